@@ -1,0 +1,103 @@
+import { describeHolder, holds, isUpForGrabs, wasDisplaced } from "./claims.ts";
+import { BridgeError } from "./errors.ts";
+import type { BoardEvent, TaskChanged } from "./events.ts";
+import { type Action, isAllowedFrom, mayAct, nameInRole, TRANSITIONS } from "./lifecycle.ts";
+import { nextStep } from "./next-step.ts";
+import { type Decision, isVisible, ownRun, type Situation, suitsRun } from "./situation.ts";
+import { byUrgency, isClaimable, type Task } from "./task.ts";
+
+export type Change = Pick<TaskChanged, "body" | "to" | "reviewer" | "files" | "wake"> & { action: Action };
+
+export interface ChangeDecision extends Decision {
+  /** The command fails, although its events are stored. */
+  refusal?: BridgeError;
+}
+
+/** Decides one step of the lifecycle. `task` may have come from the archive. Throws when nothing is to be stored. */
+export function decideChange(task: Task, change: Change, situation: Situation): ChangeDecision {
+  const { action, body } = change;
+  const { board, actor } = situation;
+  // An agent repeats a call whose reply it lost. Without a session, the second claim could be anyone's.
+  const isRepeat = task.status === "working" && !task.holder?.parked && task.holder?.session !== undefined;
+  if (action === "claim" && isRepeat && holds(task, situation)) return { events: [] };
+
+  const restore: BoardEvent[] = board.tasks.has(task.id) ? [] : [{ type: "task.restored", task: task.id, record: task }];
+  const refusal = objection(task, change, situation);
+  if (!refusal) {
+    const { wake, ...details } = change;
+    const status = TRANSITIONS[action].to(task);
+    // Releasing says "not now", which a launch would at once undo.
+    const wakes = wake && action !== "release" ? { wake } : {};
+    return { events: [...restore, { type: "task.changed", task: task.id, ...details, status, ...wakes }] };
+  }
+  if (!body || !REPORTS.has(action) || !wasDisplaced(task, situation)) throw refusal;
+  const message = `${refusal.message} The claim is no longer ${actor.name}'s; your text was kept in the thread.`;
+  return {
+    events: [...restore, { type: "task.noted", task: task.id, kind: "late_result", body }],
+    refusal: new BridgeError("CONFLICT", message, refusal.next),
+  };
+}
+
+const REPORTS: ReadonlySet<Action> = new Set(["done", "review", "fail"]);
+
+function objection(task: Task, { action, reviewer }: Change, situation: Situation): BridgeError | undefined {
+  const { id, status, holder } = task;
+  const { who, done } = TRANSITIONS[action];
+  const refuse = (code: "CONFLICT" | "NOT_ALLOWED", message: string) =>
+    new BridgeError(code, message, `Run \`${nextStep(task, situation) ?? `agentbridge show ${id}`}\`.`);
+
+  if (who !== "anyone" && !mayAct(situation.actor.name, action, task)) {
+    // Whoever comes second to an open task has lost a race, not overstepped a role.
+    if (action === "claim" && task.open) return refuse("CONFLICT", `Task ${id} was already claimed by ${task.to}.`);
+    const name = nameInRole(who, task);
+    if (name === null) return refuse("NOT_ALLOWED", `Task ${id} has no assignee yet, so it cannot be ${done}.`);
+    const message = `Task ${id} can be ${done} only by its ${who}, ${name}. You are ${situation.actor.name}.`;
+    return refuse("NOT_ALLOWED", message);
+  }
+  if (!isAllowedFrom(action, status)) return refuse("CONFLICT", `Task ${id} is ${status}, so it cannot be ${done}.`);
+
+  if (who === "assignee" && status === "working" && holder && !isUpForGrabs(task, situation)) {
+    if (action === "claim" || !holds(task, situation)) {
+      return refuse("CONFLICT", `Task ${id} is held by ${describeHolder(holder)}.`);
+    }
+  }
+  if (action === "claim" && !suitsRun(task, ownRun(situation), situation.board)) {
+    return refuse("CONFLICT", `Task ${id} needs another folder or permission level than this run's; it gets its own run.`);
+  }
+  if (reviewer && task.requiredReviewer && reviewer !== task.requiredReviewer) {
+    return refuse("NOT_ALLOWED", `${task.from} chose ${task.requiredReviewer} to review task ${id}.`);
+  }
+  return undefined;
+}
+
+/** The task meant by a command that names none. */
+export function impliedTask(action: Action, situation: Situation): Task {
+  const { board, actor } = situation;
+  const candidates = [...board.tasks.values()]
+    .filter((task) => isAllowedFrom(action, task.status) && mayAct(actor.name, action, task))
+    .filter((task) => isVisible(task, situation))
+    .sort(byUrgency);
+  const fitting = action === "claim" ? readyToClaim(candidates, situation) : withinReach(candidates, action, situation);
+
+  const [first] = fitting;
+  if (!first) {
+    const message = `${actor.name} has no task that can be ${TRANSITIONS[action].done}.`;
+    throw new BridgeError("NOT_FOUND", message, "Run `agentbridge inbox` to see what waits.");
+  }
+  if (fitting.length === 1 || action === "claim") return first;
+  const ids = fitting.slice(0, 10).map(({ id }) => id);
+  const message = `${fitting.length} tasks can be ${TRANSITIONS[action].done}: ${ids.join(", ")}${fitting.length > 10 ? ", …" : ""}.`;
+  throw new BridgeError("AMBIGUOUS", message, "Repeat the command with the task's id.");
+}
+
+function readyToClaim(tasks: Task[], situation: Situation): Task[] {
+  const run = ownRun(situation);
+  return tasks.filter((task) => isClaimable(task) && suitsRun(task, run, situation.board));
+}
+
+/** An assignee means the work in its own hands, if it has any. */
+function withinReach(tasks: Task[], action: Action, situation: Situation): Task[] {
+  if (TRANSITIONS[action].who !== "assignee") return tasks;
+  const held = tasks.filter((task) => task.status === "working" && holds(task, situation));
+  return held.length > 0 ? held : tasks.filter((task) => task.status !== "working" || isUpForGrabs(task, situation));
+}

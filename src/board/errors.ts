@@ -1,0 +1,58 @@
+const EXIT_CODES = {
+  FAILED: 1,
+  STORE_UNAVAILABLE: 1,
+  MAYBE_STORED: 1,
+  NEWER_FORMAT: 1,
+  BAD_INPUT: 2,
+  BAD_CONFIG: 2,
+  AMBIGUOUS: 2,
+  NOT_FOUND: 3,
+  UNKNOWN_AGENT: 3,
+  UNKNOWN_PROJECT: 3,
+  CONFLICT: 4,
+  SANDBOXED: 4,
+  NOT_ALLOWED: 5,
+  TIMEOUT: 124,
+} as const;
+
+export type ErrorCode = keyof typeof EXIT_CODES;
+
+/** A failure that a user can act on: `message` names the cause and `next` the way forward. */
+export class BridgeError extends Error {
+  override readonly name = "BridgeError";
+  readonly code: ErrorCode;
+  readonly next: string;
+
+  constructor(code: ErrorCode, message: string, next: string) {
+    super(message);
+    this.code = code;
+    this.next = next;
+  }
+}
+
+export function exitCodeOf(error: BridgeError): number {
+  return EXIT_CODES[error.code];
+}
+
+/** Goes by name, because each bundle has its own copy of the class. */
+export function isBridgeError(error: unknown): error is BridgeError {
+  return error instanceof Error && error.name === "BridgeError";
+}
+
+export function toBridgeError(error: unknown): BridgeError {
+  if (isBridgeError(error)) return error;
+  return new BridgeError(
+    "FAILED",
+    `Unexpected failure: ${messageOf(error)}`,
+    "Run `agentbridge activity` to see what was stored, then try again.",
+  );
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `ENOENT` of a failed system call. */
+export function systemCodeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}

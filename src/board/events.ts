@@ -1,0 +1,129 @@
+import type { NoticeRef, Run, SessionFacts } from "./board.ts";
+import { type Action, TRANSITIONS } from "./lifecycle.ts";
+import {
+  type Actor,
+  type Attempt,
+  type Hold,
+  LEVELS,
+  PRIORITIES,
+  STATUSES,
+  type Status,
+  type Task,
+  type TaskDetails,
+} from "./task.ts";
+
+/** What the journal stores. A change to any of these is a change of file format. */
+export type BoardEvent =
+  | TaskSent
+  | TaskChanged
+  | { type: "task.noted"; task: string; kind: "late_result" | "denied"; body: string }
+  | { type: "task.archived"; task: string }
+  | { type: "task.restored"; task: string; record: Task }
+  | DeliveryEvent
+  | { type: "agent.added" | "agent.removed" | "agent.caught_up"; name: string }
+  | { type: "project.added"; name: string; root: string }
+  | { type: "session.seen"; session: string; facts: SessionFacts }
+  | { type: "session.told"; session: string; project: string | null }
+  | { type: "session.cleared" | "session.ended" | "session.forgotten"; session: string }
+  | { type: "run.started"; run: Run }
+  | { type: "run.identified"; run: string; conversation: string }
+  | { type: "run.ended"; run: string; summary: string; coolUntil?: string };
+
+export interface TaskSent extends TaskDetails {
+  type: "task.sent";
+  task: string;
+  body: string;
+  wake?: true;
+}
+
+export interface TaskChanged {
+  type: "task.changed";
+  task: string;
+  /** `expire` and `abandon` are what housekeeping and the launcher do to a task whose holder has gone. */
+  action: Action | "expire" | "abandon";
+  status: Status;
+  body?: string;
+  /** The new assignee. */
+  to?: string;
+  reviewer?: string;
+  files?: string[];
+  wake?: true;
+}
+
+export type DeliveryEvent =
+  | ({ type: "delivery.attempted"; hold?: Hold } & NoticeRef & Pick<Attempt, "channel" | "outcome" | "detail">)
+  | ({ type: "delivery.acknowledged" } & NoticeRef)
+  | { type: "delivery.unclaimed"; task: string };
+
+/** Who committed an event, when, and where it stands in the journal. */
+export interface EventContext {
+  actor: Actor;
+  at: string;
+  seq: number;
+  offset: number;
+  event: number;
+}
+
+type Check = (value: unknown) => boolean;
+type Shape = Record<string, Check>;
+
+const text: Check = (value) => typeof value === "string";
+const id: Check = (value) => typeof value === "string" && /^[1-9]\d{0,14}$/.test(value);
+const maybe = (check: Check) => (value: unknown) => value === undefined || value === null || check(value);
+const oneOf = (values: readonly unknown[]) => (value: unknown) => values.includes(value);
+const listOf = (check: Check) => (value: unknown) => Array.isArray(value) && value.every(check);
+const shaped = (shape: Shape) => (value: unknown) => {
+  if (typeof value !== "object" || value === null) return false;
+  for (const field in shape) if (!shape[field]?.((value as Record<string, unknown>)[field])) return false;
+  return true;
+};
+
+const NOTICE: Shape = { task: id, seq: Number.isSafeInteger, to: maybe(text) };
+const DETAILS: Shape = {
+  subject: text,
+  to: maybe(text),
+  project: maybe(text),
+  priority: oneOf(PRIORITIES),
+  permissions: oneOf(LEVELS),
+  files: maybe(listOf(text)),
+  after: maybe(listOf(id)),
+  key: maybe(text),
+  workTree: maybe(text),
+};
+
+const SHAPES: Record<BoardEvent["type"], Shape> = {
+  "task.sent": { task: id, body: text, ...DETAILS },
+  "task.changed": {
+    task: id,
+    action: oneOf([...Object.keys(TRANSITIONS), "expire", "abandon"]),
+    status: oneOf(STATUSES),
+    body: maybe(text),
+    to: maybe(text),
+    reviewer: maybe(text),
+    files: maybe(listOf(text)),
+  },
+  "task.noted": { task: id, kind: text, body: text },
+  "task.archived": { task: id },
+  "task.restored": { task: id, record: shaped({ id, status: oneOf(STATUSES), notices: Array.isArray, ...DETAILS }) },
+  "delivery.attempted": { ...NOTICE, channel: text, outcome: text, detail: maybe(text) },
+  "delivery.acknowledged": NOTICE,
+  "delivery.unclaimed": { task: id },
+  "agent.added": { name: text },
+  "agent.removed": { name: text },
+  "agent.caught_up": { name: text },
+  "project.added": { name: text, root: text },
+  "session.seen": { session: text, facts: shaped({ name: text, aliases: maybe(listOf(text)) }) },
+  "session.told": { session: text, project: maybe(text) },
+  "session.cleared": { session: text },
+  "session.ended": { session: text },
+  "session.forgotten": { session: text },
+  "run.started": { run: shaped({ id: text, agent: text, project: text, chain: text, items: listOf(shaped(NOTICE)) }) },
+  "run.identified": { run: text, conversation: text },
+  "run.ended": { run: text, summary: text },
+};
+
+/** Sandboxed agents can write the journal, so a line that parses may still be nonsense. */
+export function isBoardEvent(value: unknown): value is BoardEvent {
+  const type = (value as Partial<BoardEvent> | null)?.type;
+  return type !== undefined && Object.hasOwn(SHAPES, type) && shaped(SHAPES[type])(value);
+}

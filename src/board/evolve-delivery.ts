@@ -1,0 +1,88 @@
+import { type Board, type NoticeRef, taskInPlay } from "./board.ts";
+import type { DeliveryEvent, EventContext } from "./events.ts";
+import {
+  type Attempt,
+  callsToAct,
+  type DeliveryStatus,
+  HUMAN,
+  handsOverWork,
+  isClaimable,
+  type Notice,
+  type Task,
+} from "./task.ts";
+
+/** Older attempts remain in the journal. */
+const MAX_ATTEMPTS = 30;
+const MAX_TOLD = 20;
+
+export function evolveDelivery(board: Board, event: DeliveryEvent, context: EventContext): void {
+  const task = taskInPlay(board, event.task);
+  if (!task) return;
+  if (event.type === "delivery.unclaimed") {
+    task.seenUnclaimedAt = undefined;
+    tellSender(task, "unclaimed", context);
+    return;
+  }
+  const notice = findNotice(task, event);
+  if (!notice) return;
+  if (event.type === "delivery.acknowledged") {
+    acknowledge(task, notice, context);
+    if (task.notices.length === 0) board.unread.delete(task.id);
+    return;
+  }
+
+  const { channel, outcome, detail, hold } = event;
+  addAttempt(task, { channel, outcome, at: context.at, to: notice.to ?? context.actor.name, detail });
+  if (channel === "notification") notice.alerted = true;
+  if (channel === "hook" && context.actor.session) {
+    notice.told = [...(notice.told ?? []), context.actor.session].slice(-MAX_TOLD);
+  }
+  if (channel !== "launch") return;
+
+  if (hold?.reason !== notice.hold?.reason) notice.alerted = undefined;
+  notice.hold = hold;
+  if (outcome === "dispatching") notice.launches = (notice.launches ?? 0) + 1;
+  notice.status = statusAfterLaunch(outcome, notice);
+  if (handsOverWork(notice.kind)) task.delivery = notice.status;
+  if (notice.status === "failed") tellSender(task, "undelivered", context);
+}
+
+function statusAfterLaunch(outcome: Attempt["outcome"], { hold }: Notice): DeliveryStatus {
+  if (outcome === "launch_started") return "wake_launched";
+  if (hold?.reason === "unavailable") return "unavailable";
+  return hold?.reason === "exhausted" ? "failed" : "queued";
+}
+
+function tellSender(task: Task, kind: "unclaimed" | "undelivered", context: EventContext): void {
+  // The person has had a notification about it already, and a sender who is the one out of reach cannot be told.
+  const isPointless = task.from === HUMAN || task.notices.some(({ to, status }) => to === task.from && status === "failed");
+  if (kind === "undelivered" && isPointless) return;
+  raise(task, { kind, to: task.from, session: task.fromSession }, context);
+}
+
+export function findNotice(task: Task, { seq, to }: NoticeRef): Notice | undefined {
+  return task.notices.find((notice) => notice.seq === seq && notice.to === to);
+}
+
+export function raise(task: Task, draft: Omit<Notice, "seq" | "at">, { seq, at }: EventContext): void {
+  const { kind, to, entry, session, wake, chain } = draft;
+  const notice: Notice = { kind, to, seq, at, entry, session };
+  if (wake && callsToAct(kind)) Object.assign(notice, { wake, chain });
+  const isReplaced = (other: Notice) => other.to === to && (other.kind === kind || other.seq === seq);
+  task.notices = [...task.notices.filter((other) => !isReplaced(other)), notice];
+  if (handsOverWork(kind)) task.delivery = "queued";
+}
+
+export function acknowledge(task: Task, notice: Notice, { actor, at }: EventContext): void {
+  task.notices = task.notices.filter((other) => other !== notice);
+  const outcome = actor.name === HUMAN ? "viewed" : "agent_acknowledged";
+  addAttempt(task, { channel: "command", outcome, at, to: actor.name });
+  if (!handsOverWork(notice.kind)) return;
+  task.delivery = "acknowledged";
+  task.notices = task.notices.filter(({ kind }) => kind !== "undelivered");
+  if (isClaimable(task) && actor.name !== HUMAN) task.seenUnclaimedAt = at;
+}
+
+export function addAttempt(task: Task, attempt: Attempt): void {
+  task.attempts = [...(task.attempts ?? []), attempt].slice(-MAX_ATTEMPTS);
+}

@@ -1,0 +1,220 @@
+import type { Board } from "./board.ts";
+import type { EventContext, TaskChanged, TaskSent } from "./events.ts";
+import { acknowledge, addAttempt, raise } from "./evolve-delivery.ts";
+import { nameInRole } from "./lifecycle.ts";
+import { actorKey, type Notice, type NoticeKind, type Task } from "./task.ts";
+import { keepText } from "./text.ts";
+
+export function createTask(board: Board, event: TaskSent, context: EventContext): void {
+  const { type: _, task: id, body, wake, subject, ...details } = event;
+  const { actor, at, seq, offset } = context;
+  const task: Task = {
+    id,
+    status: "pending",
+    subject,
+    from: actor.name,
+    ...details,
+    body: keepText(body, { seq, offset, event: context.event }),
+    createdAt: at,
+    updatedAt: at,
+    delivery: "queued",
+    notices: [],
+  };
+  if (actor.session) task.fromSession = actor.session;
+  if (task.to === null) task.open = true;
+  raise(task, { kind: "task", to: task.to, wake, chain: board.runs.get(actor.session ?? "")?.chain }, context);
+  board.tasks.set(id, task);
+  board.nextId = Math.max(board.nextId, Number(id) + 1);
+}
+
+export function changeTask(board: Board, event: TaskChanged, context: EventContext): void {
+  const task = board.tasks.get(event.task);
+  if (!task) return;
+  const { actor } = context;
+  const before = { ...task };
+  const entry = hasEntry(event) ? addEntry(task, entryKind(event), event.body ?? "", context) : undefined;
+  task.updatedAt = context.at;
+  if (event.action !== "comment") {
+    closeNotices(task, event, context);
+    move(task, event, context);
+  }
+
+  const run = board.runs.get((event.action === "abandon" ? before.holder?.session : actor.session) ?? "");
+  if (run?.conversation && actor.name === task.to) task.conversation = run.conversation;
+  for (const { kind, to } of whoToTell(task, before, event)) {
+    const session = waitingSession(kind, to, task, before);
+    const isOwnDoing = to === actor.name && (session === undefined || session === actor.session);
+    if (isOwnDoing && !WORTH_TELLING_ONESELF.has(kind)) continue;
+    raise(task, { kind, to, entry, session, wake: event.wake, chain: run?.chain }, context);
+  }
+}
+
+/** Another session of the same name may be the one to pick these up. */
+const WORTH_TELLING_ONESELF: ReadonlySet<NoticeKind> = new Set(["task", "changes", "answer"]);
+
+export function addEntry(task: Task, kind: string, body: string, context: EventContext): number {
+  const { actor, at, seq, offset, event } = context;
+  task.thread ??= [];
+  return task.thread.push({ kind, by: actor.name, at, body: keepText(body, { seq, offset, event }) }) - 1;
+}
+
+function hasEntry({ action, body }: TaskChanged): boolean {
+  return action !== "claim" || body !== undefined;
+}
+
+function entryKind({ action, status }: TaskChanged): string {
+  if (action !== "done") return action;
+  return status === "completed" ? "result" : "review";
+}
+
+/** A change of state makes earlier news about the task stale. Comments are still worth reading. */
+function closeNotices(task: Task, { action }: TaskChanged, context: EventContext): void {
+  const { name } = context.actor;
+  if (action === "claim") {
+    task.delivery = "acknowledged";
+    addAttempt(task, { channel: "command", outcome: "claimed", at: context.at, to: name });
+  } else {
+    for (const notice of task.notices) {
+      if (notice.to === name && notice.kind !== "comment") acknowledge(task, notice, context);
+    }
+  }
+  task.notices = task.notices.filter(({ kind, to }) => kind === "comment" && !(action === "claim" && to === name));
+  task.seenUnclaimedAt = undefined;
+}
+
+function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void {
+  const previous = task.status;
+  task.status = event.status;
+  if (event.files) task.changedFiles = event.files;
+
+  const { holder } = task;
+  if (holder && actorKey(holder) !== actorKey(actor) && ENDS_A_CLAIM.has(event.action)) {
+    task.displaced = [...new Set([...(task.displaced ?? []), actorKey(holder)])];
+  }
+
+  switch (event.action) {
+    case "claim":
+      task.to = actor.name;
+      task.holder = { ...actor, since: at };
+      break;
+    case "question":
+      task.resumeAt = previous;
+      task.holder = { ...actor, since: at, parked: true };
+      break;
+    case "answer":
+      task.resumeAt = undefined;
+      // The holder's silence counts from here: until now it was waiting.
+      task.holder = holder && task.status === "working" ? { ...holder, since: at } : undefined;
+      break;
+    case "review":
+    case "done":
+      if (task.status === "completed") complete(task);
+      else {
+        task.reviewer = task.requiredReviewer ?? event.reviewer ?? task.reviewer ?? task.from;
+        task.holder = { ...actor, since: at, parked: true };
+      }
+      break;
+    case "approve":
+      complete(task);
+      break;
+    case "changes":
+    case "comment":
+      break;
+    case "reassign":
+      task.to = event.to ?? null;
+      task.open = task.conversation = task.abandoned = undefined;
+      letGo(task);
+      break;
+    case "reopen":
+      task.result = task.abandoned = undefined;
+      letGo(task);
+      break;
+    case "abandon":
+      task.abandoned = (task.abandoned ?? 0) + 1;
+      letGo(task);
+      break;
+    case "release":
+    case "fail":
+    case "cancel":
+    case "expire":
+      letGo(task);
+      break;
+  }
+}
+
+const ENDS_A_CLAIM: ReadonlySet<TaskChanged["action"]> = new Set([
+  "claim",
+  "question",
+  "review",
+  "done",
+  "fail",
+  "release",
+  "cancel",
+  "reassign",
+  "expire",
+  "abandon",
+]);
+
+function complete(task: Task): void {
+  task.result = task.thread?.findLast(({ kind }) => kind === "result" || kind === "review")?.body ?? "";
+  task.holder = undefined;
+}
+
+function letGo(task: Task): void {
+  task.holder = task.resumeAt = undefined;
+  if (task.open && task.status === "pending") task.to = null;
+}
+
+type Recipient = Pick<Notice, "kind" | "to">;
+
+function whoToTell(task: Task, before: Task, { action }: TaskChanged): Recipient[] {
+  const sender = (kind: NoticeKind): Recipient => ({ kind, to: task.from });
+  const assignee = (kind: NoticeKind): Recipient => ({ kind, to: task.to });
+  // An assignee that never saw the task need not hear that it has gone.
+  const lastAssignee = (kind: NoticeKind): Recipient[] => {
+    const hasSeenIt = before.attempts?.some(({ to, channel }) => to === before.to && channel !== "notification");
+    return hasSeenIt ? [{ kind, to: before.to }] : [];
+  };
+  switch (action) {
+    case "claim":
+      return [];
+    case "question":
+      return [sender("question")];
+    case "answer":
+      return [assignee("answer")];
+    case "review":
+    case "done":
+      return [task.status === "completed" ? sender("result") : { kind: "review", to: nameInRole("reviewer", task) }];
+    case "approve":
+      return [assignee("approved"), sender("result")];
+    case "changes":
+      return [assignee("changes")];
+    case "fail":
+    case "expire":
+      return [sender("failed")];
+    case "abandon":
+      return [task.status === "failed" ? sender("failed") : assignee("task")];
+    case "release":
+      return [sender("released"), assignee("task")];
+    case "cancel":
+      return [...lastAssignee("canceled"), sender("canceled")];
+    case "reassign":
+      return [...lastAssignee("reassigned"), assignee("task")];
+    case "reopen":
+      return [assignee(task.status === "pending" ? "task" : "changes")];
+    case "comment": {
+      const reviewer = task.status === "review_requested" ? task.reviewer : undefined;
+      const names = new Set([task.from, task.to ?? task.from, reviewer ?? task.from]);
+      return [...names].map((to) => ({ kind: "comment", to }));
+    }
+  }
+}
+
+const FOR_THE_HOLDER: ReadonlySet<NoticeKind> = new Set(["answer", "changes", "approved", "canceled", "reassigned"]);
+
+function waitingSession(kind: NoticeKind, to: string | null, task: Task, before: Task): string | undefined {
+  if (kind === "task") return undefined;
+  const isForHolder = FOR_THE_HOLDER.has(kind) || to !== task.from;
+  if (isForHolder && to === before.holder?.name) return before.holder.session;
+  return to === task.from ? task.fromSession : undefined;
+}

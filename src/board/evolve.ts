@@ -1,0 +1,89 @@
+import { type Board, taskInPlay } from "./board.ts";
+import type { BoardEvent, EventContext } from "./events.ts";
+import { evolveDelivery } from "./evolve-delivery.ts";
+import { endRun, evolveSession, noteActor, startRun } from "./evolve-sessions.ts";
+import { addEntry, changeTask, createTask } from "./evolve-task.ts";
+import type { Task } from "./task.ts";
+
+/** Keeps the board small for a sender that never reads its inbox. The rest are counted, and stay in the archive. */
+const MAX_UNREAD = 200;
+
+/**
+ * Applies one event, and returns the task that it moved to the archive, if any. The board is changed in place, because
+ * copying 10,000 tasks for each event would make replay quadratic. An event about something unknown is skipped: that
+ * happens only where the journal is damaged.
+ */
+export function evolve(board: Board, event: BoardEvent, context: EventContext): Task | undefined {
+  if (context.event === 0) noteActor(board, context);
+  switch (event.type) {
+    case "task.sent":
+      createTask(board, event, context);
+      return;
+    case "task.changed":
+      changeTask(board, event, context);
+      return;
+    case "task.noted": {
+      const task = board.tasks.get(event.task);
+      if (task) addEntry(task, event.kind, event.body, context);
+      return;
+    }
+    case "task.archived":
+      return archive(board, event.task);
+    case "task.restored":
+      board.tasks.set(event.task, taskInPlay(board, event.task) ?? structuredClone(event.record));
+      board.unread.delete(event.task);
+      return;
+    case "delivery.attempted":
+    case "delivery.acknowledged":
+    case "delivery.unclaimed":
+      evolveDelivery(board, event, context);
+      return;
+    case "agent.added":
+      if (!board.agents.has(event.name)) board.agents.set(event.name, { name: event.name });
+      return;
+    case "agent.removed":
+      board.agents.delete(event.name);
+      return;
+    case "agent.caught_up":
+      delete board.agents.get(event.name)?.missed;
+      return;
+    case "project.added":
+      for (const { name, root } of board.projects.values()) if (root === event.root) board.projects.delete(name);
+      board.projects.set(event.name, { name: event.name, root: event.root });
+      return;
+    case "session.seen":
+    case "session.told":
+    case "session.cleared":
+    case "session.ended":
+    case "session.forgotten":
+      evolveSession(board, event, context);
+      return;
+    case "run.started":
+      startRun(board, event.run, context);
+      return;
+    case "run.identified": {
+      const run = board.runs.get(event.run);
+      if (run) run.conversation = event.conversation;
+      return;
+    }
+    case "run.ended":
+      endRun(board, event);
+      return;
+  }
+}
+
+function archive(board: Board, id: string): Task | undefined {
+  const task = board.tasks.get(id);
+  if (!task) return;
+  board.tasks.delete(id);
+  if (task.notices.length > 0) board.unread.set(id, task);
+  for (const oldest of board.unread.values()) {
+    if (board.unread.size <= MAX_UNREAD) break;
+    board.unread.delete(oldest.id);
+    for (const { to } of oldest.notices) {
+      const agent = board.agents.get(to ?? "");
+      if (agent) agent.missed = (agent.missed ?? 0) + 1;
+    }
+  }
+  return { ...task, notices: [], attempts: task.attempts?.slice(), thread: task.thread?.slice() };
+}

@@ -1,0 +1,91 @@
+import { tasksInPlay } from "./board.ts";
+import { holds, isUpForGrabs } from "./claims.ts";
+import type { BoardEvent } from "./events.ts";
+import { nameInRole } from "./lifecycle.ts";
+import { sessionState } from "./presence.ts";
+import { isVisible, ownRun, type Situation, suitsRun } from "./situation.ts";
+import { byUrgency, callsToAct, handsOverWork, type Notice, type NoticeKind, type Task } from "./task.ts";
+
+/** Why a task is in an inbox: news, work in hand, or work whose holder has left it. */
+export type Reason = NoticeKind | "working" | "unattended";
+
+export interface InboxItem {
+  task: Task;
+  reason: Reason;
+  /** What the caller has not acknowledged yet, oldest first. */
+  notices: Notice[];
+}
+
+/** All that the caller has to act on or has not seen, most urgent first. */
+export function inboxOf(situation: Situation, tasks = tasksInPlay(situation.board)): InboxItem[] {
+  const items: InboxItem[] = [];
+  const { name } = situation.actor;
+  const run = ownRun(situation);
+  for (const task of tasks) {
+    const isInvolved = task.to === name || task.to === null || task.from === name || task.reviewer === name;
+    if (!(isInvolved || task.notices.some(({ to }) => to === name)) || !isVisible(task, situation)) continue;
+    const duty = dutyOn(task, situation);
+    const isWork = duty !== undefined && duty !== "question" && duty !== "review";
+    if (isWork && !suitsRun(task, run, situation.board)) continue;
+
+    const notices = noticesFor(task, situation);
+    const isForAnotherSession = task.notices.some(({ to, kind }) => to === name && callsToAct(kind));
+    const news = notices.findLast(({ kind }) => kind !== "comment") ?? notices.at(-1);
+    const reason = news?.kind ?? (isForAnotherSession ? undefined : duty);
+    if (reason) items.push({ task, reason, notices });
+  }
+  return items.sort(inboxOrder);
+}
+
+/** Replies come before new work of the same priority, so that a long queue cannot hide them. */
+function inboxOrder(a: InboxItem, b: InboxItem): number {
+  if (a.task.priority !== b.task.priority) return byUrgency(a.task, b.task);
+  return Number(a.reason === "task") - Number(b.reason === "task") || byUrgency(a.task, b.task);
+}
+
+function dutyOn(task: Task, situation: Situation): Reason | undefined {
+  const { name } = situation.actor;
+  switch (task.status) {
+    case "pending":
+      return task.to === name || (task.to === null && task.from !== name) ? "task" : undefined;
+    case "changes_requested":
+      return task.to === name ? "changes" : undefined;
+    case "working":
+      if (task.to !== name) return undefined;
+      if (holds(task, situation)) return "working";
+      return isUpForGrabs(task, situation) ? "unattended" : undefined;
+    case "input_required":
+      return task.from === name ? "question" : undefined;
+    case "review_requested":
+      return nameInRole("reviewer", task) === name ? "review" : undefined;
+    case "completed":
+    case "failed":
+    case "canceled":
+      return undefined;
+  }
+}
+
+/** A reply is kept for the session that waits for it, for as long as that session lives. */
+function noticesFor(task: Task, situation: Situation): Notice[] {
+  const { name, session } = situation.actor;
+  return task.notices.filter((notice) => {
+    if (notice.to === null) return task.from !== name;
+    if (notice.to !== name) return false;
+    if (session === undefined || notice.session === undefined || notice.session === session) return true;
+    return sessionState(notice.session, situation) === "gone";
+  });
+}
+
+/** The receipts for tasks that the caller's own command has shown it. Only a claim acknowledges an open task. */
+export function acknowledgements(tasks: Task[], situation: Situation): BoardEvent[] {
+  const run = ownRun(situation);
+  const { session } = situation.actor;
+  // Looking at what it has just sent to its own name must not stop the task from reaching another session.
+  const isOwnTask = (task: Task) => session !== undefined && task.fromSession === session;
+  return tasks.flatMap((task) =>
+    noticesFor(task, situation)
+      .filter(({ to, kind }) => to !== null && !(kind === "task" && isOwnTask(task)))
+      .filter(({ kind }) => !handsOverWork(kind) || suitsRun(task, run, situation.board))
+      .map(({ seq, to }): BoardEvent => ({ type: "delivery.acknowledged", task: task.id, seq, to })),
+  );
+}

@@ -1,0 +1,37 @@
+import type { Session } from "./board.ts";
+import { type InboxItem, inboxOf } from "./inbox.ts";
+import { ownRun, type Situation } from "./situation.ts";
+import { callsToAct, type Notice, type Task } from "./task.ts";
+
+/**
+ * What a hook should tell a session now. A new or cleared context hears all that stands. After that it hears only what
+ * has arrived since, so an idle board costs no tokens.
+ */
+export function newsFor(toldUpTo: Session["toldUpTo"], situation: Situation): InboxItem[] {
+  const me = situation.actor.session ?? "";
+  const inPrompt = ownRun(situation)?.items ?? [];
+
+  const isNews = (task: Task, notice: Notice): boolean => {
+    if (inPrompt.some((item) => item.task === task.id && item.seq === notice.seq)) return false;
+    if (notice.kind === "task" && task.fromSession === me && notice.entry === undefined) return false;
+    const wasToldHere = notice.told?.includes(me) ?? false;
+    // Results and the like go no further once one session has had them.
+    if (!callsToAct(notice.kind) && notice.told && !wasToldHere) return false;
+    if (!toldUpTo) return true;
+    if (notice.kind === "task" && notice.entry !== undefined && isOwnRelease(task, notice, situation)) return false;
+    // A reply that was kept for a session that has since ended can be older than this one's last check.
+    if (notice.session !== undefined && notice.session !== me) return !wasToldHere;
+    return !toldUpTo.some(
+      ({ project, seq }) => seq >= notice.seq && (project === null || task.project === null || project === task.project || project === task.sentFrom),
+    );
+  };
+
+  return inboxOf(situation).filter(({ task, notices }) =>
+    notices.length === 0 ? !toldUpTo : notices.some((notice) => isNews(task, notice)),
+  );
+}
+
+function isOwnRelease(task: Task, notice: Notice, { actor }: Situation): boolean {
+  const entry = task.thread?.[notice.entry ?? -1];
+  return entry?.kind === "release" && entry.by === actor.name;
+}

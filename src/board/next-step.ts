@@ -1,0 +1,28 @@
+import { holds, isUpForGrabs } from "./claims.ts";
+import { mayAct } from "./lifecycle.ts";
+import type { Situation } from "./situation.ts";
+import type { Task } from "./task.ts";
+
+/** The command with which the caller can move a task on, if it is the caller's turn. */
+export function nextStep(task: Task, situation: Situation): string | undefined {
+  const { name } = situation.actor;
+  const { id } = task;
+  switch (task.status) {
+    case "pending":
+    case "changes_requested": {
+      const isOwnOffer = task.to === null && task.from === name;
+      return mayAct(name, "claim", task) && !isOwnOffer ? `agentbridge claim ${id}` : undefined;
+    }
+    case "working":
+      if (holds(task, situation)) return `agentbridge done ${id} --result "…"`;
+      return name === task.to && isUpForGrabs(task, situation) ? `agentbridge claim ${id}` : undefined;
+    case "input_required":
+      return mayAct(name, "answer", task) ? `agentbridge answer ${id} --body "…"` : undefined;
+    case "review_requested":
+      return mayAct(name, "approve", task) ? `agentbridge review ${id} --verdict approve` : undefined;
+    case "completed":
+    case "failed":
+    case "canceled":
+      return undefined;
+  }
+}

@@ -1,0 +1,46 @@
+import type { Board, Run } from "./board.ts";
+import type { BoardEvent } from "./events.ts";
+import type { Presence } from "./presence.ts";
+import type { Actor, Level, Notice, Task } from "./task.ts";
+
+/** All that a rule may know about the world. */
+export interface World {
+  board: Board;
+  now: number;
+  presence: Presence;
+}
+
+/** The world as one caller sees it. */
+export interface Situation extends World {
+  actor: Actor;
+  /** The caller's project. Null is outside any, from where everything shows. */
+  project: string | null;
+}
+
+export interface Decision {
+  events: BoardEvent[];
+}
+
+export function isVisible(task: Task, { project, actor }: Situation): boolean {
+  if (project === null || task.project === null || task.project === project) return true;
+  return task.sentFrom === project && task.from === actor.name;
+}
+
+/** The headless run that the caller is, if it is one. */
+export function ownRun({ board, actor }: Situation): Run | undefined {
+  return board.runs.get(actor.session ?? "");
+}
+
+/** Work is done at the level that its sender chose. Reviewing and answering only need to read. */
+export function levelFor(task: Task, kind: Notice["kind"]): Level {
+  return kind === "question" || kind === "review" ? "read-only" : task.permissions;
+}
+
+export function workTreeOf(task: Task, board: Board): string | undefined {
+  return task.workTree ?? board.projects.get(task.project ?? "")?.root;
+}
+
+/** A run takes only work that is meant for its folder and its level. Other work waits for a run of its own. */
+export function suitsRun(task: Task, run: Run | undefined, board: Board): boolean {
+  return !run || (task.permissions === run.permissions && (workTreeOf(task, board) ?? run.workTree) === run.workTree);
+}

@@ -1,0 +1,190 @@
+import type { Text } from "./text.ts";
+
+export const OPEN_STATUSES = ["pending", "working", "input_required", "review_requested", "changes_requested"] as const;
+export const STATUSES = [...OPEN_STATUSES, "completed", "failed", "canceled"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Least urgent first. */
+export const PRIORITIES = ["normal", "urgent", "blocker"] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+/** Least powerful first. */
+export const LEVELS = ["read-only", "plan", "edit", "full"] as const;
+export type Level = (typeof LEVELS)[number];
+
+export const HUMAN = "human";
+/** The name under which housekeeping and the courier act. */
+export const SYSTEM = "agentbridge";
+
+export interface Actor {
+  name: string;
+  session?: string;
+}
+
+/** What a sender decides. Optional fields are left out when empty, since every command parses every open task. */
+export interface TaskDetails {
+  subject: string;
+  /** Null while anyone may claim it. */
+  to: string | null;
+  project: string | null;
+  priority: Priority;
+  permissions: Level;
+  files?: string[];
+  after?: string[];
+  skill?: string;
+  /** Set by the sender: the task cannot complete without this name's approval. */
+  requiredReviewer?: string;
+  key?: string;
+  /** The sender's checkout, where that is not the project's root. */
+  workTree?: string;
+  /** The project that the sender was in, where it sent the task to another one. */
+  sentFrom?: string;
+}
+
+export interface Task extends TaskDetails {
+  id: string;
+  status: Status;
+  body: Text;
+  from: string;
+  createdAt: string;
+  updatedAt: string;
+  /** How far the task, or the latest reply to it, has got towards its assignee. */
+  delivery: DeliveryStatus;
+  notices: Notice[];
+  attempts?: Attempt[];
+  thread?: ThreadEntry[];
+  result?: Text;
+  changedFiles?: string[];
+  fromSession?: string;
+  /** It was sent to nobody in particular, and goes back to that when released. */
+  open?: true;
+  holder?: Holder;
+  /** Holders who lost the claim to someone or something else, and may still report late. */
+  displaced?: string[];
+  /** Where an answer takes it back to. */
+  resumeAt?: Status;
+  reviewer?: string;
+  /** How many runs have ended with it still in hand. */
+  abandoned?: number;
+  /** When the assignee saw it without claiming it. Cleared once the sender has been told. */
+  seenUnclaimedAt?: string;
+  /** The host's own id for the last run that worked on it, so that a reply can resume that conversation. */
+  conversation?: string;
+}
+
+export interface Holder extends Actor {
+  since: string;
+  /** It stopped to wait for an answer or a review, so any session of the name may go on. */
+  parked?: true;
+}
+
+export interface ThreadEntry {
+  kind: string;
+  by: string;
+  at: string;
+  body: Text;
+}
+
+/** These ask their recipient to act, so they may wake it. */
+export const CALLS_TO_ACT = ["task", "question", "answer", "review", "changes"] as const;
+export type NoticeKind =
+  | (typeof CALLS_TO_ACT)[number]
+  | "result"
+  | "approved"
+  | "failed"
+  | "canceled"
+  | "reassigned"
+  | "released"
+  | "comment"
+  | "unclaimed"
+  | "undelivered";
+
+/** Something about a task that one name has not acknowledged yet. Together, the notices are the outbox. */
+export interface Notice {
+  kind: NoticeKind;
+  to: string | null;
+  /** The commit that raised it. With `to`, this identifies it. */
+  seq: number;
+  at: string;
+  /** The index of the thread entry that it is about. */
+  entry?: number;
+  /** The session that waits for it. */
+  session?: string;
+  wake?: true;
+  /** The chain of woken agents that it came from. */
+  chain?: string;
+  status?: DeliveryStatus;
+  launches?: number;
+  /** Sessions whose hook has printed it. */
+  told?: string[];
+  hold?: Hold;
+  /** A desktop notification has been tried. */
+  alerted?: true;
+}
+
+/** Why a notice launches nothing: until a time, or else for good. */
+export interface Hold {
+  reason: HoldReason;
+  detail: string;
+  until?: string;
+}
+
+export type HoldReason = "backoff" | "cooldown" | "hourly_limit" | "chain_limit" | "exhausted" | "unavailable";
+
+export type DeliveryStatus = "queued" | "wake_launched" | "acknowledged" | "unavailable" | "failed";
+
+export interface Attempt {
+  channel: "hook" | "launch" | "notification" | "command";
+  outcome:
+    | "dispatching"
+    | "os_posted"
+    | "plugin_delivered"
+    | "viewed"
+    | "launch_started"
+    | "retry_wait"
+    | "agent_acknowledged"
+    | "claimed"
+    | "failed";
+  at: string;
+  to: string;
+  detail?: string;
+}
+
+const OPEN: ReadonlySet<Status> = new Set(OPEN_STATUSES);
+const CALLS: ReadonlySet<NoticeKind> = new Set(CALLS_TO_ACT);
+
+export function isOpen(task: Pick<Task, "status">): boolean {
+  return OPEN.has(task.status);
+}
+
+export function isClaimable(task: Pick<Task, "status">): boolean {
+  return task.status === "pending" || task.status === "changes_requested";
+}
+
+export function callsToAct(kind: NoticeKind): boolean {
+  return CALLS.has(kind);
+}
+
+/** The notices that hand the work itself to the assignee. */
+export function handsOverWork(kind: NoticeKind): boolean {
+  return kind === "task" || kind === "answer" || kind === "changes";
+}
+
+export function exceeds(level: Level, limit: Level): boolean {
+  return LEVELS.indexOf(level) > LEVELS.indexOf(limit);
+}
+
+export function lowerOf(level: Level, limit: Level): Level {
+  return exceeds(level, limit) ? limit : level;
+}
+
+/** Tells one holder from another, whether or not it has a session. */
+export function actorKey({ name, session }: Actor): string {
+  return session ? `${name}@${session}` : name;
+}
+
+/** Most urgent first, then oldest first. */
+export function byUrgency(a: Task, b: Task): number {
+  const urgency = a.priority === b.priority ? 0 : PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority);
+  return urgency || Number(a.id) - Number(b.id);
+}

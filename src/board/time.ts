@@ -1,0 +1,16 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export function isoTime(ms: number): string {
+  return new Date(ms).toISOString();
+}
+
+/** A length of time in its largest whole unit, such as `3h`. */
+export function duration(ms: number): string {
+  if (ms >= DAY) return `${Math.floor(ms / DAY)}d`;
+  if (ms >= HOUR) return `${Math.floor(ms / HOUR)}h`;
+  if (ms >= MINUTE) return `${Math.floor(ms / MINUTE)}m`;
+  return `${Math.max(0, Math.floor(ms / SECOND))}s`;
+}

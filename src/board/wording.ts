@@ -1,0 +1,60 @@
+import type { Reason } from "./inbox.ts";
+import type { Notice, Task, ThreadEntry } from "./task.ts";
+import { quoted, startOf } from "./text.ts";
+
+/** One line that says why a task needs a look. Its author's words are always quoted and attributed. */
+export function headline(task: Task, reason: Reason, notice?: Notice, room = 200): string {
+  const entry = entryFor(task, reason, notice);
+  const words = entry && startOf(entry.body);
+  const what = title(task, reason, entry, room / 2);
+  return words ? `${what}: ${quoted(words, room)}` : what;
+}
+
+/** A headline without the words of the reply. */
+export function title(task: Task, reason: Reason, entry: ThreadEntry | undefined, subjectLength: number): string {
+  const urgency = task.priority === "normal" ? "" : ` (${task.priority})`;
+  return `Task ${task.id}${urgency} ${quoted(task.subject, subjectLength)}: ${happening(task, reason, entry?.by)}`;
+}
+
+/** The part of the thread that an item is about. */
+export function entryFor(task: Task, reason: Reason, notice?: Notice): ThreadEntry | undefined {
+  if (reason === "result") return task.thread?.findLast(({ kind }) => kind === "result" || kind === "review");
+  if (notice) return reason === "task" ? undefined : task.thread?.[notice.entry ?? -1];
+  const kinds = reason === "changes" ? ["changes", "reopen"] : [reason];
+  return task.thread?.findLast(({ kind }) => kinds.includes(kind));
+}
+
+export function happening(task: Task, reason: Reason, by = "somebody"): string {
+  switch (reason) {
+    case "task":
+      return task.to === null ? `open to anyone, from ${task.from}` : `from ${task.from}`;
+    case "question":
+      return `${by} asks`;
+    case "answer":
+      return `${by} answered`;
+    case "review":
+      return `${by} asks for your review`;
+    case "changes":
+      return `${by} wants changes`;
+    case "result":
+      return `${by} completed it`;
+    case "approved":
+      return `${by} approved it`;
+    case "failed":
+      return `failed, says ${by}`;
+    case "canceled":
+    case "reassigned":
+    case "released":
+      return `${by} ${reason} it`;
+    case "comment":
+      return `${by} commented`;
+    case "unclaimed":
+      return `${task.to} has seen it, but not claimed it`;
+    case "undelivered":
+      return `it could not be delivered to ${task.notices.find(({ status }) => status === "failed")?.to ?? task.to}`;
+    case "working":
+      return "you are working on it";
+    case "unattended":
+      return "another session started it, and you may take it over";
+  }
+}

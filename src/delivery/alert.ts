@@ -1,0 +1,74 @@
+import { tasksInPlay } from "../board/board.ts";
+import { messageOf } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import type { World } from "../board/situation.ts";
+import { HUMAN } from "../board/task.ts";
+import { oneLine, shorten } from "../board/text.ts";
+import { HOUR, isoTime } from "../board/time.ts";
+import { entryFor, happening } from "../board/wording.ts";
+import type { Courier } from "./courier.ts";
+import { notify } from "./notify.ts";
+import { type Item, itemsOf, plan, refOf } from "./plan.ts";
+
+/** Tells the person of all that is due, in one notification for each cause. */
+export async function alert(courier: Courier, track: (work: Promise<void>) => void): Promise<void> {
+  let groups = new Map<string, Item[]>();
+  await courier.record((world) => {
+    const items = plan(world, courier).flatMap((step) => (step.kind === "alert" && step.at <= world.now ? itemsOf(step) : []));
+    const known = causesAlreadyTold(world);
+    const repeats: Item[] = [];
+    groups = new Map();
+    for (const item of items) {
+      const cause = causeOf(item);
+      if (!known.has(cause) && !groups.has(cause)) groups.set(cause, []);
+      (groups.get(cause) ?? repeats).push(item);
+    }
+    return [
+      ...attempts([...groups.values()].flat(), "dispatching"),
+      ...attempts(repeats, "retry_wait", "not raised again: one with the same cause was, within the hour"),
+    ];
+  });
+  for (const items of groups.values()) track(post(items, courier));
+}
+
+async function post(items: Item[], courier: Courier): Promise<void> {
+  const failure = await notify(notificationFor(items as [Item, ...Item[]])).then(() => undefined, messageOf);
+  const events = failure === undefined ? attempts(items, "os_posted") : attempts(items, "failed", shorten(oneLine(failure), 200));
+  if (courier.store.hasFolder()) await courier.record(() => events);
+}
+
+/** The subject goes into the title, where no notification daemon reads markup or escapes. */
+function notificationFor([{ task, notice }, ...others]: [Item, ...Item[]]): { title: string; message: string } {
+  const more = others.length > 0 ? ` (and ${others.length} more)` : "";
+  const what =
+    notice.to === HUMAN
+      ? happening(task, notice.kind, entryFor(task, notice.kind, notice)?.by)
+      : `not delivered to ${notice.to}: ${notice.hold?.detail ?? "its session has been busy for ten minutes"}`;
+  const plain = shorten(oneLine(what), 240).replace(/[<>&\\]/g, " ");
+  return {
+    title: `Task ${task.id}: ${shorten(oneLine(task.subject), 200)}`,
+    message: `Task ${task.id}, ${plain}${more}. Run: agentbridge show ${task.id}`,
+  };
+}
+
+function causeOf({ notice }: Item): string {
+  const reason = notice.hold?.reason ?? "busy";
+  return reason === "hourly_limit" ? reason : JSON.stringify([notice.to, reason, reason === "unavailable" && notice.hold?.detail]);
+}
+
+/** Forty tasks that are stuck for one reason are one piece of news. What is addressed to the person is always news. */
+function causesAlreadyTold({ board, now }: World): Set<string> {
+  const since = isoTime(now - HOUR);
+  const causes = new Set<string>();
+  for (const task of tasksInPlay(board)) {
+    const wasRaised = task.attempts?.some(({ channel, outcome, at }) => channel === "notification" && outcome === "dispatching" && at > since);
+    for (const notice of wasRaised ? task.notices : []) {
+      if (notice.alerted && notice.to !== HUMAN) causes.add(causeOf({ task, notice }));
+    }
+  }
+  return causes;
+}
+
+function attempts(items: Item[], outcome: "dispatching" | "retry_wait" | "os_posted" | "failed", detail?: string): BoardEvent[] {
+  return items.map((item) => ({ type: "delivery.attempted", ...refOf(item), channel: "notification", outcome, detail }));
+}

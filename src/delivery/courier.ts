@@ -1,0 +1,116 @@
+import type { BoardEvent } from "../board/events.ts";
+import type { World } from "../board/situation.ts";
+import { SYSTEM } from "../board/task.ts";
+import type { Surroundings } from "../runs/permit.ts";
+import { loadConfig } from "../settings/config.ts";
+import { type Env, pathsOf } from "../settings/paths.ts";
+import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
+import { tryLock } from "../store/lock.ts";
+import { alert } from "./alert.ts";
+import { holdEvents, launch } from "./launch.ts";
+import { COURIER_LOCK_STALE_MS, courierLockPath, isWorthWaitingFor } from "./nudge.ts";
+import { HEARTBEAT, plan, type Step } from "./plan.ts";
+import { endOfRun } from "./run-end.ts";
+
+export interface Courier extends Surroundings {
+  store: BoardStore;
+  /** Set off when the courier is told to stop. */
+  signal: AbortSignal;
+  /** Commits what `decide` gives on the newest state, in the bridge's own name. */
+  record(decide: (world: World) => BoardEvent[]): Promise<void>;
+}
+
+/** After a laptop wakes, a live run's heartbeat is as old as a dead one's. It gets time to beat again. */
+const SECOND_LOOK = HEARTBEAT + 1000;
+
+/**
+ * Drains the outbox, supervises the runs that it starts, and returns when nothing is left to do soon. Several couriers
+ * may run at once: each step is decided again inside its commit, so only one of them takes it.
+ */
+export async function runCourier(env: Env): Promise<void> {
+  const paths = pathsOf(env);
+  const store = openStore(paths.data, () => {});
+  const stop = new AbortController();
+  const courier: Courier = {
+    store,
+    paths,
+    env,
+    config: await loadConfig(paths),
+    signal: stop.signal,
+    async record(decide) {
+      await store.commit(() => ({ actor: { name: SYSTEM }, events: decide(worldOf(store)) }));
+    },
+  };
+  const watcher = await store.watch();
+  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stop.abort());
+  stop.signal.addEventListener("abort", watcher.poke);
+
+  const underWay = new Set<Promise<void>>();
+  const track = (work: Promise<void>): void => {
+    const done = work.catch(() => {}).then(() => underWay.delete(done) && watcher.poke()) as Promise<void>;
+    underWay.add(done);
+  };
+  const overdueSince = new Map<string, number>();
+  let unlock: (() => void) | undefined;
+
+  try {
+    // A board that has been deleted must not be brought back from memory.
+    while (!stop.signal.aborted && store.hasFolder()) {
+      await store.refresh();
+      courier.config = await loadConfig(paths).catch(() => courier.config);
+      const world = worldOf(store);
+      const steps = withSecondLook(plan(world, courier), overdueSince, world.now);
+      const due = steps.find(({ at }) => at <= world.now);
+      if (due) {
+        await take(due, courier, track);
+        continue;
+      }
+      const isNeeded = steps.some((step) => isWorthWaitingFor(step, world.now) || (step.kind === "check" && overdueSince.has(step.run.id)));
+      if (isNeeded) unlock ??= await tryLock(courierLockPath(paths.data), { waitMs: 0, staleMs: COURIER_LOCK_STALE_MS });
+      else if (unlock) {
+        // Look once more after letting go: a sender that saw the lock has started no courier.
+        unlock();
+        unlock = undefined;
+        continue;
+      }
+      if (!unlock && underWay.size === 0) break;
+      await watcher.changed(steps.reduce((soonest, { at }) => Math.min(soonest, at - world.now), Number.POSITIVE_INFINITY));
+    }
+    if (!store.hasFolder()) stop.abort();
+  } finally {
+    unlock?.();
+    await Promise.all(underWay);
+    await watcher.close();
+  }
+}
+
+function withSecondLook(steps: Step[], overdueSince: Map<string, number>, now: number): Step[] {
+  return steps.map((step) => {
+    if (step.kind !== "check") return step;
+    if (step.at > now) {
+      overdueSince.delete(step.run.id);
+      return step;
+    }
+    if (!overdueSince.has(step.run.id)) overdueSince.set(step.run.id, now);
+    return { ...step, at: (overdueSince.get(step.run.id) ?? now) + SECOND_LOOK };
+  });
+}
+
+async function take(step: Step, courier: Courier, track: (work: Promise<void>) => void): Promise<void> {
+  switch (step.kind) {
+    case "launch":
+      return launch(courier, track);
+    case "alert":
+      return alert(courier, track);
+    case "hold":
+      return courier.record((world) =>
+        plan(world, courier).flatMap((fresh) => (fresh.kind === "hold" ? holdEvents(fresh.items, fresh.hold) : [])),
+      );
+    case "check":
+      return courier.record((world) =>
+        endOfRun(step.run.id, { ending: "was lost, because the courier that supervised it died", output: "" }, world, courier.config),
+      );
+    case "wait":
+      return;
+  }
+}

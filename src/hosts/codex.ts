@@ -1,0 +1,55 @@
+import { addedContext, parseHookInput } from "./hook-format.ts";
+import { type Host, type LaunchRequest, type RunReport, textAt } from "./host.ts";
+
+export const codex: Host = {
+  name: "codex",
+  marks: (env) => Boolean(env.CODEX_THREAD_ID),
+  sessionVariable: "CODEX_THREAD_ID",
+  sessionMarkers: ["CODEX_SESSION_ID", "CODEX_VERSION", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
+  client: /^codex-mcp-client$/,
+  mcpSessionKey: "threadId",
+  settings: { folder: ".codex", variable: "CODEX_HOME" },
+  hook: {
+    parse: parseHookInput,
+    // Codex ignores added context at a stop.
+    reply: (call, text) => (call.moment === "stop" ? { decision: "block", reason: text } : addedContext(call, text)),
+  },
+  launcher: {
+    program: "codex",
+    args: (request) => [
+      ...["exec", "--json", "--skip-git-repo-check", "-c", "approval_policy=never"],
+      ...levelArgs(request),
+      ...(request.model ? ["-m", request.model] : []),
+      ...["-c", `mcp_servers.agentbridge=${toml({ ...request.server, default_tools_approval_mode: "approve" })}`],
+      // The flags above must come before `resume`, or they are reset.
+      ...(request.resume ? ["resume", request.resume] : []),
+      "-",
+    ],
+    read,
+  },
+};
+
+function levelArgs({ level, dataFolder }: LaunchRequest): string[] {
+  if (level === "full") return ["--dangerously-bypass-approvals-and-sandbox"];
+  if (level === "edit") return ["-s", "workspace-write", "--add-dir", dataFolder];
+  // Only this flag is sure to override the user's own sandbox settings. The board is then reached through MCP alone.
+  return ["-s", "read-only"];
+}
+
+/** An inline TOML value. Its strings and lists are written as in JSON. */
+function toml(value: unknown): string {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return JSON.stringify(value);
+  const pairs = Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}=${toml(inner)}`);
+  return `{${pairs.join(",")}}`;
+}
+
+function read(event: Record<string, unknown>): RunReport {
+  if (event.type === "thread.started") return { conversation: textAt(event, "thread_id") };
+  if (event.type === "item.completed" && textAt(event, "item", "type") === "agent_message") {
+    return { lastWords: textAt(event, "item", "text") };
+  }
+  // Plain `error` events can be mere warnings.
+  if (event.type !== "turn.failed") return {};
+  const error = textAt(event, "error", "message") ?? "Codex reported an error.";
+  return { error, isRateLimited: /\b429\b|usage limit/i.test(error) || undefined };
+}

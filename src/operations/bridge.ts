@@ -1,0 +1,128 @@
+import type { Board } from "../board/board.ts";
+import { BridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { chores } from "../board/housekeeping.ts";
+import { checkName, didYouMean } from "../board/input.ts";
+import type { Decision, Situation } from "../board/situation.ts";
+import { SYSTEM } from "../board/task.ts";
+import { nudge } from "../delivery/nudge.ts";
+import type { Surroundings } from "../runs/permit.ts";
+import { loadConfig } from "../settings/config.ts";
+import { rememberFolder } from "../settings/known-folders.ts";
+import { type Env, type Paths, pathsOf } from "../settings/paths.ts";
+import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
+import { forgetPresence, recordPresence } from "../store/presence-files.ts";
+import { type Caller, type Credentials, identify } from "./identity.ts";
+import { introductions, isStranger } from "./introductions.ts";
+import { type Location, locate, projectAt } from "./locate.ts";
+
+/** The board as one process has it open. A long-lived face keeps this, and then reads only the journal's tail. */
+export interface Connection {
+  store: BoardStore;
+  paths: Paths;
+  env: Env;
+  /** Says something to the user beside the operation's result. */
+  warn(message: string): void;
+}
+
+/** What every operation is given: the board, the settings, and who is calling from where. */
+export interface Bridge extends Connection, Surroundings {
+  caller: Caller;
+  location: Location;
+  /** The `--project` flag. */
+  chosenProject?: string;
+}
+
+export function connect(env: Env, warn: (message: string) => void): Connection {
+  const paths = pathsOf(env);
+  return { store: openStore(paths.data, warn), paths, env, warn };
+}
+
+/** Runs one operation for one caller, after any housekeeping that is due. */
+export async function visit<Result>(
+  connection: Connection,
+  request: Credentials & { cwd: string; project?: string },
+  operation: (bridge: Bridge) => Promise<Result>,
+): Promise<Result> {
+  const { store, paths, env, warn } = connection;
+  const config = await loadConfig(paths);
+  for (const warning of config.warnings) warn(warning);
+  await store.refresh();
+  const bridge: Bridge = {
+    ...connection,
+    config,
+    caller: identify(request, env, store.state),
+    location: locate(request.cwd),
+    chosenProject: request.project === undefined ? undefined : knownProject(request.project, store.state, request.cwd),
+  };
+  rememberLocation(bridge);
+  await keepHouse(bridge);
+  const result = await operation(bridge);
+  recordPresence(paths.data, bridge.caller.actor);
+  await store.mend();
+  return result;
+}
+
+export function situationOf(bridge: Bridge): Situation {
+  const { store, caller, chosenProject, location } = bridge;
+  return { ...worldOf(store), actor: caller.actor, project: chosenProject ?? projectAt(location, store.state)?.name ?? null };
+}
+
+/** Stores a decision in the caller's name. `decide` runs again whenever another writer gets in first. */
+export async function act<D extends Decision>(bridge: Bridge, decide: (situation: Situation) => D | Promise<D>): Promise<D> {
+  const { actor } = bridge.caller;
+  const { decision, isNew } = await bridge.store.commit(async () => {
+    const decision = await decide(situationOf(bridge));
+    return { actor, events: [...introductions(bridge), ...decision.events], decision, isNew: isStranger(actor.name, bridge) };
+  });
+  if (isNew) bridge.warn(`${actor.name} is a new name, and has joined the team.`);
+  return decision;
+}
+
+/** Records what a read implies, such as receipts. A read that cannot record it still succeeds. */
+export async function noteRead(bridge: Bridge, receipts: BoardEvent[] = []): Promise<void> {
+  const isWorthACommit = introductions(bridge).some(({ type }) => type !== "project.added");
+  if (receipts.length > 0 || isWorthACommit) await act(bridge, () => ({ events: receipts })).catch(() => {});
+}
+
+/** Starts a courier if one is needed. A run's own courier is watching already, and has the better environment. */
+export async function dispatch(bridge: Bridge): Promise<void> {
+  if (!hasSandboxMarkers(bridge) && !bridge.store.state.runs.has(bridge.caller.actor.session ?? "")) {
+    await nudge(worldOf(bridge.store), bridge).catch(() => false);
+  }
+}
+
+/** Whatever a sandboxed command starts dies with it. Hooks and MCP servers run outside. */
+export function hasSandboxMarkers({ caller, env }: Bridge): boolean {
+  return caller.via === "cli" && Boolean(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED || env.SANDBOX_RUNTIME);
+}
+
+/** Only folders that the caller is really in. A project's root on the board could have been written by anyone. */
+function rememberLocation(bridge: Bridge): void {
+  const { location, store, paths } = bridge;
+  if (hasSandboxMarkers(bridge)) return;
+  if (location.repository) rememberFolder(location.repository.workTree, paths);
+  else if (projectAt(location, store.state)?.root === location.folder) rememberFolder(location.folder, paths);
+}
+
+export async function keepHouse(bridge: Bridge): Promise<void> {
+  const { store, paths } = bridge;
+  if (chores(worldOf(store)).length === 0) return;
+  try {
+    const { events } = await store.commit(() => ({ actor: { name: SYSTEM }, events: chores(worldOf(store)) }));
+    for (const event of events) if (event.type === "session.forgotten") forgetPresence(paths.data, event.session);
+    if (events.some(({ type }) => type === "task.changed" || type === "delivery.unclaimed")) await dispatch(bridge);
+  } catch {
+    // The next caller with write access does it.
+  }
+}
+
+function knownProject(input: string, board: Board, cwd: string): string {
+  const name = checkName(input, "project name");
+  if (board.projects.has(name) || projectAt(locate(cwd), board)?.name === name) return name;
+  throw new BridgeError(
+    "UNKNOWN_PROJECT",
+    `There is no project named ${name}.${didYouMean(name, [...board.projects.keys()])}`,
+    "Run `agentbridge project list` to see them, or `agentbridge project init` in its folder.",
+  );
+}

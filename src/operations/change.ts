@@ -1,0 +1,58 @@
+import { type Change, decideChange, impliedTask } from "../board/decide.ts";
+import { badInput, checkFiles, checkText } from "../board/input.ts";
+import type { Action } from "../board/lifecycle.ts";
+import type { Task } from "../board/task.ts";
+import { findTask } from "../store/board-store.ts";
+import { act, type Bridge, dispatch } from "./bridge.ts";
+import { noSuchTask, requireTask } from "./find.ts";
+import { checkRecipient } from "./introductions.ts";
+
+export interface ChangeRequest {
+  action: Action;
+  /** May be left out where only one task fits. */
+  id?: string;
+  body?: string;
+  to?: string;
+  reviewer?: string;
+  files?: string[];
+  wake: boolean;
+}
+
+const NEEDS_TEXT: ReadonlySet<Action> = new Set(["question", "answer", "fail", "comment"]);
+/** These are too drastic, or too general, to guess the task for. */
+const NEEDS_ID: ReadonlySet<Action> = new Set(["cancel", "reassign", "reopen", "comment"]);
+
+/** Takes any step of the lifecycle after `send`. */
+export async function change(bridge: Bridge, request: ChangeRequest): Promise<Task> {
+  const wanted = checkChange(request, bridge);
+  const { id, refusal } = await act(bridge, async (situation) => {
+    const task = request.id === undefined ? impliedTask(request.action, situation) : await requireTask(bridge, request.id, situation);
+    return { id: task.id, ...decideChange(task, wanted, situation) };
+  });
+  if (refusal) throw refusal;
+  const task = await findTask(bridge.store, id);
+  if (!task) throw noSuchTask(id);
+  await dispatch(bridge);
+  return task;
+}
+
+function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequest, bridge: Bridge): Change {
+  if (NEEDS_ID.has(action) && id === undefined) throw badInput(`${action} needs the task's id.`, "Run `agentbridge board` to find it.");
+  if (NEEDS_TEXT.has(action) && !body?.trim()) {
+    throw badInput(`${action} needs a body, and it is missing or empty.`, `Run \`agentbridge ${action} ${Number(id) || "ID"} --body "…"\`.`);
+  }
+  if (action === "reassign" && to === undefined) {
+    throw badInput("reassign needs the new assignee.", `Run \`agentbridge reassign ${Number(id) || "ID"} --to NAME\`.`);
+  }
+  if (reviewer !== undefined && action !== "review") {
+    throw badInput("A reviewer is named when asking for a review, not when giving the verdict.", "Leave out the reviewer or the verdict.");
+  }
+  return {
+    action,
+    body: body === undefined ? undefined : checkText(body, action === "done" ? "result" : "body"),
+    to: action === "reassign" && to !== undefined ? checkRecipient(to, bridge) : undefined,
+    reviewer: reviewer === undefined ? undefined : checkRecipient(reviewer, bridge),
+    files: checkFiles(files),
+    wake: wake || undefined,
+  };
+}

@@ -1,0 +1,130 @@
+import type { Board, Session, SessionFacts } from "../board/board.ts";
+import { BridgeError } from "../board/errors.ts";
+import { checkAgentName, checkLabel, slug } from "../board/input.ts";
+import { type Actor, HUMAN, LEVELS, type Level } from "../board/task.ts";
+import { DAY } from "../board/time.ts";
+import type { Host } from "../hosts/host.ts";
+import { HOSTS } from "../hosts/registry.ts";
+import type { Env } from "../settings/paths.ts";
+
+/** What a face knows about who is calling. */
+export interface Credentials {
+  via: Exclude<SessionFacts["via"], "launch">;
+  /** The `--as` flag. */
+  as?: string;
+  /** The host and its session id, where a hook's argument or an MCP client has said so. */
+  host?: Host;
+  hostSession?: string;
+  isNewWindow?: boolean;
+  /** An MCP client's own title. */
+  client?: string;
+}
+
+export interface Caller {
+  actor: Actor;
+  via: Credentials["via"];
+  /** Where the name came from. */
+  source: "flag" | "environment" | "launcher" | "host" | "client" | "default";
+  host?: Host;
+  hostSession?: string;
+  pid?: number;
+  /** The other hosts whose markers it has inherited. */
+  within: string[];
+  /** Set inside a run that we launched: the level that it runs at. */
+  runLevel?: Level;
+}
+
+const NAME_VARIABLES = ["AGENTBRIDGE_AGENT", "AGENT_BRIDGE_NAME", "AGENT_ID"];
+
+export function identify(credentials: Credentials, env: Env, board: Board): Caller {
+  const { via } = credentials;
+  const marked = HOSTS.filter((host) => host.marks?.(env));
+  const host = credentials.host ?? innermost(marked, env, board);
+  const outer = marked.filter((other) => other !== host);
+  const hostSession = checkLabel(credentials.hostSession ?? (env[host?.sessionVariable ?? ""] || undefined), "session id");
+  // Claude Code tells its MCP server no process id, but is its parent.
+  const pid = host?.pidVariable ? (via === "mcp" ? process.ppid : Number(env[host.pidVariable]) || undefined) : undefined;
+
+  const flagName = credentials.as === undefined ? undefined : checkAgentName(credentials.as);
+  const variable = NAME_VARIABLES.find((name) => env[name]);
+  const envName = variable && checkAgentName(env[variable] ?? "", `name (it is in ${variable})`);
+  const isLaunched = Boolean(env.AGENTBRIDGE_RUN_HOST);
+  // A name in the environment was meant for one host. Another that runs inside it is itself.
+  const isInherited = isLaunched
+    ? flagName !== envName && isNestedInRun(host, hostSession, env, board)
+    : host !== undefined && envName !== undefined && outer.some((other) => recordedSession(other, env, board)?.name === envName);
+
+  const names: [string | undefined, Caller["source"]][] = [
+    [flagName, "flag"],
+    [isInherited ? undefined : envName, isLaunched ? "launcher" : "environment"],
+    [host?.name, "host"],
+    [via === "mcp" && marked.length === 0 ? (slug(credentials.client ?? "") ?? "mcp-client") : undefined, "client"],
+  ];
+  const [name = HUMAN, source] = names.find(([candidate]) => candidate) ?? [undefined, "default"];
+  if (source === "default" && marked.length > 0) throw ambiguous(marked);
+  if (source === "client") checkAgentName(name);
+  if (name === HUMAN && (via !== "cli" || marked.length > 0 || isLaunched)) {
+    throw new BridgeError("NOT_ALLOWED", "An agent's session cannot act as human.", "Use the agent's own name, or ask the person to run the command in their own terminal.");
+  }
+
+  const envSession = isInherited ? undefined : checkLabel(env.AGENTBRIDGE_SESSION || undefined, "AGENTBRIDGE_SESSION");
+  const session = envSession ?? (host && hostSession && sessionOf({ host, hostSession, pid }, credentials, board));
+  return {
+    actor: session ? { name, session } : { name },
+    via,
+    source,
+    host,
+    hostSession,
+    pid,
+    within: outer.map((other) => other.name),
+    runLevel: isLaunched ? (LEVELS.find((level) => level === env.AGENTBRIDGE_PERMISSIONS) ?? "read-only") : undefined,
+  };
+}
+
+/** Hosts pass their markers on to each other, so with two sets only what their hooks saw can tell which is inside. */
+function innermost(marked: Host[], env: Env, board: Board): Host | undefined {
+  if (marked.length <= 1) return marked[0];
+  const isInside = (inner: Host, outer: Host): boolean => {
+    if (outer.name === env.AGENTBRIDGE_RUN_HOST) return true;
+    const [ofInner, ofOuter] = [inner, outer].map((host) => recordedSession(host, env, board));
+    return ofInner ? (ofInner.within?.includes(outer.name) ?? false) : ofOuter !== undefined && !ofOuter.within?.includes(inner.name);
+  };
+  const candidates = marked.filter((host) => marked.every((other) => other === host || isInside(host, other)));
+  return candidates.length === 1 ? candidates[0] : undefined;
+}
+
+function ambiguous(marked: Host[]): BridgeError {
+  const names = marked.map(({ name }) => name);
+  return new BridgeError(
+    "AMBIGUOUS",
+    `This command runs inside both ${names.join(" and ")}, and no hook has recorded which started the other.`,
+    `Say who you are: add ${names.map((name) => `--as ${name}`).join(" or ")}.`,
+  );
+}
+
+function isNestedInRun(host: Host | undefined, hostSession: string | undefined, env: Env, board: Board): boolean {
+  if (!host) return false;
+  const conversation = board.runs.get(env.AGENTBRIDGE_SESSION ?? "")?.conversation;
+  return host.name !== env.AGENTBRIDGE_RUN_HOST || Boolean(conversation && hostSession && conversation !== hostSession);
+}
+
+function recordedSession(host: Host, env: Env, board: Board): Session | undefined {
+  const session = sessionKnownAs(env[host.sessionVariable ?? ""] ?? "", board);
+  return session?.via === "hook" ? session : undefined;
+}
+
+function sessionKnownAs(id: string, { sessions }: Board): Session | undefined {
+  return sessions.get(id) ?? [...sessions.values()].find(({ aliases }) => aliases?.includes(id));
+}
+
+/** Claude Code's `/clear` gives the same window a new id, so an unknown id may belong to a known process. */
+function sessionOf(window: { host: Host; hostSession: string; pid?: number }, { via, isNewWindow }: Credentials, board: Board): string {
+  const { host, hostSession, pid } = window;
+  const known = sessionKnownAs(hostSession, board);
+  if (known || pid === undefined || isNewWindow) return known?.id ?? hostSession;
+  const sameProcess = [...board.sessions.values()]
+    .filter((session) => session.host === host.name && session.pid === pid && !session.ended)
+    // Process ids come round again. And one host starts only one server of ours, so a second is another session's.
+    .filter((session) => Date.now() - Date.parse(session.seenAt) < DAY && !(via === "mcp" && session.via === "mcp"));
+  return sameProcess.at(-1)?.id ?? hostSession;
+}

@@ -1,0 +1,62 @@
+import type { SessionFacts } from "../board/board.ts";
+import { BridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { checkAgentName, didYouMean } from "../board/input.ts";
+import { HUMAN } from "../board/task.ts";
+import { HOSTS } from "../hosts/registry.ts";
+import { isRunning, pidSpace } from "../store/presence-files.ts";
+import type { Bridge } from "./bridge.ts";
+import { projectAt } from "./locate.ts";
+
+const MAX_ALIASES = 20;
+
+/** What the board does not know yet about the caller: its name, its project and its session. */
+export function introductions(bridge: Bridge): BoardEvent[] {
+  const { store, caller, location } = bridge;
+  const board = store.state;
+  const events: BoardEvent[] = [];
+  if (isStranger(caller.actor.name, bridge)) events.push({ type: "agent.added", name: caller.actor.name });
+  const project = projectAt(location, board);
+  if (project && !board.projects.has(project.name)) events.push({ type: "project.added", ...project });
+
+  const { session } = caller.actor;
+  const isRun = caller.runLevel !== undefined && session === bridge.env.AGENTBRIDGE_SESSION;
+  if (session === undefined || isRun) return events;
+  const facts = sessionFacts(bridge, session, project?.name);
+  const { id: _, seenAt: __, toldUpTo: ___, ...known } = board.sessions.get(session) ?? {};
+  if (JSON.stringify(facts) !== JSON.stringify(known)) events.push({ type: "session.seen", session, facts });
+  return events;
+}
+
+function sessionFacts({ store, caller }: Bridge, id: string, project: string | undefined): SessionFacts {
+  const { actor, via, host, hostSession, pid, within } = caller;
+  const known = store.state.sessions.get(id);
+  const isAlias = hostSession !== undefined && hostSession !== id && !known?.aliases?.includes(hostSession);
+  const aliases = isAlias ? [...(known?.aliases ?? []), hostSession].slice(-MAX_ALIASES) : known?.aliases;
+  // A command can run under any name and in any folder, so once a session is known only its hooks may restate it.
+  if (known && via !== "hook") {
+    const { name, via, host, project, pid, pidSpace, within } = known;
+    return { name, via, host, project, aliases, pid: known.ended ? undefined : pid, pidSpace: known.ended ? undefined : pidSpace, within };
+  }
+  const space = via === "hook" && pid !== undefined && isRunning(pid) ? pidSpace() : undefined;
+  return { name: actor.name, via, host: host?.name, project, aliases, pid, pidSpace: space, within: within.length > 0 ? within : undefined };
+}
+
+export function knownNames({ store, config }: Bridge): string[] {
+  return [...new Set([...store.state.agents.keys(), ...config.agents.keys(), ...HOSTS.map(({ name }) => name), HUMAN])];
+}
+
+export function isStranger(name: string, bridge: Bridge): boolean {
+  return !bridge.store.state.agents.has(name) && !knownNames(bridge).includes(name);
+}
+
+/** A name that something is addressed to. A typing mistake must not create a mailbox that nobody reads. */
+export function checkRecipient(input: string, bridge: Bridge): string {
+  const name = checkAgentName(input);
+  if (name === bridge.caller.actor.name || !isStranger(name, bridge)) return name;
+  throw new BridgeError(
+    "UNKNOWN_AGENT",
+    `Nobody is named ${name}.${didYouMean(name, knownNames(bridge))}`,
+    `Run \`agentbridge agents\` to see the team, or \`agentbridge agents add ${name}\` if it is new.`,
+  );
+}

@@ -1,0 +1,54 @@
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Board, Project } from "../board/board.ts";
+import { slug } from "../board/input.ts";
+import { isWithin } from "../settings/paths.ts";
+
+export interface Location {
+  /** The caller's folder, with symlinks resolved. */
+  folder: string;
+  /** The git checkout around it, and the root of the repository's main checkout. */
+  repository?: { workTree: string; root: string };
+}
+
+/** Reads `.git` itself: spawning git is slow, and fails in some sandboxes. */
+export function locate(cwd: string): Location {
+  const folder = existsSync(cwd) ? realpathSync.native(cwd) : resolve(cwd);
+  for (let workTree = folder; ; workTree = dirname(workTree)) {
+    const root = repositoryRoot(workTree);
+    if (root) return { folder, repository: { workTree, root } };
+    if (dirname(workTree) === workTree) return { folder };
+  }
+}
+
+function repositoryRoot(workTree: string): string | undefined {
+  const dotGit = join(workTree, ".git");
+  try {
+    const stats = statSync(dotGit, { throwIfNoEntry: false });
+    // Codex's sandbox puts an empty `.git` into folders that have none.
+    if (!stats?.isFile()) return stats && existsSync(join(dotGit, "HEAD")) ? workTree : undefined;
+    const pointer = /^gitdir: (.+)/.exec(readFileSync(dotGit, "utf8"))?.[1];
+    if (!pointer) return undefined;
+    // A linked worktree names its repository. A submodule does not, and is a project of its own.
+    const gitFolder = resolve(workTree, pointer.trim());
+    if (!existsSync(join(gitFolder, "commondir"))) return workTree;
+    const common = realpathSync.native(resolve(gitFolder, readFileSync(join(gitFolder, "commondir"), "utf8").trim()));
+    return basename(common) === ".git" ? dirname(common) : common;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The project at a location. A repository that the board has not met yet gets the name that it would be given. */
+export function projectAt({ folder, repository }: Location, board: Board): Project | undefined {
+  const projects = [...board.projects.values()];
+  if (!repository) return projects.filter(({ root }) => isWithin(folder, root)).sort((a, b) => b.root.length - a.root.length)[0];
+  return projects.find(({ root }) => root === repository.root) ?? { name: freeName(repository.root, board), root: repository.root };
+}
+
+export function freeName(root: string, board: Board): string {
+  const base = slug(basename(root, ".git")) ?? "project";
+  let name = base;
+  for (let number = 2; board.projects.has(name); number++) name = `${base}-${number}`;
+  return name;
+}

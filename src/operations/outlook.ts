@@ -1,0 +1,39 @@
+import { lastSeen } from "../board/presence.ts";
+import { callsToAct, HUMAN, type Task } from "../board/task.ts";
+import { DAY, duration } from "../board/time.ts";
+import { itemsOf, plan } from "../delivery/plan.ts";
+import { mayWriteTrusted } from "../settings/known-folders.ts";
+import { type Bridge, hasSandboxMarkers, situationOf } from "./bridge.ts";
+
+/** How the person or agent whose turn it now is will hear of a task. It promises nothing that has not happened. */
+export async function outlook(task: Task, bridge: Bridge): Promise<string | undefined> {
+  const notice = task.notices.findLast(({ kind }) => callsToAct(kind));
+  if (!notice) return undefined;
+  const { to } = notice;
+  if (to === null) return "Any agent that checks in may claim it; nobody is woken.";
+  if (to === HUMAN) return "It waits in the person's inbox.";
+
+  const situation = situationOf(bridge);
+  const seenAt = lastSeen({ name: to }, situation);
+  const silence = situation.now - seenAt;
+  const absence = seenAt === 0 ? ` ${to} has never checked in.` : silence >= DAY ? ` ${to} was last seen ${duration(silence)} ago.` : "";
+  const later = `${to} will see it at its next check-in.${absence}`;
+  if (!notice.wake || !bridge.config.wake.enabled) return `Nobody is woken: ${later}`;
+  if (notice.hold) return `No run starts now, as ${notice.hold.detail}. ${later}`;
+
+  const steps = plan(situation, bridge).filter((step) => itemsOf(step).some((item) => item.notice === notice));
+  const hold = steps.find((step) => step.kind === "hold")?.hold;
+  const batch = steps.find((step) => step.kind === "launch")?.batch;
+  if (hold) return `No run starts now, as ${hold.detail}. ${later}`;
+  if (steps.length === 0) return `It is queued for the next run of ${to}, or for the one in progress.`;
+  if (!batch) return `${to} has an open session, which gets it at its next check-in. If that stays idle, a headless run starts.`;
+  if (isSandboxed(bridge) && bridge.caller.runLevel === undefined) {
+    return `This command cannot start ${to} from a sandbox; the next agentbridge hook or MCP server does.${absence}`;
+  }
+  const permit = (await import("../runs/permit.ts")).permit(batch, bridge);
+  return typeof permit === "string" ? `${to} cannot be woken, as ${permit}. ${later}` : `A headless run of ${to} is being started.${absence}`;
+}
+
+export function isSandboxed(bridge: Bridge): boolean {
+  return hasSandboxMarkers(bridge) || !mayWriteTrusted(bridge.paths);
+}

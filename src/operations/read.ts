@@ -1,0 +1,61 @@
+import { BridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { acknowledgements, type InboxItem, inboxOf } from "../board/inbox.ts";
+import { isVisible } from "../board/situation.ts";
+import { byUrgency, isOpen, type Status, type Task } from "../board/task.ts";
+import { archivedTasks } from "../store/board-store.ts";
+import { type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { requireTask } from "./find.ts";
+
+export interface Inbox {
+  /** What is shown, and so acknowledged. */
+  shown: InboxItem[];
+  all: InboxItem[];
+  /** How many older items went to the archive unseen. */
+  missed: number;
+}
+
+export async function inbox(bridge: Bridge, limit = Number.POSITIVE_INFINITY): Promise<Inbox> {
+  const situation = situationOf(bridge);
+  const { name } = situation.actor;
+  const all = inboxOf(situation);
+  const shown = all.slice(0, limit);
+  const missed = situation.board.agents.get(name)?.missed ?? 0;
+  const caughtUp: BoardEvent[] = missed > 0 && limit > 0 ? [{ type: "agent.caught_up", name }] : [];
+  await noteRead(bridge, [...acknowledgements(shown.map(({ task }) => task), situation), ...caughtUp]);
+  return { shown, all, missed };
+}
+
+export async function show(bridge: Bridge, id: string | undefined): Promise<Task> {
+  const situation = situationOf(bridge);
+  const task = await requireTask(bridge, id ?? onlyTask(bridge), situation);
+  await noteRead(bridge, acknowledgements([task], situation));
+  return task;
+}
+
+/** The task meant by `show` or `wait` without an id: the one in the inbox, or else the one that is open. */
+export function onlyTask(bridge: Bridge): string {
+  const situation = situationOf(bridge);
+  const waiting = inboxOf(situation).map(({ task }) => task);
+  const tasks = waiting.length > 0 ? waiting : openTasks(bridge);
+  const [only] = tasks;
+  if (only && tasks.length === 1) return only.id;
+  const next = "Run `agentbridge board`, then repeat the command with the task's id.";
+  throw only ? new BridgeError("AMBIGUOUS", `${tasks.length} tasks could be meant.`, next) : new BridgeError("NOT_FOUND", "No task is open.", next);
+}
+
+export function openTasks(bridge: Bridge): Task[] {
+  const situation = situationOf(bridge);
+  return [...situation.board.tasks.values()].filter((task) => isOpen(task) && isVisible(task, situation));
+}
+
+/** The open tasks here, most urgent first. With `all`: every project's, then the closed ones, newest first. */
+export async function board(bridge: Bridge, { all, status }: { all?: boolean; status?: Status }): Promise<Task[]> {
+  await noteRead(bridge);
+  const situation = situationOf(bridge);
+  const tasks = [...situation.board.tasks.values(), ...(all ? await archivedTasks(bridge.store) : [])]
+    .filter((task) => (all ? !bridge.chosenProject || task.project === bridge.chosenProject : isVisible(task, situation)))
+    .filter((task) => (status ? task.status === status : all || isOpen(task)));
+  const closed = tasks.filter((task) => !isOpen(task)).sort((a, b) => Number(b.id) - Number(a.id));
+  return [...tasks.filter(isOpen).sort(byUrgency), ...closed];
+}

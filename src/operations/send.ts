@@ -1,0 +1,81 @@
+import { BridgeError } from "../board/errors.ts";
+import type { TaskSent } from "../board/events.ts";
+import { checkDependencies, checkFiles, checkLabel, checkSubject, checkText } from "../board/input.ts";
+import type { Situation } from "../board/situation.ts";
+import { exceeds, type Level, lowerOf, type Priority, type Task } from "../board/task.ts";
+import { findTaskByKey, taskFinder } from "../store/board-store.ts";
+import { act, type Bridge, dispatch } from "./bridge.ts";
+import { noSuchTask } from "./find.ts";
+import { checkRecipient } from "./introductions.ts";
+import { projectAt } from "./locate.ts";
+
+export interface SendRequest {
+  subject: string;
+  to?: string;
+  body?: string;
+  files?: string[];
+  skill?: string;
+  priority?: Priority;
+  after?: string[];
+  reviewer?: string;
+  permissions?: Level;
+  key?: string;
+  wake: boolean;
+}
+
+export interface Sent {
+  task: Task;
+  /** Its key had been used, so nothing was stored. */
+  isRepeat: boolean;
+}
+
+export async function send(bridge: Bridge, request: SendRequest): Promise<Sent> {
+  const details = {
+    subject: checkSubject(request.subject),
+    to: request.to === undefined ? null : checkRecipient(request.to, bridge),
+    priority: request.priority ?? "normal",
+    permissions: checkLevel(request.permissions, bridge),
+    files: checkFiles(request.files),
+    after: checkDependencies(request.after),
+    skill: checkLabel(request.skill, "skill"),
+    requiredReviewer: request.reviewer === undefined ? undefined : checkRecipient(request.reviewer, bridge),
+    key: checkLabel(request.key, "key"),
+    body: checkText(request.body ?? "", "body"),
+    wake: request.wake || undefined,
+  };
+
+  const find = taskFinder(bridge.store);
+  for (const id of details.after ?? []) if (!(await find(id))) throw noSuchTask(id);
+
+  const { id, events } = await act(bridge, async (situation) => {
+    const { project, actor, board } = situation;
+    const earlier = details.key && (await findTaskByKey(bridge.store, { from: actor.name, project, key: details.key }));
+    if (earlier) return { id: earlier.id, events: [] };
+    const id = String(board.nextId);
+    const event: TaskSent = { type: "task.sent", task: id, ...place(bridge, situation), ...details };
+    return { id, events: [event] };
+  });
+  const task = await taskFinder(bridge.store)(id);
+  if (!task) throw noSuchTask(id);
+  await dispatch(bridge);
+  return { task, isRepeat: events.length === 0 };
+}
+
+/** A woken agent works in the sender's own checkout. */
+function place({ location }: Bridge, { board, project }: Situation): Pick<Task, "project" | "workTree" | "sentFrom"> {
+  const here = projectAt(location, board);
+  if (here?.name !== project) return { project, sentFrom: here?.name };
+  const workTree = location.repository?.workTree;
+  return { project, workTree: workTree === here.root ? undefined : workTree };
+}
+
+function checkLevel(wanted: Level | undefined, { config, caller, paths }: Bridge): Level {
+  const limit = lowerOf(config.ceiling, caller.runLevel ?? "full");
+  if (wanted === undefined || !exceeds(wanted, limit)) return wanted ?? lowerOf("edit", limit);
+  const isCeiling = exceeds(wanted, config.ceiling);
+  throw new BridgeError(
+    "NOT_ALLOWED",
+    `The ${wanted} level is above ${isCeiling ? `the ceiling, which is ${config.ceiling}` : `this run's own, which is ${limit}`}.`,
+    `Ask for ${limit} or lower${isCeiling ? `, or have the user raise "ceiling" in ${paths.config}` : ""}.`,
+  );
+}

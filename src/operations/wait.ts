@@ -1,0 +1,96 @@
+import { BridgeError } from "../board/errors.ts";
+import { inboxOf } from "../board/inbox.ts";
+import { callsToAct, isOpen, type NoticeKind, type Status, type Task } from "../board/task.ts";
+import { SECOND } from "../board/time.ts";
+import { itemsOf, plan } from "../delivery/plan.ts";
+import { newestFirst } from "../store/history.ts";
+import { recordPresence } from "../store/presence-files.ts";
+import { type Bridge, dispatch, keepHouse, noteRead, situationOf } from "./bridge.ts";
+import { requireTask } from "./find.ts";
+import { isSandboxed } from "./outlook.ts";
+import { onlyTask, show } from "./read.ts";
+
+export interface WaitRequest {
+  id?: string;
+  /** Wait for this status and nothing else. */
+  status?: Status;
+  timeoutSeconds?: number;
+  signal?: AbortSignal;
+}
+
+/** A sandboxed `wait` blocks the very hooks that would start a courier, so it gives up rather than wait for ever. */
+const COURIER_PATIENCE = 3 * SECOND;
+
+/** Returns the task once it has closed or needs the caller. */
+export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> {
+  const { store } = bridge;
+  const { id } = await requireTask(bridge, request.id ?? onlyTask(bridge), situationOf(bridge));
+  const startedAt = Date.now();
+  const deadline = startedAt + (request.timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
+  let checkedSeq = store.position.seq;
+  let lastHold: string | undefined;
+  await noteRead(bridge);
+  await dispatch(bridge);
+
+  const watcher = await store.watch();
+  request.signal?.addEventListener("abort", watcher.poke);
+  try {
+    for (;;) {
+      // Whoever has stopped listening must not acknowledge anything.
+      if (request.signal?.aborted) throw new BridgeError("FAILED", "The wait was canceled.", `Run \`agentbridge wait ${id}\`.`);
+      await store.refresh();
+      await keepHouse(bridge);
+      const task = await requireTask(bridge, id, situationOf(bridge));
+      const isOver = request.status ? await hasReached(task, request.status, checkedSeq, bridge) : !isOpen(task) || needsCaller(task, bridge);
+      if (isOver) return await show(bridge, id);
+      checkedSeq = store.position.seq;
+      if (!isOpen(task)) {
+        throw new BridgeError("CONFLICT", `Task ${id} is ${task.status}, so it will not become ${request.status}.`, `Run \`agentbridge show ${id}\`.`);
+      }
+
+      const hold = task.notices.find((notice) => notice.hold && notice.hold.reason !== "backoff")?.hold?.detail;
+      if (hold && hold !== lastHold) bridge.warn(`Task ${id} has not been delivered: ${hold}.`);
+      lastHold = hold;
+      const now = Date.now();
+      if (now >= deadline) {
+        throw new BridgeError("TIMEOUT", `Task ${id} is still ${task.status} after ${request.timeoutSeconds} s.`, `Run \`agentbridge wait ${id}\` to go on waiting.`);
+      }
+      const patience = startedAt + COURIER_PATIENCE - now;
+      if (patience <= 0 && isStranded(task, bridge)) throw stranded(task);
+      recordPresence(store.folder, bridge.caller.actor);
+      await watcher.changed(Math.min(deadline - now, patience > 0 ? patience : Number.POSITIVE_INFINITY));
+    }
+  } finally {
+    await watcher.close();
+  }
+}
+
+function needsCaller(task: Task, bridge: Bridge): boolean {
+  const item = inboxOf(situationOf(bridge), [task]).at(0);
+  return item !== undefined && [item.reason, ...item.notices.map(({ kind }) => kind)].some((kind) => callsToAct(kind as NoticeKind));
+}
+
+/** A status can come and go between two looks, so the commits in between count too. */
+async function hasReached(task: Task, status: Status, sinceSeq: number, { store }: Bridge): Promise<boolean> {
+  if (task.status === status) return true;
+  if (store.position.seq === sinceSeq) return false;
+  for await (const { seq, events } of newestFirst(store.journal, store.position, () => {})) {
+    if (seq <= sinceSeq) break;
+    if (events.some((event) => event.type === "task.changed" && event.task === task.id && event.status === status)) return true;
+  }
+  return false;
+}
+
+function isStranded(task: Task, bridge: Bridge): boolean {
+  const situation = situationOf(bridge);
+  const launches = plan(situation, bridge).filter(({ kind }) => kind === "launch");
+  return launches.flatMap(itemsOf).some((item) => item.task.id === task.id) && !situation.board.runs.has(situation.actor.session ?? "") && isSandboxed(bridge);
+}
+
+function stranded({ id }: Task): BridgeError {
+  return new BridgeError(
+    "SANDBOXED",
+    `Task ${id} is stored, but this command runs in a sandbox and cannot start the agent that it is for.`,
+    `Your host's next agentbridge hook or MCP server starts it; then run \`agentbridge wait ${id}\` again. With neither installed, run that outside the sandbox.`,
+  );
+}

@@ -1,0 +1,87 @@
+import { delimiter, dirname, join } from "node:path";
+import { exceeds } from "../board/task.ts";
+import { sessionMarkers } from "../hosts/registry.ts";
+import { type Env, programPath } from "../settings/paths.ts";
+import { findProgram, type Permit, type Surroundings } from "./permit.ts";
+
+export interface CommandLine {
+  program: string;
+  args: string[];
+  cwd: string;
+  env: Env;
+  stdin: string;
+}
+
+export interface RunInput {
+  runId: string;
+  prompt: string;
+  /** From the data folder, so it is used only if it is a plain UUID. */
+  resume?: string;
+}
+
+/** What a run may do on the board from its shell. */
+const BOARD_COMMANDS =
+  "send inbox show claim question answer review done fail release cancel reassign reopen comment wait board status whoami";
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+export function commandLine(permit: Permit, input: RunInput, surroundings: Surroundings): CommandLine {
+  const { settings, host, program, folder, level } = permit;
+  const identity = identityVariables(permit, input.runId, surroundings);
+  const env = { ...inheritedVariables(surroundings), ...settings.env, ...identity };
+  const base = { program, cwd: folder, env };
+  const values = { prompt: input.prompt, workspace: folder, runId: input.runId, model: settings.model ?? "" };
+  const ownArgs = (settings.args ?? []).map((arg) => fill(arg, values));
+
+  if (host?.launcher) {
+    const hostArgs = host.launcher.args({
+      level,
+      model: settings.model,
+      resume: UUID.test(input.resume ?? "") ? input.resume : undefined,
+      dataFolder: surroundings.paths.data,
+      server: { command: process.execPath, args: [programPath(), "mcp"], env: identity },
+      commands: [
+        ...BOARD_COMMANDS.split(" ").map((command) => `agentbridge ${command}`),
+        ...(exceeds(level, "plan") ? surroundings.config.allowedCommands : []),
+      ],
+    });
+    return { ...base, args: [...ownArgs, ...hostArgs], stdin: input.prompt };
+  }
+
+  const modelArgs = settings.model ? (settings.modelArgs ?? []).map((arg) => fill(arg, values)) : [];
+  const args = ownArgs.toSpliced(settings.modelArgsIndex ?? ownArgs.length, 0, ...modelArgs);
+  if (settings.inputMode !== "argument") return { ...base, args, stdin: input.prompt };
+  if (process.platform === "win32" && /\.(cmd|bat)$/i.test(program)) {
+    throw new Error(`${program} runs through cmd.exe, which must not see task text. Use "inputMode": "stdin".`);
+  }
+  const hasPrompt = settings.args?.some((arg) => arg.includes("{{prompt}}"));
+  return { ...base, args: hasPrompt ? args : [...args, input.prompt], stdin: "" };
+}
+
+/** In one pass, so that a placeholder inside a task's text stays text. */
+function fill(template: string, values: Record<string, string>): string {
+  return template.replace(/\{\{(prompt|workspace|runId|model)\}\}/g, (_, name: string) => values[name] ?? "");
+}
+
+function identityVariables({ agent, host, level }: Permit, runId: string, { paths }: Surroundings): Record<string, string> {
+  return {
+    AGENTBRIDGE_HOME: paths.data,
+    AGENTBRIDGE_CONFIG: paths.config,
+    AGENTBRIDGE_AGENT: agent,
+    AGENT_BRIDGE_NAME: agent,
+    AGENT_ID: agent,
+    AGENTBRIDGE_SESSION: runId,
+    AGENTBRIDGE_RUN_HOST: host?.name ?? "command",
+    AGENTBRIDGE_PERMISSIONS: level,
+  };
+}
+
+function inheritedVariables({ env, paths }: Surroundings): Env {
+  const inherited = { ...env };
+  for (const marker of [...sessionMarkers(), "PWD"]) delete inherited[marker];
+  // The prompt names `agentbridge`, which a checkout that was never installed does not put on PATH.
+  if (!findProgram("agentbridge", env, paths.home)) {
+    const variable = env.Path === undefined ? "PATH" : "Path";
+    inherited[variable] = [env[variable] ?? [], join(dirname(programPath()), "bin")].flat().join(delimiter);
+  }
+  return inherited;
+}

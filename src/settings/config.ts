@@ -1,0 +1,79 @@
+import { readFileSync, statSync } from "node:fs";
+import { BridgeError, messageOf } from "../board/errors.ts";
+import type { Level } from "../board/task.ts";
+import { isWithin, type Paths } from "./paths.ts";
+
+export interface Config {
+  ceiling: Level;
+  notify: boolean;
+  workspaces: string[];
+  allowedCommands: string[];
+  wake: typeof DEFAULT_WAKE;
+  agents: Map<string, AgentConfig>;
+  /** What is doubtful in the file, such as a key that means nothing to us. */
+  warnings: string[];
+}
+
+export interface AgentConfig {
+  host?: string;
+  command?: string;
+  args?: string[];
+  inputMode?: "stdin" | "argument";
+  model?: string;
+  modelArgs?: string[];
+  modelArgsIndex?: number;
+  env?: Record<string, string>;
+  permissions?: Level[];
+  timeoutSeconds?: number;
+  enabled?: boolean;
+  capabilities?: string[];
+}
+
+export type ConfigFile = Partial<Omit<Config, "wake">> & { wake?: Partial<Config["wake"]> };
+
+const DEFAULT_WAKE = {
+  enabled: true,
+  launchesPerHour: 20,
+  launchesPerChain: 10,
+  launchesPerItem: 3,
+  cooldownMinutes: 15,
+  timeoutSeconds: 1800,
+};
+
+const MAX_BYTES = 1024 * 1024;
+
+export async function loadConfig(paths: Paths): Promise<Config> {
+  const text = readConfigText(paths);
+  const file: ConfigFile = text === undefined ? {} : (await import("./parse-config.ts")).parseConfig(text, paths.config);
+  return {
+    ceiling: "edit",
+    notify: true,
+    workspaces: [],
+    allowedCommands: [],
+    agents: new Map(),
+    warnings: [],
+    ...file,
+    wake: { ...DEFAULT_WAKE, ...file.wake },
+  };
+}
+
+function readConfigText({ config, data }: Paths): string | undefined {
+  const refuse = (problem: string, next: string) => new BridgeError("BAD_CONFIG", `${config} ${problem}.`, next);
+  if (isWithin(config, data)) {
+    throw refuse("is inside the data folder, which sandboxed agents may write", "Set AGENTBRIDGE_CONFIG to a file outside it.");
+  }
+  let bytes: Buffer | undefined;
+  try {
+    const stats = statSync(config, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    if (stats.isFile() && stats.size <= MAX_BYTES) bytes = readFileSync(config);
+  } catch (error) {
+    throw refuse(`cannot be read (${messageOf(error)})`, "Check its permissions, or set AGENTBRIDGE_CONFIG.");
+  }
+  if (!bytes) throw refuse("is not a file of at most 1 MiB", "Point AGENTBRIDGE_CONFIG at your config.json.");
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw refuse("is not UTF-8 text", "Save it again with the encoding UTF-8.");
+  }
+}

@@ -1,0 +1,131 @@
+import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { BridgeError } from "../board/errors.ts";
+import { didYouMean, toName } from "../board/input.ts";
+import { HUMAN, LEVELS, SYSTEM } from "../board/task.ts";
+import { quoted } from "../board/text.ts";
+import { HOSTS } from "../hosts/registry.ts";
+import type { AgentConfig, ConfigFile } from "./config.ts";
+
+/** What a setting must be, in words and as a test. Every command reads the file, so a schema library costs too much. */
+interface Rule {
+  expected: string;
+  accepts(value: unknown): boolean;
+  /** For an object, the rules of its known keys. */
+  keys?: Record<string, Rule>;
+  /** For an object with keys of the user's choice, the rule for each. */
+  each?: Rule;
+}
+
+const text: Rule = { expected: "text in quotes", accepts: (value) => typeof value === "string" && !value.includes("\0") };
+const word: Rule = { expected: "text that is not empty", accepts: (value) => text.accepts(value) && value !== "" };
+const flag: Rule = { expected: "true or false", accepts: (value) => typeof value === "boolean" };
+const whole = (least: number, most: number): Rule => ({
+  expected: `a whole number from ${least} to ${most}`,
+  accepts: (value) => Number.isInteger(value) && Number(value) >= least && Number(value) <= most,
+});
+const oneOf = (words: readonly string[]): Rule => ({
+  expected: `one of ${words.map((choice) => `"${choice}"`).join(", ")}`,
+  accepts: (value) => words.includes(value as string),
+});
+const listOf = (item: Rule): Rule => ({
+  expected: `a list in [ ], each item ${item.expected}`,
+  accepts: (value) => Array.isArray(value) && value.every(item.accepts),
+});
+const object = (rules: Pick<Rule, "keys" | "each">): Rule => ({
+  expected: "an object in { }",
+  accepts: (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+  ...rules,
+});
+const folder: Rule = {
+  expected: "a folder's full path, or one that starts with ~",
+  accepts: (value) => text.accepts(value) && /^(~?[/\\]|~$|[A-Za-z]:[/\\])/.test(String(value)),
+};
+
+const WEEK_SECONDS = 604_800;
+
+const AGENT = object({
+  keys: {
+    host: oneOf(HOSTS.map(({ name }) => name)),
+    command: word,
+    args: listOf(text),
+    inputMode: oneOf(["stdin", "argument"]),
+    model: word,
+    modelArgs: listOf(text),
+    modelArgsIndex: whole(0, 1000),
+    env: object({ each: text }),
+    permissions: listOf(oneOf(LEVELS)),
+    timeoutSeconds: whole(1, WEEK_SECONDS),
+    enabled: flag,
+    capabilities: listOf(word),
+  },
+});
+
+const FILE = object({
+  keys: {
+    $schema: text,
+    ceiling: oneOf(LEVELS),
+    notify: flag,
+    workspaces: listOf(folder),
+    allowedCommands: listOf(word),
+    wake: object({
+      keys: {
+        enabled: flag,
+        launchesPerHour: whole(0, 10_000),
+        launchesPerChain: whole(1, 10_000),
+        launchesPerItem: whole(1, 100),
+        cooldownMinutes: whole(0, 10_080),
+        timeoutSeconds: whole(1, WEEK_SECONDS),
+      },
+    }),
+    agents: object({ each: AGENT }),
+  },
+});
+
+export function parseConfig(source: string, path: string): ConfigFile {
+  const where = (offset: number) => `${path}, line ${source.slice(0, offset).split(/\r\n?|\n/).length}`;
+  const refuse = (offset: number, problem: string) =>
+    new BridgeError("BAD_CONFIG", `${where(offset)}: ${problem}.`, "Correct the file, then repeat the command.");
+
+  const errors: ParseError[] = [];
+  const root = parseTree(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error) {
+    const problem = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase();
+    throw refuse(error.offset, `not valid JSON (${problem}, at ${quoted(source.slice(error.offset, error.offset + 24))})`);
+  }
+  if (!root) return {};
+
+  const warnings: string[] = [];
+  const check = (node: Node, rule: Rule, name: string): unknown => {
+    const value = getNodeValue(node);
+    if (!rule.accepts(value)) {
+      const found = source.slice(node.offset, node.offset + node.length);
+      throw refuse(node.offset, `${name || "the file"} must be ${rule.expected}, not ${quoted(found, 60).slice(1, -1).replaceAll('\\"', '"')}`);
+    }
+    if (!rule.keys && !rule.each) return value;
+    const entries = new Map<string, unknown>();
+    for (const { offset, children: [keyNode, valueNode] = [] } of node.children ?? []) {
+      const key = String(keyNode?.value);
+      const fullName = name ? `${name}.${key}` : key;
+      const keyRule = rule.keys && Object.hasOwn(rule.keys, key) ? rule.keys[key] : rule.each;
+      if (entries.has(key)) throw refuse(offset, `${fullName} is set twice`);
+      if (keyRule && valueNode) entries.set(key, check(valueNode, keyRule, fullName));
+      else warnings.push(`${where(offset)}: ${fullName} is not a setting, and is ignored.${didYouMean(key, Object.keys(rule.keys ?? {}))}`);
+    }
+    return Object.fromEntries(entries);
+  };
+
+  const file = check(root, FILE, "") as Omit<ConfigFile, "agents"> & { agents?: Record<string, AgentConfig> };
+  const agents = new Map<string, AgentConfig>();
+  for (const [key, agent] of Object.entries(file.agents ?? {})) {
+    const offset = findNodeAtLocation(root, ["agents", key])?.offset ?? 0;
+    const name = toName(key);
+    if (!name || [HUMAN, SYSTEM, "all"].includes(name)) throw refuse(offset, `${quoted(key, 80)} cannot be an agent's name`);
+    if (agents.has(name)) throw refuse(offset, `the agent ${name} is defined twice (names ignore letter case)`);
+    if (agent.inputMode !== "argument" && agent.args?.some((arg) => arg.includes("{{prompt}}"))) {
+      throw refuse(offset, `the agent ${name} has {{prompt}} in its args, which needs "inputMode": "argument"`);
+    }
+    agents.set(name, agent);
+  }
+  return { ...file, agents, warnings };
+}

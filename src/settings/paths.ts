@@ -1,0 +1,35 @@
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+
+export type Env = Record<string, string | undefined>;
+
+export interface Paths {
+  home: string;
+  /** The board. Sandboxed agents may write here, so nothing in it is trusted. */
+  data: string;
+  config: string;
+  /** The folder of `config`, which also holds what a sandboxed agent must not change. */
+  trusted: string;
+}
+
+export function pathsOf(env: Env): Paths {
+  const home = homedir();
+  const config = expandHome(env.AGENTBRIDGE_CONFIG || "~/.config/agentbridge/config.json", home);
+  return { home, data: expandHome(env.AGENTBRIDGE_HOME || "~/.agentbridge", home), config, trusted: dirname(config) };
+}
+
+/** Hosts' settings files pass a `~` on as it is, where a shell would have expanded it. */
+export function expandHome(path: string, home: string): string {
+  return resolve(/^~([/\\]|$)/.test(path) ? join(home, path.slice(1)) : path);
+}
+
+/** Whether `path` is `folder` or lies inside it. */
+export function isWithin(path: string, folder: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** The built program. Every bundle lies in the same folder. */
+export function programPath(): string {
+  return join(__dirname, "agentbridge.cjs");
+}

@@ -1,0 +1,111 @@
+import { join } from "node:path";
+import { readDerived, writeDerived } from "./derived-file.ts";
+import { ensurePlainFolder, isPlainFolder } from "./files.ts";
+import type { ArchiveRecord, Position } from "./format.ts";
+
+type Shelf = Map<string, unknown>;
+
+/** What the archive needs from the journal to check and rebuild its files. */
+export interface ArchiveSource {
+  holds(position: Position): boolean;
+  /** Every record that the journal can still give, oldest first. */
+  replay(take: (record: ArchiveRecord) => void): Promise<void>;
+  isDamaged(): boolean;
+}
+
+/**
+ * Records that have left the board, spread over small files ("shelves") so that finding one does not cost more as the
+ * history grows. Records are only ever added or replaced.
+ */
+export class Archive {
+  readonly #folder: string;
+  readonly #source: ArchiveSource;
+  /** For each shelf, the last commit that its file must reflect. Kept in `board.json`. */
+  readonly #saved: Map<string, number>;
+  readonly #unsaved = new Map<string, { seq: number; records: Shelf }>();
+  /** Shelves whose file was no good, and whose unsaved records are therefore all there is. */
+  readonly #rebuilt = new Set<string>();
+
+  constructor(folder: string, source: ArchiveSource, index: Record<string, number> = {}) {
+    this.#folder = folder;
+    this.#source = source;
+    this.#saved = new Map(Object.entries(index).filter(([name]) => isShelfName(name)));
+  }
+
+  get index(): Record<string, number> {
+    return Object.fromEntries(this.#saved);
+  }
+
+  get hasUnsaved(): boolean {
+    return this.#unsaved.size > 0;
+  }
+
+  get shelves(): string[] {
+    return [...new Set([...this.#saved.keys(), ...this.#unsaved.keys()])];
+  }
+
+  add({ shelf, key, value }: ArchiveRecord, seq: number): void {
+    if (!isShelfName(shelf)) return;
+    const records = this.#unsaved.get(shelf)?.records ?? new Map();
+    this.#unsaved.set(shelf, { seq, records: records.set(key, value) });
+  }
+
+  async read(shelf: string): Promise<Shelf> {
+    if (!this.#saved.has(shelf) && !this.#unsaved.has(shelf)) return new Map();
+    const file = this.#readFile(shelf);
+    const isExpected = this.#saved.has(shelf) && !this.#rebuilt.has(shelf);
+    if (isExpected && !file?.isSound) await this.#rebuild();
+    // After damage to the journal, even an edited file may be the only copy of its records.
+    const stored = file && (!file.isTouched || this.#source.isDamaged()) ? file.records : [];
+    return new Map([...stored, ...(this.#unsaved.get(shelf)?.records ?? [])]);
+  }
+
+  async save(position: Position): Promise<void> {
+    for (const [shelf, { seq }] of this.#unsaved) {
+      const records = [...(await this.read(shelf))].map(([key, value]) => ({ key, value }));
+      ensurePlainFolder(this.#folder);
+      await writeDerived(this.#pathOf(shelf), position, { records });
+      this.#saved.set(shelf, seq);
+      this.#unsaved.delete(shelf);
+      this.#rebuilt.delete(shelf);
+    }
+  }
+
+  /** Takes in a shelf that the index does not know, because `board.json` was lost together with part of the journal. */
+  adopt(shelf: string): void {
+    if (isShelfName(shelf) && !this.#saved.has(shelf)) this.#saved.set(shelf, 0);
+  }
+
+  /** One pass over the journal mends every shelf that needs it. */
+  async #rebuild(): Promise<void> {
+    const broken = new Map<string, Shelf>();
+    for (const shelf of this.#saved.keys()) {
+      if (!this.#rebuilt.has(shelf) && !this.#readFile(shelf)?.isSound) broken.set(shelf, new Map());
+    }
+    await this.#source.replay(({ shelf, key, value }) => broken.get(shelf)?.set(key, value));
+    for (const [shelf, records] of broken) {
+      const unsaved = this.#unsaved.get(shelf);
+      const seq = unsaved?.seq ?? this.#saved.get(shelf) ?? 0;
+      this.#unsaved.set(shelf, { seq, records: new Map([...records, ...(unsaved?.records ?? [])]) });
+      this.#rebuilt.add(shelf);
+    }
+  }
+
+  #readFile(shelf: string): { records: Shelf; isTouched: boolean; isSound: boolean } | undefined {
+    const file = isPlainFolder(this.#folder) ? readDerived(this.#pathOf(shelf)) : "missing";
+    if (typeof file === "string" || !Array.isArray(file.content.records)) return undefined;
+    const records: Shelf = new Map(file.content.records.map((record) => [record?.key, record?.value]));
+    const isVouchedFor = this.#source.isDamaged() || (!file.isTouched && this.#source.holds(file.position));
+    const isCurrent = file.position.seq >= (this.#saved.get(shelf) ?? 0);
+    return { records, isTouched: file.isTouched, isSound: isVouchedFor && isCurrent };
+  }
+
+  #pathOf(shelf: string): string {
+    return join(this.#folder, `${shelf}.json`);
+  }
+}
+
+/** Shelf names come from the data folder and end up in a path. */
+function isShelfName(name: unknown): boolean {
+  return typeof name === "string" && /^[a-z]+-\d+$/.test(name);
+}

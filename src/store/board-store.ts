@@ -1,0 +1,100 @@
+import { type Board, emptyBoard, exportBoard, importBoard, taskInPlay } from "../board/board.ts";
+import { type BoardEvent, isBoardEvent } from "../board/events.ts";
+import { evolve } from "../board/evolve.ts";
+import type { World } from "../board/situation.ts";
+import type { Task } from "../board/task.ts";
+import type { Text } from "../board/text.ts";
+import type { ArchiveRecord, Model } from "./format.ts";
+import { commitAt } from "./history.ts";
+import { readPresence } from "./presence-files.ts";
+import { Store } from "./store.ts";
+
+/** The one place where the store meets the board's rules. */
+export type BoardStore = Store<Board, BoardEvent>;
+
+const TASKS_A_SHELF = 200;
+const KEY_SHELVES = 256;
+
+export const BOARD_MODEL: Model<Board, BoardEvent> = {
+  empty: emptyBoard,
+  isEvent: isBoardEvent,
+  export: exportBoard,
+  import: importBoard,
+  apply(board, { events, actor, at, seq }, offset) {
+    return events.flatMap((event, index) => {
+      const archived = evolve(board, event, { actor, at, seq, offset, event: index });
+      return archived ? recordsOf(archived) : [];
+    });
+  },
+  // A commit sends at most one task.
+  skipIds(board, lostCommits) {
+    board.nextId += lostCommits;
+  },
+};
+
+export function openStore(folder: string, warn: (message: string) => void): BoardStore {
+  return new Store(folder, BOARD_MODEL, warn);
+}
+
+export function worldOf(store: BoardStore): World {
+  return { board: store.state, now: Date.now(), presence: readPresence(store.folder) };
+}
+
+export async function findTask(store: BoardStore, id: string): Promise<Task | undefined> {
+  return taskInPlay(store.state, id) ?? ((await store.shelf(taskShelf(id))).get(id) as Task | undefined);
+}
+
+/** For looking up many ids at once: each file of the archive is read only once. */
+export function taskFinder(store: BoardStore): (id: string) => Promise<Task | undefined> {
+  const shelves = new Map<string, Map<string, unknown>>();
+  return async (id) => {
+    const task = taskInPlay(store.state, id);
+    if (task) return task;
+    const name = taskShelf(id);
+    if (!shelves.has(name)) shelves.set(name, await store.shelf(name));
+    return shelves.get(name)?.get(id) as Task | undefined;
+  };
+}
+
+type KeyScope = Pick<Task, "from" | "project" | "key">;
+
+/** A key belongs to its sender and project, so that two agents who think of the same word do not lose a task. */
+export async function findTaskByKey(store: BoardStore, scope: KeyScope): Promise<Task | undefined> {
+  for (const task of store.state.tasks.values()) {
+    if (task.key === scope.key && task.from === scope.from && task.project === scope.project) return task;
+  }
+  const { shelf, key } = keyAddress(scope);
+  const id = (await store.shelf(shelf)).get(key);
+  return typeof id === "string" ? findTask(store, id) : undefined;
+}
+
+export async function archivedTasks(store: BoardStore): Promise<Task[]> {
+  const tasks: Task[] = [];
+  for (const shelf of store.shelves.filter((name) => name.startsWith("tasks-"))) {
+    for (const [id, task] of await store.shelf(shelf)) if (!store.state.tasks.has(id)) tasks.push(task as Task);
+  }
+  return tasks;
+}
+
+export async function wholeText(store: BoardStore, text: Text): Promise<string> {
+  if (typeof text === "string") return text;
+  const event = (await commitAt(store.journal, text.seq, text.offset))?.events[text.event];
+  if (event && "body" in event && event.body !== undefined) return event.body;
+  return `${text.start}\n[The rest of this text was in a part of the journal that is damaged.]`;
+}
+
+function recordsOf(task: Task): ArchiveRecord[] {
+  const record = { shelf: taskShelf(task.id), key: task.id, value: task };
+  return task.key === undefined ? [record] : [record, { ...keyAddress(task), value: task.id }];
+}
+
+function taskShelf(id: string): string {
+  return `tasks-${Math.floor(Number(id) / TASKS_A_SHELF)}`;
+}
+
+function keyAddress({ from, project, key }: KeyScope): { shelf: string; key: string } {
+  const scoped = JSON.stringify([from, project, key]);
+  let hash = 0;
+  for (let index = 0; index < scoped.length; index++) hash = (hash * 31 + scoped.charCodeAt(index)) % 1_000_003;
+  return { shelf: `keys-${hash % KEY_SHELVES}`, key: scoped };
+}

@@ -1,0 +1,64 @@
+import { BridgeError } from "../board/errors.ts";
+import type { Actor } from "../board/task.ts";
+
+/** Raise this with any change that an older release could misread, a new kind of event included. */
+export const FORMAT = 1;
+
+/** One line of the journal. */
+export interface Commit<Event> {
+  v: number;
+  seq: number;
+  id: string;
+  prev: string | null;
+  at: string;
+  actor: Actor;
+  events: Event[];
+  /** Restates the whole state after damage, so that the journal is enough again. */
+  recovery?: { reason: string; state: Record<string, unknown> };
+  /** Archived records copied back into the journal after damage. */
+  rescued?: ArchiveRecord[];
+}
+
+/** A commit, and where its line starts and ends. */
+export interface Position {
+  seq: number;
+  id: string | null;
+  start: number;
+  offset: number;
+}
+
+export const BEGINNING: Position = { seq: 0, id: null, start: 0, offset: 0 };
+
+export interface ArchiveRecord {
+  /** The file that it belongs in. */
+  shelf: string;
+  key: string;
+  value: unknown;
+}
+
+/** What events mean. The store knows no more of them than this. */
+export interface Model<State, Event> {
+  empty(): State;
+  isEvent(value: unknown): value is Event;
+  /** Applies a commit whose line starts at `offset`, and returns what that moved to the archive. */
+  apply(state: State, commit: Commit<Event>, offset: number): ArchiveRecord[];
+  export(state: State): Record<string, unknown>;
+  /** Throws if `json` did not come from `export`. */
+  import(json: Record<string, unknown>): State;
+  /** Makes sure that no id is used again which up to this many unreadable commits may have handed out. */
+  skipIds(state: State, lostCommits: number): void;
+}
+
+export function refuseNewerFormat(format: unknown, path: string): void {
+  if (typeof format !== "number" || format <= FORMAT) return;
+  throw new BridgeError(
+    "NEWER_FORMAT",
+    `${path} has format ${format}, but this version of agentbridge reads up to format ${FORMAT}. Nothing was changed.`,
+    "Upgrade agentbridge, then restart any agent that is still running the old version.",
+  );
+}
+
+export function isPosition(value: unknown): value is Position {
+  const { seq, id, start, offset } = (value ?? {}) as Partial<Position>;
+  return typeof id === "string" && [seq, start, offset].every((n) => Number.isSafeInteger(n) && Number(n) >= 0);
+}

@@ -1,0 +1,33 @@
+import { lockSync } from "proper-lockfile";
+import { systemCodeOf } from "../board/errors.ts";
+import { sleep } from "./files.ts";
+
+export interface LockOptions {
+  waitMs: number;
+  /** How long after its holder's last heartbeat a lock may be taken over. The library's minimum is 2 s. */
+  staleMs: number;
+}
+
+/**
+ * Takes `<path>.lock`, and returns the function that lets it go, or undefined if it did not come in time. The lock only
+ * saves wasted work. Two processes can hold it at once when both find it stale, so nothing may rest on it.
+ */
+export async function tryLock(path: string, { waitMs, staleMs }: LockOptions): Promise<(() => void) | undefined> {
+  for (let waited = 0; ; ) {
+    try {
+      const unlock = lockSync(path, { realpath: false, stale: staleMs, onCompromised: () => {} });
+      return () => {
+        try {
+          unlock();
+        } catch {
+          // Somebody has taken it over.
+        }
+      };
+    } catch (error) {
+      if (systemCodeOf(error) !== "ELOCKED" || waited >= waitMs) return undefined;
+    }
+    const before = process.uptime();
+    await sleep(2 + Math.random() * (10 + waited / 10));
+    waited += (process.uptime() - before) * 1000;
+  }
+}

@@ -1,0 +1,168 @@
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Archive, type ArchiveSource } from "./archive.ts";
+import { Chain } from "./chain.ts";
+import { readDerived, writeDerived } from "./derived-file.ts";
+import { isPlainFolder } from "./files.ts";
+import { type ArchiveRecord, BEGINNING, type Commit, type Model, type Position } from "./format.ts";
+import { readHead, writeHead } from "./head.ts";
+import { Journal } from "./journal.ts";
+
+/** Up to this size `board.json` is rewritten after every commit. A larger one may lag by the amounts below. */
+const SMALL_BYTES = 192 * 1024;
+const MAX_LAG_COMMITS = 100;
+const MAX_LAG_BYTES = 256 * 1024;
+
+/** The state in memory: loaded from `board.json`, caught up from the journal, and rebuilt when the two disagree. */
+export class Replica<State, Event> {
+  readonly journal: Journal<Event>;
+  readonly snapshotPath: string;
+  state: State;
+  chain = new Chain();
+  archive: Archive;
+  /** The last `seq` known to have been synced, whether or not the journal still has it. */
+  headSeq = 0;
+  /** A derived file was found to be wrong, which is worth mending even during a read. */
+  wasRebuilt = false;
+
+  readonly #model: Model<State, Event>;
+  readonly #headPath: string;
+  readonly #archiveFolder: string;
+  #snapshot: { position: Position; bytes: number } | undefined;
+  #isLoaded = false;
+  #auditedAt = 0;
+
+  constructor(folder: string, model: Model<State, Event>) {
+    this.#model = model;
+    this.journal = new Journal(join(folder, "activity.jsonl"), model.isEvent);
+    this.snapshotPath = join(folder, "board.json");
+    this.#headPath = join(folder, "head");
+    this.#archiveFolder = join(folder, "archive");
+    this.state = model.empty();
+    this.archive = this.#newArchive();
+  }
+
+  /** Brings the state up to the end of the journal. `onCommit` hears of each commit that counts. */
+  async catchUp(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
+    // Read first: the journal is then at least as far on as this says.
+    const head = readHead(this.#headPath);
+    const isDoubtful = !this.#isLoaded && this.#loadSnapshot();
+    this.#isLoaded = true;
+    const isLost = this.chain.damage ? this.journal.stat().size < this.chain.scanned : !this.journal.holds(this.chain.position);
+    if (isDoubtful || isLost) await this.#audit();
+    await this.#follow(onCommit);
+
+    const { seq, offset } = this.chain.position;
+    if (head && head.seq > Math.max(seq, this.chain.damage ? this.headSeq : 0)) this.chain.noteMissing(head.seq);
+    this.headSeq = Math.max(head?.seq ?? 0, seq);
+
+    // Changed since the last commit, yet no longer: somebody has edited it in place.
+    const { size, mtimeMs } = this.journal.stat();
+    const isEdited = head?.seq === seq && size === offset && mtimeMs > Math.max(head.mtimeMs, this.#auditedAt);
+    if (isEdited && !this.chain.damage) {
+      await this.#audit();
+      await this.#follow(onCommit);
+    }
+    if (this.chain.damage) this.#adoptShelves();
+  }
+
+  /** Whether the derived files are far enough behind to be worth writing. */
+  get isWorthSaving(): boolean {
+    const { position, damage } = this.chain;
+    if (damage || position.seq === 0) return false;
+    const saved = this.#snapshot;
+    if (!saved || this.archive.hasUnsaved) return true;
+    const lag = position.seq - saved.position.seq;
+    if (saved.bytes <= SMALL_BYTES) return lag > 0;
+    return lag >= MAX_LAG_COMMITS || position.offset - saved.position.offset >= MAX_LAG_BYTES;
+  }
+
+  /** Call only once the journal is synced, so that no derived file gets ahead of it in a power cut. */
+  markSynced(): void {
+    if (!this.chain.damage) writeHead(this.#headPath, this.chain.position.seq);
+  }
+
+  async save(): Promise<void> {
+    const { position } = this.chain;
+    await this.archive.save(position);
+    const content = { ...this.#model.export(this.state), archive: this.archive.index };
+    this.#snapshot = { position, bytes: await writeDerived(this.snapshotPath, position, content) };
+  }
+
+  /** Returns whether what it loaded has to be checked against the whole journal. */
+  #loadSnapshot(): boolean {
+    const file = readDerived(this.snapshotPath);
+    this.wasRebuilt = file === "unreadable";
+    if (typeof file === "string") return false;
+    try {
+      this.state = this.#model.import(file.content);
+      this.archive = this.#newArchive({ ...(file.content.archive as Record<string, number>) });
+    } catch {
+      this.wasRebuilt = true;
+      return false;
+    }
+    this.chain = new Chain(file.position);
+    this.#snapshot = { position: file.position, bytes: file.bytes };
+    return file.isTouched;
+  }
+
+  /** Settles which of the journal and the state is right. A whole journal is the truth. */
+  async #audit(): Promise<void> {
+    this.#auditedAt = this.journal.stat().mtimeMs;
+    const whole = new Chain();
+    await whole.follow(this.journal, () => {});
+    const known = this.chain.position;
+    this.#snapshot = undefined;
+    this.wasRebuilt = true;
+    if (!whole.damage && whole.position.seq >= known.seq) {
+      this.state = this.#model.empty();
+      this.archive = this.#newArchive();
+      this.chain = new Chain(BEGINNING);
+      return;
+    }
+    // The state may be the only copy of what the journal has lost. Keep it, and add any later commits.
+    if (whole.position.seq < known.seq) whole.noteMissing(known.seq);
+    this.chain.scanned = 0;
+    this.chain.noteDamage(whole.damage?.description ?? "", 0);
+  }
+
+  async #follow(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
+    await this.chain.follow(this.journal, (commit, start) => {
+      try {
+        this.state = this.#applyTo(this.state, commit, start, (record) => this.archive.add(record, commit.seq));
+      } catch {
+        this.chain.noteDamage(`entry ${commit.seq} makes no sense`, 1);
+      }
+      if (commit.recovery) this.#snapshot = undefined;
+      onCommit?.(commit);
+    });
+  }
+
+  #applyTo(before: State, commit: Commit<Event>, start: number, shelve: (record: ArchiveRecord) => void): State {
+    const state = commit.recovery ? this.#model.import(commit.recovery.state) : before;
+    for (const record of commit.rescued ?? []) shelve(record);
+    for (const record of this.#model.apply(state, commit, start)) shelve(record);
+    return state;
+  }
+
+  #newArchive(index?: Record<string, number>): Archive {
+    const source: ArchiveSource = {
+      holds: (position) => this.journal.holds(position),
+      isDamaged: () => this.chain.damage !== undefined,
+      replay: async (take) => {
+        let state = this.#model.empty();
+        const whole = new Chain();
+        await whole.follow(this.journal, (commit, start) => {
+          state = this.#applyTo(state, commit, start, take);
+        });
+        if (whole.damage) this.chain.noteDamage(whole.damage.description, 0);
+      },
+    };
+    return new Archive(this.#archiveFolder, source, index);
+  }
+
+  #adoptShelves(): void {
+    if (!isPlainFolder(this.#archiveFolder)) return;
+    for (const file of readdirSync(this.#archiveFolder)) this.archive.adopt(basename(file, ".json"));
+  }
+}

@@ -1,0 +1,52 @@
+import { basename, dirname } from "node:path";
+import { watch } from "chokidar";
+
+/** Catches what the watcher cannot: a folder that is not there yet, or a file system without events. */
+const BACKSTOP_MS = 5000;
+
+export interface Watcher {
+  /** Resolves once the file may have changed since the last call, or after `timeoutMs`. */
+  changed(timeoutMs?: number): Promise<void>;
+  /** Ends the current `changed` early. */
+  poke(): void;
+  close(): Promise<void>;
+}
+
+/** Watches the folder, because a watch on the file itself goes deaf when the file is replaced. */
+export async function watchFile(path: string): Promise<Watcher> {
+  let hasChanged = false;
+  let wake = (): void => {};
+  const poke = (): void => {
+    hasChanged = true;
+    wake();
+  };
+
+  const folder = dirname(path);
+  const watcher = watch(folder, {
+    depth: 0,
+    ignoreInitial: true,
+    followSymlinks: false,
+    ignored: (entry) => dirname(entry) === folder && basename(entry) !== basename(path),
+  });
+  // Raw events come at once; chokidar holds a second `change` back for 50 ms.
+  watcher.on("raw", (_, entry) => basename(entry ?? "") === basename(path) && poke());
+  watcher.on("all", poke);
+  await new Promise<void>((resolve) => watcher.once("ready", resolve).on("error", () => resolve()));
+
+  return {
+    async changed(timeoutMs = BACKSTOP_MS) {
+      if (!hasChanged) {
+        await new Promise<void>((resolve) => {
+          const timer = setTimeout(resolve, Math.min(timeoutMs, BACKSTOP_MS));
+          wake = () => resolve(clearTimeout(timer));
+        });
+      }
+      hasChanged = false;
+    },
+    poke,
+    close() {
+      poke();
+      return watcher.close();
+    },
+  };
+}
