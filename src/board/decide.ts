@@ -21,7 +21,9 @@ export function decideChange(task: Task, change: Change, situation: Situation): 
   const isRepeat = task.status === "working" && !task.holder?.parked && task.holder?.session !== undefined;
   if (action === "claim" && isRepeat && holds(task, situation)) return { events: [] };
 
-  const restore: BoardEvent[] = board.tasks.has(task.id) ? [] : [{ type: "task.restored", task: task.id, record: task }];
+  const restore: BoardEvent[] = board.tasks.has(task.id)
+    ? []
+    : [{ type: "task.restored", task: task.id, record: task }];
   const refusal = objection(task, change, situation);
   if (!refusal) {
     const { wake, ...details } = change;
@@ -62,7 +64,10 @@ function objection(task: Task, { action, reviewer }: Change, situation: Situatio
     }
   }
   if (action === "claim" && !suitsRun(task, ownRun(situation), situation.board)) {
-    return refuse("CONFLICT", `Task ${id} needs another folder or permission level than this run's; it gets its own run.`);
+    return refuse(
+      "CONFLICT",
+      `Task ${id} needs another folder or permission level than this run's; it gets its own run.`,
+    );
   }
   if (reviewer && task.requiredReviewer && reviewer !== task.requiredReviewer) {
     return refuse("NOT_ALLOWED", `${task.from} chose ${task.requiredReviewer} to review task ${id}.`);

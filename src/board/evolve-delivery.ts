@@ -55,7 +55,8 @@ function statusAfterLaunch(outcome: Attempt["outcome"], { hold }: Notice): Deliv
 
 function tellSender(task: Task, kind: "unclaimed" | "undelivered", context: EventContext): void {
   // The person has had a notification about it already, and a sender who is the one out of reach cannot be told.
-  const isPointless = task.from === HUMAN || task.notices.some(({ to, status }) => to === task.from && status === "failed");
+  const isPointless =
+    task.from === HUMAN || task.notices.some(({ to, status }) => to === task.from && status === "failed");
   if (kind === "undelivered" && isPointless) return;
   raise(task, { kind, to: task.from, session: task.fromSession }, context);
 }

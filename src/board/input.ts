@@ -15,7 +15,11 @@ export function badInput(message: string, next: string): BridgeError {
 }
 
 export function checkSubject(subject: string): string {
-  if (subject.trim() === "") throw badInput("The subject is empty.", "Say in a line what is to be done.");
+  if (subject.trim() === "")
+    throw badInput(
+      "The subject is missing or empty.",
+      'Run `agentbridge send --subject "…"`, saying in a line what is to be done.',
+    );
   const { length } = [...subject];
   if (length <= MAX_SUBJECT_CHARACTERS) return subject;
   throw badInput(
@@ -45,13 +49,19 @@ export function checkFiles(files: string[] | undefined): string[] | undefined {
 
 export function checkLabel(label: string | undefined, what: string): string | undefined {
   if (label === undefined || (label.trim() !== "" && label.length <= MAX_LABEL_CHARACTERS)) return label;
-  throw badInput(`The ${what} must have 1 to ${MAX_LABEL_CHARACTERS} characters.`, `Correct the ${what} or leave it out.`);
+  throw badInput(
+    `The ${what} must have 1 to ${MAX_LABEL_CHARACTERS} characters.`,
+    `Correct the ${what} or leave it out.`,
+  );
 }
 
 export function checkId(id: string): string {
   const digits = /^#?0*([1-9]\d{0,14}|0)$/.exec(id.trim())?.[1];
   if (digits) return digits;
-  throw badInput(`${quoted(id, 40)} is not a task id. Ids are numbers, such as 12.`, "Run `agentbridge board` to see them.");
+  throw badInput(
+    `${quoted(id, 40)} is not a task id. Ids are numbers, such as 12.`,
+    "Run `agentbridge board` to see them.",
+  );
 }
 
 export function checkDependencies(ids: string[] | undefined): string[] | undefined {

@@ -17,7 +17,12 @@ export const TRANSITIONS = {
   answer: { who: "sender", from: ["input_required"], to: (task) => task.resumeAt ?? "pending", done: "answered" },
   review: { who: "assignee", from: ["working"], to: () => "review_requested", done: "sent for review" },
   approve: { who: "reviewer", from: ["review_requested"], to: () => "completed", done: "approved" },
-  changes: { who: "reviewer", from: ["review_requested"], to: () => "changes_requested", done: "sent back for changes" },
+  changes: {
+    who: "reviewer",
+    from: ["review_requested"],
+    to: () => "changes_requested",
+    done: "sent back for changes",
+  },
   done: {
     who: "assignee",
     from: ["working"],

@@ -22,7 +22,9 @@ export function newsFor(toldUpTo: Session["toldUpTo"], situation: Situation): In
     // A reply that was kept for a session that has since ended can be older than this one's last check.
     if (notice.session !== undefined && notice.session !== me) return !wasToldHere;
     return !toldUpTo.some(
-      ({ project, seq }) => seq >= notice.seq && (project === null || task.project === null || project === task.project || project === task.sentFrom),
+      ({ project, seq }) =>
+        seq >= notice.seq &&
+        (project === null || task.project === null || project === task.project || project === task.sentFrom),
     );
   };
 

@@ -14,7 +14,9 @@ import { type Item, itemsOf, plan, refOf } from "./plan.ts";
 export async function alert(courier: Courier, track: (work: Promise<void>) => void): Promise<void> {
   let groups = new Map<string, Item[]>();
   await courier.record((world) => {
-    const items = plan(world, courier).flatMap((step) => (step.kind === "alert" && step.at <= world.now ? itemsOf(step) : []));
+    const items = plan(world, courier).flatMap((step) =>
+      step.kind === "alert" && step.at <= world.now ? itemsOf(step) : [],
+    );
     const known = causesAlreadyTold(world);
     const repeats: Item[] = [];
     groups = new Map();
@@ -33,7 +35,8 @@ export async function alert(courier: Courier, track: (work: Promise<void>) => vo
 
 async function post(items: Item[], courier: Courier): Promise<void> {
   const failure = await notify(notificationFor(items as [Item, ...Item[]])).then(() => undefined, messageOf);
-  const events = failure === undefined ? attempts(items, "os_posted") : attempts(items, "failed", shorten(oneLine(failure), 200));
+  const events =
+    failure === undefined ? attempts(items, "os_posted") : attempts(items, "failed", shorten(oneLine(failure), 200));
   if (courier.store.hasFolder()) await courier.record(() => events);
 }
 
@@ -53,7 +56,9 @@ function notificationFor([{ task, notice }, ...others]: [Item, ...Item[]]): { ti
 
 function causeOf({ notice }: Item): string {
   const reason = notice.hold?.reason ?? "busy";
-  return reason === "hourly_limit" ? reason : JSON.stringify([notice.to, reason, reason === "unavailable" && notice.hold?.detail]);
+  return reason === "hourly_limit"
+    ? reason
+    : JSON.stringify([notice.to, reason, reason === "unavailable" && notice.hold?.detail]);
 }
 
 /** Forty tasks that are stuck for one reason are one piece of news. What is addressed to the person is always news. */
@@ -61,7 +66,9 @@ function causesAlreadyTold({ board, now }: World): Set<string> {
   const since = isoTime(now - HOUR);
   const causes = new Set<string>();
   for (const task of tasksInPlay(board)) {
-    const wasRaised = task.attempts?.some(({ channel, outcome, at }) => channel === "notification" && outcome === "dispatching" && at > since);
+    const wasRaised = task.attempts?.some(
+      ({ channel, outcome, at }) => channel === "notification" && outcome === "dispatching" && at > since,
+    );
     for (const notice of wasRaised ? task.notices : []) {
       if (notice.alerted && notice.to !== HUMAN) causes.add(causeOf({ task, notice }));
     }
@@ -69,6 +76,16 @@ function causesAlreadyTold({ board, now }: World): Set<string> {
   return causes;
 }
 
-function attempts(items: Item[], outcome: "dispatching" | "retry_wait" | "os_posted" | "failed", detail?: string): BoardEvent[] {
-  return items.map((item) => ({ type: "delivery.attempted", ...refOf(item), channel: "notification", outcome, detail }));
+function attempts(
+  items: Item[],
+  outcome: "dispatching" | "retry_wait" | "os_posted" | "failed",
+  detail?: string,
+): BoardEvent[] {
+  return items.map((item) => ({
+    type: "delivery.attempted",
+    ...refOf(item),
+    channel: "notification",
+    outcome,
+    detail,
+  }));
 }

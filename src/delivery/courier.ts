@@ -65,8 +65,11 @@ export async function runCourier(env: Env): Promise<void> {
         await take(due, courier, track);
         continue;
       }
-      const isNeeded = steps.some((step) => isWorthWaitingFor(step, world.now) || (step.kind === "check" && overdueSince.has(step.run.id)));
-      if (isNeeded) unlock ??= await tryLock(courierLockPath(paths.data), { waitMs: 0, staleMs: COURIER_LOCK_STALE_MS });
+      const isNeeded = steps.some(
+        (step) => isWorthWaitingFor(step, world.now) || (step.kind === "check" && overdueSince.has(step.run.id)),
+      );
+      if (isNeeded)
+        unlock ??= await tryLock(courierLockPath(paths.data), { waitMs: 0, staleMs: COURIER_LOCK_STALE_MS });
       else if (unlock) {
         // Look once more after letting go: a sender that saw the lock has started no courier.
         unlock();
@@ -74,7 +77,9 @@ export async function runCourier(env: Env): Promise<void> {
         continue;
       }
       if (!unlock && underWay.size === 0) break;
-      await watcher.changed(steps.reduce((soonest, { at }) => Math.min(soonest, at - world.now), Number.POSITIVE_INFINITY));
+      await watcher.changed(
+        steps.reduce((soonest, { at }) => Math.min(soonest, at - world.now), Number.POSITIVE_INFINITY),
+      );
     }
     if (!store.hasFolder()) stop.abort();
   } finally {
@@ -108,7 +113,12 @@ async function take(step: Step, courier: Courier, track: (work: Promise<void>) =
       );
     case "check":
       return courier.record((world) =>
-        endOfRun(step.run.id, { ending: "was lost, because the courier that supervised it died", output: "" }, world, courier.config),
+        endOfRun(
+          step.run.id,
+          { ending: "was lost, because the courier that supervised it died", output: "" },
+          world,
+          courier.config,
+        ),
       );
     case "wait":
       return;

@@ -55,7 +55,14 @@ function newRun(id: string, { agent, project, workTree, permissions, items }: Ba
 
 export function holdEvents(items: Item[], hold: Hold): BoardEvent[] {
   const outcome = hold.reason === "unavailable" || hold.reason === "chain_limit" ? "failed" : "retry_wait";
-  return items.map((item) => ({ type: "delivery.attempted", ...refOf(item), channel: "launch", outcome, detail: hold.detail, hold }));
+  return items.map((item) => ({
+    type: "delivery.attempted",
+    ...refOf(item),
+    channel: "launch",
+    outcome,
+    detail: hold.detail,
+    hold,
+  }));
 }
 
 function attempts(run: Run, outcome: "dispatching" | "launch_started", detail = run.id): BoardEvent[] {
@@ -82,8 +89,10 @@ async function execute({ run, permit: allowed, items }: Launch, courier: Courier
   const note = (events: BoardEvent[]) => void courier.record(() => events).catch(() => {});
   const prompt = await wakePrompt(items, allowed, courier.store);
   const command = commandLine(allowed, { runId: run.id, prompt, resume: conversationToResume(items) }, courier);
-  const output = new RunOutput({ data: courier.paths.data, runId: run.id }, allowed.host?.launcher?.read, (conversation) =>
-    note([{ type: "run.identified", run: run.id, conversation }]),
+  const output = new RunOutput(
+    { data: courier.paths.data, runId: run.id },
+    allowed.host?.launcher?.read,
+    (conversation) => note([{ type: "run.identified", run: run.id, conversation }]),
   );
   let ending: string;
   let lastOutput: string;
@@ -96,15 +105,18 @@ async function execute({ run, permit: allowed, items }: Launch, courier: Courier
   } finally {
     lastOutput = output.finish();
   }
-  const { denied, isRateLimited = !allowed.host?.launcher && PLAIN_RATE_LIMIT.test(lastOutput.slice(-300)) } = output.report;
+  const { denied, isRateLimited = !allowed.host?.launcher && PLAIN_RATE_LIMIT.test(lastOutput.slice(-300)) } =
+    output.report;
   return { ending, output: lastOutput, logPath: output.logPath, denied, isRateLimited };
 }
 
 /** A configured command has no event stream, so its last words are all there is to go by. */
-const PLAIN_RATE_LIMIT = /(hit|reached|exceeded) (your |the )?(usage|rate) limit|(usage|rate) limit (reached|exceeded)|429 too many requests/i;
+const PLAIN_RATE_LIMIT =
+  /(hit|reached|exceeded) (your |the )?(usage|rate) limit|(usage|rate) limit (reached|exceeded)|429 too many requests/i;
 
 /** Only on a first launch: if the conversation cannot be resumed, the retry starts a new one. */
 function conversationToResume(items: Item[]): string | undefined {
-  const isReply = ({ notice }: Item) => (notice.kind === "answer" || notice.kind === "changes") && notice.launches === 1;
+  const isReply = ({ notice }: Item) =>
+    (notice.kind === "answer" || notice.kind === "changes") && notice.launches === 1;
   return items.find((item) => isReply(item) && item.task.conversation)?.task.conversation;
 }

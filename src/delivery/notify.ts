@@ -13,7 +13,9 @@ export async function notify({ title, message }: { title: string; message: strin
   const posted = new Promise<void>((resolve, reject) => {
     notifier.notify({ title, message }, (error) => (error ? reject(error) : resolve()));
   });
-  const timedOut = delay(TIMEOUT_MS, undefined, { ref: false }).then(() => Promise.reject(new Error("the notifier did not answer")));
+  const timedOut = delay(TIMEOUT_MS, undefined, { ref: false }).then(() =>
+    Promise.reject(new Error("the notifier did not answer")),
+  );
   try {
     await Promise.race([posted, timedOut]);
   } catch (error) {

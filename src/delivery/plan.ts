@@ -84,7 +84,10 @@ function planQueue(queue: Item[], world: World, surroundings: Surroundings): Ste
       steps.push({ kind: "alert", at: Date.parse(item.notice.at) + BUSY_PATIENCE, items: [item] });
     }
     const backoff = item.notice.hold?.reason === "backoff" ? Date.parse(item.notice.hold.until ?? "") || 0 : 0;
-    const at = Math.max(backoff, ...reach.map((session) => session.seenAt + (session.isBusy ? GONE_AFTER : IDLE_PATIENCE)));
+    const at = Math.max(
+      backoff,
+      ...reach.map((session) => session.seenAt + (session.isBusy ? GONE_AFTER : IDLE_PATIENCE)),
+    );
     if (at > now) steps.push({ kind: "wait", at, items: [item] });
     else ready.push(item);
   }
@@ -118,7 +121,8 @@ function reachedBy({ task, notice }: Item, sessions: LiveSession[]): LiveSession
   const waiting = sessions.find(({ id }) => id === notice.session);
   if (waiting) return [waiting];
   return sessions.filter(
-    ({ id, project }) => (task.project === null || project === task.project) && !(notice.kind === "task" && id === task.fromSession),
+    ({ id, project }) =>
+      (task.project === null || project === task.project) && !(notice.kind === "task" && id === task.fromSession),
   );
 }
 
@@ -139,13 +143,17 @@ function planLaunch(agent: string, ready: Item[], { board, now }: World, { confi
     const why: Hold =
       coolAt > now
         ? { reason: "cooldown", detail: `${agent} has hit its provider's rate limit (wake.cooldownMinutes)` }
-        : { reason: "hourly_limit", detail: `the limit of ${launchesPerHour} launches an hour is reached (wake.launchesPerHour)` };
+        : {
+            reason: "hourly_limit",
+            detail: `the limit of ${launchesPerHour} launches an hour is reached (wake.launchesPerHour)`,
+          };
     return [...steps, ...hold(items, why), { kind: "wait", at: Math.max(coolAt, freeAt), items }];
   }
 
   const permissions = levelFor(first.task, first.notice.kind);
   const workTree = workTreeOf(first.task, board);
-  const fits = ({ task, notice }: Item) => levelFor(task, notice.kind) === permissions && workTreeOf(task, board) === workTree;
+  const fits = ({ task, notice }: Item) =>
+    levelFor(task, notice.kind) === permissions && workTreeOf(task, board) === workTree;
   const batch = { agent, project: first.task.project, workTree, permissions, items: items.filter(fits) };
   return [...steps, { kind: "launch", at: 0, batch }];
 }

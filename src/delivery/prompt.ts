@@ -1,5 +1,5 @@
-import { count, quotedBlock, shorten, type Text } from "../board/text.ts";
 import { MAX_SUBJECT_CHARACTERS } from "../board/input.ts";
+import { count, quotedBlock, shorten, type Text } from "../board/text.ts";
 import { entryFor, title } from "../board/wording.ts";
 import type { Permit } from "../runs/permit.ts";
 import { type BoardStore, wholeText } from "../store/board-store.ts";
@@ -42,7 +42,11 @@ async function describe({ task, notice }: Item, bridge: string, store: BoardStor
     const block = quotedBlock(await wholeText(store, text));
     if (text === "") return [];
     const isCut = block.length > MAX_TEXT_CHARACTERS;
-    return [`${by} wrote:`, shorten(block, MAX_TEXT_CHARACTERS), ...(isCut ? [`(The rest: \`${bridge} show ${id} --full\`)`] : [])];
+    return [
+      `${by} wrote:`,
+      shorten(block, MAX_TEXT_CHARACTERS),
+      ...(isCut ? [`(The rest: \`${bridge} show ${id} --full\`)`] : []),
+    ];
   };
   const entry = entryFor(task, notice.kind, notice);
   const finish = `\`${bridge} claim ${id}\`, do the work, then \`${bridge} done ${id} --result "…"\``;

@@ -28,7 +28,11 @@ export function endOfRun(id: string, outcome: Outcome, world: World, config: Con
   const unfinished = [...unacknowledged(run, outcome, world, config), ...givenBack(run, outcome, world)];
   const isCooling = outcome.isRateLimited && unfinished.length > 0;
   const coolUntil = isCooling ? isoTime(world.now + config.wake.cooldownMinutes * MINUTE) : undefined;
-  return [...denials(run, outcome, world), ...unfinished, { type: "run.ended", run: id, summary: outcome.ending, coolUntil }];
+  return [
+    ...denials(run, outcome, world),
+    ...unfinished,
+    { type: "run.ended", run: id, summary: outcome.ending, coolUntil },
+  ];
 }
 
 function unacknowledged(run: Run, { ending, output }: Outcome, { board, now }: World, config: Config): BoardEvent[] {
@@ -40,8 +44,13 @@ function unacknowledged(run: Run, { ending, output }: Outcome, { board, now }: W
     if (!notice) return [];
     const launches = notice.launches ?? 1;
     const attempt = { type: "delivery.attempted", ...item, channel: "launch", detail } as const;
-    if (launches >= config.wake.launchesPerItem) return [{ ...attempt, outcome: "failed", hold: { reason: "exhausted", detail } }];
-    const hold: Hold = { reason: "backoff", detail, until: isoTime(now + Math.min(FIRST_BACKOFF * 4 ** (launches - 1), MAX_BACKOFF)) };
+    if (launches >= config.wake.launchesPerItem)
+      return [{ ...attempt, outcome: "failed", hold: { reason: "exhausted", detail } }];
+    const hold: Hold = {
+      reason: "backoff",
+      detail,
+      until: isoTime(now + Math.min(FIRST_BACKOFF * 4 ** (launches - 1), MAX_BACKOFF)),
+    };
     return [{ ...attempt, outcome: "retry_wait", hold }];
   });
 }
@@ -50,7 +59,10 @@ function givenBack(run: Run, { ending, output, logPath }: Outcome, { board }: Wo
   const isInHand = ({ id, status, holder, notices }: Task) => {
     // An answer that it has not seen yet will launch the next run.
     if (status !== "working" || notices.some(({ kind }) => kind === "answer")) return false;
-    return holder?.session === run.id || (holder?.parked && run.items.some((item) => item.task === id && item.to === holder.name));
+    return (
+      holder?.session === run.id ||
+      (holder?.parked && run.items.some((item) => item.task === id && item.to === holder.name))
+    );
   };
   const body = [
     `The run of ${run.agent} (${run.id}) ${ending} before finishing the task.`,

@@ -58,5 +58,9 @@ function read(event: Record<string, unknown>): RunReport {
   const text = textAt(event, "result") ?? textAt(event, "errors", "0");
   // `subtype` says "success" after an API error too.
   if (!event.is_error) return { lastWords: text, denied };
-  return { error: text ?? "Claude Code reported an error.", isRateLimited: event.api_error_status === 429 || undefined, denied };
+  return {
+    error: text ?? "Claude Code reported an error.",
+    isRateLimited: event.api_error_status === 429 || undefined,
+    denied,
+  };
 }

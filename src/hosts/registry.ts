@@ -11,5 +11,7 @@ export function hostNamed(name: string | undefined): Host | undefined {
 
 /** Every variable that says "inside a host's session". */
 export function sessionMarkers(): string[] {
-  return HOSTS.flatMap((host) => [host.sessionVariable ?? [], host.pidVariable ?? [], host.sessionMarkers ?? []].flat());
+  return HOSTS.flatMap((host) =>
+    [host.sessionVariable ?? [], host.pidVariable ?? [], host.sessionMarkers ?? []].flat(),
+  );
 }

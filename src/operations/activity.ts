@@ -25,16 +25,24 @@ export interface ActivityRequest {
 }
 
 /** What has happened, oldest first. With a limit, the latest that many. */
-export async function activity(bridge: Bridge, request: ActivityRequest): Promise<{ entries: Activity[]; hasMore: boolean }> {
+export async function activity(
+  bridge: Bridge,
+  request: ActivityRequest,
+): Promise<{ entries: Activity[]; hasMore: boolean }> {
   const since = request.since === undefined ? Number.NEGATIVE_INFINITY : parseSince(request.since);
   await noteRead(bridge);
   return collect(bridge, request, ({ at }) => Date.parse(at) >= since);
 }
 
-/** Hands over what happens after the state that the caller has, for as long as the process lives. */
-export async function* followActivity(bridge: Bridge, request: ActivityRequest): AsyncGenerator<Activity[]> {
+/** Hands over `past`, and then what happens after it, for as long as the caller keeps asking. */
+export async function* followActivity(
+  bridge: Bridge,
+  request: ActivityRequest,
+  past: Activity[],
+): AsyncGenerator<Activity[]> {
   const { store } = bridge;
   let seen = store.position.seq;
+  yield past;
   const watcher = await store.watch();
   try {
     for (;;) {
@@ -49,20 +57,30 @@ export async function* followActivity(bridge: Bridge, request: ActivityRequest):
   }
 }
 
-async function collect(bridge: Bridge, { limit, all }: ActivityRequest, isRecent: (commit: Commit<BoardEvent>) => boolean) {
+async function collect(
+  bridge: Bridge,
+  { limit, all }: ActivityRequest,
+  isRecent: (commit: Commit<BoardEvent>) => boolean,
+) {
   const { store, warn } = bridge;
   const situation = situationOf(bridge);
   const find = taskFinder(store);
   const entries: Activity[] = [];
-  const commits = newestFirst(store.journal, store.position, ({ description }) => warn(`The history is incomplete: ${description}.`));
+  const commits = newestFirst(store.journal, store.position, ({ description }) =>
+    warn(`The history is incomplete: ${description}.`),
+  );
   for await (const commit of commits) {
     if (!isRecent(commit)) break;
     const { seq, at, actor, recovery } = commit;
-    const events: Activity["event"][] = recovery ? [{ type: "journal.recovered", reason: recovery.reason }] : commit.events;
+    const events: Activity["event"][] = recovery
+      ? [{ type: "journal.recovered", reason: recovery.reason }]
+      : commit.events;
     for (const event of events.toReversed()) {
       if (isBookkeeping(event)) continue;
       const task = "task" in event ? await find(event.task) : undefined;
-      const isElsewhere = task ? !isVisible(task, situation) : event.type === "project.added" && event.name !== (situation.project ?? event.name);
+      const isElsewhere = task
+        ? !isVisible(task, situation)
+        : event.type === "project.added" && event.name !== (situation.project ?? event.name);
       if (isElsewhere && !all) continue;
       if (entries.length === limit) return { entries: entries.reverse(), hasMore: true };
       entries.push({ seq, at, by: actor.name, event, task });
@@ -85,5 +103,8 @@ function parseSince(input: string): number {
   const iso = /^\d{4}-\d\d-\d\d([T ]\d\d:.*)?$/.exec(input.trim());
   const time = iso ? Date.parse(iso[1] ? iso[0] : `${iso[0]}T00:00`) : Number.NaN;
   if (!Number.isNaN(time)) return time;
-  throw badInput(`${quoted(input, 60)} is not a time.`, "Give an age such as 30m, 2h or 7d, or a date such as 2026-03-01T14:00.");
+  throw badInput(
+    `${quoted(input, 60)} is not a time.`,
+    "Give an age such as 30m, 2h or 7d, or a date such as 2026-03-01T14:00.",
+  );
 }

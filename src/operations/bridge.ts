@@ -1,5 +1,5 @@
 import type { Board } from "../board/board.ts";
-import { BridgeError } from "../board/errors.ts";
+import { BridgeError, messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { chores } from "../board/housekeeping.ts";
 import { checkName, didYouMean } from "../board/input.ts";
@@ -7,7 +7,7 @@ import type { Decision, Situation } from "../board/situation.ts";
 import { SYSTEM } from "../board/task.ts";
 import { nudge } from "../delivery/nudge.ts";
 import type { Surroundings } from "../runs/permit.ts";
-import { loadConfig } from "../settings/config.ts";
+import { cautiousConfig, loadConfig } from "../settings/config.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
 import { type Env, type Paths, pathsOf } from "../settings/paths.ts";
 import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
@@ -45,7 +45,11 @@ export async function visit<Result>(
   operation: (bridge: Bridge) => Promise<Result>,
 ): Promise<Result> {
   const { store, paths, env, warn } = connection;
-  const config = await loadConfig(paths);
+  const config = await loadConfig(paths).catch((error) => {
+    // A typing mistake in the settings must not cut sessions off from their mail.
+    if (request.via !== "hook") throw error;
+    return cautiousConfig(messageOf(error));
+  });
   for (const warning of config.warnings) warn(warning);
   await store.refresh();
   const bridge: Bridge = {
@@ -65,15 +69,27 @@ export async function visit<Result>(
 
 export function situationOf(bridge: Bridge): Situation {
   const { store, caller, chosenProject, location } = bridge;
-  return { ...worldOf(store), actor: caller.actor, project: chosenProject ?? projectAt(location, store.state)?.name ?? null };
+  return {
+    ...worldOf(store),
+    actor: caller.actor,
+    project: chosenProject ?? projectAt(location, store.state)?.name ?? null,
+  };
 }
 
 /** Stores a decision in the caller's name. `decide` runs again whenever another writer gets in first. */
-export async function act<D extends Decision>(bridge: Bridge, decide: (situation: Situation) => D | Promise<D>): Promise<D> {
+export async function act<D extends Decision>(
+  bridge: Bridge,
+  decide: (situation: Situation) => D | Promise<D>,
+): Promise<D> {
   const { actor } = bridge.caller;
   const { decision, isNew } = await bridge.store.commit(async () => {
     const decision = await decide(situationOf(bridge));
-    return { actor, events: [...introductions(bridge), ...decision.events], decision, isNew: isStranger(actor.name, bridge) };
+    return {
+      actor,
+      events: [...introductions(bridge), ...decision.events],
+      decision,
+      isNew: isStranger(actor.name, bridge),
+    };
   });
   if (isNew) bridge.warn(`${actor.name} is a new name, and has joined the team.`);
   return decision;
@@ -94,7 +110,9 @@ export async function dispatch(bridge: Bridge): Promise<void> {
 
 /** Whatever a sandboxed command starts dies with it. Hooks and MCP servers run outside. */
 export function hasSandboxMarkers({ caller, env }: Bridge): boolean {
-  return caller.via === "cli" && Boolean(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED || env.SANDBOX_RUNTIME);
+  return (
+    caller.via === "cli" && Boolean(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED || env.SANDBOX_RUNTIME)
+  );
 }
 
 /** Only folders that the caller is really in. A project's root on the board could have been written by anyone. */
@@ -117,7 +135,7 @@ export async function keepHouse(bridge: Bridge): Promise<void> {
   }
 }
 
-function knownProject(input: string, board: Board, cwd: string): string {
+export function knownProject(input: string, board: Board, cwd: string): string {
   const name = checkName(input, "project name");
   if (board.projects.has(name) || projectAt(locate(cwd), board)?.name === name) return name;
   throw new BridgeError(

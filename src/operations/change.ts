@@ -26,7 +26,10 @@ const NEEDS_ID: ReadonlySet<Action> = new Set(["cancel", "reassign", "reopen", "
 export async function change(bridge: Bridge, request: ChangeRequest): Promise<Task> {
   const wanted = checkChange(request, bridge);
   const { id, refusal } = await act(bridge, async (situation) => {
-    const task = request.id === undefined ? impliedTask(request.action, situation) : await requireTask(bridge, request.id, situation);
+    const task =
+      request.id === undefined
+        ? impliedTask(request.action, situation)
+        : await requireTask(bridge, request.id, situation);
     return { id: task.id, ...decideChange(task, wanted, situation) };
   });
   if (refusal) throw refusal;
@@ -37,15 +40,22 @@ export async function change(bridge: Bridge, request: ChangeRequest): Promise<Ta
 }
 
 function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequest, bridge: Bridge): Change {
-  if (NEEDS_ID.has(action) && id === undefined) throw badInput(`${action} needs the task's id.`, "Run `agentbridge board` to find it.");
+  if (NEEDS_ID.has(action) && id === undefined)
+    throw badInput(`${action} needs the task's id.`, "Run `agentbridge board` to find it.");
   if (NEEDS_TEXT.has(action) && !body?.trim()) {
-    throw badInput(`${action} needs a body, and it is missing or empty.`, `Run \`agentbridge ${action} ${Number(id) || "ID"} --body "…"\`.`);
+    throw badInput(
+      `${action} needs a body, and it is missing or empty.`,
+      `Run \`agentbridge ${action} ${Number(id) || "ID"} --body "…"\`.`,
+    );
   }
   if (action === "reassign" && to === undefined) {
     throw badInput("reassign needs the new assignee.", `Run \`agentbridge reassign ${Number(id) || "ID"} --to NAME\`.`);
   }
   if (reviewer !== undefined && action !== "review") {
-    throw badInput("A reviewer is named when asking for a review, not when giving the verdict.", "Leave out the reviewer or the verdict.");
+    throw badInput(
+      "A reviewer is named when asking for a review, not when giving the verdict.",
+      "Leave out the reviewer or the verdict.",
+    );
   }
   return {
     action,

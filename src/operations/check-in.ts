@@ -16,11 +16,18 @@ export interface News {
  * What a host's hook does: it notes that the session is alive, finds what the session has not been told, and records
  * that it is about to be. `fitting` says how many of the items there is room to print.
  */
-export async function checkIn(bridge: Bridge, call: HookCall, fitting: (items: InboxItem[]) => number): Promise<News | undefined> {
+export async function checkIn(
+  bridge: Bridge,
+  call: HookCall,
+  fitting: (items: InboxItem[]) => number,
+): Promise<News | undefined> {
   const { store, caller } = bridge;
   const session = caller.actor.session ?? call.session;
   // Holding a turn back on the word of a damaged board could be wrong in ways we cannot see.
-  const maySpeak = !call.isMuted && ["start", "prompt", "tool", "stop"].includes(call.moment) && !(call.moment === "stop" && store.metDamage);
+  const maySpeak =
+    !call.isMuted &&
+    ["start", "prompt", "tool", "stop"].includes(call.moment) &&
+    !(call.moment === "stop" && store.metDamage);
 
   const decide = (situation: Situation): { events: BoardEvent[]; news?: News } => {
     const known = situation.board.sessions.get(session);
@@ -34,7 +41,10 @@ export async function checkIn(bridge: Bridge, call: HookCall, fitting: (items: I
     const shown = items.slice(0, fitting(items));
     const told: BoardEvent = { type: "session.told", session, project: situation.project };
     const printed = items.flatMap((item, index) => attempts(item, index < shown.length, session));
-    return { events: [...cleared, told, ...printed], news: items.length > 0 ? { shown, total: items.length } : undefined };
+    return {
+      events: [...cleared, told, ...printed],
+      news: items.length > 0 ? { shown, total: items.length } : undefined,
+    };
   };
 
   let { events, news } = decide(situationOf(bridge));

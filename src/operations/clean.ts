@@ -13,7 +13,9 @@ export interface CleanRequest {
 /** Moves the closed tasks that the caller can see to the archive, and returns them. */
 export async function clean(bridge: Bridge, { days = ARCHIVE_AFTER_DAYS, all, dryRun }: CleanRequest): Promise<Task[]> {
   const due = (situation: Situation) =>
-    closedBefore(situation.board, all ? Number.POSITIVE_INFINITY : situation.now - days * DAY).filter((task) => isVisible(task, situation));
+    closedBefore(situation.board, all ? Number.POSITIVE_INFINITY : situation.now - days * DAY).filter((task) =>
+      isVisible(task, situation),
+    );
   const found = due(situationOf(bridge));
   if (dryRun || found.length === 0) return found;
   const { tasks } = await act(bridge, (situation) => {

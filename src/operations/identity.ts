@@ -41,9 +41,16 @@ export function identify(credentials: Credentials, env: Env, board: Board): Call
   const marked = HOSTS.filter((host) => host.marks?.(env));
   const host = credentials.host ?? innermost(marked, env, board);
   const outer = marked.filter((other) => other !== host);
-  const hostSession = checkLabel(credentials.hostSession ?? (env[host?.sessionVariable ?? ""] || undefined), "session id");
+  const hostSession = checkLabel(
+    credentials.hostSession ?? (env[host?.sessionVariable ?? ""] || undefined),
+    "session id",
+  );
   // Claude Code tells its MCP server no process id, but is its parent.
-  const pid = host?.pidVariable ? (via === "mcp" ? process.ppid : Number(env[host.pidVariable]) || undefined) : undefined;
+  const pid = host?.pidVariable
+    ? via === "mcp"
+      ? process.ppid
+      : Number(env[host.pidVariable]) || undefined
+    : undefined;
 
   const flagName = credentials.as === undefined ? undefined : checkAgentName(credentials.as);
   const variable = NAME_VARIABLES.find((name) => env[name]);
@@ -52,7 +59,9 @@ export function identify(credentials: Credentials, env: Env, board: Board): Call
   // A name in the environment was meant for one host. Another that runs inside it is itself.
   const isInherited = isLaunched
     ? flagName !== envName && isNestedInRun(host, hostSession, env, board)
-    : host !== undefined && envName !== undefined && outer.some((other) => recordedSession(other, env, board)?.name === envName);
+    : host !== undefined &&
+      envName !== undefined &&
+      outer.some((other) => recordedSession(other, env, board)?.name === envName);
 
   const names: [string | undefined, Caller["source"]][] = [
     [flagName, "flag"],
@@ -64,7 +73,11 @@ export function identify(credentials: Credentials, env: Env, board: Board): Call
   if (source === "default" && marked.length > 0) throw ambiguous(marked);
   if (source === "client") checkAgentName(name);
   if (name === HUMAN && (via !== "cli" || marked.length > 0 || isLaunched)) {
-    throw new BridgeError("NOT_ALLOWED", "An agent's session cannot act as human.", "Use the agent's own name, or ask the person to run the command in their own terminal.");
+    throw new BridgeError(
+      "NOT_ALLOWED",
+      "An agent's session cannot act as human.",
+      "Use the agent's own name, or ask the person to run the command in their own terminal.",
+    );
   }
 
   const envSession = isInherited ? undefined : checkLabel(env.AGENTBRIDGE_SESSION || undefined, "AGENTBRIDGE_SESSION");
@@ -87,7 +100,9 @@ function innermost(marked: Host[], env: Env, board: Board): Host | undefined {
   const isInside = (inner: Host, outer: Host): boolean => {
     if (outer.name === env.AGENTBRIDGE_RUN_HOST) return true;
     const [ofInner, ofOuter] = [inner, outer].map((host) => recordedSession(host, env, board));
-    return ofInner ? (ofInner.within?.includes(outer.name) ?? false) : ofOuter !== undefined && !ofOuter.within?.includes(inner.name);
+    return ofInner
+      ? (ofInner.within?.includes(outer.name) ?? false)
+      : ofOuter !== undefined && !ofOuter.within?.includes(inner.name);
   };
   const candidates = marked.filter((host) => marked.every((other) => other === host || isInside(host, other)));
   return candidates.length === 1 ? candidates[0] : undefined;
@@ -118,7 +133,11 @@ function sessionKnownAs(id: string, { sessions }: Board): Session | undefined {
 }
 
 /** Claude Code's `/clear` gives the same window a new id, so an unknown id may belong to a known process. */
-function sessionOf(window: { host: Host; hostSession: string; pid?: number }, { via, isNewWindow }: Credentials, board: Board): string {
+function sessionOf(
+  window: { host: Host; hostSession: string; pid?: number },
+  { via, isNewWindow }: Credentials,
+  board: Board,
+): string {
   const { host, hostSession, pid } = window;
   const known = sessionKnownAs(hostSession, board);
   if (known || pid === undefined || isNewWindow) return known?.id ?? hostSession;

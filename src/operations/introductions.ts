@@ -36,10 +36,28 @@ function sessionFacts({ store, caller }: Bridge, id: string, project: string | u
   // A command can run under any name and in any folder, so once a session is known only its hooks may restate it.
   if (known && via !== "hook") {
     const { name, via, host, project, pid, pidSpace, within } = known;
-    return { name, via, host, project, aliases, pid: known.ended ? undefined : pid, pidSpace: known.ended ? undefined : pidSpace, within };
+    return {
+      name,
+      via,
+      host,
+      project,
+      aliases,
+      pid: known.ended ? undefined : pid,
+      pidSpace: known.ended ? undefined : pidSpace,
+      within,
+    };
   }
   const space = via === "hook" && pid !== undefined && isRunning(pid) ? pidSpace() : undefined;
-  return { name: actor.name, via, host: host?.name, project, aliases, pid, pidSpace: space, within: within.length > 0 ? within : undefined };
+  return {
+    name: actor.name,
+    via,
+    host: host?.name,
+    project,
+    aliases,
+    pid,
+    pidSpace: space,
+    within: within.length > 0 ? within : undefined,
+  };
 }
 
 export function knownNames({ store, config }: Bridge): string[] {

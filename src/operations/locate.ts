@@ -42,8 +42,14 @@ function repositoryRoot(workTree: string): string | undefined {
 /** The project at a location. A repository that the board has not met yet gets the name that it would be given. */
 export function projectAt({ folder, repository }: Location, board: Board): Project | undefined {
   const projects = [...board.projects.values()];
-  if (!repository) return projects.filter(({ root }) => isWithin(folder, root)).sort((a, b) => b.root.length - a.root.length)[0];
-  return projects.find(({ root }) => root === repository.root) ?? { name: freeName(repository.root, board), root: repository.root };
+  if (!repository)
+    return projects.filter(({ root }) => isWithin(folder, root)).sort((a, b) => b.root.length - a.root.length)[0];
+  return (
+    projects.find(({ root }) => root === repository.root) ?? {
+      name: freeName(repository.root, board),
+      root: repository.root,
+    }
+  );
 }
 
 export function freeName(root: string, board: Board): string {

@@ -1,4 +1,5 @@
 import { lastSeen } from "../board/presence.ts";
+import type { World } from "../board/situation.ts";
 import { callsToAct, HUMAN, type Task } from "../board/task.ts";
 import { DAY, duration } from "../board/time.ts";
 import { itemsOf, plan } from "../delivery/plan.ts";
@@ -14,11 +15,9 @@ export async function outlook(task: Task, bridge: Bridge): Promise<string | unde
   if (to === HUMAN) return "It waits in the person's inbox.";
 
   const situation = situationOf(bridge);
-  const seenAt = lastSeen({ name: to }, situation);
-  const silence = situation.now - seenAt;
-  const absence = seenAt === 0 ? ` ${to} has never checked in.` : silence >= DAY ? ` ${to} was last seen ${duration(silence)} ago.` : "";
-  const later = `${to} will see it at its next check-in.${absence}`;
-  if (!notice.wake || !bridge.config.wake.enabled) return `Nobody is woken: ${later}`;
+  const absence = absenceOf(to, situation);
+  const later = `It waits for the next check-in of ${to}.${absence}`;
+  if (!notice.wake || !bridge.config.wake.enabled) return `Nobody is woken. ${later}`;
   if (notice.hold) return `No run starts now, as ${notice.hold.detail}. ${later}`;
 
   const steps = plan(situation, bridge).filter((step) => itemsOf(step).some((item) => item.notice === notice));
@@ -26,12 +25,21 @@ export async function outlook(task: Task, bridge: Bridge): Promise<string | unde
   const batch = steps.find((step) => step.kind === "launch")?.batch;
   if (hold) return `No run starts now, as ${hold.detail}. ${later}`;
   if (steps.length === 0) return `It is queued for the next run of ${to}, or for the one in progress.`;
-  if (!batch) return `${to} has an open session, which gets it at its next check-in. If that stays idle, a headless run starts.`;
+  if (!batch)
+    return `${to} has an open session, which gets it at its next check-in. If that stays idle, a headless run starts.`;
   if (isSandboxed(bridge) && bridge.caller.runLevel === undefined) {
     return `This command cannot start ${to} from a sandbox; the next agentbridge hook or MCP server does.${absence}`;
   }
   const permit = (await import("../runs/permit.ts")).permit(batch, bridge);
-  return typeof permit === "string" ? `${to} cannot be woken, as ${permit}. ${later}` : `A headless run of ${to} is being started.${absence}`;
+  return typeof permit === "string"
+    ? `No run can start, as ${permit}. ${later}`
+    : `A headless run of ${to} is being started.${absence}`;
+}
+
+function absenceOf(name: string, world: World): string {
+  const seenAt = lastSeen({ name }, world);
+  if (seenAt === 0) return ` ${name} has never checked in.`;
+  return world.now - seenAt >= DAY ? ` ${name} was last seen ${duration(world.now - seenAt)} ago.` : "";
 }
 
 export function isSandboxed(bridge: Bridge): boolean {

@@ -4,7 +4,7 @@ import { BridgeError } from "../board/errors.ts";
 import { checkName } from "../board/input.ts";
 import { isOpen } from "../board/task.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
-import { type Bridge, hasSandboxMarkers, situationOf } from "./bridge.ts";
+import { type Bridge, hasSandboxMarkers, knownProject, situationOf } from "./bridge.ts";
 import { freeName, projectAt } from "./locate.ts";
 
 export interface ProjectSummary extends Project {
@@ -25,10 +25,15 @@ export function listProjects(bridge: Bridge): ProjectSummary[] {
   }));
 }
 
-export function showProject(bridge: Bridge): ProjectSummary {
-  const project = listProjects(bridge).find(({ isCurrent }) => isCurrent);
+export function showProject(bridge: Bridge, input?: string): ProjectSummary {
+  const wanted = input === undefined ? undefined : knownProject(input, bridge.store.state, bridge.location.folder);
+  const project = listProjects(bridge).find(({ name, isCurrent }) => (wanted ? name === wanted : isCurrent));
   if (project) return project;
-  throw new BridgeError("NOT_FOUND", `${bridge.location.folder} is not in a project.`, "Run `agentbridge project init` to make it one.");
+  throw new BridgeError(
+    "NOT_FOUND",
+    `${bridge.location.folder} is not in a project.`,
+    "Run `agentbridge project init` to make it one.",
+  );
 }
 
 /** Makes the caller's repository or folder a project. Given the name of one whose folder has gone, it moves that here. */
@@ -46,9 +51,16 @@ export async function initProject(bridge: Bridge, wanted: string | undefined): P
       throw new BridgeError("CONFLICT", `The project ${name} is in ${namesake.root}.`, "Choose another name.");
     }
     if (existing && [...store.state.tasks.values()].some(({ project }) => project === existing.name)) {
-      throw new BridgeError("CONFLICT", `This is already the project ${existing.name}, and it has tasks.`, "Go on using that name.");
+      throw new BridgeError(
+        "CONFLICT",
+        `This is already the project ${existing.name}, and it has tasks.`,
+        "Go on using that name.",
+      );
     }
-    return { actor: caller.actor, events: [{ type: "project.added" as const, name: name ?? freeName(root, store.state), root }] };
+    return {
+      actor: caller.actor,
+      events: [{ type: "project.added" as const, name: name ?? freeName(root, store.state), root }],
+    };
   });
   if (!location.repository && !hasSandboxMarkers(bridge)) rememberFolder(root, bridge.paths);
   return showProject({ ...bridge, chosenProject: undefined });

@@ -3,7 +3,8 @@ import type { BoardEvent } from "../board/events.ts";
 import { acknowledgements, type InboxItem, inboxOf } from "../board/inbox.ts";
 import { isVisible } from "../board/situation.ts";
 import { byUrgency, isOpen, type Status, type Task } from "../board/task.ts";
-import { archivedTasks } from "../store/board-store.ts";
+import type { Text } from "../board/text.ts";
+import { archivedTasks, wholeText } from "../store/board-store.ts";
 import { type Bridge, noteRead, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
 
@@ -22,7 +23,13 @@ export async function inbox(bridge: Bridge, limit = Number.POSITIVE_INFINITY): P
   const shown = all.slice(0, limit);
   const missed = situation.board.agents.get(name)?.missed ?? 0;
   const caughtUp: BoardEvent[] = missed > 0 && limit > 0 ? [{ type: "agent.caught_up", name }] : [];
-  await noteRead(bridge, [...acknowledgements(shown.map(({ task }) => task), situation), ...caughtUp]);
+  await noteRead(bridge, [
+    ...acknowledgements(
+      shown.map(({ task }) => task),
+      situation,
+    ),
+    ...caughtUp,
+  ]);
   return { shown, all, missed };
 }
 
@@ -41,7 +48,9 @@ export function onlyTask(bridge: Bridge): string {
   const [only] = tasks;
   if (only && tasks.length === 1) return only.id;
   const next = "Run `agentbridge board`, then repeat the command with the task's id.";
-  throw only ? new BridgeError("AMBIGUOUS", `${tasks.length} tasks could be meant.`, next) : new BridgeError("NOT_FOUND", "No task is open.", next);
+  throw only
+    ? new BridgeError("AMBIGUOUS", `${tasks.length} tasks could be meant.`, next)
+    : new BridgeError("NOT_FOUND", "No task is open.", next);
 }
 
 export function openTasks(bridge: Bridge): Task[] {
@@ -54,8 +63,14 @@ export async function board(bridge: Bridge, { all, status }: { all?: boolean; st
   await noteRead(bridge);
   const situation = situationOf(bridge);
   const tasks = [...situation.board.tasks.values(), ...(all ? await archivedTasks(bridge.store) : [])]
-    .filter((task) => (all ? !bridge.chosenProject || task.project === bridge.chosenProject : isVisible(task, situation)))
+    .filter((task) =>
+      all ? !bridge.chosenProject || task.project === bridge.chosenProject : isVisible(task, situation),
+    )
     .filter((task) => (status ? task.status === status : all || isOpen(task)));
   const closed = tasks.filter((task) => !isOpen(task)).sort((a, b) => Number(b.id) - Number(a.id));
   return [...tasks.filter(isOpen).sort(byUrgency), ...closed];
+}
+
+export function textOf({ store }: Bridge, text: Text): Promise<string> {
+  return wholeText(store, text);
 }

@@ -10,7 +10,7 @@ import { checkRecipient } from "./introductions.ts";
 import { projectAt } from "./locate.ts";
 
 export interface SendRequest {
-  subject: string;
+  subject?: string;
   to?: string;
   body?: string;
   files?: string[];
@@ -31,7 +31,7 @@ export interface Sent {
 
 export async function send(bridge: Bridge, request: SendRequest): Promise<Sent> {
   const details = {
-    subject: checkSubject(request.subject),
+    subject: checkSubject(request.subject ?? ""),
     to: request.to === undefined ? null : checkRecipient(request.to, bridge),
     priority: request.priority ?? "normal",
     permissions: checkLevel(request.permissions, bridge),

@@ -15,7 +15,7 @@ export interface Teammate {
   seenAt: number;
   working: string[];
   waiting: number;
-  /** Whether there is a command to launch it with. */
+  /** Whether there is a program to launch it with. */
   wakeable: boolean;
 }
 
@@ -26,10 +26,20 @@ export async function agents(bridge: Bridge): Promise<Teammate[]> {
   const { board, actor } = situation;
   const { config } = bridge;
   const tasks = openTasks(bridge);
-  const names = new Set([...board.agents.keys(), ...config.agents.keys(), ...tasks.flatMap(({ to }) => to ?? []), actor.name, "claude", "codex", HUMAN]);
+  const { programOf } = await import("../runs/permit.ts");
+  const names = new Set([
+    ...board.agents.keys(),
+    ...config.agents.keys(),
+    ...tasks.flatMap(({ to }) => to ?? []),
+    actor.name,
+    "claude",
+    "codex",
+    HUMAN,
+  ]);
   return [...names].sort().map((name) => {
-    const states = [...board.sessions.values()].filter((session) => session.name === name).map(({ id }) => sessionState(id, situation));
-    const settings = config.agents.get(name);
+    const states = [...board.sessions.values()]
+      .filter((session) => session.name === name)
+      .map(({ id }) => sessionState(id, situation));
     const own = tasks.filter(({ to }) => to === name);
     return {
       name,
@@ -37,29 +47,41 @@ export async function agents(bridge: Bridge): Promise<Teammate[]> {
       seenAt: name === actor.name ? situation.now : lastSeen({ name }, situation),
       working: own.filter(({ status }) => status === "working").map(({ id }) => id),
       waiting: own.filter(isClaimable).length,
-      wakeable: config.wake.enabled && settings?.enabled !== false && Boolean(settings?.command ?? hostNamed(settings?.host ?? name)?.launcher),
+      wakeable: config.wake.enabled && typeof programOf(name, bridge) !== "string",
     };
   });
 }
 
 export async function addAgent(bridge: Bridge, input: string): Promise<string> {
   const name = checkAgentName(input);
-  await act(bridge, ({ board }) => ({ events: board.agents.has(name) ? [] : [{ type: "agent.added" as const, name }] }));
+  await act(bridge, ({ board }) => ({
+    events: board.agents.has(name) ? [] : [{ type: "agent.added" as const, name }],
+  }));
   return name;
 }
 
 export async function removeAgent(bridge: Bridge, input: string): Promise<string> {
   const name = checkRecipient(input, bridge);
   if (name === HUMAN || hostNamed(name)) {
-    throw new BridgeError("NOT_ALLOWED", `${name} is built in, and always known.`, "Only names that were added can be removed.");
+    throw new BridgeError(
+      "NOT_ALLOWED",
+      `${name} is built in, and always known.`,
+      "Only names that were added can be removed.",
+    );
   }
   if (bridge.config.agents.has(name)) {
     throw new BridgeError("NOT_ALLOWED", `${name} is defined in ${bridge.paths.config}.`, "Remove it from that file.");
   }
   await act(bridge, ({ board }) => {
-    const task = [...board.tasks.values()].find((task) => isOpen(task) && [task.to, task.from, nameInRole("reviewer", task)].includes(name));
+    const task = [...board.tasks.values()].find(
+      (task) => isOpen(task) && [task.to, task.from, nameInRole("reviewer", task)].includes(name),
+    );
     if (!task) return { events: [{ type: "agent.removed" as const, name }] };
-    throw new BridgeError("CONFLICT", `${name} has a part in task ${task.id}, which is open.`, `Finish, reassign or cancel it first: \`agentbridge show ${task.id}\`.`);
+    throw new BridgeError(
+      "CONFLICT",
+      `${name} has a part in task ${task.id}, which is open.`,
+      `Finish, reassign or cancel it first: \`agentbridge show ${task.id}\`.`,
+    );
   });
   return name;
 }

@@ -37,15 +37,22 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
   try {
     for (;;) {
       // Whoever has stopped listening must not acknowledge anything.
-      if (request.signal?.aborted) throw new BridgeError("FAILED", "The wait was canceled.", `Run \`agentbridge wait ${id}\`.`);
+      if (request.signal?.aborted)
+        throw new BridgeError("FAILED", "The wait was canceled.", `Run \`agentbridge wait ${id}\`.`);
       await store.refresh();
       await keepHouse(bridge);
       const task = await requireTask(bridge, id, situationOf(bridge));
-      const isOver = request.status ? await hasReached(task, request.status, checkedSeq, bridge) : !isOpen(task) || needsCaller(task, bridge);
+      const isOver = request.status
+        ? await hasReached(task, request.status, checkedSeq, bridge)
+        : !isOpen(task) || needsCaller(task, bridge);
       if (isOver) return await show(bridge, id);
       checkedSeq = store.position.seq;
       if (!isOpen(task)) {
-        throw new BridgeError("CONFLICT", `Task ${id} is ${task.status}, so it will not become ${request.status}.`, `Run \`agentbridge show ${id}\`.`);
+        throw new BridgeError(
+          "CONFLICT",
+          `Task ${id} is ${task.status}, so it will not become ${request.status}.`,
+          `Run \`agentbridge show ${id}\`.`,
+        );
       }
 
       const hold = task.notices.find((notice) => notice.hold && notice.hold.reason !== "backoff")?.hold?.detail;
@@ -53,7 +60,11 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
       lastHold = hold;
       const now = Date.now();
       if (now >= deadline) {
-        throw new BridgeError("TIMEOUT", `Task ${id} is still ${task.status} after ${request.timeoutSeconds} s.`, `Run \`agentbridge wait ${id}\` to go on waiting.`);
+        throw new BridgeError(
+          "TIMEOUT",
+          `Task ${id} is still ${task.status} after ${request.timeoutSeconds} s.`,
+          `Run \`agentbridge wait ${id}\` to go on waiting.`,
+        );
       }
       const patience = startedAt + COURIER_PATIENCE - now;
       if (patience <= 0 && isStranded(task, bridge)) throw stranded(task);
@@ -67,7 +78,10 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
 
 function needsCaller(task: Task, bridge: Bridge): boolean {
   const item = inboxOf(situationOf(bridge), [task]).at(0);
-  return item !== undefined && [item.reason, ...item.notices.map(({ kind }) => kind)].some((kind) => callsToAct(kind as NoticeKind));
+  return (
+    item !== undefined &&
+    [item.reason, ...item.notices.map(({ kind }) => kind)].some((kind) => callsToAct(kind as NoticeKind))
+  );
 }
 
 /** A status can come and go between two looks, so the commits in between count too. */
@@ -76,7 +90,8 @@ async function hasReached(task: Task, status: Status, sinceSeq: number, { store 
   if (store.position.seq === sinceSeq) return false;
   for await (const { seq, events } of newestFirst(store.journal, store.position, () => {})) {
     if (seq <= sinceSeq) break;
-    if (events.some((event) => event.type === "task.changed" && event.task === task.id && event.status === status)) return true;
+    if (events.some((event) => event.type === "task.changed" && event.task === task.id && event.status === status))
+      return true;
   }
   return false;
 }
@@ -84,7 +99,11 @@ async function hasReached(task: Task, status: Status, sinceSeq: number, { store 
 function isStranded(task: Task, bridge: Bridge): boolean {
   const situation = situationOf(bridge);
   const launches = plan(situation, bridge).filter(({ kind }) => kind === "launch");
-  return launches.flatMap(itemsOf).some((item) => item.task.id === task.id) && !situation.board.runs.has(situation.actor.session ?? "") && isSandboxed(bridge);
+  return (
+    launches.flatMap(itemsOf).some((item) => item.task.id === task.id) &&
+    !situation.board.runs.has(situation.actor.session ?? "") &&
+    isSandboxed(bridge)
+  );
 }
 
 function stranded({ id }: Task): BridgeError {

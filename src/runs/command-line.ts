@@ -62,7 +62,11 @@ function fill(template: string, values: Record<string, string>): string {
   return template.replace(/\{\{(prompt|workspace|runId|model)\}\}/g, (_, name: string) => values[name] ?? "");
 }
 
-function identityVariables({ agent, host, level }: Permit, runId: string, { paths }: Surroundings): Record<string, string> {
+function identityVariables(
+  { agent, host, level }: Permit,
+  runId: string,
+  { paths }: Surroundings,
+): Record<string, string> {
   return {
     AGENTBRIDGE_HOME: paths.data,
     AGENTBRIDGE_CONFIG: paths.config,

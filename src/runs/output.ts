@@ -22,7 +22,11 @@ export class RunOutput {
   #line: string | undefined = "";
   #tail = "";
 
-  constructor(folders: { data: string; runId: string }, read: Launcher["read"] | undefined, onConversation: (id: string) => void) {
+  constructor(
+    folders: { data: string; runId: string },
+    read: Launcher["read"] | undefined,
+    onConversation: (id: string) => void,
+  ) {
     const runs = join(folders.data, "runs");
     ensurePlainFolder(runs);
     ensurePlainFolder(join(runs, folders.runId));
@@ -52,7 +56,9 @@ export class RunOutput {
     closeSync(this.#log);
     const { lastWords, error } = this.report;
     const words = [lastWords === error ? undefined : lastWords, error].filter(Boolean).join("\n");
-    return stripVTControlCharacters(words || this.#tail).trim().slice(-TAIL_CHARACTERS);
+    return stripVTControlCharacters(words || this.#tail)
+      .trim()
+      .slice(-TAIL_CHARACTERS);
   }
 
   #endLine(): void {

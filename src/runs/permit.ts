@@ -34,12 +34,10 @@ export interface Permit {
 
 /** Checks a launch against the ceiling and the known folders. A string is the reason why it cannot happen. */
 export function permit({ agent, workTree, permissions }: Wish, surroundings: Surroundings): Permit | string {
-  const { config, paths, env } = surroundings;
-  const settings = config.agents.get(agent) ?? {};
-  const host = hostNamed(settings.host ?? (settings.command ? undefined : agent));
-  const command = settings.command ?? host?.launcher?.program;
-  if (settings.enabled === false) return `${agent} is disabled in config.json`;
-  if (!command) return `no command for ${agent} is set in config.json`;
+  const { config, paths } = surroundings;
+  const found = programOf(agent, surroundings);
+  if (typeof found === "string") return found;
+  const { settings, host, program } = found;
   if (workTree === undefined) return "the task has no project, so there is no folder to run in";
 
   const wanted = lowerOf(permissions, config.ceiling);
@@ -55,10 +53,21 @@ export function permit({ agent, workTree, permissions }: Wish, surroundings: Sur
   if (exceeds(level, "plan") && holdsSettings(folder, surroundings)) {
     return `${folder} holds user-level settings, so only a read-only run may start there`;
   }
-
-  const program = findProgram(command, { ...env, ...settings.env }, paths.home);
-  if (!program) return `the program ${command} was not found`;
   return { agent, settings, host, program, folder, level };
+}
+
+/** What launches an agent. A string is the reason why nothing does. */
+export function programOf(
+  agent: string,
+  { config, paths, env }: Surroundings,
+): Pick<Permit, "settings" | "host" | "program"> | string {
+  const settings = config.agents.get(agent) ?? {};
+  const host = hostNamed(settings.host ?? (settings.command ? undefined : agent));
+  const command = settings.command ?? host?.launcher?.program;
+  if (settings.enabled === false) return `${agent} is disabled in config.json`;
+  if (!command) return `no command for ${agent} is set in config.json`;
+  const program = findProgram(command, { ...env, ...settings.env }, paths.home);
+  return program ? { settings, host, program } : `the program ${command} was not found`;
 }
 
 function levelWithin(wanted: Level, possible: readonly Level[]): Level | undefined {

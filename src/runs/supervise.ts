@@ -36,9 +36,10 @@ export async function supervise(command: CommandLine, output: RunOutput, supervi
     child.once("exit", (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
   });
   const { timeoutSeconds, signal } = supervision;
-  const cutShort = delay(timeoutSeconds * 1000, `was stopped at its time limit of ${timeoutSeconds} s`, { ref: false, signal }).catch(
-    () => "was stopped together with its courier",
-  );
+  const cutShort = delay(timeoutSeconds * 1000, `was stopped at its time limit of ${timeoutSeconds} s`, {
+    ref: false,
+    signal,
+  }).catch(() => "was stopped together with its courier");
 
   const ending = await Promise.race([exited, cutShort]);
   endTree(child, "SIGTERM");

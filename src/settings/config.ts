@@ -44,7 +44,17 @@ const MAX_BYTES = 1024 * 1024;
 
 export async function loadConfig(paths: Paths): Promise<Config> {
   const text = readConfigText(paths);
-  const file: ConfigFile = text === undefined ? {} : (await import("./parse-config.ts")).parseConfig(text, paths.config);
+  const file: ConfigFile =
+    text === undefined ? {} : (await import("./parse-config.ts")).parseConfig(text, paths.config);
+  return withDefaults(file);
+}
+
+/** For when the file cannot be read: nothing is launched. */
+export function cautiousConfig(warning: string): Config {
+  return withDefaults({ notify: false, wake: { enabled: false }, warnings: [warning] });
+}
+
+function withDefaults(file: ConfigFile): Config {
   return {
     ceiling: "edit",
     notify: true,
@@ -60,7 +70,10 @@ export async function loadConfig(paths: Paths): Promise<Config> {
 function readConfigText({ config, data }: Paths): string | undefined {
   const refuse = (problem: string, next: string) => new BridgeError("BAD_CONFIG", `${config} ${problem}.`, next);
   if (isWithin(config, data)) {
-    throw refuse("is inside the data folder, which sandboxed agents may write", "Set AGENTBRIDGE_CONFIG to a file outside it.");
+    throw refuse(
+      "is inside the data folder, which sandboxed agents may write",
+      "Set AGENTBRIDGE_CONFIG to a file outside it.",
+    );
   }
   let bytes: Buffer | undefined;
   try {

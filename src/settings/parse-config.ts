@@ -1,4 +1,11 @@
-import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import { BridgeError } from "../board/errors.ts";
 import { didYouMean, toName } from "../board/input.ts";
 import { HUMAN, LEVELS, SYSTEM } from "../board/task.ts";
@@ -16,7 +23,10 @@ interface Rule {
   each?: Rule;
 }
 
-const text: Rule = { expected: "text in quotes", accepts: (value) => typeof value === "string" && !value.includes("\0") };
+const text: Rule = {
+  expected: "text in quotes",
+  accepts: (value) => typeof value === "string" && !value.includes("\0"),
+};
 const word: Rule = { expected: "text that is not empty", accepts: (value) => text.accepts(value) && value !== "" };
 const flag: Rule = { expected: "true or false", accepts: (value) => typeof value === "boolean" };
 const whole = (least: number, most: number): Rule => ({
@@ -90,8 +100,13 @@ export function parseConfig(source: string, path: string): ConfigFile {
   const root = parseTree(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) {
-    const problem = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase();
-    throw refuse(error.offset, `not valid JSON (${problem}, at ${quoted(source.slice(error.offset, error.offset + 24))})`);
+    const problem = printParseErrorCode(error.error)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+    throw refuse(
+      error.offset,
+      `not valid JSON (${problem}, at ${quoted(source.slice(error.offset, error.offset + 24))})`,
+    );
   }
   if (!root) return {};
 
@@ -100,7 +115,10 @@ export function parseConfig(source: string, path: string): ConfigFile {
     const value = getNodeValue(node);
     if (!rule.accepts(value)) {
       const found = source.slice(node.offset, node.offset + node.length);
-      throw refuse(node.offset, `${name || "the file"} must be ${rule.expected}, not ${quoted(found, 60).slice(1, -1).replaceAll('\\"', '"')}`);
+      throw refuse(
+        node.offset,
+        `${name || "the file"} must be ${rule.expected}, not ${quoted(found, 60).slice(1, -1).replaceAll('\\"', '"')}`,
+      );
     }
     if (!rule.keys && !rule.each) return value;
     const entries = new Map<string, unknown>();
@@ -110,7 +128,10 @@ export function parseConfig(source: string, path: string): ConfigFile {
       const keyRule = rule.keys && Object.hasOwn(rule.keys, key) ? rule.keys[key] : rule.each;
       if (entries.has(key)) throw refuse(offset, `${fullName} is set twice`);
       if (keyRule && valueNode) entries.set(key, check(valueNode, keyRule, fullName));
-      else warnings.push(`${where(offset)}: ${fullName} is not a setting, and is ignored.${didYouMean(key, Object.keys(rule.keys ?? {}))}`);
+      else
+        warnings.push(
+          `${where(offset)}: ${fullName} is not a setting, and is ignored.${didYouMean(key, Object.keys(rule.keys ?? {}))}`,
+        );
     }
     return Object.fromEntries(entries);
   };
@@ -120,7 +141,8 @@ export function parseConfig(source: string, path: string): ConfigFile {
   for (const [key, agent] of Object.entries(file.agents ?? {})) {
     const offset = findNodeAtLocation(root, ["agents", key])?.offset ?? 0;
     const name = toName(key);
-    if (!name || [HUMAN, SYSTEM, "all"].includes(name)) throw refuse(offset, `${quoted(key, 80)} cannot be an agent's name`);
+    if (!name || [HUMAN, SYSTEM, "all"].includes(name))
+      throw refuse(offset, `${quoted(key, 80)} cannot be an agent's name`);
     if (agents.has(name)) throw refuse(offset, `the agent ${name} is defined twice (names ignore letter case)`);
     if (agent.inputMode !== "argument" && agent.args?.some((arg) => arg.includes("{{prompt}}"))) {
       throw refuse(offset, `the agent ${name} has {{prompt}} in its args, which needs "inputMode": "argument"`);

@@ -15,7 +15,11 @@ export interface DerivedFile {
 export function readDerived(path: string): DerivedFile | "missing" | "unreadable" {
   let file: { json: Record<string, unknown>; size: number; mtimeMs: number };
   try {
-    file = withPlainFile(path, READ, (fd, { size, mtimeMs }) => ({ json: { ...JSON.parse(readFileSync(fd, "utf8")) }, size, mtimeMs }));
+    file = withPlainFile(path, READ, (fd, { size, mtimeMs }) => ({
+      json: { ...JSON.parse(readFileSync(fd, "utf8")) },
+      size,
+      mtimeMs,
+    }));
   } catch (error) {
     return systemCodeOf(error) === "ENOENT" ? "missing" : "unreadable";
   }
@@ -26,7 +30,11 @@ export function readDerived(path: string): DerivedFile | "missing" | "unreadable
 }
 
 /** Replaces the file by a rename, and returns its size. Lists get a line for each item, which people can read. */
-export async function writeDerived(path: string, position: Position, content: Record<string, unknown>): Promise<number> {
+export async function writeDerived(
+  path: string,
+  position: Position,
+  content: Record<string, unknown>,
+): Promise<number> {
   // The file states its own modification time. That shows an edit as a checksum would, without the cost of one.
   // Even seconds survive every file system.
   const seal = Math.floor(Date.now() / 2000) * 2000 - 2000;

@@ -16,7 +16,11 @@ export function cannotWrite(folder: string, error: unknown): BridgeError {
   const next = ["EROFS", "EACCES", "EPERM"].includes(code)
     ? `In a sandbox, use the agentbridge MCP tools, or let it write ${folder} (Codex: writable_roots; Claude Code: sandbox.filesystem.allowWrite). Otherwise check the folder's permissions.`
     : "Check that AGENTBRIDGE_HOME names a folder on a local disk.";
-  return new BridgeError("STORE_UNAVAILABLE", `Cannot write to ${folder} (${causeOf(error)}). Nothing was stored.`, next);
+  return new BridgeError(
+    "STORE_UNAVAILABLE",
+    `Cannot write to ${folder} (${causeOf(error)}). Nothing was stored.`,
+    next,
+  );
 }
 
 export function mayBeStored(error: unknown): BridgeError {

@@ -44,7 +44,10 @@ export function ensurePlainFolder(path: string): void {
 
 /** Unique enough among processes that cannot see each other's ids. Loading `node:crypto` would cost 6 ms a command. */
 export function uniqueId(): string {
-  const part = () => Math.floor(Math.random() * 36 ** 8).toString(36).padStart(8, "0");
+  const part = () =>
+    Math.floor(Math.random() * 36 ** 8)
+      .toString(36)
+      .padStart(8, "0");
   return part() + part();
 }
 

@@ -42,7 +42,11 @@ export async function* newestFirst<Event>(
 }
 
 /** The commit with this `seq`, whose line once started at `offset`. */
-export async function commitAt<Event>(journal: Journal<Event>, seq: number, offset: number): Promise<Commit<Event> | undefined> {
+export async function commitAt<Event>(
+  journal: Journal<Event>,
+  seq: number,
+  offset: number,
+): Promise<Commit<Event> | undefined> {
   for await (const [line] of journal.read(offset, 16 * 1024)) {
     if (line?.commit?.seq === seq) return line.commit;
     break;

@@ -1,4 +1,4 @@
-import { futimesSync, lstatSync, readlinkSync, rmSync, ftruncateSync } from "node:fs";
+import { ftruncateSync, futimesSync, lstatSync, readlinkSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Session } from "../board/board.ts";
 import { systemCodeOf } from "../board/errors.ts";

@@ -48,7 +48,9 @@ export class Replica<State, Event> {
     const head = readHead(this.#headPath);
     const isDoubtful = !this.#isLoaded && this.#loadSnapshot();
     this.#isLoaded = true;
-    const isLost = this.chain.damage ? this.journal.stat().size < this.chain.scanned : !this.journal.holds(this.chain.position);
+    const isLost = this.chain.damage
+      ? this.journal.stat().size < this.chain.scanned
+      : !this.journal.holds(this.chain.position);
     if (isDoubtful || isLost) await this.#audit();
     await this.#follow(onCommit);
 

@@ -96,7 +96,9 @@ export class Store<State, Event> {
   mend(): Promise<void> {
     return this.#inTurn(async () => {
       if (!this.#replica.isWorthSaving) return;
-      await this.#sync().then(() => this.#save()).catch(() => {});
+      await this.#sync()
+        .then(() => this.#save())
+        .catch(() => {});
     });
   }
 

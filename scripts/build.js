@@ -1,0 +1,100 @@
+// Bundles src/ into dist/. Start-up time is mostly parsing, so the target of every dynamic import() becomes a file of
+// its own, which only the commands that need it load. All are CommonJS: an ES module entry costs a quarter more.
+import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const source = join(root, "src");
+const staging = join(root, `dist.${process.pid}`);
+const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+
+/** What libraries load at start-up and we never use. Together they would add 15 ms to every write. */
+const STAND_INS = [
+  // Only for subcommands that are programs of their own.
+  { library: "commander", name: "node:child_process", code: "module.exports = {};" },
+  // It retries when file handles run out, but not for the synchronous calls that we make.
+  { library: "proper-lockfile", name: "graceful-fs", code: lockFileSystem() },
+  // A lock left by a signal goes stale by itself.
+  { library: "proper-lockfile", name: "signal-exit", code: 'module.exports = (run) => process.once("exit", run);' },
+];
+
+function lockFileSystem() {
+  const calls = ["mkdir", "realpath", "stat", "rmdir", "utimes"].map((call) => `${call}Sync`).join(", ");
+  return `const { ${calls} } = require("node:fs"); module.exports = { ${calls} };`;
+}
+
+const chunks = new Map([[join(source, "main.ts"), "agentbridge.cjs"]]);
+const bundled = new Set();
+
+const plugin = {
+  name: "chunks and stand-ins",
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ kind, path, importer, resolveDir }) => {
+      if (kind === "dynamic-import" && importer.startsWith(source) && path.startsWith(".")) {
+        const entry = join(resolveDir, path);
+        chunks.set(entry, relative(source, entry).replace(/[/\\]/g, "-").replace(/ts$/, "cjs"));
+        return { path: `./${chunks.get(entry)}`, external: true };
+      }
+      const standIn = STAND_INS.find(({ library, name }) => name === path && libraryOf(importer) === library);
+      return standIn && { path, namespace: "stand-in", pluginData: standIn.code };
+    });
+    bundler.onLoad({ filter: /./, namespace: "stand-in" }, ({ pluginData }) => ({ contents: pluginData }));
+  },
+};
+
+function libraryOf(path) {
+  return /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path.replaceAll("\\", "/"))?.[1];
+}
+
+// The loop also reaches the chunks that are found while it runs.
+for (const [entry, file] of chunks) {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile: join(staging, file),
+    bundle: true,
+    platform: "node",
+    target: "node20.19",
+    format: "cjs",
+    minify: true,
+    metafile: true,
+    legalComments: "none",
+    // jsonc-parser's CommonJS build loads its parts in a way that no bundler can follow.
+    mainFields: ["module", "main"],
+    // node-notifier finds its helper programs relative to its own files.
+    external: Object.keys(manifest.dependencies),
+    supported: { "dynamic-import": false },
+    define: { VERSION: JSON.stringify(manifest.version) },
+    plugins: [plugin],
+  });
+  for (const input of Object.keys(metafile.inputs)) if (libraryOf(input)) bundled.add(folderOf(input));
+}
+
+function folderOf(input) {
+  return /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)[0];
+}
+
+function licenceOf(folder) {
+  const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
+  const { name, version, license } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
+  return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), "utf8").trim() : ""}\n`;
+}
+
+writeFileSync(
+  join(staging, "LICENSES.txt"),
+  [...bundled]
+    .sort()
+    .map(licenceOf)
+    .join(`\n${"-".repeat(80)}\n\n`),
+);
+
+// A woken agent gets this folder on its PATH if agentbridge is not installed there.
+mkdirSync(join(staging, "bin"));
+writeFileSync(join(staging, "bin/package.json"), '{ "type": "commonjs" }\n');
+writeFileSync(join(staging, "bin/agentbridge"), '#!/usr/bin/env node\nrequire("../agentbridge.cjs");\n');
+for (const program of ["agentbridge.cjs", "bin/agentbridge"]) chmodSync(join(staging, program), 0o755);
+
+rmSync(join(root, "dist"), { recursive: true, force: true });
+renameSync(staging, join(root, "dist"));

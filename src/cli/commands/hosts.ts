@@ -1,0 +1,26 @@
+import { command, listOption } from "../command.ts";
+
+export const HOST_COMMANDS = [
+  command<{ toolsets?: string[] }>({
+    name: "mcp",
+    summary: "Serve the board as MCP tools, on stdin and stdout",
+    examples: ["mcp", "mcp --as advisor"],
+    define: (mcp) => mcp.addOption(listOption("--toolsets <names...>", "board, which is also the default")),
+    run: async ({ options }) => (await import("../../mcp/server.ts")).serveMcp(options),
+  }),
+  command({
+    name: "hook",
+    summary: "Check a host's session in; takes the host's JSON on stdin",
+    examples: ["hook claude", "hook codex"],
+    define: (hook) => hook.argument("<host>", "claude or codex"),
+    run: async () => (await import("../../hook/run.ts")).runHook(process.argv.slice(2)),
+  }),
+  command({
+    name: "courier",
+    summary: "Deliver what waits, then exit",
+    examples: ["courier"],
+    hidden: true,
+    define: () => {},
+    run: async () => (await import("../../delivery/courier.ts")).runCourier(process.env),
+  }),
+];

@@ -1,0 +1,108 @@
+import { STATUSES, type Status } from "../../board/task.ts";
+import { printable } from "../../board/text.ts";
+import { type ActivityRequest, activity, followActivity } from "../../operations/activity.ts";
+import { board, inbox, show } from "../../operations/read.ts";
+import { wait } from "../../operations/wait.ts";
+import { activityJson, activityLine, activityReply } from "../../present/activity.ts";
+import { boardReply, inboxReply, LIST_LENGTH, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
+import { print } from "../../present/print.ts";
+import { jsonText } from "../../present/reply.ts";
+import { taskReply } from "../../present/task.ts";
+import { choice, command, type GlobalOptions, limitOption, numberUpTo } from "../command.ts";
+
+const YEAR_SECONDS = 365 * 86_400;
+
+interface ListOptions extends GlobalOptions {
+  limit?: number;
+}
+
+function limitOf({ limit, json }: ListOptions): number | undefined {
+  return limit ?? (json ? undefined : LIST_LENGTH);
+}
+
+export const READING_COMMANDS = [
+  command<ListOptions>({
+    name: "inbox",
+    summary: "What you have to act on, or have not seen yet",
+    examples: ["inbox", "inbox --as codex --json"],
+    define: (inbox) => inbox.addOption(limitOption()),
+    run: ({ options, answer }) => answer(async (bridge) => inboxReply(await inbox(bridge, limitOf(options)), bridge)),
+  }),
+  command<{ full?: boolean }>({
+    name: "show",
+    summary: "One task with its thread, also from the archive",
+    examples: ["show 12", "show 12 --json"],
+    define: (show) =>
+      show
+        .argument("[id]", "the task; may be left out where only one fits")
+        .option("--full", "do not shorten long texts"),
+    run: ({ args: [id], options, answer }) =>
+      answer(async (bridge) => taskReply(await show(bridge, id), bridge, options)),
+  }),
+  command<ListOptions & { all?: boolean; status?: Status }>({
+    name: "board",
+    summary: "The open tasks of this project",
+    examples: ["board", "board --all --status failed"],
+    define: (board) =>
+      board
+        .option("--all", "every project, with closed and archived tasks")
+        .addOption(choice("--status <status>", "only tasks in this state", STATUSES))
+        .addOption(limitOption()),
+    run: ({ options, answer }) =>
+      answer(async (bridge) =>
+        boardReply(await board(bridge, options), bridge, { ...options, limit: limitOf(options) }),
+      ),
+  }),
+  command<{ oneliner?: boolean }>({
+    name: "status",
+    summary: "Counts, and the most urgent of your inbox",
+    examples: ["status", "status --oneliner"],
+    define: (status) => status.option("--oneliner", "one line for a prompt or a status bar; marks nothing as seen"),
+    run: ({ options, answer }) =>
+      answer(async (bridge) => statusReply(await inbox(bridge, options.oneliner ? 0 : STATUS_LENGTH), bridge, options)),
+  }),
+  command<{ for?: Status; timeout?: number }>({
+    name: "wait",
+    summary: "Block until a task closes or needs you",
+    examples: ["wait 12", "wait 12 --for working --timeout 60"],
+    define: (wait) =>
+      wait
+        .argument("[id]", "the task; may be left out where only one fits")
+        .addOption(choice("--for <status>", "wait for this state instead", STATUSES))
+        .option(
+          "--timeout <seconds>",
+          "give up with exit code 124; no limit by default",
+          numberUpTo(YEAR_SECONDS, "number"),
+        ),
+    run: ({ args: [id], options, answer }) =>
+      answer(async (bridge) =>
+        taskReply(await wait(bridge, { id, status: options.for, timeoutSeconds: options.timeout }), bridge),
+      ),
+  }),
+  command<ActivityRequest & { follow?: boolean }>({
+    name: "activity",
+    summary: "What has happened, oldest first",
+    examples: ["activity --since 2h", "activity --follow"],
+    define: (activity) =>
+      activity
+        .option("--since <time>", "an age (30m, 2h, 7d) or an ISO date")
+        .option("--follow", "go on printing; with --json, one object a line")
+        .option("--all", "every project")
+        .addOption(limitOption()),
+    run: ({ options, answer }) =>
+      answer(async (bridge) => {
+        const past = await activity(bridge, {
+          ...options,
+          limit: limitOf({ ...options, json: options.json && !options.follow }),
+        });
+        if (!options.follow) return activityReply(past);
+        for await (const entries of followActivity(bridge, options, past.entries)) {
+          const lines = entries.map((entry) =>
+            options.json ? jsonText(activityJson(entry)) : printable(activityLine(entry)),
+          );
+          if (lines.length > 0 && !(await print(1, lines.join("\n")))) break;
+        }
+        return undefined;
+      }),
+  }),
+];

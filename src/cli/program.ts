@@ -1,0 +1,82 @@
+import { Command, CommanderError } from "commander";
+import { commandIn } from "./argv.ts";
+import type { CommandSpec, GlobalOptions } from "./command.ts";
+import { HOST_COMMANDS } from "./commands/hosts.ts";
+import { ASSIGNEE_COMMANDS, SENDER_COMMANDS } from "./commands/lifecycle.ts";
+import { READING_COMMANDS } from "./commands/reading.ts";
+import { TEAM_COMMANDS } from "./commands/team.ts";
+
+const GROUPS: Record<string, CommandSpec[]> = {
+  "Handing out work:": SENDER_COMMANDS,
+  "Doing work:": ASSIGNEE_COMMANDS,
+  "Reading:": READING_COMMANDS,
+  "Team and care:": TEAM_COMMANDS,
+  "For hosts:": HOST_COMMANDS,
+};
+
+const TOUR = [
+  'send --to codex --subject "Add a retry to the upload client"',
+  "inbox --as codex",
+  "claim 1 --as codex",
+  'done 1 --as codex --result "Added, with a test"',
+  "wait 1",
+];
+
+const EXIT_CODES = "Exit codes: 0 done, 1 failed, 2 bad input, 3 not found, 4 conflict, 5 not allowed, 124 timed out.";
+
+export interface Parsed {
+  spec: CommandSpec;
+  args: (string | undefined)[];
+  options: GlobalOptions;
+}
+
+/** Returns the command to run, or a text to print instead, such as the help. Throws commander's usage errors. */
+export function parse(argv: string[]): Parsed | string {
+  let text = "";
+  const write = (output: string) => {
+    text += output;
+  };
+  const program = withGlobalOptions(new Command("agentbridge"))
+    .description("One task board for all your coding agents. Installed as both agentbridge and bridge.")
+    .version(VERSION)
+    // Otherwise a text such as `--body --json` would be read as our own flag.
+    .enablePositionalOptions()
+    .helpCommand("help [command]", "Explain a command")
+    .exitOverride()
+    .configureOutput({ writeOut: write, writeErr: write })
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .addHelpText("after", () => `${examples(TOUR)}\n\n${EXIT_CODES}`);
+
+  const name = commandIn(argv);
+  const all = Object.entries(GROUPS).flatMap(([group, specs]) => specs.map((spec) => ({ group, spec })));
+  const named = argv[0] === "--help" || argv[0] === "-h" ? [] : all.filter(({ spec }) => spec.name === name);
+  let parsed: Parsed | undefined;
+  for (const { group, spec } of named.length > 0 ? named : all) {
+    const command = program.command(spec.name, { hidden: spec.hidden });
+    spec.define(command.helpGroup(group).summary(spec.summary).description(spec.summary));
+    withGlobalOptions(command)
+      .addHelpText("after", () => examples(spec.examples))
+      .action(() => {
+        parsed = { spec, args: command.processedArgs, options: { ...program.opts(), ...command.opts() } };
+      });
+  }
+  try {
+    program.parse(argv, { from: "user" });
+  } catch (error) {
+    // With no command at all, the help is an answer for a person but not for a program.
+    const isHelp = (thrown: CommanderError) => thrown.code === "commander.help" && !name && !argv.includes("--json");
+    if (!(error instanceof CommanderError && (error.exitCode === 0 || isHelp(error)))) throw error;
+  }
+  return parsed ?? text.trimEnd();
+}
+
+function withGlobalOptions(command: Command): Command {
+  return command
+    .option("--as <name>", "act under this name")
+    .option("--project <name>", "use this project instead of the current folder's")
+    .option("--json", "print one JSON value");
+}
+
+function examples(lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  agentbridge ${line}`).join("\n")}`;
+}

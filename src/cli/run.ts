@@ -1,0 +1,68 @@
+import { CommanderError } from "commander";
+import { type BridgeError, exitCodeOf, toBridgeError } from "../board/errors.ts";
+import { badInput, toName } from "../board/input.ts";
+import { oneLine, printable, shorten } from "../board/text.ts";
+import { type Bridge, connect, visit } from "../operations/bridge.ts";
+import { isTerminal, print } from "../present/print.ts";
+import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../present/reply.ts";
+import { commandIn } from "./argv.ts";
+import type { GlobalOptions } from "./command.ts";
+import { parse } from "./program.ts";
+
+export async function runCli(argv: string[]): Promise<void> {
+  // Until the line has been parsed, this is the best guess at how to report that it cannot be.
+  let options: GlobalOptions = { json: argv.includes("--json") };
+  const warned = new Set<string>();
+  const connection = connect(process.env, (message) => {
+    if (!warned.has(message)) void print(2, printable(`agentbridge: ${message}`));
+    warned.add(message);
+  });
+  const answer = (operation: (bridge: Bridge) => Promise<Reply | undefined>) =>
+    visit(connection, { via: "cli", as: options.as, project: options.project, cwd: process.cwd() }, async (bridge) => {
+      const reply = await operation(bridge);
+      if (reply)
+        await print(1, options.json ? jsonText(await reply.json()) : await textFor(bridge, reply, dialectOf(options)));
+    });
+
+  try {
+    const parsed = parse(argv);
+    if (typeof parsed === "string") return void (await print(1, parsed));
+    options = parsed.options;
+    await parsed.spec.run({ args: parsed.args, options: options as never, answer });
+  } catch (thrown) {
+    const error = thrown instanceof CommanderError ? usageError(thrown, argv) : toBridgeError(thrown);
+    process.exitCode = exitCodeOf(error);
+    await report(error, options).catch(() => {});
+  }
+}
+
+async function textFor({ caller }: Bridge, reply: Reply, dialect: Dialect): Promise<string> {
+  // Some hosts run an agent's commands in a terminal of their own.
+  const hasTable = reply.parts.some((part) => typeof part !== "string");
+  if (!hasTable || caller.host || caller.runLevel || !isTerminal(1)) return plainText(reply, dialect);
+  const { renderTable } = await import("../present/terminal.ts");
+  return plainText(reply, dialect, (table) => renderTable(table, process.stdout.columns || 80));
+}
+
+function dialectOf({ as, project }: GlobalOptions, error?: BridgeError): Dialect {
+  // A flag that was itself the mistake must not be part of the advice.
+  if (error?.code === "BAD_INPUT" || error?.code === "UNKNOWN_PROJECT") return withFlags({ as: toName(as ?? "") });
+  return withFlags({ as: toName(as ?? ""), project: toName(project ?? "") });
+}
+
+function usageError({ code, message }: CommanderError, argv: string[]): BridgeError {
+  if (code === "commander.help") return badInput("No known command was given.", "Run `agentbridge --help`.");
+  const sentence = shorten(oneLine(message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase())), 400);
+  const name = code === "commander.unknownCommand" ? undefined : toName(commandIn(argv) ?? "");
+  return badInput(
+    /[.)]$/.test(sentence) ? sentence : `${sentence}.`,
+    `Run \`agentbridge ${name ? `${name} ` : ""}--help\`.`,
+  );
+}
+
+async function report(error: BridgeError, options: GlobalOptions): Promise<void> {
+  const dialect = dialectOf(options, error);
+  const { code, message, next } = error;
+  if (options.json) await print(1, jsonText({ error: { code, message, next: inDialect(next, dialect) } }));
+  else await print(2, errorText(error, dialect));
+}

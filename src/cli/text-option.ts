@@ -1,0 +1,46 @@
+import { createReadStream } from "node:fs";
+import type { Command } from "commander";
+import { messageOf, systemCodeOf } from "../board/errors.ts";
+import { badInput, MAX_TEXT_BYTES, textTooLong } from "../board/input.ts";
+import { quoted } from "../board/text.ts";
+
+type TextName = "body" | "result";
+export type TextOptions = Partial<Record<TextName | `${TextName}File`, string>>;
+
+const BOM_BYTES = 3;
+
+/** Adds a long text's option and its file twin. */
+export function withText(command: Command, name: TextName, description: string): Command {
+  return command
+    .option(`--${name} <text>`, description)
+    .option(`--${name}-file <path>`, "the same from a UTF-8 file; - is stdin");
+}
+
+export async function readText(options: TextOptions, name: TextName): Promise<string | undefined> {
+  const path = options[`${name}File`];
+  if (path === undefined) return options[name];
+  if (options[name] !== undefined)
+    throw badInput(`Both --${name} and --${name}-file were given.`, "Leave one of them out.");
+
+  const source = path === "-" ? "Standard input" : quoted(path, 200);
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  try {
+    for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
+      chunks.push(chunk);
+      bytes += chunk.length;
+      if (bytes > MAX_TEXT_BYTES + BOM_BYTES) break;
+    }
+  } catch (error) {
+    throw badInput(
+      `${source} cannot be read (${systemCodeOf(error) ?? messageOf(error)}).`,
+      `Give --${name}-file the path of a text file.`,
+    );
+  }
+  if (bytes > MAX_TEXT_BYTES + BOM_BYTES) throw textTooLong(name);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+  } catch {
+    throw badInput(`${source} is not UTF-8 text.`, "Save it again with the encoding UTF-8, or send its path instead.");
+  }
+}

@@ -1,0 +1,35 @@
+/** A host writes its input at once. Whatever is still missing after this long is not coming. */
+const PATIENCE_MS = 300;
+/** A PostToolUse call holds the tool's whole output. */
+const MAX_BYTES = 64 * 1024 * 1024;
+
+/** The JSON object on stdin, or an empty one. It does not wait for stdin to close, which some hosts never do. */
+export function readHookInput(): Promise<Record<string, unknown>> {
+  const { stdin } = process;
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  return new Promise((resolve) => {
+    const finish = (input: Record<string, unknown> = {}) => {
+      clearTimeout(timer);
+      stdin.destroy();
+      resolve(input);
+    };
+    // On a busy machine the timer can come due before input that is already there has been looked at.
+    const timer = setTimeout(() => {
+      const before = bytes;
+      setImmediate(() => (bytes === before ? finish() : timer.refresh()));
+    }, PATIENCE_MS);
+    stdin.on("error", () => finish()).on("end", () => finish());
+    stdin.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      bytes += chunk.length;
+      if (bytes > MAX_BYTES) return finish();
+      if (!/}\s*$/.test(chunk.toString("latin1", Math.max(0, chunk.length - 64)))) return;
+      try {
+        finish(JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))));
+      } catch {
+        // That brace did not close the object.
+      }
+    });
+  });
+}

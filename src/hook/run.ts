@@ -1,0 +1,59 @@
+import { parseArgs } from "node:util";
+import { toBridgeError } from "../board/errors.ts";
+import { badInput } from "../board/input.ts";
+import { HOSTS, hostNamed } from "../hosts/registry.ts";
+import { connect, visit } from "../operations/bridge.ts";
+import { checkIn } from "../operations/check-in.ts";
+import { print } from "../present/print.ts";
+import { errorText, jsonText, withFlags } from "../present/reply.ts";
+import { readHookInput } from "./input.ts";
+import { fitting, newsText } from "./news.ts";
+
+/** Whatever happens, the exit code stays 0: with 2, a host would swallow its user's prompt. */
+export async function runHook(argv: string[]): Promise<void> {
+  try {
+    await checkInFor(argv);
+  } catch (error) {
+    await print(2, errorText(toBridgeError(error), withFlags({}))).catch(() => {});
+  }
+}
+
+async function checkInFor(args: string[]): Promise<void> {
+  // Not strict, so that a hook line written for a later release still checks in.
+  const { values, positionals } = parseArgs({
+    args,
+    strict: false,
+    options: { as: { type: "string" }, project: { type: "string" } },
+  });
+  const [as, project] = [values.as, values.project].map((value) => (typeof value === "string" ? value : undefined));
+  const host = hostNamed(positionals[1]?.toLowerCase());
+  if (!host?.hook) {
+    const names = HOSTS.filter(({ hook }) => hook).map(({ name }) => `\`agentbridge hook ${name}\``);
+    throw badInput("The hook needs the name of a host that it supports.", `Use ${names.join(" or ")}.`);
+  }
+  const call = host.hook.parse(await readHookInput());
+  if (!call)
+    throw badInput(
+      `Standard input was not a hook call from ${host.name}.`,
+      "This command is for hosts to run. To check in by hand, run `agentbridge inbox`.",
+    );
+
+  const { reply } = host.hook;
+  const connection = connect(
+    process.env,
+    (message) => void print(2, errorText({ message, next: "" }, withFlags({})).trimEnd()),
+  );
+  const request = {
+    via: "hook",
+    as,
+    project,
+    host,
+    hostSession: call.session,
+    isNewWindow: call.isNewWindow,
+    cwd: call.cwd ?? process.cwd(),
+  } as const;
+  await visit(connection, request, async (bridge) => {
+    const news = await checkIn(bridge, call, fitting);
+    if (news) await print(1, jsonText(reply(call, newsText(news, bridge))));
+  });
+}

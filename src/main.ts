@@ -1,0 +1,11 @@
+#!/usr/bin/env node
+import { commandIn } from "./cli/argv.ts";
+
+async function main(argv: string[]): Promise<void> {
+  // Hosts run the hook after every tool call, so it has a small bundle of its own. It also never exits with an error.
+  const isHook = commandIn(argv) === "hook" && !argv.includes("--help") && !argv.includes("-h");
+  if (isHook) await (await import("./hook/run.ts")).runHook(argv);
+  else await (await import("./cli/run.ts")).runCli(argv);
+}
+
+void main(process.argv.slice(2));

@@ -1,0 +1,145 @@
+import * as z from "zod";
+import { isBridgeError } from "../board/errors.ts";
+import { LEVELS, PRIORITIES, STATUSES } from "../board/task.ts";
+import type { Bridge } from "../operations/bridge.ts";
+import { type ChangeRequest, change } from "../operations/change.ts";
+import { board, inbox, show } from "../operations/read.ts";
+import { send } from "../operations/send.ts";
+import { agents } from "../operations/team.ts";
+import { wait } from "../operations/wait.ts";
+import { boardReply, inboxReply, LIST_LENGTH, STATUS_LENGTH, statusReply } from "../present/lists.ts";
+import type { Reply } from "../present/reply.ts";
+import { changedReply, sentReply, taskReply } from "../present/task.ts";
+import { agentsReply } from "../present/team.ts";
+
+export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
+  description: string;
+  input: Shape;
+  /** It changes no task. It may still record that the caller has seen one. */
+  isReadOnly?: boolean;
+  run(args: z.infer<z.ZodObject<Shape>>, bridge: Bridge, signal: AbortSignal): Promise<Reply>;
+}
+
+function tool<Shape extends z.ZodRawShape>(definition: Tool<Shape>): Tool {
+  return definition;
+}
+
+/** Hosts give up on a tool call after a minute or so. */
+const MAX_WAIT_SECONDS = 30;
+export const UPDATE_ACTIONS = ["fail", "release", "cancel", "reassign", "reopen", "comment"] as const;
+
+const text = z.string().optional();
+const flag = z.boolean().optional();
+const list = z.array(z.string()).optional();
+const limit = z.number().min(0).optional();
+// Models send an id as a number as often as not.
+const id = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
+const task_id = id.optional();
+
+async function step(
+  bridge: Bridge,
+  args: Omit<ChangeRequest, "wake"> & { task_id?: string; no_wake?: boolean },
+): Promise<Reply> {
+  return changedReply(await change(bridge, { ...args, id: args.task_id, wake: !args.no_wake }), args.action, bridge);
+}
+
+export const BOARD_TOOLS: Record<string, Tool> = {
+  bridge_send: tool({
+    description:
+      "Give a task to another agent, which is woken if it is not running. Without `to`, anyone may claim it.",
+    input: {
+      subject: z.string(),
+      to: text,
+      body: text.describe("All it needs: it cannot see your conversation"),
+      files: list,
+      priority: z.enum(PRIORITIES).optional(),
+      reviewer: text.describe("Who must approve the work; set it when the user wants a review"),
+      permissions: z.enum(LEVELS).optional(),
+      after: z.array(id).optional(),
+      skill: text,
+      key: text.describe("Makes a repeated send harmless"),
+      project: text,
+      no_wake: flag,
+    },
+    run: async (args, bridge) => sentReply(await send(bridge, { ...args, wake: !args.no_wake }), bridge),
+  }),
+  bridge_inbox: tool({
+    description: "List what waits for you: tasks, questions, answers, reviews, results.",
+    input: { limit },
+    isReadOnly: true,
+    run: async (args, bridge) => inboxReply(await inbox(bridge, args.limit ?? LIST_LENGTH), bridge),
+  }),
+  bridge_show: tool({
+    description: "Read a task and its thread.",
+    input: { task_id, full: flag, project: text },
+    isReadOnly: true,
+    run: async (args, bridge) => taskReply(await show(bridge, args.task_id), bridge, args),
+  }),
+  bridge_claim: tool({
+    description: "Take a task before working on it. Without an id, takes the most urgent.",
+    input: { task_id },
+    run: (args, bridge) => step(bridge, { ...args, action: "claim" }),
+  }),
+  bridge_done: tool({
+    description: "Finish a task that you claimed. The sender gets the result.",
+    input: { task_id, result: text, files: list, no_wake: flag },
+    run: (args, bridge) => step(bridge, { ...args, action: "done", body: args.result }),
+  }),
+  bridge_question: tool({
+    description: "Ask a task's sender something. The task is parked until the answer.",
+    input: { task_id, body: z.string(), no_wake: flag },
+    run: (args, bridge) => step(bridge, { ...args, action: "question" }),
+  }),
+  bridge_answer: tool({
+    description: "Answer a question on a task that you sent.",
+    input: { task_id, body: z.string(), no_wake: flag },
+    run: (args, bridge) => step(bridge, { ...args, action: "answer" }),
+  }),
+  bridge_review: tool({
+    description: "Ask for a review of your work or, with `verdict`, give one.",
+    input: { task_id, body: text, reviewer: text, verdict: z.enum(["approve", "changes"]).optional(), no_wake: flag },
+    run: (args, bridge) => step(bridge, { ...args, action: args.verdict ?? "review" }),
+  }),
+  bridge_update: tool({
+    description:
+      "As assignee: fail or release a task. As sender: cancel, reassign (`to`) or reopen it. Anyone: comment.",
+    input: { action: z.enum(UPDATE_ACTIONS), task_id, body: text, to: text, no_wake: flag },
+    run: (args, bridge) => step(bridge, args),
+  }),
+  bridge_wait: tool({
+    description: "Wait up to 30 s until a task closes or needs you, or reaches `status`.",
+    input: { task_id, status: z.enum(STATUSES).optional(), timeout_seconds: limit },
+    isReadOnly: true,
+    async run({ task_id: id, status, timeout_seconds = MAX_WAIT_SECONDS }, bridge, signal) {
+      try {
+        return await taskReply(
+          await wait(bridge, { id, status, timeoutSeconds: Math.min(timeout_seconds, MAX_WAIT_SECONDS), signal }),
+          bridge,
+        );
+      } catch (error) {
+        // Running out of time is this tool's usual outcome, not a failure.
+        if (!isBridgeError(error) || error.code !== "TIMEOUT") throw error;
+        return { parts: [error.message], more: error.next, json: () => undefined };
+      }
+    },
+  }),
+  bridge_board: tool({
+    description: "List this project's open tasks. `all` adds other projects and closed tasks.",
+    input: { all: flag, status: z.enum(STATUSES).optional(), limit, project: text },
+    isReadOnly: true,
+    run: async (args, bridge) =>
+      boardReply(await board(bridge, args), bridge, { ...args, limit: args.limit ?? LIST_LENGTH }),
+  }),
+  bridge_status: tool({
+    description: "Your name and project, counts, and your most urgent items.",
+    input: {},
+    isReadOnly: true,
+    run: async (_, bridge) => statusReply(await inbox(bridge, STATUS_LENGTH), bridge, {}),
+  }),
+  bridge_agents: tool({
+    description: "List who can be sent a task, and what each is doing.",
+    input: {},
+    isReadOnly: true,
+    run: async (_, bridge) => agentsReply(await agents(bridge)),
+  }),
+};

@@ -1,0 +1,35 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { MINUTE } from "../board/time.ts";
+import { nudge } from "../delivery/nudge.ts";
+import { loadConfig } from "../settings/config.ts";
+import { worldOf } from "../store/board-store.ts";
+import type { Connection } from "./bridge.ts";
+
+/** A sender outside a sandbox starts its own courier, whose environment is better: Codex gives its servers almost none. */
+const HEAD_START_MS = 700;
+const MAX_PAUSE = 5 * MINUTE;
+
+/** Starts couriers for what sandboxed commands have sent, until `signal` is set off. */
+export async function watchOutbox({ store, paths, env }: Connection, signal: AbortSignal): Promise<void> {
+  // A run's own courier is watching already.
+  if (env.AGENTBRIDGE_RUN_HOST) return delay(2 ** 31 - 1, undefined, { signal }).catch(() => {});
+  const watcher = await store.watch();
+  signal.addEventListener("abort", watcher.poke);
+  let pause = HEAD_START_MS;
+  let nudgedAt: number | undefined;
+  while (!signal.aborted) {
+    try {
+      await delay(pause, undefined, { signal });
+      await store.refresh();
+      const { seq } = store.position;
+      const hasNudged = await nudge(worldOf(store), { config: await loadConfig(paths), paths, env });
+      // A courier that gets nowhere, say on a full disk, must not be started again and again.
+      pause = hasNudged && nudgedAt === seq ? Math.min(pause * 4, MAX_PAUSE) : HEAD_START_MS;
+      if (hasNudged) nudgedAt = seq;
+    } catch {
+      // The next tool call reports what is wrong with the board or the settings.
+    }
+    if (!signal.aborted) await watcher.changed();
+  }
+  await watcher.close();
+}

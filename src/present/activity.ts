@@ -1,0 +1,89 @@
+import type { TaskChanged } from "../board/events.ts";
+import { oneLine, quoted, shorten } from "../board/text.ts";
+import type { Activity } from "../operations/activity.ts";
+import { age, quiet } from "./cells.ts";
+import type { Reply } from "./reply.ts";
+
+const DEEDS: Record<TaskChanged["action"], string> = {
+  claim: "claimed",
+  question: "asked about",
+  answer: "answered",
+  review: "asked for a review of",
+  approve: "approved",
+  changes: "asked for changes to",
+  done: "finished",
+  fail: "failed",
+  release: "released",
+  cancel: "canceled",
+  reassign: "reassigned",
+  reopen: "reopened",
+  comment: "commented on",
+  expire: "expired",
+  abandon: "took back",
+};
+
+export function activityReply({ entries, hasMore }: { entries: Activity[]; hasMore: boolean }): Reply {
+  const table = {
+    header: ["AGO", "WHO", "WHAT"],
+    rows: entries.map((entry) => [quiet(age(entry.at)), entry.by, deed(entry)]),
+    plain: entries.map(activityLine),
+  };
+  return {
+    parts: [entries.length > 0 ? table : "No activity."],
+    more: hasMore ? `There is more before this: raise --limit above ${entries.length}.` : undefined,
+    next: "agentbridge board",
+    json: () => ({ entries: entries.map(activityJson), total: entries.length, more: hasMore }),
+  };
+}
+
+export function activityLine(entry: Activity): string {
+  return `${entry.at} ${entry.by} ${deed(entry)}`;
+}
+
+export function activityJson(entry: Activity): object {
+  const { seq, at, by, event, task } = entry;
+  const isChange = event.type === "task.changed";
+  return {
+    seq,
+    at,
+    by,
+    type: event.type,
+    action: isChange ? event.action : undefined,
+    status: isChange ? event.status : undefined,
+    task: "task" in event ? event.task : null,
+    project: task?.project ?? null,
+    summary: deed(entry),
+  };
+}
+
+function deed({ event }: Activity): string {
+  const words = "body" in event && event.body ? `: ${quoted(event.body, 100)}` : "";
+  switch (event.type) {
+    case "task.sent":
+      return `sent task ${event.task} to ${event.to ?? "anyone"}: ${quoted(event.subject, 100)}`;
+    case "task.changed":
+      return `${DEEDS[event.action]} task ${event.task}${event.to ? ` to ${event.to}` : ""}${words}`;
+    case "task.noted":
+      return `noted on task ${event.task} (${event.kind})${words}`;
+    case "task.archived":
+      return `archived task ${event.task}`;
+    case "delivery.attempted": {
+      const detail = event.detail ? ` (${shorten(oneLine(event.detail), 160)})` : "";
+      return `tried task ${event.task} for ${event.to ?? "anyone"} by ${event.channel}: ${event.outcome}${detail}`;
+    }
+    case "delivery.acknowledged":
+      return `saw task ${event.task}`;
+    case "delivery.unclaimed":
+      return `reported task ${event.task} as seen but unclaimed`;
+    case "agent.added":
+      return `added the agent ${event.name}`;
+    case "agent.removed":
+      return `removed the agent ${event.name}`;
+    case "project.added":
+      return `added the project ${event.name}`;
+    case "journal.recovered":
+      return `recovered the journal: ${oneLine(event.reason)}`;
+    default:
+      return event.type;
+  }
+}

@@ -1,0 +1,38 @@
+import type { Priority, Status, Task } from "../board/task.ts";
+import { duration } from "../board/time.ts";
+import type { Cell, Tone } from "./reply.ts";
+
+const STATUS_TONES: Record<Status, Tone> = {
+  pending: "attention",
+  working: "busy",
+  input_required: "attention",
+  review_requested: "attention",
+  changes_requested: "attention",
+  completed: "good",
+  failed: "bad",
+  canceled: "quiet",
+};
+
+export function statusCell(status: Status): Cell {
+  return { text: status, tone: STATUS_TONES[status] };
+}
+
+export function priorityCell(priority: Priority): Cell {
+  return { text: priority, tone: priority === "normal" ? "quiet" : "bad" };
+}
+
+export function quiet(text: string): Cell {
+  return { text, tone: "quiet" };
+}
+
+export function age(time: string): string {
+  return duration(Date.now() - Date.parse(time));
+}
+
+export function route({ from, to }: Task): string {
+  return `${from} → ${to ?? "anyone"}`;
+}
+
+export function place(project: string | null): string {
+  return project === null ? "" : ` in ${project}`;
+}

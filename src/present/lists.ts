@@ -1,0 +1,182 @@
+import type { InboxItem } from "../board/inbox.ts";
+import { nextStep } from "../board/next-step.ts";
+import { OPEN_STATUSES, type Task } from "../board/task.ts";
+import { count, oneLine, quoted, startOf } from "../board/text.ts";
+import { entryFor, happening, headline } from "../board/wording.ts";
+import { type Bridge, situationOf } from "../operations/bridge.ts";
+import { type Inbox, openTasks } from "../operations/read.ts";
+import { age, place, priorityCell, quiet, route, statusCell } from "./cells.ts";
+import type { Reply, Table } from "./reply.ts";
+import { entryJson, listJson, taskJson, taskSummaryJson } from "./task-json.ts";
+
+/** How many items a text list shows unless told otherwise. */
+export const LIST_LENGTH = 20;
+export const STATUS_LENGTH = 5;
+const WORDS_CHARACTERS = 200;
+
+export function inboxReply({ shown, all, missed }: Inbox, bridge: Bridge): Reply {
+  const { actor, project } = situationOf(bridge);
+  const heading =
+    all.length === 0
+      ? `Nothing waits for ${actor.name}${place(project)}.`
+      : `${count(all.length, "item")} for ${actor.name}${place(project)}:`;
+  const more = [
+    all.length > shown.length ? `${all.length - shown.length} more: \`agentbridge inbox --limit ${all.length}\`.` : [],
+    missed > 0 ? `${count(missed, "older item")} went to the archive unseen: \`agentbridge board --all\`.` : [],
+  ];
+  return {
+    parts: [heading, ...inboxTable(shown)],
+    more: more.flat().join("\n") || undefined,
+    next: firstStep(shown, bridge),
+    json: () => listJson(shown, all.length, (item) => itemJson(item, bridge)),
+  };
+}
+
+/** Always the same first line, which is all that `--oneliner` prints. */
+export function statusReply({ shown, all }: Inbox, bridge: Bridge, { oneliner }: { oneliner?: boolean }): Reply {
+  const { actor, project } = situationOf(bridge);
+  const open = openTasks(bridge);
+  const working = all.filter(({ reason }) => reason === "working").length;
+  const urgent = all.filter(({ task, reason }) => reason !== "working" && task.priority !== "normal").length;
+  const waiting = all.length - working;
+  const line = `${actor.name}${place(project)}: ${waiting} waiting${urgent > 0 ? ` (${urgent} urgent)` : ""}, ${working} in hand, ${open.length} open`;
+  const counts = () =>
+    OPEN_STATUSES.map((status) => [status, open.filter((task) => task.status === status).length] as const);
+  const figures = () => ({
+    agent: actor.name,
+    project,
+    waiting,
+    urgent,
+    working,
+    open: open.length,
+    counts: Object.fromEntries(counts()),
+  });
+  if (oneliner) return { parts: [line], json: figures };
+
+  const spread = counts().flatMap(([status, amount]) => (amount > 0 ? `${amount} ${status}` : []));
+  return {
+    parts: [line, ...(spread.length > 0 ? [`Open: ${spread.join(", ")}`] : []), ...inboxTable(shown)],
+    more: all.length > shown.length ? `${all.length - shown.length} more: \`agentbridge inbox\`.` : undefined,
+    next: firstStep(shown, bridge),
+    json: async () => ({ ...figures(), ...(await listJson(shown, all.length, (item) => itemJson(item, bridge))) }),
+  };
+}
+
+function inboxTable(items: InboxItem[]): Table[] {
+  if (items.length === 0) return [];
+  const rows = items.map((item) => {
+    const { task, reason } = item;
+    const entry = entryOf(item);
+    const words = entry?.body ? `: ${oneLine(startOf(entry.body))}` : "";
+    return [
+      task.id,
+      priorityCell(task.priority),
+      quiet(age(task.updatedAt)),
+      oneLine(task.subject),
+      happening(task, reason, entry?.by) + words,
+    ];
+  });
+  return [{ header: ["ID", "PRIORITY", "AGE", "SUBJECT", "NEWS"], rows, plain: items.map((item) => itemLine(item)) }];
+}
+
+export function itemLine(item: InboxItem, room = WORDS_CHARACTERS): string {
+  const { task, reason, notices } = item;
+  const hasComment = reason !== "comment" && notices.some(({ kind }) => kind === "comment");
+  return headline(task, reason, noticeOf(item), room) + (hasComment ? " (it has a new comment too)" : "");
+}
+
+function noticeOf({ reason, notices }: InboxItem) {
+  return notices.findLast(({ kind }) => kind === reason);
+}
+
+function entryOf(item: InboxItem) {
+  return entryFor(item.task, item.reason, noticeOf(item));
+}
+
+/** A reply that a line could not hold has to be read before it is acted on. A claim shows the whole task anyway. */
+export function firstStep(items: InboxItem[], bridge: Bridge): string | undefined {
+  const situation = situationOf(bridge);
+  for (const item of items) {
+    const step = nextStep(item.task, situation);
+    const isCut = startOf(entryOf(item)?.body ?? "").length > WORDS_CHARACTERS || item.notices.length > 1;
+    if ((isCut || item.reason === "review") && !step?.startsWith("agentbridge claim"))
+      return `agentbridge show ${item.task.id}`;
+    if (step) return step;
+  }
+  return undefined;
+}
+
+async function itemJson(item: InboxItem, bridge: Bridge): Promise<object> {
+  const entry = entryOf(item);
+  return {
+    ...(await taskJson(item.task, bridge)),
+    reason: item.reason,
+    entry: entry ? await entryJson(entry, bridge) : null,
+  };
+}
+
+export function boardReply(
+  tasks: Task[],
+  bridge: Bridge,
+  request: { limit?: number; all?: boolean; status?: string },
+): Reply {
+  const { limit, all, status } = request;
+  const shown = tasks.slice(0, limit);
+  const project = all ? (bridge.chosenProject ?? null) : situationOf(bridge).project;
+  const noun = `${status ?? (all ? "" : "open")} task`.trim();
+  const flags = `${all ? " --all" : ""}${status ? ` --status ${status}` : ""}`;
+  return {
+    parts:
+      tasks.length === 0
+        ? [`No ${noun}s${place(project)}.`]
+        : [`${count(tasks.length, noun)}${place(project)}:`, taskTable(shown, project === null)],
+    more:
+      tasks.length > shown.length
+        ? `${tasks.length - shown.length} more: \`agentbridge board${flags} --limit ${tasks.length}\`.`
+        : undefined,
+    next: shown[0]
+      ? `agentbridge show ${shown[0].id}${elsewhere(shown[0], bridge)}`
+      : 'agentbridge send --to NAME --subject "…"',
+    json: () => listJson(shown, tasks.length, (task) => taskSummaryJson(task, bridge)),
+  };
+}
+
+function elsewhere({ project }: Task, bridge: Bridge): string {
+  const here = situationOf(bridge).project;
+  return project === null || here === null || project === here ? "" : ` --project ${project}`;
+}
+
+export function cleanReply(tasks: Task[], bridge: Bridge, { dryRun }: { dryRun?: boolean }): Reply {
+  const shown = tasks.slice(0, LIST_LENGTH);
+  const heading = `${dryRun ? "Would archive" : "Archived"} ${count(tasks.length, "closed task")}.`;
+  return {
+    parts: [heading, ...(tasks.length > 0 ? [taskTable(shown, false)] : [])],
+    more: tasks.length > shown.length ? `${tasks.length - shown.length} more: add --json to see them all.` : undefined,
+    next: "agentbridge board --all",
+    json: async () => ({
+      ...(await listJson(tasks, tasks.length, (task) => taskSummaryJson(task, bridge))),
+      dryRun: dryRun === true,
+    }),
+  };
+}
+
+function taskTable(tasks: Task[], withProject: boolean): Table {
+  const hasProjects = withProject && tasks.some(({ project }) => project !== null);
+  const optional = <T>(cell: T) => (hasProjects ? [cell] : []);
+  return {
+    header: ["ID", "STATUS", "PRIORITY", "ROUTE", ...optional("PROJECT"), "AGE", "SUBJECT"],
+    rows: tasks.map((task) => [
+      task.id,
+      statusCell(task.status),
+      priorityCell(task.priority),
+      route(task),
+      ...optional(task.project ?? ""),
+      quiet(age(task.createdAt)),
+      oneLine(task.subject),
+    ]),
+    plain: tasks.map((task) => {
+      const urgency = task.priority === "normal" ? "" : ` (${task.priority})`;
+      return `${task.id} ${task.status}${urgency} ${route(task)}${hasProjects ? place(task.project) : ""} ${quoted(task.subject, 100)}`;
+    }),
+  };
+}

@@ -1,0 +1,28 @@
+import { fstatSync, writeSync } from "node:fs";
+import { systemCodeOf } from "../board/errors.ts";
+
+/** Touching `process.stdout` costs 9 ms, so that is left for when it can be a terminal. */
+export function isTerminal(fd: 1 | 2): boolean {
+  return fstatSync(fd).isCharacterDevice() && streamOf(fd).isTTY;
+}
+
+/** Prints a line, and returns whether anybody is still reading. */
+export async function print(fd: 1 | 2, line: string): Promise<boolean> {
+  let rest = Buffer.from(`${line}\n`);
+  try {
+    // The Windows console shows only what comes through the stream as UTF-8.
+    if (!isTerminal(fd)) while (rest.length > 0) rest = rest.subarray(writeSync(fd, rest));
+  } catch (error) {
+    if (systemCodeOf(error) === "EPIPE") return false;
+    // EAGAIN is a full pipe that does not block. The stream knows how to wait for it.
+    if (systemCodeOf(error) !== "EAGAIN") throw error;
+  }
+  if (rest.length === 0) return true;
+  const stream = streamOf(fd);
+  if (stream.listenerCount("error") === 0) stream.on("error", () => {});
+  return new Promise((resolve) => stream.write(rest, (error) => resolve(!error)));
+}
+
+function streamOf(fd: 1 | 2): NodeJS.WriteStream {
+  return fd === 1 ? process.stdout : process.stderr;
+}

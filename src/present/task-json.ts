@@ -1,0 +1,59 @@
+import type { Task, ThreadEntry } from "../board/task.ts";
+import type { Bridge } from "../operations/bridge.ts";
+import { textOf } from "../operations/read.ts";
+
+/** A task as programs see it. These names are a public interface, unlike the stored record's. */
+export async function taskJson(task: Task, bridge: Bridge): Promise<object> {
+  const summary = await taskSummaryJson(task, bridge);
+  const thread = [];
+  for (const entry of task.thread ?? []) thread.push(await entryJson(entry, bridge));
+  const delivery = { ...summary.delivery, attempts: task.attempts ?? [] };
+  return { ...summary, body: await textOf(bridge, task.body), delivery, thread };
+}
+
+/** A task in a list. */
+export async function taskSummaryJson(task: Task, bridge: Bridge) {
+  const { id, status, subject, from, to, project, priority, permissions, holder, createdAt, updatedAt } = task;
+  const waiting = task.notices.map(({ kind, to, status = "queued", hold }) => ({
+    kind,
+    to,
+    status,
+    reason: hold?.detail,
+  }));
+  return {
+    id,
+    status,
+    subject,
+    from,
+    to,
+    project,
+    priority,
+    permissions,
+    files: task.files ?? [],
+    after: task.after ?? [],
+    skill: task.skill ?? null,
+    reviewer: task.reviewer ?? task.requiredReviewer ?? null,
+    key: task.key ?? null,
+    holder: holder && status === "working" ? { name: holder.name, session: holder.session ?? null } : null,
+    result: task.result === undefined ? null : await textOf(bridge, task.result),
+    changedFiles: task.changedFiles ?? [],
+    createdAt,
+    updatedAt,
+    delivery: { status: task.delivery, waiting },
+  };
+}
+
+export async function entryJson({ kind, by, at, body }: ThreadEntry, bridge: Bridge): Promise<object> {
+  return { kind, by, at, body: await textOf(bridge, body) };
+}
+
+export async function listJson<Item>(
+  items: Item[],
+  total: number,
+  convert: (item: Item) => Promise<object>,
+): Promise<object> {
+  const tasks = [];
+  // One at a time, since each may open the journal.
+  for (const item of items) tasks.push(await convert(item));
+  return { tasks, total };
+}

@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import { test as base } from "vitest";
+import { CHECKOUT, Scratch } from "./scratch.js";
+
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** `test`, with a fresh scratch machine as `box`. */
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: vitest reads the pattern to find a fixture's dependencies
+  box: async ({}, use) => {
+    const box = new Scratch();
+    await use(box);
+    box.remove();
+  },
+});
+
+/** The variables that load a file from this folder into a command before it starts. */
+export function preload(file) {
+  return { NODE_OPTIONS: `--require ${JSON.stringify(join(CHECKOUT, "test", "support", file))}` };
+}
+
+/** The variables that make a command run this long ago. */
+export function ago(ms) {
+  return { ...preload("clock.cjs"), CLOCK_SHIFT_MS: String(-ms) };
+}
+
+/** The variables of a command that runs inside a host's session. */
+export function inClaude(session, pid) {
+  return { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: session, ...(pid && { CLAUDE_PID: String(pid) }) };
+}
+
+export function inCodex(session) {
+  return { CODEX_THREAD_ID: session };
+}

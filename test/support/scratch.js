@@ -1,0 +1,117 @@
+import { spawn } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+export const PROGRAM = join(CHECKOUT, "dist", "agentbridge.cjs");
+
+/**
+ * A machine of its own for one test, demo or benchmark: a home folder, a board and the git repository `shop`. Its
+ * environment is built from nothing and its PATH holds only Node and our program, so no real agent can be reached.
+ */
+export class Scratch {
+  constructor({ parent = tmpdir(), program = PROGRAM } = {}) {
+    this.program = program;
+    this.root = realpathSync(mkdtempSync(join(parent, "agentbridge-")));
+    this.home = this.folder("home");
+    this.bin = this.folder("bin");
+    this.data = join(this.home, ".agentbridge");
+    this.config = join(this.home, ".config", "agentbridge", "config.json");
+    this.project = this.repository("shop");
+    this.env = { HOME: this.home, AGENTBRIDGE_HOME: this.data, PATH: this.bin, AGENTBRIDGE_NOTIFY: "0" };
+    symlinkSync(process.execPath, join(this.bin, "node"));
+    symlinkSync(program, join(this.bin, "agentbridge"));
+  }
+
+  folder(name) {
+    const path = join(this.root, name);
+    mkdirSync(path, { recursive: true });
+    return path;
+  }
+
+  /** As much of a git repository as it takes to be a project. */
+  repository(name) {
+    this.write(join(name, ".git", "HEAD"), "ref: refs/heads/main\n");
+    return join(this.root, name);
+  }
+
+  /** `path` is absolute, or relative to the scratch folder. */
+  write(path, content, mode) {
+    const file = path.startsWith(this.root) ? path : join(this.root, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, content, { mode });
+    return file;
+  }
+
+  configure(settings) {
+    this.write(this.config, JSON.stringify(settings));
+  }
+
+  /**
+   * Starts any program. `input` goes to stdin, which is then closed unless `keepStdin` is set. `env` adds variables.
+   * The child's `ended` resolves to its code and output, and `output` has what it has printed so far.
+   */
+  spawn(command, args, { cwd = this.project, env, input = "", keepStdin, ...options } = {}) {
+    const child = spawn(command, args, { cwd, env: { ...this.env, ...env }, ...options });
+    child.output = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"]) {
+      child[name].setEncoding("utf8").on("data", (text) => {
+        child.output[name] += text;
+      });
+    }
+    child.stdin.on("error", () => {})[keepStdin ? "write" : "end"](input);
+    child.ended = new Promise((resolve, reject) => {
+      child.on("error", reject).on("close", (code, signal) => resolve({ code, signal, ...child.output }));
+    });
+    return child;
+  }
+
+  /** Starts the built CLI. `args` is a list, or a string to split at spaces. */
+  start(args, options) {
+    return this.spawn(process.execPath, [this.program, ...words(args)], options);
+  }
+
+  run(args, options) {
+    return this.start(args, options).ended;
+  }
+
+  /** Runs a command that must succeed, and returns its JSON. */
+  async json(args, options) {
+    const { code, stdout, stderr } = await this.run(["--json", ...words(args)], options);
+    if (code !== 0) throw new Error(`agentbridge ${words(args).join(" ")} exited with ${code}: ${stdout}${stderr}`);
+    return JSON.parse(stdout);
+  }
+
+  /** Calls the hook as a host would. `text` is what the model gets to read. */
+  async hook(host, event, session, { fields, ...options } = {}) {
+    const call = { session_id: session, cwd: options.cwd ?? this.project, hook_event_name: event, ...fields };
+    const result = await this.run(["hook", host], { input: JSON.stringify(call), ...options });
+    const reply = result.stdout ? JSON.parse(result.stdout) : undefined;
+    return { ...result, reply, text: reply?.hookSpecificOutput?.additionalContext ?? reply?.reason ?? "" };
+  }
+
+  read(name) {
+    return readFileSync(join(this.data, name), "utf8");
+  }
+
+  /** A courier that is still around ends by itself once its board has gone. */
+  remove() {
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
+  }
+}
+
+function words(args) {
+  return typeof args === "string" ? args.split(" ") : args;
+}
+
+/** Asks until the answer is truthy, and returns it. */
+export async function until(check, { timeout = 30_000, what = String(check) } = {}) {
+  for (const deadline = Date.now() + timeout; Date.now() < deadline; ) {
+    const answer = await check();
+    if (answer) return answer;
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  throw new Error(`Gave up waiting for ${what}`);
+}
