@@ -1,0 +1,49 @@
+// Prints the tables of docs/speed.md. Usage: npm run bench [-- ROUNDS]
+import { cpus } from "node:os";
+import { sampleMegabytes, sampleMilliseconds } from "./commands.js";
+import { doneToWait, mcpCalls, wakes } from "./latencies.js";
+import { seed } from "./seed.js";
+
+const rounds = Number(process.argv[2] ?? 60);
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+const header = (...cells) => {
+  console.log();
+  row(...cells);
+  row(...cells.map(() => "---"));
+};
+let misses = 0;
+function against(limit, value, unit, digits = 2) {
+  if (value > limit) misses++;
+  return `${value.toFixed(digits)}${unit} (${value > limit ? "OVER" : "limit"} ${limit})`;
+}
+
+const boxes = [];
+try {
+  for (const [open, entries] of [[1000, 100_000], [10_000, 100_000], [1000, 1_000_000]]) boxes.push(await seed({ open, entries }));
+  const [usual, crowded, old] = sampleMilliseconds(boxes, rounds);
+  const bare = median([...usual.node, ...crowded.node, ...old.node]);
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, ${rounds} rounds. \`node -e 0\`: ${bare.toFixed(1)} ms.`);
+
+  header("Command", "1,000 open tasks", "10,000 open tasks", "Ten times the history");
+  for (const label of Object.keys(usual).filter((name) => name !== "node")) {
+    const [base, many, long] = [usual, crowded, old].map((samples) => median(samples[label]));
+    const limit = label.startsWith("status") ? 1.6 : 2;
+    row(label, against(limit, base / bare, "×"), against(3, many / bare, "×"), against(10, (long / base - 1) * 100, "%", 1));
+  }
+
+  header("With 1,000 open tasks", "Measured");
+  const [peak, crowdedPeak] = sampleMegabytes(boxes.slice(0, 2)).map((samples) => Math.max(...Object.values(samples).flat()));
+  row("A command's peak memory", against(80, peak, " MB", 0));
+  row("The same with 10,000 open tasks", `${crowdedPeak.toFixed(0)} MB`);
+  const { samples, listBytes } = await mcpCalls(boxes[0], rounds * 3);
+  for (const [name, values] of Object.entries(samples)) row(`MCP ${name}`, against(5, median(values), " ms", 1));
+  row("MCP tools/list", against(7000, listBytes, " bytes", 0));
+  row("From done until wait returns", against(100, median(await doneToWait(boxes[0], 15)), " ms", 0));
+  const wake = await wakes(boxes[0], 15);
+  row("A send that wakes an agent", `${(median(wake.send) / bare).toFixed(2)}×`);
+  row("From the start of that send until the agent's process starts", `${median(wake.started).toFixed(0)} ms`);
+} finally {
+  for (const box of boxes) box.remove();
+}
+process.exitCode = misses > 0 ? 1 : 0;
