@@ -24,7 +24,12 @@ function round(box, measure) {
 
 function execute(box, args, input) {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: box.project, env: box.env, input, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    cwd: box.project,
+    env: box.env,
+    input,
+    encoding: "utf8",
+  });
   if (status !== 0) throw new Error(`${args.join(" ")}: ${stderr}`);
   return { stdout, stderr, value: performance.now() - start };
 }

@@ -17,7 +17,9 @@ export async function mcpCalls(box, rounds) {
     return text;
   };
   for (let index = 0; index < rounds; index++) {
-    const [, task_id] = /task (\d+)/.exec(await timed("bridge_send", { to: "codex", subject: "Measure", no_wake: true }));
+    const [, task_id] = /task (\d+)/.exec(
+      await timed("bridge_send", { to: "codex", subject: "Measure", no_wake: true }),
+    );
     await timed("bridge_status");
     await timed("bridge_show", { task_id });
     await timed("bridge_claim", { task_id });

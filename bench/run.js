@@ -20,20 +20,34 @@ function against(limit, value, unit, digits = 2) {
 
 const boxes = [];
 try {
-  for (const [open, entries] of [[1000, 100_000], [10_000, 100_000], [1000, 1_000_000]]) boxes.push(await seed({ open, entries }));
+  for (const [open, entries] of [
+    [1000, 100_000],
+    [10_000, 100_000],
+    [1000, 1_000_000],
+  ])
+    boxes.push(await seed({ open, entries }));
   const [usual, crowded, old] = sampleMilliseconds(boxes, rounds);
   const bare = median([...usual.node, ...crowded.node, ...old.node]);
-  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, ${rounds} rounds. \`node -e 0\`: ${bare.toFixed(1)} ms.`);
+  console.log(
+    `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, ${rounds} rounds. \`node -e 0\`: ${bare.toFixed(1)} ms.`,
+  );
 
   header("Command", "1,000 open tasks", "10,000 open tasks", "Ten times the history");
   for (const label of Object.keys(usual).filter((name) => name !== "node")) {
     const [base, many, long] = [usual, crowded, old].map((samples) => median(samples[label]));
     const limit = label.startsWith("status") ? 1.6 : 2;
-    row(label, against(limit, base / bare, "×"), against(3, many / bare, "×"), against(10, (long / base - 1) * 100, "%", 1));
+    row(
+      label,
+      against(limit, base / bare, "×"),
+      against(3, many / bare, "×"),
+      against(10, (long / base - 1) * 100, "%", 1),
+    );
   }
 
   header("With 1,000 open tasks", "Measured");
-  const [peak, crowdedPeak] = sampleMegabytes(boxes.slice(0, 2)).map((samples) => Math.max(...Object.values(samples).flat()));
+  const [peak, crowdedPeak] = sampleMegabytes(boxes.slice(0, 2)).map((samples) =>
+    Math.max(...Object.values(samples).flat()),
+  );
   row("A command's peak memory", against(80, peak, " MB", 0));
   row("The same with 10,000 open tasks", `${crowdedPeak.toFixed(0)} MB`);
   const { samples, listBytes } = await mcpCalls(boxes[0], rounds * 3);

@@ -2,7 +2,8 @@ import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Scratch } from "../test/support/scratch.js";
 
-const BODY = "Retry a failed upload three times, with a growing pause. Keep the last error for the log, and add a test.";
+const BODY =
+  "Retry a failed upload three times, with a growing pause. Keep the last error for the log, and add a test.";
 const STAGE = 50_000;
 
 /** A scratch board with this many open tasks, at the end of a journal of this many entries. */
@@ -27,7 +28,13 @@ export async function seed({ open, entries }) {
   const send = (to) => {
     const task = String(++id);
     const details = { project: "shop", to, priority: "normal", permissions: "edit" };
-    commit("claude", { type: "task.sent", task, subject: `Add a retry to upload client ${task}`, body: BODY, ...details });
+    commit("claude", {
+      type: "task.sent",
+      task,
+      subject: `Add a retry to upload client ${task}`,
+      body: BODY,
+      ...details,
+    });
     return task;
   };
 

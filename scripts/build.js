@@ -3,6 +3,8 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -25,7 +27,16 @@ function lockFileSystem() {
   return `const { ${calls} } = require("node:fs"); module.exports = { ${calls} };`;
 }
 
-const chunks = new Map([[join(source, "main.ts"), "agentbridge.cjs"]]);
+const PROGRAM = "agentbridge.cjs";
+const chunks = new Map([
+  [join(source, "boot.ts"), PROGRAM],
+  [join(source, "main.ts"), "main.js"],
+]);
+/** Every bundle but the program's is one function, which src/boot.ts calls. */
+const AS_FUNCTION = {
+  banner: { js: '(function (module, exports, require, __dirname) {"use strict";' },
+  footer: { js: "})" },
+};
 const bundled = new Set();
 
 const plugin = {
@@ -34,7 +45,7 @@ const plugin = {
     bundler.onResolve({ filter: /./ }, ({ kind, path, importer, resolveDir }) => {
       if (kind === "dynamic-import" && importer.startsWith(source) && path.startsWith(".")) {
         const entry = join(resolveDir, path);
-        chunks.set(entry, relative(source, entry).replace(/[/\\]/g, "-").replace(/ts$/, "cjs"));
+        chunks.set(entry, relative(source, entry).replace(/[/\\]/g, "-").replace(/ts$/, "js"));
         return { path: `./${chunks.get(entry)}`, external: true };
       }
       const standIn = STAND_INS.find(({ library, name }) => name === path && libraryOf(importer) === library);
@@ -68,8 +79,19 @@ for (const [entry, file] of chunks) {
     supported: { "dynamic-import": false },
     define: { VERSION: JSON.stringify(manifest.version) },
     plugins: [plugin],
+    ...(file !== PROGRAM && AS_FUNCTION),
   });
+  if (file !== PROGRAM) writeFileSync(join(staging, `${file}.cache`), bytecodeOf(join(staging, file)));
   for (const input of Object.keys(metafile.inputs)) if (libraryOf(input)) bundled.add(folderOf(input));
+}
+
+/** Of every function, not only those that V8 would compile before their first call. */
+function bytecodeOf(path) {
+  setFlagsFromString("--no-lazy");
+  const script = new Script(readFileSync(path, "latin1"));
+  // V8 accepts bytecode only under the flags that it was stored with.
+  setFlagsFromString("--lazy");
+  return script.createCachedData();
 }
 
 function folderOf(input) {
@@ -94,7 +116,7 @@ writeFileSync(
 mkdirSync(join(staging, "bin"));
 writeFileSync(join(staging, "bin/package.json"), '{ "type": "commonjs" }\n');
 writeFileSync(join(staging, "bin/agentbridge"), '#!/usr/bin/env node\nrequire("../agentbridge.cjs");\n');
-for (const program of ["agentbridge.cjs", "bin/agentbridge"]) chmodSync(join(staging, program), 0o755);
+for (const program of [PROGRAM, "bin/agentbridge"]) chmodSync(join(staging, program), 0o755);
 
 rmSync(join(root, "dist"), { recursive: true, force: true });
 renameSync(staging, join(root, "dist"));

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { commandIn } from "./cli/argv.ts";
 
 async function main(argv: string[]): Promise<void> {
@@ -6,6 +5,8 @@ async function main(argv: string[]): Promise<void> {
   const isHook = commandIn(argv) === "hook" && !argv.includes("--help") && !argv.includes("-h");
   if (isHook) await (await import("./hook/run.ts")).runHook(argv);
   else await (await import("./cli/run.ts")).runCli(argv);
+  // All output has been written. Waiting for the garbage collector would take up to 20 ms on a large board.
+  process.exit();
 }
 
 void main(process.argv.slice(2));

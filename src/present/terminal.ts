@@ -1,5 +1,4 @@
 import { styleText } from "node:util";
-import truncate from "cli-truncate";
 import stringWidth from "string-width";
 import wrap from "wrap-ansi";
 import { printable } from "../board/text.ts";
@@ -44,7 +43,7 @@ export function renderTable({ header, rows }: Table, columns: number): string[] 
       const padded = column === widths.length - 1 ? text : pad(text, width);
       return row === 0 ? styleText("bold", padded) : paint(padded, rows[row - 1]?.[column]);
     });
-    return truncate(cells.join(GAP).trimEnd(), columns);
+    return cells.join(GAP).trimEnd();
   });
 }
 
@@ -58,6 +57,19 @@ function fitWidths(natural: number[], columns: number): number[] {
     widths[widths.indexOf(widest)] = widest - 1;
   }
   return widths;
+}
+
+/** cli-truncate would overshoot by a column when it cuts at a wide character. */
+function truncate(text: string, width: number): string {
+  if (stringWidth(text) <= width) return text;
+  let kept = "";
+  let room = width - 1;
+  for (const { segment } of new Intl.Segmenter().segment(text)) {
+    room -= stringWidth(segment);
+    if (room < 0) break;
+    kept += segment;
+  }
+  return `${kept}…`;
 }
 
 function textOf(cell: Cell): string {

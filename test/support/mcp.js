@@ -7,7 +7,12 @@ export async function connectMcp(box, { name = "test-client", args = [], env, cw
   const client = new classes.Client({ name, version: "1.0.0" }, options);
   // The client would otherwise hand some of this process's own variables on.
   const blank = { LOGNAME: "", SHELL: "", TERM: "", USER: "" };
-  const server = { command: process.execPath, args: [box.program, "mcp", ...args], cwd, env: { ...blank, ...box.env, ...env } };
+  const server = {
+    command: process.execPath,
+    args: [box.program, "mcp", ...args],
+    cwd,
+    env: { ...blank, ...box.env, ...env },
+  };
   await client.connect(new classes.StdioClientTransport(server));
   const call = async (tool, input = {}, _meta) => {
     const { content, isError } = await client.callTool({ name: tool, arguments: input, _meta });

@@ -1,0 +1,78 @@
+import { expect } from "vitest";
+import { inClaude, inCodex, test } from "../support/fixtures.js";
+
+test("each reply in a hand-off ends with the command that comes next", async ({ box }) => {
+  const claude = { env: inClaude("c1") };
+  const codex = { env: inCodex("x1") };
+  const next = async (args, who) => (await box.run(args, who)).stdout.trimEnd().split("\n").at(-1);
+
+  expect(await next("send --to codex --subject Retry --reviewer claude", claude)).toBe("Next: agentbridge wait 1");
+  expect(await next("inbox", codex)).toBe("Next: agentbridge claim 1");
+  expect(await next("claim", codex)).toBe('Next: agentbridge done 1 --result "…"');
+  expect(await next("question --body Which?", codex)).toBe("Next: agentbridge wait 1");
+  expect(await next("wait", claude)).toBe('Next: agentbridge answer 1 --body "…"');
+  expect(await next("answer --body This", claude)).toBe("Next: agentbridge wait 1");
+  expect(await next("done --result Retried", codex)).toBe("Next: agentbridge wait 1");
+  expect(await next("inbox", claude)).toBe("Next: agentbridge show 1");
+  expect(await next("show 1", claude)).toBe("Next: agentbridge review 1 --verdict approve");
+  expect(await next("review --verdict approve", claude)).toBe("Next: agentbridge inbox");
+
+  expect(await box.json("show 1")).toMatchObject({
+    id: "1",
+    status: "completed",
+    subject: "Retry",
+    body: "",
+    from: "claude",
+    to: "codex",
+    project: "shop",
+    priority: "normal",
+    files: [],
+    after: [],
+    result: "Retried",
+    createdAt: expect.stringMatching(/Z$/),
+    delivery: { status: "acknowledged" },
+    thread: [
+      { kind: "question", by: "codex", body: "Which?" },
+      { kind: "answer", by: "claude", body: "This" },
+      { kind: "review", by: "codex", body: "Retried" },
+      { kind: "approve", by: "claude" },
+    ],
+  });
+});
+
+test("the next command keeps the flags that this one needed", async ({ box }) => {
+  await box.json("send --to codex --subject One");
+  const { stdout } = await box.run("--as Codex inbox --project SHOP", { cwd: box.home });
+  expect(stdout).toContain("Next: agentbridge claim 1 --as codex --project shop\n");
+});
+
+test("claim without an id takes the most urgent task, oldest first, and never one that is held", async ({ box }) => {
+  for (const priority of ["normal", "urgent", "blocker", "urgent"])
+    await box.json(`send --to codex --subject S --priority ${priority}`);
+  await box.json("send --subject Open");
+  await box.json("send --to gemini --subject Other --priority blocker");
+  const claimed = [];
+  for (let turn = 0; turn < 5; turn++) claimed.push((await box.json("claim --as codex")).id);
+  expect(claimed).toEqual(["3", "2", "4", "1", "5"]);
+  expect((await box.run("claim --as codex")).code).toBe(3);
+  expect(await box.run("done --as codex")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("5 tasks can be finished"),
+  });
+});
+
+test("a send with the same key changes nothing, but another sender may use that key", async ({ box }) => {
+  const first = await box.json("send --as claude --subject A --key k");
+  const journal = box.read("activity.jsonl");
+  expect(await box.json("send --as claude --subject B --key k")).toEqual(first);
+  expect(box.read("activity.jsonl")).toBe(journal);
+  expect((await box.json("send --as codex --subject C --key k")).id).toBe("2");
+});
+
+test("lists of files and ids may use spaces or commas, and are stored with the skill", async ({ box }) => {
+  await box.json("send --subject A");
+  await box.json("send --subject B");
+  box.write("shop/a,b.txt", "");
+  const task = await box.json("send --subject C --files x.ts,y.ts a,b.txt --files z.ts --after 1,#2 --skill sql");
+  expect(task).toMatchObject({ files: ["x.ts", "y.ts", "a,b.txt", "z.ts"], after: ["1", "2"], skill: "sql" });
+});

@@ -1,0 +1,105 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect } from "vitest";
+import { inClaude, inCodex, test } from "../support/fixtures.js";
+import { connectMcp } from "../support/mcp.js";
+import { until } from "../support/scratch.js";
+
+const CLIENTS = [
+  ["version 1", { sdk: { Client, StdioClientTransport } }],
+  ["version 2", {}],
+  ["version 2 on the newest protocol", { options: { versionNegotiation: { mode: "auto" } } }],
+];
+
+test.for(CLIENTS)("a hand-off works through the official client, %s", async ([, kind], { box }) => {
+  const claude = await connectMcp(box, { ...kind, name: "claude-code", env: inClaude("c1") });
+  const codex = await connectMcp(box, { ...kind, name: "codex-mcp-client" });
+  const say = async ({ call }, tool, args) => {
+    const { text, isError } = await call(`bridge_${tool}`, args, { threadId: "x1" });
+    expect(isError, text).toBe(false);
+    return text;
+  };
+
+  expect(await say(claude, "send", { to: "codex", subject: "Retry", body: "Details", no_wake: true })).toMatch(
+    /Next: bridge_wait {"task_id":"1"}$/,
+  );
+  expect(await say(codex, "inbox")).toMatch(/Next: bridge_claim {"task_id":"1"}$/);
+  expect(await say(codex, "claim", { task_id: 1 })).toMatch(
+    /> Details\nNext: bridge_done {"task_id":"1","result":"…"}$/,
+  );
+  expect((await box.json("claim 1", { env: inCodex("x1") })).holder).toEqual({ name: "codex", session: "x1" });
+  const waited = say(claude, "wait", { task_id: "1" });
+  await say(codex, "question", { body: "Which?" });
+  expect(await waited).toContain("> Which?");
+  await say(claude, "answer", { body: "This" });
+  await say(codex, "review", { body: "Look" });
+  await say(claude, "review", { verdict: "changes", body: "Test it" });
+  await say(codex, "claim");
+  await say(codex, "update", { action: "comment", task_id: "1", body: "Nearly" });
+  await say(codex, "done", { result: "Tested", files: ["a.ts"] });
+  expect(await say(claude, "status")).toContain('codex completed it: "Tested"');
+  expect(await say(claude, "board", { all: true })).toContain("1 completed");
+  expect(await say(claude, "agents")).toContain("codex: idle");
+  expect(await box.json("show 1")).toMatchObject({ from: "claude", result: "Tested", changedFiles: ["a.ts"] });
+  await Promise.all([claude.client.close(), codex.client.close()]);
+});
+
+test("the board toolset is small, and every tool is described and annotated", async ({ box }) => {
+  const { client } = await connectMcp(box);
+  const list = await client.listTools();
+  await client.close();
+  const verbs = "send inbox show claim done question answer review update wait board status agents".split(" ");
+  expect(list.tools.map(({ name }) => name)).toEqual(verbs.map((verb) => `bridge_${verb}`));
+  expect(Buffer.byteLength(JSON.stringify(list))).toBeLessThanOrEqual(7000);
+  for (const { description, annotations } of list.tools) {
+    expect(description.length).toBeGreaterThan(20);
+    expect(annotations.readOnlyHint === true || annotations.destructiveHint === false).toBe(true);
+  }
+});
+
+test("a refusal is an error result with the cause and a tool to call; a timeout is none", async ({ box }) => {
+  const { client, call } = await connectMcp(box, { name: "My Chat App" });
+  expect(await call("bridge_send", { to: "codx", subject: "S" })).toEqual({
+    isError: true,
+    text: expect.stringMatching(/^UNKNOWN_AGENT: .*codex\?\nRun `bridge_agents`/),
+  });
+  expect(await call("bridge_send", { subject: "S", assignee: "codex" })).toEqual({
+    isError: true,
+    text: expect.stringContaining("assignee"),
+  });
+  expect((await call("bridge_send", { subject: "S", body: "x".repeat(600_000) })).text).toContain("512 KiB");
+  await call("bridge_send", { to: "codex", subject: "`agentbridge inbox`", no_wake: true });
+  expect(await call("bridge_wait", { timeout_seconds: 0 })).toEqual({
+    isError: false,
+    text: expect.stringContaining("still pending"),
+  });
+  expect((await call("bridge_show")).text).toContain('"`agentbridge inbox`": pending, my-chat-app → codex');
+  await client.close();
+});
+
+test("a client never acts as human", async ({ box }) => {
+  const { client, call } = await connectMcp(box, { name: "human" });
+  expect((await call("bridge_send", { subject: "S" })).text).toMatch(/^NOT_ALLOWED/);
+  await client.close();
+});
+
+test("the server exits when stdin closes, also in the middle of a wait", async ({ box }) => {
+  await box.json("send --to codex --subject S --no-wake");
+  expect(await box.run("mcp")).toMatchObject({ code: 0, stdout: "" });
+
+  const initialize = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+  const messages = [
+    { id: 1, method: "initialize", params: initialize },
+    { id: 2, method: "tools/call", params: { name: "bridge_wait", arguments: {} } },
+    { id: 3, method: "ping" },
+  ];
+  const server = box.start("mcp", {
+    keepStdin: true,
+    input: messages.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join(""),
+  });
+  await until(() => server.output.stdout.includes('"id":3'));
+  server.stdin.end();
+  const { code, stdout } = await server.ended;
+  expect(code).toBe(0);
+  expect(stdout).not.toContain("still pending");
+});
