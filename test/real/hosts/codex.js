@@ -1,0 +1,85 @@
+import { appendFileSync, copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { CHECKOUT, until } from "../../support/scratch.js";
+import { openaiResponses } from "../model/openai-responses.js";
+
+/** A command that outlasts this is reported as still running. It is the longest wait that Codex accepts. */
+const YIELD_MS = 30_000;
+
+export const codex = {
+  format: openaiResponses,
+  args: ["exec", "--json", "-"],
+  shellCall: (cmd) => toolCall("exec_command", { cmd, yield_time_ms: YIELD_MS }, "output"),
+  mcpCall: (tool, input) => toolCall(`mcp__agentbridge__${tool}`, input, "content[0].text"),
+
+  useModel(box, url) {
+    box.env.SCRIPTED_API_KEY = "dummy";
+    // Codex runs commands in a login shell, whose system profile resets PATH.
+    box.write(join(box.home, ".bash_profile"), `export PATH='${box.env.PATH}'\n`);
+    box.write(configPath(box), 'model_provider = "scripted"\ncheck_for_update_on_startup = false\n');
+    addTable(box, "model_providers.scripted", {
+      name: "scripted",
+      base_url: `${url}/v1`,
+      env_key: "SCRIPTED_API_KEY",
+      wire_api: "responses",
+    });
+    // These would reach beyond loopback.
+    addTable(box, "analytics", { enabled: false });
+    addTable(box, "features", { plugins: false, apps: false });
+    // In a trusted project the default sandbox is workspace-write.
+    addTable(box, `projects.${JSON.stringify(box.project)}`, { trust_level: "trusted" });
+    // The scratch home is in the temporary folder. If that were writable, a missing grant would go unnoticed.
+    addTable(box, "sandbox_workspace_write", { exclude_slash_tmp: true, exclude_tmpdir_env_var: true });
+  },
+
+  async wire(box, { mcp }) {
+    // This continues the table that `useModel` wrote last.
+    appendFileSync(configPath(box), `writable_roots = ${JSON.stringify([box.data])}\n`);
+    copyFileSync(join(CHECKOUT, "hooks", "codex.json"), join(box.home, ".codex", "hooks.json"));
+    // Codex skips a hook silently until the user has approved it, which it stores like this.
+    for (const { key, currentHash } of await listHooks(box)) {
+      addTable(box, `hooks.state.${JSON.stringify(key)}`, { trusted_hash: currentHash });
+    }
+    if (!mcp) return;
+    addTable(box, "mcp_servers.agentbridge", {
+      command: process.execPath,
+      args: [box.program, "mcp"],
+      // Codex gives a server almost no environment, and a courier that this one starts needs the rest.
+      env_vars: Object.keys(box.env),
+    });
+  },
+};
+
+/** Codex's default model is offered one tool, which runs JavaScript that calls the others. */
+function toolCall(tool, input, field) {
+  return { name: "exec", input: `text((await tools.${tool}(${JSON.stringify(input)})).${field});` };
+}
+
+function configPath(box) {
+  return join(box.home, ".codex", "config.toml");
+}
+
+function addTable(box, name, values) {
+  const lines = Object.entries(values).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
+  appendFileSync(configPath(box), `\n[${name}]\n${lines.join("")}`);
+}
+
+async function listHooks(box) {
+  const input = [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "agentbridge-tests", version: "0" } } },
+    { method: "initialized" },
+    { id: 2, method: "hooks/list", params: { cwds: [box.project] } },
+  ].map((message) => `${JSON.stringify(message)}\n`);
+  const server = box.spawn("codex", ["app-server"], { input: input.join(""), keepStdin: true });
+  const reply = () => {
+    if (server.exitCode !== null) throw new Error(`codex app-server ended early: ${server.output.stderr}`);
+    const lines = server.output.stdout.split("\n").slice(0, -1);
+    return lines.map((line) => JSON.parse(line)).find(({ id }) => id === 2);
+  };
+  try {
+    return (await until(reply, { what: "Codex's list of hooks" })).result.data[0].hooks;
+  } finally {
+    server.stdin.end();
+    await server.ended;
+  }
+}

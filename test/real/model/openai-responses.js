@@ -1,0 +1,30 @@
+/** The OpenAI Responses API, streamed. `server.js` says what a format has to provide. */
+export const openaiResponses = {
+  path: "/v1/responses",
+
+  read: (body) => ({
+    conversation: body.prompt_cache_key,
+    hasTools: [body, ...body.input].some(({ tools }) => tools?.length > 0),
+    messages: body.input.map((item) =>
+      item.type === "custom_tool_call_output"
+        ? { role: "tool", call: item.call_id, text: textOf(item.output) }
+        : { role: item.role ?? "assistant", text: item.input ?? textOf(item.content) },
+    ),
+  }),
+
+  events({ id, text, call }) {
+    const item = call
+      ? { type: "custom_tool_call", call_id: id, ...call }
+      : { type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text }] };
+    const usage = { input_tokens: 10, output_tokens: 10, total_tokens: 20 };
+    return [
+      { type: "response.created", response: { id: `resp_${id}` } },
+      { type: "response.output_item.done", item },
+      { type: "response.completed", response: { id: `resp_${id}`, usage } },
+    ];
+  },
+};
+
+function textOf(content = []) {
+  return typeof content === "string" ? content : content.map(({ text }) => text ?? "").join("\n");
+}

@@ -1,0 +1,119 @@
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { until } from "../support/scratch.js";
+import { HOSTS, programOf } from "./hosts/pinned.js";
+import { ModelServer } from "./model/server.js";
+import { Turn } from "./model/turn.js";
+
+/** Linked one by one, since the folders that hold them may hold the machine's own agents too. */
+const SYSTEM_TOOLS = ["sh", "bash", "env", "cat", "touch"];
+/** Only ends a test that hangs: a host can take many seconds to start on a busy machine. */
+const PATIENCE_MS = 60_000;
+
+/** Real hosts on a scratch machine, each talking to a model server of its own. */
+export class Rig {
+  #box;
+  #models = new Map();
+  #children = [];
+
+  constructor(box) {
+    this.#box = box;
+  }
+
+  /** Installs every host, knowing nothing of agentbridge yet. */
+  async install() {
+    const box = this.#box;
+    for (const tool of SYSTEM_TOOLS) symlinkSync(systemTool(tool), join(box.bin, tool));
+    Object.assign(box.env, { SHELL: join(box.bin, "bash"), TMPDIR: box.folder("tmp") });
+    // A sandbox can only be granted a folder that exists.
+    mkdirSync(box.data, { mode: 0o700 });
+    for (const [name, host] of Object.entries(HOSTS)) {
+      symlinkSync(programOf(name), join(box.bin, name));
+      const model = new ModelServer(host.format);
+      this.#models.set(name, model);
+      host.useModel(box, await model.listen());
+    }
+  }
+
+  /** Gives a host our hooks and its permission to use the board and, with `mcp`, our MCP server. */
+  async wire(name, { mcp = false } = {}) {
+    await HOSTS[name].wire(this.#box, { mcp });
+  }
+
+  /** Starts a host as its user would, and returns the turn once the host has asked its model. */
+  start(name, prompt) {
+    const child = this.#box.spawn(name, HOSTS[name].args, { input: prompt });
+    this.#children.push(child);
+    const ending = () => hasExited(child) && `exited with code ${child.exitCode ?? child.signalCode}`;
+    return this.#turn(name, ending, () => child.output.stdout + child.output.stderr);
+  }
+
+  /** Waits for our courier to start a host, and returns the turn. Its `run` is the run's id. */
+  async woken(name) {
+    const started = () => this.#runsUnderWay().find(({ agent }) => agent === name);
+    const { id } = await until(started, { timeout: PATIENCE_MS, what: `the courier to launch ${name}` });
+    const ending = () => this.events("run.ended").find(({ run }) => run === id)?.summary;
+    const turn = await this.#turn(name, ending, () => this.#box.read(join("runs", id, "output.log")));
+    return Object.assign(turn, { run: id });
+  }
+
+  /** The journal's events of one type, each with its `actor`. Unlike a command, this starts no courier. */
+  events(type) {
+    if (!existsSync(join(this.#box.data, "activity.jsonl"))) return [];
+    const commits = this.#box.read("activity.jsonl").split("\n").slice(0, -1);
+    return commits
+      .map((line) => JSON.parse(line))
+      .flatMap(({ actor, events }) => events.map((event) => ({ ...event, actor })))
+      .filter((event) => event.type === type);
+  }
+
+  /** Lets every host end, also after a test that failed half-way. */
+  async close() {
+    this.#box.configure({ wake: { enabled: false } });
+    for (const model of this.#models.values()) model.dismiss();
+    try {
+      await until(() => this.#children.every(hasExited) && this.#runsUnderWay().length === 0, {
+        what: "the hosts to exit",
+      });
+    } finally {
+      for (const child of this.#children) child.kill();
+      for (const model of this.#models.values()) model.close();
+    }
+  }
+
+  #runsUnderWay() {
+    const ended = new Set(this.events("run.ended").map(({ run }) => run));
+    return this.events("run.started").flatMap(({ run }) => (ended.has(run.id) ? [] : run));
+  }
+
+  /** `ending` says how the process ended, once it has. `log` gives its output. */
+  async #turn(name, ending, log) {
+    const { waiting } = this.#models.get(name);
+    const failure = (problem) => new Error(`${name} ${problem}. Its output ends:\n${log().slice(-3000)}`);
+    const nextMove = () =>
+      until(() => ending() || waiting.length > 0, { timeout: PATIENCE_MS }).catch(() => {
+        throw failure("neither asked its model nor exited");
+      });
+    const nextRequest = async () => {
+      await nextMove();
+      if (ending()) throw failure(`${ending()} instead of asking its model`);
+      return waiting.shift();
+    };
+    const ended = async () => {
+      await nextMove();
+      if (!ending()) throw failure(`went on instead of exiting, with "${waiting[0].messages.at(-1).text}"`);
+      if (ending() !== "exited with code 0") throw failure(ending());
+    };
+    return new Turn(HOSTS[name], await nextRequest(), { nextRequest, ended });
+  }
+}
+
+function hasExited(child) {
+  return child.exitCode !== null || child.signalCode !== null;
+}
+
+function systemTool(name) {
+  const path = ["/usr/bin", "/bin"].map((folder) => join(folder, name)).find(existsSync);
+  if (!path) throw new Error(`The real hosts need ${name} in /usr/bin or /bin.`);
+  return path;
+}
