@@ -1,6 +1,14 @@
 import { addedContext, parseHookInput } from "./hook-format.ts";
 import { type Host, type LaunchRequest, type RunReport, textAt } from "./host.ts";
 
+const SERVER_SETTINGS = {
+  default_tools_approval_mode: "approve",
+  // Codex merges our table into the user's own, which may switch the server off.
+  enabled: true,
+  // Otherwise the turn starts without the tools of a server that is slow to start.
+  required: true,
+};
+
 export const codex: Host = {
   name: "codex",
   marks: (env) => Boolean(env.CODEX_THREAD_ID),
@@ -20,7 +28,9 @@ export const codex: Host = {
       ...["exec", "--json", "--skip-git-repo-check", "-c", "approval_policy=never"],
       ...levelArgs(request),
       ...(request.model ? ["-m", request.model] : []),
-      ...["-c", `mcp_servers.agentbridge=${toml({ ...request.server, default_tools_approval_mode: "approve" })}`],
+      ...["-c", `mcp_servers.agentbridge=${toml({ ...request.server, ...SERVER_SETTINGS })}`],
+      // The user's policy may keep the run's identity from its shell, which would then act as another session.
+      ...["-c", `shell_environment_policy.set=${toml(request.server.env)}`],
       // The flags above must come before `resume`, or they are reset.
       ...(request.resume ? ["resume", request.resume] : []),
       "-",

@@ -9,6 +9,13 @@ export const claude = {
   args: ["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"],
   shellCall: (command) => ({ name: "Bash", input: { command } }),
   mcpCall: (tool, input) => ({ name: `mcp__agentbridge__${tool}`, input }),
+  readCall: (file_path) => ({ name: "Read", input: { file_path } }),
+
+  /** Stores what a user's "do not ask again" does. */
+  allowCommand(box, program) {
+    const permissions = { allow: [`Bash(${program} *)`] };
+    box.write(join(box.home, ".claude", "settings.json"), JSON.stringify({ permissions }));
+  },
 
   useModel(box, url) {
     Object.assign(box.env, {

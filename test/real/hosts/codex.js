@@ -11,6 +11,15 @@ export const codex = {
   args: ["exec", "--json", "-"],
   shellCall: (cmd) => toolCall("exec_command", { cmd, yield_time_ms: YIELD_MS }, "output"),
   mcpCall: (tool, input) => toolCall(`mcp__agentbridge__${tool}`, input, "content[0].text"),
+  readCall: (path) => codex.shellCall(`cat ${path}`),
+
+  /** Stores what a user's "do not ask again" does. */
+  allowCommand(box, program) {
+    box.write(
+      join(box.home, ".codex", "rules", "default.rules"),
+      `prefix_rule(pattern=["${program}"], decision="allow")\n`,
+    );
+  },
 
   useModel(box, url) {
     box.env.SCRIPTED_API_KEY = "dummy";
@@ -44,6 +53,8 @@ export const codex = {
     addTable(box, "mcp_servers.agentbridge", {
       command: process.execPath,
       args: [box.program, "mcp"],
+      // Otherwise the turn starts without its tools on a busy machine.
+      required: true,
       // Codex gives a server almost no environment, and a courier that this one starts needs the rest.
       env_vars: Object.keys(box.env),
     });
@@ -59,7 +70,7 @@ function configPath(box) {
   return join(box.home, ".codex", "config.toml");
 }
 
-function addTable(box, name, values) {
+export function addTable(box, name, values) {
   const lines = Object.entries(values).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
   appendFileSync(configPath(box), `\n[${name}]\n${lines.join("")}`);
 }
