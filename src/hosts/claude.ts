@@ -2,7 +2,11 @@ import type { Level } from "../board/task.ts";
 import { addedContext, parseHookInput } from "./hook-format.ts";
 import { type Host, type RunReport, textAt } from "./host.ts";
 
-const READ_ONLY = ["--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob,Bash"];
+/**
+ * No shell, since it would run every command that the user's own rules allow. The flags that ignore those rules also
+ * ignore a login kept in the same file. The board is reached through MCP alone.
+ */
+const READ_ONLY = ["--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob"];
 
 const LEVEL_ARGS: Record<Level, string[]> = {
   "read-only": READ_ONLY,

@@ -43,7 +43,8 @@ function levelArgs({ level, dataFolder }: LaunchRequest): string[] {
   if (level === "full") return ["--dangerously-bypass-approvals-and-sandbox"];
   if (level === "edit") return ["-s", "workspace-write", "--add-dir", dataFolder];
   // Only this flag is sure to override the user's own sandbox settings. The board is then reached through MCP alone.
-  return ["-s", "read-only"];
+  // A command that one of the user's rules allows would run outside the sandbox.
+  return ["-s", "read-only", "--ignore-rules"];
 }
 
 /** An inline TOML value. Its strings and lists are written as in JSON. */

@@ -10,6 +10,7 @@ export const claude = {
   shellCall: (command) => ({ name: "Bash", input: { command } }),
   mcpCall: (tool, input) => ({ name: `mcp__agentbridge__${tool}`, input }),
   readCall: (file_path) => ({ name: "Read", input: { file_path } }),
+  writeCall: (file_path) => ({ name: "Write", input: { file_path, content: "6" } }),
 
   /** Stores what a user's "do not ask again" does. */
   allowCommand(box, program) {

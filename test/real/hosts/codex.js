@@ -12,6 +12,7 @@ export const codex = {
   shellCall: (cmd) => toolCall("exec_command", { cmd, yield_time_ms: YIELD_MS }, "output"),
   mcpCall: (tool, input) => toolCall(`mcp__agentbridge__${tool}`, input, "content[0].text"),
   readCall: (path) => codex.shellCall(`cat ${path}`),
+  writeCall: (path) => toolCall("apply_patch", `*** Begin Patch\n*** Add File: ${path}\n+6\n*** End Patch`, "output"),
 
   /** Stores what a user's "do not ask again" does. */
   allowCommand(box, program) {
