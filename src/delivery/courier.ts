@@ -1,11 +1,13 @@
 import type { BoardEvent } from "../board/events.ts";
 import type { World } from "../board/situation.ts";
 import { SYSTEM } from "../board/task.ts";
+import { logPathOf } from "../runs/output.ts";
 import type { Surroundings } from "../runs/permit.ts";
 import { loadConfig } from "../settings/config.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
 import { tryLock } from "../store/lock.ts";
+import { forgetPresence } from "../store/presence-files.ts";
 import { alert } from "./alert.ts";
 import { holdEvents, launch } from "./launch.ts";
 import { COURIER_LOCK_STALE_MS, courierLockPath, isWorthWaitingFor } from "./nudge.ts";
@@ -112,15 +114,16 @@ async function take(step: Step, courier: Courier, track: (work: Promise<void>) =
         plan(world, courier).flatMap((fresh) => (fresh.kind === "hold" ? holdEvents(fresh.items, fresh.hold) : [])),
       );
     case "check":
-      return courier.record((world) =>
-        endOfRun(
-          step.run.id,
-          { ending: "was lost, because the courier that supervised it died", output: "" },
-          world,
-          courier.config,
-        ),
-      );
+      return giveUpOn(step.run.id, courier);
     case "wait":
       return;
   }
+}
+
+async function giveUpOn(runId: string, courier: Courier): Promise<void> {
+  const { data } = courier.paths;
+  const ending = "was lost when its courier died";
+  const outcome = { ending, output: "", logPath: logPathOf(data, runId) };
+  await courier.record((world) => endOfRun(runId, outcome, world, courier.config));
+  forgetPresence(data, runId);
 }

@@ -6,7 +6,7 @@ import type { Hold } from "../board/task.ts";
 import { commandLine } from "../runs/command-line.ts";
 import { RunOutput } from "../runs/output.ts";
 import { type Permit, permit } from "../runs/permit.ts";
-import { supervise } from "../runs/supervise.ts";
+import { CLEAN_EXIT, supervise } from "../runs/supervise.ts";
 import { countLaunch } from "../settings/launch-count.ts";
 import { forgetPresence, recordPresence } from "../store/presence-files.ts";
 import type { Courier } from "./courier.ts";
@@ -94,7 +94,7 @@ async function execute({ run, permit: allowed, items }: Launch, courier: Courier
     allowed.host?.launcher?.read,
     (conversation) => note([{ type: "run.identified", run: run.id, conversation }]),
   );
-  let ending: string;
+  let ending: string | undefined;
   let lastOutput: string;
   try {
     ending = await supervise(command, output, {
@@ -103,7 +103,7 @@ async function execute({ run, permit: allowed, items }: Launch, courier: Courier
       onStart: () => note(attempts(run, "launch_started", `${run.id}, at the ${allowed.level} level`)),
     });
   } finally {
-    lastOutput = output.finish();
+    lastOutput = output.finish(ending === CLEAN_EXIT);
   }
   const { denied, isRateLimited = !allowed.host?.launcher && PLAIN_RATE_LIMIT.test(lastOutput.slice(-300)) } =
     output.report;

@@ -10,6 +10,10 @@ const MAX_LOG_BYTES = 64 * 1024 * 1024;
 const MAX_LINE_CHARACTERS = 4 * 1024 * 1024;
 const TAIL_CHARACTERS = 2000;
 
+export function logPathOf(dataFolder: string, runId: string): string {
+  return join(dataFolder, "runs", runId, "output.log");
+}
+
 /** Takes a run's output: all of it into a log file, and what matters into a report. */
 export class RunOutput {
   readonly report: RunReport = {};
@@ -30,7 +34,7 @@ export class RunOutput {
     const runs = join(folders.data, "runs");
     ensurePlainFolder(runs);
     ensurePlainFolder(join(runs, folders.runId));
-    this.logPath = join(runs, folders.runId, "output.log");
+    this.logPath = logPathOf(folders.data, folders.runId);
     this.#log = openPlainFile(this.logPath, CREATE).fd;
     this.#read = read;
     this.#onConversation = onConversation;
@@ -51,11 +55,13 @@ export class RunOutput {
   }
 
   /** Closes the log, and returns the run's last output. */
-  finish(): string {
+  finish(hasExitedCleanly: boolean): string {
     this.#endLine();
     closeSync(this.#log);
     const { lastWords, error } = this.report;
-    const words = [lastWords === error ? undefined : lastWords, error].filter(Boolean).join("\n");
+    // A host that crashes reports no error in its stream. The cause is then in what it printed beside it.
+    const cause = error ?? (hasExitedCleanly ? undefined : this.#tail);
+    const words = [lastWords === error ? undefined : lastWords, cause].filter(Boolean).join("\n");
     return stripVTControlCharacters(words || this.#tail)
       .trim()
       .slice(-TAIL_CHARACTERS);

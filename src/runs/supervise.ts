@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
 import type { CommandLine } from "./command-line.ts";
+import { tieToThisProcess } from "./lifeline.ts";
 import type { RunOutput } from "./output.ts";
 
 /** Time for a host to save its session between SIGTERM and SIGKILL. */
@@ -18,12 +19,16 @@ export interface Supervision {
   onStart(): void;
 }
 
+/** The one ending that is no sign of trouble by itself. */
+export const CLEAN_EXIT = "exited with code 0";
+
 /** Runs a process to its end, leaves none of its process group behind, and says how it ended. Throws if it cannot start. */
 export async function supervise(command: CommandLine, output: RunOutput, supervision: Supervision): Promise<string> {
   const { program, args, cwd, env, stdin } = command;
   // In its own process group, so that its children can be ended with it. On Windows that would open a console.
   const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
   await once(child, "spawn");
+  const untie = tieToThisProcess(child.pid, GRACE_MS / 1000);
   supervision.onStart();
 
   child.stdout?.on("data", (chunk: Buffer) => output.take("stdout", chunk));
@@ -46,6 +51,7 @@ export async function supervise(command: CommandLine, output: RunOutput, supervi
   await Promise.race([exited, delay(GRACE_MS, undefined, { ref: false })]);
   await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })]);
   endTree(child, "SIGKILL");
+  untie();
   child.stdout?.destroy();
   child.stderr?.destroy();
   return ending;
