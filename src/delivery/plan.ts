@@ -1,9 +1,10 @@
-import { type NoticeRef, type Run, tasksInPlay } from "../board/board.ts";
+import { type Board, type NoticeRef, type Run, tasksInPlay } from "../board/board.ts";
 import { GONE_AFTER, lastSeen, sessionState } from "../board/presence.ts";
 import { levelFor, type World, workTreeOf } from "../board/situation.ts";
 import { byUrgency, type Hold, HUMAN, type Level, type Notice, type Task } from "../board/task.ts";
 import { MINUTE, SECOND } from "../board/time.ts";
 import type { Surroundings } from "../runs/permit.ts";
+import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { nextLaunchAt } from "../settings/launch-count.ts";
 
 export interface Item {
@@ -47,7 +48,8 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
     for (const notice of task.notices) {
       const { to, hold } = notice;
       if (!notice.alerted && (to === HUMAN || (hold && hold.reason !== "backoff"))) alerts.push({ task, notice });
-      if (!notice.wake || to === null || to === HUMAN || !config.wake.enabled || (hold && !isTemporary(hold))) continue;
+      if (!notice.wake || to === null || to === HUMAN || !config.wake.enabled) continue;
+      if (hold && !isTemporary(hold) && !hasFolderBecomeKnown({ task, notice }, board, surroundings)) continue;
       const key = JSON.stringify([to, task.project]);
       const queue = queues.get(key) ?? [];
       queues.set(key, queue);
@@ -64,6 +66,11 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
 
 function isTemporary({ reason }: Hold): boolean {
   return reason === "backoff" || reason === "cooldown" || reason === "hourly_limit";
+}
+
+function hasFolderBecomeKnown({ task, notice }: Item, board: Board, { paths }: Surroundings): boolean {
+  const folder = workTreeOf(task, board);
+  return folder !== undefined && notice.hold?.detail === notKnown(folder) && isKnownFolder(folder, paths);
 }
 
 /** The steps for all that waits for one name in one project. */
@@ -154,7 +161,9 @@ function planLaunch(agent: string, ready: Item[], { board, now }: World, { confi
   const workTree = workTreeOf(first.task, board);
   const fits = ({ task, notice }: Item) =>
     levelFor(task, notice.kind) === permissions && workTreeOf(task, board) === workTree;
-  const batch = { agent, project: first.task.project, workTree, permissions, items: items.filter(fits) };
+  const { project } = first.task;
+  // Runs are kept apart by project, so without one there is no run, whatever folder the journal names.
+  const batch = { agent, project, workTree: project ? workTree : undefined, permissions, items: items.filter(fits) };
   return [...steps, { kind: "launch", at: 0, batch }];
 }
 

@@ -2,15 +2,18 @@ import { setTimeout as delay } from "node:timers/promises";
 import { MINUTE } from "../board/time.ts";
 import { nudge } from "../delivery/nudge.ts";
 import { loadConfig } from "../settings/config.ts";
+import { rememberFolder } from "../settings/known-folders.ts";
 import { worldOf } from "../store/board-store.ts";
 import type { Connection } from "./bridge.ts";
+import { locate, projectAt } from "./locate.ts";
 
 /** A sender outside a sandbox starts its own courier, whose environment is better: Codex gives its servers almost none. */
 const HEAD_START_MS = 700;
 const MAX_PAUSE = 5 * MINUTE;
 
 /** Starts couriers for what sandboxed commands have sent, until `signal` is set off. */
-export async function watchOutbox({ store, paths, env }: Connection, signal: AbortSignal): Promise<void> {
+export async function watchOutbox(connection: Connection, signal: AbortSignal): Promise<void> {
+  const { store, paths, env } = connection;
   // A run's own courier is watching already.
   if (env.AGENTBRIDGE_RUN_HOST) return delay(2 ** 31 - 1, undefined, { signal }).catch(() => {});
   const watcher = await store.watch();
@@ -22,6 +25,7 @@ export async function watchOutbox({ store, paths, env }: Connection, signal: Abo
       await delay(pause, undefined, { signal });
       await store.refresh();
       const { seq } = store.position;
+      rememberOwnFolder(connection);
       const hasNudged = await nudge(worldOf(store), { config: await loadConfig(paths), paths, env });
       // A courier that gets nowhere, say on a full disk, must not be started again and again.
       pause = hasNudged && nudgedAt === seq ? Math.min(pause * 4, MAX_PAUSE) : HEAD_START_MS;
@@ -32,4 +36,11 @@ export async function watchOutbox({ store, paths, env }: Connection, signal: Abo
     if (!signal.aborted) await watcher.changed();
   }
   await watcher.close();
+}
+
+/** An agent that uses only its sandboxed shell calls no tool, so nothing else would make its folder known. */
+function rememberOwnFolder({ store, paths }: Connection): void {
+  const location = locate(process.cwd());
+  if (location.repository) rememberFolder(location.repository.workTree, paths);
+  else if (projectAt(location, store.state)?.root === location.folder) rememberFolder(location.folder, paths);
 }

@@ -5,7 +5,7 @@ import { exceeds, LEVELS, type Level, lowerOf } from "../board/task.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import type { AgentConfig, Config } from "../settings/config.ts";
-import { isKnownFolder } from "../settings/known-folders.ts";
+import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { type Env, expandHome, isWithin, type Paths } from "../settings/paths.ts";
 
 export interface Surroundings {
@@ -46,10 +46,7 @@ export function permit({ agent, workTree, permissions }: Wish, surroundings: Sur
 
   const folder = realPath(workTree);
   if (!folder || !statSync(folder).isDirectory()) return `the folder ${workTree} no longer exists`;
-  const workspaces = config.workspaces.map((workspace) => realPath(expandHome(workspace, paths.home)));
-  if (!isKnownFolder(folder, paths) && !workspaces.some((workspace) => workspace && isWithin(folder, workspace))) {
-    return `${folder} is not a known folder (run any agentbridge command there, outside a sandbox)`;
-  }
+  if (!isKnownFolder(folder, paths) && !isInWorkspace(folder, surroundings)) return notKnown(folder);
   if (exceeds(level, "plan") && holdsSettings(folder, surroundings)) {
     return `${folder} holds user-level settings, so only a read-only run may start there`;
   }
@@ -75,13 +72,31 @@ function levelWithin(wanted: Level, possible: readonly Level[]): Level | undefin
   return LEVELS.findLast((level) => possible.includes(level) && !exceeds(level, wanted));
 }
 
-/** A run that could edit these could give itself any permission. */
-function holdsSettings(folder: string, { paths, env }: Surroundings): boolean {
-  const ofHosts = HOSTS.flatMap(({ settings }) =>
-    settings ? [join(paths.home, settings.folder), env[settings.variable ?? ""] ?? []].flat() : [],
+/** A workspace as wide as the home folder is not meant to open the settings folders in it. */
+function isInWorkspace(folder: string, surroundings: Surroundings): boolean {
+  const { config, paths } = surroundings;
+  const around = settingsPaths(surroundings).filter((path) => isWithin(folder, path));
+  return config.workspaces
+    .flatMap((workspace) => realPath(expandHome(workspace, paths.home)) ?? [])
+    .some((workspace) => isWithin(folder, workspace) && around.every((path) => isWithin(workspace, path)));
+}
+
+function holdsSettings(folder: string, surroundings: Surroundings): boolean {
+  return [...bothSpellings(surroundings.paths.home), ...settingsPaths(surroundings)].some((path) =>
+    isWithin(path, folder),
   );
-  const both = (path: string) => [path, realPath(path) ?? path];
-  return [paths.home, paths.trusted, paths.config, ...ofHosts].flatMap(both).some((path) => isWithin(path, folder));
+}
+
+/** A run that could edit these could give itself any permission. */
+function settingsPaths({ paths, env }: Surroundings): string[] {
+  const ofHosts = HOSTS.flatMap(({ settings }) =>
+    settings ? [join(paths.home, settings.folder), env[settings.variable ?? ""] || []].flat() : [],
+  );
+  return [paths.trusted, paths.config, ...ofHosts].flatMap(bothSpellings);
+}
+
+function bothSpellings(path: string): string[] {
+  return [path, realPath(path) ?? path];
 }
 
 /** Relative entries of PATH are skipped: they would let a repository supply the program. */

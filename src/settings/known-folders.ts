@@ -15,6 +15,11 @@ export function isKnownFolder(folder: string, paths: Paths): boolean {
   }
 }
 
+/** Why no run starts in a folder. Of all such reasons, only this one goes away by itself. */
+export function notKnown(folder: string): string {
+  return `${folder} is not a known folder (run any agentbridge command there, outside a sandbox)`;
+}
+
 /** Does nothing without write access, which is what keeps a sandboxed command from doing it. */
 export function rememberFolder(folder: string, paths: Paths): void {
   if (isKnownFolder(folder, paths) || !mayWriteTrusted(paths)) return;
