@@ -20,6 +20,8 @@ export interface WaitRequest {
 
 /** A sandboxed `wait` blocks the very hooks that would start a courier, so it gives up rather than wait for ever. */
 const COURIER_PATIENCE = 3 * SECOND;
+/** A courier can die, and does not stay for what is far off. Nobody else may be there to start the next one. */
+const DISPATCH_EVERY = 5 * SECOND;
 
 /** Returns the task once it has closed or needs the caller. */
 export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> {
@@ -29,6 +31,8 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
   const deadline = startedAt + (request.timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
   let checkedSeq = store.position.seq;
   let lastHold: string | undefined;
+  let dispatchedAt = startedAt;
+  let strandedSince: number | undefined;
   await noteRead(bridge);
   await dispatch(bridge);
 
@@ -66,10 +70,16 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
           `Run \`agentbridge wait ${id}\` to go on waiting.`,
         );
       }
-      const patience = startedAt + COURIER_PATIENCE - now;
-      if (patience <= 0 && isStranded(task, bridge)) throw stranded(task);
+      // Every retry is due for a moment before its courier takes it, so only an unbroken stretch counts.
+      strandedSince = isStranded(task, bridge) ? (strandedSince ?? now) : undefined;
+      const giveUpAt = (strandedSince ?? Number.POSITIVE_INFINITY) + COURIER_PATIENCE;
+      if (now >= giveUpAt) throw stranded(task);
+      if (now - dispatchedAt >= DISPATCH_EVERY) {
+        dispatchedAt = now;
+        await dispatch(bridge);
+      }
       recordPresence(store.folder, bridge.caller.actor);
-      await watcher.changed(Math.min(deadline - now, patience > 0 ? patience : Number.POSITIVE_INFINITY));
+      await watcher.changed(Math.min(deadline, giveUpAt, dispatchedAt + DISPATCH_EVERY) - now);
     }
   } finally {
     await watcher.close();
@@ -98,12 +108,9 @@ async function hasReached(task: Task, status: Status, sinceSeq: number, { store 
 
 function isStranded(task: Task, bridge: Bridge): boolean {
   const situation = situationOf(bridge);
+  if (situation.board.runs.has(situation.actor.session ?? "") || !isSandboxed(bridge)) return false;
   const launches = plan(situation, bridge).filter(({ kind }) => kind === "launch");
-  return (
-    launches.flatMap(itemsOf).some((item) => item.task.id === task.id) &&
-    !situation.board.runs.has(situation.actor.session ?? "") &&
-    isSandboxed(bridge)
-  );
+  return launches.flatMap(itemsOf).some((item) => item.task.id === task.id);
 }
 
 function stranded({ id }: Task): BridgeError {
