@@ -34,7 +34,7 @@ export async function alert(courier: Courier, track: (work: Promise<void>) => vo
 }
 
 async function post(items: Item[], courier: Courier): Promise<void> {
-  const failure = await notify(notificationFor(items as [Item, ...Item[]])).then(() => undefined, messageOf);
+  const failure = await notify(notificationFor(items as [Item, ...Item[]]), courier).then(() => undefined, messageOf);
   const events =
     failure === undefined ? attempts(items, "os_posted") : attempts(items, "failed", shorten(oneLine(failure), 200));
   if (courier.store.hasFolder()) await courier.record(() => events);

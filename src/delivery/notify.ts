@@ -1,21 +1,49 @@
 import { execFile } from "node:child_process";
+import { release } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
+import { findProgram, type Surroundings } from "../runs/permit.ts";
 
 /** With no notification daemon on the bus, `notify-send` can hang. */
-const TIMEOUT_MS = 15_000;
+const TIMEOUT_MS = 10_000;
+const NO_ANSWER = "the notifier did not answer";
 
 const APPLESCRIPT = ["on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run"];
 
+interface Notification {
+  title: string;
+  message: string;
+}
+
 /** Raises a desktop notification, or throws. Neither text may start with a dash or hold a control character. */
-export async function notify({ title, message }: { title: string; message: string }): Promise<void> {
+export async function notify(notification: Notification, { env, paths }: Surroundings): Promise<void> {
+  const program = process.platform === "linux" ? findProgram("notify-send", env, paths.home) : undefined;
+  if (!program) return notifyThroughLibrary(notification);
+  try {
+    await notifySend(program, notification);
+  } catch (error) {
+    // WSL seldom has a notification daemon, but the library can reach the Windows desktop from there.
+    if (!/microsoft/i.test(release())) throw error;
+    await notifyThroughLibrary(notification);
+  }
+}
+
+/** The library would run it through a shell, take a warning for a failure, and never end it if it hangs. */
+function notifySend(program: string, { title, message }: Notification): Promise<void> {
+  return new Promise((resolve, reject) => {
+    execFile(program, [title, message], { timeout: TIMEOUT_MS, killSignal: "SIGKILL" }, (error, _, stderr) => {
+      if (!error) resolve();
+      else reject(new Error(error.killed ? NO_ANSWER : `notify-send failed: ${stderr || error.code || error.signal}`));
+    });
+  });
+}
+
+async function notifyThroughLibrary({ title, message }: Notification): Promise<void> {
   const { default: notifier } = await import("node-notifier");
   const posted = new Promise<void>((resolve, reject) => {
     notifier.notify({ title, message }, (error) => (error ? reject(error) : resolve()));
   });
-  const timedOut = delay(TIMEOUT_MS, undefined, { ref: false }).then(() =>
-    Promise.reject(new Error("the notifier did not answer")),
-  );
+  const timedOut = delay(TIMEOUT_MS, undefined, { ref: false }).then(() => Promise.reject(new Error(NO_ANSWER)));
   try {
     await Promise.race([posted, timedOut]);
   } catch (error) {
