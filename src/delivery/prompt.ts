@@ -1,5 +1,6 @@
 import { MAX_SUBJECT_CHARACTERS } from "../board/input.ts";
-import { count, quotedBlock, shorten, type Text } from "../board/text.ts";
+import type { Task } from "../board/task.ts";
+import { count, quoted, quotedBlock, shorten, type Text } from "../board/text.ts";
 import { entryFor, title } from "../board/wording.ts";
 import type { Permit } from "../runs/permit.ts";
 import { type BoardStore, wholeText } from "../store/board-store.ts";
@@ -8,6 +9,7 @@ import type { Item } from "./plan.ts";
 /** Even in three-byte characters this fits into one argument on Linux (128 KiB). */
 const MAX_PROMPT_CHARACTERS = 32_000;
 const MAX_TEXT_CHARACTERS = 8000;
+const MAX_FILES = 20;
 
 /** What a woken agent is told. Other agents' words are quoted and attributed, never put in the user's voice. */
 export async function wakePrompt(items: Item[], { agent, level, host }: Permit, store: BoardStore): Promise<string> {
@@ -56,8 +58,18 @@ async function describe({ task, notice }: Item, bridge: string, store: BoardStor
   };
   return [
     title(task, notice.kind, entry, MAX_SUBJECT_CHARACTERS),
+    ...hints(task),
     ...(await quote(task.from, task.body)),
     ...(entry ? await quote(entry.by, entry.body) : []),
     `Next: ${notice.kind === "question" || notice.kind === "review" ? steps[notice.kind] : finish}.`,
   ].join("\n");
+}
+
+function hints({ files = [], skill }: Task): string[] {
+  const named = files.slice(0, MAX_FILES).map((file) => quoted(file, 200));
+  const rest = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : "";
+  return [
+    files.length > 0 ? `Files: ${named.join(", ")}${rest}` : [],
+    skill ? `Skill: ${quoted(skill, 200)}` : [],
+  ].flat();
 }

@@ -2,7 +2,7 @@ import { type Run, taskInPlay } from "../board/board.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { findNotice } from "../board/evolve-delivery.ts";
 import type { World } from "../board/situation.ts";
-import type { Hold, Task } from "../board/task.ts";
+import { type Hold, isClaimable, type Task } from "../board/task.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import { isoTime, MINUTE, SECOND } from "../board/time.ts";
 import type { Config } from "../settings/config.ts";
@@ -26,13 +26,20 @@ export function endOfRun(id: string, outcome: Outcome, world: World, config: Con
   const run = world.board.runs.get(id);
   if (!run) return [];
   const unfinished = [...unacknowledged(run, outcome, world, config), ...givenBack(run, outcome, world)];
-  const isCooling = outcome.isRateLimited && unfinished.length > 0;
+  // A run that got its work done may merely have been talking about rate limits.
+  const isCooling = outcome.isRateLimited && (unfinished.length > 0 || hasLeftUnclaimed(run, world));
   const coolUntil = isCooling ? isoTime(world.now + config.wake.cooldownMinutes * MINUTE) : undefined;
   return [
     ...denials(run, outcome, world),
     ...unfinished,
     { type: "run.ended", run: id, summary: outcome.ending, coolUntil },
   ];
+}
+
+function hasLeftUnclaimed({ agent, items }: Run, { board }: World): boolean {
+  return items
+    .flatMap(({ task }) => board.tasks.get(task) ?? [])
+    .some((task) => task.to === agent && isClaimable(task));
 }
 
 function unacknowledged(run: Run, { ending, output }: Outcome, { board, now }: World, config: Config): BoardEvent[] {

@@ -27,7 +27,7 @@ const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 export function commandLine(permit: Permit, input: RunInput, surroundings: Surroundings): CommandLine {
   const { settings, host, program, folder, level } = permit;
   const identity = identityVariables(permit, input.runId, surroundings);
-  const env = { ...inheritedVariables(surroundings), ...settings.env, ...identity };
+  const env = withOurProgram({ ...withoutMarkers(surroundings.env), ...settings.env, ...identity }, surroundings);
   const base = { program, cwd: folder, env };
   const values = { prompt: input.prompt, workspace: folder, runId: input.runId, model: settings.model ?? "" };
   const ownArgs = (settings.args ?? []).map((arg) => fill(arg, values));
@@ -79,13 +79,15 @@ function identityVariables(
   };
 }
 
-function inheritedVariables({ env, paths }: Surroundings): Env {
+function withoutMarkers(env: Env): Env {
   const inherited = { ...env };
   for (const marker of [...sessionMarkers(), "PWD"]) delete inherited[marker];
-  // The prompt names `agentbridge`, which a checkout that was never installed does not put on PATH.
-  if (!findProgram("agentbridge", env, paths.home)) {
-    const variable = env.Path === undefined ? "PATH" : "Path";
-    inherited[variable] = [env[variable] ?? [], join(dirname(programPath()), "bin")].flat().join(delimiter);
-  }
   return inherited;
+}
+
+/** The prompt names `agentbridge`, which a checkout that was never installed does not put on PATH. */
+function withOurProgram(env: Env, { paths }: Surroundings): Env {
+  if (findProgram("agentbridge", env, paths.home)) return env;
+  const variable = env.PATH === undefined && env.Path !== undefined ? "Path" : "PATH";
+  return { ...env, [variable]: [env[variable] || [], join(dirname(programPath()), "bin")].flat().join(delimiter) };
 }

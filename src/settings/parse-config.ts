@@ -10,7 +10,7 @@ import { BridgeError } from "../board/errors.ts";
 import { didYouMean, toName } from "../board/input.ts";
 import { HUMAN, LEVELS, SYSTEM } from "../board/task.ts";
 import { quoted } from "../board/text.ts";
-import { HOSTS } from "../hosts/registry.ts";
+import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import type { AgentConfig, ConfigFile } from "./config.ts";
 
 /** What a setting must be, in words and as a test. Every command reads the file, so a schema library costs too much. */
@@ -146,6 +146,10 @@ export function parseConfig(source: string, path: string): ConfigFile {
     if (agents.has(name)) throw refuse(offset, `the agent ${name} is defined twice (names ignore letter case)`);
     if (agent.inputMode !== "argument" && agent.args?.some((arg) => arg.includes("{{prompt}}"))) {
       throw refuse(offset, `the agent ${name} has {{prompt}} in its args, which needs "inputMode": "argument"`);
+    }
+    if (agent.command && agent.model && !agent.modelArgs && !hostNamed(agent.host)?.launcher) {
+      const isPassed = agent.args?.some((arg) => arg.includes("{{model}}"));
+      if (!isPassed) warnings.push(`${where(offset)}: the model of ${name} is ignored without "modelArgs".`);
     }
     agents.set(name, agent);
   }
