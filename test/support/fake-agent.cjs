@@ -1,0 +1,63 @@
+// Stands in for an agent's program. It records how it was started, then follows the script that a test wrote for it.
+const { spawn, spawnSync } = require("node:child_process");
+const { appendFileSync, existsSync, readFileSync, writeSync } = require("node:fs");
+const { join } = require("node:path");
+
+const { FAKE_AGENTS: folder, AGENTBRIDGE_AGENT: name, AGENTBRIDGE_SESSION: run } = process.env;
+const { scripts, ignoresStdin } = JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"));
+const record = (file, entry) => appendFileSync(join(folder, file), `${JSON.stringify({ name, run, ...entry })}\n`);
+const read = (path) => (existsSync(path) ? readFileSync(path, "utf8") : "");
+
+function waitUntil(check) {
+  while (!check()) {
+    if (!existsSync(folder)) process.exit(1);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
+  }
+}
+
+function waitForJournal(...words) {
+  const lines = () => read(join(process.env.AGENTBRIDGE_HOME, "activity.jsonl")).split("\n");
+  waitUntil(() => lines().some((line) => words.every((word) => line.includes(word))));
+}
+
+function bridge(command) {
+  const { status, stdout, stderr } = spawnSync("agentbridge", command.split(" "), { encoding: "utf8" });
+  record("commands.jsonl", { command, code: status, stdout, stderr });
+}
+
+const STEPS = {
+  say: (text) => writeSync(1, `${text}\n`),
+  complain: (text) => writeSync(2, `${text}\n`),
+  replay(stream) {
+    writeSync(1, readFileSync(join(__dirname, "streams", `${stream}.jsonl`)));
+    waitForJournal("run.identified", `"${run}"`);
+  },
+  gate(gate) {
+    record("gates.jsonl", { gate });
+    waitUntil(() => existsSync(join(folder, `${gate}.open`)));
+  },
+  ignore: (signal) => process.on(signal, () => {}),
+  grandchild() {
+    const script = 'process.on("SIGTERM", () => {}); setInterval(() => {}, 1000)';
+    spawn(process.execPath, ["-e", script], { stdio: "inherit" }).unref();
+  },
+  exit: (code) => process.exit(code),
+};
+
+const earlier = read(join(folder, "launches.jsonl")).split(`{"name":"${name}"`).length - 1;
+const stdin = ignoresStdin ? "" : readFileSync(0, "utf8");
+// A real agent takes seconds to act, so the record of its start always comes first.
+waitForJournal("launch_started", `"${run},`);
+record("launches.jsonl", {
+  pid: process.pid,
+  courier: process.ppid,
+  args: process.argv.slice(2),
+  cwd: process.cwd(),
+  env: process.env,
+  stdin,
+});
+
+for (const step of scripts[earlier] ?? scripts.at(-1) ?? []) {
+  if (typeof step === "string") bridge(step);
+  else for (const [verb, value] of Object.entries(step)) STEPS[verb](value);
+}

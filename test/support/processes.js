@@ -1,0 +1,25 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readlinkSync } from "node:fs";
+
+/** The ids of the processes that work inside a folder. That finds detached ones too, which have no parent to ask. */
+export function processesIn(root) {
+  return workingFolders()
+    .filter(({ folder }) => `${folder}/`.startsWith(`${root}/`))
+    .map(({ pid }) => Number(pid));
+}
+
+function workingFolders() {
+  if (!existsSync("/proc/self/cwd")) {
+    const { stdout } = spawnSync("lsof", ["-d", "cwd", "-Fpn"], { encoding: "utf8" });
+    return [...stdout.matchAll(/^p(\d+)\n(?:f.*\n)?n(.*)/gm)].map(([, pid, folder]) => ({ pid, folder }));
+  }
+  return readdirSync("/proc")
+    .filter((entry) => /^\d+$/.test(entry))
+    .flatMap((pid) => {
+      try {
+        return [{ pid, folder: readlinkSync(`/proc/${pid}/cwd`) }];
+      } catch {
+        return [];
+      }
+    });
+}
