@@ -9,14 +9,14 @@ const FAKE_AGENT = join(CHECKOUT, "test", "support", "fake-agent.cjs");
 /** The script of an agent that does its most urgent task. */
 export const FINISH = ["claim", "done --result finished"];
 
-/** `test`, with fake agents and a fake desktop on the scratch machine as `team`. */
+/** `test`, with fake agents and a fake desktop as `team`. These tests mostly wait, so a file's run side by side. */
 export const test = base.extend({
   team: async ({ box, skip }, use) => {
     const team = new Team(box, skip);
     await use(team);
     await team.stop();
   },
-});
+}).concurrent;
 
 class Team {
   constructor(box, skip) {
