@@ -4,9 +4,9 @@ import { type Host, type RunReport, textAt } from "./host.ts";
 
 /**
  * No shell, since it would run every command that the user's own rules allow. The flags that ignore those rules also
- * ignore a login kept in the same file. The board is reached through MCP alone.
+ * ignore a login kept in the same file. The board is reached through our MCP server, and no other is loaded.
  */
-const READ_ONLY = ["--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob"];
+const READ_ONLY = ["--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob", "--strict-mcp-config"];
 
 const LEVEL_ARGS: Record<Level, string[]> = {
   "read-only": READ_ONLY,

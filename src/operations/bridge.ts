@@ -59,7 +59,7 @@ export async function visit<Result>(
     location: locate(request.cwd),
     chosenProject: request.project === undefined ? undefined : knownProject(request.project, store.state, request.cwd),
   };
-  rememberLocation(bridge);
+  if (!hasSandboxMarkers(bridge)) rememberPlace(bridge.location, bridge);
   await keepHouse(bridge);
   const result = await operation(bridge);
   recordPresence(paths.data, bridge.caller.actor);
@@ -116,9 +116,7 @@ export function hasSandboxMarkers({ caller, env }: Bridge): boolean {
 }
 
 /** Only folders that the caller is really in. A project's root on the board could have been written by anyone. */
-function rememberLocation(bridge: Bridge): void {
-  const { location, store, paths } = bridge;
-  if (hasSandboxMarkers(bridge)) return;
+export function rememberPlace(location: Location, { store, paths }: Connection): void {
   if (location.repository) rememberFolder(location.repository.workTree, paths);
   else if (projectAt(location, store.state)?.root === location.folder) rememberFolder(location.folder, paths);
 }

@@ -2,10 +2,9 @@ import { setTimeout as delay } from "node:timers/promises";
 import { MINUTE } from "../board/time.ts";
 import { nudge } from "../delivery/nudge.ts";
 import { loadConfig } from "../settings/config.ts";
-import { rememberFolder } from "../settings/known-folders.ts";
 import { worldOf } from "../store/board-store.ts";
-import type { Connection } from "./bridge.ts";
-import { locate, projectAt } from "./locate.ts";
+import { type Connection, rememberPlace } from "./bridge.ts";
+import { locate } from "./locate.ts";
 
 /** A sender outside a sandbox starts its own courier, whose environment is better: Codex gives its servers almost none. */
 const HEAD_START_MS = 700;
@@ -25,7 +24,8 @@ export async function watchOutbox(connection: Connection, signal: AbortSignal): 
       await delay(pause, undefined, { signal });
       await store.refresh();
       const { seq } = store.position;
-      rememberOwnFolder(connection);
+      // An agent that uses only its sandboxed shell calls no tool, so nothing else would make its folder known.
+      rememberPlace(locate(process.cwd()), connection);
       const hasNudged = await nudge(worldOf(store), { config: await loadConfig(paths), paths, env });
       // A courier that gets nowhere, say on a full disk, must not be started again and again.
       pause = hasNudged && nudgedAt === seq ? Math.min(pause * 4, MAX_PAUSE) : HEAD_START_MS;
@@ -36,11 +36,4 @@ export async function watchOutbox(connection: Connection, signal: AbortSignal): 
     if (!signal.aborted) await watcher.changed();
   }
   await watcher.close();
-}
-
-/** An agent that uses only its sandboxed shell calls no tool, so nothing else would make its folder known. */
-function rememberOwnFolder({ store, paths }: Connection): void {
-  const location = locate(process.cwd());
-  if (location.repository) rememberFolder(location.repository.workTree, paths);
-  else if (projectAt(location, store.state)?.root === location.folder) rememberFolder(location.folder, paths);
 }

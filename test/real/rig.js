@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "../support/scratch.js";
 import { HOSTS, programOf } from "./hosts/pinned.js";
@@ -79,8 +79,6 @@ export class Rig {
       for (const child of this.#children) child.kill();
       for (const model of this.#models.values()) model.close();
     }
-    // A courier still writes for a moment after its last run has ended, and stops once its board has gone.
-    await until(() => tryToRemove(this.#box.data), { what: "the board to be removed" });
   }
 
   #runsUnderWay() {
@@ -112,16 +110,6 @@ export class Rig {
 
 function hasExited(child) {
   return child.exitCode !== null || child.signalCode !== null;
-}
-
-function tryToRemove(folder) {
-  try {
-    rmSync(folder, { recursive: true, force: true });
-    return true;
-  } catch (error) {
-    if (error.code !== "ENOTEMPTY") throw error;
-    return false;
-  }
 }
 
 function systemTool(name) {

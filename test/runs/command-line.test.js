@@ -61,7 +61,7 @@ test.for(["inherited", "configured"])(
 );
 
 test.for([
-  ["claude", "read-only", "--permission-mode dontAsk --tools Read,Grep,Glob,Bash"],
+  ["claude", "read-only", "--permission-mode dontAsk --tools Read,Grep,Glob --strict-mcp-config"],
   ["claude", "edit", "--permission-mode acceptEdits"],
   ["claude", "full", "--permission-mode bypassPermissions"],
   ["codex", "plan", "-s read-only"],

@@ -98,7 +98,14 @@ export class Scratch {
 
   /** A courier that is still around ends by itself once its board has gone. */
   remove() {
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
+    for (;;) {
+      try {
+        return rmSync(this.root, { recursive: true, force: true });
+      } catch (error) {
+        // It has written one more file meanwhile.
+        if (error.code !== "ENOTEMPTY") throw error;
+      }
+    }
   }
 }
 
