@@ -6,7 +6,7 @@ import { HOUR, isoTime } from "../board/time.ts";
 import { readDerived } from "./derived-file.ts";
 import { cannotRead, cannotWrite, mayBeStored } from "./failures.ts";
 import { sleep, uniqueId } from "./files.ts";
-import { type Commit, FORMAT, type Model, type Position } from "./format.ts";
+import { type ArchiveRecord, type Commit, FORMAT, type Model, type Position } from "./format.ts";
 import type { Journal } from "./journal.ts";
 import { Replica } from "./replica.ts";
 import type { Watcher } from "./watch.ts";
@@ -160,23 +160,22 @@ export class Store<State, Event> {
     return hasWon;
   }
 
-  /** Puts all that is still known back into the journal. The damaged bytes stay where they are. */
+  /**
+   * Puts all that is still known back into the journal. The damaged bytes stay where they are. It is one commit, so
+   * that neither a kill nor another writer can come between the board and its archive.
+   */
   async #recover({ description, lost }: { description: string; lost: number }): Promise<void> {
-    const shelves = [];
-    for (const name of this.shelves) shelves.push({ name, records: await this.shelf(name) });
+    const rescued: ArchiveRecord[] = [];
+    for (const shelf of this.shelves) {
+      for (const [key, value] of await this.shelf(shelf)) rescued.push({ shelf, key, value });
+    }
     const copy = this.#model.import(structuredClone(this.#model.export(this.state)));
     this.#model.skipIds(copy, lost);
 
-    const actor = { name: SYSTEM };
     const recovery = { reason: description, state: this.#model.export(copy) };
-    if (!(await this.#append({ actor, events: [], recovery }))) return;
+    if (!(await this.#append({ actor: { name: SYSTEM }, events: [], recovery, rescued }))) return;
     const { snapshotPath } = this.#replica;
     if (readDerived(snapshotPath) === "unreadable") renameSync(snapshotPath, `${snapshotPath}.${uniqueId()}.damaged`);
-
-    for (const { name, records } of shelves) {
-      const rescued = [...records].map(([key, value]) => ({ shelf: name, key, value }));
-      for (let round = 0; round < MAX_ROUNDS; round++) if (await this.#append({ actor, events: [], rescued })) break;
-    }
     this.#warn(`${this.#describe(description)} A recovery entry now restates the board.`);
   }
 
