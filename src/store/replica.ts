@@ -51,7 +51,7 @@ export class Replica<State, Event> {
     const isLost = this.chain.damage
       ? this.journal.stat().size < this.chain.scanned
       : !this.journal.holds(this.chain.position);
-    if (isDoubtful || isLost) await this.#audit();
+    if (isDoubtful || isLost) await this.#audit({ isDoubtful });
     await this.#follow(onCommit);
 
     const { seq, offset } = this.chain.position;
@@ -109,13 +109,16 @@ export class Replica<State, Event> {
   }
 
   /** Settles which of the journal and the state is right. A whole journal is the truth. */
-  async #audit(): Promise<void> {
+  async #audit({ isDoubtful = false } = {}): Promise<void> {
     this.#auditedAt = this.journal.stat().mtimeMs;
     const whole = new Chain();
     await whole.follow(this.journal, () => {});
     const known = this.chain.position;
     this.#snapshot = undefined;
     this.wasRebuilt = true;
+    // With the last winner unreadable, a line that lost to it would make the chain look whole.
+    const isReplaced = !isDoubtful && whole.position.seq === known.seq && whole.position.id !== known.id;
+    if (isReplaced) whole.noteDamage(`entry ${known.seq} is missing or unreadable`, 0);
     if (!whole.damage && whole.position.seq >= known.seq) {
       this.state = this.#model.empty();
       this.archive = this.#newArchive();
