@@ -48,6 +48,8 @@ export class Replica<State, Event> {
     const head = readHead(this.#headPath);
     const isDoubtful = !this.#isLoaded && this.#loadSnapshot();
     this.#isLoaded = true;
+    // Lines after the last commit do not count, so they may have been trimmed off without any loss.
+    if (!this.chain.damage) this.chain.scanned = this.chain.position.offset;
     const isLost = this.chain.damage
       ? this.journal.stat().size < this.chain.scanned
       : !this.journal.holds(this.chain.position);
