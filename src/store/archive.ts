@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
 import { readDerived, writeDerived } from "./derived-file.ts";
 import { ensurePlainFolder, isPlainFolder } from "./files.ts";
 import type { ArchiveRecord, Position } from "./format.ts";
@@ -71,9 +72,20 @@ export class Archive {
     }
   }
 
-  /** Takes in a shelf that the index does not know, because `board.json` was lost together with part of the journal. */
-  adopt(shelf: string): void {
-    if (isShelfName(shelf) && !this.#saved.has(shelf)) this.#saved.set(shelf, 0);
+  /** Takes in shelves that the index does not know, because `board.json` was lost together with part of the journal. */
+  adoptFiles(): void {
+    for (const shelf of this.#shelvesOnDisk()) if (!this.#saved.has(shelf)) this.#saved.set(shelf, 0);
+  }
+
+  /** How far the journal once went, for when no other file is left to say. */
+  newestSeqOnDisk(): number {
+    const files = this.#shelvesOnDisk().map((shelf) => readDerived(this.#pathOf(shelf)));
+    return Math.max(0, ...files.map((file) => (typeof file === "string" ? 0 : file.position.seq)));
+  }
+
+  #shelvesOnDisk(): string[] {
+    const files = isPlainFolder(this.#folder) ? readdirSync(this.#folder) : [];
+    return files.map((file) => basename(file, ".json")).filter(isShelfName);
   }
 
   /** One pass over the journal mends every shelf that needs it. */

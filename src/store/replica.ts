@@ -1,9 +1,7 @@
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { Archive, type ArchiveSource } from "./archive.ts";
 import { Chain } from "./chain.ts";
 import { readDerived, writeDerived } from "./derived-file.ts";
-import { isPlainFolder } from "./files.ts";
 import { type ArchiveRecord, BEGINNING, type Commit, type Model, type Position } from "./format.ts";
 import { readHead, writeHead } from "./head.ts";
 import { Journal } from "./journal.ts";
@@ -48,6 +46,7 @@ export class Replica<State, Event> {
     const head = readHead(this.#headPath);
     const isDoubtful = !this.#isLoaded && this.#loadSnapshot();
     this.#isLoaded = true;
+    const syncedSeq = head?.seq ?? (this.chain.position.seq === 0 ? this.archive.newestSeqOnDisk() : 0);
     // Lines after the last commit do not count, so they may have been trimmed off without any loss.
     if (!this.chain.damage) this.chain.scanned = this.chain.position.offset;
     const isLost = this.chain.damage
@@ -57,8 +56,8 @@ export class Replica<State, Event> {
     await this.#follow(onCommit);
 
     const { seq, offset } = this.chain.position;
-    if (head && head.seq > Math.max(seq, this.chain.damage ? this.headSeq : 0)) this.chain.noteMissing(head.seq);
-    this.headSeq = Math.max(head?.seq ?? 0, seq);
+    if (syncedSeq > Math.max(seq, this.chain.damage ? this.headSeq : 0)) this.chain.noteMissing(syncedSeq);
+    this.headSeq = Math.max(syncedSeq, seq);
 
     // Changed since the last commit, yet no longer: somebody has edited it in place.
     const { size, mtimeMs } = this.journal.stat();
@@ -67,7 +66,7 @@ export class Replica<State, Event> {
       await this.#audit();
       await this.#follow(onCommit);
     }
-    if (this.chain.damage) this.#adoptShelves();
+    if (this.chain.damage) this.archive.adoptFiles();
   }
 
   /** Whether the derived files are far enough behind to be worth writing. */
@@ -166,10 +165,5 @@ export class Replica<State, Event> {
       },
     };
     return new Archive(this.#archiveFolder, source, index);
-  }
-
-  #adoptShelves(): void {
-    if (!isPlainFolder(this.#archiveFolder)) return;
-    for (const file of readdirSync(this.#archiveFolder)) this.archive.adopt(basename(file, ".json"));
   }
 }
