@@ -11,6 +11,13 @@ const SMALL_BYTES = 192 * 1024;
 const MAX_LAG_COMMITS = 100;
 const MAX_LAG_BYTES = 256 * 1024;
 
+/** Where a commit's line starts, what takes its archived records, and the chain that it was found on. */
+interface Reading {
+  start: number;
+  shelve: (record: ArchiveRecord) => void;
+  chain: Chain;
+}
+
 /** The state in memory: loaded from `board.json`, caught up from the journal, and rebuilt when the two disagree. */
 export class Replica<State, Event> {
   readonly journal: Journal<Event>;
@@ -134,20 +141,22 @@ export class Replica<State, Event> {
 
   async #follow(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
     await this.chain.follow(this.journal, (commit, start) => {
-      try {
-        this.state = this.#applyTo(this.state, commit, start, (record) => this.archive.add(record, commit.seq));
-      } catch {
-        this.chain.noteDamage(`entry ${commit.seq} makes no sense`, 1);
-      }
+      const shelve = (record: ArchiveRecord) => this.archive.add(record, commit.seq);
+      this.state = this.#applyTo(this.state, commit, { start, shelve, chain: this.chain });
       if (commit.recovery) this.#snapshot = undefined;
       onCommit?.(commit);
     });
   }
 
-  #applyTo(before: State, commit: Commit<Event>, start: number, shelve: (record: ArchiveRecord) => void): State {
-    const state = commit.recovery ? this.#model.import(commit.recovery.state) : before;
-    for (const record of commit.rescued ?? []) shelve(record);
-    for (const record of this.#model.apply(state, commit, start)) shelve(record);
+  #applyTo(before: State, commit: Commit<Event>, { start, shelve, chain }: Reading): State {
+    let state = before;
+    try {
+      if (commit.recovery) state = this.#model.import(commit.recovery.state);
+      for (const record of commit.rescued ?? []) shelve(record);
+      for (const record of this.#model.apply(state, commit, start)) shelve(record);
+    } catch {
+      chain.noteDamage(`entry ${commit.seq} makes no sense`, 1);
+    }
     return state;
   }
 
@@ -159,7 +168,7 @@ export class Replica<State, Event> {
         let state = this.#model.empty();
         const whole = new Chain();
         await whole.follow(this.journal, (commit, start) => {
-          state = this.#applyTo(state, commit, start, take);
+          state = this.#applyTo(state, commit, { start, shelve: take, chain: whole });
         });
         if (whole.damage) this.chain.noteDamage(whole.damage.description, 0);
       },
