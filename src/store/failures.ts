@@ -13,7 +13,7 @@ export function cannotWrite(folder: string, error: unknown): BridgeError {
     const message = `There is no room left on the disk that holds ${folder} (${code}). Nothing was stored.`;
     return new BridgeError("STORE_UNAVAILABLE", message, "Free some space, then repeat the command.");
   }
-  const next = ["EROFS", "EACCES", "EPERM"].includes(code)
+  const next = isDenied(error)
     ? `In a sandbox, use the agentbridge MCP tools, or let it write ${folder} (Codex: writable_roots; Claude Code: sandbox.filesystem.allowWrite). Otherwise check the folder's permissions.`
     : "Check that AGENTBRIDGE_HOME names a folder on a local disk.";
   return new BridgeError(
@@ -21,6 +21,10 @@ export function cannotWrite(folder: string, error: unknown): BridgeError {
     `Cannot write to ${folder} (${causeOf(error)}). Nothing was stored.`,
     next,
   );
+}
+
+export function isDenied(error: unknown): boolean {
+  return ["EROFS", "EACCES", "EPERM"].includes(systemCodeOf(error) ?? "");
 }
 
 export function mayBeStored(error: unknown): BridgeError {

@@ -4,7 +4,7 @@ import { BridgeError, isBridgeError, messageOf } from "../board/errors.ts";
 import { type Actor, SYSTEM } from "../board/task.ts";
 import { HOUR, isoTime } from "../board/time.ts";
 import { readDerived } from "./derived-file.ts";
-import { cannotRead, cannotWrite, mayBeStored } from "./failures.ts";
+import { cannotRead, cannotWrite, isDenied, mayBeStored } from "./failures.ts";
 import { sleep, uniqueId } from "./files.ts";
 import { type ArchiveRecord, type Commit, FORMAT, type Model, type Position } from "./format.ts";
 import type { Journal } from "./journal.ts";
@@ -83,7 +83,7 @@ export class Store<State, Event> {
       const unlock = await tryLock(this.#replica.snapshotPath, LOCK);
       try {
         const draft = await this.#appendUntilWon(decide);
-        await this.#sync();
+        await this.#sync({ hasAppended: draft.events.length > 0 });
         await this.#save().catch((error) => this.#warn(`Stored, but board.json is behind: ${messageOf(error)}`));
         return draft;
       } finally {
@@ -184,12 +184,12 @@ export class Store<State, Event> {
   }
 
   /** Also after a command that changed nothing: its answer may rest on a line that another writer has yet to sync. */
-  async #sync(): Promise<void> {
+  async #sync({ hasAppended = true } = {}): Promise<void> {
     if (this.position.seq === 0) return;
     try {
       await this.journal.sync({ isNew: !this.#hasSyncedFolder() });
     } catch (error) {
-      throw mayBeStored(error);
+      throw !hasAppended && isDenied(error) ? cannotWrite(this.folder, error) : mayBeStored(error);
     }
   }
 
