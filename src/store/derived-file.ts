@@ -1,5 +1,16 @@
-import { futimesSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  fstatSync,
+  futimesSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
 import { systemCodeOf } from "../board/errors.ts";
+import { HOUR } from "../board/time.ts";
 import { CREATE, READ, sleep, uniqueId, withPlainFile } from "./files.ts";
 import { FORMAT, isPosition, type Position, refuseNewerFormat } from "./format.ts";
 
@@ -41,19 +52,24 @@ export async function writeDerived(
   const temporary = `${path}.${uniqueId()}.tmp`;
   try {
     const bytes = withPlainFile(temporary, CREATE, (fd) => {
-      let written = 0;
-      for (const piece of pieces({ format: FORMAT, position, seal, ...content })) {
-        writeFileSync(fd, piece);
-        written += piece.length;
-      }
+      for (const piece of pieces({ format: FORMAT, position, seal, ...content })) writeFileSync(fd, piece);
       futimesSync(fd, seal / 1000, seal / 1000);
-      return written;
+      return fstatSync(fd).size;
     });
     await renamePatiently(temporary, path);
     return bytes;
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
+  }
+}
+
+/** Removes the temporary files of writers that were killed. A younger one may belong to a writer that is only paused. */
+export function sweep(folder: string): void {
+  for (const name of readdirSync(folder).filter((file) => file.endsWith(".tmp"))) {
+    const path = join(folder, name);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats?.isFile() && Date.now() - stats.mtimeMs > HOUR) rmSync(path, { force: true });
   }
 }
 

@@ -1,7 +1,7 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Archive, type ArchiveSource } from "./archive.ts";
 import { Chain } from "./chain.ts";
-import { readDerived, writeDerived } from "./derived-file.ts";
+import { readDerived, sweep, writeDerived } from "./derived-file.ts";
 import { type ArchiveRecord, BEGINNING, type Commit, type Model, type Position } from "./format.ts";
 import { readHead, writeHead } from "./head.ts";
 import { Journal } from "./journal.ts";
@@ -94,7 +94,10 @@ export class Replica<State, Event> {
 
   async save(): Promise<void> {
     const { position } = this.chain;
-    await this.archive.save(position);
+    if (this.archive.hasUnsaved) {
+      await this.archive.save(position);
+      for (const folder of [dirname(this.snapshotPath), this.#archiveFolder]) sweep(folder);
+    }
     const content = { ...this.#model.export(this.state), archive: this.archive.index };
     this.#snapshot = { position, bytes: await writeDerived(this.snapshotPath, position, content) };
   }

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError, isBridgeError, messageOf } from "../board/errors.ts";
 import { type Actor, SYSTEM } from "../board/task.ts";
-import { HOUR, isoTime } from "../board/time.ts";
+import { isoTime } from "../board/time.ts";
 import { readDerived } from "./derived-file.ts";
 import { cannotRead, cannotWrite, isDenied, mayBeStored } from "./failures.ts";
 import { sleep, uniqueId } from "./files.ts";
@@ -195,7 +195,7 @@ export class Store<State, Event> {
 
   /** `head` is first written after a sync, so without it the journal's own name may not be on disk yet. */
   #hasSyncedFolder(): boolean {
-    return !this.metDamage && statSync(join(this.folder, "head"), { throwIfNoEntry: false }) !== undefined;
+    return !this.metDamage && lstatSync(join(this.folder, "head"), { throwIfNoEntry: false }) !== undefined;
   }
 
   async #save(): Promise<void> {
@@ -204,18 +204,8 @@ export class Store<State, Event> {
     // A writer that went without the lock may have renamed a newer board.json just before ours, so look again.
     for (let round = 0; round < 3 && this.#replica.isWorthSaving; round++) {
       if (round > 0) await this.#sync();
-      if (this.#replica.archive.hasUnsaved) this.#sweep();
       await this.#replica.save();
       await this.#replica.catchUp();
-    }
-  }
-
-  /** Removes the temporary files of writers that were killed. */
-  #sweep(): void {
-    for (const name of readdirSync(this.folder).filter((file) => file.endsWith(".tmp"))) {
-      const path = join(this.folder, name);
-      const stats = statSync(path, { throwIfNoEntry: false });
-      if (stats && Date.now() - stats.mtimeMs > HOUR) rmSync(path, { force: true });
     }
   }
 }
