@@ -162,7 +162,10 @@ function complete(task: Task): void {
 
 function letGo(task: Task): void {
   task.holder = task.resumeAt = undefined;
-  if (task.open && task.status === "pending") task.to = null;
+  if (task.status !== "pending") return;
+  // The last assignee chose that reviewer, who may well be the next assignee.
+  task.reviewer = undefined;
+  if (task.open) task.to = null;
 }
 
 type Recipient = Pick<Notice, "kind" | "to">;
