@@ -1,9 +1,7 @@
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { dirname, join } from "node:path";
 import { Archive, type ArchiveSource } from "./archive.ts";
 import { Chain } from "./chain.ts";
-import { readDerived, writeDerived } from "./derived-file.ts";
-import { isPlainFolder } from "./files.ts";
+import { readDerived, sweep, writeDerived } from "./derived-file.ts";
 import { type ArchiveRecord, BEGINNING, type Commit, type Model, type Position } from "./format.ts";
 import { readHead, writeHead } from "./head.ts";
 import { Journal } from "./journal.ts";
@@ -12,6 +10,13 @@ import { Journal } from "./journal.ts";
 const SMALL_BYTES = 192 * 1024;
 const MAX_LAG_COMMITS = 100;
 const MAX_LAG_BYTES = 256 * 1024;
+
+/** Where a commit's line starts, what takes its archived records, and the chain that it was found on. */
+interface Reading {
+  start: number;
+  shelve: (record: ArchiveRecord) => void;
+  chain: Chain;
+}
 
 /** The state in memory: loaded from `board.json`, caught up from the journal, and rebuilt when the two disagree. */
 export class Replica<State, Event> {
@@ -48,15 +53,18 @@ export class Replica<State, Event> {
     const head = readHead(this.#headPath);
     const isDoubtful = !this.#isLoaded && this.#loadSnapshot();
     this.#isLoaded = true;
+    const syncedSeq = head?.seq ?? (this.chain.position.seq === 0 ? this.archive.newestSeqOnDisk() : 0);
+    // Lines after the last commit do not count, so they may have been trimmed off without any loss.
+    if (!this.chain.damage) this.chain.scanned = this.chain.position.offset;
     const isLost = this.chain.damage
       ? this.journal.stat().size < this.chain.scanned
       : !this.journal.holds(this.chain.position);
-    if (isDoubtful || isLost) await this.#audit();
+    if (isDoubtful || isLost) await this.#audit({ isDoubtful });
     await this.#follow(onCommit);
 
     const { seq, offset } = this.chain.position;
-    if (head && head.seq > Math.max(seq, this.chain.damage ? this.headSeq : 0)) this.chain.noteMissing(head.seq);
-    this.headSeq = Math.max(head?.seq ?? 0, seq);
+    if (syncedSeq > Math.max(seq, this.chain.damage ? this.headSeq : 0)) this.chain.noteMissing(syncedSeq);
+    this.headSeq = Math.max(syncedSeq, seq);
 
     // Changed since the last commit, yet no longer: somebody has edited it in place.
     const { size, mtimeMs } = this.journal.stat();
@@ -65,7 +73,7 @@ export class Replica<State, Event> {
       await this.#audit();
       await this.#follow(onCommit);
     }
-    if (this.chain.damage) this.#adoptShelves();
+    if (this.chain.damage) this.archive.adoptFiles();
   }
 
   /** Whether the derived files are far enough behind to be worth writing. */
@@ -86,7 +94,10 @@ export class Replica<State, Event> {
 
   async save(): Promise<void> {
     const { position } = this.chain;
-    await this.archive.save(position);
+    if (this.archive.hasUnsaved) {
+      await this.archive.save(position);
+      for (const folder of [dirname(this.snapshotPath), this.#archiveFolder]) sweep(folder);
+    }
     const content = { ...this.#model.export(this.state), archive: this.archive.index };
     this.#snapshot = { position, bytes: await writeDerived(this.snapshotPath, position, content) };
   }
@@ -109,13 +120,16 @@ export class Replica<State, Event> {
   }
 
   /** Settles which of the journal and the state is right. A whole journal is the truth. */
-  async #audit(): Promise<void> {
+  async #audit({ isDoubtful = false } = {}): Promise<void> {
     this.#auditedAt = this.journal.stat().mtimeMs;
     const whole = new Chain();
     await whole.follow(this.journal, () => {});
     const known = this.chain.position;
     this.#snapshot = undefined;
     this.wasRebuilt = true;
+    // With the last winner unreadable, a line that lost to it would make the chain look whole.
+    const isReplaced = !isDoubtful && whole.position.seq === known.seq && whole.position.id !== known.id;
+    if (isReplaced) whole.noteDamage(`entry ${known.seq} is missing or unreadable`, 0);
     if (!whole.damage && whole.position.seq >= known.seq) {
       this.state = this.#model.empty();
       this.archive = this.#newArchive();
@@ -130,20 +144,22 @@ export class Replica<State, Event> {
 
   async #follow(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
     await this.chain.follow(this.journal, (commit, start) => {
-      try {
-        this.state = this.#applyTo(this.state, commit, start, (record) => this.archive.add(record, commit.seq));
-      } catch {
-        this.chain.noteDamage(`entry ${commit.seq} makes no sense`, 1);
-      }
+      const shelve = (record: ArchiveRecord) => this.archive.add(record, commit.seq);
+      this.state = this.#applyTo(this.state, commit, { start, shelve, chain: this.chain });
       if (commit.recovery) this.#snapshot = undefined;
       onCommit?.(commit);
     });
   }
 
-  #applyTo(before: State, commit: Commit<Event>, start: number, shelve: (record: ArchiveRecord) => void): State {
-    const state = commit.recovery ? this.#model.import(commit.recovery.state) : before;
-    for (const record of commit.rescued ?? []) shelve(record);
-    for (const record of this.#model.apply(state, commit, start)) shelve(record);
+  #applyTo(before: State, commit: Commit<Event>, { start, shelve, chain }: Reading): State {
+    let state = before;
+    try {
+      if (commit.recovery) state = this.#model.import(commit.recovery.state);
+      for (const record of commit.rescued ?? []) shelve(record);
+      for (const record of this.#model.apply(state, commit, start)) shelve(record);
+    } catch {
+      chain.noteDamage(`entry ${commit.seq} makes no sense`, 1);
+    }
     return state;
   }
 
@@ -155,16 +171,11 @@ export class Replica<State, Event> {
         let state = this.#model.empty();
         const whole = new Chain();
         await whole.follow(this.journal, (commit, start) => {
-          state = this.#applyTo(state, commit, start, take);
+          state = this.#applyTo(state, commit, { start, shelve: take, chain: whole });
         });
         if (whole.damage) this.chain.noteDamage(whole.damage.description, 0);
       },
     };
     return new Archive(this.#archiveFolder, source, index);
-  }
-
-  #adoptShelves(): void {
-    if (!isPlainFolder(this.#archiveFolder)) return;
-    for (const file of readdirSync(this.#archiveFolder)) this.archive.adopt(basename(file, ".json"));
   }
 }

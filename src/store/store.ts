@@ -1,12 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError, isBridgeError, messageOf } from "../board/errors.ts";
 import { type Actor, SYSTEM } from "../board/task.ts";
-import { HOUR, isoTime } from "../board/time.ts";
+import { isoTime } from "../board/time.ts";
 import { readDerived } from "./derived-file.ts";
-import { cannotRead, cannotWrite, mayBeStored } from "./failures.ts";
+import { cannotRead, cannotWrite, isDenied, mayBeStored } from "./failures.ts";
 import { sleep, uniqueId } from "./files.ts";
-import { type Commit, FORMAT, type Model, type Position } from "./format.ts";
+import { type ArchiveRecord, type Commit, FORMAT, type Model, type Position } from "./format.ts";
 import type { Journal } from "./journal.ts";
 import { Replica } from "./replica.ts";
 import type { Watcher } from "./watch.ts";
@@ -83,7 +83,7 @@ export class Store<State, Event> {
       const unlock = await tryLock(this.#replica.snapshotPath, LOCK);
       try {
         const draft = await this.#appendUntilWon(decide);
-        await this.#sync();
+        await this.#sync({ hasAppended: draft.events.length > 0 });
         await this.#save().catch((error) => this.#warn(`Stored, but board.json is behind: ${messageOf(error)}`));
         return draft;
       } finally {
@@ -160,23 +160,22 @@ export class Store<State, Event> {
     return hasWon;
   }
 
-  /** Puts all that is still known back into the journal. The damaged bytes stay where they are. */
+  /**
+   * Puts all that is still known back into the journal. The damaged bytes stay where they are. It is one commit, so
+   * that neither a kill nor another writer can come between the board and its archive.
+   */
   async #recover({ description, lost }: { description: string; lost: number }): Promise<void> {
-    const shelves = [];
-    for (const name of this.shelves) shelves.push({ name, records: await this.shelf(name) });
+    const rescued: ArchiveRecord[] = [];
+    for (const shelf of this.shelves) {
+      for (const [key, value] of await this.shelf(shelf)) rescued.push({ shelf, key, value });
+    }
     const copy = this.#model.import(structuredClone(this.#model.export(this.state)));
     this.#model.skipIds(copy, lost);
 
-    const actor = { name: SYSTEM };
     const recovery = { reason: description, state: this.#model.export(copy) };
-    if (!(await this.#append({ actor, events: [], recovery }))) return;
+    if (!(await this.#append({ actor: { name: SYSTEM }, events: [], recovery, rescued }))) return;
     const { snapshotPath } = this.#replica;
     if (readDerived(snapshotPath) === "unreadable") renameSync(snapshotPath, `${snapshotPath}.${uniqueId()}.damaged`);
-
-    for (const { name, records } of shelves) {
-      const rescued = [...records].map(([key, value]) => ({ shelf: name, key, value }));
-      for (let round = 0; round < MAX_ROUNDS; round++) if (await this.#append({ actor, events: [], rescued })) break;
-    }
     this.#warn(`${this.#describe(description)} A recovery entry now restates the board.`);
   }
 
@@ -185,18 +184,18 @@ export class Store<State, Event> {
   }
 
   /** Also after a command that changed nothing: its answer may rest on a line that another writer has yet to sync. */
-  async #sync(): Promise<void> {
+  async #sync({ hasAppended = true } = {}): Promise<void> {
     if (this.position.seq === 0) return;
     try {
       await this.journal.sync({ isNew: !this.#hasSyncedFolder() });
     } catch (error) {
-      throw mayBeStored(error);
+      throw !hasAppended && isDenied(error) ? cannotWrite(this.folder, error) : mayBeStored(error);
     }
   }
 
   /** `head` is first written after a sync, so without it the journal's own name may not be on disk yet. */
   #hasSyncedFolder(): boolean {
-    return !this.metDamage && statSync(join(this.folder, "head"), { throwIfNoEntry: false }) !== undefined;
+    return !this.metDamage && lstatSync(join(this.folder, "head"), { throwIfNoEntry: false }) !== undefined;
   }
 
   async #save(): Promise<void> {
@@ -205,18 +204,8 @@ export class Store<State, Event> {
     // A writer that went without the lock may have renamed a newer board.json just before ours, so look again.
     for (let round = 0; round < 3 && this.#replica.isWorthSaving; round++) {
       if (round > 0) await this.#sync();
-      if (this.#replica.archive.hasUnsaved) this.#sweep();
       await this.#replica.save();
       await this.#replica.catchUp();
-    }
-  }
-
-  /** Removes the temporary files of writers that were killed. */
-  #sweep(): void {
-    for (const name of readdirSync(this.folder).filter((file) => file.endsWith(".tmp"))) {
-      const path = join(this.folder, name);
-      const stats = statSync(path, { throwIfNoEntry: false });
-      if (stats && Date.now() - stats.mtimeMs > HOUR) rmSync(path, { force: true });
     }
   }
 }
