@@ -1,8 +1,9 @@
 import type { Level, Task } from "./task.ts";
+import { type Outline, type Page, TaskTable } from "./task-table.ts";
 
 export interface Board {
   nextId: number;
-  tasks: Map<string, Task>;
+  tasks: TaskTable;
   /** Archived tasks whose last news somebody has still to see. */
   unread: Map<string, Task>;
   agents: Map<string, Agent>;
@@ -75,7 +76,7 @@ export interface NoticeRef {
 export function emptyBoard(): Board {
   return {
     nextId: 1,
-    tasks: new Map(),
+    tasks: new TaskTable(),
     unread: new Map(),
     agents: new Map(),
     sessions: new Map(),
@@ -94,17 +95,17 @@ export function exportBoard(board: Board): Record<string, unknown> {
     sessions: [...board.sessions.values()],
     runs: [...board.runs.values()],
     chains: [...board.chains],
-    tasks: [...board.tasks.values()],
+    tasks: board.tasks.values(),
     unread: [...board.unread.values()],
   };
 }
 
 /** The reverse of `exportBoard`. Throws when given anything else. */
-export function importBoard(json: Record<string, unknown>): Board {
+export function importBoard(json: Record<string, unknown>, pages?: Page[]): Board {
   if (!Number.isSafeInteger(json.nextId) || !Array.isArray(json.chains)) throw new TypeError("not a board");
   return {
     nextId: json.nextId as number,
-    tasks: indexBy(json.tasks, "id"),
+    tasks: new TaskTable(indexBy(json.tasks, "id"), pages),
     unread: indexBy(json.unread, "id"),
     agents: indexBy(json.agents, "name"),
     sessions: indexBy(json.sessions, "id"),
@@ -124,9 +125,9 @@ function indexBy<T>(list: unknown, field: keyof T): Map<string, T> {
   return index;
 }
 
-/** Every task that may have notices. */
-export function tasksInPlay(board: Board): Task[] {
-  return [...board.tasks.values(), ...board.unread.values()];
+/** Looks among all the tasks that may have notices. */
+export function tasksInPlay(board: Board, test: (task: Outline) => boolean): Task[] {
+  return [...board.tasks.where(test), ...[...board.unread.values()].filter(test)];
 }
 
 export function taskInPlay(board: Board, id: string): Task | undefined {

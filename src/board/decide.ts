@@ -78,7 +78,12 @@ function objection(task: Task, { action, reviewer }: Change, situation: Situatio
 /** The task meant by a command that names none. */
 export function impliedTask(action: Action, situation: Situation): Task {
   const { board, actor } = situation;
-  const candidates = [...board.tasks.values()]
+  // A claim takes only the first, which is never one of those that a census leaves out.
+  const candidates = (
+    action === "claim"
+      ? [...board.tasks.census().keys()]
+      : board.tasks.where(({ status }) => isAllowedFrom(action, status))
+  )
     .filter((task) => isAllowedFrom(action, task.status) && mayAct(actor.name, action, task))
     .filter((task) => isVisible(task, situation))
     .sort(byUrgency);

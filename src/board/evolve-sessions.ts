@@ -60,6 +60,6 @@ export function endRun(board: Board, { run: id, coolUntil }: EventOf<"run.ended"
   if (coolUntil) board.agents.set(run.agent, { ...board.agents.get(run.agent), name: run.agent, coolUntil });
 
   const inUse = new Set<string | undefined>([...board.runs.values()].map(({ chain }) => chain));
-  for (const task of board.tasks.values()) for (const { chain } of task.notices) inUse.add(chain);
+  for (const task of board.tasks.census().keys()) for (const { chain } of task.notices) inUse.add(chain);
   for (const chain of board.chains.keys()) if (!inUse.has(chain)) board.chains.delete(chain);
 }

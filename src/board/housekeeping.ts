@@ -20,7 +20,9 @@ export function chores(world: World): BoardEvent[] {
   const events: BoardEvent[] = [];
   const closed: Task[] = [];
   const unclaimedBefore = isoTime(now - REPORT_UNCLAIMED_AFTER);
-  for (const task of board.tasks.values()) {
+  for (const task of board.tasks.where(
+    ({ status, seenUnclaimedAt }) => status !== "pending" || Boolean(seenUnclaimedAt),
+  )) {
     if (task.status === "working") events.push(...expiry(task, world));
     else if (!isOpen(task)) closed.push(task);
     else if (task.seenUnclaimedAt && task.seenUnclaimedAt <= unclaimedBefore) {
@@ -46,7 +48,7 @@ function archiving(closed: Task[], now: number): BoardEvent[] {
 
 /** The closed tasks that `clean` moves. */
 export function closedBefore(board: Board, time: number): Task[] {
-  return [...board.tasks.values()].filter((task) => !isOpen(task) && Date.parse(task.updatedAt) <= time);
+  return board.tasks.where((task) => !isOpen(task)).filter((task) => Date.parse(task.updatedAt) <= time);
 }
 
 export function archive({ id }: Task): BoardEvent {
@@ -61,7 +63,7 @@ function forgetting(world: World): BoardEvent[] {
   const candidates = [...board.sessions.values()].filter(({ seenAt }) => isCrowded || seenAt <= before);
   if (candidates.length === 0) return [];
 
-  const holders = new Set([...board.tasks.values()].map(({ holder }) => holder?.session));
+  const holders = new Set(board.tasks.where(({ holder }) => Boolean(holder)).map(({ holder }) => holder?.session));
   const patience = isCrowded ? HOUR : FORGET_SESSIONS_AFTER;
   return candidates
     .filter(({ id }) => !holders.has(id) && !board.runs.has(id))

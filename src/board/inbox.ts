@@ -1,10 +1,10 @@
-import { tasksInPlay } from "./board.ts";
 import { holds, isUpForGrabs } from "./claims.ts";
 import type { BoardEvent } from "./events.ts";
 import { nameInRole } from "./lifecycle.ts";
 import { sessionState } from "./presence.ts";
 import { isVisible, ownRun, type Situation, suitsRun } from "./situation.ts";
 import { byUrgency, callsToAct, handsOverWork, type Notice, type NoticeKind, type Task } from "./task.ts";
+import type { Outline } from "./task-table.ts";
 
 /** Why a task is in an inbox: news, work in hand, or work whose holder has left it. */
 export type Reason = NoticeKind | "working" | "unattended";
@@ -16,14 +16,47 @@ export interface InboxItem {
   notices: Notice[];
 }
 
-/** All that the caller has to act on or has not seen, most urgent first. */
-export function inboxOf(situation: Situation, tasks = tasksInPlay(situation.board)): InboxItem[] {
+export interface InboxView {
+  /** The most urgent items. */
+  shown: InboxItem[];
+  total: number;
+  working: number;
+  /** How many of the others are above normal priority. */
+  urgent: number;
+}
+
+/** All that the caller has to act on or has not seen. */
+export function viewInbox(situation: Situation, limit: number): InboxView {
+  const { tasks, unread } = situation.board;
+  const look = () => {
+    const census = tasks.census();
+    return { census, items: inboxOf(situation, [...census.keys(), ...unread.values()]) };
+  };
+  let { census, items } = look();
+  const standIns = items.slice(0, limit).filter(({ task }) => census.get(task) !== 1 && tasks.has(task.id));
+  if (standIns.length > 0) ({ census, items } = look());
+
+  const view = { shown: items.slice(0, limit), total: 0, working: 0, urgent: 0 };
+  for (const { task, reason } of items) {
+    const amount = census.get(task) ?? 1;
+    view.total += amount;
+    if (reason === "working") view.working += amount;
+    else if (task.priority !== "normal") view.urgent += amount;
+  }
+  return view;
+}
+
+export function involves({ to, from, reviewer, notices }: Outline, name: string): boolean {
+  return to === name || to === null || from === name || reviewer === name || notices.some((one) => one.to === name);
+}
+
+/** Those of the tasks that belong in the caller's inbox, most urgent first. */
+export function inboxOf(situation: Situation, tasks: Task[]): InboxItem[] {
   const items: InboxItem[] = [];
   const { name } = situation.actor;
   const run = ownRun(situation);
   for (const task of tasks) {
-    const isInvolved = task.to === name || task.to === null || task.from === name || task.reviewer === name;
-    if (!(isInvolved || task.notices.some(({ to }) => to === name)) || !isVisible(task, situation)) continue;
+    if (!involves(task, name) || !isVisible(task, situation)) continue;
     const duty = dutyOn(task, situation);
     const isWork = duty !== undefined && duty !== "question" && duty !== "review";
     if (isWork && !suitsRun(task, run, situation.board)) continue;

@@ -73,6 +73,7 @@ export function checkDependencies(ids: string[] | undefined): string[] | undefin
 /** The one spelling of an agent's or a project's name, or undefined if it cannot be one. */
 export function toName(input: string): string | undefined {
   const name = input.trim().toLowerCase().normalize();
+  if (name === "") return undefined;
   // Compiling the Unicode classes takes a millisecond, which most names can do without.
   const isValid = /^[a-z0-9][a-z0-9._-]{0,63}$/.test(name) || /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u.test(name);
   return isValid ? name : undefined;

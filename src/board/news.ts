@@ -1,5 +1,5 @@
 import { type Session, tasksInPlay } from "./board.ts";
-import { type InboxItem, inboxOf } from "./inbox.ts";
+import { type InboxItem, inboxOf, involves } from "./inbox.ts";
 import { ownRun, type Situation } from "./situation.ts";
 import { callsToAct, type Notice, type Task } from "./task.ts";
 
@@ -31,7 +31,10 @@ export function newsFor(toldUpTo: Session["toldUpTo"], situation: Situation): In
   // Nearly every call comes after a few new notices or none, and need not weigh the whole board.
   const mark = toldUpTo?.find(({ project }) => project === situation.project)?.seq ?? 0;
   const mayBeNew = ({ seq, session }: Notice) => seq > mark || session !== undefined;
-  const tasks = tasksInPlay(situation.board).filter((task) => !toldUpTo || task.notices.some(mayBeNew));
+  const tasks = tasksInPlay(
+    situation.board,
+    (task) => (!toldUpTo || task.notices.some(mayBeNew)) && involves(task, situation.actor.name),
+  );
   return inboxOf(situation, tasks).filter(({ task, notices }) =>
     notices.length === 0 ? !toldUpTo : notices.some((notice) => isNews(task, notice)),
   );

@@ -36,7 +36,7 @@ export function levelFor(task: Task, kind: Notice["kind"]): Level {
   return kind === "question" || kind === "review" ? "read-only" : task.permissions;
 }
 
-export function workTreeOf(task: Task, board: Board): string | undefined {
+export function workTreeOf(task: Pick<Task, "workTree" | "project">, board: Board): string | undefined {
   return task.workTree ?? board.projects.get(task.project ?? "")?.root;
 }
 

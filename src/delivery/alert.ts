@@ -65,7 +65,7 @@ function causeOf({ notice }: Item): string {
 function causesAlreadyTold({ board, now }: World): Set<string> {
   const since = isoTime(now - HOUR);
   const causes = new Set<string>();
-  for (const task of tasksInPlay(board)) {
+  for (const task of tasksInPlay(board, ({ notices }) => notices.some(({ alerted }) => alerted))) {
     const wasRaised = task.attempts?.some(
       ({ channel, outcome, at }) => channel === "notification" && outcome === "dispatching" && at > since,
     );

@@ -2,6 +2,7 @@ import { type Board, type NoticeRef, type Run, tasksInPlay } from "../board/boar
 import { GONE_AFTER, lastSeen, sessionState } from "../board/presence.ts";
 import { levelFor, type World, workTreeOf } from "../board/situation.ts";
 import { byUrgency, type Hold, HUMAN, type Level, type Notice, type Task } from "../board/task.ts";
+import type { Outline } from "../board/task-table.ts";
 import { MINUTE, SECOND } from "../board/time.ts";
 import type { Surroundings } from "../runs/permit.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
@@ -44,13 +45,20 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
   const { config, env } = surroundings;
   const mayNotify = config.notify && env.AGENTBRIDGE_NOTIFY !== "0";
 
-  for (const task of tasksInPlay(board)) {
+  const alarms = ({ alerted, to, hold }: Notice) =>
+    mayNotify && !alerted && (to === HUMAN || (hold !== undefined && hold.reason !== "backoff"));
+  const wakes = (task: Outline, { wake, to, hold }: Notice) =>
+    wake &&
+    config.wake.enabled &&
+    to !== null &&
+    to !== HUMAN &&
+    (!hold || isTemporary(hold) || hasFolderBecomeKnown(task, hold, board, surroundings));
+
+  for (const task of tasksInPlay(board, (task) => task.notices.some((one) => alarms(one) || wakes(task, one)))) {
     for (const notice of task.notices) {
-      const { to, hold } = notice;
-      if (!notice.alerted && (to === HUMAN || (hold && hold.reason !== "backoff"))) alerts.push({ task, notice });
-      if (!notice.wake || to === null || to === HUMAN || !config.wake.enabled) continue;
-      if (hold && !isTemporary(hold) && !hasFolderBecomeKnown({ task, notice }, board, surroundings)) continue;
-      const key = JSON.stringify([to, task.project]);
+      if (alarms(notice)) alerts.push({ task, notice });
+      if (!wakes(task, notice)) continue;
+      const key = JSON.stringify([notice.to, task.project]);
       const queue = queues.get(key) ?? [];
       queues.set(key, queue);
       queue.push({ task, notice });
@@ -68,9 +76,9 @@ function isTemporary({ reason }: Hold): boolean {
   return reason === "backoff" || reason === "cooldown" || reason === "hourly_limit";
 }
 
-function hasFolderBecomeKnown({ task, notice }: Item, board: Board, { paths }: Surroundings): boolean {
+function hasFolderBecomeKnown(task: Outline, hold: Hold, board: Board, { paths }: Surroundings): boolean {
   const folder = workTreeOf(task, board);
-  return folder !== undefined && notice.hold?.detail === notKnown(folder) && isKnownFolder(folder, paths);
+  return folder !== undefined && hold.detail === notKnown(folder) && isKnownFolder(folder, paths);
 }
 
 /** The steps for all that waits for one name in one project. */
@@ -120,7 +128,7 @@ function liveSessions(agent: string, world: World): LiveSession[] {
       isBusy:
         via === "hook"
           ? sessionState(id, world) === "busy"
-          : [...tasks.values()].some(({ holder }) => holder?.session === id && !holder.parked),
+          : tasks.where(({ holder }) => holder?.session === id && !holder.parked).length > 0,
     }));
 }
 

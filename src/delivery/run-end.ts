@@ -76,14 +76,17 @@ function givenBack(run: Run, { ending, output, logPath }: Outcome, { board }: Wo
     logPath ? `Its log is ${logPath}` : [],
     output ? `Its last output:\n${output}` : [],
   ];
-  return [...board.tasks.values()].filter(isInHand).map(({ id, abandoned }) => ({
-    type: "task.changed",
-    task: id,
-    action: "abandon",
-    status: abandoned ? "failed" : "pending",
-    body: body.flat().join("\n"),
-    wake: true,
-  }));
+  return board.tasks
+    .where(({ status }) => status === "working")
+    .filter(isInHand)
+    .map(({ id, abandoned }) => ({
+      type: "task.changed",
+      task: id,
+      action: "abandon",
+      status: abandoned ? "failed" : "pending",
+      body: body.flat().join("\n"),
+      wake: true,
+    }));
 }
 
 function denials(run: Run, { denied = [] }: Outcome, { board }: World): BoardEvent[] {

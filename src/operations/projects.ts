@@ -17,7 +17,7 @@ export function listProjects(bridge: Bridge): ProjectSummary[] {
   const here = projectAt(bridge.location, board);
   const projects = new Map(board.projects);
   if (here) projects.set(here.name, here);
-  const open = [...board.tasks.values()].filter(isOpen);
+  const open = board.tasks.values().filter(isOpen);
   return [...projects.values()].map((project) => ({
     ...project,
     open: open.filter((task) => task.project === project.name).length,
@@ -50,7 +50,7 @@ export async function initProject(bridge: Bridge, wanted: string | undefined): P
     if (namesake && existsSync(namesake.root)) {
       throw new BridgeError("CONFLICT", `The project ${name} is in ${namesake.root}.`, "Choose another name.");
     }
-    if (existing && [...store.state.tasks.values()].some(({ project }) => project === existing.name)) {
+    if (existing && store.state.tasks.values().some(({ project }) => project === existing.name)) {
       throw new BridgeError(
         "CONFLICT",
         `This is already the project ${existing.name}, and it has tasks.`,

@@ -1,17 +1,15 @@
 import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
-import { acknowledgements, type InboxItem, inboxOf } from "../board/inbox.ts";
+import { acknowledgements, type InboxView, viewInbox } from "../board/inbox.ts";
 import { isVisible } from "../board/situation.ts";
-import { byUrgency, isOpen, type Status, type Task } from "../board/task.ts";
+import { byUrgency, isOpen, OPEN_STATUSES, type Status, type Task } from "../board/task.ts";
 import type { Text } from "../board/text.ts";
 import { archivedTasks, wholeText } from "../store/board-store.ts";
 import { type Bridge, noteRead, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
 
-export interface Inbox {
-  /** What is shown, and so acknowledged. */
-  shown: InboxItem[];
-  all: InboxItem[];
+/** What it shows is acknowledged. */
+export interface Inbox extends InboxView {
   /** How many older items went to the archive unseen. */
   missed: number;
 }
@@ -19,18 +17,17 @@ export interface Inbox {
 export async function inbox(bridge: Bridge, limit = Number.POSITIVE_INFINITY): Promise<Inbox> {
   const situation = situationOf(bridge);
   const { name } = situation.actor;
-  const all = inboxOf(situation);
-  const shown = all.slice(0, limit);
+  const view = viewInbox(situation, limit);
   const missed = situation.board.agents.get(name)?.missed ?? 0;
   const caughtUp: BoardEvent[] = missed > 0 && limit > 0 ? [{ type: "agent.caught_up", name }] : [];
   await noteRead(bridge, [
     ...acknowledgements(
-      shown.map(({ task }) => task),
+      view.shown.map(({ task }) => task),
       situation,
     ),
     ...caughtUp,
   ]);
-  return { shown, all, missed };
+  return { ...view, missed };
 }
 
 export async function show(bridge: Bridge, id: string | undefined): Promise<Task> {
@@ -43,7 +40,7 @@ export async function show(bridge: Bridge, id: string | undefined): Promise<Task
 /** The task meant by `show` or `wait` without an id: the one in the inbox, or else the one that is open. */
 export function onlyTask(bridge: Bridge): string {
   const situation = situationOf(bridge);
-  const waiting = inboxOf(situation).map(({ task }) => task);
+  const waiting = viewInbox(situation, Number.POSITIVE_INFINITY).shown.map(({ task }) => task);
   const tasks = waiting.length > 0 ? waiting : openTasks(bridge);
   const [only] = tasks;
   if (only && tasks.length === 1) return only.id;
@@ -55,7 +52,17 @@ export function onlyTask(bridge: Bridge): string {
 
 export function openTasks(bridge: Bridge): Task[] {
   const situation = situationOf(bridge);
-  return [...situation.board.tasks.values()].filter((task) => isOpen(task) && isVisible(task, situation));
+  return situation.board.tasks.values().filter((task) => isOpen(task) && isVisible(task, situation));
+}
+
+/** How many tasks are open here, by status. */
+export function openCounts(bridge: Bridge): Record<string, number> {
+  const situation = situationOf(bridge);
+  const counts = Object.fromEntries(OPEN_STATUSES.map((status) => [status, 0]));
+  for (const [task, amount] of situation.board.tasks.census()) {
+    if (isOpen(task) && isVisible(task, situation)) counts[task.status] = (counts[task.status] ?? 0) + amount;
+  }
+  return counts;
 }
 
 /** The open tasks here, most urgent first. With `all`: every project's, then the closed ones, newest first. */

@@ -73,9 +73,9 @@ export async function removeAgent(bridge: Bridge, input: string): Promise<string
     throw new BridgeError("NOT_ALLOWED", `${name} is defined in ${bridge.paths.config}.`, "Remove it from that file.");
   }
   await act(bridge, ({ board }) => {
-    const task = [...board.tasks.values()].find(
-      (task) => isOpen(task) && [task.to, task.from, nameInRole("reviewer", task)].includes(name),
-    );
+    const task = board.tasks
+      .values()
+      .find((task) => isOpen(task) && [task.to, task.from, nameInRole("reviewer", task)].includes(name));
     if (!task) return { events: [{ type: "agent.removed" as const, name }] };
     throw new BridgeError(
       "CONFLICT",

@@ -1,10 +1,10 @@
 import type { InboxItem } from "../board/inbox.ts";
 import { nextStep } from "../board/next-step.ts";
-import { OPEN_STATUSES, type Task } from "../board/task.ts";
+import type { Task } from "../board/task.ts";
 import { count, oneLine, quoted, startOf } from "../board/text.ts";
 import { entryFor, happening, headline } from "../board/wording.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
-import { type Inbox, openTasks } from "../operations/read.ts";
+import { type Inbox, openCounts } from "../operations/read.ts";
 import { age, place, priorityCell, quiet, route, statusCell } from "./cells.ts";
 import type { Reply, Table } from "./reply.ts";
 import { entryJson, listJson, taskJson, taskSummaryJson } from "./task-json.ts";
@@ -14,51 +14,44 @@ export const LIST_LENGTH = 20;
 export const STATUS_LENGTH = 5;
 const WORDS_CHARACTERS = 200;
 
-export function inboxReply({ shown, all, missed }: Inbox, bridge: Bridge): Reply {
+export function inboxReply({ shown, total, missed }: Inbox, bridge: Bridge): Reply {
   const { actor, project } = situationOf(bridge);
   const heading =
-    all.length === 0
+    total === 0
       ? `Nothing waits for ${actor.name}${place(project)}.`
-      : `${count(all.length, "item")} for ${actor.name}${place(project)}:`;
+      : `${count(total, "item")} for ${actor.name}${place(project)}:`;
   const more = [
-    all.length > shown.length ? `${all.length - shown.length} more: \`agentbridge inbox --limit ${all.length}\`.` : [],
+    total > shown.length ? `${total - shown.length} more: \`agentbridge inbox --limit ${total}\`.` : [],
     missed > 0 ? `${count(missed, "older item")} went to the archive unseen: \`agentbridge board --all\`.` : [],
   ];
   return {
     parts: [heading, ...inboxTable(shown)],
     more: more.flat().join("\n") || undefined,
     next: firstStep(shown, bridge),
-    json: () => listJson(shown, all.length, (item) => itemJson(item, bridge)),
+    json: () => listJson(shown, total, (item) => itemJson(item, bridge)),
   };
 }
 
 /** Always the same first line, which is all that `--oneliner` prints. */
-export function statusReply({ shown, all }: Inbox, bridge: Bridge, { oneliner }: { oneliner?: boolean }): Reply {
+export function statusReply(
+  { shown, total, working, urgent }: Inbox,
+  bridge: Bridge,
+  { oneliner }: { oneliner?: boolean },
+): Reply {
   const { actor, project } = situationOf(bridge);
-  const open = openTasks(bridge);
-  const working = all.filter(({ reason }) => reason === "working").length;
-  const urgent = all.filter(({ task, reason }) => reason !== "working" && task.priority !== "normal").length;
-  const waiting = all.length - working;
-  const line = `${actor.name}${place(project)}: ${waiting} waiting${urgent > 0 ? ` (${urgent} urgent)` : ""}, ${working} in hand, ${open.length} open`;
-  const counts = () =>
-    OPEN_STATUSES.map((status) => [status, open.filter((task) => task.status === status).length] as const);
-  const figures = () => ({
-    agent: actor.name,
-    project,
-    waiting,
-    urgent,
-    working,
-    open: open.length,
-    counts: Object.fromEntries(counts()),
-  });
+  const counts = openCounts(bridge);
+  const open = Object.values(counts).reduce((sum, amount) => sum + amount);
+  const waiting = total - working;
+  const line = `${actor.name}${place(project)}: ${waiting} waiting${urgent > 0 ? ` (${urgent} urgent)` : ""}, ${working} in hand, ${open} open`;
+  const figures = () => ({ agent: actor.name, project, waiting, urgent, working, open, counts });
   if (oneliner) return { parts: [line], json: figures };
 
-  const spread = counts().flatMap(([status, amount]) => (amount > 0 ? `${amount} ${status}` : []));
+  const spread = Object.entries(counts).flatMap(([status, amount]) => (amount > 0 ? `${amount} ${status}` : []));
   return {
     parts: [line, ...(spread.length > 0 ? [`Open: ${spread.join(", ")}`] : []), ...inboxTable(shown)],
-    more: all.length > shown.length ? `${all.length - shown.length} more: \`agentbridge inbox\`.` : undefined,
+    more: total > shown.length ? `${total - shown.length} more: \`agentbridge inbox\`.` : undefined,
     next: firstStep(shown, bridge),
-    json: async () => ({ ...figures(), ...(await listJson(shown, all.length, (item) => itemJson(item, bridge))) }),
+    json: async () => ({ ...figures(), ...(await listJson(shown, total, (item) => itemJson(item, bridge))) }),
   };
 }
 

@@ -1,9 +1,11 @@
-import { fstatSync, writeSync } from "node:fs";
+import { fstatSync, statSync, writeSync } from "node:fs";
 import { systemCodeOf } from "../board/errors.ts";
 
 /** Touching `process.stdout` costs 9 ms, so that is left for when it can be a terminal. */
 export function isTerminal(fd: 1 | 2): boolean {
-  return fstatSync(fd).isCharacterDevice() && streamOf(fd).isTTY;
+  const stats = fstatSync(fd);
+  if (!stats.isCharacterDevice() || stats.rdev === statSync("/dev/null", { throwIfNoEntry: false })?.rdev) return false;
+  return streamOf(fd).isTTY;
 }
 
 /** Prints a line, and returns whether anybody is still reading. */

@@ -22,7 +22,8 @@ export class Archive {
   readonly #folder: string;
   readonly #source: ArchiveSource;
   /** For each shelf, the last commit that its file must reflect. Kept in `board.json`. */
-  readonly #saved: Map<string, number>;
+  readonly #index: Record<string, number>;
+  #parsedIndex: Map<string, number> | undefined;
   readonly #unsaved = new Map<string, { seq: number; records: Shelf }>();
   /** Shelves whose file was no good, and whose unsaved records are therefore all there is. */
   readonly #rebuilt = new Set<string>();
@@ -30,7 +31,13 @@ export class Archive {
   constructor(folder: string, source: ArchiveSource, index: Record<string, number> = {}) {
     this.#folder = folder;
     this.#source = source;
-    this.#saved = new Map(Object.entries(index).filter(([name]) => isShelfName(name)));
+    this.#index = index;
+  }
+
+  /** Made on first use: it grows with the history, and most commands never need it. */
+  get #saved(): Map<string, number> {
+    this.#parsedIndex ??= new Map(Object.entries(this.#index).filter(([name]) => isShelfName(name)));
+    return this.#parsedIndex;
   }
 
   get index(): Record<string, number> {

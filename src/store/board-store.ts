@@ -3,6 +3,7 @@ import { type BoardEvent, isBoardEvent } from "../board/events.ts";
 import { evolve } from "../board/evolve.ts";
 import type { World } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
+import { paginate } from "../board/task-table.ts";
 import type { Text } from "../board/text.ts";
 import type { ArchiveRecord, Model } from "./format.ts";
 import { commitAt } from "./history.ts";
@@ -20,6 +21,7 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
   isEvent: isBoardEvent,
   export: exportBoard,
   import: importBoard,
+  paginate: ({ tasks }) => ({ field: "tasks", pages: paginate(tasks as Task[]) }),
   apply(board, { events, actor, at, seq }, offset) {
     return events.flatMap((event, index) => {
       const archived = evolve(board, event, { actor, at, seq, offset, event: index });
@@ -60,8 +62,8 @@ type KeyScope = Pick<Task, "from" | "project" | "key">;
 
 /** A key belongs to its sender and project, so that two agents who think of the same word do not lose a task. */
 export async function findTaskByKey(store: BoardStore, scope: KeyScope): Promise<Task | undefined> {
-  for (const task of store.state.tasks.values()) {
-    if (task.key === scope.key && task.from === scope.from && task.project === scope.project) return task;
+  for (const task of store.state.tasks.withKey(scope.key ?? "")) {
+    if (task.from === scope.from && task.project === scope.project) return task;
   }
   const { shelf, key } = keyAddress(scope);
   const id = (await store.shelf(shelf)).get(key);

@@ -2,6 +2,7 @@ import {
   fstatSync,
   futimesSync,
   lstatSync,
+  lutimesSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -9,42 +10,58 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { systemCodeOf } from "../board/errors.ts";
+import { BridgeError, systemCodeOf } from "../board/errors.ts";
+import type { Page } from "../board/task-table.ts";
 import { HOUR } from "../board/time.ts";
 import { CREATE, READ, sleep, uniqueId, withPlainFile } from "./files.ts";
 import { FORMAT, isPosition, type Position, refuseNewerFormat } from "./format.ts";
+import { fromPieces, type Paging, toPieces } from "./layout.ts";
 
 /** `board.json` or a file of the archive: something that can be rebuilt from the journal. */
 export interface DerivedFile {
   position: Position;
   content: Record<string, unknown>;
+  /** What `content` leaves out of its paged list. */
+  pages: Page[];
   bytes: number;
   /** Something else has written or copied it since we did, so only the journal can vouch for it. */
   isTouched: boolean;
 }
 
 export function readDerived(path: string): DerivedFile | "missing" | "unreadable" {
-  let file: { json: Record<string, unknown>; size: number; mtimeMs: number };
+  let file: ReturnType<typeof parse>;
   try {
-    file = withPlainFile(path, READ, (fd, { size, mtimeMs }) => ({
-      json: { ...JSON.parse(readFileSync(fd, "utf8")) },
-      size,
-      mtimeMs,
-    }));
+    file = withPlainFile(path, READ, (fd, { mtimeMs }) => parse(readFileSync(fd), mtimeMs, path));
   } catch (error) {
     return systemCodeOf(error) === "ENOENT" ? "missing" : "unreadable";
   }
   const { format, position, seal, ...content } = file.json;
   refuseNewerFormat(format, path);
   if (format !== FORMAT || !isPosition(position)) return "unreadable";
-  return { position, content, bytes: file.size, isTouched: seal !== file.mtimeMs };
+  return { position, content, pages: file.pages, bytes: file.bytes, isTouched: seal !== file.mtimeMs };
 }
 
-/** Replaces the file by a rename, and returns its size. Lists get a line for each item, which people can read. */
+function parse(file: Buffer, mtimeMs: number, path: string) {
+  const onDamage = (): Error => {
+    try {
+      lutimesSync(path, new Date(), new Date());
+    } catch {
+      // Without write access, the advice below is all there is.
+    }
+    return new BridgeError("STORE_UNAVAILABLE", `${path} is damaged.`, "Repeat the command, which rebuilds it.");
+  };
+  // Only a file that is still as we wrote it has its pages where it says.
+  const isSealed = file.toString("latin1", 0, 400).includes(`"seal": ${mtimeMs},`);
+  const { json, pages } = isSealed ? fromPieces(file, onDamage) : { json: JSON.parse(file.toString()), pages: [] };
+  return { json: { ...json } as Record<string, unknown>, pages, bytes: file.length, mtimeMs };
+}
+
+/** Replaces the file by a rename, and returns its size. */
 export async function writeDerived(
   path: string,
   position: Position,
   content: Record<string, unknown>,
+  paging?: Paging,
 ): Promise<number> {
   // The file states its own modification time. That shows an edit as a checksum would, without the cost of one.
   // Even seconds survive every file system.
@@ -52,7 +69,7 @@ export async function writeDerived(
   const temporary = `${path}.${uniqueId()}.tmp`;
   try {
     const bytes = withPlainFile(temporary, CREATE, (fd) => {
-      for (const piece of pieces({ format: FORMAT, position, seal, ...content })) writeFileSync(fd, piece);
+      for (const piece of toPieces({ format: FORMAT, position, seal, ...content }, paging)) writeFileSync(fd, piece);
       futimesSync(fd, seal / 1000, seal / 1000);
       return fstatSync(fd).size;
     });
@@ -71,28 +88,6 @@ export function sweep(folder: string): void {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats?.isFile() && Date.now() - stats.mtimeMs > HOUR) rmSync(path, { force: true });
   }
-}
-
-/** In pieces, so that a large board is never in memory a second time as one string. */
-const PIECE_CHARACTERS = 48 * 1024;
-
-function* pieces(json: Record<string, unknown>): Generator<string> {
-  let piece = "";
-  for (const [index, [field, value]] of Object.entries(json).entries()) {
-    piece += `${index === 0 ? "{" : ","}\n ${JSON.stringify(field)}: `;
-    if (!Array.isArray(value) || value.length === 0) {
-      piece += JSON.stringify(value);
-      continue;
-    }
-    for (let item = 0; item < value.length; item++) {
-      piece += `${item === 0 ? "[" : ","}\n  ${JSON.stringify(value[item])}`;
-      if (piece.length < PIECE_CHARACTERS) continue;
-      yield piece;
-      piece = "";
-    }
-    piece += "\n ]";
-  }
-  yield `${piece}\n}\n`;
 }
 
 /** Windows refuses a rename while a reader or a virus scanner has the target open. */

@@ -1,5 +1,7 @@
 import { BridgeError } from "../board/errors.ts";
 import type { Actor } from "../board/task.ts";
+import type { Page } from "../board/task-table.ts";
+import type { Paging } from "./layout.ts";
 
 /** Raise this with any change that an older release could misread, a new kind of event included. */
 export const FORMAT = 1;
@@ -44,7 +46,9 @@ export interface Model<State, Event> {
   apply(state: State, commit: Commit<Event>, offset: number): ArchiveRecord[];
   export(state: State): Record<string, unknown>;
   /** Throws if `json` did not come from `export`. */
-  import(json: Record<string, unknown>): State;
+  import(json: Record<string, unknown>, pages?: Page[]): State;
+  /** Which items of an export need not be parsed by every command. */
+  paginate(json: Record<string, unknown>): Paging;
   /** Makes sure that no id is used again which up to this many unreadable commits may have handed out. */
   skipIds(state: State, lostCommits: number): void;
 }

@@ -99,7 +99,8 @@ export class Replica<State, Event> {
       for (const folder of [dirname(this.snapshotPath), this.#archiveFolder]) sweep(folder);
     }
     const content = { ...this.#model.export(this.state), archive: this.archive.index };
-    this.#snapshot = { position, bytes: await writeDerived(this.snapshotPath, position, content) };
+    const bytes = await writeDerived(this.snapshotPath, position, content, this.#model.paginate(content));
+    this.#snapshot = { position, bytes };
   }
 
   /** Returns whether what it loaded has to be checked against the whole journal. */
@@ -108,8 +109,8 @@ export class Replica<State, Event> {
     this.wasRebuilt = file === "unreadable";
     if (typeof file === "string") return false;
     try {
-      this.state = this.#model.import(file.content);
-      this.archive = this.#newArchive({ ...(file.content.archive as Record<string, number>) });
+      this.state = this.#model.import(file.content, file.pages);
+      this.archive = this.#newArchive((file.content.archive ?? {}) as Record<string, number>);
     } catch {
       this.wasRebuilt = true;
       return false;

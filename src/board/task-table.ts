@@ -1,0 +1,105 @@
+import type { Task } from "./task.ts";
+
+/** Stored tasks that have not been parsed yet, oldest first. */
+export interface Page {
+  count: number;
+  first(): unknown;
+  last(): unknown;
+  /** Whether this stands anywhere in their JSON. */
+  mentions(json: string): boolean;
+  read(): unknown[];
+}
+
+/** All of a task that is the same throughout a page, apart from when its notice was raised. */
+export type Outline = Omit<Task, "id" | "subject" | "body" | "files" | "key" | "createdAt" | "updatedAt" | "attempts">;
+
+/** Fewer than this are parsed in less time than it takes to keep them apart. */
+const MIN_PAGE = 20;
+const MAX_PAGE = 200;
+
+/**
+ * The tasks on the board. A long queue is mostly tasks that differ only in their words, and parsing them would be most
+ * of a command's time. So they stay in their pages, and one of each page answers for the rest, until they are needed.
+ */
+export class TaskTable {
+  readonly #loaded: Map<string, Task>;
+  #pages: Page[];
+
+  constructor(loaded = new Map<string, Task>(), pages: Page[] = []) {
+    this.#loaded = loaded;
+    this.#pages = pages;
+  }
+
+  get(id: string): Task | undefined {
+    const spans = (page: Page) => Number(firstOf(page).id) <= Number(id) && Number(id) <= Number(lastOf(page).id);
+    if (!this.#loaded.has(id)) this.#load((page) => spans(page) && page.mentions(`"id":${JSON.stringify(id)}`));
+    return this.#loaded.get(id);
+  }
+
+  has(id: string): boolean {
+    return this.get(id) !== undefined;
+  }
+
+  set(id: string, task: Task): void {
+    this.get(id);
+    this.#loaded.set(id, task);
+  }
+
+  delete(id: string): void {
+    this.get(id);
+    this.#loaded.delete(id);
+  }
+
+  values(): Task[] {
+    return this.where(() => true).sort((a, b) => Number(a.id) - Number(b.id));
+  }
+
+  /** In no order. The newest of a page is tested for it, so the test may ask for notices after a point, not before. */
+  where(test: (task: Outline) => boolean): Task[] {
+    this.#load((page) => test(lastOf(page)));
+    return Array.from(this.#loaded.values()).filter(test);
+  }
+
+  withKey(key: string): Task[] {
+    this.#load((page) => page.mentions(`"key":${JSON.stringify(key)}`));
+    return Array.from(this.#loaded.values()).filter((task) => task.key === key);
+  }
+
+  /** For counting, and for finding the oldest: each task with how many it stands for. */
+  census(): Map<Task, number> {
+    const census = new Map<Task, number>();
+    this.#loaded.forEach((task) => void census.set(task, 1));
+    for (const page of this.#pages) census.set(firstOf(page), page.count);
+    return census;
+  }
+
+  #load(isWanted: (page: Page) => boolean): void {
+    const wanted = this.#pages.filter(isWanted);
+    if (wanted.length === 0) return;
+    const tasks = wanted.flatMap((page) => page.read() as Task[]);
+    for (const task of tasks) this.#loaded.set(task.id, task);
+    this.#pages = this.#pages.filter((page) => !wanted.includes(page));
+  }
+}
+
+const firstOf = (page: Page) => page.first() as Task;
+const lastOf = (page: Page) => page.last() as Task;
+
+/** Finds, among tasks in the order of their ids, those that nobody has touched and that the rules cannot tell apart. */
+export function paginate(tasks: Task[]): Task[][] {
+  const groups = new Map<string, Task[][]>();
+  for (const task of tasks) {
+    if (task.status !== "pending" || task.thread || task.seenUnclaimedAt) continue;
+    const likeness = likenessOf(task);
+    const pages = groups.get(likeness) ?? [];
+    const page = pages.at(-1);
+    if (page && page.length < MAX_PAGE) page.push(task);
+    else groups.set(likeness, [...pages, [task]]);
+  }
+  return [...groups.values()].flat().filter((page) => page.length >= MIN_PAGE);
+}
+
+function likenessOf({ id, subject, body, files, key, createdAt, updatedAt, attempts, notices, ...rest }: Task): string {
+  // A notice of any other kind came later than the task, and so may be out of order.
+  return JSON.stringify([rest, notices.map(({ seq, at, ...notice }) => (notice.kind === "task" ? notice : seq))]);
+}
