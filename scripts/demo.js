@@ -3,13 +3,15 @@
 import { styleText } from "node:util";
 import { Scratch } from "../test/support/scratch.js";
 
+const paint = (style, text) => (process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text);
+
 const box = new Scratch({ program: process.argv[2] });
 // Both agents are played by this script, so there is nobody to launch.
 box.configure({ wake: { enabled: false } });
 
 function start(name, args) {
   const line = args.map((word) => (/^[\w-]+$/.test(word) ? word : `"${word}"`)).join(" ");
-  console.log(styleText(["bold", name === "claude" ? "yellow" : "cyan"], `\n${name}$ agentbridge ${line}`));
+  console.log(paint(["bold", name === "claude" ? "yellow" : "cyan"], `\n${name}$ agentbridge ${line}`));
   return box.run(args, { env: { AGENTBRIDGE_AGENT: name } });
 }
 
@@ -37,7 +39,7 @@ try {
   const waiting = start("claude", ["wait", "1"]);
   console.log("(blocks until the task needs claude)");
   await play("codex", "question", "--body", "How many tries?");
-  console.log(styleText(["bold", "yellow"], "\nclaude's wait returns:"));
+  console.log(paint(["bold", "yellow"], "\nclaude's wait returns:"));
   await finish(waiting);
   await play("claude", "answer", "--body", "Three, with a growing pause.");
   await play("codex", "review", "--body", "It tries three times now.");

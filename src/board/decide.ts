@@ -79,11 +79,11 @@ function objection(task: Task, { action, reviewer }: Change, situation: Situatio
 export function impliedTask(action: Action, situation: Situation): Task {
   const { board, actor } = situation;
   // A claim takes only the first, which is never one of those that a census leaves out.
-  const candidates = (
+  const tasks =
     action === "claim"
       ? [...board.tasks.census().keys()]
-      : board.tasks.where(({ status }) => isAllowedFrom(action, status))
-  )
+      : board.tasks.where(({ status }) => isAllowedFrom(action, status));
+  const candidates = tasks
     .filter((task) => isAllowedFrom(action, task.status) && mayAct(actor.name, action, task))
     .filter((task) => isVisible(task, situation))
     .sort(byUrgency);
@@ -100,9 +100,12 @@ export function impliedTask(action: Action, situation: Situation): Task {
   throw new BridgeError("AMBIGUOUS", message, "Repeat the command with the task's id.");
 }
 
+/** A run means what it was launched for, before anything older that was sent with `--no-wake`. */
 function readyToClaim(tasks: Task[], situation: Situation): Task[] {
   const run = ownRun(situation);
-  return tasks.filter((task) => isClaimable(task) && suitsRun(task, run, situation.board));
+  const ready = tasks.filter((task) => isClaimable(task) && suitsRun(task, run, situation.board));
+  const inPrompt = ready.filter(({ id }) => run?.items.some(({ task }) => task === id));
+  return inPrompt.length > 0 ? inPrompt : ready;
 }
 
 /** An assignee means the work in its own hands, if it has any. */

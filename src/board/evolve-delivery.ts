@@ -54,24 +54,25 @@ function statusAfterLaunch(outcome: Attempt["outcome"], { hold }: Notice): Deliv
 }
 
 function tellSender(task: Task, kind: "unclaimed" | "undelivered", context: EventContext): void {
-  // The person has had a notification about it already, and a sender who is the one out of reach cannot be told.
-  const isPointless =
-    task.from === HUMAN || task.notices.some(({ to, status }) => to === task.from && status === "failed");
-  if (kind === "undelivered" && isPointless) return;
-  raise(task, { kind, to: task.from, session: task.fromSession }, context);
+  const isOutOfReach = task.notices.some(({ to, status }) => to === task.from && status === "failed");
+  if (kind === "undelivered" && isOutOfReach) return;
+  const notice = raise(task, { kind, to: task.from, session: task.fromSession }, context);
+  // The failure itself raises a notification, and the person needs no second one.
+  if (kind === "undelivered" && task.from === HUMAN) notice.alerted = true;
 }
 
 export function findNotice(task: Task, { seq, to }: NoticeRef): Notice | undefined {
   return task.notices.find((notice) => notice.seq === seq && notice.to === to);
 }
 
-export function raise(task: Task, draft: Omit<Notice, "seq" | "at">, { seq, at }: EventContext): void {
+export function raise(task: Task, draft: Omit<Notice, "seq" | "at">, { seq, at }: EventContext): Notice {
   const { kind, to, entry, session, wake, chain } = draft;
   const notice: Notice = { kind, to, seq, at, entry, session };
   if (wake && callsToAct(kind)) Object.assign(notice, { wake, chain });
   const isReplaced = (other: Notice) => other.to === to && (other.kind === kind || other.seq === seq);
   task.notices = [...task.notices.filter((other) => !isReplaced(other)), notice];
   if (handsOverWork(kind)) task.delivery = "queued";
+  return notice;
 }
 
 export function acknowledge(task: Task, notice: Notice, { actor, at }: EventContext): void {

@@ -2,7 +2,7 @@ import type { Board } from "./board.ts";
 import type { EventContext, TaskChanged, TaskSent } from "./events.ts";
 import { acknowledge, addAttempt, raise } from "./evolve-delivery.ts";
 import { nameInRole } from "./lifecycle.ts";
-import { actorKey, type Notice, type NoticeKind, type Task } from "./task.ts";
+import { actorKey, lastReport, type Notice, type NoticeKind, type Task } from "./task.ts";
 import { keepText } from "./text.ts";
 
 export function createTask(board: Board, event: TaskSent, context: EventContext): void {
@@ -85,7 +85,7 @@ function closeNotices(task: Task, { action }: TaskChanged, context: EventContext
 function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void {
   const previous = task.status;
   task.status = event.status;
-  if (event.files) task.changedFiles = event.files;
+  if (event.files) task.changedFiles = [...new Set([...(task.changedFiles ?? []), ...event.files])];
 
   const { holder } = task;
   if (holder && actorKey(holder) !== actorKey(actor) && ENDS_A_CLAIM.has(event.action)) {
@@ -156,7 +156,7 @@ const ENDS_A_CLAIM: ReadonlySet<TaskChanged["action"]> = new Set([
 ]);
 
 function complete(task: Task): void {
-  task.result = task.thread?.findLast(({ kind }) => kind === "result" || kind === "review")?.body ?? "";
+  task.result = lastReport(task)?.body ?? "";
   task.holder = undefined;
 }
 

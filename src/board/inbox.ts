@@ -33,7 +33,9 @@ export function viewInbox(situation: Situation, limit: number): InboxView {
     return { census, items: inboxOf(situation, [...census.keys(), ...unread.values()]) };
   };
   let { census, items } = look();
-  const standIns = items.slice(0, limit).filter(({ task }) => census.get(task) !== 1 && tasks.has(task.id));
+  // A task that is shown may stand for others that should be. Getting it brings those out.
+  const standIns = items.slice(0, limit).filter(({ task }) => (census.get(task) ?? 1) > 1);
+  for (const { task } of standIns) tasks.get(task.id);
   if (standIns.length > 0) ({ census, items } = look());
 
   const view = { shown: items.slice(0, limit), total: 0, working: 0, urgent: 0 };

@@ -104,6 +104,6 @@ export function slug(title: string): string | undefined {
 export function didYouMean(input: string, known: string[]): string {
   if (known.length === 0) return "";
   const nearest = known.find((word) => word.length > 2 && input.startsWith(word)) ?? closest(input, known);
-  const isNear = input.startsWith(nearest) || distance(input, nearest) <= Math.max(2, nearest.length / 2);
+  const isNear = input.startsWith(nearest) || distance(input, nearest) <= Math.max(2, nearest.length / 3);
   return isNear ? ` Did you mean ${nearest}?` : "";
 }

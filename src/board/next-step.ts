@@ -11,7 +11,9 @@ export function nextStep(task: Task, situation: Situation): string | undefined {
     case "pending":
     case "changes_requested": {
       const isOwnOffer = task.to === null && task.from === name;
-      return mayAct(name, "claim", task) && !isOwnOffer ? `agentbridge claim ${id}` : undefined;
+      if (mayAct(name, "claim", task) && !isOwnOffer) return `agentbridge claim ${id}`;
+      const isStuck = task.delivery === "failed" && mayAct(name, "reassign", task);
+      return isStuck ? `agentbridge reassign ${id} --to NAME` : undefined;
     }
     case "working":
       if (holds(task, situation)) return `agentbridge done ${id} --result "…"`;

@@ -161,6 +161,12 @@ export function isClaimable(task: Pick<Task, "status">): boolean {
   return task.status === "pending" || task.status === "changes_requested";
 }
 
+/** What the assignee last said of its work. Handing it in again without a word keeps the earlier text. */
+export function lastReport({ thread = [] }: Task): ThreadEntry | undefined {
+  const reports = thread.filter(({ kind }) => kind === "result" || kind === "review");
+  return reports.findLast(({ body }) => body !== "") ?? reports.at(-1);
+}
+
 export function callsToAct(kind: NoticeKind): boolean {
   return CALLS.has(kind);
 }

@@ -1,5 +1,5 @@
 import type { Reason } from "./inbox.ts";
-import type { Notice, Task, ThreadEntry } from "./task.ts";
+import { lastReport, type Notice, type Task, type ThreadEntry } from "./task.ts";
 import { quoted, startOf } from "./text.ts";
 
 /** One line that says why a task needs a look. Its author's words are always quoted and attributed. */
@@ -18,7 +18,7 @@ export function title(task: Task, reason: Reason, entry: ThreadEntry | undefined
 
 /** The part of the thread that an item is about. */
 export function entryFor(task: Task, reason: Reason, notice?: Notice): ThreadEntry | undefined {
-  if (reason === "result") return task.thread?.findLast(({ kind }) => kind === "result" || kind === "review");
+  if (reason === "result") return lastReport(task);
   if (notice) return reason === "task" ? undefined : task.thread?.[notice.entry ?? -1];
   const kinds = reason === "changes" ? ["changes", "reopen"] : [reason];
   return task.thread?.findLast(({ kind }) => kinds.includes(kind));

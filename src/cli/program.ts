@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "commander";
+import { badInput } from "../board/input.ts";
 import { commandIn } from "./argv.ts";
 import type { CommandSpec, GlobalOptions } from "./command.ts";
 import { HOST_COMMANDS } from "./commands/hosts.ts";
@@ -57,6 +58,7 @@ export function parse(argv: string[]): Parsed | string {
     withGlobalOptions(command)
       .addHelpText("after", () => examples(spec.examples))
       .action(() => {
+        refuseSwallowedFlag(command, argv);
         parsed = { spec, args: command.processedArgs, options: { ...program.opts(), ...command.opts() } };
       });
   }
@@ -68,6 +70,16 @@ export function parse(argv: string[]): Parsed | string {
     if (!(error instanceof CommanderError && (error.exitCode === 0 || isHelp(error)))) throw error;
   }
   return parsed ?? text.trimEnd();
+}
+
+/** An empty shell variable turns `--body $TEXT --no-wake` into a body of "--no-wake", and an agent is launched. */
+function refuseSwallowedFlag({ options }: Command, argv: string[]): void {
+  const flag = argv[argv.indexOf("--no-wake") - 1];
+  if (!options.some(({ long, required }) => required && long === flag)) return;
+  throw badInput(
+    `${flag} has no value before --no-wake.`,
+    `Give it one, or write ${flag}=--no-wake if that is the text.`,
+  );
 }
 
 function withGlobalOptions(command: Command): Command {

@@ -6,6 +6,7 @@ import { checkName, didYouMean } from "../board/input.ts";
 import type { Decision, Situation } from "../board/situation.ts";
 import { SYSTEM } from "../board/task.ts";
 import { nudge } from "../delivery/nudge.ts";
+import { HOSTS } from "../hosts/registry.ts";
 import type { Surroundings } from "../runs/permit.ts";
 import { cautiousConfig, loadConfig } from "../settings/config.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
@@ -91,7 +92,14 @@ export async function act<D extends Decision>(
       isNew: isStranger(actor.name, bridge),
     };
   });
-  if (isNew) bridge.warn(`${actor.name} is a new name, and has joined the team.`);
+  if (isNew) {
+    // Not the whole team, whose names may well be worker-1 and worker-2.
+    const hint = didYouMean(
+      actor.name,
+      HOSTS.map(({ name }) => name),
+    );
+    bridge.warn(`${actor.name} is a new name, and has joined the team.${hint}`);
+  }
   return decision;
 }
 

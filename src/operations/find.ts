@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { BridgeError } from "../board/errors.ts";
 import { checkId } from "../board/input.ts";
 import { isVisible, type Situation } from "../board/situation.ts";
@@ -11,10 +12,13 @@ export async function requireTask(bridge: Bridge, input: string, situation: Situ
   const task = await findTask(bridge.store, id);
   if (!task) throw noSuchTask(id);
   if (isVisible(task, situation)) return task;
+  const hasMoved = !existsSync(situation.board.projects.get(task.project ?? "")?.root ?? ".");
   throw new BridgeError(
     "NOT_FOUND",
     `There is no task ${id} in ${situation.project}. It belongs to the project ${task.project}.`,
-    `Repeat the command in that project's folder, or with --project ${task.project}.`,
+    hasMoved
+      ? `That project's folder is gone. If it was moved here, run \`agentbridge project init ${task.project}\`.`
+      : `Repeat the command in that project's folder, or with --project ${task.project}.`,
   );
 }
 

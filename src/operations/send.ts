@@ -44,6 +44,10 @@ export async function send(bridge: Bridge, request: SendRequest): Promise<Sent> 
     wake: request.wake || undefined,
   };
 
+  if (details.requiredReviewer === details.to) {
+    bridge.warn(`${details.to} is both the assignee and the reviewer, and so may approve its own work.`);
+  }
+
   const find = taskFinder(bridge.store);
   for (const id of details.after ?? []) if (!(await find(id))) throw noSuchTask(id);
 

@@ -75,3 +75,11 @@ test("a reader that goes away causes no stack trace", async ({ box }) => {
     expect(await child.ended).toMatchObject({ code: 0, stderr: "" });
   }
 });
+
+test("an option whose value is missing does not swallow the flag after it", async ({ box }) => {
+  expect(await box.run("send --to codex --subject S --body --no-wake")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--body=--no-wake"),
+  });
+  expect(await box.json("send --subject S --body=--no-wake")).toMatchObject({ id: "1", body: "--no-wake" });
+});

@@ -76,3 +76,21 @@ test("lists of files and ids may use spaces or commas, and are stored with the s
   const task = await box.json("send --subject C --files x.ts,y.ts a,b.txt --files z.ts --after 1,#2 --skill sql");
   expect(task).toMatchObject({ files: ["x.ts", "y.ts", "a,b.txt", "z.ts"], after: ["1", "2"], skill: "sql" });
 });
+
+test("work that is handed in again keeps its earlier files, and its earlier text if it has no new one", async ({
+  box,
+}) => {
+  await box.json("send --as claude --to codex --reviewer claude --subject Retry");
+  for (const report of ["done --result Retried --files a.ts", "done --files b.ts a.ts"]) {
+    await box.json("claim --as codex");
+    await box.json(`--as codex ${report}`);
+    await box.json(`review --as claude --verdict ${report.includes("Retried") ? "changes" : "approve"}`);
+  }
+  expect(await box.json("show 1")).toMatchObject({ result: "Retried", changedFiles: ["a.ts", "b.ts"] });
+});
+
+test("a likely mistake in a name is pointed out", async ({ box }) => {
+  expect((await box.run("inbox --as codxe")).stderr).toContain("has joined the team. Did you mean codex?");
+  expect((await box.run("inbox --as carol")).stderr).not.toContain("Did you mean");
+  expect((await box.run("send --to codex --reviewer codex --subject S")).stderr).toContain("approve its own work");
+});

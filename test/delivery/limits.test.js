@@ -52,12 +52,21 @@ test("a program that exits 0 and does nothing is launched three times, and never
   expect([team.launches.length, team.notifications.length]).toEqual([3, 1]);
 });
 
+test("a run's claim without an id takes the task that it was launched for", async ({ team }) => {
+  team.agent("worker", [FINISH]);
+  await team.send("worker", ["--no-wake"]);
+  await team.send("worker");
+  await team.settled();
+  expect([(await team.task("1")).status, (await team.task("2")).status]).toEqual(["pending", "completed"]);
+});
+
 test("reassigning a task whose delivery failed tries again", async ({ box, team }) => {
   team.configure({ wake: { launchesPerItem: 1 } });
   team.agent("worker", [[], FINISH]);
   await team.send("worker");
   await team.settled();
   expect((await team.task()).delivery.status).toBe("failed");
+  expect((await box.run("inbox")).stdout).toMatch(/not be delivered to worker\nNext: agentbridge reassign 1/);
   await box.json("reassign 1 --to worker");
   await team.settled();
   expect((await team.task()).status).toBe("completed");

@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import which from "which";
@@ -45,6 +45,15 @@ test("project init makes a plain folder a project, with its subfolders", async (
     { name: "shop", current: true },
   ]);
   expect((await box.run("board --project my-note")).stderr).toContain("Did you mean my-notes?");
+});
+
+test("a repository that was renamed gets its tasks back", async ({ box }) => {
+  await box.json("send --subject S");
+  const cwd = join(box.root, "store");
+  renameSync(box.project, cwd);
+  expect((await box.run("show 1", { cwd })).stderr).toContain("agentbridge project init shop");
+  await box.json("project init shop", { cwd });
+  expect(await subjects(box, cwd)).toEqual(["S"]);
 });
 
 test("a sender follows a task that it sent to another project", async ({ box }) => {

@@ -41,7 +41,10 @@ test("a host that is not logged in says so in the failed delivery", async ({ tea
   await team.send("claude");
   await team.settled();
   const { delivery } = await team.task();
-  expect(delivery).toMatchObject({ status: "failed", waiting: [{ reason: expect.stringContaining("Not logged in") }] });
+  expect(delivery).toMatchObject({
+    status: "failed",
+    waiting: [{ reason: expect.stringContaining("Not logged in") }, { kind: "undelivered", to: "human" }],
+  });
 });
 
 test("denied calls go into the thread", async ({ team }) => {

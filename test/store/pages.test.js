@@ -1,0 +1,58 @@
+import { cpSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { send } from "../../src/operations/send.ts";
+import { snapshotOf } from "../support/data-folder.js";
+import { test } from "../support/fixtures.js";
+import { openBoard } from "../support/in-process.js";
+
+const KINDS = [{ to: "codex" }, { to: "gemini" }, { to: "codex", priority: "urgent" }, {}, { to: "codex" }];
+
+async function fillQueue(box) {
+  const board = openBoard(box);
+  for (let index = 1; index <= 150; index++) {
+    await board.call("claude", send, { subject: `任务 ${index}`, key: `k${index}`, ...KINDS[index % KINDS.length] });
+  }
+  rmSync(join(box.data, "board.json"));
+  await box.json("status --oneliner");
+  expect(snapshotOf(box).pages).toHaveLength(4);
+}
+
+test("a board with pages gives the same answers as one that is parsed whole", async ({ box }) => {
+  await fillQueue(box);
+  const whole = { env: { AGENTBRIDGE_HOME: join(box.root, "whole") } };
+  cpSync(box.data, whole.env.AGENTBRIDGE_HOME, { recursive: true });
+  const withoutTimes = (text) => text.replace(/\d{4}-[\d-]+T[\d:.]+Z/g, "");
+  const expectSame = async (ask) => {
+    rmSync(join(whole.env.AGENTBRIDGE_HOME, "board.json"));
+    expect(withoutTimes(await ask({}))).toBe(withoutTimes(await ask(whole)));
+  };
+
+  for (const args of [
+    "status --oneliner --as codex",
+    "claim --as codex",
+    "claim 149 --as codex",
+    "send --as claude --subject Again --key k76",
+    "status --as gemini",
+    "inbox --as codex --limit 35",
+    "cancel 141 --as claude",
+    "claim --as pi",
+    "board",
+    "agents",
+  ]) {
+    await expectSame(async (options) => JSON.stringify(await box.json(args, options)));
+  }
+  await expectSame(async (options) => (await box.hook("codex", "UserPromptSubmit", "x1", options)).text);
+  expect(await box.json("status --oneliner --as codex")).toMatchObject({ open: 149, urgent: 29, working: 2 });
+});
+
+test("a page that was spoilt without changing the file's time is reported once, then rebuilt", async ({ box }) => {
+  await fillQueue(box);
+  const path = join(box.data, "board.json");
+  const { mtime } = statSync(path);
+  writeFileSync(path, box.read("board.json").replace('"任务 76"', '"任务 76 '));
+  utimesSync(path, mtime, mtime);
+
+  expect(await box.run("show 76")).toMatchObject({ code: 1, stderr: expect.stringContaining("Repeat the command") });
+  expect(await box.json("show 76")).toMatchObject({ subject: "任务 76" });
+});
