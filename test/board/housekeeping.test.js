@@ -26,7 +26,7 @@ test("a task is archived 7 days after it closed, and is still found by show, its
   expect(await box.json("show 1")).toMatchObject({ status: "completed", body, result: "fixed" });
   expect(await box.json(`${SEND} --key k`)).toMatchObject({ id: "1", status: "completed" });
   expect(await box.json("reopen 1 --as claude --no-wake")).toMatchObject({ status: "changes_requested", body });
-  expect(onBoard(box)).toEqual(["2", "1"]);
+  expect(onBoard(box)).toEqual(["1", "2"]);
   expect((await box.json("board --all")).total).toBe(2);
 });
 
