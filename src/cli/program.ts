@@ -2,16 +2,19 @@ import { Command, CommanderError } from "commander";
 import { badInput } from "../board/input.ts";
 import { commandIn } from "./argv.ts";
 import type { CommandSpec, GlobalOptions } from "./command.ts";
+import { CARE_COMMANDS } from "./commands/care.ts";
 import { HOST_COMMANDS } from "./commands/hosts.ts";
 import { ASSIGNEE_COMMANDS, SENDER_COMMANDS } from "./commands/lifecycle.ts";
 import { READING_COMMANDS } from "./commands/reading.ts";
+import { SETUP_COMMANDS } from "./commands/setup.ts";
 import { TEAM_COMMANDS } from "./commands/team.ts";
 
 const GROUPS: Record<string, CommandSpec[]> = {
   "Handing out work:": SENDER_COMMANDS,
   "Doing work:": ASSIGNEE_COMMANDS,
   "Reading:": READING_COMMANDS,
-  "Team and care:": TEAM_COMMANDS,
+  "Team:": TEAM_COMMANDS,
+  "Installing and checking:": [...SETUP_COMMANDS, ...CARE_COMMANDS],
   "For hosts:": HOST_COMMANDS,
 };
 

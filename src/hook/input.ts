@@ -5,8 +5,14 @@ const MAX_BYTES = 64 * 1024 * 1024;
 
 /** The JSON object on stdin, or an empty one. It does not wait for stdin to close, which some hosts never do. */
 export function readHookInput(): Promise<Record<string, unknown>> {
+  // The gate has read the start, and often that is all of it.
+  const start = process.env.AGENTBRIDGE_HOOK_INPUT ?? "";
+  delete process.env.AGENTBRIDGE_HOOK_INPUT;
+  const whole = objectIn(start);
+  if (whole) return Promise.resolve(whole);
+
   const { stdin } = process;
-  const chunks: Buffer[] = [];
+  const chunks: Buffer[] = [Buffer.from(start)];
   let bytes = 0;
   return new Promise((resolve) => {
     const finish = (input: Record<string, unknown> = {}) => {
@@ -25,11 +31,17 @@ export function readHookInput(): Promise<Record<string, unknown>> {
       bytes += chunk.length;
       if (bytes > MAX_BYTES) return finish();
       if (!/}\s*$/.test(chunk.toString("latin1", Math.max(0, chunk.length - 64)))) return;
-      try {
-        finish(JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))));
-      } catch {
-        // That brace did not close the object.
-      }
+      const input = objectIn(new TextDecoder().decode(Buffer.concat(chunks)));
+      if (input) finish(input);
     });
   });
+}
+
+function objectIn(json: string): Record<string, unknown> | undefined {
+  try {
+    return json.trimEnd().endsWith("}") ? JSON.parse(json) : undefined;
+  } catch {
+    // That brace did not close the object.
+    return undefined;
+  }
 }

@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { toBridgeError } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
+import { MOMENTS } from "../hosts/host.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import { connect, visit } from "../operations/bridge.ts";
 import { checkIn } from "../operations/check-in.ts";
@@ -31,7 +32,12 @@ async function checkInFor(args: string[]): Promise<void> {
     const names = HOSTS.filter(({ hook }) => hook).map(({ name }) => `\`agentbridge hook ${name}\``);
     throw badInput("The hook needs the name of a host that it supports.", `Use ${names.join(" or ")}.`);
   }
-  const call = host.hook.parse(await readHookInput());
+  const input = await readHookInput();
+  if (host.hook.isBorrowed?.(input, process.env)) return;
+  const call = host.hook.parse(
+    input,
+    MOMENTS.find((moment) => moment === positionals[2]),
+  );
   if (!call)
     throw badInput(
       `Standard input was not a hook call from ${host.name}.`,
@@ -54,6 +60,10 @@ async function checkInFor(args: string[]): Promise<void> {
   } as const;
   await visit(connection, request, async (bridge) => {
     const news = await checkIn(bridge, call, fitting);
-    if (news) await print(1, jsonText(reply(call, newsText(news, bridge))));
+    if (!news) return;
+    const { stdout, stderr, exitCode } = reply(call, { text: newsText(news, bridge) });
+    if (stdout) await print(1, jsonText(stdout));
+    if (stderr) await print(2, stderr);
+    process.exitCode = exitCode;
   });
 }

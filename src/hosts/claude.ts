@@ -1,6 +1,7 @@
 import type { Level } from "../board/task.ts";
+import { claudeWiring } from "./claude-wiring.ts";
 import { addedContext, parseHookInput } from "./hook-format.ts";
-import { type Host, type RunReport, textAt } from "./host.ts";
+import { type Env, type Host, type RunReport, textAt } from "./host.ts";
 
 /**
  * No shell, since it would run every command that the user's own rules allow. The flags that ignore those rules also
@@ -34,8 +35,14 @@ export const claude: Host = {
   ],
   client: /^claude-code$/,
   settings: { folder: ".claude", variable: "CLAUDE_CONFIG_DIR" },
-  // At a stop, added context continues the turn without the "stop hook problem" notice that a block shows the user.
-  hook: { parse: parseHookInput, reply: addedContext },
+  hook: {
+    parse: parseHookInput,
+    isBorrowed,
+    // At a stop, added context continues the turn without the "stop hook problem" notice that a block shows the user.
+    reply: (call, news) => (call.moment === "wake" ? { stderr: news.text, exitCode: 2 } : addedContext(call, news)),
+  },
+  waker: { kind: "bell", title: "FileChanged hook" },
+  wiring: claudeWiring,
   launcher: {
     program: "claude",
     args: ({ level, model, resume, server, commands }) => [
@@ -49,6 +56,16 @@ export const claude: Host = {
     read,
   },
 };
+
+/** Grok, Cursor, ZCode and Devin load Claude Code's hook settings, and imitate its variables. */
+function isBorrowed(input: Record<string, unknown>, env: Env): boolean {
+  const session = textAt(input, "session_id");
+  // A real Claude Code started from one of them inherits their variables, but sets these two for itself.
+  const isGenuine = Boolean(env.CLAUDECODE) && env.CLAUDE_CODE_SESSION_ID === session;
+  if ("cursor_version" in input || "hookEventName" in input || (session && env.ZCODE_SESSION_ID === session))
+    return true;
+  return !isGenuine && Boolean(env.GROK_HOOK_EVENT || env.ZCODE_SESSION_ID || env.DEVIN_PROJECT_DIR);
+}
 
 function read(event: Record<string, unknown>): RunReport {
   if (event.type === "system" && event.subtype === "init") return { conversation: textAt(event, "session_id") };

@@ -1,5 +1,10 @@
-import { addedContext, parseHookInput } from "./hook-format.ts";
+import { codexWiring } from "./codex-wiring.ts";
+import { contextOrBlock, parseHookInput } from "./hook-format.ts";
 import { type Host, type LaunchRequest, type RunReport, textAt } from "./host.ts";
+
+/** It arrives in the user's voice, so it holds nothing from the board. The hook at that prompt adds the items. */
+const NUDGE =
+  "Something waits for you on the agentbridge board. If it is not listed here, check the agentbridge inbox.";
 
 const SERVER_SETTINGS = {
   default_tools_approval_mode: "approve",
@@ -17,11 +22,14 @@ export const codex: Host = {
   client: /^codex-mcp-client$/,
   mcpSessionKey: "threadId",
   settings: { folder: ".codex", variable: "CODEX_HOME" },
-  hook: {
-    parse: parseHookInput,
-    // Codex ignores added context at a stop.
-    reply: (call, text) => (call.moment === "stop" ? { decision: "block", reason: text } : addedContext(call, text)),
+  hook: { parse: parseHookInput, reply: contextOrBlock },
+  waker: {
+    kind: "command",
+    title: "codex queue",
+    caveat: "An open Codex can be reached only once its hooks are trusted (/hooks) and it has had one prompt.",
+    args: (session) => ["queue", "--thread", session, "--message", NUDGE],
   },
+  wiring: codexWiring,
   launcher: {
     program: "codex",
     args: (request) => [

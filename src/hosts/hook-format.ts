@@ -1,32 +1,47 @@
-import { type HookCall, textAt } from "./host.ts";
+import { type HookCall, type HookReply, type Moment, textAt } from "./host.ts";
 
-const MOMENTS = new Map<string, HookCall["moment"]>([
+const MOMENTS = new Map<string, Moment>([
   ["SessionStart", "start"],
   ["UserPromptSubmit", "prompt"],
+  ["PreToolUse", "before-tool"],
   ["PostToolUse", "tool"],
+  ["PostToolUseFailure", "tool"],
   ["Stop", "stop"],
+  ["StopFailure", "stop"],
+  ["Interrupt", "stop"],
+  ["FileChanged", "wake"],
   ["SessionEnd", "end"],
 ]);
 
-/** Reads the hook input that Claude Code defined and Codex shares. */
+/** Reads the hook input that Claude Code defined, and that Codex, our plugins and others share. */
 export function parseHookInput(input: Record<string, unknown>): HookCall | undefined {
   const event = textAt(input, "hook_event_name");
   const session = textAt(input, "session_id");
   if (!event || !session) return undefined;
   // `/clear` and `/resume` end the conversation, but the window goes on.
   const isWindowKept = input.reason === "clear" || input.reason === "resume";
+  const moment = event === "SessionEnd" && isWindowKept ? "other" : (MOMENTS.get(event) ?? "other");
+  // A turn that has failed or was interrupted cannot be continued.
+  const isStopFinal = event !== "Stop" || input.stop_hook_active === true;
   return {
     event,
-    moment: event === "SessionEnd" && isWindowKept ? "other" : (MOMENTS.get(event) ?? "other"),
+    moment,
     session,
     cwd: textAt(input, "cwd"),
     isNewWindow: input.source === "startup",
     isContextNew: input.source === "clear" || input.source === "compact" || event === "PostCompact",
-    isMuted: textAt(input, "agent_id") !== undefined || (event === "Stop" && input.stop_hook_active === true),
+    isMuted: textAt(input, "agent_id") !== undefined || (moment === "stop" && isStopFinal),
   };
 }
 
 /** Codex drops the whole reply if it has any other top-level key. */
-export function addedContext({ event }: HookCall, text: string): unknown {
-  return { hookSpecificOutput: { hookEventName: event, additionalContext: text } };
+export function addedContext({ event }: HookCall, { text, bell }: { text?: string; bell?: string }): HookReply {
+  return {
+    stdout: { hookSpecificOutput: { hookEventName: event, additionalContext: text, watchPaths: bell && [bell] } },
+  };
+}
+
+/** For a host that ignores added context at a stop. */
+export function contextOrBlock(call: HookCall, news: { text?: string }): HookReply {
+  return call.moment === "stop" ? { stdout: { decision: "block", reason: news.text } } : addedContext(call, news);
 }

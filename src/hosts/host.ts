@@ -1,6 +1,7 @@
 import type { Level } from "../board/task.ts";
+import type { Wiring } from "./wiring.ts";
 
-type Env = Record<string, string | undefined>;
+export type Env = Record<string, string | undefined>;
 
 /** All that we know of one program that hosts an agent. */
 export interface Host {
@@ -20,28 +21,56 @@ export interface Host {
   /** Where it keeps the user's settings: the folder under the home folder, and the variable that moves it. */
   settings?: { folder: string; variable?: string };
   hook?: HookDialect;
+  /** How a session that sits idle is woken. */
+  waker?: Waker;
+  wiring?: Wiring;
   launcher?: Launcher;
 }
+
+/** When in a session a hook runs. At `wake`, the session's bell has rung. */
+export const MOMENTS = ["start", "prompt", "before-tool", "tool", "stop", "wake", "end"] as const;
+export type Moment = (typeof MOMENTS)[number];
 
 export interface HookCall {
   /** The host's own name for the event. */
   event: string;
-  moment: "start" | "prompt" | "tool" | "stop" | "end" | "other";
+  moment: Moment | "other";
   session: string;
   cwd?: string;
   /** A new process, and so not the continuation of a window that had the same process id. */
   isNewWindow: boolean;
   /** The model has lost what it was told before. */
   isContextNew: boolean;
-  /** Nothing may be printed: a subagent would get it, or a stop that was already held back once would loop. */
+  /** Nothing may be printed: the model would not get it, a subagent would, or a stop would be held back twice. */
   isMuted: boolean;
 }
 
 export interface HookDialect {
-  /** Undefined if the input is not one of this host's hook calls. */
-  parse(input: Record<string, unknown>): HookCall | undefined;
-  reply(call: HookCall, text: string): unknown;
+  /** Undefined if the input is not one of this host's hook calls. `moment` is what the hook line says, if it does. */
+  parse(input: Record<string, unknown>, moment: Moment | undefined): HookCall | undefined;
+  /** Whether another host is running this one's hooks. */
+  isBorrowed?(input: Record<string, unknown>, env: Env): boolean;
+  /** Asked only when there is `text` for the model, or, as a session starts, a `bell` file for the host to watch. */
+  reply(call: HookCall, news: { text?: string; bell?: string }): HookReply;
 }
+
+export interface HookReply {
+  /** Printed as JSON. */
+  stdout?: unknown;
+  stderr?: string;
+  exitCode?: number;
+}
+
+export type Waker = {
+  /** A few words for the person. */
+  title: string;
+  /** What must be so before it works. */
+  caveat?: string;
+} & (
+  | { kind: "bell" }
+  /** Runs the host's program. `session` is always a UUID. */
+  | { kind: "command"; args(session: string): string[] }
+);
 
 export interface LaunchRequest {
   level: Level;

@@ -1,0 +1,55 @@
+# The first step of every hook: sh gate.sh HOST MOMENT, with the host's JSON on stdin. Hooks run at each tool call, so
+# with nothing new this notes the sign of life and ends before Node starts. src/store/flags.ts keeps the files it tests.
+# The data folder is untrusted: nothing here creates a file in it, writes to one, or touches one through a symlink.
+
+host=$1
+moment=$2
+sessions=${AGENTBRIDGE_HOME:-$HOME/.agentbridge}/sessions
+
+# One read, as some hosts never close stdin. The session's id comes early, and Node reads the rest if it is needed.
+input=$(command -p dd bs=4096 count=1 2>/dev/null)
+
+is_quiet() {
+  case $moment in
+    prompt | tool) state=turn ;;
+    before-tool) state=tool ;;
+    stop) state=idle ;;
+    *) return 1 ;;
+  esac
+
+  for key in session_id sessionId conversation_id conversationId ''; do
+    case $input in *\"$key\":*) break ;; esac
+  done
+  [ -n "$key" ] || return 1
+  id=${input#*\"$key\":}
+  id=${id#*\"}
+  id=${id%%\"*}
+  case $id in '' | .* | *[!A-Za-z0-9._-]*) return 1 ;; esac
+
+  flag=$sessions/$id.quiet
+  [ -f "$flag" ] && [ ! -L "$flag" ] && [ ! -L "$sessions" ] || return 1
+  read -r session real_host folder <"$flag" || return 1
+  case $session$real_host in '' | .* | *[!A-Za-z0-9._%-]*) return 1 ;; esac
+  # In another folder, another project's tasks may wait.
+  case $input in *"$folder"*) ;; *) return 1 ;; esac
+
+  sign=$sessions/$session.$state
+  fired=$sessions/$real_host.$moment.fired
+  [ -f "$sign" ] && [ -f "$fired" ] && command -p touch -c -h -- "$sign" "$fired" || return 1
+  # This file's time is when the outbox next needs attention, and the sign's time is now.
+  [ ! -e "$sessions/due" ] || [ "$sessions/due" -nt "$sign" ]
+}
+
+if is_quiet 2>/dev/null; then
+  # A host that is still writing a long tool result must not meet a closed pipe.
+  if [ "${#input}" -gt 1000 ]; then
+    exec 3<&0
+    command -p cat <&3 >/dev/null 2>&1 &
+  fi
+  exit 0
+fi
+
+AGENTBRIDGE_HOOK_INPUT=$input "${agentbridge_program:-agentbridge}" hook "$host" "$moment"
+# Exit code 2 wakes an idle Claude Code. At any other moment it would swallow the user's prompt.
+[ "$?" = 2 ] && [ "$moment" = wake ] && exit 2
+exit 0

@@ -1,0 +1,59 @@
+import type { Env, Moment } from "./host.ts";
+
+/** The machine and the scope that a host is wired for. */
+export interface Place {
+  home: string;
+  env: Env;
+  platform: NodeJS.Platform;
+  /** The project's folder, for `--scope project`. Absent for the user's own settings. */
+  project?: string;
+}
+
+/** What setup offers a host. All of it stays the same across upgrades. */
+export interface Kit extends Place {
+  /** The hook for one moment: as a line for the host's shell, and for a host that uses none. */
+  hook(moment: Moment): { line: string; command: string; args: string[] };
+  /** How the host starts our MCP server. */
+  server: { command: string; args: string[] };
+  /** The board's own shell commands, such as `agentbridge send`, and MCP tools, such as `bridge_send`. */
+  allow: { commands: string[]; tools: string[] };
+  dataFolder: string;
+  /** The text of a file in our package, such as `templates/AGENTS.md`. */
+  template(path: string): string;
+}
+
+export type Purpose = "hooks" | "mcp" | "allow" | "sandbox" | "instructions" | "skill";
+
+/** One entry of ours in a host's settings. Setup adds it, and uninstall takes exactly that away. */
+export type Edit = { purpose: Purpose; file: string } & (
+  | { kind: "file"; text: string }
+  /** Text between our markers, in a Markdown file that is the user's. */
+  | { kind: "block"; text: string }
+  /** The value under a key. */
+  | { kind: "value"; format: Format; path: string[]; value: unknown }
+  /** One item of a list, which may hold the user's too. */
+  | { kind: "item"; format: Format; path: string[]; value: unknown }
+);
+
+export type Format = "json" | "toml" | "yaml";
+
+/** How setup finds a host and connects it, and how doctor checks it. */
+export interface Wiring {
+  title: string;
+  /** Any of these on PATH means that it is installed. */
+  programs: string[];
+  /** So does any of these folders, for an app that puts nothing on PATH. */
+  folders?(place: Place): string[];
+  /** The version that it was run with. Absent where all this comes from its documents. */
+  testedWith?: string;
+  /** The moments at which its hooks are wired. */
+  moments: Moment[];
+  /** Empty where the host has no settings at that scope. */
+  edits(kit: Kit): Edit[];
+  /** What is left for the user to do after setup. */
+  afterwards?: string;
+  /** Arguments with which the program exits with 0 only if it is logged in, and the command that logs in. */
+  login?: { args: string[]; fix: string };
+  /** Arguments for one small call to its model. The prompt goes to stdin, or replaces `{{prompt}}`. */
+  probe?: string[];
+}
