@@ -1,0 +1,76 @@
+// What install.sh and install.ps1 do once they have found Node. Nothing is installed yet, so it uses no library.
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { buildPackage } from "./package.js";
+import { BIN, PREFIX, PROGRAM, pathAdvice, refuseTakenNames } from "./places.js";
+import { roundTrip } from "./round-trip.js";
+import { Failure, node, npm } from "./run.js";
+
+const FLAGS = {
+  auto: { type: "boolean" },
+  agent: { type: "string", multiple: true },
+  as: { type: "string" },
+  uninstall: { type: "boolean" },
+};
+
+// Ctrl-C reaches the running step too, whose failure then removes the temporary folder.
+process.on("SIGINT", () => {});
+
+try {
+  const flags = readFlags();
+  if (flags.uninstall) uninstall();
+  else install(process.argv.slice(2));
+} catch (error) {
+  console.error(`\n${error.message}`);
+  process.exitCode = error.exitCode ?? 1;
+}
+
+function readFlags() {
+  const refuse = (problem) =>
+    new Failure(`${problem}\nThe flags are --auto, --agent HOST and --as NAME, or --uninstall by itself.`, 2);
+  let flags;
+  try {
+    flags = parseArgs({ options: FLAGS }).values;
+  } catch (error) {
+    throw refuse(error.message.split("\n")[0]);
+  }
+  if (flags.as === "" || flags.agent?.includes("")) throw refuse("A flag's value is empty.");
+  if (flags.uninstall && (flags.agent || flags.as)) throw refuse("--uninstall removes the program for every host.");
+  return flags;
+}
+
+function install(setupFlags) {
+  refuseTakenNames();
+  const work = mkdtempSync(join(tmpdir(), "agentbridge-install-"));
+  try {
+    console.log("Building agentbridge in a temporary folder...");
+    const build = join(work, "build");
+    const tarball = buildPackage(build);
+
+    console.log(`Installing it in ${PREFIX}...`);
+    mkdirSync(BIN, { recursive: true });
+    npm(["install", "--global", `./${tarball}`], { cwd: build, prefix: PREFIX });
+
+    node([PROGRAM, "setup", ...setupFlags], {
+      stdio: "inherit",
+      failure: "The program is installed, but setup did not finish. Put right what it says, then run this again.",
+    });
+    roundTrip(join(work, "trial"));
+    console.log("\nInstalled. On a scratch board, a task was sent, claimed and finished, and its result came back.");
+  } finally {
+    rmSync(work, { recursive: true, force: true });
+  }
+  for (const advice of pathAdvice()) console.log(`\n${advice}`);
+}
+
+function uninstall() {
+  if (!existsSync(PROGRAM)) return console.log(`agentbridge is not installed in ${PREFIX}, so nothing was removed.`);
+  node([PROGRAM, "uninstall"], {
+    stdio: "inherit",
+    failure: "The program stays, as a host may still call it. Put right what it says, then run this again.",
+  });
+  npm(["uninstall", "--global", "agentbridge"], { cwd: PREFIX, prefix: PREFIX });
+  console.log(`Removed agentbridge from ${PREFIX}. Your board and your config.json are kept.`);
+}
