@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, symlinkSync } from "node:fs";
+import { join, relative } from "node:path";
 import { until } from "../support/scratch.js";
 import { HOSTS, programOf } from "./hosts/pinned.js";
 import { ModelServer } from "./model/server.js";
@@ -9,6 +9,8 @@ import { Turn } from "./model/turn.js";
 const SYSTEM_TOOLS = ["sh", "bash", "env", "cat", "touch"];
 /** Only ends a test that hangs: a host can take many seconds to start on a busy machine. */
 const PATIENCE_MS = 60_000;
+const IS_ROOT = process.getuid?.() === 0;
+const NOBODY = { uid: 65534, gid: 65534 };
 
 /** Real hosts on a scratch machine, each talking to a model server of its own. */
 export class Rig {
@@ -23,10 +25,12 @@ export class Rig {
   /** Installs every host, knowing nothing of agentbridge yet. */
   async install() {
     const box = this.#box;
+    // Hosts behave differently for root, and root gets past file permissions that would stop a user.
+    if (IS_ROOT) box.giveTo(NOBODY);
     for (const tool of SYSTEM_TOOLS) symlinkSync(systemTool(tool), join(box.bin, tool));
     Object.assign(box.env, { SHELL: join(box.bin, "bash"), TMPDIR: box.folder("tmp") });
     // A sandbox can only be granted a folder that exists.
-    mkdirSync(box.data, { mode: 0o700 });
+    chmodSync(box.folder(relative(box.root, box.data)), 0o700);
     for (const [name, host] of Object.entries(HOSTS)) {
       symlinkSync(programOf(name), join(box.bin, name));
       const model = new ModelServer(host.format);

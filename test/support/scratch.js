@@ -1,10 +1,20 @@
-import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import {
+  lchownSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+/** The variable names a copy that another user can read: see test/real/readable-checkout.js. */
+export const CHECKOUT = process.env.READABLE_CHECKOUT ?? fileURLToPath(new URL("../..", import.meta.url));
 export const PROGRAM = join(CHECKOUT, "dist", "agentbridge.cjs");
 
 /**
@@ -25,9 +35,22 @@ export class Scratch {
     symlinkSync(program, join(this.bin, "agentbridge"));
   }
 
+  /** From now on, programs run as this `{ uid, gid }`, who owns the machine's files. Only root may call it. */
+  giveTo(user) {
+    this.user = user;
+    execFileSync("chown", ["-hR", `${user.uid}:${user.gid}`, this.root]);
+  }
+
+  #own(path) {
+    if (!this.user || !path.startsWith(this.root)) return;
+    lchownSync(path, this.user.uid, this.user.gid);
+    this.#own(dirname(path));
+  }
+
   folder(name) {
     const path = join(this.root, name);
     mkdirSync(path, { recursive: true });
+    this.#own(path);
     return path;
   }
 
@@ -42,6 +65,7 @@ export class Scratch {
     const file = path.startsWith(this.root) ? path : join(this.root, path);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, content, { mode });
+    this.#own(file);
     return file;
   }
 
@@ -54,7 +78,7 @@ export class Scratch {
    * The child's `ended` resolves to its code and output, and `output` has what it has printed so far.
    */
   spawn(command, args, { cwd = this.project, env, input = "", keepStdin, ...options } = {}) {
-    const child = spawn(command, args, { cwd, env: { ...this.env, ...env }, ...options });
+    const child = spawn(command, args, { cwd, env: { ...this.env, ...env }, ...this.user, ...options });
     child.output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"]) {
       child[name].setEncoding("utf8").on("data", (text) => {
