@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { addCompletion, removeCompletion } from "./completion.js";
 import { buildPackage } from "./package.js";
 import { BIN, PREFIX, PROGRAM, pathAdvice, refuseTakenNames } from "./places.js";
 import { roundTrip } from "./round-trip.js";
@@ -62,7 +63,7 @@ function install(setupFlags) {
   } finally {
     rmSync(work, { recursive: true, force: true });
   }
-  for (const advice of pathAdvice()) console.log(`\n${advice}`);
+  for (const advice of [...addCompletion(), ...pathAdvice()]) console.log(`\n${advice}`);
 }
 
 function uninstall() {
@@ -72,5 +73,6 @@ function uninstall() {
     failure: "The program stays, as a host may still call it. Put right what it says, then run this again.",
   });
   npm(["uninstall", "--global", "agentbridge"], { cwd: PREFIX, prefix: PREFIX });
+  removeCompletion();
   console.log(`Removed agentbridge from ${PREFIX}. Your board and your config.json are kept.`);
 }

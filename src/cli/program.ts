@@ -3,6 +3,7 @@ import { badInput } from "../board/input.ts";
 import { commandIn } from "./argv.ts";
 import type { CommandSpec, GlobalOptions } from "./command.ts";
 import { CARE_COMMANDS } from "./commands/care.ts";
+import { completionCommands } from "./commands/completion.ts";
 import { HOST_COMMANDS } from "./commands/hosts.ts";
 import { ASSIGNEE_COMMANDS, SENDER_COMMANDS } from "./commands/lifecycle.ts";
 import { READING_COMMANDS } from "./commands/reading.ts";
@@ -14,9 +15,11 @@ const GROUPS: Record<string, CommandSpec[]> = {
   "Doing work:": ASSIGNEE_COMMANDS,
   "Reading:": READING_COMMANDS,
   "Team:": TEAM_COMMANDS,
-  "Installing and checking:": [...SETUP_COMMANDS, ...CARE_COMMANDS],
+  "Installing and checking:": [...SETUP_COMMANDS, ...CARE_COMMANDS, ...completionCommands(wholeProgram)],
   "For hosts:": HOST_COMMANDS,
 };
+
+const ALL = Object.entries(GROUPS).flatMap(([group, specs]) => specs.map((spec) => ({ group, spec })));
 
 const TOUR = [
   'send --to codex --subject "Add a retry to the upload client"',
@@ -40,30 +43,16 @@ export function parse(argv: string[]): Parsed | string {
   const write = (output: string) => {
     text += output;
   };
-  const program = withGlobalOptions(new Command("agentbridge"))
-    .description("One task board for all your coding agents. Installed as both agentbridge and bridge.")
-    .version(VERSION)
-    // Otherwise a text such as `--body --json` would be read as our own flag.
-    .enablePositionalOptions()
-    .helpCommand("help [command]", "Explain a command")
-    .exitOverride()
-    .configureOutput({ writeOut: write, writeErr: write })
-    .configureHelp({ subcommandTerm: (command) => command.name() })
-    .addHelpText("after", () => `${examples(TOUR)}\n\n${EXIT_CODES}`);
+  const program = bareProgram().configureOutput({ writeOut: write, writeErr: write });
 
   const name = commandIn(argv);
-  const all = Object.entries(GROUPS).flatMap(([group, specs]) => specs.map((spec) => ({ group, spec })));
-  const named = argv[0] === "--help" || argv[0] === "-h" ? [] : all.filter(({ spec }) => spec.name === name);
+  const named = argv[0] === "--help" || argv[0] === "-h" ? [] : ALL.filter(({ spec }) => spec.name === name);
   let parsed: Parsed | undefined;
-  for (const { group, spec } of named.length > 0 ? named : all) {
-    const command = program.command(spec.name, { hidden: spec.hidden });
-    spec.define(command.helpGroup(group).summary(spec.summary).description(spec.summary));
-    withGlobalOptions(command)
-      .addHelpText("after", () => examples(spec.examples))
-      .action(() => {
-        refuseSwallowedFlag(command, argv);
-        parsed = { spec, args: command.processedArgs, options: { ...program.opts(), ...command.opts() } };
-      });
+  for (const { group, spec } of named.length > 0 ? named : ALL) {
+    const command = addCommand(program, group, spec).action(() => {
+      refuseSwallowedFlag(command, argv);
+      parsed = { spec, args: command.processedArgs, options: { ...program.opts(), ...command.opts() } };
+    });
   }
   try {
     program.parse(argv, { from: "user" });
@@ -73,6 +62,32 @@ export function parse(argv: string[]): Parsed | string {
     if (!(error instanceof CommanderError && (error.exitCode === 0 || isHelp(error)))) throw error;
   }
   return parsed ?? text.trimEnd();
+}
+
+function wholeProgram(): Command {
+  const program = bareProgram();
+  for (const { group, spec } of ALL) addCommand(program, group, spec);
+  return program;
+}
+
+function bareProgram(): Command {
+  return (
+    withGlobalOptions(new Command("agentbridge"))
+      .description("One task board for all your coding agents. Installed as both agentbridge and bridge.")
+      .version(VERSION)
+      // Otherwise a text such as `--body --json` would be read as our own flag.
+      .enablePositionalOptions()
+      .helpCommand("help [command]", "Explain a command")
+      .exitOverride()
+      .configureHelp({ subcommandTerm: (command) => command.name() })
+      .addHelpText("after", () => `${examples(TOUR)}\n\n${EXIT_CODES}`)
+  );
+}
+
+function addCommand(program: Command, group: string, spec: CommandSpec): Command {
+  const command = program.command(spec.name, { hidden: spec.hidden });
+  spec.define(command.helpGroup(group).summary(spec.summary).description(spec.summary));
+  return withGlobalOptions(command).addHelpText("after", () => examples(spec.examples));
 }
 
 /** An empty shell variable turns `--body $TEXT --no-wake` into a body of "--no-wake", and an agent is launched. */
