@@ -44,6 +44,10 @@ export interface Session extends SessionFacts {
   id: string;
   seenAt: string;
   ended?: true;
+  /** It chose its name with `join`. */
+  joined?: true;
+  /** The last time that its host's wake channel was used. */
+  woken?: { at: string; failed?: true };
   /** For each project it has been in, the last commit that its hooks have covered. Absent while its context is new. */
   toldUpTo?: { project: string | null; seq: number }[];
 }
@@ -62,6 +66,8 @@ export interface Run {
   /** The level that its items asked for. The ceiling may have lowered the real one. */
   permissions: Level;
   chain: string;
+  /** How many woken agents its work has passed through, itself included. */
+  depth: number;
   items: NoticeRef[];
   /** The host's own id for the conversation, once known. */
   conversation?: string;

@@ -3,6 +3,8 @@ import { type Action, TRANSITIONS } from "./lifecycle.ts";
 import {
   type Actor,
   type Attempt,
+  CALLS_TO_ACT,
+  type Call,
   type Hold,
   LEVELS,
   PRIORITIES,
@@ -24,6 +26,7 @@ export type BoardEvent =
   | { type: "project.added"; name: string; root: string }
   | { type: "session.seen"; session: string; facts: SessionFacts }
   | { type: "session.told"; session: string; project: string | null }
+  | { type: "session.joined"; session: string; name: string }
   | { type: "session.cleared" | "session.ended" | "session.forgotten"; session: string }
   | { type: "run.started"; run: Run }
   | { type: "run.identified"; run: string; conversation: string }
@@ -51,8 +54,10 @@ export interface TaskChanged {
 }
 
 export type DeliveryEvent =
-  | ({ type: "delivery.attempted"; hold?: Hold } & NoticeRef & Pick<Attempt, "channel" | "outcome" | "detail">)
+  | ({ type: "delivery.attempted"; hold?: Hold; session?: string } & NoticeRef &
+      Pick<Attempt, "channel" | "outcome" | "detail">)
   | ({ type: "delivery.acknowledged" } & NoticeRef)
+  | { type: "delivery.renewed"; task: string; to: string; kind: Call }
   | { type: "delivery.unclaimed"; task: string };
 
 /** Who committed an event, when, and where it stands in the journal. */
@@ -107,6 +112,7 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "task.restored": { task: id, record: shaped({ id, status: oneOf(STATUSES), notices: Array.isArray, ...DETAILS }) },
   "delivery.attempted": { ...NOTICE, channel: text, outcome: text, detail: maybe(text) },
   "delivery.acknowledged": NOTICE,
+  "delivery.renewed": { task: id, to: text, kind: oneOf(CALLS_TO_ACT) },
   "delivery.unclaimed": { task: id },
   "agent.added": { name: text },
   "agent.removed": { name: text },
@@ -114,6 +120,7 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "project.added": { name: text, root: text },
   "session.seen": { session: text, facts: shaped({ name: text, aliases: maybe(listOf(text)) }) },
   "session.told": { session: text, project: maybe(text) },
+  "session.joined": { session: text, name: text },
   "session.cleared": { session: text },
   "session.ended": { session: text },
   "session.forgotten": { session: text },

@@ -2,6 +2,7 @@ import { type Board, type NoticeRef, taskInPlay } from "./board.ts";
 import type { DeliveryEvent, EventContext } from "./events.ts";
 import {
   type Attempt,
+  type Call,
   callsToAct,
   type DeliveryStatus,
   HUMAN,
@@ -9,7 +10,9 @@ import {
   isClaimable,
   type Notice,
   type Task,
+  wakesIdleSession,
 } from "./task.ts";
+import { entryFor } from "./wording.ts";
 
 /** Older attempts remain in the journal. */
 const MAX_ATTEMPTS = 30;
@@ -21,6 +24,10 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
   if (event.type === "delivery.unclaimed") {
     task.seenUnclaimedAt = undefined;
     tellSender(task, "unclaimed", context);
+    return;
+  }
+  if (event.type === "delivery.renewed") {
+    renew(board, task, event, context);
     return;
   }
   const notice = findNotice(task, event);
@@ -37,7 +44,13 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
   if (channel === "hook" && context.actor.session) {
     notice.told = [...(notice.told ?? []), context.actor.session].slice(-MAX_TOLD);
   }
-  if (channel !== "launch") return;
+  if (channel === "wake" && !hold) {
+    notice.woke = true;
+    if (notice.hold?.reason === "wake_limit") notice.hold = undefined;
+    const session = board.sessions.get(event.session ?? "");
+    if (session) session.woken = { at: context.at, failed: outcome === "failed" || undefined };
+  }
+  if (channel !== "launch" && !hold) return;
 
   if (hold?.reason !== notice.hold?.reason) notice.alerted = undefined;
   notice.hold = hold;
@@ -45,6 +58,20 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
   notice.status = statusAfterLaunch(outcome, notice);
   if (handsOverWork(notice.kind)) task.delivery = notice.status;
   if (notice.status === "failed") tellSender(task, "undelivered", context);
+}
+
+/** Starts a delivery over. Only from outside any run does that also lift the limits that woken agents have run into. */
+function renew(board: Board, task: Task, { to, kind }: { to: string; kind: Call }, context: EventContext): void {
+  const run = board.runs.get(context.actor.session ?? "");
+  const old = task.notices.find((notice) => notice.to === to && notice.kind === kind);
+  const entry = entryFor(task, kind);
+  const draft = { kind, to, session: old?.session, entry: old?.entry ?? (entry && task.thread?.indexOf(entry)) };
+  raise(task, { ...draft, wake: true, chain: run?.chain }, context);
+  task.notices = task.notices.filter(({ kind }) => kind !== "undelivered");
+  task.seenUnclaimedAt = undefined;
+  if (run) return;
+  task.depth = undefined;
+  delete board.agents.get(to)?.coolUntil;
 }
 
 function statusAfterLaunch(outcome: Attempt["outcome"], { hold }: Notice): DeliveryStatus {
@@ -56,7 +83,7 @@ function statusAfterLaunch(outcome: Attempt["outcome"], { hold }: Notice): Deliv
 function tellSender(task: Task, kind: "unclaimed" | "undelivered", context: EventContext): void {
   const isOutOfReach = task.notices.some(({ to, status }) => to === task.from && status === "failed");
   if (kind === "undelivered" && isOutOfReach) return;
-  const notice = raise(task, { kind, to: task.from, session: task.fromSession }, context);
+  const notice = raise(task, { kind, to: task.from, session: task.fromSession, wake: true }, context);
   // The failure itself raises a notification, and the person needs no second one.
   if (kind === "undelivered" && task.from === HUMAN) notice.alerted = true;
 }
@@ -68,7 +95,7 @@ export function findNotice(task: Task, { seq, to }: NoticeRef): Notice | undefin
 export function raise(task: Task, draft: Omit<Notice, "seq" | "at">, { seq, at }: EventContext): Notice {
   const { kind, to, entry, session, wake, chain } = draft;
   const notice: Notice = { kind, to, seq, at, entry, session };
-  if (wake && callsToAct(kind)) Object.assign(notice, { wake, chain });
+  if (wake && wakesIdleSession(kind)) Object.assign(notice, { wake, chain: callsToAct(kind) ? chain : undefined });
   const isReplaced = (other: Notice) => other.to === to && (other.kind === kind || other.seq === seq);
   task.notices = [...task.notices.filter((other) => !isReplaced(other)), notice];
   if (handsOverWork(kind)) task.delivery = "queued";

@@ -1,4 +1,4 @@
-import { type Board, type Run, taskInPlay } from "./board.ts";
+import { type Board, type Run, type Session, taskInPlay } from "./board.ts";
 import type { BoardEvent, EventContext } from "./events.ts";
 import { findNotice } from "./evolve-delivery.ts";
 import { SYSTEM } from "./task.ts";
@@ -16,7 +16,8 @@ export function noteActor(board: Board, { actor, at }: EventContext): void {
 export function evolveSession(board: Board, event: EventOf<`session.${string}`>, { at, seq }: EventContext): void {
   const session = board.sessions.get(event.session);
   if (event.type === "session.seen") {
-    board.sessions.set(event.session, { id: event.session, ...event.facts, seenAt: at, toldUpTo: session?.toldUpTo });
+    const { toldUpTo, joined } = session?.name === event.facts.name ? session : ({} as Partial<Session>);
+    board.sessions.set(event.session, { id: event.session, ...event.facts, seenAt: at, toldUpTo, joined });
     return;
   }
   if (!session) return;
@@ -26,6 +27,11 @@ export function evolveSession(board: Board, event: EventOf<`session.${string}`>,
       session.toldUpTo = [...others, { project: event.project, seq }];
       break;
     }
+    case "session.joined":
+      if (session.name !== event.name) session.toldUpTo = undefined;
+      session.name = event.name;
+      session.joined = true;
+      break;
     case "session.cleared":
       session.toldUpTo = undefined;
       break;

@@ -22,7 +22,9 @@ export function createTask(board: Board, event: TaskSent, context: EventContext)
   };
   if (actor.session) task.fromSession = actor.session;
   if (task.to === null) task.open = true;
-  raise(task, { kind: "task", to: task.to, wake, chain: board.runs.get(actor.session ?? "")?.chain }, context);
+  const run = board.runs.get(actor.session ?? "");
+  if (run) task.depth = run.depth;
+  raise(task, { kind: "task", to: task.to, wake, chain: run?.chain }, context);
   board.tasks.set(id, task);
   board.nextId = Math.max(board.nextId, Number(id) + 1);
 }

@@ -35,6 +35,7 @@ export function evolve(board: Board, event: BoardEvent, context: EventContext): 
       return;
     case "delivery.attempted":
     case "delivery.acknowledged":
+    case "delivery.renewed":
     case "delivery.unclaimed":
       evolveDelivery(board, event, context);
       return;
@@ -53,6 +54,7 @@ export function evolve(board: Board, event: BoardEvent, context: EventContext): 
       return;
     case "session.seen":
     case "session.told":
+    case "session.joined":
     case "session.cleared":
     case "session.ended":
     case "session.forgotten":

@@ -17,26 +17,27 @@ const FORGET_SESSIONS_AFTER = 7 * DAY;
 /** What is due without anybody asking. Whichever command comes next does it. */
 export function chores(world: World): BoardEvent[] {
   const { board, now } = world;
-  const events: BoardEvent[] = [];
-  const closed: Task[] = [];
-  const unclaimedBefore = isoTime(now - REPORT_UNCLAIMED_AFTER);
-  for (const task of board.tasks.where(
-    ({ status, seenUnclaimedAt }) => status !== "pending" || Boolean(seenUnclaimedAt),
-  )) {
-    if (task.status === "working") events.push(...expiry(task, world));
-    else if (!isOpen(task)) closed.push(task);
-    else if (task.seenUnclaimedAt && task.seenUnclaimedAt <= unclaimedBefore) {
-      events.push({ type: "delivery.unclaimed", task: task.id });
-    }
-  }
-  return [...events, ...archiving(closed, now), ...forgetting(world)];
+  const closed = board.tasks.where((task) => !isOpen(task));
+  const due = deadlines(world).filter(({ at }) => at <= now);
+  return [...due.map(({ event }) => event), ...archiving(closed, now), ...forgetting(world)];
 }
 
-function expiry({ id, holder }: Task, world: World): BoardEvent[] {
-  if (!holder || world.now - Date.parse(holder.since) < EXPIRE_AFTER) return [];
-  if (world.now - lastSeen(holder, world) < EXPIRE_AFTER) return [];
-  const body = `Its holder, ${describeHolder(holder)}, has been silent for 24 hours.`;
-  return [{ type: "task.changed", task: id, action: "expire", status: "failed", body }];
+/** The chores that somebody must hear of, each with its time. A time in the future may yet move. */
+export function deadlines(world: World): { at: number; event: BoardEvent }[] {
+  const watched = world.board.tasks.where(
+    ({ status, seenUnclaimedAt }) => status === "working" || Boolean(seenUnclaimedAt),
+  );
+  return watched.flatMap(({ id, status, holder, seenUnclaimedAt }): { at: number; event: BoardEvent }[] => {
+    if (status !== "working") {
+      const at = Date.parse(seenUnclaimedAt ?? "") + REPORT_UNCLAIMED_AFTER;
+      return [{ at, event: { type: "delivery.unclaimed", task: id } }];
+    }
+    if (!holder) return [];
+    const earliest = Date.parse(holder.since) + EXPIRE_AFTER;
+    const at = earliest > world.now ? earliest : Math.max(earliest, lastSeen(holder, world) + EXPIRE_AFTER);
+    const body = `Its holder, ${describeHolder(holder)}, has been silent for 24 hours.`;
+    return [{ at, event: { type: "task.changed", task: id, action: "expire", status: "failed", body, wake: true } }];
+  });
 }
 
 function archiving(closed: Task[], now: number): BoardEvent[] {

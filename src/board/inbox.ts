@@ -106,9 +106,15 @@ function noticesFor(task: Task, situation: Situation): Notice[] {
   return task.notices.filter((notice) => {
     if (notice.to === null) return task.from !== name;
     if (notice.to !== name) return false;
-    if (session === undefined || notice.session === undefined || notice.session === session) return true;
-    return sessionState(notice.session, situation) === "gone";
+    return session === undefined || !isKeptForAnother(notice, situation);
   });
+}
+
+export function isKeptForAnother({ session, to }: Notice, situation: Situation): boolean {
+  if (session === undefined || session === situation.actor.session) return false;
+  const waiting = situation.board.sessions.get(session);
+  // A session that goes by another name would never be told.
+  return waiting?.name === to && sessionState(session, situation) !== "gone";
 }
 
 /** The receipts for tasks that the caller's own command has shown it. Only a claim acknowledges an open task. */

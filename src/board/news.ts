@@ -1,5 +1,5 @@
 import { type Session, tasksInPlay } from "./board.ts";
-import { type InboxItem, inboxOf, involves } from "./inbox.ts";
+import { type InboxItem, inboxOf, involves, isKeptForAnother } from "./inbox.ts";
 import { ownRun, type Situation } from "./situation.ts";
 import { callsToAct, type Notice, type Task } from "./task.ts";
 
@@ -21,11 +21,7 @@ export function newsFor(toldUpTo: Session["toldUpTo"], situation: Situation): In
     if (notice.kind === "task" && notice.entry !== undefined && isOwnRelease(task, notice, situation)) return false;
     // A reply that was kept for a session that has since ended can be older than this one's last check.
     if (notice.session !== undefined && notice.session !== me) return !wasToldHere;
-    return !toldUpTo.some(
-      ({ project, seq }) =>
-        seq >= notice.seq &&
-        (project === null || task.project === null || project === task.project || project === task.sentFrom),
-    );
+    return !covers(toldUpTo, task, notice);
   };
 
   // Nearly every call comes after a few new notices or none, and need not weigh the whole board.
@@ -38,6 +34,27 @@ export function newsFor(toldUpTo: Session["toldUpTo"], situation: Situation): In
   return inboxOf(situation, tasks).filter(({ task, notices }) =>
     notices.length === 0 ? !toldUpTo : notices.some((notice) => isNews(task, notice)),
   );
+}
+
+/** Whether the session's hook has told it of this, if only in a count. */
+export function hasHeard({ id, toldUpTo = [] }: Session, task: Task, notice: Notice): boolean {
+  if (notice.told?.includes(id)) return true;
+  return (notice.session ?? id) === id && covers(toldUpTo, task, notice);
+}
+
+function covers(toldUpTo: NonNullable<Session["toldUpTo"]>, task: Task, notice: Notice): boolean {
+  return toldUpTo.some(
+    ({ project, seq }) =>
+      seq >= notice.seq &&
+      (project === null || task.project === null || project === task.project || project === task.sentFrom),
+  );
+}
+
+/** A reply that is kept for another session becomes news here if that one falls silent, which no commit announces. */
+export function mayGetNewsUnannounced(situation: Situation): boolean {
+  const mayPassOn = (notice: Notice) =>
+    notice.to === situation.actor.name && !notice.told && isKeptForAnother(notice, situation);
+  return tasksInPlay(situation.board, ({ notices }) => notices.some(mayPassOn)).length > 0;
 }
 
 function isOwnRelease(task: Task, notice: Notice, { actor }: Situation): boolean {

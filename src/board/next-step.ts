@@ -12,8 +12,7 @@ export function nextStep(task: Task, situation: Situation): string | undefined {
     case "changes_requested": {
       const isOwnOffer = task.to === null && task.from === name;
       if (mayAct(name, "claim", task) && !isOwnOffer) return `agentbridge claim ${id}`;
-      const isStuck = task.delivery === "failed" && mayAct(name, "reassign", task);
-      return isStuck ? `agentbridge reassign ${id} --to NAME` : undefined;
+      return task.delivery === "failed" ? `agentbridge why ${id}` : undefined;
     }
     case "working":
       if (holds(task, situation)) return `agentbridge done ${id} --result "…"`;

@@ -1,36 +1,66 @@
 import type { Session } from "./board.ts";
 import type { World } from "./situation.ts";
 import type { Actor } from "./task.ts";
-import { MINUTE } from "./time.ts";
+import { DAY, MINUTE } from "./time.ts";
+
+/** Between turns, in a turn, or inside a tool call. Of two that were noted at the same time, the first counts. */
+export const ACTIVITIES = ["idle", "turn", "tool"] as const;
+export type Activity = (typeof ACTIVITIES)[number];
+
+export interface Signs {
+  at: number;
+  activity: Activity;
+  /** Its host was given a file to watch. */
+  hasBell: boolean;
+  exited: boolean;
+}
 
 /** Signs of life that are too frequent for the journal. */
 export interface Presence {
-  ofSession(session: Session): { at: number; busy: boolean; exited: boolean };
+  ofSession(session: Session): Signs;
   ofName(name: string): number;
 }
 
-/** Long enough for a slow build or a coffee, short enough that a crashed session does not sit on its claims all day. */
-export const GONE_AFTER = 30 * MINUTE;
+/** Long enough for a coffee, short enough that a crashed session does not sit on its claims all day. */
+const GONE_AFTER = 30 * MINUTE;
+/** A build may take hours. But a host that crashes inside a tool call never reports its end. */
+const GONE_IN_A_TOOL_AFTER = DAY;
 
 export type SessionState = "busy" | "idle" | "gone";
 
 export function sessionState(id: string, world: World): SessionState {
   if (world.board.runs.has(id)) return "busy";
   const session = world.board.sessions.get(id);
-  if (!session || session.ended) return "gone";
-  const { busy, exited } = world.presence.ofSession(session);
-  if (exited || world.now - lastSeen({ name: session.name, session: id }, world) >= GONE_AFTER) return "gone";
-  return busy ? "busy" : "idle";
+  if (!session || world.now >= goneAt(session, world)) return "gone";
+  return world.presence.ofSession(session).activity === "idle" ? "idle" : "busy";
+}
+
+/** When it loses its claims, unless it shows life before. */
+export function goneAt(session: Session, world: World): number {
+  if (session.ended) return 0;
+  const { activity, exited } = world.presence.ofSession(session);
+  const seenAt = lastSeen({ name: session.name, session: session.id }, world);
+  return exited ? 0 : seenAt + (activity === "tool" ? GONE_IN_A_TOOL_AFTER : GONE_AFTER);
 }
 
 /** When a session, or without one the name, last showed any sign of life. Zero if it never has. */
-export function lastSeen({ name, session: id }: Actor, { board, presence }: World): number {
-  if (id === undefined) return Math.max(Date.parse(board.agents.get(name)?.seenAt ?? "") || 0, presence.ofName(name));
-  const session = board.sessions.get(id);
-  return session ? Math.max(Date.parse(session.seenAt), presence.ofSession(session).at) : 0;
+export function lastSeen({ name, session: id }: Actor, world: World): number {
+  const { board, presence } = world;
+  if (id !== undefined) {
+    const session = board.sessions.get(id);
+    return session ? Math.max(Date.parse(session.seenAt) || 0, presence.ofSession(session).at) : 0;
+  }
+  const ofSessions = sessionsOf(name, world).map((session) => presence.ofSession(session).at);
+  return Math.max(Date.parse(board.agents.get(name)?.seenAt ?? "") || 0, presence.ofName(name), ...ofSessions);
 }
 
+/** Some hosts give their commands no session id. Such a claim is the name's, and any of its sessions keeps it alive. */
 export function isGone(actor: Actor, world: World): boolean {
   if (actor.session !== undefined) return sessionState(actor.session, world) === "gone";
-  return world.now - lastSeen(actor, world) >= GONE_AFTER;
+  if (world.now - lastSeen(actor, world) < GONE_AFTER) return false;
+  return sessionsOf(actor.name, world).every((session) => world.now >= goneAt(session, world));
+}
+
+export function sessionsOf(name: string, { board }: World): Session[] {
+  return [...board.sessions.values()].filter((session) => session.name === name && !session.ended);
 }

@@ -56,6 +56,8 @@ export interface Task extends TaskDetails {
   result?: Text;
   changedFiles?: string[];
   fromSession?: string;
+  /** The depth of the run that sent it. */
+  depth?: number;
   /** It was sent to nobody in particular, and goes back to that when released. */
   open?: true;
   holder?: Holder;
@@ -85,10 +87,11 @@ export interface ThreadEntry {
   body: Text;
 }
 
-/** These ask their recipient to act, so they may wake it. */
+/** These ask their recipient to act, so they may launch it. */
 export const CALLS_TO_ACT = ["task", "question", "answer", "review", "changes"] as const;
+export type Call = (typeof CALLS_TO_ACT)[number];
 export type NoticeKind =
-  | (typeof CALLS_TO_ACT)[number]
+  | Call
   | "result"
   | "approved"
   | "failed"
@@ -117,6 +120,8 @@ export interface Notice {
   launches?: number;
   /** Sessions whose hook has printed it. */
   told?: string[];
+  /** An idle session has been woken for it. */
+  woke?: true;
   hold?: Hold;
   /** A desktop notification has been tried. */
   alerted?: true;
@@ -129,12 +134,13 @@ export interface Hold {
   until?: string;
 }
 
-export type HoldReason = "backoff" | "cooldown" | "hourly_limit" | "chain_limit" | "exhausted" | "unavailable";
+export type HoldReason =
+  "backoff" | "cooldown" | "hourly_limit" | "wake_limit" | "chain_limit" | "exhausted" | "unavailable";
 
 export type DeliveryStatus = "queued" | "wake_launched" | "acknowledged" | "unavailable" | "failed";
 
 export interface Attempt {
-  channel: "hook" | "launch" | "notification" | "command";
+  channel: "hook" | "wake" | "launch" | "notification" | "command";
   outcome:
     | "dispatching"
     | "os_posted"
@@ -152,6 +158,7 @@ export interface Attempt {
 
 const OPEN: ReadonlySet<Status> = new Set(OPEN_STATUSES);
 const CALLS: ReadonlySet<NoticeKind> = new Set(CALLS_TO_ACT);
+const OUTCOMES: ReadonlySet<NoticeKind> = new Set(["result", "approved", "failed", "unclaimed", "undelivered"]);
 
 export function isOpen(task: Pick<Task, "status">): boolean {
   return OPEN.has(task.status);
@@ -169,6 +176,11 @@ export function lastReport({ thread = [] }: Task): ThreadEntry | undefined {
 
 export function callsToAct(kind: NoticeKind): boolean {
   return CALLS.has(kind);
+}
+
+/** Calls to act, and how a task has ended. The rest can wait for the session's next turn. */
+export function wakesIdleSession(kind: NoticeKind): boolean {
+  return CALLS.has(kind) || OUTCOMES.has(kind);
 }
 
 /** The notices that hand the work itself to the assignee. */

@@ -6,12 +6,14 @@ import { HUMAN } from "../board/task.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import { HOUR, isoTime } from "../board/time.ts";
 import { entryFor, happening } from "../board/wording.ts";
-import type { Courier } from "./courier.ts";
-import { notify } from "./notify.ts";
-import { type Item, itemsOf, plan, refOf } from "./plan.ts";
+import type { Permit } from "../runs/permit.ts";
+import type { Courier, Track } from "./courier.ts";
+import { type Notification, notify } from "./notify.ts";
+import { mayNotify, plan } from "./plan.ts";
+import { type Item, itemsOf, refOf } from "./step.ts";
 
 /** Tells the person of all that is due, in one notification for each cause. */
-export async function alert(courier: Courier, track: (work: Promise<void>) => void): Promise<void> {
+export async function alert(courier: Courier, track: Track): Promise<void> {
   let groups = new Map<string, Item[]>();
   await courier.record((world) => {
     const items = plan(world, courier).flatMap((step) =>
@@ -40,13 +42,23 @@ async function post(items: Item[], courier: Courier): Promise<void> {
   if (courier.store.hasFolder()) await courier.record(() => events);
 }
 
+/** A launch spends the person's money out of their sight. A retry is no more news than the first try. */
+export async function announceLaunch({ agent, level }: Permit, items: Item[], courier: Courier): Promise<void> {
+  const [first, ...others] = items.filter(({ notice }) => notice.launches === 1);
+  if (!first || !mayNotify(courier)) return;
+  await notify(notificationFor([first, ...others], `${agent} was started headless, at the ${level} level`), courier);
+}
+
+function trouble({ task, notice }: Item): string {
+  return notice.to === HUMAN
+    ? happening(task, notice.kind, entryFor(task, notice.kind, notice)?.by)
+    : `not delivered to ${notice.to}: ${notice.hold?.detail ?? "its session has been busy for ten minutes"}`;
+}
+
 /** The subject goes into the title, where no notification daemon reads markup or escapes. */
-function notificationFor([{ task, notice }, ...others]: [Item, ...Item[]]): { title: string; message: string } {
+function notificationFor([first, ...others]: [Item, ...Item[]], what = trouble(first)): Notification {
+  const { task } = first;
   const more = others.length > 0 ? ` (and ${others.length} more)` : "";
-  const what =
-    notice.to === HUMAN
-      ? happening(task, notice.kind, entryFor(task, notice.kind, notice)?.by)
-      : `not delivered to ${notice.to}: ${notice.hold?.detail ?? "its session has been busy for ten minutes"}`;
   const plain = shorten(oneLine(what), 240).replace(/[<>&\\]/g, " ");
   return {
     title: `Task ${task.id}: ${shorten(oneLine(task.subject), 200)}`,
@@ -56,7 +68,7 @@ function notificationFor([{ task, notice }, ...others]: [Item, ...Item[]]): { ti
 
 function causeOf({ notice }: Item): string {
   const reason = notice.hold?.reason ?? "busy";
-  return reason === "hourly_limit"
+  return reason === "hourly_limit" || reason === "wake_limit"
     ? reason
     : JSON.stringify([notice.to, reason, reason === "unavailable" && notice.hold?.detail]);
 }

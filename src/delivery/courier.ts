@@ -9,10 +9,13 @@ import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
 import { tryLock } from "../store/lock.ts";
 import { forgetPresence } from "../store/presence-files.ts";
 import { alert } from "./alert.ts";
+import { doChores } from "./chores.ts";
 import { holdEvents, launch } from "./launch.ts";
-import { COURIER_LOCK_STALE_MS, courierLockPath, isWorthWaitingFor } from "./nudge.ts";
-import { HEARTBEAT, plan, type Step } from "./plan.ts";
+import { COURIER_LOCK_STALE_MS, courierLockPath, isWorthWaitingFor, schedule } from "./nudge.ts";
+import { HEARTBEAT, plan } from "./plan.ts";
 import { endOfRun } from "./run-end.ts";
+import { type Step, soonest } from "./step.ts";
+import { wakeSession } from "./wake.ts";
 
 export interface Courier extends Surroundings {
   store: BoardStore;
@@ -21,6 +24,9 @@ export interface Courier extends Surroundings {
   /** Commits what `decide` gives on the newest state, in the bridge's own name. */
   record(decide: (world: World) => BoardEvent[]): Promise<void>;
 }
+
+/** Lets work go on beside the courier's loop. The courier stays until it has ended, well or badly. */
+export type Track = (work: Promise<void>) => void;
 
 /** After a laptop wakes, a live run's heartbeat is as old as a dead one's. It gets time to beat again. */
 const SECOND_LOOK = HEARTBEAT + 1000;
@@ -48,7 +54,7 @@ export async function runCourier(env: Env): Promise<void> {
   stop.signal.addEventListener("abort", watcher.poke);
 
   const underWay = new Set<Promise<void>>();
-  const track = (work: Promise<void>): void => {
+  const track: Track = (work) => {
     const done = work.catch(() => {}).then(() => underWay.delete(done) && watcher.poke()) as Promise<void>;
     underWay.add(done);
   };
@@ -67,6 +73,7 @@ export async function runCourier(env: Env): Promise<void> {
         await take(due, courier, track);
         continue;
       }
+      await schedule(steps, store);
       const isNeeded = steps.some(
         (step) => isWorthWaitingFor(step, world.now) || (step.kind === "check" && overdueSince.has(step.run.id)),
       );
@@ -79,9 +86,7 @@ export async function runCourier(env: Env): Promise<void> {
         continue;
       }
       if (!unlock && underWay.size === 0) break;
-      await watcher.changed(
-        steps.reduce((soonest, { at }) => Math.min(soonest, at - world.now), Number.POSITIVE_INFINITY),
-      );
+      await watcher.changed(soonest(steps) - world.now);
     }
     if (!store.hasFolder()) stop.abort();
   } finally {
@@ -103,8 +108,12 @@ function withSecondLook(steps: Step[], overdueSince: Map<string, number>, now: n
   });
 }
 
-async function take(step: Step, courier: Courier, track: (work: Promise<void>) => void): Promise<void> {
+async function take(step: Step, courier: Courier, track: Track): Promise<void> {
   switch (step.kind) {
+    case "wake":
+      return wakeSession(courier, track);
+    case "chores":
+      return void (await doChores(courier.store));
     case "launch":
       return launch(courier, track);
     case "alert":

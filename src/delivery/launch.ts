@@ -2,17 +2,19 @@ import type { Run } from "../board/board.ts";
 import { messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import type { World } from "../board/situation.ts";
-import type { Hold } from "../board/task.ts";
+import { type Hold, handsOverWork } from "../board/task.ts";
 import { commandLine } from "../runs/command-line.ts";
 import { RunOutput } from "../runs/output.ts";
 import { type Permit, permit } from "../runs/permit.ts";
 import { CLEAN_EXIT, supervise } from "../runs/supervise.ts";
-import { countLaunch } from "../settings/launch-count.ts";
+import { countOne } from "../settings/hourly-count.ts";
 import { forgetPresence, recordPresence } from "../store/presence-files.ts";
-import type { Courier } from "./courier.ts";
-import { type Batch, HEARTBEAT, type Item, plan, refOf } from "./plan.ts";
+import { announceLaunch } from "./alert.ts";
+import type { Courier, Track } from "./courier.ts";
+import { HEARTBEAT, plan } from "./plan.ts";
 import { wakePrompt } from "./prompt.ts";
 import { endOfRun, type Outcome } from "./run-end.ts";
+import { type Batch, type Item, refOf } from "./step.ts";
 
 interface Launch {
   run: Run;
@@ -22,7 +24,7 @@ interface Launch {
 }
 
 /** Takes the first launch that is due. The commit that starts the run is what keeps a second courier from doing so. */
-export async function launch(courier: Courier, track: (work: Promise<void>) => void): Promise<void> {
+export async function launch(courier: Courier, track: Track): Promise<void> {
   let started: Launch | undefined;
   try {
     await courier.record((world) => {
@@ -32,7 +34,7 @@ export async function launch(courier: Courier, track: (work: Promise<void>) => v
       if (!batch) return [];
       const allowed = permit(batch, courier);
       if (typeof allowed === "string") return holdEvents(batch.items, { reason: "unavailable", detail: allowed });
-      const uncount = countLaunch(courier.paths, courier.config.wake.launchesPerHour);
+      const uncount = countOne("launches", courier.paths, courier.config.wake.launchesPerHour);
       if (!uncount) return [];
 
       const run = newRun(`run-${courier.store.position.seq + 1}`, batch, world);
@@ -43,14 +45,26 @@ export async function launch(courier: Courier, track: (work: Promise<void>) => v
     started?.uncount();
     throw error;
   }
-  if (started) track(carryOut(started, courier));
+  if (started) track(carryOut(started, courier, track));
 }
 
 function newRun(id: string, { agent, project, workTree, permissions, items }: Batch, { board }: World): Run {
   // It continues whichever chain has the least left, so that joining two chains cannot lengthen either.
   const used = (chain: string) => board.chains.get(chain) ?? 0;
   const [chain = id] = items.flatMap(({ notice }) => notice.chain ?? []).sort((a, b) => used(b) - used(a));
-  return { id, agent, project: project ?? "", workTree: workTree ?? "", permissions, chain, items: items.map(refOf) };
+  // Whoever answers or reviews is no further from the person than the task's sender was.
+  const depthFor = ({ task, notice }: Item) => (task.depth ?? 0) + Number(handsOverWork(notice.kind));
+  const depth = items.reduce((deepest, item) => Math.max(deepest, depthFor(item)), 1);
+  return {
+    id,
+    agent,
+    project: project ?? "",
+    workTree: workTree ?? "",
+    permissions,
+    chain,
+    depth,
+    items: items.map(refOf),
+  };
 }
 
 export function holdEvents(items: Item[], hold: Hold): BoardEvent[] {
@@ -58,7 +72,7 @@ export function holdEvents(items: Item[], hold: Hold): BoardEvent[] {
   return items.map((item) => ({
     type: "delivery.attempted",
     ...refOf(item),
-    channel: "launch",
+    channel: hold.reason === "wake_limit" ? "wake" : "launch",
     outcome,
     detail: hold.detail,
     hold,
@@ -69,12 +83,12 @@ function attempts(run: Run, outcome: "dispatching" | "launch_started", detail = 
   return run.items.map((item) => ({ type: "delivery.attempted", ...item, channel: "launch", outcome, detail }));
 }
 
-async function carryOut(started: Launch, courier: Courier): Promise<void> {
+async function carryOut(started: Launch, courier: Courier, track: Track): Promise<void> {
   const { run } = started;
   const beat = () => recordPresence(courier.paths.data, { name: run.agent, session: run.id });
   const heartbeat = setInterval(beat, HEARTBEAT);
   try {
-    const outcome = await execute(started, courier).catch(
+    const outcome = await execute(started, courier, track).catch(
       (error): Outcome => ({ ending: `could not start (${messageOf(error)})`, output: "" }),
     );
     if (courier.store.hasFolder()) await courier.record((world) => endOfRun(run.id, outcome, world, courier.config));
@@ -84,7 +98,7 @@ async function carryOut(started: Launch, courier: Courier): Promise<void> {
   }
 }
 
-async function execute({ run, permit: allowed, items }: Launch, courier: Courier): Promise<Outcome> {
+async function execute({ run, permit: allowed, items }: Launch, courier: Courier, track: Track): Promise<Outcome> {
   // A receipt that cannot be stored is no reason to stop a run.
   const note = (events: BoardEvent[]) => void courier.record(() => events).catch(() => {});
   const prompt = await wakePrompt(items, allowed, courier.store);
@@ -100,7 +114,10 @@ async function execute({ run, permit: allowed, items }: Launch, courier: Courier
     ending = await supervise(command, output, {
       timeoutSeconds: allowed.settings.timeoutSeconds ?? courier.config.wake.timeoutSeconds,
       signal: courier.signal,
-      onStart: () => note(attempts(run, "launch_started", `${run.id}, at the ${allowed.level} level`)),
+      onStart() {
+        note(attempts(run, "launch_started", `${run.id}, at the ${allowed.level} level`));
+        track(announceLaunch(allowed, items, courier));
+      },
     });
   } finally {
     lastOutput = output.finish(ending === CLEAN_EXIT);

@@ -10,7 +10,7 @@ const NO_ANSWER = "the notifier did not answer";
 
 const APPLESCRIPT = ["on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run"];
 
-interface Notification {
+export interface Notification {
   title: string;
   message: string;
 }

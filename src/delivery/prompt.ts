@@ -4,7 +4,7 @@ import { count, quoted, quotedBlock, shorten, type Text } from "../board/text.ts
 import { entryFor, title } from "../board/wording.ts";
 import type { Permit } from "../runs/permit.ts";
 import { type BoardStore, wholeText } from "../store/board-store.ts";
-import type { Item } from "./plan.ts";
+import type { Item } from "./step.ts";
 
 /** Even in three-byte characters this fits into one argument on Linux (128 KiB). */
 const MAX_PROMPT_CHARACTERS = 32_000;

@@ -1,16 +1,20 @@
 import { parseArgs } from "node:util";
 import { toBridgeError } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
+import { claude } from "../hosts/claude.ts";
 import { MOMENTS } from "../hosts/host.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import { connect, visit } from "../operations/bridge.ts";
-import { checkIn } from "../operations/check-in.ts";
+import { checkIn, checkOut } from "../operations/check-in.ts";
 import { print } from "../present/print.ts";
 import { errorText, jsonText, withFlags } from "../present/reply.ts";
 import { readHookInput } from "./input.ts";
 import { fitting, newsText } from "./news.ts";
 
-/** Whatever happens, the exit code stays 0: with 2, a host would swallow its user's prompt. */
+/** Stands for whichever host has loaded our plugin. */
+const PLUGIN = "plugin";
+
+/** No trouble changes the exit code from 0: with 2, a host would swallow its user's prompt. */
 export async function runHook(argv: string[]): Promise<void> {
   try {
     await checkInFor(argv);
@@ -27,13 +31,14 @@ async function checkInFor(args: string[]): Promise<void> {
     options: { as: { type: "string" }, project: { type: "string" } },
   });
   const [as, project] = [values.as, values.project].map((value) => (typeof value === "string" ? value : undefined));
-  const host = hostNamed(positionals[1]?.toLowerCase());
-  if (!host?.hook) {
-    const names = HOSTS.filter(({ hook }) => hook).map(({ name }) => `\`agentbridge hook ${name}\``);
-    throw badInput("The hook needs the name of a host that it supports.", `Use ${names.join(" or ")}.`);
+  const name = positionals[1]?.toLowerCase();
+  if (name !== PLUGIN && !hostNamed(name)?.hook) {
+    const names = HOSTS.filter(({ hook }) => hook).map(({ name }) => name);
+    throw badInput("The hook needs the name of a host that it supports.", `Use one of: ${names.join(", ")}.`);
   }
   const input = await readHookInput();
-  if (host.hook.isBorrowed?.(input, process.env)) return;
+  const host = name === PLUGIN ? (HOSTS.find(({ hook }) => hook?.isOwn?.(input)) ?? claude) : hostNamed(name);
+  if (!host?.hook || host.hook.isBorrowed?.(input, process.env)) return;
   const call = host.hook.parse(
     input,
     MOMENTS.find((moment) => moment === positionals[2]),
@@ -59,11 +64,13 @@ async function checkInFor(args: string[]): Promise<void> {
     cwd: call.cwd ?? process.cwd(),
   } as const;
   await visit(connection, request, async (bridge) => {
-    const news = await checkIn(bridge, call, fitting);
-    if (!news) return;
-    const { stdout, stderr, exitCode } = reply(call, { text: newsText(news, bridge) });
-    if (stdout) await print(1, jsonText(stdout));
-    if (stderr) await print(2, stderr);
-    process.exitCode = exitCode;
+    const { news, bell } = await checkIn(bridge, call, fitting);
+    if (news || bell) {
+      const { stdout, stderr, exitCode } = reply(call, { text: news && newsText(news, bridge), bell });
+      if (stdout) await print(1, jsonText(stdout));
+      if (stderr) await print(2, stderr);
+      process.exitCode = exitCode;
+    }
+    await checkOut(bridge, call);
   });
 }

@@ -22,7 +22,14 @@ export const codex: Host = {
   client: /^codex-mcp-client$/,
   mcpSessionKey: "threadId",
   settings: { folder: ".codex", variable: "CODEX_HOME" },
-  hook: { parse: parseHookInput, reply: contextOrBlock },
+  hook: {
+    parse: parseHookInput,
+    isOwn: (input) =>
+      "turn_id" in input ||
+      input.transcript_path === null ||
+      /rollout-[^/\\]*$/.test(textAt(input, "transcript_path") ?? ""),
+    reply: contextOrBlock,
+  },
   waker: {
     kind: "command",
     title: "codex queue",

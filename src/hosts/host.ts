@@ -48,6 +48,8 @@ export interface HookCall {
 export interface HookDialect {
   /** Undefined if the input is not one of this host's hook calls. `moment` is what the hook line says, if it does. */
   parse(input: Record<string, unknown>, moment: Moment | undefined): HookCall | undefined;
+  /** Tells its calls from Claude Code's, for the plugin that both load. */
+  isOwn?(input: Record<string, unknown>): boolean;
   /** Whether another host is running this one's hooks. */
   isBorrowed?(input: Record<string, unknown>, env: Env): boolean;
   /** Asked only when there is `text` for the model, or, as a session starts, a `bell` file for the host to watch. */
@@ -104,4 +106,9 @@ export interface Launcher {
 export function textAt(value: unknown, ...path: string[]): string | undefined {
   const found = path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);
   return typeof found === "string" && found !== "" ? found : undefined;
+}
+
+/** A session's id comes from the data folder, and goes on a command line only in this form. */
+export function isUuid(id: string | undefined): boolean {
+  return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(id ?? "");
 }

@@ -90,7 +90,7 @@ async function collect(
 }
 
 function isBookkeeping(event: Activity["event"]): boolean {
-  if (event.type === "delivery.attempted") return event.outcome === "dispatching";
+  if (event.type === "delivery.attempted") return event.outcome === "dispatching" && event.channel !== "wake";
   return /^(session|run)\./.test(event.type) || event.type === "agent.caught_up" || event.type === "task.restored";
 }
 

@@ -1,10 +1,9 @@
 import type { Board } from "../board/board.ts";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
-import { chores } from "../board/housekeeping.ts";
 import { checkName, didYouMean } from "../board/input.ts";
 import type { Decision, Situation } from "../board/situation.ts";
-import { SYSTEM } from "../board/task.ts";
+import { doChores } from "../delivery/chores.ts";
 import { nudge } from "../delivery/nudge.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import type { Surroundings } from "../runs/permit.ts";
@@ -12,7 +11,7 @@ import { cautiousConfig, loadConfig } from "../settings/config.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
 import { type Env, type Paths, pathsOf } from "../settings/paths.ts";
 import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
-import { forgetPresence, recordPresence } from "../store/presence-files.ts";
+import { recordPresence } from "../store/presence-files.ts";
 import { type Caller, type Credentials, identify } from "./identity.ts";
 import { introductions, isStranger } from "./introductions.ts";
 import { type Location, locate, projectAt } from "./locate.ts";
@@ -49,14 +48,14 @@ export async function visit<Result>(
   const config = await loadConfig(paths).catch((error) => {
     // A typing mistake in the settings must not cut sessions off from their mail.
     if (request.via !== "hook") throw error;
-    return cautiousConfig(messageOf(error));
+    return cautiousConfig(messageOf(error), paths);
   });
   for (const warning of config.warnings) warn(warning);
   await store.refresh();
   const bridge: Bridge = {
     ...connection,
     config,
-    caller: identify(request, env, store.state),
+    caller: identify(request, env, worldOf(store), config.wired),
     location: locate(request.cwd),
     chosenProject: request.project === undefined ? undefined : knownProject(request.project, store.state, request.cwd),
   };
@@ -112,7 +111,7 @@ export async function noteRead(bridge: Bridge, receipts: BoardEvent[] = []): Pro
 /** Starts a courier if one is needed. A run's own courier is watching already, and has the better environment. */
 export async function dispatch(bridge: Bridge): Promise<void> {
   if (!hasSandboxMarkers(bridge) && !bridge.store.state.runs.has(bridge.caller.actor.session ?? "")) {
-    await nudge(worldOf(bridge.store), bridge).catch(() => false);
+    await nudge(bridge.store, bridge).catch(() => false);
   }
 }
 
@@ -130,15 +129,9 @@ export function rememberPlace(location: Location, { store, paths }: Connection):
 }
 
 export async function keepHouse(bridge: Bridge): Promise<void> {
-  const { store, paths } = bridge;
-  if (chores(worldOf(store)).length === 0) return;
-  try {
-    const { events } = await store.commit(() => ({ actor: { name: SYSTEM }, events: chores(worldOf(store)) }));
-    for (const event of events) if (event.type === "session.forgotten") forgetPresence(paths.data, event.session);
-    if (events.some(({ type }) => type === "task.changed" || type === "delivery.unclaimed")) await dispatch(bridge);
-  } catch {
-    // The next caller with write access does it.
-  }
+  // Without write access, the next caller does it.
+  const events = await doChores(bridge.store).catch(() => []);
+  if (events.some(({ type }) => type === "task.changed" || type === "delivery.unclaimed")) await dispatch(bridge);
 }
 
 export function knownProject(input: string, board: Board, cwd: string): string {

@@ -1,9 +1,11 @@
 import type { BoardEvent } from "../board/events.ts";
 import type { InboxItem } from "../board/inbox.ts";
-import { newsFor } from "../board/news.ts";
+import { mayGetNewsUnannounced, newsFor } from "../board/news.ts";
+import type { Activity } from "../board/presence.ts";
 import type { Situation } from "../board/situation.ts";
 import type { HookCall } from "../hosts/host.ts";
-import { recordPresence } from "../store/presence-files.ts";
+import { lowerFlag, raiseFlags, recordFiring } from "../store/flags.ts";
+import { hangBell, recordPresence } from "../store/presence-files.ts";
 import { act, type Bridge, dispatch, situationOf } from "./bridge.ts";
 import { introductions } from "./introductions.ts";
 
@@ -11,6 +13,14 @@ export interface News {
   shown: InboxItem[];
   total: number;
 }
+
+export interface CheckIn {
+  news?: News;
+  /** The file that the host should watch from now on. */
+  bell?: string;
+}
+
+const SPEAKING: readonly HookCall["moment"][] = ["start", "prompt", "tool", "stop", "wake"];
 
 /**
  * What a host's hook does: it notes that the session is alive, finds what the session has not been told, and records
@@ -20,14 +30,13 @@ export async function checkIn(
   bridge: Bridge,
   call: HookCall,
   fitting: (items: InboxItem[]) => number,
-): Promise<News | undefined> {
+): Promise<CheckIn> {
   const { store, caller } = bridge;
   const session = caller.actor.session ?? call.session;
-  // Holding a turn back on the word of a damaged board could be wrong in ways we cannot see.
-  const maySpeak =
-    !call.isMuted &&
-    ["start", "prompt", "tool", "stop"].includes(call.moment) &&
-    !(call.moment === "stop" && store.metDamage);
+  raiseFlags(store.folder, [{ id: call.session }]);
+  // Starting or prolonging a turn can loop, so it needs a sound board and a record of what was said.
+  const movesTheModel = call.moment === "stop" || call.moment === "wake";
+  const maySpeak = !call.isMuted && SPEAKING.includes(call.moment) && !(movesTheModel && store.metDamage);
 
   const decide = (situation: Situation): { events: BoardEvent[]; news?: News } => {
     const known = situation.board.sessions.get(session);
@@ -49,13 +58,39 @@ export async function checkIn(
 
   let { events, news } = decide(situationOf(bridge));
   if (events.length > 0 || introductions(bridge).length > 0) {
-    // Unrecorded news would come again at every tool call, and at a stop it could loop.
+    // Unrecorded news would come again at every tool call.
     const unrecorded = { news: call.moment === "start" || call.moment === "prompt" ? news : undefined };
     ({ news } = await act(bridge, decide).catch(() => unrecorded));
   }
-  recordPresence(store.folder, caller.actor, isBusyAfter(call, news !== undefined));
+  const wantsBell = call.moment === "start" && caller.host?.waker?.kind === "bell" && caller.runLevel === undefined;
+  const bell = wantsBell ? hangBell(store.folder, session) : undefined;
+  recordPresence(store.folder, caller.actor, activityAfter(call, news !== undefined));
+  recordFiring(store.folder, caller.host?.name ?? "", call.moment);
+  return { news, bell };
+}
+
+/** What can wait until the hook has printed: the outbox, and sparing the next hooks their start. */
+export async function checkOut(bridge: Bridge, call: HookCall): Promise<void> {
+  const { store, caller } = bridge;
   await dispatch(bridge);
-  return news;
+  const session = caller.actor.session ?? "";
+  if (!caller.host || !isUpToDate(bridge)) return;
+  const { seq } = store.position;
+  lowerFlag(store.folder, { session, host: caller.host.name, hostSession: call.session, cwd: call.cwd });
+  // A writer may have raised the flag between our read and now.
+  const isStillSo = await store.refresh().then(
+    () => store.position.seq === seq || isUpToDate(bridge),
+    () => false,
+  );
+  if (!isStillSo) raiseFlags(store.folder, [{ id: call.session }]);
+}
+
+function isUpToDate(bridge: Bridge): boolean {
+  const situation = situationOf(bridge);
+  const known = situation.board.sessions.get(situation.actor.session ?? "");
+  // Writers raise the flags of the sessions that the board knows, by the names that it knows them under.
+  if (known?.via !== "hook" || known.name !== situation.actor.name || introductions(bridge).length > 0) return false;
+  return newsFor(known.toldUpTo, situation).length === 0 && !mayGetNewsUnannounced(situation);
 }
 
 /** An item that was only counted needs no record, as the session's mark covers it, unless it was another session's. */
@@ -73,9 +108,23 @@ function attempts({ task, notices }: InboxItem, isShown: boolean, session: strin
     }));
 }
 
-function isBusyAfter({ moment, isContextNew }: HookCall, hasNews: boolean): boolean | undefined {
-  if (moment === "stop") return hasNews;
-  // A context can be compacted in the middle of a turn.
-  if (moment === "other" || (moment === "start" && isContextNew)) return undefined;
-  return moment === "prompt" || moment === "tool";
+function activityAfter({ moment, isContextNew }: HookCall, hasNews: boolean): Activity | undefined {
+  switch (moment) {
+    case "start":
+      // A context can be compacted in the middle of a turn.
+      return isContextNew ? undefined : "idle";
+    case "prompt":
+    case "tool":
+      return "turn";
+    case "before-tool":
+      return "tool";
+    case "stop":
+      return hasNews ? "turn" : "idle";
+    case "end":
+      return "idle";
+    // A session that was woken is busy only once its host says that a turn has begun.
+    case "wake":
+    case "other":
+      return undefined;
+  }
 }

@@ -1,11 +1,14 @@
 import type { Board, Session, SessionFacts } from "../board/board.ts";
 import { BridgeError } from "../board/errors.ts";
 import { checkAgentName, checkLabel, slug } from "../board/input.ts";
+import { lastSeen } from "../board/presence.ts";
+import type { World } from "../board/situation.ts";
 import { type Actor, HUMAN, LEVELS, type Level } from "../board/task.ts";
 import { DAY } from "../board/time.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import type { Env } from "../settings/paths.ts";
+import type { WiredHosts } from "../settings/wired-hosts.ts";
 
 /** What a face knows about who is calling. */
 export interface Credentials {
@@ -24,7 +27,7 @@ export interface Caller {
   actor: Actor;
   via: Credentials["via"];
   /** Where the name came from. */
-  source: "flag" | "environment" | "launcher" | "host" | "client" | "default";
+  source: "flag" | "join" | "environment" | "launcher" | "setup" | "host" | "client" | "default";
   host?: Host;
   hostSession?: string;
   pid?: number;
@@ -36,7 +39,8 @@ export interface Caller {
 
 const NAME_VARIABLES = ["AGENTBRIDGE_AGENT", "AGENT_BRIDGE_NAME", "AGENT_ID"];
 
-export function identify(credentials: Credentials, env: Env, board: Board): Caller {
+export function identify(credentials: Credentials, env: Env, world: World, wired: WiredHosts): Caller {
+  const { board } = world;
   const { via } = credentials;
   const marked = HOSTS.filter((host) => host.marks?.(env));
   const host = credentials.host ?? innermost(marked, env, board);
@@ -63,9 +67,15 @@ export function identify(credentials: Credentials, env: Env, board: Board): Call
       envName !== undefined &&
       outer.some((other) => recordedSession(other, env, board)?.name === envName);
 
+  const envSession = isInherited ? undefined : checkLabel(env.AGENTBRIDGE_SESSION || undefined, "AGENTBRIDGE_SESSION");
+  const session = envSession ?? (host && sessionOf({ host, hostSession, pid }, credentials, world));
+  const known = board.sessions.get(session ?? "");
+
   const names: [string | undefined, Caller["source"]][] = [
     [flagName, "flag"],
+    [known?.joined && known.name, "join"],
     [isInherited ? undefined : envName, isLaunched ? "launcher" : "environment"],
+    [host && wired[host.name]?.name, "setup"],
     [host?.name, "host"],
     [via === "mcp" && marked.length === 0 ? (slug(credentials.client ?? "") ?? "mcp-client") : undefined, "client"],
   ];
@@ -80,8 +90,6 @@ export function identify(credentials: Credentials, env: Env, board: Board): Call
     );
   }
 
-  const envSession = isInherited ? undefined : checkLabel(env.AGENTBRIDGE_SESSION || undefined, "AGENTBRIDGE_SESSION");
-  const session = envSession ?? (host && hostSession && sessionOf({ host, hostSession, pid }, credentials, board));
   return {
     actor: session ? { name, session } : { name },
     via,
@@ -132,18 +140,20 @@ function sessionKnownAs(id: string, { sessions }: Board): Session | undefined {
   return sessions.get(id) ?? [...sessions.values()].find(({ aliases }) => aliases?.includes(id));
 }
 
-/** Claude Code's `/clear` gives the same window a new id, so an unknown id may belong to a known process. */
+/** Claude Code's `/clear` gives the same window a new id, and some hosts give none: the process tells whose call it is. */
 function sessionOf(
-  window: { host: Host; hostSession: string; pid?: number },
+  window: { host: Host; hostSession?: string; pid?: number },
   { via, isNewWindow }: Credentials,
-  board: Board,
-): string {
+  world: World,
+): string | undefined {
+  const { board } = world;
   const { host, hostSession, pid } = window;
-  const known = sessionKnownAs(hostSession, board);
+  const known = sessionKnownAs(hostSession ?? "", board);
   if (known || pid === undefined || isNewWindow) return known?.id ?? hostSession;
+  const isRecent = ({ id, name }: Session) => world.now - lastSeen({ name, session: id }, world) < DAY;
   const sameProcess = [...board.sessions.values()]
     .filter((session) => session.host === host.name && session.pid === pid && !session.ended)
     // Process ids come round again. And one host starts only one server of ours, so a second is another session's.
-    .filter((session) => Date.now() - Date.parse(session.seenAt) < DAY && !(via === "mcp" && session.via === "mcp"));
+    .filter((session) => isRecent(session) && !(via === "mcp" && session.via === "mcp"));
   return sameProcess.at(-1)?.id ?? hostSession;
 }

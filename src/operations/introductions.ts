@@ -23,7 +23,7 @@ export function introductions(bridge: Bridge): BoardEvent[] {
   const isRun = caller.runLevel !== undefined && session === bridge.env.AGENTBRIDGE_SESSION;
   if (session === undefined || isRun) return events;
   const facts = sessionFacts(bridge, session, project?.name);
-  const { id: _, seenAt: __, toldUpTo: ___, ...known } = board.sessions.get(session) ?? {};
+  const { id, seenAt, toldUpTo, joined, woken, ...known } = board.sessions.get(session) ?? {};
   if (JSON.stringify(facts) !== JSON.stringify(known)) events.push({ type: "session.seen", session, facts });
   return events;
 }
@@ -61,7 +61,8 @@ function sessionFacts({ store, caller }: Bridge, id: string, project: string | u
 }
 
 export function knownNames({ store, config }: Bridge): string[] {
-  return [...new Set([...store.state.agents.keys(), ...config.agents.keys(), ...HOSTS.map(({ name }) => name), HUMAN])];
+  const ofHosts = HOSTS.flatMap(({ name }) => [name, config.wired[name]?.name ?? name]);
+  return [...new Set([...store.state.agents.keys(), ...config.agents.keys(), ...ofHosts, HUMAN])];
 }
 
 export function isStranger(name: string, bridge: Bridge): boolean {

@@ -1,56 +1,11 @@
 import { BridgeError } from "../board/errors.ts";
-import { checkAgentName } from "../board/input.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { badInput, checkAgentName } from "../board/input.ts";
 import { nameInRole } from "../board/lifecycle.ts";
-import { lastSeen, sessionState } from "../board/presence.ts";
-import { HUMAN, isClaimable, isOpen } from "../board/task.ts";
+import { HUMAN, isOpen } from "../board/task.ts";
 import { hostNamed } from "../hosts/registry.ts";
-import { act, type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { act, type Bridge } from "./bridge.ts";
 import { checkRecipient } from "./introductions.ts";
-import { openTasks } from "./read.ts";
-
-export interface Teammate {
-  name: string;
-  /** `away` is no open session that we know of. */
-  state: "busy" | "idle" | "away";
-  seenAt: number;
-  working: string[];
-  waiting: number;
-  /** Whether there is a program to launch it with. */
-  wakeable: boolean;
-}
-
-/** Everyone who has acted, been added or configured, or has work here. */
-export async function agents(bridge: Bridge): Promise<Teammate[]> {
-  await noteRead(bridge);
-  const situation = situationOf(bridge);
-  const { board, actor } = situation;
-  const { config } = bridge;
-  const tasks = openTasks(bridge);
-  const { programOf } = await import("../runs/permit.ts");
-  const names = new Set([
-    ...board.agents.keys(),
-    ...config.agents.keys(),
-    ...tasks.flatMap(({ to }) => to ?? []),
-    actor.name,
-    "claude",
-    "codex",
-    HUMAN,
-  ]);
-  return [...names].sort().map((name) => {
-    const states = [...board.sessions.values()]
-      .filter((session) => session.name === name)
-      .map(({ id }) => sessionState(id, situation));
-    const own = tasks.filter(({ to }) => to === name);
-    return {
-      name,
-      state: (["busy", "idle"] as const).find((state) => states.includes(state)) ?? "away",
-      seenAt: name === actor.name ? situation.now : lastSeen({ name }, situation),
-      working: own.filter(({ status }) => status === "working").map(({ id }) => id),
-      waiting: own.filter(isClaimable).length,
-      wakeable: config.wake.enabled && typeof programOf(name, bridge) !== "string",
-    };
-  });
-}
 
 export async function addAgent(bridge: Bridge, input: string): Promise<string> {
   const name = checkAgentName(input);
@@ -82,6 +37,39 @@ export async function removeAgent(bridge: Bridge, input: string): Promise<string
       `${name} has a part in task ${task.id}, which is open.`,
       `Finish, reassign or cancel it first: \`agentbridge show ${task.id}\`.`,
     );
+  });
+  return name;
+}
+
+/** Gives the caller's session another name, for its commands, its hooks and its MCP calls alike. */
+export async function join(bridge: Bridge, input: string): Promise<string> {
+  const name = checkAgentName(input);
+  const { actor, runLevel, host } = bridge.caller;
+  const { session } = actor;
+  if (name === HUMAN || runLevel) {
+    const message = runLevel
+      ? "A headless run keeps the name that it was launched for."
+      : "An agent's session cannot act as human.";
+    throw new BridgeError("NOT_ALLOWED", message, "Run `agentbridge whoami`.");
+  }
+  if (session === undefined) {
+    throw badInput(
+      host
+        ? `${host.name} has not told this command which session it runs in.`
+        : "This command is not inside an agent's session.",
+      `Start the agent with AGENTBRIDGE_AGENT=${name} in its environment, or add --as ${name} to each command.`,
+    );
+  }
+  await act(bridge, ({ board }) => {
+    const [held] = board.tasks.where(
+      ({ status, holder }) => status === "working" && holder?.session === session && holder.name !== name,
+    );
+    if (held) {
+      const message = `This session holds task ${held.id} as ${held.holder?.name}.`;
+      throw new BridgeError("CONFLICT", message, `Finish it first, or run \`agentbridge release ${held.id}\`.`);
+    }
+    const added: BoardEvent[] = board.agents.has(name) ? [] : [{ type: "agent.added", name }];
+    return { events: [...added, { type: "session.joined" as const, session, name }] };
   });
   return name;
 }

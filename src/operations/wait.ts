@@ -2,7 +2,8 @@ import { BridgeError } from "../board/errors.ts";
 import { inboxOf } from "../board/inbox.ts";
 import { callsToAct, isOpen, type NoticeKind, type Status, type Task } from "../board/task.ts";
 import { SECOND } from "../board/time.ts";
-import { itemsOf, plan } from "../delivery/plan.ts";
+import { plan } from "../delivery/plan.ts";
+import { itemsOf } from "../delivery/step.ts";
 import { newestFirst } from "../store/history.ts";
 import { recordPresence } from "../store/presence-files.ts";
 import { type Bridge, dispatch, keepHouse, noteRead, situationOf } from "./bridge.ts";
@@ -109,8 +110,8 @@ async function hasReached(task: Task, status: Status, sinceSeq: number, { store 
 function isStranded(task: Task, bridge: Bridge): boolean {
   const situation = situationOf(bridge);
   if (situation.board.runs.has(situation.actor.session ?? "") || !isSandboxed(bridge)) return false;
-  const launches = plan(situation, bridge).filter(({ kind }) => kind === "launch");
-  return launches.flatMap(itemsOf).some((item) => item.task.id === task.id);
+  const due = plan(situation, bridge).filter(({ kind, at }) => kind === "launch" || (kind === "wake" && at === 0));
+  return due.flatMap(itemsOf).some((item) => item.task.id === task.id);
 }
 
 function stranded({ id }: Task): BridgeError {

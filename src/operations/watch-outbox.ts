@@ -2,7 +2,6 @@ import { setTimeout as delay } from "node:timers/promises";
 import { MINUTE } from "../board/time.ts";
 import { nudge } from "../delivery/nudge.ts";
 import { loadConfig } from "../settings/config.ts";
-import { worldOf } from "../store/board-store.ts";
 import { type Connection, rememberPlace } from "./bridge.ts";
 import { locate } from "./locate.ts";
 
@@ -26,7 +25,7 @@ export async function watchOutbox(connection: Connection, signal: AbortSignal): 
       const { seq } = store.position;
       // An agent that uses only its sandboxed shell calls no tool, so nothing else would make its folder known.
       rememberPlace(locate(process.cwd()), connection);
-      const hasNudged = await nudge(worldOf(store), { config: await loadConfig(paths), paths, env });
+      const hasNudged = await nudge(store, { config: await loadConfig(paths), paths, env });
       // A courier that gets nowhere, say on a full disk, must not be started again and again.
       pause = hasNudged && nudgedAt === seq ? Math.min(pause * 4, MAX_PAUSE) : HEAD_START_MS;
       if (hasNudged) nudgedAt = seq;

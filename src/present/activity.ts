@@ -73,6 +73,8 @@ function deed({ event }: Activity): string {
     }
     case "delivery.acknowledged":
       return `saw task ${event.task}`;
+    case "delivery.renewed":
+      return `asked to wake ${event.to} for task ${event.task}`;
     case "delivery.unclaimed":
       return `reported task ${event.task} as seen but unclaimed`;
     case "agent.added":

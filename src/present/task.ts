@@ -42,13 +42,14 @@ export async function changedReply(task: Task, action: Action, bridge: Bridge): 
   };
 }
 
-function standing({ id, status, to, from, reviewer }: Task): string {
+export function standing({ id, status, to, from, reviewer }: Task): string {
   const turn = status === "input_required" ? from : status === "review_requested" ? reviewer : (to ?? "anyone");
   return `Task ${id} is ${status}${isOpen({ status }) ? `, for ${turn}` : ""}.`;
 }
 
 async function prospects(task: Task, bridge: Bridge): Promise<string[]> {
-  return [(await outlook(task, bridge)) ?? []].flat();
+  const prospect = await outlook(task, bridge);
+  return prospect ? [prospect.text] : [];
 }
 
 function nextOrWait(task: Task, bridge: Bridge): string {

@@ -1,49 +1,75 @@
+import { oneLine, shorten } from "../board/text.ts";
 import { duration, isoTime } from "../board/time.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
 import type { Caller } from "../operations/identity.ts";
 import type { ProjectSummary } from "../operations/projects.ts";
-import type { Teammate } from "../operations/team.ts";
-import { quiet } from "./cells.ts";
+import type { Standing, Teammate, TeamSession, Way } from "../operations/roster.ts";
+import { place, quiet } from "./cells.ts";
 import type { Cell, Reply, Tone } from "./reply.ts";
 
 const STATE_TONES: Record<Teammate["state"], Tone> = { busy: "busy", idle: "good", away: "quiet" };
 const MAX_IDS = 10;
+const MAX_SESSIONS = 5;
+const WAYS: Record<Way, string> = {
+  hook: "told by its hooks",
+  wake: "can be woken",
+  launch: "can be launched",
+  notification: "gets notifications",
+};
 
 export function agentsReply(team: Teammate[]): Reply {
-  const seen = ({ seenAt }: Teammate) => (seenAt === 0 ? "never" : `${duration(Date.now() - seenAt)} ago`);
-  const ids = ({ working }: Teammate) => working.slice(0, MAX_IDS).join(", ") + (working.length > MAX_IDS ? ", …" : "");
-  const rows = team.map((agent): Cell[] => {
-    const { name, state, waiting, wakeable } = agent;
-    return [
-      name,
-      { text: state, tone: STATE_TONES[state] },
-      quiet(seen(agent)),
-      String(waiting),
-      wakeable ? "yes" : quiet("no"),
-      ids(agent),
-    ];
-  });
-  const plain = team.map((agent) => {
-    const { name, state, working, waiting, wakeable } = agent;
-    const notes = [
-      working.length > 0 && `working on ${ids(agent)}`,
-      waiting > 0 && `${waiting} waiting`,
-      wakeable && "can be launched",
-    ];
-    return `${name}: ${[state, `seen ${seen(agent)}`, ...notes.filter(Boolean)].join(", ")}`;
+  // One session has nothing to add to its name's line.
+  const listed = ({ sessions }: Teammate) => (sessions.length > 1 ? sessions.slice(0, MAX_SESSIONS) : []);
+  const label = ({ id, project }: TeamSession) => `  session ${shorten(oneLine(id), 14)}${place(project)}`;
+  const rows = team.flatMap((agent) => [
+    row(agent.name, agent, String(agent.waiting)),
+    ...listed(agent).map((session) => row(label(session), session, "")),
+  ]);
+  const plain = team.flatMap((agent) => [
+    line(agent.name, agent, agent.waiting),
+    ...listed(agent).map((session) => line(label(session), session, 0)),
+  ]);
+  const withTime = <One extends Standing>(one: One) => ({
+    ...one,
+    seenAt: one.seenAt === 0 ? null : isoTime(one.seenAt),
   });
   return {
-    parts: [{ header: ["NAME", "STATE", "SEEN", "WAITING", "LAUNCH", "WORKING ON"], rows, plain }],
+    parts: [{ header: ["NAME", "STATE", "SEEN", "WAITING", "REACHED BY", "WORKING ON"], rows, plain }],
     next: 'agentbridge send --to NAME --subject "…"',
     json: () => ({
-      agents: team.map((agent) => ({ ...agent, seenAt: agent.seenAt === 0 ? null : isoTime(agent.seenAt) })),
+      agents: team.map((agent) => ({ ...withTime(agent), sessions: agent.sessions.map(withTime) })),
       total: team.length,
     }),
   };
 }
 
+function row(name: string, one: Standing, waiting: string): Cell[] {
+  const { state, reach } = one;
+  const ways = reach.length > 0 ? reach.join(", ") : quiet("inbox only");
+  return [name, { text: state, tone: STATE_TONES[state] }, quiet(seen(one)), waiting, ways, ids(one)];
+}
+
+function line(name: string, one: Standing, waiting: number): string {
+  const notes = [
+    one.working.length > 0 && `working on ${ids(one)}`,
+    waiting > 0 && `${waiting} waiting`,
+    ...(one.reach.length > 0 ? one.reach.map((way) => WAYS[way]) : ["must read its inbox itself"]),
+  ];
+  return `${name}: ${[one.state, `seen ${seen(one)}`, ...notes.filter(Boolean)].join(", ")}`;
+}
+
+function seen({ seenAt }: Standing): string {
+  return seenAt === 0 ? "never" : `${duration(Date.now() - seenAt)} ago`;
+}
+
+function ids({ working }: Standing): string {
+  return working.slice(0, MAX_IDS).join(", ") + (working.length > MAX_IDS ? ", …" : "");
+}
+
 const SOURCES: Record<Caller["source"], string> = {
   flag: "named by --as",
+  join: "named by join",
+  setup: "named by setup",
   environment: "named by the environment",
   launcher: "named by the launch of this run",
   host: "named after your host",

@@ -1,5 +1,6 @@
 import { delimiter, dirname, join } from "node:path";
 import { exceeds } from "../board/task.ts";
+import { isUuid } from "../hosts/host.ts";
 import { sessionMarkers } from "../hosts/registry.ts";
 import { type Env, programPath } from "../settings/paths.ts";
 import { findProgram, type Permit, type Surroundings } from "./permit.ts";
@@ -21,8 +22,7 @@ export interface RunInput {
 
 /** What a run may do on the board from its shell. */
 const BOARD_COMMANDS =
-  "send inbox show claim question answer review done fail release cancel reassign reopen comment wait board status whoami";
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+  "send inbox show claim question answer review done fail release cancel reassign reopen comment wait board status whoami why";
 
 export function commandLine(permit: Permit, input: RunInput, surroundings: Surroundings): CommandLine {
   const { settings, host, program, folder, level } = permit;
@@ -36,7 +36,7 @@ export function commandLine(permit: Permit, input: RunInput, surroundings: Surro
     const hostArgs = host.launcher.args({
       level,
       model: settings.model,
-      resume: UUID.test(input.resume ?? "") ? input.resume : undefined,
+      resume: isUuid(input.resume) ? input.resume : undefined,
       dataFolder: surroundings.paths.data,
       server: { command: process.execPath, args: [programPath(), "mcp"], env: identity },
       commands: [
@@ -79,7 +79,7 @@ function identityVariables(
   };
 }
 
-function withoutMarkers(env: Env): Env {
+export function withoutMarkers(env: Env): Env {
   const inherited = { ...env };
   for (const marker of [...sessionMarkers(), "PWD"]) delete inherited[marker];
   return inherited;

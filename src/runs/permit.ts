@@ -3,8 +3,8 @@ import { delimiter, isAbsolute, join } from "node:path";
 import which from "which";
 import { exceeds, LEVELS, type Level, lowerOf } from "../board/task.ts";
 import type { Host } from "../hosts/host.ts";
-import { HOSTS, hostNamed } from "../hosts/registry.ts";
-import type { AgentConfig, Config } from "../settings/config.ts";
+import { HOSTS } from "../hosts/registry.ts";
+import { type AgentConfig, type Config, hostOf } from "../settings/config.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { type Env, expandHome, isWithin, type Paths } from "../settings/paths.ts";
 
@@ -59,11 +59,14 @@ export function programOf(
   { config, paths, env }: Surroundings,
 ): Pick<Permit, "settings" | "host" | "program"> | string {
   const settings = config.agents.get(agent) ?? {};
-  const host = hostNamed(settings.host ?? (settings.command ? undefined : agent));
+  const host = hostOf(agent, config);
   const command = settings.command ?? host?.launcher?.program;
   if (settings.enabled === false) return `${agent} is disabled in config.json`;
   if (!command) return `no command for ${agent} is set in config.json`;
-  const program = findProgram(command, { ...env, ...settings.env }, paths.home);
+  // A courier that an MCP server started may have little on its PATH.
+  const recorded = settings.command ? undefined : config.wired[host?.name ?? ""]?.program;
+  const find = (name: string) => findProgram(name, { ...env, ...settings.env }, paths.home);
+  const program = find(command) ?? (recorded && find(recorded));
   return program ? { settings, host, program } : `the program ${command} was not found`;
 }
 

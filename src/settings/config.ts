@@ -1,7 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import type { Level } from "../board/task.ts";
+import type { Host } from "../hosts/host.ts";
+import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import { isWithin, type Paths } from "./paths.ts";
+import { readWiredHosts, type WiredHosts } from "./wired-hosts.ts";
 
 export interface Config {
   ceiling: Level;
@@ -10,6 +13,8 @@ export interface Config {
   allowedCommands: string[];
   wake: typeof DEFAULT_WAKE;
   agents: Map<string, AgentConfig>;
+  /** What setup has recorded. */
+  wired: WiredHosts;
   /** What is doubtful in the file, such as a key that means nothing to us. */
   warnings: string[];
 }
@@ -34,7 +39,9 @@ export type ConfigFile = Partial<Omit<Config, "wake">> & { wake?: Partial<Config
 const DEFAULT_WAKE = {
   enabled: true,
   launchesPerHour: 20,
+  idleWakesPerHour: 60,
   launchesPerChain: 10,
+  maxDepth: 5,
   launchesPerItem: 3,
   cooldownMinutes: 15,
   timeoutSeconds: 1800,
@@ -46,12 +53,19 @@ export async function loadConfig(paths: Paths): Promise<Config> {
   const text = readConfigText(paths);
   const file: ConfigFile =
     text === undefined ? {} : (await import("./parse-config.ts")).parseConfig(text, paths.config);
-  return withDefaults(file);
+  return withDefaults({ ...file, wired: readWiredHosts(paths) });
+}
+
+/** The host behind a name, by the user's settings alone. */
+export function hostOf(agent: string, { agents, wired }: Config): Host | undefined {
+  const { host, command } = agents.get(agent) ?? {};
+  if (host || command) return hostNamed(host);
+  return HOSTS.find(({ name }) => wired[name]?.name === agent) ?? hostNamed(agent);
 }
 
 /** For when the file cannot be read: nothing is launched. */
-export function cautiousConfig(warning: string): Config {
-  return withDefaults({ notify: false, wake: { enabled: false }, warnings: [warning] });
+export function cautiousConfig(warning: string, paths: Paths): Config {
+  return withDefaults({ wired: readWiredHosts(paths), notify: false, wake: { enabled: false }, warnings: [warning] });
 }
 
 function withDefaults(file: ConfigFile): Config {
@@ -61,6 +75,7 @@ function withDefaults(file: ConfigFile): Config {
     workspaces: [],
     allowedCommands: [],
     agents: new Map(),
+    wired: {},
     warnings: [],
     ...file,
     wake: { ...DEFAULT_WAKE, ...file.wake },

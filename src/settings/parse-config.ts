@@ -81,7 +81,9 @@ const FILE = object({
       keys: {
         enabled: flag,
         launchesPerHour: whole(0, 10_000),
+        idleWakesPerHour: whole(0, 10_000),
         launchesPerChain: whole(1, 10_000),
+        maxDepth: whole(1, 10_000),
         launchesPerItem: whole(1, 100),
         cooldownMinutes: whole(0, 10_080),
         timeoutSeconds: whole(1, WEEK_SECONDS),

@@ -1,3 +1,4 @@
+import { audienceOf, listeners, stirsOutbox } from "../board/audience.ts";
 import { type Board, emptyBoard, exportBoard, importBoard, taskInPlay } from "../board/board.ts";
 import { type BoardEvent, isBoardEvent } from "../board/events.ts";
 import { evolve } from "../board/evolve.ts";
@@ -5,6 +6,7 @@ import type { World } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
 import { paginate } from "../board/task-table.ts";
 import type { Text } from "../board/text.ts";
+import { raiseFlags, setOutboxDue } from "./flags.ts";
 import type { ArchiveRecord, Model } from "./format.ts";
 import { commitAt } from "./history.ts";
 import { readPresence } from "./presence-files.ts";
@@ -27,6 +29,12 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
       const archived = evolve(board, event, { actor, at, seq, offset, event: index });
       return archived ? recordsOf(archived) : [];
     });
+  },
+  announce({ events, recovery }, board, folder) {
+    const open = listeners(board);
+    if (open.length === 0) return;
+    raiseFlags(folder, recovery ? open : audienceOf(events, board));
+    if (events.some(stirsOutbox)) setOutboxDue(folder, 0);
   },
   // A commit sends at most one task.
   skipIds(board, lostCommits) {

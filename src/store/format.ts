@@ -44,6 +44,8 @@ export interface Model<State, Event> {
   isEvent(value: unknown): value is Event;
   /** Applies a commit whose line starts at `offset`, and returns what that moved to the archive. */
   apply(state: State, commit: Commit<Event>, offset: number): ArchiveRecord[];
+  /** Tells those who do not watch the journal that this commit is coming, or has come. Never throws. */
+  announce(commit: Commit<Event>, state: State, folder: string): void;
   export(state: State): Record<string, unknown>;
   /** Throws if `json` did not come from `export`. */
   import(json: Record<string, unknown>, pages?: Page[]): State;

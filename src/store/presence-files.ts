@@ -1,59 +1,64 @@
-import { ftruncateSync, futimesSync, lstatSync, readlinkSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { readlinkSync, writeSync } from "node:fs";
 import type { Session } from "../board/board.ts";
 import { systemCodeOf } from "../board/errors.ts";
-import type { Presence } from "../board/presence.ts";
+import { ACTIVITIES, type Activity, type Presence, type Signs } from "../board/presence.ts";
 import type { Actor } from "../board/task.ts";
-import { ensurePlainFolder, isPlainFolder, OVERWRITE, withPlainFile } from "./files.ts";
+import { OVERWRITE } from "./files.ts";
+import { SessionFiles, stemOf } from "./session-files.ts";
 
 /**
- * Signs of life, as one file for each session and each name in `sessions/`. A file's time is the last sign, and it is
- * empty unless the session is in a turn. That way a hook with nothing to say writes nothing to the journal.
+ * Signs of life, as the times of empty files. A session has one for each activity, and the newest says what it is
+ * doing. That way the shell gate needs only `touch`, which cannot be made to write through a symlink.
  */
 export function readPresence(dataFolder: string): Presence {
-  const folder = join(dataFolder, "sessions");
-  const exists = isPlainFolder(folder);
-  const seen = new Map<string, { at: number; busy: boolean }>();
-  const look = (file: string) => {
-    let sign = seen.get(file);
-    if (!sign) {
-      const stats = exists ? lstatSync(join(folder, file), { throwIfNoEntry: false }) : undefined;
-      sign = { at: stats?.mtimeMs ?? 0, busy: (stats?.size ?? 0) > 0 };
-      seen.set(file, sign);
-    }
-    return sign;
-  };
+  const files = new SessionFiles(dataFolder);
+  const seen = new Map<string, Signs>();
   return {
-    ofSession: (session) => ({ ...look(fileOf("session", session.id)), exited: hasExited(session) }),
-    ofName: (name) => look(fileOf("name", name)).at,
+    ofSession(session) {
+      const signs = seen.get(session.id) ?? signsOf(session, files);
+      seen.set(session.id, signs);
+      return signs;
+    },
+    ofName: (name) => files.timeOf(`${stemOf(name)}.name`) ?? 0,
   };
 }
 
-/** Never fails: a caller without write access is merely not seen. `busy` is left as it was unless given. */
-export function recordPresence(dataFolder: string, { name, session }: Actor, busy?: boolean): void {
-  const folder = join(dataFolder, "sessions");
-  const touch = (file: string, size?: number) =>
-    withPlainFile(join(folder, file), OVERWRITE, (fd) => {
-      if (size !== undefined) ftruncateSync(fd, size);
-      futimesSync(fd, Date.now() / 1000, Date.now() / 1000);
-    });
-  try {
-    ensurePlainFolder(folder);
-    if (session) touch(fileOf("session", session), busy === undefined ? undefined : Number(busy));
-    touch(fileOf("name", name));
-  } catch {}
+function signsOf(session: Session, files: SessionFiles): Signs {
+  const timeOf = (kind: string) => files.timeOf(`${stemOf(session.id)}.${kind}`);
+  const times = ACTIVITIES.map((activity) => timeOf(activity) ?? 0);
+  const newest = Math.max(...times);
+  return {
+    at: Math.max(newest, timeOf("session") ?? 0),
+    activity: ACTIVITIES[times.indexOf(newest)] ?? "idle",
+    hasBell: timeOf("bell") !== undefined,
+    exited: hasExited(session),
+  };
+}
+
+/** Without an `activity`, the session is still doing what it was. */
+export function recordPresence(dataFolder: string, { name, session }: Actor, activity?: Activity): void {
+  const files = new SessionFiles(dataFolder);
+  if (session) files.touch(`${stemOf(session)}.${activity ?? "session"}`);
+  files.touch(`${stemOf(name)}.name`);
 }
 
 export function forgetPresence(dataFolder: string, session: string): void {
-  const folder = join(dataFolder, "sessions");
-  try {
-    if (isPlainFolder(folder)) rmSync(join(folder, fileOf("session", session)), { force: true });
-  } catch {}
+  const files = new SessionFiles(dataFolder);
+  for (const kind of ["session", "bell", ...ACTIVITIES]) files.remove(`${stemOf(session)}.${kind}`);
 }
 
-/** Ids come from the data folder too, so whatever they hold must come out as one short file name. */
-function fileOf(kind: "session" | "name", id: string): string {
-  return `${id.replace(/[^\w.-]/g, (character) => `%${character.charCodeAt(0).toString(36)}`).slice(0, 240)}.${kind}`;
+/** Makes the file that a session's host watches, and returns its path. */
+export function hangBell(dataFolder: string, session: string): string | undefined {
+  const files = new SessionFiles(dataFolder);
+  const bell = `${stemOf(session)}.bell`;
+  return files.use(bell, OVERWRITE, () => {}) ? files.pathOf(bell) : undefined;
+}
+
+/** In place, because a watch on a file goes deaf when the file is replaced. */
+export function ringBell(dataFolder: string, session: string): boolean {
+  return new SessionFiles(dataFolder).use(`${stemOf(session)}.bell`, OVERWRITE, (fd) =>
+    writeSync(fd, `${Date.now()}\n`),
+  );
 }
 
 /** Names the process table that we can see. Each sandboxed command on Linux has one of its own. */

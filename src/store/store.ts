@@ -145,8 +145,11 @@ export class Store<State, Event> {
   async #append(content: Pick<Commit<Event>, "actor" | "events" | "recovery" | "rescued">): Promise<boolean> {
     const seq = Math.max(this.position.seq, this.#replica.headSeq) + 1;
     const commit = { v: FORMAT, seq, id: uniqueId(), prev: this.position.id, at: isoTime(Date.now()), ...content };
+    // Before, in case we are killed right after the append. After, in case a reader has looked in between.
+    const announce = () => this.#model.announce(commit, this.state, this.folder);
     try {
       if (this.position.seq === 0 || content.recovery) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      announce();
       await this.journal.append(commit);
     } catch (error) {
       throw cannotWrite(this.folder, error);
@@ -157,6 +160,7 @@ export class Store<State, Event> {
     }).catch((error) => {
       throw mayBeStored(error);
     });
+    announce();
     return hasWon;
   }
 

@@ -14,24 +14,25 @@ test.for(CALLS)("%s hears of a task once at %s, with no earlier call", async ([h
   const { code, reply } = await box.hook(host, event, "s1");
   const text = expect.stringMatching(/Task 1 "Retry": from gemini\nNext: agentbridge claim 1$/);
   const isBlock = host === "codex" && event === "Stop";
+  const watchPaths = host === "claude" && event === "SessionStart" ? [join(box.data, "sessions", "s1.bell")] : undefined;
   expect(code).toBe(0);
   expect(reply).toEqual(
     isBlock
       ? { decision: "block", reason: text }
-      : { hookSpecificOutput: { hookEventName: event, additionalContext: text } },
+      : { hookSpecificOutput: { hookEventName: event, additionalContext: text, watchPaths } },
   );
 
   for (const later of EVENTS)
-    expect(await box.hook(host, later, "s1")).toMatchObject({ code: 0, stdout: "", stderr: "" });
+    expect(await box.hook(host, later, "s1")).toMatchObject({ code: 0, text: "", stderr: "" });
   const { delivery } = await box.json("show 1");
   expect(delivery).toMatchObject({ status: "queued", attempts: [{ channel: "hook", outcome: "plugin_delivered" }] });
 });
 
 test("a hook with nothing new prints and stores nothing", async ({ box }) => {
   await box.json("send --to codex --subject NotYours --no-wake");
-  expect((await box.hook("claude", "SessionStart", "s1")).stdout).toBe("");
+  expect((await box.hook("claude", "SessionStart", "s1")).text).toBe("");
   const journal = box.read("activity.jsonl");
-  for (const event of EVENTS) expect((await box.hook("claude", event, "s1")).stdout).toBe("");
+  for (const event of EVENTS.slice(1)) expect((await box.hook("claude", event, "s1")).stdout).toBe("");
   expect(box.read("activity.jsonl")).toBe(journal);
 });
 

@@ -12,7 +12,8 @@ export const HOST_COMMANDS = [
     name: "hook",
     summary: "Check a host's session in; takes the host's JSON on stdin",
     examples: ["hook claude", "hook codex"],
-    define: (hook) => hook.argument("<host>", "claude or codex"),
+    define: (hook) =>
+      hook.argument("<host>", "such as claude or codex").argument("[moment]", "for a host whose JSON does not name it"),
     run: async () => (await import("../../hook/run.ts")).runHook(process.argv.slice(2)),
   }),
   command({

@@ -3,7 +3,9 @@ import { printable } from "../../board/text.ts";
 import { type ActivityRequest, activity, followActivity } from "../../operations/activity.ts";
 import { board, inbox, show } from "../../operations/read.ts";
 import { wait } from "../../operations/wait.ts";
+import { why } from "../../operations/why.ts";
 import { activityJson, activityLine, activityReply } from "../../present/activity.ts";
+import { whyReply } from "../../present/delivery.ts";
 import { boardReply, inboxReply, LIST_LENGTH, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
 import { print } from "../../present/print.ts";
 import { jsonText } from "../../present/reply.ts";
@@ -38,6 +40,13 @@ export const READING_COMMANDS = [
         .option("--full", "do not shorten long texts"),
     run: ({ args: [id], options, answer }) =>
       answer(async (bridge) => taskReply(await show(bridge, id), bridge, options)),
+  }),
+  command({
+    name: "why",
+    summary: "Where a task stands, what was tried, and what would move it",
+    examples: ["why 12"],
+    define: (why) => why.argument("[id]", "the task; may be left out where only one fits"),
+    run: ({ args: [id], answer }) => answer(async (bridge) => whyReply(await why(bridge, id), bridge)),
   }),
   command<ListOptions & { all?: boolean; status?: Status }>({
     name: "board",

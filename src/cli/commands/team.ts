@@ -2,7 +2,10 @@ import { Argument, Option } from "commander";
 import { badInput } from "../../board/input.ts";
 import { type CleanRequest, clean } from "../../operations/clean.ts";
 import { initProject, listProjects, showProject } from "../../operations/projects.ts";
-import { addAgent, agents, removeAgent } from "../../operations/team.ts";
+import { agents } from "../../operations/roster.ts";
+import { addAgent, join, removeAgent } from "../../operations/team.ts";
+import { wake } from "../../operations/wake.ts";
+import { wakeReply } from "../../present/delivery.ts";
 import { cleanReply } from "../../present/lists.ts";
 import { agentsReply, projectReply, projectsReply, whoamiReply } from "../../present/team.ts";
 import { command, numberUpTo } from "../command.ts";
@@ -10,7 +13,7 @@ import { command, numberUpTo } from "../command.ts";
 export const TEAM_COMMANDS = [
   command({
     name: "agents",
-    summary: "Who is on the team; add or remove a name",
+    summary: "Who is busy, idle or away, and how each is reached; add or remove a name",
     examples: ["agents", "agents add reviewer", "agents remove reviewer"],
     define: (agents) =>
       agents
@@ -28,6 +31,25 @@ export const TEAM_COMMANDS = [
           json: () => ({ name }),
         };
       }),
+  }),
+  command({
+    name: "join",
+    summary: "Give this session a name of its own",
+    examples: ["join reviewer"],
+    define: (join) => join.argument("<name>", "a new name, or one that is on the team"),
+    run: ({ args: [input = ""], answer }) =>
+      answer(async (bridge) => {
+        const name = await join(bridge, input);
+        const { session } = bridge.caller.actor;
+        return { parts: [`This session is now ${name}.`], next: "agentbridge inbox", json: () => ({ name, session }) };
+      }),
+  }),
+  command({
+    name: "wake",
+    summary: "Deliver again all that waits for an agent in this project",
+    examples: ["wake codex"],
+    define: (wake) => wake.argument("<agent>", "its name"),
+    run: ({ args: [name = ""], answer }) => answer(async (bridge) => wakeReply(await wake(bridge, name), bridge)),
   }),
   command({
     name: "whoami",

@@ -1,0 +1,49 @@
+import { type Board, type Session, taskInPlay } from "./board.ts";
+import type { BoardEvent } from "./events.ts";
+
+const EVERYONE = null;
+
+/** The open sessions for which these events may be news. One too many only costs its next hook a look at the board. */
+export function audienceOf(events: BoardEvent[], board: Board): Session[] {
+  const names = new Set(events.flatMap((event) => concerned(event, board)));
+  return listeners(board).filter(({ name }) => names.has(name) || names.has(EVERYONE));
+}
+
+export function listeners({ sessions }: Board): Session[] {
+  return [...sessions.values()].filter(({ via, ended }) => via === "hook" && !ended);
+}
+
+function concerned(event: BoardEvent, board: Board): (string | null | undefined)[] {
+  switch (event.type) {
+    case "task.sent":
+    case "delivery.renewed":
+      return [event.to];
+    case "task.changed": {
+      const task = taskInPlay(board, event.task);
+      const names = [task?.from, task?.to, task?.reviewer, task?.requiredReviewer, event.to, event.reviewer];
+      return task?.open ? [EVERYONE] : names;
+    }
+    case "task.restored":
+      return [event.record.from, event.record.to];
+    case "delivery.attempted":
+      return event.outcome === "failed" ? [taskInPlay(board, event.task)?.from] : [];
+    case "delivery.unclaimed":
+      return [taskInPlay(board, event.task)?.from];
+    // What was kept for that session is now for the name's others.
+    case "session.ended":
+    case "session.forgotten":
+    case "session.joined":
+      return [board.sessions.get(event.session)?.name];
+    case "run.ended":
+      return [board.runs.get(event.run)?.agent];
+    case "project.added":
+      return [EVERYONE];
+    default:
+      return [];
+  }
+}
+
+/** Whether the courier may have something new to do after this event. */
+export function stirsOutbox({ type }: BoardEvent): boolean {
+  return type.startsWith("task.") || type === "delivery.renewed" || type === "delivery.acknowledged";
+}

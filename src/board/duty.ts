@@ -1,0 +1,32 @@
+import { nameInRole } from "./lifecycle.ts";
+import { isGone } from "./presence.ts";
+import type { World } from "./situation.ts";
+import type { Call, Task } from "./task.ts";
+
+export interface Duty {
+  to: string | null;
+  kind: Call;
+}
+
+/** Whom a task waits for, and to do what. Undefined while somebody is at work on it, and once it has closed. */
+export function dutyOf(task: Task, world: World): Duty | undefined {
+  const { to, holder } = task;
+  const isAnswered = task.notices.some(({ kind }) => kind === "answer");
+  switch (task.status) {
+    case "pending":
+      return { to, kind: isAnswered ? "answer" : "task" };
+    case "changes_requested":
+      return { to, kind: "changes" };
+    case "working":
+      if (isAnswered) return { to, kind: "answer" };
+      return !holder || isGone(holder, world) ? { to, kind: "task" } : undefined;
+    case "input_required":
+      return { to: task.from, kind: "question" };
+    case "review_requested":
+      return { to: nameInRole("reviewer", task), kind: "review" };
+    case "completed":
+    case "failed":
+    case "canceled":
+      return undefined;
+  }
+}

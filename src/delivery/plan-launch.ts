@@ -1,0 +1,49 @@
+import { levelFor, type World, workTreeOf } from "../board/situation.ts";
+import { byUrgency, type Hold, handsOverWork } from "../board/task.ts";
+import type { Surroundings } from "../runs/permit.ts";
+import { nextAllowedAt } from "../settings/hourly-count.ts";
+import { hold, type Item, type Step } from "./step.ts";
+
+/** The run for items that no open session will take, or the limit that stands in its way. */
+export function planLaunch(agent: string, ready: Item[], { board, now }: World, surroundings: Surroundings): Step[] {
+  const { config, paths } = surroundings;
+  const { launchesPerChain, launchesPerHour, maxDepth } = config.wake;
+  const isSpent = ({ notice }: Item) => (board.chains.get(notice.chain ?? "") ?? 0) >= launchesPerChain;
+  const isTooDeep = (item: Item) =>
+    !isSpent(item) && handsOverWork(item.notice.kind) && (item.task.depth ?? 0) >= maxDepth;
+  const steps = [
+    ...hold(ready.filter(isSpent), {
+      reason: "chain_limit",
+      detail: `agents have woken each other ${launchesPerChain} times in a row (wake.launchesPerChain)`,
+    }),
+    ...hold(ready.filter(isTooDeep), {
+      reason: "chain_limit",
+      detail: `woken agents have handed work on ${maxDepth} times over (wake.maxDepth)`,
+    }),
+  ];
+  const items = ready.filter((item) => !isSpent(item) && !isTooDeep(item)).sort((a, b) => byUrgency(a.task, b.task));
+  const [first] = items;
+  if (!first) return steps;
+
+  const coolAt = Date.parse(board.agents.get(agent)?.coolUntil ?? "") || 0;
+  const freeAt = nextAllowedAt("launches", paths, launchesPerHour);
+  if (coolAt > now || freeAt > now) {
+    const why: Hold =
+      coolAt > now
+        ? { reason: "cooldown", detail: `${agent} has hit its provider's rate limit (wake.cooldownMinutes)` }
+        : {
+            reason: "hourly_limit",
+            detail: `the limit of ${launchesPerHour} launches an hour is reached (wake.launchesPerHour)`,
+          };
+    return [...steps, ...hold(items, why), { kind: "wait", at: Math.max(coolAt, freeAt), items }];
+  }
+
+  const permissions = levelFor(first.task, first.notice.kind);
+  const workTree = workTreeOf(first.task, board);
+  const fits = ({ task, notice }: Item) =>
+    levelFor(task, notice.kind) === permissions && workTreeOf(task, board) === workTree;
+  const { project } = first.task;
+  // Runs are kept apart by project, so without one there is no run, whatever folder the journal names.
+  const batch = { agent, project, workTree: project ? workTree : undefined, permissions, items: items.filter(fits) };
+  return [...steps, { kind: "launch", at: 0, batch }];
+}

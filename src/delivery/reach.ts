@@ -1,0 +1,64 @@
+import type { Session } from "../board/board.ts";
+import { goneAt, lastSeen, sessionsOf } from "../board/presence.ts";
+import type { World } from "../board/situation.ts";
+import { SECOND } from "../board/time.ts";
+import { isUuid, type Waker } from "../hosts/host.ts";
+import { hostNamed } from "../hosts/registry.ts";
+import type { Config } from "../settings/config.ts";
+
+/** How long an idle session has to show life, after its last turn or after being woken, before a run starts instead. */
+export const IDLE_PATIENCE = 60 * SECOND;
+
+/** A window that an item could be delivered to. */
+export interface OpenSession {
+  session: Session;
+  seenAt: number;
+  isBusy: boolean;
+  /** Absent if it cannot be woken, or has not answered the last time. */
+  waker?: Waker;
+  /** It has been woken, and has shown no life since. */
+  isUnanswered: boolean;
+  /** Until when no run starts in its place. */
+  waitUntil: number;
+}
+
+/** Most recently active first. A window that has been left for hours has lost its claims, but can still be woken. */
+export function openSessions(agent: string, world: World, config: Config): OpenSession[] {
+  return sessionsOf(agent, world)
+    .filter(({ via }) => via !== "launch")
+    .flatMap((session) => describe(session, world, config) ?? [])
+    .sort((a, b) => b.seenAt - a.seenAt);
+}
+
+function describe(session: Session, world: World, config: Config): OpenSession | undefined {
+  const { id, name, via, woken } = session;
+  const { activity, exited } = world.presence.ofSession(session);
+  if (exited) return undefined;
+  const seenAt = lastSeen({ name, session: id }, world);
+  const silentAt = goneAt(session, world);
+  const isLive = world.now < silentAt;
+  // Without hooks, a claim is the only sign that a session is at work.
+  const isBusy =
+    isLive &&
+    (via === "hook"
+      ? activity !== "idle"
+      : world.board.tasks.where(({ holder }) => holder?.session === id && !holder.parked).length > 0);
+
+  const wokenAt = Date.parse(woken?.at ?? "") || 0;
+  const isUnanswered = wokenAt > seenAt;
+  const idleUntil = isUnanswered && woken?.failed ? 0 : Math.max(seenAt, wokenAt) + IDLE_PATIENCE;
+  const waker = isUnanswered ? undefined : wakerOf(session, world, config);
+  if (!isLive && !waker && idleUntil <= world.now) return undefined;
+  return { session, seenAt, isBusy, waker, isUnanswered, waitUntil: isBusy ? silentAt : idleUntil };
+}
+
+function wakerOf(session: Session, { presence }: World, { wake, agents }: Config): Waker | undefined {
+  const isOff = !wake.enabled || wake.idleWakesPerHour === 0 || agents.get(session.name)?.enabled === false;
+  const waker = session.via === "hook" && !isOff ? hostNamed(session.host)?.waker : undefined;
+  const isReady = waker?.kind === "bell" ? presence.ofSession(session).hasBell : isUuid(hostIdOf(session));
+  return isReady ? waker : undefined;
+}
+
+export function hostIdOf({ id, aliases }: Session): string {
+  return aliases?.at(-1) ?? id;
+}

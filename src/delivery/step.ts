@@ -1,0 +1,47 @@
+import type { NoticeRef, Run, Session } from "../board/board.ts";
+import type { Hold, Level, Notice, Task } from "../board/task.ts";
+import type { Waker } from "../hosts/host.ts";
+
+export interface Item {
+  task: Task;
+  notice: Notice;
+}
+
+export interface Batch {
+  agent: string;
+  project: string | null;
+  workTree: string | undefined;
+  permissions: Level;
+  items: Item[];
+}
+
+/** Something for the courier to do, and from when. */
+export type Step = { at: number } & (
+  | { kind: "wake"; session: Session; waker: Waker; items: Item[] }
+  | { kind: "launch"; batch: Batch }
+  | { kind: "hold"; hold: Hold; items: Item[] }
+  | { kind: "alert"; items: Item[] }
+  | { kind: "wait"; items: Item[] }
+  | { kind: "check"; run: Run }
+  | { kind: "chores" }
+);
+
+/** Marks the items that do not bear this reason yet. */
+export function hold(items: Item[], why: Hold): Step[] {
+  const unmarked = items.filter(({ notice }) => notice.hold?.reason !== why.reason);
+  return unmarked.length > 0 ? [{ kind: "hold", at: 0, hold: why, items: unmarked }] : [];
+}
+
+export function itemsOf(step: Step): Item[] {
+  if (step.kind === "check" || step.kind === "chores") return [];
+  return step.kind === "launch" ? step.batch.items : step.items;
+}
+
+export function refOf({ task, notice }: Item): NoticeRef {
+  return { task: task.id, seq: notice.seq, to: notice.to };
+}
+
+/** Infinity if there is none. A time that the data folder has made nonsense of does not count. */
+export function soonest(steps: { at: number }[]): number {
+  return steps.reduce((first, { at }) => (Number.isNaN(at) ? first : Math.min(first, at)), Number.POSITIVE_INFINITY);
+}

@@ -1,0 +1,78 @@
+import { once } from "node:events";
+import spawn from "cross-spawn";
+import { messageOf } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { oneLine, shorten } from "../board/text.ts";
+import { withoutMarkers } from "../runs/command-line.ts";
+import { programOf } from "../runs/permit.ts";
+import { countOne } from "../settings/hourly-count.ts";
+import { ringBell } from "../store/presence-files.ts";
+import type { Courier, Track } from "./courier.ts";
+import { plan } from "./plan.ts";
+import { hostIdOf } from "./reach.ts";
+import { refOf, type Step } from "./step.ts";
+
+type Wake = Extract<Step, { kind: "wake" }>;
+
+/** `codex queue` takes about 5 s without its daemon. */
+const COMMAND_TIMEOUT_MS = 30_000;
+
+/** Wakes the first idle session that is due. That is only an attempt: what the session does next is the evidence. */
+export async function wakeSession(courier: Courier, track: Track): Promise<void> {
+  let taken: { step: Wake; uncount(): void } | undefined;
+  try {
+    await courier.record((world) => {
+      taken?.uncount();
+      const step = plan(world, courier).find((step): step is Wake => step.kind === "wake" && step.at <= world.now);
+      const uncount = step && countOne("idle-wakes", courier.paths, courier.config.wake.idleWakesPerHour);
+      taken = uncount && { step, uncount };
+      return taken ? attempts(taken.step, "dispatching", taken.step.waker.title) : [];
+    });
+  } catch (error) {
+    taken?.uncount();
+    throw error;
+  }
+  if (taken) track(carryOut(taken.step, courier));
+}
+
+async function carryOut(step: Wake, courier: Courier): Promise<void> {
+  try {
+    await useChannel(step, courier);
+  } catch (error) {
+    const detail = `${step.waker.title}: ${shorten(oneLine(messageOf(error)), 200)}`;
+    if (courier.store.hasFolder()) await courier.record(() => attempts(step, "failed", detail));
+  }
+}
+
+async function useChannel({ session, waker }: Wake, courier: Courier): Promise<void> {
+  if (waker.kind === "bell") {
+    if (!ringBell(courier.paths.data, session.id)) throw new Error("its bell file cannot be written");
+    return;
+  }
+  // The name's own settings may point at another copy of the host, or another CODEX_HOME.
+  const found = [session.name, session.host ?? ""]
+    .map((name) => programOf(name, courier))
+    .find((found) => typeof found !== "string" && found.host?.waker === waker);
+  if (typeof found !== "object") throw new Error(`the program of ${session.host} was not found`);
+
+  const child = spawn(found.program, waker.args(hostIdOf(session)), {
+    cwd: courier.paths.trusted,
+    env: { ...withoutMarkers(courier.env), ...found.settings.env },
+    stdio: ["ignore", "ignore", "pipe"],
+    timeout: COMMAND_TIMEOUT_MS,
+    signal: courier.signal,
+    windowsHide: true,
+  });
+  let complaint = "";
+  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+    complaint = (complaint + text).slice(-200);
+  });
+  const [code, signal] = await once(child, "exit");
+  child.stderr?.destroy();
+  if (code !== 0) throw new Error(complaint.trim() || (signal ? "no answer" : `exit code ${code}`));
+}
+
+function attempts({ items, session }: Wake, outcome: "dispatching" | "failed", detail: string): BoardEvent[] {
+  const attempt = { type: "delivery.attempted", channel: "wake", session: session.id, outcome, detail } as const;
+  return items.map((item) => ({ ...attempt, ...refOf(item) }));
+}

@@ -1,0 +1,84 @@
+import { lastSeen, sessionsOf } from "../board/presence.ts";
+import type { World } from "../board/situation.ts";
+import { HUMAN, isClaimable, type Task } from "../board/task.ts";
+import { mayNotify } from "../delivery/plan.ts";
+import { openSessions } from "../delivery/reach.ts";
+import { type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { openTasks } from "./read.ts";
+
+const WAYS = ["hook", "wake", "launch", "notification"] as const;
+export type Way = (typeof WAYS)[number];
+
+export interface Standing {
+  /** `away` is no open session that we know of. */
+  state: "busy" | "idle" | "away";
+  seenAt: number;
+  working: string[];
+  /** How an item would get to it now. With none, it has to look by itself. */
+  reach: Way[];
+}
+
+export interface TeamSession extends Standing {
+  id: string;
+  host: string | null;
+  project: string | null;
+}
+
+export interface Teammate extends Standing {
+  name: string;
+  waiting: number;
+  sessions: TeamSession[];
+}
+
+/** Everyone who has acted, been added, set up or configured, or has work here. */
+export async function agents(bridge: Bridge): Promise<Teammate[]> {
+  await noteRead(bridge);
+  const situation = situationOf(bridge);
+  const { board, actor } = situation;
+  const { config } = bridge;
+  const tasks = openTasks(bridge);
+  const working = tasks.filter(({ status }) => status === "working");
+  const { programOf } = await import("../runs/permit.ts");
+  const names = new Set([
+    ...board.agents.keys(),
+    ...config.agents.keys(),
+    ...tasks.flatMap(({ to }) => to ?? []),
+    ...["claude", "codex", ...Object.keys(config.wired)].map((host) => config.wired[host]?.name ?? host),
+    actor.name,
+    HUMAN,
+  ]);
+  return [...names].sort().map((name) => {
+    const sessions = teamSessions(name, working, situation, bridge);
+    const ways = new Set(sessions.flatMap(({ reach }) => reach));
+    if (config.wake.enabled && typeof programOf(name, bridge) !== "string") ways.add("launch");
+    if (name === HUMAN && mayNotify(bridge)) ways.add("notification");
+    return {
+      name,
+      state: (["busy", "idle"] as const).find((state) => sessions.some((one) => one.state === state)) ?? "away",
+      seenAt: name === actor.name ? situation.now : lastSeen({ name }, situation),
+      working: working.filter(({ to }) => to === name).map(({ id }) => id),
+      waiting: tasks.filter((task) => task.to === name && isClaimable(task)).length,
+      reach: WAYS.filter((way) => ways.has(way)),
+      sessions,
+    };
+  });
+}
+
+function teamSessions(name: string, working: Task[], world: World, { config }: Bridge): TeamSession[] {
+  const runs = sessionsOf(name, world)
+    .filter(({ via }) => via === "launch")
+    .map((session) => ({ session, isBusy: true, waker: undefined }));
+  return [...runs, ...openSessions(name, world, config)].map(
+    ({ session: { id, host, project, via }, isBusy, waker }) => ({
+      id,
+      host: host ?? null,
+      project: project ?? null,
+      state: isBusy ? "busy" : "idle",
+      seenAt: lastSeen({ name, session: id }, world),
+      working: working.filter(({ holder }) => holder?.session === id).map((task) => task.id),
+      reach: WAYS.filter(
+        (way) => ({ hook: via === "hook", wake: waker, launch: via === "launch", notification: false })[way],
+      ),
+    }),
+  );
+}

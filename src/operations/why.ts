@@ -1,0 +1,51 @@
+import { describeHolder } from "../board/claims.ts";
+import { dutyOf } from "../board/duty.ts";
+import { nextStep } from "../board/next-step.ts";
+import { lastSeen } from "../board/presence.ts";
+import type { World } from "../board/situation.ts";
+import { HUMAN, isOpen, type Task } from "../board/task.ts";
+import { duration } from "../board/time.ts";
+import { type Bridge, dispatch, situationOf } from "./bridge.ts";
+import { requireTask } from "./find.ts";
+import { type Outlook, outlook } from "./outlook.ts";
+import { onlyTask } from "./read.ts";
+
+export interface Explanation {
+  task: Task;
+  /** Whose move it is. Null if it is anyone's, or nobody's. */
+  waitingFor: string | null;
+  reason: string;
+  next: string;
+}
+
+/** Explains a task's delivery. It shows none of the task's text, and so acknowledges nothing. */
+export async function why(bridge: Bridge, id: string | undefined): Promise<Explanation> {
+  await dispatch(bridge);
+  const situation = situationOf(bridge);
+  const task = await requireTask(bridge, id ?? onlyTask(bridge), situation);
+  const waitingFor = isOpen(task) ? (dutyOf(task, situation) ?? task).to : null;
+  const { text, remedy } = (await outlook(task, bridge)) ?? afterDelivery(task, situation);
+  const ownMove = waitingFor === situation.actor.name ? nextStep(task, situation) : undefined;
+  return { task, waitingFor, reason: text, next: ownMove ?? remedy ?? `agentbridge wait ${task.id}` };
+}
+
+function afterDelivery(task: Task, world: World): Outlook {
+  const { id, holder, notices } = task;
+  if (!isOpen(task)) {
+    const unaware = notices.map(({ to, told }) =>
+      told ? `${to} has been told by a hook, but has not read it.` : `${to} has not been told yet.`,
+    );
+    const text = [...new Set(unaware)].join(" ") || "Nothing is left to deliver.";
+    return { text, remedy: `agentbridge ${task.status === "completed" ? "show" : "reopen"} ${id}` };
+  }
+  const duty = dutyOf(task, world);
+  const remedy = duty?.to && duty.to !== HUMAN ? `agentbridge wake ${duty.to}` : undefined;
+  if (task.status !== "working" || !holder)
+    return { text: `${duty?.to} has seen it, but has not acted on it.`, remedy };
+  const seenAt = lastSeen(holder, world);
+  const seen = seenAt === 0 ? "" : `, last seen ${duration(world.now - seenAt)} ago`;
+  return {
+    text: `It is held by ${describeHolder(holder)}${seen}.${duty ? " That holder has gone, so it can be taken over." : ""}`,
+    remedy,
+  };
+}

@@ -1,0 +1,60 @@
+import type { Attempt } from "../board/task.ts";
+import { count, oneLine, quoted, shorten } from "../board/text.ts";
+import type { Bridge } from "../operations/bridge.ts";
+import type { Woken } from "../operations/wake.ts";
+import type { Explanation } from "../operations/why.ts";
+import { age } from "./cells.ts";
+import type { Reply } from "./reply.ts";
+import { standing } from "./task.ts";
+import { listJson, taskSummaryJson } from "./task-json.ts";
+
+const MAX_TRIES = 5;
+
+const OUTCOMES: Record<Attempt["outcome"], string> = {
+  dispatching: "was tried",
+  os_posted: "was raised",
+  plugin_delivered: "printed it",
+  viewed: "showed it",
+  launch_started: "started",
+  retry_wait: "was put off",
+  agent_acknowledged: "showed it, which acknowledges it",
+  claimed: "claimed it",
+  failed: "failed",
+};
+
+export function whyReply({ task, waitingFor, reason, next }: Explanation, bridge: Bridge): Reply {
+  const attempts = task.attempts ?? [];
+  // The step that follows says more than that one was about to be taken.
+  const tries = attempts.filter(
+    ({ outcome, channel }, index) => outcome !== "dispatching" || attempts[index + 1]?.channel !== channel,
+  );
+  return {
+    parts: [
+      `${standing(task)} ${task.from} sent it ${age(task.createdAt)} ago: ${quoted(task.subject, 100)}`,
+      ...(tries.length > 0 ? tries.slice(-MAX_TRIES).map(tryLine) : ["Nothing has been tried."]),
+      reason,
+    ],
+    more: tries.length > MAX_TRIES ? `Earlier tries: \`agentbridge why ${task.id} --json\`.` : undefined,
+    next,
+    async json() {
+      const summary = await taskSummaryJson(task, bridge);
+      return { ...summary, delivery: { ...summary.delivery, attempts }, waitingFor, reason, next };
+    },
+  };
+}
+
+function tryLine({ at, to, channel, outcome, detail }: Attempt): string {
+  const what = channel === "command" ? `a command of ${to}` : `a ${channel} for ${to}`;
+  return `  ${age(at)} ago, ${what} ${OUTCOMES[outcome] ?? outcome}${detail ? ` (${shorten(oneLine(detail), 200)})` : ""}.`;
+}
+
+export function wakeReply({ agent, tasks, outlook }: Woken, bridge: Bridge): Reply {
+  const [first] = tasks;
+  return {
+    parts: first
+      ? [`${agent} has ${count(tasks.length, "task")} waiting.`, ...(outlook ? [outlook.text] : [])]
+      : [`Nothing waits for ${agent} here, so it was not woken.`],
+    next: first ? `agentbridge why ${first.id}` : `agentbridge send --to ${agent} --subject "…"`,
+    json: async () => ({ agent, ...(await listJson(tasks, tasks.length, (task) => taskSummaryJson(task, bridge))) }),
+  };
+}
