@@ -16,6 +16,8 @@ export interface Supervision {
   timeoutSeconds: number;
   /** Ends the run early. */
   signal: AbortSignal;
+  /** For a server, which would end with its input. */
+  keepsStdin?: boolean;
   onStart(): void;
 }
 
@@ -23,7 +25,11 @@ export interface Supervision {
 export const CLEAN_EXIT = "exited with code 0";
 
 /** Runs a process to its end, leaves none of its process group behind, and says how it ended. Throws if it cannot start. */
-export async function supervise(command: CommandLine, output: RunOutput, supervision: Supervision): Promise<string> {
+export async function supervise(
+  command: CommandLine,
+  output: Pick<RunOutput, "take">,
+  supervision: Supervision,
+): Promise<string> {
   const { program, args, cwd, env, stdin } = command;
   // In its own process group, so that its children can be ended with it. On Windows that would open a console.
   const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
@@ -34,7 +40,7 @@ export async function supervise(command: CommandLine, output: RunOutput, supervi
   child.stdout?.on("data", (chunk: Buffer) => output.take("stdout", chunk));
   child.stderr?.on("data", (chunk: Buffer) => output.take("stderr", chunk));
   // An agent need not read its prompt.
-  child.stdin?.on("error", () => {}).end(stdin);
+  child.stdin?.on("error", () => {})[supervision.keepsStdin ? "write" : "end"](stdin);
 
   const closed = new Promise((resolve) => child.once("close", resolve));
   const exited = new Promise<string>((resolve) => {

@@ -1,0 +1,17 @@
+import { type DoctorRequest, doctor } from "../operations/doctor.ts";
+import { doctorReply } from "../present/doctor.ts";
+import { print } from "../present/print.ts";
+import { jsonText, plainText, withFlags } from "../present/reply.ts";
+import type { GlobalOptions } from "./command.ts";
+
+export async function runDoctor(options: DoctorRequest & GlobalOptions): Promise<void> {
+  // An interrupted doctor first ends the programs that it started, and removes their scratch boards.
+  const interrupted = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupted.abort(name));
+  const diagnosis = await doctor(options, process.env, interrupted.signal);
+  if (interrupted.signal.aborted) return void process.kill(process.pid, interrupted.signal.reason);
+
+  const reply = doctorReply(diagnosis);
+  await print(1, options.json ? jsonText(reply.json()) : plainText(reply, withFlags({})));
+  process.exitCode = diagnosis.ok ? 0 : 1;
+}

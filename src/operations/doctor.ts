@@ -1,0 +1,45 @@
+import { setMaxListeners } from "node:events";
+import { loadConfig } from "../settings/config.ts";
+import { type Env, pathsOf } from "../settings/paths.ts";
+import { checkDeliveries, checkJournal, readBoard } from "../setup/doctor/board.ts";
+import type { Exam } from "../setup/doctor/exam.ts";
+import { type Finding, runChecks, skipped } from "../setup/doctor/finding.ts";
+import { checkFolder } from "../setup/doctor/folder.ts";
+import { checkNotifications } from "../setup/doctor/notifications.ts";
+import { checkPath } from "../setup/doctor/path.ts";
+import { checkConfig, checkNode } from "../setup/doctor/settings.ts";
+
+export interface DoctorRequest {
+  strict?: boolean;
+  live?: boolean;
+}
+
+export interface Diagnosis {
+  ok: boolean;
+  findings: Finding[];
+}
+
+/** Takes no `Bridge`: it has to work when the settings or the board do not, and is no caller of the board. */
+export async function doctor({ strict, live }: DoctorRequest, env: Env, signal: AbortSignal): Promise<Diagnosis> {
+  const paths = pathsOf(env);
+  const isSandboxed = Boolean(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED || env.SANDBOX_RUNTIME);
+  const exam: Exam = { paths, env, cwd: process.cwd(), isLive: Boolean(live), isSandboxed, signal };
+  // Every program that a check starts listens to it.
+  setMaxListeners(0, signal);
+
+  const [config, board] = [loadConfig(paths), readBoard(paths.data)];
+  const findings = await runChecks({
+    node: checkNode,
+    config: async () => checkConfig(await config, exam),
+    store: () => checkFolder(exam),
+    journal: async () => checkJournal(await board),
+    deliveries: () => board.then(checkDeliveries, () => skipped("The board cannot be read.")),
+    notifications: () =>
+      config.then(
+        (settings) => checkNotifications(settings, exam),
+        () => skipped("None is raised until config.json can be read."),
+      ),
+    path: () => checkPath(exam),
+  });
+  return { ok: !findings.some(({ status }) => status === "failure" || (strict && status === "warning")), findings };
+}

@@ -1,0 +1,73 @@
+import { type Board, tasksInPlay } from "../../board/board.ts";
+import { isBridgeError } from "../../board/errors.ts";
+import type { BoardEvent } from "../../board/events.ts";
+import { callsToAct, HUMAN, type Notice } from "../../board/task.ts";
+import { count, oneLine, shorten } from "../../board/text.ts";
+import { duration, MINUTE } from "../../board/time.ts";
+import { BOARD_MODEL } from "../../store/board-store.ts";
+import { Chain } from "../../store/chain.ts";
+import { readDerived } from "../../store/derived-file.ts";
+import { cannotRead } from "../../store/failures.ts";
+import { Replica } from "../../store/replica.ts";
+import { failure, ok, type Result, shellWord, warning } from "./finding.ts";
+
+const STUCK_AFTER = 10 * MINUTE;
+const MAX_LISTED = 5;
+
+type BoardReplica = Replica<Board, BoardEvent>;
+
+/** Unlike every other command, this mends nothing and records nothing. */
+export async function readBoard(data: string): Promise<BoardReplica> {
+  const replica = new Replica(data, BOARD_MODEL);
+  await replica.catchUp().catch((error) => {
+    throw isBridgeError(error) ? error : cannotRead(replica.journal.path, error);
+  });
+  return replica;
+}
+
+export async function checkJournal(replica: BoardReplica): Promise<Result[]> {
+  const { journal, chain, snapshotPath } = replica;
+  // Commands read only what follows board.json, so they can miss damage further back.
+  const whole = new Chain();
+  await whole.follow(journal, () => {});
+  const damage = chain.damage ?? whole.damage;
+  if (damage) {
+    const reveal = chain.damage ? "" : `run \`touch ${shellWord(snapshotPath)}\` so that commands notice, and `;
+    const fix = `Keep a copy of the folder, then ${reveal}make any change, such as a comment. That first restates the board from what is left.`;
+    return [failure(`${journal.path} is damaged: ${damage.description}.`, fix)];
+  }
+  const { seq } = chain.position;
+  if (seq === 0) return [ok("The board is empty.")];
+  return [ok(`The journal is whole, up to entry ${seq}.`), ...checkSnapshot(replica)];
+}
+
+function checkSnapshot({ snapshotPath, chain, isWorthSaving, wasRebuilt }: BoardReplica): Result[] {
+  const fix = "Run `agentbridge board` where it may write the folder. That rebuilds the file, and nothing is lost.";
+  const file = readDerived(snapshotPath);
+  if (typeof file === "string") return [warning(`${snapshotPath} is ${file}.`, fix)];
+  if (wasRebuilt) return [warning(`${snapshotPath} was changed or copied by something else.`, fix)];
+  const lag = chain.position.seq - file.position.seq;
+  if (lag <= 0) return [];
+  const message = `${snapshotPath} is ${count(lag, "commit")} behind the journal`;
+  return [isWorthSaving ? warning(`${message}.`, fix) : ok(`${message}, as it may be on a large board.`)];
+}
+
+export function checkDeliveries({ state }: BoardReplica): Result[] {
+  const now = Date.now();
+  // What was sent with --no-wake, to anyone or to the person is meant to wait.
+  const isStuck = ({ kind, to, wake, hold, at }: Notice) =>
+    callsToAct(kind) &&
+    Boolean(wake && to && to !== HUMAN) &&
+    ((hold !== undefined && hold.reason !== "backoff") || now - Date.parse(at) > STUCK_AFTER);
+  const stuck = tasksInPlay(state, ({ notices }) => notices.some(isStuck)).sort((a, b) => Number(a.id) - Number(b.id));
+  if (stuck.length === 0) return [ok("No delivery is stuck.")];
+
+  const listed = stuck.slice(0, MAX_LISTED).map(({ id, notices }) => {
+    const { to, at, hold } = notices.find(isStuck) as Notice;
+    const cause = hold ? `: ${shorten(oneLine(hold.detail), 200)}` : "";
+    const message = `Task ${id} has waited ${duration(now - Date.parse(at))} for ${to}${cause}.`;
+    return warning(message, `Run \`agentbridge why ${id}\`.`);
+  });
+  const rest = stuck.length - listed.length;
+  return rest > 0 ? [...listed, warning(`And ${count(rest, "more task")}.`, "Run `agentbridge board --all`.")] : listed;
+}

@@ -1,0 +1,57 @@
+import { isBridgeError, messageOf } from "../../board/errors.ts";
+
+export type Verdict = "ok" | "skipped" | "warning" | "failure";
+
+/** What one check has found. A warning or a failure always names its fix. */
+export interface Result {
+  status: Verdict;
+  message: string;
+  fix?: string;
+}
+
+export interface Finding extends Result {
+  check: string;
+  host?: string;
+}
+
+/** Gives nothing where the check does not apply. */
+export type Check = () => Results | Promise<Results>;
+export type Results = Result | Result[];
+
+export const REPAIR = "Run `agentbridge setup --repair`.";
+
+export function ok(message: string): Result {
+  return { status: "ok", message };
+}
+
+export function skipped(message: string): Result {
+  return { status: "skipped", message };
+}
+
+export function warning(message: string, fix: string): Result {
+  return { status: "warning", message, fix };
+}
+
+export function failure(message: string, fix: string): Result {
+  return { status: "failure", message, fix };
+}
+
+/** Runs checks side by side. One that throws is a failure of its own, and the others go on. */
+export async function runChecks(checks: Record<string, Check>, host?: string): Promise<Finding[]> {
+  const all = Object.entries(checks).map(async ([check, run]) => {
+    const results = await Promise.resolve().then(run).catch(failureOf);
+    return [results].flat().map((result) => ({ check, host, ...result }));
+  });
+  return (await Promise.all(all)).flat();
+}
+
+export function failureOf(error: unknown): Result {
+  if (isBridgeError(error)) return failure(error.message, error.next);
+  return failure(`This could not be checked: ${messageOf(error)}`, "Remove that cause, then run `agentbridge doctor`.");
+}
+
+/** A path as one word of a command that the user may paste. */
+export function shellWord(path: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(path)) return path;
+  return process.platform === "win32" ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
+}

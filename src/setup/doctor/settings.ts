@@ -1,0 +1,48 @@
+import { existsSync, statSync } from "node:fs";
+import type { Config } from "../../settings/config.ts";
+import { isWithin } from "../../settings/paths.ts";
+import type { Exam } from "./exam.ts";
+import { failure, ok, type Result, shellWord, warning } from "./finding.ts";
+import { realPath } from "./folder.ts";
+
+/** As `engines` in package.json. */
+const OLDEST_NODE = "20.19";
+
+export function checkNode(): Result {
+  const { node } = process.versions;
+  if (node.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0) return ok(`Node ${node}.`);
+  return failure(
+    `Node ${node} is too old.`,
+    `Install Node ${OLDEST_NODE} or later, then run \`agentbridge setup --repair\`.`,
+  );
+}
+
+export function checkConfig(config: Config, { paths }: Exam): Result[] {
+  const problems = [
+    ...config.warnings.map((text) => warning(text, "Correct or remove that line.")),
+    ...exposure(paths),
+  ];
+  if (problems.length > 0) return problems;
+  return [
+    ok(existsSync(paths.config) ? `${paths.config} is valid.` : `${paths.config} does not exist: defaults apply.`),
+  ];
+}
+
+/** Whoever can write the trusted folder chooses the commands that hooks and the courier run. */
+function exposure({ trusted, data }: Exam["paths"]): Result[] {
+  if (isWithin(realPath(trusted), realPath(data))) return [trustedIsExposed(trusted, `the data folder ${data}`)];
+  if (process.platform === "win32" || !existsSync(trusted) || (statSync(trusted).mode & 0o002) === 0) return [];
+  return [
+    warning(
+      `Any user may write ${trusted}.`,
+      `Set AGENTBRIDGE_CONFIG to a file in a folder of your own, or run \`chmod 700 ${shellWord(trusted)}\`.`,
+    ),
+  ];
+}
+
+export function trustedIsExposed(trusted: string, root: string): Result {
+  return failure(
+    `${trusted} lies inside ${root}, so a sandboxed agent could lift its own limits.`,
+    "Narrow what the sandbox may write, or set AGENTBRIDGE_CONFIG to a file elsewhere and run `agentbridge setup --repair`.",
+  );
+}
