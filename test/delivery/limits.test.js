@@ -4,17 +4,34 @@ import { attemptsOf, FINISH, test } from "../support/team.js";
 
 const later = (ms) => ({ env: ago(-ms) });
 
-test("two agents that keep waking each other stop after ten launches, and the person is told once", async ({
-  team,
-}) => {
-  team.desktop();
-  team.agent("ping", [["claim", "send --to pong --subject Again", "done"]]);
-  team.agent("pong", [["claim", "send --to ping --subject Again", "done"]]);
-  await team.send("ping", ["--as", "gemini"]);
+test.for([
+  [{}, 5, "wake.maxDepth"],
+  [{ maxDepth: 99 }, 10, "wake.launchesPerChain"],
+])(
+  "with %j, two agents that keep waking each other stop after %i launches, and the person is told once",
+  async ([wake, launches, setting], { team }) => {
+    team.desktop();
+    team.configure({ wake });
+    team.agent("ping", [["claim", "send --to pong --subject Again", "done"]]);
+    team.agent("pong", [["claim", "send --to ping --subject Again", "done"]]);
+    await team.send("ping", ["--as", "gemini"]);
+    await team.settled();
+    expect(team.launches).toHaveLength(launches);
+    expect(await team.task(String(launches + 1))).toMatchObject({ status: "pending", delivery: { status: "queued" } });
+    expect(team.notifications).toMatchObject([{ message: expect.stringContaining(setting) }]);
+  },
+);
+
+test("questions and answers do not count as depth", async ({ team }) => {
+  team.configure({ wake: { maxDepth: 1 } });
+  team.agent("boss", [["answer 1 --body Yes"]], { permissions: ["read-only"] });
+  team.agent("worker", [
+    ["claim", "question --body Sure"],
+    ["claim 1", "done"],
+  ]);
+  await team.send("worker", ["--as", "boss"]);
   await team.settled();
-  expect(team.launches).toHaveLength(10);
-  expect(await team.task("11")).toMatchObject({ status: "pending", delivery: { status: "queued" } });
-  expect(team.notifications).toMatchObject([{ message: expect.stringContaining("wake.launchesPerChain") }]);
+  expect((await team.task()).status).toBe("completed");
 });
 
 test("a task from outside a spent chain still launches", async ({ team }) => {
@@ -50,6 +67,12 @@ test("a program that exits 0 and does nothing is launched three times, and never
   await box.hook("claude", "UserPromptSubmit", "s1", later(2 * HOUR));
   await team.settled();
   expect([team.launches.length, team.notifications.length]).toEqual([3, 1]);
+  expect(team.launchNotifications).toEqual([
+    {
+      title: "Task 1: Fix the cart",
+      message: expect.stringContaining("idler was started headless, at the edit level"),
+    },
+  ]);
 });
 
 test("a run's claim without an id takes the task that it was launched for", async ({ team }) => {
@@ -66,7 +89,7 @@ test("reassigning a task whose delivery failed tries again", async ({ box, team 
   await team.send("worker");
   await team.settled();
   expect((await team.task()).delivery.status).toBe("failed");
-  expect((await box.run("inbox")).stdout).toMatch(/not be delivered to worker\nNext: agentbridge reassign 1/);
+  expect((await box.run("inbox")).stdout).toMatch(/not be delivered to worker\nNext: agentbridge why 1/);
   await box.json("reassign 1 --to worker");
   await team.settled();
   expect((await team.task()).status).toBe("completed");

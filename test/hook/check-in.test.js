@@ -14,7 +14,8 @@ test.for(CALLS)("%s hears of a task once at %s, with no earlier call", async ([h
   const { code, reply } = await box.hook(host, event, "s1");
   const text = expect.stringMatching(/Task 1 "Retry": from gemini\nNext: agentbridge claim 1$/);
   const isBlock = host === "codex" && event === "Stop";
-  const watchPaths = host === "claude" && event === "SessionStart" ? [join(box.data, "sessions", "s1.bell")] : undefined;
+  const watchPaths =
+    host === "claude" && event === "SessionStart" ? [join(box.data, "sessions", "s1.bell")] : undefined;
   expect(code).toBe(0);
   expect(reply).toEqual(
     isBlock

@@ -4,9 +4,16 @@ const { appendFileSync, existsSync, readFileSync, writeSync } = require("node:fs
 const { join } = require("node:path");
 
 const { FAKE_AGENTS: folder, AGENTBRIDGE_AGENT: name, AGENTBRIDGE_SESSION: run } = process.env;
-const { scripts, ignoresStdin } = JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"));
 const record = (file, entry) => appendFileSync(join(folder, file), `${JSON.stringify({ name, run, ...entry })}\n`);
 const read = (path) => (existsSync(path) ? readFileSync(path, "utf8") : "");
+
+if (process.argv[2] === "queue") {
+  record("queued.jsonl", { args: process.argv.slice(2), env: process.env });
+  const complaint = read(join(folder, "queue.fails"));
+  writeSync(2, complaint);
+  process.exit(complaint ? 1 : 0);
+}
+const { scripts, ignoresStdin } = JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"));
 
 function waitUntil(check) {
   while (!check()) {

@@ -64,12 +64,26 @@ class Team {
     return jsonLines(join(this.folder, "launches.jsonl"));
   }
 
+  /** The arguments and variables of each `codex queue`. */
+  get queued() {
+    return jsonLines(join(this.folder, "queued.jsonl"));
+  }
+
   /** What the fake agents' own agentbridge commands gave. */
   get commands() {
     return jsonLines(join(this.folder, "commands.jsonl"));
   }
 
+  /** Apart from those that only report a launch. */
   get notifications() {
+    return this.#raised.filter(({ message }) => !message.includes("was started headless"));
+  }
+
+  get launchNotifications() {
+    return this.#raised.filter(({ message }) => message.includes("was started headless"));
+  }
+
+  get #raised() {
     return jsonLines(join(this.folder, "notifications.jsonl")).map((args) => {
       const [title, message] = args.filter((arg) => !arg.startsWith("-"));
       return { title, message };
