@@ -1,9 +1,68 @@
-import type { Wiring } from "./wiring.ts";
+import { join, resolve } from "node:path";
+import type { Moment } from "./host.ts";
+import type { Edit, Kit, Wiring } from "./wiring.ts";
+
+const EVENTS: Record<string, Moment> = {
+  SessionStart: "start",
+  UserPromptSubmit: "prompt",
+  PreToolUse: "before-tool",
+  PostToolUse: "tool",
+  PostToolUseFailure: "tool",
+  Stop: "stop",
+  StopFailure: "stop",
+  FileChanged: "wake",
+  SessionEnd: "end",
+};
+
+/** Without the two texts, the user sees a wake as a "blocking error". */
+const REWAKE = { asyncRewake: true, rewakeSummary: "News on the agentbridge board", rewakeMessage: "agentbridge:" };
 
 export const claudeWiring: Wiring = {
   title: "Claude Code",
   programs: ["claude"],
   testedWith: "2.1.358",
   moments: ["start", "prompt", "before-tool", "tool", "stop", "wake", "end"],
-  edits: () => [],
+  edits,
+  afterwards: "Restart the sessions that are open.",
+  login: { args: ["auth", "status"], fix: "claude auth login" },
+  probe: ["-p", "--tools", "", "--strict-mcp-config", "--no-session-persistence"],
 };
+
+function edits(kit: Kit): Edit[] {
+  const moved = kit.env.CLAUDE_CONFIG_DIR && resolve(kit.env.CLAUDE_CONFIG_DIR);
+  const folder = kit.project ? join(kit.project, ".claude") : moved || join(kit.home, ".claude");
+  const item = { kind: "item", format: "json", file: join(folder, "settings.json") } as const;
+  const rules = [
+    ...kit.allow.commands.map((command) => `Bash(${command} *)`),
+    ...kit.allow.tools.map((tool) => `mcp__agentbridge__${tool}`),
+  ];
+  return [
+    ...Object.entries(EVENTS).map(([event, moment]): Edit => {
+      const hook = { type: "command", command: kit.hook(moment).line, timeout: moment === "end" ? 3 : 10 };
+      const value = { hooks: [{ ...hook, ...(moment === "wake" && REWAKE) }] };
+      return { ...item, purpose: "hooks", path: ["hooks", event], value };
+    }),
+    {
+      purpose: "mcp",
+      kind: "value",
+      format: "json",
+      file: kit.project ? join(kit.project, ".mcp.json") : join(moved || kit.home, ".claude.json"),
+      path: ["mcpServers", "agentbridge"],
+      value: { type: "stdio", ...kit.server },
+    },
+    ...rules.map((value): Edit => ({ ...item, purpose: "allow", path: ["permissions", "allow"], value })),
+    { ...item, purpose: "sandbox", path: ["sandbox", "filesystem", "allowWrite"], value: kit.dataFolder },
+    {
+      purpose: "instructions",
+      kind: "file",
+      file: join(folder, "rules", "agentbridge.md"),
+      text: kit.template("templates/AGENTS.md"),
+    },
+    {
+      purpose: "skill",
+      kind: "file",
+      file: join(folder, "skills", "agentbridge", "SKILL.md"),
+      text: kit.template("templates/SKILL.md"),
+    },
+  ];
+}

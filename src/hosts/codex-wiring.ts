@@ -1,9 +1,85 @@
-import type { Wiring } from "./wiring.ts";
+import { join, resolve } from "node:path";
+import type { Moment } from "./host.ts";
+import type { Edit, Kit, Wiring } from "./wiring.ts";
+
+const EVENTS: Record<string, Moment> = {
+  SessionStart: "start",
+  UserPromptSubmit: "prompt",
+  PreToolUse: "before-tool",
+  PostToolUse: "tool",
+  Stop: "stop",
+  SessionEnd: "end",
+};
+
+/** Codex gives a server almost no environment. A courier that ours starts needs these to launch hosts and to notify. */
+const FORWARDED = [
+  ...["PATH", "AGENTBRIDGE_HOME", "AGENTBRIDGE_CONFIG", "AGENTBRIDGE_NOTIFY", "CODEX_HOME", "CLAUDE_CONFIG_DIR"],
+  ...["OPENAI_API_KEY", "OPENAI_BASE_URL", "CODEX_API_KEY"],
+  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_OAUTH_TOKEN"],
+  ...["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy"],
+  ...["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
+  ...["DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"],
+];
 
 export const codexWiring: Wiring = {
   title: "Codex",
   programs: ["codex"],
   testedWith: "0.177.3",
   moments: ["start", "prompt", "before-tool", "tool", "stop", "end"],
-  edits: () => [],
+  edits,
+  afterwards:
+    "Start it and trust the agentbridge hooks when it asks, or with /hooks; setup never does that for you. " +
+    "An open Codex can be reached only after its first prompt.",
+  login: { args: ["login", "status"], fix: "codex login" },
+  probe: ["exec", "--skip-git-repo-check", "--ephemeral", "-s", "read-only", "-"],
 };
+
+function edits(kit: Kit): Edit[] {
+  const own = resolve(kit.env.CODEX_HOME || join(kit.home, ".codex"));
+  const folder = kit.project ? join(kit.project, ".codex") : own;
+  const config = { format: "toml", file: join(folder, "config.toml") } as const;
+  const override = join(kit.project ?? own, "AGENTS.override.md");
+  const keys = [...kit.peek(join(own, "config.toml")).matchAll(/^[^#\n]*\benv_key\s*=\s*["'](\w+)["']/gm)];
+  return [
+    ...Object.entries(EVENTS).map(([event, moment]): Edit => {
+      // Any change to this makes Codex ask for trust again.
+      const value = {
+        hooks: [{ type: "command", command: kit.hook(moment).line, timeout: moment === "end" ? 3 : 10 }],
+      };
+      const file = join(folder, "hooks.json");
+      return { purpose: "hooks", kind: "item", format: "json", file, path: ["hooks", event], value };
+    }),
+    {
+      ...config,
+      purpose: "mcp",
+      kind: "value",
+      path: ["mcp_servers", "agentbridge"],
+      value: {
+        ...kit.server,
+        env_vars: [...new Set([...FORWARDED, ...keys.map(([, name]) => name)])],
+        default_tools_approval_mode: "approve",
+        startup_timeout_sec: 30,
+      },
+    },
+    {
+      ...config,
+      purpose: "sandbox",
+      kind: "item",
+      path: ["sandbox_workspace_write", "writable_roots"],
+      value: kit.dataFolder,
+    },
+    {
+      purpose: "instructions",
+      kind: "block",
+      // Codex passes over an empty override. Writing there would hide the user's AGENTS.md.
+      file: kit.peek(override).trim() ? override : join(kit.project ?? own, "AGENTS.md"),
+      text: kit.template("templates/AGENTS.md"),
+    },
+    {
+      purpose: "skill",
+      kind: "file",
+      file: join(folder, "skills", "agentbridge", "SKILL.md"),
+      text: kit.template("templates/SKILL.md"),
+    },
+  ];
+}

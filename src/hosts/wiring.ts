@@ -20,6 +20,8 @@ export interface Kit extends Place {
   dataFolder: string;
   /** The text of a file in our package, such as `templates/AGENTS.md`. */
   template(path: string): string;
+  /** The text of a file of the user's. Empty if it is missing or unreadable. */
+  peek(file: string): string;
 }
 
 export type Purpose = "hooks" | "mcp" | "allow" | "sandbox" | "instructions" | "skill";

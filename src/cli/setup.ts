@@ -1,0 +1,60 @@
+import { type BridgeError, exitCodeOf } from "../board/errors.ts";
+import { badInput } from "../board/input.ts";
+import { printable } from "../board/text.ts";
+import { currentCeiling, unwireHosts, wireHosts, wiringStatus } from "../operations/setup.ts";
+import { isTerminal, print } from "../present/print.ts";
+import { errorText, jsonText, plainText, type Reply, withFlags } from "../present/reply.ts";
+import { errorsOf, setupReply, setupStatusReply, uninstallReply } from "../present/setup.ts";
+import type { SetupRequest } from "../setup/setup.ts";
+import type { UninstallRequest } from "../setup/uninstall.ts";
+import type { GlobalOptions } from "./command.ts";
+
+export type SetupOptions = SetupRequest & GlobalOptions & { auto?: boolean };
+export type UninstallOptions = UninstallRequest & GlobalOptions & { purgeData?: boolean };
+
+export async function runSetup(action: string | undefined, options: SetupOptions): Promise<void> {
+  refuseProjectName(options);
+  if (action === "status") return show(setupStatusReply(wiringStatus(process.env, process.cwd())), options);
+  const isChosen = options.auto || options.agent || options.repair;
+  const request = isChosen ? options : { ...options, ...(await ask(options)) };
+  const report = await wireHosts(request, process.env, process.cwd());
+  await show(setupReply(report, options.repair), options, errorsOf(report));
+}
+
+export async function runUninstall(options: UninstallOptions): Promise<void> {
+  refuseProjectName(options);
+  const announce = (folder: string) =>
+    print(options.json ? 2 : 1, printable(`${options.dryRun ? "Would delete" : "Deleting"} the data folder ${folder}`));
+  const report = await unwireHosts(options, process.env, process.cwd(), announce);
+  await show(uninstallReply(report), options, errorsOf(report));
+}
+
+async function ask({ json, dryRun, as }: SetupOptions): Promise<SetupRequest> {
+  if (!json && isTerminal(1) && process.stdin.isTTY) {
+    const { hosts } = wiringStatus(process.env, process.cwd());
+    return (await import("./wizard.ts")).runWizard(hosts, await currentCeiling(process.env), as !== undefined);
+  }
+  if (dryRun) return {};
+  throw badInput(
+    "Setup asks its questions only on a terminal.",
+    "Add --auto to wire every host that is found, or --agent HOST for one.",
+  );
+}
+
+/** Ignoring it would change other settings than the user meant. */
+function refuseProjectName({ project }: GlobalOptions): void {
+  if (project === undefined) return;
+  throw badInput(
+    "--project does not apply here.",
+    "To wire one project, run setup in its folder with --scope project.",
+  );
+}
+
+async function show(reply: Reply, { json }: GlobalOptions, errors: BridgeError[] = []): Promise<void> {
+  const dialect = withFlags({});
+  await print(1, json ? jsonText(reply.json()) : plainText(reply, dialect));
+  for (const error of errors) {
+    process.exitCode = exitCodeOf(error);
+    if (!json) await print(2, errorText(error, dialect));
+  }
+}

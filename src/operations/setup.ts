@@ -1,0 +1,47 @@
+import { badInput } from "../board/input.ts";
+import type { Level } from "../board/task.ts";
+import { loadConfig } from "../settings/config.ts";
+import { type Env, isWithin, pathsOf } from "../settings/paths.ts";
+import { folderToPurge, purge } from "../setup/purge.ts";
+import type { Report } from "../setup/report.ts";
+import { realPath } from "../setup/settings-file.ts";
+import { type SetupRequest, setup } from "../setup/setup.ts";
+import { type SetupStatus, setupStatus } from "../setup/status.ts";
+import { type UninstallRequest, uninstall } from "../setup/uninstall.ts";
+import { locate } from "./locate.ts";
+
+export function wireHosts(request: SetupRequest, env: Env, cwd: string): Promise<Report> {
+  return setup(request, env, projectFolder(env, cwd));
+}
+
+export function wiringStatus(env: Env, cwd: string): SetupStatus {
+  return setupStatus(env, projectFolder(env, cwd));
+}
+
+export async function currentCeiling(env: Env): Promise<Level> {
+  return (await loadConfig(pathsOf(env))).ceiling;
+}
+
+/** `announce` gets the data folder before anything is removed. */
+export async function unwireHosts(
+  request: UninstallRequest & { purgeData?: boolean },
+  env: Env,
+  cwd: string,
+  announce: (folder: string) => Promise<unknown>,
+): Promise<Report & { purged: boolean }> {
+  if (request.purgeData && request.agent) {
+    throw badInput("--purge-data deletes the board of every host.", "Leave out either --agent or --purge-data.");
+  }
+  const folder = request.purgeData ? folderToPurge(env) : undefined;
+  if (folder) await announce(folder);
+  const report = await uninstall(request, env, projectFolder(env, cwd));
+  if (folder && !request.dryRun) purge(folder);
+  return { ...report, purged: folder !== undefined };
+}
+
+/** In the home folder, a project's settings would be the user's own. */
+function projectFolder(env: Env, cwd: string): string | undefined {
+  const { folder, repository } = locate(cwd);
+  const home = realPath(pathsOf(env).home);
+  return [repository?.workTree ?? folder, folder].find((candidate) => !isWithin(home, candidate));
+}

@@ -1,0 +1,115 @@
+import type { BridgeError } from "../board/errors.ts";
+import { count } from "../board/text.ts";
+import type { FileChange } from "../setup/apply.ts";
+import type { HostReport, Report } from "../setup/report.ts";
+import type { HostStatus, SetupStatus } from "../setup/status.ts";
+import type { Reply } from "./reply.ts";
+
+const DRY_RUN = "This was a dry run: nothing was written.";
+
+export function setupReply(report: Report, isRepair = false): Reply {
+  const { hosts, dryRun } = report;
+  const json = () => reportJson(report);
+  if (hosts.length === 0) {
+    const line = isRepair ? "No host is wired, so there is nothing to repair." : "No host was found on PATH.";
+    return { parts: [line], next: isRepair ? "agentbridge setup" : "agentbridge setup --agent HOST", json };
+  }
+  const lines = hosts.flatMap((host) => {
+    const name = host.name === host.host ? "" : ` as ${host.name}`;
+    const outcome = outcomeOf(host, dryRun ? "would be wired" : "wired", "already wired");
+    return [
+      `${titleOf(host)}: ${outcome}${name}${host.detected ? "" : ", though it was not found here"}`,
+      ...fileLines(host),
+    ];
+  });
+  if (dryRun) return { parts: [...diffs(report), ...lines, DRY_RUN], json };
+  const own = report.files.some(({ action }) => action !== "unchanged") ? ["agentbridge:", ...fileLines(report)] : [];
+  const afterwards = new Set(hosts.flatMap(({ title, afterwards }) => (afterwards ? `${title}: ${afterwards}` : [])));
+  const parts = [...lines, ...own, ...(afterwards.size > 0 ? ["", "Left for you to do:", ...afterwards] : [])];
+  return { parts, next: "agentbridge doctor", json };
+}
+
+export function uninstallReply(report: Report & { purged: boolean }): Reply {
+  const { hosts, dryRun, purged, dataFolder } = report;
+  const lines = hosts.flatMap((host) => [
+    `${titleOf(host)}: ${outcomeOf(host, dryRun ? "would be removed" : "removed", "removed")}`,
+    ...fileLines(host),
+  ]);
+  const data = purged ? `Deleted ${dataFolder}.` : `Your board, if you have one, stays in ${dataFolder}.`;
+  return {
+    parts: [
+      ...diffs(report),
+      ...(hosts.length > 0 ? lines : ["There is nothing of setup's to remove."]),
+      dryRun ? DRY_RUN : data,
+    ],
+    json: () => reportJson(report),
+  };
+}
+
+export function setupStatusReply(status: SetupStatus): Reply {
+  const shown = status.hosts.filter(({ detected, installs }) => detected || installs.length > 0);
+  const absent = status.hosts.filter((host) => !shown.includes(host)).map(({ host }) => host);
+  const installs = shown.flatMap(({ installs }) => installs);
+  const scripts = installs.length > 0 ? status.scripts : [];
+  const isSound = [...installs.flatMap(({ edits }) => edits), ...scripts].every(({ state }) => state === "present");
+  const isAllWired = shown.every(({ installs }) => installs.length > 0);
+  return {
+    parts: [
+      ...shown.flatMap(statusLines),
+      ...(scripts.length > 0 ? ["agentbridge:", ...scripts.map(({ file, state }) => row("script", state, file))] : []),
+      ...(absent.length > 0 ? [`Not found: ${absent.join(", ")}`] : []),
+    ],
+    next: isSound ? (isAllWired ? undefined : "agentbridge setup") : "agentbridge setup --repair",
+    json: () => status,
+  };
+}
+
+/** Once each, though two hosts may share the file. */
+export function errorsOf(report: Report): BridgeError[] {
+  return [...new Set(changesOf(report).flatMap(({ error }) => error ?? []))];
+}
+
+function statusLines(host: HostStatus): string[] {
+  if (host.installs.length === 0) return [`${host.title}: found, not wired`];
+  return host.installs.flatMap(({ project, edits }) => [
+    `${titleOf({ ...host, project })}: wired${host.name ? ` as ${host.name}` : ""}${host.detected ? "" : ", but not found"}`,
+    ...edits.map(({ purpose, state, file, problem }) => row(purpose, state, problem?.message ?? file)),
+  ]);
+}
+
+function row(purpose: string, state: string, file: string): string {
+  return `  ${purpose.padEnd(13)}${state.padEnd(11)}${file}`;
+}
+
+function titleOf({ title, project }: Pick<HostReport, "title" | "project">): string {
+  return project ? `${title} in ${project}` : title;
+}
+
+function outcomeOf({ files }: HostReport, changed: string, unchanged: string): string {
+  const failed = files.filter(({ action }) => action === "failed").length;
+  if (failed > 0) return `${count(failed, "file")} failed; the rest ${changed}`;
+  return files.some(({ action }) => action !== "unchanged") ? changed : unchanged;
+}
+
+function fileLines({ files }: { files: FileChange[] }): string[] {
+  return files.flatMap(({ action, file }) => (action === "unchanged" ? [] : `  ${action.padEnd(8)}${file}`));
+}
+
+function changesOf({ hosts, files }: Report): FileChange[] {
+  return [...hosts.flatMap((host) => host.files), ...files];
+}
+
+function diffs(report: Report): string[] {
+  return [...new Set(changesOf(report).flatMap(({ diff }) => diff ?? []))];
+}
+
+function reportJson(report: Report): unknown {
+  const errorJson = (error?: BridgeError) => error && { code: error.code, message: error.message, next: error.next };
+  const filesJson = (files: FileChange[]) => files.map((change) => ({ ...change, error: errorJson(change.error) }));
+  return {
+    ...report,
+    hosts: report.hosts.map((host) => ({ ...host, files: filesJson(host.files) })),
+    files: filesJson(report.files),
+    error: errorJson(errorsOf(report)[0]),
+  };
+}

@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import type { Env, Host } from "../hosts/host.ts";
+import { hostNamed } from "../hosts/registry.ts";
+import type { Kit } from "../hosts/wiring.ts";
+import type { Paths } from "../settings/paths.ts";
+import { type Entry, entryOf } from "./entry.ts";
+import type { Install } from "./receipts.ts";
+import { hookOf, packageFile, serverOf } from "./scripts.ts";
+import { readText } from "./settings-file.ts";
+
+/** None of these runs an agent directly or changes a setting. */
+const BOARD_COMMANDS = [
+  ...["send", "inbox", "show", "claim", "question", "answer", "review", "done", "fail", "release", "cancel"],
+  ...["reassign", "reopen", "comment", "wait", "board", "status", "activity", "whoami", "agents", "why", "join"],
+];
+
+const BOARD_TOOLS = [
+  ...["send", "inbox", "show", "claim", "done", "question", "answer", "review", "update", "wait", "board", "status"],
+  "agents",
+];
+
+/** Each toolset, and those of its tools that a host may call without asking. */
+export const TOOLSETS = new Map([["board", BOARD_TOOLS.map((name) => `bridge_${name}`)]]);
+
+const DEFAULT_TOOLSETS = ["board"];
+
+export interface Machine {
+  paths: Paths;
+  env: Env;
+}
+
+/** A host whose variable names another folder, as for a second account, is another install. */
+export function installOf(host: Host, { env }: Machine, project?: string): Install {
+  const moved = host.settings?.variable && env[host.settings.variable];
+  const variables = variablesOf(host).flatMap((name) => (env[name] ? [[name, env[name]]] : []));
+  return {
+    id: project ? `${host.name} in ${project}` : moved ? `${host.name} at ${moved}` : host.name,
+    host: host.name,
+    project,
+    toolsets: DEFAULT_TOOLSETS,
+    env: Object.fromEntries(variables),
+  };
+}
+
+/** What this version wants in the host's settings. */
+export function entriesOf(install: Install, { paths, env }: Machine): Entry[] {
+  const host = hostNamed(install.host);
+  if (!host?.wiring) return [];
+  const { toolsets, project } = install;
+  const isDefault = toolsets.join() === DEFAULT_TOOLSETS.join();
+  const kit: Kit = {
+    home: paths.home,
+    env: { ...env, ...Object.fromEntries(variablesOf(host).map((name) => [name, install.env[name]])) },
+    platform: process.platform,
+    project,
+    hook: (moment) => hookOf(paths, host.name, moment),
+    server: serverOf(paths, ["mcp", ...(isDefault ? [] : ["--toolsets", toolsets.join()])]),
+    allow: {
+      commands: BOARD_COMMANDS.map((name) => `agentbridge ${name}`),
+      tools: toolsets.flatMap((name) => TOOLSETS.get(name) ?? []),
+    },
+    dataFolder: paths.data,
+    template: (path) => readFileSync(packageFile(path), "utf8").replaceAll("\r\n", "\n"),
+    peek,
+  };
+  return host.wiring.edits(kit).map((edit) => entryOf(edit, install, paths));
+}
+
+function variablesOf({ settings }: Host): string[] {
+  return [settings?.variable ?? [], "XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA"].flat();
+}
+
+function peek(file: string): string {
+  try {
+    return readText(file) ?? "";
+  } catch {
+    return "";
+  }
+}

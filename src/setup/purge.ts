@@ -1,0 +1,39 @@
+import { existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
+import { BridgeError, messageOf } from "../board/errors.ts";
+import { quoted } from "../board/text.ts";
+import type { Env } from "../hosts/host.ts";
+import { isWithin, pathsOf } from "../settings/paths.ts";
+import { realPath } from "./settings-file.ts";
+
+const BOARD_FILE = /^(activity\.jsonl|board\.json|head|courier)(\.|$)|^(archive|sessions|runs|\.DS_Store)$/;
+
+/** The data folder, if there is one. Refuses any folder that holds something besides a board. */
+export function folderToPurge(env: Env): string | undefined {
+  const { data, home } = pathsOf(env);
+  if (!existsSync(data)) return undefined;
+  const folder = realPath(data);
+  const refuse = (reason: string) =>
+    new BridgeError(
+      "NOT_ALLOWED",
+      `${data} is not just a board: ${reason}. Nothing was removed.`,
+      "Check AGENTBRIDGE_HOME, or leave out --purge-data and delete the board's files yourself.",
+    );
+  if (isWithin(realPath(home), folder)) throw refuse("it holds your home folder");
+  if (!lstatSync(folder).isDirectory()) throw refuse("it is a file");
+  const names = readdirSync(folder);
+  const stranger = names.find((name) => !BOARD_FILE.test(name));
+  if (stranger) throw refuse(`it holds ${quoted(stranger, 80)}`);
+  // Other programs have folders of these names too.
+  const isBoard = names.includes("activity.jsonl") || names.includes("board.json");
+  if (!isBoard && (names.includes("archive") || names.includes("runs"))) throw refuse("it has no activity.jsonl");
+  return data;
+}
+
+export function purge(data: string): void {
+  try {
+    for (const path of [realPath(data), data]) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  } catch (error) {
+    const message = `${data} could not be deleted (${messageOf(error)}).`;
+    throw new BridgeError("FAILED", message, "Close your agents, then repeat the command.");
+  }
+}

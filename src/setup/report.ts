@@ -1,0 +1,34 @@
+import { hostNamed } from "../hosts/registry.ts";
+import type { FileChange } from "./apply.ts";
+import type { Install } from "./receipts.ts";
+import type { Scope } from "./status.ts";
+
+export interface HostReport {
+  host: string;
+  title: string;
+  scope: Scope;
+  project?: string;
+  files: FileChange[];
+  name?: string;
+  detected?: boolean;
+  afterwards?: string;
+}
+
+/** What setup or uninstall did or, in a dry run, would do. */
+export interface Report {
+  dryRun: boolean;
+  hosts: HostReport[];
+  /** Our own: the scripts, and config.json. */
+  files: FileChange[];
+  dataFolder: string;
+}
+
+export function hostReport({ id, host, project }: Install, changes: (FileChange & { owners: string[] })[]): HostReport {
+  return {
+    host,
+    title: hostNamed(host)?.wiring?.title ?? host,
+    scope: project ? "project" : "user",
+    project,
+    files: changes.filter(({ owners }) => owners.includes(id)).map(({ owners: _, ...change }) => change),
+  };
+}

@@ -1,0 +1,89 @@
+import { lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Moment } from "../hosts/host.ts";
+import type { Kit } from "../hosts/wiring.ts";
+import { type Paths, programPath } from "../settings/paths.ts";
+import { readText } from "./settings-file.ts";
+
+export interface Script {
+  file: string;
+  text: string;
+}
+
+export type State = "present" | "missing" | "outdated" | "unreadable";
+
+export const SCRIPT_HEADER = "#!/bin/sh\n# Written by agentbridge setup.";
+
+const IS_WINDOWS = process.platform === "win32";
+
+export function packageFile(path: string): string {
+  return join(dirname(programPath()), "..", path);
+}
+
+function scriptPath({ trusted }: Paths, name: "agentbridge" | "hook"): string {
+  return join(trusted, "bin", name);
+}
+
+/** Hosts' settings name only these, so an upgrade changes no hook line, and Codex does not ask for trust again. */
+export function scriptsOf(paths: Paths): Script[] {
+  if (IS_WINDOWS) return [];
+  const start = [
+    `${SCRIPT_HEADER} Changes are lost when it runs again.`,
+    `[ -n "$AGENTBRIDGE_HOME" ] || export AGENTBRIDGE_HOME=${quote(paths.data)}`,
+    `[ -n "$AGENTBRIDGE_CONFIG" ] || export AGENTBRIDGE_CONFIG=${quote(paths.config)}`,
+  ];
+  const program = [
+    `node=${quote(process.execPath)}`,
+    "# A version manager may have removed it since.",
+    '[ -x "$node" ] || node=node',
+    `exec "$node" ${quote(programPath())} "$@"`,
+  ];
+  const hook = [
+    `agentbridge_program=${quote(scriptPath(paths, "agentbridge"))}`,
+    `gate=${quote(packageFile("hooks/gate.sh"))}`,
+    '[ -r "$gate" ] || exit 0',
+    '. "$gate"',
+  ];
+  return [
+    { file: scriptPath(paths, "agentbridge"), text: [...start, ...program, ""].join("\n") },
+    { file: scriptPath(paths, "hook"), text: [...start, ...hook, ""].join("\n") },
+  ];
+}
+
+export function stateOfScript({ file, text }: Script): State {
+  try {
+    const stats = lstatSync(file, { throwIfNoEntry: false });
+    if (!stats) return "missing";
+    return readText(file) === text && stats.mode & 0o100 ? "present" : "outdated";
+  } catch {
+    return "unreadable";
+  }
+}
+
+export function hookOf(paths: Paths, host: string, moment: Moment): ReturnType<Kit["hook"]> {
+  const [command, ...first] = IS_WINDOWS ? [...windowsProgram(), "hook"] : [scriptPath(paths, "hook")];
+  const args = [...first, host, moment];
+  return { line: [command, ...args].map(quote).join(" "), command, args };
+}
+
+export function serverOf(paths: Paths, args: string[]): Kit["server"] {
+  const [command, ...first] = IS_WINDOWS ? windowsProgram() : [scriptPath(paths, "agentbridge")];
+  return { command, args: [...first, ...args] };
+}
+
+/** Each way in which a host's settings may spell the path of something that only setup would name. */
+export function namesOfScripts(paths: Paths): string[] {
+  if (IS_WINDOWS) return [windowsProgram()[1]];
+  const files = [scriptPath(paths, "hook"), scriptPath(paths, "agentbridge")];
+  return files.flatMap((file) => [file, quote(file), JSON.stringify(file)]);
+}
+
+/** Forward slashes work in cmd.exe, PowerShell and Git Bash alike. */
+function windowsProgram(): [string, string] {
+  return [process.execPath.replaceAll("\\", "/"), programPath().replaceAll("\\", "/")];
+}
+
+function quote(word: string): string {
+  if (/^[\w./:@+-]+$/.test(word)) return word;
+  return IS_WINDOWS ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+}

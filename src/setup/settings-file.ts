@@ -1,0 +1,82 @@
+import { isUtf8 } from "node:buffer";
+import * as fs from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
+import { Unusable } from "./formats/editor.ts";
+
+const MAX_BYTES = 32 * 1024 * 1024;
+const MAX_LINKS = 40;
+export const BOM = "\ufeff";
+
+/** The file that a path leads to, whether or not it exists. Writing there keeps a dotfile's symlink. */
+export function realPath(path: string, links = 0): string {
+  try {
+    return fs.realpathSync.native(path);
+  } catch (error) {
+    if (systemCodeOf(error) !== "ENOENT" || dirname(path) === path || links > MAX_LINKS) return path;
+    const folder = realPath(dirname(path), links);
+    const isLink = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+    return isLink ? realPath(resolve(folder, fs.readlinkSync(path)), links + 1) : join(folder, basename(path));
+  }
+}
+
+/** Undefined if there is no such file. A byte order mark is kept. */
+export function readText(file: string): string | undefined {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Unusable("not a regular file", { remedy: "Move it away" });
+  if (stats.size > MAX_BYTES) throw new Unusable("over the limit of 32 MiB", { remedy: "Make it smaller" });
+  const bytes = fs.readFileSync(file);
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  throw new Unusable("not UTF-8 text", { remedy: "Save it again with the encoding UTF-8" });
+}
+
+/** Goes by the mode too, since root may write anything, and a rename gets past a read-only file. */
+export function checkWritable(file: string): void {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (stats && (stats.mode & 0o222) === 0) throw new Unusable("read-only", { remedy: "Make it writable" });
+  if (stats) fs.accessSync(file, fs.constants.W_OK);
+}
+
+/** Replaces the file in one step, keeping its owner and, unless one is given, its mode. */
+export function writeText(file: string, text: string, mode?: number): void {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  const temporary = `${file}.${process.pid}.tmp`;
+  try {
+    fs.writeFileSync(temporary, text, { mode: 0o600, flag: "wx", flush: true });
+    if (stats && process.getuid?.() === 0) fs.chownSync(temporary, stats.uid, stats.gid);
+    fs.chmodSync(temporary, mode ?? stats?.mode ?? 0o600);
+    fs.renameSync(temporary, file);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
+}
+
+/** Returns the folders that it had to make. */
+export function makeFolder(folder: string, mode?: number): string[] {
+  if (fs.existsSync(folder)) return [];
+  const above = makeFolder(dirname(folder));
+  fs.mkdirSync(folder, { recursive: true, mode });
+  return [...above, folder];
+}
+
+/** Returns those that are still there. */
+export function removeEmptyFolders(folders: string[]): string[] {
+  return [...new Set(folders)]
+    .sort((a, b) => b.length - a.length)
+    .filter((folder) => {
+      try {
+        fs.rmdirSync(folder);
+        return false;
+      } catch (error) {
+        return systemCodeOf(error) !== "ENOENT";
+      }
+    });
+}
+
+export function fileError(file: string, error: unknown): BridgeError {
+  const { line, remedy } =
+    error instanceof Unusable ? error : { line: undefined, remedy: "Check the file and its folder" };
+  const message = `${file}${line ? `, line ${line}` : ""}: ${messageOf(error)}. It was left as it is.`;
+  return new BridgeError("BAD_CONFIG", message, `${remedy}, then repeat the command.`);
+}

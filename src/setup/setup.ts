@@ -1,0 +1,110 @@
+import { existsSync } from "node:fs";
+import { badInput, checkAgentName, didYouMean } from "../board/input.ts";
+import { HUMAN, type Level } from "../board/task.ts";
+import { quoted } from "../board/text.ts";
+import type { Env } from "../hosts/host.ts";
+import { hostNamed } from "../hosts/registry.ts";
+import { pathsOf } from "../settings/paths.ts";
+import { applyEntries } from "./apply.ts";
+import { storeCeiling } from "./ceiling.ts";
+import { checkHosts, detect, WIRABLE_HOSTS } from "./detect.ts";
+import { entriesOf, installOf, type Machine, TOOLSETS } from "./kit.ts";
+import { checkFolders, makeDataFolder, saveWiredHosts, takeTurn, wiredHostsOf, writeScripts } from "./own-files.ts";
+import type { Install, Receipts } from "./receipts.ts";
+import { loadReceipts } from "./recover.ts";
+import { hostReport, type Report } from "./report.ts";
+import type { Scope } from "./status.ts";
+
+export interface SetupRequest {
+  /** Without it, every detected host or, with `repair`, every wired one. */
+  agent?: string[];
+  as?: string;
+  scope?: Scope;
+  toolsets?: string[];
+  ceiling?: Level;
+  repair?: boolean;
+  dryRun?: boolean;
+}
+
+/** Never opens the board, so it works when that is damaged. `project` is the caller's, if it is in one. */
+export async function setup(request: SetupRequest, env: Env, project?: string): Promise<Report> {
+  const machine = { paths: pathsOf(env), env };
+  checkFolders(machine.paths);
+  const work = () => {
+    const receipts = loadReceipts(machine, project);
+    return { receipts, report: wire(request, choose(request, receipts, machine, project), receipts, machine) };
+  };
+  return (request.dryRun ? work() : await takeTurn(machine.paths, work)).report;
+}
+
+function choose(request: SetupRequest, { installs }: Receipts, machine: Machine, project?: string): Install[] {
+  const { scope, repair } = request;
+  const named = request.agent && checkHosts(request.agent);
+  const toolsets = request.toolsets && checkToolsets(request.toolsets);
+  if (scope === "project" && !project) {
+    throw badInput("--scope project needs a project, and this is your home folder.", "Run it in the project's folder.");
+  }
+  const folder = scope === "project" ? project : undefined;
+  if (repair) {
+    return installs
+      .filter(({ host }) => named?.some(({ name }) => name === host) ?? true)
+      .filter((install) => (scope ? install.project === folder : !install.project || existsSync(install.project)))
+      .map((install) => ({ ...install, toolsets: toolsets ?? install.toolsets }));
+  }
+  return (named ?? WIRABLE_HOSTS.filter((host) => detect(host, machine).detected)).flatMap((host) => {
+    const install = installOf(host, machine, folder);
+    install.toolsets = toolsets ?? installs.find(({ id }) => id === install.id)?.toolsets ?? install.toolsets;
+    if (entriesOf(install, machine).length > 0) return install;
+    if (!named) return [];
+    throw badInput(`${host.wiring.title} has no settings at ${scope ?? "user"} scope here.`, "Use another --scope.");
+  });
+}
+
+function wire(request: SetupRequest, installs: Install[], receipts: Receipts, machine: Machine): Report {
+  const { paths } = machine;
+  const { dryRun = false, ceiling } = request;
+  const name = request.as === undefined ? undefined : checkBoardName(request.as, installs);
+  if (!dryRun) makeDataFolder(paths);
+  const files = installs.length > 0 ? writeScripts(paths, receipts, dryRun) : [];
+  if (ceiling) files.push(storeCeiling(ceiling, paths, dryRun));
+
+  const ids = installs.map(({ id }) => id);
+  const entries = installs.flatMap((install) => entriesOf(install, machine));
+  const changes = applyEntries(receipts, ids, entries, dryRun);
+  receipts.installs = [...receipts.installs.filter(({ id }) => !ids.includes(id)), ...installs];
+
+  const wired = wiredHostsOf(paths);
+  const hosts = installs.map((install) => {
+    const host = WIRABLE_HOSTS.find(({ name }) => name === install.host);
+    const { detected, program = wired[install.host]?.program } = host ? detect(host, machine) : { detected: false };
+    const given = name ?? wired[install.host]?.name;
+    wired[install.host] = { name: given === install.host ? undefined : given, program };
+    return {
+      ...hostReport(install, changes),
+      name: given ?? install.host,
+      detected,
+      afterwards: host?.wiring.afterwards,
+    };
+  });
+  if (!dryRun) saveWiredHosts(wired, receipts, paths);
+  return { dryRun, hosts, files, dataFolder: paths.data };
+}
+
+function checkBoardName(input: string, installs: Install[]): string {
+  const name = checkAgentName(input);
+  const hosts = new Set(installs.map(({ host }) => host));
+  if (hosts.size !== 1) {
+    throw badInput(`--as names one host, but ${hosts.size} were chosen.`, "Choose one with --agent HOST.");
+  }
+  if (name !== HUMAN && (hosts.has(name) || !hostNamed(name))) return name;
+  throw badInput(`The name "${name}" is taken: this host would get its mail.`, "Choose another name.");
+}
+
+function checkToolsets(inputs: string[]): string[] {
+  const known = [...TOOLSETS.keys()];
+  const names = inputs.map((input) => input.toLowerCase());
+  const unknown = names.length === 0 ? "" : names.find((name) => !TOOLSETS.has(name));
+  if (unknown === undefined) return known.filter((name) => names.includes(name));
+  const hint = didYouMean(unknown.slice(0, 64), known);
+  throw badInput(`There is no toolset ${quoted(unknown, 40)}.${hint}`, `Choose from: ${known.join(", ")}.`);
+}

@@ -1,0 +1,95 @@
+import type { BridgeError } from "../board/errors.ts";
+import type { Env } from "../hosts/host.ts";
+import type { Purpose } from "../hosts/wiring.ts";
+import { pathsOf } from "../settings/paths.ts";
+import { readWiredHosts } from "../settings/wired-hosts.ts";
+import { detect, WIRABLE_HOSTS } from "./detect.ts";
+import type { Entry } from "./entry.ts";
+import { entriesOf, type Machine } from "./kit.ts";
+import { find, place } from "./place-entry.ts";
+import type { Install, Receipts } from "./receipts.ts";
+import { loadReceipts } from "./recover.ts";
+import { documentOf, newRecord, receiptFor } from "./revise.ts";
+import { type State, scriptsOf, stateOfScript } from "./scripts.ts";
+import { fileError, readText, realPath } from "./settings-file.ts";
+
+export type Scope = "user" | "project";
+
+/** All of a host's edits that have one purpose and one file. */
+export interface EditStatus {
+  purpose: Purpose;
+  file: string;
+  /** `outdated` also stands for edited, and for partly there. */
+  state: State;
+  /** Why it is unreadable. */
+  problem?: Pick<BridgeError, "message" | "next">;
+}
+
+export interface InstallStatus {
+  scope: Scope;
+  project?: string;
+  toolsets: string[];
+  edits: EditStatus[];
+}
+
+export interface HostStatus {
+  host: string;
+  title: string;
+  detected: boolean;
+  /** Where its program is on PATH now. */
+  program?: string;
+  /** The name that `--as` gave it. */
+  name?: string;
+  /** Empty if it is not wired. */
+  installs: InstallStatus[];
+}
+
+export interface SetupStatus {
+  hosts: HostStatus[];
+  /** The two scripts that hosts run. There are none on Windows. */
+  scripts: { file: string; state: State }[];
+}
+
+/** Writes nothing. `project` is a folder in which to look for entries that have no receipts. */
+export function setupStatus(env: Env, project?: string): SetupStatus {
+  const machine = { paths: pathsOf(env), env };
+  const receipts = loadReceipts(machine, project);
+  const wired = readWiredHosts(machine.paths);
+  return {
+    hosts: WIRABLE_HOSTS.map((host) => ({
+      host: host.name,
+      title: host.wiring.title,
+      ...detect(host, machine),
+      name: wired[host.name]?.name,
+      installs: receipts.installs
+        .filter((install) => install.host === host.name)
+        .map((install) => installStatus(install, receipts, machine)),
+    })),
+    scripts: scriptsOf(machine.paths).map((script) => ({ file: script.file, state: stateOfScript(script) })),
+  };
+}
+
+function installStatus(install: Install, receipts: Receipts, machine: Machine): InstallStatus {
+  const entries = entriesOf(install, machine);
+  const together = (entry: Entry) =>
+    entries.filter(({ purpose, file }) => purpose === entry.purpose && file === entry.file);
+  const edits = entries
+    .filter((entry) => together(entry)[0] === entry)
+    .map((first) => editStatus(first, together(first), receipts));
+  return { scope: install.project ? "project" : "user", project: install.project, toolsets: install.toolsets, edits };
+}
+
+function editStatus({ purpose, file, syntax, owner }: Entry, entries: Entry[], { files }: Receipts): EditStatus {
+  try {
+    const document = documentOf(syntax, readText(file));
+    const before = document.text;
+    const receipts = files[realPath(file)]?.entries ?? [];
+    const own = new Set(receipts.filter(({ owners }) => owners.includes(owner)));
+    const isThere = entries.some((entry) => find(document, entry, receiptFor(entry, receipts, own)));
+    for (const entry of entries) place(document, newRecord(syntax, false), entry, receiptFor(entry, receipts, own));
+    return { purpose, file, state: document.text === before ? "present" : isThere ? "outdated" : "missing" };
+  } catch (error) {
+    const { message, next } = fileError(file, error);
+    return { purpose, file, state: "unreadable", problem: { message, next } };
+  }
+}
