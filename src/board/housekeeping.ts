@@ -65,7 +65,8 @@ function forgetting(world: World): BoardEvent[] {
   if (candidates.length === 0) return [];
 
   const holders = new Set(board.tasks.where(({ holder }) => Boolean(holder)).map(({ holder }) => holder?.session));
-  const patience = isCrowded ? HOUR : FORGET_SESSIONS_AFTER;
+  // A window that is merely idle would lose its bell, so those that have ended go first.
+  const patience = candidates.filter(({ ended }) => !ended).length > MAX_SESSIONS ? HOUR : FORGET_SESSIONS_AFTER;
   return candidates
     .filter(({ id }) => !holders.has(id) && !board.runs.has(id))
     .filter(({ id, name, ended }) => ended || now - lastSeen({ name, session: id }, world) >= patience)

@@ -149,11 +149,12 @@ function sessionOf(
   const { board } = world;
   const { host, hostSession, pid } = window;
   const known = sessionKnownAs(hostSession ?? "", board);
-  if (known || pid === undefined || isNewWindow) return known?.id ?? hostSession;
+  // `/resume` brings back the id of a session that has ended, but the window is still this one.
+  if ((known && !known.ended) || pid === undefined || isNewWindow) return known?.id ?? hostSession;
   const isRecent = ({ id, name }: Session) => world.now - lastSeen({ name, session: id }, world) < DAY;
   const sameProcess = [...board.sessions.values()]
     .filter((session) => session.host === host.name && session.pid === pid && !session.ended)
     // Process ids come round again. And one host starts only one server of ours, so a second is another session's.
     .filter((session) => isRecent(session) && !(via === "mcp" && session.via === "mcp"));
-  return sameProcess.at(-1)?.id ?? hostSession;
+  return sameProcess.at(-1)?.id ?? known?.id ?? hostSession;
 }

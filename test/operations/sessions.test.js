@@ -107,3 +107,13 @@ test("agents shows each session, its work, and how it is reached", async ({ box,
     "  session s1 in shop: idle, seen 3h ago, told by its hooks, can be woken\n",
   );
 });
+
+test("a window that resumes an old conversation stays the same session", async ({ box }) => {
+  await box.hook("claude", "SessionStart", "old");
+  await box.hook("claude", "SessionEnd", "old");
+  await box.hook("claude", "SessionStart", "new", { env: inClaude("new", process.pid), fields: { source: "startup" } });
+  const env = inClaude("old", process.pid);
+  await box.hook("claude", "SessionStart", "old", { env, fields: { source: "resume" } });
+  expect((await box.json("whoami", { env })).session).toBe("new");
+  expect((await teammate(box, "claude")).sessions).toHaveLength(1);
+});
