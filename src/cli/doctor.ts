@@ -8,7 +8,7 @@ export async function runDoctor(options: DoctorRequest & GlobalOptions): Promise
   // An interrupted doctor first ends the programs that it started, and removes their scratch boards.
   const interrupted = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupted.abort(name));
-  const diagnosis = await doctor(options, process.env, interrupted.signal);
+  const diagnosis = await doctor(options, process.env, process.cwd(), interrupted.signal);
   if (interrupted.signal.aborted) return void process.kill(process.pid, interrupted.signal.reason);
 
   const reply = doctorReply(diagnosis);

@@ -2,12 +2,14 @@ import { setMaxListeners } from "node:events";
 import { loadConfig } from "../settings/config.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import { checkDeliveries, checkJournal, readBoard } from "../setup/doctor/board.ts";
+import { checkHosts } from "../setup/doctor/each-host.ts";
 import type { Exam } from "../setup/doctor/exam.ts";
 import { type Finding, runChecks, skipped } from "../setup/doctor/finding.ts";
 import { checkFolder } from "../setup/doctor/folder.ts";
 import { checkNotifications } from "../setup/doctor/notifications.ts";
 import { checkPath } from "../setup/doctor/path.ts";
 import { checkConfig, checkNode } from "../setup/doctor/settings.ts";
+import { projectFolder } from "./setup.ts";
 
 export interface DoctorRequest {
   strict?: boolean;
@@ -20,15 +22,20 @@ export interface Diagnosis {
 }
 
 /** Takes no `Bridge`: it has to work when the settings or the board do not, and is no caller of the board. */
-export async function doctor({ strict, live }: DoctorRequest, env: Env, signal: AbortSignal): Promise<Diagnosis> {
+export async function doctor(
+  { strict, live }: DoctorRequest,
+  env: Env,
+  cwd: string,
+  signal: AbortSignal,
+): Promise<Diagnosis> {
   const paths = pathsOf(env);
   const isSandboxed = Boolean(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED || env.SANDBOX_RUNTIME);
-  const exam: Exam = { paths, env, cwd: process.cwd(), isLive: Boolean(live), isSandboxed, signal };
+  const exam: Exam = { paths, env, project: projectFolder(env, cwd), isLive: Boolean(live), isSandboxed, signal };
   // Every program that a check starts listens to it.
   setMaxListeners(0, signal);
 
   const [config, board] = [loadConfig(paths), readBoard(paths.data)];
-  const findings = await runChecks({
+  const ofMachine = runChecks({
     node: checkNode,
     config: async () => checkConfig(await config, exam),
     store: () => checkFolder(exam),
@@ -41,5 +48,6 @@ export async function doctor({ strict, live }: DoctorRequest, env: Env, signal: 
       ),
     path: () => checkPath(exam),
   });
+  const findings = (await Promise.all([ofMachine, checkHosts(exam)])).flat();
   return { ok: !findings.some(({ status }) => status === "failure" || (strict && status === "warning")), findings };
 }

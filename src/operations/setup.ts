@@ -40,7 +40,7 @@ export async function unwireHosts(
 }
 
 /** In the home folder, a project's settings would be the user's own. */
-function projectFolder(env: Env, cwd: string): string | undefined {
+export function projectFolder(env: Env, cwd: string): string | undefined {
   const { folder, repository } = locate(cwd);
   const home = realPath(pathsOf(env).home);
   return [repository?.workTree ?? folder, folder].find((candidate) => !isWithin(home, candidate));

@@ -10,8 +10,11 @@ function send(box, flags = ["--no-wake"], options = {}) {
   return box.json(["send", "--to", "codex", "--subject", "Fix the cart", ...flags], options);
 }
 
-test("a fresh machine passes, even with --strict, and is left as it was", async ({ box }) => {
-  expect(await doctor(box, ["--strict"])).toMatchObject({ ok: true, problems: [] });
+/** These machines have no host. */
+const NO_HOST = "warning setup";
+
+test("a fresh machine passes, and is left as it was", async ({ box }) => {
+  expect(await doctor(box)).toMatchObject({ ok: true, problems: [NO_HOST] });
   expect(readdirSync(box.home)).toEqual([]);
 });
 
@@ -23,7 +26,7 @@ test("a warning names its fix, and fails only with --strict", async ({ box }) =>
   expect(stdout).toContain(
     `warning  store: ${box.data} is open to other users (mode 755).\n         Fix: Run \`chmod 700 ${box.data}\`.\n`,
   );
-  expect(stdout).toMatch(/\n0 failures, 1 warning\.\n$/);
+  expect(stdout).toMatch(/\n0 failures, 2 warnings\.\n$/);
   expect((await box.run("doctor --strict")).code).toBe(1);
 });
 
@@ -33,14 +36,14 @@ test("a broken config.json and a damaged journal are both reported, and nothing 
   box.write(box.config, '{\n"ceiling": }');
   const before = filesIn(box.home);
   const { problems, of } = await doctor(box);
-  expect(problems).toEqual(["failure config", "failure journal"]);
+  expect(problems).toEqual(["failure config", "failure journal", NO_HOST]);
   expect(of("config")).toEqual([finding("failure", "line 2: not valid JSON")]);
   expect(of("journal")).toEqual([finding("failure", "entry 2 is missing or unreadable", "make any change")]);
   expect(filesIn(box.home)).toEqual(before);
 
   rmSync(box.config);
   await box.json("comment 1 --body Hello");
-  expect((await doctor(box)).problems).toEqual([]);
+  expect((await doctor(box)).problems).toEqual([NO_HOST]);
 });
 
 test("damage that commands do not read as far back as is found, and its fix works", async ({ box }) => {
@@ -55,13 +58,13 @@ test("damage that commands do not read as far back as is found, and its fix work
 
   utimesSync(snapshot, new Date(), new Date());
   await box.json("comment 1 --body Hello");
-  expect((await doctor(box)).problems).toEqual([]);
+  expect((await doctor(box)).problems).toEqual([NO_HOST]);
 });
 
 test("a torn last line is no damage", async ({ box }) => {
   await send(box);
   appendFileSync(join(box.data, "activity.jsonl"), '{"v":');
-  expect((await doctor(box)).problems).toEqual([]);
+  expect((await doctor(box)).problems).toEqual([NO_HOST]);
 });
 
 test("a board.json that is behind or unreadable is a warning that its fix ends", async ({ box }) => {
@@ -72,7 +75,7 @@ test("a board.json that is behind or unreadable is a warning that its fix ends",
   box.write(join(box.data, "board.json"), "{");
   expect((await doctor(box)).of("journal")).toContainEqual(finding("warning", "board.json is unreadable"));
   await box.json("board");
-  expect((await doctor(box)).problems).toEqual([]);
+  expect((await doctor(box)).problems).toEqual([NO_HOST]);
 });
 
 test("a journal that cannot be opened, or is of a later release, fails", async ({ box }) => {

@@ -89,3 +89,12 @@ function resultsIn(stdout: string): Map<unknown, unknown> {
   }
   return results;
 }
+
+export function valueAt(value: unknown, ...path: string[]): unknown {
+  return path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);
+}
+
+export function listAt(value: unknown, ...path: string[]): unknown[] {
+  const found = valueAt(value, ...path);
+  return Array.isArray(found) ? found : [];
+}

@@ -1,19 +1,35 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { sessionMarkers } from "../../hosts/registry.ts";
+import type { Host } from "../../hosts/host.ts";
+import type { Wiring } from "../../hosts/wiring.ts";
+import { withoutMarkers } from "../../runs/command-line.ts";
 import type { Env, Paths } from "../../settings/paths.ts";
+import { type Results, skipped } from "./finding.ts";
 
 /** What every check is given. */
 export interface Exam {
   paths: Paths;
   env: Env;
-  cwd: string;
+  /** The project that doctor is run in. */
+  project?: string;
   isLive: boolean;
   /** Programs started from a sandbox cannot write their own files, and their failures would mean nothing. */
   isSandboxed: boolean;
   /** Ends the programs that checks have started. */
   signal: AbortSignal;
+}
+
+/** One host, as setup sees it. */
+export interface Subject {
+  host: Host;
+  wiring: Wiring;
+  /** Absent for an app that has no command line, or whose program has gone. */
+  program?: string;
+  /** The folder that it is wired for, if not for the user. */
+  project?: string;
+  /** Whether our hooks are in its settings just as setup would write them now. */
+  hasHooks: boolean;
 }
 
 /** An empty folder and an empty board, for a program that must not reach the user's. */
@@ -23,9 +39,9 @@ export interface ScratchBoard {
   env: Env;
 }
 
-const IDENTITY = /^(AGENTBRIDGE_(AGENT|SESSION|RUN_HOST|PERMISSIONS)|AGENT_BRIDGE_NAME|AGENT_ID|PWD)$/;
+const IDENTITY = /^(AGENTBRIDGE_(AGENT|SESSION|RUN_HOST|PERMISSIONS)|AGENT_BRIDGE_NAME|AGENT_ID)$/;
 
-export async function withScratchBoard<T>(exam: Exam, use: (scratch: ScratchBoard) => Promise<T>): Promise<T> {
+async function withScratchBoard<T>(exam: Exam, use: (scratch: ScratchBoard) => Promise<T>): Promise<T> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "agentbridge-doctor-")));
   try {
     const [cwd, data, config] = [join(root, "work"), join(root, "board"), join(root, "config.json")];
@@ -38,8 +54,12 @@ export async function withScratchBoard<T>(exam: Exam, use: (scratch: ScratchBoar
   }
 }
 
+/** Runs a check that starts a program, where that can tell anything. */
+export async function tryOut(exam: Exam, check: (scratch: ScratchBoard) => Promise<Results>): Promise<Results> {
+  return exam.isSandboxed ? skipped("Run doctor outside the sandbox to check this.") : withScratchBoard(exam, check);
+}
+
 /** An agent may be the one who runs doctor, and what doctor starts must not pass for that agent. */
-export function outsideAnySession(env: Env): Env {
-  const markers = new Set(sessionMarkers());
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !markers.has(name) && !IDENTITY.test(name)));
+function outsideAnySession(env: Env): Env {
+  return Object.fromEntries(Object.entries(withoutMarkers(env)).filter(([name]) => !IDENTITY.test(name)));
 }

@@ -1,17 +1,8 @@
-import {
-  accessSync,
-  closeSync,
-  constants,
-  existsSync,
-  realpathSync,
-  rmSync,
-  statfsSync,
-  statSync,
-  writeSync,
-} from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { accessSync, closeSync, constants, existsSync, rmSync, statfsSync, statSync, writeSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { cannotWrite, isDenied } from "../../store/failures.ts";
 import { CREATE, openPlainFile, uniqueId, withPlainFile } from "../../store/files.ts";
+import { realPath } from "../settings-file.ts";
 import type { Exam } from "./exam.ts";
 import { failure, failureOf, ok, type Result, shellWord, warning } from "./finding.ts";
 
@@ -91,12 +82,6 @@ function disk(data: string): Result[] {
       "Move it to a local disk, set AGENTBRIDGE_HOME to the new place, then run `agentbridge setup --repair`.",
     ),
   ];
-}
-
-/** With symlinks resolved, as far as it exists. */
-export function realPath(path: string): string {
-  const nearest = nearestExisting(path);
-  return join(realpathSync.native(nearest), relative(nearest, path));
 }
 
 function nearestExisting(path: string): string {

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import type { Config } from "../../settings/config.ts";
 import { isWithin } from "../../settings/paths.ts";
+import { realPath } from "../settings-file.ts";
 import type { Exam } from "./exam.ts";
 import { failure, ok, type Result, shellWord, warning } from "./finding.ts";
-import { realPath } from "./folder.ts";
 
 /** As `engines` in package.json. */
 const OLDEST_NODE = "20.19";
