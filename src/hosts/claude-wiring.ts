@@ -4,6 +4,8 @@ import type { Edit, Kit, Wiring } from "./wiring.ts";
 
 const EVENTS: Record<string, Moment> = {
   SessionStart: "start",
+  // A `cd` makes Claude Code drop the files that it watches.
+  CwdChanged: "start",
   UserPromptSubmit: "prompt",
   PreToolUse: "before-tool",
   PostToolUse: "tool",

@@ -30,6 +30,7 @@ export function parseHookInput(input: Record<string, unknown>): HookCall | undef
     cwd: textAt(input, "cwd"),
     isNewWindow: input.source === "startup",
     isContextNew: input.source === "clear" || input.source === "compact" || event === "PostCompact",
+    isWatchLost: event === "CwdChanged",
     isMuted: textAt(input, "agent_id") !== undefined || (moment === "stop" && isStopFinal),
   };
 }

@@ -41,6 +41,8 @@ export interface HookCall {
   isNewWindow: boolean;
   /** The model has lost what it was told before. */
   isContextNew: boolean;
+  /** The host has forgotten which files it was asked to watch. */
+  isWatchLost?: boolean;
   /** Nothing may be printed: the model would not get it, a subagent would, or a stop would be held back twice. */
   isMuted: boolean;
 }
@@ -52,7 +54,7 @@ export interface HookDialect {
   isOwn?(input: Record<string, unknown>): boolean;
   /** Whether another host is running this one's hooks. */
   isBorrowed?(input: Record<string, unknown>, env: Env): boolean;
-  /** Asked only when there is `text` for the model, or, as a session starts, a `bell` file for the host to watch. */
+  /** Asked only when there is `text` for the model, or, as a session starts or loses it, a `bell` file for the host to watch. */
   reply(call: HookCall, news: { text?: string; bell?: string }): HookReply;
 }
 

@@ -62,7 +62,10 @@ export async function checkIn(
     const unrecorded = { news: call.moment === "start" || call.moment === "prompt" ? news : undefined };
     ({ news } = await act(bridge, decide).catch(() => unrecorded));
   }
-  const wantsBell = call.moment === "start" && caller.host?.waker?.kind === "bell" && caller.runLevel === undefined;
+  const wantsBell =
+    (call.moment === "start" || call.isWatchLost) &&
+    caller.host?.waker?.kind === "bell" &&
+    caller.runLevel === undefined;
   const bell = wantsBell ? hangBell(store.folder, session) : undefined;
   recordPresence(store.folder, caller.actor, activityAfter(call, news !== undefined));
   recordFiring(store.folder, caller.host?.name ?? "", call.moment);
