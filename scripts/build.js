@@ -1,6 +1,6 @@
 // Bundles src/ into dist/. Start-up time is mostly parsing, so the target of every dynamic import() becomes a file of
 // its own, which only the commands that need it load. All are CommonJS: an ES module entry costs a quarter more.
-import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
@@ -117,6 +117,9 @@ mkdirSync(join(staging, "bin"));
 writeFileSync(join(staging, "bin/package.json"), '{ "type": "commonjs" }\n');
 writeFileSync(join(staging, "bin/agentbridge"), '#!/usr/bin/env node\nrequire("../agentbridge.cjs");\n');
 for (const program of [PROGRAM, "bin/agentbridge"]) chmodSync(join(staging, program), 0o755);
+
+// Hosts copy only the plugin's own folder.
+cpSync(join(root, "templates/SKILL.md"), join(root, "plugin/skills/agentbridge/SKILL.md"));
 
 rmSync(join(root, "dist"), { recursive: true, force: true });
 renameSync(staging, join(root, "dist"));

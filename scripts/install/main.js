@@ -22,7 +22,7 @@ process.on("SIGINT", () => {});
 try {
   const flags = readFlags();
   if (flags.uninstall) uninstall();
-  else install(process.argv.slice(2));
+  else install(flags, process.argv.slice(2));
 } catch (error) {
   console.error(`\n${error.message}`);
   process.exitCode = error.exitCode ?? 1;
@@ -39,16 +39,25 @@ function readFlags() {
   }
   if (flags.as === "" || flags.agent?.includes("")) throw refuse("A flag's value is empty.");
   if (flags.uninstall && (flags.agent || flags.as)) throw refuse("--uninstall removes the program for every host.");
+  const wouldAsk = !flags.auto && !flags.agent && !flags.uninstall;
+  if (wouldAsk && !(process.stdin.isTTY && process.stdout.isTTY)) {
+    throw refuse("With no terminal to ask on, this needs --auto or --agent.");
+  }
   return flags;
 }
 
-function install(setupFlags) {
+function install({ agent, as }, setupFlags) {
   refuseTakenNames();
   const work = mkdtempSync(join(tmpdir(), "agentbridge-install-"));
   try {
     console.log("Building agentbridge in a temporary folder...");
     const build = join(work, "build");
     const tarball = buildPackage(build);
+    // Only the program knows which hosts there are, and what a name may be.
+    if (agent || as) {
+      const built = join(build, "dist", "agentbridge.cjs");
+      node([built, "setup", "--dry-run", ...setupFlags], { failure: "Nothing was installed." });
+    }
 
     console.log(`Installing it in ${PREFIX}...`);
     mkdirSync(BIN, { recursive: true });

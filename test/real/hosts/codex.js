@@ -76,7 +76,7 @@ export function addTable(box, name, values) {
   appendFileSync(configPath(box), `\n[${name}]\n${lines.join("")}`);
 }
 
-async function listHooks(box) {
+export async function listHooks(box) {
   const input = [
     { id: 1, method: "initialize", params: { clientInfo: { name: "agentbridge-tests", version: "0" } } },
     { method: "initialized" },

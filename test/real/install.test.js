@@ -1,0 +1,121 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect } from "vitest";
+import { inClaude } from "../support/fixtures.js";
+import { test } from "./install/machine.js";
+import { PWSH } from "./install/programs.js";
+import { inShell, SHELLS } from "./install/terminal.js";
+
+const POWERSHELL_ENV = {
+  POWERSHELL_TELEMETRY_OPTOUT: "1",
+  POWERSHELL_UPDATECHECK: "Off",
+  DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
+};
+
+/** Each takes install.sh's flags. */
+const INSTALLERS = {
+  "install.sh": (box, { checkout }, flags, env) => box.spawn(join(checkout, "install.sh"), flags, { env }).ended,
+  "install.ps1": (box, { checkout }, flags, env) => {
+    const words = flags.map((flag) => flag.replace(/^--(.)/, (_, first) => `-${first.toUpperCase()}`));
+    const args = ["-NoProfile", "-NonInteractive", "-File", join(checkout, "install.ps1"), ...words];
+    return box.spawn(PWSH, args, { env: { ...POWERSHELL_ENV, ...env } }).ended;
+  },
+};
+
+async function succeeds(ended) {
+  const { code, stdout, stderr } = await ended;
+  expect(code, stdout + stderr).toBe(0);
+  return stdout;
+}
+
+function filesIn(folder) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => !entry.isDirectory())
+    .map(({ parentPath, name }) => join(parentPath, name));
+}
+
+describe.for(Object.keys(INSTALLERS))("%s", (name) => {
+  const install = INSTALLERS[name];
+
+  test("installs, connects a host, and removes all but the board", async ({ box, machine }) => {
+    const { home, bin } = machine;
+    const program = (...args) => succeeds(box.spawn(join(bin, "agentbridge"), args).ended);
+    const settings = box.write(join(home, ".claude", "settings.json"), '{\n  "model": "opus"\n}\n');
+    box.write("sbin/bridge", "#!/bin/sh\n", 0o755);
+    // An agent may be the one that runs it.
+    const env = { ...inClaude("session-1"), PATH: `${box.bin}:${box.folder("sbin")}`, NODE_ENV: "production" };
+
+    const output = await succeeds(install(box, machine, ["--auto", "--agent", "claude", "--as", "writer"], env));
+    expect(output).toContain("its result came back");
+    expect(output).toContain(`${bin} is not on your PATH`);
+    expect(output).toContain("sbin/bridge, which is the network tool");
+    expect(readFileSync(settings, "utf8")).toContain("SessionStart");
+    expect(await program("setup", "status")).toContain("writer");
+    expect(existsSync(join(home, ".agentbridge", "activity.jsonl"))).toBe(false);
+    expect(readdirSync(box.env.TMPDIR).filter((file) => file.startsWith("agentbridge"))).toEqual([]);
+    expect(filesIn(join(home, ".local", "share")).filter((file) => /\/_?bridge/.test(file))).toEqual([]);
+
+    await program("send", "--subject", "Keep me");
+    await succeeds(install(box, machine, ["--uninstall"]));
+    expect(filesIn(join(home, ".local")).filter((file) => !file.includes("powershell"))).toEqual([]);
+    expect(JSON.parse(readFileSync(settings, "utf8"))).toEqual({ model: "opus" });
+    expect(readFileSync(join(home, ".agentbridge", "activity.jsonl"), "utf8")).toContain("Keep me");
+    expect(await succeeds(install(box, machine, ["--uninstall"]))).toContain("not installed");
+  });
+
+  test("refuses at once, and says why", async ({ box, machine }) => {
+    const refusal = async (...flags) => {
+      const { code, stdout, stderr } = await install(box, machine, flags);
+      expect(code).not.toBe(0);
+      expect(stdout).not.toContain("Building");
+      return stderr;
+    };
+    expect(await refusal()).toContain("no terminal");
+    expect(await refusal("--atuo")).toMatch(/atuo/i);
+    expect(await refusal("--auto", "--agent")).toMatch(/agent/i);
+    expect(await refusal("--uninstall", "--agent", "claude")).toContain("every host");
+
+    const taken = box.write(join(machine.bin, "bridge"), "another program");
+    expect(await refusal("--auto")).toContain(`${taken} belongs to another program`);
+    rmSync(join(box.bin, "npm"));
+    expect(await refusal("--auto")).toContain("npm is not on PATH");
+    rmSync(join(box.bin, "node"));
+    expect(await refusal("--auto")).toContain("Node is not on PATH");
+    for (const version of ["v18.20.8", "v20.9.0", "v20.18.3"]) {
+      box.write("bin/node", `#!/bin/sh\necho ${version}\n`, 0o755);
+      expect(await refusal("--auto")).toContain(`Node ${version} is too old`);
+    }
+    expect(readdirSync(machine.bin)).toEqual(["bridge"]);
+  });
+});
+
+test("a host that does not exist is refused before anything is installed", async ({ box, machine }) => {
+  const { code, stderr } = await INSTALLERS["install.sh"](box, machine, ["--agent", "cluade"]);
+  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/claude.*Nothing was installed/s) });
+  expect(readdirSync(machine.home)).toEqual([]);
+});
+
+test("a second install upgrades, outlives its checkout, and completes in each shell", async ({ box, machine }) => {
+  const { checkout, home, bin, whileWritable } = machine;
+  const install = (...flags) => succeeds(INSTALLERS["install.sh"](box, machine, flags));
+  Object.assign(box.env, { PATH: `${bin}:${box.bin}`, SHELL: "/bin/zsh" });
+  expect(await install("--help")).toContain("--uninstall");
+  expect(await install("--auto")).not.toMatch(/not on your PATH|Warning/);
+
+  // The version stays the same, as it does between two commits.
+  const source = join(checkout, "src", "cli", "program.ts");
+  whileWritable(() => writeFileSync(source, readFileSync(source, "utf8").replace("One task board", "A newer board")));
+  const zshLine = /fpath.*/.exec(await install("--auto"))[0];
+  rmSync(checkout, { recursive: true });
+  expect(await succeeds(box.spawn("bridge", ["--help"]).ended)).toContain("A newer board");
+  for (const file of [".claude-plugin/marketplace.json", "plugin/.mcp.json", "plugin/skills/agentbridge/SKILL.md"]) {
+    expect(existsSync(join(home, ".local/lib/node_modules/agentbridge", file)), file).toBe(true);
+  }
+
+  for (const shell of SHELLS) {
+    await inShell(box, shell, { before: shell === "zsh" ? zshLine : undefined }, async (tab) => {
+      await tab("bridge reas", "bridge reassign");
+      await tab("agentbridge send --prio", "--priority");
+    });
+  }
+});
