@@ -5,8 +5,8 @@ import { test } from "../support/fixtures.js";
 import { inShell, SHELLS } from "./install/terminal.js";
 
 const LOAD = {
-  bash: "source <(agentbridge completion bash)",
-  zsh: "source <(agentbridge completion zsh)",
+  bash: 'eval "$(agentbridge completion bash)"',
+  zsh: 'eval "$(agentbridge completion zsh)"',
   fish: "agentbridge completion fish | source",
 };
 

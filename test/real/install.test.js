@@ -99,6 +99,8 @@ test("a second install upgrades, outlives its checkout, and completes in each sh
   const { checkout, home, bin, whileWritable } = machine;
   const install = (...flags) => succeeds(INSTALLERS["install.sh"](box, machine, flags));
   Object.assign(box.env, { PATH: `${bin}:${box.bin}`, SHELL: "/bin/zsh" });
+  // bash-completion 2.11 finds nothing in a folder with a space in its path.
+  box.env.XDG_DATA_HOME = box.folder("share");
   expect(await install("--help")).toContain("--uninstall");
   expect(await install("--auto")).not.toMatch(/not on your PATH|Warning/);
 
