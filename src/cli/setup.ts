@@ -14,7 +14,8 @@ export type UninstallOptions = UninstallRequest & GlobalOptions & { purgeData?: 
 
 export async function runSetup(action: string | undefined, options: SetupOptions): Promise<void> {
   refuseProjectName(options);
-  if (action === "status") return show(setupStatusReply(wiringStatus(process.env, process.cwd())), options);
+  if (action === "status")
+    return show(setupStatusReply(wiringStatus(process.env, process.cwd(), options.agent)), options);
   const isChosen = options.auto || options.agent || options.repair;
   const request = isChosen ? options : { ...options, ...(await ask(options)) };
   const report = await wireHosts(request, process.env, process.cwd());

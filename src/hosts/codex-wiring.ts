@@ -8,6 +8,7 @@ const EVENTS: Record<string, Moment> = {
   PreToolUse: "before-tool",
   PostToolUse: "tool",
   Stop: "stop",
+  Interrupt: "stop",
   SessionEnd: "end",
 };
 
@@ -42,9 +43,10 @@ function edits(kit: Kit): Edit[] {
   const keys = [...kit.peek(join(own, "config.toml")).matchAll(/^[^#\n]*\benv_key\s*=\s*["'](\w+)["']/gm)];
   return [
     ...Object.entries(EVENTS).map(([event, moment]): Edit => {
-      // Any change to this makes Codex ask for trust again.
+      // Codex warns of a longer timeout for these two. Any change to a hook makes it ask for trust again.
+      const timeout = event === "SessionEnd" || event === "Interrupt" ? 3 : 10;
       const value = {
-        hooks: [{ type: "command", command: kit.hook(moment).line, timeout: moment === "end" ? 3 : 10 }],
+        hooks: [{ type: "command", command: kit.hook(moment).line, timeout }],
       };
       const file = join(folder, "hooks.json");
       return { purpose: "hooks", kind: "item", format: "json", file, path: ["hooks", event], value };
@@ -58,6 +60,7 @@ function edits(kit: Kit): Edit[] {
         ...kit.server,
         env_vars: [...new Set([...FORWARDED, ...keys.map(([, name]) => name)])],
         default_tools_approval_mode: "approve",
+        // Not `required`: Codex would then refuse to start once agentbridge is broken or gone.
         startup_timeout_sec: 30,
       },
     },

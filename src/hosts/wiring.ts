@@ -31,8 +31,8 @@ export type Edit = { purpose: Purpose; file: string } & (
   | { kind: "file"; text: string }
   /** Text between our markers, in a Markdown file that is the user's. */
   | { kind: "block"; text: string }
-  /** The value under a key. */
-  | { kind: "value"; format: Format; path: string[]; value: unknown }
+  /** The value under a key. With `ifAbsent`, any value that the user has there stays. */
+  | { kind: "value"; format: Format; path: string[]; value: unknown; ifAbsent?: boolean }
   /** One item of a list, which may hold the user's too. */
   | { kind: "item"; format: Format; path: string[]; value: unknown }
 );

@@ -2,6 +2,7 @@ import { badInput } from "../board/input.ts";
 import type { Level } from "../board/task.ts";
 import { loadConfig } from "../settings/config.ts";
 import { type Env, isWithin, pathsOf } from "../settings/paths.ts";
+import { checkHosts } from "../setup/detect.ts";
 import { folderToPurge, purge } from "../setup/purge.ts";
 import type { Report } from "../setup/report.ts";
 import { realPath } from "../setup/settings-file.ts";
@@ -14,8 +15,10 @@ export function wireHosts(request: SetupRequest, env: Env, cwd: string): Promise
   return setup(request, env, projectFolder(env, cwd));
 }
 
-export function wiringStatus(env: Env, cwd: string): SetupStatus {
-  return setupStatus(env, projectFolder(env, cwd));
+export function wiringStatus(env: Env, cwd: string, agent?: string[]): SetupStatus {
+  const named = agent && checkHosts(agent).map(({ name }) => name);
+  const status = setupStatus(env, projectFolder(env, cwd));
+  return { ...status, hosts: status.hosts.filter(({ host }) => named?.includes(host) ?? true) };
 }
 
 export async function currentCeiling(env: Env): Promise<Level> {

@@ -11,7 +11,7 @@ export function setupReply(report: Report, isRepair = false): Reply {
   const { hosts, dryRun } = report;
   const json = () => reportJson(report);
   if (hosts.length === 0) {
-    const line = isRepair ? "No host is wired, so there is nothing to repair." : "No host was found on PATH.";
+    const line = isRepair ? "There is nothing wired to repair." : "No host was found on PATH.";
     return { parts: [line], next: isRepair ? "agentbridge setup" : "agentbridge setup --agent HOST", json };
   }
   const lines = hosts.flatMap((host) => {

@@ -16,6 +16,7 @@ export interface Entry {
   kind: "value" | "item";
   path: Path;
   value: unknown;
+  ifAbsent?: boolean;
   /** Whether a value runs one of setup's own scripts, and so cannot be the user's. */
   isOurs(value: unknown): boolean;
   /** Whether a list's item does this entry's job, perhaps put there by hand. */
@@ -37,5 +38,6 @@ export function entryOf(edit: Edit, { id, host }: { id: string; host: string }, 
   }
   // Drops the keys that a wiring left undefined.
   const value = JSON.parse(JSON.stringify(edit.value));
-  return { ...common, syntax: edit.format, kind: edit.kind, path: edit.path, value };
+  const ifAbsent = edit.kind === "value" && edit.ifAbsent;
+  return { ...common, syntax: edit.format, kind: edit.kind, path: edit.path, value, ifAbsent };
 }

@@ -38,13 +38,22 @@ export function place(
     return { kind, path, value, replaced: old?.replaced };
   }
   const current = document.get(at);
+  if (entry.ifAbsent) return old;
+  const share = shareOf(current, entry);
   if (old || entry.isOurs(current)) {
-    update(document, at, old?.value, value);
+    update(document, at, share === current ? old?.value : share, value);
     return { kind, path, value, replaced: old?.replaced };
   }
   if (same(current, value)) return undefined;
-  update(document, at, current, value);
-  return { kind, path, value, replaced: current };
+  update(document, at, share, value);
+  return { kind, path, value, replaced: share };
+}
+
+/** A group of hooks may also hold handlers of the user's, which are no part of our entry. */
+function shareOf(found: unknown, entry: Entry): unknown {
+  const handlers = valueAt(found, ["hooks"]);
+  if (!Array.isArray(handlers) || handlers.length < 2) return found;
+  return { hooks: [handlers.find((handler) => entry.resembles(handler))] };
 }
 
 /** Takes the entry out, or puts back what it replaced. */
@@ -86,7 +95,11 @@ function update(document: Document, path: Path, base: unknown, wanted: unknown):
       update(document, [...path, index], known[0], wanted[0]);
       return;
     }
-    if (same(known, wanted) && same(current.slice(0, wanted.length), wanted)) return;
+    if (same(current.slice(0, known.length), known)) {
+      const list = [...wanted, ...current.slice(known.length).filter((item) => !wanted.includes(item))];
+      if (!same(current, list)) document.set(path, list);
+      return;
+    }
   }
   document.set(path, wanted);
 }
@@ -99,9 +112,9 @@ function sharedHandler(document: Document, group: Path, value: unknown): Path | 
   return index === -1 ? undefined : [...group, "hooks", index];
 }
 
-function sharesCommand(a: unknown, b: unknown): boolean {
-  const commands = commandsIn(b);
-  return commandsIn(a).some((command) => commands.includes(command));
+/** Also if the user has put something around the command, such as a variable. */
+function sharesCommand(found: unknown, ours: unknown): boolean {
+  return commandsIn(ours).some((command) => commandsIn(found).some((line) => line.includes(command)));
 }
 
 function commandsIn(value: unknown): string[] {

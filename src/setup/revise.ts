@@ -33,7 +33,7 @@ export function revise(state: FileState, syntax: Syntax, owners: string[], wante
     const old = receiptFor(entry, record.entries, unclaimed);
     const placed = place(document, record, entry, old);
     if (!placed) continue;
-    if (!old) record.entries.push({ ...placed, owners: [entry.owner] });
+    if (!old) record.entries.push({ owners: [entry.owner], ...placed });
     else unclaimed.delete(Object.assign(old, placed, { owners: [...new Set([...old.owners, entry.owner])] }));
   }
   withdrawAll(document, record, (receipt) => receipt.owners.length === 0);
@@ -47,7 +47,7 @@ export function revise(state: FileState, syntax: Syntax, owners: string[], wante
     const original = state.record ? withLayout(bare(before, state.record), state.record.layout) : before;
     record.layout = layoutBetween(bare(document.text, record), original);
   }
-  return { text: bom + document.text, record };
+  return { text: document.text === before ? state.text : bom + document.text, record };
 }
 
 /** The receipt of the same entry, or else of an earlier version of it. */
