@@ -1,4 +1,4 @@
-import { type HookCall, type HookReply, type Moment, textAt } from "./host.ts";
+import { type HookCall, type HookDialect, type HookReply, type Moment, textAt } from "./host.ts";
 
 const MOMENTS = new Map<string, Moment>([
   ["SessionStart", "start"],
@@ -32,6 +32,21 @@ export function parseHookInput(input: Record<string, unknown>): HookCall | undef
     isContextNew: input.source === "clear" || input.source === "compact" || event === "PostCompact",
     isWatchLost: event === "CwdChanged",
     isMuted: textAt(input, "agent_id") !== undefined || (moment === "stop" && isStopFinal),
+  };
+}
+
+/** For a host with event names of its own. `differences` gives what its input says in other ways than Claude Code's. */
+export function parserOf(
+  events: Record<string, Moment>,
+  differences: (input: Record<string, unknown>, moment: Moment) => Partial<HookCall> & Pick<HookCall, "isMuted">,
+  eventKey = "hook_event_name",
+): HookDialect["parse"] {
+  return (input) => {
+    const [event, moment] = Object.entries(events).find(([name]) => name === input[eventKey]) ?? [];
+    if (!event || !moment) return undefined;
+    const usual = { session: textAt(input, "session_id"), cwd: textAt(input, "cwd") };
+    const { session, ...rest } = { ...usual, ...differences(input, moment) };
+    return session ? { event, moment, session, isNewWindow: false, isContextNew: false, ...rest } : undefined;
   };
 }
 

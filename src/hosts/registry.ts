@@ -1,9 +1,37 @@
+import { agy } from "./agy.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
+import { cursor } from "./cursor.ts";
+import { devin } from "./devin.ts";
+import { claudeDesktop, vscode, windsurf, zed } from "./editors.ts";
+import { gemini } from "./gemini.ts";
+import { grok } from "./grok.ts";
+import { hermes } from "./hermes.ts";
 import type { Host } from "./host.ts";
-import { OTHER_HOSTS } from "./others.ts";
+import { kilo, opencode } from "./opencode.ts";
+import { pi } from "./pi.ts";
+import { reasonix } from "./reasonix.ts";
+import { zcode } from "./zcode.ts";
 
-export const HOSTS: readonly Host[] = [claude, codex, ...OTHER_HOSTS];
+export const HOSTS: readonly Host[] = [
+  claude,
+  codex,
+  gemini,
+  opencode,
+  kilo,
+  pi,
+  reasonix,
+  zcode,
+  cursor,
+  hermes,
+  agy,
+  grok,
+  devin,
+  vscode,
+  zed,
+  windsurf,
+  claudeDesktop,
+];
 
 export function hostNamed(name: string | undefined): Host | undefined {
   return HOSTS.find((host) => host.name === name);

@@ -1,0 +1,121 @@
+// The plugin for OpenCode and Kilo. A window is one session on the board, whichever conversation it shows.
+import { randomUUID } from "node:crypto";
+import { INSTRUCTIONS_FILE, Session } from "./session.mjs";
+
+/** `opencode run` exits as its turn ends, before the model would see anything pushed. */
+const IS_ONE_TURN = process.argv.slice(2).includes("run");
+
+export function plugin({ hooks, sessionVariable, allow }) {
+  return async ({ client, directory }) => {
+    let session;
+    /** The last message from the user: news goes to its conversation, and never to a subagent's. */
+    let prompt;
+    let isBusy = false;
+    let isStopFinal = false;
+
+    // Left to its defaults, a push would take the session out of plan mode or to another model.
+    const push = (text) =>
+      client.session.promptAsync({
+        path: { id: prompt.sessionID },
+        body: {
+          agent: prompt.agent,
+          model: prompt.model,
+          variant: prompt.model?.variant,
+          parts: [{ type: "text", text }],
+        },
+      });
+
+    const enter = async (id) => {
+      const source = session ? "clear" : "startup";
+      session ??= new Session({ hooks, id, cwd: directory, push: IS_ONE_TURN ? undefined : push });
+      await session.checkIn("start", { source });
+    };
+
+    const isSubagent = (id) =>
+      client.session.get({ path: { id } }).then(
+        ({ data }) => Boolean(data?.parentID),
+        () => true,
+      );
+
+    const atTool = (moment, id) => session?.checkIn(moment, id === prompt.sessionID ? {} : { agent_id: id });
+
+    const atIdle = async () => {
+      // It announces one stop several times.
+      if (!isBusy) return;
+      isBusy = false;
+      const stopped = session.checkIn("stop", { stop_hook_active: IS_ONE_TURN || isStopFinal });
+      isStopFinal = false;
+      const text = await stopped;
+      if (!text) return;
+      isStopFinal = true;
+      await push(text).catch(() => {});
+    };
+
+    return {
+      async config(config) {
+        config.instructions = [...(config.instructions ?? []), INSTRUCTIONS_FILE];
+        config.permission = withBoard(config.permission, allow);
+      },
+
+      async "chat.message"({ sessionID }, { message, parts }) {
+        const isNew = sessionID !== prompt?.sessionID;
+        if (isNew && (await isSubagent(sessionID))) return;
+        prompt = message;
+        isBusy = true;
+        if (isNew) await enter(sessionID);
+        const text = await session.checkIn("prompt");
+        // Parts are shown to the model in the order of their ids.
+        const id = `prt_z${randomUUID()}`;
+        if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
+      },
+
+      async "shell.env"(_, { env }) {
+        if (session) env[sessionVariable] = session.id;
+      },
+
+      async "tool.execute.before"({ sessionID }) {
+        await atTool("before-tool", sessionID);
+      },
+
+      async "tool.execute.after"({ sessionID }, result) {
+        const text = result && (await atTool("tool", sessionID));
+        if (!text) return;
+        // A built-in tool has output, and an MCP tool has content.
+        if (Array.isArray(result.content)) result.content.push({ type: "text", text });
+        else result.output += `\n\n${text}`;
+      },
+
+      async event({ event: { type, properties } }) {
+        if (!session || properties?.sessionID !== prompt.sessionID) return;
+        // A turn that has failed or was interrupted is not continued.
+        if (type === "session.error") isStopFinal = true;
+        if (type === "session.compacted") await session.checkIn("start", { source: "compact" });
+        if (type === "session.idle") await atIdle();
+      },
+
+      async dispose() {
+        session?.close();
+        await session?.checkIn("end");
+      },
+    };
+  };
+}
+
+/** Allows the board's commands and tools, unless the user denies them or has a rule for just that one. */
+function withBoard(permission, { commands, tools }) {
+  const rules = asTable(permission);
+  const bash = asTable(rules.bash);
+  const toolRule = rules["agentbridge_*"] ?? rules["*"];
+  const commandRule = bash["agentbridge *"] ?? bash["*"] ?? rules["*"];
+  // The last rule that matches wins.
+  if (commandRule !== "deny") {
+    for (const command of commands) bash[`${command} *`] ??= "allow";
+    rules.bash = bash;
+  }
+  if (toolRule !== "deny") for (const tool of tools) rules[`agentbridge_${tool}`] ??= "allow";
+  return rules;
+}
+
+function asTable(rule) {
+  return typeof rule === "string" ? { "*": rule } : { ...rule };
+}

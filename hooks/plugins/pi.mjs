@@ -1,0 +1,63 @@
+// The extension for pi.
+import { readFileSync } from "node:fs";
+import { INSTRUCTIONS_FILE, Session } from "./session.mjs";
+
+/** As the hook calls them. After any other reason, the model has not heard what it was told. */
+const SOURCES = { startup: "startup", reload: "resume" };
+
+export function plugin({ hooks, pidVariable }) {
+  return (pi) => {
+    let session;
+    let instructions;
+    let wasHeldBack = false;
+    const message = (content) => ({ customType: "agentbridge", content, display: true });
+    const push = (text) => pi.sendMessage(message(text), { triggerTurn: true, deliverAs: "followUp" });
+    process.env[pidVariable] = String(process.pid);
+
+    pi.on("session_start", async ({ reason }, { sessionManager, cwd, hasUI }) => {
+      // Without a UI it exits after one turn.
+      session = new Session({ hooks, id: sessionManager.getSessionId(), cwd, push: hasUI ? push : undefined });
+      await session.checkIn("start", { source: SOURCES[reason] ?? "clear" });
+      instructions = readFileSync(INSTRUCTIONS_FILE, "utf8");
+    });
+
+    pi.on("session_compact", async () => {
+      await session.checkIn("start", { source: "compact" });
+    });
+
+    pi.on("before_agent_start", async ({ systemPromptOptions }) => {
+      if (instructions && systemPromptOptions?.sections) systemPromptOptions.sections.agentbridge = instructions;
+      wasHeldBack = false;
+      const text = await session.checkIn("prompt");
+      return text ? { message: message(text) } : undefined;
+    });
+
+    pi.on("tool_call", async () => {
+      await session.checkIn("before-tool");
+    });
+
+    pi.on("tool_result", async ({ content, structuredContent, parentToolCallId }) => {
+      // The result of a call that another tool made goes to that tool, not to the model.
+      const text = await session.checkIn("tool", { agent_id: parentToolCallId });
+      return text ? { content: [...content, { type: "text", text }], structuredContent } : undefined;
+    });
+
+    pi.on("agent_before_settle", async ({ entries, outcome }) => {
+      if (wasHeldBack || outcome !== "completed") return undefined;
+      const text = await session.checkIn("stop");
+      if (!text) return undefined;
+      wasHeldBack = true;
+      return { entries: [...entries, { type: "custom_message", ...message(text) }], continue: true };
+    });
+
+    // Every turn ends here, also one that has failed or was interrupted.
+    pi.on("agent_settled", async () => {
+      await session.checkIn("stop", { stop_hook_active: true });
+    });
+
+    pi.on("session_shutdown", async ({ reason }) => {
+      session?.close();
+      if (reason === "quit") await session?.checkIn("end");
+    });
+  };
+}

@@ -1,0 +1,70 @@
+// What our plugins share. Setup copies this folder into the host's, and it runs inside the host, on Node or Bun.
+import { execFile } from "node:child_process";
+import { watch } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+export const INSTRUCTIONS_FILE = fileURLToPath(new URL("instructions.md", import.meta.url));
+
+const TIMEOUT_MS = 10_000;
+
+const EVENTS = {
+  start: "SessionStart",
+  prompt: "UserPromptSubmit",
+  "before-tool": "PreToolUse",
+  tool: "PostToolUse",
+  stop: "Stop",
+  wake: "FileChanged",
+  end: "SessionEnd",
+};
+
+/** One window of a host, as the board knows it. Nothing here throws: the host's turn matters more than our news. */
+export class Session {
+  #hooks;
+  #cwd;
+  #push;
+  #watcher;
+  #last = Promise.resolve();
+
+  /** `push` starts a turn with a text. Without it, the session cannot be woken. */
+  constructor({ hooks, id, cwd, push }) {
+    this.id = id;
+    this.#hooks = hooks;
+    this.#cwd = cwd;
+    this.#push = push;
+  }
+
+  /** Runs the hook, and resolves to its text for the model, if any. That now counts as told, so the model must get it. */
+  checkIn(moment, fields) {
+    // One at a time, or a slow stop could mark the next turn as idle.
+    this.#last = this.#last.then(() => this.#run(moment, fields)).catch(() => undefined);
+    return this.#last;
+  }
+
+  close() {
+    this.#push = undefined;
+    this.#watcher?.close();
+  }
+
+  async #run(moment, fields) {
+    if (moment === "wake" && !this.#push) return undefined;
+    const [command, ...args] = this.#hooks[moment];
+    const input = { session_id: this.id, cwd: this.#cwd, hook_event_name: EVENTS[moment], ...fields };
+    const output = await new Promise((resolve) => {
+      const child = execFile(command, args, { timeout: TIMEOUT_MS, windowsHide: true }, (_, stdout) => resolve(stdout));
+      child.stdin.on("error", () => {}).end(JSON.stringify(input));
+    });
+    if (!output) return undefined;
+    const { additionalContext, watchPaths } = JSON.parse(output).hookSpecificOutput;
+    if (watchPaths && this.#push) this.#listen(watchPaths[0]);
+    return additionalContext;
+  }
+
+  #listen(bell) {
+    this.#watcher?.close();
+    const answer = async () => {
+      const text = await this.checkIn("wake");
+      if (text) await this.#push(text);
+    };
+    this.#watcher = watch(bell, { persistent: false }, () => answer().catch(() => {})).on("error", () => {});
+  }
+}

@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import {
+  type Events,
+  HOOK_TIMEOUT_SECONDS,
+  HOST_VARIABLE,
+  instructions,
+  momentsOf,
+  serverOf,
+  settingsFile,
+} from "./entries.ts";
+import { type Host, textAt } from "./host.ts";
+
+/** `PreInvocation` comes before each call to the model: at a prompt, and after a tool. */
+const EVENTS: Events = { PreInvocation: "prompt", Stop: "stop" };
+
+export const agy: Host = {
+  name: "agy",
+  marks: (env) => Boolean(env.ANTIGRAVITY_CONVERSATION_ID) || env[HOST_VARIABLE] === "agy",
+  sessionMarkers: [HOST_VARIABLE, "ANTIGRAVITY_CONVERSATION_ID"],
+  settings: { folder: ".gemini" },
+  hook: {
+    // Its input does not name the event.
+    parse(input, moment) {
+      const session = textAt(input, "conversationId");
+      if (!session || (moment !== "prompt" && moment !== "stop")) return undefined;
+      const isFinished = /^(no_tool_call|model_stop|)$/i.test(textAt(input, "terminationReason") ?? "");
+      return {
+        event: moment,
+        moment,
+        session,
+        // The hook runs in the settings folder.
+        cwd: textAt(input, "workspacePaths", "0"),
+        isNewWindow: false,
+        isContextNew: false,
+        isMuted: !isFinished,
+      };
+    },
+    reply: ({ moment }, { text }) => ({
+      stdout:
+        moment === "stop" ? { decision: "continue", reason: text } : { injectSteps: [{ ephemeralMessage: text }] },
+    }),
+  },
+  wiring: {
+    title: "Antigravity CLI",
+    programs: ["agy"],
+    moments: momentsOf(EVENTS),
+    edits(kit) {
+      const { project, home } = kit;
+      const folder = project ? join(project, ".agents") : join(home, ".gemini", "config");
+      return [
+        ...settingsFile(join(folder, "hooks.json")).hooks(["agentbridge"], EVENTS, (moment) => ({
+          type: "command",
+          command: kit.hook(moment).line,
+          timeout: HOOK_TIMEOUT_SECONDS,
+        })),
+        settingsFile(join(folder, "mcp_config.json")).value("mcp", ["mcpServers", "agentbridge"], serverOf("agy", kit)),
+        // Gemini CLI reads the same file, so the text names no host.
+        instructions(join(project ?? join(home, ".gemini"), "GEMINI.md"), kit),
+      ];
+    },
+    probe: ["-p", "{{prompt}}"],
+  },
+};

@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { type Events, HOOK_TIMEOUT_SECONDS, instructions, momentsOf, settingsFile, skill } from "./entries.ts";
+import { parserOf } from "./hook-format.ts";
+import { type Host, textAt } from "./host.ts";
+
+/** Not `preToolUse`, which must answer whether the tool may run. */
+const EVENTS: Events = {
+  sessionStart: "start",
+  beforeSubmitPrompt: "prompt",
+  postToolUse: "tool",
+  stop: "stop",
+  sessionEnd: "end",
+};
+
+export const cursor: Host = {
+  name: "cursor",
+  marks: (env) => Boolean(env.CURSOR_AGENT),
+  sessionMarkers: ["CURSOR_AGENT"],
+  client: /^cursor-vscode$/,
+  settings: { folder: ".cursor", variable: "CURSOR_CONFIG_DIR" },
+  hook: {
+    parse: parserOf(EVENTS, (input, moment) => ({
+      session: textAt(input, "conversation_id"),
+      // The user's own hooks run in the settings folder.
+      cwd: textAt(input, "workspace_roots", "0"),
+      isMuted:
+        moment === "prompt" || (moment === "stop" && (input.status !== "completed" || Boolean(input.loop_count))),
+    })),
+    // Grok loads Cursor's hooks.
+    isBorrowed: (input) => "hookEventName" in input,
+    reply: ({ moment }, { text }) => ({
+      stdout: moment === "stop" ? { followup_message: text } : { additional_context: text },
+    }),
+  },
+  wiring: {
+    title: "Cursor",
+    programs: ["cursor-agent", "cursor"],
+    folders: ({ home }) => [join(home, ".cursor")],
+    moments: momentsOf(EVENTS),
+    edits(kit) {
+      const folder = join(kit.project ?? kit.home, ".cursor");
+      const hooks = settingsFile(join(folder, "hooks.json"));
+      return [
+        hooks.value("hooks", ["version"], 1),
+        ...hooks.hooks(["hooks"], EVENTS, (moment) => ({
+          command: kit.hook(moment).line,
+          timeout: HOOK_TIMEOUT_SECONDS,
+        })),
+        settingsFile(join(folder, "mcp.json")).value("mcp", ["mcpServers", "agentbridge"], kit.server),
+        // The user's own rules are in no file.
+        ...(kit.project ? [instructions(join(kit.project, "AGENTS.md"), kit)] : []),
+        skill(kit),
+      ];
+    },
+    afterwards: "Cursor asks before it first uses the agentbridge tools. Add them to its allowlist then.",
+  },
+};

@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import { commandGroup, type Events, instructions, momentsOf, settingsFile, skill } from "./entries.ts";
+import { contextOrBlock } from "./hook-format.ts";
+import { type Host, textAt } from "./host.ts";
+
+const EVENTS: Events = {
+  SessionStart: "start",
+  UserPromptSubmit: "prompt",
+  PreToolUse: "before-tool",
+  PostToolUse: "tool",
+  Stop: "stop",
+  SessionEnd: "end",
+};
+
+export const grok: Host = {
+  name: "grok",
+  marks: (env) => Boolean(env.GROK_AGENT),
+  sessionVariable: "GROK_SESSION_ID",
+  sessionMarkers: ["GROK_AGENT", "GROK_HOOK_EVENT"],
+  client: /^grok-shell-/,
+  settings: { folder: ".grok", variable: "GROK_HOME" },
+  hook: {
+    parse(input, moment) {
+      const event = Object.keys(EVENTS).find((name) => EVENTS[name] === moment);
+      const session = textAt(input, "sessionId");
+      if (!event || !moment || !session) return undefined;
+      // One more Stop follows SessionEnd, and must not bring the session back.
+      const isExit = moment === "stop" && input.reason !== "end_turn";
+      return {
+        event,
+        moment: isExit ? "end" : moment,
+        session,
+        cwd: textAt(input, "cwd"),
+        isNewWindow: false,
+        isContextNew: false,
+        isMuted: moment === "start" || moment === "prompt" || Boolean(input.stopHookActive || input.subagentType),
+      };
+    },
+    reply: contextOrBlock,
+  },
+  wiring: {
+    title: "Grok",
+    programs: ["grok"],
+    moments: momentsOf(EVENTS),
+    edits(kit) {
+      const { project, allow } = kit;
+      const folder = project ? join(project, ".grok") : kit.env.GROK_HOME || join(kit.home, ".grok");
+      const config = settingsFile(join(folder, "config.toml"), "toml");
+      const rules = [
+        ...allow.commands.map((command) => `Bash(${command}:*)`),
+        ...allow.tools.map((tool) => `MCPTool(agentbridge__${tool})`),
+      ];
+      return [
+        ...settingsFile(join(folder, "hooks", "agentbridge.json")).hooks(["hooks"], EVENTS, (moment) =>
+          commandGroup(kit, moment),
+        ),
+        config.value("mcp", ["mcp_servers", "agentbridge"], kit.server),
+        ...config.items("allow", ["permission", "allow"], rules),
+        instructions(join(folder, "rules", "agentbridge.md"), kit),
+        skill(kit, folder),
+      ];
+    },
+  },
+};

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import {
+  appData,
+  type Events,
+  HOOK_TIMEOUT_SECONDS,
+  instructions,
+  momentsOf,
+  settingsFile,
+  TOOLS_ONLY,
+} from "./entries.ts";
+import { addedContext, parserOf } from "./hook-format.ts";
+import { type Host, textAt } from "./host.ts";
+
+const EVENTS: Events = {
+  SessionStart: "start",
+  UserPromptSubmit: "prompt",
+  PreToolUse: "before-tool",
+  PostToolUse: "tool",
+  Stop: "stop",
+  SessionEnd: "end",
+};
+
+const NOTE = `${TOOLS_ONLY} Call them through \`use_capability\`, with an id such as \`mcp-tool:agentbridge/bridge_inbox\`.`;
+
+export const reasonix: Host = {
+  name: "reasonix",
+  client: /^reasonix$/,
+  settings: { folder: ".reasonix", variable: "REASONIX_HOME" },
+  hook: {
+    parse: parserOf(
+      EVENTS,
+      (input, moment) => ({ session: textAt(input, "sessionId"), isMuted: moment !== "start" }),
+      "event",
+    ),
+    reply: addedContext,
+  },
+  wiring: {
+    title: "Reasonix",
+    programs: ["reasonix"],
+    testedWith: "1.38.11",
+    moments: momentsOf(EVENTS),
+    // Its shell would act as the person, so that gets no allow-rule, no sandbox grant and no skill full of commands.
+    edits(kit) {
+      const { project, env } = kit;
+      const home = kit.platform === "win32" ? join(appData(kit), "reasonix") : join(kit.home, ".reasonix");
+      const folder = project ? join(project, ".reasonix") : env.REASONIX_HOME || home;
+      const config = settingsFile(project ? join(project, "reasonix.toml") : join(folder, "config.toml"), "toml");
+      return [
+        ...settingsFile(join(folder, "settings.json")).hooks(["hooks"], EVENTS, (moment) => ({
+          command: kit.hook(moment).line,
+          timeout: HOOK_TIMEOUT_SECONDS * 1000,
+        })),
+        config.item("mcp", ["plugins"], { name: "agentbridge", ...kit.server }),
+        instructions(join(project ?? folder, "REASONIX.md"), kit, NOTE),
+      ];
+    },
+    probe: ["run", "--permission-mode", "read-only"],
+  },
+};
