@@ -1,12 +1,13 @@
 // The plugin for OpenCode and Kilo. A window is one session on the board, whichever conversation it shows.
 import { randomUUID } from "node:crypto";
-import { INSTRUCTIONS_FILE, Session } from "./session.mjs";
+import { readInstructions, Session } from "./session.mjs";
 
 /** `opencode run` exits as its turn ends, before the model would see anything pushed. */
 const IS_ONE_TURN = process.argv.slice(2).includes("run");
 
 export function plugin({ hooks, sessionVariable, allow }) {
   return async ({ client, directory }) => {
+    const instructions = await readInstructions();
     let session;
     /** The last message from the user: news goes to its conversation, and never to a subagent's. */
     let prompt;
@@ -53,8 +54,13 @@ export function plugin({ hooks, sessionVariable, allow }) {
 
     return {
       async config(config) {
-        config.instructions = [...(config.instructions ?? []), INSTRUCTIONS_FILE];
         config.permission = withBoard(config.permission, allow);
+      },
+
+      async "experimental.chat.system.transform"({ sessionID }, { system }) {
+        // Not as a message of its own: some models accept only one from the system.
+        if (instructions && session && sessionID === prompt.sessionID)
+          system.push(`${system.pop() ?? ""}\n\n${instructions}`);
       },
 
       async "chat.message"({ sessionID }, { message, parts }) {

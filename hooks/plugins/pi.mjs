@@ -1,14 +1,13 @@
 // The extension for pi.
-import { readFileSync } from "node:fs";
-import { INSTRUCTIONS_FILE, Session } from "./session.mjs";
+import { readInstructions, Session } from "./session.mjs";
 
 /** As the hook calls them. After any other reason, the model has not heard what it was told. */
 const SOURCES = { startup: "startup", reload: "resume" };
 
 export function plugin({ hooks, pidVariable }) {
-  return (pi) => {
+  return async (pi) => {
+    const instructions = await readInstructions();
     let session;
-    let instructions;
     let wasHeldBack = false;
     const message = (content) => ({ customType: "agentbridge", content, display: true });
     const push = (text) => pi.sendMessage(message(text), { triggerTurn: true, deliverAs: "followUp" });
@@ -18,7 +17,6 @@ export function plugin({ hooks, pidVariable }) {
       // Without a UI it exits after one turn.
       session = new Session({ hooks, id: sessionManager.getSessionId(), cwd, push: hasUI ? push : undefined });
       await session.checkIn("start", { source: SOURCES[reason] ?? "clear" });
-      instructions = readFileSync(INSTRUCTIONS_FILE, "utf8");
     });
 
     pi.on("session_compact", async () => {

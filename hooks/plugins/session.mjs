@@ -1,9 +1,7 @@
 // What our plugins share. Setup copies this folder into the host's, and it runs inside the host, on Node or Bun.
 import { execFile } from "node:child_process";
 import { watch } from "node:fs";
-import { fileURLToPath } from "node:url";
-
-export const INSTRUCTIONS_FILE = fileURLToPath(new URL("instructions.md", import.meta.url));
+import { readFile } from "node:fs/promises";
 
 const TIMEOUT_MS = 10_000;
 
@@ -16,6 +14,10 @@ const EVENTS = {
   wake: "FileChanged",
   end: "SessionEnd",
 };
+
+export function readInstructions() {
+  return readFile(new URL("instructions.md", import.meta.url), "utf8").catch(() => undefined);
+}
 
 /** One window of a host, as the board knows it. Nothing here throws: the host's turn matters more than our news. */
 export class Session {

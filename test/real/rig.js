@@ -4,6 +4,7 @@ import { until } from "../support/scratch.js";
 import { HOSTS, programOf } from "./hosts/pinned.js";
 import { ModelServer } from "./model/server.js";
 import { Turn } from "./model/turn.js";
+import { Window } from "./window.js";
 
 /** Linked one by one, since the folders that hold them may hold the machine's own agents too. */
 const SYSTEM_TOOLS = ["sh", "bash", "env", "cat", "touch"];
@@ -17,6 +18,7 @@ export class Rig {
   #box;
   #models = new Map();
   #children = [];
+  #windows = [];
 
   constructor(box) {
     this.#box = box;
@@ -32,7 +34,9 @@ export class Rig {
     // A sandbox can only be granted a folder that exists.
     chmodSync(box.folder(relative(box.root, box.data)), 0o700);
     for (const [name, host] of Object.entries(HOSTS)) {
-      symlinkSync(programOf(name), join(box.bin, name));
+      const program = join(box.bin, name);
+      if (host.node) box.write(program, `#!/bin/sh\nexec '${host.node}' '${programOf(name)}' "$@"\n`, 0o755);
+      else symlinkSync(programOf(name), program);
       const model = new ModelServer(host.format);
       this.#models.set(name, model);
       host.useModel(box, await model.listen());
@@ -50,6 +54,23 @@ export class Rig {
     this.#children.push(child);
     const ending = () => hasExited(child) && `exited with code ${child.exitCode ?? child.signalCode}`;
     return this.#turn(name, ending, () => child.output.stdout + child.output.stderr);
+  }
+
+  /** Opens a host's terminal UI. The window's `turn()` waits until the host asks its model. */
+  async open(name) {
+    const tmux = join(this.#box.bin, "tmux");
+    if (!existsSync(tmux)) symlinkSync(systemTool("tmux"), tmux);
+    const window = new Window(this.#box, name);
+    this.#windows.push(window);
+    await window.open(name);
+    await window.shows(HOSTS[name].readyText);
+    const { waiting } = this.#models.get(name);
+    const nextRequest = () =>
+      until(() => waiting.shift(), { timeout: PATIENCE_MS }).catch(async () => {
+        throw new Error(`${name} did not ask its model. Its screen shows:\n${await window.screen()}`);
+      });
+    const turn = async () => new Turn(HOSTS[name], await nextRequest(), { nextRequest, ended: async () => {} });
+    return Object.assign(window, { turn });
   }
 
   /** Waits for our courier to start a host, and returns the turn. Its `run` is the run's id. */
@@ -76,6 +97,7 @@ export class Rig {
     this.#box.configure({ wake: { enabled: false } });
     for (const model of this.#models.values()) model.dismiss();
     try {
+      for (const window of this.#windows) await window.close();
       await until(() => this.#children.every(hasExited) && this.#runsUnderWay().length === 0, {
         what: "the hosts to exit",
       });

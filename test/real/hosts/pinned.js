@@ -3,22 +3,36 @@ import { join } from "node:path";
 import { CHECKOUT } from "../../support/scratch.js";
 import { claude } from "./claude.js";
 import { codex } from "./codex.js";
+import { gemini } from "./gemini.js";
+import { kilo, opencode } from "./opencode.js";
+import { pi } from "./pi.js";
+import { reasonix } from "./reasonix.js";
 
 export const HOSTS_FOLDER = join(CHECKOUT, ".hosts");
+export const NODE_22_FOLDER = join(HOSTS_FOLDER, "node22");
+export const NODE_22 = join(NODE_22_FOLDER, "bin", "node");
 
-/** Each key is the host's name on the board and the name of its program. */
+/**
+ * Each key is the host's name on the board and the name of its program. With `needsScripts`, the package's install
+ * script puts the program in place. Those of the others would only fetch or compile optional addons.
+ */
 export const HOSTS = {
-  claude: { package: "@anthropic-ai/claude-code", version: "2.1.358", ...claude },
+  claude: { package: "@anthropic-ai/claude-code", version: "2.1.358", needsScripts: true, ...claude },
   codex: { package: "@openai/codex", version: "0.177.3", ...codex },
+  gemini: { package: "@google/gemini-cli", version: "0.72.0", ...gemini },
+  opencode: { package: "opencode-ai", version: "1.19.5", needsScripts: true, ...opencode },
+  kilo: { package: "@kilocode/cli", version: "7.7.7", needsScripts: true, ...kilo },
+  pi: { package: "@earendil-works/pi-coding-agent", version: "1.10.0", node: NODE_22, ...pi },
+  reasonix: { package: "reasonix", version: "1.38.11", ...reasonix },
 };
 
-export function isInstalled(host) {
-  const manifest = join(HOSTS_FOLDER, "node_modules", host.package, "package.json");
-  return existsSync(manifest) && JSON.parse(readFileSync(manifest, "utf8")).version === host.version;
+export function isInstalled(name) {
+  const manifest = join(HOSTS_FOLDER, name, "node_modules", HOSTS[name].package, "package.json");
+  return existsSync(manifest) && JSON.parse(readFileSync(manifest, "utf8")).version === HOSTS[name].version;
 }
 
 export function programOf(name) {
   const host = HOSTS[name];
-  if (!isInstalled(host)) throw new Error(`${host.package}@${host.version} is missing. Run \`npm run test:real\`.`);
-  return join(HOSTS_FOLDER, "node_modules", ".bin", name);
+  if (!isInstalled(name)) throw new Error(`${host.package}@${host.version} is missing. Run \`npm run test:real\`.`);
+  return join(HOSTS_FOLDER, name, "node_modules", ".bin", name);
 }

@@ -51,7 +51,7 @@ export class ModelServer {
       if (!this.#unanswered.delete(answer)) return id;
       const events = this.#format.events({ id, ...reply }, body);
       response.writeHead(200, { "content-type": "text/event-stream" });
-      response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+      response.end(events.map(frameOf).join(""));
       return id;
     };
     const { hasTools, ...asked } = this.#format.read(body, request.headers);
@@ -60,4 +60,9 @@ export class ModelServer {
     if (!hasTools || this.#isDismissing) answer({ text: "Goodbye." });
     else this.waiting.push({ ...asked, answer });
   }
+}
+
+function frameOf(event) {
+  const data = typeof event === "string" ? event : JSON.stringify(event);
+  return `${event.type ? `event: ${event.type}\n` : ""}data: ${data}\n\n`;
 }

@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { openaiChat } from "../model/openai-chat.js";
+
+export const reasonix = {
+  format: openaiChat,
+  args: ["run", "--output-format", "stream-json"],
+  shellCall: (command) => ({ name: "bash", input: { command } }),
+  mcpCall: (tool, input) => ({
+    name: "use_capability",
+    input: { action: "call", capability_id: `mcp-tool:agentbridge/${tool}`, arguments: input },
+  }),
+
+  useModel(box, url) {
+    box.env.REASONIX_TELEMETRY = "off";
+    const config = `default_model = "scripted"
+
+[[providers]]
+name = "scripted"
+kind = "openai"
+base_url = "${url}/v1"
+model = "scripted"
+api_key_env = "SCRIPTED_API_KEY"
+`;
+    box.write(join(box.home, ".reasonix", "config.toml"), config);
+    box.write(join(box.home, ".reasonix", ".env"), "SCRIPTED_API_KEY=dummy\n", 0o600);
+  },
+};

@@ -1,0 +1,25 @@
+/** The OpenAI Chat Completions API, streamed. `server.js` says what a format has to provide. */
+export const openaiChat = {
+  path: "/v1/chat/completions",
+
+  read: (body) => ({
+    hasTools: body.tools?.length > 0,
+    messages: body.messages.map(({ role, content, tool_call_id }) => ({
+      role,
+      call: tool_call_id,
+      text: typeof content === "string" ? content : (content ?? []).map(({ text }) => text ?? "").join("\n"),
+    })),
+  }),
+
+  events({ id, text, call }, { model }) {
+    const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
+    const delta = call ? { tool_calls: [{ index: 0, id, type: "function", function: called }] } : { content: text };
+    const chunk = (choice) => ({ id, object: "chat.completion.chunk", model, choices: [{ index: 0, ...choice }] });
+    const usage = { prompt_tokens: 10, completion_tokens: 10, total_tokens: 20 };
+    return [
+      chunk({ delta: { role: "assistant", ...delta } }),
+      { ...chunk({ delta: {}, finish_reason: call ? "tool_calls" : "stop" }), usage },
+      "[DONE]",
+    ];
+  },
+};
