@@ -7,6 +7,8 @@ import {
   momentsOf,
   serverOf,
   settingsFile,
+  skill,
+  toolsOnly,
 } from "./entries.ts";
 import { type Host, textAt } from "./host.ts";
 
@@ -35,10 +37,10 @@ export const agy: Host = {
         isMuted: !isFinished,
       };
     },
-    reply: ({ moment }, { text }) => ({
+    reply: toolsOnly(({ moment }, { text }) => ({
       stdout:
         moment === "stop" ? { decision: "continue", reason: text } : { injectSteps: [{ ephemeralMessage: text }] },
-    }),
+    })),
   },
   wiring: {
     title: "Antigravity CLI",
@@ -47,6 +49,8 @@ export const agy: Host = {
     edits(kit) {
       const { project, home } = kit;
       const folder = project ? join(project, ".agents") : join(home, ".gemini", "config");
+      const settings = settingsFile(join(home, ".gemini", "antigravity-cli", "settings.json"));
+      const tools = kit.allow.tools.map((tool) => `mcp(agentbridge/${tool})`);
       return [
         ...settingsFile(join(folder, "hooks.json")).hooks(["agentbridge"], EVENTS, (moment) => ({
           type: "command",
@@ -54,8 +58,10 @@ export const agy: Host = {
           timeout: HOOK_TIMEOUT_SECONDS,
         })),
         settingsFile(join(folder, "mcp_config.json")).value("mcp", ["mcpServers", "agentbridge"], serverOf("agy", kit)),
+        ...settings.items("allow", ["permissions", "allow"], project ? [] : tools),
         // Gemini CLI reads the same file, so the text names no host.
         instructions(join(project ?? join(home, ".gemini"), "GEMINI.md"), kit),
+        skill(kit, folder),
       ];
     },
     probe: ["-p", "{{prompt}}"],

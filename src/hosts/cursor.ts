@@ -17,7 +17,7 @@ export const cursor: Host = {
   marks: (env) => Boolean(env.CURSOR_AGENT),
   sessionMarkers: ["CURSOR_AGENT"],
   client: /^cursor-vscode$/,
-  settings: { folder: ".cursor", variable: "CURSOR_CONFIG_DIR" },
+  settings: { folder: ".cursor" },
   hook: {
     parse: parserOf(EVENTS, (input, moment) => ({
       session: textAt(input, "conversation_id"),
@@ -40,6 +40,9 @@ export const cursor: Host = {
     edits(kit) {
       const folder = join(kit.project ?? kit.home, ".cursor");
       const hooks = settingsFile(join(folder, "hooks.json"));
+      // The CLI wants more keys than ours in this file, and writes them at its first start.
+      const cliConfig = join(folder, kit.project ? "cli.json" : "cli-config.json");
+      const tools = kit.peek(cliConfig) ? kit.allow.tools.map((tool) => `Mcp(agentbridge:${tool})`) : [];
       return [
         hooks.value("hooks", ["version"], 1),
         ...hooks.hooks(["hooks"], EVENTS, (moment) => ({
@@ -47,11 +50,13 @@ export const cursor: Host = {
           timeout: HOOK_TIMEOUT_SECONDS,
         })),
         settingsFile(join(folder, "mcp.json")).value("mcp", ["mcpServers", "agentbridge"], kit.server),
+        ...settingsFile(cliConfig).items("allow", ["permissions", "allow"], tools),
+        settingsFile(join(folder, "sandbox.json")).item("sandbox", ["additionalReadwritePaths"], kit.dataFolder),
         // The user's own rules are in no file.
         ...(kit.project ? [instructions(join(kit.project, "AGENTS.md"), kit)] : []),
-        skill(kit),
+        skill(kit, folder),
       ];
     },
-    afterwards: "Cursor asks before it first uses the agentbridge tools. Add them to its allowlist then.",
+    afterwards: "The editor asks before it first uses the agentbridge tools. Add them to its allowlist then.",
   },
 };

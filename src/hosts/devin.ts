@@ -8,7 +8,9 @@ import {
   momentsOf,
   serverOf,
   settingsFile,
+  skill,
   TOOLS_ONLY,
+  toolsOnly,
   xdgConfig,
 } from "./entries.ts";
 import { contextOrBlock, parseHookInput } from "./hook-format.ts";
@@ -28,7 +30,7 @@ export const devin: Host = {
   marks: (env) => env[HOST_VARIABLE] === "devin",
   sessionMarkers: [HOST_VARIABLE, "DEVIN_PROJECT_DIR"],
   settings: { folder: ".config/devin" },
-  hook: { parse: parseHookInput, reply: contextOrBlock },
+  hook: { parse: parseHookInput, reply: toolsOnly(contextOrBlock) },
   wiring: {
     title: "Devin",
     programs: ["devin"],
@@ -49,6 +51,7 @@ export const devin: Host = {
         ...config.items("allow", ["permissions", "allow"], tools),
         // Other hosts read a project's AGENTS.md too.
         instructions(join(project ?? folder, "AGENTS.md"), kit, project ? undefined : TOOLS_ONLY),
+        skill(kit, folder),
       ];
     },
   },

@@ -1,6 +1,6 @@
 // What the wirings of several hosts have in common.
 import { join } from "node:path";
-import type { Env, Moment } from "./host.ts";
+import type { Env, HookDialect, Moment } from "./host.ts";
 import type { Edit, Format, Kit, Place, Purpose } from "./wiring.ts";
 
 /** A host's names for its hook events, each with our moment. */
@@ -15,6 +15,11 @@ export const HOST_VARIABLE = "AGENTBRIDGE_HOST";
 export const TOOLS_ONLY =
   "In this host, use only the `bridge_*` MCP tools, also where a message names an `agentbridge` command: " +
   "the command cannot tell that it is you.";
+
+/** The news names a command as the next step, so it has to carry the warning too. */
+export function toolsOnly(reply: HookDialect["reply"]): HookDialect["reply"] {
+  return (call, { text }) => reply(call, { text: `${text}\n${TOOLS_ONLY}` });
+}
 
 export function momentsOf(events: Events): Moment[] {
   return [...new Set(Object.values(events))];
@@ -53,8 +58,8 @@ export function instructions(file: string, kit: Kit, note?: string): Edit {
   return { purpose: "instructions", file, kind: "block", text: instructionsText(kit, note) };
 }
 
-/** By default in the folder that many hosts share. A second copy in their own would be reported as a conflict. */
-export function skill(kit: Kit, folder = join(kit.project ?? kit.home, ".agents")): Edit {
+/** In the host's own folder. Codex reads the shared `.agents` too, and would list the skill twice. */
+export function skill(kit: Kit, folder: string): Edit {
   const file = join(folder, "skills", "agentbridge", "SKILL.md");
   return { purpose: "skill", file, kind: "file", text: kit.template("templates/SKILL.md") };
 }

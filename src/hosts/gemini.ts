@@ -43,7 +43,7 @@ export const gemini: Host = {
         // It ignores a project's policies.
         ...(kit.project ? [] : [policy(join(folder, "policies", "agentbridge.toml"), kit)]),
         instructions(join(kit.project ?? folder, "GEMINI.md"), kit),
-        skill(kit, join(root, ".agents")),
+        skill(kit, folder),
       ];
     },
     probe: ["--skip-trust"],

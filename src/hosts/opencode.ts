@@ -50,7 +50,7 @@ function member(name: string, title: string, testedWith: string, sandboxGrant?: 
           config.value("mcp", ["mcp", "agentbridge"], { type: "local", command: [server.command, ...server.args] }),
           // A project may not widen the sandbox.
           ...(sandboxGrant && !project ? [config.item("sandbox", sandboxGrant, kit.dataFolder)] : []),
-          skill(kit),
+          skill(kit, folder),
         ];
       },
       probe: ["run"],

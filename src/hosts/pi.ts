@@ -30,7 +30,7 @@ export const pi: Host = {
       return [
         ...pluginEdits(kit, join(folder, "extensions"), "pi.mjs", { pidVariable: PID_VARIABLE }),
         settingsFile(join(folder, "mcp.json")).value("mcp", ["mcpServers", "agentbridge"], server),
-        skill(kit),
+        skill(kit, folder),
       ];
     },
     probe: ["-p", "--no-session", "--no-tools"],

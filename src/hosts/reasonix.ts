@@ -6,7 +6,9 @@ import {
   instructions,
   momentsOf,
   settingsFile,
+  skill,
   TOOLS_ONLY,
+  toolsOnly,
 } from "./entries.ts";
 import { addedContext, parserOf } from "./hook-format.ts";
 import { type Host, textAt } from "./host.ts";
@@ -32,26 +34,30 @@ export const reasonix: Host = {
       (input, moment) => ({ session: textAt(input, "sessionId"), isMuted: moment !== "start" }),
       "event",
     ),
-    reply: addedContext,
+    reply: toolsOnly(addedContext),
   },
   wiring: {
     title: "Reasonix",
     programs: ["reasonix"],
     testedWith: "1.38.11",
     moments: momentsOf(EVENTS),
-    // Its shell would act as the person, so that gets no allow-rule, no sandbox grant and no skill full of commands.
+    // Its shell would act as the person, so that gets no allow-rule and no sandbox grant.
     edits(kit) {
       const { project, env } = kit;
       const home = kit.platform === "win32" ? join(appData(kit), "reasonix") : join(kit.home, ".reasonix");
       const folder = project ? join(project, ".reasonix") : env.REASONIX_HOME || home;
       const config = settingsFile(project ? join(project, "reasonix.toml") : join(folder, "config.toml"), "toml");
+      const tools = kit.allow.tools.map((tool) => `mcp__agentbridge__${tool}`);
       return [
         ...settingsFile(join(folder, "settings.json")).hooks(["hooks"], EVENTS, (moment) => ({
           command: kit.hook(moment).line,
           timeout: HOOK_TIMEOUT_SECONDS * 1000,
         })),
         config.item("mcp", ["plugins"], { name: "agentbridge", ...kit.server }),
+        // A project's list would replace the user's.
+        ...config.items("allow", ["permissions", "allow"], project ? [] : tools),
         instructions(join(project ?? folder, "REASONIX.md"), kit, NOTE),
+        skill(kit, folder),
       ];
     },
     probe: ["run", "--permission-mode", "read-only"],

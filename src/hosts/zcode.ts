@@ -7,7 +7,9 @@ import {
   momentsOf,
   serverOf,
   settingsFile,
+  skill,
   TOOLS_ONLY,
+  toolsOnly,
 } from "./entries.ts";
 import { contextOrBlock, parseHookInput } from "./hook-format.ts";
 import type { Host } from "./host.ts";
@@ -20,7 +22,7 @@ export const zcode: Host = {
   marks: (env) => env[HOST_VARIABLE] === "zcode",
   sessionMarkers: [HOST_VARIABLE, "ZCODE_SESSION_ID"],
   settings: { folder: ".zcode" },
-  hook: { parse: parseHookInput, reply: contextOrBlock },
+  hook: { parse: parseHookInput, reply: toolsOnly(contextOrBlock) },
   wiring: {
     title: "ZCode",
     programs: ["zcode"],
@@ -38,6 +40,7 @@ export const zcode: Host = {
         config.value("mcp", ["mcp", "servers", "agentbridge"], { type: "stdio", ...serverOf("zcode", kit) }),
         // Other hosts read a project's AGENTS.md too.
         instructions(join(kit.project ?? folder, "AGENTS.md"), kit, kit.project ? undefined : TOOLS_ONLY),
+        skill(kit, folder),
       ];
     },
     probe: ["--mode", "plan", "--prompt", "{{prompt}}"],

@@ -27,7 +27,7 @@ test("Codex sends a task from its sandbox, its hook has Claude Code woken, and t
   box,
   rig,
 }) => {
-  await rig.wire("codex");
+  await rig.wire("codex", { mcp: false });
   const codex = await rig.start("codex", "Have Claude add a retry.");
   const sent = await codex.shell(
     'agentbridge send --to claude --subject "Add a retry" --body "Uploads fail now and then"',

@@ -1,13 +1,15 @@
 import { expect } from "vitest";
 import { taskIn, test } from "./fixtures.js";
+import { codex } from "./hosts/codex.js";
 
 test.for([
   ["claude", "codex"],
   ["codex", "claude"],
-])("%s hands a task to a woken %s through MCP tools alone", async ([from, to], { rig }) => {
+])("%s hands a task to a woken %s through MCP tools alone", async ([from, to], { box, rig }) => {
   // The woken host is wired too, so the server of its launch has to win over the one in its settings.
-  await rig.wire(from, { mcp: true });
-  await rig.wire(to, { mcp: true });
+  await rig.wire(from);
+  await rig.wire(to);
+  codex.waitForServer(box);
   const sender = await rig.start(from, "Get the tests counted.");
   const sent = await sender.mcp("bridge_send", { to, subject: "Count the tests" });
 

@@ -43,9 +43,13 @@ export class Rig {
     }
   }
 
-  /** Gives a host our hooks and its permission to use the board and, with `mcp`, our MCP server. */
-  async wire(name, { mcp = false } = {}) {
-    await HOSTS[name].wire(this.#box, { mcp });
+  /** Runs setup for a host, and does what that leaves to the user. Without `mcp`, our server is taken out again. */
+  async wire(name, { mcp = true } = {}) {
+    await this.#box.json(["setup", "--agent", name]);
+    await HOSTS[name].afterSetup?.(this.#box);
+    if (mcp) return;
+    const { code, stderr } = await this.#box.spawn(name, ["mcp", "remove", "agentbridge"]).ended;
+    if (code !== 0) throw new Error(`${name} did not remove our server: ${stderr}`);
   }
 
   /** Starts a host as its user would, and returns the turn once the host has asked its model. */

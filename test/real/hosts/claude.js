@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { CHECKOUT } from "../../support/scratch.js";
 import { anthropicMessages } from "../model/anthropic-messages.js";
 
 export const claude = {
@@ -14,27 +13,29 @@ export const claude = {
 
   /** Stores what a user's "do not ask again" does. */
   allowCommand(box, program) {
-    const permissions = { allow: [`Bash(${program} *)`] };
-    box.write(join(box.home, ".claude", "settings.json"), JSON.stringify({ permissions }));
+    changeSettings(box, ({ permissions, ...rest }) => ({
+      ...rest,
+      permissions: { ...permissions, allow: [...(permissions?.allow ?? []), `Bash(${program} *)`] },
+    }));
   },
 
   useModel(box, url) {
-    Object.assign(box.env, {
-      ANTHROPIC_BASE_URL: url,
-      ANTHROPIC_API_KEY: "dummy",
+    const env = {
       DISABLE_AUTOUPDATER: "1",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       // Its own temporary files would otherwise outlive the test.
       CLAUDE_CODE_TMPDIR: box.env.TMPDIR,
-    });
-  },
-
-  wire(box, { mcp }) {
-    const { hooks } = JSON.parse(readFileSync(join(CHECKOUT, "hooks", "claude.json"), "utf8"));
-    const permissions = { allow: ["Bash(agentbridge *)", "mcp__agentbridge"] };
-    box.write(join(box.home, ".claude", "settings.json"), JSON.stringify({ hooks, permissions }));
-    if (!mcp) return;
-    const agentbridge = { type: "stdio", command: process.execPath, args: [box.program, "mcp"] };
-    box.write(join(box.home, ".claude.json"), JSON.stringify({ mcpServers: { agentbridge } }));
+    };
+    Object.assign(box.env, env, { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "dummy" });
+    // A run that Codex's MCP server has started inherits only the variables that setup forwards.
+    changeSettings(box, () => ({ env }));
   },
 };
+
+function changeSettings(box, change) {
+  const file = join(box.home, ".claude", "settings.json");
+  box.write(
+    file,
+    `${JSON.stringify(change(existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {}), null, 2)}\n`,
+  );
+}

@@ -1,6 +1,6 @@
-import { appendFileSync, copyFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { CHECKOUT, until } from "../../support/scratch.js";
+import { until } from "../../support/scratch.js";
 import { openaiResponses } from "../model/openai-responses.js";
 
 /** A command that outlasts this is reported as still running. It is the longest wait that Codex accepts. */
@@ -42,23 +42,17 @@ export const codex = {
     addTable(box, "sandbox_workspace_write", { exclude_slash_tmp: true, exclude_tmpdir_env_var: true });
   },
 
-  async wire(box, { mcp }) {
-    // This continues the table that `useModel` wrote last.
-    appendFileSync(configPath(box), `writable_roots = ${JSON.stringify([box.data])}\n`);
-    copyFileSync(join(CHECKOUT, "hooks", "codex.json"), join(box.home, ".codex", "hooks.json"));
-    // Codex skips a hook silently until the user has approved it, which it stores like this.
+  /** Codex skips a hook silently until the user has approved it, which it stores like this. */
+  async afterSetup(box) {
     for (const { key, currentHash } of await listHooks(box)) {
       addTable(box, `hooks.state.${JSON.stringify(key)}`, { trusted_hash: currentHash });
     }
-    if (!mcp) return;
-    addTable(box, "mcp_servers.agentbridge", {
-      command: process.execPath,
-      args: [box.program, "mcp"],
-      // Otherwise the turn starts without its tools on a busy machine.
-      required: true,
-      // Codex gives a server almost no environment, and a courier that this one starts needs the rest.
-      env_vars: Object.keys(box.env),
-    });
+  },
+
+  /** Otherwise a turn starts without our tools on a busy machine. */
+  waitForServer(box) {
+    const config = readFileSync(configPath(box), "utf8");
+    box.write(configPath(box), config.replace("[mcp_servers.agentbridge]\n", "$&required = true\n"));
   },
 };
 
