@@ -17,6 +17,9 @@ is_quiet() {
     *) return 1 ;;
   esac
 
+  # A subagent of Gemini CLI has ended, and what it was told must be told again.
+  case $input in *'"tool_name":"invoke_agent"'*) return 1 ;; esac
+
   for key in session_id sessionId conversation_id conversationId ''; do
     case $input in *\"$key\":*) break ;; esac
   done

@@ -21,8 +21,12 @@ export const gemini: Host = {
   client: /^gemini-cli-mcp-client$/,
   settings: { folder: ".gemini", variable: "GEMINI_CLI_HOME" },
   hook: {
-    // Text added at the start makes a headless run lose its first prompt when it is resumed.
-    parse: parserOf(EVENTS, (input, moment) => ({ isMuted: moment === "start" || input.stop_hook_active === true })),
+    parse: parserOf(EVENTS, (input, moment) => ({
+      // Text added at the start makes a headless run lose its first prompt when it is resumed.
+      isMuted: moment === "start" || input.stop_hook_active === true,
+      // A subagent's tool calls look like its parent's, so the subagent may have got the news.
+      isContextNew: moment === "tool" && input.tool_name === "invoke_agent",
+    })),
     reply: contextOrBlock,
   },
   wiring: {

@@ -61,12 +61,12 @@ export class Rig {
   }
 
   /** Opens a host's terminal UI. The window's `turn()` waits until the host asks its model. */
-  async open(name) {
+  async open(name, args = []) {
     const tmux = join(this.#box.bin, "tmux");
     if (!existsSync(tmux)) symlinkSync(systemTool("tmux"), tmux);
     const window = new Window(this.#box, name);
     this.#windows.push(window);
-    await window.open(name);
+    await window.open(name, ...args);
     await window.shows(HOSTS[name].readyText);
     const { waiting } = this.#models.get(name);
     const nextRequest = () =>

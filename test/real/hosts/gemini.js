@@ -5,6 +5,8 @@ export const gemini = {
   format: geminiContent,
   args: ["-o", "stream-json"],
   shellCall: (command) => ({ name: "run_shell_command", input: { command } }),
+  subagentCall: (prompt) => ({ name: "invoke_agent", input: { agent_name: "generalist", prompt } }),
+  subagentEnd: { name: "complete_task", input: { result: { response: "Done" } } },
   mcpCall: (tool, input) => ({ name: `mcp_agentbridge_${tool}`, input }),
 
   useModel(box, url) {

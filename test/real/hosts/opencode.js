@@ -17,6 +17,7 @@ function member(name, env) {
     args: ["run", "--format", "json"],
     readyText: "Scripted",
     shellCall: (command) => ({ name: "bash", input: { command, description: "A command" } }),
+    subagentCall: (prompt) => ({ name: "task", input: { description: "Help", prompt, subagent_type: "general" } }),
     mcpCall: (tool, input) => ({ name: `agentbridge_${tool}`, input }),
 
     useModel(box, url) {

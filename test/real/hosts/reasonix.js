@@ -12,7 +12,9 @@ export const reasonix = {
 
   useModel(box, url) {
     box.env.REASONIX_TELEMETRY = "off";
-    const config = `default_model = "scripted"
+    // Without a version, it rewrites the file at its first start.
+    const config = `config_version = 10
+default_model = "scripted"
 
 [[providers]]
 name = "scripted"

@@ -37,15 +37,24 @@ export class Turn {
 
   /** Calls any of the host's tools, given as `{ name, input }`. */
   async use(call) {
-    const id = this.#request.answer({ call });
-    this.#receive(await this.#nextRequest());
+    const id = await this.#answer({ call });
     return this.#request.messages.find((message) => message.call === id).text;
+  }
+
+  /** Calls a tool that starts a subagent, whose model the test then plays. */
+  async delegate(prompt) {
+    await this.#answer({ call: this.#host.subagentCall(prompt) });
+  }
+
+  /** Ends the subagent's work, and is its parent's model again. */
+  async handBack() {
+    const call = this.#host.subagentEnd;
+    await this.#answer(call ? { call } : { text: "Done." });
   }
 
   /** Tries to end the turn, and returns what made the host go on instead. */
   async tryToEnd() {
-    this.#request.answer({ text: "That is all." });
-    this.#receive(await this.#nextRequest());
+    await this.#answer({ text: "That is all." });
     return this.heard;
   }
 
@@ -53,6 +62,12 @@ export class Turn {
   end() {
     this.#request.answer({ text: "That is all." });
     return this.#ended();
+  }
+
+  async #answer(reply) {
+    const id = this.#request.answer(reply);
+    this.#receive(await this.#nextRequest());
+    return id;
   }
 
   #receive(request) {
