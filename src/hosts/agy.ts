@@ -10,6 +10,7 @@ import {
   skill,
   toolsOnly,
 } from "./entries.ts";
+import { parserOf } from "./hook-format.ts";
 import { type Host, textAt } from "./host.ts";
 
 /** `PreInvocation` comes before each call to the model: at a prompt, and after a tool. */
@@ -21,22 +22,13 @@ export const agy: Host = {
   sessionMarkers: [HOST_VARIABLE, "ANTIGRAVITY_CONVERSATION_ID"],
   settings: { folder: ".gemini" },
   hook: {
-    // Its input does not name the event.
-    parse(input, moment) {
-      const session = textAt(input, "conversationId");
-      if (!session || (moment !== "prompt" && moment !== "stop")) return undefined;
-      const isFinished = /^(no_tool_call|model_stop|)$/i.test(textAt(input, "terminationReason") ?? "");
-      return {
-        event: moment,
-        moment,
-        session,
-        // The hook runs in the settings folder.
-        cwd: textAt(input, "workspacePaths", "0"),
-        isNewWindow: false,
-        isContextNew: false,
-        isMuted: !isFinished,
-      };
-    },
+    parse: parserOf(EVENTS, (input) => ({
+      session: textAt(input, "conversationId"),
+      // The hook runs in the settings folder.
+      cwd: textAt(input, "workspacePaths", "0"),
+      // A turn that has failed or was interrupted is not continued.
+      isMuted: !/^(no_tool_call|model_stop|)$/i.test(textAt(input, "terminationReason") ?? ""),
+    })),
     reply: toolsOnly(({ moment }, { text }) => ({
       stdout:
         moment === "stop" ? { decision: "continue", reason: text } : { injectSteps: [{ ephemeralMessage: text }] },

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { commandGroup, type Events, instructions, momentsOf, settingsFile, skill } from "./entries.ts";
-import { contextOrBlock } from "./hook-format.ts";
+import { contextOrBlock, parserOf } from "./hook-format.ts";
 import { type Host, textAt } from "./host.ts";
 
 const EVENTS: Events = {
@@ -20,22 +20,12 @@ export const grok: Host = {
   client: /^grok-shell-/,
   settings: { folder: ".grok", variable: "GROK_HOME" },
   hook: {
-    parse(input, moment) {
-      const event = Object.keys(EVENTS).find((name) => EVENTS[name] === moment);
-      const session = textAt(input, "sessionId");
-      if (!event || !moment || !session) return undefined;
+    parse: parserOf(EVENTS, (input, moment) => ({
+      session: textAt(input, "sessionId"),
       // One more Stop follows SessionEnd, and must not bring the session back.
-      const isExit = moment === "stop" && input.reason !== "end_turn";
-      return {
-        event,
-        moment: isExit ? "end" : moment,
-        session,
-        cwd: textAt(input, "cwd"),
-        isNewWindow: false,
-        isContextNew: false,
-        isMuted: moment === "start" || moment === "prompt" || Boolean(input.stopHookActive || input.subagentType),
-      };
-    },
+      moment: moment === "stop" && input.reason !== "end_turn" ? "end" : moment,
+      isMuted: moment === "start" || moment === "prompt" || Boolean(input.stopHookActive || input.subagentType),
+    })),
     reply: contextOrBlock,
   },
   wiring: {

@@ -35,14 +35,14 @@ export function parseHookInput(input: Record<string, unknown>): HookCall | undef
   };
 }
 
-/** For a host with event names of its own. `differences` gives what its input says in other ways than Claude Code's. */
+/** For a host with one event for each moment. `differences` gives what its input says in other ways than Claude Code's. */
 export function parserOf(
   events: Record<string, Moment>,
   differences: (input: Record<string, unknown>, moment: Moment) => Partial<HookCall> & Pick<HookCall, "isMuted">,
-  eventKey = "hook_event_name",
 ): HookDialect["parse"] {
-  return (input) => {
-    const [event, moment] = Object.entries(events).find(([name]) => name === input[eventKey]) ?? [];
+  return (input, moment) => {
+    // Not every host names the event, but the hook line names its moment.
+    const event = Object.keys(events).find((name) => events[name] === moment);
     if (!event || !moment) return undefined;
     const usual = { session: textAt(input, "session_id"), cwd: textAt(input, "cwd") };
     const { session, ...rest } = { ...usual, ...differences(input, moment) };

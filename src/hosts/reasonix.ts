@@ -29,11 +29,7 @@ export const reasonix: Host = {
   client: /^reasonix$/,
   settings: { folder: ".reasonix", variable: "REASONIX_HOME" },
   hook: {
-    parse: parserOf(
-      EVENTS,
-      (input, moment) => ({ session: textAt(input, "sessionId"), isMuted: moment !== "start" }),
-      "event",
-    ),
+    parse: parserOf(EVENTS, (input, moment) => ({ session: textAt(input, "sessionId"), isMuted: moment !== "start" })),
     reply: toolsOnly(addedContext),
   },
   wiring: {
