@@ -162,6 +162,16 @@ test("Claude Code's sandbox must be granted the board, and not our settings", as
   expect(await granting("~")).toEqual([finding("ok", "write the board"), finding("failure", "lift its own limits")]);
 });
 
+test("the plugin counts as wiring, but not together with setup", async ({ box }) => {
+  install(box, "claude");
+  editSettings(box, (settings) => Object.assign(settings, { enabledPlugins: { "agentbridge@agentbridge": true } }));
+  const { problems, of } = await doctor(box);
+  expect(of("claude wiring")).toEqual([finding("ok", "plugin")]);
+  expect(problems).toEqual(["warning claude fired"]);
+  await box.json("setup --agent claude");
+  expect((await doctor(box)).of("claude wiring")).toEqual([finding("warning", "runs twice", "uninstall")]);
+});
+
 test("a project's wiring is checked, from anywhere", async ({ box }) => {
   await wire(box, "claude", ["--scope", "project"]);
   editSettings(box, (all) => Object.assign(all, { disableAllHooks: true }), join(box.project, ".claude/settings.json"));
@@ -169,8 +179,8 @@ test("a project's wiring is checked, from anywhere", async ({ box }) => {
 });
 
 test.for([
-  [{ firstHook: { trustStatus: "modified" } }, "trust", "skips 1 of our 6 hooks", "/hooks"],
-  [{ firstHook: { enabled: false } }, "trust", "1 of our 6 hooks switched off", "/hooks"],
+  [{ firstHook: { trustStatus: "modified" } }, "trust", /skips 1 of our \d+ hooks/, "/hooks"],
+  [{ firstHook: { enabled: false } }, "trust", /1 of our \d+ hooks switched off/, "/hooks"],
   [{ "app-server": "fail" }, "trust", 'exited with code 1: "No such luck"', "Upgrade Codex"],
   [{ sandbox: "fail" }, "sandbox", "could not be tried", "codex sandbox"],
 ])("a Codex with %j is a warning", async ([settings, check, message, fix], { box }) => {

@@ -25,7 +25,7 @@ export interface Limits {
   isEnough?(stdout: string): boolean;
 }
 
-type Command = Omit<CommandLine, "stdin"> & { stdin?: string };
+export type Command = Omit<CommandLine, "stdin"> & { stdin?: string };
 
 /** Runs a program until it ends or its time is up, and leaves none of its processes behind. */
 export async function runChild(command: Command, limits: Limits): Promise<Outcome> {
@@ -88,13 +88,4 @@ function resultsIn(stdout: string): Map<unknown, unknown> {
     }
   }
   return results;
-}
-
-export function valueAt(value: unknown, ...path: string[]): unknown {
-  return path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);
-}
-
-export function listAt(value: unknown, ...path: string[]): unknown[] {
-  const found = valueAt(value, ...path);
-  return Array.isArray(found) ? found : [];
 }

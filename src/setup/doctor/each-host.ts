@@ -4,20 +4,16 @@ import { readWiredHosts } from "../../settings/wired-hosts.ts";
 import { WIRABLE_HOSTS, type WirableHost } from "../detect.ts";
 import { entriesOf, installOf } from "../kit.ts";
 import { type HostStatus, type InstallStatus, setupStatus } from "../status.ts";
-import { type Exam, type Subject, tryOut } from "./exam.ts";
+import { type Exam, type HostKnowledge, type Subject, tryOut } from "./exam.ts";
 import { type Check, type Finding, failureOf, type Results, runChecks } from "./finding.ts";
 import { checkFired, checkHookLine } from "./hooks.ts";
-import { claudeChecks } from "./hosts/claude.ts";
-import { codexChecks } from "./hosts/codex.ts";
+import { claude } from "./hosts/claude.ts";
+import { codex } from "./hosts/codex.ts";
 import { checkLive, checkLogin } from "./model.ts";
 import { checkServer } from "./server.ts";
 import { checkProgram, checkScripts, checkWiring } from "./wiring.ts";
 
-/** What only one host has. */
-const OWN_CHECKS: Record<string, (subject: Subject, exam: Exam) => Record<string, Check>> = {
-  claude: claudeChecks,
-  codex: codexChecks,
-};
+const KNOWLEDGE: Record<string, HostKnowledge> = { claude, codex };
 
 /** Every host that is installed or wired. */
 export async function checkHosts(exam: Exam): Promise<Finding[]> {
@@ -56,17 +52,25 @@ function checksOf(host: WirableHost, status: HostStatus, known: Known, exam: Exa
     return edits.length > 0 && edits.every(({ state }) => state === "present");
   };
   const program = status.program ?? (recorded && findProgram(recorded, exam.env, exam.paths.home));
-  const subject: Subject = { host, wiring, program, project: install?.project, hasHooks: has("hooks") };
+  const own = KNOWLEDGE[host.name];
+  const hasPlugin = own?.hasPlugin(exam) ?? false;
+  const hasHooks = hasPlugin || has("hooks");
+  const subject: Subject = {
+    host,
+    wiring,
+    program,
+    project: install?.project,
+    hasHooks,
+    isSetUp: install !== undefined,
+  };
   return {
     program: () => checkProgram(status, recorded, exam),
-    wiring: () => checkWiring(status),
-    ...(subject.hasHooks && {
-      hook: () => tryOut(exam, (scratch) => checkHookLine(subject, scratch, exam)),
-      fired: () => checkFired(subject, exam),
-    }),
+    wiring: () => checkWiring(status, hasPlugin),
+    ...(has("hooks") && { hook: () => tryOut(exam, (scratch) => checkHookLine(subject, scratch, exam)) }),
     ...(install && has("mcp") && { mcp: () => server(install.toolsets.join()) }),
-    ...(install && OWN_CHECKS[host.name]?.(subject, exam)),
+    ...(hasHooks && { fired: () => checkFired(subject, exam) }),
     ...(program && { login: () => tryOut(exam, (scratch) => checkLogin(subject, scratch, exam)) }),
+    ...own?.checks(subject, exam),
     ...(exam.isLive && { live: () => tryOut(exam, (scratch) => checkLive(subject, scratch, exam)) }),
   };
 }

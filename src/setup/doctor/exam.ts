@@ -5,7 +5,7 @@ import type { Host } from "../../hosts/host.ts";
 import type { Wiring } from "../../hosts/wiring.ts";
 import { withoutMarkers } from "../../runs/command-line.ts";
 import type { Env, Paths } from "../../settings/paths.ts";
-import { type Results, skipped } from "./finding.ts";
+import { type Check, type Results, skipped } from "./finding.ts";
 
 /** What every check is given. */
 export interface Exam {
@@ -28,9 +28,21 @@ export interface Subject {
   program?: string;
   /** The folder that it is wired for, if not for the user. */
   project?: string;
-  /** Whether our hooks are in its settings just as setup would write them now. */
+  /** Whether it has our hooks: from the plugin, or just as setup would write them now. */
   hasHooks: boolean;
+  /** The plugin grants no sandbox anything. */
+  isSetUp: boolean;
 }
+
+/** What only one host has. */
+export interface HostKnowledge {
+  hasPlugin(exam: Exam): boolean;
+  /** One with the name of a general check replaces it. */
+  checks(subject: Subject, exam: Exam): Record<string, Check>;
+}
+
+/** Our plugin, as hosts name it in their settings. */
+export const PLUGIN = "agentbridge@agentbridge";
 
 /** An empty folder and an empty board, for a program that must not reach the user's. */
 export interface ScratchBoard {

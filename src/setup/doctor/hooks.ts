@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { duration } from "../../board/time.ts";
-import type { Moment } from "../../hosts/host.ts";
+import type { Host, Moment } from "../../hosts/host.ts";
 import { lastFired } from "../../store/flags.ts";
+import { entriesOf, installOf } from "../kit.ts";
 import { hookOf } from "../scripts.ts";
 import { account, runChild } from "./child.ts";
 import type { Exam, ScratchBoard, Subject } from "./exam.ts";
@@ -15,17 +16,20 @@ export async function checkHookLine({ host, wiring }: Subject, scratch: ScratchB
   const [moment = "start"] = wiring.moments;
   const { line, command, args } = hookOf(exam.paths, host.name, moment);
   const { cwd, env, data } = scratch;
-  const stdin = JSON.stringify(sampleCall(cwd));
+  const stdin = JSON.stringify(sampleCall(host, moment, cwd, exam));
   const outcome = await runChild({ program: command, args, cwd, env, stdin }, exam);
   if (outcome.isClean && haveFired(data, host.name, wiring.moments).length > 0) return ok("The installed line runs.");
   return failure(`\`${line}\` did not check in. It ${account(outcome)}`, REPAIR);
 }
 
-/** The start of a session, under each name that hosts have for these fields. */
-function sampleCall(cwd: string): Record<string, unknown> {
+/** Has each name that hosts use for these fields. A host's own name for the event is a key in our entries. */
+function sampleCall(host: Host, moment: Moment, cwd: string, exam: Exam): Record<string, unknown> | undefined {
   const id = randomUUID();
-  const event = "SessionStart";
-  return { session_id: id, sessionId: id, conversation_id: id, conversationId: id, hook_event_name: event, event, cwd };
+  const session = { session_id: id, sessionId: id, conversation_id: id, conversationId: id, cwd };
+  const keys = entriesOf(installOf(host, exam), exam).flatMap(({ path }) => path);
+  return ["SessionStart", ...keys]
+    .map((event) => ({ ...session, hook_event_name: event, event }))
+    .find((call) => host.hook?.parse(call, moment)?.moment === moment);
 }
 
 /** Whether the host itself has ever run each hook. */

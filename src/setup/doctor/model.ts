@@ -42,6 +42,6 @@ export async function checkLive(subject: Subject, { cwd, env, data }: ScratchBoa
   // A project's hooks do not apply in the temporary folder.
   if (!hasHooks || project) return [ok("Its model answered.")];
   if (haveFired(data, host.name, moments).length > 0) return [ok("Its model answered, and it ran our hooks.")];
-  const fix = wiring.afterwards ?? `Check that hooks are switched on in ${title}.`;
+  const fix = `Check that hooks are switched on and approved in ${title}, also in settings that your organisation manages.`;
   return [warning(`Its model answered, but ${title} ran none of our hooks.`, fix)];
 }

@@ -1,8 +1,9 @@
 import { count } from "../../board/text.ts";
 import { serverOf } from "../scripts.ts";
-import { account, converse, listAt } from "./child.ts";
+import { account, converse } from "./child.ts";
 import type { Exam, ScratchBoard } from "./exam.ts";
 import { failure, ok, REPAIR, type Result } from "./finding.ts";
+import { listAt } from "./values.ts";
 
 const CLIENT = {
   protocolVersion: "2025-06-18",

@@ -25,7 +25,12 @@ export function checkScripts({ hosts, scripts }: SetupStatus): Result[] {
   });
 }
 
-export function checkWiring({ host, title, installs }: HostStatus): Result[] {
+export function checkWiring({ host, title, installs }: HostStatus, hasPlugin: boolean): Result[] {
+  if (hasPlugin) {
+    if (installs.length === 0) return [ok("Through the plugin.")];
+    const fix = `Remove the plugin, or run \`agentbridge uninstall --agent ${host}\`.`;
+    return [warning(`${title} has both the plugin and setup's entries, so each hook runs twice.`, fix)];
+  }
   if (installs.length === 0) {
     return [
       warning(`${title} is installed, but setup has not wired it.`, `Run \`agentbridge setup --agent ${host}\`.`),

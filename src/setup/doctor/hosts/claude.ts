@@ -1,39 +1,33 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { expandHome, isWithin } from "../../../settings/paths.ts";
-import { fileError, readText, realPath } from "../../settings-file.ts";
-import { listAt, valueAt } from "../child.ts";
-import type { Exam, Subject } from "../exam.ts";
-import { type Check, failure, ok, REPAIR, type Result } from "../finding.ts";
+import { realPath } from "../../settings-file.ts";
+import { type Exam, type HostKnowledge, PLUGIN } from "../exam.ts";
+import { failure, ok, REPAIR, type Result } from "../finding.ts";
 import { trustedIsExposed } from "../settings.ts";
+import { listAt, settingsIn, valueAt } from "../values.ts";
 
 interface Layer {
   file: string;
   settings: unknown;
 }
 
-/** Claude Code shows neither of these without a model, so its settings are read. */
-export function claudeChecks(subject: Subject, exam: Exam): Record<string, Check> {
-  return {
-    ...(subject.hasHooks && { trust: () => checkSwitch(layersOf(subject, exam)) }),
-    sandbox: () => checkSandbox(layersOf(subject, exam), exam),
-  };
-}
+/** Claude Code shows none of this without a model, so its settings are read. */
+export const claude: HostKnowledge = {
+  hasPlugin: (exam) => deciding(layersOf(exam), "enabledPlugins", PLUGIN)?.value === true,
+  checks: ({ hasHooks, isSetUp, project }, exam) => ({
+    ...(hasHooks && { trust: () => checkSwitch(layersOf(exam, project)) }),
+    ...(isSetUp && { sandbox: () => checkSandbox(layersOf(exam, project), exam) }),
+  }),
+};
 
-/** The settings that apply in this folder, the one that wins first. */
-function layersOf(subject: Subject, exam: Exam): Layer[] {
-  const project = subject.project ?? exam.project;
+/** The settings that apply in a project, the one that wins first. */
+function layersOf(exam: Exam, project = exam.project): Layer[] {
   const ofProject = project
     ? ["settings.local.json", "settings.json"].map((name) => join(project, ".claude", name))
     : [];
   const user = exam.env.CLAUDE_CONFIG_DIR || join(exam.paths.home, ".claude");
-  return [...ofProject, join(user, "settings.json")].map((file) => {
-    try {
-      return { file, settings: parse(readText(file) ?? "") };
-    } catch (error) {
-      throw fileError(file, error);
-    }
-  });
+  return [...ofProject, join(user, "settings.json")].map((file) => ({ file, settings: settingsIn(file, parse) }));
 }
 
 function deciding(layers: Layer[], ...path: string[]): { file: string; value: unknown } | undefined {

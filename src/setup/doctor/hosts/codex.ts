@@ -1,44 +1,55 @@
+import { join } from "node:path";
+import { parse } from "smol-toml";
 import { count } from "../../../board/text.ts";
 import { textAt } from "../../../hosts/host.ts";
-import { uniqueId } from "../../../store/files.ts";
 import { hookOf } from "../../scripts.ts";
-import { account, converse, listAt, runChild, valueAt } from "../child.ts";
-import { type Exam, type Subject, tryOut } from "../exam.ts";
-import { type Check, failure, ok, type Result, type Results, skipped, warning } from "../finding.ts";
-import { trustedIsExposed } from "../settings.ts";
+import { account, type Command, converse } from "../child.ts";
+import { type Exam, type HostKnowledge, PLUGIN, type ScratchBoard, type Subject, tryOut } from "../exam.ts";
+import { type Check, failure, ok, type Result, skipped, warning } from "../finding.ts";
+import { checkLogin } from "../model.ts";
+import { listAt, settingsIn, valueAt } from "../values.ts";
+import { checkSandbox } from "./codex-sandbox.ts";
 
 const APPROVE = 'Start codex and approve them at "Hooks need review", or type /hooks there. Only you can do that.';
 
-/** Prints, for each folder after the file's name, whether a file could be made in it. */
-const TRY_WRITING = `const [name, ...folders] = process.argv.slice(1);
-for (const folder of folders) {
-  let verdict = "writable";
-  try { fs.closeSync(fs.openSync(path.join(folder, name), "wx")); fs.rmSync(path.join(folder, name)); } catch { verdict = "denied"; }
-  fs.writeSync(1, verdict + " ");
-}`.replaceAll("\n", " ");
-
 type Answers = Awaited<ReturnType<typeof converse>>;
 
-export function codexChecks(subject: Subject, exam: Exam): Record<string, Check> {
-  const { program, project, hasHooks } = subject;
-  if (!program) return {};
-  // Asked once: two servers that start together would race to set up Codex's databases.
+export const codex: HostKnowledge = {
+  hasPlugin({ env, paths }) {
+    const config = settingsIn(join(env.CODEX_HOME || join(paths.home, ".codex"), "config.toml"), parse);
+    return valueAt(config, "plugins", PLUGIN, "enabled") === true;
+  },
+  checks,
+};
+
+function checks(subject: Subject, exam: Exam): Record<string, Check> {
+  const { program, project, hasHooks, isSetUp } = subject;
+  if (!program || !(hasHooks || isSetUp)) return {};
+  const commandIn = ({ cwd, env }: ScratchBoard) => ({ program, cwd: project ?? cwd, env });
+  // One server answers all the checks.
   let answers: Promise<Answers> | undefined;
-  const withAnswers = (check: (answers: Answers, command: Command) => Results | Promise<Results>) => () =>
-    tryOut(exam, async ({ cwd, env }) => {
-      const command = { program, cwd: project ?? cwd, env };
-      answers ??= askCodex(command, exam);
-      return check(await answers, command);
-    });
+  const ask = (scratch: ScratchBoard) => (answers ??= askCodex(commandIn(scratch), exam));
+  const configIn = async (scratch: ScratchBoard) => valueAt((await ask(scratch)).results.get(3), "config");
   return {
-    ...(hasHooks && { trust: withAnswers((answered) => checkTrust(answered, subject, exam)) }),
-    sandbox: withAnswers((answered, command) => checkSandbox(answered, command, exam)),
+    login: () =>
+      tryOut(exam, async (scratch) =>
+        hasOwnProvider(await configIn(scratch))
+          ? skipped("A provider of your own needs none. `agentbridge doctor --live` tries a real call.")
+          : checkLogin(subject, scratch, exam),
+      ),
+    ...(hasHooks && { trust: () => tryOut(exam, async (scratch) => checkTrust(await ask(scratch), subject, exam)) }),
+    ...(isSetUp && {
+      sandbox: () => tryOut(exam, async (scratch) => checkSandbox(await configIn(scratch), commandIn(scratch), exam)),
+    }),
   };
 }
 
-type Command = { program: string; cwd: string; env: Exam["env"] };
+/** `codex login status` fails then, though runs work. */
+function hasOwnProvider(config: unknown): boolean {
+  return valueAt(config, "model_providers", textAt(config, "model_provider") ?? "", "requires_openai_auth") === false;
+}
 
-function askCodex(command: Command, { signal }: Exam): Promise<Answers> {
+function askCodex(command: Omit<Command, "args">, { signal }: Exam): Promise<Answers> {
   const messages = [
     { id: 1, method: "initialize", params: { clientInfo: { name: "agentbridge-doctor", version: VERSION } } },
     { method: "initialized" },
@@ -59,7 +70,9 @@ function checkTrust(answers: Answers, { host, wiring, project }: Subject, { path
   if (error) return failure(`Codex cannot load its settings: ${error}`, "Correct that file.");
 
   const lines = new Set(wiring.moments.map((moment) => hookOf(paths, host.name, moment).line));
-  const ours = listAt(listing, "hooks").filter((hook) => lines.has(textAt(hook, "command") ?? ""));
+  const ours = listAt(listing, "hooks").filter(
+    (hook) => lines.has(textAt(hook, "command") ?? "") || textAt(hook, "pluginId") === PLUGIN,
+  );
   if (ours.length === 0) {
     const trustProject = project ? ", and trust this project when Codex asks" : "";
     return failure(
@@ -78,31 +91,4 @@ function checkTrust(answers: Answers, { host, wiring, project }: Subject, { path
 
 function share(some: unknown[], all: unknown[]): string {
   return `${some.length} of our ${count(all.length, "hook")}`;
-}
-
-/** Tries to write from inside the real sandbox, which needs no model. */
-async function checkSandbox(answers: Answers, command: Command, exam: Exam): Promise<Results> {
-  const { data, trusted } = exam.paths;
-  const config = valueAt(answers.results.get(3), "config");
-  if (textAt(config, "sandbox_mode") === "danger-full-access") return skipped("Codex is set to use no sandbox.");
-  // `codex sandbox` follows a permission profile, but is otherwise read-only whatever the settings say.
-  const profile = textAt(config, "default_permissions");
-  const mode = profile ? [] : ["-c", "sandbox_mode=workspace-write"];
-  const trial = [process.execPath, "-e", TRY_WRITING, `doctor.${uniqueId()}.tmp`, data, trusted];
-  const outcome = await runChild({ ...command, args: ["sandbox", ...mode, "--", ...trial] }, exam);
-
-  const [, board, settings] = /(writable|denied) (writable|denied) /.exec(outcome.stdout) ?? [];
-  if (!board) {
-    const fix = "Run `codex sandbox -- node --version` to see what it lacks. Our MCP tools work without it.";
-    return warning(`Codex's sandbox could not be tried. \`codex sandbox\` ${account(outcome)}`, fix);
-  }
-  const grant = profile
-    ? `In Codex's config.toml, give the permission profile ${profile} write access to that folder.`
-    : "Run `agentbridge setup --repair`, which adds it to writable_roots.";
-  return [
-    board === "writable"
-      ? ok("A command in Codex's sandbox can write the board.")
-      : failure(`A command in Codex's sandbox cannot write ${data}.`, grant),
-    ...(settings === "writable" ? [trustedIsExposed(trusted, "what Codex's sandbox may write")] : []),
-  ];
 }
