@@ -2,6 +2,8 @@
 import { cpus } from "node:os";
 import { sampleMegabytes, sampleMilliseconds } from "./commands.js";
 import { doneToWait, mcpCalls, wakes } from "./latencies.js";
+import { idleWakes } from "./idle-wakes.js";
+import { quietHooks } from "./quiet-hooks.js";
 import { seed } from "./seed.js";
 
 const rounds = Number(process.argv[2] ?? 60);
@@ -45,6 +47,9 @@ try {
   }
 
   header("With 1,000 open tasks", "Measured");
+  const quiet = await quietHooks(boxes[0], rounds * 3);
+  row("The installed hook line with nothing new", against(0.25, median(quiet.hook) / median(quiet.node), "×"));
+  row("Its output", against(0, quiet.bytes, " bytes", 0));
   const [peak, crowdedPeak] = sampleMegabytes(boxes.slice(0, 2)).map((samples) =>
     Math.max(...Object.values(samples).flat()),
   );
@@ -57,6 +62,13 @@ try {
   const wake = await wakes(boxes[0], 15);
   row("A send that wakes an agent", `${(median(wake.send) / bare).toFixed(2)}×`);
   row("From the start of that send until the agent's process starts", `${median(wake.started).toFixed(0)} ms`);
+
+  header("With real hosts in their terminal UIs", "Measured");
+  const { leftOver, ...hosts } = await idleWakes(9);
+  for (const [host, values] of Object.entries(hosts)) {
+    row(`From the start of send until an idle ${host} calls its model`, against(2000, median(values), " ms", 0));
+  }
+  row("Our processes once nothing waits, MCP servers aside", against(0, leftOver, "", 0));
 } finally {
   for (const box of boxes) box.remove();
 }
