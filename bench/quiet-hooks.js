@@ -7,10 +7,19 @@ export async function quietHooks(box, rounds) {
   await box.json("setup --agent claude");
   const { hooks } = JSON.parse(readFileSync(join(box.home, ".claude", "settings.json"), "utf8"));
   const line = hooks.PostToolUse[0].hooks[0].command;
-  const call = { session_id: "quiet", cwd: box.project, hook_event_name: "PostToolUse", tool_response: "x".repeat(8000) };
+  const call = {
+    session_id: "quiet",
+    cwd: box.project,
+    hook_event_name: "PostToolUse",
+    tool_response: "x".repeat(8000),
+  };
   const run = (command, args) => {
     const start = performance.now();
-    const { stdout, stderr } = spawnSync(command, args, { cwd: box.project, env: box.env, input: JSON.stringify(call) });
+    const { stdout, stderr } = spawnSync(command, args, {
+      cwd: box.project,
+      env: box.env,
+      input: JSON.stringify(call),
+    });
     return { ms: performance.now() - start, bytes: stdout.length + stderr.length };
   };
   if (run("/bin/sh", ["-c", line]).bytes === 0) throw new Error("The first hook should have told of the open tasks.");

@@ -1,8 +1,8 @@
 // Prints the tables of docs/speed.md. Usage: npm run bench [-- ROUNDS]
 import { cpus } from "node:os";
 import { sampleMegabytes, sampleMilliseconds } from "./commands.js";
-import { doneToWait, mcpCalls, wakes } from "./latencies.js";
 import { idleWakes } from "./idle-wakes.js";
+import { doneToWait, mcpCalls, wakes } from "./latencies.js";
 import { quietHooks } from "./quiet-hooks.js";
 import { seed } from "./seed.js";
 

@@ -24,7 +24,7 @@ is_quiet() {
     case $input in *\"$key\":*) break ;; esac
   done
   [ -n "$key" ] || return 1
-  id=${input#*\"$key\":}
+  id=${input#*\""$key"\":}
   id=${id#*\"}
   id=${id%%\"*}
   case $id in '' | .* | *[!A-Za-z0-9._-]*) return 1 ;; esac

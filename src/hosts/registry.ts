@@ -7,7 +7,7 @@ import { claudeDesktop, vscode, windsurf, zed } from "./editors.ts";
 import { gemini } from "./gemini.ts";
 import { grok } from "./grok.ts";
 import { hermes } from "./hermes.ts";
-import type { Host } from "./host.ts";
+import type { Env, Host } from "./host.ts";
 import { kilo, opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
 import { reasonix } from "./reasonix.ts";
@@ -42,4 +42,9 @@ export function sessionMarkers(): string[] {
   return HOSTS.flatMap((host) =>
     [host.sessionVariable ?? [], host.pidVariable ?? [], host.sessionMarkers ?? []].flat(),
   );
+}
+
+/** Whether the variables are those of a command inside Codex's or Claude Code's sandbox. */
+export function marksSandbox(env: Env): boolean {
+  return Boolean(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED || env.SANDBOX_RUNTIME);
 }

@@ -5,7 +5,7 @@ import { checkName, didYouMean } from "../board/input.ts";
 import type { Decision, Situation } from "../board/situation.ts";
 import { doChores } from "../delivery/chores.ts";
 import { nudge } from "../delivery/nudge.ts";
-import { HOSTS } from "../hosts/registry.ts";
+import { HOSTS, marksSandbox } from "../hosts/registry.ts";
 import type { Surroundings } from "../runs/permit.ts";
 import { cautiousConfig, loadConfig } from "../settings/config.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
@@ -117,9 +117,7 @@ export async function dispatch(bridge: Bridge): Promise<void> {
 
 /** Whatever a sandboxed command starts dies with it. Hooks and MCP servers run outside. */
 export function hasSandboxMarkers({ caller, env }: Bridge): boolean {
-  return (
-    caller.via === "cli" && Boolean(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED || env.SANDBOX_RUNTIME)
-  );
+  return caller.via === "cli" && marksSandbox(env);
 }
 
 /** Only folders that the caller is really in. A project's root on the board could have been written by anyone. */

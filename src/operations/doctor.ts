@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { marksSandbox } from "../hosts/registry.ts";
 import { loadConfig } from "../settings/config.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import { checkDeliveries, checkJournal, readBoard } from "../setup/doctor/board.ts";
@@ -29,7 +30,7 @@ export async function doctor(
   signal: AbortSignal,
 ): Promise<Diagnosis> {
   const paths = pathsOf(env);
-  const isSandboxed = Boolean(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED || env.SANDBOX_RUNTIME);
+  const isSandboxed = marksSandbox(env);
   const exam: Exam = { paths, env, project: projectFolder(env, cwd), isLive: Boolean(live), isSandboxed, signal };
   // Every program that a check starts listens to it.
   setMaxListeners(0, signal);

@@ -4,6 +4,7 @@ import { anthropicMessages } from "../model/anthropic-messages.js";
 
 export const claude = {
   format: anthropicMessages,
+  readyText: "Claude Code v",
   // A mode is named, since the default one may ask a second model whether a command is safe.
   args: ["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"],
   shellCall: (command) => ({ name: "Bash", input: { command } }),

@@ -8,6 +8,8 @@ const YIELD_MS = 30_000;
 
 export const codex = {
   format: openaiResponses,
+  // After setup, its first screen asks about our hooks.
+  readyText: "Trust all and continue",
   args: ["exec", "--json", "-"],
   shellCall: (cmd) => toolCall("exec_command", { cmd, yield_time_ms: YIELD_MS }, "output"),
   mcpCall: (tool, input) => toolCall(`mcp__agentbridge__${tool}`, input, "content[0].text"),

@@ -4,7 +4,10 @@ export const openaiResponses = {
 
   read: (body) => ({
     conversation: body.prompt_cache_key,
-    hasTools: [body, ...body.input].some(({ tools }) => tools?.length > 0),
+    // The terminal UI offers its tools even when it only asks for a title.
+    hasTools:
+      [body, ...body.input].some(({ tools }) => tools?.length > 0) &&
+      !textOf(body.input.at(-1).content).includes("single-line task title"),
     messages: body.input.map((item) =>
       item.type === "custom_tool_call_output"
         ? { role: "tool", call: item.call_id, text: textOf(item.output) }
