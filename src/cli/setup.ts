@@ -9,7 +9,7 @@ import type { SetupRequest } from "../setup/setup.ts";
 import type { UninstallRequest } from "../setup/uninstall.ts";
 import type { GlobalOptions } from "./command.ts";
 
-export type SetupOptions = SetupRequest & GlobalOptions & { auto?: boolean };
+export type SetupOptions = SetupRequest & GlobalOptions;
 export type UninstallOptions = UninstallRequest & GlobalOptions & { purgeData?: boolean };
 
 export async function runSetup(action: string | undefined, options: SetupOptions): Promise<void> {

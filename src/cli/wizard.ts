@@ -33,7 +33,7 @@ export async function runWizard(hosts: HostStatus[], ceiling: Level, isOneHost: 
     options: Object.entries(CEILINGS).map(([level, hint]) => ({ value: level as Level, label: level, hint })),
     initialValue: ceiling,
   });
-  const request = { agent, ceiling: answered(chosen) };
+  const request = { agent, auto: true, ceiling: answered(chosen) };
   outro("Wiring them");
   return request;
 }

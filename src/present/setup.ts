@@ -1,5 +1,4 @@
 import type { BridgeError } from "../board/errors.ts";
-import { count } from "../board/text.ts";
 import type { FileChange } from "../setup/apply.ts";
 import type { HostReport, Report } from "../setup/report.ts";
 import type { HostStatus, SetupStatus } from "../setup/status.ts";
@@ -11,7 +10,7 @@ export function setupReply(report: Report, isRepair = false): Reply {
   const { hosts, dryRun } = report;
   const json = () => reportJson(report);
   if (hosts.length === 0) {
-    const line = isRepair ? "There is nothing wired to repair." : "No host was found on PATH.";
+    const line = isRepair ? "There is nothing wired to repair." : "No host to wire was found.";
     return { parts: [line], next: isRepair ? "agentbridge setup" : "agentbridge setup --agent HOST", json };
   }
   const lines = hosts.flatMap((host) => {
@@ -26,7 +25,7 @@ export function setupReply(report: Report, isRepair = false): Reply {
   const own = report.files.some(({ action }) => action !== "unchanged") ? ["agentbridge:", ...fileLines(report)] : [];
   const afterwards = new Set(hosts.flatMap(({ title, afterwards }) => (afterwards ? `${title}: ${afterwards}` : [])));
   const parts = [...lines, ...own, ...(afterwards.size > 0 ? ["", "Left for you to do:", ...afterwards] : [])];
-  return { parts, next: "agentbridge doctor", json };
+  return { parts, next: errorsOf(report).length > 0 ? undefined : "agentbridge doctor", json };
 }
 
 export function uninstallReply(report: Report & { purged: boolean }): Reply {
@@ -87,7 +86,7 @@ function titleOf({ title, project }: Pick<HostReport, "title" | "project">): str
 
 function outcomeOf({ files }: HostReport, changed: string, unchanged: string): string {
   const failed = files.filter(({ action }) => action === "failed").length;
-  if (failed > 0) return `${count(failed, "file")} failed; the rest ${changed}`;
+  if (failed > 0) return `${failed === files.length ? "not" : "only partly"} ${changed.replace("would be ", "")}`;
   return files.some(({ action }) => action !== "unchanged") ? changed : unchanged;
 }
 

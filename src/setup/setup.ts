@@ -18,6 +18,8 @@ import type { Scope } from "./status.ts";
 export interface SetupRequest {
   /** Without it, every detected host or, with `repair`, every wired one. */
   agent?: string[];
+  /** Pass over a host that has no settings at the scope, instead of refusing. */
+  auto?: boolean;
   as?: string;
   scope?: Scope;
   toolsets?: string[];
@@ -55,7 +57,7 @@ function choose(request: SetupRequest, { installs }: Receipts, machine: Machine,
     const install = installOf(host, machine, folder);
     install.toolsets = toolsets ?? installs.find(({ id }) => id === install.id)?.toolsets ?? install.toolsets;
     if (entriesOf(install, machine).length > 0) return install;
-    if (!named) return [];
+    if (!named || request.auto) return [];
     throw badInput(`${host.wiring.title} has no settings at ${scope ?? "user"} scope here.`, "Use another --scope.");
   });
 }
