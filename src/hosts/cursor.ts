@@ -44,7 +44,7 @@ export const cursor: Host = {
       const cliConfig = join(folder, kit.project ? "cli.json" : "cli-config.json");
       const tools = kit.peek(cliConfig) ? kit.allow.tools.map((tool) => `Mcp(agentbridge:${tool})`) : [];
       return [
-        hooks.value("hooks", ["version"], 1),
+        { ...hooks.value("hooks", ["version"], 1), ifAbsent: true },
         ...hooks.hooks(["hooks"], EVENTS, (moment) => ({
           command: kit.hook(moment).line,
           timeout: HOOK_TIMEOUT_SECONDS,

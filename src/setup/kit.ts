@@ -6,7 +6,7 @@ import type { Paths } from "../settings/paths.ts";
 import { type Entry, entryOf } from "./entry.ts";
 import type { Install } from "./receipts.ts";
 import { hookOf, packageFile, serverOf } from "./scripts.ts";
-import { readText } from "./settings-file.ts";
+import { readText, realPath } from "./settings-file.ts";
 
 /** None of these runs an agent directly or changes a setting. */
 const BOARD_COMMANDS = [
@@ -64,6 +64,17 @@ export function entriesOf(install: Install, { paths, env }: Machine): Entry[] {
     peek,
   };
   return host.wiring.edits(kit).map((edit) => entryOf(edit, install, paths));
+}
+
+/** The entries of all installs. People link several hosts' Markdown files to one, which gets the plainest block. */
+export function entriesOfAll(installs: Install[], machine: Machine): Entry[] {
+  const entries = installs.flatMap((install) => entriesOf(install, machine));
+  const blocks = entries.filter(({ syntax }) => syntax === "block");
+  const shortestFirst = blocks.toSorted((a, b) => String(a.value).length - String(b.value).length);
+  for (const block of blocks) {
+    block.value = shortestFirst.find(({ file }) => realPath(file) === realPath(block.file))?.value;
+  }
+  return entries;
 }
 
 function variablesOf({ settings }: Host): string[] {

@@ -8,7 +8,7 @@ import { pathsOf } from "../settings/paths.ts";
 import { applyEntries } from "./apply.ts";
 import { storeCeiling } from "./ceiling.ts";
 import { checkHosts, detect, WIRABLE_HOSTS } from "./detect.ts";
-import { entriesOf, installOf, type Machine, TOOLSETS } from "./kit.ts";
+import { entriesOf, entriesOfAll, installOf, type Machine, TOOLSETS } from "./kit.ts";
 import { checkFolders, makeDataFolder, saveWiredHosts, takeTurn, wiredHostsOf, writeScripts } from "./own-files.ts";
 import type { Install, Receipts } from "./receipts.ts";
 import { loadReceipts } from "./recover.ts";
@@ -71,9 +71,9 @@ function wire(request: SetupRequest, installs: Install[], receipts: Receipts, ma
   if (ceiling) files.push(storeCeiling(ceiling, paths, dryRun));
 
   const ids = installs.map(({ id }) => id);
-  const entries = installs.flatMap((install) => entriesOf(install, machine));
-  const changes = applyEntries(receipts, ids, entries, dryRun);
   receipts.installs = [...receipts.installs.filter(({ id }) => !ids.includes(id)), ...installs];
+  const entries = entriesOfAll(receipts.installs, machine).filter(({ owner }) => ids.includes(owner));
+  const changes = applyEntries(receipts, ids, entries, dryRun);
 
   const wired = wiredHostsOf(paths);
   const hosts = installs.map((install) => {

@@ -5,7 +5,7 @@ import { pathsOf } from "../settings/paths.ts";
 import { readWiredHosts } from "../settings/wired-hosts.ts";
 import { detect, WIRABLE_HOSTS } from "./detect.ts";
 import type { Entry } from "./entry.ts";
-import { entriesOf, type Machine } from "./kit.ts";
+import { entriesOfAll } from "./kit.ts";
 import { find, place } from "./place-entry.ts";
 import type { Install, Receipts } from "./receipts.ts";
 import { loadReceipts } from "./recover.ts";
@@ -54,6 +54,7 @@ export interface SetupStatus {
 export function setupStatus(env: Env, project?: string): SetupStatus {
   const machine = { paths: pathsOf(env), env };
   const receipts = loadReceipts(machine, project);
+  const entries = entriesOfAll(receipts.installs, machine);
   const wired = readWiredHosts(machine.paths);
   return {
     hosts: WIRABLE_HOSTS.map((host) => ({
@@ -63,14 +64,14 @@ export function setupStatus(env: Env, project?: string): SetupStatus {
       name: wired[host.name]?.name,
       installs: receipts.installs
         .filter((install) => install.host === host.name)
-        .map((install) => installStatus(install, receipts, machine)),
+        .map((install) => installStatus(install, receipts, entries)),
     })),
     scripts: scriptsOf(machine.paths).map((script) => ({ file: script.file, state: stateOfScript(script) })),
   };
 }
 
-function installStatus(install: Install, receipts: Receipts, machine: Machine): InstallStatus {
-  const entries = entriesOf(install, machine);
+function installStatus(install: Install, receipts: Receipts, all: Entry[]): InstallStatus {
+  const entries = all.filter(({ owner }) => owner === install.id);
   const together = (entry: Entry) =>
     entries.filter(({ purpose, file }) => purpose === entry.purpose && file === entry.file);
   const edits = entries
