@@ -39,12 +39,13 @@ export const gemini: Host = {
       const folder = join(root, ".gemini");
       const settings = settingsFile(join(folder, "settings.json"));
       const timeout = HOOK_TIMEOUT_SECONDS * 1000;
+      // It ignores a project's policies, so there the server is trusted, with no tools but the allowed ones.
+      const trusted = { trust: true, includeTools: kit.allow.tools };
       return [
         ...settings.hooks(["hooks"], EVENTS, (moment) => ({
           hooks: [{ type: "command", name: "agentbridge", command: kit.hook(moment).line, timeout }],
         })),
-        settings.value("mcp", ["mcpServers", "agentbridge"], kit.server),
-        // It ignores a project's policies.
+        settings.value("mcp", ["mcpServers", "agentbridge"], { ...kit.server, ...(kit.project && trusted) }),
         ...(kit.project ? [] : [policy(join(folder, "policies", "agentbridge.toml"), kit)]),
         instructions(join(kit.project ?? folder, "GEMINI.md"), kit),
         skill(kit, folder),

@@ -35,7 +35,9 @@ export class Rig {
     chmodSync(box.folder(relative(box.root, box.data)), 0o700);
     for (const [name, host] of Object.entries(HOSTS)) {
       const program = join(box.bin, name);
-      if (host.node) box.write(program, `#!/bin/sh\nexec '${host.node}' '${programOf(name)}' "$@"\n`, 0o755);
+      // That Node would look for OpenSSL's settings where it was installed, which the user may be unable to enter.
+      if (host.node)
+        box.write(program, `#!/bin/sh\nOPENSSL_CONF=/dev/null exec '${host.node}' '${programOf(name)}' "$@"\n`, 0o755);
       else symlinkSync(programOf(name), program);
       const model = new ModelServer(host.format);
       this.#models.set(name, model);
