@@ -92,8 +92,8 @@ test("a Codex whose turn was interrupted does not look busy", async ({ box, desk
   await window.turn();
   await window.press("Escape");
   await desk.idle("codex");
-  // Codex holds its queue back after an interruption, so only a prompt or a run can follow.
-  await box.json("send --to codex --subject Cart");
+  // A wake would not get through: Codex holds its queue back after an interruption.
+  await box.json("send --to codex --subject Cart --no-wake");
   await window.enter("Go on");
   expect((await window.turn()).heard).toContain('"Cart"');
 });
