@@ -57,14 +57,14 @@ export const claude: Host = {
   },
 };
 
-/** Grok, Cursor, ZCode and Devin load Claude Code's hook settings, and imitate its variables. */
+/** Grok, Cursor, ZCode, Devin and VS Code load Claude Code's hook settings, and some imitate its variables. */
 function isBorrowed(input: Record<string, unknown>, env: Env): boolean {
   const session = textAt(input, "session_id");
   // A real Claude Code started from one of them inherits their variables, but sets these two for itself.
   const isGenuine = Boolean(env.CLAUDECODE) && env.CLAUDE_CODE_SESSION_ID === session;
   if ("cursor_version" in input || "hookEventName" in input || (session && env.ZCODE_SESSION_ID === session))
     return true;
-  return !isGenuine && Boolean(env.GROK_HOOK_EVENT || env.ZCODE_SESSION_ID || env.DEVIN_PROJECT_DIR);
+  return !isGenuine && Boolean(env.GROK_HOOK_EVENT || env.ZCODE_SESSION_ID || env.DEVIN_PROJECT_DIR || input.timestamp);
 }
 
 function read(event: Record<string, unknown>): RunReport {

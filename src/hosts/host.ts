@@ -50,6 +50,8 @@ export interface HookCall {
 export interface HookDialect {
   /** Undefined if the input is not one of this host's hook calls. `moment` is what the hook line says, if it does. */
   parse(input: Record<string, unknown>, moment: Moment | undefined): HookCall | undefined;
+  /** Set if an open session cannot be told anything: says so, and what to do instead. */
+  deafness?: string;
   /** Tells its calls from Claude Code's, for the plugin that both load. */
   isOwn?(input: Record<string, unknown>): boolean;
   /** Whether another host is running this one's hooks. */

@@ -31,6 +31,7 @@ export const reasonix: Host = {
   hook: {
     parse: parserOf(EVENTS, (input, moment) => ({ session: textAt(input, "sessionId"), isMuted: moment !== "start" })),
     reply: toolsOnly(addedContext),
+    deafness: "Reasonix hears only as a session starts, so ask the open one to check its inbox.",
   },
   wiring: {
     title: "Reasonix",

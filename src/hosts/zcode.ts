@@ -32,7 +32,8 @@ export const zcode: Host = {
       const folder = join(kit.project ?? kit.home, ".zcode");
       const config = settingsFile(join(folder, kit.project ? "" : "cli", "config.json"));
       return [
-        config.value("hooks", ["hooks", "enabled"], true),
+        // A user who has switched hooks off would get their own back with ours.
+        { ...config.value("hooks", ["hooks", "enabled"], true), ifAbsent: true },
         ...config.hooks(["hooks", "events"], EVENTS, (moment) => {
           const { command, args } = kit.hook(moment);
           return { hooks: [{ type: "process", command, args, timeoutMs: HOOK_TIMEOUT_SECONDS * 1000 }] };

@@ -7,6 +7,7 @@ import { isTemporary, plan } from "../delivery/plan.ts";
 import { reachedBy } from "../delivery/plan-queue.ts";
 import { type OpenSession, openSessions } from "../delivery/reach.ts";
 import { itemsOf, type Step } from "../delivery/step.ts";
+import { hostNamed } from "../hosts/registry.ts";
 import { hostOf } from "../settings/config.ts";
 import { mayWriteTrusted } from "../settings/known-folders.ts";
 import { type Bridge, hasSandboxMarkers, situationOf } from "./bridge.ts";
@@ -34,8 +35,8 @@ export async function outlook(task: Task, bridge: Bridge): Promise<Outlook | und
   const world = situationOf(bridge);
   const reach = reachedBy({ task, notice }, openSessions(to, world, bridge.config));
   const { text, remedy } = await route(task, { ...notice, to }, reach, bridge);
-  const isHooked = reach.some(({ session }) => session.via === "hook");
-  const caveat = isHooked ? undefined : hostOf(to, bridge.config)?.waker?.caveat;
+  const hooked = reach.find(({ session }) => session.via === "hook")?.session;
+  const caveat = hooked ? hostNamed(hooked.host)?.hook?.deafness : hostOf(to, bridge.config)?.waker?.caveat;
   return { text: [text, absenceOf(to, world), caveat].filter(Boolean).join(" "), remedy };
 }
 

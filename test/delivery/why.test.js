@@ -113,3 +113,10 @@ test("wake does not get past the hourly cap, or past wake.enabled", async ({ box
   team.configure({ wake: { enabled: false } });
   expect((await box.run("wake worker")).code).toBe(5);
 });
+
+test("send does not promise that an open Reasonix will hear", async ({ box }) => {
+  await box.run("hook reasonix prompt", { input: JSON.stringify({ sessionId: "r1", cwd: box.project }) });
+  expect((await box.run("send --to reasonix --subject Cart --no-wake")).stdout).toContain(
+    "hears only as a session starts",
+  );
+});
