@@ -1,5 +1,6 @@
 import { type Board, type Session, taskInPlay } from "./board.ts";
 import type { BoardEvent } from "./events.ts";
+import { HUMAN } from "./task.ts";
 
 const EVERYONE = null;
 
@@ -44,6 +45,8 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
 }
 
 /** Whether the courier may have something new to do after this event. */
-export function stirsOutbox({ type }: BoardEvent): boolean {
-  return type.startsWith("task.") || type === "delivery.renewed" || type === "delivery.acknowledged";
+export function stirsOutbox(event: BoardEvent): boolean {
+  if (event.type === "task.sent") return event.wake === true || event.to === HUMAN;
+  if (event.type === "task.changed") return event.action !== "claim";
+  return event.type === "delivery.renewed" || event.type === "delivery.acknowledged";
 }

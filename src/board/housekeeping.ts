@@ -4,6 +4,7 @@ import type { BoardEvent } from "./events.ts";
 import { lastSeen } from "./presence.ts";
 import type { World } from "./situation.ts";
 import { isOpen, type Task } from "./task.ts";
+import type { Outline } from "./task-table.ts";
 import { DAY, HOUR, isoTime, MINUTE } from "./time.ts";
 
 export const ARCHIVE_AFTER_DAYS = 7;
@@ -17,17 +18,19 @@ const FORGET_SESSIONS_AFTER = 7 * DAY;
 /** What is due without anybody asking. Whichever command comes next does it. */
 export function chores(world: World): BoardEvent[] {
   const { board, now } = world;
-  const closed = board.tasks.where((task) => !isOpen(task));
-  const due = deadlines(world).filter(({ at }) => at <= now);
+  const tasks = board.tasks.where((task) => task.status !== "pending" || hasDeadline(task));
+  const due = deadlines(world, tasks.filter(hasDeadline)).filter(({ at }) => at <= now);
+  const closed = tasks.filter((task) => !isOpen(task));
   return [...due.map(({ event }) => event), ...archiving(closed, now), ...forgetting(world)];
 }
 
+export function hasDeadline({ status, seenUnclaimedAt }: Outline): boolean {
+  return status === "working" || seenUnclaimedAt !== undefined;
+}
+
 /** The chores that somebody must hear of, each with its time. A time in the future may yet move. */
-export function deadlines(world: World): { at: number; event: BoardEvent }[] {
-  const watched = world.board.tasks.where(
-    ({ status, seenUnclaimedAt }) => status === "working" || Boolean(seenUnclaimedAt),
-  );
-  return watched.flatMap(({ id, status, holder, seenUnclaimedAt }): { at: number; event: BoardEvent }[] => {
+export function deadlines(world: World, tasks: Task[]): { at: number; event: BoardEvent }[] {
+  return tasks.flatMap(({ id, status, holder, seenUnclaimedAt }): { at: number; event: BoardEvent }[] => {
     if (status !== "working") {
       const at = Date.parse(seenUnclaimedAt ?? "") + REPORT_UNCLAIMED_AFTER;
       return [{ at, event: { type: "delivery.unclaimed", task: id } }];

@@ -57,7 +57,9 @@ export class TaskTable {
   /** In no order. The newest of a page is tested for it, so the test may ask for notices after a point, not before. */
   where(test: (task: Outline) => boolean): Task[] {
     this.#load((page) => test(lastOf(page)));
-    return Array.from(this.#loaded.values()).filter(test);
+    const found: Task[] = [];
+    this.#loaded.forEach((task) => void (test(task) && found.push(task)));
+    return found;
   }
 
   withKey(key: string): Task[] {

@@ -1,5 +1,5 @@
 import { type Board, tasksInPlay } from "../board/board.ts";
-import { deadlines } from "../board/housekeeping.ts";
+import { deadlines, hasDeadline } from "../board/housekeeping.ts";
 import { lastSeen } from "../board/presence.ts";
 import { type World, workTreeOf } from "../board/situation.ts";
 import { callsToAct, type Hold, HUMAN, type Notice } from "../board/task.ts";
@@ -32,7 +32,12 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
     to !== HUMAN &&
     (!hold || isTemporary(hold) || hasFolderBecomeKnown(task, hold, board, surroundings));
 
-  for (const task of tasksInPlay(board, (task) => task.notices.some((one) => alarms(one) || wakes(task, one)))) {
+  // One pass, as it is made after every write.
+  const tasks = tasksInPlay(
+    board,
+    (task) => hasDeadline(task) || task.notices.some((one) => alarms(one) || wakes(task, one)),
+  );
+  for (const task of tasks) {
     for (const notice of task.notices) {
       if (alarms(notice)) alerts.push({ task, notice });
       if (!wakes(task, notice)) continue;
@@ -47,7 +52,7 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
   for (const run of board.runs.values()) {
     steps.push({ kind: "check", at: lastSeen({ name: run.agent, session: run.id }, world) + LOST_AFTER, run });
   }
-  const choreAt = soonest(deadlines(world));
+  const choreAt = soonest(deadlines(world, tasks.filter(hasDeadline)));
   if (Number.isFinite(choreAt)) steps.push({ kind: "chores", at: choreAt });
   return steps.filter(({ kind }) => hasDesktop || kind !== "alert");
 }

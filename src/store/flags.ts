@@ -43,7 +43,7 @@ export function setOutboxDue(dataFolder: string, at: number | undefined): boolea
   const files = new SessionFiles(dataFolder);
   const before = files.timeOf(DUE);
   if (at === undefined) files.remove(DUE);
-  else if (files.exists) files.touch(DUE, at);
+  else if (files.exists && at !== before) files.touch(DUE, at);
   return before !== undefined || (at !== undefined && files.exists);
 }
 

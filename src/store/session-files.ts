@@ -1,5 +1,5 @@
 import { futimesSync, lstatSync, unlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { ensurePlainFolder, isPlainFolder, OVERWRITE, withPlainFile } from "./files.ts";
 
 /**
@@ -8,24 +8,24 @@ import { ensurePlainFolder, isPlainFolder, OVERWRITE, withPlainFile } from "./fi
  */
 export class SessionFiles {
   readonly #folder: string;
-  #exists: boolean;
+  #exists: boolean | undefined;
 
   constructor(dataFolder: string) {
     this.#folder = join(dataFolder, "sessions");
-    this.#exists = attempt(() => isPlainFolder(this.#folder)) ?? false;
   }
 
   get exists(): boolean {
+    this.#exists ??= attempt(() => isPlainFolder(this.#folder)) ?? false;
     return this.#exists;
   }
 
   pathOf(file: string): string {
-    return join(this.#folder, file);
+    return this.#folder + sep + file;
   }
 
   /** Undefined if the file is not there. */
   timeOf(file: string): number | undefined {
-    return this.#exists ? attempt(() => lstatSync(this.pathOf(file), { throwIfNoEntry: false })?.mtimeMs) : undefined;
+    return this.exists ? attempt(() => lstatSync(this.pathOf(file), { throwIfNoEntry: false })?.mtimeMs) : undefined;
   }
 
   /** Creates the file if need be, and sets its time. */
