@@ -52,7 +52,7 @@ const MAX_BYTES = 1024 * 1024;
 export async function loadConfig(paths: Paths): Promise<Config> {
   const text = readConfigText(paths);
   const file: ConfigFile =
-    text === undefined ? {} : (await import("./parse-config.ts")).parseConfig(text, paths.config);
+    text === undefined ? {} : (await import("./parse-config.ts")).parseConfig(text, paths.config, HOSTS);
   return withDefaults({ ...file, wired: readWiredHosts(paths) });
 }
 

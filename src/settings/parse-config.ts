@@ -10,7 +10,7 @@ import { BridgeError } from "../board/errors.ts";
 import { didYouMean, toName } from "../board/input.ts";
 import { HUMAN, LEVELS, SYSTEM } from "../board/task.ts";
 import { quoted } from "../board/text.ts";
-import { HOSTS, hostNamed } from "../hosts/registry.ts";
+import type { Host } from "../hosts/host.ts";
 import type { AgentConfig, ConfigFile } from "./config.ts";
 
 /** What a setting must be, in words and as a test. Every command reads the file, so a schema library costs too much. */
@@ -53,47 +53,50 @@ const folder: Rule = {
 
 const WEEK_SECONDS = 604_800;
 
-const AGENT = object({
-  keys: {
-    host: oneOf(HOSTS.map(({ name }) => name)),
-    command: word,
-    args: listOf(text),
-    inputMode: oneOf(["stdin", "argument"]),
-    model: word,
-    modelArgs: listOf(text),
-    modelArgsIndex: whole(0, 1000),
-    env: object({ each: text }),
-    permissions: listOf(oneOf(LEVELS)),
-    timeoutSeconds: whole(1, WEEK_SECONDS),
-    enabled: flag,
-    capabilities: listOf(word),
-  },
-});
+const agentRule = (hosts: readonly Host[]) =>
+  object({
+    keys: {
+      host: oneOf(hosts.map(({ name }) => name)),
+      command: word,
+      args: listOf(text),
+      inputMode: oneOf(["stdin", "argument"]),
+      model: word,
+      modelArgs: listOf(text),
+      modelArgsIndex: whole(0, 1000),
+      env: object({ each: text }),
+      permissions: listOf(oneOf(LEVELS)),
+      timeoutSeconds: whole(1, WEEK_SECONDS),
+      enabled: flag,
+      capabilities: listOf(word),
+    },
+  });
 
-const FILE = object({
-  keys: {
-    $schema: text,
-    ceiling: oneOf(LEVELS),
-    notify: flag,
-    workspaces: listOf(folder),
-    allowedCommands: listOf(word),
-    wake: object({
-      keys: {
-        enabled: flag,
-        launchesPerHour: whole(0, 10_000),
-        idleWakesPerHour: whole(0, 10_000),
-        launchesPerChain: whole(1, 10_000),
-        maxDepth: whole(1, 10_000),
-        launchesPerItem: whole(1, 100),
-        cooldownMinutes: whole(0, 10_080),
-        timeoutSeconds: whole(1, WEEK_SECONDS),
-      },
-    }),
-    agents: object({ each: AGENT }),
-  },
-});
+const fileRule = (hosts: readonly Host[]) =>
+  object({
+    keys: {
+      $schema: text,
+      ceiling: oneOf(LEVELS),
+      notify: flag,
+      workspaces: listOf(folder),
+      allowedCommands: listOf(word),
+      wake: object({
+        keys: {
+          enabled: flag,
+          launchesPerHour: whole(0, 10_000),
+          idleWakesPerHour: whole(0, 10_000),
+          launchesPerChain: whole(1, 10_000),
+          maxDepth: whole(1, 10_000),
+          launchesPerItem: whole(1, 100),
+          cooldownMinutes: whole(0, 10_080),
+          timeoutSeconds: whole(1, WEEK_SECONDS),
+        },
+      }),
+      agents: object({ each: agentRule(hosts) }),
+    },
+  });
 
-export function parseConfig(source: string, path: string): ConfigFile {
+/** The hosts are passed in, or this bundle would load a second copy of them in every command. */
+export function parseConfig(source: string, path: string, hosts: readonly Host[]): ConfigFile {
   const where = (offset: number) => `${path}, line ${source.slice(0, offset).split(/\r\n?|\n/).length}`;
   const refuse = (offset: number, problem: string) =>
     new BridgeError("BAD_CONFIG", `${where(offset)}: ${problem}.`, "Correct the file, then repeat the command.");
@@ -138,7 +141,9 @@ export function parseConfig(source: string, path: string): ConfigFile {
     return Object.fromEntries(entries);
   };
 
-  const file = check(root, FILE, "") as Omit<ConfigFile, "agents"> & { agents?: Record<string, AgentConfig> };
+  const file = check(root, fileRule(hosts), "") as Omit<ConfigFile, "agents"> & {
+    agents?: Record<string, AgentConfig>;
+  };
   const agents = new Map<string, AgentConfig>();
   for (const [key, agent] of Object.entries(file.agents ?? {})) {
     const offset = findNodeAtLocation(root, ["agents", key])?.offset ?? 0;
@@ -149,7 +154,7 @@ export function parseConfig(source: string, path: string): ConfigFile {
     if (agent.inputMode !== "argument" && agent.args?.some((arg) => arg.includes("{{prompt}}"))) {
       throw refuse(offset, `the agent ${name} has {{prompt}} in its args, which needs "inputMode": "argument"`);
     }
-    if (agent.command && agent.model && !agent.modelArgs && !hostNamed(agent.host)?.launcher) {
+    if (agent.command && agent.model && !agent.modelArgs && !hosts.find(({ name }) => name === agent.host)?.launcher) {
       const isPassed = agent.args?.some((arg) => arg.includes("{{model}}"));
       if (!isPassed) warnings.push(`${where(offset)}: the model of ${name} is ignored without "modelArgs".`);
     }
