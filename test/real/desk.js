@@ -38,11 +38,12 @@ export class Desk {
     this.#box.write(config, `disable_paste_burst = true\n${readFileSync(config, "utf8")}`);
     await this.#box.json("setup --agent codex");
     const window = await this.#rig.open("codex");
-    await window.press("Down");
-    await window.shows("› 2. Trust all");
-    await window.press("Enter");
-    await until(async () => !(await window.screen()).includes("Trust all"));
-    await window.shows("Ask Codex");
+    // Codex drops the keys that come just after a dialog has opened.
+    await until(async () => {
+      const screen = await window.screen();
+      if (screen.includes("Trust all")) await window.press(screen.includes("› 2. Trust all") ? "Enter" : "2");
+      return screen.includes("GPT-") && !screen.includes("Trust all");
+    });
     await window.enter("Good morning");
     await this.rest("codex", await window.turn());
     return window;
