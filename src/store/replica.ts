@@ -8,7 +8,8 @@ import { Journal } from "./journal.ts";
 
 /** Up to this size `board.json` is rewritten after every commit. A larger one may lag by the amounts below. */
 const SMALL_BYTES = 192 * 1024;
-const MAX_LAG_COMMITS = 100;
+/** Every command replays the lag, and reads far outnumber writes. */
+const MAX_LAG_COMMITS = 32;
 const MAX_LAG_BYTES = 256 * 1024;
 
 /** Where a commit's line starts, what takes its archived records, and the chain that it was found on. */
