@@ -29,6 +29,7 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
     case "delivery.attempted":
       return event.outcome === "failed" ? [taskInPlay(board, event.task)?.from] : [];
     case "delivery.unclaimed":
+    case "delivery.orphaned":
       return [taskInPlay(board, event.task)?.from];
     // What was kept for that session is now for the name's others.
     case "session.ended":

@@ -58,7 +58,8 @@ export type DeliveryEvent =
       Pick<Attempt, "channel" | "outcome" | "detail">)
   | ({ type: "delivery.acknowledged" } & NoticeRef)
   | { type: "delivery.renewed"; task: string; to: string; kind: Call }
-  | { type: "delivery.unclaimed"; task: string };
+  | { type: "delivery.unclaimed"; task: string }
+  | { type: "delivery.orphaned"; task: string };
 
 /** Who committed an event, when, and where it stands in the journal. */
 export interface EventContext {
@@ -114,6 +115,7 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "delivery.acknowledged": NOTICE,
   "delivery.renewed": { task: id, to: text, kind: oneOf(CALLS_TO_ACT) },
   "delivery.unclaimed": { task: id },
+  "delivery.orphaned": { task: id },
   "agent.added": { name: text },
   "agent.removed": { name: text },
   "agent.caught_up": { name: text },

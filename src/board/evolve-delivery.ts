@@ -26,6 +26,11 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
     tellSender(task, "unclaimed", context);
     return;
   }
+  if (event.type === "delivery.orphaned") {
+    if (task.holder) task.holder = { ...task.holder, left: true };
+    tellSender(task, "orphaned", context);
+    return;
+  }
   if (event.type === "delivery.renewed") {
     renew(board, task, event, context);
     return;
@@ -67,7 +72,7 @@ function renew(board: Board, task: Task, { to, kind }: { to: string; kind: Call 
   const entry = entryFor(task, kind);
   const draft = { kind, to, session: old?.session, entry: old?.entry ?? (entry && task.thread?.indexOf(entry)) };
   raise(task, { ...draft, wake: true, chain: run?.chain }, context);
-  task.notices = task.notices.filter(({ kind }) => kind !== "undelivered");
+  task.notices = task.notices.filter(({ kind }) => kind !== "undelivered" && kind !== "orphaned");
   task.seenUnclaimedAt = undefined;
   if (run) return;
   task.depth = undefined;
@@ -80,7 +85,7 @@ function statusAfterLaunch(outcome: Attempt["outcome"], { hold }: Notice): Deliv
   return hold?.reason === "exhausted" ? "failed" : "queued";
 }
 
-function tellSender(task: Task, kind: "unclaimed" | "undelivered", context: EventContext): void {
+function tellSender(task: Task, kind: "unclaimed" | "orphaned" | "undelivered", context: EventContext): void {
   const isOutOfReach = task.notices.some(({ to, status }) => to === task.from && status === "failed");
   if (kind === "undelivered" && isOutOfReach) return;
   const notice = raise(task, { kind, to: task.from, session: task.fromSession, wake: true }, context);

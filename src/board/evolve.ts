@@ -37,6 +37,7 @@ export function evolve(board: Board, event: BoardEvent, context: EventContext): 
     case "delivery.acknowledged":
     case "delivery.renewed":
     case "delivery.unclaimed":
+    case "delivery.orphaned":
       evolveDelivery(board, event, context);
       return;
     case "agent.added":

@@ -1,7 +1,7 @@
 import type { Board } from "./board.ts";
 import { describeHolder } from "./claims.ts";
 import type { BoardEvent } from "./events.ts";
-import { lastSeen } from "./presence.ts";
+import { isClosed, lastSeen } from "./presence.ts";
 import type { World } from "./situation.ts";
 import { isOpen, type Task } from "./task.ts";
 import type { Outline } from "./task-table.ts";
@@ -21,7 +21,14 @@ export function chores(world: World): BoardEvent[] {
   const tasks = board.tasks.where((task) => task.status !== "pending" || hasDeadline(task));
   const due = deadlines(world, tasks.filter(hasDeadline)).filter(({ at }) => at <= now);
   const closed = tasks.filter((task) => !isOpen(task));
-  return [...due.map(({ event }) => event), ...archiving(closed, now), ...forgetting(world)];
+  return [...exits(world), ...due.map(({ event }) => event), ...archiving(closed, now), ...forgetting(world)];
+}
+
+/** A host that was killed has run no hook. Sandboxed commands can learn of its end only from the journal. */
+function exits({ board, presence }: World): BoardEvent[] {
+  return [...board.sessions.values()]
+    .filter((session) => !session.ended && presence.hasExited(session))
+    .map(({ id }) => ({ type: "session.ended", session: id }));
 }
 
 export function hasDeadline({ status, seenUnclaimedAt }: Outline): boolean {
@@ -36,6 +43,10 @@ export function deadlines(world: World, tasks: Task[]): { at: number; event: Boa
       return [{ at, event: { type: "delivery.unclaimed", task: id } }];
     }
     if (!holder) return [];
+    const session = world.board.sessions.get(holder.session ?? "");
+    if (session && !holder.parked && !holder.left && isClosed(session, world)) {
+      return [{ at: 0, event: { type: "delivery.orphaned", task: id } }];
+    }
     const earliest = Date.parse(holder.since) + EXPIRE_AFTER;
     const at = earliest > world.now ? earliest : Math.max(earliest, lastSeen(holder, world) + EXPIRE_AFTER);
     const body = `Its holder, ${describeHolder(holder)}, has been silent for 24 hours.`;

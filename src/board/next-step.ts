@@ -16,7 +16,9 @@ export function nextStep(task: Task, situation: Situation): string | undefined {
     }
     case "working":
       if (holds(task, situation)) return `agentbridge done ${id} --result "…"`;
-      return name === task.to && isUpForGrabs(task, situation) ? `agentbridge claim ${id}` : undefined;
+      if (!isUpForGrabs(task, situation)) return undefined;
+      if (name === task.to) return `agentbridge claim ${id}`;
+      return task.holder?.left ? `agentbridge why ${id}` : undefined;
     case "input_required":
       return mayAct(name, "answer", task) ? `agentbridge answer ${id} --body "…"` : undefined;
     case "review_requested":

@@ -12,12 +12,13 @@ export interface Signs {
   activity: Activity;
   /** Its host was given a file to watch. */
   hasBell: boolean;
-  exited: boolean;
 }
 
 /** Signs of life that are too frequent for the journal. */
 export interface Presence {
   ofSession(session: Session): Signs;
+  /** Only ever true where its process could be seen, which from a sandbox it cannot. */
+  hasExited(session: Session): boolean;
   ofName(name: string): number;
 }
 
@@ -35,12 +36,16 @@ export function sessionState(id: string, world: World): SessionState {
   return world.presence.ofSession(session).activity === "idle" ? "idle" : "busy";
 }
 
+export function isClosed(session: Session, { presence }: World): boolean {
+  return session.ended === true || presence.hasExited(session);
+}
+
 /** When it loses its claims, unless it shows life before. */
 export function goneAt(session: Session, world: World): number {
-  if (session.ended) return 0;
-  const { activity, exited } = world.presence.ofSession(session);
+  if (isClosed(session, world)) return 0;
+  const { activity } = world.presence.ofSession(session);
   const seenAt = lastSeen({ name: session.name, session: session.id }, world);
-  return exited ? 0 : seenAt + (activity === "tool" ? GONE_IN_A_TOOL_AFTER : GONE_AFTER);
+  return seenAt + (activity === "tool" ? GONE_IN_A_TOOL_AFTER : GONE_AFTER);
 }
 
 /** When a session, or without one the name, last showed any sign of life. Zero if it never has. */

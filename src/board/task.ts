@@ -78,6 +78,8 @@ export interface Holder extends Actor {
   since: string;
   /** It stopped to wait for an answer or a review, so any session of the name may go on. */
   parked?: true;
+  /** Its session has ended, and the sender has been told. */
+  left?: true;
 }
 
 export interface ThreadEntry {
@@ -100,6 +102,7 @@ export type NoticeKind =
   | "released"
   | "comment"
   | "unclaimed"
+  | "orphaned"
   | "undelivered";
 
 /** Something about a task that one name has not acknowledged yet. Together, the notices are the outbox. */
@@ -158,7 +161,14 @@ export interface Attempt {
 
 const OPEN: ReadonlySet<Status> = new Set(OPEN_STATUSES);
 const CALLS: ReadonlySet<NoticeKind> = new Set(CALLS_TO_ACT);
-const OUTCOMES: ReadonlySet<NoticeKind> = new Set(["result", "approved", "failed", "unclaimed", "undelivered"]);
+const OUTCOMES: ReadonlySet<NoticeKind> = new Set([
+  "result",
+  "approved",
+  "failed",
+  "unclaimed",
+  "orphaned",
+  "undelivered",
+]);
 
 export function isOpen(task: Pick<Task, "status">): boolean {
   return OPEN.has(task.status);

@@ -50,6 +50,8 @@ export function happening(task: Task, reason: Reason, by = "somebody"): string {
       return `${by} commented`;
     case "unclaimed":
       return `${task.to} has seen it, but not claimed it`;
+    case "orphaned":
+      return `the session of ${task.to} ended before finishing it`;
     case "undelivered":
       return `it could not be delivered to ${task.notices.find(({ status }) => status === "failed")?.to ?? task.to}`;
     case "working":

@@ -23,13 +23,13 @@ export async function runWizard(hosts: HostStatus[], ceiling: Level, isOneHost: 
     ? [answered(await select({ message: "Which agent gets that name?", options }))]
     : answered(
         await multiselect({
-          message: "Which agents should share the board?",
+          message: "Which agents should share the board? (To take one off, use agentbridge uninstall.)",
           options,
           initialValues: found.map(({ host }) => host),
         }),
       );
   const chosen = await select<Level>({
-    message: "When a task wakes an agent while you are away, what may it do at most?",
+    message: "When a task starts an agent that has no window open, what may it do at most?",
     options: Object.entries(CEILINGS).map(([level, hint]) => ({ value: level as Level, label: level, hint })),
     initialValue: ceiling,
   });

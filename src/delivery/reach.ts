@@ -1,5 +1,5 @@
 import type { Session } from "../board/board.ts";
-import { goneAt, lastSeen, sessionsOf } from "../board/presence.ts";
+import { goneAt, isClosed, lastSeen, sessionsOf } from "../board/presence.ts";
 import type { World } from "../board/situation.ts";
 import { SECOND } from "../board/time.ts";
 import { isUuid, type Waker } from "../hosts/host.ts";
@@ -32,8 +32,8 @@ export function openSessions(agent: string, world: World, config: Config): OpenS
 
 function describe(session: Session, world: World, config: Config): OpenSession | undefined {
   const { id, name, via, woken } = session;
-  const { activity, exited } = world.presence.ofSession(session);
-  if (exited) return undefined;
+  if (isClosed(session, world)) return undefined;
+  const { activity } = world.presence.ofSession(session);
   const seenAt = lastSeen({ name, session: id }, world);
   const silentAt = goneAt(session, world);
   const isLive = world.now < silentAt;

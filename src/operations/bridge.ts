@@ -129,7 +129,7 @@ export function rememberPlace(location: Location, { store, paths }: Connection):
 export async function keepHouse(bridge: Bridge): Promise<void> {
   // Without write access, the next caller does it.
   const events = await doChores(bridge.store).catch(() => []);
-  if (events.some(({ type }) => type === "task.changed" || type === "delivery.unclaimed")) await dispatch(bridge);
+  if (events.some(({ type }) => type === "task.changed" || type.startsWith("delivery."))) await dispatch(bridge);
 }
 
 export function knownProject(input: string, board: Board, cwd: string): string {

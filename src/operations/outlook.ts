@@ -1,8 +1,8 @@
 import { lastSeen } from "../board/presence.ts";
 import type { World } from "../board/situation.ts";
-import { callsToAct, type Hold, HUMAN, type Notice, type Task } from "../board/task.ts";
+import { callsToAct, exceeds, type Hold, HUMAN, handsOverWork, type Notice, type Task } from "../board/task.ts";
 import { oneLine } from "../board/text.ts";
-import { DAY, duration } from "../board/time.ts";
+import { DAY, duration, MINUTE } from "../board/time.ts";
 import { isTemporary, plan } from "../delivery/plan.ts";
 import { reachedBy } from "../delivery/plan-queue.ts";
 import { type OpenSession, openSessions } from "../delivery/reach.ts";
@@ -36,8 +36,23 @@ export async function outlook(task: Task, bridge: Bridge): Promise<Outlook | und
   const reach = reachedBy({ task, notice }, openSessions(to, world, bridge.config));
   const { text, remedy } = await route(task, { ...notice, to }, reach, bridge);
   const hooked = reach.find(({ session }) => session.via === "hook")?.session;
-  const caveat = hooked ? hostNamed(hooked.host)?.hook?.deafness : hostOf(to, bridge.config)?.waker?.caveat;
-  return { text: [text, absenceOf(to, world), caveat].filter(Boolean).join(" "), remedy };
+  const caveat = hooked ? hostNamed(hooked.host)?.hook?.deafness : howToReach(to, bridge);
+  const isBeyondLevel = reach.length > 0 && handsOverWork(notice.kind) && !exceeds(task.permissions, "plan");
+  const level =
+    isBeyondLevel && `The ${task.permissions} level binds only a run: an open session keeps its own permissions.`;
+  return { text: [text, absenceOf(to, world), caveat, level].filter(Boolean).join(" "), remedy };
+}
+
+/** What a name with no open session needs, where that is not obvious. */
+export function howToReach(name: string, { config, store }: Bridge): string | undefined {
+  const renamed = config.wired[name]?.name;
+  if (renamed)
+    return `Setup has named that host ${renamed}, and its open sessions get only what is sent to ${renamed}.`;
+  const wasJoined = [...store.state.sessions.values()].some((session) => session.joined && session.name === name);
+  return (
+    hostOf(name, config)?.waker?.caveat ??
+    (wasJoined ? `An open session gets it once it runs \`agentbridge join ${name}\`.` : undefined)
+  );
 }
 
 async function route(
@@ -63,16 +78,13 @@ async function route(
   const due = step("wake") ?? step("launch");
   const hold: Hold | undefined = step("hold")?.hold ?? (due ? undefined : notice.hold);
   if (hold) {
-    const remedy =
-      hold.reason === "unavailable"
-        ? await remedyFor(task, to, bridge)
-        : hold.reason === "cooldown" || !isTemporary(hold)
-          ? wake
-          : undefined;
-    return { text: `No run starts now, as ${oneLine(hold.detail)}. ${later}`, remedy };
+    const text = `No run starts now, as ${oneLine(hold.detail)}. ${later}`;
+    if (hold.reason === "unavailable") return { text, remedy: await remedyFor(task, to, bridge) };
+    return { text, remedy: hold.reason === "cooldown" || !isTemporary(hold) ? wake : undefined };
   }
   if (due && isSandboxed(bridge) && bridge.caller.runLevel === undefined) {
-    return { text: `This command cannot start ${to} from a sandbox; the next agentbridge hook or MCP server does.` };
+    const verb = due.kind === "wake" ? "wake" : "start";
+    return { text: `This command cannot ${verb} ${to} from a sandbox; the next agentbridge hook or MCP server does.` };
   }
   if (due?.kind === "wake") return { text: `An idle session of ${to} is being woken (${due.waker.title}).` };
   if (due) {
@@ -84,26 +96,39 @@ async function route(
   if (steps.length === 0 || reach.length === 0) {
     return { text: `It is queued for the next run of ${to}, or for the one in progress.` };
   }
-  return { text: throughSession(notice, reach, world) };
+  return { text: throughSession(notice, reach, world, await isLaunchable(task, to, bridge)) };
 }
 
-/** Waking again helps only if there is a program to launch, once whatever stood in its way has been put right. */
-async function remedyFor({ id, project }: Task, to: string, bridge: Bridge): Promise<string> {
-  const { programOf } = await import("../runs/permit.ts");
-  const isHopeless = project === null || typeof programOf(to, bridge) === "string";
-  return isHopeless ? `agentbridge reassign ${id} --to NAME` : `agentbridge wake ${to}`;
+async function isLaunchable({ project }: Task, to: string, bridge: Bridge): Promise<boolean> {
+  return project !== null && typeof (await import("../runs/permit.ts")).programOf(to, bridge) !== "string";
 }
 
-function throughSession({ to, told, woke }: Notice, reach: OpenSession[], { now }: World): string {
+/** Waking again helps only if there is a session to wake or a program to launch. */
+export async function remedyFor(task: Task, to: string, bridge: Bridge): Promise<string> {
+  const hasWindow = openSessions(to, situationOf(bridge), bridge.config).some(({ waker, isBusy }) => waker || isBusy);
+  const isReachable = hasWindow || (await isLaunchable(task, to, bridge));
+  return isReachable ? `agentbridge wake ${to}` : `agentbridge reassign ${task.id} --to NAME`;
+}
+
+function throughSession({ to, told, woke }: Notice, reach: OpenSession[], { now }: World, mayLaunch: boolean): string {
   const lead = `${to} has an open session`;
   const heard = told ? "has been told, but has not taken it yet" : undefined;
-  if (reach.some(({ isBusy }) => isBusy)) {
-    return `${lead}, which is busy and ${heard ?? "gets it at its next check-in"}. No second agent is started beside it.`;
+  const busy = reach.find(({ isBusy }) => isBusy);
+  if (busy) {
+    const state = heard ?? "gets it at its next check-in";
+    return `${lead}, which is busy and ${state}. No second agent is started beside it.${silenceOf(now - busy.seenAt)}`;
   }
   const isWoken = woke || reach.some(({ isUnanswered }) => isUnanswered);
   const state = heard ?? (isWoken ? "has been woken, but has not checked in yet" : "gets it at its next check-in");
   const patience = duration(Math.max(...reach.map(({ waitUntil }) => waitUntil)) - now);
-  return `${lead}, which ${state}. If it stays silent for ${patience}, a headless run is tried.`;
+  return `${lead}, which ${state}.${mayLaunch ? ` If it stays silent for ${patience}, a headless run is tried.` : ""}`;
+}
+
+/** No hook says that a host is showing a dialog. */
+export function silenceOf(busyFor: number): string {
+  return busyFor < 2 * MINUTE
+    ? ""
+    : ` It has been silent for ${duration(busyFor)}: its window may be asking for an approval.`;
 }
 
 function absenceOf(name: string, world: World): string | undefined {

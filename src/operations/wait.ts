@@ -31,7 +31,7 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
   const startedAt = Date.now();
   const deadline = startedAt + (request.timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
   let checkedSeq = store.position.seq;
-  let lastHold: string | undefined;
+  let lastTrouble: string | undefined;
   let dispatchedAt = startedAt;
   let strandedSince: number | undefined;
   await noteRead(bridge);
@@ -61,14 +61,17 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
       }
 
       const hold = task.notices.find((notice) => notice.hold && notice.hold.reason !== "backoff")?.hold?.detail;
-      if (hold && hold !== lastHold) bridge.warn(`Task ${id} has not been delivered: ${hold}.`);
-      lastHold = hold;
+      const trouble = hold
+        ? `has not been delivered: ${hold}`
+        : task.holder?.left && "was left unfinished by a session that has ended";
+      if (trouble && trouble !== lastTrouble) bridge.warn(`Task ${id} ${trouble}.`);
+      lastTrouble = trouble;
       const now = Date.now();
       if (now >= deadline) {
         throw new BridgeError(
           "TIMEOUT",
           `Task ${id} is still ${task.status} after ${request.timeoutSeconds} s.`,
-          `Run \`agentbridge wait ${id}\` to go on waiting.`,
+          trouble ? `Run \`agentbridge why ${id}\`.` : `Run \`agentbridge wait ${id}\` to go on waiting.`,
         );
       }
       // Every retry is due for a moment before its courier takes it, so only an unbroken stretch counts.

@@ -1,13 +1,12 @@
 import { describeHolder } from "../board/claims.ts";
 import { dutyOf } from "../board/duty.ts";
 import { nextStep } from "../board/next-step.ts";
-import { lastSeen } from "../board/presence.ts";
-import type { World } from "../board/situation.ts";
+import { lastSeen, sessionState } from "../board/presence.ts";
 import { HUMAN, isOpen, type Task } from "../board/task.ts";
 import { duration } from "../board/time.ts";
 import { type Bridge, dispatch, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
-import { type Outlook, outlook } from "./outlook.ts";
+import { howToReach, type Outlook, outlook, remedyFor, silenceOf } from "./outlook.ts";
 import { onlyTask } from "./read.ts";
 
 export interface Explanation {
@@ -24,12 +23,13 @@ export async function why(bridge: Bridge, id: string | undefined): Promise<Expla
   const situation = situationOf(bridge);
   const task = await requireTask(bridge, id ?? onlyTask(bridge), situation);
   const waitingFor = isOpen(task) ? (dutyOf(task, situation) ?? task).to : null;
-  const { text, remedy } = (await outlook(task, bridge)) ?? afterDelivery(task, situation);
+  const { text, remedy } = (await outlook(task, bridge)) ?? (await afterDelivery(task, bridge));
   const ownMove = waitingFor === situation.actor.name ? nextStep(task, situation) : undefined;
   return { task, waitingFor, reason: text, next: ownMove ?? remedy ?? `agentbridge wait ${task.id}` };
 }
 
-function afterDelivery(task: Task, world: World): Outlook {
+async function afterDelivery(task: Task, bridge: Bridge): Promise<Outlook> {
+  const world = situationOf(bridge);
   const { id, holder, notices } = task;
   if (!isOpen(task)) {
     const unaware = notices.map(({ to, told }) =>
@@ -39,13 +39,19 @@ function afterDelivery(task: Task, world: World): Outlook {
     return { text, remedy: `agentbridge ${task.status === "completed" ? "show" : "reopen"} ${id}` };
   }
   const duty = dutyOf(task, world);
-  const remedy = duty?.to && duty.to !== HUMAN ? `agentbridge wake ${duty.to}` : undefined;
+  const remedy = duty?.to && duty.to !== HUMAN ? await remedyFor(task, duty.to, bridge) : undefined;
   if (task.status !== "working" || !holder)
     return { text: `${duty?.to} has seen it, but has not acted on it.`, remedy };
   const seenAt = lastSeen(holder, world);
-  const seen = seenAt === 0 ? "" : `, last seen ${duration(world.now - seenAt)} ago`;
-  return {
-    text: `It is held by ${describeHolder(holder)}${seen}.${duty ? " That holder has gone, so it can be taken over." : ""}`,
-    remedy,
-  };
+  const held = `It is held by ${describeHolder(holder)}${seenAt === 0 ? "" : `, last seen ${duration(world.now - seenAt)} ago`}.`;
+  if (duty)
+    return {
+      text: [held, "That holder has gone, so it can be taken over.", howToReach(holder.name, bridge) ?? []]
+        .flat()
+        .join(" "),
+      remedy,
+    };
+  const isInWindow =
+    !world.board.runs.has(holder.session ?? "") && sessionState(holder.session ?? "", world) === "busy";
+  return { text: held + (isInWindow ? silenceOf(world.now - seenAt) : "") };
 }

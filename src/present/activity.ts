@@ -77,6 +77,8 @@ function deed({ event }: Activity): string {
       return `asked to wake ${event.to} for task ${event.task}`;
     case "delivery.unclaimed":
       return `reported task ${event.task} as seen but unclaimed`;
+    case "delivery.orphaned":
+      return `reported that the holder of task ${event.task} has gone`;
     case "agent.added":
       return `added the agent ${event.name}`;
     case "agent.removed":

@@ -13,9 +13,10 @@ export function setupReply(report: Report, isRepair = false): Reply {
     const line = isRepair ? "There is nothing wired to repair." : "No host to wire was found.";
     return { parts: [line], next: isRepair ? "agentbridge setup" : "agentbridge setup --agent HOST", json };
   }
+  const done = dryRun ? "would be wired" : "wired";
   const lines = hosts.flatMap((host) => {
     const name = host.name === host.host ? "" : ` as ${host.name}`;
-    const outcome = outcomeOf(host, dryRun ? "would be wired" : "wired", "already wired");
+    const outcome = outcomeOf(host, done, host.renamed ? done : "already wired");
     return [
       `${titleOf(host)}: ${outcome}${name}${host.detected ? "" : ", though it was not found here"}`,
       ...fileLines(host),
@@ -23,7 +24,10 @@ export function setupReply(report: Report, isRepair = false): Reply {
   });
   if (dryRun) return { parts: [...diffs(report), ...lines, DRY_RUN], json };
   const own = report.files.some(({ action }) => action !== "unchanged") ? ["agentbridge:", ...fileLines(report)] : [];
-  const afterwards = new Set(hosts.flatMap(({ title, afterwards }) => (afterwards ? `${title}: ${afterwards}` : [])));
+  const changed = hosts.filter(
+    ({ files, renamed }) => !isRepair || renamed || files.some(({ action }) => action !== "unchanged"),
+  );
+  const afterwards = new Set(changed.flatMap(({ title, afterwards }) => (afterwards ? `${title}: ${afterwards}` : [])));
   const parts = [...lines, ...own, ...(afterwards.size > 0 ? ["", "Left for you to do:", ...afterwards] : [])];
   return { parts, next: errorsOf(report).length > 0 ? undefined : "agentbridge doctor", json };
 }
@@ -71,7 +75,7 @@ export function errorsOf(report: Report): BridgeError[] {
 function statusLines(host: HostStatus): string[] {
   if (host.installs.length === 0) return [`${host.title}: found, not wired`];
   return host.installs.flatMap(({ project, edits }) => [
-    `${titleOf({ ...host, project })}: wired${host.name ? ` as ${host.name}` : ""}${host.detected ? "" : ", but not found"}`,
+    `${titleOf({ ...host, project })}: ${edits.every(({ state }) => state === "present") ? "wired" : "partly wired"}${host.name ? ` as ${host.name}` : ""}${host.detected ? "" : ", but not found"}`,
     ...edits.map(({ purpose, state, file, problem }) => row(purpose, state, problem?.message ?? file)),
   ]);
 }

@@ -79,11 +79,13 @@ function wire(request: SetupRequest, installs: Install[], receipts: Receipts, ma
   const hosts = installs.map((install) => {
     const host = WIRABLE_HOSTS.find(({ name }) => name === install.host);
     const { detected, program = wired[install.host]?.program } = host ? detect(host, machine) : { detected: false };
-    const given = name ?? wired[install.host]?.name;
+    const before = wired[install.host]?.name ?? install.host;
+    const given = name ?? before;
     wired[install.host] = { name: given === install.host ? undefined : given, program };
     return {
       ...hostReport(install, changes),
-      name: given ?? install.host,
+      name: given,
+      renamed: given !== before,
       detected,
       afterwards: host?.wiring.afterwards,
     };

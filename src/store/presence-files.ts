@@ -19,6 +19,7 @@ export function readPresence(dataFolder: string): Presence {
       seen.set(session.id, signs);
       return signs;
     },
+    hasExited,
     ofName: (name) => files.timeOf(`${stemOf(name)}.name`) ?? 0,
   };
 }
@@ -31,7 +32,6 @@ function signsOf(session: Session, files: SessionFiles): Signs {
     at: Math.max(newest, timeOf("session") ?? 0),
     activity: ACTIVITIES[times.indexOf(newest)] ?? "idle",
     hasBell: timeOf("bell") !== undefined,
-    exited: hasExited(session),
   };
 }
 

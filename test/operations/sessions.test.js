@@ -60,6 +60,9 @@ test("the name that setup gave a host is its sessions' name, and launches that h
   await team.settled();
   expect(team.launches).toMatchObject([{ name: "reviewer", args: expect.arrayContaining(["exec"]) }]);
   expect(await box.json("whoami", { env: inCodex("c1") })).toMatchObject({ name: "reviewer", source: "setup" });
+  expect((await box.run("send --to codex --subject Cart --no-wake")).stdout).toContain(
+    "Setup has named that host reviewer",
+  );
 });
 
 test("hooks keep a claim for hours; silence frees it; a late result is refused but kept", async ({ box }) => {
@@ -116,4 +119,63 @@ test("a window that resumes an old conversation stays the same session", async (
   await box.hook("claude", "SessionStart", "old", { env, fields: { source: "resume" } });
   expect((await box.json("whoami", { env })).session).toBe("new");
   expect((await teammate(box, "claude")).sessions).toHaveLength(1);
+});
+
+test("when a window closes with a task in hand, the sender is told once and shown the way on", async ({
+  box,
+  team,
+}) => {
+  team.host("codex", [["claim 1", "done"]]);
+  await team.send("codex", ["--no-wake"], { env: inClaude("s1") });
+  await box.json("claim 1", { env: inCodex("c1") });
+  await box.hook("codex", "SessionEnd", "c1");
+  await team.settled();
+  expect((await box.hook("claude", "PostToolUse", "s1")).text).toContain(
+    "ended before finishing it\nNext: agentbridge why 1",
+  );
+  expect((await box.hook("claude", "PostToolUse", "s1")).text).toBe("");
+  expect(await box.run("wait 1 --timeout 0")).toMatchObject({
+    code: 124,
+    stderr: expect.stringContaining("agentbridge why 1"),
+  });
+  expect(team.launches).toEqual([]);
+
+  await box.json((await box.json("why 1")).next.replace("agentbridge ", ""));
+  await team.settled();
+  expect((await team.task()).status).toBe("completed");
+});
+
+test("the end of a killed window is recorded, for commands in a sandbox that cannot see its process", async ({
+  box,
+  team,
+}) => {
+  const host = box.spawn(process.execPath, ["-e", "process.stdin.resume()"], { keepStdin: true });
+  await box.hook("claude", "UserPromptSubmit", "s1", { env: inClaude("s1", host.pid) });
+  host.kill("SIGKILL");
+  await host.ended;
+  await box.hook("claude", "UserPromptSubmit", "s2");
+  expect(team.events).toContainEqual({ type: "session.ended", session: "s1" });
+});
+
+test("a joined name with no command is promised no run, and why says how to reach it again", async ({ box, team }) => {
+  const env = inCodex("c1");
+  await box.hook("codex", "Stop", "c1");
+  await box.json("join reviewer", { env });
+  const { stdout } = await box.run("send --to reviewer --subject Look --permissions read-only");
+  expect(stdout).toContain("an open session keeps its own permissions");
+  expect(stdout).not.toContain("headless");
+  await box.json("claim 1", { env });
+  await box.hook("codex", "SessionEnd", "c1");
+  await team.settled();
+  expect(await box.json("why 1")).toMatchObject({
+    reason: expect.stringContaining("agentbridge join reviewer"),
+    next: "agentbridge reassign 1 --to NAME",
+  });
+});
+
+test("why points out a holder that is busy but silent", async ({ box }) => {
+  await box.json("send --to codex --subject Cart --no-wake", { env: ago(HOUR) });
+  await box.json("claim 1", { env: { ...inCodex("c1"), ...ago(HOUR) } });
+  await box.hook("codex", "PreToolUse", "c1", { env: ago(5 * MINUTE) });
+  expect((await box.json("why 1")).reason).toContain("silent for 5m: its window may be asking for an approval");
 });

@@ -59,14 +59,19 @@ export function checkDeliveries({ state }: BoardReplica): Result[] {
     callsToAct(kind) &&
     Boolean(wake && to && to !== HUMAN) &&
     ((hold !== undefined && hold.reason !== "backoff") || now - Date.parse(at) > STUCK_AFTER);
-  const stuck = tasksInPlay(state, ({ notices }) => notices.some(isStuck)).sort((a, b) => Number(a.id) - Number(b.id));
+  const stuck = tasksInPlay(state, ({ notices, holder }) => notices.some(isStuck) || Boolean(holder?.left)).sort(
+    (a, b) => Number(a.id) - Number(b.id),
+  );
   if (stuck.length === 0) return [ok("No delivery is stuck.")];
 
   const listed = stuck.slice(0, MAX_LISTED).map(({ id, notices }) => {
-    const { to, at, hold } = notices.find(isStuck) as Notice;
+    const fix = `Run \`agentbridge why ${id}\`.`;
+    const notice = notices.find(isStuck);
+    if (!notice) return warning(`Task ${id} was left unfinished by a session that has ended.`, fix);
+    const { to, at, hold } = notice;
     const cause = hold ? `: ${shorten(oneLine(hold.detail), 200)}` : "";
     const message = `Task ${id} has waited ${duration(now - Date.parse(at))} for ${to}${cause}.`;
-    return warning(message, `Run \`agentbridge why ${id}\`.`);
+    return warning(message, fix);
   });
   const rest = stuck.length - listed.length;
   return rest > 0 ? [...listed, warning(`And ${count(rest, "more task")}.`, "Run `agentbridge board --all`.")] : listed;
