@@ -16,6 +16,9 @@ export function noteActor(board: Board, { actor, at }: EventContext): void {
 export function evolveSession(board: Board, event: EventOf<`session.${string}`>, { at, seq }: EventContext): void {
   const session = board.sessions.get(event.session);
   if (event.type === "session.seen") {
+    if (session?.ended) {
+      for (const { holder } of board.tasks.where(({ holder }) => holder?.session === session.id)) delete holder?.left;
+    }
     const { toldUpTo, joined } = session?.name === event.facts.name ? session : ({} as Partial<Session>);
     board.sessions.set(event.session, { id: event.session, ...event.facts, seenAt: at, toldUpTo, joined });
     return;

@@ -52,7 +52,12 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
   for (const run of board.runs.values()) {
     steps.push({ kind: "check", at: lastSeen({ name: run.agent, session: run.id }, world) + LOST_AFTER, run });
   }
-  const choreAt = soonest(deadlines(world, tasks.filter(hasDeadline)));
+  const choreAt = soonest(
+    deadlines(
+      world,
+      tasks.filter((task) => hasDeadline(task) && board.tasks.has(task.id)),
+    ),
+  );
   if (Number.isFinite(choreAt)) steps.push({ kind: "chores", at: choreAt });
   return steps.filter(({ kind }) => hasDesktop || kind !== "alert");
 }

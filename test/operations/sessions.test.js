@@ -179,3 +179,12 @@ test("why points out a holder that is busy but silent", async ({ box }) => {
   await box.hook("codex", "PreToolUse", "c1", { env: ago(5 * MINUTE) });
   expect((await box.json("why 1")).reason).toContain("silent for 5m: its window may be asking for an approval");
 });
+
+test("a session that is resumed has not left its task", async ({ box, team }) => {
+  await team.send("codex", ["--no-wake"]);
+  await box.json("claim 1", { env: inCodex("c1") });
+  await box.hook("codex", "SessionEnd", "c1");
+  await team.settled();
+  await box.hook("codex", "SessionStart", "c1", { fields: { source: "resume" } });
+  expect((await box.run("wait 1 --timeout 0")).stderr).toContain("to go on waiting");
+});
