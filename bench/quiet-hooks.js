@@ -5,6 +5,7 @@ import { join } from "node:path";
 /** The line that setup installs for PostToolUse, run as a host runs it, by a session that has been told everything. */
 export async function quietHooks(box, rounds) {
   await box.json("setup --agent claude");
+  await box.json("send --to claude --subject Waiting --no-wake");
   const { hooks } = JSON.parse(readFileSync(join(box.home, ".claude", "settings.json"), "utf8"));
   const line = hooks.PostToolUse[0].hooks[0].command;
   const call = {

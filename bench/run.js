@@ -22,8 +22,10 @@ function against(limit, value, unit, digits = 2) {
 
 const boxes = [];
 try {
+  boxes.push(await seed({ open: 1000, entries: 100_000 }));
+  // Before the large boards swell this process, which slows every spawn by a good part of what is measured here.
+  const quiet = await quietHooks(boxes[0], rounds * 3);
   for (const [open, entries] of [
-    [1000, 100_000],
     [10_000, 100_000],
     [1000, 1_000_000],
   ])
@@ -36,18 +38,14 @@ try {
 
   header("Command", "1,000 open tasks", "10,000 open tasks", "Ten times the history");
   for (const label of Object.keys(usual).filter((name) => name !== "node")) {
-    const [base, many, long] = [usual, crowded, old].map((samples) => median(samples[label]));
+    const [base, many] = [usual, crowded].map((samples) => median(samples[label]));
+    // Round by round, as the difference is smaller than the machine's drift.
+    const growth = median(old[label].map((ms, round) => ms / usual[label][round]));
     const limit = label.startsWith("status") ? 1.6 : 2;
-    row(
-      label,
-      against(limit, base / bare, "×"),
-      against(3, many / bare, "×"),
-      against(10, (long / base - 1) * 100, "%", 1),
-    );
+    row(label, against(limit, base / bare, "×"), against(3, many / bare, "×"), against(10, (growth - 1) * 100, "%", 1));
   }
 
   header("With 1,000 open tasks", "Measured");
-  const quiet = await quietHooks(boxes[0], rounds * 3);
   row("The installed hook line with nothing new", against(0.25, median(quiet.hook) / median(quiet.node), "×"));
   row("Its output", against(0, quiet.bytes, " bytes", 0));
   const [peak, crowdedPeak] = sampleMegabytes(boxes.slice(0, 2)).map((samples) =>
