@@ -1,5 +1,7 @@
 import { type Board, type Session, taskInPlay } from "./board.ts";
 import type { BoardEvent } from "./events.ts";
+import { ALL } from "./post.ts";
+import { reservesFiles } from "./reservations.ts";
 import { HUMAN } from "./task.ts";
 
 const EVERYONE = null;
@@ -15,7 +17,10 @@ export function listeners({ sessions }: Board): Session[] {
 }
 
 function concerned(event: BoardEvent, board: Board): (string | null | undefined)[] {
+  if (reservesFiles(event, board)) return [EVERYONE];
   switch (event.type) {
+    case "post.made":
+      return event.to === ALL ? [EVERYONE] : (event.recipients ?? []);
     case "task.sent":
     case "delivery.renewed":
       return [event.to];
@@ -39,6 +44,8 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
     case "run.ended":
       return [board.runs.get(event.run)?.agent];
     case "project.added":
+    case "task.imported":
+    case "post.imported":
       return [EVERYONE];
     default:
       return [];
@@ -48,6 +55,7 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
 /** Whether the courier may have something new to do after this event. */
 export function stirsOutbox(event: BoardEvent): boolean {
   if (event.type === "task.sent") return event.wake === true || event.to === HUMAN;
+  if (event.type === "post.made") return event.recipients !== undefined;
   if (event.type === "task.changed") return event.action !== "claim";
   return event.type === "delivery.renewed" || event.type === "delivery.acknowledged";
 }

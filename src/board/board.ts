@@ -1,3 +1,7 @@
+import type { Post } from "./post.ts";
+import type { Reading } from "./readings.ts";
+import type { Reservation } from "./reservations.ts";
+import type { Round } from "./rounds.ts";
 import type { Level, Task } from "./task.ts";
 import { type Outline, type Page, TaskTable } from "./task-table.ts";
 
@@ -13,6 +17,15 @@ export interface Board {
   runs: Map<string, Run>;
   /** How many launches each unfinished chain of woken agents has used. */
   chains: Map<string, number>;
+  /** The posts that still stand, and the latest of the others. Oldest first. */
+  posts: Map<string, Post>;
+  /** The last `reset` of each project, oldest first. */
+  rounds: Round[];
+  /** By project, where "" is outside any: who advised last, and who coordinates. */
+  advisors: Map<string, string>;
+  coordinators: Map<string, string>;
+  reservations: Reservation[];
+  readings: Reading[];
 }
 
 export interface Agent {
@@ -22,6 +35,8 @@ export interface Agent {
   coolUntil?: string;
   /** How many of its unread items were pushed out of `unread`. */
   missed?: number;
+  skills?: string[];
+  strengths?: string;
 }
 
 /** What a hook or a command can tell about the session that it runs in. */
@@ -74,6 +89,7 @@ export interface Run {
 }
 
 export interface NoticeRef {
+  /** The id of a task or of a post. */
   task: string;
   seq: number;
   to: string | null;
@@ -89,6 +105,12 @@ export function emptyBoard(): Board {
     projects: new Map(),
     runs: new Map(),
     chains: new Map(),
+    posts: new Map(),
+    rounds: [],
+    advisors: new Map(),
+    coordinators: new Map(),
+    reservations: [],
+    readings: [],
   };
 }
 
@@ -101,6 +123,12 @@ export function exportBoard(board: Board): Record<string, unknown> {
     sessions: [...board.sessions.values()],
     runs: [...board.runs.values()],
     chains: [...board.chains],
+    rounds: board.rounds,
+    advisors: [...board.advisors],
+    coordinators: [...board.coordinators],
+    reservations: board.reservations,
+    readings: board.readings,
+    posts: [...board.posts.values()],
     tasks: board.tasks.values(),
     unread: [...board.unread.values()],
   };
@@ -108,7 +136,7 @@ export function exportBoard(board: Board): Record<string, unknown> {
 
 /** The reverse of `exportBoard`. Throws when given anything else. */
 export function importBoard(json: Record<string, unknown>, pages?: Page[]): Board {
-  if (!Number.isSafeInteger(json.nextId) || !Array.isArray(json.chains)) throw new TypeError("not a board");
+  if (!Number.isSafeInteger(json.nextId)) throw new TypeError("not a board");
   return {
     nextId: json.nextId as number,
     tasks: new TaskTable(indexBy(json.tasks, "id"), pages),
@@ -117,8 +145,19 @@ export function importBoard(json: Record<string, unknown>, pages?: Page[]): Boar
     sessions: indexBy(json.sessions, "id"),
     projects: indexBy(json.projects, "name"),
     runs: indexBy(json.runs, "id"),
-    chains: new Map(json.chains),
+    chains: new Map(listIn(json.chains)),
+    posts: indexBy(json.posts ?? [], "id"),
+    rounds: listIn(json.rounds),
+    advisors: new Map(listIn(json.advisors)),
+    coordinators: new Map(listIn(json.coordinators)),
+    reservations: listIn(json.reservations),
+    readings: listIn(json.readings),
   };
+}
+
+function listIn<T>(value: unknown = []): T[] {
+  if (!Array.isArray(value) || value.includes(null)) throw new TypeError("not a board");
+  return value;
 }
 
 function indexBy<T>(list: unknown, field: keyof T): Map<string, T> {

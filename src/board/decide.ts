@@ -6,7 +6,9 @@ import { nextStep } from "./next-step.ts";
 import { type Decision, isVisible, ownRun, type Situation, suitsRun } from "./situation.ts";
 import { byUrgency, isClaimable, type Task } from "./task.ts";
 
-export type Change = Pick<TaskChanged, "body" | "to" | "reviewer" | "files" | "wake"> & { action: Action };
+export type Change = Pick<TaskChanged, "body" | "to" | "reviewer" | "files" | "workTree" | "code" | "wake"> & {
+  action: Action;
+};
 
 export interface ChangeDecision extends Decision {
   /** The command fails, although its events are stored. */

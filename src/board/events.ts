@@ -1,5 +1,12 @@
 import type { NoticeRef, Run, SessionFacts } from "./board.ts";
+import { type CodeNote, isCodeNote } from "./code.ts";
+import { IMPORT_SHAPES, type ImportEvent } from "./evolve-import.ts";
+import { POST_SHAPES, type PostEvent } from "./evolve-posts.ts";
 import { type Action, TRANSITIONS } from "./lifecycle.ts";
+import { READING_SHAPES, type ReadingEvent } from "./readings.ts";
+import { RESERVATION_SHAPES, type ReservationEvent } from "./reservations.ts";
+import { ROUTING_SHAPES, type RoutingEvent } from "./routing.ts";
+import { id, listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
 import {
   type Actor,
   type Attempt,
@@ -22,6 +29,11 @@ export type BoardEvent =
   | { type: "task.archived"; task: string }
   | { type: "task.restored"; task: string; record: Task }
   | DeliveryEvent
+  | PostEvent
+  | RoutingEvent
+  | ReservationEvent
+  | ReadingEvent
+  | ImportEvent
   | { type: "agent.added" | "agent.removed" | "agent.caught_up"; name: string }
   | { type: "project.added"; name: string; root: string }
   | { type: "session.seen"; session: string; facts: SessionFacts }
@@ -50,6 +62,9 @@ export interface TaskChanged {
   to?: string;
   reviewer?: string;
   files?: string[];
+  /** The checkout in which it was claimed. */
+  workTree?: string;
+  code?: CodeNote;
   wake?: true;
 }
 
@@ -69,20 +84,6 @@ export interface EventContext {
   offset: number;
   event: number;
 }
-
-type Check = (value: unknown) => boolean;
-type Shape = Record<string, Check>;
-
-const text: Check = (value) => typeof value === "string";
-const id: Check = (value) => typeof value === "string" && /^[1-9]\d{0,14}$/.test(value);
-const maybe = (check: Check) => (value: unknown) => value === undefined || value === null || check(value);
-const oneOf = (values: readonly unknown[]) => (value: unknown) => values.includes(value);
-const listOf = (check: Check) => (value: unknown) => Array.isArray(value) && value.every(check);
-const shaped = (shape: Shape) => (value: unknown) => {
-  if (typeof value !== "object" || value === null) return false;
-  for (const field in shape) if (!shape[field]?.((value as Record<string, unknown>)[field])) return false;
-  return true;
-};
 
 const NOTICE: Shape = { task: id, seq: Number.isSafeInteger, to: maybe(text) };
 const DETAILS: Shape = {
@@ -107,6 +108,8 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
     to: maybe(text),
     reviewer: maybe(text),
     files: maybe(listOf(text)),
+    workTree: maybe(text),
+    code: maybe(isCodeNote),
   },
   "task.noted": { task: id, kind: text, body: text },
   "task.archived": { task: id },
@@ -129,6 +132,11 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "run.started": { run: shaped({ id: text, agent: text, project: text, chain: text, items: listOf(shaped(NOTICE)) }) },
   "run.identified": { run: text, conversation: text },
   "run.ended": { run: text, summary: text },
+  ...POST_SHAPES,
+  ...ROUTING_SHAPES,
+  ...RESERVATION_SHAPES,
+  ...READING_SHAPES,
+  ...IMPORT_SHAPES,
 };
 
 /** Sandboxed agents can write the journal, so a line that parses may still be nonsense. */

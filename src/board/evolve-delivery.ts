@@ -1,5 +1,6 @@
 import { type Board, type NoticeRef, taskInPlay } from "./board.ts";
 import type { DeliveryEvent, EventContext } from "./events.ts";
+import type { Carrier } from "./post.ts";
 import {
   type Attempt,
   type Call,
@@ -43,8 +44,29 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
     return;
   }
 
+  const { channel, outcome, hold } = event;
+  noteAttempt(board, task, notice, event, context);
+  if (channel !== "launch" && !hold) return;
+
+  if (hold?.reason !== notice.hold?.reason) notice.alerted = undefined;
+  notice.hold = hold;
+  if (outcome === "dispatching") notice.launches = (notice.launches ?? 0) + 1;
+  notice.status = statusAfterLaunch(outcome, notice);
+  if (handsOverWork(notice.kind)) task.delivery = notice.status;
+  if (notice.status === "failed") tellSender(task, "undelivered", context);
+}
+
+type Attempted = Extract<DeliveryEvent, { type: "delivery.attempted" }>;
+
+export function noteAttempt(
+  board: Board,
+  carrier: Carrier,
+  notice: Notice,
+  event: Attempted,
+  context: EventContext,
+): void {
   const { channel, outcome, detail, hold } = event;
-  addAttempt(task, { channel, outcome, at: context.at, to: notice.to ?? context.actor.name, detail });
+  addAttempt(carrier, { channel, outcome, at: context.at, to: notice.to ?? context.actor.name, detail });
   if (channel === "notification") notice.alerted = true;
   if (channel === "hook" && context.actor.session) {
     notice.told = [...(notice.told ?? []), context.actor.session].slice(-MAX_TOLD);
@@ -55,14 +77,6 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
     const session = board.sessions.get(event.session ?? "");
     if (session) session.woken = { at: context.at, failed: outcome === "failed" || undefined };
   }
-  if (channel !== "launch" && !hold) return;
-
-  if (hold?.reason !== notice.hold?.reason) notice.alerted = undefined;
-  notice.hold = hold;
-  if (outcome === "dispatching") notice.launches = (notice.launches ?? 0) + 1;
-  notice.status = statusAfterLaunch(outcome, notice);
-  if (handsOverWork(notice.kind)) task.delivery = notice.status;
-  if (notice.status === "failed") tellSender(task, "undelivered", context);
 }
 
 /** Starts a delivery over. Only from outside any run does that also lift the limits that woken agents have run into. */
@@ -107,16 +121,21 @@ export function raise(task: Task, draft: Omit<Notice, "seq" | "at">, { seq, at }
   return notice;
 }
 
-export function acknowledge(task: Task, notice: Notice, { actor, at }: EventContext): void {
+export function acknowledge(task: Task, notice: Notice, context: EventContext): void {
+  const { actor, at } = context;
   task.notices = task.notices.filter((other) => other !== notice);
-  const outcome = actor.name === HUMAN ? "viewed" : "agent_acknowledged";
-  addAttempt(task, { channel: "command", outcome, at, to: actor.name });
+  addReceiptAttempt(task, context);
   if (!handsOverWork(notice.kind)) return;
   task.delivery = "acknowledged";
   task.notices = task.notices.filter(({ kind }) => kind !== "undelivered");
   if (isClaimable(task) && actor.name !== HUMAN) task.seenUnclaimedAt = at;
 }
 
-export function addAttempt(task: Task, attempt: Attempt): void {
-  task.attempts = [...(task.attempts ?? []), attempt].slice(-MAX_ATTEMPTS);
+export function addReceiptAttempt(carrier: Carrier, { actor, at }: EventContext): void {
+  const outcome = actor.name === HUMAN ? "viewed" : "agent_acknowledged";
+  addAttempt(carrier, { channel: "command", outcome, at, to: actor.name });
+}
+
+export function addAttempt(carrier: Carrier, attempt: Attempt): void {
+  carrier.attempts = [...(carrier.attempts ?? []), attempt].slice(-MAX_ATTEMPTS);
 }

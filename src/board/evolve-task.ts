@@ -1,4 +1,5 @@
 import type { Board } from "./board.ts";
+import { evolveCode } from "./code.ts";
 import type { EventContext, TaskChanged, TaskSent } from "./events.ts";
 import { acknowledge, addAttempt, raise } from "./evolve-delivery.ts";
 import { nameInRole } from "./lifecycle.ts";
@@ -39,6 +40,7 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
   if (event.action !== "comment") {
     closeNotices(task, event, context);
     move(task, event, context);
+    evolveCode(task, event, context);
   }
 
   const run = board.runs.get((event.action === "abandon" ? before.holder?.session : actor.session) ?? "");
@@ -97,6 +99,7 @@ function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void
   switch (event.action) {
     case "claim":
       task.to = actor.name;
+      task.claimedIn = event.workTree;
       task.holder = { ...actor, since: at };
       break;
     case "question":

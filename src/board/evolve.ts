@@ -1,20 +1,33 @@
 import { type Board, taskInPlay } from "./board.ts";
 import type { BoardEvent, EventContext } from "./events.ts";
 import { evolveDelivery } from "./evolve-delivery.ts";
+import { evolveImport } from "./evolve-import.ts";
+import { evolvePostDelivery, evolvePosts } from "./evolve-posts.ts";
 import { endRun, evolveSession, noteActor, startRun } from "./evolve-sessions.ts";
 import { addEntry, changeTask, createTask } from "./evolve-task.ts";
+import type { Carrier } from "./post.ts";
+import { evolveReadings } from "./readings.ts";
+import { evolveReservations } from "./reservations.ts";
+import { evolveRouting } from "./routing.ts";
 import type { Task } from "./task.ts";
 
 /** Keeps the board small for a sender that never reads its inbox. The rest are counted, and stay in the archive. */
 const MAX_UNREAD = 200;
 
 /**
- * Applies one event, and returns the task that it moved to the archive, if any. The board is changed in place, because
+ * Applies one event, and returns what it moved to the archive, if any. The board is changed in place, because
  * copying 10,000 tasks for each event would make replay quadratic. An event about something unknown is skipped: that
  * happens only where the journal is damaged.
  */
-export function evolve(board: Board, event: BoardEvent, context: EventContext): Task | undefined {
+export function evolve(board: Board, event: BoardEvent, context: EventContext): Carrier | undefined {
   if (context.event === 0) noteActor(board, context);
+  const archived = apply(board, event, context);
+  evolveReservations(board, event, context);
+  evolveReadings(board, event, context);
+  return archived;
+}
+
+function apply(board: Board, event: BoardEvent, context: EventContext): Carrier | undefined {
   switch (event.type) {
     case "task.sent":
       createTask(board, event, context);
@@ -37,8 +50,29 @@ export function evolve(board: Board, event: BoardEvent, context: EventContext): 
     case "delivery.acknowledged":
     case "delivery.renewed":
     case "delivery.unclaimed":
-    case "delivery.orphaned":
-      evolveDelivery(board, event, context);
+    case "delivery.orphaned": {
+      const post = board.posts.get(event.task);
+      if (post) evolvePostDelivery(board, post, event, context);
+      else evolveDelivery(board, event, context);
+      return;
+    }
+    case "post.made":
+    case "post.acknowledged":
+    case "post.closed":
+    case "post.archived":
+    case "round.closed":
+    case "advisor.seen":
+      return evolvePosts(board, event, context);
+    case "task.imported":
+    case "post.imported":
+      return evolveImport(board, event, context);
+    case "agent.described":
+    case "coordinator.set":
+      evolveRouting(board, event);
+      return;
+    case "files.reserved":
+    case "files.unreserved":
+    case "constitution.read":
       return;
     case "agent.added":
       if (!board.agents.has(event.name)) board.agents.set(event.name, { name: event.name });

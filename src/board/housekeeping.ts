@@ -1,7 +1,9 @@
 import type { Board } from "./board.ts";
 import { describeHolder } from "./claims.ts";
 import type { BoardEvent } from "./events.ts";
+import { postChores } from "./post-chores.ts";
 import { isClosed, lastSeen } from "./presence.ts";
+import { reservationChores } from "./reservations.ts";
 import type { World } from "./situation.ts";
 import { isOpen, type Task } from "./task.ts";
 import type { Outline } from "./task-table.ts";
@@ -21,7 +23,14 @@ export function chores(world: World): BoardEvent[] {
   const tasks = board.tasks.where((task) => task.status !== "pending" || hasDeadline(task));
   const due = deadlines(world, tasks.filter(hasDeadline)).filter(({ at }) => at <= now);
   const closed = tasks.filter((task) => !isOpen(task));
-  return [...exits(world), ...due.map(({ event }) => event), ...archiving(closed, now), ...forgetting(world)];
+  return [
+    ...exits(world),
+    ...due.map(({ event }) => event),
+    ...archiving(closed, now),
+    ...postChores(world),
+    ...reservationChores(world),
+    ...forgetting(world),
+  ];
 }
 
 /** A host that was killed has run no hook. Sandboxed commands can learn of its end only from the journal. */

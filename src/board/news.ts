@@ -1,6 +1,6 @@
 import { type Session, tasksInPlay } from "./board.ts";
 import { type InboxItem, inboxOf, involves, isKeptForAnother } from "./inbox.ts";
-import { ownRun, type Situation } from "./situation.ts";
+import { ownRun, type Placed, type Situation } from "./situation.ts";
 import { callsToAct, type Notice, type Task } from "./task.ts";
 
 /**
@@ -37,16 +37,16 @@ export function newsFor(toldUpTo: Session["toldUpTo"], situation: Situation): In
 }
 
 /** Whether the session's hook has told it of this, if only in a count. */
-export function hasHeard({ id, toldUpTo = [] }: Session, task: Task, notice: Notice): boolean {
+export function hasHeard({ id, toldUpTo = [] }: Session, item: Placed, notice: Notice): boolean {
   if (notice.told?.includes(id)) return true;
-  return (notice.session ?? id) === id && covers(toldUpTo, task, notice);
+  return (notice.session ?? id) === id && covers(toldUpTo, item, notice);
 }
 
-function covers(toldUpTo: NonNullable<Session["toldUpTo"]>, task: Task, notice: Notice): boolean {
+export function covers(toldUpTo: NonNullable<Session["toldUpTo"]>, item: Placed, raised: { seq: number }): boolean {
   return toldUpTo.some(
     ({ project, seq }) =>
-      seq >= notice.seq &&
-      (project === null || task.project === null || project === task.project || project === task.sentFrom),
+      seq >= raised.seq &&
+      (project === null || item.project === null || project === item.project || project === item.sentFrom),
   );
 }
 

@@ -21,7 +21,10 @@ export interface Decision {
   events: BoardEvent[];
 }
 
-export function isVisible(task: Task, { project, actor }: Situation): boolean {
+/** Where a task or a post belongs. */
+export type Placed = Pick<Task, "project" | "sentFrom" | "from">;
+
+export function isVisible(task: Placed, { project, actor }: Situation): boolean {
   if (project === null || task.project === null || task.project === project) return true;
   return task.sentFrom === project && task.from === actor.name;
 }

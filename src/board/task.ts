@@ -1,3 +1,4 @@
+import type { Code } from "./code.ts";
 import type { Text } from "./text.ts";
 
 export const OPEN_STATUSES = ["pending", "working", "input_required", "review_requested", "changes_requested"] as const;
@@ -72,6 +73,17 @@ export interface Task extends TaskDetails {
   seenUnclaimedAt?: string;
   /** The host's own id for the last run that worked on it, so that a reply can resume that conversation. */
   conversation?: string;
+  /** The checkout in which it was last claimed. */
+  claimedIn?: string;
+  code?: Code;
+  origin?: Origin;
+}
+
+/** Where an imported item came from. */
+export interface Origin {
+  source: string;
+  /** Its id there. */
+  id: string;
 }
 
 export interface Holder extends Actor {
@@ -103,9 +115,10 @@ export type NoticeKind =
   | "comment"
   | "unclaimed"
   | "orphaned"
-  | "undelivered";
+  | "undelivered"
+  | "post";
 
-/** Something about a task that one name has not acknowledged yet. Together, the notices are the outbox. */
+/** Something about a task or a post that one name has not acknowledged yet. Together, the notices are the outbox. */
 export interface Notice {
   kind: NoticeKind;
   to: string | null;
@@ -212,7 +225,7 @@ export function actorKey({ name, session }: Actor): string {
 }
 
 /** Most urgent first, then oldest first. */
-export function byUrgency(a: Task, b: Task): number {
+export function byUrgency(a: Pick<Task, "id" | "priority">, b: Pick<Task, "id" | "priority">): number {
   const urgency = a.priority === b.priority ? 0 : PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority);
   return urgency || Number(a.id) - Number(b.id);
 }

@@ -10,6 +10,8 @@ export interface TextAddress {
   seq: number;
   offset: number;
   event: number;
+  /** Where in the event, if not in `body`. */
+  path?: (string | number)[];
 }
 
 const INLINE_CHARACTERS = 512;

@@ -27,6 +27,7 @@ export function entryFor(task: Task, reason: Reason, notice?: Notice): ThreadEnt
 export function happening(task: Task, reason: Reason, by = "somebody"): string {
   switch (reason) {
     case "task":
+    case "post":
       return task.to === null ? `open to anyone, from ${task.from}` : `from ${task.from}`;
     case "question":
       return `${by} asks`;

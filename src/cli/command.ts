@@ -19,6 +19,7 @@ export interface Call<Options> {
 
 export interface CommandSpec<Options = never> {
   name: string;
+  alias?: string;
   summary: string;
   /** Without the program's name. */
   examples: string[];

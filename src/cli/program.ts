@@ -4,17 +4,25 @@ import { commandIn } from "./argv.ts";
 import type { CommandSpec, GlobalOptions } from "./command.ts";
 import { CARE_COMMANDS } from "./commands/care.ts";
 import { completionCommands } from "./commands/completion.ts";
+import { CONSTITUTION_COMMANDS } from "./commands/constitution.ts";
+import { GUIDANCE_COMMANDS } from "./commands/guidance.ts";
 import { HOST_COMMANDS } from "./commands/hosts.ts";
 import { ASSIGNEE_COMMANDS, SENDER_COMMANDS } from "./commands/lifecycle.ts";
+import { NOTE_COMMANDS } from "./commands/notes.ts";
 import { READING_COMMANDS } from "./commands/reading.ts";
+import { RESERVATION_COMMANDS } from "./commands/reservations.ts";
+import { SEARCH_COMMANDS } from "./commands/search.ts";
 import { SETUP_COMMANDS } from "./commands/setup.ts";
 import { TEAM_COMMANDS } from "./commands/team.ts";
+import { TRANSFER_COMMANDS } from "./commands/transfer.ts";
 
 const GROUPS: Record<string, CommandSpec[]> = {
   "Handing out work:": SENDER_COMMANDS,
-  "Doing work:": ASSIGNEE_COMMANDS,
-  "Reading:": READING_COMMANDS,
-  "Team:": TEAM_COMMANDS,
+  "Doing work:": [...ASSIGNEE_COMMANDS, ...RESERVATION_COMMANDS],
+  "Reading:": [...READING_COMMANDS, ...SEARCH_COMMANDS],
+  "Team:": [...TEAM_COMMANDS, ...NOTE_COMMANDS],
+  "Guidance:": [...GUIDANCE_COMMANDS, ...CONSTITUTION_COMMANDS],
+  "Bringing data in and out:": TRANSFER_COMMANDS,
   "Installing and checking:": [...SETUP_COMMANDS, ...CARE_COMMANDS, ...completionCommands(wholeProgram)],
   "For hosts:": HOST_COMMANDS,
 };
@@ -46,7 +54,10 @@ export function parse(argv: string[]): Parsed | string {
   const program = bareProgram().configureOutput({ writeOut: write, writeErr: write });
 
   const name = commandIn(argv);
-  const named = argv[0] === "--help" || argv[0] === "-h" ? [] : ALL.filter(({ spec }) => spec.name === name);
+  const named =
+    argv[0] === "--help" || argv[0] === "-h"
+      ? []
+      : ALL.filter(({ spec }) => spec.name === name || (name && spec.alias === name));
   let parsed: Parsed | undefined;
   for (const { group, spec } of named.length > 0 ? named : ALL) {
     const command = addCommand(program, group, spec).action(() => {
@@ -86,6 +97,7 @@ function bareProgram(): Command {
 
 function addCommand(program: Command, group: string, spec: CommandSpec): Command {
   const command = program.command(spec.name, { hidden: spec.hidden });
+  if (spec.alias) command.alias(spec.alias);
   spec.define(command.helpGroup(group).summary(spec.summary).description(spec.summary));
   return withGlobalOptions(command).addHelpText("after", () => examples(spec.examples));
 }

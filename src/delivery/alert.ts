@@ -1,6 +1,8 @@
 import { tasksInPlay } from "../board/board.ts";
 import { messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
+import { isPost } from "../board/post.ts";
+import { gistOf, labelOf } from "../board/post-wording.ts";
 import type { World } from "../board/situation.ts";
 import { HUMAN } from "../board/task.ts";
 import { oneLine, shorten } from "../board/text.ts";
@@ -49,24 +51,32 @@ export async function announceLaunch({ agent, level }: Permit, items: Item[], co
   await notify(notificationFor([first, ...others], `${agent} was started headless, at the ${level} level`), courier);
 }
 
-function trouble({ task, notice }: Item): string {
-  return notice.to === HUMAN
-    ? happening(task, notice.kind, entryFor(task, notice.kind, notice)?.by)
-    : `not delivered to ${notice.to}: ${notice.hold?.detail ?? "its session has been busy for ten minutes"}`;
+function trouble({ about, notice }: Item): string {
+  const { to, kind, hold } = notice;
+  if (isPost(about)) {
+    return to === HUMAN
+      ? `from ${about.from}`
+      : `from ${about.from}, not seen by ${to}: ${hold?.detail ?? "ask it to check its inbox"}`;
+  }
+  return to === HUMAN
+    ? happening(about, kind, entryFor(about, kind, notice)?.by)
+    : `not delivered to ${to}: ${hold?.detail ?? "its session has been busy for ten minutes"}`;
 }
 
 /** The subject goes into the title, where no notification daemon reads markup or escapes. */
 function notificationFor([first, ...others]: [Item, ...Item[]], what = trouble(first)): Notification {
-  const { task } = first;
+  const { about } = first;
+  const [label, subject] = isPost(about) ? [labelOf(about), gistOf(about)] : [`Task ${about.id}`, about.subject];
   const more = others.length > 0 ? ` (and ${others.length} more)` : "";
   const plain = shorten(oneLine(what), 240).replace(/[<>&\\]/g, " ");
   return {
-    title: `Task ${task.id}: ${shorten(oneLine(task.subject), 200)}`,
-    message: `Task ${task.id}, ${plain}${more}. Run: agentbridge show ${task.id}`,
+    title: `${label}: ${shorten(oneLine(subject), 200)}`,
+    message: `${label}, ${plain}${more}. Run: agentbridge show ${about.id}`,
   };
 }
 
-function causeOf({ notice }: Item): string {
+function causeOf({ about, notice }: Item): string {
+  if (isPost(about) && !notice.hold) return JSON.stringify([notice.to, about.kind]);
   const reason = notice.hold?.reason ?? "busy";
   return reason === "hourly_limit" || reason === "wake_limit"
     ? reason
@@ -82,7 +92,7 @@ function causesAlreadyTold({ board, now }: World): Set<string> {
       ({ channel, outcome, at }) => channel === "notification" && outcome === "dispatching" && at > since,
     );
     for (const notice of wasRaised ? task.notices : []) {
-      if (notice.alerted && notice.to !== HUMAN) causes.add(causeOf({ task, notice }));
+      if (notice.alerted && notice.to !== HUMAN) causes.add(causeOf({ about: task, notice }));
     }
   }
   return causes;

@@ -2,7 +2,7 @@ import type { Run } from "../board/board.ts";
 import { messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import type { World } from "../board/situation.ts";
-import { type Hold, handsOverWork } from "../board/task.ts";
+import { type Hold, handsOverWork, type Task } from "../board/task.ts";
 import { commandLine } from "../runs/command-line.ts";
 import { RunOutput } from "../runs/output.ts";
 import { type Permit, permit } from "../runs/permit.ts";
@@ -19,7 +19,7 @@ import { type Batch, type Item, refOf } from "./step.ts";
 interface Launch {
   run: Run;
   permit: Permit;
-  items: Item[];
+  items: Item<Task>[];
   uncount(): void;
 }
 
@@ -53,7 +53,7 @@ function newRun(id: string, { agent, project, workTree, permissions, items }: Ba
   const used = (chain: string) => board.chains.get(chain) ?? 0;
   const [chain = id] = items.flatMap(({ notice }) => notice.chain ?? []).sort((a, b) => used(b) - used(a));
   // Whoever answers or reviews is no further from the person than the task's sender was.
-  const depthFor = ({ task, notice }: Item) => (task.depth ?? 0) + Number(handsOverWork(notice.kind));
+  const depthFor = ({ about: task, notice }: Item<Task>) => (task.depth ?? 0) + Number(handsOverWork(notice.kind));
   const depth = items.reduce((deepest, item) => Math.max(deepest, depthFor(item)), 1);
   return {
     id,
@@ -132,8 +132,8 @@ const PLAIN_RATE_LIMIT =
   /(hit|reached|exceeded) (your |the )?(usage|rate) limit|(usage|rate) limit (reached|exceeded)|429 too many requests/i;
 
 /** Only on a first launch: if the conversation cannot be resumed, the retry starts a new one. */
-function conversationToResume(items: Item[]): string | undefined {
-  const isReply = ({ notice }: Item) =>
+function conversationToResume(items: Item<Task>[]): string | undefined {
+  const isReply = ({ notice }: Item<Task>) =>
     (notice.kind === "answer" || notice.kind === "changes") && notice.launches === 1;
-  return items.find((item) => isReply(item) && item.task.conversation)?.task.conversation;
+  return items.find((item) => isReply(item) && item.about.conversation)?.about.conversation;
 }

@@ -1,16 +1,21 @@
 import { levelFor, type World, workTreeOf } from "../board/situation.ts";
-import { byUrgency, type Hold, handsOverWork } from "../board/task.ts";
+import { byUrgency, type Hold, handsOverWork, type Task } from "../board/task.ts";
 import type { Surroundings } from "../runs/permit.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { hold, type Item, type Step } from "./step.ts";
 
 /** The run for items that no open session will take, or the limit that stands in its way. */
-export function planLaunch(agent: string, ready: Item[], { board, now }: World, surroundings: Surroundings): Step[] {
+export function planLaunch(
+  agent: string,
+  ready: Item<Task>[],
+  { board, now }: World,
+  surroundings: Surroundings,
+): Step[] {
   const { config, paths } = surroundings;
   const { launchesPerChain, launchesPerHour, maxDepth } = config.wake;
-  const isSpent = ({ notice }: Item) => (board.chains.get(notice.chain ?? "") ?? 0) >= launchesPerChain;
-  const isTooDeep = (item: Item) =>
-    !isSpent(item) && handsOverWork(item.notice.kind) && (item.task.depth ?? 0) >= maxDepth;
+  const isSpent = ({ notice }: Item<Task>) => (board.chains.get(notice.chain ?? "") ?? 0) >= launchesPerChain;
+  const isTooDeep = (item: Item<Task>) =>
+    !isSpent(item) && handsOverWork(item.notice.kind) && (item.about.depth ?? 0) >= maxDepth;
   const steps = [
     ...hold(ready.filter(isSpent), {
       reason: "chain_limit",
@@ -21,7 +26,7 @@ export function planLaunch(agent: string, ready: Item[], { board, now }: World, 
       detail: `woken agents have handed work on ${maxDepth} times over (wake.maxDepth)`,
     }),
   ];
-  const items = ready.filter((item) => !isSpent(item) && !isTooDeep(item)).sort((a, b) => byUrgency(a.task, b.task));
+  const items = ready.filter((item) => !isSpent(item) && !isTooDeep(item)).sort((a, b) => byUrgency(a.about, b.about));
   const [first] = items;
   if (!first) return steps;
 
@@ -38,11 +43,11 @@ export function planLaunch(agent: string, ready: Item[], { board, now }: World, 
     return [...steps, ...hold(items, why), { kind: "wait", at: Math.max(coolAt, freeAt), items }];
   }
 
-  const permissions = levelFor(first.task, first.notice.kind);
-  const workTree = workTreeOf(first.task, board);
-  const fits = ({ task, notice }: Item) =>
+  const permissions = levelFor(first.about, first.notice.kind);
+  const workTree = workTreeOf(first.about, board);
+  const fits = ({ about: task, notice }: Item<Task>) =>
     levelFor(task, notice.kind) === permissions && workTreeOf(task, board) === workTree;
-  const { project } = first.task;
+  const { project } = first.about;
   // Runs are kept apart by project, so without one there is no run, whatever folder the journal names.
   const batch = { agent, project, workTree: project ? workTree : undefined, permissions, items: items.filter(fits) };
   return [...steps, { kind: "launch", at: 0, batch }];

@@ -1,12 +1,12 @@
 import { hasHeard } from "../board/news.ts";
-import type { World } from "../board/situation.ts";
-import { callsToAct } from "../board/task.ts";
+import type { Placed, World } from "../board/situation.ts";
+import { callsToAct, type Task } from "../board/task.ts";
 import { MINUTE } from "../board/time.ts";
 import type { Surroundings } from "../runs/permit.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { planLaunch } from "./plan-launch.ts";
 import { IDLE_PATIENCE, type OpenSession, openSessions } from "./reach.ts";
-import { hold, type Item, type Step } from "./step.ts";
+import { hold, type Item, isAboutTask, type Step } from "./step.ts";
 
 export const BUSY_PATIENCE = 10 * MINUTE;
 
@@ -15,14 +15,14 @@ type Wake = Extract<Step, { kind: "wake" }>;
 /** Goes down the ladder for all that waits for one name in one project: a busy session, an idle one, a launch. */
 export function planQueue(queue: Item[], world: World, surroundings: Surroundings): Step[] {
   const { board, now } = world;
-  const [{ task, notice }] = queue as [Item];
+  const [{ about, notice }] = queue as [Item];
   const agent = notice.to ?? "";
-  const isRunning = [...board.runs.values()].some((run) => run.agent === agent && run.project === task.project);
+  const isRunning = [...board.runs.values()].some((run) => run.agent === agent && run.project === about.project);
   const sessions = openSessions(agent, world, surroundings.config);
 
   const steps: Step[] = [];
   const wakes = new Map<string, Wake>();
-  const ready: Item[] = [];
+  const ready: Item<Task>[] = [];
   for (const item of queue) {
     const reach = reachedBy(item, sessions);
     // The run in progress takes whatever is not kept for an open session.
@@ -35,7 +35,7 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
       else wakes.set(wake.session.id, wake);
       continue;
     }
-    if (!callsToAct(item.notice.kind) || isRunning) continue;
+    if (!isAboutTask(item) || !callsToAct(item.notice.kind) || isRunning) continue;
 
     if (reach.some(({ isBusy }) => isBusy) && !item.notice.alerted) {
       steps.push({ kind: "alert", at: Date.parse(item.notice.at) + BUSY_PATIENCE, items: [item] });
@@ -52,20 +52,33 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
   ];
 }
 
-export function reachedBy({ task, notice }: Item, sessions: OpenSession[]): OpenSession[] {
+/** A post launches nothing, so the person hears of a blocker that no session can be told of, or that none looks at. */
+export function planBlocker(item: Item, world: World, { config }: Surroundings): Step[] {
+  const { about, notice } = item;
+  if (about.priority !== "blocker" || !notice.wake || notice.alerted) return [];
+  const isInReach = reachedBy(item, openSessions(notice.to ?? "", world, config)).some(
+    ({ session, isBusy, waker, isUnanswered }) => session.via === "hook" && (isBusy || waker || isUnanswered),
+  );
+  const isInRun = [...world.board.runs.values()].some(({ agent }) => agent === notice.to);
+  const patience = isInReach || isInRun || notice.told ? BUSY_PATIENCE : 0;
+  return [{ kind: "alert", at: Date.parse(notice.at) + patience, items: [item] }];
+}
+
+export function reachedBy({ about, notice }: Item, sessions: OpenSession[]): OpenSession[] {
   const waiting = sessions.find(({ session }) => session.id === notice.session);
   if (waiting) return [waiting];
+  const { project: home, sentFrom, from, fromSession }: Placed & { fromSession?: string } = about;
   return sessions.filter(
     ({ session: { id, project = null } }) =>
-      (task.project === null || project === task.project || (project === task.sentFrom && notice.to === task.from)) &&
-      !(notice.kind === "task" && id === task.fromSession),
+      (home === null || project === home || (project === sentFrom && notice.to === from)) &&
+      !((notice.kind === "task" || notice.kind === "post") && id === fromSession),
   );
 }
 
 /** An item wakes one session, once. */
 function wakeFor(item: Item, reach: OpenSession[]): Wake | undefined {
-  const { task, notice } = item;
-  const unaware = reach.filter(({ session }) => !hasHeard(session, task, notice));
+  const { about, notice } = item;
+  const unaware = reach.filter(({ session }) => !hasHeard(session, about, notice));
   if (notice.woke || reach.some((open) => open.isBusy && !unaware.includes(open))) return undefined;
   const idle = unaware.find(({ isBusy, waker }) => waker && !isBusy);
   // No hook reports an interrupted turn, so a silent session may only look busy. A bell costs nothing if it is not.

@@ -7,7 +7,7 @@ import type { Outline } from "../board/task-table.ts";
 import { SECOND } from "../board/time.ts";
 import type { Surroundings } from "../runs/permit.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
-import { planQueue } from "./plan-queue.ts";
+import { planBlocker, planQueue } from "./plan-queue.ts";
 import { type Item, type Step, soonest } from "./step.ts";
 
 export const HEARTBEAT = 5 * SECOND;
@@ -24,7 +24,7 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
 
   const alarms = ({ alerted, to, hold }: Notice) =>
     hasDesktop && !alerted && (to === HUMAN || (hold !== undefined && hold.reason !== "backoff"));
-  const wakes = (task: Outline, { wake, kind, to, hold, told, woke }: Notice) =>
+  const wakes = (task: Pick<Outline, "project" | "workTree">, { wake, kind, to, hold, told, woke }: Notice) =>
     wake &&
     (callsToAct(kind) || (!told && !woke)) &&
     config.wake.enabled &&
@@ -37,14 +37,15 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
     board,
     (task) => hasDeadline(task) || task.notices.some((one) => alarms(one) || wakes(task, one)),
   );
-  for (const task of tasks) {
-    for (const notice of task.notices) {
-      if (alarms(notice)) alerts.push({ task, notice });
-      if (!wakes(task, notice)) continue;
-      const key = JSON.stringify([notice.to, task.project]);
+  for (const about of [...tasks, ...board.posts.values()]) {
+    for (const notice of about.notices) {
+      if (alarms(notice)) alerts.push({ about, notice });
+      else if (notice.kind === "post") steps.push(...planBlocker({ about, notice }, world, surroundings));
+      if (!wakes(about, notice)) continue;
+      const key = JSON.stringify([notice.to, about.project]);
       const queue = queues.get(key) ?? [];
       queues.set(key, queue);
-      queue.push({ task, notice });
+      queue.push({ about, notice });
     }
   }
   if (alerts.length > 0) steps.push({ kind: "alert", at: 0, items: alerts });
@@ -70,7 +71,12 @@ export function isTemporary({ reason }: Hold): boolean {
   return reason === "backoff" || reason === "cooldown" || reason === "hourly_limit" || reason === "wake_limit";
 }
 
-function hasFolderBecomeKnown(task: Outline, hold: Hold, board: Board, { paths }: Surroundings): boolean {
+function hasFolderBecomeKnown(
+  task: Pick<Outline, "project" | "workTree">,
+  hold: Hold,
+  board: Board,
+  { paths }: Surroundings,
+): boolean {
   const folder = workTreeOf(task, board);
   return folder !== undefined && hold.detail === notKnown(folder) && isKnownFolder(folder, paths);
 }

@@ -12,7 +12,11 @@ const MAX_TEXT_CHARACTERS = 8000;
 const MAX_FILES = 20;
 
 /** What a woken agent is told. Other agents' words are quoted and attributed, never put in the user's voice. */
-export async function wakePrompt(items: Item[], { agent, level, host }: Permit, store: BoardStore): Promise<string> {
+export async function wakePrompt(
+  items: Item<Task>[],
+  { agent, level, host }: Permit,
+  store: BoardStore,
+): Promise<string> {
   // A host nested in a configured command would otherwise act under its own name.
   const bridge = host ? "agentbridge" : `agentbridge --as ${agent}`;
   const sections: string[] = [];
@@ -47,7 +51,7 @@ function howToReport({ level, host }: Pick<Permit, "level" | "host">): string {
   );
 }
 
-async function describe({ task, notice }: Item, bridge: string, store: BoardStore): Promise<string> {
+async function describe({ about: task, notice }: Item<Task>, bridge: string, store: BoardStore): Promise<string> {
   const { id } = task;
   const quote = async (by: string, text: Text): Promise<string[]> => {
     const block = quotedBlock(await wholeText(store, text));

@@ -1,9 +1,10 @@
 import type { NoticeRef, Run, Session } from "../board/board.ts";
+import { type Carrier, isPost } from "../board/post.ts";
 import type { Hold, Level, Notice, Task } from "../board/task.ts";
 import type { Waker } from "../hosts/host.ts";
 
-export interface Item {
-  task: Task;
+export interface Item<About extends Carrier = Carrier> {
+  about: About;
   notice: Notice;
 }
 
@@ -12,7 +13,7 @@ export interface Batch {
   project: string | null;
   workTree: string | undefined;
   permissions: Level;
-  items: Item[];
+  items: Item<Task>[];
 }
 
 /** Something for the courier to do, and from when. */
@@ -32,13 +33,17 @@ export function hold(items: Item[], why: Hold): Step[] {
   return unmarked.length > 0 ? [{ kind: "hold", at: 0, hold: why, items: unmarked }] : [];
 }
 
+export function isAboutTask(item: Item): item is Item<Task> {
+  return !isPost(item.about);
+}
+
 export function itemsOf(step: Step): Item[] {
   if (step.kind === "check" || step.kind === "chores") return [];
   return step.kind === "launch" ? step.batch.items : step.items;
 }
 
-export function refOf({ task, notice }: Item): NoticeRef {
-  return { task: task.id, seq: notice.seq, to: notice.to };
+export function refOf({ about, notice }: Item): NoticeRef {
+  return { task: about.id, seq: notice.seq, to: notice.to };
 }
 
 /** Infinity if there is none. A time that the data folder has made nonsense of does not count. */

@@ -1,4 +1,4 @@
-import { BOARD_TOOLS, UPDATE_ACTIONS } from "./tools.ts";
+import { BOARD_TOOLS, UPDATE_ACTIONS } from "./tools/board.ts";
 
 /** Restates one of our commands as a tool call, since a model with MCP may have no shell. */
 export function asToolCall(command: string): string {

@@ -10,9 +10,8 @@ import { connect, visit } from "../operations/bridge.ts";
 import { watchOutbox } from "../operations/watch-outbox.ts";
 import { errorText, plainText } from "../present/reply.ts";
 import { asToolCall } from "./dialect.ts";
-import { BOARD_TOOLS, type Tool } from "./tools.ts";
-
-const TOOLSETS = new Map([["board", BOARD_TOOLS]]);
+import type { Tool } from "./tool.ts";
+import { TOOLSETS } from "./toolsets.ts";
 
 const INSTRUCTIONS =
   "A task board shared with the user's other coding agents. Claim a task before you work on it, and report through " +
@@ -26,7 +25,7 @@ export interface McpOptions {
 
 /** Serves until stdin closes. */
 export async function serveMcp({ toolsets = ["board"], as, project }: McpOptions): Promise<void> {
-  const tools = [...new Set(toolsets)].flatMap((name) => Object.entries(toolsetNamed(name)));
+  const tools = new Map(toolsets.flatMap((name) => Object.entries(toolsetNamed(name))));
   const warnings = new Set<string>();
   const connection = connect(process.env, (message) => warnings.add(message));
 

@@ -76,8 +76,16 @@ export function situationOf(bridge: Bridge): Situation {
   };
 }
 
-/** Stores a decision in the caller's name. `decide` runs again whenever another writer gets in first. */
+/** Stores a change that the caller has asked for. */
 export async function act<D extends Decision>(
+  bridge: Bridge,
+  decide: (situation: Situation) => D | Promise<D>,
+): Promise<D> {
+  return record(bridge, decide);
+}
+
+/** Stores a decision in the caller's name. `decide` runs again whenever another writer gets in first. */
+export async function record<D extends Decision>(
   bridge: Bridge,
   decide: (situation: Situation) => D | Promise<D>,
 ): Promise<D> {
@@ -105,7 +113,7 @@ export async function act<D extends Decision>(
 /** Records what a read implies, such as receipts. A read that cannot record it still succeeds. */
 export async function noteRead(bridge: Bridge, receipts: BoardEvent[] = []): Promise<void> {
   const isWorthACommit = introductions(bridge).some(({ type }) => type !== "project.added");
-  if (receipts.length > 0 || isWorthACommit) await act(bridge, () => ({ events: receipts })).catch(() => {});
+  if (receipts.length > 0 || isWorthACommit) await record(bridge, () => ({ events: receipts })).catch(() => {});
 }
 
 /** Starts a courier if one is needed. A run's own courier is watching already, and has the better environment. */

@@ -3,9 +3,12 @@ import { badInput, checkFiles, checkText } from "../board/input.ts";
 import type { Action } from "../board/lifecycle.ts";
 import type { Task } from "../board/task.ts";
 import { findTask } from "../store/board-store.ts";
+import { refuseWhileBlocked } from "./blockers.ts";
 import { act, type Bridge, dispatch } from "./bridge.ts";
+import { withCode } from "./code.ts";
 import { noSuchTask, requireTask } from "./find.ts";
 import { checkRecipient } from "./introductions.ts";
+import { workTreeAt } from "./locate.ts";
 
 export interface ChangeRequest {
   action: Action;
@@ -15,6 +18,8 @@ export interface ChangeRequest {
   to?: string;
   reviewer?: string;
   files?: string[];
+  /** Approve although the code has changed. */
+  force?: boolean;
   wake: boolean;
 }
 
@@ -30,7 +35,11 @@ export async function change(bridge: Bridge, request: ChangeRequest): Promise<Ta
       request.id === undefined
         ? impliedTask(request.action, situation)
         : await requireTask(bridge, request.id, situation);
-    return { id: task.id, ...decideChange(task, wanted, situation) };
+    const decision = decideChange(task, wanted, situation);
+    if (decision.refusal || decision.events.length === 0) return { id: task.id, ...decision };
+    refuseWhileBlocked(request.action, situation);
+    const noted = await withCode(wanted, task, request.force === true, bridge);
+    return { id: task.id, ...decideChange(task, noted, situation) };
   });
   if (refusal) throw refusal;
   const task = await findTask(bridge.store, id);
@@ -63,6 +72,7 @@ function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequ
     to: action === "reassign" && to !== undefined ? checkRecipient(to, bridge) : undefined,
     reviewer: reviewer === undefined ? undefined : checkRecipient(reviewer, bridge),
     files: checkFiles(files),
+    workTree: action === "claim" ? workTreeAt(bridge.location, bridge.store.state) : undefined,
     wake: wake || undefined,
   };
 }

@@ -6,7 +6,8 @@ import type { Situation } from "../board/situation.ts";
 import type { HookCall } from "../hosts/host.ts";
 import { lowerFlag, raiseFlags, recordFiring } from "../store/flags.ts";
 import { hangBell, recordPresence } from "../store/presence-files.ts";
-import { act, type Bridge, dispatch, situationOf } from "./bridge.ts";
+import { type Bridge, dispatch, record, situationOf } from "./bridge.ts";
+import { guardsEdits } from "./edit-guard.ts";
 import { introductions } from "./introductions.ts";
 
 export interface News {
@@ -60,7 +61,7 @@ export async function checkIn(
   if (events.length > 0 || introductions(bridge).length > 0) {
     // Unrecorded news would come again at every tool call.
     const unrecorded = { news: call.moment === "start" || call.moment === "prompt" ? news : undefined };
-    ({ news } = await act(bridge, decide).catch(() => unrecorded));
+    ({ news } = await record(bridge, decide).catch(() => unrecorded));
   }
   const wantsBell =
     (call.moment === "start" || call.isWatchLost) &&
@@ -79,10 +80,11 @@ export async function checkOut(bridge: Bridge, call: HookCall): Promise<void> {
   const session = caller.actor.session ?? "";
   if (!caller.host || !isUpToDate(bridge)) return;
   const { seq } = store.position;
-  lowerFlag(store.folder, { session, host: caller.host.name, hostSession: call.session, cwd: call.cwd });
+  const isGuarded = guardsEdits(bridge);
+  lowerFlag(store.folder, { session, host: caller.host.name, hostSession: call.session, cwd: call.cwd, isGuarded });
   // A writer may have raised the flag between our read and now.
   const isStillSo = await store.refresh().then(
-    () => store.position.seq === seq || isUpToDate(bridge),
+    () => store.position.seq === seq || (isUpToDate(bridge) && (isGuarded || !guardsEdits(bridge))),
     () => false,
   );
   if (!isStillSo) raiseFlags(store.folder, [{ id: call.session }]);

@@ -52,6 +52,11 @@ export function projectAt({ folder, repository }: Location, board: Board): Proje
   );
 }
 
+/** The checkout at a location, or the folder of a project that is no repository. */
+export function workTreeAt(location: Location, board: Board): string | undefined {
+  return location.repository?.workTree ?? projectAt(location, board)?.root;
+}
+
 export function freeName(root: string, board: Board): string {
   const base = slug(basename(root, ".git")) ?? "project";
   let name = base;

@@ -33,7 +33,7 @@ export async function outlook(task: Task, bridge: Bridge): Promise<Outlook | und
   if (to === HUMAN) return { text: "It waits in the person's inbox." };
 
   const world = situationOf(bridge);
-  const reach = reachedBy({ task, notice }, openSessions(to, world, bridge.config));
+  const reach = reachedBy({ about: task, notice }, openSessions(to, world, bridge.config));
   const { text, remedy } = await route(task, { ...notice, to }, reach, bridge);
   const hooked = reach.find(({ session }) => session.via === "hook")?.session;
   const caveat = hooked ? hostNamed(hooked.host)?.hook?.deafness : howToReach(to, bridge);
@@ -71,7 +71,7 @@ async function route(
 
   const world = situationOf(bridge);
   const steps = plan(world, bridge).filter((step) =>
-    itemsOf(step).some((item) => item.task.id === task.id && item.notice.seq === notice.seq && item.notice.to === to),
+    itemsOf(step).some((item) => item.about.id === task.id && item.notice.seq === notice.seq && item.notice.to === to),
   );
   const step = <Kind extends Step["kind"]>(kind: Kind) =>
     steps.find((step): step is Extract<Step, { kind: Kind }> => step.kind === kind && step.at <= world.now);

@@ -2,9 +2,9 @@ import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { acknowledgements, type InboxView, viewInbox } from "../board/inbox.ts";
 import { isVisible } from "../board/situation.ts";
-import { byUrgency, isOpen, OPEN_STATUSES, type Status, type Task } from "../board/task.ts";
+import { isOpen, OPEN_STATUSES, type Task } from "../board/task.ts";
 import type { Text } from "../board/text.ts";
-import { archivedTasks, wholeText } from "../store/board-store.ts";
+import { wholeText } from "../store/board-store.ts";
 import { type Bridge, noteRead, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
 
@@ -63,19 +63,6 @@ export function openCounts(bridge: Bridge): Record<string, number> {
     if (isOpen(task) && isVisible(task, situation)) counts[task.status] = (counts[task.status] ?? 0) + amount;
   }
   return counts;
-}
-
-/** The open tasks here, most urgent first. With `all`: every project's, then the closed ones, newest first. */
-export async function board(bridge: Bridge, { all, status }: { all?: boolean; status?: Status }): Promise<Task[]> {
-  await noteRead(bridge);
-  const situation = situationOf(bridge);
-  const tasks = [...situation.board.tasks.values(), ...(all ? await archivedTasks(bridge.store) : [])]
-    .filter((task) =>
-      all ? !bridge.chosenProject || task.project === bridge.chosenProject : isVisible(task, situation),
-    )
-    .filter((task) => (status ? task.status === status : all || isOpen(task)));
-  const closed = tasks.filter((task) => !isOpen(task)).sort((a, b) => Number(b.id) - Number(a.id));
-  return [...tasks.filter(isOpen).sort(byUrgency), ...closed];
 }
 
 export function textOf({ store }: Bridge, text: Text): Promise<string> {

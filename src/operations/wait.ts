@@ -114,7 +114,7 @@ function isStranded(task: Task, bridge: Bridge): boolean {
   const situation = situationOf(bridge);
   if (situation.board.runs.has(situation.actor.session ?? "") || !isSandboxed(bridge)) return false;
   const due = plan(situation, bridge).filter(({ kind, at }) => kind === "launch" || (kind === "wake" && at === 0));
-  return due.flatMap(itemsOf).some((item) => item.task.id === task.id);
+  return due.flatMap(itemsOf).some((item) => item.about.id === task.id);
 }
 
 function stranded({ id }: Task): BridgeError {

@@ -1,6 +1,7 @@
 import type { Task, ThreadEntry } from "../board/task.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { textOf } from "../operations/read.ts";
+import { codeJson } from "./code.ts";
 
 /** A task as programs see it. These names are a public interface, unlike the stored record's. */
 export async function taskJson(task: Task, bridge: Bridge): Promise<object> {
@@ -37,6 +38,8 @@ export async function taskSummaryJson(task: Task, bridge: Bridge) {
     holder: holder && status === "working" ? { name: holder.name, session: holder.session ?? null } : null,
     result: task.result === undefined ? null : await textOf(bridge, task.result),
     changedFiles: task.changedFiles ?? [],
+    ...codeJson(task),
+    origin: task.origin ? { source: task.origin.source, id: task.origin.id } : null,
     createdAt,
     updatedAt,
     delivery: { status: task.delivery, waiting },

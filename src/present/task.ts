@@ -7,6 +7,8 @@ import { outlook } from "../operations/outlook.ts";
 import { textOf } from "../operations/read.ts";
 import type { Sent } from "../operations/send.ts";
 import { age, place, priorityCell, route, statusCell } from "./cells.ts";
+import { codeFacts } from "./code.ts";
+import { withOverlaps } from "./overlaps.ts";
 import type { Cell, Reply, Table } from "./reply.ts";
 import { taskJson } from "./task-json.ts";
 
@@ -31,7 +33,8 @@ export async function sentReply({ task, isRepeat }: Sent, bridge: Bridge): Promi
 
 export async function changedReply(task: Task, action: Action, bridge: Bridge): Promise<Reply> {
   // Whoever claims a task needs to read it.
-  if (action === "claim") return taskReply(task, bridge, { lead: `Claimed task ${task.id}.` });
+  if (action === "claim")
+    return withOverlaps(await taskReply(task, bridge, { lead: `Claimed task ${task.id}.` }), task, bridge);
   const parts =
     action === "comment" ? [`Commented on task ${task.id}.`] : [standing(task), ...(await prospects(task, bridge))];
   const isOutOfHands = !isOpen(task) || action === "release";
@@ -104,6 +107,8 @@ function facts(task: Task, full = false): Table {
     After: task.after?.join(", "),
     Files: list(task.files),
     Changed: list(task.changedFiles),
+    ...codeFacts(task),
+    Imported: task.origin && `${quoted(task.origin.id, 200)} of ${oneLine(task.origin.source)}`,
     Delivery: isOpen(task) && task.to !== null ? task.delivery : undefined,
     "Held up": hold && `for ${hold.to}: ${oneLine(hold.hold?.detail ?? "")}`,
   };

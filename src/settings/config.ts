@@ -12,6 +12,10 @@ export interface Config {
   workspaces: string[];
   allowedCommands: string[];
   wake: typeof DEFAULT_WAKE;
+  constitution: { file?: string; enforcement?: "soft" | "medium" | "hard" };
+  reservations: { onOverlap?: "warn" | "refuse"; minutes?: number };
+  /** How much of the project's memory a new session or run is given. */
+  memory: { budgetCharacters?: number };
   agents: Map<string, AgentConfig>;
   /** What setup has recorded. */
   wired: WiredHosts;
@@ -32,6 +36,7 @@ export interface AgentConfig {
   timeoutSeconds?: number;
   enabled?: boolean;
   capabilities?: string[];
+  strengths?: string;
 }
 
 export type ConfigFile = Partial<Omit<Config, "wake">> & { wake?: Partial<Config["wake"]> };
@@ -74,6 +79,9 @@ function withDefaults(file: ConfigFile): Config {
     notify: true,
     workspaces: [],
     allowedCommands: [],
+    constitution: {},
+    reservations: {},
+    memory: {},
     agents: new Map(),
     wired: {},
     warnings: [],

@@ -68,6 +68,7 @@ const agentRule = (hosts: readonly Host[]) =>
       timeoutSeconds: whole(1, WEEK_SECONDS),
       enabled: flag,
       capabilities: listOf(word),
+      strengths: text,
     },
   });
 
@@ -91,6 +92,9 @@ const fileRule = (hosts: readonly Host[]) =>
           timeoutSeconds: whole(1, WEEK_SECONDS),
         },
       }),
+      constitution: object({ keys: { file: word, enforcement: oneOf(["soft", "medium", "hard"]) } }),
+      reservations: object({ keys: { onOverlap: oneOf(["warn", "refuse"]), minutes: whole(1, 10_080) } }),
+      memory: object({ keys: { budgetCharacters: whole(0, 8000) } }),
       agents: object({ each: agentRule(hosts) }),
     },
   });

@@ -2,6 +2,7 @@ import { audienceOf, listeners, stirsOutbox } from "../board/audience.ts";
 import { type Board, emptyBoard, exportBoard, importBoard, taskInPlay } from "../board/board.ts";
 import { type BoardEvent, isBoardEvent } from "../board/events.ts";
 import { evolve } from "../board/evolve.ts";
+import { type Carrier, isPost } from "../board/post.ts";
 import type { World } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
 import { paginate } from "../board/task-table.ts";
@@ -9,6 +10,7 @@ import type { Text } from "../board/text.ts";
 import { raiseFlags, setOutboxDue } from "./flags.ts";
 import type { ArchiveRecord, Model } from "./format.ts";
 import { commitAt } from "./history.ts";
+import { postShelf } from "./post-shelves.ts";
 import { readPresence } from "./presence-files.ts";
 import { Store } from "./store.ts";
 
@@ -36,7 +38,7 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
     raiseFlags(folder, recovery ? open : audienceOf(events, board));
     if (events.some(stirsOutbox)) setOutboxDue(folder, 0);
   },
-  // A commit sends at most one task.
+  // A commit sends at most one task or post.
   skipIds(board, lostCommits) {
     board.nextId += lostCommits;
   },
@@ -89,11 +91,14 @@ export async function archivedTasks(store: BoardStore): Promise<Task[]> {
 export async function wholeText(store: BoardStore, text: Text): Promise<string> {
   if (typeof text === "string") return text;
   const event = (await commitAt(store.journal, text.seq, text.offset))?.events[text.event];
-  if (event && "body" in event && event.body !== undefined) return event.body;
+  const path = Array.isArray(text.path) ? text.path : ["body"];
+  const whole = path.reduce<unknown>((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], event);
+  if (typeof whole === "string") return whole;
   return `${text.start}\n[The rest of this text was in a part of the journal that is damaged.]`;
 }
 
-function recordsOf(task: Task): ArchiveRecord[] {
+function recordsOf(task: Carrier): ArchiveRecord[] {
+  if (isPost(task)) return [{ shelf: postShelf(task.id), key: task.id, value: task }];
   const record = { shelf: taskShelf(task.id), key: task.id, value: task };
   return task.key === undefined ? [record] : [record, { ...keyAddress(task), value: task.id }];
 }

@@ -13,6 +13,8 @@ export interface Listener {
   /** The host's current id for it, which is all that the gate knows. */
   hostSession: string;
   cwd?: string;
+  /** Its edits need a look, even while it has no news. */
+  isGuarded: boolean;
 }
 
 const DUE = "due";

@@ -114,7 +114,8 @@ export const ASSIGNEE_COMMANDS = [
     (command) =>
       body("what was done, or the reviewer's remarks")(command)
         .option("--reviewer <name>", "who reviews; the sender by default")
-        .addOption(choice("--verdict <verdict>", "settles a task that is review_requested", ["approve", "changes"])),
+        .addOption(choice("--verdict <verdict>", "settles a task that is review_requested", ["approve", "changes"]))
+        .option("--force", "approve although the files have changed since they were handed in"),
   ),
   step("done", "[id]", "Finish a task", ['done 12 --result "Added, with a test" --files src/upload.ts'], (command) =>
     withText(command, "result", "what came of it, up to 512 KiB").addOption(

@@ -1,12 +1,15 @@
 import { STATUSES, type Status } from "../../board/task.ts";
 import { printable } from "../../board/text.ts";
 import { type ActivityRequest, activity, followActivity } from "../../operations/activity.ts";
-import { board, inbox, show } from "../../operations/read.ts";
+import { board } from "../../operations/list-tasks.ts";
+import { inbox } from "../../operations/read.ts";
 import { wait } from "../../operations/wait.ts";
 import { why } from "../../operations/why.ts";
 import { activityJson, activityLine, activityReply } from "../../present/activity.ts";
+import { boardReply } from "../../present/board.ts";
 import { whyReply } from "../../present/delivery.ts";
-import { boardReply, inboxReply, LIST_LENGTH, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
+import { showReply } from "../../present/item.ts";
+import { inboxReply, LIST_LENGTH, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
 import { print } from "../../present/print.ts";
 import { jsonText } from "../../present/reply.ts";
 import { taskReply } from "../../present/task.ts";
@@ -32,14 +35,13 @@ export const READING_COMMANDS = [
   }),
   command<{ full?: boolean }>({
     name: "show",
-    summary: "One task with its thread, also from the archive",
+    summary: "One task with its thread, or any other item, also from the archive",
     examples: ["show 12", "show 12 --json"],
     define: (show) =>
       show
         .argument("[id]", "the task; may be left out where only one fits")
         .option("--full", "do not shorten long texts"),
-    run: ({ args: [id], options, answer }) =>
-      answer(async (bridge) => taskReply(await show(bridge, id), bridge, options)),
+    run: ({ args: [id], options, answer }) => answer((bridge) => showReply(bridge, id, options)),
   }),
   command({
     name: "why",

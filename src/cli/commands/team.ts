@@ -5,8 +5,8 @@ import { initProject, listProjects, showProject } from "../../operations/project
 import { agents } from "../../operations/roster.ts";
 import { addAgent, join, removeAgent } from "../../operations/team.ts";
 import { wake } from "../../operations/wake.ts";
+import { cleanReply } from "../../present/board.ts";
 import { wakeReply } from "../../present/delivery.ts";
-import { cleanReply } from "../../present/lists.ts";
 import { agentsReply, projectReply, projectsReply, whoamiReply } from "../../present/team.ts";
 import { command, numberUpTo } from "../command.ts";
 

@@ -1,40 +1,24 @@
 import * as z from "zod";
-import { isBridgeError } from "../board/errors.ts";
-import { LEVELS, PRIORITIES, STATUSES } from "../board/task.ts";
-import type { Bridge } from "../operations/bridge.ts";
-import { type ChangeRequest, change } from "../operations/change.ts";
-import { board, inbox, show } from "../operations/read.ts";
-import { agents } from "../operations/roster.ts";
-import { send } from "../operations/send.ts";
-import { wait } from "../operations/wait.ts";
-import { boardReply, inboxReply, LIST_LENGTH, STATUS_LENGTH, statusReply } from "../present/lists.ts";
-import type { Reply } from "../present/reply.ts";
-import { changedReply, sentReply, taskReply } from "../present/task.ts";
-import { agentsReply } from "../present/team.ts";
-
-export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
-  description: string;
-  input: Shape;
-  /** It changes no task. It may still record that the caller has seen one. */
-  isReadOnly?: boolean;
-  run(args: z.infer<z.ZodObject<Shape>>, bridge: Bridge, signal: AbortSignal): Promise<Reply>;
-}
-
-function tool<Shape extends z.ZodRawShape>(definition: Tool<Shape>): Tool {
-  return definition;
-}
+import { isBridgeError } from "../../board/errors.ts";
+import { LEVELS, PRIORITIES, STATUSES } from "../../board/task.ts";
+import type { Bridge } from "../../operations/bridge.ts";
+import { type ChangeRequest, change } from "../../operations/change.ts";
+import { board } from "../../operations/list-tasks.ts";
+import { inbox } from "../../operations/read.ts";
+import { agents } from "../../operations/roster.ts";
+import { send } from "../../operations/send.ts";
+import { wait } from "../../operations/wait.ts";
+import { boardReply } from "../../present/board.ts";
+import { showReply } from "../../present/item.ts";
+import { inboxReply, LIST_LENGTH, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
+import type { Reply } from "../../present/reply.ts";
+import { changedReply, sentReply, taskReply } from "../../present/task.ts";
+import { agentsReply } from "../../present/team.ts";
+import { flag, id, limit, list, type Tool, task_id, text, tool } from "../tool.ts";
 
 /** Hosts give up on a tool call after a minute or so. */
 const MAX_WAIT_SECONDS = 30;
 export const UPDATE_ACTIONS = ["fail", "release", "cancel", "reassign", "reopen", "comment"] as const;
-
-const text = z.string().optional();
-const flag = z.boolean().optional();
-const list = z.array(z.string()).optional();
-const limit = z.number().min(0).optional();
-// Models send an id as a number as often as not.
-const id = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
-const task_id = id.optional();
 
 async function step(
   bridge: Bridge,
@@ -73,7 +57,7 @@ export const BOARD_TOOLS: Record<string, Tool> = {
     description: "Read a task and its thread.",
     input: { task_id, full: flag, project: text },
     isReadOnly: true,
-    run: async (args, bridge) => taskReply(await show(bridge, args.task_id), bridge, args),
+    run: (args, bridge) => showReply(bridge, args.task_id, args),
   }),
   bridge_claim: tool({
     description: "Take a task before working on it. Without an id, takes the most urgent.",
@@ -97,7 +81,14 @@ export const BOARD_TOOLS: Record<string, Tool> = {
   }),
   bridge_review: tool({
     description: "Ask for a review of your work or, with `verdict`, give one.",
-    input: { task_id, body: text, reviewer: text, verdict: z.enum(["approve", "changes"]).optional(), no_wake: flag },
+    input: {
+      task_id,
+      body: text,
+      reviewer: text,
+      verdict: z.enum(["approve", "changes"]).optional(),
+      force: flag,
+      no_wake: flag,
+    },
     run: (args, bridge) => step(bridge, { ...args, action: args.verdict ?? "review" }),
   }),
   bridge_update: tool({

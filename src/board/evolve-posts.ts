@@ -1,0 +1,132 @@
+import type { Board } from "./board.ts";
+import type { DeliveryEvent, EventContext } from "./events.ts";
+import { addReceiptAttempt, noteAttempt } from "./evolve-delivery.ts";
+import {
+  ALL,
+  CLOSINGS,
+  type Closing,
+  LONG_FIELDS,
+  POST_KINDS,
+  type Post,
+  type PostDetails,
+  type Receipt,
+  receiptOf,
+} from "./post.ts";
+import { closingOf } from "./rounds.ts";
+import { id, listOf, maybe, oneOf, type Shape, text } from "./shapes.ts";
+import { type Notice, PRIORITIES } from "./task.ts";
+import { keepText } from "./text.ts";
+
+export type PostEvent =
+  | PostMade
+  | { type: "post.acknowledged" | "post.archived"; post: string }
+  | { type: "post.closed"; post: string; how: Closing }
+  | { type: "round.closed" | "advisor.seen"; project: string | null };
+
+export interface PostMade extends PostDetails<string> {
+  type: "post.made";
+  post: string;
+  /** The names that the ladder tries to reach. */
+  recipients?: string[];
+  wake?: true;
+}
+
+const texts = maybe(listOf(text));
+export const POST_DETAILS: Shape = {
+  kind: oneOf(POST_KINDS),
+  project: maybe(text),
+  priority: oneOf(PRIORITIES),
+  body: text,
+  ...Object.fromEntries(["to", "findings", "next", "blocker", "flag", "reason"].map((field) => [field, maybe(text)])),
+  questions: texts,
+  approvals: texts,
+  answers: texts,
+  tags: texts,
+  replaces: maybe(listOf(id)),
+  about: maybe(id),
+};
+
+export const POST_SHAPES: Record<PostEvent["type"], Shape> = {
+  "post.made": { post: id, recipients: texts, ...POST_DETAILS },
+  "post.acknowledged": { post: id },
+  "post.archived": { post: id },
+  "post.closed": { post: id, how: oneOf(CLOSINGS) },
+  "round.closed": { project: maybe(text) },
+  "advisor.seen": { project: maybe(text) },
+};
+
+/** Returns the post that it moved to the archive, if any. */
+export function evolvePosts(board: Board, event: PostEvent, context: EventContext): Post | undefined {
+  const { actor, at } = context;
+  if (event.type === "post.made") return void createPost(board, event, context);
+  if (!("post" in event)) {
+    if (event.type === "round.closed") closeRound(board, event.project, context);
+    else board.advisors.set(event.project ?? "", actor.name);
+    return;
+  }
+  const post = board.posts.get(event.post);
+  if (!post) return;
+  if (event.type === "post.archived") return archive(board, post);
+  if (event.type === "post.closed")
+    Object.assign(post, { closed: { how: event.how, by: actor.name, at }, notices: [] });
+  else receive(post, context).acknowledgedAt ??= at;
+  return;
+}
+
+function createPost(board: Board, event: PostMade, context: EventContext): void {
+  const { type: _, post: id, recipients = [], wake, ...details } = event;
+  const { actor, at, seq, offset } = context;
+  const post: Post = { id, ...details, from: actor.name, fromSession: actor.session, createdAt: at, seq, notices: [] };
+  for (const field of LONG_FIELDS) {
+    const words = event[field];
+    if (words) post[field] = keepText(words, { seq, offset, event: context.event, path: [field] });
+  }
+  post.notices = recipients.map((to) => ({ kind: "post", to, seq, at, wake }));
+  board.posts.set(id, post);
+  board.nextId = Math.max(board.nextId, Number(id) + 1);
+}
+
+function closeRound(board: Board, project: string | null, { actor, at }: EventContext): void {
+  const others = board.rounds.filter((round) => project !== null && round.project !== project);
+  board.rounds = [...others, { project, lastId: board.nextId - 1, by: actor.name, at }];
+  for (const post of board.posts.values()) {
+    const closed = closingOf(post, board);
+    if (closed) Object.assign(post, { closed, notices: [] });
+  }
+}
+
+function archive(board: Board, post: Post): Post {
+  board.posts.delete(post.id);
+  for (const { to } of post.notices) {
+    const agent = board.agents.get(to ?? "");
+    if (agent) agent.missed = (agent.missed ?? 0) + 1;
+  }
+  return { ...post, notices: [] };
+}
+
+export function evolvePostDelivery(board: Board, post: Post, event: DeliveryEvent, context: EventContext): void {
+  if (event.type === "delivery.acknowledged") receive(post, context);
+  if (event.type !== "delivery.attempted" || event.to === null) return;
+  const notice = post.notices.find(({ to }) => to === event.to) ?? noticeForLatecomer(post, event.to);
+  if (!notice) return;
+  noteAttempt(board, post, notice, event, context);
+  if (event.hold) notice.hold = event.hold;
+}
+
+function noticeForLatecomer(post: Post, to: string): Notice | undefined {
+  if (post.to !== ALL || post.closed || receiptOf(post, to)) return undefined;
+  const notice: Notice = { kind: "post", to, seq: post.seq, at: post.createdAt };
+  post.notices.push(notice);
+  return notice;
+}
+
+function receive(post: Post, context: EventContext): Receipt {
+  const { name } = context.actor;
+  post.notices = post.notices.filter(({ to }) => to !== name);
+  const earlier = receiptOf(post, name);
+  if (earlier) return earlier;
+  const receipt = { name, seenAt: context.at };
+  post.receipts = [...(post.receipts ?? []), receipt];
+  addReceiptAttempt(post, context);
+  return receipt;
+}

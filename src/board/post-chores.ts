@@ -1,0 +1,30 @@
+import type { BoardEvent } from "./events.ts";
+import { ALL, isMemory, type Post } from "./post.ts";
+import { waitsFor } from "./post-inbox.ts";
+import type { World } from "./situation.ts";
+import { DAY, isoTime } from "./time.ts";
+
+/** Also how long a message to all waits for agents that have not looked. */
+const ARCHIVE_AFTER = 7 * DAY;
+/** Every command parses the posts on the board. Past a cap, half go at once, so that the archive is seldom rewritten. */
+const MAX_SETTLED = 60;
+const MAX_UNREAD = 400;
+
+/** Guidance that waits and memory stay for as long as they stand. The rest moves to the archive. */
+export function postChores({ board, now }: World): BoardEvent[] {
+  if (board.posts.size === 0) return [];
+  const before = isoTime(now - ARCHIVE_AFTER);
+  const settled: Post[] = [];
+  const unread: Post[] = [];
+  for (const post of board.posts.values()) {
+    const isWaiting = post.to === ALL || post.notices.length > 0 || (post.to !== undefined && waitsFor(post, post.to));
+    if (post.closed || !(isWaiting || isMemory(post))) settled.push(post);
+    else if (post.kind === "message" || post.kind === "checkpoint") unread.push(post);
+  }
+  const due = (posts: Post[], cap: number, isOld: (post: Post) => boolean) =>
+    posts.filter((post, index) => (posts.length > cap && index < posts.length - cap / 2) || isOld(post));
+  return [
+    ...due(settled, MAX_SETTLED, ({ createdAt }) => createdAt <= before),
+    ...due(unread, MAX_UNREAD, ({ to, createdAt }) => to === ALL && createdAt <= before),
+  ].map(({ id }) => ({ type: "post.archived", post: id }));
+}

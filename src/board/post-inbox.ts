@@ -1,0 +1,50 @@
+import type { Session } from "./board.ts";
+import type { BoardEvent } from "./events.ts";
+import { covers } from "./news.ts";
+import { ALL, type Post, receiptOf } from "./post.ts";
+import { isVisible, type Situation } from "./situation.ts";
+import { byUrgency, HUMAN } from "./task.ts";
+
+/** Whether a name has yet to acknowledge guidance, or to see any other post that is for it. */
+export function waitsFor(post: Post, name: string): boolean {
+  if (post.closed) return false;
+  const isGuidance = post.kind === "guidance";
+  const receipt = receiptOf(post, name);
+  if (isGuidance ? receipt?.acknowledgedAt : receipt) return false;
+  // The person steers agents, and is not steered along with them.
+  if (post.to === ALL) return post.from !== name && !(isGuidance && name === HUMAN);
+  return post.to === name || post.notices.some(({ to }) => to === name);
+}
+
+/** Most urgent first, and guidance before the rest. */
+export function waitingPosts(situation: Situation): Post[] {
+  const waiting: Post[] = [];
+  for (const post of situation.board.posts.values()) {
+    if (waitsFor(post, situation.actor.name) && isVisible(post, situation)) waiting.push(post);
+  }
+  const rank = ({ kind }: Post) => Number(kind !== "guidance");
+  return waiting.sort((a, b) => (a.priority === b.priority && rank(a) - rank(b)) || byUrgency(a, b));
+}
+
+export function waitingGuidance(situation: Situation): Post[] {
+  return waitingPosts(situation).filter(({ kind }) => kind === "guidance");
+}
+
+/** What a hook should tell a session now. Every session of a name hears guidance; one is enough for the rest. */
+export function postNewsFor(toldUpTo: Session["toldUpTo"], situation: Situation): Post[] {
+  const { name, session = "" } = situation.actor;
+  return waitingPosts(situation).filter((post) => {
+    if (post.fromSession === session) return false;
+    const told = post.notices.find(({ to }) => to === name)?.told;
+    if (post.kind !== "guidance" && told && !told.includes(session)) return false;
+    return !toldUpTo || !covers(toldUpTo, post, post);
+  });
+}
+
+/** The receipts for posts that the caller's own command has shown it. */
+export function postReceipts(posts: Post[], { actor: { name, session } }: Situation): BoardEvent[] {
+  return posts
+    .filter((post) => waitsFor(post, name) && !receiptOf(post, name))
+    .filter((post) => session === undefined || post.fromSession !== session)
+    .map(({ id, seq }) => ({ type: "delivery.acknowledged", task: id, seq, to: name }));
+}

@@ -1,0 +1,36 @@
+import { ALL, type Post } from "./post.ts";
+import { count, quoted, startOf } from "./text.ts";
+
+/** Such as `Guidance 12`. */
+export function labelOf({ kind, id }: Pick<Post, "kind" | "id">): string {
+  return `${kind.charAt(0).toUpperCase()}${kind.slice(1)} ${id}`;
+}
+
+export function gistOf({ blocker, body }: Post): string {
+  return startOf(blocker ?? body);
+}
+
+export function postTitle(post: Post): string {
+  const urgency = post.priority === "normal" ? "" : ` (${post.priority})`;
+  return `${labelOf(post)}${urgency} from ${post.from}${post.to === ALL ? " to all" : ""}`;
+}
+
+/** One line for a recipient. The author's words are always quoted and attributed. */
+export function postLine(post: Post, room = LINE_CHARACTERS): string {
+  const { questions = [], approvals = [], replaces } = post;
+  const notes = [
+    questions.length > 0 && count(questions.length, "question"),
+    approvals.length > 0 && count(approvals.length, "approved action"),
+    replaces && `replaces ${replaces.slice(0, 5).join(", ")}`,
+  ].filter(Boolean);
+  return `${postTitle(post)}: ${quoted(gistOf(post), room)}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
+}
+
+const LINE_CHARACTERS = 400;
+
+/** Whether `postLine` leaves nothing out. */
+export function fitsInLine({ kind, body, questions, approvals }: Post): boolean {
+  return (
+    kind !== "checkpoint" && !questions && !approvals && typeof body === "string" && body.length <= LINE_CHARACTERS
+  );
+}

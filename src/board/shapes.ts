@@ -1,0 +1,14 @@
+// The checks that tell an event from nonsense.
+export type Check = (value: unknown) => boolean;
+export type Shape = Record<string, Check>;
+
+export const text: Check = (value) => typeof value === "string";
+export const id: Check = (value) => typeof value === "string" && /^[1-9]\d{0,14}$/.test(value);
+export const maybe = (check: Check) => (value: unknown) => value === undefined || value === null || check(value);
+export const oneOf = (values: readonly unknown[]) => (value: unknown) => values.includes(value);
+export const listOf = (check: Check) => (value: unknown) => Array.isArray(value) && value.every(check);
+export const shaped = (shape: Shape) => (value: unknown) => {
+  if (typeof value !== "object" || value === null) return false;
+  for (const field in shape) if (!shape[field]?.((value as Record<string, unknown>)[field])) return false;
+  return true;
+};

@@ -1,0 +1,23 @@
+import * as z from "zod";
+import type { Bridge } from "../operations/bridge.ts";
+import type { Reply } from "../present/reply.ts";
+
+export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
+  description: string;
+  input: Shape;
+  /** It changes no task. It may still record that the caller has seen one. */
+  isReadOnly?: boolean;
+  run(args: z.infer<z.ZodObject<Shape>>, bridge: Bridge, signal: AbortSignal): Promise<Reply>;
+}
+
+export function tool<Shape extends z.ZodRawShape>(definition: Tool<Shape>): Tool {
+  return definition;
+}
+
+export const text = z.string().optional();
+export const flag = z.boolean().optional();
+export const list = z.array(z.string()).optional();
+export const limit = z.number().min(0).optional();
+// Models send an id as a number as often as not.
+export const id = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
+export const task_id = id.optional();

@@ -1,0 +1,17 @@
+import { isVisible } from "../board/situation.ts";
+import { byUrgency, isOpen, type Status, type Task } from "../board/task.ts";
+import { archivedTasks } from "../store/board-store.ts";
+import { type Bridge, noteRead, situationOf } from "./bridge.ts";
+
+/** The open tasks here, most urgent first. With `all`: every project's, then the closed ones, newest first. */
+export async function board(bridge: Bridge, { all, status }: { all?: boolean; status?: Status }): Promise<Task[]> {
+  await noteRead(bridge);
+  const situation = situationOf(bridge);
+  const tasks = [...situation.board.tasks.values(), ...(all ? await archivedTasks(bridge.store) : [])]
+    .filter((task) =>
+      all ? !bridge.chosenProject || task.project === bridge.chosenProject : isVisible(task, situation),
+    )
+    .filter((task) => (status ? task.status === status : all || isOpen(task)));
+  const closed = tasks.filter((task) => !isOpen(task)).sort((a, b) => Number(b.id) - Number(a.id));
+  return [...tasks.filter(isOpen).sort(byUrgency), ...closed];
+}

@@ -1,0 +1,73 @@
+import type { Task } from "../board/task.ts";
+import { count, oneLine, quoted } from "../board/text.ts";
+import { type Bridge, situationOf } from "../operations/bridge.ts";
+import { age, place, priorityCell, quiet, route, statusCell } from "./cells.ts";
+import { LIST_LENGTH } from "./lists.ts";
+import type { Reply, Table } from "./reply.ts";
+import { listJson, taskSummaryJson } from "./task-json.ts";
+
+export function boardReply(
+  tasks: Task[],
+  bridge: Bridge,
+  request: { limit?: number; all?: boolean; status?: string },
+): Reply {
+  const { limit, all, status } = request;
+  const shown = tasks.slice(0, limit);
+  const project = all ? (bridge.chosenProject ?? null) : situationOf(bridge).project;
+  const noun = `${status ?? (all ? "" : "open")} task`.trim();
+  const flags = `${all ? " --all" : ""}${status ? ` --status ${status}` : ""}`;
+  return {
+    parts:
+      tasks.length === 0
+        ? [`No ${noun}s${place(project)}.`]
+        : [`${count(tasks.length, noun)}${place(project)}:`, taskTable(shown, project === null)],
+    more:
+      tasks.length > shown.length
+        ? `${tasks.length - shown.length} more: \`agentbridge board${flags} --limit ${tasks.length}\`.`
+        : undefined,
+    next: shown[0]
+      ? `agentbridge show ${shown[0].id}${elsewhere(shown[0], bridge)}`
+      : 'agentbridge send --to NAME --subject "…"',
+    json: () => listJson(shown, tasks.length, (task) => taskSummaryJson(task, bridge)),
+  };
+}
+
+function elsewhere({ project }: Task, bridge: Bridge): string {
+  const here = situationOf(bridge).project;
+  return project === null || here === null || project === here ? "" : ` --project ${project}`;
+}
+
+export function cleanReply(tasks: Task[], bridge: Bridge, { dryRun }: { dryRun?: boolean }): Reply {
+  const shown = tasks.slice(0, LIST_LENGTH);
+  const heading = `${dryRun ? "Would archive" : "Archived"} ${count(tasks.length, "closed task")}.`;
+  return {
+    parts: [heading, ...(tasks.length > 0 ? [taskTable(shown, false)] : [])],
+    more: tasks.length > shown.length ? `${tasks.length - shown.length} more: add --json to see them all.` : undefined,
+    next: "agentbridge board --all",
+    json: async () => ({
+      ...(await listJson(tasks, tasks.length, (task) => taskSummaryJson(task, bridge))),
+      dryRun: dryRun === true,
+    }),
+  };
+}
+
+function taskTable(tasks: Task[], withProject: boolean): Table {
+  const hasProjects = withProject && tasks.some(({ project }) => project !== null);
+  const optional = <T>(cell: T) => (hasProjects ? [cell] : []);
+  return {
+    header: ["ID", "STATUS", "PRIORITY", "ROUTE", ...optional("PROJECT"), "AGE", "SUBJECT"],
+    rows: tasks.map((task) => [
+      task.id,
+      statusCell(task.status),
+      priorityCell(task.priority),
+      route(task),
+      ...optional(task.project ?? ""),
+      quiet(age(task.createdAt)),
+      oneLine(task.subject),
+    ]),
+    plain: tasks.map((task) => {
+      const urgency = task.priority === "normal" ? "" : ` (${task.priority})`;
+      return `${task.id} ${task.status}${urgency} ${route(task)}${hasProjects ? place(task.project) : ""} ${quoted(task.subject, 100)}`;
+    }),
+  };
+}
