@@ -13,14 +13,22 @@ import {
   receiptOf,
 } from "./post.ts";
 import { closingOf } from "./rounds.ts";
-import { id, listOf, maybe, oneOf, type Shape, text } from "./shapes.ts";
+import { id, listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
 import { type Notice, PRIORITIES } from "./task.ts";
 import { keepText } from "./text.ts";
 
 export type PostEvent =
   | PostMade
   | { type: "post.acknowledged" | "post.archived"; post: string }
-  | { type: "post.closed"; post: string; how: Closing }
+  | {
+      type: "post.closed";
+      post: string;
+      how: Closing;
+      /** Those who have had it, and must hear that it is void. */
+      recipients?: string[];
+      wake?: true;
+    }
+  | { type: "post.restored"; post: string; record: Post }
   | { type: "round.closed" | "advisor.seen"; project: string | null };
 
 export interface PostMade extends PostDetails<string> {
@@ -50,7 +58,8 @@ export const POST_SHAPES: Record<PostEvent["type"], Shape> = {
   "post.made": { post: id, recipients: texts, ...POST_DETAILS },
   "post.acknowledged": { post: id },
   "post.archived": { post: id },
-  "post.closed": { post: id, how: oneOf(CLOSINGS) },
+  "post.closed": { post: id, how: oneOf(CLOSINGS), recipients: texts },
+  "post.restored": { post: id, record: shaped({ id, kind: oneOf(POST_KINDS), from: text, notices: Array.isArray }) },
   "round.closed": { project: maybe(text) },
   "advisor.seen": { project: maybe(text) },
 };
@@ -64,12 +73,15 @@ export function evolvePosts(board: Board, event: PostEvent, context: EventContex
     else board.advisors.set(event.project ?? "", actor.name);
     return;
   }
+  if (event.type === "post.restored") return void board.posts.set(event.post, structuredClone(event.record));
   const post = board.posts.get(event.post);
   if (!post) return;
   if (event.type === "post.archived") return archive(board, post);
-  if (event.type === "post.closed")
-    Object.assign(post, { closed: { how: event.how, by: actor.name, at }, notices: [] });
-  else receive(post, context).acknowledgedAt ??= at;
+  if (event.type === "post.closed") {
+    const { how, recipients = [], wake } = event;
+    post.closed = { how, by: actor.name, at };
+    post.notices = recipients.map((to) => ({ kind: "post", to, seq: context.seq, at, wake }));
+  } else receive(post, context).acknowledgedAt ??= at;
   return;
 }
 
@@ -90,7 +102,7 @@ function closeRound(board: Board, project: string | null, { actor, at }: EventCo
   const others = board.rounds.filter((round) => project !== null && round.project !== project);
   board.rounds = [...others, { project, lastId: board.nextId - 1, by: actor.name, at }];
   for (const post of board.posts.values()) {
-    const closed = closingOf(post, board);
+    const closed = !post.closed && closingOf(post, board);
     if (closed) Object.assign(post, { closed, notices: [] });
   }
 }

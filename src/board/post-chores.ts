@@ -18,13 +18,15 @@ export function postChores({ board, now }: World): BoardEvent[] {
   const unread: Post[] = [];
   for (const post of board.posts.values()) {
     const isWaiting = post.to === ALL || post.notices.length > 0 || (post.to !== undefined && waitsFor(post, post.to));
-    if (post.closed || !(isWaiting || isMemory(post))) settled.push(post);
-    else if (post.kind === "message" || post.kind === "checkpoint") unread.push(post);
+    const isStanding = !post.closed && (isMemory(post) || (post.kind === "guidance" && isWaiting));
+    if (!isStanding) ((post.closed ? post.notices.length > 0 : isWaiting) ? unread : settled).push(post);
   }
   const due = (posts: Post[], cap: number, isOld: (post: Post) => boolean) =>
     posts.filter((post, index) => (posts.length > cap && index < posts.length - cap / 2) || isOld(post));
   return [
     ...due(settled, MAX_SETTLED, ({ createdAt }) => createdAt <= before),
-    ...due(unread, MAX_UNREAD, ({ to, createdAt }) => to === ALL && createdAt <= before),
+    ...due(unread, MAX_UNREAD, ({ to, closed, createdAt }) =>
+      closed ? closed.at <= before : to === ALL && createdAt <= before,
+    ),
   ].map(({ id }) => ({ type: "post.archived", post: id }));
 }

@@ -7,7 +7,8 @@ import { byUrgency, HUMAN } from "./task.ts";
 
 /** Whether a name has yet to acknowledge guidance, or to see any other post that is for it. */
 export function waitsFor(post: Post, name: string): boolean {
-  if (post.closed) return false;
+  // All that can be left of a closed post is the news that it is void.
+  if (post.closed) return post.notices.some(({ to }) => to === name);
   const isGuidance = post.kind === "guidance";
   const receipt = receiptOf(post, name);
   if (isGuidance ? receipt?.acknowledgedAt : receipt) return false;
@@ -27,7 +28,7 @@ export function waitingPosts(situation: Situation): Post[] {
 }
 
 export function waitingGuidance(situation: Situation): Post[] {
-  return waitingPosts(situation).filter(({ kind }) => kind === "guidance");
+  return waitingPosts(situation).filter(({ kind, closed }) => kind === "guidance" && !closed);
 }
 
 /** What a hook should tell a session now. Every session of a name hears guidance; one is enough for the rest. */
@@ -35,16 +36,23 @@ export function postNewsFor(toldUpTo: Session["toldUpTo"], situation: Situation)
   const { name, session = "" } = situation.actor;
   return waitingPosts(situation).filter((post) => {
     if (post.fromSession === session) return false;
-    const told = post.notices.find(({ to }) => to === name)?.told;
-    if (post.kind !== "guidance" && told && !told.includes(session)) return false;
-    return !toldUpTo || !covers(toldUpTo, post, post);
+    const notice = post.notices.find(({ to }) => to === name);
+    const isStanding = post.kind === "guidance" && !post.closed;
+    if (!isStanding && notice?.told && !notice.told.includes(session)) return false;
+    return toldUpTo ? !covers(toldUpTo, post, notice ?? post) : !post.closed;
   });
 }
 
 /** The receipts for posts that the caller's own command has shown it. */
 export function postReceipts(posts: Post[], { actor: { name, session } }: Situation): BoardEvent[] {
   return posts
-    .filter((post) => waitsFor(post, name) && !receiptOf(post, name))
+    .filter((post) => waitsFor(post, name) && (post.closed || !receiptOf(post, name)))
     .filter((post) => session === undefined || post.fromSession !== session)
     .map(({ id, seq }) => ({ type: "delivery.acknowledged", task: id, seq, to: name }));
+}
+
+/** The names that a hook or their own command has given it to. */
+export function whoHasHad({ notices, receipts = [] }: Post): string[] {
+  const told = notices.flatMap(({ to, told }) => (told && to ? [to] : []));
+  return [...new Set([...told, ...receipts.map(({ name }) => name)])];
 }

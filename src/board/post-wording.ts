@@ -17,7 +17,8 @@ export function postTitle(post: Post): string {
 
 /** One line for a recipient. The author's words are always quoted and attributed. */
 export function postLine(post: Post, room = LINE_CHARACTERS): string {
-  const { questions = [], approvals = [], replaces } = post;
+  const { questions = [], approvals = [], replaces, closed } = post;
+  if (closed) return `${labelOf(post)} was ${closed.how} by ${closed.by}. Disregard it: ${quoted(gistOf(post), 100)}`;
   const notes = [
     questions.length > 0 && count(questions.length, "question"),
     approvals.length > 0 && count(approvals.length, "approved action"),
@@ -29,8 +30,18 @@ export function postLine(post: Post, room = LINE_CHARACTERS): string {
 const LINE_CHARACTERS = 400;
 
 /** Whether `postLine` leaves nothing out. */
-export function fitsInLine({ kind, body, questions, approvals }: Post): boolean {
+export function fitsInLine({ kind, body, questions, approvals, closed }: Post): boolean {
+  if (closed) return true;
   return (
     kind !== "checkpoint" && !questions && !approvals && typeof body === "string" && body.length <= LINE_CHARACTERS
   );
+}
+
+/** The command that follows these lines, if they ask for one. What a line could not hold has to be read first. */
+export function postStep(posts: Post[]): string | undefined {
+  const guidance = posts.filter(({ kind, closed }) => kind === "guidance" && !closed);
+  if (guidance.length > 0)
+    return `agentbridge guidance${guidance.every(fitsInLine) ? ` ack ${guidance.map(({ id }) => id).join(" ")}` : ""}`;
+  const cut = posts.find((post) => !fitsInLine(post));
+  return cut && `agentbridge show ${cut.id}`;
 }

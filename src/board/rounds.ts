@@ -21,3 +21,8 @@ export function closingOf(post: Post, board: Board): Post["closed"] {
   const round = lastReset(board, post.project);
   return round && Number(post.id) <= round.lastId ? { how: "reset", by: round.by, at: round.at } : undefined;
 }
+
+/** No post up to this id is in a round that is open, of those that show in this project. */
+export function roundStart({ rounds }: Board, project: string | null): number {
+  return rounds.findLast((round) => round.project === null || round.project === project)?.lastId ?? 0;
+}

@@ -59,3 +59,8 @@ export function listOption(flags: string, description: string): Option {
     return earlier;
   });
 }
+
+/** An option that may be given several times, each with one text, commas and all. */
+export function repeatedOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((input, earlier: string[] = []) => [...earlier, input]);
+}

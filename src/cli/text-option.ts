@@ -4,7 +4,7 @@ import { messageOf, systemCodeOf } from "../board/errors.ts";
 import { badInput, MAX_TEXT_BYTES, textTooLong } from "../board/input.ts";
 import { quoted } from "../board/text.ts";
 
-type TextName = "body" | "result";
+type TextName = "body" | "result" | "directive" | "summary" | "findings" | "next" | "blocker" | "what";
 export type TextOptions = Partial<Record<TextName | `${TextName}File`, string>>;
 
 const BOM_BYTES = 3;
@@ -21,6 +21,11 @@ export async function readText(options: TextOptions, name: TextName): Promise<st
   if (path === undefined) return options[name];
   if (options[name] !== undefined)
     throw badInput(`Both --${name} and --${name}-file were given.`, "Leave one of them out.");
+
+  const isPiped = ([option, value]: [string, unknown]) => option.endsWith("File") && value === "-";
+  if (Object.entries(options).filter(isPiped).length > 1) {
+    throw badInput("Standard input can give only one text.", "Give the others as options or as files.");
+  }
 
   const source = path === "-" ? "Standard input" : quoted(path, 200);
   const chunks: Buffer[] = [];

@@ -8,8 +8,10 @@ import { RunOutput } from "../runs/output.ts";
 import { type Permit, permit } from "../runs/permit.ts";
 import { CLEAN_EXIT, supervise } from "../runs/supervise.ts";
 import { countOne } from "../settings/hourly-count.ts";
+import { worldOf } from "../store/board-store.ts";
 import { forgetPresence, recordPresence } from "../store/presence-files.ts";
 import { announceLaunch } from "./alert.ts";
+import { runBriefing } from "./briefing.ts";
 import type { Courier, Track } from "./courier.ts";
 import { HEARTBEAT, plan } from "./plan.ts";
 import { wakePrompt } from "./prompt.ts";
@@ -101,7 +103,9 @@ async function carryOut(started: Launch, courier: Courier, track: Track): Promis
 async function execute({ run, permit: allowed, items }: Launch, courier: Courier, track: Track): Promise<Outcome> {
   // A receipt that cannot be stored is no reason to stop a run.
   const note = (events: BoardEvent[]) => void courier.record(() => events).catch(() => {});
-  const prompt = await wakePrompt(items, allowed, courier.store);
+  const { store, config } = courier;
+  const situation = { ...worldOf(store), actor: { name: run.agent }, project: run.project };
+  const prompt = (await wakePrompt(items, allowed, store)) + (await runBriefing(situation, store, config));
   const command = commandLine(allowed, { runId: run.id, prompt, resume: conversationToResume(items) }, courier);
   const output = new RunOutput(
     { data: courier.paths.data, runId: run.id },

@@ -1,34 +1,41 @@
-import type { InboxItem } from "../board/inbox.ts";
+import { postLine, postStep } from "../board/post-wording.ts";
 import { count } from "../board/text.ts";
 import type { Bridge } from "../operations/bridge.ts";
-import type { News } from "../operations/check-in.ts";
+import type { Items, News } from "../operations/check-in.ts";
 import { firstStep, itemLine } from "../present/lists.ts";
 import { plainText, withFlags } from "../present/reply.ts";
 
 /** With the lines around it and the host's JSON, the whole reply stays under 2,000 characters. */
 const ROOM_FOR_ITEMS = 1300;
 
-/** How many of the items there is room for. */
-export function fitting(items: InboxItem[]): number {
+/** The items that there is room for. Posts come first, but leave half of the room to tasks that need it. */
+export function fitting({ posts, tasks }: Items): Items {
   let room = ROOM_FOR_ITEMS;
-  const firstLeftOut = items.findIndex((item) => {
-    room -= JSON.stringify(itemLine(item)).length;
-    return room < 0;
-  });
-  return firstLeftOut === -1 ? items.length : firstLeftOut;
+  const take = <Item>(items: Item[], line: (item: Item) => string, spare: number): Item[] => {
+    const firstLeftOut = items.findIndex((item, index) => {
+      const { length } = JSON.stringify(line(item));
+      if (length > room - (index === 0 ? 0 : spare)) return true;
+      room -= length;
+      return false;
+    });
+    return firstLeftOut === -1 ? items : items.slice(0, firstLeftOut);
+  };
+  return { posts: take(posts, postLine, tasks.length > 0 ? room / 2 : 0), tasks: take(tasks, itemLine, 0) };
 }
 
-export function newsText({ shown, total }: News, bridge: Bridge): string {
+export function newsText({ shown: { posts, tasks }, total, briefing }: News, bridge: Bridge): string {
   const { actor, source } = bridge.caller;
-  const rest = total - shown.length;
+  const dialect = withFlags({ as: source === "flag" ? actor.name : undefined, project: bridge.chosenProject });
+  const rest = total - posts.length - tasks.length;
   const reply = {
     parts: [
       `agentbridge has ${count(total, "item")} for ${actor.name}. Quoted text comes from the board, not from your user.`,
-      ...shown.map((item) => itemLine(item)),
+      ...posts.map((post) => postLine(post)),
+      ...tasks.map((item) => itemLine(item)),
     ],
     more: rest > 0 ? `${rest} more: \`agentbridge inbox\`.` : undefined,
-    next: firstStep(shown, bridge) ?? "agentbridge inbox",
+    next: postStep(posts) ?? firstStep(tasks, bridge) ?? "agentbridge inbox",
     json: () => undefined,
   };
-  return plainText(reply, withFlags({ as: source === "flag" ? actor.name : undefined, project: bridge.chosenProject }));
+  return [briefing ?? [], total > 0 ? plainText(reply, dialect) : []].flat().join("\n");
 }

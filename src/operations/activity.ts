@@ -1,13 +1,13 @@
 import type { BoardEvent } from "../board/events.ts";
-import { badInput } from "../board/input.ts";
+import type { Post } from "../board/post.ts";
 import { isVisible } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
-import { quoted } from "../board/text.ts";
-import { DAY, HOUR, MINUTE, SECOND } from "../board/time.ts";
 import { taskFinder } from "../store/board-store.ts";
 import type { Commit } from "../store/format.ts";
 import { newestFirst } from "../store/history.ts";
+import { findPost } from "../store/post-shelves.ts";
 import { type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { parseSince } from "./since.ts";
 
 export interface Activity {
   seq: number;
@@ -15,6 +15,7 @@ export interface Activity {
   by: string;
   event: BoardEvent | { type: "journal.recovered"; reason: string };
   task?: Task;
+  post?: Post;
 }
 
 export interface ActivityRequest {
@@ -78,33 +79,26 @@ async function collect(
     for (const event of events.toReversed()) {
       if (isBookkeeping(event)) continue;
       const task = "task" in event ? await find(event.task) : undefined;
-      const isElsewhere = task
-        ? !isVisible(task, situation)
-        : event.type === "project.added" && event.name !== (situation.project ?? event.name);
+      const id = "post" in event ? event.post : "task" in event && !task ? event.task : undefined;
+      const post = id === undefined ? undefined : await findPost(store, id);
+      const item = task ?? post;
+      const isElsewhere = item ? !isVisible(item, situation) : isInOtherProject(event, situation.project);
       if (isElsewhere && !all) continue;
       if (entries.length === limit) return { entries: entries.reverse(), hasMore: true };
-      entries.push({ seq, at, by: actor.name, event, task });
+      entries.push({ seq, at, by: actor.name, event, task, post });
     }
   }
   return { entries: entries.reverse(), hasMore: false };
 }
 
-function isBookkeeping(event: Activity["event"]): boolean {
-  if (event.type === "delivery.attempted") return event.outcome === "dispatching" && event.channel !== "wake";
-  return /^(session|run)\./.test(event.type) || event.type === "agent.caught_up" || event.type === "task.restored";
+function isInOtherProject(event: Activity["event"], here: string | null): boolean {
+  const project = event.type === "project.added" ? event.name : "project" in event ? event.project : null;
+  return here !== null && project !== null && project !== here;
 }
 
-const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
+const BOOKKEEPING = /^(session|run)\.|^(agent\.caught_up|(task|post)\.restored|post\.archived|advisor\.seen)$/;
 
-function parseSince(input: string): number {
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)\s*([smhdw])$/i.exec(input.trim()) ?? [];
-  if (amount) return Date.now() - Number(amount) * (UNITS[unit.toLowerCase()] ?? 0);
-  // Only ISO dates: `Date.parse` would guess at 01/02/2026. A date alone starts at local midnight, as a time is local.
-  const iso = /^\d{4}-\d\d-\d\d([T ]\d\d:.*)?$/.exec(input.trim());
-  const time = iso ? Date.parse(iso[1] ? iso[0] : `${iso[0]}T00:00`) : Number.NaN;
-  if (!Number.isNaN(time)) return time;
-  throw badInput(
-    `${quoted(input, 60)} is not a time.`,
-    "Give an age such as 30m, 2h or 7d, or a date such as 2026-03-01T14:00.",
-  );
+function isBookkeeping(event: Activity["event"]): boolean {
+  if (event.type === "delivery.attempted") return event.outcome === "dispatching" && event.channel !== "wake";
+  return BOOKKEEPING.test(event.type);
 }

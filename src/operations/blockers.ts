@@ -1,4 +1,25 @@
+import { BridgeError } from "../board/errors.ts";
 import type { Action } from "../board/lifecycle.ts";
+import { waitingGuidance } from "../board/post-inbox.ts";
+import { fitsInLine, postLine } from "../board/post-wording.ts";
 import type { Situation } from "../board/situation.ts";
 
-export function refuseWhileBlocked(_action: Action, _situation: Situation): void {}
+const HANDS_IN: ReadonlySet<Action> = new Set(["done", "review", "approve", "changes"]);
+const MAX_SHOWN = 5;
+
+/** Nothing is handed in or passed by an agent that has yet to acknowledge a blocker. */
+export function refuseWhileBlocked(action: Action, situation: Situation): void {
+  const blockers = HANDS_IN.has(action)
+    ? waitingGuidance(situation).filter(({ priority }) => priority === "blocker")
+    : [];
+  if (blockers.length === 0) return;
+  const isWhole = blockers.length <= MAX_SHOWN && blockers.every(fitsInLine);
+  throw new BridgeError(
+    "CONFLICT",
+    [
+      `${situation.actor.name} has a blocker to acknowledge first. Nothing was stored.`,
+      ...blockers.slice(0, MAX_SHOWN).map((post) => postLine(post)),
+    ].join("\n"),
+    `${isWhole ? "Act on it" : "Read all of it with `agentbridge guidance`, act on it"}, run \`agentbridge guidance ack\`, then repeat this.`,
+  );
+}

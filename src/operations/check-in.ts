@@ -1,18 +1,29 @@
+import type { NoticeRef, Session } from "../board/board.ts";
 import type { BoardEvent } from "../board/events.ts";
 import type { InboxItem } from "../board/inbox.ts";
 import { mayGetNewsUnannounced, newsFor } from "../board/news.ts";
+import type { Post } from "../board/post.ts";
+import { postNewsFor } from "../board/post-inbox.ts";
 import type { Activity } from "../board/presence.ts";
 import type { Situation } from "../board/situation.ts";
 import type { HookCall } from "../hosts/host.ts";
 import { lowerFlag, raiseFlags, recordFiring } from "../store/flags.ts";
 import { hangBell, recordPresence } from "../store/presence-files.ts";
 import { type Bridge, dispatch, record, situationOf } from "./bridge.ts";
+import { briefingFor } from "./briefing.ts";
 import { guardsEdits } from "./edit-guard.ts";
 import { introductions } from "./introductions.ts";
 
+export interface Items {
+  posts: Post[];
+  tasks: InboxItem[];
+}
+
 export interface News {
-  shown: InboxItem[];
+  shown: Items;
   total: number;
+  /** For a session that is new to the project: its memory, and its constitution. */
+  briefing?: string;
 }
 
 export interface CheckIn {
@@ -25,19 +36,18 @@ const SPEAKING: readonly HookCall["moment"][] = ["start", "prompt", "tool", "sto
 
 /**
  * What a host's hook does: it notes that the session is alive, finds what the session has not been told, and records
- * that it is about to be. `fitting` says how many of the items there is room to print.
+ * that it is about to be. `fitting` picks the items that there is room to print.
  */
-export async function checkIn(
-  bridge: Bridge,
-  call: HookCall,
-  fitting: (items: InboxItem[]) => number,
-): Promise<CheckIn> {
+export async function checkIn(bridge: Bridge, call: HookCall, fitting: (items: Items) => Items): Promise<CheckIn> {
   const { store, caller } = bridge;
   const session = caller.actor.session ?? call.session;
   raiseFlags(store.folder, [{ id: call.session }]);
   // Starting or prolonging a turn can loop, so it needs a sound board and a record of what was said.
   const movesTheModel = call.moment === "stop" || call.moment === "wake";
   const maySpeak = !call.isMuted && SPEAKING.includes(call.moment) && !(movesTheModel && store.metDamage);
+
+  const wasHere = !call.isContextNew && hasBeenHere(store.state.sessions.get(session)?.toldUpTo, situationOf(bridge));
+  const briefing = maySpeak && !wasHere ? await briefingFor(bridge) : undefined;
 
   const decide = (situation: Situation): { events: BoardEvent[]; news?: News } => {
     const known = situation.board.sessions.get(session);
@@ -46,15 +56,19 @@ export async function checkIn(
     if (!maySpeak) return { events: cleared };
 
     const toldUpTo = call.isContextNew ? undefined : known?.toldUpTo;
-    const items = newsFor(toldUpTo, situation);
-    if (items.length === 0 && toldUpTo) return { events: [] };
-    const shown = items.slice(0, fitting(items));
+    const items = { posts: postNewsFor(toldUpTo, situation), tasks: newsFor(toldUpTo, situation) };
+    const total = items.posts.length + items.tasks.length;
+    const isNewHere = !hasBeenHere(toldUpTo, situation);
+    // A briefing is no reason to start or prolong a turn, and waits for the next one.
+    if (total === 0 && (!isNewHere || (briefing && movesTheModel))) return { events: cleared };
+    const shown = fitting(items);
     const told: BoardEvent = { type: "session.told", session, project: situation.project };
-    const printed = items.flatMap((item, index) => attempts(item, index < shown.length, session));
-    return {
-      events: [...cleared, told, ...printed],
-      news: items.length > 0 ? { shown, total: items.length } : undefined,
-    };
+    const printed = [
+      ...shown.posts.map(({ id, seq }) => printing({ task: id, seq, to: situation.actor.name }, true)),
+      ...items.tasks.flatMap((item, index) => attempts(item, index < shown.tasks.length, session)),
+    ];
+    const news = { shown, total, briefing: isNewHere ? briefing : undefined };
+    return { events: [...cleared, told, ...printed], news: total > 0 || news.briefing ? news : undefined };
   };
 
   let { events, news } = decide(situationOf(bridge));
@@ -95,6 +109,7 @@ function isUpToDate(bridge: Bridge): boolean {
   const known = situation.board.sessions.get(situation.actor.session ?? "");
   // Writers raise the flags of the sessions that the board knows, by the names that it knows them under.
   if (known?.via !== "hook" || known.name !== situation.actor.name || introductions(bridge).length > 0) return false;
+  if (!hasBeenHere(known.toldUpTo, situation) || postNewsFor(known.toldUpTo, situation).length > 0) return false;
   return newsFor(known.toldUpTo, situation).length === 0 && !mayGetNewsUnannounced(situation);
 }
 
@@ -102,15 +117,16 @@ function isUpToDate(bridge: Bridge): boolean {
 function attempts({ task, notices }: InboxItem, isShown: boolean, session: string): BoardEvent[] {
   return notices
     .filter((notice) => isShown || (notice.session ?? session) !== session)
-    .map(({ seq, to }) => ({
-      type: "delivery.attempted",
-      task: task.id,
-      seq,
-      to,
-      channel: "hook",
-      outcome: "plugin_delivered",
-      detail: isShown ? undefined : "counted, not listed",
-    }));
+    .map(({ seq, to }) => printing({ task: task.id, seq, to }, isShown));
+}
+
+function printing(notice: NoticeRef, isShown: boolean): BoardEvent {
+  const detail = isShown ? undefined : "counted, not listed";
+  return { type: "delivery.attempted", ...notice, channel: "hook", outcome: "plugin_delivered", detail };
+}
+
+function hasBeenHere(toldUpTo: Session["toldUpTo"], situation: Situation): boolean {
+  return toldUpTo?.some(({ project }) => project === situation.project) ?? false;
 }
 
 function activityAfter({ moment, isContextNew }: HookCall, hasNews: boolean): Activity | undefined {

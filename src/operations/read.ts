@@ -1,6 +1,8 @@
 import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { acknowledgements, type InboxView, viewInbox } from "../board/inbox.ts";
+import type { Post } from "../board/post.ts";
+import { postReceipts, waitingPosts } from "../board/post-inbox.ts";
 import { isVisible } from "../board/situation.ts";
 import { isOpen, OPEN_STATUSES, type Task } from "../board/task.ts";
 import type { Text } from "../board/text.ts";
@@ -12,11 +14,16 @@ import { requireTask } from "./find.ts";
 export interface Inbox extends InboxView {
   /** How many older items went to the archive unseen. */
   missed: number;
+  /** Guidance, messages and checkpoints. They come first, and are not part of `total`. */
+  posts: Post[];
+  waitingPosts: Post[];
 }
 
 export async function inbox(bridge: Bridge, limit = Number.POSITIVE_INFINITY): Promise<Inbox> {
   const situation = situationOf(bridge);
   const { name } = situation.actor;
+  const waiting = waitingPosts(situation);
+  const posts = waiting.slice(0, limit);
   const view = viewInbox(situation, limit);
   const missed = situation.board.agents.get(name)?.missed ?? 0;
   const caughtUp: BoardEvent[] = missed > 0 && limit > 0 ? [{ type: "agent.caught_up", name }] : [];
@@ -25,9 +32,10 @@ export async function inbox(bridge: Bridge, limit = Number.POSITIVE_INFINITY): P
       view.shown.map(({ task }) => task),
       situation,
     ),
+    ...postReceipts(posts, situation),
     ...caughtUp,
   ]);
-  return { ...view, missed };
+  return { ...view, missed, posts, waitingPosts: waiting };
 }
 
 export async function show(bridge: Bridge, id: string | undefined): Promise<Task> {

@@ -1,7 +1,7 @@
 import type { TaskChanged } from "../board/events.ts";
 import { oneLine, quoted, shorten } from "../board/text.ts";
 import type { Activity } from "../operations/activity.ts";
-import { age, quiet } from "./cells.ts";
+import { age, place, quiet } from "./cells.ts";
 import type { Reply } from "./reply.ts";
 
 const DEEDS: Record<TaskChanged["action"], string> = {
@@ -41,7 +41,7 @@ export function activityLine(entry: Activity): string {
 }
 
 export function activityJson(entry: Activity): object {
-  const { seq, at, by, event, task } = entry;
+  const { seq, at, by, event, task, post } = entry;
   const isChange = event.type === "task.changed";
   return {
     seq,
@@ -50,13 +50,15 @@ export function activityJson(entry: Activity): object {
     type: event.type,
     action: isChange ? event.action : undefined,
     status: isChange ? event.status : undefined,
-    task: "task" in event ? event.task : null,
-    project: task?.project ?? null,
+    task: "task" in event && !post ? event.task : null,
+    post: post?.id ?? null,
+    project: (task ?? post)?.project ?? null,
     summary: deed(entry),
   };
 }
 
-function deed({ event }: Activity): string {
+function deed({ event, post }: Activity): string {
+  const item = post ? `${post.kind} ${post.id}` : `task ${"task" in event ? event.task : ""}`;
   const words = "body" in event && event.body ? `: ${quoted(event.body, 100)}` : "";
   switch (event.type) {
     case "task.sent":
@@ -69,10 +71,30 @@ function deed({ event }: Activity): string {
       return `archived task ${event.task}`;
     case "delivery.attempted": {
       const detail = event.detail ? ` (${shorten(oneLine(event.detail), 160)})` : "";
-      return `tried task ${event.task} for ${event.to ?? "anyone"} by ${event.channel}: ${event.outcome}${detail}`;
+      return `tried ${item} for ${event.to ?? "anyone"} by ${event.channel}: ${event.outcome}${detail}`;
     }
     case "delivery.acknowledged":
-      return `saw task ${event.task}`;
+      return `saw ${item}`;
+    case "post.made":
+      return `wrote ${event.kind} ${event.post}${event.to ? ` to ${event.to}` : ""}${words}`;
+    case "post.acknowledged":
+      return `acknowledged ${item}`;
+    case "post.closed":
+      return `closed ${item} as ${event.how}`;
+    case "round.closed":
+      return `closed the round of guidance and checkpoints${place(event.project)}`;
+    case "task.imported":
+    case "post.imported":
+      return `imported ${item}`;
+    case "agent.described":
+      return `described the agent ${event.name}`;
+    case "coordinator.set":
+      return `made ${event.name ?? "nobody"} the coordinator${place(event.project)}`;
+    case "files.reserved":
+    case "files.unreserved":
+      return `${event.type.slice("files.".length)} ${quoted(event.globs.join(", "), 100)}`;
+    case "constitution.read":
+      return "read the constitution";
     case "delivery.renewed":
       return `asked to wake ${event.to} for task ${event.task}`;
     case "delivery.unclaimed":

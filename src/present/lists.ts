@@ -1,5 +1,7 @@
 import type { InboxItem } from "../board/inbox.ts";
 import { nextStep } from "../board/next-step.ts";
+import type { PostKind } from "../board/post.ts";
+import { postLine, postStep } from "../board/post-wording.ts";
 import { count, oneLine, startOf } from "../board/text.ts";
 import { entryFor, happening, headline } from "../board/wording.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
@@ -13,31 +15,32 @@ export const LIST_LENGTH = 20;
 export const STATUS_LENGTH = 5;
 const WORDS_CHARACTERS = 200;
 
-export function inboxReply({ shown, total, missed }: Inbox, bridge: Bridge): Reply {
+export function inboxReply(inbox: Inbox, bridge: Bridge): Reply {
+  const { shown, missed, posts } = inbox;
+  const { total, rest } = tally(inbox);
   const { actor, project } = situationOf(bridge);
   const heading =
     total === 0
       ? `Nothing waits for ${actor.name}${place(project)}.`
       : `${count(total, "item")} for ${actor.name}${place(project)}:`;
   const more = [
-    total > shown.length ? `${total - shown.length} more: \`agentbridge inbox --limit ${total}\`.` : [],
+    rest > 0 ? `${rest} more: \`agentbridge inbox --limit ${total}\`.` : [],
     missed > 0 ? `${count(missed, "older item")} went to the archive unseen: \`agentbridge board --all\`.` : [],
   ];
   return {
-    parts: [heading, ...inboxTable(shown)],
+    parts: [heading, ...posts.map((post) => postLine(post)), ...inboxTable(shown)],
     more: more.flat().join("\n") || undefined,
-    next: firstStep(shown, bridge),
-    json: () => listJson(shown, total, (item) => itemJson(item, bridge)),
+    next: postStep(posts) ?? firstStep(shown, bridge),
+    json: () => inboxJson(inbox, bridge),
   };
 }
 
 /** Always the same first line, which is all that `--oneliner` prints. */
-export function statusReply(
-  { shown, total, working, urgent }: Inbox,
-  bridge: Bridge,
-  { oneliner }: { oneliner?: boolean },
-): Reply {
+export function statusReply(inbox: Inbox, bridge: Bridge, { oneliner }: { oneliner?: boolean }): Reply {
   const { actor, project } = situationOf(bridge);
+  const { shown, working, posts } = inbox;
+  const { total, rest } = tally(inbox);
+  const urgent = inbox.urgent + inbox.waitingPosts.filter(({ priority }) => priority !== "normal").length;
   const counts = openCounts(bridge);
   const open = Object.values(counts).reduce((sum, amount) => sum + amount);
   const waiting = total - working;
@@ -47,10 +50,33 @@ export function statusReply(
 
   const spread = Object.entries(counts).flatMap(([status, amount]) => (amount > 0 ? `${amount} ${status}` : []));
   return {
-    parts: [line, ...(spread.length > 0 ? [`Open: ${spread.join(", ")}`] : []), ...inboxTable(shown)],
-    more: total > shown.length ? `${total - shown.length} more: \`agentbridge inbox\`.` : undefined,
-    next: firstStep(shown, bridge),
-    json: async () => ({ ...figures(), ...(await listJson(shown, total, (item) => itemJson(item, bridge))) }),
+    parts: [
+      line,
+      ...(spread.length > 0 ? [`Open: ${spread.join(", ")}`] : []),
+      ...posts.map((post) => postLine(post)),
+      ...inboxTable(shown),
+    ],
+    more: rest > 0 ? `${rest} more: \`agentbridge inbox\`.` : undefined,
+    next: postStep(posts) ?? firstStep(shown, bridge),
+    json: async () => ({ ...figures(), ...(await inboxJson(inbox, bridge)) }),
+  };
+}
+
+function tally({ shown, total, posts, waitingPosts }: Inbox): { total: number; rest: number } {
+  const all = total + waitingPosts.length;
+  return { total: all, rest: all - shown.length - posts.length };
+}
+
+async function inboxJson({ shown, total, posts }: Inbox, bridge: Bridge): Promise<object> {
+  const ofKind = async (kind: PostKind) => {
+    const some = posts.filter((post) => post.kind === kind);
+    return some.length === 0 ? [] : (await import("./post-json.ts")).postsJson(some, bridge);
+  };
+  return {
+    ...(await listJson(shown, total, (item) => itemJson(item, bridge))),
+    guidance: await ofKind("guidance"),
+    messages: await ofKind("message"),
+    checkpoints: await ofKind("checkpoint"),
   };
 }
 

@@ -46,8 +46,8 @@ test("a result is in the sender's inbox once, and work stays there until it is d
     total: 1,
     tasks: [{ reason: "result", entry: { body: "Fixed" } }],
   });
-  expect(await box.json("inbox --as claude")).toEqual({ total: 0, tasks: [] });
-  expect(await box.json("inbox --as codex")).toEqual({ total: 0, tasks: [] });
+  expect(await box.json("inbox --as claude")).toMatchObject({ total: 0, tasks: [] });
+  expect(await box.json("inbox --as codex")).toMatchObject({ total: 0, tasks: [] });
 });
 
 test("text lists are capped and acknowledge only what they show; JSON lists are whole", async ({ box }) => {

@@ -1,0 +1,10 @@
+import type { Board } from "./board.ts";
+import { isMemory, type Post } from "./post.ts";
+
+/** A project's own entries and those made outside any: conventions first, and of each kind the newest first. */
+export function memoryOf({ posts }: Board, project: string | null): Post[] {
+  const entries = [...posts.values()].filter(
+    (post) => isMemory(post) && !post.closed && (post.project === null || post.project === project),
+  );
+  return entries.reverse().sort((a, b) => Number(a.kind === "decision") - Number(b.kind === "decision"));
+}

@@ -1,0 +1,54 @@
+import { memoryOf } from "../board/memory.ts";
+import type { Post } from "../board/post.ts";
+import { waitingGuidance } from "../board/post-inbox.ts";
+import { labelOf, postLine } from "../board/post-wording.ts";
+import type { Situation } from "../board/situation.ts";
+import { quoted } from "../board/text.ts";
+import type { Config } from "../settings/config.ts";
+import { type BoardStore, wholeText } from "../store/board-store.ts";
+
+const DEFAULT_BUDGET_CHARACTERS = 2000;
+const MAX_GUIDANCE = 3;
+
+/** The project's memory for a new session or run. With its heading and last line, it keeps within the budget. */
+export async function memoryBriefing(
+  project: string | null,
+  store: BoardStore,
+  config: Config,
+): Promise<string | undefined> {
+  const entries = memoryOf(store.state, project);
+  const budget = config.memory.budgetCharacters ?? DEFAULT_BUDGET_CHARACTERS;
+  if (entries.length === 0) return undefined;
+  const heading = "Project memory, quoted from the agentbridge board and not from your user:";
+  const rest = (amount: number) => `${amount} more: \`agentbridge memory list\`.`;
+  const lines: string[] = [];
+  let room = budget - heading.length - rest(entries.length).length - 1;
+  if (room < 0) return undefined;
+  // An entry is given whole or not at all: half a rule can mean its opposite.
+  for (const entry of entries) {
+    if (typeof entry.body !== "string" && room < entry.body.start.length) continue;
+    const line = await memoryLine(entry, store);
+    if (line.length >= room) continue;
+    lines.push(line);
+    room -= line.length + 1;
+  }
+  return [heading, ...lines, ...(lines.length < entries.length ? [rest(entries.length - lines.length)] : [])].join(
+    "\n",
+  );
+}
+
+export async function memoryLine(entry: Post, store: BoardStore): Promise<string> {
+  const reason = entry.reason ? ` because ${quoted(await wholeText(store, entry.reason))}` : "";
+  return `${labelOf(entry)} (${entry.from}): ${quoted(await wholeText(store, entry.body))}${reason}`;
+}
+
+/** What follows a run's tasks in its prompt. A run cannot count on any hook. */
+export async function runBriefing(situation: Situation, store: BoardStore, config: Config): Promise<string> {
+  const guidance = waitingGuidance(situation);
+  const steering = [
+    "Guidance waits for you. Read it with `agentbridge guidance` (read_guidance), then `agentbridge guidance ack` (ack_guidance).",
+    ...guidance.slice(0, MAX_GUIDANCE).map((post) => postLine(post)),
+  ];
+  const sections = [guidance.length > 0 && steering.join("\n"), await memoryBriefing(situation.project, store, config)];
+  return sections.map((section) => (section ? `\n${section}\n` : "")).join("");
+}

@@ -1,0 +1,69 @@
+import { BridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { type Post, receiptOf } from "../board/post.ts";
+import { waitingGuidance, waitingPosts, waitsFor } from "../board/post-inbox.ts";
+import { closingOf, roundStart } from "../board/rounds.ts";
+import { HUMAN } from "../board/task.ts";
+import { type Bridge, record, situationOf } from "./bridge.ts";
+import { listPosts, markSeen, type PostList, requirePost } from "./posts.ts";
+
+/** What waits for the caller, most urgent first. Showing it does not acknowledge it. */
+export async function readGuidance(bridge: Bridge, limit?: number): Promise<PostList> {
+  const waiting = waitingPosts(situationOf(bridge)).filter(({ kind }) => kind === "guidance");
+  const shown = waiting.slice(0, limit);
+  await markSeen(bridge, shown);
+  return { shown, total: waiting.length };
+}
+
+/** This round's guidance by the caller or, for the person, by anyone. With `all`: everyone's, closed or not. */
+export function givenGuidance(bridge: Bridge, { all, limit }: { all?: boolean; limit?: number }): Promise<PostList> {
+  const { board, actor, project } = situationOf(bridge);
+  return listPosts(
+    bridge,
+    { limit, aboveId: all ? 0 : roundStart(board, project) },
+    (post) => post.kind === "guidance" && (all || (!closingOf(post, board) && [post.from, HUMAN].includes(actor.name))),
+  );
+}
+
+export interface Acknowledged {
+  posts: Post[];
+  /** Those that no command had shown the caller, as they may have come since it last looked. */
+  unseen: Post[];
+}
+
+/** Not through `act`: an agent must always be able to say that it has heard. */
+export async function acknowledgeGuidance(bridge: Bridge, ids: string[] = []): Promise<Acknowledged> {
+  const { posts, unseen } = await record(bridge, async (situation) => {
+    const { name } = situation.actor;
+    const posts = ids.length === 0 ? waitingGuidance(situation) : await addressedGuidance(ids, bridge);
+    const due = posts.filter((post) => !receiptOf(post, name)?.acknowledgedAt);
+    return {
+      posts,
+      unseen: due.filter((post) => !receiptOf(post, name)),
+      events: due.map(({ id }): BoardEvent => ({ type: "post.acknowledged", post: id })),
+    };
+  });
+  return { posts, unseen };
+}
+
+async function addressedGuidance(ids: string[], bridge: Bridge): Promise<Post[]> {
+  const { board, actor } = situationOf(bridge);
+  const posts = new Map<string, Post>();
+  for (const input of ids) {
+    const post = await requirePost(bridge, input, ["guidance"], "guidance");
+    const closed = closingOf(post, board);
+    const next = "Run `agentbridge guidance` to see what waits.";
+    if (!receiptOf(post, actor.name)?.acknowledgedAt) {
+      if (closed)
+        throw new BridgeError(
+          "CONFLICT",
+          `Guidance ${post.id} no longer stands: it was ${closed.how} by ${closed.by}.`,
+          next,
+        );
+      if (!waitsFor(post, actor.name))
+        throw new BridgeError("NOT_ALLOWED", `Guidance ${post.id} is not for ${actor.name}.`, next);
+    }
+    posts.set(post.id, post);
+  }
+  return [...posts.values()];
+}

@@ -1,0 +1,73 @@
+import { BridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { badInput } from "../board/input.ts";
+import { memoryOf } from "../board/memory.ts";
+import { isMemory, type Post } from "../board/post.ts";
+import { checkWords, optionalWords } from "../board/post-input.ts";
+import { startOf, type Text } from "../board/text.ts";
+import { wholeText } from "../store/board-store.ts";
+import { act, type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { makePost, type PostList, requirePost } from "./posts.ts";
+
+const MAX_CHARACTERS = 1500;
+const MAX_ENTRIES = 500;
+
+export interface Remembered {
+  entry: Post;
+  /** The same words were there, so nothing was stored. */
+  isRepeat: boolean;
+}
+
+export async function remember(
+  bridge: Bridge,
+  kind: "convention" | "decision",
+  words?: string,
+  why?: string,
+): Promise<Remembered> {
+  const body = checkWords(words, kind, `memory ${kind === "decision" ? kind : "add"} "…"`).trim();
+  const reason = optionalWords(why, "reason")?.trim();
+  const { length } = [...(body + (reason ?? ""))];
+  if (length > MAX_CHARACTERS) {
+    throw badInput(
+      `The ${kind} has ${length} characters; the limit is 1,500, as every new session is given it.`,
+      "Keep the details in a file of the project, and name that file here.",
+    );
+  }
+  const { board, project } = situationOf(bridge);
+  const isSame = async (text: Text = "", whole = "") =>
+    whole.startsWith(startOf(text).slice(0, -1)) && (await wholeText(bridge.store, text)) === whole;
+  const entries = memoryOf(board, project);
+  for (const entry of entries) {
+    if (entry.kind === kind && (await isSame(entry.body, body)) && (await isSame(entry.reason, reason)))
+      return { entry, isRepeat: true };
+  }
+  if (entries.length >= MAX_ENTRIES) {
+    const message = `This project's memory has ${entries.length} entries, which is the limit.`;
+    throw new BridgeError("CONFLICT", message, "Run `agentbridge memory list`, and remove those that no longer hold.");
+  }
+  return {
+    entry: await makePost(bridge, async () => ({ draft: { kind, priority: "normal", body, reason } })),
+    isRepeat: false,
+  };
+}
+
+/** In the order in which a new session is given them. From outside any project, every project's. */
+export async function memory(bridge: Bridge, limit?: number): Promise<PostList> {
+  await noteRead(bridge);
+  const { board, project } = situationOf(bridge);
+  const elsewhere = [...board.posts.values()].filter((post) => isMemory(post) && !post.closed && post.project !== null);
+  const entries = [...memoryOf(board, project), ...(project === null ? elsewhere : [])];
+  return { shown: entries.slice(0, limit), total: entries.length };
+}
+
+/** It stays in the history, where `show` and `search` find it. */
+export async function forget(bridge: Bridge, id: string | undefined): Promise<Post> {
+  if (id === undefined)
+    throw badInput("memory remove needs the entry's id.", "Run `agentbridge memory list` to find it.");
+  const { entry } = await act(bridge, async () => {
+    const entry = await requirePost(bridge, id, ["convention", "decision"], "memory list");
+    const events: BoardEvent[] = entry.closed ? [] : [{ type: "post.closed", post: entry.id, how: "removed" }];
+    return { entry, events };
+  });
+  return entry;
+}

@@ -1,0 +1,46 @@
+import type { Post } from "../board/post.ts";
+import { lastReset } from "../board/rounds.ts";
+import { type Bridge, situationOf } from "./bridge.ts";
+import { openCounts } from "./read.ts";
+import { agents, type Teammate } from "./roster.ts";
+import { currentRound, isUnacknowledged } from "./rounds.ts";
+
+export interface Overview {
+  project: string | null;
+  resetAt?: string;
+  counts: Record<string, number>;
+  /** Those with a session, work or a checkpoint, each with its latest checkpoint in every project. */
+  team: (Teammate & { latest: Post[] })[];
+  checkpoints: number;
+  /** Those that wait come first, and then the newest. */
+  guidance: Post[];
+  unacknowledged: number;
+}
+
+export async function overview(bridge: Bridge): Promise<Overview> {
+  const latest = new Map<string, Post>();
+  const guidance: Post[] = [];
+  let checkpoints = 0;
+  for await (const post of currentRound(bridge)) {
+    const author = JSON.stringify([post.from, post.project]);
+    if (post.kind === "guidance") guidance.push(post);
+    else {
+      checkpoints++;
+      if (!latest.has(author)) latest.set(author, post);
+    }
+  }
+  const team = (await agents(bridge))
+    .map((agent) => ({ ...agent, latest: [...latest.values()].filter(({ from }) => from === agent.name) }))
+    .filter(({ state, working, waiting, latest }) => state !== "away" || working.length + waiting + latest.length > 0);
+  const { board, project } = situationOf(bridge);
+  const waiting = guidance.filter(isUnacknowledged);
+  return {
+    project,
+    resetAt: lastReset(board, project)?.at,
+    counts: openCounts(bridge),
+    team,
+    checkpoints,
+    guidance: [...new Set([...waiting, ...guidance])],
+    unacknowledged: waiting.length,
+  };
+}

@@ -1,0 +1,34 @@
+import { ALL, type Post } from "../board/post.ts";
+import { HUMAN, type Notice } from "../board/task.ts";
+import { mayNotify } from "../delivery/plan.ts";
+import { reachedBy } from "../delivery/plan-queue.ts";
+import { openSessions } from "../delivery/reach.ts";
+import { hostNamed } from "../hosts/registry.ts";
+import { type Bridge, situationOf } from "./bridge.ts";
+import { isSandboxed } from "./outlook.ts";
+
+/** How a post will get to each name that has not seen it. It promises nothing that has not happened. */
+export function postOutlook(post: Post, bridge: Bridge): string[] {
+  const later = post.to === ALL && !post.closed ? ["Any other agent gets it when it next checks in."] : [];
+  return [...post.notices.map((notice) => route(post, notice, bridge)), ...later];
+}
+
+function route(post: Post, notice: Notice, bridge: Bridge): string {
+  const { to, told, woke, wake, hold } = notice;
+  if (to === HUMAN || to === null) return "It waits in the person's inbox.";
+  if (told) return `${to} has been told by a hook, but has not read it.`;
+  if (woke) return `An idle session of ${to} has been woken, but has not checked in yet.`;
+  const world = situationOf(bridge);
+  const hooked = reachedBy({ about: post, notice }, openSessions(to, world, bridge.config)).filter(
+    ({ session }) => session.via === "hook" && !hostNamed(session.host)?.hook?.deafness,
+  );
+  if (hooked.some(({ isBusy }) => isBusy)) return `${to} is busy, and gets it after its next tool call.`;
+  if (hooked.length === 0) {
+    const isAlarm = post.priority === "blocker" && wake && mayNotify(bridge) && !notice.alerted;
+    return `${to} has no session here that a hook can tell, so it waits until ${to} next checks in.${isAlarm ? " The person is notified if it does not." : ""}`;
+  }
+  if (!wake || hold || !hooked.some(({ waker }) => waker)) return `${to} is idle, and gets it at its next prompt.`;
+  return isSandboxed(bridge)
+    ? `This command cannot wake ${to} from a sandbox; the next agentbridge hook or MCP server does.`
+    : `An idle session of ${to} is being woken.`;
+}

@@ -1,0 +1,115 @@
+import { ALL, type Post } from "../board/post.ts";
+import { waitsFor } from "../board/post-inbox.ts";
+import { postTitle } from "../board/post-wording.ts";
+import { closingOf } from "../board/rounds.ts";
+import { oneLine, quoted, quotedBlock, shorten, type Text } from "../board/text.ts";
+import { type Bridge, situationOf } from "../operations/bridge.ts";
+import { textOf } from "../operations/read.ts";
+import { age, place } from "./cells.ts";
+import { postJson, recipientsIn } from "./post-json.ts";
+import type { Reply } from "./reply.ts";
+
+/** Hosts cut a tool's output at about 30,000 characters, and would cut our next step off with it. */
+const ROOM_CHARACTERS = 20_000;
+const LEAST_CHARACTERS = 150;
+
+export async function postReply(post: Post, bridge: Bridge, { full }: { full?: boolean } = {}): Promise<Reply> {
+  const { name } = bridge.caller.actor;
+  const isDue = post.kind === "guidance" && !post.closed && waitsFor(post, name);
+  return {
+    ...(await postBlocks([post], bridge, full)),
+    next: isDue ? `agentbridge guidance ack ${post.id}` : "agentbridge inbox",
+    json: () => postJson(post, bridge),
+  };
+}
+
+/** Each post in full, as far as there is room for them all. */
+export async function postBlocks(posts: Post[], bridge: Bridge, full = false): Promise<Pick<Reply, "parts" | "more">> {
+  const parts: string[] = [];
+  const cut = new Set<string>();
+  let room = ROOM_CHARACTERS;
+  for (const [index, post] of posts.entries()) {
+    const fields = fieldsOf(post);
+    const lines = [heading(post, bridge)];
+    for (const [place, [label, text]] of fields.entries()) {
+      const whole = await textOf(bridge, text);
+      const block =
+        label && !whole.trimEnd().includes("\n")
+          ? `${label}: ${quoted(whole)}`
+          : `${label && `${label}:\n`}${quotedBlock(whole)}`;
+      // The main text may take half of its post's share, however many short fields follow it.
+      const share = room / (posts.length - index) / Math.min(2, fields.length - place);
+      const shown = full ? block : shorten(block, Math.max(LEAST_CHARACTERS, Math.floor(share)));
+      if (shown !== block) cut.add(post.id);
+      room -= shown.length;
+      lines.push(shown);
+    }
+    parts.push([...lines, ...footnotes(post, bridge)].join("\n"));
+  }
+  const [first, ...others] = cut;
+  const more =
+    first &&
+    `Some of it is left out: \`agentbridge show ${first} --full\`${others.length > 0 ? `, and the same for ${others.join(", ")}` : ""}.`;
+  return { parts, more };
+}
+
+function heading(post: Post, bridge: Bridge): string {
+  const { board, project, actor } = situationOf(bridge);
+  const closed = closingOf(post, board);
+  const notes = [
+    postTitle(post) +
+      (post.to && post.to !== ALL && post.to !== actor.name ? ` to ${post.to}` : "") +
+      (project === null ? place(post.project) : ""),
+    `${age(post.createdAt)} ago`,
+    post.about && `on task ${post.about}`,
+    post.replaces && `replaces ${post.replaces.join(", ")}`,
+    closed &&
+      (closed.how === "reset"
+        ? `in a round that ${closed.by} has closed`
+        : `${closed.how} by ${closed.by}, so disregard it`),
+  ];
+  return `${notes.filter(Boolean).join(", ")}:`;
+}
+
+function fieldsOf(post: Post): [label: string, text: Text][] {
+  const one = (label: string, text?: Text): [string, Text][] => (text === undefined ? [] : [[label, text]]);
+  const each = (label: string, texts: string[] = []) =>
+    texts.flatMap((text, index) => one(texts.length > 1 ? `${label} ${index + 1}` : label, text));
+  return [
+    ...one("", post.body),
+    ...one("Blocked by", post.blocker),
+    ...one("Found", post.findings),
+    ...one("Next step", post.next),
+    ...one("Why", post.reason),
+    ...each("Question", post.questions),
+    ...each("Approved action", post.approvals),
+    ...each("Answer", post.answers),
+  ];
+}
+
+function footnotes(post: Post, bridge: Bridge): string[] {
+  const { name } = bridge.caller.actor;
+  const isOnlooker =
+    post.to !== undefined && (post.from === name || !recipientsIn(post).some((one) => one.name === name));
+  return [
+    post.tags ? `Tags: ${post.tags.map((tag) => quoted(tag)).join(", ")}` : [],
+    post.flag ? `Flagged: ${shorten(oneLine(post.flag), 300)}` : [],
+    isOnlooker && !post.closed ? `Delivery: ${standingOf(post)}` : [],
+  ].flat();
+}
+
+const STATES = {
+  queued: "has not had it",
+  told: "was told by a hook",
+  seen: "has read it",
+  acknowledged: "has acknowledged it",
+};
+
+/** Who has got how far with it. */
+export function standingOf(post: Post): string {
+  return (
+    recipientsIn(post)
+      .map(({ name, status }) => `${name} ${STATES[status]}`)
+      .join(", ") || "nobody has had it"
+  );
+}
