@@ -1,18 +1,99 @@
 import type { Board } from "./board.ts";
 import type { EventContext } from "./events.ts";
-import type { Carrier, Post } from "./post.ts";
-import { id, type Shape } from "./shapes.ts";
-import type { Task } from "./task.ts";
+import { POST_DETAILS } from "./evolve-posts.ts";
+import { type Carrier, LONG_FIELDS, type Post, type PostDetails } from "./post.ts";
+import { id, listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
+import { LEVELS, PRIORITIES, STATUSES, type Task, type ThreadEntry } from "./task.ts";
+import { keepText } from "./text.ts";
+
+/** The `source` of what came from another agentbridge board. */
+export const OWN_SOURCE = "agentbridge";
+
+/** A task as it travels: with its whole texts, and nothing that belongs to a session or to the outbox. */
+export interface WholeTask extends Omit<Task, "body" | "result" | "thread" | "notices"> {
+  body: string;
+  result?: string;
+  thread?: WholeEntry[];
+}
+
+export interface WholeEntry extends ThreadEntry {
+  body: string;
+}
+
+export interface WholePost extends PostDetails<string>, Omit<Post, keyof PostDetails | "seq" | "notices"> {
+  /** Those whom it has yet to reach. */
+  unseenBy?: string[];
+}
 
 export type ImportEvent =
-  { type: "task.imported"; task: string; record: Task } | { type: "post.imported"; post: string; record: Post };
+  | { type: "task.imported"; task: string; record: WholeTask; archived?: true }
+  | { type: "post.imported"; post: string; record: WholePost; archived?: true };
+
+const RECORD: Shape = { id, from: text, createdAt: text, origin: maybe(shaped({ source: text, id: text })) };
 
 export const IMPORT_SHAPES: Record<ImportEvent["type"], Shape> = {
-  "task.imported": { task: id },
-  "post.imported": { post: id },
+  "task.imported": {
+    task: id,
+    record: shaped({
+      ...RECORD,
+      status: oneOf(STATUSES),
+      priority: oneOf(PRIORITIES),
+      permissions: oneOf(LEVELS),
+      subject: text,
+      body: text,
+      updatedAt: text,
+      to: maybe(text),
+      project: maybe(text),
+      result: maybe(text),
+      files: maybe(listOf(text)),
+      after: maybe(listOf(id)),
+      thread: maybe(listOf(shaped({ kind: text, by: text, at: text, body: text }))),
+    }),
+  },
+  "post.imported": { post: id, record: shaped({ ...RECORD, ...POST_DETAILS, unseenBy: maybe(listOf(text)) }) },
 };
 
-/** Returns what goes straight to the archive, if anything. */
-export function evolveImport(_board: Board, _event: ImportEvent, _context: EventContext): Carrier | undefined {
+/** Returns what goes straight to the archive, if anything. Nothing here may wake or alert anybody. */
+export function evolveImport(board: Board, event: ImportEvent, context: EventContext): Carrier | undefined {
+  board.nextId = Math.max(board.nextId, Number(event.record.id) + 1);
+  if (event.type === "task.imported") {
+    const task = storedTask(event.record, context);
+    if (event.archived) return task;
+    board.tasks.set(task.id, task);
+  } else {
+    const post = storedPost(event.record, context);
+    if (event.archived) return post;
+    board.posts.set(post.id, post);
+  }
   return undefined;
+}
+
+function storedTask(record: WholeTask, context: EventContext): Task {
+  const task: Task = { ...record, body: kept(record.body, context, "body"), notices: [] };
+  if (record.result) task.result = kept(record.result, context, "result");
+  if (record.thread) {
+    task.thread = record.thread.map((entry, index) => ({
+      ...entry,
+      body: kept(entry.body, context, "thread", index, "body"),
+    }));
+  }
+  // Any other open task is in an inbox by its status alone. This one is begun, but nobody's.
+  if (task.status === "working" && task.to === null) {
+    task.notices = [{ kind: "task", to: null, seq: context.seq, at: context.at }];
+  }
+  return task;
+}
+
+function storedPost({ unseenBy = [], ...record }: WholePost, context: EventContext): Post {
+  const { seq, at } = context;
+  const post: Post = { ...record, seq, notices: unseenBy.map((to) => ({ kind: "post", to, seq, at, alerted: true })) };
+  for (const field of LONG_FIELDS) {
+    const words = record[field];
+    if (words) post[field] = kept(words, context, field);
+  }
+  return post;
+}
+
+function kept(words: string, { seq, offset, event }: EventContext, ...path: (string | number)[]) {
+  return keepText(words, { seq, offset, event, path: ["record", ...path] });
 }

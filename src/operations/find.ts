@@ -3,12 +3,14 @@ import { BridgeError } from "../board/errors.ts";
 import { checkId } from "../board/input.ts";
 import { isVisible, type Situation } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
+import { quoted } from "../board/text.ts";
 import { findTask } from "../store/board-store.ts";
+import { hasOrigins, idsByOrigin } from "../store/origin-shelves.ts";
 import type { Bridge } from "./bridge.ts";
 
 /** The task with this id, on the board or in the archive, as long as it belongs where the caller is. */
 export async function requireTask(bridge: Bridge, input: string, situation: Situation): Promise<Task> {
-  const id = checkId(input);
+  const id = await resolveId(bridge, input, situation);
   const task = await findTask(bridge.store, id);
   if (!task) throw noSuchTask(id);
   if (isVisible(task, situation)) return task;
@@ -19,6 +21,29 @@ export async function requireTask(bridge: Bridge, input: string, situation: Situ
     hasMoved
       ? `That project's folder is gone. If it was moved here, run \`agentbridge project init ${task.project}\`.`
       : `Repeat the command in that project's folder, or with --project ${task.project}.`,
+  );
+}
+
+/** The id here for what a user typed: an id of this board, or the one that an imported task had before. */
+export async function resolveId({ store }: Bridge, input: string, situation: Situation): Promise<string> {
+  // An old id may happen to have only digits. A number that this board has handed out comes first.
+  const isOurs = /^#?\d+$/.test(input.trim()) && Number(input.replace("#", "")) < situation.board.nextId;
+  const ids = isOurs ? [] : await idsByOrigin(store, input.trim());
+  if (ids.length === 0) {
+    const mayBeOld = /^[\w.-]{1,200}$/.test(input) && /\D/.test(input) && hasOrigins(store);
+    if (mayBeOld) throw noSuchTask(input);
+    return checkId(input);
+  }
+  const here: string[] = [];
+  for (const id of ids) {
+    const task = await findTask(store, id);
+    if (task && isVisible(task, situation)) here.push(id);
+  }
+  if (here.length <= 1) return here[0] ?? (ids[0] as string);
+  throw new BridgeError(
+    "AMBIGUOUS",
+    `The tasks ${here.join(", ")} all had the id ${quoted(input, 80)} before they were imported.`,
+    "Repeat the command with one of those numbers.",
   );
 }
 

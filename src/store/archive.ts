@@ -68,11 +68,11 @@ export class Archive {
     return new Map([...stored, ...(this.#unsaved.get(shelf)?.records ?? [])]);
   }
 
-  async save(position: Position): Promise<void> {
+  async save(position: Position, mark: number): Promise<void> {
     for (const [shelf, { seq }] of this.#unsaved) {
       const records = [...(await this.read(shelf))].map(([key, value]) => ({ key, value }));
       ensurePlainFolder(this.#folder);
-      await writeDerived(this.#pathOf(shelf), position, { records });
+      await writeDerived(this.#pathOf(shelf), position, { mark, records });
       this.#saved.set(shelf, seq);
       this.#unsaved.delete(shelf);
       this.#rebuilt.delete(shelf);
@@ -85,9 +85,14 @@ export class Archive {
   }
 
   /** How far the journal once went, for when no other file is left to say. */
-  newestSeqOnDisk(): number {
-    const files = this.#shelvesOnDisk().map((shelf) => readDerived(this.#pathOf(shelf)));
-    return Math.max(0, ...files.map((file) => (typeof file === "string" ? 0 : file.position.seq)));
+  newestOnDisk(): { seq: number; mark?: unknown } {
+    let newest: { seq: number; mark?: unknown } = { seq: 0 };
+    for (const shelf of this.#shelvesOnDisk()) {
+      const file = readDerived(this.#pathOf(shelf));
+      if (typeof file === "string" || file.position.seq <= newest.seq) continue;
+      newest = { seq: file.position.seq, mark: file.content.mark };
+    }
+    return newest;
   }
 
   #shelvesOnDisk(): string[] {

@@ -8,8 +8,9 @@ import type { Task } from "../board/task.ts";
 import { paginate } from "../board/task-table.ts";
 import type { Text } from "../board/text.ts";
 import { raiseFlags, setOutboxDue } from "./flags.ts";
-import type { ArchiveRecord, Model } from "./format.ts";
+import { type ArchiveRecord, type Commit, type Model, shelfByHash } from "./format.ts";
 import { commitAt } from "./history.ts";
+import { originRecords } from "./origin-shelves.ts";
 import { postShelf } from "./post-shelves.ts";
 import { readPresence } from "./presence-files.ts";
 import { Store } from "./store.ts";
@@ -29,7 +30,8 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
   apply(board, { events, actor, at, seq }, offset) {
     return events.flatMap((event, index) => {
       const archived = evolve(board, event, { actor, at, seq, offset, event: index });
-      return archived ? recordsOf(archived) : [];
+      const records = archived ? recordsOf(archived) : [];
+      return event.type === "task.imported" ? [...records, ...originRecords(event.record)] : records;
     });
   },
   announce({ events, recovery }, board, folder) {
@@ -38,9 +40,10 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
     raiseFlags(folder, recovery ? open : audienceOf(events, board));
     if (events.some(stirsOutbox)) setOutboxDue(folder, 0);
   },
-  // A commit sends at most one task or post.
-  skipIds(board, lostCommits) {
-    board.nextId += lostCommits;
+  mark: (board) => board.nextId,
+  // Without a mark, which a journal written by hand may lack, each lost commit is taken to have used one id.
+  skipIds(board, lostCommits, highestMark) {
+    board.nextId = Math.max(board.nextId + lostCommits, highestMark);
   },
 };
 
@@ -88,9 +91,16 @@ export async function archivedTasks(store: BoardStore): Promise<Task[]> {
   return tasks;
 }
 
+/** An import puts hundreds of texts into one commit, and they are mostly asked for one after another. */
+let lastRead: { store: BoardStore; head: string | null; commit?: Commit<BoardEvent> } | undefined;
+
 export async function wholeText(store: BoardStore, text: Text): Promise<string> {
   if (typeof text === "string") return text;
-  const event = (await commitAt(store.journal, text.seq, text.offset))?.events[text.event];
+  const head = store.position.id;
+  const isAtHand = lastRead?.store === store && lastRead.head === head && lastRead.commit?.seq === text.seq;
+  const commit = isAtHand ? lastRead?.commit : await commitAt(store.journal, text.seq, text.offset);
+  lastRead = { store, head, commit };
+  const event = commit?.events[text.event];
   const path = Array.isArray(text.path) ? text.path : ["body"];
   const whole = path.reduce<unknown>((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], event);
   if (typeof whole === "string") return whole;
@@ -109,7 +119,5 @@ function taskShelf(id: string): string {
 
 function keyAddress({ from, project, key }: KeyScope): { shelf: string; key: string } {
   const scoped = JSON.stringify([from, project, key]);
-  let hash = 0;
-  for (let index = 0; index < scoped.length; index++) hash = (hash * 31 + scoped.charCodeAt(index)) % 1_000_003;
-  return { shelf: `keys-${hash % KEY_SHELVES}`, key: scoped };
+  return { shelf: shelfByHash("keys", KEY_SHELVES, scoped), key: scoped };
 }

@@ -14,6 +14,8 @@ export class Chain {
   /** How far the file has been read, which is past `position` if lines that do not count follow it. */
   scanned: number;
   damage: Damage | undefined;
+  /** The highest that any commit or file has stated. */
+  mark = 0;
 
   constructor(position: Position = BEGINNING) {
     this.position = position;
@@ -39,12 +41,17 @@ export class Chain {
     this.damage = { description: this.damage?.description ?? description, lost: (this.damage?.lost ?? 0) + lost };
   }
 
-  #accept<Event>({ seq, id, prev, recovery }: Commit<Event>, { start, end }: Line<Event>): boolean {
+  noteMark(mark: unknown): void {
+    if (Number.isSafeInteger(mark)) this.mark = Math.max(this.mark, mark as number);
+  }
+
+  #accept<Event>({ seq, id, prev, mark, recovery }: Commit<Event>, { start, end }: Line<Event>): boolean {
     const last = this.position;
     if (seq <= last.seq) return false;
     if (recovery) this.damage = undefined;
     else if (seq > last.seq + 1) this.noteMissing(seq - 1);
     else if (prev !== last.id) this.noteDamage(`entry ${seq} does not follow the one before it`, 1);
+    this.noteMark(mark);
     this.position = { seq, id, start, offset: end };
     return true;
   }

@@ -13,6 +13,8 @@ export interface Commit<Event> {
   id: string;
   prev: string | null;
   at: string;
+  /** The model's `mark` before this commit. It outlives the loss of the commits that raised it. */
+  mark?: number;
   actor: Actor;
   events: Event[];
   /** Restates the whole state after damage, so that the journal is enough again. */
@@ -38,6 +40,12 @@ export interface ArchiveRecord {
   value: unknown;
 }
 
+export function shelfByHash(family: string, shelves: number, key: string): string {
+  let hash = 0;
+  for (let index = 0; index < key.length; index++) hash = (hash * 31 + key.charCodeAt(index)) % 1_000_003;
+  return `${family}-${hash % shelves}`;
+}
+
 /** What events mean. The store knows no more of them than this. */
 export interface Model<State, Event> {
   empty(): State;
@@ -51,8 +59,10 @@ export interface Model<State, Event> {
   import(json: Record<string, unknown>, pages?: Page[]): State;
   /** Which items of an export need not be parsed by every command. */
   paginate(json: Record<string, unknown>): Paging;
-  /** Makes sure that no id is used again which up to this many unreadable commits may have handed out. */
-  skipIds(state: State, lostCommits: number): void;
+  /** How far ids have been handed out. It only grows, and one commit may raise it by any amount. */
+  mark(state: State): number;
+  /** Makes sure that no id is used again which unreadable commits may have handed out. */
+  skipIds(state: State, lostCommits: number, highestMark: number): void;
 }
 
 export function refuseNewerFormat(format: unknown, path: string): void {

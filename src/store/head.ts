@@ -2,26 +2,26 @@ import { readFileSync, writeSync } from "node:fs";
 import { OVERWRITE, READ, withPlainFile } from "./files.ts";
 
 /**
- * The `head` file holds the last `seq` that was synced. It is what gives away a journal that has lost its end while
- * `board.json` was lagging or lost too.
+ * The `head` file holds the last `seq` that was synced, and the model's mark at that point.
+ * It is what gives away a journal that has lost its end while `board.json` was lagging or lost too.
  */
-export function readHead(path: string): { seq: number; mtimeMs: number } | undefined {
+export function readHead(path: string): { seq: number; mark: number; mtimeMs: number } | undefined {
   try {
     return withPlainFile(path, READ, (fd, { mtimeMs, size }) => {
       const text = size <= WIDTH + 1 ? readFileSync(fd, "utf8") : "";
       // A reader can catch the file between two values; the second copy shows that.
-      const [, seq] = /^(\d{15}) \1\n$/.exec(text) ?? [];
-      return seq === undefined ? undefined : { seq: Number(seq), mtimeMs };
+      const [, seq, mark] = /^(\d{15}) (\d{16}) \1 \2\n$/.exec(text) ?? [];
+      return seq === undefined ? undefined : { seq: Number(seq), mark: Number(mark), mtimeMs };
     });
   } catch {
     return undefined;
   }
 }
 
-const WIDTH = 31;
+const WIDTH = 65;
 
 /** In place and at a fixed width, because truncating or renaming makes ext4 flush the file. */
-export function writeHead(path: string, seq: number): void {
-  const digits = String(seq).padStart(15, "0");
+export function writeHead(path: string, seq: number, mark: number): void {
+  const digits = `${String(seq).padStart(15, "0")} ${String(mark).padStart(16, "0")}`;
   withPlainFile(path, OVERWRITE, (fd) => writeSync(fd, `${digits} ${digits}\n`, 0));
 }

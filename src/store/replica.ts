@@ -54,7 +54,8 @@ export class Replica<State, Event> {
     const head = readHead(this.#headPath);
     const isDoubtful = !this.#isLoaded && this.#loadSnapshot();
     this.#isLoaded = true;
-    const syncedSeq = head?.seq ?? (this.chain.position.seq === 0 ? this.archive.newestSeqOnDisk() : 0);
+    const synced = head ?? (this.chain.position.seq === 0 ? this.archive.newestOnDisk() : undefined);
+    const syncedSeq = synced?.seq ?? 0;
     // Lines after the last commit do not count, so they may have been trimmed off without any loss.
     if (!this.chain.damage) this.chain.scanned = this.chain.position.offset;
     const isLost = this.chain.damage
@@ -74,6 +75,7 @@ export class Replica<State, Event> {
       await this.#audit();
       await this.#follow(onCommit);
     }
+    this.chain.noteMark(synced?.mark);
     if (this.chain.damage) this.archive.adoptFiles();
   }
 
@@ -90,13 +92,13 @@ export class Replica<State, Event> {
 
   /** Call only once the journal is synced, so that no derived file gets ahead of it in a power cut. */
   markSynced(): void {
-    if (!this.chain.damage) writeHead(this.#headPath, this.chain.position.seq);
+    if (!this.chain.damage) writeHead(this.#headPath, this.chain.position.seq, this.#model.mark(this.state));
   }
 
   async save(): Promise<void> {
     const { position } = this.chain;
     if (this.archive.hasUnsaved) {
-      await this.archive.save(position);
+      await this.archive.save(position, this.#model.mark(this.state));
       for (const folder of [dirname(this.snapshotPath), this.#archiveFolder]) sweep(folder);
     }
     const content = { ...this.#model.export(this.state), archive: this.archive.index };

@@ -76,15 +76,20 @@ export class Store<State, Event> {
     return this.#replica.archive.read(name);
   }
 
-  /** Stores what `decide` gives, durably and exactly once, or throws. Returns the draft that was stored. */
-  commit<D extends Draft<Event>>(decide: () => D | Promise<D>): Promise<D> {
+  /**
+   * Stores what `decide` gives, durably and exactly once, or throws. Returns the draft that was stored. With
+   * `moreFollows`, the derived files are left for the last commit of a series to write.
+   */
+  commit<D extends Draft<Event>>(decide: () => D | Promise<D>, { moreFollows = false } = {}): Promise<D> {
     return this.#inTurn(async () => {
       const { tryLock } = await import("./lock.ts");
       const unlock = await tryLock(this.#replica.snapshotPath, LOCK);
       try {
         const draft = await this.#appendUntilWon(decide);
         await this.#sync({ hasAppended: draft.events.length > 0 });
-        await this.#save().catch((error) => this.#warn(`Stored, but board.json is behind: ${messageOf(error)}`));
+        await this.#save(moreFollows).catch((error) =>
+          this.#warn(`Stored, but board.json is behind: ${messageOf(error)}`),
+        );
         return draft;
       } finally {
         unlock?.();
@@ -144,7 +149,16 @@ export class Store<State, Event> {
   /** Returns whether the line won its `seq`. It loses to an earlier one, or by being glued to a torn line. */
   async #append(content: Pick<Commit<Event>, "actor" | "events" | "recovery" | "rescued">): Promise<boolean> {
     const seq = Math.max(this.position.seq, this.#replica.headSeq) + 1;
-    const commit = { v: FORMAT, seq, id: uniqueId(), prev: this.position.id, at: isoTime(Date.now()), ...content };
+    const mark = this.#model.mark(this.state);
+    const commit = {
+      v: FORMAT,
+      seq,
+      id: uniqueId(),
+      prev: this.position.id,
+      at: isoTime(Date.now()),
+      mark,
+      ...content,
+    };
     // Before, in case we are killed right after the append. After, in case a reader has looked in between.
     const announce = () => this.#model.announce(commit, this.state, this.folder);
     try {
@@ -174,7 +188,7 @@ export class Store<State, Event> {
       for (const [key, value] of await this.shelf(shelf)) rescued.push({ shelf, key, value });
     }
     const copy = this.#model.import(structuredClone(this.#model.export(this.state)));
-    this.#model.skipIds(copy, lost);
+    this.#model.skipIds(copy, lost, this.#replica.chain.mark);
 
     const recovery = { reason: description, state: this.#model.export(copy) };
     if (!(await this.#append({ actor: { name: SYSTEM }, events: [], recovery, rescued }))) return;
@@ -202,9 +216,10 @@ export class Store<State, Event> {
     return !this.metDamage && lstatSync(join(this.folder, "head"), { throwIfNoEntry: false }) !== undefined;
   }
 
-  async #save(): Promise<void> {
+  async #save(onlyHead = false): Promise<void> {
     if (this.position.seq === 0) return;
     this.#replica.markSynced();
+    if (onlyHead) return;
     // A writer that went without the lock may have renamed a newer board.json just before ours, so look again.
     for (let round = 0; round < 3 && this.#replica.isWorthSaving; round++) {
       if (round > 0) await this.#sync();
