@@ -2,7 +2,7 @@ import { type Board, type Session, taskInPlay } from "./board.ts";
 import type { BoardEvent } from "./events.ts";
 import { ALL } from "./post.ts";
 import { reservesFiles } from "./reservations.ts";
-import { HUMAN } from "./task.ts";
+import { HUMAN, isOpen } from "./task.ts";
 
 const EVERYONE = null;
 
@@ -22,12 +22,16 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
     case "post.made":
       return event.to === ALL ? [EVERYONE] : (event.recipients ?? []);
     case "task.sent":
+      return event.unmet ? [] : [event.to];
     case "delivery.renewed":
       return [event.to];
+    case "task.linked":
+      return [board.tasks.get(event.task)?.to];
     case "task.changed": {
       const task = taskInPlay(board, event.task);
       const names = [task?.from, task?.to, task?.reviewer, task?.requiredReviewer, event.to, event.reviewer];
-      return task?.open ? [EVERYONE] : names;
+      const followers = isOpen(event) ? [] : board.tasks.waitingFor(event.task);
+      return task?.open ? [EVERYONE] : [...names, ...followers.flatMap(({ from, to }) => [from, to])];
     }
     case "task.restored":
       return [event.record.from, event.record.to];
@@ -43,6 +47,7 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
       return [board.sessions.get(event.session)?.name];
     case "run.ended":
       return [board.runs.get(event.run)?.agent];
+    case "post.closed":
     case "project.added":
     case "task.imported":
     case "post.imported":
@@ -54,8 +59,8 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
 
 /** Whether the courier may have something new to do after this event. */
 export function stirsOutbox(event: BoardEvent): boolean {
-  if (event.type === "task.sent") return event.wake === true || event.to === HUMAN;
+  if (event.type === "task.sent") return !event.unmet && (event.wake === true || event.to === HUMAN);
   if (event.type === "post.made") return event.recipients !== undefined;
   if (event.type === "task.changed") return event.action !== "claim";
-  return event.type === "delivery.renewed" || event.type === "delivery.acknowledged";
+  return ["task.linked", "post.closed", "delivery.renewed", "delivery.acknowledged"].includes(event.type);
 }

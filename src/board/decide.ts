@@ -1,4 +1,5 @@
 import { describeHolder, holds, isUpForGrabs, wasDisplaced } from "./claims.ts";
+import { describeUnmet } from "./dependencies.ts";
 import { BridgeError } from "./errors.ts";
 import type { BoardEvent, TaskChanged } from "./events.ts";
 import { type Action, isAllowedFrom, mayAct, nameInRole, TRANSITIONS } from "./lifecycle.ts";
@@ -6,7 +7,10 @@ import { nextStep } from "./next-step.ts";
 import { type Decision, isVisible, ownRun, type Situation, suitsRun } from "./situation.ts";
 import { byUrgency, isClaimable, type Task } from "./task.ts";
 
-export type Change = Pick<TaskChanged, "body" | "to" | "reviewer" | "files" | "workTree" | "code" | "wake"> & {
+export type Change = Pick<
+  TaskChanged,
+  "body" | "to" | "reviewer" | "files" | "workTree" | "code" | "unmet" | "wake"
+> & {
   action: Action;
 };
 
@@ -59,6 +63,10 @@ function objection(task: Task, { action, reviewer }: Change, situation: Situatio
     return refuse("NOT_ALLOWED", message);
   }
   if (!isAllowedFrom(action, status)) return refuse("CONFLICT", `Task ${id} is ${status}, so it cannot be ${done}.`);
+  if (action === "claim" && task.held) {
+    const message = `Task ${id} waits for ${describeUnmet(task)}, so it cannot be claimed yet.`;
+    return new BridgeError("CONFLICT", message, `Run \`agentbridge why ${id}\`.`);
+  }
 
   if (who === "assignee" && status === "working" && holder && !isUpForGrabs(task, situation)) {
     if (action === "claim" || !holds(task, situation)) {
@@ -93,7 +101,9 @@ export function impliedTask(action: Action, situation: Situation): Task {
 
   const [first] = fitting;
   if (!first) {
-    const message = `${actor.name} has no task that can be ${TRANSITIONS[action].done}.`;
+    const early = candidates.find(({ held }) => held);
+    const note = early ? ` Task ${early.id} waits for ${describeUnmet(early)}.` : "";
+    const message = `${actor.name} has no task that can be ${TRANSITIONS[action].done}.${action === "claim" ? note : ""}`;
     throw new BridgeError("NOT_FOUND", message, "Run `agentbridge inbox` to see what waits.");
   }
   if (fitting.length === 1 || action === "claim") return first;
@@ -114,5 +124,6 @@ function readyToClaim(tasks: Task[], situation: Situation): Task[] {
 function withinReach(tasks: Task[], action: Action, situation: Situation): Task[] {
   if (TRANSITIONS[action].who !== "assignee") return tasks;
   const held = tasks.filter((task) => task.status === "working" && holds(task, situation));
-  return held.length > 0 ? held : tasks.filter((task) => task.status !== "working" || isUpForGrabs(task, situation));
+  if (held.length > 0) return held;
+  return tasks.filter((task) => (task.status === "working" ? isUpForGrabs(task, situation) : !task.held));
 }

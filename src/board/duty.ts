@@ -8,9 +8,10 @@ export interface Duty {
   kind: Call;
 }
 
-/** Whom a task waits for, and to do what. Undefined while somebody is at work on it, and once it has closed. */
+/** Whom a task waits for, and to do what. Undefined while it is held back or being worked on, and once it has closed. */
 export function dutyOf(task: Task, world: World): Duty | undefined {
-  const { to, holder } = task;
+  const { to, holder, held } = task;
+  if (held) return undefined;
   const isAnswered = task.notices.some(({ kind }) => kind === "answer");
   switch (task.status) {
     case "pending":

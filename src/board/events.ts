@@ -19,12 +19,14 @@ import {
   type Status,
   type Task,
   type TaskDetails,
+  type Unmet,
 } from "./task.ts";
 
 /** What the journal stores. A change to any of these is a change of file format. */
 export type BoardEvent =
   | TaskSent
   | TaskChanged
+  | TaskLinked
   | { type: "task.noted"; task: string; kind: "late_result" | "denied"; body: string }
   | { type: "task.archived"; task: string }
   | { type: "task.restored"; task: string; record: Task }
@@ -48,6 +50,17 @@ export interface TaskSent extends TaskDetails {
   type: "task.sent";
   task: string;
   body: string;
+  /** Stated here, because a dependency may be in the archive, which `evolve` cannot see. */
+  unmet?: Unmet[];
+  wake?: true;
+}
+
+/** The task's dependencies from now on. */
+export interface TaskLinked {
+  type: "task.linked";
+  task: string;
+  after: string[];
+  unmet?: Unmet[];
   wake?: true;
 }
 
@@ -65,6 +78,8 @@ export interface TaskChanged {
   /** The checkout in which it was claimed. */
   workTree?: string;
   code?: CodeNote;
+  /** Of a task that is reopened. */
+  unmet?: Unmet[];
   wake?: true;
 }
 
@@ -86,6 +101,7 @@ export interface EventContext {
 }
 
 const NOTICE: Shape = { task: id, seq: Number.isSafeInteger, to: maybe(text) };
+const UNMET = maybe(listOf(shaped({ taskId: id, ended: maybe(oneOf(["failed", "canceled"])) })));
 const DETAILS: Shape = {
   subject: text,
   to: maybe(text),
@@ -94,6 +110,7 @@ const DETAILS: Shape = {
   permissions: oneOf(LEVELS),
   files: maybe(listOf(text)),
   after: maybe(listOf(id)),
+  unmet: UNMET,
   key: maybe(text),
   workTree: maybe(text),
 };
@@ -110,7 +127,9 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
     files: maybe(listOf(text)),
     workTree: maybe(text),
     code: maybe(isCodeNote),
+    unmet: UNMET,
   },
+  "task.linked": { task: id, after: listOf(id), unmet: UNMET },
   "task.noted": { task: id, kind: text, body: text },
   "task.archived": { task: id },
   "task.restored": { task: id, record: shaped({ id, status: oneOf(STATUSES), notices: Array.isArray, ...DETAILS }) },

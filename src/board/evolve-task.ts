@@ -1,7 +1,9 @@
 import type { Board } from "./board.ts";
 import { evolveCode } from "./code.ts";
+import { deadEndOf } from "./dependencies.ts";
 import type { EventContext, TaskChanged, TaskSent } from "./events.ts";
 import { acknowledge, addAttempt, raise } from "./evolve-delivery.ts";
+import { holdBack, tellStuck, updateFollowers } from "./evolve-dependencies.ts";
 import { nameInRole } from "./lifecycle.ts";
 import { actorKey, lastReport, type Notice, type NoticeKind, type Task } from "./task.ts";
 import { keepText } from "./text.ts";
@@ -26,6 +28,7 @@ export function createTask(board: Board, event: TaskSent, context: EventContext)
   const run = board.runs.get(actor.session ?? "");
   if (run) task.depth = run.depth;
   raise(task, { kind: "task", to: task.to, wake, chain: run?.chain }, context);
+  holdBack(task);
   board.tasks.set(id, task);
   board.nextId = Math.max(board.nextId, Number(id) + 1);
 }
@@ -51,6 +54,11 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
     if (isOwnDoing && !WORTH_TELLING_ONESELF.has(kind)) continue;
     raise(task, { kind, to, entry, session, wake: event.wake, chain: run?.chain }, context);
   }
+  if (event.action === "comment") return;
+  holdBack(task);
+  // A sender that made this change reads of the dead end in the reply.
+  if (deadEndOf(task) && actor.name !== task.from) tellStuck(task, context);
+  updateFollowers(board, task, { before: before.status, wake: event.wake }, context);
 }
 
 /** Another session of the same name may be the one to pick these up. */
@@ -132,6 +140,7 @@ function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void
       break;
     case "reopen":
       task.result = task.abandoned = undefined;
+      task.unmet = event.unmet;
       letGo(task);
       break;
     case "abandon":
@@ -212,7 +221,8 @@ function whoToTell(task: Task, before: Task, { action }: TaskChanged): Recipient
       return [assignee(task.status === "pending" ? "task" : "changes")];
     case "comment": {
       const reviewer = task.status === "review_requested" ? task.reviewer : undefined;
-      const names = new Set([task.from, task.to ?? task.from, reviewer ?? task.from]);
+      // The assignee of a task that is held back gets the thread with the task.
+      const names = new Set([task.from, task.held ? task.from : (task.to ?? task.from), reviewer ?? task.from]);
       return [...names].map((to) => ({ kind: "comment", to }));
     }
   }

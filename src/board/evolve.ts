@@ -1,6 +1,7 @@
 import { type Board, taskInPlay } from "./board.ts";
 import type { BoardEvent, EventContext } from "./events.ts";
 import { evolveDelivery } from "./evolve-delivery.ts";
+import { linkTask } from "./evolve-dependencies.ts";
 import { evolveImport } from "./evolve-import.ts";
 import { evolvePostDelivery, evolvePosts } from "./evolve-posts.ts";
 import { endRun, evolveSession, noteActor, startRun } from "./evolve-sessions.ts";
@@ -35,6 +36,9 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "task.changed":
       changeTask(board, event, context);
       return;
+    case "task.linked":
+      linkTask(board, event, context);
+      return;
     case "task.noted": {
       const task = board.tasks.get(event.task);
       if (task) addEntry(task, event.kind, event.body, context);
@@ -56,13 +60,6 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
       else evolveDelivery(board, event, context);
       return;
     }
-    case "post.made":
-    case "post.acknowledged":
-    case "post.closed":
-    case "post.archived":
-    case "round.closed":
-    case "advisor.seen":
-      return evolvePosts(board, event, context);
     case "task.imported":
     case "post.imported":
       return evolveImport(board, event, context);
@@ -106,6 +103,8 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "run.ended":
       endRun(board, event);
       return;
+    default:
+      return evolvePosts(board, event, context);
   }
 }
 

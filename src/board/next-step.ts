@@ -1,4 +1,5 @@
 import { holds, isUpForGrabs } from "./claims.ts";
+import { deadEndOf } from "./dependencies.ts";
 import { mayAct } from "./lifecycle.ts";
 import type { Situation } from "./situation.ts";
 import type { Task } from "./task.ts";
@@ -7,6 +8,7 @@ import type { Task } from "./task.ts";
 export function nextStep(task: Task, situation: Situation): string | undefined {
   const { name } = situation.actor;
   const { id } = task;
+  if (task.held) return deadEndOf(task) && mayAct(name, "cancel", task) ? `agentbridge why ${id}` : undefined;
   switch (task.status) {
     case "pending":
     case "changes_requested": {

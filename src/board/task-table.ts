@@ -11,7 +11,10 @@ export interface Page {
 }
 
 /** All of a task that is the same throughout a page, apart from when its notice was raised. */
-export type Outline = Omit<Task, "id" | "subject" | "body" | "files" | "key" | "createdAt" | "updatedAt" | "attempts">;
+export type Outline = Omit<
+  Task,
+  "id" | "subject" | "body" | "files" | "key" | "origin" | "createdAt" | "updatedAt" | "attempts" | "after" | "unmet"
+>;
 
 /** Fewer than this are parsed in less time than it takes to keep them apart. */
 const MIN_PAGE = 20;
@@ -24,6 +27,8 @@ const MAX_PAGE = 200;
 export class TaskTable {
   readonly #loaded: Map<string, Task>;
   #pages: Page[];
+  /** The loaded tasks, by each id in their `after`. Made on first use. */
+  #followers: Map<string, Set<Task>> | undefined;
 
   constructor(loaded = new Map<string, Task>(), pages: Page[] = []) {
     this.#loaded = loaded;
@@ -41,12 +46,13 @@ export class TaskTable {
   }
 
   set(id: string, task: Task): void {
-    this.get(id);
+    this.#unlink(this.get(id));
     this.#loaded.set(id, task);
+    this.#link(task);
   }
 
   delete(id: string): void {
-    this.get(id);
+    this.#unlink(this.get(id));
     this.#loaded.delete(id);
   }
 
@@ -67,6 +73,19 @@ export class TaskTable {
     return Array.from(this.#loaded.values()).filter((task) => task.key === key);
   }
 
+  /** The tasks that have this one in their `after`. */
+  following(id: string): Task[] {
+    this.#load((page) => firstOf(page).after !== undefined && page.mentions(JSON.stringify(id)));
+    return this.#loadedFollowers(id);
+  }
+
+  /** As `following`, but it may leave out those for which that task is complete, and is quick enough for every `done`. */
+  waitingFor(id: string): Task[] {
+    // The end of `"taskId":"12"`. A search is as fast as its first letter is rare.
+    this.#load((page) => firstOf(page).held !== undefined && page.mentions(`Id":${JSON.stringify(id)}`));
+    return this.#loadedFollowers(id);
+  }
+
   /** For counting, and for finding the oldest: each task with how many it stands for. */
   census(): Map<Task, number> {
     const census = new Map<Task, number>();
@@ -79,8 +98,32 @@ export class TaskTable {
     const wanted = this.#pages.filter(isWanted);
     if (wanted.length === 0) return;
     const tasks = wanted.flatMap((page) => page.read() as Task[]);
-    for (const task of tasks) this.#loaded.set(task.id, task);
+    for (const task of tasks) {
+      this.#loaded.set(task.id, task);
+      this.#link(task);
+    }
     this.#pages = this.#pages.filter((page) => !wanted.includes(page));
+  }
+
+  #loadedFollowers(id: string): Task[] {
+    if (!this.#followers) {
+      this.#followers = new Map();
+      this.#loaded.forEach((task) => void this.#link(task));
+    }
+    return [...(this.#followers.get(id) ?? [])];
+  }
+
+  #link(task: Task): void {
+    if (!this.#followers) return;
+    for (const id of task.after ?? []) this.#followers.set(id, (this.#followers.get(id) ?? new Set<Task>()).add(task));
+  }
+
+  #unlink(task: Task | undefined): void {
+    if (!task) return;
+    for (const id of task.after ?? []) {
+      const followers = this.#followers?.get(id);
+      if (followers?.delete(task) && followers.size === 0) this.#followers?.delete(id);
+    }
   }
 }
 
@@ -94,14 +137,24 @@ export function paginate(tasks: Task[]): Task[][] {
     if (task.status !== "pending" || task.thread || task.seenUnclaimedAt) continue;
     const likeness = likenessOf(task);
     const pages = groups.get(likeness) ?? [];
-    const page = pages.at(-1);
-    if (page && page.length < MAX_PAGE) page.push(task);
-    else groups.set(likeness, [...pages, [task]]);
+    groups.set(likeness, pages);
+    const page = pages.at(-1) ?? [];
+    const last = page.at(-1);
+    // Tasks that were held back get their notices in any order, and the last of a page must have the newest.
+    if (last && page.length < MAX_PAGE && raisedAt(last) <= raisedAt(task)) page.push(task);
+    else pages.push([task]);
   }
   return [...groups.values()].flat().filter((page) => page.length >= MIN_PAGE);
 }
 
-function likenessOf({ id, subject, body, files, key, createdAt, updatedAt, attempts, notices, ...rest }: Task): string {
+function raisedAt({ notices }: Task): number {
+  return notices.find(({ kind }) => kind === "task")?.seq ?? 0;
+}
+
+function likenessOf(task: Task): string {
+  const { id, subject, body, files, key, origin, createdAt, updatedAt, attempts, notices, after, unmet, ...rest } =
+    task;
   // A notice of any other kind came later than the task, and so may be out of order.
-  return JSON.stringify([rest, notices.map(({ seq, at, ...notice }) => (notice.kind === "task" ? notice : seq))]);
+  const news = notices.map(({ seq, at, ...notice }) => (notice.kind === "task" ? notice : [seq, notice]));
+  return JSON.stringify([rest, news, after !== undefined]);
 }

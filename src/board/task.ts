@@ -77,6 +77,15 @@ export interface Task extends TaskDetails {
   claimedIn?: string;
   code?: Code;
   origin?: Origin;
+  /** Those of `after` that are not complete. Kept only while the task is open. */
+  unmet?: Unmet[];
+  /** It waits for `unmet`. This is the notice that it gets once they are complete. */
+  held?: Omit<Notice, "to" | "seq" | "at">;
+}
+
+export interface Unmet {
+  taskId: string;
+  ended?: "failed" | "canceled";
 }
 
 /** Where an imported item came from. */
@@ -84,6 +93,8 @@ export interface Origin {
   source: string;
   /** Its id there. */
   id: string;
+  /** What it had there that has no field here, such as labels, or a state that we do not know. */
+  details?: Record<string, string>;
 }
 
 export interface Holder extends Actor {
@@ -116,6 +127,7 @@ export type NoticeKind =
   | "unclaimed"
   | "orphaned"
   | "undelivered"
+  | "stuck"
   | "post";
 
 /** Something about a task or a post that one name has not acknowledged yet. Together, the notices are the outbox. */
@@ -181,14 +193,19 @@ const OUTCOMES: ReadonlySet<NoticeKind> = new Set([
   "unclaimed",
   "orphaned",
   "undelivered",
+  "stuck",
 ]);
 
 export function isOpen(task: Pick<Task, "status">): boolean {
   return OPEN.has(task.status);
 }
 
-export function isClaimable(task: Pick<Task, "status">): boolean {
+export function isUnclaimed(task: Pick<Task, "status">): boolean {
   return task.status === "pending" || task.status === "changes_requested";
+}
+
+export function isClaimable(task: Pick<Task, "status" | "held">): boolean {
+  return isUnclaimed(task) && !task.held;
 }
 
 /** What the assignee last said of its work. Handing it in again without a word keeps the earlier text. */

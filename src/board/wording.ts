@@ -1,3 +1,4 @@
+import { deadEndOf, namedTasks } from "./dependencies.ts";
 import type { Reason } from "./inbox.ts";
 import { lastReport, type Notice, type Task, type ThreadEntry } from "./task.ts";
 import { quoted, startOf } from "./text.ts";
@@ -27,8 +28,10 @@ export function entryFor(task: Task, reason: Reason, notice?: Notice): ThreadEnt
 export function happening(task: Task, reason: Reason, by = "somebody"): string {
   switch (reason) {
     case "task":
-    case "post":
-      return task.to === null ? `open to anyone, from ${task.from}` : `from ${task.from}`;
+    case "post": {
+      const release = task.after ? `, ready now that ${namedTasks(task.after)} completed` : "";
+      return `${task.to === null ? "open to anyone, " : ""}from ${task.from}${task.unmet ? "" : release}`;
+    }
     case "question":
       return `${by} asks`;
     case "answer":
@@ -55,6 +58,11 @@ export function happening(task: Task, reason: Reason, by = "somebody"): string {
       return `the session of ${task.to} ended before finishing it`;
     case "undelivered":
       return `it could not be delivered to ${task.notices.find(({ status }) => status === "failed")?.to ?? task.to}`;
+    case "stuck": {
+      const { taskId, ended } = deadEndOf(task) ?? {};
+      const ending = ended === "failed" ? "failed" : "was canceled";
+      return `stuck, as task ${taskId}, which it waits for, ${ending}. Reopen that, drop the dependency, or cancel this one`;
+    }
     case "working":
       return "you are working on it";
     case "unattended":

@@ -1,3 +1,4 @@
+import { unmetAmong } from "../board/dependencies.ts";
 import { BridgeError } from "../board/errors.ts";
 import type { TaskSent } from "../board/events.ts";
 import { checkDependencies, checkFiles, checkLabel, checkSubject, checkText } from "../board/input.ts";
@@ -5,6 +6,7 @@ import type { Situation } from "../board/situation.ts";
 import { exceeds, type Level, lowerOf, type Priority, type Task } from "../board/task.ts";
 import { findTaskByKey, taskFinder } from "../store/board-store.ts";
 import { act, type Bridge, dispatch } from "./bridge.ts";
+import { requireTasks } from "./dependencies.ts";
 import { noSuchTask } from "./find.ts";
 import { checkRecipient } from "./introductions.ts";
 import { projectAt } from "./locate.ts";
@@ -48,15 +50,13 @@ export async function send(bridge: Bridge, request: SendRequest): Promise<Sent> 
     bridge.warn(`${details.to} is both the assignee and the reviewer, and so may approve its own work.`);
   }
 
-  const find = taskFinder(bridge.store);
-  for (const id of details.after ?? []) if (!(await find(id))) throw noSuchTask(id);
-
   const { id, events } = await act(bridge, async (situation) => {
     const { project, actor, board } = situation;
     const earlier = details.key && (await findTaskByKey(bridge.store, { from: actor.name, project, key: details.key }));
     if (earlier) return { id: earlier.id, events: [] };
     const id = String(board.nextId);
-    const event: TaskSent = { type: "task.sent", task: id, ...place(bridge, situation), ...details };
+    const unmet = unmetAmong(await requireTasks(details.after, taskFinder(bridge.store)));
+    const event: TaskSent = { type: "task.sent", task: id, ...place(bridge, situation), ...details, unmet };
     return { id, events: [event] };
   });
   const task = await taskFinder(bridge.store)(id);

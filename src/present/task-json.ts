@@ -39,7 +39,7 @@ export async function taskSummaryJson(task: Task, bridge: Bridge) {
     result: task.result === undefined ? null : await textOf(bridge, task.result),
     changedFiles: task.changedFiles ?? [],
     ...codeJson(task),
-    origin: task.origin ? { source: task.origin.source, id: task.origin.id } : null,
+    origin: task.origin ? { source: task.origin.source, id: task.origin.id, details: task.origin.details ?? {} } : null,
     createdAt,
     updatedAt,
     delivery: { status: task.delivery, waiting },

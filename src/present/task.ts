@@ -1,6 +1,6 @@
 import type { Action } from "../board/lifecycle.ts";
 import { nextStep } from "../board/next-step.ts";
-import { isOpen, type Task } from "../board/task.ts";
+import { isOpen, type Origin, type Task } from "../board/task.ts";
 import { oneLine, quoted, quotedBlock, shorten, type Text } from "../board/text.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
 import { outlook } from "../operations/outlook.ts";
@@ -108,7 +108,7 @@ function facts(task: Task, full = false): Table {
     Files: list(task.files),
     Changed: list(task.changedFiles),
     ...codeFacts(task),
-    Imported: task.origin && `${quoted(task.origin.id, 200)} of ${oneLine(task.origin.source)}`,
+    Imported: task.origin && originText(task.origin),
     Delivery: isOpen(task) && task.to !== null ? task.delivery : undefined,
     "Held up": hold && `for ${hold.to}: ${oneLine(hold.hold?.detail ?? "")}`,
   };
@@ -129,4 +129,9 @@ function facts(task: Task, full = false): Table {
       ...present.map((field) => field.join(": ")),
     ],
   };
+}
+
+function originText({ id, source, details = {} }: Origin): string {
+  const extras = Object.entries(details).map(([field, value]) => `${oneLine(field)} ${quoted(value, 300)}`);
+  return [`${quoted(id, 200)} of ${oneLine(source)}`, ...extras].join(", ");
 }

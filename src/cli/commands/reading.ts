@@ -9,21 +9,14 @@ import { activityJson, activityLine, activityReply } from "../../present/activit
 import { boardReply } from "../../present/board.ts";
 import { whyReply } from "../../present/delivery.ts";
 import { showReply } from "../../present/item.ts";
-import { inboxReply, LIST_LENGTH, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
+import { inboxReply, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
 import { print } from "../../present/print.ts";
 import { jsonText } from "../../present/reply.ts";
 import { taskReply } from "../../present/task.ts";
-import { choice, command, type GlobalOptions, limitOption, numberUpTo } from "../command.ts";
+import { choice, command, limitOption, numberUpTo } from "../command.ts";
+import { type ListOptions, limitOf } from "../list-limit.ts";
 
 const YEAR_SECONDS = 365 * 86_400;
-
-interface ListOptions extends GlobalOptions {
-  limit?: number;
-}
-
-function limitOf({ limit, json }: ListOptions): number | undefined {
-  return limit ?? (json ? undefined : LIST_LENGTH);
-}
 
 export const READING_COMMANDS = [
   command<ListOptions>({

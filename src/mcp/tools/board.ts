@@ -3,12 +3,14 @@ import { isBridgeError } from "../../board/errors.ts";
 import { LEVELS, PRIORITIES, STATUSES } from "../../board/task.ts";
 import type { Bridge } from "../../operations/bridge.ts";
 import { type ChangeRequest, change } from "../../operations/change.ts";
+import { acknowledgeGuidance } from "../../operations/guidance.ts";
 import { board } from "../../operations/list-tasks.ts";
 import { inbox } from "../../operations/read.ts";
 import { agents } from "../../operations/roster.ts";
 import { send } from "../../operations/send.ts";
 import { wait } from "../../operations/wait.ts";
 import { boardReply } from "../../present/board.ts";
+import { acknowledgedReply } from "../../present/guidance.ts";
 import { showReply } from "../../present/item.ts";
 import { inboxReply, LIST_LENGTH, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
 import type { Reply } from "../../present/reply.ts";
@@ -93,9 +95,12 @@ export const BOARD_TOOLS: Record<string, Tool> = {
   }),
   bridge_update: tool({
     description:
-      "As assignee: fail or release a task. As sender: cancel, reassign (`to`) or reopen it. Anyone: comment.",
-    input: { action: z.enum(UPDATE_ACTIONS), task_id, body: text, to: text, no_wake: flag },
-    run: (args, bridge) => step(bridge, args),
+      "As assignee: fail or release a task. As sender: cancel, reassign (`to`) or reopen it. Anyone: comment. ack: acknowledge guidance.",
+    input: { action: z.enum([...UPDATE_ACTIONS, "ack"]), task_id, body: text, to: text, no_wake: flag },
+    async run({ action, ...args }, bridge) {
+      if (action !== "ack") return step(bridge, { ...args, action });
+      return acknowledgedReply(await acknowledgeGuidance(bridge, args.task_id ? [args.task_id] : []), bridge);
+    },
   }),
   bridge_wait: tool({
     description: "Wait up to 30 s until a task closes or needs you, or reaches `status`.",
