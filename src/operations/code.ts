@@ -1,8 +1,126 @@
+import { existsSync } from "node:fs";
+import { type CodeNote, type HandIn, type Override, parseManifest, type RecordedFile } from "../board/code.ts";
 import type { Change } from "../board/decide.ts";
+import { BridgeError } from "../board/errors.ts";
 import type { Task } from "../board/task.ts";
+import { count, quoted } from "../board/text.ts";
+import { isKnownFolder } from "../settings/known-folders.ts";
+import { wholeText } from "../store/board-store.ts";
+import { headCommit } from "../worktree/head.ts";
 import type { Bridge } from "./bridge.ts";
+import { locate, projectAt, workTreeAt } from "./locate.ts";
+
+const FILES_IN_A_REFUSAL = 20;
+
+/** A write that loses its turn is decided again. If each try surveyed a large repository, it would lose them all. */
+const noted = new WeakMap<Change, { state: string; change: Change }>();
 
 /** The change with what it records of the work tree. Refuses to approve code that has changed since, unless forced. */
-export async function withCode(change: Change, _task: Task, _force: boolean, _bridge: Bridge): Promise<Change> {
-  return change;
+export async function withCode(change: Change, task: Task, force: boolean, bridge: Bridge): Promise<Change> {
+  const state = JSON.stringify([task.id, task.code]);
+  const earlier = noted.get(change);
+  if (earlier?.state === state) return earlier.change;
+  const result = { ...change, ...(await notesFor(change, task, force, bridge)) };
+  noted.set(change, { state, change: result });
+  return result;
+}
+
+async function notesFor(change: Change, task: Task, force: boolean, bridge: Bridge): Promise<Partial<Change>> {
+  const { action } = change;
+  if (action === "done" || action === "review") return handIn(change, task, bridge);
+  if (action === "approve") return { code: await approval(task, force, bridge) };
+  const here = action === "claim" && bridge.location.repository && ownWorkTree(task, bridge);
+  const base = here && headCommit(here);
+  return base ? { code: { base } } : {};
+}
+
+export async function recordedFiles({ manifest }: HandIn, { store }: Bridge): Promise<RecordedFile[] | undefined> {
+  return parseManifest(await wholeText(store, manifest));
+}
+
+async function handIn({ files }: Change, task: Task, bridge: Bridge): Promise<Partial<Change>> {
+  const workTree = placeOfWork(task, bridge);
+  if (workTree === undefined) return {};
+  const obstacle = obstacleTo(workTree, bridge);
+  if (obstacle) return { code: { handIn: { workTree, manifest: "[]", total: 0, unknown: obstacle } } };
+
+  const { pathInTree, survey } = await import("../worktree/survey.ts");
+  const paths = files?.map((typed) => ({ typed, path: pathInTree(typed, bridge.location.folder, workTree) }));
+  const earlier = task.changedFiles?.map((path) => pathInTree(path, workTree, workTree));
+  const found = await survey({
+    workTree,
+    isRepository: locate(workTree).repository?.workTree === workTree,
+    // An imported task may have been claimed elsewhere.
+    start: task.code?.start ?? { at: task.holder?.since ?? task.createdAt },
+    named: [...(earlier ?? []), ...(paths ?? []).map(({ path }) => path)].filter((path) => path !== undefined),
+    env: bridge.env,
+  });
+  return { code: { handIn: found }, files: paths?.map(({ typed, path }) => (path === "" ? "." : (path ?? typed))) };
+}
+
+/** The caller's checkout, if it is one of the task's project. */
+function ownWorkTree({ project }: Task, { location, store }: Bridge): string | undefined {
+  const isInProject = project === null || projectAt(location, store.state)?.name === project;
+  return isInProject ? workTreeAt(location, store.state) : undefined;
+}
+
+/** An agent may move to a worktree after its claim, or report from the main checkout on work that it claimed in one. */
+function placeOfWork(task: Task, bridge: Bridge): string | undefined {
+  const here = ownWorkTree(task, bridge);
+  const { claimedIn } = task;
+  if (claimedIn === undefined || claimedIn === here) return here;
+  const there = locate(claimedIn);
+  if (here !== undefined) return there.repository?.root === here && existsSync(claimedIn) ? claimedIn : here;
+  const project = projectAt(there, bridge.store.state)?.name;
+  return task.project === null || project === task.project || !existsSync(claimedIn) ? claimedIn : undefined;
+}
+
+/** Why a folder that the journal names is not read. Anyone could have written it there, so something else must vouch. */
+function obstacleTo(workTree: string, { location, paths }: Bridge): string | undefined {
+  if (workTree === (location.repository?.workTree ?? location.folder)) return undefined;
+  if (!existsSync(workTree)) return `the folder ${quoted(workTree, 200)} is gone`;
+  const { folder, repository } = locate(workTree);
+  const root = repository?.workTree === workTree ? repository.root : undefined;
+  const isOfKnownRepository = root !== undefined && (root === location.repository?.root || isKnownFolder(root, paths));
+  if (isOfKnownRepository || (folder === workTree && isKnownFolder(workTree, paths))) return undefined;
+  return `${quoted(workTree, 200)} is not a known folder`;
+}
+
+async function approval(task: Task, force: boolean, bridge: Bridge): Promise<CodeNote | undefined> {
+  const handedIn = task.code?.handIn;
+  const objection = handedIn?.digest === undefined ? undefined : await objectionTo(handedIn, task, bridge);
+  if (!objection) return undefined;
+  const { reason, files, total, remedy } = objection;
+  if (force) return { forced: { reason, files } };
+  const names = files.map((path) => quoted(path, 200)).join(", ") + (total > files.length ? ", …" : "");
+  throw new BridgeError(
+    "CONFLICT",
+    `Task ${task.id} was not approved: ${reason}${total > 0 ? `: ${names}` : ""}.`,
+    `${remedy ?? `Have it handed in again with \`agentbridge review ${task.id} --verdict changes --body "…"\``}, ` +
+      `or approve it as it is with \`agentbridge review ${task.id} --verdict approve --force\`.`,
+  );
+}
+
+interface Objection extends Override {
+  total: number;
+  remedy?: string;
+}
+
+async function objectionTo(handedIn: HandIn, task: Task, bridge: Bridge): Promise<Objection | undefined> {
+  const files = await recordedFiles(handedIn, bridge);
+  if (!files) return { reason: "the record of its files cannot be read", files: [], total: 0 };
+  const obstacle = obstacleTo(handedIn.workTree, bridge);
+  // Once the author's worktree has been merged and removed, the reviewer's own checkout can show the same code.
+  const workTree = obstacle ? ownWorkTree(task, bridge) : handedIn.workTree;
+  const remedy = obstacle && "Approve it from a checkout that has the code";
+  if (workTree === undefined || obstacleTo(workTree, bridge)) {
+    return { reason: `its files cannot be checked, because ${obstacle}`, files: [], total: 0, remedy };
+  }
+  const changed = await (await import("../worktree/survey.ts")).changedSince(files, workTree);
+  if (changed.length === 0) return undefined;
+  const amount = count(changed.length, "file");
+  const reason = obstacle
+    ? `${obstacle}, and this checkout differs in ${amount}`
+    : `${amount} changed after it was handed in`;
+  return { reason, files: changed.slice(0, FILES_IN_A_REFUSAL), total: changed.length, remedy };
 }

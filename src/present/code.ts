@@ -1,11 +1,103 @@
+import { type Code, type FileChange, MAX_RECORDED_FILES, type RecordedFile } from "../board/code.ts";
 import type { Task } from "../board/task.ts";
+import { count, oneLine, quoted } from "../board/text.ts";
+import type { Bridge } from "../operations/bridge.ts";
+import { recordedFiles } from "../operations/code.ts";
 
-/** Rows for a task's facts. */
+const FILES_IN_A_REPLY = 10;
+const SHORT_COMMIT = 12;
+const NOTES: Partial<Record<FileChange, string>> = { added: " (new)", deleted: " (deleted)" };
+
 export function codeFacts(_task: Task): Record<string, string | undefined> {
   return {};
 }
 
-/** Fields for a task's JSON. */
 export function codeJson(_task: Task): object {
   return {};
+}
+
+/** Rows for a task's facts, with up to `most` files. */
+export async function codeRows(task: Task, bridge: Bridge, most: number) {
+  const { handIn, forced } = task.code ?? {};
+  const files = await changedFiles(task, bridge);
+  const commit = handIn?.commit && oneLine(handIn.commit);
+  const base = handIn?.base && handIn.base !== commit && oneLine(handIn.base).slice(0, SHORT_COMMIT);
+  const rows = {
+    Changed: fileList(files, most) || (handIn && !handIn.unknown ? "no files" : undefined),
+    "Not listed": handIn && gaps(handIn),
+    Commit: commit && base ? `${commit} (claimed at ${base})` : commit,
+    Digest: handIn?.digest && oneLine(handIn.digest),
+    "Work tree": handIn?.digest && quoted(handIn.workTree),
+    Forced: forced && override(forced),
+  };
+  return { rows, isCut: files.size > most };
+}
+
+/** What a step that handed work in, or forced its approval, has recorded. */
+export async function codeLines(task: Task, action: string, bridge: Bridge): Promise<string[]> {
+  const { handIn, forced } = task.code ?? {};
+  if (action === "approve") return forced ? [`Recorded as forced: ${override(forced)}.`] : [];
+  if (!handIn || (action !== "done" && action !== "review")) return [];
+  const files = await changedFiles(task, bridge);
+  const commit = handIn.commit ? `, at commit ${handIn.commit.slice(0, SHORT_COMMIT)}` : "";
+  // Only an approval depends on the list being whole.
+  const missing = task.status === "review_requested" && gaps(handIn);
+  return [
+    ...(files.size > 0 ? [`Changed${commit}: ${fileList(files, FILES_IN_A_REPLY)}.`] : []),
+    ...(missing ? [`Not listed: ${missing}.`] : []),
+  ];
+}
+
+/** Fields for a task's JSON. */
+export async function codeFields(task: Task, bridge: Bridge): Promise<object> {
+  const { handIn, forced } = task.code ?? {};
+  const files = await recorded(task, bridge);
+  return {
+    changedFiles: [...withNamed(files, task).keys()],
+    code: handIn
+      ? {
+          workTree: handIn.workTree,
+          baseCommit: handIn.base ?? null,
+          commit: handIn.commit ?? null,
+          digest: handIn.digest ?? null,
+          files: files.map(([path, change, fingerprint]) => ({ path, change, fingerprint })),
+          total: handIn.total,
+          unknown: handIn.unknown ?? null,
+          forced: forced ? { by: forced.by, at: forced.at, reason: forced.reason, files: forced.files } : null,
+        }
+      : null,
+  };
+}
+
+async function recorded({ code }: Task, bridge: Bridge): Promise<RecordedFile[]> {
+  return (code?.handIn && (await recordedFiles(code.handIn, bridge))) ?? [];
+}
+
+async function changedFiles(task: Task, bridge: Bridge): Promise<Map<string, FileChange>> {
+  return withNamed(await recorded(task, bridge), task);
+}
+
+/** `--files` may also name folders, and paths outside the work tree. */
+function withNamed(files: RecordedFile[], { changedFiles = [] }: Task): Map<string, FileChange> {
+  return new Map([
+    ...changedFiles.map((path) => [path, "named"] as const),
+    ...files.map(([path, change]) => [path, change] as const),
+  ]);
+}
+
+function fileList(files: Map<string, FileChange>, most: number): string {
+  const shown = [...files].slice(0, most).map(([path, change]) => quoted(path) + (NOTES[change] ?? ""));
+  return shown.join(", ") + (files.size > most ? ` and ${files.size - most} more` : "");
+}
+
+function gaps({ total, unknown }: NonNullable<Code["handIn"]>): string {
+  return [
+    ...(total > MAX_RECORDED_FILES ? [`${count(total - MAX_RECORDED_FILES, "file")} over the limit of 5,000`] : []),
+    ...(unknown ? [`any other changes, because ${oneLine(unknown)}`] : []),
+  ].join("; ");
+}
+
+function override({ by, reason, files }: NonNullable<Code["forced"]>): string {
+  const names = files.map((path) => quoted(path, 200)).join(", ");
+  return `${oneLine(by)} approved although ${oneLine(reason)}${names && `: ${names}`}`;
 }

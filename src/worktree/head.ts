@@ -1,0 +1,40 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { READ, withPlainFile } from "../store/files.ts";
+
+/** Nothing else from the journal or a repository may stand where git expects a commit. */
+export function isObjectId(value: unknown): value is string {
+  return typeof value === "string" && /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(value);
+}
+
+/** The commit that is checked out, without starting git. Undefined before the first one, and with refs in a reftable. */
+export function headCommit(workTree: string): string | undefined {
+  try {
+    const own = gitFolderOf(workTree);
+    const head = read(join(own, "HEAD"));
+    const ref = /^ref: (refs\/.+)/.exec(head)?.[1];
+    const commit = ref ? commitOfRef(ref, resolve(own, read(join(own, "commondir")))) : head;
+    return isObjectId(commit) ? commit : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A linked worktree and a submodule have a file that says where theirs is. */
+export function gitFolderOf(workTree: string): string {
+  const dotGit = join(workTree, ".git");
+  return statSync(dotGit).isFile() ? resolve(workTree, read(dotGit).replace(/^gitdir: /, "")) : dotGit;
+}
+
+function commitOfRef(ref: string, common: string): string | undefined {
+  if (ref.includes("..")) return undefined;
+  const loose = read(join(common, ref));
+  if (loose) return loose;
+  const packed = `${read(join(common, "packed-refs"))}\n`;
+  const end = packed.indexOf(` ${ref}\n`);
+  return end === -1 ? undefined : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
+}
+
+function read(path: string): string {
+  return existsSync(path) ? withPlainFile(path, READ, (fd) => readFileSync(fd, "utf8").trim()) : "";
+}
