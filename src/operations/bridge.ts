@@ -12,6 +12,7 @@ import { rememberFolder } from "../settings/known-folders.ts";
 import { type Env, type Paths, pathsOf } from "../settings/paths.ts";
 import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
 import { recordPresence } from "../store/presence-files.ts";
+import { enforceConstitution, warnIfUnread } from "./enforcement.ts";
 import { type Caller, type Credentials, identify } from "./identity.ts";
 import { introductions, isStranger } from "./introductions.ts";
 import { type Location, locate, projectAt } from "./locate.ts";
@@ -76,11 +77,12 @@ export function situationOf(bridge: Bridge): Situation {
   };
 }
 
-/** Stores a change that the caller has asked for. */
+/** Stores a change that the caller has asked for, if the constitution lets it. */
 export async function act<D extends Decision>(
   bridge: Bridge,
   decide: (situation: Situation) => D | Promise<D>,
 ): Promise<D> {
+  await enforceConstitution(bridge);
   return record(bridge, decide);
 }
 
@@ -112,6 +114,7 @@ export async function record<D extends Decision>(
 
 /** Records what a read implies, such as receipts. A read that cannot record it still succeeds. */
 export async function noteRead(bridge: Bridge, receipts: BoardEvent[] = []): Promise<void> {
+  await warnIfUnread(bridge);
   const isWorthACommit = introductions(bridge).some(({ type }) => type !== "project.added");
   if (receipts.length > 0 || isWorthACommit) await record(bridge, () => ({ events: receipts })).catch(() => {});
 }

@@ -1,21 +1,96 @@
+import { BridgeError, toBridgeError } from "../board/errors.ts";
+import { readingOf } from "../board/readings.ts";
+import { HUMAN } from "../board/task.ts";
+import {
+  type Constitution,
+  loadConstitution,
+  pleaseRead,
+  READ_TAG,
+  wantsReadTag,
+} from "../settings/constitution-file.ts";
 import type { Bridge } from "./bridge.ts";
+import { projectAt } from "./locate.ts";
+
+/** Comes before every change that a caller asks for: refuses it under `hard`, and otherwise warns. */
+export async function enforceConstitution(bridge: Bridge): Promise<void> {
+  if (!isConstitutionHard(bridge)) return warnIfUnread(bridge);
+  const problem = await objection(bridge);
+  if (problem) throw new BridgeError(problem.code, `${problem.message} Nothing was stored.`, problem.next);
+}
+
+export async function warnIfUnread(bridge: Bridge): Promise<void> {
+  const reminder = await constitutionReminder(bridge);
+  if (reminder) bridge.warn(reminder);
+}
 
 /** Our own sentence for a session that has not read the constitution as it now stands. */
-export async function constitutionReminder(_bridge: Bridge): Promise<string | undefined> {
-  return undefined;
+export async function constitutionReminder(bridge: Bridge, isContextNew = false): Promise<string | undefined> {
+  const problem = await objection(bridge, isContextNew);
+  return problem && `${problem.message} ${problem.next}`;
 }
 
 /** What `medium` and `hard` have to say against a checkpoint with these tags. */
-export async function checkpointFlag(_bridge: Bridge, _tags: string[]): Promise<string | undefined> {
-  return undefined;
+export async function checkpointFlag(bridge: Bridge, tags: string[]): Promise<string | undefined> {
+  if (tags.includes(READ_TAG) || !owesReadTag(bridge)) return undefined;
+  try {
+    if (!loadConstitution(constitutionFolders(bridge), bridge)) return undefined;
+  } catch {
+    // Nobody can have read it, which the reminder says.
+    return undefined;
+  }
+  return `This is the session's first checkpoint, and it lacks the tag ${READ_TAG}.`;
 }
 
-/** Whether an edit by this caller can ever be refused, as under `hard` with a constitution in place. */
-export function isConstitutionHard(_bridge: Bridge): boolean {
-  return false;
+export function owesReadTag({ caller: { actor }, config, store }: Bridge): boolean {
+  return actor.name !== HUMAN && wantsReadTag(config) && !readingOf(actor, store.state, Date.now())?.hasCheckpointed;
+}
+
+/** Whether an edit by this caller can ever be refused. A constitution may appear at any time, with a checkout. */
+export function isConstitutionHard({ caller, config }: Bridge): boolean {
+  return config.constitution.enforcement === "hard" && caller.actor.name !== HUMAN;
 }
 
 /** Why this caller may not edit files yet, if it may not. */
-export async function editRefusal(_bridge: Bridge): Promise<string | undefined> {
-  return undefined;
+export async function editRefusal(bridge: Bridge): Promise<string | undefined> {
+  return isConstitutionHard(bridge) ? constitutionReminder(bridge) : undefined;
+}
+
+/** The folders in which the caller's constitution is looked for. */
+export function constitutionFolders({ location, chosenProject, store }: Bridge): string[] {
+  const here = projectAt(location, store.state);
+  const chosen = chosenProject === here?.name ? undefined : store.state.projects.get(chosenProject ?? "");
+  if (chosen) return [chosen.root];
+  const root = here?.root ?? location.folder;
+  return [...new Set([location.repository?.workTree ?? root, root])];
+}
+
+/** It only has to tell one wording from the next, and `node:crypto` takes several times as long to load. */
+export async function versionOf({ text }: Constitution): Promise<string> {
+  const { crc32 } = await import("node:zlib");
+  return `${text.length}-${crc32(text).toString(16)}`;
+}
+
+/** One that cannot be read counts as unread, or a slip in its path would turn `hard` off. */
+async function objection(bridge: Bridge, isContextNew = false): Promise<BridgeError | undefined> {
+  const { caller, config, store, chosenProject } = bridge;
+  if (caller.actor.name === HUMAN) return undefined;
+  let constitution: Constitution | undefined;
+  try {
+    constitution = loadConstitution(constitutionFolders(bridge), bridge);
+  } catch (error) {
+    return toBridgeError(error);
+  }
+  if (!constitution) return undefined;
+
+  const { file } = constitution;
+  const read = isContextNew ? [] : (readingOf(caller.actor, store.state, Date.now())?.read ?? []);
+  const version = read.length > 0 && (await versionOf(constitution));
+  if (read.some((earlier) => earlier.version === version)) return undefined;
+  const message = read.some((earlier) => earlier.file === file)
+    ? "The constitution has changed since you read it."
+    : "You have not read this project's constitution.";
+  // The shell's dialect adds the flag by itself.
+  const flag = chosenProject && caller.via === "mcp" ? ` --project ${chosenProject}` : "";
+  const way = caller.via === "hook" ? undefined : `\`agentbridge constitution${flag}\``;
+  return new BridgeError("NOT_ALLOWED", message, pleaseRead(config, way));
 }

@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
-import { BridgeError, messageOf } from "../board/errors.ts";
+import { BridgeError } from "../board/errors.ts";
 import type { Level } from "../board/task.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import { isWithin, type Paths } from "./paths.ts";
+import { readTextFile } from "./text-file.ts";
 import { readWiredHosts, type WiredHosts } from "./wired-hosts.ts";
 
 export interface Config {
@@ -16,6 +16,8 @@ export interface Config {
   reservations: { onOverlap?: "warn" | "refuse"; minutes?: number };
   /** How much of the project's memory a new session or run is given. */
   memory: { budgetCharacters?: number };
+  /** The terminal captures that `raw-log` reads by default, and the only ones that it reads over MCP. */
+  rawLog: { files?: string[] };
   agents: Map<string, AgentConfig>;
   /** What setup has recorded. */
   wired: WiredHosts;
@@ -52,8 +54,6 @@ const DEFAULT_WAKE = {
   timeoutSeconds: 1800,
 };
 
-const MAX_BYTES = 1024 * 1024;
-
 export async function loadConfig(paths: Paths): Promise<Config> {
   const text = readConfigText(paths);
   const file: ConfigFile =
@@ -82,6 +82,7 @@ function withDefaults(file: ConfigFile): Config {
     constitution: {},
     reservations: {},
     memory: {},
+    rawLog: {},
     agents: new Map(),
     wired: {},
     warnings: [],
@@ -98,18 +99,5 @@ function readConfigText({ config, data }: Paths): string | undefined {
       "Set AGENTBRIDGE_CONFIG to a file outside it.",
     );
   }
-  let bytes: Buffer | undefined;
-  try {
-    const stats = statSync(config, { throwIfNoEntry: false });
-    if (!stats) return undefined;
-    if (stats.isFile() && stats.size <= MAX_BYTES) bytes = readFileSync(config);
-  } catch (error) {
-    throw refuse(`cannot be read (${messageOf(error)})`, "Check its permissions, or set AGENTBRIDGE_CONFIG.");
-  }
-  if (!bytes) throw refuse("is not a file of at most 1 MiB", "Point AGENTBRIDGE_CONFIG at your config.json.");
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw refuse("is not UTF-8 text", "Save it again with the encoding UTF-8.");
-  }
+  return readTextFile(config, "AGENTBRIDGE_CONFIG", refuse);
 }

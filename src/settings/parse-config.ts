@@ -12,6 +12,7 @@ import { HUMAN, LEVELS, SYSTEM } from "../board/task.ts";
 import { quoted } from "../board/text.ts";
 import type { Host } from "../hosts/host.ts";
 import type { AgentConfig, ConfigFile } from "./config.ts";
+import { isFullPath } from "./paths.ts";
 
 /** What a setting must be, in words and as a test. Every command reads the file, so a schema library costs too much. */
 interface Rule {
@@ -46,10 +47,10 @@ const object = (rules: Pick<Rule, "keys" | "each">): Rule => ({
   accepts: (value) => typeof value === "object" && value !== null && !Array.isArray(value),
   ...rules,
 });
-const folder: Rule = {
-  expected: "a folder's full path, or one that starts with ~",
-  accepts: (value) => text.accepts(value) && /^(~?[/\\]|~$|[A-Za-z]:[/\\])/.test(String(value)),
-};
+const pathOf = (kind: string): Rule => ({
+  expected: `a ${kind}'s full path, or one that starts with ~`,
+  accepts: (value) => text.accepts(value) && isFullPath(String(value)),
+});
 
 const WEEK_SECONDS = 604_800;
 
@@ -78,7 +79,7 @@ const fileRule = (hosts: readonly Host[]) =>
       $schema: text,
       ceiling: oneOf(LEVELS),
       notify: flag,
-      workspaces: listOf(folder),
+      workspaces: listOf(pathOf("folder")),
       allowedCommands: listOf(word),
       wake: object({
         keys: {
@@ -95,6 +96,7 @@ const fileRule = (hosts: readonly Host[]) =>
       constitution: object({ keys: { file: word, enforcement: oneOf(["soft", "medium", "hard"]) } }),
       reservations: object({ keys: { onOverlap: oneOf(["warn", "refuse"]), minutes: whole(1, 10_080) } }),
       memory: object({ keys: { budgetCharacters: whole(0, 8000) } }),
+      rawLog: object({ keys: { files: listOf(pathOf("file")) } }),
       agents: object({ each: agentRule(hosts) }),
     },
   });

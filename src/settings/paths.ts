@@ -23,6 +23,11 @@ export function expandHome(path: string, home: string): string {
   return resolve(/^~([/\\]|$)/.test(path) ? join(home, path.slice(1)) : path);
 }
 
+/** Whether a path in the settings means the same from every folder. */
+export function isFullPath(path: string): boolean {
+  return /^(~?[/\\]|~$|[A-Za-z]:[/\\])/.test(path);
+}
+
 /** Whether `path` is `folder` or lies inside it. */
 export function isWithin(path: string, folder: string): boolean {
   const way = relative(folder, path);

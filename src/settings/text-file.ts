@@ -1,0 +1,26 @@
+import { readFileSync, statSync } from "node:fs";
+import { messageOf } from "../board/errors.ts";
+
+const MAX_BYTES = 1024 * 1024;
+
+/** Reads a file that the user keeps by hand. Undefined if there is none. `pointer` is the setting that names it. */
+export function readTextFile(
+  path: string,
+  pointer: string,
+  refuse: (problem: string, next: string) => Error,
+): string | undefined {
+  let bytes: Buffer | undefined;
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    if (stats.isFile() && stats.size <= MAX_BYTES) bytes = readFileSync(path);
+  } catch (error) {
+    throw refuse(`cannot be read (${messageOf(error)})`, `Check its permissions, or set ${pointer}.`);
+  }
+  if (!bytes) throw refuse("is not a file of at most 1 MiB", `Point ${pointer} at one that is.`);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw refuse("is not UTF-8 text", "Save it again with the encoding UTF-8.");
+  }
+}
