@@ -6,6 +6,7 @@ import { findTask } from "../store/board-store.ts";
 import { refuseWhileBlocked } from "./blockers.ts";
 import { act, type Bridge, dispatch } from "./bridge.ts";
 import { withCode } from "./code.ts";
+import { withDependencies } from "./dependencies.ts";
 import { noSuchTask, requireTask } from "./find.ts";
 import { checkRecipient } from "./introductions.ts";
 import { workTreeAt } from "./locate.ts";
@@ -27,6 +28,8 @@ const NEEDS_TEXT: ReadonlySet<Action> = new Set(["question", "answer", "fail", "
 /** These are too drastic, or too general, to guess the task for. */
 const NEEDS_ID: ReadonlySet<Action> = new Set(["cancel", "reassign", "reopen", "comment"]);
 
+const claimFiles = () => import("./claim-files.ts");
+
 /** Takes any step of the lifecycle after `send`. */
 export async function change(bridge: Bridge, request: ChangeRequest): Promise<Task> {
   const wanted = checkChange(request, bridge);
@@ -36,10 +39,14 @@ export async function change(bridge: Bridge, request: ChangeRequest): Promise<Ta
         ? impliedTask(request.action, situation)
         : await requireTask(bridge, request.id, situation);
     const decision = decideChange(task, wanted, situation);
-    if (decision.refusal || decision.events.length === 0) return { id: task.id, ...decision };
+    if (decision.refusal) return { id: task.id, ...decision };
+    const reserving =
+      request.action === "claim" && task.files ? (await claimFiles()).reserveForClaim(task, bridge, situation) : [];
+    if (decision.events.length === 0) return { id: task.id, events: reserving };
     refuseWhileBlocked(request.action, situation);
-    const noted = await withCode(wanted, task, request.force === true, bridge);
-    return { id: task.id, ...decideChange(task, noted, situation) };
+    const noted = await withCode(await withDependencies(wanted, task, bridge), task, request.force === true, bridge);
+    const { events, refusal } = decideChange(task, noted, situation);
+    return { id: task.id, events: [...events, ...reserving], refusal };
   });
   if (refusal) throw refusal;
   const task = await findTask(bridge.store, id);

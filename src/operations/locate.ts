@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Board, Project } from "../board/board.ts";
 import { slug } from "../board/input.ts";
 import { isWithin } from "../settings/paths.ts";
@@ -55,6 +55,23 @@ export function projectAt({ folder, repository }: Location, board: Board): Proje
 /** The checkout at a location, or the folder of a project that is no repository. */
 export function workTreeAt(location: Location, board: Board): string | undefined {
   return location.repository?.workTree ?? projectAt(location, board)?.root;
+}
+
+/** Where the caller works on a project: its own checkout if it is in that project, or else `usual` or the main one. */
+export function workTreeFor(project: string | null, at: Location, board: Board, usual?: string): string | undefined {
+  if (project === null || projectAt(at, board)?.name === project) return workTreeAt(at, board);
+  return usual ?? board.projects.get(project)?.root;
+}
+
+/** A task's files are read from the root of a checkout, although its sender may be in a subfolder. */
+export function filesFromRoot(files: string[] | undefined, at: Location, board: Board): string[] | undefined {
+  const root = files && workTreeAt(at, board);
+  if (!root || root === at.folder) return files;
+  return files.map((file) => {
+    const isFromRoot = existsSync(join(root, file)) && !existsSync(join(at.folder, file));
+    if (isAbsolute(file) || /^(~|\w+:)[/\\]/.test(file) || isFromRoot) return file;
+    return join(relative(root, at.folder), file).replaceAll(sep, "/");
+  });
 }
 
 export function freeName(root: string, board: Board): string {

@@ -1,0 +1,120 @@
+import { holds } from "../board/claims.ts";
+import { BridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { globsOverlap, hasWildcard, parseGlob } from "../board/globs.ts";
+import { badInput } from "../board/input.ts";
+import { type Overlap, overlapsOf } from "../board/overlaps.ts";
+import {
+  addressOf,
+  isOwn,
+  MAX_GLOBS,
+  MAX_MINUTES,
+  type Reservation,
+  standingReservations,
+  type Terms,
+} from "../board/reservations.ts";
+import type { Situation } from "../board/situation.ts";
+import { quoted } from "../board/text.ts";
+import { isWithin } from "../settings/paths.ts";
+import { act, type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { overlapRefusal, usualMinutes } from "./claim-files.ts";
+import { workTreeFor } from "./locate.ts";
+import { globsFor } from "./tree-paths.ts";
+
+export interface Reserved {
+  terms: Terms;
+  overlaps: Overlap[];
+}
+
+/** Reserving a glob again starts its time anew. */
+export async function reserve(bridge: Bridge, inputs: string[], minutes?: number): Promise<Reserved> {
+  if (minutes !== undefined && !(Number.isInteger(minutes) && minutes >= 1 && minutes <= MAX_MINUTES)) {
+    throw badInput("A reservation lasts from 1 to 10,080 minutes.", "Give a whole number in that range, or none.");
+  }
+  const { workTree, globs } = place(bridge, inputs);
+  return act(bridge, (situation) => {
+    const { actor: holder, project } = situation;
+    const own = ownIn(workTree, situation);
+    if (new Set([...globs, ...own.flatMap((one) => one.globs)]).size > MAX_GLOBS) throw tooMany();
+    const claim = soleClaim(workTree, situation);
+    const isKeptAlive = (claim !== undefined && minutes === undefined) || undefined;
+    const terms = { holder, project, workTree, claim, globs, minutes: minutes ?? usualMinutes(bridge), isKeptAlive };
+    const overlaps = overlapsOf(terms, situation);
+    const refusal = overlapRefusal("Nothing was reserved.", overlaps, bridge, situation);
+    if (refusal) throw refusal;
+    const events: BoardEvent[] = [{ type: "files.reserved", ...terms }];
+    return { events, terms, overlaps };
+  });
+}
+
+/** Without inputs, all of the caller's in this work tree. Returns the globs that were given up. */
+export async function unreserve(bridge: Bridge, inputs: string[]): Promise<string[]> {
+  const { workTree, globs } = place(bridge, inputs);
+  const { events } = await act(bridge, (situation) => {
+    const own = ownIn(workTree, situation);
+    const unknown = globs.find((glob) => !own.some((one) => one.globs.some((held) => covers(glob, held))));
+    if (unknown !== undefined) {
+      throw new BridgeError(
+        "NOT_FOUND",
+        `${situation.actor.name} has not reserved ${quoted(unknown, 200)}, so nothing was given up.`,
+        "Run `agentbridge reserve` to see the reservations. A part of a glob cannot be given up.",
+      );
+    }
+    const isMeant = (held: string) => inputs.length === 0 || globs.some((glob) => covers(glob, held));
+    const events = own.map((one) => ({
+      type: "files.unreserved" as const,
+      ...addressOf(one),
+      globs: one.globs.filter(isMeant),
+    }));
+    return { events: events.filter((event) => event.globs.length > 0) };
+  });
+  return [...new Set(events.flatMap((event) => event.globs))];
+}
+
+/** Those of this work tree or, with `all` or from outside any, of every one. */
+export async function reservations(bridge: Bridge, all = false): Promise<Reservation[]> {
+  await noteRead(bridge);
+  const situation = situationOf(bridge);
+  const here = all ? undefined : workTreeFor(situation.project, bridge.location, situation.board);
+  return standingReservations(situation).filter(({ workTree }) => workTree === (here ?? workTree));
+}
+
+function place(bridge: Bridge, inputs: string[]): { workTree: string; globs: string[] } {
+  const { board, project } = situationOf(bridge);
+  const { folder } = bridge.location;
+  const workTree = workTreeFor(project, bridge.location, board);
+  if (workTree === undefined) {
+    throw badInput(
+      `${folder} is not in a project, so there is no work tree to reserve files in.`,
+      "Go to the project's folder, name it with --project, or run `agentbridge project init`.",
+    );
+  }
+  if (inputs.length > MAX_GLOBS) throw tooMany();
+  const start = isWithin(folder, workTree) ? folder : workTree;
+  const globs = [...new Set(inputs.flatMap((input) => globsFor(input, start, workTree)))];
+  if (globs.length === 0 && inputs.length > 0) throw badInput("The globs name nothing.", "Name a file or a folder.");
+  return { workTree, globs };
+}
+
+function ownIn(workTree: string, situation: Situation): Reservation[] {
+  return standingReservations(situation).filter((one) => one.workTree === workTree && isOwn(one, situation.actor));
+}
+
+/** With several tasks in hand, there is no telling which one the files are for. */
+function soleClaim(workTree: string, situation: Situation): string | undefined {
+  const claims = situation.board.tasks
+    .where(({ status, claimedIn }) => status === "working" && claimedIn === workTree)
+    .filter((task) => holds(task, situation));
+  return claims.length === 1 ? claims[0]?.id : undefined;
+}
+
+/** Whether all of `held` lies within `glob`. A folder may have been made or removed since it was reserved. */
+function covers(glob: string, held: string): boolean {
+  const folder = glob.replace(/(^|\/)\*\*$/, "");
+  if (folder === "" || held === glob || held === folder || held.startsWith(`${folder}/`)) return true;
+  return hasWildcard(glob) && !hasWildcard(held) && globsOverlap(parseGlob(glob), parseGlob(held));
+}
+
+function tooMany(): BridgeError {
+  return badInput("One holder may reserve up to 1,000 paths in a work tree.", "Name their folders, or use a glob.");
+}
