@@ -1,5 +1,5 @@
 import type { EventContext, TaskChanged } from "./events.ts";
-import { listOf, maybe, oneOf, shaped, text } from "./shapes.ts";
+import { listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
 import type { Task } from "./task.ts";
 import { keepText, type Text } from "./text.ts";
 
@@ -42,10 +42,10 @@ export interface CodeNote {
 }
 
 /** The exact code that a task's work started from and ended at. */
-export interface Code {
+export interface Code<Words = Text> {
   /** The claim from which changes count. */
   start?: Start;
-  handIn?: HandIn & { base?: string };
+  handIn?: HandIn<Words> & { base?: string };
   forced?: Override & { by: string; at: string };
 }
 
@@ -54,19 +54,27 @@ export interface Start {
   commit?: string;
 }
 
+const HAND_IN: Shape = {
+  workTree: text,
+  commit: maybe(text),
+  digest: maybe(text),
+  manifest: text,
+  total: Number.isSafeInteger,
+  unknown: maybe(text),
+};
+const OVERRIDE: Shape = { reason: text, files: listOf(text) };
+
 export const isCodeNote = shaped({
   base: maybe(text),
-  handIn: maybe(
-    shaped({
-      workTree: text,
-      commit: maybe(text),
-      digest: maybe(text),
-      manifest: text,
-      total: Number.isSafeInteger,
-      unknown: maybe(text),
-    }),
-  ),
-  forced: maybe(shaped({ reason: text, files: listOf(text) })),
+  handIn: maybe(shaped(HAND_IN)),
+  forced: maybe(shaped(OVERRIDE)),
+});
+
+/** A task's code as it is exported, with its whole manifest. */
+export const isWholeCode = shaped({
+  start: maybe(shaped({ at: text, commit: maybe(text) })),
+  handIn: maybe(shaped({ ...HAND_IN, base: maybe(text) })),
+  forced: maybe(shaped({ ...OVERRIDE, by: text, at: text })),
 });
 
 /** Sees every step of a task, after it has moved. */

@@ -1,3 +1,28 @@
-import type { Tool } from "../tool.ts";
+import * as z from "zod";
+import { SEARCH_KINDS } from "../../board/search-kinds.ts";
+import { STATUSES } from "../../board/task.ts";
+import { LIST_LENGTH } from "../../present/lists.ts";
+import { searchReply } from "../../present/search.ts";
+import { flag, limit, type Tool, text, tool } from "../tool.ts";
 
-export const SEARCH_TOOLS: Record<string, Tool> = {};
+export const SEARCH_TOOLS: Record<string, Tool> = {
+  bridge_search: tool({
+    description:
+      "Find tasks, guidance, checkpoints, messages and memory, archived ones too, that have all the words of `query`, " +
+      "taken literally. `all` adds other projects.",
+    input: {
+      query: z.string(),
+      phrase: flag,
+      kind: z.enum(SEARCH_KINDS).optional(),
+      status: z.enum(STATUSES).optional(),
+      from: text,
+      to: text,
+      since: text.describe("2h, 7d or an ISO date"),
+      all: flag,
+      limit,
+      project: text,
+    },
+    isReadOnly: true,
+    run: (args, bridge) => searchReply(bridge, { ...args, limit: args.limit ?? LIST_LENGTH }),
+  }),
+};

@@ -1,0 +1,73 @@
+import { appendFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { Scratch } from "../test/support/scratch.js";
+
+const SENTENCE = "The upload client now waits longer after each failure, and keeps the last error for the log. ";
+const RARE = "Zanzibar";
+const BATCH = 5000;
+
+/**
+ * A board of this many items, which is harder than as many journal entries: nine in ten are posts, which take one entry
+ * each. Every fifth text is too long for the archive, and has to be fetched from the journal.
+ */
+async function seedItems(items) {
+  const box = new Scratch();
+  mkdirSync(box.data, { mode: 0o700 });
+  let lines = [];
+  let seq = 0;
+  const commit = (name, events) => {
+    const prev = seq === 0 ? null : `c${seq}`;
+    seq++;
+    lines.push(`${JSON.stringify({ v: 1, seq, id: `c${seq}`, prev, at: new Date(), actor: { name }, events })}\n`);
+  };
+  commit("claude", [{ type: "project.added", name: "shop", root: box.project }]);
+  let archiving = [];
+  for (let number = 1; number <= items; number++) {
+    const id = String(number);
+    const body = `${SENTENCE.repeat(number % 5 === 0 ? 12 : 1)}${number === 5 ? RARE : id}`;
+    const details = { project: "shop", priority: "normal", body };
+    if (number % 10 === 0) {
+      commit("claude", [
+        { type: "task.sent", task: id, subject: `Add retry ${id}`, to: "codex", permissions: "edit", ...details },
+      ]);
+      commit("codex", [{ type: "task.changed", task: id, action: "claim", status: "working" }]);
+      commit("codex", [{ type: "task.changed", task: id, action: "done", status: "completed", body: "Added." }]);
+      commit("claude", [{ type: "delivery.acknowledged", task: id, seq, to: "claude" }]);
+      archiving.push({ type: "task.archived", task: id });
+    } else {
+      commit("codex", [{ type: "post.made", post: id, kind: "log", ...details }]);
+      archiving.push({ type: "post.archived", post: id });
+    }
+    if (number % BATCH !== 0 && number !== items) continue;
+    commit("agentbridge", archiving);
+    appendFileSync(join(box.data, "activity.jsonl"), lines.join(""));
+    [lines, archiving] = [[], []];
+    await box.json("status --oneliner");
+  }
+  return box;
+}
+
+/** Milliseconds from spawn to exit, by label. `history` is a board from `seed`, with 100,000 entries. */
+export async function searches(history, rounds) {
+  const items = await seedItems(100_000);
+  const cases = [
+    ["100,000 entries, a rare word", history, "19000", /^1 match/],
+    ["100,000 entries, a word in every task", history, "upload", /^\d{5} matches/],
+    ["100,000 items, a rare word", items, RARE, /^1 match/],
+    ["100,000 items, a word in every one", items, "upload", /^100000 matches/],
+  ];
+  try {
+    const samples = Object.fromEntries(cases.map(([label]) => [label, []]));
+    for (let round = 0; round < rounds; round++) {
+      for (const [label, box, word, expected] of cases) {
+        const start = performance.now();
+        const { stdout } = await box.run(["search", word]);
+        samples[label].push(performance.now() - start);
+        if (!expected.test(stdout)) throw new Error(`search ${word}: ${stdout}`);
+      }
+    }
+    return samples;
+  } finally {
+    items.remove();
+  }
+}

@@ -1,0 +1,94 @@
+import { parseManifest } from "../board/code.ts";
+import { checkName } from "../board/input.ts";
+import { type Carrier, isMemory, isPost } from "../board/post.ts";
+import { eachText, Finding, lastChanged, MANIFEST, patternsOf } from "../board/search.ts";
+import type { SearchKind } from "../board/search-kinds.ts";
+import { isVisible } from "../board/situation.ts";
+import type { Status } from "../board/task.ts";
+import type { LongText } from "../board/text.ts";
+import type { BoardStore } from "../store/board-store.ts";
+import { readTexts } from "../store/long-texts.ts";
+import { type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { parseSince } from "./since.ts";
+
+export interface SearchRequest {
+  query: string;
+  /** The words must stand together, in this order. */
+  phrase?: boolean;
+  /** Every project's, not only this one's. */
+  all?: boolean;
+  kind?: SearchKind;
+  status?: Status;
+  from?: string;
+  to?: string;
+  since?: string;
+}
+
+/**
+ * The items that have all the words, last changed first. It reads the board and the archive rather than the journal,
+ * so it sees just what `show` would, however an item got there.
+ */
+export async function search(bridge: Bridge, request: SearchRequest): Promise<Finding[]> {
+  const patterns = patternsOf(request.query, request.phrase === true);
+  const isWanted = filterOf(request, bridge);
+  await noteRead(bridge);
+
+  const findings: Finding[] = [];
+  const unread: { finding: Finding; field: string; text: LongText }[] = [];
+  for await (const items of everyItem(bridge.store, request)) {
+    for (const item of items) {
+      if (!isWanted(item)) continue;
+      const finding = new Finding(item, patterns);
+      const before = unread.length;
+      eachText(item, (field, text) => {
+        if (!text || finding.isSettled) return;
+        if (typeof text === "string") look(finding, field, text);
+        else unread.push({ finding, field, text });
+      });
+      if (finding.isMatch) unread.length = before;
+      if (finding.isMatch || unread.length > before) findings.push(finding);
+    }
+  }
+  await readTexts(bridge.store, unread, ({ finding, field }, whole) => look(finding, field, whole));
+
+  return findings
+    .filter(({ isMatch }) => isMatch)
+    .map((finding) => ({ finding, time: Date.parse(lastChanged(finding.item)), id: Number(finding.item.id) }))
+    .sort((a, b) => b.time - a.time || b.id - a.id)
+    .map(({ finding }) => finding);
+}
+
+function look(finding: Finding, field: string, text: string): void {
+  if (field !== MANIFEST) finding.look(field, text);
+  else for (const [path] of parseManifest(text) ?? []) finding.look(field, path);
+}
+
+function filterOf({ all, kind, status, ...request }: SearchRequest, bridge: Bridge): (item: Carrier) => boolean {
+  const situation = situationOf(bridge);
+  const [from, to] = [request.from, request.to].map((name) => (name === undefined ? undefined : checkName(name)));
+  const since = request.since === undefined ? undefined : parseSince(request.since);
+  const isOfKind = (item: Carrier) =>
+    isPost(item) ? item.kind === kind || (kind === "memory" && isMemory(item)) : kind === "task";
+  return (item) =>
+    (all ? !bridge.chosenProject || item.project === bridge.chosenProject : isVisible(item, situation)) &&
+    (kind === undefined || isOfKind(item)) &&
+    (status === undefined || (!isPost(item) && item.status === status)) &&
+    (from === undefined || item.from === from) &&
+    (to === undefined || item.to === to) &&
+    (since === undefined || Date.parse(lastChanged(item)) >= since);
+}
+
+/** A file of the archive at a time, so that only what matches stays in memory. */
+async function* everyItem(store: BoardStore, { kind, status }: SearchRequest): AsyncGenerator<Carrier[]> {
+  const onBoard = [...store.state.tasks.values(), ...store.state.unread.values(), ...store.state.posts.values()];
+  // A task that was reopened is still in the archive as it was.
+  const current = new Map(onBoard.toReversed().map((item) => [item.id, item]));
+  yield [...current.values()];
+  const prefixes = [
+    ...(kind === undefined || kind === "task" ? ["tasks-"] : []),
+    ...(kind !== "task" && status === undefined ? ["posts-"] : []),
+  ];
+  for (const shelf of store.shelves.filter((name) => prefixes.some((prefix) => name.startsWith(prefix)))) {
+    yield ([...(await store.shelf(shelf)).values()] as Carrier[]).filter(({ id }) => !current.has(id));
+  }
+}
