@@ -65,7 +65,8 @@ function objection(task: Task, { action, reviewer }: Change, situation: Situatio
   if (!isAllowedFrom(action, status)) return refuse("CONFLICT", `Task ${id} is ${status}, so it cannot be ${done}.`);
   if (action === "claim" && task.held) {
     const message = `Task ${id} waits for ${describeUnmet(task)}, so it cannot be claimed yet.`;
-    return new BridgeError("CONFLICT", message, `Run \`agentbridge why ${id}\`.`);
+    const next = `Run \`agentbridge board --ready\` to see what can be, or \`agentbridge wait ${id}\`.`;
+    return new BridgeError("CONFLICT", message, next);
   }
 
   if (who === "assignee" && status === "working" && holder && !isUpForGrabs(task, situation)) {

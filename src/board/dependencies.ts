@@ -1,3 +1,4 @@
+import type { Board } from "./board.ts";
 import { isOpen, type Task, type Unmet } from "./task.ts";
 
 const MAX_NAMED = 10;
@@ -19,6 +20,21 @@ export function blockedBy({ held, unmet = [] }: Task): string[] {
 /** A dependency that holds it back, and will not complete unless somebody steps in. */
 export function deadEndOf({ held, unmet }: Task): Unmet | undefined {
   return held && unmet?.find(({ ended }) => ended);
+}
+
+export function endingOf({ ended }: Unmet): string {
+  return ended === "failed" ? "failed" : "was canceled";
+}
+
+/** The nearest task with a dead end, among this one and all that it waits for, directly or not. */
+export function stuckBehind(task: Task, board: Board): Task | undefined {
+  const reached = new Set([task]);
+  // The loop also reaches the tasks that are added while it runs.
+  for (const next of reached) {
+    if (deadEndOf(next)) return next;
+    for (const id of blockedBy(next)) reached.add(board.tasks.get(id) ?? task);
+  }
+  return undefined;
 }
 
 /** Such as `tasks 3 (failed), 4`. Dead ends come first, so that a long list cannot hide them. */

@@ -76,6 +76,7 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
       return;
     case "agent.removed":
       board.agents.delete(event.name);
+      for (const [project, name] of board.coordinators) if (name === event.name) board.coordinators.delete(project);
       return;
     case "agent.caught_up":
       delete board.agents.get(event.name)?.missed;

@@ -1,4 +1,4 @@
-import { deadEndOf, namedTasks } from "./dependencies.ts";
+import { deadEndOf, endingOf, namedTasks } from "./dependencies.ts";
 import type { Reason } from "./inbox.ts";
 import { lastReport, type Notice, type Task, type ThreadEntry } from "./task.ts";
 import { quoted, startOf } from "./text.ts";
@@ -15,6 +15,11 @@ export function headline(task: Task, reason: Reason, notice?: Notice, room = 200
 export function title(task: Task, reason: Reason, entry: ThreadEntry | undefined, subjectLength: number): string {
   const urgency = task.priority === "normal" ? "" : ` (${task.priority})`;
   return `Task ${task.id}${urgency} ${quoted(task.subject, subjectLength)}: ${happening(task, reason, entry?.by)}`;
+}
+
+/** What introduces a dependency's result. */
+export function resultTitle({ id, subject, to, result }: Task): string {
+  return `It follows task ${id} ${quoted(subject, 100)}, which ${to ?? "somebody"} completed${result ? " with this result" : ""}`;
 }
 
 /** The part of the thread that an item is about. */
@@ -58,14 +63,19 @@ export function happening(task: Task, reason: Reason, by = "somebody"): string {
       return `the session of ${task.to} ended before finishing it`;
     case "undelivered":
       return `it could not be delivered to ${task.notices.find(({ status }) => status === "failed")?.to ?? task.to}`;
-    case "stuck": {
-      const { taskId, ended } = deadEndOf(task) ?? {};
-      const ending = ended === "failed" ? "failed" : "was canceled";
-      return `stuck, as task ${taskId}, which it waits for, ${ending}. Reopen that, drop the dependency, or cancel this one`;
-    }
+    case "stuck":
+      return stuckness(task);
     case "working":
       return "you are working on it";
     case "unattended":
       return "another session started it, and you may take it over";
   }
+}
+
+function stuckness(task: Task): string {
+  const deadEnd = deadEndOf(task);
+  if (!deadEnd) return "it was stuck behind another task";
+  const { taskId } = deadEnd;
+  const ways = `reopen ${taskId}, depend ${task.id} --drop ${taskId}, or cancel ${task.id}`;
+  return `stuck, as task ${taskId}, which it waits for, ${endingOf(deadEnd)} (ways out: ${ways})`;
 }

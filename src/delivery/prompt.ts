@@ -1,15 +1,17 @@
 import { MAX_SUBJECT_CHARACTERS } from "../board/input.ts";
-import { exceeds, type Task } from "../board/task.ts";
+import { exceeds, handsOverWork, type Task } from "../board/task.ts";
 import { count, quoted, quotedBlock, shorten, type Text } from "../board/text.ts";
-import { entryFor, title } from "../board/wording.ts";
+import { entryFor, resultTitle, title } from "../board/wording.ts";
 import type { Permit } from "../runs/permit.ts";
-import { type BoardStore, wholeText } from "../store/board-store.ts";
+import { type BoardStore, taskFinder, wholeText } from "../store/board-store.ts";
 import type { Item } from "./step.ts";
 
 /** Even in three-byte characters this fits into one argument on Linux (128 KiB). */
 const MAX_PROMPT_CHARACTERS = 32_000;
 const MAX_TEXT_CHARACTERS = 8000;
 const MAX_FILES = 20;
+/** Their results share the room of one text. */
+const MAX_RESULTS = 10;
 
 /** What a woken agent is told. Other agents' words are quoted and attributed, never put in the user's voice. */
 export async function wakePrompt(
@@ -53,16 +55,24 @@ function howToReport({ level, host }: Pick<Permit, "level" | "host">): string {
 
 async function describe({ about: task, notice }: Item<Task>, bridge: string, store: BoardStore): Promise<string> {
   const { id } = task;
-  const quote = async (by: string, text: Text): Promise<string[]> => {
+  const find = taskFinder(store);
+  const whole = `\`${bridge} show ${id} --full\``;
+  const quote = async (heading: string, text: Text, room = MAX_TEXT_CHARACTERS): Promise<string[]> => {
     const block = quotedBlock(await wholeText(store, text));
     if (text === "") return [];
-    const isCut = block.length > MAX_TEXT_CHARACTERS;
-    return [
-      `${by} wrote:`,
-      shorten(block, MAX_TEXT_CHARACTERS),
-      ...(isCut ? [`(The rest: \`${bridge} show ${id} --full\`)`] : []),
-    ];
+    return [`${heading}:`, shorten(block, room), ...(block.length > room ? [`(The rest: ${whole})`] : [])];
   };
+  const results: string[] = [];
+  const after = handsOverWork(notice.kind) ? (task.after ?? []) : [];
+  const shown = after.slice(0, MAX_RESULTS);
+  for (const other of shown) {
+    const dependency = await find(other);
+    if (dependency?.status !== "completed") continue;
+    const room = Math.floor(MAX_TEXT_CHARACTERS / shown.length);
+    const heading = resultTitle(dependency);
+    results.push(...(dependency.result ? await quote(heading, dependency.result, room) : [`${heading}.`]));
+  }
+  if (after.length > shown.length) results.push(`(It follows ${after.length - shown.length} more: ${whole})`);
   const entry = entryFor(task, notice.kind, notice);
   const finish = `\`${bridge} claim ${id}\`, do the work, then \`${bridge} done ${id} --result "…"\``;
   const steps = {
@@ -72,8 +82,9 @@ async function describe({ about: task, notice }: Item<Task>, bridge: string, sto
   return [
     title(task, notice.kind, entry, MAX_SUBJECT_CHARACTERS),
     ...hints(task),
-    ...(await quote(task.from, task.body)),
-    ...(entry ? await quote(entry.by, entry.body) : []),
+    ...(await quote(`${task.from} wrote`, task.body)),
+    ...results,
+    ...(entry ? await quote(`${entry.by} wrote`, entry.body) : []),
     `Next: ${notice.kind === "question" || notice.kind === "review" ? steps[notice.kind] : finish}.`,
   ].join("\n");
 }

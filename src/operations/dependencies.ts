@@ -1,11 +1,21 @@
 import type { Change } from "../board/decide.ts";
 import { unmetAmong } from "../board/dependencies.ts";
+import { checkDependencies } from "../board/input.ts";
 import type { Task } from "../board/task.ts";
 import { taskFinder } from "../store/board-store.ts";
-import type { Bridge } from "./bridge.ts";
-import { noSuchTask } from "./find.ts";
+import { type Bridge, situationOf } from "./bridge.ts";
+import { noSuchTask, resolveId } from "./find.ts";
 
 export type Finder = ReturnType<typeof taskFinder>;
+
+/** The ids for what a user typed, which may be those that imported tasks had before. */
+export async function resolveIds(inputs: string[] | undefined, bridge: Bridge): Promise<string[] | undefined> {
+  if (!inputs) return undefined;
+  const situation = situationOf(bridge);
+  const ids: string[] = [];
+  for (const input of inputs) ids.push(await resolveId(bridge, input, situation));
+  return checkDependencies(ids);
+}
 
 /** Those of the tasks that exist, in any project and in the archive. */
 export async function tasksAmong(ids: string[] | undefined, find: Finder): Promise<Task[]> {

@@ -1,13 +1,21 @@
 import { isVisible } from "../board/situation.ts";
-import { byUrgency, isOpen, type Status, type Task } from "../board/task.ts";
+import { byUrgency, isClaimable, isOpen, type Status, type Task } from "../board/task.ts";
 import { archivedTasks } from "../store/board-store.ts";
 import { type Bridge, noteRead, situationOf } from "./bridge.ts";
 
+export interface BoardRequest {
+  all?: boolean;
+  status?: Status;
+  /** Only those that can be claimed now. */
+  ready?: boolean;
+}
+
 /** The open tasks here, most urgent first. With `all`: every project's, then the closed ones, newest first. */
-export async function board(bridge: Bridge, { all, status }: { all?: boolean; status?: Status }): Promise<Task[]> {
+export async function board(bridge: Bridge, { all, status, ready }: BoardRequest): Promise<Task[]> {
   await noteRead(bridge);
   const situation = situationOf(bridge);
-  const tasks = [...situation.board.tasks.values(), ...(all ? await archivedTasks(bridge.store) : [])]
+  const onBoard = situation.board.tasks.where((task) => !ready || isClaimable(task));
+  const tasks = [...onBoard, ...(all && !ready ? await archivedTasks(bridge.store) : [])]
     .filter((task) =>
       all ? !bridge.chosenProject || task.project === bridge.chosenProject : isVisible(task, situation),
     )

@@ -11,16 +11,20 @@ import { hostNamed } from "../hosts/registry.ts";
 import { hostOf } from "../settings/config.ts";
 import { mayWriteTrusted } from "../settings/known-folders.ts";
 import { type Bridge, hasSandboxMarkers, situationOf } from "./bridge.ts";
+import { holdUp } from "./hold-up.ts";
 
 /** How an item will get to its recipient. It promises nothing that has not happened. */
 export interface Outlook {
   text: string;
   /** The command that would move it. Absent while it is on its way. */
   remedy?: string;
+  /** Where there is a choice to make. Commands in it stand in backticks. */
+  waysOut?: string;
 }
 
 /** For the person or agent whose turn it now is. */
 export async function outlook(task: Task, bridge: Bridge): Promise<Outlook | undefined> {
+  if (task.held) return holdUp(task, bridge);
   const notice = task.notices.findLast(({ kind }) => callsToAct(kind));
   if (!notice) return undefined;
   const { to } = notice;

@@ -1,9 +1,11 @@
 import { lastSeen, sessionsOf } from "../board/presence.ts";
+import type { Profile } from "../board/routing.ts";
 import type { World } from "../board/situation.ts";
 import { HUMAN, isClaimable, type Task } from "../board/task.ts";
 import { mayNotify } from "../delivery/plan.ts";
 import { openSessions } from "../delivery/reach.ts";
 import { type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { profileOf } from "./profile.ts";
 import { openTasks } from "./read.ts";
 
 const WAYS = ["hook", "wake", "launch", "notification"] as const;
@@ -24,8 +26,9 @@ export interface TeamSession extends Standing {
   project: string | null;
 }
 
-export interface Teammate extends Standing {
+export interface Teammate extends Standing, Profile {
   name: string;
+  coordinates: boolean;
   waiting: number;
   sessions: TeamSession[];
 }
@@ -42,6 +45,7 @@ export async function agents(bridge: Bridge): Promise<Teammate[]> {
   const names = new Set([
     ...board.agents.keys(),
     ...config.agents.keys(),
+    ...board.coordinators.values(),
     ...tasks.flatMap(({ to }) => to ?? []),
     ...["claude", "codex", ...Object.keys(config.wired)].map((host) => config.wired[host]?.name ?? host),
     actor.name,
@@ -54,6 +58,8 @@ export async function agents(bridge: Bridge): Promise<Teammate[]> {
     if (name === HUMAN && mayNotify(bridge)) ways.add("notification");
     return {
       name,
+      ...profileOf(name, bridge),
+      coordinates: board.coordinators.get(situation.project ?? "") === name,
       state: (["busy", "idle"] as const).find((state) => sessions.some((one) => one.state === state)) ?? "away",
       seenAt: name === actor.name ? situation.now : lastSeen({ name }, situation),
       working: working.filter(({ to }) => to === name).map(({ id }) => id),

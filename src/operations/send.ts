@@ -1,12 +1,13 @@
 import { unmetAmong } from "../board/dependencies.ts";
 import { BridgeError } from "../board/errors.ts";
 import type { TaskSent } from "../board/events.ts";
-import { checkDependencies, checkFiles, checkLabel, checkSubject, checkText } from "../board/input.ts";
+import { checkFiles, checkLabel, checkSubject, checkText } from "../board/input.ts";
+import type { Routing } from "../board/routing.ts";
 import type { Situation } from "../board/situation.ts";
 import { exceeds, type Level, lowerOf, type Priority, type Task } from "../board/task.ts";
 import { findTaskByKey, taskFinder } from "../store/board-store.ts";
 import { act, type Bridge, dispatch } from "./bridge.ts";
-import { requireTasks } from "./dependencies.ts";
+import { requireTasks, resolveIds } from "./dependencies.ts";
 import { noSuchTask } from "./find.ts";
 import { checkRecipient } from "./introductions.ts";
 import { projectAt } from "./locate.ts";
@@ -29,6 +30,8 @@ export interface Sent {
   task: Task;
   /** Its key had been used, so nothing was stored. */
   isRepeat: boolean;
+  /** How its assignee was chosen, if by its skill. */
+  routing?: Routing;
 }
 
 export async function send(bridge: Bridge, request: SendRequest): Promise<Sent> {
@@ -38,7 +41,7 @@ export async function send(bridge: Bridge, request: SendRequest): Promise<Sent> 
     priority: request.priority ?? "normal",
     permissions: checkLevel(request.permissions, bridge),
     files: checkFiles(request.files),
-    after: checkDependencies(request.after),
+    after: await resolveIds(request.after, bridge),
     skill: checkLabel(request.skill, "skill"),
     requiredReviewer: request.reviewer === undefined ? undefined : checkRecipient(request.reviewer, bridge),
     key: checkLabel(request.key, "key"),
@@ -50,19 +53,25 @@ export async function send(bridge: Bridge, request: SendRequest): Promise<Sent> 
     bridge.warn(`${details.to} is both the assignee and the reviewer, and so may approve its own work.`);
   }
 
-  const { id, events } = await act(bridge, async (situation) => {
+  const { id, events, routing } = await act(bridge, async (situation) => {
     const { project, actor, board } = situation;
     const earlier = details.key && (await findTaskByKey(bridge.store, { from: actor.name, project, key: details.key }));
     if (earlier) return { id: earlier.id, events: [] };
     const id = String(board.nextId);
     const unmet = unmetAmong(await requireTasks(details.after, taskFinder(bridge.store)));
-    const event: TaskSent = { type: "task.sent", task: id, ...place(bridge, situation), ...details, unmet };
-    return { id, events: [event] };
+    // Chosen in the same commit, so that tasks that are sent at once see each other's load.
+    const routing =
+      details.skill !== undefined && details.to === null
+        ? (await import("./route.ts")).route(details.skill, details.requiredReviewer, situation, bridge)
+        : undefined;
+    const to = routing?.to ?? details.to;
+    const event: TaskSent = { type: "task.sent", task: id, ...place(bridge, situation), ...details, to, unmet };
+    return { id, events: [event], routing };
   });
   const task = await taskFinder(bridge.store)(id);
   if (!task) throw noSuchTask(id);
   await dispatch(bridge);
-  return { task, isRepeat: events.length === 0 };
+  return { task, isRepeat: events.length === 0, routing };
 }
 
 /** A woken agent works in the sender's own checkout. */

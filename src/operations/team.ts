@@ -1,18 +1,53 @@
+import type { Agent } from "../board/board.ts";
 import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
-import { badInput, checkAgentName } from "../board/input.ts";
+import { badInput, checkAgentName, checkLabel } from "../board/input.ts";
 import { nameInRole } from "../board/lifecycle.ts";
+import { toSkills } from "../board/routing.ts";
 import { HUMAN, isOpen } from "../board/task.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import { act, type Bridge } from "./bridge.ts";
 import { checkRecipient } from "./introductions.ts";
 
-export async function addAgent(bridge: Bridge, input: string): Promise<string> {
+const MAX_SKILLS = 50;
+const MAX_STRENGTHS_CHARACTERS = 500;
+
+export type Description = Pick<Agent, "skills" | "strengths">;
+
+/** Adds a name, or describes one anew. What the description leaves out stays as it was. */
+export async function addAgent(bridge: Bridge, input: string, description: Description = {}): Promise<string> {
   const name = checkAgentName(input);
-  await act(bridge, ({ board }) => ({
-    events: board.agents.has(name) ? [] : [{ type: "agent.added" as const, name }],
-  }));
+  const { skills, strengths } = checkDescription(description);
+  await act(bridge, ({ board }) => {
+    const known = board.agents.get(name);
+    const events: BoardEvent[] = known ? [] : [{ type: "agent.added", name }];
+    if (skills || strengths !== undefined) {
+      events.push({
+        type: "agent.described",
+        name,
+        skills: skills ?? known?.skills,
+        strengths: strengths ?? known?.strengths,
+      });
+    }
+    return { events };
+  });
   return name;
+}
+
+function checkDescription(description: Description): Description {
+  const skills = description.skills && toSkills(description.skills);
+  const strengths = description.strengths?.trim();
+  for (const skill of skills ?? []) checkLabel(skill, "skill");
+  if (skills && skills.length > MAX_SKILLS) {
+    throw badInput(`${skills.length} skills were given; the limit is ${MAX_SKILLS}.`, "Give fewer, broader ones.");
+  }
+  if ([...(strengths ?? "")].length > MAX_STRENGTHS_CHARACTERS) {
+    throw badInput(
+      `The strengths are over the limit of ${MAX_STRENGTHS_CHARACTERS} characters.`,
+      "Say them in a line.",
+    );
+  }
+  return { skills, strengths };
 }
 
 export async function removeAgent(bridge: Bridge, input: string): Promise<string> {

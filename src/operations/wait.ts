@@ -1,5 +1,7 @@
+import { deadEndOf, describeUnmet, endingOf, stuckBehind } from "../board/dependencies.ts";
 import { BridgeError } from "../board/errors.ts";
 import { inboxOf } from "../board/inbox.ts";
+import { mayAct } from "../board/lifecycle.ts";
 import { callsToAct, isOpen, type NoticeKind, type Status, type Task } from "../board/task.ts";
 import { SECOND } from "../board/time.ts";
 import { plan } from "../delivery/plan.ts";
@@ -47,9 +49,11 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
       await store.refresh();
       await keepHouse(bridge);
       const task = await requireTask(bridge, id, situationOf(bridge));
+      const stuck = stuckBehind(task, store.state);
+      const isCallersMove = stuck !== undefined && mayAct(bridge.caller.actor.name, "cancel", stuck);
       const isOver = request.status
         ? await hasReached(task, request.status, checkedSeq, bridge)
-        : !isOpen(task) || needsCaller(task, bridge);
+        : !isOpen(task) || isCallersMove || needsCaller(task, bridge);
       if (isOver) return await show(bridge, id);
       checkedSeq = store.position.seq;
       if (!isOpen(task)) {
@@ -60,17 +64,14 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
         );
       }
 
-      const hold = task.notices.find((notice) => notice.hold && notice.hold.reason !== "backoff")?.hold?.detail;
-      const trouble = hold
-        ? `has not been delivered: ${hold}`
-        : task.holder?.left && "was left unfinished by a session that has ended";
+      const trouble = troubleOf(task, stuck);
       if (trouble && trouble !== lastTrouble) bridge.warn(`Task ${id} ${trouble}.`);
       lastTrouble = trouble;
       const now = Date.now();
       if (now >= deadline) {
         throw new BridgeError(
           "TIMEOUT",
-          `Task ${id} is still ${task.status} after ${request.timeoutSeconds} s.`,
+          `Task ${id} is still ${task.status} after ${request.timeoutSeconds} s.${task.held ? ` It waits for ${describeUnmet(task)}.` : ""}`,
           trouble ? `Run \`agentbridge why ${id}\`.` : `Run \`agentbridge wait ${id}\` to go on waiting.`,
         );
       }
@@ -88,6 +89,14 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
   } finally {
     await watcher.close();
   }
+}
+
+function troubleOf({ notices, holder }: Task, stuck: Task | undefined): string | undefined {
+  const deadEnd = stuck && deadEndOf(stuck);
+  if (deadEnd) return `is stuck, as task ${deadEnd.taskId} ${endingOf(deadEnd)}`;
+  const hold = notices.find((notice) => notice.hold && notice.hold.reason !== "backoff")?.hold?.detail;
+  if (hold) return `has not been delivered: ${hold}`;
+  return holder?.left && "was left unfinished by a session that has ended";
 }
 
 function needsCaller(task: Task, bridge: Bridge): boolean {

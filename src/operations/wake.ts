@@ -3,7 +3,7 @@ import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { isVisible } from "../board/situation.ts";
 import { byUrgency, HUMAN, type Task } from "../board/task.ts";
-import { act, type Bridge, dispatch } from "./bridge.ts";
+import { act, type Bridge, dispatch, situationOf } from "./bridge.ts";
 import { checkRecipient } from "./introductions.ts";
 import { type Outlook, outlook } from "./outlook.ts";
 
@@ -11,6 +11,8 @@ export interface Woken {
   agent: string;
   /** Most urgent first. With none, nobody is woken: that would only cost tokens. */
   tasks: Task[];
+  /** Those of its tasks that wait for others, and are left alone. */
+  held: Task[];
   outlook?: Outlook;
 }
 
@@ -50,5 +52,9 @@ export async function wake(bridge: Bridge, input: string): Promise<Woken> {
       `Run \`agentbridge why ${first.id}\`.`,
     );
   }
-  return { agent, tasks, outlook: prospect };
+  const situation = situationOf(bridge);
+  const held = situation.board.tasks.where(
+    (task) => task.held !== undefined && task.to === agent && isVisible(task, situation),
+  );
+  return { agent, tasks, held: held.sort(byUrgency), outlook: prospect };
 }

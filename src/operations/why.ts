@@ -1,4 +1,5 @@
 import { describeHolder } from "../board/claims.ts";
+import { stuckBehind } from "../board/dependencies.ts";
 import { dutyOf } from "../board/duty.ts";
 import { nextStep } from "../board/next-step.ts";
 import { lastSeen, sessionState } from "../board/presence.ts";
@@ -6,6 +7,7 @@ import { HUMAN, isOpen, type Task } from "../board/task.ts";
 import { duration } from "../board/time.ts";
 import { type Bridge, dispatch, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
+import { holdUp } from "./hold-up.ts";
 import { howToReach, type Outlook, outlook, remedyFor, silenceOf } from "./outlook.ts";
 import { onlyTask } from "./read.ts";
 
@@ -14,6 +16,7 @@ export interface Explanation {
   /** Whose move it is. Null if it is anyone's, or nobody's. */
   waitingFor: string | null;
   reason: string;
+  waysOut?: string;
   next: string;
 }
 
@@ -22,6 +25,10 @@ export async function why(bridge: Bridge, id: string | undefined): Promise<Expla
   await dispatch(bridge);
   const situation = situationOf(bridge);
   const task = await requireTask(bridge, id ?? onlyTask(bridge), situation);
+  if (task.held) {
+    const { text, waysOut, remedy } = await holdUp(task, bridge, stuckBehind(task, situation.board));
+    return { task, waitingFor: null, reason: text, waysOut, next: remedy ?? `agentbridge wait ${task.id}` };
+  }
   const waitingFor = isOpen(task) ? (dutyOf(task, situation) ?? task).to : null;
   const { text, remedy } = (await outlook(task, bridge)) ?? (await afterDelivery(task, bridge));
   const ownMove = waitingFor === situation.actor.name ? nextStep(task, situation) : undefined;

@@ -1,21 +1,19 @@
+import { describeUnmet } from "../board/dependencies.ts";
 import type { Task } from "../board/task.ts";
-import { count, oneLine, quoted } from "../board/text.ts";
+import { count, oneLine, quoted, shorten } from "../board/text.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
+import type { BoardRequest } from "../operations/list-tasks.ts";
 import { age, place, priorityCell, quiet, route, statusCell } from "./cells.ts";
 import { LIST_LENGTH } from "./lists.ts";
 import type { Reply, Table } from "./reply.ts";
 import { listJson, taskSummaryJson } from "./task-json.ts";
 
-export function boardReply(
-  tasks: Task[],
-  bridge: Bridge,
-  request: { limit?: number; all?: boolean; status?: string },
-): Reply {
-  const { limit, all, status } = request;
+export function boardReply(tasks: Task[], bridge: Bridge, request: BoardRequest & { limit?: number }): Reply {
+  const { limit, all, status, ready } = request;
   const shown = tasks.slice(0, limit);
   const project = all ? (bridge.chosenProject ?? null) : situationOf(bridge).project;
-  const noun = `${status ?? (all ? "" : "open")} task`.trim();
-  const flags = `${all ? " --all" : ""}${status ? ` --status ${status}` : ""}`;
+  const noun = [ready && "ready", status ?? (!all && !ready && "open"), "task"].filter(Boolean).join(" ");
+  const flags = `${all ? " --all" : ""}${ready ? " --ready" : ""}${status ? ` --status ${status}` : ""}`;
   return {
     parts:
       tasks.length === 0
@@ -27,7 +25,9 @@ export function boardReply(
         : undefined,
     next: shown[0]
       ? `agentbridge show ${shown[0].id}${elsewhere(shown[0], bridge)}`
-      : 'agentbridge send --to NAME --subject "…"',
+      : ready
+        ? "agentbridge board"
+        : 'agentbridge send --to NAME --subject "…"',
     json: () => listJson(shown, tasks.length, (task) => taskSummaryJson(task, bridge)),
   };
 }
@@ -54,11 +54,22 @@ export function cleanReply(tasks: Task[], bridge: Bridge, { dryRun }: { dryRun?:
 function taskTable(tasks: Task[], withProject: boolean): Table {
   const hasProjects = withProject && tasks.some(({ project }) => project !== null);
   const optional = <T>(cell: T) => (hasProjects ? [cell] : []);
+  const hasHeld = tasks.some(({ held }) => held);
   return {
-    header: ["ID", "STATUS", "PRIORITY", "ROUTE", ...optional("PROJECT"), "AGE", "SUBJECT"],
+    header: [
+      "ID",
+      "STATUS",
+      ...(hasHeld ? ["WAITS FOR"] : []),
+      "PRIORITY",
+      "ROUTE",
+      ...optional("PROJECT"),
+      "AGE",
+      "SUBJECT",
+    ],
     rows: tasks.map((task) => [
       task.id,
       statusCell(task.status),
+      ...(hasHeld ? [task.held ? shorten(describeUnmet(task).replace(/^tasks? /, ""), 20) : ""] : []),
       priorityCell(task.priority),
       route(task),
       ...optional(task.project ?? ""),
@@ -67,7 +78,8 @@ function taskTable(tasks: Task[], withProject: boolean): Table {
     ]),
     plain: tasks.map((task) => {
       const urgency = task.priority === "normal" ? "" : ` (${task.priority})`;
-      return `${task.id} ${task.status}${urgency} ${route(task)}${hasProjects ? place(task.project) : ""} ${quoted(task.subject, 100)}`;
+      const waits = task.held ? `, waits for ${describeUnmet(task)}` : "";
+      return `${task.id} ${task.status}${urgency} ${route(task)}${hasProjects ? place(task.project) : ""} ${quoted(task.subject, 100)}${waits}`;
     }),
   };
 }

@@ -1,3 +1,4 @@
+import { namedTasks } from "../board/dependencies.ts";
 import type { Attempt } from "../board/task.ts";
 import { count, oneLine, quoted, shorten } from "../board/text.ts";
 import type { Bridge } from "../operations/bridge.ts";
@@ -22,7 +23,7 @@ const OUTCOMES: Record<Attempt["outcome"], string> = {
   failed: "failed",
 };
 
-export function whyReply({ task, waitingFor, reason, next }: Explanation, bridge: Bridge): Reply {
+export function whyReply({ task, waitingFor, reason, waysOut, next }: Explanation, bridge: Bridge): Reply {
   const attempts = task.attempts ?? [];
   // The step that follows says more than that one was about to be taken.
   const tries = attempts.filter(
@@ -34,11 +35,17 @@ export function whyReply({ task, waitingFor, reason, next }: Explanation, bridge
       ...(tries.length > 0 ? tries.slice(-MAX_TRIES).map(tryLine) : ["Nothing has been tried."]),
       reason,
     ],
-    more: tries.length > MAX_TRIES ? `Earlier tries: \`agentbridge why ${task.id} --json\`.` : undefined,
+    more: waysOut ?? (tries.length > MAX_TRIES ? `Earlier tries: \`agentbridge why ${task.id} --json\`.` : undefined),
     next,
     async json() {
       const summary = await taskSummaryJson(task, bridge);
-      return { ...summary, delivery: { ...summary.delivery, attempts }, waitingFor, reason, next };
+      return {
+        ...summary,
+        delivery: { ...summary.delivery, attempts },
+        waitingFor,
+        reason: waysOut ? `${reason} ${waysOut}` : reason,
+        next,
+      };
     },
   };
 }
@@ -48,12 +55,17 @@ function tryLine({ at, to, channel, outcome, detail }: Attempt): string {
   return `  ${age(at)} ago, ${what} ${OUTCOMES[outcome] ?? outcome}${detail ? ` (${shorten(oneLine(detail), 200)})` : ""}.`;
 }
 
-export function wakeReply({ agent, tasks, outlook }: Woken, bridge: Bridge): Reply {
-  const [first] = tasks;
+export function wakeReply({ agent, tasks, held, outlook }: Woken, bridge: Bridge): Reply {
+  const first = tasks[0] ?? held[0];
+  const parts = [
+    tasks.length > 0
+      ? `${agent} has ${count(tasks.length, "task")} waiting.`
+      : `Nothing ${first ? "is ready" : "waits"} for ${agent} here, so it was not woken.`,
+    outlook?.text ?? [],
+    held.length > 0 ? `Held back by dependencies: ${namedTasks(held.map(({ id }) => id))}.` : [],
+  ];
   return {
-    parts: first
-      ? [`${agent} has ${count(tasks.length, "task")} waiting.`, ...(outlook ? [outlook.text] : [])]
-      : [`Nothing waits for ${agent} here, so it was not woken.`],
+    parts: parts.flat(),
     next: first ? `agentbridge why ${first.id}` : `agentbridge send --to ${agent} --subject "…"`,
     json: async () => ({ agent, ...(await listJson(tasks, tasks.length, (task) => taskSummaryJson(task, bridge))) }),
   };

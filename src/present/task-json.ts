@@ -1,7 +1,9 @@
+import { blockedBy } from "../board/dependencies.ts";
 import type { Task, ThreadEntry } from "../board/task.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { textOf } from "../operations/read.ts";
 import { codeJson } from "./code.ts";
+import { dependenciesJson } from "./dependencies.ts";
 
 /** A task as programs see it. These names are a public interface, unlike the stored record's. */
 export async function taskJson(task: Task, bridge: Bridge): Promise<object> {
@@ -9,7 +11,8 @@ export async function taskJson(task: Task, bridge: Bridge): Promise<object> {
   const thread = [];
   for (const entry of task.thread ?? []) thread.push(await entryJson(entry, bridge));
   const delivery = { ...summary.delivery, attempts: task.attempts ?? [] };
-  return { ...summary, body: await textOf(bridge, task.body), delivery, thread };
+  const dependencies = await dependenciesJson(task, bridge);
+  return { ...summary, body: await textOf(bridge, task.body), dependencies, delivery, thread };
 }
 
 /** A task in a list. */
@@ -32,6 +35,7 @@ export async function taskSummaryJson(task: Task, bridge: Bridge) {
     permissions,
     files: task.files ?? [],
     after: task.after ?? [],
+    blockedBy: blockedBy(task),
     skill: task.skill ?? null,
     reviewer: task.reviewer ?? task.requiredReviewer ?? null,
     key: task.key ?? null,

@@ -1,13 +1,17 @@
+import { namedTasks, stuckBehind } from "../board/dependencies.ts";
 import type { Action } from "../board/lifecycle.ts";
 import { nextStep } from "../board/next-step.ts";
 import { isOpen, type Origin, type Task } from "../board/task.ts";
 import { oneLine, quoted, quotedBlock, shorten, type Text } from "../board/text.ts";
+import { resultTitle } from "../board/wording.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
-import { outlook } from "../operations/outlook.ts";
+import { holdUp } from "../operations/hold-up.ts";
+import { type Outlook, outlook } from "../operations/outlook.ts";
 import { textOf } from "../operations/read.ts";
 import type { Sent } from "../operations/send.ts";
 import { age, place, priorityCell, route, statusCell } from "./cells.ts";
 import { codeFacts } from "./code.ts";
+import { consequences, dependenciesOf, dependencyList } from "./dependencies.ts";
 import { withOverlaps } from "./overlaps.ts";
 import type { Cell, Reply, Table } from "./reply.ts";
 import { taskJson } from "./task-json.ts";
@@ -16,33 +20,37 @@ import { taskJson } from "./task-json.ts";
 const MAX_TEXT_CHARACTERS = 12_000;
 const MAX_ENTRIES = 20;
 const MAX_FILES = 50;
+const MAX_DEPENDENCIES = 10;
+const MIN_RESULTS_CHARACTERS = 3000;
 
-export async function sentReply({ task, isRepeat }: Sent, bridge: Bridge): Promise<Reply> {
-  const parts = isRepeat
-    ? [`That key was used for task ${task.id}, which is ${task.status}. Nothing new was sent.`]
-    : [
-        `Sent task ${task.id} to ${task.to ?? "anyone"}${place(task.project)}, at the ${task.permissions} level.`,
-        ...(await prospects(task, bridge)),
-      ];
-  return {
-    parts,
-    next: `agentbridge ${isOpen(task) ? "wait" : "show"} ${task.id}`,
-    json: () => taskJson(task, bridge),
-  };
+export async function sentReply({ task, isRepeat, routing }: Sent, bridge: Bridge): Promise<Reply> {
+  const json = async () => ({ ...(await taskJson(task, bridge)), routing: routing ?? null });
+  const next = `agentbridge ${isOpen(task) ? "wait" : "show"} ${task.id}`;
+  if (isRepeat) {
+    return {
+      parts: [`That key was used for task ${task.id}, which is ${task.status}. Nothing new was sent.`],
+      next,
+      json,
+    };
+  }
+  const lead = `Sent task ${task.id} to ${task.to ?? "anyone"}${place(task.project)}, at the ${task.permissions} level.`;
+  return withOutlook({ parts: [lead, ...(routing ? [routing.reason] : [])], next, json }, await outlook(task, bridge));
 }
 
-export async function changedReply(task: Task, action: Action, bridge: Bridge): Promise<Reply> {
+export async function changedReply(task: Task, action: Action | "depend", bridge: Bridge): Promise<Reply> {
   // Whoever claims a task needs to read it.
   if (action === "claim")
     return withOverlaps(await taskReply(task, bridge, { lead: `Claimed task ${task.id}.` }), task, bridge);
-  const parts =
-    action === "comment" ? [`Commented on task ${task.id}.`] : [standing(task), ...(await prospects(task, bridge))];
   const isOutOfHands = !isOpen(task) || action === "release";
-  return {
-    parts,
-    next: isOutOfHands ? "agentbridge inbox" : nextOrWait(task, bridge),
-    json: () => taskJson(task, bridge),
-  };
+  const next = isOutOfHands ? "agentbridge inbox" : nextOrWait(task, bridge);
+  const json = () => taskJson(task, bridge);
+  if (action === "comment") return { parts: [`Commented on task ${task.id}.`], next, json };
+  const effects =
+    action === "depend"
+      ? [`It now follows ${task.after ? namedTasks(task.after) : "no other task"}.`]
+      : consequences(task, action, bridge);
+  const { parts, ...reply } = withOutlook({ parts: [standing(task)], next, json }, await outlook(task, bridge));
+  return { ...reply, parts: [...parts, ...effects] };
 }
 
 export function standing({ id, status, to, from, reviewer }: Task): string {
@@ -50,9 +58,13 @@ export function standing({ id, status, to, from, reviewer }: Task): string {
   return `Task ${id} is ${status}${isOpen({ status }) ? `, for ${turn}` : ""}.`;
 }
 
-async function prospects(task: Task, bridge: Bridge): Promise<string[]> {
-  const prospect = await outlook(task, bridge);
-  return prospect ? [prospect.text] : [];
+function withOutlook(reply: Reply, prospect: Outlook | undefined): Reply {
+  if (!prospect) return reply;
+  const { text, waysOut, remedy } = prospect;
+  const parts = [...reply.parts, text];
+  return waysOut
+    ? { ...reply, parts, more: [reply.more ?? [], waysOut].flat().join("\n"), next: remedy }
+    : { ...reply, parts };
 }
 
 function nextOrWait(task: Task, bridge: Bridge): string {
@@ -65,10 +77,12 @@ export async function taskReply(
   { lead, full }: { lead?: string; full?: boolean } = {},
 ): Promise<Reply> {
   const thread = task.thread ?? [];
+  const dependencies = await dependenciesOf(task, bridge);
   const entries = full ? thread : thread.slice(-MAX_ENTRIES);
   let isCut =
     !full &&
     (entries.length < thread.length ||
+      dependencies.length > MAX_DEPENDENCIES ||
       [task.files, task.changedFiles].some((files) => (files?.length ?? 0) > MAX_FILES));
   let room = MAX_TEXT_CHARACTERS;
   const section = async (heading: string, text: Text): Promise<string> => {
@@ -81,20 +95,31 @@ export async function taskReply(
   };
 
   const body = task.body === "" ? [] : [await section(`${task.from} wrote`, task.body)];
+  // Results share what the body has left, so that a long one cannot crowd out the others.
+  const completed = dependencies
+    .filter(({ status }) => status === "completed")
+    .slice(0, full ? undefined : MAX_DEPENDENCIES);
+  const share = Math.max(room, MIN_RESULTS_CHARACTERS) / completed.length;
+  const results = [];
+  for (const dependency of completed) {
+    room = Math.floor(share);
+    results.push(await section(resultTitle(dependency), dependency.result ?? ""));
+  }
   // The thread has as much room again, and the newest entries get it first.
   room = MAX_TEXT_CHARACTERS;
   const replies = [];
   for (const { kind, by, at, body } of entries.toReversed())
     replies.unshift(await section(`${by}, ${kind}, ${age(at)} ago`, body));
-  return {
-    parts: [...(lead ? [lead] : []), facts(task, full), ...body, ...replies],
+  const reply = {
+    parts: [...(lead ? [lead] : []), facts(task, dependencies, full), ...body, ...results, ...replies],
     more: isCut ? `Some of it is left out: \`agentbridge show ${task.id} --full\`.` : undefined,
     next: nextOrWait(task, bridge),
     json: () => taskJson(task, bridge),
   };
+  return withOutlook(reply, task.held && (await holdUp(task, bridge, stuckBehind(task, bridge.store.state))));
 }
 
-function facts(task: Task, full = false): Table {
+function facts(task: Task, dependencies: Task[], full = false): Table {
   const list = (items: string[] | undefined) =>
     items
       ?.slice(0, full ? undefined : MAX_FILES)
@@ -104,12 +129,12 @@ function facts(task: Task, full = false): Table {
   const optional = {
     Reviewer: task.reviewer ?? task.requiredReviewer,
     Skill: task.skill && quoted(task.skill),
-    After: task.after?.join(", "),
+    After: dependencyList(task, dependencies, full ? dependencies.length : MAX_DEPENDENCIES),
     Files: list(task.files),
     Changed: list(task.changedFiles),
     ...codeFacts(task),
     Imported: task.origin && originText(task.origin),
-    Delivery: isOpen(task) && task.to !== null ? task.delivery : undefined,
+    Delivery: isOpen(task) && task.to !== null && !task.held ? task.delivery : undefined,
     "Held up": hold && `for ${hold.to}: ${oneLine(hold.hold?.detail ?? "")}`,
   };
   const present = Object.entries(optional).filter((field): field is [string, string] => Boolean(field[1]));

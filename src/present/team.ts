@@ -1,6 +1,8 @@
-import { oneLine, shorten } from "../board/text.ts";
+import type { Profile } from "../board/routing.ts";
+import { oneLine, quoted, shorten } from "../board/text.ts";
 import { duration, isoTime } from "../board/time.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
+import type { Coordination } from "../operations/coordinator.ts";
 import type { Caller } from "../operations/identity.ts";
 import type { ProjectSummary } from "../operations/projects.ts";
 import type { Standing, Teammate, TeamSession, Way } from "../operations/roster.ts";
@@ -10,6 +12,7 @@ import type { Cell, Reply, Tone } from "./reply.ts";
 const STATE_TONES: Record<Teammate["state"], Tone> = { busy: "busy", idle: "good", away: "quiet" };
 const MAX_IDS = 10;
 const MAX_SESSIONS = 5;
+const MAX_PROFILE_CHARACTERS = 500;
 const WAYS: Record<Way, string> = {
   hook: "told by its hooks",
   wake: "can be woken",
@@ -21,12 +24,14 @@ export function agentsReply(team: Teammate[]): Reply {
   // One session has nothing to add to its name's line.
   const listed = ({ sessions }: Teammate) => (sessions.length > 1 ? sessions.slice(0, MAX_SESSIONS) : []);
   const label = ({ id, project }: TeamSession) => `  session ${shorten(oneLine(id), 14)}${place(project)}`;
+  const nameOf = ({ name, coordinates }: Teammate) => (coordinates ? `${name} (coordinator)` : name);
+  const hasProfiles = team.some(profileText);
   const rows = team.flatMap((agent) => [
-    row(agent.name, agent, String(agent.waiting)),
-    ...listed(agent).map((session) => row(label(session), session, "")),
+    [...row(nameOf(agent), agent, String(agent.waiting)), ...(hasProfiles ? [profileText(agent)] : [])],
+    ...listed(agent).map((session) => [...row(label(session), session, ""), ...(hasProfiles ? [""] : [])]),
   ]);
   const plain = team.flatMap((agent) => [
-    line(agent.name, agent, agent.waiting),
+    [line(nameOf(agent), agent, agent.waiting), profileText(agent)].filter(Boolean).join("; "),
     ...listed(agent).map((session) => line(label(session), session, 0)),
   ]);
   const withTime = <One extends Standing>(one: One) => ({
@@ -34,12 +39,45 @@ export function agentsReply(team: Teammate[]): Reply {
     seenAt: one.seenAt === 0 ? null : isoTime(one.seenAt),
   });
   return {
-    parts: [{ header: ["NAME", "STATE", "SEEN", "WAITING", "REACHED BY", "WORKING ON"], rows, plain }],
+    parts: [
+      {
+        header: ["NAME", "STATE", "SEEN", "WAITING", "REACHED BY", "WORKING ON", ...(hasProfiles ? ["GOOD AT"] : [])],
+        rows,
+        plain,
+      },
+    ],
     next: 'agentbridge send --to NAME --subject "…"',
     json: () => ({
       agents: team.map((agent) => ({ ...withTime(agent), sessions: agent.sessions.map(withTime) })),
       total: team.length,
     }),
+  };
+}
+
+export function addedReply(name: string, profile: Profile): Reply {
+  const text = profileText(profile);
+  return {
+    parts: [`${name} is on the team${text && `; ${text}`}.`],
+    next: "agentbridge agents",
+    json: () => ({ name, ...profile }),
+  };
+}
+
+function profileText({ skills, strengths }: Profile): string {
+  return [
+    skills.length > 0 ? `skills ${quoted(skills.join(", "), MAX_PROFILE_CHARACTERS)}` : [],
+    strengths ? `strengths ${quoted(strengths, MAX_PROFILE_CHARACTERS)}` : [],
+  ]
+    .flat()
+    .join("; ");
+}
+
+export function coordinatorReply(coordination: Coordination): Reply {
+  const { project, coordinator } = coordination;
+  return {
+    parts: [`${oneLine(coordinator ?? "Nobody")} coordinates ${project ?? "the work outside any project"}.`],
+    next: coordinator ? "agentbridge board" : "agentbridge agents",
+    json: () => coordination,
   };
 }
 

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { type Action, TRANSITIONS } from "../../board/lifecycle.ts";
 import { LEVELS, PRIORITIES } from "../../board/task.ts";
 import { type ChangeRequest, change } from "../../operations/change.ts";
+import type { DependRequest } from "../../operations/depend.ts";
 import { type SendRequest, send } from "../../operations/send.ts";
 import { changedReply, sentReply } from "../../present/task.ts";
 import { type CommandSpec, choice, command, listOption } from "../command.ts";
@@ -15,6 +16,7 @@ const sendCommand = command<SendRequest & TextOptions>({
   examples: [
     'send --to codex --subject "Add a retry to the upload client"',
     'send --to codex --reviewer claude --priority urgent --subject "Fix the login loop" --files src/login.ts',
+    'send --skill review --after 3,4 --subject "Review both halves"',
     "send --to codex --subject \"Port the parser\" --body-file - <<'EOF'\nText with `backticks` and $dollars arrives as written.\nEOF",
   ],
   define: (send) =>
@@ -29,13 +31,31 @@ const sendCommand = command<SendRequest & TextOptions>({
       .addOption(choice("--priority <level>", "normal by default", PRIORITIES))
       .option("--reviewer <name>", "it completes only once this name approves")
       .addOption(choice("--permissions <level>", "for a woken agent; edit by default, or the ceiling if lower", LEVELS))
-      .addOption(listOption("--after <ids...>", "tasks that it follows (stored, not enforced)"))
-      .option("--skill <name>", "a skill that it needs (stored, not routed on)")
+      .addOption(
+        listOption("--after <ids...>", "hold it back until these tasks complete, then deliver it with their results"),
+      )
+      .option("--skill <name>", "without --to, it goes to the least loaded live agent with this skill")
       .option("--key <text>", "a second send with this key changes nothing")
       .option("--no-wake", NO_WAKE),
   async run({ options, answer }) {
     const body = await readText(options, "body");
     await answer(async (bridge) => sentReply(await send(bridge, { ...options, body }), bridge));
+  },
+});
+
+const dependCommand = command<DependRequest>({
+  name: "depend",
+  summary: "Add to the tasks that a task waits for, or drop some",
+  examples: ["depend 12 --after 10,11", "depend 12 --drop 10"],
+  define: (depend) =>
+    depend
+      .argument("<id>", "a task that you sent")
+      .addOption(listOption("--after <ids...>", "it also waits for these; only until it is claimed"))
+      .addOption(listOption("--drop <ids...>", "it no longer waits for these"))
+      .option("--no-wake", NO_WAKE),
+  async run({ args: [id], options, answer }) {
+    const { depend } = await import("../../operations/depend.ts");
+    await answer(async (bridge) => changedReply(await depend(bridge, { ...options, id }), "depend", bridge));
   },
 });
 
@@ -90,6 +110,7 @@ export const SENDER_COMMANDS = [
     ['reopen 12 --body "The test still fails"'],
     body("what is left to do"),
   ),
+  dependCommand,
   step("comment", "<id>", "Add to a task's thread", ['comment 12 --body "See also src/retry.ts"'], body("the comment")),
 ];
 

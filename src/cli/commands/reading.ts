@@ -1,7 +1,7 @@
 import { STATUSES, type Status } from "../../board/task.ts";
 import { printable } from "../../board/text.ts";
 import { type ActivityRequest, activity, followActivity } from "../../operations/activity.ts";
-import { board } from "../../operations/list-tasks.ts";
+import { type BoardRequest, board } from "../../operations/list-tasks.ts";
 import { inbox } from "../../operations/read.ts";
 import { wait } from "../../operations/wait.ts";
 import { why } from "../../operations/why.ts";
@@ -43,13 +43,14 @@ export const READING_COMMANDS = [
     define: (why) => why.argument("[id]", "the task; may be left out where only one fits"),
     run: ({ args: [id], answer }) => answer(async (bridge) => whyReply(await why(bridge, id), bridge)),
   }),
-  command<ListOptions & { all?: boolean; status?: Status }>({
+  command<ListOptions & BoardRequest>({
     name: "board",
     summary: "The open tasks of this project",
-    examples: ["board", "board --all --status failed"],
+    examples: ["board", "board --ready", "board --all --status failed"],
     define: (board) =>
       board
         .option("--all", "every project, with closed and archived tasks")
+        .option("--ready", "only tasks that can be claimed now")
         .addOption(choice("--status <status>", "only tasks in this state", STATUSES))
         .addOption(limitOption()),
     run: ({ options, answer }) =>

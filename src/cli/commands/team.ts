@@ -1,36 +1,61 @@
 import { Argument, Option } from "commander";
 import { badInput } from "../../board/input.ts";
 import { type CleanRequest, clean } from "../../operations/clean.ts";
+import { whoCoordinates } from "../../operations/coordinator.ts";
+import { profileOf } from "../../operations/profile.ts";
 import { initProject, listProjects, showProject } from "../../operations/projects.ts";
 import { agents } from "../../operations/roster.ts";
-import { addAgent, join, removeAgent } from "../../operations/team.ts";
+import { addAgent, type Description, join, removeAgent } from "../../operations/team.ts";
 import { wake } from "../../operations/wake.ts";
 import { cleanReply } from "../../present/board.ts";
 import { wakeReply } from "../../present/delivery.ts";
-import { agentsReply, projectReply, projectsReply, whoamiReply } from "../../present/team.ts";
-import { command, numberUpTo } from "../command.ts";
+import {
+  addedReply,
+  agentsReply,
+  coordinatorReply,
+  projectReply,
+  projectsReply,
+  whoamiReply,
+} from "../../present/team.ts";
+import { command, listOption, numberUpTo } from "../command.ts";
 
 export const TEAM_COMMANDS = [
-  command({
+  command<Description>({
     name: "agents",
     summary: "Who is busy, idle or away, and how each is reached; add or remove a name",
-    examples: ["agents", "agents add reviewer", "agents remove reviewer"],
+    examples: [
+      "agents",
+      'agents add reviewer --skills review,security --strengths "Careful with auth code"',
+      "agents remove reviewer",
+    ],
     define: (agents) =>
       agents
         .addArgument(new Argument("[action]", "list by default").choices(["list", "add", "remove"]))
-        .argument("[name]", "for add and remove"),
-    run: ({ args: [action = "list", input], answer }) =>
+        .argument("[name]", "for add and remove")
+        .addOption(
+          listOption("--skills <skills...>", 'for add: up to 50, in place of the earlier ones; "" clears them'),
+        )
+        .option("--strengths <text>", "for add: what it is good at, in up to 500 characters"),
+    run: ({ args: [action = "list", input], options, answer }) =>
       answer(async (bridge) => {
+        if (action !== "add" && (options.skills || options.strengths !== undefined)) {
+          throw badInput("Skills and strengths are given with add.", "Run `agentbridge agents add NAME --skills a,b`.");
+        }
         if (action === "list") return agentsReply(await agents(bridge));
         if (input === undefined)
           throw badInput(`agents ${action} needs a name.`, `Run \`agentbridge agents ${action} NAME\`.`);
-        const name = await (action === "add" ? addAgent : removeAgent)(bridge, input);
-        return {
-          parts: [`${name} is ${action === "add" ? "on" : "off"} the team.`],
-          next: "agentbridge agents",
-          json: () => ({ name }),
-        };
+        const name = await (action === "add" ? addAgent(bridge, input, options) : removeAgent(bridge, input));
+        if (action === "add") return addedReply(name, profileOf(name, bridge));
+        return { parts: [`${name} is off the team.`], next: "agentbridge agents", json: () => ({ name }) };
       }),
+  }),
+  command<{ clear?: boolean }>({
+    name: "who-coordinates",
+    summary: "Show or set who hands out this project's work; it grants nothing",
+    examples: ["who-coordinates", "who-coordinates claude", "who-coordinates --clear"],
+    define: (who) => who.argument("[agent]", "the new coordinator").option("--clear", "nobody coordinates"),
+    run: ({ args: [name], options: { clear }, answer }) =>
+      answer(async (bridge) => coordinatorReply(await whoCoordinates(bridge, { name, clear }))),
   }),
   command({
     name: "join",

@@ -3,6 +3,7 @@ import { isBridgeError } from "../../board/errors.ts";
 import { LEVELS, PRIORITIES, STATUSES } from "../../board/task.ts";
 import type { Bridge } from "../../operations/bridge.ts";
 import { type ChangeRequest, change } from "../../operations/change.ts";
+import { depend } from "../../operations/depend.ts";
 import { acknowledgeGuidance } from "../../operations/guidance.ts";
 import { board } from "../../operations/list-tasks.ts";
 import { inbox } from "../../operations/read.ts";
@@ -20,7 +21,9 @@ import { flag, id, limit, list, type Tool, task_id, text, tool } from "../tool.t
 
 /** Hosts give up on a tool call after a minute or so. */
 const MAX_WAIT_SECONDS = 30;
-export const UPDATE_ACTIONS = ["fail", "release", "cancel", "reassign", "reopen", "comment"] as const;
+export const UPDATE_ACTIONS = ["fail", "release", "cancel", "reassign", "reopen", "depend", "comment"] as const;
+
+const ids = z.array(id).optional();
 
 async function step(
   bridge: Bridge,
@@ -41,8 +44,8 @@ export const BOARD_TOOLS: Record<string, Tool> = {
       priority: z.enum(PRIORITIES).optional(),
       reviewer: text.describe("Who must approve the work; set it when the user wants a review"),
       permissions: z.enum(LEVELS).optional(),
-      after: z.array(id).optional(),
-      skill: text,
+      after: ids.describe("Tasks that must complete first"),
+      skill: text.describe("Picks the agent, if no `to`"),
       key: text.describe("Makes a repeated send harmless"),
       project: text,
       no_wake: flag,
@@ -95,9 +98,20 @@ export const BOARD_TOOLS: Record<string, Tool> = {
   }),
   bridge_update: tool({
     description:
-      "As assignee: fail or release a task. As sender: cancel, reassign (`to`) or reopen it. Anyone: comment. ack: acknowledge guidance.",
-    input: { action: z.enum([...UPDATE_ACTIONS, "ack"]), task_id, body: text, to: text, no_wake: flag },
+      "As assignee: fail or release a task. As sender: cancel, reassign (`to`), reopen, or depend (add `after`, or `drop`). Anyone: comment. ack: acknowledge guidance.",
+    input: {
+      action: z.enum([...UPDATE_ACTIONS, "ack"]),
+      task_id,
+      body: text,
+      to: text,
+      after: ids,
+      drop: ids,
+      no_wake: flag,
+    },
     async run({ action, ...args }, bridge) {
+      if (action === "depend") {
+        return changedReply(await depend(bridge, { ...args, id: args.task_id, wake: !args.no_wake }), action, bridge);
+      }
       if (action !== "ack") return step(bridge, { ...args, action });
       return acknowledgedReply(await acknowledgeGuidance(bridge, args.task_id ? [args.task_id] : []), bridge);
     },
@@ -120,8 +134,8 @@ export const BOARD_TOOLS: Record<string, Tool> = {
     },
   }),
   bridge_board: tool({
-    description: "List this project's open tasks. `all` adds other projects and closed tasks.",
-    input: { all: flag, status: z.enum(STATUSES).optional(), limit, project: text },
+    description: "List this project's open tasks. `all` adds other projects and closed tasks; `ready`: claimable only.",
+    input: { all: flag, ready: flag, status: z.enum(STATUSES).optional(), limit, project: text },
     isReadOnly: true,
     run: async (args, bridge) =>
       boardReply(await board(bridge, args), bridge, { ...args, limit: args.limit ?? LIST_LENGTH }),

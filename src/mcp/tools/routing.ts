@@ -1,3 +1,11 @@
-import type { Tool } from "../tool.ts";
+import { whoCoordinates } from "../../operations/coordinator.ts";
+import { coordinatorReply } from "../../present/team.ts";
+import { flag, type Tool, text, tool } from "../tool.ts";
 
-export const ROUTING_TOOLS: Record<string, Tool> = {};
+export const ROUTING_TOOLS: Record<string, Tool> = {
+  bridge_who_coordinates: tool({
+    description: "Show who hands out this project's work. `name` sets it; `clear` unsets it.",
+    input: { name: text, clear: flag, project: text },
+    run: async (args, bridge) => coordinatorReply(await whoCoordinates(bridge, args)),
+  }),
+};

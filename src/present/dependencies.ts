@@ -1,0 +1,53 @@
+import { blockedBy, namedTasks } from "../board/dependencies.ts";
+import type { Action } from "../board/lifecycle.ts";
+import { isOpen, isUnclaimed, type Task } from "../board/task.ts";
+import type { Bridge } from "../operations/bridge.ts";
+import { type Finder, tasksAmong } from "../operations/dependencies.ts";
+import { textOf } from "../operations/read.ts";
+import { taskFinder } from "../store/board-store.ts";
+import { place } from "./cells.ts";
+
+/** The tasks of a long list may all follow one in the archive, whose file is then read once. */
+const finders = new WeakMap<Bridge, Finder>();
+
+export function dependenciesOf({ after }: Task, bridge: Bridge): Promise<Task[]> {
+  const find = finders.get(bridge) ?? taskFinder(bridge.store);
+  finders.set(bridge, find);
+  return tasksAmong(after, find);
+}
+
+export async function dependenciesJson(task: Task, bridge: Bridge): Promise<object[]> {
+  const list = [];
+  for (const { id, status, subject, to, project, result, changedFiles = [] } of await dependenciesOf(task, bridge)) {
+    const text = result === undefined ? null : await textOf(bridge, result);
+    list.push({ id, status, subject, to, project, result: text, changedFiles });
+  }
+  return list;
+}
+
+/** Such as `3 (working), 4 (completed in api)`. What is still missing comes first. */
+export function dependencyList(task: Task, dependencies: Task[], most: number): string {
+  const rank = ({ status }: Task) => (status === "completed" ? 2 : Number(isOpen({ status })));
+  const shown = dependencies
+    .toSorted((a, b) => rank(a) - rank(b))
+    .slice(0, most)
+    .map(({ id, status, project }) => `${id} (${status}${project === task.project ? "" : place(project)})`);
+  return shown.join(", ") + (dependencies.length > most ? ` and ${dependencies.length - most} more` : "");
+}
+
+/** What a change has done to the tasks that follow this one. */
+export function consequences(task: Task, action: Action, { store }: Bridge): string[] {
+  if (isOpen(task) && action !== "reopen") return [];
+  const followers = store.state.tasks.waitingFor(task.id).filter(isOpen);
+  const say = (lead: string, tasks: Task[]) =>
+    tasks.length > 0 ? [`${lead} ${namedTasks(tasks.map(({ id }) => id).sort((a, b) => Number(a) - Number(b)))}.`] : [];
+  const waiting = followers.filter((follower) => blockedBy(follower).includes(task.id));
+  const begun = followers.filter((follower) => !isUnclaimed(follower));
+  if (action === "reopen")
+    return [...say("Until it completes, it holds back", waiting), ...say("Work goes on with", begun)];
+  if (task.status !== "completed") return say("Unless it is reopened, it holds back", waiting);
+  return say(
+    "That releases",
+    followers.filter((follower) => isUnclaimed(follower) && !follower.held),
+  );
+}
