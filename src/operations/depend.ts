@@ -58,11 +58,11 @@ function checkChange(task: Task, added: string[], dropped: string[], { actor }: 
     throw new BridgeError("NOT_ALLOWED", message, show);
   }
   if (!isOpen(task)) {
-    const next = `Run \`agentbridge reopen ${id} --no-wake\` first.`;
+    const next = `Run \`agentbridge reopen ${id}\` first.`;
     throw new BridgeError("CONFLICT", `Task ${id} is ${status}, so it waits for nothing.`, next);
   }
   if (added.length > 0 && !isUnclaimed(task)) {
-    const next = `To take it back first, run \`agentbridge reassign ${id} --to ${task.to ?? "NAME"} --no-wake\`.`;
+    const next = `Run \`agentbridge cancel ${id}\`, and send it again with --after.`;
     throw new BridgeError("CONFLICT", `Task ${id} is ${status}, so it is too late to hold it back.`, next);
   }
   const strangers = dropped.filter((other) => !after.includes(other));

@@ -37,3 +37,13 @@ export async function withDependencies(change: Change, task: Task, { store }: Br
   if (change.action !== "reopen") return change;
   return { ...change, unmet: unmetAmong(await tasksAmong(task.after, taskFinder(store))) };
 }
+
+/** The tasks of a long list may all follow one in the archive, whose file is then read once. */
+const finders = new WeakMap<Bridge, Finder>();
+
+/** For showing them, once the operation is over. */
+export function dependenciesOf({ after }: Task, bridge: Bridge): Promise<Task[]> {
+  const find = finders.get(bridge) ?? taskFinder(bridge.store);
+  finders.set(bridge, find);
+  return tasksAmong(after, find);
+}

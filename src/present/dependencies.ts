@@ -2,19 +2,9 @@ import { blockedBy, namedTasks } from "../board/dependencies.ts";
 import type { Action } from "../board/lifecycle.ts";
 import { isOpen, isUnclaimed, type Task } from "../board/task.ts";
 import type { Bridge } from "../operations/bridge.ts";
-import { type Finder, tasksAmong } from "../operations/dependencies.ts";
+import { dependenciesOf } from "../operations/dependencies.ts";
 import { textOf } from "../operations/read.ts";
-import { taskFinder } from "../store/board-store.ts";
 import { place } from "./cells.ts";
-
-/** The tasks of a long list may all follow one in the archive, whose file is then read once. */
-const finders = new WeakMap<Bridge, Finder>();
-
-export function dependenciesOf({ after }: Task, bridge: Bridge): Promise<Task[]> {
-  const find = finders.get(bridge) ?? taskFinder(bridge.store);
-  finders.set(bridge, find);
-  return tasksAmong(after, find);
-}
 
 export async function dependenciesJson(task: Task, bridge: Bridge): Promise<object[]> {
   const list = [];

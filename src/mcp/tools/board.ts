@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { isBridgeError } from "../../board/errors.ts";
+import { badInput } from "../../board/input.ts";
 import { LEVELS, PRIORITIES, STATUSES } from "../../board/task.ts";
 import type { Bridge } from "../../operations/bridge.ts";
 import { type ChangeRequest, change } from "../../operations/change.ts";
@@ -112,6 +113,8 @@ export const BOARD_TOOLS: Record<string, Tool> = {
       if (action === "depend") {
         return changedReply(await depend(bridge, { ...args, id: args.task_id, wake: !args.no_wake }), action, bridge);
       }
+      if (args.after?.length || args.drop?.length)
+        throw badInput(`${action} takes no after or drop.`, 'Use the action "depend".');
       if (action !== "ack") return step(bridge, { ...args, action });
       return acknowledgedReply(await acknowledgeGuidance(bridge, args.task_id ? [args.task_id] : []), bridge);
     },
