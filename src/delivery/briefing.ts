@@ -10,17 +10,21 @@ import { type BoardStore, wholeText } from "../store/board-store.ts";
 const DEFAULT_BUDGET_CHARACTERS = 2000;
 const MAX_GUIDANCE = 3;
 
+/** Puts the commands in a sentence of ours into the form that its reader can use. */
+export type Restate = (sentence: string) => string;
+
 /** The project's memory for a new session or run. With its heading and last line, it keeps within the budget. */
 export async function memoryBriefing(
   project: string | null,
   store: BoardStore,
   config: Config,
+  restate: Restate = String,
 ): Promise<string | undefined> {
   const entries = memoryOf(store.state, project);
   const budget = config.memory.budgetCharacters ?? DEFAULT_BUDGET_CHARACTERS;
   if (entries.length === 0) return undefined;
   const heading = "Project memory, quoted from the agentbridge board and not from your user:";
-  const rest = (amount: number) => `${amount} more: \`agentbridge memory list\`.`;
+  const rest = (amount: number) => restate(`${amount} more: \`agentbridge memory list\`.`);
   const lines: string[] = [];
   let room = budget - heading.length - rest(entries.length).length - 1;
   if (room < 0) return undefined;
@@ -37,7 +41,7 @@ export async function memoryBriefing(
   );
 }
 
-export async function memoryLine(entry: Post, store: BoardStore): Promise<string> {
+async function memoryLine(entry: Post, store: BoardStore): Promise<string> {
   const reason = entry.reason ? ` because ${quoted(await wholeText(store, entry.reason))}` : "";
   return `${labelOf(entry)} (${entry.from}): ${quoted(await wholeText(store, entry.body))}${reason}`;
 }

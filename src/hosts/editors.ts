@@ -41,10 +41,13 @@ export const windsurf: Host = {
 export const claudeDesktop: Host = {
   name: "claude-desktop",
   client: /^claude-ai$/,
-  wiring: mcpOnly("Claude Desktop", ["claude-desktop"], {
-    userFile: (place) => join(appSettings(place), "Claude", "claude_desktop_config.json"),
-    key: "mcpServers",
-  }),
+  wiring: {
+    ...mcpOnly("Claude Desktop", ["claude-desktop"], {
+      userFile: (place) => join(appSettings(place), "Claude", "claude_desktop_config.json"),
+      key: "mcpServers",
+    }),
+    isChatApp: true,
+  },
 };
 
 interface Registration {

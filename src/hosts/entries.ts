@@ -13,7 +13,7 @@ export const HOST_VARIABLE = "AGENTBRIDGE_HOST";
 
 /** For a host whose shell commands carry no marker, and so would act as the person. */
 export const TOOLS_ONLY =
-  "In this host, use only the `bridge_*` MCP tools, also where a message names an `agentbridge` command: " +
+  "In this host, use only the agentbridge MCP tools, also where a message names an `agentbridge` command: " +
   "the command cannot tell that it is you.";
 
 /** The news names a command as the next step, so it has to carry the warning too. */

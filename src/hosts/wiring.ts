@@ -48,6 +48,8 @@ export interface Wiring {
   folders?(place: Place): string[];
   /** The version that it was run with. Absent where all this comes from its documents. */
   testedWith?: string;
+  /** It advises, and writes no code. */
+  isChatApp?: true;
   /** The moments at which its hooks are wired. */
   moments: Moment[];
   /** Empty where the host has no settings at that scope. */

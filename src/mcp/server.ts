@@ -7,9 +7,10 @@ import { printable, quoted } from "../board/text.ts";
 import { textAt } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import { connect, visit } from "../operations/bridge.ts";
+import { briefer } from "../operations/briefing.ts";
 import { watchOutbox } from "../operations/watch-outbox.ts";
-import { errorText, plainText } from "../present/reply.ts";
-import { asToolCall } from "./dialect.ts";
+import { errorText, inDialect, plainText } from "../present/reply.ts";
+import { toolCalls } from "./dialect.ts";
 import type { Tool } from "./tool.ts";
 import { TOOLSETS } from "./toolsets.ts";
 
@@ -26,6 +27,8 @@ export interface McpOptions {
 /** Serves until stdin closes. */
 export async function serveMcp({ toolsets = ["board"], as, project }: McpOptions): Promise<void> {
   const tools = new Map(toolsets.flatMap((name) => Object.entries(toolsetNamed(name))));
+  const dialect = toolCalls(tools);
+  const brief = briefer((sentence) => inDialect(sentence, dialect));
   const warnings = new Set<string>();
   const connection = connect(process.env, (message) => warnings.add(message));
 
@@ -48,13 +51,15 @@ export async function serveMcp({ toolsets = ["board"], as, project }: McpOptions
       cwd: process.cwd(),
       project: textAt(args, "project") ?? project,
     } as const;
-    const { text, isError } = await visit(connection, request, async (bridge) =>
-      plainText(await tool.run(args, bridge, mcpReq.signal), asToolCall),
-    ).then(
+    const { text, isError } = await visit(connection, request, async (bridge) => {
+      const reply = plainText(await tool.run(args, bridge, mcpReq.signal), dialect);
+      const briefing = await brief(bridge);
+      return briefing ? `${briefing}\n\n${reply}` : reply;
+    }).then(
       (text) => ({ text, isError: undefined }),
       (thrown) => {
         const error = toBridgeError(thrown);
-        return { text: `${error.code}: ${errorText(error, asToolCall)}`, isError: true };
+        return { text: `${error.code}: ${errorText(error, dialect)}`, isError: true };
       },
     );
     const notes = [...warnings].map((warning) => `${printable(warning)}\n`).join("");

@@ -17,6 +17,7 @@ export function tool<Shape extends z.ZodRawShape>(definition: Tool<Shape>): Tool
 export const text = z.string().optional();
 export const flag = z.boolean().optional();
 export const list = z.array(z.string()).optional();
+export const since = text.describe("An age (30m, 2h, 7d) or an ISO date");
 export const limit = z.number().min(0).optional();
 // Models send an id as a number as often as not.
 export const id = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());

@@ -3,6 +3,7 @@ import { exceeds } from "../board/task.ts";
 import { isUuid } from "../hosts/host.ts";
 import { sessionMarkers } from "../hosts/registry.ts";
 import { type Env, programPath } from "../settings/paths.ts";
+import { BOARD_COMMANDS } from "./board-commands.ts";
 import { findProgram, type Permit, type Surroundings } from "./permit.ts";
 
 export interface CommandLine {
@@ -20,10 +21,6 @@ export interface RunInput {
   resume?: string;
 }
 
-/** What a run may do on the board from its shell. */
-const BOARD_COMMANDS =
-  "send inbox show claim question answer review done fail release cancel reassign reopen comment wait board status whoami why";
-
 export function commandLine(permit: Permit, input: RunInput, surroundings: Surroundings): CommandLine {
   const { settings, host, program, folder, level } = permit;
   const identity = identityVariables(permit, input.runId, surroundings);
@@ -38,9 +35,9 @@ export function commandLine(permit: Permit, input: RunInput, surroundings: Surro
       model: settings.model,
       resume: isUuid(input.resume) ? input.resume : undefined,
       dataFolder: surroundings.paths.data,
-      server: { command: process.execPath, args: [programPath(), "mcp"], env: identity },
+      server: { command: process.execPath, args: [programPath(), "mcp", "--toolsets", "board,coder"], env: identity },
       commands: [
-        ...BOARD_COMMANDS.split(" ").map((command) => `agentbridge ${command}`),
+        ...BOARD_COMMANDS.map((command) => `agentbridge ${command}`),
         ...(exceeds(level, "plan") ? surroundings.config.allowedCommands : []),
       ],
     });

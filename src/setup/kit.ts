@@ -3,26 +3,11 @@ import type { Env, Host } from "../hosts/host.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import type { Kit } from "../hosts/wiring.ts";
 import type { Paths } from "../settings/paths.ts";
+import { ALLOWED_COMMANDS, TOOLSETS } from "./allowed.ts";
 import { type Entry, entryOf } from "./entry.ts";
 import type { Install } from "./receipts.ts";
 import { hookOf, packageFile, serverOf } from "./scripts.ts";
 import { readText, realPath } from "./settings-file.ts";
-
-/** None of these runs an agent directly or changes a setting. */
-const BOARD_COMMANDS = [
-  ...["send", "inbox", "show", "claim", "question", "answer", "review", "done", "fail", "release", "cancel"],
-  ...["reassign", "reopen", "comment", "wait", "board", "status", "activity", "whoami", "agents", "why", "join"],
-];
-
-const BOARD_TOOLS = [
-  ...["send", "inbox", "show", "claim", "done", "question", "answer", "review", "update", "wait", "board", "status"],
-  "agents",
-];
-
-/** Each toolset, and those of its tools that a host may call without asking. */
-export const TOOLSETS = new Map([["board", BOARD_TOOLS.map((name) => `bridge_${name}`)]]);
-
-const DEFAULT_TOOLSETS = ["board"];
 
 export interface Machine {
   paths: Paths;
@@ -37,7 +22,7 @@ export function installOf(host: Host, { env }: Machine, project?: string): Insta
     id: project ? `${host.name} in ${project}` : moved ? `${host.name} at ${moved}` : host.name,
     host: host.name,
     project,
-    toolsets: DEFAULT_TOOLSETS,
+    toolsets: ["board", host.wiring?.isChatApp ? "advisor" : "coder"],
     env: Object.fromEntries(variables),
   };
 }
@@ -47,17 +32,16 @@ export function entriesOf(install: Install, { paths, env }: Machine): Entry[] {
   const host = hostNamed(install.host);
   if (!host?.wiring) return [];
   const { toolsets, project } = install;
-  const isDefault = toolsets.join() === DEFAULT_TOOLSETS.join();
   const kit: Kit = {
     home: paths.home,
     env: { ...env, ...Object.fromEntries(variablesOf(host).map((name) => [name, install.env[name]])) },
     platform: process.platform,
     project,
     hook: (moment) => hookOf(paths, host.name, moment),
-    server: serverOf(paths, ["mcp", ...(isDefault ? [] : ["--toolsets", toolsets.join()])]),
+    server: serverOf(paths, ["mcp", "--toolsets", toolsets.join()]),
     allow: {
-      commands: BOARD_COMMANDS.map((name) => `agentbridge ${name}`),
-      tools: toolsets.flatMap((name) => TOOLSETS.get(name) ?? []),
+      commands: ALLOWED_COMMANDS.map((name) => `agentbridge ${name}`),
+      tools: [...new Set(toolsets.flatMap((name) => TOOLSETS.get(name) ?? []))],
     },
     dataFolder: paths.data,
     template: (path) => readFileSync(packageFile(path), "utf8").replaceAll("\r\n", "\n"),

@@ -28,7 +28,8 @@ test.for(Object.entries({ ...DOCUMENTED, ...EDITORS }))(
     await box.json(`setup --agent ${name} --as helper`);
     const [file, ...keys] = server;
     const { command, args, env } = keys.reduce((inner, key) => inner[key], readSettings(box.home, file)).agentbridge;
-    expect([command, ...args]).toEqual([join(box.home, ".config", "agentbridge", "bin", "agentbridge"), "mcp"]);
+    expect(command).toBe(join(box.home, ".config", "agentbridge", "bin", "agentbridge"));
+    expect(args).toEqual(["mcp", "--toolsets", name === "claude-desktop" ? "board,advisor" : "board,coder"]);
     const { id } = await box.json("send --to helper --subject Count --no-wake");
 
     // An app may start it anywhere.

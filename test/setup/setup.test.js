@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { BOARD_TOOLS } from "../../src/mcp/tools.ts";
 import { CONFIG, RECEIPTS, SETTINGS, snapshot, statesOf, test } from "./machine.js";
 
 test("--auto wires the hosts on PATH, and a second run changes nothing", async ({ box, home }) => {
@@ -21,15 +20,30 @@ test("--auto wires the hosts on PATH, and a second run changes nothing", async (
 });
 
 test("the allow-rules name each of the board's commands and tools, and nothing else", async ({ box, home }) => {
-  await box.json("setup --agent claude");
+  await box.json(["setup", "--agent", "claude", "--toolsets", ...TOOLSETS.keys()]);
   const { allow } = home.parse(SETTINGS).permissions;
-  const tools = Object.keys(BOARD_TOOLS).map((tool) => `mcp__agentbridge__${tool}`);
+  const tools = [...TOOLSETS.values()]
+    .flatMap(Object.keys)
+    .filter((tool) => !/^(reset_bridge|bridge_(wake|doctor|clean|project))$/.test(tool))
+    .map((tool) => `mcp__agentbridge__${tool}`);
   const commands = allow
     .filter((rule) => !tools.includes(rule))
-    .map((rule) => /^Bash\(agentbridge (\w+) \*\)$/.exec(rule)[1]);
+    .map((rule) => /^Bash\(agentbridge ([\w-]+) \*\)$/.exec(rule)[1]);
   expect(allow).toEqual(expect.arrayContaining(tools));
   expect(commands).toContain("send");
-  for (const name of ["wake", "setup", "uninstall", "doctor", "clean", "mcp", "hook"])
+  for (const name of [
+    "wake",
+    "setup",
+    "uninstall",
+    "doctor",
+    "clean",
+    "mcp",
+    "hook",
+    "reset",
+    "raw-log",
+    "import",
+    "export",
+  ])
     expect(commands).not.toContain(name);
   const help = (await box.run("--help")).stdout;
   for (const name of commands) expect(help).toContain(`\n  ${name} `);
@@ -85,7 +99,7 @@ test("CLAUDE_CONFIG_DIR and CODEX_HOME move the settings, and are remembered", a
   await box.json("setup --auto", { env: { CLAUDE_CONFIG_DIR: home.path("work"), CODEX_HOME: home.path("cx") } });
   await box.json("setup --repair");
   expect(readdirSync(box.home).sort()).toEqual([".agentbridge", ".config", "cx", "work"]);
-  expect(home.parse("work/.claude.json").mcpServers.agentbridge.args).toEqual(["mcp"]);
+  expect(home.parse("work/.claude.json").mcpServers.agentbridge.args).toEqual(["mcp", "--toolsets", "board,coder"]);
 
   await box.json("setup --agent claude");
   expect(home.parse("work/settings.json")).toEqual(home.parse(SETTINGS));

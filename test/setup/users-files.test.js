@@ -53,7 +53,7 @@ test.for([
   await box.json("setup --agent codex");
   const config = home.parse(CONFIG);
   expect(config.sandbox_workspace_write.writable_roots.at(-1)).toBe(box.data);
-  expect(config.mcp_servers.agentbridge.args).toEqual(["mcp"]);
+  expect(config.mcp_servers.agentbridge.args).toEqual(["mcp", "--toolsets", "board,coder"]);
   expect(config.mcp_servers.agentbridge.url).toBeUndefined();
   await box.json("uninstall");
   expect(home.snapshot()).toEqual(before);

@@ -4,8 +4,8 @@ export const HOST_COMMANDS = [
   command<{ toolsets?: string[] }>({
     name: "mcp",
     summary: "Serve the board as MCP tools, on stdin and stdout",
-    examples: ["mcp", "mcp --as advisor"],
-    define: (mcp) => mcp.addOption(listOption("--toolsets <names...>", "board, which is also the default")),
+    examples: ["mcp", "mcp --toolsets board,advisor --as advisor"],
+    define: (mcp) => mcp.addOption(listOption("--toolsets <names...>", "board (the default), coder, advisor, team")),
     run: async ({ options }) => (await import("../../mcp/server.ts")).serveMcp(options),
   }),
   command({

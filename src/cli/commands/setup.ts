@@ -13,7 +13,12 @@ export const SETUP_COMMANDS = [
         .option("--auto", "wire every host that is found, and ask nothing")
         .addOption(listOption("--agent <hosts...>", "wire these hosts, found or not"))
         .addOption(choice("--scope <scope>", "whose settings to change; user by default", ["user", "project"]))
-        .addOption(listOption("--toolsets <names...>", "the MCP tools to offer: board, which is also the default"))
+        .addOption(
+          listOption(
+            "--toolsets <names...>",
+            "board, coder, advisor, team; board,coder by default, and board,advisor for a chat app",
+          ),
+        )
         .option("--dry-run", "show the changes as a diff, and write nothing")
         .option("--repair", "wire again what was wired, with the same options"),
     run: async ({ args: [action], options }) => (await import("../setup.ts")).runSetup(action, options),
