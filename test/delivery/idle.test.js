@@ -1,29 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { openWindow } from "../support/claude-window.js";
 import { ago, HOUR, inClaude, inCodex, MINUTE } from "../support/fixtures.js";
 import { until } from "../support/scratch.js";
 import { attemptsOf, FINISH, test } from "../support/team.js";
 
 const THREAD = "0199aaaa-bbbb-7ccc-8ddd-eeeeffff0001";
 const SANDBOXED = { CODEX_SANDBOX: "seatbelt" };
-
-/** Opens a Claude Code window. Its `rung` says whether its bell has been, and `wakes` runs the hook as the host would. */
-async function openWindow(box, id, options) {
-  const { reply } = await box.hook("claude", "SessionStart", id, options);
-  const rung = () => readFileSync(reply.hookSpecificOutput.watchPaths[0], "utf8");
-  let answered = "";
-  return {
-    rung,
-    env: inClaude(id),
-    async wakes() {
-      answered = await until(() => rung() !== answered && rung(), { what: `the bell of ${id}` });
-      const { code, stderr } = await box.hook("claude", "FileChanged", id);
-      expect(code).toBe(2);
-      return stderr;
-    },
-  };
-}
 
 const wakesIn = (team) => team.events.filter(({ channel, outcome }) => channel === "wake" && outcome === "dispatching");
 
