@@ -69,6 +69,10 @@ export function endRun(board: Board, { run: id, coolUntil }: EventOf<"run.ended"
   if (coolUntil) board.agents.set(run.agent, { ...board.agents.get(run.agent), name: run.agent, coolUntil });
 
   const inUse = new Set<string | undefined>([...board.runs.values()].map(({ chain }) => chain));
-  for (const task of board.tasks.census().keys()) for (const { chain } of task.notices) inUse.add(chain);
+  for (const { notices, held } of board.tasks.census().keys()) {
+    // A loop must not get a fresh allowance by way of a task that waits for another.
+    inUse.add(held?.chain);
+    for (const { chain } of notices) inUse.add(chain);
+  }
   for (const chain of board.chains.keys()) if (!inUse.has(chain)) board.chains.delete(chain);
 }

@@ -1,14 +1,13 @@
 import type { Post } from "../board/post.ts";
 import { lastReset } from "../board/rounds.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
-import { openCounts } from "./read.ts";
+import { type OpenCounts, openCounts } from "./read.ts";
 import { agents, type Teammate } from "./roster.ts";
 import { currentRound, isUnacknowledged } from "./rounds.ts";
 
-export interface Overview {
+export interface Overview extends OpenCounts {
   project: string | null;
   resetAt?: string;
-  counts: Record<string, number>;
   /** Those with a session, work or a checkpoint, each with its latest checkpoint in every project. */
   team: (Teammate & { latest: Post[] })[];
   checkpoints: number;
@@ -37,7 +36,7 @@ export async function overview(bridge: Bridge): Promise<Overview> {
   return {
     project,
     resetAt: lastReset(board, project)?.at,
-    counts: openCounts(bridge),
+    ...openCounts(bridge),
     team,
     checkpoints,
     guidance: [...new Set([...waiting, ...guidance])],

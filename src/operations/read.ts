@@ -63,14 +63,23 @@ export function openTasks(bridge: Bridge): Task[] {
   return situation.board.tasks.values().filter((task) => isOpen(task) && isVisible(task, situation));
 }
 
-/** How many tasks are open here, by status. */
-export function openCounts(bridge: Bridge): Record<string, number> {
+export interface OpenCounts {
+  /** By status. */
+  counts: Record<string, number>;
+  /** How many of them wait for other tasks. */
+  blocked: number;
+}
+
+export function openCounts(bridge: Bridge): OpenCounts {
   const situation = situationOf(bridge);
   const counts = Object.fromEntries(OPEN_STATUSES.map((status) => [status, 0]));
+  let blocked = 0;
   for (const [task, amount] of situation.board.tasks.census()) {
-    if (isOpen(task) && isVisible(task, situation)) counts[task.status] = (counts[task.status] ?? 0) + amount;
+    if (!isOpen(task) || !isVisible(task, situation)) continue;
+    counts[task.status] = (counts[task.status] ?? 0) + amount;
+    if (task.held) blocked += amount;
   }
-  return counts;
+  return { counts, blocked };
 }
 
 export function textOf({ store }: Bridge, text: Text): Promise<string> {

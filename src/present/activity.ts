@@ -1,3 +1,4 @@
+import { namedTasks } from "../board/dependencies.ts";
 import type { TaskChanged } from "../board/events.ts";
 import { oneLine, quoted, shorten } from "../board/text.ts";
 import type { Activity } from "../operations/activity.ts";
@@ -62,7 +63,9 @@ function deed({ event, post }: Activity): string {
   const words = "body" in event && event.body ? `: ${quoted(event.body, 100)}` : "";
   switch (event.type) {
     case "task.sent":
-      return `sent task ${event.task} to ${event.to ?? "anyone"}: ${quoted(event.subject, 100)}`;
+      return `sent task ${event.task} to ${event.to ?? "anyone"}${event.after ? `, after ${namedTasks(event.after)}` : ""}: ${quoted(event.subject, 100)}`;
+    case "task.linked":
+      return `made task ${event.task} wait for ${event.after.length > 0 ? namedTasks(event.after) : "nothing"}`;
     case "task.changed":
       return `${DEEDS[event.action]} task ${event.task}${event.to ? ` to ${event.to}` : ""}${words}`;
     case "task.noted":

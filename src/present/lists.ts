@@ -5,7 +5,7 @@ import { postLine, postStep } from "../board/post-wording.ts";
 import { count, oneLine, startOf } from "../board/text.ts";
 import { entryFor, happening, headline } from "../board/wording.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
-import { type Inbox, openCounts } from "../operations/read.ts";
+import { type Inbox, type OpenCounts, openCounts } from "../operations/read.ts";
 import { age, place, priorityCell, quiet } from "./cells.ts";
 import type { Reply, Table } from "./reply.ts";
 import { entryJson, listJson, taskJson } from "./task-json.ts";
@@ -41,18 +41,17 @@ export function statusReply(inbox: Inbox, bridge: Bridge, { oneliner }: { onelin
   const { shown, working, posts } = inbox;
   const { total, rest } = tally(inbox);
   const urgent = inbox.urgent + inbox.waitingPosts.filter(({ priority }) => priority !== "normal").length;
-  const counts = openCounts(bridge);
+  const { counts, blocked } = openCounts(bridge);
   const open = Object.values(counts).reduce((sum, amount) => sum + amount);
   const waiting = total - working;
   const line = `${actor.name}${place(project)}: ${waiting} waiting${urgent > 0 ? ` (${urgent} urgent)` : ""}, ${working} in hand, ${open} open`;
-  const figures = () => ({ agent: actor.name, project, waiting, urgent, working, open, counts });
+  const figures = () => ({ agent: actor.name, project, waiting, urgent, working, open, blocked, counts });
   if (oneliner) return { parts: [line], json: figures };
 
-  const spread = Object.entries(counts).flatMap(([status, amount]) => (amount > 0 ? `${amount} ${status}` : []));
   return {
     parts: [
       line,
-      ...(spread.length > 0 ? [`Open: ${spread.join(", ")}`] : []),
+      ...(open > 0 ? [`Open: ${spreadOf({ counts, blocked })}`] : []),
       ...posts.map((post) => postLine(post)),
       ...inboxTable(shown),
     ],
@@ -60,6 +59,12 @@ export function statusReply(inbox: Inbox, bridge: Bridge, { oneliner }: { onelin
     next: postStep(posts) ?? firstStep(shown, bridge),
     json: async () => ({ ...figures(), ...(await inboxJson(inbox, bridge)) }),
   };
+}
+
+/** Such as `3 pending, 1 working`. */
+export function spreadOf({ counts, blocked }: OpenCounts): string {
+  const spread = Object.entries(counts).flatMap(([status, amount]) => (amount > 0 ? `${amount} ${status}` : []));
+  return spread.join(", ") + (blocked > 0 ? ` (${blocked} waiting for other tasks)` : "");
 }
 
 function tally({ shown, total, posts, waitingPosts }: Inbox): { total: number; rest: number } {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { TOOLSETS } from "../../src/mcp/toolsets.ts";
 import { CONFIG, RECEIPTS, SETTINGS, snapshot, statesOf, test } from "./machine.js";
 
 test("--auto wires the hosts on PATH, and a second run changes nothing", async ({ box, home }) => {
