@@ -81,8 +81,15 @@ for (const [entry, file] of chunks) {
     plugins: [plugin],
     ...(file !== PROGRAM && AS_FUNCTION),
   });
+  escapeNonAscii(join(staging, file));
   if (file !== PROGRAM) writeFileSync(join(staging, `${file}.cache`), bytecodeOf(join(staging, file)));
   for (const input of Object.keys(metafile.inputs)) if (libraryOf(input)) bundled.add(folderOf(input));
+}
+
+/** Bundles are read as Latin-1, which is quicker, and esbuild leaves regular expressions as they are written. */
+function escapeNonAscii(path) {
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 }
 
 /** Of every function, not only those that V8 would compile before their first call. */

@@ -60,7 +60,9 @@ test("a chat app outside any project steers a coder, and each reply names the ne
   );
   await coder.say("ack_guidance", { ids: [2] });
   expect(await advisor.say("get_bridge_status")).toContain("codex has acknowledged it");
-  expect(await advisor.say("reset_bridge")).toMatch(/1 piece of guidance and 1 checkpoint.*read_checkpoints {"all":true}/s);
+  expect(await advisor.say("reset_bridge")).toMatch(
+    /1 piece of guidance and 1 checkpoint.*read_checkpoints {"all":true}/s,
+  );
   await Promise.all([advisor.client.close(), coder.client.close()]);
 });
 
