@@ -9,6 +9,22 @@ sessions=${AGENTBRIDGE_HOME:-$HOME/.agentbridge}/sessions
 # One read, as some hosts never close stdin. The session's id comes early, and Node reads the rest if it is needed.
 input=$(command -p dd bs=4096 count=1 2>/dev/null)
 
+# Whether this is an edit that a reservation or the constitution may stand against. The flag lists those as moment:tool.
+is_guarded() {
+  # The settings decide what is guarded, and nobody raises a flag for a change to them.
+  config=${AGENTBRIDGE_CONFIG:-$HOME/.config/agentbridge/config.json}
+  [ "$moment" = before-tool ] && [ "$config" -nt "$flag" ] && return 0
+  case $guard in *",$moment:"*) ;; *) return 1 ;; esac
+  case $input in
+    *\"tool_name\":*) tool=${input#*\"tool_name\":} ;;
+    *\"toolName\":*) tool=${input#*\"toolName\":} ;;
+    *) return 0 ;;
+  esac
+  tool=${tool#*\"}
+  case $guard in *",$moment:${tool%%\"*},"*) return 0 ;; esac
+  return 1
+}
+
 is_quiet() {
   case $moment in
     prompt | tool) state=turn ;;
@@ -31,10 +47,11 @@ is_quiet() {
 
   flag=$sessions/$id.quiet
   [ -f "$flag" ] && [ ! -L "$flag" ] && [ ! -L "$sessions" ] || return 1
-  read -r session real_host folder <"$flag" || return 1
+  read -r session real_host guard folder <"$flag" || return 1
   case $session$real_host in '' | .* | *[!A-Za-z0-9._%-]*) return 1 ;; esac
   # In another folder, another project's tasks may wait.
   case $input in *"$folder"*) ;; *) return 1 ;; esac
+  is_guarded && return 1
 
   sign=$sessions/$session.$state
   fired=$sessions/$real_host.$moment.fired
@@ -53,6 +70,6 @@ if is_quiet 2>/dev/null; then
 fi
 
 AGENTBRIDGE_HOOK_INPUT=$input "${agentbridge_program:-agentbridge}" hook "$host" "$moment"
-# Exit code 2 wakes an idle Claude Code. At any other moment it would swallow the user's prompt.
-[ "$?" = 2 ] && [ "$moment" = wake ] && exit 2
+# Exit code 2 wakes an idle Claude Code, and refuses an edit to Reasonix. Elsewhere it would swallow the user's prompt.
+case $?:$host:$moment in 2:*:wake | 2:reasonix:before-tool) exit 2 ;; esac
 exit 0

@@ -1,6 +1,6 @@
 // The plugin for OpenCode and Kilo. A window is one session on the board, whichever conversation it shows.
 import { randomUUID } from "node:crypto";
-import { readInstructions, Session } from "./session.mjs";
+import { callOf, readInstructions, Session } from "./session.mjs";
 
 /** `opencode run` exits as its turn ends, before the model would see anything pushed. */
 const IS_ONE_TURN = process.argv.slice(2).includes("run");
@@ -38,7 +38,8 @@ export function plugin({ hooks, sessionVariable, allow }) {
         () => true,
       );
 
-    const atTool = (moment, id) => session?.checkIn(moment, id === prompt.sessionID ? {} : { agent_id: id });
+    const atTool = (moment, { sessionID: id, tool }, args) =>
+      session?.checkIn(moment, { agent_id: id === prompt.sessionID ? undefined : id, ...callOf(tool, args) });
 
     const atIdle = async () => {
       // It announces one stop several times.
@@ -79,12 +80,13 @@ export function plugin({ hooks, sessionVariable, allow }) {
         if (session) env[sessionVariable] = session.id;
       },
 
-      async "tool.execute.before"({ sessionID }) {
-        await atTool("before-tool", sessionID);
+      async "tool.execute.before"(call, { args }) {
+        const refusal = await atTool("before-tool", call, args);
+        if (refusal) throw new Error(refusal);
       },
 
-      async "tool.execute.after"({ sessionID }, result) {
-        const text = result && (await atTool("tool", sessionID));
+      async "tool.execute.after"(call, result) {
+        const text = result && (await atTool("tool", call, call.args));
         if (!text) return;
         // A built-in tool has output, and an MCP tool has content.
         if (Array.isArray(result.content)) result.content.push({ type: "text", text });

@@ -1,5 +1,5 @@
 // The extension for pi.
-import { readInstructions, Session } from "./session.mjs";
+import { callOf, readInstructions, Session } from "./session.mjs";
 
 /** As the hook calls them. After any other reason, the model has not heard what it was told. */
 const SOURCES = { startup: "startup", reload: "resume" };
@@ -30,13 +30,14 @@ export function plugin({ hooks, pidVariable }) {
       return text ? { message: message(text) } : undefined;
     });
 
-    pi.on("tool_call", async () => {
-      await session.checkIn("before-tool");
+    pi.on("tool_call", async ({ toolName, input }) => {
+      const reason = await session.checkIn("before-tool", callOf(toolName, input));
+      return reason ? { block: true, reason } : undefined;
     });
 
-    pi.on("tool_result", async ({ content, structuredContent, parentToolCallId }) => {
+    pi.on("tool_result", async ({ toolName, input, content, structuredContent, parentToolCallId }) => {
       // The result of a call that another tool made goes to that tool, not to the model.
-      const text = await session.checkIn("tool", { agent_id: parentToolCallId });
+      const text = await session.checkIn("tool", { agent_id: parentToolCallId, ...callOf(toolName, input) });
       return text ? { content: [...content, { type: "text", text }], structuredContent } : undefined;
     });
 

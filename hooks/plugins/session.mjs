@@ -19,6 +19,11 @@ export function readInstructions() {
   return readFile(new URL("instructions.md", import.meta.url), "utf8").catch(() => undefined);
 }
 
+/** A tool call as the hook needs it: without a file's content, which can be large. */
+export function callOf(tool_name, args) {
+  return { tool_name, tool_input: { path: args?.path, filePath: args?.filePath, patchText: args?.patchText } };
+}
+
 /** One window of a host, as the board knows it. Nothing here throws: the host's turn matters more than our news. */
 export class Session {
   #hooks;
@@ -35,7 +40,10 @@ export class Session {
     this.#push = push;
   }
 
-  /** Runs the hook, and resolves to its text for the model, if any. That now counts as told, so the model must get it. */
+  /**
+   * Runs the hook, and resolves to its text for the model, if any. That now counts as told, so the model must get it.
+   * Before a tool call, a text is the reason to refuse the call.
+   */
   checkIn(moment, fields) {
     // One at a time, or a slow stop could mark the next turn as idle.
     this.#last = this.#last.then(() => this.#run(moment, fields)).catch(() => undefined);
@@ -56,9 +64,9 @@ export class Session {
       child.stdin.on("error", () => {}).end(JSON.stringify(input));
     });
     if (!output) return undefined;
-    const { additionalContext, watchPaths } = JSON.parse(output).hookSpecificOutput;
+    const { additionalContext, watchPaths, permissionDecisionReason } = JSON.parse(output).hookSpecificOutput;
     if (watchPaths && this.#push) this.#listen(watchPaths[0]);
-    return additionalContext;
+    return additionalContext ?? permissionDecisionReason;
   }
 
   #listen(bell) {

@@ -1,7 +1,6 @@
 import { type Board, type Session, taskInPlay } from "./board.ts";
 import type { BoardEvent } from "./events.ts";
 import { ALL } from "./post.ts";
-import { reservesFiles } from "./reservations.ts";
 import { HUMAN, isOpen } from "./task.ts";
 
 const EVERYONE = null;
@@ -17,7 +16,6 @@ export function listeners({ sessions }: Board): Session[] {
 }
 
 function concerned(event: BoardEvent, board: Board): (string | null | undefined)[] {
-  if (reservesFiles(event, board)) return [EVERYONE];
   switch (event.type) {
     case "post.made":
       return event.to === ALL ? [EVERYONE] : (event.recipients ?? []);
@@ -47,6 +45,7 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
       return [board.sessions.get(event.session)?.name];
     case "run.ended":
       return [board.runs.get(event.run)?.agent];
+    case "files.reserved":
     case "post.closed":
     case "project.added":
     case "task.imported":

@@ -94,10 +94,7 @@ export function impliedTask(action: Action, situation: Situation): Task {
     action === "claim"
       ? [...board.tasks.census().keys()]
       : board.tasks.where(({ status }) => isAllowedFrom(action, status));
-  const candidates = tasks
-    .filter((task) => isAllowedFrom(action, task.status) && mayAct(actor.name, action, task))
-    .filter((task) => isVisible(task, situation))
-    .sort(byUrgency);
+  const candidates = withinRole(tasks, action, situation);
   const fitting = action === "claim" ? readyToClaim(candidates, situation) : withinReach(candidates, action, situation);
 
   const [first] = fitting;
@@ -111,6 +108,19 @@ export function impliedTask(action: Action, situation: Situation): Task {
   const ids = fitting.slice(0, 10).map(({ id }) => id);
   const message = `${fitting.length} tasks can be ${TRANSITIONS[action].done}: ${ids.join(", ")}${fitting.length > 10 ? ", …" : ""}.`;
   throw new BridgeError("AMBIGUOUS", message, "Repeat the command with the task's id.");
+}
+
+/** All that the caller could claim, in the order in which a claim takes them. */
+export function claimQueue(situation: Situation): Task[] {
+  const tasks = situation.board.tasks.where(({ status }) => isAllowedFrom("claim", status));
+  return readyToClaim(withinRole(tasks, "claim", situation), situation);
+}
+
+function withinRole(tasks: Task[], action: Action, situation: Situation): Task[] {
+  return tasks
+    .filter((task) => isAllowedFrom(action, task.status) && mayAct(situation.actor.name, action, task))
+    .filter((task) => isVisible(task, situation))
+    .sort(byUrgency);
 }
 
 /** A run means what it was launched for, before anything older that was sent with `--no-wake`. */

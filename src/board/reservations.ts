@@ -117,11 +117,6 @@ export function standingReservations(world: World): Reservation[] {
   return world.board.reservations.filter((one) => isStanding(one, world));
 }
 
-/** Whether other sessions' hooks must look at their edits after this event. */
-export function reservesFiles(event: BoardEvent, _board: Board): boolean {
-  return event.type === "files.reserved";
-}
-
 export function reservationChores(world: World): BoardEvent[] {
   return world.board.reservations
     .filter((one) => !isStanding(one, world))

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Bridge } from "../operations/bridge.ts";
 import type { Reply } from "../present/reply.ts";
+import { splitList } from "./split-list.ts";
 
 export interface GlobalOptions {
   as?: string;
@@ -51,11 +51,10 @@ export function limitOption(): Option {
   );
 }
 
-/** A list may be separated by spaces or commas. A file that exists keeps the commas in its name. */
+/** A list may be separated by spaces or commas. */
 export function listOption(flags: string, description: string): Option {
   return new Option(flags, description).argParser((input, earlier: string[] = []) => {
-    const items = input.includes(",") && !existsSync(input) ? input.split(",").map((item) => item.trim()) : [input];
-    earlier.push(...items.filter(Boolean));
+    earlier.push(...splitList(input));
     return earlier;
   });
 }

@@ -7,6 +7,7 @@ import { commandLine } from "../runs/command-line.ts";
 import { RunOutput } from "../runs/output.ts";
 import { type Permit, permit } from "../runs/permit.ts";
 import { CLEAN_EXIT, supervise } from "../runs/supervise.ts";
+import { constitutionForRun } from "../settings/constitution-file.ts";
 import { countOne } from "../settings/hourly-count.ts";
 import { worldOf } from "../store/board-store.ts";
 import { forgetPresence, recordPresence } from "../store/presence-files.ts";
@@ -105,7 +106,12 @@ async function execute({ run, permit: allowed, items }: Launch, courier: Courier
   const note = (events: BoardEvent[]) => void courier.record(() => events).catch(() => {});
   const { store, config } = courier;
   const situation = { ...worldOf(store), actor: { name: run.agent }, project: run.project };
-  const prompt = (await wakePrompt(items, allowed, store)) + (await runBriefing(situation, store, config));
+  const constitution = constitutionForRun(
+    [allowed.folder, store.state.projects.get(run.project)?.root ?? allowed.folder],
+    courier,
+  );
+  const prompt =
+    (await wakePrompt(items, allowed, store, constitution)) + (await runBriefing(situation, store, config));
   const command = commandLine(allowed, { runId: run.id, prompt, resume: conversationToResume(items) }, courier);
   const output = new RunOutput(
     { data: courier.paths.data, runId: run.id },

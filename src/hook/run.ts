@@ -2,10 +2,12 @@ import { parseArgs } from "node:util";
 import { toBridgeError } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
 import { claude } from "../hosts/claude.ts";
-import { MOMENTS } from "../hosts/host.ts";
+import { editedPaths } from "../hosts/edits.ts";
+import { type HookReply, MOMENTS } from "../hosts/host.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import { connect, visit } from "../operations/bridge.ts";
 import { checkIn, checkOut } from "../operations/check-in.ts";
+import { judgeEdit } from "../operations/edit-guard.ts";
 import { print } from "../present/print.ts";
 import { errorText, jsonText, withFlags } from "../present/reply.ts";
 import { readHookInput } from "./input.ts";
@@ -49,7 +51,8 @@ async function checkInFor(args: string[]): Promise<void> {
       "This command is for hosts to run. To check in by hand, run `agentbridge inbox`.",
     );
 
-  const { reply } = host.hook;
+  const { reply, edits } = host.hook;
+  const edited = edits && editedPaths(input, edits.tools);
   const connection = connect(
     process.env,
     (message) => void print(2, errorText({ message, next: "" }, withFlags({})).trimEnd()),
@@ -65,12 +68,16 @@ async function checkInFor(args: string[]): Promise<void> {
   } as const;
   await visit(connection, request, async (bridge) => {
     const { news, bell } = await checkIn(bridge, call, fitting);
-    if (news || bell) {
-      const { stdout, stderr, exitCode } = reply(call, { text: news && newsText(news, bridge), bell });
-      if (stdout) await print(1, jsonText(stdout));
-      if (stderr) await print(2, stderr);
-      process.exitCode = exitCode;
-    }
+    const { refusal, warning } = edited ? await judgeEdit(bridge, call.moment, edited) : {};
+    const text = [warning, news && newsText(news, bridge)].filter(Boolean).join("\n") || undefined;
+    if (refusal && edits) await answer(edits.refuse(call, refusal));
+    else if (text || bell) await answer(reply(call, { text, bell }));
     await checkOut(bridge, call);
   });
+}
+
+async function answer({ stdout, stderr, exitCode }: HookReply): Promise<void> {
+  if (stdout) await print(1, jsonText(stdout));
+  if (stderr) await print(2, stderr);
+  process.exitCode = exitCode;
 }

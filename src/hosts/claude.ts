@@ -1,5 +1,6 @@
 import type { Level } from "../board/task.ts";
 import { claudeWiring } from "./claude-wiring.ts";
+import { denyPermission } from "./edits.ts";
 import { addedContext, parseHookInput } from "./hook-format.ts";
 import { type Env, type Host, type RunReport, textAt } from "./host.ts";
 
@@ -40,6 +41,7 @@ export const claude: Host = {
     isBorrowed,
     // At a stop, added context continues the turn without the "stop hook problem" notice that a block shows the user.
     reply: (call, news) => (call.moment === "wake" ? { stderr: news.text, exitCode: 2 } : addedContext(call, news)),
+    edits: { tools: ["Edit", "MultiEdit", "Write", "NotebookEdit"], warnsAt: "before-tool", refuse: denyPermission },
   },
   waker: { kind: "bell", title: "FileChanged hook" },
   wiring: claudeWiring,

@@ -14,7 +14,8 @@ const EVENTS: Record<string, Moment> = {
 
 /** Codex gives a server almost no environment. A courier that ours starts needs these to launch hosts and to notify. */
 const FORWARDED = [
-  ...["PATH", "AGENTBRIDGE_HOME", "AGENTBRIDGE_CONFIG", "AGENTBRIDGE_NOTIFY", "CODEX_HOME", "CLAUDE_CONFIG_DIR"],
+  ...["PATH", "AGENTBRIDGE_HOME", "AGENTBRIDGE_CONFIG", "AGENTBRIDGE_NOTIFY", "CONSTITUTION_FILE"],
+  ...["CODEX_HOME", "CLAUDE_CONFIG_DIR"],
   ...["OPENAI_API_KEY", "OPENAI_BASE_URL", "CODEX_API_KEY"],
   ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_OAUTH_TOKEN"],
   ...["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy"],

@@ -1,4 +1,5 @@
 import { codexWiring } from "./codex-wiring.ts";
+import { denyPermission } from "./edits.ts";
 import { contextOrBlock, parseHookInput } from "./hook-format.ts";
 import { type Host, type LaunchRequest, type RunReport, textAt } from "./host.ts";
 
@@ -29,6 +30,7 @@ export const codex: Host = {
       input.transcript_path === null ||
       /rollout-[^/\\]*$/.test(textAt(input, "transcript_path") ?? ""),
     reply: contextOrBlock,
+    edits: { tools: ["apply_patch"], warnsAt: "before-tool", refuse: denyPermission },
   },
   waker: {
     kind: "command",

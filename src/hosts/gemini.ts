@@ -28,6 +28,11 @@ export const gemini: Host = {
       isContextNew: moment === "tool" && input.tool_name === "invoke_agent",
     })),
     reply: contextOrBlock,
+    edits: {
+      tools: ["write_file", "replace"],
+      warnsAt: "tool",
+      refuse: (_, reason) => ({ stdout: { decision: "deny", reason } }),
+    },
   },
   wiring: {
     title: "Gemini CLI",

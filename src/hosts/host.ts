@@ -58,6 +58,16 @@ export interface HookDialect {
   isBorrowed?(input: Record<string, unknown>, env: Env): boolean;
   /** Asked only when there is `text` for the model, or, as a session starts or loses it, a `bell` file for the host to watch. */
   reply(call: HookCall, news: { text?: string; bell?: string }): HookReply;
+  /** Absent where no hook comes before an edit. */
+  edits?: EditDialect;
+}
+
+export interface EditDialect {
+  /** The host's tools that change files. */
+  tools: string[];
+  /** The moment at which `reply` can warn the model about an edit, if there is one. */
+  warnsAt?: "before-tool" | "tool";
+  refuse(call: HookCall, reason: string): HookReply;
 }
 
 export interface HookReply {

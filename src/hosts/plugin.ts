@@ -1,5 +1,6 @@
 // Hosts that have no hook commands load a plugin of ours from hooks/plugins, which runs the hook for them.
 import { join } from "node:path";
+import { denyPermission } from "./edits.ts";
 import { instructionsText } from "./entries.ts";
 import { addedContext, parseHookInput } from "./hook-format.ts";
 import { type HookDialect, MOMENTS } from "./host.ts";
@@ -12,6 +13,7 @@ export const pluginDialect: HookDialect = {
     return call?.moment === "start" ? { ...call, isMuted: true } : call;
   },
   reply: addedContext,
+  edits: { tools: ["write", "edit", "multiedit", "apply_patch"], warnsAt: "tool", refuse: denyPermission },
 };
 
 /** The host loads `folder/agentbridge.js`, and not the subfolder. Copies keep it working once our package is gone. */

@@ -31,6 +31,7 @@ export const reasonix: Host = {
   hook: {
     parse: parserOf(EVENTS, (input, moment) => ({ session: textAt(input, "sessionId"), isMuted: moment !== "start" })),
     reply: toolsOnly(addedContext),
+    edits: { tools: ["write_file", "edit_file"], refuse: (_, reason) => ({ stderr: reason, exitCode: 2 }) },
     deafness: "Reasonix hears only as a session starts, so ask the open one to check its inbox.",
   },
   wiring: {

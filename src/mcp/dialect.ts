@@ -5,7 +5,7 @@ import type { Tool } from "./tool.ts";
 interface Counterpart {
   tool: string;
   /** What the command's own words say. */
-  fixed?: Record<string, string>;
+  fixed?: Record<string, string | true>;
   /** The argument that takes the words after the command. */
   words?: string;
   /** The flags whose argument goes by another name. */
@@ -29,6 +29,8 @@ const COUNTERPARTS: Record<string, Counterpart[]> = {
   messages: [{ tool: "check_messages" }],
   "memory list": [{ tool: "bridge_context" }],
   "project list": [{ tool: "bridge_project", fixed: { action: "list" } }],
+  reserve: [{ tool: "bridge_reserve", words: "globs" }],
+  unreserve: [{ tool: "bridge_reserve", fixed: { release: true }, words: "globs" }],
   wake: [{ tool: "bridge_wake", words: "agent" }],
 };
 
@@ -58,7 +60,7 @@ function argumentsFor(
   words: string[],
   flags: string[],
 ): string | undefined {
-  const given = Object.entries(fixed).map(([name, value]): [string, string[]] => [name, [value]]);
+  const given = Object.entries(fixed).map(([name, value]): [string, string[]] => [name, value === true ? [] : [value]]);
   if (words.length > 0) given.push([wordsGoTo, words]);
   for (const [flag = "", ...values] of flags.map((text) => text.split(" "))) {
     given.push([renamed[flag] ?? flag.replaceAll("-", "_"), values]);

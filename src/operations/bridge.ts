@@ -115,6 +115,11 @@ export async function record<D extends Decision>(
 /** Records what a read implies, such as receipts. A read that cannot record it still succeeds. */
 export async function noteRead(bridge: Bridge, receipts: BoardEvent[] = []): Promise<void> {
   await warnIfUnread(bridge);
+  await noteGlance(bridge, receipts);
+}
+
+/** The same without a word, for a status line. */
+export async function noteGlance(bridge: Bridge, receipts: BoardEvent[]): Promise<void> {
   const isWorthACommit = introductions(bridge).some(({ type }) => type !== "project.added");
   if (receipts.length > 0 || isWorthACommit) await record(bridge, () => ({ events: receipts })).catch(() => {});
 }

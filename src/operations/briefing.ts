@@ -3,16 +3,14 @@ import { memoryBriefing, type Restate } from "../delivery/briefing.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
 import { constitutionReminder } from "./enforcement.ts";
 
-/** What a session is told once, as it starts in a project. A run has the memory in its prompt. */
-export async function briefingFor(bridge: Bridge, restate: Restate = String): Promise<string | undefined> {
-  const { store, config, caller } = bridge;
-  const { project } = situationOf(bridge);
-  const memory = caller.runLevel ? undefined : await memoryBriefing(project, store, config, restate);
-  const reminder = await constitutionReminder(bridge);
-  return [memory, reminder && restate(reminder)].filter(Boolean).join("\n") || undefined;
+/** What a session is told once, as it starts in a project. A run has it in its prompt. */
+export async function briefingFor(bridge: Bridge, isContextNew: boolean): Promise<string | undefined> {
+  if (bridge.caller.runLevel && !isContextNew) return undefined;
+  const memory = await memoryBriefing(situationOf(bridge).project, bridge.store, bridge.config);
+  return [memory, await constitutionReminder(bridge, isContextNew)].filter(Boolean).join("\n") || undefined;
 }
 
-/** For a long-lived face: briefs each caller that no hook does, once in each project. */
+/** For a long-lived face: gives the memory to each caller that no hook briefs, once in each project. */
 export function briefer(restate: Restate): (bridge: Bridge) => Promise<string | undefined> {
   const briefed = new Set<string>();
   return async (bridge) => {
@@ -23,6 +21,7 @@ export function briefer(restate: Restate): (bridge: Bridge) => Promise<string | 
     briefed.add(key);
     // Some hosts tell their MCP server no session id.
     const hasHooks = sessionsOf(name, situation).some(({ id, via }) => via === "hook" && id === (session ?? id));
-    return hasHooks ? undefined : briefingFor(bridge, restate);
+    if (hasHooks || bridge.caller.runLevel) return undefined;
+    return memoryBriefing(situation.project, bridge.store, bridge.config, restate);
   };
 }

@@ -1,6 +1,7 @@
 import { type Change, decideChange, impliedTask } from "../board/decide.ts";
 import { badInput, checkFiles, checkText } from "../board/input.ts";
 import type { Action } from "../board/lifecycle.ts";
+import type { Situation } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
 import { findTask } from "../store/board-store.ts";
 import { refuseWhileBlocked } from "./blockers.ts";
@@ -36,7 +37,7 @@ export async function change(bridge: Bridge, request: ChangeRequest): Promise<Ta
   const { id, refusal } = await act(bridge, async (situation) => {
     const task =
       request.id === undefined
-        ? impliedTask(request.action, situation)
+        ? await meantTask(request.action, bridge, situation)
         : await requireTask(bridge, request.id, situation);
     const decision = decideChange(task, wanted, situation);
     if (decision.refusal) return { id: task.id, ...decision };
@@ -53,6 +54,11 @@ export async function change(bridge: Bridge, request: ChangeRequest): Promise<Ta
   if (!task) throw noSuchTask(id);
   await dispatch(bridge);
   return task;
+}
+
+async function meantTask(action: Action, bridge: Bridge, situation: Situation): Promise<Task> {
+  const task = impliedTask(action, situation);
+  return action === "claim" && task.files ? (await claimFiles()).firstFree(task, bridge, situation) : task;
 }
 
 function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequest, bridge: Bridge): Change {

@@ -11,7 +11,7 @@ import { lowerFlag, raiseFlags, recordFiring } from "../store/flags.ts";
 import { hangBell, recordPresence } from "../store/presence-files.ts";
 import { type Bridge, dispatch, record, situationOf } from "./bridge.ts";
 import { briefingFor } from "./briefing.ts";
-import { guardsEdits } from "./edit-guard.ts";
+import { guardedMoments } from "./edit-guard.ts";
 import { introductions } from "./introductions.ts";
 
 export interface Items {
@@ -47,7 +47,7 @@ export async function checkIn(bridge: Bridge, call: HookCall, fitting: (items: I
   const maySpeak = !call.isMuted && SPEAKING.includes(call.moment) && !(movesTheModel && store.metDamage);
 
   const wasHere = !call.isContextNew && hasBeenHere(store.state.sessions.get(session)?.toldUpTo, situationOf(bridge));
-  const briefing = maySpeak && !wasHere ? await briefingFor(bridge) : undefined;
+  const briefing = maySpeak && !wasHere ? await briefingFor(bridge, call.isContextNew) : undefined;
 
   const decide = (situation: Situation): { events: BoardEvent[]; news?: News } => {
     const known = situation.board.sessions.get(session);
@@ -94,11 +94,14 @@ export async function checkOut(bridge: Bridge, call: HookCall): Promise<void> {
   const session = caller.actor.session ?? "";
   if (!caller.host || !isUpToDate(bridge)) return;
   const { seq } = store.position;
-  const isGuarded = guardsEdits(bridge);
-  lowerFlag(store.folder, { session, host: caller.host.name, hostSession: call.session, cwd: call.cwd, isGuarded });
+  const moments = guardedMoments(bridge);
+  const guard = { moments, tools: caller.host.hook?.edits?.tools ?? [] };
+  lowerFlag(store.folder, { session, host: caller.host.name, hostSession: call.session, cwd: call.cwd, guard });
   // A writer may have raised the flag between our read and now.
   const isStillSo = await store.refresh().then(
-    () => store.position.seq === seq || (isUpToDate(bridge) && (isGuarded || !guardsEdits(bridge))),
+    () =>
+      store.position.seq === seq ||
+      (isUpToDate(bridge) && guardedMoments(bridge).every((moment) => moments.includes(moment))),
     () => false,
   );
   if (!isStillSo) raiseFlags(store.folder, [{ id: call.session }]);

@@ -1,5 +1,6 @@
 // What a claim reserves.
 import { isAbsolute } from "node:path";
+import { claimQueue } from "../board/decide.ts";
 import { BridgeError, isBridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { type Overlap, overlapLines, overlapsOf } from "../board/overlaps.ts";
@@ -34,10 +35,14 @@ export function reserveForClaim(task: Task, bridge: Bridge, situation: Situation
   return [{ type: "files.reserved", ...wanted }];
 }
 
-/** Whether a claim of the task would meet somebody else's reservation. */
-export function collides(task: Task, bridge: Bridge, situation: Situation): boolean {
-  const terms = termsOf(task, bridge, situation, () => {});
-  return terms !== undefined && overlapsOf(terms, situation).length > 0;
+/** Where an overlap refuses a claim, one without an id passes on to the first task whose files are free, if any is. */
+export function firstFree(first: Task, bridge: Bridge, situation: Situation): Task {
+  const isFree = (task: Task) => {
+    const terms = termsOf(task, bridge, situation, () => {});
+    return !terms || overlapsOf(terms, situation).length === 0;
+  };
+  if (bridge.config.reservations.onOverlap !== "refuse" || isFree(first)) return first;
+  return claimQueue(situation).find(isFree) ?? first;
 }
 
 export function overlapRefusal(

@@ -1,6 +1,44 @@
-import type { Bridge } from "./bridge.ts";
+import { isOwn, standingReservations } from "../board/reservations.ts";
+import type { Moment } from "../hosts/host.ts";
+import { type Bridge, situationOf } from "./bridge.ts";
+import { editRefusal, isConstitutionHard } from "./enforcement.ts";
 
-/** Whether this session's edits need a look, even while it has no news. */
-export function guardsEdits(_bridge: Bridge): boolean {
-  return false;
+export interface Verdict {
+  refusal?: string;
+  warning?: string;
+}
+
+/** The moments at which this session's edits need a look, even while it has no news. */
+export function guardedMoments(bridge: Bridge): Moment[] {
+  const { caller, config } = bridge;
+  const edits = caller.host?.hook?.edits;
+  if (!edits) return [];
+  const overlapMoment = config.reservations.onOverlap === "refuse" ? "before-tool" : edits.warnsAt;
+  const moments = new Set<Moment>(isConstitutionHard(bridge) ? ["before-tool"] : []);
+  if (overlapMoment && othersHaveFiles(bridge)) moments.add(overlapMoment);
+  return [...moments];
+}
+
+/** What stands against an edit of these paths. Relative ones start at the caller's folder. */
+export async function judgeEdit(bridge: Bridge, moment: Moment | "other", paths: string[]): Promise<Verdict> {
+  const unread = moment === "before-tool" && (await editRefusal(bridge));
+  if (unread) return { refusal: `agentbridge refused this edit. ${unread}` };
+
+  const refuses = bridge.config.reservations.onOverlap === "refuse";
+  const isDue = moment === (refuses ? "before-tool" : bridge.caller.host?.hook?.edits?.warnsAt);
+  if (!isDue || !othersHaveFiles(bridge)) return {};
+  const lines = (await import("./edit-overlaps.ts")).editOverlaps(paths, bridge);
+  if (lines.length === 0) return {};
+  const ask = '`agentbridge message --to NAME --body "…"`';
+  if (refuses) {
+    const next = `Do other work first, or ask the holder to unreserve it: ${ask}.`;
+    return { refusal: ["agentbridge refused this edit.", ...lines, next].join("\n") };
+  }
+  const next = `Agree with the holder before you change more of it: ${ask}.`;
+  return { warning: ["agentbridge: this edit meets a reservation.", ...lines, next].join("\n") };
+}
+
+function othersHaveFiles(bridge: Bridge): boolean {
+  if (bridge.store.state.reservations.length === 0) return false;
+  return standingReservations(situationOf(bridge)).some((one) => !isOwn(one, bridge.caller.actor));
 }

@@ -5,6 +5,7 @@ import { waitingGuidance, waitingPosts, waitsFor } from "../board/post-inbox.ts"
 import { closingOf, roundStart } from "../board/rounds.ts";
 import { HUMAN } from "../board/task.ts";
 import { type Bridge, record, situationOf } from "./bridge.ts";
+import { warnIfUnread } from "./enforcement.ts";
 import { listPosts, markSeen, type PostList, requirePost } from "./posts.ts";
 
 /** What waits for the caller, most urgent first. Showing it does not acknowledge it. */
@@ -33,6 +34,7 @@ export interface Acknowledged {
 
 /** Not through `act`: an agent must always be able to say that it has heard. */
 export async function acknowledgeGuidance(bridge: Bridge, ids: string[] = []): Promise<Acknowledged> {
+  await warnIfUnread(bridge);
   const { posts, unseen } = await record(bridge, async (situation) => {
     const { name } = situation.actor;
     const posts = ids.length === 0 ? waitingGuidance(situation) : await addressedGuidance(ids, bridge);

@@ -7,7 +7,7 @@ import { isVisible } from "../board/situation.ts";
 import { isOpen, OPEN_STATUSES, type Task } from "../board/task.ts";
 import type { Text } from "../board/text.ts";
 import { wholeText } from "../store/board-store.ts";
-import { type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { type Bridge, noteGlance, noteRead, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
 
 /** What it shows is acknowledged. */
@@ -27,7 +27,7 @@ export async function inbox(bridge: Bridge, limit = Number.POSITIVE_INFINITY): P
   const view = viewInbox(situation, limit);
   const missed = situation.board.agents.get(name)?.missed ?? 0;
   const caughtUp: BoardEvent[] = missed > 0 && limit > 0 ? [{ type: "agent.caught_up", name }] : [];
-  await noteRead(bridge, [
+  await (limit === 0 ? noteGlance : noteRead)(bridge, [
     ...acknowledgements(
       view.shown.map(({ task }) => task),
       situation,

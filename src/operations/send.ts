@@ -10,7 +10,7 @@ import { act, type Bridge, dispatch } from "./bridge.ts";
 import { requireTasks, resolveIds } from "./dependencies.ts";
 import { noSuchTask } from "./find.ts";
 import { checkRecipient } from "./introductions.ts";
-import { projectAt } from "./locate.ts";
+import { filesFromRoot, projectAt } from "./locate.ts";
 
 export interface SendRequest {
   subject?: string;
@@ -40,7 +40,7 @@ export async function send(bridge: Bridge, request: SendRequest): Promise<Sent> 
     to: request.to === undefined ? null : checkRecipient(request.to, bridge),
     priority: request.priority ?? "normal",
     permissions: checkLevel(request.permissions, bridge),
-    files: checkFiles(request.files),
+    files: filesFromRoot(checkFiles(request.files), bridge.location, bridge.store.state),
     after: await resolveIds(request.after, bridge),
     skill: checkLabel(request.skill, "skill"),
     requiredReviewer: request.reviewer === undefined ? undefined : checkRecipient(request.reviewer, bridge),

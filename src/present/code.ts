@@ -8,14 +8,6 @@ const FILES_IN_A_REPLY = 10;
 const SHORT_COMMIT = 12;
 const NOTES: Partial<Record<FileChange, string>> = { added: " (new)", deleted: " (deleted)" };
 
-export function codeFacts(_task: Task): Record<string, string | undefined> {
-  return {};
-}
-
-export function codeJson(_task: Task): object {
-  return {};
-}
-
 /** Rows for a task's facts, with up to `most` files. */
 export async function codeRows(task: Task, bridge: Bridge, most: number) {
   const { handIn, forced } = task.code ?? {};
@@ -48,24 +40,23 @@ export async function codeLines(task: Task, action: string, bridge: Bridge): Pro
   ];
 }
 
-/** Fields for a task's JSON. */
-export async function codeFields(task: Task, bridge: Bridge): Promise<object> {
+export async function changedPaths(task: Task, bridge: Bridge): Promise<string[]> {
+  return [...(await changedFiles(task, bridge)).keys()];
+}
+
+/** These names are a public interface. */
+export async function codeJson(task: Task, bridge: Bridge): Promise<object | null> {
   const { handIn, forced } = task.code ?? {};
-  const files = await recorded(task, bridge);
+  if (!handIn) return null;
   return {
-    changedFiles: [...withNamed(files, task).keys()],
-    code: handIn
-      ? {
-          workTree: handIn.workTree,
-          baseCommit: handIn.base ?? null,
-          commit: handIn.commit ?? null,
-          digest: handIn.digest ?? null,
-          files: files.map(([path, change, fingerprint]) => ({ path, change, fingerprint })),
-          total: handIn.total,
-          unknown: handIn.unknown ?? null,
-          forced: forced ? { by: forced.by, at: forced.at, reason: forced.reason, files: forced.files } : null,
-        }
-      : null,
+    workTree: handIn.workTree,
+    baseCommit: handIn.base ?? null,
+    commit: handIn.commit ?? null,
+    digest: handIn.digest ?? null,
+    files: (await recorded(task, bridge)).map(([path, change, fingerprint]) => ({ path, change, fingerprint })),
+    total: handIn.total,
+    unknown: handIn.unknown ?? null,
+    forced: forced ? { by: forced.by, at: forced.at, reason: forced.reason, files: forced.files } : null,
   };
 }
 

@@ -5,12 +5,14 @@ import type { Bridge } from "../operations/bridge.ts";
 import { dependenciesOf } from "../operations/dependencies.ts";
 import { textOf } from "../operations/read.ts";
 import { place } from "./cells.ts";
+import { changedPaths } from "./code.ts";
 
 export async function dependenciesJson(task: Task, bridge: Bridge): Promise<object[]> {
   const list = [];
-  for (const { id, status, subject, to, project, result, changedFiles = [] } of await dependenciesOf(task, bridge)) {
-    const text = result === undefined ? null : await textOf(bridge, result);
-    list.push({ id, status, subject, to, project, result: text, changedFiles });
+  for (const dependency of await dependenciesOf(task, bridge)) {
+    const { id, status, subject, to, project } = dependency;
+    const result = dependency.result === undefined ? null : await textOf(bridge, dependency.result);
+    list.push({ id, status, subject, to, project, result, changedFiles: await changedPaths(dependency, bridge) });
   }
   return list;
 }

@@ -5,6 +5,7 @@ import { isoTime } from "../board/time.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import type { Overview } from "../operations/overview.ts";
 import { age, place } from "./cells.ts";
+import { spreadOf } from "./lists.ts";
 import { standingOf } from "./post.ts";
 import { postsJson } from "./post-json.ts";
 import type { Reply } from "./reply.ts";
@@ -13,8 +14,7 @@ const MAX_AGENTS = 30;
 const MAX_GUIDANCE = 10;
 
 export function overviewReply(overview: Overview, bridge: Bridge): Reply {
-  const { project, resetAt, counts, team, checkpoints, guidance, unacknowledged } = overview;
-  const spread = Object.entries(counts).flatMap(([status, amount]) => (amount > 0 ? `${amount} ${status}` : []));
+  const { project, resetAt, counts, blocked, team, checkpoints, guidance, unacknowledged } = overview;
   const where = (post: Post) => (project === null ? place(post.project) : "");
   const rest = [
     team.length > MAX_AGENTS && `${count(team.length - MAX_AGENTS, "more agent")}: \`agentbridge agents\`.`,
@@ -23,7 +23,7 @@ export function overviewReply(overview: Overview, bridge: Bridge): Reply {
   ];
   return {
     parts: [
-      `${project === null ? "Every project" : `Project ${project}`}. Open tasks: ${spread.join(", ") || "none"}.`,
+      `${project === null ? "Every project" : `Project ${project}`}. Open tasks: ${spreadOf(overview) || "none"}.`,
       `This round${resetAt ? `, since ${age(resetAt)} ago` : ""}: ${count(checkpoints, "checkpoint")}, ${count(guidance.length, "piece")} of guidance, ${unacknowledged} unacknowledged.`,
       ...team
         .slice(0, MAX_AGENTS)
@@ -51,6 +51,7 @@ export function overviewReply(overview: Overview, bridge: Bridge): Reply {
         project,
         resetAt: resetAt ?? null,
         counts,
+        blocked,
         agents,
         checkpoints,
         blockers,

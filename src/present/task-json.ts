@@ -2,7 +2,7 @@ import { blockedBy } from "../board/dependencies.ts";
 import type { Task, ThreadEntry } from "../board/task.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { textOf } from "../operations/read.ts";
-import { codeJson } from "./code.ts";
+import { changedPaths, codeJson } from "./code.ts";
 import { dependenciesJson } from "./dependencies.ts";
 
 /** A task as programs see it. These names are a public interface, unlike the stored record's. */
@@ -12,7 +12,8 @@ export async function taskJson(task: Task, bridge: Bridge): Promise<object> {
   for (const entry of task.thread ?? []) thread.push(await entryJson(entry, bridge));
   const delivery = { ...summary.delivery, attempts: task.attempts ?? [] };
   const dependencies = await dependenciesJson(task, bridge);
-  return { ...summary, body: await textOf(bridge, task.body), dependencies, delivery, thread };
+  const code = await codeJson(task, bridge);
+  return { ...summary, body: await textOf(bridge, task.body), dependencies, code, delivery, thread };
 }
 
 /** A task in a list. */
@@ -41,8 +42,7 @@ export async function taskSummaryJson(task: Task, bridge: Bridge) {
     key: task.key ?? null,
     holder: holder && status === "working" ? { name: holder.name, session: holder.session ?? null } : null,
     result: task.result === undefined ? null : await textOf(bridge, task.result),
-    changedFiles: task.changedFiles ?? [],
-    ...codeJson(task),
+    changedFiles: await changedPaths(task, bridge),
     origin: task.origin ? { source: task.origin.source, id: task.origin.id, details: task.origin.details ?? {} } : null,
     createdAt,
     updatedAt,

@@ -11,7 +11,7 @@ import { type Outlook, outlook } from "../operations/outlook.ts";
 import { textOf } from "../operations/read.ts";
 import type { Sent } from "../operations/send.ts";
 import { age, place, priorityCell, route, statusCell } from "./cells.ts";
-import { codeFacts } from "./code.ts";
+import { codeLines, codeRows } from "./code.ts";
 import { consequences, dependencyList } from "./dependencies.ts";
 import { withOverlaps } from "./overlaps.ts";
 import type { Cell, Reply, Table } from "./reply.ts";
@@ -49,7 +49,7 @@ export async function changedReply(task: Task, action: Action | "depend", bridge
   const effects =
     action === "depend"
       ? [`It now follows ${task.after ? namedTasks(task.after) : "no other task"}.`]
-      : consequences(task, action, bridge);
+      : [...(await codeLines(task, action, bridge)), ...consequences(task, action, bridge)];
   const { parts, ...reply } = withOutlook({ parts: [standing(task)], next, json }, await outlook(task, bridge));
   return { ...reply, parts: [...parts, ...effects] };
 }
@@ -80,11 +80,9 @@ export async function taskReply(
   const thread = task.thread ?? [];
   const dependencies = await dependenciesOf(task, bridge);
   const entries = full ? thread : thread.slice(-MAX_ENTRIES);
-  let isCut =
-    !full &&
-    (entries.length < thread.length ||
-      dependencies.length > MAX_DEPENDENCIES ||
-      [task.files, task.changedFiles].some((files) => (files?.length ?? 0) > MAX_FILES));
+  const code = await codeRows(task, bridge, full ? Number.POSITIVE_INFINITY : MAX_FILES);
+  const hasLongList = dependencies.length > MAX_DEPENDENCIES || (task.files?.length ?? 0) > MAX_FILES;
+  let isCut = !full && (entries.length < thread.length || hasLongList || code.isCut);
   let room = MAX_TEXT_CHARACTERS;
   const section = async (heading: string, text: Text): Promise<string> => {
     if (text === "") return `${heading}.`;
@@ -112,7 +110,7 @@ export async function taskReply(
   for (const { kind, by, at, body } of entries.toReversed())
     replies.unshift(await section(`${by}, ${kind}, ${age(at)} ago`, body));
   const reply = {
-    parts: [...(lead ? [lead] : []), facts(task, dependencies, full), ...body, ...results, ...replies],
+    parts: [...(lead ? [lead] : []), facts(task, dependencies, code.rows, full), ...body, ...results, ...replies],
     more: isCut ? `Some of it is left out: \`agentbridge show ${task.id} --full\`.` : undefined,
     next: nextOrWait(task, bridge),
     json: () => taskJson(task, bridge),
@@ -120,7 +118,7 @@ export async function taskReply(
   return withOutlook(reply, task.held && (await holdUp(task, bridge, stuckBehind(task, bridge.store.state))));
 }
 
-function facts(task: Task, dependencies: Task[], full = false): Table {
+function facts(task: Task, dependencies: Task[], code: Record<string, string | undefined>, full = false): Table {
   const list = (items: string[] | undefined) =>
     items
       ?.slice(0, full ? undefined : MAX_FILES)
@@ -132,8 +130,7 @@ function facts(task: Task, dependencies: Task[], full = false): Table {
     Skill: task.skill && quoted(task.skill),
     After: dependencyList(task, dependencies, full ? dependencies.length : MAX_DEPENDENCIES),
     Files: list(task.files),
-    Changed: list(task.changedFiles),
-    ...codeFacts(task),
+    ...code,
     Imported: task.origin && originText(task.origin),
     Delivery: isOpen(task) && task.to !== null && !task.held ? task.delivery : undefined,
     "Held up": hold && `for ${hold.to}: ${oneLine(hold.hold?.detail ?? "")}`,

@@ -60,11 +60,14 @@ function fill(template: string, values: Record<string, string>): string {
 }
 
 function identityVariables(
-  { agent, host, level }: Permit,
+  { agent, host, level, settings }: Permit,
   runId: string,
-  { paths }: Surroundings,
+  { paths, env }: Surroundings,
 ): Record<string, string> {
+  // Codex hands its MCP servers only the variables that are named.
+  const { CONSTITUTION_FILE } = { ...env, ...settings.env };
   return {
+    ...(CONSTITUTION_FILE && { CONSTITUTION_FILE }),
     AGENTBRIDGE_HOME: paths.data,
     AGENTBRIDGE_CONFIG: paths.config,
     AGENTBRIDGE_AGENT: agent,

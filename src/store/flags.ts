@@ -13,20 +13,21 @@ export interface Listener {
   /** The host's current id for it, which is all that the gate knows. */
   hostSession: string;
   cwd?: string;
-  /** Its edits need a look, even while it has no news. */
-  isGuarded: boolean;
+  /** The tool calls that need a look, even while it has no news. */
+  guard: { moments: string[]; tools: string[] };
 }
 
 const DUE = "due";
 
-export function lowerFlag(dataFolder: string, { session, host, hostSession, cwd }: Listener): void {
+export function lowerFlag(dataFolder: string, { session, host, hostSession, cwd, guard }: Listener): void {
   const files = new SessionFiles(dataFolder);
   const stem = stemOf(session);
   // The gate creates nothing.
   for (const activity of ACTIVITIES) {
     if (files.timeOf(`${stem}.${activity}`) === undefined) files.touch(`${stem}.${activity}`, 0);
   }
-  const line = `${stem} ${host} ${cwd === undefined ? "" : JSON.stringify(cwd)}\n`;
+  const calls = guard.moments.flatMap((moment) => guard.tools.map((tool) => `${moment}:${tool},`));
+  const line = `${stem} ${host} ,${calls.join("")} ${cwd === undefined ? "" : JSON.stringify(cwd)}\n`;
   files.remove(flagOf(hostSession));
   files.use(flagOf(hostSession), CREATE, (fd) => writeSync(fd, line));
 }

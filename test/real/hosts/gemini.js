@@ -3,8 +3,9 @@ import { GEMINI_MODEL, geminiContent } from "../model/gemini-content.js";
 
 export const gemini = {
   format: geminiContent,
-  args: ["-o", "stream-json"],
+  args: ["-o", "stream-json", "--approval-mode", "auto_edit"],
   shellCall: (command) => ({ name: "run_shell_command", input: { command } }),
+  writeCall: (file_path) => ({ name: "write_file", input: { file_path, content: "6" } }),
   subagentCall: (prompt) => ({ name: "invoke_agent", input: { agent_name: "generalist", prompt } }),
   subagentEnd: { name: "complete_task", input: { result: { response: "Done" } } },
   mcpCall: (tool, input) => ({ name: `mcp_agentbridge_${tool}`, input }),

@@ -17,6 +17,7 @@ function member(name, env) {
     args: ["run", "--format", "json"],
     readyText: "Scripted",
     shellCall: (command) => ({ name: "bash", input: { command, description: "A command" } }),
+    writeCall: (filePath) => ({ name: "write", input: { filePath, content: "6" } }),
     subagentCall: (prompt) => ({ name: "task", input: { description: "Help", prompt, subagent_type: "general" } }),
     mcpCall: (tool, input) => ({ name: `agentbridge_${tool}`, input }),
 
@@ -36,7 +37,7 @@ function member(name, env) {
         enabled_providers: ["scripted"],
         provider: { scripted },
         // By default it allows everything, which would hide a missing allow-rule.
-        permission: { "*": "ask", task: "allow", bash: { "*": "ask", "echo *": "allow" } },
+        permission: { "*": "ask", task: "allow", edit: "allow", bash: { "*": "ask", "echo *": "allow" } },
       };
       box.write(join(folder, `${name}.json`), `${JSON.stringify(config, null, 2)}\n`);
       // It installs a package of types for plugins there.

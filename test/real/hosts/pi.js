@@ -6,6 +6,7 @@ export const pi = {
   args: ["-p", "--mode", "json"],
   readyText: "scripted-model",
   shellCall: (command) => ({ name: "bash", input: { command } }),
+  writeCall: (path) => ({ name: "write", input: { path, content: "6" } }),
   mcpCall: (tool, input) => ({ name: `mcp__agentbridge__${tool}`, input }),
 
   useModel(box, url) {

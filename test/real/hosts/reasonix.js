@@ -5,6 +5,7 @@ export const reasonix = {
   format: openaiChat,
   args: ["run", "--output-format", "stream-json"],
   shellCall: (command) => ({ name: "bash", input: { command } }),
+  writeCall: (path) => ({ name: "write_file", input: { path, content: "6" } }),
   mcpCall: (tool, input) => ({
     name: "use_capability",
     input: { action: "call", capability_id: `mcp-tool:agentbridge/${tool}`, arguments: input },
