@@ -4,6 +4,7 @@ import { sampleMegabytes, sampleMilliseconds } from "./commands.js";
 import { idleWakes } from "./idle-wakes.js";
 import { doneToWait, mcpCalls, wakes } from "./latencies.js";
 import { quietHooks } from "./quiet-hooks.js";
+import { searches } from "./search.js";
 import { seed } from "./seed.js";
 
 const rounds = Number(process.argv[2] ?? 60);
@@ -46,8 +47,11 @@ try {
   }
 
   header("With 1,000 open tasks", "Measured");
-  row("The installed hook line with nothing new", against(0.25, median(quiet.hook) / median(quiet.node), "×"));
-  row("Its output", against(0, quiet.bytes, " bytes", 0));
+  const ofHook = (name) => median(quiet[name]) / median(quiet.node);
+  row("The installed hook line with nothing new, after a tool call", against(0.25, ofHook("after"), "×"));
+  row("The same before a tool call", against(0.25, ofHook("before"), "×"));
+  row("The same before an edit, while others have reservations", against(2, ofHook("edit"), "×"));
+  row("Their output", against(0, quiet.bytes, " bytes", 0));
   const [peak, crowdedPeak] = sampleMegabytes(boxes.slice(0, 2)).map((samples) =>
     Math.max(...Object.values(samples).flat()),
   );
@@ -60,6 +64,11 @@ try {
   const wake = await wakes(boxes[0], 15);
   row("A send that wakes an agent", `${(median(wake.send) / bare).toFixed(2)}×`);
   row("From the start of that send until the agent's process starts", `${median(wake.started).toFixed(0)} ms`);
+
+  header("Search", "Measured");
+  for (const [label, values] of Object.entries(await searches(boxes[0], 5))) {
+    row(label, against(1000, median(values), " ms", 0));
+  }
 
   header("With real hosts in their terminal UIs", "Measured");
   const { leftOver, ...hosts } = await idleWakes(9);
