@@ -1,7 +1,10 @@
 import type { Board } from "./board.ts";
+import { type Code, isWholeCode } from "./code.ts";
 import type { EventContext } from "./events.ts";
+import { holdBack } from "./evolve-dependencies.ts";
 import { POST_DETAILS } from "./evolve-posts.ts";
 import { type Carrier, LONG_FIELDS, type Post, type PostDetails } from "./post.ts";
+import type { Round } from "./rounds.ts";
 import { id, listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
 import { LEVELS, PRIORITIES, STATUSES, type Task, type ThreadEntry } from "./task.ts";
 import { keepText } from "./text.ts";
@@ -10,10 +13,11 @@ import { keepText } from "./text.ts";
 export const OWN_SOURCE = "agentbridge";
 
 /** A task as it travels: with its whole texts, and nothing that belongs to a session or to the outbox. */
-export interface WholeTask extends Omit<Task, "body" | "result" | "thread" | "notices"> {
+export interface WholeTask extends Omit<Task, "body" | "result" | "thread" | "code" | "notices" | "held"> {
   body: string;
   result?: string;
   thread?: WholeEntry[];
+  code?: Code<string>;
 }
 
 export interface WholeEntry extends ThreadEntry {
@@ -26,8 +30,18 @@ export interface WholePost extends PostDetails<string>, Omit<Post, keyof PostDet
 }
 
 export type ImportEvent =
-  | { type: "task.imported"; task: string; record: WholeTask; archived?: true }
-  | { type: "post.imported"; post: string; record: WholePost; archived?: true };
+  | { type: "task.imported"; task: string; record: WholeTask; archived?: true; wake?: true }
+  | { type: "post.imported"; post: string; record: WholePost; archived?: true }
+  | BoardImported;
+
+/** Ends an import. Rounds and the counter are given only where the ids were kept. */
+interface BoardImported {
+  type: "board.imported";
+  format: string;
+  advisors: { project: string | null; name: string }[];
+  nextId?: number;
+  rounds?: Round[];
+}
 
 const RECORD: Shape = { id, from: text, createdAt: text, origin: maybe(shaped({ source: text, id: text })) };
 
@@ -47,22 +61,38 @@ export const IMPORT_SHAPES: Record<ImportEvent["type"], Shape> = {
       result: maybe(text),
       files: maybe(listOf(text)),
       after: maybe(listOf(id)),
+      unmet: maybe(listOf(shaped({ taskId: id }))),
+      code: maybe(isWholeCode),
       thread: maybe(listOf(shaped({ kind: text, by: text, at: text, body: text }))),
     }),
   },
   "post.imported": { post: id, record: shaped({ ...RECORD, ...POST_DETAILS, unseenBy: maybe(listOf(text)) }) },
+  "board.imported": {
+    format: text,
+    advisors: listOf(shaped({ project: maybe(text), name: text })),
+    nextId: maybe((value) => Number.isSafeInteger(value) && id(String(value))),
+    rounds: maybe(listOf(shaped({ project: maybe(text), lastId: Number.isSafeInteger, by: text, at: text }))),
+  },
 };
 
 /** Returns what goes straight to the archive, if anything. Nothing here may wake or alert anybody. */
 export function evolveImport(board: Board, event: ImportEvent, context: EventContext): Carrier | undefined {
+  if (event.type === "board.imported") {
+    board.nextId = Math.max(board.nextId, event.nextId ?? 0);
+    board.rounds = event.rounds ?? board.rounds;
+    for (const { project, name } of event.advisors) board.advisors.set(project ?? "", name);
+    return undefined;
+  }
   board.nextId = Math.max(board.nextId, Number(event.record.id) + 1);
   if (event.type === "task.imported") {
     const task = storedTask(event.record, context);
-    if (event.archived) return task;
+    // `wake` is for the day that its dependencies complete.
+    holdBack(task, { wake: event.wake });
+    if (event.archived) return { ...task, notices: [] };
     board.tasks.set(task.id, task);
   } else {
     const post = storedPost(event.record, context);
-    if (event.archived) return post;
+    if (event.archived) return { ...post, notices: [] };
     board.posts.set(post.id, post);
   }
   return undefined;
@@ -71,6 +101,11 @@ export function evolveImport(board: Board, event: ImportEvent, context: EventCon
 function storedTask(record: WholeTask, context: EventContext): Task {
   const task: Task = { ...record, body: kept(record.body, context, "body"), notices: [] };
   if (record.result) task.result = kept(record.result, context, "result");
+  const handIn = record.code?.handIn;
+  if (handIn) {
+    const manifest = kept(handIn.manifest, context, "code", "handIn", "manifest");
+    task.code = { ...record.code, handIn: { ...handIn, manifest } };
+  }
   if (record.thread) {
     task.thread = record.thread.map((entry, index) => ({
       ...entry,

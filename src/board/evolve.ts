@@ -62,6 +62,7 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     }
     case "task.imported":
     case "post.imported":
+    case "board.imported":
       return evolveImport(board, event, context);
     case "agent.described":
     case "coordinator.set":

@@ -1,6 +1,9 @@
 import type { Board } from "./board.ts";
 import { isMemory, type Post } from "./post.ts";
 
+/** Every new session is given every entry. */
+export const MAX_MEMORY_CHARACTERS = 1500;
+
 /** A project's own entries and those made outside any: conventions first, and of each kind the newest first. */
 export function memoryOf({ posts }: Board, project: string | null): Post[] {
   const entries = [...posts.values()].filter(

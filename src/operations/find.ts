@@ -30,7 +30,7 @@ export async function resolveId({ store }: Bridge, input: string, situation: Sit
   const isOurs = /^#?\d+$/.test(input.trim()) && Number(input.replace("#", "")) < situation.board.nextId;
   const ids = isOurs ? [] : await idsByOrigin(store, input.trim());
   if (ids.length === 0) {
-    const mayBeOld = /^[\w.-]{1,200}$/.test(input) && /\D/.test(input) && hasOrigins(store);
+    const mayBeOld = /^[\w.:-]{1,200}$/.test(input) && /\D/.test(input) && hasOrigins(store);
     if (mayBeOld) throw noSuchTask(input);
     return checkId(input);
   }

@@ -1,7 +1,7 @@
 import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { badInput } from "../board/input.ts";
-import { memoryOf } from "../board/memory.ts";
+import { MAX_MEMORY_CHARACTERS, memoryOf } from "../board/memory.ts";
 import { isMemory, type Post } from "../board/post.ts";
 import { checkWords, optionalWords } from "../board/post-input.ts";
 import { startOf, type Text } from "../board/text.ts";
@@ -9,7 +9,6 @@ import { wholeText } from "../store/board-store.ts";
 import { act, type Bridge, noteRead, situationOf } from "./bridge.ts";
 import { makePost, type PostList, requirePost } from "./posts.ts";
 
-const MAX_CHARACTERS = 1500;
 const MAX_ENTRIES = 500;
 
 export interface Remembered {
@@ -27,7 +26,7 @@ export async function remember(
   const body = checkWords(words, kind, `memory ${kind === "decision" ? kind : "add"} "…"`).trim();
   const reason = optionalWords(why, "reason")?.trim();
   const { length } = [...(body + (reason ?? ""))];
-  if (length > MAX_CHARACTERS) {
+  if (length > MAX_MEMORY_CHARACTERS) {
     throw badInput(
       `The ${kind} has ${length} characters; the limit is 1,500, as every new session is given it.`,
       "Keep the details in a file of the project, and name that file here.",

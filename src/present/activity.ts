@@ -89,6 +89,8 @@ function deed({ event, post }: Activity): string {
     case "task.imported":
     case "post.imported":
       return `imported ${item}`;
+    case "board.imported":
+      return `finished an import (${oneLine(event.format)})`;
     case "agent.described":
       return `described the agent ${event.name}`;
     case "coordinator.set":

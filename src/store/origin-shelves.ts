@@ -8,16 +8,25 @@ import type { Store } from "./store.ts";
 const FAMILY = "origins";
 const SHELVES = 64;
 
-/** Indexes a task's old id, wherever the task itself goes. Another agentbridge's numbers would be mistaken for ours. */
+/** Indexes a task's old ids, wherever the task itself goes. Another board's 12 would be mistaken for ours, so it is `old:12`. */
 export function originRecords({ id, origin }: Pick<Task, "id" | "origin">): ArchiveRecord[] {
-  if (!origin || origin.source === OWN_SOURCE) return [];
-  return [{ shelf: shelfByHash(FAMILY, SHELVES, origin.id), key: id, value: origin.id }];
+  if (!origin) return [];
+  const previous = origin.details?.previousId;
+  const names = [
+    origin.source === OWN_SOURCE ? `old:${origin.id}` : origin.id,
+    ...(typeof previous === "string" ? [`old:${previous}`] : []),
+  ];
+  return [...new Set(names)].map((name, index) => ({
+    shelf: shelfByHash(FAMILY, SHELVES, name),
+    key: `${id}.${index}`,
+    value: name,
+  }));
 }
 
 /** Two sources may have used the same id. */
 export async function idsByOrigin(store: Store<Board, BoardEvent>, oldId: string): Promise<string[]> {
   const shelf = await store.shelf(shelfByHash(FAMILY, SHELVES, oldId));
-  return [...shelf].filter(([, value]) => value === oldId).map(([id]) => id);
+  return [...shelf].filter(([, value]) => value === oldId).map(([key]) => key.replace(/\..*/, ""));
 }
 
 export function hasOrigins(store: Store<Board, BoardEvent>): boolean {

@@ -76,20 +76,15 @@ export class Store<State, Event> {
     return this.#replica.archive.read(name);
   }
 
-  /**
-   * Stores what `decide` gives, durably and exactly once, or throws. Returns the draft that was stored. With
-   * `moreFollows`, the derived files are left for the last commit of a series to write.
-   */
-  commit<D extends Draft<Event>>(decide: () => D | Promise<D>, { moreFollows = false } = {}): Promise<D> {
+  /** Stores what `decide` gives, durably and exactly once, or throws. Returns the draft that was stored. */
+  commit<D extends Draft<Event>>(decide: () => D | Promise<D>): Promise<D> {
     return this.#inTurn(async () => {
       const { tryLock } = await import("./lock.ts");
       const unlock = await tryLock(this.#replica.snapshotPath, LOCK);
       try {
         const draft = await this.#appendUntilWon(decide);
         await this.#sync({ hasAppended: draft.events.length > 0 });
-        await this.#save(moreFollows).catch((error) =>
-          this.#warn(`Stored, but board.json is behind: ${messageOf(error)}`),
-        );
+        await this.#save().catch((error) => this.#warn(`Stored, but board.json is behind: ${messageOf(error)}`));
         return draft;
       } finally {
         unlock?.();
@@ -216,10 +211,9 @@ export class Store<State, Event> {
     return !this.metDamage && lstatSync(join(this.folder, "head"), { throwIfNoEntry: false }) !== undefined;
   }
 
-  async #save(onlyHead = false): Promise<void> {
+  async #save(): Promise<void> {
     if (this.position.seq === 0) return;
     this.#replica.markSynced();
-    if (onlyHead) return;
     // A writer that went without the lock may have renamed a newer board.json just before ours, so look again.
     for (let round = 0; round < 3 && this.#replica.isWorthSaving; round++) {
       if (round > 0) await this.#sync();

@@ -1,0 +1,158 @@
+import * as z from "zod/mini";
+import type { WholeEntry, WholeTask } from "../board/evolve-import.ts";
+import { HUMAN, type Status, SYSTEM } from "../board/task.ts";
+import { count, quoted } from "../board/text.ts";
+import { label, list, looseName, time, unset, words } from "./fields.ts";
+import { addNote, foreignTask, groupBy } from "./foreign.ts";
+import { badRecord, check, type Json } from "./json.ts";
+import { emptyParcel, type Parcel } from "./parcel.ts";
+
+const BEADS = "beads";
+
+const FIELDS = {
+  id: label,
+  title: words,
+  description: unset(words),
+  design: unset(words),
+  acceptance_criteria: unset(words),
+  notes: unset(words),
+  status: unset(
+    z.pipe(
+      label,
+      z.transform((status) => status.trim().toLowerCase()),
+    ),
+  ),
+  priority: unset(z.literal([0, 1, 2, 3, 4])),
+  assignee: unset(looseName),
+  created_by: unset(looseName),
+  created_at: time,
+  updated_at: unset(time),
+  closed_at: unset(time),
+  close_reason: unset(words),
+  labels: unset(list(label)),
+  dependencies: unset(list(z.object({ depends_on_id: label, type: unset(label) }))),
+  comments: unset(z.array(z.object({ author: unset(looseName), text: words, created_at: time }))),
+};
+const ISSUE = z.looseObject(FIELDS);
+type Issue = z.output<typeof ISSUE>;
+const MEMORY = z.object({ value: words });
+
+const STATUSES = new Map<string, Status>([
+  ["open", "pending"],
+  ["in_progress", "working"],
+  ["hooked", "working"],
+  ["closed", "completed"],
+  // These must not be claimed until somebody says so.
+  ["blocked", "input_required"],
+  ["deferred", "input_required"],
+]);
+const BOOKKEEPING = new Set(["_type", "content_hash", "source_repo", "compaction_level", "original_size"]);
+/** Details stay on the board, which every command parses. What is longer goes into the body. */
+const MAX_DETAIL_CHARACTERS = 500;
+const MAX_DETAILS = 40;
+
+export function readBeads(lines: Json[]): Parcel {
+  const parcel = emptyParcel("beads");
+  const all: { issue: Issue; line: Json }[] = [];
+  for (const line of lines) {
+    if ((line.value as { _type?: unknown } | null)?._type !== "memory") all.push({ issue: check(line, ISSUE), line });
+    else addNote(parcel, BEADS, { kind: "convention", project: null, body: check(line, MEMORY).value });
+  }
+  const latest = [...groupBy(all, ({ issue }) => issue.id).values()].map(newestOf);
+  const kept = latest.filter(({ issue }) => issue.status !== "tombstone");
+  const open = new Set(kept.filter(({ issue }) => issue.status !== "closed").map(({ issue }) => issue.id));
+  for (const { issue, line } of kept) {
+    parcel.tasks.push({ record: taskOf(issue, open), where: () => line.where() });
+    const { status = "open" } = issue;
+    if (!STATUSES.has(status))
+      parcel.notes.push(`The status ${quoted(status)} has no match here, and becomes pending.`);
+  }
+  const [repeats, deleted] = [all.length - latest.length, latest.length - kept.length];
+  if (repeats > 0) parcel.notes.push(`Left out: ${count(repeats, "older line")} of issues that occur more than once.`);
+  if (deleted > 0) parcel.notes.push(`Left out: ${count(deleted, "deleted issue")}.`);
+  return parcel;
+}
+
+/** A git merge may keep both sides' lines of one issue. */
+function newestOf<Version extends { issue: Issue; line: Json }>(versions: Version[]): Version {
+  return versions.reduce((best, next) => {
+    if (best.issue.created_at === next.issue.created_at) {
+      return (next.issue.updated_at ?? "") >= (best.issue.updated_at ?? "") ? next : best;
+    }
+    throw badRecord(next.line.where(), `another issue has the id ${quoted(next.issue.id)} too (${best.line.where()})`);
+  });
+}
+
+function taskOf(issue: Issue, open: Set<string>): WholeTask {
+  const { id, status: was = "open", priority, assignee: to, created_by: from = HUMAN, created_at: createdAt } = issue;
+  const links = groupBy(issue.dependencies ?? [], ({ type = "blocks" }) => type);
+  const after = links.get("blocks")?.map(({ depends_on_id }) => depends_on_id);
+  links.delete("blocks");
+  const isHeld = was === "blocked" && after?.some((blocker) => open.has(blocker));
+  const status = isHeld ? "pending" : (STATUSES.get(was) ?? "pending");
+
+  const details: Record<string, string> = {};
+  const sections = Object.entries({
+    Design: issue.design,
+    "Acceptance criteria": issue.acceptance_criteria,
+    Notes: issue.notes,
+  });
+  const extras: [string, unknown][] = [
+    ["status", was],
+    ["priority", priority],
+    ["labels", issue.labels?.join(", ")],
+    ["close_reason", status === "completed" ? undefined : issue.close_reason],
+    ...[...links].map(([type, list]): [string, string] => [type, list.map((link) => link.depends_on_id).join(", ")]),
+    ...Object.entries(issue).filter(([field]) => !Object.hasOwn(FIELDS, field) && !BOOKKEEPING.has(field)),
+  ];
+  for (const [index, [field, value]] of extras.entries()) {
+    if (value === undefined || value === null || value === "") continue;
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    if (field.length + text.length <= MAX_DETAIL_CHARACTERS && index < MAX_DETAILS) details[field] = text;
+    else sections.push([field, text]);
+  }
+  const body = [issue.description, ...sections.map(([heading, text]) => text && `## ${heading}\n\n${text}`)];
+  const task = {
+    id,
+    status,
+    subject: issue.title,
+    body: body.filter(Boolean).join("\n\n"),
+    from,
+    to,
+    project: null,
+    priority: (["blocker", "urgent"] as const)[priority ?? 2] ?? "normal",
+    createdAt,
+    updatedAt: issue.updated_at,
+    after,
+    thread: threadOf(issue, status),
+  } as const;
+  return foreignTask(BEADS, task, details);
+}
+
+function threadOf(issue: Issue, status: Status): WholeEntry[] {
+  const { comments = [], created_by: from = HUMAN, updated_at: updatedAt = issue.created_at } = issue;
+  const thread = comments.map(({ author = HUMAN, text, created_at }) => ({
+    kind: "comment",
+    by: author,
+    at: created_at,
+    body: text,
+  }));
+  if (status === "completed") {
+    thread.push({
+      kind: "result",
+      by: issue.assignee ?? from,
+      at: issue.closed_at ?? updatedAt,
+      body: issue.close_reason ?? "",
+    });
+  }
+  if (status === "input_required") {
+    thread.push({
+      kind: "question",
+      by: SYSTEM,
+      at: updatedAt,
+      body: `It was ${issue.status} in beads. Answer when it can go ahead.`,
+    });
+  }
+  // Comments may have only whole seconds, so finer times would put them out of order.
+  return thread.sort((a, b) => a.at.slice(0, 19).localeCompare(b.at.slice(0, 19)));
+}

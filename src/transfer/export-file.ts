@@ -1,0 +1,72 @@
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { BridgeError, isBridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
+import { badInput } from "../board/input.ts";
+import { OWN_FORMAT } from "./own-format.ts";
+
+const OPENING = new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${OWN_FORMAT}"`);
+const OPENING_BYTES = 256;
+
+/** Where a path leads, whether or not the file is there yet. */
+export function realTarget(path: string): string {
+  const full = resolve(path);
+  if (existsSync(full)) return realpathSync.native(full);
+  return dirname(full) === full ? full : join(realTarget(dirname(full)), basename(full));
+}
+
+/** Replaces the file in one step, so that a failure leaves the last export as it was. */
+export function writeExport(path: string, lines: string[], force: boolean): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  try {
+    checkReplaceable(path, force);
+    // The board is private, and so is its copy.
+    const fd = openSync(draft, "wx", 0o600);
+    try {
+      for (const line of lines) writeFileSync(fd, `${line}\n`);
+      fsyncSync(fd);
+    } finally {
+      closeSync(fd);
+    }
+    renameSync(draft, path);
+  } catch (error) {
+    if (isBridgeError(error)) throw error;
+    if (existsSync(draft)) rmSync(draft);
+    throw new BridgeError(
+      "FAILED",
+      `${path} cannot be written (${systemCodeOf(error) ?? messageOf(error)}).`,
+      "Name a file in a folder that exists, has room, and that you may write to.",
+    );
+  }
+}
+
+function checkReplaceable(path: string, force: boolean): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats && !stats.isFile()) throw badInput(`${path} is not a file.`, "Name a file, or - for standard output.");
+  if (!stats?.size || force || OPENING.test(openingOf(path))) return;
+  throw new BridgeError(
+    "CONFLICT",
+    `${path} exists, and is not an agentbridge export. It was left as it is.`,
+    "Name another file, or add --force to replace it.",
+  );
+}
+
+function openingOf(path: string): string {
+  const fd = openSync(path, "r");
+  try {
+    const bytes = Buffer.alloc(OPENING_BYTES);
+    return bytes.toString("utf8", 0, readSync(fd, bytes));
+  } finally {
+    closeSync(fd);
+  }
+}

@@ -1,0 +1,52 @@
+// The kinds of field that all formats share. Each message completes "… must be".
+import * as z from "zod/mini";
+import { MAX_TEXT_BYTES, slug, toName } from "../board/input.ts";
+import { ALL } from "../board/post.ts";
+import { SYSTEM } from "../board/task.ts";
+import { isoTime } from "../board/time.ts";
+
+export const words = z.string().check(z.refine((text) => Buffer.byteLength(text) <= MAX_TEXT_BYTES, "at most 512 KiB"));
+
+export const label = z.string().check(z.regex(/^(?=.*\S).{1,200}$/s, "1 to 200 characters"));
+
+export const path = z.string().check(z.maxLength(4096));
+
+/** Without a zone, a time would mean another moment on every machine. */
+export const time = z.pipe(
+  z.iso.datetime({ offset: true, error: "a time with its zone, such as 2026-07-01T09:00:00Z" }),
+  z.transform((text) => isoTime(Date.parse(text))),
+);
+
+export function list<Schema extends z.ZodMiniType>(item: Schema, most = 1000) {
+  return z.array(item).check(z.maxLength(most));
+}
+
+/** Other programs write an unset field as null or as "", or leave it out. */
+export function unset<Schema extends z.ZodMiniType>(schema: Schema) {
+  const blankToNothing = z.transform((value: unknown) => (value === null || value === "" ? undefined : value));
+  return z.optional(z.pipe(blankToNothing, z.optional(schema)));
+}
+
+/** The nearest name that we allow. Other programs take any text, such as "Ann Lee" or an e-mail address. */
+export function nameFor(input: string): string | undefined {
+  const name = toName(input) ?? slug(input);
+  return name === SYSTEM || name === ALL ? `${name}-imported` : name;
+}
+
+export const looseName = z.pipe(
+  z.string().check(z.refine((input) => nameFor(input) !== undefined, "a name with a letter or a digit in it")),
+  z.transform((input) => nameFor(input) as string),
+);
+
+/** A column that holds JSON as text. */
+export function embedded<Schema extends z.ZodMiniType>(schema: Schema) {
+  const parse = z.transform((text: string, context): unknown => {
+    try {
+      return JSON.parse(text);
+    } catch {
+      context.issues.push({ code: "custom", message: "valid JSON", input: text });
+      return z.NEVER;
+    }
+  });
+  return z.pipe(z.pipe(z.string(), parse), schema);
+}

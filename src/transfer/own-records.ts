@@ -1,0 +1,126 @@
+// The records of our own export. Writing goes through these too, so a field travels exactly if it is named here.
+import * as z from "zod/mini";
+import { MAX_SUBJECT_CHARACTERS, toName } from "../board/input.ts";
+import { CLOSINGS, POST_KINDS } from "../board/post.ts";
+import { LEVELS, OPEN_STATUSES, PRIORITIES, STATUSES } from "../board/task.ts";
+import { label, list, path, time, words } from "./fields.ts";
+
+const maybe = z.optional;
+/** Short enough that the ids after it stay valid for good. */
+const id = z.string().check(z.regex(/^[1-9]\d{0,11}$/, 'a number of up to 12 digits in quotes, such as "12"'));
+const counter = z.int().check(z.gte(0), z.lte(1e12));
+const name = z.string().check(z.refine((input) => toName(input) === input, "a name in lower case, without spaces"));
+const project = z._default(z.nullable(name), null);
+const commit = z.string().check(z.regex(/^[0-9a-f]{4,64}$/, "the hash of a commit"));
+const items = maybe(list(z.string().check(z.maxLength(2000)), 20));
+const subject = z
+  .string()
+  .check(z.refine((text) => text.trim() !== "" && [...text].length <= MAX_SUBJECT_CHARACTERS, "1 to 500 characters"));
+
+const ATTEMPT = z.object({
+  channel: z.enum(["hook", "wake", "launch", "notification", "command"]),
+  outcome: z.enum([
+    "dispatching",
+    "os_posted",
+    "plugin_delivered",
+    "viewed",
+    "launch_started",
+    "retry_wait",
+    "agent_acknowledged",
+    "claimed",
+    "failed",
+  ]),
+  at: time,
+  to: name,
+  detail: maybe(words),
+});
+
+const CODE = z.object({
+  start: maybe(z.object({ at: time, commit: maybe(commit) })),
+  handIn: maybe(
+    z.object({
+      workTree: path,
+      base: maybe(commit),
+      commit: maybe(commit),
+      digest: maybe(label),
+      manifest: z.string(),
+      total: counter,
+      unknown: maybe(words),
+    }),
+  ),
+  forced: maybe(z.object({ reason: words, files: list(path), by: name, at: time })),
+});
+
+const COMMON = {
+  from: name,
+  project,
+  priority: z.enum(PRIORITIES),
+  body: words,
+  createdAt: time,
+  attempts: maybe(list(ATTEMPT)),
+  origin: maybe(z.object({ source: label, id: label, details: maybe(z.record(z.string(), words)) })),
+  archived: maybe(z.boolean()),
+};
+
+export const TASK = z.object({
+  id,
+  status: z.enum(STATUSES),
+  subject,
+  to: z._default(z.nullable(name), null),
+  ...COMMON,
+  updatedAt: time,
+  permissions: z.enum(LEVELS),
+  delivery: z.enum(["queued", "wake_launched", "acknowledged", "unavailable", "failed"]),
+  files: maybe(list(path)),
+  after: maybe(list(id)),
+  skill: maybe(label),
+  key: maybe(label),
+  requiredReviewer: maybe(name),
+  reviewer: maybe(name),
+  open: maybe(z.literal(true)),
+  resumeAt: maybe(z.enum(OPEN_STATUSES)),
+  workTree: maybe(path),
+  claimedIn: maybe(path),
+  sentFrom: maybe(name),
+  thread: maybe(z.array(z.object({ kind: name, by: name, at: time, body: words }))),
+  result: maybe(words),
+  changedFiles: maybe(z.array(path)),
+  code: maybe(CODE),
+  noWake: maybe(z.boolean()),
+});
+
+export const POST = z.object({
+  id,
+  kind: z.enum(POST_KINDS),
+  to: maybe(name),
+  ...COMMON,
+  questions: items,
+  approvals: items,
+  answers: items,
+  tags: items,
+  replaces: maybe(list(id)),
+  about: maybe(id),
+  findings: maybe(words),
+  next: maybe(words),
+  blocker: maybe(words),
+  flag: maybe(words),
+  reason: maybe(words),
+  receipts: maybe(z.array(z.object({ name, seenAt: time, acknowledgedAt: maybe(time) }))),
+  closed: maybe(z.object({ how: z.enum(CLOSINGS), by: name, at: time })),
+  unseenBy: maybe(z.array(name)),
+});
+
+const office = z.object({ project, name });
+
+export const EXPORT = z.object({
+  nextId: counter.check(z.gte(1)),
+  projects: z.array(z.object({ name, root: maybe(path) })),
+  agents: z.array(
+    z.object({ name, skills: maybe(list(label, 50)), strengths: maybe(z.string().check(z.maxLength(1000))) }),
+  ),
+  coordinators: z.array(office),
+  advisors: z.array(office),
+  rounds: z.array(z.object({ project, lastId: counter, by: name, at: time })),
+  tasks: z.array(TASK),
+  posts: z.array(POST),
+});

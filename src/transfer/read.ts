@@ -1,0 +1,85 @@
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { badInput } from "../board/input.ts";
+import { quoted } from "../board/text.ts";
+import { readBeads } from "./beads.ts";
+import { readV1File, readV1Folder } from "./bridge-v1.ts";
+import { readV2, V2_FORMAT } from "./bridge-v2.ts";
+import { fileReader, type TextFile } from "./files.ts";
+import { badRecord, parseJson, parseJsonLines } from "./json.ts";
+import { OWN_FORMAT, readOwn } from "./own-format.ts";
+import type { Parcel } from "./parcel.ts";
+
+const MAX_ITEMS = 200_000;
+const WHAT_IS_READ =
+  "Give an agentbridge export, an agent-bridge folder, board.json or export, or the issues.jsonl of beads.";
+
+/** Reads and checks all of a file, a folder or standard input. */
+export async function readParcel(path: string): Promise<Parcel> {
+  const isFolder = path !== "-" && existsSync(path) && statSync(path).isDirectory();
+  const parcel = isFolder ? await readFolder(path) : await readFile(path);
+  const items = [...parcel.tasks, ...parcel.posts];
+  if (items.length > MAX_ITEMS) {
+    throw badInput(
+      `${path} holds ${items.length} tasks and posts; the limit is 200,000.`,
+      "Import it in smaller parts.",
+    );
+  }
+  const seen = new Map<string, () => string>();
+  for (const { record, where } of items) {
+    const first = seen.get(record.id);
+    if (first && where) throw badRecord(where(), `the id ${quoted(record.id)} is used twice (also in ${first()})`);
+    if (where) seen.set(record.id, where);
+  }
+  return parcel;
+}
+
+function readFolder(folder: string): Promise<Parcel> {
+  const has = (name: string) => existsSync(join(folder, name));
+  const issues = ["issues.jsonl", join(".beads", "issues.jsonl")].find(has);
+  if (issues) return readFile(join(folder, issues));
+  if (has("head") && has("activity.jsonl")) throw dataFolder(folder);
+  if (has("projects") || has("board.json")) return readV1Folder(folder, fileReader());
+  throw badInput(`${folder} holds no projects folder, board.json or issues.jsonl.`, WHAT_IS_READ);
+}
+
+/** Goes by what the file holds, as its name may be anything. */
+async function readFile(path: string): Promise<Parcel> {
+  const file = await fileReader()(path);
+  if (file.text.trim() === "") throw badInput(`${file.name} is empty.`, WHAT_IS_READ);
+  if (hasRecordLines(file)) {
+    const folder = dirname(resolve(path));
+    const parcel = readBeads(parseJsonLines(file));
+    return { ...parcel, folder: path !== "-" && basename(folder) === ".beads" ? dirname(folder) : undefined };
+  }
+  const json = parseJson(file);
+  const { format, tasks, seal, title } = Object(json.value);
+  if (format === OWN_FORMAT) return readOwn(json);
+  if (format === V2_FORMAT) return readV2(json);
+  if (seal !== undefined) throw dataFolder(file.name);
+  if (format === undefined && tasks !== undefined) return readV1File(json);
+  if (title !== undefined) return readBeads([json]);
+  if (!Array.isArray(json.value))
+    throw badInput(`${file.name} is JSON, but in no format that can be imported.`, WHAT_IS_READ);
+  // `bd list --json` prints its issues as a list.
+  if (json.value[0]?.title === undefined) return readV1File(json);
+  return readBeads(json.value.map((value, index) => ({ value, where: (...inner) => json.where(index, ...inner) })));
+}
+
+/** Whether the first line is a record, whole or broken, and not the start of a longer value. */
+function hasRecordLines({ text }: TextFile): boolean {
+  const [first = "", second] = text.trim().split(/[\r\n]+/, 2);
+  return (
+    first.startsWith("{") &&
+    second !== undefined &&
+    (first.trimEnd().endsWith("}") || second.startsWith("{")) &&
+    !first.trimEnd().endsWith("[")
+  );
+}
+
+function dataFolder(name: string) {
+  return badInput(
+    `${name} is agentbridge's own storage, not an export.`,
+    "Run `agentbridge export FILE` with AGENTBRIDGE_HOME set to that board's folder, and import the file.",
+  );
+}
