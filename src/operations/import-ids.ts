@@ -36,7 +36,6 @@ export function numberItems(parcel: Parcel, present: { tasks: Task[]; posts: Pos
   for (const item of inOrder) {
     const { record } = item;
     const twin = here.get(identityOf(record));
-    if (ids.has(record.id)) continue;
     ids.set(record.id, twin?.id ?? (keepsIds ? record.id : String(next++)));
     if (!twin) fresh.add(item);
     else if ("updatedAt" in twin && "updatedAt" in record && record.updatedAt > twin.updatedAt) outdated++;

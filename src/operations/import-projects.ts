@@ -33,7 +33,7 @@ export function placeProjects(parcel: Parcel, bridge: Bridge, board: Board): Pla
     added.push(project);
     known.set(name, project);
     if (!existsSync(root)) {
-      notes.push(`The project ${name} has no folder here. In its folder, run: agentbridge project init --name ${name}`);
+      notes.push(`The project ${name} has no folder here. In its folder, run: agentbridge project init ${name}`);
     }
     return project;
   };

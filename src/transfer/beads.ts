@@ -120,7 +120,7 @@ function taskOf(issue: Issue, open: Set<string>): WholeTask {
     from,
     to,
     project: null,
-    priority: (["blocker", "urgent"] as const)[priority ?? 2] ?? "normal",
+    priority: priority === 0 ? "blocker" : priority === 1 ? "urgent" : "normal",
     createdAt,
     updatedAt: issue.updated_at,
     after,

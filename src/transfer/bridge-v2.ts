@@ -86,7 +86,9 @@ function addTasks(parcel: Parcel, tables: Export, json: Json): void {
   const events = byTask(tables.task_events.toSorted((a, b) => a.id - b.id));
   const dependencies = byTask(tables.task_dependencies);
   const artifacts = byTask(tables.task_artifacts);
-  for (const [index, row] of tables.tasks.entries()) {
+  // The table is in the order of its random ids, and many tasks are sent within one second.
+  const sentAt = ({ id }: { id: string }) => events.get(id)?.[0]?.id ?? 0;
+  for (const [index, row] of [...tables.tasks.entries()].sort(([, a], [, b]) => sentAt(a) - sentAt(b))) {
     const { id, state: status, subject, body, priority } = row;
     const task = {
       id,

@@ -23,7 +23,7 @@ export function list<Schema extends z.ZodMiniType>(item: Schema, most = 1000) {
 
 /** Other programs write an unset field as null or as "", or leave it out. */
 export function unset<Schema extends z.ZodMiniType>(schema: Schema) {
-  const blankToNothing = z.transform((value: unknown) => (value === null || value === "" ? undefined : value));
+  const blankToNothing = z.transform((value: unknown): unknown => (value === null || value === "" ? undefined : value));
   return z.optional(z.pipe(blankToNothing, z.optional(schema)));
 }
 

@@ -52,7 +52,10 @@ export function check<Schema extends z.ZodMiniType>({ value, where }: Json, sche
   const result = z.safeParse(schema, value, { error: expectation, reportInput: true });
   if (result.success) return result.data;
   const [{ path, message, input }] = result.error.issues as [z.core.$ZodIssue];
-  const field = shorten(oneLine(z.core.toDotPath(path)), 120) || "the record";
+  const steps = path.map((step, index) =>
+    typeof step === "number" ? `[${step}]` : `${index > 0 ? "." : ""}${String(step)}`,
+  );
+  const field = shorten(oneLine(steps.join("")), 120) || "the record";
   const isWorthShowing = typeof input !== "object" || input === null;
   const found = isWorthShowing ? `, not ${typeof input === "string" ? quoted(input, 60) : JSON.stringify(input)}` : "";
   throw badRecord(

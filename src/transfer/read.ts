@@ -31,7 +31,8 @@ export async function readParcel(path: string): Promise<Parcel> {
     if (first && where) throw badRecord(where(), `the id ${quoted(record.id)} is used twice (also in ${first()})`);
     if (where) seen.set(record.id, where);
   }
-  return parcel;
+  // The same note twice in one second has one id.
+  return { ...parcel, posts: [...new Map(parcel.posts.map((post) => [post.record.id, post])).values()] };
 }
 
 function readFolder(folder: string): Promise<Parcel> {
@@ -43,15 +44,16 @@ function readFolder(folder: string): Promise<Parcel> {
   throw badInput(`${folder} holds no projects folder, board.json or issues.jsonl.`, WHAT_IS_READ);
 }
 
-/** Goes by what the file holds, as its name may be anything. */
 async function readFile(path: string): Promise<Parcel> {
-  const file = await fileReader()(path);
+  const parcel = parseFile(await fileReader()(path));
+  const folder = dirname(resolve(path));
+  return path !== "-" && basename(folder) === ".beads" ? { ...parcel, folder: dirname(folder) } : parcel;
+}
+
+/** Goes by what the file holds, as its name may be anything. */
+function parseFile(file: TextFile): Parcel {
   if (file.text.trim() === "") throw badInput(`${file.name} is empty.`, WHAT_IS_READ);
-  if (hasRecordLines(file)) {
-    const folder = dirname(resolve(path));
-    const parcel = readBeads(parseJsonLines(file));
-    return { ...parcel, folder: path !== "-" && basename(folder) === ".beads" ? dirname(folder) : undefined };
-  }
+  if (hasRecordLines(file)) return readBeads(parseJsonLines(file));
   const json = parseJson(file);
   const { format, tasks, seal, title } = Object(json.value);
   if (format === OWN_FORMAT) return readOwn(json);
