@@ -9,6 +9,7 @@ import { GUIDANCE_COMMANDS } from "./commands/guidance.ts";
 import { HOST_COMMANDS } from "./commands/hosts.ts";
 import { ASSIGNEE_COMMANDS, SENDER_COMMANDS } from "./commands/lifecycle.ts";
 import { NOTE_COMMANDS } from "./commands/notes.ts";
+import { RAW_LOG_COMMANDS } from "./commands/raw-log.ts";
 import { READING_COMMANDS } from "./commands/reading.ts";
 import { RESERVATION_COMMANDS } from "./commands/reservations.ts";
 import { SEARCH_COMMANDS } from "./commands/search.ts";
@@ -21,7 +22,7 @@ const GROUPS: Record<string, CommandSpec[]> = {
   "Doing work:": [...ASSIGNEE_COMMANDS, ...RESERVATION_COMMANDS],
   "Reading:": [...READING_COMMANDS, ...SEARCH_COMMANDS],
   "Team:": [...TEAM_COMMANDS, ...NOTE_COMMANDS],
-  "Guidance:": [...GUIDANCE_COMMANDS, ...CONSTITUTION_COMMANDS],
+  "Guidance:": [...GUIDANCE_COMMANDS, ...CONSTITUTION_COMMANDS, ...RAW_LOG_COMMANDS],
   "Bringing data in and out:": TRANSFER_COMMANDS,
   "Installing and checking:": [...SETUP_COMMANDS, ...CARE_COMMANDS, ...completionCommands(wholeProgram)],
   "For hosts:": HOST_COMMANDS,

@@ -1,0 +1,52 @@
+// A full-screen program never scrolls the terminal: it paints its text again, a few rows higher. What it pushed out is
+// in no scrollback, and can only be told from two frames side by side.
+
+export interface Movement {
+  /** The rows that went out at the top. */
+  left?: string[];
+  /** The rows that came back in at the top. */
+  returned?: string[];
+  /** Nothing moved: another page took the place of `left`. */
+  isNewPage?: boolean;
+}
+
+/** A title or a pinned prompt may stand above the part that scrolls. */
+const HEADER_ROWS = 4;
+/** One equal row, such as a closing brace, may be chance. */
+const MIN_EQUAL_ROWS = 2;
+/** Fewer changed rows are a spinner, a clock or typing. */
+const MIN_CHANGED_ROWS = 3;
+
+export function movementBetween(before: string[], after: string[]): Movement {
+  const isChanged = (text: string, row: number) => text !== "" && text !== after[row];
+  const changed = before.filter(isChanged).length;
+  if (changed < MIN_EQUAL_ROWS) return {};
+
+  const { top, shift, equal } = bestShift(before, after);
+  if (equal >= MIN_EQUAL_ROWS && shift > 0) return { left: before.slice(top, top + shift) };
+  if (equal >= MIN_EQUAL_ROWS && shift < 0) return { returned: after.slice(top, top - shift) };
+
+  const first = before.findIndex(isChanged);
+  const isFromTop = before.slice(0, first).filter(Boolean).length <= HEADER_ROWS;
+  const isMost = changed >= MIN_CHANGED_ROWS && changed * 2 > before.filter(Boolean).length;
+  return isFromTop && isMost ? { left: before.slice(first, before.findLastIndex(isChanged) + 1), isNewPage: true } : {};
+}
+
+/** The shift upwards under which the most rows agree without a break, from the top. No shift wins a tie. */
+function bestShift(before: string[], after: string[]): { top: number; shift: number; equal: number } {
+  let best = { top: 0, shift: 0, equal: 0 };
+  const consider = (top: number, shift: number) => {
+    let equal = 0;
+    for (let row = top + Math.max(shift, 0); row < before.length && before[row] === after[row - shift]; row++) {
+      if (before[row] !== "") equal++;
+    }
+    if (equal > best.equal) best = { top, shift, equal };
+  };
+  for (let distance = 0; distance < before.length; distance++) {
+    for (let top = 0; top <= HEADER_ROWS; top++) {
+      consider(top, distance);
+      consider(top, -distance);
+    }
+  }
+  return best;
+}

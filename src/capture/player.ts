@@ -1,0 +1,114 @@
+import stringWidth from "string-width";
+import { Controls } from "./controls.ts";
+import { LARGEST, Screen, type Size } from "./screen.ts";
+import { Transcript } from "./transcript.ts";
+
+// biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what a capture is made of
+const SEQUENCE = /\x1b\[([ -?]{0,256})([@-~])/y;
+/** A title, a link or a picture. A line break ends it too, or a stray one would swallow all that follows. */
+const STRING_BODY = /[^\x07\x1b\n]*/y;
+const ESCAPE = /\x1b([ -/]{0,4}[0-~])?/y;
+// biome-ignore-end lint/suspicious/noControlCharactersInRegex: see above
+/** What takes one place on the screen: a character with its accents, or a joined emoji. */
+const GLYPH = /.(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic}){0,12}/suy;
+const BANNER = /Script (started|done) on [^\n]{0,4000}\n/y;
+/** No token is longer, so this much is held back until it is known how a chunk goes on. */
+const LONGEST_TOKEN = 4096;
+const MAX_KNOWN_WIDTHS = 50_000;
+
+/** No line wraps, and the screen grows as far down as a program goes. */
+const UNKNOWN_SIZE: Size = { columns: LARGEST.columns, rows: 24 };
+
+/** Plays a capture on a screen, chunk by chunk, and emits the lines that a person would have read there. */
+export class Player {
+  readonly #transcript: Transcript;
+  readonly #screen: Screen;
+  readonly #controls: Controls;
+  readonly #widths = new Map<string, number>();
+  #rest = "";
+  #isInString = false;
+
+  /** `opening` is the start of the file, for when the playing starts later. */
+  constructor(emit: (line: string) => void, opening?: string) {
+    this.#transcript = new Transcript(emit);
+    this.#screen = new Screen(UNKNOWN_SIZE, this.#transcript);
+    this.#controls = new Controls(this.#screen);
+    if (opening === undefined) return;
+    this.#banner(opening, 0);
+    // By then a terminal has long been full, and new lines come at the bottom.
+    this.#screen.moveTo(0, LARGEST.rows);
+  }
+
+  write(chunk: string): void {
+    this.#play(this.#rest + chunk, LONGEST_TOKEN);
+  }
+
+  end(): void {
+    // A capture that is still being written may stop inside a sequence.
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: see above
+    this.#play(this.#rest.replace(/\x1b\[[ -?]*$/, ""), 0);
+    this.#screen.clear();
+    this.#transcript.end();
+  }
+
+  #play(text: string, held: number): void {
+    let at = 0;
+    while (at < text.length - held) {
+      const code = text.charCodeAt(at);
+      const afterBanner = code === 0x53 && this.#banner(text, at);
+      if (afterBanner) at = afterBanner;
+      else if (this.#isInString) at = this.#skipString(text, at);
+      else if (code === 0x1b) at = this.#escape(text, at);
+      else if (code < 0x20 || (code >= 0x7f && code < 0xa0)) this.#controls.character(text.charAt(at++));
+      else if (code < 0x7f && !(text.charCodeAt(at + 1) >= 0x300)) this.#screen.put(text.charAt(at++));
+      else at = this.#glyph(text, at);
+    }
+    this.#rest = text.slice(at);
+  }
+
+  #escape(text: string, at: number): number {
+    const sequence = matchAt(SEQUENCE, text, at);
+    if (sequence) {
+      this.#controls.sequence(sequence[1] ?? "", sequence[2] ?? "");
+      return SEQUENCE.lastIndex;
+    }
+    const letter = matchAt(ESCAPE, text, at)?.[1] ?? "";
+    if (/^[\]PX^_k]$/.test(letter)) this.#isInString = true;
+    else this.#controls.escape(letter);
+    return ESCAPE.lastIndex;
+  }
+
+  #skipString(text: string, at: number): number {
+    matchAt(STRING_BODY, text, at);
+    this.#isInString = STRING_BODY.lastIndex === text.length;
+    return STRING_BODY.lastIndex;
+  }
+
+  #glyph(text: string, at: number): number {
+    const glyph = matchAt(GLYPH, text, at)?.[0] ?? " ";
+    let width = this.#widths.get(glyph);
+    if (width === undefined) {
+      width = Math.min(stringWidth(glyph), 2);
+      if (this.#widths.size < MAX_KNOWN_WIDTHS) this.#widths.set(glyph, width);
+    }
+    if (width > 0) this.#screen.put(glyph === "\u00a0" ? " " : glyph, width);
+    return at + glyph.length;
+  }
+
+  /** The lines that `script` itself writes. The first has the terminal's size, and the last the exit code. */
+  #banner(text: string, at: number): number | undefined {
+    const [line, kind] = (at === 0 || text[at - 1] === "\n" ? matchAt(BANNER, text, at) : null) ?? [];
+    if (!line) return undefined;
+    const [, columns, rows] = / COLUMNS="([1-9]\d+)" LINES="([1-9]\d*)"/.exec(line) ?? [];
+    const size = { columns: Math.min(Number(columns), LARGEST.columns), rows: Math.min(Number(rows), LARGEST.rows) };
+    this.#screen.reset(columns ? size : UNKNOWN_SIZE);
+    this.#controls.isPlain = !columns;
+    if (kind === "done") this.#transcript.add(line.trimEnd());
+    return at + line.length;
+  }
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
