@@ -41,11 +41,11 @@ export class Controls {
 
   /** ESC, `[`, parameters and a letter. */
   sequence(parameters: string, letter: string): void {
-    if (parameters.startsWith("?") && (letter === "h" || letter === "l")) {
-      for (const mode of parameters.slice(1).split(";")) this.#setMode(mode, letter === "h");
-    } else if (letter !== "m" && /^[\d;]*$/.test(parameters)) {
-      const second = Number.parseInt(parameters.slice(parameters.indexOf(";") + 1 || parameters.length), 10);
-      this.#act(letter, Number.parseInt(parameters, 10) || 0, second || 0);
+    if (letter === "h" || letter === "l") {
+      if (parameters[0] === "?") for (const mode of parameters.slice(1).split(";")) this.#setMode(mode, letter === "h");
+    } else if (letter !== "m") {
+      const numbers = numbersIn(parameters);
+      if (numbers) this.#act(letter, numbers[0] ?? 0, numbers[1] ?? 0);
     }
   }
 
@@ -115,4 +115,16 @@ export class Controls {
       this.#screen.endFrame();
     }
   }
+}
+
+/** Undefined for a private sequence, which has other signs too. */
+function numbersIn(parameters: string): number[] | undefined {
+  const numbers = [0, 0];
+  for (let at = 0, index = 0; at < parameters.length; at++) {
+    const digit = parameters.charCodeAt(at) - 0x30;
+    if (parameters[at] === ";") index++;
+    else if (digit >= 0 && digit <= 9) numbers[index] = (numbers[index] ?? 0) * 10 + digit;
+    else return undefined;
+  }
+  return numbers;
 }

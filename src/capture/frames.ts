@@ -42,7 +42,8 @@ function bestShift(before: string[], after: string[]): { top: number; shift: num
     }
     if (equal > best.equal) best = { top, shift, equal };
   };
-  for (let distance = 0; distance < before.length; distance++) {
+  // A longer shift leaves fewer rows that could agree.
+  for (let distance = 0; distance < before.length - best.equal; distance++) {
     for (let top = 0; top <= HEADER_ROWS; top++) {
       consider(top, distance);
       consider(top, -distance);

@@ -4,7 +4,7 @@ import { LARGEST, Screen, type Size } from "./screen.ts";
 import { Transcript } from "./transcript.ts";
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what a capture is made of
-const SEQUENCE = /\x1b\[([ -?]{0,256})([@-~])/y;
+const SEQUENCE = /\x1b\[[ -?]{0,256}[@-~]/y;
 /** A title, a link or a picture. A line break ends it too, or a stray one would swallow all that follows. */
 const STRING_BODY = /[^\x07\x1b\n]*/y;
 const ESCAPE = /\x1b([ -/]{0,4}[0-~])?/y;
@@ -14,6 +14,7 @@ const GLYPH = /.(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic}){0,
 const BANNER = /Script (started|done) on [^\n]{0,4000}\n/y;
 /** No token is longer, so this much is held back until it is known how a chunk goes on. */
 const LONGEST_TOKEN = 4096;
+const FIRST_ACCENT = 0x300;
 const MAX_KNOWN_WIDTHS = 50_000;
 
 /** No line wraps, and the screen grows as far down as a program goes. */
@@ -60,55 +61,57 @@ export class Player {
       else if (this.#isInString) at = this.#skipString(text, at);
       else if (code === 0x1b) at = this.#escape(text, at);
       else if (code < 0x20 || (code >= 0x7f && code < 0xa0)) this.#controls.character(text.charAt(at++));
-      else if (code < 0x7f && !(text.charCodeAt(at + 1) >= 0x300)) this.#screen.put(text.charAt(at++));
+      else if (code < 0x7f && !(text.charCodeAt(at + 1) >= FIRST_ACCENT)) this.#screen.put(text.charCodeAt(at++));
       else at = this.#glyph(text, at);
     }
     this.#rest = text.slice(at);
   }
 
   #escape(text: string, at: number): number {
-    const sequence = matchAt(SEQUENCE, text, at);
-    if (sequence) {
-      this.#controls.sequence(sequence[1] ?? "", sequence[2] ?? "");
-      return SEQUENCE.lastIndex;
+    const end = endOf(SEQUENCE, text, at);
+    if (end > 0) {
+      this.#controls.sequence(text.slice(at + 2, end - 1), text.charAt(end - 1));
+      return end;
     }
-    const letter = matchAt(ESCAPE, text, at)?.[1] ?? "";
+    const letter = text.slice(at + 1, endOf(ESCAPE, text, at));
     if (/^[\]PX^_k]$/.test(letter)) this.#isInString = true;
     else this.#controls.escape(letter);
-    return ESCAPE.lastIndex;
+    return at + 1 + letter.length;
   }
 
   #skipString(text: string, at: number): number {
-    matchAt(STRING_BODY, text, at);
-    this.#isInString = STRING_BODY.lastIndex === text.length;
-    return STRING_BODY.lastIndex;
+    const end = endOf(STRING_BODY, text, at);
+    this.#isInString = end === text.length;
+    return end;
   }
 
   #glyph(text: string, at: number): number {
-    const glyph = matchAt(GLYPH, text, at)?.[0] ?? " ";
+    const glyph = text.slice(at, endOf(GLYPH, text, at));
     let width = this.#widths.get(glyph);
     if (width === undefined) {
       width = Math.min(stringWidth(glyph), 2);
       if (this.#widths.size < MAX_KNOWN_WIDTHS) this.#widths.set(glyph, width);
     }
-    if (width > 0) this.#screen.put(glyph === "\u00a0" ? " " : glyph, width);
+    if (width > 0) this.#screen.put(glyph.length > 1 ? glyph : (glyph === "\u00a0" ? " " : glyph).charCodeAt(0), width);
     return at + glyph.length;
   }
 
   /** The lines that `script` itself writes. The first has the terminal's size, and the last the exit code. */
   #banner(text: string, at: number): number | undefined {
-    const [line, kind] = (at === 0 || text[at - 1] === "\n" ? matchAt(BANNER, text, at) : null) ?? [];
+    const line = (at === 0 || text[at - 1] === "\n") && text.slice(at, endOf(BANNER, text, at));
     if (!line) return undefined;
     const [, columns, rows] = / COLUMNS="([1-9]\d+)" LINES="([1-9]\d*)"/.exec(line) ?? [];
     const size = { columns: Math.min(Number(columns), LARGEST.columns), rows: Math.min(Number(rows), LARGEST.rows) };
     this.#screen.reset(columns ? size : UNKNOWN_SIZE);
     this.#controls.isPlain = !columns;
-    if (kind === "done") this.#transcript.add(line.trimEnd());
+    if (line.startsWith("Script done")) this.#transcript.add(line.trimEnd());
     return at + line.length;
   }
 }
 
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+/** Where a sticky pattern's match ends, or 0 without one. Unlike `exec`, this makes no garbage. */
+function endOf(pattern: RegExp, text: string, at: number): number {
   pattern.lastIndex = at;
-  return pattern.exec(text);
+  pattern.test(text);
+  return pattern.lastIndex;
 }

@@ -1,5 +1,5 @@
 import { movementBetween } from "./frames.ts";
-import { Row } from "./row.ts";
+import { type Cell, Row } from "./row.ts";
 import type { Transcript } from "./transcript.ts";
 
 export interface Size {
@@ -41,14 +41,14 @@ export class Screen {
     this.setRegion(0, rows);
   }
 
-  put(character: string, width = 1): void {
+  put(cell: Cell, width = 1): void {
     if (this.x + width > this.columns && this.wraps) {
       this.row.isWrapped = true;
       this.x = 0;
       this.down();
     }
     this.x = Math.min(this.x, this.columns - width);
-    this.row.put(this.x, character, width);
+    this.row.put(this.x, cell, width);
     this.x += width;
     this.#isPainted = true;
   }
@@ -85,10 +85,10 @@ export class Screen {
 
   scrollUp(amount: number): void {
     for (let left = Math.min(amount, this.#end - this.#top); left > 0; left--) {
-      const { text, isWrapped } = this.#moveRow(this.#top, this.#end - 1);
+      const row = this.#moveRow(this.#top, this.#end - 1);
       // Further down, it is for the comparison of frames to say what has left.
       if (this.#top > 0) continue;
-      this.#transcript.add(text, isWrapped);
+      this.#keep(row);
       if (this.#frame.length === 0) continue;
       this.#frame.shift();
       this.#frame.splice(this.#end - 1, 0, "");
@@ -111,7 +111,7 @@ export class Screen {
   clear(): void {
     this.endFrame();
     for (const row of this.#rows) {
-      this.#transcript.add(row.text, row.isWrapped);
+      this.#keep(row);
       row.erase(0);
     }
     this.#transcript.turnPage();
@@ -132,6 +132,10 @@ export class Screen {
   /** For a program that steps back over its own lines to replace them, as progress bars do: nothing leaves. */
   forgetFrame(): void {
     this.#frame = [];
+  }
+
+  #keep(row: Row): void {
+    this.#transcript.add(row.isWrapped ? row.wholeText : row.text, row.isWrapped);
   }
 
   /** Takes a row out, and puts an empty one in elsewhere. */

@@ -41,7 +41,7 @@ export async function tailOf(file: FileHandle, bytes: number, request: TailReque
       if (seen > DOUBTFUL_LINES) sure++;
       if (kept.push(line) > request.lines * 2 + 2) kept = kept.slice(-request.lines - 2);
     });
-    if (sure <= request.lines && bytesRead < most) continue;
+    if (sure <= request.lines + 1 && bytesRead < most) continue;
     if (kept.at(-1) === "") kept.pop();
     return { lines: kept.slice(-request.lines), bytes, bytesRead, hasMore: kept.length > request.lines };
   }

@@ -1,13 +1,14 @@
 /** Longer lines come in pieces, so that a log without a newline has a tail too. */
 const LINE_CHARACTERS = 2000;
-/** How many lines are held back to see whether they are painted again. */
-const HELD_LINES = 2000;
+/** How much of a page is held back, to see whether it is painted again. */
+const HELD_CHARACTERS = 200_000;
 
 /** The lines that have left the screen, in order. A page is what stood between two clearings of the screen. */
 export class Transcript {
   readonly #emit: (line: string) => void;
   #earlier: string[] = [];
   #page: string[] = [];
+  #pageCharacters = 0;
   #unfinished = "";
 
   constructor(emit: (line: string) => void) {
@@ -19,9 +20,12 @@ export class Transcript {
     const goesOn = isWrapped && line.length < LINE_CHARACTERS;
     this.#unfinished = goesOn ? line : "";
     if (goesOn || (line === "" && !this.#page.at(-1))) return;
-    if (this.#page.push(line.trimEnd()) < HELD_LINES * 2) return;
+    this.#page.push(line.trimEnd());
+    this.#pageCharacters += line.length + 1;
+    if (this.#pageCharacters < HELD_CHARACTERS) return;
     this.#settleEarlier();
-    for (const old of this.#page.splice(0, HELD_LINES)) this.#emit(old);
+    for (const old of this.#page.splice(0, this.#page.length >> 1)) this.#emit(old);
+    this.#pageCharacters /= 2;
   }
 
   /** For rows that are on the screen again, and would otherwise be there twice. */
@@ -37,7 +41,7 @@ export class Transcript {
     this.add("");
     if (this.#page.length === 0) return;
     this.#settleEarlier();
-    [this.#earlier, this.#page] = [this.#page, []];
+    [this.#earlier, this.#page, this.#pageCharacters] = [this.#page, [], 0];
   }
 
   end(): void {
