@@ -16,20 +16,27 @@ const HEADER_ROWS = 4;
 const MIN_EQUAL_ROWS = 2;
 /** Fewer changed rows are a spinner, a clock or typing. */
 const MIN_CHANGED_ROWS = 3;
+const COMPARED_CHARACTERS = 72;
 
-export function movementBetween(before: string[], after: string[]): Movement {
+export function movementBetween(old: string[], fresh: string[]): Movement {
+  if (old.filter((text, row) => text !== fresh[row]).length < MIN_EQUAL_ROWS) return {};
+  const [before, after] = [old.map(leftPart), fresh.map(leftPart)];
   const isChanged = (text: string, row: number) => text !== "" && text !== after[row];
   const changed = before.filter(isChanged).length;
-  if (changed < MIN_EQUAL_ROWS) return {};
 
   const { top, shift, equal } = bestShift(before, after);
-  if (equal >= MIN_EQUAL_ROWS && shift > 0) return { left: before.slice(top, top + shift) };
-  if (equal >= MIN_EQUAL_ROWS && shift < 0) return { returned: after.slice(top, top - shift) };
+  if (equal >= MIN_EQUAL_ROWS && shift > 0) return { left: old.slice(top, top + shift) };
+  if (equal >= MIN_EQUAL_ROWS && shift < 0) return { returned: fresh.slice(top, top - shift) };
 
   const first = before.findIndex(isChanged);
   const isFromTop = before.slice(0, first).filter(Boolean).length <= HEADER_ROWS;
   const isMost = changed >= MIN_CHANGED_ROWS && changed * 2 > before.filter(Boolean).length;
-  return isFromTop && isMost ? { left: before.slice(first, before.findLastIndex(isChanged) + 1), isNewPage: true } : {};
+  return isFromTop && isMost ? { left: old.slice(first, before.findLastIndex(isChanged) + 1), isNewPage: true } : {};
+}
+
+/** What tells one row from another. A sidebar or a scrollbar further right stays where it is when the text moves. */
+export function leftPart(text: string): string {
+  return text.length > COMPARED_CHARACTERS ? text.slice(0, COMPARED_CHARACTERS).trimEnd() : text;
 }
 
 /** The shift upwards under which the most rows agree without a break, from the top. No shift wins a tie. */

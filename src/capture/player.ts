@@ -100,11 +100,15 @@ export class Player {
   #banner(text: string, at: number): number | undefined {
     const line = (at === 0 || text[at - 1] === "\n") && text.slice(at, endOf(BANNER, text, at));
     if (!line) return undefined;
+    if (line.startsWith("Script done")) {
+      this.#screen.reset();
+      this.#transcript.add(line.trimEnd());
+      return at + line.length;
+    }
     const [, columns, rows] = / COLUMNS="([1-9]\d+)" LINES="([1-9]\d*)"/.exec(line) ?? [];
     const size = { columns: Math.min(Number(columns), LARGEST.columns), rows: Math.min(Number(rows), LARGEST.rows) };
     this.#screen.reset(columns ? size : UNKNOWN_SIZE);
     this.#controls.isPlain = !columns;
-    if (line.startsWith("Script done")) this.#transcript.add(line.trimEnd());
     return at + line.length;
   }
 }

@@ -1,3 +1,5 @@
+import { leftPart } from "./frames.ts";
+
 /** Longer lines come in pieces, so that a log without a newline has a tail too. */
 const LINE_CHARACTERS = 2000;
 /** How much of a page is held back, to see whether it is painted again. */
@@ -32,7 +34,7 @@ export class Transcript {
   takeBack(rows: string[]): void {
     for (const text of rows.filter(Boolean).reverse()) {
       const last = this.#page.findLastIndex(Boolean);
-      if (this.#page[last] !== text) return;
+      if (last < 0 || leftPart(this.#page[last] ?? "") !== leftPart(text)) return;
       this.#page.length = last;
     }
   }
