@@ -22,7 +22,7 @@ function round(box, measure) {
   return results;
 }
 
-function execute(box, args, input) {
+export function execute(box, args, input) {
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {
     cwd: box.project,

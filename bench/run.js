@@ -1,6 +1,7 @@
 // Prints the tables of docs/speed.md. Usage: npm run bench [-- ROUNDS]
 import { cpus } from "node:os";
 import { sampleMegabytes, sampleMilliseconds } from "./commands.js";
+import { handIns } from "./hand-ins.js";
 import { idleWakes } from "./idle-wakes.js";
 import { doneToWait, mcpCalls, wakes } from "./latencies.js";
 import { quietHooks } from "./quiet-hooks.js";
@@ -64,6 +65,12 @@ try {
   const wake = await wakes(boxes[0], 15);
   row("A send that wakes an agent", `${(median(wake.send) / bare).toFixed(2)}×`);
   row("From the start of that send until the agent's process starts", `${median(wake.started).toFixed(0)} ms`);
+
+  header("In a git checkout of", "A claim that reserves a file", "A done that lists it");
+  for (const files of [200, 20_000]) {
+    const { node, ...commands } = handIns(boxes[0], files, rounds / 2);
+    row(`${files} files`, ...Object.values(commands).map((values) => `${(median(values) / median(node)).toFixed(2)}×`));
+  }
 
   header("Search", "Measured");
   for (const [label, values] of Object.entries(await searches(boxes[0], 5))) {

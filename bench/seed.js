@@ -1,18 +1,15 @@
-import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, symlinkSync } from "node:fs";
+import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Scratch } from "../test/support/scratch.js";
 
 const BODY =
   "Retry a failed upload three times, with a growing pause. Keep the last error for the log, and add a test.";
 const STAGE = 50_000;
-const FILES = 200;
 
 /** A scratch board with this many open tasks, at the end of a journal of this many entries. */
 export async function seed({ open, entries }) {
   const box = new Scratch();
   box.configure({ ceiling: "edit" });
-  addFiles(box);
   mkdirSync(box.data, { mode: 0o700 });
   let lines = [];
   let seq = 0;
@@ -54,20 +51,6 @@ export async function seed({ open, entries }) {
   await flush();
   await addTeamwork(box);
   return box;
-}
-
-/** A real checkout, as `done` asks git what has changed. */
-function addFiles(box) {
-  symlinkSync("/usr/bin/git", join(box.bin, "git"));
-  for (let index = 0; index < FILES; index++) box.write(`shop/src/part${index % 20}/file${index}.ts`, BODY);
-  const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
-  for (const args of [
-    ["init", "-q"],
-    ["add", "-A"],
-    [...identity, "commit", "-qm", "First"],
-  ]) {
-    execFileSync("git", args, { cwd: box.project, env: box.env });
-  }
 }
 
 /** Ten each of reservations, guidance that stands, checkpoints and conventions. */

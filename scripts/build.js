@@ -12,12 +12,14 @@ const source = join(root, "src");
 const staging = join(root, `dist.${process.pid}`);
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
-/** What libraries load at start-up and we never use. Together they would add 15 ms to every write. */
+/** What libraries load at start-up and we never use. Together they would add 15 ms or more to every write. */
 const STAND_INS = [
   // Only for subcommands that are programs of their own.
   { library: "commander", name: "node:child_process", code: "module.exports = {};" },
   // It retries when file handles run out, but not for the synchronous calls that we make.
   { library: "proper-lockfile", name: "graceful-fs", code: lockFileSystem() },
+  // Only for the asynchronous form of `which`.
+  { library: "isexe", name: "node:fs/promises", code: "module.exports = {};" },
   // A lock left by a signal goes stale by itself.
   { library: "proper-lockfile", name: "signal-exit", code: 'module.exports = (run) => process.once("exit", run);' },
 ];

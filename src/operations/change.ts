@@ -1,11 +1,11 @@
-import { type Change, decideChange, impliedTask } from "../board/decide.ts";
+import { type Change, type ChangeDecision, decideChange, impliedTask } from "../board/decide.ts";
 import { badInput, checkFiles, checkText } from "../board/input.ts";
 import type { Action } from "../board/lifecycle.ts";
 import type { Situation } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
 import { findTask } from "../store/board-store.ts";
 import { refuseWhileBlocked } from "./blockers.ts";
-import { act, type Bridge, dispatch } from "./bridge.ts";
+import { act, type Bridge, dispatch, situationOf } from "./bridge.ts";
 import { withCode } from "./code.ts";
 import { withDependencies } from "./dependencies.ts";
 import { noSuchTask, requireTask } from "./find.ts";
@@ -34,26 +34,33 @@ const claimFiles = () => import("./claim-files.ts");
 /** Takes any step of the lifecycle after `send`. */
 export async function change(bridge: Bridge, request: ChangeRequest): Promise<Task> {
   const wanted = checkChange(request, bridge);
-  const { id, refusal } = await act(bridge, async (situation) => {
-    const task =
-      request.id === undefined
-        ? await meantTask(request.action, bridge, situation)
-        : await requireTask(bridge, request.id, situation);
-    const decision = decideChange(task, wanted, situation);
-    if (decision.refusal) return { id: task.id, ...decision };
-    const reserving =
-      request.action === "claim" && task.files ? (await claimFiles()).reserveForClaim(task, bridge, situation) : [];
-    if (decision.events.length === 0) return { id: task.id, events: reserving };
-    refuseWhileBlocked(request.action, situation);
-    const noted = await withCode(await withDependencies(wanted, task, bridge), task, request.force === true, bridge);
-    const { events, refusal } = decideChange(task, noted, situation);
-    return { id: task.id, events: [...events, ...reserving], refusal };
-  });
+  const decide = (situation: Situation) => decideStep(request, wanted, bridge, situation);
+  // A large work tree takes a second to survey, and other writers would wait that long for the lock.
+  if (wanted.action === "done" || wanted.action === "review") await decide(situationOf(bridge)).catch(() => {});
+  const { id, refusal } = await act(bridge, decide);
   if (refusal) throw refusal;
   const task = await findTask(bridge.store, id);
   if (!task) throw noSuchTask(id);
   await dispatch(bridge);
   return task;
+}
+
+async function decideStep(
+  { action, id, force = false }: ChangeRequest,
+  wanted: Change,
+  bridge: Bridge,
+  situation: Situation,
+): Promise<ChangeDecision & { id: string }> {
+  const task = id === undefined ? await meantTask(action, bridge, situation) : await requireTask(bridge, id, situation);
+  const decision = decideChange(task, wanted, situation);
+  if (decision.refusal) return { id: task.id, ...decision };
+  const reserving =
+    action === "claim" && task.files ? (await claimFiles()).reserveForClaim(task, bridge, situation) : [];
+  if (decision.events.length === 0) return { id: task.id, events: reserving };
+  refuseWhileBlocked(action, situation);
+  const noted = await withCode(await withDependencies(wanted, task, bridge), task, force, bridge);
+  const { events, refusal } = decideChange(task, noted, situation);
+  return { id: task.id, events: [...events, ...reserving], refusal };
 }
 
 async function meantTask(action: Action, bridge: Bridge, situation: Situation): Promise<Task> {

@@ -12,7 +12,7 @@ import { locate, projectAt, workTreeAt } from "./locate.ts";
 
 const FILES_IN_A_REFUSAL = 20;
 
-/** A write that loses its turn is decided again. If each try surveyed a large repository, it would lose them all. */
+/** A step is decided before the lock is taken, under it, and again if it loses its turn. One survey serves them all. */
 const noted = new WeakMap<Change, { state: string; change: Change }>();
 
 /** The change with what it records of the work tree. Refuses to approve code that has changed since, unless forced. */

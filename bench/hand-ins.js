@@ -1,0 +1,40 @@
+import { execFileSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { execute } from "./commands.js";
+
+/** Milliseconds for a `claim` that reserves a file and a `done` that asks git, in a new checkout of this many files. */
+export function handIns(box, files, rounds) {
+  const name = `checkout-${files}`;
+  const cwd = box.folder(name);
+  const bin = box.folder(`${name}-bin`);
+  symlinkSync("/usr/bin/git", join(bin, "git"));
+  const env = { ...box.env, PATH: `${box.bin}:${bin}` };
+  for (let index = 0; index < files; index++) box.write(`${name}/src/part${index % 50}/file${index}.ts`, `${index}\n`);
+  const commit = [
+    "-c",
+    "user.name=Bench",
+    "-c",
+    "user.email=bench@example.com",
+    "-c",
+    "gc.auto=0",
+    "commit",
+    "-qm",
+    "A",
+  ];
+  for (const args of [["init", "-q"], ["add", "-A"], commit]) execFileSync("git", args, { cwd, env });
+
+  const run = (line) => execute({ project: cwd, env }, [box.program, ...line.split(" ")]);
+  const samples = { node: [], claim: [], done: [] };
+  const file = "src/part0/file0.ts";
+  for (let index = 0; index < rounds; index++) {
+    samples.node.push(execute(box, ["-e", "0"]).value);
+    const [, id] = /task (\d+)/.exec(run(`send --as claude --to pi --subject S --no-wake --files ${file}`).stdout);
+    samples.claim.push(run(`claim ${id} --as pi`).value);
+    box.write(join(name, file), `round ${index}\n`);
+    const { stdout, value } = run(`done ${id} --as pi --no-wake`);
+    if (!stdout.includes(file)) throw new Error(`done did not list the file: ${stdout}`);
+    samples.done.push(value);
+  }
+  return samples;
+}
