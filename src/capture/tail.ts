@@ -17,13 +17,15 @@ export interface Tail {
   bytesRead: number;
   /** What was played has more such lines. */
   hasMore: boolean;
+  /** Some of the lines come so soon after a start in mid-file that they may lack characters. */
+  mayHaveGaps: boolean;
 }
 
 /** A TUI paints only the cells that change, so even the last screen needs a good run-up. */
 const FIRST_BYTES = 1024 * 1024;
 const GROWTH = 8;
 /** The first lines after a start in mid-file may lack cells that were painted before it. */
-const DOUBTFUL_LINES = 100;
+const DOUBTFUL_LINES = 300;
 const CHUNK_BYTES = 32 * 1024;
 
 /** A terminal cannot be played backwards, so this plays ever longer ends of the file until one has enough lines. */
@@ -43,7 +45,9 @@ export async function tailOf(file: FileHandle, bytes: number, request: TailReque
     });
     if (sure <= request.lines + 1 && bytesRead < most) continue;
     if (kept.at(-1) === "") kept.pop();
-    return { lines: kept.slice(-request.lines), bytes, bytesRead, hasMore: kept.length > request.lines };
+    const lines = kept.slice(-request.lines);
+    const mayHaveGaps = bytesRead < bytes && sure < lines.length;
+    return { lines, bytes, bytesRead, hasMore: kept.length > lines.length, mayHaveGaps };
   }
 }
 

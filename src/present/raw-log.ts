@@ -15,7 +15,7 @@ export async function rawLogReply(bridge: Bridge, request: RawLogRequest): Promi
     const isCut = lines.length < capture.lines.length;
     const notes = [
       isCut ? "No more fit in one reply: give a filter, or one file." : [],
-      capture.hasMore || capture.bytesRead === capture.bytes ? [] : reachOf(capture, isMcp),
+      capture.mayHaveGaps || (!capture.hasMore && capture.bytesRead < capture.bytes) ? reachOf(capture, isMcp) : [],
     ];
     const heading = headingOf({ ...capture, lines, hasMore: capture.hasMore || isCut }, request);
     return [heading, lines.length > 0 ? quotedBlock(lines.join("\n")) : [], ...notes].flat().join("\n");
@@ -29,10 +29,11 @@ function headingOf({ file, modifiedAt, lines, hasMore }: Capture, { filter }: Ra
   return `${oneLine(file)}, last written ${written}: ${amount}${filter ? ` with ${quoted(filter)}` : ""}.`;
 }
 
-function reachOf({ bytes, bytesRead }: Capture, isMcp: boolean): string {
+function reachOf({ bytes, bytesRead, mayHaveGaps }: Capture, isMcp: boolean): string {
   const megabytes = (amount: number) => `${Number((amount / 1e6).toFixed(1))} MB`;
   const way = isMcp ? "look_back" : "--look-back";
-  return `Only the last ${megabytes(bytesRead)} of ${megabytes(bytes)} were read. Raise ${way} to go further.`;
+  const gaps = mayHaveGaps ? ", so what a TUI painted earlier may be missing from these lines" : "";
+  return `Only the last ${megabytes(bytesRead)} of ${megabytes(bytes)} were read${gaps}. Raise ${way} to go further.`;
 }
 
 function lastThatFit(lines: string[], room: number): string[] {

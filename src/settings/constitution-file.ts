@@ -57,8 +57,10 @@ export function loadConstitution(folders: string[], settings: Settings): Constit
   if (folder && target !== file && !isWithin(target, folder) && !/\.(md|markdown)$/i.test(target)) {
     throw refuse("is a link to a file outside the project that is not Markdown", `Name that file in ${promisedBy}.`);
   }
-  if (text.includes("\0")) throw refuse("is not UTF-8 text", "Save it again as Markdown, with the encoding UTF-8.");
-  return { file, text: text.replace(/\r\n?/g, "\n").trimEnd() };
+  const plain = text.replace(/\r\n?/g, "\n").trimEnd();
+  const line = plain.includes("\0") && plain.slice(0, plain.indexOf("\0")).split("\n").length;
+  if (line) throw refuse(`has a NUL character in line ${line}`, "Remove it, or save the file again as UTF-8.");
+  return { file, text: plain };
 }
 
 export function wantsReadTag({ constitution: { enforcement = "soft" } }: Config): boolean {

@@ -24,10 +24,7 @@ interface Rule {
   each?: Rule;
 }
 
-const text: Rule = {
-  expected: "text in quotes",
-  accepts: (value) => typeof value === "string" && !value.includes("\0"),
-};
+const text: Rule = { expected: "text in quotes", accepts: (value) => typeof value === "string" };
 const word: Rule = { expected: "text that is not empty", accepts: (value) => text.accepts(value) && value !== "" };
 const flag: Rule = { expected: "true or false", accepts: (value) => typeof value === "boolean" };
 const whole = (least: number, most: number): Rule => ({
@@ -130,6 +127,10 @@ export function parseConfig(source: string, path: string, hosts: readonly Host[]
         node.offset,
         `${name || "the file"} must be ${rule.expected}, not ${quoted(found, 60).slice(1, -1).replaceAll('\\"', '"')}`,
       );
+    }
+    // No path, argument or variable can hold one.
+    if ([value].flat().some((item) => typeof item === "string" && item.includes("\0"))) {
+      throw refuse(node.offset, `${name} has a NUL character (\\u0000)`);
     }
     if (!rule.keys && !rule.each) return value;
     const entries = new Map<string, unknown>();

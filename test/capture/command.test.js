@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { test } from "../support/fixtures.js";
 import { connectMcp } from "../support/mcp.js";
-import { banner } from "./terminal.js";
+import { banner, painted } from "./terminal.js";
 
 const LOG = `${banner()}$ npm test\r\n\x1b[31mFAIL\x1b[0m cart.js\r\nok total.js\r\nError: a.*b\r\n$ `;
 const linesOf = async (box, args) => (await box.json(["raw-log", ...args])).captures[0].lines;
@@ -59,6 +59,13 @@ test("a filter looks back only so far, and says how far", async ({ box }) => {
   expect(code).toBe(0);
   expect(stdout).toContain('no lines with "needle".\nOnly the last 8 MB of 1000 MB were read. Raise --look-back');
   expect(await linesOf(box, [file, "--filter", "needle", "--look-back", "10"])).toEqual(["needle"]);
+});
+
+test("a screen that was painted long before the end is read whole, or is said to have gaps", async ({ box }) => {
+  const spinner = "\x1b[2H*\x1b[2H+".repeat(300_000);
+  const file = box.write("idle.log", `${banner()}${painted([["3 tests failed"]])}${spinner}\x1b[H4`);
+  expect(await linesOf(box, [file, "-n", "2"])).toEqual(["4 tests failed", "+"]);
+  expect((await box.run(["raw-log", file, "-n", "1", "--look-back", "1"])).stdout).toContain("may be missing");
 });
 
 test("a start inside an escape or a character leaves no trace, even without a newline", async ({ box }) => {

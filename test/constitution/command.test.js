@@ -34,9 +34,23 @@ test("the variable comes before the setting, and that before the project's own f
   expect(missing).toMatchObject({ code: 2, stderr: expect.stringContaining("typo.md does not exist") });
 });
 
+const RULES = "# Rules\n\n## 7. Sécurité\n\n**7.7 Secrets.** Don't log them.\n\n**7.10 Deploys.** Ask.\n";
+
+test.for([
+  ["a byte-order mark and CRLF", `\ufeff${RULES.replaceAll("\n", "\r\n")}`],
+  ["decomposed accents and curly quotes", RULES.normalize("NFD").replace("'", "’")],
+  ["no-break and trailing spaces", RULES.replaceAll(/(?<=\d\.?) /g, "\u00a0").replaceAll("\n", "  \n")],
+])("a file with %s has the same sections", async ([, text], { box }) => {
+  box.write("shop/CONSTITUTION.md", text);
+  const found = async (query) =>
+    (await box.json(["constitution", query])).sections.map(({ number, line }) => `${number}:${line}`).join();
+  expect(await Promise.all(["§7.10", "sécurité", "don't log"].map(found))).toEqual(["7.10:7", "7:3", "7.7:5"]);
+});
+
 test("a file that is no constitution is refused by name, and escapes stay text", async ({ box }) => {
   for (const [content, problem] of [
-    [Buffer.from("# Rules", "utf16le"), "is not UTF-8"],
+    [Buffer.from("# Rules", "utf16le"), "has a NUL character in line 1"],
+    ["# Rules\r\n\r\nBe\0kind", "has a NUL character in line 3"],
     [Buffer.from("# Règles", "latin1"), "is not UTF-8"],
     ["x".repeat(2 ** 20 + 1), "at most 1 MiB"],
   ]) {

@@ -37,6 +37,10 @@ test.for([
   ["a reserved name", '{"agents": {"human": {}}}', "cannot be an agent's name"],
   ["one name in two cases", '{"agents": {"a": {},\n"A": {}}}', "line 2: the agent a is defined twice"],
   ["{{prompt}} in stdin mode", '{"agents": {"a": {"args": ["{{prompt}}"]}}}', 'needs "inputMode": "argument"'],
+  ["a level in capitals", '{"constitution": {"enforcement": "Hard"}}', 'must be one of "soft", "medium", "hard"'],
+  ["null for a number", '{"reservations": {"minutes": null}}', "reservations.minutes must be a whole number"],
+  ["a relative capture", '{"rawLog": {"files": ["coder.log"]}}', "a file's full path"],
+  ["a NUL in a text", '{"rawLog": {"files": ["/a\\u0000"]}}', "line 1: rawLog.files has a NUL character"],
   ["a list at the top", "[]", "the file must be an object"],
   ["Latin-1 text", Buffer.from(PLAIN, "latin1"), "is not UTF-8 text"],
 ])("%s exits with 2, names the place and the next step, and stores nothing", async ([, text, problem], { box }) => {
