@@ -15,7 +15,7 @@ function pagesIn(folder) {
 }
 
 test("every command line in the docs uses commands and flags that exist", async ({ box }) => {
-  const lines = PAGES.flatMap(({ text }) => [...text.matchAll(/(?:^|`|\$ )agentbridge ([a-z]+)([^`\n]*)/gm)]);
+  const lines = PAGES.flatMap(({ text }) => [...text.matchAll(/(?:^|`|\$ )agentbridge ([a-z][a-z-]*)([^`\n]*)/gm)]);
   expect(lines.length).toBeGreaterThan(5);
   const overview = (await box.run("--help")).stdout;
   const helps = new Map();
