@@ -60,12 +60,12 @@ export function readBeads(lines: Json[]): Parcel {
   }
   const latest = [...groupBy(all, ({ issue }) => issue.id).values()].map(newestOf);
   const kept = latest.filter(({ issue }) => issue.status !== "tombstone");
-  const open = new Set(kept.filter(({ issue }) => issue.status !== "closed").map(({ issue }) => issue.id));
+  const open = new Set(kept.filter(({ issue }) => statusOf(issue) !== "completed").map(({ issue }) => issue.id));
   for (const { issue, line } of kept) {
     parcel.tasks.push({ record: taskOf(issue, open), where: () => line.where() });
     const { status = "open" } = issue;
     if (!STATUSES.has(status))
-      parcel.notes.push(`The status ${quoted(status)} has no match here, and becomes pending.`);
+      parcel.notes.push(`The status ${quoted(status)} has no match here, and becomes ${statusOf(issue)}.`);
   }
   const [repeats, deleted] = [all.length - latest.length, latest.length - kept.length];
   if (repeats > 0) parcel.notes.push(`Left out: ${count(repeats, "older line")} of issues that occur more than once.`);
@@ -83,13 +83,18 @@ function newestOf<Version extends { issue: Issue; line: Json }>(versions: Versio
   });
 }
 
+/** A project may define statuses of its own. */
+function statusOf({ status = "open", closed_at }: Issue): Status {
+  return STATUSES.get(status) ?? (closed_at ? "completed" : "pending");
+}
+
 function taskOf(issue: Issue, open: Set<string>): WholeTask {
   const { id, status: was = "open", priority, assignee: to, created_by: from = HUMAN, created_at: createdAt } = issue;
   const links = groupBy(issue.dependencies ?? [], ({ type = "blocks" }) => type);
   const after = links.get("blocks")?.map(({ depends_on_id }) => depends_on_id);
   links.delete("blocks");
   const isHeld = was === "blocked" && after?.some((blocker) => open.has(blocker));
-  const status = isHeld ? "pending" : (STATUSES.get(was) ?? "pending");
+  const status = isHeld ? "pending" : statusOf(issue);
 
   const details: Record<string, string> = {};
   const sections = Object.entries({

@@ -13,7 +13,7 @@ export const V2_FORMAT = "agent-bridge-v2-export";
 const sqlTime = z.pipe(
   z.pipe(
     z.string(),
-    z.transform((text) => text.replace(/^(\S+) ([\d:]+)$/, "$1T$2Z")),
+    z.transform((text) => text.replace(/^\d{4}-\d\d-\d\d[ T][\d:]+$/, "$&Z")),
   ),
   time,
 );

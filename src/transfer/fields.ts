@@ -11,9 +11,17 @@ export const label = z.string().check(z.regex(/^(?=.*\S).{1,200}$/s, "1 to 200 c
 
 export const path = z.string().check(z.maxLength(4096));
 
+/** Databases and `strftime` write a space for the T, and an offset without its colon. */
+const respelled = z.pipe(
+  z.string(),
+  z.transform((text) =>
+    text.replace(/^(\d{4}-\d\d-\d\d) /, "$1T").replace(/(:[\d.]+) ?([+-]\d\d):?(\d\d)$/, "$1$2:$3"),
+  ),
+);
+
 /** Without a zone, a time would mean another moment on every machine. */
 export const time = z.pipe(
-  z.iso.datetime({ offset: true, error: "a time with its zone, such as 2026-07-01T09:00:00Z" }),
+  z.pipe(respelled, z.iso.datetime({ offset: true, error: "a time with its zone, such as 2026-07-01T09:00:00Z" })),
   z.transform((text) => isoTime(Date.parse(text))),
 );
 

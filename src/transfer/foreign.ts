@@ -53,8 +53,10 @@ interface Note {
 /** Notes have no ids of their own, so one is made from what they say, and a second import arrives at the same. */
 export function addNote(parcel: Parcel, source: string, { kind, project, body, from = HUMAN, at }: Note): void {
   if (body.trim() === "") return;
+  // Saving the file in another editor must not make it a new note.
+  const gist = body.normalize().replace(/\s+/g, " ").trim();
   const id = createHash("sha256")
-    .update(JSON.stringify([kind, project, from, at, body]))
+    .update(JSON.stringify([kind, project, from, at, gist]))
     .digest("hex")
     .slice(0, 16);
   const isTooLong = kind === "convention" && [...body].length > MAX_MEMORY_CHARACTERS;

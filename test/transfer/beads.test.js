@@ -90,6 +90,12 @@ test("a file from Windows, with a line that a merge doubled, reads like a clean 
   expect((await contentsOf(box)).tasks.map(({ subject }) => subject)).toEqual(["New", "Issue bd-b"]);
 });
 
+test("a status of one's own is reported, and a time may be spelled as a database does", async ({ box }) => {
+  const { notes } = await load(box, [issue("bd-a", { status: "shipped", closed_at: "2026-03-01 11:07:00+0100" })]);
+  expect(notes).toEqual(['The status "shipped" has no match here, and becomes completed.']);
+  expect((await box.json("show bd-a")).thread).toMatchObject([{ kind: "result", at: iso(7) }]);
+});
+
 test("a dry run counts as the import does, and writes nothing", async ({ box }) => {
   const issues = [issue("bd-a", { created_by: "ann" }), issue("bd-b", blockedBy("bd-a"))];
   const preview = await load(box, issues, ["--dry-run"]);
