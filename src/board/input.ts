@@ -8,7 +8,7 @@ export const MAX_TEXT_BYTES = 512 * 1024;
 export const MAX_FILES = 1000;
 const MAX_PATH_CHARACTERS = 1024;
 const MAX_LABEL_CHARACTERS = 200;
-const MAX_DEPENDENCIES = 1000;
+export const MAX_DEPENDENCIES = 1000;
 
 export function badInput(message: string, next: string): BridgeError {
   return new BridgeError("BAD_INPUT", message, next);

@@ -1,9 +1,24 @@
 // The records of our own export. Writing goes through these too, so a field travels exactly if it is named here.
 import * as z from "zod/mini";
 import { MAX_SUBJECT_CHARACTERS, toName } from "../board/input.ts";
-import { CLOSINGS, POST_KINDS } from "../board/post.ts";
-import { LEVELS, OPEN_STATUSES, PRIORITIES, STATUSES } from "../board/task.ts";
+import { CLOSINGS, POST_KINDS, type Post } from "../board/post.ts";
+import { LEVELS, OPEN_STATUSES, PRIORITIES, STATUSES, type Task } from "../board/task.ts";
 import { label, list, path, time, words } from "./fields.ts";
+
+/** A new field of a task or a post does not compile until it is either in its record below, or named here. */
+type LeftBehind =
+  | "notices"
+  | "seq"
+  | "fromSession"
+  | "holder"
+  | "displaced"
+  | "conversation"
+  | "depth"
+  | "abandoned"
+  | "seenUnclaimedAt"
+  | "unmet"
+  | "held";
+type Fields<Stored, Extra extends string> = Record<Exclude<keyof Stored, LeftBehind> | Extra, z.ZodMiniType>;
 
 const maybe = z.optional;
 /** Short enough that the ids after it stay valid for good. */
@@ -87,7 +102,7 @@ export const TASK = z.object({
   changedFiles: maybe(z.array(path)),
   code: maybe(CODE),
   noWake: maybe(z.boolean()),
-});
+} satisfies Fields<Task, "archived" | "noWake">);
 
 export const POST = z.object({
   id,
@@ -108,7 +123,7 @@ export const POST = z.object({
   receipts: maybe(z.array(z.object({ name, seenAt: time, acknowledgedAt: maybe(time) }))),
   closed: maybe(z.object({ how: z.enum(CLOSINGS), by: name, at: time })),
   unseenBy: maybe(z.array(name)),
-});
+} satisfies Fields<Post, "archived" | "unseenBy">);
 
 const office = z.object({ project, name });
 

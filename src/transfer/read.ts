@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { badInput } from "../board/input.ts";
+import { badInput, MAX_DEPENDENCIES, MAX_TEXT_BYTES } from "../board/input.ts";
 import { quoted } from "../board/text.ts";
 import { readBeads } from "./beads.ts";
 import { readV1File, readV1Folder } from "./bridge-v1.ts";
@@ -24,6 +24,12 @@ export async function readParcel(path: string): Promise<Parcel> {
       `${path} holds ${items.length} tasks and posts; the limit is 200,000.`,
       "Import it in smaller parts.",
     );
+  }
+  for (const { record, where = () => path } of items) {
+    // A body may be put together from several fields, each within the limit.
+    if (Buffer.byteLength(record.body) > MAX_TEXT_BYTES) throw badRecord(where(), "its texts add up to over 512 KiB");
+    if ("after" in record && (record.after?.length ?? 0) > MAX_DEPENDENCIES)
+      throw badRecord(where(), "it waits for over 1,000 tasks");
   }
   const seen = new Map<string, () => string>();
   for (const { record, where } of items) {

@@ -29,6 +29,11 @@ test.for([
     afterGood({ description: "x".repeat(512 * 1024 + 1) }),
     ", line 2: description must be at most 512 KiB",
   ],
+  [
+    "a body of too many parts",
+    afterGood({ design: "x".repeat(300_000), notes: "x".repeat(300_000) }),
+    ", line 2: its texts add up to over 512 KiB",
+  ],
   ["one id for two issues", afterGood({ id: "bd-a", created_at: at(5) }), ', line 2: another issue has the id "bd-a"'],
   [
     "a cycle",
