@@ -47,6 +47,8 @@ async function afterDelivery(task: Task, bridge: Bridge): Promise<Outlook> {
   }
   const duty = dutyOf(task, world);
   const remedy = duty?.to && duty.to !== HUMAN ? await remedyFor(task, duty.to, bridge) : undefined;
+  if (task.origin && !task.attempts && !holder)
+    return { text: `It was imported, which wakes nobody. It waits in the inbox of ${duty?.to}.`, remedy };
   if (task.status !== "working" || !holder)
     return { text: `${duty?.to} has seen it, but has not acted on it.`, remedy };
   const seenAt = lastSeen(holder, world);

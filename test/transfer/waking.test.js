@@ -13,9 +13,10 @@ test("an import wakes nobody, but a task that it held back is delivered once it 
     issue("bd-c", { assignee: "worker" }),
   ]);
   await box.json("import -", { input, env: ago(2 * DAY) });
-  expect((await box.json("inbox --as worker")).tasks.map(({ id }) => id)).toEqual(["3"]);
+  expect((await box.run("why bd-c")).stdout).toContain("It was imported, which wakes nobody.");
   await team.settled();
   expect(team.launches).toEqual([]);
+  expect((await box.json("inbox --as worker")).tasks.map(({ id }) => id)).toEqual(["3"]);
 
   await box.json("done 1 --as codex --result Ready");
   await until(async () => (await team.task("2")).status === "completed");
