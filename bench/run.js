@@ -5,6 +5,7 @@ import { handIns } from "./hand-ins.js";
 import { idleWakes } from "./idle-wakes.js";
 import { doneToWait, mcpCalls, wakes } from "./latencies.js";
 import { quietHooks } from "./quiet-hooks.js";
+import { rawLogs } from "./raw-log.js";
 import { searches } from "./search.js";
 import { seed } from "./seed.js";
 
@@ -75,6 +76,13 @@ try {
   header("Search", "Measured");
   for (const [label, values] of Object.entries(await searches(boxes[0], 5))) {
     row(label, against(1000, median(values), " ms", 0));
+  }
+
+  header("A capture of 1 GB", "Time", "Peak memory");
+  for (const { label, milliseconds, megabytes } of rawLogs(5)) {
+    const [ms, mb] = [median(milliseconds), Math.max(...megabytes)];
+    if (label.endsWith("the tail")) row(label, against(1000, ms, " ms", 0), against(100, mb, " MB", 0));
+    else row(label, `${ms.toFixed(0)} ms`, `${mb.toFixed(0)} MB`);
   }
 
   header("With real hosts in their terminal UIs", "Measured");
