@@ -20,6 +20,9 @@ export function evolveRouting(board: Board, event: RoutingEvent): void {
   else board.coordinators.delete(event.project ?? "");
 }
 
+export const MAX_SKILLS = 50;
+export const MAX_STRENGTHS_CHARACTERS = 500;
+
 export interface Profile {
   skills: string[];
   strengths: string | null;

@@ -51,11 +51,13 @@ export async function search(bridge: Bridge, request: SearchRequest): Promise<Fi
   }
   await readTexts(bridge.store, unread, ({ finding, field }, whole) => look(finding, field, whole));
 
-  return findings
-    .filter(({ isMatch }) => isMatch)
-    .map((finding) => ({ finding, time: Date.parse(lastChanged(finding.item)), id: Number(finding.item.id) }))
-    .sort((a, b) => b.time - a.time || b.id - a.id)
-    .map(({ finding }) => finding);
+  return findings.filter(({ isMatch }) => isMatch).sort(newestFirst);
+}
+
+/** Times are stored in one form, so they sort as text. */
+function newestFirst({ item: a }: Finding, { item: b }: Finding): number {
+  const [one, other] = [lastChanged(a), lastChanged(b)];
+  return one === other ? Number(b.id) - Number(a.id) : one < other ? 1 : -1;
 }
 
 function look(finding: Finding, field: string, text: string): void {

@@ -3,14 +3,11 @@ import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { badInput, checkAgentName, checkLabel } from "../board/input.ts";
 import { nameInRole } from "../board/lifecycle.ts";
-import { toSkills } from "../board/routing.ts";
+import { MAX_SKILLS, MAX_STRENGTHS_CHARACTERS, toSkills } from "../board/routing.ts";
 import { HUMAN, isOpen } from "../board/task.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import { act, type Bridge } from "./bridge.ts";
 import { checkRecipient } from "./introductions.ts";
-
-const MAX_SKILLS = 50;
-const MAX_STRENGTHS_CHARACTERS = 500;
 
 export type Description = Pick<Agent, "skills" | "strengths">;
 

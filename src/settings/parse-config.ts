@@ -8,6 +8,7 @@ import {
 } from "jsonc-parser";
 import { BridgeError } from "../board/errors.ts";
 import { didYouMean, toName } from "../board/input.ts";
+import { MAX_SKILLS, MAX_STRENGTHS_CHARACTERS } from "../board/routing.ts";
 import { HUMAN, LEVELS, SYSTEM } from "../board/task.ts";
 import { quoted } from "../board/text.ts";
 import type { Host } from "../hosts/host.ts";
@@ -35,9 +36,13 @@ const oneOf = (words: readonly string[]): Rule => ({
   expected: `one of ${words.map((choice) => `"${choice}"`).join(", ")}`,
   accepts: (value) => words.includes(value as string),
 });
-const listOf = (item: Rule): Rule => ({
-  expected: `a list in [ ], each item ${item.expected}`,
-  accepts: (value) => Array.isArray(value) && value.every(item.accepts),
+const upTo = (characters: number, rule: Rule): Rule => ({
+  expected: `${rule.expected}, of up to ${characters} characters`,
+  accepts: (value) => rule.accepts(value) && [...String(value)].length <= characters,
+});
+const listOf = (item: Rule, most?: number): Rule => ({
+  expected: `a list in [ ]${most ? ` of up to ${most}` : ""}, each item ${item.expected}`,
+  accepts: (value) => Array.isArray(value) && value.every(item.accepts) && value.length <= (most ?? value.length),
 });
 const object = (rules: Pick<Rule, "keys" | "each">): Rule => ({
   expected: "an object in { }",
@@ -65,8 +70,8 @@ const agentRule = (hosts: readonly Host[]) =>
       permissions: listOf(oneOf(LEVELS)),
       timeoutSeconds: whole(1, WEEK_SECONDS),
       enabled: flag,
-      capabilities: listOf(word),
-      strengths: text,
+      capabilities: listOf(upTo(200, word), MAX_SKILLS),
+      strengths: upTo(MAX_STRENGTHS_CHARACTERS, text),
     },
   });
 

@@ -64,8 +64,9 @@ export class Archive {
     const isExpected = this.#saved.has(shelf) && !this.#rebuilt.has(shelf);
     if (isExpected && !file?.isSound) await this.#rebuild();
     // After damage to the journal, even an edited file may be the only copy of its records.
-    const stored = file && (!file.isTouched || this.#source.isDamaged()) ? file.records : [];
-    return new Map([...stored, ...(this.#unsaved.get(shelf)?.records ?? [])]);
+    const stored = file && (!file.isTouched || this.#source.isDamaged()) ? file.records : new Map();
+    for (const [key, value] of this.#unsaved.get(shelf)?.records ?? []) stored.set(key, value);
+    return stored;
   }
 
   async save(position: Position, mark: number): Promise<void> {

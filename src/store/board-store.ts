@@ -6,7 +6,7 @@ import { type Carrier, isPost } from "../board/post.ts";
 import type { World } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
 import { paginate } from "../board/task-table.ts";
-import type { Text } from "../board/text.ts";
+import type { LongText, Text } from "../board/text.ts";
 import { raiseFlags, setOutboxDue } from "./flags.ts";
 import { type ArchiveRecord, type Commit, type Model, shelfByHash } from "./format.ts";
 import { commitAt } from "./history.ts";
@@ -100,11 +100,15 @@ export async function wholeText(store: BoardStore, text: Text): Promise<string> 
   const isAtHand = lastRead?.store === store && lastRead.head === head && lastRead.commit?.seq === text.seq;
   const commit = isAtHand ? lastRead?.commit : await commitAt(store.journal, text.seq, text.offset);
   lastRead = { store, head, commit };
-  const event = commit?.events[text.event];
-  const path = Array.isArray(text.path) ? text.path : ["body"];
-  const whole = path.reduce<unknown>((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], event);
-  if (typeof whole === "string") return whole;
-  return `${text.start}\n[The rest of this text was in a part of the journal that is damaged.]`;
+  const whole = commit && textIn(commit, text);
+  return whole ?? `${text.start}\n[The rest of this text was in a part of the journal that is damaged.]`;
+}
+
+export function textIn({ events }: Commit<BoardEvent>, { event, path }: LongText): string | undefined {
+  let inner: unknown = events[event];
+  for (const key of Array.isArray(path) ? path : ["body"])
+    inner = (inner as Record<string, unknown> | undefined)?.[key];
+  return typeof inner === "string" ? inner : undefined;
 }
 
 function recordsOf(task: Carrier): ArchiveRecord[] {

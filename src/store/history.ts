@@ -47,14 +47,12 @@ export async function commitAt<Event>(
   seq: number,
   offset: number,
 ): Promise<Commit<Event> | undefined> {
-  for await (const [line] of journal.read(offset, 16 * 1024)) {
-    if (line?.commit?.seq === seq) return line.commit;
-    break;
-  }
-  // Damage earlier in the file has moved the line, or taken it.
   let found: Commit<Event> | undefined;
-  await new Chain().follow(journal, (commit) => {
-    if (commit.seq === seq) found = commit;
-  });
+  const take = (commit: Commit<Event> | undefined) => {
+    if (commit?.seq === seq) found = commit;
+  };
+  journal.readAt([offset], (_, commit) => take(commit));
+  // Damage earlier in the file has moved the line, or taken it.
+  if (!found) await new Chain().follow(journal, take);
   return found;
 }

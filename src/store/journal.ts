@@ -12,6 +12,7 @@ export interface Line<Event> {
 }
 
 const CHUNK_BYTES = 256 * 1024;
+const SHORT_LINE_BYTES = 2048;
 const NEWLINE = 10;
 
 /** The append-only file. It hands over every line; `Chain` says which ones count. */
@@ -46,12 +47,12 @@ export class Journal<Event> {
   }
 
   /** The lines from a byte offset on, in batches. A last line with no newline is still being written, or is torn. */
-  async *read(from: number, firstChunkBytes = CHUNK_BYTES): AsyncGenerator<Line<Event>[]> {
+  async *read(from: number): AsyncGenerator<Line<Event>[]> {
     const file = this.#open();
     if (!file) return;
     try {
       let start = from;
-      let chunkBytes = firstChunkBytes;
+      let chunkBytes = CHUNK_BYTES;
       while (start < file.stats.size) {
         const chunk = readBytes(file.fd, start, Math.min(chunkBytes, file.stats.size - start));
         const whole = chunk.lastIndexOf(NEWLINE) + 1;
@@ -62,6 +63,16 @@ export class Journal<Event> {
       }
     } finally {
       closeSync(file.fd);
+    }
+  }
+
+  /** Hands over the commit whose line starts at each offset, if one does, and parses nothing in between. */
+  readAt(offsets: Iterable<number>, take: (offset: number, commit: Commit<Event> | undefined) => void): void {
+    const file = this.#open();
+    try {
+      for (const offset of offsets) take(offset, file && this.#parse(lineAt(file.fd, offset)));
+    } finally {
+      if (file) closeSync(file.fd);
     }
   }
 
@@ -119,6 +130,14 @@ export class Journal<Event> {
       Array.isArray(commit.events) &&
       commit.events.every(this.#isEvent);
     return isWhole ? (commit as Commit<Event>) : undefined;
+  }
+}
+
+function lineAt(fd: number, offset: number): string {
+  for (let bytes = SHORT_LINE_BYTES; ; bytes *= 8) {
+    const chunk = readBytes(fd, offset, bytes);
+    const end = chunk.indexOf(NEWLINE);
+    if (end !== -1 || chunk.length < bytes) return chunk.toString("utf8", 0, Math.max(end, 0));
   }
 }
 

@@ -34,6 +34,12 @@ test("agents lists skills and strengths, and adding again changes only what is g
   const { agents } = await box.json("agents");
   expect(agents.find(({ name }) => name === "ann")).toMatchObject({ skills: ["tests"], strengths: "Auth code" });
   expect((await box.run("agents")).stdout).toMatch(/ann.*tests.*Auth code/s);
+
+  const strengths = "x".repeat(501);
+  const refusal = { code: 2, stderr: expect.stringContaining("500 characters") };
+  expect(await box.run(["agents", "add", "ann", "--strengths", strengths])).toMatchObject(refusal);
+  box.configure({ agents: { critic: { host: "codex", strengths } } });
+  expect(await box.run("agents")).toMatchObject(refusal);
 });
 
 test("a coordinator belongs to one project, and goes with its name", async ({ box }) => {
