@@ -62,7 +62,11 @@ function objection(task: Task, { action, reviewer }: Change, situation: Situatio
     const message = `Task ${id} can be ${done} only by its ${who}, ${name}. You are ${situation.actor.name}.`;
     return refuse("NOT_ALLOWED", message);
   }
-  if (!isAllowedFrom(action, status)) return refuse("CONFLICT", `Task ${id} is ${status}, so it cannot be ${done}.`);
+  if (!isAllowedFrom(action, status)) {
+    const isHandedIn = status === "review_requested" && (action === "done" || action === "review");
+    const way = isHandedIn ? " To hand it in again, ask its reviewer in a comment for the verdict changes." : "";
+    return refuse("CONFLICT", `Task ${id} is ${status}, so it cannot be ${done}.${way}`);
+  }
   if (action === "claim" && task.held) {
     const message = `Task ${id} waits for ${describeUnmet(task)}, so it cannot be claimed yet.`;
     const next = `Run \`agentbridge board --ready\` to see what can be, or \`agentbridge wait ${id}\`.`;
@@ -99,6 +103,11 @@ export function impliedTask(action: Action, situation: Situation): Task {
 
   const [first] = fitting;
   if (!first) {
+    const begun = candidates.find((task) => task.status === "working" && isUpForGrabs(task, situation));
+    if (action === "claim" && begun) {
+      const message = `${actor.name} has no new task that can be claimed. Task ${begun.id} was begun, and is in nobody's hands.`;
+      throw new BridgeError("NOT_FOUND", message, `To go on with it, run \`agentbridge claim ${begun.id}\`.`);
+    }
     const early = candidates.find(({ held }) => held);
     const note = early ? ` Task ${early.id} waits for ${describeUnmet(early)}.` : "";
     const message = `${actor.name} has no task that can be ${TRANSITIONS[action].done}.${action === "claim" ? note : ""}`;

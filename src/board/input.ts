@@ -104,6 +104,8 @@ export function slug(title: string): string | undefined {
 export function didYouMean(input: string, known: string[]): string {
   if (known.length === 0) return "";
   const nearest = known.find((word) => word.length > 2 && input.startsWith(word)) ?? closest(input, known);
-  const isNear = input.startsWith(nearest) || distance(input, nearest) <= Math.max(2, nearest.length / 3);
+  const isNear =
+    input.startsWith(nearest) ||
+    distance(input, nearest) <= Math.min(Math.max(2, nearest.length / 3), nearest.length - 1);
   return isNear ? ` Did you mean ${nearest}?` : "";
 }

@@ -17,11 +17,12 @@ export function postTitle(post: Post): string {
 
 /** One line for a recipient. The author's words are always quoted and attributed. */
 export function postLine(post: Post, room = LINE_CHARACTERS): string {
-  const { questions = [], approvals = [], replaces, closed } = post;
+  const { questions = [], approvals = [], answers = [], replaces, closed } = post;
   if (closed) return `${labelOf(post)} was ${closed.how} by ${closed.by}. Disregard it: ${quoted(gistOf(post), 100)}`;
   const notes = [
     questions.length > 0 && count(questions.length, "question"),
     approvals.length > 0 && count(approvals.length, "approved action"),
+    answers.length > 0 && count(answers.length, "answer"),
     replaces && `replaces ${replaces.slice(0, 5).join(", ")}`,
   ].filter(Boolean);
   return `${postTitle(post)}: ${quoted(gistOf(post), room)}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;

@@ -103,14 +103,6 @@ function standingOf({ availability, load }: Candidate): string {
 function whyNobody(skill: string, excused: Candidate[], team: Candidate[]): string {
   const names = excused.slice(0, MAX_NAMED).map(({ name, excuse }) => `${name} (${excuse})`);
   const fact = `Nobody${names.length > 0 ? ` but ${names.join(" and ")}` : ""} has the skill ${quoted(skill)}, so it is open to anyone.`;
-  if (names.length > 0) return fact;
-  return (
-    fact +
-    oneLine(
-      didYouMean(
-        skill,
-        team.flatMap(({ skills }) => skills),
-      ),
-    )
-  );
+  const known = team.flatMap(({ skills }) => skills);
+  return names.length > 0 ? fact : oneLine(fact + didYouMean(skill, known));
 }

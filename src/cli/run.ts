@@ -9,6 +9,11 @@ import { commandIn } from "./argv.ts";
 import type { GlobalOptions } from "./command.ts";
 import { parse } from "./program.ts";
 
+const USAGE_HINTS: Record<string, string> = {
+  "commander.unknownOption": "A text that starts with a dash goes last, after --. ",
+  "commander.excessArguments": "Most texts go after an option, and in quotes. ",
+};
+
 export async function runCli(argv: string[]): Promise<void> {
   // Until the line has been parsed, this is the best guess at how to report that it cannot be.
   let options: GlobalOptions = { json: argv.includes("--json") };
@@ -56,7 +61,7 @@ function usageError({ code, message }: CommanderError, argv: string[]): BridgeEr
   const name = code === "commander.unknownCommand" ? undefined : toName(commandIn(argv) ?? "");
   return badInput(
     /[.)]$/.test(sentence) ? sentence : `${sentence}.`,
-    `Run \`agentbridge ${name ? `${name} ` : ""}--help\`.`,
+    `${USAGE_HINTS[code] ?? ""}Run \`agentbridge ${name ? `${name} ` : ""}--help\`.`,
   );
 }
 

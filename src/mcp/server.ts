@@ -8,10 +8,12 @@ import { textAt } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import { connect, visit } from "../operations/bridge.ts";
 import { briefer } from "../operations/briefing.ts";
+import { isEnforcementHard } from "../operations/enforcement.ts";
 import { watchOutbox } from "../operations/watch-outbox.ts";
 import { errorText, inDialect, plainText } from "../present/reply.ts";
 import { toolCalls } from "./dialect.ts";
 import type { Tool } from "./tool.ts";
+import { CONSTITUTION_TOOLS } from "./tools/constitution.ts";
 import { TOOLSETS } from "./toolsets.ts";
 
 const INSTRUCTIONS =
@@ -30,7 +32,9 @@ export async function serveMcp({ toolsets = ["board"], as, project }: McpOptions
   const dialect = toolCalls(tools);
   const brief = briefer((sentence) => inDialect(sentence, dialect));
   const warnings = new Set<string>();
-  const connection = connect(process.env, (message) => warnings.add(message));
+  const connection = connect(process.env, (message) => warnings.add(inDialect(message, dialect)));
+  // A client with no shell could otherwise never change the board.
+  if (await isEnforcementHard(connection)) for (const entry of Object.entries(CONSTITUTION_TOOLS)) tools.set(...entry);
 
   const call = async (
     tool: Tool,

@@ -4,12 +4,12 @@ import { waitingGuidance } from "../board/post-inbox.ts";
 import { fitsInLine, postLine } from "../board/post-wording.ts";
 import type { Situation } from "../board/situation.ts";
 
-const HANDS_IN: ReadonlySet<Action> = new Set(["done", "review", "approve", "changes"]);
+const BLOCKED: ReadonlySet<Action | "reset"> = new Set(["done", "review", "approve", "changes", "reset"] as const);
 const MAX_SHOWN = 5;
 
-/** Nothing is handed in or passed by an agent that has yet to acknowledge a blocker. */
-export function refuseWhileBlocked(action: Action, situation: Situation): void {
-  const blockers = HANDS_IN.has(action)
+/** An agent that has yet to acknowledge a blocker can neither hand in or pass work, nor close the blocker's round. */
+export function refuseWhileBlocked(action: Action | "reset", situation: Situation): void {
+  const blockers = BLOCKED.has(action)
     ? waitingGuidance(situation).filter(({ priority }) => priority === "blocker")
     : [];
   if (blockers.length === 0) return;

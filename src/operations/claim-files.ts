@@ -37,12 +37,14 @@ export function reserveForClaim(task: Task, bridge: Bridge, situation: Situation
 
 /** Where an overlap refuses a claim, one without an id passes on to the first task whose files are free, if any is. */
 export function firstFree(first: Task, bridge: Bridge, situation: Situation): Task {
-  const isFree = (task: Task) => {
-    const terms = termsOf(task, bridge, situation, () => {});
-    return !terms || overlapsOf(terms, situation).length === 0;
-  };
-  if (bridge.config.reservations.onOverlap !== "refuse" || isFree(first)) return first;
-  return claimQueue(situation).find(isFree) ?? first;
+  const isFree = (task: Task) => obstacles(task, bridge, situation).length === 0;
+  return isFree(first) ? first : (claimQueue(situation).find(isFree) ?? first);
+}
+
+/** The overlaps that would refuse a claim by the situation's actor. */
+export function obstacles(task: Task, bridge: Bridge, situation: Situation): Overlap[] {
+  const terms = bridge.config.reservations.onOverlap === "refuse" && termsOf(task, bridge, situation, () => {});
+  return terms ? overlapsOf(terms, situation) : [];
 }
 
 export function overlapRefusal(

@@ -53,6 +53,7 @@ async function handIn({ files }: Change, task: Task, bridge: Bridge): Promise<Pa
     // An imported task may have been claimed elsewhere.
     start: task.code?.start ?? { at: task.holder?.since ?? task.createdAt },
     named: [...(earlier ?? []), ...(paths ?? []).map(({ path }) => path)].filter((path) => path !== undefined),
+    expected: task.files?.flatMap((path) => pathInTree(path, workTree, workTree) ?? []) ?? [],
     env: bridge.env,
   });
   return { code: { handIn: found }, files: paths?.map(({ typed, path }) => (path === "" ? "." : (path ?? typed))) };

@@ -11,7 +11,7 @@ import { type Found, lookUp } from "../constitution/look-up.ts";
 import type { Section } from "../constitution/outline.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import { type Constitution, constitutionPlaces, loadConstitution, READ_TAG } from "../settings/constitution-file.ts";
-import { type Bridge, record } from "./bridge.ts";
+import { type Bridge, record, situationOf } from "./bridge.ts";
 import { constitutionFolders, owesReadTag, versionOf, warnIfUnread } from "./enforcement.ts";
 
 export interface WholeConstitution extends Constitution {
@@ -79,10 +79,14 @@ function requireConstitution(bridge: Bridge): Constitution {
   const constitution = loadConstitution(folders, bridge);
   if (constitution) return constitution;
   const places = constitutionPlaces(folders, bridge).map(({ file }) => file);
+  const { board, project } = situationOf(bridge);
+  const elsewhere = project === null ? [...board.projects.keys()].slice(0, 10) : [];
   throw new BridgeError(
     "NOT_FOUND",
     `There is no constitution at ${places.join(" or ")}.`,
-    "Run `agentbridge constitution --init` to start one, name another project, or set CONSTITUTION_FILE.",
+    elsewhere.length > 0
+      ? `This is outside any project. Name one, as in \`agentbridge constitution --project ${elsewhere[0]}\`: ${elsewhere.join(", ")}.`
+      : "Run `agentbridge constitution --init` to start one, name another project, or set CONSTITUTION_FILE.",
   );
 }
 

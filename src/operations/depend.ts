@@ -39,7 +39,7 @@ export async function depend(bridge: Bridge, request: DependRequest): Promise<Ta
     const before = task.after ?? [];
     const added = adding.filter((id) => !before.includes(id));
     checkChange(task, added, dropping, situation);
-    await requireTasks(added, find);
+    await requireTasks(added, find, situation.board);
     await refuseCycle(task.id, added, find);
     const after = checkDependencies([...before.filter((id) => !dropping.includes(id)), ...added]) ?? [];
     const unmet = unmetAmong(await tasksAmong(after, find));

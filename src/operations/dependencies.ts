@@ -1,3 +1,4 @@
+import type { Board } from "../board/board.ts";
 import type { Change } from "../board/decide.ts";
 import { unmetAmong } from "../board/dependencies.ts";
 import { checkDependencies } from "../board/input.ts";
@@ -27,8 +28,8 @@ export async function tasksAmong(ids: string[] | undefined, find: Finder): Promi
   return tasks;
 }
 
-export async function requireTasks(ids: string[] | undefined, find: Finder): Promise<Task[]> {
-  for (const id of ids ?? []) if (!(await find(id))) throw noSuchTask(id);
+export async function requireTasks(ids: string[] | undefined, find: Finder, board: Board): Promise<Task[]> {
+  for (const id of ids ?? []) if (!(await find(id))) throw noSuchTask(id, board);
   return tasksAmong(ids, find);
 }
 

@@ -1,6 +1,7 @@
 import { BridgeError, toBridgeError } from "../board/errors.ts";
 import { readingOf } from "../board/readings.ts";
 import { HUMAN } from "../board/task.ts";
+import { loadConfig } from "../settings/config.ts";
 import {
   type Constitution,
   loadConstitution,
@@ -8,7 +9,7 @@ import {
   READ_TAG,
   wantsReadTag,
 } from "../settings/constitution-file.ts";
-import type { Bridge } from "./bridge.ts";
+import type { Bridge, Connection } from "./bridge.ts";
 import { projectAt } from "./locate.ts";
 
 /** Comes before every change that a caller asks for: refuses it under `hard`, and otherwise warns. */
@@ -48,6 +49,12 @@ export function owesReadTag({ caller: { actor }, config, store }: Bridge): boole
 /** Whether an edit by this caller can ever be refused. A constitution may appear at any time, with a checkout. */
 export function isConstitutionHard({ caller, config }: Bridge): boolean {
   return config.constitution.enforcement === "hard" && caller.actor.name !== HUMAN;
+}
+
+/** For a face that has to decide what it offers before it knows its caller. */
+export async function isEnforcementHard({ paths }: Connection): Promise<boolean> {
+  const config = await loadConfig(paths).catch(() => undefined);
+  return config?.constitution.enforcement === "hard";
 }
 
 /** Why this caller may not edit files yet, if it may not. */

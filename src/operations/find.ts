@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { Board } from "../board/board.ts";
 import { BridgeError } from "../board/errors.ts";
 import { checkId } from "../board/input.ts";
 import { isVisible, type Situation } from "../board/situation.ts";
@@ -12,7 +13,7 @@ import type { Bridge } from "./bridge.ts";
 export async function requireTask(bridge: Bridge, input: string, situation: Situation): Promise<Task> {
   const id = await resolveId(bridge, input, situation);
   const task = await findTask(bridge.store, id);
-  if (!task) throw noSuchTask(id);
+  if (!task) throw noSuchTask(id, situation.board);
   if (isVisible(task, situation)) return task;
   const hasMoved = !existsSync(situation.board.projects.get(task.project ?? "")?.root ?? ".");
   throw new BridgeError(
@@ -47,6 +48,16 @@ export async function resolveId({ store }: Bridge, input: string, situation: Sit
   );
 }
 
-export function noSuchTask(id: string): BridgeError {
-  return new BridgeError("NOT_FOUND", `There is no task ${id}.`, "Run `agentbridge board` to see the tasks.");
+export function noSuchTask(id: string, board?: Board): BridgeError {
+  return new BridgeError(
+    "NOT_FOUND",
+    `There is no task ${id}.${otherKind(id, board)}`,
+    "Run `agentbridge board` to see the tasks.",
+  );
+}
+
+/** Tasks and posts take their ids from one counter, so an id that fits neither is easily of the other kind. */
+export function otherKind(id: string, board: Board | undefined): string {
+  const kind = board?.posts.get(id)?.kind ?? (board?.tasks.has(id) && "task");
+  return kind ? ` That id belongs to ${kind} ${id}.` : "";
 }

@@ -6,7 +6,7 @@ import { waitsFor, whoHasHad } from "../board/post-inbox.ts";
 import { checkItems, checkWords } from "../board/post-input.ts";
 import { closingOf } from "../board/rounds.ts";
 import type { Situation } from "../board/situation.ts";
-import { HUMAN, type Priority } from "../board/task.ts";
+import { HUMAN, PRIORITIES, type Priority } from "../board/task.ts";
 import { act, type Bridge, dispatch } from "./bridge.ts";
 import { checkAddress, makePost, recipientsOf, requirePost } from "./posts.ts";
 import { becomeAdvisor } from "./rounds.ts";
@@ -32,7 +32,7 @@ export interface Guided {
 const MAX_STANDING = 200;
 
 export async function guide(bridge: Bridge, request: GuideRequest): Promise<Guided> {
-  const { directive, priority = "normal" } = request;
+  const { directive } = request;
   const details = {
     questions: checkItems(request.questions, "question"),
     approvals: checkItems(request.approvals, "approved action"),
@@ -61,6 +61,9 @@ export async function guide(bridge: Bridge, request: GuideRequest): Promise<Guid
   const post = await makePost(bridge, async (situation) => {
     const { replaced, withdrawn } = await older();
     const to = address ?? sameTarget(replaced);
+    // Correcting a blocker's wording must not lift it.
+    const priority =
+      request.priority ?? PRIORITIES.findLast((level) => replaced.some((old) => old.priority === level)) ?? "normal";
     if (replaced.length + withdrawn.length === 0) refuseTooMuch(situation);
     const before = [
       ...becomeAdvisor(situation),
@@ -93,7 +96,7 @@ async function ownGuidance(ids: string[] | undefined, bridge: Bridge): Promise<P
     const post = await requirePost(bridge, id, ["guidance"], "guidance --all");
     if (name !== post.from && name !== HUMAN) {
       const message = `Guidance ${post.id} can be replaced or withdrawn only by its author, ${post.from}. You are ${name}.`;
-      throw new BridgeError("NOT_ALLOWED", message, `Ask ${post.from} or the person.`);
+      throw new BridgeError("NOT_ALLOWED", message, `Ask ${post.from === HUMAN ? "" : `${post.from} or `}the person.`);
     }
     posts.set(post.id, post);
   }
@@ -114,6 +117,14 @@ function voiding(
   { board }: Situation,
   successorTo?: string,
 ): BoardEvent[] {
+  if (old.closed?.how === "replaced") {
+    const successor = [...board.posts.values()].find(({ replaces }) => replaces?.includes(old.id));
+    throw new BridgeError(
+      "CONFLICT",
+      `Guidance ${old.id} was replaced already${successor ? `, by ${successor.id}` : ""}. Nothing was stored.`,
+      "Name the newer guidance instead: `agentbridge guidance --all`.",
+    );
+  }
   if (closingOf(old, board)) return [];
   const recipients = whoHasHad(old).filter((name) => successorTo !== ALL && successorTo !== name);
   const restored: BoardEvent[] = board.posts.has(old.id) ? [] : [{ type: "post.restored", post: old.id, record: old }];

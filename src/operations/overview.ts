@@ -8,7 +8,7 @@ import { currentRound, isUnacknowledged } from "./rounds.ts";
 export interface Overview extends OpenCounts {
   project: string | null;
   resetAt?: string;
-  /** Those with a session, work or a checkpoint, each with its latest checkpoint in every project. */
+  /** Those with a session, work or a checkpoint, each with its latest checkpoint in every project, then its unread blockers. */
   team: (Teammate & { latest: Post[] })[];
   checkpoints: number;
   /** Those that wait come first, and then the newest. */
@@ -19,6 +19,7 @@ export interface Overview extends OpenCounts {
 export async function overview(bridge: Bridge): Promise<Overview> {
   const latest = new Map<string, Post>();
   const guidance: Post[] = [];
+  const unread: Post[] = [];
   let checkpoints = 0;
   for await (const post of currentRound(bridge)) {
     const author = JSON.stringify([post.from, post.project]);
@@ -26,10 +27,11 @@ export async function overview(bridge: Bridge): Promise<Overview> {
     else {
       checkpoints++;
       if (!latest.has(author)) latest.set(author, post);
+      else if (post.blocker && post.notices.length > 0) unread.push(post);
     }
   }
   const team = (await agents(bridge))
-    .map((agent) => ({ ...agent, latest: [...latest.values()].filter(({ from }) => from === agent.name) }))
+    .map((agent) => ({ ...agent, latest: [...latest.values(), ...unread].filter(({ from }) => from === agent.name) }))
     .filter(({ state, working, waiting, latest }) => state !== "away" || working.length + waiting + latest.length > 0);
   const { board, project } = situationOf(bridge);
   const waiting = guidance.filter(isUnacknowledged);

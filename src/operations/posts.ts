@@ -8,6 +8,7 @@ import { isClosed } from "../board/presence.ts";
 import { isVisible, type Situation } from "../board/situation.ts";
 import { findPost, postsNewestFirst } from "../store/post-shelves.ts";
 import { act, type Bridge, dispatch, noteRead, situationOf } from "./bridge.ts";
+import { otherKind } from "./find.ts";
 import { checkRecipient } from "./introductions.ts";
 
 export type Draft = Omit<PostDetails<string>, "project"> &
@@ -32,7 +33,7 @@ export async function makePost(
     return { id, events: [...before, made] };
   });
   const post = await findPost(bridge.store, id);
-  if (!post) throw noSuchPost(id, "item", "activity");
+  if (!post) throw noSuchPost(id, "item", "activity", bridge);
   await dispatch(bridge);
   return post;
 }
@@ -54,7 +55,7 @@ export function recipientsOf(to: string, situation: Situation, project = situati
 export async function requirePost(bridge: Bridge, input: string, kinds: PostKind[], list: string): Promise<Post> {
   const id = checkId(input);
   const post = await findPost(bridge.store, id);
-  if (!post || !kinds.includes(post.kind)) throw noSuchPost(id, kinds.join(" or "), list);
+  if (!post || !kinds.includes(post.kind)) throw noSuchPost(id, kinds.join(" or "), list, bridge);
   return visible(post, situationOf(bridge));
 }
 
@@ -67,8 +68,12 @@ function visible(post: Post, situation: Situation): Post {
   );
 }
 
-function noSuchPost(id: string, what: string, list: string): BridgeError {
-  return new BridgeError("NOT_FOUND", `There is no ${what} ${id}.`, `Run \`agentbridge ${list}\`.`);
+function noSuchPost(id: string, what: string, list: string, { store }: Bridge): BridgeError {
+  return new BridgeError(
+    "NOT_FOUND",
+    `There is no ${what} ${id}.${otherKind(id, store.state)}`,
+    `Run \`agentbridge ${list}\`.`,
+  );
 }
 
 /** Undefined if the id is not a post's. What it shows is seen. */

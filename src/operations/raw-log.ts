@@ -69,10 +69,10 @@ function filesFor({ config, paths, caller }: Bridge, name: string | undefined): 
   );
 }
 
-/** Literal, since a model's regular expression could keep the server busy for ever. */
+/** Literal, since a model's regular expression could keep the server busy for ever. `\|` is how grep spells `|`. */
 function matcher(filter: string | undefined): (line: string) => boolean {
   if (filter === undefined) return () => true;
-  const texts = filter.split("|").map((text) => text.trim().toLowerCase());
+  const texts = filter.split(/\\?\|/).map((text) => text.trim().toLowerCase());
   if (texts.includes("")) throw badInput("The filter has an empty alternative.", 'Write it like "error|failed".');
   return (line) => {
     const lower = line.toLowerCase();

@@ -14,6 +14,7 @@ import {
   type Terms,
 } from "../board/reservations.ts";
 import type { Situation } from "../board/situation.ts";
+import { HUMAN } from "../board/task.ts";
 import { quoted } from "../board/text.ts";
 import { isWithin } from "../settings/paths.ts";
 import { act, type Bridge, noteRead, situationOf } from "./bridge.ts";
@@ -47,16 +48,19 @@ export async function reserve(bridge: Bridge, inputs: string[], minutes?: number
   });
 }
 
-/** Without inputs, all of the caller's in this work tree. Returns the globs that were given up. */
+/** Without inputs, all of the caller's in this work tree. The person may also name anyone else's. Returns what was given up. */
 export async function unreserve(bridge: Bridge, inputs: string[]): Promise<string[]> {
   const { workTree, globs } = place(bridge, inputs);
   const { events } = await act(bridge, (situation) => {
-    const own = ownIn(workTree, situation);
+    const isOverruling = situation.actor.name === HUMAN && inputs.length > 0;
+    const own = isOverruling
+      ? standingReservations(situation).filter((one) => one.workTree === workTree)
+      : ownIn(workTree, situation);
     const unknown = globs.find((glob) => !own.some((one) => one.globs.some((held) => covers(glob, held))));
     if (unknown !== undefined) {
       throw new BridgeError(
         "NOT_FOUND",
-        `${situation.actor.name} has not reserved ${quoted(unknown, 200)}, so nothing was given up.`,
+        `${isOverruling ? "Nobody has" : `${situation.actor.name} has not`} reserved ${quoted(unknown, 200)}, so nothing was given up.`,
         "Run `agentbridge reserve` to see the reservations. A part of a glob cannot be given up.",
       );
     }

@@ -5,6 +5,7 @@ import { closingOf, roundStart } from "../board/rounds.ts";
 import { isVisible, type Situation } from "../board/situation.ts";
 import { HUMAN } from "../board/task.ts";
 import { postsNewestFirst } from "../store/post-shelves.ts";
+import { refuseWhileBlocked } from "./blockers.ts";
 import { act, type Bridge, noteRead, situationOf } from "./bridge.ts";
 
 export function becomeAdvisor({ board, project, actor }: Situation): BoardEvent[] {
@@ -45,7 +46,9 @@ export interface Reset {
 }
 
 export async function reset(bridge: Bridge): Promise<Reset> {
-  const { closed } = await act(bridge, async ({ project }) => {
+  const { closed } = await act(bridge, async (situation) => {
+    refuseWhileBlocked("reset", situation);
+    const { project } = situation;
     const closed = { project, guidance: 0, checkpoints: 0, unacknowledged: 0 };
     for await (const post of currentRound(bridge)) {
       closed[post.kind === "guidance" ? "guidance" : "checkpoints"]++;

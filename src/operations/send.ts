@@ -58,7 +58,7 @@ export async function send(bridge: Bridge, request: SendRequest): Promise<Sent> 
     const earlier = details.key && (await findTaskByKey(bridge.store, { from: actor.name, project, key: details.key }));
     if (earlier) return { id: earlier.id, events: [] };
     const id = String(board.nextId);
-    const unmet = unmetAmong(await requireTasks(details.after, taskFinder(bridge.store)));
+    const unmet = unmetAmong(await requireTasks(details.after, taskFinder(bridge.store), board));
     // Chosen in the same commit, so that tasks that are sent at once see each other's load.
     const routing =
       details.skill !== undefined && details.to === null

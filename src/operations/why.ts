@@ -2,8 +2,9 @@ import { describeHolder } from "../board/claims.ts";
 import { stuckBehind } from "../board/dependencies.ts";
 import { dutyOf } from "../board/duty.ts";
 import { nextStep } from "../board/next-step.ts";
+import { overlapLines } from "../board/overlaps.ts";
 import { lastSeen, sessionState } from "../board/presence.ts";
-import { HUMAN, isOpen, type Task } from "../board/task.ts";
+import { HUMAN, isOpen, isUnclaimed, type Task } from "../board/task.ts";
 import { duration } from "../board/time.ts";
 import { type Bridge, dispatch, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
@@ -30,6 +31,13 @@ export async function why(bridge: Bridge, id: string | undefined): Promise<Expla
     return { task, waitingFor: null, reason: text, waysOut, next: remedy ?? `agentbridge wait ${task.id}` };
   }
   const waitingFor = isOpen(task) ? (dutyOf(task, situation) ?? task).to : null;
+  const claimant = { ...situation, actor: { name: waitingFor ?? situation.actor.name } };
+  const taken =
+    task.files && isUnclaimed(task) ? (await import("./claim-files.ts")).obstacles(task, bridge, claimant) : [];
+  if (taken.length > 0) {
+    const reason = ["It cannot be claimed while others have its files.", ...overlapLines(taken, claimant)].join(" ");
+    return { task, waitingFor, reason, next: "agentbridge reserve" };
+  }
   const { text, remedy } = (await outlook(task, bridge)) ?? (await afterDelivery(task, bridge));
   const ownMove = waitingFor === situation.actor.name ? nextStep(task, situation) : undefined;
   return { task, waitingFor, reason: text, next: ownMove ?? remedy ?? `agentbridge wait ${task.id}` };

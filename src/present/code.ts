@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { type Code, type FileChange, MAX_RECORDED_FILES, type RecordedFile } from "../board/code.ts";
 import type { Task } from "../board/task.ts";
 import { count, oneLine, quoted } from "../board/text.ts";
@@ -6,7 +7,14 @@ import { recordedFiles } from "../operations/code.ts";
 
 const FILES_IN_A_REPLY = 10;
 const SHORT_COMMIT = 12;
-const NOTES: Partial<Record<FileChange, string>> = { added: " (new)", deleted: " (deleted)" };
+
+type Standing = FileChange | "missing" | "outside";
+const NOTES: Partial<Record<Standing, string>> = {
+  added: " (new)",
+  deleted: " (deleted)",
+  missing: " (not found)",
+  outside: " (outside the work tree, not checked)",
+};
 
 /** Rows for a task's facts, with up to `most` files. */
 export async function codeRows(task: Task, bridge: Bridge, most: number) {
@@ -33,10 +41,14 @@ export async function codeLines(task: Task, action: string, bridge: Bridge): Pro
   const files = await changedFiles(task, bridge);
   const commit = handIn.commit ? `, at commit ${handIn.commit.slice(0, SHORT_COMMIT)}` : "";
   // Only an approval depends on the list being whole.
-  const missing = task.status === "review_requested" && gaps(handIn);
+  const isInReview = task.status === "review_requested";
+  const missing = isInReview && gaps(handIn);
   return [
     ...(files.size > 0 ? [`Changed${commit}: ${fileList(files, FILES_IN_A_REPLY)}.`] : []),
     ...(missing ? [`Not listed: ${missing}.`] : []),
+    ...(isInReview && !missing && files.size === 0
+      ? ["No file has changed since the claim, so an approval checks none."]
+      : []),
   ];
 }
 
@@ -64,19 +76,22 @@ async function recorded({ code }: Task, bridge: Bridge): Promise<RecordedFile[]>
   return (code?.handIn && (await recordedFiles(code.handIn, bridge))) ?? [];
 }
 
-async function changedFiles(task: Task, bridge: Bridge): Promise<Map<string, FileChange>> {
+async function changedFiles(task: Task, bridge: Bridge): Promise<Map<string, Standing>> {
   return withNamed(await recorded(task, bridge), task);
 }
 
 /** `--files` may also name folders, and paths outside the work tree. */
-function withNamed(files: RecordedFile[], { changedFiles = [] }: Task): Map<string, FileChange> {
-  return new Map([
-    ...changedFiles.map((path) => [path, "named"] as const),
-    ...files.map(([path, change]) => [path, change] as const),
+function withNamed(files: RecordedFile[], { changedFiles = [], code }: Task): Map<string, Standing> {
+  const isOutside = (path: string) => code?.handIn && (isAbsolute(path) || path.startsWith("../"));
+  return new Map<string, Standing>([
+    ...changedFiles.map((path) => [path, isOutside(path) ? "outside" : "named"] as const),
+    ...files.map(
+      ([path, change, print]) => [path, change === "named" && print === "absent" ? "missing" : change] as const,
+    ),
   ]);
 }
 
-function fileList(files: Map<string, FileChange>, most: number): string {
+function fileList(files: Map<string, Standing>, most: number): string {
   const shown = [...files].slice(0, most).map(([path, change]) => quoted(path) + (NOTES[change] ?? ""));
   return shown.join(", ") + (files.size > most ? ` and ${files.size - most} more` : "");
 }

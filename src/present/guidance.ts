@@ -18,7 +18,11 @@ export function guidedReply({ post, voided }: Guided, bridge: Bridge): Reply {
   });
   return {
     parts: post
-      ? [`Stored guidance ${post.id} for ${post.to}${place(post.project)}.`, ...ofVoided, ...postOutlook(post, bridge)]
+      ? [
+          `Stored guidance ${post.id}${post.priority === "normal" ? "" : ` (${post.priority})`} for ${post.to}${place(post.project)}.`,
+          ...ofVoided,
+          ...postOutlook(post, bridge),
+        ]
       : ofVoided,
     next: "agentbridge overview",
     json: () =>
@@ -71,7 +75,10 @@ export async function acknowledgedReply({ posts, unseen }: Acknowledged, bridge:
   const { parts, more } = await postBlocks(unseen, bridge);
   const lead =
     posts.length > 0
-      ? `Acknowledged guidance ${posts.map(({ id }) => id).join(", ")}.`
+      ? `Acknowledged guidance ${posts
+          .map(({ id }) => Number(id))
+          .sort((a, b) => a - b)
+          .join(", ")}.`
       : `No guidance waits for ${actor.name}${place(project)}.`;
   return {
     parts: [lead, ...parts],
@@ -84,7 +91,9 @@ export function resetReply(reset: Reset): Reply {
   const { project, guidance, checkpoints, unacknowledged } = reset;
   const where = project === null ? " in every project" : place(project);
   const dropped =
-    unacknowledged > 0 ? ` Of the guidance, ${unacknowledged} still waited, and will not be delivered.` : "";
+    unacknowledged > 0
+      ? ` Of the guidance, ${unacknowledged} had not been acknowledged. It is delivered no more, but an agent that has heard it may still act on it.`
+      : "";
   return {
     parts: [
       guidance + checkpoints === 0

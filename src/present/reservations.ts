@@ -15,7 +15,8 @@ export function reservedReply({ terms, overlaps }: Reserved, situation: Situatio
   const reservation = { ...terms, since: isoTime(situation.now) };
   return {
     parts: [`Reserved ${named(globs)} ${ends.filter(Boolean).join(", ")}.`, ...warning(overlaps, situation)],
-    next: overlaps.length > 0 ? "agentbridge reserve" : task ? `agentbridge done ${task}` : "agentbridge unreserve",
+    more: task ? undefined : "When you have finished with them, run `agentbridge unreserve`.",
+    next: overlaps.length > 0 ? "agentbridge reserve" : task && `agentbridge done ${task}`,
     json: () => reservedJson([reservation], overlaps, situation),
   };
 }

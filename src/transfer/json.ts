@@ -13,11 +13,8 @@ export interface Json {
   where(...path: Path): string;
 }
 
-export function badRecord(where: string, problem: string): BridgeError {
-  return badInput(
-    `${where}: ${problem}. Nothing was stored.`,
-    "Correct or remove that record, then repeat the command.",
-  );
+export function badRecord(where: string, problem: string, remedy = "Correct or remove that record"): BridgeError {
+  return badInput(`${where}: ${problem}. Nothing was stored.`, `${remedy}, then repeat the command.`);
 }
 
 /** `JSON.parse` is several times quicker than a parser that keeps positions, so that one only explains a failure. */
@@ -36,8 +33,13 @@ export function parseJson({ name, text }: TextFile, firstLine = 1): Json {
     parseTree(text, errors, { disallowComments: true });
     const { error, offset = 0 } = errors[0] ?? {};
     const problem = error ? printParseErrorCode(error).replace(/\B[A-Z]/g, " $&") : "a stray character";
+    const isCutShort = errors.some((one) => one.offset >= text.trimEnd().length);
     const place = offset < text.length ? quoted(text.slice(offset, offset + 24)) : "its end";
-    throw badRecord(at(offset), `not valid JSON (${problem.toLowerCase()}, at ${place})`);
+    throw badRecord(
+      at(offset),
+      `not valid JSON (${problem.toLowerCase()}, at ${place})`,
+      isCutShort ? "It seems to be cut short. Copy or export it again" : undefined,
+    );
   }
 }
 

@@ -45,9 +45,10 @@ function readFolder(folder: string): Promise<Parcel> {
   const has = (name: string) => existsSync(join(folder, name));
   const issues = ["issues.jsonl", join(".beads", "issues.jsonl")].find(has);
   if (issues) return readFile(join(folder, issues));
+  if (has("export.json")) return readFile(join(folder, "export.json"));
   if (has("head") && has("activity.jsonl")) throw dataFolder(folder);
   if (has("projects") || has("board.json")) return readV1Folder(folder, fileReader());
-  throw badInput(`${folder} holds no projects folder, board.json or issues.jsonl.`, WHAT_IS_READ);
+  throw badInput(`${folder} holds no projects folder, board.json, export.json or issues.jsonl.`, WHAT_IS_READ);
 }
 
 async function readFile(path: string): Promise<Parcel> {

@@ -15,6 +15,8 @@ export interface SurveyRequest {
   start: Start;
   /** What `--files` has named, from the root of the work tree. */
   named: string[];
+  /** The task's own files, likewise. */
+  expected: string[];
   env: Env;
 }
 
@@ -31,7 +33,10 @@ export async function survey(request: SurveyRequest): Promise<HandIn<string>> {
   try {
     if (!isRepository) throw new Error("the project is not a git repository");
     const git = await openGit(workTree, env);
-    touched = touchedFiles({ tree, git, since: Date.parse(start.at), doubt }, start.commit);
+    touched = touchedFiles(
+      { tree, git, since: Date.parse(start.at), expected: new Set(request.expected), doubt },
+      start.commit,
+    );
     commit ??= [git(workTree, "rev-list", "-1", "--ignore-missing", "HEAD", "--").trim()].find(isObjectId);
   } catch (error) {
     doubt(messageOf(error));

@@ -24,6 +24,8 @@ export interface Search {
   git: Git;
   /** The time of the claim. */
   since: number;
+  /** The files that the task is about. They count whenever they were written, as agents often claim late. */
+  expected: Set<string>;
   /** Takes the reason why files may be missing. */
   doubt(reason: string): void;
 }
@@ -33,7 +35,7 @@ export interface Search {
  * look at the work tree, and what was already uncommitted then is left out. `prefix` is a submodule's path and a slash.
  */
 export function touchedFiles(search: Search, base: string | undefined, prefix = ""): Touched[] {
-  const { tree, git, since, doubt } = search;
+  const { tree, git, since, expected, doubt } = search;
   const folder = join(tree.root, prefix, ".");
   const { index, untracked, sparse } = listFiles(folder, git);
   // Until something is staged or committed, the index is as good a picture of the start as the commit is.
@@ -52,7 +54,7 @@ export function touchedFiles(search: Search, base: string | undefined, prefix = 
       doubt("a file's name is not UTF-8");
     } else if (!stats || stats.isDirectory()) {
       if (blob && !sparse.has(name) && mayHaveLost(path, search)) touched.push({ path, before: blob, isGone: true });
-    } else if (isRecent(stats, since)) touched.push({ path, before: blob });
+    } else if (isRecent(stats, since) || expected.has(path)) touched.push({ path, before: blob });
     else if (!blob) oldButNew.push(path);
   }
 

@@ -79,6 +79,7 @@ test("cycles, unknown tasks and strangers are refused, and nothing is stored", a
     ["depend 1 --after 3", 4, "1 → 3 → 2 → 1"],
     ["depend 1 --after 1", 4, "itself"],
     ["depend 3 --drop 1", 3, "It follows task 2"],
+    ["send --subject S --after=", 2, "names no task"],
     ["depend 3", 2, "to add or to drop"],
     ["send --subject S --after 4", 3, "4"],
     ["depend 3 --drop 2 --as codex", 5, "only by its sender"],

@@ -25,7 +25,7 @@ test("neither the sender nor the reviewer is chosen, and with no match it is ope
   expect((await send(box, "--as ann")).to).toBe("critic");
   const open = await send(box, "--as ann --reviewer critic");
   expect(open).toMatchObject({ to: null, routing: { reason: expect.stringContaining("open to anyone") } });
-  expect((await box.run("send --subject S --skill reveiw")).stdout).toContain("Did you mean review?");
+  expect((await box.run("send --subject S --skill reveiw")).stdout).toContain("anyone. Did you mean review?");
 });
 
 test("agents lists skills and strengths, and adding again changes only what is given", async ({ box }) => {

@@ -21,6 +21,7 @@ test("the tail is taken after the filter, which is literal and reads through col
     /^\S+\/shop\/coder\.log, last written \S+Z: the last 2 lines\.\n> Error: a\.\*b\n> \$\n$/,
   );
   expect(await linesOf(box, ["coder.log", "--filter", "fail CART|.*"])).toEqual(["FAIL cart.js", "Error: a.*b"]);
+  expect(await linesOf(box, ["coder.log", "--filter", "cart\\|total"])).toEqual(["FAIL cart.js", "ok total.js"]);
   expect(await linesOf(box, ["coder.log", "--filter", ".js", "-n", "1"])).toEqual(["ok total.js"]);
 });
 

@@ -1,7 +1,8 @@
 import { rmSync, utimesSync } from "node:fs";
 import { expect } from "vitest";
-import { ago, DAY, inClaude, inCodex, test } from "../support/fixtures.js";
+import { ago, DAY, inClaude, inCodex } from "../support/fixtures.js";
 import { connectMcp } from "../support/mcp.js";
+import { FINISH, test } from "../support/team.js";
 
 const RULES = "# 1. Tests\nRun them.\n# 2. Keys\nHide them.\n";
 const SEND = "send --subject Cart --no-wake";
@@ -112,4 +113,26 @@ test("a reading goes with its session or its context, and a name's after a day",
   await box.hook("claude", "SessionEnd", "window", claude);
   await box.json(SEND);
   expect(readersOn(box)).toEqual([]);
+});
+
+test("under hard, a client can read it with any toolset, and from outside is told where", async ({ box }) => {
+  box.write("shop/CONSTITUTION.md", "# Rules\n");
+  box.configure({ constitution: { enforcement: "hard" } });
+  await box.json("log --what Begin");
+  const { client, call } = await connectMcp(box, { cwd: box.home, args: ["--toolsets", "team"] });
+  const message = { body: "Hello", project: "shop" };
+  const way = 'read_constitution {"project":"shop"}';
+  expect(await call("send_message", message)).toEqual({ isError: true, text: expect.stringContaining(way) });
+  expect((await call("read_constitution")).text).toContain(way);
+  await call("read_constitution", { project: "shop" });
+  expect((await call("send_message", message)).isError).toBe(false);
+  await client.close();
+});
+
+test("a run is told of it before its tasks", async ({ box, team }) => {
+  box.write("shop/CONSTITUTION.md", "# Rules\n");
+  team.agent("worker", [FINISH]);
+  await team.send("worker");
+  await box.json("wait 1");
+  expect(JSON.stringify(team.launches)).toMatch(/This project has a constitution.*Fix the cart/);
 });

@@ -22,7 +22,7 @@ test.for([["ask"], [{ bash: "ask" }], [{ bash: { "*": "ask" } }], [undefined]])(
     expect(bash["agentbridge send *"]).toBe("allow");
     expect(rest.agentbridge_bridge_send).toBe("allow");
     const allowed = Object.keys(bash).filter((pattern) => bash[pattern] === "allow");
-    expect(allowed.filter((pattern) => !/^agentbridge (?!setup|wake)[a-z]+ \*$/.test(pattern))).toEqual([]);
+    expect(allowed.filter((pattern) => !/^agentbridge (?!setup|wake)[a-z-]+ \*$/.test(pattern))).toEqual([]);
     // The last rule that matches wins.
     expect(Object.keys(bash).indexOf("*")).toBeLessThan(1);
   },

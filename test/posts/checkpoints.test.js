@@ -59,3 +59,11 @@ test("hundreds of checkpoints leave the board small, and all come back from the 
   for (const name of ["board.json", "archive"]) rmSync(join(box.data, name), { recursive: true });
   expect(await box.json("checkpoints")).toEqual(all);
 });
+
+test("a later checkpoint does not hide a blocker until that has been read", async ({ box }) => {
+  await box.json("checkpoint --as codex --summary Stuck --blocker no-key --answer Yes");
+  await box.json("checkpoint --as codex --summary Waiting");
+  expect((await box.json("overview")).blockers).toMatchObject([{ blocker: "no-key" }]);
+  expect((await box.run("inbox")).stdout).toContain("(1 answer)");
+  expect((await box.json("overview")).blockers).toEqual([]);
+});

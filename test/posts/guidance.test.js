@@ -167,3 +167,26 @@ test.for([
   expect(await box.run(args)).toMatchObject({ code, stderr: expect.stringContaining(hint) });
   expect(await box.run("show 1")).toMatchObject({ code: 3 });
 });
+
+test("a blocker is lifted neither by a correction nor by its recipient's reset", async ({ box }) => {
+  await box.json("send --to codex --subject S --no-wake");
+  await box.json("claim --as codex");
+  await box.json("guide --to codex --priority blocker --directive Stpo --no-wake");
+  expect(await box.json("guide --replaces 2 --directive Stop --no-wake")).toMatchObject({ priority: "blocker" });
+  for (const command of ["done", "reset"]) {
+    expect(await box.run([command, "--as", "codex"])).toMatchObject({
+      code: 4,
+      stderr: expect.stringContaining("Stop"),
+    });
+  }
+  for (const flags of ["--replaces 2 --directive Halt", "--withdraw 2"]) {
+    expect(await box.run(`guide ${flags}`)).toMatchObject({
+      code: 4,
+      stderr: expect.stringContaining("already, by 3"),
+    });
+  }
+  expect((await box.run("guide --withdraw 1")).stderr).toContain("That id belongs to task 1.");
+  expect((await box.run("send --subject S --after 3")).stderr).toContain("That id belongs to guidance 3.");
+  await box.json("guide --replaces 3 --directive Relax --priority normal");
+  expect(await box.json("done --as codex")).toMatchObject({ status: "completed" });
+});

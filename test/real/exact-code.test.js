@@ -140,3 +140,13 @@ test("without git, the named files are still checked, and the gap is stated", as
   box.write("shop/lib/c.ts", "changed");
   expect((await approve(box)).code).toBe(4);
 });
+
+test("a task's own file counts although it was changed before the claim", async ({ box, git: _ }) => {
+  await box.json("send --to codex --reviewer claude --subject Late --files a.ts b.ts --no-wake");
+  box.write("shop/a.ts", "changed");
+  await claim(box);
+  expect((await box.run("done 1 --as codex --no-wake")).stdout).toContain("an approval checks none");
+  await box.json("claim 2 --as codex");
+  const { stdout } = await box.run("done 2 --as codex --no-wake --files nope.ts ../other");
+  expect(stdout).toContain('"nope.ts" (not found), "../other" (outside the work tree, not checked), "a.ts".');
+});

@@ -162,3 +162,14 @@ test("bridge_reserve reserves, lists and releases, also from outside the project
   expect(await reserve({ release: true })).toContain('Gave up "src/*"');
   await client.close();
 });
+
+test("why names the reservation that keeps a task from being claimed, and the person can lift it", async ({ box }) => {
+  box.configure(REFUSE);
+  await box.json("reserve src/ --as gemini");
+  await send(box, "src/a.ts");
+  expect((await box.json("why 1")).reason).toContain("reserved by gemini");
+  expect((await box.run("unreserve src/ --as codex")).code).toBe(3);
+  expect((await box.json("unreserve")).total).toBe(0);
+  expect((await box.json("unreserve src/")).total).toBe(1);
+  await box.json("claim --as codex");
+});

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { badInput } from "../../board/input.ts";
 import { type Action, TRANSITIONS } from "../../board/lifecycle.ts";
 import { LEVELS, PRIORITIES } from "../../board/task.ts";
 import { type ChangeRequest, change } from "../../operations/change.ts";
@@ -38,6 +39,8 @@ const sendCommand = command<SendRequest & TextOptions>({
       .option("--key <text>", "a second send with this key changes nothing")
       .option("--no-wake", NO_WAKE),
   async run({ options, answer }) {
+    // An unset shell variable would let the task start at once.
+    if (options.after?.length === 0) throw badInput("--after names no task.", "Give an id, or leave it out.");
     const body = await readText(options, "body");
     await answer(async (bridge) => sentReply(await send(bridge, { ...options, body }), bridge));
   },
