@@ -3,9 +3,8 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { build } from "esbuild";
+import { rehearse, storeBytecode } from "./bytecode.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const source = join(root, "src");
@@ -84,23 +83,15 @@ for (const [entry, file] of chunks) {
     ...(file !== PROGRAM && AS_FUNCTION),
   });
   escapeNonAscii(join(staging, file));
-  if (file !== PROGRAM) writeFileSync(join(staging, `${file}.cache`), bytecodeOf(join(staging, file)));
+  if (file !== PROGRAM) storeBytecode(join(staging, file));
   for (const input of Object.keys(metafile.inputs)) if (libraryOf(input)) bundled.add(folderOf(input));
 }
+rehearse(join(staging, PROGRAM));
 
 /** Bundles are read as Latin-1, which is quicker, and esbuild leaves regular expressions as they are written. */
 function escapeNonAscii(path) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escaped));
-}
-
-/** Of every function, not only those that V8 would compile before their first call. */
-function bytecodeOf(path) {
-  setFlagsFromString("--no-lazy");
-  const script = new Script(readFileSync(path, "latin1"));
-  // V8 accepts bytecode only under the flags that it was stored with.
-  setFlagsFromString("--lazy");
-  return script.createCachedData();
 }
 
 function folderOf(input) {

@@ -1,0 +1,54 @@
+// The bytecode that is stored beside each bundle. Loading it takes time in proportion to its size, so the two bundles
+// that run on every prompt get only that of the functions that everyday commands call.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
+
+const REHEARSED = ["cli-run.js", "hook-run.js"];
+const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));
+/** None of these wakes or notifies anybody. */
+const EVERYDAY = [
+  "hook codex",
+  "guide --as claude --to codex --directive A",
+  "reserve a --as claude",
+  "send --as claude --to codex --subject A --no-wake",
+  "hook codex",
+  "status --oneliner --as codex",
+  "inbox --as codex",
+  "claim 2 --as codex",
+  "done 2 --as codex --result A --no-wake",
+  "hook codex",
+];
+
+export function storeBytecode(bundle) {
+  if (!REHEARSED.includes(basename(bundle))) setFlagsFromString("--no-lazy");
+  const script = new Script(readFileSync(bundle, "latin1"));
+  // V8 accepts bytecode only under the flags that it was stored with.
+  setFlagsFromString("--lazy");
+  writeFileSync(`${bundle}.cache`, script.createCachedData());
+}
+
+/** Runs the program on a scratch board, and adds what V8 compiles meanwhile to the stored bytecode. */
+export function rehearse(program) {
+  const home = mkdtempSync(join(tmpdir(), "agentbridge-build-"));
+  try {
+    const cwd = join(home, "shop");
+    mkdirSync(join(cwd, ".git"), { recursive: true });
+    writeFileSync(join(cwd, ".git", "HEAD"), "ref: refs/heads/main\n");
+    mkdirSync(join(home, ".config", "agentbridge"), { recursive: true });
+    writeFileSync(join(home, ".config", "agentbridge", "config.json"), '{ "notify": false }');
+    const env = { HOME: home, USERPROFILE: home, AGENTBRIDGE_HOME: join(home, "board"), PATH: home };
+    const input = JSON.stringify({ session_id: "build", cwd, hook_event_name: "PostToolUse" });
+    for (const line of EVERYDAY) {
+      const args = ["--require", RECORDER, program, ...line.split(" ")];
+      const { status, stderr } = spawnSync(process.execPath, args, { cwd, env, input });
+      if (status !== 0) return console.warn(`Start-up will be slower, as \`agentbridge ${line}\` failed: ${stderr}`);
+    }
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}
