@@ -52,10 +52,16 @@ export function sampleMilliseconds(boxes, rounds) {
   return sample(boxes, rounds, execute);
 }
 
+/** As `execute`, with the most memory that the process held. */
+export function executeWatched(box, args, input) {
+  const result = execute(box, ["--require", PEAK_MEMORY, ...args], input);
+  return { ...result, megabytes: (Number(/peak (\d+)/.exec(result.stderr)[1]) * 1024) / 1e6 };
+}
+
 /** Enough rounds to include a command that rewrites board.json. */
 export function sampleMegabytes(boxes) {
   return sample(boxes, 26, (box, args, input) => {
-    const { stdout, stderr } = execute(box, ["--require", PEAK_MEMORY, ...args], input);
-    return { stdout, value: (Number(/peak (\d+)/.exec(stderr)[1]) * 1024) / 1e6 };
+    const { stdout, megabytes } = executeWatched(box, args, input);
+    return { stdout, value: megabytes };
   });
 }

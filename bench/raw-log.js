@@ -1,11 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { closeSync, openSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { banner, fullScreen, progressBar } from "../test/capture/terminal.js";
 import { Scratch } from "../test/support/scratch.js";
+import { executeWatched } from "./commands.js";
 
-const PEAK_MEMORY = fileURLToPath(new URL("peak-memory.cjs", import.meta.url));
 const GIGABYTE = 1e9;
 const STEPS = Array.from({ length: 2000 }, (_, step) => `Step ${step}: the upload client now waits longer ✓`);
 
@@ -46,12 +44,10 @@ function writeLog(file, part) {
 function measure(box, rounds, label, args, expected) {
   const row = { label, milliseconds: [], megabytes: [] };
   for (let round = 0; round < rounds; round++) {
-    const start = performance.now();
-    const command = ["--require", PEAK_MEMORY, box.program, "raw-log", ...args];
-    const { stdout, stderr } = spawnSync(process.execPath, command, { cwd: box.project, env: box.env });
-    row.milliseconds.push(performance.now() - start);
+    const { stdout, stderr, value, megabytes } = executeWatched(box, [box.program, "raw-log", ...args]);
     if (!expected.test(stdout)) throw new Error(`raw-log, ${label}: ${stdout}${stderr}`);
-    row.megabytes.push((Number(/peak (\d+)/.exec(stderr)[1]) * 1024) / 1e6);
+    row.milliseconds.push(value);
+    row.megabytes.push(megabytes);
   }
   return row;
 }

@@ -1,6 +1,5 @@
-import { appendFileSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { Scratch } from "../test/support/scratch.js";
+import { Journal } from "./journal.js";
 
 const SENTENCE = "The upload client now waits longer after each failure, and keeps the last error for the log. ";
 const RARE = "Zanzibar";
@@ -12,37 +11,33 @@ const BATCH = 5000;
  */
 async function seedItems(items) {
   const box = new Scratch();
-  mkdirSync(box.data, { mode: 0o700 });
-  let lines = [];
-  let seq = 0;
-  const commit = (name, events) => {
-    const prev = seq === 0 ? null : `c${seq}`;
-    seq++;
-    lines.push(`${JSON.stringify({ v: 1, seq, id: `c${seq}`, prev, at: new Date(), actor: { name }, events })}\n`);
-  };
-  commit("claude", [{ type: "project.added", name: "shop", root: box.project }]);
+  const journal = new Journal(box);
   let archiving = [];
   for (let number = 1; number <= items; number++) {
     const id = String(number);
     const body = `${SENTENCE.repeat(number % 5 === 0 ? 12 : 1)}${number === 5 ? RARE : id}`;
     const details = { project: "shop", priority: "normal", body };
     if (number % 10 === 0) {
-      commit("claude", [
-        { type: "task.sent", task: id, subject: `Add retry ${id}`, to: "codex", permissions: "edit", ...details },
-      ]);
-      commit("codex", [{ type: "task.changed", task: id, action: "claim", status: "working" }]);
-      commit("codex", [{ type: "task.changed", task: id, action: "done", status: "completed", body: "Added." }]);
-      commit("claude", [{ type: "delivery.acknowledged", task: id, seq, to: "claude" }]);
+      journal.commit("claude", {
+        type: "task.sent",
+        task: id,
+        subject: `Add retry ${id}`,
+        to: "codex",
+        permissions: "edit",
+        ...details,
+      });
+      journal.commit("codex", { type: "task.changed", task: id, action: "claim", status: "working" });
+      journal.commit("codex", { type: "task.changed", task: id, action: "done", status: "completed", body: "Added." });
+      journal.commit("claude", { type: "delivery.acknowledged", task: id, seq: journal.seq, to: "claude" });
       archiving.push({ type: "task.archived", task: id });
     } else {
-      commit("codex", [{ type: "post.made", post: id, kind: "log", ...details }]);
+      journal.commit("codex", { type: "post.made", post: id, kind: "log", ...details });
       archiving.push({ type: "post.archived", post: id });
     }
     if (number % BATCH !== 0 && number !== items) continue;
-    commit("agentbridge", archiving);
-    appendFileSync(join(box.data, "activity.jsonl"), lines.join(""));
-    [lines, archiving] = [[], []];
-    await box.json("status --oneliner");
+    journal.commit("agentbridge", ...archiving);
+    archiving = [];
+    await journal.flush();
   }
   return box;
 }

@@ -1,12 +1,13 @@
 import type { Board } from "./board.ts";
 import { isOpen, type Task, type Unmet } from "./task.ts";
+import { firstFew } from "./text.ts";
 
 const MAX_NAMED = 10;
 
-/** Those of the tasks that are not complete, or undefined if all are. One that cannot be found holds nothing back. */
-export function unmetAmong(tasks: (Pick<Task, "id" | "status"> | undefined)[]): Unmet[] | undefined {
+/** Those of the tasks that are not complete, or undefined if all are. */
+export function unmetAmong(tasks: Pick<Task, "id" | "status">[]): Unmet[] | undefined {
   const unmet = tasks.flatMap((task): Unmet[] => {
-    if (!task || task.status === "completed") return [];
+    if (task.status === "completed") return [];
     return [isOpen(task) ? { taskId: task.id } : { taskId: task.id, ended: task.status as Unmet["ended"] }];
   });
   return unmet.length > 0 ? unmet : undefined;
@@ -44,8 +45,7 @@ export function describeUnmet({ unmet = [] }: Task): string {
 }
 
 export function namedTasks(ids: string[]): string {
-  const rest = ids.length > MAX_NAMED ? ` and ${ids.length - MAX_NAMED} more` : "";
-  return `task${ids.length === 1 ? "" : "s"} ${ids.slice(0, MAX_NAMED).join(", ")}${rest}`;
+  return `task${ids.length === 1 ? "" : "s"} ${firstFew(ids, MAX_NAMED)}`;
 }
 
 /** A cycle that can be reached from `starts`, as a path that ends where it began: each task on it follows the next. */

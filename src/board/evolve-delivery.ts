@@ -139,3 +139,11 @@ export function addReceiptAttempt(carrier: Carrier, { actor, at }: EventContext)
 export function addAttempt(carrier: Carrier, attempt: Attempt): void {
   carrier.attempts = [...(carrier.attempts ?? []), attempt].slice(-MAX_ATTEMPTS);
 }
+
+/** For what leaves the board with notices that nobody has read. */
+export function countMissed(board: Board, { notices }: Carrier): void {
+  for (const { to } of notices) {
+    const agent = board.agents.get(to ?? "");
+    if (agent) agent.missed = (agent.missed ?? 0) + 1;
+  }
+}

@@ -1,6 +1,6 @@
 import type { Board } from "./board.ts";
 import type { DeliveryEvent, EventContext } from "./events.ts";
-import { addReceiptAttempt, noteAttempt } from "./evolve-delivery.ts";
+import { addReceiptAttempt, countMissed, noteAttempt } from "./evolve-delivery.ts";
 import {
   ALL,
   CLOSINGS,
@@ -109,10 +109,7 @@ function closeRound(board: Board, project: string | null, { actor, at }: EventCo
 
 function archive(board: Board, post: Post): Post {
   board.posts.delete(post.id);
-  for (const { to } of post.notices) {
-    const agent = board.agents.get(to ?? "");
-    if (agent) agent.missed = (agent.missed ?? 0) + 1;
-  }
+  countMissed(board, post);
   return { ...post, notices: [] };
 }
 

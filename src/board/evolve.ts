@@ -1,6 +1,6 @@
 import { type Board, taskInPlay } from "./board.ts";
 import type { BoardEvent, EventContext } from "./events.ts";
-import { evolveDelivery } from "./evolve-delivery.ts";
+import { countMissed, evolveDelivery } from "./evolve-delivery.ts";
 import { linkTask } from "./evolve-dependencies.ts";
 import { evolveImport } from "./evolve-import.ts";
 import { evolvePostDelivery, evolvePosts } from "./evolve-posts.ts";
@@ -118,10 +118,7 @@ function archive(board: Board, id: string): Task | undefined {
   for (const oldest of board.unread.values()) {
     if (board.unread.size <= MAX_UNREAD) break;
     board.unread.delete(oldest.id);
-    for (const { to } of oldest.notices) {
-      const agent = board.agents.get(to ?? "");
-      if (agent) agent.missed = (agent.missed ?? 0) + 1;
-    }
+    countMissed(board, oldest);
   }
   return { ...task, notices: [], attempts: task.attempts?.slice(), thread: task.thread?.slice() };
 }

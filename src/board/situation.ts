@@ -29,6 +29,11 @@ export function isVisible(task: Placed, { project, actor }: Situation): boolean 
   return task.sentFrom === project && task.from === actor.name;
 }
 
+/** What a command about this item needs at its end, to find it from where the caller is. */
+export function projectFlag(item: Placed | undefined, situation: Situation): string {
+  return !item || isVisible(item, situation) ? "" : ` --project ${item.project}`;
+}
+
 /** The headless run that the caller is, if it is one. */
 export function ownRun({ board, actor }: Situation): Run | undefined {
   return board.runs.get(actor.session ?? "");

@@ -61,3 +61,9 @@ export function quotedBlock(text: string): string {
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
+
+/** Such as `a, b and 3 more`. */
+export function firstFew<Item>(items: Item[], most: number, name: (item: Item) => string = String): string {
+  const named = items.slice(0, most).map((item) => name(item));
+  return named.join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+}

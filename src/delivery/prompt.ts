@@ -1,6 +1,6 @@
 import { MAX_SUBJECT_CHARACTERS } from "../board/input.ts";
 import { exceeds, handsOverWork, type Task } from "../board/task.ts";
-import { count, quoted, quotedBlock, shorten, type Text } from "../board/text.ts";
+import { count, firstFew, quoted, quotedBlock, shorten, type Text } from "../board/text.ts";
 import { entryFor, resultTitle, title } from "../board/wording.ts";
 import type { Permit } from "../runs/permit.ts";
 import { type BoardStore, taskFinder, wholeText } from "../store/board-store.ts";
@@ -92,10 +92,8 @@ async function describe({ about: task, notice }: Item<Task>, bridge: string, sto
 }
 
 function hints({ files = [], skill }: Task): string[] {
-  const named = files.slice(0, MAX_FILES).map((file) => quoted(file, 200));
-  const rest = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : "";
   return [
-    files.length > 0 ? `Files: ${named.join(", ")}${rest}` : [],
+    files.length > 0 ? `Files: ${firstFew(files, MAX_FILES, (file) => quoted(file, 200))}` : [],
     skill ? `Skill: ${quoted(skill, 200)}` : [],
   ].flat();
 }

@@ -2,7 +2,7 @@ import type { Board } from "../board/board.ts";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { checkName, didYouMean } from "../board/input.ts";
-import type { Decision, Situation } from "../board/situation.ts";
+import { type Decision, isVisible, type Placed, type Situation } from "../board/situation.ts";
 import { doChores } from "../delivery/chores.ts";
 import { nudge } from "../delivery/nudge.ts";
 import { HOSTS, marksSandbox } from "../hosts/registry.ts";
@@ -75,6 +75,13 @@ export function situationOf(bridge: Bridge): Situation {
     actor: caller.actor,
     project: chosenProject ?? projectAt(location, store.state)?.name ?? null,
   };
+}
+
+/** What a list covers: what shows from here or, with `all`, every project unless the caller has named one. */
+export function scopeOf(bridge: Bridge, all: boolean | undefined): (item: Placed) => boolean {
+  const { chosenProject } = bridge;
+  const situation = situationOf(bridge);
+  return (item) => (all ? !chosenProject || item.project === chosenProject : isVisible(item, situation));
 }
 
 /** Stores a change that the caller has asked for, if the constitution lets it. */

@@ -7,10 +7,10 @@ import { type Overlap, overlapLines, overlapsOf } from "../board/overlaps.ts";
 import { isOwn, MAX_GLOBS, standingReservations, type Terms } from "../board/reservations.ts";
 import { type Situation, workTreeOf } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
-import { isWithin } from "../settings/paths.ts";
+import { fromRoot, isWithin } from "../settings/paths.ts";
 import type { Bridge } from "./bridge.ts";
 import { workTreeFor } from "./locate.ts";
-import { fromRoot, globsFor, realPath } from "./tree-paths.ts";
+import { globsFor, realPath } from "./tree-paths.ts";
 
 const DEFAULT_MINUTES = 60;
 

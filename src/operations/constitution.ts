@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
 import { checkLabel } from "../board/input.ts";
 import { sessionsOf } from "../board/presence.ts";
@@ -11,6 +11,7 @@ import { type Found, lookUp } from "../constitution/look-up.ts";
 import type { Section } from "../constitution/outline.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import { type Constitution, constitutionPlaces, loadConstitution, READ_TAG } from "../settings/constitution-file.ts";
+import { packageFile } from "../settings/paths.ts";
 import { type Bridge, record, situationOf } from "./bridge.ts";
 import { constitutionFolders, owesReadTag, versionOf, warnIfUnread } from "./enforcement.ts";
 
@@ -58,7 +59,7 @@ export function initConstitution(bridge: Bridge): string {
   const files = constitutionPlaces(constitutionFolders(bridge), bridge).map(({ file }) => file);
   // A new file in an earlier place would hide the one that there is.
   const file = files.find((candidate) => existsSync(candidate)) ?? files[0] ?? "";
-  const template = readFileSync(join(__dirname, "..", "templates", "CONSTITUTION.md"));
+  const template = readFileSync(packageFile("templates/CONSTITUTION.md"));
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, template, { flag: "wx" });

@@ -10,10 +10,8 @@ export interface Verdict {
 
 /** The moments at which this session's edits need a look, even while it has no news. */
 export function guardedMoments(bridge: Bridge): Moment[] {
-  const { caller, config } = bridge;
-  const edits = caller.host?.hook?.edits;
-  if (!edits) return [];
-  const overlapMoment = config.reservations.onOverlap === "refuse" ? "before-tool" : edits.warnsAt;
+  if (!bridge.caller.host?.hook?.edits) return [];
+  const overlapMoment = overlapMomentOf(bridge);
   const moments = new Set<Moment>(isConstitutionHard(bridge) ? ["before-tool"] : []);
   if (overlapMoment && othersHaveFiles(bridge)) moments.add(overlapMoment);
   return [...moments];
@@ -24,18 +22,20 @@ export async function judgeEdit(bridge: Bridge, moment: Moment | "other", paths:
   const unread = moment === "before-tool" && (await editRefusal(bridge));
   if (unread) return { refusal: `agentbridge refused this edit. ${unread}` };
 
-  const refuses = bridge.config.reservations.onOverlap === "refuse";
-  const isDue = moment === (refuses ? "before-tool" : bridge.caller.host?.hook?.edits?.warnsAt);
-  if (!isDue || !othersHaveFiles(bridge)) return {};
+  if (moment !== overlapMomentOf(bridge) || !othersHaveFiles(bridge)) return {};
   const lines = (await import("./edit-overlaps.ts")).editOverlaps(paths, bridge);
   if (lines.length === 0) return {};
   const ask = '`agentbridge message --to NAME --body "…"`';
-  if (refuses) {
+  if (bridge.config.reservations.onOverlap === "refuse") {
     const next = `Do other work first, or ask the holder to unreserve it: ${ask}.`;
     return { refusal: ["agentbridge refused this edit.", ...lines, next].join("\n") };
   }
   const next = `Agree with the holder before you change more of it: ${ask}.`;
   return { warning: ["agentbridge: this edit meets a reservation.", ...lines, next].join("\n") };
+}
+
+function overlapMomentOf({ caller, config }: Bridge): Moment | undefined {
+  return config.reservations.onOverlap === "refuse" ? "before-tool" : caller.host?.hook?.edits?.warnsAt;
 }
 
 function othersHaveFiles(bridge: Bridge): boolean {

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import { overlapLines, overlapsAmong } from "../board/overlaps.ts";
 import { isOwn, MAX_GLOB_CHARACTERS, MAX_GLOBS, standingReservations } from "../board/reservations.ts";
-import { isWithin } from "../settings/paths.ts";
+import { fromRoot, isWithin } from "../settings/paths.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
 import { locate } from "./locate.ts";
-import { fromRoot, realPath } from "./tree-paths.ts";
+import { realPath } from "./tree-paths.ts";
 
 /** A line for each of others' reservations that these files meet. A file counts where it lies, not where the caller is. */
 export function editOverlaps(paths: string[], bridge: Bridge): string[] {

@@ -1,19 +1,16 @@
 import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { type Post, receiptOf } from "../board/post.ts";
-import { waitingGuidance, waitingPosts, waitsFor } from "../board/post-inbox.ts";
+import { waitingGuidance, waitsFor } from "../board/post-inbox.ts";
 import { closingOf, roundStart } from "../board/rounds.ts";
 import { HUMAN } from "../board/task.ts";
 import { type Bridge, record, situationOf } from "./bridge.ts";
 import { warnIfUnread } from "./enforcement.ts";
-import { listPosts, markSeen, type PostList, requirePost } from "./posts.ts";
+import { listPosts, listWaiting, type PostList, requirePost } from "./posts.ts";
 
 /** What waits for the caller, most urgent first. Showing it does not acknowledge it. */
-export async function readGuidance(bridge: Bridge, limit?: number): Promise<PostList> {
-  const waiting = waitingPosts(situationOf(bridge)).filter(({ kind }) => kind === "guidance");
-  const shown = waiting.slice(0, limit);
-  await markSeen(bridge, shown);
-  return { shown, total: waiting.length };
+export function readGuidance(bridge: Bridge, limit?: number): Promise<PostList> {
+  return listWaiting(bridge, "guidance", limit);
 }
 
 /** This round's guidance by the caller or, for the person, by anyone. With `all`: everyone's, closed or not. */

@@ -1,5 +1,5 @@
 import { deadEndOf, describeUnmet, endingOf } from "../board/dependencies.ts";
-import { isVisible } from "../board/situation.ts";
+import { projectFlag } from "../board/situation.ts";
 import { HUMAN, type Task } from "../board/task.ts";
 import { findTask } from "../store/board-store.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
@@ -14,12 +14,13 @@ export async function holdUp(task: Task, bridge: Bridge, stuck = task): Promise<
   const { taskId } = deadEnd;
   const ended = await findTask(bridge.store, taskId);
   const cause = `task ${taskId} ${endingOf(deadEnd)}`;
-  const reopen = `\`agentbridge reopen ${taskId}${flagFor(ended, bridge)}\`${byWhom(ended, bridge)}`;
-  const own = (command: string) => `\`agentbridge ${command}${flagFor(stuck, bridge)}\`${byWhom(stuck, bridge)}`;
+  const situation = situationOf(bridge);
+  const reopen = `\`agentbridge reopen ${taskId}${projectFlag(ended, situation)}\`${byWhom(ended, bridge)}`;
+  const own = (command: string) => `\`agentbridge ${command}${projectFlag(stuck, situation)}\`${byWhom(stuck, bridge)}`;
   return {
     text: `${waits} It is stuck, as ${stuck === task ? cause : `${cause}, and task ${stuck.id} waits for that`}.`,
     waysOut: `Have task ${taskId} done after all: ${reopen}. Go on without it: ${own(`depend ${stuck.id} --drop ${taskId}`)}. Or give up: ${own(`cancel ${stuck.id}`)}.`,
-    remedy: `agentbridge show ${taskId}${flagFor(ended, bridge)}`,
+    remedy: `agentbridge show ${taskId}${projectFlag(ended, situation)}`,
   };
 }
 
@@ -28,10 +29,6 @@ function onRelease({ to, held }: Task, { config }: Bridge): string {
   if (to === HUMAN) return "After that, it goes to the person's inbox.";
   if (held?.wake && config.wake.enabled) return `After that, it is delivered to ${to}.`;
   return `After that, it goes to the inbox of ${to}; nobody is woken.`;
-}
-
-function flagFor(task: Task | undefined, bridge: Bridge): string {
-  return !task || isVisible(task, situationOf(bridge)) ? "" : ` --project ${task.project}`;
 }
 
 function byWhom(task: Task | undefined, { caller: { actor } }: Bridge): string {

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Board, Project } from "../board/board.ts";
-import type { Paths } from "../settings/paths.ts";
-import { realTarget } from "../transfer/export-file.ts";
+import { type Paths, realTarget } from "../settings/paths.ts";
 import type { Parcel } from "../transfer/parcel.ts";
 import type { Bridge } from "./bridge.ts";
 import { locate, projectAt } from "./locate.ts";

@@ -1,7 +1,6 @@
-import { isVisible } from "../board/situation.ts";
 import { byUrgency, isClaimable, isOpen, type Status, type Task } from "../board/task.ts";
 import { archivedTasks } from "../store/board-store.ts";
-import { type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { type Bridge, noteRead, scopeOf } from "./bridge.ts";
 
 export interface BoardRequest {
   all?: boolean;
@@ -13,12 +12,10 @@ export interface BoardRequest {
 /** The open tasks here, most urgent first. With `all`: every project's, then the closed ones, newest first. */
 export async function board(bridge: Bridge, { all, status, ready }: BoardRequest): Promise<Task[]> {
   await noteRead(bridge);
-  const situation = situationOf(bridge);
-  const onBoard = situation.board.tasks.where((task) => !ready || isClaimable(task));
+  const isInScope = scopeOf(bridge, all);
+  const onBoard = bridge.store.state.tasks.where((task) => !ready || isClaimable(task));
   const tasks = [...onBoard, ...(all && !ready ? await archivedTasks(bridge.store) : [])]
-    .filter((task) =>
-      all ? !bridge.chosenProject || task.project === bridge.chosenProject : isVisible(task, situation),
-    )
+    .filter(isInScope)
     .filter((task) => (status ? task.status === status : all || isOpen(task)));
   const closed = tasks.filter((task) => !isOpen(task)).sort((a, b) => Number(b.id) - Number(a.id));
   return [...tasks.filter(isOpen).sort(byUrgency), ...closed];

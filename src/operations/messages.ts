@@ -1,9 +1,8 @@
 import { ALL, type Post } from "../board/post.ts";
-import { waitingPosts } from "../board/post-inbox.ts";
 import { checkWords } from "../board/post-input.ts";
 import { HUMAN, type Priority } from "../board/task.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
-import { checkAddress, listPosts, makePost, markSeen, type PostList, recipientsOf } from "./posts.ts";
+import { checkAddress, listPosts, listWaiting, makePost, type PostList, recipientsOf } from "./posts.ts";
 
 export interface MessageRequest {
   to?: string;
@@ -23,20 +22,14 @@ export function message(bridge: Bridge, request: MessageRequest): Promise<Post> 
 }
 
 /** Those that the caller has not seen. With `all`, every one from it or to it, and for the person everyone's. */
-export async function messages(bridge: Bridge, { all, limit }: { all?: boolean; limit?: number }): Promise<PostList> {
-  const situation = situationOf(bridge);
-  const { name } = situation.actor;
-  if (all) {
-    return listPosts(
-      bridge,
-      { limit },
-      ({ kind, from, to }) => kind === "message" && (to === ALL || [from, to, HUMAN].includes(name)),
-    );
-  }
-  const unread = waitingPosts(situation).filter(({ kind }) => kind === "message");
-  const shown = unread.slice(0, limit);
-  await markSeen(bridge, shown);
-  return { shown, total: unread.length };
+export function messages(bridge: Bridge, { all, limit }: { all?: boolean; limit?: number }): Promise<PostList> {
+  if (!all) return listWaiting(bridge, "message", limit);
+  const { name } = situationOf(bridge).actor;
+  return listPosts(
+    bridge,
+    { limit },
+    ({ kind, from, to }) => kind === "message" && (to === ALL || [from, to, HUMAN].includes(name)),
+  );
 }
 
 export function log(bridge: Bridge, what: string | undefined): Promise<Post> {

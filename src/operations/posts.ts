@@ -3,7 +3,7 @@ import type { BoardEvent } from "../board/events.ts";
 import type { PostMade } from "../board/evolve-posts.ts";
 import { checkId, toName } from "../board/input.ts";
 import { ALL, type Post, type PostDetails, type PostKind } from "../board/post.ts";
-import { postReceipts } from "../board/post-inbox.ts";
+import { postReceipts, waitingPosts } from "../board/post-inbox.ts";
 import { isClosed } from "../board/presence.ts";
 import { isVisible, type Situation } from "../board/situation.ts";
 import { findPost, postsNewestFirst } from "../store/post-shelves.ts";
@@ -11,8 +11,7 @@ import { act, type Bridge, dispatch, noteRead, situationOf } from "./bridge.ts";
 import { otherKind } from "./find.ts";
 import { checkRecipient } from "./introductions.ts";
 
-export type Draft = Omit<PostDetails<string>, "project"> &
-  Pick<PostMade, "recipients" | "wake"> & { project?: string | null };
+export type Draft = Omit<PostDetails<string>, "project"> & Pick<PostMade, "recipients" | "wake">;
 
 /** Stores a post, after any events that go with it. */
 export async function makePost(
@@ -22,12 +21,12 @@ export async function makePost(
   const { id } = await act(bridge, async (situation) => {
     const { draft, before = [] } = await decide(situation);
     const id = String(situation.board.nextId);
-    const { project = situation.project, recipients } = draft;
+    const { recipients } = draft;
     const made: PostMade = {
       type: "post.made",
       post: id,
       ...draft,
-      project,
+      project: situation.project,
       recipients: recipients?.length ? recipients : undefined,
     };
     return { id, events: [...before, made] };
@@ -43,8 +42,9 @@ export function checkAddress(input: string, bridge: Bridge): string {
 }
 
 /** Whom the ladder tries. A post to all also waits for names that have no session now. */
-export function recipientsOf(to: string, situation: Situation, project = situation.project): string[] {
+export function recipientsOf(to: string, situation: Situation): string[] {
   if (to !== ALL) return [to];
+  const { project } = situation;
   const names = [...situation.board.sessions.values()]
     .filter((session) => !isClosed(session, situation) && (project === null || session.project === project))
     .map(({ name }) => name);
@@ -107,7 +107,15 @@ export async function listPosts(
   return list;
 }
 
-export function markSeen(bridge: Bridge, posts: Post[]): Promise<void> {
+/** The posts of a kind that wait for the caller, most urgent first. What it shows is seen, but not acknowledged. */
+export async function listWaiting(bridge: Bridge, kind: PostKind, limit?: number): Promise<PostList> {
+  const waiting = waitingPosts(situationOf(bridge)).filter((post) => post.kind === kind);
+  const shown = waiting.slice(0, limit);
+  await markSeen(bridge, shown);
+  return { shown, total: waiting.length };
+}
+
+function markSeen(bridge: Bridge, posts: Post[]): Promise<void> {
   const situation = situationOf(bridge);
   return noteRead(
     bridge,

@@ -3,12 +3,11 @@ import { checkName } from "../board/input.ts";
 import { type Carrier, isMemory, isPost } from "../board/post.ts";
 import { eachText, Finding, lastChanged, MANIFEST, patternsOf } from "../board/search.ts";
 import type { SearchKind } from "../board/search-kinds.ts";
-import { isVisible } from "../board/situation.ts";
 import type { Status } from "../board/task.ts";
 import type { LongText } from "../board/text.ts";
 import type { BoardStore } from "../store/board-store.ts";
 import { readTexts } from "../store/long-texts.ts";
-import { type Bridge, noteRead, situationOf } from "./bridge.ts";
+import { type Bridge, noteRead, scopeOf } from "./bridge.ts";
 import { parseSince } from "./since.ts";
 
 export interface SearchRequest {
@@ -66,13 +65,13 @@ function look(finding: Finding, field: string, text: string): void {
 }
 
 function filterOf({ all, kind, status, ...request }: SearchRequest, bridge: Bridge): (item: Carrier) => boolean {
-  const situation = situationOf(bridge);
+  const isInScope = scopeOf(bridge, all);
   const [from, to] = [request.from, request.to].map((name) => (name === undefined ? undefined : checkName(name)));
   const since = request.since === undefined ? undefined : parseSince(request.since);
   const isOfKind = (item: Carrier) =>
     isPost(item) ? item.kind === kind || (kind === "memory" && isMemory(item)) : kind === "task";
   return (item) =>
-    (all ? !bridge.chosenProject || item.project === bridge.chosenProject : isVisible(item, situation)) &&
+    isInScope(item) &&
     (kind === undefined || isOfKind(item)) &&
     (status === undefined || (!isPost(item) && item.status === status)) &&
     (from === undefined || item.from === from) &&

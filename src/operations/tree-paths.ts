@@ -1,11 +1,11 @@
 // Paths as people and models give them, turned into globs from the root of a work tree.
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { badInput } from "../board/input.ts";
 import { MAX_GLOB_CHARACTERS } from "../board/reservations.ts";
 import { quoted } from "../board/text.ts";
-import { expandHome, isWithin } from "../settings/paths.ts";
+import { expandHome, fromRoot, isWithin, realTarget } from "../settings/paths.ts";
 
 const MAX_ALTERNATIVES = 100;
 
@@ -26,16 +26,9 @@ export function globsFor(input: string, folder: string, workTree: string): strin
   });
 }
 
-/** The absolute path, with symlinks resolved in as much of it as exists. */
+/** Where a path leads that was typed in `folder`. */
 export function realPath(path: string, folder: string): string {
-  const missing: string[] = [];
-  let known = /^~[/\\]/.test(path) ? expandHome(path, homedir()) : resolve(folder, path);
-  for (; !existsSync(known) && dirname(known) !== known; known = dirname(known)) missing.unshift(basename(known));
-  return join(existsSync(known) ? realpathSync.native(known) : known, missing.join(sep));
-}
-
-export function fromRoot(path: string, workTree: string): string {
-  return relative(workTree, path).replaceAll(sep, "/");
+  return realTarget(/^~[/\\]/.test(path) ? expandHome(path, homedir()) : resolve(folder, path));
 }
 
 function tidy(input: string): string {

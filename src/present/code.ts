@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { type Code, type FileChange, MAX_RECORDED_FILES, type RecordedFile } from "../board/code.ts";
 import type { Task } from "../board/task.ts";
-import { count, oneLine, quoted } from "../board/text.ts";
+import { count, firstFew, oneLine, quoted } from "../board/text.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { recordedFiles } from "../operations/code.ts";
 
@@ -92,8 +92,7 @@ function withNamed(files: RecordedFile[], { changedFiles = [], code }: Task): Ma
 }
 
 function fileList(files: Map<string, Standing>, most: number): string {
-  const shown = [...files].slice(0, most).map(([path, change]) => quoted(path) + (NOTES[change] ?? ""));
-  return shown.join(", ") + (files.size > most ? ` and ${files.size - most} more` : "");
+  return firstFew([...files], most, ([path, change]) => quoted(path) + (NOTES[change] ?? ""));
 }
 
 function gaps({ total, unknown }: NonNullable<Code["handIn"]>): string {

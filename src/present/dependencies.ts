@@ -1,6 +1,7 @@
 import { blockedBy, namedTasks } from "../board/dependencies.ts";
 import type { Action } from "../board/lifecycle.ts";
 import { isOpen, isUnclaimed, type Task } from "../board/task.ts";
+import { firstFew } from "../board/text.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { dependenciesOf } from "../operations/dependencies.ts";
 import { textOf } from "../operations/read.ts";
@@ -20,11 +21,11 @@ export async function dependenciesJson(task: Task, bridge: Bridge): Promise<obje
 /** Such as `3 (working), 4 (completed in api)`. What is still missing comes first. */
 export function dependencyList(task: Task, dependencies: Task[], most: number): string {
   const rank = ({ status }: Task) => (status === "completed" ? 2 : Number(isOpen({ status })));
-  const shown = dependencies
-    .toSorted((a, b) => rank(a) - rank(b))
-    .slice(0, most)
-    .map(({ id, status, project }) => `${id} (${status}${project === task.project ? "" : place(project)})`);
-  return shown.join(", ") + (dependencies.length > most ? ` and ${dependencies.length - most} more` : "");
+  return firstFew(
+    dependencies.toSorted((a, b) => rank(a) - rank(b)),
+    most,
+    ({ id, status, project }) => `${id} (${status}${project === task.project ? "" : place(project)})`,
+  );
 }
 
 /** What a change has done to the tasks that follow this one. */

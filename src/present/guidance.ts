@@ -59,12 +59,12 @@ export async function guidanceReply(waiting: PostList, given: PostList | undefin
 }
 
 /** Never one that would take what was left out of the list. */
-export function ackCommand(due: Post[], { shown, total }: PostList): string | undefined {
+function ackCommand(due: Post[], { shown, total }: PostList): string | undefined {
   if (due.length === 0) return undefined;
   return `agentbridge guidance ack${total > shown.length ? ` ${due.map(({ id }) => id).join(" ")}` : ""}`;
 }
 
-export function howToAnswer(posts: Post[]): string | undefined {
+function howToAnswer(posts: Post[]): string | undefined {
   return posts.some(({ questions }) => questions)
     ? 'Answer its questions with `agentbridge checkpoint --summary "…" --answer "…"`.'
     : undefined;

@@ -1,7 +1,7 @@
 import { type Overlap, overlapLines, overlapsOf } from "../board/overlaps.ts";
 import { endOf, type Reservation, standingReservations } from "../board/reservations.ts";
 import type { Situation } from "../board/situation.ts";
-import { count, oneLine, quoted } from "../board/text.ts";
+import { count, firstFew, oneLine, quoted } from "../board/text.ts";
 import { duration, isoTime } from "../board/time.ts";
 import type { Reserved } from "../operations/reserve.ts";
 import { quiet } from "./cells.ts";
@@ -78,8 +78,7 @@ function warning(overlaps: Overlap[], situation: Situation): string[] {
 }
 
 function named(globs: string[]): string {
-  const first = globs.slice(0, MAX_NAMED).map((glob) => quoted(glob, 200));
-  return first.join(", ") + (globs.length > MAX_NAMED ? ` and ${globs.length - MAX_NAMED} more` : "");
+  return firstFew(globs, MAX_NAMED, (glob) => quoted(glob, 200));
 }
 
 function reservedJson(held: Reservation[], overlaps: Overlap[], situation: Situation): object {

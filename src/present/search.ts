@@ -2,7 +2,7 @@ import type { Board } from "../board/board.ts";
 import { isPost } from "../board/post.ts";
 import { closingOf } from "../board/rounds.ts";
 import { type Finding, lastChanged } from "../board/search.ts";
-import { isVisible } from "../board/situation.ts";
+import { projectFlag } from "../board/situation.ts";
 import { oneLine, quoted, shorten, startOf } from "../board/text.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
 import { type SearchRequest, search } from "../operations/search.ts";
@@ -30,9 +30,7 @@ export async function searchReply(bridge: Bridge, request: SearchRequest & { lim
     },
     more:
       total > shown.length ? `${total - shown.length} more: raise --limit, or add a word.` : first ? undefined : wider,
-    next: first
-      ? `agentbridge show ${first.id}${isVisible(first, situation) ? "" : ` --project ${first.project}`}`
-      : "agentbridge board --all",
+    next: first ? `agentbridge show ${first.id}${projectFlag(first, situation)}` : "agentbridge board --all",
     json: () => ({ hits, total }),
   };
 }

@@ -1,5 +1,6 @@
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
 export type Env = Record<string, string | undefined>;
 
@@ -34,7 +35,25 @@ export function isWithin(path: string, folder: string): boolean {
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
+/** The absolute path, with symlinks resolved in as much of it as exists. */
+export function realTarget(path: string): string {
+  const missing: string[] = [];
+  let known = resolve(path);
+  for (; !existsSync(known) && dirname(known) !== known; known = dirname(known)) missing.unshift(basename(known));
+  return join(existsSync(known) ? realpathSync.native(known) : known, missing.join(sep));
+}
+
+/** A path in a work tree as the board keeps it: from the root, with forward slashes. */
+export function fromRoot(path: string, workTree: string): string {
+  return relative(workTree, path).replaceAll(sep, "/");
+}
+
 /** The built program. Every bundle lies in the same folder. */
 export function programPath(): string {
   return join(__dirname, "agentbridge.cjs");
+}
+
+/** A file that ships with the program, such as `templates/AGENTS.md`. */
+export function packageFile(path: string): string {
+  return join(__dirname, "..", path);
 }

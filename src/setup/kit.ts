@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import type { Env, Host } from "../hosts/host.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import type { Kit } from "../hosts/wiring.ts";
-import type { Paths } from "../settings/paths.ts";
+import { type Paths, packageFile } from "../settings/paths.ts";
 import { ALLOWED_COMMANDS, TOOLSETS } from "./allowed.ts";
 import { type Entry, entryOf } from "./entry.ts";
 import type { Install } from "./receipts.ts";
-import { hookOf, packageFile, serverOf } from "./scripts.ts";
+import { hookOf, serverOf } from "./scripts.ts";
 import { readText, realPath } from "./settings-file.ts";
 
 export interface Machine {

@@ -1,8 +1,8 @@
 import { lstatSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Moment } from "../hosts/host.ts";
 import type { Kit } from "../hosts/wiring.ts";
-import { type Paths, programPath } from "../settings/paths.ts";
+import { type Paths, packageFile, programPath } from "../settings/paths.ts";
 import { readText } from "./settings-file.ts";
 
 export interface Script {
@@ -15,10 +15,6 @@ export type State = "present" | "missing" | "outdated" | "unreadable";
 export const SCRIPT_HEADER = "#!/bin/sh\n# Written by agentbridge setup.";
 
 const IS_WINDOWS = process.platform === "win32";
-
-export function packageFile(path: string): string {
-  return join(dirname(programPath()), "..", path);
-}
 
 function scriptPath({ trusted }: Paths, name: "agentbridge" | "hook"): string {
   return join(trusted, "bin", name);

@@ -4,26 +4,17 @@ import {
   fsyncSync,
   openSync,
   readSync,
-  realpathSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
 import { BridgeError, isBridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
 import { OWN_FORMAT } from "./own-format.ts";
 
 const OPENING = new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${OWN_FORMAT}"`);
 const OPENING_BYTES = 256;
-
-/** Where a path leads, whether or not the file is there yet. */
-export function realTarget(path: string): string {
-  const full = resolve(path);
-  if (existsSync(full)) return realpathSync.native(full);
-  return dirname(full) === full ? full : join(realTarget(dirname(full)), basename(full));
-}
 
 /** Replaces the file in one step, so that a failure leaves the last export as it was. */
 export function writeExport(path: string, lines: string[], force: boolean): void {

@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { type FileChange, type HandIn, MAX_RECORDED_FILES, type RecordedFile, type Start } from "../board/code.ts";
 import { messageOf } from "../board/errors.ts";
-import { type Env, isWithin } from "../settings/paths.ts";
+import { type Env, fromRoot, isWithin } from "../settings/paths.ts";
 import { type Fingerprints, openFingerprints } from "./fingerprint.ts";
 import { openGit } from "./git.ts";
 import { headCommit, isObjectId } from "./head.ts";
@@ -95,7 +95,7 @@ export function pathInTree(typed: string, folder: string, workTree: string): str
     .filter((from) => isWithin(from, workTree))
     .map((from) => withRealParent(resolve(from, typed)))
     .filter((path) => isWithin(path, workTree))
-    .map((path) => relative(workTree, path).replaceAll(sep, "/"));
+    .map((path) => fromRoot(path, workTree));
   return readings.find((path) => path === "" || tree.stat(path)) ?? readings[0];
 }
 

@@ -22,7 +22,7 @@ import { flag, id, limit, list, type Tool, task_id, text, tool } from "../tool.t
 
 /** Hosts give up on a tool call after a minute or so. */
 const MAX_WAIT_SECONDS = 30;
-export const UPDATE_ACTIONS = ["fail", "release", "cancel", "reassign", "reopen", "depend", "comment"] as const;
+const UPDATE_ACTIONS = ["fail", "release", "cancel", "reassign", "reopen", "depend", "comment"] as const;
 
 const ids = z.array(id).optional();
 
