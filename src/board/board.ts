@@ -136,7 +136,7 @@ export function exportBoard(board: Board): Record<string, unknown> {
 
 /** The reverse of `exportBoard`. Throws when given anything else. */
 export function importBoard(json: Record<string, unknown>, pages?: Page[]): Board {
-  if (!Number.isSafeInteger(json.nextId)) throw new TypeError("not a board");
+  if (!Number.isSafeInteger(json.nextId) || !Array.isArray(json.chains)) throw new TypeError("not a board");
   return {
     nextId: json.nextId as number,
     tasks: new TaskTable(indexBy(json.tasks, "id"), pages),

@@ -46,8 +46,9 @@ test("a result is in the sender's inbox once, and work stays there until it is d
     total: 1,
     tasks: [{ reason: "result", entry: { body: "Fixed" } }],
   });
-  expect(await box.json("inbox --as claude")).toMatchObject({ total: 0, tasks: [] });
-  expect(await box.json("inbox --as codex")).toMatchObject({ total: 0, tasks: [] });
+  const empty = { total: 0, tasks: [], guidance: [], messages: [], checkpoints: [] };
+  expect(await box.json("inbox --as claude")).toEqual(empty);
+  expect(await box.json("inbox --as codex")).toEqual(empty);
 });
 
 test("text lists are capped and acknowledge only what they show; JSON lists are whole", async ({ box }) => {
