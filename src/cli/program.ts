@@ -5,6 +5,7 @@ import type { CommandSpec, GlobalOptions } from "./command.ts";
 import { CARE_COMMANDS } from "./commands/care.ts";
 import { completionCommands } from "./commands/completion.ts";
 import { CONSTITUTION_COMMANDS } from "./commands/constitution.ts";
+import { ENDPOINT_COMMANDS } from "./commands/endpoints.ts";
 import { GUIDANCE_COMMANDS } from "./commands/guidance.ts";
 import { HOST_COMMANDS } from "./commands/hosts.ts";
 import { ASSIGNEE_COMMANDS, SENDER_COMMANDS } from "./commands/lifecycle.ts";
@@ -14,12 +15,14 @@ import { READING_COMMANDS } from "./commands/reading.ts";
 import { RESERVATION_COMMANDS } from "./commands/reservations.ts";
 import { SEARCH_COMMANDS } from "./commands/search.ts";
 import { SETUP_COMMANDS } from "./commands/setup.ts";
+import { SNAPSHOT_COMMANDS } from "./commands/snapshots.ts";
 import { TEAM_COMMANDS } from "./commands/team.ts";
 import { TRANSFER_COMMANDS } from "./commands/transfer.ts";
 
 const GROUPS: Record<string, CommandSpec[]> = {
   "Handing out work:": SENDER_COMMANDS,
   "Doing work:": [...ASSIGNEE_COMMANDS, ...RESERVATION_COMMANDS],
+  "Running agents:": [...SNAPSHOT_COMMANDS, ...ENDPOINT_COMMANDS],
   "Reading:": [...READING_COMMANDS, ...SEARCH_COMMANDS],
   "Team:": [...TEAM_COMMANDS, ...NOTE_COMMANDS],
   "Guidance:": [...GUIDANCE_COMMANDS, ...CONSTITUTION_COMMANDS, ...RAW_LOG_COMMANDS],

@@ -1,6 +1,7 @@
 import { BridgeError } from "../board/errors.ts";
 import type { Level } from "../board/task.ts";
 import type { Host } from "../hosts/host.ts";
+import type { Endpoint, McpServer } from "../hosts/launchers/launcher.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import { isWithin, type Paths } from "./paths.ts";
 import { readTextFile } from "./text-file.ts";
@@ -12,6 +13,7 @@ export interface Config {
   workspaces: string[];
   allowedCommands: string[];
   wake: typeof DEFAULT_WAKE;
+  runs: typeof DEFAULT_RUNS;
   constitution: { file?: string; enforcement?: "soft" | "medium" | "hard" };
   reservations: { onOverlap?: "warn" | "refuse"; minutes?: number };
   /** How much of the project's memory a new session or run is given. */
@@ -39,9 +41,24 @@ export interface AgentConfig {
   enabled?: boolean;
   capabilities?: string[];
   strengths?: string;
+  effort?: string;
+  /** How to speak to the program, if not by the host's usual headless mode. */
+  protocol?: "acp" | "app-server";
+  mcpServers?: Record<string, McpServer>;
+  maxConcurrency?: number;
+  versionArgs?: string[];
+  /** Makes it an HTTP model. */
+  url?: string;
+  api?: Endpoint["api"];
+  keyVariable?: string;
+  /** The host that gives an HTTP model its tools. */
+  harness?: string;
 }
 
-export type ConfigFile = Partial<Omit<Config, "wake">> & { wake?: Partial<Config["wake"]> };
+export type ConfigFile = Partial<Omit<Config, "wake" | "runs">> & {
+  wake?: Partial<Config["wake"]>;
+  runs?: Partial<Config["runs"]>;
+};
 
 const DEFAULT_WAKE = {
   enabled: true,
@@ -54,6 +71,11 @@ const DEFAULT_WAKE = {
   timeoutSeconds: 1800,
 };
 
+const DEFAULT_RUNS = { maxConcurrency: 8, maxDepth: 2, schemaRepairs: 2, maxLogMegabytes: 1024 };
+
+/** The one HTTP model that needs no settings. */
+export const OLLAMA = "ollama";
+
 export async function loadConfig(paths: Paths): Promise<Config> {
   const text = readConfigText(paths);
   const file: ConfigFile =
@@ -63,8 +85,8 @@ export async function loadConfig(paths: Paths): Promise<Config> {
 
 /** The host behind a name, by the user's settings alone. */
 export function hostOf(agent: string, { agents, wired }: Config): Host | undefined {
-  const { host, command } = agents.get(agent) ?? {};
-  if (host || command) return hostNamed(host);
+  const { host, command, url } = agents.get(agent) ?? {};
+  if (host || command || url) return hostNamed(host);
   return HOSTS.find(({ name }) => wired[name]?.name === agent) ?? hostNamed(agent);
 }
 
@@ -88,6 +110,7 @@ function withDefaults(file: ConfigFile): Config {
     warnings: [],
     ...file,
     wake: { ...DEFAULT_WAKE, ...file.wake },
+    runs: { ...DEFAULT_RUNS, ...file.runs },
   };
 }
 

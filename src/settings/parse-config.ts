@@ -54,6 +54,20 @@ const pathOf = (kind: string): Rule => ({
   accepts: (value) => text.accepts(value) && isFullPath(String(value)),
 });
 
+const url: Rule = {
+  expected: "an address that starts with http:// or https://",
+  accepts: (value) => /^https?:\/\//i.test(String(value)) && text.accepts(value) && URL.canParse(String(value)),
+};
+const variable: Rule = {
+  expected: "the name of an environment variable",
+  accepts: (value) => text.accepts(value) && /^[A-Za-z_]\w*$/.test(String(value)),
+};
+const server: Rule = {
+  expected: 'an object in { } with a "command"',
+  accepts: (value) => word.accepts((value as { command?: unknown } | null)?.command),
+  keys: { type: oneOf(["stdio"]), command: word, args: listOf(text), env: object({ each: text }) },
+};
+
 const WEEK_SECONDS = 604_800;
 
 const agentRule = (hosts: readonly Host[]) =>
@@ -72,6 +86,15 @@ const agentRule = (hosts: readonly Host[]) =>
       enabled: flag,
       capabilities: listOf(upTo(200, word), MAX_SKILLS),
       strengths: upTo(MAX_STRENGTHS_CHARACTERS, text),
+      effort: word,
+      protocol: oneOf(["acp", "app-server"]),
+      mcpServers: object({ each: server }),
+      maxConcurrency: whole(1, 1000),
+      versionArgs: listOf(text),
+      url,
+      api: oneOf(["openai", "anthropic"]),
+      keyVariable: variable,
+      harness: oneOf(hosts.map(({ name }) => name)),
     },
   });
 
@@ -93,6 +116,14 @@ const fileRule = (hosts: readonly Host[]) =>
           launchesPerItem: whole(1, 100),
           cooldownMinutes: whole(0, 10_080),
           timeoutSeconds: whole(1, WEEK_SECONDS),
+        },
+      }),
+      runs: object({
+        keys: {
+          maxConcurrency: whole(1, 1000),
+          maxDepth: whole(1, 10),
+          schemaRepairs: whole(0, 10),
+          maxLogMegabytes: whole(1, 1_000_000),
         },
       }),
       constitution: object({ keys: { file: word, enforcement: oneOf(["soft", "medium", "hard"]) } }),
