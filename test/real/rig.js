@@ -39,10 +39,18 @@ export class Rig {
       if (host.node)
         box.write(program, `#!/bin/sh\nOPENSSL_CONF=/dev/null exec '${host.node}' '${programOf(name)}' "$@"\n`, 0o755);
       else symlinkSync(programOf(name), program);
-      const model = new ModelServer(host.format);
-      this.#models.set(name, model);
-      host.useModel(box, await model.listen());
+      host.useModel(box, await this.addModel(name, host.format));
     }
+  }
+
+  /** Starts a model server, and returns its base URL. Each host has one already, under the host's name. */
+  addModel(name, format, options) {
+    this.#models.set(name, new ModelServer(format, options));
+    return this.model(name).listen();
+  }
+
+  model(name) {
+    return this.#models.get(name);
   }
 
   /** Runs setup for a host, and does what that leaves to the user. Without `mcp`, our server is taken out again. */
@@ -56,7 +64,22 @@ export class Rig {
 
   /** Starts a host as its user would, and returns the turn once the host has asked its model. */
   start(name, prompt) {
-    const child = this.#box.spawn(name, HOSTS[name].args, { input: prompt });
+    return this.follow(name, this.#box.spawn(name, HOSTS[name].args, { input: prompt }));
+  }
+
+  /**
+   * Runs `agentbridge ask ...args --json`, and returns the turn once the model server `name` has been asked. The turn's
+   * `result()` waits for what the command prints, and its `finish(text)` ends the turn well first.
+   */
+  async ask(name, args, options) {
+    const child = this.#box.start(["ask", ...args, "--json"], options);
+    const turn = await this.follow(name, child);
+    const result = async () => JSON.parse((await child.ended).stdout);
+    return Object.assign(turn, { result, finish: (text) => turn.end(text).then(result) });
+  }
+
+  /** Returns the turn once a process, or one that it has started, has asked the model server `name`. */
+  follow(name, child) {
     this.#children.push(child);
     const ending = () => hasExited(child) && `exited with code ${child.exitCode ?? child.signalCode}`;
     return this.#turn(name, ending, () => child.output.stdout + child.output.stderr);

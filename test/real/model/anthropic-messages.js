@@ -1,6 +1,11 @@
 /** The Anthropic Messages API, streamed. `server.js` says what a format has to provide. */
 export const anthropicMessages = {
-  path: "/v1/messages",
+  path: /^\/v1\/messages$/,
+
+  errors: {
+    401: { type: "error", error: { type: "authentication_error", message: "invalid x-api-key" } },
+    429: { type: "error", error: { type: "rate_limit_error", message: "This request would exceed your rate limit." } },
+  },
 
   read: (body, headers) => ({
     conversation: headers["x-claude-code-session-id"],

@@ -2,7 +2,14 @@ export const GEMINI_MODEL = "gemini-2.5-pro";
 
 /** The Gemini API, streamed. `server.js` says what a format has to provide. */
 export const geminiContent = {
-  path: `/v1beta/models/${GEMINI_MODEL}:streamGenerateContent`,
+  path: /^\/v1beta\/models\/[^/]+:streamGenerateContent$/,
+
+  errors: {
+    401: {
+      error: { code: 401, message: "Request had invalid authentication credentials.", status: "UNAUTHENTICATED" },
+    },
+    429: { error: { code: 429, message: "Resource has been exhausted.", status: "RESOURCE_EXHAUSTED" } },
+  },
 
   read: (body) => ({
     hasTools: body.tools?.some(({ functionDeclarations }) => functionDeclarations?.length > 0),

@@ -1,6 +1,11 @@
 /** The OpenAI Chat Completions API, streamed. `server.js` says what a format has to provide. */
 export const openaiChat = {
-  path: "/v1/chat/completions",
+  path: /^\/v1\/chat\/completions$/,
+
+  errors: {
+    401: { error: { message: "Incorrect API key provided.", type: "invalid_request_error", code: "invalid_api_key" } },
+    429: { error: { message: "Rate limit reached for requests.", type: "requests", code: "rate_limit_exceeded" } },
+  },
 
   read: (body) => ({
     hasTools: body.tools?.length > 0,

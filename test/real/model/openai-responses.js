@@ -1,6 +1,10 @@
+import { openaiChat } from "./openai-chat.js";
+
 /** The OpenAI Responses API, streamed. `server.js` says what a format has to provide. */
 export const openaiResponses = {
-  path: "/v1/responses",
+  path: /^\/v1\/responses$/,
+
+  errors: openaiChat.errors,
 
   read: (body) => ({
     conversation: body.prompt_cache_key,

@@ -20,6 +20,11 @@ export class Turn {
     return this.#request.conversation;
   }
 
+  /** The request that waits for the model's answer, as `ModelServer` describes it. */
+  get request() {
+    return this.#request;
+  }
+
   /** The whole conversation as the model sees it now. */
   get transcript() {
     return textOf(this.#request.messages);
@@ -53,14 +58,14 @@ export class Turn {
   }
 
   /** Tries to end the turn, and returns what made the host go on instead. */
-  async tryToEnd() {
-    await this.#answer({ text: "That is all." });
+  async tryToEnd(text = "That is all.") {
+    await this.#answer({ text });
     return this.heard;
   }
 
   /** Ends the turn, and waits until the host has exited well. */
-  end() {
-    this.#request.answer({ text: "That is all." });
+  end(text = "That is all.") {
+    this.#request.answer({ text });
     return this.#ended();
   }
 
