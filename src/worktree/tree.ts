@@ -17,7 +17,7 @@ export class Tree {
     const parent = parentOf(path);
     const name = path.slice(parent === "" ? 0 : parent.length + 1);
     if (name === "" || name === "." || name === ".." || name.includes(sep) || !this.folder(parent)) return undefined;
-    return lstat(this.absolute(path));
+    return lstat(this.onDisk(path));
   }
 
   /** Undefined unless it is a real folder. The root is "". */
@@ -32,6 +32,11 @@ export class Tree {
   /** Only for a path that `stat` has found. */
   absolute(path: string): string {
     return `${this.root}/${path}`;
+  }
+
+  /** What the file system is given for a path. */
+  onDisk(path: string): string | Buffer {
+    return this.absolute(path);
   }
 
   *filesIn(folder: string): Generator<string> {
@@ -50,7 +55,7 @@ export function parentOf(path: string): string {
 
 const IF_THERE = { throwIfNoEntry: false } as const;
 
-function lstat(path: string): Stats | undefined {
+function lstat(path: string | Buffer): Stats | undefined {
   try {
     return lstatSync(path, IF_THERE);
   } catch {

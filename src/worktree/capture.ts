@@ -1,0 +1,90 @@
+import type { Stats } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { BridgeError } from "../board/errors.ts";
+import { quoted } from "../board/text.ts";
+import { RawTree } from "./raw-tree.ts";
+import type { Repository } from "./repository.ts";
+import { asInput, entriesOf, fromRaw, type Raw } from "./run-git.ts";
+import type { Workshop } from "./workshop.ts";
+
+const MAX_FILES = 200_000;
+const MAX_GIGABYTES = 2;
+/** A supervisor's heartbeat gets its turn after this many files. */
+const FILES_AT_ONCE = 2000;
+
+export interface Capture {
+  tree: string;
+  files: Map<Raw, Stats>;
+  /** Submodules and other repositories inside the work tree. Their files are not in `tree`. */
+  repositories: Raw[];
+}
+
+export interface CaptureOptions {
+  /** Files to take even if they are ignored. */
+  also?: Raw[];
+  /** Whether the tree names each submodule's commit, as the index does. */
+  withSubmodules?: boolean;
+}
+
+/** Stores the tracked and untracked files as they are on disk. The workshop's index holds them afterwards. */
+export async function capture(
+  repository: Repository,
+  workshop: Workshop,
+  { also = [], withSubmodules }: CaptureOptions = {},
+): Promise<Capture> {
+  const { names, submodules, nested } = await listNames(repository);
+  const disk = new RawTree(repository.workTree);
+  const files = new Map<Raw, Stats>();
+  for (const [index, path] of [...new Set([...names, ...also])].entries()) {
+    if (index % FILES_AT_ONCE === 0) await setImmediate();
+    const stats = disk.stat(path);
+    if (stats?.isFile() || stats?.isSymbolicLink()) files.set(path, stats);
+    if (files.size > MAX_FILES) throw tooMuch(`${MAX_FILES} files`, files, () => 1);
+  }
+  const bytes = [...files.values()].reduce((sum, { size }) => sum + size, 0);
+  if (bytes > MAX_GIGABYTES * 1024 ** 3) throw tooMuch(`${MAX_GIGABYTES} GB`, files, ({ size }) => size);
+
+  const present = [...submodules].filter(([path]) => disk.folder(path));
+  if (withSubmodules && present.length > 0) {
+    await workshop(["update-index", "-z", "--index-info"], asInput(present.map(([, entry]) => entry)));
+  }
+  // With --remove, a file that has gone since it was listed is no failure. Git adds sorted names fastest.
+  await workshop(
+    ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"],
+    asInput([...files.keys()].sort()),
+  );
+  const tree = (await workshop(["write-tree"])).trim();
+  return { tree, files, repositories: [...present.map(([path]) => path), ...nested] };
+}
+
+export async function filesOf(treeish: string, workshop: Workshop): Promise<Raw[]> {
+  return entriesOf(await workshop(["ls-tree", "-r", "-z", "--name-only", treeish]));
+}
+
+async function listNames({ git }: Repository) {
+  const names: Raw[] = [];
+  const nested: Raw[] = [];
+  const submodules = new Map<Raw, Raw>();
+  for (const line of entriesOf(await git(["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"]))) {
+    const path = line.slice(line.startsWith("?") ? 2 : line.indexOf("\t") + 1);
+    if (path.endsWith("/")) nested.push(path.slice(0, -1));
+    else names.push(path);
+    const commit = /^[^?] 160000 (\w+)/.exec(line)?.[1];
+    if (commit) submodules.set(path, `160000 ${commit}\t${path}`);
+  }
+  return { names, submodules, nested };
+}
+
+function tooMuch(limit: string, files: Map<Raw, Stats>, weigh: (stats: Stats) => number): BridgeError {
+  const weights = new Map<Raw, number>();
+  for (const [path, stats] of files) {
+    const top = path.replace(/\/.*/s, "/");
+    weights.set(top, (weights.get(top) ?? 0) + weigh(stats));
+  }
+  const [heaviest] = [...weights].reduce((a, b) => (b[1] > a[1] ? b : a));
+  return new BridgeError(
+    "BAD_INPUT",
+    `The work tree holds more than ${limit}, not counting what is ignored. The largest part is ${quoted(fromRaw(heaviest), 200)}.`,
+    "Add what is generated or downloaded to .gitignore.",
+  );
+}

@@ -1,0 +1,74 @@
+import { execFile } from "node:child_process";
+import { BridgeError, systemCodeOf } from "../board/errors.ts";
+import { oneLine, shorten } from "../board/text.ts";
+import type { Env } from "../settings/paths.ts";
+
+/** Ends a git that hangs, on a pipe in a file's place or on a dead network drive. */
+const TIMEOUT_MINUTES = 5;
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+/** Bytes, one to a character (latin1), because neither a file's name nor its content need be UTF-8. */
+export type Raw = string;
+
+export interface GitOptions {
+  input?: Raw;
+  /** Git is stopped once it has printed this many bytes, and they are the result. */
+  cutAt?: number;
+  env?: Env;
+}
+
+export type RunGit = (args: string[], options?: GitOptions) => Promise<Raw>;
+
+/** Runs git without blocking the process. `first` goes before every command's arguments. */
+export function gitRunner(program: string, first: string[], cwd: string, base: Env): RunGit {
+  return (args, { input = "", cutAt, env } = {}) =>
+    new Promise((resolve, reject) => {
+      const child = execFile(
+        program,
+        [...first, ...args],
+        {
+          cwd,
+          env: { ...base, ...env, LC_ALL: "C" },
+          encoding: "buffer",
+          timeout: TIMEOUT_MINUTES * 60_000,
+          maxBuffer: cutAt ?? MAX_OUTPUT_BYTES,
+          windowsHide: true,
+        },
+        (error, stdout, stderr) => {
+          if (!error || stdout.length === cutAt) return resolve(stdout.toString("latin1"));
+          const said = stderr.toString().trim() || `error ${systemCodeOf(error)}`;
+          reject(failure(`git ${args[0]}`, error.killed ? `it took more than ${TIMEOUT_MINUTES} minutes` : said));
+        },
+      );
+      // The exit status says why git has stopped reading.
+      child.stdin?.on("error", () => {}).end(input, "latin1");
+    });
+}
+
+function failure(command: string, said: string): BridgeError {
+  const isDenied = /permission|read-only file system|not permitted/i.test(said);
+  return new BridgeError(
+    "FAILED",
+    `${command} failed: ${shorten(oneLine(said), 400)}`,
+    isDenied
+      ? "Make the files readable and .git writable. Inside a sandbox that protects .git, run this outside it."
+      : "Put right what git names, check that `git status` works there, and try again.",
+  );
+}
+
+export function toRaw(text: string): Raw {
+  return Buffer.from(text).toString("latin1");
+}
+
+export function fromRaw(raw: Raw): string {
+  return Buffer.from(raw, "latin1").toString();
+}
+
+/** The entries of what git prints with `-z`. */
+export function entriesOf(output: Raw): Raw[] {
+  return output.split("\0").slice(0, -1);
+}
+
+export function asInput(entries: Iterable<Raw>): GitOptions {
+  return { input: Array.from(entries, (entry) => `${entry}\0`).join("") };
+}
