@@ -1,8 +1,66 @@
-import type { Launcher } from "./launcher.ts";
+// Codex over JSON-RPC. Unlike `exec`, it streams words and counts tokens as it goes, and names its model.
+import { textAt } from "../host.ts";
+import { fileWithRules } from "./codex-files.ts";
+import { CodexRpc } from "./codex-rpc.ts";
+import { CODEX, isReadOnly, promptWithInstructions, settingsOf } from "./codex-settings.ts";
+import { CodexTurn } from "./codex-turn.ts";
+import type { Launcher, LaunchRequest } from "./launcher.ts";
+import { troubleOf } from "./stream.ts";
+
+const SANDBOXES = { "read-only": "read-only", plan: "read-only", edit: "workspace-write", full: "danger-full-access" };
 
 export const codexAppServer: Launcher = {
+  ...CODEX,
   title: "Codex app-server",
-  program: "codex",
-  lacks: {},
-  launch: () => Promise.reject(new Error("This launcher is not written yet.")),
+
+  async launch(request, context) {
+    const rules = isReadOnly(request.level) && fileWithRules(request);
+    if (rules) {
+      const message =
+        `Codex's app-server cannot ignore ${rules}, which may let commands out of the read-only sandbox. ` +
+        'Remove "protocol" from the settings of this agent, or use --permissions edit.';
+      return context.emit({ type: "error", code: "BAD_OPTION", message });
+    }
+    const [method, params] = await threadRequest(request);
+    const turn = new CodexTurn(context.emit, () => rpc.agent.dismiss());
+    const rpc = new CodexRpc(context, ["app-server", ...request.args], (name, news) => turn.read(name, news));
+    const talk = async () => {
+      await rpc.call("initialize", { clientInfo: { name: "agentbridge", version: VERSION } });
+      rpc.agent.send({ method: "initialized" });
+      const thread = await rpc.call(method, params);
+      const threadId = textAt(thread, "thread", "id");
+      turn.threadId = threadId;
+      context.emit({ type: "session", sessionId: threadId, model: textAt(thread, "model") });
+      await rpc.call("turn/start", { threadId, input: inputOf(request), effort: request.effort });
+    };
+    // If the process ends first, the calls stay unanswered and its last output explains the failure.
+    talk().catch((error: Error) => {
+      context.emit({ type: "error", ...troubleOf(error.message) });
+      rpc.agent.dismiss();
+    });
+    await rpc.agent.ended;
+  },
 };
+
+async function threadRequest(request: LaunchRequest): Promise<[method: string, params: object]> {
+  const { level, session, dataFolder } = request;
+  const config = {
+    ...(await settingsOf(request)),
+    ...(level === "edit" && dataFolder && { "sandbox_workspace_write.writable_roots": [dataFolder] }),
+  };
+  const common = { model: request.model, approvalPolicy: "never", sandbox: SANDBOXES[level], config };
+  const ephemeral = request.isEphemeral;
+  // If it were told the folder of a new thread, it would mark that as trusted in the user's settings.
+  if (!session) return ["thread/start", { ...common, ephemeral, developerInstructions: request.systemPrompt }];
+  const earlier = { ...common, threadId: session.id, cwd: request.cwd, excludeTurns: true };
+  return session.isFork ? ["thread/fork", { ...earlier, ephemeral }] : ["thread/resume", earlier];
+}
+
+function inputOf(request: LaunchRequest): object[] {
+  const pictures = request.images.map(({ mediaType, data }) => ({
+    type: "image",
+    url: `data:${mediaType};base64,${data.toString("base64")}`,
+  }));
+  // A thread keeps the instructions with which it began.
+  return [...pictures, { type: "text", text: request.session ? promptWithInstructions(request) : request.prompt }];
+}

@@ -1,8 +1,117 @@
-import type { Launcher } from "./launcher.ts";
+import { textAt } from "../host.ts";
+import { hasRecordedCall } from "./codex-files.ts";
+import { CodexCalls, codexTrouble, kindOf, UNREPORTED_CALL } from "./codex-items.ts";
+import { CODEX, promptWithInstructions, settingsOf } from "./codex-settings.ts";
+import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "./launcher.ts";
+import { numberAt } from "./stream.ts";
+
+const SECRET_NAME = /key|token|secret|passw|credential|auth/i;
 
 export const codex: Launcher = {
+  ...CODEX,
   title: "Codex",
-  program: "codex",
-  lacks: {},
-  launch: () => Promise.reject(new Error("This launcher is not written yet.")),
+  lacks: {
+    ...CODEX.lacks,
+    "max-tokens": 'It counts tokens only at the end. Set "protocol": "app-server" for the agent, or use --max-time.',
+  },
+  cumulative: ["inputTokens", "outputTokens", "cachedTokens"],
+
+  async launch(request, context) {
+    const { model, session } = request;
+    const { servers, env } = withoutSecrets(request);
+    const settings = Object.entries(await settingsOf(request, servers));
+    const args = [
+      ...["exec", "--json", "--skip-git-repo-check", "-c", "approval_policy=never"],
+      ...levelArgs(request),
+      ...(model ? ["-m", model] : []),
+      ...settings.flatMap(([key, value]) => ["-c", `${key}=${toml(value)}`]),
+      ...(request.isEphemeral ? ["--ephemeral"] : []),
+      ...request.args,
+      // The flags above must come before `resume`, or they are reset.
+      ...(session ? [session.isFork ? "fork" : "resume", session.id] : []),
+      // With a space, the flag would take the dash for one more picture.
+      ...request.images.map(({ data }, index) => `--image=${context.file(`image-${index}`, data)}`),
+      "-",
+    ];
+    // It takes a system prompt only on the command line, and only for a new session.
+    const stdin = promptWithInstructions(request);
+    await context.start({ args, env, stdin, onMessage: reader(request, context) }).ended;
+  },
 };
+
+function levelArgs({ level, dataFolder }: LaunchRequest): string[] {
+  if (level === "full") return ["--dangerously-bypass-approvals-and-sandbox"];
+  if (level === "edit") return ["-s", "workspace-write", ...(dataFolder ? ["--add-dir", dataFolder] : [])];
+  // Only this flag is sure to override the user's own sandbox settings. The board is then reached through MCP alone.
+  // A command that one of the user's rules allows would run outside the sandbox.
+  return ["-s", "read-only", "--ignore-rules"];
+}
+
+/** Every user can read a command line, so servers get their keys through Codex's environment, where a name is free. */
+function withoutSecrets(request: LaunchRequest) {
+  const env: Record<string, string> = {};
+  const servers: Record<string, McpServer & { env_vars?: string[] }> = { ...request.servers };
+  const canForward = ([name, value]: [string, string]) =>
+    SECRET_NAME.test(name) && (env[name] ?? request.env[name] ?? value) === value;
+  for (const [name, server] of Object.entries(request.servers)) {
+    const variables = Object.entries(server.env ?? {});
+    const secrets = Object.fromEntries(variables.filter(canForward));
+    if (name === "agentbridge" || Object.keys(secrets).length === 0) continue;
+    Object.assign(env, secrets);
+    const rest = Object.fromEntries(variables.filter(([variable]) => !(variable in secrets)));
+    servers[name] = { ...server, env: rest, env_vars: Object.keys(secrets) };
+  }
+  return { servers, env };
+}
+
+/** An inline TOML value. Its strings and lists are written as in JSON. */
+function toml(value: unknown): string {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return JSON.stringify(value);
+  const pairs = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  return `{${pairs.map(([key, inner]) => `${JSON.stringify(key)}=${toml(inner)}`).join(",")}}`;
+}
+
+function reader(request: LaunchRequest, { emit }: LaunchContext) {
+  const startedAt = new Date();
+  const calls = new CodexCalls();
+  let sessionId: string | undefined;
+  let lastWords: string | undefined;
+
+  function readItem(item: unknown, hasEnded: boolean): void {
+    calls.read(item, hasEnded).forEach(emit);
+    const text = hasEnded && textAt(item, "text");
+    if (text && kindOf(item) === "reasoning") emit({ type: "thinking", text });
+    if (text && kindOf(item) === "agent_message") {
+      emit({ type: "text", text: lastWords ? `\n\n${text}` : text });
+      lastWords = text;
+    }
+  }
+
+  function report(type: "retry" | "error", error: unknown): void {
+    // Only at this level can a command be both stopped by the sandbox and have changed something.
+    if (request.level === "edit" && !calls.hasAny && sessionId) {
+      calls.hasAny = request.isEphemeral || hasRecordedCall(request, sessionId, startedAt);
+      if (calls.hasAny) emit(UNREPORTED_CALL);
+    }
+    emit({ type, ...codexTrouble(error) });
+  }
+
+  return (line: Record<string, unknown>): void => {
+    if (line.type === "thread.started") {
+      sessionId = textAt(line, "thread_id");
+      emit({ type: "session", sessionId });
+    } else if (line.type === "item.started" || line.type === "item.completed") {
+      readItem(line.item, line.type === "item.completed");
+    } else if (line.type === "turn.completed") {
+      const usage = {
+        inputTokens: numberAt(line, "usage", "input_tokens"),
+        outputTokens: numberAt(line, "usage", "output_tokens"),
+        cachedTokens: numberAt(line, "usage", "cached_input_tokens"),
+      };
+      emit({ type: "usage", usage });
+      emit({ type: "answer", text: lastWords });
+    } else if (line.type === "turn.failed") report("error", line.error);
+    // Any other `error` event is a mere warning, or comes again as `turn.failed`.
+    else if (line.type === "error" && textAt(line, "message")?.startsWith("Reconnecting")) report("retry", line);
+  };
+}

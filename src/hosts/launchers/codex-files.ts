@@ -1,0 +1,82 @@
+// What only Codex's own files can tell. A repository's are untrusted, so nothing in them is ever run or passed on.
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import type { LaunchRequest } from "./launcher.ts";
+import { valueAt } from "./stream.ts";
+
+const LARGEST_SETTINGS = 4 * 1024 * 1024;
+/** Many times what a turn leaves in its session's file before its first visible tool call. */
+const SESSION_TAIL = 1024 * 1024;
+
+/** The MCP servers in the user's and the project's settings, each with the key that says how it is reached. */
+export async function configuredServers(request: LaunchRequest): Promise<Map<string, "url" | "command">> {
+  const servers = new Map<string, "url" | "command">();
+  for (const folder of settingsFolders(request)) {
+    const text = readSettings(join(folder, "config.toml"));
+    if (!text.includes("mcp_servers")) continue;
+    const { parse } = await import("smol-toml");
+    // Codex refuses to start with a broken file that it loads, and says where the fault is.
+    for (const [name, server] of Object.entries(attempt(() => parse(text).mcp_servers) ?? {})) {
+      if (!servers.has(name)) servers.set(name, valueAt(server, "url") ? "url" : "command");
+    }
+  }
+  return servers;
+}
+
+/** A file whose rules may let a command out of the sandbox. */
+export function fileWithRules(request: LaunchRequest): string | undefined {
+  return settingsFolders(request)
+    .map((folder) => join(folder, "rules"))
+    .flatMap((folder) => attempt(() => readdirSync(folder).map((name) => join(folder, name))) ?? [])
+    .find((file) => file.endsWith(".rules") && attempt(() => statSync(file).size));
+}
+
+/** Whether a session's file shows a tool call since that time. */
+export function hasRecordedCall(request: LaunchRequest, session: string, since: Date): boolean {
+  const folder = join(homeOf(request), "sessions");
+  const names = attempt(() => readdirSync(folder, { recursive: true, encoding: "utf8" }));
+  const name = names?.find((path) => path.endsWith(`${session}.jsonl`));
+  const tail = (name && attempt(() => tailOf(join(folder, name)))) ?? "";
+  const calls = tail.matchAll(/^\{"timestamp":"([^"]+)".{0,80}"payload":\{"type":"\w+_call"/gm);
+  return [...calls].some(([, time = ""]) => new Date(time) >= since);
+}
+
+function homeOf({ env, cwd }: LaunchRequest): string {
+  return resolve(cwd, env.CODEX_HOME || join(env.HOME ?? homedir(), ".codex"));
+}
+
+function settingsFolders(request: LaunchRequest): string[] {
+  const folders = [homeOf(request), "/etc/codex"];
+  for (let folder = request.cwd; ; folder = dirname(folder)) {
+    folders.push(join(folder, ".codex"));
+    if (dirname(folder) === folder) return [...new Set(folders)];
+  }
+}
+
+function readSettings(file: string): string {
+  const stats = attempt(() => statSync(file));
+  if (!stats?.isFile()) return "";
+  if (stats.size > LARGEST_SETTINGS)
+    throw new Error(`${file} is over 4 MiB, so its MCP servers cannot be switched off.`);
+  return attempt(() => readFileSync(file, "utf8")) ?? "";
+}
+
+function tailOf(file: string): string {
+  const start = Math.max(0, statSync(file).size - SESSION_TAIL);
+  const buffer = Buffer.alloc(SESSION_TAIL);
+  const handle = openSync(file, "r");
+  try {
+    return buffer.toString("utf8", 0, readSync(handle, buffer, 0, SESSION_TAIL, start));
+  } finally {
+    closeSync(handle);
+  }
+}
+
+function attempt<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,62 @@
+// Reads the items of a Codex turn. `exec` spells their names in snake case, and `app-server` in camel case.
+import { textAt } from "../host.ts";
+import type { AgentEvent, Trouble } from "./launcher.ts";
+import { numberAt, troubleOf, valueAt } from "./stream.ts";
+
+/** Codex leaves out a command that its sandbox has stopped, although part of it may have taken effect. */
+export const UNREPORTED_CALL: AgentEvent = { type: "tool", name: "unreported" };
+
+export function kindOf(item: unknown): string {
+  return (textAt(item, "type") ?? "").replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+/** Follows the tool calls of one launch, some of which are reported only once they have ended. */
+export class CodexCalls {
+  hasAny = false;
+  readonly #open = new Set<string | undefined>();
+
+  read(item: unknown, hasEnded: boolean): AgentEvent[] {
+    const call = callOf(item);
+    if (!call) return [];
+    this.hasAny = true;
+    const id = textAt(item, "id");
+    const events: AgentEvent[] = this.#open.has(id) ? [] : [{ type: "tool", id, ...call }];
+    if (!hasEnded) {
+      // Calls that never end must not pile up.
+      if (this.#open.size < 1000) this.#open.add(id);
+      return events;
+    }
+    this.#open.delete(id);
+    const status = textAt(item, "status") ?? "completed";
+    if (status === "declined") events.push({ type: "denied", ...call });
+    return [...events, { type: "tool_result", id, isError: status !== "completed", output: outputOf(item) }];
+  }
+}
+
+function callOf(item: unknown): { name: string; input?: unknown } | undefined {
+  const kind = kindOf(item);
+  const only = (key: string) => ({ [key]: valueAt(item, key) });
+  if (kind === "command_execution") return { name: "shell", input: only("command") };
+  if (kind === "file_change") return { name: "apply_patch", input: only("changes") };
+  if (kind === "web_search") return { name: kind, input: only("query") };
+  if (!kind.endsWith("tool_call")) return undefined;
+  const [server, tool = kind] = [textAt(item, "server"), textAt(item, "tool")];
+  return { name: server ? `mcp__${server}__${tool}` : tool, input: valueAt(item, "arguments") };
+}
+
+function outputOf(item: unknown): string | undefined {
+  return (
+    textAt(item, "aggregated_output") ??
+    textAt(item, "aggregatedOutput") ??
+    textAt(item, "result", "content", "0", "text") ??
+    textAt(item, "error", "message")
+  );
+}
+
+export function codexTrouble(error: unknown): Trouble {
+  const words = [textAt(error, "message") ?? "Codex reported an error.", textAt(error, "additionalDetails")];
+  const message = words.filter(Boolean).join(": ");
+  const [details] = Object.values(valueAt(error, "codexErrorInfo") ?? {});
+  const named = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
+  return troubleOf(message, numberAt(details, "httpStatusCode") ?? (named ? Number(named) : undefined));
+}
