@@ -26,13 +26,14 @@ const EXTRA_SERVER = {
  * - `usage`: "some" if the host counts side requests too, or "none". `retryAfter`: the seconds that a 429 asks for.
  * - `writes(file)`: the tool calls that try to write. Instead of a call, an entry may be a function of the turn.
  * - `writeCall(file)`, `shellCall(command)`, `mcpCall(server, tool, input)`: where the host's own do not fit.
+ * - `notOffered`: like `lacks`, for what is refused only once the agent has started and said what it can do.
  * - `webTools`: a pattern that matches the body of a request only if it offers web tools.
  * - `expectRequest(request)`: more assertions on the first request of the run that has every option.
  */
 export function subjectOf(descriptor) {
   const { agent, launcher = agent, host = agent, format } = descriptor;
   const tools = format ? {} : HOSTS[host];
-  const { lacks } = LAUNCHERS[launcher];
+  const lacks = { ...LAUNCHERS[launcher].lacks, ...descriptor.notOffered };
   const has = (feature) => !(feature in lacks);
   const subject = {
     effort: "high",

@@ -128,6 +128,7 @@ export function contract(descriptor) {
         box.configure(settings);
       }
       for (const [feature, option] of Object.entries(optionsOf(subject, box))) {
+        if (subject.notOffered?.[feature]) continue;
         if (!has(feature)) expectRefusal(subject, feature, await askUnattended("Hello", ...option));
       }
       expect(model.refusals).toBe(0);
