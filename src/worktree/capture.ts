@@ -2,9 +2,10 @@ import type { Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { BridgeError } from "../board/errors.ts";
 import { quoted } from "../board/text.ts";
+import { fromRoot, pathsOf, realTarget } from "../settings/paths.ts";
 import { RawTree } from "./raw-tree.ts";
 import type { Repository } from "./repository.ts";
-import { asInput, entriesOf, fromRaw, type Raw } from "./run-git.ts";
+import { asInput, entriesOf, fromRaw, type Raw, toRaw } from "./run-git.ts";
 import type { Workshop } from "./workshop.ts";
 
 const MAX_FILES = 200_000;
@@ -61,12 +62,15 @@ export async function filesOf(treeish: string, workshop: Workshop): Promise<Raw[
   return entriesOf(await workshop(["ls-tree", "-r", "-z", "--name-only", treeish]));
 }
 
-async function listNames({ git }: Repository) {
+async function listNames({ git, workTree, env }: Repository) {
+  // The board may lie in the work tree, and must never be rolled back with it.
+  const board = toRaw(`${fromRoot(realTarget(pathsOf(env).data), workTree)}/`);
   const names: Raw[] = [];
   const nested: Raw[] = [];
   const submodules = new Map<Raw, Raw>();
   for (const line of entriesOf(await git(["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"]))) {
     const path = line.slice(line.startsWith("?") ? 2 : line.indexOf("\t") + 1);
+    if (path.startsWith(board)) continue;
     if (path.endsWith("/")) nested.push(path.slice(0, -1));
     else names.push(path);
     const commit = /^[^?] 160000 (\w+)/.exec(line)?.[1];

@@ -14,3 +14,7 @@ export function foldersAround(path: Raw): Raw[] {
   const parent = parentOf(path);
   return parent === "" ? [] : [parent, ...foldersAround(parent)];
 }
+
+export function foldersOf(paths: Raw[]): Raw[] {
+  return [...new Set(paths.flatMap(foldersAround))];
+}

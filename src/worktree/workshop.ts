@@ -23,6 +23,8 @@ export async function inWorkshop<Result>(
   const { program, workTree, objects, env } = repository;
   const folder = await privateFolder(pathsOf(env).trusted);
   try {
+    // The work tree may be the home folder.
+    await writeFile(join(folder, ".gitignore"), "*\n");
     for (const name of ["refs", "info", "objects/info"]) await mkdir(join(folder, name), { recursive: true });
     await writeFile(join(folder, "HEAD"), "ref: refs/heads/none\n");
     await writeFile(join(folder, "config"), configOf(repository));
