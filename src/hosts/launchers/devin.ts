@@ -1,8 +1,35 @@
+// From the Devin CLI's command reference and its page on permissions.
 import type { Launcher } from "./launcher.ts";
+import { troubleOf } from "./stream.ts";
+import { option, unverified } from "./unverified.ts";
+
+const NO_READ_ONLY =
+  "Devin's allow-rules hold in every mode, and no flag overrides them. Use --permissions edit with --worktree.";
 
 export const devin: Launcher = {
-  title: "Devin",
+  ...unverified("Devin", ["edit", "full", "model"], {
+    "read-only": NO_READ_ONLY,
+    plan: NO_READ_ONLY,
+    continue: "Devin does not print its session's id. Put what it needs to know into the prompt.",
+  }),
   program: "devin",
-  lacks: {},
-  launch: () => Promise.reject(new Error("This launcher is not written yet.")),
+  hidesTools: true,
+
+  async launch(request, { start, emit, file }) {
+    const args = [
+      ...request.args,
+      ...["--permission-mode", request.level === "full" ? "dangerous" : "accept-edits"],
+      ...option("--model", request.model),
+      ...["--prompt-file", file("prompt.txt", request.prompt), "-p"],
+    ];
+    let hasSpoken = false;
+    const onText = (text: string) => {
+      hasSpoken ||= /\S/.test(text);
+      emit({ type: "text", text });
+    };
+    // Plain text has no other sign of success.
+    const { code, tail } = await start({ args, stdin: "", onText }).ended;
+    if (code === 0 && hasSpoken) emit({ type: "answer" });
+    else if (tail.trim()) emit({ type: "error", ...troubleOf(tail.trim()) });
+  },
 };

@@ -1,8 +1,81 @@
-import type { Launcher } from "./launcher.ts";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { isUuid } from "../host.ts";
+import { policyOf } from "./gemini-policy.ts";
+import { follow } from "./gemini-stream.ts";
+import type { LaunchContext, Launcher, LaunchRequest } from "./launcher.ts";
+import { homeOf, originalOf, withStandIn } from "./stand-in.ts";
+
+/** Its plan mode needs the tool that leaves it, which would switch a headless run to yolo. */
+const MODES = { "read-only": "default", plan: "default", edit: "auto_edit", full: "yolo" };
 
 export const gemini: Launcher = {
   title: "Gemini CLI",
   program: "gemini",
-  lacks: {},
-  launch: () => Promise.reject(new Error("This launcher is not written yet.")),
+  lacks: {
+    effort: "Gemini CLI has no option for it. Set a thinking level under modelConfigs in its settings.json.",
+    images: "Gemini CLI takes only images in the working folder. Name one in the prompt, as @PATH.",
+    "max-tokens": "Gemini CLI reports its tokens only at the end. Use --max-time.",
+    "max-cost": "Gemini CLI reports no cost. Use --max-time.",
+    harness: "Gemini CLI speaks only Google's API. Use pi as the harness.",
+  },
+  // It would take a number for a place in its list of sessions.
+  isSession: isUuid,
+  objection: ({ session, isEphemeral }) =>
+    session && isEphemeral && !session.isFork
+      ? "Gemini CLI saves every turn of a session that it continues. Add --fork."
+      : undefined,
+
+  async launch(request, context) {
+    const home = originalOf(request.env.GEMINI_CLI_HOME || homeOf(request));
+    const { session } = request;
+    const source = session?.isFork ? sessionFile(home, session.id) : undefined;
+    if (session?.isFork && !source) {
+      return context.emit({ type: "error", code: "BAD_OPTION", message: `Gemini CLI has no session ${session.id}.` });
+    }
+    const args = [
+      ...request.args,
+      // It decides on the project's own settings before it reads this flag, so an untrusted project's hooks stay off.
+      ...["--output-format", "stream-json", "--skip-trust", "--approval-mode", MODES[request.level]],
+      ...restrictions(request, home, context),
+      ...(request.model ? ["--model", request.model] : []),
+      ...(source ? ["--session-file", source] : session ? ["--resume", session.id] : []),
+    ];
+    // A slash at the very start would run one of its commands, and /init writes a file at any level.
+    const stdin = request.prompt.replace(/^\//, "\n/");
+    const isReading = request.level === "read-only" || request.level === "plan";
+    // The policy does not exist inside its container, where the user's allow-rules would then hold.
+    const env: Record<string, string> = isReading ? { GEMINI_SANDBOX: "false" } : {};
+    const start = (folder: string) => follow({ args, stdin, env: { ...env, GEMINI_CLI_HOME: folder } }, context);
+
+    if (!request.systemPrompt && !request.isEphemeral && Object.keys(request.servers).length === 0) return start(home);
+    const { furnish } = await import("./gemini-home.ts");
+    return withStandIn(home, context, (folder) => {
+      furnish(folder, home, request);
+      return start(folder);
+    });
+  },
 };
+
+function restrictions(request: LaunchRequest, home: string, context: LaunchContext): string[] {
+  // The flag replaces the user's policies, whose refusals should still hold.
+  const policies = [context.file("policy.toml", policyOf(request)), join(home, ".gemini", "policies")];
+  const split = policies.find((path) => path.includes(","));
+  if (split) throw new Error(`Gemini CLI would skip ${split}, because the path has a comma.`);
+  // An empty list would let every server start.
+  const servers = request.level === "full" ? [] : ["agentbridge-none", ...Object.keys(request.servers)];
+  return [
+    ...policies.map((path) => `--policy=${path}`),
+    ...servers.map((name) => `--allowed-mcp-server-names=${name}`),
+  ];
+}
+
+/** The newest one, since a continued session can have several. */
+function sessionFile(home: string, id: string): string | undefined {
+  const inside = (folder: string) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+  return inside(join(home, ".gemini", "tmp"))
+    .flatMap((project) => inside(join(project, "chats")))
+    .filter((file) => file.endsWith(`-${id.slice(0, 8)}.jsonl`))
+    .sort()
+    .at(-1);
+}

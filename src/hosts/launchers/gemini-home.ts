@@ -1,0 +1,30 @@
+// Gemini CLI has no flag for a server or for added instructions, and ignores a settings file that root does not own.
+import { join } from "node:path";
+import { type ParseError, parse } from "jsonc-parser";
+import type { LaunchRequest } from "./launcher.ts";
+import { link, mirror, textIn } from "./stand-in.ts";
+
+const SESSIONS = ["tmp", "history"];
+
+/** Makes `folder` a home that is like the user's, but for what the run asks for. */
+export function furnish(folder: string, home: string, { servers, systemPrompt, isEphemeral }: LaunchRequest): void {
+  const original = join(home, ".gemini");
+  const settings = settingsIn(join(original, "settings.json"));
+  const mcpServers = { ...(settings.mcpServers as object), ...servers };
+  const files: Record<string, string> = { "settings.json": JSON.stringify({ ...settings, mcpServers }) };
+  // It reads a file of this name even if the settings name others.
+  if (systemPrompt) files["GEMINI.md"] = `${textIn(join(original, "GEMINI.md"))}\n\n${systemPrompt}\n`;
+  mirror(original, join(folder, ".gemini"), {
+    files,
+    without: isEphemeral ? [...SESSIONS, "projects.json"] : [],
+    lasting: isEphemeral ? [] : SESSIONS,
+  });
+  for (const name of [".env", ".agents"]) link(join(home, name), join(folder, name));
+}
+
+function settingsIn(file: string): Record<string, unknown> {
+  const errors: ParseError[] = [];
+  const settings = parse(textIn(file), errors, { allowEmptyContent: true });
+  if (errors.length > 0) throw new Error(`${file} is not valid JSON.`);
+  return settings ?? {};
+}

@@ -1,0 +1,77 @@
+// Reasonix lets the user's allow-rules override `--permission-mode read-only`, and has no flag for a server or a refusal.
+import { join } from "node:path";
+import { parse, stringify } from "smol-toml";
+import { textAt } from "../host.ts";
+import type { LaunchRequest } from "./launcher.ts";
+import { mirror, textIn } from "./stand-in.ts";
+import { listAt } from "./stream.ts";
+
+const SESSIONS = ["projects", "sessions", "archive"];
+export const WEB_TOOLS = ["web_fetch", "web_search"];
+/** They write outside the working folder, and some without asking. */
+const SELF_CHANGES = ["remember", "forget", "install_skill", "install_source"];
+
+/** Makes `folder` a Reasonix home that is like the user's, but keeps the run to its level. */
+export async function furnish(
+  folder: string,
+  home: string,
+  request: LaunchRequest,
+  signal: AbortSignal,
+): Promise<void> {
+  const { level, systemPrompt, isEphemeral } = request;
+  const config = configFor(request, home, await toolsToAllow(request, signal));
+  const files: Record<string, string> = { "config.toml": stringify(config) };
+  if (systemPrompt) files["REASONIX.md"] = `${textIn(join(home, "REASONIX.md"))}\n\n${systemPrompt}\n`;
+  mirror(home, folder, {
+    files,
+    without: [
+      ...(isEphemeral ? SESSIONS : []),
+      // Packages bring servers, and the run's own choice of servers must not reach the user's file.
+      ...(level === "full" ? [] : ["plugin-packages.json", "mcp-activation.json"]),
+    ],
+    lasting: isEphemeral ? [] : ["projects"],
+  });
+}
+
+function configFor({ level, servers, isOffline }: LaunchRequest, home: string, allow: string[]): object {
+  const config = tomlIn(join(home, "config.toml"));
+  const isFull = level === "full";
+  const kept = isFull ? listAt(config, "plugins").filter((plugin) => !((textAt(plugin, "name") ?? "") in servers)) : [];
+  const deny = [
+    ...listAt(config, "permissions", "deny"),
+    ...(isOffline ? WEB_TOOLS : []),
+    ...(isFull ? [] : SELF_CHANGES),
+  ];
+  const confined = {
+    workspace_root: "",
+    allow_write: [],
+    forbid_read: [...listAt(config, "sandbox", "forbid_read"), join(home, ".env")],
+  };
+  return {
+    ...config,
+    plugins: [...kept, ...Object.entries(servers).map(([name, server]) => ({ name, ...server }))],
+    permissions: { ...(config.permissions as object), deny, ...(!isFull && { mode: "ask", allow }) },
+    sandbox: { ...(config.sandbox as object), ...(!isFull && confined) },
+  };
+}
+
+/** A read-only run may call only the tools that a rule names in full. */
+async function toolsToAllow(request: LaunchRequest, signal: AbortSignal): Promise<string[]> {
+  const servers = Object.entries(request.servers);
+  if (servers.length === 0 || request.level === "edit" || request.level === "full") return [];
+  const { toolNames } = await import("./tool-names.ts");
+  const rules = servers.map(async ([name, server]) =>
+    (await toolNames(name, server, request, signal)).map((tool) => `mcp__${name}__${tool}`),
+  );
+  return (await Promise.all(rules)).flat();
+}
+
+export function tomlIn(file: string): Record<string, unknown> {
+  const text = textIn(file);
+  try {
+    return parse(text);
+  } catch {
+    // The parser's message quotes the file, which may hold a secret.
+    throw new Error(`${file} is not valid TOML.`);
+  }
+}

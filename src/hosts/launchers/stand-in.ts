@@ -1,0 +1,76 @@
+// Some hosts take settings only from their own folder. A run gets a folder of links to the user's, with a few files replaced.
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import type { LaunchContext, LaunchRequest } from "./launcher.ts";
+
+/** Names the folder that a stand-in stands in for. */
+const MARKER = ".agentbridge-original";
+
+/** Gives `use` an empty folder, and removes it afterwards: the copied settings may hold secrets. */
+export async function withStandIn(
+  original: string,
+  context: LaunchContext,
+  use: (folder: string) => Promise<void>,
+): Promise<void> {
+  const folder = mkdtempSync(join(dirname(context.file(MARKER, original)), "home-"));
+  try {
+    writeFileSync(join(folder, MARKER), original);
+    await use(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** A run that another has started inherits the path of that one's stand-in, with servers that act in its name. */
+export function originalOf(folder: string): string {
+  return textIn(join(folder, MARKER)) || folder;
+}
+
+export interface Differences {
+  /** Written in place of the user's. */
+  files: Record<string, string>;
+  without: string[];
+  /** Folders that are made first if they are missing, or what the host saves in them would go with the run. */
+  lasting: string[];
+}
+
+export function mirror(from: string, to: string, { files, without, lasting }: Differences): void {
+  mkdirSync(to, { recursive: true });
+  for (const name of lasting) mkdirSync(join(from, name), { recursive: true, mode: 0o700 });
+  for (const name of existsSync(from) ? readdirSync(from) : []) {
+    if (!(name in files) && !without.includes(name) && !name.endsWith(".lock")) link(join(from, name), join(to, name));
+  }
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(to, name), text, { mode: 0o600, flag: "wx" });
+}
+
+/** Windows reserves symbolic links for administrators, but not junctions and hard links. */
+export function link(target: string, path: string): void {
+  const stats = statSync(target, { throwIfNoEntry: false });
+  if (!stats) return;
+  if (process.platform === "win32" && stats.isFile()) linkSync(target, path);
+  else symlinkSync(target, path, "junction");
+}
+
+export function homeOf({ env }: LaunchRequest): string {
+  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+/** Empty if there is no such file. */
+export function textIn(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return "";
+  if (stats.size > 4 * 2 ** 20) throw new Error(`${file} is larger than 4 MiB.`);
+  return readFileSync(file, "utf8");
+}
