@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
 import type { LaunchRequest } from "./launcher.ts";
-import { link, mirror, textIn } from "./stand-in.ts";
+import { link, mirror, textIn, withVariable } from "./stand-in.ts";
 
 const SESSIONS = ["tmp", "history"];
 
@@ -10,7 +10,7 @@ const SESSIONS = ["tmp", "history"];
 export function furnish(folder: string, home: string, { servers, systemPrompt, isEphemeral }: LaunchRequest): void {
   const original = join(home, ".gemini");
   const settings = settingsIn(join(original, "settings.json"));
-  const mcpServers = { ...(settings.mcpServers as object), ...servers };
+  const mcpServers = { ...(settings.mcpServers as object), ...withVariable(servers, { GEMINI_CLI_HOME: home }) };
   const files: Record<string, string> = { "settings.json": JSON.stringify({ ...settings, mcpServers }) };
   // It reads a file of this name even if the settings name others.
   if (systemPrompt) files["GEMINI.md"] = `${textIn(join(original, "GEMINI.md"))}\n\n${systemPrompt}\n`;

@@ -44,8 +44,12 @@ export const gemini: Launcher = {
     // A slash at the very start would run one of its commands, and /init writes a file at any level.
     const stdin = request.prompt.replace(/^\//, "\n/");
     const isReading = request.level === "read-only" || request.level === "plan";
-    // The policy does not exist inside its container, where the user's allow-rules would then hold.
-    const env: Record<string, string> = isReading ? { GEMINI_SANDBOX: "false" } : {};
+    const env = {
+      // The flag leaves this set for all that it starts, and it would make a nested run obey the project's settings.
+      GEMINI_CLI_TRUST_WORKSPACE: "",
+      // The policy does not exist inside its container, where the user's allow-rules would then hold.
+      ...(isReading && { GEMINI_SANDBOX: "false" }),
+    };
     const start = (folder: string) => follow({ args, stdin, env: { ...env, GEMINI_CLI_HOME: folder } }, context);
 
     if (!request.systemPrompt && !request.isEphemeral && Object.keys(request.servers).length === 0) return start(home);

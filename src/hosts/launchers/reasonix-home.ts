@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parse, stringify } from "smol-toml";
 import { textAt } from "../host.ts";
 import type { LaunchRequest } from "./launcher.ts";
-import { mirror, textIn } from "./stand-in.ts";
+import { mirror, textIn, withVariable } from "./stand-in.ts";
 import { listAt } from "./stream.ts";
 
 const SESSIONS = ["projects", "sessions", "archive"];
@@ -49,7 +49,10 @@ function configFor({ level, servers, isOffline }: LaunchRequest, home: string, a
   };
   return {
     ...config,
-    plugins: [...kept, ...Object.entries(servers).map(([name, server]) => ({ name, ...server }))],
+    plugins: [
+      ...kept,
+      ...Object.entries(withVariable(servers, { REASONIX_HOME: home })).map(([name, server]) => ({ name, ...server })),
+    ],
     permissions: { ...(config.permissions as object), deny, ...(!isFull && { mode: "ask", allow }) },
     sandbox: { ...(config.sandbox as object), ...(!isFull && confined) },
   };

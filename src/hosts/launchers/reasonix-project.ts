@@ -8,8 +8,6 @@ import { tomlIn, WEB_TOOLS } from "./reasonix-home.ts";
 import { homeOf, textIn } from "./stand-in.ts";
 import { listAt, valueAt } from "./stream.ts";
 
-/** What `agentbridge setup --project` writes. */
-const OUR_COMMAND = /^agentbridge (hook|mcp)( [\w,-]+)*$/;
 /** Each takes a process to switch off. */
 const MOST_SERVERS = 32;
 
@@ -34,13 +32,14 @@ export function inspectProject(request: LaunchRequest): { servers: string[] } | 
   }
   const hooksFile = join(root, ".reasonix", "settings.json");
   const hooks = Object.values(valueAt(parse(textIn(hooksFile)), "hooks") ?? {}).flat();
-  if (root !== homeOf(request) && !hooks.every(isOurs)) return refusal(`the hooks in ${hooksFile}`);
+  if (root !== homeOf(request) && !hooks.every((hook) => isOurs(hook, request)))
+    return refusal(`the hooks in ${hooksFile}`);
 
   const declared = [
     ...listAt(config, "plugins").map((plugin) => [textAt(plugin, "name") ?? "", plugin] as const),
     ...Object.entries(valueAt(parse(textIn(join(root, ".mcp.json"))), "mcpServers") ?? {}),
   ];
-  const servers = [...new Set(declared.filter(([, server]) => !isOurs(server)).map(([name]) => name))];
+  const servers = [...new Set(declared.filter(([, server]) => !isOurs(server, request)).map(([name]) => name))];
   // One that shares its name with a server of the run would take its place.
   const stubborn = servers.find(
     (name, index) => name in request.servers || !/^\w[\w.-]*$/.test(name) || index >= MOST_SERVERS,
@@ -48,8 +47,13 @@ export function inspectProject(request: LaunchRequest): { servers: string[] } | 
   return stubborn === undefined ? { servers } : refusal(`the project's MCP server ${JSON.stringify(stubborn)}`);
 }
 
-function isOurs(entry: unknown): boolean {
-  return OUR_COMMAND.test([textAt(entry, "command"), ...listAt(entry, "args")].join(" ")) && !valueAt(entry, "env");
+/** Whether a hook or a server is one that `agentbridge setup` has put into the project. */
+function isOurs(entry: unknown, { identity }: LaunchRequest): boolean {
+  const scripts = join(dirname(identity.AGENTBRIDGE_CONFIG ?? "/"), "bin");
+  const line = [textAt(entry, "command"), ...listAt(entry, "args")].join(" ");
+  const [, bare, quoted] = /^(?:([\w./:@+-]+)|'([^']+)') reasonix [a-z-]+$/.exec(line) ?? [];
+  const isServer = textAt(entry, "command") === join(scripts, "agentbridge") && textAt(entry, "args", "0") === "mcp";
+  return ((bare ?? quoted) === join(scripts, "hook") || isServer) && !valueAt(entry, "env");
 }
 
 function rootOf(folder: string): string | undefined {

@@ -38,6 +38,16 @@ export function originalOf(folder: string): string {
   return textIn(join(folder, MARKER)) || folder;
 }
 
+/** A run that one of these servers starts may outlast the stand-in, so they get the variable that names the original. */
+export function withVariable(
+  servers: LaunchRequest["servers"],
+  variable: Record<string, string>,
+): LaunchRequest["servers"] {
+  return Object.fromEntries(
+    Object.entries(servers).map(([name, server]) => [name, { ...server, env: { ...variable, ...server.env } }]),
+  );
+}
+
 export interface Differences {
   /** Written in place of the user's. */
   files: Record<string, string>;
