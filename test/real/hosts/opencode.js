@@ -24,6 +24,8 @@ function member(name, env) {
     useModel(box, url) {
       for (const feature of SWITCHED_OFF) box.env[`${name.toUpperCase()}_DISABLE_${feature}`] = "1";
       Object.assign(box.env, env);
+      // Reading its own catalogue of models takes about two seconds at every start.
+      box.env[`${name.toUpperCase()}_MODELS_PATH`] = box.write("no-models.json", "{}");
       const folder = join(box.home, ".config", name);
       const scripted = {
         npm: "@ai-sdk/openai-compatible",

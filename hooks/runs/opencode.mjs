@@ -1,0 +1,120 @@
+// The plugin for one headless run of OpenCode or Kilo. Below `full`, the run's agent has no tool until this grants it.
+import { refusalOf } from "./limits.mjs";
+
+/** `limits` is absent at the `full` level. `outerEnv` undoes our variables for the programs that the host starts. */
+export function plugin({ agent, limits, permissions, banned, servers, provider, systemPrompt, outerEnv }) {
+  return async () => {
+    const takeStatus = watchRequests();
+    let mainSession;
+    return {
+      async config(config) {
+        if (provider) addProvider(config, provider);
+        config.mcp = { ...(!limits && config.mcp) };
+        for (const [name, { command, args = [], env }] of Object.entries(servers)) {
+          config.mcp[name] = { type: "local", command: [command, ...args], environment: { ...outerEnv, ...env } };
+        }
+        // The last rule that matches wins.
+        const others = Object.entries(asTable(config.permission)).filter(([name]) => !banned.includes(name));
+        const ours = Object.keys(servers).map((name) => [`${name.replace(/[^\w-]/g, "_")}_*`, "allow"]);
+        config.permission = Object.fromEntries([...others, ...ours, ...banned.map((name) => [name, "deny"])]);
+        if (!limits) return;
+        const granted = permissions.map((name) => [name, narrowed(name, config.permission[name], limits)]);
+        config.agent[agent].permission = Object.fromEntries([["*", "deny"], ...granted, ...ours]);
+        config.agent[agent].model = config.agent[config.default_agent ?? "build"]?.model;
+      },
+
+      async "chat.message"({ sessionID }, { message }) {
+        if (mainSession) return;
+        mainSession = sessionID;
+        report("run_started", { sessionID, model: `${message.model.providerID}/${message.model.modelID}` });
+      },
+
+      async "experimental.chat.system.transform"({ sessionID }, { system }) {
+        // Not as a message of its own: some models accept only one from the system.
+        if (systemPrompt && sessionID === mainSession) system.push(`${system.pop() ?? ""}\n\n${systemPrompt}`);
+      },
+
+      async "shell.env"(_, { env }) {
+        Object.assign(env, outerEnv);
+      },
+
+      async "tool.execute.before"({ tool, callID, sessionID }, { args }) {
+        // `invalid` stands in for a tool that the model does not have.
+        if (tool === "invalid") return;
+        // The host's own stream shows a call only once it has ended.
+        if (sessionID === mainSession) report("tool_started", { part: { tool, callID, state: { input: args } } });
+        if (banned.includes(tool)) throw new Error(`Denied in an offline run: the tool ${tool} is not allowed.`);
+        const command = tool === "bash" ? args.command : undefined;
+        const refusal = limits && refusalOf({ name: tool, paths: pathsOf(tool, args), command }, limits);
+        if (refusal) throw new Error(refusal);
+      },
+
+      async event({ event: { type, properties } }) {
+        const { status, part, sessionID } = properties ?? {};
+        if (status?.type === "retry" && sessionID === mainSession) {
+          const delayMs = Math.max(0, Math.ceil((status.next - Date.now()) / 1000) * 1000);
+          report("retrying", { message: status.message, status: takeStatus(), delayMs });
+        }
+        const isSubagents = type === "message.part.updated" && mainSession && part.sessionID !== mainSession;
+        if (isSubagents && part.type === "step-finish") report("subagent_step", { part });
+      },
+    };
+  };
+}
+
+/** Adds a line to the host's own stream. */
+function report(type, fields) {
+  process.stdout.write(`${JSON.stringify({ ...fields, type })}\n`);
+}
+
+/** Of a request that it will repeat, the host's events and logs give only the provider's words, and not the status. */
+function watchRequests() {
+  let status;
+  globalThis.fetch = new Proxy(fetch, {
+    async apply(original, self, args) {
+      const response = await Reflect.apply(original, self, args);
+      if (args[1]?.method === "POST") status = response.ok ? undefined : response.status;
+      return response;
+    },
+  });
+  return () => {
+    const last = status;
+    status = undefined;
+    return last;
+  };
+}
+
+function addProvider(config, { name, keyVariable, options, ...provider }) {
+  const apiKey = (keyVariable && process.env[keyVariable]) || "unused";
+  config.provider = { ...config.provider, [name]: { ...provider, options: { ...options, apiKey } } };
+  // Side jobs must not take the conversation to another provider.
+  config.enabled_providers = [name];
+  config.small_model = undefined;
+}
+
+/** Grants a permission, but for what the user has denied or wants to be asked about in particular. */
+function narrowed(name, usersRule, { commands }) {
+  const { "*": general, ...particular } = asTable(usersRule);
+  // The limits check each command, which the host's patterns cannot: they let redirections through.
+  if (name === "bash") {
+    const denied = Object.entries(particular).filter(([, action]) => action === "deny");
+    return Object.fromEntries([["*", "deny"], ...commands.map((command) => [`${command} *`, "allow"]), ...denied]);
+  }
+  const isOpen = name === "external_directory" ? general === "allow" : general !== "deny";
+  const secrets = name === "read" && !general ? { "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow" } : {};
+  const rules = Object.entries({ "*": isOpen ? "allow" : "deny", ...secrets, ...particular });
+  // Some permissions may not be a table.
+  if (rules.length === 1) return rules[0][1];
+  // Nobody could be asked, and an unanswered question fails the whole run.
+  return Object.fromEntries(rules.map(([pattern, action]) => [pattern, action === "allow" ? action : "deny"]));
+}
+
+function pathsOf(tool, { filePath, patchText }) {
+  if (tool === "edit" || tool === "write") return [filePath];
+  if (tool !== "apply_patch") return [];
+  return patchText.split("\n").flatMap((line) => /^\s*\*\*\* (?:\w+ File|Move to):(.*)/s.exec(line)?.[1].trim() ?? []);
+}
+
+function asTable(rule) {
+  return typeof rule === "string" ? { "*": rule } : { ...rule };
+}
