@@ -1,9 +1,10 @@
 // The plugin for one headless run of OpenCode or Kilo. Below `full`, the run's agent has no tool until this grants it.
+import { realpathSync } from "node:fs";
 import { refusalOf } from "./limits.mjs";
 
 /** `limits` is absent at the `full` level. `outerEnv` undoes our variables for the programs that the host starts. */
-export function plugin({ agent, limits, permissions, banned, servers, provider, systemPrompt, outerEnv }) {
-  return async () => {
+export function plugin({ agent, cwd, limits, permissions, banned, servers, provider, systemPrompt, outerEnv }) {
+  return async ({ directory }) => {
     const takeStatus = watchRequests();
     let mainSession;
     return {
@@ -18,13 +19,19 @@ export function plugin({ agent, limits, permissions, banned, servers, provider, 
         const ours = Object.keys(servers).map((name) => [`${name.replace(/[^\w-]/g, "_")}_*`, "allow"]);
         config.permission = Object.fromEntries([...others, ...ours, ...banned.map((name) => [name, "deny"])]);
         if (!limits) return;
-        const granted = permissions.map((name) => [name, narrowed(name, config.permission[name], limits)]);
+        const otherwise = config.permission["*"] === "deny" ? "deny" : undefined;
+        const granted = permissions.map((name) => [name, narrowed(name, config.permission[name] ?? otherwise, limits)]);
         config.agent[agent].permission = Object.fromEntries([["*", "deny"], ...granted, ...ours]);
         config.agent[agent].model = config.agent[config.default_agent ?? "build"]?.model;
       },
 
       async "chat.message"({ sessionID }, { message }) {
         if (mainSession) return;
+        // It would work in the folder in which the session began, whichever the run has been given.
+        if (realpathSync(directory) !== realpathSync(cwd)) {
+          report("other_folder", { directory });
+          throw new Error("The session belongs to another folder.");
+        }
         mainSession = sessionID;
         report("run_started", { sessionID, model: `${message.model.providerID}/${message.model.modelID}` });
       },
@@ -55,6 +62,8 @@ export function plugin({ agent, limits, permissions, banned, servers, provider, 
           const delayMs = Math.max(0, Math.ceil((status.next - Date.now()) / 1000) * 1000);
           report("retrying", { message: status.message, status: takeStatus(), delayMs });
         }
+        // The host may exit before it has printed this.
+        if (type === "session.error" && sessionID === mainSession) report("error", { error: properties.error });
         const isSubagents = type === "message.part.updated" && mainSession && part.sessionID !== mainSession;
         if (isSubagents && part.type === "step-finish") report("subagent_step", { part });
       },

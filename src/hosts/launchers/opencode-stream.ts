@@ -8,11 +8,12 @@ import { numberAt, retryAfterMsOf, troubleOf, valueAt } from "./stream.ts";
 /** Keep a step that never ends from filling the memory. */
 const MAX_ANSWER_LENGTH = 4 * 1024 * 1024;
 const MAX_OPEN_CALLS = 100;
+const VAGUE = "Unexpected server error";
 const DENIED = /^(Model tried to call unavailable tool|The user (rejected permission|has specified a rule))/;
 
 /**
- * The stream has no result, so the last step tells how the run went. `run_started`, `tool_started`, `retrying` and
- * `subagent_step` come from our plugin: the host itself says nothing while it runs a tool or waits to try again.
+ * The stream has no result, so the last step tells how the run went. Our plugin adds `run_started`, `other_folder`,
+ * `tool_started`, `retrying` and `subagent_step`: the host says nothing while it runs a tool or waits to try again.
  */
 export function opencodeReader(emit: (event: AgentEvent) => void, title: string) {
   let usage: Usage = {};
@@ -77,9 +78,17 @@ export function opencodeReader(emit: (event: AgentEvent) => void, title: string)
         emit({ type: "retry", ...troubleOf(words, numberAt(message, "status"), numberAt(message, "delayMs")) });
         break;
       }
+      case "other_folder": {
+        const folder = textAt(message, "directory");
+        outcome = {
+          code: "BAD_OPTION",
+          message: `${title} continues that session only in ${folder}. Give it as --cwd.`,
+        };
+        break;
+      }
       case "error":
-        // The error that says why is often followed by one that does not.
-        if (typeof outcome !== "object") outcome = troubleIn(message.error);
+        // The error that says why comes with others that do not, in any order.
+        if (typeof outcome !== "object" || outcome.message.startsWith(VAGUE)) outcome = troubleIn(message.error);
         break;
       default:
     }
@@ -89,8 +98,8 @@ export function opencodeReader(emit: (event: AgentEvent) => void, title: string)
     if (typeof outcome === "object") emit({ type: "error", ...outcome });
     else if (outcome && hasPlugin) emit({ type: "answer", text: said });
     else if (outcome) {
-      const message = `${title} did not load the plugin that sets the run up. Do not use its --pure mode.`;
-      emit({ type: "error", code: "BAD_OPTION", message });
+      const message = `${title} did not load the plugin that sets the run up. Its log says why.`;
+      emit({ type: "error", code: "AGENT_FAILED", message });
     } else if (stripVTControlCharacters(tail).includes("Error: Session not found")) {
       emit({ type: "error", code: "BAD_OPTION", message: `${title} has no session with that id.` });
     }

@@ -18,6 +18,7 @@ export const opencode = member("opencode", "OpenCode");
 export const kilo = member("kilo", "Kilo");
 
 function member(program: string, title: string): Launcher {
+  const prefix = program.toUpperCase();
   return {
     title,
     program,
@@ -34,6 +35,11 @@ function member(program: string, title: string): Launcher {
 
     async launch(request, context) {
       const { level, model, effort, session, endpoint } = request;
+      if (request.args.includes("--pure") || /^(1|true)$/i.test(request.env[`${prefix}_PURE`] ?? "")) {
+        const message = `A run needs a plugin of ours, so ${title} cannot use --pure or ${prefix}_PURE.`;
+        context.emit({ type: "error", code: "BAD_OPTION", message });
+        return;
+      }
       const reader = opencodeReader(context.emit, title);
       const { ended } = context.start({
         args: [
@@ -49,7 +55,7 @@ function member(program: string, title: string): Launcher {
             context.file(imageName(mediaType, at), data),
           ]),
         ],
-        env: variablesOf(program.toUpperCase(), request, context),
+        env: variablesOf(prefix, request, context),
         stdin: request.prompt,
         onMessage: reader.read,
       });
@@ -105,6 +111,7 @@ function settingsOf(request: LaunchRequest) {
   const prefixes = Object.keys(servers).map((name) => `${name.replace(/[^\w-]/g, "_")}_`);
   return {
     agent: AGENT,
+    cwd: request.cwd,
     limits: limitsOf(request, tools, prefixes),
     permissions,
     banned: isOffline ? WEB_TOOLS : [],
