@@ -29,11 +29,14 @@ function lockFileSystem() {
 }
 
 const PROGRAM = "agentbridge.cjs";
+const LIBRARY = "index.cjs";
 const chunks = new Map([
   [join(source, "boot.ts"), PROGRAM],
   [join(source, "main.ts"), "main.js"],
+  [join(source, "library", "boot.ts"), LIBRARY],
+  [join(source, "library", "index.ts"), "library.js"],
 ]);
-/** Every bundle but the program's is one function, which src/boot.ts calls. */
+/** Every bundle but those two is one function, which src/load.ts calls. */
 const AS_FUNCTION = {
   banner: { js: '(function (module, exports, require, __dirname) {"use strict";' },
   footer: { js: "})" },
@@ -62,6 +65,7 @@ function libraryOf(path) {
 
 // The loop also reaches the chunks that are found while it runs.
 for (const [entry, file] of chunks) {
+  const isEntry = file === PROGRAM || file === LIBRARY;
   const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: [entry],
@@ -80,13 +84,14 @@ for (const [entry, file] of chunks) {
     supported: { "dynamic-import": false },
     define: { VERSION: JSON.stringify(manifest.version) },
     plugins: [plugin],
-    ...(file !== PROGRAM && AS_FUNCTION),
+    ...(!isEntry && AS_FUNCTION),
   });
   escapeNonAscii(join(staging, file));
-  if (file !== PROGRAM) storeBytecode(join(staging, file));
+  if (!isEntry) storeBytecode(join(staging, file));
   for (const input of Object.keys(metafile.inputs)) if (libraryOf(input)) bundled.add(folderOf(input));
 }
 rehearse(join(staging, PROGRAM));
+cpSync(join(source, "library", "api.d.ts"), join(staging, "index.d.cts"));
 
 /** Bundles are read as Latin-1, which is quicker, and esbuild leaves regular expressions as they are written. */
 function escapeNonAscii(path) {

@@ -61,5 +61,6 @@ export function stirsOutbox(event: BoardEvent): boolean {
   if (event.type === "task.sent") return !event.unmet && (event.wake === true || event.to === HUMAN);
   if (event.type === "post.made") return event.recipients !== undefined;
   if (event.type === "task.changed") return event.action !== "claim";
+  if (event.type === "run.started") return event.run.job !== undefined;
   return ["task.linked", "post.closed", "delivery.renewed", "delivery.acknowledged"].includes(event.type);
 }

@@ -2,7 +2,8 @@ import type { Post } from "./post.ts";
 import type { Reading } from "./readings.ts";
 import type { Reservation } from "./reservations.ts";
 import type { Round } from "./rounds.ts";
-import type { Level, Task } from "./task.ts";
+import type { Run } from "./run.ts";
+import type { Task } from "./task.ts";
 import { type Outline, type Page, TaskTable } from "./task-table.ts";
 
 export interface Board {
@@ -70,22 +71,6 @@ export interface Session extends SessionFacts {
 export interface Project {
   name: string;
   root: string;
-}
-
-/** A headless launch. Its id is also the id of its session. */
-export interface Run {
-  id: string;
-  agent: string;
-  project: string;
-  workTree: string;
-  /** The level that its items asked for. The ceiling may have lowered the real one. */
-  permissions: Level;
-  chain: string;
-  /** How many woken agents its work has passed through, itself included. */
-  depth: number;
-  items: NoticeRef[];
-  /** The host's own id for the conversation, once known. */
-  conversation?: string;
 }
 
 export interface NoticeRef {

@@ -25,7 +25,7 @@ export function decideChange(task: Task, change: Change, situation: Situation): 
   const { board, actor } = situation;
   // An agent repeats a call whose reply it lost. Without a session, the second claim could be anyone's.
   const isRepeat = task.status === "working" && !task.holder?.parked && task.holder?.session !== undefined;
-  if (action === "claim" && isRepeat && holds(task, situation)) return { events: [] };
+  if (action === "claim" && isRepeat && !task.job && holds(task, situation)) return { events: [] };
 
   const restore: BoardEvent[] = board.tasks.has(task.id)
     ? []
@@ -66,6 +66,9 @@ function objection(task: Task, { action, reviewer }: Change, situation: Situatio
     const isHandedIn = status === "review_requested" && (action === "done" || action === "review");
     const way = isHandedIn ? " To hand it in again, ask its reviewer in a comment for the verdict changes." : "";
     return refuse("CONFLICT", `Task ${id} is ${status}, so it cannot be ${done}.${way}`);
+  }
+  if (who === "assignee" && task.job) {
+    return refuse("CONFLICT", `Task ${id} belongs to ${task.job}, whose final message completes it.`);
   }
   if (action === "claim" && task.held) {
     const message = `Task ${id} waits for ${describeUnmet(task)}, so it cannot be claimed yet.`;

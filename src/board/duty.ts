@@ -11,7 +11,7 @@ export interface Duty {
 /** Whom a task waits for, and to do what. Undefined while it is held back or being worked on, and once it has closed. */
 export function dutyOf(task: Task, world: World): Duty | undefined {
   const { to, holder, held } = task;
-  if (held) return undefined;
+  if (held || task.job) return undefined;
   const isAnswered = task.notices.some(({ kind }) => kind === "answer");
   switch (task.status) {
     case "pending":

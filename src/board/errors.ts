@@ -3,10 +3,17 @@ const EXIT_CODES = {
   STORE_UNAVAILABLE: 1,
   MAYBE_STORED: 1,
   NEWER_FORMAT: 1,
+  NOT_LOGGED_IN: 1,
+  RATE_LIMITED: 1,
+  ABORTED: 1,
+  SCHEMA_VALIDATION_FAILED: 1,
+  AGENT_FAILED: 1,
   BAD_INPUT: 2,
+  BAD_OPTION: 2,
   BAD_CONFIG: 2,
   AMBIGUOUS: 2,
   NOT_FOUND: 3,
+  NOT_INSTALLED: 3,
   UNKNOWN_AGENT: 3,
   UNKNOWN_PROJECT: 3,
   CONFLICT: 4,
@@ -30,7 +37,7 @@ export class BridgeError extends Error {
   }
 }
 
-export function exitCodeOf(error: BridgeError): number {
+export function exitCodeOf(error: { code: ErrorCode }): number {
   return EXIT_CODES[error.code];
 }
 

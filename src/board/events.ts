@@ -1,4 +1,4 @@
-import type { NoticeRef, Run, SessionFacts } from "./board.ts";
+import type { NoticeRef, SessionFacts } from "./board.ts";
 import { type CodeNote, isCodeNote } from "./code.ts";
 import { IMPORT_SHAPES, type ImportEvent } from "./evolve-import.ts";
 import { POST_SHAPES, type PostEvent } from "./evolve-posts.ts";
@@ -6,7 +6,8 @@ import { type Action, TRANSITIONS } from "./lifecycle.ts";
 import { READING_SHAPES, type ReadingEvent } from "./readings.ts";
 import { RESERVATION_SHAPES, type ReservationEvent } from "./reservations.ts";
 import { ROUTING_SHAPES, type RoutingEvent } from "./routing.ts";
-import { id, listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
+import { RUN_SHAPES, type RunEvent } from "./run-events.ts";
+import { id, listOf, maybe, NOTICE, oneOf, type Shape, shaped, text } from "./shapes.ts";
 import {
   type Actor,
   type Attempt,
@@ -42,9 +43,7 @@ export type BoardEvent =
   | { type: "session.told"; session: string; project: string | null }
   | { type: "session.joined"; session: string; name: string }
   | { type: "session.cleared" | "session.ended" | "session.forgotten"; session: string }
-  | { type: "run.started"; run: Run }
-  | { type: "run.identified"; run: string; conversation: string }
-  | { type: "run.ended"; run: string; summary: string; coolUntil?: string };
+  | RunEvent;
 
 export interface TaskSent extends TaskDetails {
   type: "task.sent";
@@ -81,6 +80,8 @@ export interface TaskChanged {
   /** Of a task that is reopened. */
   unmet?: Unmet[];
   wake?: true;
+  /** The sender's own command has run the agent and prints the outcome, so nothing is left to deliver. */
+  quiet?: true;
 }
 
 export type DeliveryEvent =
@@ -100,7 +101,6 @@ export interface EventContext {
   event: number;
 }
 
-const NOTICE: Shape = { task: id, seq: Number.isSafeInteger, to: maybe(text) };
 const UNMET = maybe(listOf(shaped({ taskId: id, ended: maybe(oneOf(["failed", "canceled"])) })));
 const DETAILS: Shape = {
   subject: text,
@@ -148,9 +148,7 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "session.cleared": { session: text },
   "session.ended": { session: text },
   "session.forgotten": { session: text },
-  "run.started": { run: shaped({ id: text, agent: text, project: text, chain: text, items: listOf(shaped(NOTICE)) }) },
-  "run.identified": { run: text, conversation: text },
-  "run.ended": { run: text, summary: text },
+  ...RUN_SHAPES,
   ...POST_SHAPES,
   ...ROUTING_SHAPES,
   ...RESERVATION_SHAPES,

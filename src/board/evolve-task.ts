@@ -48,10 +48,11 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
 
   const run = board.runs.get((event.action === "abandon" ? before.holder?.session : actor.session) ?? "");
   if (run?.conversation && actor.name === task.to) task.conversation = run.conversation;
-  for (const { kind, to } of whoToTell(task, before, event)) {
+  for (const { kind, to } of event.quiet ? [] : whoToTell(task, before, event)) {
     const session = waitingSession(kind, to, task, before);
     const isOwnDoing = to === actor.name && (session === undefined || session === actor.session);
-    if (isOwnDoing && !WORTH_TELLING_ONESELF.has(kind)) continue;
+    const isRunsDoing = task.job !== undefined && task.job === actor.session;
+    if (isOwnDoing && !isRunsDoing && !WORTH_TELLING_ONESELF.has(kind)) continue;
     raise(task, { kind, to, entry, session, wake: event.wake, chain: run?.chain }, context);
   }
   if (event.action === "comment") return;
@@ -135,11 +136,11 @@ function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void
       break;
     case "reassign":
       task.to = event.to ?? null;
-      task.open = task.conversation = task.abandoned = undefined;
+      task.open = task.conversation = task.abandoned = task.job = undefined;
       letGo(task);
       break;
     case "reopen":
-      task.result = task.abandoned = undefined;
+      task.result = task.abandoned = task.job = undefined;
       task.unmet = event.unmet;
       letGo(task);
       break;
@@ -190,7 +191,7 @@ function whoToTell(task: Task, before: Task, { action }: TaskChanged): Recipient
   // An assignee that never saw the task need not hear that it has gone.
   const lastAssignee = (kind: NoticeKind): Recipient[] => {
     const hasSeenIt = before.attempts?.some(({ to, channel }) => to === before.to && channel !== "notification");
-    return hasSeenIt ? [{ kind, to: before.to }] : [];
+    return hasSeenIt && !before.job ? [{ kind, to: before.to }] : [];
   };
   switch (action) {
     case "claim":
@@ -222,7 +223,11 @@ function whoToTell(task: Task, before: Task, { action }: TaskChanged): Recipient
     case "comment": {
       const reviewer = task.status === "review_requested" ? task.reviewer : undefined;
       // The assignee of a task that is held back gets the thread with the task.
-      const names = new Set([task.from, task.held ? task.from : (task.to ?? task.from), reviewer ?? task.from]);
+      const names = new Set([
+        task.from,
+        task.held || task.job ? task.from : (task.to ?? task.from),
+        reviewer ?? task.from,
+      ]);
       return [...names].map((to) => ({ kind: "comment", to }));
     }
   }

@@ -4,12 +4,14 @@ import { countMissed, evolveDelivery } from "./evolve-delivery.ts";
 import { linkTask } from "./evolve-dependencies.ts";
 import { evolveImport } from "./evolve-import.ts";
 import { evolvePostDelivery, evolvePosts } from "./evolve-posts.ts";
-import { endRun, evolveSession, noteActor, startRun } from "./evolve-sessions.ts";
+import { evolveRun } from "./evolve-runs.ts";
+import { evolveSession, noteActor } from "./evolve-sessions.ts";
 import { addEntry, changeTask, createTask } from "./evolve-task.ts";
 import type { Carrier } from "./post.ts";
 import { evolveReadings } from "./readings.ts";
 import { evolveReservations } from "./reservations.ts";
 import { evolveRouting } from "./routing.ts";
+import type { Run } from "./run.ts";
 import type { Task } from "./task.ts";
 
 /** Keeps the board small for a sender that never reads its inbox. The rest are counted, and stay in the archive. */
@@ -20,7 +22,7 @@ const MAX_UNREAD = 200;
  * copying 10,000 tasks for each event would make replay quadratic. An event about something unknown is skipped: that
  * happens only where the journal is damaged.
  */
-export function evolve(board: Board, event: BoardEvent, context: EventContext): Carrier | undefined {
+export function evolve(board: Board, event: BoardEvent, context: EventContext): Carrier | Run | undefined {
   if (context.event === 0) noteActor(board, context);
   const archived = apply(board, event, context);
   evolveReservations(board, event, context);
@@ -28,7 +30,7 @@ export function evolve(board: Board, event: BoardEvent, context: EventContext): 
   return archived;
 }
 
-function apply(board: Board, event: BoardEvent, context: EventContext): Carrier | undefined {
+function apply(board: Board, event: BoardEvent, context: EventContext): Carrier | Run | undefined {
   switch (event.type) {
     case "task.sent":
       createTask(board, event, context);
@@ -95,16 +97,15 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
       evolveSession(board, event, context);
       return;
     case "run.started":
-      startRun(board, event.run, context);
-      return;
-    case "run.identified": {
-      const run = board.runs.get(event.run);
-      if (run) run.conversation = event.conversation;
-      return;
-    }
+    case "run.adopted":
+    case "run.admitted":
+    case "run.launched":
+    case "run.identified":
+    case "run.moved":
+    case "run.canceled":
     case "run.ended":
-      endRun(board, event);
-      return;
+    case "run.kept":
+      return evolveRun(board, event, context);
     default:
       return evolvePosts(board, event, context);
   }

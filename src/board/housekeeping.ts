@@ -4,6 +4,7 @@ import type { BoardEvent } from "./events.ts";
 import { postChores } from "./post-chores.ts";
 import { isClosed, lastSeen } from "./presence.ts";
 import { reservationChores } from "./reservations.ts";
+import { lostJobs } from "./run-rules.ts";
 import type { World } from "./situation.ts";
 import { isOpen, type Task } from "./task.ts";
 import type { Outline } from "./task-table.ts";
@@ -25,6 +26,7 @@ export function chores(world: World): BoardEvent[] {
   const closed = tasks.filter((task) => !isOpen(task));
   return [
     ...exits(world),
+    ...lostJobs(world),
     ...due.map(({ event }) => event),
     ...archiving(closed, now),
     ...postChores(world),

@@ -80,7 +80,7 @@ function inboxOrder(a: InboxItem, b: InboxItem): number {
 
 function dutyOn(task: Task, situation: Situation): Reason | undefined {
   const { name } = situation.actor;
-  if (task.held) return undefined;
+  if (task.held || task.job) return undefined;
   switch (task.status) {
     case "pending":
       return task.to === name || (task.to === null && task.from !== name) ? "task" : undefined;

@@ -8,6 +8,7 @@ import type { Task } from "./task.ts";
 export function nextStep(task: Task, situation: Situation): string | undefined {
   const { name } = situation.actor;
   const { id } = task;
+  if (task.job) return undefined;
   if (task.held) return deadEndOf(task) && mayAct(name, "cancel", task) ? `agentbridge show ${id}` : undefined;
   switch (task.status) {
     case "pending":

@@ -18,7 +18,7 @@ export interface Signs {
 export interface Presence {
   ofSession(session: Session): Signs;
   /** Only ever true where its process could be seen, which from a sandbox it cannot. */
-  hasExited(session: Session): boolean;
+  hasExited(process: Pick<Session, "pid" | "pidSpace">): boolean;
   ofName(name: string): number;
 }
 

@@ -12,3 +12,5 @@ export const shaped = (shape: Shape) => (value: unknown) => {
   for (const field in shape) if (!shape[field]?.((value as Record<string, unknown>)[field])) return false;
   return true;
 };
+
+export const NOTICE: Shape = { task: id, seq: Number.isSafeInteger, to: maybe(text) };

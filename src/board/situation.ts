@@ -1,6 +1,7 @@
-import type { Board, Run } from "./board.ts";
+import type { Board } from "./board.ts";
 import type { BoardEvent } from "./events.ts";
 import type { Presence } from "./presence.ts";
+import type { Run } from "./run.ts";
 import type { Actor, Level, Notice, Task } from "./task.ts";
 
 /** All that a rule may know about the world. */
@@ -48,7 +49,8 @@ export function workTreeOf(task: Pick<Task, "workTree" | "project">, board: Boar
   return task.workTree ?? board.projects.get(task.project ?? "")?.root;
 }
 
-/** A run takes only work that is meant for its folder and its level. Other work waits for a run of its own. */
+/** A woken run takes only work that is meant for its folder and its level. Other work waits for a run of its own. */
 export function suitsRun(task: Task, run: Run | undefined, board: Board): boolean {
-  return !run || (task.permissions === run.permissions && (workTreeOf(task, board) ?? run.workTree) === run.workTree);
+  if (!run || run.job) return !run;
+  return task.permissions === run.permissions && (workTreeOf(task, board) ?? run.workTree) === run.workTree;
 }

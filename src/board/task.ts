@@ -73,6 +73,8 @@ export interface Task extends TaskDetails {
   seenUnclaimedAt?: string;
   /** The host's own id for the last run that worked on it, so that a reply can resume that conversation. */
   conversation?: string;
+  /** The run that was asked to do it, and whose final text completes it. No session can take it meanwhile. */
+  job?: string;
   /** The checkout in which it was last claimed. */
   claimedIn?: string;
   code?: Code;
@@ -204,8 +206,8 @@ export function isUnclaimed(task: Pick<Task, "status">): boolean {
   return task.status === "pending" || task.status === "changes_requested";
 }
 
-export function isClaimable(task: Pick<Task, "status" | "held">): boolean {
-  return isUnclaimed(task) && !task.held;
+export function isClaimable(task: Pick<Task, "status" | "held" | "job">): boolean {
+  return isUnclaimed(task) && !task.held && !task.job;
 }
 
 /** What the assignee last said of its work. Handing it in again without a word keeps the earlier text. */

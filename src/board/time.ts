@@ -14,3 +14,7 @@ export function duration(ms: number): string {
   if (ms >= MINUTE) return `${Math.floor(ms / MINUTE)}m`;
   return `${Math.max(0, Math.floor(ms / SECOND))}s`;
 }
+
+/** How often a supervisor shows that a run is alive, and how long it may fail to. */
+export const HEARTBEAT = 5 * SECOND;
+export const LOST_AFTER = 4 * HEARTBEAT;

@@ -13,6 +13,7 @@ import { NOTE_COMMANDS } from "./commands/notes.ts";
 import { RAW_LOG_COMMANDS } from "./commands/raw-log.ts";
 import { READING_COMMANDS } from "./commands/reading.ts";
 import { RESERVATION_COMMANDS } from "./commands/reservations.ts";
+import { RUN_COMMANDS } from "./commands/runs.ts";
 import { SEARCH_COMMANDS } from "./commands/search.ts";
 import { SETUP_COMMANDS } from "./commands/setup.ts";
 import { SNAPSHOT_COMMANDS } from "./commands/snapshots.ts";
@@ -22,7 +23,7 @@ import { TRANSFER_COMMANDS } from "./commands/transfer.ts";
 const GROUPS: Record<string, CommandSpec[]> = {
   "Handing out work:": SENDER_COMMANDS,
   "Doing work:": [...ASSIGNEE_COMMANDS, ...RESERVATION_COMMANDS],
-  "Running agents:": [...SNAPSHOT_COMMANDS, ...ENDPOINT_COMMANDS],
+  "Running agents:": [...RUN_COMMANDS, ...SNAPSHOT_COMMANDS, ...ENDPOINT_COMMANDS],
   "Reading:": [...READING_COMMANDS, ...SEARCH_COMMANDS],
   "Team:": [...TEAM_COMMANDS, ...NOTE_COMMANDS],
   "Guidance:": [...GUIDANCE_COMMANDS, ...CONSTITUTION_COMMANDS, ...RAW_LOG_COMMANDS],

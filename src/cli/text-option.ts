@@ -4,22 +4,24 @@ import { messageOf, systemCodeOf } from "../board/errors.ts";
 import { badInput, MAX_TEXT_BYTES, textTooLong } from "../board/input.ts";
 import { quoted } from "../board/text.ts";
 
-type TextName = "body" | "result" | "directive" | "summary" | "findings" | "next" | "blocker" | "what";
+type TextName =
+  "body" | "result" | "directive" | "summary" | "findings" | "next" | "blocker" | "what" | "prompt" | "systemPrompt";
 export type TextOptions = Partial<Record<TextName | `${TextName}File`, string>>;
 
 const BOM_BYTES = 3;
 
 /** Adds a long text's option and its file twin. */
-export function withText(command: Command, name: TextName, description: string): Command {
+export function withText(command: Command, name: TextName | "system-prompt", description: string): Command {
   return command
     .option(`--${name} <text>`, description)
     .option(`--${name}-file <path>`, "the same from a UTF-8 file; - is stdin");
 }
 
-export async function readText(options: TextOptions, name: TextName): Promise<string | undefined> {
-  const path = options[`${name}File`];
-  if (path === undefined) return options[name];
-  if (options[name] !== undefined)
+export async function readText(options: TextOptions, key: TextName): Promise<string | undefined> {
+  const path = options[`${key}File`];
+  const name = key.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`);
+  if (path === undefined) return options[key];
+  if (options[key] !== undefined)
     throw badInput(`Both --${name} and --${name}-file were given.`, "Leave one of them out.");
 
   const isPiped = ([option, value]: [string, unknown]) => option.endsWith("File") && value === "-";

@@ -1,28 +1,35 @@
+import { rmSync } from "node:fs";
 import type { BoardEvent } from "../board/events.ts";
+import { isRunId, type Job, type Run } from "../board/run.ts";
+import { endOfLostJob } from "../board/run-rules.ts";
 import type { World } from "../board/situation.ts";
-import { SYSTEM } from "../board/task.ts";
-import { logPathOf } from "../runs/output.ts";
-import type { Surroundings } from "../runs/permit.ts";
+import { HEARTBEAT } from "../board/time.ts";
+import { record, type Supervisor, thisProcess } from "../runs/attend.ts";
+import { carryOutJob } from "../runs/job.ts";
+import type { Grant } from "../runs/job-permit.ts";
+import { logPathOf, scratchFolder } from "../runs/run-files.ts";
 import { loadConfig } from "../settings/config.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
-import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
+import { openStore, worldOf } from "../store/board-store.ts";
 import { tryLock } from "../store/lock.ts";
 import { forgetPresence } from "../store/presence-files.ts";
 import { alert } from "./alert.ts";
 import { doChores } from "./chores.ts";
 import { holdEvents, launch } from "./launch.ts";
 import { COURIER_LOCK_STALE_MS, courierLockPath, isWorthWaitingFor, schedule } from "./nudge.ts";
-import { HEARTBEAT, plan } from "./plan.ts";
+import { plan } from "./plan.ts";
 import { endOfRun } from "./run-end.ts";
 import { type Step, soonest } from "./step.ts";
 import { wakeSession } from "./wake.ts";
 
-export interface Courier extends Surroundings {
-  store: BoardStore;
-  /** Set off when the courier is told to stop. */
-  signal: AbortSignal;
+export interface Courier extends Supervisor {
   /** Commits what `decide` gives on the newest state, in the bridge's own name. */
   record(decide: (world: World) => BoardEvent[]): Promise<void>;
+}
+
+/** A run that the command which starts a courier hands over to it, so that it runs in that command's environment. */
+export interface Errand extends Pick<Grant, "isPersons"> {
+  run?: string;
 }
 
 /** Lets work go on beside the courier's loop. The courier stays until it has ended, well or badly. */
@@ -35,7 +42,7 @@ const SECOND_LOOK = HEARTBEAT + 1000;
  * Drains the outbox, supervises the runs that it starts, and returns when nothing is left to do soon. Several couriers
  * may run at once: each step is decided again inside its commit, so only one of them takes it.
  */
-export async function runCourier(env: Env): Promise<void> {
+export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
   const paths = pathsOf(env);
   const store = openStore(paths.data, () => {});
   const stop = new AbortController();
@@ -45,12 +52,10 @@ export async function runCourier(env: Env): Promise<void> {
     env,
     config: await loadConfig(paths),
     signal: stop.signal,
-    async record(decide) {
-      await store.commit(() => ({ actor: { name: SYSTEM }, events: decide(worldOf(store)) }));
-    },
+    record: (decide) => record({ store }, decide),
   };
   const watcher = await store.watch();
-  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stop.abort());
+  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stop.abort("its courier was stopped"));
   stop.signal.addEventListener("abort", watcher.poke);
 
   const underWay = new Set<Promise<void>>();
@@ -62,6 +67,7 @@ export async function runCourier(env: Env): Promise<void> {
   let unlock: (() => void) | undefined;
 
   try {
+    if (errand.run) await adopt(errand, courier, track);
     // A board that has been deleted must not be brought back from memory.
     while (!stop.signal.aborted && store.hasFolder()) {
       await store.refresh();
@@ -88,7 +94,7 @@ export async function runCourier(env: Env): Promise<void> {
       if (!unlock && underWay.size === 0) break;
       await watcher.changed(soonest(steps) - world.now);
     }
-    if (!store.hasFolder()) stop.abort();
+    if (!store.hasFolder()) stop.abort("its board was deleted");
   } finally {
     unlock?.();
     await Promise.all(underWay);
@@ -122,17 +128,31 @@ async function take(step: Step, courier: Courier, track: Track): Promise<void> {
       return courier.record((world) =>
         plan(world, courier).flatMap((fresh) => (fresh.kind === "hold" ? holdEvents(fresh.items, fresh.hold) : [])),
       );
+    case "adopt":
+      return adopt({ run: step.run.id }, courier, track);
     case "check":
-      return giveUpOn(step.run.id, courier);
+      return giveUpOn(step.run, courier);
     case "wait":
       return;
   }
 }
 
-async function giveUpOn(runId: string, courier: Courier): Promise<void> {
-  const { data } = courier.paths;
+async function adopt({ run: id = "", isPersons }: Errand, courier: Courier, track: Track): Promise<void> {
+  let adopted: Run | undefined;
+  await courier.record(({ board }) => {
+    const run = board.runs.get(id);
+    adopted = run?.job && (run.unattended || !run.supervisor) ? run : undefined;
+    return adopted ? [{ type: "run.adopted", run: id, supervisor: thisProcess() }] : [];
+  });
+  if (adopted) track(carryOutJob(adopted as Run & { job: Job }, { isPersons }, courier).then(() => {}));
+}
+
+async function giveUpOn(run: Run, courier: Courier): Promise<void> {
+  const { id, job } = run;
+  const { paths, config } = courier;
   const ending = "was lost when its courier died";
-  const outcome = { ending, output: "", logPath: logPathOf(data, runId) };
-  await courier.record((world) => endOfRun(runId, outcome, world, courier.config));
-  forgetPresence(data, runId);
+  const outcome = { ending, output: "", logPath: logPathOf(paths.data, id), status: "lost" } as const;
+  await courier.record((world) => (job ? endOfLostJob(run, world.board) : endOfRun(id, outcome, world, config)));
+  forgetPresence(paths.data, id);
+  if (isRunId(id)) rmSync(scratchFolder(paths, id), { recursive: true, force: true });
 }

@@ -2,7 +2,8 @@ import { execFile } from "node:child_process";
 import { release } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
-import { findProgram, type Surroundings } from "../runs/permit.ts";
+import type { Surroundings } from "../settings/config.ts";
+import { findProgram } from "../settings/find-program.ts";
 
 /** With no notification daemon on the bus, `notify-send` can hang. */
 const TIMEOUT_MS = 10_000;

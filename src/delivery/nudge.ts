@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import type { Surroundings } from "../runs/permit.ts";
+import type { Surroundings } from "../settings/config.ts";
 import { mayWriteTrusted } from "../settings/known-folders.ts";
 import { programPath } from "../settings/paths.ts";
 import { type BoardStore, worldOf } from "../store/board-store.ts";
@@ -51,11 +51,12 @@ function isAttended(dataFolder: string, now: number): boolean {
   return lock !== undefined && Math.abs(now - lock.mtimeMs) < COURIER_LOCK_STALE_MS;
 }
 
-async function startCourier({ paths, env }: Surroundings): Promise<boolean> {
+export async function startCourier({ paths, env }: Surroundings, args: string[] = []): Promise<boolean> {
   const { spawn } = await import("node:child_process");
-  const courier = spawn(process.execPath, [programPath(), "courier"], {
+  const courier = spawn(process.execPath, [programPath(), "courier", ...args], {
     cwd: paths.trusted,
-    env: { ...env, AGENTBRIDGE_HOME: paths.data, AGENTBRIDGE_CONFIG: paths.config },
+    // It is no part of any run that this process may be in, and must not be ended with one.
+    env: { ...env, AGENTBRIDGE_TREE: undefined, AGENTBRIDGE_HOME: paths.data, AGENTBRIDGE_CONFIG: paths.config },
     detached: true,
     stdio: "ignore",
     windowsHide: true,

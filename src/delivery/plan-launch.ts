@@ -1,6 +1,7 @@
+import { hasRoomFor } from "../board/run-rules.ts";
 import { levelFor, type World, workTreeOf } from "../board/situation.ts";
 import { byUrgency, type Hold, handsOverWork, type Task } from "../board/task.ts";
-import type { Surroundings } from "../runs/permit.ts";
+import { runLimits, type Surroundings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { hold, type Item, type Step } from "./step.ts";
 
@@ -42,6 +43,10 @@ export function planLaunch(
           };
     return [...steps, ...hold(items, why), { kind: "wait", at: Math.max(coolAt, freeAt), items }];
   }
+
+  // Whoever ends a run looks at the outbox again.
+  if (!hasRoomFor({ agent }, board, runLimits(config)))
+    return [...steps, { kind: "wait", at: Number.POSITIVE_INFINITY, items }];
 
   const permissions = levelFor(first.about, first.notice.kind);
   const workTree = workTreeOf(first.about, board);

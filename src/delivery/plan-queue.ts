@@ -2,7 +2,7 @@ import { hasHeard } from "../board/news.ts";
 import type { Placed, World } from "../board/situation.ts";
 import { callsToAct, type Task } from "../board/task.ts";
 import { MINUTE } from "../board/time.ts";
-import type { Surroundings } from "../runs/permit.ts";
+import type { Surroundings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { planLaunch } from "./plan-launch.ts";
 import { IDLE_PATIENCE, type OpenSession, openSessions } from "./reach.ts";
@@ -17,13 +17,17 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
   const { board, now } = world;
   const [{ about, notice }] = queue as [Item];
   const agent = notice.to ?? "";
-  const isRunning = [...board.runs.values()].some((run) => run.agent === agent && run.project === about.project);
+  const isRunning = [...board.runs.values()].some(
+    (run) => !run.job && run.agent === agent && run.project === about.project,
+  );
   const sessions = openSessions(agent, world, surroundings.config);
 
   const steps: Step[] = [];
   const wakes = new Map<string, Wake>();
   const ready: Item<Task>[] = [];
   for (const item of queue) {
+    // What a run has asked for is kept for that run.
+    if (board.runs.get(item.notice.session ?? "")?.job) continue;
     const reach = reachedBy(item, sessions);
     // The run in progress takes whatever is not kept for an open session.
     if (isRunning && !reach.some(({ session }) => session.id === item.notice.session)) continue;
@@ -59,7 +63,7 @@ export function planBlocker(item: Item, world: World, { config }: Surroundings):
   const isInReach = reachedBy(item, openSessions(notice.to ?? "", world, config)).some(
     ({ session, isBusy, waker, isUnanswered }) => session.via === "hook" && (isBusy || waker || isUnanswered),
   );
-  const isInRun = [...world.board.runs.values()].some(({ agent }) => agent === notice.to);
+  const isInRun = [...world.board.runs.values()].some(({ agent, job }) => !job && agent === notice.to);
   const patience = isInReach || isInRun || notice.told ? BUSY_PATIENCE : 0;
   return [{ kind: "alert", at: Date.parse(notice.at) + patience, items: [item] }];
 }

@@ -4,14 +4,11 @@ import { lastSeen } from "../board/presence.ts";
 import { type World, workTreeOf } from "../board/situation.ts";
 import { callsToAct, type Hold, HUMAN, type Notice } from "../board/task.ts";
 import type { Outline } from "../board/task-table.ts";
-import { SECOND } from "../board/time.ts";
-import type { Surroundings } from "../runs/permit.ts";
+import { LOST_AFTER } from "../board/time.ts";
+import type { Surroundings } from "../settings/config.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { planBlocker, planQueue } from "./plan-queue.ts";
 import { type Item, type Step, soonest } from "./step.ts";
-
-export const HEARTBEAT = 5 * SECOND;
-export const LOST_AFTER = 4 * HEARTBEAT;
 
 /** Reads the outbox. It changes nothing, so any command can ask whether a courier is needed. */
 export function plan(world: World, surroundings: Surroundings): Step[] {
@@ -51,7 +48,8 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
   if (alerts.length > 0) steps.push({ kind: "alert", at: 0, items: alerts });
   for (const queue of queues.values()) steps.push(...planQueue(queue, world, surroundings));
   for (const run of board.runs.values()) {
-    steps.push({ kind: "check", at: lastSeen({ name: run.agent, session: run.id }, world) + LOST_AFTER, run });
+    if (run.unattended) steps.push({ kind: "adopt", at: 0, run });
+    else steps.push({ kind: "check", at: lastSeen({ name: run.agent, session: run.id }, world) + LOST_AFTER, run });
   }
   const choreAt = soonest(
     deadlines(

@@ -16,7 +16,7 @@ const MAX_RESULTS = 10;
 /** What a woken agent is told. Other agents' words are quoted and attributed, never put in the user's voice. */
 export async function wakePrompt(
   items: Item<Task>[],
-  { agent, level, host }: Permit,
+  { agent, level, host, launcher }: Permit,
   store: BoardStore,
   constitution: string | undefined,
 ): Promise<string> {
@@ -39,15 +39,15 @@ export async function wakePrompt(
     ...(constitution ? [constitution] : []),
     ...sections,
     ...(rest > 0 ? [`${rest} more: \`${bridge} inbox\`.`] : []),
-    `${howToReport({ level, host })} Your final message reaches nobody. ` +
+    `${howToReport({ level, launcher })} Your final message reaches nobody. ` +
       `Claim a task before you work on it. If you need to know something, use \`${bridge} question ID --body "…"\` and end your turn: ` +
       `you will be woken with the answer. If it cannot be done, use \`${bridge} fail ID --body "…"\`. ` +
       `Before you stop, check \`${bridge} inbox\` for anything new.`,
   ].join("\n\n")}\n`;
 }
 
-function howToReport({ level, host }: Pick<Permit, "level" | "host">): string {
-  if (!host?.launcher) return "Report through these commands.";
+function howToReport({ level, launcher }: Pick<Permit, "level" | "launcher">): string {
+  if (launcher.lacks.mcp) return "Report through these commands.";
   if (exceeds(level, "plan")) return "Report through these commands, or the agentbridge MCP tools of the same names.";
   return (
     "At this level no command can reach the board, so use the agentbridge MCP tool of the same name instead: " +

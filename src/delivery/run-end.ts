@@ -1,25 +1,24 @@
-import { type Run, taskInPlay } from "../board/board.ts";
+import { taskInPlay } from "../board/board.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { findNotice } from "../board/evolve-delivery.ts";
+import type { Run, RunEnd } from "../board/run.ts";
 import type { World } from "../board/situation.ts";
 import { type Hold, isClaimable, type Task } from "../board/task.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import { isoTime, MINUTE, SECOND } from "../board/time.ts";
 import type { Config } from "../settings/config.ts";
 
-export interface Outcome {
+export interface Outcome extends RunEnd {
   /** Completes the sentence "The run …". */
   ending: string;
   output: string;
   logPath?: string;
-  denied?: string[];
-  isRateLimited?: boolean;
+  notes?: BoardEvent[];
 }
 
 /** The pause before the second launch. It grows fourfold each time. */
 const FIRST_BACKOFF = 2 * SECOND;
 const MAX_BACKOFF = 10 * MINUTE;
-const MAX_DENIALS = 50;
 
 /** What follows from a run's end. Its exit code proves nothing: only what it did on the board counts. */
 export function endOfRun(id: string, outcome: Outcome, world: World, config: Config): BoardEvent[] {
@@ -27,12 +26,21 @@ export function endOfRun(id: string, outcome: Outcome, world: World, config: Con
   if (!run) return [];
   const unfinished = [...unacknowledged(run, outcome, world, config), ...givenBack(run, outcome, world)];
   // A run that got its work done may merely have been talking about rate limits.
-  const isCooling = outcome.isRateLimited && (unfinished.length > 0 || hasLeftUnclaimed(run, world));
+  const hasLeftWork = unfinished.length > 0 || hasLeftUnclaimed(run, world);
+  const isCooling = outcome.error?.code === "RATE_LIMITED" && hasLeftWork;
   const coolUntil = isCooling ? isoTime(world.now + config.wake.cooldownMinutes * MINUTE) : undefined;
+  const { ending: summary, notes = [], last, sessionUsage, output } = outcome;
+  const { status, error }: RunEnd =
+    outcome.status === "completed" && hasLeftWork
+      ? {
+          status: "failed",
+          error: { code: "AGENT_FAILED", message: `It ${summary}, and left work undone.`, tail: output },
+        }
+      : outcome;
   return [
-    ...denials(run, outcome, world),
+    ...notes,
     ...unfinished,
-    { type: "run.ended", run: id, summary: outcome.ending, coolUntil },
+    { type: "run.ended", run: id, summary, coolUntil, status, error, last, sessionUsage },
   ];
 }
 
@@ -51,7 +59,8 @@ function unacknowledged(run: Run, { ending, output }: Outcome, { board, now }: W
     if (!notice) return [];
     const launches = notice.launches ?? 1;
     const attempt = { type: "delivery.attempted", ...item, channel: "launch", detail } as const;
-    if (launches >= config.wake.launchesPerItem)
+    // Whoever cancels a run does not want the next.
+    if (run.canceled || launches >= config.wake.launchesPerItem)
       return [{ ...attempt, outcome: "failed", hold: { reason: "exhausted", detail } }];
     const hold: Hold = {
       reason: "backoff",
@@ -83,16 +92,8 @@ function givenBack(run: Run, { ending, output, logPath }: Outcome, { board }: Wo
       type: "task.changed",
       task: id,
       action: "abandon",
-      status: abandoned ? "failed" : "pending",
+      status: abandoned && !run.canceled ? "failed" : "pending",
       body: body.flat().join("\n"),
-      wake: true,
+      wake: run.canceled ? undefined : true,
     }));
-}
-
-function denials(run: Run, { denied = [] }: Outcome, { board }: World): BoardEvent[] {
-  if (denied.length === 0) return [];
-  const calls = denied.slice(0, MAX_DENIALS).map((call) => shorten(call, 300));
-  const body = [`The run of ${run.agent} (${run.id}) was denied these calls:`, ...calls].join("\n");
-  const ids = new Set(run.items.map(({ task }) => task).filter((id) => board.tasks.has(id)));
-  return [...ids].map((task) => ({ type: "task.noted", task, kind: "denied", body }));
 }

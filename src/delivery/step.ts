@@ -1,5 +1,6 @@
-import type { NoticeRef, Run, Session } from "../board/board.ts";
+import type { NoticeRef, Session } from "../board/board.ts";
 import { type Carrier, isPost } from "../board/post.ts";
+import type { Run } from "../board/run.ts";
 import type { Hold, Level, Notice, Task } from "../board/task.ts";
 import type { Waker } from "../hosts/host.ts";
 
@@ -24,6 +25,7 @@ export type Step = { at: number } & (
   | { kind: "alert"; items: Item[] }
   | { kind: "wait"; items: Item[] }
   | { kind: "check"; run: Run }
+  | { kind: "adopt"; run: Run }
   | { kind: "chores" }
 );
 
@@ -38,7 +40,7 @@ export function isAboutTask(item: Item): item is Item<Task> {
 }
 
 export function itemsOf(step: Step): Item[] {
-  if (step.kind === "check" || step.kind === "chores") return [];
+  if ("run" in step || step.kind === "chores") return [];
   return step.kind === "launch" ? step.batch.items : step.items;
 }
 

@@ -53,7 +53,7 @@ async function useChannel({ session, waker }: Wake, courier: Courier): Promise<v
   const found = [session.name, session.host ?? ""]
     .map((name) => programOf(name, courier))
     .find((found) => typeof found !== "string" && found.host?.waker === waker);
-  if (typeof found !== "object") throw new Error(`the program of ${session.host} was not found`);
+  if (typeof found !== "object" || !found.program) throw new Error(`the program of ${session.host} was not found`);
 
   const child = spawn(found.program, waker.args(hostIdOf(session)), {
     cwd: courier.paths.trusted,

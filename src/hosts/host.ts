@@ -1,4 +1,3 @@
-import type { Level } from "../board/task.ts";
 import type { Wiring } from "./wiring.ts";
 
 export type Env = Record<string, string | undefined>;
@@ -24,7 +23,6 @@ export interface Host {
   /** How a session that sits idle is woken. */
   waker?: Waker;
   wiring?: Wiring;
-  launcher?: Launcher;
 }
 
 /** When in a session a hook runs. At `wake`, the session's bell has rung. */
@@ -87,35 +85,6 @@ export type Waker = {
   /** Runs the host's program. `session` is always a UUID. */
   | { kind: "command"; args(session: string): string[] }
 );
-
-export interface LaunchRequest {
-  level: Level;
-  model?: string;
-  /** A conversation to continue. Always a UUID. */
-  resume?: string;
-  dataFolder: string;
-  /** How the host starts our MCP server, which is the run's way to the board. */
-  server: { command: string; args: string[]; env: Record<string, string> };
-  /** The commands that it may run without asking, each with any further arguments. */
-  commands: string[];
-}
-
-/** What a run's output has revealed so far. */
-export interface RunReport {
-  conversation?: string;
-  lastWords?: string;
-  error?: string;
-  isRateLimited?: boolean;
-  denied?: string[];
-}
-
-export interface Launcher {
-  program: string;
-  /** The prompt goes to stdin. */
-  args(request: LaunchRequest): string[];
-  /** What one JSON line of its output says. */
-  read(event: Record<string, unknown>): RunReport;
-}
 
 export function textAt(value: unknown, ...path: string[]): string | undefined {
   const found = path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);

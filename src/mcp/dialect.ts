@@ -31,6 +31,11 @@ const COUNTERPARTS: Record<string, Counterpart[]> = {
   "project list": [{ tool: "bridge_project", fixed: { action: "list" } }],
   reserve: [{ tool: "bridge_reserve", words: "globs" }],
   unreserve: [{ tool: "bridge_reserve", fixed: { release: true }, words: "globs" }],
+  runs: [{ tool: "list_runs" }],
+  ps: [{ tool: "list_runs" }],
+  "runs show": [{ tool: "check_run", words: "run_id" }],
+  "runs wait": [{ tool: "wait_run", words: "run_id" }],
+  providers: [{ tool: "providers" }],
   wake: [{ tool: "bridge_wake", words: "agent" }],
 };
 

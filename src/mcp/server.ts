@@ -14,6 +14,7 @@ import { errorText, inDialect, plainText } from "../present/reply.ts";
 import { toolCalls } from "./dialect.ts";
 import type { Tool } from "./tool.ts";
 import { CONSTITUTION_TOOLS } from "./tools/constitution.ts";
+import { agentTools } from "./tools/runs.ts";
 import { TOOLSETS } from "./toolsets.ts";
 
 const INSTRUCTIONS =
@@ -35,6 +36,11 @@ export async function serveMcp({ toolsets = ["board"], as, project }: McpOptions
   const connection = connect(process.env, (message) => warnings.add(inDialect(message, dialect)));
   // A client with no shell could otherwise never change the board.
   if (await isEnforcementHard(connection)) for (const entry of Object.entries(CONSTITUTION_TOOLS)) tools.set(...entry);
+  if (toolsets.includes("runs")) {
+    const agents = await (await import("./tools/run-calls.ts")).installedAgents(connection);
+    // Two names may come out alike. The first keeps the tools, and run_agent reaches the other.
+    for (const [name, tool] of agents.flatMap(agentTools)) if (!tools.has(name)) tools.set(name, tool);
+  }
 
   const call = async (
     tool: Tool,
@@ -56,16 +62,13 @@ export async function serveMcp({ toolsets = ["board"], as, project }: McpOptions
       project: textAt(args, "project") ?? project,
     } as const;
     const { text, isError } = await visit(connection, request, async (bridge) => {
-      const reply = plainText(await tool.run(args, bridge, mcpReq.signal), dialect);
-      const briefing = await brief(bridge);
-      return briefing ? `${briefing}\n\n${reply}` : reply;
-    }).then(
-      (text) => ({ text, isError: undefined }),
-      (thrown) => {
-        const error = toBridgeError(thrown);
-        return { text: `${error.code}: ${errorText(error, dialect)}`, isError: true };
-      },
-    );
+      const reply = await tool.run(args, bridge, mcpReq.signal);
+      const text = [await brief(bridge), plainText(reply, dialect)].filter(Boolean).join("\n\n");
+      return { text, isError: reply.isFailure || undefined };
+    }).catch((thrown) => {
+      const error = toBridgeError(thrown);
+      return { text: `${error.code}: ${errorText(error, dialect)}`, isError: true };
+    });
     const notes = [...warnings].map((warning) => `${printable(warning)}\n`).join("");
     warnings.clear();
     return { content: [{ type: "text", text: notes + text }], isError };
@@ -74,10 +77,10 @@ export async function serveMcp({ toolsets = ["board"], as, project }: McpOptions
   const stdio = serveStdio(() => {
     const server = new McpServer({ name: "agentbridge", version: VERSION }, { instructions: INSTRUCTIONS });
     for (const [name, tool] of tools) {
-      // Nothing is ever deleted, and no tool leaves this machine. Headless Codex refuses a tool that does not say so.
+      // Nothing is ever deleted, and few tools leave this machine. Headless Codex refuses a tool that does not say so.
       const annotations = tool.isReadOnly
         ? { readOnlyHint: true, openWorldHint: false }
-        : { destructiveHint: false, openWorldHint: false };
+        : { destructiveHint: false, openWorldHint: tool.isOpenWorld ?? false };
       const config = { description: tool.description, inputSchema: z.strictObject(tool.input), annotations };
       server.registerTool(name, config, (args, context) => call(tool, args, server, context));
     }

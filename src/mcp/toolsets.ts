@@ -7,6 +7,7 @@ import { NOTE_TOOLS } from "./tools/notes.ts";
 import { RAW_LOG_TOOLS } from "./tools/raw-log.ts";
 import { RESERVATION_TOOLS } from "./tools/reservations.ts";
 import { ROUTING_TOOLS } from "./tools/routing.ts";
+import { RUN_TOOLS } from "./tools/runs.ts";
 import { SEARCH_TOOLS } from "./tools/search.ts";
 import { SNAPSHOT_TOOLS } from "./tools/snapshots.ts";
 import { TEAM_TOOLS } from "./tools/team.ts";
@@ -16,5 +17,5 @@ export const TOOLSETS = new Map<string, Record<string, Tool>>([
   ["coder", { ...CODER_TOOLS, ...CONSTITUTION_TOOLS }],
   ["advisor", { ...ADVISOR_TOOLS, ...RAW_LOG_TOOLS, ...CONSTITUTION_TOOLS }],
   ["team", { ...NOTE_TOOLS, ...RESERVATION_TOOLS, ...SEARCH_TOOLS, ...ROUTING_TOOLS, ...TEAM_TOOLS }],
-  ["runs", SNAPSHOT_TOOLS],
+  ["runs", { ...RUN_TOOLS, ...SNAPSHOT_TOOLS }],
 ]);

@@ -2,11 +2,12 @@ import type { Board } from "../board/board.ts";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { checkName, didYouMean } from "../board/input.ts";
+import type { Run } from "../board/run.ts";
 import { type Decision, isVisible, type Placed, type Situation } from "../board/situation.ts";
 import { doChores } from "../delivery/chores.ts";
 import { nudge } from "../delivery/nudge.ts";
 import { HOSTS, marksSandbox } from "../hosts/registry.ts";
-import type { Surroundings } from "../runs/permit.ts";
+import type { Surroundings } from "../settings/config.ts";
 import { cautiousConfig, loadConfig } from "../settings/config.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
 import { type Env, type Paths, pathsOf } from "../settings/paths.ts";
@@ -131,9 +132,14 @@ export async function noteGlance(bridge: Bridge, receipts: BoardEvent[]): Promis
   if (receipts.length > 0 || isWorthACommit) await record(bridge, () => ({ events: receipts })).catch(() => {});
 }
 
-/** Starts a courier if one is needed. A run's own courier is watching already, and has the better environment. */
+/** The run that this process was started in, whatever name it acts under. */
+export function launchingRun({ store, env }: Connection): Run | undefined {
+  return store.state.runs.get(env.AGENTBRIDGE_SESSION ?? "");
+}
+
+/** Starts a courier if one is needed. A run's own supervisor is watching already, and has the better environment. */
 export async function dispatch(bridge: Bridge): Promise<void> {
-  if (!hasSandboxMarkers(bridge) && !bridge.store.state.runs.has(bridge.caller.actor.session ?? "")) {
+  if (!hasSandboxMarkers(bridge) && !launchingRun(bridge)) {
     await nudge(bridge.store, bridge).catch(() => false);
   }
 }

@@ -9,7 +9,7 @@ import type { Situation } from "../board/situation.ts";
 import type { HookCall } from "../hosts/host.ts";
 import { lowerFlag, raiseFlags, recordFiring } from "../store/flags.ts";
 import { hangBell, recordPresence } from "../store/presence-files.ts";
-import { type Bridge, dispatch, record, situationOf } from "./bridge.ts";
+import { type Bridge, dispatch, launchingRun, record, situationOf } from "./bridge.ts";
 import { briefingFor } from "./briefing.ts";
 import { guardedMoments } from "./edit-guard.ts";
 import { introductions } from "./introductions.ts";
@@ -44,7 +44,9 @@ export async function checkIn(bridge: Bridge, call: HookCall, fitting: (items: I
   raiseFlags(store.folder, [{ id: call.session }]);
   // Starting or prolonging a turn can loop, so it needs a sound board and a record of what was said.
   const movesTheModel = call.moment === "stop" || call.moment === "wake";
-  const maySpeak = !call.isMuted && SPEAKING.includes(call.moment) && !(movesTheModel && store.metDamage);
+  // A run that was asked has one thing to do, and news at its stop would take the place of its answer.
+  const isMuted = call.isMuted || launchingRun(bridge)?.job !== undefined;
+  const maySpeak = !isMuted && SPEAKING.includes(call.moment) && !(movesTheModel && store.metDamage);
 
   const wasHere = !call.isContextNew && hasBeenHere(store.state.sessions.get(session)?.toldUpTo, situationOf(bridge));
   const briefing = maySpeak && !wasHere ? await briefingFor(bridge, call.isContextNew) : undefined;

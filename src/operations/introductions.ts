@@ -4,6 +4,7 @@ import type { BoardEvent } from "../board/events.ts";
 import { checkAgentName, didYouMean } from "../board/input.ts";
 import { HUMAN } from "../board/task.ts";
 import { HOSTS } from "../hosts/registry.ts";
+import { OLLAMA } from "../settings/config.ts";
 import { isRunning, pidSpace } from "../store/presence-files.ts";
 import type { Bridge } from "./bridge.ts";
 import { projectAt } from "./locate.ts";
@@ -62,7 +63,7 @@ function sessionFacts({ store, caller }: Bridge, id: string, project: string | u
 
 export function knownNames({ store, config }: Bridge): string[] {
   const ofHosts = HOSTS.flatMap(({ name }) => [name, config.wired[name]?.name ?? name]);
-  return [...new Set([...store.state.agents.keys(), ...config.agents.keys(), ...ofHosts, HUMAN])];
+  return [...new Set([...store.state.agents.keys(), ...config.agents.keys(), ...ofHosts, OLLAMA, HUMAN])];
 }
 
 export function isStranger(name: string, bridge: Bridge): boolean {

@@ -82,7 +82,7 @@ function place({ location }: Bridge, { board, project }: Situation): Pick<Task, 
   return { project, workTree: workTree === here.root ? undefined : workTree };
 }
 
-function checkLevel(wanted: Level | undefined, { config, caller, paths }: Bridge): Level {
+export function checkLevel(wanted: Level | undefined, { config, caller, paths }: Bridge): Level {
   const limit = lowerOf(config.ceiling, caller.runLevel ?? "full");
   if (wanted === undefined || !exceeds(wanted, limit)) return wanted ?? lowerOf("edit", limit);
   const isCeiling = exceeds(wanted, config.ceiling);

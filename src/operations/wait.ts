@@ -22,9 +22,9 @@ export interface WaitRequest {
 }
 
 /** A sandboxed `wait` blocks the very hooks that would start a courier, so it gives up rather than wait for ever. */
-const COURIER_PATIENCE = 3 * SECOND;
+export const COURIER_PATIENCE = 3 * SECOND;
 /** A courier can die, and does not stay for what is far off. Nobody else may be there to start the next one. */
-const DISPATCH_EVERY = 5 * SECOND;
+export const DISPATCH_EVERY = 5 * SECOND;
 
 /** Returns the task once it has closed or needs the caller. */
 export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> {
@@ -122,6 +122,7 @@ async function hasReached(task: Task, status: Status, sinceSeq: number, { store 
 function isStranded(task: Task, bridge: Bridge): boolean {
   const situation = situationOf(bridge);
   if (situation.board.runs.has(situation.actor.session ?? "") || !isSandboxed(bridge)) return false;
+  if (situation.board.runs.get(task.job ?? "")?.unattended) return true;
   const due = plan(situation, bridge).filter(({ kind, at }) => kind === "launch" || (kind === "wake" && at === 0));
   return due.flatMap(itemsOf).some((item) => item.about.id === task.id);
 }

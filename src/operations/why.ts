@@ -30,6 +30,16 @@ export async function why(bridge: Bridge, id: string | undefined): Promise<Expla
     const { text, waysOut, remedy } = await holdUp(task, bridge, stuckBehind(task, situation.board));
     return { task, waitingFor: null, reason: text, waysOut, next: remedy ?? `agentbridge wait ${task.id}` };
   }
+  const run = situation.board.runs.get(task.job ?? "");
+  if (run) {
+    const state = run.unattended ? "waits for a courier to start it" : run.queued ? "waits for its turn" : "is at work";
+    return {
+      task,
+      waitingFor: run.agent,
+      reason: `It was asked of ${run.id}, which ${state}.`,
+      next: `agentbridge runs wait ${run.id}`,
+    };
+  }
   const waitingFor = isOpen(task) ? (dutyOf(task, situation) ?? task).to : null;
   const claimant = { ...situation, actor: { name: waitingFor ?? situation.actor.name } };
   const taken =

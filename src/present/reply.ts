@@ -7,6 +7,8 @@ export interface Reply {
   more?: string;
   /** The command to run next. Absent when there is nothing to do. */
   next?: string;
+  /** It reports that the work has failed, although the call itself has not. */
+  isFailure?: boolean;
   json(): unknown;
 }
 

@@ -127,6 +127,7 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
   const hold = task.notices.find((notice) => notice.hold);
   const optional = {
     Reviewer: task.reviewer ?? task.requiredReviewer,
+    Run: task.job,
     Skill: task.skill && quoted(task.skill),
     After: dependencyList(task, dependencies, full ? dependencies.length : MAX_DEPENDENCIES),
     Files: list(task.files),

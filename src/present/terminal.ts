@@ -60,7 +60,7 @@ function fitWidths(natural: number[], columns: number): number[] {
 }
 
 /** cli-truncate would overshoot by a column when it cuts at a wide character. */
-function truncate(text: string, width: number): string {
+export function truncate(text: string, width: number): string {
   if (stringWidth(text) <= width) return text;
   let kept = "";
   let room = width - 1;

@@ -1,18 +1,13 @@
 import { realpathSync, statSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
-import which from "which";
+import { join } from "node:path";
 import { exceeds, LEVELS, type Level, lowerOf } from "../board/task.ts";
-import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/registry.ts";
-import { type AgentConfig, type Config, hostOf } from "../settings/config.ts";
+import type { Surroundings } from "../settings/config.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
-import { type Env, expandHome, isWithin, type Paths } from "../settings/paths.ts";
+import { expandHome, isWithin } from "../settings/paths.ts";
+import { absenceOf, isRefusal, type Runner, runnerOf } from "./runner.ts";
 
-export interface Surroundings {
-  config: Config;
-  paths: Paths;
-  env: Env;
-}
+export { findProgram } from "../settings/find-program.ts";
 
 /** What the board asks for. It comes from the data folder, so none of it is trusted. */
 export interface Wish {
@@ -22,61 +17,59 @@ export interface Wish {
 }
 
 /** A launch that the user's settings allow. */
-export interface Permit {
-  agent: string;
-  settings: AgentConfig;
-  /** The host that the program is. Absent for a configured command. */
-  host?: Host;
-  program: string;
+export interface Permit extends Runner {
   folder: string;
   level: Level;
 }
 
-/** Checks a launch against the ceiling and the known folders. A string is the reason why it cannot happen. */
+/** Checks a wake against the ceiling and the known folders. A string is the reason why it cannot happen. */
 export function permit({ agent, workTree, permissions }: Wish, surroundings: Surroundings): Permit | string {
-  const { config, paths } = surroundings;
-  const found = programOf(agent, surroundings);
-  if (typeof found === "string") return found;
-  const { settings, host, program } = found;
+  const runner = programOf(agent, surroundings);
+  if (typeof runner === "string") return runner;
   if (workTree === undefined) return "the task has no project, so there is no folder to run in";
 
-  const wanted = lowerOf(permissions, config.ceiling);
-  const level = levelWithin(wanted, settings.permissions ?? (host?.launcher ? LEVELS : ["edit", "full"]));
-  if (!level) return `${agent} is not declared to run at the ${wanted} level ("permissions" in config.json)`;
-
-  const folder = realPath(workTree);
-  if (!folder || !statSync(folder).isDirectory()) return `the folder ${workTree} no longer exists`;
-  if (!isKnownFolder(folder, paths) && !isInWorkspace(folder, surroundings)) return notKnown(folder);
-  if (exceeds(level, "plan") && holdsSettings(folder, surroundings)) {
-    return `${folder} holds user-level settings, so only a read-only run may start there`;
-  }
-  return { agent, settings, host, program, folder, level };
-}
-
-/** What launches an agent. A string is the reason why nothing does. */
-export function programOf(
-  agent: string,
-  { config, paths, env }: Surroundings,
-): Pick<Permit, "settings" | "host" | "program"> | string {
-  const settings = config.agents.get(agent) ?? {};
-  const host = hostOf(agent, config);
-  const command = settings.command ?? host?.launcher?.program;
-  if (settings.enabled === false) return `${agent} is disabled in config.json`;
-  if (!command) return `no command for ${agent} is set in config.json`;
-  // A courier that an MCP server started may have little on its PATH.
-  const recorded = settings.command ? undefined : config.wired[host?.name ?? ""]?.program;
-  const find = (name: string) => findProgram(name, { ...env, ...settings.env }, paths.home);
-  const program = find(command) ?? (recorded && find(recorded));
-  return program ? { settings, host, program } : `the program ${command} was not found`;
-}
-
-function levelWithin(wanted: Level, possible: readonly Level[]): Level | undefined {
+  const wanted = lowerOf(permissions, surroundings.config.ceiling);
   // Planning changes nothing either, so a command that can only read may plan.
-  return LEVELS.findLast((level) => possible.includes(level) && !exceeds(level, wanted));
+  const level = LEVELS.findLast((level) => runner.levels.includes(level) && !exceeds(level, wanted));
+  if (!level) {
+    return runner.launcher.lacks[wanted]
+      ? `${agent} cannot be held to the ${wanted} level`
+      : `${agent} is not declared to run at the ${wanted} level ("permissions" in config.json)`;
+  }
+  const place = placeFor(workTree, workTree, level, surroundings);
+  return typeof place === "string" ? place : { ...runner, ...place, level };
+}
+
+/** What launches an agent for a task that was sent. A string is the reason why nothing does. */
+export function programOf(agent: string, surroundings: Surroundings): Runner | string {
+  const runner = runnerOf(agent, surroundings);
+  if (isRefusal(runner)) return runner.reason;
+  const isMute = runner.launcher.lacks.wake !== undefined;
+  return (
+    absenceOf(runner)?.reason ?? (isMute ? `a run of ${agent} cannot reach the board, and can only be asked` : runner)
+  );
+}
+
+/** The real path of a folder in a work tree, if a run may start there. A string is the reason why none may. */
+export function placeFor(
+  workTree: string,
+  cwd: string,
+  level: Level,
+  surroundings: Surroundings,
+): { folder: string } | string {
+  const [root, folder] = [workTree, cwd].map(realPath);
+  if (!root || !folder || !statSync(folder).isDirectory())
+    return `the folder ${root ? cwd : workTree} no longer exists`;
+  if (!isWithin(folder, root)) return `${folder} is outside ${root}`;
+  if (!isKnownFolder(root, surroundings.paths) && !isInWorkspace(root, surroundings)) return notKnown(root);
+  if (exceeds(level, "plan") && holdsSettings(root, surroundings)) {
+    return `${root} holds user-level settings, so only a read-only run may start there`;
+  }
+  return { folder };
 }
 
 /** A workspace as wide as the home folder is not meant to open the settings folders in it. */
-function isInWorkspace(folder: string, surroundings: Surroundings): boolean {
+export function isInWorkspace(folder: string, surroundings: Surroundings): boolean {
   const { config, paths } = surroundings;
   const around = settingsPaths(surroundings).filter((path) => isWithin(folder, path));
   return config.workspaces
@@ -100,14 +93,6 @@ function settingsPaths({ paths, env }: Surroundings): string[] {
 
 function bothSpellings(path: string): string[] {
   return [path, realPath(path) ?? path];
-}
-
-/** Relative entries of PATH are skipped: they would let a repository supply the program. */
-export function findProgram(command: string, env: Env, home: string): string | undefined {
-  const path = (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute).join(delimiter);
-  const name = command.startsWith("~") ? expandHome(command, home) : command;
-  if (!isAbsolute(name) && (path === "" || /[/\\]/.test(name))) return undefined;
-  return which.sync(name, { path, nothrow: true }) ?? undefined;
 }
 
 function realPath(path: string): string | undefined {

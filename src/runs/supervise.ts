@@ -1,11 +1,11 @@
-import { type ChildProcess, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
+import type { Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
+import { uniqueId } from "../store/files.ts";
 import type { CommandLine } from "./command-line.ts";
 import { tieToThisProcess } from "./lifeline.ts";
-import type { RunOutput } from "./output.ts";
+import { descendantsOf, signalTree, TREE_VARIABLE } from "./process-tree.ts";
 
 /** Time for a host to save its session between SIGTERM and SIGKILL. */
 const GRACE_MS = 3000;
@@ -13,67 +13,65 @@ const GRACE_MS = 3000;
 const DRAIN_MS = 1000;
 
 export interface Supervision {
-  timeoutSeconds: number;
-  /** Ends the run early. */
+  timeoutSeconds?: number;
+  /** Ends the process early. */
   signal: AbortSignal;
   /** For a server, which would end with its input. */
   keepsStdin?: boolean;
-  onStart(): void;
+  onStart(stdin: Writable | null): void;
+  onExit?(code: number | null): void;
+}
+
+export interface Output {
+  take(stream: "stdout" | "stderr", chunk: Buffer): void;
 }
 
 /** The one ending that is no sign of trouble by itself. */
 export const CLEAN_EXIT = "exited with code 0";
 
-/** Runs a process to its end, leaves none of its process group behind, and says how it ended. Throws if it cannot start. */
-export async function supervise(
-  command: CommandLine,
-  output: Pick<RunOutput, "take">,
-  supervision: Supervision,
-): Promise<string> {
-  const { program, args, cwd, env, stdin } = command;
+/** Runs a process to its end, leaves none of its tree behind, and says how it ended. Throws if it cannot start. */
+export async function supervise(command: CommandLine, output: Output, supervision: Supervision): Promise<string> {
+  const { program, args, cwd, stdin } = command;
+  const mark = uniqueId();
+  const env = { ...command.env, [TREE_VARIABLE]: mark };
   // In its own process group, so that its children can be ended with it. On Windows that would open a console.
   const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
   await once(child, "spawn");
-  const untie = tieToThisProcess(child.pid, GRACE_MS / 1000);
-  supervision.onStart();
-
   child.stdout?.on("data", (chunk: Buffer) => output.take("stdout", chunk));
   child.stderr?.on("data", (chunk: Buffer) => output.take("stderr", chunk));
   // An agent need not read its prompt.
   child.stdin?.on("error", () => {})[supervision.keepsStdin ? "write" : "end"](stdin);
+  const untie = tieToThisProcess(child.pid, GRACE_MS / 1000);
+  supervision.onStart(child.stdin);
 
-  const closed = new Promise((resolve) => child.once("close", resolve));
+  const closed = new Promise<true>((resolve) => child.once("close", () => resolve(true)));
   const exited = new Promise<string>((resolve) => {
-    child.once("exit", (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
+    child.once("exit", (code, signal) => {
+      supervision.onExit?.(code);
+      resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`);
+    });
   });
-  const { timeoutSeconds, signal } = supervision;
-  const cutShort = delay(timeoutSeconds * 1000, `was stopped at its time limit of ${timeoutSeconds} s`, {
-    ref: false,
-    signal,
-  }).catch(() => "was stopped together with its courier");
+  const over = new AbortController();
+  const { timeoutSeconds } = supervision;
+  const signal = AbortSignal.any([supervision.signal, over.signal]);
+  const limit = timeoutSeconds === undefined ? 2 ** 31 - 1 : timeoutSeconds * 1000;
+  const cutShort = delay(limit, `was stopped at its time limit of ${timeoutSeconds} s`, { ref: false, signal });
 
-  const ending = await Promise.race([exited, cutShort]);
-  endTree(child, "SIGTERM");
+  const ending = await Promise.race([exited, cutShort.catch(() => "was stopped")]);
+  over.abort();
+  // Looking through all processes takes too long for every run, and one that ends by itself has cleared up.
+  const isRunning = child.exitCode === null && child.signalCode === null;
+  const tree = isRunning ? descendantsOf([child.pid as number], mark) : [];
+  signalTree(
+    child,
+    tree.filter((pid) => pid !== child.pid),
+    "SIGTERM",
+  );
   await Promise.race([exited, delay(GRACE_MS, undefined, { ref: false })]);
-  await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })]);
-  endTree(child, "SIGKILL");
+  const isDrained = await Promise.race([closed, delay(DRAIN_MS, false, { ref: false })]);
+  signalTree(child, isRunning || !isDrained ? descendantsOf(tree, mark) : [], "SIGKILL");
+  await Promise.race([exited, delay(DRAIN_MS, undefined, { ref: false })]);
   untie();
-  child.stdout?.destroy();
-  child.stderr?.destroy();
+  for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
   return ending;
-}
-
-function endTree({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
-  if (process.platform === "win32") {
-    // taskkill finds the children only while their parent lives.
-    const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-    if (exitCode === null) spawnSync(taskkill, ["/pid", String(pid), "/T", "/F"], { windowsHide: true });
-    return;
-  }
-  try {
-    process.kill(-pid, signal);
-  } catch {
-    // The group is empty already.
-  }
 }

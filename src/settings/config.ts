@@ -1,9 +1,10 @@
 import { BridgeError } from "../board/errors.ts";
+import type { RunLimits } from "../board/run-rules.ts";
 import type { Level } from "../board/task.ts";
 import type { Host } from "../hosts/host.ts";
 import type { Endpoint, McpServer } from "../hosts/launchers/launcher.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
-import { isWithin, type Paths } from "./paths.ts";
+import { type Env, isWithin, type Paths } from "./paths.ts";
 import { readTextFile } from "./text-file.ts";
 import { readWiredHosts, type WiredHosts } from "./wired-hosts.ts";
 
@@ -25,6 +26,12 @@ export interface Config {
   wired: WiredHosts;
   /** What is doubtful in the file, such as a key that means nothing to us. */
   warnings: string[];
+}
+
+export interface Surroundings {
+  config: Config;
+  paths: Paths;
+  env: Env;
 }
 
 export interface AgentConfig {
@@ -73,6 +80,8 @@ const DEFAULT_WAKE = {
 
 const DEFAULT_RUNS = { maxConcurrency: 8, maxDepth: 2, schemaRepairs: 2, maxLogMegabytes: 1024 };
 
+const RUNS_AN_AGENT = 4;
+
 /** The one HTTP model that needs no settings. */
 export const OLLAMA = "ollama";
 
@@ -88,6 +97,10 @@ export function hostOf(agent: string, { agents, wired }: Config): Host | undefin
   const { host, command, url } = agents.get(agent) ?? {};
   if (host || command || url) return hostNamed(host);
   return HOSTS.find(({ name }) => wired[name]?.name === agent) ?? hostNamed(agent);
+}
+
+export function runLimits({ runs, agents }: Config): RunLimits {
+  return { total: runs.maxConcurrency, of: (agent) => agents.get(agent)?.maxConcurrency ?? RUNS_AN_AGENT };
 }
 
 /** For when the file cannot be read: nothing is launched. */

@@ -197,7 +197,7 @@ export function parseConfig(source: string, path: string, hosts: readonly Host[]
     if (agent.inputMode !== "argument" && agent.args?.some((arg) => arg.includes("{{prompt}}"))) {
       throw refuse(offset, `the agent ${name} has {{prompt}} in its args, which needs "inputMode": "argument"`);
     }
-    if (agent.command && agent.model && !agent.modelArgs && !hosts.find(({ name }) => name === agent.host)?.launcher) {
+    if (agent.command && agent.model && !agent.modelArgs && !agent.host && !agent.protocol && !agent.url) {
       const isPassed = agent.args?.some((arg) => arg.includes("{{model}}"));
       if (!isPassed) warnings.push(`${where(offset)}: the model of ${name} is ignored without "modelArgs".`);
     }

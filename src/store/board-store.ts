@@ -3,6 +3,7 @@ import { type Board, emptyBoard, exportBoard, importBoard, taskInPlay } from "..
 import { type BoardEvent, isBoardEvent } from "../board/events.ts";
 import { evolve } from "../board/evolve.ts";
 import { type Carrier, isPost } from "../board/post.ts";
+import type { Run } from "../board/run.ts";
 import type { World } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
 import { paginate } from "../board/task-table.ts";
@@ -13,6 +14,7 @@ import { commitAt } from "./history.ts";
 import { originRecords } from "./origin-shelves.ts";
 import { postShelf } from "./post-shelves.ts";
 import { readPresence } from "./presence-files.ts";
+import { keptRecord, runRecord } from "./run-shelves.ts";
 import { Store } from "./store.ts";
 
 /** The one place where the store meets the board's rules. */
@@ -30,6 +32,7 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
   apply(board, { events, actor, at, seq }, offset) {
     return events.flatMap((event, index) => {
       const archived = evolve(board, event, { actor, at, seq, offset, event: index });
+      if (event.type === "run.kept") return [keptRecord(event.run, event.isKept)];
       const records = archived ? recordsOf(archived) : [];
       return event.type === "task.imported" ? [...records, ...originRecords(event.record)] : records;
     });
@@ -111,7 +114,8 @@ export function textIn({ events }: Commit<BoardEvent>, { event, path }: LongText
   return typeof inner === "string" ? inner : undefined;
 }
 
-function recordsOf(task: Carrier): ArchiveRecord[] {
+function recordsOf(task: Carrier | Run): ArchiveRecord[] {
+  if ("items" in task) return [runRecord(task)];
   if (isPost(task)) return [{ shelf: postShelf(task.id), key: task.id, value: task }];
   const record = { shelf: taskShelf(task.id), key: task.id, value: task };
   return task.key === undefined ? [record] : [record, { ...keyAddress(task), value: task.id }];

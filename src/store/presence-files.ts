@@ -79,6 +79,6 @@ export function isRunning(pid: number): boolean {
 }
 
 /** A host that crashes runs no hook. This can only prove that it has gone, never that it is there. */
-function hasExited({ pid, pidSpace: space }: Session): boolean {
+function hasExited({ pid, pidSpace: space }: Pick<Session, "pid" | "pidSpace">): boolean {
   return pid !== undefined && space !== undefined && space === pidSpace() && !isRunning(pid);
 }

@@ -13,6 +13,7 @@ type LeftBehind =
   | "holder"
   | "displaced"
   | "conversation"
+  | "job"
   | "depth"
   | "abandoned"
   | "seenUnclaimedAt"

@@ -5,7 +5,8 @@ export const HOST_COMMANDS = [
     name: "mcp",
     summary: "Serve the board as MCP tools, on stdin and stdout",
     examples: ["mcp", "mcp --toolsets board,advisor --as advisor"],
-    define: (mcp) => mcp.addOption(listOption("--toolsets <names...>", "board (the default), coder, advisor, team")),
+    define: (mcp) =>
+      mcp.addOption(listOption("--toolsets <names...>", "board (the default), coder, advisor, team, runs")),
     run: async ({ options }) => (await import("../../mcp/server.ts")).serveMcp(options),
   }),
   command({
@@ -16,12 +17,13 @@ export const HOST_COMMANDS = [
       hook.argument("<host>", "such as claude or codex").argument("[moment]", "for a host whose JSON does not name it"),
     run: async () => (await import("../../hook/run.ts")).runHook(process.argv.slice(2)),
   }),
-  command({
+  command<{ run?: string; isPersons?: boolean }>({
     name: "courier",
     summary: "Deliver what waits, then exit",
     examples: ["courier"],
     hidden: true,
-    define: () => {},
-    run: async () => (await import("../../delivery/courier.ts")).runCourier(process.env),
+    define: (courier) =>
+      courier.option("--run <id>", "first take this run").option("--is-persons", "which the person asked for"),
+    run: async ({ options }) => (await import("../../delivery/courier.ts")).runCourier(process.env, options),
   }),
 ];

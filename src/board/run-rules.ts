@@ -1,0 +1,75 @@
+import type { Board } from "./board.ts";
+import type { BoardEvent } from "./events.ts";
+import { taskOfJob } from "./evolve-runs.ts";
+import type { Run, RunEnd } from "./run.ts";
+import type { World } from "./situation.ts";
+
+export interface RunLimits {
+  total: number;
+  of(agent: string): number;
+}
+
+/** Whether a run of this agent may start now. Those that were queued before `id` go first, if they fit. */
+export function hasRoomFor({ id, agent }: { id?: string; agent: string }, board: Board, limits: RunLimits): boolean {
+  const runs = [...board.runs.values()];
+  // A run that waits for its children gives them its place, or they could wait for each other for ever.
+  const parents = new Set(runs.map(({ parent }) => parent));
+  const taken = runs.filter((run) => !run.queued && !parents.has(run.id)).map((run) => run.agent);
+  const fits = (name: string) =>
+    taken.length < limits.total && taken.filter((other) => other === name).length < limits.of(name);
+  for (const run of id === undefined ? [] : runs) {
+    if (run.id === id) break;
+    if (run.queued && !run.unattended && !run.canceled && fits(run.agent)) taken.push(run.agent);
+  }
+  return fits(agent);
+}
+
+/** Why a run must not go on, if it must not. */
+export function reasonToStop(id: string, board: Board): string | undefined {
+  const run = board.runs.get(id);
+  if (!run) return "it was given up as lost";
+  if (run.canceled || !run.job || taskOfJob(run, board)) return run.canceled;
+  const task = board.tasks.get(run.job.task);
+  return `task ${run.job.task} was ${task?.job === id ? task.status : "given to somebody else"}`;
+}
+
+export interface JobEnd extends RunEnd {
+  answer?: string;
+  coolUntil?: string;
+  quiet?: true;
+}
+
+/** Closes a job's task and its run together. An answer that comes too late for that is kept in the thread. */
+export function endOfJob(run: Run, { answer, quiet, ...end }: JobEnd, board: Board): BoardEvent[] {
+  const task = run.job?.task ?? "";
+  const isInTime = board.runs.has(run.id) && taskOfJob(run, board) !== undefined;
+  const ended = (how: RunEnd): BoardEvent[] =>
+    board.runs.has(run.id) ? [{ type: "run.ended", run: run.id, summary: how.error?.code ?? how.status, ...how }] : [];
+  if (!isInTime) {
+    const late: BoardEvent[] = answer ? [{ type: "task.noted", task, kind: "late_result", body: answer }] : [];
+    const error = { code: "ABORTED", message: `It was canceled, as ${reasonToStop(run.id, board)}.` } as const;
+    return [...late, ...ended(end.error ? end : { ...end, status: "canceled", error })];
+  }
+  const change = { type: "task.changed", task, wake: true, quiet } as const;
+  if (!end.error) return [{ ...change, action: "done", status: "completed", body: answer }, ...ended(end)];
+  const { code, message, tail } = end.error;
+  const body = [`${run.id}, ${code}: ${message}`, ...(tail ? [`Its last output:\n${tail}`] : [])].join("\n");
+  return [
+    end.status === "canceled"
+      ? { ...change, action: "cancel", status: "canceled", body }
+      : { ...change, action: "fail", status: "failed", body },
+    ...ended(end),
+  ];
+}
+
+export function endOfLostJob(run: Run, board: Board): BoardEvent[] {
+  const error = { code: "AGENT_FAILED", message: "It was lost when its supervisor died." } as const;
+  return endOfJob(run, { status: "lost", error }, board);
+}
+
+/** Where a supervisor can be seen to have gone, nobody need wait for its heartbeat to be overdue. */
+export function lostJobs({ board, presence }: World): BoardEvent[] {
+  return [...board.runs.values()]
+    .filter(({ job, supervisor }) => job && supervisor && presence.hasExited(supervisor))
+    .flatMap((run) => endOfLostJob(run, board));
+}

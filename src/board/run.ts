@@ -1,0 +1,151 @@
+import type { NoticeRef } from "./board.ts";
+import type { Level } from "./task.ts";
+import type { Text } from "./text.ts";
+import type { Usage } from "./usage.ts";
+
+export const RUN_ERROR_CODES = [
+  "NOT_INSTALLED",
+  "NOT_LOGGED_IN",
+  "RATE_LIMITED",
+  "TIMEOUT",
+  "ABORTED",
+  "BAD_OPTION",
+  "SCHEMA_VALIDATION_FAILED",
+  "AGENT_FAILED",
+] as const;
+export type RunErrorCode = (typeof RUN_ERROR_CODES)[number];
+
+export const RUN_ENDINGS = ["completed", "failed", "canceled", "lost"] as const;
+export type RunStatus = "queued" | "running" | (typeof RUN_ENDINGS)[number];
+
+/** An agent at work without a window: woken for `items`, or asked to do a `job`. Its id is also that of its session. */
+export interface Run<Words = Text> {
+  id: string;
+  agent: string;
+  /** Empty outside any. */
+  project: string;
+  workTree: string;
+  /** The level that was asked for. For a woken run, the ceiling may have lowered the real one. */
+  permissions: Level;
+  chain: string;
+  /** How many woken agents its work has passed through, itself included. */
+  depth: number;
+  items: NoticeRef[];
+  job?: Job<Words>;
+  /** The run that asked for it. */
+  parent?: string;
+  children?: string[];
+  /** What its children have used, which counts against its budget. */
+  delegated?: Usage;
+  createdAt?: string;
+  /** It waits for its turn. */
+  queued?: true;
+  /** Whoever asked could not launch it, so the next courier does. */
+  unattended?: true;
+  supervisor?: ProcessId;
+  /** Where and at which level it really runs, once it does. */
+  launched?: { folder: string; level: Level };
+  /** The host's own id for the conversation, once known. */
+  conversation?: string;
+  /** The agents that it has left behind, for a fallback. */
+  tries?: Try[];
+  /** Why it is to stop. */
+  canceled?: string;
+  end?: RunEnd & { at: string; summary: string; answer?: Text };
+}
+
+export interface ProcessId {
+  pid: number;
+  /** The process table in which `pid` means anything. */
+  pidSpace: string;
+}
+
+/** How a task is to be done by a run whose final text completes it. It is read from the journal, and so not trusted. */
+export interface Job<Words = Text> {
+  task: string;
+  from: string;
+  subject: string;
+  /** The agent that was asked, then its fallbacks. */
+  routes: Route[];
+  fallbackOn: RunErrorCode[];
+  cwd: string;
+  /** 1 if no run asked for it. */
+  nesting: number;
+  effort?: string;
+  harness?: string;
+  systemPrompt?: Words;
+  /** A JSON Schema, as JSON. */
+  schema?: Words;
+  attachments?: Attachments;
+  session?: { id: string; isFork?: boolean };
+  isEphemeral?: boolean;
+  isOffline?: boolean;
+  wantsWorktree?: boolean;
+  /** Of our own MCP server. */
+  toolsets?: string[];
+  timeoutSeconds?: number;
+  budget?: Budget;
+}
+
+export interface Route {
+  agent: string;
+  model?: string;
+}
+
+/** Copies, in a folder under `runs/`, each named by its place in the list. */
+export interface Attachments {
+  folder: string;
+  files: { name: string; mediaType: string }[];
+}
+
+export interface Budget {
+  costUsd?: number;
+  tokens?: number;
+  seconds?: number;
+}
+
+/** One agent's share of a run. */
+export interface Try extends Route {
+  /** More than one if it had to repair its answer. */
+  launches: number;
+  durationMs: number;
+  usage: Usage;
+  error?: RunError;
+}
+
+export interface RunError {
+  code: RunErrorCode;
+  message: string;
+  retryAfterMs?: number;
+  tail?: string;
+}
+
+export interface RunEnd {
+  status: (typeof RUN_ENDINGS)[number];
+  /** That of the agent which it ended with. */
+  last?: Try;
+  error?: RunError;
+  /** The answer was over the limit of a text. */
+  isCut?: boolean;
+  /** What a host that counts by the session reported, for the next run in it to take off. */
+  sessionUsage?: Usage;
+  /** Kept only if something in it has changed. */
+  worktree?: { path: string; files: string[] };
+}
+
+export function statusOfRun({ end, queued }: Run): RunStatus {
+  return end?.status ?? (queued ? "queued" : "running");
+}
+
+export function triesOf({ tries = [], end }: Run): Try[] {
+  return end?.last ? [...tries, end.last] : tries;
+}
+
+export function tasksOfRun({ job, items }: Run): string[] {
+  return job ? [job.task] : [...new Set(items.map(({ task }) => task))];
+}
+
+/** An id ends up in a path. */
+export function isRunId(value: unknown): value is string {
+  return typeof value === "string" && /^run-[1-9]\d{0,14}$/.test(value);
+}

@@ -1,0 +1,105 @@
+// Shows runs while they go.
+import { write } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import { promisify } from "node:util";
+import { systemCodeOf } from "../board/errors.ts";
+import { oneLine, printable, shorten } from "../board/text.ts";
+import { duration } from "../board/time.ts";
+import type { Asked } from "../operations/ask.ts";
+import type { Bridge } from "../operations/bridge.ts";
+import { followRun, type RunProgress } from "../operations/follow-run.ts";
+import { isTerminal, print } from "../present/print.ts";
+import { jsonText } from "../present/reply.ts";
+import { truncate } from "../present/terminal.ts";
+
+const REDRAW_MS = 200;
+const CLEAR_LINE = "\r\u001b[2K";
+/** A full pipe that does not block is tried again this often. */
+const RETRY_MS = 10;
+
+/** Prints what the agent says on stdout and what it does on stderr, or every event as JSON. Returns whether it spoke. */
+export async function showEvents({ run, ended }: Asked, bridge: Bridge, asJson = false): Promise<boolean> {
+  let hasSpoken = false;
+  let isLineOpen = false;
+  for await (const event of followRun(bridge, run.id, ended)) {
+    if (asJson) {
+      await pour(`${jsonText(event)}\n`);
+    } else if (event.type === "text") {
+      const text = printable(String(event.text).replaceAll("\r\n", "\n"));
+      await pour(text);
+      hasSpoken = true;
+      isLineOpen = !text.endsWith("\n");
+    } else {
+      const line = describe(event);
+      if (!line) continue;
+      if (isLineOpen) await pour("\n");
+      // Its answer is what it says after this.
+      hasSpoken = isLineOpen = false;
+      await print(2, `[${shorten(line, 300)}]`);
+    }
+  }
+  if (isLineOpen) await pour("\n");
+  return hasSpoken;
+}
+
+/** Keeps one line on the terminal up to date, until all these runs have ended. */
+export async function showProgress(all: Asked[], bridge: Bridge): Promise<void> {
+  const startedAt = Date.now();
+  const states = new Map(all.map(({ run }) => [run.id, { agent: run.agent, doing: "waiting for its turn" }]));
+  const draw = () => {
+    const parts = [...states.values()].map(
+      ({ agent, doing }) => `${agent}: ${all.length > 1 ? shorten(doing, 24) : doing}`,
+    );
+    const line = oneLine([duration(Date.now() - startedAt), ...parts].join(" · "));
+    process.stderr.write(CLEAR_LINE + truncate(line, (process.stderr.columns || 80) - 1));
+  };
+  const timer = setInterval(draw, REDRAW_MS);
+  const follow = async ({ run, ended }: Asked) => {
+    let { agent } = run;
+    for await (const event of followRun(bridge, run.id, ended)) {
+      if (event.type === "start") agent = event.agent;
+      const doing = SHORT[event.type] ?? describe(event);
+      if (doing) states.set(run.id, { agent, doing });
+    }
+    states.set(run.id, { agent, doing: (await ended).end?.status ?? "" });
+  };
+  await Promise.allSettled(all.map(follow));
+  clearInterval(timer);
+  process.stderr.write(CLEAR_LINE);
+}
+
+const SHORT: Partial<Record<RunProgress["type"], string>> = { start: "working", thinking: "thinking", text: "writing" };
+
+function describe(event: RunProgress): string | undefined {
+  switch (event.type) {
+    case "start":
+      return oneLine(`${event.runId} of ${event.agent}${event.attempt > 1 ? `, launch ${event.attempt}` : ""}`);
+    case "tool":
+    case "denied":
+      return oneLine(`${event.type === "denied" ? "denied: " : ""}${event.name} ${JSON.stringify(event.input) ?? ""}`);
+    case "retry":
+      return oneLine(`retrying: ${event.message}`);
+    case "repair":
+      return oneLine(`repairing the answer: ${event.message}`);
+    case "fallback":
+      return oneLine(`falling back from ${event.from} to ${event.to}: ${event.code}`);
+    case "truncated":
+      return "the events end at 64 MiB; the log goes on";
+    default:
+      return undefined;
+  }
+}
+
+/** Off this thread, since a reader that pauses must not hold up the run's deadline and heartbeat. */
+async function pour(text: string): Promise<void> {
+  if (isTerminal(1)) return void process.stdout.write(text);
+  for (let rest = Buffer.from(text); rest.length > 0; ) {
+    try {
+      rest = rest.subarray((await promisify(write)(1, rest)).bytesWritten);
+    } catch (error) {
+      // With nobody reading, the run still goes to its end.
+      if (systemCodeOf(error) !== "EAGAIN") return;
+      await delay(RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,105 @@
+import { messageOf } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { type Run, tasksOfRun } from "../board/run.ts";
+import type { Task } from "../board/task.ts";
+import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
+import { Attendant } from "../runs/attend.ts";
+import { BOARD_COMMANDS } from "../runs/board-commands.ts";
+import { ownShare } from "../runs/budget.ts";
+import { denialNotes } from "../runs/denials.ts";
+import { baseRequest } from "../runs/environment.ts";
+import { isSessionOf } from "../runs/job-permit.ts";
+import { launchOnce } from "../runs/launch-once.ts";
+import { usedBefore } from "../runs/past.ts";
+import type { Permit } from "../runs/permit.ts";
+import { logPathOf, RunFiles } from "../runs/run-files.ts";
+import { constitutionForRun } from "../settings/constitution-file.ts";
+import { worldOf } from "../store/board-store.ts";
+import { announceLaunch } from "./alert.ts";
+import { runBriefing } from "./briefing.ts";
+import type { Courier, Track } from "./courier.ts";
+import { wakePrompt } from "./prompt.ts";
+import { endOfRun, type Outcome } from "./run-end.ts";
+import type { Item } from "./step.ts";
+
+export interface WokenRun {
+  run: Run;
+  permit: Permit;
+  items: Item<Task>[];
+}
+
+/** Runs an agent for items that waited for it, and records what follows from its end. */
+export async function carryOut(woken: WokenRun, courier: Courier, track: Track): Promise<void> {
+  const { id } = woken.run;
+  const attendant = new Attendant(id, courier);
+  try {
+    const outcome = await execute(woken, attendant, courier, track).catch(
+      (error): Outcome => ({ ending: `could not start (${messageOf(error)})`, output: "", status: "failed" }),
+    );
+    await courier.record((world) => endOfRun(id, outcome, world, courier.config));
+  } finally {
+    await attendant.close();
+  }
+}
+
+export function launchAttempts(run: Run, outcome: "dispatching" | "launch_started", detail = run.id): BoardEvent[] {
+  return run.items.map((item) => ({ type: "delivery.attempted", ...item, channel: "launch", outcome, detail }));
+}
+
+async function execute(woken: WokenRun, { signal }: Attendant, courier: Courier, track: Track): Promise<Outcome> {
+  const { run, permit, items } = woken;
+  const { agent, launcher, folder, level } = permit;
+  // At once, since the agent's own commands follow. A receipt that cannot be stored is no reason to stop a run.
+  const note = (...events: BoardEvent[]) => void courier.record(() => events).catch(() => {});
+  const request = await requestFor(woken, courier);
+  const before = launcher.cumulative && request.session && (await usedBefore(courier.store, request.session.id));
+  const startedAt = Date.now();
+  const files = new RunFiles(run.id, courier);
+  files.report({ type: "start", runId: run.id, agent, model: request.model, attempt: 1 });
+  let conversation: string | undefined;
+  const { account, ending, tail, error } = await launchOnce(permit, request, {
+    ...{ files, signal, timeoutSeconds: permit.settings.timeoutSeconds ?? courier.config.wake.timeoutSeconds },
+    onStart() {
+      const receipts = launchAttempts(run, "launch_started", `${run.id}, at the ${level} level`);
+      note({ type: "run.launched", run: run.id, folder, level }, ...receipts);
+      track(announceLaunch(permit, items, courier));
+    },
+    onEvent(_, { sessionId }) {
+      if (!sessionId || conversation) return;
+      conversation = sessionId;
+      note({ type: "run.identified", run: run.id, conversation });
+    },
+  }).finally(() => files.close());
+
+  const usage = ownShare(account.usage, before, launcher.cumulative);
+  return {
+    ...{ ending, error, output: tail, logPath: logPathOf(courier.paths.data, run.id) },
+    status: error?.code === "ABORTED" ? "canceled" : error ? "failed" : "completed",
+    last: { agent, model: account.model ?? request.model, launches: 1, durationMs: Date.now() - startedAt, usage },
+    sessionUsage: launcher.cumulative && { ...before, ...account.usage },
+    notes: denialNotes(run, tasksOfRun(run), account.denied, files.redactor),
+  };
+}
+
+async function requestFor({ run, permit, items }: WokenRun, courier: Courier): Promise<LaunchRequest> {
+  const { store, config, paths } = courier;
+  const situation = { ...worldOf(store), actor: { name: run.agent }, project: run.project };
+  const root = store.state.projects.get(run.project)?.root ?? permit.folder;
+  const constitution = constitutionForRun([permit.folder, root], courier);
+  const base = baseRequest(permit, { runId: run.id, toolsets: ["board", "coder"] }, courier);
+  const id = conversationToResume(items);
+  return {
+    ...base,
+    prompt: (await wakePrompt(items, permit, store, constitution)) + (await runBriefing(situation, store, config)),
+    session: id && !permit.launcher.lacks.continue && isSessionOf(permit.launcher, id) ? { id } : undefined,
+    commands: [...BOARD_COMMANDS.map((command) => `agentbridge ${command}`), ...base.commands],
+    dataFolder: paths.data,
+  };
+}
+
+/** Only on a first launch: if the conversation cannot be resumed, the retry starts a new one. */
+function conversationToResume(items: Item<Task>[]): string | undefined {
+  const isReply = ({ notice }: Item<Task>) =>
+    (notice.kind === "answer" || notice.kind === "changes") && notice.launches === 1;
+  return items.find((item) => isReply(item) && item.about.conversation)?.about.conversation;
+}

@@ -1,0 +1,93 @@
+import type { Launcher, LaunchRequest, Trouble } from "./launcher.ts";
+
+export interface CommandSettings {
+  command?: string;
+  args?: string[];
+  inputMode?: "stdin" | "argument";
+  modelArgs?: string[];
+  modelArgsIndex?: number;
+}
+
+/** Linux takes no longer argument. */
+const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
+
+const LIMIT =
+  "(hit|reached|exceeded) (your |the )?(usage|rate) limit|(usage|rate) limit (reached|exceeded)|429 too many";
+const LOGIN = "not logged in|401 unauthori[sz]ed|invalid api key";
+/** After a clean exit only a last line that opens with the complaint counts, as an answer may be about such things. */
+const OPENING = "^\\W*(error\\W+)?(http )?(you(['’]ve| have| are) )?";
+
+const NO_FLAG = "A configured command has no flag for it.";
+const NO_SESSIONS = "We know nothing of a configured command's sessions.";
+const NO_USAGE = "A configured command reports no usage; --max-time works.";
+
+/** A program from `config.json`, which gets a prompt and prints an answer. */
+export function commandLauncher(settings: CommandSettings): Launcher {
+  const takesModel = settings.modelArgs || settings.args?.some((arg) => arg.includes("{{model}}"));
+  return {
+    title: "A configured command",
+    hidesTools: true,
+    lacks: {
+      ...(!takesModel && { model: 'Give the command "modelArgs" in config.json.' }),
+      effort: NO_FLAG,
+      "system-prompt": `${NO_FLAG} Put the text into the prompt.`,
+      images: `${NO_FLAG} Name the file in the prompt.`,
+      offline: NO_FLAG,
+      mcp: NO_FLAG,
+      continue: NO_SESSIONS,
+      fork: NO_SESSIONS,
+      ephemeral: NO_SESSIONS,
+      "max-tokens": NO_USAGE,
+      "max-cost": NO_USAGE,
+      harness: NO_FLAG,
+    },
+    async launch(request, { start, emit, program }) {
+      const isArgument = settings.inputMode === "argument";
+      const objection = isArgument && unfitAsArgument(request.prompt, program);
+      if (objection)
+        return emit({ type: "error", code: "BAD_OPTION", message: `${objection} Use "inputMode": "stdin".` });
+      const { code, tail } = await start({
+        args: argsFor(settings, request),
+        stdin: isArgument ? "" : request.prompt,
+        onText: (text) => emit({ type: "text", text }),
+      }).ended;
+      const trouble = troubleIn(tail, code === 0);
+      if (trouble) emit({ type: "error", ...trouble });
+      else if (code === 0) emit({ type: "answer" });
+    },
+  };
+}
+
+function unfitAsArgument(prompt: string, program = ""): string | undefined {
+  if (process.platform === "win32" && /\.(cmd|bat)$/i.test(program))
+    return `${program} runs through cmd.exe, which must not see task text.`;
+  const isFit = !prompt.includes("\0") && Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
+  return isFit ? undefined : "The prompt is over 128 KiB or has a NUL character, so it cannot be an argument.";
+}
+
+function argsFor(settings: CommandSettings, { args, prompt, cwd, runId, model }: LaunchRequest): string[] {
+  // Or the program would take it for a flag.
+  const text = prompt.replace(/^-/, " -");
+  const values: Record<string, string> = { prompt: text, workspace: cwd, runId, model: model ?? "" };
+  const modelArgs = model ? (settings.modelArgs ?? []) : [];
+  const templates = args.toSpliced(settings.modelArgsIndex ?? args.length, 0, ...modelArgs);
+  // In one pass, so that a placeholder inside a task's text stays text.
+  const filled = templates.map((arg) =>
+    arg.replace(/\{\{(prompt|workspace|runId|model)\}\}/g, (_, name: string) => values[name] ?? ""),
+  );
+  const isLast = settings.inputMode === "argument" && !args.some((arg) => arg.includes("{{prompt}}"));
+  return isLast ? [...filled, text] : filled;
+}
+
+/** It has no event stream, so its last words are all there is to go by. */
+function troubleIn(tail: string, isClean: boolean): Trouble | undefined {
+  const message = tail
+    .trim()
+    .slice(-300)
+    .split("\n")
+    .slice(isClean ? -1 : 0)
+    .join(" ");
+  const says = (words: string) => new RegExp(`${isClean ? OPENING : ""}(${words})`, "i").test(message);
+  if (says(LIMIT)) return { code: "RATE_LIMITED", message };
+  return says(LOGIN) ? { code: "NOT_LOGGED_IN", message } : undefined;
+}

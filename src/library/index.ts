@@ -1,0 +1,136 @@
+import { toBridgeError } from "../board/errors.ts";
+import { badInput } from "../board/input.ts";
+import { TRANSITIONS } from "../board/lifecycle.ts";
+import { LEVELS, PRIORITIES, type Task } from "../board/task.ts";
+import * as asking from "../operations/ask.ts";
+import { type Bridge, type Connection, connect, visit } from "../operations/bridge.ts";
+import { change } from "../operations/change.ts";
+import { followRun } from "../operations/follow-run.ts";
+import { inbox, show } from "../operations/read.ts";
+import { showRun } from "../operations/runs.ts";
+import { send } from "../operations/send.ts";
+import { wait } from "../operations/wait.ts";
+import { asRefusal, refusalJson, resultJson } from "../present/run-json.ts";
+import { taskJson } from "../present/task-json.ts";
+import type * as Api from "./api.d.ts";
+
+export const openBoard: typeof Api.openBoard = (options = {}) => {
+  const connection = connectWith(options);
+  const task = (operation: (bridge: Bridge) => Promise<Task>) =>
+    within(options, async (bridge) => (await taskJson(await operation(bridge), bridge)) as Api.Task, connection);
+  return {
+    send: (request) =>
+      task(async (bridge) => {
+        checkWord(request.priority, PRIORITIES);
+        checkWord(request.permissions, LEVELS);
+        return (await send(bridge, { ...request, wake: request.wake ?? true })).task;
+      }),
+    show: (id) => task((bridge) => show(bridge, id)),
+    inbox: () =>
+      within(
+        options,
+        async (bridge) => {
+          const tasks = [];
+          for (const item of (await inbox(bridge)).shown) tasks.push((await taskJson(item.task, bridge)) as Api.Task);
+          return tasks;
+        },
+        connection,
+      ),
+    update: (id, action, { body, to, reviewer } = {}) =>
+      task((bridge) => {
+        checkWord(String(action), Object.keys(TRANSITIONS));
+        return change(bridge, { id, action, body, to, reviewer, wake: true });
+      }),
+    wait: (id, { timeoutSeconds, signal } = {}) => task((bridge) => wait(bridge, { id, timeoutSeconds, signal })),
+    showRun: (id) => within(options, async (bridge) => resultJson((await showRun(bridge, id)).run, bridge), connection),
+  };
+};
+
+export const ask = (async (agent, prompt, options = {}) =>
+  within(options, async (bridge) => {
+    const { ended } = await asking.ask(bridge, requestOf(prompt, options, { agent }), signalOf(options));
+    return resultJson(await ended, bridge);
+  }).catch((error) => refusal(error, agent))) as typeof Api.ask;
+
+export const run = async function* (
+  agent: string,
+  prompt: string,
+  options: Api.RunOptions = {},
+): AsyncGenerator<Api.RunEvent> {
+  const left = new AbortController();
+  const signal = AbortSignal.any([signalOf(options), left.signal]);
+  let ended: Promise<unknown> | undefined;
+  try {
+    const { bridge, asked } = await within(options, async (bridge) => ({
+      bridge,
+      asked: await asking.ask(bridge, requestOf(prompt, options, { agent }), signal),
+    }));
+    ended = asked.ended;
+    yield* followRun(bridge, asked.run.id, ended);
+    yield { type: "result", ...(await resultJson(await asked.ended, bridge)) };
+  } catch (error) {
+    yield { type: "result", ...refusal(error, agent) };
+  } finally {
+    left.abort("its caller stopped reading");
+    await ended?.catch(() => {});
+  }
+} as typeof Api.run;
+
+export const fanout = (async (agents, prompt, options = {}) =>
+  (await askSeveral(agents, prompt, options, false)).results) as typeof Api.fanout;
+
+export const race = (async (agents, prompt, options = {}) => {
+  const { results, winner } = await askSeveral(agents, prompt, options, true);
+  return results.find(({ runId }) => runId === winner) ?? results[0];
+}) as typeof Api.race;
+
+async function askSeveral(agents: string[], prompt: string, options: Api.RunOptions, isRace: boolean) {
+  return within(options, async (bridge) => {
+    const all = await asking.askSeveral(bridge, requestOf(prompt, options, { agents }), signalOf(options), isRace);
+    const runs = await asking.allEnded(all);
+    return {
+      results: await Promise.all(runs.map((one) => resultJson(one, bridge))),
+      winner: asking.winnerOf(runs)?.id,
+    };
+  }).catch((error) => ({
+    results: (agents.length > 0 ? agents : [undefined]).map((agent) => refusal(error, agent)),
+    winner: undefined,
+  }));
+}
+
+function connectWith({ onWarning }: Api.BoardOptions): Connection {
+  return connect(process.env, (message) => onWarning?.(message));
+}
+
+function within<Result>(
+  options: Api.BoardOptions,
+  operation: (bridge: Bridge) => Promise<Result>,
+  connection = connectWith(options),
+): Promise<Result> {
+  const { as, project, cwd = process.cwd() } = options;
+  return visit(connection, { via: "cli", as, project, cwd }, operation);
+}
+
+/** `cwd` is where the caller is, and so where the run works. */
+function requestOf<Who>(prompt: string, options: Api.RunOptions, who: Who) {
+  return { ...options, cwd: undefined, prompt: prompt ?? "", ...who };
+}
+
+/** A caller's own reason may be anything, and goes on the board. */
+function signalOf({ signal }: Api.RunOptions): AbortSignal {
+  const stop = new AbortController();
+  const abort = () => stop.abort("its caller aborted it");
+  if (signal?.aborted) abort();
+  signal?.addEventListener("abort", abort, { once: true });
+  return stop.signal;
+}
+
+function refusal(error: unknown, agent: string | undefined): Api.RunResult {
+  return refusalJson(asRefusal(toBridgeError(error)), agent);
+}
+
+/** The other faces' parsers do this, and JavaScript callers have no types to stop them. */
+function checkWord(word: string | undefined, words: readonly string[]): void {
+  if (word !== undefined && !words.includes(word))
+    throw badInput(`${word} is not known.`, `Choose from: ${words.join(", ")}.`);
+}

@@ -1,0 +1,109 @@
+import * as z from "zod";
+import { RUN_ENDINGS } from "../../board/run.ts";
+import { LEVELS } from "../../board/task.ts";
+import type { AskRequest } from "../../operations/ask-request.ts";
+import { LIST_LENGTH } from "../../present/lists.ts";
+import { flag, limit, list, since, type Tool, text, tool } from "../tool.ts";
+
+/** Only a server with this toolset pays for loading the launchers. */
+const calls = () => import("./run-calls.ts");
+
+const run_id = z.string();
+const amount = z.number().optional();
+const BASICS = {
+  prompt: z.string().describe("All it needs: it cannot see your conversation"),
+  model: text,
+  permissions: z.enum(LEVELS).optional().describe("read-only by default"),
+  session: text.describe("A run's id, to continue its conversation"),
+  cwd: text,
+};
+
+export const RUN_TOOLS: Record<string, Tool> = {
+  run_agent: tool({
+    description: "Ask any agent, with every option. Returns its answer, or within 30 s a run id for wait_run.",
+    input: {
+      agent: z.string().describe("A name from `providers`"),
+      ...BASICS,
+      ...{
+        effort: text,
+        system_prompt: text,
+        attach: list,
+        offline: flag,
+        fork: flag,
+        ephemeral: flag,
+        worktree: flag,
+      },
+      schema: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema for the answer"),
+      fallback: list.describe("Agents that take over at a rate limit"),
+      fallback_on: list,
+      ...{ timeout_seconds: amount, max_cost: amount, max_tokens: amount, max_time_seconds: amount },
+      dispatch: flag.describe("Return at once"),
+    },
+    isOpenWorld: true,
+    async run(args, bridge, signal) {
+      const request: AskRequest = {
+        ...{
+          ...args,
+          systemPrompt: args.system_prompt,
+          fallbackOn: args.fallback_on,
+          timeoutSeconds: args.timeout_seconds,
+        },
+        ...{ maxCost: args.max_cost, maxTokens: args.max_tokens, maxTimeSeconds: args.max_time_seconds },
+      };
+      return (await calls()).start(bridge, request, args.dispatch ? undefined : signal);
+    },
+  }),
+  wait_run: tool({
+    description: "Wait for a run's answer, for under 30 s. Call again while it is still running.",
+    input: { run_id },
+    isReadOnly: true,
+    run: async (args, bridge, signal) => (await calls()).wait(bridge, args.run_id, signal),
+  }),
+  check_run: tool({
+    description: "A run as the board has it: status, answer, child runs and files. Use it to verify a relayed answer.",
+    input: { run_id, full: flag },
+    isReadOnly: true,
+    run: async (args, bridge) => (await calls()).showRunReply(bridge, args.run_id, args),
+  }),
+  cancel_run: tool({
+    description: "Stop a run that you asked for, and all that it started.",
+    input: { run_id },
+    run: async (args, bridge) => (await calls()).cancel(bridge, args.run_id),
+  }),
+  list_runs: tool({
+    description: "This project's runs, newest first. `all` adds the others.",
+    input: { agent: text, status: z.enum(["queued", "running", ...RUN_ENDINGS]).optional(), since, all: flag, limit },
+    isReadOnly: true,
+    run: async (args, bridge) => (await calls()).list(bridge, args, args.limit ?? LIST_LENGTH),
+  }),
+  providers: tool({
+    description: "The agents that can be asked, and what each cannot do.",
+    input: {},
+    isReadOnly: true,
+    run: async (_, bridge) => (await calls()).listProviders(bridge),
+  }),
+  read_artifact: tool({
+    description: "Read a page of a file that check_run lists, such as output.log or changes.patch.",
+    input: { run_id, name: z.string(), offset: amount.describe("In bytes; negative counts from the end") },
+    isReadOnly: true,
+    run: async (args, bridge) => (await calls()).read(bridge, args.run_id, args.name, args.offset),
+  }),
+};
+
+/** The two short forms for one agent. */
+export function agentTools(agent: string): [string, Tool][] {
+  // Hosts put the server's name in front, and providers allow 64 characters in all.
+  const name = agent.replace(/[^a-z0-9_-]/g, "_").slice(0, 36);
+  const form = (description: string, waits: boolean) =>
+    tool({
+      description,
+      input: BASICS,
+      isOpenWorld: true,
+      run: async (args, bridge, signal) =>
+        (await calls()).start(bridge, { ...args, agent }, waits ? signal : undefined),
+    });
+  return [
+    [`ask_${name}`, form(`Ask ${agent}. Returns its answer, or within 30 s a run id for wait_run.`, true)],
+    [`dispatch_${name}`, form(`Start ${agent} and return at once. Its result comes to your inbox.`, false)],
+  ];
+}

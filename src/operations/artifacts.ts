@@ -1,0 +1,109 @@
+// The files that runs leave in the data folder.
+import { closeSync, lstatSync, readdirSync, readSync, rmSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { BridgeError, systemCodeOf } from "../board/errors.ts";
+import { isRunId, type Run } from "../board/run.ts";
+import { quoted } from "../board/text.ts";
+import { DAY } from "../board/time.ts";
+import { attachmentFolder } from "../runs/attachments.ts";
+import { runsFolder, scratchFolder } from "../runs/run-files.ts";
+import { isPlainFolder, openPlainFile, READ } from "../store/files.ts";
+import { isKept, runsNewestFirst } from "../store/run-shelves.ts";
+import { act, type Bridge } from "./bridge.ts";
+import { requireRun } from "./find-run.ts";
+
+export interface Artifact {
+  name: string;
+  path: string;
+  bytes: number;
+  changedAt: number;
+}
+
+/** Hosts cut a tool's output at about 30,000 characters. */
+const PAGE_BYTES = 20_000;
+
+export function artifactsOf(bridge: Bridge, id: string): Artifact[] {
+  const folder = folderOf(bridge, id);
+  return folder ? filesIn(folder) : [];
+}
+
+export function openArtifact(bridge: Bridge, id: string, name: string): { fd: number; stats: Stats } | undefined {
+  const folder = folderOf(bridge, id);
+  try {
+    return folder && /^\w[\w.-]*$/.test(name) ? openPlainFile(join(folder, name), READ) : undefined;
+  } catch (error) {
+    if (systemCodeOf(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** One page of a file. A negative offset counts from its end. */
+export async function readArtifact(bridge: Bridge, input: string, name: string, offset = 0) {
+  const { id } = await requireRun(bridge, input);
+  const file = openArtifact(bridge, id, name);
+  if (!file)
+    throw new BridgeError(
+      "NOT_FOUND",
+      `${id} has no file ${quoted(name, 80)}.`,
+      `Run \`agentbridge runs show ${id}\`.`,
+    );
+  try {
+    const { size } = file.stats;
+    const start = Math.trunc(offset < 0 ? Math.max(0, size + offset) : Math.min(offset, size));
+    const page = Buffer.alloc(PAGE_BYTES);
+    const end = start + readSync(file.fd, page, 0, PAGE_BYTES, start);
+    return { text: page.toString("utf8", 0, end - start), start, end, size };
+  } finally {
+    closeSync(file.fd);
+  }
+}
+
+export async function keepRun(bridge: Bridge, input: string, wanted: boolean): Promise<Run> {
+  const run = await requireRun(bridge, input);
+  await act(bridge, () => ({ events: [{ type: "run.kept", run: run.id, isKept: wanted }] }));
+  return run;
+}
+
+export interface Purged {
+  runs: string[];
+  bytes: number;
+  kept: string[];
+}
+
+/** Deletes the files of runs that ended this long ago, in every project. Their records and answers stay. */
+export async function purgeRuns(bridge: Bridge, { days, dryRun }: { days: number; dryRun?: boolean }): Promise<Purged> {
+  const { store, paths } = bridge;
+  const before = Date.now() - days * DAY;
+  const purged: Purged = { runs: [], bytes: 0, kept: [] };
+  for await (const { id, end, job } of runsNewestFirst(store)) {
+    if (!end || Date.parse(end.at) > before) continue;
+    const folders = [folderOf(bridge, id), job?.attachments && attachmentFolder(job.attachments, paths.data)].flatMap(
+      (one) => one ?? [],
+    );
+    if (folders.length === 0) continue;
+    if (await isKept(store, id)) {
+      purged.kept.push(id);
+      continue;
+    }
+    purged.runs.push(id);
+    for (const { bytes } of folders.flatMap(filesIn)) purged.bytes += bytes;
+    const leftovers = isRunId(id) ? [scratchFolder(paths, id)] : [];
+    for (const folder of dryRun ? [] : [...folders, ...leftovers]) rmSync(folder, { recursive: true, force: true });
+  }
+  return purged;
+}
+
+function folderOf({ paths }: Bridge, id: string): string | undefined {
+  const folder = join(runsFolder(paths.data), id);
+  return isRunId(id) && [runsFolder(paths.data), folder].every(isPlainFolder) ? folder : undefined;
+}
+
+function filesIn(folder: string): Artifact[] {
+  return readdirSync(folder)
+    .sort()
+    .flatMap((name) => {
+      const path = join(folder, name);
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      return stats?.isFile() ? [{ name, path, bytes: stats.size, changedAt: stats.mtimeMs }] : [];
+    });
+}

@@ -1,0 +1,69 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Project } from "../board/board.ts";
+import { BridgeError } from "../board/errors.ts";
+import type { Run } from "../board/run.ts";
+import { HUMAN } from "../board/task.ts";
+import { quoted } from "../board/text.ts";
+import { badOption } from "../runs/job-permit.ts";
+import { isInWorkspace } from "../runs/permit.ts";
+import { rememberFolder } from "../settings/known-folders.ts";
+import { expandHome, isWithin, realTarget } from "../settings/paths.ts";
+import { type Bridge, hasSandboxMarkers, launchingRun } from "./bridge.ts";
+import { locate, projectAt, workTreeAt, workTreeFor } from "./locate.ts";
+
+export interface Place {
+  cwd: string;
+  /** The checkout around it, or else the folder itself. */
+  workTree: string;
+  project?: Project;
+  isRepository: boolean;
+}
+
+/** Where a run is to work: in the folder that is named, that of the session it continues, or the caller's. */
+export function placeOf(bridge: Bridge, named: string | undefined, earlier?: Run, parent?: Run): Place {
+  const { location, chosenProject, store, paths } = bridge;
+  const elsewhere = chosenProject !== undefined && projectAt(location, store.state)?.name !== chosenProject;
+  const remembered =
+    earlier?.launched?.folder ?? (elsewhere ? workTreeFor(chosenProject, location, store.state) : undefined);
+  const cwd = realTarget(named === undefined ? (remembered ?? location.folder) : absolute(named, bridge));
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw badOption(`${quoted(cwd, 300)} is not a folder.`, "Name one with --cwd.");
+  }
+  const at = locate(cwd);
+  const isOwnSideline = earlier?.end?.worktree && at.repository?.root === location.repository?.root;
+  if (!isOwnSideline) confine(cwd, bridge);
+  // A folder that only the board names could have been written there by anyone.
+  const isFirstHand = named !== undefined || remembered === undefined;
+  const workTree = at.repository?.workTree ?? (parent && isWithin(cwd, parent.workTree) ? parent.workTree : cwd);
+  if (isFirstHand && !parent && !hasSandboxMarkers(bridge)) rememberFolder(workTree, paths);
+  return { cwd, workTree, project: projectAt(at, store.state), isRepository: at.repository !== undefined };
+}
+
+/** The full path of a file to attach. An MCP server runs outside its host's sandbox, and must not be a way out of it. */
+export function confined(path: string, bridge: Bridge): string {
+  const file = absolute(path, bridge);
+  if (bridge.caller.via === "mcp") confine(realTarget(file), bridge);
+  return file;
+}
+
+function absolute(path: string, { location, paths }: Bridge): string {
+  if (path === "" || path.includes("\0")) throw badOption(`${quoted(path, 80)} is not a path.`, "Correct it.");
+  return path.startsWith("~") ? expandHome(path, paths.home) : resolve(location.folder, path);
+}
+
+/** The person may go anywhere, an agent only where it works itself or into a workspace, and a run not even there. */
+function confine(path: string, bridge: Bridge): void {
+  const { caller, location, store, paths } = bridge;
+  if (caller.actor.name === HUMAN) return;
+  const run = launchingRun(bridge);
+  const own = run
+    ? (run.launched?.folder ?? run.job?.cwd ?? run.workTree)
+    : (workTreeAt(location, store.state) ?? location.folder);
+  if (isWithin(path, own) || (!run && isInWorkspace(path, bridge))) return;
+  throw new BridgeError(
+    "NOT_ALLOWED",
+    `${quoted(path, 300)} is outside ${own}, where ${caller.actor.name} works.`,
+    `Name a path inside it${run ? "" : `, or have the user add that one to "workspaces" in ${paths.config}`}.`,
+  );
+}

@@ -1,0 +1,171 @@
+import { BridgeError, messageOf } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import type { Job, Run } from "../board/run.ts";
+import { hasRoomFor } from "../board/run-rules.ts";
+import type { Situation } from "../board/situation.ts";
+import { startCourier } from "../delivery/nudge.ts";
+import { storeAttachments } from "../runs/attachments.ts";
+import { thisProcess } from "../runs/attend.ts";
+import { carryOutJob } from "../runs/job.ts";
+import { badOption } from "../runs/job-permit.ts";
+import { runLimits } from "../settings/config.ts";
+import { findRun } from "../store/run-shelves.ts";
+import { type AskRequest, type Draft, draftJob, refuseSharedEdits } from "./ask-request.ts";
+import { act, type Bridge, dispatch, keepHouse } from "./bridge.ts";
+import { requireRun } from "./find-run.ts";
+import { projectAt } from "./locate.ts";
+
+/** Each one that was dispatched keeps a process while it waits. */
+const MAX_QUEUED = 50;
+const MAX_AGENTS = 20;
+
+/** A run that is on the board and on its way. */
+export interface Asked {
+  run: Run;
+  ended: Promise<Run>;
+}
+
+/** Send, launch and wait in one. `signal` cancels the run. */
+export async function ask(bridge: Bridge, request: AskRequest, signal: AbortSignal): Promise<Asked> {
+  return begin(bridge, await draftJob(bridge, request), signal);
+}
+
+/** Returns at once. The run has a supervisor of its own, and its result is delivered like any task's. */
+export async function dispatchRun(bridge: Bridge, request: AskRequest): Promise<Run> {
+  const draft = await draftJob(bridge, request);
+  const run = await store(bridge, draft, false);
+  if (draft.mayLaunch)
+    await startCourier(bridge, ["--run", run.id, ...(draft.grant.isPersons ? ["--is-persons"] : [])]);
+  return run;
+}
+
+export interface GroupRequest extends Omit<AskRequest, "agent"> {
+  agents: string[];
+}
+
+/** Asks each agent the same, or none if one must be refused. In a race, the first answer cancels the others. */
+export async function askSeveral(
+  bridge: Bridge,
+  request: GroupRequest,
+  signal: AbortSignal,
+  isRace = false,
+): Promise<Asked[]> {
+  const { agents, maxCost, maxTokens } = request;
+  if (agents.length === 0 || agents.length > MAX_AGENTS) {
+    throw badOption(
+      `${agents.length} agents are named, where 1 to ${MAX_AGENTS} may be.`,
+      "Name them with commas between.",
+    );
+  }
+  if ((request.session !== undefined || request.continue) && !request.fork && agents.length > 1) {
+    throw badOption("Several runs cannot continue one session.", "Add --fork.");
+  }
+  // Equal shares are what holds the total, since each run is supervised by itself.
+  const share = {
+    maxCost: maxCost && maxCost / agents.length,
+    maxTokens: maxTokens && Math.ceil(maxTokens / agents.length),
+  };
+  const drafts: Draft[] = [];
+  for (const agent of agents) drafts.push(await draftJob(bridge, { ...request, ...share, agent }));
+  refuseSharedEdits(drafts);
+  refuseLongQueue(bridge, drafts.length);
+
+  const over = new AbortController();
+  const all: Asked[] = [];
+  try {
+    for (const draft of drafts) all.push(await begin(bridge, draft, AbortSignal.any([signal, over.signal])));
+  } catch (error) {
+    over.abort("another run of its group could not be stored");
+    await Promise.allSettled(all.map(({ ended }) => ended));
+    throw error;
+  }
+  for (const { ended } of all) {
+    const settle = ({ id, end }: Run) => isRace && end?.status === "completed" && over.abort(`${id} has won the race`);
+    ended.then(settle, () => {});
+  }
+  return all;
+}
+
+/** Waits for every one of them, even if one fails, so that none is left behind. */
+export async function allEnded(all: Asked[]): Promise<Run[]> {
+  const endings = all.map(({ ended }) => ended);
+  await Promise.allSettled(endings);
+  return Promise.all(endings);
+}
+
+/** Of a race's runs, the one that answered first. */
+export function winnerOf(runs: Run[]): Run | undefined {
+  const answered = runs.filter(({ end }) => end?.status === "completed");
+  return answered.sort((a, b) => Date.parse(a.end?.at ?? "") - Date.parse(b.end?.at ?? ""))[0];
+}
+
+async function begin(bridge: Bridge, draft: Draft, signal: AbortSignal): Promise<Asked> {
+  if (signal.aborted) throw new BridgeError("ABORTED", "It was canceled before it started.", "Ask again.");
+  const run = await store(bridge, draft, draft.mayLaunch);
+  const ended = draft.mayLaunch
+    ? superviseHere(bridge, run, draft, signal)
+    : import("./await-run.ts").then(({ seeThrough }) => seeThrough(bridge, run.id, signal));
+  // The caller may be busy with the run's events when it fails.
+  ended.catch(() => {});
+  return { run, ended };
+}
+
+/** A second process would cost more than all the rest of a short run. */
+async function superviseHere(bridge: Bridge, run: Run, { grant }: Draft, signal: AbortSignal): Promise<Run> {
+  const tend = () => keepHouse(bridge).then(() => dispatch(bridge));
+  const finished = await carryOutJob(
+    run as Run & { job: Job },
+    { ...grant, isAwaited: true },
+    { ...bridge, signal, tend },
+  );
+  if (finished.unstored) bridge.warn(`The board does not have the end of ${run.id}: ${messageOf(finished.unstored)}`);
+  await dispatch(bridge);
+  const stored = finished.unstored ? undefined : await findRun(bridge.store, run.id);
+  return stored?.end ? stored : finished.run;
+}
+
+/** One commit holds the task and its run, so that neither is ever there without the other. */
+async function store(bridge: Bridge, draft: Draft, isHere: boolean): Promise<Run> {
+  const { attachments, job } = draft;
+  if (job.attachments) storeAttachments(attachments, job.attachments, bridge.paths.data);
+  const { id } = await act(bridge, (situation) => {
+    refuseLongQueue(bridge, 1);
+    const id = `run-${bridge.store.position.seq + 1}`;
+    return { id, events: [...projectEvents(draft, bridge), ...jobEvents(id, draft, isHere, situation, bridge)] };
+  });
+  return requireRun(bridge, id);
+}
+
+function projectEvents({ place: { project } }: Draft, { store, location }: Bridge): BoardEvent[] {
+  const isKnown =
+    !project || store.state.projects.has(project.name) || projectAt(location, store.state)?.root === project.root;
+  return isKnown ? [] : [{ type: "project.added", ...project }];
+}
+
+function jobEvents(id: string, draft: Draft, isHere: boolean, { board }: Situation, bridge: Bridge): BoardEvent[] {
+  const { job, place, permissions, workTree, mayLaunch } = draft;
+  const agent = job.routes[0]?.agent ?? "";
+  const task = String(board.nextId);
+  const project = place.project?.name ?? null;
+  const from = projectAt(bridge.location, board)?.name;
+  const parent = board.runs.get(draft.parent ?? "");
+  const run: Run<string> = {
+    ...{ id, agent, project: project ?? "", workTree, permissions, items: [], job: { ...job, task }, queued: true },
+    ...{ parent: parent?.id, chain: parent?.chain ?? id, depth: (parent?.depth ?? 0) + 1 },
+    supervisor: isHere ? thisProcess() : undefined,
+    unattended: mayLaunch ? undefined : true,
+  };
+  const sent: BoardEvent = {
+    ...{ type: "task.sent", task, subject: job.subject, body: draft.prompt, to: agent, priority: "normal" },
+    ...{ project, permissions, sentFrom: from === project ? undefined : from },
+    workTree: project && workTree !== place.project?.root ? workTree : undefined,
+  };
+  const isAdmitted = isHere && hasRoomFor(run, board, runLimits(bridge.config));
+  return [sent, { type: "run.started", run }, ...(isAdmitted ? [{ type: "run.admitted", run: id } as const] : [])];
+}
+
+function refuseLongQueue({ store }: Bridge, more: number): void {
+  if ([...store.state.runs.values()].filter(({ queued }) => queued).length + more <= MAX_QUEUED) return;
+  const next = "Wait for some to end, or cancel some: `agentbridge ps`.";
+  throw new BridgeError("CONFLICT", `At most ${MAX_QUEUED} runs may wait for their turn. Nothing was stored.`, next);
+}

@@ -1,0 +1,107 @@
+import { taskInPlay } from "../board/board.ts";
+import { BridgeError } from "../board/errors.ts";
+import { acknowledgements } from "../board/inbox.ts";
+import { type Run, tasksOfRun } from "../board/run.ts";
+import { endOfJob } from "../board/run-rules.ts";
+import type { Situation } from "../board/situation.ts";
+import { HUMAN } from "../board/task.ts";
+import { LOST_AFTER, SECOND } from "../board/time.ts";
+import { canceled } from "../runs/attend.ts";
+import { recordPresence } from "../store/presence-files.ts";
+import { type Bridge, dispatch, keepHouse, launchingRun, noteGlance, record, situationOf } from "./bridge.ts";
+import { requireRun } from "./find-run.ts";
+import { isSandboxed } from "./outlook.ts";
+import { COURIER_PATIENCE, DISPATCH_EVERY } from "./wait.ts";
+
+export interface Patience {
+  timeoutSeconds?: number;
+  /** Ends the wait, and leaves the run alone. */
+  signal?: AbortSignal;
+}
+
+/** Returns the run once it has ended, or as it stands when the wait is over. */
+export async function awaitRun(bridge: Bridge, input: string, { timeoutSeconds, signal }: Patience = {}): Promise<Run> {
+  const { store } = bridge;
+  const startedAt = Date.now();
+  const deadline = startedAt + (timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
+  const strandedAt =
+    isSandboxed(bridge) && !launchingRun(bridge) ? startedAt + COURIER_PATIENCE : Number.POSITIVE_INFINITY;
+  const first = await requireRun(bridge, input);
+  if (first.end) return first;
+  let dispatchedAt = 0;
+  const watcher = await store.watch();
+  signal?.addEventListener("abort", watcher.poke);
+  try {
+    for (;;) {
+      await store.refresh();
+      await keepHouse(bridge);
+      const run = await requireRun(bridge, first.id);
+      const now = Date.now();
+      if (run.end || now >= deadline || signal?.aborted) return run;
+      if (run.unattended && now >= strandedAt) throw stranded(run);
+      if (now - dispatchedAt >= DISPATCH_EVERY) {
+        dispatchedAt = now;
+        await dispatch(bridge);
+      }
+      recordPresence(store.folder, bridge.caller.actor);
+      await watcher.changed(Math.min(deadline, run.unattended ? strandedAt : deadline) - now);
+    }
+  } finally {
+    signal?.removeEventListener("abort", watcher.poke);
+    await watcher.close();
+  }
+}
+
+/** Waits for a run that the caller has asked for. `signal` cancels it. */
+export async function seeThrough(
+  bridge: Bridge,
+  id: string,
+  signal: AbortSignal,
+  timeoutSeconds?: number,
+): Promise<Run> {
+  const run = await awaitRun(bridge, id, { signal, timeoutSeconds });
+  return noteSeen(bridge, !run.end && signal.aborted ? await cancelRun(bridge, id, String(signal.reason)) : run);
+}
+
+/** The caller is about to be shown the run's outcome, which is the receipt for it. */
+export async function noteSeen(bridge: Bridge, run: Run): Promise<Run> {
+  const task = run.end && taskInPlay(bridge.store.state, run.job?.task ?? "");
+  await noteGlance(bridge, task && task.job === run.id ? acknowledgements([task], situationOf(bridge)) : []);
+  return run;
+}
+
+/** Returns once the run has ended, so that no process of it is left, or once its supervisor must be dead. */
+export async function cancelRun(
+  bridge: Bridge,
+  input: string,
+  reason = `${bridge.caller.actor.name} asked for that`,
+): Promise<Run> {
+  const { id } = await requireRun(bridge, input);
+  await record(bridge, (situation) => {
+    const run = situation.board.runs.get(id);
+    if (!run || run.canceled) return { events: [] };
+    refuseStranger(run, situation);
+    const { code, message } = canceled(reason);
+    // One that nobody has taken has no supervisor to end it.
+    if (run.unattended)
+      return { events: endOfJob(run, { status: "canceled", error: { code, message } }, situation.board) };
+    return { events: [{ type: "run.canceled", run: id, reason }] };
+  });
+  return awaitRun(bridge, id, { timeoutSeconds: LOST_AFTER / SECOND });
+}
+
+function refuseStranger(run: Run, { board, actor }: Situation): void {
+  const senders = tasksOfRun(run).flatMap((id) => taskInPlay(board, id)?.from ?? []);
+  if (actor.name === HUMAN || senders.includes(actor.name)) return;
+  const message = `${run.id} works for ${senders.join(", ") || "somebody else"}, so ${actor.name} cannot cancel it.`;
+  throw new BridgeError("NOT_ALLOWED", message, "Ask the person to.");
+}
+
+function stranded({ id, job }: Run): BridgeError {
+  const error = new BridgeError(
+    "SANDBOXED",
+    `${id} is stored, as task ${job?.task}, but this command runs in a sandbox and cannot start it.`,
+    `Your host's next agentbridge hook or MCP server starts it; then run \`agentbridge runs wait ${id}\`. With neither installed, run that outside the sandbox.`,
+  );
+  return Object.assign(error, { runId: id });
+}

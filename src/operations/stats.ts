@@ -1,0 +1,62 @@
+import { type Try, triesOf } from "../board/run.ts";
+import { sumUsage, type Usage } from "../board/usage.ts";
+import type { Bridge } from "./bridge.ts";
+import { listRuns, type RunFilter } from "./runs.ts";
+
+export interface Figures {
+  runs: number;
+  completed: number;
+  /** Lost ones included. */
+  failed: number;
+  canceled: number;
+  /** For an agent, the runs that it left to another. In the total, the runs that changed agent. */
+  fallbacks: number;
+  medianMs: number | null;
+  usage: Usage;
+}
+
+interface Share extends Pick<Try, "usage"> {
+  status: string;
+  hasMoved: boolean;
+  durationMs?: number;
+}
+
+/** Of the runs that have ended. One that fell back counts for each of its agents, and once in the total. */
+export async function stats(
+  bridge: Bridge,
+  filter: RunFilter,
+): Promise<{ agents: Map<string, Figures>; total: Figures }> {
+  const byAgent = new Map<string, Share[]>();
+  const add = (agent: string, share: Share) => (byAgent.get(agent) ?? byAgent.set(agent, []).get(agent))?.push(share);
+  const all: Share[] = [];
+  for (const run of (await listRuns(bridge, filter)).runs) {
+    const { end, tries = [], agent } = run;
+    if (!end) continue;
+    for (const left of tries) add(left.agent, { ...left, status: "failed", hasMoved: true });
+    add(agent, { usage: {}, ...end.last, status: end.status, hasMoved: false });
+    const parts = triesOf(run);
+    const durationMs = parts.length > 0 ? parts.reduce((sum, part) => sum + part.durationMs, 0) : undefined;
+    all.push({
+      status: end.status,
+      hasMoved: tries.length > 0,
+      durationMs,
+      usage: sumUsage(...parts.map(({ usage }) => usage)),
+    });
+  }
+  const names = [...byAgent.keys()].sort();
+  return { agents: new Map(names.map((name) => [name, figuresOf(byAgent.get(name) ?? [])])), total: figuresOf(all) };
+}
+
+function figuresOf(shares: Share[]): Figures {
+  const having = (...statuses: string[]) => shares.filter(({ status }) => statuses.includes(status)).length;
+  const durations = shares.flatMap(({ durationMs }) => durationMs ?? []).sort((a, b) => a - b);
+  return {
+    runs: shares.length,
+    completed: having("completed"),
+    failed: having("failed", "lost"),
+    canceled: having("canceled"),
+    fallbacks: shares.filter(({ hasMoved }) => hasMoved).length,
+    medianMs: durations[Math.floor(durations.length / 2)] ?? null,
+    usage: shares.reduce((sum: Usage, { usage }) => sumUsage(sum, usage), {}),
+  };
+}

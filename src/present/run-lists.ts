@@ -1,0 +1,123 @@
+import { type Run, tasksOfRun } from "../board/run.ts";
+import { count, oneLine, quoted } from "../board/text.ts";
+import { duration, isoTime, LOST_AFTER } from "../board/time.ts";
+import { tokensOf } from "../board/usage.ts";
+import type { Purged } from "../operations/artifacts.ts";
+import type { Provider } from "../operations/providers.ts";
+import type { LiveRun } from "../operations/runs.ts";
+import type { Figures } from "../operations/stats.ts";
+import { age, quiet } from "./cells.ts";
+import type { Cell, Reply, Table } from "./reply.ts";
+import { elapsed, headline, runStatusCell } from "./run.ts";
+import { runSummaryJson, usageJson } from "./run-json.ts";
+
+function subjectOf(run: Run): string {
+  return run.job ? quoted(run.job.subject) : `woken for task ${tasksOfRun(run).join(", ")}`;
+}
+
+export function runsReply({ runs, hasMore }: { runs: Run[]; hasMore: boolean }): Reply {
+  const table: Table = {
+    header: ["RUN", "AGENT", "STATUS", "AGO", "TOOK", "WHAT"],
+    rows: runs.map((run) => [
+      ...[run.id, run.agent, runStatusCell(run), quiet(age(run.createdAt ?? ""))],
+      ...[elapsed(runSummaryJson(run).durationMs), subjectOf(run)],
+    ]),
+    plain: runs.map((run) => `${headline(run)} ${subjectOf(run)}`),
+  };
+  return {
+    parts: [runs.length > 0 ? table : "No runs."],
+    more: hasMore ? `There are older ones: raise --limit above ${runs.length}.` : undefined,
+    next: runs[0] ? `agentbridge runs show ${runs[0].id}` : "agentbridge providers",
+    json: () => ({ runs: runs.map(runSummaryJson), total: runs.length, more: hasMore }),
+  };
+}
+
+export function psReply(live: LiveRun[]): Reply {
+  const now = Date.now();
+  const signOf = ({ run, heartbeatAt, outputAt }: LiveRun): string => {
+    if (run.unattended) return "waits for a courier";
+    if (now - heartbeatAt > LOST_AFTER) return `no heartbeat for ${duration(now - heartbeatAt)}`;
+    if (run.canceled) return "being canceled";
+    return outputAt ? `output ${duration(now - outputAt)} ago` : "no output yet";
+  };
+  const under = ({ parent }: Run) => (parent ? ` under ${parent}` : "");
+  const table: Table = {
+    header: ["RUN", "AGENT", "STATUS", "AGE", "PROJECT", "LAST SIGN", "WHAT"],
+    rows: live.map((one): Cell[] => {
+      const { run } = one;
+      return [
+        run.id + under(run),
+        run.agent,
+        runStatusCell(run),
+        age(run.createdAt ?? ""),
+        run.project,
+        quiet(signOf(one)),
+        subjectOf(run),
+      ];
+    }),
+    plain: live.map((one) => `${headline(one.run)} ${subjectOf(one.run)}${under(one.run)}, ${signOf(one)}`),
+  };
+  const json = ({ run, heartbeatAt, outputAt }: LiveRun) => ({
+    ...runSummaryJson(run),
+    heartbeatAt: isoTime(heartbeatAt),
+    outputAt: outputAt ? isoTime(outputAt) : null,
+  });
+  return {
+    parts: [live.length > 0 ? table : "Nothing is running."],
+    next: live[0] ? `agentbridge runs wait ${live[0].run.id}` : "agentbridge runs",
+    json: () => ({ runs: live.map(json), total: live.length }),
+  };
+}
+
+export function statsReply({ agents, total }: { agents: Map<string, Figures>; total: Figures }): Reply {
+  const header = ["AGENT", "RUNS", "COMPLETED", "FAILED", "CANCELED", "FALLBACKS", "MEDIAN", "TOKENS", "COST"];
+  const rows = [...agents, ["all", total] as const].map(([name, { usage, medianMs, ...counts }]) => [
+    name,
+    ...[counts.runs, counts.completed, counts.failed, counts.canceled, counts.fallbacks].map(String),
+    medianMs === null ? "-" : elapsed(medianMs),
+    usage.inputTokens === undefined ? "-" : String(tokensOf(usage)),
+    usage.costUsd === undefined ? "-" : `$${usage.costUsd.toFixed(4)}`,
+  ]);
+  const line = ([name, ...cells]: string[]) =>
+    `${name}: ${cells.map((cell, index) => `${header[index + 1]?.toLowerCase()} ${cell}`).join(", ")}`;
+  const json = (figures: Figures) => ({ ...figures, usage: usageJson(figures.usage) });
+  return {
+    parts: [total.runs > 0 ? { header, rows, plain: rows.map(line) } : "No run has ended yet."],
+    json: () => ({ agents: [...agents].map(([agent, figures]) => ({ agent, ...json(figures) })), total: json(total) }),
+  };
+}
+
+export function purgedReply({ runs, bytes, kept }: Purged, dryRun = false): Reply {
+  const lead = `${dryRun ? "Would delete" : "Deleted"} the logs and artifacts of ${count(runs.length, "run")} (${count(bytes, "byte")}).`;
+  const spared = kept.length > 0 ? ` Those of ${count(kept.length, "kept run")} stay.` : "";
+  return {
+    parts: [`${lead}${spared} Answers and figures stay on the board.`],
+    json: () => ({ runs, bytes, kept, dryRun }),
+  };
+}
+
+export function providersReply(all: Provider[]): Reply {
+  const installed = all.filter(({ isInstalled }) => isInstalled);
+  const missing = all.filter(({ isInstalled }) => !isInstalled).map(({ name }) => name);
+  const rows = installed.map(({ name, kind, version, isVerified, lacks }) => [
+    name,
+    oneLine([kind, version ?? [], isVerified ? [] : "(unverified)"].flat().join(" ")),
+    Object.keys(lacks).join(", ") || "nothing",
+  ]);
+  const table = {
+    header: ["AGENT", "IS", "LACKS"],
+    rows,
+    plain: rows.map(([name, kind, lacks]) => `${name}: ${kind}; lacks ${lacks}`),
+  };
+  const json = ({ isInstalled: installed, isVerified: verified, location, model, version, ...rest }: Provider) => ({
+    ...{ ...rest, installed, verified },
+    ...{ location: location ?? null, model: model ?? null, version: version ?? null },
+  });
+  return {
+    parts: [
+      rows.length > 0 ? table : "No agent is installed.",
+      ...(missing.length > 0 ? [`Not installed: ${missing.join(", ")}.`] : []),
+    ],
+    json: () => ({ providers: all.map(json), total: all.length }),
+  };
+}

@@ -1,0 +1,130 @@
+import { type Run, type RunStatus, statusOfRun, tasksOfRun } from "../board/run.ts";
+import { count, firstFew, oneLine, quoted, quotedBlock, shorten } from "../board/text.ts";
+import { duration } from "../board/time.ts";
+import { tokensOf, type Usage } from "../board/usage.ts";
+import type { RunFailure, RunResult } from "../library/api.d.ts";
+import type { Bridge } from "../operations/bridge.ts";
+import { type RunTree, showRun, usageOf } from "../operations/runs.ts";
+import { place } from "./cells.ts";
+import type { Cell, Reply, Tone } from "./reply.ts";
+import { resultJson, runDetailsJson, runSummaryJson } from "./run-json.ts";
+
+/** Hosts cut a tool's output at about 30,000 characters, and would cut our next step off with it. */
+const MAX_TEXT_CHARACTERS = 24_000;
+const MAX_CHILDREN = 50;
+
+const TONES: Record<RunStatus, Tone> = {
+  queued: "attention",
+  running: "busy",
+  completed: "good",
+  failed: "bad",
+  lost: "bad",
+  canceled: "quiet",
+};
+
+export function runStatusCell(run: Run): Cell {
+  return { text: statusOfRun(run), tone: TONES[statusOfRun(run)] };
+}
+
+export function usageText(usage: Usage): string {
+  const { inputTokens, outputTokens, costUsd } = usage;
+  const tokens = (inputTokens ?? outputTokens) === undefined ? [] : count(tokensOf(usage), "token");
+  return [tokens, costUsd === undefined ? [] : `$${costUsd.toFixed(4)}`].flat().join(", ");
+}
+
+export function elapsed(ms: number): string {
+  return ms < 10_000 ? `${(ms / 1000).toFixed(1)}s` : duration(ms);
+}
+
+/** Such as `run-3 of codex completed in 4.1s (120 tokens).` */
+export function headline(run: Run): string {
+  const { runId, agent, status, durationMs } = runSummaryJson(run);
+  const usage = usageText(usageOf(run));
+  if (!run.end) return `${runId} of ${agent} is ${status}, ${elapsed(durationMs)} after it was asked.`;
+  const verb = status === "completed" || status === "failed" ? status : `was ${status}`;
+  return `${runId} of ${agent} ${verb} after ${elapsed(durationMs)}${usage && ` (${usage})`}.`;
+}
+
+/** What a caller must know beside the answer. */
+export function remarks({ runId, fallback, truncated, worktree }: RunResult): string[] {
+  return [
+    ...(fallback?.failures.map(
+      ({ agent, code, message }) => `It fell back from ${agent} (${code}: ${oneLine(message)})`,
+    ) ?? []),
+    ...(truncated ? [`The answer is cut at 512 KiB. The log of ${runId} has all of it.`] : []),
+    ...(worktree
+      ? [`It has changed ${firstFew(worktree.files, 5, (file) => quoted(file)) || "files"} in ${worktree.path}`]
+      : []),
+  ];
+}
+
+export function failureText({ code, message, tail, retryAfterMs }: RunFailure): string {
+  const wait = retryAfterMs ? ` Try again in ${elapsed(retryAfterMs)}.` : "";
+  const isNews = tail !== "" && oneLine(tail) !== message;
+  return [`${code}: ${oneLine(message)}${wait}`, ...(isNews ? ["Its last output:", quotedBlock(tail)] : [])].join("\n");
+}
+
+/** A run's outcome for another agent, whose own user did not write it. */
+export async function outcomeReply(run: Run, bridge: Bridge, { full = false } = {}): Promise<Reply> {
+  const result = await resultJson(run, bridge);
+  const block = result.text === "" ? "" : quotedBlock(result.text);
+  const isCut = !full && block.length > MAX_TEXT_CHARACTERS;
+  const answer = block && `${run.agent} answered:\n${isCut ? shorten(block, MAX_TEXT_CHARACTERS) : block}`;
+  const rest = `The answer has ${result.text.length} characters: \`agentbridge runs show ${run.id} --full\`.`;
+  return {
+    parts: [headline(run), ...remarks(result), answer || [], result.error ? failureText(result.error) : []].flat(),
+    more: isCut ? rest : result.error?.next,
+    next: run.end ? undefined : `agentbridge runs wait ${run.id}`,
+    json: () => result,
+  };
+}
+
+export function dispatchedReply(run: Run, bridge: Bridge): Reply {
+  const lead = `Dispatched ${run.id} to ${run.agent}${place(run.project || null)}, at the ${run.permissions} level.`;
+  const start =
+    run.unattended && !run.parent
+      ? ["This command cannot start it from a sandbox; the next agentbridge hook or MCP server does."]
+      : [];
+  return {
+    parts: [`${lead} Its result will come to your inbox, as task ${run.job?.task}.`, ...start],
+    next: `agentbridge runs wait ${run.id}`,
+    json: async () => ({ ...(await resultJson(run, bridge)), ok: true }),
+  };
+}
+
+export async function showRunReply(bridge: Bridge, id: string, options: { full?: boolean }): Promise<Reply> {
+  const details = await showRun(bridge, id);
+  const { run, children, totalUsage, artifacts, isKept } = details;
+  const { parts, more, next } = await outcomeReply(run, bridge, options);
+  const { from, subject, cwd, permissions, model, sessionId } = runSummaryJson(run);
+  const fields = Object.entries({
+    [from ? "Asked" : "Woken"]: from ? `by ${from}: ${quoted(subject ?? "")}` : "for what waited",
+    Task: tasksOfRun(run).join(", "),
+    Folder: `${cwd}, at the ${permissions} level`,
+    Model: model,
+    Session: sessionId,
+    Parent: run.parent,
+    "With its children": children.length > 0 && usageText(totalUsage),
+    Kept: isKept && "yes",
+  }).flatMap(([label, value]) => (value ? [[label, oneLine(value)]] : []));
+  const rows = [
+    ...fields,
+    ...artifacts.map(({ path, bytes }) => ["File", `${oneLine(path)} (${count(bytes, "byte")})`]),
+  ];
+  const [lead = "", ...outcome] = parts;
+  return {
+    parts: [
+      lead,
+      { rows, plain: rows.map((row) => row.join(": ")) },
+      ...treeLines(children, "").slice(0, MAX_CHILDREN),
+      ...outcome,
+    ],
+    more: run.end?.error ? undefined : more,
+    next,
+    json: () => runDetailsJson(details, bridge),
+  };
+}
+
+function treeLines(trees: RunTree[], indent: string): string[] {
+  return trees.flatMap(({ run, children }) => [`${indent}- ${headline(run)}`, ...treeLines(children, `${indent}  `)]);
+}

@@ -1,0 +1,101 @@
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, extname, join } from "node:path";
+import { messageOf, systemCodeOf } from "../board/errors.ts";
+import { MAX_TEXT_BYTES } from "../board/input.ts";
+import type { Attachments } from "../board/run.ts";
+import { quoted } from "../board/text.ts";
+import type { Image } from "../hosts/launchers/launcher.ts";
+import { CREATE, isPlainFolder, READ, uniqueId, withPlainFile } from "../store/files.ts";
+import { badOption } from "./job-permit.ts";
+import { makeRunFolder, runsFolder } from "./run-files.ts";
+
+const MAX_ATTACHMENTS = 20;
+/** The lowest limit among the providers. */
+const MAX_IMAGE_BYTES = 5 * 1024 * 1024;
+const TEXT = "text/plain";
+const IMAGE_TYPES = new Map([
+  [".png", "image/png"],
+  [".jpg", "image/jpeg"],
+  [".jpeg", "image/jpeg"],
+  [".gif", "image/gif"],
+  [".webp", "image/webp"],
+]);
+
+export type Attachment = Image;
+
+/** Read by the asker, with its own rights: a courier must not open a path that the journal names. */
+export function readAttachments(paths: string[]): Attachment[] {
+  if (paths.length > MAX_ATTACHMENTS) {
+    throw badOption(`${paths.length} files are attached; the limit is ${MAX_ATTACHMENTS}.`, "Name them in the prompt.");
+  }
+  return paths.map((path) => {
+    const refuse = (problem: string, next = "Name its path in the prompt instead.") =>
+      badOption(`The attachment ${quoted(path, 200)} ${problem}.`, next);
+    const mediaType = IMAGE_TYPES.get(extname(path).toLowerCase()) ?? TEXT;
+    let data: Buffer | undefined;
+    try {
+      const stats = statSync(path);
+      if (stats.isFile() && stats.size <= limitOf(mediaType)) data = readFileSync(path);
+    } catch (error) {
+      throw refuse(`cannot be read (${systemCodeOf(error) ?? messageOf(error)})`, "Check its path.");
+    }
+    if (!data) throw refuse("is not a file of at most 512 KiB, or 5 MiB for an image");
+    if (mediaType === TEXT && textIn(data) === undefined) {
+      throw refuse(
+        "is neither UTF-8 text nor a PNG, JPEG, GIF or WebP image",
+        "Save it as one, or name its path in the prompt.",
+      );
+    }
+    return { name: basename(path), mediaType, data };
+  });
+}
+
+export function describeAttachments(files: Attachment[]): Attachments | undefined {
+  if (files.length === 0) return undefined;
+  return { folder: `attached-${uniqueId()}`, files: files.map(({ name, mediaType }) => ({ name, mediaType })) };
+}
+
+export function storeAttachments(files: Attachment[], { folder }: Attachments, dataFolder: string): void {
+  mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+  const path = makeRunFolder(dataFolder, folder);
+  for (const [index, { data }] of files.entries()) {
+    withPlainFile(join(path, String(index)), CREATE, (fd) => writeFileSync(fd, data, { flush: true }));
+  }
+}
+
+/** Undefined unless it is one of ours. */
+export function attachmentFolder({ folder }: Attachments, dataFolder: string): string | undefined {
+  const path = join(runsFolder(dataFolder), folder);
+  return /^attached-\w+$/.test(folder) && [runsFolder(dataFolder), path].every(isPlainFolder) ? path : undefined;
+}
+
+export function loadAttachments(attachments: Attachments | undefined, dataFolder: string): Attachment[] {
+  if (!attachments) return [];
+  const folder = attachmentFolder(attachments, dataFolder);
+  if (!folder) throw new Error("its attachments have gone");
+  return attachments.files.slice(0, MAX_ATTACHMENTS).map(({ name, mediaType }, index) => {
+    const data = withPlainFile(join(folder, String(index)), READ, (fd, { size }) => {
+      if (size > limitOf(mediaType)) throw new Error("an attachment is over its limit");
+      return readFileSync(fd);
+    });
+    const extension = [...IMAGE_TYPES].find(([, type]) => type === mediaType)?.[0];
+    // Launchers write an image to a file of its name.
+    return extension ? { name: `image-${index + 1}${extension}`, mediaType, data } : { name, mediaType: TEXT, data };
+  });
+}
+
+export function isImage({ mediaType }: Attachment): boolean {
+  return mediaType !== TEXT;
+}
+
+export function textIn(data: Buffer): string | undefined {
+  try {
+    return data.includes(0) ? undefined : new TextDecoder("utf-8", { fatal: true }).decode(data);
+  } catch {
+    return undefined;
+  }
+}
+
+function limitOf(mediaType: string): number {
+  return mediaType === TEXT ? MAX_TEXT_BYTES : MAX_IMAGE_BYTES;
+}

@@ -1,0 +1,138 @@
+import type { BoardEvent } from "../board/events.ts";
+import type { ProcessId } from "../board/run.ts";
+import { reasonToStop } from "../board/run-rules.ts";
+import type { World } from "../board/situation.ts";
+import { type Actor, SYSTEM } from "../board/task.ts";
+import { HEARTBEAT } from "../board/time.ts";
+import type { Surroundings } from "../settings/config.ts";
+import { type BoardStore, worldOf } from "../store/board-store.ts";
+import { forgetPresence, pidSpace, recordPresence } from "../store/presence-files.ts";
+import type { Watcher } from "../store/watch.ts";
+import type { Stop } from "./launch-once.ts";
+
+/** A process that looks after runs: a courier, or a command that waits for its own. */
+export interface Supervisor extends Surroundings {
+  store: BoardStore;
+  /** Set off when it is told to stop. Its reason says so, for "It was canceled, as …". */
+  signal: AbortSignal;
+  /** Sees to whatever else is due on the board, where no courier's loop does. */
+  tend?(): Promise<void>;
+}
+
+/** Commits what `decide` gives on the newest state, by default in the bridge's own name. */
+export async function record(
+  { store }: Pick<Supervisor, "store">,
+  decide: (world: World) => BoardEvent[],
+  actor: Actor = { name: SYSTEM },
+): Promise<void> {
+  // A board that has been deleted must not be brought back from memory.
+  if (store.hasFolder()) await store.commit(() => ({ actor, events: decide(worldOf(store)) }));
+}
+
+export function thisProcess(): ProcessId {
+  return { pid: process.pid, pidSpace: pidSpace() };
+}
+
+export function canceled(reason: string): Stop {
+  return { code: "ABORTED", message: `It was canceled, as ${reason}.`, ending: `was canceled (${reason})` };
+}
+
+/** A run that is over this soon is spared the watcher and a commit, which would be a good part of what it costs. */
+const SETTLE_MS = 200;
+
+/** Keeps a run's heartbeat, and follows the board for its cancel or its turn. */
+export class Attendant {
+  readonly #stop = new AbortController();
+  /** Its reason is a `Stop`. */
+  readonly signal = this.#stop.signal;
+  readonly #id: string;
+  readonly #supervisor: Supervisor;
+  readonly #timers: NodeJS.Timeout[];
+  readonly #onSignal = () => this.stop(canceled(String(this.#supervisor.signal.reason)));
+  #notes: BoardEvent[] = [];
+  #watcher: Watcher | undefined;
+  #following: Promise<void> | undefined;
+  #onChange = (): void => {};
+  #isClosed = false;
+
+  constructor(id: string, supervisor: Supervisor) {
+    this.#id = id;
+    this.#supervisor = supervisor;
+    const beat = () => {
+      const name = supervisor.store.state.runs.get(id)?.agent;
+      if (name) recordPresence(supervisor.paths.data, { name, session: id });
+    };
+    this.#timers = [setInterval(beat, HEARTBEAT), setTimeout(() => this.#follow(), SETTLE_MS)];
+    if (supervisor.signal.aborted) this.#onSignal();
+    supervisor.signal.addEventListener("abort", this.#onSignal);
+    this.#look();
+  }
+
+  stop(reason: Stop): void {
+    this.#stop.abort(reason);
+    this.#onChange();
+  }
+
+  /** Stores these soon. A note that cannot be stored is no reason to stop a run. */
+  note(...events: BoardEvent[]): void {
+    this.#notes.push(...events);
+    if (this.#following) this.#flush();
+  }
+
+  /** For a commit of the caller's own, which they must come before. */
+  takeNotes(): BoardEvent[] {
+    return this.#notes.splice(0);
+  }
+
+  /** Resolves once the board may have changed, or the run is to stop. */
+  changed(): Promise<void> {
+    this.#follow();
+    return new Promise((resolve) => {
+      this.#onChange = resolve;
+      if (this.signal.aborted) resolve();
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    for (const timer of this.#timers) clearTimeout(timer);
+    this.#supervisor.signal.removeEventListener("abort", this.#onSignal);
+    this.#watcher?.poke();
+    await this.#following;
+    forgetPresence(this.#supervisor.paths.data, this.#id);
+  }
+
+  #flush(): void {
+    const notes = this.takeNotes();
+    if (notes.length > 0) void record(this.#supervisor, () => notes).catch(() => {});
+  }
+
+  #look(): void {
+    const { store } = this.#supervisor;
+    const reason = store.hasFolder() ? reasonToStop(this.#id, store.state) : "its board was deleted";
+    if (reason) this.stop(canceled(reason));
+  }
+
+  #follow(): void {
+    this.#flush();
+    this.#following ??= this.#watch();
+  }
+
+  async #watch(): Promise<void> {
+    const { store, tend } = this.#supervisor;
+    const watcher = await store.watch();
+    this.#watcher = watcher;
+    while (!this.#isClosed) {
+      try {
+        if (store.hasFolder()) await store.refresh();
+        this.#look();
+        this.#onChange();
+        if (store.hasFolder() && !this.#isClosed) await tend?.();
+      } catch {
+        // A board that cannot be read for a moment is no reason to stop a run either.
+      }
+      if (!this.#isClosed) await watcher.changed();
+    }
+    await watcher.close();
+  }
+}

@@ -1,0 +1,31 @@
+import type { Budget } from "../board/run.ts";
+import { tokensOf, type Usage } from "../board/usage.ts";
+import type { Stop } from "./launch-once.ts";
+
+/** Ends a run that has used this much, if that is all of its budget. */
+export function overBudget({ costUsd, tokens }: Budget = {}, used: Usage): Stop | undefined {
+  if (costUsd !== undefined && (used.costUsd ?? 0) >= costUsd)
+    return spent("ABORTED", `$${+costUsd.toFixed(6)} (--max-cost)`);
+  if (tokens !== undefined && tokensOf(used) >= tokens) return spent("ABORTED", `${tokens} tokens (--max-tokens)`);
+  return undefined;
+}
+
+export function outOfTime(seconds: number): Stop {
+  return spent("TIMEOUT", `${seconds} s (--max-time)`);
+}
+
+function spent(code: Stop["code"], budget: string): Stop {
+  const ending = `was stopped at its budget of ${budget}`;
+  return { code, message: `It ${ending}.`, ending };
+}
+
+/** A launch's own share of figures that its host counts for the whole session. */
+export function ownShare(reported: Usage, before: Usage | undefined, cumulative: readonly (keyof Usage)[] = []): Usage {
+  const own = { ...reported };
+  for (const field of cumulative) {
+    const [now, earlier = 0] = [reported[field], before?.[field]];
+    // A lower figure means that the host has started to count again.
+    if (now !== undefined && now >= earlier) own[field] = now - earlier;
+  }
+  return own;
+}

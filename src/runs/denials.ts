@@ -1,0 +1,11 @@
+import type { BoardEvent } from "../board/events.ts";
+import type { Run } from "../board/run.ts";
+import { shorten } from "../board/text.ts";
+import type { Redactor } from "./redact.ts";
+
+/** Puts the calls that a run was denied into its tasks' threads. */
+export function denialNotes({ id, agent }: Run, tasks: string[], denied: string[], redactor: Redactor): BoardEvent[] {
+  const calls = denied.map((call) => shorten(redactor.without(call), 300));
+  const body = [`The run of ${agent} (${id}) was denied these calls:`, ...calls].join("\n");
+  return denied.length === 0 ? [] : tasks.map((task) => ({ type: "task.noted", task, kind: "denied", body }));
+}

@@ -1,0 +1,60 @@
+import { delimiter, dirname, join } from "node:path";
+import { exceeds } from "../board/task.ts";
+import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
+import type { Surroundings } from "../settings/config.ts";
+import { findProgram } from "../settings/find-program.ts";
+import { type Env, programPath } from "../settings/paths.ts";
+import { withoutMarkers } from "./command-line.ts";
+import type { Permit } from "./permit.ts";
+
+/** All of a request that comes from the settings. With `toolsets`, the run gets our MCP server. */
+export function baseRequest(
+  permit: Permit,
+  { runId, toolsets = [] }: { runId: string; toolsets?: string[] },
+  surroundings: Surroundings,
+): Omit<LaunchRequest, "prompt"> {
+  const { settings, launcher, folder, level, endpoint } = permit;
+  const identity = identityVariables(permit, runId, surroundings);
+  const ours = {
+    command: process.execPath,
+    args: [programPath(), "mcp", "--toolsets", toolsets.join()],
+    env: identity,
+  };
+  const servers = { ...settings.mcpServers, ...(toolsets.length > 0 && { agentbridge: ours }) };
+  return {
+    ...{ runId, level, endpoint, identity, cwd: folder, images: [], history: [] },
+    env: withOurProgram({ ...withoutMarkers(surroundings.env), ...settings.env, ...identity }, surroundings),
+    model: settings.model,
+    effort: launcher.lacks.effort ? undefined : settings.effort,
+    args: settings.args ?? [],
+    servers: launcher.lacks.mcp ? {} : servers,
+    commands: exceeds(level, "plan") ? surroundings.config.allowedCommands : [],
+  };
+}
+
+function identityVariables(
+  { agent, host, level, settings }: Permit,
+  runId: string,
+  { paths, env }: Surroundings,
+): Record<string, string> {
+  // Codex hands its MCP servers only the variables that are named.
+  const { CONSTITUTION_FILE } = { ...env, ...settings.env };
+  return {
+    ...(CONSTITUTION_FILE && { CONSTITUTION_FILE }),
+    AGENTBRIDGE_HOME: paths.data,
+    AGENTBRIDGE_CONFIG: paths.config,
+    AGENTBRIDGE_AGENT: agent,
+    AGENT_BRIDGE_NAME: agent,
+    AGENT_ID: agent,
+    AGENTBRIDGE_SESSION: runId,
+    AGENTBRIDGE_RUN_HOST: host?.name ?? "command",
+    AGENTBRIDGE_PERMISSIONS: level,
+  };
+}
+
+/** The prompt names `agentbridge`, which a checkout that was never installed does not put on PATH. */
+function withOurProgram(env: Env, { paths }: Surroundings): Env {
+  if (findProgram("agentbridge", env, paths.home)) return env;
+  const variable = env.PATH === undefined && env.Path !== undefined ? "Path" : "PATH";
+  return { ...env, [variable]: [env[variable] || [], join(dirname(programPath()), "bin")].flat().join(delimiter) };
+}

@@ -1,0 +1,173 @@
+import { isBridgeError, messageOf } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { MAX_TEXT_BYTES } from "../board/input.ts";
+import { type Job, RUN_ERROR_CODES, type Run, type RunError, type Try } from "../board/run.ts";
+import { endOfJob, hasRoomFor, type JobEnd } from "../board/run-rules.ts";
+import type { Text } from "../board/text.ts";
+import { isoTime, MINUTE, SECOND } from "../board/time.ts";
+import { type Config, runLimits } from "../settings/config.ts";
+import { findTask, wholeText } from "../store/board-store.ts";
+import { loadAttachments } from "./attachments.ts";
+import { Attendant, record, type Supervisor } from "./attend.ts";
+import { outOfTime } from "./budget.ts";
+import { denialNotes } from "./denials.ts";
+import { type Grant, permitJob } from "./job-permit.ts";
+import { jobPrompt } from "./job-prompt.ts";
+import type { Sideline } from "./job-worktree.ts";
+import { RunFiles } from "./run-files.ts";
+import { type Tried, tryAgent, type Work } from "./try-agent.ts";
+
+/** A timer takes no longer delay. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
+export interface Finished {
+  run: Run;
+  /** Why the board does not have this ending. The answer is still worth printing. */
+  unstored?: unknown;
+}
+
+/** Takes a run that was asked for from the queue to its end, through its fallbacks, and closes its task. */
+export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervisor: Supervisor): Promise<Finished> {
+  const attendant = new Attendant(run.id, supervisor);
+  const { seconds } = run.job.budget ?? {};
+  const left = Date.parse(run.createdAt ?? "") + (seconds ?? 0) * SECOND - Date.now();
+  const deadline = seconds && setTimeout(() => attendant.stop(outOfTime(seconds)), Math.min(left, MAX_DELAY_MS));
+  let files: RunFiles | undefined;
+  let end: JobEnd;
+  try {
+    files = new RunFiles(run.id, supervisor);
+    end = await goThroughRoutes(await prepare({ run, grant, supervisor, attendant, files }));
+  } catch (error) {
+    end = { status: "failed", error: runErrorOf(error) };
+  } finally {
+    clearTimeout(deadline);
+    files?.close();
+  }
+  if (end.error?.code === "ABORTED" && attendant.signal.aborted) end.status = "canceled";
+
+  const notes = attendant.takeNotes();
+  // The answer is the agent's own word. All else is ours.
+  const author = end.error ? undefined : { name: end.last?.agent ?? run.agent, session: run.id };
+  const { answer, coolUntil: _, ...rest } = end;
+  const finished: Finished = {
+    run: { ...run, end: { ...rest, answer, at: isoTime(Date.now()), summary: end.status } },
+  };
+  const quiet = grant.isAwaited || undefined;
+  await record(supervisor, ({ board }) => [...notes, ...endOfJob(run, { ...end, quiet }, board)], author).catch(
+    (error) => {
+      finished.unstored = error;
+    },
+  );
+  await attendant.close();
+  return finished;
+}
+
+async function prepare(basics: Pick<Work, "run" | "grant" | "supervisor" | "attendant" | "files">): Promise<Work> {
+  const { store, paths } = basics.supervisor;
+  const { job } = basics.run;
+  const read = async (text: Text | undefined) => (text ? wholeText(store, text) : undefined);
+  const json = await read(job.schema);
+  const attachments = loadAttachments(job.attachments, paths.data);
+  return {
+    ...basics,
+    attachments,
+    prompt: jobPrompt(job.from, (await read((await findTask(store, job.task))?.body)) ?? "", attachments, json),
+    systemPrompt: await read(job.systemPrompt),
+    schema: json ? { json, check: (await import("./schema.ts")).validatorFor(json) } : undefined,
+    tries: [],
+  };
+}
+
+async function goThroughRoutes(work: Work): Promise<JobEnd> {
+  const { run, supervisor, attendant, files, tries } = work;
+  const { routes, fallbackOn, task, wantsWorktree } = run.job;
+  let sideline: Sideline | undefined;
+  const tryRoute = async (index: number): Promise<Tried> => {
+    await waitForTurn(work);
+    const permit = permitJob(run, index, work.grant, supervisor);
+    if (wantsWorktree) sideline ??= await (await import("./job-worktree.ts")).openSideline(run, supervisor);
+    return tryAgent(
+      { ...permit, folder: sideline?.placeOf(permit.folder) ?? permit.folder },
+      work,
+      index + 1 < routes.length,
+    );
+  };
+
+  for (let index = 0; ; index++) {
+    const untried = {
+      agent: run.agent,
+      ...routes[index],
+      launches: 0,
+      durationMs: 0,
+      usage: {},
+      denied: [],
+      isHarmless: true,
+    };
+    const tried = await tryRoute(index).catch((error): Tried => ({ ...untried, error: runErrorOf(error) }));
+    const { answer, sessionUsage, denied, isHarmless, isCapped, ...last } = tried;
+    const { error } = last;
+    attendant.note(...denialNotes({ ...run, agent: last.agent }, [task], denied, files.redactor));
+    const coolUntil = isCapped ? undefined : cooldownAfter(error, supervisor.config);
+
+    const next = routes[index + 1];
+    // A fallback that is not installed is passed over.
+    const isCause = error && (fallbackOn.includes(error.code) || (index > 0 && error.code === "NOT_INSTALLED"));
+    const mayMove = next && isCause && !isCapped && !attendant.signal.aborted;
+    if (mayMove && isHarmless) {
+      tries.push(last);
+      files.report({ type: "fallback", from: last.agent, to: next.agent, code: error.code, message: error.message });
+      const moved: BoardEvent = {
+        type: "run.moved",
+        run: run.id,
+        agent: next.agent,
+        left: withoutTail(last),
+        coolUntil,
+      };
+      const notes = attendant.takeNotes();
+      await record(supervisor, () => [...notes, moved]);
+      continue;
+    }
+    const worktree = await sideline?.close(files);
+    const end = { last: withoutTail(last), sessionUsage, worktree, coolUntil };
+    if (!error)
+      return { ...end, status: "completed", ...withinLimit(files.redactor.withoutOwn(answer ?? "").trimEnd()) };
+    const why = mayMove ? " No fallback was tried, since it may already have changed files." : "";
+    const cause = (error.code === "NOT_INSTALLED" && tries.findLast(({ launches }) => launches > 0)?.error) || error;
+    return { ...end, status: "failed", error: { ...cause, message: cause.message + why } };
+  }
+}
+
+async function waitForTurn({ run: { id }, supervisor, attendant }: Work): Promise<void> {
+  const admission = (): BoardEvent[] => {
+    const board = supervisor.store.state;
+    const run = board.runs.get(id);
+    return run?.queued && hasRoomFor(run, board, runLimits(supervisor.config))
+      ? [{ type: "run.admitted", run: id }]
+      : [];
+  };
+  for (;;) {
+    attendant.signal.throwIfAborted();
+    if (!supervisor.store.state.runs.get(id)?.queued) return;
+    await (admission().length > 0 ? record(supervisor, admission) : attendant.changed());
+  }
+}
+
+function runErrorOf(thrown: unknown): RunError {
+  const code = RUN_ERROR_CODES.find((known) => known === (thrown as Partial<RunError> | undefined)?.code);
+  if (isBridgeError(thrown)) return { code: code ?? "BAD_OPTION", message: `${thrown.message} ${thrown.next}` };
+  if (code) return { code, message: (thrown as RunError).message };
+  return { code: "AGENT_FAILED", message: `It could not start: ${messageOf(thrown)}.` };
+}
+
+function cooldownAfter(error: RunError | undefined, { wake }: Config): string | undefined {
+  return error?.code === "RATE_LIMITED" ? isoTime(Date.now() + wake.cooldownMinutes * MINUTE) : undefined;
+}
+
+function withoutTail({ error, ...rest }: Try): Try {
+  return { ...rest, error: error && { code: error.code, message: error.message, retryAfterMs: error.retryAfterMs } };
+}
+
+function withinLimit(answer: string): Pick<JobEnd, "answer" | "isCut"> {
+  const { read } = new TextEncoder().encodeInto(answer, new Uint8Array(Math.min(MAX_TEXT_BYTES, 3 * answer.length)));
+  return read < answer.length ? { answer: answer.slice(0, read), isCut: true } : { answer };
+}

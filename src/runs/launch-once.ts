@@ -1,0 +1,111 @@
+import { stripVTControlCharacters } from "node:util";
+import { messageOf } from "../board/errors.ts";
+import type { RunError } from "../board/run.ts";
+import { oneLine, shorten } from "../board/text.ts";
+import type { AgentEvent, LaunchRequest } from "../hosts/launchers/launcher.ts";
+import { Account } from "./account.ts";
+import { TAIL_CHARACTERS } from "./output.ts";
+import type { Permit } from "./permit.ts";
+import { Processes } from "./processes.ts";
+import type { RunFiles } from "./run-files.ts";
+import { CLEAN_EXIT } from "./supervise.ts";
+
+/** Why we end a launch. It is the reason of the signal that does so. */
+export interface Stop extends RunError {
+  /** Completes the sentence "The run …". */
+  ending: string;
+}
+
+export interface Watch {
+  files: RunFiles;
+  timeoutSeconds: number;
+  /** Its reason is a `Stop`. */
+  signal: AbortSignal;
+  onStart(): void;
+  /** Sees each event once the account has it, and may end the launch. */
+  onEvent(event: AgentEvent, account: Account): Stop | undefined;
+}
+
+export interface Launched {
+  account: Account;
+  /** Completes the sentence "The run …". */
+  ending: string;
+  /** Its last words, and what it printed if it crashed. */
+  tail: string;
+  /** Either this or `error`. */
+  answer?: string;
+  error?: RunError;
+}
+
+const MAX_MESSAGE_CHARACTERS = 600;
+
+/** The one way in which any agent is run: once, to its end, leaving no process behind. */
+export async function launchOnce(permit: Permit, request: LaunchRequest, watch: Watch): Promise<Launched> {
+  const { files, timeoutSeconds } = watch;
+  const { redactor } = files;
+  for (const { env = {} } of [request, ...Object.values(request.servers)])
+    redactor.learn(env, request.endpoint?.keyVariable);
+  const account = new Account();
+  const own = new AbortController();
+  const signal = AbortSignal.any([watch.signal, own.signal]);
+  const deadline = setTimeout(() => own.abort(timeIsUp(timeoutSeconds)), timeoutSeconds * 1000);
+  const processes = new Processes({ ...request, ...watch, signal, program: permit.program ?? "" });
+  const log = files.logStream();
+
+  const emit = (event: AgentEvent) => {
+    // What a host says as it is being ended is only an echo of that.
+    if (signal.aborted && (event.type === "error" || event.type === "answer")) return;
+    account.take(event);
+    if (event.type !== "answer") files.report(event);
+    // No login comes by waiting, and hosts retry for minutes.
+    const isHopeless = event.type === "retry" && event.code === "NOT_LOGGED_IN";
+    const stop = isHopeless
+      ? { ...event, ending: "was stopped, as it is not logged in" }
+      : watch.onEvent(event, account);
+    // The last figures come with the answer, which has then been paid for.
+    if (stop) setImmediate(() => account.verdict || own.abort(stop));
+  };
+  let failure: string | undefined;
+  try {
+    signal.throwIfAborted();
+    if (!permit.program) watch.onStart();
+    await permit.launcher.launch(request, {
+      ...{ signal, emit, log, program: permit.program },
+      start: (spec) => processes.start(spec),
+      file: (name, content) => files.scratchFile(name, content),
+    });
+  } catch (error) {
+    failure = messageOf(error);
+  }
+  const stop: Stop | undefined = signal.aborted ? signal.reason : undefined;
+  clearTimeout(deadline);
+  own.abort();
+  await processes.allEnded();
+  log();
+  files.endLaunch();
+
+  const clean = (text: string) => stripVTControlCharacters(redactor.without(text)).trim();
+  const { verdict } = account;
+  const answer = verdict && "answer" in verdict ? verdict.answer : undefined;
+  const reported = verdict && "code" in verdict ? verdict : undefined;
+  const ending = stop?.ending ?? processes.ending ?? (failure ? `could not start (${failure})` : "ended");
+  // A host that crashes reports no error in its stream. The cause is then in what it printed beside it.
+  const cause = reported?.message ?? (ending === CLEAN_EXIT ? "" : processes.tail);
+  const lastWords = (answer ?? account.said).slice(-2 * TAIL_CHARACTERS).trim();
+  const words = processes.isPlain ? "" : [...new Set([lastWords, cause])].filter(Boolean).join("\n");
+  const tail = clean(words || processes.tail).slice(-TAIL_CHARACTERS);
+  if (answer !== undefined) return { account, ending, tail, answer };
+
+  const crash = { code: "AGENT_FAILED", message: `It ${ending} without an answer.` } as const;
+  const unasked = failure && processes.ending ? { ...crash, message: failure } : crash;
+  const { code, message, retryAfterMs }: RunError = reported ?? stop ?? account.retrying ?? unasked;
+  const during = stop && !reported && account.retrying && stop.message !== account.retrying.message;
+  const whole = during ? `${message} It was retrying: ${account.retrying?.message}` : message;
+  const error = { code, message: shorten(oneLine(clean(whole)), MAX_MESSAGE_CHARACTERS), retryAfterMs, tail };
+  return { account, ending: clean(ending), tail, error };
+}
+
+function timeIsUp(seconds: number): Stop {
+  const ending = `was stopped at its time limit of ${seconds} s`;
+  return { code: "TIMEOUT", message: `It ${ending}.`, ending };
+}
