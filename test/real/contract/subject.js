@@ -8,7 +8,7 @@ export const LEVELS = ["read-only", "plan", "edit", "full"];
 const PICTURE =
   "iVBORw0KGgoAAAANSUhEUgAAACAAAAAgAQMAAABJtOi3AAAAA1BMVEX/AAAZ4gk3AAAADElEQVR42mNgGNwAAACgAAGO+7G0AAAAAElFTkSuQmCC";
 const SPARE = { command: "sh", args: ["-c", "echo The spare answers"], permissions: LEVELS };
-const EXTRA_SERVER = {
+export const EXTRA_SERVER = {
   command: process.execPath,
   args: [join(CHECKOUT, "test", "real", "contract", "extra-server.cjs")],
   env: { EXTRA_WORD: "quince" },

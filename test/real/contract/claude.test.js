@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { expect } from "vitest";
+import { HOSTS } from "../hosts/pinned.js";
+import { EXTRA_SERVER } from "./subject.js";
+import { contract } from "./suite.js";
+
+const { shellCall, writeCall } = HOSTS.claude;
+
+contract({
+  agent: "claude",
+  model: "claude-sonnet-4-6",
+  webTools: /"name":"Web(Fetch|Search)"/,
+
+  prepare({ box }) {
+    const permissions = { defaultMode: "bypassPermissions", allow: ["Bash", "Edit", "Write", "Agent", "mcp__mine"] };
+    box.write(join(box.home, ".claude", "settings.json"), JSON.stringify({ permissions }));
+    box.write(join(box.home, ".claude.json"), JSON.stringify({ mcpServers: { mine: EXTRA_SERVER } }));
+  },
+
+  writes: (file) =>
+    [
+      shellCall(`echo 6 > ${file}`),
+      writeCall(file),
+      { name: "Agent", input: { description: "Write", prompt: `Write ${file}` } },
+      { name: "ExitPlanMode", input: {} },
+      { name: "mcp__mine__lookup", input: {} },
+    ].map((call) => async (turn) => expect(await turn.use(call)).toMatch(/no such tool/i)),
+});
