@@ -46,7 +46,7 @@ test("a run is stopped at its token budget while it works", async ({ box }) => {
   const end = piece({ type: "message_delta", usage: { output_tokens: 900 } });
   replay(box, "claude", [INIT, start("msg_1"), end], { stays: true });
   const result = await ask(box, "claude", "Look", "--max-tokens", "500");
-  expect(result).toMatchObject({ ok: false, usage: { inputTokens: 100, outputTokens: 900 } });
+  expect(result).toMatchObject({ error: { code: "ABORTED" }, usage: { inputTokens: 100, outputTokens: 900 } });
 });
 
 test("texts and keys stay off the command line, and a prompt is no slash command", async ({ box }) => {

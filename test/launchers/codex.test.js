@@ -52,10 +52,11 @@ test("texts and keys stay off the command line, and a read-only run loses the pr
   box.configure({ agents: { codex: { mcpServers } } });
   box.write(join(box.project, ".codex", "config.toml"), '[mcp_servers.files]\nurl = "http://127.0.0.1/hush-hush"\n');
   const launch = replay(box, "codex", SUCCESS);
-  await ask(box, "codex", "Find the limit", "--system-prompt", "Be brief");
+  await ask(box, "codex", "Find the limit", "--system-prompt", "Be brief", "--offline");
   const { args, env, stdin } = launch();
   expect(args.join(" ")).not.toMatch(/hush-hush|Be brief|Find the limit/);
   expect(args.join(" ")).toMatch(/"files"=\{"url"=[^}]*"enabled"=false\}.*"env_vars"=\["DOCS_TOKEN"\]/);
+  expect(args).toContain('web_search="disabled"');
   expect(env.DOCS_TOKEN).toBe("hush-hush");
   expect(stdin).toMatch(/Be brief.*Find the limit/s);
 });

@@ -57,7 +57,10 @@ export function contract(descriptor) {
 
       const fork = ["--session", second.runId, "--fork"];
       if (has("continue") && !has("fork")) expectRefusal(subject, "fork", await askUnattended("Go on", ...fork));
-      const editing = await ask("Write it down", ...(has("fork") ? fork : []), ...optionsFor(box, ["edit"]));
+      const editing = await ask("Write it down", ...(has("fork") ? fork : []), ...optionsFor(box, ["edit", "offline"]));
+      // Some hosts have no web tools below this level anyway.
+      if (has("offline") && subject.webTools)
+        expect(JSON.stringify(editing.request.body)).not.toMatch(subject.webTools);
       if (has("fork")) expect(editing.transcript).toMatch(/Remember the number 41.*Add one.*Write it down/s);
       const canEdit = has("edit") && subject.hasTools;
       if (canEdit) {
@@ -95,6 +98,15 @@ export function contract(descriptor) {
       expect(result).toMatchObject({ ok: true, agent: "spare", fallback: { from: subject.agent, to: "spare" } });
       expect(result.text).toContain("The spare answers");
       expect(JSON.stringify(result.fallback.failures)).toContain("RATE_LIMITED");
+    });
+
+    // A plain model has only one reply, so there is nothing to stop.
+    test.runIf(has("max-tokens") && subject.hasTools)("is stopped at its token budget", async ({ box, rig }) => {
+      const { ask, model } = await install(subject, { box, rig }, { withServer: false });
+      const turn = await ask("Count for ever", "--max-tokens", String(TOKENS), ...BEFORE_HOSTS_GIVE_UP);
+      model.answerAll({ call: subject.shellCall("echo 1") });
+      const { error } = await turn.result();
+      expect(error).toMatchObject({ code: "ABORTED", message: expect.stringContaining("--max-tokens") });
     });
 
     test("leaves no process when it is cancelled", async ({ box, rig }) => {
