@@ -1,7 +1,7 @@
 // Reads Claude Code's `stream-json`.
 import { textAt } from "../host.ts";
 import { ClaudeUsage } from "./claude-usage.ts";
-import type { AgentEvent, Trouble } from "./launcher.ts";
+import type { AgentEvent, LaunchRequest, Trouble } from "./launcher.ts";
 import { listAt, numberAt, troubleOf, valueAt } from "./stream.ts";
 
 type Line = Record<string, unknown>;
@@ -10,8 +10,8 @@ type Line = Record<string, unknown>;
 const STATUS_OF: Record<string, number> = { authentication_failed: 401, rate_limit: 429 };
 
 /** Returns the function that takes each line of one launch. */
-export function claudeReader(emit: (event: AgentEvent) => void, { isResumed }: { isResumed: boolean }) {
-  const usage = new ClaudeUsage(isResumed);
+export function claudeReader(emit: (event: AgentEvent) => void, { session, maxCostUsd }: LaunchRequest) {
+  const usage = new ClaudeUsage(Boolean(session));
   /** The reply that is arriving in pieces. It comes again whole. */
   let streamed: string | undefined;
   let apiError: string | undefined;
@@ -52,6 +52,8 @@ export function claudeReader(emit: (event: AgentEvent) => void, { isResumed }: {
     for (const denial of listAt(line, "permission_denials")) {
       emit({ type: "denied", name: textAt(denial, "tool_name") ?? "A tool", input: valueAt(denial, "tool_input") });
     }
+    // The usage has told the supervisor, which ends the run as it does at any budget. The agent has not failed.
+    if (line.subtype === "error_max_budget_usd" && maxCostUsd) return;
     const text = textAt(line, "result") ?? textAt(line, "errors", "0");
     // `subtype` says "success" after an API error too.
     if (!line.is_error) emit({ type: "answer", text });

@@ -26,7 +26,7 @@ export const claude: Launcher = {
   isSession: isUuid,
 
   async launch(request, context) {
-    const onMessage = claudeReader(context.emit, { isResumed: Boolean(request.session) });
+    const onMessage = claudeReader(context.emit, request);
     await context.start({ args: argsOf(request, context), stdin: inputOf(request), onMessage }).ended;
   },
 };
