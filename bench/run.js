@@ -1,5 +1,6 @@
 // Prints the tables of docs/speed.md. Usage: npm run bench [-- ROUNDS]
 import { cpus } from "node:os";
+import { askOverheads, floods } from "./asks.js";
 import { sampleMegabytes, sampleMilliseconds } from "./commands.js";
 import { handIns } from "./hand-ins.js";
 import { idleWakes } from "./idle-wakes.js";
@@ -71,6 +72,18 @@ try {
   for (const files of [200, 20_000]) {
     const { node, ...commands } = handIns(boxes[0], files, rounds / 2);
     row(`${files} files`, ...Object.values(commands).map((values) => `${(median(values) / median(node)).toFixed(2)}×`));
+  }
+
+  header("What ask adds to an agent that takes", "Measured");
+  const agentTimes = [0, 500];
+  const asks = askOverheads(boxes[0], rounds / 2, agentTimes);
+  for (const [index, values] of asks.overheads.entries()) {
+    row(`${agentTimes[index]} ms`, against(3, median(values) / median(asks.node), "×"));
+  }
+
+  header("An agent that prints 1 GB of", "Time", "The supervisor's peak memory");
+  for (const { label, milliseconds, megabytes } of floods(boxes[0])) {
+    row(label, `${(milliseconds / 1000).toFixed(1)} s`, against(150, megabytes, " MB", 0));
   }
 
   header("Search", "Measured");

@@ -46,7 +46,9 @@ export function endOfJob(run: Run, { answer, quiet, ...end }: JobEnd, board: Boa
   const ended = (how: RunEnd): BoardEvent[] =>
     board.runs.has(run.id) ? [{ type: "run.ended", run: run.id, summary: how.error?.code ?? how.status, ...how }] : [];
   if (!isInTime) {
-    const late: BoardEvent[] = answer ? [{ type: "task.noted", task, kind: "late_result", body: answer }] : [];
+    // A run that was given up on has no record left to hold its last words.
+    const body = answer ?? (board.runs.has(run.id) ? undefined : end.error?.tail);
+    const late: BoardEvent[] = body ? [{ type: "task.noted", task, kind: "late_result", body }] : [];
     const error = { code: "ABORTED", message: `It was canceled, as ${reasonToStop(run.id, board)}.` } as const;
     return [...late, ...ended(end.error ? end : { ...end, status: "canceled", error })];
   }

@@ -65,6 +65,9 @@ export function permitJob(run: AskedRun, index: number, grant: Grant, surroundin
     endpoint: runner.endpoint,
   };
   checkFeatures(runner, needsOf(run, route, runner, index === 0 ? grant : {}), shape);
+  if (runner.endpoint && job.budget?.costUsd !== undefined) {
+    throw badOption(`${agent} does not support --max-cost.`, "Nobody knows an HTTP model's prices. Use --max-time.");
+  }
   if (job.harness && index === 0 && !runner.endpoint) {
     throw badOption(`${agent} is no HTTP model, so it needs no harness.`, "Leave out --harness.");
   }

@@ -70,7 +70,7 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
     signal.throwIfAborted();
     if (!permit.program) watch.onStart();
     await permit.launcher.launch(request, {
-      ...{ signal, emit, log, program: permit.program },
+      ...{ signal, emit, log },
       start: (spec) => processes.start(spec),
       file: (name, content) => files.scratchFile(name, content),
     });

@@ -7,7 +7,7 @@ import { CLEAN_EXIT, supervise } from "./supervise.ts";
 /** Time for a server to exit by itself once its input has ended. */
 const DISMISSAL_MS = 1500;
 
-interface Setting extends Pick<LaunchRequest, "cwd" | "env"> {
+interface Setting extends Pick<LaunchRequest, "cwd" | "env" | "prompt" | "systemPrompt"> {
   program: string;
   files: RunFiles;
   signal: AbortSignal;
@@ -30,6 +30,7 @@ export class Processes {
   start(spec: ProcessSpec): AgentProcess {
     const { program, cwd, env, files, signal, onStart } = this.#setting;
     signal.throwIfAborted();
+    refuseTextForCmd(spec.args, this.#setting);
     files.redactor.learn(spec.env ?? {});
     const output = new ProcessOutput(spec, files);
     const dismissed = new AbortController();
@@ -72,4 +73,10 @@ export class Processes {
   async allEnded(): Promise<void> {
     await Promise.all(this.#all);
   }
+}
+
+function refuseTextForCmd(args: string[], { program, prompt, systemPrompt }: Setting): void {
+  const hasText = [prompt, systemPrompt].some((text) => text && args.some((arg) => arg.includes(text)));
+  if (process.platform !== "win32" || !/\.(cmd|bat)$/i.test(program) || !hasText) return;
+  throw new Error(`${program} runs through cmd.exe, which must not see task text. Name the real program, or use stdin`);
 }

@@ -78,7 +78,7 @@ export async function tryAgent(permit: JobPermit, work: Work, hasFallback: boole
       break;
     }
     files.report({ type: "repair", message: problem });
-    request = repairRequest(permit, request, { problem, answer, sessionId: account.sessionId }, work);
+    request = await repairRequest(permit, request, { problem, answer, sessionId: account.sessionId }, work);
   }
   return { ...tried, durationMs: Date.now() - startedAt };
 }
@@ -166,17 +166,19 @@ async function launch(
 }
 
 /** Goes on in the same session where there is one. Otherwise the work is not asked for again if it could be done twice. */
-function repairRequest(
-  { launcher, levels }: JobPermit,
+async function repairRequest(
+  permit: JobPermit,
   last: LaunchRequest,
   { problem, answer, sessionId }: { problem: string; answer: string; sessionId?: string },
-  { schema, prompt: asked }: Work,
-): LaunchRequest {
-  const json = schema?.json ?? "";
+  work: Work,
+): Promise<LaunchRequest> {
+  const { launcher, levels } = permit;
+  const json = work.schema?.json ?? "";
   const next = { ...last, prompt: repairPrompt(problem, json), images: [] };
   if (launcher.isStateless) return { ...next, history: [...last.history, { prompt: last.prompt, answer }] };
   if (sessionId && !last.isEphemeral && !launcher.lacks.continue) return { ...next, session: { id: sessionId } };
-  const mayWrite = exceeds(last.level, "plan");
-  const prompt = repairPrompt(problem, json, { prompt: mayWrite ? undefined : asked, answer });
-  return { ...next, prompt, session: undefined, level: levels.includes("read-only") ? "read-only" : last.level };
+  const level = levels.includes("read-only") ? "read-only" : permit.level;
+  const fresh = await firstRequest({ ...permit, level, shape: { ...permit.shape, level, session: undefined } }, work);
+  const prompt = exceeds(permit.level, "plan") ? undefined : work.prompt;
+  return { ...fresh, prompt: repairPrompt(problem, json, { prompt, answer }) };
 }

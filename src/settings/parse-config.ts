@@ -23,6 +23,8 @@ interface Rule {
   keys?: Record<string, Rule>;
   /** For an object with keys of the user's choice, the rule for each. */
   each?: Rule;
+  /** A wrong value may be a key that was pasted in, and so is not repeated. */
+  isDiscreet?: true;
 }
 
 const text: Rule = { expected: "text in quotes", accepts: (value) => typeof value === "string" };
@@ -55,15 +57,19 @@ const pathOf = (kind: string): Rule => ({
 });
 
 const url: Rule = {
-  expected: "an address that starts with http:// or https://",
-  accepts: (value) => /^https?:\/\//i.test(String(value)) && text.accepts(value) && URL.canParse(String(value)),
+  expected: "an address that starts with http:// or https://, and has no password or query",
+  isDiscreet: true,
+  accepts: (value) =>
+    /^https?:\/\/[^@?#/]+(\/[^?#]*)?$/i.test(String(value)) && text.accepts(value) && URL.canParse(String(value)),
 };
 const variable: Rule = {
   expected: "the name of an environment variable",
+  isDiscreet: true,
   accepts: (value) => text.accepts(value) && /^[A-Za-z_]\w*$/.test(String(value)),
 };
 const server: Rule = {
   expected: 'an object in { } with a "command"',
+  isDiscreet: true,
   accepts: (value) => word.accepts((value as { command?: unknown } | null)?.command),
   keys: { type: oneOf(["stdio"]), command: word, args: listOf(text), env: object({ each: text }) },
 };
@@ -159,10 +165,8 @@ export function parseConfig(source: string, path: string, hosts: readonly Host[]
     const value = getNodeValue(node);
     if (!rule.accepts(value)) {
       const found = source.slice(node.offset, node.offset + node.length);
-      throw refuse(
-        node.offset,
-        `${name || "the file"} must be ${rule.expected}, not ${quoted(found, 60).slice(1, -1).replaceAll('\\"', '"')}`,
-      );
+      const shown = rule.isDiscreet ? "" : `, not ${quoted(found, 60).slice(1, -1).replaceAll('\\"', '"')}`;
+      throw refuse(node.offset, `${name || "the file"} must be ${rule.expected}${shown}`);
     }
     // No path, argument or variable can hold one.
     if ([value].flat().some((item) => typeof item === "string" && item.includes("\0"))) {

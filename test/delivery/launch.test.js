@@ -107,7 +107,7 @@ test("forty sends to a sleeping agent make one run at a time", async ({ team }) 
 
   team.open("first");
   await team.settled();
-  const runs = team.events.map(({ type }) => type).filter((type) => type.startsWith("run."));
+  const runs = team.events.map(({ type }) => type).filter((type) => /^run\.(started|ended)/.test(type));
   expect(runs).toEqual(["run.started", "run.ended", "run.started", "run.ended"]);
   expect(team.events.filter(({ type }) => type === "delivery.acknowledged")).toHaveLength(40);
 });

@@ -103,7 +103,7 @@ test("a courier that is told to stop ends its run and gives the task back", asyn
   await team.settled();
   const task = await team.task();
   expect(task.status).toBe("pending");
-  expect(givenBack(task)).toEqual([expect.stringContaining("was stopped together with its courier")]);
+  expect(givenBack(task)).toEqual([expect.stringContaining("was canceled (its courier was stopped)")]);
 });
 
 test("a courier that is killed takes its run with it, and a wait in progress gets the task relaunched", async ({

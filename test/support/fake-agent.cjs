@@ -1,6 +1,6 @@
 // Stands in for an agent's program. It records how it was started, then follows the script that a test wrote for it.
 const { spawn, spawnSync } = require("node:child_process");
-const { appendFileSync, existsSync, readFileSync, writeSync } = require("node:fs");
+const { appendFileSync, existsSync, readFileSync, writeFileSync, writeSync } = require("node:fs");
 const { join } = require("node:path");
 
 const { FAKE_AGENTS: folder, AGENTBRIDGE_AGENT: name, AGENTBRIDGE_SESSION: run } = process.env;
@@ -33,7 +33,7 @@ function bridge(command) {
 }
 
 const STEPS = {
-  say: (text) => writeSync(1, `${text}\n`),
+  say: (text) => writeFileSync(1, `${text}\n`),
   complain: (text) => writeSync(2, `${text}\n`),
   replay(stream) {
     writeSync(1, readFileSync(join(__dirname, "streams", `${stream}.jsonl`)));
@@ -48,13 +48,20 @@ const STEPS = {
     const script = 'process.on("SIGTERM", () => {}); setInterval(() => {}, 1000)';
     spawn(process.execPath, ["-e", script], { stdio: "inherit" }).unref();
   },
+  /** One that leaves the process group, and whose parent is gone at once. */
+  daemon() {
+    const start =
+      'require("node:child_process").spawn(process.execPath, ["-e", "setInterval(() => {}, 1000)"], { detached: true, stdio: "ignore" }).unref()';
+    spawnSync(process.execPath, ["-e", start]);
+  },
+  write: (file) => appendFileSync(file, `${name}\n`),
   exit: (code) => process.exit(code),
 };
 
 const earlier = read(join(folder, "launches.jsonl")).split(`{"name":"${name}"`).length - 1;
 const stdin = ignoresStdin ? "" : readFileSync(0, "utf8");
 // A real agent takes seconds to act, so the record of its start always comes first.
-waitForJournal("launch_started", `"${run},`);
+waitForJournal("run.launched", `"${run}"`);
 record("launches.jsonl", {
   pid: process.pid,
   courier: process.ppid,

@@ -41,6 +41,20 @@ class Team {
     this.configure({});
   }
 
+  /** Defines a configured command that may be asked at any level, and is this Node script. `prompt` is its input. */
+  program(name, code, settings = {}) {
+    const script = `const prompt = require("node:fs").readFileSync(0, "utf8");\n${code}`;
+    const args = [this.box.write(join(this.folder, `${name}.cjs`), script)];
+    this.settings.agents[name] = { command: "node", args, permissions: ["read-only", "edit"], ...settings };
+    this.configure({});
+  }
+
+  /** Asks through the CLI, and returns the result, failed or not, with the command's `exitCode`. */
+  async ask(args, options) {
+    const { code, stdout, stderr } = await this.box.run(["--json", "ask", ...args], options);
+    return { ...JSON.parse(stdout), exitCode: code, stderr };
+  }
+
   /** Puts a fake `claude` or `codex` on the PATH, for the agent `name`. */
   host(host, scripts, name = host) {
     this.box.write(join(this.folder, `${name}.json`), JSON.stringify({ scripts }));

@@ -41,9 +41,9 @@ export function commandLauncher(settings: CommandSettings): Launcher {
       "max-cost": NO_USAGE,
       harness: NO_FLAG,
     },
-    async launch(request, { start, emit, program }) {
+    async launch(request, { start, emit }) {
       const isArgument = settings.inputMode === "argument";
-      const objection = isArgument && unfitAsArgument(request.prompt, program);
+      const objection = isArgument && unfitAsArgument(request.prompt);
       if (objection)
         return emit({ type: "error", code: "BAD_OPTION", message: `${objection} Use "inputMode": "stdin".` });
       const { code, tail } = await start({
@@ -58,9 +58,7 @@ export function commandLauncher(settings: CommandSettings): Launcher {
   };
 }
 
-function unfitAsArgument(prompt: string, program = ""): string | undefined {
-  if (process.platform === "win32" && /\.(cmd|bat)$/i.test(program))
-    return `${program} runs through cmd.exe, which must not see task text.`;
+function unfitAsArgument(prompt: string): string | undefined {
   const isFit = !prompt.includes("\0") && Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
   return isFit ? undefined : "The prompt is over 128 KiB or has a NUL character, so it cannot be an argument.";
 }

@@ -104,8 +104,6 @@ export interface Endpoint {
 export interface LaunchContext {
   /** Set off at a deadline, a cancel or a refusal that is not worth waiting out. Processes are then ended for you. */
   signal: AbortSignal;
-  /** The full path of what `start` starts. */
-  program?: string;
   emit(event: AgentEvent): void;
   /** Starts the agent's program under supervision. Its output goes to the run's log. */
   start(spec: ProcessSpec): AgentProcess;
