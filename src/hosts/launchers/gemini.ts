@@ -41,8 +41,8 @@ export const gemini: Launcher = {
       ...(request.model ? ["--model", request.model] : []),
       ...(source ? ["--session-file", source] : session ? ["--resume", session.id] : []),
     ];
-    // A slash at the very start would run one of its commands, and /init writes a file at any level.
-    const stdin = request.prompt.replace(/^\//, "\n/");
+    // It takes a prompt that starts like this for one of its commands, and leaves it out of a continued session.
+    const stdin = request.prompt.replace(/^\s*[/?]/, "Request:\n$&");
     const isReading = request.level === "read-only" || request.level === "plan";
     const env = {
       // The flag leaves this set for all that it starts, and it would make a nested run obey the project's settings.
