@@ -16,10 +16,12 @@ export async function runSetup(action: string | undefined, options: SetupOptions
   refuseProjectName(options);
   if (action === "status")
     return show(setupStatusReply(wiringStatus(process.env, process.cwd(), options.agent)), options);
-  const isChosen = options.auto || options.agent || options.repair;
+  const isChosen = options.auto || options.agent || options.repair || options.relays !== undefined;
   const request = isChosen ? options : { ...options, ...(await ask(options)) };
   const report = await wireHosts(request, process.env, process.cwd());
-  await show(setupReply(report, options.repair), options, errorsOf(report));
+  // Alone, --no-relays goes over what is wired already, as a repair does.
+  const isRepair = options.repair || (options.relays === false && !options.agent && !options.auto);
+  await show(setupReply(report, isRepair), options, errorsOf(report));
 }
 
 export async function runUninstall(options: UninstallOptions): Promise<void> {

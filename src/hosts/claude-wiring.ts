@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { relayFiles, relayRules, relaysIn } from "./claude-relays.ts";
 import type { Moment } from "./host.ts";
 import type { Edit, Kit, Wiring } from "./wiring.ts";
 
@@ -25,18 +26,24 @@ export const claudeWiring: Wiring = {
   testedWith: "2.1.358",
   moments: ["start", "prompt", "before-tool", "tool", "stop", "wake", "end"],
   edits,
+  relayed: (kit) => relaysIn(foldersOf(kit).folder, kit),
   afterwards: "Restart the sessions that are open.",
   login: { args: ["auth", "status"], fix: "claude auth login" },
   probe: ["-p", "--tools", "", "--strict-mcp-config", "--no-session-persistence"],
 };
 
+function foldersOf({ env, project, home }: Kit) {
+  const moved = env.CLAUDE_CONFIG_DIR && resolve(env.CLAUDE_CONFIG_DIR);
+  return { moved, folder: project ? join(project, ".claude") : moved || join(home, ".claude") };
+}
+
 function edits(kit: Kit): Edit[] {
-  const moved = kit.env.CLAUDE_CONFIG_DIR && resolve(kit.env.CLAUDE_CONFIG_DIR);
-  const folder = kit.project ? join(kit.project, ".claude") : moved || join(kit.home, ".claude");
+  const { moved, folder } = foldersOf(kit);
   const item = { kind: "item", format: "json", file: join(folder, "settings.json") } as const;
   const rules = [
     ...kit.allow.commands.map((command) => `Bash(${command} *)`),
     ...kit.allow.tools.map((tool) => `mcp__agentbridge__${tool}`),
+    ...relayRules(kit),
   ];
   return [
     ...Object.entries(EVENTS).map(([event, moment]): Edit => {
@@ -66,5 +73,6 @@ function edits(kit: Kit): Edit[] {
       file: join(folder, "skills", "agentbridge", "SKILL.md"),
       text: kit.template("templates/SKILL.md"),
     },
+    ...relayFiles(kit, folder),
   ];
 }

@@ -17,6 +17,8 @@ export interface Kit extends Place {
   server: { command: string; args: string[] };
   /** The board's own shell commands, such as `agentbridge send`, and MCP tools, such as `bridge_send`. */
   allow: { commands: string[]; tools: string[] };
+  /** The other agents that are to get a subagent each. Empty without `--relays`. */
+  relays: Relay[];
   dataFolder: string;
   /** The text of a file in our package, such as `templates/AGENTS.md`. */
   template(path: string): string;
@@ -24,7 +26,16 @@ export interface Kit extends Place {
   peek(file: string): string;
 }
 
-export type Purpose = "hooks" | "mcp" | "allow" | "sandbox" | "instructions" | "skill";
+export interface Relay {
+  agent: string;
+  /** The tool that asks it, and how the host starts a server that has this tool. */
+  tool: string;
+  server: Kit["server"];
+  /** The tools of that server which a relay has no use for. */
+  otherTools: string[];
+}
+
+export type Purpose = "hooks" | "mcp" | "allow" | "sandbox" | "instructions" | "skill" | "relay";
 
 /** One entry of ours in a host's settings. Setup adds it, and uninstall takes exactly that away. */
 export type Edit = { purpose: Purpose; file: string } & (
@@ -54,6 +65,8 @@ export interface Wiring {
   moments: Moment[];
   /** Empty where the host has no settings at that scope. */
   edits(kit: Kit): Edit[];
+  /** The agents that its settings have a relay to now. Absent for a host that gets no relays. */
+  relayed?(kit: Kit): string[];
   /** What is left for the user to do after setup. */
   afterwards?: string;
   /** Arguments with which the program exits with 0 only if it is logged in, and the command that logs in. */

@@ -11,8 +11,15 @@ import { type SetupStatus, setupStatus } from "../setup/status.ts";
 import { type UninstallRequest, uninstall } from "../setup/uninstall.ts";
 import { locate } from "./locate.ts";
 
-export function wireHosts(request: SetupRequest, env: Env, cwd: string): Promise<Report> {
-  return setup(request, env, projectFolder(env, cwd));
+export async function wireHosts(request: SetupRequest, env: Env, cwd: string): Promise<Report> {
+  const [agents] = await Promise.allSettled([askableAgents(env)]);
+  return setup(request, env, agents, projectFolder(env, cwd));
+}
+
+async function askableAgents(env: Env): Promise<string[]> {
+  const paths = pathsOf(env);
+  const all = await (await import("./providers.ts")).providers({ config: await loadConfig(paths), paths, env });
+  return all.filter(({ isInstalled }) => isInstalled).map(({ name }) => name);
 }
 
 export function wiringStatus(env: Env, cwd: string, agent?: string[]): SetupStatus {

@@ -5,6 +5,8 @@ import type { HostStatus, SetupStatus } from "../setup/status.ts";
 import type { Reply } from "./reply.ts";
 
 const DRY_RUN = "This was a dry run: nothing was written.";
+const NO_RELAYS =
+  "  It has no relays yet, as no other agent was found. Add one, then run `agentbridge setup --repair`.";
 
 export function setupReply(report: Report, isRepair = false): Reply {
   const { hosts, dryRun } = report;
@@ -20,6 +22,7 @@ export function setupReply(report: Report, isRepair = false): Reply {
     return [
       `${titleOf(host)}: ${outcome}${name}${host.detected ? "" : ", though it was not found here"}`,
       ...fileLines(host),
+      ...(host.relays?.length === 0 ? [NO_RELAYS] : []),
     ];
   });
   if (dryRun) return { parts: [...diffs(report), ...lines, DRY_RUN], json };

@@ -15,10 +15,17 @@ export const ALLOWED_COMMANDS = [
 const ours = (names: string) => names.split(" ").map((name) => `bridge_${name}`);
 const CONSTITUTION = ["read_constitution", "check_section"];
 
-/** Each toolset, with its tools but for those that start a program, close a round, archive or make a project. */
+/** Asking an agent is held to the ceiling, as sending it a task is. Each agent also has two tools of its own. */
+export const RUN_TOOLS = [
+  ...["run_agent", "wait_run", "check_run", "cancel_run", "list_runs", "providers", "read_artifact"],
+  ...["create_snapshot", "list_snapshots", "diff_snapshot"],
+];
+
+/** Each toolset, with its tools but for those that wake, diagnose, close a round, archive, make a project or roll back. */
 export const TOOLSETS = new Map([
   ["board", ours("send inbox show claim done question answer review update wait board status agents")],
   ["coder", ["write_checkpoint", "read_guidance", "ack_guidance", ...CONSTITUTION]],
   ["advisor", ["write_guidance", "read_checkpoints", "get_bridge_status", "read_raw_log", ...CONSTITUTION]],
   ["team", ["send_message", "check_messages", ...ours("reserve search context log activity whoami who_coordinates")]],
+  ["runs", RUN_TOOLS],
 ]);

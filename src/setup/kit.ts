@@ -6,6 +6,7 @@ import { type Paths, packageFile } from "../settings/paths.ts";
 import { ALLOWED_COMMANDS, TOOLSETS } from "./allowed.ts";
 import { type Entry, entryOf } from "./entry.ts";
 import type { Install } from "./receipts.ts";
+import { relaysOf, toolsFor } from "./relays.ts";
 import { hookOf, serverOf } from "./scripts.ts";
 import { readText, realPath } from "./settings-file.ts";
 
@@ -28,11 +29,14 @@ export function installOf(host: Host, { env }: Machine, project?: string): Insta
 }
 
 /** What this version wants in the host's settings. */
-export function entriesOf(install: Install, { paths, env }: Machine): Entry[] {
+export function entriesOf(install: Install, machine: Machine): Entry[] {
   const host = hostNamed(install.host);
-  if (!host?.wiring) return [];
-  const { toolsets, project } = install;
-  const kit: Kit = {
+  return host?.wiring?.edits(kitOf(host, install, machine)).map((edit) => entryOf(edit, install, machine.paths)) ?? [];
+}
+
+export function kitOf(host: Host, install: Install, { paths, env }: Machine): Kit {
+  const { toolsets, project, agents = [] } = install;
+  return {
     home: paths.home,
     env: { ...env, ...Object.fromEntries(variablesOf(host).map((name) => [name, install.env[name]])) },
     platform: process.platform,
@@ -41,13 +45,13 @@ export function entriesOf(install: Install, { paths, env }: Machine): Entry[] {
     server: serverOf(paths, ["mcp", "--toolsets", toolsets.join()]),
     allow: {
       commands: ALLOWED_COMMANDS.map((name) => `agentbridge ${name}`),
-      tools: [...new Set(toolsets.flatMap((name) => TOOLSETS.get(name) ?? []))],
+      tools: [...new Set(toolsets.flatMap((name) => TOOLSETS.get(name) ?? [])), ...agents.flatMap(toolsFor)],
     },
+    relays: relaysOf(install, paths),
     dataFolder: paths.data,
     template: (path) => readFileSync(packageFile(path), "utf8").replaceAll("\r\n", "\n"),
     peek,
   };
-  return host.wiring.edits(kit).map((edit) => entryOf(edit, install, paths));
 }
 
 /** The entries of all installs. People link several hosts' Markdown files to one, which gets the plainest block. */

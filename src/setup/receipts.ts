@@ -15,6 +15,10 @@ const INSTALL = z.object({
   host: z.string(),
   project: z.optional(z.string()),
   toolsets: z.array(z.string()),
+  /** With the `runs` toolset: the agents that could be asked when it was wired. */
+  agents: z.optional(z.array(z.string())),
+  /** The agents that it has a relay to. Absent without `--relays`. */
+  relays: z.optional(z.array(z.string())),
   /** The variables that said where its settings are. */
   env: z.record(z.string(), z.string()),
 });

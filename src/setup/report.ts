@@ -10,6 +10,7 @@ export interface HostReport {
   project?: string;
   files: FileChange[];
   name?: string;
+  relays?: string[];
   renamed?: boolean;
   detected?: boolean;
   afterwards?: string;

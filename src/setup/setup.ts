@@ -13,6 +13,7 @@ import { entriesOf, entriesOfAll, installOf, type Machine } from "./kit.ts";
 import { checkFolders, makeDataFolder, saveWiredHosts, takeTurn, wiredHostsOf, writeScripts } from "./own-files.ts";
 import type { Install, Receipts } from "./receipts.ts";
 import { loadReceipts } from "./recover.ts";
+import { type Agents, RELAY_HOSTS, withAgents } from "./relays.ts";
 import { hostReport, type Report } from "./report.ts";
 import type { Scope } from "./status.ts";
 
@@ -24,31 +25,36 @@ export interface SetupRequest {
   as?: string;
   scope?: Scope;
   toolsets?: string[];
+  /** Without it, relays stay as they are. */
+  relays?: boolean;
   ceiling?: Level;
   repair?: boolean;
   dryRun?: boolean;
 }
 
 /** Never opens the board, so it works when that is damaged. `project` is the caller's, if it is in one. */
-export async function setup(request: SetupRequest, env: Env, project?: string): Promise<Report> {
+export async function setup(request: SetupRequest, env: Env, agents: Agents, project?: string): Promise<Report> {
   const machine = { paths: pathsOf(env), env };
   checkFolders(machine.paths);
+  const ownName = (host: string) => wiredHostsOf(machine.paths)[host]?.name ?? host;
   const work = () => {
     const receipts = loadReceipts(machine, project);
-    return { receipts, report: wire(request, choose(request, receipts, machine, project), receipts, machine) };
+    const installs = withAgents(choose(request, receipts, machine, project), request.relays, agents, ownName);
+    return { receipts, report: wire(request, installs, receipts, machine) };
   };
   return (request.dryRun ? work() : await takeTurn(machine.paths, work)).report;
 }
 
 function choose(request: SetupRequest, { installs }: Receipts, machine: Machine, project?: string): Install[] {
   const { scope, repair } = request;
-  const named = request.agent && checkHosts(request.agent);
+  const isAboutRelays = request.relays !== undefined && !request.agent && !request.auto && !repair;
+  const named = isAboutRelays ? RELAY_HOSTS : request.agent && checkHosts(request.agent);
   const toolsets = request.toolsets && checkToolsets(request.toolsets);
   if (scope === "project" && !project) {
     throw badInput("--scope project needs a project, and this is your home folder.", "Run it in the project's folder.");
   }
   const folder = scope === "project" ? project : undefined;
-  if (repair) {
+  if (repair || (isAboutRelays && !request.relays)) {
     return installs
       .filter(({ host }) => named?.some(({ name }) => name === host) ?? true)
       .filter((install) => (scope ? install.project === folder : !install.project || existsSync(install.project)))
@@ -56,7 +62,9 @@ function choose(request: SetupRequest, { installs }: Receipts, machine: Machine,
   }
   return (named ?? WIRABLE_HOSTS.filter((host) => detect(host, machine).detected)).flatMap((host) => {
     const install = installOf(host, machine, folder);
-    install.toolsets = toolsets ?? installs.find(({ id }) => id === install.id)?.toolsets ?? install.toolsets;
+    const earlier = installs.find(({ id }) => id === install.id);
+    install.toolsets = toolsets ?? earlier?.toolsets ?? install.toolsets;
+    install.relays = earlier?.relays;
     if (entriesOf(install, machine).length > 0) return install;
     if (!named || request.auto) return [];
     throw badInput(`${host.wiring.title} has no settings at ${scope ?? "user"} scope here.`, "Use another --scope.");
@@ -86,6 +94,7 @@ function wire(request: SetupRequest, installs: Install[], receipts: Receipts, ma
     return {
       ...hostReport(install, changes),
       name: given,
+      relays: install.relays,
       renamed: given !== before,
       detected,
       afterwards: host?.wiring.afterwards,

@@ -29,6 +29,8 @@ export interface InstallStatus {
   scope: Scope;
   project?: string;
   toolsets: string[];
+  /** The agents that it has a relay to. */
+  relays?: string[];
   edits: EditStatus[];
 }
 
@@ -77,7 +79,8 @@ function installStatus(install: Install, receipts: Receipts, all: Entry[]): Inst
   const edits = entries
     .filter((entry) => together(entry)[0] === entry)
     .map((first) => editStatus(first, together(first), receipts));
-  return { scope: install.project ? "project" : "user", project: install.project, toolsets: install.toolsets, edits };
+  const { project, toolsets, relays } = install;
+  return { scope: project ? "project" : "user", project, toolsets, relays, edits };
 }
 
 function editStatus({ purpose, file, syntax, owner }: Entry, entries: Entry[], { files }: Receipts): EditStatus {

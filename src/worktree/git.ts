@@ -1,7 +1,7 @@
 import { delimiter, dirname } from "node:path";
 import { systemCodeOf } from "../board/errors.ts";
 import { oneLine, shorten } from "../board/text.ts";
-import { findProgram } from "../runs/permit.ts";
+import { findProgram } from "../settings/find-program.ts";
 import { type Env, isWithin } from "../settings/paths.ts";
 
 /** Hosts give up on a tool call after a minute or so, and the result must be stored before then. */

@@ -25,7 +25,8 @@ test("the allow-rules name each of the board's commands and tools, and nothing e
   const { allow } = home.parse(SETTINGS).permissions;
   const tools = [...TOOLSETS.values()]
     .flatMap(Object.keys)
-    .filter((tool) => !/^(reset_bridge|bridge_(wake|doctor|clean|project))$/.test(tool))
+    .concat("ask_claude", "dispatch_claude", "ask_codex", "dispatch_codex")
+    .filter((tool) => !/^(reset_bridge|rollback_snapshot|bridge_(wake|doctor|clean|project))$/.test(tool))
     .map((tool) => `mcp__agentbridge__${tool}`);
   const commands = allow
     .filter((rule) => !tools.includes(rule))

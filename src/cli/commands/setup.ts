@@ -6,7 +6,13 @@ export const SETUP_COMMANDS = [
   command<SetupOptions>({
     name: "setup",
     summary: "Connect your coding agents to the board",
-    examples: ["setup", "setup --auto --dry-run", "setup --agent codex --as reviewer", "setup status"],
+    examples: [
+      "setup",
+      "setup --auto --dry-run",
+      "setup --agent codex --as reviewer",
+      "setup --relays",
+      "setup status",
+    ],
     define: (setup) =>
       setup
         .addArgument(new Argument("[action]", "status shows what is wired").choices(["status"]))
@@ -16,9 +22,11 @@ export const SETUP_COMMANDS = [
         .addOption(
           listOption(
             "--toolsets <names...>",
-            "board, coder, advisor, team; board,coder by default, and board,advisor for a chat app",
+            "board, coder, advisor, team, runs; board,coder by default, and board,advisor for a chat app",
           ),
         )
+        .option("--relays", "give Claude Code a subagent for each other agent, which relays a request to it")
+        .option("--no-relays", "take those subagents out again")
         .option("--dry-run", "show the changes as a diff, and write nothing")
         .option("--repair", "wire again what was wired, with the same options"),
     run: async ({ args: [action], options }) => (await import("../setup.ts")).runSetup(action, options),

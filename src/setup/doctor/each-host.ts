@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { findProgram } from "../../runs/permit.ts";
+import { findProgram } from "../../settings/find-program.ts";
 import { readWiredHosts } from "../../settings/wired-hosts.ts";
 import { WIRABLE_HOSTS, type WirableHost } from "../detect.ts";
 import { entriesOf, installOf } from "../kit.ts";

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { findProgram } from "../../runs/permit.ts";
+import { findProgram } from "../../settings/find-program.ts";
 import { programPath } from "../../settings/paths.ts";
 import type { Exam } from "./exam.ts";
 import { ok, type Result, warning } from "./finding.ts";

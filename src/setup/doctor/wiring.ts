@@ -1,4 +1,4 @@
-import { findProgram } from "../../runs/permit.ts";
+import { findProgram } from "../../settings/find-program.ts";
 import type { EditStatus, HostStatus, SetupStatus } from "../status.ts";
 import type { Exam } from "./exam.ts";
 import { failure, ok, REPAIR, type Result, warning } from "./finding.ts";
@@ -10,6 +10,7 @@ const NOUNS: Record<EditStatus["purpose"], string> = {
   sandbox: "sandbox grant",
   instructions: "instructions",
   skill: "skill",
+  relay: "relay",
 };
 
 /** What hosts' settings name, and so what every hook and MCP server starts with. */

@@ -1,0 +1,61 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Edit, Kit, Relay } from "./wiring.ts";
+
+/** Each relay starts this server for itself, so the main conversation is not given its tools. */
+const SERVER = "agentbridge-runs";
+const FILE = /^agentbridge-(.+)\.md$/;
+
+export function relayFiles(kit: Kit, folder: string): Edit[] {
+  return kit.relays.map((relay) => ({
+    purpose: "relay",
+    kind: "file",
+    file: join(folder, "agents", `agentbridge-${stemOf(relay)}.md`),
+    text: subagent(relay, kit),
+  }));
+}
+
+export function relayRules({ relays }: Kit): string[] {
+  const tools = new Set(relays.flatMap(toolsOf));
+  return relays.length > 0 ? [...tools, "Bash(agentbridge runs show *)"] : [];
+}
+
+export function relaysIn(folder: string, { peek }: Kit): string[] {
+  try {
+    return readdirSync(join(folder, "agents"))
+      .filter((name) => FILE.test(name) && peek(join(folder, "agents", name)).includes(fullName("wait_run")))
+      .map((name) => name.replace(FILE, "$1"));
+  } catch {
+    return [];
+  }
+}
+
+function subagent(relay: Relay, kit: Kit): string {
+  const { agent, tool, server } = relay;
+  const fields = {
+    name: `ask-${stemOf(relay)}`,
+    description: `Relays a request to the agent ${agent}, read-only unless you say otherwise. Verify with \`agentbridge runs show RUN\`.`,
+    tools: toolsOf(relay).join(", "),
+    // Claude Code adds all the tools of a subagent's own server, whatever `tools` says.
+    disallowedTools: relay.otherTools.map(fullName).join(", "),
+    mcpServers: [{ [SERVER]: { type: "stdio", ...server } }],
+    model: "haiku",
+    omitClaudeMd: true,
+  };
+  // JSON is YAML, and leaves no doubt about a path with a colon or a quote in it.
+  const head = Object.entries(fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
+  const body = kit.template("templates/relay.md").replaceAll("{{agent}}", agent).replaceAll("{{tool}}", tool);
+  return `---\n${head.join("")}---\n\n${body}`;
+}
+
+function toolsOf({ tool }: Relay): string[] {
+  return [tool, "wait_run"].map(fullName);
+}
+
+function fullName(tool: string): string {
+  return `mcp__${SERVER}__${tool}`;
+}
+
+function stemOf({ tool }: Relay): string {
+  return tool.replace(/^ask_/, "");
+}
