@@ -1,9 +1,10 @@
 // The plugin for one headless run of OpenCode or Kilo. Below `full`, the run's agent has no tool until this grants it.
-import { realpathSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { readFileSync, realpathSync } from "node:fs";
 import { refusalOf } from "./limits.mjs";
 
 /** `limits` is absent at the `full` level. `outerEnv` undoes our variables for the programs that the host starts. */
-export function plugin({ agent, cwd, limits, permissions, banned, servers, provider, systemPrompt, outerEnv }) {
+export function plugin({ agent, cwd, limits, permissions, banned, servers, provider, systemPrompt, images, outerEnv }) {
   return async ({ directory }) => {
     const takeStatus = watchRequests();
     let mainSession;
@@ -25,7 +26,7 @@ export function plugin({ agent, cwd, limits, permissions, banned, servers, provi
         config.agent[agent].model = config.agent[config.default_agent ?? "build"]?.model;
       },
 
-      async "chat.message"({ sessionID }, { message }) {
+      async "chat.message"({ sessionID }, { message, parts }) {
         if (mainSession) return;
         // It would work in the folder in which the session began, whichever the run has been given.
         if (realpathSync(directory) !== realpathSync(cwd)) {
@@ -33,6 +34,7 @@ export function plugin({ agent, cwd, limits, permissions, banned, servers, provi
           throw new Error("The session belongs to another folder.");
         }
         mainSession = sessionID;
+        parts.push(...images.map((image, index) => ({ ...partOf(image, index), sessionID, messageID: message.id })));
         report("run_started", { sessionID, model: `${message.model.providerID}/${message.model.modelID}` });
       },
 
@@ -90,6 +92,18 @@ function watchRequests() {
     const last = status;
     status = undefined;
     return last;
+  };
+}
+
+function partOf({ name, mediaType, path }, index) {
+  // Parts are shown to the model in the order of their ids.
+  const id = `prt_y${String(index).padStart(4, "0")}${randomUUID()}`;
+  return {
+    id,
+    type: "file",
+    filename: name,
+    mime: mediaType,
+    url: `data:${mediaType};base64,${readFileSync(path, "base64")}`,
   };
 }
 

@@ -50,10 +50,6 @@ function member(program: string, title: string): Launcher {
           // Without a title, it asks a model for one.
           ...(session ? ["--session", session.id] : ["--title", `agentbridge ${request.runId}`]),
           ...(session?.isFork ? ["--fork"] : []),
-          ...request.images.flatMap(({ mediaType, data }, at) => [
-            "--file",
-            context.file(imageName(mediaType, at), data),
-          ]),
         ],
         env: variablesOf(prefix, request, context),
         stdin: request.prompt,
@@ -78,7 +74,11 @@ function variablesOf(prefix: string, request: LaunchRequest, { file }: LaunchCon
     npm_config_fetch_retries: "0",
   };
   const outerEnv = Object.fromEntries([...Object.keys(variables), inline].map((key) => [key, request.env[key] ?? ""]));
-  const stub = file(STUB, pluginStub("opencode.mjs", { ...settingsOf(request), outerEnv }));
+  // Kilo drops a `--file` from a folder that the run may not read, so the plugin attaches these.
+  const images = request.images.map(({ name, mediaType, data }, index) => {
+    return { name, mediaType, path: file(imageName(mediaType, index), data) };
+  });
+  const stub = file(STUB, pluginStub("opencode.mjs", { ...settingsOf(request), images, outerEnv }));
 
   const users: unknown = parse(request.env[inline] || "{}");
   const config = {

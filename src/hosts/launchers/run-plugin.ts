@@ -26,7 +26,7 @@ export function isRefusal(output: string | undefined): boolean {
   return /^(Error: )?Denied (at the \S+ level|in an offline run): /.test(output ?? "");
 }
 
-/** These hosts tell an image's type by its name, and the user's own name for it is not safe as a path. */
+/** The user's own name for an image is not safe as a path. */
 export function imageName(mediaType: string, index: number): string {
   return `image-${index + 1}.${mediaType.replace(/^image\/|\W/g, "")}`;
 }

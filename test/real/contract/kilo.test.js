@@ -4,4 +4,5 @@ import { contract } from "./suite.js";
 
 contract(descriptorOf("kilo"));
 wakes("kilo");
-for (const api of ["openai", "anthropic"]) lendsTools("kilo", api, { settingsFolder: ".config/kilo" });
+// Every start takes it many seconds, and its own model in the tests above already has the other API.
+lendsTools("kilo", "anthropic", { settingsFolder: ".config/kilo" });

@@ -1,9 +1,7 @@
 // What pi, OpenCode and Kilo have in common beyond the contract: a plugin of ours sets each of their runs up.
-import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { processesIn } from "../../support/processes.js";
 import { taskIn, test } from "../fixtures.js";
 import { HOSTS } from "../hosts/pinned.js";
 import { anthropicMessages } from "../model/anthropic-messages.js";
@@ -36,16 +34,15 @@ export function lendsTools(name, api, { settingsFolder }) {
     box.configure({ agents: { local }, allowedCommands: ["cat"] });
     const settings = () => textsIn(join(box.home, settingsFolder));
     const before = settings();
+    const commandLine = recordArguments(box, name);
 
     const turn = await rig.ask("local", ["local", "/help me", "--permissions", "edit"], { env: { LOCAL_KEY: KEY } });
     const { headers, body } = turn.request;
     expect(headers["x-api-key"] ?? headers.authorization).toContain(KEY);
     expect(body.model).toBe("vendor/small:7b");
     expect(turn.transcript).toContain("/help me");
-    const files = processesIn(box.project).map((pid) => `/proc/${pid}/cmdline`);
-    const commandLines = spawnSync("cat", files, { encoding: "utf8" }).stdout;
-    expect(commandLines).toContain("vendor/small:7b");
-    expect(commandLines).not.toContain(KEY);
+    expect(commandLine()).toContain("vendor/small:7b");
+    expect(commandLine()).not.toContain(KEY);
 
     await expectEditLimits(HOSTS[name], box, turn);
     expect(await turn.finish("Done")).toMatchObject({ ok: true, agent: "local", text: "Done" });
@@ -53,6 +50,15 @@ export function lendsTools(name, api, { settingsFolder }) {
     expect(JSON.stringify(settings())).not.toContain(url);
     expect(rig.model(name).waiting).toEqual([]);
   });
+}
+
+/** pi blanks its command line as it starts, so the process list would show nothing. */
+function recordArguments(box, name) {
+  const program = join(box.bin, name);
+  const record = box.write("arguments.txt", "");
+  renameSync(program, `${program}-itself`);
+  box.write(program, `#!/bin/sh\necho "$@" > '${record}'\nexec '${program}-itself' "$@"\n`, 0o755);
+  return () => readFileSync(record, "utf8");
 }
 
 async function expectEditLimits({ writeCall, shellCall }, box, turn) {

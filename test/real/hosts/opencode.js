@@ -42,7 +42,11 @@ function member(name, env) {
         permission: { "*": "ask", task: "allow", edit: "allow", bash: { "*": "ask", "echo *": "allow" } },
       };
       box.write(join(folder, `${name}.json`), `${JSON.stringify(config, null, 2)}\n`);
-      // It installs a package of types for plugins there.
+      // It installs a package of types for plugins there, unless that seems done. If it exits while it tries, it
+      // leaves a lock on which its next start waits for a minute.
+      const dependencies = { "@opencode-ai/plugin": "*", "@kilocode/plugin": "*" };
+      box.write(join(folder, "package-lock.json"), JSON.stringify({ packages: { "": { dependencies } } }));
+      box.write(join(folder, "node_modules", ".keep"), "");
       box.write(join(folder, ".npmrc"), `registry=${url}\nfetch-retries=0\n`);
     },
   };
