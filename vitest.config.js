@@ -1,8 +1,11 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // The limits only end a test that hangs. Speed is measured by `npm run bench`.
 export default defineConfig({
   test: {
+    // Most tests wait for other processes, and the default would leave a machine of two cores one worker.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     projects: [
       { test: { name: "main", include: ["test/**/*.test.js"], exclude: ["test/real/**"], testTimeout: 180_000 } },
       {

@@ -36,6 +36,10 @@ const COUNTERPARTS: Record<string, Counterpart[]> = {
   "runs show": [{ tool: "check_run", words: "run_id" }],
   "runs wait": [{ tool: "wait_run", words: "run_id" }],
   providers: [{ tool: "providers" }],
+  "snapshot create": [{ tool: "create_snapshot" }],
+  "snapshot list": [{ tool: "list_snapshots" }],
+  "snapshot diff": [{ tool: "diff_snapshot", words: "id" }],
+  "snapshot rollback": [{ tool: "rollback_snapshot", words: "id" }],
   wake: [{ tool: "bridge_wake", words: "agent" }],
 };
 

@@ -10,6 +10,13 @@ export function overBudget({ costUsd, tokens }: Budget = {}, used: Usage): Stop 
   return undefined;
 }
 
+/** For a host that counts tokens, but does not know the model's price. */
+export function unpriced({ costUsd }: Budget = {}, reported: Usage): Stop | undefined {
+  if (costUsd === undefined || reported.costUsd !== undefined || tokensOf(reported) === 0) return undefined;
+  const ending = "was stopped, as it reports no cost for this model";
+  return { code: "BAD_OPTION", message: `It ${ending}, and --max-cost cannot be kept to. Use --max-tokens.`, ending };
+}
+
 export function outOfTime(seconds: number): Stop {
   return spent("TIMEOUT", `${seconds} s (--max-time)`);
 }

@@ -5,7 +5,7 @@ import type { Run, RunEnd } from "../board/run.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
 import { uniqueId } from "../store/files.ts";
-import { addWorktree, removeWorktree, worktreeChanges } from "../worktree/linked.ts";
+import { addWorktree, hasUntracked, removeWorktree, worktreeChanges } from "../worktree/linked.ts";
 import type { RunFiles } from "./run-files.ts";
 
 /** A checkout that one run has to itself. */
@@ -37,7 +37,9 @@ export async function openSideline({ id, workTree }: Run, { paths, env }: Surrou
     async close(files) {
       try {
         const changes = await worktreeChanges(path, base, env);
-        if (changes.files.length === 0) return void (await removeWorktree(root, path, env));
+        if (changes.files.length === 0) {
+          return (await hasUntracked(path, env)) ? { path, files: [] } : void (await removeWorktree(root, path, env));
+        }
         files.artifact(
           "changes.patch",
           Buffer.from(files.redactor.withoutOwn(changes.patch.toString("latin1")), "latin1"),

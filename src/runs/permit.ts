@@ -7,8 +7,6 @@ import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { expandHome, isWithin } from "../settings/paths.ts";
 import { absenceOf, isRefusal, type Runner, runnerOf } from "./runner.ts";
 
-export { findProgram } from "../settings/find-program.ts";
-
 /** What the board asks for. It comes from the data folder, so none of it is trusted. */
 export interface Wish {
   agent: string;

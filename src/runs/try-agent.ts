@@ -6,7 +6,7 @@ import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
 import { countOne, nextAllowedAt } from "../settings/hourly-count.ts";
 import { type Attachment, isImage } from "./attachments.ts";
 import type { Attendant, Supervisor } from "./attend.ts";
-import { overBudget, ownShare } from "./budget.ts";
+import { overBudget, ownShare, unpriced } from "./budget.ts";
 import { baseRequest } from "./environment.ts";
 import type { Grant, JobPermit } from "./job-permit.ts";
 import { repairPrompt } from "./job-prompt.ts";
@@ -149,8 +149,10 @@ async function launch(
       onEvent(event, account): Stop | undefined {
         if (event.type === "tool" && mayWrite) tried.isHarmless = false;
         if (event.type === "session" && !launcher.isStateless) identify(account.sessionId);
-        if (event.type === "usage" || event.type === "tool_result")
-          return overBudget(budget, usedBy(work, usageWith(account.usage)));
+        if (event.type === "usage" || event.type === "tool_result") {
+          const over = overBudget(budget, usedBy(work, usageWith(account.usage)));
+          return over ?? (launcher.keepsToCost ? undefined : unpriced(budget, account.usage));
+        }
         const isWorthLeaving =
           event.type === "retry" && event.code === "RATE_LIMITED" && fallbackOn.includes(event.code);
         return isWorthLeaving && hasFallback && tried.isHarmless ? { ...event, ending: "was rate-limited" } : undefined;

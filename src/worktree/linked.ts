@@ -60,6 +60,12 @@ export async function worktreeChanges(
   });
 }
 
+/** Whether it has files that no patch holds: ignored ones, or a repository of their own. */
+export async function hasUntracked(folder: string, env: Env): Promise<boolean> {
+  const { git } = await openRepository(folder, env);
+  return (await git(["ls-files", "--others", "--directory", "--no-empty-directory"])) !== "";
+}
+
 /** Deletes the worktree with all that is in it. A folder that is not a worktree of this repository is refused. */
 export async function removeWorktree(workTree: string, folder: string, env: Env): Promise<void> {
   const repository = await openRepository(workTree, env);

@@ -132,6 +132,17 @@ test("a budget stops a run that goes on, but not an answer that has been paid fo
   expect(team.launches[1].args.join(" ")).toContain("--max-budget-usd 0.1");
 });
 
+test("a cost budget stops a host that does not know the model's price", async ({ team }) => {
+  const step = {
+    type: "step_finish",
+    sessionID: "ses_1",
+    part: { reason: "tool-calls", cost: 0, tokens: { input: 9, output: 1 } },
+  };
+  team.host("opencode", [[{ say: JSON.stringify(step) }, never]]);
+  const { error } = await team.ask(["opencode", "Go", "--max-cost", "1"]);
+  expect(error).toMatchObject({ code: "BAD_OPTION", message: expect.stringContaining("reports no cost") });
+});
+
 test("a budget that is spent allows no repair", async ({ box, team }) => {
   team.host("claude", [[init(), answers("Five")]]);
   const result = await team.ask(["claude", "Go", "--max-cost", "0.2", "--schema", box.write("count.json", SCHEMA)]);

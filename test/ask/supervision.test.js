@@ -147,9 +147,11 @@ test("with --worktree each agent edits a checkout of its own, and leaves a patch
   box.write("real/notes.txt", "mine\n");
   team.agent("writer", [[{ write: "notes.txt" }, { say: "Wrote" }]], READER);
   team.agent("reader", [[{ say: "Read" }]], READER);
-  const { results } = await box.json("fanout writer,reader Go --permissions edit --worktree", { cwd });
-  expect(results.map(({ worktree }) => worktree?.files)).toEqual([["notes.txt"], undefined]);
-  expect(team.launches.map(({ cwd }) => existsSync(cwd)).sort()).toEqual([false, true]);
+  box.write("real/.gitignore", "*.out\n");
+  team.agent("builder", [[{ write: "report.out" }, { say: "Built" }]], READER);
+  const { results } = await box.json("fanout writer,reader,builder Go --permissions edit --worktree", { cwd });
+  expect(results.map(({ worktree }) => worktree?.files)).toEqual([["notes.txt"], undefined, []]);
+  expect(team.launches.map(({ cwd }) => existsSync(cwd)).sort()).toEqual([false, true, true]);
   expect(readFileSync(join(cwd, "notes.txt"), "utf8")).toBe("mine\n");
   git("apply", join(box.data, "runs", results[0].runId, "changes.patch"));
   expect(readFileSync(join(cwd, "notes.txt"), "utf8")).toBe("mine\nwriter\n");

@@ -1,6 +1,8 @@
+// It needs nothing from node_modules, so that CI can run it beside `npm ci`.
+
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import spawn from "cross-spawn";
 import { HOSTS, HOSTS_FOLDER, isInstalled, NODE_22, NODE_22_FOLDER } from "./hosts/pinned.js";
 
 if (!existsSync(NODE_22)) installNode22();
@@ -8,7 +10,7 @@ for (const name of Object.keys(HOSTS)) if (!isInstalled(name)) install(name);
 
 function installNode22() {
   const args = ["create", "--yes", "--quiet", "--prefix", NODE_22_FOLDER, "--override-channels", "-c", "conda-forge"];
-  const { error, status } = spawn.sync("micromamba", [...args, "nodejs>=22.19,<23"], { stdio: "inherit" });
+  const { error, status } = spawnSync("micromamba", [...args, "nodejs>=22.19,<23"], { stdio: "inherit" });
   if (error)
     throw new Error("pi needs Node 22, which comes from conda-forge. Put micromamba on PATH, then run this again.");
   if (status !== 0) throw new Error("micromamba did not install Node 22.");
@@ -27,6 +29,6 @@ function install(name) {
     "--loglevel=error",
     `--ignore-scripts=${!host.needsScripts}`,
   ];
-  spawn.sync("npm", ["install", "--prefix", folder, ...flags], { stdio: "inherit" });
+  spawnSync("npm", ["install", "--prefix", folder, ...flags], { stdio: "inherit" });
   if (!isInstalled(name)) throw new Error(`npm did not install ${host.package}@${host.version}.`);
 }

@@ -1,5 +1,7 @@
+// It needs nothing from node_modules, so that CI can run it beside `npm ci`.
+
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import spawn from "cross-spawn";
 import { POWERSHELL_FOLDER, PWSH } from "./install/programs.js";
 
 if (!existsSync(PWSH)) {
@@ -13,7 +15,7 @@ if (!existsSync(PWSH)) {
     "-c",
     "conda-forge",
   ];
-  const { error, status } = spawn.sync("micromamba", [...args, "powershell=7"], { stdio: "inherit" });
+  const { error, status } = spawnSync("micromamba", [...args, "powershell=7"], { stdio: "inherit" });
   if (error) throw new Error("PowerShell comes from conda-forge. Put micromamba on PATH, then run this again.");
   if (status !== 0) throw new Error("micromamba did not install PowerShell.");
 }

@@ -24,6 +24,7 @@ export const claude: Launcher = {
   efforts: ["low", "medium", "high", "xhigh", "max"],
   // It would search for anything else among the sessions' titles.
   isSession: isUuid,
+  keepsToCost: true,
 
   async launch(request, context) {
     const onMessage = claudeReader(context.emit, request);

@@ -32,6 +32,8 @@ export interface Launcher {
   isStateless?: true;
   /** Its stream does not show tool calls, so it must be assumed to have made some. */
   hidesTools?: true;
+  /** It stops at `maxCostUsd` by itself, and so need not report its cost while it works. */
+  keepsToCost?: true;
   /** The figures that it reports for the whole session, of which the earlier runs' share is taken off. */
   cumulative?: readonly (keyof Usage)[];
   /** Refuses what `lacks` cannot express, such as two options together. Returns the reason, with the way out. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { RUN_ENDINGS } from "../../board/run.ts";
 import { LEVELS } from "../../board/task.ts";
+import { toolStem } from "../../board/tool-names.ts";
 import type { AskRequest } from "../../operations/ask-request.ts";
 import { LIST_LENGTH } from "../../present/lists.ts";
 import { flag, limit, list, since, type Tool, text, tool } from "../tool.ts";
@@ -92,8 +93,7 @@ export const RUN_TOOLS: Record<string, Tool> = {
 
 /** The two short forms for one agent. */
 export function agentTools(agent: string): [string, Tool][] {
-  // Hosts put the server's name in front, and providers allow 64 characters in all.
-  const name = agent.replace(/[^a-z0-9_-]/g, "_").slice(0, 36);
+  const name = toolStem(agent);
   const form = (description: string, waits: boolean) =>
     tool({
       description,

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { commandLauncher } from "../../src/hosts/launchers/command.ts";
+import { FEATURES } from "../../src/hosts/launchers/launcher.ts";
+import { LAUNCHERS } from "../../src/hosts/launchers/registry.ts";
+
+const INTRODUCTION = `# Run features
+
+What each kind of agent can do in a [run](runs.md). This page is made from the launchers' own declarations, which
+\`npm run test:real\` holds against the real programs. \`agentbridge providers --json\` gives the same for your settings, with
+the reason for each gap. Schemas, text attachments, fallbacks, worktrees and time limits work with all.
+
+\`mcp\` is extra MCP servers and \`--toolsets\`. \`wake\` is being launched for a task from \`send\`. \`harness\` is lending its tools to an
+[HTTP model](endpoints.md). The levels of an ACP agent or a command are those [that you declare](run-levels.md), and an ACP agent has
+a feature only if it offers it. A command takes a model through \`modelArgs\`.`;
+
+function table(launchers) {
+  const row = (cells) => `| ${cells.join(" | ")} |`;
+  return [
+    row(["Feature", ...launchers.map(({ title }) => title)]),
+    row(["---", ...launchers.map(() => "---")]),
+    ...FEATURES.map((name) => row([`\`${name}\``, ...launchers.map(({ lacks }) => (lacks[name] ? "no" : "yes"))])),
+  ].join("\n");
+}
+
+test("the docs' table of features is what the launchers declare (`npx vitest run features-page -u` rewrites it)", async () => {
+  const all = [...Object.values(LAUNCHERS), commandLauncher({ modelArgs: [] })];
+  const page = [
+    INTRODUCTION,
+    table(all.filter(({ isUnverified }) => !isUnverified)),
+    "## Unverified\n\nThese follow their makers' documents, and have never been run.",
+    table(all.filter(({ isUnverified }) => isUnverified)),
+  ];
+  await expect(`${page.join("\n\n")}\n`).toMatchFileSnapshot("../../docs/run-features.md");
+});
