@@ -5,6 +5,7 @@ import { quoted } from "../board/text.ts";
 import type { Endpoint } from "../hosts/launchers/launcher.ts";
 import { LAUNCHERS } from "../hosts/launchers/registry.ts";
 import { HOSTS } from "../hosts/registry.ts";
+import { endpointOf } from "../runs/runner.ts";
 import { type AgentConfig, hostOf, OLLAMA } from "../settings/config.ts";
 import type { Env } from "../settings/paths.ts";
 import { storeAgent } from "../setup/agent-settings.ts";
@@ -27,7 +28,11 @@ const KEY_ADVICE =
   "Put the key into an environment variable, and give that variable's name: --key-variable MY_API_KEY.";
 
 export function listEndpoints({ config, env }: Bridge): NamedEndpoint[] {
-  return [...config.agents].flatMap(([name, agent]) => (agent.url ? described(name, agent.url, agent, env) : []));
+  return [...new Set([...config.agents.keys(), OLLAMA])].flatMap((name) => {
+    const agent = config.agents.get(name) ?? {};
+    const url = endpointOf(name, agent, env)?.url;
+    return url && URL.canParse(url) ? described(name, url, agent, env) : [];
+  });
 }
 
 /** An endpoint of the same name is defined anew, so that its key never follows it to another address unasked. */

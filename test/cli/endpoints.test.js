@@ -24,7 +24,8 @@ test("adding and removing an endpoint leaves the rest of the file as it was", as
     isKeySet: false,
     harness: "pi",
   });
-  expect((await box.run("endpoint")).stdout).toContain("key in MODEL_KEY (not set)");
+  const { stdout } = await box.run("endpoint", { env: { OLLAMA_HOST: "models.example:9" } });
+  expect(stdout).toContain("key in MODEL_KEY (not set), in pi\nollama: http://models.example:9,");
   await box.json("endpoint remove local");
   expect(configOf(box)).toBe(before);
 });

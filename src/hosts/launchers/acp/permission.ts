@@ -7,6 +7,8 @@ export interface Call {
   kind?: string;
   title?: string;
   command?: string;
+  /** The MCP server whose tool it is, if the agent says so. */
+  server?: string;
   paths: string[];
 }
 
@@ -16,29 +18,21 @@ export const WRITES = ["edit", "delete", "move"];
 const SIMPLE_COMMAND = /^(?:[\p{L}\p{N} _@%+=:,./*-]|'[^']*'|"[^"$`\\]*")+$/u;
 
 /** Whatever cannot be shown to lie within the level is beyond it. */
-export function isAllowed({ kind = "other", title = "", command = "", paths }: Call, request: LaunchRequest): boolean {
+export function isAllowed(call: Call, request: LaunchRequest): boolean {
+  const { kind = "other", command = "", paths } = call;
   const { level, cwd, commands, servers } = request;
   if (level === "full" || READS.includes(kind)) return true;
-  if (kind === "other") return Object.keys(servers).some((server) => isToolOf(server, title));
+  if (kind === "other") return Object.keys(servers).some((server) => isToolOf(server, call));
   if (level !== "edit") return false;
   if (WRITES.includes(kind)) return paths.length > 0 && paths.every((path) => isEditable(path, cwd));
   const isListed = commands.some((allowed) => `${command} `.startsWith(`${allowed} `));
   return kind === "execute" && isListed && (commands.includes(command) || SIMPLE_COMMAND.test(command));
 }
 
-/** ACP does not say whose a tool is. These are the titles that agents give to a server's tools. */
-function isToolOf(server: string, title: string): boolean {
-  const forms = [
-    [`mcp__${server}__`, ""],
-    [`${server}_`, ""],
-    ["", ` (${server} MCP Server)`],
-  ];
-  return forms.some(
-    ([before = "", after = ""]) =>
-      title.startsWith(before) &&
-      title.endsWith(after) &&
-      /^[\w.-]+$/.test(title.slice(before.length, title.length - after.length)),
-  );
+/** ACP has no field for whose a tool is, but most agents put the server into the title. */
+function isToolOf(name: string, { server, title = "" }: Call): boolean {
+  if (server) return server === name;
+  return /^[\w.-]+$/.test(title) && [`mcp__${name}__`, `${name}_`].some((prefix) => title.startsWith(prefix));
 }
 
 /** Not in `.git`, whose hooks and settings run commands. */

@@ -8,6 +8,7 @@ import { type Call, isAllowed, WRITES } from "./permission.ts";
 
 /** For an agent that never reports the end of its calls. */
 const MAX_OPEN_CALLS = 256;
+const MAX_KEPT_CHARACTERS = 4096;
 
 /** What an agent does between a prompt and its answer. */
 export class Turn {
@@ -95,10 +96,12 @@ export class Turn {
       title,
       // Gemini CLI sends no input, and has the command as the title. Elsewhere a title may be the model's own words.
       command: textAt(input, "command") ?? (this.#isGemini ? title : known?.command),
+      server: textAt(update, "_meta", "gemini-cli", "mcp", "server_name") ?? known?.server,
       paths: [...new Set([...(known?.paths ?? []), ...places.flatMap((place) => textAt(place, "path") ?? [])])],
     };
     if (!known) this.#emit({ type: "tool", id, name: textAt(update, "name") ?? nameOf(call), input });
-    this.#calls.set(id, call);
+    const kept = (text?: string) => (text && text.length <= MAX_KEPT_CHARACTERS ? text : undefined);
+    this.#calls.set(id, { ...call, title: kept(title), command: kept(call.command) });
     const [oldest = ""] = this.#calls.keys();
     if (this.#calls.size > MAX_OPEN_CALLS) this.#calls.delete(oldest);
     return call;
