@@ -121,7 +121,8 @@ function signalOf({ signal }: Api.RunOptions): AbortSignal {
   const stop = new AbortController();
   const abort = () => stop.abort("its caller aborted it");
   if (signal?.aborted) abort();
-  signal?.addEventListener("abort", abort, { once: true });
+  // On a signal of its own, since Node warns of many listeners on one that the caller shares among its runs.
+  else if (signal) AbortSignal.any([signal]).addEventListener("abort", abort, { once: true });
   return stop.signal;
 }
 

@@ -90,7 +90,7 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
   const reported = verdict && "code" in verdict ? verdict : undefined;
   const ending = stop?.ending ?? processes.ending ?? (failure ? `could not start (${failure})` : "ended");
   // A host that crashes reports no error in its stream. The cause is then in what it printed beside it.
-  const cause = reported?.message ?? (ending === CLEAN_EXIT ? "" : processes.tail);
+  const cause = reported?.message ?? (answer !== undefined && ending === CLEAN_EXIT ? "" : processes.tail);
   const lastWords = (answer ?? account.said).slice(-2 * TAIL_CHARACTERS).trim();
   const words = processes.isPlain ? "" : [...new Set([lastWords, cause])].filter(Boolean).join("\n");
   const tail = clean(words || processes.tail).slice(-TAIL_CHARACTERS);

@@ -24,7 +24,7 @@ export class Archive {
   /** For each shelf, the last commit that its file must reflect. Kept in `board.json`. */
   readonly #index: Record<string, number>;
   #parsedIndex: Map<string, number> | undefined;
-  readonly #unsaved = new Map<string, { seq: number; records: Shelf }>();
+  readonly #unsaved = new Map<string, { seq: number; records: Shelf; mayWait?: boolean }>();
   /** Shelves whose file was no good, and whose unsaved records are therefore all there is. */
   readonly #rebuilt = new Set<string>();
 
@@ -48,14 +48,18 @@ export class Archive {
     return this.#unsaved.size > 0;
   }
 
+  get isDue(): boolean {
+    return [...this.#unsaved.values()].some(({ mayWait }) => !mayWait);
+  }
+
   get shelves(): string[] {
     return [...new Set([...this.#saved.keys(), ...this.#unsaved.keys()])];
   }
 
-  add({ shelf, key, value }: ArchiveRecord, seq: number): void {
+  add({ shelf, key, value, mayWait }: ArchiveRecord, seq: number): void {
     if (!isShelfName(shelf)) return;
     const records = this.#unsaved.get(shelf)?.records ?? new Map();
-    this.#unsaved.set(shelf, { seq, records: records.set(key, value) });
+    this.#unsaved.set(shelf, { seq, records: records.set(key, value), mayWait: mayWait && !this.#rebuilt.has(shelf) });
   }
 
   async read(shelf: string): Promise<Shelf> {

@@ -38,6 +38,8 @@ export interface ArchiveRecord {
   shelf: string;
   key: string;
   value: unknown;
+  /** It makes the board no smaller, so it may stay in the journal for as long as `board.json` may lag. */
+  mayWait?: true;
 }
 
 export function shelfByHash(family: string, shelves: number, key: string): string {

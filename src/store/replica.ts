@@ -84,7 +84,7 @@ export class Replica<State, Event> {
     const { position, damage } = this.chain;
     if (damage || position.seq === 0) return false;
     const saved = this.#snapshot;
-    if (!saved || this.archive.hasUnsaved) return true;
+    if (!saved || this.archive.isDue) return true;
     const lag = position.seq - saved.position.seq;
     if (saved.bytes <= SMALL_BYTES) return lag > 0;
     return lag >= MAX_LAG_COMMITS || position.offset - saved.position.offset >= MAX_LAG_BYTES;

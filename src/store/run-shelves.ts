@@ -11,7 +11,7 @@ const PREFIX = "runs-";
 type BoardStore = Store<Board, BoardEvent>;
 
 export function runRecord(run: Run): ArchiveRecord {
-  return { shelf: shelfOf(run.id), key: run.id, value: run };
+  return { shelf: shelfOf(run.id), key: run.id, value: run, mayWait: true };
 }
 
 /** A record of its own, since the run may be on the board or in the archive. */

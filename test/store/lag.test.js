@@ -48,6 +48,18 @@ test("on a large board, board.json lags by less than 256 KiB of journal", async 
   expect(lags).toEqual([1, 2, 0]);
 });
 
+test("the end of a run does not rewrite a large board, and is found before and after the next rewrite", async ({
+  box,
+}) => {
+  const board = await largeBoard(box);
+  box.configure({ agents: { echo: { command: "node", args: ["-p", "5"], permissions: ["read-only"] } } });
+  const { runId } = await box.json("ask echo Go");
+  expect([lagOf(box) > 0, (await box.json(["runs", "show", runId])).text]).toEqual([true, "5"]);
+  while (lagOf(box) > 0) await board.call("human", send, { subject: "small" });
+  expect(box.read("archive/runs-0.json")).toContain(runId);
+  expect((await box.json(["runs", "show", runId])).text).toBe("5");
+});
+
 test("a board is large by its bytes, whatever its language", async ({ box }) => {
   const files = Array.from({ length: 100 }, (_, index) => `${"語".repeat(1000)}${index}`);
   const board = openBoard(box);
