@@ -8,7 +8,7 @@ import type { AskRequest } from "../operations/ask-request.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { isTerminal, print } from "../present/print.ts";
 import { jsonText, type Reply } from "../present/reply.ts";
-import { dispatchedReply, failureText, outcomeReply, remarks } from "../present/run.ts";
+import { dispatchedReply, failureText, headline, outcomeReply, remarks } from "../present/run.ts";
 import { asRefusal, refusalJson, resultJson } from "../present/run-json.ts";
 import type { Call, GlobalOptions } from "./command.ts";
 import { splitList } from "./split-list.ts";
@@ -73,7 +73,9 @@ export async function report(
   const result = await resultJson(run, bridge);
   setExitCode(result);
   if (json) await print(1, jsonText(follow ? { type: "result", ...result } : result));
-  else await printResult(result, hasSpoken);
+  // A woken run has no answer: it reports on the board.
+  else if (run.job || !result.ok) await printResult(result, hasSpoken);
+  else await print(1, printable(headline(run)));
 }
 
 async function printResult(result: RunResult, hasSpoken = false): Promise<void> {

@@ -70,7 +70,7 @@ export async function noteSeen(bridge: Bridge, run: Run): Promise<Run> {
   return run;
 }
 
-/** Returns once the run has ended, so that no process of it is left, or once its supervisor must be dead. */
+/** Returns once the run has ended, so that no process of it is left, or has been given up as lost. */
 export async function cancelRun(
   bridge: Bridge,
   input: string,
@@ -87,7 +87,7 @@ export async function cancelRun(
       return { events: endOfJob(run, { status: "canceled", error: { code, message } }, situation.board) };
     return { events: [{ type: "run.canceled", run: id, reason }] };
   });
-  return awaitRun(bridge, id, { timeoutSeconds: LOST_AFTER / SECOND });
+  return awaitRun(bridge, id, { timeoutSeconds: (2 * LOST_AFTER) / SECOND });
 }
 
 function refuseStranger(run: Run, { board, actor }: Situation): void {

@@ -25,7 +25,7 @@ function withRunOptions(base: Command): Command {
     .option("--schema <file>", "a JSON Schema that the answer must fit")
     .addOption(repeatedOption("--attach <file>", "a text file or an image; may be repeated"))
     .option("--offline", "give it no web tools")
-    .option("--session <id>", "continue the session of this run, or with this sessionId")
+    .option("--session <run>", "continue the session of this run, or with this sessionId")
     .option("--continue", "continue your last session with this agent in this folder")
     .option("--fork", "continue in a copy of that session")
     .option("--ephemeral", "leave no session with the host")

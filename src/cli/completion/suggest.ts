@@ -12,6 +12,7 @@ const BY_PLACEHOLDER: Record<string, Kind> = {
   id: "open tasks",
   host: "hosts",
   agent: "agents",
+  agents: "agents",
   command: "commands",
 };
 
@@ -19,6 +20,7 @@ const BY_PLACEHOLDER: Record<string, Kind> = {
 const NAME_OF: Record<string, Kind> = {
   as: "agents",
   to: "agents",
+  agent: "agents",
   reviewer: "agents",
   agents: "agents",
   join: "agents",
