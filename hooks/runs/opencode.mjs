@@ -4,13 +4,18 @@ import { readFileSync, realpathSync } from "node:fs";
 import { refusalOf } from "./limits.mjs";
 
 /** `limits` is absent at the `full` level. `outerEnv` undoes our variables for the programs that the host starts. */
-export function plugin({ agent, cwd, limits, permissions, banned, servers, provider, systemPrompt, images, outerEnv }) {
+export function plugin(settings) {
+  const { agent, limits, permissions, banned, servers, provider, systemPrompt, images, dataFolder, outerEnv } =
+    settings;
   return async ({ directory }) => {
     const takeStatus = watchRequests();
     let mainSession;
+    let sandbox;
     return {
       async config(config) {
         if (provider) addProvider(config, provider);
+        sandbox = config.sandbox;
+        if (sandbox && dataFolder) sandbox.writable_paths = [...(sandbox.writable_paths ?? []), dataFolder];
         config.mcp = { ...(!limits && config.mcp) };
         for (const [name, { command, args = [], env }] of Object.entries(servers)) {
           config.mcp[name] = { type: "local", command: [command, ...args], environment: { ...outerEnv, ...env } };
@@ -28,10 +33,10 @@ export function plugin({ agent, cwd, limits, permissions, banned, servers, provi
 
       async "chat.message"({ sessionID }, { message, parts }) {
         if (mainSession) return;
-        // It would work in the folder in which the session began, whichever the run has been given.
-        if (realpathSync(directory) !== realpathSync(cwd)) {
-          report("other_folder", { directory });
-          throw new Error("The session belongs to another folder.");
+        const objection = objectionTo(settings, directory, sandbox);
+        if (objection) {
+          report("refused", { message: objection });
+          throw new Error(objection);
         }
         mainSession = sessionID;
         parts.push(...images.map((image, index) => ({ ...partOf(image, index), sessionID, messageID: message.id })));
@@ -71,6 +76,17 @@ export function plugin({ agent, cwd, limits, permissions, banned, servers, provi
       },
     };
   };
+}
+
+/** What shows only once the host has read its settings and found the session. */
+function objectionTo({ cwd, servers, dataFolder }, directory, sandbox) {
+  // It would work in the folder in which the session began, whichever the run has been given.
+  if (realpathSync(directory) !== realpathSync(cwd))
+    return `That session goes on only in ${directory}. Give it as --cwd.`;
+  // With the data folder granted, the shell reaches the board as well as our server would.
+  const isServerNeeded = Object.keys(servers).some((name) => name !== "agentbridge" || !dataFolder);
+  if (!isServerNeeded || !sandbox?.enabled || sandbox.network === "allow") return undefined;
+  return 'Kilo\'s sandbox hides the MCP tools that this run needs. Set "sandbox": {"network": "allow"} in kilo.json.';
 }
 
 /** Adds a line to the host's own stream. */

@@ -12,7 +12,7 @@ const VAGUE = "Unexpected server error";
 const DENIED = /^(Model tried to call unavailable tool|The user (rejected permission|has specified a rule))/;
 
 /**
- * The stream has no result, so the last step tells how the run went. Our plugin adds `run_started`, `other_folder`,
+ * The stream has no result, so the last step tells how the run went. Our plugin adds `run_started`, `refused`,
  * `tool_started`, `retrying` and `subagent_step`: the host says nothing while it runs a tool or waits to try again.
  */
 export function opencodeReader(emit: (event: AgentEvent) => void, title: string) {
@@ -78,14 +78,9 @@ export function opencodeReader(emit: (event: AgentEvent) => void, title: string)
         emit({ type: "retry", ...troubleOf(words, numberAt(message, "status"), numberAt(message, "delayMs")) });
         break;
       }
-      case "other_folder": {
-        const folder = textAt(message, "directory");
-        outcome = {
-          code: "BAD_OPTION",
-          message: `${title} continues that session only in ${folder}. Give it as --cwd.`,
-        };
+      case "refused":
+        outcome = { code: "BAD_OPTION", message: textAt(message, "message") ?? "It cannot be run with these options." };
         break;
-      }
       case "error":
         // The error that says why comes with others that do not, in any order.
         if (typeof outcome !== "object" || outcome.message.startsWith(VAGUE)) outcome = troubleIn(message.error);

@@ -117,6 +117,7 @@ function settingsOf(request: LaunchRequest) {
     banned: isOffline ? WEB_TOOLS : [],
     servers,
     systemPrompt,
+    dataFolder: canEdit || level === "full" ? request.dataFolder : undefined,
     provider: endpoint && providerOf(endpoint, request),
   };
 }
