@@ -17,7 +17,7 @@ export function descriptorOf(agent) {
       const file = join(box.home, ".config", agent, `${agent}.json`);
       const config = JSON.parse(readFileSync(file, "utf8"));
       const other = { modalities: { input: ["text", "image"] }, variants: { high: { reasoningEffort: "high" } } };
-      config.provider.scripted.models.other = other;
+      config.provider.scripted.models.other = { ...other, cost: { input: 1, output: 1 } };
       config.permission = { edit: "allow", bash: "allow", "*": "allow", read: { "*/diary.txt": "deny" } };
       config.agent = { build: { permission: { "*": "allow" } } };
       box.write(file, JSON.stringify(config));

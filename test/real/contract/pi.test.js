@@ -16,7 +16,8 @@ contract({
 
   async prepare({ box, rig }) {
     change(box, "models.json", ({ providers }) => {
-      providers.scripted.models.push({ id: "other", reasoning: true, input: ["text", "image"] });
+      const cost = { input: 1, output: 1, cacheRead: 0, cacheWrite: 0 };
+      providers.scripted.models.push({ id: "other", cost, reasoning: true, input: ["text", "image"] });
     });
     change(box, "settings.json", (settings) => Object.assign(settings, { defaultTools: ["+codemode"] }));
     await rig.wire("pi");
