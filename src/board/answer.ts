@@ -1,9 +1,21 @@
-/** The JSON in an answer: all of it, or else its last fenced block, or else all from its first bracket to its last. */
+/** More starts than this are no answer with a few words before it. */
+const MAX_STARTS = 20;
+
+/**
+ * The JSON in an answer: all of it, or else its last fenced block, or else what reaches from its first bracket, or from
+ * one that opens a line, to its last. What a reasoning model thinks aloud beforehand is no part of it.
+ */
 export function jsonIn(answer: string): { value: unknown } | undefined {
-  const fenced = answer.split(/^```\w*[ \t]*\r?$/m).at(-2);
-  const start = answer.search(/[[{]/);
-  const bracketed = answer.slice(start, answer.lastIndexOf(answer[start] === "[" ? "]" : "}") + 1);
-  for (const candidate of [answer, fenced, bracketed]) {
+  const said = answer.trimStart().startsWith("<think>")
+    ? answer.slice(answer.indexOf("</think>") + "</think>".length)
+    : answer;
+  const fenced = said.split(/^```\w*[ \t]*\r?$/m).at(-2);
+  const starts = [
+    said.search(/[[{]/),
+    ...Array.from(said.matchAll(/^[[{]/gm), ({ index }) => index).slice(0, MAX_STARTS),
+  ];
+  const bracketed = starts.map((start) => said.slice(start, said.lastIndexOf(said[start] === "[" ? "]" : "}") + 1));
+  for (const candidate of [said, fenced, ...bracketed]) {
     try {
       return { value: JSON.parse(candidate ?? "") };
     } catch {

@@ -69,7 +69,7 @@ export const RUN_SHAPES: Record<RunEvent["type"], Shape> = {
     last: maybe(tried),
     error,
     sessionUsage: maybe(usage),
-    worktree: maybe(shaped({ path: text, files: listOf(text) })),
+    worktree: maybe(shaped({ path: text, files: listOf(text), patch: maybe(text) })),
   },
   "run.kept": { run: isRunId, isKept: flag },
 };

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { type BridgeError, type ErrorCode, exitCodeOf, toBridgeError } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
 import type { Run } from "../board/run.ts";
@@ -11,49 +12,68 @@ import { jsonText, type Reply } from "../present/reply.ts";
 import { dispatchedReply, failureText, headline, outcomeReply, remarks } from "../present/run.ts";
 import { asRefusal, refusalJson, resultJson } from "../present/run-json.ts";
 import type { Call, GlobalOptions } from "./command.ts";
+import { Interruption } from "./interruption.ts";
 import { splitList } from "./split-list.ts";
 import { readText, type TextOptions } from "./text-option.ts";
 
 export type AskOptions = Omit<AskRequest, "agent" | "prompt" | "schema" | "timeoutSeconds" | "maxTimeSeconds"> &
   TextOptions & { schema?: string; timeout?: number; maxTime?: number };
 
-type Verb = "ask" | "run" | "dispatch" | "fanout" | "race";
+export type Verb = "ask" | "run" | "dispatch" | "fanout" | "race";
 
 const live = () => import("./live.ts");
 
 export async function runAsk(verb: Verb, { args: [agent, words], options, answer }: Call<AskOptions>): Promise<void> {
+  const interruption = new Interruption();
   try {
     const request = await requestOf(words, options);
     await answer(async (bridge) => {
+      if (isPipeUnread(words, options))
+        bridge.warn("What is piped in is not read. To give it to the agent, add --attach -.");
       if (verb === "dispatch") return dispatchedReply(await dispatchRun(bridge, { ...request, agent }), bridge);
-      const signal = interruption();
+      const signal = interruption.listen();
       if (verb === "fanout" || verb === "race") {
         const all = await askSeveral(bridge, { ...request, agents: splitList(agent ?? "") }, signal, verb === "race");
         return reportGroup(verb, await watch(all, bridge), bridge, options);
       }
-      await report(await ask(bridge, { ...request, agent }, signal), bridge, { ...options, follow: verb === "run" });
+      const onUnread = () => interruption.stop("nobody reads its output any more");
+      await report(await ask(bridge, { ...request, agent }, signal), bridge, {
+        ...options,
+        follow: verb === "run",
+        onUnread,
+      });
       return undefined;
     });
   } catch (thrown) {
-    await refuse(asRefusal(toBridgeError(thrown)), verb, agent, options);
+    await refuse(toBridgeError(thrown), verb, agent, options);
+  } finally {
+    interruption.passOn();
   }
 }
 
 async function requestOf(words: string | undefined, options: AskOptions): Promise<Omit<AskRequest, "agent">> {
-  const { schema, timeout, maxTime, ...rest } = options;
+  const { schema, timeout, maxTime, attach = [], ...rest } = options;
   if (words !== undefined && options.promptFile !== undefined) {
     throw badInput("Both a prompt and --prompt-file were given.", "Leave one of them out, or --attach the file.");
   }
-  const texts = { ...options, ...(words === "-" ? { promptFile: words } : { prompt: words }) };
-  const [prompt = "", systemPrompt] = [await readText(texts, "prompt"), await readText(texts, "systemPrompt")];
-  return { ...rest, prompt, systemPrompt, schemaFile: schema, timeoutSeconds: timeout, maxTimeSeconds: maxTime };
+  const texts = {
+    ...options,
+    attachmentFile: attach.find((path) => path === "-"),
+    ...(words === "-" ? { promptFile: words } : { prompt: words }),
+  };
+  return {
+    ...{ ...rest, schemaFile: schema, timeoutSeconds: timeout, maxTimeSeconds: maxTime },
+    prompt: (await readText(texts, "prompt")) ?? "",
+    systemPrompt: await readText(texts, "systemPrompt"),
+    attach: attach.filter((path) => path !== "-"),
+    piped: await readText(texts, "attachment"),
+  };
 }
 
-/** Whoever interrupts the command wants no run left behind. A second signal ends the command at once. */
-function interruption(): AbortSignal {
-  const stop = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => stop.abort(`its caller got ${name}`));
-  return stop.signal;
+/** Reading it unasked could hang on a pipe that stays open, or swallow the input of a loop. */
+function isPipeUnread(words: string | undefined, { promptFile, systemPromptFile, attach = [] }: AskOptions): boolean {
+  const isRead = [words, promptFile, systemPromptFile, ...attach].some((path) => path === "-" || path === "/dev/stdin");
+  return !isRead && fstatSync(0).isFIFO();
 }
 
 async function watch(all: Asked[], bridge: Bridge): Promise<Run[]> {
@@ -65,10 +85,10 @@ async function watch(all: Asked[], bridge: Bridge): Promise<Run[]> {
 export async function report(
   asked: Asked,
   bridge: Bridge,
-  options: GlobalOptions & { follow?: boolean },
+  options: GlobalOptions & { follow?: boolean; onUnread?: () => void },
 ): Promise<void> {
   const { follow, json } = options;
-  const hasSpoken = follow && (await (await live()).showEvents(asked, bridge, json));
+  const hasSpoken = follow && (await (await live()).showEvents(asked, bridge, options));
   const [run = asked.run] = follow ? [await asked.ended] : await watch([asked], bridge);
   const result = await resultJson(run, bridge);
   setExitCode(result);
@@ -111,12 +131,13 @@ function setExitCode({ error }: RunResult): void {
   if (error) process.exitCode = exitCodeOf({ code: error.code as ErrorCode });
 }
 
-async function refuse(
-  error: BridgeError,
+export async function refuse(
+  cause: BridgeError,
   verb: Verb,
   agent: string | undefined,
   { json }: GlobalOptions,
 ): Promise<void> {
+  const error = asRefusal(cause);
   if (!json) throw error;
   process.exitCode = exitCodeOf(error);
   const isGroup = verb === "fanout" || verb === "race";

@@ -1,5 +1,5 @@
 // Shows runs while they go.
-import { write } from "node:fs";
+import { write as writeToFile } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import { systemCodeOf } from "../board/errors.ts";
@@ -8,7 +8,7 @@ import { duration } from "../board/time.ts";
 import type { Asked } from "../operations/ask.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { followRun, type RunProgress } from "../operations/follow-run.ts";
-import { isTerminal, print } from "../present/print.ts";
+import { isTerminal, print, printPiece } from "../present/print.ts";
 import { jsonText } from "../present/reply.ts";
 import { truncate } from "../present/terminal.ts";
 
@@ -18,7 +18,12 @@ const CLEAR_LINE = "\r\u001b[2K";
 const RETRY_MS = 10;
 
 /** Prints what the agent says on stdout and what it does on stderr, or every event as JSON. Returns whether it spoke. */
-export async function showEvents({ run, ended }: Asked, bridge: Bridge, asJson = false): Promise<boolean> {
+export async function showEvents(
+  { run, ended }: Asked,
+  bridge: Bridge,
+  { json: asJson, onUnread }: { json?: boolean; onUnread?: () => void },
+): Promise<boolean> {
+  const pour = (text: string) => write(text).catch(() => onUnread?.());
   let hasSpoken = false;
   let isLineOpen = false;
   for await (const event of followRun(bridge, run.id, ended)) {
@@ -51,7 +56,7 @@ export async function showProgress(all: Asked[], bridge: Bridge): Promise<void> 
       ({ agent, doing }) => `${agent}: ${all.length > 1 ? shorten(doing, 24) : doing}`,
     );
     const line = oneLine([duration(Date.now() - startedAt), ...parts].join(" · "));
-    process.stderr.write(CLEAR_LINE + truncate(line, (process.stderr.columns || 80) - 1));
+    void printPiece(2, CLEAR_LINE + truncate(line, (process.stderr.columns || 80) - 1)).catch(() => {});
   };
   const timer = setInterval(draw, REDRAW_MS);
   const follow = async ({ run, ended }: Asked) => {
@@ -65,7 +70,7 @@ export async function showProgress(all: Asked[], bridge: Bridge): Promise<void> 
   };
   await Promise.allSettled(all.map(follow));
   clearInterval(timer);
-  process.stderr.write(CLEAR_LINE);
+  await printPiece(2, CLEAR_LINE).catch(() => {});
 }
 
 const SHORT: Partial<Record<RunProgress["type"], string>> = { start: "working", thinking: "thinking", text: "writing" };
@@ -91,14 +96,13 @@ function describe(event: RunProgress): string | undefined {
 }
 
 /** Off this thread, since a reader that pauses must not hold up the run's deadline and heartbeat. */
-async function pour(text: string): Promise<void> {
-  if (isTerminal(1)) return void process.stdout.write(text);
+async function write(text: string): Promise<void> {
+  if (isTerminal(1)) return void (await printPiece(1, text));
   for (let rest = Buffer.from(text); rest.length > 0; ) {
     try {
-      rest = rest.subarray((await promisify(write)(1, rest)).bytesWritten);
+      rest = rest.subarray((await promisify(writeToFile)(1, rest)).bytesWritten);
     } catch (error) {
-      // With nobody reading, the run still goes to its end.
-      if (systemCodeOf(error) !== "EAGAIN") return;
+      if (systemCodeOf(error) !== "EAGAIN") throw error;
       await delay(RETRY_MS);
     }
   }

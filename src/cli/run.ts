@@ -11,8 +11,10 @@ import { parse } from "./program.ts";
 
 const USAGE_HINTS: Record<string, string> = {
   "commander.unknownOption": "A text that starts with a dash goes last, after --. ",
-  "commander.excessArguments": "Most texts go after an option, and in quotes. ",
+  "commander.excessArguments": "A text of several words needs quotes, and most go after an option. ",
 };
+
+const ASKING = ["ask", "run", "dispatch", "fanout", "race"] as const;
 
 export async function runCli(argv: string[]): Promise<void> {
   // Until the line has been parsed, this is the best guess at how to report that it cannot be.
@@ -37,7 +39,10 @@ export async function runCli(argv: string[]): Promise<void> {
   } catch (thrown) {
     const error = thrown instanceof CommanderError ? usageError(thrown, argv) : toBridgeError(thrown);
     process.exitCode = exitCodeOf(error);
-    await report(error, options).catch(() => {});
+    const verb = ASKING.find((name) => name === commandIn(argv));
+    // Whoever reads their JSON expects a run's result, even for a mistyped flag.
+    if (verb && options.json) await (await import("./ask.ts")).refuse(error, verb, undefined, options);
+    else await report(error, options).catch(() => {});
   }
 }
 

@@ -5,7 +5,17 @@ import { badInput, MAX_TEXT_BYTES, textTooLong } from "../board/input.ts";
 import { quoted } from "../board/text.ts";
 
 type TextName =
-  "body" | "result" | "directive" | "summary" | "findings" | "next" | "blocker" | "what" | "prompt" | "systemPrompt";
+  | "body"
+  | "result"
+  | "directive"
+  | "summary"
+  | "findings"
+  | "next"
+  | "blocker"
+  | "what"
+  | "prompt"
+  | "systemPrompt"
+  | "attachment";
 export type TextOptions = Partial<Record<TextName | `${TextName}File`, string>>;
 
 const BOM_BYTES = 3;

@@ -1,7 +1,5 @@
 import { toBridgeError } from "../board/errors.ts";
-import { badInput } from "../board/input.ts";
-import { TRANSITIONS } from "../board/lifecycle.ts";
-import { LEVELS, PRIORITIES, type Task } from "../board/task.ts";
+import type { Task } from "../board/task.ts";
 import * as asking from "../operations/ask.ts";
 import { type Bridge, type Connection, connect, visit } from "../operations/bridge.ts";
 import { change } from "../operations/change.ts";
@@ -13,6 +11,7 @@ import { wait } from "../operations/wait.ts";
 import { asRefusal, refusalJson, resultJson } from "../present/run-json.ts";
 import { taskJson } from "../present/task-json.ts";
 import type * as Api from "./api.d.ts";
+import { check } from "./check.ts";
 
 export const openBoard: typeof Api.openBoard = (options = {}) => {
   const connection = connectWith(options);
@@ -21,8 +20,7 @@ export const openBoard: typeof Api.openBoard = (options = {}) => {
   return {
     send: (request) =>
       task(async (bridge) => {
-        checkWord(request.priority, PRIORITIES);
-        checkWord(request.permissions, LEVELS);
+        check({ task: request });
         return (await send(bridge, { ...request, wake: request.wake ?? true })).task;
       }),
     show: (id) => task((bridge) => show(bridge, id)),
@@ -36,21 +34,27 @@ export const openBoard: typeof Api.openBoard = (options = {}) => {
         },
         connection,
       ),
-    update: (id, action, { body, to, reviewer } = {}) =>
+    update: (id, action, details = {}) =>
       task((bridge) => {
-        checkWord(String(action), Object.keys(TRANSITIONS));
-        return change(bridge, { id, action, body, to, reviewer, wake: true });
+        check({ id, action, details });
+        return change(bridge, { ...details, id, action, wake: true });
       }),
     wait: (id, { timeoutSeconds, signal } = {}) => task((bridge) => wait(bridge, { id, timeoutSeconds, signal })),
     showRun: (id) => within(options, async (bridge) => resultJson((await showRun(bridge, id)).run, bridge), connection),
   };
 };
 
-export const ask = (async (agent, prompt, options = {}) =>
-  within(options, async (bridge) => {
-    const { ended } = await asking.ask(bridge, requestOf(prompt, options, { agent }), signalOf(options));
-    return resultJson(await ended, bridge);
-  }).catch((error) => refusal(error, agent))) as typeof Api.ask;
+export const ask = (async (agent, prompt, options = {}) => {
+  try {
+    check({ agent, prompt, options });
+    return await within(options, async (bridge) => {
+      const { ended } = await asking.ask(bridge, requestOf(prompt, options, { agent }), signalOf(options));
+      return resultJson(await ended, bridge);
+    });
+  } catch (error) {
+    return refusal(error, agent);
+  }
+}) as typeof Api.ask;
 
 export const run = async function* (
   agent: string,
@@ -58,9 +62,10 @@ export const run = async function* (
   options: Api.RunOptions = {},
 ): AsyncGenerator<Api.RunEvent> {
   const left = new AbortController();
-  const signal = AbortSignal.any([signalOf(options), left.signal]);
   let ended: Promise<unknown> | undefined;
   try {
+    check({ agent, prompt, options });
+    const signal = AbortSignal.any([signalOf(options), left.signal]);
     const { bridge, asked } = await within(options, async (bridge) => ({
       bridge,
       asked: await asking.ask(bridge, requestOf(prompt, options, { agent }), signal),
@@ -85,17 +90,20 @@ export const race = (async (agents, prompt, options = {}) => {
 }) as typeof Api.race;
 
 async function askSeveral(agents: string[], prompt: string, options: Api.RunOptions, isRace: boolean) {
-  return within(options, async (bridge) => {
-    const all = await asking.askSeveral(bridge, requestOf(prompt, options, { agents }), signalOf(options), isRace);
-    const runs = await asking.allEnded(all);
-    return {
-      results: await Promise.all(runs.map((one) => resultJson(one, bridge))),
-      winner: asking.winnerOf(runs)?.id,
-    };
-  }).catch((error) => ({
-    results: (agents.length > 0 ? agents : [undefined]).map((agent) => refusal(error, agent)),
-    winner: undefined,
-  }));
+  try {
+    check({ agents, prompt, options });
+    return await within(options, async (bridge) => {
+      const all = await asking.askSeveral(bridge, requestOf(prompt, options, { agents }), signalOf(options), isRace);
+      const runs = await asking.allEnded(all);
+      return {
+        results: await Promise.all(runs.map((one) => resultJson(one, bridge))),
+        winner: asking.winnerOf(runs)?.id,
+      };
+    });
+  } catch (error) {
+    const named = Array.isArray(agents) && agents.length > 0 ? agents : [undefined];
+    return { results: named.map((agent) => refusal(error, agent)), winner: undefined };
+  }
 }
 
 function connectWith({ onWarning }: Api.BoardOptions): Connection {
@@ -113,7 +121,7 @@ function within<Result>(
 
 /** `cwd` is where the caller is, and so where the run works. */
 function requestOf<Who>(prompt: string, options: Api.RunOptions, who: Who) {
-  return { ...options, cwd: undefined, prompt: prompt ?? "", ...who };
+  return { ...options, cwd: undefined, prompt, ...who };
 }
 
 /** A caller's own reason may be anything, and goes on the board. */
@@ -126,12 +134,6 @@ function signalOf({ signal }: Api.RunOptions): AbortSignal {
   return stop.signal;
 }
 
-function refusal(error: unknown, agent: string | undefined): Api.RunResult {
-  return refusalJson(asRefusal(toBridgeError(error)), agent);
-}
-
-/** The other faces' parsers do this, and JavaScript callers have no types to stop them. */
-function checkWord(word: string | undefined, words: readonly string[]): void {
-  if (word !== undefined && !words.includes(word))
-    throw badInput(`${word} is not known.`, `Choose from: ${words.join(", ")}.`);
+function refusal(error: unknown, agent: unknown): Api.RunResult {
+  return refusalJson(asRefusal(toBridgeError(error)), typeof agent === "string" ? agent : undefined);
 }

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Project } from "../board/board.ts";
 import { BridgeError } from "../board/errors.ts";
@@ -25,7 +25,8 @@ export function placeOf(bridge: Bridge, named: string | undefined, earlier?: Run
   const { location, chosenProject, store, paths } = bridge;
   const elsewhere = chosenProject !== undefined && projectAt(location, store.state)?.name !== chosenProject;
   const remembered =
-    earlier?.launched?.folder ?? (elsewhere ? workTreeFor(chosenProject, location, store.state) : undefined);
+    (hasLostWorktree(earlier) ? earlier?.job?.cwd : earlier?.launched?.folder) ??
+    (elsewhere ? workTreeFor(chosenProject, location, store.state) : undefined);
   const cwd = realTarget(named === undefined ? (remembered ?? location.folder) : absolute(named, bridge));
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw badOption(`${quoted(cwd, 300)} is not a folder.`, "Name one with --cwd.");
@@ -38,6 +39,11 @@ export function placeOf(bridge: Bridge, named: string | undefined, earlier?: Run
   const workTree = at.repository?.workTree ?? (parent && isWithin(cwd, parent.workTree) ? parent.workTree : cwd);
   if (isFirstHand && !parent && !hasSandboxMarkers(bridge)) rememberFolder(workTree, paths);
   return { cwd, workTree, project: projectAt(at, store.state), isRepository: at.repository !== undefined };
+}
+
+/** Such a run goes on in a new one. */
+export function hasLostWorktree(earlier: Run | undefined): boolean {
+  return Boolean(earlier?.job?.wantsWorktree) && !existsSync(earlier?.launched?.folder ?? "");
 }
 
 /** The full path of a file to attach. An MCP server runs outside its host's sandbox, and must not be a way out of it. */

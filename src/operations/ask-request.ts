@@ -8,7 +8,7 @@ import type { McpServer } from "../hosts/launchers/launcher.ts";
 import { type Attachment, describeAttachments, readAttachments } from "../runs/attachments.ts";
 import { badOption, type Grant, permitJob } from "../runs/job-permit.ts";
 import { readTextFile } from "../settings/text-file.ts";
-import { confined, type Place, placeOf } from "./ask-place.ts";
+import { confined, hasLostWorktree, type Place, placeOf } from "./ask-place.ts";
 import { earlierRun, type SessionWish, sessionFor } from "./ask-session.ts";
 import { type Bridge, launchingRun } from "./bridge.ts";
 import { checkRecipient } from "./introductions.ts";
@@ -27,6 +27,8 @@ export interface AskRequest extends SessionWish {
   schema?: object;
   schemaFile?: string;
   attach?: string[];
+  /** One more attachment, which has no file. */
+  piped?: string;
   offline?: boolean;
   fallback?: string[];
   fallbackOn?: string[];
@@ -69,7 +71,7 @@ export async function draftJob(bridge: Bridge, request: AskRequest): Promise<Dra
 
   const place = placeOf(bridge, request.cwd, earlier, parent);
   const paths = (request.attach ?? []).map((path) => confined(path, bridge));
-  const attachments = readAttachments(paths);
+  const attachments = readAttachments(paths, request.piped);
   const job: Draft["job"] = {
     from: caller.actor.name,
     subject: shorten(prompt.trim().slice(0, 1000).replace(/\s+/g, " "), 100),
@@ -84,7 +86,7 @@ export async function draftJob(bridge: Bridge, request: AskRequest): Promise<Dra
     session: sessionFor(bridge, request, earlier),
     isEphemeral: request.ephemeral || undefined,
     isOffline: request.offline || parent?.job?.isOffline,
-    wantsWorktree: request.worktree || undefined,
+    wantsWorktree: request.worktree || (request.cwd === undefined && hasLostWorktree(earlier)) || undefined,
     toolsets: request.toolsets?.map((name) => oneOf(name, TOOLSETS, "toolset")) ?? parent?.job?.toolsets,
     timeoutSeconds: amount(request.timeoutSeconds, "--timeout", WEEK_SECONDS),
     budget: {

@@ -1,13 +1,13 @@
 import { taskInPlay } from "../board/board.ts";
 import { BridgeError } from "../board/errors.ts";
 import { acknowledgements } from "../board/inbox.ts";
-import { type Run, tasksOfRun } from "../board/run.ts";
+import { type ProcessId, type Run, tasksOfRun } from "../board/run.ts";
 import { endOfJob } from "../board/run-rules.ts";
 import type { Situation } from "../board/situation.ts";
 import { HUMAN } from "../board/task.ts";
 import { LOST_AFTER, SECOND } from "../board/time.ts";
 import { canceled } from "../runs/attend.ts";
-import { recordPresence } from "../store/presence-files.ts";
+import { pidSpace, recordPresence } from "../store/presence-files.ts";
 import { type Bridge, dispatch, keepHouse, launchingRun, noteGlance, record, situationOf } from "./bridge.ts";
 import { requireRun } from "./find-run.ts";
 import { isSandboxed } from "./outlook.ts";
@@ -87,7 +87,23 @@ export async function cancelRun(
       return { events: endOfJob(run, { status: "canceled", error: { code, message } }, situation.board) };
     return { events: [{ type: "run.canceled", run: id, reason }] };
   });
-  return awaitRun(bridge, id, { timeoutSeconds: (2 * LOST_AFTER) / SECOND });
+  resume(bridge.store.state.runs.get(id)?.supervisor);
+  const run = await awaitRun(bridge, id, { timeoutSeconds: (2 * LOST_AFTER) / SECOND });
+  if (run.end) return run;
+  throw new BridgeError(
+    "TIMEOUT",
+    `${id} is to be canceled, but its supervisor has not ended it.`,
+    `Run \`agentbridge runs wait ${id}\`.`,
+  );
+}
+
+/** A command that was suspended with Ctrl-Z cannot end its run. To any other process, this signal means nothing. */
+function resume(supervisor: ProcessId | undefined): void {
+  try {
+    if (supervisor?.pidSpace === pidSpace()) process.kill(supervisor.pid, "SIGCONT");
+  } catch {
+    // It has gone, or this is Windows.
+  }
 }
 
 function refuseStranger(run: Run, { board, actor }: Situation): void {

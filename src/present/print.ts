@@ -9,13 +9,18 @@ export function isTerminal(fd: 1 | 2): boolean {
 }
 
 /** Prints a line, and returns whether anybody is still reading. */
-export async function print(fd: 1 | 2, line: string): Promise<boolean> {
-  let rest = Buffer.from(`${line}\n`);
+export function print(fd: 1 | 2, line: string): Promise<boolean> {
+  return printPiece(fd, `${line}\n`);
+}
+
+export async function printPiece(fd: 1 | 2, text: string): Promise<boolean> {
+  let rest = Buffer.from(text);
   try {
     // The Windows console shows only what comes through the stream as UTF-8.
     if (!isTerminal(fd)) while (rest.length > 0) rest = rest.subarray(writeSync(fd, rest));
   } catch (error) {
-    if (systemCodeOf(error) === "EPIPE") return false;
+    // EIO is a terminal that has been closed.
+    if (systemCodeOf(error) === "EPIPE" || systemCodeOf(error) === "EIO") return false;
     // EAGAIN is a full pipe that does not block. The stream knows how to wait for it.
     if (systemCodeOf(error) !== "EAGAIN") throw error;
   }

@@ -26,12 +26,12 @@ function outlineJson(run: Run): Omit<Api.RunResult, "text" | "data"> {
     agent,
     truncated: end?.isCut ?? false,
     sessionId: run.conversation ?? null,
-    model: end?.last?.model ?? job?.routes[tries.length]?.model ?? null,
+    model: end?.last?.model ?? job?.routes.find((route) => route.agent === agent)?.model ?? null,
     usage: usageJson(usageOf(run)),
     durationMs: (end ? Date.parse(end.at) : Date.now()) - Date.parse(createdAt),
     attempts: triesOf(run).reduce((sum, { launches }) => sum + launches, 0),
     fallback: tries[0] ? { from: tries[0].agent, to: agent, failures } : null,
-    worktree: end?.worktree ?? null,
+    worktree: end?.worktree ? { ...end.worktree, patch: end.worktree.patch ?? null } : null,
     error: end?.error && failureJson({ ...end.error, next: wayOut(run, end.error) }),
   };
 }

@@ -51,10 +51,17 @@ export function remarks({ runId, fallback, truncated, worktree }: RunResult): st
     ...(fallback?.failures.map(
       ({ agent, code, message }) => `It fell back from ${agent} (${code}: ${oneLine(message)})`,
     ) ?? []),
-    ...(truncated ? [`The answer is cut at 512 KiB. The log of ${runId} has all of it.`] : []),
-    ...(worktree
-      ? [`It has changed ${firstFew(worktree.files, 5, (file) => quoted(file)) || "files"} in ${worktree.path}`]
-      : []),
+    ...(truncated ? [`The answer is cut at 512 KiB. The rest went to the log of ${runId}.`] : []),
+    ...(worktree ? changeLines(worktree) : []),
+  ];
+}
+
+function changeLines({ path, files, patch }: NonNullable<RunResult["worktree"]>): string[] {
+  return [
+    `It has changed ${firstFew(files, 5, (file) => quoted(file)) || "files"} in ${path}`,
+    patch
+      ? `To take the changes over: git apply ${patch}`
+      : "There is no patch, as the changes are ignored by git, too large, or hold a secret.",
   ];
 }
 

@@ -24,11 +24,13 @@ const IMAGE_TYPES = new Map([
 export type Attachment = Image;
 
 /** Read by the asker, with its own rights: a courier must not open a path that the journal names. */
-export function readAttachments(paths: string[]): Attachment[] {
-  if (paths.length > MAX_ATTACHMENTS) {
-    throw badOption(`${paths.length} files are attached; the limit is ${MAX_ATTACHMENTS}.`, "Name them in the prompt.");
+export function readAttachments(paths: string[], piped?: string): Attachment[] {
+  if (piped?.includes("\0")) throw badOption("Standard input is not text.", "Attach a file, or name it in the prompt.");
+  const input = piped === undefined ? [] : [{ name: "stdin", mediaType: TEXT, data: Buffer.from(piped) }];
+  if (paths.length + input.length > MAX_ATTACHMENTS) {
+    throw badOption(`The limit is ${MAX_ATTACHMENTS} attachments.`, "Name them in the prompt.");
   }
-  return paths.map((path) => {
+  const files = paths.map((path) => {
     const refuse = (problem: string, next = "Name its path in the prompt instead.") =>
       badOption(`The attachment ${quoted(path, 200)} ${problem}.`, next);
     const mediaType = IMAGE_TYPES.get(extname(path).toLowerCase()) ?? TEXT;
@@ -48,6 +50,7 @@ export function readAttachments(paths: string[]): Attachment[] {
     }
     return { name: basename(path), mediaType, data };
   });
+  return [...files, ...input];
 }
 
 export function describeAttachments(files: Attachment[]): Attachments | undefined {

@@ -1,9 +1,21 @@
+import type { Job } from "../board/run.ts";
 import { HUMAN } from "../board/task.ts";
-import { quoted, quotedBlock } from "../board/text.ts";
-import { type Attachment, isImage, textIn } from "./attachments.ts";
+import { quoted, quotedBlock, type Text } from "../board/text.ts";
+import { type BoardStore, findTask, wholeText } from "../store/board-store.ts";
+import { type Attachment, isImage, loadAttachments, textIn } from "./attachments.ts";
+
+/** What a job gives its agent, from the journal and the copies of its attachments. */
+export async function readJob(job: Job, store: BoardStore) {
+  const read = async (text: Text | undefined) => (text ? wholeText(store, text) : undefined);
+  const schema = await read(job.schema);
+  const attachments = loadAttachments(job.attachments, store.folder);
+  const words = (await read((await findTask(store, job.task))?.body)) ?? "";
+  const prompt = jobPrompt(job.from, words, attachments, schema);
+  return { prompt, attachments, schema, systemPrompt: await read(job.systemPrompt) };
+}
 
 /** The person's words reach the agent as they are. Another agent's are quoted and attributed. */
-export function jobPrompt(from: string, words: string, attachments: Attachment[], schema: string | undefined): string {
+function jobPrompt(from: string, words: string, attachments: Attachment[], schema: string | undefined): string {
   const request =
     from === HUMAN
       ? words

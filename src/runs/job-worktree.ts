@@ -40,11 +40,11 @@ export async function openSideline({ id, workTree }: Run, { paths, env }: Surrou
         if (changes.files.length === 0) {
           return (await hasUntracked(path, env)) ? { path, files: [] } : void (await removeWorktree(root, path, env));
         }
-        files.artifact(
-          "changes.patch",
-          Buffer.from(files.redactor.withoutOwn(changes.patch.toString("latin1")), "latin1"),
-        );
-        return { path, files: changes.files.slice(0, MAX_FILES) };
+        // A patch that has been redacted would apply, and be wrong.
+        const text = changes.patch.toString();
+        const patch =
+          files.redactor.withoutOwnKeys(text) === text ? files.artifact("changes.patch", changes.patch) : undefined;
+        return { path, files: changes.files.slice(0, MAX_FILES), patch };
       } catch {
         // The work is still there.
         return { path, files: [] };

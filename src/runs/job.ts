@@ -3,18 +3,16 @@ import type { BoardEvent } from "../board/events.ts";
 import { MAX_TEXT_BYTES } from "../board/input.ts";
 import { type Job, RUN_ERROR_CODES, type Run, type RunError, type Try } from "../board/run.ts";
 import { endOfJob, hasRoomFor, type JobEnd } from "../board/run-rules.ts";
-import type { Text } from "../board/text.ts";
 import { isoTime, MINUTE, SECOND } from "../board/time.ts";
 import { type Config, runLimits } from "../settings/config.ts";
-import { findTask, wholeText } from "../store/board-store.ts";
-import { loadAttachments } from "./attachments.ts";
 import { Attendant, record, type Supervisor } from "./attend.ts";
 import { outOfTime } from "./budget.ts";
 import { denialNotes } from "./denials.ts";
 import { type Grant, permitJob } from "./job-permit.ts";
-import { jobPrompt } from "./job-prompt.ts";
+import { readJob } from "./job-prompt.ts";
 import type { Sideline } from "./job-worktree.ts";
 import { RunFiles } from "./run-files.ts";
+import { absenceOf, isRefusal, runnerOf } from "./runner.ts";
 import { type Tried, tryAgent, type Work } from "./try-agent.ts";
 
 /** A timer takes no longer delay. */
@@ -63,78 +61,57 @@ export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervi
 }
 
 async function prepare(basics: Pick<Work, "run" | "grant" | "supervisor" | "attendant" | "files">): Promise<Work> {
-  const { store, paths } = basics.supervisor;
-  const { job } = basics.run;
-  const read = async (text: Text | undefined) => (text ? wholeText(store, text) : undefined);
-  const json = await read(job.schema);
-  const attachments = loadAttachments(job.attachments, paths.data);
-  return {
-    ...basics,
-    attachments,
-    prompt: jobPrompt(job.from, (await read((await findTask(store, job.task))?.body)) ?? "", attachments, json),
-    systemPrompt: await read(job.systemPrompt),
-    schema: json ? { json, check: (await import("./schema.ts")).validatorFor(json) } : undefined,
-    tries: [],
-  };
+  const { schema: json, ...texts } = await readJob(basics.run.job, basics.supervisor.store);
+  const schema = json ? { json, check: (await import("./schema.ts")).validatorFor(json) } : undefined;
+  return { ...basics, ...texts, schema, tries: [] };
 }
 
 async function goThroughRoutes(work: Work): Promise<JobEnd> {
-  const { run, supervisor, attendant, files, tries } = work;
-  const { routes, fallbackOn, task, wantsWorktree } = run.job;
+  const { run, supervisor, attendant, files } = work;
+  const { routes, fallbackOn, task, wantsWorktree, harness } = run.job;
   let sideline: Sideline | undefined;
-  const tryRoute = async (index: number): Promise<Tried> => {
+  const tryRoute = async (index: number, hasFallback: boolean): Promise<Tried> => {
     await waitForTurn(work);
     const permit = permitJob(run, index, work.grant, supervisor);
     if (wantsWorktree) sideline ??= await (await import("./job-worktree.ts")).openSideline(run, supervisor);
-    return tryAgent(
-      { ...permit, folder: sideline?.placeOf(permit.folder) ?? permit.folder },
-      work,
-      index + 1 < routes.length,
-    );
+    return tryAgent({ ...permit, folder: sideline?.placeOf(permit.folder) ?? permit.folder }, work, hasFallback);
   };
+  const [first, ...fallbacks] = routes.map((route, index) => ({ route, index }));
+  const queue = fallbacks.filter(({ route }) => isInstalled(route.agent, supervisor, harness));
 
-  for (let index = 0; ; index++) {
-    const untried = {
-      agent: run.agent,
-      ...routes[index],
-      launches: 0,
-      durationMs: 0,
-      usage: {},
-      denied: [],
-      isHarmless: true,
-    };
-    const tried = await tryRoute(index).catch((error): Tried => ({ ...untried, error: runErrorOf(error) }));
-    const { answer, sessionUsage, denied, isHarmless, isCapped, ...last } = tried;
-    const { error } = last;
+  for (let current = first; current; current = queue.shift()) {
+    const untried = { ...current.route, launches: 0, durationMs: 0, usage: {}, denied: [], isHarmless: true };
+    const next = queue[0]?.route.agent;
+    const tried = await tryRoute(current.index, next !== undefined).catch(
+      (error): Tried => ({ ...untried, error: runErrorOf(error) }),
+    );
+    const { answer = "", sessionUsage, denied, isHarmless, isCapped, error, ...figures } = tried;
+    const last: Try = { ...figures, error: error && { ...error, tail: undefined } };
     attendant.note(...denialNotes({ ...run, agent: last.agent }, [task], denied, files.redactor));
     const coolUntil = isCapped ? undefined : cooldownAfter(error, supervisor.config);
 
-    const next = routes[index + 1];
-    // A fallback that is not installed is passed over.
-    const isCause = error && (fallbackOn.includes(error.code) || (index > 0 && error.code === "NOT_INSTALLED"));
-    const mayMove = next && isCause && !isCapped && !attendant.signal.aborted;
+    const mayMove = next && error && fallbackOn.includes(error.code) && !isCapped && !attendant.signal.aborted;
     if (mayMove && isHarmless) {
-      tries.push(last);
-      files.report({ type: "fallback", from: last.agent, to: next.agent, code: error.code, message: error.message });
-      const moved: BoardEvent = {
-        type: "run.moved",
-        run: run.id,
-        agent: next.agent,
-        left: withoutTail(last),
-        coolUntil,
-      };
+      work.tries.push(last);
+      files.report({ type: "fallback", from: last.agent, to: next, code: error.code, message: error.message });
       const notes = attendant.takeNotes();
-      await record(supervisor, () => [...notes, moved]);
+      await record(supervisor, () => [
+        ...notes,
+        { type: "run.moved", run: run.id, agent: next, left: last, coolUntil },
+      ]);
       continue;
     }
-    const worktree = await sideline?.close(files);
-    const end = { last: withoutTail(last), sessionUsage, worktree, coolUntil };
-    if (!error)
-      return { ...end, status: "completed", ...withinLimit(files.redactor.withoutOwn(answer ?? "").trimEnd()) };
+    const end = { last, sessionUsage, coolUntil, worktree: await sideline?.close(files) };
+    if (!error) return { ...end, status: "completed", ...withinLimit(files.redactor.withoutOwnKeys(answer).trimEnd()) };
     const why = mayMove ? " No fallback was tried, since it may already have changed files." : "";
-    const cause = (error.code === "NOT_INSTALLED" && tries.findLast(({ launches }) => launches > 0)?.error) || error;
-    return { ...end, status: "failed", error: { ...cause, message: cause.message + why } };
+    return { ...end, status: "failed", error: { ...error, message: error.message + why } };
   }
+  throw new Error("it names no agent");
+}
+
+function isInstalled(agent: string, supervisor: Supervisor, harness: string | undefined): boolean {
+  const runner = runnerOf(agent, supervisor, harness);
+  return !isRefusal(runner) && !absenceOf(runner);
 }
 
 async function waitForTurn({ run: { id }, supervisor, attendant }: Work): Promise<void> {
@@ -161,10 +138,6 @@ function runErrorOf(thrown: unknown): RunError {
 
 function cooldownAfter(error: RunError | undefined, { wake }: Config): string | undefined {
   return error?.code === "RATE_LIMITED" ? isoTime(Date.now() + wake.cooldownMinutes * MINUTE) : undefined;
-}
-
-function withoutTail({ error, ...rest }: Try): Try {
-  return { ...rest, error: error && { code: error.code, message: error.message, retryAfterMs: error.retryAfterMs } };
 }
 
 function withinLimit(answer: string): Pick<JobEnd, "answer" | "isCut"> {

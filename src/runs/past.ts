@@ -1,10 +1,14 @@
 // What the board knows of the earlier runs in a session.
+
+import { messageOf } from "../board/errors.ts";
 import type { Run } from "../board/run.ts";
 import type { Usage } from "../board/usage.ts";
 import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
-import { type BoardStore, findTask, wholeText } from "../store/board-store.ts";
+import { type BoardStore, wholeText } from "../store/board-store.ts";
 import { runsNewestFirst } from "../store/run-shelves.ts";
+import { isImage } from "./attachments.ts";
 import { badOption } from "./job-permit.ts";
+import { readJob } from "./job-prompt.ts";
 
 /** What a host that counts by the session had reported when the session was last used. */
 export async function usedBefore(store: BoardStore, session: string): Promise<Usage | undefined> {
@@ -15,7 +19,11 @@ export async function usedBefore(store: BoardStore, session: string): Promise<Us
 }
 
 /** The turns of an agent that keeps no sessions. Such a session is named after its first run, which may be a fork. */
-export async function historyOf(store: BoardStore, agent: string, session: string): Promise<LaunchRequest["history"]> {
+export async function historyOf(
+  store: BoardStore,
+  agent: string,
+  session: string,
+): Promise<Pick<LaunchRequest, "history" | "systemPrompt">> {
   const turns: Run[] = [];
   let wanted: string | undefined = session;
   for await (const run of runsNewestFirst(store)) {
@@ -26,9 +34,14 @@ export async function historyOf(store: BoardStore, agent: string, session: strin
   if (turns.length === 0)
     throw badOption(`${session} is no session of ${agent}.`, "Run `agentbridge runs` to find one.");
   const history: LaunchRequest["history"] = [];
+  let systemPrompt: string | undefined;
   for (const { job, end } of turns) {
-    const prompt = await wholeText(store, (await findTask(store, job?.task ?? ""))?.body ?? "");
-    history.push({ prompt, answer: await wholeText(store, end?.answer ?? "") });
+    if (!job) continue;
+    const { prompt, attachments, ...texts } = await readJob(job, store).catch((error) => {
+      throw badOption(`The session cannot be continued, as ${messageOf(error)}.`, "Ask anew.");
+    });
+    systemPrompt = texts.systemPrompt ?? systemPrompt;
+    history.push({ prompt, images: attachments.filter(isImage), answer: await wholeText(store, end?.answer ?? "") });
   }
-  return history;
+  return { history, systemPrompt };
 }

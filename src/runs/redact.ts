@@ -5,6 +5,9 @@ const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS
 /** A shorter value would turn up in ordinary text. */
 const MIN_SECRET_CHARACTERS = 8;
 
+/** Not a word such as `postgres`, which a development password often is, and which an answer may have for its own sake. */
+const UNMISTAKABLE = /^(?=.*\d)(?=.*[a-z]).{12}/is;
+
 const KEY_START = "-----BEGIN ";
 const WELL_KNOWN = new RegExp(
   [
@@ -36,19 +39,22 @@ export class Redactor {
   }
 
   /** For an answer, in which what only looks like a key may be what was asked for. */
-  withoutOwn(text: string): string {
-    return this.#secrets.reduce((rest, secret) => rest.replaceAll(secret, MARK), text);
+  withoutOwnKeys(text: string): string {
+    return replaced(
+      text,
+      this.#secrets.filter((secret) => UNMISTAKABLE.test(secret)),
+    );
   }
 
   without(text: string): string {
-    return this.withoutOwn(text).replace(WELL_KNOWN, MARK);
+    return replaced(text, this.#secrets).replace(WELL_KNOWN, MARK);
   }
 
   /** For text that comes in pieces: holds back an end that may be the start of a secret. `undefined` flushes. */
   stream(): (piece?: string) => string {
     let held = "";
     return (piece) => {
-      const text = this.withoutOwn(held + (piece ?? ""));
+      const text = replaced(held + (piece ?? ""), this.#secrets);
       const cut = piece === undefined ? text.length : this.#safeEnd(text);
       held = text.slice(cut);
       return text.slice(0, cut).replace(WELL_KNOWN, MARK);
@@ -70,4 +76,8 @@ export class Redactor {
     const isOpenKey = key !== -1 && !/-----END [A-Z ]+-----\s/.test(end.slice(key));
     return isOpenKey ? Math.min(cut, text.length - end.length + key) : cut;
   }
+}
+
+function replaced(text: string, secrets: string[]): string {
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, MARK), text);
 }

@@ -4,7 +4,7 @@ import type { Route, RunErrorCode } from "../board/run.ts";
 import { shorten } from "../board/text.ts";
 import type { AgentEvent } from "../hosts/launchers/launcher.ts";
 import type { Surroundings } from "../settings/config.ts";
-import { CREATE, ensurePlainFolder, openPlainFile } from "../store/files.ts";
+import { CREATE, ensurePlainFolder, openPlainFile, withPlainFile } from "../store/files.ts";
 import { Redactor } from "./redact.ts";
 
 export const LOG = "output.log";
@@ -80,13 +80,11 @@ export class RunFiles {
     );
   }
 
-  artifact(name: string, content: Buffer | string): void {
-    const { fd } = openPlainFile(join(this.#folder, name), CREATE);
-    try {
-      writeFileSync(fd, content);
-    } finally {
-      closeSync(fd);
-    }
+  /** Returns its path. */
+  artifact(name: string, content: Buffer): string {
+    const path = join(this.#folder, name);
+    withPlainFile(path, CREATE, (fd) => writeFileSync(fd, content));
+    return path;
   }
 
   /** Each launch gets a fresh folder. */

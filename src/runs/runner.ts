@@ -77,9 +77,9 @@ export function runnerOf(agent: string, surroundings: Surroundings, harness?: st
   return { agent, settings: own, launcher, host, command, program, endpoint, levels, isOnTrust };
 }
 
-export function absenceOf({ command, program, agent }: Runner): Refusal | undefined {
+export function absenceOf({ command, program, agent, endpoint }: Runner): Refusal | undefined {
   if (!command || program) return undefined;
-  const next = `Install it, or set agents.${agent}.command in config.json. \`agentbridge providers\` lists what can run.`;
+  const next = `Install it${endpoint ? "" : `, or set agents.${agent}.command in config.json`}. \`agentbridge providers\` lists what can run.`;
   return { code: "NOT_INSTALLED", reason: `the program ${command} was not found`, next };
 }
 

@@ -37,7 +37,7 @@ export function validatorFor(json: string): Validator {
   }
   return (answer) => {
     const found = jsonIn(answer);
-    if (!found) return "it is not JSON";
+    if (!found) return "it is not one JSON value";
     if (validate(found.value)) return undefined;
     return firstFew(validate.errors ?? [], MAX_PROBLEMS, ({ instancePath, message, params }) => {
       const detail = params.additionalProperty ?? params.allowedValues;

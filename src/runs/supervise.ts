@@ -41,7 +41,7 @@ export async function supervise(command: CommandLine, output: Output, supervisio
   child.stderr?.on("data", (chunk: Buffer) => output.take("stderr", chunk));
   // An agent need not read its prompt.
   child.stdin?.on("error", () => {})[supervision.keepsStdin ? "write" : "end"](stdin);
-  const untie = tieToThisProcess(child.pid, GRACE_MS / 1000);
+  const untie = tieToThisProcess(child.pid, `${TREE_VARIABLE}=${mark}`, GRACE_MS / 1000);
   supervision.onStart(child.stdin);
 
   const closed = new Promise<true>((resolve) => child.once("close", () => resolve(true)));

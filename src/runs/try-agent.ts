@@ -88,11 +88,12 @@ async function firstRequest(permit: JobPermit, work: Work): Promise<LaunchReques
   const { session } = permit.shape;
   const base = baseRequest(permit, { runId: run.id, toolsets: run.job.toolsets }, supervisor);
   const { args = [], servers } = work.tries.length === 0 ? grant : {};
+  const past = permit.launcher.isStateless && session && (await historyOf(supervisor.store, permit.agent, session.id));
   return {
-    ...{ ...base, ...permit.shape, prompt, systemPrompt },
+    ...{ ...base, ...permit.shape, ...past, prompt },
+    systemPrompt: systemPrompt ?? past?.systemPrompt,
     effort: permit.shape.effort ?? base.effort,
     images: work.attachments.filter(isImage),
-    history: permit.launcher.isStateless && session ? await historyOf(supervisor.store, permit.agent, session.id) : [],
     args: [...base.args, ...args],
     servers: { ...servers, ...base.servers },
   };
@@ -177,7 +178,8 @@ async function repairRequest(
   const { launcher, levels } = permit;
   const json = work.schema?.json ?? "";
   const next = { ...last, prompt: repairPrompt(problem, json), images: [] };
-  if (launcher.isStateless) return { ...next, history: [...last.history, { prompt: last.prompt, answer }] };
+  if (launcher.isStateless)
+    return { ...next, history: [...last.history, { prompt: last.prompt, images: last.images, answer }] };
   if (sessionId && !last.isEphemeral && !launcher.lacks.continue) return { ...next, session: { id: sessionId } };
   const level = levels.includes("read-only") ? "read-only" : permit.level;
   const fresh = await firstRequest({ ...permit, level, shape: { ...permit.shape, level, session: undefined } }, work);

@@ -101,6 +101,16 @@ test("text files are attached in a fence that they cannot close", async ({ box, 
   expect(text).toBe('Read\n\nThe attached file "a, b.md":\n````\n```\ncode\n```\n````');
 });
 
+test("what is piped in is attached on request, and otherwise not dropped in silence", async ({ box, team }) => {
+  team.program("echo", ECHO);
+  const piped = (flags) => box.spawn("/bin/sh", ["-c", `echo diff | agentbridge ask echo Review ${flags}`]).ended;
+  expect(await piped("")).toMatchObject({ stdout: "Review\n", stderr: expect.stringContaining("--attach -") });
+  expect(await piped("--attach -")).toMatchObject({
+    stdout: 'Review\n\nThe attached file "stdin":\n```\ndiff\n```\n',
+    stderr: "",
+  });
+});
+
 test("no session can take an asked task, and no hook speaks inside its run", async ({ box, team }) => {
   await team.send("claude", ["--no-wake"]);
   team.host("claude", [["claim", "done 2", { gate: "go" }, answers("Mine")]]);

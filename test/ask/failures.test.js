@@ -24,8 +24,10 @@ test.for([
 });
 
 test("an answer may be about rate limits", async ({ team }) => {
-  team.program("worker", 'console.log("The server then sends 429 Too Many Requests.")');
-  expect((await team.ask(["worker", "Go"])).ok).toBe(true);
+  team.program("echo", "console.log(prompt)");
+  for (const text of ["The server then sends 429 Too Many Requests.", "Rate limit exceeded errors need a backoff."]) {
+    expect(await team.ask(["echo", text])).toMatchObject({ ok: true, text });
+  }
 });
 
 test("a run ends at its host's first 401", async ({ team }) => {
@@ -53,7 +55,7 @@ test("the first 429 goes to the next installed fallback, and starts a cooldown",
   expect(result.fallback).toMatchObject({
     from: "claude",
     to: "spare",
-    failures: [{ code: "RATE_LIMITED" }, { code: "NOT_INSTALLED" }],
+    failures: [{ code: "RATE_LIMITED" }],
   });
   expect(await team.task()).toMatchObject({ to: "spare", status: "completed" });
   expect((await box.run("send --to claude --subject More")).stdout).toContain("rate limit");
@@ -62,6 +64,12 @@ test("the first 429 goes to the next installed fallback, and starts a cooldown",
     { runs: 1, completed: 1, fallbacks: 1 },
     { agent: "claude", failed: 1, fallbacks: 1 },
   ]);
+});
+
+test("with no fallback installed, the failure stays that of the agent that was asked", async ({ team }) => {
+  team.host("claude", [[limited]]);
+  const result = await team.ask(["claude", "Go", "--fallback", "codex"]);
+  expect(result).toMatchObject({ agent: "claude", fallback: null, error: { code: "RATE_LIMITED" } });
 });
 
 test("nothing is run again once tools have run at the edit level", async ({ team }) => {

@@ -48,6 +48,20 @@ test("the library asks, streams, fans out and races, and exports nothing else", 
   expect(box.read("activity.jsonl")).not.toContain('"args"');
 });
 
+test("a wrong or unknown option is refused by name", async ({ box }) => {
+  const results = await program(
+    box,
+    `const wrong = [{ timeout: 1 }, { fallback: "codex" }, null].map((options) => ask("claude", "Go", options));
+    console.log(JSON.stringify([...(await Promise.all(wrong)), ...(await fanout("a,b", "Go"))]));`,
+  );
+  expect(results.map(({ error }) => `${error.code}: ${error.message}`)).toEqual([
+    "BAD_OPTION: options has no timeout.",
+    "BAD_OPTION: options.fallback must be of the type array.",
+    "BAD_OPTION: options must be of the type object.",
+    "BAD_OPTION: agents must be of the type array.",
+  ]);
+});
+
 test("an abort, or leaving the loop, cancels the run", async ({ box, team }) => {
   team.agent("slow", [[{ say: "Begun" }, never]], READER);
   const seen = await program(

@@ -21,6 +21,7 @@ const REFUSALS = [
   ["echo hi --fork", "BAD_OPTION", 2, /--session/],
   ["echo hi --fallback plain", "BAD_OPTION", 2, /plain cannot be run at the read-only/],
   ["echo hi --fallback claude --fallback-on ABORTED", "BAD_OPTION", 2, /Choose from: NOT_INSTALLED/],
+  ["echo hi --bogus", "BAD_OPTION", 2, /Unknown option/],
   ["echo", "BAD_OPTION", 2, /prompt is missing/],
   ["claude hi --model=--yolo", "BAD_OPTION", 2, /cannot be the model/],
   ["claude hi --session title", "BAD_OPTION", 2, /no session of claude/],

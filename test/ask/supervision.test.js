@@ -6,7 +6,7 @@ import which from "which";
 import { ago, inClaude } from "../support/fixtures.js";
 import { until } from "../support/scratch.js";
 import { FINISH, test } from "../support/team.js";
-import { never, READER } from "./steps.js";
+import { answers, init, never, READER } from "./steps.js";
 
 const STUBBORN = [{ ignore: "SIGTERM" }, { grandchild: true }, { daemon: true }, { say: "Half way" }, never];
 const states = async (box) => (await box.json("ps")).runs.map(({ agent, status }) => `${agent} ${status}`);
@@ -42,17 +42,47 @@ test.for(["--timeout", "--max-time"])("%s ends a run that hangs", async (flag, {
 test.for([
   ["cancel 1", "canceled"],
   ["reassign 1 --to gemini --no-wake", "pending"],
-  ["SIGINT", "canceled"],
 ])("%s stops the run, and leaves the task %s", async ([act, status], { box, team }) => {
   team.agent("worker", [[never]], READER);
   const child = box.start("ask worker Go --json");
   await team.reached("never");
-  if (act === "SIGINT") child.kill(act);
-  else await box.json(act);
+  await box.json(act);
   expect(JSON.parse((await child.ended).stdout)).toMatchObject({ status: "canceled", error: { code: "ABORTED" } });
   await team.settled();
   expect((await team.task()).status).toBe(status);
   expect((await box.json("inbox --as worker")).total).toBe(0);
+});
+
+test.for(["SIGINT", "SIGHUP"])(
+  "%s, even twice, cancels the run, and then ends the command",
+  async (name, { box, team }) => {
+    team.agent("worker", [[{ ignore: "SIGTERM" }, { grandchild: true }, never]], READER);
+    const child = box.start("ask worker Go --json");
+    await team.reached("never");
+    const again = setInterval(() => child.kill(name), 20);
+    const { stdout, signal } = await child.ended.finally(() => clearInterval(again));
+    expect([signal, JSON.parse(stdout).status, (await team.task()).status]).toEqual([name, "canceled", "canceled"]);
+    await team.settled();
+  },
+);
+
+test("a cancel reaches a command that has been suspended", async ({ box, team }) => {
+  team.agent("worker", [[never]], READER);
+  const child = box.start("ask worker Go");
+  await team.reached("never");
+  child.kill("SIGSTOP");
+  expect(await box.json("runs cancel run-1")).toMatchObject({ status: "canceled" });
+  await team.settled();
+});
+
+test("a run whose output nobody reads any more is canceled", async ({ box, team }) => {
+  team.agent("worker", [[{ gate: "go" }, { say: "More" }, never]], READER);
+  const child = box.start("run worker Go");
+  await team.reached("go");
+  child.stdout.destroy();
+  team.open("go");
+  expect((await child.ended).stderr).toContain("nobody reads its output");
+  await team.settled();
 });
 
 test("a woken run can be canceled too, and is not launched again", async ({ box, team }) => {
@@ -66,7 +96,7 @@ test("a woken run can be canceled too, and is not launched again", async ({ box,
 });
 
 test("a run whose supervisor is killed goes with it, and the next command marks it lost", async ({ box, team }) => {
-  team.agent("worker", [[{ grandchild: true }, never]], READER);
+  team.agent("worker", [process.platform === "linux" ? STUBBORN : [{ grandchild: true }, never]], READER);
   const child = box.start("ask worker Go --as gemini");
   await team.reached("never");
   child.kill("SIGKILL");
@@ -153,8 +183,24 @@ test("with --worktree each agent edits a checkout of its own, and leaves a patch
   expect(results.map(({ worktree }) => worktree?.files)).toEqual([["notes.txt"], undefined, []]);
   expect(team.launches.map(({ cwd }) => existsSync(cwd)).sort()).toEqual([false, true, true]);
   expect(readFileSync(join(cwd, "notes.txt"), "utf8")).toBe("mine\n");
-  git("apply", join(box.data, "runs", results[0].runId, "changes.patch"));
+  git("apply", results[0].worktree.patch);
   expect(readFileSync(join(cwd, "notes.txt"), "utf8")).toBe("mine\nwriter\n");
+
+  // A patch is exact, or is not saved.
+  const env = { DB_PASSWORD: "postgres", MY_KEY: "k3y-that-is-long" };
+  team.program("copier", 'require("node:fs").writeFileSync("new.txt", prompt); console.log(prompt)', { env });
+  const copy = (text) => team.ask(["copier", text, "--worktree", "--permissions", "edit"], { cwd });
+  const harmless = await copy(env.DB_PASSWORD);
+  expect([harmless.text, readFileSync(harmless.worktree.patch, "utf8")]).toEqual([
+    "postgres",
+    expect.stringContaining("+postgres"),
+  ]);
+  expect((await copy(env.MY_KEY)).worktree).toMatchObject({ files: ["new.txt"], patch: null });
+
+  team.host("claude", [[init(), answers("Nothing to change")]]);
+  const { runId } = await team.ask(["claude", "Look", "--worktree"], { cwd });
+  await box.json(["runs", "continue", runId, "Again"], { cwd });
+  expect(team.launches.at(-1).cwd).toContain("worktrees");
 });
 
 test("a purge deletes old files, but no kept run's, no live run's, and no answer", async ({ box, team }) => {

@@ -13,13 +13,14 @@ the reason for each gap. Schemas, text attachments, fallbacks, worktrees and tim
 [HTTP model](endpoints.md). The levels of an ACP agent or a command are those [that you declare](run-levels.md), and an ACP agent has
 a feature only if it offers it. A command takes a model through \`modelArgs\`.`;
 
+/** Padded as the formatter would. */
 function table(launchers) {
-  const row = (cells) => `| ${cells.join(" | ")} |`;
-  return [
-    row(["Feature", ...launchers.map(({ title }) => title)]),
-    row(["---", ...launchers.map(() => "---")]),
-    ...FEATURES.map((name) => row([`\`${name}\``, ...launchers.map(({ lacks }) => (lacks[name] ? "no" : "yes"))])),
-  ].join("\n");
+  const header = ["Feature", ...launchers.map(({ title }) => title)];
+  const rows = FEATURES.map((name) => [`\`${name}\``, ...launchers.map(({ lacks }) => (lacks[name] ? "no" : "yes"))]);
+  const widths = header.map((title, column) => Math.max(3, title.length, ...rows.map((row) => row[column].length)));
+  return [header, widths.map((width) => "-".repeat(width)), ...rows]
+    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`)
+    .join("\n");
 }
 
 test("the docs' table of features is what the launchers declare (`npx vitest run features-page -u` rewrites it)", async () => {

@@ -86,6 +86,18 @@ test("an Anthropic-style server with a small model gets a lower limit, and its c
   expect((await ask(box)).error.code).toBe("RATE_LIMITED");
 });
 
+test("a continued chat is sent as it first was, with its files, pictures and system prompt", async ({ box }) => {
+  const { requests } = await serve(box, [HELLO, HELLO]);
+  const files = [box.write("build.log", "Error 7"), box.write("shot.png", "PNG")].flatMap((file) => ["--attach", file]);
+  const { runId } = await box.json(["ask", "local", "Why?", "--system-prompt", "Be brief", ...files]);
+  await box.json(["runs", "continue", runId, "And now?"]);
+  const [first, second] = requests.map(({ body }) => body.messages);
+  expect(JSON.stringify(first)).toMatch(/Be brief.*image_url.*Error 7/);
+  expect(second).toEqual([...first, { role: "assistant", content: "Hello" }, { role: "user", content: "And now?" }]);
+  await box.json("runs purge --days 0");
+  expect((await box.run(["runs", "continue", runId, "Still?"])).stderr).toContain("its attachments have gone");
+});
+
 test("a server that refuses to count tokens is asked again without that", async ({ box }) => {
   const { requests } = await serve(box, [status(422, '{"detail":"stream_options is not permitted"}'), HELLO]);
   expect(await ask(box)).toMatchObject({ ok: true, text: "Hello" });

@@ -23,7 +23,7 @@ function withRunOptions(base: Command): Command {
     .option("--timeout <seconds>", "for each launch; 1800 by default", Number);
   return withText(command, "system-prompt", "adds to the agent's own")
     .option("--schema <file>", "a JSON Schema that the answer must fit")
-    .addOption(repeatedOption("--attach <file>", "a text file or an image; may be repeated"))
+    .addOption(repeatedOption("--attach <file>", "a text file or an image; - is stdin; may be repeated"))
     .option("--offline", "give it no web tools")
     .option("--session <run>", "continue the session of this run, or with this sessionId")
     .option("--continue", "continue your last session with this agent in this folder")

@@ -12,10 +12,12 @@ export interface CommandSettings {
 const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 
 const LIMIT =
-  "(hit|reached|exceeded) (your |the )?(usage|rate) limit|(usage|rate) limit (reached|exceeded)|429 too many";
+  "(hit|reached|exceeded) (your |the )?(usage|rate) limit|(usage|rate) limit (reached|exceeded)|429 too many requests";
 const LOGIN = "not logged in|401 unauthori[sz]ed|invalid api key";
-/** After a clean exit only a last line that opens with the complaint counts, as an answer may be about such things. */
+/** After a clean exit only a last line that opens with the complaint as a clause of its own counts, as an answer may be about such things. */
 const OPENING = "^\\W*(error\\W+)?(http )?(you(['’]ve| have| are) )?";
+
+const CLOSING = "\\s*([.!:;,·(—-]|$)";
 
 const NO_FLAG = "A configured command has no flag for it.";
 const NO_SESSIONS = "We know nothing of a configured command's sessions.";
@@ -85,7 +87,7 @@ function troubleIn(tail: string, isClean: boolean): Trouble | undefined {
     .split("\n")
     .slice(isClean ? -1 : 0)
     .join(" ");
-  const says = (words: string) => new RegExp(`${isClean ? OPENING : ""}(${words})`, "i").test(message);
+  const says = (words: string) => new RegExp(isClean ? `${OPENING}(${words})${CLOSING}` : words, "i").test(message);
   if (says(LIMIT)) return { code: "RATE_LIMITED", message };
   return says(LOGIN) ? { code: "NOT_LOGGED_IN", message } : undefined;
 }

@@ -65,7 +65,7 @@ export interface LaunchRequest extends RunShape {
   systemPrompt?: string;
   images: Image[];
   /** Oldest first. Only for a stateless launcher. */
-  history: { prompt: string; answer: string }[];
+  history: { prompt: string; images: Image[]; answer: string }[];
   /** What is left of the budget, for a host that can keep to one itself. */
   maxCostUsd?: number;
   cwd: string;

@@ -1,21 +1,21 @@
 import { textAt } from "../../host.ts";
 import { numberAt, valueAt } from "../stream.ts";
-import { type Api, earlierMessages } from "./api.ts";
+import { type Api, messagesOf } from "./api.ts";
 
 export const anthropic: Api = {
   path: "/messages",
   headers: (key) => ({ "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) }),
 
   body(request) {
-    const { model, effort, systemPrompt, prompt, images } = request;
-    const pictures = images.map(({ mediaType, data }) => ({
+    const { model, effort, systemPrompt } = request;
+    const messages = messagesOf(request, ({ mediaType, data }) => ({
       type: "image",
       source: { type: "base64", media_type: mediaType, data: data.toString("base64") },
     }));
     return {
       model,
       system: systemPrompt,
-      messages: [...earlierMessages(request), { role: "user", content: [...pictures, { type: "text", text: prompt }] }],
+      messages,
       output_config: effort && { effort },
       // The API requires a limit, and refuses one above the model's own.
       max_tokens: 32_000,

@@ -1,5 +1,5 @@
 import type { Usage } from "../../../board/usage.ts";
-import type { LaunchRequest } from "../launcher.ts";
+import type { Image, LaunchRequest } from "../launcher.ts";
 
 /** One style of chat API. */
 export interface Api {
@@ -24,9 +24,15 @@ export interface Piece {
   isLast?: boolean;
 }
 
-export function earlierMessages({ history }: LaunchRequest): object[] {
-  return history.flatMap(({ prompt, answer }) => [
-    { role: "user", content: prompt },
-    { role: "assistant", content: answer },
-  ]);
+/** The earlier turns and this one. `picture` is the API's form of an image. */
+export function messagesOf(request: LaunchRequest, picture: (image: Image) => object): object[] {
+  const asked = ({ prompt, images }: Pick<LaunchRequest, "prompt" | "images">) => ({
+    role: "user",
+    // A server for text alone may take no list.
+    content: images.length > 0 ? [...images.map(picture), { type: "text", text: prompt }] : prompt,
+  });
+  return [
+    ...request.history.flatMap((turn) => [asked(turn), { role: "assistant", content: turn.answer }]),
+    asked(request),
+  ];
 }

@@ -1,6 +1,6 @@
 import { textAt } from "../../host.ts";
 import { numberAt, valueAt } from "../stream.ts";
-import { type Api, earlierMessages } from "./api.ts";
+import { type Api, messagesOf } from "./api.ts";
 
 /** Chat Completions, which nearly every server has. */
 export const openai: Api = {
@@ -8,19 +8,14 @@ export const openai: Api = {
   headers: (key): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {}),
 
   body(request) {
-    const { model, effort, systemPrompt, prompt, images } = request;
-    const pictures = images.map(({ mediaType, data }) => ({
+    const { model, effort, systemPrompt } = request;
+    const messages = messagesOf(request, ({ mediaType, data }) => ({
       type: "image_url",
       image_url: { url: `data:${mediaType};base64,${data.toString("base64")}` },
     }));
     return {
       model,
-      messages: [
-        ...(systemPrompt ? [{ role: "system", content: systemPrompt }] : []),
-        ...earlierMessages(request),
-        // A server for text alone may take no list.
-        { role: "user", content: images.length > 0 ? [...pictures, { type: "text", text: prompt }] : prompt },
-      ],
+      messages: [...(systemPrompt ? [{ role: "system", content: systemPrompt }] : []), ...messages],
       reasoning_effort: effort,
       stream: true,
       stream_options: { include_usage: true },
