@@ -9,6 +9,7 @@ import { quietHooks } from "./quiet-hooks.js";
 import { rawLogs } from "./raw-log.js";
 import { searches } from "./search.js";
 import { seed } from "./seed.js";
+import { workflowChain } from "./workflows.js";
 
 const rounds = Number(process.argv[2] ?? 60);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -85,6 +86,13 @@ try {
   for (const { label, milliseconds, megabytes } of floods(boxes[0])) {
     row(label, `${(milliseconds / 1000).toFixed(1)} s`, against(150, megabytes, " MB", 0));
   }
+
+  header("A workflow of", "From one step to the next", "Time for each step");
+  const [short, long] = [100, 1000].map((length) => [1, 2, 3].map(() => workflowChain(length)));
+  const gap = (chains) => against(200, median(chains.flatMap(({ gaps }) => gaps)), " ms", 0);
+  const perStep = (chains) => +median(chains.map(({ perStep }) => perStep)).toFixed(1);
+  row("100 steps", gap(short), `${perStep(short)} ms`);
+  row("1,000 steps", gap(long), against(perStep(short), perStep(long), " ms", 1));
 
   header("Search", "Measured");
   for (const [label, values] of Object.entries(await searches(boxes[0], 5))) {

@@ -22,6 +22,7 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
     case "task.sent":
       return event.unmet ? [] : [event.to];
     case "delivery.renewed":
+    case "step.begun":
       return [event.to];
     case "task.linked":
       return [board.tasks.get(event.task)?.to];
@@ -62,5 +63,5 @@ export function stirsOutbox(event: BoardEvent): boolean {
   if (event.type === "post.made") return event.recipients !== undefined;
   if (event.type === "task.changed") return event.action !== "claim";
   if (event.type === "run.started") return event.run.job !== undefined;
-  return ["task.linked", "post.closed", "delivery.renewed", "delivery.acknowledged"].includes(event.type);
+  return ["step.begun", "task.linked", "post.closed", "delivery.renewed", "delivery.acknowledged"].includes(event.type);
 }

@@ -5,6 +5,7 @@ import type { Round } from "./rounds.ts";
 import type { Run } from "./run.ts";
 import type { Task } from "./task.ts";
 import { type Outline, type Page, TaskTable } from "./task-table.ts";
+import type { Workflow } from "./workflow.ts";
 
 export interface Board {
   nextId: number;
@@ -16,6 +17,8 @@ export interface Board {
   projects: Map<string, Project>;
   /** The runs in progress. */
   runs: Map<string, Run>;
+  /** The workflows in progress. */
+  workflows: Map<string, Workflow>;
   /** How many launches each unfinished chain of woken agents has used. */
   chains: Map<string, number>;
   /** The posts that still stand, and the latest of the others. Oldest first. */
@@ -89,6 +92,7 @@ export function emptyBoard(): Board {
     sessions: new Map(),
     projects: new Map(),
     runs: new Map(),
+    workflows: new Map(),
     chains: new Map(),
     posts: new Map(),
     rounds: [],
@@ -107,6 +111,7 @@ export function exportBoard(board: Board): Record<string, unknown> {
     projects: [...board.projects.values()],
     sessions: [...board.sessions.values()],
     runs: [...board.runs.values()],
+    workflows: [...board.workflows.values()],
     chains: [...board.chains],
     rounds: board.rounds,
     advisors: [...board.advisors],
@@ -130,6 +135,7 @@ export function importBoard(json: Record<string, unknown>, pages?: Page[]): Boar
     sessions: indexBy(json.sessions, "id"),
     projects: indexBy(json.projects, "name"),
     runs: indexBy(json.runs, "id"),
+    workflows: indexBy(json.workflows ?? [], "id"),
     chains: new Map(listIn(json.chains)),
     posts: indexBy(json.posts ?? [], "id"),
     rounds: listIn(json.rounds),

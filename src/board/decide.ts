@@ -67,6 +67,16 @@ function objection(task: Task, { action, reviewer }: Change, situation: Situatio
     const way = isHandedIn ? " To hand it in again, ask its reviewer in a comment for the verdict changes." : "";
     return refuse("CONFLICT", `Task ${id} is ${status}, so it cannot be ${done}.${way}`);
   }
+  const workflow = task.workflow ? id : task.step?.workflow;
+  const isMoved = who === "assignee" || action === "reassign";
+  if ((isMoved && (task.workflow || task.step?.waits)) || (action === "reopen" && workflow)) {
+    const next = `Run \`agentbridge workflow ${action === "reopen" ? "resume" : "show"} ${workflow}\`.`;
+    return new BridgeError(
+      "CONFLICT",
+      `Task ${id} is in the hands of workflow ${workflow}, so it cannot be ${done}.`,
+      next,
+    );
+  }
   if (who === "assignee" && task.job) {
     return refuse("CONFLICT", `Task ${id} belongs to ${task.job}, whose final message completes it.`);
   }

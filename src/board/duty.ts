@@ -1,7 +1,7 @@
 import { nameInRole } from "./lifecycle.ts";
 import { isGone } from "./presence.ts";
 import type { World } from "./situation.ts";
-import type { Call, Task } from "./task.ts";
+import { type Call, isSpokenFor, type Task } from "./task.ts";
 
 export interface Duty {
   to: string | null;
@@ -11,7 +11,7 @@ export interface Duty {
 /** Whom a task waits for, and to do what. Undefined while it is held back or being worked on, and once it has closed. */
 export function dutyOf(task: Task, world: World): Duty | undefined {
   const { to, holder, held } = task;
-  if (held || task.job) return undefined;
+  if (held || isSpokenFor(task)) return undefined;
   const isAnswered = task.notices.some(({ kind }) => kind === "answer");
   switch (task.status) {
     case "pending":

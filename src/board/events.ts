@@ -22,13 +22,14 @@ import {
   type TaskDetails,
   type Unmet,
 } from "./task.ts";
+import { WORKFLOW_SHAPES, type WorkflowEvent } from "./workflow.ts";
 
 /** What the journal stores. A change to any of these is a change of file format. */
 export type BoardEvent =
   | TaskSent
   | TaskChanged
   | TaskLinked
-  | { type: "task.noted"; task: string; kind: "late_result" | "denied"; body: string }
+  | { type: "task.noted"; task: string; kind: "late_result" | "denied" | "snapshot"; body: string }
   | { type: "task.archived"; task: string }
   | { type: "task.restored"; task: string; record: Task }
   | DeliveryEvent
@@ -43,7 +44,8 @@ export type BoardEvent =
   | { type: "session.told"; session: string; project: string | null }
   | { type: "session.joined"; session: string; name: string }
   | { type: "session.cleared" | "session.ended" | "session.forgotten"; session: string }
-  | RunEvent;
+  | RunEvent
+  | WorkflowEvent;
 
 export interface TaskSent extends TaskDetails {
   type: "task.sent";
@@ -149,6 +151,7 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "session.ended": { session: text },
   "session.forgotten": { session: text },
   ...RUN_SHAPES,
+  ...WORKFLOW_SHAPES,
   ...POST_SHAPES,
   ...ROUTING_SHAPES,
   ...RESERVATION_SHAPES,

@@ -3,6 +3,7 @@ import { deadEndOf, unmetAmong } from "./dependencies.ts";
 import type { EventContext, TaskLinked } from "./events.ts";
 import { raise } from "./evolve-delivery.ts";
 import { HUMAN, handsOverWork, isOpen, isUnclaimed, type Notice, type Status, type Task } from "./task.ts";
+import { noteProgress } from "./workflow.ts";
 
 /** How to deliver a task again that its assignee had acknowledged before it was held back. */
 type Redelivery = Pick<Notice, "wake" | "chain">;
@@ -60,12 +61,14 @@ function settle(board: Board, task: Task, wake: true | undefined, context: Event
   holdBack(task, { wake, chain: board.runs.get(context.actor.session ?? "")?.chain });
   if (!deadEndOf(task)) task.notices = task.notices.filter(({ kind }) => kind !== "stuck");
   if (!held || task.held) return;
+  if (task.step?.waits) return void noteProgress(board, task, task.status);
   const { launches, hold, status } = held;
   Object.assign(raise(task, { ...held, to: task.to }, context), { launches, hold, status });
   task.delivery = status ?? "queued";
 }
 
 export function tellStuck(task: Task, context: EventContext): void {
+  if (task.step) return;
   const { name, session } = context.actor;
   const isOwnDoing = name === task.from && session === task.fromSession;
   const wake = isOwnDoing ? undefined : true;

@@ -75,7 +75,7 @@ function startRun(board: Board, started: Run<string>, context: EventContext): vo
   if (asker && asker !== run) asker.children = [...(asker.children ?? []), id];
   const asked = job && board.tasks.get(job.task);
   // No session is told of it, since it is this run's alone.
-  if (asked) Object.assign(asked, { job: id, notices: [] });
+  if (asked) Object.assign(asked, { job: id, notices: [], step: asked.step && { ...asked.step, run: id } });
 
   const chains = new Set([chain]);
   for (const item of items) {

@@ -5,8 +5,9 @@ import type { EventContext, TaskChanged, TaskSent } from "./events.ts";
 import { acknowledge, addAttempt, raise } from "./evolve-delivery.ts";
 import { holdBack, tellStuck, updateFollowers } from "./evolve-dependencies.ts";
 import { nameInRole } from "./lifecycle.ts";
-import { actorKey, lastReport, type Notice, type NoticeKind, type Task } from "./task.ts";
+import { actorKey, isSpokenFor, lastReport, type Notice, type NoticeKind, type Task } from "./task.ts";
 import { keepText } from "./text.ts";
+import { noteProgress, WORKFLOW } from "./workflow.ts";
 
 export function createTask(board: Board, event: TaskSent, context: EventContext): void {
   const { type: _, task: id, body, wake, subject, ...details } = event;
@@ -49,6 +50,7 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
   const run = board.runs.get((event.action === "abandon" ? before.holder?.session : actor.session) ?? "");
   if (run?.conversation && actor.name === task.to) task.conversation = run.conversation;
   for (const { kind, to } of event.quiet ? [] : whoToTell(task, before, event)) {
+    if (isWorkflowsOwnNews(task, kind, to)) continue;
     const session = waitingSession(kind, to, task, before);
     const isOwnDoing = to === actor.name && (session === undefined || session === actor.session);
     const isRunsDoing = task.job !== undefined && task.job === actor.session;
@@ -57,9 +59,19 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
   }
   if (event.action === "comment") return;
   holdBack(task);
+  noteProgress(board, task, before.status);
   // A sender that made this change reads of the dead end in the reply.
   if (deadEndOf(task) && actor.name !== task.from) tellStuck(task, context);
   updateFollowers(board, task, { before: before.status, wake: event.wake }, context);
+}
+
+/** Whoever starts a workflow hears how it has ended, and not how each step has. */
+function isWorkflowsOwnNews({ step, from }: Task, kind: NoticeKind, to: string | null): boolean {
+  if (to === WORKFLOW) return true;
+  if (!step) return false;
+  return to === from && ["result", "failed", "canceled"].includes(kind)
+    ? true
+    : step.waits === true && kind !== "comment";
 }
 
 /** Another session of the same name may be the one to pick these up. */
@@ -142,6 +154,7 @@ function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void
     case "reopen":
       task.result = task.abandoned = task.job = undefined;
       task.unmet = event.unmet;
+      if (task.step) task.step = { ...task.step, waits: true };
       letGo(task);
       break;
     case "abandon":
@@ -191,7 +204,7 @@ function whoToTell(task: Task, before: Task, { action }: TaskChanged): Recipient
   // An assignee that never saw the task need not hear that it has gone.
   const lastAssignee = (kind: NoticeKind): Recipient[] => {
     const hasSeenIt = before.attempts?.some(({ to, channel }) => to === before.to && channel !== "notification");
-    return hasSeenIt && !before.job ? [{ kind, to: before.to }] : [];
+    return hasSeenIt && !isSpokenFor(before) ? [{ kind, to: before.to }] : [];
   };
   switch (action) {
     case "claim":
@@ -225,7 +238,7 @@ function whoToTell(task: Task, before: Task, { action }: TaskChanged): Recipient
       // The assignee of a task that is held back gets the thread with the task.
       const names = new Set([
         task.from,
-        task.held || task.job ? task.from : (task.to ?? task.from),
+        task.held || isSpokenFor(task) ? task.from : (task.to ?? task.from),
         reviewer ?? task.from,
       ]);
       return [...names].map((to) => ({ kind: "comment", to }));

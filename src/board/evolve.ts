@@ -13,6 +13,7 @@ import { evolveReservations } from "./reservations.ts";
 import { evolveRouting } from "./routing.ts";
 import type { Run } from "./run.ts";
 import type { Task } from "./task.ts";
+import { evolveWorkflow } from "./workflow.ts";
 
 /** Keeps the board small for a sender that never reads its inbox. The rest are counted, and stay in the archive. */
 const MAX_UNREAD = 200;
@@ -106,6 +107,13 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "run.ended":
     case "run.kept":
       return evolveRun(board, event, context);
+    case "workflow.started":
+    case "workflow.driven":
+    case "workflow.advanced":
+    case "workflow.ended":
+    case "step.begun":
+      evolveWorkflow(board, event, context);
+      return;
     default:
       return evolvePosts(board, event, context);
   }

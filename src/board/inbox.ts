@@ -3,7 +3,7 @@ import type { BoardEvent } from "./events.ts";
 import { nameInRole } from "./lifecycle.ts";
 import { sessionState } from "./presence.ts";
 import { isVisible, ownRun, type Situation, suitsRun } from "./situation.ts";
-import { byUrgency, callsToAct, handsOverWork, type Notice, type NoticeKind, type Task } from "./task.ts";
+import { byUrgency, callsToAct, handsOverWork, isSpokenFor, type Notice, type NoticeKind, type Task } from "./task.ts";
 import type { Outline } from "./task-table.ts";
 
 /** Why a task is in an inbox: news, work in hand, or work whose holder has left it. */
@@ -80,7 +80,7 @@ function inboxOrder(a: InboxItem, b: InboxItem): number {
 
 function dutyOn(task: Task, situation: Situation): Reason | undefined {
   const { name } = situation.actor;
-  if (task.held || task.job) return undefined;
+  if (task.held || isSpokenFor(task)) return undefined;
   switch (task.status) {
     case "pending":
       return task.to === name || (task.to === null && task.from !== name) ? "task" : undefined;

@@ -2,13 +2,14 @@ import { holds, isUpForGrabs } from "./claims.ts";
 import { deadEndOf } from "./dependencies.ts";
 import { mayAct } from "./lifecycle.ts";
 import type { Situation } from "./situation.ts";
-import type { Task } from "./task.ts";
+import { isSpokenFor, type Task } from "./task.ts";
 
 /** The command with which the caller can move a task on, if it is the caller's turn. */
 export function nextStep(task: Task, situation: Situation): string | undefined {
   const { name } = situation.actor;
   const { id } = task;
-  if (task.job) return undefined;
+  if (task.workflow) return `agentbridge workflow show ${id}`;
+  if (isSpokenFor(task)) return undefined;
   if (task.held) return deadEndOf(task) && mayAct(name, "cancel", task) ? `agentbridge show ${id}` : undefined;
   switch (task.status) {
     case "pending":

@@ -16,7 +16,7 @@ export type RunEvent =
 
 const amount = maybe(Number.isFinite);
 const flag = (value: unknown) => typeof value === "boolean";
-const processId = shaped({ pid: (pid) => Number.isSafeInteger(pid) && Number(pid) > 0, pidSpace: text });
+export const PROCESS_ID = shaped({ pid: (pid) => Number.isSafeInteger(pid) && Number(pid) > 0, pidSpace: text });
 const usage = shaped(Object.fromEntries(USAGE_FIELDS.map((field) => [field, amount])));
 const error = maybe(shaped({ code: oneOf(RUN_ERROR_CODES), message: text, retryAfterMs: amount, tail: maybe(text) }));
 const ROUTE: Shape = { agent: text, model: maybe(text) };
@@ -51,12 +51,12 @@ const RUN: Shape = {
   items: listOf(shaped(NOTICE)),
   job: maybe(shaped(JOB)),
   parent: maybe(isRunId),
-  supervisor: maybe(processId),
+  supervisor: maybe(PROCESS_ID),
 };
 
 export const RUN_SHAPES: Record<RunEvent["type"], Shape> = {
   "run.started": { run: shaped(RUN) },
-  "run.adopted": { run: text, supervisor: processId },
+  "run.adopted": { run: text, supervisor: PROCESS_ID },
   "run.admitted": { run: text },
   "run.launched": { run: text, folder: text, level: oneOf(LEVELS) },
   "run.identified": { run: text, conversation: text },

@@ -1,5 +1,6 @@
 import type { Code } from "./code.ts";
 import type { Text } from "./text.ts";
+import type { StepFacts, WorkflowFacts } from "./workflow.ts";
 
 export const OPEN_STATUSES = ["pending", "working", "input_required", "review_requested", "changes_requested"] as const;
 export const STATUSES = [...OPEN_STATUSES, "completed", "failed", "canceled"] as const;
@@ -75,6 +76,9 @@ export interface Task extends TaskDetails {
   conversation?: string;
   /** The run that was asked to do it, and whose final text completes it. No session can take it meanwhile. */
   job?: string;
+  /** It stands for a whole workflow. */
+  workflow?: WorkflowFacts;
+  step?: StepFacts;
   /** The checkout in which it was last claimed. */
   claimedIn?: string;
   code?: Code;
@@ -206,8 +210,13 @@ export function isUnclaimed(task: Pick<Task, "status">): boolean {
   return task.status === "pending" || task.status === "changes_requested";
 }
 
-export function isClaimable(task: Pick<Task, "status" | "held" | "job">): boolean {
-  return isUnclaimed(task) && !task.held && !task.job;
+/** It is in the hands of a run that was asked, or of a workflow, and so is no session's to take. */
+export function isSpokenFor({ job, workflow, step }: Pick<Task, "job" | "workflow" | "step">): boolean {
+  return job !== undefined || workflow !== undefined || step?.waits === true;
+}
+
+export function isClaimable(task: Pick<Task, "status" | "held" | "job" | "workflow" | "step">): boolean {
+  return isUnclaimed(task) && !task.held && !isSpokenFor(task);
 }
 
 /** What the assignee last said of its work. Handing it in again without a word keeps the earlier text. */

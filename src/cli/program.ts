@@ -19,11 +19,13 @@ import { SETUP_COMMANDS } from "./commands/setup.ts";
 import { SNAPSHOT_COMMANDS } from "./commands/snapshots.ts";
 import { TEAM_COMMANDS } from "./commands/team.ts";
 import { TRANSFER_COMMANDS } from "./commands/transfer.ts";
+import { WORKFLOW_COMMANDS } from "./commands/workflows.ts";
 
 const GROUPS: Record<string, CommandSpec[]> = {
   "Handing out work:": SENDER_COMMANDS,
   "Doing work:": [...ASSIGNEE_COMMANDS, ...RESERVATION_COMMANDS],
   "Running agents:": [...RUN_COMMANDS, ...SNAPSHOT_COMMANDS, ...ENDPOINT_COMMANDS],
+  "Workflows:": WORKFLOW_COMMANDS,
   "Reading:": [...READING_COMMANDS, ...SEARCH_COMMANDS],
   "Team:": [...TEAM_COMMANDS, ...NOTE_COMMANDS],
   "Guidance:": [...GUIDANCE_COMMANDS, ...CONSTITUTION_COMMANDS, ...RAW_LOG_COMMANDS],

@@ -15,7 +15,8 @@ type TextName =
   | "what"
   | "prompt"
   | "systemPrompt"
-  | "attachment";
+  | "attachment"
+  | "task";
 export type TextOptions = Partial<Record<TextName | `${TextName}File`, string>>;
 
 const BOM_BYTES = 3;

@@ -27,9 +27,10 @@ export interface Courier extends Supervisor {
   record(decide: (world: World) => BoardEvent[]): Promise<void>;
 }
 
-/** A run that the command which starts a courier hands over to it, so that it runs in that command's environment. */
+/** A run or a workflow that the command which starts a courier hands over to it, so that it runs in that command's environment. */
 export interface Errand extends Pick<Grant, "isPersons"> {
   run?: string;
+  workflow?: string;
 }
 
 /** Lets work go on beside the courier's loop. The courier stays until it has ended, well or badly. */
@@ -68,6 +69,7 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
 
   try {
     if (errand.run) await adopt(errand, courier, track);
+    if (errand.workflow) await takeWorkflow(errand.workflow, courier, track, true);
     // A board that has been deleted must not be brought back from memory.
     while (!stop.signal.aborted && store.hasFolder()) {
       await store.refresh();
@@ -130,6 +132,8 @@ async function take(step: Step, courier: Courier, track: Track): Promise<void> {
       );
     case "adopt":
       return adopt({ run: step.run.id }, courier, track);
+    case "drive":
+      return takeWorkflow(step.workflow, courier, track);
     case "check":
       return giveUpOn(step.run, courier);
     case "wait":
@@ -145,6 +149,16 @@ async function adopt({ run: id = "", isPersons }: Errand, courier: Courier, trac
     return adopted ? [{ type: "run.adopted", run: id, supervisor: thisProcess() }] : [];
   });
   if (adopted) track(carryOutJob(adopted as Run & { job: Job }, { isPersons }, courier).then(() => {}));
+}
+
+async function takeWorkflow(id: string, courier: Courier, track: Track, isHandedOver = false): Promise<void> {
+  let isTaken = false;
+  await courier.record((world) => {
+    const isDue = plan(world, courier).some((step) => step.kind === "drive" && step.workflow === id);
+    isTaken = isDue || (isHandedOver && world.board.workflows.has(id));
+    return isTaken ? [{ type: "workflow.driven", workflow: id, driver: thisProcess() }] : [];
+  });
+  if (isTaken) track(import("../workflows/drive.ts").then(({ drive }) => drive(id, courier)));
 }
 
 async function giveUpOn(run: Run, courier: Courier): Promise<void> {

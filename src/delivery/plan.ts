@@ -51,6 +51,10 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
     if (run.unattended) steps.push({ kind: "adopt", at: 0, run });
     else steps.push({ kind: "check", at: lastSeen({ name: run.agent, session: run.id }, world) + LOST_AFTER, run });
   }
+  for (const { id, due, driver, stop, left } of board.workflows.values()) {
+    const isDue = due.length > 0 || stop !== undefined || left <= 0;
+    if (isDue && (!driver || world.presence.hasExited(driver))) steps.push({ kind: "drive", at: 0, workflow: id });
+  }
   const choreAt = soonest(
     deadlines(
       world,

@@ -26,6 +26,7 @@ export type Step = { at: number } & (
   | { kind: "wait"; items: Item[] }
   | { kind: "check"; run: Run }
   | { kind: "adopt"; run: Run }
+  | { kind: "drive"; workflow: string }
   | { kind: "chores" }
 );
 
@@ -40,7 +41,7 @@ export function isAboutTask(item: Item): item is Item<Task> {
 }
 
 export function itemsOf(step: Step): Item[] {
-  if ("run" in step || step.kind === "chores") return [];
+  if ("run" in step || step.kind === "drive" || step.kind === "chores") return [];
   return step.kind === "launch" ? step.batch.items : step.items;
 }
 

@@ -40,6 +40,7 @@ const COUNTERPARTS: Record<string, Counterpart[]> = {
   "snapshot list": [{ tool: "list_snapshots" }],
   "snapshot diff": [{ tool: "diff_snapshot", words: "id" }],
   "snapshot rollback": [{ tool: "rollback_snapshot", words: "id" }],
+  "workflow show": [{ tool: "wait_workflow", words: "workflow_id" }],
   wake: [{ tool: "bridge_wake", words: "agent" }],
 };
 

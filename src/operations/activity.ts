@@ -96,7 +96,8 @@ function isInOtherProject(event: Activity["event"], here: string | null): boolea
   return here !== null && project !== null && project !== here;
 }
 
-const BOOKKEEPING = /^(session|run)\.|^(agent\.caught_up|(task|post)\.restored|post\.archived|advisor\.seen)$/;
+const BOOKKEEPING =
+  /^(session|run|workflow|step)\.|^(agent\.caught_up|(task|post)\.restored|post\.archived|advisor\.seen)$/;
 
 function isBookkeeping(event: Activity["event"]): boolean {
   if (event.type === "delivery.attempted") return event.outcome === "dispatching" && event.channel !== "wake";

@@ -1,33 +1,25 @@
 import { BridgeError } from "../board/errors.ts";
 import { badInput, checkLabel } from "../board/input.ts";
 import { exceeds } from "../board/task.ts";
-import { capture } from "../worktree/capture.ts";
 import { notARepository, openRepository, type Repository } from "../worktree/repository.ts";
-import { fromRaw } from "../worktree/run-git.ts";
 import { dropSnapshot, findSnapshot, type Snapshot, snapshotsOf, worktreeName } from "../worktree/snapshots/catalog.ts";
 import { type Comparison, compare } from "../worktree/snapshots/compare.ts";
 import { type Restoration, restore } from "../worktree/snapshots/restore.ts";
-import { save } from "../worktree/snapshots/save.ts";
-import { inWorkshop } from "../worktree/workshop.ts";
+import { takeSnapshot } from "../worktree/snapshots/save.ts";
 import type { Bridge } from "./bridge.ts";
 import { editRefusal } from "./enforcement.ts";
 import { projectAt } from "./locate.ts";
 
 const MAX_PATCH_BYTES = 16 * 1024 * 1024;
 
-/** `repositories` are the submodules and other repositories inside the work tree, which it does not hold. */
-export type Created = Snapshot & { repositories: string[] };
+export type Created = Awaited<ReturnType<typeof takeSnapshot>>;
 export type Listed = Snapshot & { isHere: boolean };
 export type Diff = Comparison & { from: Snapshot; to?: Snapshot };
 export type Rollback = Restoration & { snapshot: Snapshot; hasHeadMoved: boolean };
 
 export async function createSnapshot(bridge: Bridge, message?: string): Promise<Created> {
   const note = { by: bridge.caller.actor.name, message: checkLabel(message, "message") };
-  const repository = await repositoryOf(bridge);
-  return inWorkshop(repository, "keep", async (workshop) => {
-    const state = await capture(repository, workshop);
-    return { ...(await save(state, note, repository, workshop)), repositories: state.repositories.map(fromRaw) };
-  });
+  return takeSnapshot(note, await repositoryOf(bridge));
 }
 
 /** Those of all the repository's work trees, newest first. */
@@ -74,7 +66,7 @@ function repositoryOf({ location, chosenProject, store, env }: Bridge): Promise<
 }
 
 /** An MCP server runs outside its host's sandbox, so nothing else would stop it. */
-async function checkMayEdit(bridge: Bridge, action: string): Promise<void> {
+export async function checkMayEdit(bridge: Bridge, action: string): Promise<void> {
   const { caller, config, paths } = bridge;
   const refusal = (reason: string, next: string) =>
     new BridgeError("NOT_ALLOWED", `${action} needs the edit level, and ${reason}.`, next);

@@ -40,6 +40,13 @@ export async function why(bridge: Bridge, id: string | undefined): Promise<Expla
       next: `agentbridge runs wait ${run.id}`,
     };
   }
+  const workflow = isOpen(task) && (task.workflow ? task.id : task.step?.waits && task.step.workflow);
+  if (workflow) {
+    const reason = task.workflow
+      ? "It ends with its steps."
+      : `It is a step of workflow ${workflow}, which begins it when it has room.`;
+    return { task, waitingFor: null, reason, next: `agentbridge workflow show ${workflow}` };
+  }
   const waitingFor = isOpen(task) ? (dutyOf(task, situation) ?? task).to : null;
   const claimant = { ...situation, actor: { name: waitingFor ?? situation.actor.name } };
   const taken =

@@ -41,6 +41,7 @@ export async function taskSummaryJson(task: Task, bridge: Bridge) {
     reviewer: task.reviewer ?? task.requiredReviewer ?? null,
     key: task.key ?? null,
     runId: task.job ?? null,
+    workflowId: task.workflow ? id : (task.step?.workflow ?? null),
     holder: holder && status === "working" ? { name: holder.name, session: holder.session ?? null } : null,
     result: task.result === undefined ? null : await textOf(bridge, task.result),
     changedFiles: await changedPaths(task, bridge),

@@ -128,6 +128,7 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
   const optional = {
     Reviewer: task.reviewer ?? task.requiredReviewer,
     Run: task.job,
+    Workflow: task.step?.workflow,
     Skill: task.skill && quoted(task.skill),
     After: dependencyList(task, dependencies, full ? dependencies.length : MAX_DEPENDENCIES),
     Files: list(task.files),

@@ -87,6 +87,10 @@ export function loadAttachments(attachments: Attachments | undefined, dataFolder
   });
 }
 
+export function isImagePath(path: string): boolean {
+  return IMAGE_TYPES.has(extname(path).toLowerCase());
+}
+
 export function isImage({ mediaType }: Attachment): boolean {
   return mediaType !== TEXT;
 }

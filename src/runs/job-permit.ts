@@ -6,6 +6,7 @@ import type { Feature, Launcher, McpServer, RunShape } from "../hosts/launchers/
 import type { Surroundings } from "../settings/config.ts";
 import { type Permit, placeFor } from "./permit.ts";
 import { absenceOf, isRefusal, type Refusal, type Runner, runnerOf } from "./runner.ts";
+import type { StepCommand } from "./step-command.ts";
 
 /** What the asker adds to a job from outside the data folder, and so with its own authority. */
 export interface Grant {
@@ -16,6 +17,8 @@ export interface Grant {
   /** For the agent that was asked, and none of its fallbacks. */
   args?: string[];
   servers?: Record<string, McpServer>;
+  /** Runs in the place of any agent. */
+  command?: StepCommand;
 }
 
 export interface JobPermit extends Permit {

@@ -13,6 +13,7 @@ import { readJob } from "./job-prompt.ts";
 import type { Sideline } from "./job-worktree.ts";
 import { RunFiles } from "./run-files.ts";
 import { absenceOf, isRefusal, runnerOf } from "./runner.ts";
+import { permitCommand } from "./step-command.ts";
 import { type Tried, tryAgent, type Work } from "./try-agent.ts";
 
 /** A timer takes no longer delay. */
@@ -45,7 +46,7 @@ export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervi
 
   const notes = attendant.takeNotes();
   // The answer is the agent's own word. All else is ours.
-  const author = end.error ? undefined : { name: end.last?.agent ?? run.agent, session: run.id };
+  const author = end.error || grant.command ? undefined : { name: end.last?.agent ?? run.agent, session: run.id };
   const { answer, coolUntil: _, ...rest } = end;
   const finished: Finished = {
     run: { ...run, end: { ...rest, answer, at: isoTime(Date.now()), summary: end.status } },
@@ -72,7 +73,10 @@ async function goThroughRoutes(work: Work): Promise<JobEnd> {
   let sideline: Sideline | undefined;
   const tryRoute = async (index: number, hasFallback: boolean): Promise<Tried> => {
     await waitForTurn(work);
-    const permit = permitJob(run, index, work.grant, supervisor);
+    const { command } = work.grant;
+    const permit = command
+      ? permitCommand(command, run.job, supervisor)
+      : permitJob(run, index, work.grant, supervisor);
     if (wantsWorktree) sideline ??= await (await import("./job-worktree.ts")).openSideline(run, supervisor);
     return tryAgent({ ...permit, folder: sideline?.placeOf(permit.folder) ?? permit.folder }, work, hasFallback);
   };

@@ -93,7 +93,7 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
   const cause = reported?.message ?? (answer !== undefined && ending === CLEAN_EXIT ? "" : processes.tail);
   const lastWords = (answer ?? account.said).slice(-2 * TAIL_CHARACTERS).trim();
   const words = processes.isPlain ? "" : [...new Set([lastWords, cause])].filter(Boolean).join("\n");
-  const tail = clean(words || processes.tail).slice(-TAIL_CHARACTERS);
+  const tail = clean(words || processes.tail).slice(-(permit.launcher.tailCharacters ?? TAIL_CHARACTERS));
   if (answer !== undefined) return { account, ending, tail, answer };
 
   const crash = { code: "AGENT_FAILED", message: `It ${ending} without an answer.` } as const;

@@ -6,16 +6,17 @@ import type { Output } from "./supervise.ts";
 /** A longer line is no event that we need, and keeping it would let one endless line fill the memory. */
 const MAX_LINE_CHARACTERS = 4 * 1024 * 1024;
 export const TAIL_CHARACTERS = 2000;
+const KEPT_CHARACTERS = 16_000;
 
 /** Takes a process's output: all of it into the log, and its lines to the launcher. */
 export class ProcessOutput implements Output {
-  /** Twice what is shown, so that no secret is cut in half before it is looked for. */
+  /** More than is shown, so that no secret is cut in half before it is looked for. */
   tail = "";
   readonly #streams: Record<"stdout" | "stderr", (chunk?: Buffer) => void>;
 
   constructor({ onMessage, onText, onComplaint }: ProcessSpec, files: RunFiles) {
     const keep = (text = "") => {
-      this.tail = (this.tail + text.slice(-2 * TAIL_CHARACTERS)).slice(-2 * TAIL_CHARACTERS);
+      this.tail = (this.tail + text.slice(-KEPT_CHARACTERS)).slice(-KEPT_CHARACTERS);
     };
     const readMessage = (line: string) => {
       try {

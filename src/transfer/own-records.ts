@@ -14,6 +14,8 @@ type LeftBehind =
   | "displaced"
   | "conversation"
   | "job"
+  | "workflow"
+  | "step"
   | "depth"
   | "abandoned"
   | "seenUnclaimedAt"

@@ -20,6 +20,7 @@ const SWITCHED_OFF = {
 
 export const CODEX = {
   program: "codex",
+  hasSandbox: true,
   lacks: {
     "max-cost": "Codex reports no cost. Use --max-time.",
     harness: "Codex speaks only the Responses API. Use pi as the harness.",

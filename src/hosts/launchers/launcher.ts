@@ -28,10 +28,14 @@ export interface Launcher {
   efforts?: readonly string[];
   /** Whether an id has the form of its sessions' ids, where it would take another for something else. */
   isSession?(id: string): boolean;
+  /** The operating system confines its shell below `full`. */
+  hasSandbox?: true;
   /** It keeps no sessions, so a continued run is given its `history` from the board. */
   isStateless?: true;
   /** Its stream does not show tool calls, so it must be assumed to have made some. */
   hidesTools?: true;
+  /** How much of the end of its output a failure keeps, if more than usual. */
+  tailCharacters?: number;
   /** It stops at `maxCostUsd` by itself, and so need not report its cost while it works. */
   keepsToCost?: true;
   /** The figures that it reports for the whole session, of which the earlier runs' share is taken off. */

@@ -9,6 +9,7 @@ const MODES = { "read-only": "read-only", plan: "read-only", edit: "workspace-wr
 export const reasonix: Launcher = {
   title: "Reasonix",
   program: "reasonix",
+  hasSandbox: true,
   lacks: {
     images:
       "Reasonix takes no attachments in a headless run. Name the file in the prompt, and a model with vision can open it.",

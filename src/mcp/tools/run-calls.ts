@@ -4,9 +4,10 @@ import type { Run } from "../../board/run.ts";
 import { quotedBlock } from "../../board/text.ts";
 import { readArtifact } from "../../operations/artifacts.ts";
 import { dispatchRun } from "../../operations/ask.ts";
-import type { AskRequest } from "../../operations/ask-request.ts";
+import { type AskRequest, draftJob } from "../../operations/ask-request.ts";
 import { awaitRun, cancelRun, noteSeen, seeThrough } from "../../operations/await-run.ts";
 import type { Bridge } from "../../operations/bridge.ts";
+import { type AgentWish, chooseAgent } from "../../operations/choose-agent.ts";
 import { providers } from "../../operations/providers.ts";
 import { listRuns, type RunFilter } from "../../operations/runs.ts";
 import type { Reply } from "../../present/reply.ts";
@@ -18,17 +19,30 @@ export { installedAgents } from "../../operations/providers.ts";
 export { showRunReply } from "../../present/run.ts";
 
 /** With the work around it, a call stays under 30 s. Hosts give up after a minute or so. */
-const WAIT_SECONDS = 25;
+export const WAIT_SECONDS = 25;
 
 /** With `signal` it waits. The run has its own supervisor, since a host may end its servers at any time. */
-export async function start(bridge: Bridge, request: AskRequest, signal?: AbortSignal): Promise<Reply> {
-  const run = await dispatchRun(bridge, request).catch((error) => Promise.reject(asRefusal(toBridgeError(error))));
+export async function start(bridge: Bridge, request: AskRequest & AgentWish, signal?: AbortSignal): Promise<Reply> {
+  const run = await routed(request, bridge)
+    .then((chosen) => dispatchRun(bridge, chosen))
+    .catch((error) => Promise.reject(asRefusal(toBridgeError(error))));
   if (!signal) return dispatchedReply(run, bridge);
   const stop = new AbortController();
   const giveUp = () => stop.abort("its caller gave up the call");
   if (signal.aborted) giveUp();
   signal.addEventListener("abort", giveUp);
   return outcome(await seeThrough(bridge, run.id, stop.signal, WAIT_SECONDS), bridge);
+}
+
+/** A run's id as `session` names its agent. */
+async function routed(request: AskRequest & AgentWish, bridge: Bridge): Promise<AskRequest> {
+  const isNamed = request.agent !== undefined || request.session !== undefined;
+  if (isNamed && !(request.agent && request.needs)) return request;
+  return chooseAgent(request, bridge, async ({ agent, effort }) => {
+    const chosen = { ...request, agent, effort: request.effort ?? effort };
+    await draftJob(bridge, chosen);
+    return chosen;
+  });
 }
 
 export async function wait(bridge: Bridge, id: string, signal: AbortSignal): Promise<Reply> {

@@ -3,11 +3,13 @@ import { RUN_ENDINGS } from "../../board/run.ts";
 import { LEVELS } from "../../board/task.ts";
 import { toolStem } from "../../board/tool-names.ts";
 import type { AskRequest } from "../../operations/ask-request.ts";
+import type { AgentWish } from "../../operations/choose-agent.ts";
 import { LIST_LENGTH } from "../../present/lists.ts";
-import { flag, limit, list, since, type Tool, text, tool } from "../tool.ts";
+import { flag, id, limit, list, since, type Tool, text, tool } from "../tool.ts";
 
 /** Only a server with this toolset pays for loading the launchers. */
 const calls = () => import("./run-calls.ts");
+const workflows = () => import("./workflow-calls.ts");
 
 const run_id = z.string();
 const amount = z.number().optional();
@@ -23,7 +25,9 @@ export const RUN_TOOLS: Record<string, Tool> = {
   run_agent: tool({
     description: "Ask any agent, with every option. Returns its answer, or within 30 s a run id for wait_run.",
     input: {
-      agent: z.string().describe("A name from `providers`"),
+      agent: text.describe("A name from `providers`. Without it, `phase` and `needs` choose"),
+      phase: text.describe("Such as plan, implement or review"),
+      needs: list.describe("Such as images or sandbox"),
       ...BASICS,
       ...{
         effort: text,
@@ -42,7 +46,7 @@ export const RUN_TOOLS: Record<string, Tool> = {
     },
     isOpenWorld: true,
     async run(args, bridge, signal) {
-      const request: AskRequest = {
+      const request: AskRequest & AgentWish = {
         ...{
           ...args,
           systemPrompt: args.system_prompt,
@@ -82,6 +86,24 @@ export const RUN_TOOLS: Record<string, Tool> = {
     input: {},
     isReadOnly: true,
     run: async (_, bridge) => (await calls()).listProviders(bridge),
+  }),
+  run_workflow: tool({
+    description: "Start a workflow: pipeline, review, contribute, fix, ensemble, or a file. Returns within 30 s.",
+    input: {
+      workflow: z.string().describe("A name, or a file's path"),
+      task: text,
+      inputs: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())])).optional(),
+      ...{ dry_run: flag, detach: flag, snapshots: flag, auto_rollback: flag },
+      contract_format: z.enum(["json", "toon"]).optional(),
+    },
+    isOpenWorld: true,
+    run: async (args, bridge, signal) => (await workflows()).start(bridge, args, signal),
+  }),
+  wait_workflow: tool({
+    description: "A workflow's steps and result, once it has ended or needs the person, or within 30 s.",
+    input: { workflow_id: id },
+    isReadOnly: true,
+    run: async (args, bridge, signal) => (await workflows()).wait(bridge, args.workflow_id, signal),
   }),
   read_artifact: tool({
     description: "Read a page of a file that check_run lists, such as output.log or changes.patch.",

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import { isoTime } from "../../board/time.ts";
 import { uniqueId } from "../../store/files.ts";
-import type { Capture } from "../capture.ts";
+import { type Capture, capture } from "../capture.ts";
 import { foldersOf, RawTree } from "../raw-tree.ts";
 import type { Repository } from "../repository.ts";
-import { entriesOf, type Raw } from "../run-git.ts";
-import { commitTree, type Workshop } from "../workshop.ts";
+import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
+import { commitTree, inWorkshop, type Workshop } from "../workshop.ts";
 import { addSnapshot, describe, type Label, type Snapshot, worktreeName } from "./catalog.ts";
 import { MODES, modesOf } from "./modes.ts";
 
@@ -17,6 +17,14 @@ export const DETAILS = z.object({
 });
 
 export type Note = Pick<Label, "by" | "message">;
+
+/** `repositories` are the submodules and other repositories inside the work tree, which it does not hold. */
+export function takeSnapshot(note: Note, repository: Repository): Promise<Snapshot & { repositories: string[] }> {
+  return inWorkshop(repository, "keep", async (workshop) => {
+    const state = await capture(repository, workshop);
+    return { ...(await save(state, note, repository, workshop)), repositories: state.repositories.map(fromRaw) };
+  });
+}
 
 /** Makes a snapshot of what has just been captured. */
 export async function save(state: Capture, note: Note, repository: Repository, workshop: Workshop): Promise<Snapshot> {

@@ -1,0 +1,142 @@
+import { badInput } from "../board/input.ts";
+import { printable, quoted } from "../board/text.ts";
+import type { Bridge } from "../operations/bridge.ts";
+import {
+  type Begun,
+  driveHere,
+  handOver,
+  prepareWorkflow,
+  resumeWorkflow,
+  startWorkflow,
+  type WorkflowRequest,
+} from "../operations/workflow-start.ts";
+import { cancelWorkflow, listWorkflows, showWorkflow } from "../operations/workflows.ts";
+import { print } from "../present/print.ts";
+import type { Reply } from "../present/reply.ts";
+import { endingOf, listingReply, planReply, workflowReply } from "../present/workflow.ts";
+import type { Call } from "./command.ts";
+import { Interruption } from "./interruption.ts";
+import { type ListOptions, limitOf } from "./list-limit.ts";
+import { splitList } from "./split-list.ts";
+import { readText, type TextOptions } from "./text-option.ts";
+import { WorkflowProgress } from "./workflow-progress.ts";
+
+export type WorkflowOptions = Pick<WorkflowRequest, "contractFormat" | "snapshots" | "autoRollback"> &
+  TextOptions &
+  ListOptions &
+  Partial<Record<"planner" | "implementer" | "reviewer" | "finisher" | "judge", string>> & {
+    input?: string[];
+    dryRun?: boolean;
+    detach?: boolean;
+    full?: boolean;
+    approve?: boolean;
+    maxRevisions?: number;
+    maxAttempts?: number;
+  };
+
+type WorkflowCall = Call<WorkflowOptions>;
+
+const OPTIONS: Record<string, string[]> = { list: ["all", "limit"], show: ["full"], resume: ["detach"], cancel: [] };
+
+export async function runWorkflow(call: WorkflowCall): Promise<void> {
+  const { options, answer } = call;
+  const [action = "list", target] = call.args;
+  if ((action === "list") !== (target === undefined)) {
+    const problem =
+      action === "list" ? "takes no argument" : `needs ${action === "run" ? "a name or a file" : "the workflow's id"}`;
+    throw badInput(`workflow ${action} ${problem}.`, "Run `agentbridge workflow list`.");
+  }
+  const fitting = ["as", "project", "json", ...(OPTIONS[action] ?? Object.keys(options))];
+  const stray = Object.keys(options).find((name) => !fitting.includes(name));
+  if (stray) {
+    const flag = stray.replace(/[A-Z]/g, "-$&").toLowerCase();
+    throw badInput(`workflow ${action} has no option --${flag}.`, "Run `agentbridge workflow --help`.");
+  }
+  if (target === undefined)
+    return answer(async (bridge) => listingReply(await listWorkflows(bridge, options), limitOf(options)));
+  if (action === "run") return start(call, target, inputsIn(options.input ?? []));
+  if (action === "resume") return carryOn(call, (bridge) => resumeWorkflow(bridge, target));
+  const view = action === "cancel" ? cancelWorkflow : showWorkflow;
+  return answer(async (bridge) => workflowReply(await view(bridge, target), bridge, options));
+}
+
+export function runPipeline(call: WorkflowCall): Promise<void> {
+  const { planner, implementer, reviewer, finisher, maxRevisions, approve, task, taskFile } = call.options;
+  const words = [call.args].flat(2) as string[];
+  const dashes = process.argv.indexOf("--");
+  const test = dashes < 0 ? [] : process.argv.slice(dashes + 1);
+  const [text, ...more] = words.slice(0, words.length - test.length);
+  if (more.length > 0 || (text !== undefined && (task ?? taskFile) !== undefined)) {
+    throw badInput("There is more than one task.", "Put it in quotes, and a command that tests the work after --.");
+  }
+  return start(call, "pipeline", { planner, implementer, reviewer, finisher, maxRevisions, approve, test }, text);
+}
+
+export async function runFix(call: WorkflowCall): Promise<void> {
+  const [agent, ...command] = [call.args].flat(2) as string[];
+  const { maxAttempts, task, taskFile } = call.options;
+  const hint = taskFile === undefined ? task : await readText(call.options, "task");
+  const options = { ...call.options, task: undefined, taskFile: undefined };
+  return start({ ...call, options }, "fix", { agent, command, maxAttempts, hint });
+}
+
+export function runEnsemble(call: WorkflowCall): Promise<void> {
+  const [agents = "", prompt] = call.args;
+  return start(call, "ensemble", { agents: splitList(agents), judge: call.options.judge }, prompt);
+}
+
+function inputsIn(pairs: string[]): Record<string, string[]> {
+  const inputs = new Map<string, string[]>();
+  for (const pair of pairs) {
+    const [name = "", value] = pair.split(/=(.*)/s);
+    if (value === undefined) throw badInput(`--input ${quoted(pair, 80)} has no value.`, "Write it as NAME=VALUE.");
+    inputs.set(name, [...(inputs.get(name) ?? []), value]);
+  }
+  return Object.fromEntries(inputs);
+}
+
+async function start(
+  call: WorkflowCall,
+  workflow: string,
+  given: Record<string, unknown>,
+  words?: string,
+): Promise<void> {
+  const { options, answer } = call;
+  const task = (await readText(options, "task")) ?? words;
+  const set = Object.entries(given).filter(([, value]) => value !== undefined);
+  const inputs = Object.fromEntries(set.map(([name, value]) => [name, [value].flat().map(String)]));
+  const prepare = (bridge: Bridge) => prepareWorkflow(bridge, { ...options, workflow, task, inputs });
+  if (options.dryRun) return answer(async (bridge) => planReply(await prepare(bridge)));
+  return carryOn(call, async (bridge) => startWorkflow(bridge, await prepare(bridge)));
+}
+
+/** Prints its result on stdout, and all else on stderr. */
+async function carryOn({ options, answer }: WorkflowCall, begin: (bridge: Bridge) => Promise<Begun>): Promise<void> {
+  const interruption = new Interruption();
+  try {
+    await answer(async (bridge): Promise<Reply | undefined> => {
+      const begun = await begin(bridge);
+      if (options.detach) await handOver(bridge, begun);
+      else {
+        const progress = new WorkflowProgress(begun, options.json);
+        await driveHere(bridge, begun, interruption.listen(), (event) => progress.show(event)).finally(() =>
+          progress.close(),
+        );
+      }
+      const view = await showWorkflow(bridge, begun.id);
+      const { id, status } = view.task;
+      if (!options.detach && status !== "completed") process.exitCode = 1;
+      if (options.detach || options.json) return workflowReply(view, bridge);
+      const ending = printable(await endingOf(view.task, bridge));
+      if (status === "completed") await (ending ? print(1, ending) : print(2, `Workflow ${id} is complete.`));
+      else
+        await print(
+          2,
+          `Workflow ${id} is ${status}. ${ending}\nRun \`agentbridge workflow show ${id}\` for its steps.`,
+        );
+      return undefined;
+    });
+  } finally {
+    interruption.passOn();
+  }
+}

@@ -1,0 +1,103 @@
+// Finds who does each step, and refuses what cannot be done, before anything starts.
+import { dirname, resolve } from "node:path";
+import { isBridgeError } from "../board/errors.ts";
+import { HUMAN } from "../board/task.ts";
+import { isImagePath } from "../runs/attachments.ts";
+import type { Graph, Step } from "../workflows/graph.ts";
+import { RUN_OPTION_NAMES } from "../workflows/spec.ts";
+import type { Assignment, Started } from "../workflows/started.ts";
+import { fillGiven, fillList } from "../workflows/template.ts";
+import { confined } from "./ask-place.ts";
+import { type AskRequest, draftJob } from "./ask-request.ts";
+import type { Bridge } from "./bridge.ts";
+import { chooseAgent } from "./choose-agent.ts";
+import { checkRecipient } from "./introductions.ts";
+import { checkLevel } from "./send.ts";
+
+type Where = Pick<Started, "cwd" | "origin">;
+
+export async function assign(
+  { steps, source, byId }: Graph,
+  where: Where,
+  bridge: Bridge,
+): Promise<(Assignment | null)[]> {
+  // A long workflow is mostly steps that differ only in their words.
+  const known = new Map<string, Assignment>();
+  const all: (Assignment | null)[] = [];
+  for (const step of steps) {
+    try {
+      const wish = step.spec.prompt === undefined || step.isOff ? undefined : wishOf(step, where, bridge);
+      const key = JSON.stringify(wish ?? null);
+      if (wish && !known.has(key)) known.set(key, await assignment(wish, bridge));
+      all.push(known.get(key) ?? null);
+    } catch (error) {
+      if (!isBridgeError(error) || error.code === "BAD_CONFIG") throw error;
+      const key = error.code === "NOT_ALLOWED" ? "permissions" : step.spec.agent === undefined ? "id" : "agent";
+      const fault = source.fault([...step.at, key], `in the step ${step.name}: ${error.message}`, error.next);
+      throw error.code === "NOT_ALLOWED" ? Object.assign(fault, { code: error.code }) : fault;
+    }
+  }
+  for (const { spec, index, at, name } of steps) {
+    const [earlier] = byId.get(spec.session ?? "") ?? [];
+    if (!earlier || !all[index] || (all[earlier.index]?.job && all[earlier.index]?.agent === all[index].agent))
+      continue;
+    throw source.fault(
+      [...at, "session"],
+      `the step ${name} cannot continue ${spec.session}, which is no run of ${all[index].agent}.`,
+    );
+  }
+  return all;
+}
+
+function wishOf({ spec, givens }: Step, where: Where, bridge: Bridge) {
+  const filled = (value: unknown) =>
+    typeof value === "string"
+      ? fillGiven(value, givens) || undefined
+      : Array.isArray(value)
+        ? fillList(value, givens)
+        : value;
+  const options = Object.fromEntries(RUN_OPTION_NAMES.map((name) => [name, filled(spec[name])])) as Omit<
+    AskRequest,
+    "prompt"
+  >;
+  const { schema, session, fork, attach = [], needs = [], phase, deliver } = spec;
+  const request: AskRequest = {
+    // What only an earlier step can provide is added as the step begins.
+    ...{
+      ...options,
+      prompt: "?",
+      session: undefined,
+      fork: undefined,
+      attach: undefined,
+      permissions: spec.permissions,
+    },
+    cwd: resolve(where.cwd, options.cwd ?? "."),
+    schema: typeof schema === "object" ? schema : undefined,
+    schemaFile: typeof schema === "string" ? confined(resolve(dirname(where.origin), schema), bridge) : undefined,
+  };
+  const hasImage = attach.some((path) => isImagePath(fillGiven(path, givens)));
+  const implied = [session ? (fork ? "fork" : "continue") : [], hasImage ? "images" : []].flat();
+  const agent = fillGiven(spec.agent ?? "", givens).trim();
+  return {
+    agent,
+    phase: fillGiven(phase ?? "", givens),
+    needs: [...needs, ...implied],
+    deliver,
+    request,
+    level: spec.permissions,
+  };
+}
+
+function assignment(wish: ReturnType<typeof wishOf>, bridge: Bridge): Promise<Assignment> {
+  return chooseAgent(wish, bridge, async ({ agent, effort }): Promise<Assignment> => {
+    if (wish.deliver || agent.toLowerCase() === HUMAN) {
+      return { agent: checkRecipient(agent, bridge), permissions: checkLevel(wish.level ?? "read-only", bridge) };
+    }
+    const { job, permissions, workTree } = await draftJob(bridge, {
+      ...wish.request,
+      agent,
+      effort: wish.request.effort ?? effort,
+    });
+    return { agent: job.routes[0]?.agent ?? agent, permissions, workTree, job };
+  });
+}

@@ -1,0 +1,211 @@
+import { BridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { badInput, checkText, MAX_SUBJECT_CHARACTERS } from "../board/input.ts";
+import type { Situation } from "../board/situation.ts";
+import { HUMAN, isOpen } from "../board/task.ts";
+import { shorten } from "../board/text.ts";
+import { stepTaskId, stepTaskIds, WORKFLOW } from "../board/workflow.ts";
+import { startCourier } from "../delivery/nudge.ts";
+import { record as recordAsBridge, thisProcess } from "../runs/attend.ts";
+import { taskFinder } from "../store/board-store.ts";
+import { uniqueId } from "../store/files.ts";
+import { again, restored } from "../workflows/changes.ts";
+import { drive } from "../workflows/drive.ts";
+import type { Progress } from "../workflows/flow.ts";
+import { type Graph, graphOf, inputsFor } from "../workflows/graph.ts";
+import { readSource } from "../workflows/source.ts";
+import {
+  changeStarted,
+  copyName,
+  readCopy,
+  readStarted,
+  type Started,
+  saveCopy,
+  saveStarted,
+} from "../workflows/started.ts";
+import { placeholdersIn } from "../workflows/template.ts";
+import { placeOf } from "./ask-place.ts";
+import { act, type Bridge, dispatch, keepHouse } from "./bridge.ts";
+import { isSandboxed } from "./outlook.ts";
+import { assign } from "./workflow-assign.ts";
+import { workflowPath } from "./workflow-files.ts";
+import { requireOwnWorkflow } from "./workflows.ts";
+
+export type { Progress };
+
+export interface WorkflowRequest {
+  /** A name, or the path of a file. */
+  workflow: string;
+  task?: string;
+  inputs?: Record<string, string[]>;
+  contractFormat?: Started["contractFormat"];
+  snapshots?: boolean;
+  autoRollback?: boolean;
+}
+
+export interface Prepared {
+  graph: Graph;
+  started: Started;
+}
+
+/** A workflow that is on the board, and that this process has to drive or hand over. */
+export interface Begun {
+  id: string;
+  graph: Graph;
+}
+
+/** All the checks, and nothing else. */
+export async function prepareWorkflow(bridge: Bridge, request: WorkflowRequest): Promise<Prepared> {
+  const source = readSource(workflowPath(request.workflow, bridge));
+  const inputs = inputsFor(source, request.inputs ?? {});
+  checkText(JSON.stringify(inputs), "sum of the inputs");
+  if (JSON.stringify(inputs).includes("\\u0000")) throw badInput("An input has a NUL character.", "Take it out.");
+  const task = checkText(request.task ?? "", "task").trim() || undefined;
+  const graph = graphOf(source, { task, inputs });
+  const { cwd, workTree, isRepository } = placeOf(bridge, undefined);
+  const started: Started = {
+    ...{ version: 1, file: copyName(source), origin: source.path, givens: graph.givens, cwd, workTree },
+    assignments: await assign(graph, { cwd, origin: source.path }, bridge),
+    contractFormat: request.contractFormat ?? "json",
+    snapshots: request.snapshots ?? source.spec.snapshots ?? false,
+    autoRollback: request.autoRollback ?? source.spec.autoRollback ?? false,
+    ...grantsOf(bridge),
+  };
+  const needsGit =
+    needsFirstSnapshot({ graph, started }) || started.snapshots || graph.steps.some(({ spec }) => spec.snapshot);
+  if (needsGit && !isRepository)
+    throw badInput(`${source.spec.name} takes snapshots, and ${cwd} is in no git repository.`, "Run `git init`.");
+  return { graph, started };
+}
+
+export async function startWorkflow(bridge: Bridge, { graph, started }: Prepared): Promise<Begun> {
+  refuseConfined(bridge);
+  const { paths, env, config } = bridge;
+  const { name } = graph.source.spec;
+  if (started.autoRollback) await (await import("./snapshots.ts")).checkMayEdit(bridge, "A rollback");
+  if (needsFirstSnapshot({ graph, started })) {
+    const { snapshotOf } = await import("../workflows/snapshots.ts");
+    started.firstSnapshot = await snapshotOf(started.workTree, `Before the workflow ${name}`, env);
+  }
+  const copy = uniqueId();
+  saveCopy(copy, graph.source, paths);
+  saveStarted(copy, started, paths);
+  const { id } = await act(bridge, (situation) => {
+    const id = String(situation.board.nextId);
+    const { length } = graph.steps;
+    const start = { type: "workflow.started", workflow: id, name, copy, steps: length, left: length } as const;
+    return { id, events: [...tasksOf(id, { graph, started }, situation), { ...start, driver: thisProcess() }] };
+  });
+  if (
+    !started.mayRunCommands &&
+    config.ceiling !== "full" &&
+    graph.steps.some(({ spec, isOff }) => spec.run && !isOff)
+  ) {
+    bridge.warn(`It will stop at its first command, until the user runs \`agentbridge workflow resume ${id}\`.`);
+  }
+  return { id, graph };
+}
+
+/** Goes on from the journal: every step that is not complete is done again, unless it is still in somebody's hands. */
+export async function resumeWorkflow(bridge: Bridge, input: string): Promise<Begun> {
+  refuseConfined(bridge);
+  const { store, paths } = bridge;
+  const { id, workflow: facts, status } = await requireOwnWorkflow(bridge, input);
+  const before = readStarted(facts.copy, paths);
+  if (status === "completed" || before.isRolledBack) {
+    const why = before.isRolledBack ? "was rolled back, which undid its finished steps" : "is complete";
+    throw new BridgeError("CONFLICT", `Workflow ${id} ${why}.`, "Start it anew.");
+  }
+  const graph = graphOf(readCopy(facts.copy, before, paths), before.givens);
+  if (graph.steps.length !== facts.steps)
+    throw badInput(`${graph.source.path} has another number of steps now.`, "Undo that, or start it anew.");
+  const assignments = await assign(graph, before, bridge);
+
+  await act(bridge, async ({ board }) => {
+    const find = taskFinder(store);
+    const own = await find(id);
+    const unfinished: string[] = [];
+    for (const step of stepTaskIds({ id, ...facts }))
+      if ((await find(step))?.status !== "completed") unfinished.push(step);
+    const reopening = { type: "task.changed", task: id, action: "reopen", status: "pending", quiet: true } as const;
+    const events: BoardEvent[] = [
+      ...(own && !isOpen(own) ? [...restored(own, board), reopening] : []),
+      { type: "workflow.started", workflow: id, ...facts, left: unfinished.length, driver: thisProcess() },
+      ...(await again(unfinished, "The workflow was resumed.", store)),
+    ];
+    return { events };
+  });
+  // Only now, since a courier that was about to end it would have taken the grants back.
+  changeStarted(facts.copy, { assignments, ...grantsOf(bridge) }, paths);
+  return { id, graph };
+}
+
+/** Returns once it has ended. `signal` cancels it. */
+export async function driveHere(
+  bridge: Bridge,
+  { id, graph }: Begun,
+  signal: AbortSignal,
+  onProgress: (progress: Progress) => void,
+) {
+  const tend = () => keepHouse(bridge).then(() => dispatch(bridge));
+  await drive(id, { ...bridge, signal, tend }, { graph, onProgress });
+  await dispatch(bridge);
+}
+
+/** To a courier with this environment. */
+export async function handOver(bridge: Bridge, { id }: Begun): Promise<void> {
+  if (!(await startCourier(bridge, ["--workflow", id])))
+    await recordAsBridge(bridge, () => [{ type: "workflow.driven", workflow: id }]);
+}
+
+function grantsOf({ caller }: Bridge): Pick<Started, "mayRunCommands" | "isPersons"> {
+  return { mayRunCommands: caller.via === "cli", isPersons: caller.actor.name === HUMAN };
+}
+
+function refuseConfined(bridge: Bridge): void {
+  if (bridge.caller.runLevel)
+    throw new BridgeError("NOT_ALLOWED", "A run cannot start a workflow.", "Leave it to whoever started the run.");
+  if (!isSandboxed(bridge)) return;
+  const next = "Run it outside the sandbox, or use the MCP tool run_workflow.";
+  throw new BridgeError(
+    "SANDBOXED",
+    "A sandboxed command cannot save a workflow beside config.json. Nothing was stored.",
+    next,
+  );
+}
+
+function needsFirstSnapshot({ graph: { steps, source }, started }: Prepared): boolean {
+  const texts = [
+    source.spec.output,
+    ...steps.flatMap(({ spec }) => [spec.prompt, spec.approval, spec.when, spec.unless].flat()),
+  ];
+  return started.autoRollback || texts.some((text) => placeholdersIn(String(text)).includes("diff"));
+}
+
+function tasksOf(id: string, { graph, started }: Prepared, { project, board }: Situation): BoardEvent[] {
+  const { name } = graph.source.spec;
+  const { task = "" } = graph.givens;
+  const workTree = project && started.workTree !== board.projects.get(project)?.root ? started.workTree : undefined;
+  const common = { type: "task.sent", project, workTree, priority: "normal" } as const;
+  const subject = shorten(
+    `${name}${task && ": "}${task.slice(0, 1000).replace(/\s+/g, " ")}`,
+    MAX_SUBJECT_CHARACTERS / 4,
+  );
+  const steps = graph.steps.map((step): BoardEvent => {
+    const { agent = WORKFLOW, permissions = "read-only" } = started.assignments[step.index] ?? {};
+    const after = step.after.length > 0 ? step.after.map((index) => stepTaskId(id, index)) : undefined;
+    const unmet = after?.map((taskId) => ({ taskId }));
+    // Its text is filled in as it begins.
+    return {
+      ...common,
+      task: stepTaskId(id, step.index),
+      subject: `${name}: ${step.name}`,
+      body: "",
+      to: agent,
+      permissions,
+      after,
+      unmet,
+    };
+  });
+  return [{ ...common, task: id, subject, body: task, to: WORKFLOW, permissions: "read-only" }, ...steps];
+}

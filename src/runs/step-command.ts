@@ -1,0 +1,43 @@
+import { resolve } from "node:path";
+import { BridgeError } from "../board/errors.ts";
+import type { Job } from "../board/run.ts";
+import { quoted } from "../board/text.ts";
+import { WORKFLOW } from "../board/workflow.ts";
+import type { Launcher } from "../hosts/launchers/launcher.ts";
+import type { Surroundings } from "../settings/config.ts";
+import { findProgram } from "../settings/find-program.ts";
+import type { JobPermit } from "./job-permit.ts";
+
+/** A workflow's `run` step. It comes from the copy beside `config.json`, and never from the journal. */
+export interface StepCommand {
+  argv: string[];
+  cwd: string;
+}
+
+const launcher: Launcher = {
+  title: "A workflow's command",
+  lacks: {},
+  hidesTools: true,
+  // An agent is to mend what it reports.
+  tailCharacters: 8000,
+  async launch({ args }, { start, emit }) {
+    emit({ type: "tool", name: "run", input: args });
+    const onText = (text: string) => emit({ type: "text", text });
+    const { code } = await start({ args, stdin: "", onText, onComplaint: (line) => onText(`${line}\n`) }).ended;
+    if (code === 0) emit({ type: "answer" });
+    else if (code !== null)
+      emit({ type: "error", code: "AGENT_FAILED", message: `The command exited with code ${code}.` });
+  },
+};
+
+export function permitCommand({ argv, cwd }: StepCommand, job: Job, { env, paths, config }: Surroundings): JobPermit {
+  const [name = "", ...args] = argv;
+  const program = findProgram(/^[^~].*[/\\]/.test(name) ? resolve(cwd, name) : name, env, paths.home);
+  if (!program)
+    throw new BridgeError("NOT_INSTALLED", `The program ${quoted(name, 200)} was not found.`, "Install it.");
+  return {
+    ...{ agent: WORKFLOW, settings: { args }, launcher, program, folder: cwd, isOnTrust: true },
+    ...{ level: "full", levels: ["full"], shape: { level: "full" } },
+    timeoutSeconds: job.timeoutSeconds ?? config.wake.timeoutSeconds,
+  };
+}

@@ -1,0 +1,153 @@
+// Sets a step going whose dependencies are complete.
+import { resolve } from "node:path";
+import { jsonIn } from "../board/answer.ts";
+import { BridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { badInput, checkText } from "../board/input.ts";
+import type { Job, Run } from "../board/run.ts";
+import { exceeds, HUMAN, type Task } from "../board/task.ts";
+import { quoted } from "../board/text.ts";
+import { WORKFLOW } from "../board/workflow.ts";
+import { numberAt } from "../hosts/launchers/stream.ts";
+import { describeAttachments, readAttachments, storeAttachments } from "../runs/attachments.ts";
+import { thisProcess } from "../runs/attend.ts";
+import type { Grant } from "../runs/job-permit.ts";
+import { isWithin, realTarget } from "../settings/paths.ts";
+import { findRun } from "../store/run-shelves.ts";
+import { move } from "./changes.ts";
+import { type Flow, taskOf } from "./flow.ts";
+import { conditionsOf, type Step } from "./graph.ts";
+import { readOutcome, render } from "./render.ts";
+import type { Move } from "./settle.ts";
+import { readStarted } from "./started.ts";
+import { fillGiven, fillList, isTrue } from "./template.ts";
+
+export interface Beginning extends Move {
+  /** Without its id, which is that of the commit. */
+  run?: Omit<Run<string>, "id" | "chain">;
+  grant?: Grant;
+}
+
+/** Who takes a place among the runs for it, if anybody does. */
+export function runnerOfStep({ spec, index, isOff }: Step, { started }: Flow): string | undefined {
+  const assignment = started.assignments[index];
+  return isOff ? undefined : spec.run ? WORKFLOW : assignment?.job && assignment.agent;
+}
+
+/** It does all that takes time, so that the commit need not. Throws if the step cannot begin. */
+export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<Beginning> {
+  const { spec, givens } = step;
+  const begun = (to: string, body: string, how?: "delivered" | "skipped"): BoardEvent => ({
+    type: "step.begun",
+    task: task.id,
+    to,
+    body,
+    how,
+  });
+  for (const [condition, wanted] of conditionsOf(spec)) {
+    if (isTrue(await render(condition, givens, flow, "person")) === wanted) continue;
+    return { events: [begun(WORKFLOW, "", "skipped"), move(task.id, "done", "")], progress: { state: "skipped" } };
+  }
+  if (spec.vote) return { events: [begun(WORKFLOW, ""), move(task.id, "done", await tally(spec.vote, flow))] };
+
+  const assignment = flow.started.assignments[step.index];
+  const reader = assignment && assignment.agent !== HUMAN ? "agent" : "person";
+  const body = checkText((await render(spec.prompt ?? spec.approval ?? "", givens, flow, reader)).trim(), "prompt");
+  // As it stands now, since a resume may have granted more, and an end taken it back.
+  const { mayRunCommands, isPersons } = spec.run ? readStarted(flow.copy, flow.supervisor.paths) : flow.started;
+  if (spec.run && !mayRunCommands && flow.supervisor.config.ceiling !== "full") {
+    const message =
+      "A command runs outside any sandbox, so only in a workflow that was started or resumed from the CLI.";
+    throw new BridgeError("NOT_ALLOWED", message, `Have the user run \`agentbridge workflow resume ${flow.id}\`.`);
+  }
+  const notes = await snapshotBefore(step, task, flow);
+  if (spec.approval !== undefined) {
+    const asking = move(task.id, "review", body, { reviewer: HUMAN });
+    return { events: [...notes, begun(WORKFLOW, ""), asking], progress: { state: "approval", detail: body } };
+  }
+  const place = { project: task.project ?? "", items: [], depth: 1, queued: true as const, supervisor: thisProcess() };
+  const asked = { task: task.id, from: task.from, subject: task.subject };
+  if (spec.run) {
+    const argv = fillList(spec.run, givens);
+    const cwd = resolve(flow.started.cwd, fillGiven(spec.cwd ?? ".", givens));
+    const job = {
+      ...asked,
+      cwd,
+      routes: [{ agent: WORKFLOW }],
+      fallbackOn: [],
+      nesting: 1,
+      timeoutSeconds: spec.timeoutSeconds,
+    };
+    const line = argv.map((word) => (/^[\w./=:@-]+$/.test(word) ? word : quoted(word, 200))).join(" ");
+    return {
+      events: [...notes, begun(WORKFLOW, line)],
+      run: { ...place, agent: WORKFLOW, workTree: flow.started.workTree, permissions: "full", job },
+      grant: { isPersons: true, command: { argv, cwd } },
+      progress: { state: "running", detail: line },
+    };
+  }
+  if (!assignment || body === "") throw badInput("Its prompt is empty.", "Correct the workflow.");
+  const { agent, permissions, workTree = "", job } = assignment;
+  if (!job)
+    return { events: [...notes, begun(agent, body, "delivered")], progress: { state: "delivered", detail: agent } };
+  const late = {
+    session: await sessionOf(step, agent, flow),
+    attachments: attachmentsOf(step, job.cwd, workTree, flow),
+  };
+  return {
+    events: [...notes, begun(agent, body)],
+    run: { ...place, agent, workTree, permissions, job: { ...job, ...asked, ...late } },
+    grant: { isPersons },
+    progress: { state: "running", detail: agent },
+  };
+}
+
+async function snapshotBefore({ spec, index, name }: Step, task: Task, flow: Flow): Promise<BoardEvent[]> {
+  const { started, supervisor } = flow;
+  const mayWrite = spec.run !== undefined || exceeds(started.assignments[index]?.permissions ?? "plan", "plan");
+  if (!(spec.snapshot ?? (started.snapshots && mayWrite))) return [];
+  const { snapshotOf } = await import("./snapshots.ts");
+  const id = await snapshotOf(started.workTree, `Workflow ${flow.id}, before ${name}`, supervisor.env);
+  return [
+    { type: "task.noted", task: task.id, kind: "snapshot", body: `Snapshot ${id} has the work tree before this step.` },
+  ];
+}
+
+/** A step that names itself starts a new session in its first round. */
+async function sessionOf({ spec }: Step, agent: string, flow: Flow): Promise<Job["session"]> {
+  const [earlier] = flow.graph.byId.get(spec.session ?? "") ?? [];
+  const id = earlier && (await taskOf(flow, earlier))?.step?.run;
+  const run = id ? await findRun(flow.supervisor.store, id) : undefined;
+  if (run?.conversation && run.agent === agent) return { id: run.conversation, isFork: spec.fork };
+  if (!earlier || spec.session === spec.id) return undefined;
+  throw badInput(`The step ${spec.session} has left no session of ${agent}.`, "Correct the workflow.");
+}
+
+/** Read only now, as an earlier step may have made them. An agent may have made them symlinks, too. */
+function attachmentsOf(
+  { spec, givens }: Step,
+  cwd: string,
+  workTree: string,
+  { supervisor }: Flow,
+): Job["attachments"] {
+  const paths = fillList(spec.attach ?? [], givens).map((path) => resolve(cwd, path));
+  const outside = paths.find((path) => !isWithin(realTarget(path), workTree));
+  if (outside) throw badInput(`The attachment ${quoted(outside, 200)} is outside ${workTree}.`, "Copy it there.");
+  const files = readAttachments(paths);
+  const attachments = describeAttachments(files);
+  if (attachments) storeAttachments(files, attachments, supervisor.paths.data);
+  return attachments;
+}
+
+/** The result that most ballots choose by its number. Of equals, the first. */
+async function tally({ among, ballots }: { among: string; ballots: string }, flow: Flow): Promise<string> {
+  const resultsOf = (id: string) =>
+    Promise.all((flow.graph.byId.get(id) ?? []).map(async (step) => (await readOutcome(step, flow)).result));
+  const choices = (await resultsOf(ballots)).map((ballot) => numberAt(jsonIn(ballot)?.value, "choice"));
+  const [winner] = (await resultsOf(among))
+    .map((result, index) => ({ result, votes: choices.filter((choice) => choice === index + 1).length }))
+    .filter(({ result, votes }) => result !== "" && votes > 0)
+    .sort((a, b) => b.votes - a.votes);
+  if (winner) return winner.result;
+  throw badInput("No ballot chooses an answer that was given.", "Look at the steps before it.");
+}

@@ -1,0 +1,73 @@
+// Fills a step's texts with what the steps before it have given.
+import { encode } from "@toon-format/toon";
+import { jsonIn } from "../board/answer.ts";
+import { SYSTEM } from "../board/task.ts";
+import { quoted, quotedBlock, shorten } from "../board/text.ts";
+import { valueAt } from "../hosts/launchers/stream.ts";
+import { wholeText } from "../store/board-store.ts";
+import { STEP_REFERENCE } from "./check-steps.ts";
+import { type Flow, outcomeOf, taskOf } from "./flow.ts";
+import type { Step } from "./graph.ts";
+import { fill, type Givens, givenValue, placeholdersIn } from "./template.ts";
+
+/** Several of these still fit into one prompt. */
+const MAX_VALUE_CHARACTERS = 100_000;
+
+/** For an agent, what others wrote is quoted and attributed. The person, and a condition, get it as it is. */
+export async function render(
+  template: string,
+  givens: Givens,
+  flow: Flow,
+  reader: "agent" | "person",
+): Promise<string> {
+  const values = new Map<string, string>();
+  for (const name of new Set(placeholdersIn(template))) {
+    const given = givenValue(name, givens);
+    values.set(name, given === undefined ? await lateValue(name, flow, reader) : [given].flat().join(" "));
+  }
+  return fill(template, (name) => values.get(name) ?? "");
+}
+
+async function lateValue(name: string, flow: Flow, reader: "agent" | "person"): Promise<string> {
+  const block = (heading: string, text: string, rest: string) => {
+    if (reader === "person" || text === "") return text;
+    const cut = text.length > MAX_VALUE_CHARACTERS ? `\n(It is cut short. ${rest})` : "";
+    return `\n${heading}:\n${quotedBlock(shorten(text, MAX_VALUE_CHARACTERS))}${cut}\n`;
+  };
+  if (name === "diff") {
+    const diff = await (await import("./snapshots.ts")).diffSinceStart(flow, MAX_VALUE_CHARACTERS + 1);
+    return block(
+      "The changes since the workflow started",
+      diff || "Nothing has changed.",
+      "Read the files for the rest.",
+    );
+  }
+
+  const [, id = "", field, path = ""] = STEP_REFERENCE.exec(name) ?? [];
+  const steps = flow.graph.byId.get(id) ?? [];
+  const parts: string[] = [];
+  for (const [number, step] of steps.entries()) {
+    const { result, error, by, task } = await readOutcome(step, flow);
+    const data = step.spec.schema && field !== "error" ? jsonIn(result) : undefined;
+    const value = data ? valueAt(data.value, ...path.split(".").slice(1)) : field === "error" ? error : result;
+    const text = typeof value === "object" ? structured(value, flow) : String(value ?? "");
+    const isWord = path !== "" && !text.includes("\n") && text.length <= 200 && steps.length === 1;
+    if (isWord && reader === "agent") return typeof value === "string" && text !== "" ? quoted(text) : text;
+    const whose =
+      field === "error" ? "Why it failed" : by === SYSTEM ? "Its output" : `${quoted(by, 80).slice(1, -1)} wrote`;
+    const heading = `${steps.length > 1 ? `Number ${number + 1} of step` : "Step"} ${id}. ${whose}`;
+    parts.push(block(heading, text, `\`agentbridge show ${task} --full\` has all of it.`));
+  }
+  return parts.filter(Boolean).join(reader === "person" ? "\n\n" : "");
+}
+
+export async function readOutcome(step: Step, flow: Flow) {
+  const { store } = flow.supervisor;
+  const task = await taskOf(flow, step);
+  const { result = "", error = "", by = "" } = task ? outcomeOf(task) : {};
+  return { result: await wholeText(store, result), error: await wholeText(store, error), by, task: task?.id };
+}
+
+function structured(value: unknown, { started }: Flow): string {
+  return started.contractFormat === "toon" ? encode(value) : JSON.stringify(value);
+}

@@ -1,0 +1,87 @@
+// What follows from a step's end: nothing, a retry, a way back, or the workflow's end.
+import { jsonIn } from "../board/answer.ts";
+import type { BoardEvent } from "../board/events.ts";
+import type { Task } from "../board/task.ts";
+import { count, quoted, shorten, startOf } from "../board/text.ts";
+import { stepTaskId, type Workflow, type WorkflowStop } from "../board/workflow.ts";
+import { valueAt } from "../hosts/launchers/stream.ts";
+import { wholeText } from "../store/board-store.ts";
+import { findRun } from "../store/run-shelves.ts";
+import { again, move, restored } from "./changes.ts";
+import type { Flow, Progress } from "./flow.ts";
+import type { Step } from "./graph.ts";
+import { readOutcome } from "./render.ts";
+
+export interface Move {
+  events: BoardEvent[];
+  progress?: Pick<Progress, "state" | "detail">;
+}
+
+/** No second try would go differently, and no agent can mend these. */
+const HOPELESS = ["BAD_OPTION", "NOT_INSTALLED", "NOT_LOGGED_IN"];
+const MAX_REASON_CHARACTERS = 4000;
+
+export async function settle(step: Step, task: Task, workflow: Workflow, flow: Flow): Promise<Move> {
+  const { store } = flow.supervisor;
+  const { name, spec, loop } = step;
+  const seenTo = { type: "workflow.advanced", workflow: flow.id, handled: task.id } as const;
+  const stopping = (stop: WorkflowStop): Move => ({ events: [{ ...seenTo, stop }], progress: { state: "failed" } });
+  const used = (what: string) => workflow.counts[`${what} ${name}`] ?? 0;
+  const goingBack = async (what: string, indexes: number[], detail: string): Promise<Move> => {
+    const ids = indexes.map((index) => stepTaskId(flow.id, index));
+    return {
+      events: [{ ...seenTo, counted: `${what} ${name}` }, ...(await again(ids, detail, store))],
+      progress: { state: "again", detail },
+    };
+  };
+  const mayLoop = loop && used("round") < loop.max && !workflow.stop;
+  const round = `${name} goes back to ${spec.loop?.to}, ${used("round") + 1} of ${loop?.max}.`;
+
+  if (task.status === "canceled") return stopping({ status: "canceled", reason: `The step ${name} was canceled.` });
+  if (task.status === "changes_requested") {
+    const verdict = task.thread?.findLast(({ kind }) => kind === "changes")?.body ?? "";
+    return { events: [move(task.id, "fail", `It was not approved. ${await wholeText(store, verdict)}`.trim())] };
+  }
+  const { result, error } = await readOutcome(step, flow);
+  if (task.status === "completed") {
+    const unmet = task.step?.isSkipped || error ? undefined : unmetCondition(step, result);
+    if (!unmet)
+      return { events: [seenTo], progress: task.step?.isSkipped || error ? undefined : { state: "completed" } };
+    if (mayLoop) return goingBack("round", loop.body, round);
+    const reason = `After ${count(used("round"), "round")} more, ${unmet}:\n${result}`;
+    return { events: [...restored(task, store.state), move(task.id, "fail", shorten(reason, MAX_REASON_CHARACTERS))] };
+  }
+
+  const end = task.job ? (await findRun(store, task.job))?.end : undefined;
+  const isInterrupted = end?.status === "lost" || HOPELESS.includes(end?.error?.code ?? "") || isHeldUp(task);
+  if (!isInterrupted && !workflow.stop) {
+    const isJudged = end?.status === "completed" || spec.approval !== undefined;
+    if (!isJudged && used("retry") < (spec.retries ?? 0)) {
+      return goingBack("retry", [step.index], `${name} is tried again, ${used("retry") + 1} of ${spec.retries}.`);
+    }
+    if (mayLoop && !spec.loop?.until) return goingBack("round", loop.body, round);
+  }
+  if (spec.optional && end?.status !== "lost" && !isHeldUp(task)) {
+    return {
+      events: [...restored(task, store.state), move(task.id, "done", "")],
+      progress: { state: "failed", detail: "It is optional." },
+    };
+  }
+  const reason = `The step ${name} (task ${task.id}) failed. ${shorten(error, MAX_REASON_CHARACTERS * 3)}`;
+  return stopping({ status: "failed", reason, isFinal: !isInterrupted });
+}
+
+/** The start of the reason why a step could not begin at all. */
+export const NOT_BEGUN = "It could not begin:";
+
+function isHeldUp({ thread }: Task): boolean {
+  return startOf(thread?.findLast(({ kind }) => kind === "fail")?.body ?? "").startsWith(NOT_BEGUN);
+}
+
+function unmetCondition({ spec }: Step, result: string): string | undefined {
+  const data = spec.loop?.until && jsonIn(result)?.value;
+  const unmet = Object.entries(spec.loop?.until ?? {}).find(
+    ([path, wanted]) => valueAt(data, ...path.split(".")) !== wanted,
+  );
+  return unmet && `its ${unmet[0]} is still not ${quoted(String(unmet[1]))}`;
+}

@@ -1,0 +1,131 @@
+import { extname } from "node:path";
+import { decode, ToonDecodeError } from "@toon-format/toon";
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree } from "jsonc-parser";
+import { isMap, isNode, isScalar, parseDocument } from "yaml";
+import { BridgeError, messageOf } from "../board/errors.ts";
+import { didYouMean } from "../board/input.ts";
+import { oneLine, quoted, shorten } from "../board/text.ts";
+import { readTextFile } from "../settings/text-file.ts";
+import { SPEC, SPEC_KEYS, type Spec, STEP_KEYS } from "./spec.ts";
+
+export const EXTENSIONS = [".yaml", ".yml", ".json", ".toon"];
+/** A few lines of aliases could otherwise stand for gigabytes. */
+const MAX_ALIASES = 200;
+
+export type Path = PropertyKey[];
+
+/** A workflow's file, checked as far as can be without its inputs. */
+export interface Source {
+  path: string;
+  text: string;
+  spec: Spec;
+  /** The error for what is wrong at a place in it. */
+  fault(at: Path, problem: string, next?: string): BridgeError;
+}
+
+interface Parsed {
+  value: unknown;
+  /** Undefined if there is no such place. */
+  lineOf(at: Path): number | undefined;
+}
+
+export function readSource(path: string): Source {
+  const refuse = (problem: string, next: string) => new BridgeError("BAD_INPUT", `${path} ${problem}.`, next);
+  const extension = extname(path).toLowerCase();
+  if (!EXTENSIONS.includes(extension))
+    throw refuse("is of no known format", `End its name with ${EXTENSIONS.join(", ")}.`);
+  const text = readTextFile(path, "the command", refuse);
+  if (text === undefined)
+    throw new BridgeError("NOT_FOUND", `${path} does not exist.`, "Run `agentbridge workflow list`.");
+
+  const onLine = (line: number, problem: string, next = "Correct the file, then repeat the command.") =>
+    new BridgeError("BAD_INPUT", `${path}, line ${line}: ${problem}`, next);
+  const parse = extension === ".json" ? fromJson : extension === ".toon" ? fromToon : fromYaml;
+  const { value, lineOf } = parse(text, onLine);
+  const fault = (at: Path, problem: string, next?: string): BridgeError => {
+    const line = lineOf(at);
+    return line === undefined && at.length > 0
+      ? fault(at.slice(0, -1), problem, next)
+      : onLine(line ?? 1, problem, next);
+  };
+
+  const { data: spec, error } = SPEC.safeParse(value);
+  if (spec) return { path, text, spec, fault };
+  // A misspelt key also makes the right one go missing.
+  const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
+  const at = issue?.path ?? [];
+  if (issue?.code !== "unrecognized_keys") {
+    throw fault(at, `${at.map(String).join(".") || "the file"}: ${shorten(oneLine(issue?.message ?? ""), 300)}.`);
+  }
+  const [key = ""] = issue.keys;
+  throw fault(
+    [...at, key],
+    `${quoted(key, 80)} is not a key here.${didYouMean(key, at[0] === "steps" ? STEP_KEYS : SPEC_KEYS)}`,
+  );
+}
+
+type OnLine = (line: number, problem: string, next?: string) => BridgeError;
+
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split(/\r\n?|\n/).length;
+}
+
+function fromYaml(text: string, onLine: OnLine): Parsed {
+  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "silent" });
+  const [error] = document.errors;
+  if (error) throw onLine(lineAt(text, error.pos[0]), `not valid YAML (${shorten(oneLine(error.message), 200)}).`);
+  const lineOf = (at: Path) => {
+    const holder = document.getIn(at.slice(0, -1), true);
+    const key = isMap(holder) && holder.items.find((pair) => isScalar(pair.key) && pair.key.value === at.at(-1))?.key;
+    const node = key || document.getIn(at, true);
+    return isNode(node) && node.range ? lineAt(text, node.range[0]) : undefined;
+  };
+  // Unquoted, `{{task}}` is a mapping inside a mapping.
+  const bare = /(?<=^[^#"'\n]*?[:[,-] *)\{\{/m.exec(text)?.index;
+  try {
+    const value = document.toJS({ maxAliasCount: MAX_ALIASES });
+    if (bare === undefined || !/"\{ [^"]* \}":null/.test(JSON.stringify(value))) return { value, lineOf };
+  } catch (thrown) {
+    throw onLine(
+      lineAt(text, Math.max(0, text.search(/\*\w/))),
+      `its aliases cannot be used (${oneLine(messageOf(thrown).slice(0, 100))}).`,
+    );
+  }
+  throw onLine(lineAt(text, bare), "a text that starts with {{ needs quotes around it.");
+}
+
+function fromJson(text: string, onLine: OnLine): Parsed {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true });
+  if (errors[0] || !root) throw onLine(lineAt(text, errors[0]?.offset ?? 0), "not valid JSON.");
+  const lineOf = (at: Path) => {
+    const node = findNodeAtLocation(root, at as (string | number)[]);
+    return node && lineAt(text, node.offset);
+  };
+  return { value: structuredClone(getNodeValue(root)), lineOf };
+}
+
+function fromToon(text: string, onLine: OnLine): Parsed {
+  const lines = text.split(/\r?\n/);
+  const lineOf = (at: Path) => {
+    // Its decoder gives no places, so this goes down by indentation.
+    let found = -1;
+    for (const part of at) {
+      const depth = found < 0 ? -1 : (lines[found] ?? "").search(/\S/);
+      const end = lines.findIndex((line, index) => index > found && /\S/.test(line) && line.search(/\S/) <= depth);
+      const inner = lines.map((line, index) => ({ line, index })).slice(found + 1, end < 0 ? undefined : end);
+      const children = inner.filter(({ line }) => line.search(/\S/) === inner[0]?.line.search(/\S/));
+      const isKey = ({ line }: { line: string }) => line.trimStart().split(/[:[]/)[0] === String(part);
+      const child = typeof part === "number" ? children[part] : children.find(isKey);
+      if (!child) return undefined;
+      found = child.index;
+    }
+    return Math.max(found, 0) + 1;
+  };
+  try {
+    return { value: decode(lines.join("\n")), lineOf };
+  } catch (error) {
+    const line = error instanceof ToonDecodeError ? error.line : undefined;
+    throw onLine(line ?? 1, `not valid TOON (${shorten(oneLine(messageOf(error)), 200)}).`);
+  }
+}

@@ -1,0 +1,85 @@
+// What a workflow's file may hold. templates/workflow.schema.json is made from this.
+import * as z from "zod";
+import { LEVELS } from "../board/task.ts";
+import { MAX_STEPS } from "../board/workflow.ts";
+
+const name = z
+  .string()
+  .regex(/^[A-Za-z][\w-]{0,63}$/, "must be up to 64 letters, digits, dashes and underscores, starting with a letter");
+const text = z.string().optional();
+const flag = z.boolean().optional();
+const amount = z.number().positive().optional();
+const list = z.array(z.string()).optional();
+const scalar = z.union([z.string(), z.number(), z.boolean()]);
+const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array(item)]).optional();
+
+/** As `ask` has them. */
+const RUN_OPTIONS = {
+  ...{ model: text, effort: text, cwd: text, systemPrompt: text, harness: text },
+  ...{ offline: flag, ephemeral: flag, worktree: flag, attach: list, fallback: list, fallbackOn: list, toolsets: list },
+  ...{ timeoutSeconds: amount, maxCost: amount, maxTokens: amount, maxTimeSeconds: amount },
+  schema: z
+    .union([z.string(), z.record(z.string(), z.unknown())])
+    .optional()
+    .describe("A JSON Schema, or the path of one"),
+  session: name.optional().describe("The step whose session it continues"),
+  fork: flag,
+};
+export const RUN_OPTION_NAMES = Object.keys(RUN_OPTIONS) as (keyof typeof RUN_OPTIONS)[];
+
+const STEP = z.strictObject({
+  id: name,
+  after: oneOrMore(name).describe("The steps that must complete first"),
+  prompt: text.describe("What an agent is asked"),
+  approval: text.describe("What the person is asked"),
+  run: z.array(scalar, "must be a list of arguments, such as [npm, test], and not one string").min(1).optional(),
+  vote: z.strictObject({ among: name, ballots: name }).optional().describe("Picks the result that most ballots choose"),
+  agent: text,
+  phase: text.describe("Chooses the agent through route-config.json"),
+  needs: list.describe("What the agent must be able to do"),
+  deliver: flag.describe("Send it as an ordinary task, which an open session may take"),
+  permissions: z.enum(LEVELS).optional(),
+  ...RUN_OPTIONS,
+  when: oneOrMore(scalar).describe("It is skipped if any of these is empty, false, no or 0"),
+  unless: oneOrMore(scalar).describe("It is skipped if any of these is anything else"),
+  each: z
+    .union([z.string(), z.array(scalar)])
+    .optional()
+    .describe("One step for each {{item}}"),
+  retries: z.int().min(0).max(10).optional(),
+  optional: flag.describe("If it fails, the workflow goes on"),
+  loop: z
+    .strictObject({
+      to: name,
+      max: z.union([z.int(), z.string()]).describe("How often to go back, up to 50"),
+      until: z.record(z.string(), scalar).optional().describe("Fields that its data must have"),
+    })
+    .optional(),
+  snapshot: flag.describe("Take a snapshot first"),
+});
+
+const INPUT = z.strictObject({
+  description: text,
+  default: z
+    .union([scalar, z.array(scalar)])
+    .optional()
+    .describe("Without one, it must be given"),
+  list: flag.describe("It takes several values"),
+});
+
+export const SPEC = z.strictObject({
+  $schema: text,
+  name,
+  description: text,
+  inputs: z.record(name, INPUT.nullable()).optional(),
+  snapshots: flag.describe("Take a snapshot before each step that may write"),
+  autoRollback: flag.describe("Put the work tree back if it fails"),
+  steps: z.array(STEP).min(1).max(MAX_STEPS, "must be at most 2,000 steps"),
+  output: text.describe("Its result; by default that of the last step"),
+});
+
+export type Spec = z.infer<typeof SPEC>;
+export type StepSpec = z.infer<typeof STEP>;
+
+export const STEP_KEYS = Object.keys(STEP.shape);
+export const SPEC_KEYS = [...Object.keys(SPEC.shape), ...Object.keys(INPUT.shape)];

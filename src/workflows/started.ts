@@ -1,0 +1,85 @@
+// A started workflow's file and settings. They lie beside `config.json`, as its commands are taken from them.
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { extname, join } from "node:path";
+import { BridgeError, messageOf } from "../board/errors.ts";
+import type { Job } from "../board/run.ts";
+import type { Level } from "../board/task.ts";
+import type { Paths } from "../settings/paths.ts";
+import { readSource, type Source } from "./source.ts";
+import type { Givens } from "./template.ts";
+
+export interface Started {
+  version: 1;
+  /** The copy's name. */
+  file: string;
+  /** Where the original lay, for the schemas that it names. */
+  origin: string;
+  givens: Givens;
+  cwd: string;
+  workTree: string;
+  /** For each step that an agent does: who, and how. */
+  assignments: (Assignment | null)[];
+  contractFormat: "json" | "toon";
+  snapshots: boolean;
+  autoRollback: boolean;
+  /** The work tree as it was before the first step. */
+  firstSnapshot?: string;
+  isRolledBack?: boolean;
+  /** Both are taken back when it ends, so that nothing in the journal can set it going again with them. */
+  mayRunCommands: boolean;
+  isPersons: boolean;
+}
+
+export interface Assignment {
+  agent: string;
+  permissions: Level;
+  /** Absent if the step is delivered. */
+  job?: Omit<Job<string>, "task">;
+  workTree?: string;
+}
+
+const SETTINGS = "started.json";
+
+export function copyName({ path }: Source): string {
+  return `workflow${extname(path).toLowerCase()}`;
+}
+
+export function saveCopy(copy: string, source: Source, paths: Paths): void {
+  const folder = folderOf(copy, paths);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(join(folder, copyName(source)), source.text, { mode: 0o600, flush: true });
+}
+
+export function saveStarted(copy: string, started: Started, paths: Paths): void {
+  const path = join(folderOf(copy, paths), SETTINGS);
+  writeFileSync(`${path}.${process.pid}`, JSON.stringify(started), { mode: 0o600, flush: true });
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+export function readStarted(copy: string, paths: Paths): Started {
+  const path = join(folderOf(copy, paths), SETTINGS);
+  try {
+    return JSON.parse(readFileSync(path, "utf8"));
+  } catch (error) {
+    throw new BridgeError(
+      "NOT_FOUND",
+      `The saved copy of the workflow cannot be read (${messageOf(error)}).`,
+      "Start it anew.",
+    );
+  }
+}
+
+export function changeStarted(copy: string, change: Partial<Started>, paths: Paths): Started {
+  const started = { ...readStarted(copy, paths), ...change };
+  saveStarted(copy, started, paths);
+  return started;
+}
+
+export function readCopy(copy: string, { file }: Started, paths: Paths): Source {
+  return readSource(join(folderOf(copy, paths), file));
+}
+
+/** The name comes from the journal. */
+function folderOf(copy: string, { trusted }: Paths): string {
+  return join(trusted, "started-workflows", copy.replace(/\W/g, "_") || "_");
+}
