@@ -70,7 +70,7 @@ function objection(task: Task, { action, reviewer }: Change, situation: Situatio
   const workflow = task.workflow ? id : task.step?.workflow;
   const isMoved = who === "assignee" || action === "reassign";
   if ((isMoved && (task.workflow || task.step?.waits)) || (action === "reopen" && workflow)) {
-    const next = `Run \`agentbridge workflow ${action === "reopen" ? "resume" : "show"} ${workflow}\`.`;
+    const next = `Run \`agentbridge workflow show ${workflow}\`.`;
     return new BridgeError(
       "CONFLICT",
       `Task ${id} is in the hands of workflow ${workflow}, so it cannot be ${done}.`,

@@ -29,7 +29,7 @@ export type BoardEvent =
   | TaskSent
   | TaskChanged
   | TaskLinked
-  | { type: "task.noted"; task: string; kind: "late_result" | "denied" | "snapshot"; body: string }
+  | { type: "task.noted"; task: string; kind: "late_result" | "denied" | "snapshot" | "worktree"; body: string }
   | { type: "task.archived"; task: string }
   | { type: "task.restored"; task: string; record: Task }
   | DeliveryEvent

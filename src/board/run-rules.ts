@@ -53,10 +53,14 @@ export function endOfJob(run: Run, { answer, quiet, ...end }: JobEnd, board: Boa
     return [...late, ...ended(end.error ? end : { ...end, status: "canceled", error })];
   }
   const change = { type: "task.changed", task, wake: true, quiet } as const;
-  if (!end.error) return [{ ...change, action: "done", status: "completed", body: answer }, ...ended(end)];
+  const { path, patch } = end.worktree ?? {};
+  const place = `Its changes are in a checkout of their own, ${path}${patch ? `, and in the patch ${patch}` : ""}`;
+  const notes: BoardEvent[] = path ? [{ type: "task.noted", task, kind: "worktree", body: place }] : [];
+  if (!end.error) return [...notes, { ...change, action: "done", status: "completed", body: answer }, ...ended(end)];
   const { code, message, tail } = end.error;
   const body = [`${run.id}, ${code}: ${message}`, ...(tail ? [`Its last output:\n${tail}`] : [])].join("\n");
   return [
+    ...notes,
     end.status === "canceled"
       ? { ...change, action: "cancel", status: "canceled", body }
       : { ...change, action: "fail", status: "failed", body },

@@ -5,7 +5,7 @@ import type { ProcessId } from "./run.ts";
 import { PROCESS_ID } from "./run-events.ts";
 import { id, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
 import { isOpen, type Status, type Task } from "./task.ts";
-import { keepText } from "./text.ts";
+import { keepText, startOf } from "./text.ts";
 
 /** The assignee of a workflow's own task, and of the steps that no agent does. Nothing is delivered to it. */
 export const WORKFLOW = "workflow";
@@ -82,6 +82,12 @@ export function stepTaskIds({ id, steps }: { id: string; steps: number }): strin
 
 export function isReadyStep(task: Task | undefined): boolean {
   return task?.step?.waits === true && task.status === "pending" && !task.held;
+}
+
+/** Where a step's edits are, if not in the work tree. */
+export function worktreeNote({ thread }: Task): string | undefined {
+  const note = thread?.findLast(({ kind }) => kind === "worktree");
+  return note && startOf(note.body);
 }
 
 export function evolveWorkflow(board: Board, event: WorkflowEvent, context: EventContext): void {

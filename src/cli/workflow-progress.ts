@@ -33,7 +33,7 @@ export class WorkflowProgress {
       delivered: `${step}: sent to ${words}, as task ${task}`,
       approval: `${step}: waits for approval\n${quotedBlock(shorten(detail, MAX_QUESTION_CHARACTERS))}\nRun \`${approvalCommand(task)}\`, or \`--verdict changes --body "…"\`.`,
       skipped: `${step}: skipped`,
-      completed: `${step}: completed${took}`,
+      completed: `${step}: completed${took}${detail && `. ${oneLine(detail)}`}`,
       failed: `${step}: failed${took}. ${words}`.trimEnd(),
       again: words,
     };

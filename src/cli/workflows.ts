@@ -1,12 +1,12 @@
 import { badInput } from "../board/input.ts";
 import { printable, quoted } from "../board/text.ts";
 import type { Bridge } from "../operations/bridge.ts";
+import { prepareResume, resumeWorkflow } from "../operations/workflow-resume.ts";
 import {
   type Begun,
   driveHere,
   handOver,
   prepareWorkflow,
-  resumeWorkflow,
   startWorkflow,
   type WorkflowRequest,
 } from "../operations/workflow-start.ts";
@@ -36,7 +36,12 @@ export type WorkflowOptions = Pick<WorkflowRequest, "contractFormat" | "snapshot
 
 type WorkflowCall = Call<WorkflowOptions>;
 
-const OPTIONS: Record<string, string[]> = { list: ["all", "limit"], show: ["full"], resume: ["detach"], cancel: [] };
+const OPTIONS: Record<string, string[]> = {
+  list: ["all", "limit"],
+  show: ["full"],
+  resume: ["detach", "dryRun"],
+  cancel: [],
+};
 
 export async function runWorkflow(call: WorkflowCall): Promise<void> {
   const { options, answer } = call;
@@ -55,6 +60,8 @@ export async function runWorkflow(call: WorkflowCall): Promise<void> {
   if (target === undefined)
     return answer(async (bridge) => listingReply(await listWorkflows(bridge, options), limitOf(options)));
   if (action === "run") return start(call, target, inputsIn(options.input ?? []));
+  if (action === "resume" && options.dryRun)
+    return answer(async (bridge) => planReply(await prepareResume(bridge, target)));
   if (action === "resume") return carryOn(call, (bridge) => resumeWorkflow(bridge, target));
   const view = action === "cancel" ? cancelWorkflow : showWorkflow;
   return answer(async (bridge) => workflowReply(await view(bridge, target), bridge, options));
@@ -129,11 +136,7 @@ async function carryOn({ options, answer }: WorkflowCall, begin: (bridge: Bridge
       if (options.detach || options.json) return workflowReply(view, bridge);
       const ending = printable(await endingOf(view.task, bridge));
       if (status === "completed") await (ending ? print(1, ending) : print(2, `Workflow ${id} is complete.`));
-      else
-        await print(
-          2,
-          `Workflow ${id} is ${status}. ${ending}\nRun \`agentbridge workflow show ${id}\` for its steps.`,
-        );
+      else await print(2, `Workflow ${id} ${status === "failed" ? "failed" : `is ${status}`}. ${ending}`);
       return undefined;
     });
   } finally {

@@ -35,6 +35,8 @@ export async function exportToFile(bridge: Bridge, path: string, force = false):
 /** The whole board, whichever project the caller is in. */
 export async function exportLines(bridge: Bridge): Promise<{ lines: string[]; counts: Tally }> {
   if (bridge.chosenProject) bridge.warn("An export holds every project, whatever --project says.");
+  if (bridge.store.state.workflows.size > 0)
+    bridge.warn("A workflow in progress cannot go on from an export, which has only its tasks.");
   const parcel = await pack(bridge);
   const lines = [...ownLines(parcel)];
   if (lines.reduce((bytes, line) => bytes + Buffer.byteLength(line) + 1, 0) > MAX_IMPORT_BYTES) {

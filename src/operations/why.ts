@@ -68,6 +68,8 @@ async function afterDelivery(task: Task, bridge: Bridge): Promise<Outlook> {
       told ? `${to} has been told by a hook, but has not read it.` : `${to} has not been told yet.`,
     );
     const text = [...new Set(unaware)].join(" ") || "Nothing is left to deliver.";
+    const workflow = task.workflow ? id : task.step?.workflow;
+    if (workflow) return { text, remedy: `agentbridge workflow show ${workflow}` };
     return { text, remedy: `agentbridge ${task.status === "completed" ? "show" : "reopen"} ${id}` };
   }
   const duty = dutyOf(task, world);

@@ -2,34 +2,24 @@ import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { badInput, checkText, MAX_SUBJECT_CHARACTERS } from "../board/input.ts";
 import type { Situation } from "../board/situation.ts";
-import { HUMAN, isOpen } from "../board/task.ts";
+import { HUMAN } from "../board/task.ts";
 import { shorten } from "../board/text.ts";
-import { stepTaskId, stepTaskIds, WORKFLOW } from "../board/workflow.ts";
+import { stepTaskId, WORKFLOW } from "../board/workflow.ts";
 import { startCourier } from "../delivery/nudge.ts";
 import { record as recordAsBridge, thisProcess } from "../runs/attend.ts";
-import { taskFinder } from "../store/board-store.ts";
 import { uniqueId } from "../store/files.ts";
-import { again, restored } from "../workflows/changes.ts";
+import { commandLineOf } from "../workflows/begin.ts";
 import { drive } from "../workflows/drive.ts";
 import type { Progress } from "../workflows/flow.ts";
 import { type Graph, graphOf, inputsFor } from "../workflows/graph.ts";
 import { readSource } from "../workflows/source.ts";
-import {
-  changeStarted,
-  copyName,
-  readCopy,
-  readStarted,
-  type Started,
-  saveCopy,
-  saveStarted,
-} from "../workflows/started.ts";
+import { copyName, type Started, saveCopy, saveStarted } from "../workflows/started.ts";
 import { placeholdersIn } from "../workflows/template.ts";
 import { placeOf } from "./ask-place.ts";
 import { act, type Bridge, dispatch, keepHouse } from "./bridge.ts";
 import { isSandboxed } from "./outlook.ts";
 import { assign } from "./workflow-assign.ts";
 import { workflowPath } from "./workflow-files.ts";
-import { requireOwnWorkflow } from "./workflows.ts";
 
 export type { Progress };
 
@@ -72,7 +62,7 @@ export async function prepareWorkflow(bridge: Bridge, request: WorkflowRequest):
     ...grantsOf(bridge),
   };
   const needsGit =
-    needsFirstSnapshot({ graph, started }) || started.snapshots || graph.steps.some(({ spec }) => spec.snapshot);
+    started.autoRollback || showsDiff(graph) || started.snapshots || graph.steps.some(({ spec }) => spec.snapshot);
   if (needsGit && !isRepository)
     throw badInput(`${source.spec.name} takes snapshots, and ${cwd} is in no git repository.`, "Run `git init`.");
   return { graph, started };
@@ -83,7 +73,7 @@ export async function startWorkflow(bridge: Bridge, { graph, started }: Prepared
   const { paths, env, config } = bridge;
   const { name } = graph.source.spec;
   if (started.autoRollback) await (await import("./snapshots.ts")).checkMayEdit(bridge, "A rollback");
-  if (needsFirstSnapshot({ graph, started })) {
+  if (showsDiff(graph)) {
     const { snapshotOf } = await import("../workflows/snapshots.ts");
     started.firstSnapshot = await snapshotOf(started.workTree, `Before the workflow ${name}`, env);
   }
@@ -106,40 +96,6 @@ export async function startWorkflow(bridge: Bridge, { graph, started }: Prepared
   return { id, graph };
 }
 
-/** Goes on from the journal: every step that is not complete is done again, unless it is still in somebody's hands. */
-export async function resumeWorkflow(bridge: Bridge, input: string): Promise<Begun> {
-  refuseConfined(bridge);
-  const { store, paths } = bridge;
-  const { id, workflow: facts, status } = await requireOwnWorkflow(bridge, input);
-  const before = readStarted(facts.copy, paths);
-  if (status === "completed" || before.isRolledBack) {
-    const why = before.isRolledBack ? "was rolled back, which undid its finished steps" : "is complete";
-    throw new BridgeError("CONFLICT", `Workflow ${id} ${why}.`, "Start it anew.");
-  }
-  const graph = graphOf(readCopy(facts.copy, before, paths), before.givens);
-  if (graph.steps.length !== facts.steps)
-    throw badInput(`${graph.source.path} has another number of steps now.`, "Undo that, or start it anew.");
-  const assignments = await assign(graph, before, bridge);
-
-  await act(bridge, async ({ board }) => {
-    const find = taskFinder(store);
-    const own = await find(id);
-    const unfinished: string[] = [];
-    for (const step of stepTaskIds({ id, ...facts }))
-      if ((await find(step))?.status !== "completed") unfinished.push(step);
-    const reopening = { type: "task.changed", task: id, action: "reopen", status: "pending", quiet: true } as const;
-    const events: BoardEvent[] = [
-      ...(own && !isOpen(own) ? [...restored(own, board), reopening] : []),
-      { type: "workflow.started", workflow: id, ...facts, left: unfinished.length, driver: thisProcess() },
-      ...(await again(unfinished, "The workflow was resumed.", store)),
-    ];
-    return { events };
-  });
-  // Only now, since a courier that was about to end it would have taken the grants back.
-  changeStarted(facts.copy, { assignments, ...grantsOf(bridge) }, paths);
-  return { id, graph };
-}
-
 /** Returns once it has ended. `signal` cancels it. */
 export async function driveHere(
   bridge: Bridge,
@@ -158,11 +114,11 @@ export async function handOver(bridge: Bridge, { id }: Begun): Promise<void> {
     await recordAsBridge(bridge, () => [{ type: "workflow.driven", workflow: id }]);
 }
 
-function grantsOf({ caller }: Bridge): Pick<Started, "mayRunCommands" | "isPersons"> {
+export function grantsOf({ caller }: Bridge): Pick<Started, "mayRunCommands" | "isPersons"> {
   return { mayRunCommands: caller.via === "cli", isPersons: caller.actor.name === HUMAN };
 }
 
-function refuseConfined(bridge: Bridge): void {
+export function refuseConfined(bridge: Bridge): void {
   if (bridge.caller.runLevel)
     throw new BridgeError("NOT_ALLOWED", "A run cannot start a workflow.", "Leave it to whoever started the run.");
   if (!isSandboxed(bridge)) return;
@@ -174,12 +130,12 @@ function refuseConfined(bridge: Bridge): void {
   );
 }
 
-function needsFirstSnapshot({ graph: { steps, source }, started }: Prepared): boolean {
+function showsDiff({ steps, source }: Graph): boolean {
   const texts = [
     source.spec.output,
     ...steps.flatMap(({ spec }) => [spec.prompt, spec.approval, spec.when, spec.unless].flat()),
   ];
-  return started.autoRollback || texts.some((text) => placeholdersIn(String(text)).includes("diff"));
+  return texts.some((text) => placeholdersIn(String(text)).includes("diff"));
 }
 
 function tasksOf(id: string, { graph, started }: Prepared, { project, board }: Situation): BoardEvent[] {
@@ -195,12 +151,12 @@ function tasksOf(id: string, { graph, started }: Prepared, { project, board }: S
     const { agent = WORKFLOW, permissions = "read-only" } = started.assignments[step.index] ?? {};
     const after = step.after.length > 0 ? step.after.map((index) => stepTaskId(id, index)) : undefined;
     const unmet = after?.map((taskId) => ({ taskId }));
-    // Its text is filled in as it begins.
+    // A prompt is filled in as its step begins.
     return {
       ...common,
       task: stepTaskId(id, step.index),
       subject: `${name}: ${step.name}`,
-      body: "",
+      body: commandLineOf(step),
       to: agent,
       permissions,
       after,

@@ -6,7 +6,7 @@ import { LOST_AFTER, SECOND } from "../board/time.ts";
 import { stepTaskIds, type WorkflowFacts } from "../board/workflow.ts";
 import { archivedTasks, taskFinder } from "../store/board-store.ts";
 import { ending } from "../workflows/changes.ts";
-import { revokeGrants } from "../workflows/drive.ts";
+import { revokeGrants } from "../workflows/finish.ts";
 import { readSource } from "../workflows/source.ts";
 import { awaitRun } from "./await-run.ts";
 import { type Bridge, dispatch, keepHouse, noteRead, record, scopeOf, situationOf } from "./bridge.ts";
@@ -19,6 +19,8 @@ export type WorkflowTask = Task & { workflow: WorkflowFacts };
 export interface WorkflowView {
   task: WorkflowTask;
   steps: Task[];
+  /** Its driver has died, and a step with it. */
+  isInterrupted: boolean;
 }
 
 /** By its own id, or by that of one of its steps. */
@@ -39,7 +41,11 @@ export async function showWorkflow(bridge: Bridge, input: string): Promise<Workf
   await dispatch(bridge);
   const task = await requireWorkflow(bridge, input);
   await noteRead(bridge, acknowledgements([task], situationOf(bridge)));
-  return { task, steps: await tasksAmong(stepTaskIds({ id: task.id, ...task.workflow }), taskFinder(bridge.store)) };
+  const steps = await tasksAmong(stepTaskIds({ id: task.id, ...task.workflow }), taskFinder(bridge.store));
+  const { board, presence } = situationOf(bridge);
+  const driver = board.workflows.get(task.id)?.driver;
+  const hasGone = driver !== undefined && presence.hasExited(driver);
+  return { task, steps, isInterrupted: hasGone && steps.some(({ status }) => status === "failed") };
 }
 
 /** Until it has ended or needs the person, or the time is up. */

@@ -1,11 +1,11 @@
 import { isOpen, type Task } from "../board/task.ts";
 import { count, oneLine, quoted, quotedBlock, shorten } from "../board/text.ts";
-import { WORKFLOW } from "../board/workflow.ts";
+import { WORKFLOW, worktreeNote } from "../board/workflow.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { textOf } from "../operations/read.ts";
 import type { Prepared } from "../operations/workflow-start.ts";
 import type { Listing, WorkflowTask, WorkflowView } from "../operations/workflows.ts";
-import { fillList } from "../workflows/template.ts";
+import { fillGiven, fillList } from "../workflows/template.ts";
 import { age, place, quiet, statusCell } from "./cells.ts";
 import type { Reply, Table } from "./reply.ts";
 
@@ -30,11 +30,11 @@ function stateOf({ status, step, held }: Task): string {
 }
 
 function nameOf({ subject }: Task): string {
-  return oneLine(subject.slice(subject.indexOf(": ") + 2));
+  return oneLine(subject.slice(subject.lastIndexOf(": ") + 2));
 }
 
 export async function workflowReply(
-  { task, steps }: WorkflowView,
+  { task, steps, isInterrupted }: WorkflowView,
   bridge: Bridge,
   { full = false } = {},
 ): Promise<Reply> {
@@ -63,11 +63,19 @@ export async function workflowReply(
     parts: [
       `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${task.status}: ${done} of ${count(steps.length, "step")} complete.`,
       ...(rows.length > 0 ? [table] : []),
+      ...shown.flatMap((step) => (worktreeNote(step) ? `${nameOf(step)}: ${oneLine(worktreeNote(step) ?? "")}` : [])),
+      ...(isInterrupted ? ["The process that was running it has gone."] : []),
       ...(asking ? [`Task ${asking.id} waits for the approval of ${asking.reviewer}.`] : []),
       ...(block ? [`${isStopped ? "Why" : "Its result"}:\n${block}`] : []),
     ],
     more: isCut ? `Some of it is left out: \`agentbridge workflow show ${task.id} --full\`.` : undefined,
-    next: asking ? `agentbridge show ${asking.id}` : isOpen(task) ? `agentbridge wait ${task.id}` : undefined,
+    next: isInterrupted
+      ? `agentbridge workflow resume ${task.id}`
+      : asking
+        ? `agentbridge show ${asking.id}`
+        : isOpen(task)
+          ? `agentbridge wait ${task.id}`
+          : undefined,
     isFailure: isStopped,
     json: async () => ({
       ...summaryJson(task),
@@ -115,17 +123,25 @@ export function planReply({ graph, started }: Prepared): Reply {
             ? "prompt"
             : "delivered";
     return {
-      ...{ id: name, kind, agent, permissions, skipped: isOff, command: spec.run ? fillList(spec.run, givens) : null },
+      ...{
+        id: name,
+        kind,
+        agent,
+        permissions,
+        skipped: isOff,
+        command: spec.run ? fillList(spec.run, givens) : null,
+        cwd: spec.cwd ? fillGiven(spec.cwd, givens) : null,
+      },
       after: after.map((other) => graph.steps[other]?.name ?? ""),
       loop: loop ? { to: spec.loop?.to, max: loop.max } : null,
     };
   });
-  const rows = steps.map(({ id, kind, agent, permissions, skipped, command, after, loop }) => [
+  const rows = steps.map(({ id, kind, agent, permissions, skipped, command, cwd, after, loop }) => [
     id,
     skipped
       ? "skipped"
       : command
-        ? `runs ${oneLine(JSON.stringify(command))}`
+        ? `runs ${oneLine(JSON.stringify(command))}${cwd ? ` in ${quoted(cwd)}` : ""}`
         : agent
           ? `${agent}, ${permissions}${kind === "delivered" ? ", delivered" : ""}`
           : kind,

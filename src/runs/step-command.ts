@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { BridgeError } from "../board/errors.ts";
 import type { Job } from "../board/run.ts";
@@ -23,7 +24,7 @@ const launcher: Launcher = {
   async launch({ args }, { start, emit }) {
     emit({ type: "tool", name: "run", input: args });
     const onText = (text: string) => emit({ type: "text", text });
-    const { code } = await start({ args, stdin: "", onText, onComplaint: (line) => onText(`${line}\n`) }).ended;
+    const { code } = await start({ args, stdin: "", onText }).ended;
     if (code === 0) emit({ type: "answer" });
     else if (code !== null)
       emit({ type: "error", code: "AGENT_FAILED", message: `The command exited with code ${code}.` });
@@ -32,6 +33,8 @@ const launcher: Launcher = {
 
 export function permitCommand({ argv, cwd }: StepCommand, job: Job, { env, paths, config }: Surroundings): JobPermit {
   const [name = "", ...args] = argv;
+  if (!existsSync(cwd))
+    throw new BridgeError("BAD_OPTION", `The folder ${quoted(cwd, 300)} does not exist.`, "Make it.");
   const program = findProgram(/^[^~].*[/\\]/.test(name) ? resolve(cwd, name) : name, env, paths.home);
   if (!program)
     throw new BridgeError("NOT_INSTALLED", `The program ${quoted(name, 200)} was not found.`, "Install it.");

@@ -6,7 +6,7 @@ import type { BoardEvent } from "../board/events.ts";
 import { badInput, checkText } from "../board/input.ts";
 import type { Job, Run } from "../board/run.ts";
 import { exceeds, HUMAN, type Task } from "../board/task.ts";
-import { quoted } from "../board/text.ts";
+import { quoted, shorten } from "../board/text.ts";
 import { WORKFLOW } from "../board/workflow.ts";
 import { numberAt } from "../hosts/launchers/stream.ts";
 import { describeAttachments, readAttachments, storeAttachments } from "../runs/attachments.ts";
@@ -19,7 +19,7 @@ import { type Flow, taskOf } from "./flow.ts";
 import { conditionsOf, type Step } from "./graph.ts";
 import { readOutcome, render } from "./render.ts";
 import type { Move } from "./settle.ts";
-import { readStarted } from "./started.ts";
+import { changeStarted, readStarted } from "./started.ts";
 import { fillGiven, fillList, isTrue } from "./template.ts";
 
 export interface Beginning extends Move {
@@ -56,9 +56,9 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   // As it stands now, since a resume may have granted more, and an end taken it back.
   const { mayRunCommands, isPersons } = spec.run ? readStarted(flow.copy, flow.supervisor.paths) : flow.started;
   if (spec.run && !mayRunCommands && flow.supervisor.config.ceiling !== "full") {
-    const message =
-      "A command runs outside any sandbox, so only in a workflow that was started or resumed from the CLI.";
-    throw new BridgeError("NOT_ALLOWED", message, `Have the user run \`agentbridge workflow resume ${flow.id}\`.`);
+    const message = `${commandLineOf(step)} would run outside any sandbox, so only if the workflow was started or resumed from the CLI.`;
+    const next = `Have the user look at \`agentbridge workflow resume ${flow.id} --dry-run\` first.`;
+    throw new BridgeError("NOT_ALLOWED", message, next);
   }
   const notes = await snapshotBefore(step, task, flow);
   if (spec.approval !== undefined) {
@@ -78,7 +78,7 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
       nesting: 1,
       timeoutSeconds: spec.timeoutSeconds,
     };
-    const line = argv.map((word) => (/^[\w./=:@-]+$/.test(word) ? word : quoted(word, 200))).join(" ");
+    const line = commandLineOf(step);
     return {
       events: [...notes, begun(WORKFLOW, line)],
       run: { ...place, agent: WORKFLOW, workTree: flow.started.workTree, permissions: "full", job },
@@ -102,12 +102,22 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   };
 }
 
+/** For showing it, and for nothing else. */
+export function commandLineOf({ spec, givens }: Step): string {
+  const words = fillList(spec.run ?? [], givens).map((word) =>
+    /^[\w./=:@-]+$/.test(word) ? word : quoted(word, 1000),
+  );
+  return words.join(" ") + (spec.run && spec.cwd ? ` (in ${quoted(fillGiven(spec.cwd, givens), 200)})` : "");
+}
+
 async function snapshotBefore({ spec, index, name }: Step, task: Task, flow: Flow): Promise<BoardEvent[]> {
   const { started, supervisor } = flow;
   const mayWrite = spec.run !== undefined || exceeds(started.assignments[index]?.permissions ?? "plan", "plan");
-  if (!(spec.snapshot ?? (started.snapshots && mayWrite))) return [];
+  const isBaseline = started.autoRollback && mayWrite && !started.rollbackTo;
+  if (!isBaseline && !(spec.snapshot ?? (started.snapshots && mayWrite))) return [];
   const { snapshotOf } = await import("./snapshots.ts");
   const id = await snapshotOf(started.workTree, `Workflow ${flow.id}, before ${name}`, supervisor.env);
+  if (isBaseline) flow.started = changeStarted(flow.copy, { rollbackTo: id }, supervisor.paths);
   return [
     { type: "task.noted", task: task.id, kind: "snapshot", body: `Snapshot ${id} has the work tree before this step.` },
   ];
@@ -141,13 +151,17 @@ function attachmentsOf(
 
 /** The result that most ballots choose by its number. Of equals, the first. */
 async function tally({ among, ballots }: { among: string; ballots: string }, flow: Flow): Promise<string> {
-  const resultsOf = (id: string) =>
-    Promise.all((flow.graph.byId.get(id) ?? []).map(async (step) => (await readOutcome(step, flow)).result));
-  const choices = (await resultsOf(ballots)).map((ballot) => numberAt(jsonIn(ballot)?.value, "choice"));
-  const [winner] = (await resultsOf(among))
-    .map((result, index) => ({ result, votes: choices.filter((choice) => choice === index + 1).length }))
-    .filter(({ result, votes }) => result !== "" && votes > 0)
+  const outcomesOf = (id: string) =>
+    Promise.all((flow.graph.byId.get(id) ?? []).map((step) => readOutcome(step, flow)));
+  const choices = (await outcomesOf(ballots)).map(({ result }) => numberAt(jsonIn(result)?.value, "choice"));
+  const answers = await outcomesOf(among);
+  const [winner] = answers
+    .map(({ result }, index) => ({ result, votes: choices.filter((choice) => choice === index + 1).length }))
+    .filter(({ result }) => result !== "")
     .sort((a, b) => b.votes - a.votes);
   if (winner) return winner.result;
-  throw badInput("No ballot chooses an answer that was given.", "Look at the steps before it.");
+  throw badInput(
+    `No step of ${among} has given an answer.`,
+    answers.map(({ error }) => `\n${shorten(error, 500)}`).join(""),
+  );
 }

@@ -4,7 +4,7 @@ import { quoted } from "../board/text.ts";
 import type { Ancestry } from "./graph.ts";
 import type { Path, Source } from "./source.ts";
 import { RUN_OPTION_NAMES, type StepSpec } from "./spec.ts";
-import { type Givens, givenValue, placeholdersIn } from "./template.ts";
+import { fill, type Givens, givenValue, placeholdersIn } from "./template.ts";
 
 const KINDS = ["prompt", "approval", "run", "vote"] as const;
 const AGENT_KEYS = ["agent", "phase", "needs", "deliver", "permissions", ...RUN_OPTION_NAMES] as const;
@@ -44,12 +44,19 @@ export function checkSteps(source: Source, givens: Givens, ancestry: Ancestry): 
     checkLinks(step, byId, ancestry, fault);
     for (const [key, value] of Object.entries(step)) {
       if (key === "schema") continue;
+      if ((key === "when" || key === "unless") && [value].flat().map(String).some(isComparison)) {
+        throw fault(key, `has text beside a placeholder in ${key}, which compares nothing and is then always true`);
+      }
       for (const text of [key === "loop" ? step.loop?.max : value].flat()) {
         if (typeof text === "string") checkText(text, ["steps", place, key], step);
       }
     }
   }
   if (output) checkText(output, ["output"]);
+}
+
+function isComparison(condition: string): boolean {
+  return placeholdersIn(condition).length > 0 && fill(condition, () => "").trim() !== "";
 }
 
 type Fault = (key: string, problem: string) => Error;

@@ -1,7 +1,7 @@
 import type { Task } from "../board/task.ts";
 import type { Text } from "../board/text.ts";
-import { stepTaskId } from "../board/workflow.ts";
-import type { Supervisor } from "../runs/attend.ts";
+import { stepTaskId, type Workflow } from "../board/workflow.ts";
+import { type Supervisor, thisProcess } from "../runs/attend.ts";
 import { findTask } from "../store/board-store.ts";
 import type { Graph, Step } from "./graph.ts";
 import type { Started } from "./started.ts";
@@ -21,6 +21,11 @@ export interface Progress {
   task: string;
   state: "running" | "delivered" | "approval" | "skipped" | "completed" | "failed" | "again";
   detail?: string;
+}
+
+export function isMine({ driver }: Workflow): boolean {
+  const { pid, pidSpace } = thisProcess();
+  return driver?.pid === pid && driver.pidSpace === pidSpace;
 }
 
 export function taskOf({ id, supervisor }: Flow, { index }: Pick<Step, "index">): Promise<Task | undefined> {

@@ -80,6 +80,15 @@ export function graphOf(source: Source, givens: Givens): Graph {
   for (const step of steps) {
     const { id, after = [], loop } = step.spec;
     step.after = indexesOf([...new Set([after].flat())]);
+    const [program = ""] = fillList(step.spec.run ?? ["none"], step.givens);
+    if (!step.isOff && /^$|^[^/\\]*\s/.test(program)) {
+      const next = "Give each argument by itself: [npm, test], or --input once for each.";
+      throw source.fault(
+        [...step.at, "run"],
+        `${quoted(program, 80)} is no program's name, and no shell splits it.`,
+        next,
+      );
+    }
     if (!loop) continue;
     const max = fillGiven(String(loop.max), givens);
     if (!/^\d+$/.test(max) || Number(max) > MAX_ROUNDS) {

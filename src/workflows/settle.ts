@@ -2,8 +2,8 @@
 import { jsonIn } from "../board/answer.ts";
 import type { BoardEvent } from "../board/events.ts";
 import type { Task } from "../board/task.ts";
-import { count, quoted, shorten, startOf } from "../board/text.ts";
-import { stepTaskId, type Workflow, type WorkflowStop } from "../board/workflow.ts";
+import { quoted, shorten, startOf } from "../board/text.ts";
+import { stepTaskId, type Workflow, type WorkflowStop, worktreeNote } from "../board/workflow.ts";
 import { valueAt } from "../hosts/launchers/stream.ts";
 import { wholeText } from "../store/board-store.ts";
 import { findRun } from "../store/run-shelves.ts";
@@ -46,9 +46,12 @@ export async function settle(step: Step, task: Task, workflow: Workflow, flow: F
   if (task.status === "completed") {
     const unmet = task.step?.isSkipped || error ? undefined : unmetCondition(step, result);
     if (!unmet)
-      return { events: [seenTo], progress: task.step?.isSkipped || error ? undefined : { state: "completed" } };
+      return {
+        events: [seenTo],
+        progress: task.step?.isSkipped || error ? undefined : { state: "completed", detail: worktreeNote(task) },
+      };
     if (mayLoop) return goingBack("round", loop.body, round);
-    const reason = `After ${count(used("round"), "round")} more, ${unmet}:\n${result}`;
+    const reason = `In round ${used("round") + 1} of ${(loop?.max ?? 0) + 1}, ${unmet}:\n${result}`;
     return { events: [...restored(task, store.state), move(task.id, "fail", shorten(reason, MAX_REASON_CHARACTERS))] };
   }
 
@@ -64,7 +67,7 @@ export async function settle(step: Step, task: Task, workflow: Workflow, flow: F
   if (spec.optional && end?.status !== "lost" && !isHeldUp(task)) {
     return {
       events: [...restored(task, store.state), move(task.id, "done", "")],
-      progress: { state: "failed", detail: "It is optional." },
+      progress: { state: "failed", detail: `It is optional. ${error}` },
     };
   }
   const reason = `The step ${name} (task ${task.id}) failed. ${shorten(error, MAX_REASON_CHARACTERS * 3)}`;

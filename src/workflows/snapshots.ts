@@ -2,7 +2,7 @@ import { WORKFLOW } from "../board/workflow.ts";
 import { openRepository } from "../worktree/repository.ts";
 import { findSnapshot } from "../worktree/snapshots/catalog.ts";
 import { compare } from "../worktree/snapshots/compare.ts";
-import { restore } from "../worktree/snapshots/restore.ts";
+import { type Restoration, restore } from "../worktree/snapshots/restore.ts";
 import { takeSnapshot } from "../worktree/snapshots/save.ts";
 import type { Flow } from "./flow.ts";
 
@@ -12,18 +12,17 @@ export async function snapshotOf(workTree: string, message: string, env: Flow["s
 }
 
 export async function diffSinceStart(flow: Flow, maxBytes: number): Promise<string> {
-  const { repository, first } = await firstSnapshot(flow);
-  return (await compare(first, undefined, maxBytes, repository)).patch;
+  const { repository, snapshot } = await open(flow.started.firstSnapshot ?? "none", flow);
+  return (await compare(snapshot, undefined, maxBytes, repository)).patch;
 }
 
-/** Returns the id of the snapshot that has what was replaced. */
-export async function rollBackToStart(flow: Flow): Promise<string> {
-  const { repository, first } = await firstSnapshot(flow);
-  return (await restore(first, { by: WORKFLOW, message: `Before workflow ${flow.id} was rolled back` }, repository))
-    .backup.id;
+export async function rollBackTo(id: string, flow: Flow): Promise<Restoration & { hasHeadMoved: boolean }> {
+  const { repository, snapshot } = await open(id, flow);
+  const note = { by: WORKFLOW, message: `Before workflow ${flow.id} was rolled back` };
+  return { ...(await restore(snapshot, note, repository)), hasHeadMoved: snapshot.head !== repository.head };
 }
 
-async function firstSnapshot({ started, supervisor }: Flow) {
+async function open(id: string, { started, supervisor }: Flow) {
   const repository = await openRepository(started.workTree, supervisor.env);
-  return { repository, first: await findSnapshot(started.firstSnapshot ?? "none", repository) };
+  return { repository, snapshot: await findSnapshot(id, repository) };
 }

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { decode, ToonDecodeError } from "@toon-format/toon";
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree } from "jsonc-parser";
-import { isMap, isNode, isScalar, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isPair, isScalar, parseDocument, visit } from "yaml";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import { didYouMean } from "../board/input.ts";
 import { oneLine, quoted, shorten } from "../board/text.ts";
@@ -34,7 +34,7 @@ export function readSource(path: string): Source {
   const extension = extname(path).toLowerCase();
   if (!EXTENSIONS.includes(extension))
     throw refuse("is of no known format", `End its name with ${EXTENSIONS.join(", ")}.`);
-  const text = readTextFile(path, "the command", refuse);
+  const text = readTextFile(path, "the command", refuse)?.replace(/\r\n?/g, "\n");
   if (text === undefined)
     throw new BridgeError("NOT_FOUND", `${path} does not exist.`, "Run `agentbridge workflow list`.");
 
@@ -49,7 +49,7 @@ export function readSource(path: string): Source {
       : onLine(line ?? 1, problem, next);
   };
 
-  const { data: spec, error } = SPEC.safeParse(value);
+  const { data: spec, error } = SPEC.safeParse(value, { error: plainly });
   if (spec) return { path, text, spec, fault };
   // A misspelt key also makes the right one go missing.
   const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
@@ -64,16 +64,22 @@ export function readSource(path: string): Source {
   );
 }
 
+function plainly({ input, code }: { input?: unknown; code?: string }): string | undefined {
+  if (input === undefined || input === null) return "it is missing, or has no value";
+  return code === "invalid_union" ? "it is of the wrong type" : undefined;
+}
+
 type OnLine = (line: number, problem: string, next?: string) => BridgeError;
 
 function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split(/\r\n?|\n/).length;
+  return text.slice(0, offset).split("\n").length;
 }
 
 function fromYaml(text: string, onLine: OnLine): Parsed {
   const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "silent" });
   const [error] = document.errors;
   if (error) throw onLine(lineAt(text, error.pos[0]), `not valid YAML (${shorten(oneLine(error.message), 200)}).`);
+  keepSpelling(document);
   const lineOf = (at: Path) => {
     const holder = document.getIn(at.slice(0, -1), true);
     const key = isMap(holder) && holder.items.find((pair) => isScalar(pair.key) && pair.key.value === at.at(-1))?.key;
@@ -94,6 +100,20 @@ function fromYaml(text: string, onLine: OnLine): Parsed {
   throw onLine(lineAt(text, bare), "a text that starts with {{ needs quotes around it.");
 }
 
+/** Arguments, items and defaults are text, where YAML would make 1.1 of `1.10` and 7 of `007`. */
+function keepSpelling(document: Document): void {
+  visit(document, {
+    Scalar(place, node, ancestors) {
+      const keys = ancestors
+        .filter(isPair)
+        .map(({ key }) => String(key))
+        .join(" ");
+      const isText = /^(steps (run|each)|inputs \S+ default)$/.test(keys);
+      if (isText && place !== "key" && node.source) node.value = node.source;
+    },
+  });
+}
+
 function fromJson(text: string, onLine: OnLine): Parsed {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
@@ -106,7 +126,7 @@ function fromJson(text: string, onLine: OnLine): Parsed {
 }
 
 function fromToon(text: string, onLine: OnLine): Parsed {
-  const lines = text.split(/\r?\n/);
+  const lines = text.split("\n");
   const lineOf = (at: Path) => {
     // Its decoder gives no places, so this goes down by indentation.
     let found = -1;
@@ -123,7 +143,7 @@ function fromToon(text: string, onLine: OnLine): Parsed {
     return Math.max(found, 0) + 1;
   };
   try {
-    return { value: decode(lines.join("\n")), lineOf };
+    return { value: decode(text), lineOf };
   } catch (error) {
     const line = error instanceof ToonDecodeError ? error.line : undefined;
     throw onLine(line ?? 1, `not valid TOON (${shorten(oneLine(messageOf(error)), 200)}).`);

@@ -11,6 +11,8 @@ const flag = z.boolean().optional();
 const amount = z.number().positive().optional();
 const list = z.array(z.string()).optional();
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
+/** A fraction would lose its spelling. */
+const word = z.union([z.string(), z.int(), z.boolean()], "it must be text, so put it in quotes");
 const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array(item)]).optional();
 
 /** As `ask` has them. */
@@ -32,7 +34,7 @@ const STEP = z.strictObject({
   after: oneOrMore(name).describe("The steps that must complete first"),
   prompt: text.describe("What an agent is asked"),
   approval: text.describe("What the person is asked"),
-  run: z.array(scalar, "must be a list of arguments, such as [npm, test], and not one string").min(1).optional(),
+  run: z.array(word, "must be a list of arguments, such as [npm, test], and not one string").min(1).optional(),
   vote: z.strictObject({ among: name, ballots: name }).optional().describe("Picks the result that most ballots choose"),
   agent: text,
   phase: text.describe("Chooses the agent through route-config.json"),
@@ -43,7 +45,7 @@ const STEP = z.strictObject({
   when: oneOrMore(scalar).describe("It is skipped if any of these is empty, false, no or 0"),
   unless: oneOrMore(scalar).describe("It is skipped if any of these is anything else"),
   each: z
-    .union([z.string(), z.array(scalar)])
+    .union([z.string(), z.array(word)])
     .optional()
     .describe("One step for each {{item}}"),
   retries: z.int().min(0).max(10).optional(),
@@ -61,7 +63,7 @@ const STEP = z.strictObject({
 const INPUT = z.strictObject({
   description: text,
   default: z
-    .union([scalar, z.array(scalar)])
+    .union([word, z.array(word)])
     .optional()
     .describe("Without one, it must be given"),
   list: flag.describe("It takes several values"),
@@ -69,7 +71,8 @@ const INPUT = z.strictObject({
 
 export const SPEC = z.strictObject({
   $schema: text,
-  name,
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: keeping them out is the point
+  name: z.string().regex(/^[^\x00-\x1f\x7f-\x9f]{1,100}$/, "must be one line of up to 100 characters"),
   description: text,
   inputs: z.record(name, INPUT.nullable()).optional(),
   snapshots: flag.describe("Take a snapshot before each step that may write"),

@@ -22,8 +22,10 @@ export interface Started {
   contractFormat: "json" | "toon";
   snapshots: boolean;
   autoRollback: boolean;
-  /** The work tree as it was before the first step. */
+  /** The work tree as it was at the start, for `{{diff}}`. */
   firstSnapshot?: string;
+  /** As it was before the first step that may write, since the start or the resume. The person may work in it until then. */
+  rollbackTo?: string;
   isRolledBack?: boolean;
   /** Both are taken back when it ends, so that nothing in the journal can set it going again with them. */
   mayRunCommands: boolean;

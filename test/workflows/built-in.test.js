@@ -72,5 +72,8 @@ test("an ensemble goes by most votes or by its judge, and does without an agent 
   team.program("three", voter("Blue"));
   expect((await box.run("ensemble one,down,three Which?")).stdout).toBe("Blue\n");
   expect((await box.run("ensemble one,three Which? --judge one")).stdout).toBe("Judged\n");
-  expect((await box.run("ensemble down,down Which? --judge one")).code).toBe(1);
+  expect(await box.run("ensemble down,down Which? --judge one")).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/given an answer.*exited with code 1/s),
+  });
 });

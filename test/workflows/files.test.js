@@ -23,6 +23,9 @@ const MISTAKES = [
   ["  - { id: b, after: a, run: [echo, '{{steps.a.result}}'] }", 4, /may stand only in prompt/],
   ["  - { id: b, run: npm test }", 4, /list of arguments/],
   ["  - id: b\n    agent: echo\n    prompt: {{task}}", 6, /needs quotes/],
+  ["  - id: b\r    prompt:", 5, /prompt: it is missing, or has no value/],
+  ["  - { id: b, run: [npm test] }", 4, /no shell splits it/],
+  ["  - { id: b, run: [x], when: '{{task}} == prod' }", 4, /compares nothing/],
   ["  - { id: a, run: [x] }", 4, /two steps have the id a/],
   ["  - { id: b, after: z, run: [x] }", 4, /no step z/],
   ["  - { id: b, run: [x], prompt: Go }", 4, /exactly one of/],
@@ -45,6 +48,24 @@ test("each mistake is reported with its file and line, before anything starts", 
   expect([team.launches, team.commits]).toEqual([[], []]);
 });
 
+test("an argument keeps its spelling, or is refused", async ({ box }) => {
+  box.write(
+    "shop/flow.yaml",
+    'name: x\ninputs: { v: { default: 2.0 } }\nsteps: [{ id: a, run: [git, 1.10, 007, 0x10, 12e4567, ~, "{{inputs.v}}"] }]',
+  );
+  expect((await runFlow(box, ["--dry-run"])).steps[0].command).toEqual([
+    "git",
+    "1.10",
+    "007",
+    "0x10",
+    "12e4567",
+    "~",
+    "2.0",
+  ]);
+  box.write("shop/flow.json", '{ "name": "x", "steps": [{ "id": "a", "run": ["git", 1.10] }] }');
+  expect((await box.run("workflow run flow.json")).stderr).toContain("put it in quotes");
+});
+
 test("inputs, the task and the limits are checked", async ({ box }) => {
   flow(box, [{ id: "a", run: ["node", "{{task}}", "{{inputs.area}}"] }], { inputs: { area: null } });
   const refusal = async (...flags) => (await runFlow(box, flags)).error.message;
@@ -63,7 +84,7 @@ test("inputs, the task and the limits are checked", async ({ box }) => {
 test("YAML, JSON and TOON give the same steps, and name the same wrong line", async ({ box, team }) => {
   team.agent("echo", [[]], READER);
   const specOf = (key) => ({
-    name: "flow",
+    name: "Größe: 漢",
     steps: [
       { id: "a", agent: "echo", prompt: "Go" },
       { id: "b", [key]: ["a"], run: ["npm", "test"] },

@@ -221,8 +221,9 @@ test("started over MCP, it stops at a command until the CLI resumes it, or the c
       ? ended(await call("wait_workflow", { workflow_id: /Workflow (\d+)/.exec(text)[1] }))
       : text;
   expect(await ended(await call("run_workflow", { workflow: "flow.yaml" }))).toMatch(
-    /is failed.*resumed from the CLI/s,
+    /is failed.*node -e .*writeFileSync.*resumed from the CLI/s,
   );
+  expect((await box.run("workflow resume 1 --dry-run")).stdout).toContain('b: runs ["node","-e"');
   expect(existsSync(mark)).toBe(false);
   await box.json("workflow resume 1");
   expect(existsSync(mark)).toBe(true);
@@ -252,10 +253,59 @@ test("snapshots are taken before steps that may write, and a rollback bars a res
     { id: "a", agent: "worker", permissions: "edit", prompt: "Go" },
     { id: "b", after: "a", run: node("process.exit(1)") },
   ]);
-  expect((await runFlow(box, ["--snapshots", "--auto-rollback"])).error.message).toContain("was rolled back. Snapshot");
+  expect((await runFlow(box, ["--snapshots", "--auto-rollback"])).error.message).toContain(
+    'was rolled back, in 1 file: "new.txt"',
+  );
   expect(existsSync(join(box.project, "new.txt"))).toBe(false);
   expect((await box.json("snapshot list")).snapshots.map(({ message }) => message)).toContain("Workflow 1, before b");
   expect(await box.run("workflow resume 1")).toMatchObject({ code: 4, stderr: expect.stringContaining("rolled back") });
+});
+
+test("a rollback spares what the person did before any step could write, and between a stop and its resume", async ({
+  box,
+  team,
+}) => {
+  withGit(box);
+  team.agent("worker", [[{ gate: "never" }], [{ write: "theirs.txt" }, { exit: 1 }]], READER);
+  flow(
+    box,
+    [
+      { id: "ok", approval: "Go?" },
+      { id: "a", after: "ok", agent: "worker", permissions: "edit", prompt: "Go" },
+    ],
+    { autoRollback: true },
+  );
+  const exists = (name) => existsSync(join(box.project, name));
+  const refused = runFlow(box);
+  await approvalOn(box);
+  box.write("shop/first.txt", "Mine");
+  await box.json("review 2 --verdict changes --body No");
+  expect([(await refused).error.message, exists("first.txt")]).toEqual([
+    expect.stringContaining("workflow resume 1"),
+    true,
+  ]);
+
+  const child = box.start("workflow resume 1");
+  await box.json(["review", (await approvalOn(box)).id, "--verdict", "approve"]);
+  await team.reached("never");
+  child.kill("SIGINT");
+  expect((await child.ended).stderr).toContain("The work tree is left as it is");
+  box.write("shop/later.txt", "Mine");
+  expect((await box.run("workflow resume 1")).stderr).toContain("was rolled back");
+  expect(["first.txt", "later.txt", "theirs.txt"].map(exists)).toEqual([true, true, false]);
+});
+
+test("a step in a worktree says where its edits are, and a command's result is its stdout", async ({ box, team }) => {
+  withGit(box);
+  team.agent("worker", [[{ write: "new.txt" }, { say: "Wrote" }]], READER);
+  flow(box, [
+    { id: "a", agent: "worker", permissions: "edit", worktree: true, prompt: "Go" },
+    { id: "b", after: "a", run: node('console.log("Out"); console.error("Warning")') },
+  ]);
+  const { stdout, stderr } = await box.run("workflow run flow.yaml");
+  expect(stdout).toBe("Out\n");
+  for (const text of [stderr, (await box.run("workflow show 1")).stdout])
+    expect(text).toMatch(/a: .*checkout of their own.*changes.patch/);
 });
 
 test("a long workflow finds results that have gone to the archive", async ({ box, team }) => {

@@ -1,0 +1,111 @@
+import { toBridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
+import type { Job, Run } from "../board/run.ts";
+import { hasRoomFor } from "../board/run-rules.ts";
+import { isOpen, SYSTEM, type Task } from "../board/task.ts";
+import { isReadyStep, type Workflow } from "../board/workflow.ts";
+import { record } from "../runs/attend.ts";
+import { carryOutJob } from "../runs/job.ts";
+import { runLimits } from "../settings/config.ts";
+import { findTask } from "../store/board-store.ts";
+import { type Beginning, beginningOf, runnerOfStep } from "./begin.ts";
+import { move } from "./changes.ts";
+import { endOf, finish } from "./finish.ts";
+import { type Flow, isMine } from "./flow.ts";
+import type { Step } from "./graph.ts";
+import { type Move, NOT_BEGUN, settle } from "./settle.ts";
+
+/** Does one thing, and returns whether there was one. Ends come first, as one may send a ready step back to wait. */
+export async function advance(
+  workflow: Workflow,
+  flow: Flow,
+  track: (work: Promise<unknown>) => void,
+  isAwaited: boolean,
+): Promise<boolean> {
+  const { store, config } = flow.supervisor;
+  const board = store.state;
+  const stepOf = (task: string) => flow.graph.steps[Number(task) - Number(flow.id) - 1];
+  const ended = workflow.due.find((task) => !isReadyStep(board.tasks.get(task)));
+  if (ended) {
+    await seeTo(ended, stepOf(ended), flow);
+    return true;
+  }
+  if (workflow.stop || workflow.left <= 0) {
+    const isBusy = [...board.runs.values()].some(
+      ({ job }) => job && board.tasks.get(job.task)?.step?.workflow === flow.id,
+    );
+    const isToWait = isBusy && workflow.stop?.status === "failed";
+    if (!isToWait)
+      await finish(flow.id, { ...(await endOf(workflow, flow)), quiet: isAwaited || undefined }, flow.supervisor);
+    return !isToWait;
+  }
+
+  const room = new Map<string, boolean>();
+  for (const id of workflow.due) {
+    const [step, task] = [stepOf(id), board.tasks.get(id)];
+    const agent = step && runnerOfStep(step, flow);
+    if (agent && !room.has(agent)) room.set(agent, hasRoomFor({ id: "", agent }, board, runLimits(config)));
+    if (!step || !task || (agent && !room.get(agent))) continue;
+    await begin(step, task, flow, track);
+    return true;
+  }
+  return false;
+}
+
+function moveAfter(
+  task: Task | undefined,
+  step: Step | undefined,
+  workflow: Workflow,
+  flow: Flow,
+): Promise<Move> | Move {
+  const seenTo = { type: "workflow.advanced", workflow: flow.id } as const;
+  if (task?.id === flow.id && !isOpen(task)) {
+    return {
+      events: [{ ...seenTo, handled: task.id, stop: { status: "canceled", reason: "Its task was canceled." } }],
+    };
+  }
+  const hasEnded = task && (!isOpen(task) || task.status === "changes_requested");
+  return step && hasEnded ? settle(step, task, workflow, flow) : { events: [] };
+}
+
+/** Decides again on the newest state. A task that needs nothing is merely no longer due. */
+async function seeTo(id: string, step: Step | undefined, flow: Flow): Promise<void> {
+  const { store } = flow.supervisor;
+  const { progress } = await store.commit(async () => {
+    const workflow = store.state.workflows.get(flow.id);
+    const task = await findTask(store, id);
+    const isStale = !workflow?.due.includes(id) || !isMine(workflow) || isReadyStep(task);
+    const { events, progress }: Move =
+      isStale || !workflow ? { events: [] } : await moveAfter(task, step, workflow, flow);
+    const dropped: BoardEvent[] = isStale ? [] : [{ type: "workflow.advanced", workflow: flow.id, handled: id }];
+    return { actor: { name: SYSTEM }, events: events.length > 0 ? events : dropped, progress };
+  });
+  if (progress && step) flow.report({ step: step.name, task: id, ...progress });
+}
+
+async function begin(step: Step, task: Task, flow: Flow, track: (work: Promise<unknown>) => void): Promise<void> {
+  const { supervisor } = flow;
+  const { store, config } = supervisor;
+  const version = task.thread?.length;
+  const { events, run, grant, progress } = await beginningOf(step, task, flow).catch((thrown): Beginning => {
+    const { message, next } = toBridgeError(thrown);
+    return { events: [move(task.id, "fail", `${NOT_BEGUN} ${message} ${next}`)] };
+  });
+  let runId: string | undefined;
+  let isBegun = false;
+  await record(supervisor, ({ board }) => {
+    const workflow = board.workflows.get(flow.id);
+    const fresh = board.tasks.get(task.id);
+    const isSettled =
+      workflow?.due.every((id) => isReadyStep(board.tasks.get(id))) && !workflow.stop && isMine(workflow);
+    isBegun = Boolean(isSettled) && isReadyStep(fresh) && fresh?.thread?.length === version;
+    runId = isBegun && run ? `run-${store.position.seq + 1}` : undefined;
+    if (!run || !runId) return isBegun ? events : [];
+    const isAdmitted = hasRoomFor({ ...run, id: runId }, board, runLimits(config));
+    const admission: BoardEvent[] = isAdmitted ? [{ type: "run.admitted", run: runId }] : [];
+    return [...events, { type: "run.started", run: { ...run, id: runId, chain: runId } }, ...admission];
+  });
+  if (isBegun && progress) flow.report({ step: step.name, task: task.id, ...progress });
+  const started = store.state.runs.get(runId ?? "");
+  if (started) track(carryOutJob(started as Run & { job: Job }, grant ?? {}, supervisor));
+}
