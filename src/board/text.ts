@@ -67,3 +67,8 @@ export function firstFew<Item>(items: Item[], most: number, name: (item: Item) =
   const named = items.slice(0, most).map((item) => name(item));
   return named.join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 }
+
+/** The number of the line that an offset is on. */
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split(/\r\n?|\n/).length;
+}

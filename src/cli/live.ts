@@ -8,12 +8,11 @@ import { duration } from "../board/time.ts";
 import type { Asked } from "../operations/ask.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { followRun, type RunProgress } from "../operations/follow-run.ts";
-import { isTerminal, print, printPiece } from "../present/print.ts";
+import { CLEAR_LINE, isTerminal, print, printPiece } from "../present/print.ts";
 import { jsonText } from "../present/reply.ts";
 import { truncate } from "../present/terminal.ts";
 
 const REDRAW_MS = 200;
-const CLEAR_LINE = "\r\u001b[2K";
 /** A full pipe that does not block is tried again this often. */
 const RETRY_MS = 10;
 

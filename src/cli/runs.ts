@@ -15,6 +15,7 @@ import { providersReply, psReply, purgedReply, runsReply, statsReply } from "../
 import { type AskOptions, report, runAsk } from "./ask.ts";
 import type { Call, GlobalOptions } from "./command.ts";
 import { type ListOptions, limitOf } from "./list-limit.ts";
+import { refuseStrayOption } from "./stray-option.ts";
 
 export type RunsOptions = AskOptions &
   RunFilter &
@@ -77,8 +78,7 @@ function checkUsage(action: string, { args: [, id, prompt], options }: Call<Runs
     "continue",
   ];
   const fits = (name: string) => (action === "continue" ? !others.includes(name) : OPTIONS[action]?.includes(name));
-  const stray = Object.keys(options).find((name) => !["as", "project", "json"].includes(name) && !fits(name));
-  if (stray) throw badInput(`runs ${action} has no option --${stray.replace(/[A-Z]/g, "-$&").toLowerCase()}.`, help);
+  refuseStrayOption("runs", action, options, fits);
 }
 
 async function waitFor(id: string, bridge: Bridge, options: RunsOptions & GlobalOptions): Promise<void> {

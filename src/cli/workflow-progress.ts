@@ -1,11 +1,10 @@
 import { count, oneLine, printable, quotedBlock, shorten } from "../board/text.ts";
 import { duration } from "../board/time.ts";
 import type { Begun, Progress } from "../operations/workflow-start.ts";
-import { isTerminal, printPiece } from "../present/print.ts";
+import { CLEAR_LINE, isTerminal, printPiece } from "../present/print.ts";
 import { approvalCommand } from "../present/workflow.ts";
 
 const REDRAW_MS = 500;
-const CLEAR_LINE = "\r\u001b[2K";
 const MAX_QUESTION_CHARACTERS = 8000;
 
 /** A line on stderr for each thing that happens to a step. A terminal also gets one that says what is under way. */

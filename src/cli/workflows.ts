@@ -18,6 +18,7 @@ import type { Call } from "./command.ts";
 import { Interruption } from "./interruption.ts";
 import { type ListOptions, limitOf } from "./list-limit.ts";
 import { splitList } from "./split-list.ts";
+import { refuseStrayOption } from "./stray-option.ts";
 import { readText, type TextOptions } from "./text-option.ts";
 import { WorkflowProgress } from "./workflow-progress.ts";
 
@@ -51,12 +52,7 @@ export async function runWorkflow(call: WorkflowCall): Promise<void> {
       action === "list" ? "takes no argument" : `needs ${action === "run" ? "a name or a file" : "the workflow's id"}`;
     throw badInput(`workflow ${action} ${problem}.`, "Run `agentbridge workflow list`.");
   }
-  const fitting = ["as", "project", "json", ...(OPTIONS[action] ?? Object.keys(options))];
-  const stray = Object.keys(options).find((name) => !fitting.includes(name));
-  if (stray) {
-    const flag = stray.replace(/[A-Z]/g, "-$&").toLowerCase();
-    throw badInput(`workflow ${action} has no option --${flag}.`, "Run `agentbridge workflow --help`.");
-  }
+  refuseStrayOption("workflow", action, options, (name) => OPTIONS[action]?.includes(name) ?? true);
   if (target === undefined)
     return answer(async (bridge) => listingReply(await listWorkflows(bridge, options), limitOf(options)));
   if (action === "run") return start(call, target, inputsIn(options.input ?? []));

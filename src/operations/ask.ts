@@ -11,7 +11,7 @@ import { badOption } from "../runs/job-permit.ts";
 import { runLimits } from "../settings/config.ts";
 import { findRun } from "../store/run-shelves.ts";
 import { type AskRequest, type Draft, draftJob, refuseSharedEdits } from "./ask-request.ts";
-import { act, type Bridge, dispatch, keepHouse } from "./bridge.ts";
+import { act, asSupervisor, type Bridge, dispatch } from "./bridge.ts";
 import { requireRun } from "./find-run.ts";
 import { projectAt } from "./locate.ts";
 
@@ -112,11 +112,10 @@ async function begin(bridge: Bridge, draft: Draft, signal: AbortSignal): Promise
 
 /** A second process would cost more than all the rest of a short run. */
 async function superviseHere(bridge: Bridge, run: Run, { grant }: Draft, signal: AbortSignal): Promise<Run> {
-  const tend = () => keepHouse(bridge).then(() => dispatch(bridge));
   const finished = await carryOutJob(
     run as Run & { job: Job },
     { ...grant, isAwaited: true },
-    { ...bridge, signal, tend },
+    asSupervisor(bridge, signal),
   );
   if (finished.unstored) bridge.warn(`The board does not have the end of ${run.id}: ${messageOf(finished.unstored)}`);
   await dispatch(bridge);

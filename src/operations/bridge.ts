@@ -7,6 +7,7 @@ import { type Decision, isVisible, type Placed, type Situation } from "../board/
 import { doChores } from "../delivery/chores.ts";
 import { nudge } from "../delivery/nudge.ts";
 import { HOSTS, marksSandbox } from "../hosts/registry.ts";
+import type { Supervisor } from "../runs/attend.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { cautiousConfig, loadConfig } from "../settings/config.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
@@ -159,6 +160,11 @@ export async function keepHouse(bridge: Bridge): Promise<void> {
   // Without write access, the next caller does it.
   const events = await doChores(bridge.store).catch(() => []);
   if (events.some(({ type }) => type === "task.changed" || type.startsWith("delivery."))) await dispatch(bridge);
+}
+
+/** For a command that looks after its own runs, and so has to do what a courier's loop would. */
+export function asSupervisor(bridge: Bridge, signal: AbortSignal): Supervisor {
+  return { ...bridge, signal, tend: () => keepHouse(bridge).then(() => dispatch(bridge)) };
 }
 
 export function knownProject(input: string, board: Board, cwd: string): string {

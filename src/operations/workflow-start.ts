@@ -16,7 +16,7 @@ import { readSource } from "../workflows/source.ts";
 import { copyName, type Started, saveCopy, saveStarted } from "../workflows/started.ts";
 import { placeholdersIn } from "../workflows/template.ts";
 import { placeOf } from "./ask-place.ts";
-import { act, type Bridge, dispatch, keepHouse } from "./bridge.ts";
+import { act, asSupervisor, type Bridge, dispatch } from "./bridge.ts";
 import { isSandboxed } from "./outlook.ts";
 import { assign } from "./workflow-assign.ts";
 import { workflowPath } from "./workflow-files.ts";
@@ -103,8 +103,7 @@ export async function driveHere(
   signal: AbortSignal,
   onProgress: (progress: Progress) => void,
 ) {
-  const tend = () => keepHouse(bridge).then(() => dispatch(bridge));
-  await drive(id, { ...bridge, signal, tend }, { graph, onProgress });
+  await drive(id, asSupervisor(bridge, signal), { graph, onProgress });
   await dispatch(bridge);
 }
 

@@ -1,6 +1,8 @@
 import { fstatSync, statSync, writeSync } from "node:fs";
 import { systemCodeOf } from "../board/errors.ts";
 
+export const CLEAR_LINE = "\r\u001b[2K";
+
 /** Touching `process.stdout` costs 9 ms, so that is left for when it can be a terminal. */
 export function isTerminal(fd: 1 | 2): boolean {
   const stats = fstatSync(fd);

@@ -3,7 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { type ParseError, parse } from "jsonc-parser";
 import { jsonIn } from "../board/answer.ts";
 import { BridgeError, messageOf } from "../board/errors.ts";
-import { firstFew, oneLine, shorten } from "../board/text.ts";
+import { firstFew, lineAt, oneLine, shorten } from "../board/text.ts";
 
 const MAX_SCHEMA_CHARACTERS = 64 * 1024;
 const MAX_PROBLEMS = 10;
@@ -15,8 +15,7 @@ export type Validator = (answer: string) => string | undefined;
 export function normalSchema(source: string): string {
   const errors: ParseError[] = [];
   const schema: unknown = parse(source, errors, { allowTrailingComma: true });
-  if (errors[0])
-    throw badSchema(`is not valid JSON, on line ${source.slice(0, errors[0].offset).split(/\r\n?|\n/).length}`);
+  if (errors[0]) throw badSchema(`is not valid JSON, on line ${lineAt(source, errors[0].offset)}`);
   const json = JSON.stringify(schema);
   if (json.length > MAX_SCHEMA_CHARACTERS) throw badSchema("is over the limit of 65,536 characters");
   validatorFor(json);

@@ -10,7 +10,7 @@ import { BridgeError } from "../board/errors.ts";
 import { didYouMean, toName } from "../board/input.ts";
 import { MAX_SKILLS, MAX_STRENGTHS_CHARACTERS } from "../board/routing.ts";
 import { HUMAN, LEVELS, SYSTEM } from "../board/task.ts";
-import { quoted } from "../board/text.ts";
+import { lineAt, quoted } from "../board/text.ts";
 import type { Host } from "../hosts/host.ts";
 import type { AgentConfig, ConfigFile } from "./config.ts";
 import { isFullPath } from "./paths.ts";
@@ -142,7 +142,7 @@ const fileRule = (hosts: readonly Host[]) =>
 
 /** The hosts are passed in, or this bundle would load a second copy of them in every command. */
 export function parseConfig(source: string, path: string, hosts: readonly Host[]): ConfigFile {
-  const where = (offset: number) => `${path}, line ${source.slice(0, offset).split(/\r\n?|\n/).length}`;
+  const where = (offset: number) => `${path}, line ${lineAt(source, offset)}`;
   const refuse = (offset: number, problem: string) =>
     new BridgeError("BAD_CONFIG", `${where(offset)}: ${problem}.`, "Correct the file, then repeat the command.");
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
 import * as z from "zod/mini";
 import { BridgeError } from "../board/errors.ts";
+import { lineAt } from "../board/text.ts";
 import type { Paths } from "./paths.ts";
 import { readTextFile } from "./text-file.ts";
 
@@ -25,7 +26,7 @@ export function readRoutes(paths: Paths): z.infer<typeof ROUTES> {
   const text = readTextFile(path, "AGENTBRIDGE_CONFIG", refuse) ?? "";
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) throw refuse(`is not valid JSON, on line ${text.slice(0, errors[0].offset).split(/\r\n?|\n/).length}`);
+  if (errors[0]) throw refuse(`is not valid JSON, on line ${lineAt(text, errors[0].offset)}`);
   const { data, error } = ROUTES.safeParse(value ?? {});
   if (data) return data;
   const [issue] = error.issues;

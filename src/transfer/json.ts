@@ -2,7 +2,7 @@ import { findNodeAtLocation, type ParseError, parseTree, printParseErrorCode } f
 import * as z from "zod/mini";
 import type { BridgeError } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
-import { oneLine, quoted, shorten } from "../board/text.ts";
+import { lineAt, oneLine, quoted, shorten } from "../board/text.ts";
 import type { TextFile } from "./files.ts";
 
 type Path = (string | number)[];
@@ -19,7 +19,7 @@ export function badRecord(where: string, problem: string, remedy = "Correct or r
 
 /** `JSON.parse` is several times quicker than a parser that keeps positions, so that one only explains a failure. */
 export function parseJson({ name, text }: TextFile, firstLine = 1): Json {
-  const at = (offset: number) => `${name}, line ${firstLine + text.slice(0, offset).split(/\r\n?|\n/).length - 1}`;
+  const at = (offset: number) => `${name}, line ${firstLine + lineAt(text, offset) - 1}`;
   const where = (...path: Path): string => {
     const root = parseTree(text);
     // A field that is missing is blamed on the record that lacks it.

@@ -4,7 +4,7 @@ import { findNodeAtLocation, getNodeValue, type ParseError, parseTree } from "js
 import { type Document, isMap, isNode, isPair, isScalar, parseDocument, visit } from "yaml";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import { didYouMean } from "../board/input.ts";
-import { oneLine, quoted, shorten } from "../board/text.ts";
+import { lineAt, oneLine, quoted, shorten } from "../board/text.ts";
 import { readTextFile } from "../settings/text-file.ts";
 import { SPEC, SPEC_KEYS, type Spec, STEP_KEYS } from "./spec.ts";
 
@@ -70,10 +70,6 @@ function plainly({ input, code }: { input?: unknown; code?: string }): string | 
 }
 
 type OnLine = (line: number, problem: string, next?: string) => BridgeError;
-
-function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length;
-}
 
 function fromYaml(text: string, onLine: OnLine): Parsed {
   const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "silent" });

@@ -67,6 +67,7 @@ test("an argument keeps its spelling, or is refused", async ({ box }) => {
 });
 
 test("inputs, the task and the limits are checked", async ({ box }) => {
+  expect((await box.run("workflow show 1 --detach")).stderr).toContain("workflow show has no option --detach");
   flow(box, [{ id: "a", run: ["node", "{{task}}", "{{inputs.area}}"] }], { inputs: { area: null } });
   const refusal = async (...flags) => (await runFlow(box, flags)).error.message;
   expect(await refusal("--task", "x")).toContain("needs the input area");
