@@ -88,7 +88,13 @@ try {
   }
 
   header("A workflow of", "From one step to the next", "Time for each step");
-  const [short, long] = [100, 1000].map((length) => [1, 2, 3].map(() => workflowChain(length)));
+  const [short, long] = [[], []];
+  for (let round = 0; round < 3; round++) {
+    // In turns, so that a busy moment costs them alike.
+    short.push(workflowChain(100), workflowChain(100));
+    long.push(workflowChain(1000));
+    short.push(workflowChain(100));
+  }
   const gap = (chains) => against(200, median(chains.flatMap(({ gaps }) => gaps)), " ms", 0);
   const perStep = (chains) => +median(chains.map(({ perStep }) => perStep)).toFixed(1);
   row("100 steps", gap(short), `${perStep(short)} ms`);

@@ -36,14 +36,13 @@ export async function drive(id: string, supervisor: Supervisor, { onProgress, gr
       if (signal.aborted && !workflow.stop) {
         const stop = { status: "canceled", reason: `It was canceled, as ${signal.reason}.` } as const;
         await record(supervisor, () => [{ type: "workflow.advanced", workflow: id, stop }]);
-      } else if (isMine(workflow) && (await advance(workflow, flow, track, onProgress !== undefined))) {
-        await supervisor.tend?.();
-      } else if (underWay.size === 0 && (onProgress ? signal.aborted && !isMine(workflow) : await letGo(flow))) {
-        break;
-      } else {
-        await supervisor.tend?.();
-        await watcher.changed();
+        continue;
       }
+      if (isMine(workflow) && (await advance(workflow, flow, track, onProgress !== undefined))) continue;
+      if (underWay.size === 0 && (onProgress ? signal.aborted && !isMine(workflow) : await letGo(flow))) break;
+      // It looks at the whole board, so it waits until the next step is under way.
+      await supervisor.tend?.();
+      await watcher.changed();
     }
   } finally {
     signal.removeEventListener("abort", watcher.poke);
