@@ -46,6 +46,13 @@ export function decideChange(task: Task, change: Change, situation: Situation): 
   };
 }
 
+/** The steps that the caller may take now. */
+export function possibleActions(task: Task, situation: Situation): Action[] {
+  return (Object.keys(TRANSITIONS) as Action[])
+    .filter((action) => isAllowedFrom(action, task.status) && mayAct(situation.actor.name, action, task))
+    .filter((action) => !objection(task, { action }, situation));
+}
+
 const REPORTS: ReadonlySet<Action> = new Set(["done", "review", "fail"]);
 
 function objection(task: Task, { action, reviewer }: Change, situation: Situation): BridgeError | undefined {

@@ -15,10 +15,12 @@ import { READING_COMMANDS } from "./commands/reading.ts";
 import { RESERVATION_COMMANDS } from "./commands/reservations.ts";
 import { RUN_COMMANDS } from "./commands/runs.ts";
 import { SEARCH_COMMANDS } from "./commands/search.ts";
+import { SERVE_COMMANDS } from "./commands/serve.ts";
 import { SETUP_COMMANDS } from "./commands/setup.ts";
 import { SNAPSHOT_COMMANDS } from "./commands/snapshots.ts";
 import { TEAM_COMMANDS } from "./commands/team.ts";
 import { TRANSFER_COMMANDS } from "./commands/transfer.ts";
+import { TUI_COMMANDS } from "./commands/tui.ts";
 import { WORKFLOW_COMMANDS } from "./commands/workflows.ts";
 
 const GROUPS: Record<string, CommandSpec[]> = {
@@ -27,6 +29,7 @@ const GROUPS: Record<string, CommandSpec[]> = {
   "Running agents:": [...RUN_COMMANDS, ...SNAPSHOT_COMMANDS, ...ENDPOINT_COMMANDS],
   "Workflows:": WORKFLOW_COMMANDS,
   "Reading:": [...READING_COMMANDS, ...SEARCH_COMMANDS],
+  "Watching:": [...TUI_COMMANDS, ...SERVE_COMMANDS],
   "Team:": [...TEAM_COMMANDS, ...NOTE_COMMANDS],
   "Guidance:": [...GUIDANCE_COMMANDS, ...CONSTITUTION_COMMANDS, ...RAW_LOG_COMMANDS],
   "Bringing data in and out:": TRANSFER_COMMANDS,

@@ -28,8 +28,16 @@ export interface Connection {
   warn(message: string): void;
 }
 
+/** For the faces from which a person oversees the team. */
+export interface Stance {
+  /** It sees every project, as from outside any, unless it has chosen one. */
+  isEverywhere?: boolean;
+  /** It leaves no trace: no change, no receipt, no housekeeping. */
+  isReadOnly?: boolean;
+}
+
 /** What every operation is given: the board, the settings, and who is calling from where. */
-export interface Bridge extends Connection, Surroundings {
+export interface Bridge extends Connection, Surroundings, Stance {
   caller: Caller;
   location: Location;
   /** The `--project` flag. */
@@ -44,7 +52,7 @@ export function connect(env: Env, warn: (message: string) => void): Connection {
 /** Runs one operation for one caller, after any housekeeping that is due. */
 export async function visit<Result>(
   connection: Connection,
-  request: Credentials & { cwd: string; project?: string },
+  request: Credentials & Stance & { cwd: string; project?: string },
   operation: (bridge: Bridge) => Promise<Result>,
 ): Promise<Result> {
   const { store, paths, env, warn } = connection;
@@ -61,7 +69,10 @@ export async function visit<Result>(
     caller: identify(request, env, worldOf(store), config.wired),
     location: locate(request.cwd),
     chosenProject: request.project === undefined ? undefined : knownProject(request.project, store.state, request.cwd),
+    isEverywhere: request.isEverywhere,
+    isReadOnly: request.isReadOnly,
   };
+  if (bridge.isReadOnly) return operation(bridge);
   if (!hasSandboxMarkers(bridge)) rememberPlace(bridge.location, bridge);
   await keepHouse(bridge);
   const result = await operation(bridge);
@@ -71,11 +82,11 @@ export async function visit<Result>(
 }
 
 export function situationOf(bridge: Bridge): Situation {
-  const { store, caller, chosenProject, location } = bridge;
+  const { store, caller, chosenProject, location, isEverywhere } = bridge;
   return {
     ...worldOf(store),
     actor: caller.actor,
-    project: chosenProject ?? projectAt(location, store.state)?.name ?? null,
+    project: chosenProject ?? (isEverywhere ? null : (projectAt(location, store.state)?.name ?? null)),
   };
 }
 
@@ -100,6 +111,7 @@ export async function record<D extends Decision>(
   bridge: Bridge,
   decide: (situation: Situation) => D | Promise<D>,
 ): Promise<D> {
+  if (bridge.isReadOnly) throw readOnly();
   const { actor } = bridge.caller;
   const { decision, isNew } = await bridge.store.commit(async () => {
     const decision = await decide(situationOf(bridge));
@@ -121,6 +133,10 @@ export async function record<D extends Decision>(
   return decision;
 }
 
+export function readOnly(): BridgeError {
+  return new BridgeError("NOT_ALLOWED", "This was started with --read-only.", "Start it again without that.");
+}
+
 /** Records what a read implies, such as receipts. A read that cannot record it still succeeds. */
 export async function noteRead(bridge: Bridge, receipts: BoardEvent[] = []): Promise<void> {
   await warnIfUnread(bridge);
@@ -140,7 +156,7 @@ export function launchingRun({ store, env }: Connection): Run | undefined {
 
 /** Starts a courier if one is needed. A run's own supervisor is watching already, and has the better environment. */
 export async function dispatch(bridge: Bridge): Promise<void> {
-  if (!hasSandboxMarkers(bridge) && !launchingRun(bridge)) {
+  if (!hasSandboxMarkers(bridge) && !launchingRun(bridge) && !bridge.isReadOnly) {
     await nudge(bridge.store, bridge).catch(() => false);
   }
 }
@@ -157,6 +173,7 @@ export function rememberPlace(location: Location, { store, paths }: Connection):
 }
 
 export async function keepHouse(bridge: Bridge): Promise<void> {
+  if (bridge.isReadOnly) return;
   // Without write access, the next caller does it.
   const events = await doChores(bridge.store).catch(() => []);
   if (events.some(({ type }) => type === "task.changed" || type.startsWith("delivery."))) await dispatch(bridge);

@@ -1,0 +1,123 @@
+// What the person has to act on, which the terminal board and the dashboard put first.
+import { possibleActions } from "../board/decide.ts";
+import { deadEndOf, endingOf } from "../board/dependencies.ts";
+import { dutyOf } from "../board/duty.ts";
+import type { Action } from "../board/lifecycle.ts";
+import { ALL, type Post } from "../board/post.ts";
+import { waitingPosts } from "../board/post-inbox.ts";
+import { isVisible, type Situation } from "../board/situation.ts";
+import { byUrgency, callsToAct, HUMAN, isOpen, isSpokenFor, lastReport, type Task } from "../board/task.ts";
+import type { Outline } from "../board/task-table.ts";
+import type { Text } from "../board/text.ts";
+import { entryFor } from "../board/wording.ts";
+import { type Bridge, situationOf } from "./bridge.ts";
+import { currentRound } from "./rounds.ts";
+
+const KINDS = ["question", "approval", "blocker", "stalled", "task", "message"] as const;
+
+export interface Need {
+  kind: (typeof KINDS)[number];
+  /** A post for a blocker or a message, and otherwise a task. */
+  item: Task | Post;
+  text: Text;
+  by: string;
+  at: string;
+  waitingFor: string | null;
+  /** False where an agent is asked, and the person may step in. */
+  isYours: boolean;
+  /** What settles it. `wake` is for `waitingFor`, `guide` and `message` answer `by`, and `dismiss` shows the post. */
+  actions: (Action | "wake" | "guide" | "message" | "dismiss")[];
+}
+
+/** The person's own first, then by urgency. It acknowledges nothing, since it may be on a screen that nobody looks at. */
+export async function needs(bridge: Bridge): Promise<Need[]> {
+  const situation = situationOf(bridge);
+  const tasks = situation.board.tasks.where(mayNeedSomebody).filter((task) => isVisible(task, situation));
+  const messages = waitingPosts({ ...situation, actor: { name: HUMAN } }).filter(({ kind }) => kind === "message");
+  const all = [
+    ...tasks.flatMap((task) => needOf(task, situation) ?? []),
+    ...(await openBlockers(bridge)).map((post) => postNeed("blocker", post, ["guide"])),
+    ...messages.map((post) => postNeed("message", post, ["message", "dismiss"])),
+  ];
+  const rank = ({ kind, isYours }: Need) => KINDS.indexOf(kind) + (isYours ? 0 : KINDS.length);
+  return all.sort((a, b) => rank(a) - rank(b) || byUrgency(a.item, b.item));
+}
+
+/** Spares a long queue of untouched tasks from being parsed. */
+function mayNeedSomebody({ status, to, notices, held, delivery }: Outline): boolean {
+  if (!isOpen({ status })) return false;
+  const isUntouched = status === "pending" && delivery !== "acknowledged" && !held;
+  return !isUntouched || to === HUMAN || notices.some(({ hold, alerted }) => hold || alerted);
+}
+
+function needOf(task: Task, situation: Situation): Need | undefined {
+  const duty = dutyOf(task, situation);
+  const allowed = possibleActions(task, situation);
+  const among = (...actions: Action[]) => actions.filter((action) => allowed.includes(action));
+  const waitingFor = duty?.to ?? task.to;
+  const trouble = waitingFor === HUMAN && !task.held ? undefined : troubleOf(task, duty !== undefined);
+  const base = { item: task, waitingFor, isYours: waitingFor === HUMAN || trouble !== undefined };
+
+  if (duty?.kind === "question" || duty?.kind === "review") {
+    const entry = duty.kind === "question" ? entryFor(task, "question") : lastReport(task);
+    const words = { text: entry?.body || task.body, by: entry?.by ?? task.from, at: entry?.at ?? task.updatedAt };
+    const actions = duty.kind === "question" ? among("answer") : among("approve", "changes");
+    if (actions.length > 0 || !trouble) {
+      const kind = duty.kind === "question" ? "question" : "approval";
+      return actions.length > 0 || base.isYours ? { ...base, ...words, kind, actions } : undefined;
+    }
+  }
+  const words = { by: task.from, at: task.updatedAt };
+  if (trouble) {
+    const wake = duty?.to ? (["wake"] as const) : [];
+    return { ...base, ...words, kind: "stalled", text: trouble, actions: [...wake, ...among("reassign", "cancel")] };
+  }
+  if (task.to !== HUMAN || task.held || isSpokenFor(task)) return undefined;
+  const actions = task.status === "working" ? among("done", "fail") : among("claim", "fail");
+  return { ...base, ...words, kind: "task", text: task.body, actions };
+}
+
+/** Why it will not move unless somebody steps in. */
+function troubleOf(task: Task, isDue: boolean): string | undefined {
+  const deadEnd = deadEndOf(task);
+  // A workflow deals with its own failed steps.
+  if (deadEnd && !task.step) return `It waits for task ${deadEnd.taskId}, which ${endingOf(deadEnd)}.`;
+  if (!isDue) return undefined;
+  const call = task.notices.findLast(({ kind }) => callsToAct(kind));
+  if (call?.hold && call.hold.reason !== "backoff") return `It has not reached ${call.to}: ${call.hold.detail}.`;
+  if (call?.alerted) return `It has not reached ${call.to}, whose session has been busy for ten minutes.`;
+  if (call) return undefined;
+  if (task.status === "working") return `Its holder, ${task.holder?.name ?? task.to}, has gone without finishing it.`;
+  const isIgnored = task.delivery === "acknowledged" && task.status !== "input_required" && !task.seenUnclaimedAt;
+  return isIgnored && task.status !== "review_requested" ? `${task.to} has seen it, but has not taken it.` : undefined;
+}
+
+/** An agent's latest checkpoint in a project, if it has a blocker that no guidance has come after. */
+async function openBlockers(bridge: Bridge): Promise<Post[]> {
+  const later: Post[] = [];
+  const blockers: Post[] = [];
+  for await (const post of currentRound(bridge)) {
+    const settles = ({ kind, from, to, project }: Post) =>
+      (project === post.project || project === null) &&
+      (kind === "guidance" ? to === post.from || to === ALL : from === post.from);
+    if (post.blocker && !later.some(settles)) blockers.push(post);
+    const isLike = ({ kind, from, to, project }: Post) =>
+      kind === post.kind && from === post.from && to === post.to && project === post.project;
+    if (!later.some(isLike)) later.push(post);
+  }
+  return blockers;
+}
+
+function postNeed(kind: Need["kind"], post: Post, actions: Need["actions"]): Need {
+  const { blocker, body, from, createdAt } = post;
+  return {
+    kind,
+    item: post,
+    text: blocker ?? body,
+    by: from,
+    at: createdAt,
+    waitingFor: HUMAN,
+    isYours: true,
+    actions,
+  };
+}
