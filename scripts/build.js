@@ -5,6 +5,7 @@ import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { rehearse, storeBytecode } from "./bytecode.js";
+import { inkPlugin } from "./ink-plugin.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const source = join(root, "src");
@@ -83,7 +84,7 @@ for (const [entry, file] of chunks) {
     external: Object.keys(manifest.dependencies),
     supported: { "dynamic-import": false },
     define: { VERSION: JSON.stringify(manifest.version) },
-    plugins: [plugin],
+    plugins: [plugin, inkPlugin],
     ...(!isEntry && AS_FUNCTION),
   });
   escapeNonAscii(join(staging, file));
