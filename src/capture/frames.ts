@@ -17,21 +17,33 @@ const MIN_EQUAL_ROWS = 2;
 /** Fewer changed rows are a spinner, a clock or typing. */
 const MIN_CHANGED_ROWS = 3;
 const COMPARED_CHARACTERS = 72;
+const BLOCKS = /[\u2580-\u259f]/g;
 
 export function movementBetween(old: string[], fresh: string[]): Movement {
   if (old.filter((text, row) => text !== fresh[row]).length < MIN_EQUAL_ROWS) return {};
   const [before, after] = [old.map(leftPart), fresh.map(leftPart)];
-  const isChanged = (text: string, row: number) => text !== "" && text !== after[row];
-  const changed = before.filter(isChanged).length;
-
   const { top, shift, equal } = bestShift(before, after);
   if (equal >= MIN_EQUAL_ROWS && shift > 0) return { left: old.slice(top, top + shift) };
   if (equal >= MIN_EQUAL_ROWS && shift < 0) return { returned: fresh.slice(top, top - shift) };
 
-  const first = before.findIndex(isChanged);
-  const isFromTop = before.slice(0, first).filter(Boolean).length <= HEADER_ROWS;
-  const isMost = changed >= MIN_CHANGED_ROWS && changed * 2 > before.filter(Boolean).length;
-  return isFromTop && isMost ? { left: old.slice(first, before.findLastIndex(isChanged) + 1), isNewPage: true } : {};
+  const page = withoutFoot(before).map(withoutPictures);
+  const isChanged = page.map((text, row) => text !== "" && text !== withoutPictures(after[row] ?? ""));
+  const changed = isChanged.filter(Boolean).length;
+  const first = isChanged.indexOf(true);
+  const isFromTop = page.slice(0, first).filter(Boolean).length <= HEADER_ROWS;
+  const isMost = changed >= MIN_CHANGED_ROWS && changed * 2 > page.filter(Boolean).length;
+  return isFromTop && isMost ? { left: old.slice(first, isChanged.lastIndexOf(true) + 1), isNewPage: true } : {};
+}
+
+/** On a screen that is still half empty, an input box and its hints would outnumber the text. They change in place. */
+function withoutFoot(rows: string[]): string[] {
+  const middle = rows.length >> 1;
+  return rows.slice(middle, Math.ceil(rows.length * 0.75)).some(Boolean) ? rows : rows.slice(0, middle);
+}
+
+/** A logo that moves does not make the words beside it new. */
+export function withoutPictures(text: string): string {
+  return text.replace(BLOCKS, " ").trimEnd();
 }
 
 /** What tells one row from another. A sidebar or a scrollbar further right stays where it is when the text moves. */

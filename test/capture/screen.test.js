@@ -99,6 +99,33 @@ describe("a TUI", () => {
       },
     ));
 
+  test("does not take a busy frame or a repaint for a new page", ({ box }) => {
+    const logo = (picture) => ["My agent", "Version 2", "~/shop"].map((words) => `${picture} ${words}`);
+    const screen = (top, foot) => [...top, ...Array(16 - top.length - foot.length).fill(""), ...foot];
+    const typed = screen(logo("▛█"), ["A hint", "> Go", "ready"]);
+    const sent = (picture) => screen([...logo(picture), "> Go"], ["Working", ">", "busy"]);
+    const talk = numbered(12, "step").flatMap((step) => [step, "ok", "done"]);
+    const from = (start) => talk.slice(start, start + 16);
+    return expectAll(
+      box,
+      { columns: 40, rows: 16 },
+      {
+        "the input box is sent": [painted([typed, sent("▛█")]), sent("▛█").filter(Boolean)],
+        "and the logo moves": [painted([typed, sent("█▟")]), sent("█▟").filter(Boolean)],
+        "a page above the box": [
+          painted([screen(lines.slice(0, 4), ["> Go"]), screen(lines.slice(4, 8), [">"])]),
+          [...lines.slice(0, 8), ">"],
+        ],
+        "a repaint after like lines have left": [
+          `${painted([from(0), from(4)])}\x1b[2J${painted([from(4), from(10)])}`,
+          talk.slice(0, 26),
+        ],
+        "a repaint after many have left": [`${lines.join("\r\n")}\x1b[2J${painted([lines.slice(-16)])}`, lines],
+        "the same command after clear": ["a\r\nb\r\n$ ls\x1b[H\x1b[2J$ ls", ["a", "b", "$ ls", "$ ls"]],
+      },
+    );
+  });
+
   test("is followed past a sidebar", async ({ box }) => {
     const capture = banner({ columns: 100, rows: 8 }) + painted([0, 2, 4].map((from) => beside(page(from))));
     const { sidebar } = await shown(box, { sidebar: capture });
