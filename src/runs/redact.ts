@@ -1,7 +1,7 @@
+import { isSecretName } from "../hosts/secret-name.ts";
 import type { Env } from "../settings/paths.ts";
 
 const MARK = "[redacted]";
-const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|$)/i;
 /** A shorter value would turn up in ordinary text. */
 const MIN_SECRET_CHARACTERS = 8;
 
@@ -32,7 +32,7 @@ export class Redactor {
   /** Takes the values of the variables whose names say that they are secret, and of the one that is named. */
   learn(env: Env, keyVariable?: string): void {
     const values = Object.entries(env).flatMap(([name, value = ""]) => {
-      const isSecret = name === keyVariable || (SECRET_NAME.test(name) && !/^([/~]|\d+$)/.test(value));
+      const isSecret = name === keyVariable || (isSecretName(name) && !/^([/~]|\d+$)/.test(value));
       return isSecret && value.length >= MIN_SECRET_CHARACTERS ? [value, JSON.stringify(value).slice(1, -1)] : [];
     });
     this.#secrets = [...new Set([...this.#secrets, ...values])].sort((a, b) => b.length - a.length);

@@ -26,3 +26,23 @@ test("however output is cut into pieces, its secrets go and all else stays", () 
   });
   fc.assert(property, { seed: 5, numRuns: 500 });
 });
+
+test("a value goes if its variable's name says that it is a secret", () => {
+  const isHidden = (name) => {
+    const redactor = new Redactor();
+    redactor.learn({ [name]: OWN });
+    return redactor.without(OWN) !== OWN;
+  };
+  const secret = [
+    "PGPASSWORD",
+    "BASIC_AUTH",
+    "AUTH_HEADER",
+    "Authorization",
+    "apiKey",
+    "authValue",
+    "API_KEY2",
+    "TOKENS",
+  ];
+  const plain = ["GIT_AUTHOR_NAME", "SSH_AUTH_SOCK", "XAUTHORITY", "NEXTAUTH_URL", "KEYBOARD", "TOKENIZER", "PWD"];
+  expect([...secret, ...plain].filter(isHidden)).toEqual(secret);
+});

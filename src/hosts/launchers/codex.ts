@@ -1,11 +1,10 @@
 import { textAt } from "../host.ts";
+import { isSecretName } from "../secret-name.ts";
 import { hasRecordedCall } from "./codex-files.ts";
 import { CodexCalls, codexTrouble, kindOf, UNREPORTED_CALL } from "./codex-items.ts";
 import { CODEX, promptWithInstructions, settingsOf } from "./codex-settings.ts";
 import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "./launcher.ts";
 import { numberAt } from "./stream.ts";
-
-const SECRET_NAME = /key|token|secret|passw|credential|auth/i;
 
 export const codex: Launcher = {
   ...CODEX,
@@ -52,7 +51,7 @@ function withoutSecrets(request: LaunchRequest) {
   const env: Record<string, string> = {};
   const servers: Record<string, McpServer & { env_vars?: string[] }> = { ...request.servers };
   const canForward = ([name, value]: [string, string]) =>
-    SECRET_NAME.test(name) && (env[name] ?? request.env[name] ?? value) === value;
+    isSecretName(name) && (env[name] ?? request.env[name] ?? value) === value;
   for (const [name, server] of Object.entries(request.servers)) {
     const variables = Object.entries(server.env ?? {});
     const secrets = Object.fromEntries(variables.filter(canForward));
