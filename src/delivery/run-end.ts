@@ -6,6 +6,7 @@ import type { World } from "../board/situation.ts";
 import { type Hold, isClaimable, type Task } from "../board/task.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import { isoTime, MINUTE, SECOND } from "../board/time.ts";
+import { cooldownAfter } from "../runs/cooldown.ts";
 import type { Config } from "../settings/config.ts";
 
 export interface Outcome extends RunEnd {
@@ -27,8 +28,7 @@ export function endOfRun(id: string, outcome: Outcome, world: World, config: Con
   const unfinished = [...unacknowledged(run, outcome, world, config), ...givenBack(run, outcome, world)];
   // A run that got its work done may merely have been talking about rate limits.
   const hasLeftWork = unfinished.length > 0 || hasLeftUnclaimed(run, world);
-  const isCooling = outcome.error?.code === "RATE_LIMITED" && hasLeftWork;
-  const coolUntil = isCooling ? isoTime(world.now + config.wake.cooldownMinutes * MINUTE) : undefined;
+  const coolUntil = hasLeftWork ? cooldownAfter(outcome.error, world.now, config) : undefined;
   const { ending: summary, notes = [], last, sessionUsage, output } = outcome;
   const { status, error }: RunEnd =
     outcome.status === "completed" && hasLeftWork

@@ -86,8 +86,12 @@ export type Waker = {
   | { kind: "command"; args(session: string): string[] }
 );
 
+export function valueAt(value: unknown, ...path: string[]): unknown {
+  return path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);
+}
+
 export function textAt(value: unknown, ...path: string[]): string | undefined {
-  const found = path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);
+  const found = valueAt(value, ...path);
   return typeof found === "string" && found !== "" ? found : undefined;
 }
 

@@ -3,10 +3,11 @@ import type { BoardEvent } from "../board/events.ts";
 import { MAX_TEXT_BYTES } from "../board/input.ts";
 import { type Job, RUN_ERROR_CODES, type Run, type RunError, type Try } from "../board/run.ts";
 import { endOfJob, hasRoomFor, type JobEnd } from "../board/run-rules.ts";
-import { isoTime, MINUTE, SECOND } from "../board/time.ts";
-import { type Config, runLimits } from "../settings/config.ts";
+import { isoTime, SECOND } from "../board/time.ts";
+import { runLimits } from "../settings/config.ts";
 import { Attendant, record, type Supervisor } from "./attend.ts";
 import { outOfTime } from "./budget.ts";
+import { cooldownAfter } from "./cooldown.ts";
 import { denialNotes } from "./denials.ts";
 import { type Grant, permitJob } from "./job-permit.ts";
 import { readJob } from "./job-prompt.ts";
@@ -92,7 +93,7 @@ async function goThroughRoutes(work: Work): Promise<JobEnd> {
     const { answer = "", sessionUsage, denied, isHarmless, isCapped, error, ...figures } = tried;
     const last: Try = { ...figures, error: error && { ...error, tail: undefined } };
     attendant.note(...denialNotes({ ...run, agent: last.agent }, [task], denied, files.redactor));
-    const coolUntil = isCapped ? undefined : cooldownAfter(error, supervisor.config);
+    const coolUntil = isCapped ? undefined : cooldownAfter(error, Date.now(), supervisor.config);
 
     const mayMove = next && error && fallbackOn.includes(error.code) && !isCapped && !attendant.signal.aborted;
     if (mayMove && isHarmless) {
@@ -138,10 +139,6 @@ function runErrorOf(thrown: unknown): RunError {
   if (isBridgeError(thrown)) return { code: code ?? "BAD_OPTION", message: `${thrown.message} ${thrown.next}` };
   if (code) return { code, message: (thrown as RunError).message };
   return { code: "AGENT_FAILED", message: `It could not start: ${messageOf(thrown)}.` };
-}
-
-function cooldownAfter(error: RunError | undefined, { wake }: Config): string | undefined {
-  return error?.code === "RATE_LIMITED" ? isoTime(Date.now() + wake.cooldownMinutes * MINUTE) : undefined;
 }
 
 function withinLimit(answer: string): Pick<JobEnd, "answer" | "isCut"> {

@@ -1,9 +1,10 @@
 // Fills a step's texts with what the steps before it have given.
+
 import { encode } from "@toon-format/toon";
 import { jsonIn } from "../board/answer.ts";
 import { SYSTEM } from "../board/task.ts";
 import { quoted, quotedBlock, shorten } from "../board/text.ts";
-import { valueAt } from "../hosts/launchers/stream.ts";
+import { valueAt } from "../hosts/host.ts";
 import { wholeText } from "../store/board-store.ts";
 import { STEP_REFERENCE } from "./check-steps.ts";
 import { type Flow, outcomeOf, taskOf } from "./flow.ts";

@@ -1,10 +1,11 @@
 // What follows from a step's end: nothing, a retry, a way back, or the workflow's end.
+
 import { jsonIn } from "../board/answer.ts";
 import type { BoardEvent } from "../board/events.ts";
 import type { Task } from "../board/task.ts";
 import { quoted, shorten, startOf } from "../board/text.ts";
 import { stepTaskId, type Workflow, type WorkflowStop, worktreeNote } from "../board/workflow.ts";
-import { valueAt } from "../hosts/launchers/stream.ts";
+import { valueAt } from "../hosts/host.ts";
 import { wholeText } from "../store/board-store.ts";
 import { findRun } from "../store/run-shelves.ts";
 import { again, move, restored } from "./changes.ts";

@@ -1,8 +1,8 @@
 // From the Antigravity CLI's release notes, and from streams that its users have published.
 import { sumUsage } from "../../board/usage.ts";
-import { textAt } from "../host.ts";
+import { textAt, valueAt } from "../host.ts";
 import type { AgentEvent, Launcher } from "./launcher.ts";
-import { numberAt, troubleOf, valueAt } from "./stream.ts";
+import { numberAt, troubleOf } from "./stream.ts";
 import { option, unverified } from "./unverified.ts";
 
 const ONLY_FULL =

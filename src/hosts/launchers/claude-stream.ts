@@ -1,8 +1,8 @@
 // Reads Claude Code's `stream-json`.
-import { textAt } from "../host.ts";
+import { textAt, valueAt } from "../host.ts";
 import { ClaudeUsage } from "./claude-usage.ts";
 import type { AgentEvent, LaunchRequest, Trouble } from "./launcher.ts";
-import { listAt, numberAt, troubleOf, valueAt } from "./stream.ts";
+import { listAt, numberAt, troubleOf } from "./stream.ts";
 
 type Line = Record<string, unknown>;
 

@@ -1,9 +1,10 @@
 // What only Codex's own files can tell. A repository's are untrusted, so nothing in them is ever run or passed on.
+
 import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { valueAt } from "../host.ts";
 import type { LaunchRequest } from "./launcher.ts";
-import { valueAt } from "./stream.ts";
 
 const LARGEST_SETTINGS = 4 * 1024 * 1024;
 /** Many times what a turn leaves in its session's file before its first visible tool call. */

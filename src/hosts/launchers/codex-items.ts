@@ -1,7 +1,7 @@
 // Reads the items of a Codex turn. `exec` spells their names in snake case, and `app-server` in camel case.
-import { textAt } from "../host.ts";
+import { textAt, valueAt } from "../host.ts";
 import type { AgentEvent, Trouble } from "./launcher.ts";
-import { numberAt, troubleOf, valueAt } from "./stream.ts";
+import { numberAt, troubleOf } from "./stream.ts";
 
 /** Codex leaves out a command that its sandbox has stopped, although part of it may have taken effect. */
 export const UNREPORTED_CALL: AgentEvent = { type: "tool", name: "unreported" };

@@ -1,8 +1,8 @@
 import { sumUsage, type Usage } from "../../board/usage.ts";
-import { textAt } from "../host.ts";
+import { textAt, valueAt } from "../host.ts";
 import { CodexCalls, codexTrouble, kindOf, UNREPORTED_CALL } from "./codex-items.ts";
 import type { AgentEvent } from "./launcher.ts";
-import { numberAt, valueAt } from "./stream.ts";
+import { numberAt } from "./stream.ts";
 
 /** Reads what `codex app-server` reports about one turn. */
 export class CodexTurn {

@@ -1,7 +1,7 @@
 // From the Cursor CLI's pages on parameters and output formats.
-import { textAt } from "../host.ts";
+import { textAt, valueAt } from "../host.ts";
 import type { AgentEvent, Launcher } from "./launcher.ts";
-import { listAt, troubleOf, valueAt } from "./stream.ts";
+import { listAt, troubleOf } from "./stream.ts";
 import { option, unverified } from "./unverified.ts";
 
 export const cursor: Launcher = {

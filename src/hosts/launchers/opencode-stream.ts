@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { sumUsage, type Usage } from "../../board/usage.ts";
-import { textAt } from "../host.ts";
+import { textAt, valueAt } from "../host.ts";
 import type { AgentEvent, Exit, Trouble } from "./launcher.ts";
 import { HARNESS_PROVIDER, isRefusal } from "./run-plugin.ts";
-import { numberAt, retryAfterMsOf, troubleOf, valueAt } from "./stream.ts";
+import { numberAt, retryAfterMsOf, troubleOf } from "./stream.ts";
 
 /** Keep a step that never ends from filling the memory. */
 const MAX_ANSWER_LENGTH = 4 * 1024 * 1024;

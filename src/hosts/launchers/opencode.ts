@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
+import { valueAt } from "../host.ts";
 import { apiBase } from "./endpoint.ts";
 import type { Endpoint, LaunchContext, Launcher, LaunchRequest, RunShape } from "./launcher.ts";
 import { opencodeReader } from "./opencode-stream.ts";
 import { HARNESS_PROVIDER, imageName, limitsOf, pluginStub } from "./run-plugin.ts";
-import { listAt, valueAt } from "./stream.ts";
+import { listAt } from "./stream.ts";
 
 /** Below `full`, a run is an agent of its own, since the rules of the user's agents would override ours. */
 const AGENT = "agentbridge-run";

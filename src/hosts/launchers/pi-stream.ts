@@ -1,8 +1,8 @@
 import { sumUsage, type Usage } from "../../board/usage.ts";
-import { textAt } from "../host.ts";
+import { textAt, valueAt } from "../host.ts";
 import type { AgentEvent, Exit, Trouble } from "./launcher.ts";
 import { isRefusal } from "./run-plugin.ts";
-import { listAt, numberAt, retryAfterMsOf, troubleOf, valueAt } from "./stream.ts";
+import { listAt, numberAt, retryAfterMsOf, troubleOf } from "./stream.ts";
 
 /** pi exits with 0 whatever its model has said, so only its last message tells how the run went. */
 export function piReader(emit: (event: AgentEvent) => void) {

@@ -2,11 +2,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
-import { textAt } from "../host.ts";
+import { textAt, valueAt } from "../host.ts";
 import type { LaunchRequest } from "./launcher.ts";
 import { tomlIn, WEB_TOOLS } from "./reasonix-home.ts";
 import { homeOf, textIn } from "./stand-in.ts";
-import { listAt, valueAt } from "./stream.ts";
+import { listAt } from "./stream.ts";
 
 /** Each takes a process to switch off. */
 const MOST_SERVERS = 32;

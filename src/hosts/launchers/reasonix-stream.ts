@@ -1,7 +1,7 @@
 import { sumUsage, type Usage } from "../../board/usage.ts";
-import { textAt } from "../host.ts";
+import { textAt, valueAt } from "../host.ts";
 import type { AgentEvent, LaunchContext, ProcessSpec, Trouble } from "./launcher.ts";
-import { numberAt, troubleOf, valueAt } from "./stream.ts";
+import { numberAt, troubleOf } from "./stream.ts";
 
 const BAD_OPTION = /unknown model|cannot validate|UNSUPPORTED_REASONING|no session matches/i;
 

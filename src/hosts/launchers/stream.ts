@@ -1,9 +1,6 @@
 // For reading hosts' events, of which any part may be missing or of another type.
+import { valueAt } from "../host.ts";
 import type { Trouble } from "./launcher.ts";
-
-export function valueAt(value: unknown, ...path: string[]): unknown {
-  return path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);
-}
 
 export function numberAt(value: unknown, ...path: string[]): number | undefined {
   const found = valueAt(value, ...path);

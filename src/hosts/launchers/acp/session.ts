@@ -1,9 +1,9 @@
 import { type ClientContext, type NewSessionRequest, PROTOCOL_VERSION } from "@agentclientprotocol/sdk/unstable";
 import type { Level } from "../../../board/task.ts";
 import { firstFew, quoted } from "../../../board/text.ts";
-import { textAt } from "../../host.ts";
+import { textAt, valueAt } from "../../host.ts";
 import type { LaunchRequest } from "../launcher.ts";
-import { listAt, valueAt } from "../stream.ts";
+import { listAt } from "../stream.ts";
 import { Refusal } from "./refusal.ts";
 
 /**

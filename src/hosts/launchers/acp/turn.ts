@@ -1,9 +1,9 @@
 import type { RequestPermissionOutcome, RequestPermissionRequest } from "@agentclientprotocol/sdk/unstable";
 import { exceeds } from "../../../board/task.ts";
 import { firstFew, quoted } from "../../../board/text.ts";
-import { textAt } from "../../host.ts";
+import { textAt, valueAt } from "../../host.ts";
 import type { AgentEvent, LaunchRequest } from "../launcher.ts";
-import { listAt, numberAt, troubleOf, valueAt } from "../stream.ts";
+import { listAt, numberAt, troubleOf } from "../stream.ts";
 import { type Call, isAllowed, WRITES } from "./permission.ts";
 
 /** For an agent that never reports the end of its calls. */

@@ -1,9 +1,9 @@
 import { createParser } from "eventsource-parser";
 import { messageOf } from "../../../board/errors.ts";
 import { quoted } from "../../../board/text.ts";
-import { textAt } from "../../host.ts";
+import { textAt, valueAt } from "../../host.ts";
 import type { AgentEvent, LaunchContext } from "../launcher.ts";
-import { numberAt, troubleOf, valueAt } from "../stream.ts";
+import { numberAt, troubleOf } from "../stream.ts";
 import type { Api } from "./api.ts";
 
 const MAX_EVENT_CHARACTERS = 4 * 1024 * 1024;

@@ -1,5 +1,5 @@
-import { textAt } from "../../host.ts";
-import { numberAt, valueAt } from "../stream.ts";
+import { textAt, valueAt } from "../../host.ts";
+import { numberAt } from "../stream.ts";
 import { type Api, messagesOf } from "./api.ts";
 
 /** Chat Completions, which nearly every server has. */
