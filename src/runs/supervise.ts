@@ -13,7 +13,6 @@ const GRACE_MS = 3000;
 const DRAIN_MS = 1000;
 
 export interface Supervision {
-  timeoutSeconds?: number;
   /** Ends the process early. */
   signal: AbortSignal;
   /** For a server, which would end with its input. */
@@ -28,6 +27,8 @@ export interface Output {
 
 /** The one ending that is no sign of trouble by itself. */
 export const CLEAN_EXIT = "exited with code 0";
+/** The ending that its signal brings about. */
+export const STOPPED = "was stopped";
 
 /** Runs a process to its end, leaves none of its tree behind, and says how it ended. Throws if it cannot start. */
 export async function supervise(command: CommandLine, output: Output, supervision: Supervision): Promise<string> {
@@ -51,13 +52,11 @@ export async function supervise(command: CommandLine, output: Output, supervisio
       resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`);
     });
   });
+  const { signal } = supervision;
   const over = new AbortController();
-  const { timeoutSeconds } = supervision;
-  const signal = AbortSignal.any([supervision.signal, over.signal]);
-  const limit = timeoutSeconds === undefined ? 2 ** 31 - 1 : timeoutSeconds * 1000;
-  const cutShort = delay(limit, `was stopped at its time limit of ${timeoutSeconds} s`, { ref: false, signal });
+  const stopped = signal.aborted ? Promise.resolve() : once(signal, "abort", { signal: over.signal }).catch(() => {});
 
-  const ending = await Promise.race([exited, cutShort.catch(() => "was stopped")]);
+  const ending = await Promise.race([exited, stopped.then(() => STOPPED)]);
   over.abort();
   // Looking through all processes takes too long for every run, and one that ends by itself has cleared up.
   const isRunning = child.exitCode === null && child.signalCode === null;

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../board/errors.ts";
 import { quoted } from "../../board/text.ts";
 import type { CommandLine } from "../../runs/command-line.ts";
-import { CLEAN_EXIT, supervise } from "../../runs/supervise.ts";
+import { CLEAN_EXIT, STOPPED, supervise } from "../../runs/supervise.ts";
 
 /** Hosts answer within a few seconds, but all of them start at once, perhaps on a busy machine. */
 const DEADLINE_SECONDS = 20;
@@ -40,12 +40,16 @@ export async function runChild(command: Command, limits: Limits): Promise<Outcom
   };
   signal.throwIfAborted();
   signal.addEventListener("abort", abort);
-  const ending = await supervise(
+  const timeIsUp = `${STOPPED} at its time limit of ${seconds} s`;
+  const deadline = setTimeout(() => stop.abort(timeIsUp), seconds * 1000);
+  const ended = await supervise(
     { stdin: "", ...command },
     { take },
-    { timeoutSeconds: seconds, signal: stop.signal, keepsStdin: isEnough !== undefined, onStart: () => {} },
+    { signal: stop.signal, keepsStdin: isEnough !== undefined, onStart: () => {} },
   ).catch((error) => `could not be started (${messageOf(error)})`);
+  clearTimeout(deadline);
   signal.removeEventListener("abort", abort);
+  const ending = ended === STOPPED && stop.signal.reason === timeIsUp ? timeIsUp : ended;
   return { ending, isClean: ending === CLEAN_EXIT, ...output };
 }
 
