@@ -13,7 +13,7 @@ import { move } from "./changes.ts";
 import { endOf, finish } from "./finish.ts";
 import { type Flow, isMine } from "./flow.ts";
 import type { Step } from "./graph.ts";
-import { type Move, NOT_BEGUN, settle } from "./settle.ts";
+import { type Move, settle } from "./settle.ts";
 
 /** Does one thing, and returns whether there was one. Ends come first, as one may send a ready step back to wait. */
 export async function advance(
@@ -89,7 +89,7 @@ async function begin(step: Step, task: Task, flow: Flow, track: (work: Promise<u
   const version = task.thread?.length;
   const { events, run, grant, progress } = await beginningOf(step, task, flow).catch((thrown): Beginning => {
     const { message, next } = toBridgeError(thrown);
-    return { events: [move(task.id, "fail", `${NOT_BEGUN} ${message} ${next}`)] };
+    return { events: [move(task.id, "fail", `It could not begin: ${message} ${next}`)] };
   });
   let runId: string | undefined;
   let isBegun = false;

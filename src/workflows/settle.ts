@@ -3,7 +3,7 @@
 import { jsonIn } from "../board/answer.ts";
 import type { BoardEvent } from "../board/events.ts";
 import type { Task } from "../board/task.ts";
-import { quoted, shorten, startOf } from "../board/text.ts";
+import { quoted, shorten } from "../board/text.ts";
 import { stepTaskId, type Workflow, type WorkflowStop, worktreeNote } from "../board/workflow.ts";
 import { valueAt } from "../hosts/host.ts";
 import { wholeText } from "../store/board-store.ts";
@@ -57,7 +57,9 @@ export async function settle(step: Step, task: Task, workflow: Workflow, flow: F
   }
 
   const end = task.job ? (await findRun(store, task.job))?.end : undefined;
-  const isInterrupted = end?.status === "lost" || HOPELESS.includes(end?.error?.code ?? "") || isHeldUp(task);
+  // Only a step that could not begin fails while it still waits.
+  const isHeldUp = task.step?.waits === true;
+  const isInterrupted = end?.status === "lost" || HOPELESS.includes(end?.error?.code ?? "") || isHeldUp;
   if (!isInterrupted && !workflow.stop) {
     const isJudged = end?.status === "completed" || spec.approval !== undefined;
     if (!isJudged && used("retry") < (spec.retries ?? 0)) {
@@ -65,7 +67,7 @@ export async function settle(step: Step, task: Task, workflow: Workflow, flow: F
     }
     if (mayLoop && !spec.loop?.until) return goingBack("round", loop.body, round);
   }
-  if (spec.optional && end?.status !== "lost" && !isHeldUp(task)) {
+  if (spec.optional && end?.status !== "lost" && !isHeldUp) {
     return {
       events: [...restored(task, store.state), move(task.id, "done", "")],
       progress: { state: "failed", detail: `It is optional. ${error}` },
@@ -73,13 +75,6 @@ export async function settle(step: Step, task: Task, workflow: Workflow, flow: F
   }
   const reason = `The step ${name} (task ${task.id}) failed. ${shorten(error, MAX_REASON_CHARACTERS * 3)}`;
   return stopping({ status: "failed", reason, isFinal: !isInterrupted });
-}
-
-/** The start of the reason why a step could not begin at all. */
-export const NOT_BEGUN = "It could not begin:";
-
-function isHeldUp({ thread }: Task): boolean {
-  return startOf(thread?.findLast(({ kind }) => kind === "fail")?.body ?? "").startsWith(NOT_BEGUN);
 }
 
 function unmetCondition({ spec }: Step, result: string): string | undefined {

@@ -109,6 +109,15 @@ test("a delivered step is done by a session that is open, or by the person", asy
   expect([(await ran).result, team.launches]).toEqual(["Used", []]);
 });
 
+test("the words of a failure cannot pass for a step that never began", async ({ box }) => {
+  flow(box, [{ id: "name", agent: "human", prompt: "Which name?", optional: true }]);
+  const ran = runFlow(box);
+  await expect.poll(async () => (await box.json("inbox")).total, { timeout: 60_000 }).toBe(1);
+  await box.json("claim");
+  await box.json(["fail", "--body", "It could not begin: I was away."]);
+  expect((await ran).exitCode).toBe(0);
+});
+
 test("a step is retried, an optional one may fail, and any other failure ends the workflow", async ({ box, team }) => {
   team.agent("flaky", [[{ exit: 1 }], [{ say: "Fine" }]], READER);
   flow(box, [
