@@ -1,6 +1,7 @@
 // What a schema cannot say of a workflow: which keys go together, and what a placeholder may name.
 import { badInput, didYouMean } from "../board/input.ts";
 import { quoted } from "../board/text.ts";
+import { strayFrom } from "./data-paths.ts";
 import type { Ancestry } from "./graph.ts";
 import type { Path, Source } from "./source.ts";
 import { RUN_OPTION_NAMES, type StepSpec } from "./spec.ts";
@@ -16,6 +17,7 @@ export function checkSteps(source: Source, givens: Givens, ancestry: Ancestry): 
   const { steps, output } = source.spec;
   const loops = steps.flatMap(({ id, loop }) => (loop ? [new Set(ancestry.between(loop.to, id))] : []));
   const byId = new Map(steps.map((step) => [step.id, step]));
+  const schemaOf = (id: string) => byId.get(id)?.schema;
 
   const checkText = (template: string, at: Path, step?: StepSpec) => {
     const isLate = !step || TEXTS.includes(String(at[2]));
@@ -25,12 +27,14 @@ export function checkSteps(source: Source, givens: Givens, ancestry: Ancestry): 
         throw badInput(`${source.spec.name} needs a task.`, 'Add --task "…".');
       if (name === "item" ? step?.each !== undefined && at[2] !== "each" : givenValue(name, givens) !== undefined)
         continue;
-      const [, id, field] = STEP_REFERENCE.exec(name) ?? [];
+      const [, id, field, path = ""] = STEP_REFERENCE.exec(name) ?? [];
       if (name !== "diff" && !(id && byId.has(id)))
         throw fault(name, `is not known.${didYouMean(name, knownNames(source))}`);
       if (!isLate) throw fault(name, "may stand only in prompt, approval, when, unless and output.");
       if (!id) continue;
       if (field === "data" && !byId.get(id)?.schema) throw fault(name, `needs a schema in the step ${id}.`);
+      const stray = strayFrom(schemaOf(id), path.split(".").slice(1));
+      if (stray) throw fault(name, `would stay empty: the schema of ${id} ${stray}`);
       const isInReach =
         !step || ancestry.precedes(id, step.id) || loops.some((body) => body.has(id) && body.has(step.id));
       if (!isInReach) throw fault(name, `is not there yet: add ${id} to the after of ${step.id}.`);
@@ -42,6 +46,11 @@ export function checkSteps(source: Source, givens: Givens, ancestry: Ancestry): 
       source.fault(["steps", place, key], `the step ${step.id} ${problem}.`);
     checkKeys(step, fault);
     checkLinks(step, byId, ancestry, fault);
+    for (const path of Object.keys(step.loop?.until ?? {})) {
+      const stray = strayFrom(schemaOf(step.id), path.split("."));
+      if (stray)
+        throw source.fault(["steps", place, "loop", "until", path], `until cannot be met: the schema ${stray}`);
+    }
     for (const [key, value] of Object.entries(step)) {
       if (key === "schema") continue;
       if ((key === "when" || key === "unless") && [value].flat().map(String).some(isComparison)) {

@@ -14,7 +14,11 @@ const BOMB = Array.from(
   { length: 9 },
   (_, level) => `a${level}: &a${level} [${level ? Array(9).fill(`*a${level - 1}`) : "x"}]`,
 );
+const judged = (rest = "") =>
+  `  - { id: b, agent: echo, prompt: Go, schema: { properties: { notes: { items: { properties: { file: {} } } } } }${rest} }`;
 const MISTAKES = [
+  [`${judged()}\noutput: '{{steps.b.data.notes.0.fiel}}'`, 5, /schema of b has no "fiel". Did you mean file/],
+  [judged(", loop: { to: b, max: 1, until: { ok: true } }"), 4, /cannot be met.*no "ok". It has "notes"/],
   ["  - { id: b, after: c, run: [x] }\n  - { id: c, after: b, run: [x] }", 4, /wait for each other: b → c → b/],
   ["  - id: b\n    agent: echo\n    promt: Go", 6, /"promt" is not a key here. Did you mean prompt/],
   ["  - id: b\n    prompt: Go\n    agent: codx", 6, /Did you mean codex/],
@@ -46,6 +50,17 @@ test("each mistake is reported with its file and line, before anything starts", 
     expect(error.message).toMatch(words);
   }
   expect([team.launches, team.commits]).toEqual([[], []]);
+});
+
+test("a path into data is accepted wherever the schema leaves room for it", async ({ box, team }) => {
+  team.agent("echo", [[]], READER);
+  const some = { properties: { a: {} } };
+  const properties = { open: { ...some, additionalProperties: true }, either: { ...some, anyOf: [{}] }, free: {} };
+  const schema = { properties: { ...properties, list: { items: some } }, required: ["unlisted"] };
+  const paths = ["open.b", "either.b", "free.b.c", "list.0.a", "list.length", "unlisted"];
+  const output = paths.map((path) => `{{steps.a.data.${path}}}`).join();
+  flow(box, [{ id: "a", agent: "echo", prompt: "Go", schema }], { output });
+  expect((await runFlow(box, ["--dry-run"])).exitCode).toBe(0);
 });
 
 test("an argument keeps its spelling, or is refused", async ({ box }) => {
