@@ -47,7 +47,7 @@ export interface Agent {
 export interface SessionFacts {
   name: string;
   /** What first saw it. A hook takes over from the others. */
-  via: "hook" | "cli" | "mcp" | "launch";
+  via: "hook" | "cli" | "mcp" | "http" | "launch";
   host?: string;
   project?: string;
   /** Later ids that the host gave the same window. */

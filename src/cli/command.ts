@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Bridge } from "../operations/bridge.ts";
+import type { Bridge, Stance } from "../operations/bridge.ts";
 import type { Reply } from "../present/reply.ts";
 import { splitList } from "./split-list.ts";
 
@@ -14,7 +14,7 @@ export interface Call<Options> {
   args: (string | undefined)[];
   options: Options & GlobalOptions;
   /** Runs an operation as the caller, and prints its reply. */
-  answer(operation: (bridge: Bridge) => Promise<Reply | undefined>): Promise<void>;
+  answer(operation: (bridge: Bridge) => Promise<Reply | undefined>, stance?: Stance): Promise<void>;
 }
 
 export interface CommandSpec<Options = never> {

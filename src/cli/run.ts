@@ -6,7 +6,7 @@ import { type Bridge, connect, visit } from "../operations/bridge.ts";
 import { isTerminal, print } from "../present/print.ts";
 import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../present/reply.ts";
 import { commandIn } from "./argv.ts";
-import type { GlobalOptions } from "./command.ts";
+import type { Call, GlobalOptions } from "./command.ts";
 import { parse } from "./program.ts";
 
 const USAGE_HINTS: Record<string, string> = {
@@ -24,8 +24,9 @@ export async function runCli(argv: string[]): Promise<void> {
     if (!warned.has(message)) void print(2, printable(`agentbridge: ${message}`));
     warned.add(message);
   });
-  const answer = (operation: (bridge: Bridge) => Promise<Reply | undefined>) =>
-    visit(connection, { via: "cli", as: options.as, project: options.project, cwd: process.cwd() }, async (bridge) => {
+  const caller = () => ({ via: "cli", as: options.as, project: options.project, cwd: process.cwd() }) as const;
+  const answer: Call<never>["answer"] = (operation, stance) =>
+    visit(connection, { ...caller(), ...stance }, async (bridge) => {
       const reply = await operation(bridge);
       if (reply)
         await print(1, options.json ? jsonText(await reply.json()) : await textFor(bridge, reply, dialectOf(options)));

@@ -2,7 +2,7 @@ import type { BoardEvent } from "../board/events.ts";
 import type { Post } from "../board/post.ts";
 import { isVisible } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
-import { taskFinder } from "../store/board-store.ts";
+import { type BoardStore, taskFinder } from "../store/board-store.ts";
 import type { Commit } from "../store/format.ts";
 import { newestFirst } from "../store/history.ts";
 import { findPost } from "../store/post-shelves.ts";
@@ -72,23 +72,31 @@ async function collect(
   );
   for await (const commit of commits) {
     if (!isRecent(commit)) break;
-    const { seq, at, actor, recovery } = commit;
-    const events: Activity["event"][] = recovery
-      ? [{ type: "journal.recovered", reason: recovery.reason }]
-      : commit.events;
-    for (const event of events.toReversed()) {
-      if (isBookkeeping(event)) continue;
-      const task = "task" in event ? await find(event.task) : undefined;
-      const id = "post" in event ? event.post : "task" in event && !task ? event.task : undefined;
-      const post = id === undefined ? undefined : await findPost(store, id);
-      const item = task ?? post;
-      const isElsewhere = item ? !isVisible(item, situation) : isInOtherProject(event, situation.project);
+    for await (const entry of entriesOf(commit, store, find)) {
+      const item = entry.task ?? entry.post;
+      const isElsewhere = item ? !isVisible(item, situation) : isInOtherProject(entry.event, situation.project);
       if (isElsewhere && !all) continue;
       if (entries.length === limit) return { entries: entries.reverse(), hasMore: true };
-      entries.push({ seq, at, by: actor.name, event, task, post });
+      entries.push(entry);
     }
   }
   return { entries: entries.reverse(), hasMore: false };
+}
+
+/** What one commit did, the last event first. */
+export async function* entriesOf(
+  { seq, at, actor, recovery, events }: Commit<BoardEvent>,
+  store: BoardStore,
+  find: (id: string) => Promise<Task | undefined>,
+): AsyncGenerator<Activity> {
+  const all: Activity["event"][] = recovery ? [{ type: "journal.recovered", reason: recovery.reason }] : events;
+  for (const event of all.toReversed()) {
+    if (isBookkeeping(event)) continue;
+    const task = "task" in event ? await find(event.task) : undefined;
+    const id = "post" in event ? event.post : "task" in event && !task ? event.task : undefined;
+    const post = id === undefined ? undefined : await findPost(store, id);
+    yield { seq, at, by: actor.name, event, task, post };
+  }
 }
 
 function isInOtherProject(event: Activity["event"], here: string | null): boolean {

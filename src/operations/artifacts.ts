@@ -37,24 +37,25 @@ export function openArtifact(bridge: Bridge, id: string, name: string): { fd: nu
   }
 }
 
-/** One page of a file. A negative offset counts from its end. */
-export async function readArtifact(bridge: Bridge, input: string, name: string, offset = 0) {
+/** Opens a file, which the caller closes. A negative offset counts from its end. */
+export async function requireArtifact(bridge: Bridge, input: string, name: string, offset = 0) {
   const { id } = await requireRun(bridge, input);
-  const file = openArtifact(bridge, id, name);
-  if (!file)
-    throw new BridgeError(
-      "NOT_FOUND",
-      `${id} has no file ${quoted(name, 80)}.`,
-      `Run \`agentbridge runs show ${id}\`.`,
-    );
+  const file = artifactsOf(bridge, id).some((one) => one.name === name) ? openArtifact(bridge, id, name) : undefined;
+  const next = `Run \`agentbridge runs show ${id}\`.`;
+  if (!file) throw new BridgeError("NOT_FOUND", `${id} has no file ${quoted(name, 80)}.`, next);
+  const { size } = file.stats;
+  return { fd: file.fd, size, start: Math.trunc(offset < 0 ? Math.max(0, size + offset) : Math.min(offset, size)) };
+}
+
+/** One page of a file. */
+export async function readArtifact(bridge: Bridge, input: string, name: string, offset?: number) {
+  const { fd, size, start } = await requireArtifact(bridge, input, name, offset);
   try {
-    const { size } = file.stats;
-    const start = Math.trunc(offset < 0 ? Math.max(0, size + offset) : Math.min(offset, size));
     const page = Buffer.alloc(PAGE_BYTES);
-    const end = start + readSync(file.fd, page, 0, PAGE_BYTES, start);
+    const end = start + readSync(fd, page, 0, PAGE_BYTES, start);
     return { text: page.toString("utf8", 0, end - start), start, end, size };
   } finally {
-    closeSync(file.fd);
+    closeSync(fd);
   }
 }
 

@@ -33,7 +33,8 @@ export function placeOf(bridge: Bridge, named: string | undefined, earlier?: Run
   }
   const at = locate(cwd);
   const isOwnSideline = earlier?.end?.worktree && at.repository?.root === location.repository?.root;
-  if (!isOwnSideline) confine(cwd, bridge);
+  const isServersOwn = bridge.caller.via === "http" && cwd === location.folder;
+  if (!isOwnSideline && !isServersOwn) confine(cwd, bridge);
   // A folder that only the board names could have been written there by anyone.
   const isFirstHand = named !== undefined || remembered === undefined;
   const workTree = at.repository?.workTree ?? (parent && isWithin(cwd, parent.workTree) ? parent.workTree : cwd);
@@ -46,10 +47,10 @@ export function hasLostWorktree(earlier: Run | undefined): boolean {
   return Boolean(earlier?.job?.wantsWorktree) && !existsSync(earlier?.launched?.folder ?? "");
 }
 
-/** The full path of a file to attach. An MCP server runs outside its host's sandbox, and must not be a way out of it. */
+/** The full path of a file to attach. Our servers run outside their callers' sandboxes, and must not be a way out of it. */
 export function confined(path: string, bridge: Bridge): string {
   const file = absolute(path, bridge);
-  if (bridge.caller.via === "mcp") confine(realTarget(file), bridge);
+  if (bridge.caller.via !== "cli") confine(realTarget(file), bridge);
   return file;
 }
 
@@ -58,15 +59,25 @@ function absolute(path: string, { location, paths }: Bridge): string {
   return path.startsWith("~") ? expandHome(path, paths.home) : resolve(location.folder, path);
 }
 
-/** The person may go anywhere, an agent only where it works itself or into a workspace, and a run not even there. */
+/**
+ * The person at a terminal may go anywhere, an agent or a caller over HTTP only where it works itself or into a
+ * workspace, and a run not even there.
+ */
 function confine(path: string, bridge: Bridge): void {
   const { caller, location, store, paths } = bridge;
-  if (caller.actor.name === HUMAN) return;
+  const isRemote = caller.via === "http";
+  if (caller.actor.name === HUMAN && !isRemote) return;
   const run = launchingRun(bridge);
   const own = run
     ? (run.launched?.folder ?? run.job?.cwd ?? run.workTree)
     : (workTreeAt(location, store.state) ?? location.folder);
-  if (isWithin(path, own) || (!run && isInWorkspace(path, bridge))) return;
+  // Services are started in the home folder or at the root, which is no reason to hand out all that is in there.
+  const isTooWide = isRemote && isWithin(realTarget(paths.home), own);
+  if ((isWithin(path, own) && !isTooWide) || (!run && isInWorkspace(path, bridge))) return;
+  if (isTooWide) {
+    const next = `Name a project, or have the user add that folder to "workspaces" in ${paths.config}.`;
+    throw new BridgeError("NOT_ALLOWED", `${quoted(path, 300)} is in no folder that this server offers.`, next);
+  }
   throw new BridgeError(
     "NOT_ALLOWED",
     `${quoted(path, 300)} is outside ${own}, where ${caller.actor.name} works.`,

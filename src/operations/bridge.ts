@@ -10,7 +10,7 @@ import { HOSTS, marksSandbox } from "../hosts/registry.ts";
 import type { Supervisor } from "../runs/attend.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { cautiousConfig, loadConfig } from "../settings/config.ts";
-import { rememberFolder } from "../settings/known-folders.ts";
+import { isKnownFolder, rememberFolder } from "../settings/known-folders.ts";
 import { type Env, type Paths, pathsOf } from "../settings/paths.ts";
 import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
 import { recordPresence } from "../store/presence-files.ts";
@@ -63,7 +63,7 @@ export async function visit<Result>(
   });
   for (const warning of config.warnings) warn(warning);
   await store.refresh();
-  const bridge: Bridge = {
+  const here: Bridge = {
     ...connection,
     config,
     caller: identify(request, env, worldOf(store), config.wired),
@@ -72,13 +72,23 @@ export async function visit<Result>(
     isEverywhere: request.isEverywhere,
     isReadOnly: request.isReadOnly,
   };
+  const bridge = request.via === "http" && here.chosenProject ? inProject(here, here.chosenProject) : here;
   if (bridge.isReadOnly) return operation(bridge);
-  if (!hasSandboxMarkers(bridge)) rememberPlace(bridge.location, bridge);
+  if (!hasSandboxMarkers(bridge)) rememberPlace(here.location, bridge);
   await keepHouse(bridge);
   const result = await operation(bridge);
   recordPresence(paths.data, bridge.caller.actor);
   await store.mend();
   return result;
+}
+
+/** For a caller with no folder of its own. The board names a project's folder, so that counts only if it is known. */
+export function inProject(bridge: Bridge, chosenProject: string): Bridge {
+  const { store, location, paths } = bridge;
+  const root = store.state.projects.get(chosenProject)?.root;
+  const isElsewhere = root !== undefined && projectAt(location, store.state)?.name !== chosenProject;
+  const there = isElsewhere && isKnownFolder(root, paths) ? locate(root) : undefined;
+  return { ...bridge, chosenProject, location: there && there.folder === root ? there : location };
 }
 
 export function situationOf(bridge: Bridge): Situation {

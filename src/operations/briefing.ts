@@ -1,7 +1,11 @@
 import { sessionsOf } from "../board/presence.ts";
+import { MINUTE } from "../board/time.ts";
 import { memoryBriefing, type Restate } from "../delivery/briefing.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
 import { constitutionReminder } from "./enforcement.ts";
+
+/** Over HTTP, nothing else tells one conversation from the next. */
+const NEW_CONVERSATION_AFTER = 30 * MINUTE;
 
 /** What a session is told once, as it starts in a project. A run has it in its prompt. */
 export async function briefingFor(bridge: Bridge, isContextNew: boolean): Promise<string | undefined> {
@@ -11,14 +15,16 @@ export async function briefingFor(bridge: Bridge, isContextNew: boolean): Promis
 }
 
 /** For a long-lived face: gives the memory to each caller that no hook briefs, once in each project. */
-export function briefer(restate: Restate): (bridge: Bridge) => Promise<string | undefined> {
-  const briefed = new Set<string>();
-  return async (bridge) => {
+export function briefer(): (bridge: Bridge, restate: Restate) => Promise<string | undefined> {
+  const lastCalls = new Map<string, number>();
+  return async (bridge, restate) => {
     const situation = situationOf(bridge);
     const { name, session } = situation.actor;
     const key = JSON.stringify([name, session, situation.project]);
-    if (briefed.has(key)) return undefined;
-    briefed.add(key);
+    const silence = situation.now - (lastCalls.get(key) ?? 0);
+    const isBriefed = lastCalls.has(key) && (bridge.caller.via !== "http" || silence < NEW_CONVERSATION_AFTER);
+    lastCalls.set(key, situation.now);
+    if (isBriefed) return undefined;
     // Some hosts tell their MCP server no session id.
     const hasHooks = sessionsOf(name, situation).some(({ id, via }) => via === "hook" && id === (session ?? id));
     if (hasHooks || bridge.caller.runLevel) return undefined;

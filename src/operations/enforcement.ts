@@ -97,7 +97,7 @@ async function objection(bridge: Bridge, isContextNew = false): Promise<BridgeEr
     ? "The constitution has changed since you read it."
     : "You have not read this project's constitution.";
   // The shell's dialect adds the flag by itself.
-  const flag = chosenProject && caller.via === "mcp" ? ` --project ${chosenProject}` : "";
+  const flag = chosenProject && caller.via !== "cli" ? ` --project ${chosenProject}` : "";
   const way = caller.via === "hook" ? undefined : `\`agentbridge constitution${flag}\``;
   return new BridgeError("NOT_ALLOWED", message, pleaseRead(config, way));
 }

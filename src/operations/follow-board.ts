@@ -1,4 +1,17 @@
+import { taskFinder } from "../store/board-store.ts";
+import { newestFirst } from "../store/history.ts";
+import { type Activity, entriesOf } from "./activity.ts";
 import type { Connection } from "./bridge.ts";
+
+/** One commit, as activity. That of a run or a session may have no entries. */
+export interface Change {
+  seq: number;
+  entries: Activity[];
+  hasMore: boolean;
+}
+
+/** An import is one commit of any size. */
+const MAX_ENTRIES = 100;
 
 /**
  * Yields once it is watching, and then whenever the journal has moved, with the board caught up. With nothing new it
@@ -18,5 +31,21 @@ export async function* followBoard({ store }: Connection, signal: AbortSignal): 
   } finally {
     signal.removeEventListener("abort", watcher.poke);
     await watcher.close();
+  }
+}
+
+/** The commits after `after`, up to and with `last`, of every project and newest first. */
+export async function* changesBetween({ store }: Connection, after: number, last: number): AsyncGenerator<Change> {
+  const find = taskFinder(store);
+  for await (const commit of newestFirst(store.journal, store.position, () => {})) {
+    if (commit.seq <= after) return;
+    if (commit.seq > last) continue;
+    const change: Change = { seq: commit.seq, entries: [], hasMore: false };
+    for await (const entry of entriesOf(commit, store, find)) {
+      change.hasMore = change.entries.length === MAX_ENTRIES;
+      if (change.hasMore) break;
+      change.entries.unshift(entry);
+    }
+    yield change;
   }
 }

@@ -1,14 +1,14 @@
 import { closeSync, readSync } from "node:fs";
+import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
-import { setTimeout as delay } from "node:timers/promises";
-import { EVENTS, type RunProgress } from "../runs/run-files.ts";
+import { EVENTS, type RunProgress, runsFolder } from "../runs/run-files.ts";
+import type { Watcher } from "../store/watch.ts";
 import { openArtifact } from "./artifacts.ts";
 import type { Bridge } from "./bridge.ts";
 
 export type { RunProgress };
 
-const POLL_MS = 50;
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 64 * 1024;
 /** No event of ours is that long, but anybody may have written the file. */
 const MAX_LINE_CHARACTERS = 1024 * 1024;
 
@@ -17,8 +17,12 @@ const MAX_LINE_CHARACTERS = 1024 * 1024;
  * reader holds up nothing and fills no memory.
  */
 export async function* followRun(bridge: Bridge, id: string, ended: Promise<unknown>): AsyncGenerator<RunProgress> {
-  const over = new AbortController();
-  const stop = () => over.abort();
+  let isOver = false;
+  let watching: { path: string; watcher: Watcher } | undefined;
+  const stop = () => {
+    isOver = true;
+    watching?.watcher.poke();
+  };
   ended.then(stop, stop);
   const decoder = new StringDecoder();
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
@@ -26,7 +30,7 @@ export async function* followRun(bridge: Bridge, id: string, ended: Promise<unkn
   let rest = "";
   try {
     for (;;) {
-      const isLastLook = over.signal.aborted;
+      const isLastLook = isOver;
       fd ??= openArtifact(bridge, id, EVENTS)?.fd;
       const bytes = fd === undefined ? 0 : readSync(fd, chunk);
       const lines = (rest + decoder.write(chunk.subarray(0, bytes))).split("\n");
@@ -34,9 +38,16 @@ export async function* followRun(bridge: Bridge, id: string, ended: Promise<unkn
       yield* lines.flatMap(eventIn);
       if (bytes > 0) continue;
       if (isLastLook) return;
-      await delay(POLL_MS, undefined, { signal: over.signal }).catch(() => {});
+      // Its file is there by the time that the journal says it was launched.
+      const path = fd === undefined ? bridge.store.journal.path : join(runsFolder(bridge.paths.data), id, EVENTS);
+      if (watching?.path === path) await watching.watcher.changed();
+      else {
+        await watching?.watcher.close();
+        watching = { path, watcher: await (await import("../store/watch.ts")).watchFile(path) };
+      }
     }
   } finally {
+    await watching?.watcher.close();
     if (fd !== undefined) closeSync(fd);
   }
 }

@@ -19,7 +19,7 @@ export interface Credentials {
   host?: Host;
   hostSession?: string;
   isNewWindow?: boolean;
-  /** An MCP client's own title. */
+  /** An MCP client's own title. Over HTTP it is set, if only to nothing, for every MCP call. */
   client?: string;
 }
 
@@ -42,6 +42,7 @@ const NAME_VARIABLES = ["AGENTBRIDGE_AGENT", "AGENT_BRIDGE_NAME", "AGENT_ID"];
 export function identify(credentials: Credentials, env: Env, world: World, wired: WiredHosts): Caller {
   const { board } = world;
   const { via } = credentials;
+  if (via === "http") return remoteCaller(credentials, wired);
   const marked = HOSTS.filter((host) => host.marks?.(env));
   const host = credentials.host ?? innermost(marked, env, board);
   const outer = marked.filter((other) => other !== host);
@@ -82,13 +83,7 @@ export function identify(credentials: Credentials, env: Env, world: World, wired
   const [name = HUMAN, source] = names.find(([candidate]) => candidate) ?? [undefined, "default"];
   if (source === "default" && marked.length > 0) throw ambiguous(marked);
   if (source === "client") checkAgentName(name);
-  if (name === HUMAN && (via !== "cli" || marked.length > 0 || isLaunched)) {
-    throw new BridgeError(
-      "NOT_ALLOWED",
-      "An agent's session cannot act as human.",
-      "Use the agent's own name, or ask the person to run the command in their own terminal.",
-    );
-  }
+  if (name === HUMAN && (via !== "cli" || marked.length > 0 || isLaunched)) throw notThePerson();
 
   return {
     actor: session ? { name, session } : { name },
@@ -100,6 +95,25 @@ export function identify(credentials: Credentials, env: Env, world: World, wired
     within: outer.map((other) => other.name),
     runLevel: isLaunched ? (LEVELS.find((level) => level === env.AGENTBRIDGE_PERMISSIONS) ?? "read-only") : undefined,
   };
+}
+
+/**
+ * The server's environment says nothing about it. It has no session either: some clients connect anew for each call,
+ * and could never finish what they had claimed.
+ */
+function remoteCaller({ as, host, client }: Credentials, wired: WiredHosts): Caller {
+  const ofClient = host ? (wired[host.name]?.name ?? host.name) : (slug(client ?? "") ?? "mcp-client");
+  const name = checkAgentName(as ?? ofClient);
+  if (name === HUMAN && client !== undefined) throw notThePerson();
+  return { actor: { name }, via: "http", source: as === undefined ? "client" : "flag", within: [] };
+}
+
+function notThePerson(): BridgeError {
+  return new BridgeError(
+    "NOT_ALLOWED",
+    "An agent's session cannot act as human.",
+    "Use the agent's own name, or ask the person to run the command in their own terminal.",
+  );
 }
 
 /** Hosts pass their markers on to each other, so with two sets only what their hooks saw can tell which is inside. */

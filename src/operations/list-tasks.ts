@@ -14,7 +14,8 @@ export async function board(bridge: Bridge, { all, status, ready }: BoardRequest
   await noteRead(bridge);
   const isInScope = scopeOf(bridge, all);
   const onBoard = bridge.store.state.tasks.where((task) => !ready || isClaimable(task));
-  const tasks = [...onBoard, ...(all && !ready ? await archivedTasks(bridge.store) : [])]
+  const mayBeArchived = all && !ready && !(status && isOpen({ status }));
+  const tasks = [...onBoard, ...(mayBeArchived ? await archivedTasks(bridge.store) : [])]
     .filter(isInScope)
     .filter((task) => (status ? task.status === status : all || isOpen(task)));
   const closed = tasks.filter((task) => !isOpen(task)).sort((a, b) => Number(b.id) - Number(a.id));

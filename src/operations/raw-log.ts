@@ -23,7 +23,7 @@ export interface Capture extends Tail {
 
 /** The end of the capture that is named, or of each configured one. */
 export async function readRawLog(bridge: Bridge, request: RawLogRequest): Promise<Capture[]> {
-  const isMcp = bridge.caller.via === "mcp";
+  const isMcp = bridge.caller.via !== "cli";
   const wanted = {
     lines: checkAmount(request.lines ?? RAW_LOG.lines, RAW_LOG.maxLines, "number of lines"),
     maxBytes: checkAmount(request.lookBack ?? RAW_LOG.lookBack, RAW_LOG.maxLookBack, "look-back in MB") * 1e6,
@@ -48,7 +48,7 @@ export async function readRawLog(bridge: Bridge, request: RawLogRequest): Promis
 
 function filesFor({ config, paths, caller }: Bridge, name: string | undefined): string[] {
   const configured = [...new Set(config.rawLog.files?.map((file) => expandHome(file, paths.home)))];
-  const isMcp = caller.via === "mcp";
+  const isMcp = caller.via !== "cli";
   const setting = `rawLog.files in ${paths.config}`;
   if (name === undefined) {
     if (configured.length > 0) return configured;

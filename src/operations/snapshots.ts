@@ -73,7 +73,7 @@ export async function checkMayEdit(bridge: Bridge, action: string): Promise<void
   if (caller.runLevel && exceeds("edit", caller.runLevel)) {
     throw refusal(`this run has ${caller.runLevel}`, "Leave it to whoever started the run.");
   }
-  if (caller.via === "mcp" && exceeds("edit", config.ceiling)) {
+  if (caller.via !== "cli" && exceeds("edit", config.ceiling)) {
     throw refusal(
       `the ceiling is ${config.ceiling}`,
       `Ask the user to do it, or to raise "ceiling" in ${paths.config}.`,

@@ -1,4 +1,4 @@
-import { type Try, triesOf } from "../board/run.ts";
+import { type Run, type Try, triesOf } from "../board/run.ts";
 import { sumUsage, type Usage } from "../board/usage.ts";
 import type { Bridge } from "./bridge.ts";
 import { listRuns, type RunFilter } from "./runs.ts";
@@ -21,15 +21,33 @@ interface Share extends Pick<Try, "usage"> {
   durationMs?: number;
 }
 
+export interface Stats {
+  agents: Map<string, Figures>;
+  total: Figures;
+}
+
+export async function stats(bridge: Bridge, filter: RunFilter): Promise<Stats> {
+  return statsOf((await listRuns(bridge, filter)).runs);
+}
+
+/** The same, and for each period in which a run began, oldest first. `offsetMs` is how far the clock is east of UTC. */
+export async function statsOverTime(bridge: Bridge, filter: RunFilter, periodMs: number, offsetMs: number) {
+  const { runs } = await listRuns(bridge, filter);
+  const byStart = new Map<number, Run[]>();
+  for (const run of runs.filter(({ end }) => end)) {
+    const start = Math.floor((Date.parse(run.createdAt ?? "") + offsetMs) / periodMs) * periodMs - offsetMs;
+    (byStart.get(start) ?? byStart.set(start, []).get(start))?.push(run);
+  }
+  const periods = [...byStart].map(([start, some]) => ({ start, ...statsOf(some) }));
+  return { ...statsOf(runs), periods: periods.sort((a, b) => a.start - b.start) };
+}
+
 /** Of the runs that have ended. One that fell back counts for each of its agents, and once in the total. */
-export async function stats(
-  bridge: Bridge,
-  filter: RunFilter,
-): Promise<{ agents: Map<string, Figures>; total: Figures }> {
+function statsOf(runs: Run[]): Stats {
   const byAgent = new Map<string, Share[]>();
   const add = (agent: string, share: Share) => (byAgent.get(agent) ?? byAgent.set(agent, []).get(agent))?.push(share);
   const all: Share[] = [];
-  for (const run of (await listRuns(bridge, filter)).runs) {
+  for (const run of runs) {
     const { end, tries = [], agent } = run;
     if (!end) continue;
     for (const left of tries) add(left.agent, { ...left, status: "failed", hasMoved: true });

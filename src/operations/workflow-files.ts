@@ -3,7 +3,7 @@ import { basename, extname, join, resolve } from "node:path";
 import { BridgeError } from "../board/errors.ts";
 import { didYouMean } from "../board/input.ts";
 import { quoted } from "../board/text.ts";
-import { packageFile } from "../settings/paths.ts";
+import { isWithin, packageFile, realTarget } from "../settings/paths.ts";
 import { EXTENSIONS } from "../workflows/source.ts";
 import { confined } from "./ask-place.ts";
 import type { Bridge } from "./bridge.ts";
@@ -16,16 +16,11 @@ export interface WorkflowFile {
 }
 
 /** Of two with one name, the first counts, so that a repository cannot put its own commands behind a familiar name. */
-export function workflowFiles({ paths, location, store }: Bridge): WorkflowFile[] {
-  const folders = {
-    user: join(paths.trusted, "workflows"),
-    "built-in": packageFile("templates/workflows"),
-    project: join(workTreeAt(location, store.state) ?? location.folder, ".agentbridge", "workflows"),
-  };
-  // In the home folder, that would be the data folder.
-  const all = Object.entries(folders)
-    .filter(([, folder]) => existsSync(folder) && folder !== join(paths.data, "workflows"))
-    .flatMap(([scope, folder]) =>
+export function workflowFiles(bridge: Bridge): WorkflowFile[] {
+  // In the home folder, the project's would be in the data folder.
+  const all = Object.entries(workflowFolders(bridge))
+    .filter(([, { folder }]) => existsSync(folder) && folder !== join(bridge.paths.data, "workflows"))
+    .flatMap(([scope, { folder }]) =>
       readdirSync(folder)
         .filter((file) => EXTENSIONS.includes(extname(file).toLowerCase()))
         .sort()
@@ -37,11 +32,36 @@ export function workflowFiles({ paths, location, store }: Bridge): WorkflowFile[
   return all.filter((file) => all.find(({ name }) => name === file.name) === file);
 }
 
+/** Each with the root that, for a caller over HTTP, no symlink may lead out of. */
+export function workflowFolders({ paths, location, store }: Bridge) {
+  const user = join(paths.trusted, "workflows");
+  const builtIn = packageFile("templates/workflows");
+  const tree = workTreeAt(location, store.state) ?? location.folder;
+  return {
+    user: { folder: user, root: user },
+    "built-in": { folder: builtIn, root: builtIn },
+    project: { folder: join(tree, ".agentbridge", "workflows"), root: tree },
+  };
+}
+
+export function isOffered({ path, scope }: WorkflowFile, bridge: Bridge): boolean {
+  return bridge.caller.via !== "http" || isWithin(realTarget(path), realTarget(workflowFolders(bridge)[scope].root));
+}
+
+export function offered(file: WorkflowFile, bridge: Bridge): WorkflowFile {
+  if (isOffered(file, bridge)) return file;
+  const message = `${file.path} leads out of its folder through a symlink.`;
+  throw new BridgeError("NOT_ALLOWED", message, "Put the file itself there, or use it from the command line.");
+}
+
 export function workflowPath(input: string, bridge: Bridge): string {
-  if (/[./\\]/.test(input)) return resolve(confined(input, bridge));
+  return /[./\\]/.test(input) ? resolve(confined(input, bridge)) : workflowNamed(input, bridge).path;
+}
+
+export function workflowNamed(input: string, bridge: Bridge): WorkflowFile {
   const files = workflowFiles(bridge);
   const found = files.find(({ name }) => name === input.toLowerCase());
-  if (found) return found.path;
+  if (found) return offered(found, bridge);
   const hint = didYouMean(
     input,
     files.map(({ name }) => name),

@@ -12,7 +12,7 @@ import { awaitRun } from "./await-run.ts";
 import { type Bridge, dispatch, keepHouse, noteRead, record, scopeOf, situationOf } from "./bridge.ts";
 import { tasksAmong } from "./dependencies.ts";
 import { requireTask } from "./find.ts";
-import { type WorkflowFile, workflowFiles } from "./workflow-files.ts";
+import { isOffered, type WorkflowFile, workflowFiles } from "./workflow-files.ts";
 
 export type WorkflowTask = Task & { workflow: WorkflowFacts };
 
@@ -113,7 +113,9 @@ export async function listWorkflows(bridge: Bridge, { all }: { all?: boolean }):
     .filter((task): task is WorkflowTask => task.workflow !== undefined)
     .filter(scopeOf(bridge, all));
   return {
-    files: workflowFiles(bridge).map((file) => ({ ...file, description: descriptionOf(file) })),
+    files: workflowFiles(bridge)
+      .filter((file) => isOffered(file, bridge))
+      .map((file) => ({ ...file, description: descriptionOf(file) })),
     started: started.sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)) || Number(b.id) - Number(a.id)),
   };
 }

@@ -8,7 +8,7 @@ const MCP_CHARACTERS = 30_000;
 
 export async function rawLogReply(bridge: Bridge, request: RawLogRequest): Promise<Reply> {
   const captures = await readRawLog(bridge, request);
-  const isMcp = bridge.caller.via === "mcp";
+  const isMcp = bridge.caller.via !== "cli";
   const room = isMcp ? MCP_CHARACTERS / captures.length : Number.POSITIVE_INFINITY;
   const blocks = captures.map((capture) => {
     const lines = lastThatFit(capture.lines, room);

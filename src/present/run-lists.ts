@@ -5,7 +5,7 @@ import { tokensOf } from "../board/usage.ts";
 import type { Purged } from "../operations/artifacts.ts";
 import type { Provider } from "../operations/providers.ts";
 import type { LiveRun } from "../operations/runs.ts";
-import type { Figures } from "../operations/stats.ts";
+import type { Figures, Stats } from "../operations/stats.ts";
 import { age, quiet } from "./cells.ts";
 import type { Cell, Reply, Table } from "./reply.ts";
 import { elapsed, headline, runStatusCell } from "./run.ts";
@@ -69,7 +69,7 @@ export function psReply(live: LiveRun[]): Reply {
   };
 }
 
-export function statsReply({ agents, total }: { agents: Map<string, Figures>; total: Figures }): Reply {
+export function statsReply({ agents, total }: Stats): Reply {
   const header = ["AGENT", "RUNS", "COMPLETED", "FAILED", "CANCELED", "FALLBACKS", "MEDIAN", "TOKENS", "COST"];
   const rows = [...agents, ["all", total] as const].map(([name, { usage, medianMs, ...counts }]) => [
     name,
@@ -80,11 +80,15 @@ export function statsReply({ agents, total }: { agents: Map<string, Figures>; to
   ]);
   const line = ([name, ...cells]: string[]) =>
     `${name}: ${cells.map((cell, index) => `${header[index + 1]?.toLowerCase()} ${cell}`).join(", ")}`;
-  const json = (figures: Figures) => ({ ...figures, usage: usageJson(figures.usage) });
   return {
     parts: [total.runs > 0 ? { header, rows, plain: rows.map(line) } : "No run has ended yet."],
-    json: () => ({ agents: [...agents].map(([agent, figures]) => ({ agent, ...json(figures) })), total: json(total) }),
+    json: () => statsJson({ agents, total }),
   };
+}
+
+export function statsJson({ agents, total }: Stats): object {
+  const json = (figures: Figures) => ({ ...figures, usage: usageJson(figures.usage) });
+  return { agents: [...agents].map(([agent, figures]) => ({ agent, ...json(figures) })), total: json(total) };
 }
 
 export function purgedReply({ runs, bytes, kept }: Purged, dryRun = false): Reply {

@@ -81,6 +81,7 @@ export async function workflowReply(
       ...summaryJson(task),
       result: task.status === "completed" ? ending : null,
       error: isStopped ? { code: task.status === "failed" ? "FAILED" : "ABORTED", message: ending } : undefined,
+      interrupted: isInterrupted,
       steps: await stepsJson(steps, bridge),
     }),
   };

@@ -11,6 +11,7 @@ export interface CommandLine {
 
 export function withoutMarkers(env: Env): Env {
   const inherited = { ...env };
-  for (const marker of [...sessionMarkers(), "PWD"]) delete inherited[marker];
+  // With the server's token, an agent could act as the person.
+  for (const marker of [...sessionMarkers(), "PWD", "AGENTBRIDGE_TOKEN"]) delete inherited[marker];
   return inherited;
 }

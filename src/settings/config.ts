@@ -13,6 +13,8 @@ export interface Config {
   notify: boolean;
   workspaces: string[];
   allowedCommands: string[];
+  /** The names, beside loopback's, under which the server may be reached. */
+  allowedHosts: string[];
   wake: typeof DEFAULT_WAKE;
   runs: typeof DEFAULT_RUNS;
   constitution: { file?: string; enforcement?: "soft" | "medium" | "hard" };
@@ -114,6 +116,7 @@ function withDefaults(file: ConfigFile): Config {
     notify: true,
     workspaces: [],
     allowedCommands: [],
+    allowedHosts: [],
     constitution: {},
     reservations: {},
     memory: {},

@@ -62,6 +62,10 @@ const url: Rule = {
   accepts: (value) =>
     /^https?:\/\/[^@?#/]+(\/[^?#]*)?$/i.test(String(value)) && text.accepts(value) && URL.canParse(String(value)),
 };
+const hostName: Rule = {
+  expected: "a host's name or address, without http://, a path or *",
+  accepts: (value) => text.accepts(value) && /^[^/@?#*\s]+$/.test(String(value)) && URL.canParse(`http://${value}`),
+};
 const variable: Rule = {
   expected: "the name of an environment variable",
   isDiscreet: true,
@@ -112,6 +116,7 @@ const fileRule = (hosts: readonly Host[]) =>
       notify: flag,
       workspaces: listOf(pathOf("folder")),
       allowedCommands: listOf(word),
+      allowedHosts: listOf(hostName, 100),
       wake: object({
         keys: {
           enabled: flag,

@@ -2,7 +2,7 @@ import { Chain, type Damage } from "./chain.ts";
 import type { Commit, Position } from "./format.ts";
 import type { Journal } from "./journal.ts";
 
-const FIRST_WINDOW_BYTES = 128 * 1024;
+const FIRST_WINDOW_BYTES = 16 * 1024;
 
 /**
  * The commits up to `head`, newest first, for as long as the caller keeps asking. It walks the `prev` links backwards

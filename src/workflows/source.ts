@@ -30,16 +30,26 @@ interface Parsed {
 }
 
 export function readSource(path: string): Source {
+  return parseSource(path, readWorkflowText(path));
+}
+
+/** As it is on disk, but for a byte order mark. */
+export function readWorkflowText(path: string): string {
   const refuse = (problem: string, next: string) => new BridgeError("BAD_INPUT", `${path} ${problem}.`, next);
-  const extension = extname(path).toLowerCase();
-  if (!EXTENSIONS.includes(extension))
+  if (!EXTENSIONS.includes(extname(path).toLowerCase()))
     throw refuse("is of no known format", `End its name with ${EXTENSIONS.join(", ")}.`);
-  const text = readTextFile(path, "the command", refuse)?.replace(/\r\n?/g, "\n");
+  const text = readTextFile(path, "the command", refuse);
   if (text === undefined)
     throw new BridgeError("NOT_FOUND", `${path} does not exist.`, "Run `agentbridge workflow list`.");
+  return text;
+}
 
+/** An error that it throws has the `line`. */
+export function parseSource(path: string, written: string): Source {
+  const extension = extname(path).toLowerCase();
+  const text = written.replace(/\r\n?/g, "\n");
   const onLine = (line: number, problem: string, next = "Correct the file, then repeat the command.") =>
-    new BridgeError("BAD_INPUT", `${path}, line ${line}: ${problem}`, next);
+    Object.assign(new BridgeError("BAD_INPUT", `${path}, line ${line}: ${problem}`, next), { line });
   const parse = extension === ".json" ? fromJson : extension === ".toon" ? fromToon : fromYaml;
   const { value, lineOf } = parse(text, onLine);
   const fault = (at: Path, problem: string, next?: string): BridgeError => {

@@ -7,7 +7,7 @@ export const HOST_COMMANDS = [
     examples: ["mcp", "mcp --toolsets board,advisor --as advisor"],
     define: (mcp) =>
       mcp.addOption(listOption("--toolsets <names...>", "board (the default), coder, advisor, team, runs")),
-    run: async ({ options }) => (await import("../../mcp/server.ts")).serveMcp(options),
+    run: async ({ options }) => (await import("../../mcp/stdio.ts")).serveMcp(options),
   }),
   command({
     name: "hook",

@@ -1,0 +1,53 @@
+import { messageOf } from "../board/errors.ts";
+import { badInput } from "../board/input.ts";
+import { printable } from "../board/text.ts";
+import { type Serving, serve } from "../http/server.ts";
+import { print } from "../present/print.ts";
+import { jsonText } from "../present/reply.ts";
+import type { Call } from "./command.ts";
+import { Interruption } from "./interruption.ts";
+
+export interface ServeOptions {
+  port: number;
+  host?: string;
+  open?: boolean;
+  readOnly?: boolean;
+  toolsets?: string[];
+}
+
+/** Stays until it is interrupted. */
+export function runServer({ options, answer }: Call<ServeOptions>, isForBrowser: boolean): Promise<void> {
+  const { port, as, project, toolsets, open, json } = options;
+  const host = (options.host ?? "127.0.0.1").trim().replace(/^\[(.*)\]$/, "$1");
+  if (host === "") throw badInput("--host is empty.", "Name an address, or leave it out.");
+  return answer(
+    async (bridge) => {
+      const request = { host, port, isForBrowser, needsTicket: open, defaults: { as, project, toolsets } };
+      const serving = await serve(bridge, request, new Interruption().listen());
+      const { url, browserToken, tokenFile = null, ticket } = serving;
+      const link = browserToken ? `${url}/#token=${browserToken}` : url;
+      await print(1, json ? jsonText({ url: link, tokenFile }) : printable(greeting(serving, link)));
+      if (ticket) void openBrowser(`${url}/#ticket=${ticket}`).catch((error) => bridge.warn(noBrowser(error)));
+      await serving.stopped;
+      return undefined;
+    },
+    { isReadOnly: options.readOnly },
+  );
+}
+
+function greeting({ url, browserToken, tokenFile }: Serving, link: string): string {
+  if (browserToken) return `The dashboard is at ${link}\nWhoever has this link can act as you, until you press Ctrl-C.`;
+  const token = tokenFile ? `The token is in ${tokenFile}` : "The token is that in AGENTBRIDGE_TOKEN.";
+  return `Listening on ${url}\nThe dashboard is at /, REST at /api, and MCP at /mcp.\n${token}`;
+}
+
+async function openBrowser(link: string): Promise<void> {
+  const opener = await (await import("open")).default(link);
+  await new Promise<void>((resolve, reject) => {
+    opener.once("error", reject).once("exit", (code) => (code ? reject(new Error(`exit code ${code}`)) : resolve()));
+  });
+}
+
+function noBrowser(error: unknown): string {
+  return `No browser could be opened (${messageOf(error)}). Open the link yourself.`;
+}

@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import { serveStatic } from "@hono/node-server/serve-static";
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import * as z from "zod";
+import { quoted } from "../board/text.ts";
+import { readOnly } from "../operations/bridge.ts";
+import { HttpError, toHttpError } from "./failure.ts";
+import { carries, checkPlace, checkToken, unauthorized } from "./guards.ts";
+import { checked, jsonBody, text } from "./input.ts";
+import { openApi } from "./openapi.ts";
+import { CALLER, handlerOf } from "./route.ts";
+import { EVENT_ROUTES } from "./routes/events.ts";
+import { OVERVIEW_ROUTES } from "./routes/overview.ts";
+import { POST_ROUTES } from "./routes/posts.ts";
+import { RUN_ROUTES } from "./routes/runs.ts";
+import { TASK_ROUTES } from "./routes/tasks.ts";
+import { WORKFLOW_ROUTES } from "./routes/workflows.ts";
+import type { Exchange, Setting, Site } from "./site.ts";
+
+const ROUTES = [...TASK_ROUTES, ...OVERVIEW_ROUTES, ...POST_ROUTES, ...RUN_ROUTES, ...WORKFLOW_ROUTES, ...EVENT_ROUTES];
+const MAX_BODY_BYTES = 1024 * 1024;
+const MCP_QUERY = z.strictObject({ ...CALLER, toolsets: text });
+
+export function appFor(site: Site): Hono<Setting> {
+  const app = new Hono<Setting>({ strict: false });
+  app.use(checkPlace(site));
+  app.get("/health", (c) => c.json({ ok: true }));
+  app.on("GET", ["/", "/:file{[\\w-]+\\.\\w+}"], serveStatic({ root: join(__dirname, "web") }));
+  app.post("/api/session", (c) => redeemTicket(c, site));
+
+  app.use(checkToken(site));
+  app.use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }));
+  app.all("/mcp", (c) => answerMcp(c, site));
+  app.get("/api/openapi.json", (c) => c.json(openApi(ROUTES)));
+  for (const route of ROUTES) {
+    const [method = "", path = ""] = route.at.split(" ");
+    app.on(method, path.replace(/\{(\w+)\}/g, ":$1"), handlerOf(route, site));
+  }
+  app.notFound(refuseUnknownRoute);
+  app.onError((thrown, c) => {
+    const { status, code, message, next } = toHttpError(thrown);
+    return c.json({ error: { code, message, next } }, status);
+  });
+  return app;
+}
+
+function redeemTicket(c: Exchange, site: Site): Response {
+  if (site.ticket === undefined || !carries(c, [site.ticket])) throw unauthorized(c);
+  site.ticket = undefined;
+  return c.json({ token: site.access.browserToken });
+}
+
+async function answerMcp(c: Exchange, { connection, defaults, isReadOnly }: Site): Promise<Response> {
+  if (isReadOnly) throw readOnly();
+  const { as = defaults.as, project = defaults.project, toolsets } = checked(MCP_QUERY, c.req.query(), "query");
+  const options = { as, project, toolsets: toolsets?.split(",") ?? defaults.toolsets };
+  const body = c.req.method === "POST" ? ((await jsonBody(c)) ?? null) : undefined;
+  return (await import("../mcp/http.ts")).answerMcp(connection, c.req.raw, body, options);
+}
+
+function refuseLargeBody(): never {
+  throw new HttpError(413, "BAD_INPUT", "The body is over 1 MiB. Nothing was stored.", "Send less, or name a file.");
+}
+
+function refuseUnknownRoute(c: Exchange): never {
+  const { method, path } = c.req;
+  const fits = (pattern = "") => new RegExp(`^${pattern.replace(/\{\w+\}/g, "[^/]+")}$`).test(path);
+  const methods = ROUTES.map(({ at }) => at.split(" ")).flatMap(([method, pattern]) => (fits(pattern) ? method : []));
+  const next = "GET /api/openapi.json lists the routes.";
+  if (methods.length === 0) throw new HttpError(404, "NOT_FOUND", `There is no route ${quoted(path, 200)}.`, next);
+  c.header("Allow", methods.join(", "));
+  throw new HttpError(405, "BAD_INPUT", `${quoted(path, 200)} takes ${methods.join(" or ")}, not ${method}.`, next);
+}

@@ -1,0 +1,49 @@
+// Reads a request's query and body, or says what is wrong with them.
+import * as z from "zod";
+import { messageOf } from "../board/errors.ts";
+import { badInput, didYouMean } from "../board/input.ts";
+import { oneLine, quoted, shorten } from "../board/text.ts";
+import type { Exchange } from "./site.ts";
+
+export const text = z.string().optional();
+export const flag = z.boolean().optional();
+export const list = z.array(z.string()).optional();
+export const amount = z.number().optional();
+export const wake = z.boolean().default(true).describe("False stores it without waking anybody");
+
+/** In a query. */
+export const yes = z.stringbool({ truthy: ["true", "1", ""], falsy: ["false", "0"] }).optional();
+export const whole = (most: number, least = 0) => z.coerce.number().int().min(least).max(most).optional();
+export const all = yes.describe("Every project's");
+export const limit = whole(1e9);
+export const since = text.describe("An age (30m, 2h, 7d) or an ISO date");
+
+const SEE = "GET /api/openapi.json describes each request.";
+
+/** Undefined for an empty one. The type that it claims is not looked at, since curl's is wrong by default. */
+export async function jsonBody(c: Exchange): Promise<unknown> {
+  const bytes = await c.req.arrayBuffer();
+  try {
+    return bytes.byteLength === 0 ? undefined : JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch (error) {
+    throw badInput(`The body is not JSON in UTF-8 (${shorten(oneLine(messageOf(error)), 200)}).`, SEE);
+  }
+}
+
+export function checked<Schema extends z.ZodObject>(schema: Schema, value: unknown, what: "body" | "query") {
+  const { data, error } = schema.safeParse(value, {
+    error: ({ input }) => (input === undefined ? "it is missing" : null),
+  });
+  if (!error) return data;
+  // A misspelt key also makes the right one go missing.
+  const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
+  if (issue?.code === "unrecognized_keys") {
+    const [key = ""] = issue.keys;
+    throw badInput(`The ${what} cannot have ${quoted(key, 80)}.${didYouMean(key, Object.keys(schema.shape))}`, SEE);
+  }
+  const place = issue?.path.length ? `${shorten(issue.path.map(String).join("."), 100)} in the ${what}` : `The ${what}`;
+  throw badInput(
+    `${place} is wrong: ${shorten(oneLine(issue?.message ?? "").replace(/^Invalid \w+: /, ""), 300)}.`,
+    SEE,
+  );
+}

@@ -1,0 +1,61 @@
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { badInput } from "../../board/input.ts";
+import { quoted } from "../../board/text.ts";
+import type { Bridge } from "../../operations/bridge.ts";
+import { requireRun } from "../../operations/find-run.ts";
+import { followRun } from "../../operations/follow-run.ts";
+import { resultJson } from "../../present/run-json.ts";
+import { type EventStream, frame } from "../event-stream.ts";
+import type { Feed } from "../feed.ts";
+import { route } from "../route.ts";
+import type { Exchange } from "../site.ts";
+
+const STREAM = "text/event-stream";
+
+export const EVENT_ROUTES = [
+  route({
+    at: "GET /api/events",
+    summary: "Follow the board: a `change` for each commit in any project. Resumes after Last-Event-ID",
+    reply: STREAM,
+    async run({ c, site }) {
+      await site.feed.subscribe(c.env.outgoing, lastEventId(c));
+      return RESPONSE_ALREADY_SENT;
+    },
+  }),
+  route({
+    at: "GET /api/runs/{id}/events",
+    summary: "Follow a run from its start to its `result`. Resumes after Last-Event-ID",
+    reply: STREAM,
+    async run({ bridge, id, c, site: { feed } }) {
+      const run = await requireRun(bridge, id);
+      const after = lastEventId(c) ?? 0;
+      const stream = feed.open(c.env.outgoing);
+      await pour(run.id, after, stream, feed, bridge).catch(() => stream.drop());
+      return RESPONSE_ALREADY_SENT;
+    },
+  }),
+];
+
+async function pour(id: string, after: number, stream: EventStream, feed: Feed, bridge: Bridge): Promise<void> {
+  const ended = feed.until(() => !bridge.store.state.runs.has(id), stream);
+  let number = 0;
+  for await (const event of followRun(bridge, id, ended)) {
+    if (!stream.isOpen) return;
+    // Anybody may have written the file, and a line break in a name would forge an event.
+    if (++number > after && /^\w+$/.test(event.type)) stream.send(frame(event.type, event, number));
+    await stream.room();
+  }
+  stream.send(
+    frame("result", { type: "result", ...(await resultJson(await requireRun(bridge, id), bridge)) }, number + 1),
+  );
+  stream.end();
+}
+
+function lastEventId(c: Exchange): number | undefined {
+  const id = c.req.header("last-event-id");
+  if (!id || /^\d{1,15}$/.test(id)) return id ? Number(id) : undefined;
+  throw badInput(
+    `Last-Event-ID is ${quoted(id, 40)}, which is no event's id.`,
+    "Send the last id that you got, or none.",
+  );
+}

@@ -1,0 +1,96 @@
+import * as z from "zod";
+import { possibleActions } from "../../board/decide.ts";
+import { badInput } from "../../board/input.ts";
+import { type Action, TRANSITIONS } from "../../board/lifecycle.ts";
+import { LEVELS, PRIORITIES, STATUSES } from "../../board/task.ts";
+import { situationOf } from "../../operations/bridge.ts";
+import { change } from "../../operations/change.ts";
+import { board } from "../../operations/list-tasks.ts";
+import { show } from "../../operations/read.ts";
+import { send } from "../../operations/send.ts";
+import { wait } from "../../operations/wait.ts";
+import { why } from "../../operations/why.ts";
+import { whyReply } from "../../present/delivery.ts";
+import { listJson, taskJson, taskSummaryJson } from "../../present/task-json.ts";
+import { flag, limit, list, text, wake, whole, yes } from "../input.ts";
+import { route } from "../route.ts";
+import { Task, Tasks, Why } from "../shapes.ts";
+
+const status = z.enum(STATUSES).optional();
+
+/** What each step takes beside its text. */
+const EXTRAS: Partial<Record<Action, z.ZodRawShape>> = {
+  review: { reviewer: text, verdict: z.enum(["approve", "changes"]).optional(), force: flag },
+  approve: { force: flag.describe("Although the code has changed since it was handed in") },
+  done: { result: text, files: list },
+  reassign: { to: z.string() },
+};
+
+export const TASK_ROUTES = [
+  route({
+    at: "GET /api/tasks",
+    summary: "The open tasks, most urgent first",
+    query: { status, ready: yes, all: yes.describe("Every project's, closed and archived too"), limit, offset: limit },
+    reply: Tasks,
+    async run({ bridge, query }) {
+      const tasks = await board(bridge, query);
+      return listJson(tasks.slice(query.offset).slice(0, query.limit), tasks.length, (task) =>
+        taskSummaryJson(task, bridge),
+      );
+    },
+  }),
+  route({
+    at: "POST /api/tasks",
+    summary: "Send a task. With a `key` that has been used, it gives that task and stores nothing",
+    body: {
+      ...{ subject: z.string(), to: text, body: text, files: list, skill: text, after: list, reviewer: text },
+      ...{ priority: z.enum(PRIORITIES).optional(), permissions: z.enum(LEVELS).optional(), key: text, wake },
+    },
+    reply: Task,
+    status: 201,
+    run: async ({ bridge, body }) => taskJson((await send(bridge, body)).task, bridge),
+  }),
+  route({
+    at: "GET /api/tasks/{id}",
+    summary: "A task with its thread. That is the caller's receipt for it",
+    reply: Task,
+    run: async ({ bridge, id }) => taskJson(await show(bridge, id), bridge),
+  }),
+  route({
+    at: "GET /api/tasks/{id}/why",
+    summary: "Why a task stands where it does",
+    reply: Why,
+    async run({ bridge, id }) {
+      const explanation = await why(bridge, id);
+      const actions = possibleActions(explanation.task, situationOf(bridge));
+      return { ...((await whyReply(explanation, bridge).json()) as object), actions };
+    },
+  }),
+  route({
+    at: "GET /api/tasks/{id}/wait",
+    summary: "The task, once it has closed or needs the caller; 504 after `timeout` seconds",
+    query: { status, timeout: whole(3600).default(30) },
+    reply: Task,
+    async run({ bridge, id, query, c }) {
+      const request = { id, status: query.status, timeoutSeconds: query.timeout, signal: c.req.raw.signal };
+      return taskJson(await wait(bridge, request), bridge);
+    },
+  }),
+  ...(Object.keys(TRANSITIONS) as Action[]).map((action) =>
+    route({
+      at: `POST /api/tasks/{id}/${action}`,
+      summary: `Have a task ${TRANSITIONS[action].done}, as ${TRANSITIONS[action].who === "anyone" ? "anyone" : `its ${TRANSITIONS[action].who}`}`,
+      body: { body: text, wake, ...EXTRAS[action] },
+      reply: Task,
+      async run({ bridge, id, body }) {
+        const { result, verdict, ...rest } = body as typeof body & { result?: string; verdict?: Action };
+        if (result !== undefined && rest.body !== undefined)
+          throw badInput("result and body are the same thing.", "Give one.");
+        return taskJson(
+          await change(bridge, { ...rest, body: result ?? rest.body, action: verdict ?? action, id }),
+          bridge,
+        );
+      },
+    }),
+  ),
+];

@@ -1,0 +1,70 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
+import { badInput } from "../board/input.ts";
+import { quoted } from "../board/text.ts";
+import { SECOND } from "../board/time.ts";
+import { type Access, grantAccess, newToken } from "../operations/access.ts";
+import type { Bridge } from "../operations/bridge.ts";
+import { watchOutbox } from "../operations/watch-outbox.ts";
+import { appFor } from "./app.ts";
+import { Feed } from "./feed.ts";
+import { inUrl } from "./guards.ts";
+import type { Site } from "./site.ts";
+
+export interface ServerOptions extends Pick<Site, "host" | "defaults"> {
+  port: number;
+  /** A token is made for it, and with `needsTicket` a ticket. */
+  isForBrowser?: boolean;
+  needsTicket?: boolean;
+}
+
+export interface Serving extends Pick<Access, "browserToken" | "tokenFile">, Pick<Site, "ticket"> {
+  url: string;
+  /** Resolves once `signal` has been set off, and the last request has been answered. */
+  stopped: Promise<void>;
+}
+
+/** For the requests in progress when it is told to stop. Those that take longer are waiting, not writing. */
+const GRACE = 2 * SECOND;
+
+export async function serve(bridge: Bridge, options: ServerOptions, signal: AbortSignal): Promise<Serving> {
+  const { host, port, defaults, isForBrowser = false } = options;
+  const { store, paths, warn, isReadOnly } = bridge;
+  const access = grantAccess(bridge, host, isForBrowser);
+  // Couriers, git and notifiers inherit it otherwise.
+  delete bridge.env.AGENTBRIDGE_TOKEN;
+  const connection = { store, paths, warn, env: bridge.env };
+  if (defaults.toolsets) await (await import("../mcp/offer.ts")).toolsOnOffer(connection, defaults.toolsets);
+  const feed = new Feed(connection);
+  const ticket = options.needsTicket ? newToken() : undefined;
+  const app = appFor({ connection, access, feed, host, isReadOnly, defaults, ticket });
+
+  const server = createServer(getRequestListener(app.fetch)).listen(port, host);
+  await once(server, "listening").catch((error) => Promise.reject(cannotListen(error, options)));
+  // Such as running out of file handles, which passes.
+  server.on("error", (error) => warn(`A connection was not accepted: ${messageOf(error)}`));
+
+  const stop = async () => {
+    await Promise.all([feed.follow(signal), isReadOnly || watchOutbox(connection, signal)]);
+    const timer = setTimeout(() => server.closeAllConnections(), GRACE);
+    await once(server.close(), "close");
+    clearTimeout(timer);
+  };
+  const name = host === "0.0.0.0" || host === "::" ? "localhost" : inUrl(host);
+  return { ...access, ticket, url: `http://${name}:${(server.address() as AddressInfo).port}`, stopped: stop() };
+}
+
+function cannotListen(error: unknown, { host, port }: ServerOptions): BridgeError {
+  const code = systemCodeOf(error);
+  if (code === "EADDRINUSE" || code === "EACCES") {
+    const problem = code === "EACCES" ? "needs more rights than you have" : "is in use";
+    return new BridgeError("CONFLICT", `Port ${port} ${problem}.`, "Choose another with --port; 0 takes any free one.");
+  }
+  return badInput(
+    `${quoted(host, 100)} is no address of this machine (${code ?? messageOf(error)}).`,
+    "Correct --host.",
+  );
+}

@@ -1,0 +1,25 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Context } from "hono";
+import type { Access } from "../operations/access.ts";
+import type { Connection } from "../operations/bridge.ts";
+import type { Feed } from "./feed.ts";
+
+/** One running server. */
+export interface Site {
+  connection: Connection;
+  access: Access;
+  feed: Feed;
+  /** What it listens on. */
+  host: string;
+  isReadOnly?: boolean;
+  /** Its own flags, which count for a request that does not say otherwise. */
+  defaults: { as?: string; project?: string; toolsets?: string[] };
+  /** Good for one exchange against the browser's token, since others on this machine can read a command line. */
+  ticket?: string;
+}
+
+export interface Setting {
+  Bindings: HttpBindings;
+}
+
+export type Exchange = Context<Setting>;

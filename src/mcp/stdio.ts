@@ -1,0 +1,26 @@
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { connect } from "../operations/bridge.ts";
+import { briefer } from "../operations/briefing.ts";
+import { watchOutbox } from "../operations/watch-outbox.ts";
+import { toolsOnOffer } from "./offer.ts";
+import { serverFor } from "./server.ts";
+
+export interface McpOptions {
+  toolsets?: string[];
+  as?: string;
+  project?: string;
+}
+
+/** Serves until stdin closes. */
+export async function serveMcp({ toolsets, as, project }: McpOptions): Promise<void> {
+  const warnings = new Set<string>();
+  const connection = connect(process.env, (message) => warnings.add(message));
+  const tools = await toolsOnOffer(connection, toolsets);
+  const brief = briefer();
+  const stdio = serveStdio(() => serverFor(tools, { via: "mcp", as, project, connection, warnings, brief }));
+
+  const closed = new AbortController();
+  process.stdin.once("end", () => closed.abort()).once("close", () => closed.abort());
+  await watchOutbox(connection, closed.signal);
+  await stdio.close();
+}
