@@ -11,7 +11,7 @@ import { uniqueId } from "../store/files.ts";
 import { commandLineOf } from "../workflows/begin.ts";
 import { drive } from "../workflows/drive.ts";
 import type { Progress } from "../workflows/flow.ts";
-import { type Graph, graphOf, inputsFor } from "../workflows/graph.ts";
+import { checkSchemaFiles, type Graph, graphOf, inputsFor } from "../workflows/graph.ts";
 import { readSource } from "../workflows/source.ts";
 import { copyName, type Started, saveCopy, saveStarted } from "../workflows/started.ts";
 import { placeholdersIn } from "../workflows/template.ts";
@@ -61,6 +61,7 @@ export async function prepareWorkflow(bridge: Bridge, request: WorkflowRequest):
     autoRollback: request.autoRollback ?? source.spec.autoRollback ?? false,
     ...grantsOf(bridge),
   };
+  checkSchemaFiles(graph, started.assignments);
   const needsGit =
     started.autoRollback || showsDiff(graph) || started.snapshots || graph.steps.some(({ spec }) => spec.snapshot);
   if (needsGit && !isRepository)

@@ -13,11 +13,12 @@ const AGENT_KEYS = ["agent", "phase", "needs", "deliver", "permissions", ...RUN_
 const TEXTS = ["prompt", "approval", "when", "unless"];
 export const STEP_REFERENCE = /^steps\.([\w-]+)\.(result|error|data)(?:(?<=data)((?:\.[^.]+)+))?$/;
 
-export function checkSteps(source: Source, givens: Givens, ancestry: Ancestry): void {
+/** `schemas` has those that lie in files of their own, by the step's id, once they have been read. */
+export function checkSteps(source: Source, givens: Givens, ancestry: Ancestry, schemas?: Map<string, unknown>): void {
   const { steps, output } = source.spec;
   const loops = steps.flatMap(({ id, loop }) => (loop ? [new Set(ancestry.between(loop.to, id))] : []));
   const byId = new Map(steps.map((step) => [step.id, step]));
-  const schemaOf = (id: string) => byId.get(id)?.schema;
+  const schemaOf = (id: string) => schemas?.get(id) ?? byId.get(id)?.schema;
 
   const checkText = (template: string, at: Path, step?: StepSpec) => {
     const isLate = !step || TEXTS.includes(String(at[2]));

@@ -6,6 +6,7 @@ import { MAX_STEPS } from "../board/workflow.ts";
 import { checkSteps } from "./check-steps.ts";
 import type { Path, Source } from "./source.ts";
 import type { StepSpec } from "./spec.ts";
+import type { Assignment } from "./started.ts";
 import { fillGiven, fillList, type Givens, type Inputs, isTrue, placeholdersIn } from "./template.ts";
 
 const MAX_ROUNDS = 50;
@@ -100,6 +101,16 @@ export function graphOf(source: Source, givens: Givens): Graph {
     step.loop = { max: Number(max), body: indexesOf(ancestry.between(loop.to, id)) };
   }
   return { source, givens, steps, byId };
+}
+
+/** A schema that has a file of its own is known only once its step has been assigned. */
+export function checkSchemaFiles({ source, givens, steps }: Graph, assignments: (Assignment | null)[]): void {
+  const schemas = new Map<string, unknown>();
+  for (const { spec, index } of steps) {
+    const json = typeof spec.schema === "string" && assignments[index]?.job?.schema;
+    if (json) schemas.set(spec.id, JSON.parse(json));
+  }
+  if (schemas.size > 0) checkSteps(source, givens, ancestryOf(source), schemas);
 }
 
 /** Each text, and what it must come to for the step to be done. */

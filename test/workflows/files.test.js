@@ -17,6 +17,7 @@ const BOMB = Array.from(
 const judged = (rest = "") =>
   `  - { id: b, agent: echo, prompt: Go, schema: { properties: { notes: { items: { properties: { file: {} } } } } }${rest} }`;
 const MISTAKES = [
+  ["  - { id: b, agent: echo, prompt: Go, schema: b.json }\noutput: '{{steps.b.data.okk}}'", 5, /Did you mean ok/],
   [`${judged()}\noutput: '{{steps.b.data.notes.0.fiel}}'`, 5, /schema of b has no "fiel". Did you mean file/],
   [judged(", loop: { to: b, max: 1, until: { ok: true } }"), 4, /cannot be met.*no "ok". It has "notes"/],
   ["  - { id: b, after: c, run: [x] }\n  - { id: c, after: b, run: [x] }", 4, /wait for each other: b → c → b/],
@@ -43,6 +44,7 @@ const MISTAKES = [
 
 test("each mistake is reported with its file and line, before anything starts", async ({ box, team }) => {
   team.agent("echo", [[]], READER);
+  box.write("shop/b.json", '{ "properties": { "ok": {} } }');
   for (const [rest, line, words] of MISTAKES) {
     const file = box.write(join(box.project, "flow.yaml"), `${FIRST}${rest}\n`);
     const { exitCode, error } = await runFlow(box, ["--task", "Go"]);
