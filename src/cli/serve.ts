@@ -42,7 +42,9 @@ function greeting({ url, browserToken, tokenFile }: Serving, link: string): stri
 }
 
 async function openBrowser(link: string): Promise<void> {
-  const opener = await (await import("open")).default(link);
+  // It is an ES module that is not bundled, whose default export an `import()` from here would wrap once more.
+  const { default: open }: typeof import("open") = require("open");
+  const opener = await open(link);
   await new Promise<void>((resolve, reject) => {
     opener.once("error", reject).once("exit", (code) => (code ? reject(new Error(`exit code ${code}`)) : resolve()));
   });

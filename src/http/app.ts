@@ -30,7 +30,8 @@ export function appFor(site: Site): Hono<Setting> {
   app.post("/api/session", (c) => redeemTicket(c, site));
 
   app.use(checkToken(site));
-  app.use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }));
+  // Not for every method: looking at a request's body costs as much as the rest of a read.
+  app.on(["POST", "PUT"], "*", bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }));
   app.all("/mcp", (c) => answerMcp(c, site));
   app.get("/api/openapi.json", (c) => c.json(openApi(ROUTES)));
   for (const route of ROUTES) {

@@ -1,4 +1,5 @@
 import type { ServerResponse } from "node:http";
+import { setTimeout as delay } from "node:timers/promises";
 import { SECOND } from "../board/time.ts";
 import type { Connection } from "../operations/bridge.ts";
 import { changesBetween, followBoard } from "../operations/follow-board.ts";
@@ -7,6 +8,9 @@ import { EventStream, frame } from "./event-stream.ts";
 import { HttpError } from "./failure.ts";
 
 const BEAT = 10 * SECOND;
+/** Each batch is a write to every socket, so with many readers, commits in quick succession go out together. */
+const PAUSE_A_READER_MS = 0.25;
+const MAX_PAUSE_MS = 100;
 const MAX_STREAMS = 1000;
 /** A reader that has missed more does better to read the board anew. */
 const MAX_REPLAY_CHARACTERS = 4 * 1024 * 1024;
@@ -32,6 +36,7 @@ export class Feed {
     for await (const hasMoved of followBoard(this.#connection, signal)) {
       if (hasMoved) await this.#inTurn(() => this.#publish());
       for (const look of this.#waiters) look();
+      if (hasMoved) await delay(Math.min(this.#readers.size * PAUSE_A_READER_MS, MAX_PAUSE_MS));
     }
     clearInterval(timer);
     for (const stream of this.#streams.keys()) stream.end();

@@ -1,5 +1,6 @@
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { watch } from "chokidar";
+import { type FSWatcher, watch } from "chokidar";
 
 /** Catches what the watcher cannot: a folder that is not there yet, or a file system without events. */
 const BACKSTOP_MS = 5000;
@@ -21,6 +22,40 @@ export async function watchFile(path: string): Promise<Watcher> {
     wake();
   };
 
+  const folderId = () =>
+    existsSync(dirname(path)) ? statSync(dirname(path), { throwIfNoEntry: false })?.ino : undefined;
+  let watchedId = folderId();
+  let watching = watchFolderOf(path, poke);
+  let isClosed = false;
+  await watching;
+
+  return {
+    async changed(timeoutMs = BACKSTOP_MS) {
+      // A folder that has been made since, or made anew, gives no raw events.
+      if (!isClosed && folderId() !== watchedId) {
+        watchedId = folderId();
+        watching = watching.then((old) => old.close()).then(() => watchFolderOf(path, poke));
+        await watching;
+        hasChanged = true;
+      }
+      if (!hasChanged) {
+        await new Promise<void>((resolve) => {
+          const timer = setTimeout(resolve, Math.min(timeoutMs, BACKSTOP_MS));
+          wake = () => resolve(clearTimeout(timer));
+        });
+      }
+      hasChanged = false;
+    },
+    poke,
+    async close() {
+      isClosed = true;
+      poke();
+      await (await watching).close();
+    },
+  };
+}
+
+async function watchFolderOf(path: string, poke: () => void): Promise<FSWatcher> {
   const folder = dirname(path);
   const watcher = watch(folder, {
     depth: 0,
@@ -32,21 +67,5 @@ export async function watchFile(path: string): Promise<Watcher> {
   watcher.on("raw", (_, entry) => basename(entry ?? "") === basename(path) && poke());
   watcher.on("all", poke);
   await new Promise<void>((resolve) => watcher.once("ready", resolve).on("error", () => resolve()));
-
-  return {
-    async changed(timeoutMs = BACKSTOP_MS) {
-      if (!hasChanged) {
-        await new Promise<void>((resolve) => {
-          const timer = setTimeout(resolve, Math.min(timeoutMs, BACKSTOP_MS));
-          wake = () => resolve(clearTimeout(timer));
-        });
-      }
-      hasChanged = false;
-    },
-    poke,
-    close() {
-      poke();
-      return watcher.close();
-    },
-  };
+  return watcher;
 }
