@@ -5,8 +5,15 @@ import { fileURLToPath } from "node:url";
 
 const ENGINE = fileURLToPath(new URL("../src/tui/layout-engine.ts", import.meta.url));
 
-const CONSTANTS = [
+const REWRITES = [
   { filter: /[/\\]ink[/\\]build[/\\]reconciler\.js$/, expression: "isDev()", value: "false" },
+  // These keep every line that was ever drawn, and a board stays open for days.
+  {
+    filter: /[/\\]ink[/\\]build[/\\]measure-text\.js$/,
+    expression: "cache.set(",
+    value: "cache.size > 999 && cache.clear(), cache.set(",
+  },
+  { filter: /[/\\]ink[/\\]build[/\\]wrap-text\.js$/, expression: "cache[cacheKey] = wrappedText;", value: "" },
   // The WebAssembly is in that file itself, so it never has to find another.
   { filter: /[/\\]yoga-wasm-base64-esm\.js$/, expression: "import.meta.url", value: "undefined" },
   {
@@ -20,7 +27,7 @@ export const inkPlugin = {
   name: "ink as CommonJS",
   setup(bundler) {
     bundler.onResolve({ filter: /^yoga-layout$/ }, () => ({ path: ENGINE }));
-    for (const { filter, expression, value } of CONSTANTS) {
+    for (const { filter, expression, value } of REWRITES) {
       bundler.onLoad({ filter }, ({ path }) => ({
         contents: readFileSync(path, "utf8").replaceAll(expression, value),
       }));

@@ -1,0 +1,50 @@
+import { toBridgeError } from "../board/errors.ts";
+import { toName } from "../board/input.ts";
+import { type Bridge, type Connection, connect, visit } from "../operations/bridge.ts";
+import { errorText, withFlags } from "../present/reply.ts";
+
+export interface Flags {
+  as?: string;
+  project?: string;
+}
+
+/** The board, as the caller that the command line has named. */
+export class Access {
+  readonly connection: Connection;
+  readonly #flags: Flags;
+  readonly #cwd = process.cwd();
+  readonly #warned = new Set<string>();
+  readonly #unshown: string[] = [];
+
+  constructor({ as, project }: Flags) {
+    this.#flags = { as, project };
+    this.connection = connect(process.env, (message) => {
+      if (!this.#warned.has(message)) this.#unshown.push(message);
+      this.#warned.add(message);
+    });
+  }
+
+  /** Leaves no trace. */
+  read<Result>(operation: (bridge: Bridge) => Promise<Result>): Promise<Result> {
+    return this.#visit(operation, true);
+  }
+
+  act<Result>(operation: (bridge: Bridge) => Promise<Result>): Promise<Result> {
+    return this.#visit(operation, false);
+  }
+
+  #visit<Result>(operation: (bridge: Bridge) => Promise<Result>, isReadOnly: boolean): Promise<Result> {
+    const request = { ...this.#flags, via: "cli", cwd: this.#cwd, isEverywhere: true, isReadOnly } as const;
+    return visit(this.connection, request, operation);
+  }
+
+  /** Each is handed out once. */
+  takeWarnings(): string[] {
+    return this.#unshown.splice(0);
+  }
+
+  /** The cause, and on the next line the way forward. */
+  explain(error: unknown): string {
+    return errorText(toBridgeError(error), withFlags({ as: toName(this.#flags.as ?? "") }));
+  }
+}

@@ -1,0 +1,182 @@
+// Keys, the journal and a run's output all lead to one loop, which does one thing at a time and then draws.
+import { setTimeout as delay } from "node:timers/promises";
+import { type Bridge, dispatch } from "../operations/bridge.ts";
+import { followBoard } from "../operations/follow-board.ts";
+import type { Access } from "./access.ts";
+import { compose } from "./compose.ts";
+import { detailOf } from "./detail.ts";
+import { draw } from "./draw.tsx";
+import type { Key } from "./keys.ts";
+import { quiet } from "./lines.ts";
+import { press } from "./press.ts";
+import { RunOutput } from "./run-output.ts";
+import { Screen } from "./screen.ts";
+import { survey } from "./survey.ts";
+import type { View } from "./view.ts";
+
+/** A burst of commits or of output is drawn once in this time, and not once for each. */
+const BURST_MS = 40;
+/** An operation that takes longer says that it is at work. */
+const SLOW_MS = 300;
+
+export class App {
+  readonly #view: View;
+  readonly #access: Access;
+  readonly #screen = new Screen();
+  readonly #stop = new AbortController();
+  #keys: Key[] = [];
+  #stale: "journal" | "clock" | undefined;
+  /** The visit that the lists were read in. */
+  #bridge: Bridge;
+  #position: string | null;
+  #drawn = "";
+  #isDue = true;
+  #wake = (): void => {};
+  #outputTimer: NodeJS.Timeout | undefined;
+
+  constructor(view: View, access: Access, bridge: Bridge) {
+    this.#view = view;
+    this.#access = access;
+    this.#bridge = bridge;
+    this.#position = bridge.store.position.id;
+  }
+
+  /** Returns once the person has quit, or the terminal has gone. */
+  async run(): Promise<void> {
+    const stopped = new Promise((resolve) => this.#stop.signal.addEventListener("abort", resolve));
+    this.#screen.open({
+      onKeys: (keys) => {
+        // Not in its turn, as an operation may be waiting for something.
+        if (keys.some(({ name }) => name === "ctrl-c")) this.#stop.abort();
+        this.#keys = this.#keys.concat(keys);
+        this.#poke();
+      },
+      onResize: () => this.#redraw(),
+      onEnd: () => this.#stop.abort(),
+    });
+    try {
+      await Promise.race([stopped, this.#loop(), this.#follow()]);
+    } finally {
+      this.#stop.abort();
+      this.#screen.close();
+    }
+  }
+
+  #poke(): void {
+    this.#isDue = true;
+    this.#wake();
+  }
+
+  #redraw(): void {
+    this.#screen.forget();
+    this.#drawn = "";
+    this.#poke();
+  }
+
+  async #follow(): Promise<void> {
+    const { connection } = this.#access;
+    const wasEmpty = connection.store.position.id === null;
+    for await (const _ of followBoard(connection, this.#stop.signal)) {
+      this.#stale = connection.store.position.id === this.#position ? (this.#stale ?? "clock") : "journal";
+      this.#poke();
+      // A watch that began before the data folder was there hears only of the first commit.
+      if (wasEmpty && connection.store.position.id !== null) break;
+      await delay(BURST_MS);
+    }
+    if (!this.#stop.signal.aborted) await this.#follow();
+  }
+
+  async #loop(): Promise<void> {
+    while (!this.#stop.signal.aborted) {
+      if (!this.#isDue) await new Promise<void>((resolve) => (this.#wake = resolve));
+      this.#isDue = false;
+      // Keys first: they were pressed at the lists that are on the screen, not at those that are about to be.
+      for (let key = this.#keys.shift(); key; key = this.#keys.shift()) await this.#press(key);
+      if (this.#stale) await this.#read();
+      await this.#readDetail();
+      this.#paint();
+    }
+  }
+
+  async #press(key: Key): Promise<void> {
+    const view = this.#view;
+    if (this.#stop.signal.aborted) return;
+    if (key.name === "ctrl-l") return this.#redraw();
+    const slow = setTimeout(() => {
+      view.notices = [quiet("Working on it…")];
+      this.#paint();
+      view.notices = [];
+    }, SLOW_MS);
+    const outcome = await press(key, view, this.#access).catch((error) => {
+      view.notices = [{ text: this.#access.explain(error), tone: "bad" }];
+      return "refused" as const;
+    });
+    clearTimeout(slow);
+    if (outcome === "quit") this.#stop.abort();
+    if (outcome === "refused") this.#keys = [];
+    if (outcome !== "submitted") return;
+    this.#stale = "journal";
+    await this.#read();
+    // On to the next item, unless keys have been typed that cannot have been meant for it.
+    if (view.list.hasLost && this.#keys.length === 0) view.list.move(0);
+  }
+
+  async #read(): Promise<void> {
+    const view = this.#view;
+    const access = this.#access;
+    const isQuiet = this.#stale === "clock";
+    this.#stale = undefined;
+    const look = async (bridge: Bridge) => {
+      const { id } = bridge.store.position;
+      this.#bridge = { ...bridge, isReadOnly: true };
+      view.update(await survey(this.#bridge, id === this.#position ? view.survey : undefined));
+      this.#position = id;
+      view.trouble = undefined;
+      // That finds a run whose supervisor has died.
+      if (view.survey.counts.runs) await dispatch(bridge);
+    };
+    // Housekeeping, which notices that a holder has gone, is left for a quiet moment.
+    await (isQuiet ? access.act(look) : access.read(look)).catch((error) => {
+      view.trouble = access.explain(error);
+    });
+  }
+
+  async #readDetail(): Promise<void> {
+    const view = this.#view;
+    const { target, page } = view;
+    view.detail =
+      target &&
+      (await detailOf(target, this.#bridge, view.survey, page !== undefined).catch((error) => ({
+        title: [quiet(target.id)],
+        blocks: [{ text: this.#access.explain(error), tone: "bad" as const }],
+        offers: [],
+      })));
+    const run = view.detail?.run;
+    if (view.output?.id !== run?.id) {
+      view.output?.close();
+      view.output = run && new RunOutput(this.#bridge, run.id, () => this.#onOutput());
+      view.output?.done.catch((error) => {
+        view.notices.push({ text: this.#access.explain(error), tone: "bad" });
+        this.#poke();
+      });
+    }
+    if (run?.end) view.output?.end();
+  }
+
+  #onOutput(): void {
+    this.#outputTimer ??= setTimeout(() => {
+      this.#outputTimer = undefined;
+      this.#poke();
+    }, 2 * BURST_MS);
+  }
+
+  #paint(): void {
+    const view = this.#view;
+    view.notices.push(...this.#access.takeWarnings().map((text) => ({ text, tone: "attention" as const })));
+    const composed = compose(view, this.#screen.size);
+    // Laying a frame out takes longer than all the rest.
+    const drawn = JSON.stringify(composed);
+    if (drawn !== this.#drawn) this.#screen.paint(draw(composed.frame), composed.caret);
+    this.#drawn = drawn;
+  }
+}

@@ -1,0 +1,52 @@
+// The lines above and below the panes.
+import { bold, flow, type Line, lineWidth, plain, quiet, type Span, spread } from "./lines.ts";
+import { TITLES } from "./survey.ts";
+import type { Tab, View } from "./view.ts";
+
+const MAX_NOTICE_ROWS = 4;
+
+export function tabBar(view: View, width: number): Line {
+  const label = (tab: Tab, index: number, isShort: boolean): Line => {
+    const amount = tab === "search" ? 0 : view.survey.counts[tab];
+    const isActive = tab === view.tab;
+    const title = isShort && !isActive ? "" : ` ${tab === "search" ? "Search" : TITLES[tab]}`;
+    const badge: Line = amount ? [tab === "needs" ? bold(` (${amount})`, "attention") : quiet(` (${amount})`)] : [];
+    const name = isActive ? [bold(`${index + 1}${title}`, "accent")] : [quiet(`${index + 1}`), plain(title)];
+    return [plain(index === 0 ? " " : "  "), ...name, ...(title || tab === "needs" ? badge : [])];
+  };
+  const bar = (isShort: boolean) => view.tabs.flatMap((tab, index) => label(tab, index, isShort));
+  const tabs = bar(lineWidth(bar(false)) > width);
+  const { name, scope } = view.survey;
+  const both = [quiet(`${name} · ${scope} `)];
+  return spread(tabs, lineWidth([...tabs, ...both]) + 2 <= width ? both : [quiet(`${name} `)], width);
+}
+
+export function noticeLines({ notices, trouble }: View, width: number, rows: number): Line[] {
+  const all: Span[] = trouble ? [{ text: trouble, tone: "bad" }, ...notices] : notices;
+  const blocks = all.map((notice) => ({ ...notice, margin: plain(" ") }));
+  return flow(blocks, width - 1).slice(0, Math.min(MAX_NOTICE_ROWS, rows >> 2));
+}
+
+type Hint = [key: string, what: string];
+
+/** The keys that do something now, as many as fit. The last always shows. */
+export function keyBar(view: View, width: number): Line {
+  const hints = hintsFor(view);
+  const line = () => hints.flatMap(([key, what]) => [bold(` ${key}`, "accent"), quiet(` ${what} `)]);
+  while (hints.length > 1 && lineWidth(line()) > width) hints.splice(-2, 1);
+  return line();
+}
+
+function hintsFor({ form, isHelping, page, detail, target, tab }: View): Hint[] {
+  if (form) {
+    const hints: Hint[] = [["Enter", form.isAtEnd ? form.spec.verb : "next"]];
+    if (form.inputs.length > 1) hints.push(["Tab", "field"]);
+    if (form.inputs[form.focus]?.isLong) hints.push(["Ctrl-J", "new line"]);
+    return [...hints, ["Esc", "leave"]];
+  }
+  if (isHelping) return [["Esc", "back"]];
+  const hints = (detail?.offers ?? []).map(({ key, verb }): Hint => [key, verb]);
+  if (page || tab === "search") hints.unshift(["Esc", "back"]);
+  if (!page && target) hints.unshift(["Enter", "open"]);
+  return [...hints, ["s", "send"], ["/", "search"], ["q", "quit"], ["?", "keys"]];
+}

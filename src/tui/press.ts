@@ -1,0 +1,101 @@
+// What each key does.
+import type { Bridge } from "../operations/bridge.ts";
+import { showPost } from "../operations/posts.ts";
+import { inProjectOf } from "../operations/project-of.ts";
+import { show } from "../operations/read.ts";
+import { showRun } from "../operations/runs.ts";
+import { search } from "../operations/search.ts";
+import type { Access } from "./access.ts";
+import { detailOf } from "./detail.ts";
+import { Form, type FormSpec } from "./form.ts";
+import type { Key } from "./keys.ts";
+import type { Target } from "./list.ts";
+import { navigate } from "./navigate.ts";
+import { ITEM_KEYS, sendOffer, whyNot } from "./offers.ts";
+import { placeFor } from "./survey.ts";
+import { searchTable } from "./tables.ts";
+import type { View } from "./view.ts";
+
+/** `refused` also voids the keys that were typed ahead: they were meant for a form that has not opened, or closed. */
+export type Outcome = "quit" | "submitted" | "refused" | undefined;
+
+export async function press(key: Key, view: View, access: Access): Promise<Outcome> {
+  const { form, target } = view;
+  // A refusal stays while its form is corrected.
+  if (!form || key.name === "escape") view.notices = [];
+  if (form) return fillIn(form, key, view, access);
+  if (key.name === "q") return "quit";
+  if (navigate(view, key.name)) return undefined;
+  if (key.name === "paste") return refuse(view, "There is no form to paste into. Press s to send a task.");
+  if (view.isHelping) {
+    // What the key would act on is not on the screen.
+    navigate(view, "escape");
+    return "refused";
+  }
+  if (key.name === "/") return begin(searchForm(view), view);
+  if (key.name === "s") {
+    const to = target?.kind === "agent" ? target.id : undefined;
+    return begin(await access.read(async (bridge) => sendOffer(bridge, to)), view);
+  }
+  if (key.name !== "enter" && !ITEM_KEYS.includes(key.name)) return undefined;
+  if (!target) {
+    const hasLost = view.list.hasLost;
+    return refuse(view, hasLost ? "That item has left this list. Choose one with ↑ or ↓." : "No item is selected.");
+  }
+  if (key.name === "enter") {
+    if (view.page) return undefined;
+    await access.act((bridge) => acknowledge(target, bridge));
+    return void view.open(target);
+  }
+  const { offers, task } = await access.read((bridge) => detailOf(target, bridge, view.survey, false));
+  const offer = offers.find((one) => one.key === key.name);
+  if (offer) return begin(offer, view);
+  return refuse(view, (task && whyNot(key.name, task)) ?? `${key.name} does nothing here. Press ? for the keys.`);
+}
+
+export async function acknowledge({ kind, id }: Target, bridge: Bridge): Promise<void> {
+  if (kind === "agent") return;
+  await { task: show, post: showPost, run: showRun }[kind](await inProjectOf(bridge, id), id);
+}
+
+function refuse(view: View, text: string): Outcome {
+  view.notices = [{ text, tone: "attention" }];
+  return "refused";
+}
+
+function begin(spec: FormSpec, view: View): undefined {
+  const { draft } = view;
+  const isDrafted =
+    draft?.spec.title === spec.title && JSON.stringify(draft.spec.fields) === JSON.stringify(spec.fields);
+  view.form = new Form(spec, isDrafted ? draft : undefined);
+}
+
+async function fillIn(form: Form, key: Key, view: View, access: Access): Promise<Outcome> {
+  if (key.name === "escape") {
+    view.draft = form;
+    view.form = undefined;
+    return undefined;
+  }
+  if (key.name !== "enter" || !form.isAtEnd) return void form.press(key);
+  const text = await access.act((bridge) => form.spec.submit(form.values, bridge));
+  view.notices = text ? [{ text, tone: "good" }] : [];
+  view.form = undefined;
+  if (view.draft?.spec.title === form.spec.title) view.draft = undefined;
+  return "submitted";
+}
+
+function searchForm(view: View): FormSpec {
+  return {
+    title: "Search",
+    verb: "search",
+    fields: [{ name: "query", label: "Words", hint: "in tasks, guidance, messages and the archive" }],
+    async submit({ query = "" }, bridge) {
+      const findings = await search(bridge, { query });
+      view.search = { query, from: view.tab === "search" ? (view.search?.from ?? "needs") : view.tab };
+      view.lists.search.reset();
+      view.lists.search.update(searchTable(findings, query, placeFor(bridge)));
+      view.goTo("search");
+      return "";
+    },
+  };
+}

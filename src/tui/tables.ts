@@ -1,0 +1,162 @@
+// The operations' results as rows.
+import { type Carrier, isPost } from "../board/post.ts";
+import { type Run, tasksOfRun } from "../board/run.ts";
+import { type Finding, lastChanged } from "../board/search.ts";
+import { HUMAN, type Status } from "../board/task.ts";
+import { firstFew, oneLine, startOf } from "../board/text.ts";
+import type { Activity } from "../operations/activity.ts";
+import type { Lane } from "../operations/lanes.ts";
+import type { Need } from "../operations/needs.ts";
+import type { Teammate } from "../operations/roster.ts";
+import { activityLine } from "../present/activity.ts";
+import { route } from "../present/cells.ts";
+import { runStatusCell } from "../present/run.ts";
+import { ago, bold, plain, quiet, type Span } from "./lines.ts";
+import type { Heading, Row, Table, Target } from "./list.ts";
+
+/** In the order of the list: what waits for a reply comes before a queue that may be long. */
+export const STATES: Record<Status, Span> = {
+  input_required: { text: "Needs an answer", tone: "attention" },
+  review_requested: { text: "In review", tone: "attention" },
+  working: { text: "Working", tone: "busy" },
+  changes_requested: { text: "Changes requested", tone: "attention" },
+  pending: { text: "Pending" },
+  failed: { text: "Failed", tone: "bad" },
+  completed: { text: "Completed", tone: "good" },
+  canceled: { text: "Canceled", tone: "quiet" },
+};
+
+const NEED_TONES: Record<Need["kind"], Span["tone"]> = {
+  question: "attention",
+  approval: "good",
+  blocker: "bad",
+  stalled: "bad",
+  task: "busy",
+  message: "busy",
+};
+
+const targetOf = (item: Carrier): Target => ({ kind: isPost(item) ? "post" : "task", id: item.id });
+const itemRow = (item: Carrier, cells: Row["cells"]): Row => ({ key: item.id, target: targetOf(item), cells });
+const titleOf = (item: Carrier) => oneLine(isPost(item) ? startOf(item.body) : item.subject);
+const urgency = ({ priority }: Carrier) => (priority === "normal" ? "" : priority === "urgent" ? "! " : "!! ");
+
+function group({ text, tone }: Span, rows: Row[]): (Row | Heading)[] {
+  return rows.length > 0 ? [{ heading: [bold(text, tone), quiet(` ${rows.length}`)] }, ...rows] : [];
+}
+
+/** How a row names its project. */
+export type Place = (project: string | null) => Span;
+
+export function needsTable(needs: Need[], place: Place): Table {
+  const rowOf = ({ kind, item, text, by, at, waitingFor, isYours }: Need) =>
+    itemRow(item, () => [
+      { text: kind, tone: isYours ? NEED_TONES[kind] : "quiet" },
+      quiet(item.id),
+      plain(urgency(item) + (isPost(item) || kind === "question" ? oneLine(startOf(text)) : titleOf(item))),
+      plain(waitingFor === HUMAN ? by : `${by} → ${waitingFor ?? "anyone"}`),
+      place(item.project),
+      quiet(ago(at)),
+    ]);
+  return {
+    rows: [
+      ...needs.filter(({ isYours }) => isYours).map(rowOf),
+      ...group(quiet("Between agents; you may step in"), needs.filter(({ isYours }) => !isYours).map(rowOf)),
+    ],
+    main: 2,
+    spare: [4, 5, 3],
+    empty: "Nothing needs you: no question, approval, blocker or stalled delivery.",
+  };
+}
+
+export function tasksTable(lanes: Lane[], place: Place): Table {
+  const rowsOf = (status: string) =>
+    (lanes.find((lane) => lane.status === status)?.tasks ?? []).map((task) =>
+      itemRow(task, () => [
+        quiet(task.id),
+        plain(urgency(task) + titleOf(task)),
+        quiet(task.held ? `after ${firstFew(task.unmet ?? [], 2, ({ taskId }) => taskId)}` : ""),
+        plain(route(task)),
+        place(task.project),
+        quiet(ago(task.updatedAt)),
+      ]),
+    );
+  return {
+    rows: Object.entries(STATES).flatMap(([status, title]) => group(title, rowsOf(status))),
+    main: 1,
+    spare: [4, 2, 5, 3],
+    empty: "No tasks yet.",
+  };
+}
+
+const PRESENCE = { busy: "busy", idle: "good", away: "quiet" } as const;
+
+export function agentsTable(team: Teammate[]): Table {
+  const rowOf = ({ name, state, seenAt, working, waiting }: Teammate): Row => ({
+    key: name,
+    target: { kind: "agent", id: name },
+    cells: () => [
+      plain(name),
+      { text: `${state === "away" ? "○" : "●"} ${state}`, tone: PRESENCE[state] },
+      plain(
+        [working.length > 0 ? `on ${firstFew(working, 3)}` : [], waiting ? `${waiting} waiting` : []].flat().join(", "),
+      ),
+      quiet(seenAt ? ago(seenAt) : ""),
+    ],
+  });
+  const agents = team.filter(({ name }) => name !== HUMAN);
+  const present = agents.toSorted((a, b) => Number(a.state === "away") - Number(b.state === "away"));
+  return { rows: present.map(rowOf), main: 2, spare: [3], empty: "Nobody has joined yet." };
+}
+
+export function runsTable(live: Run[], past: Run[], place: Place): Table {
+  const rowOf = (run: Run): Row => ({
+    key: run.id,
+    target: { kind: "run", id: run.id },
+    cells: () => [
+      quiet(run.id),
+      plain(run.agent),
+      runStatus(run),
+      plain(oneLine(run.job?.subject ?? `woken for task ${firstFew(tasksOfRun(run), 3)}`)),
+      place(run.project),
+      quiet(ago(run.end?.at ?? run.createdAt ?? "")),
+    ],
+  });
+  return {
+    rows: [...live.map(rowOf), ...group(quiet("Ended"), past.map(rowOf))],
+    main: 3,
+    spare: [4, 5, 2],
+    empty: "No agent is running headless.",
+  };
+}
+
+export function runStatus(run: Run): Span {
+  const cell = runStatusCell(run);
+  return typeof cell === "string" ? plain(cell) : cell;
+}
+
+/** Newest first. */
+export function activityTable(entries: Activity[]): Table {
+  const rows = entries.toReversed().map((entry, index, all): Row => {
+    const item = entry.task ?? entry.post;
+    return {
+      key: `${entry.seq}.${index - all.findIndex(({ seq }) => seq === entry.seq)}`,
+      target: item && targetOf(item),
+      cells: () => [quiet(ago(entry.at)), plain(activityLine(entry).slice(entry.at.length + 1))],
+    };
+  });
+  return { rows, main: 1, spare: [], empty: "Nothing has happened in the last week." };
+}
+
+export function searchTable(findings: Finding[], query: string, place: Place): Table {
+  const rowOf = (finding: Finding) => {
+    const { item, field, snippet } = finding;
+    return itemRow(item, () => [
+      quiet(item.id),
+      isPost(item) ? plain(item.kind) : STATES[item.status],
+      plain(isPost(item) || field === "subject" ? oneLine(snippet) : `${titleOf(item)} · ${oneLine(snippet)}`),
+      place(item.project),
+      quiet(ago(lastChanged(item))),
+    ]);
+  };
+  return { rows: findings.map(rowOf), main: 2, spare: [3, 4, 1], empty: `Nothing has the words: ${query}` };
+}
