@@ -75,15 +75,11 @@ export class App {
 
   async #follow(): Promise<void> {
     const { connection } = this.#access;
-    const wasEmpty = connection.store.position.id === null;
     for await (const _ of followBoard(connection, this.#stop.signal)) {
       this.#stale = connection.store.position.id === this.#position ? (this.#stale ?? "clock") : "journal";
       this.#poke();
-      // A watch that began before the data folder was there hears only of the first commit.
-      if (wasEmpty && connection.store.position.id !== null) break;
       await delay(BURST_MS);
     }
-    if (!this.#stop.signal.aborted) await this.#follow();
   }
 
   async #loop(): Promise<void> {

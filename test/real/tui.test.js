@@ -40,8 +40,10 @@ test("a question from the CLI is answered, and a task is sent, reassigned, appro
 
   await terminal.keys("a", "Use quickx", "BSpace", ": ");
   await terminal.paste("用测试库\nq 👍🏽");
-  await terminal.keys("Enter", "Escape");
-  await terminal.shows("Task 1 is pending, for codex", "Nothing needs you");
+  await terminal.keys("Enter");
+  await terminal.shows("Task 1 is pending, for codex", "human · answer");
+  await terminal.keys("Escape");
+  await terminal.shows("Nothing needs you");
   const { thread } = await box.json("show 1 --project blog");
   expect(thread.at(-1)).toMatchObject({ kind: "answer", by: "human", body: "Use quick: 用测试库\nq 👍🏽" });
 
