@@ -39,7 +39,9 @@ export function keyBar(view: View, width: number): Line {
 
 function hintsFor({ form, isHelping, page, detail, target, tab }: View): Hint[] {
   if (form) {
-    const hints: Hint[] = [["Enter", form.isAtEnd ? form.spec.verb : "next"]];
+    // "Enter cancel" would read as the way out of the form.
+    const verb = form.spec.verb === "cancel" ? "confirm" : form.spec.verb;
+    const hints: Hint[] = [["Enter", form.isAtEnd ? verb : "next"]];
     if (form.inputs.length > 1) hints.push(["Tab", "field"]);
     if (form.inputs[form.focus]?.isLong) hints.push(["Ctrl-J", "new line"]);
     return [...hints, ["Esc", "leave"]];

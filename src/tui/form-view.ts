@@ -11,7 +11,7 @@ export function formPane(form: Form, names: string[], width: number, maxHeight: 
   const { spec, inputs, focus } = form;
   const room = Math.max(1, maxHeight - CHROME.rows);
   const indent = Math.min(width >> 2, Math.max(0, ...inputs.map(({ label }) => label.length))) + 2;
-  const lines: Line[] = inputs.length > 0 ? [] : [[plain(`Press Enter to ${spec.verb}, or Esc to leave it.`)]];
+  const lines: Line[] = inputs.length > 0 ? [] : [[plain("Press Enter to confirm, or Esc to leave it.")]];
   let caret: Point | undefined;
   for (const [index, input] of inputs.entries()) {
     const hasFocus = index === focus;

@@ -8,6 +8,8 @@ export interface Field {
   value?: string;
   /** Shown while it is empty. */
   hint?: string;
+  /** Checked here, as the operation's own advice would be a command line. */
+  isRequired?: boolean;
   /** It may have several lines. */
   isLong?: boolean;
   /** It takes an agent's name. */
@@ -57,6 +59,13 @@ export class Form {
   /** Whether Enter submits it, or goes on to the next field. */
   get isAtEnd(): boolean {
     return this.inputs.slice(this.focus + 1).every(({ isExtra }) => isExtra);
+  }
+
+  /** Goes to the first field that must not stay empty, and returns it. */
+  focusMissing(): Input | undefined {
+    const missing = this.inputs.find(({ isRequired, before, after }) => isRequired && (before + after).trim() === "");
+    if (missing) this.focus = this.inputs.indexOf(missing);
+    return missing;
   }
 
   press(key: Key): void {

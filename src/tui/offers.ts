@@ -26,7 +26,7 @@ export interface Offer extends FormSpec {
   key: string;
 }
 
-const text = (label: string, hint?: string): Field => ({ name: "body", label, hint, isLong: true });
+const text = (label: string, hint?: string): Field => ({ name: "body", label, hint, isRequired: !hint, isLong: true });
 const PRIORITY: Field = { name: "priority", label: "Priority", choices: PRIORITIES, isExtra: true };
 const priorityIn = (value: string | undefined) => PRIORITIES.find((priority) => priority === value);
 
@@ -42,7 +42,7 @@ const STEPS: { key: string; action: Action; verb: string; title: string; fields:
     action: "reassign",
     verb: "reassign",
     title: "Reassign task #",
-    fields: [{ name: "to", label: "To", isName: true }],
+    fields: [{ name: "to", label: "To", isName: true, isRequired: true }],
   },
   { key: "x", action: "cancel", verb: "cancel", title: "Cancel task #?", fields: [text("Why", "optional")] },
   { key: "o", action: "reopen", verb: "reopen", title: "Reopen task #", fields: [text("What is left", "optional")] },
@@ -124,7 +124,7 @@ export function sendOffer(bridge: Bridge, to?: string): Offer {
     title: `New task${place(situationOf(inFolder(bridge)).project) || " outside any project"}`,
     fields: [
       { name: "to", label: "To", isName: true, hint: "anyone", value: to },
-      { name: "subject", label: "Subject" },
+      { name: "subject", label: "Subject", isRequired: true },
       text("Details", "optional"),
       PRIORITY,
       { name: "reviewer", label: "Reviewer", isName: true, hint: "none", isExtra: true },

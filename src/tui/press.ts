@@ -77,6 +77,10 @@ async function fillIn(form: Form, key: Key, view: View, access: Access): Promise
     return undefined;
   }
   if (key.name !== "enter" || !form.isAtEnd) return void form.press(key);
+  const missing = form.focusMissing();
+  if (missing) return refuse(view, `Fill in “${missing.label}”, or press Esc to leave.`);
+  // If it is refused, a mere confirmation has nothing to correct.
+  if (form.inputs.length === 0) view.form = undefined;
   const text = await access.act((bridge) => form.spec.submit(form.values, bridge));
   view.notices = text ? [{ text, tone: "good" }] : [];
   view.form = undefined;
@@ -88,7 +92,7 @@ function searchForm(view: View): FormSpec {
   return {
     title: "Search",
     verb: "search",
-    fields: [{ name: "query", label: "Words", hint: "in tasks, guidance, messages and the archive" }],
+    fields: [{ name: "query", label: "Words", hint: "in tasks, guidance, messages and the archive", isRequired: true }],
     async submit({ query = "" }, bridge) {
       const findings = await search(bridge, { query });
       view.search = { query, from: view.tab === "search" ? (view.search?.from ?? "needs") : view.tab };

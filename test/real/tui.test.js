@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import stringWidth from "string-width";
 import { expect } from "vitest";
 import { until } from "../support/scratch.js";
@@ -15,11 +14,6 @@ const test = base.extend({
 });
 
 const send = (box, subject, options) => box.json(["send", "--to", "codex", "--subject", subject], options);
-
-async function programIn(terminal) {
-  const shell = await terminal.variable("pane_pid");
-  return Number(readFileSync(`/proc/${shell}/task/${shell}/children`, "utf8"));
-}
 
 test("a question from the CLI is answered, and a task is sent, reassigned, approved, canceled and found", async ({
   box,
@@ -47,7 +41,9 @@ test("a question from the CLI is answered, and a task is sent, reassigned, appro
   const { thread } = await box.json("show 1 --project blog");
   expect(thread.at(-1)).toMatchObject({ kind: "answer", by: "human", body: "Use quick: 用测试库\nq 👍🏽" });
 
-  await terminal.keys("s", "codx", "Enter", "Port the parser", "Enter", "Keep the grammar", "Enter");
+  await terminal.keys("s", "codx", "Enter", "Enter", "Enter");
+  await terminal.shows("Fill in “Subject”");
+  await terminal.keys("Port the parser", "Enter", "Keep the grammar", "Enter");
   await terminal.shows("New task in shop", "Did you mean codex?", "Port the parser", "Keep the grammar");
   await terminal.keys("Up", "Up", "Left", "e", "BTab", "BTab", "Right", "Enter");
   await terminal.shows("Sent task 2 to codex in shop");
@@ -101,7 +97,10 @@ test("a key does not hit the neighbour of an item that has left, and a blocker g
   expect(team.events.at(-1)).toMatchObject({ kind: "guidance", to: "gemini", body: "Take the old one" });
   expect(await team.task("2")).toMatchObject({ status: "input_required" });
 
-  process.kill(await programIn(terminal), "SIGTERM");
+  await terminal.keys("3", "w", "Enter");
+  await terminal.shows("Waking is switched off", "Enter open");
+
+  process.kill(await terminal.program(), "SIGTERM");
   await terminal.shows(/^before\n(.*\n)?exit 143, modes kept/);
 });
 
@@ -133,7 +132,7 @@ test("wide characters and escapes keep to their panes at every size, and it ends
     expect(await terminal.screen()).toContain("› 1  修复购物车");
   }
 
-  const program = await programIn(terminal);
+  const program = await terminal.program();
   expect(team.processes).toContain(program);
   await terminal.close();
   await until(() => !team.processes.includes(program));

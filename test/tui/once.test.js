@@ -55,12 +55,9 @@ test("--once --run prints the end of a huge run in little memory, whatever its e
       events.map((one) => `${JSON.stringify(one)}\n`).join(""),
     );
   for (let megabytes = 0; megabytes < 50; megabytes++) {
-    add(
-      ...Array(10).fill({
-        type: "text",
-        text: `${"x".repeat(megabytes < 25 ? 99 : 100)}${megabytes < 25 ? "\n" : ""}`.repeat(1000),
-      }),
-    );
+    // Many short lines, and then one without an end.
+    const text = ("x".repeat(99) + (megabytes < 25 ? "\n" : "x")).repeat(1000);
+    add(...Array(10).fill({ type: "text", text }));
   }
   add(
     { type: "tool", name: { toString: 1 }, input: { path: HOSTILE } },

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
 import { until } from "../support/scratch.js";
@@ -52,6 +53,12 @@ export class Terminal {
   /** One of tmux's variables, such as `alternate_on`. */
   async variable(name) {
     return (await this.tmux("display-message", "-p", `#{${name}}`)).trim();
+  }
+
+  /** The process id of the board. */
+  async program() {
+    const shell = await this.variable("pane_pid");
+    return Number(readFileSync(`/proc/${shell}/task/${shell}/children`, "utf8"));
   }
 
   close() {
