@@ -25,7 +25,8 @@ export async function serverLoad(box, writeEvery) {
   const [{ id }] = (await server.json("GET /api/tasks?limit=1")).tasks;
 
   const agent = new Agent({ keepAlive: true, maxSockets: 100 });
-  const [accepted, milliseconds, calls] = [[], [], []];
+  const [accepted, milliseconds] = [[], []];
+  const calls = [];
   let failed = 0;
   const call = async (isWrite) => {
     const start = performance.now();

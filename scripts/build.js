@@ -4,6 +4,7 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rm
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildWeb } from "./build-web.js";
 import { rehearse, storeBytecode } from "./bytecode.js";
 import { inkPlugin } from "./ink-plugin.js";
 
@@ -91,6 +92,7 @@ for (const [entry, file] of chunks) {
   if (!isEntry) storeBytecode(join(staging, file));
   for (const input of Object.keys(metafile.inputs)) if (libraryOf(input)) bundled.add(folderOf(input));
 }
+for (const input of await buildWeb(join(staging, "web"))) if (libraryOf(input)) bundled.add(folderOf(input));
 rehearse(join(staging, PROGRAM));
 cpSync(join(source, "library", "api.d.ts"), join(staging, "index.d.cts"));
 

@@ -1,0 +1,29 @@
+// Bundles the dashboard for a browser: index.html and its assets, side by side in one folder.
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** Returns the files that went into it, from the checkout's root, so that their licences can be listed. */
+export async function buildWeb(outdir) {
+  const source = (file) => join(root, "src", "web", file);
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: ["index.html", "icon.svg", "main.tsx", "styles/style.css"].map(source),
+    outdir,
+    entryNames: "[name]",
+    assetNames: "[name]",
+    loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    // The first with `light-dark()`, which the themes are made of.
+    target: ["chrome123", "firefox120", "safari17.5"],
+    minify: true,
+    legalComments: "none",
+    metafile: true,
+  });
+  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
+  return inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([input]) => input);
+}

@@ -1,0 +1,48 @@
+// What has been typed and not yet sent. It lives outside the components, since a live update may remove any of them.
+import { Cell, useCell } from "./cell.ts";
+
+const drafts = new Map<string, Cell<Record<string, string>>>();
+
+function draftOf(key: string): Cell<Record<string, string>> {
+  const draft = drafts.get(key) ?? new Cell({});
+  drafts.set(key, draft);
+  return draft;
+}
+
+export function typedIn(key: string, field: string): string {
+  return drafts.get(key)?.value[field] ?? "";
+}
+
+export interface Binding {
+  name: string;
+  value: string;
+  onInput(event: { currentTarget: { value: string } }): void;
+}
+
+export interface Draft<Name extends string> {
+  values: Record<Name, string>;
+  /** The attributes that tie a control to a field. */
+  bind(name: Name): Binding;
+  set(name: Name, value: string): void;
+  clear(): void;
+}
+
+export function useDraft<Name extends string>(key: string, defaults: Record<Name, string>): Draft<Name> {
+  const draft = draftOf(key);
+  const values = { ...defaults, ...useCell(draft) };
+  const set = (name: Name, value: string) => draft.set({ ...draft.value, [name]: value });
+  return {
+    values,
+    set,
+    bind: (name) => ({ name, value: values[name], onInput: ({ currentTarget }) => set(name, currentTarget.value) }),
+    clear: () => draft.set({}),
+  };
+}
+
+export function linesOf(text: string): string[] {
+  return text.split("\n").flatMap((line) => line.trim() || []);
+}
+
+export function idsOf(text: string): string[] {
+  return text.split(/[\s,#]+/).filter(Boolean);
+}

@@ -1,0 +1,49 @@
+import { HOUR, MINUTE, SECOND } from "../../board/time.ts";
+import type { Shape } from "../../http/shapes.ts";
+
+/** Stands for a figure that was not reported, which is not the same as zero. */
+export const NONE = "–";
+
+type Amount = number | null | undefined;
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+export function compact(amount: Amount): string {
+  return amount == null ? NONE : COMPACT.format(amount);
+}
+
+export function whole(amount: Amount): string {
+  return amount == null ? NONE : amount.toLocaleString("en");
+}
+
+export function dollars(amount: Amount): string {
+  return typeof amount === "number" ? `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}` : NONE;
+}
+
+export function percent(amount: Amount): string {
+  return amount == null ? NONE : `${Math.round(amount)}%`;
+}
+
+export function elapsed(ms: Amount): string {
+  if (ms == null) return NONE;
+  if (ms < 10 * SECOND) return `${Number((ms / SECOND).toFixed(1))}s`;
+  if (ms < MINUTE) return `${Math.floor(ms / SECOND)}s`;
+  if (ms < HOUR) return `${Math.floor(ms / MINUTE)}m ${Math.floor((ms % MINUTE) / SECOND)}s`;
+  return `${Math.floor(ms / HOUR)}h ${Math.floor((ms % HOUR) / MINUTE)}m`;
+}
+
+export function tokensOf({ inputTokens, outputTokens }: Shape<"RunSummary">["usage"]): number | null {
+  return inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
+}
+
+/** `input_required` as `Input required`. */
+export function labelOf(name: string): string {
+  return `${name}`.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+}
+
+const HUES = new Map(Object.entries({ claude: 22, codex: 165, gemini: 215, human: 255, opencode: 320, pi: 45 }));
+
+/** The same for a name everywhere, so that an avatar and a chart agree. */
+export function hueOf(name: string): number {
+  return HUES.get(name) ?? [...name].reduce((hash, letter) => (hash * 47 + letter.charCodeAt(0)) % 360, 7);
+}

@@ -1,0 +1,83 @@
+import {
+  Circle,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CircleMinus,
+  CircleQuestionMark,
+  CircleSlash,
+  CircleX,
+  Contrast,
+  Eye,
+  Flame,
+  OctagonAlert,
+  RotateCcw,
+} from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { labelOf } from "./format.ts";
+
+export type Tone = "gray" | "blue" | "amber" | "violet" | "green" | "red";
+export type Icon = typeof Circle;
+
+/** The states of tasks, steps and runs. */
+const LOOKS = new Map<string, [Icon, Tone]>([
+  ["pending", [Circle, "gray"]],
+  ["queued", [CircleDashed, "gray"]],
+  ["waiting", [CircleDashed, "gray"]],
+  ["working", [Contrast, "blue"]],
+  ["running", [Contrast, "blue"]],
+  ["input_required", [CircleQuestionMark, "amber"]],
+  ["review_requested", [Eye, "violet"]],
+  ["changes_requested", [RotateCcw, "amber"]],
+  ["completed", [CircleCheck, "green"]],
+  ["failed", [CircleX, "red"]],
+  ["lost", [CircleX, "red"]],
+  ["canceled", [CircleSlash, "gray"]],
+  ["skipped", [CircleMinus, "gray"]],
+]);
+
+export function lookOf(status: string): [Icon, Tone] {
+  return LOOKS.get(status) ?? [CircleDot, "gray"];
+}
+
+export function StatusIcon({ status, isLabelled }: { status: string; isLabelled?: boolean }) {
+  const [Icon, tone] = lookOf(status);
+  const name = isLabelled ? ({ role: "img", "aria-label": labelOf(status) } as const) : {};
+  return <Icon class="toned" data-tone={tone} {...name} />;
+}
+
+export function Badge({
+  tone = "gray",
+  icon: Icon,
+  children,
+}: {
+  tone?: Tone;
+  icon?: Icon;
+  children: ComponentChildren;
+}) {
+  return (
+    <span class="badge" data-tone={tone}>
+      {Icon && <Icon />}
+      <span class="clip">{children}</span>
+    </span>
+  );
+}
+
+export function Status({ of }: { of: string }) {
+  const [icon, tone] = lookOf(of);
+  return (
+    <Badge tone={tone} icon={icon}>
+      {labelOf(of)}
+    </Badge>
+  );
+}
+
+/** Nothing for the normal one. */
+export function Priority({ of }: { of: string }) {
+  if (of === "normal") return null;
+  return (
+    <Badge tone={of === "blocker" ? "red" : "amber"} icon={of === "blocker" ? OctagonAlert : Flame}>
+      {labelOf(of)}
+    </Badge>
+  );
+}

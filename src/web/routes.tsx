@@ -1,0 +1,50 @@
+import { Bot, ChartColumn, Compass, Inbox, MapPinOff, SquareKanban, SquareTerminal, Workflow } from "lucide-preact";
+import type { VNode } from "preact";
+import { Empty, Page } from "./parts/page.tsx";
+import { AgentsView } from "./views/agents.tsx";
+import { BoardView } from "./views/board.tsx";
+import { ChartsView } from "./views/charts.tsx";
+import { EditorView } from "./views/editor.tsx";
+import { GuidanceView } from "./views/guidance.tsx";
+import { NeedsView } from "./views/needs.tsx";
+import { RunView } from "./views/run.tsx";
+import { RunsView } from "./views/runs.tsx";
+import { TaskView } from "./views/task.tsx";
+import { WorkflowView } from "./views/workflow.tsx";
+import { WorkflowsView } from "./views/workflows.tsx";
+
+export const PLACES = [
+  { path: "", title: "Needs you", icon: Inbox, View: NeedsView },
+  { path: "board", title: "Board", icon: SquareKanban, View: BoardView },
+  { path: "agents", title: "Agents", icon: Bot, View: AgentsView },
+  { path: "guidance", title: "Guidance", icon: Compass, View: GuidanceView },
+  { path: "runs", title: "Runs", icon: SquareTerminal, View: RunsView },
+  { path: "charts", title: "Charts", icon: ChartColumn, View: ChartsView },
+  { path: "workflows", title: "Workflows", icon: Workflow, View: WorkflowsView },
+];
+
+export interface Destination {
+  /** The path of the place that the navigation marks. */
+  under?: string;
+  title: string;
+  view: VNode;
+}
+
+export function destinationOf([path = "", id]: string[]): Destination {
+  if (path === "tasks" && id) return { under: "board", title: `Task ${id}`, view: <TaskView id={id} /> };
+  if (path === "runs" && id) return { under: path, title: `Run ${id}`, view: <RunView id={id} /> };
+  if (path === "workflows" && id) return { under: path, title: `Workflow ${id}`, view: <WorkflowView id={id} /> };
+  if (path === "editor") return { under: "workflows", title: id || "New workflow", view: <EditorView name={id} /> };
+  const place = PLACES.find((place) => place.path === path);
+  return place ? { under: path, title: place.title, view: <place.View /> } : { title: "Not found", view: <NotFound /> };
+}
+
+function NotFound() {
+  return (
+    <Page title="Not found">
+      <Empty icon={MapPinOff} title="The dashboard has no such page">
+        Go to <a href="#/">Needs you</a>.
+      </Empty>
+    </Page>
+  );
+}

@@ -1,0 +1,121 @@
+import type { Shape } from "../../http/shapes.ts";
+import { labelOf } from "../parts/format.ts";
+import { Avatar } from "../parts/names.tsx";
+import { Section } from "../parts/page.tsx";
+import { Badge, type Tone } from "../parts/status.tsx";
+import { Age, Prose, Words } from "../parts/text.tsx";
+
+type Task = Shape<"Task">;
+
+const DEEDS = new Map(
+  Object.entries({
+    ...{ claim: "claimed it", question: "asked", answer: "answered", review: "asked for a review" },
+    ...{ approve: "approved it", changes: "asked for changes", done: "finished it", fail: "gave up" },
+    ...{ release: "released it", cancel: "canceled it", reassign: "reassigned it", reopen: "reopened it" },
+    ...{ comment: "commented", expire: "let it expire", abandon: "took it back", late_result: "reported late" },
+  }),
+);
+
+export function Thread({ task }: { task: Task }) {
+  const { from, to, createdAt, body, thread, result } = task;
+  const entries = [
+    { by: from, at: createdAt, body, deed: `sent it to ${to ?? "anyone"}` },
+    ...thread.map((entry) => ({ ...entry, deed: DEEDS.get(entry.kind) ?? `noted (${entry.kind})` })),
+  ];
+  const isResultTold = !result || thread.some((entry) => entry.body === result);
+  return (
+    <>
+      <ol class="thread" aria-label="Thread">
+        {entries.map(({ by, at, body, deed }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a thread only grows at its end
+          <li key={index}>
+            <Avatar name={by} />
+            <div class="grow lines">
+              <div class="row meta">
+                <span>
+                  <strong>
+                    <Words of={by} />
+                  </strong>{" "}
+                  <Words of={deed} />
+                </span>
+                <Age at={at} />
+              </div>
+              <Prose of={body} />
+            </div>
+          </li>
+        ))}
+      </ol>
+      {!isResultTold && <Result text={result} />}
+    </>
+  );
+}
+
+export function Result({ text, title = "Result" }: { text: string; title?: string }) {
+  return (
+    <Section title={title}>
+      <div class="card padded">
+        <Prose of={text} />
+      </div>
+    </Section>
+  );
+}
+
+/** Only the recipient's own command proves that it has arrived. All else is an attempt. */
+const OUTCOMES = new Map<string, [string, Tone]>([
+  ["dispatching", ["Tried", "gray"]],
+  ["os_posted", ["Notification raised", "blue"]],
+  ["plugin_delivered", ["Printed in the session", "blue"]],
+  ["viewed", ["Opened", "green"]],
+  ["launch_started", ["Launched", "blue"]],
+  ["retry_wait", ["Put off", "amber"]],
+  ["agent_acknowledged", ["Acknowledged", "green"]],
+  ["claimed", ["Claimed", "green"]],
+  ["failed", ["Failed", "red"]],
+]);
+const STANDINGS: Record<Task["delivery"]["status"], Tone> = {
+  queued: "gray",
+  wake_launched: "blue",
+  acknowledged: "green",
+  unavailable: "red",
+  failed: "red",
+};
+
+export function Delivery({ of: { status, attempts, waiting } }: { of: Task["delivery"] }) {
+  // The step that follows says more than that one was about to be taken.
+  const tries = attempts.filter(
+    ({ outcome, channel }, index) => outcome !== "dispatching" || attempts[index + 1]?.channel !== channel,
+  );
+  return (
+    <Section title="Delivery" tools={<Badge tone={STANDINGS[status]}>{labelOf(status)}</Badge>}>
+      {tries.length + waiting.length === 0 && <p class="hint">Nothing had to be delivered.</p>}
+      <ol class="timeline">
+        {tries.map(({ outcome, channel, to, at, detail }) => {
+          const [words, tone] = OUTCOMES.get(outcome) ?? [labelOf(outcome), "gray"];
+          return (
+            <li key={`${at} ${to} ${channel} ${outcome}`} data-tone={tone}>
+              <span>{words}</span>
+              <span class="meta">
+                <Words of={to} /> · by <Words of={channel} /> · <Age at={at} />
+              </span>
+              {detail && (
+                <span class="meta">
+                  <Words of={detail} />
+                </span>
+              )}
+            </li>
+          );
+        })}
+        {waiting.map(({ kind, to, reason }) => (
+          <li key={`${kind} ${to}`} class="ahead" data-tone="gray">
+            <span>
+              Not yet seen by <Words of={to ?? "anyone"} />
+            </span>
+            <span class="meta">
+              <Words of={[labelOf(kind), reason].filter(Boolean).join(" · ")} />
+            </span>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}
