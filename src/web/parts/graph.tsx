@@ -2,7 +2,7 @@ import { useId, useMemo } from "preact/hooks";
 import { shorten } from "../../board/text.ts";
 import { useLazy } from "../data/lazy.ts";
 import type { Edge } from "./graph-layout.ts";
-import { Problem, Scroller } from "./page.tsx";
+import { Loading, Problem, Scroller } from "./page.tsx";
 import type { Icon, Tone } from "./status.tsx";
 import { plain } from "./text.tsx";
 
@@ -43,7 +43,7 @@ export function Graph({ nodes }: { nodes: Node[] }) {
         A graph is drawn for up to {MAX_NODES} steps with {MAX_EDGES} links.
       </p>
     );
-  if (!layout) return <Problem of={refusal} />;
+  if (!layout) return refusal ? <Problem of={refusal} /> : <Loading />;
   return (
     <Scroller class="graph" label="Graph of the steps">
       {/* biome-ignore lint/a11y/noSvgWithoutTitle: the region around it is named, and it holds links */}

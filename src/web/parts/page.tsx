@@ -90,9 +90,13 @@ export function Await<Data>({ on, children }: { on: Loaded<Data>; children(data:
   return (
     <>
       {(!data || refusal?.status !== 0) && <Problem of={refusal} />}
-      {data ? children(data) : !refusal && <div class="loading" role="status" aria-label="Loading" />}
+      {data ? children(data) : !refusal && <Loading />}
     </>
   );
+}
+
+export function Loading() {
+  return <div class="loading" role="status" aria-label="Loading" />;
 }
 
 export function More({ when, onClick }: { when: boolean; onClick(): void }) {

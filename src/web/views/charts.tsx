@@ -6,7 +6,7 @@ import { useLazy } from "../data/lazy.ts";
 import { useList } from "../data/scope.ts";
 import { Segments } from "../parts/form.tsx";
 import { Who } from "../parts/names.tsx";
-import { Await, Empty, Page, Problem, Scroller, Section } from "../parts/page.tsx";
+import { Await, Empty, Loading, Page, Problem, Scroller, Section } from "../parts/page.tsx";
 import { Words } from "../parts/text.tsx";
 import {
   colorOf,
@@ -107,8 +107,10 @@ function Charts({ stats, range, isByTime }: Props) {
               <div class="plot">
                 {total === null ? (
                   <p class="hint">No agent has reported this.</p>
+                ) : drawing ? (
+                  <drawing.ChartCanvas key={plot.type} plot={plot} label={label} />
                 ) : (
-                  drawing && <drawing.ChartCanvas key={plot.type} plot={plot} label={label} />
+                  !refusal && <Loading />
                 )}
               </div>
             </section>

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Shape } from "../../http/shapes.ts";
 import { asRefusal, pathOf, post } from "../data/api.ts";
 import { Graph, type Node } from "../parts/graph.tsx";
-import { Section } from "../parts/page.tsx";
+import { Loading, Section } from "../parts/page.tsx";
 
 type Verdict = Shape<"Verdict">;
 
@@ -53,8 +53,10 @@ export function Preview({ verdict: { outline, problem } }: { verdict: Verdict })
     <Section title="Preview" tools={outline && problem && <span class="meta">As it last was valid</span>}>
       {outline ? (
         <Graph nodes={outline.steps.map(nodeOf)} />
-      ) : (
+      ) : problem ? (
         <p class="hint">The graph shows once the file is valid.</p>
+      ) : (
+        <Loading />
       )}
     </Section>
   );

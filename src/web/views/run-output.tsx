@@ -7,7 +7,7 @@ import { pathOf, type Refusal } from "../data/api.ts";
 import { refresh } from "../data/resource.ts";
 import { follow } from "../data/stream.ts";
 import { type Block, Transcript } from "../data/transcript.ts";
-import { Problem, Section } from "../parts/page.tsx";
+import { Loading, Problem, Section } from "../parts/page.tsx";
 import { plain, Words } from "../parts/text.tsx";
 import { Result } from "./task-history.tsx";
 
@@ -50,6 +50,7 @@ export function Output({ run, isLive }: { run: Shape<"Run">; isLive: boolean }) 
           {blocks.map((block) => (
             <Piece key={block.key} block={block} />
           ))}
+          {!isLive && !hasEnded && !refusal && <Loading />}
           {isLive && <p class="note working">{run.status === "queued" ? "Waiting for its turn" : "Working"}</p>}
           {hasEnded && blocks.length === 0 && <p class="note">No output is kept of this run.</p>}
         </div>

@@ -1,0 +1,71 @@
+// Pictures every view of the dashboard, light, dark and on a phone, and renews docs/dashboard.png.
+// Usage: npm run build && node scripts/screenshots.js FOLDER
+import { join } from "node:path";
+import { DESKTOP, drawn, launchBrowser, PHONE, visit } from "../test/support/browser.js";
+import { processesIn } from "../test/support/processes.js";
+import { CHECKOUT, Scratch } from "../test/support/scratch.js";
+import { startServer } from "../test/support/server.js";
+import { playStory } from "./screenshots/story.js";
+
+const LOOKS = {
+  light: { viewport: DESKTOP, colorScheme: "light" },
+  dark: { viewport: DESKTOP, colorScheme: "dark" },
+  phone: { viewport: PHONE, colorScheme: "light", isMobile: true, hasTouch: true },
+};
+const PLACES = ["board", "agents", "guidance", "runs", "charts", "workflows"];
+
+const [folder] = process.argv.slice(2);
+if (!folder) {
+  console.error("Name the folder for the pictures: node scripts/screenshots.js FOLDER");
+  process.exit(2);
+}
+
+const [empty, busy] = [new Scratch(), new Scratch()];
+const browser = await launchBrowser(empty);
+try {
+  const { task, run, liveRun, workflow } = await playStory(busy);
+  const places = { needs: "", ...Object.fromEntries(PLACES.map((place) => [place, place])) };
+  const items = {
+    task: `tasks/${task}`,
+    run: `runs/${run}`,
+    "live-run": `runs/${liveRun}`,
+    workflow: `workflows/${workflow}`,
+  };
+  await picture(busy, "", { ...places, ...items, editor: "editor/feature" });
+  await picture(empty, "empty-", { ...places, editor: "editor" });
+} finally {
+  await browser.close();
+  for (const box of [empty, busy]) {
+    for (const pid of processesIn(box.root)) process.kill(pid, "SIGKILL");
+    box.remove();
+  }
+}
+
+async function picture(box, prefix, views) {
+  const server = await startServer(box, { command: "ui", env: {} });
+  for (const [look, options] of Object.entries(LOOKS)) {
+    const page = await browser.newPage({ ...options, reducedMotion: "reduce" });
+    page.on("pageerror", (error) => console.error(error));
+    const shoot = async (name) => {
+      await drawn(page);
+      await page.screenshot({ path: join(folder, `${prefix}${name}-${look}.png`), fullPage: look === "phone" });
+    };
+    await page.goto(server.url);
+    if (prefix) await shoot("sign-in");
+    await page.goto(server.link);
+    await page.getByText("Live", { exact: true }).waitFor();
+    for (const [name, path] of Object.entries(views)) {
+      await visit(page, path);
+      await shoot(name);
+      if (`${prefix}${name}-${look}` === "needs-light")
+        await page.screenshot({ path: join(CHECKOUT, "docs", "dashboard.png") });
+    }
+    await visit(page, "board");
+    await page.getByRole("searchbox").fill("checkout");
+    await shoot("search");
+    await page.getByRole("button", { name: "New task" }).click();
+    await shoot("new-task");
+    await page.close();
+  }
+  await server.stop();
+}
