@@ -1,0 +1,226 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { DESKTOP, drawn, launchBrowser, PHONE, visit } from "../support/browser.js";
+import { until } from "../support/scratch.js";
+import { startServer } from "../support/server.js";
+import { test as base } from "../support/team.js";
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+const MARKUP = `<img src=x onerror="window.owned=1"><script>window.owned=1</script><b>bold</b> &amp; [a](javascript:1)`;
+
+/** `open` starts `ui` and follows its link. No test may raise an error in the page, or ask anything of another origin. */
+const test = base.extend({
+  open: async ({ box, team }, use) => {
+    team.configure({ wake: { enabled: false } });
+    const browser = await launchBrowser(box);
+    const faults = [];
+    await use(async (options) => {
+      const server = await startServer(box, { command: "ui", env: {}, ...options });
+      const page = await browser.newPage({ viewport: DESKTOP, reducedMotion: "reduce" });
+      page.setDefaultTimeout(60_000);
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
+      page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
+      await page.goto(server.link);
+      await page.getByText("Live", { exact: true }).waitFor();
+      return { page, server };
+    });
+    await browser.close();
+    expect(faults).toEqual([]);
+  },
+});
+
+const button = (within, name) => within.getByRole("button", { name, exact: true });
+const shows = (within, text) => within.getByText(text).first().waitFor();
+
+async function asked(box, subject, question) {
+  const { id } = await box.json(["send", "--to", "codex", "--subject", subject]);
+  await box.json(["question", id, "--as", "codex", "--body", question]);
+  return id;
+}
+
+/** A board with something in every view, and `text` wherever a person or an agent can write. */
+async function furnish(box, team, text) {
+  team.program("helper", "console.log(prompt)");
+  const task = await asked(box, text, text);
+  await box.json(["guide", "--directive", text, "--question", text]);
+  await box.json(["checkpoint", "--as", "gemini", "--summary", text, "--blocker", text]);
+  const { runId } = await box.json(["ask", "helper", text]);
+  const steps = [
+    { id: "plan", agent: "helper", prompt: "{{task}}" },
+    { id: "ok", after: ["plan"], approval: "Build this? {{steps.plan.result}}" },
+  ];
+  box.write(
+    join(box.config, "..", "workflows", "feature.json"),
+    JSON.stringify({ name: "feature", description: text, steps }),
+  );
+  const { workflowId } = await box.json(["workflow", "run", "feature", "--detach", "--task", text]);
+  await until(async () => (await box.json(`workflow show ${workflowId}`)).steps[1].status === "review_requested");
+  const withText = ["", "board", "guidance", "runs", "workflows"];
+  withText.push(`tasks/${task}`, `runs/${runId}`, `workflows/${workflowId}`);
+  return { withText, views: [...withText, "agents", "charts", "editor/feature"], workflowId };
+}
+
+test("a task from the CLI appears, its question is answered by keyboard, and the CLI sees the answer", async ({
+  box,
+  team,
+  open,
+}) => {
+  const { page } = await open();
+  expect(page.url()).not.toContain("token");
+  await shows(page, "Nothing needs you");
+  await visit(page, "board");
+  await box.json(["send", "--to", "codex", "--subject", "Add a retry"]);
+  await shows(page, "Add a retry");
+
+  await visit(page, "");
+  await box.json(["question", "1", "--as", "codex", "--body", "Which database?"]);
+  await shows(page, "Which database?");
+  expect(await page.title()).toBe("(1) Needs you · agentbridge");
+  const answer = page.getByRole("textbox", { name: "Your answer" });
+  for (let tabs = 0; !(await answer.evaluate((box) => box === document.activeElement)); tabs++) {
+    expect(tabs).toBeLessThan(10);
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.type("Use the test ");
+  // A change elsewhere takes neither the draft nor the focus.
+  await asked(box, "Port the parser", "Which grammar?");
+  await shows(page, "Which grammar?");
+  await page.keyboard.type("database: 测试库");
+  await page.keyboard.press("Control+Enter");
+  await shows(page, "Task 1 is answered.");
+  expect((await team.task("1")).thread.at(-1)).toMatchObject({
+    kind: "answer",
+    by: "human",
+    body: "Use the test database: 测试库",
+  });
+
+  await page.getByRole("article", { name: "Port the parser" }).getByRole("textbox").fill("The old one");
+  await box.json("answer 2 --body Elsewhere");
+  expect(await page.getByRole("textbox", { name: "Your unsent reply" }).inputValue()).toBe("The old one");
+
+  await button(page, "New task").click();
+  await page.getByLabel("Subject").fill("Write the notes");
+  await page.getByLabel("To", { exact: true }).selectOption("codex");
+  await button(page, "Send task").click();
+  await shows(page, "Task 3 is sent to codex.");
+  expect(await team.task("3")).toMatchObject({ subject: "Write the notes", from: "human", project: "shop" });
+});
+
+test("markup stays text in every view, and a blocker and an approval are settled in place", async ({
+  box,
+  team,
+  open,
+}) => {
+  const { withText, workflowId } = await furnish(box, team, MARKUP);
+  const { page } = await open();
+  for (const view of withText) {
+    await visit(page, view);
+    await shows(page.locator("main"), MARKUP.slice(0, 60));
+    expect(await page.locator("main :is(img, script, b, a[href^=javascript])").count(), view).toBe(0);
+  }
+  expect(await page.evaluate(() => window.owned)).toBeUndefined();
+
+  await visit(page, "");
+  await page.getByRole("textbox", { name: "How to go on" }).fill("Take the old key");
+  await button(page, "Send guidance").click();
+  await shows(page, "Guidance is sent to gemini.");
+  await visit(page, "guidance");
+  await box.json("guidance ack --as gemini");
+  await shows(page.getByRole("article").filter({ hasText: "Take the old key" }), "gemini acknowledged");
+
+  await visit(page, `workflows/${workflowId}`);
+  await button(page, "Approve").click();
+  await shows(page, "2 of 2 steps");
+  expect(await box.json(["wait", workflowId])).toMatchObject({ status: "completed" });
+});
+
+test("every view passes the accessibility check in both themes, and fits a phone", async ({ box, team, open }) => {
+  const { views } = await furnish(box, team, `Fix ${"src/checkout/".repeat(12)}total.ts`);
+  const { page } = await open();
+  await page.evaluate(AXE);
+  const violations = [];
+  const check = async (place, options = {}) => {
+    const found = await page.evaluate((only) => window.axe.run({ resultTypes: ["violations"], ...only }), options);
+    violations.push(...found.violations.map(({ id, nodes }) => `${place}: ${id} at ${nodes[0].target}`));
+  };
+  const inBothThemes = async (place) => {
+    await page.emulateMedia({ colorScheme: "light" });
+    await check(place);
+    await page.emulateMedia({ colorScheme: "dark" });
+    await check(`${place} in the dark`, { runOnly: ["color-contrast", "link-in-text-block"] });
+  };
+  for (const view of views) {
+    await page.setViewportSize(DESKTOP);
+    await visit(page, view);
+    await inBothThemes(view);
+    await page.setViewportSize(PHONE);
+    await until(() => page.evaluate((width) => document.documentElement.scrollWidth <= width, PHONE.width), {
+      what: `the view "${view}" to fit`,
+    });
+  }
+  await visit(page, "board");
+  await button(page, "New task").click();
+  await inBothThemes("the dialog");
+  expect(violations).toEqual([]);
+});
+
+test("the editor points at a fault, and saves a file that the CLI runs; a run's output comes live", async ({
+  box,
+  team,
+  open,
+}) => {
+  team.agent("builder", [[{ say: "Reading the code" }, { gate: "half" }, { say: "All done" }]], {
+    permissions: ["read-only"],
+  });
+  const { page } = await open();
+  await visit(page, "editor");
+  const text = (after) =>
+    `name: survey\nsteps:\n  - { id: look, agent: builder, prompt: Survey it }\n  - { id: ok, after: [${after}], approval: Go? }\n`;
+  await page.getByLabel("File name").fill("survey");
+  await page.locator("textarea").fill(text("lok"));
+  await button(page, "Line 4").waitFor();
+  await page.locator("textarea").fill(text("look"));
+  await shows(page, "Valid, with 2 steps.");
+  await button(page, "Save").click();
+  await shows(page, "survey is saved.");
+
+  const { workflowId } = await box.json("workflow run survey --detach");
+  await visit(page, `workflows/${workflowId}`);
+  await team.reached("half");
+  await visit(page, `runs/${(await box.json(`workflow show ${workflowId}`)).steps[0].runId}`);
+  await shows(page, "Reading the code");
+  team.open("half");
+  await shows(page, "All done");
+  await button(page, "Cancel run").waitFor({ state: "detached" });
+});
+
+test("--read-only offers no change, a lost server is said, and a wrong token opens nothing", async ({
+  box,
+  team,
+  open,
+}) => {
+  const id = await asked(box, "Add a retry", "Which database?");
+  await team.settled();
+  const commits = team.commits.length;
+  const { page, server } = await open({ args: ["--read-only"] });
+  for (const view of ["", `tasks/${id}`]) {
+    await visit(page, view);
+    await shows(page, "Which database?");
+    expect(await page.locator("main :is(textarea, button)").count(), view).toBe(0);
+  }
+  expect(team.commits).toHaveLength(commits);
+
+  const stranger = await page.context().browser().newPage();
+  await stranger.goto(`${server.url}/#token=wrong`);
+  await shows(stranger, "That token was refused.");
+  await stranger.getByLabel("Token").fill(server.link);
+  await button(stranger, "Open").click();
+  await drawn(stranger);
+  await shows(stranger, "Which database?");
+
+  await server.stop();
+  await shows(page, "The connection is lost");
+});
