@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { askOverheads, floods } from "./asks.js";
 import { sampleMegabytes, sampleMilliseconds } from "./commands.js";
+import { printFaces } from "./faces.js";
 import { handIns } from "./hand-ins.js";
 import { idleWakes } from "./idle-wakes.js";
 import { doneToWait, mcpCalls, wakes } from "./latencies.js";
@@ -9,21 +10,10 @@ import { quietHooks } from "./quiet-hooks.js";
 import { rawLogs } from "./raw-log.js";
 import { searches } from "./search.js";
 import { seed } from "./seed.js";
+import { against, header, median, row } from "./table.js";
 import { workflowChain } from "./workflows.js";
 
 const rounds = Number(process.argv[2] ?? 60);
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
-const header = (...cells) => {
-  console.log();
-  row(...cells);
-  row(...cells.map(() => "---"));
-};
-let misses = 0;
-function against(limit, value, unit, digits = 2) {
-  if (value > limit) misses++;
-  return `${value.toFixed(digits)}${unit} (${value > limit ? "OVER" : "limit"} ${limit})`;
-}
 
 const boxes = [];
 try {
@@ -118,7 +108,9 @@ try {
     row(`From the start of send until an idle ${host} calls its model`, against(2000, median(values), " ms", 0));
   }
   row("Our processes once nothing waits, MCP servers aside", against(0, leftOver, "", 0));
+
+  // Last, as the load leaves its tasks on the first board.
+  await printFaces(boxes[0], boxes[1]);
 } finally {
   for (const box of boxes) box.remove();
 }
-process.exitCode = misses > 0 ? 1 : 0;

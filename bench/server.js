@@ -3,11 +3,11 @@ import { Agent } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
 import { until } from "../test/support/scratch.js";
 import { startServer } from "../test/support/server.js";
+import { idlePercent } from "./idle.js";
 
 const STREAMS = 200;
 const PER_SECOND = 500;
 const SECONDS = 30;
-const IDLE_SECONDS = 20;
 
 /**
  * Requests at a fixed rate, whether or not the last has been answered. One in `writeEvery` sends a task, and the others
@@ -60,16 +60,7 @@ export async function idleServerPercent(box) {
   const server = await startServer(box);
   await server.follow("/api/events");
   await server.json("GET /api/board");
-  const ticks = () => {
-    const fields = readFileSync(`/proc/${server.child.pid}/stat`, "utf8").split(") ")[1].split(" ");
-    return Number(fields[11]) + Number(fields[12]);
-  };
-  // The compiler and the collector go on for a moment.
-  await delay(3000);
-  const before = ticks();
-  await delay(IDLE_SECONDS * 1000);
-  const used = ticks() - before;
+  const percent = await idlePercent(server.child.pid);
   await server.stop();
-  // A tick is a hundredth of a second.
-  return used / IDLE_SECONDS;
+  return percent;
 }

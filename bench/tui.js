@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { Terminal } from "../test/tui/terminal.js";
+import { changes } from "./changes.js";
+import { idlePercent } from "./idle.js";
 
 const SIZE = { columns: 140, rows: 40 };
-const IDLE_SECONDS = 20;
 /** So that a round does not pay for the one before. */
 const PAUSE_MS = 500;
 
@@ -23,40 +23,12 @@ export function tuiFirstViews(box, rounds) {
   });
 }
 
-/** Milliseconds from the time in a new task's commit until tmux has its subject, for each round. */
 export function tuiChanges(box, rounds) {
-  return withBoard(box, async (terminal) => {
-    const shown = listen(terminal);
-    const milliseconds = [];
-    for (let round = 0; round < rounds; round++) {
-      await delay(PAUSE_MS);
-      const subject = `Change-${process.pid}-${Date.now()}`;
-      const [shownAt, sent] = await Promise.all([
-        shown(subject),
-        box.json(["send", "--as", "claude", "--to", "human", "--subject", subject, "--no-wake"]),
-      ]);
-      milliseconds.push(shownAt - Date.parse(sent.createdAt));
-      await box.json(["cancel", sent.id, "--as", "claude", "--no-wake"]);
-    }
-    return milliseconds;
-  });
+  return withBoard(box, (terminal) => changes(box, rounds, listen(terminal)));
 }
 
-/** The share of one core that an open board uses while nothing happens. */
 export function idleTuiPercent(box) {
-  return withBoard(box, async (terminal) => {
-    const pid = await terminal.program();
-    const ticks = () => {
-      const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-      return Number(fields[11]) + Number(fields[12]);
-    };
-    // The compiler and the collector go on for a moment.
-    await delay(10_000);
-    const before = ticks();
-    await delay(IDLE_SECONDS * 1000);
-    // A tick is a hundredth of a second.
-    return (ticks() - before) / IDLE_SECONDS;
-  });
+  return withBoard(box, async (terminal) => idlePercent(await terminal.program()));
 }
 
 async function withBoard(box, measure) {

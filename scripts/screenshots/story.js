@@ -57,7 +57,7 @@ export async function playStory(box) {
   await earlierRuns(story);
   const ids = { ...(await tasks(story)), ...(await workflow(story)), ...(await todaysRuns(story)) };
   await advice(story);
-  return ids;
+  return { ...ids, ...(await liveRun(story)) };
 }
 
 class Story {
@@ -222,6 +222,12 @@ async function todaysRuns(story) {
   });
   const { runId } = await box.json(["ask", ...fix, "--permissions", "edit"]);
   story.ago(4 * MINUTE);
+  return { run: runId };
+}
+
+/** Last, as a leap of the clock would have it taken for lost. */
+async function liveRun(story) {
+  const { box } = story;
   const speedUp = story.script("codex", "Speed up the order history page", {
     steps: [
       ["read", "src/orders/history.ts", "export function history(account) { … }"],
@@ -229,11 +235,10 @@ async function todaysRuns(story) {
       ["edit", "src/orders/history.ts"],
       ["shell", "npm test -- orders", "31 passed"],
     ],
-    seconds: 100,
+    seconds: 0,
   });
   const live = await box.json(["dispatch", ...speedUp, "--permissions", "edit"]);
-  await until(() => readFileSync(box.env.STORY_CLOCK, "utf8") < 4 * MINUTE);
-  return { run: runId, liveRun: live.runId };
+  return { liveRun: live.runId };
 }
 
 async function advice(story) {

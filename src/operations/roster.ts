@@ -2,6 +2,7 @@ import { lastSeen, sessionsOf } from "../board/presence.ts";
 import type { Profile } from "../board/routing.ts";
 import type { World } from "../board/situation.ts";
 import { HUMAN, isClaimable, type Task } from "../board/task.ts";
+import { WORKFLOW } from "../board/workflow.ts";
 import { mayNotify } from "../delivery/plan.ts";
 import { openSessions } from "../delivery/reach.ts";
 import { type Bridge, noteRead, situationOf } from "./bridge.ts";
@@ -51,6 +52,8 @@ export async function agents(bridge: Bridge): Promise<Teammate[]> {
     actor.name,
     HUMAN,
   ]);
+  // The recipient of a workflow's own tasks is nobody.
+  names.delete(WORKFLOW);
   return [...names].sort().map((name) => {
     const sessions = teamSessions(name, working, situation, bridge);
     const ways = new Set(sessions.flatMap(({ reach }) => reach));

@@ -32,7 +32,7 @@ export interface Destination {
 
 export function destinationOf([path = "", id]: string[]): Destination {
   if (path === "tasks" && id) return { under: "board", title: `Task ${id}`, view: <TaskView id={id} /> };
-  if (path === "runs" && id) return { under: path, title: `Run ${id}`, view: <RunView id={id} /> };
+  if (path === "runs" && id) return { under: path, title: id, view: <RunView id={id} /> };
   if (path === "workflows" && id) return { under: path, title: `Workflow ${id}`, view: <WorkflowView id={id} /> };
   if (path === "editor") return { under: "workflows", title: id || "New workflow", view: <EditorView name={id} /> };
   const place = PLACES.find((place) => place.path === path);

@@ -122,6 +122,7 @@ test("markup stays text in every view, and a blocker and an approval are settled
     expect(await page.locator("main :is(img, script, b, a[href^=javascript])").count(), view).toBe(0);
   }
   expect(await page.evaluate(() => window.owned)).toBeUndefined();
+  expect((await box.json("agents")).agents.map(({ name }) => name)).not.toContain("workflow");
 
   await visit(page, "");
   await page.getByRole("textbox", { name: "How to go on" }).fill("Take the old key");

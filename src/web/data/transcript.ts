@@ -94,6 +94,7 @@ function detail(value: unknown): string {
 /** The argument that says most about a call. */
 function gistOf(input: unknown): string {
   const fields: Fields = typeof input === "object" && input ? { ...input } : { input };
-  const candidates = [fields.command, fields.file_path, fields.path, fields.pattern, ...Object.values(fields)];
+  const patched = Array.isArray(fields.changes) && fields.changes.map((change) => change?.path).join(", ");
+  const candidates = [fields.command, fields.file_path, fields.path, fields.pattern, patched, ...Object.values(fields)];
   return shorten(candidates.find((value) => typeof value === "string") ?? "", 200);
 }

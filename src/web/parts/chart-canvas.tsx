@@ -56,7 +56,7 @@ function settingsOf(plot: Plot, { color, outlineColor }: CSSStyleDeclaration): C
   const stacked = type === "bar";
   const shape = stacked
     ? { maxBarThickness: 32, borderRadius: 2 }
-    : { borderWidth: 2, pointRadius: 2, spanGaps: true, cubicInterpolationMode: "monotone", clip: false };
+    : { borderWidth: 2, pointRadius: 2, spanGaps: true, clip: false };
   const datasets = series.map(({ color, ...rest }) => ({
     ...rest,
     ...shape,

@@ -10,6 +10,8 @@ const SIZE = { width: 208, height: 50 };
 /** A larger one takes seconds to lay out, and cannot be read. */
 const MAX_NODES = 120;
 const MAX_EDGES = 400;
+/** A graph shrinks to fit while it can be read, and scrolls from then on. */
+const LEAST_SCALE = 0.66;
 
 export interface Node {
   id: string;
@@ -47,7 +49,11 @@ export function Graph({ nodes }: { nodes: Node[] }) {
   return (
     <Scroller class="graph" label="Graph of the steps">
       {/* biome-ignore lint/a11y/noSvgWithoutTitle: the region around it is named, and it holds links */}
-      <svg width={layout.width} height={layout.height}>
+      <svg
+        width={layout.width}
+        viewBox={`0 0 ${layout.width} ${layout.height}`}
+        style={{ minWidth: `${layout.width * LEAST_SCALE}px` }}
+      >
         <marker id={arrow} viewBox="0 0 8 8" refX="8" refY="4" markerWidth="5" markerHeight="5" orient="auto">
           <path d="M0,0 8,4 0,8z" />
         </marker>
@@ -87,11 +93,5 @@ function Box({ node, x = 0, y = 0 }: { node: Node; x?: number; y?: number }) {
       </text>
     </g>
   );
-  return href ? (
-    <a href={href} aria-label={plain(`${title}: ${caption}`)}>
-      {box}
-    </a>
-  ) : (
-    box
-  );
+  return href ? <a href={href}>{box}</a> : box;
 }

@@ -38,7 +38,7 @@ export function ProjectTag({ name }: { name: string | null }) {
 export function Reference({ to, id }: { to: "task" | "run" | "workflow"; id: string }) {
   return (
     <a class="reference" href={link(`${to}s`, id)}>
-      {to} <Words of={id} />
+      <Words of={to === "run" ? id : `${to} ${id}`} />
     </a>
   );
 }

@@ -33,7 +33,7 @@ export function NeedCard({ need }: { need: Need }) {
           {labelOf(kind)}
         </Badge>
         <h3 id={heading}>{isPost ? title : <a href={link("tasks", id)}>{title}</a>}</h3>
-        <Priority of={need.priority} />
+        {need.priority !== kind && <Priority of={need.priority} />}
       </header>
       <Prose of={need.text} />
       <div class="row meta">

@@ -26,11 +26,11 @@ export function RunView({ id }: { id: string }) {
 
   async function cancel(): Promise<string> {
     await post(pathOf(["runs", id, "cancel"]));
-    return `Run ${id} is canceled.`;
+    return `${id} is canceled.`;
   }
 
   return (
-    <Page title={`Run ${id}`} under="runs" tools={isLive && <Deed label="Cancel run" icon={Square} work={cancel} />}>
+    <Page title={id} under="runs" tools={isLive && <Deed label="Cancel run" icon={Square} work={cancel} />}>
       <Await on={loaded}>
         {(run) => (
           <div class="split">

@@ -86,7 +86,7 @@ function Table({ runs, more, onMore }: { runs: Shape<"RunSummary">[]; more: bool
                   <div class="line">
                     <StatusIcon status={status} isLabelled />
                     <a class="cover clip" href={link("runs", runId)}>
-                      <Words of={subject ?? `Run ${runId}`} />
+                      <Words of={subject ?? runId} />
                     </a>
                     <span class="line meta optional">
                       <ProjectTag name={project} />

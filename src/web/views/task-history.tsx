@@ -81,10 +81,12 @@ const STANDINGS: Record<Task["delivery"]["status"], Tone> = {
 };
 
 export function Delivery({ of: { status, attempts, waiting } }: { of: Task["delivery"] }) {
-  // The step that follows says more than that one was about to be taken.
-  const tries = attempts.filter(
-    ({ outcome, channel }, index) => outcome !== "dispatching" || attempts[index + 1]?.channel !== channel,
-  );
+  // The step that follows says more than that one was about to be taken, and one look may cover several notices.
+  const tries = attempts.filter(({ outcome, channel, to, at }, index) => {
+    const next = attempts[index + 1];
+    const isRepeated = next?.outcome === outcome && next.to === to && next.at === at;
+    return next?.channel !== channel || !(outcome === "dispatching" || isRepeated);
+  });
   return (
     <Section title="Delivery" tools={<Badge tone={STANDINGS[status]}>{labelOf(status)}</Badge>}>
       {tries.length + waiting.length === 0 && <p class="hint">Nothing had to be delivered.</p>}

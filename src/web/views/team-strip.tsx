@@ -79,7 +79,7 @@ function LiveRuns({ runs }: { runs: Shape<"RunSummary">[] }) {
           <StatusIcon status={status} />
           <div class="grow">
             <a class="clip cover" href={link("runs", runId)}>
-              <Words of={subject ?? `Run ${runId}`} />
+              <Words of={subject ?? runId} />
             </a>
             <span class="meta clip">
               <Words of={agent} /> · {elapsed(durationMs)}

@@ -1,0 +1,52 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { DESKTOP, launchBrowser, visit } from "../test/support/browser.js";
+import { startServer } from "../test/support/server.js";
+import { changes } from "./changes.js";
+
+/**
+ * Milliseconds until the first view is painted, from the start of loading the link into a browser with an empty cache and a
+ * server that has answered nothing yet; and from a commit until its task is painted, in that view and on the board.
+ */
+export async function dashboardTimes(box, rounds) {
+  const browser = await launchBrowser(box);
+  const times = { firstViews: [], needs: [], board: [] };
+  try {
+    for (let round = 1; round <= rounds; round++) {
+      const server = await startServer(box, { command: "ui", env: {} });
+      const page = await browser.newPage({ viewport: DESKTOP });
+      await delay(500);
+      const start = Date.now();
+      await page.goto(server.link, { waitUntil: "commit" });
+      times.firstViews.push((await painted(page, "Waiting for you")) - start);
+      if (round === rounds) {
+        times.needs = await changes(box, rounds * 2, (subject) => painted(page, subject));
+        await visit(page, "board");
+        times.board = await changes(box, rounds * 2, (subject) => painted(page, subject));
+      }
+      await page.close();
+      await server.stop();
+    }
+  } finally {
+    await browser.close();
+  }
+  return times;
+}
+
+/** The time just after the first frame that has these words. */
+function painted(page, words) {
+  return page.evaluate(
+    (wanted) =>
+      new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error(`The page never showed ${wanted}`)), 20_000);
+        const observer = new MutationObserver(look);
+        function look() {
+          if (!document.body?.textContent.includes(wanted)) return;
+          observer.disconnect();
+          requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+        }
+        observer.observe(document, { subtree: true, childList: true, characterData: true });
+        look();
+      }),
+    words,
+  );
+}
