@@ -12,7 +12,7 @@ export async function printFaces(usual, crowded) {
   row("The first view", within(1000, await tuiFirstViews(crowded, 7)), within(1000, page.firstViews));
   row("From a commit until it shows", within(200, await tuiChanges(crowded, 14)), within(200, page.needs));
   row("The same on the board view", "", within(200, page.board));
-  row("Idle CPU", idle(await idleTuiPercent(crowded)), idle(await idleServerPercent(crowded)));
+  row("Idle CPU", ...(await Promise.all([idleTuiPercent(crowded), idleServerPercent(crowded)])).map(idle));
 
   header("`serve` under load", "Measured");
   const { perSecond, lost, megabytes, milliseconds } = await serverLoad(usual, 10);

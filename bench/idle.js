@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 
-const SECONDS = 20;
+/** Long enough for what is done once a minute. */
+const SECONDS = 60;
 
 /** The share of one core that a process uses while nothing happens. */
 export async function idlePercent(pid) {

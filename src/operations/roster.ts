@@ -1,13 +1,12 @@
 import { lastSeen, sessionsOf } from "../board/presence.ts";
 import type { Profile } from "../board/routing.ts";
-import type { World } from "../board/situation.ts";
-import { HUMAN, isClaimable, type Task } from "../board/task.ts";
+import { isVisible, type Situation, type World } from "../board/situation.ts";
+import { HUMAN, isClaimable, isOpen, type Task } from "../board/task.ts";
 import { WORKFLOW } from "../board/workflow.ts";
 import { mayNotify } from "../delivery/plan.ts";
 import { openSessions } from "../delivery/reach.ts";
 import { type Bridge, noteRead, situationOf } from "./bridge.ts";
 import { profileOf } from "./profile.ts";
-import { openTasks } from "./read.ts";
 
 const WAYS = ["hook", "wake", "launch", "notification"] as const;
 export type Way = (typeof WAYS)[number];
@@ -40,14 +39,17 @@ export async function agents(bridge: Bridge): Promise<Teammate[]> {
   const situation = situationOf(bridge);
   const { board, actor } = situation;
   const { config } = bridge;
-  const tasks = openTasks(bridge);
-  const working = tasks.filter(({ status }) => status === "working");
+  const working = board.tasks
+    .where(({ status }) => status === "working")
+    .filter((task) => isVisible(task, situation))
+    .sort((a, b) => Number(a.id) - Number(b.id));
+  const waiting = countWaiting(situation);
   const { programOf } = await import("../runs/permit.ts");
   const names = new Set([
     ...board.agents.keys(),
     ...config.agents.keys(),
     ...board.coordinators.values(),
-    ...tasks.flatMap(({ to }) => to ?? []),
+    ...waiting.keys(),
     ...["claude", "codex", ...Object.keys(config.wired)].map((host) => config.wired[host]?.name ?? host),
     actor.name,
     HUMAN,
@@ -66,11 +68,21 @@ export async function agents(bridge: Bridge): Promise<Teammate[]> {
       state: (["busy", "idle"] as const).find((state) => sessions.some((one) => one.state === state)) ?? "away",
       seenAt: name === actor.name ? situation.now : lastSeen({ name }, situation),
       working: working.filter(({ to }) => to === name).map(({ id }) => id),
-      waiting: tasks.filter((task) => task.to === name && isClaimable(task)).length,
+      waiting: waiting.get(name) ?? 0,
       reach: WAYS.filter((way) => ways.has(way)),
       sessions,
     };
   });
+}
+
+/** Everyone who has an open task here, with how many of them can be claimed. */
+function countWaiting(situation: Situation): Map<string, number> {
+  const waiting = new Map<string, number>();
+  situation.board.tasks.census().forEach((amount, task) => {
+    if (task.to === null || !isOpen(task) || !isVisible(task, situation)) return;
+    waiting.set(task.to, (waiting.get(task.to) ?? 0) + (isClaimable(task) ? amount : 0));
+  });
+  return waiting;
 }
 
 function teamSessions(name: string, working: Task[], world: World, { config }: Bridge): TeamSession[] {
