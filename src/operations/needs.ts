@@ -3,7 +3,7 @@ import { possibleActions } from "../board/decide.ts";
 import { deadEndOf, endingOf } from "../board/dependencies.ts";
 import { dutyOf } from "../board/duty.ts";
 import type { Action } from "../board/lifecycle.ts";
-import { ALL, type Post } from "../board/post.ts";
+import type { Post } from "../board/post.ts";
 import { waitingPosts } from "../board/post-inbox.ts";
 import { isVisible, type Situation } from "../board/situation.ts";
 import { byUrgency, callsToAct, HUMAN, isOpen, isSpokenFor, lastReport, type Task } from "../board/task.ts";
@@ -84,26 +84,26 @@ function troubleOf(task: Task, isDue: boolean): string | undefined {
   if (deadEnd && !task.step) return `It waits for task ${deadEnd.taskId}, which ${endingOf(deadEnd)}.`;
   if (!isDue) return undefined;
   const call = task.notices.findLast(({ kind }) => callsToAct(kind));
-  if (call?.hold && call.hold.reason !== "backoff") return `It has not reached ${call.to}: ${call.hold.detail}.`;
-  if (call?.alerted) return `It has not reached ${call.to}, whose session has been busy for ten minutes.`;
+  const what = call?.kind === "answer" ? "The answer" : call?.kind === "changes" ? "The request for changes" : "It";
+  if (call?.hold && call.hold.reason !== "backoff") return `${what} has not reached ${call.to}: ${call.hold.detail}.`;
+  if (call?.alerted) return `${what} has not reached ${call.to}, whose session has been busy for ten minutes.`;
   if (call) return undefined;
   if (task.status === "working") return `Its holder, ${task.holder?.name ?? task.to}, has gone without finishing it.`;
   const isIgnored = task.delivery === "acknowledged" && task.status !== "input_required" && !task.seenUnclaimedAt;
   return isIgnored && task.status !== "review_requested" ? `${task.to} has seen it, but has not taken it.` : undefined;
 }
 
-/** An agent's latest checkpoint in a project, if it has a blocker that no guidance has come after. */
+/** Each stands until its agent gets guidance of its own, or reports on the same work without a blocker. */
 async function openBlockers(bridge: Bridge): Promise<Post[]> {
-  const later: Post[] = [];
+  const later = new Set<string>();
+  const key = (...parts: unknown[]) => JSON.stringify(parts);
   const blockers: Post[] = [];
   for await (const post of currentRound(bridge)) {
-    const settles = ({ kind, from, to, project }: Post) =>
-      (project === post.project || project === null) &&
-      (kind === "guidance" ? to === post.from || to === ALL : from === post.from);
-    if (post.blocker && !later.some(settles)) blockers.push(post);
-    const isLike = ({ kind, from, to, project }: Post) =>
-      kind === post.kind && from === post.from && to === post.to && project === post.project;
-    if (!later.some(isLike)) later.push(post);
+    const { kind, from, to, project, about, blocker } = post;
+    const own = key(from, project, about, blocker);
+    const settlers = [key(from, project), key(from, null), key(from, project, about, undefined), own];
+    if (blocker && !settlers.some((settler) => later.has(settler))) blockers.push(post);
+    later.add(kind === "guidance" ? key(to, project) : own);
   }
   return blockers;
 }

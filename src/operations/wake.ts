@@ -47,7 +47,7 @@ export async function wake(bridge: Bridge, input: string): Promise<Woken> {
   await dispatch(bridge);
   if (first && prospect?.remedy && agent !== HUMAN) {
     throw new BridgeError(
-      "FAILED",
+      "UNREACHABLE",
       `${agent} cannot be woken. ${prospect.text}`,
       `Run \`agentbridge why ${first.id}\`.`,
     );

@@ -2,11 +2,12 @@ import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { badInput } from "../board/input.ts";
 import { isOpen } from "../board/task.ts";
-import { stepTaskIds } from "../board/workflow.ts";
+import { stepTaskId, stepTaskIds } from "../board/workflow.ts";
 import { thisProcess } from "../runs/attend.ts";
 import { taskFinder } from "../store/board-store.ts";
+import { refuseCommand } from "../workflows/begin.ts";
 import { again, restored } from "../workflows/changes.ts";
-import { graphOf } from "../workflows/graph.ts";
+import { graphOf, type Step } from "../workflows/graph.ts";
 import { changeStarted, readCopy, readStarted } from "../workflows/started.ts";
 import { act, type Bridge } from "./bridge.ts";
 import { assign } from "./workflow-assign.ts";
@@ -46,6 +47,13 @@ export async function resumeWorkflow(bridge: Bridge, input: string): Promise<Beg
     const unfinished: string[] = [];
     for (const step of stepTaskIds({ id, ...facts }))
       if ((await find(step))?.status !== "completed") unfinished.push(step);
+    if (!grantsOf(bridge).mayRunCommands) {
+      const isLeft = (index: number) => unfinished.includes(stepTaskId(id, index));
+      const isNext = ({ spec, isOff, index, after }: Step) =>
+        spec.run && !isOff && isLeft(index) && !after.some(isLeft);
+      // It would only stop again at once.
+      for (const step of graph.steps.filter(isNext)) refuseCommand(step, id, bridge.config.ceiling);
+    }
     const reopening = { type: "task.changed", task: id, action: "reopen", status: "pending", quiet: true } as const;
     const events: BoardEvent[] = [
       ...(own && !isOpen(own) ? [...restored(own, board), reopening] : []),

@@ -145,7 +145,7 @@ function agentDetail(name: string, team: Teammate[], bridge: Bridge): Detail {
   const ways = agent?.reach.map((way) => WAYS[way]).join(", ");
   const blocks: Block[] = [
     facts(
-      agent?.seenAt ? `Last seen ${since(agent.seenAt)}` : "Not seen yet",
+      agent?.seenAt ? `Last seen ${since(agent.seenAt)}` : agent?.state !== "busy" && "Not seen yet",
       `${count(agent?.waiting ?? 0, "task")} waiting`,
       agent?.coordinates && "coordinator",
     ),

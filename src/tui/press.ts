@@ -17,12 +17,14 @@ import { searchTable } from "./tables.ts";
 import type { View } from "./view.ts";
 
 /** `refused` also voids the keys that were typed ahead: they were meant for a form that has not opened, or closed. */
+const FILL_IN = "Fill in";
+
 export type Outcome = "quit" | "submitted" | "refused" | undefined;
 
 export async function press(key: Key, view: View, access: Access): Promise<Outcome> {
   const { form, target } = view;
-  // A refusal stays while its form is corrected.
-  if (!form || key.name === "escape") view.notices = [];
+  // A refusal stays while its form is corrected, unless it has only asked for some text.
+  if (!form || key.name === "escape" || view.notices[0]?.text.startsWith(FILL_IN)) view.notices = [];
   if (form) return fillIn(form, key, view, access);
   if (key.name === "q") return "quit";
   if (navigate(view, key.name)) return undefined;
@@ -78,7 +80,7 @@ async function fillIn(form: Form, key: Key, view: View, access: Access): Promise
   }
   if (key.name !== "enter" || !form.isAtEnd) return void form.press(key);
   const missing = form.focusMissing();
-  if (missing) return refuse(view, `Fill in “${missing.label}”, or press Esc to leave.`);
+  if (missing) return refuse(view, `${FILL_IN} “${missing.label}”, or press Esc to leave.`);
   // If it is refused, a mere confirmation has nothing to correct.
   if (form.inputs.length === 0) view.form = undefined;
   const text = await access.act((bridge) => form.spec.submit(form.values, bridge));

@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
+import stripAnsi from "strip-ansi";
 import { oneLine, shorten } from "../board/text.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { followRun, type RunProgress } from "../operations/follow-run.ts";
@@ -57,7 +58,7 @@ export class RunOutput {
     for (const [index, piece] of pieces.entries()) {
       const isEnded = index < pieces.length - 1;
       if (piece === "" && !isEnded) break;
-      let text = (this.#open === kind ? this.#takeBack() : "") + piece;
+      let text = stripAnsi((this.#open === kind ? this.#takeBack() : "") + piece);
       for (; text.length > MAX_LINE_CHARACTERS; text = text.slice(MAX_LINE_CHARACTERS)) {
         this.#add({ text: text.slice(0, MAX_LINE_CHARACTERS), tone: kind === "text" ? undefined : "quiet" });
       }

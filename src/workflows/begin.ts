@@ -5,7 +5,7 @@ import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { badInput, checkText } from "../board/input.ts";
 import type { Job, Run } from "../board/run.ts";
-import { exceeds, HUMAN, type Task } from "../board/task.ts";
+import { exceeds, HUMAN, type Level, type Task } from "../board/task.ts";
 import { quoted, shorten } from "../board/text.ts";
 import { WORKFLOW } from "../board/workflow.ts";
 import { numberAt } from "../hosts/launchers/stream.ts";
@@ -55,11 +55,7 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   const body = checkText((await render(spec.prompt ?? spec.approval ?? "", givens, flow, reader)).trim(), "prompt");
   // As it stands now, since a resume may have granted more, and an end taken it back.
   const { mayRunCommands, isPersons } = spec.run ? readStarted(flow.copy, flow.supervisor.paths) : flow.started;
-  if (spec.run && !mayRunCommands && flow.supervisor.config.ceiling !== "full") {
-    const message = `${commandLineOf(step)} would run outside any sandbox, so only if the workflow was started or resumed from the CLI.`;
-    const next = `Have the user look at \`agentbridge workflow resume ${flow.id} --dry-run\` first.`;
-    throw new BridgeError("NOT_ALLOWED", message, next);
-  }
+  if (spec.run && !mayRunCommands) refuseCommand(step, flow.id, flow.supervisor.config.ceiling);
   const notes = await snapshotBefore(step, task, flow);
   if (spec.approval !== undefined) {
     const asking = move(task.id, "review", body, { reviewer: HUMAN });
@@ -103,6 +99,14 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
 }
 
 /** For showing it, and for nothing else. */
+/** For a workflow that has not been started or resumed from the CLI. */
+export function refuseCommand(step: Step, workflow: string, ceiling: Level): void {
+  if (ceiling === "full") return;
+  const message = `${commandLineOf(step)} would run outside any sandbox, which is allowed only once the workflow is resumed from the CLI.`;
+  const next = `The person can check it with \`agentbridge workflow resume ${workflow} --dry-run\`, and then leave out --dry-run.`;
+  throw new BridgeError("NOT_ALLOWED", message, next);
+}
+
 export function commandLineOf({ spec, givens }: Step): string {
   const words = fillList(spec.run ?? [], givens).map((word) =>
     /^[\w./=:@-]+$/.test(word) ? word : quoted(word, 1000),

@@ -108,6 +108,31 @@ test("what needs the person is listed until it is settled", async ({ box, team, 
   expect(await listed()).toEqual([]);
 });
 
+test("a blocker stands until its agent is guided or goes on, and a wake that cannot work is a conflict", async ({
+  box,
+  expect,
+}) => {
+  const server = await describedServer(box);
+  const blockersAfter = async (...commands) => {
+    for (const command of commands) await box.json(command);
+    return (await server.json("GET /api/needs")).needs.map(({ by, text }) => `${by} ${text}`);
+  };
+  const stuck = (name, blocker) => `checkpoint --as ${name} --summary Stuck --blocker ${blocker}`;
+  const all = [stuck("gemini", "Key"), stuck("gemini", "VPN"), stuck("gemini", "VPN"), stuck("pi", "Disk")];
+  expect(await blockersAfter(...all, "guide --to all --directive Hurry")).toEqual([
+    "gemini Key",
+    "gemini VPN",
+    "pi Disk",
+  ]);
+  expect(await blockersAfter("guide --to gemini --directive Skip")).toEqual(["pi Disk"]);
+  expect(await blockersAfter("checkpoint --as pi --summary Freed")).toEqual([]);
+
+  const sent = await server.call("POST /api/tasks?as=codx", { to: "cursor", subject: "Absent", wake: false });
+  expect(sent.headers["agentbridge-warnings"]).toContain("Did you mean codex?");
+  const { status, json } = await server.call("POST /api/agents/cursor/wake");
+  expect([status, json.error.message]).toEqual([409, expect.stringContaining("cursor cannot be woken")]);
+});
+
 test("a task that is sent over REST wakes its agent, which does not get the token", async ({ box, team, expect }) => {
   team.agent("worker", [["claim", "done --result finished"]]);
   const server = await describedServer(box);

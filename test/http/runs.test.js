@@ -145,6 +145,8 @@ test("a workflow that is saved over HTTP is the CLI's, and only the CLI runs its
   await until(async () => (await server.json("GET /api/needs")).needs[0]?.workflowId === workflowId);
   await server.json(`POST /api/tasks/${steps[1].taskId}/approve`);
   await until(async () => (await server.json(`GET /api/workflows/${workflowId}`)).status === "failed");
+  const { status, json } = await server.call(`POST /api/workflows/${workflowId}/resume`);
+  expect([status, json.error.message]).toEqual([403, expect.stringContaining("resumed from the CLI")]);
   expect((await box.json(`workflow resume ${workflowId}`)).result).toBe("42");
   const { available } = await server.json("GET /api/workflows");
   for (const { name } of available) expect((await server.json(`GET /api/workflow-files/${name}`)).problem).toBeNull();

@@ -138,6 +138,29 @@ test("markup stays text in every view, and a blocker and an approval are settled
   expect(await box.json(["wait", workflowId])).toMatchObject({ status: "completed" });
 });
 
+test("a stalled delivery says why it cannot be woken, and is canceled once that is confirmed", async ({
+  box,
+  team,
+  open,
+}) => {
+  team.configure({ wake: { enabled: true } });
+  const { page } = await open();
+  await box.json("send --to cursor --subject Absent");
+  await shows(page, "It has not reached cursor");
+  await button(page, "Wake again").click();
+  const holds = () => team.events.filter(({ hold }) => hold).length;
+  await until(() => holds() === 2);
+  await box.json("message --as codex --to human --body Meanwhile");
+  await shows(page, "Meanwhile");
+  await shows(page, "cursor cannot be woken");
+
+  // Playwright dismisses a dialog that nobody listens for.
+  await button(page, "Cancel task").click();
+  page.once("dialog", (dialog) => dialog.accept());
+  await button(page, "Cancel task").click();
+  await shows(page, "Task 1 is canceled.");
+});
+
 test("every view passes the accessibility check in both themes, and fits a phone", async ({ box, team, open }) => {
   const { views } = await furnish(box, team, `Fix ${"src/checkout/".repeat(12)}total.ts`);
   const { page } = await open();

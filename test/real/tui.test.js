@@ -139,7 +139,7 @@ test("wide characters and escapes keep to their panes at every size, and it ends
 });
 
 test("--run follows a run's output to its end", async ({ box, team, terminal }) => {
-  team.agent("builder", [[{ say: "Reading the code" }, { gate: "half" }, { say: "All done" }]], {
+  team.agent("builder", [[{ say: "Reading \u001b[31mthe\u001b[0m code" }, { gate: "half" }, { say: "All done" }]], {
     permissions: ["read-only"],
   });
   const { runId } = await box.json(["dispatch", "builder", "Survey it"]);

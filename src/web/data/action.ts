@@ -1,6 +1,6 @@
-import { useRef, useState } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
 import { asRefusal, type Refusal } from "./api.ts";
-import { Cell } from "./cell.ts";
+import { Cell, useCell } from "./cell.ts";
 import { refresh } from "./resource.ts";
 
 /** What the last action did. */
@@ -13,22 +13,32 @@ export interface Action {
   refusal?: Refusal;
 }
 
-export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, "run">>({ isBusy: false });
+/** The last refusal, which outlasts its component: the action itself may take a card off the page for a moment. */
+const refused = new Cell<{ key: string; refusal: Refusal } | undefined>(undefined);
+addEventListener("hashchange", () => refused.set(undefined));
+
+/** `subject` names what it acts on, for a component that may be replaced by another for the same. */
+export function useAction(subject?: string): Action {
+  const ownKey = useId();
+  const key = subject ?? ownKey;
+  const last = useCell(refused);
+  const [isBusy, setBusy] = useState(false);
   const isUnderWay = useRef(false);
 
   async function attempt(work: () => Promise<string>): Promise<void> {
     isUnderWay.current = true;
-    setState({ isBusy: true });
+    refused.set(undefined);
+    setBusy(true);
     try {
       notice.set({ text: await work() });
-      setState({ isBusy: false });
     } catch (error) {
-      setState({ isBusy: false, refusal: asRefusal(error) });
+      refused.set({ key, refusal: asRefusal(error) });
     }
+    setBusy(false);
     isUnderWay.current = false;
     refresh("commit");
   }
 
-  return { ...state, run: (work) => void (isUnderWay.current || attempt(work)) };
+  const refusal = last?.key === key ? last.refusal : undefined;
+  return { isBusy, refusal, run: (work) => void (isUnderWay.current || attempt(work)) };
 }

@@ -23,7 +23,7 @@ export function replyKey(id: string): string {
 /** A text box, and a button for each step that is allowed. */
 export function Composer({ subject, actions, prompt }: Props) {
   const draft = useDraft(replyKey(subject.id), { body: "", to: "" });
-  const { run, isBusy, refusal } = useAction();
+  const { run, isBusy, refusal } = useAction(replyKey(subject.id));
   const [last, setLast] = useState<Step>();
   const form = useRef<HTMLFormElement>(null);
   if (useMe().readOnly || actions.length === 0) return null;
@@ -34,6 +34,7 @@ export function Composer({ subject, actions, prompt }: Props) {
       form.current?.querySelector<HTMLElement>(`[name=${field}]`)?.focus();
       return new Refusal(message);
     };
+    if (step === STEPS.cancel && !confirm(`Cancel task ${subject.id}?`)) return;
     setLast(step);
     run(async () => {
       if (step.ask && !body.trim()) throw lack("body", step.ask);

@@ -47,3 +47,8 @@ const HUES = new Map(Object.entries({ claude: 22, codex: 165, gemini: 215, human
 export function hueOf(name: string): number {
   return HUES.get(name) ?? [...name].reduce((hash, letter) => (hash * 47 + letter.charCodeAt(0)) % 360, 7);
 }
+
+/** In place of the subject that only an asked run has. */
+export function wokenFor(taskIds: string[]): string {
+  return `Woken for task ${taskIds.join(", ")}`;
+}

@@ -75,6 +75,7 @@ export function ChartsView() {
             <div class="stack">
               <Charts {...{ stats, range, isByTime }} />
               <Table {...{ stats, range, isByTime }} />
+              <p class="hint">A canceled run counts as neither a success nor a failure.</p>
             </div>
           )
         }

@@ -139,7 +139,7 @@ function Finding({ verdict: { outline, problem }, onJump }: { verdict: Shape<"Ve
   const line = problem?.line;
   if (problem) {
     return (
-      <Problem of={problem}>
+      <Problem of={{ ...problem, next: problem.next.replace(", then repeat the command", "") }}>
         {line && (
           <button type="button" class="button" onClick={() => onJump(line)}>
             Line {line}

@@ -15,7 +15,7 @@ import {
   useRecipients,
 } from "../parts/fields.tsx";
 import { FormDialog, Opener } from "../parts/form.tsx";
-import { compact, dollars, elapsed, labelOf, tokensOf } from "../parts/format.ts";
+import { compact, dollars, elapsed, labelOf, tokensOf, wokenFor } from "../parts/format.ts";
 import { ProjectTag, Who } from "../parts/names.tsx";
 import { Await, Empty, More, Page } from "../parts/page.tsx";
 import { Badge, StatusIcon } from "../parts/status.tsx";
@@ -80,13 +80,13 @@ function Table({ runs, more, onMore }: { runs: Shape<"RunSummary">[]; more: bool
             </tr>
           </thead>
           <tbody>
-            {runs.map(({ runId, status, subject, project, fallback, agent, durationMs, usage, createdAt }) => (
+            {runs.map(({ runId, taskIds, status, subject, project, fallback, agent, durationMs, usage, createdAt }) => (
               <tr key={runId} class="linked">
                 <td>
                   <div class="line">
                     <StatusIcon status={status} isLabelled />
                     <a class="cover clip" href={link("runs", runId)}>
-                      <Words of={subject ?? runId} />
+                      <Words of={subject ?? wokenFor(taskIds)} />
                     </a>
                     <span class="line meta optional">
                       <ProjectTag name={project} />

@@ -1,7 +1,7 @@
 import type { Shape } from "../../http/shapes.ts";
 import { link } from "../data/route.ts";
 import { useAgents, useList, useMe } from "../data/scope.ts";
-import { elapsed, labelOf } from "../parts/format.ts";
+import { elapsed, labelOf, wokenFor } from "../parts/format.ts";
 import { Avatar } from "../parts/names.tsx";
 import { Await, Section } from "../parts/page.tsx";
 import { StatusIcon } from "../parts/status.tsx";
@@ -74,12 +74,12 @@ function LiveRuns({ runs }: { runs: Shape<"RunSummary">[] }) {
   if (runs.length === 0) return <p class="hint">No headless run is under way.</p>;
   return (
     <ul class="card list">
-      {runs.map(({ runId, status, subject, agent, durationMs }) => (
+      {runs.map(({ runId, taskIds, status, subject, agent, durationMs }) => (
         <li key={runId} class="linked">
           <StatusIcon status={status} />
           <div class="grow">
             <a class="clip cover" href={link("runs", runId)}>
-              <Words of={subject ?? runId} />
+              <Words of={subject ?? wokenFor(taskIds)} />
             </a>
             <span class="meta clip">
               <Words of={agent} /> · {elapsed(durationMs)}
