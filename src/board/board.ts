@@ -1,3 +1,4 @@
+import type { Context, QuotaReading } from "./meters.ts";
 import type { Post } from "./post.ts";
 import type { Reading } from "./readings.ts";
 import type { Reservation } from "./reservations.ts";
@@ -37,6 +38,7 @@ export interface Agent {
   seenAt?: string;
   /** Its host reported a rate limit. */
   coolUntil?: string;
+  quota?: QuotaReading[];
   /** How many of its unread items were pushed out of `unread`. */
   missed?: number;
   skills?: string[];
@@ -63,6 +65,7 @@ export interface Session extends SessionFacts {
   id: string;
   seenAt: string;
   ended?: true;
+  context?: Context;
   /** It chose its name with `join`. */
   joined?: true;
   /** The last time that its host's wake channel was used. */

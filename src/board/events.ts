@@ -3,6 +3,7 @@ import { type CodeNote, isCodeNote } from "./code.ts";
 import { IMPORT_SHAPES, type ImportEvent } from "./evolve-import.ts";
 import { POST_SHAPES, type PostEvent } from "./evolve-posts.ts";
 import { type Action, TRANSITIONS } from "./lifecycle.ts";
+import { METER_SHAPES, type MeterEvent } from "./meters.ts";
 import { READING_SHAPES, type ReadingEvent } from "./readings.ts";
 import { RESERVATION_SHAPES, type ReservationEvent } from "./reservations.ts";
 import { ROUTING_SHAPES, type RoutingEvent } from "./routing.ts";
@@ -44,6 +45,7 @@ export type BoardEvent =
   | { type: "session.told"; session: string; project: string | null }
   | { type: "session.joined"; session: string; name: string }
   | { type: "session.cleared" | "session.ended" | "session.forgotten"; session: string }
+  | MeterEvent
   | RunEvent
   | WorkflowEvent;
 
@@ -68,8 +70,8 @@ export interface TaskLinked {
 export interface TaskChanged {
   type: "task.changed";
   task: string;
-  /** `expire` and `abandon` are what housekeeping and the launcher do to a task whose holder has gone. */
-  action: Action | "expire" | "abandon";
+  /** `expire` and `abandon` are what housekeeping and the launcher do to a task whose holder has gone. A `handoff` is a `reassign` whose body is a brief. */
+  action: Action | "expire" | "abandon" | "handoff";
   status: Status;
   body?: string;
   /** The new assignee. */
@@ -121,7 +123,7 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "task.sent": { task: id, body: text, ...DETAILS },
   "task.changed": {
     task: id,
-    action: oneOf([...Object.keys(TRANSITIONS), "expire", "abandon"]),
+    action: oneOf([...Object.keys(TRANSITIONS), "expire", "abandon", "handoff"]),
     status: oneOf(STATUSES),
     body: maybe(text),
     to: maybe(text),
@@ -150,6 +152,7 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "session.cleared": { session: text },
   "session.ended": { session: text },
   "session.forgotten": { session: text },
+  ...METER_SHAPES,
   ...RUN_SHAPES,
   ...WORKFLOW_SHAPES,
   ...POST_SHAPES,

@@ -92,7 +92,7 @@ function entryKind({ action, status }: TaskChanged): string {
   return status === "completed" ? "result" : "review";
 }
 
-/** A change of state makes earlier news about the task stale. Comments are still worth reading. */
+/** A change of state makes earlier news about the task stale. Comments and hand-offs are still worth reading. */
 function closeNotices(task: Task, { action }: TaskChanged, context: EventContext): void {
   const { name } = context.actor;
   if (action === "claim") {
@@ -103,7 +103,8 @@ function closeNotices(task: Task, { action }: TaskChanged, context: EventContext
       if (notice.to === name && notice.kind !== "comment") acknowledge(task, notice, context);
     }
   }
-  task.notices = task.notices.filter(({ kind, to }) => kind === "comment" && !(action === "claim" && to === name));
+  const isKept = ({ kind }: Notice) => kind === "comment" || kind === "handoff";
+  task.notices = task.notices.filter((notice) => isKept(notice) && !(action === "claim" && notice.to === name));
   task.seenUnclaimedAt = undefined;
 }
 
@@ -147,6 +148,7 @@ function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void
     case "comment":
       break;
     case "reassign":
+    case "handoff":
       task.to = event.to ?? null;
       task.open = task.conversation = task.abandoned = task.job = undefined;
       letGo(task);
@@ -179,6 +181,7 @@ const ENDS_A_CLAIM: ReadonlySet<TaskChanged["action"]> = new Set([
   "release",
   "cancel",
   "reassign",
+  "handoff",
   "expire",
   "abandon",
 ]);
@@ -231,6 +234,9 @@ function whoToTell(task: Task, before: Task, { action }: TaskChanged): Recipient
       return [...lastAssignee("canceled"), sender("canceled")];
     case "reassign":
       return [...lastAssignee("reassigned"), assignee("task")];
+    case "handoff":
+      // A name gets one notice from a commit, and the last counts.
+      return [...lastAssignee("reassigned"), sender("handoff"), assignee("task")];
     case "reopen":
       return [assignee(task.status === "pending" ? "task" : "changes")];
     case "comment": {

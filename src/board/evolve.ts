@@ -7,6 +7,7 @@ import { evolvePostDelivery, evolvePosts } from "./evolve-posts.ts";
 import { evolveRun } from "./evolve-runs.ts";
 import { evolveSession, noteActor } from "./evolve-sessions.ts";
 import { addEntry, changeTask, createTask } from "./evolve-task.ts";
+import { evolveMeters } from "./meters.ts";
 import type { Carrier } from "./post.ts";
 import { evolveReadings } from "./readings.ts";
 import { evolveReservations } from "./reservations.ts";
@@ -96,6 +97,10 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "session.ended":
     case "session.forgotten":
       evolveSession(board, event, context);
+      return;
+    case "quota.read":
+    case "session.measured":
+      evolveMeters(board, event, context);
       return;
     case "run.started":
     case "run.adopted":

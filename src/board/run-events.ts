@@ -19,7 +19,7 @@ const flag = (value: unknown) => typeof value === "boolean";
 export const PROCESS_ID = shaped({ pid: (pid) => Number.isSafeInteger(pid) && Number(pid) > 0, pidSpace: text });
 const usage = shaped(Object.fromEntries(USAGE_FIELDS.map((field) => [field, amount])));
 const error = maybe(shaped({ code: oneOf(RUN_ERROR_CODES), message: text, retryAfterMs: amount, tail: maybe(text) }));
-const ROUTE: Shape = { agent: text, model: maybe(text) };
+const ROUTE: Shape = { agent: text, model: maybe(text), account: maybe(text), minRemainingPercent: amount };
 const tried = shaped({ ...ROUTE, launches: Number.isFinite, durationMs: Number.isFinite, usage, error });
 
 const JOB: Shape = {
@@ -38,6 +38,7 @@ const JOB: Shape = {
   session: maybe(shaped({ id: text })),
   toolsets: maybe(listOf(text)),
   timeoutSeconds: amount,
+  quotaWaitSeconds: amount,
   budget: maybe(shaped({ costUsd: amount, tokens: amount, seconds: amount })),
 };
 

@@ -19,7 +19,9 @@ export function hasRoomFor({ id, agent }: { id?: string; agent: string }, board:
     taken.length < limits.total && taken.filter((other) => other === name).length < limits.of(name);
   for (const run of id === undefined ? [] : runs) {
     if (run.id === id) break;
-    if (run.queued && !run.unattended && !run.canceled && fits(run.agent)) taken.push(run.agent);
+    // One that waits for quota may do so for hours, and keeps no place meanwhile.
+    const isNext = run.queued && !run.unattended && !run.canceled && !run.job?.quotaWaitSeconds;
+    if (isNext && fits(run.agent)) taken.push(run.agent);
   }
   return fits(agent);
 }

@@ -1,4 +1,5 @@
 import type { NoticeRef } from "./board.ts";
+import type { Context } from "./meters.ts";
 import type { Level } from "./task.ts";
 import type { Text } from "./text.ts";
 import type { Usage } from "./usage.ts";
@@ -49,6 +50,9 @@ export interface Run<Words = Text> {
   conversation?: string;
   /** The agents that it has left behind, for a fallback. */
   tries?: Try[];
+  /** How full its session is, and the fullest that it has been. */
+  context?: Context;
+  peakPercent?: number;
   /** Why it is to stop. */
   canceled?: string;
   end?: RunEnd & { at: string; summary: string; answer?: Text };
@@ -85,11 +89,17 @@ export interface Job<Words = Text> {
   toolsets?: string[];
   timeoutSeconds?: number;
   budget?: Budget;
+  /** It waits this long for one of its routes to have the quota that it asks for. */
+  quotaWaitSeconds?: number;
 }
 
 export interface Route {
   agent: string;
   model?: string;
+  /** One of its host's profiles, in place of that in use. */
+  account?: string;
+  /** It is taken only while this much of the agent's quota is known to be left. */
+  minRemainingPercent?: number;
 }
 
 /** Copies, in a folder under `runs/`, each named by its place in the list. */
@@ -105,7 +115,7 @@ export interface Budget {
 }
 
 /** One agent's share of a run. */
-export interface Try extends Route {
+export interface Try extends Omit<Route, "minRemainingPercent"> {
   /** More than one if it had to repair its answer. */
   launches: number;
   durationMs: number;

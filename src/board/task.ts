@@ -128,6 +128,7 @@ export type NoticeKind =
   | "failed"
   | "canceled"
   | "reassigned"
+  | "handoff"
   | "released"
   | "comment"
   | "unclaimed"

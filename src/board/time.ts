@@ -18,3 +18,6 @@ export function duration(ms: number): string {
 /** How often a supervisor shows that a run is alive, and how long it may fail to. */
 export const HEARTBEAT = 5 * SECOND;
 export const LOST_AFTER = 4 * HEARTBEAT;
+
+/** The longest that any run, or wait for one, may be given. */
+export const WEEK_SECONDS = 604_800;

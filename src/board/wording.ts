@@ -55,6 +55,8 @@ export function happening(task: Task, reason: Reason, by = "somebody"): string {
     case "reassigned":
     case "released":
       return `${by} ${reason} it`;
+    case "handoff":
+      return `${by} handed it to ${task.to}`;
     case "comment":
       return `${by} commented`;
     case "unclaimed":

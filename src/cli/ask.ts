@@ -17,7 +17,7 @@ import { splitList } from "./split-list.ts";
 import { readText, type TextOptions } from "./text-option.ts";
 
 export type AskOptions = Omit<AskRequest, "agent" | "prompt" | "schema" | "timeoutSeconds" | "maxTimeSeconds"> &
-  TextOptions & { schema?: string; timeout?: number; maxTime?: number };
+  TextOptions & { schema?: string; timeout?: number; maxTime?: number; maxQuotaWait?: number };
 
 export type Verb = "ask" | "run" | "dispatch" | "fanout" | "race";
 
@@ -52,7 +52,7 @@ export async function runAsk(verb: Verb, { args: [agent, words], options, answer
 }
 
 async function requestOf(words: string | undefined, options: AskOptions): Promise<Omit<AskRequest, "agent">> {
-  const { schema, timeout, maxTime, attach = [], ...rest } = options;
+  const { schema, timeout, maxTime, maxQuotaWait, attach = [], ...rest } = options;
   if (words !== undefined && options.promptFile !== undefined) {
     throw badInput("Both a prompt and --prompt-file were given.", "Leave one of them out, or --attach the file.");
   }
@@ -62,7 +62,13 @@ async function requestOf(words: string | undefined, options: AskOptions): Promis
     ...(words === "-" ? { promptFile: words } : { prompt: words }),
   };
   return {
-    ...{ ...rest, schemaFile: schema, timeoutSeconds: timeout, maxTimeSeconds: maxTime },
+    ...{
+      ...rest,
+      schemaFile: schema,
+      timeoutSeconds: timeout,
+      maxTimeSeconds: maxTime,
+      maxQuotaWaitSeconds: maxQuotaWait,
+    },
     prompt: (await readText(texts, "prompt")) ?? "",
     systemPrompt: await readText(texts, "systemPrompt"),
     attach: attach.filter((path) => path !== "-"),

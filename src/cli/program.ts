@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { badInput } from "../board/input.ts";
 import { commandIn } from "./argv.ts";
 import type { CommandSpec, GlobalOptions } from "./command.ts";
+import { ACCOUNT_COMMANDS } from "./commands/accounts.ts";
 import { CARE_COMMANDS } from "./commands/care.ts";
 import { completionCommands } from "./commands/completion.ts";
 import { CONSTITUTION_COMMANDS } from "./commands/constitution.ts";
@@ -9,6 +10,7 @@ import { ENDPOINT_COMMANDS } from "./commands/endpoints.ts";
 import { GUIDANCE_COMMANDS } from "./commands/guidance.ts";
 import { HOST_COMMANDS } from "./commands/hosts.ts";
 import { ASSIGNEE_COMMANDS, SENDER_COMMANDS } from "./commands/lifecycle.ts";
+import { LIMIT_COMMANDS } from "./commands/limits.ts";
 import { NOTE_COMMANDS } from "./commands/notes.ts";
 import { RAW_LOG_COMMANDS } from "./commands/raw-log.ts";
 import { READING_COMMANDS } from "./commands/reading.ts";
@@ -18,6 +20,7 @@ import { SEARCH_COMMANDS } from "./commands/search.ts";
 import { SERVE_COMMANDS } from "./commands/serve.ts";
 import { SETUP_COMMANDS } from "./commands/setup.ts";
 import { SNAPSHOT_COMMANDS } from "./commands/snapshots.ts";
+import { STATUS_LINE_COMMANDS } from "./commands/status-line.ts";
 import { TEAM_COMMANDS } from "./commands/team.ts";
 import { TRANSFER_COMMANDS } from "./commands/transfer.ts";
 import { TUI_COMMANDS } from "./commands/tui.ts";
@@ -27,6 +30,7 @@ const GROUPS: Record<string, CommandSpec[]> = {
   "Handing out work:": SENDER_COMMANDS,
   "Doing work:": [...ASSIGNEE_COMMANDS, ...RESERVATION_COMMANDS],
   "Running agents:": [...RUN_COMMANDS, ...SNAPSHOT_COMMANDS, ...ENDPOINT_COMMANDS],
+  "Working past a limit:": [...LIMIT_COMMANDS, ...ACCOUNT_COMMANDS],
   "Workflows:": WORKFLOW_COMMANDS,
   "Reading:": [...READING_COMMANDS, ...SEARCH_COMMANDS],
   "Watching:": [...TUI_COMMANDS, ...SERVE_COMMANDS],
@@ -34,7 +38,7 @@ const GROUPS: Record<string, CommandSpec[]> = {
   "Guidance:": [...GUIDANCE_COMMANDS, ...CONSTITUTION_COMMANDS, ...RAW_LOG_COMMANDS],
   "Bringing data in and out:": TRANSFER_COMMANDS,
   "Installing and checking:": [...SETUP_COMMANDS, ...CARE_COMMANDS, ...completionCommands(wholeProgram)],
-  "For hosts:": HOST_COMMANDS,
+  "For hosts:": [...HOST_COMMANDS, ...STATUS_LINE_COMMANDS],
 };
 
 const ALL = Object.entries(GROUPS).flatMap(([group, specs]) => specs.map((spec) => ({ group, spec })));

@@ -6,7 +6,7 @@ import { awaitRun, cancelRun, noteSeen } from "../operations/await-run.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { requireRun } from "../operations/find-run.ts";
 import { providers } from "../operations/providers.ts";
-import { listRuns, liveRuns, type RunFilter } from "../operations/runs.ts";
+import { listRuns, liveRuns, measuredSessions, type RunFilter } from "../operations/runs.ts";
 import { stats } from "../operations/stats.ts";
 import type { Reply } from "../present/reply.ts";
 import { headline, showRunReply } from "../present/run.ts";
@@ -95,11 +95,11 @@ async function waitFor(id: string, bridge: Bridge, options: RunsOptions & Global
 }
 
 export function runPs({ answer }: Call<object>): Promise<void> {
-  return answer(async (bridge) => psReply(await liveRuns(bridge)));
+  return answer(async (bridge) => psReply(await liveRuns(bridge), measuredSessions(bridge), bridge.config.context));
 }
 
 export function runStats({ options, answer }: Call<RunFilter>): Promise<void> {
-  return answer(async (bridge) => statsReply(await stats(bridge, options)));
+  return answer(async (bridge) => statsReply(await stats(bridge, options), bridge.config.context));
 }
 
 export function runProviders({ options, answer }: Call<{ versions?: boolean }>): Promise<void> {

@@ -5,9 +5,11 @@ import { endOfLostJob } from "../board/run-rules.ts";
 import type { World } from "../board/situation.ts";
 import { HEARTBEAT } from "../board/time.ts";
 import { record, type Supervisor, thisProcess } from "../runs/attend.ts";
+import { hasFallback } from "../runs/cooldown.ts";
 import { carryOutJob } from "../runs/job.ts";
 import type { Grant } from "../runs/job-permit.ts";
-import { logPathOf, scratchFolder } from "../runs/run-files.ts";
+import { logPathOf } from "../runs/run-files.ts";
+import { scratchFolder } from "../runs/scratch-files.ts";
 import { loadConfig } from "../settings/config.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import { openStore, worldOf } from "../store/board-store.ts";
@@ -19,7 +21,7 @@ import { holdEvents, launch } from "./launch.ts";
 import { COURIER_LOCK_STALE_MS, courierLockPath, isWorthWaitingFor, schedule } from "./nudge.ts";
 import { plan } from "./plan.ts";
 import { endOfRun } from "./run-end.ts";
-import { type Step, soonest } from "./step.ts";
+import { type Item, refOf, type Step, soonest } from "./step.ts";
 import { wakeSession } from "./wake.ts";
 
 export interface Courier extends Supervisor {
@@ -127,9 +129,7 @@ async function take(step: Step, courier: Courier, track: Track): Promise<void> {
     case "alert":
       return alert(courier, track);
     case "hold":
-      return courier.record((world) =>
-        plan(world, courier).flatMap((fresh) => (fresh.kind === "hold" ? holdEvents(fresh.items, fresh.hold) : [])),
-      );
+      return holdBack(step, courier);
     case "adopt":
       return adopt({ run: step.run.id }, courier, track);
     case "drive":
@@ -139,6 +139,20 @@ async function take(step: Step, courier: Courier, track: Track): Promise<void> {
     case "wait":
       return;
   }
+}
+
+/** What waits for an agent that cools down goes to its fallback, if it has one. The rest is marked as held. */
+async function holdBack({ hold, items }: Extract<Step, { kind: "hold" }>, courier: Courier): Promise<void> {
+  const mayMove =
+    hold.reason === "cooldown" && items.some(({ notice }) => hasFallback(notice.to ?? "", courier.config));
+  if (mayMove) await (await import("./fall-back.ts")).fallBack(items, courier);
+  const met = new Set(items.map((item) => JSON.stringify(refOf(item))));
+  const isMet = (item: Item) => met.has(JSON.stringify(refOf(item)));
+  await courier.record((world) =>
+    plan(world, courier).flatMap((fresh) =>
+      fresh.kind === "hold" ? holdEvents(fresh.items.filter(isMet), fresh.hold) : [],
+    ),
+  );
 }
 
 async function adopt({ run: id = "", isPersons }: Errand, courier: Courier, track: Track): Promise<void> {

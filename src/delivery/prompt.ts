@@ -76,6 +76,8 @@ async function describe({ about: task, notice }: Item<Task>, bridge: string, sto
   }
   if (after.length > shown.length) results.push(`(It follows ${after.length - shown.length} more: ${whole})`);
   const entry = entryFor(task, notice.kind, notice);
+  const lastMove = task.thread?.findLast(({ kind }) => kind === "handoff" || kind === "reassign");
+  const brief = notice.kind === "task" && lastMove?.kind === "handoff" ? lastMove : undefined;
   const finish = `\`${bridge} claim ${id}\`, do the work, then \`${bridge} done ${id} --result "…"\``;
   const steps = {
     question: `\`${bridge} answer ${id} --body "…"\``,
@@ -86,6 +88,8 @@ async function describe({ about: task, notice }: Item<Task>, bridge: string, sto
     ...hints(task),
     ...(await quote(`${task.from} wrote`, task.body)),
     ...results,
+    // Its lines are short, and each gains a mark.
+    ...(brief ? await quote(`${brief.by} handed it over with this brief`, brief.body, 2 * MAX_TEXT_CHARACTERS) : []),
     ...(entry ? await quote(`${entry.by} wrote`, entry.body) : []),
     `Next: ${notice.kind === "question" || notice.kind === "review" ? steps[notice.kind] : finish}.`,
   ].join("\n");

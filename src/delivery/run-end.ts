@@ -6,7 +6,7 @@ import type { World } from "../board/situation.ts";
 import { type Hold, isClaimable, type Task } from "../board/task.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import { isoTime, MINUTE, SECOND } from "../board/time.ts";
-import { cooldownAfter } from "../runs/cooldown.ts";
+import { cooldownAfter, hasFallback } from "../runs/cooldown.ts";
 import type { Config } from "../settings/config.ts";
 
 export interface Outcome extends RunEnd {
@@ -25,10 +25,13 @@ const MAX_BACKOFF = 10 * MINUTE;
 export function endOfRun(id: string, outcome: Outcome, world: World, config: Config): BoardEvent[] {
   const run = world.board.runs.get(id);
   if (!run) return [];
-  const unfinished = [...unacknowledged(run, outcome, world, config), ...givenBack(run, outcome, world)];
+  // What a fallback is about to take over has not failed, however often it was tried.
+  const mayMove = outcome.error?.code === "RATE_LIMITED" && hasFallback(run.agent, config);
+  const mostLaunches = config.wake.launchesPerItem + Number(mayMove);
+  const unfinished = [...unacknowledged(run, outcome, world, mostLaunches), ...givenBack(run, outcome, world, mayMove)];
   // A run that got its work done may merely have been talking about rate limits.
   const hasLeftWork = unfinished.length > 0 || hasLeftUnclaimed(run, world);
-  const coolUntil = hasLeftWork ? cooldownAfter(outcome.error, world.now, config) : undefined;
+  const coolUntil = hasLeftWork ? cooldownAfter(run.agent, outcome.error, world.now, config) : undefined;
   const { ending: summary, notes = [], last, sessionUsage, output } = outcome;
   const { status, error }: RunEnd =
     outcome.status === "completed" && hasLeftWork
@@ -50,7 +53,12 @@ function hasLeftUnclaimed({ agent, items }: Run, { board }: World): boolean {
     .some((task) => task.to === agent && isClaimable(task));
 }
 
-function unacknowledged(run: Run, { ending, output }: Outcome, { board, now }: World, config: Config): BoardEvent[] {
+function unacknowledged(
+  run: Run,
+  { ending, output }: Outcome,
+  { board, now }: World,
+  mostLaunches: number,
+): BoardEvent[] {
   const lastWords = output ? `: ${shorten(oneLine(output.slice(-300)), 300)}` : "";
   const detail = `${run.id} ${ending} without taking it${lastWords}`;
   return run.items.flatMap((item): BoardEvent[] => {
@@ -60,7 +68,7 @@ function unacknowledged(run: Run, { ending, output }: Outcome, { board, now }: W
     const launches = notice.launches ?? 1;
     const attempt = { type: "delivery.attempted", ...item, channel: "launch", detail } as const;
     // Whoever cancels a run does not want the next.
-    if (run.canceled || launches >= config.wake.launchesPerItem)
+    if (run.canceled || launches >= mostLaunches)
       return [{ ...attempt, outcome: "failed", hold: { reason: "exhausted", detail } }];
     const hold: Hold = {
       reason: "backoff",
@@ -71,7 +79,7 @@ function unacknowledged(run: Run, { ending, output }: Outcome, { board, now }: W
   });
 }
 
-function givenBack(run: Run, { ending, output, logPath }: Outcome, { board }: World): BoardEvent[] {
+function givenBack(run: Run, { ending, output, logPath }: Outcome, { board }: World, mayMove: boolean): BoardEvent[] {
   const isInHand = ({ id, status, holder, notices }: Task) => {
     // An answer that it has not seen yet will launch the next run.
     if (status !== "working" || notices.some(({ kind }) => kind === "answer")) return false;
@@ -92,7 +100,7 @@ function givenBack(run: Run, { ending, output, logPath }: Outcome, { board }: Wo
       type: "task.changed",
       task: id,
       action: "abandon",
-      status: abandoned && !run.canceled ? "failed" : "pending",
+      status: abandoned && !run.canceled && !mayMove ? "failed" : "pending",
       body: body.flat().join("\n"),
       wake: run.canceled ? undefined : true,
     }));

@@ -6,11 +6,13 @@ import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
 import { Attendant } from "../runs/attend.ts";
 import { BOARD_COMMANDS } from "../runs/board-commands.ts";
 import { ownShare } from "../runs/budget.ts";
+import { hasFallback } from "../runs/cooldown.ts";
 import { denialNotes } from "../runs/denials.ts";
 import { baseRequest } from "../runs/environment.ts";
+import { Gauge, needsSummary } from "../runs/gauge.ts";
 import { isSessionOf } from "../runs/job-permit.ts";
 import { launchOnce } from "../runs/launch-once.ts";
-import { usedBefore } from "../runs/past.ts";
+import { lastRunIn, usedBefore } from "../runs/past.ts";
 import type { Permit } from "../runs/permit.ts";
 import { logPathOf, RunFiles } from "../runs/run-files.ts";
 import { constitutionForRun } from "../settings/constitution-file.ts";
@@ -46,7 +48,7 @@ export function launchAttempts(run: Run, outcome: "dispatching" | "launch_starte
   return run.items.map((item) => ({ type: "delivery.attempted", ...item, channel: "launch", outcome, detail }));
 }
 
-async function execute(woken: WokenRun, { signal }: Attendant, courier: Courier, track: Track): Promise<Outcome> {
+async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, track: Track): Promise<Outcome> {
   const { run, permit, items } = woken;
   const { agent, launcher, folder, level } = permit;
   // At once, since the agent's own commands follow. A receipt that cannot be stored is no reason to stop a run.
@@ -57,27 +59,46 @@ async function execute(woken: WokenRun, { signal }: Attendant, courier: Courier,
   const files = new RunFiles(run.id, courier);
   files.report({ type: "start", runId: run.id, agent, model: request.model, attempt: 1 });
   let conversation: string | undefined;
-  const { account, ending, tail, error } = await launchOnce(permit, request, {
-    ...{ files, signal, timeoutSeconds: permit.settings.timeoutSeconds ?? courier.config.wake.timeoutSeconds },
+  const gauge = new Gauge(run, permit, attendant, courier);
+  const launched = await launchOnce(permit, request, {
+    ...{
+      files,
+      signal: attendant.signal,
+      timeoutSeconds: permit.settings.timeoutSeconds ?? courier.config.wake.timeoutSeconds,
+    },
     onStart() {
       const receipts = launchAttempts(run, "launch_started", `${run.id}, at the ${level} level`);
       note({ type: "run.launched", run: run.id, folder, level }, ...receipts);
       track(announceLaunch(permit, items, courier));
     },
-    onEvent(_, { sessionId }) {
-      if (!sessionId || conversation) return;
-      conversation = sessionId;
-      note({ type: "run.identified", run: run.id, conversation });
+    onEvent(event, { sessionId }) {
+      if (sessionId && !conversation) {
+        conversation = sessionId;
+        note({ type: "run.identified", run: run.id, conversation });
+      }
+      // Hosts retry for minutes, in which the fallback could be at work.
+      const isWorthLeaving =
+        event.type === "retry" && event.code === "RATE_LIMITED" && hasFallback(agent, courier.config);
+      return isWorthLeaving ? { ...event, ending: "was rate-limited" } : gauge.take(event);
     },
   }).finally(() => files.close());
+  const { account, ending, tail } = launched;
+  const error = await gauge.close(launched.error);
 
   const usage = ownShare(account.usage, before, launcher.cumulative);
   return {
     ...{ ending, error, output: tail, logPath: logPathOf(courier.paths.data, run.id) },
-    status: error?.code === "ABORTED" ? "canceled" : error ? "failed" : "completed",
-    last: { agent, model: account.model ?? request.model, launches: 1, durationMs: Date.now() - startedAt, usage },
+    status: error?.code === "ABORTED" && attendant.signal.aborted ? "canceled" : error ? "failed" : "completed",
+    last: {
+      agent,
+      account: permit.account,
+      model: account.model ?? request.model,
+      launches: 1,
+      durationMs: Date.now() - startedAt,
+      usage,
+    },
     sessionUsage: launcher.cumulative && { ...before, ...account.usage },
-    notes: denialNotes(run, tasksOfRun(run), account.denied, files.redactor),
+    notes: [...attendant.takeNotes(), ...denialNotes(run, tasksOfRun(run), account.denied, files.redactor)],
   };
 }
 
@@ -88,10 +109,16 @@ async function requestFor({ run, permit, items }: WokenRun, courier: Courier): P
   const constitution = constitutionForRun([permit.folder, root], courier);
   const base = baseRequest(permit, { runId: run.id, toolsets: ["board", "coder"] }, courier);
   const id = conversationToResume(items);
+  const earlier = id === undefined ? undefined : await lastRunIn(store, id);
+  // A new session gets the task's thread when it claims it.
+  const isUsable =
+    !permit.launcher.lacks.continue &&
+    !needsSummary(earlier?.context, permit, config) &&
+    earlier?.end?.last?.account === permit.account;
   return {
     ...base,
     prompt: (await wakePrompt(items, permit, store, constitution)) + (await runBriefing(situation, store, config)),
-    session: id && !permit.launcher.lacks.continue && isSessionOf(permit.launcher, id) ? { id } : undefined,
+    session: id && isUsable && isSessionOf(permit.launcher, id) ? { id } : undefined,
     commands: [...BOARD_COMMANDS.map((command) => `agentbridge ${command}`), ...base.commands],
     dataFolder: paths.data,
   };

@@ -11,6 +11,7 @@ import { checked, jsonBody, text } from "./input.ts";
 import { openApi } from "./openapi.ts";
 import { CALLER, handlerOf } from "./route.ts";
 import { EVENT_ROUTES } from "./routes/events.ts";
+import { LIMIT_ROUTES } from "./routes/limits.ts";
 import { OVERVIEW_ROUTES } from "./routes/overview.ts";
 import { POST_ROUTES } from "./routes/posts.ts";
 import { RUN_ROUTES } from "./routes/runs.ts";
@@ -18,7 +19,15 @@ import { TASK_ROUTES } from "./routes/tasks.ts";
 import { WORKFLOW_ROUTES } from "./routes/workflows.ts";
 import type { Exchange, Setting, Site } from "./site.ts";
 
-const ROUTES = [...TASK_ROUTES, ...OVERVIEW_ROUTES, ...POST_ROUTES, ...RUN_ROUTES, ...WORKFLOW_ROUTES, ...EVENT_ROUTES];
+const ROUTES = [
+  ...TASK_ROUTES,
+  ...OVERVIEW_ROUTES,
+  ...POST_ROUTES,
+  ...RUN_ROUTES,
+  ...WORKFLOW_ROUTES,
+  ...LIMIT_ROUTES,
+  ...EVENT_ROUTES,
+];
 const MAX_BODY_BYTES = 1024 * 1024;
 const MCP_QUERY = z.strictObject({ ...CALLER, toolsets: text });
 

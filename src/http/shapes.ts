@@ -13,6 +13,12 @@ const status = z.enum(STATUSES);
 const priority = z.enum(PRIORITIES);
 const level = z.enum(LEVELS);
 
+const amount = z.number().nullable();
+const context = z
+  .object({ tokens: z.number(), window: amount, percent: amount })
+  .nullable()
+  .describe("How full its session is");
+
 export const Failure = z.object({ error: z.object({ code: text, message: text, next: text }) });
 
 export const Me = z.object({
@@ -20,6 +26,7 @@ export const Me = z.object({
   project: maybe.describe("That of the server's folder, or the one that it was started with"),
   readOnly: z.boolean(),
   ceiling: level,
+  context: z.object({ warnPercent: total, compactPercent: total.optional(), hardPercent: total.optional() }),
   version: text,
   projects: z.array(z.object({ name: text, root: text, open: total })),
 });
@@ -115,7 +122,7 @@ const standing = {
 };
 export const Agent = z.object({
   ...{ ...standing, name: text, skills: texts, strengths: maybe, coordinates: z.boolean(), waiting: total },
-  sessions: z.array(z.object({ ...standing, id: text, host: maybe, project: maybe })),
+  sessions: z.array(z.object({ ...standing, id: text, host: maybe, project: maybe, context })),
 });
 export const Agents = z.object({ agents: z.array(Agent), total });
 export const Providers = z.object({
@@ -135,7 +142,6 @@ export const Hit = z.object({
 });
 export const Hits = z.object({ hits: z.array(Hit), total });
 
-const amount = z.number().nullable();
 const usage = z.object({ inputTokens: amount, outputTokens: amount, cachedTokens: amount, costUsd: amount });
 
 export const RunSummary = z.object({
@@ -143,7 +149,7 @@ export const RunSummary = z.object({
   ...{ kind: z.enum(["asked", "woken"]), from: maybe, subject: maybe, project: maybe, cwd: text, permissions: level },
   ...{ parent: maybe, createdAt: time, endedAt: time.nullable(), durationMs: z.number(), attempts: total, usage },
   status: z.enum(["queued", "running", ...RUN_ENDINGS]),
-  truncated: z.boolean(),
+  ...{ truncated: z.boolean(), account: maybe, context },
   fallback: z
     .object({ from: text, to: text, failures: z.array(z.object({ agent: text, code: text, message: text })) })
     .nullable(),
@@ -162,11 +168,32 @@ export const Runs = z.object({ runs: z.array(RunSummary), total, more: z.boolean
 export const Artifacts = z.object({ artifacts, total });
 
 const figures = { runs: total, completed: total, failed: total, canceled: total, fallbacks: total, medianMs: amount };
-const Figures = z.object({ ...figures, usage });
+const Figures = z.object({ ...figures, peakContextPercent: amount, usage });
 const byAgent = { agents: z.array(Figures.extend({ agent: text })), total: Figures };
 export const Stats = z.object({
   ...byAgent,
   periods: z.array(z.object({ start: time, ...byAgent })).describe("Oldest first; only those with runs"),
+});
+
+export const Quotas = z.object({
+  quotas: z.array(
+    z.object({
+      ...{ agent: text, account: maybe, remainingPercent: amount, resetsAt: maybe, coolUntil: maybe, problem: maybe },
+      status: z.enum(["known", "stale", "unknown"]),
+      reader: maybe.describe("Where its host publishes it, if anywhere"),
+      windows: z.array(
+        z.object({
+          name: text,
+          usedPercent: z.number(),
+          remainingPercent: z.number(),
+          resetsAt: maybe,
+          readAt: time,
+          source: text,
+        }),
+      ),
+    }),
+  ),
+  total,
 });
 
 export const WorkflowSummary = z.object({
@@ -223,6 +250,7 @@ export const Change = z.object({
 export const ROUTE_SHAPES = {
   ...{ Failure, Me, TaskSummary, Task, Tasks, Why, Board, Guidance, Checkpoint, Message, GuidanceList, Checkpoints },
   ...{ Messages, Need, Needs, Agent, Agents, Providers, Activity, Activities, Hit, Hits, RunSummary, RunTree, Run },
+  Quotas,
   ...{ Runs, Artifacts, Stats, WorkflowSummary, Workflow, Workflows, Outline, Verdict, WorkflowFile, Change },
 };
 

@@ -48,6 +48,12 @@ export interface RunOptions extends BoardOptions {
   maxCost?: number;
   maxTokens?: number;
   maxTimeSeconds?: number;
+  /** One of the host's profiles. No fallback gets it. */
+  account?: string;
+  /** For each agent that does not have its own, as in `codex@20`. */
+  minRemainingPercent?: number;
+  waitForQuota?: boolean;
+  maxQuotaWaitSeconds?: number;
   /** More arguments for the agent's program. They are not stored, and no fallback gets them. */
   args?: string[];
   /** Likewise. */
@@ -107,6 +113,8 @@ export type RunEvent<Data = unknown> =
   | { type: "tool_result"; id?: string; isError?: boolean; output?: string }
   | { type: "denied"; name: string; input?: unknown }
   | { type: "usage"; usage: Partial<Usage> }
+  | { type: "quota"; windows: { name: string; usedPercent: number; resetsAt?: string }[] }
+  | { type: "context"; tokens: number; window?: number }
   | { type: "retry" | "error"; code: RunErrorCode; message: string; retryAfterMs?: number }
   | { type: "repair"; message: string }
   | { type: "fallback"; from: string; to: string; code: RunErrorCode; message: string }

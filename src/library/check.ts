@@ -18,6 +18,7 @@ const RUN_OPTIONS = {
   ...{ offline: flag, fork: flag, ephemeral: flag, worktree: flag },
   ...{ attach: list, fallback: list, fallbackOn: list, toolsets: list, args: list },
   ...{ timeoutSeconds: amount, maxCost: amount, maxTokens: amount, maxTimeSeconds: amount },
+  ...{ account: text, minRemainingPercent: amount, waitForQuota: flag, maxQuotaWaitSeconds: amount },
   schema: maybe(z.record(z.string(), z.unknown())),
   mcpServers: maybe(z.record(z.string(), server)),
   signal: maybe(z.instanceof(AbortSignal)),

@@ -35,6 +35,7 @@ const COUNTERPARTS: Record<string, Counterpart[]> = {
   ps: [{ tool: "list_runs" }],
   "runs show": [{ tool: "check_run", words: "run_id" }],
   "runs wait": [{ tool: "wait_run", words: "run_id" }],
+  quota: [{ tool: "check_quota", words: "agent" }],
   providers: [{ tool: "providers" }],
   "snapshot create": [{ tool: "create_snapshot" }],
   "snapshot list": [{ tool: "list_snapshots" }],

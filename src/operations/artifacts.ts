@@ -1,13 +1,13 @@
 // The files that runs leave in the data folder.
-import { closeSync, lstatSync, readdirSync, readSync, rmSync, type Stats } from "node:fs";
+import { closeSync, lstatSync, readdirSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { BridgeError, systemCodeOf } from "../board/errors.ts";
+import { BridgeError } from "../board/errors.ts";
 import { isRunId, type Run } from "../board/run.ts";
 import { quoted } from "../board/text.ts";
 import { DAY } from "../board/time.ts";
 import { attachmentFolder } from "../runs/attachments.ts";
-import { runsFolder, scratchFolder } from "../runs/run-files.ts";
-import { isPlainFolder, openPlainFile, READ } from "../store/files.ts";
+import { folderOfRun, openRunFile } from "../runs/run-files.ts";
+import { scratchFolder } from "../runs/scratch-files.ts";
 import { isKept, runsNewestFirst } from "../store/run-shelves.ts";
 import { act, type Bridge } from "./bridge.ts";
 import { requireRun } from "./find-run.ts";
@@ -23,24 +23,16 @@ export interface Artifact {
 const PAGE_BYTES = 20_000;
 
 export function artifactsOf(bridge: Bridge, id: string): Artifact[] {
-  const folder = folderOf(bridge, id);
+  const folder = folderOfRun(bridge.paths.data, id);
   return folder ? filesIn(folder) : [];
-}
-
-export function openArtifact(bridge: Bridge, id: string, name: string): { fd: number; stats: Stats } | undefined {
-  const folder = folderOf(bridge, id);
-  try {
-    return folder && /^\w[\w.-]*$/.test(name) ? openPlainFile(join(folder, name), READ) : undefined;
-  } catch (error) {
-    if (systemCodeOf(error) === "ENOENT") return undefined;
-    throw error;
-  }
 }
 
 /** Opens a file, which the caller closes. A negative offset counts from its end. */
 export async function requireArtifact(bridge: Bridge, input: string, name: string, offset = 0) {
   const { id } = await requireRun(bridge, input);
-  const file = artifactsOf(bridge, id).some((one) => one.name === name) ? openArtifact(bridge, id, name) : undefined;
+  const file = artifactsOf(bridge, id).some((one) => one.name === name)
+    ? openRunFile(bridge.paths.data, id, name)
+    : undefined;
   const next = `Run \`agentbridge runs show ${id}\`.`;
   if (!file) throw new BridgeError("NOT_FOUND", `${id} has no file ${quoted(name, 80)}.`, next);
   const { size } = file.stats;
@@ -78,9 +70,10 @@ export async function purgeRuns(bridge: Bridge, { days, dryRun }: { days: number
   const purged: Purged = { runs: [], bytes: 0, kept: [] };
   for await (const { id, end, job } of runsNewestFirst(store)) {
     if (!end || Date.parse(end.at) > before) continue;
-    const folders = [folderOf(bridge, id), job?.attachments && attachmentFolder(job.attachments, paths.data)].flatMap(
-      (one) => one ?? [],
-    );
+    const folders = [
+      folderOfRun(bridge.paths.data, id),
+      job?.attachments && attachmentFolder(job.attachments, paths.data),
+    ].flatMap((one) => one ?? []);
     if (folders.length === 0) continue;
     if (await isKept(store, id)) {
       purged.kept.push(id);
@@ -92,11 +85,6 @@ export async function purgeRuns(bridge: Bridge, { days, dryRun }: { days: number
     for (const folder of dryRun ? [] : [...folders, ...leftovers]) rmSync(folder, { recursive: true, force: true });
   }
   return purged;
-}
-
-function folderOf({ paths }: Bridge, id: string): string | undefined {
-  const folder = join(runsFolder(paths.data), id);
-  return isRunId(id) && [runsFolder(paths.data), folder].every(isPlainFolder) ? folder : undefined;
 }
 
 function filesIn(folder: string): Artifact[] {

@@ -1,22 +1,25 @@
 // Turns what a caller asks for into a job, or refuses it before anything is stored.
 import { BridgeError, isBridgeError } from "../board/errors.ts";
 import { checkText } from "../board/input.ts";
-import { type Job, type Route, RUN_ERROR_CODES, type Run, type RunErrorCode } from "../board/run.ts";
+import type { Job, Run } from "../board/run.ts";
 import { exceeds, HUMAN, LEVELS } from "../board/task.ts";
 import { quoted, shorten } from "../board/text.ts";
+import { WEEK_SECONDS } from "../board/time.ts";
 import type { McpServer } from "../hosts/launchers/launcher.ts";
-import { type Attachment, describeAttachments, readAttachments } from "../runs/attachments.ts";
+import { type Attachment, describeAttachments, loadAttachments, readAttachments } from "../runs/attachments.ts";
 import { badOption, type Grant, permitJob } from "../runs/job-permit.ts";
 import { readTextFile } from "../settings/text-file.ts";
+import { TOOLSETS } from "../setup/allowed.ts";
 import { confined, hasLostWorktree, type Place, placeOf } from "./ask-place.ts";
-import { earlierRun, type SessionWish, sessionFor } from "./ask-session.ts";
+import { type RouteWish, routeOf, routesOf } from "./ask-routes.ts";
+import { accountOf, earlierRun, type SessionWish, sessionFor, summaryIfFull } from "./ask-session.ts";
+import { amount, oneOf } from "./ask-values.ts";
 import { type Bridge, launchingRun } from "./bridge.ts";
-import { checkRecipient } from "./introductions.ts";
 import { isSandboxed } from "./outlook.ts";
 import { checkLevel } from "./send.ts";
 
-export interface AskRequest extends SessionWish {
-  /** A name, or `name:model`. May be left out if `session` is a run's id. */
+export interface AskRequest extends SessionWish, RouteWish {
+  /** `name[@percent][:model]`. May be left out if `session` is a run's id. */
   agent?: string;
   prompt: string;
   model?: string;
@@ -30,14 +33,15 @@ export interface AskRequest extends SessionWish {
   /** One more attachment, which has no file. */
   piped?: string;
   offline?: boolean;
-  fallback?: string[];
-  fallbackOn?: string[];
+  account?: string;
   worktree?: boolean;
   toolsets?: string[];
   harness?: string;
   maxCost?: number;
   maxTokens?: number;
   maxTimeSeconds?: number;
+  /** For a hand-off: the run in whose folder it goes on, and the brief that comes before the prompt. */
+  takesOver?: { run: Run; brief: string; hasAttachments?: boolean };
   /** Only the library has these two, and they are never stored. */
   args?: string[];
   mcpServers?: Record<string, McpServer>;
@@ -53,10 +57,6 @@ export interface Draft extends Pick<Run, "workTree" | "permissions" | "parent"> 
   mayLaunch: boolean;
 }
 
-const MAX_FALLBACKS = 10;
-const WEEK_SECONDS = 604_800;
-const TOOLSETS = ["board", "coder", "advisor", "team", "runs"];
-
 export async function draftJob(bridge: Bridge, request: AskRequest): Promise<Draft> {
   const { caller } = bridge;
   const prompt = checkText(request.prompt, "prompt");
@@ -69,13 +69,23 @@ export async function draftJob(bridge: Bridge, request: AskRequest): Promise<Dra
   const before = earlier?.job;
   first.model ??= before?.routes.find(({ agent }) => agent === first.agent)?.model;
 
-  const place = placeOf(bridge, request.cwd, earlier, parent);
+  // A session lies in the folder of the account that began it.
+  first.account = request.account?.toLowerCase() ?? (earlier && accountOf(earlier, bridge));
+
+  const session = sessionFor(bridge, request, earlier);
+  const summarised = earlier && !request.fork ? await summaryIfFull(earlier, bridge) : undefined;
+  const takesOver = request.takesOver ?? summarised;
+  const origin = earlier ?? takesOver?.run;
+  const place = placeOf(bridge, request.cwd, origin, parent);
   const paths = (request.attach ?? []).map((path) => confined(path, bridge));
-  const attachments = readAttachments(paths, request.piped);
+  const inherited = request.takesOver?.hasAttachments
+    ? loadAttachments(origin?.job?.attachments, bridge.paths.data)
+    : [];
+  const attachments = [...inherited, ...readAttachments(paths, request.piped)];
   const job: Draft["job"] = {
     from: caller.actor.name,
     subject: shorten(prompt.trim().slice(0, 1000).replace(/\s+/g, " "), 100),
-    ...fallbacksOf(first, request, bridge),
+    ...routesOf(first, request, bridge),
     cwd: place.cwd,
     nesting: nestingUnder(parent, bridge),
     effort: request.effort?.toLowerCase(),
@@ -83,11 +93,11 @@ export async function draftJob(bridge: Bridge, request: AskRequest): Promise<Dra
     systemPrompt: checkText(request.systemPrompt ?? "", "system prompt") || undefined,
     schema: await schemaOf(request),
     attachments: describeAttachments(attachments),
-    session: sessionFor(bridge, request, earlier),
+    session: summarised ? undefined : session,
     isEphemeral: request.ephemeral || undefined,
     isOffline: request.offline || parent?.job?.isOffline,
-    wantsWorktree: request.worktree || (request.cwd === undefined && hasLostWorktree(earlier)) || undefined,
-    toolsets: request.toolsets?.map((name) => oneOf(name, TOOLSETS, "toolset")) ?? parent?.job?.toolsets,
+    wantsWorktree: request.worktree || (request.cwd === undefined && hasLostWorktree(origin)) || undefined,
+    toolsets: request.toolsets?.map((name) => oneOf(name, [...TOOLSETS.keys()], "toolset")) ?? parent?.job?.toolsets,
     timeoutSeconds: amount(request.timeoutSeconds, "--timeout", WEEK_SECONDS),
     budget: {
       costUsd: amount(request.maxCost, "--max-cost", 1e6),
@@ -116,7 +126,7 @@ export async function draftJob(bridge: Bridge, request: AskRequest): Promise<Dra
     );
   }
   const draft = {
-    prompt,
+    prompt: takesOver ? `${takesOver.brief}\n\nThe request now:\n${prompt}` : prompt,
     place,
     job,
     attachments,
@@ -155,35 +165,6 @@ function nestingUnder(parent: Run | undefined, { config, paths }: Bridge): numbe
   );
 }
 
-function routeOf(input: string, flag: string | undefined, bridge: Bridge): Route {
-  // A model's own name may have colons.
-  const [name = "", model = flag] = input.trim().split(/:(.*)/s);
-  if (flag !== undefined && model !== flag) {
-    throw badOption(`Both ${quoted(input, 80)} and --model name a model.`, "Leave one of them out.");
-  }
-  const agent = checkRecipient(name, bridge);
-  if (agent !== HUMAN) return { agent, model };
-  throw badOption("The person cannot be run.", 'Run `agentbridge send --to human --subject "…"`.');
-}
-
-function fallbacksOf(first: Route, request: AskRequest, bridge: Bridge): Pick<Job, "routes" | "fallbackOn"> {
-  const { fallback = [], fallbackOn } = request;
-  if (fallback.length > MAX_FALLBACKS) throw badOption(`The limit is ${MAX_FALLBACKS} fallbacks.`, "Name fewer.");
-  if (fallbackOn && fallback.length === 0)
-    throw badOption("--fallback-on has no agent to fall back to.", "Add --fallback.");
-  if (fallback.length > 0 && (request.session !== undefined || request.continue)) {
-    throw badOption("Another agent cannot continue this session.", "Leave out --fallback.");
-  }
-  // Whoever cancels a run wants no other in its place.
-  const codes = RUN_ERROR_CODES.filter((code) => code !== "ABORTED");
-  return {
-    routes: [first, ...fallback.map((input) => routeOf(input, undefined, bridge))],
-    fallbackOn: (fallbackOn ?? ["RATE_LIMITED"]).map(
-      (code): RunErrorCode => oneOf(code, codes, "code to fall back on"),
-    ),
-  };
-}
-
 function checkRoutes(draft: Draft, bridge: Bridge): void {
   const { routes, fallbackOn } = draft.job;
   for (const index of routes.keys()) {
@@ -206,15 +187,4 @@ async function schemaOf({ schema, schemaFile: path }: AskRequest): Promise<strin
   const source = path === undefined ? JSON.stringify(schema) : readTextFile(path, "--schema", refuse);
   if (source === undefined) throw refuse("does not exist", "Give --schema the path of a JSON Schema file.");
   return (await import("../runs/schema.ts")).normalSchema(source);
-}
-
-function oneOf<Word extends string>(input: string, words: readonly Word[], what: string): Word {
-  const word = words.find((known) => known.toLowerCase() === input.trim().toLowerCase());
-  if (word) return word;
-  throw badOption(`${quoted(input, 60)} is no ${what}.`, `Choose from: ${words.join(", ")}.`);
-}
-
-function amount(value: number | undefined, flag: string, most: number): number | undefined {
-  if (value === undefined || (value > 0 && value <= most)) return value;
-  throw badOption(`${flag} must be a number above 0, and at most ${most}.`, "Correct it, or leave it out.");
 }

@@ -1,6 +1,9 @@
 import { BridgeError } from "../board/errors.ts";
+import { percentOf } from "../board/meters.ts";
 import { isRunId, type Job, type Run } from "../board/run.ts";
+import { needsSummary } from "../runs/gauge.ts";
 import { badOption } from "../runs/job-permit.ts";
+import { isRefusal, runnerOf } from "../runs/runner.ts";
 import { realTarget } from "../settings/paths.ts";
 import { runsNewestFirst } from "../store/run-shelves.ts";
 import type { Bridge } from "./bridge.ts";
@@ -61,4 +64,19 @@ export function sessionFor({ store }: Bridge, wish: SessionWish, earlier: Run | 
     `${busy.id} is still at work in that session.`,
     `Run \`agentbridge runs wait ${busy.id}\` first.`,
   );
+}
+
+/** What to name so as to run under the same profile again, whichever is in use by now. */
+export function accountOf({ agent, end }: Run, bridge: Bridge): string | undefined {
+  const runner = runnerOf(agent, bridge);
+  return end?.last?.account ?? (!isRefusal(runner) && runner.account ? "default" : undefined);
+}
+
+/** Where the host would not summarise a full session by itself, a new one starts from a brief of it. */
+export async function summaryIfFull(run: Run, bridge: Bridge): Promise<{ run: Run; brief: string } | undefined> {
+  const runner = runnerOf(run.agent, bridge, run.job?.harness);
+  if (isRefusal(runner) || !needsSummary(run.context, runner, bridge.config)) return undefined;
+  bridge.warn(`The session of ${run.id} is ${percentOf(run.context)}% full, so a new one starts from a brief of it.`);
+  const { conversationBrief } = await import("../delivery/brief.ts");
+  return { run, brief: await conversationBrief(run, "Your session was full, so this is a new one.", bridge) };
 }

@@ -159,7 +159,7 @@ function jobEvents(id: string, draft: Draft, isHere: boolean, { board }: Situati
     ...{ project, permissions, sentFrom: from === project ? undefined : from },
     workTree: project && workTree !== place.project?.root ? workTree : undefined,
   };
-  const isAdmitted = isHere && hasRoomFor(run, board, runLimits(bridge.config));
+  const isAdmitted = isHere && !job.quotaWaitSeconds && hasRoomFor(run, board, runLimits(bridge.config));
   return [sent, { type: "run.started", run }, ...(isAdmitted ? [{ type: "run.admitted", run: id } as const] : [])];
 }
 

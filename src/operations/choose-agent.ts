@@ -71,7 +71,7 @@ export async function chooseAgent<Result>(
 }
 
 function checkNeeds(route: string, needs: string[], bridge: Bridge): void {
-  const agent = toName(route.split(":")[0] ?? "") ?? "";
+  const agent = toName(route.split(/[@:]/)[0] ?? "") ?? "";
   const runner = runnerOf(agent, bridge);
   if (isRefusal(runner)) return;
   const { launcher } = runner;

@@ -24,7 +24,7 @@ export function introductions(bridge: Bridge): BoardEvent[] {
   const isRun = caller.runLevel !== undefined && session === bridge.env.AGENTBRIDGE_SESSION;
   if (session === undefined || isRun) return events;
   const facts = sessionFacts(bridge, session, project?.name);
-  const { id, seenAt, toldUpTo, joined, woken, ...known } = board.sessions.get(session) ?? {};
+  const { id, seenAt, toldUpTo, joined, woken, context, ...known } = board.sessions.get(session) ?? {};
   if (JSON.stringify(facts) !== JSON.stringify(known)) events.push({ type: "session.seen", session, facts });
   return events;
 }

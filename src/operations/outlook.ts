@@ -81,6 +81,12 @@ async function route(
     steps.find((step): step is Extract<Step, { kind: Kind }> => step.kind === kind && step.at <= world.now);
   const due = step("wake") ?? step("launch");
   const hold: Hold | undefined = step("hold")?.hold ?? (due ? undefined : notice.hold);
+  const successors =
+    step("hold")?.hold.reason === "cooldown" && handsOverWork(notice.kind) && bridge.config.agents.get(to)?.fallback;
+  if (successors && successors.length > 0)
+    return {
+      text: `${to} has hit its rate limit, so it is handed to the first of these that can take it: ${successors.join(", ")}.`,
+    };
   if (hold) {
     const text = `No run starts now, as ${oneLine(hold.detail)}. ${later}`;
     if (hold.reason === "unavailable") return { text, remedy: await remedyFor(task, to, bridge) };

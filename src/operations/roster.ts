@@ -1,3 +1,4 @@
+import type { Context } from "../board/meters.ts";
 import { lastSeen, sessionsOf } from "../board/presence.ts";
 import type { Profile } from "../board/routing.ts";
 import { isVisible, type Situation, type World } from "../board/situation.ts";
@@ -23,6 +24,7 @@ export interface Standing {
 export interface TeamSession extends Standing {
   id: string;
   host: string | null;
+  context?: Context;
   project: string | null;
 }
 
@@ -90,9 +92,10 @@ function teamSessions(name: string, working: Task[], world: World, { config }: B
     .filter(({ via }) => via === "launch")
     .map((session) => ({ session, isBusy: true, waker: undefined }));
   return [...runs, ...openSessions(name, world, config)].map(
-    ({ session: { id, host, project, via }, isBusy, waker }) => ({
+    ({ session: { id, host, project, via, context }, isBusy, waker }) => ({
       id,
       host: host ?? null,
+      context,
       project: project ?? null,
       state: isBusy ? "busy" : "idle",
       seenAt: lastSeen({ name, session: id }, world),

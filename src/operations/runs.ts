@@ -1,4 +1,5 @@
-import { lastSeen } from "../board/presence.ts";
+import { type Context, percentOf } from "../board/meters.ts";
+import { isClosed, lastSeen } from "../board/presence.ts";
 import { type Run, type RunStatus, statusOfRun, triesOf } from "../board/run.ts";
 import { sumUsage, type Usage } from "../board/usage.ts";
 import { LOG } from "../runs/run-files.ts";
@@ -56,6 +57,24 @@ export async function liveRuns(bridge: Bridge): Promise<LiveRun[]> {
       heartbeatAt: lastSeen({ name: run.agent, session: run.id }, world),
       outputAt: artifactsOf(bridge, run.id).find(({ name, bytes }) => name === LOG && bytes > 0)?.changedAt,
     }));
+}
+
+/** A session whose host has told how full it is. */
+export interface MeasuredSession {
+  id: string;
+  agent: string;
+  context: Context;
+  runId?: string;
+}
+
+/** The windows that people have open, the fullest first. */
+export function measuredSessions(bridge: Bridge): MeasuredSession[] {
+  const world = situationOf(bridge);
+  return [...world.board.sessions.values()]
+    .filter((session) => session.via !== "launch" && !isClosed(session, world))
+    .filter(({ project }) => !bridge.chosenProject || project === bridge.chosenProject)
+    .flatMap(({ id, name, context }) => (context ? { id, agent: name, context } : []))
+    .sort((a, b) => (percentOf(b.context) ?? 0) - (percentOf(a.context) ?? 0));
 }
 
 export interface RunTree {

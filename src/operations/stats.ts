@@ -1,7 +1,8 @@
+import { highest } from "../board/meters.ts";
 import { type Run, type Try, triesOf } from "../board/run.ts";
 import { sumUsage, type Usage } from "../board/usage.ts";
 import type { Bridge } from "./bridge.ts";
-import { listRuns, type RunFilter } from "./runs.ts";
+import { listRuns, type MeasuredSession, type RunFilter } from "./runs.ts";
 
 export interface Figures {
   runs: number;
@@ -12,6 +13,8 @@ export interface Figures {
   /** For an agent, the runs that it left to another. In the total, the runs that changed agent. */
   fallbacks: number;
   medianMs: number | null;
+  /** The fullest that a session has been. */
+  peakContextPercent: number | null;
   usage: Usage;
 }
 
@@ -19,6 +22,7 @@ interface Share extends Pick<Try, "usage"> {
   status: string;
   hasMoved: boolean;
   durationMs?: number;
+  peakPercent?: number;
 }
 
 export interface Stats {
@@ -26,8 +30,13 @@ export interface Stats {
   total: Figures;
 }
 
-export async function stats(bridge: Bridge, filter: RunFilter): Promise<Stats> {
-  return statsOf((await listRuns(bridge, filter)).runs);
+/** With each session as its last run left it, the latest first. */
+export async function stats(bridge: Bridge, filter: RunFilter): Promise<Stats & { sessions: MeasuredSession[] }> {
+  const { runs } = await listRuns(bridge, filter);
+  const sessions = new Map<string, MeasuredSession>();
+  for (const { id: runId, conversation: id = runId, agent, context } of runs)
+    if (context && !sessions.has(id)) sessions.set(id, { id, agent, context, runId });
+  return { ...statsOf(runs), sessions: [...sessions.values()] };
 }
 
 /** The same, and for each period in which a run began, oldest first. `offsetMs` is how far the clock is east of UTC. */
@@ -48,16 +57,17 @@ function statsOf(runs: Run[]): Stats {
   const add = (agent: string, share: Share) => (byAgent.get(agent) ?? byAgent.set(agent, []).get(agent))?.push(share);
   const all: Share[] = [];
   for (const run of runs) {
-    const { end, tries = [], agent } = run;
+    const { end, tries = [], agent, peakPercent } = run;
     if (!end) continue;
     for (const left of tries) add(left.agent, { ...left, status: "failed", hasMoved: true });
-    add(agent, { usage: {}, ...end.last, status: end.status, hasMoved: false });
+    add(agent, { usage: {}, ...end.last, status: end.status, hasMoved: false, peakPercent });
     const parts = triesOf(run);
     const durationMs = parts.length > 0 ? parts.reduce((sum, part) => sum + part.durationMs, 0) : undefined;
     all.push({
       status: end.status,
       hasMoved: tries.length > 0,
       durationMs,
+      peakPercent,
       usage: sumUsage(...parts.map(({ usage }) => usage)),
     });
   }
@@ -75,6 +85,8 @@ function figuresOf(shares: Share[]): Figures {
     canceled: having("canceled"),
     fallbacks: shares.filter(({ hasMoved }) => hasMoved).length,
     medianMs: durations[Math.floor(durations.length / 2)] ?? null,
+    peakContextPercent:
+      shares.reduce((most: number | undefined, one) => highest(most, one.peakPercent), undefined) ?? null,
     usage: shares.reduce((sum: Usage, { usage }) => sumUsage(sum, usage), {}),
   };
 }

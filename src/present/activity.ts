@@ -21,6 +21,7 @@ const DEEDS: Record<TaskChanged["action"], string> = {
   comment: "commented on",
   expire: "expired",
   abandon: "took back",
+  handoff: "handed off",
 };
 
 export function activityReply({ entries, hasMore }: { entries: Activity[]; hasMore: boolean }): Reply {

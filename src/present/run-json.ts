@@ -7,6 +7,7 @@ import type * as Api from "../library/api.d.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { textOf } from "../operations/read.ts";
 import { type RunDetails, type RunTree, usageOf } from "../operations/runs.ts";
+import { contextJson } from "./pressure.ts";
 
 export async function resultJson(run: Run, bridge: Bridge): Promise<Api.RunResult> {
   const { end, job } = run;
@@ -45,7 +46,7 @@ export function asRefusal(error: BridgeError): BridgeError {
 export function refusalJson(error: BridgeError, agent: string | undefined): Api.RunResult {
   const runId = (error as { runId?: string }).runId ?? null;
   return {
-    ...{ ok: false, runId, taskId: null, status: runId ? "queued" : "refused", agent: agent?.split(":")[0] ?? null },
+    ...{ ok: false, runId, taskId: null, status: runId ? "queued" : "refused", agent: agent?.split(/[@:]/)[0] ?? null },
     ...{ text: "", truncated: false, data: null, sessionId: null, model: null, usage: usageJson({}) },
     ...{ durationMs: 0, attempts: 0, fallback: null, worktree: null, error: failureJson(error) },
   };
@@ -64,6 +65,8 @@ export function runSummaryJson(run: Run) {
     cwd: launched?.folder ?? job?.cwd ?? run.workTree,
     permissions: launched?.level ?? permissions,
     parent: parent ?? null,
+    account: end?.last?.account ?? null,
+    context: contextJson(run.context),
     createdAt,
     endedAt: end?.at ?? null,
   };

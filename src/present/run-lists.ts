@@ -4,12 +4,15 @@ import { duration, isoTime, LOST_AFTER } from "../board/time.ts";
 import { tokensOf } from "../board/usage.ts";
 import type { Purged } from "../operations/artifacts.ts";
 import type { Provider } from "../operations/providers.ts";
-import type { LiveRun } from "../operations/runs.ts";
+import type { LiveRun, MeasuredSession } from "../operations/runs.ts";
 import type { Figures, Stats } from "../operations/stats.ts";
 import { age, quiet } from "./cells.ts";
+import { contextJson, levelOf, pressureCell, pressureText, type Thresholds } from "./pressure.ts";
 import type { Cell, Reply, Table } from "./reply.ts";
 import { elapsed, headline, runStatusCell } from "./run.ts";
 import { runSummaryJson, usageJson } from "./run-json.ts";
+
+const MAX_SESSIONS = 10;
 
 function subjectOf(run: Run): string {
   return run.job ? quoted(run.job.subject) : `woken for task ${tasksOfRun(run).join(", ")}`;
@@ -32,17 +35,18 @@ export function runsReply({ runs, hasMore }: { runs: Run[]; hasMore: boolean }):
   };
 }
 
-export function psReply(live: LiveRun[]): Reply {
+export function psReply(live: LiveRun[], sessions: MeasuredSession[], thresholds: Thresholds): Reply {
   const now = Date.now();
   const signOf = ({ run, heartbeatAt, outputAt }: LiveRun): string => {
     if (run.unattended) return "waits for a courier";
     if (now - heartbeatAt > LOST_AFTER) return `no heartbeat for ${duration(now - heartbeatAt)}`;
     if (run.canceled) return "being canceled";
+    if (run.queued && run.job?.quotaWaitSeconds) return "waits for quota";
     return outputAt ? `output ${duration(now - outputAt)} ago` : "no output yet";
   };
   const under = ({ parent }: Run) => (parent ? ` under ${parent}` : "");
   const table: Table = {
-    header: ["RUN", "AGENT", "STATUS", "AGE", "PROJECT", "LAST SIGN", "WHAT"],
+    header: ["RUN", "AGENT", "STATUS", "AGE", "PROJECT", "CONTEXT", "LAST SIGN", "WHAT"],
     rows: live.map((one): Cell[] => {
       const { run } = one;
       return [
@@ -51,25 +55,66 @@ export function psReply(live: LiveRun[]): Reply {
         runStatusCell(run),
         age(run.createdAt ?? ""),
         run.project,
+        pressureCell(run.context, thresholds),
         quiet(signOf(one)),
         subjectOf(run),
       ];
     }),
-    plain: live.map((one) => `${headline(one.run)} ${subjectOf(one.run)}${under(one.run)}, ${signOf(one)}`),
+    plain: live.map(
+      (one) =>
+        `${headline(one.run)} ${subjectOf(one.run)}${under(one.run)}, ${signOf(one)}${one.run.context ? `, context ${pressureText(one.run.context)}` : ""}`,
+    ),
   };
   const json = ({ run, heartbeatAt, outputAt }: LiveRun) => ({
     ...runSummaryJson(run),
+    contextLevel: levelOf(run.context, thresholds),
     heartbeatAt: isoTime(heartbeatAt),
     outputAt: outputAt ? isoTime(outputAt) : null,
   });
   return {
-    parts: [live.length > 0 ? table : "Nothing is running."],
+    parts: [live.length > 0 ? table : "Nothing is running.", ...sessionParts("Open sessions", sessions, thresholds)],
     next: live[0] ? `agentbridge runs wait ${live[0].run.id}` : "agentbridge runs",
-    json: () => ({ runs: live.map(json), total: live.length }),
+    json: () => ({
+      runs: live.map(json),
+      total: live.length,
+      sessions: sessions.map((one) => sessionJson(one, thresholds)),
+    }),
   };
 }
 
-export function statsReply({ agents, total }: Stats): Reply {
+function sessionParts(heading: string, sessions: MeasuredSession[], thresholds: Thresholds): Reply["parts"] {
+  const shown = sessions.slice(0, MAX_SESSIONS);
+  const table: Table = {
+    header: ["SESSION", "AGENT", "CONTEXT", "LAST RUN"],
+    rows: shown.map(({ id, agent, context, runId = "" }) => [
+      oneLine(id),
+      agent,
+      pressureCell(context, thresholds),
+      runId,
+    ]),
+    plain: shown.map(
+      ({ id, agent, context, runId }) =>
+        `${oneLine(id)} of ${agent}${runId ? ` (${runId})` : ""}: context ${pressureText(context)}`,
+    ),
+  };
+  const part = shown.length < sessions.length ? ` (${shown.length} of ${sessions.length})` : "";
+  return shown.length > 0 ? ["", `${heading}${part}:`, table] : [];
+}
+
+function sessionJson({ id, agent, runId = "", context }: MeasuredSession, thresholds: Thresholds): object {
+  return {
+    sessionId: id,
+    agent,
+    runId: runId || null,
+    context: contextJson(context),
+    contextLevel: levelOf(context, thresholds),
+  };
+}
+
+export function statsReply(
+  { agents, total, sessions }: Stats & { sessions: MeasuredSession[] },
+  thresholds: Thresholds,
+): Reply {
   const header = ["AGENT", "RUNS", "COMPLETED", "FAILED", "CANCELED", "FALLBACKS", "MEDIAN", "TOKENS", "COST"];
   const rows = [...agents, ["all", total] as const].map(([name, { usage, medianMs, ...counts }]) => [
     name,
@@ -81,8 +126,11 @@ export function statsReply({ agents, total }: Stats): Reply {
   const line = ([name, ...cells]: string[]) =>
     `${name}: ${cells.map((cell, index) => `${header[index + 1]?.toLowerCase()} ${cell}`).join(", ")}`;
   return {
-    parts: [total.runs > 0 ? { header, rows, plain: rows.map(line) } : "No run has ended yet."],
-    json: () => statsJson({ agents, total }),
+    parts: [
+      total.runs > 0 ? { header, rows, plain: rows.map(line) } : "No run has ended yet.",
+      ...sessionParts("The latest sessions", sessions, thresholds),
+    ],
+    json: () => ({ ...statsJson({ agents, total }), sessions: sessions.map((one) => sessionJson(one, thresholds)) }),
   };
 }
 

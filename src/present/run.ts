@@ -6,6 +6,7 @@ import type { RunFailure, RunResult } from "../library/api.d.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { type RunTree, showRun, usageOf } from "../operations/runs.ts";
 import { place } from "./cells.ts";
+import { pressureText } from "./pressure.ts";
 import type { Cell, Reply, Tone } from "./reply.ts";
 import { resultJson, runDetailsJson, runSummaryJson } from "./run-json.ts";
 
@@ -109,7 +110,9 @@ export async function showRunReply(bridge: Bridge, id: string, options: { full?:
     Task: tasksOfRun(run).join(", "),
     Folder: `${cwd}, at the ${permissions} level`,
     Model: model,
+    Account: run.end?.last?.account,
     Session: sessionId,
+    Context: run.context && `${pressureText(run.context)} in use`,
     Parent: run.parent,
     "With its children": children.length > 0 && usageText(totalUsage),
     Kept: isKept && "yes",

@@ -7,6 +7,7 @@ import type { Caller } from "../operations/identity.ts";
 import type { ProjectSummary } from "../operations/projects.ts";
 import type { Standing, Teammate, TeamSession, Way } from "../operations/roster.ts";
 import { place, quiet } from "./cells.ts";
+import { contextJson } from "./pressure.ts";
 import type { Cell, Reply, Tone } from "./reply.ts";
 
 const STATE_TONES: Record<Teammate["state"], Tone> = { busy: "busy", idle: "good", away: "quiet" };
@@ -48,7 +49,10 @@ export function agentsReply(team: Teammate[]): Reply {
     ],
     next: 'agentbridge send --to NAME --subject "…"',
     json: () => ({
-      agents: team.map((agent) => ({ ...withTime(agent), sessions: agent.sessions.map(withTime) })),
+      agents: team.map((agent) => ({
+        ...withTime(agent),
+        sessions: agent.sessions.map((one) => ({ ...withTime(one), context: contextJson(one.context) })),
+      })),
       total: team.length,
     }),
   };

@@ -50,6 +50,8 @@ export class Account {
       case "answer":
         this.verdict = { answer: event.text ?? this.said };
         return;
+      case "quota":
+      case "context":
       case "thinking":
       case "tool_result":
         return;

@@ -84,12 +84,13 @@ export class Attendant {
     return this.#notes.splice(0);
   }
 
-  /** Resolves once the board may have changed, or the run is to stop. */
-  changed(): Promise<void> {
+  /** Resolves once the board may have changed, the run is to stop, or the time is up. */
+  changed(timeoutMs?: number): Promise<void> {
     this.#follow();
     return new Promise((resolve) => {
-      this.#onChange = resolve;
-      if (this.signal.aborted) resolve();
+      const timer = timeoutMs === undefined ? undefined : setTimeout(resolve, timeoutMs);
+      this.#onChange = () => resolve(clearTimeout(timer));
+      if (this.signal.aborted) this.#onChange();
     });
   }
 

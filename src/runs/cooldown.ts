@@ -1,8 +1,25 @@
 import type { RunError } from "../board/run.ts";
-import { isoTime, MINUTE } from "../board/time.ts";
+import { DAY, isoTime, MINUTE } from "../board/time.ts";
 import type { Config } from "../settings/config.ts";
 
-/** Until when an agent is left alone after this error, if at all. */
-export function cooldownAfter(error: RunError | undefined, now: number, { wake }: Config): string | undefined {
-  return error?.code === "RATE_LIMITED" ? isoTime(now + wake.cooldownMinutes * MINUTE) : undefined;
+/** No provider's window is longer, so a later time is a mistake. */
+const LONGEST = 7 * DAY;
+
+/** Until when an agent is left alone after this error, if at all: the usual pause, or longer if its host says so. */
+export function cooldownAfter(
+  agent: string,
+  error: RunError | undefined,
+  now: number,
+  config: Config,
+): string | undefined {
+  if (error?.code !== "RATE_LIMITED") return undefined;
+  const { cooldownMinutes } = config.wake;
+  // Its tasks go to a fallback only while it cools down.
+  const least = hasFallback(agent, config) ? MINUTE : 0;
+  const told = cooldownMinutes > 0 ? Math.min(error.retryAfterMs ?? 0, LONGEST) : 0;
+  return isoTime(now + Math.max(cooldownMinutes * MINUTE, least, told));
+}
+
+export function hasFallback(agent: string, { agents }: Config): boolean {
+  return Boolean(agents.get(agent)?.fallback?.length);
 }

@@ -25,6 +25,8 @@ export function baseRequest(
     ...{ runId, level, endpoint, identity, cwd: folder, images: [], history: [] },
     env: withOurProgram({ ...withoutMarkers(surroundings.env), ...settings.env, ...identity }, surroundings),
     model: settings.model,
+    compactAtPercent: surroundings.config.context.compactPercent,
+    contextWindow: settings.contextWindow,
     effort: launcher.lacks.effort ? undefined : settings.effort,
     args: settings.args ?? [],
     servers: launcher.lacks.mcp ? {} : servers,

@@ -50,7 +50,7 @@ export function permitJob(run: AskedRun, index: number, grant: Grant, surroundin
   const { config } = surroundings;
   const refuse = ({ code, reason, next }: Refusal) =>
     new BridgeError(code, `${agent} cannot be run, as ${reason}.`, next);
-  const runner = runnerOf(agent, surroundings, job.harness);
+  const runner = runnerOf(agent, surroundings, job.harness, route.account);
   if (isRefusal(runner)) throw refuse(runner);
   if (exceeds(permissions, config.ceiling)) {
     const next = `Have the user raise "ceiling" in ${surroundings.paths.config}.`;
@@ -70,6 +70,10 @@ export function permitJob(run: AskedRun, index: number, grant: Grant, surroundin
   checkFeatures(runner, needsOf(run, route, runner, index === 0 ? grant : {}), shape);
   if (runner.endpoint && job.budget?.costUsd !== undefined) {
     throw badOption(`${agent} does not support --max-cost.`, "Nobody knows an HTTP model's prices. Use --max-time.");
+  }
+  if (route.minRemainingPercent && !runner.launcher.quota) {
+    const next = `Exempt it as ${agent}@0, or leave out the threshold. \`agentbridge quota\` shows who has a reader.`;
+    throw badOption(`${agent} does not publish its quota, so it cannot be held to a threshold.`, next);
   }
   if (job.harness && index === 0 && !runner.endpoint) {
     throw badOption(`${agent} is no HTTP model, so it needs no harness.`, "Leave out --harness.");

@@ -1,7 +1,7 @@
 import { isBridgeError, messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { MAX_TEXT_BYTES } from "../board/input.ts";
-import { type Job, RUN_ERROR_CODES, type Run, type RunError, type Try } from "../board/run.ts";
+import { type Job, type Route, RUN_ERROR_CODES, type Run, type RunError, type Try } from "../board/run.ts";
 import { endOfJob, hasRoomFor, type JobEnd } from "../board/run-rules.ts";
 import { isoTime, SECOND } from "../board/time.ts";
 import { runLimits } from "../settings/config.ts";
@@ -19,6 +19,8 @@ import { type Tried, tryAgent, type Work } from "./try-agent.ts";
 
 /** A timer takes no longer delay. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
+
+const quotaGate = () => import("./quota-gate.ts");
 
 export interface Finished {
   run: Run;
@@ -73,6 +75,9 @@ async function goThroughRoutes(work: Work): Promise<JobEnd> {
   const { routes, fallbackOn, task, wantsWorktree, harness } = run.job;
   let sideline: Sideline | undefined;
   const tryRoute = async (index: number, hasFallback: boolean): Promise<Tried> => {
+    const route = routes[index] as Route;
+    const shortage = route.minRemainingPercent ? await (await quotaGate()).quotaError(route, work) : undefined;
+    if (shortage) return { ...untried(route), error: shortage, isGated: true };
     await waitForTurn(work);
     const { command } = work.grant;
     const permit = command
@@ -84,18 +89,27 @@ async function goThroughRoutes(work: Work): Promise<JobEnd> {
   const [first, ...fallbacks] = routes.map((route, index) => ({ route, index }));
   const queue = fallbacks.filter(({ route }) => isInstalled(route.agent, supervisor, harness));
 
+  if (run.job.quotaWaitSeconds)
+    await (await quotaGate()).waitForQuota(
+      [first ?? [], queue].flat().map(({ route }) => route),
+      work,
+    );
+
   for (let current = first; current; current = queue.shift()) {
-    const untried = { ...current.route, launches: 0, durationMs: 0, usage: {}, denied: [], isHarmless: true };
+    const { route } = current;
     const next = queue[0]?.route.agent;
     const tried = await tryRoute(current.index, next !== undefined).catch(
-      (error): Tried => ({ ...untried, error: runErrorOf(error) }),
+      (error): Tried => ({ ...untried(route), error: runErrorOf(error) }),
     );
-    const { answer = "", sessionUsage, denied, isHarmless, isCapped, error, ...figures } = tried;
+    const { answer = "", sessionUsage, denied, isHarmless, isCapped, isGated, error, ...figures } = tried;
     const last: Try = { ...figures, error: error && { ...error, tail: undefined } };
     attendant.note(...denialNotes({ ...run, agent: last.agent }, [task], denied, files.redactor));
-    const coolUntil = isCapped ? undefined : cooldownAfter(error, Date.now(), supervisor.config);
+    // The limit of another account says nothing of the one that wakes use.
+    const isProvidersLimit = !isCapped && !isGated && !isOtherAccount(route, supervisor);
+    const coolUntil = isProvidersLimit ? cooldownAfter(route.agent, error, Date.now(), supervisor.config) : undefined;
 
-    const mayMove = next && error && fallbackOn.includes(error.code) && !isCapped && !attendant.signal.aborted;
+    const mayMove =
+      next && error && (isGated || fallbackOn.includes(error.code)) && !isCapped && !attendant.signal.aborted;
     if (mayMove && isHarmless) {
       work.tries.push(last);
       files.report({ type: "fallback", from: last.agent, to: next, code: error.code, message: error.message });
@@ -112,6 +126,18 @@ async function goThroughRoutes(work: Work): Promise<JobEnd> {
     return { ...end, status: "failed", error: { ...error, message: error.message + why } };
   }
   throw new Error("it names no agent");
+}
+
+function untried({ agent, model }: Route): Tried {
+  return { agent, model, launches: 0, durationMs: 0, usage: {}, denied: [], isHarmless: true };
+}
+
+function isOtherAccount({ agent, account }: Route, supervisor: Supervisor): boolean {
+  const accountOf = (runner: ReturnType<typeof runnerOf>) => (isRefusal(runner) ? undefined : runner.account);
+  return (
+    account !== undefined &&
+    accountOf(runnerOf(agent, supervisor, undefined, account)) !== accountOf(runnerOf(agent, supervisor))
+  );
 }
 
 function isInstalled(agent: string, supervisor: Supervisor, harness: string | undefined): boolean {

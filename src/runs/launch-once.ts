@@ -17,7 +17,7 @@ export interface Stop extends RunError {
 }
 
 export interface Watch {
-  files: RunFiles;
+  files: Pick<RunFiles, "redactor" | "report" | "logStream" | "scratchFile" | "endLaunch">;
   timeoutSeconds: number;
   /** Its reason is a `Stop`. */
   signal: AbortSignal;

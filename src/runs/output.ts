@@ -14,7 +14,7 @@ export class ProcessOutput implements Output {
   tail = "";
   readonly #streams: Record<"stdout" | "stderr", (chunk?: Buffer) => void>;
 
-  constructor({ onMessage, onText, onComplaint }: ProcessSpec, files: RunFiles) {
+  constructor({ onMessage, onText, onComplaint }: ProcessSpec, files: Pick<RunFiles, "logStream" | "redactor">) {
     const keep = (text = "") => {
       this.tail = (this.tail + text.slice(-KEPT_CHARACTERS)).slice(-KEPT_CHARACTERS);
     };

@@ -18,6 +18,11 @@ export async function usedBefore(store: BoardStore, session: string): Promise<Us
   return undefined;
 }
 
+export async function lastRunIn(store: BoardStore, session: string): Promise<Run | undefined> {
+  for await (const run of runsNewestFirst(store)) if (run.conversation === session && run.end) return run;
+  return undefined;
+}
+
 /** The turns of an agent that keeps no sessions. Such a session is named after its first run, which may be a fork. */
 export async function historyOf(
   store: BoardStore,

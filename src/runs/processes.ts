@@ -9,7 +9,7 @@ const DISMISSAL_MS = 1500;
 
 interface Setting extends Pick<LaunchRequest, "cwd" | "env" | "prompt" | "systemPrompt"> {
   program: string;
-  files: RunFiles;
+  files: Pick<RunFiles, "logStream" | "redactor">;
   signal: AbortSignal;
   onStart(): void;
 }

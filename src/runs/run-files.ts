@@ -1,11 +1,13 @@
-import { closeSync, mkdirSync, mkdtempSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import { closeSync, type Stats, writeFileSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Route, RunErrorCode } from "../board/run.ts";
+import { systemCodeOf } from "../board/errors.ts";
+import { isRunId, type Route, type RunErrorCode } from "../board/run.ts";
 import { shorten } from "../board/text.ts";
 import type { AgentEvent } from "../hosts/launchers/launcher.ts";
 import type { Surroundings } from "../settings/config.ts";
-import { CREATE, ensurePlainFolder, openPlainFile, withPlainFile } from "../store/files.ts";
+import { CREATE, ensurePlainFolder, isPlainFolder, openPlainFile, READ, withPlainFile } from "../store/files.ts";
 import { Redactor } from "./redact.ts";
+import { ScratchFiles } from "./scratch-files.ts";
 
 export const LOG = "output.log";
 export const EVENTS = "events.jsonl";
@@ -32,6 +34,22 @@ export function logPathOf(dataFolder: string, runId: string): string {
   return join(runsFolder(dataFolder), runId, LOG);
 }
 
+/** Undefined if there is none, or a symlink is in its place. */
+export function folderOfRun(dataFolder: string, id: string): string | undefined {
+  const folder = join(runsFolder(dataFolder), id);
+  return isRunId(id) && [runsFolder(dataFolder), folder].every(isPlainFolder) ? folder : undefined;
+}
+
+export function openRunFile(dataFolder: string, id: string, name: string): { fd: number; stats: Stats } | undefined {
+  const folder = folderOfRun(dataFolder, id);
+  try {
+    return folder && /^\w[\w.-]*$/.test(name) ? openPlainFile(join(folder, name), READ) : undefined;
+  } catch (error) {
+    if (systemCodeOf(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
 /** Makes a folder under `runs/`, through no symlink. */
 export function makeRunFolder(dataFolder: string, name: string): string {
   const folder = join(runsFolder(dataFolder), name);
@@ -43,15 +61,14 @@ export function makeRunFolder(dataFolder: string, name: string): string {
 export class RunFiles {
   readonly redactor = new Redactor();
   readonly #folder: string;
-  readonly #scratchParent: string;
+  readonly #scratch: ScratchFiles;
   readonly #log: BoundedFile;
   readonly #events: BoundedFile;
-  #scratch: string | undefined;
   #speech: { type: "text" | "thinking"; redact: (piece?: string) => string } | undefined;
 
   constructor(runId: string, { paths, config }: Surroundings) {
     this.#folder = makeRunFolder(paths.data, runId);
-    this.#scratchParent = scratchFolder(paths, runId);
+    this.#scratch = new ScratchFiles(paths, runId);
     const { maxLogMegabytes } = config.runs;
     const notice = `\n[The log ends at ${maxLogMegabytes} MiB (runs.maxLogMegabytes).]\n`;
     this.#log = new BoundedFile(join(this.#folder, LOG), maxLogMegabytes * MEGABYTE, notice);
@@ -87,20 +104,13 @@ export class RunFiles {
     return path;
   }
 
-  /** Each launch gets a fresh folder. */
   scratchFile(name: string, content: Buffer | string): string {
-    mkdirSync(this.#scratchParent, { recursive: true, mode: 0o700 });
-    this.#scratch ??= mkdtempSync(join(this.#scratchParent, "launch-"));
-    const path = join(this.#scratch, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content, { mode: 0o600 });
-    return path;
+    return this.#scratch.write(name, content);
   }
 
   endLaunch(): void {
     this.#endSpeech();
-    if (this.#scratch) rmSync(this.#scratchParent, { recursive: true, force: true });
-    this.#scratch = undefined;
+    this.#scratch.remove();
   }
 
   close(): void {
@@ -120,11 +130,6 @@ export class RunFiles {
       at += piece.length;
     }
   }
-}
-
-/** Beside `config.json`, because a host takes its permissions from some of these files. */
-export function scratchFolder({ trusted }: Surroundings["paths"], runId: string): string {
-  return join(trusted, "launching", runId);
 }
 
 class BoundedFile {

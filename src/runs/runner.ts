@@ -21,6 +21,8 @@ export interface Runner {
   /** Absent also if it was not found. */
   program?: string;
   endpoint?: Endpoint;
+  /** The host's profile that it runs under. Absent for the host's usual folder. */
+  account?: string;
   levels: Level[];
   /** Nothing but the user's list says what its levels mean. */
   isOnTrust: boolean;
@@ -37,8 +39,13 @@ export function isRefusal(value: object): value is Refusal {
   return "reason" in value;
 }
 
-/** `harness` takes the place of an HTTP model's own. */
-export function runnerOf(agent: string, surroundings: Surroundings, harness?: string): Runner | Refusal {
+/** `harness` takes the place of an HTTP model's own, and `account` that of the profile in use. */
+export function runnerOf(
+  agent: string,
+  surroundings: Surroundings,
+  harness?: string,
+  account?: string,
+): Runner | Refusal {
   const { config, paths, env } = surroundings;
   const own = config.agents.get(agent) ?? {};
   const refuse = (code: ErrorCode, reason: string, next = `Change its entry in ${paths.config}.`) => ({
@@ -74,7 +81,7 @@ export function runnerOf(agent: string, surroundings: Surroundings, harness?: st
   const declared = own.permissions ?? (isOnTrust ? ["edit", "full"] : LEVELS);
   const levels = declared.filter((level) => !launcher.lacks[level]);
   const program = find(command) || find(recorded) || undefined;
-  return { agent, settings: own, launcher, host, command, program, endpoint, levels, isOnTrust };
+  return { agent, settings: own, launcher, host, command, program, endpoint, account, levels, isOnTrust };
 }
 
 export function absenceOf({ command, program, agent, endpoint }: Runner): Refusal | undefined {

@@ -8,6 +8,7 @@ import { type Attachment, isImage } from "./attachments.ts";
 import type { Attendant, Supervisor } from "./attend.ts";
 import { overBudget, ownShare, unpriced } from "./budget.ts";
 import { baseRequest } from "./environment.ts";
+import { Gauge } from "./gauge.ts";
 import type { Grant, JobPermit } from "./job-permit.ts";
 import { repairPrompt } from "./job-prompt.ts";
 import { type Launched, launchOnce, type Stop } from "./launch-once.ts";
@@ -38,6 +39,8 @@ export interface Tried extends Try {
   isHarmless: boolean;
   /** The limit was our own, which no other agent gets round. */
   isCapped?: boolean;
+  /** It was not started, for want of quota. */
+  isGated?: boolean;
 }
 
 /** Gives a job to one agent: one launch, and one more for each repair of an answer that does not fit the schema. */
@@ -49,6 +52,7 @@ export async function tryAgent(permit: JobPermit, work: Work, hasFallback: boole
   const tried: Tried = {
     agent,
     model: request.model,
+    account: permit.account,
     launches: 0,
     durationMs: 0,
     usage: {},
@@ -137,6 +141,7 @@ async function launch(
   const attempt = work.tries.reduce((sum, { launches }) => sum + launches, ++tried.launches);
   files.report({ type: "start", runId: run.id, agent, model: request.model, attempt });
   const maxCostUsd = budget?.costUsd && budget.costUsd - (usedBy(work, tried.usage).costUsd ?? 0);
+  const gauge = new Gauge(run, permit, attendant, work.supervisor);
   const launched = await launchOnce(
     permit,
     { ...request, maxCostUsd },
@@ -148,6 +153,7 @@ async function launch(
         if (launcher.isStateless) identify(request.session && !request.session.isFork ? request.session.id : run.id);
       },
       onEvent(event, account): Stop | undefined {
+        if (event.type === "quota" || event.type === "context") return gauge.take(event);
         if (event.type === "tool" && mayWrite) tried.isHarmless = false;
         if (event.type === "session" && !launcher.isStateless) identify(account.sessionId);
         if (event.type === "usage" || event.type === "tool_result") {
@@ -165,7 +171,7 @@ async function launch(
   tried.model = account.model ?? tried.model;
   tried.denied.push(...account.denied);
   if (launcher.cumulative) tried.sessionUsage = { ...before, ...account.usage };
-  return launched;
+  return { ...launched, error: await gauge.close(launched.error) };
 }
 
 /** Goes on in the same session where there is one. Otherwise the work is not asked for again if it could be done twice. */

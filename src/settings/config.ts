@@ -23,11 +23,24 @@ export interface Config {
   memory: { budgetCharacters?: number };
   /** The terminal captures that `raw-log` reads by default, and the only ones that it reads over MCP. */
   rawLog: { files?: string[] };
+  /** The shares of a model's window at which a run's session is reported, summarised and stopped. */
+  context: { warnPercent: number; compactPercent?: number; hardPercent?: number };
+  /** With `agentMode`, what `serve --proxy` runs may edit files in `workspace`. */
+  proxy: { agentMode?: boolean; workspace?: string };
+  eventHooks: EventHook[];
   agents: Map<string, AgentConfig>;
   /** What setup has recorded. */
   wired: WiredHosts;
   /** What is doubtful in the file, such as a key that means nothing to us. */
   warnings: string[];
+}
+
+export interface EventHook {
+  /** Such as `task.completed` or `run.failed`. */
+  on: string[];
+  command: string;
+  args?: string[];
+  timeoutSeconds?: number;
 }
 
 export interface Surroundings {
@@ -62,9 +75,14 @@ export interface AgentConfig {
   keyVariable?: string;
   /** The host that gives an HTTP model its tools. */
   harness?: string;
+  /** Who takes over its woken tasks at a rate limit, in order. */
+  fallback?: string[];
+  /** In tokens, for a host that does not say. */
+  contextWindow?: number;
 }
 
-export type ConfigFile = Partial<Omit<Config, "wake" | "runs">> & {
+export type ConfigFile = Partial<Omit<Config, "wake" | "runs" | "context">> & {
+  context?: Partial<Config["context"]>;
   wake?: Partial<Config["wake"]>;
   runs?: Partial<Config["runs"]>;
 };
@@ -121,11 +139,14 @@ function withDefaults(file: ConfigFile): Config {
     reservations: {},
     memory: {},
     rawLog: {},
+    proxy: {},
+    eventHooks: [],
     agents: new Map(),
     wired: {},
     warnings: [],
     ...file,
     wake: { ...DEFAULT_WAKE, ...file.wake },
+    context: { warnPercent: 80, ...file.context },
     runs: { ...DEFAULT_RUNS, ...file.runs },
   };
 }

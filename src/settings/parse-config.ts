@@ -11,6 +11,7 @@ import { didYouMean, toName } from "../board/input.ts";
 import { MAX_SKILLS, MAX_STRENGTHS_CHARACTERS } from "../board/routing.ts";
 import { HUMAN, LEVELS, SYSTEM } from "../board/task.ts";
 import { lineAt, quoted } from "../board/text.ts";
+import { WEEK_SECONDS } from "../board/time.ts";
 import type { Host } from "../hosts/host.ts";
 import type { AgentConfig, ConfigFile } from "./config.ts";
 import { isFullPath } from "./paths.ts";
@@ -66,6 +67,10 @@ const hostName: Rule = {
   expected: "a host's name or address, without http://, a path or *",
   accepts: (value) => text.accepts(value) && /^[^/@?#*\s]+$/.test(String(value)) && URL.canParse(`http://${value}`),
 };
+const agentName: Rule = {
+  expected: "an agent's name",
+  accepts: (value) => text.accepts(value) && toName(String(value)) !== undefined,
+};
 const variable: Rule = {
   expected: "the name of an environment variable",
   isDiscreet: true,
@@ -77,8 +82,6 @@ const server: Rule = {
   accepts: (value) => word.accepts((value as { command?: unknown } | null)?.command),
   keys: { type: oneOf(["stdio"]), command: word, args: listOf(text), env: object({ each: text }) },
 };
-
-const WEEK_SECONDS = 604_800;
 
 const agentRule = (hosts: readonly Host[]) =>
   object({
@@ -105,6 +108,8 @@ const agentRule = (hosts: readonly Host[]) =>
       api: oneOf(["openai", "anthropic"]),
       keyVariable: variable,
       harness: oneOf(hosts.map(({ name }) => name)),
+      fallback: listOf(agentName, 10),
+      contextWindow: whole(1, 1e9),
     },
   });
 
@@ -141,6 +146,10 @@ const fileRule = (hosts: readonly Host[]) =>
       reservations: object({ keys: { onOverlap: oneOf(["warn", "refuse"]), minutes: whole(1, 10_080) } }),
       memory: object({ keys: { budgetCharacters: whole(0, 8000) } }),
       rawLog: object({ keys: { files: listOf(pathOf("file")) } }),
+      context: object({
+        keys: { warnPercent: whole(1, 100), compactPercent: whole(1, 100), hardPercent: whole(1, 100) },
+      }),
+      proxy: object({ keys: { agentMode: flag, workspace: pathOf("folder") } }),
       agents: object({ each: agentRule(hosts) }),
     },
   });
@@ -211,6 +220,11 @@ export function parseConfig(source: string, path: string, hosts: readonly Host[]
       if (!isPassed) warnings.push(`${where(offset)}: the model of ${name} is ignored without "modelArgs".`);
     }
     agents.set(name, agent);
+  }
+  const { compactPercent = 0, hardPercent = 101 } = file.context ?? {};
+  if (compactPercent >= hardPercent) {
+    const offset = findNodeAtLocation(root, ["context", "hardPercent"])?.offset ?? 0;
+    throw refuse(offset, "context.hardPercent must be above context.compactPercent, or no session is ever summarised");
   }
   return { ...file, agents, warnings };
 }

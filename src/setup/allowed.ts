@@ -18,7 +18,7 @@ const CONSTITUTION = ["read_constitution", "check_section"];
 /** Asking an agent is held to the ceiling, as sending it a task is. Each agent also has two tools of its own. */
 export const RUN_TOOLS = [
   ...["run_agent", "wait_run", "check_run", "cancel_run", "list_runs", "providers", "read_artifact"],
-  ...["run_workflow", "wait_workflow"],
+  ...["run_workflow", "wait_workflow", "check_quota"],
   ...["create_snapshot", "list_snapshots", "diff_snapshot"],
 ];
 

@@ -20,6 +20,7 @@ const RUN_OPTIONS = {
   ...{ model: text, effort: text, cwd: text, systemPrompt: text, harness: text },
   ...{ offline: flag, ephemeral: flag, worktree: flag, attach: list, fallback: list, fallbackOn: list, toolsets: list },
   ...{ timeoutSeconds: amount, maxCost: amount, maxTokens: amount, maxTimeSeconds: amount },
+  ...{ account: text, minRemainingPercent: z.number().optional(), waitForQuota: flag, maxQuotaWaitSeconds: amount },
   schema: z
     .union([z.string(), z.record(z.string(), z.unknown())])
     .optional()

@@ -9,7 +9,7 @@ import { withText } from "../text-option.ts";
 const asking = () => import("../ask.ts");
 const reading = () => import("../runs.ts");
 
-const AGENT = "such as codex, or codex:MODEL";
+const AGENT = "such as codex or codex:MODEL; codex@20 needs 20% of its quota left";
 const AGENTS = "with commas between, such as claude,codex:MODEL";
 
 /** The operation checks the values, so that every face refuses them alike. */
@@ -31,6 +31,10 @@ function withRunOptions(base: Command): Command {
     .option("--ephemeral", "leave no session with the host")
     .addOption(listOption("--fallback <agents>", "who takes over at a rate limit, such as codex,ollama:MODEL"))
     .addOption(listOption("--fallback-on <codes>", "the error codes to fall back on, in place of RATE_LIMITED"))
+    .option("--min-remaining-percent <n>", "start an agent only with this much quota known to be left", Number)
+    .option("--wait-for-quota", "wait until one has that much, for up to six hours")
+    .option("--max-quota-wait <seconds>", "wait at most this long", Number)
+    .option("--account <name>", "one of the host's profiles")
     .option("--worktree", "work in a git checkout of its own")
     .addOption(listOption("--toolsets <names>", "give it our MCP server; with runs, it can ask other agents"))
     .option("--harness <host>", "the host that gives an HTTP model its tools, such as pi")

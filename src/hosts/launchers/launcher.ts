@@ -1,4 +1,5 @@
 // What it takes to run one kind of agent headless. A launcher knows flags and streams; `runs/` does all the rest.
+import type { Context, QuotaWindow } from "../../board/meters.ts";
 import type { Level } from "../../board/task.ts";
 import type { Usage } from "../../board/usage.ts";
 
@@ -40,6 +41,15 @@ export interface Launcher {
   keepsToCost?: true;
   /** The figures that it reports for the whole session, of which the earlier runs' share is taken off. */
   cumulative?: readonly (keyof Usage)[];
+  /** Set if its host publishes what is left of the account's quota, which it then emits as `quota` events. */
+  quota?: {
+    /** Completes "It is read from …". */
+    source: string;
+    /** Asks the host without calling a model, and emits `quota`, or else `error`. Absent if only a run can tell. */
+    read?(request: LaunchRequest, context: LaunchContext): Promise<void>;
+  };
+  /** It summarises a session by itself, at `request.compactAtPercent` where that is set. */
+  compacts?: true;
   /** Refuses what `lacks` cannot express, such as two options together. Returns the reason, with the way out. */
   objection?(request: RunShape): string | undefined;
   /** Runs the agent once. Only an `answer` event counts as success. It must settle soon after `signal` is set off. */
@@ -72,6 +82,9 @@ export interface LaunchRequest extends RunShape {
   history: { prompt: string; images: Image[]; answer: string }[];
   /** What is left of the budget, for a host that can keep to one itself. */
   maxCostUsd?: number;
+  /** From the user's settings, and otherwise the host's own affair. */
+  compactAtPercent?: number;
+  contextWindow?: number;
   cwd: string;
   /** The environment that its process gets. */
   env: Record<string, string | undefined>;
@@ -160,6 +173,10 @@ export type AgentEvent =
   | { type: "denied"; name: string; input?: unknown }
   /** The totals of this launch so far. A figure that is left out keeps its last value. */
   | { type: "usage"; usage: Usage }
+  /** Any of the account's windows, as they stand now. */
+  | { type: "quota"; windows: QuotaWindow[] }
+  /** After each request of the main conversation, if the host tells. A `window` that is left out keeps its last value. */
+  | ({ type: "context" } & Context)
   /** The host has met this, and will try again. */
   | ({ type: "retry" } & Trouble)
   /** It has given up. Of `error` and `answer`, the last one counts. */

@@ -33,6 +33,7 @@ export const OVERVIEW_ROUTES = [
       project: situationOf({ ...bridge, isEverywhere: false }).project,
       readOnly: bridge.isReadOnly === true,
       ceiling: bridge.config.ceiling,
+      context: bridge.config.context,
       version: VERSION,
       projects: listProjects(bridge).map(({ name, root, open }) => ({ name, root, open })),
     }),

@@ -12,7 +12,7 @@ import type { AskRequest } from "../../operations/ask-request.ts";
 import { awaitRun, cancelRun } from "../../operations/await-run.ts";
 import type { Bridge } from "../../operations/bridge.ts";
 import { requireRun } from "../../operations/find-run.ts";
-import { filesTouched } from "../../operations/run-edits.ts";
+import { filesTouched } from "../../operations/follow-run.ts";
 import { listRuns, showRun } from "../../operations/runs.ts";
 import { statsOverTime } from "../../operations/stats.ts";
 import { asRefusal, runDetailsJson } from "../../present/run-json.ts";
@@ -25,6 +25,7 @@ const OPTIONS = {
   ...{ prompt: z.string(), model: text, effort: text, permissions: z.enum(LEVELS).optional(), systemPrompt: text },
   ...{ offline: flag, fork: flag, ephemeral: flag, worktree: flag, attach: list, toolsets: list, harness: text },
   ...{ timeoutSeconds: amount, maxCost: amount, maxTokens: amount, maxTimeSeconds: amount },
+  ...{ account: text, minRemainingPercent: amount, waitForQuota: flag, maxQuotaWaitSeconds: amount },
   schema: z.record(z.string(), z.unknown()).optional(),
 };
 

@@ -99,9 +99,9 @@ export const BOARD_TOOLS: Record<string, Tool> = {
   }),
   bridge_update: tool({
     description:
-      "As assignee: fail or release a task. As sender: cancel, reassign (`to`), reopen, or depend (add `after`, or `drop`). Anyone: comment. ack: acknowledge guidance.",
+      "As assignee: fail or release a task. As sender: cancel, reassign (`to`), reopen, or depend (add `after`, or `drop`). Either: handoff (`to`), with a brief. Anyone: comment. ack: acknowledge guidance.",
     input: {
-      action: z.enum([...UPDATE_ACTIONS, "ack"]),
+      action: z.enum([...UPDATE_ACTIONS, "handoff", "ack"]),
       task_id,
       body: text,
       to: text,
@@ -115,6 +115,10 @@ export const BOARD_TOOLS: Record<string, Tool> = {
       }
       if (args.after?.length || args.drop?.length)
         throw badInput(`${action} takes no after or drop.`, 'Use the action "depend".');
+      if (action === "handoff") {
+        const { handoffReply } = await import("../../present/handoff.ts");
+        return handoffReply(bridge, { ...args, id: args.task_id, wake: !args.no_wake });
+      }
       if (action !== "ack") return step(bridge, { ...args, action });
       return acknowledgedReply(await acknowledgeGuidance(bridge, args.task_id ? [args.task_id] : []), bridge);
     },

@@ -9,7 +9,9 @@ import { awaitRun, cancelRun, noteSeen, seeThrough } from "../../operations/awai
 import type { Bridge } from "../../operations/bridge.ts";
 import { type AgentWish, chooseAgent } from "../../operations/choose-agent.ts";
 import { providers } from "../../operations/providers.ts";
+import { type QuotaRequest, quotas } from "../../operations/quota.ts";
 import { listRuns, type RunFilter } from "../../operations/runs.ts";
+import { quotaReply } from "../../present/quota.ts";
 import type { Reply } from "../../present/reply.ts";
 import { dispatchedReply, headline, outcomeReply } from "../../present/run.ts";
 import { asRefusal } from "../../present/run-json.ts";
@@ -65,6 +67,10 @@ export async function list(bridge: Bridge, filter: RunFilter, limit: number): Pr
 
 export async function listProviders(bridge: Bridge): Promise<Reply> {
   return providersReply(await providers(bridge));
+}
+
+export async function checkQuota(bridge: Bridge, request: QuotaRequest, signal: AbortSignal): Promise<Reply> {
+  return quotaReply(await quotas(bridge, request, signal));
 }
 
 export async function read(bridge: Bridge, id: string, name: string, offset?: number): Promise<Reply> {

@@ -42,6 +42,8 @@ export const RUN_TOOLS: Record<string, Tool> = {
       fallback: list.describe("Agents that take over at a rate limit"),
       fallback_on: list,
       ...{ timeout_seconds: amount, max_cost: amount, max_tokens: amount, max_time_seconds: amount },
+      min_remaining_percent: amount.describe("Of its quota; also per agent, as in codex@20"),
+      ...{ wait_for_quota: flag, max_quota_wait_seconds: amount, account: text },
       dispatch: flag.describe("Return at once"),
     },
     isOpenWorld: true,
@@ -54,6 +56,8 @@ export const RUN_TOOLS: Record<string, Tool> = {
           timeoutSeconds: args.timeout_seconds,
         },
         ...{ maxCost: args.max_cost, maxTokens: args.max_tokens, maxTimeSeconds: args.max_time_seconds },
+        ...{ minRemainingPercent: args.min_remaining_percent, waitForQuota: args.wait_for_quota },
+        maxQuotaWaitSeconds: args.max_quota_wait_seconds,
       };
       return (await calls()).start(bridge, request, args.dispatch ? undefined : signal);
     },
@@ -86,6 +90,12 @@ export const RUN_TOOLS: Record<string, Tool> = {
     input: {},
     isReadOnly: true,
     run: async (_, bridge) => (await calls()).listProviders(bridge),
+  }),
+  check_quota: tool({
+    description: "What is left of each agent's quota, and when it resets. Unknown is not available.",
+    input: { agent: text, account: text },
+    isReadOnly: true,
+    run: async (args, bridge, signal) => (await calls()).checkQuota(bridge, args, signal),
   }),
   run_workflow: tool({
     description: "Start a workflow: pipeline, review, contribute, fix, ensemble, or a file. Returns within 30 s.",

@@ -1,0 +1,83 @@
+// What hosts publish of an account's quota and of a session's context.
+import type { Board } from "./board.ts";
+import type { EventContext } from "./events.ts";
+import { listOf, maybe, type Shape, shaped, text } from "./shapes.ts";
+
+/** One of the limits that a provider counts against. */
+export interface QuotaWindow {
+  /** Such as `five_hour`. */
+  name: string;
+  usedPercent: number;
+  resetsAt?: string;
+}
+
+export interface QuotaReading extends QuotaWindow {
+  /** Absent for the host's usual login. */
+  account?: string;
+  at: string;
+  source: string;
+}
+
+/** How full a session is: all that the model read and wrote in its last request, and what it can hold. */
+export interface Context {
+  tokens: number;
+  window?: number;
+}
+
+export type MeterEvent =
+  | { type: "quota.read"; agent: string; account?: string; source: string; windows: QuotaWindow[] }
+  | { type: "session.measured"; session: string; context: Context };
+
+const amount = (value: unknown) => Number.isFinite(value) && Number(value) >= 0;
+const time = (value: unknown) => text(value) && !Number.isNaN(Date.parse(String(value)));
+export const isQuotaWindow = shaped({ name: text, usedPercent: amount, resetsAt: maybe(time) });
+export const isContext = shaped({ tokens: amount, window: maybe(amount) });
+
+export const METER_SHAPES: Record<MeterEvent["type"], Shape> = {
+  "quota.read": { agent: text, account: maybe(text), source: text, windows: listOf(isQuotaWindow) },
+  "session.measured": { session: text, context: isContext },
+};
+
+const MAX_READINGS = 40;
+
+export function evolveMeters(board: Board, event: MeterEvent, { at }: EventContext): void {
+  if (event.type === "session.measured") {
+    const { context } = event;
+    const session = board.sessions.get(event.session);
+    if (session) session.context = context;
+    const run = board.runs.get(event.session);
+    if (run) Object.assign(run, { context, peakPercent: highest(run.peakPercent, percentOf(context)) });
+    return;
+  }
+  const { agent: name, account, source, windows } = event;
+  const agent = board.agents.get(name);
+  // A host may report one window at a time. One that has reset says nothing any more.
+  const stands = (old: QuotaReading) =>
+    old.account !== account || !(windows.some(({ name }) => name === old.name) || hasReset(old, Date.parse(at)));
+  const fresh = windows.map(({ name, usedPercent, resetsAt }) => ({
+    name,
+    usedPercent,
+    resetsAt,
+    account,
+    at,
+    source,
+  }));
+  board.agents.set(name, {
+    ...agent,
+    name,
+    quota: [...(agent?.quota ?? []).filter(stands), ...fresh].slice(-MAX_READINGS),
+  });
+}
+
+export function hasReset({ resetsAt }: QuotaWindow, now: number): boolean {
+  return Date.parse(resetsAt ?? "") <= now;
+}
+
+/** Undefined where the size of the window is not known. */
+export function percentOf(context: Context | undefined): number | undefined {
+  return context?.window ? Math.floor((100 * context.tokens) / context.window) : undefined;
+}
+
+export function highest(a: number | undefined, b: number | undefined): number | undefined {
+  return a === undefined || (b ?? 0) > a ? b : a;
+}

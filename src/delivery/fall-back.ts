@@ -1,0 +1,48 @@
+// Moves the tasks of an agent that has hit its rate limit to the one that the settings name.
+import type { BoardEvent } from "../board/events.ts";
+import { findNotice } from "../board/evolve-delivery.ts";
+import { type World, workTreeOf } from "../board/situation.ts";
+import { HUMAN, handsOverWork, isSpokenFor, type Task } from "../board/task.ts";
+import { permit } from "../runs/permit.ts";
+import { worldOf } from "../store/board-store.ts";
+import { taskBrief } from "./brief.ts";
+import type { Courier } from "./courier.ts";
+import { reachedBy } from "./plan-queue.ts";
+import { openSessions } from "./reach.ts";
+import { type Item, isAboutTask, refOf } from "./step.ts";
+
+/** Two agents that each fall back on the other would otherwise pass it on whenever a cooldown ends. */
+const MAX_MOVES = 4;
+
+export async function fallBack(items: Item[], courier: Courier): Promise<void> {
+  for (const item of items.filter(isAboutTask)) {
+    const { about: task, notice } = item;
+    const to = handsOverWork(notice.kind) && successorFor(item, worldOf(courier.store), courier);
+    if (!to) continue;
+    const lead = `${task.to} has hit its rate limit, so task ${task.id} goes to ${to}, who is to go on from where it stands.`;
+    const body = await taskBrief(task, lead, courier);
+    await courier.record(({ board }): BoardEvent[] => {
+      // Another courier may have been quicker, or the agent may have taken it after all.
+      const fresh = board.tasks.get(task.id);
+      if (!fresh || !findNotice(fresh, refOf(item))) return [];
+      return [{ type: "task.changed", task: task.id, action: "handoff", status: "pending", to, body, wake: true }];
+    });
+  }
+}
+
+function successorFor(item: Item<Task>, world: World, courier: Courier): string | undefined {
+  const { about: task } = item;
+  const { board, now } = world;
+  const moves = task.thread?.filter(({ kind }) => kind === "handoff").length ?? 0;
+  if (moves >= MAX_MOVES || isSpokenFor(task)) return undefined;
+  const isReachable = (agent: string) =>
+    reachedBy(item, openSessions(agent, world, courier.config)).length > 0 ||
+    typeof permit({ agent, workTree: workTreeOf(task, board), permissions: task.permissions }, courier) !== "string";
+  return courier.config.agents
+    .get(task.to ?? "")
+    ?.fallback?.map((name) => name.trim().toLowerCase())
+    .filter((name) => name !== task.to && name !== task.requiredReviewer)
+    .find(
+      (name) => !(Date.parse(board.agents.get(name)?.coolUntil ?? "") > now) && (name === HUMAN || isReachable(name)),
+    );
+}

@@ -1,0 +1,172 @@
+import { describeHolder, holds, isUpForGrabs } from "../board/claims.ts";
+import { BridgeError } from "../board/errors.ts";
+import { badInput, checkText } from "../board/input.ts";
+import { mayAct } from "../board/lifecycle.ts";
+import { isRunId, type Run, tasksOfRun } from "../board/run.ts";
+import type { Situation } from "../board/situation.ts";
+import { HUMAN, isOpen, isSpokenFor, type Task } from "../board/task.ts";
+import { quoted } from "../board/text.ts";
+import { conversationBrief, taskBrief } from "../delivery/brief.ts";
+import { findTask, wholeText } from "../store/board-store.ts";
+import { dispatchRun } from "./ask.ts";
+import { type AskRequest, draftJob } from "./ask-request.ts";
+import { cancelRun, noteSeen } from "./await-run.ts";
+import { act, type Bridge, dispatch, launchingRun, situationOf } from "./bridge.ts";
+import { requireTask } from "./find.ts";
+import { requireRun } from "./find-run.ts";
+import { checkRecipient } from "./introductions.ts";
+
+export interface HandoffRequest {
+  /** A task's or a run's. */
+  id?: string;
+  to?: string;
+  /** For a task, a note to its next assignee. For a conversation, what is asked next. */
+  body?: string;
+  wake: boolean;
+  dryRun?: boolean;
+}
+
+export interface HandedOff {
+  to: string;
+  brief: string;
+  /** What has moved, or the run that goes on with the conversation. Neither is there after a dry run. */
+  tasks: Task[];
+  run?: Run;
+}
+
+const MAX_NOTE_CHARACTERS = 2000;
+
+export async function handoff(bridge: Bridge, request: HandoffRequest): Promise<HandedOff> {
+  const { id, to } = request;
+  if (id === undefined || to === undefined)
+    throw badInput("handoff needs a task's or a run's id, and an agent.", "Run `agentbridge handoff ID --to NAME`.");
+  const named = isRunId(id) ? undefined : await requireTask(bridge, id, situationOf(bridge));
+  const run = named && !named.job ? undefined : await requireRun(bridge, named?.job ?? id);
+  if (run?.job) return handOffConversation(run, { ...request, to }, bridge);
+
+  const isLeft = (task: Task) => isOpen(task) && task.to === run?.agent;
+  const tasks = named ? [named] : tasksInHand(run as Run, bridge).filter(isLeft);
+  if (tasks.length === 0)
+    throw new BridgeError("CONFLICT", `${id} has no task left to hand off.`, `Run \`agentbridge runs show ${id}\`.`);
+  return handOffTasks(tasks, { ...request, to: checkRecipient(to, bridge) }, bridge);
+}
+
+async function handOffTasks(
+  tasks: Task[],
+  request: HandoffRequest & { to: string },
+  bridge: Bridge,
+): Promise<HandedOff> {
+  const { to, body = "", wake, dryRun } = request;
+  if (body.length > MAX_NOTE_CHARACTERS)
+    throw badInput(
+      "The note is over 2,000 characters, and the brief must stay short.",
+      "Put the rest into a comment first.",
+    );
+  for (const task of tasks) refuse(task, to, situationOf(bridge));
+  if (!dryRun) await stopRuns(tasks, bridge);
+  const handed: HandedOff = { to, brief: "", tasks: [] };
+  for (const { id } of tasks) {
+    const task = await requireTask(bridge, id, situationOf(bridge));
+    const note = body.trim() && ` Its note: ${quoted(body).slice(0, 2 * MAX_NOTE_CHARACTERS)}`;
+    const lead = `${bridge.caller.actor.name} hands task ${id} from ${task.to ?? "nobody"} to ${to}, who is to go on from where it stands.${note}`;
+    const brief = await taskBrief(task, lead, bridge);
+    handed.brief ||= brief;
+    if (dryRun) continue;
+    await act(bridge, async (situation) => {
+      refuse(await requireTask(bridge, id, situation), to, situation);
+      const change = {
+        task: id,
+        action: "handoff",
+        status: "pending",
+        to,
+        body: brief,
+        wake: wake || undefined,
+      } as const;
+      return { events: [{ type: "task.changed", ...change }] };
+    });
+    handed.tasks.push(await requireTask(bridge, id, situationOf(bridge)));
+  }
+  await dispatch(bridge);
+  return handed;
+}
+
+/** Unlike `reassign`, it is the assignee's move too: it knows best when it is running out. */
+function refuse(task: Task, to: string, situation: Situation): void {
+  const { id, status, holder } = task;
+  const { name } = situation.actor;
+  const conflict = (message: string, next = `show ${id}`) =>
+    new BridgeError("CONFLICT", message, `Run \`agentbridge ${next}\`.`);
+  const isSenders = mayAct(name, "reassign", task);
+  if (!isSenders && name !== task.to) {
+    const message = `Task ${id} can be handed off only by its sender, ${task.from}, or its assignee. You are ${name}.`;
+    throw new BridgeError("NOT_ALLOWED", message, "Ask one of them, or the person.");
+  }
+  if (!isOpen(task)) throw conflict(`Task ${id} is ${status}, so it cannot be handed off.`, `reopen ${id} --no-wake`);
+  if (isSpokenFor(task)) throw conflict(`Task ${id} is in the hands of a workflow, so it cannot be handed off.`);
+  if (to === task.to) throw conflict(`Task ${id} is with ${to} already.`);
+  if (!isSenders && status === "working" && holder && !holds(task, situation) && !isUpForGrabs(task, situation))
+    throw conflict(`Task ${id} is held by ${describeHolder(holder)}.`);
+}
+
+/** Two agents must not edit the same files, and the brief should have the first one's last words. */
+async function stopRuns(tasks: Task[], bridge: Bridge): Promise<void> {
+  const ids = tasks.map(({ id }) => id);
+  for (const run of [...bridge.store.state.runs.values()].filter(({ job }) => !job)) {
+    const own = tasksInHand(run, bridge).filter((task) => isOpen(task) && task.to === run.agent);
+    if (run === launchingRun(bridge) || !own.some(({ id }) => ids.includes(id))) continue;
+    const isStoppable =
+      own.every(({ id }) => ids.includes(id)) && own.every((task) => mayAct(bridge.caller.actor.name, "cancel", task));
+    if (isStoppable) await cancelRun(bridge, run.id, "its work was handed off");
+    else bridge.warn(`${run.id} goes on, as it has other work or is not yours to stop. It is told at its next look.`);
+  }
+}
+
+function tasksInHand(run: Run, { store }: Bridge): Task[] {
+  const claimed = store.state.tasks.where(({ holder }) => holder?.session === run.id);
+  return [...new Set([...tasksOfRun(run).flatMap((id) => store.state.tasks.get(id) ?? []), ...claimed])];
+}
+
+/** A host cannot read another's session, so a new run starts from a brief of it. */
+async function handOffConversation(
+  first: Run,
+  request: HandoffRequest & { to: string },
+  bridge: Bridge,
+): Promise<HandedOff> {
+  const { store, caller } = bridge;
+  const { job } = first;
+  const task = await findTask(store, job?.task ?? "");
+  if (!job || !task || task.step)
+    throw new BridgeError(
+      "CONFLICT",
+      `${first.id} is a workflow's step, so it cannot be handed off.`,
+      "Give the step a fallback.",
+    );
+  if (![job.from, HUMAN].includes(caller.actor.name))
+    throw new BridgeError(
+      "NOT_ALLOWED",
+      `${first.id} works for ${job.from}, so ${caller.actor.name} cannot hand it off.`,
+      "Ask the person to.",
+    );
+  if (!request.wake)
+    throw badInput("A conversation goes on only in a new run.", "Leave out --no-wake, or add --dry-run.");
+
+  const asked = async (run: Run): Promise<AskRequest> => {
+    const isRepeat = !request.body?.trim() && run.end?.status !== "completed";
+    const next = request.body?.trim() ? checkText(request.body, "body") : "Say in a few lines where this stands.";
+    const lead = `You take over a conversation from ${run.agent}.`;
+    return {
+      ...{ agent: request.to, permissions: run.permissions, offline: job.isOffline, toolsets: job.toolsets },
+      prompt: isRepeat ? await wholeText(store, task.body) : next,
+      systemPrompt: job.systemPrompt && (await wholeText(store, job.systemPrompt)),
+      schema: isRepeat && job.schema ? JSON.parse(await wholeText(store, job.schema)) : undefined,
+      takesOver: { run, brief: await conversationBrief(run, lead, bridge), hasAttachments: isRepeat },
+    };
+  };
+  let next = await asked(first);
+  // Before anything is stopped.
+  const to = (await draftJob(bridge, next)).job.routes[0]?.agent ?? request.to;
+  if (!request.dryRun && !first.end)
+    next = await asked(await noteSeen(bridge, await cancelRun(bridge, first.id, `it was handed to ${to}`)));
+  const run = request.dryRun ? undefined : await dispatchRun(bridge, next);
+  return { to, brief: next.takesOver?.brief ?? "", tasks: [], run };
+}

@@ -1,0 +1,93 @@
+import type { BoardEvent } from "../board/events.ts";
+import { type Context, isContext, isQuotaWindow, percentOf, type QuotaWindow } from "../board/meters.ts";
+import type { Run, RunError } from "../board/run.ts";
+import { HUMAN } from "../board/task.ts";
+import type { AgentEvent } from "../hosts/launchers/launcher.ts";
+import type { Config } from "../settings/config.ts";
+import { type Attendant, record, type Supervisor } from "./attend.ts";
+import type { Stop } from "./launch-once.ts";
+import type { Runner } from "./runner.ts";
+
+/** A commit for every request would fill the journal. These are the changes that are worth one. */
+const STEP = { percent: 5, tokens: 10_000 };
+
+/** Keeps the board up to date with one launch's quota and context, and holds it to the thresholds. */
+export class Gauge {
+  readonly #run: Run;
+  readonly #runner: Runner;
+  readonly #attendant: Attendant;
+  readonly #supervisor: Supervisor;
+  readonly #windows = new Map<string, QuotaWindow>();
+  #context: Context | undefined;
+  #noted: Context | undefined;
+  #warning: Promise<void> | undefined;
+
+  constructor(run: Run, runner: Runner, attendant: Attendant, supervisor: Supervisor) {
+    this.#run = run;
+    this.#runner = runner;
+    this.#attendant = attendant;
+    this.#supervisor = supervisor;
+  }
+
+  take(event: AgentEvent): Stop | undefined {
+    if (event.type === "quota") this.#takeQuota(event.windows.filter(isQuotaWindow));
+    if (event.type !== "context" || !isContext(event)) return undefined;
+    const { tokens } = event;
+    this.#context = { tokens, window: this.#runner.settings.contextWindow ?? event.window ?? this.#context?.window };
+    if (isWorthNoting(this.#context, this.#noted)) this.#note();
+
+    const percent = percentOf(this.#context) ?? 0;
+    const { warnPercent, hardPercent } = this.#supervisor.config.context;
+    if (percent >= warnPercent) this.#warning ??= this.#warn(percent).catch(() => {});
+    if (hardPercent === undefined || percent < hardPercent) return undefined;
+    const ending = `was stopped with ${percent}% of its context in use (context.hardPercent)`;
+    return { code: "ABORTED", message: `It ${ending}.`, ending };
+  }
+
+  /** Returns the error with when to try again, where only the quota has told. */
+  async close(error: RunError | undefined): Promise<RunError | undefined> {
+    if (this.#context !== this.#noted) this.#note();
+    await this.#warning;
+    if (error?.code !== "RATE_LIMITED" || error.retryAfterMs) return error;
+    const resets = [...this.#windows.values()].map(
+      (one) => (one.usedPercent >= 100 && Date.parse(one.resetsAt ?? "")) || 0,
+    );
+    return { ...error, retryAfterMs: Math.max(0, ...resets.map((at) => at - Date.now())) || undefined };
+  }
+
+  #takeQuota(windows: QuotaWindow[]): void {
+    const isNews = ({ name, usedPercent }: QuotaWindow) =>
+      Math.floor(usedPercent) !== Math.floor(this.#windows.get(name)?.usedPercent ?? -1);
+    if (!windows.some(isNews)) return;
+    for (const window of windows) this.#windows.set(window.name, window);
+    const { agent, account } = this.#runner;
+    this.#attendant.note({ type: "quota.read", agent, account, source: this.#run.id, windows });
+  }
+
+  #note(): void {
+    this.#noted = this.#context;
+    if (this.#context)
+      this.#attendant.note({ type: "session.measured", session: this.#run.id, context: this.#context });
+  }
+
+  /** As a message, so that it reaches the person like any other. */
+  #warn(percent: number): Promise<void> {
+    const { id, project } = this.#run;
+    const body = `${id} of ${this.#runner.agent} has ${percent}% of its context in use. To go on elsewhere: agentbridge handoff ${id} --to NAME`;
+    const details = { kind: "message", to: HUMAN, priority: "normal", body, project: project || null } as const;
+    return record(this.#supervisor, ({ board }): BoardEvent[] => [
+      { type: "post.made", post: String(board.nextId), ...details, recipients: [HUMAN] },
+    ]);
+  }
+}
+
+export function isWorthNoting(context: Context, last: Context | undefined): boolean {
+  if (!last || context.window !== last.window) return true;
+  return (
+    Math.abs(context.tokens - last.tokens) >= (context.window ? (context.window * STEP.percent) / 100 : STEP.tokens)
+  );
+}
+
+export function needsSummary(context: Context | undefined, { launcher }: Runner, config: Config): boolean {
+  return !launcher.compacts && (percentOf(context) ?? 0) >= (config.context.compactPercent ?? Number.POSITIVE_INFINITY);
+}

@@ -1,0 +1,50 @@
+import { messageOf } from "../board/errors.ts";
+import { isQuotaWindow, type QuotaWindow } from "../board/meters.ts";
+import { oneLine, shorten } from "../board/text.ts";
+import type { AgentEvent } from "../hosts/launchers/launcher.ts";
+import { uniqueId } from "../store/files.ts";
+import { record, type Supervisor } from "./attend.ts";
+import { baseRequest } from "./environment.ts";
+import { launchOnce } from "./launch-once.ts";
+import { Redactor } from "./redact.ts";
+import { absenceOf, type Runner } from "./runner.ts";
+import { ScratchFiles } from "./scratch-files.ts";
+
+const TIMEOUT_SECONDS = 20;
+
+/** Asks a host that can be asked, and stores what it says. Returns why that has failed, if it has. */
+export async function refreshQuota(runner: Runner, supervisor: Supervisor): Promise<string | undefined> {
+  const { agent, account, launcher } = runner;
+  if (!launcher.quota?.read) return undefined;
+  const windows = absenceOf(runner)?.reason ?? (await ask(runner, launcher.quota.read, supervisor).catch(messageOf));
+  if (typeof windows === "string") return shorten(oneLine(windows), 300).replace(/\.$/, "");
+  const { source } = launcher.quota;
+  await record(supervisor, () => [{ type: "quota.read", agent, account, source, windows }]);
+  return undefined;
+}
+
+/** It is no run: it has no task, leaves no files, and starts in a folder that holds no project's settings. */
+async function ask(
+  runner: Runner,
+  launch: Runner["launcher"]["launch"],
+  supervisor: Supervisor,
+): Promise<QuotaWindow[] | string> {
+  const runId = `quota-${uniqueId()}`;
+  const scratch = new ScratchFiles(supervisor.paths, runId);
+  const folder = scratch.folder();
+  const permit = { ...runner, launcher: { ...runner.launcher, launch }, folder, level: "read-only" } as const;
+  const windows: QuotaWindow[] = [];
+  const files = {
+    ...{ redactor: new Redactor(), report() {}, logStream: () => () => {}, endLaunch: () => scratch.remove() },
+    scratchFile: (name: string, content: Buffer | string) => scratch.write(name, content),
+  };
+  const onEvent = (event: AgentEvent) =>
+    void (event.type === "quota" && windows.push(...event.windows.filter(isQuotaWindow)));
+  const request = { ...baseRequest(permit, { runId }, supervisor), servers: {}, prompt: "" };
+  const watch = { files, onEvent, onStart() {}, signal: supervisor.signal, timeoutSeconds: TIMEOUT_SECONDS };
+  const { account, ending } = await launchOnce(permit, request, watch);
+  if (windows.length > 0) return windows;
+  return account.verdict && "message" in account.verdict
+    ? files.redactor.without(account.verdict.message)
+    : `it ${ending} without a reading`;
+}
