@@ -67,6 +67,7 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
     underWay.add(done);
   };
   const overdueSince = new Map<string, number>();
+  const tendHooks = hookTender(courier, track);
   let unlock: (() => void) | undefined;
 
   try {
@@ -76,6 +77,7 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
     while (!stop.signal.aborted && store.hasFolder()) {
       await store.refresh();
       courier.config = await loadConfig(paths).catch(() => courier.config);
+      tendHooks();
       const world = worldOf(store);
       const steps = withSecondLook(plan(world, courier), overdueSince, world.now);
       const due = steps.find(({ at }) => at <= world.now);
@@ -104,6 +106,19 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
     await Promise.all(underWay);
     await watcher.close();
   }
+}
+
+/** Has the event hooks catch up whenever the journal has moved, also while they ran: a writer then starts no courier. */
+function hookTender(courier: Courier, track: Track): () => void {
+  let seen: string | null | undefined;
+  let isBusy = false;
+  return () => {
+    const { id } = courier.store.position;
+    if (isBusy || id === seen || courier.config.eventHooks.length === 0) return;
+    [seen, isBusy] = [id, true];
+    const work = import("./event-hooks/run.ts").then(({ runEventHooks }) => runEventHooks(courier));
+    track(work.finally(() => (isBusy = false)));
+  };
 }
 
 function withSecondLook(steps: Step[], overdueSince: Map<string, number>, now: number): Step[] {

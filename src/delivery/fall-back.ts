@@ -4,6 +4,7 @@ import { findNotice } from "../board/evolve-delivery.ts";
 import { type World, workTreeOf } from "../board/situation.ts";
 import { HUMAN, handsOverWork, isSpokenFor, type Task } from "../board/task.ts";
 import { permit } from "../runs/permit.ts";
+import { runnerOf, switchesAccount } from "../runs/runner.ts";
 import { worldOf } from "../store/board-store.ts";
 import { taskBrief } from "./brief.ts";
 import type { Courier } from "./courier.ts";
@@ -42,6 +43,7 @@ function successorFor(item: Item<Task>, world: World, courier: Courier): string 
     .get(task.to ?? "")
     ?.fallback?.map((name) => name.trim().toLowerCase())
     .filter((name) => name !== task.to && name !== task.requiredReviewer)
+    .filter((name) => !switchesAccount(runnerOf(task.to ?? "", courier), runnerOf(name, courier)))
     .find(
       (name) => !(Date.parse(board.agents.get(name)?.coolUntil ?? "") > now) && (name === HUMAN || isReachable(name)),
     );

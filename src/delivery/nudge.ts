@@ -41,9 +41,14 @@ export async function nudge(store: BoardStore, surroundings: Surroundings): Prom
   const near = steps.filter((step) => isWorthWaitingFor(step, world.now));
   if (near.length > 0 && !mayWriteTrusted(paths)) return false;
   const isNeeded = near.some(({ at }) => at <= world.now) || (near.length > 0 && !isAttended(paths.data, world.now));
-  const hasStarted = isNeeded && (await startCourier(surroundings));
+  const hasStarted = (isNeeded || (await hasHooksToRun(store, surroundings))) && (await startCourier(surroundings));
   await schedule(steps, store);
   return hasStarted;
+}
+
+async function hasHooksToRun(store: BoardStore, surroundings: Surroundings): Promise<boolean> {
+  if (surroundings.config.eventHooks.length === 0 || !mayWriteTrusted(surroundings.paths)) return false;
+  return (await import("./event-hooks/backlog.ts")).areHooksDue(store, surroundings).catch(() => false);
 }
 
 function isAttended(dataFolder: string, now: number): boolean {

@@ -21,6 +21,11 @@ export const claude: Host = {
   ],
   client: /^claude-code$/,
   settings: { folder: ".claude", variable: "CLAUDE_CONFIG_DIR" },
+  profiles: {
+    variable: "CLAUDE_CONFIG_DIR",
+    login: ["auth", "login"],
+    overrides: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
+  },
   hook: {
     parse: parseHookInput,
     isBorrowed,

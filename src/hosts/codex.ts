@@ -15,6 +15,7 @@ export const codex: Host = {
   client: /^codex-mcp-client$/,
   mcpSessionKey: "threadId",
   settings: { folder: ".codex", variable: "CODEX_HOME" },
+  profiles: { variable: "CODEX_HOME", login: ["login"], overrides: ["CODEX_API_KEY"] },
   hook: {
     parse: parseHookInput,
     isOwn: (input) =>

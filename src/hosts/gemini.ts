@@ -20,6 +20,7 @@ export const gemini: Host = {
   sessionMarkers: ["GEMINI_CLI", "GEMINI_SESSION_ID"],
   client: /^gemini-cli-mcp-client$/,
   settings: { folder: ".gemini", variable: "GEMINI_CLI_HOME" },
+  profiles: { variable: "GEMINI_CLI_HOME", login: [] },
   hook: {
     parse: parserOf(EVENTS, (input, moment) => ({
       // Text added at the start makes a headless run lose its first prompt when it is resumed.

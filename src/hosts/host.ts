@@ -19,10 +19,21 @@ export interface Host {
   mcpSessionKey?: string;
   /** Where it keeps the user's settings: the folder under the home folder, and the variable that moves it. */
   settings?: { folder: string; variable?: string };
+  /** Set if it can keep several logins, each in a folder of its own. */
+  profiles?: Profiles;
   hook?: HookDialect;
   /** How a session that sits idle is woken. */
   waker?: Waker;
   wiring?: Wiring;
+}
+
+export interface Profiles {
+  /** The variable that names the folder. */
+  variable: string;
+  /** The arguments with which its program logs in. */
+  login: string[];
+  /** Variables that it would use in place of the folder's login. */
+  overrides?: string[];
 }
 
 /** When in a session a hook runs. At `wake`, the session's bell has rung. */

@@ -28,6 +28,8 @@ function member(name: string, title: string, testedWith: string, sandboxGrant?: 
     pidVariable: `${prefix}_PID`,
     client: new RegExp(`^${name}$`),
     settings: { folder: `.config/${name}`, variable },
+    // Its logins lie with its data, not with its settings.
+    profiles: { variable: "XDG_DATA_HOME", login: ["auth", "login"] },
     hook: pluginDialect,
     waker: {
       kind: "bell",

@@ -14,6 +14,7 @@ export const pi: Host = {
   sessionMarkers: ["PI_CODING_AGENT", "PI_SESSION_FILE"],
   client: /^pi$/,
   settings: { folder: ".pi", variable: "PI_CODING_AGENT_DIR" },
+  profiles: { variable: "PI_CODING_AGENT_DIR", login: [] },
   hook: pluginDialect,
   waker: { kind: "bell", title: "extension" },
   wiring: {

@@ -28,6 +28,7 @@ export const reasonix: Host = {
   name: "reasonix",
   client: /^reasonix$/,
   settings: { folder: ".reasonix", variable: "REASONIX_HOME" },
+  profiles: { variable: "REASONIX_HOME", login: ["setup"] },
   hook: {
     parse: parserOf(EVENTS, (input, moment) => ({ session: textAt(input, "sessionId"), isMuted: moment !== "start" })),
     reply: toolsOnly(addedContext),

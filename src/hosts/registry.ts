@@ -33,6 +33,9 @@ export const HOSTS: readonly Host[] = [
   claudeDesktop,
 ];
 
+/** Where an agent is told its name, the first that is set. */
+export const NAME_VARIABLES = ["AGENTBRIDGE_AGENT", "AGENT_BRIDGE_NAME", "AGENT_ID"];
+
 export function hostNamed(name: string | undefined): Host | undefined {
   return HOSTS.find((host) => host.name === name);
 }

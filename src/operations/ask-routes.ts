@@ -4,6 +4,7 @@ import { HUMAN } from "../board/task.ts";
 import { quoted } from "../board/text.ts";
 import { WEEK_SECONDS } from "../board/time.ts";
 import { badOption } from "../runs/job-permit.ts";
+import { runnerOf, switchesAccount } from "../runs/runner.ts";
 import type { SessionWish } from "./ask-session.ts";
 import { amount, oneOf } from "./ask-values.ts";
 import type { Bridge } from "./bridge.ts";
@@ -54,7 +55,7 @@ export function routesOf(
   }
   const longest = amount(wish.maxQuotaWaitSeconds, "--max-quota-wait", WEEK_SECONDS);
   const quotaWaitSeconds = longest ?? (wish.waitForQuota ? QUOTA_WAIT_SECONDS : undefined);
-  const routes = [first, ...fallback.map((input) => routeOf(input, undefined, bridge))];
+  const routes = [first, ...fallback.map((input) => fallbackOf(input, first, bridge))];
   // Waiting with no threshold at all means waiting for any quota.
   const isImplied = quotaWaitSeconds !== undefined && routes.every((route) => !route.minRemainingPercent);
   const usual = checkPercent(wish.minRemainingPercent, "--min-remaining-percent") ?? (isImplied ? 1 : undefined);
@@ -70,6 +71,17 @@ export function routesOf(
     ),
     quotaWaitSeconds,
   };
+}
+
+function fallbackOf(input: string, first: Route, bridge: Bridge): Route {
+  const route = routeOf(input, undefined, bridge);
+  if (route.agent === first.agent) return { ...route, account: first.account };
+  if (!switchesAccount(runnerOf(first.agent, bridge, undefined, first.account), runnerOf(route.agent, bridge)))
+    return route;
+  throw badOption(
+    `${route.agent} is the same host as ${first.agent} under another account, and no limit is got round that way.`,
+    "Fall back on another host.",
+  );
 }
 
 function checkPercent(value: number | undefined, what: string): number | undefined {

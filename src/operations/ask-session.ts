@@ -4,6 +4,7 @@ import { isRunId, type Job, type Run } from "../board/run.ts";
 import { needsSummary } from "../runs/gauge.ts";
 import { badOption } from "../runs/job-permit.ts";
 import { isRefusal, runnerOf } from "../runs/runner.ts";
+import { USUAL_ACCOUNT } from "../settings/accounts.ts";
 import { realTarget } from "../settings/paths.ts";
 import { runsNewestFirst } from "../store/run-shelves.ts";
 import type { Bridge } from "./bridge.ts";
@@ -69,7 +70,7 @@ export function sessionFor({ store }: Bridge, wish: SessionWish, earlier: Run | 
 /** What to name so as to run under the same profile again, whichever is in use by now. */
 export function accountOf({ agent, end }: Run, bridge: Bridge): string | undefined {
   const runner = runnerOf(agent, bridge);
-  return end?.last?.account ?? (!isRefusal(runner) && runner.account ? "default" : undefined);
+  return end?.last?.account ?? (!isRefusal(runner) && runner.account ? USUAL_ACCOUNT : undefined);
 }
 
 /** Where the host would not summarise a full session by itself, a new one starts from a brief of it. */

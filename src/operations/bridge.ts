@@ -75,8 +75,12 @@ export async function visit<Result>(
   const bridge = request.via === "http" && here.chosenProject ? inProject(here, here.chosenProject) : here;
   if (bridge.isReadOnly) return operation(bridge);
   if (!hasSandboxMarkers(bridge)) rememberPlace(here.location, bridge);
+  const before = store.position.id;
   await keepHouse(bridge);
-  const result = await operation(bridge);
+  const result = await operation(bridge).finally(() =>
+    // A hook may be waiting for any change, even one that nobody has to be told of.
+    config.eventHooks.length > 0 && store.position.id !== before ? dispatch(bridge) : undefined,
+  );
   recordPresence(paths.data, bridge.caller.actor);
   await store.mend();
   return result;

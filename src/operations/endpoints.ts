@@ -10,7 +10,7 @@ import { type AgentConfig, hostOf, OLLAMA } from "../settings/config.ts";
 import type { Env } from "../settings/paths.ts";
 import { storeAgent } from "../setup/agent-settings.ts";
 import type { Bridge } from "./bridge.ts";
-import { isSandboxed } from "./outlook.ts";
+import { refuseAgents } from "./own-terminal.ts";
 
 export interface EndpointRequest extends Pick<AgentConfig, "model" | "api" | "keyVariable" | "harness"> {
   name: string;
@@ -41,7 +41,8 @@ export async function addEndpoint(
   request: EndpointRequest,
 ): Promise<NamedEndpoint & { isNew: boolean }> {
   const { config, env, paths } = bridge;
-  refuseAgents(bridge);
+  // Whoever defines an endpoint can have any variable's value sent to any address.
+  refuseAgents(bridge, "the endpoints");
   // A name and an address in the wrong order must not be printed either.
   if (request.name.includes("://")) throw badInput("The name comes before the address.", "Swap the two.");
   const name = checkAgentName(request.name);
@@ -61,7 +62,7 @@ export async function addEndpoint(
 }
 
 export async function removeEndpoint(bridge: Bridge, input: string): Promise<string> {
-  refuseAgents(bridge);
+  refuseAgents(bridge, "the endpoints");
   const name = checkAgentName(input);
   if (!bridge.config.agents.get(name)?.url) {
     const names = listEndpoints(bridge).map((endpoint) => endpoint.name);
@@ -79,15 +80,6 @@ function described(name: string, url: string, agent: AgentConfig, env: Env): Nam
   // One that was written by hand may hold a password.
   const { origin, pathname } = new URL(url);
   return { name, url: origin + pathname.replace(/\/$/, ""), api, model, keyVariable, harness, isKeySet };
-}
-
-/** Whoever defines an endpoint can have any variable's value sent to any address. */
-function refuseAgents(bridge: Bridge): void {
-  const next = "Run the command in a terminal of your own.";
-  if (bridge.caller.runLevel) throw new BridgeError("NOT_ALLOWED", "A run cannot change the endpoints.", next);
-  if (!isSandboxed(bridge)) return;
-  const message = `The endpoints cannot be changed from a sandbox, or without leave to write ${bridge.paths.trusted}.`;
-  throw new BridgeError("SANDBOXED", message, next);
 }
 
 /** Never repeats the address, which may hold a key. */

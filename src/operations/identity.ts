@@ -6,7 +6,7 @@ import type { World } from "../board/situation.ts";
 import { type Actor, HUMAN, LEVELS, type Level } from "../board/task.ts";
 import { DAY } from "../board/time.ts";
 import type { Host } from "../hosts/host.ts";
-import { HOSTS } from "../hosts/registry.ts";
+import { HOSTS, NAME_VARIABLES } from "../hosts/registry.ts";
 import type { Env } from "../settings/paths.ts";
 import type { WiredHosts } from "../settings/wired-hosts.ts";
 
@@ -36,8 +36,6 @@ export interface Caller {
   /** Set inside a run that we launched: the level that it runs at. */
   runLevel?: Level;
 }
-
-const NAME_VARIABLES = ["AGENTBRIDGE_AGENT", "AGENT_BRIDGE_NAME", "AGENT_ID"];
 
 export function identify(credentials: Credentials, env: Env, world: World, wired: WiredHosts): Caller {
   const { board } = world;

@@ -23,7 +23,7 @@ export function baseRequest(
   const servers = { ...settings.mcpServers, ...(toolsets.length > 0 && { agentbridge: ours }) };
   return {
     ...{ runId, level, endpoint, identity, cwd: folder, images: [], history: [] },
-    env: withOurProgram({ ...withoutMarkers(surroundings.env), ...settings.env, ...identity }, surroundings),
+    env: withOurProgram({ ...withoutMarkers(surroundings.env), ...permit.variables, ...identity }, surroundings),
     model: settings.model,
     compactAtPercent: surroundings.config.context.compactPercent,
     contextWindow: settings.contextWindow,

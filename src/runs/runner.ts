@@ -1,10 +1,12 @@
 import type { ErrorCode } from "../board/errors.ts";
 import { LEVELS, type Level } from "../board/task.ts";
+import { quoted } from "../board/text.ts";
 import type { Host } from "../hosts/host.ts";
 import { commandLauncher } from "../hosts/launchers/command.ts";
 import type { Endpoint, Launcher } from "../hosts/launchers/launcher.ts";
 import { LAUNCHERS } from "../hosts/launchers/registry.ts";
 import { hostNamed } from "../hosts/registry.ts";
+import { accountsOf, profileVariables, USUAL_ACCOUNT } from "../settings/accounts.ts";
 import { type AgentConfig, hostOf, OLLAMA, type Surroundings } from "../settings/config.ts";
 import { findProgram } from "../settings/find-program.ts";
 import type { Env } from "../settings/paths.ts";
@@ -23,6 +25,8 @@ export interface Runner {
   endpoint?: Endpoint;
   /** The host's profile that it runs under. Absent for the host's usual folder. */
   account?: string;
+  /** What its process gets on top of our own environment. One that is undefined is taken out. */
+  variables: Env;
   levels: Level[];
   /** Nothing but the user's list says what its levels mean. */
   isOnTrust: boolean;
@@ -81,7 +85,33 @@ export function runnerOf(
   const declared = own.permissions ?? (isOnTrust ? ["edit", "full"] : LEVELS);
   const levels = declared.filter((level) => !launcher.lacks[level]);
   const program = find(command) || find(recorded) || undefined;
-  return { agent, settings: own, launcher, host, command, program, endpoint, account, levels, isOnTrust };
+  const runner = { agent, settings: own, launcher, host, command, program, endpoint, levels, isOnTrust };
+  return inAccount(runner, (account ?? own.account)?.toLowerCase(), surroundings);
+}
+
+function inAccount(
+  runner: Omit<Runner, "variables">,
+  wanted: string | undefined,
+  { env, paths }: Surroundings,
+): Runner | Refusal {
+  const { agent, host, endpoint, settings } = runner;
+  const account = wanted === USUAL_ACCOUNT ? undefined : wanted;
+  if (account && (endpoint || !host?.profiles)) {
+    return { code: "BAD_OPTION", reason: `${agent} has no accounts`, next: "Run `agentbridge account list`." };
+  }
+  // The host would make the folder anew, and run without a login.
+  if (account && host && !accountsOf(host, paths).includes(account)) {
+    const reason = `${agent} has no account named ${quoted(account, 60)}`;
+    return { code: "BAD_OPTION", reason, next: `Run \`agentbridge account list ${agent}\`.` };
+  }
+  const own = settings.env ?? {};
+  return { ...runner, account, variables: host ? profileVariables(host, account, own, env, paths) : own };
+}
+
+/** Whether the second would go on under another login of the same host. That is the person's to choose, each time. */
+export function switchesAccount(from: Runner | Refusal, to: Runner | Refusal): boolean {
+  if (isRefusal(from) || isRefusal(to) || from.endpoint || to.endpoint) return false;
+  return from.host === to.host && from.account !== to.account;
 }
 
 export function absenceOf({ command, program, agent, endpoint }: Runner): Refusal | undefined {

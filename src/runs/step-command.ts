@@ -39,7 +39,7 @@ export function permitCommand({ argv, cwd }: StepCommand, job: Job, { env, paths
   if (!program)
     throw new BridgeError("NOT_INSTALLED", `The program ${quoted(name, 200)} was not found.`, "Install it.");
   return {
-    ...{ agent: WORKFLOW, settings: { args }, launcher, program, folder: cwd, isOnTrust: true },
+    ...{ agent: WORKFLOW, settings: { args }, variables: {}, launcher, program, folder: cwd, isOnTrust: true },
     ...{ level: "full", levels: ["full"], shape: { level: "full" } },
     timeoutSeconds: job.timeoutSeconds ?? config.wake.timeoutSeconds,
   };

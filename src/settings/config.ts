@@ -75,6 +75,8 @@ export interface AgentConfig {
   keyVariable?: string;
   /** The host that gives an HTTP model its tools. */
   harness?: string;
+  /** The profile of its host that it runs under. */
+  account?: string;
   /** Who takes over its woken tasks at a rate limit, in order. */
   fallback?: string[];
   /** In tokens, for a host that does not say. */

@@ -4,7 +4,7 @@ import { HOUR } from "../board/time.ts";
 import type { Paths } from "./paths.ts";
 
 /** An hourly cap is counted in a folder of this name beside `config.json`, as empty files named for their time. */
-type Counted = "launches" | "idle-wakes";
+type Counted = "launches" | "idle-wakes" | "event-hook-runs";
 
 /** When the cap next allows one: a time in the past if it does now. */
 export function nextAllowedAt(what: Counted, { trusted }: Paths, perHour: number): number {

@@ -8,11 +8,13 @@ import {
 } from "jsonc-parser";
 import { BridgeError } from "../board/errors.ts";
 import { didYouMean, toName } from "../board/input.ts";
+import { MILESTONES } from "../board/milestones.ts";
 import { MAX_SKILLS, MAX_STRENGTHS_CHARACTERS } from "../board/routing.ts";
 import { HUMAN, LEVELS, SYSTEM } from "../board/task.ts";
 import { lineAt, quoted } from "../board/text.ts";
 import { WEEK_SECONDS } from "../board/time.ts";
 import type { Host } from "../hosts/host.ts";
+import { isAccountName } from "./accounts.ts";
 import type { AgentConfig, ConfigFile } from "./config.ts";
 import { isFullPath } from "./paths.ts";
 
@@ -24,6 +26,10 @@ interface Rule {
   keys?: Record<string, Rule>;
   /** For an object with keys of the user's choice, the rule for each. */
   each?: Rule;
+  /** For a list of objects, the rule for each. */
+  items?: Rule;
+  /** The keys that an object must have. */
+  required?: string[];
   /** A wrong value may be a key that was pasted in, and so is not repeated. */
   isDiscreet?: true;
 }
@@ -47,7 +53,7 @@ const listOf = (item: Rule, most?: number): Rule => ({
   expected: `a list in [ ]${most ? ` of up to ${most}` : ""}, each item ${item.expected}`,
   accepts: (value) => Array.isArray(value) && value.every(item.accepts) && value.length <= (most ?? value.length),
 });
-const object = (rules: Pick<Rule, "keys" | "each">): Rule => ({
+const object = (rules: Pick<Rule, "keys" | "each" | "required">): Rule => ({
   expected: "an object in { }",
   accepts: (value) => typeof value === "object" && value !== null && !Array.isArray(value),
   ...rules,
@@ -71,6 +77,10 @@ const agentName: Rule = {
   expected: "an agent's name",
   accepts: (value) => text.accepts(value) && toName(String(value)) !== undefined,
 };
+const account: Rule = {
+  expected: "the name of an account, as `agentbridge account list` shows it",
+  accepts: (value) => text.accepts(value) && isAccountName(String(value).toLowerCase()),
+};
 const variable: Rule = {
   expected: "the name of an environment variable",
   isDiscreet: true,
@@ -82,6 +92,19 @@ const server: Rule = {
   accepts: (value) => word.accepts((value as { command?: unknown } | null)?.command),
   keys: { type: oneOf(["stdio"]), command: word, args: listOf(text), env: object({ each: text }) },
 };
+
+const eventHook = object({
+  keys: {
+    on: listOf(oneOf(MILESTONES)),
+    command: {
+      expected: "a program's name or full path, with its arguments in args",
+      accepts: (value) => word.accepts(value) && (isFullPath(String(value)) || !/[\s/\\]/.test(String(value))),
+    },
+    args: listOf(text),
+    timeoutSeconds: whole(1, 3600),
+  },
+  required: ["on", "command"],
+});
 
 const agentRule = (hosts: readonly Host[]) =>
   object({
@@ -108,6 +131,7 @@ const agentRule = (hosts: readonly Host[]) =>
       api: oneOf(["openai", "anthropic"]),
       keyVariable: variable,
       harness: oneOf(hosts.map(({ name }) => name)),
+      account,
       fallback: listOf(agentName, 10),
       contextWindow: whole(1, 1e9),
     },
@@ -150,6 +174,7 @@ const fileRule = (hosts: readonly Host[]) =>
         keys: { warnPercent: whole(1, 100), compactPercent: whole(1, 100), hardPercent: whole(1, 100) },
       }),
       proxy: object({ keys: { agentMode: flag, workspace: pathOf("folder") } }),
+      eventHooks: { ...listOf(eventHook, 20), items: eventHook },
       agents: object({ each: agentRule(hosts) }),
     },
   });
@@ -186,6 +211,8 @@ export function parseConfig(source: string, path: string, hosts: readonly Host[]
     if ([value].flat().some((item) => typeof item === "string" && item.includes("\0"))) {
       throw refuse(node.offset, `${name} has a NUL character (\\u0000)`);
     }
+    const { items } = rule;
+    if (items) return node.children?.map((child, index) => check(child, items, `${name}[${index}]`));
     if (!rule.keys && !rule.each) return value;
     const entries = new Map<string, unknown>();
     for (const { offset, children: [keyNode, valueNode] = [] } of node.children ?? []) {
@@ -199,6 +226,8 @@ export function parseConfig(source: string, path: string, hosts: readonly Host[]
           `${where(offset)}: ${fullName} is not a setting, and is ignored.${didYouMean(key, Object.keys(rule.keys ?? {}))}`,
         );
     }
+    const missing = rule.required?.find((key) => !entries.has(key));
+    if (missing) throw refuse(node.offset, `${name} needs "${missing}"`);
     return Object.fromEntries(entries);
   };
 

@@ -1,4 +1,6 @@
 import { existsSync, statSync } from "node:fs";
+import { count } from "../../board/text.ts";
+import { failuresPath, recentFailures } from "../../delivery/event-hooks/failures.ts";
 import type { Config } from "../../settings/config.ts";
 import { isWithin } from "../../settings/paths.ts";
 import { realPath } from "../settings-file.ts";
@@ -21,10 +23,22 @@ export function checkConfig(config: Config, { paths }: Exam): Result[] {
   const problems = [
     ...config.warnings.map((text) => warning(text, "Correct or remove that line.")),
     ...exposure(paths),
+    ...hookTrouble(config, paths),
   ];
   if (problems.length > 0) return problems;
   return [
     ok(existsSync(paths.config) ? `${paths.config} is valid.` : `${paths.config} does not exist: defaults apply.`),
+  ];
+}
+
+function hookTrouble({ eventHooks }: Config, paths: Exam["paths"]): Result[] {
+  const failures = eventHooks.length > 0 ? recentFailures(paths) : [];
+  if (failures.length === 0) return [];
+  return [
+    warning(
+      `Event hooks have failed ${count(failures.length, "time")} in the last day. The latest: ${failures.at(-1)}`,
+      `Mend the hook, then delete ${failuresPath(paths)}.`,
+    ),
   ];
 }
 

@@ -1,0 +1,108 @@
+// What the user's event hooks have not been told yet. The journal is the queue, and a cursor says how far they are.
+import { createHash } from "node:crypto";
+import { lstatSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { BoardEvent } from "../../board/events.ts";
+import { type Milestone, milestonesIn, nameOf } from "../../board/milestones.ts";
+import { DAY } from "../../board/time.ts";
+import type { EventHook, Surroundings } from "../../settings/config.ts";
+import { nextAllowedAt } from "../../settings/hourly-count.ts";
+import type { Paths } from "../../settings/paths.ts";
+import type { BoardStore } from "../../store/board-store.ts";
+import type { Commit } from "../../store/format.ts";
+import { newestFirst } from "../../store/history.ts";
+
+/** One run of one hook. */
+export interface Call {
+  hook: EventHook;
+  milestone: Milestone;
+  /** The same for every hook, and if the call is repeated. */
+  id: string;
+  at: string;
+  by: string;
+  /** Where the hooks are once it is made. */
+  cursor: Cursor;
+}
+
+export interface Cursor {
+  commit: string | null;
+  /** How many of that commit's calls have been made, if not all. */
+  made?: number;
+}
+
+/** Ends a loop of hooks that set each other off. What is over it waits. */
+export const RUNS_PER_HOUR = 1000;
+export const LOCK_STALE_MS = 5000;
+/** Every command reads the commits after the cursor, so it is moved on now and then. */
+const MAX_LAG = 100;
+
+export function hooksFolder({ trusted }: Paths): string {
+  return join(trusted, "event-hooks");
+}
+
+/** Beside `config.json`, where no sandboxed agent can have a call repeated or left out. Several boards may share that. */
+export function cursorPath(paths: Paths): string {
+  return join(hooksFolder(paths), digest(paths.data));
+}
+
+/** Whether a courier has to start for them. */
+export async function areHooksDue(store: BoardStore, surroundings: Surroundings): Promise<boolean> {
+  const { paths } = surroundings;
+  const lock = lstatSync(`${cursorPath(paths)}.lock`, { throwIfNoEntry: false });
+  if (lock && Math.abs(Date.now() - lock.mtimeMs) < LOCK_STALE_MS) return false;
+  let lag = 0;
+  for await (const calls of newestCalls(store, surroundings)) {
+    if (calls.length > 0 || ++lag > MAX_LAG)
+      return nextAllowedAt("event-hook-runs", paths, RUNS_PER_HOUR) <= Date.now();
+  }
+  return false;
+}
+
+/** Oldest first. */
+export async function backlogOf(store: BoardStore, surroundings: Surroundings): Promise<Call[]> {
+  const commits: Call[][] = [];
+  for await (const calls of newestCalls(store, surroundings)) commits.push(calls);
+  return commits.reverse().flat();
+}
+
+export function moveCursor(cursor: Cursor, { config, paths }: Surroundings): void {
+  const path = cursorPath(paths);
+  writeFileSync(`${path}.new`, JSON.stringify({ ...cursor, hooks: digest(config.eventHooks) }));
+  renameSync(`${path}.new`, path);
+}
+
+async function* newestCalls(store: BoardStore, surroundings: Surroundings): AsyncGenerator<Call[]> {
+  const cursor = readCursor(surroundings);
+  // Hooks that are new hear nothing of what came before them.
+  const since = Math.max(Date.now() - DAY, cursor ? 0 : Math.floor(statSync(surroundings.paths.config).ctimeMs));
+  for await (const commit of newestFirst(store.journal, store.position, () => {})) {
+    if (Date.parse(commit.at) < since) return;
+    const calls = callsFor(commit, surroundings.config.eventHooks);
+    if (commit.id === cursor?.commit) return yield calls.slice(cursor.made ?? calls.length);
+    yield calls;
+  }
+}
+
+function callsFor({ id, at, actor, events }: Commit<BoardEvent>, hooks: EventHook[]): Call[] {
+  return events
+    .flatMap(milestonesIn)
+    .flatMap((milestone, index) =>
+      hooks
+        .filter(({ on }) => on.includes(nameOf(milestone)))
+        .map((hook) => ({ hook, milestone, id: `${id}.${index}` })),
+    )
+    .map((call, index) => ({ ...call, at, by: actor.name, cursor: { commit: id, made: index + 1 } }));
+}
+
+function readCursor({ config, paths }: Surroundings): Cursor | undefined {
+  try {
+    const stored = JSON.parse(readFileSync(cursorPath(paths), "utf8"));
+    return stored.hooks === digest(config.eventHooks) ? stored : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function digest(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
+}
