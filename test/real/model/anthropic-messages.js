@@ -19,8 +19,8 @@ export const anthropicMessages = {
     ),
   }),
 
-  events({ id, text, call }, body) {
-    const usage = { input_tokens: 10, output_tokens: 10 };
+  events({ id, text, call, tokens = 10 }, body) {
+    const usage = { input_tokens: tokens, output_tokens: 10 };
     const message = { id: `msg_${id}`, type: "message", role: "assistant", model: body.model, content: [], usage };
     const [content_block, delta] = call
       ? [

@@ -16,11 +16,11 @@ export const openaiChat = {
     })),
   }),
 
-  events({ id, text, call }, { model }) {
+  events({ id, text, call, tokens = 10 }, { model }) {
     const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
     const delta = call ? { tool_calls: [{ index: 0, id, type: "function", function: called }] } : { content: text };
     const chunk = (choice) => ({ id, object: "chat.completion.chunk", model, choices: [{ index: 0, ...choice }] });
-    const usage = { prompt_tokens: 10, completion_tokens: 10, total_tokens: 20 };
+    const usage = { prompt_tokens: tokens, completion_tokens: 10, total_tokens: tokens + 10 };
     return [
       chunk({ delta: { role: "assistant", ...delta } }),
       { ...chunk({ delta: {}, finish_reason: call ? "tool_calls" : "stop" }), usage },

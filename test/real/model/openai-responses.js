@@ -19,11 +19,11 @@ export const openaiResponses = {
     ),
   }),
 
-  events({ id, text, call }) {
+  events({ id, text, call, tokens = 10 }) {
     const item = call
       ? { type: "custom_tool_call", call_id: id, ...call }
       : { type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text }] };
-    const usage = { input_tokens: 10, output_tokens: 10, total_tokens: 20 };
+    const usage = { input_tokens: tokens, output_tokens: 10, total_tokens: tokens + 10 };
     return [
       { type: "response.created", response: { id: `resp_${id}` } },
       { type: "response.output_item.done", item },

@@ -14,9 +14,12 @@ const GOODBYE = { text: "Goodbye." };
 export class ModelServer {
   /**
    * The requests that no test has taken yet, oldest first. Each has what `read` gives, its `url`, `headers` and `body`,
-   * `hasHungUp`, and an `answer` that takes `{ text }`, `{ call }` or `{ status, retryAfter? }`.
+   * `hasHungUp`, and an `answer` that takes `{ text }`, `{ call }` or `{ status, retryAfter?, error? }`. Any reply may
+   * have `headers`, and `tokens` for the size of the request.
    */
   waiting = [];
+  /** What it serves as JSON at other paths. */
+  pages = {};
   /** How many requests have been given an error status. */
   refusals = 0;
   #unanswered = new Set();
@@ -62,7 +65,8 @@ export class ModelServer {
 
   async #serve(request, response) {
     if (!this.#format.path.test(request.url.split("?")[0])) {
-      response.writeHead(404).end();
+      const page = this.pages[request.url.split("?")[0]];
+      response.writeHead(page ? 200 : 404).end(JSON.stringify(page));
       return;
     }
     const body = await json(request);
@@ -72,7 +76,9 @@ export class ModelServer {
       if (reply.status) this.#refuse(response, reply);
       else {
         const events = this.#format.events({ id, ...reply }, body);
-        response.writeHead(200, { "content-type": "text/event-stream" }).end(events.map(frameOf).join(""));
+        response
+          .writeHead(200, { "content-type": "text/event-stream", ...reply.headers })
+          .end(events.map(frameOf).join(""));
       }
       return id;
     };
@@ -89,10 +95,10 @@ export class ModelServer {
     else answer(GOODBYE);
   }
 
-  #refuse(response, { status, retryAfter }) {
+  #refuse(response, { status, retryAfter, headers: more, error = this.#format.errors[status] }) {
     this.refusals++;
     const headers = { "content-type": "application/json", ...(retryAfter && { "retry-after": retryAfter }) };
-    response.writeHead(status, headers).end(JSON.stringify(this.#format.errors[status]));
+    response.writeHead(status, { ...headers, ...more }).end(JSON.stringify(error));
   }
 }
 
