@@ -48,6 +48,12 @@ export function plugin(settings) {
         if (systemPrompt && sessionID === mainSession) system.push(`${system.pop() ?? ""}\n\n${systemPrompt}`);
       },
 
+      async "chat.params"({ sessionID, agent: asker, model }) {
+        // Titles and summaries may come from another model.
+        const isSideJob = ["title", "summary", "compaction"].includes(asker);
+        if (sessionID === mainSession && !isSideJob) report("model_window", { tokens: model.limit?.context });
+      },
+
       async "shell.env"(_, { env }) {
         Object.assign(env, outerEnv);
       },

@@ -22,16 +22,16 @@ export function plugin({ limits, servers, provider }, host) {
       return reason ? { block: true, reason } : undefined;
     });
 
-    // Its own stream has only the words of an error.
+    // Its own stream has only the words of an error, and no window.
     let http;
     pi.on("after_provider_response", ({ status, headers }) => {
       http = status >= 400 ? { status, retryAfter: headers["retry-after"] } : undefined;
     });
-    pi.on("message_end", ({ message }) => {
-      if (message.stopReason !== "error" || !http) return undefined;
-      const replacement = { message: { ...message, http } };
+    pi.on("message_end", ({ message }, { model }) => {
+      if (message.role !== "assistant") return undefined;
+      const added = message.stopReason === "error" ? { http } : { contextWindow: model?.contextWindow };
       http = undefined;
-      return replacement;
+      return { message: { ...message, ...added } };
     });
   };
 }

@@ -38,6 +38,8 @@ export interface Agent {
   seenAt?: string;
   /** Its host reported a rate limit. */
   coolUntil?: string;
+  /** The context windows of the models that its runs have asked for. No model stands for its usual one. */
+  windows?: { model?: string; tokens: number }[];
   quota?: QuotaReading[];
   /** How many of its unread items were pushed out of `unread`. */
   missed?: number;

@@ -1,8 +1,9 @@
 import type { Board, Session } from "./board.ts";
 import type { BoardEvent, EventContext } from "./events.ts";
+import type { MeterEvent } from "./meters.ts";
 import { SYSTEM } from "./task.ts";
 
-type EventOf<Type extends string> = Extract<BoardEvent, { type: Type }>;
+type SessionEvent = Exclude<Extract<BoardEvent, { type: `session.${string}` }>, MeterEvent>;
 
 /** Any commit shows that its author is around. */
 export function noteActor(board: Board, { actor, at }: EventContext): void {
@@ -12,14 +13,21 @@ export function noteActor(board: Board, { actor, at }: EventContext): void {
   if (session) session.seenAt = at;
 }
 
-export function evolveSession(board: Board, event: EventOf<`session.${string}`>, { at, seq }: EventContext): void {
+export function evolveSession(board: Board, event: SessionEvent, { at, seq }: EventContext): void {
   const session = board.sessions.get(event.session);
   if (event.type === "session.seen") {
     if (session?.ended) {
       for (const { holder } of board.tasks.where(({ holder }) => holder?.session === session.id)) delete holder?.left;
     }
     const { toldUpTo, joined } = session?.name === event.facts.name ? session : ({} as Partial<Session>);
-    board.sessions.set(event.session, { id: event.session, ...event.facts, seenAt: at, toldUpTo, joined });
+    board.sessions.set(event.session, {
+      id: event.session,
+      ...event.facts,
+      seenAt: at,
+      toldUpTo,
+      joined,
+      context: session?.context,
+    });
     return;
   }
   if (!session) return;

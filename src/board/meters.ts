@@ -1,6 +1,7 @@
 // What hosts publish of an account's quota and of a session's context.
 import type { Board } from "./board.ts";
 import type { EventContext } from "./events.ts";
+import type { Run } from "./run.ts";
 import { listOf, maybe, type Shape, shaped, text } from "./shapes.ts";
 
 /** One of the limits that a provider counts against. */
@@ -39,6 +40,7 @@ export const METER_SHAPES: Record<MeterEvent["type"], Shape> = {
 };
 
 const MAX_READINGS = 40;
+const MAX_MODELS = 10;
 
 export function evolveMeters(board: Board, event: MeterEvent, { at }: EventContext): void {
   if (event.type === "session.measured") {
@@ -46,7 +48,7 @@ export function evolveMeters(board: Board, event: MeterEvent, { at }: EventConte
     const session = board.sessions.get(event.session);
     if (session) session.context = context;
     const run = board.runs.get(event.session);
-    if (run) Object.assign(run, { context, peakPercent: highest(run.peakPercent, percentOf(context)) });
+    if (run) measureRun(board, run, context);
     return;
   }
   const { agent: name, account, source, windows } = event;
@@ -69,6 +71,24 @@ export function evolveMeters(board: Board, event: MeterEvent, { at }: EventConte
   });
 }
 
+function measureRun(board: Board, run: Run, context: Context): void {
+  Object.assign(run, { context, peakPercent: highest(run.peakPercent, percentOf(context)) });
+  const { agent: name } = run;
+  const model = modelAskedOf(run);
+  const agent = board.agents.get(name);
+  if (!context.window) return;
+  const others = agent?.windows?.filter((one) => one.model !== model) ?? [];
+  board.agents.set(name, {
+    ...agent,
+    name,
+    windows: [...others, { model, tokens: context.window }].slice(-MAX_MODELS),
+  });
+}
+
+function modelAskedOf({ agent, job }: Run): string | undefined {
+  return job?.routes.find((route) => route.agent === agent)?.model;
+}
+
 export function hasReset({ resetsAt }: QuotaWindow, now: number): boolean {
   return Date.parse(resetsAt ?? "") <= now;
 }
@@ -80,4 +100,20 @@ export function percentOf(context: Context | undefined): number | undefined {
 
 export function highest(a: number | undefined, b: number | undefined): number | undefined {
   return a === undefined || (b ?? 0) > a ? b : a;
+}
+
+/** A commit for every request would fill the journal. These are the changes that are worth one. */
+const STEP = { percent: 5, tokens: 10_000 };
+
+export function isWorthNoting(context: Context, last: Context | undefined): boolean {
+  if (!last || context.window !== last.window) return true;
+  return (
+    Math.abs(context.tokens - last.tokens) >= (context.window ? (context.window * STEP.percent) / 100 : STEP.tokens)
+  );
+}
+
+/** The window of the last run that asked this one's agent for the same model. */
+export function lastWindowOf(board: Board, id: string): number | undefined {
+  const run = board.runs.get(id);
+  return run && board.agents.get(run.agent)?.windows?.find(({ model }) => model === modelAskedOf(run))?.tokens;
 }

@@ -1,5 +1,6 @@
 import { messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
+import { lastWindowOf } from "../board/meters.ts";
 import { type Run, tasksOfRun } from "../board/run.ts";
 import type { Task } from "../board/task.ts";
 import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
@@ -121,6 +122,7 @@ async function requestFor({ run, permit, items }: WokenRun, courier: Courier): P
     session: id && isUsable && isSessionOf(permit.launcher, id) ? { id } : undefined,
     commands: [...BOARD_COMMANDS.map((command) => `agentbridge ${command}`), ...base.commands],
     dataFolder: paths.data,
+    lastWindow: lastWindowOf(store.state, run.id),
   };
 }
 

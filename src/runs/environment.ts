@@ -27,6 +27,7 @@ export function baseRequest(
     model: settings.model,
     compactAtPercent: surroundings.config.context.compactPercent,
     contextWindow: settings.contextWindow,
+    needsWindow: surroundings.config.context.hardPercent !== undefined && !settings.contextWindow,
     effort: launcher.lacks.effort ? undefined : settings.effort,
     args: settings.args ?? [],
     servers: launcher.lacks.mcp ? {} : servers,

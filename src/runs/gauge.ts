@@ -1,5 +1,5 @@
 import type { BoardEvent } from "../board/events.ts";
-import { type Context, isContext, isQuotaWindow, percentOf, type QuotaWindow } from "../board/meters.ts";
+import { type Context, isContext, isQuotaWindow, isWorthNoting, percentOf, type QuotaWindow } from "../board/meters.ts";
 import type { Run, RunError } from "../board/run.ts";
 import { HUMAN } from "../board/task.ts";
 import type { AgentEvent } from "../hosts/launchers/launcher.ts";
@@ -7,9 +7,6 @@ import type { Config } from "../settings/config.ts";
 import { type Attendant, record, type Supervisor } from "./attend.ts";
 import type { Stop } from "./launch-once.ts";
 import type { Runner } from "./runner.ts";
-
-/** A commit for every request would fill the journal. These are the changes that are worth one. */
-const STEP = { percent: 5, tokens: 10_000 };
 
 /** Keeps the board up to date with one launch's quota and context, and holds it to the thresholds. */
 export class Gauge {
@@ -20,6 +17,7 @@ export class Gauge {
   readonly #windows = new Map<string, QuotaWindow>();
   #context: Context | undefined;
   #noted: Context | undefined;
+  #isBetweenSteps = false;
   #warning: Promise<void> | undefined;
 
   constructor(run: Run, runner: Runner, attendant: Attendant, supervisor: Supervisor) {
@@ -29,30 +27,40 @@ export class Gauge {
     this.#supervisor = supervisor;
   }
 
+  /** Takes every event of the launch. */
   take(event: AgentEvent): Stop | undefined {
     if (event.type === "quota") this.#takeQuota(event.windows.filter(isQuotaWindow));
-    if (event.type !== "context" || !isContext(event)) return undefined;
-    const { tokens } = event;
-    this.#context = { tokens, window: this.#runner.settings.contextWindow ?? event.window ?? this.#context?.window };
-    if (isWorthNoting(this.#context, this.#noted)) this.#note();
+    else if (event.type === "context" && isContext(event)) this.#takeContext(event);
+    else if (["text", "tool", "tool_result"].includes(event.type)) this.#isBetweenSteps = event.type === "tool_result";
 
+    // Stopping elsewhere would cut off an edit, or an answer that has been paid for.
     const percent = percentOf(this.#context) ?? 0;
-    const { warnPercent, hardPercent } = this.#supervisor.config.context;
-    if (percent >= warnPercent) this.#warning ??= this.#warn(percent).catch(() => {});
-    if (hardPercent === undefined || percent < hardPercent) return undefined;
+    const { hardPercent } = this.#supervisor.config.context;
+    if (!this.#isBetweenSteps || hardPercent === undefined || percent < hardPercent) return undefined;
     const ending = `was stopped with ${percent}% of its context in use (context.hardPercent)`;
-    return { code: "ABORTED", message: `It ${ending}.`, ending };
+    return {
+      code: "ABORTED",
+      message: `It ${ending}. \`agentbridge handoff ${this.#run.id} --to NAME\` goes on from a brief.`,
+      ending,
+    };
   }
 
   /** Returns the error with when to try again, where only the quota has told. */
   async close(error: RunError | undefined): Promise<RunError | undefined> {
-    if (this.#context !== this.#noted) this.#note();
+    if (this.#context?.tokens !== this.#noted?.tokens) this.#note();
     await this.#warning;
     if (error?.code !== "RATE_LIMITED" || error.retryAfterMs) return error;
     const resets = [...this.#windows.values()].map(
       (one) => (one.usedPercent >= 100 && Date.parse(one.resetsAt ?? "")) || 0,
     );
     return { ...error, retryAfterMs: Math.max(0, ...resets.map((at) => at - Date.now())) || undefined };
+  }
+
+  #takeContext({ tokens, window }: Context): void {
+    this.#context = { tokens, window: this.#runner.settings.contextWindow ?? window ?? this.#context?.window };
+    if (isWorthNoting(this.#context, this.#noted)) this.#note();
+    const percent = percentOf(this.#context) ?? 0;
+    if (percent >= this.#supervisor.config.context.warnPercent) this.#warning ??= this.#warn(percent).catch(() => {});
   }
 
   #takeQuota(windows: QuotaWindow[]): void {
@@ -79,13 +87,6 @@ export class Gauge {
       { type: "post.made", post: String(board.nextId), ...details, recipients: [HUMAN] },
     ]);
   }
-}
-
-export function isWorthNoting(context: Context, last: Context | undefined): boolean {
-  if (!last || context.window !== last.window) return true;
-  return (
-    Math.abs(context.tokens - last.tokens) >= (context.window ? (context.window * STEP.percent) / 100 : STEP.tokens)
-  );
 }
 
 export function needsSummary(context: Context | undefined, { launcher }: Runner, config: Config): boolean {

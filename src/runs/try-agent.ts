@@ -1,3 +1,4 @@
+import { lastWindowOf } from "../board/meters.ts";
 import type { Job, Run, RunError, Try } from "../board/run.ts";
 import { exceeds } from "../board/task.ts";
 import { count } from "../board/text.ts";
@@ -97,6 +98,7 @@ async function firstRequest(permit: JobPermit, work: Work): Promise<LaunchReques
     ...{ ...base, ...permit.shape, ...past, prompt },
     systemPrompt: systemPrompt ?? past?.systemPrompt,
     effort: permit.shape.effort ?? base.effort,
+    lastWindow: lastWindowOf(supervisor.store.state, run.id),
     images: work.attachments.filter(isImage),
     args: [...base.args, ...args],
     servers: { ...servers, ...base.servers },
@@ -153,9 +155,10 @@ async function launch(
         if (launcher.isStateless) identify(request.session && !request.session.isFork ? request.session.id : run.id);
       },
       onEvent(event, account): Stop | undefined {
-        if (event.type === "quota" || event.type === "context") return gauge.take(event);
         if (event.type === "tool" && mayWrite) tried.isHarmless = false;
         if (event.type === "session" && !launcher.isStateless) identify(account.sessionId);
+        const full = gauge.take(event);
+        if (full) return full;
         if (event.type === "usage" || event.type === "tool_result") {
           const over = overBudget(budget, usedBy(work, usageWith(account.usage)));
           return over ?? (launcher.keepsToCost ? undefined : unpriced(budget, account.usage));

@@ -12,5 +12,6 @@ export const acp: Launcher = {
   },
   // The protocol says the same of the tokens, but the agents count those for each prompt.
   cumulative: ["costUsd"],
+  measures: true,
   launch: async (request, context) => (await import("./acp/client.ts")).prompt(request, context),
 };

@@ -1,5 +1,6 @@
 // Reads Claude Code's `stream-json`.
 import { textAt, valueAt } from "../host.ts";
+import { claudeMeters } from "./claude-meters.ts";
 import { ClaudeUsage } from "./claude-usage.ts";
 import type { AgentEvent, LaunchRequest, Trouble } from "./launcher.ts";
 import { listAt, numberAt, troubleOf } from "./stream.ts";
@@ -10,8 +11,9 @@ type Line = Record<string, unknown>;
 const STATUS_OF: Record<string, number> = { authentication_failed: 401, rate_limit: 429 };
 
 /** Returns the function that takes each line of one launch. */
-export function claudeReader(emit: (event: AgentEvent) => void, { session, maxCostUsd }: LaunchRequest) {
+export function claudeReader(emit: (event: AgentEvent) => void, { session, maxCostUsd, lastWindow }: LaunchRequest) {
   const usage = new ClaudeUsage(Boolean(session));
+  const measure = claudeMeters(lastWindow);
   /** The reply that is arriving in pieces. It comes again whole. */
   let streamed: string | undefined;
   let apiError: string | undefined;
@@ -61,6 +63,7 @@ export function claudeReader(emit: (event: AgentEvent) => void, { session, maxCo
   }
 
   return (line: Line): void => {
+    measure(line).forEach(emit);
     if (line.type === "system") readSystem(line, emit);
     else if (line.type === "stream_event" && !line.parent_tool_use_id) readPiece(line.event);
     else if (line.type === "assistant") readReply(line);

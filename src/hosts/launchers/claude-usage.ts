@@ -38,7 +38,7 @@ export class ClaudeUsage {
   }
 }
 
-function fromApi(figures: unknown): Usage {
+export function fromApi(figures: unknown): Usage {
   return {
     inputTokens: sumAt(figures, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"),
     outputTokens: numberAt(figures, "output_tokens"),

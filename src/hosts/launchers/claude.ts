@@ -1,5 +1,6 @@
 import type { Level } from "../../board/task.ts";
 import { isUuid } from "../host.ts";
+import { WINDOW_REQUEST } from "./claude-meters.ts";
 import { claudeReader } from "./claude-stream.ts";
 import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "./launcher.ts";
 
@@ -25,10 +26,15 @@ export const claude: Launcher = {
   // It would search for anything else among the sessions' titles.
   isSession: isUuid,
   keepsToCost: true,
+  quota: { source: "its runs and its status line" },
+  measures: true,
+  compacts: true,
 
   async launch(request, context) {
     const onMessage = claudeReader(context.emit, request);
-    await context.start({ args: argsOf(request, context), stdin: inputOf(request), onMessage }).ended;
+    const { compactAtPercent } = request;
+    const env = { ...(compactAtPercent && { CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: String(compactAtPercent) }) };
+    await context.start({ args: argsOf(request, context), env, stdin: inputOf(request), onMessage }).ended;
   },
 };
 
@@ -47,7 +53,7 @@ function argsOf(request: LaunchRequest, context: LaunchContext): string[] {
     ...(request.isEphemeral ? ["--no-session-persistence"] : []),
     // It counts from the start of this launch, also in a resumed session.
     ...(maxCostUsd ? ["--max-budget-usd", String(maxCostUsd)] : []),
-    ...(request.images.length > 0 ? ["--input-format", "stream-json"] : []),
+    ...(needsJsonInput(request) ? ["--input-format", "stream-json"] : []),
     ...systemPromptArgs(request, context),
     ...(request.isOffline ? ["--disallowedTools", "WebFetch", "WebSearch"] : []),
     ...listArgs("--mcp-config", serverConfigs(request, context)),
@@ -80,14 +86,20 @@ function serverConfigs({ servers: { agentbridge, ...others } }: LaunchRequest, {
   ];
 }
 
-function inputOf({ prompt, images }: LaunchRequest): string {
+function needsJsonInput({ images, needsWindow }: LaunchRequest): boolean {
+  return images.length > 0 || needsWindow === true;
+}
+
+function inputOf(request: LaunchRequest): string {
+  const { prompt, images, needsWindow } = request;
   // It would run a prompt such as "/config" as its own command, and never ask the model.
   const text = prompt.startsWith("/") ? ` ${prompt}` : prompt;
-  if (images.length === 0) return text;
+  if (!needsJsonInput(request)) return text;
   const pictures = images.map(({ mediaType, data }) => ({
     type: "image",
     source: { type: "base64", media_type: mediaType, data: data.toString("base64") },
   }));
   const message = { role: "user", content: [...pictures, { type: "text", text }] };
-  return `${JSON.stringify({ type: "user", message })}\n`;
+  const lines = [...(needsWindow ? [WINDOW_REQUEST] : []), { type: "user", message }];
+  return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
 }

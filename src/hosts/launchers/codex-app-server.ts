@@ -25,8 +25,7 @@ export const codexAppServer: Launcher = {
     const turn = new CodexTurn(context.emit, () => rpc.agent.dismiss());
     const rpc = new CodexRpc(context, ["app-server", ...request.args], (name, news) => turn.read(name, news));
     const talk = async () => {
-      await rpc.call("initialize", { clientInfo: { name: "agentbridge", version: VERSION } });
-      rpc.agent.send({ method: "initialized" });
+      await rpc.greet();
       const thread = await rpc.call(method, params);
       const threadId = textAt(thread, "thread", "id");
       turn.threadId = threadId;

@@ -1,14 +1,13 @@
 // What only Codex's own files can tell. A repository's are untrusted, so nothing in them is ever run or passed on.
 
-import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { valueAt } from "../host.ts";
 import type { LaunchRequest } from "./launcher.ts";
+import { tailOf } from "./session-file.ts";
 
 const LARGEST_SETTINGS = 4 * 1024 * 1024;
-/** Many times what a turn leaves in its session's file before its first visible tool call. */
-const SESSION_TAIL = 1024 * 1024;
 
 /** The MCP servers in the user's and the project's settings, each with the key that says how it is reached. */
 export async function configuredServers(request: LaunchRequest): Promise<Map<string, "url" | "command">> {
@@ -33,13 +32,16 @@ export function fileWithRules(request: LaunchRequest): string | undefined {
     .find((file) => file.endsWith(".rules") && attempt(() => statSync(file).size));
 }
 
-/** Whether a session's file shows a tool call since that time. */
-export function hasRecordedCall(request: LaunchRequest, session: string, since: Date): boolean {
+export function sessionFile(request: LaunchRequest, session: string): string | undefined {
   const folder = join(homeOf(request), "sessions");
   const names = attempt(() => readdirSync(folder, { recursive: true, encoding: "utf8" }));
   const name = names?.find((path) => path.endsWith(`${session}.jsonl`));
-  const tail = (name && attempt(() => tailOf(join(folder, name)))) ?? "";
-  const calls = tail.matchAll(/^\{"timestamp":"([^"]+)".{0,80}"payload":\{"type":"\w+_call"/gm);
+  return name && join(folder, name);
+}
+
+/** Whether a session's file shows a tool call since that time. */
+export function hasRecordedCall(file: string | undefined, since: Date): boolean {
+  const calls = tailOf(file).matchAll(/^\{"timestamp":"([^"]+)".{0,80}"payload":\{"type":"\w+_call"/gm);
   return [...calls].some(([, time = ""]) => new Date(time) >= since);
 }
 
@@ -61,17 +63,6 @@ function readSettings(file: string): string {
   if (stats.size > LARGEST_SETTINGS)
     throw new Error(`${file} is over 4 MiB, so its MCP servers cannot be switched off.`);
   return attempt(() => readFileSync(file, "utf8")) ?? "";
-}
-
-function tailOf(file: string): string {
-  const start = Math.max(0, statSync(file).size - SESSION_TAIL);
-  const buffer = Buffer.alloc(SESSION_TAIL);
-  const handle = openSync(file, "r");
-  try {
-    return buffer.toString("utf8", 0, readSync(handle, buffer, 0, SESSION_TAIL, start));
-  } finally {
-    closeSync(handle);
-  }
 }
 
 function attempt<Value>(read: () => Value): Value | undefined {

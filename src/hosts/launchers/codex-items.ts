@@ -1,4 +1,5 @@
 // Reads the items of a Codex turn. `exec` spells their names in snake case, and `app-server` in camel case.
+import { MINUTE } from "../../board/time.ts";
 import { textAt, valueAt } from "../host.ts";
 import type { AgentEvent, Trouble } from "./launcher.ts";
 import { numberAt, troubleOf } from "./stream.ts";
@@ -58,5 +59,16 @@ export function codexTrouble(error: unknown): Trouble {
   const message = words.filter(Boolean).join(": ");
   const [details] = Object.values(valueAt(error, "codexErrorInfo") ?? {});
   const named = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
-  return troubleOf(message, numberAt(details, "httpStatusCode") ?? (named ? Number(named) : undefined));
+  return troubleOf(
+    message,
+    numberAt(details, "httpStatusCode") ?? (named ? Number(named) : undefined),
+    waitIn(message),
+  );
+}
+
+/** A usage limit names its end in local time, to the minute: "8:20 PM" for today, or "Dec 31st, 2026 8:20 PM". */
+function waitIn(message: string): number | undefined {
+  const [, day, year, time] = /try again at (?:(\w{3} \d+)\w\w(, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
+  const wait = Date.parse(`${day ? day + year : new Date().toDateString()} ${time}`) + MINUTE - Date.now();
+  return time && wait > 0 ? wait : undefined;
 }

@@ -20,7 +20,12 @@ export class CodexRpc {
     });
   }
 
-  call(method: string, params: object): Promise<unknown> {
+  async greet(): Promise<void> {
+    await this.call("initialize", { clientInfo: { name: "agentbridge", version: VERSION } });
+    this.agent.send({ method: "initialized" });
+  }
+
+  call(method: string, params?: object): Promise<unknown> {
     const id = ++this.#calls;
     return new Promise((resolve, reject) => {
       this.#waiting.set(id, ({ result, error }) => {

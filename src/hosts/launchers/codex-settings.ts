@@ -2,6 +2,7 @@
 import type { Level } from "../../board/task.ts";
 import { isUuid } from "../host.ts";
 import { configuredServers } from "./codex-files.ts";
+import { readQuota } from "./codex-meters.ts";
 import type { Launcher, LaunchRequest, McpServer } from "./launcher.ts";
 
 const SERVER_SETTINGS = {
@@ -21,6 +22,9 @@ const SWITCHED_OFF = {
 export const CODEX = {
   program: "codex",
   hasSandbox: true,
+  quota: { source: "its app-server", read: readQuota },
+  measures: true,
+  compacts: true,
   lacks: {
     "max-cost": "Codex reports no cost. Use --max-time.",
     harness: "Codex speaks only the Responses API. Use pi as the harness.",
@@ -39,7 +43,11 @@ export function isReadOnly(level: Level): boolean {
 
 /** Values for keys of its `config.toml`. `servers` replaces the request's own. */
 export async function settingsOf(request: LaunchRequest, servers: Record<string, McpServer> = request.servers) {
+  // It takes a number of tokens, and names its window only after the first request.
+  const { compactAtPercent = 0, contextWindow = request.lastWindow ?? 0 } = request;
+  const compactAt = Math.ceil((contextWindow * compactAtPercent) / 100);
   return {
+    ...(compactAt > 0 && { model_auto_compact_token_limit: compactAt }),
     ...(request.effort && { model_reasoning_effort: request.effort }),
     ...(request.isOffline && { web_search: "disabled" }),
     // Their tools run outside the sandbox, like those of MCP servers.

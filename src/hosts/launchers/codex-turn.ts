@@ -1,6 +1,7 @@
 import { sumUsage, type Usage } from "../../board/usage.ts";
 import { textAt, valueAt } from "../host.ts";
 import { CodexCalls, codexTrouble, kindOf, UNREPORTED_CALL } from "./codex-items.ts";
+import { contextIn, quotaIn } from "./codex-meters.ts";
 import type { AgentEvent } from "./launcher.ts";
 import { numberAt } from "./stream.ts";
 
@@ -24,6 +25,7 @@ export class CodexTurn {
 
   read(method: string, params: unknown): void {
     if (method === "thread/tokenUsage/updated") this.#count(params);
+    if (method === "account/rateLimits/updated") quotaIn(valueAt(params, "rateLimits")).forEach(this.#emit);
     if (textAt(params, "threadId") !== this.threadId) return;
     const text = textAt(params, "delta");
     if (method === "turn/started") this.#hasStarted = true;
@@ -49,6 +51,8 @@ export class CodexTurn {
       cachedTokens: figure("cachedInputTokens"),
     });
     this.#emit({ type: "usage", usage: this.#usage });
+    if (textAt(params, "threadId") === this.threadId)
+      contextIn(figure("totalTokens"), numberAt(params, "tokenUsage", "modelContextWindow")).forEach(this.#emit);
   }
 
   #say(item: string | undefined, text: string): void {

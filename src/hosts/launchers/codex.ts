@@ -1,7 +1,8 @@
 import { textAt } from "../host.ts";
 import { isSecretName } from "../secret-name.ts";
-import { hasRecordedCall } from "./codex-files.ts";
+import { hasRecordedCall, sessionFile } from "./codex-files.ts";
 import { CodexCalls, codexTrouble, kindOf, UNREPORTED_CALL } from "./codex-items.ts";
+import { recordedMeters } from "./codex-meters.ts";
 import { CODEX, promptWithInstructions, settingsOf } from "./codex-settings.ts";
 import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "./launcher.ts";
 import { numberAt } from "./stream.ts";
@@ -34,7 +35,9 @@ export const codex: Launcher = {
     ];
     // It takes a system prompt only on the command line, and only for a new session.
     const stdin = promptWithInstructions(request);
-    await context.start({ args, env, stdin, onMessage: reader(request, context) }).ended;
+    const { read, measure } = reader(request, context);
+    await context.start({ args, env, stdin, onMessage: read }).ended;
+    measure();
   },
 };
 
@@ -75,9 +78,19 @@ function reader(request: LaunchRequest, { emit }: LaunchContext) {
   const calls = new CodexCalls();
   let sessionId: string | undefined;
   let lastWords: string | undefined;
+  let file: string | undefined;
+
+  function ownFile(): string | undefined {
+    if (sessionId && !request.isEphemeral) file ??= sessionFile(request, sessionId);
+    return file;
+  }
+
+  const measure = () => recordedMeters(ownFile(), startedAt).forEach(emit);
 
   function readItem(item: unknown, hasEnded: boolean): void {
-    calls.read(item, hasEnded).forEach(emit);
+    const events = calls.read(item, hasEnded);
+    events.forEach(emit);
+    if (hasEnded && events.length > 0) measure();
     const text = hasEnded && textAt(item, "text");
     if (text && kindOf(item) === "reasoning") emit({ type: "thinking", text });
     if (text && kindOf(item) === "agent_message") {
@@ -89,13 +102,13 @@ function reader(request: LaunchRequest, { emit }: LaunchContext) {
   function report(type: "retry" | "error", error: unknown): void {
     // Only at this level can a command be both stopped by the sandbox and have changed something.
     if (request.level === "edit" && !calls.hasAny && sessionId) {
-      calls.hasAny = request.isEphemeral || hasRecordedCall(request, sessionId, startedAt);
+      calls.hasAny = request.isEphemeral || hasRecordedCall(ownFile(), startedAt);
       if (calls.hasAny) emit(UNREPORTED_CALL);
     }
     emit({ type, ...codexTrouble(error) });
   }
 
-  return (line: Record<string, unknown>): void => {
+  function read(line: Record<string, unknown>): void {
     if (line.type === "thread.started") {
       sessionId = textAt(line, "thread_id");
       emit({ type: "session", sessionId });
@@ -112,5 +125,7 @@ function reader(request: LaunchRequest, { emit }: LaunchContext) {
     } else if (line.type === "turn.failed") report("error", line.error);
     // Any other `error` event is a mere warning, or comes again as `turn.failed`.
     else if (line.type === "error" && textAt(line, "message")?.startsWith("Reconnecting")) report("retry", line);
-  };
+  }
+
+  return { read, measure };
 }

@@ -7,10 +7,13 @@ import { link, mirror, textIn, withVariable } from "./stand-in.ts";
 const SESSIONS = ["tmp", "history"];
 
 /** Makes `folder` a home that is like the user's, but for what the run asks for. */
-export function furnish(folder: string, home: string, { servers, systemPrompt, isEphemeral }: LaunchRequest): void {
+export function furnish(folder: string, home: string, request: LaunchRequest): void {
+  const { servers, systemPrompt, isEphemeral, compactAtPercent } = request;
   const original = join(home, ".gemini");
   const settings = settingsIn(join(original, "settings.json"));
   const mcpServers = { ...(settings.mcpServers as object), ...withVariable(servers, { GEMINI_CLI_HOME: home }) };
+  if (compactAtPercent)
+    settings.model = { ...(settings.model as object), compressionThreshold: compactAtPercent / 100 };
   const files: Record<string, string> = { "settings.json": JSON.stringify({ ...settings, mcpServers }) };
   // It reads a file of this name even if the settings name others.
   if (systemPrompt) files["GEMINI.md"] = `${textIn(join(original, "GEMINI.md"))}\n\n${systemPrompt}\n`;

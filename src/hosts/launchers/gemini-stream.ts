@@ -1,4 +1,5 @@
 import { textAt } from "../host.ts";
+import { recordedContext } from "./gemini-files.ts";
 import type { AgentEvent, Exit, LaunchContext, ProcessSpec, Trouble } from "./launcher.ts";
 import { numberAt, troubleOf } from "./stream.ts";
 
@@ -9,16 +10,20 @@ const BAD_INPUT_EXIT = 42;
 const DENIALS = ["policy_violation", "tool_not_registered"];
 
 /** Starts Gemini CLI, and reports what it prints. */
-export async function follow(spec: ProcessSpec, { start, emit }: LaunchContext): Promise<void> {
+export async function follow(spec: ProcessSpec, home: string, { start, emit }: LaunchContext): Promise<void> {
   const calls = new Map<string | undefined, { name: string; input: unknown }>();
   let result: Record<string, unknown> | undefined;
   let complaint: string | undefined;
+  let sessionId: string | undefined;
+  const startedAt = new Date();
+  const measure = () => sessionId && recordedContext(home, sessionId, startedAt).forEach(emit);
 
   const onMessage = (message: Record<string, unknown>) => {
     const id = textAt(message, "tool_id");
     switch (message.type) {
       case "init":
-        return emit({ type: "session", sessionId: textAt(message, "session_id"), model: textAt(message, "model") });
+        sessionId = textAt(message, "session_id");
+        return emit({ type: "session", sessionId, model: textAt(message, "model") });
       case "message":
         if (message.role === "assistant") emit({ type: "text", text: textAt(message, "content") ?? "" });
         return;
@@ -32,6 +37,7 @@ export async function follow(spec: ProcessSpec, { start, emit }: LaunchContext):
       case "tool_result": {
         const call = calls.get(id);
         calls.delete(id);
+        measure();
         if (call && DENIALS.includes(textAt(message, "error", "type") ?? "")) emit({ type: "denied", ...call });
         return emit({
           type: "tool_result",
@@ -54,6 +60,7 @@ export async function follow(spec: ProcessSpec, { start, emit }: LaunchContext):
   };
 
   const exit = await start({ ...spec, onMessage, onComplaint }).ended;
+  measure();
   // It reports success after it has run out of turns, too.
   if (result?.status === "success" && !complaint) return emit({ type: "answer" });
   const failure = failureOf(textAt(result, "error", "message") ?? complaint, exit);

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isUuid } from "../host.ts";
+import { sessionFile } from "./gemini-files.ts";
 import { policyOf } from "./gemini-policy.ts";
 import { follow } from "./gemini-stream.ts";
 import type { LaunchContext, Launcher, LaunchRequest } from "./launcher.ts";
@@ -19,6 +19,8 @@ export const gemini: Launcher = {
     "max-cost": "Gemini CLI reports no cost. Use --max-time.",
     harness: "Gemini CLI speaks only Google's API. Use pi as the harness.",
   },
+  measures: true,
+  compacts: true,
   // It would take a number for a place in its list of sessions.
   isSession: isUuid,
   objection: ({ session, isEphemeral }) =>
@@ -50,9 +52,11 @@ export const gemini: Launcher = {
       // The policy does not exist inside its container, where the user's allow-rules would then hold.
       ...(isReading && { GEMINI_SANDBOX: "false" }),
     };
-    const start = (folder: string) => follow({ args, stdin, env: { ...env, GEMINI_CLI_HOME: folder } }, context);
+    const start = (folder: string) =>
+      follow({ args, stdin, env: { ...env, GEMINI_CLI_HOME: folder } }, folder, context);
 
-    if (!request.systemPrompt && !request.isEphemeral && Object.keys(request.servers).length === 0) return start(home);
+    const { systemPrompt, isEphemeral, compactAtPercent, servers } = request;
+    if (!systemPrompt && !isEphemeral && !compactAtPercent && Object.keys(servers).length === 0) return start(home);
     const { furnish } = await import("./gemini-home.ts");
     return withStandIn(home, context, (folder) => {
       furnish(folder, home, request);
@@ -72,14 +76,4 @@ function restrictions(request: LaunchRequest, home: string, context: LaunchConte
     ...policies.map((path) => `--policy=${path}`),
     ...servers.map((name) => `--allowed-mcp-server-names=${name}`),
   ];
-}
-
-/** The newest one, since a continued session can have several. */
-function sessionFile(home: string, id: string): string | undefined {
-  const inside = (folder: string) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
-  return inside(join(home, ".gemini", "tmp"))
-    .flatMap((project) => inside(join(project, "chats")))
-    .filter((file) => file.endsWith(`-${id.slice(0, 8)}.jsonl`))
-    .sort()
-    .at(-1);
 }

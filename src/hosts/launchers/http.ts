@@ -14,6 +14,7 @@ export const http: Launcher = {
     "max-cost": "A server does not say what an answer will cost. Use --max-time.",
   },
   isStateless: true,
+  measures: true,
   objection: ({ model }) =>
     model ? undefined : 'An HTTP model has no default. Name one, as in AGENT:MODEL, or set "model" in config.json.',
   launch: async (request, context) => (await import("./http/chat.ts")).chat(request, context),

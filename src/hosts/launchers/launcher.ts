@@ -48,6 +48,8 @@ export interface Launcher {
     /** Asks the host without calling a model, and emits `quota`, or else `error`. Absent if only a run can tell. */
     read?(request: LaunchRequest, context: LaunchContext): Promise<void>;
   };
+  /** It emits `context` events. */
+  measures?: true;
   /** It summarises a session by itself, at `request.compactAtPercent` where that is set. */
   compacts?: true;
   /** Refuses what `lacks` cannot express, such as two options together. Returns the reason, with the way out. */
@@ -85,6 +87,10 @@ export interface LaunchRequest extends RunShape {
   /** From the user's settings, and otherwise the host's own affair. */
   compactAtPercent?: number;
   contextWindow?: number;
+  /** What the host gave as this model's window in an earlier run, for one that tells it late. */
+  lastWindow?: number;
+  /** The run is to be stopped at a share of the window, so that must be known while it works. */
+  needsWindow?: boolean;
   cwd: string;
   /** The environment that its process gets. */
   env: Record<string, string | undefined>;

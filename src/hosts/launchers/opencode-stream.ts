@@ -3,7 +3,7 @@ import { sumUsage, type Usage } from "../../board/usage.ts";
 import { textAt, valueAt } from "../host.ts";
 import type { AgentEvent, Exit, Trouble } from "./launcher.ts";
 import { HARNESS_PROVIDER, isRefusal } from "./run-plugin.ts";
-import { numberAt, retryAfterMsOf, troubleOf } from "./stream.ts";
+import { contextOf, numberAt, retryAfterMsOf, troubleOf } from "./stream.ts";
 
 /** Keep a step that never ends from filling the memory. */
 const MAX_ANSWER_LENGTH = 4 * 1024 * 1024;
@@ -13,11 +13,13 @@ const DENIED = /^(Model tried to call unavailable tool|The user (rejected permis
 
 /**
  * The stream has no result, so the last step tells how the run went. Our plugin adds `run_started`, `refused`,
- * `tool_started`, `retrying` and `subagent_step`: the host says nothing while it runs a tool or waits to try again.
+ * `model_window`, `tool_started`, `retrying` and `subagent_step`: the host says nothing while it runs a tool or waits
+ * to try again.
  */
 export function opencodeReader(emit: (event: AgentEvent) => void, title: string) {
   let usage: Usage = {};
   let said = "";
+  let window: number | undefined;
   let hasPlugin = false;
   let outcome: "answered" | Trouble | undefined;
   const openCalls = new Set<string | undefined>();
@@ -48,6 +50,9 @@ export function opencodeReader(emit: (event: AgentEvent) => void, title: string)
         hasPlugin = true;
         emit({ type: "session", sessionId: textAt(message, "sessionID"), model: modelOf(message) });
         break;
+      case "model_window":
+        window = numberAt(message, "tokens");
+        break;
       case "step_start":
         said = "";
         outcome = undefined;
@@ -68,6 +73,7 @@ export function opencodeReader(emit: (event: AgentEvent) => void, title: string)
         break;
       case "step_finish":
         count(part);
+        contextOf(usageOf(part), window).forEach(emit);
         outcome ??= outcomeOf(textAt(part, "reason"));
         break;
       case "subagent_step":

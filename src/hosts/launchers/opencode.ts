@@ -16,7 +16,7 @@ const WEB_TOOLS = ["webfetch", "websearch", "codesearch"];
 
 export const opencode = member("opencode", "OpenCode");
 /** A fork of OpenCode, with the same flags and stream. */
-export const kilo = member("kilo", "Kilo");
+export const kilo: Launcher = { ...member("kilo", "Kilo"), compacts: true };
 
 function member(program: string, title: string): Launcher {
   const prefix = program.toUpperCase();
@@ -24,6 +24,7 @@ function member(program: string, title: string): Launcher {
     title,
     program,
     lacks: {},
+    measures: true,
     isSession: (id) => /^ses_\w+$/.test(id),
 
     objection({ session, isEphemeral, endpoint, model }: RunShape) {
@@ -86,6 +87,10 @@ function variablesOf(prefix: string, request: LaunchRequest, { file }: LaunchCon
     ...(users as object),
     // An outer run's plugin may have been inherited.
     plugin: [...listAt(users, "plugin").filter((spec) => !String(spec).endsWith(STUB)), pathToFileURL(stub).href],
+    ...(prefix === "KILO" &&
+      request.compactAtPercent && {
+        compaction: { ...(valueAt(users, "compaction") as object), threshold_percent: request.compactAtPercent },
+      }),
     ...(isLimited && {
       agent: { ...(valueAt(users, "agent") as object), [AGENT]: { mode: "primary", permission: { "*": "deny" } } },
       instructions: [...listAt(users, "instructions"), ...instructionsFor(request.cwd)],

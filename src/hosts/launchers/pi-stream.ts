@@ -2,7 +2,7 @@ import { sumUsage, type Usage } from "../../board/usage.ts";
 import { textAt, valueAt } from "../host.ts";
 import type { AgentEvent, Exit, Trouble } from "./launcher.ts";
 import { isRefusal } from "./run-plugin.ts";
-import { listAt, numberAt, retryAfterMsOf, troubleOf } from "./stream.ts";
+import { contextOf, listAt, numberAt, retryAfterMsOf, troubleOf } from "./stream.ts";
 
 /** pi exits with 0 whatever its model has said, so only its last message tells how the run went. */
 export function piReader(emit: (event: AgentEvent) => void) {
@@ -21,6 +21,7 @@ export function piReader(emit: (event: AgentEvent) => void) {
     const reason = textAt(reply, "stopReason");
     emit({ type: "session", model: textAt(reply, "model") });
     if (reason !== "error") count(valueAt(reply, "usage"));
+    contextOf(usageOf(valueAt(reply, "usage")), numberAt(reply, "contextWindow")).forEach(emit);
     if (reason === "stop") outcome = { answer: textOf(reply) };
     else if (reason === "toolUse") outcome = undefined;
     else {

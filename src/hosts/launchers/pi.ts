@@ -8,6 +8,7 @@ export const pi: Launcher = {
   title: "pi",
   program: "pi",
   lacks: {},
+  measures: true,
   efforts: ["off", "minimal", "low", "medium", "high", "xhigh", "max"],
   // It would take anything else for a path, or for the start of an id.
   isSession: isUuid,
@@ -67,7 +68,7 @@ function entryOf({ command, args, env = {} }: McpServer) {
   return { command, args, env: Object.fromEntries(literals), exposure: "direct" };
 }
 
-function providerOf(endpoint: Endpoint, { model, effort, env }: LaunchRequest) {
+function providerOf(endpoint: Endpoint, { model, effort, env, contextWindow = 128_000 }: LaunchRequest) {
   const { api, keyVariable } = endpoint;
   const isAnthropic = api === "anthropic";
   return {
@@ -84,7 +85,7 @@ function providerOf(endpoint: Endpoint, { model, effort, env }: LaunchRequest) {
         input: ["text", "image"],
         // An endpoint tells none of these, so they are what pi assumes for a model in the user's own settings.
         cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
-        contextWindow: 128_000,
+        contextWindow,
         maxTokens: 16_384,
       },
     ],

@@ -4,12 +4,14 @@ import { parse, stringify } from "smol-toml";
 import { textAt } from "../host.ts";
 import type { LaunchRequest } from "./launcher.ts";
 import { mirror, textIn, withVariable } from "./stand-in.ts";
-import { listAt } from "./stream.ts";
+import { listAt, numberAt } from "./stream.ts";
 
 const SESSIONS = ["projects", "sessions", "archive"];
 export const WEB_TOOLS = ["web_fetch", "web_search"];
 /** They write outside the working folder, and some without asking. */
 const SELF_CHANGES = ["remember", "forget", "install_skill", "install_source"];
+/** It takes no other share for compacting. */
+const COMPACT_PERCENT = { least: 30, most: 85 };
 
 /** Makes `folder` a Reasonix home that is like the user's, but keeps the run to its level. */
 export async function furnish(
@@ -33,7 +35,8 @@ export async function furnish(
   });
 }
 
-function configFor({ level, servers, isOffline }: LaunchRequest, home: string, allow: string[]): object {
+function configFor(request: LaunchRequest, home: string, allow: string[]): object {
+  const { level, servers, isOffline, compactAtPercent } = request;
   const config = tomlIn(join(home, "config.toml"));
   const isFull = level === "full";
   const kept = isFull ? listAt(config, "plugins").filter((plugin) => !((textAt(plugin, "name") ?? "") in servers)) : [];
@@ -49,6 +52,7 @@ function configFor({ level, servers, isOffline }: LaunchRequest, home: string, a
   };
   return {
     ...config,
+    ...(compactAtPercent && { agent: { ...(config.agent as object), compact_ratio: ratioOf(compactAtPercent) } }),
     plugins: [
       ...kept,
       ...Object.entries(withVariable(servers, { REASONIX_HOME: home })).map(([name, server]) => ({ name, ...server })),
@@ -56,6 +60,21 @@ function configFor({ level, servers, isOffline }: LaunchRequest, home: string, a
     permissions: { ...(config.permissions as object), deny, ...(!isFull && { mode: "ask", allow }) },
     sandbox: { ...(config.sandbox as object), ...(!isFull && confined) },
   };
+}
+
+function ratioOf(percent: number): number {
+  return Math.min(Math.max(percent, COMPACT_PERCENT.least), COMPACT_PERCENT.most) / 100;
+}
+
+/** Its stream names no window, but its settings do. A model is named by its provider, by itself, or by both. */
+export function windowOf({ model }: LaunchRequest, home: string): number | undefined {
+  const config = tomlIn(join(home, "config.toml"));
+  const chosen = model ?? textAt(config, "default_model") ?? "";
+  const providers = listAt(config, "providers");
+  const provider =
+    providers.find((one) => textAt(one, "name") === chosen.split("/")[0]) ??
+    providers.find((one) => [textAt(one, "model"), ...listAt(one, "models")].includes(chosen));
+  return numberAt(provider, "context_window");
 }
 
 /** A read-only run may call only the tools that a rule names in full. */

@@ -1,12 +1,16 @@
 import { sumUsage, type Usage } from "../../board/usage.ts";
 import { textAt, valueAt } from "../host.ts";
 import type { AgentEvent, LaunchContext, ProcessSpec, Trouble } from "./launcher.ts";
-import { numberAt, troubleOf } from "./stream.ts";
+import { contextOf, numberAt, troubleOf } from "./stream.ts";
 
 const BAD_OPTION = /unknown model|cannot validate|UNSUPPORTED_REASONING|no session matches/i;
 
 /** Starts Reasonix, and reports what it prints. */
-export async function follow(spec: ProcessSpec, { start, emit }: LaunchContext): Promise<void> {
+export async function follow(
+  spec: ProcessSpec,
+  window: number | undefined,
+  { start, emit }: LaunchContext,
+): Promise<void> {
   let sessionId: string | undefined;
   let usage: Usage = {};
   let hasResult = false;
@@ -24,6 +28,9 @@ export async function follow(spec: ProcessSpec, { start, emit }: LaunchContext):
         cachedTokens: numberAt(message, "usage", "cacheHitTokens"),
       });
       emit({ type: "usage", usage });
+      // Its planner, subagents and summaries are counted under other names.
+      if (textAt(message, "usage", "source") === "executor")
+        contextOf(lastRequestOf(message.usage), window).forEach(emit);
     }
     hasResult ||= message.type === "result";
     for (const event of message.type === "result" ? endOf(message) : eventsOf(message)) emit(event);
@@ -32,6 +39,14 @@ export async function follow(spec: ProcessSpec, { start, emit }: LaunchContext):
   const { tail } = await start({ ...spec, onMessage }).ended;
   const complaint = /^error: (.*)/m.exec(tail)?.[1];
   if (!hasResult && complaint) emit({ type: "error", ...failureOf(complaint) });
+}
+
+/** The other figures add up the attempts at one request. */
+function lastRequestOf(usage: unknown): Usage {
+  return {
+    inputTokens: numberAt(usage, "contextPromptTokens"),
+    outputTokens: numberAt(usage, "contextCompletionTokens"),
+  };
 }
 
 function eventsOf(message: Record<string, unknown>): AgentEvent[] {

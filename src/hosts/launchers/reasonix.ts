@@ -10,6 +10,8 @@ export const reasonix: Launcher = {
   title: "Reasonix",
   program: "reasonix",
   hasSandbox: true,
+  measures: true,
+  compacts: true,
   lacks: {
     images:
       "Reasonix takes no attachments in a headless run. Name the file in the prompt, and a model with vision can open it.",
@@ -25,7 +27,7 @@ export const reasonix: Launcher = {
       : undefined,
 
   async launch(request, context) {
-    const { furnish } = await import("./reasonix-home.ts");
+    const { furnish, windowOf } = await import("./reasonix-home.ts");
     const { inspectProject } = await import("./reasonix-project.ts");
     const project = inspectProject(request);
     if (typeof project === "string") return context.emit({ type: "error", code: "BAD_OPTION", message: project });
@@ -38,7 +40,7 @@ export const reasonix: Launcher = {
         const { code } = await context.start({ args: ["mcp", "disable", name], env, stdin: "" }).ended;
         if (code !== 0) throw new Error(`Reasonix did not switch off the project's MCP server ${name}.`);
       }
-      await follow({ args: argsOf(request), env, stdin: promptOf(request) }, context);
+      await follow({ args: argsOf(request), env, stdin: promptOf(request) }, windowOf(request, home), context);
     });
   },
 };

@@ -1,6 +1,7 @@
 // For reading hosts' events, of which any part may be missing or of another type.
+import { tokensOf, type Usage } from "../../board/usage.ts";
 import { valueAt } from "../host.ts";
-import type { Trouble } from "./launcher.ts";
+import type { AgentEvent, Trouble } from "./launcher.ts";
 
 export function numberAt(value: unknown, ...path: string[]): number | undefined {
   const found = valueAt(value, ...path);
@@ -10,6 +11,11 @@ export function numberAt(value: unknown, ...path: string[]): number | undefined 
 export function listAt(value: unknown, ...path: string[]): unknown[] {
   const found = valueAt(value, ...path);
   return Array.isArray(found) ? found : [];
+}
+
+/** The event for the figures of one request. There is none if the provider has given no count. */
+export function contextOf(request: Usage, window?: number): AgentEvent[] {
+  return request.inputTokens ? [{ type: "context", tokens: tokensOf(request) ?? 0, window: window || undefined }] : [];
 }
 
 const NOT_LOGGED_IN =

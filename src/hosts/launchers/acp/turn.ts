@@ -3,7 +3,7 @@ import { exceeds } from "../../../board/task.ts";
 import { firstFew, quoted } from "../../../board/text.ts";
 import { textAt, valueAt } from "../../host.ts";
 import type { AgentEvent, LaunchRequest } from "../launcher.ts";
-import { listAt, numberAt, troubleOf } from "../stream.ts";
+import { contextOf, listAt, numberAt, troubleOf } from "../stream.ts";
 import { type Call, isAllowed, WRITES } from "./permission.ts";
 
 /** For an agent that never reports the end of its calls. */
@@ -33,14 +33,11 @@ export class Turn {
     // A subagent has a session of its own.
     if (textAt(params, "sessionId") !== this.sessionId) return undefined;
     const text = textAt(update, "content", "text");
-    const costUsd = numberAt(update, "cost", "amount");
     if (kind === "agent_message_chunk" && text) this.#emit({ type: "text", text });
     else if (kind === "agent_thought_chunk" && text) {
       const isRetry = this.#isGemini && /^\[Retry \d+\/\d+\] /.test(text);
       this.#emit(isRetry ? { type: "retry", ...troubleOf(text) } : { type: "thinking", text });
-    } else if (kind === "usage_update" && costUsd !== undefined && textAt(update, "cost", "currency") === "USD") {
-      this.#emit({ type: "usage", usage: { costUsd } });
-    }
+    } else if (kind === "usage_update") this.#count(update);
     return undefined;
   }
 
@@ -68,6 +65,13 @@ export class Turn {
     if (reason === "end_turn") return { type: "answer" };
     const message = `The agent stopped before it had answered in full, for the reason ${quoted(reason, 40)}.`;
     return { type: "error", code: "AGENT_FAILED", message };
+  }
+
+  #count(update: unknown): void {
+    const costUsd = numberAt(update, "cost", "amount");
+    if (costUsd !== undefined && textAt(update, "cost", "currency") === "USD")
+      this.#emit({ type: "usage", usage: { costUsd } });
+    contextOf({ inputTokens: numberAt(update, "used") }, numberAt(update, "size")).forEach(this.#emit);
   }
 
   #follow(update: unknown): string | undefined {

@@ -1,9 +1,10 @@
 import { createParser } from "eventsource-parser";
 import { messageOf } from "../../../board/errors.ts";
 import { quoted } from "../../../board/text.ts";
+import type { Usage } from "../../../board/usage.ts";
 import { textAt, valueAt } from "../../host.ts";
 import type { AgentEvent, LaunchContext } from "../launcher.ts";
-import { numberAt, troubleOf } from "../stream.ts";
+import { contextOf, numberAt, troubleOf } from "../stream.ts";
 import type { Api } from "./api.ts";
 
 const MAX_EVENT_CHARACTERS = 4 * 1024 * 1024;
@@ -17,6 +18,7 @@ export async function readAnswer(
 ): Promise<AgentEvent> {
   let outcome: AgentEvent | undefined;
   let model: string | undefined;
+  const usage: Usage = {};
   let end: string | undefined;
   /** What has come, for as long as none of it is an event. */
   let other: string | undefined = "";
@@ -35,7 +37,10 @@ export async function readAnswer(
     if (piece.thinking) emit({ type: "thinking", text: piece.thinking });
     if (piece.text) emit({ type: "text", text: piece.text });
     const figures = Object.entries(piece.usage ?? {}).filter(([, amount]) => amount !== undefined);
-    if (figures.length > 0) emit({ type: "usage", usage: Object.fromEntries(figures) });
+    if (figures.length > 0) {
+      emit({ type: "usage", usage: Object.fromEntries(figures) });
+      contextOf(Object.assign(usage, Object.fromEntries(figures))).forEach(emit);
+    }
     model ??= piece.model;
     if (!end || !api.badEnds.includes(end)) end = piece.end ?? end;
     return piece.isLast ? ending() : undefined;

@@ -1,0 +1,57 @@
+import { parseArgs } from "node:util";
+import { toBridgeError } from "../board/errors.ts";
+import { badInput } from "../board/input.ts";
+import { hasReset } from "../board/meters.ts";
+import { oneLine, printable } from "../board/text.ts";
+import { claude } from "../hosts/claude.ts";
+import { parseStatus, type Status } from "../hosts/claude-status.ts";
+import { connect, visit } from "../operations/bridge.ts";
+import { noteMeters } from "../operations/meters.ts";
+import { pressureText } from "../present/pressure.ts";
+import { print } from "../present/print.ts";
+import { errorText, withFlags } from "../present/reply.ts";
+import { readHookInput } from "./input.ts";
+
+const SHORT_NAMES = new Map([
+  ["five_hour", "5h"],
+  ["seven_day", "7d"],
+]);
+
+/** No trouble changes the exit code from 0, at which alone the host shows the line. */
+export async function runStatusLine(args: string[]): Promise<void> {
+  try {
+    const { as } = parseArgs({ args, strict: false, options: { as: { type: "string" } } }).values;
+    const { session, cwd = process.cwd(), ...meters } = parseStatus(await readHookInput());
+    if (!session)
+      throw badInput(
+        "Standard input was not from Claude Code's status line.",
+        'Name this command under "statusLine" in its settings.json. To see the quota, run `agentbridge quota`.',
+      );
+    // First, so that it shows whatever state the board is in.
+    await print(1, lineOf(meters));
+    const caller = {
+      via: "cli",
+      as: typeof as === "string" ? as : undefined,
+      host: claude,
+      hostSession: session,
+      cwd,
+    } as const;
+    const folder = process.env.CLAUDE_CONFIG_DIR;
+    await visit(
+      connect(process.env, () => {}),
+      caller,
+      (bridge) => noteMeters(bridge, claude, { ...meters, folder }),
+    );
+  } catch (error) {
+    await print(2, errorText(toBridgeError(error), withFlags({}))).catch(() => {});
+  }
+}
+
+function lineOf({ context, windows }: Status): string {
+  const left = windows
+    .filter((window) => !hasReset(window, Date.now()))
+    .map(
+      ({ name, usedPercent }) => `${SHORT_NAMES.get(name) ?? name} ${Math.max(0, Math.floor(100 - usedPercent))}% left`,
+    );
+  return printable(oneLine([`context ${context ? pressureText(context) : "empty"}`, ...left].join(" | ")));
+}

@@ -1,0 +1,32 @@
+// Reads what Claude Code gives its status line command.
+import { type Context, isContext, type QuotaWindow } from "../board/meters.ts";
+import { textAt, valueAt } from "./host.ts";
+import { quotaWindow } from "./quota-window.ts";
+
+const PARTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
+const MAX_WINDOWS = 8;
+
+export interface Status {
+  session?: string;
+  cwd?: string;
+  /** Only with a subscription, and after the first reply. */
+  windows: QuotaWindow[];
+  context?: Context;
+}
+
+export function parseStatus(input: unknown): Status {
+  const windows = Object.entries(valueAt(input, "rate_limits") ?? {}).flatMap(([name, limit]) =>
+    quotaWindow(name, valueAt(limit, "used_percentage"), valueAt(limit, "resets_at")),
+  );
+  const figure = (...path: string[]) => Number(valueAt(input, "context_window", ...path)) || 0;
+  const context = {
+    tokens: PARTS.reduce((sum, part) => sum + figure("current_usage", part), 0),
+    window: figure("context_window_size") || undefined,
+  };
+  return {
+    session: textAt(input, "session_id"),
+    cwd: textAt(input, "cwd"),
+    windows: windows.slice(0, MAX_WINDOWS),
+    context: context.tokens > 0 && isContext(context) ? context : undefined,
+  };
+}

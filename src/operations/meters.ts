@@ -1,0 +1,62 @@
+import { basename, dirname, join } from "node:path";
+import type { BoardEvent } from "../board/events.ts";
+import { toName } from "../board/input.ts";
+import { type Context, hasReset, isWorthNoting, type QuotaReading, type QuotaWindow } from "../board/meters.ts";
+import { quotaOf } from "../board/quota.ts";
+import { MINUTE } from "../board/time.ts";
+import type { Host } from "../hosts/host.ts";
+import { hostOf } from "../settings/config.ts";
+import { realTarget } from "../settings/paths.ts";
+import { type Bridge, noteGlance } from "./bridge.ts";
+
+export interface Meters {
+  windows: QuotaWindow[];
+  context?: Context;
+  /** Where the host keeps its settings and its login, if not in the usual place. */
+  folder?: string;
+}
+
+/** An unchanged reading is stored again this often, so that it stays fresh. */
+const RESTATE_AFTER = 15 * MINUTE;
+
+/** Stores what a host has told its status line about the caller's session, where that is news. */
+export async function noteMeters(bridge: Bridge, host: Host, { windows, context, folder }: Meters): Promise<void> {
+  const { store, caller, config } = bridge;
+  const { name, session } = caller.actor;
+  const known = store.state.sessions.get(session ?? "");
+  // A last redraw must not open the session again.
+  if (known?.ended) return;
+  // A session may have joined under any name, but the quota is that of the agent that runs would start.
+  const agent = hostOf(name, config) === host ? name : (config.wired[host.name]?.name ?? host.name);
+  const account = folder ? accountAt(folder, host, bridge) : undefined;
+  const { readings } = quotaOf(store.state, agent, account, Date.now());
+  const isAtWork = context !== undefined && context.tokens !== known?.context?.tokens;
+  const news = windows.filter((window) =>
+    isNews(
+      window,
+      readings.find((old) => old.name === window.name),
+      isAtWork,
+    ),
+  );
+
+  const events: BoardEvent[] = [];
+  if (news.length > 0) events.push({ type: "quota.read", agent, account, source: "its status line", windows: news });
+  // With the figure by which a later call can tell whether it has been at work since.
+  if (session && context && (news.length > 0 || isWorthNoting(context, known?.context)))
+    events.push({ type: "session.measured", session, context });
+  await noteGlance(bridge, events);
+}
+
+/** An idle window repeats what it heard long ago, and use only grows until a reset. */
+function isNews(window: QuotaWindow, old: QuotaReading | undefined, isAtWork: boolean): boolean {
+  if (hasReset(window, Date.now())) return false;
+  if (!old) return true;
+  if (old.resetsAt !== window.resetsAt) return !(Date.parse(window.resetsAt ?? "") < Date.parse(old.resetsAt ?? ""));
+  const isDue = isAtWork && window.usedPercent >= old.usedPercent && Date.now() - Date.parse(old.at) > RESTATE_AFTER;
+  return isDue || Math.floor(window.usedPercent) > Math.floor(old.usedPercent);
+}
+
+function accountAt(folder: string, host: Host, { paths }: Bridge): string | undefined {
+  const profiles = join(dirname(paths.config), "accounts", host.name);
+  return realTarget(dirname(folder)) === realTarget(profiles) ? toName(basename(folder)) : undefined;
+}
