@@ -31,6 +31,9 @@ export function entryFor(task: Task, reason: Reason, notice?: Notice): ThreadEnt
 }
 
 export function happening(task: Task, reason: Reason, by = "somebody"): string {
+  // The sender may not have looked in time for the news of the hand-off itself.
+  const isHeir = by === task.to && task.thread?.some(({ kind }) => kind === "handoff");
+  const assignee = isHeir ? `${by} took it over and` : by;
   switch (reason) {
     case "task":
     case "post": {
@@ -38,15 +41,15 @@ export function happening(task: Task, reason: Reason, by = "somebody"): string {
       return `${task.to === null ? "open to anyone, " : ""}from ${task.from}${task.unmet ? "" : release}`;
     }
     case "question":
-      return `${by} asks`;
+      return `${assignee} asks`;
     case "answer":
       return `${by} answered`;
     case "review":
-      return `${by} asks for your review`;
+      return `${assignee} asks for your review`;
     case "changes":
       return `${by} wants changes`;
     case "result":
-      return `${by} completed it`;
+      return `${assignee} completed it`;
     case "approved":
       return `${by} approved it`;
     case "failed":

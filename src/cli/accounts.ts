@@ -20,7 +20,7 @@ const FORMS: Record<string, string> = {
 };
 
 export function runAccount({ args: [action = "list", agent, name, ...rest], options, answer }: Call<AccountOptions>) {
-  const more = rest.filter((word) => word !== undefined);
+  const more = rest.flat().filter((word) => word !== undefined);
   const isStray =
     (options.force && action !== "remove") ||
     (action === "add" ? !options.login && more.length > 0 : !options.login || more.length > 0);

@@ -10,7 +10,6 @@ import { type CommandLine, withoutMarkers } from "../runs/command-line.ts";
 import { absenceOf, isRefusal, type Runner, runnerOf } from "../runs/runner.ts";
 import { accountFolder, accountsFolder, accountsOf, isAccountName, USUAL_ACCOUNT } from "../settings/accounts.ts";
 import { hostOf } from "../settings/config.ts";
-import { isWithin, realTarget } from "../settings/paths.ts";
 import { storeAgent } from "../setup/agent-settings.ts";
 import type { Bridge } from "./bridge.ts";
 import { checkRecipient } from "./introductions.ts";
@@ -51,10 +50,6 @@ export function addAccount(bridge: Bridge, agent: string, input: string): NamedA
   if (!isAccountName(name) || name === USUAL_ACCOUNT) {
     const rule = `up to 40 letters, digits, - and _, and not ${USUAL_ACCOUNT}, which is the host's usual folder`;
     throw badInput(`${quoted(input, 60)} cannot be an account's name.`, `Use ${rule}.`);
-  }
-  if (isWithin(realTarget(accountsFolder(paths)), realTarget(paths.data))) {
-    const message = `The login would lie in the data folder ${paths.data}, where sandboxed agents write.`;
-    throw new BridgeError("BAD_CONFIG", message, "Set AGENTBRIDGE_CONFIG to a file elsewhere.");
   }
   const known = accountsOf(host, paths);
   const isNew = !known.includes(name);

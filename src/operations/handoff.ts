@@ -57,9 +57,9 @@ async function handOffTasks(
   bridge: Bridge,
 ): Promise<HandedOff> {
   const { to, body = "", wake, dryRun } = request;
-  if (body.length > MAX_NOTE_CHARACTERS)
+  if (body.length > MAX_NOTE_CHARACTERS || quoted(body).length > 2 * MAX_NOTE_CHARACTERS)
     throw badInput(
-      "The note is over 2,000 characters, and the brief must stay short.",
+      "The note is over 2,000 characters, or 4,000 with its escapes, and the brief must stay short.",
       "Put the rest into a comment first.",
     );
   for (const task of tasks) refuse(task, to, situationOf(bridge));
@@ -67,7 +67,7 @@ async function handOffTasks(
   const handed: HandedOff = { to, brief: "", tasks: [] };
   for (const { id } of tasks) {
     const task = await requireTask(bridge, id, situationOf(bridge));
-    const note = body.trim() && ` Its note: ${quoted(body).slice(0, 2 * MAX_NOTE_CHARACTERS)}`;
+    const note = body.trim() && ` Its note: ${quoted(body)}`;
     const lead = `${bridge.caller.actor.name} hands task ${id} from ${task.to ?? "nobody"} to ${to}, who is to go on from where it stands.${note}`;
     const brief = await taskBrief(task, lead, bridge);
     handed.brief ||= brief;
