@@ -6,6 +6,7 @@ import { printFaces } from "./faces.js";
 import { handIns } from "./hand-ins.js";
 import { idleWakes } from "./idle-wakes.js";
 import { doneToWait, mcpCalls, wakes } from "./latencies.js";
+import { printProxy } from "./proxy.js";
 import { quietHooks } from "./quiet-hooks.js";
 import { rawLogs } from "./raw-log.js";
 import { searches } from "./search.js";
@@ -71,6 +72,8 @@ try {
   for (const [index, values] of asks.overheads.entries()) {
     row(`${agentTimes[index]} ms`, against(3, median(values) / median(asks.node), "×"));
   }
+
+  await printProxy(boxes[0], rounds / 2);
 
   header("An agent that prints 1 GB of", "Time", "The supervisor's peak memory");
   for (const { label, milliseconds, megabytes } of floods(boxes[0])) {

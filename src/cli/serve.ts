@@ -1,7 +1,7 @@
 import { messageOf } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
 import { printable } from "../board/text.ts";
-import { type Serving, serve } from "../http/server.ts";
+import { type ServerOptions, type Serving, serve } from "../http/server.ts";
 import { print } from "../present/print.ts";
 import { jsonText } from "../present/reply.ts";
 import type { Call } from "./command.ts";
@@ -13,6 +13,8 @@ export interface ServeOptions {
   open?: boolean;
   readOnly?: boolean;
   toolsets?: string[];
+  proxy?: boolean;
+  ignoreTuning?: boolean;
 }
 
 /** Stays until it is interrupted. */
@@ -20,19 +22,37 @@ export function runServer({ options, answer }: Call<ServeOptions>, isForBrowser:
   const { port, as, project, toolsets, open, json } = options;
   const host = (options.host ?? "127.0.0.1").trim().replace(/^\[(.*)\]$/, "$1");
   if (host === "") throw badInput("--host is empty.", "Name an address, or leave it out.");
+  const proxy = proxyOf(options);
   return answer(
     async (bridge) => {
-      const request = { host, port, isForBrowser, needsTicket: open, defaults: { as, project, toolsets } };
+      const request = { host, port, isForBrowser, needsTicket: open, proxy, defaults: { as, project, toolsets } };
       const serving = await serve(bridge, request, new Interruption().listen());
       const { url, browserToken, tokenFile = null, ticket } = serving;
       const link = browserToken ? `${url}/#token=${browserToken}` : url;
-      await print(1, json ? jsonText({ url: link, tokenFile }) : printable(greeting(serving, link)));
+      await print(
+        1,
+        json
+          ? jsonText({ url: link, tokenFile })
+          : printable(greeting(serving, link) + (proxy ? proxyGreeting(serving) : "")),
+      );
       if (ticket) void openBrowser(`${url}/#ticket=${ticket}`).catch((error) => bridge.warn(noBrowser(error)));
       await serving.stopped;
       return undefined;
     },
     { isReadOnly: options.readOnly },
   );
+}
+
+function proxyOf({ proxy, ignoreTuning, readOnly }: ServeOptions): ServerOptions["proxy"] {
+  if (proxy && readOnly) {
+    throw badInput("--proxy starts a run for each call, which --read-only forbids.", "Leave one of them out.");
+  }
+  if (ignoreTuning && !proxy) throw badInput("--ignore-tuning is for the proxy.", "Add --proxy, or leave it out.");
+  return proxy ? { ignoresTuning: ignoreTuning } : undefined;
+}
+
+function proxyGreeting({ workspace }: Serving): string {
+  return `\nThe model APIs are at /v1. Their runs ${workspace ? `may edit files in ${workspace}` : "are read-only"}.`;
 }
 
 function greeting({ url, browserToken, tokenFile }: Serving, link: string): string {

@@ -6,9 +6,10 @@ import * as z from "zod";
 import { quoted } from "../board/text.ts";
 import { readOnly } from "../operations/bridge.ts";
 import { HttpError, toHttpError } from "./failure.ts";
-import { carries, checkPlace, checkToken, unauthorized } from "./guards.ts";
+import { carries, checkPlace, checkToken, isForProxy, unauthorized } from "./guards.ts";
 import { checked, jsonBody, text } from "./input.ts";
 import { openApi } from "./openapi.ts";
+import { addProxyRoutes, answerFailure } from "./proxy/routes.ts";
 import { CALLER, handlerOf } from "./route.ts";
 import { EVENT_ROUTES } from "./routes/events.ts";
 import { LIMIT_ROUTES } from "./routes/limits.ts";
@@ -39,6 +40,8 @@ export function appFor(site: Site): Hono<Setting> {
   app.post("/api/session", (c) => redeemTicket(c, site));
 
   app.use(checkToken(site));
+  // Before the limit on bodies, as it has a higher one.
+  if (site.proxy) addProxyRoutes(app, site, site.proxy);
   // Not for every method: looking at a request's body costs as much as the rest of a read.
   app.on(["POST", "PUT"], "*", bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }));
   app.all("/mcp", (c) => answerMcp(c, site));
@@ -49,6 +52,7 @@ export function appFor(site: Site): Hono<Setting> {
   }
   app.notFound(refuseUnknownRoute);
   app.onError((thrown, c) => {
+    if (isForProxy(c, site)) return answerFailure(c, thrown);
     const { status, code, message, next } = toHttpError(thrown);
     return c.json({ error: { code, message, next } }, status);
   });
@@ -77,7 +81,9 @@ function refuseUnknownRoute(c: Exchange): never {
   const { method, path } = c.req;
   const fits = (pattern = "") => new RegExp(`^${pattern.replace(/\{\w+\}/g, "[^/]+")}$`).test(path);
   const methods = ROUTES.map(({ at }) => at.split(" ")).flatMap(([method, pattern]) => (fits(pattern) ? method : []));
-  const next = "GET /api/openapi.json lists the routes.";
+  const next = path.startsWith("/v1/")
+    ? "The model APIs need `agentbridge serve --proxy`."
+    : "GET /api/openapi.json lists the routes.";
   if (methods.length === 0) throw new HttpError(404, "NOT_FOUND", `There is no route ${quoted(path, 200)}.`, next);
   c.header("Allow", methods.join(", "));
   throw new HttpError(405, "BAD_INPUT", `${quoted(path, 200)} takes ${methods.join(" or ")}, not ${method}.`, next);

@@ -41,21 +41,32 @@ export function checkPlace({ access, host, connection }: Site): MiddlewareHandle
   };
 }
 
-export function checkToken({ access }: Site): MiddlewareHandler<Setting> {
+export function checkToken(site: Site): MiddlewareHandler<Setting> {
+  const { tokens } = site.access;
   return (c, next) => {
-    if (carries(c, access.tokens)) return next();
-    throw unauthorized(c);
+    // That is where Anthropic's clients put it.
+    const key = isForProxy(c, site) ? c.req.header("x-api-key") : undefined;
+    if (carries(c, tokens) || (key && isAmong(key, tokens))) return next();
+    throw unauthorized(c, key);
   };
 }
 
+export function isForProxy(c: Exchange, { proxy }: Site): boolean {
+  return proxy !== undefined && /^\/v1(\/|$)/.test(c.req.path);
+}
+
 export function carries(c: Exchange, secrets: string[]): boolean {
-  const given = digest(/^bearer +(.*)/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "");
+  return isAmong(/^bearer +(.*)/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "", secrets);
+}
+
+function isAmong(token: string, secrets: string[]): boolean {
+  const given = digest(token);
   return secrets.some((secret) => timingSafeEqual(digest(secret), given));
 }
 
-export function unauthorized(c: Exchange): HttpError {
+export function unauthorized(c: Exchange, key?: string): HttpError {
   c.header("WWW-Authenticate", 'Bearer realm="agentbridge"');
-  const message = c.req.header("authorization") ? "The token is wrong." : "This needs a token.";
+  const message = key || c.req.header("authorization") ? "The token is wrong." : "This needs a token.";
   const next =
     "Send `Authorization: Bearer TOKEN`, with AGENTBRIDGE_TOKEN or the one that the server named as it started.";
   return new HttpError(401, "UNAUTHORIZED", message, next);

@@ -8,10 +8,12 @@ import { quoted } from "../board/text.ts";
 import { SECOND } from "../board/time.ts";
 import { type Access, grantAccess, newToken } from "../operations/access.ts";
 import type { Bridge } from "../operations/bridge.ts";
+import { checkProxy } from "../operations/proxy.ts";
 import { watchOutbox } from "../operations/watch-outbox.ts";
 import { appFor } from "./app.ts";
 import { Feed } from "./feed.ts";
 import { inUrl } from "./guards.ts";
+import { type ProxyOptions, ProxyState } from "./proxy/state.ts";
 import type { Site } from "./site.ts";
 
 export interface ServerOptions extends Pick<Site, "host" | "defaults"> {
@@ -19,10 +21,13 @@ export interface ServerOptions extends Pick<Site, "host" | "defaults"> {
   /** A token is made for it, and with `needsTicket` a ticket. */
   isForBrowser?: boolean;
   needsTicket?: boolean;
+  proxy?: ProxyOptions;
 }
 
 export interface Serving extends Pick<Access, "browserToken" | "tokenFile">, Pick<Site, "ticket"> {
   url: string;
+  /** Where the proxy's runs may edit files, if anywhere. */
+  workspace?: string;
   /** Resolves once `signal` has been set off, and the last request has been answered. */
   stopped: Promise<void>;
 }
@@ -40,7 +45,9 @@ export async function serve(bridge: Bridge, options: ServerOptions, signal: Abor
   if (defaults.toolsets) await (await import("../mcp/offer.ts")).toolsOnOffer(connection, defaults.toolsets);
   const feed = new Feed(connection);
   const ticket = options.needsTicket ? newToken() : undefined;
-  const app = appFor({ connection, access, feed, host, isReadOnly, defaults, ticket });
+  const proxy = options.proxy && new ProxyState(options.proxy, signal);
+  const workspace = proxy && checkProxy(bridge);
+  const app = appFor({ connection, access, feed, host, isReadOnly, defaults, ticket, proxy });
 
   const server = createServer(getRequestListener(app.fetch)).listen(port, host);
   await once(server, "listening").catch((error) => Promise.reject(cannotListen(error, options)));
@@ -49,12 +56,19 @@ export async function serve(bridge: Bridge, options: ServerOptions, signal: Abor
 
   const stop = async () => {
     await Promise.all([feed.follow(signal), isReadOnly || watchOutbox(connection, signal)]);
+    await proxy?.allEnded();
     const timer = setTimeout(() => server.closeAllConnections(), GRACE);
     await once(server.close(), "close");
     clearTimeout(timer);
   };
   const name = host === "0.0.0.0" || host === "::" ? "localhost" : inUrl(host);
-  return { ...access, ticket, url: `http://${name}:${(server.address() as AddressInfo).port}`, stopped: stop() };
+  return {
+    ...access,
+    ticket,
+    workspace,
+    url: `http://${name}:${(server.address() as AddressInfo).port}`,
+    stopped: stop(),
+  };
 }
 
 function cannotListen(error: unknown, { host, port }: ServerOptions): BridgeError {

@@ -3,6 +3,7 @@ import type { Context } from "hono";
 import type { Access } from "../operations/access.ts";
 import type { Connection } from "../operations/bridge.ts";
 import type { Feed } from "./feed.ts";
+import type { ProxyState } from "./proxy/state.ts";
 
 /** One running server. */
 export interface Site {
@@ -16,6 +17,8 @@ export interface Site {
   defaults: { as?: string; project?: string; toolsets?: string[] };
   /** Good for one exchange against the browser's token, since others on this machine can read a command line. */
   ticket?: string;
+  /** Set if it serves the model APIs. */
+  proxy?: ProxyState;
 }
 
 export interface Setting {

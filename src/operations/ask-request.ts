@@ -18,10 +18,12 @@ import { type Bridge, launchingRun } from "./bridge.ts";
 import { isSandboxed } from "./outlook.ts";
 import { checkLevel } from "./send.ts";
 
-export interface AskRequest extends SessionWish, RouteWish {
+export interface AskRequest extends SessionWish, RouteWish, Pick<Grant, "form" | "isImpatient"> {
   /** `name[@percent][:model]`. May be left out if `session` is a run's id. */
   agent?: string;
   prompt: string;
+  /** What the board calls it, if not the start of the prompt. */
+  subject?: string;
   model?: string;
   effort?: string;
   permissions?: string;
@@ -32,6 +34,8 @@ export interface AskRequest extends SessionWish, RouteWish {
   attach?: string[];
   /** One more attachment, which has no file. */
   piped?: string;
+  /** More attachments without a file, which the caller has held to the limits. */
+  images?: Attachment[];
   offline?: boolean;
   account?: string;
   worktree?: boolean;
@@ -81,10 +85,10 @@ export async function draftJob(bridge: Bridge, request: AskRequest): Promise<Dra
   const inherited = request.takesOver?.hasAttachments
     ? loadAttachments(origin?.job?.attachments, bridge.paths.data)
     : [];
-  const attachments = [...inherited, ...readAttachments(paths, request.piped)];
+  const attachments = [...inherited, ...readAttachments(paths, request.piped), ...(request.images ?? [])];
   const job: Draft["job"] = {
     from: caller.actor.name,
-    subject: shorten(prompt.trim().slice(0, 1000).replace(/\s+/g, " "), 100),
+    subject: shorten((request.subject ?? prompt).trim().slice(0, 1000).replace(/\s+/g, " "), 100),
     ...routesOf(first, request, bridge),
     cwd: place.cwd,
     nesting: nestingUnder(parent, bridge),
@@ -110,6 +114,8 @@ export async function draftJob(bridge: Bridge, request: AskRequest): Promise<Dra
     isPersons: mayLaunch && caller.actor.name === HUMAN,
     args: request.args,
     servers: request.mcpServers,
+    form: request.form,
+    isImpatient: request.isImpatient,
   };
   if (!mayLaunch && (grant.args || grant.servers)) {
     throw badOption(

@@ -9,9 +9,9 @@ import { CREATE, isPlainFolder, READ, uniqueId, withPlainFile } from "../store/f
 import { badOption } from "./job-permit.ts";
 import { makeRunFolder, runsFolder } from "./run-files.ts";
 
-const MAX_ATTACHMENTS = 20;
+export const MAX_ATTACHMENTS = 20;
 /** The lowest limit among the providers. */
-const MAX_IMAGE_BYTES = 5 * 1024 * 1024;
+export const MAX_IMAGE_BYTES = 5 * 1024 * 1024;
 const TEXT = "text/plain";
 const IMAGE_TYPES = new Map([
   [".png", "image/png"],

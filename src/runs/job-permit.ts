@@ -14,11 +14,22 @@ export interface Grant {
   isPersons?: boolean;
   /** The asker prints the outcome itself. */
   isAwaited?: boolean;
+  /** The asker would rather hear of a rate limit at once than wait while the host retries. */
+  isImpatient?: boolean;
+  /** In the place of a schema. The asker has put its wording into the prompt. */
+  form?: Form;
   /** For the agent that was asked, and none of its fallbacks. */
   args?: string[];
   servers?: Record<string, McpServer>;
   /** Runs in the place of any agent. */
   command?: StepCommand;
+}
+
+/** What an answer has to look like. One that does not is sent back for repair. */
+export interface Form {
+  wording: string;
+  /** What is wrong with an answer, if anything. */
+  check(answer: string): string | undefined;
 }
 
 export interface JobPermit extends Permit {

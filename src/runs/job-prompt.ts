@@ -28,16 +28,16 @@ function jobPrompt(from: string, words: string, attachments: Attachment[], schem
 }
 
 /** `earlier` is for an agent that does not remember what it said. */
-export function repairPrompt(problem: string, schema: string, earlier?: { prompt?: string; answer: string }): string {
+export function repairPrompt(problem: string, form: string, earlier?: { prompt?: string; answer: string }): string {
   return [
     ...(earlier?.prompt ? [earlier.prompt] : []),
     ...(earlier ? [`You answered:\n${fenced(earlier.answer)}`] : []),
     `That answer does not fit the schema: ${problem}. Correct the answer alone, and do none of the work again.`,
-    formOf(schema),
+    form,
   ].join("\n\n");
 }
 
-function formOf(schema: string): string {
+export function formOf(schema: string): string {
   return `Your final message must be one JSON value and nothing else, valid against this JSON Schema:\n${schema}`;
 }
 

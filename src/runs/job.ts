@@ -10,7 +10,7 @@ import { outOfTime } from "./budget.ts";
 import { cooldownAfter } from "./cooldown.ts";
 import { denialNotes } from "./denials.ts";
 import { type Grant, permitJob } from "./job-permit.ts";
-import { readJob } from "./job-prompt.ts";
+import { formOf, readJob } from "./job-prompt.ts";
 import type { Sideline } from "./job-worktree.ts";
 import { RunFiles } from "./run-files.ts";
 import { absenceOf, isRefusal, runnerOf } from "./runner.ts";
@@ -66,8 +66,10 @@ export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervi
 
 async function prepare(basics: Pick<Work, "run" | "grant" | "supervisor" | "attendant" | "files">): Promise<Work> {
   const { schema: json, ...texts } = await readJob(basics.run.job, basics.supervisor.store);
-  const schema = json ? { json, check: (await import("./schema.ts")).validatorFor(json) } : undefined;
-  return { ...basics, ...texts, schema, tries: [] };
+  const form = json
+    ? { wording: formOf(json), check: (await import("./schema.ts")).validatorFor(json) }
+    : basics.grant.form;
+  return { ...basics, ...texts, form, tries: [] };
 }
 
 async function goThroughRoutes(work: Work): Promise<JobEnd> {

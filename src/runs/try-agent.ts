@@ -10,12 +10,11 @@ import type { Attendant, Supervisor } from "./attend.ts";
 import { overBudget, ownShare, unpriced } from "./budget.ts";
 import { baseRequest } from "./environment.ts";
 import { Gauge } from "./gauge.ts";
-import type { Grant, JobPermit } from "./job-permit.ts";
+import type { Form, Grant, JobPermit } from "./job-permit.ts";
 import { repairPrompt } from "./job-prompt.ts";
 import { type Launched, launchOnce, type Stop } from "./launch-once.ts";
 import { historyOf, usedBefore } from "./past.ts";
 import type { RunFiles } from "./run-files.ts";
-import type { Validator } from "./schema.ts";
 
 /** A job in hand, with its texts read. */
 export interface Work {
@@ -27,7 +26,7 @@ export interface Work {
   prompt: string;
   systemPrompt?: string;
   attachments: Attachment[];
-  schema?: { json: string; check: Validator };
+  form?: Form;
   /** The agents that have been tried so far. */
   tries: Try[];
 }
@@ -46,7 +45,7 @@ export interface Tried extends Try {
 
 /** Gives a job to one agent: one launch, and one more for each repair of an answer that does not fit the schema. */
 export async function tryAgent(permit: JobPermit, work: Work, hasFallback: boolean): Promise<Tried> {
-  const { run, supervisor, files, schema } = work;
+  const { run, supervisor, files, form } = work;
   const { agent, launcher } = permit;
   const startedAt = Date.now();
   let request = await firstRequest(permit, work);
@@ -70,8 +69,8 @@ export async function tryAgent(permit: JobPermit, work: Work, hasFallback: boole
     const isEmpty = answer?.trim() === "" && !account.hasUsedTools;
     tried.error = isEmpty ? { code: "AGENT_FAILED", message: "It ended without a word.", tail: "" } : error;
     if (tried.error || answer === undefined) break;
-    const problem = schema?.check(answer);
-    if (!schema || !problem) {
+    const problem = form?.check(answer);
+    if (!form || !problem) {
       tried.answer = answer;
       break;
     }
@@ -163,9 +162,9 @@ async function launch(
           const over = overBudget(budget, usedBy(work, usageWith(account.usage)));
           return over ?? (launcher.keepsToCost ? undefined : unpriced(budget, account.usage));
         }
-        const isWorthLeaving =
-          event.type === "retry" && event.code === "RATE_LIMITED" && fallbackOn.includes(event.code);
-        return isWorthLeaving && hasFallback && tried.isHarmless ? { ...event, ending: "was rate-limited" } : undefined;
+        if (event.type !== "retry" || event.code !== "RATE_LIMITED") return undefined;
+        const mayMove = hasFallback && tried.isHarmless && fallbackOn.includes(event.code);
+        return mayMove || work.grant.isImpatient ? { ...event, ending: "was rate-limited" } : undefined;
       },
     },
   );
@@ -185,13 +184,13 @@ async function repairRequest(
   work: Work,
 ): Promise<LaunchRequest> {
   const { launcher, levels } = permit;
-  const json = work.schema?.json ?? "";
-  const next = { ...last, prompt: repairPrompt(problem, json), images: [] };
+  const form = work.form?.wording ?? "";
+  const next = { ...last, prompt: repairPrompt(problem, form), images: [] };
   if (launcher.isStateless)
     return { ...next, history: [...last.history, { prompt: last.prompt, images: last.images, answer }] };
   if (sessionId && !last.isEphemeral && !launcher.lacks.continue) return { ...next, session: { id: sessionId } };
   const level = levels.includes("read-only") ? "read-only" : permit.level;
   const fresh = await firstRequest({ ...permit, level, shape: { ...permit.shape, level, session: undefined } }, work);
   const prompt = exceeds(permit.level, "plan") ? undefined : work.prompt;
-  return { ...fresh, prompt: repairPrompt(problem, json, { prompt, answer }) };
+  return { ...fresh, prompt: repairPrompt(problem, form, { prompt, answer }) };
 }

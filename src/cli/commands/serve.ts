@@ -19,10 +19,12 @@ export const SERVE_COMMANDS = [
   command<ServeOptions>({
     name: "serve",
     summary: "Serve the REST API, event streams, MCP over HTTP and the dashboard",
-    examples: ["serve", "serve --host 0.0.0.0 --toolsets board,advisor"],
+    examples: ["serve", "serve --proxy", "serve --host 0.0.0.0 --toolsets board,advisor"],
     define: (serve) =>
       listening(serve, 8787)
         .option("--host <address>", "any but loopback needs AGENTBRIDGE_TOKEN", "127.0.0.1")
+        .option("--proxy", "also offer the agents as models, in OpenAI's and Anthropic's API")
+        .option("--ignore-tuning", "let the proxy drop temperature and the like, instead of refusing them")
         .addOption(
           listOption("--toolsets <names...>", "those of /mcp: board (the default), coder, advisor, team, runs"),
         ),

@@ -1,0 +1,86 @@
+// One call to a model: from its request, through a run, to its reply.
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import type { Asked } from "../../operations/ask.ts";
+import { type Bridge, visit } from "../../operations/bridge.ts";
+import { followRun } from "../../operations/follow-run.ts";
+import { askAsModel, proxyAgents, proxyWorkspace } from "../../operations/proxy.ts";
+import { textOf } from "../../operations/read.ts";
+import { usageOf } from "../../operations/runs.ts";
+import { jsonBody } from "../input.ts";
+import type { Exchange, Site } from "../site.ts";
+import type { Chat, Dialect, Reply } from "./chat.ts";
+import { badRequest, Failure, failureOfRun } from "./failure.ts";
+import { formOf } from "./form.ts";
+import { checkAbilities, findModel } from "./models.ts";
+import { hasMark, promptOf } from "./prompt.ts";
+import { Speech } from "./speech.ts";
+import type { ProxyState } from "./state.ts";
+import { streamReply } from "./stream.ts";
+
+export async function answerCall(c: Exchange, dialect: Dialect, site: Site, proxy: ProxyState): Promise<Response> {
+  const { outgoing } = c.env;
+  const cancel = new AbortController();
+  outgoing.once("close", () => cancel.abort("its client disconnected"));
+  if (outgoing.closed) cancel.abort("its client disconnected");
+  const chat = dialect.read(await jsonBody(c, "Send the request as JSON."));
+
+  return proxy.during(cancel, () =>
+    visitAsClient(site, async (bridge) => {
+      const asked = await begin(c, chat, bridge, proxy, cancel.signal);
+      const { id } = asked.run;
+      // The last two are where the official clients look for it.
+      for (const name of ["Agentbridge-Run", "X-Request-Id", "Request-Id"]) outgoing.setHeader(name, id);
+      const speech = new Speech(chat);
+      const finish = () => replyOf(asked, speech, bridge);
+      if (!chat.isStream) return c.json(dialect.whole(chat, id, await finish()));
+      const events = followRun(bridge, id, asked.ended);
+      await streamReply(outgoing, dialect.frames(chat, id), { events, speech, finish });
+      return RESPONSE_ALREADY_SENT;
+    }),
+  );
+}
+
+/** A client of these APIs has no way to say who or where it is, so it is whoever started the server. */
+export function visitAsClient<Result>(site: Site, operation: (bridge: Bridge) => Promise<Result>): Promise<Result> {
+  const { connection, access, defaults } = site;
+  return visit(connection, { via: "http", as: access.name, project: defaults.project, cwd: process.cwd() }, operation);
+}
+
+async function begin(c: Exchange, chat: Chat, bridge: Bridge, proxy: ProxyState, signal: AbortSignal): Promise<Asked> {
+  if (hasMark(chat, proxy.mark)) {
+    const message =
+      "This call comes from one of the proxy's own runs, which would loop. Point that agent's base URL at its provider.";
+    throw badRequest(message, undefined, "loop_detected");
+  }
+  // After a timeout of their own, the official clients send the call again without asking.
+  if (proxyWorkspace(bridge) && Number(c.req.header("x-stainless-retry-count")) > 0) {
+    const message =
+      "In agent mode an automatic retry is refused, as the first try may have edited files. See `agentbridge runs`.";
+    throw new Failure(409, message, { code: "retry_refused" });
+  }
+  const { agent, model } = findModel(chat.model, await proxyAgents(bridge));
+  checkAbilities(chat, agent);
+  checkTuning(c, chat, proxy);
+  const form = await formOf(chat);
+  return askAsModel(
+    bridge,
+    agent,
+    { ...promptOf(chat, form, agent, proxy.mark), model, form, effort: chat.effort },
+    signal,
+  );
+}
+
+function checkTuning(c: Exchange, { tuning }: Chat, { options }: ProxyState): void {
+  if (tuning.length === 0) return;
+  const names = tuning.join(", ");
+  if (options.ignoresTuning) return void c.env.outgoing.setHeader("Agentbridge-Ignored", names);
+  const message = `${names} cannot be honoured: agents take no such setting. Leave that out, or start the server with --ignore-tuning.`;
+  throw badRequest(message, tuning[0], "unsupported_parameter");
+}
+
+async function replyOf({ ended }: Asked, speech: Speech, bridge: Bridge): Promise<Reply> {
+  const run = await ended;
+  const { id, agent, permissions, end } = run;
+  if (end?.error) throw failureOfRun(id, agent, end.error, permissions !== "read-only");
+  return { ...speech.finish(await textOf(bridge, end?.answer ?? ""), end?.isCut === true), usage: usageOf(run) };
+}

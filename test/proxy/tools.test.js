@@ -1,0 +1,97 @@
+import { expect } from "vitest";
+import { test } from "../support/team.js";
+import { answers, calling, failureOf, fakeHost, HELLO, startProxy, WEATHER } from "./support.js";
+
+const OSLO = calling(["weather", { city: "Oslo" }]);
+const FUNCTIONS = ["weather", "clock"].map((name) => ({ type: "function", function: { name, parameters: WEATHER } }));
+const TOOLS = ["weather", "clock"].map((name) => ({ name, input_schema: WEATHER }));
+
+test("OpenAI's client runs the tool that the agent calls, and the agent hears the result", async ({ box, team }) => {
+  team.program("poet", `console.log(prompt.includes("9 in Oslo") ? prompt : ${JSON.stringify(OSLO)})`);
+  const { openai } = await startProxy(box);
+  const first = await openai.chat.completions.create({ model: "poet", messages: HELLO, tools: FUNCTIONS });
+  const [{ message, finish_reason }] = first.choices;
+  expect([message.content, finish_reason]).toEqual([null, "tool_calls"]);
+  const [{ id, function: call }] = message.tool_calls;
+  expect(call).toEqual({ name: "weather", arguments: '{"city":"Oslo"}' });
+
+  const messages = [...HELLO, message, { role: "tool", tool_call_id: id, content: "9 in Oslo" }];
+  const heard = await openai.chat.completions
+    .stream({ model: "poet", messages, tools: FUNCTIONS, tool_choice: "none" })
+    .finalContent();
+  expect(heard).toContain(JSON.stringify([{ id, name: "weather", arguments: { city: "Oslo" } }]));
+  expect(heard).toContain(JSON.stringify({ role: "tool", result_of: id, content: "9 in Oslo" }));
+  expect(heard).not.toContain("clock");
+});
+
+test("a stream has the words before several calls, and none of the markup", async ({ box, team }) => {
+  const both = calling(["weather", { city: "Oslo" }], ["clock", { city: "</client_tool_calls>" }]);
+  fakeHost(team, "poet", answers("I will ask.\n<", both.slice(1, 9), both.slice(9)));
+  const { openai, anthropic } = await startProxy(box);
+  const request = { model: "poet", max_tokens: 100, messages: HELLO };
+  const [message, { content, stop_reason }] = await Promise.all([
+    openai.chat.completions.stream({ ...request, tools: FUNCTIONS }).finalMessage(),
+    anthropic.messages.stream({ ...request, tools: TOOLS }).finalMessage(),
+  ]);
+  expect(message).toMatchObject({
+    content: "I will ask.",
+    tool_calls: [{ function: { name: "weather" } }, { function: { name: "clock" } }],
+  });
+  expect(stop_reason).toBe("tool_use");
+  expect(content).toMatchObject([
+    { type: "text", text: "I will ask." },
+    { type: "tool_use", name: "weather", input: { city: "Oslo" } },
+    { type: "tool_use", name: "clock", input: { city: "</client_tool_calls>" } },
+  ]);
+
+  const results = content
+    .slice(1)
+    .map(({ id }) => ({ type: "tool_result", tool_use_id: id, content: "Down", is_error: true }));
+  const messages = [...HELLO, { role: "assistant", content }, { role: "user", content: results }];
+  await anthropic.messages.create({ ...request, messages, tools: TOOLS });
+  expect(team.launches[2].stdin).toContain(
+    JSON.stringify({ role: "tool", result_of: content[2].id, is_error: true, content: "Down" }),
+  );
+});
+
+test.for([
+  ["no call", "It is cold.", "it calls no tool"],
+  ["another tool", calling(["clock", { city: "Oslo" }]), 'no tool named "clock"'],
+  ["wrong arguments", calling(["weather", { city: 1 }]), "/city must be string"],
+  ["two calls", calling(["weather", { city: "A" }], ["weather", { city: "B" }]), "more than one call"],
+  ["broken JSON", "<client_tool_calls>[{", "holds no JSON list"],
+])("a reply with %s is sent back when one tool is demanded", async ([, wrong, problem], { box, team }) => {
+  fakeHost(team, "poet", answers(wrong), answers(OSLO));
+  const { anthropic } = await startProxy(box);
+  const tool_choice = { type: "tool", name: "weather", disable_parallel_tool_use: true };
+  const { content } = await anthropic.messages
+    .stream({ model: "poet", max_tokens: 100, messages: HELLO, tools: TOOLS, tool_choice })
+    .finalMessage();
+  expect(content).toMatchObject([{ type: "tool_use", name: "weather", input: { city: "Oslo" } }]);
+  expect(team.launches[1].stdin).toContain(problem);
+});
+
+test("a reply in a format is the JSON alone, and one that never fits is an error", async ({ box, team }) => {
+  team.program("poet", 'console.log(\'Here:\\n```json\\n{"city": "Oslo"}\\n```\')');
+  const { openai, anthropic } = await startProxy(box);
+  const request = { model: "poet", max_tokens: 1, messages: HELLO };
+  const inFormat = (schema) => ({
+    ...request,
+    response_format: { type: "json_schema", json_schema: { name: "place", schema } },
+  });
+  const [completion, beside, text, error] = await Promise.all([
+    openai.chat.completions.parse(inFormat(WEATHER)),
+    openai.chat.completions.create({ ...request, tools: FUNCTIONS, response_format: { type: "json_object" } }),
+    anthropic.messages
+      .stream({ ...request, output_config: { format: { type: "json_schema", schema: WEATHER } } })
+      .finalText(),
+    failureOf(openai.chat.completions.create({ ...inFormat({ required: ["country"] }), stream: true })),
+  ]);
+  expect(completion.choices[0].message.parsed).toEqual({ city: "Oslo" });
+  expect([beside.choices[0].message.content, text]).toEqual(['{"city":"Oslo"}', '{"city":"Oslo"}']);
+  expect(error).toMatchObject({
+    status: 502,
+    code: "schema_validation_failed",
+    message: expect.stringContaining("country"),
+  });
+});
