@@ -56,8 +56,8 @@ export async function serve(bridge: Bridge, options: ServerOptions, signal: Abor
 
   const stop = async () => {
     await Promise.all([feed.follow(signal), isReadOnly || watchOutbox(connection, signal)]);
-    await proxy?.allEnded();
     const timer = setTimeout(() => server.closeAllConnections(), GRACE);
+    await proxy?.allEnded();
     await once(server.close(), "close");
     clearTimeout(timer);
   };

@@ -1,7 +1,7 @@
 // Agents in the place of models: which there are, and where and at which level they run.
 import { statSync } from "node:fs";
 import { BridgeError } from "../board/errors.ts";
-import { exceeds } from "../board/task.ts";
+import { exceeds, type Level } from "../board/task.ts";
 import { expandHome, realTarget } from "../settings/paths.ts";
 import { type Asked, ask } from "./ask.ts";
 import type { AskRequest } from "./ask-request.ts";
@@ -35,18 +35,23 @@ export async function proxyAgents(bridge: Bridge): Promise<Provider[]> {
   return (await providers(bridge)).filter(({ isInstalled }) => isInstalled);
 }
 
+/** Without those that cannot be held to the proxy's level. A call to one of them is told why. */
+export async function offeredAgents(bridge: Bridge): Promise<Provider[]> {
+  const workspace = proxyWorkspace(bridge);
+  return (await proxyAgents(bridge)).filter((agent) => agent.features.includes(levelOf(agent, workspace)));
+}
+
+function levelOf({ features }: Provider, workspace: string | undefined): Level {
+  return workspace && features.includes("edit") ? "edit" : "read-only";
+}
+
 /** Like `ask`. A client sends its whole conversation each time, so the host need keep no session. */
-export function askAsModel(
-  bridge: Bridge,
-  { name, features }: Provider,
-  request: AskRequest,
-  signal: AbortSignal,
-): Promise<Asked> {
+export function askAsModel(bridge: Bridge, agent: Provider, request: AskRequest, signal: AbortSignal): Promise<Asked> {
   const workspace = proxyWorkspace(bridge);
   const there = workspace ? { ...bridge, location: locate(workspace), chosenProject: undefined } : bridge;
-  const permissions = workspace && features.includes("edit") ? "edit" : "read-only";
-  const ephemeral = features.includes("ephemeral");
-  return ask(there, { ...request, agent: name, permissions, ephemeral, isImpatient: true }, signal);
+  const permissions = levelOf(agent, workspace);
+  const ephemeral = agent.features.includes("ephemeral");
+  return ask(there, { ...request, agent: agent.name, permissions, ephemeral, isImpatient: true }, signal);
 }
 
 /** Gives the function that makes a check of a JSON Schema, or throws if the schema cannot be used. */

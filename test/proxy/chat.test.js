@@ -150,8 +150,9 @@ test("a reply ends at a stop sequence or at the token limit, wherever the pieces
   expect(unmet).toBe("Grüße 日本 <<<> rest");
 });
 
-test("each client lists the installed agents in its own shape", async ({ box, team }) => {
+test("each client lists the agents that it can use, in its own shape", async ({ box, team }) => {
   team.agent("poet", [], { host: "claude", model: "vendor/large" });
+  team.program("unconfined", "", { permissions: ["full"] });
   const { openai, anthropic } = await startProxy(box);
   const ids = ["poet", "poet/vendor/large"];
   expect((await openai.models.list()).data).toMatchObject(ids.map((id) => ({ id, object: "model" })));

@@ -68,7 +68,9 @@ test("a failure is not retried, and one in mid-stream is an error event", async 
 });
 
 test("a client that disconnects cancels its run, and so does a server that stops", async ({ box, team }) => {
-  fakeHost(team, "poet", [says("Good "), NEVER]);
+  // Only on Linux can a process be found that has left its group.
+  const strays = process.platform === "linux" ? [{ daemon: true }] : [];
+  fakeHost(team, "poet", [...strays, says("Good "), NEVER]);
   const { openai, anthropic, server } = await startProxy(box);
   const leave = new AbortController();
   const waiting = failureOf(anthropic.messages.create(REQUEST, { signal: leave.signal }));
@@ -81,7 +83,7 @@ test("a client that disconnects cancels its run, and so does a server that stops
   await until(() => endings().length === 2);
   const canceled = (why) => ({ status: "canceled", error: { message: expect.stringContaining(why) } });
   expect(endings()).toMatchObject([canceled("disconnected"), canceled("disconnected")]);
-  expect(team.processes.filter((pid) => team.launches.some((launch) => launch.pid === pid))).toEqual([]);
+  await until(() => team.processes.join() === String(server.child.pid));
 
   const last = failureOf(openai.chat.completions.create(REQUEST));
   await team.reached("never", 3);

@@ -18,7 +18,7 @@ export function findModel(id: string, agents: Provider[]): { agent: Provider; mo
     new Failure(404, `There is no model ${quoted(id, 200)}. ${why}`, { code: "model_not_found", param: "model" });
   if (!agent || model === "") {
     const names = firstFew(agents, 20, (one) => one.name) || "none";
-    throw notFound(`Name one as AGENT or AGENT/MODEL. The installed agents: ${names}.`);
+    throw notFound(`Name one as AGENT or AGENT/MODEL. The agents: ${names}.`);
   }
   if (model && agent.lacks.model) throw notFound(`${agent.name} takes no model. ${agent.lacks.model}`);
   return { agent, model };

@@ -35,7 +35,7 @@ export async function streamReply(
     await open().room();
   };
   let isAtWork = false;
-  const timer = setInterval(() => isAtWork && open().beat(frames.ping), PING_EVERY);
+  const timer = setInterval(() => (isAtWork || stream) && open().beat(frames.ping), PING_EVERY);
   try {
     for await (const event of events) {
       isAtWork ||= FROM_THE_MODEL.has(event.type);
