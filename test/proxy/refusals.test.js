@@ -89,7 +89,8 @@ test("a wrong token, model, route, origin or size is refused in each API's shape
   expect(await failureOf(strangers.anthropic.messages.create(request))).toMatchObject(
     ofAnthropic(401, "authentication_error"),
   );
-  expect((await clients({ apiKey: "wrong", authToken: TOKEN }).anthropic.models.list()).data).toHaveLength(1);
+  const asBearer = { headers: { authorization: `Bearer ${TOKEN}` } };
+  expect((await strangers.anthropic.models.list({}, asBearer)).data).toHaveLength(1);
   const asKey = { headers: { authorization: undefined, "x-api-key": TOKEN } };
   expect((await server.call("GET /api/runs", undefined, asKey)).status).toBe(401);
 

@@ -54,21 +54,23 @@ test("a stream has the words before several calls, and none of the markup", asyn
   );
 });
 
-test.for([
-  ["no call", "It is cold.", "it calls no tool"],
-  ["another tool", calling(["clock", { city: "Oslo" }]), 'no tool named "clock"'],
-  ["wrong arguments", calling(["weather", { city: 1 }]), "/city must be string"],
-  ["two calls", calling(["weather", { city: "A" }], ["weather", { city: "B" }]), "more than one call"],
-  ["broken JSON", "<client_tool_calls>[{", "holds no JSON list"],
-])("a reply with %s is sent back when one tool is demanded", async ([, wrong, problem], { box, team }) => {
-  fakeHost(team, "poet", answers(wrong), answers(OSLO));
+test("a reply that is not the one call demanded is sent back, with what is wrong", async ({ box, team }) => {
+  const mistakes = [
+    ["It is cold.", "it calls no tool"],
+    [calling(["clock", { city: "Oslo" }]), 'no tool named "clock"'],
+    [calling(["weather", { city: 1 }]), "/city must be string"],
+    [calling(["weather", { city: "A" }], ["weather", { city: "B" }]), "more than one call"],
+    ["<client_tool_calls>[{", "holds no JSON list"],
+  ];
+  team.configure({ runs: { schemaRepairs: mistakes.length } });
+  fakeHost(team, "poet", ...mistakes.map(([wrong]) => answers(wrong)), answers(OSLO));
   const { anthropic } = await startProxy(box);
   const tool_choice = { type: "tool", name: "weather", disable_parallel_tool_use: true };
-  const { content } = await anthropic.messages
-    .stream({ model: "poet", max_tokens: 100, messages: HELLO, tools: TOOLS, tool_choice })
-    .finalMessage();
+  const request = { model: "poet", max_tokens: 100, messages: HELLO, tools: TOOLS, tool_choice };
+  const { content } = await anthropic.messages.stream(request).finalMessage();
   expect(content).toMatchObject([{ type: "tool_use", name: "weather", input: { city: "Oslo" } }]);
-  expect(team.launches[1].stdin).toContain(problem);
+  const repairs = team.launches.slice(1).map(({ stdin }) => stdin);
+  expect(repairs).toEqual(mistakes.map(([, problem]) => expect.stringContaining(problem)));
 });
 
 test("a reply in a format is the JSON alone, and one that never fits is an error", async ({ box, team }) => {
