@@ -39,7 +39,8 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
       return;
     case "run.moved":
       coolDown(board, run, event);
-      Object.assign(run, { agent: event.agent, queued: true, conversation: undefined, context: undefined });
+      Object.assign(run, { agent: event.agent, queued: true, conversation: undefined });
+      Object.assign(run, { context: undefined, peakPercent: undefined });
       run.tries = [...(run.tries ?? []), event.left];
       openSession(board, run, context);
       if (task) Object.assign(task, { to: event.agent, status: "pending", holder: undefined, delivery: "queued" });

@@ -44,6 +44,7 @@ export function evolveSession(board: Board, event: SessionEvent, { at, seq }: Ev
       break;
     case "session.cleared":
       session.toldUpTo = undefined;
+      session.context = undefined;
       break;
     case "session.ended":
       session.ended = true;

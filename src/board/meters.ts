@@ -25,8 +25,15 @@ export interface Context {
   window?: number;
 }
 
+export interface Thresholds {
+  warnPercent: number;
+  compactPercent?: number;
+  hardPercent?: number;
+}
+
 export type MeterEvent =
-  | { type: "quota.read"; agent: string; account?: string; source: string; windows: QuotaWindow[] }
+  /** With `isWhole`, the account has no other windows. */
+  | { type: "quota.read"; agent: string; account?: string; source: string; windows: QuotaWindow[]; isWhole?: true }
   | { type: "session.measured"; session: string; context: Context };
 
 const amount = (value: unknown) => Number.isFinite(value) && Number(value) >= 0;
@@ -51,11 +58,12 @@ export function evolveMeters(board: Board, event: MeterEvent, { at }: EventConte
     if (run) measureRun(board, run, context);
     return;
   }
-  const { agent: name, account, source, windows } = event;
+  const { agent: name, account, source, windows, isWhole } = event;
   const agent = board.agents.get(name);
   // A host may report one window at a time. One that has reset says nothing any more.
   const stands = (old: QuotaReading) =>
-    old.account !== account || !(windows.some(({ name }) => name === old.name) || hasReset(old, Date.parse(at)));
+    old.account !== account ||
+    !(isWhole || windows.some(({ name }) => name === old.name) || hasReset(old, Date.parse(at)));
   const fresh = windows.map(({ name, usedPercent, resetsAt }) => ({
     name,
     usedPercent,
@@ -116,4 +124,11 @@ export function isWorthNoting(context: Context, last: Context | undefined): bool
 export function lastWindowOf(board: Board, id: string): number | undefined {
   const run = board.runs.get(id);
   return run && board.agents.get(run.agent)?.windows?.find(({ model }) => model === modelAskedOf(run))?.tokens;
+}
+
+/** The highest threshold that this share of a window has passed. */
+export function levelOf(percent: number | undefined, thresholds: Thresholds): string | null {
+  if (percent === undefined) return null;
+  const { warnPercent: warn, compactPercent: compact, hardPercent: hard } = thresholds;
+  return Object.entries({ hard, compact, warn }).find(([, at]) => at !== undefined && percent >= at)?.[0] ?? "normal";
 }

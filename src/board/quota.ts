@@ -5,6 +5,9 @@ import { HOUR } from "./time.ts";
 /** The account may be in use elsewhere. An older reading can still show that little is left, but not that much is. */
 const TRUSTED_FOR = HOUR;
 
+/** With less left, a quota is shown as low. */
+export const LOW_PERCENT = 20;
+
 export interface Quota {
   readings: QuotaReading[];
   /** Of the tightest window. Undefined if none is known. */

@@ -1,11 +1,10 @@
 import { hasReset, type QuotaReading } from "../board/meters.ts";
+import { LOW_PERCENT } from "../board/quota.ts";
 import { oneLine } from "../board/text.ts";
 import { duration } from "../board/time.ts";
 import type { AgentQuota } from "../operations/quota.ts";
 import { age, quiet } from "./cells.ts";
 import type { Cell, Reply } from "./reply.ts";
-
-const LOW_PERCENT = 20;
 
 export function quotaReply(all: AgentQuota[]): Reply {
   const rows = all.map((one): Cell[] => [

@@ -1,3 +1,4 @@
+import { levelOf, percentOf, type Thresholds } from "../board/meters.ts";
 import { type Run, tasksOfRun } from "../board/run.ts";
 import { count, oneLine, quoted } from "../board/text.ts";
 import { duration, isoTime, LOST_AFTER } from "../board/time.ts";
@@ -7,7 +8,7 @@ import type { Provider } from "../operations/providers.ts";
 import type { LiveRun, MeasuredSession } from "../operations/runs.ts";
 import type { Figures, Stats } from "../operations/stats.ts";
 import { age, quiet } from "./cells.ts";
-import { contextJson, levelOf, pressureCell, pressureText, type Thresholds } from "./pressure.ts";
+import { contextJson, pressureCell, pressureText } from "./pressure.ts";
 import type { Cell, Reply, Table } from "./reply.ts";
 import { elapsed, headline, runStatusCell } from "./run.ts";
 import { runSummaryJson, usageJson } from "./run-json.ts";
@@ -67,7 +68,7 @@ export function psReply(live: LiveRun[], sessions: MeasuredSession[], thresholds
   };
   const json = ({ run, heartbeatAt, outputAt }: LiveRun) => ({
     ...runSummaryJson(run),
-    contextLevel: levelOf(run.context, thresholds),
+    contextLevel: levelOf(percentOf(run.context), thresholds),
     heartbeatAt: isoTime(heartbeatAt),
     outputAt: outputAt ? isoTime(outputAt) : null,
   });
@@ -107,7 +108,7 @@ function sessionJson({ id, agent, runId = "", context }: MeasuredSession, thresh
     agent,
     runId: runId || null,
     context: contextJson(context),
-    contextLevel: levelOf(context, thresholds),
+    contextLevel: levelOf(percentOf(context), thresholds),
   };
 }
 

@@ -19,7 +19,7 @@ export async function refreshQuota(runner: Runner, supervisor: Supervisor): Prom
   const windows = absenceOf(runner)?.reason ?? (await ask(runner, launcher.quota.read, supervisor).catch(messageOf));
   if (typeof windows === "string") return shorten(oneLine(windows), 300).replace(/\.$/, "");
   const { source } = launcher.quota;
-  await record(supervisor, () => [{ type: "quota.read", agent, account, source, windows }]);
+  await record(supervisor, () => [{ type: "quota.read", agent, account, source, windows, isWhole: true }]);
   return undefined;
 }
 

@@ -19,7 +19,7 @@ import { ago, type Block, bold, type Line, plain, quiet, type Span } from "./lin
 import type { Target } from "./list.ts";
 import { agentOffers, type Offer, postOffers, runOffers, taskOffers } from "./offers.ts";
 import type { Survey } from "./survey.ts";
-import { runStatus, STATES } from "./tables.ts";
+import { contextSpan, runStatus, STATES } from "./tables.ts";
 
 export interface Detail {
   title: Line;
@@ -150,12 +150,13 @@ function agentDetail(name: string, team: Teammate[], bridge: Bridge): Detail {
       agent?.coordinates && "coordinator",
     ),
     quiet(ways ? `Reached by ${ways}.` : "Nothing reaches it now, so it has to look by itself."),
-    ...(agent?.sessions ?? []).map(({ id, host, project, state, working }) =>
+    ...(agent?.sessions ?? []).map(({ id, host, project, state, working, context }) =>
       facts(
         quiet(`session ${shorten(id, 14)}`),
         `${host ?? "headless"}${place(project)}`,
         state,
         working.length > 0 && `on task ${firstFew(working, 3)}`,
+        context && contextSpan(context, bridge.config.context),
       ),
     ),
   ];

@@ -39,7 +39,7 @@ export async function survey(bridge: Bridge, earlier?: Survey): Promise<Survey> 
   return {
     name: bridge.caller.actor.name,
     scope: bridge.chosenProject ?? "all projects",
-    tables: { ...rest.tables, needs: needsTable(waiting, place), agents: agentsTable(team) },
+    tables: { ...rest.tables, needs: needsTable(waiting, place), agents: agentsTable(team, bridge.config.context) },
     liveRuns: rest.liveRuns,
     counts: {
       ...rest.counts,
@@ -52,13 +52,18 @@ export async function survey(bridge: Bridge, earlier?: Survey): Promise<Survey> 
 }
 
 async function surveyJournal(bridge: Bridge, place: Place) {
+  const { context } = bridge.config;
   const byState = lanes(bridge);
   const live = (await liveRuns(bridge)).map(({ run }) => run);
   const past = (await listRuns(bridge, {}, MAX_PAST_RUNS + live.length)).runs.filter(({ end }) => end);
   const { entries } = await activity(bridge, { limit: MAX_ACTIVITY, since: ACTIVITY_SINCE });
   return {
-    tables: { tasks: tasksTable(byState, place), runs: runsTable(live, past, place), activity: activityTable(entries) },
-    liveRuns: runsTable(live, [], place),
+    tables: {
+      tasks: tasksTable(byState, place),
+      runs: runsTable(live, past, place, context),
+      activity: activityTable(entries),
+    },
+    liveRuns: runsTable(live, [], place, context),
     counts: { tasks: byState.filter(isOpen).reduce((sum, { tasks }) => sum + tasks.length, 0), runs: live.length },
   };
 }

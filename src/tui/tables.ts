@@ -1,4 +1,5 @@
 // The operations' results as rows.
+import { type Context, percentOf, type Thresholds } from "../board/meters.ts";
 import { type Carrier, isPost } from "../board/post.ts";
 import { type Run, tasksOfRun } from "../board/run.ts";
 import { type Finding, lastChanged } from "../board/search.ts";
@@ -10,6 +11,7 @@ import type { Need } from "../operations/needs.ts";
 import type { Teammate } from "../operations/roster.ts";
 import { activityLine } from "../present/activity.ts";
 import { route } from "../present/cells.ts";
+import { pressureCell } from "../present/pressure.ts";
 import { runStatusCell } from "../present/run.ts";
 import { ago, bold, plain, quiet, type Span } from "./lines.ts";
 import type { Heading, Row, Table, Target } from "./list.ts";
@@ -90,8 +92,19 @@ export function tasksTable(lanes: Lane[], place: Place): Table {
 
 const PRESENCE = { busy: "busy", idle: "good", away: "quiet" } as const;
 
-export function agentsTable(team: Teammate[]): Table {
-  const rowOf = ({ name, state, seenAt, working, waiting }: Teammate): Row => ({
+/** The tables have no header, so it names itself. */
+export function contextSpan(context: Context | undefined, thresholds: Thresholds): Span {
+  const cell = pressureCell(context, thresholds);
+  return context ? { ...cell, text: `ctx ${cell.text}` } : quiet("");
+}
+
+function fullest(sessions: Teammate["sessions"]): Context | undefined {
+  const contexts = sessions.flatMap(({ context }) => context ?? []);
+  return contexts.sort((a, b) => (percentOf(b) ?? -1) - (percentOf(a) ?? -1))[0];
+}
+
+export function agentsTable(team: Teammate[], thresholds: Thresholds): Table {
+  const rowOf = ({ name, state, seenAt, working, waiting, sessions }: Teammate): Row => ({
     key: name,
     target: { kind: "agent", id: name },
     cells: () => [
@@ -100,15 +113,16 @@ export function agentsTable(team: Teammate[]): Table {
       plain(
         [working.length > 0 ? `on ${firstFew(working, 3)}` : [], waiting ? `${waiting} waiting` : []].flat().join(", "),
       ),
+      contextSpan(fullest(sessions), thresholds),
       quiet(seenAt ? ago(seenAt) : ""),
     ],
   });
   const agents = team.filter(({ name }) => name !== HUMAN);
   const present = agents.toSorted((a, b) => Number(a.state === "away") - Number(b.state === "away"));
-  return { rows: present.map(rowOf), main: 2, spare: [3], empty: "Nobody has joined yet." };
+  return { rows: present.map(rowOf), main: 2, spare: [4, 3], empty: "Nobody has joined yet." };
 }
 
-export function runsTable(live: Run[], past: Run[], place: Place): Table {
+export function runsTable(live: Run[], past: Run[], place: Place, thresholds: Thresholds): Table {
   const rowOf = (run: Run): Row => ({
     key: run.id,
     target: { kind: "run", id: run.id },
@@ -117,6 +131,7 @@ export function runsTable(live: Run[], past: Run[], place: Place): Table {
       plain(run.agent),
       runStatus(run),
       plain(oneLine(run.job?.subject ?? `woken for task ${firstFew(tasksOfRun(run), 3)}`)),
+      contextSpan(run.context, thresholds),
       place(run.project),
       quiet(ago(run.end?.at ?? run.createdAt ?? "")),
     ],
@@ -124,7 +139,7 @@ export function runsTable(live: Run[], past: Run[], place: Place): Table {
   return {
     rows: [...live.map(rowOf), ...group(quiet("Ended"), past.map(rowOf))],
     main: 3,
-    spare: [4, 5, 2],
+    spare: [5, 6, 2, 4],
     empty: "No agent is running headless.",
   };
 }

@@ -2,10 +2,12 @@ import { AlarmClock, Bot } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { count } from "../../board/text.ts";
 import type { Shape } from "../../http/shapes.ts";
+import { useResource } from "../data/resource.ts";
 import { link } from "../data/route.ts";
 import { useAgents, useList, useMe, useProject } from "../data/scope.ts";
 import { Deed } from "../parts/form.tsx";
 import { labelOf } from "../parts/format.ts";
+import { Pressure, type Quota, QuotaWindows } from "../parts/meters.tsx";
 import { Avatar, Reference } from "../parts/names.tsx";
 import { Await, Empty, Facts, More, Page, Section } from "../parts/page.tsx";
 import { Badge } from "../parts/status.tsx";
@@ -36,6 +38,7 @@ export function AgentsView() {
 }
 
 function Team({ agents }: { agents: Shape<"Agent">[] }) {
+  const quotas = useResource<Shape<"Quotas">>("quota", "time").data?.quotas;
   return (
     <Section title="Team" total={agents.length}>
       {agents.length === 0 && (
@@ -44,16 +47,15 @@ function Team({ agents }: { agents: Shape<"Agent">[] }) {
         </Empty>
       )}
       {agents.map((agent) => (
-        <AgentCard key={agent.name} agent={agent} />
+        <AgentCard key={agent.name} agent={agent} quota={quotas?.find((one) => one.agent === agent.name)} />
       ))}
     </Section>
   );
 }
 
-function AgentCard({ agent }: { agent: Shape<"Agent"> }) {
+function AgentCard({ agent, quota }: { agent: Shape<"Agent">; quota?: Quota }) {
   const { name, state, seenAt, working, waiting, reach, skills, strengths, coordinates, sessions } = agent;
   const project = useProject();
-  const places = sessions.map((session) => `${session.state}${session.project ? ` in ${session.project}` : ""}`);
   return (
     <article class="card padded lines agent">
       <header class="row">
@@ -71,7 +73,8 @@ function AgentCard({ agent }: { agent: Shape<"Agent"> }) {
           "Working on":
             working.length > 0 && working.slice(0, 10).map((id) => <Reference key={id} to="task" id={id} />),
           Waiting: waiting > 0 && count(waiting, "item"),
-          Sessions: places.length > 0 && <Words of={places.join(", ")} />,
+          Sessions: sessions.length > 0 && <Sessions of={sessions} />,
+          Quota: (quota?.reader || quota?.coolUntil) && <QuotaWindows of={quota} />,
           "Reached by": labelOf(reach.map((way) => REACH[way]).join(", then ")),
           Skills: skills.length > 0 && <Words of={skills.join(", ")} />,
           Strengths: strengths && <Words of={strengths} />,
@@ -79,6 +82,19 @@ function AgentCard({ agent }: { agent: Shape<"Agent"> }) {
         }}
       />
     </article>
+  );
+}
+
+function Sessions({ of }: { of: Shape<"Agent">["sessions"] }) {
+  return (
+    <div>
+      {of.map(({ id, state, project, context }) => (
+        <div key={id}>
+          <Words of={`${labelOf(state)}${project ? ` in ${project}` : ""}${context ? " · " : ""}`} />
+          {context && <Pressure of={context} prefix="context " />}
+        </div>
+      ))}
+    </div>
   );
 }
 

@@ -10,6 +10,7 @@ import { useMe } from "../data/scope.ts";
 import { Files } from "../parts/files.tsx";
 import { Deed, submitOnEnter } from "../parts/form.tsx";
 import { compact, dollars, elapsed, labelOf, tokensOf } from "../parts/format.ts";
+import { Pressure } from "../parts/meters.tsx";
 import { Reference, Who } from "../parts/names.tsx";
 import { Await, Facts, Page, Problem, Section } from "../parts/page.tsx";
 import { Status } from "../parts/status.tsx";
@@ -56,7 +57,7 @@ export function RunView({ id }: { id: string }) {
 }
 
 function Details({ run }: { run: Run }) {
-  const { model, from, project, taskIds, usage, totalUsage, fallback, worktree, children } = run;
+  const { model, from, project, taskIds, usage, totalUsage, fallback, worktree, children, context } = run;
   return (
     <Section title="Details">
       <Facts
@@ -71,6 +72,14 @@ function Details({ run }: { run: Run }) {
           Started: <Age at={run.createdAt} />,
           Took: elapsed(run.durationMs),
           Tokens: tokensOf(usage) !== null && `${compact(usage.inputTokens)} in, ${compact(usage.outputTokens)} out`,
+          Context: context && (
+            <>
+              <Pressure of={context} />
+              {context.window && (
+                <span class="meta">{`${compact(context.tokens)} of ${compact(context.window)} tokens`}</span>
+              )}
+            </>
+          ),
           Cost: usage.costUsd !== null && dollars(usage.costUsd),
           "With its calls":
             children.length > 0 &&

@@ -16,6 +16,7 @@ import {
 } from "../parts/fields.tsx";
 import { FormDialog, Opener } from "../parts/form.tsx";
 import { compact, dollars, elapsed, labelOf, tokensOf, wokenFor } from "../parts/format.ts";
+import { Pressure } from "../parts/meters.tsx";
 import { ProjectTag, Who } from "../parts/names.tsx";
 import { Await, Empty, More, Page } from "../parts/page.tsx";
 import { Badge, StatusIcon } from "../parts/status.tsx";
@@ -75,36 +76,54 @@ function Table({ runs, more, onMore }: { runs: Shape<"RunSummary">[]; more: bool
               <th class="name">Agent</th>
               <th class="figure optional">Took</th>
               <th class="figure optional">Tokens</th>
+              <th class="figure optional">Context</th>
               <th class="figure optional">Cost</th>
               <th class="figure optional">Started</th>
             </tr>
           </thead>
           <tbody>
-            {runs.map(({ runId, taskIds, status, subject, project, fallback, agent, durationMs, usage, createdAt }) => (
-              <tr key={runId} class="linked">
-                <td>
-                  <div class="line">
-                    <StatusIcon status={status} isLabelled />
-                    <a class="cover clip" href={link("runs", runId)}>
-                      <Words of={subject ?? wokenFor(taskIds)} />
-                    </a>
-                    <span class="line meta optional">
-                      <ProjectTag name={project} />
-                      {fallback && <Badge tone="amber">Fallback</Badge>}
-                    </span>
-                  </div>
-                </td>
-                <td>
-                  <Who name={agent} />
-                </td>
-                <td class="figure optional">{elapsed(durationMs)}</td>
-                <td class="figure optional">{compact(tokensOf(usage))}</td>
-                <td class="figure optional">{dollars(usage.costUsd)}</td>
-                <td class="figure optional">
-                  <Age at={createdAt} />
-                </td>
-              </tr>
-            ))}
+            {runs.map(
+              ({
+                runId,
+                taskIds,
+                status,
+                subject,
+                project,
+                fallback,
+                agent,
+                durationMs,
+                usage,
+                context,
+                createdAt,
+              }) => (
+                <tr key={runId} class="linked">
+                  <td>
+                    <div class="line">
+                      <StatusIcon status={status} isLabelled />
+                      <a class="cover clip" href={link("runs", runId)}>
+                        <Words of={subject ?? wokenFor(taskIds)} />
+                      </a>
+                      <span class="line meta optional">
+                        <ProjectTag name={project} />
+                        {fallback && <Badge tone="amber">Fallback</Badge>}
+                      </span>
+                    </div>
+                  </td>
+                  <td>
+                    <Who name={agent} />
+                  </td>
+                  <td class="figure optional">{elapsed(durationMs)}</td>
+                  <td class="figure optional">{compact(tokensOf(usage))}</td>
+                  <td class="figure optional">
+                    <Pressure of={context} />
+                  </td>
+                  <td class="figure optional">{dollars(usage.costUsd)}</td>
+                  <td class="figure optional">
+                    <Age at={createdAt} />
+                  </td>
+                </tr>
+              ),
+            )}
           </tbody>
         </table>
       </div>

@@ -2,6 +2,7 @@ import type { Shape } from "../../http/shapes.ts";
 import { link } from "../data/route.ts";
 import { useAgents, useList, useMe } from "../data/scope.ts";
 import { elapsed, labelOf, wokenFor } from "../parts/format.ts";
+import { Pressure } from "../parts/meters.tsx";
 import { Avatar } from "../parts/names.tsx";
 import { Await, Section } from "../parts/page.tsx";
 import { StatusIcon } from "../parts/status.tsx";
@@ -74,7 +75,7 @@ function LiveRuns({ runs }: { runs: Shape<"RunSummary">[] }) {
   if (runs.length === 0) return <p class="hint">No headless run is under way.</p>;
   return (
     <ul class="card list">
-      {runs.map(({ runId, taskIds, status, subject, agent, durationMs }) => (
+      {runs.map(({ runId, taskIds, status, subject, agent, durationMs, context }) => (
         <li key={runId} class="linked">
           <StatusIcon status={status} />
           <div class="grow">
@@ -83,6 +84,12 @@ function LiveRuns({ runs }: { runs: Shape<"RunSummary">[] }) {
             </a>
             <span class="meta clip">
               <Words of={agent} /> · {elapsed(durationMs)}
+              {context && (
+                <>
+                  {" "}
+                  · <Pressure of={context} prefix="context " />
+                </>
+              )}
             </span>
           </div>
         </li>

@@ -19,6 +19,7 @@ contract({
     permissions: LEVELS,
   }),
   model: "gemini-2.5-pro-other",
+  window: 1_048_576,
   notOffered: {
     effort: "offers no choice of effort",
     "system-prompt": "takes no system prompt",

@@ -10,6 +10,7 @@ const { shellCall, writeCall } = HOSTS.claude;
 contract({
   agent: "claude",
   model: "claude-sonnet-4-6",
+  window: 200_000,
   webTools: /\\nWeb(Fetch|Search)\\n|"name":"Web(Fetch|Search)"/,
 
   prepare({ box }) {

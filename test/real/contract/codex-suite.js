@@ -10,6 +10,7 @@ import { contract } from "./suite.js";
 export const permissiveCodex = {
   host: "codex",
   model: "gpt-6.2-sol",
+  window: 475_000,
 
   prepare({ box }) {
     const file = join(box.home, ".codex", "config.toml");

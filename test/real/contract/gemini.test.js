@@ -19,6 +19,7 @@ function allowEverything({ box }) {
 
 contract({
   agent: "gemini",
+  window: 1_048_576,
   model: "gemini-2.5-flash-lite",
   webTools: /"name":"(google_web_search|web_fetch)"/,
   prepare: allowEverything,

@@ -11,13 +11,18 @@ export function descriptorOf(agent) {
     agent,
     model: "scripted/other",
     modelSent: "other",
+    window: 90_000,
     webTools: /"name":"webfetch"/,
 
     async prepare({ box, rig }) {
       const file = join(box.home, ".config", agent, `${agent}.json`);
       const config = JSON.parse(readFileSync(file, "utf8"));
       const other = { modalities: { input: ["text", "image"] }, variants: { high: { reasoningEffort: "high" } } };
-      config.provider.scripted.models.other = { ...other, cost: { input: 1, output: 1 } };
+      config.provider.scripted.models.other = {
+        ...other,
+        limit: { context: 90_000, output: 4000 },
+        cost: { input: 1, output: 1 },
+      };
       config.permission = { edit: "allow", bash: "allow", "*": "allow", read: { "*/diary.txt": "deny" } };
       config.agent = { build: { permission: { "*": "allow" } } };
       box.write(file, JSON.stringify(config));

@@ -13,11 +13,18 @@ contract({
   agent: "pi",
   model: "scripted/other",
   modelSent: "other",
+  window: 90_000,
 
   async prepare({ box, rig }) {
     change(box, "models.json", ({ providers }) => {
       const cost = { input: 1, output: 1, cacheRead: 0, cacheWrite: 0 };
-      providers.scripted.models.push({ id: "other", cost, reasoning: true, input: ["text", "image"] });
+      providers.scripted.models.push({
+        id: "other",
+        cost,
+        contextWindow: 90_000,
+        reasoning: true,
+        input: ["text", "image"],
+      });
     });
     change(box, "settings.json", (settings) => Object.assign(settings, { defaultTools: ["+codemode"] }));
     await rig.wire("pi");

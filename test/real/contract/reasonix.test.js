@@ -24,6 +24,7 @@ kind = "openai"
 base_url = "${url}/v1"
 model = "another-model"
 api_key_env = "SCRIPTED_API_KEY"
+context_window = 90000
 reasoning_protocol = "openai"
 supported_efforts = ["low", "high"]
 
@@ -40,6 +41,7 @@ allow_write = ["${box.home}"]
 
 contract({
   agent: "reasonix",
+  window: 90_000,
   model: "other",
   modelSent: "another-model",
   prepare: allowEverything,

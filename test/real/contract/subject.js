@@ -24,6 +24,7 @@ export const EXTRA_SERVER = {
  * - `model` and `effort`: values to pass. `modelSent` is the name that the provider gets, if that differs, and
  *   `effortSent` a pattern for the effort in the request's body.
  * - `usage`: "some" if the host counts side requests too, or "none". `retryAfter`: the seconds that a 429 asks for.
+ * - `window`: the size of that model's context, if the host tells.
  * - `writes(file)`: the tool calls that try to write. Instead of a call, an entry may be a function of the turn.
  * - `writeCall(file)`, `shellCall(command)`, `mcpCall(server, tool, input)`: where the host's own do not fit.
  * - `notOffered`: like `lacks`, for what is refused only once the agent has started and said what it can do.

@@ -33,7 +33,9 @@ export function contract(descriptor) {
       const result = await turn.finish("It is 5");
       expect(result).toMatchObject({ ok: true, agent: subject.agent, text: "It is 5", attempts: 1, fallback: null });
       expect(await box.json(`show ${result.taskId}`)).toMatchObject({ status: "completed", result: "It is 5" });
-      expect(await box.json(`runs show ${result.runId}`)).toMatchObject({ agent: subject.agent });
+      // However many requests it has made, the context is that of the last.
+      const context = { tokens: 2 * TOKENS, window: subject.window ?? null };
+      expect(await box.json(`runs show ${result.runId}`)).toMatchObject({ agent: subject.agent, context });
     });
 
     test("continues a session, repairs an answer for a schema, and edits in a fork", async ({ box, rig }) => {

@@ -22,9 +22,9 @@ export const geminiContent = {
     ),
   }),
 
-  events({ id, text, call }) {
+  events({ id, text, call, tokens = 10 }) {
     const part = call ? { functionCall: { id, name: call.name, args: call.input } } : { text };
-    const usageMetadata = { promptTokenCount: 10, candidatesTokenCount: 10, totalTokenCount: 20 };
+    const usageMetadata = { promptTokenCount: tokens, candidatesTokenCount: 10, totalTokenCount: tokens + 10 };
     return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }], usageMetadata }];
   },
 };

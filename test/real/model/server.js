@@ -20,6 +20,8 @@ export class ModelServer {
   waiting = [];
   /** What it serves as JSON at other paths. */
   pages = {};
+  /** The URL and the last message of every request, side jobs included. */
+  log = [];
   /** How many requests have been given an error status. */
   refusals = 0;
   #unanswered = new Set();
@@ -65,6 +67,7 @@ export class ModelServer {
 
   async #serve(request, response) {
     if (!this.#format.path.test(request.url.split("?")[0])) {
+      this.log.push(request.url);
       const page = this.pages[request.url.split("?")[0]];
       response.writeHead(page ? 200 : 404).end(JSON.stringify(page));
       return;
@@ -85,6 +88,7 @@ export class ModelServer {
     const { url, headers } = request;
     const { hasTools, ...read } = this.#format.read(body, headers);
     const asked = { ...read, url, headers, body, answer, hasHungUp: false };
+    this.log.push(`${url} ${read.messages.at(-1)?.text}`);
     this.#unanswered.add(answer);
     response.on("close", () => {
       asked.hasHungUp = this.#unanswered.delete(answer);
