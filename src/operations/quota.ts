@@ -1,9 +1,10 @@
 import { BridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
 import { type Quota, quotaOf } from "../board/quota.ts";
 import { badOption } from "../runs/job-permit.ts";
 import { refreshQuota } from "../runs/read-quota.ts";
 import { isRefusal, runnerOf } from "../runs/runner.ts";
-import { asSupervisor, type Bridge } from "./bridge.ts";
+import { asSupervisor, type Bridge, noteGlance } from "./bridge.ts";
 import { checkRecipient } from "./introductions.ts";
 import { isSandboxed } from "./outlook.ts";
 import { installedAgents } from "./providers.ts";
@@ -32,12 +33,14 @@ export async function quotas(bridge: Bridge, request: QuotaRequest, signal: Abor
     throw badOption("An account belongs to one agent.", "Name it: `agentbridge quota AGENT --account NAME`.");
   const names = request.agent === undefined ? await installedAgents(bridge) : [checkRecipient(request.agent, bridge)];
   const mayAsk = !request.isStored && !bridge.isReadOnly && !isSandboxed(bridge);
+  // As the caller, since a supervisor would not make a board where there is none yet.
+  const store = (reading: BoardEvent) => noteGlance(bridge, [reading]);
   const look = async (agent: string): Promise<AgentQuota> => {
     const runner = runnerOf(agent, bridge, undefined, request.account?.toLowerCase());
     if (isRefusal(runner))
       throw new BridgeError(runner.code, `${agent} has no quota to read, as ${runner.reason}.`, runner.next);
     const { account, launcher } = runner;
-    const problem = mayAsk ? await refreshQuota(runner, asSupervisor(bridge, signal)) : undefined;
+    const problem = mayAsk ? await refreshQuota(runner, asSupervisor(bridge, signal), store) : undefined;
     const [board, now] = [bridge.store.state, Date.now()];
     const quota = quotaOf(board, agent, account, now);
     const coolUntil = [board.agents.get(agent)?.coolUntil].find((time) => Date.parse(time ?? "") > now);

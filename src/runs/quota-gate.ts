@@ -25,7 +25,8 @@ export async function quotaError(route: Route, { run, supervisor }: Work): Promi
   if (!shortfall) return undefined;
   const { until, reason } = shortfall;
   const why = problem && !until ? `its quota is not known, as ${problem}` : reason;
-  const message = `${agent} was not started: ${wanted}% is asked for, and ${why}.`;
+  const remedy = until || runner.launcher.quota?.read ? "" : " A run of it without a threshold brings a new reading.";
+  const message = `${agent} was not started: ${wanted}% is asked for, and ${why}.${remedy}`;
   return { code: "RATE_LIMITED", message, retryAfterMs: until && until - now };
 }
 

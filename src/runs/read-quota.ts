@@ -1,4 +1,5 @@
 import { messageOf } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
 import { isQuotaWindow, type QuotaWindow } from "../board/meters.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import type { AgentEvent } from "../hosts/launchers/launcher.ts";
@@ -13,13 +14,17 @@ import { ScratchFiles } from "./scratch-files.ts";
 const TIMEOUT_SECONDS = 20;
 
 /** Asks a host that can be asked, and stores what it says. Returns why that has failed, if it has. */
-export async function refreshQuota(runner: Runner, supervisor: Supervisor): Promise<string | undefined> {
+export async function refreshQuota(
+  runner: Runner,
+  supervisor: Supervisor,
+  store = (reading: BoardEvent) => record(supervisor, () => [reading]),
+): Promise<string | undefined> {
   const { agent, account, launcher } = runner;
   if (!launcher.quota?.read) return undefined;
   const windows = absenceOf(runner)?.reason ?? (await ask(runner, launcher.quota.read, supervisor).catch(messageOf));
   if (typeof windows === "string") return shorten(oneLine(windows), 300).replace(/\.$/, "");
   const { source } = launcher.quota;
-  await record(supervisor, () => [{ type: "quota.read", agent, account, source, windows, isWhole: true }]);
+  await store({ type: "quota.read", agent, account, source, windows, isWhole: true });
   return undefined;
 }
 

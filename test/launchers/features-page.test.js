@@ -11,12 +11,24 @@ the reason for each gap. Schemas, text attachments, fallbacks, worktrees and tim
 
 \`mcp\` is extra MCP servers and \`--toolsets\`. \`wake\` is being launched for a task from \`send\`. \`harness\` is lending its tools to an
 [HTTP model](endpoints.md). The levels of an ACP agent or a command are those [that you declare](run-levels.md), and an ACP agent has
-a feature only if it offers it. A command takes a model through \`modelArgs\`.`;
+a feature only if it offers it. A command takes a model through \`modelArgs\`. [Quota and context](quota.md) explains the last
+four rows.`;
+
+const METERS = {
+  "tells quota": ({ quota }) => quota,
+  "can be asked for it": ({ quota }) => quota?.read,
+  "tells context": ({ measures }) => measures,
+  "compacts when told": ({ compacts }) => compacts,
+};
 
 /** Padded as the formatter would. */
 function table(launchers) {
   const header = ["Feature", ...launchers.map(({ title }) => title)];
-  const rows = FEATURES.map((name) => [`\`${name}\``, ...launchers.map(({ lacks }) => (lacks[name] ? "no" : "yes"))]);
+  const row = (name, has) => [name, ...launchers.map((launcher) => (has(launcher) ? "yes" : "no"))];
+  const rows = [
+    ...FEATURES.map((name) => row(`\`${name}\``, ({ lacks }) => !lacks[name])),
+    ...Object.entries(METERS).map(([name, has]) => row(name, has)),
+  ];
   const widths = header.map((title, column) => Math.max(3, title.length, ...rows.map((row) => row[column].length)));
   return [header, widths.map((width) => "-".repeat(width)), ...rows]
     .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`)

@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { replay } from "../launchers/recorded-host.js";
+import { claudeLines, inHours, statusLine } from "../quota/hosts.js";
 import { DESKTOP, drawn, launchBrowser, PHONE, visit } from "../support/browser.js";
 import { until } from "../support/scratch.js";
 import { startServer } from "../support/server.js";
@@ -62,6 +64,29 @@ async function furnish(box, team, text) {
   withText.push(`tasks/${task}`, `runs/${runId}`, `workflows/${workflowId}`);
   return { withText, views: [...withText, "agents", "charts", "editor/feature"], workflowId };
 }
+
+test("quota and context show as their hosts tell them", async ({ box, team, open }) => {
+  const { start, request } = claudeLines;
+  replay(
+    box,
+    "claude",
+    [{ type: "control_response", response: { response: { rawMaxTokens: 1000 } } }, start, ...request(850)],
+    { stays: true },
+  );
+  const running = team.ask(["claude", "Port the parser"]);
+  const { page } = await open();
+  await shows(page, "context 85%");
+  await visit(page, "agents");
+  await shows(page, "Unknown");
+  await statusLine(box, { tokens: 300, five_hour: [88, inHours(2)], seven_day: [31, inHours(50)] });
+  for (const text of ["Five hour: 12% left", "context 30%", "context 85%"]) await shows(page, text);
+  await visit(page, "runs");
+  await shows(page, "85%");
+  await page.getByRole("link", { name: "Port the parser" }).click();
+  await shows(page, "850 of 1K tokens");
+  await button(page, "Cancel run").click();
+  expect(await running).toMatchObject({ status: "canceled" });
+});
 
 test("a task from the CLI appears, its question is answered by keyboard, and the CLI sees the answer", async ({
   box,

@@ -69,6 +69,6 @@ export function codexTrouble(error: unknown): Trouble {
 /** A usage limit names its end in local time, to the minute: "8:20 PM" for today, or "Dec 31st, 2026 8:20 PM". */
 function waitIn(message: string): number | undefined {
   const [, day, year, time] = /try again at (?:(\w{3} \d+)\w\w(, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
-  const wait = Date.parse(`${day ? day + year : new Date().toDateString()} ${time}`) + MINUTE - Date.now();
+  const wait = Date.parse(`${day ? day + year : new Date(Date.now()).toDateString()} ${time}`) + MINUTE - Date.now();
   return time && wait > 0 ? wait : undefined;
 }
