@@ -1,5 +1,5 @@
 import { type Context, percentOf } from "../board/meters.ts";
-import { isClosed, lastSeen } from "../board/presence.ts";
+import { isClosed, lastSeen, sessionState } from "../board/presence.ts";
 import { type Run, type RunStatus, statusOfRun, triesOf } from "../board/run.ts";
 import { sumUsage, type Usage } from "../board/usage.ts";
 import { LOG } from "../runs/run-files.ts";
@@ -70,11 +70,15 @@ export interface MeasuredSession {
 /** The windows that people have open, the fullest first. */
 export function measuredSessions(bridge: Bridge): MeasuredSession[] {
   const world = situationOf(bridge);
-  return [...world.board.sessions.values()]
-    .filter((session) => session.via !== "launch" && !isClosed(session, world))
-    .filter(({ project }) => !bridge.chosenProject || project === bridge.chosenProject)
-    .flatMap(({ id, name, context }) => (context ? { id, agent: name, context } : []))
-    .sort((a, b) => (percentOf(b.context) ?? 0) - (percentOf(a.context) ?? 0));
+  return (
+    [...world.board.sessions.values()]
+      .filter((session) => session.via !== "launch" && !isClosed(session, world))
+      // Without hooks, only its silence tells that a window has closed.
+      .filter(({ id, via }) => via === "hook" || sessionState(id, world) !== "gone")
+      .filter(({ project }) => !bridge.chosenProject || project === bridge.chosenProject)
+      .flatMap(({ id, name, context }) => (context ? { id, agent: name, context } : []))
+      .sort((a, b) => (percentOf(b.context) ?? 0) - (percentOf(a.context) ?? 0))
+  );
 }
 
 export interface RunTree {

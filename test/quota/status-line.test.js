@@ -13,6 +13,7 @@ test("it prints a line, and stores the quota and the context from its first call
     stderr: "",
   });
   expect(await quotaOf(box, "claude")).toMatchObject({ status: "known", remainingPercent: 58.5 });
+  expect((await box.json("ps", { env: ago(-45 * MINUTE) })).sessions).toEqual([]);
   await box.hook("claude", "UserPromptSubmit", "window-1");
   expect((await box.json("ps")).sessions).toMatchObject([
     { sessionId: "window-1", agent: "claude", context: { percent: 85 }, contextLevel: "warn" },

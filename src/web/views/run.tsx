@@ -74,7 +74,7 @@ function Details({ run }: { run: Run }) {
           Tokens: tokensOf(usage) !== null && `${compact(usage.inputTokens)} in, ${compact(usage.outputTokens)} out`,
           Context: context && (
             <>
-              <Pressure of={context} />
+              <Pressure of={context} />{" "}
               {context.window && (
                 <span class="meta">{`${compact(context.tokens)} of ${compact(context.window)} tokens`}</span>
               )}
