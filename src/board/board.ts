@@ -1,3 +1,4 @@
+import type { Machine } from "./machines.ts";
 import type { Context, QuotaReading } from "./meters.ts";
 import type { Post } from "./post.ts";
 import type { Reading } from "./readings.ts";
@@ -16,6 +17,8 @@ export interface Board {
   agents: Map<string, Agent>;
   sessions: Map<string, Session>;
   projects: Map<string, Project>;
+  /** Empty unless the board is shared, or has been. */
+  machines: Map<string, Machine>;
   /** The runs in progress. */
   runs: Map<string, Run>;
   /** The workflows in progress. */
@@ -61,6 +64,8 @@ export interface SessionFacts {
   pidSpace?: string;
   /** The other hosts whose markers it inherited, and so was started from. */
   within?: string[];
+  /** Set if it is on another. */
+  machine?: string;
 }
 
 export interface Session extends SessionFacts {
@@ -79,6 +84,10 @@ export interface Session extends SessionFacts {
 export interface Project {
   name: string;
   root: string;
+  /** Its git remote, by which other machines know their own checkouts. */
+  remote?: string;
+  /** Set if only other machines have it. `root` is then on this one of them. */
+  machine?: string;
 }
 
 export interface NoticeRef {
@@ -96,6 +105,7 @@ export function emptyBoard(): Board {
     agents: new Map(),
     sessions: new Map(),
     projects: new Map(),
+    machines: new Map(),
     runs: new Map(),
     workflows: new Map(),
     chains: new Map(),
@@ -114,6 +124,7 @@ export function exportBoard(board: Board): Record<string, unknown> {
     nextId: board.nextId,
     agents: [...board.agents.values()],
     projects: [...board.projects.values()],
+    machines: [...board.machines.values()],
     sessions: [...board.sessions.values()],
     runs: [...board.runs.values()],
     workflows: [...board.workflows.values()],
@@ -139,6 +150,7 @@ export function importBoard(json: Record<string, unknown>, pages?: Page[]): Boar
     agents: indexBy(json.agents, "name"),
     sessions: indexBy(json.sessions, "id"),
     projects: indexBy(json.projects, "name"),
+    machines: indexBy(json.machines ?? [], "name"),
     runs: indexBy(json.runs, "id"),
     workflows: indexBy(json.workflows ?? [], "id"),
     chains: new Map(listIn(json.chains)),

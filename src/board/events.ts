@@ -3,6 +3,7 @@ import { type CodeNote, isCodeNote } from "./code.ts";
 import { IMPORT_SHAPES, type ImportEvent } from "./evolve-import.ts";
 import { POST_SHAPES, type PostEvent } from "./evolve-posts.ts";
 import { type Action, TRANSITIONS } from "./lifecycle.ts";
+import { MACHINE_SHAPES, type MachineEvent } from "./machines.ts";
 import { METER_SHAPES, type MeterEvent } from "./meters.ts";
 import { READING_SHAPES, type ReadingEvent } from "./readings.ts";
 import { RESERVATION_SHAPES, type ReservationEvent } from "./reservations.ts";
@@ -40,11 +41,11 @@ export type BoardEvent =
   | ReadingEvent
   | ImportEvent
   | { type: "agent.added" | "agent.removed" | "agent.caught_up"; name: string }
-  | { type: "project.added"; name: string; root: string }
+  | MachineEvent
   | { type: "session.seen"; session: string; facts: SessionFacts }
   | { type: "session.told"; session: string; project: string | null }
   | { type: "session.joined"; session: string; name: string }
-  | { type: "session.cleared" | "session.ended" | "session.forgotten"; session: string }
+  | { type: "session.alive" | "session.cleared" | "session.ended" | "session.forgotten"; session: string }
   | MeterEvent
   | RunEvent
   | WorkflowEvent;
@@ -100,7 +101,13 @@ export type DeliveryEvent =
 export interface EventContext {
   actor: Actor;
   at: string;
+  /** The same by this machine's clock. */
+  heardAt: string;
+  /** Set if another machine made it. */
+  machine?: string;
   seq: number;
+  /** The last commit that its writer had seen, if that is not the one before it. */
+  asOf?: number;
   offset: number;
   event: number;
 }
@@ -145,10 +152,11 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "agent.added": { name: text },
   "agent.removed": { name: text },
   "agent.caught_up": { name: text },
-  "project.added": { name: text, root: text },
+  ...MACHINE_SHAPES,
   "session.seen": { session: text, facts: shaped({ name: text, aliases: maybe(listOf(text)) }) },
   "session.told": { session: text, project: maybe(text) },
   "session.joined": { session: text, name: text },
+  "session.alive": { session: text },
   "session.cleared": { session: text },
   "session.ended": { session: text },
   "session.forgotten": { session: text },

@@ -47,6 +47,8 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
   const { channel, outcome, hold } = event;
   noteAttempt(board, task, notice, event, context);
   if (channel !== "launch" && !hold) return;
+  // Two machines that each cannot launch it would otherwise keep trying in turns.
+  if (hold?.machine && notice.hold && !notice.hold.machine) return;
 
   if (hold?.reason !== notice.hold?.reason) notice.alerted = undefined;
   notice.hold = hold;
@@ -75,7 +77,7 @@ export function noteAttempt(
     notice.woke = true;
     if (notice.hold?.reason === "wake_limit") notice.hold = undefined;
     const session = board.sessions.get(event.session ?? "");
-    if (session) session.woken = { at: context.at, failed: outcome === "failed" || undefined };
+    if (session) session.woken = { at: context.heardAt, failed: outcome === "failed" || undefined };
   }
 }
 
@@ -111,9 +113,10 @@ export function findNotice(task: Task, { seq, to }: NoticeRef): Notice | undefin
   return task.notices.find((notice) => notice.seq === seq && notice.to === to);
 }
 
-export function raise(task: Task, draft: Omit<Notice, "seq" | "at">, { seq, at }: EventContext): Notice {
+export function raise(task: Task, draft: Omit<Notice, "seq" | "at">, context: EventContext): Notice {
   const { kind, to, entry, session, wake, chain } = draft;
-  const notice: Notice = { kind, to, seq, at, entry, session };
+  const { seq, heardAt: at, machine } = context;
+  const notice: Notice = { kind, to, seq, at, entry, session, machine };
   if (wake && wakesIdleSession(kind)) Object.assign(notice, { wake, chain: callsToAct(kind) ? chain : undefined });
   const isReplaced = (other: Notice) => other.to === to && (other.kind === kind || other.seq === seq);
   task.notices = [...task.notices.filter((other) => !isReplaced(other)), notice];
@@ -122,7 +125,7 @@ export function raise(task: Task, draft: Omit<Notice, "seq" | "at">, { seq, at }
 }
 
 export function acknowledge(task: Task, notice: Notice, context: EventContext): void {
-  const { actor, at } = context;
+  const { actor, heardAt: at } = context;
   task.notices = task.notices.filter((other) => other !== notice);
   addReceiptAttempt(task, context);
   if (!handsOverWork(notice.kind)) return;

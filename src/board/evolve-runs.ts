@@ -63,9 +63,9 @@ export function taskOfJob({ id, job }: Run, board: Board): Task | undefined {
 
 function startRun(board: Board, started: Run<string>, context: EventContext): void {
   const { id, agent, project, workTree, permissions, chain, depth, items, parent, queued, unattended } = started;
-  const { supervisor, job } = started;
+  const { supervisor, job, machine } = started;
   const run: Run = {
-    ...{ id, agent, project, workTree, permissions, chain, depth, items, parent, queued, supervisor },
+    ...{ id, agent, project, workTree, permissions, chain, depth, items, parent, queued, supervisor, machine },
     unattended: job && unattended,
     job: job && keepJob(job, context),
     createdAt: context.at,
@@ -95,8 +95,8 @@ function keepJob(job: Job<string>, { seq, offset, event }: EventContext): Job {
   return { ...job, systemPrompt: keep("systemPrompt"), schema: keep("schema") };
 }
 
-function openSession(board: Board, { id, agent, project }: Run, { at }: EventContext): void {
-  board.sessions.set(id, { id, name: agent, via: "launch", project: project || undefined, seenAt: at });
+function openSession(board: Board, { id, agent, project, machine }: Run, { heardAt }: EventContext): void {
+  board.sessions.set(id, { id, name: agent, via: "launch", project: project || undefined, seenAt: heardAt, machine });
 }
 
 function coolDown(board: Board, { agent }: Run, { coolUntil }: { coolUntil?: string }): void {

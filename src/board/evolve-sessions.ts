@@ -6,14 +6,15 @@ import { SYSTEM } from "./task.ts";
 type SessionEvent = Exclude<Extract<BoardEvent, { type: `session.${string}` }>, MeterEvent>;
 
 /** Any commit shows that its author is around. */
-export function noteActor(board: Board, { actor, at }: EventContext): void {
+export function noteActor(board: Board, { actor, heardAt: at }: EventContext): void {
   if (actor.name === SYSTEM) return;
   board.agents.set(actor.name, { ...board.agents.get(actor.name), name: actor.name, seenAt: at });
   const session = board.sessions.get(actor.session ?? "");
   if (session) session.seenAt = at;
 }
 
-export function evolveSession(board: Board, event: SessionEvent, { at, seq }: EventContext): void {
+export function evolveSession(board: Board, event: SessionEvent, context: EventContext): void {
+  const { heardAt: at, asOf: seq = context.seq } = context;
   const session = board.sessions.get(event.session);
   if (event.type === "session.seen") {
     if (session?.ended) {
@@ -37,6 +38,10 @@ export function evolveSession(board: Board, event: SessionEvent, { at, seq }: Ev
       session.toldUpTo = [...others, { project: event.project, seq }];
       break;
     }
+    case "session.alive":
+      // Its own machine has better signs, and would otherwise keep it alive for ever.
+      if (context.machine) session.seenAt = at;
+      break;
     case "session.joined":
       if (session.name !== event.name) session.toldUpTo = undefined;
       session.name = event.name;

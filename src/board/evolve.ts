@@ -7,6 +7,7 @@ import { evolvePostDelivery, evolvePosts } from "./evolve-posts.ts";
 import { evolveRun } from "./evolve-runs.ts";
 import { evolveSession, noteActor } from "./evolve-sessions.ts";
 import { addEntry, changeTask, createTask } from "./evolve-task.ts";
+import { evolveMachines } from "./machines.ts";
 import { evolveMeters } from "./meters.ts";
 import type { Carrier } from "./post.ts";
 import { evolveReadings } from "./readings.ts";
@@ -87,12 +88,13 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
       delete board.agents.get(event.name)?.missed;
       return;
     case "project.added":
-      for (const { name, root } of board.projects.values()) if (root === event.root) board.projects.delete(name);
-      board.projects.set(event.name, { name: event.name, root: event.root });
+    case "machine.described":
+      evolveMachines(board, event, context);
       return;
     case "session.seen":
     case "session.told":
     case "session.joined":
+    case "session.alive":
     case "session.cleared":
     case "session.ended":
     case "session.forgotten":

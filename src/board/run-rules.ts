@@ -11,7 +11,7 @@ export interface RunLimits {
 
 /** Whether a run of this agent may start now. Those that were queued before `id` go first, if they fit. */
 export function hasRoomFor({ id, agent }: { id?: string; agent: string }, board: Board, limits: RunLimits): boolean {
-  const runs = [...board.runs.values()];
+  const runs = [...board.runs.values()].filter(({ machine }) => !machine);
   // A run that waits for its children gives them its place, or they could wait for each other for ever.
   const parents = new Set(runs.map(({ parent }) => parent));
   const taken = runs.filter((run) => !run.queued && !parents.has(run.id)).map((run) => run.agent);

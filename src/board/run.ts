@@ -48,6 +48,8 @@ export interface Run<Words = Text> {
   launched?: { folder: string; level: Level };
   /** The host's own id for the conversation, once known. */
   conversation?: string;
+  /** Set if it is on another, which has its output too. */
+  machine?: string;
   /** The agents that it has left behind, for a fallback. */
   tries?: Try[];
   /** How full its session is, and the fullest that it has been. */

@@ -9,6 +9,8 @@ export interface World {
   board: Board;
   now: number;
   presence: Presence;
+  /** Other machines have the board too. */
+  isShared?: boolean;
 }
 
 /** The world as one caller sees it. */

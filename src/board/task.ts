@@ -155,6 +155,8 @@ export interface Notice {
   launches?: number;
   /** Sessions whose hook has printed it. */
   told?: string[];
+  /** Set if another raised it. */
+  machine?: string;
   /** An idle session has been woken for it. */
   woke?: true;
   hold?: Hold;

@@ -30,6 +30,8 @@ export interface Workflow extends WorkflowFacts {
   counts: Record<string, number>;
   /** The process that sees to it. Without one, any courier does. */
   driver?: ProcessId;
+  /** Set if it was started on another, which alone has its file. */
+  machine?: string;
   /** It starts no more steps, and ends once its runs have. */
   stop?: WorkflowStop;
 }
@@ -91,7 +93,7 @@ export function worktreeNote({ thread }: Task): string | undefined {
 }
 
 export function evolveWorkflow(board: Board, event: WorkflowEvent, context: EventContext): void {
-  if (event.type === "workflow.started") return void start(board, event);
+  if (event.type === "workflow.started") return void start(board, event, context.machine);
   if (event.type === "step.begun") return void begin(board, event, context);
   const workflow = board.workflows.get(event.workflow);
   if (!workflow) return;
@@ -106,7 +108,7 @@ export function evolveWorkflow(board: Board, event: WorkflowEvent, context: Even
 }
 
 /** Also when it is resumed, which gives every step its retries and rounds again. */
-function start(board: Board, event: Extract<WorkflowEvent, { type: "workflow.started" }>): void {
+function start(board: Board, event: Extract<WorkflowEvent, { type: "workflow.started" }>, machine?: string): void {
   const { workflow: id, name, copy, steps, left, driver } = event;
   const own = board.tasks.get(id);
   if (!own) return;
@@ -117,7 +119,7 @@ function start(board: Board, event: Extract<WorkflowEvent, { type: "workflow.sta
     if (!task.step) Object.assign(task, { step: { workflow: id, waits: true }, notices: [] });
     if (isReadyStep(task)) due.add(task.id);
   }
-  board.workflows.set(id, { id, name, copy, steps, left, driver, due: [...due], counts: {} });
+  board.workflows.set(id, { id, name, copy, steps, left, driver, machine, due: [...due], counts: {} });
 }
 
 function begin(board: Board, event: Extract<WorkflowEvent, { type: "step.begun" }>, context: EventContext): void {

@@ -47,7 +47,7 @@ const SECOND_LOOK = HEARTBEAT + 1000;
  */
 export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
   const paths = pathsOf(env);
-  const store = openStore(paths.data, () => {});
+  const store = openStore(paths.data, () => {}, paths.remote);
   const stop = new AbortController();
   const courier: Courier = {
     store,

@@ -20,7 +20,7 @@ const BY_EXIT_CODE: Record<number, ContentfulStatusCode> = { 2: 400, 3: 404, 4: 
 /** A name that nobody has is a mistake in the request, where a 404 would say that the route is wrong. */
 const EXCEPTIONS: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   ...{ UNKNOWN_AGENT: 400, UNKNOWN_PROJECT: 400, NOT_INSTALLED: 400 },
-  ...{ UNREACHABLE: 409, RATE_LIMITED: 429, BAD_CONFIG: 500, STORE_UNAVAILABLE: 503 },
+  ...{ UNREACHABLE: 409, RATE_LIMITED: 429, BAD_CONFIG: 500, STORE_UNAVAILABLE: 503, DIVERGED: 503 },
 };
 
 export function toHttpError(thrown: unknown): HttpError {

@@ -13,6 +13,7 @@ import { cautiousConfig, loadConfig } from "../settings/config.ts";
 import { isKnownFolder, rememberFolder } from "../settings/known-folders.ts";
 import { type Env, type Paths, pathsOf } from "../settings/paths.ts";
 import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
+import { BEHIND_AFTER, lastCurrent } from "../store/membership.ts";
 import { recordPresence } from "../store/presence-files.ts";
 import { enforceConstitution, warnIfUnread } from "./enforcement.ts";
 import { type Caller, type Credentials, identify } from "./identity.ts";
@@ -46,7 +47,7 @@ export interface Bridge extends Connection, Surroundings, Stance {
 
 export function connect(env: Env, warn: (message: string) => void): Connection {
   const paths = pathsOf(env);
-  return { store: openStore(paths.data, warn), paths, env, warn };
+  return { store: openStore(paths.data, warn, paths.remote), paths, env, warn };
 }
 
 /** Runs one operation for one caller, after any housekeeping that is due. */
@@ -124,10 +125,11 @@ export async function act<D extends Decision>(
 export async function record<D extends Decision>(
   bridge: Bridge,
   decide: (situation: Situation) => D | Promise<D>,
+  how: "commit" | "note" = "commit",
 ): Promise<D> {
   if (bridge.isReadOnly) throw readOnly();
   const { actor } = bridge.caller;
-  const { decision, isNew } = await bridge.store.commit(async () => {
+  const { decision, isNew } = await bridge.store[how](async () => {
     const decision = await decide(situationOf(bridge));
     return {
       actor,
@@ -154,13 +156,19 @@ export function readOnly(): BridgeError {
 /** Records what a read implies, such as receipts. A read that cannot record it still succeeds. */
 export async function noteRead(bridge: Bridge, receipts: BoardEvent[] = []): Promise<void> {
   await warnIfUnread(bridge);
+  if (bridge.store.isShared) warnIfBehind(bridge);
   await noteGlance(bridge, receipts);
+}
+
+function warnIfBehind({ paths, warn }: Bridge): void {
+  const silence = Date.now() - (lastCurrent(paths.data) ?? 0);
+  if (silence > BEHIND_AFTER) warn("This replica may be behind the team. `agentbridge remote status` says why.");
 }
 
 /** The same without a word, for a status line. */
 export async function noteGlance(bridge: Bridge, receipts: BoardEvent[]): Promise<void> {
   const isWorthACommit = introductions(bridge).some(({ type }) => type !== "project.added");
-  if (receipts.length > 0 || isWorthACommit) await record(bridge, () => ({ events: receipts })).catch(() => {});
+  if (receipts.length > 0 || isWorthACommit) await record(bridge, () => ({ events: receipts }), "note").catch(() => {});
 }
 
 /** The run that this process was started in, whatever name it acts under. */
@@ -187,7 +195,8 @@ export function rememberPlace(location: Location, { store, paths }: Connection):
 }
 
 export async function keepHouse(bridge: Bridge): Promise<void> {
-  if (bridge.isReadOnly) return;
+  // In a team that is the follower's work, so that no read needs the network.
+  if (bridge.isReadOnly || bridge.store.isShared) return;
   // Without write access, the next caller does it.
   const events = await doChores(bridge.store).catch(() => []);
   if (events.some(({ type }) => type === "task.changed" || type.startsWith("delivery."))) await dispatch(bridge);

@@ -77,7 +77,7 @@ export async function checkIn(bridge: Bridge, call: HookCall, fitting: (items: I
   if (events.length > 0 || introductions(bridge).length > 0) {
     // Unrecorded news would come again at every tool call.
     const unrecorded = { news: call.moment === "start" || call.moment === "prompt" ? news : undefined };
-    ({ news } = await record(bridge, decide).catch(() => unrecorded));
+    ({ news } = await record(bridge, decide, "note").catch(() => unrecorded));
   }
   const wantsBell =
     (call.moment === "start" || call.isWatchLost) &&

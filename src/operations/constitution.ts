@@ -102,7 +102,7 @@ async function noteReading(bridge: Bridge, constitution: Constitution): Promise<
     );
     const event = { type: "constitution.read" as const, file, version, ...(sessions.length > 0 && { sessions }) };
     return { events: isKnown ? [] : [event] };
-  }).catch((error) => {
+  }, "note").catch((error) => {
     const way = bridge.caller.via === "cli" ? " From a sandbox, use the MCP tool read_constitution." : "";
     bridge.warn(`This reading could not be recorded, and does not count: ${messageOf(error)}${way}`);
   });

@@ -11,12 +11,16 @@ export interface Paths {
   config: string;
   /** The folder of `config`, which also holds what a sandboxed agent must not change. */
   trusted: string;
+  /** Where the team is, if the board is shared between machines. */
+  remote: string;
 }
 
 export function pathsOf(env: Env): Paths {
   const home = homedir();
   const config = expandHome(env.AGENTBRIDGE_CONFIG || "~/.config/agentbridge/config.json", home);
-  return { home, data: expandHome(env.AGENTBRIDGE_HOME || "~/.agentbridge", home), config, trusted: dirname(config) };
+  const data = expandHome(env.AGENTBRIDGE_HOME || "~/.agentbridge", home);
+  const trusted = dirname(config);
+  return { home, data, config, trusted, remote: join(trusted, "remote.json") };
 }
 
 /** Hosts' settings files pass a `~` on as it is, where a shell would have expanded it. */

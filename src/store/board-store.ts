@@ -1,5 +1,6 @@
 import { audienceOf, listeners, stirsOutbox } from "../board/audience.ts";
 import { type Board, emptyBoard, exportBoard, importBoard, taskInPlay } from "../board/board.ts";
+import { arrivalOf, asSeenHere, restateAsSeenHere } from "../board/elsewhere.ts";
 import { type BoardEvent, isBoardEvent } from "../board/events.ts";
 import { evolve } from "../board/evolve.ts";
 import { type Carrier, isPost } from "../board/post.ts";
@@ -29,9 +30,14 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
   export: exportBoard,
   import: importBoard,
   paginate: ({ tasks }) => ({ field: "tasks", pages: paginate(tasks as Task[]) }),
-  apply(board, { events, actor, at, seq }, offset) {
-    return events.flatMap((event, index) => {
-      const archived = evolve(board, event, { actor, at, seq, offset, event: index });
+  apply(board, { events, actor, at, seq, asOf, elsewhere, recovery }, offset) {
+    const machine = elsewhere?.machine;
+    const heardAt = elsewhere ? arrivalOf(at, elsewhere.at) : at;
+    if (recovery && machine) restateAsSeenHere(board, machine);
+    return events.flatMap((stored, index) => {
+      const event = machine ? asSeenHere(stored, machine) : stored;
+      if (!event) return [];
+      const archived = evolve(board, event, { actor, at, heardAt, seq, asOf, machine, offset, event: index });
       if (event.type === "run.kept") return [keptRecord(event.run, event.isKept)];
       const records = archived ? recordsOf(archived) : [];
       return event.type === "task.imported" ? [...records, ...originRecords(event.record)] : records;
@@ -43,6 +49,16 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
     raiseFlags(folder, recovery ? open : audienceOf(events, board));
     if (events.some(stirsOutbox)) setOutboxDue(folder, 0);
   },
+  repeatable(events, fresh) {
+    const sent = events.find((event) => event.type === "task.sent");
+    const isSend = sent && !events.some(({ type }) => type === "run.started" || type === "workflow.started");
+    if (!isSend) return { events, advice: "Once the team answers, check `agentbridge activity` before you repeat it." };
+    const key = sent.key ?? fresh;
+    return {
+      events: events.map((event) => (event === sent ? { ...sent, key } : event)),
+      advice: `Repeat it with --key ${sent.key ? "as before" : key}, which cannot make a second task.`,
+    };
+  },
   mark: (board) => board.nextId,
   // Without a mark, which a journal written by hand may lack, each lost commit is taken to have used one id.
   skipIds(board, lostCommits, highestMark) {
@@ -50,12 +66,12 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
   },
 };
 
-export function openStore(folder: string, warn: (message: string) => void): BoardStore {
-  return new Store(folder, BOARD_MODEL, warn);
+export function openStore(folder: string, warn: (message: string) => void, remoteSettings?: string): BoardStore {
+  return new Store(folder, BOARD_MODEL, warn, remoteSettings);
 }
 
 export function worldOf(store: BoardStore): World {
-  return { board: store.state, now: Date.now(), presence: readPresence(store.folder) };
+  return { board: store.state, now: Date.now(), presence: readPresence(store.folder), isShared: store.isShared };
 }
 
 export async function findTask(store: BoardStore, id: string): Promise<Task | undefined> {

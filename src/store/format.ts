@@ -21,6 +21,10 @@ export interface Commit<Event> {
   recovery?: { reason: string; state: Record<string, unknown> };
   /** Archived records copied back into the journal after damage. */
   rescued?: ArchiveRecord[];
+  /** Of a note that has waited: the last commit that its writer had seen. */
+  asOf?: number;
+  /** Added to a replica's line if another machine made it: which one, and when it came by this one's clock. */
+  elsewhere?: { machine: string; at: string };
 }
 
 /** A commit, and where its line starts and ends. */
@@ -56,6 +60,8 @@ export interface Model<State, Event> {
   apply(state: State, commit: Commit<Event>, offset: number): ArchiveRecord[];
   /** Tells those who do not watch the journal that this commit is coming, or has come. Never throws. */
   announce(commit: Commit<Event>, state: State, folder: string): void;
+  /** For a write whose outcome may never be heard: its events in a form that is safe to repeat, and how to do that. */
+  repeatable(events: Event[], key: string): { events: Event[]; advice: string };
   export(state: State): Record<string, unknown>;
   /** Throws if `json` did not come from `export`. */
   import(json: Record<string, unknown>, pages?: Page[]): State;

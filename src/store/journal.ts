@@ -25,9 +25,21 @@ export class Journal<Event> {
     this.#isEvent = isEvent;
   }
 
+  async append(commit: Commit<Event>): Promise<void> {
+    this.#write(lineOf(commit));
+  }
+
+  /** For lines that have won their places elsewhere, and so must not be glued to a torn one. */
+  appendWhole(lines: string[]): void {
+    const file = this.#open();
+    const isTorn = file && file.stats.size > 0 && readBytes(file.fd, file.stats.size - 1, 1)[0] !== NEWLINE;
+    if (file) closeSync(file.fd);
+    this.#write((isTorn ? "\n" : "") + lines.join("\n"));
+  }
+
   /** One write in append mode, which a local file system never interleaves with another. */
-  async append({ v, seq, id, ...rest }: Commit<Event>): Promise<void> {
-    const line = Buffer.from(`${JSON.stringify({ v, seq, id, ...rest })}\n`);
+  #write(text: string): void {
+    const line = Buffer.from(`${text}\n`);
     withPlainFile(this.path, APPEND, (fd) => {
       // The rest is not sent after it: another writer's line may be there by now. Readers skip the torn piece.
       if (writeSync(fd, line) < line.length) throw Object.assign(new Error("short write"), { code: "ENOSPC" });
@@ -70,7 +82,7 @@ export class Journal<Event> {
   readAt(offsets: Iterable<number>, take: (offset: number, commit: Commit<Event> | undefined) => void): void {
     const file = this.#open();
     try {
-      for (const offset of offsets) take(offset, file && this.#parse(lineAt(file.fd, offset)));
+      for (const offset of offsets) take(offset, file && this.parse(lineAt(file.fd, offset)));
     } finally {
       if (file) closeSync(file.fd);
     }
@@ -106,12 +118,12 @@ export class Journal<Event> {
   #split(chunk: Buffer, base: number): Line<Event>[] {
     const lines: Line<Event>[] = [];
     for (let from = 0, to = chunk.indexOf(NEWLINE); to !== -1; from = to + 1, to = chunk.indexOf(NEWLINE, from)) {
-      lines.push({ commit: this.#parse(chunk.toString("utf8", from, to)), start: base + from, end: base + to + 1 });
+      lines.push({ commit: this.parse(chunk.toString("utf8", from, to)), start: base + from, end: base + to + 1 });
     }
     return lines;
   }
 
-  #parse(line: string): Commit<Event> | undefined {
+  parse(line: string): Commit<Event> | undefined {
     let commit: Partial<Commit<unknown>> | null;
     try {
       commit = JSON.parse(line);
@@ -127,10 +139,15 @@ export class Journal<Event> {
       !Number.isNaN(Date.parse(commit.at)) &&
       typeof commit.actor?.name === "string" &&
       typeof (commit.actor.session ?? "") === "string" &&
+      typeof (commit.elsewhere?.machine ?? "") === "string" &&
       Array.isArray(commit.events) &&
       commit.events.every(this.#isEvent);
     return isWhole ? (commit as Commit<Event>) : undefined;
   }
+}
+
+export function lineOf({ v, seq, id, ...rest }: Commit<unknown>): string {
+  return JSON.stringify({ v, seq, id, ...rest });
 }
 
 function lineAt(fd: number, offset: number): string {

@@ -7,8 +7,13 @@ import { readDerived } from "./derived-file.ts";
 import { cannotRead, cannotWrite, isDenied, mayBeStored } from "./failures.ts";
 import { sleep, uniqueId } from "./files.ts";
 import { type ArchiveRecord, type Commit, FORMAT, type Model, type Position } from "./format.ts";
+import { newestFirst } from "./history.ts";
 import type { Journal } from "./journal.ts";
-import { Replica } from "./replica.ts";
+import type { Notes } from "./notes.ts";
+import { diverged, noQuorum } from "./remote/failures.ts";
+import type { RemoteJournal } from "./remote/journal.ts";
+import type { Replica } from "./replica.ts";
+import { View } from "./view.ts";
 import type { Watcher } from "./watch.ts";
 
 /** What a writer wants to store, worked out from the state as it stands. It may be asked for more than once. */
@@ -26,15 +31,33 @@ const MAX_ROUNDS = 300;
 export class Store<State, Event> {
   readonly folder: string;
   readonly #model: Model<State, Event>;
-  readonly #replica: Replica<State, Event>;
+  readonly #view: View<State, Event>;
   readonly #warn: (message: string) => void;
+  readonly #remoteSettings: string;
   #queue: Promise<unknown> = Promise.resolve();
+  /** Set by a process that keeps a connection to the team. Any other makes one for each commit. */
+  remote: RemoteJournal<Event> | undefined;
 
-  constructor(folder: string, model: Model<State, Event>, warn: (message: string) => void) {
+  /** `remoteSettings` is the file that says where the team is, if the folder is a replica. */
+  constructor(folder: string, model: Model<State, Event>, warn: (message: string) => void, remoteSettings = "") {
     this.folder = folder;
     this.#model = model;
-    this.#replica = new Replica(folder, model);
+    this.#view = new View(folder, model);
     this.#warn = warn;
+    this.#remoteSettings = remoteSettings;
+  }
+
+  get #replica(): Replica<State, Event> {
+    return this.#view.replica;
+  }
+
+  /** Whether it was a replica of a team's board when it was last read. */
+  get isShared(): boolean {
+    return this.#view.isShared;
+  }
+
+  get notes(): Notes<Event> {
+    return this.#view.notes;
   }
 
   get state(): State {
@@ -65,7 +88,7 @@ export class Store<State, Event> {
   /** Catches up with the journal. Takes no lock, and works without write access. */
   refresh(): Promise<void> {
     return this.#inTurn(async () => {
-      await this.#catchUp();
+      await this.#reading(() => this.#view.withNotes());
       const { damage } = this.#replica.chain;
       if (damage) this.#warn(`${this.#describe(damage.description)} All that can be read is still served.`);
     });
@@ -80,22 +103,48 @@ export class Store<State, Event> {
   commit<D extends Draft<Event>>(decide: () => D | Promise<D>): Promise<D> {
     return this.#inTurn(async () => {
       const { tryLock } = await import("./lock.ts");
+      await this.#reading(() => this.#view.withoutNotes());
+      const remote = this.isShared ? (this.remote ?? (await this.openRemote())) : undefined;
       const unlock = await tryLock(this.#replica.snapshotPath, LOCK);
       try {
-        const draft = await this.#appendUntilWon(decide);
+        if (remote) await this.#passNotesOn(remote);
+        const draft = await this.#appendUntilWon(decide, remote);
         await this.#sync({ hasAppended: draft.events.length > 0 });
         await this.#save().catch((error) => this.#warn(`Stored, but board.json is behind: ${messageOf(error)}`));
         return draft;
       } finally {
         unlock?.();
+        if (remote !== this.remote) await remote?.stream.close();
       }
     });
+  }
+
+  /**
+   * As `commit`, for what holds whenever it is stored, such as a receipt. On a replica it counts here at once, and waits
+   * to be passed on, so that it needs no network.
+   */
+  note<D extends Draft<Event>>(decide: () => D | Promise<D>): Promise<D> {
+    if (!this.isShared) return this.commit(decide);
+    return this.#inTurn(async () => {
+      await this.#view.withNotes();
+      const draft = await decide();
+      if (draft.events.length === 0) return draft;
+      const note = { ...this.#envelope(), asOf: this.position.seq, actor: draft.actor, events: draft.events };
+      this.notes.add(note);
+      await this.#view.withNotes();
+      this.#model.announce(note, this.state, this.folder);
+      return draft;
+    });
+  }
+
+  async openRemote(): Promise<RemoteJournal<Event>> {
+    return (await import("./remote/journal.ts")).openRemote(this.journal, this.folder, this.#remoteSettings);
   }
 
   /** Lets a reader mend derived files that it found old or damaged, if it happens to have write access. */
   mend(): Promise<void> {
     return this.#inTurn(async () => {
-      if (!this.#replica.isWorthSaving) return;
+      if (!this.#replica.isWorthSaving || this.#view.hasNotes) return;
       await this.#sync()
         .then(() => this.#save())
         .catch(() => {});
@@ -114,26 +163,68 @@ export class Store<State, Event> {
     return result;
   }
 
-  async #catchUp(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
+  #catchUp(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
+    return this.#reading(() => this.#replica.catchUp(onCommit));
+  }
+
+  async #reading(read: () => Promise<void>): Promise<void> {
     try {
-      await this.#replica.catchUp(onCommit);
+      await read();
     } catch (error) {
       throw isBridgeError(error) ? error : cannotRead(this.journal.path, error);
     }
   }
 
-  async #appendUntilWon<D extends Draft<Event>>(decide: () => D | Promise<D>): Promise<D> {
+  /** Brings a replica up to what the team has. One that is damaged must not restate the team's board from its own. */
+  async #pull(remote: RemoteJournal<Event>): Promise<void> {
+    const announce = (commit: Commit<Event>) => this.#model.announce(commit, this.state, this.folder);
+    for (let isCurrent = false, onCommit: typeof announce | undefined; ; onCommit = announce) {
+      const { size } = this.journal.stat();
+      await this.#catchUp(onCommit);
+      const { damage } = this.#replica.chain;
+      if (damage) throw diverged(`is damaged: ${damage.description}`);
+      if (isCurrent) return;
+      isCurrent = await remote.pull({ position: this.position, size, onComing: announce });
+    }
+  }
+
+  async #passNotesOn(remote: RemoteJournal<Event>): Promise<void> {
+    for (const { name, note } of this.notes.read()) {
+      const { id, asOf = 0, actor, events } = note;
+      // Another process may be passing it on too, or have died before it could remove it.
+      const isThere = async () => {
+        for await (const commit of newestFirst(this.journal, this.position, () => {})) {
+          if (commit.id === id || commit.seq <= asOf) return commit.id === id;
+        }
+        return false;
+      };
+      const decide = async () => ({ actor, events: (await isThere()) ? [] : events });
+      await this.#appendUntilWon(decide, remote, { id, asOf }).catch((error) => {
+        // The caller's own change has not been sent yet.
+        throw error.code === "MAYBE_STORED" ? noQuorum(remote.stream.settings, "a receipt was not confirmed") : error;
+      });
+      this.notes.remove(name);
+    }
+  }
+
+  async #appendUntilWon<D extends Draft<Event>>(
+    decide: () => D | Promise<D>,
+    remote?: RemoteJournal<Event>,
+    extra?: Partial<Commit<Event>>,
+  ): Promise<D> {
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      await this.#catchUp();
+      await (remote ? this.#pull(remote) : this.#catchUp());
       if (this.#replica.chain.damage) {
         await this.#recover(this.#replica.chain.damage);
         continue;
       }
       const draft = await decide();
       if (this.#replica.chain.damage) continue;
-      if (draft.events.length === 0 || (await this.#append({ actor: draft.actor, events: draft.events }))) return draft;
+      const { actor, events } = draft;
+      if (events.length === 0 || (await this.#append({ ...extra, actor, events }, remote))) return draft;
       await sleep(Math.random() * Math.min(round * 4, 50));
     }
+    if (remote) throw noQuorum(remote.stream.settings, "others keep writing first");
     throw new BridgeError(
       "STORE_UNAVAILABLE",
       `Entries appended to ${this.journal.path} do not stay there. Nothing was stored.`,
@@ -141,27 +232,27 @@ export class Store<State, Event> {
     );
   }
 
-  /** Returns whether the line won its `seq`. It loses to an earlier one, or by being glued to a torn line. */
-  async #append(content: Pick<Commit<Event>, "actor" | "events" | "recovery" | "rescued">): Promise<boolean> {
+  #envelope(): Omit<Commit<Event>, "actor" | "events"> {
     const seq = Math.max(this.position.seq, this.#replica.headSeq) + 1;
     const mark = this.#model.mark(this.state);
-    const commit = {
-      v: FORMAT,
-      seq,
-      id: uniqueId(),
-      prev: this.position.id,
-      at: isoTime(Date.now()),
-      mark,
-      ...content,
-    };
+    return { v: FORMAT, seq, id: uniqueId(), prev: this.position.id, at: isoTime(Date.now()), mark };
+  }
+
+  /** Returns whether the line won its `seq`. It loses to an earlier one, or by being glued to a torn line. */
+  async #append(content: Draft<Event> & Partial<Commit<Event>>, remote?: RemoteJournal<Event>): Promise<boolean> {
+    const commit = { ...this.#envelope(), ...content };
     // Before, in case we are killed right after the append. After, in case a reader has looked in between.
     const announce = () => this.#model.announce(commit, this.state, this.folder);
     try {
       if (this.position.seq === 0 || content.recovery) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       announce();
-      await this.journal.append(commit);
+      if (!remote) await this.journal.append(commit);
+      else {
+        const { events, advice } = this.#model.repeatable(commit.events, commit.id);
+        await remote.append({ ...commit, events }, advice);
+      }
     } catch (error) {
-      throw cannotWrite(this.folder, error);
+      throw isBridgeError(error) ? error : cannotWrite(this.folder, error);
     }
     let hasWon = false;
     await this.#catchUp(({ id }) => {

@@ -1,0 +1,41 @@
+// The machines that share a board, and the projects as this one has them.
+import type { Board, Project } from "./board.ts";
+import type { EventContext } from "./events.ts";
+import { listOf, maybe, type Shape, text } from "./shapes.ts";
+
+/** What a machine can launch, and where. */
+export interface Machine {
+  name: string;
+  agents: string[];
+  projects: string[];
+  isThis?: true;
+}
+
+export type MachineEvent =
+  | ({ type: "machine.described" } & Omit<Machine, "isThis">)
+  | ({ type: "project.added" } & Omit<Project, "machine">);
+
+export const MACHINE_SHAPES: Record<MachineEvent["type"], Shape> = {
+  "machine.described": { name: text, agents: listOf(text), projects: listOf(text) },
+  "project.added": { name: text, root: text, remote: maybe(text) },
+};
+
+export function evolveMachines(board: Board, event: MachineEvent, { machine }: EventContext): void {
+  const { name } = event;
+  if (event.type === "machine.described") {
+    const { agents, projects } = event;
+    board.machines.set(name, { name, agents, projects, isThis: machine ? undefined : true });
+    for (const agent of agents) if (!board.agents.has(agent)) board.agents.set(agent, { name: agent });
+    return;
+  }
+  const known = board.projects.get(name);
+  const remote = event.remote ?? known?.remote;
+  if (machine && known && !known.machine) {
+    known.remote ??= remote;
+    return;
+  }
+  // Two machines have thought of one name for two repositories. The later one takes another with its next command.
+  if (known && (machine ?? known.machine) && remote !== (known.remote ?? remote)) return;
+  for (const other of board.projects.values()) if (other.root === event.root) board.projects.delete(other.name);
+  board.projects.set(name, { name, root: event.root, remote, machine });
+}

@@ -1,0 +1,56 @@
+import { readdirSync, readFileSync, renameSync, rmSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { CREATE, ensurePlainFolder, isPlainFolder, OVERWRITE, READ, withPlainFile } from "./files.ts";
+import type { Commit } from "./format.ts";
+import { type Journal, lineOf } from "./journal.ts";
+
+/** Every command applies them all, and a machine that is offline only adds to them. */
+const MAX_NOTES = 2000;
+
+/** Receipts and the like that wait on a replica to be passed on. Each is a commit, in a file, that has no place yet. */
+export class Notes<Event> {
+  readonly #folder: string;
+  readonly #journal: Journal<Event>;
+  /** Written after each note, for the follower to watch. */
+  readonly bell: string;
+
+  constructor(dataFolder: string, journal: Journal<Event>) {
+    this.#folder = join(dataFolder, "notes");
+    this.#journal = journal;
+    this.bell = join(dataFolder, "notes.bell");
+  }
+
+  /** Oldest first. */
+  read(): { name: string; note: Commit<Event> }[] {
+    return this.#names().flatMap((name) => {
+      try {
+        const note = this.#journal.parse(withPlainFile(join(this.#folder, name), READ, (fd) => readFileSync(fd, "utf8")));
+        return note ? { name, note } : [];
+      } catch {
+        // It has just been passed on.
+        return [];
+      }
+    });
+  }
+
+  add(note: Commit<Event>): void {
+    const names = this.#names();
+    if (names.length >= MAX_NOTES) throw new Error(`${MAX_NOTES} receipts wait for the follower already`);
+    ensurePlainFolder(this.#folder);
+    // Not by the clock, which may be set back.
+    const number = String(Number.parseInt(names.at(-1) ?? "0", 10) + 1).padStart(12, "0");
+    const path = join(this.#folder, `${number}-${note.id}`);
+    withPlainFile(`${path}.new`, CREATE, (fd) => writeSync(fd, lineOf(note)));
+    renameSync(`${path}.new`, path);
+    withPlainFile(this.bell, OVERWRITE, (fd) => writeSync(fd, "\n"));
+  }
+
+  remove(name: string): void {
+    rmSync(join(this.#folder, name), { force: true });
+  }
+
+  #names(): string[] {
+    const names = isPlainFolder(this.#folder) ? readdirSync(this.#folder) : [];
+    return names.filter((name) => /^\d{12}-\w+$/.test(name)).sort();
+  }
+}

@@ -1,0 +1,44 @@
+import { BridgeError, messageOf } from "../../board/errors.ts";
+import type { RemoteSettings } from "./settings.ts";
+
+/** How long a server may go without an answer. Electing a new leader takes up to about ten seconds. */
+export const PATIENCE_SECONDS = 20;
+
+const IN_A_SANDBOX = "In a sandbox with no network, use the agentbridge MCP tools, whose server runs outside it.";
+
+export function cannotConnect({ servers }: RemoteSettings, error: unknown): BridgeError {
+  const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error).replace(/\.$/, "");
+  const isRefused = /authoriz|authentic|certificate|tls|ssl|ENOENT|nkey|creds/i.test(cause);
+  return new BridgeError(
+    "STORE_UNAVAILABLE",
+    `Cannot connect to ${servers.join(", ")} (${cause}). Nothing was stored.`,
+    isRefused
+      ? "Run `agentbridge remote connect` with the right credentials and certificates."
+      : `Repeat it once the server can be reached; reading works meanwhile. ${IN_A_SANDBOX}`,
+  );
+}
+
+export function noQuorum({ team }: RemoteSettings, error: unknown): BridgeError {
+  return new BridgeError(
+    "STORE_UNAVAILABLE",
+    `${silence(team, error)} Nothing was stored.`,
+    "Repeat it once most of the NATS servers are up, with JetStream on. `agentbridge remote status` shows them.",
+  );
+}
+
+export function unconfirmed({ team }: RemoteSettings, error: unknown, advice: string): BridgeError {
+  return new BridgeError("MAYBE_STORED", `${silence(team, error)} The change was sent, and may be stored.`, advice);
+}
+
+function silence(team: string, error: unknown): string {
+  return `The team ${team} has not answered for ${PATIENCE_SECONDS} seconds (${messageOf(error)}).`;
+}
+
+/** `how` completes "This replica …". */
+export function diverged(how: string): BridgeError {
+  return new BridgeError(
+    "DIVERGED",
+    `This replica ${how}. It has stopped, and is kept as it is. Nothing was stored.`,
+    "Run `agentbridge remote connect`, which mends that or says how to.",
+  );
+}

@@ -1,0 +1,164 @@
+// The journal of a team. The stream puts commits in order, and the usual file is this machine's copy of it.
+import { BridgeError } from "../../board/errors.ts";
+import { isoTime } from "../../board/time.ts";
+import { cannotWrite, mayBeStored } from "../failures.ts";
+import { uniqueId } from "../files.ts";
+import type { Commit, Position } from "../format.ts";
+import { type Journal, lineOf } from "../journal.ts";
+import { noteCurrent } from "../membership.ts";
+import { diverged, noQuorum } from "./failures.ts";
+import { readRemoteSettings } from "./settings.ts";
+import { type Label, type Message, TeamStream } from "./stream.ts";
+
+/** The replica as its reader last saw it. */
+export interface Standpoint<Event> {
+  position: Position;
+  /** Of the file. */
+  size: number;
+  /** Hears of commits just before they are added. */
+  onComing(commit: Commit<Event>): void;
+}
+
+const BATCH_BYTES = 2 * 1024 * 1024;
+const MAX_PART_ROUNDS = 300;
+
+export async function openRemote<Event>(file: Journal<Event>, folder: string, settingsPath: string) {
+  return new RemoteJournal(file, await TeamStream.open(readRemoteSettings(settingsPath, folder)));
+}
+
+export class RemoteJournal<Event> {
+  readonly stream: TeamStream;
+  /** Told how many entries there are, and how many of them this machine has. */
+  onProgress?: (done: number, total: number) => void;
+  readonly #file: Journal<Event>;
+  #last: Message | undefined;
+  /** A large commit that has lost its turn need not send its events again. */
+  #sent: { rest: Buffer; parts: number[] } | undefined;
+
+  constructor(file: Journal<Event>, stream: TeamStream) {
+    this.#file = file;
+    this.stream = stream;
+  }
+
+  /** Adds to the file what the team has beyond it. Returns false if the file has to be read again first. */
+  async pull(from: Standpoint<Event>): Promise<boolean> {
+    const { position } = from;
+    const last = await this.#lastFrom(position);
+    this.#last = last;
+    if (last.head.id !== position.id && !(await this.#copy(from, last))) return false;
+    noteCurrent(this.stream.settings.data);
+    return true;
+  }
+
+  /** After `pull`. If the commit has won its place, it is in the file too. */
+  async append(commit: Commit<Event>, advice: string): Promise<void> {
+    if (this.#last?.head.id !== commit.prev) return;
+    const { label, data } = await this.pack(commit, commit.prev);
+    if (this.#last.head.id !== commit.prev || !(await this.stream.put(this.#last.sequence, label, data, advice))) return;
+    try {
+      this.#file.appendWhole([lineOf(commit)]);
+    } catch (error) {
+      throw mayBeStored(error);
+    }
+  }
+
+  /** A commit as a message. What that has no room for is sent ahead in parts, which mean nothing without it. */
+  async pack(commit: Commit<Event>, follows: string | null, upTo?: number): Promise<{ label: Label; data: Buffer }> {
+    const { elsewhere, ...own } = commit;
+    const { id, seq } = commit;
+    const label = { id, head: { seq, id }, follows, machine: elsewhere?.machine ?? this.stream.settings.machine, upTo };
+    const line = Buffer.from(lineOf(own));
+    if (line.length <= this.stream.room) return { label, data: line };
+    const cut = line.indexOf('"events":');
+    const rest = line.subarray(cut);
+    if (!this.#sent?.rest.equals(rest)) this.#sent = { rest, parts: await this.#sendParts(rest) };
+    return { label: { ...label, parts: this.#sent.parts }, data: line.subarray(0, cut) };
+  }
+
+  async #sendParts(bytes: Buffer): Promise<number[]> {
+    const { stream } = this;
+    const parts: number[] = [];
+    for (let lost = 0; parts.length * stream.room < bytes.length; ) {
+      const { sequence, head, upTo } = await stream.last();
+      const data = bytes.subarray(parts.length * stream.room, (parts.length + 1) * stream.room);
+      const label = { id: uniqueId(), head, upTo, isPart: true };
+      if (await stream.put(sequence, label, data)) {
+        parts.push(sequence + 1);
+        this.#last = { ...label, sequence: sequence + 1, data };
+      } else if (++lost > MAX_PART_ROUNDS) throw noQuorum(stream.settings, "others keep writing first");
+    }
+    return parts;
+  }
+
+  /** A leader that has just been deposed or elected may give an old answer, so being ahead of it takes time to believe. */
+  async #lastFrom({ seq, id }: Position): Promise<Message> {
+    const { stream } = this;
+    const look = async () => {
+      const last = await stream.last();
+      if (last.head.seq < (last.upTo ?? 0)) throw stillPublishing(last);
+      if (last.head.seq < seq) throw new Error(`has entries up to ${seq}, but the team's end at ${last.head.seq}`);
+      if (last.head.seq === seq && last.head.id !== id) throw diverged(`has another entry ${seq} than the team`);
+      return last;
+    };
+    return stream.patiently(look, (error) => diverged((error as Error).message));
+  }
+
+  async #copy({ position, size, onComing }: Standpoint<Event>, last: Message): Promise<boolean> {
+    let { seq, id } = position;
+    let expectedSize = size;
+    let lines: string[] = [];
+    let bytes = 0;
+    const write = () => {
+      // Another process of this machine is copying too. A line twice would do no harm, but takes room.
+      if (this.#file.stat().size !== expectedSize) return false;
+      try {
+        this.#file.appendWhole(lines);
+      } catch (error) {
+        throw cannotWrite(this.stream.settings.data, error);
+      }
+      [lines, bytes, expectedSize] = [[], 0, this.#file.stat().size];
+      this.onProgress?.(seq, last.head.seq);
+      return true;
+    };
+    const messages = last.follows === id ? [last] : this.stream.between(await this.#startFor(position, last), last.sequence);
+    for await (const message of messages) {
+      if (message.isPart || message.head.seq <= seq) continue;
+      if (message.follows !== id) throw diverged(`has another entry ${seq} than the team`);
+      const commit = await this.#unpack(message);
+      onComing(commit);
+      ({ seq, id } = commit);
+      const line = lineOf(commit);
+      lines.push(line);
+      bytes += line.length;
+      if (bytes > BATCH_BYTES && !write()) return false;
+    }
+    return (lines.length === 0 || write()) && id === last.head.id;
+  }
+
+  /** A sequence from which the stream has all that comes after a position. Parts make the two numbers drift apart. */
+  async #startFor({ seq }: Position, last: Message): Promise<number> {
+    let before = last.sequence - (last.head.seq - seq);
+    for (let step = 1; seq > 0 && before > 0; step *= 2) {
+      if ((await this.stream.at(before)).head.seq <= seq) return before + 1;
+      before -= step;
+    }
+    return 1;
+  }
+
+  async #unpack({ sequence, id, data, parts = [], machine }: Message): Promise<Commit<Event>> {
+    const pieces = [data];
+    for (const part of parts) pieces.push((await this.stream.at(part)).data);
+    const commit = this.#file.parse(Buffer.concat(pieces).toString());
+    if (commit?.id !== id || !machine) throw diverged(`cannot read message ${sequence} of the team's stream`);
+    const isOwn = machine === this.stream.settings.machine;
+    return { ...commit, elsewhere: isOwn ? undefined : { machine, at: isoTime(Date.now()) } };
+  }
+}
+
+export function stillPublishing({ head, upTo, machine = "Another machine" }: Message): BridgeError {
+  return new BridgeError(
+    "STORE_UNAVAILABLE",
+    `${machine} has published only ${head.seq} of its ${upTo} entries to the team. Nothing was stored.`,
+    "Wait for it. If it was interrupted, run `agentbridge remote connect` there again.",
+  );
+}

@@ -1,0 +1,193 @@
+// The team's JetStream stream. Every message is appended on the sequence that its writer expects, and names the last
+// commit, so that the newest message alone says where the board stands.
+import { JetStreamApiError, type JetStreamManager, jetstreamManager, type StreamInfo } from "@nats-io/jetstream";
+import { headers, type MsgHdrs, type NatsConnection } from "@nats-io/transport-node";
+import { isBridgeError, messageOf } from "../../board/errors.ts";
+import { sleep } from "../files.ts";
+import { connectTo } from "./connection.ts";
+import { noQuorum, PATIENCE_SECONDS, unconfirmed } from "./failures.ts";
+import type { RemoteSettings } from "./settings.ts";
+
+export interface Label {
+  /** Of this message, against duplicates. */
+  id: string;
+  /** The last commit, which is this message itself unless it is a part. */
+  head: { seq: number; id: string | null };
+  isPart?: boolean;
+  /** Of a commit: the one before it in the stream, who made it, and the messages that hold the rest of its line. */
+  follows?: string | null;
+  machine?: string;
+  parts?: number[];
+  /** While a local board is being published: the `seq` at which that is done. */
+  upTo?: number;
+}
+
+export interface Message extends Label {
+  sequence: number;
+  data: Uint8Array;
+}
+
+const HEADER = "Agentbridge";
+const REQUEST_MS = 2500;
+const WRONG_LAST_SEQUENCE = 10_071;
+const STREAM_NOT_FOUND = 10_059;
+/** Fewer messages than this are fetched one by one, which needs no consumer on the server. */
+const FEW = 16;
+const NO_BOARD: Message = { sequence: 0, id: "", head: { seq: 0, id: null }, data: new Uint8Array() };
+
+export class TeamStream {
+  readonly settings: RemoteSettings;
+  readonly #nats: NatsConnection;
+  readonly #manager: JetStreamManager;
+  readonly #name: string;
+  readonly #subject: string;
+  readonly #news: string;
+
+  static async open(settings: RemoteSettings): Promise<TeamStream> {
+    const nats = await connectTo(settings);
+    return new TeamStream(settings, nats, await jetstreamManager(nats, { checkAPI: false, timeout: REQUEST_MS }));
+  }
+
+  constructor(settings: RemoteSettings, nats: NatsConnection, manager: JetStreamManager) {
+    this.settings = settings;
+    this.#nats = nats;
+    this.#manager = manager;
+    this.#name = `agentbridge-${settings.team}`;
+    this.#subject = `agentbridge.${settings.team}.journal`;
+    this.#news = `agentbridge.${settings.team}.news`;
+  }
+
+  /** What one message may hold beside its label. */
+  get room(): number {
+    return Math.min(this.#nats.info?.max_payload ?? Number.POSITIVE_INFINITY, 1024 * 1024) - 8192;
+  }
+
+  get isClosed(): boolean {
+    return this.#nats.isClosed();
+  }
+
+  /** Makes the stream unless it is there. By default a cluster keeps three copies. */
+  ensure(replicas = this.#nats.info?.cluster ? 3 : 1): Promise<StreamInfo> {
+    return this.patiently(() =>
+      this.#manager.streams.info(this.#name).catch((error) => {
+        if (!hasCode(error, STREAM_NOT_FOUND)) throw error;
+        return this.#manager.streams.add({
+          ...{ name: this.#name, subjects: [this.#subject], num_replicas: replicas },
+          ...{ discard: "new", deny_delete: true, deny_purge: true },
+          republish: { src: this.#subject, dest: this.#news, headers_only: true },
+        });
+      }),
+    );
+  }
+
+  /** Asks only once. */
+  info(): Promise<StreamInfo> {
+    return this.#manager.streams.info(this.#name);
+  }
+
+  /** Hears of each message once it is stored, unless the connection is down just then. */
+  onNews(listener: () => void): void {
+    this.#nats.subscribe(this.#news, { callback: listener });
+  }
+
+  last(): Promise<Message> {
+    return this.patiently(async () => (await this.#fetch({ last_by_subj: this.#subject })) ?? NO_BOARD);
+  }
+
+  at(sequence: number): Promise<Message> {
+    return this.patiently(async () => (await this.#fetch({ seq: sequence })) ?? missing(sequence));
+  }
+
+  /** The messages from one sequence to another, both included. A server that falls silent ends them early. */
+  async *between(first: number, last: number): AsyncGenerator<Message> {
+    if (last - first < FEW) {
+      yield* await Promise.all(Array.from({ length: last - first + 1 }, (_, index) => this.at(first + index)));
+      return;
+    }
+    const client = this.#manager.jetstream();
+    const messages = await this.patiently(async () =>
+      (await client.consumers.get(this.#name, { opt_start_seq: first })).consume({ max_bytes: 16 * 1024 * 1024 }),
+    );
+    const silence = setTimeout(() => messages.stop(), 2 * REQUEST_MS);
+    try {
+      for await (const { seq, headers, data } of messages) {
+        silence.refresh();
+        yield messageFrom(seq, headers, data);
+        if (seq >= last) return;
+      }
+    } finally {
+      clearTimeout(silence);
+      messages.stop();
+    }
+  }
+
+  /** Appends after exactly that sequence, and returns whether it has. `advice` is for when that cannot be found out. */
+  async put(after: number, label: Label, data: Uint8Array, advice?: string): Promise<boolean> {
+    let mayHaveArrived = false;
+    const attempt = async () => {
+      try {
+        await this.send(after, label, data);
+        return true;
+      } catch (error) {
+        if (!hasCode(error, WRONG_LAST_SEQUENCE)) {
+          mayHaveArrived ||= !/no responders|not enabled/i.test(messageOf(error));
+          throw error;
+        }
+        // A new leader need not know the ids that the last one has stored, but only one message can have that place.
+        return mayHaveArrived && ((await this.#fetch({ seq: after + 1 })) ?? missing(after + 1)).id === label.id;
+      }
+    };
+    return this.patiently(attempt, (error) =>
+      mayHaveArrived && advice ? unconfirmed(this.settings, error, advice) : noQuorum(this.settings, error),
+    );
+  }
+
+  /** One try, which many may be waiting for at once. */
+  send(after: number, label: Label, data: Uint8Array): Promise<unknown> {
+    const own = headers();
+    own.set(HEADER, JSON.stringify(label));
+    // A slow line gets a second for each 100 kB.
+    const options = { msgID: `${label.id}@${after}`, timeout: REQUEST_MS + data.length / 100, headers: own };
+    return this.#manager.jetstream().publish(this.#subject, data, { ...options, expect: { lastSequence: after } });
+  }
+
+  async patiently<T>(work: () => Promise<T>, giveUp = (error: unknown) => noQuorum(this.settings, error)): Promise<T> {
+    for (const startedAt = performance.now(); ; await sleep(100 + Math.random() * 200)) {
+      try {
+        return await work();
+      } catch (error) {
+        if (isBridgeError(error)) throw error;
+        // The last try has to fit in too.
+        const isOver = performance.now() - startedAt > PATIENCE_SECONDS * 1000 - REQUEST_MS;
+        if (isOver || this.isClosed || isFinal(error)) throw giveUp(error);
+      }
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#nats.close();
+  }
+
+  async #fetch(query: { seq: number } | { last_by_subj: string }): Promise<Message | undefined> {
+    const stored = await this.#manager.streams.getMessage(this.#name, query);
+    return stored ? messageFrom(stored.seq, stored.header, stored.data) : undefined;
+  }
+}
+
+function hasCode(error: unknown, code: number): boolean {
+  return error instanceof JetStreamApiError && error.code === code;
+}
+
+function isFinal(error: unknown): boolean {
+  return /permissions violation|non-clustered|resource limits|maximum .*exceeded/i.test(messageOf(error));
+}
+
+function missing(sequence: number): never {
+  throw new Error(`its stream has no message ${sequence}`);
+}
+
+function messageFrom(sequence: number, own: MsgHdrs | undefined, data: Uint8Array): Message {
+  const label: Label | undefined = own?.has(HEADER) ? JSON.parse(own.get(HEADER)) : undefined;
+  if (!Number.isSafeInteger(label?.head?.seq)) throw new Error(`message ${sequence} of its stream is not ours`);
+  return { ...(label as Label), sequence, data };
+}
