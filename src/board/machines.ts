@@ -8,12 +8,12 @@ export interface Machine {
   name: string;
   agents: string[];
   projects: string[];
+  hasLeft?: true;
   isThis?: true;
 }
 
 export type MachineEvent =
-  | ({ type: "machine.described" } & Omit<Machine, "isThis">)
-  | ({ type: "project.added" } & Omit<Project, "machine">);
+  ({ type: "machine.described" } & Omit<Machine, "isThis">) | ({ type: "project.added" } & Omit<Project, "machine">);
 
 export const MACHINE_SHAPES: Record<MachineEvent["type"], Shape> = {
   "machine.described": { name: text, agents: listOf(text), projects: listOf(text) },
@@ -23,8 +23,8 @@ export const MACHINE_SHAPES: Record<MachineEvent["type"], Shape> = {
 export function evolveMachines(board: Board, event: MachineEvent, { machine }: EventContext): void {
   const { name } = event;
   if (event.type === "machine.described") {
-    const { agents, projects } = event;
-    board.machines.set(name, { name, agents, projects, isThis: machine ? undefined : true });
+    const { agents, projects, hasLeft } = event;
+    board.machines.set(name, { name, agents, projects, hasLeft, isThis: machine ? undefined : true });
     for (const agent of agents) if (!board.agents.has(agent)) board.agents.set(agent, { name: agent });
     return;
   }

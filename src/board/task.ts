@@ -169,10 +169,12 @@ export interface Hold {
   reason: HoldReason;
   detail: string;
   until?: string;
+  /** Set if it stands in the way only on another. */
+  machine?: string;
 }
 
 export type HoldReason =
-  "backoff" | "cooldown" | "hourly_limit" | "wake_limit" | "chain_limit" | "exhausted" | "unavailable";
+  "elsewhere" | "backoff" | "cooldown" | "hourly_limit" | "wake_limit" | "chain_limit" | "exhausted" | "unavailable";
 
 export type DeliveryStatus = "queued" | "wake_launched" | "acknowledged" | "unavailable" | "failed";
 

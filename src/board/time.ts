@@ -18,6 +18,9 @@ export function duration(ms: number): string {
 /** How often a supervisor shows that a run is alive, and how long it may fail to. */
 export const HEARTBEAT = 5 * SECOND;
 export const LOST_AFTER = 4 * HEARTBEAT;
+/** The same as other machines see it. One that is cut off for a while goes on working. */
+export const HEARTBEAT_ELSEWHERE = 5 * MINUTE;
+export const LOST_ELSEWHERE_AFTER = 30 * MINUTE;
 
 /** The longest that any run, or wait for one, may be given. */
 export const WEEK_SECONDS = 604_800;

@@ -14,6 +14,7 @@ import { LIMIT_COMMANDS } from "./commands/limits.ts";
 import { NOTE_COMMANDS } from "./commands/notes.ts";
 import { RAW_LOG_COMMANDS } from "./commands/raw-log.ts";
 import { READING_COMMANDS } from "./commands/reading.ts";
+import { REMOTE_COMMANDS } from "./commands/remote.ts";
 import { RESERVATION_COMMANDS } from "./commands/reservations.ts";
 import { RUN_COMMANDS } from "./commands/runs.ts";
 import { SEARCH_COMMANDS } from "./commands/search.ts";
@@ -36,7 +37,7 @@ const GROUPS: Record<string, CommandSpec[]> = {
   "Watching:": [...TUI_COMMANDS, ...SERVE_COMMANDS],
   "Team:": [...TEAM_COMMANDS, ...NOTE_COMMANDS],
   "Guidance:": [...GUIDANCE_COMMANDS, ...CONSTITUTION_COMMANDS, ...RAW_LOG_COMMANDS],
-  "Bringing data in and out:": TRANSFER_COMMANDS,
+  "Bringing data in and out:": [...TRANSFER_COMMANDS, ...REMOTE_COMMANDS],
   "Installing and checking:": [...SETUP_COMMANDS, ...CARE_COMMANDS, ...completionCommands(wholeProgram)],
   "For hosts:": [...HOST_COMMANDS, ...STATUS_LINE_COMMANDS],
 };

@@ -19,7 +19,7 @@ export function courierLockPath(dataFolder: string): string {
 
 export function isWorthWaitingFor(step: Step, now: number): boolean {
   // A run in progress has its own courier. Checking on it matters only once it is overdue.
-  return step.at <= now + (step.kind === "check" || step.kind === "chores" ? 0 : LINGER);
+  return step.at <= now + (["check", "chores", "hold"].includes(step.kind) ? 0 : LINGER);
 }
 
 /** Tells the hooks' gate when to look at the outbox again, which is once a courier has had its chance. */

@@ -4,6 +4,7 @@ import { callsToAct, type Task } from "../board/task.ts";
 import { MINUTE } from "../board/time.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
+import { planElsewhere } from "./plan-elsewhere.ts";
 import { planLaunch } from "./plan-launch.ts";
 import { IDLE_PATIENCE, type OpenSession, openSessions } from "./reach.ts";
 import { hold, type Item, isAboutTask, type Step } from "./step.ts";
@@ -45,8 +46,11 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
       steps.push({ kind: "alert", at: Date.parse(item.notice.at) + BUSY_PATIENCE, items: [item] });
     }
     const backoff = item.notice.hold?.reason === "backoff" ? Date.parse(item.notice.hold.until ?? "") || 0 : 0;
-    const at = Math.max(backoff, ...reach.map(({ waitUntil }) => waitUntil));
-    if (at > now) steps.push({ kind: "wait", at, items: [item] });
+    // Only its own machine knows whether a session there is at work or can be woken.
+    const turn = reach.some(({ session }) => session.machine) ? Date.parse(item.notice.at) + IDLE_PATIENCE : 0;
+    const at = Math.max(backoff, turn, ...reach.map(({ waitUntil }) => waitUntil));
+    const others = at > now ? [{ kind: "wait" as const, at, items: [item] }] : planElsewhere(item, world);
+    if (others) steps.push(...others);
     else ready.push(item);
   }
   return [
@@ -61,7 +65,8 @@ export function planBlocker(item: Item, world: World, { config }: Surroundings):
   const { about, notice } = item;
   if (about.priority !== "blocker" || !notice.wake || notice.alerted) return [];
   const isInReach = reachedBy(item, openSessions(notice.to ?? "", world, config)).some(
-    ({ session, isBusy, waker, isUnanswered }) => session.via === "hook" && (isBusy || waker || isUnanswered),
+    ({ session, isBusy, waker, isUnanswered }) =>
+      session.via === "hook" && (session.machine || isBusy || waker || isUnanswered),
   );
   const isInRun = [...world.board.runs.values()].some(({ agent, job }) => !job && agent === notice.to);
   const patience = isInReach || isInRun || notice.told ? BUSY_PATIENCE : 0;

@@ -4,7 +4,7 @@ import { lastSeen } from "../board/presence.ts";
 import { type World, workTreeOf } from "../board/situation.ts";
 import { callsToAct, type Hold, HUMAN, type Notice } from "../board/task.ts";
 import type { Outline } from "../board/task-table.ts";
-import { LOST_AFTER } from "../board/time.ts";
+import { LOST_AFTER, LOST_ELSEWHERE_AFTER } from "../board/time.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { planBlocker, planQueue } from "./plan-queue.ts";
@@ -27,7 +27,7 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
     config.wake.enabled &&
     to !== null &&
     to !== HUMAN &&
-    (!hold || isTemporary(hold) || hasFolderBecomeKnown(task, hold, board, surroundings));
+    (!hold || hold.machine !== undefined || isTemporary(hold) || hasFolderBecomeKnown(task, hold, board, surroundings));
 
   // One pass, as it is made after every write.
   const tasks = tasksInPlay(
@@ -48,11 +48,12 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
   if (alerts.length > 0) steps.push({ kind: "alert", at: 0, items: alerts });
   for (const queue of queues.values()) steps.push(...planQueue(queue, world, surroundings));
   for (const run of board.runs.values()) {
-    if (run.unattended) steps.push({ kind: "adopt", at: 0, run });
-    else steps.push({ kind: "check", at: lastSeen({ name: run.agent, session: run.id }, world) + LOST_AFTER, run });
+    const patience = run.machine && world.isShared ? LOST_ELSEWHERE_AFTER : LOST_AFTER;
+    if (run.unattended && !run.machine) steps.push({ kind: "adopt", at: 0, run });
+    else steps.push({ kind: "check", at: lastSeen({ name: run.agent, session: run.id }, world) + patience, run });
   }
-  for (const { id, due, driver, stop, left } of board.workflows.values()) {
-    const isDue = due.length > 0 || stop !== undefined || left <= 0;
+  for (const { id, due, driver, stop, left, machine } of board.workflows.values()) {
+    const isDue = !machine && (due.length > 0 || stop !== undefined || left <= 0);
     if (isDue && (!driver || world.presence.hasExited(driver))) steps.push({ kind: "drive", at: 0, workflow: id });
   }
   const choreAt = soonest(
@@ -70,7 +71,7 @@ export function mayNotify({ config, env }: Surroundings): boolean {
 }
 
 export function isTemporary({ reason }: Hold): boolean {
-  return reason === "backoff" || reason === "cooldown" || reason === "hourly_limit" || reason === "wake_limit";
+  return ["backoff", "cooldown", "hourly_limit", "wake_limit", "elsewhere"].includes(reason);
 }
 
 function hasFolderBecomeKnown(

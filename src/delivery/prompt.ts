@@ -39,16 +39,19 @@ export async function wakePrompt(
     ...(constitution ? [constitution] : []),
     ...sections,
     ...(rest > 0 ? [`${rest} more: \`${bridge} inbox\`.`] : []),
-    `${howToReport({ level, launcher })} Your final message reaches nobody. ` +
+    `${howToReport({ level, launcher }, store.isShared)} Your final message reaches nobody. ` +
       `Claim a task before you work on it. If you need to know something, use \`${bridge} question ID --body "…"\` and end your turn: ` +
       `you will be woken with the answer. If it cannot be done, use \`${bridge} fail ID --body "…"\`. ` +
       `Before you stop, check \`${bridge} inbox\` for anything new.`,
   ].join("\n\n")}\n`;
 }
 
-function howToReport({ level, launcher }: Pick<Permit, "level" | "launcher">): string {
+function howToReport({ level, launcher }: Pick<Permit, "level" | "launcher">, isShared: boolean): string {
   if (launcher.lacks.mcp) return "Report through these commands.";
-  if (exceeds(level, "plan")) return "Report through these commands, or the agentbridge MCP tools of the same names.";
+  if (exceeds(level, "plan")) {
+    const caveat = isShared ? " The commands need the network, so in a sandbox use the tools." : "";
+    return `Report through these commands, or the agentbridge MCP tools of the same names.${caveat}`;
+  }
   return (
     "At this level no command can reach the board, so use the agentbridge MCP tool of the same name instead: " +
     "`agentbridge claim 1` is bridge_claim with task_id 1, and fail is an action of bridge_update."

@@ -1,7 +1,7 @@
 import type { Session } from "../board/board.ts";
 import { goneAt, isClosed, lastSeen, sessionsOf } from "../board/presence.ts";
 import type { World } from "../board/situation.ts";
-import { SECOND } from "../board/time.ts";
+import { DAY, SECOND } from "../board/time.ts";
 import { isUuid, type Waker } from "../hosts/host.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import type { Config } from "../settings/config.ts";
@@ -31,24 +31,25 @@ export function openSessions(agent: string, world: World, config: Config): OpenS
 }
 
 function describe(session: Session, world: World, config: Config): OpenSession | undefined {
-  const { id, name, via, woken } = session;
-  if (isClosed(session, world)) return undefined;
+  const { id, name, via, woken, machine } = session;
+  if (isClosed(session, world) || (machine && !world.isShared)) return undefined;
   const { activity } = world.presence.ofSession(session);
   const seenAt = lastSeen({ name, session: id }, world);
   const silentAt = goneAt(session, world);
   const isLive = world.now < silentAt;
-  // Without hooks, a claim is the only sign that a session is at work.
+  // Without hooks, or from another machine, a claim is the only sign that a session is at work.
   const isBusy =
     isLive &&
-    (via === "hook"
+    (via === "hook" && !machine
       ? activity !== "idle"
       : world.board.tasks.where(({ holder }) => holder?.session === id && !holder.parked).length > 0);
 
   const wokenAt = Date.parse(woken?.at ?? "") || 0;
   const isUnanswered = wokenAt > seenAt;
   const idleUntil = isUnanswered && woken?.failed ? 0 : Math.max(seenAt, wokenAt) + IDLE_PATIENCE;
-  const waker = isUnanswered ? undefined : wakerOf(session, world, config);
-  if (!isLive && !waker && idleUntil <= world.now) return undefined;
+  const waker = isUnanswered || machine ? undefined : wakerOf(session, world, config);
+  const mayBeWokenThere = machine && via === "hook" && !isUnanswered && world.now - seenAt < DAY;
+  if (!isLive && !waker && !mayBeWokenThere && idleUntil <= world.now) return undefined;
   return { session, seenAt, isBusy, waker, isUnanswered, waitUntil: isBusy ? silentAt : idleUntil };
 }
 

@@ -23,7 +23,8 @@ export type Step = { at: number } & (
   | { kind: "launch"; batch: Batch }
   | { kind: "hold"; hold: Hold; items: Item[] }
   | { kind: "alert"; items: Item[] }
-  | { kind: "wait"; items: Item[] }
+  /** With `machines`, for one of those to take them. */
+  | { kind: "wait"; items: Item[]; machines?: string[] }
   | { kind: "check"; run: Run }
   | { kind: "adopt"; run: Run }
   | { kind: "drive"; workflow: string }

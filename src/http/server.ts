@@ -8,6 +8,7 @@ import { quoted } from "../board/text.ts";
 import { SECOND } from "../board/time.ts";
 import { type Access, grantAccess, newToken } from "../operations/access.ts";
 import type { Bridge } from "../operations/bridge.ts";
+import { followRemote } from "../operations/follow-remote.ts";
 import { checkProxy } from "../operations/proxy.ts";
 import { watchOutbox } from "../operations/watch-outbox.ts";
 import { appFor } from "./app.ts";
@@ -55,7 +56,10 @@ export async function serve(bridge: Bridge, options: ServerOptions, signal: Abor
   server.on("error", (error) => warn(`A connection was not accepted: ${messageOf(error)}`));
 
   const stop = async () => {
-    await Promise.all([feed.follow(signal), isReadOnly || watchOutbox(connection, signal)]);
+    const tending = isReadOnly
+      ? []
+      : [watchOutbox(connection, signal), followRemote(connection, { signal, isPatient: true })];
+    await Promise.all([feed.follow(signal), ...tending]);
     const timer = setTimeout(() => server.closeAllConnections(), GRACE);
     await proxy?.allEnded();
     await once(server.close(), "close");

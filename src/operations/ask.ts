@@ -13,7 +13,7 @@ import { findRun } from "../store/run-shelves.ts";
 import { type AskRequest, type Draft, draftJob, refuseSharedEdits } from "./ask-request.ts";
 import { act, asSupervisor, type Bridge, dispatch } from "./bridge.ts";
 import { requireRun } from "./find-run.ts";
-import { projectAt } from "./locate.ts";
+import { isOnBoard, projectAt } from "./locate.ts";
 
 /** Each one that was dispatched keeps a process while it waits. */
 const MAX_QUEUED = 50;
@@ -137,7 +137,7 @@ async function store(bridge: Bridge, draft: Draft, isHere: boolean): Promise<Run
 
 function projectEvents({ place: { project } }: Draft, { store, location }: Bridge): BoardEvent[] {
   const isKnown =
-    !project || store.state.projects.has(project.name) || projectAt(location, store.state)?.root === project.root;
+    !project || isOnBoard(project, store.state) || projectAt(location, store.state)?.root === project.root;
   return isKnown ? [] : [{ type: "project.added", ...project }];
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { type CodeNote, type HandIn, type Override, parseManifest, type RecordedFile } from "../board/code.ts";
 import type { Change } from "../board/decide.ts";
+import { isFar } from "../board/elsewhere.ts";
 import { BridgeError } from "../board/errors.ts";
 import type { Task } from "../board/task.ts";
 import { count, quoted } from "../board/text.ts";
@@ -79,6 +80,7 @@ function placeOfWork(task: Task, bridge: Bridge): string | undefined {
 /** Why a folder that the journal names is not read. Anyone could have written it there, so something else must vouch. */
 function obstacleTo(workTree: string, { location, paths }: Bridge): string | undefined {
   if (workTree === (location.repository?.workTree ?? location.folder)) return undefined;
+  if (isFar(workTree)) return `the folder ${quoted(workTree, 200)} is on another machine`;
   if (!existsSync(workTree)) return `the folder ${quoted(workTree, 200)} is gone`;
   const { folder, repository } = locate(workTree);
   const root = repository?.workTree === workTree ? repository.root : undefined;

@@ -94,15 +94,19 @@ function requireConstitution(bridge: Bridge): Constitution {
 async function noteReading(bridge: Bridge, constitution: Constitution): Promise<void> {
   const { file } = constitution;
   const version = await versionOf(constitution);
-  await record(bridge, (situation) => {
-    const { actor, board, now } = situation;
-    const sessions = actor.session === undefined ? possibleSessions(bridge, situation) : [];
-    const isKnown = [actor.session, ...sessions, undefined].every((session) =>
-      readingOf({ name: actor.name, session }, board, now)?.read.some((old) => old.version === version),
-    );
-    const event = { type: "constitution.read" as const, file, version, ...(sessions.length > 0 && { sessions }) };
-    return { events: isKnown ? [] : [event] };
-  }, "note").catch((error) => {
+  await record(
+    bridge,
+    (situation) => {
+      const { actor, board, now } = situation;
+      const sessions = actor.session === undefined ? possibleSessions(bridge, situation) : [];
+      const isKnown = [actor.session, ...sessions, undefined].every((session) =>
+        readingOf({ name: actor.name, session }, board, now)?.read.some((old) => old.version === version),
+      );
+      const event = { type: "constitution.read" as const, file, version, ...(sessions.length > 0 && { sessions }) };
+      return { events: isKnown ? [] : [event] };
+    },
+    "note",
+  ).catch((error) => {
     const way = bridge.caller.via === "cli" ? " From a sandbox, use the MCP tool read_constitution." : "";
     bridge.warn(`This reading could not be recorded, and does not count: ${messageOf(error)}${way}`);
   });

@@ -63,7 +63,7 @@ async function pack({ store, paths }: Bridge): Promise<Parcel> {
     ...emptyParcel("agentbridge"),
     nextId: board.nextId,
     projects: [...board.projects.values()].map((project) =>
-      hasFolder(project, paths) ? project : { name: project.name },
+      hasFolder(project, paths) ? { name: project.name, root: project.root } : { name: project.name },
     ),
     agents: [...board.agents.values()]
       .filter(({ name }) => name !== SYSTEM)

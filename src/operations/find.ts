@@ -15,7 +15,8 @@ export async function requireTask(bridge: Bridge, input: string, situation: Situ
   const task = await findTask(bridge.store, id);
   if (!task) throw noSuchTask(id, situation.board);
   if (isVisible(task, situation)) return task;
-  const hasMoved = !existsSync(situation.board.projects.get(task.project ?? "")?.root ?? ".");
+  const project = situation.board.projects.get(task.project ?? "");
+  const hasMoved = project && !project.machine && !existsSync(project.root);
   throw new BridgeError(
     "NOT_FOUND",
     `There is no task ${id} in ${situation.project}. It belongs to the project ${task.project}.`,

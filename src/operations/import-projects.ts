@@ -64,8 +64,8 @@ export function placeProjects(parcel: Parcel, bridge: Bridge, board: Board): Pla
   };
 }
 
-export function hasFolder({ name, root }: Project, paths: Paths): boolean {
-  return root !== standInFolder(name, paths);
+export function hasFolder({ name, root, machine }: Project, paths: Paths): boolean {
+  return !machine && root !== standInFolder(name, paths);
 }
 
 /** Every project needs a root of its own. This one is never made, so `project init` can move the project. */

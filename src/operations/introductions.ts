@@ -7,7 +7,7 @@ import { HOSTS } from "../hosts/registry.ts";
 import { OLLAMA } from "../settings/config.ts";
 import { isRunning, pidSpace } from "../store/presence-files.ts";
 import type { Bridge } from "./bridge.ts";
-import { projectAt } from "./locate.ts";
+import { isOnBoard, projectAt } from "./locate.ts";
 
 const MAX_ALIASES = 20;
 
@@ -18,7 +18,7 @@ export function introductions(bridge: Bridge): BoardEvent[] {
   const events: BoardEvent[] = [];
   if (isStranger(caller.actor.name, bridge)) events.push({ type: "agent.added", name: caller.actor.name });
   const project = projectAt(location, board);
-  if (project && !board.projects.has(project.name)) events.push({ type: "project.added", ...project });
+  if (project && !isOnBoard(project, board)) events.push({ type: "project.added", ...project });
 
   const { session } = caller.actor;
   const isRun = caller.runLevel !== undefined && session === bridge.env.AGENTBRIDGE_SESSION;

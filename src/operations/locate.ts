@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import type { Board, Project } from "../board/board.ts";
 import { slug } from "../board/input.ts";
 import { isWithin } from "../settings/paths.ts";
+import { originOf } from "../worktree/origin.ts";
 
 export interface Location {
   /** The caller's folder, with symlinks resolved. */
@@ -44,12 +45,16 @@ export function projectAt({ folder, repository }: Location, board: Board): Proje
   const projects = [...board.projects.values()];
   if (!repository)
     return projects.filter(({ root }) => isWithin(folder, root)).sort((a, b) => b.root.length - a.root.length)[0];
-  return (
-    projects.find(({ root }) => root === repository.root) ?? {
-      name: freeName(repository.root, board),
-      root: repository.root,
-    }
-  );
+  const known = projects.find(({ root }) => root === repository.root);
+  if (known) return known;
+  const remote = originOf(repository.root);
+  const elsewhere = remote && projects.find((project) => project.machine && project.remote === remote);
+  return { name: elsewhere ? elsewhere.name : freeName(repository.root, board), root: repository.root, remote };
+}
+
+/** Whether the board has it, with this folder. */
+export function isOnBoard({ name, root }: Project, board: Board): boolean {
+  return board.projects.get(name)?.root === root;
 }
 
 /** The checkout at a location, or the folder of a project that is no repository. */

@@ -57,10 +57,10 @@ export async function initProject(bridge: Bridge, wanted: string | undefined): P
         "Go on using that name.",
       );
     }
-    return {
-      actor: caller.actor,
-      events: [{ type: "project.added" as const, name: name ?? freeName(root, store.state), root }],
-    };
+    // One that is named joins its namesake whatever its own remote is, as a fork's checkout must.
+    const found = name === undefined && location.repository ? projectAt(location, store.state) : undefined;
+    const project = found ?? { name: name ?? freeName(root, store.state), root };
+    return { actor: caller.actor, events: [{ type: "project.added" as const, ...project }] };
   });
   if (!location.repository && !hasSandboxMarkers(bridge)) rememberFolder(root, bridge.paths);
   return showProject({ ...bridge, chosenProject: undefined });

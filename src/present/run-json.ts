@@ -66,6 +66,7 @@ export function runSummaryJson(run: Run) {
     permissions: launched?.level ?? permissions,
     parent: parent ?? null,
     account: end?.last?.account ?? null,
+    machine: run.machine ?? null,
     context: contextJson(run.context),
     createdAt,
     endedAt: end?.at ?? null,

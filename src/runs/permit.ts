@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isFar } from "../board/elsewhere.ts";
 import { exceeds, LEVELS, type Level, lowerOf } from "../board/task.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import type { Surroundings } from "../settings/config.ts";
@@ -55,6 +56,7 @@ export function placeFor(
   level: Level,
   surroundings: Surroundings,
 ): { folder: string } | string {
+  if (isFar(workTree)) return `the folder ${workTree} is on another machine`;
   const [root, folder] = [workTree, cwd].map(realPath);
   if (!root || !folder || !statSync(folder).isDirectory())
     return `the folder ${root ? cwd : workTree} no longer exists`;

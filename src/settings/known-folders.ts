@@ -1,4 +1,4 @@
-import { accessSync, appendFileSync, constants, mkdirSync, readFileSync } from "node:fs";
+import { accessSync, appendFileSync, constants, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Paths } from "./paths.ts";
 
@@ -13,6 +13,11 @@ export function isKnownFolder(folder: string, paths: Paths): boolean {
   } catch {
     return false;
   }
+}
+
+export function knownFolders(paths: Paths): string[] {
+  const text = existsSync(listPath(paths)) ? readFileSync(listPath(paths), "utf8") : "";
+  return (text.match(/^"([^"\\\n]|\\["\\])*"$/gm) ?? []).map((line) => JSON.parse(line));
 }
 
 /** Why no run starts in a folder. Of all such reasons, only this one goes away by itself. */

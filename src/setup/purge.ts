@@ -5,7 +5,8 @@ import type { Env } from "../hosts/host.ts";
 import { isWithin, pathsOf } from "../settings/paths.ts";
 import { realPath } from "./settings-file.ts";
 
-const BOARD_FILE = /^(activity\.jsonl|board\.json|head|courier)(\.|$)|^(archive|sessions|runs|\.DS_Store)$/;
+const BOARD_FILE =
+  /^(activity\.jsonl|board\.json|head|courier|notes)(\.|$)|^(archive|sessions|runs|remote|set-aside-\w+|\.DS_Store)$/;
 
 /** The data folder, if there is one. Refuses any folder that holds something besides a board. */
 export function folderToPurge(env: Env): string | undefined {

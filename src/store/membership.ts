@@ -7,6 +7,7 @@ import { SessionFiles } from "./session-files.ts";
 /** A follower looks every few seconds. */
 export const BEHIND_AFTER = 30_000;
 const CURRENT = "replica.current";
+const FOLLOWED = "replica.followed";
 
 const markerIn = (folder: string) => join(folder, "remote");
 
@@ -37,4 +38,12 @@ export function noteCurrent(folder: string): void {
 /** When the replica was last known to have all that the team has. */
 export function lastCurrent(folder: string): number | undefined {
   return new SessionFiles(folder).timeOf(CURRENT);
+}
+
+export function noteFollowed(folder: string, isSo: boolean): void {
+  new SessionFiles(folder)[isSo ? "touch" : "remove"](FOLLOWED);
+}
+
+export function isFollowed(folder: string): boolean {
+  return Date.now() - (new SessionFiles(folder).timeOf(FOLLOWED) ?? 0) < BEHIND_AFTER;
 }

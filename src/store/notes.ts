@@ -24,7 +24,9 @@ export class Notes<Event> {
   read(): { name: string; note: Commit<Event> }[] {
     return this.#names().flatMap((name) => {
       try {
-        const note = this.#journal.parse(withPlainFile(join(this.#folder, name), READ, (fd) => readFileSync(fd, "utf8")));
+        const note = this.#journal.parse(
+          withPlainFile(join(this.#folder, name), READ, (fd) => readFileSync(fd, "utf8")),
+        );
         return note ? { name, note } : [];
       } catch {
         // It has just been passed on.

@@ -77,6 +77,11 @@ export class Store<State, Event> {
     return this.#replica.wasRebuilt || this.#replica.chain.damage !== undefined;
   }
 
+  /** Whether the journal is damaged as things stand. */
+  get isDamaged(): boolean {
+    return this.#replica.chain.damage !== undefined;
+  }
+
   get shelves(): string[] {
     return this.#replica.archive.shelves;
   }

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { type Board, tasksInPlay } from "../../board/board.ts";
 import { isBridgeError } from "../../board/errors.ts";
 import type { BoardEvent } from "../../board/events.ts";
@@ -8,6 +9,7 @@ import { BOARD_MODEL } from "../../store/board-store.ts";
 import { Chain } from "../../store/chain.ts";
 import { readDerived } from "../../store/derived-file.ts";
 import { cannotRead } from "../../store/failures.ts";
+import { BEHIND_AFTER, isFollowed, lastCurrent, membershipOf } from "../../store/membership.ts";
 import { Replica } from "../../store/replica.ts";
 import { failure, ok, type Result, shellWord, warning } from "./finding.ts";
 
@@ -31,14 +33,33 @@ export async function checkJournal(replica: BoardReplica): Promise<Result[]> {
   const whole = new Chain();
   await whole.follow(journal, () => {});
   const damage = chain.damage ?? whole.damage;
+  const data = dirname(snapshotPath);
+  const isShared = membershipOf(data) !== undefined;
   if (damage) {
     const reveal = chain.damage ? "" : `run \`touch ${shellWord(snapshotPath)}\` so that commands notice, and `;
     const fix = `Keep a copy of the folder, then ${reveal}make any change, such as a comment. That first restates the board from what is left.`;
-    return [failure(`${journal.path} is damaged: ${damage.description}.`, fix)];
+    const anew = `First ${reveal}run \`agentbridge remote connect --set-aside\`, which fetches the team's board anew.`;
+    return [failure(`${journal.path} is damaged: ${damage.description}.`, isShared ? anew : fix)];
   }
   const { seq } = chain.position;
   if (seq === 0) return [ok("The board is empty.")];
-  return [ok(`The journal is whole, up to entry ${seq}.`), ...checkSnapshot(replica)];
+  return [
+    ok(`The journal is whole, up to entry ${seq}.`),
+    ...checkSnapshot(replica),
+    ...(isShared ? checkReplica(data) : []),
+  ];
+}
+
+/** From its files alone, as every read is. */
+function checkReplica(data: string): Result[] {
+  if (!isFollowed(data))
+    return [
+      warning("No follower keeps this replica of a team's board current.", "Keep `agentbridge remote follow` running."),
+    ];
+  const isBehind = Date.now() - (lastCurrent(data) ?? 0) > BEHIND_AFTER;
+  return isBehind
+    ? [warning("The follower cannot keep this replica current.", "Run `agentbridge remote status`.")]
+    : [];
 }
 
 function checkSnapshot({ snapshotPath, chain, isWorthSaving, wasRebuilt }: BoardReplica): Result[] {

@@ -42,7 +42,9 @@ export async function publish<Event>(file: Journal<Event>, upTo: number, remote:
   const resumeAt = head;
   let window: Awaited<ReturnType<typeof remote.pack>>[] = [];
   const sendWindow = async () => {
-    const outcomes = await Promise.allSettled(window.map(({ label, data }, index) => stream.send(sequence + index, label, data)));
+    const outcomes = await Promise.allSettled(
+      window.map(({ label, data }, index) => stream.send(sequence + index, label, data)),
+    );
     for (const [index, { label, data }] of window.entries()) {
       const isThere = async () => (await stream.at(sequence + index + 1)).id === label.id;
       if (outcomes[index]?.status === "fulfilled" || (await stream.put(sequence + index, label, data))) continue;

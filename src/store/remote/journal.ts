@@ -50,11 +50,20 @@ export class RemoteJournal<Event> {
     return true;
   }
 
+  /** Whether nothing has come since the last `pull`. It asks only once, and for little. */
+  async isCurrent({ id }: Position): Promise<boolean> {
+    const { state } = await this.stream.info();
+    const isCurrent = state.last_seq === this.#last?.sequence && this.#last.head.id === id;
+    if (isCurrent) noteCurrent(this.stream.settings.data);
+    return isCurrent;
+  }
+
   /** After `pull`. If the commit has won its place, it is in the file too. */
   async append(commit: Commit<Event>, advice: string): Promise<void> {
     if (this.#last?.head.id !== commit.prev) return;
     const { label, data } = await this.pack(commit, commit.prev);
-    if (this.#last.head.id !== commit.prev || !(await this.stream.put(this.#last.sequence, label, data, advice))) return;
+    if (this.#last.head.id !== commit.prev || !(await this.stream.put(this.#last.sequence, label, data, advice)))
+      return;
     try {
       this.#file.appendWhole([lineOf(commit)]);
     } catch (error) {
@@ -120,7 +129,8 @@ export class RemoteJournal<Event> {
       this.onProgress?.(seq, last.head.seq);
       return true;
     };
-    const messages = last.follows === id ? [last] : this.stream.between(await this.#startFor(position, last), last.sequence);
+    const messages =
+      last.follows === id ? [last] : this.stream.between(await this.#startFor(position, last), last.sequence);
     for await (const message of messages) {
       if (message.isPart || message.head.seq <= seq) continue;
       if (message.follows !== id) throw diverged(`has another entry ${seq} than the team`);

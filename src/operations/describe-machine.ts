@@ -1,0 +1,45 @@
+import type { Board } from "../board/board.ts";
+import type { BoardEvent } from "../board/events.ts";
+import { record } from "../runs/attend.ts";
+import { programOf } from "../runs/permit.ts";
+import type { Surroundings } from "../settings/config.ts";
+import { knownFolders } from "../settings/known-folders.ts";
+import type { BoardStore } from "../store/board-store.ts";
+import { originOf } from "../worktree/origin.ts";
+import { isOnBoard, locate, projectAt } from "./locate.ts";
+import { providers } from "./providers.ts";
+
+/** Tells the team which agents this machine can launch, and which projects it has, where that is news. */
+export async function describeMachine(
+  store: BoardStore,
+  surroundings: Surroundings,
+  name: string,
+  { isJoining = false } = {},
+): Promise<void> {
+  const commitIfAny = async (events: (board: Board) => BoardEvent[]) => {
+    if (events(store.state).length > 0) await record({ store }, ({ board }) => events(board));
+  };
+  // One at a time, since each may take a name.
+  for (const folder of knownFolders(surroundings.paths)) await commitIfAny((board) => checkoutIn(folder, board));
+
+  const agents = (await providers(surroundings))
+    .map((provider) => provider.name)
+    .filter((agent) => surroundings.config.wake.enabled && typeof programOf(agent, surroundings) !== "string");
+  await commitIfAny((board) => {
+    const projects = [...board.projects.values()].flatMap((project) => (project.machine ? [] : project.name));
+    const known = board.machines.get(name);
+    const isNews = known?.hasLeft
+      ? isJoining
+      : JSON.stringify([known?.agents, known?.projects]) !== JSON.stringify([agents, projects]);
+    return isNews ? [{ type: "machine.described", name, agents, projects }] : [];
+  });
+}
+
+/** Other machines can match only a checkout that has a remote. */
+function checkoutIn(folder: string, board: Board): BoardEvent[] {
+  const location = locate(folder);
+  const project = location.repository && projectAt(location, board);
+  if (!project || (isOnBoard(project, board) && project.remote)) return [];
+  const remote = originOf(project.root);
+  return remote ? [{ type: "project.added", name: project.name, root: project.root, remote }] : [];
+}
