@@ -4,7 +4,7 @@ import { lastWindowOf } from "../board/meters.ts";
 import { type Run, tasksOfRun } from "../board/run.ts";
 import type { Task } from "../board/task.ts";
 import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
-import { Attendant } from "../runs/attend.ts";
+import { Attendant, recordEnd } from "../runs/attend.ts";
 import { BOARD_COMMANDS } from "../runs/board-commands.ts";
 import { ownShare } from "../runs/budget.ts";
 import { hasFallback } from "../runs/cooldown.ts";
@@ -39,7 +39,7 @@ export async function carryOut(woken: WokenRun, courier: Courier, track: Track):
     const outcome = await execute(woken, attendant, courier, track).catch(
       (error): Outcome => ({ ending: `could not start (${messageOf(error)})`, output: "", status: "failed" }),
     );
-    await courier.record((world) => endOfRun(id, outcome, world, courier.config));
+    await recordEnd(courier, (world) => endOfRun(id, outcome, world, courier.config));
   } finally {
     await attendant.close();
   }

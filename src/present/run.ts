@@ -109,6 +109,7 @@ export async function showRunReply(bridge: Bridge, id: string, options: { full?:
     [from ? "Asked" : "Woken"]: from ? `by ${from}: ${quoted(subject ?? "")}` : "for what waited",
     Task: tasksOfRun(run).join(", "),
     Folder: `${cwd}, at the ${permissions} level`,
+    Machine: run.machine && `${run.machine}, which has its output and its session`,
     Model: model,
     Account: run.end?.last?.account,
     Session: sessionId,

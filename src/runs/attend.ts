@@ -1,11 +1,13 @@
+import { isBridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import type { ProcessId } from "../board/run.ts";
 import { reasonToStop } from "../board/run-rules.ts";
 import type { World } from "../board/situation.ts";
 import { type Actor, SYSTEM } from "../board/task.ts";
-import { HEARTBEAT } from "../board/time.ts";
+import { HEARTBEAT, LOST_ELSEWHERE_AFTER, SECOND } from "../board/time.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { type BoardStore, worldOf } from "../store/board-store.ts";
+import { sleep } from "../store/files.ts";
 import { forgetPresence, pidSpace, recordPresence } from "../store/presence-files.ts";
 import type { Watcher } from "../store/watch.ts";
 import type { Stop } from "./launch-once.ts";
@@ -27,6 +29,22 @@ export async function record(
 ): Promise<void> {
   // A board that has been deleted must not be brought back from memory.
   if (store.hasFolder()) await store.commit(() => ({ actor, events: decide(worldOf(store)) }));
+}
+
+/** For how a run has ended. That cannot be made again, so in a team it waits for as long as the others keep the run. */
+export async function recordEnd(
+  supervisor: Supervisor,
+  decide: (world: World) => BoardEvent[],
+  actor?: Actor,
+): Promise<void> {
+  for (const deadline = Date.now() + LOST_ELSEWHERE_AFTER; ; await sleep(SECOND)) {
+    try {
+      return await record(supervisor, decide, actor);
+    } catch (error) {
+      const isPassing = isBridgeError(error) && ["STORE_UNAVAILABLE", "MAYBE_STORED"].includes(error.code);
+      if (!isPassing || !supervisor.store.isShared || supervisor.signal.aborted || Date.now() > deadline) throw error;
+    }
+  }
 }
 
 export function thisProcess(): ProcessId {

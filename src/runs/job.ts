@@ -5,7 +5,7 @@ import { type Job, type Route, RUN_ERROR_CODES, type Run, type RunError, type Tr
 import { endOfJob, hasRoomFor, type JobEnd } from "../board/run-rules.ts";
 import { isoTime, SECOND } from "../board/time.ts";
 import { runLimits } from "../settings/config.ts";
-import { Attendant, record, type Supervisor } from "./attend.ts";
+import { Attendant, record, recordEnd, type Supervisor } from "./attend.ts";
 import { outOfTime } from "./budget.ts";
 import { cooldownAfter } from "./cooldown.ts";
 import { denialNotes } from "./denials.ts";
@@ -55,7 +55,9 @@ export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervi
     run: { ...run, end: { ...rest, answer, at: isoTime(Date.now()), summary: end.status } },
   };
   const quiet = grant.isAwaited || undefined;
-  await record(supervisor, ({ board }) => [...notes, ...endOfJob(run, { ...end, quiet }, board)], author).catch(
+  // A command that waits for the answer prints it in any case.
+  const store = grant.isAwaited ? record : recordEnd;
+  await store(supervisor, ({ board }) => [...notes, ...endOfJob(run, { ...end, quiet }, board)], author).catch(
     (error) => {
       finished.unstored = error;
     },

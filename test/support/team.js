@@ -18,7 +18,7 @@ export const test = base.extend({
   },
 }).concurrent;
 
-class Team {
+export class Team {
   constructor(box, skip) {
     this.box = box;
     this.skip = skip;
