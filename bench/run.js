@@ -9,6 +9,7 @@ import { doneToWait, mcpCalls, wakes } from "./latencies.js";
 import { printProxy } from "./proxy.js";
 import { quietHooks } from "./quiet-hooks.js";
 import { rawLogs } from "./raw-log.js";
+import { printRemote } from "./remote.js";
 import { searches } from "./search.js";
 import { seed } from "./seed.js";
 import { against, header, median, row } from "./table.js";
@@ -114,6 +115,7 @@ try {
 
   // Last, as the load leaves its tasks on the first board.
   await printFaces(boxes[0], boxes[1]);
+  await printRemote(rounds / 2);
 } finally {
   for (const box of boxes) box.remove();
 }

@@ -151,7 +151,8 @@ test.for([
   expect(task.delivery.waiting[0].reason).toContain("wake.cooldownMinutes");
   expect(team.launches).toHaveLength(1);
 
-  await box.json("wait 1", later(15 * MINUTE));
+  // Codex names the time of day at which its limit ends.
+  await box.json("wait 1", later(name === "codex" ? 23 * HOUR : 15 * MINUTE));
   expect(team.launches).toHaveLength(2);
 });
 

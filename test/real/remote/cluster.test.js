@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { ago, MINUTE } from "../../support/fixtures.js";
 import { until } from "../../support/scratch.js";
-import { test } from "./machines.js";
+import { test } from "./fixtures.js";
 
 const WRITERS = 40;
 const CONTESTED = 8;

@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
+import { nkeys } from "@nats-io/transport-node";
 import { expect } from "vitest";
 import { filesIn, subjects } from "../../support/data-folder.js";
-import { until } from "../../support/scratch.js";
 import { startServer } from "../../support/server.js";
-import { test } from "./machines.js";
+import { test } from "./fixtures.js";
 
 const send = (machine, subject) => machine.json(`send --to pi --subject ${subject} --no-wake`);
 const refused = (code, words) => ({ code, stderr: expect.stringContaining(words) });
@@ -46,7 +46,7 @@ test("a board is published to an empty team, merged with another by export, and 
   expect(await follower.ended).toMatchObject({ code: 0 });
   await send(first, "Alone");
   expect(await subjects(first)).toEqual({ ...all, 4: "Alone" });
-  expect((await first.json("doctor").catch((error) => error.message)).toString()).not.toContain("damaged");
+  expect((await first.run("doctor")).stdout).toContain("The journal is whole");
   await send(second, "Together");
   expect((await second.json("remote status")).machines.map(({ name }) => name)).toEqual([second.name, third.name]);
 });
@@ -175,5 +175,14 @@ test("a password and TLS are NATS's own, stay beside config.json, and are never 
   // With other settings, nothing is written beside the team's journal.
   const elsewhere = { env: { AGENTBRIDGE_CONFIG: join(machine.root, "other", "config.json") } };
   expect(await machine.run("send --subject Astray", elsewhere)).toMatchObject(refused(2, "is a replica"));
-  await until(async () => (await machine.json("remote status")).teamSeq === machine.history.length);
+  expect((await machine.json("remote status")).teamSeq).toBe(machine.history.length);
+});
+
+test("an nkey's seed is read from its file", async ({ network }) => {
+  const machine = network.machine();
+  const user = nkeys.createUser();
+  const { url } = await network.nats(1, `authorization { users: [{ nkey: ${user.getPublicKey()} }] }`);
+  expect(await machine.run(["remote", "connect", url])).toMatchObject(refused(1, "right credentials"));
+  await machine.connect(url, "--nkey", machine.write("seed.nk", `\ufeff${Buffer.from(user.getSeed())}\r\n`));
+  expect(await send(machine, "Signed")).toMatchObject({ id: "1" });
 });

@@ -1,5 +1,5 @@
 import { journalContract } from "../../store/contract.js";
-import { test } from "./machines.js";
+import { test } from "./fixtures.js";
 
 journalContract(
   test.extend({

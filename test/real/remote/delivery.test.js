@@ -5,7 +5,7 @@ import { until } from "../../support/scratch.js";
 import { attemptsOf, FINISH } from "../../support/team.js";
 import { taskIn } from "../fixtures.js";
 import { Rig } from "../rig.js";
-import { test } from "./machines.js";
+import { test } from "./fixtures.js";
 
 const isCompleted = ({ status }) => status === "completed";
 

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { test as base } from "vitest";
 import { Scratch, until } from "../../support/scratch.js";
 import { Team } from "../../support/team.js";
 import { Line, Nats } from "./nats.js";
@@ -83,12 +82,3 @@ export class Network {
     for (const end of this.#ends.reverse()) await end();
   }
 }
-
-export const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: vitest reads the pattern to find a fixture's dependencies
-  network: async ({}, use) => {
-    const network = new Network();
-    await use(network);
-    await network.close();
-  },
-}).concurrent;
