@@ -5,7 +5,7 @@ const MAX_STARTS = 20;
  * The JSON in an answer: all of it, or else its last fenced block, or else what reaches from its first bracket, or from
  * one that opens a line, to its last. What a reasoning model thinks aloud beforehand is no part of it.
  */
-export function jsonIn(answer: string): { value: unknown } | undefined {
+export function jsonIn(answer: string): { value: unknown; source: string } | undefined {
   const said = answer.trimStart().startsWith("<think>")
     ? answer.slice(answer.indexOf("</think>") + "</think>".length)
     : answer;
@@ -15,9 +15,9 @@ export function jsonIn(answer: string): { value: unknown } | undefined {
     ...Array.from(said.matchAll(/^[[{]/gm), ({ index }) => index).slice(0, MAX_STARTS),
   ];
   const bracketed = starts.map((start) => said.slice(start, said.lastIndexOf(said[start] === "[" ? "]" : "}") + 1));
-  for (const candidate of [said, fenced, ...bracketed]) {
+  for (const source of [said, fenced, ...bracketed]) {
     try {
-      return { value: JSON.parse(candidate ?? "") };
+      if (source) return { value: JSON.parse(source), source: source.trim() };
     } catch {
       // The next one may be it.
     }

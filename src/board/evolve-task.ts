@@ -40,6 +40,7 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
   const { actor } = context;
   const before = { ...task };
   const entry = hasEntry(event) ? addEntry(task, entryKind(event), event.body ?? "", context) : undefined;
+  if (event.action === "handoff" && task.to) Object.assign(task.thread?.at(-1) ?? {}, { left: task.to });
   task.updatedAt = context.at;
   if (event.action !== "comment") {
     closeNotices(task, event, context);

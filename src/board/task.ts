@@ -116,6 +116,8 @@ export interface ThreadEntry {
   by: string;
   at: string;
   body: Text;
+  /** Of a hand-off: who had the task. */
+  left?: string;
 }
 
 /** These ask their recipient to act, so they may launch it. */

@@ -15,6 +15,12 @@ export function duration(ms: number): string {
   return `${Math.max(0, Math.floor(ms / SECOND))}s`;
 }
 
+/** With the next unit too, such as `1h 59m`, for a time that somebody is going to wait. */
+export function waitingTime(ms: number): string {
+  const [unit, next] = ms >= DAY ? [DAY, HOUR] : [HOUR, MINUTE];
+  return ms >= unit && ms % unit >= next ? `${duration(ms)} ${duration(ms % unit)}` : duration(ms);
+}
+
 /** How often a supervisor shows that a run is alive, and how long it may fail to. */
 export const HEARTBEAT = 5 * SECOND;
 export const LOST_AFTER = 4 * HEARTBEAT;

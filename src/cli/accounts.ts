@@ -30,7 +30,7 @@ export function runAccount({ args: [action = "list", agent, name, ...rest], opti
     throw badInput(`That is not what account ${action} takes.`, `Run \`agentbridge account ${FORMS[action]}\`.`);
   if (action === "use") return answer(async (bridge) => accountUsedReply(await useAccount(bridge, agent, name)));
   if (action === "remove")
-    return answer(async (bridge) => accountRemovedReply(removeAccount(bridge, agent, name, options.force)));
+    return answer(async (bridge) => accountRemovedReply(await removeAccount(bridge, agent, name, options.force)));
   return answer(async (bridge) => {
     const account = addAccount(bridge, agent, name);
     // A login asks questions, unless its arguments say otherwise.

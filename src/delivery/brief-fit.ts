@@ -8,7 +8,9 @@ export interface Section {
 }
 
 export interface Line {
-  text(): string | Promise<string>;
+  /** One that `mayGrow` is asked again, with how many more characters there is room for. */
+  text(more?: number): string | Promise<string>;
+  mayGrow?: boolean;
   /** Where it stands among those that get in, if not where it is listed. */
   place?: number;
 }
@@ -20,7 +22,7 @@ const COUNT_CHARACTERS = 30;
 export async function fitInto(lead: string, sections: Section[], characters: number): Promise<string> {
   const parts = sections
     .filter(({ lines }) => lines.length > 0)
-    .map((section) => ({ ...section, taken: [] as { text: string; place: number }[] }));
+    .map((section) => ({ ...section, taken: [] as { line: Line; text: string; place: number }[] }));
   let room = characters - lead.length - parts.reduce((sum, { heading }) => sum + heading.length + COUNT_CHARACTERS, 0);
   const open = new Set(parts);
   while (open.size > 0) {
@@ -28,12 +30,22 @@ export async function fitInto(lead: string, sections: Section[], characters: num
       for (let turn = 0; turn < (part.weight ?? 1) && open.has(part); turn++) {
         const line = part.lines[part.taken.length];
         const text = line && `- ${await line.text()}`;
-        if (!text || text.length >= room) open.delete(part);
+        if (!line || !text || text.length >= room) open.delete(part);
         else {
           room -= text.length + 1;
-          part.taken.push({ text, place: line?.place ?? part.taken.length });
+          part.taken.push({ line, text, place: line.place ?? part.taken.length });
         }
       }
+    }
+  }
+  for (const entry of parts.flatMap(({ taken }) => taken).filter(({ line }) => line.mayGrow)) {
+    // Escapes take more room than the characters that they stand for.
+    for (let more = room; more > COUNT_CHARACTERS; more = Math.floor(more * 0.8)) {
+      const text = `- ${await entry.line.text(more)}`;
+      if (text.length - entry.text.length > room) continue;
+      room -= text.length - entry.text.length;
+      entry.text = text;
+      break;
     }
   }
   const texts = parts.map(({ heading, lines, taken }) => {

@@ -5,7 +5,7 @@ import { endOfLostJob } from "../board/run-rules.ts";
 import type { World } from "../board/situation.ts";
 import { HEARTBEAT } from "../board/time.ts";
 import { record, type Supervisor, thisProcess } from "../runs/attend.ts";
-import { hasFallback } from "../runs/cooldown.ts";
+import { fallbacksFor } from "../runs/cooldown.ts";
 import { carryOutJob } from "../runs/job.ts";
 import type { Grant } from "../runs/job-permit.ts";
 import { logPathOf } from "../runs/run-files.ts";
@@ -21,7 +21,7 @@ import { holdEvents, launch } from "./launch.ts";
 import { COURIER_LOCK_STALE_MS, courierLockPath, isWorthWaitingFor, schedule } from "./nudge.ts";
 import { plan } from "./plan.ts";
 import { endOfRun } from "./run-end.ts";
-import { type Item, refOf, type Step, soonest } from "./step.ts";
+import { type Item, isAboutTask, refOf, type Step, soonest } from "./step.ts";
 import { wakeSession } from "./wake.ts";
 
 export interface Courier extends Supervisor {
@@ -159,7 +159,8 @@ async function take(step: Step, courier: Courier, track: Track): Promise<void> {
 /** What waits for an agent that cools down goes to its fallback, if it has one. The rest is marked as held. */
 async function holdBack({ hold, items }: Extract<Step, { kind: "hold" }>, courier: Courier): Promise<void> {
   const mayMove =
-    hold.reason === "cooldown" && items.some(({ notice }) => hasFallback(notice.to ?? "", courier.config));
+    hold.reason === "cooldown" &&
+    items.filter(isAboutTask).some(({ about }) => fallbacksFor(about, courier.config).length > 0);
   if (mayMove) await (await import("./fall-back.ts")).fallBack(items, courier);
   const met = new Set(items.map((item) => JSON.stringify(refOf(item))));
   const isMet = (item: Item) => met.has(JSON.stringify(refOf(item)));

@@ -3,6 +3,7 @@ import type { BoardEvent } from "../board/events.ts";
 import { findNotice } from "../board/evolve-delivery.ts";
 import { type World, workTreeOf } from "../board/situation.ts";
 import { HUMAN, handsOverWork, isSpokenFor, type Task } from "../board/task.ts";
+import { fallbacksFor } from "../runs/cooldown.ts";
 import { permit } from "../runs/permit.ts";
 import { runnerOf, switchesAccount } from "../runs/runner.ts";
 import { worldOf } from "../store/board-store.ts";
@@ -39,9 +40,7 @@ function successorFor(item: Item<Task>, world: World, courier: Courier): string 
   const isReachable = (agent: string) =>
     reachedBy(item, openSessions(agent, world, courier.config)).length > 0 ||
     typeof permit({ agent, workTree: workTreeOf(task, board), permissions: task.permissions }, courier) !== "string";
-  return courier.config.agents
-    .get(task.to ?? "")
-    ?.fallback?.map((name) => name.trim().toLowerCase())
+  return fallbacksFor(task, courier.config)
     .filter((name) => name !== task.to && name !== task.requiredReviewer)
     .filter((name) => !switchesAccount(runnerOf(task.to ?? "", courier), runnerOf(name, courier)))
     .find(

@@ -21,10 +21,14 @@ export const since = text.describe("An age (30m, 2h, 7d) or an ISO date");
 const SEE = "GET /api/openapi.json describes each request.";
 
 /** Undefined for an empty one. The type that it claims is not looked at, since curl's is wrong by default. */
-export async function jsonBody(c: Exchange, next = SEE): Promise<unknown> {
+export async function jsonBody(
+  c: Exchange,
+  next = SEE,
+  parse: (json: string) => unknown = JSON.parse,
+): Promise<unknown> {
   const bytes = await c.req.arrayBuffer();
   try {
-    return bytes.byteLength === 0 ? undefined : JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    return bytes.byteLength === 0 ? undefined : parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch (error) {
     throw badInput(`The body is not JSON in UTF-8 (${shorten(oneLine(messageOf(error)), 200)}).`, next);
   }

@@ -11,7 +11,7 @@ import { absenceOf, isRefusal, type Runner, runnerOf } from "../runs/runner.ts";
 import { accountFolder, accountsFolder, accountsOf, isAccountName, USUAL_ACCOUNT } from "../settings/accounts.ts";
 import { hostOf } from "../settings/config.ts";
 import { storeAgent } from "../setup/agent-settings.ts";
-import type { Bridge } from "./bridge.ts";
+import { type Bridge, noteGlance } from "./bridge.ts";
 import { checkRecipient } from "./introductions.ts";
 import { refuseAgents } from "./own-terminal.ts";
 
@@ -81,7 +81,12 @@ export async function useAccount(bridge: Bridge, agent: string, input: string): 
   return [runner.agent, described(runner.host, name, { ...bridge, config })];
 }
 
-export function removeAccount(bridge: Bridge, agent: string, input: string, force = false): NamedAccount {
+export async function removeAccount(
+  bridge: Bridge,
+  agent: string,
+  input: string,
+  force = false,
+): Promise<NamedAccount> {
   refuseAgents(bridge, "the accounts");
   const { host } = runnerWithProfiles(agent, bridge);
   const account = described(host, knownAccount(host, input, bridge), bridge);
@@ -89,7 +94,10 @@ export function removeAccount(bridge: Bridge, agent: string, input: string, forc
   if (!folder) throw badInput(`${name} is the host's own folder, and is not ours to remove.`, "Log out with the host.");
   const conflict = (message: string, next: string) => new BridgeError("CONFLICT", message, next);
   if (usedBy.length > 0)
-    throw conflict(`${usedBy[0]} runs under it.`, `Run \`agentbridge account use ${usedBy[0]} default\` first.`);
+    throw conflict(
+      `It is the account that ${usedBy[0]} is set to use.`,
+      `Run \`agentbridge account use ${usedBy[0]} default\` first.`,
+    );
   const run = [...bridge.store.state.runs.values()].find(({ job }) =>
     job?.routes.some((route) => route.account === name && hostOf(route.agent, bridge.config) === host),
   );
@@ -97,6 +105,15 @@ export function removeAccount(bridge: Bridge, agent: string, input: string, forc
   if (!force && readdirSync(folder).length > 0)
     throw conflict(`${folder} holds its login and its sessions, which would be deleted.`, "Add --force.");
   rmSync(folder, { recursive: true });
+  // Or another login under that name would inherit its quota.
+  const readers = [...bridge.store.state.agents.values()].filter(
+    (one) => hostOf(one.name, bridge.config) === host && one.quota?.some((reading) => reading.account === name),
+  );
+  const nothing = { type: "quota.read", account: name, source: "its removal", isWhole: true } as const;
+  await noteGlance(
+    bridge,
+    readers.map((one) => ({ ...nothing, agent: one.name, windows: [] })),
+  );
   return account;
 }
 

@@ -6,7 +6,13 @@ import { exceeds, HUMAN, LEVELS } from "../board/task.ts";
 import { quoted, shorten } from "../board/text.ts";
 import { WEEK_SECONDS } from "../board/time.ts";
 import type { McpServer } from "../hosts/launchers/launcher.ts";
-import { type Attachment, describeAttachments, loadAttachments, readAttachments } from "../runs/attachments.ts";
+import {
+  type Attachment,
+  describeAttachments,
+  isImage,
+  loadAttachments,
+  readAttachments,
+} from "../runs/attachments.ts";
 import { badOption, type Grant, permitJob } from "../runs/job-permit.ts";
 import { readTextFile } from "../settings/text-file.ts";
 import { TOOLSETS } from "../setup/allowed.ts";
@@ -45,7 +51,7 @@ export interface AskRequest extends SessionWish, RouteWish, Pick<Grant, "form" |
   maxTokens?: number;
   maxTimeSeconds?: number;
   /** For a hand-off: the run in whose folder it goes on, and the brief that comes before the prompt. */
-  takesOver?: { run: Run; brief: string; hasAttachments?: boolean };
+  takesOver?: { run: Run; brief: string; isRepeat?: boolean };
   /** Only the library has these two, and they are never stored. */
   args?: string[];
   mcpServers?: Record<string, McpServer>;
@@ -82,9 +88,7 @@ export async function draftJob(bridge: Bridge, request: AskRequest): Promise<Dra
   const origin = earlier ?? takesOver?.run;
   const place = placeOf(bridge, request.cwd, origin, parent);
   const paths = (request.attach ?? []).map((path) => confined(path, bridge));
-  const inherited = request.takesOver?.hasAttachments
-    ? loadAttachments(origin?.job?.attachments, bridge.paths.data)
-    : [];
+  const inherited = inheritedBy(request, bridge);
   const attachments = [...inherited, ...readAttachments(paths, request.piped), ...(request.images ?? [])];
   const job: Draft["job"] = {
     from: caller.actor.name,
@@ -153,6 +157,17 @@ export function refuseSharedEdits(drafts: Draft[]): void {
     "These agents would edit the same files at once.",
     "Add --worktree, which gives each its own checkout.",
   );
+}
+
+/** A prompt that is asked again needs its files. One that only follows can do without those that have been purged. */
+function inheritedBy({ takesOver }: AskRequest, { paths }: Bridge): Attachment[] {
+  try {
+    const all = loadAttachments(takesOver?.run.job?.attachments, paths.data);
+    return takesOver?.isRepeat ? all : all.filter((one) => !isImage(one));
+  } catch (error) {
+    if (takesOver?.isRepeat) throw error;
+    return [];
+  }
 }
 
 function parentOf(bridge: Bridge): Run | undefined {

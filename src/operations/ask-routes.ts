@@ -31,6 +31,10 @@ export function routeOf(input: string, flag: string | undefined, bridge: Bridge)
   if (flag !== undefined && model !== flag) {
     throw badOption(`Both ${quoted(input, 80)} and --model name a model.`, "Leave one of them out.");
   }
+  if (flag === undefined && /@([1-9]\d?|100)%?$/.test(model ?? "")) {
+    const next = "Write it like codex@20:MODEL. If the model really has that name, give it with --model.";
+    throw badOption(`In ${quoted(input, 80)}, the share of the quota comes after the model.`, next);
+  }
   const agent = checkRecipient(name, bridge);
   if (agent === HUMAN) throw badOption("The person cannot be run.", 'Run `agentbridge send --to human --subject "…"`.');
   const least =

@@ -6,10 +6,12 @@ import { isRunId, type Run, tasksOfRun } from "../board/run.ts";
 import type { Situation } from "../board/situation.ts";
 import { HUMAN, isOpen, isSpokenFor, type Task } from "../board/task.ts";
 import { quoted } from "../board/text.ts";
-import { conversationBrief, taskBrief } from "../delivery/brief.ts";
+import { conversationBrief, taskBrief, turnsOf } from "../delivery/brief.ts";
+import { isRefusal, runnerOf } from "../runs/runner.ts";
 import { findTask, wholeText } from "../store/board-store.ts";
 import { dispatchRun } from "./ask.ts";
 import { type AskRequest, draftJob } from "./ask-request.ts";
+import { routeOf } from "./ask-routes.ts";
 import { cancelRun, noteSeen } from "./await-run.ts";
 import { act, type Bridge, dispatch, launchingRun, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
@@ -154,12 +156,17 @@ async function handOffConversation(
     const isRepeat = !request.body?.trim() && run.end?.status !== "completed";
     const next = request.body?.trim() ? checkText(request.body, "body") : "Say in a few lines where this stands.";
     const lead = `You take over a conversation from ${run.agent}.`;
+    const standing = (await turnsOf(run, store)).find((turn) => turn.job?.systemPrompt)?.job?.systemPrompt;
+    const instructions = standing && (await wholeText(store, standing));
+    const heir = runnerOf(routeOf(request.to, undefined, bridge).agent, bridge);
+    const isInline = instructions && !isRefusal(heir) && heir.launcher.lacks["system-prompt"];
+    const prompt = isRepeat ? await wholeText(store, task.body) : next;
     return {
       ...{ agent: request.to, permissions: run.permissions, offline: job.isOffline, toolsets: job.toolsets },
-      prompt: isRepeat ? await wholeText(store, task.body) : next,
-      systemPrompt: job.systemPrompt && (await wholeText(store, job.systemPrompt)),
+      prompt: isInline ? `${prompt}\n\nThese instructions still stand:\n${instructions}` : prompt,
+      systemPrompt: isInline ? undefined : instructions,
       schema: isRepeat && job.schema ? JSON.parse(await wholeText(store, job.schema)) : undefined,
-      takesOver: { run, brief: await conversationBrief(run, lead, bridge), hasAttachments: isRepeat },
+      takesOver: { run, brief: await conversationBrief(run, lead, bridge), isRepeat },
     };
   };
   let next = await asked(first);

@@ -1,10 +1,11 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import type { BoardEvent } from "../board/events.ts";
 import { toName } from "../board/input.ts";
 import { type Context, hasReset, isWorthNoting, type QuotaReading, type QuotaWindow } from "../board/meters.ts";
 import { quotaOf } from "../board/quota.ts";
 import { MINUTE } from "../board/time.ts";
 import type { Host } from "../hosts/host.ts";
+import { accountFolder } from "../settings/accounts.ts";
 import { hostOf } from "../settings/config.ts";
 import { realTarget } from "../settings/paths.ts";
 import { type Bridge, noteGlance } from "./bridge.ts";
@@ -51,12 +52,15 @@ export async function noteMeters(bridge: Bridge, host: Host, { windows, context,
 function isNews(window: QuotaWindow, old: QuotaReading | undefined, isAtWork: boolean): boolean {
   if (hasReset(window, Date.now())) return false;
   if (!old) return true;
-  if (old.resetsAt !== window.resetsAt) return !(Date.parse(window.resetsAt ?? "") < Date.parse(old.resetsAt ?? ""));
+  // A window that is at work may have logged in to another subscription.
+  if (old.resetsAt !== window.resetsAt)
+    return isAtWork || !(Date.parse(window.resetsAt ?? "") < Date.parse(old.resetsAt ?? ""));
   const isDue = isAtWork && window.usedPercent >= old.usedPercent && Date.now() - Date.parse(old.at) > RESTATE_AFTER;
   return isDue || Math.floor(window.usedPercent) > Math.floor(old.usedPercent);
 }
 
 function accountAt(folder: string, host: Host, { paths }: Bridge): string | undefined {
-  const profiles = join(dirname(paths.config), "accounts", host.name);
-  return realTarget(dirname(folder)) === realTarget(profiles) ? toName(basename(folder)) : undefined;
+  return realTarget(dirname(folder)) === realTarget(accountFolder(host, "", paths))
+    ? toName(basename(folder))
+    : undefined;
 }

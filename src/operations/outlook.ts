@@ -8,6 +8,7 @@ import { reachedBy } from "../delivery/plan-queue.ts";
 import { type OpenSession, openSessions } from "../delivery/reach.ts";
 import { itemsOf, type Step } from "../delivery/step.ts";
 import { hostNamed } from "../hosts/registry.ts";
+import { fallbacksFor } from "../runs/cooldown.ts";
 import { hostOf } from "../settings/config.ts";
 import { mayWriteTrusted } from "../settings/known-folders.ts";
 import { type Bridge, hasSandboxMarkers, situationOf } from "./bridge.ts";
@@ -82,7 +83,7 @@ async function route(
   const due = step("wake") ?? step("launch");
   const hold: Hold | undefined = step("hold")?.hold ?? (due ? undefined : notice.hold);
   const successors =
-    step("hold")?.hold.reason === "cooldown" && handsOverWork(notice.kind) && bridge.config.agents.get(to)?.fallback;
+    step("hold")?.hold.reason === "cooldown" && handsOverWork(notice.kind) && fallbacksFor(task, bridge.config);
   if (successors && successors.length > 0)
     return {
       text: `${to} has hit its rate limit, so it is handed to the first of these that can take it: ${successors.join(", ")}.`,

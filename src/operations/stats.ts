@@ -59,7 +59,9 @@ function statsOf(runs: Run[]): Stats {
   for (const run of runs) {
     const { end, tries = [], agent, peakPercent } = run;
     if (!end) continue;
-    for (const left of tries) add(left.agent, { ...left, status: "failed", hasMoved: true });
+    // One that was passed over for want of quota has not failed.
+    for (const left of tries)
+      add(left.agent, { ...left, status: left.launches > 0 ? "failed" : "skipped", hasMoved: true });
     add(agent, { usage: {}, ...end.last, status: end.status, hasMoved: false, peakPercent });
     const parts = triesOf(run);
     const durationMs = parts.length > 0 ? parts.reduce((sum, part) => sum + part.durationMs, 0) : undefined;

@@ -1,7 +1,7 @@
 import { hasReset, type QuotaReading } from "../board/meters.ts";
 import { LOW_PERCENT } from "../board/quota.ts";
 import { oneLine } from "../board/text.ts";
-import { duration } from "../board/time.ts";
+import { waitingTime } from "../board/time.ts";
 import type { AgentQuota } from "../operations/quota.ts";
 import { age, quiet } from "./cells.ts";
 import type { Cell, Reply } from "./reply.ts";
@@ -70,5 +70,5 @@ function noteOn({ reader, problem, coolUntil, readings }: AgentQuota): string {
 }
 
 function within(time: string): string {
-  return `in ${duration(Date.parse(time) - Date.now())}`;
+  return `in ${waitingTime(Date.parse(time) - Date.now())}`;
 }

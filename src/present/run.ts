@@ -1,6 +1,6 @@
 import { type Run, type RunStatus, statusOfRun, tasksOfRun } from "../board/run.ts";
 import { count, firstFew, oneLine, quoted, quotedBlock, shorten } from "../board/text.ts";
-import { duration } from "../board/time.ts";
+import { duration, HOUR, waitingTime } from "../board/time.ts";
 import { tokensOf, type Usage } from "../board/usage.ts";
 import type { RunFailure, RunResult } from "../library/api.d.ts";
 import type { Bridge } from "../operations/bridge.ts";
@@ -67,7 +67,9 @@ function changeLines({ path, files, patch }: NonNullable<RunResult["worktree"]>)
 }
 
 export function failureText({ code, message, tail, retryAfterMs }: RunFailure): string {
-  const wait = retryAfterMs ? ` Try again in ${elapsed(retryAfterMs)}.` : "";
+  const wait = retryAfterMs
+    ? ` Try again in ${retryAfterMs < HOUR ? elapsed(retryAfterMs) : waitingTime(retryAfterMs)}.`
+    : "";
   const isNews = tail !== "" && oneLine(tail) !== message;
   return [`${code}: ${oneLine(message)}${wait}`, ...(isNews ? ["Its last output:", quotedBlock(tail)] : [])].join("\n");
 }

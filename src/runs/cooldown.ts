@@ -1,4 +1,5 @@
 import type { RunError } from "../board/run.ts";
+import { SYSTEM, type Task } from "../board/task.ts";
 import { DAY, isoTime, MINUTE } from "../board/time.ts";
 import type { Config } from "../settings/config.ts";
 
@@ -22,4 +23,12 @@ export function cooldownAfter(
 
 export function hasFallback(agent: string, { agents }: Config): boolean {
   return Boolean(agents.get(agent)?.fallback?.length);
+}
+
+/** Those of its assignee and, once it has been passed on at a limit, those of the agents that had it before. */
+export function fallbacksFor({ to, thread }: Task, { agents }: Config): string[] {
+  const before =
+    thread?.flatMap(({ kind, by, left }) => (kind === "handoff" && by === SYSTEM ? (left ?? []) : [])) ?? [];
+  const names = [to ?? "", ...before].flatMap((name) => agents.get(name)?.fallback ?? []);
+  return [...new Set(names.map((name) => name.trim().toLowerCase()))];
 }

@@ -1,7 +1,7 @@
 // Holds a job's routes to the quota that they ask for.
 import { quotaOf, shortfallOf } from "../board/quota.ts";
 import type { Route, RunError } from "../board/run.ts";
-import { duration, MINUTE, SECOND } from "../board/time.ts";
+import { MINUTE, SECOND, waitingTime } from "../board/time.ts";
 import type { Supervisor } from "./attend.ts";
 import { refreshQuota } from "./read-quota.ts";
 import { isRefusal, runnerOf } from "./runner.ts";
@@ -44,7 +44,7 @@ export async function waitForQuota(routes: Route[], work: Work): Promise<void> {
     const waits = errors.flatMap(({ retryAfterMs }) => retryAfterMs ?? []);
     const soonest = Math.min(...waits);
     if (waits.length === errors.length && Date.now() + soonest > deadline) return;
-    const message = `${errors[0]?.message} It waits${waits.length > 0 ? ` for ${duration(soonest)}` : ""}.`;
+    const message = `${errors[0]?.message} It waits${waits.length > 0 ? ` for ${waitingTime(soonest)}` : ""}.`;
     if (isFirst) files.report({ type: "retry", code: "RATE_LIMITED", message });
 
     const nextLook = Math.min(deadline, Date.now() + Math.min(soonest, ASK_EVERY));

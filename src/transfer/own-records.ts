@@ -100,7 +100,7 @@ export const TASK = z.object({
   workTree: maybe(path),
   claimedIn: maybe(path),
   sentFrom: maybe(name),
-  thread: maybe(z.array(z.object({ kind: name, by: name, at: time, body: words }))),
+  thread: maybe(z.array(z.object({ kind: name, by: name, at: time, body: words, left: maybe(name) }))),
   result: maybe(words),
   changedFiles: maybe(z.array(path)),
   code: maybe(CODE),

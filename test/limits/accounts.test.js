@@ -60,6 +60,31 @@ test("asks and wakes run under the account in use, --account picks another, and 
   ]);
 });
 
+test("an account's quota goes with it", async ({ box, team }) => {
+  team.host("claude", [ANSWER]);
+  await box.json("account add claude work");
+  const report = (used_percentage, seconds, tokens) => {
+    const five_hour = { used_percentage, resets_at: Math.floor(Date.now() / 1000) + seconds };
+    const context_window = { context_window_size: 200_000, current_usage: { input_tokens: tokens } };
+    const input = JSON.stringify({
+      session_id: "window",
+      cwd: box.project,
+      rate_limits: { five_hour },
+      context_window,
+    });
+    return box.run("statusline", { input, env: { CLAUDE_CONFIG_DIR: folderOf(box, "claude", "work") } });
+  };
+  const quota = async () => (await box.json("quota claude --account work")).quotas[0].remainingPercent;
+  await report(90, 14_000, 1000);
+  // After a login to another subscription.
+  await report(5, 7190, 2000);
+  expect(await quota()).toBe(95);
+  expect((await box.run("quota claude --account work")).stdout).toMatch(/resets in 1h 5\dm/);
+  await box.json("account remove claude work");
+  await box.json("account add claude work");
+  expect(await quota()).toBeNull();
+});
+
 test("no fallback goes to another account of the same host", async ({ box, team }) => {
   team.host("claude", [[{ replay: "claude-rate-limit" }, { exit: 1 }]]);
   await box.json("account add claude work");
@@ -86,6 +111,7 @@ test("what is no account is refused, as is an agent that would change them", asy
     ["account use claude ..", 3, "no account named"],
     ["account remove claude default", 2, "not ours to remove"],
     ["ask claude Hello --account ../..", 2, "no account named"],
+    ["ask claude:opus@90 Hello", 2, "like codex@20:MODEL"],
     ["ask script Hello --account work", 2, "script has no accounts"],
     ["account add claude work", 4, "sandboxed", { CODEX_SANDBOX: "1" }],
     ["account use claude default", 5, "A run cannot", { AGENTBRIDGE_RUN_HOST: "command", AGENTBRIDGE_AGENT: "script" }],

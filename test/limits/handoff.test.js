@@ -15,6 +15,7 @@ test("the brief has the thread, checkpoints, decisions and the diff, and reaches
   withGit(box);
   team.agent("heir", [FINISH]);
   await team.send("gemini", ["--body", "Totals are off by a cent", "--no-wake"]);
+  box.write("shop/mine.txt", "From before\n");
   await box.json("claim 1 --as gemini");
   await box.json("question 1 --as gemini --body Round-up?");
   await box.json("answer 1 --body Half-even --no-wake");
@@ -28,7 +29,7 @@ test("the brief has the thread, checkpoints, decisions and the diff, and reaches
   for (const words of ["Totals are off", "Round-up?", "Half-even", "Found-it", "Write-tests", "Integers", "Exact"])
     expect(brief).toContain(words);
   expect(brief).toContain('"total.ts" +2 -0');
-  expect(brief).not.toContain("Unrelated");
+  expect(brief).not.toMatch(/Unrelated|mine.txt/);
 
   await box.json("handoff 1 --to heir --as gemini --body Mind-the-tax");
   await team.settled();
@@ -128,6 +129,30 @@ test("a rate-limited agent's task moves to its fallback by itself, as does the n
   await team.settled();
   expect(await team.task(id)).toMatchObject({ to: "heir", status: "completed" });
   expect(team.launches.map(({ name }) => name)).toEqual(["worker", "heir", "heir"]);
+});
+
+test("a long answer, an attachment and a system prompt all reach a command that takes over", async ({ box, team }) => {
+  const plan = `${"A step. ".repeat(500)}The end.`;
+  team.host("claude", [[{ say: JSON.stringify({ type: "result", subtype: "success", result: plan }) }]]);
+  team.program("echo", "console.log(prompt)");
+  const flags = ["--attach", box.write("spec.txt", "It must round"), "--system-prompt", "Speak French"];
+  const { runId } = await box.json(["ask", "claude", "Plan it", ...flags]);
+  const next = await box.json(`handoff ${runId} --to echo --body Go`);
+  const { text } = await box.json(`runs wait ${next.runId}`);
+  for (const words of [plan, "It must round", "Speak French"]) expect(text).toContain(words);
+});
+
+test("a fallback that hits its own limit passes the task on down the list, and doctor finds a stray name", async ({
+  box,
+  team,
+}) => {
+  team.agent("first", [["claim", USAGE_LIMIT]], { fallback: ["second", "thrid", "third"] });
+  team.agent("second", [["claim", USAGE_LIMIT]]);
+  team.agent("third", [FINISH]);
+  await team.send("first");
+  await team.settled();
+  expect(await team.task()).toMatchObject({ to: "third", status: "completed" });
+  expect((await box.run("doctor")).stdout).toContain("names thrid, which nothing can launch. Did you mean third?");
 });
 
 test("where every agent is at its limit, the task waits and is not lost", async ({ team }) => {

@@ -73,6 +73,30 @@ test("a reply that is not the one call demanded is sent back, with what is wrong
   expect(repairs).toEqual(mistakes.map(([, problem]) => expect.stringContaining(problem)));
 });
 
+test("a 64-bit id keeps every digit, both ways, and a mere mention of the markup is text", async ({ box, team }) => {
+  const json = '{"id":12345678901234567891}';
+  const mention = "I would use `<client_tool_calls>` for that.";
+  const call = `<client_tool_calls>[{"name":"find","arguments":${json}}]</client_tool_calls>`;
+  fakeHost(team, "poet", ...[call, call, json, mention].map((text) => answers(text)));
+  const { openai, anthropic } = await startProxy(box);
+  const request = { model: "poet", max_tokens: 100, messages: HELLO };
+  const tools = [{ type: "function", function: { name: "find" } }];
+  const [{ message }] = (await openai.chat.completions.create({ ...request, tools })).choices;
+  expect(message.tool_calls[0].function.arguments).toBe(json);
+  const raw = anthropic.messages.create({ ...request, tools: [{ name: "find", input_schema: { type: "object" } }] });
+  expect(await (await raw.asResponse()).text()).toContain(`"input":${json}`);
+
+  const messages = [...HELLO, message, { role: "tool", tool_call_id: message.tool_calls[0].id, content: "Found" }];
+  const formatted = await openai.chat.completions.create({
+    ...request,
+    messages,
+    response_format: { type: "json_object" },
+  });
+  expect(formatted.choices[0].message.content).toBe(json);
+  expect(team.launches[2].stdin).toContain(json);
+  expect(await openai.chat.completions.stream({ ...request, tools }).finalContent()).toBe(mention);
+});
+
 test("a reply in a format is the JSON alone, and one that never fits is an error", async ({ box, team }) => {
   team.program("poet", 'console.log(\'Here:\\n```json\\n{"city": "Oslo"}\\n```\')');
   const { openai, anthropic } = await startProxy(box);

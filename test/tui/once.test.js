@@ -71,7 +71,7 @@ test("--once --run prints the end of a huge run in little memory, whatever its e
   });
   expect(stdout).toMatch(/Survey the code.*\n│ completed · builder in shop/);
   expect(stdout).toContain('● {"toString":1} {"path":');
-  expect(stdout).toMatch(/Last words +│/);
+  expect(stdout).toContain("Last words \\u202e<b>bold</b>");
   expect(stdout).not.toContain("First words");
   expect(stdout).not.toMatch(CONTROLS);
 });

@@ -1,8 +1,10 @@
 // Answers in the shapes of Anthropic's Messages.
+
 import type { Usage } from "../../board/usage.ts";
 import { frame } from "../event-stream.ts";
 import { readAnthropic } from "./anthropic-request.ts";
 import type { Chat, Dialect, Reply, ToolCall } from "./chat.ts";
+import { exactJson } from "./exact-json.ts";
 
 const STOP_REASONS = { done: "end_turn", stop: "stop_sequence", length: "max_tokens", calls: "tool_use" };
 const ERROR_TYPES: Record<number, string> = {
@@ -26,7 +28,7 @@ export const anthropic: Dialect = {
     const close = () => event("content_block_stop", { index: blocks - 1 });
     const call = (one: ToolCall) =>
       open({ ...callJson(one), input: {} }) +
-      add({ type: "input_json_delta", partial_json: JSON.stringify(one.arguments) }) +
+      add({ type: "input_json_delta", partial_json: exactJson(one.arguments) }) +
       close();
     return {
       start: () =>

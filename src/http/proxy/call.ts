@@ -1,4 +1,5 @@
 // One call to a model: from its request, through a run, to its reply.
+
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Asked } from "../../operations/ask.ts";
 import { type Bridge, visit } from "../../operations/bridge.ts";
@@ -9,6 +10,7 @@ import { usageOf } from "../../operations/runs.ts";
 import { jsonBody } from "../input.ts";
 import type { Exchange, Site } from "../site.ts";
 import type { Chat, Dialect, Reply } from "./chat.ts";
+import { exactJson, parseExactly } from "./exact-json.ts";
 import { badRequest, Failure, failureOfRun } from "./failure.ts";
 import { formOf } from "./form.ts";
 import { checkAbilities, findModel } from "./models.ts";
@@ -22,7 +24,7 @@ export async function answerCall(c: Exchange, dialect: Dialect, site: Site, prox
   const cancel = new AbortController();
   outgoing.once("close", () => cancel.abort("its client disconnected"));
   if (outgoing.closed) cancel.abort("its client disconnected");
-  const chat = dialect.read(await jsonBody(c, "Send the request as JSON."));
+  const chat = dialect.read(await jsonBody(c, "Send the request as JSON.", parseExactly));
 
   return proxy.during(cancel, () =>
     visitAsClient(site, async (bridge) => {
@@ -32,7 +34,8 @@ export async function answerCall(c: Exchange, dialect: Dialect, site: Site, prox
       for (const name of ["Agentbridge-Run", "X-Request-Id", "Request-Id"]) outgoing.setHeader(name, id);
       const speech = new Speech(chat);
       const finish = () => replyOf(asked, speech, bridge);
-      if (!chat.isStream) return c.json(dialect.whole(chat, id, await finish()));
+      if (!chat.isStream)
+        return c.body(exactJson(dialect.whole(chat, id, await finish())), 200, { "Content-Type": "application/json" });
       const events = followRun(bridge, id, asked.ended);
       await streamReply(outgoing, dialect.frames(chat, id), { events, speech, finish });
       return RESPONSE_ALREADY_SENT;

@@ -1,10 +1,12 @@
 // What the requests of both APIs are made of, with the limit of each.
+
 import * as z from "zod";
 import { didYouMean } from "../../board/input.ts";
 import { oneLine, quoted, shorten } from "../../board/text.ts";
 import type { Image } from "../../hosts/launchers/launcher.ts";
 import { MAX_IMAGE_BYTES } from "../../operations/proxy.ts";
 import type { Json, Tool } from "./chat.ts";
+import { exactJson } from "./exact-json.ts";
 import { badRequest } from "./failure.ts";
 
 const MAX_SCHEMA_CHARACTERS = 64 * 1024;
@@ -15,18 +17,19 @@ export const label = z.string().min(1).max(256);
 export const tokenLimit = z.int().min(1);
 export const stopList = z.array(z.string().min(1).max(256)).max(16);
 export const toolName = z.string().regex(/^[\w.-]{1,128}$/, "it must have 1 to 128 letters, digits or _ . -");
-export const messagesOf = <Message extends z.ZodType>(message: Message) => z.array(message).min(1).max(10_000);
+export const messagesOf = <Message extends z.ZodType>(message: Message) =>
+  z.array(message).min(1, "there is none").max(10_000);
 export const toolsOf = <One extends z.ZodType>(tool: One) => z.array(tool).max(256).default([]);
 /** A hint for a provider's accounts, caches or scheduling, which does not bear on the reply. */
 export const hint = z.unknown().optional();
 
 export const jsonSchema = z
   .record(z.string(), z.unknown())
-  .refine((schema) => JSON.stringify(schema).length <= MAX_SCHEMA_CHARACTERS, "it is over 65,536 characters");
+  .refine((schema) => exactJson(schema).length <= MAX_SCHEMA_CHARACTERS, "it is over 65,536 characters");
 
 /** A parameter that cannot be honoured, unless its value is one that asks for nothing. */
 export function refused(why: string, ...harmless: unknown[]) {
-  const isHarmless = (value: unknown) => harmless.some((one) => JSON.stringify(one) === JSON.stringify(value));
+  const isHarmless = (value: unknown) => harmless.some((one) => exactJson(one) === exactJson(value));
   return z.unknown().refine(isHarmless, why).optional();
 }
 

@@ -1,4 +1,5 @@
 // How an agent calls a client's tools and answers in JSON: it is told how in words, and its answer is checked.
+
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
 import { jsonIn } from "../../board/answer.ts";
@@ -6,9 +7,12 @@ import { toBridgeError } from "../../board/errors.ts";
 import { quoted } from "../../board/text.ts";
 import { type Form, schemaCompiler } from "../../operations/proxy.ts";
 import type { Chat, Json, Reply } from "./chat.ts";
+import { exactJson, parseExactly } from "./exact-json.ts";
 import { badRequest } from "./failure.ts";
 
-export const CALLS_OPEN = "<client_tool_calls>";
+const CALLS_OPEN = "<client_tool_calls>";
+/** Followed by anything else, it is only being talked about. */
+export const CALL_STARTS = ["[", "{", " [", " {", "\n", "\r", "```"].map((next) => CALLS_OPEN + next);
 const CALLS_CLOSE = "</client_tool_calls>";
 
 const Call = z.object({ name: z.string(), arguments: z.record(z.string(), z.unknown()).default({}) });
@@ -23,7 +27,7 @@ export async function formOf(chat: Chat): Promise<Form | undefined> {
   const compile = await schemaCompiler();
   const checkOf = (shape: Json | undefined, owner: string, isReliedOn = false) => {
     try {
-      return shape && compile(JSON.stringify(shape));
+      return shape && compile(exactJson(shape));
     } catch (error) {
       if (!isReliedOn) return undefined;
       const { message, next } = toBridgeError(error);
@@ -37,7 +41,7 @@ export async function formOf(chat: Chat): Promise<Form | undefined> {
   const checkCall = ({ name, arguments: input }: z.infer<typeof Call>) => {
     const tool = tools.find((one) => one.name === name);
     if (!tool) return `the client offers no tool named ${quoted(name, 130)}`;
-    const problem = checkOf(tool.parameters, name)?.(JSON.stringify(input));
+    const problem = checkOf(tool.parameters, name)?.(exactJson(input));
     return problem && `in the arguments of ${name}, ${problem}`;
   };
   return {
@@ -58,25 +62,29 @@ export function readAnswer(answer: string, chat: Chat): Pick<Reply, "text" | "ca
   const withIds = calls.map((call) => ({ ...call, id: randomBytes(12).toString("hex") }));
   if (!chat.schema) return { text, calls: withIds };
   // A client parses whatever text there is, so words around the JSON or before a call must go.
-  return { text: calls.length > 0 ? "" : JSON.stringify(jsonIn(text)?.value ?? null), calls: withIds };
+  return { text: calls.length > 0 ? "" : exactJson(exactValueIn(text)), calls: withIds };
 }
 
 function split(answer: string, { tools }: Chat): { text: string; calls?: z.infer<typeof Calls> } {
-  const start = tools.length > 0 ? answer.indexOf(CALLS_OPEN) : -1;
-  if (start === -1) return { text: answer, calls: [] };
-  const calls = Calls.safeParse(jsonIn(answer.slice(start + CALLS_OPEN.length))?.value).data;
+  const start = Math.min(...CALL_STARTS.map((opening) => answer.indexOf(opening)).filter((index) => index >= 0));
+  if (tools.length === 0 || !Number.isFinite(start)) return { text: answer, calls: [] };
+  const calls = Calls.safeParse(exactValueIn(answer.slice(start + CALLS_OPEN.length))).data;
   return { text: answer.slice(0, start).trimEnd(), calls };
+}
+
+function exactValueIn(text: string): unknown {
+  return parseExactly(jsonIn(text)?.source ?? "null");
 }
 
 /** For the system prompt, where a provider can cache it from one call to the next. */
 export function catalogOf({ tools }: Chat): string | undefined {
   if (tools.length === 0) return undefined;
-  const lines = tools.map(({ isStrict: _, ...tool }) => JSON.stringify(tool));
+  const lines = tools.map(({ isStrict: _, ...tool }) => exactJson(tool));
   return `The client has these tools, one on each line. They are not among your own, and only the client can run them:\n${lines.join("\n")}`;
 }
 
 function wordingOf({ tools, schema, mustCall, mayCallSeveral }: Chat): string {
-  const json = schema && `one JSON value and nothing else, valid against this JSON Schema:\n${JSON.stringify(schema)}`;
+  const json = schema && `one JSON value and nothing else, valid against this JSON Schema:\n${exactJson(schema)}`;
   if (tools.length === 0) return `Your final message must be ${json}`;
   return [
     `To call the client's tools, end your final message with this, outside any code fence:`,

@@ -1,6 +1,8 @@
 // A request to OpenAI's Chat Completions. docs/proxy.md has the same as a table.
+
 import * as z from "zod";
 import type { Chat, Json, Turn } from "./chat.ts";
+import { parseExactly } from "./exact-json.ts";
 import {
   hint,
   imageOf,
@@ -182,7 +184,7 @@ export function readOpenAi(body: unknown): Chat {
 /** An earlier model may have written anything there. */
 function argumentsIn(json: string): unknown {
   try {
-    const value: unknown = JSON.parse(json);
+    const value: unknown = parseExactly(json);
     return isTooDeep(value) ? json : value;
   } catch {
     return json;

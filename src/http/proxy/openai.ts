@@ -1,7 +1,9 @@
 // Answers in the shapes of OpenAI's Chat Completions.
+
 import { SECOND } from "../../board/time.ts";
 import type { Usage } from "../../board/usage.ts";
 import type { Chat, Dialect, ToolCall } from "./chat.ts";
+import { exactJson } from "./exact-json.ts";
 import { readOpenAi } from "./openai-request.ts";
 
 const FINISH_REASONS = { done: "stop", stop: "stop", length: "length", calls: "tool_calls" };
@@ -54,7 +56,7 @@ function headOf({ model }: Chat, runId: string, object: string): object {
 }
 
 function callJson({ id, name, arguments: input }: ToolCall): object {
-  return { id: `call_${id}`, type: "function", function: { name, arguments: JSON.stringify(input) } };
+  return { id: `call_${id}`, type: "function", function: { name, arguments: exactJson(input) } };
 }
 
 /** The API may leave it out, which is truer than zeros for an agent that reports none. */

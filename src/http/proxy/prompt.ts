@@ -1,10 +1,12 @@
 // Turns a conversation into the one prompt that a run takes.
+
 import { MAX_TEXT_BYTES } from "../../board/input.ts";
 import type { Image } from "../../hosts/launchers/launcher.ts";
 import type { AskRequest } from "../../operations/ask-request.ts";
 import type { Provider } from "../../operations/providers.ts";
 import { type Form, MAX_ATTACHMENTS } from "../../operations/proxy.ts";
 import type { Chat, Turn } from "./chat.ts";
+import { exactJson } from "./exact-json.ts";
 import { badRequest } from "./failure.ts";
 import { catalogOf } from "./form.ts";
 
@@ -57,7 +59,7 @@ function conversationOf(turns: Turn[], images: Image[]): string {
   const lines = turns.map((turn) => {
     const { role, name, calls, resultOf, isError } = turn;
     const numbers = imagesIn(turn).map((image) => images.indexOf(image) + 1);
-    return JSON.stringify({
+    return exactJson({
       ...{ role, name, result_of: resultOf, is_error: isError, content: textIn(turn) },
       attached_images: numbers.length > 0 ? numbers : undefined,
       client_tool_calls: calls?.length ? calls : undefined,

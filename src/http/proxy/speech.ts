@@ -2,7 +2,7 @@ import { MAX_TEXT_BYTES } from "../../board/input.ts";
 import type { RunProgress } from "../../operations/follow-run.ts";
 import type { Chat, Reply } from "./chat.ts";
 import { Cutter } from "./cutter.ts";
-import { CALLS_OPEN, readAnswer } from "./form.ts";
+import { CALL_STARTS, readAnswer } from "./form.ts";
 
 /** No agent takes a limit on its answer, and we lack their tokenizers. This is about right for prose and code. */
 const BYTES_A_TOKEN = 4;
@@ -49,7 +49,7 @@ export class Speech {
   #newMessage(): Cutter {
     this.#isInMessage = false;
     this.#blanks = this.#hasSpoken ? "\n\n" : "";
-    return new Cutter(this.#chat.tools.length > 0 ? [CALLS_OPEN] : []);
+    return new Cutter(this.#chat.tools.length > 0 ? CALL_STARTS : []);
   }
 
   #say(piece: string): string {

@@ -1,6 +1,9 @@
 import { existsSync, statSync } from "node:fs";
+import { didYouMean } from "../../board/input.ts";
+import { HUMAN } from "../../board/task.ts";
 import { count } from "../../board/text.ts";
 import { failuresPath, recentFailures } from "../../delivery/event-hooks/failures.ts";
+import { HOSTS } from "../../hosts/registry.ts";
 import type { Config } from "../../settings/config.ts";
 import { isWithin } from "../../settings/paths.ts";
 import { realPath } from "../settings-file.ts";
@@ -23,12 +26,27 @@ export function checkConfig(config: Config, { paths }: Exam): Result[] {
   const problems = [
     ...config.warnings.map((text) => warning(text, "Correct or remove that line.")),
     ...exposure(paths),
+    ...strayFallbacks(config),
     ...hookTrouble(config, paths),
   ];
   if (problems.length > 0) return problems;
   return [
     ok(existsSync(paths.config) ? `${paths.config} is valid.` : `${paths.config} does not exist: defaults apply.`),
   ];
+}
+
+function strayFallbacks(config: Config): Result[] {
+  const names = [HUMAN, ...config.agents.keys(), ...HOSTS.map(({ name }) => config.wired[name]?.name ?? name)];
+  return [...config.agents].flatMap(([agent, { fallback = [] }]) =>
+    fallback
+      .filter((name) => !names.includes(name.trim().toLowerCase()))
+      .map((name) =>
+        warning(
+          `agents.${agent}.fallback names ${name}, which nothing can launch.${didYouMean(name, names)}`,
+          "Correct it, unless it is the name of a session that you keep open.",
+        ),
+      ),
+  );
 }
 
 function hookTrouble({ eventHooks }: Config, paths: Exam["paths"]): Result[] {

@@ -1,6 +1,6 @@
 import { levelOf } from "../../board/meters.ts";
 import { LOW_PERCENT } from "../../board/quota.ts";
-import { duration } from "../../board/time.ts";
+import { waitingTime } from "../../board/time.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { useMe } from "../data/scope.ts";
 import { compact, labelOf, NONE, percent } from "./format.ts";
@@ -42,5 +42,5 @@ export function QuotaWindows({ of: { status, windows, coolUntil } }: { of: Quota
 }
 
 function within(time: string): string {
-  return `in ${duration(Date.parse(time) - Date.now())}`;
+  return `in ${waitingTime(Date.parse(time) - Date.now())}`;
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { Team } from "../../support/fakes.js";
 import { Scratch, until } from "../../support/scratch.js";
-import { Team } from "../../support/team.js";
 import { Line, Nats } from "./nats.js";
 
 export const ORIGIN = "git@example.com:acme/shop.git";
