@@ -23,6 +23,10 @@ export function cannotWrite(folder: string, error: unknown): BridgeError {
   );
 }
 
+export function damageIn(path: string, { description }: { description: string }): string {
+  return `The journal ${path} is damaged: ${description}.`;
+}
+
 export function isDenied(error: unknown): boolean {
   return ["EROFS", "EACCES", "EPERM"].includes(systemCodeOf(error) ?? "");
 }

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { CREATE, ensurePlainFolder, isPlainFolder, OVERWRITE, READ, withPlainFile } from "./files.ts";
-import type { Commit } from "./format.ts";
+import type { Commit, Position } from "./format.ts";
+import { newestFirst } from "./history.ts";
 import { type Journal, lineOf } from "./journal.ts";
 
 /** Every command applies them all, and a machine that is offline only adds to them. */
@@ -45,6 +46,14 @@ export class Notes<Event> {
     withPlainFile(`${path}.new`, CREATE, (fd) => writeSync(fd, lineOf(note)));
     renameSync(`${path}.new`, path);
     withPlainFile(this.bell, OVERWRITE, (fd) => writeSync(fd, "\n"));
+  }
+
+  /** Another process may be passing it on too, or have died before it could remove it. */
+  async isStored({ id, asOf = 0 }: Commit<Event>, head: Position): Promise<boolean> {
+    for await (const commit of newestFirst(this.#journal, head, () => {})) {
+      if (commit.id === id || commit.seq <= asOf) return commit.id === id;
+    }
+    return false;
   }
 
   remove(name: string): void {

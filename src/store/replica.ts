@@ -1,7 +1,9 @@
 import { dirname, join } from "node:path";
+import { isBridgeError } from "../board/errors.ts";
 import { Archive, type ArchiveSource } from "./archive.ts";
 import { Chain } from "./chain.ts";
 import { readDerived, sweep, writeDerived } from "./derived-file.ts";
+import { cannotRead } from "./failures.ts";
 import { type ArchiveRecord, BEGINNING, type Commit, type Model, type Position } from "./format.ts";
 import { readHead, writeHead } from "./head.ts";
 import { Journal } from "./journal.ts";
@@ -21,6 +23,7 @@ interface Reading {
 
 /** The state in memory: loaded from `board.json`, caught up from the journal, and rebuilt when the two disagree. */
 export class Replica<State, Event> {
+  readonly folder: string;
   readonly journal: Journal<Event>;
   readonly snapshotPath: string;
   state: State;
@@ -39,6 +42,7 @@ export class Replica<State, Event> {
   #auditedAt = 0;
 
   constructor(folder: string, model: Model<State, Event>) {
+    this.folder = folder;
     this.#model = model;
     this.journal = new Journal(join(folder, "activity.jsonl"), model.isEvent);
     this.snapshotPath = join(folder, "board.json");
@@ -50,6 +54,18 @@ export class Replica<State, Event> {
 
   /** Brings the state up to the end of the journal. `onCommit` hears of each commit that counts. */
   async catchUp(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
+    try {
+      await this.#catchUp(onCommit);
+    } catch (error) {
+      throw isBridgeError(error) ? error : cannotRead(this.journal.path, error);
+    }
+  }
+
+  get metDamage(): boolean {
+    return this.wasRebuilt || this.chain.damage !== undefined;
+  }
+
+  async #catchUp(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
     // Read first: the journal is then at least as far on as this says.
     const head = readHead(this.#headPath);
     const isDoubtful = !this.#isLoaded && this.#loadSnapshot();

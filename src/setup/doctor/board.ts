@@ -1,6 +1,4 @@
-import { dirname } from "node:path";
 import { type Board, tasksInPlay } from "../../board/board.ts";
-import { isBridgeError } from "../../board/errors.ts";
 import type { BoardEvent } from "../../board/events.ts";
 import { callsToAct, HUMAN, type Notice } from "../../board/task.ts";
 import { count, oneLine, shorten } from "../../board/text.ts";
@@ -8,7 +6,6 @@ import { duration, MINUTE } from "../../board/time.ts";
 import { BOARD_MODEL } from "../../store/board-store.ts";
 import { Chain } from "../../store/chain.ts";
 import { readDerived } from "../../store/derived-file.ts";
-import { cannotRead } from "../../store/failures.ts";
 import { BEHIND_AFTER, isFollowed, lastCurrent, membershipOf } from "../../store/membership.ts";
 import { Replica } from "../../store/replica.ts";
 import { failure, ok, type Result, shellWord, warning } from "./finding.ts";
@@ -21,19 +18,16 @@ type BoardReplica = Replica<Board, BoardEvent>;
 /** Unlike every other command, this mends nothing and records nothing. */
 export async function readBoard(data: string): Promise<BoardReplica> {
   const replica = new Replica(data, BOARD_MODEL);
-  await replica.catchUp().catch((error) => {
-    throw isBridgeError(error) ? error : cannotRead(replica.journal.path, error);
-  });
+  await replica.catchUp();
   return replica;
 }
 
 export async function checkJournal(replica: BoardReplica): Promise<Result[]> {
-  const { journal, chain, snapshotPath } = replica;
+  const { folder: data, journal, chain, snapshotPath } = replica;
   // Commands read only what follows board.json, so they can miss damage further back.
   const whole = new Chain();
   await whole.follow(journal, () => {});
   const damage = chain.damage ?? whole.damage;
-  const data = dirname(snapshotPath);
   const isShared = membershipOf(data) !== undefined;
   if (damage) {
     const reveal = chain.damage ? "" : `run \`touch ${shellWord(snapshotPath)}\` so that commands notice, and `;

@@ -6,12 +6,13 @@ import { uniqueId } from "../files.ts";
 import type { Commit, Position } from "../format.ts";
 import { type Journal, lineOf } from "../journal.ts";
 import { noteCurrent } from "../membership.ts";
+import type { Replica } from "../replica.ts";
 import { diverged, noQuorum } from "./failures.ts";
 import { readRemoteSettings } from "./settings.ts";
 import { type Label, type Message, TeamStream } from "./stream.ts";
 
 /** The replica as its reader last saw it. */
-export interface Standpoint<Event> {
+interface Standpoint<Event> {
   position: Position;
   /** Of the file. */
   size: number;
@@ -21,6 +22,8 @@ export interface Standpoint<Event> {
 
 const BATCH_BYTES = 2 * 1024 * 1024;
 const MAX_PART_ROUNDS = 300;
+/** Each is five seconds in which the server has sent nothing. */
+const MAX_STALLS = 4;
 
 export async function openRemote<Event>(file: Journal<Event>, folder: string, settingsPath: string) {
   return new RemoteJournal(file, await TeamStream.open(readRemoteSettings(settingsPath, folder)));
@@ -40,8 +43,22 @@ export class RemoteJournal<Event> {
     this.stream = stream;
   }
 
+  /** Brings a replica up to what the team has. One that is damaged must not restate the team's board from its own. */
+  async catchUp(replica: Replica<unknown, Event>, announce: (commit: Commit<Event>) => void): Promise<void> {
+    for (let round = 0, stalls = 0, isCurrent = false; stalls < MAX_STALLS; round++) {
+      const { size } = this.#file.stat();
+      await replica.catchUp(round > 0 ? announce : undefined);
+      const { damage, position } = replica.chain;
+      if (damage) throw diverged(`is damaged: ${damage.description}`);
+      if (isCurrent) return;
+      isCurrent = await this.#pull({ position, size, onComing: announce });
+      if (!isCurrent && this.#file.stat().size === size) stalls++;
+    }
+    throw noQuorum(this.stream.settings, "it sends none of its messages");
+  }
+
   /** Adds to the file what the team has beyond it. Returns false if the file has to be read again first. */
-  async pull(from: Standpoint<Event>): Promise<boolean> {
+  async #pull(from: Standpoint<Event>): Promise<boolean> {
     const { position } = from;
     const last = await this.#lastFrom(position);
     this.#last = last;
@@ -50,7 +67,7 @@ export class RemoteJournal<Event> {
     return true;
   }
 
-  /** Whether nothing has come since the last `pull`. It asks only once, and for little. */
+  /** Whether nothing has come since the last `catchUp`. It asks only once, and for little. */
   async isCurrent({ id }: Position): Promise<boolean> {
     const { state } = await this.stream.info();
     const isCurrent = state.last_seq === this.#last?.sequence && this.#last.head.id === id;
@@ -58,14 +75,15 @@ export class RemoteJournal<Event> {
     return isCurrent;
   }
 
-  /** After `pull`. If the commit has won its place, it is in the file too. */
-  async append(commit: Commit<Event>, advice: string): Promise<void> {
-    if (this.#last?.head.id !== commit.prev) return;
+  /** After `catchUp`. Returns whether the commit has won its place, and then it is in the file too. */
+  async append(commit: Commit<Event>, advice: string): Promise<boolean> {
+    if (this.#last?.head.id !== commit.prev) return false;
     const { label, data } = await this.pack(commit, commit.prev);
     if (this.#last.head.id !== commit.prev || !(await this.stream.put(this.#last.sequence, label, data, advice)))
-      return;
+      return false;
     try {
       this.#file.appendWhole([lineOf(commit)]);
+      return true;
     } catch (error) {
       throw mayBeStored(error);
     }

@@ -2,7 +2,7 @@
 // commit, so that the newest message alone says where the board stands.
 import { JetStreamApiError, type JetStreamManager, jetstreamManager, type StreamInfo } from "@nats-io/jetstream";
 import { headers, type MsgHdrs, type NatsConnection } from "@nats-io/transport-node";
-import { isBridgeError, messageOf } from "../../board/errors.ts";
+import { BridgeError, isBridgeError, messageOf } from "../../board/errors.ts";
 import { sleep } from "../files.ts";
 import { connectTo } from "./connection.ts";
 import { noQuorum, PATIENCE_SECONDS, unconfirmed } from "./failures.ts";
@@ -28,6 +28,7 @@ export interface Message extends Label {
 }
 
 const HEADER = "Agentbridge";
+const LEAST_PAYLOAD = 64_000;
 const REQUEST_MS = 2500;
 const WRONG_LAST_SEQUENCE = 10_071;
 const STREAM_NOT_FOUND = 10_059;
@@ -45,6 +46,10 @@ export class TeamStream {
 
   static async open(settings: RemoteSettings): Promise<TeamStream> {
     const nats = await connectTo(settings);
+    if ((nats.info?.max_payload ?? 0) < LEAST_PAYLOAD) {
+      await nats.close();
+      throw new BridgeError("BAD_CONFIG", "The NATS server takes no message of 64 kB.", "Raise its max_payload.");
+    }
     return new TeamStream(settings, nats, await jetstreamManager(nats, { checkAPI: false, timeout: REQUEST_MS }));
   }
 
