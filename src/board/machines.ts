@@ -2,6 +2,8 @@
 import type { Board, Project } from "./board.ts";
 import type { EventContext } from "./events.ts";
 import { listOf, maybe, type Shape, text } from "./shapes.ts";
+import type { World } from "./situation.ts";
+import { DAY } from "./time.ts";
 
 /** What a machine can launch, and where. */
 export interface Machine {
@@ -10,21 +12,46 @@ export interface Machine {
   projects: string[];
   hasLeft?: true;
   isThis?: true;
+  describedAt: string;
 }
 
 export type MachineEvent =
-  ({ type: "machine.described" } & Omit<Machine, "isThis">) | ({ type: "project.added" } & Omit<Project, "machine">);
+  | ({ type: "machine.described" } & Omit<Machine, "isThis" | "describedAt">)
+  | ({ type: "project.added" } & Omit<Project, "machine">);
 
 export const MACHINE_SHAPES: Record<MachineEvent["type"], Shape> = {
   "machine.described": { name: text, agents: listOf(text), projects: listOf(text) },
   "project.added": { name: text, root: text, remote: maybe(text) },
 };
 
-export function evolveMachines(board: Board, event: MachineEvent, { machine }: EventContext): void {
+/** A follower says this often that its machine is still there. A container may go without a word. */
+export const DESCRIBE_AGAIN_AFTER = DAY;
+const GONE_AFTER = 3 * DAY;
+
+export function teamMachines({ board, now, isShared }: World): Machine[] {
+  const isThere = ({ hasLeft, describedAt }: Machine) => !hasLeft && now - Date.parse(describedAt) < GONE_AFTER;
+  return isShared ? [...board.machines.values()].filter(isThere) : [];
+}
+
+/** Those that have this agent, and this project if there is one to have. */
+export function machinesWith(agent: string, project: string | undefined, world: World): Machine[] {
+  return teamMachines(world).filter(
+    ({ agents, projects }) => agents.includes(agent) && (project === undefined || projects.includes(project)),
+  );
+}
+
+export function evolveMachines(board: Board, event: MachineEvent, { machine, heardAt }: EventContext): void {
   const { name } = event;
   if (event.type === "machine.described") {
     const { agents, projects, hasLeft } = event;
-    board.machines.set(name, { name, agents, projects, hasLeft, isThis: machine ? undefined : true });
+    board.machines.set(name, {
+      name,
+      agents,
+      projects,
+      hasLeft,
+      describedAt: heardAt,
+      isThis: machine ? undefined : true,
+    });
     for (const agent of agents) if (!board.agents.has(agent)) board.agents.set(agent, { name: agent });
     return;
   }

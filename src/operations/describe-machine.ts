@@ -1,5 +1,6 @@
 import type { Board } from "../board/board.ts";
 import type { BoardEvent } from "../board/events.ts";
+import { DESCRIBE_AGAIN_AFTER } from "../board/machines.ts";
 import { record } from "../runs/attend.ts";
 import { programOf } from "../runs/permit.ts";
 import type { Surroundings } from "../settings/config.ts";
@@ -28,9 +29,9 @@ export async function describeMachine(
   await commitIfAny((board) => {
     const projects = [...board.projects.values()].flatMap((project) => (project.machine ? [] : project.name));
     const known = board.machines.get(name);
-    const isNews = known?.hasLeft
-      ? isJoining
-      : JSON.stringify([known?.agents, known?.projects]) !== JSON.stringify([agents, projects]);
+    const isSame = JSON.stringify([known?.agents, known?.projects]) === JSON.stringify([agents, projects]);
+    const isFresh = Date.now() - Date.parse(known?.describedAt ?? "") < DESCRIBE_AGAIN_AFTER;
+    const isNews = known?.hasLeft ? isJoining : !(isSame && isFresh);
     return isNews ? [{ type: "machine.described", name, agents, projects }] : [];
   });
 }

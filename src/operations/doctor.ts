@@ -10,6 +10,7 @@ import { checkFolder } from "../setup/doctor/folder.ts";
 import { checkNotifications } from "../setup/doctor/notifications.ts";
 import { checkPath } from "../setup/doctor/path.ts";
 import { checkConfig, checkNode } from "../setup/doctor/settings.ts";
+import { checkTeam } from "../setup/doctor/team.ts";
 import { projectFolder } from "./setup.ts";
 
 export interface DoctorRequest {
@@ -41,6 +42,7 @@ export async function doctor(
     config: async () => checkConfig(await config, exam),
     store: () => checkFolder(exam),
     journal: async () => checkJournal(await board),
+    team: () => checkTeam(exam),
     deliveries: () => board.then(checkDeliveries, () => skipped("The board cannot be read.")),
     notifications: () =>
       config.then(

@@ -10,7 +10,7 @@ import { nudge } from "../delivery/nudge.ts";
 import { record } from "../runs/attend.ts";
 import { loadConfig, type Surroundings } from "../settings/config.ts";
 import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
-import { membershipOf, noteFollowed } from "../store/membership.ts";
+import { isFollowed, membershipOf, noteFollowed } from "../store/membership.ts";
 import { type Watcher, watchFile } from "../store/watch.ts";
 import type { Connection } from "./bridge.ts";
 import { describeMachine } from "./describe-machine.ts";
@@ -35,6 +35,7 @@ export async function followRemote(connection: Connection, following: Following)
   // Its own, so that no request of a server waits for the network behind it.
   const store = openStore(paths.data, () => {}, paths.remote);
   const follower = new Follower(store, connection, await watchFile(store.notes.bell), following);
+  if (!isPatient && isFollowed(paths.data)) warn("Another follower was at work here a moment ago. One is enough.");
   const stop = () => void follower.close();
   signal.addEventListener("abort", stop);
   let trouble: string | undefined = "";
@@ -117,6 +118,7 @@ class Follower {
     store.remote = await store.openRemote();
     store.remote.onProgress = this.#following.onProgress;
     store.remote.stream.onNews(this.watcher.poke);
+    store.remote.stream.answerRollCalls();
     return store.remote;
   }
 

@@ -94,7 +94,8 @@ async function route(
     return { text, remedy: hold.reason === "cooldown" || !isTemporary(hold) ? wake : undefined };
   }
   const machines = steps.flatMap((step) => (step.kind === "wait" ? (step.machines ?? []) : []));
-  if (machines.length > 0) return { text: `It is left to ${machines.join(" or ")}, which has ${to} and this project.` };
+  if (machines.length > 0)
+    return { text: `It is left to ${machines.join(" or ")}, where ${to} can be launched in this project.` };
   if (due && isSandboxed(bridge) && bridge.caller.runLevel === undefined) {
     const verb = due.kind === "wake" ? "wake" : "start";
     return { text: `This command cannot ${verb} ${to} from a sandbox; the next agentbridge hook or MCP server does.` };

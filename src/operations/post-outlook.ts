@@ -27,6 +27,8 @@ function route(post: Post, notice: Notice, bridge: Bridge): string {
     const isAlarm = post.priority === "blocker" && wake && mayNotify(bridge) && !notice.alerted;
     return `${to} has no session here that a hook can tell, so it waits until ${to} next checks in.${isAlarm ? " The person is notified if it does not." : ""}`;
   }
+  const machine = hooked.every(({ session }) => session.machine) && hooked[0]?.session.machine;
+  if (machine) return `${to} has a session on ${machine}, whose follower passes it on.`;
   if (!wake || hold || !hooked.some(({ waker }) => waker)) return `${to} is idle, and gets it at its next prompt.`;
   return isSandboxed(bridge)
     ? `This command cannot wake ${to} from a sandbox; the next agentbridge hook or MCP server does.`

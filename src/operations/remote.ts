@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { listeners } from "../board/audience.ts";
 import { BridgeError, messageOf } from "../board/errors.ts";
-import type { Machine } from "../board/machines.ts";
+import { type Machine, teamMachines } from "../board/machines.ts";
 import { SYSTEM } from "../board/task.ts";
 import type { Paths } from "../settings/paths.ts";
+import { worldOf } from "../store/board-store.ts";
 import { raiseFlags } from "../store/flags.ts";
 import { isFollowed, lastCurrent, markAsReplica, membershipOf, unmarkAsReplica } from "../store/membership.ts";
 import { compare, publish, setAside } from "../store/remote/join.ts";
@@ -35,6 +36,8 @@ export interface RemoteStatus {
   isFollowed: boolean;
   waiting: number;
   machines: Machine[];
+  /** Those whose followers have answered. */
+  following?: string[];
 }
 
 const NOTHING = () => ({ actor: { name: SYSTEM }, events: [] });
@@ -141,7 +144,7 @@ export async function remoteStatus({ store, paths }: Bridge): Promise<RemoteStat
   if (!store.isShared) return undefined;
   const settings = readRemoteSettings(paths.remote, paths.data);
   const { seq } = store.position;
-  const machines = [...store.state.machines.values()].filter(({ hasLeft }) => !hasLeft);
+  const machines = teamMachines(worldOf(store));
   const status: RemoteStatus = {
     settings,
     seq,
@@ -159,6 +162,7 @@ export async function remoteStatus({ store, paths }: Bridge): Promise<RemoteStat
       leader && others.length > 0 ? [{ server: leader, isLeader: true, isCurrent: true }, ...others] : undefined;
     const { relation, last } = await compare(store.journal, store.position, remote);
     status.teamSeq = last.head.seq;
+    status.following = await remote.stream.rollCall(machines.map(({ name }) => name));
     if (store.isDamaged) status.problem = "This replica is damaged, and has stopped.";
     else if (relation !== "behind") status.problem = "This replica has entries that the team lacks, and has stopped.";
   } catch (error) {

@@ -1,3 +1,4 @@
+import { machinesWith } from "../board/machines.ts";
 import type { Context } from "../board/meters.ts";
 import { lastSeen, sessionsOf } from "../board/presence.ts";
 import type { Profile } from "../board/routing.ts";
@@ -62,6 +63,7 @@ export async function agents(bridge: Bridge): Promise<Teammate[]> {
     const sessions = teamSessions(name, working, situation, bridge);
     const ways = new Set(sessions.flatMap(({ reach }) => reach));
     if (config.wake.enabled && typeof programOf(name, bridge) !== "string") ways.add("launch");
+    if (machinesWith(name, situation.project ?? undefined, situation).length > 0) ways.add("launch");
     if (name === HUMAN && mayNotify(bridge)) ways.add("notification");
     return {
       name,

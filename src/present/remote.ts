@@ -27,7 +27,9 @@ export function remoteStatusReply(status: RemoteStatus | undefined): Reply {
       next: "agentbridge remote connect URL",
       json: () => ({ connected: false }),
     };
-  const { settings, seq, teamSeq, copies, problem, currentAt, waiting, machines, isFollowed } = status;
+  const { settings, seq, teamSeq, copies, problem, currentAt, waiting, machines, isFollowed, following } = status;
+  const stateOf = (name: string) =>
+    following ? ` (${following.includes(name) ? "following" : "no follower answers"})` : "";
   const { team, machine, servers } = settings;
   const age = currentAt ? `It was last known to be current ${duration(Date.now() - currentAt)} ago.` : "";
   const copyText = copies?.map(
@@ -43,7 +45,7 @@ export function remoteStatusReply(status: RemoteStatus | undefined): Reply {
     ...(problem ? [problem] : []),
     ...machines.map(
       ({ name, agents, projects }) =>
-        `${name} launches ${agents.join(", ") || "nobody"}, and has ${projects.join(", ") || "no project"}.`,
+        `${name}${stateOf(name)} launches ${agents.join(", ") || "nobody"}, and has ${projects.join(", ") || "no project"}.`,
     ),
   ];
   const hasStopped = problem !== undefined && teamSeq !== undefined;
@@ -59,7 +61,12 @@ export function remoteStatusReply(status: RemoteStatus | undefined): Reply {
         leader: isLeader,
         current: isCurrent,
       })),
-      machines: machines.map(({ name, agents, projects }) => ({ name, agents, projects })),
+      machines: machines.map(({ name, agents, projects }) => ({
+        name,
+        agents,
+        projects,
+        following: following?.includes(name) ?? null,
+      })),
       problem: problem ?? null,
     }),
   };

@@ -3,10 +3,11 @@ import { BridgeError, messageOf } from "../board/errors.ts";
 import { quoted } from "../board/text.ts";
 import type { Env } from "../hosts/host.ts";
 import { isWithin, pathsOf } from "../settings/paths.ts";
+import { membershipOf } from "../store/membership.ts";
 import { realPath } from "./settings-file.ts";
 
 const BOARD_FILE =
-  /^(activity\.jsonl|board\.json|head|courier|notes)(\.|$)|^(archive|sessions|runs|remote|set-aside-\w+|\.DS_Store)$/;
+  /^(activity\.jsonl|board\.json|head|courier|notes)(\.|$)|^(archive|sessions|runs|set-aside-\w+|\.DS_Store)$/;
 
 /** The data folder, if there is one. Refuses any folder that holds something besides a board. */
 export function folderToPurge(env: Env): string | undefined {
@@ -21,6 +22,11 @@ export function folderToPurge(env: Env): string | undefined {
     );
   if (isWithin(realPath(home), folder)) throw refuse("it holds your home folder");
   if (!lstatSync(folder).isDirectory()) throw refuse("it is a file");
+  // The others would go on leaving work to this machine, and its login would stay behind.
+  if (membershipOf(folder) !== undefined) {
+    const message = `${data} is a replica of a team's board. Nothing was removed.`;
+    throw new BridgeError("CONFLICT", message, "Run `agentbridge remote disconnect` first.");
+  }
   const names = readdirSync(folder);
   const stranger = names.find((name) => !BOARD_FILE.test(name));
   if (stranger) throw refuse(`it holds ${quoted(stranger, 80)}`);

@@ -6,7 +6,7 @@ import { duration, MINUTE } from "../../board/time.ts";
 import { BOARD_MODEL } from "../../store/board-store.ts";
 import { Chain } from "../../store/chain.ts";
 import { readDerived } from "../../store/derived-file.ts";
-import { BEHIND_AFTER, isFollowed, lastCurrent, membershipOf } from "../../store/membership.ts";
+import { membershipOf } from "../../store/membership.ts";
 import { Replica } from "../../store/replica.ts";
 import { failure, ok, type Result, shellWord, warning } from "./finding.ts";
 
@@ -37,23 +37,7 @@ export async function checkJournal(replica: BoardReplica): Promise<Result[]> {
   }
   const { seq } = chain.position;
   if (seq === 0) return [ok("The board is empty.")];
-  return [
-    ok(`The journal is whole, up to entry ${seq}.`),
-    ...checkSnapshot(replica),
-    ...(isShared ? checkReplica(data) : []),
-  ];
-}
-
-/** From its files alone, as every read is. */
-function checkReplica(data: string): Result[] {
-  if (!isFollowed(data))
-    return [
-      warning("No follower keeps this replica of a team's board current.", "Keep `agentbridge remote follow` running."),
-    ];
-  const isBehind = Date.now() - (lastCurrent(data) ?? 0) > BEHIND_AFTER;
-  return isBehind
-    ? [warning("The follower cannot keep this replica current.", "Run `agentbridge remote status`.")]
-    : [];
+  return [ok(`The journal is whole, up to entry ${seq}.`), ...checkSnapshot(replica)];
 }
 
 function checkSnapshot({ snapshotPath, chain, isWorthSaving, wasRebuilt }: BoardReplica): Result[] {

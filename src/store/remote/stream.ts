@@ -95,6 +95,25 @@ export class TeamStream {
     this.#nats.subscribe(this.#news, { callback: listener });
   }
 
+  /** For a follower. */
+  answerRollCalls(): void {
+    this.#nats.subscribe(`${this.#news}.who`, { callback: (_, call) => void call.respond(this.settings.machine) });
+  }
+
+  /** The machines whose followers are connected just now. It waits no longer once `expected` have answered. */
+  async rollCall(expected: string[]): Promise<string[]> {
+    const names = new Set<string>();
+    try {
+      for await (const answer of await this.#nats.requestMany(`${this.#news}.who`, "", { maxWait: 1000 })) {
+        names.add(answer.string());
+        if (expected.every((name) => names.has(name))) break;
+      }
+    } catch {
+      // Nobody is listening.
+    }
+    return [...names];
+  }
+
   last(): Promise<Message> {
     return this.patiently(async () => (await this.#fetch({ last_by_subj: this.#subject })) ?? NO_BOARD);
   }

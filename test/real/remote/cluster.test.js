@@ -57,25 +57,29 @@ test("40 writers on three machines lose nothing while the leader is killed and o
     const id = `${(index % CONTESTED) + 1}`;
     const { error } = await insist(machine, `claim ${id} --as ${name}`);
     claims.push({ id, name, hasWon: !error });
+    // However the others have fared by then, some write meets the cut.
+    if (machine === third && index % 2 === 0) await until(() => line.isCut || isMended, PATIENT);
     await send(`Second-${index}`, index % 4 === 0 ? "--to worker" : "--to pi --no-wake");
   };
   const strike = async () => {
     const { copies } = await first.json("remote status");
     expect(copies).toHaveLength(3);
     const leader = nats.nodes.find(({ name }) => name === copies.find(({ leader }) => leader).server);
-    return async () => {
+    return async (writers) => {
       await until(() => accepted.size >= 10, PATIENT);
       await nats.kill(leader);
       await until(() => accepted.size >= 35, PATIENT);
       line.cut();
-      await until(() => accepted.size >= 60 && failures.some(({ machine }) => machine === third), PATIENT);
+      await Promise.all(writers.filter((_, index) => machines[index % 3] !== third));
+      await until(() => failures.some(({ machine }) => machine === third), PATIENT);
       line.mend();
       isMended = true;
       await nats.revive(leader);
     };
   };
   const trouble = await strike();
-  await Promise.all([trouble(), ...Array.from({ length: WRITERS }, (_, index) => write(index))]);
+  const writers = Array.from({ length: WRITERS }, (_, index) => write(index));
+  await Promise.all([trouble(writers), ...writers]);
 
   const woken = [...accepted].flatMap(([subject, id]) =>
     /^Second/.test(subject) && subject.slice(7) % 4 === 0 ? id : [],

@@ -42,6 +42,9 @@ test("a board is published to an empty team, merged with another by export, and 
   expect(await subjects(third)).toEqual(all);
 
   const follower = await first.follow();
+  const { machines } = await second.json("remote status");
+  expect(machines.filter(({ following }) => following).map(({ name }) => name)).toEqual([first.name]);
+  expect(await first.run("uninstall --purge-data")).toMatchObject(refused(4, "remote disconnect"));
   expect(await first.json("remote disconnect")).toEqual({ connected: false, current: true });
   expect(await follower.ended).toMatchObject({ code: 0 });
   await send(first, "Alone");
@@ -73,6 +76,7 @@ test("cut off, reads and hooks go on, a write says that nothing was stored, and 
   const { code, stderr } = await here.run("claim 1 --as claude", { env: { CODEX_SANDBOX_NETWORK_DISABLED: "1" } });
   expect([code, stderr]).toEqual([1, expect.stringMatching(/Nothing was stored.*use the agentbridge MCP tools/s)]);
   expect(await here.json("remote status")).toMatchObject({ waitingReceipts: 2, teamSeq: null, followed: true });
+  expect((await here.run("doctor")).stdout).toContain("The team default takes no writes");
   await there.json("send --to claude --subject Meanwhile --no-wake");
 
   line.mend();

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { ago, MINUTE } from "../../support/fixtures.js";
+import { ago, DAY, MINUTE } from "../../support/fixtures.js";
 import { until } from "../../support/scratch.js";
 import { attemptsOf, FINISH } from "../../support/team.js";
 import { taskIn } from "../fixtures.js";
@@ -76,6 +76,10 @@ test("a task that no machine can take is reported once, and woken when one joins
   await network.join(url, late);
   const task = await sender.sees("1", isCompleted);
   expect(attemptsOf(task).filter((attempt) => attempt === "launch failed")).toHaveLength(1);
+
+  const reachAfter = async (ms) =>
+    (await sender.json("agents", { env: ago(-ms) })).agents.find(({ name }) => name === "worker").reach;
+  expect([await reachAfter(0), await reachAfter(4 * DAY)]).toEqual([["launch"], []]);
 });
 
 test.for([-7, 7])(
