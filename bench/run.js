@@ -1,6 +1,7 @@
 // Prints the tables of docs/speed.md. Usage: npm run bench [-- ROUNDS]
 import { cpus } from "node:os";
 import { askOverheads, floods } from "./asks.js";
+import { printBacklog } from "./backlog.js";
 import { sampleMegabytes, sampleMilliseconds } from "./commands.js";
 import { printFaces } from "./faces.js";
 import { handIns } from "./hand-ins.js";
@@ -60,6 +61,8 @@ try {
   const wake = await wakes(boxes[0], 15);
   row("A send that wakes an agent", `${(median(wake.send) / bare).toFixed(2)}×`);
   row("From the start of that send until the agent's process starts", `${median(wake.started).toFixed(0)} ms`);
+
+  printBacklog(boxes[0]);
 
   header("In a git checkout of", "A claim that reserves a file", "A done that lists it");
   for (const files of [200, 20_000]) {

@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 
-const REHEARSED = ["cli-run.js", "hook-run.js"];
+const REHEARSED = ["cli-run.js", "hook-run.js", "settings-parse-config.js", "store-lock.js"];
 const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));
 /** None of these wakes or notifies anybody. */
 const EVERYDAY = [

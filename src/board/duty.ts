@@ -3,7 +3,7 @@ import { isGone } from "./presence.ts";
 import type { World } from "./situation.ts";
 import { type Call, isSpokenFor, type Task } from "./task.ts";
 
-export interface Duty {
+interface Duty {
   to: string | null;
   kind: Call;
 }

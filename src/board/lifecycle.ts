@@ -1,6 +1,6 @@
 import { HUMAN, OPEN_STATUSES, STATUSES, type Status, type Task } from "./task.ts";
 
-export type Role = "sender" | "assignee" | "reviewer" | "anyone";
+type Role = "sender" | "assignee" | "reviewer" | "anyone";
 
 interface Transition {
   who: Role;

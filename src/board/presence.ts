@@ -27,7 +27,7 @@ const GONE_AFTER = 30 * MINUTE;
 /** A build may take hours. But a host that crashes inside a tool call never reports its end. */
 const GONE_IN_A_TOOL_AFTER = DAY;
 
-export type SessionState = "busy" | "idle" | "gone";
+type SessionState = "busy" | "idle" | "gone";
 
 export function sessionState(id: string, world: World): SessionState {
   if (world.board.runs.has(id)) return "busy";

@@ -175,7 +175,7 @@ export interface Hold {
   machine?: string;
 }
 
-export type HoldReason =
+type HoldReason =
   "elsewhere" | "backoff" | "cooldown" | "hourly_limit" | "wake_limit" | "chain_limit" | "exhausted" | "unavailable";
 
 export type DeliveryStatus = "queued" | "wake_launched" | "acknowledged" | "unavailable" | "failed";

@@ -6,7 +6,7 @@ export interface LongText extends TextAddress {
 }
 
 /** Which event holds a text: the commit, where its line starts, and the event's index in it. */
-export interface TextAddress {
+interface TextAddress {
   seq: number;
   offset: number;
   event: number;

@@ -2,7 +2,7 @@ import { constants, type FileHandle, open, realpath, stat } from "node:fs/promis
 import { dirname } from "node:path";
 import { BridgeError, isBridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
 
-export interface OpenCapture {
+interface OpenCapture {
   handle: FileHandle;
   bytes: number;
   modifiedAt: Date;

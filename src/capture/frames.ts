@@ -1,7 +1,7 @@
 // A full-screen program never scrolls the terminal: it paints its text again, a few rows higher. What it pushed out is
 // in no scrollback, and can only be told from two frames side by side.
 
-export interface Movement {
+interface Movement {
   /** The rows that went out at the top. */
   left?: string[];
   /** The rows that came back in at the top. */

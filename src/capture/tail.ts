@@ -2,7 +2,7 @@ import type { FileHandle } from "node:fs/promises";
 import { StringDecoder } from "node:string_decoder";
 import { Player } from "./player.ts";
 
-export interface TailRequest {
+interface TailRequest {
   lines: number;
   /** Which lines count. */
   accepts(line: string): boolean;

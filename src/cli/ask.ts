@@ -19,7 +19,7 @@ import { readText, type TextOptions } from "./text-option.ts";
 export type AskOptions = Omit<AskRequest, "agent" | "prompt" | "schema" | "timeoutSeconds" | "maxTimeSeconds"> &
   TextOptions & { schema?: string; timeout?: number; maxTime?: number; maxQuotaWait?: number };
 
-export type Verb = "ask" | "run" | "dispatch" | "fanout" | "race";
+type Verb = "ask" | "run" | "dispatch" | "fanout" | "race";
 
 const live = () => import("./live.ts");
 

@@ -1,7 +1,7 @@
 import { leadingNumber } from "./numbers.ts";
 import { outlineOf, type Section } from "./outline.ts";
 
-export interface Passage extends Section {
+interface Passage extends Section {
   /** As it stands in the file. */
   text: string;
 }

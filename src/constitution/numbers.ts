@@ -1,6 +1,6 @@
 // How people number the parts of a document: 7.7, §7.7, Article VII, A.1, 第七条.
 
-export interface Numbered {
+interface Numbered {
   /** In one spelling, such as `7.7`. */
   number: string;
   /** What follows it. */

@@ -18,7 +18,7 @@ import { runsNewestFirst } from "../store/run-shelves.ts";
 import { diffSummary } from "../worktree/diff-summary.ts";
 import { fitInto, type Line, type Section } from "./brief-fit.ts";
 
-export const MAX_BRIEF_CHARACTERS = 7600;
+const MAX_BRIEF_CHARACTERS = 7600;
 const LONG = 1000;
 const SHORT = 400;
 const MAX_RUNS = 10;

@@ -30,7 +30,7 @@ export interface Courier extends Supervisor {
 }
 
 /** A run or a workflow that the command which starts a courier hands over to it, so that it runs in that command's environment. */
-export interface Errand extends Pick<Grant, "isPersons"> {
+interface Errand extends Pick<Grant, "isPersons"> {
   run?: string;
   workflow?: string;
 }

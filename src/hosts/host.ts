@@ -71,7 +71,7 @@ export interface HookDialect {
   edits?: EditDialect;
 }
 
-export interface EditDialect {
+interface EditDialect {
   /** The host's tools that change files. */
   tools: string[];
   /** The moment at which `reply` can warn the model about an edit, if there is one. */

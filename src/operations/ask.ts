@@ -39,7 +39,7 @@ export async function dispatchRun(bridge: Bridge, request: AskRequest): Promise<
   return run;
 }
 
-export interface GroupRequest extends Omit<AskRequest, "agent"> {
+interface GroupRequest extends Omit<AskRequest, "agent"> {
   agents: string[];
 }
 

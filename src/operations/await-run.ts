@@ -7,13 +7,13 @@ import type { Situation } from "../board/situation.ts";
 import { HUMAN } from "../board/task.ts";
 import { LOST_AFTER, SECOND } from "../board/time.ts";
 import { canceled } from "../runs/attend.ts";
-import { pidSpace, recordPresence } from "../store/presence-files.ts";
-import { type Bridge, dispatch, keepHouse, launchingRun, noteGlance, record, situationOf } from "./bridge.ts";
+import { pidSpace } from "../store/presence-files.ts";
+import { type Bridge, launchingRun, noteGlance, record, situationOf } from "./bridge.ts";
 import { requireRun } from "./find-run.ts";
 import { isSandboxed } from "./outlook.ts";
-import { COURIER_PATIENCE, DISPATCH_EVERY } from "./wait.ts";
+import { COURIER_PATIENCE, looks } from "./patience.ts";
 
-export interface Patience {
+interface Patience {
   timeoutSeconds?: number;
   /** Ends the wait, and leaves the run alone. */
   signal?: AbortSignal;
@@ -21,35 +21,18 @@ export interface Patience {
 
 /** Returns the run once it has ended, or as it stands when the wait is over. */
 export async function awaitRun(bridge: Bridge, input: string, { timeoutSeconds, signal }: Patience = {}): Promise<Run> {
-  const { store } = bridge;
   const startedAt = Date.now();
   const deadline = startedAt + (timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
   const strandedAt =
     isSandboxed(bridge) && !launchingRun(bridge) ? startedAt + COURIER_PATIENCE : Number.POSITIVE_INFINITY;
-  const first = await requireRun(bridge, input);
-  if (first.end) return first;
-  let dispatchedAt = 0;
-  const watcher = await store.watch();
-  signal?.addEventListener("abort", watcher.poke);
-  try {
-    for (;;) {
-      await store.refresh();
-      await keepHouse(bridge);
-      const run = await requireRun(bridge, first.id);
-      const now = Date.now();
-      if (run.end || now >= deadline || signal?.aborted) return run;
-      if (run.unattended && now >= strandedAt) throw stranded(run);
-      if (now - dispatchedAt >= DISPATCH_EVERY) {
-        dispatchedAt = now;
-        await dispatch(bridge);
-      }
-      recordPresence(store.folder, bridge.caller.actor);
-      await watcher.changed(Math.min(deadline, run.unattended ? strandedAt : deadline) - now);
-    }
-  } finally {
-    signal?.removeEventListener("abort", watcher.poke);
-    await watcher.close();
+  let run = await requireRun(bridge, input);
+  if (run.end) return run;
+  for await (const _ of looks(bridge, signal, () => Math.min(deadline, run.unattended ? strandedAt : deadline))) {
+    run = await requireRun(bridge, run.id);
+    if (run.end || Date.now() >= deadline || signal?.aborted) break;
+    if (run.unattended && Date.now() >= strandedAt) throw stranded(run);
   }
+  return run;
 }
 
 /** Waits for a run that the caller has asked for. `signal` cancels it. */

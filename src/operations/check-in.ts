@@ -26,7 +26,7 @@ export interface News {
   briefing?: string;
 }
 
-export interface CheckIn {
+interface CheckIn {
   news?: News;
   /** The file that the host should watch from now on. */
   bell?: string;

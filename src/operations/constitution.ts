@@ -15,7 +15,7 @@ import { packageFile } from "../settings/paths.ts";
 import { type Bridge, record, situationOf } from "./bridge.ts";
 import { constitutionFolders, owesReadTag, versionOf, warnIfUnread } from "./enforcement.ts";
 
-export interface WholeConstitution extends Constitution {
+interface WholeConstitution extends Constitution {
   enforcement: string;
   contents: Section[];
   /** What the reader's first checkpoint has still to carry. */

@@ -15,7 +15,7 @@ import { type Watcher, watchFile } from "../store/watch.ts";
 import type { Connection } from "./bridge.ts";
 import { describeMachine } from "./describe-machine.ts";
 
-export interface Following {
+interface Following {
   signal: AbortSignal;
   /** It outlasts a replica that stops or leaves its team, and waits for one that has not joined any. */
   isPatient?: boolean;

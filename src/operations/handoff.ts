@@ -28,7 +28,7 @@ export interface HandoffRequest {
   dryRun?: boolean;
 }
 
-export interface HandedOff {
+interface HandedOff {
   to: string;
   brief: string;
   /** What has moved, or the run that goes on with the conversation. Neither is there after a dry run. */

@@ -7,7 +7,7 @@ import type { Numbering } from "./import-ids.ts";
 import type { Placement } from "./import-projects.ts";
 
 /** How the source's ids, projects and levels read here. */
-export interface Translation {
+interface Translation {
   numbering: Numbering;
   placement: Placement;
   highestLevel: Level;

@@ -10,7 +10,7 @@ import { hostOf } from "../settings/config.ts";
 import { realTarget } from "../settings/paths.ts";
 import { type Bridge, noteGlance } from "./bridge.ts";
 
-export interface Meters {
+interface Meters {
   windows: QuotaWindow[];
   context?: Context;
   /** Where the host keeps its settings and its login, if not in the usual place. */

@@ -58,7 +58,7 @@ export function onlyTask(bridge: Bridge): string {
     : new BridgeError("NOT_FOUND", "No task is open.", next);
 }
 
-export function openTasks(bridge: Bridge): Task[] {
+function openTasks(bridge: Bridge): Task[] {
   const situation = situationOf(bridge);
   return situation.board.tasks.values().filter((task) => isOpen(task) && isVisible(task, situation));
 }

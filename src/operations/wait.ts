@@ -7,13 +7,13 @@ import { SECOND } from "../board/time.ts";
 import { plan } from "../delivery/plan.ts";
 import { itemsOf } from "../delivery/step.ts";
 import { newestFirst } from "../store/history.ts";
-import { recordPresence } from "../store/presence-files.ts";
-import { type Bridge, dispatch, keepHouse, noteRead, situationOf } from "./bridge.ts";
+import { type Bridge, noteRead, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
 import { isSandboxed } from "./outlook.ts";
+import { COURIER_PATIENCE, looks } from "./patience.ts";
 import { onlyTask, show } from "./read.ts";
 
-export interface WaitRequest {
+interface WaitRequest {
   id?: string;
   /** Wait for this status and nothing else. */
   status?: Status;
@@ -21,74 +21,51 @@ export interface WaitRequest {
   signal?: AbortSignal;
 }
 
-/** A sandboxed `wait` blocks the very hooks that would start a courier, so it gives up rather than wait for ever. */
-export const COURIER_PATIENCE = 3 * SECOND;
-/** A courier can die, and does not stay for what is far off. Nobody else may be there to start the next one. */
-export const DISPATCH_EVERY = 5 * SECOND;
-
 /** Returns the task once it has closed or needs the caller. */
 export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> {
   const { store } = bridge;
   const { id } = await requireTask(bridge, request.id ?? onlyTask(bridge), situationOf(bridge));
-  const startedAt = Date.now();
-  const deadline = startedAt + (request.timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
+  const deadline = Date.now() + (request.timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
   let checkedSeq = store.position.seq;
   let lastTrouble: string | undefined;
-  let dispatchedAt = startedAt;
-  let strandedSince: number | undefined;
+  let giveUpAt = Number.POSITIVE_INFINITY;
   await noteRead(bridge);
-  await dispatch(bridge);
 
-  const watcher = await store.watch();
-  request.signal?.addEventListener("abort", watcher.poke);
-  try {
-    for (;;) {
-      // Whoever has stopped listening must not acknowledge anything.
-      if (request.signal?.aborted)
-        throw new BridgeError("FAILED", "The wait was canceled.", `Run \`agentbridge wait ${id}\`.`);
-      await store.refresh();
-      await keepHouse(bridge);
-      const task = await requireTask(bridge, id, situationOf(bridge));
-      const stuck = stuckBehind(task, store.state);
-      const isCallersMove = stuck !== undefined && mayAct(bridge.caller.actor.name, "cancel", stuck);
-      const isOver = request.status
-        ? await hasReached(task, request.status, checkedSeq, bridge)
-        : !isOpen(task) || isCallersMove || needsCaller(task, bridge);
-      if (isOver) return await show(bridge, id);
-      checkedSeq = store.position.seq;
-      if (!isOpen(task)) {
-        throw new BridgeError(
-          "CONFLICT",
-          `Task ${id} is ${task.status}, so it will not become ${request.status}.`,
-          `Run \`agentbridge show ${id}\`.`,
-        );
-      }
-
-      const trouble = troubleOf(task, stuck);
-      if (trouble && trouble !== lastTrouble) bridge.warn(`Task ${id} ${trouble}.`);
-      lastTrouble = trouble;
-      const now = Date.now();
-      if (now >= deadline) {
-        throw new BridgeError(
-          "TIMEOUT",
-          `Task ${id} is still ${task.status} after ${request.timeoutSeconds} s.${task.held ? ` It waits for ${describeUnmet(task)}.` : ""}`,
-          trouble ? `Run \`agentbridge why ${id}\`.` : `Run \`agentbridge wait ${id}\` to go on waiting.`,
-        );
-      }
-      // Every retry is due for a moment before its courier takes it, so only an unbroken stretch counts.
-      strandedSince = isStranded(task, bridge) ? (strandedSince ?? now) : undefined;
-      const giveUpAt = (strandedSince ?? Number.POSITIVE_INFINITY) + COURIER_PATIENCE;
-      if (now >= giveUpAt) throw stranded(task);
-      if (now - dispatchedAt >= DISPATCH_EVERY) {
-        dispatchedAt = now;
-        await dispatch(bridge);
-      }
-      recordPresence(store.folder, bridge.caller.actor);
-      await watcher.changed(Math.min(deadline, giveUpAt, dispatchedAt + DISPATCH_EVERY) - now);
+  for await (const _ of looks(bridge, request.signal, () => Math.min(deadline, giveUpAt))) {
+    // Whoever has stopped listening must not acknowledge anything.
+    if (request.signal?.aborted) break;
+    const task = await requireTask(bridge, id, situationOf(bridge));
+    const stuck = stuckBehind(task, store.state);
+    const isCallersMove = stuck !== undefined && mayAct(bridge.caller.actor.name, "cancel", stuck);
+    const isOver = request.status
+      ? await hasReached(task, request.status, checkedSeq, bridge)
+      : !isOpen(task) || isCallersMove || needsCaller(task, bridge);
+    if (isOver) return show(bridge, id);
+    checkedSeq = store.position.seq;
+    if (!isOpen(task)) {
+      throw new BridgeError(
+        "CONFLICT",
+        `Task ${id} is ${task.status}, so it will not become ${request.status}.`,
+        `Run \`agentbridge show ${id}\`.`,
+      );
     }
-  } finally {
-    await watcher.close();
+
+    const trouble = troubleOf(task, stuck);
+    if (trouble && trouble !== lastTrouble) bridge.warn(`Task ${id} ${trouble}.`);
+    lastTrouble = trouble;
+    const now = Date.now();
+    if (now >= deadline) {
+      throw new BridgeError(
+        "TIMEOUT",
+        `Task ${id} is still ${task.status} after ${request.timeoutSeconds} s.${task.held ? ` It waits for ${describeUnmet(task)}.` : ""}`,
+        trouble ? `Run \`agentbridge why ${id}\`.` : `Run \`agentbridge wait ${id}\` to go on waiting.`,
+      );
+    }
+    // Every retry is due for a moment before its courier takes it, so only an unbroken stretch counts.
+    giveUpAt = isStranded(task, bridge) ? Math.min(giveUpAt, now + COURIER_PATIENCE) : Number.POSITIVE_INFINITY;
+    if (now >= giveUpAt) throw stranded(task);
   }
+  throw new BridgeError("FAILED", "The wait was canceled.", `Run \`agentbridge wait ${id}\`.`);
 }
 
 function troubleOf({ notices, holder }: Task, stuck: Task | undefined): string | undefined {

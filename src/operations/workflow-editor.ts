@@ -27,7 +27,7 @@ export interface OpenedFile extends WorkflowFile {
   verdict: Verdict;
 }
 
-export interface SaveRequest {
+interface SaveRequest {
   text: string;
   format?: Format;
   scope?: "user" | "project";

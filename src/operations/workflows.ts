@@ -9,9 +9,10 @@ import { ending } from "../workflows/changes.ts";
 import { revokeGrants } from "../workflows/finish.ts";
 import { readSource } from "../workflows/source.ts";
 import { awaitRun } from "./await-run.ts";
-import { type Bridge, dispatch, keepHouse, noteRead, record, scopeOf, situationOf } from "./bridge.ts";
+import { type Bridge, dispatch, noteRead, record, scopeOf, situationOf } from "./bridge.ts";
 import { tasksAmong } from "./dependencies.ts";
 import { requireTask } from "./find.ts";
+import { looks } from "./patience.ts";
 import { isOffered, type WorkflowFile, workflowFiles } from "./workflow-files.ts";
 
 export type WorkflowTask = Task & { workflow: WorkflowFacts };
@@ -60,19 +61,9 @@ export async function awaitWorkflow(
   const deadline = Date.now() + seconds * SECOND;
   const isAsking = () =>
     store.state.tasks.where(({ step, status }) => step?.workflow === id && status === "review_requested").length > 0;
-  const watcher = await store.watch();
-  signal.addEventListener("abort", watcher.poke);
-  try {
-    await store.refresh();
-    while (store.state.workflows.has(id) && !isAsking() && Date.now() < deadline) {
-      signal.throwIfAborted();
-      await dispatch(bridge);
-      await watcher.changed(deadline - Date.now());
-      await store.refresh();
-      await keepHouse(bridge);
-    }
-  } finally {
-    await watcher.close();
+  for await (const _ of looks(bridge, signal, () => deadline)) {
+    if (!store.state.workflows.has(id) || isAsking() || Date.now() >= deadline) break;
+    signal.throwIfAborted();
   }
   return showWorkflow(bridge, id);
 }

@@ -37,7 +37,7 @@ export interface JobPermit extends Permit {
   timeoutSeconds: number;
 }
 
-export type AskedRun = Pick<Run, "workTree" | "permissions" | "parent"> & { job: Omit<Job<unknown>, "task"> };
+type AskedRun = Pick<Run, "workTree" | "permissions" | "parent"> & { job: Omit<Job<unknown>, "task"> };
 
 /** These reach command lines from the data folder, so none may pass for a flag. */
 const PLAIN_WORDS = {

@@ -16,7 +16,7 @@ export interface Stop extends RunError {
   ending: string;
 }
 
-export interface Watch {
+interface Watch {
   files: Pick<RunFiles, "redactor" | "report" | "logStream" | "scratchFile" | "endLaunch">;
   timeoutSeconds: number;
   /** Its reason is a `Stop`. */

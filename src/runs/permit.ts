@@ -9,7 +9,7 @@ import { expandHome, isWithin } from "../settings/paths.ts";
 import { absenceOf, isRefusal, type Runner, runnerOf } from "./runner.ts";
 
 /** What the board asks for. It comes from the data folder, so none of it is trusted. */
-export interface Wish {
+interface Wish {
   agent: string;
   workTree: string | undefined;
   permissions: Level;

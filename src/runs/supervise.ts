@@ -12,7 +12,7 @@ const GRACE_MS = 3000;
 /** A process that left the group can hold the pipes open for ever. */
 const DRAIN_MS = 1000;
 
-export interface Supervision {
+interface Supervision {
   /** Ends the process early. */
   signal: AbortSignal;
   /** For a server, which would end with its input. */

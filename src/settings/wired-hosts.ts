@@ -4,7 +4,7 @@ import { BridgeError, messageOf } from "../board/errors.ts";
 import type { Paths } from "./paths.ts";
 
 /** What setup has learnt of a host. It lies beside `config.json`, because `program` gets run. */
-export interface WiredHost {
+interface WiredHost {
   /** Its name on the board, if setup gave it one. */
   name?: string;
   /** Where its program was, for a courier that has no useful PATH. */

@@ -7,7 +7,7 @@ import type { FileRecord, Receipt } from "./receipts.ts";
 import { BOM } from "./settings-file.ts";
 
 /** A file, and what in it is ours. No `text` means no file, and no `record` that nothing is ours. */
-export interface FileState {
+interface FileState {
   text?: string;
   record?: FileRecord;
 }

@@ -18,7 +18,7 @@ import { FORMAT, isPosition, type Position, refuseNewerFormat } from "./format.t
 import { fromPieces, type Paging, toPieces } from "./layout.ts";
 
 /** `board.json` or a file of the archive: something that can be rebuilt from the journal. */
-export interface DerivedFile {
+interface DerivedFile {
   position: Position;
   content: Record<string, unknown>;
   /** What `content` leaves out of its paged list. */

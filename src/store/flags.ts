@@ -7,7 +7,7 @@ import { CREATE } from "./files.ts";
 import { SessionFiles, stemOf } from "./session-files.ts";
 
 /** One hook's view of its session. */
-export interface Listener {
+interface Listener {
   session: string;
   host: string;
   /** The host's current id for it, which is all that the gate knows. */

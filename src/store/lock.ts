@@ -2,7 +2,7 @@ import { lockSync } from "proper-lockfile";
 import { systemCodeOf } from "../board/errors.ts";
 import { sleep } from "./files.ts";
 
-export interface LockOptions {
+interface LockOptions {
   waitMs: number;
   /** How long after its holder's last heartbeat a lock may be taken over. The library's minimum is 2 s. */
   staleMs: number;

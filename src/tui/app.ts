@@ -16,6 +16,8 @@ import type { View } from "./view.ts";
 
 /** A burst of commits or of output is drawn once in this time, and not once for each. */
 const BURST_MS = 40;
+/** Ages and presence are brought up to date this often, as each time may cost a frame. */
+const CLOCK_MS = 14_000;
 /** An operation that takes longer says that it is at work. */
 const SLOW_MS = 300;
 
@@ -75,8 +77,12 @@ export class App {
 
   async #follow(): Promise<void> {
     const { connection } = this.#access;
+    let lookedAt = 0;
     for await (const _ of followBoard(connection, this.#stop.signal)) {
-      this.#stale = connection.store.position.id === this.#position ? (this.#stale ?? "clock") : "journal";
+      const hasMoved = connection.store.position.id !== this.#position;
+      if (!hasMoved && Date.now() - lookedAt < CLOCK_MS) continue;
+      lookedAt = Date.now();
+      this.#stale = hasMoved ? "journal" : (this.#stale ?? "clock");
       this.#poke();
       await delay(BURST_MS);
     }

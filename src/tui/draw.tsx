@@ -13,7 +13,7 @@ export interface Pane {
   isActive?: boolean;
 }
 
-export interface Column {
+interface Column {
   width: number;
   panes: Pane[];
 }

@@ -23,7 +23,7 @@ export const PLACES = [
   { path: "workflows", title: "Workflows", icon: Workflow, View: WorkflowsView },
 ];
 
-export interface Destination {
+interface Destination {
   /** The path of the place that the navigation marks. */
   under?: string;
   title: string;

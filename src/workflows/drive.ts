@@ -8,7 +8,7 @@ import { type Flow, isMine, type Progress } from "./flow.ts";
 import { type Graph, graphOf } from "./graph.ts";
 import { readCopy, readStarted } from "./started.ts";
 
-export interface Driving {
+interface Driving {
   /** Set for a command that waits for the end, and prints it. A courier leaves once it has nothing to do. */
   onProgress?(progress: Progress): void;
   /** Spares reading the copy that was just written. */

@@ -20,7 +20,7 @@ export interface Capture {
   repositories: Raw[];
 }
 
-export interface CaptureOptions {
+interface CaptureOptions {
   /** Files to take even if they are ignored. */
   also?: Raw[];
   /** Whether the tree names each submodule's commit, as the index does. */

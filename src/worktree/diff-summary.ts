@@ -5,7 +5,7 @@ import { openRepository } from "./repository.ts";
 import { entriesOf, fromRaw } from "./run-git.ts";
 import { inWorkshop } from "./workshop.ts";
 
-export interface FileDiff {
+interface FileDiff {
   path: string;
   /** In lines. Zero for a binary file. */
   added: number;

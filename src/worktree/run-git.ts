@@ -10,7 +10,7 @@ const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 /** Bytes, one to a character (latin1), because neither a file's name nor its content need be UTF-8. */
 export type Raw = string;
 
-export interface GitOptions {
+interface GitOptions {
   input?: Raw;
   /** Git is stopped once it has printed this many bytes, and they are the result. */
   cutAt?: number;

@@ -9,7 +9,7 @@ import { headCommit, isObjectId } from "./head.ts";
 import { type Touched, touchedFiles } from "./touched.ts";
 import { Tree } from "./tree.ts";
 
-export interface SurveyRequest {
+interface SurveyRequest {
   workTree: string;
   isRepository: boolean;
   start: Start;

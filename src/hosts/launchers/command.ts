@@ -1,6 +1,6 @@
 import type { Launcher, LaunchRequest, Trouble } from "./launcher.ts";
 
-export interface CommandSettings {
+interface CommandSettings {
   command?: string;
   args?: string[];
   inputMode?: "stdin" | "argument";

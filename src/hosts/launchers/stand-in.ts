@@ -48,7 +48,7 @@ export function withVariable(
   );
 }
 
-export interface Differences {
+interface Differences {
   /** Written in place of the user's. */
   files: Record<string, string>;
   without: string[];

@@ -18,7 +18,7 @@ export interface Outcome {
   stderr: string;
 }
 
-export interface Limits {
+interface Limits {
   signal: AbortSignal;
   seconds?: number;
   /** For a server: its stdin stays open, and it is ended once its output is enough. */

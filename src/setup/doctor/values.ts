@@ -1,3 +1,4 @@
+import { valueAt } from "../../hosts/host.ts";
 import { readText } from "../settings-file.ts";
 
 /** A host's settings, or nothing if they cannot be read. The check of the wiring says why. */
@@ -7,10 +8,6 @@ export function settingsIn(file: string, parse: (text: string) => unknown): unkn
   } catch {
     return undefined;
   }
-}
-
-export function valueAt(value: unknown, ...path: string[]): unknown {
-  return path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);
 }
 
 export function listAt(value: unknown, ...path: string[]): unknown[] {

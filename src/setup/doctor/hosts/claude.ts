@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
+import { valueAt } from "../../../hosts/host.ts";
 import { expandHome, isWithin } from "../../../settings/paths.ts";
 import { realPath } from "../../settings-file.ts";
 import { type Exam, type HostKnowledge, PLUGIN } from "../exam.ts";
 import { failure, ok, REPAIR, type Result } from "../finding.ts";
 import { trustedIsExposed } from "../settings.ts";
-import { listAt, settingsIn, valueAt } from "../values.ts";
+import { listAt, settingsIn } from "../values.ts";
 
 interface Layer {
   file: string;

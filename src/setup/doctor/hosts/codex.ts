@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { count } from "../../../board/text.ts";
-import { textAt } from "../../../hosts/host.ts";
+import { textAt, valueAt } from "../../../hosts/host.ts";
 import { hookOf } from "../../scripts.ts";
 import { account, type Command, converse } from "../child.ts";
 import { type Exam, type HostKnowledge, PLUGIN, type ScratchBoard, type Subject, tryOut } from "../exam.ts";
 import { type Check, failure, ok, type Result, skipped, warning } from "../finding.ts";
 import { checkLogin } from "../model.ts";
-import { listAt, settingsIn, valueAt } from "../values.ts";
+import { listAt, settingsIn } from "../values.ts";
 import { checkSandbox } from "./codex-sandbox.ts";
 
 const APPROVE = 'Start codex and approve them at "Hooks need review", or type /hooks there. Only you can do that.';

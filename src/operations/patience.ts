@@ -1,0 +1,38 @@
+import { SECOND } from "../board/time.ts";
+import { recordPresence } from "../store/presence-files.ts";
+import { type Bridge, dispatch, keepHouse } from "./bridge.ts";
+
+/** A sandboxed wait blocks the very hooks that would start a courier, so it gives up rather than wait for ever. */
+export const COURIER_PATIENCE = 3 * SECOND;
+/** A courier can die, and does not stay for what is far off. Nobody else may be there to start the next one. */
+const DISPATCH_EVERY = 5 * SECOND;
+
+/**
+ * The loop of a command that waits. It yields with the board caught up: at once, whenever that may have changed, at the
+ * time that `until` gives, and when `signal` is set off. Meanwhile it sees to what is due, and shows that its caller is there.
+ */
+export async function* looks(
+  bridge: Bridge,
+  signal: AbortSignal | undefined,
+  until: () => number,
+): AsyncGenerator<void> {
+  const { store, caller } = bridge;
+  const watcher = await store.watch();
+  signal?.addEventListener("abort", watcher.poke);
+  try {
+    for (let dispatchAt = 0; ; ) {
+      await store.refresh();
+      await keepHouse(bridge);
+      yield;
+      if (Date.now() >= dispatchAt) {
+        dispatchAt = Date.now() + DISPATCH_EVERY;
+        await dispatch(bridge);
+      }
+      recordPresence(store.folder, caller.actor);
+      await watcher.changed(Math.min(until(), dispatchAt) - Date.now());
+    }
+  } finally {
+    signal?.removeEventListener("abort", watcher.poke);
+    await watcher.close();
+  }
+}
