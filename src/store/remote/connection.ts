@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { connect, credsAuthenticator, type NatsConnection, nkeyAuthenticator } from "@nats-io/transport-node";
 import { cannotConnect } from "./failures.ts";
 import type { RemoteSettings } from "./settings.ts";
@@ -10,6 +11,7 @@ const CONNECT_MS = 4000;
 export async function connectTo(settings: RemoteSettings): Promise<NatsConnection> {
   const { servers, machine, user, password, token, creds, nkey, tlsCa, tlsCert, tlsKey } = settings;
   const needsTls = tlsCa ?? tlsCert ?? servers.some((server) => server.startsWith("tls:"));
+  const tls = { caFile: tlsCa, certFile: tlsCert, keyFile: tlsKey, checkServerIdentity: identityCheck(servers) };
   try {
     return await connect({
       ...{ servers, name: `agentbridge ${machine}`, user, pass: password, token },
@@ -18,7 +20,7 @@ export async function connectTo(settings: RemoteSettings): Promise<NatsConnectio
         : nkey
           ? nkeyAuthenticator(Buffer.from(readFileSync(nkey, "utf8").trim()))
           : undefined,
-      tls: needsTls ? { caFile: tlsCa, certFile: tlsCert, keyFile: tlsKey } : undefined,
+      tls: needsTls ? tls : undefined,
       // The credentials go only to the addresses that the user has named.
       ignoreClusterUpdates: true,
       timeout: CONNECT_MS,
@@ -30,4 +32,13 @@ export async function connectTo(settings: RemoteSettings): Promise<NatsConnectio
   } catch (error) {
     throw cannotConnect(settings, error);
   }
+}
+
+/** For a server that is named by its IP address, the library would have Node look for "localhost" in the certificate. */
+function identityCheck(servers: string[]) {
+  const hosts = servers.map((server) => new URL(server).hostname.replace(/^\[|\]$/g, ""));
+  return (name: string, certificate: PeerCertificate): Error | undefined => {
+    const faults = (name === "localhost" ? hosts : [name]).map((host) => checkServerIdentity(host, certificate));
+    return faults.every(Boolean) ? faults[0] : undefined;
+  };
 }

@@ -18,6 +18,21 @@ export function cannotConnect({ servers }: RemoteSettings, error: unknown): Brid
   );
 }
 
+/** Whether the server has said no, and would again. */
+export function isRefusal(error: unknown): boolean {
+  return /permissions violation|non-clustered|resource limits|maximum .*exceeded|max bytes|overlap/i.test(
+    messageOf(error),
+  );
+}
+
+export function refused({ team }: RemoteSettings, error: unknown): BridgeError {
+  return new BridgeError(
+    "STORE_UNAVAILABLE",
+    `The NATS server has refused a request of the team ${team} (${messageOf(error)}). Nothing was stored.`,
+    "Check the user's permissions, the account's limits and --replicas against docs/remote.md.",
+  );
+}
+
 export function noQuorum({ team }: RemoteSettings, error: unknown): BridgeError {
   return new BridgeError(
     "STORE_UNAVAILABLE",

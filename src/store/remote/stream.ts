@@ -5,11 +5,11 @@ import { headers, type MsgHdrs, type NatsConnection } from "@nats-io/transport-n
 import { BridgeError, isBridgeError, messageOf } from "../../board/errors.ts";
 import { sleep } from "../files.ts";
 import { connectTo } from "./connection.ts";
-import { noQuorum, PATIENCE_SECONDS, unconfirmed } from "./failures.ts";
+import { isRefusal, noQuorum, PATIENCE_SECONDS, refused, unconfirmed } from "./failures.ts";
 import type { RemoteSettings } from "./settings.ts";
 
 export interface Label {
-  /** Of this message, against duplicates. */
+  /** Of this message, by which its writer knows it again. */
   id: string;
   /** The last commit, which is this message itself unless it is a part. */
   head: { seq: number; id: string | null };
@@ -97,7 +97,10 @@ export class TeamStream {
 
   /** For a follower. */
   answerRollCalls(): void {
-    this.#nats.subscribe(`${this.#news}.who`, { callback: (_, call) => void call.respond(this.settings.machine) });
+    this.#nats.subscribe(`${this.#news}.who`, {
+      // It is also called, with no message, if the user may not subscribe.
+      callback: (error, call) => void (error ?? call.respond(this.settings.machine)),
+    });
   }
 
   /** The machines whose followers are connected just now. It waits no longer once `expected` have answered. */
@@ -154,28 +157,31 @@ export class TeamStream {
         return true;
       } catch (error) {
         if (!hasCode(error, WRONG_LAST_SEQUENCE)) {
-          mayHaveArrived ||= !/no responders|not enabled/i.test(messageOf(error));
+          mayHaveArrived ||= !isRefusal(error) && !/no responders|not enabled/i.test(messageOf(error));
           throw error;
         }
-        // A new leader need not know the ids that the last one has stored, but only one message can have that place.
+        // An earlier try may be what has taken the place.
         return mayHaveArrived && ((await this.#fetch({ seq: after + 1 })) ?? missing(after + 1)).id === label.id;
       }
     };
     return this.patiently(attempt, (error) =>
-      mayHaveArrived && advice ? unconfirmed(this.settings, error, advice) : noQuorum(this.settings, error),
+      mayHaveArrived && advice ? unconfirmed(this.settings, error, advice) : this.#failure(error),
     );
   }
 
-  /** One try, which many may be waiting for at once. */
+  /**
+   * One try, which many may be waiting for at once. It has no `msgID`: the sequence keeps a repeat out, and some
+   * clusters note that id before they store the message, and then call the repeat of a lost one a duplicate.
+   */
   send(after: number, label: Label, data: Uint8Array): Promise<unknown> {
     const own = headers();
     own.set(HEADER, JSON.stringify(label));
     // A slow line gets a second for each 100 kB.
-    const options = { msgID: `${label.id}@${after}`, timeout: REQUEST_MS + data.length / 100, headers: own };
+    const options = { timeout: REQUEST_MS + data.length / 100, headers: own };
     return this.#manager.jetstream().publish(this.#subject, data, { ...options, expect: { lastSequence: after } });
   }
 
-  async patiently<T>(work: () => Promise<T>, giveUp = (error: unknown) => noQuorum(this.settings, error)): Promise<T> {
+  async patiently<T>(work: () => Promise<T>, giveUp = (error: unknown) => this.#failure(error)): Promise<T> {
     for (const startedAt = performance.now(); ; await sleep(100 + Math.random() * 200)) {
       try {
         return await work();
@@ -183,13 +189,17 @@ export class TeamStream {
         if (isBridgeError(error)) throw error;
         // The last try has to fit in too.
         const isOver = performance.now() - startedAt > PATIENCE_SECONDS * 1000 - REQUEST_MS;
-        if (isOver || this.isClosed || isFinal(error)) throw giveUp(error);
+        if (isOver || this.isClosed || isRefusal(error)) throw giveUp(error);
       }
     }
   }
 
   close(): Promise<void> {
     return this.#nats.close();
+  }
+
+  #failure(error: unknown): BridgeError {
+    return (isRefusal(error) ? refused : noQuorum)(this.settings, error);
   }
 
   async #fetch(query: { seq: number } | { last_by_subj: string }): Promise<Message | undefined> {
@@ -200,10 +210,6 @@ export class TeamStream {
 
 function hasCode(error: unknown, code: number): boolean {
   return error instanceof JetStreamApiError && error.code === code;
-}
-
-function isFinal(error: unknown): boolean {
-  return /permissions violation|non-clustered|resource limits|maximum .*exceeded/i.test(messageOf(error));
 }
 
 function missing(sequence: number): never {

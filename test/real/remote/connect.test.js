@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { nkeys } from "@nats-io/transport-node";
 import { expect } from "vitest";
 import { filesIn, subjects } from "../../support/data-folder.js";
+import { CHECKOUT, until } from "../../support/scratch.js";
 import { startServer } from "../../support/server.js";
 import { test } from "./fixtures.js";
 
@@ -103,6 +104,43 @@ test("a write that is not confirmed says so, and names the key with which it is 
   expect(await subjects(machine)).toEqual({ 1: "Unheard" });
 });
 
+test("a write whose answer is lost finds itself in the stream, and is stored once", async ({ network }) => {
+  const nats = await network.nats();
+  const line = await network.lineTo(nats);
+  const [machine, other] = [network.machine(), network.machine()];
+  await machine.connect(line.url);
+  await network.join(nats.url, other);
+  line.deafAfter = "Unheard";
+  const sent = send(machine, "Unheard");
+  await until(() => other.read("activity.jsonl").includes("Unheard"));
+  line.mend();
+  expect(await sent).toMatchObject({ id: "1" });
+  expect(await subjects(machine)).toEqual({ 1: "Unheard" });
+});
+
+test("the permissions in docs/remote.md are enough, and a user with fewer is told so", async ({ network }) => {
+  const [granted] = /^permissions \{.*?^\}/ms.exec(readFileSync(join(CHECKOUT, "docs", "remote.md"), "utf8"));
+  const reading = granted
+    .replace('"agentbridge.default.>"', '"none"')
+    .replace('"agentbridge.default.>"', '"agentbridge.default.news"');
+  const users = `{ user: member, password: a, ${granted} }, { user: reader, password: a, ${reading} }`;
+  const { url } = await network.nats(1, `authorization { users: [${users}] }`);
+  const [first, second] = [network.machine(), network.machine()];
+  // Enough entries for the second machine to fetch them through a consumer.
+  const lines = Array.from({ length: 17 }, (_, index) => `Task-${index}`);
+  await Promise.all(lines.map((subject) => send(first, subject)));
+  await network.join(url.replace("//", "//member:a@"), first, second);
+  await send(first, "Heard");
+  await second.sees("18");
+  expect((await first.json("remote status")).machines).toMatchObject([{ following: true }, { following: true }]);
+
+  const settings = join(second.config, "..", "remote.json");
+  second.write(settings, readFileSync(settings, "utf8").replace('"member"', '"reader"'));
+  const { error } = JSON.parse((await second.run("send --subject Denied --json")).stdout);
+  expect(error).toMatchObject({ code: "STORE_UNAVAILABLE", message: expect.stringMatching(/refused.*Permissions/) });
+  await second.follow();
+});
+
 test("a replica that disagrees or is damaged stops, is kept, and is fetched anew", async ({ network }) => {
   const { url } = await network.nats();
   const [edited, damaged, torn] = [network.machine(), network.machine(), network.machine()];
@@ -150,7 +188,7 @@ test("a team that has lost its stream gets it back from a replica", async ({ net
 test("a password and TLS are NATS's own, stay beside config.json, and are never shown", async ({ network }) => {
   const machine = network.machine();
   const [cert, key] = ["cert.pem", "key.pem"].map((name) => join(machine.root, name));
-  const subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost,IP:127.0.0.1"];
+  const subject = ["-subj", "/CN=team", "-addext", "subjectAltName=IP:127.0.0.1"];
   const request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1", "-out", cert, "-keyout", key];
   execFileSync("/usr/bin/openssl", [...request, ...subject], { env: machine.env, stdio: "ignore" });
   const tls = `tls { cert_file: "${cert}", key_file: "${key}", ca_file: "${cert}", verify: true }`;
