@@ -9,6 +9,9 @@ const EVENTS: Events = {
   PreToolUse: "before-tool",
   PostToolUse: "tool",
   Stop: "stop",
+  // One of these comes in its place when a turn fails or is interrupted.
+  StopFailure: "stop",
+  StopCancelled: "stop",
   SessionEnd: "end",
 };
 
@@ -23,8 +26,12 @@ export const grok: Host = {
     parse: parserOf(EVENTS, (input, moment) => ({
       session: textAt(input, "sessionId"),
       // One more Stop follows SessionEnd, and must not bring the session back.
-      moment: moment === "stop" && input.reason !== "end_turn" ? "end" : moment,
-      isMuted: moment === "start" || moment === "prompt" || Boolean(input.stopHookActive || input.subagentType),
+      moment: moment === "stop" && (input.reason === "shutdown" || input.reason === "channel_closed") ? "end" : moment,
+      isMuted:
+        moment === "start" ||
+        moment === "prompt" ||
+        (moment === "stop" && input.reason !== "end_turn") ||
+        Boolean(input.stopHookActive || input.subagentType),
     })),
     reply: contextOrBlock,
   },

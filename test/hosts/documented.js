@@ -83,6 +83,8 @@ export const DOCUMENTED = {
       ["PreToolUse"],
       ["PostToolUse", { subagentType: "explore" }],
       ["Stop", { stopHookActive: true }],
+      ["StopFailure", { error: "rate_limit" }],
+      ["StopCancelled", { reason: "user_interrupt" }],
     ],
     end: "SessionEnd",
     server: [".grok/config.toml", "mcp_servers"],

@@ -89,7 +89,7 @@ const HOSTS = {
         type: "end",
         stopReason: "EndTurn",
         sessionId: UUID,
-        usage: { input_tokens: 10, cache_read_input_tokens: 20, output_tokens: 4 },
+        usage: { input_tokens: 7, cache_creation_input_tokens: 3, cache_read_input_tokens: 20, output_tokens: 4 },
       },
     ],
     args: /--prompt-file .* --deny=Bash --deny=MCPTool --deny=Edit --deny=Write --tools=read_file/,
@@ -110,6 +110,14 @@ test.for(Object.keys(HOSTS))("%s continues a session and answers", async (name, 
 test("Devin's plain text is the answer", async ({ box }) => {
   printing(box, "devin", { stdout: '{"type": "result"}\nFive\n' });
   expect(await ask(box, "devin", "Count", ...FULL)).toMatchObject({ ok: true, text: '{"type": "result"}\nFive' });
+});
+
+test("Devin's check of the folder is waived at full, and only there", async ({ box }) => {
+  const launch = replay(box, "devin", [{ text: "Five" }]);
+  await ask(box, "devin", "Count", ...FULL);
+  expect(launch().args.join(" ")).toContain("--respect-workspace-trust false");
+  await ask(box, "devin", "Count", "--permissions", "edit");
+  expect(launch().args.join(" ")).toMatch(/accept-edits --prompt-file/);
 });
 
 test.for(["zcode", "hermes", "agy", "devin"])("%s is refused a read-only run", async (name, { box }) => {

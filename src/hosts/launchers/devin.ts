@@ -4,7 +4,7 @@ import { troubleOf } from "./stream.ts";
 import { option, unverified } from "./unverified.ts";
 
 const NO_READ_ONLY =
-  "Devin's allow-rules hold in every mode, and no flag overrides them. Use --permissions edit with --worktree.";
+  "Devin's allow-rules hold in every mode, and no flag overrides them. Use --permissions edit, or full with --worktree.";
 
 export const devin: Launcher = {
   ...unverified("Devin", ["edit", "full", "model"], {
@@ -19,6 +19,8 @@ export const devin: Launcher = {
     const args = [
       ...request.args,
       ...["--permission-mode", request.level === "full" ? "dangerous" : "accept-edits"],
+      // It fails in a folder that it does not trust. Below `full` that stands, as the folder's own hooks would run.
+      ...(request.level === "full" ? ["--respect-workspace-trust", "false"] : []),
       ...option("--model", request.model),
       ...["--prompt-file", file("prompt.txt", request.prompt), "-p"],
     ];

@@ -83,6 +83,7 @@ function eventsOf(message: Record<string, unknown>): AgentEvent[] {
       const usage = sumUsage(
         { inputTokens: tokens("input"), outputTokens: tokens("output"), costUsd: numberAt(message, "total_cost_usd") },
         { inputTokens: tokens("cache_read_input"), cachedTokens: tokens("cache_read_input") },
+        { inputTokens: tokens("cache_creation_input") },
       );
       const reason = textAt(message, "stopReason") ?? "no reason given";
       return [
