@@ -42,7 +42,8 @@ function notifySend(program: string, { title, message }: Notification): Promise<
 async function notifyThroughLibrary({ title, message }: Notification): Promise<void> {
   const { default: notifier } = await import("node-notifier");
   const posted = new Promise<void>((resolve, reject) => {
-    notifier.notify({ title, message }, (error) => (error ? reject(error) : resolve()));
+    // On macOS its program would otherwise wait ten seconds for a click, which we would take for a failure.
+    notifier.notify({ title, message, timeout: false }, (error) => (error ? reject(error) : resolve()));
   });
   const timedOut = delay(TIMEOUT_MS, undefined, { ref: false }).then(() => Promise.reject(new Error(NO_ANSWER)));
   try {
