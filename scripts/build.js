@@ -124,6 +124,7 @@ writeFileSync(
 mkdirSync(join(staging, "bin"));
 writeFileSync(join(staging, "bin/package.json"), '{ "type": "commonjs" }\n');
 writeFileSync(join(staging, "bin/agentbridge"), '#!/usr/bin/env node\nrequire("../agentbridge.cjs");\n');
+writeFileSync(join(staging, "bin/agentbridge.cmd"), '@node "%~dp0..\\agentbridge.cjs" %*\r\n');
 for (const program of [PROGRAM, "bin/agentbridge"]) chmodSync(join(staging, program), 0o755);
 
 // Hosts copy only the plugin's own folder.

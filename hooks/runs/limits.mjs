@@ -30,15 +30,15 @@ function isEditable(path, cwd) {
   try {
     // A host may expand such a start, or pass `link/..` on to the system, and so reach another file than we check.
     if (/^(~|@|file:)|(^|[/\\])\.\.([/\\]|$)/.test(path)) return false;
-    const inner = relative(realpathSync(cwd), realPathOf(resolve(cwd, path)));
+    const inner = relative(realpathSync.native(cwd), realPathOf(resolve(cwd, path)));
     return !isAbsolute(inner) && inner.split(sep).every((part) => part !== ".." && !PROTECTED.test(part));
   } catch {
     return false;
   }
 }
 
-/** Also for a file that does not exist yet. Throws at a link that leads nowhere. */
+/** Also for a file that does not exist yet. Throws at a link that leads nowhere. Only `native` spells out `GIT~1`. */
 function realPathOf(path) {
-  if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync(path);
+  if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
   return join(realPathOf(dirname(path)), basename(path));
 }

@@ -87,7 +87,7 @@ export function plugin(settings) {
 /** What shows only once the host has read its settings and found the session. */
 function objectionTo({ cwd, servers, dataFolder }, directory, sandbox) {
   // It would work in the folder in which the session began, whichever the run has been given.
-  if (realpathSync(directory) !== realpathSync(cwd))
+  if (realpathSync.native(directory) !== realpathSync.native(cwd))
     return `That session goes on only in ${directory}. Give it as --cwd.`;
   // With the data folder granted, the shell reaches the board as well as our server would.
   const isServerNeeded = Object.keys(servers).some((name) => name !== "agentbridge" || !dataFolder);

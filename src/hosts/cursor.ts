@@ -21,8 +21,8 @@ export const cursor: Host = {
   hook: {
     parse: parserOf(EVENTS, (input, moment) => ({
       session: textAt(input, "conversation_id"),
-      // The user's own hooks run in the settings folder.
-      cwd: textAt(input, "workspace_roots", "0"),
+      // The user's own hooks run in the settings folder. On Windows a root is spelt `/c:/Users`.
+      cwd: textAt(input, "workspace_roots", "0")?.replace(/^\/(?=[a-z]:)/i, ""),
       isMuted:
         moment === "prompt" || (moment === "stop" && (input.status !== "completed" || Boolean(input.loop_count))),
     })),

@@ -9,8 +9,8 @@ import {
   skill,
 } from "./entries.ts";
 import { parserOf } from "./hook-format.ts";
-import { type Host, textAt } from "./host.ts";
-import type { Place } from "./wiring.ts";
+import { type Host, type Moment, textAt } from "./host.ts";
+import type { Kit, Place } from "./wiring.ts";
 
 /** `on_session_end` fires after every turn. */
 const EVENTS: Events = {
@@ -41,7 +41,7 @@ export const hermes: Host = {
       const config = settingsFile(join(folderOf(kit), "config.yaml"), "yaml");
       return [
         ...config.hooks(["hooks"], EVENTS, (moment) => ({
-          command: kit.hook(moment).line,
+          command: commandOf(kit, moment),
           timeout: HOOK_TIMEOUT_SECONDS,
         })),
         config.value("mcp", ["mcp_servers", "agentbridge"], serverOf("hermes", kit)),
@@ -51,6 +51,12 @@ export const hermes: Host = {
     afterwards: "Start Hermes in a terminal and approve each hook when it asks. Until then it skips them.",
   },
 };
+
+/** It splits the line itself, and on Windows knows only quotes around a whole word. */
+function commandOf(kit: Kit, moment: Moment): string {
+  const { line, command, args } = kit.hook(moment);
+  return kit.platform === "win32" ? [command, ...args].map((word) => word.replace(/.*\s.*/, '"$&"')).join(" ") : line;
+}
 
 function folderOf({ env, home, platform }: Place): string {
   if (env.HERMES_HOME) return env.HERMES_HOME;

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { listeners } from "../board/audience.ts";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import { type Machine, teamMachines } from "../board/machines.ts";
 import { SYSTEM } from "../board/task.ts";
 import type { Paths } from "../settings/paths.ts";
 import { worldOf } from "../store/board-store.ts";
+import { renamePatiently } from "../store/files.ts";
 import { raiseFlags } from "../store/flags.ts";
 import { isFollowed, lastCurrent, markAsReplica, membershipOf, unmarkAsReplica } from "../store/membership.ts";
 import { compare, publish, setAside } from "../store/remote/join.ts";
@@ -136,7 +137,7 @@ function refuseToLose({ store }: Bridge, { team }: RemoteSettings, isWanted: boo
 function writeSettings(settings: RemoteSettings, { remote }: Paths): void {
   rmSync(`${remote}.new`, { force: true });
   writeFileSync(`${remote}.new`, `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
-  renameSync(`${remote}.new`, remote);
+  renamePatiently(`${remote}.new`, remote);
 }
 
 /** Undefined for a board of its own. It asks only once, and changes nothing. */

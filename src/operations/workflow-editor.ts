@@ -1,13 +1,13 @@
 // Reads, checks and saves the workflow files that `workflow run` finds by name.
 import { createHash } from "node:crypto";
-import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { BridgeError, isBridgeError, messageOf } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
 import { HUMAN } from "../board/task.ts";
 import { quoted } from "../board/text.ts";
 import { isWithin, realTarget } from "../settings/paths.ts";
-import { uniqueId } from "../store/files.ts";
+import { renamePatiently, uniqueId } from "../store/files.ts";
 import { graphOf, inputsFor } from "../workflows/graph.ts";
 import { parseSource, readWorkflowText } from "../workflows/source.ts";
 import type { Spec } from "../workflows/spec.ts";
@@ -100,7 +100,7 @@ function replace(link: string, text: string): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(temporary, text, { flag: "wx", mode: statSync(path, { throwIfNoEntry: false })?.mode });
-    renameSync(temporary, path);
+    renamePatiently(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw new BridgeError("FAILED", `${link} cannot be written (${messageOf(error)}).`, "Mend that, then save again.");

@@ -21,8 +21,8 @@ export async function printPiece(fd: 1 | 2, text: string): Promise<boolean> {
     // The Windows console shows only what comes through the stream as UTF-8.
     if (!isTerminal(fd)) while (rest.length > 0) rest = rest.subarray(writeSync(fd, rest));
   } catch (error) {
-    // EIO is a terminal that has been closed.
-    if (systemCodeOf(error) === "EPIPE" || systemCodeOf(error) === "EIO") return false;
+    // EIO is a terminal that has been closed, and EOF a closed pipe on Windows.
+    if (["EPIPE", "EIO", "EOF"].includes(systemCodeOf(error) ?? "")) return false;
     // EAGAIN is a full pipe that does not block. The stream knows how to wait for it.
     if (systemCodeOf(error) !== "EAGAIN") throw error;
   }

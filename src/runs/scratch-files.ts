@@ -30,7 +30,7 @@ export class ScratchFiles {
   }
 
   remove(): void {
-    if (this.#folder) rmSync(this.#parent, { recursive: true, force: true });
+    if (this.#folder) rmSync(this.#parent, { recursive: true, force: true, maxRetries: 3 });
     this.#folder = undefined;
   }
 }

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
-import { delimiter, isAbsolute } from "node:path";
-import which from "which";
 import { badInput, didYouMean } from "../board/input.ts";
 import { quoted } from "../board/text.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import type { Wiring } from "../hosts/wiring.ts";
+import { findProgram } from "../settings/find-program.ts";
 import type { Machine } from "./kit.ts";
 
 export type WirableHost = Host & { wiring: Wiring };
@@ -28,9 +27,7 @@ export function checkHosts(inputs: string[]): WirableHost[] {
 }
 
 export function detect({ wiring }: WirableHost, { paths, env }: Machine): { detected: boolean; program?: string } {
-  // The courier will run what is found, so a folder that depends on where setup ran does not count.
-  const path = (env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter);
-  const program = wiring.programs.map((name) => path && which.sync(name, { path, nothrow: true })).find(Boolean);
+  const program = wiring.programs.map((name) => findProgram(name, env, paths.home)).find(Boolean);
   if (program) return { detected: true, program };
   const folders = wiring.folders?.({ home: paths.home, env, platform: process.platform }) ?? [];
   return { detected: folders.some((folder) => existsSync(folder)) };

@@ -59,7 +59,12 @@ export function stateOfScript({ file, text }: Script): State {
 export function hookOf(paths: Paths, host: string, moment: Moment): ReturnType<Kit["hook"]> {
   const [command, ...first] = IS_WINDOWS ? [...windowsProgram(), "hook"] : [scriptPath(paths, "hook")];
   const args = [...first, host, moment];
-  return { line: [command, ...args].map(quote).join(" "), command, args };
+  // PowerShell takes a line that starts with a quote for a string, and other shells have no `&` to say otherwise.
+  const line = [command, ...args]
+    .map(quote)
+    .join(" ")
+    .replace(/^"((?:\w:)?\/)/, '$1"');
+  return { line, command, args };
 }
 
 export function serverOf(paths: Paths, args: string[]): Kit["server"] {

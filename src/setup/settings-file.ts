@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
+import { renamePatiently } from "../store/files.ts";
 import { Unusable } from "./formats/editor.ts";
 
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -46,7 +47,7 @@ export function writeText(file: string, text: string, mode?: number): void {
     fs.writeFileSync(temporary, text, { mode: 0o600, flag: "wx", flush: true });
     if (stats && process.getuid?.() === 0) fs.chownSync(temporary, stats.uid, stats.gid);
     fs.chmodSync(temporary, mode ?? stats?.mode ?? 0o600);
-    fs.renameSync(temporary, file);
+    renamePatiently(temporary, file);
   } finally {
     fs.rmSync(temporary, { force: true });
   }

@@ -77,7 +77,7 @@ export class Archive {
     for (const [shelf, { seq }] of this.#unsaved) {
       const records = [...(await this.read(shelf))].map(([key, value]) => ({ key, value }));
       ensurePlainFolder(this.#folder);
-      await writeDerived(this.#pathOf(shelf), position, { mark, records });
+      writeDerived(this.#pathOf(shelf), position, { mark, records });
       this.#saved.set(shelf, seq);
       this.#unsaved.delete(shelf);
       this.#rebuilt.delete(shelf);

@@ -5,7 +5,6 @@ import {
   lutimesSync,
   readdirSync,
   readFileSync,
-  renameSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
@@ -13,7 +12,7 @@ import { join } from "node:path";
 import { BridgeError, systemCodeOf } from "../board/errors.ts";
 import type { Page } from "../board/task-table.ts";
 import { HOUR } from "../board/time.ts";
-import { CREATE, READ, sleep, uniqueId, withPlainFile } from "./files.ts";
+import { CREATE, READ, renamePatiently, uniqueId, withPlainFile } from "./files.ts";
 import { FORMAT, isPosition, type Position, refuseNewerFormat } from "./format.ts";
 import { fromPieces, type Paging, toPieces } from "./layout.ts";
 
@@ -57,12 +56,12 @@ function parse(file: Buffer, mtimeMs: number, path: string) {
 }
 
 /** Replaces the file by a rename, and returns its size. */
-export async function writeDerived(
+export function writeDerived(
   path: string,
   position: Position,
   content: Record<string, unknown>,
   paging?: Paging,
-): Promise<number> {
+): number {
   // The file states its own modification time. That shows an edit as a checksum would, without the cost of one.
   // Even seconds survive every file system.
   const seal = Math.floor(Date.now() / 2000) * 2000 - 2000;
@@ -73,7 +72,7 @@ export async function writeDerived(
       futimesSync(fd, seal / 1000, seal / 1000);
       return fstatSync(fd).size;
     });
-    await renamePatiently(temporary, path);
+    renamePatiently(temporary, path);
     return bytes;
   } catch (error) {
     rmSync(temporary, { force: true });
@@ -88,19 +87,4 @@ export function sweep(folder: string): void {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats?.isFile() && Date.now() - stats.mtimeMs > HOUR) rmSync(path, { force: true });
   }
-}
-
-/** Windows refuses a rename while a reader or a virus scanner has the target open. */
-const RENAME_PAUSES = [5, 10, 20, 40, 80, 160];
-
-async function renamePatiently(from: string, to: string): Promise<void> {
-  for (const pause of RENAME_PAUSES) {
-    try {
-      return renameSync(from, to);
-    } catch (error) {
-      if (!["EPERM", "EBUSY", "EACCES"].includes(systemCodeOf(error) ?? "")) throw error;
-      await sleep(pause);
-    }
-  }
-  renameSync(from, to);
 }

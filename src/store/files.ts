@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, lstatSync, mkdirSync, openSync, type Stats } from "node:fs";
+import { closeSync, constants, fstatSync, lstatSync, mkdirSync, openSync, renameSync, type Stats } from "node:fs";
 import { systemCodeOf } from "../board/errors.ts";
 
 export const READ = constants.O_RDONLY;
@@ -11,6 +11,9 @@ export const CREATE = constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL;
  * file's place fails instead of blocking.
  */
 export function openPlainFile(path: string, flags: number): { fd: number; stats: Stats } {
+  // Windows has no O_NOFOLLOW.
+  if (process.platform === "win32" && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
+    throw Object.assign(new Error(`${path} is a symlink`), { code: "ELOOP" });
   const fd = openSync(path, flags | constants.O_NOFOLLOW | constants.O_NONBLOCK, 0o600);
   const stats = fstatSync(fd);
   if (stats.isFile()) return { fd, stats };
@@ -40,6 +43,22 @@ export function ensurePlainFolder(path: string): void {
     if (systemCodeOf(error) !== "EEXIST") throw error;
     if (!isPlainFolder(path)) throw new Error(`${path} is not a plain folder`);
   }
+}
+
+/** Windows refuses a rename while a reader or a virus scanner has either file open. */
+const RENAME_PAUSES = [5, 10, 20, 40, 80, 160];
+
+export function renamePatiently(from: string, to: string): void {
+  for (const pause of RENAME_PAUSES) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      if (!["EPERM", "EBUSY", "EACCES"].includes(systemCodeOf(error) ?? "")) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    }
+  }
+  renameSync(from, to);
 }
 
 /** Unique enough among processes that cannot see each other's ids. Loading `node:crypto` would cost 6 ms a command. */

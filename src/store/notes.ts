@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, renameSync, rmSync, writeSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { CREATE, ensurePlainFolder, isPlainFolder, OVERWRITE, READ, withPlainFile } from "./files.ts";
+import { CREATE, ensurePlainFolder, isPlainFolder, OVERWRITE, READ, renamePatiently, withPlainFile } from "./files.ts";
 import type { Commit, Position } from "./format.ts";
 import { newestFirst } from "./history.ts";
 import { type Journal, lineOf } from "./journal.ts";
@@ -44,7 +44,7 @@ export class Notes<Event> {
     const number = String(Number.parseInt(names.at(-1) ?? "0", 10) + 1).padStart(12, "0");
     const path = join(this.#folder, `${number}-${note.id}`);
     withPlainFile(`${path}.new`, CREATE, (fd) => writeSync(fd, lineOf(note)));
-    renameSync(`${path}.new`, path);
+    renamePatiently(`${path}.new`, path);
     withPlainFile(this.bell, OVERWRITE, (fd) => writeSync(fd, "\n"));
   }
 

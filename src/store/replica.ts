@@ -118,7 +118,7 @@ export class Replica<State, Event> {
       for (const folder of [dirname(this.snapshotPath), this.#archiveFolder]) sweep(folder);
     }
     const content = { ...this.#model.export(this.state), archive: this.archive.index };
-    const bytes = await writeDerived(this.snapshotPath, position, content, this.#model.paginate(content));
+    const bytes = writeDerived(this.snapshotPath, position, content, this.#model.paginate(content));
     this.#snapshot = { position, bytes };
   }
 

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, normalize } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 
 /** Catches what the watcher cannot: a folder that is not there yet, or a file system without events. */
@@ -61,7 +61,8 @@ async function watchFolderOf(path: string, poke: () => void): Promise<FSWatcher>
     depth: 0,
     ignoreInitial: true,
     followSymlinks: false,
-    ignored: (entry) => dirname(entry) === folder && basename(entry) !== basename(path),
+    // On Windows too, the entry comes with forward slashes.
+    ignored: (entry) => normalize(dirname(entry)) === folder && basename(entry) !== basename(path),
   });
   // Raw events come at once; chokidar holds a second `change` back for 50 ms.
   watcher.on("raw", (_, entry) => basename(entry ?? "") === basename(path) && poke());

@@ -1,10 +1,11 @@
 // A started workflow's file and settings. They lie beside `config.json`, as its commands are taken from them.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import type { Job } from "../board/run.ts";
 import type { Level } from "../board/task.ts";
 import type { Paths } from "../settings/paths.ts";
+import { renamePatiently } from "../store/files.ts";
 import { readSource, type Source } from "./source.ts";
 import type { Givens } from "./template.ts";
 
@@ -55,7 +56,7 @@ export function saveCopy(copy: string, source: Source, paths: Paths): void {
 export function saveStarted(copy: string, started: Started, paths: Paths): void {
   const path = join(folderOf(copy, paths), SETTINGS);
   writeFileSync(`${path}.${process.pid}`, JSON.stringify(started), { mode: 0o600, flush: true });
-  renameSync(`${path}.${process.pid}`, path);
+  renamePatiently(`${path}.${process.pid}`, path);
 }
 
 export function readStarted(copy: string, paths: Paths): Started {

@@ -42,7 +42,7 @@ export async function inWorkshop<Result>(
       }),
     );
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

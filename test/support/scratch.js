@@ -24,13 +24,15 @@ export const PROGRAM = join(CHECKOUT, "dist", "agentbridge.cjs");
 export class Scratch {
   constructor({ parent = tmpdir(), program = PROGRAM } = {}) {
     this.program = program;
-    this.root = realpathSync(mkdtempSync(join(parent, "agentbridge-")));
+    this.root = realpathSync.native(mkdtempSync(join(parent, "agentbridge-")));
     this.home = this.folder("home");
     this.bin = this.folder("bin");
     this.data = join(this.home, ".agentbridge");
     this.config = join(this.home, ".config", "agentbridge", "config.json");
     this.project = this.repository("shop");
     this.env = { HOME: this.home, AGENTBRIDGE_HOME: this.data, PATH: this.bin, AGENTBRIDGE_NOTIFY: "0" };
+    // Node would fill in the real one, and that is the home folder there.
+    if (process.platform === "win32") this.env.USERPROFILE = this.home;
     symlinkSync(process.execPath, join(this.bin, "node"));
     symlinkSync(program, join(this.bin, "agentbridge"));
   }

@@ -1,6 +1,6 @@
 // What the user's event hooks have not been told yet. The journal is the queue, and a cursor says how far they are.
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BoardEvent } from "../../board/events.ts";
 import { type Milestone, milestonesIn, nameOf } from "../../board/milestones.ts";
@@ -9,6 +9,7 @@ import type { EventHook, Surroundings } from "../../settings/config.ts";
 import { nextAllowedAt } from "../../settings/hourly-count.ts";
 import type { Paths } from "../../settings/paths.ts";
 import type { BoardStore } from "../../store/board-store.ts";
+import { renamePatiently } from "../../store/files.ts";
 import type { Commit } from "../../store/format.ts";
 import { newestFirst } from "../../store/history.ts";
 
@@ -68,7 +69,7 @@ export async function backlogOf(store: BoardStore, surroundings: Surroundings): 
 export function moveCursor(cursor: Cursor, { config, paths }: Surroundings): void {
   const path = cursorPath(paths);
   writeFileSync(`${path}.new`, JSON.stringify({ ...cursor, hooks: digest(config.eventHooks) }));
-  renameSync(`${path}.new`, path);
+  renamePatiently(`${path}.new`, path);
 }
 
 async function* newestCalls(store: BoardStore, surroundings: Surroundings): AsyncGenerator<Call[]> {

@@ -1,11 +1,11 @@
 // What only Codex's own files can tell. A repository's are untrusted, so nothing in them is ever run or passed on.
 
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { valueAt } from "../host.ts";
 import type { LaunchRequest } from "./launcher.ts";
 import { tailOf } from "./session-file.ts";
+import { homeOf } from "./stand-in.ts";
 
 const LARGEST_SETTINGS = 4 * 1024 * 1024;
 
@@ -33,7 +33,7 @@ export function fileWithRules(request: LaunchRequest): string | undefined {
 }
 
 export function sessionFile(request: LaunchRequest, session: string): string | undefined {
-  const folder = join(homeOf(request), "sessions");
+  const folder = join(codexHome(request), "sessions");
   const names = attempt(() => readdirSync(folder, { recursive: true, encoding: "utf8" }));
   const name = names?.find((path) => path.endsWith(`${session}.jsonl`));
   return name && join(folder, name);
@@ -45,12 +45,12 @@ export function hasRecordedCall(file: string | undefined, since: Date): boolean 
   return [...calls].some(([, time = ""]) => new Date(time) >= since);
 }
 
-function homeOf({ env, cwd }: LaunchRequest): string {
-  return resolve(cwd, env.CODEX_HOME || join(env.HOME ?? homedir(), ".codex"));
+function codexHome(request: LaunchRequest): string {
+  return resolve(request.cwd, request.env.CODEX_HOME || join(homeOf(request), ".codex"));
 }
 
 function settingsFolders(request: LaunchRequest): string[] {
-  const folders = [homeOf(request), "/etc/codex"];
+  const folders = [codexHome(request), "/etc/codex"];
   for (let folder = request.cwd; ; folder = dirname(folder)) {
     folders.push(join(folder, ".codex"));
     if (dirname(folder) === folder) return [...new Set(folders)];
