@@ -20,7 +20,7 @@ export function baseRequest(
     args: [programPath(), "mcp", "--toolsets", toolsets.join()],
     env: identity,
   };
-  const servers = { ...settings.mcpServers, ...(toolsets.length > 0 && { agentbridge: ours }) };
+  const servers = { ...configuredServers(permit, surroundings), ...(toolsets.length > 0 && { agentbridge: ours }) };
   return {
     ...{ runId, level, endpoint, identity, cwd: folder, images: [], history: [] },
     env: withOurProgram({ ...withoutMarkers(surroundings.env), ...permit.variables, ...identity }, surroundings),
@@ -33,6 +33,16 @@ export function baseRequest(
     servers: launcher.lacks.mcp ? {} : servers,
     commands: exceeds(level, "plan") ? surroundings.config.allowedCommands : [],
   };
+}
+
+/** ACP takes only the absolute path of a server's program. */
+function configuredServers({ settings }: Permit, { env, paths }: Surroundings): LaunchRequest["servers"] {
+  const { mcpServers = {}, protocol } = settings;
+  if (protocol !== "acp") return mcpServers;
+  const pathOf = (command: string) => findProgram(command, { ...env, ...settings.env }, paths.home) ?? command;
+  return Object.fromEntries(
+    Object.entries(mcpServers).map(([name, server]) => [name, { ...server, command: pathOf(server.command) }]),
+  );
 }
 
 function identityVariables(

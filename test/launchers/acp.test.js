@@ -73,7 +73,9 @@ test("an agent gets every option that it offers, and what it adds to the protoco
   expect(result.sent("session/new")).toMatchObject([
     {
       cwd: box.project,
-      mcpServers: [{ name: "docs", args: ["docs.js"], env: [{ name: "WORD", value: "quince" }] }],
+      mcpServers: [
+        { name: "docs", command: `${box.bin}/node`, args: ["docs.js"], env: [{ name: "WORD", value: "quince" }] },
+      ],
       systemPrompt: { mode: "append", content: [{ text: expect.stringContaining("Be brief") }] },
     },
   ]);
