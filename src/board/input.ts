@@ -60,7 +60,9 @@ export function checkId(id: string): string {
   if (digits) return digits;
   throw badInput(
     `${quoted(id, 40)} is not a task id. Ids are numbers, such as 12.`,
-    "Run `agentbridge board` to see them.",
+    /^run-\d{1,15}$/.test(id)
+      ? `It is a run: use \`agentbridge runs wait ${id}\`, \`runs show\` or \`runs cancel\`.`
+      : "Run `agentbridge board` to see them.",
   );
 }
 

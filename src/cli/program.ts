@@ -90,6 +90,13 @@ export function parse(argv: string[]): Parsed | string {
   return parsed ?? text.trimEnd();
 }
 
+/** A command's own flags, without those that every command has. */
+export function flagsOf(name: string | undefined): string[] {
+  const command = new Command();
+  ALL.find(({ spec }) => spec.name === name)?.spec.define(command);
+  return command.options.flatMap(({ long, hidden }) => (long && !hidden ? long : []));
+}
+
 function wholeProgram(): Command {
   const program = bareProgram();
   for (const { group, spec } of ALL) addCommand(program, group, spec);

@@ -7,12 +7,9 @@ import { isTerminal, print } from "../present/print.ts";
 import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../present/reply.ts";
 import { commandIn } from "./argv.ts";
 import type { Call, GlobalOptions } from "./command.ts";
-import { parse } from "./program.ts";
+import { flagsOf, parse } from "./program.ts";
 
-const USAGE_HINTS: Record<string, string> = {
-  "commander.unknownOption": "A text that starts with a dash goes last, after --. ",
-  "commander.excessArguments": "A text of several words needs quotes, and most go after an option. ",
-};
+const MAX_FLAGS_NAMED = 12;
 
 const ASKING = ["ask", "run", "dispatch", "fanout", "race"] as const;
 
@@ -67,8 +64,18 @@ function usageError({ code, message }: CommanderError, argv: string[]): BridgeEr
   const name = code === "commander.unknownCommand" ? undefined : toName(commandIn(argv) ?? "");
   return badInput(
     /[.)]$/.test(sentence) ? sentence : `${sentence}.`,
-    `${USAGE_HINTS[code] ?? ""}Run \`agentbridge ${name ? `${name} ` : ""}--help\`.`,
+    `${usageHint(code, message, name)}Run \`agentbridge ${name ? `${name} ` : ""}--help\`.`,
   );
+}
+
+function usageHint(code: string, message: string, command: string | undefined): string {
+  if (code === "commander.excessArguments")
+    return "A text of several words needs quotes, and most go after an option. ";
+  if (code !== "commander.unknownOption") return "";
+  if (!/unknown option '--[a-z][a-z-]*['=]/.test(message))
+    return "A text that starts with a dash goes last, after --. ";
+  const flags = flagsOf(command);
+  return flags.length > 0 && flags.length <= MAX_FLAGS_NAMED ? `It takes ${flags.join(", ")}. ` : "";
 }
 
 async function report(error: BridgeError, options: GlobalOptions): Promise<void> {

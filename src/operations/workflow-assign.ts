@@ -1,6 +1,6 @@
 // Finds who does each step, and refuses what cannot be done, before anything starts.
 import { dirname, resolve } from "node:path";
-import { isBridgeError } from "../board/errors.ts";
+import { type BridgeError, isBridgeError } from "../board/errors.ts";
 import { HUMAN } from "../board/task.ts";
 import { isImagePath } from "../runs/attachments.ts";
 import type { Graph, Step } from "../workflows/graph.ts";
@@ -33,7 +33,7 @@ export async function assign(
     } catch (error) {
       if (!isBridgeError(error) || error.code === "BAD_CONFIG") throw error;
       const key = error.code === "NOT_ALLOWED" ? "permissions" : step.spec.agent === undefined ? "id" : "agent";
-      const fault = source.fault([...step.at, key], `in the step ${step.name}: ${error.message}`, error.next);
+      const fault = source.fault([...step.at, key], `in the step ${step.name}: ${error.message}`, nextFor(step, error));
       throw error.code === "NOT_ALLOWED" ? Object.assign(fault, { code: error.code }) : fault;
     }
   }
@@ -47,6 +47,12 @@ export async function assign(
     );
   }
   return all;
+}
+
+function nextFor({ spec }: Step, { code, next }: BridgeError): string {
+  const input = /^\{\{\s*inputs\.(\w+)\s*\}\}$/.exec(spec.agent ?? "")?.[1];
+  if (code !== "AMBIGUOUS" || !input) return next;
+  return `${next} The step takes its agent from \`--input ${input}=AGENT\`; the pipeline command has \`--${input} AGENT\`.`;
 }
 
 function wishOf({ spec, givens }: Step, where: Where, bridge: Bridge) {

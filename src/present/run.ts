@@ -108,7 +108,9 @@ export async function showRunReply(bridge: Bridge, id: string, options: { full?:
   const { parts, more, next } = await outcomeReply(run, bridge, options);
   const { from, subject, cwd, permissions, model, sessionId } = runSummaryJson(run);
   const fields = Object.entries({
-    [from ? "Asked" : "Woken"]: from ? `by ${from}: ${quoted(subject ?? "")}` : "for what waited",
+    [from ? "Asked" : "Woken"]: from
+      ? `by ${from}: ${quoted(subject ?? "")}`
+      : "by the board, for work that waited for it",
     Task: tasksOfRun(run).join(", "),
     Folder: `${cwd}, at the ${permissions} level`,
     Machine: run.machine && `${run.machine}, which has its output and its session`,

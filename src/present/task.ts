@@ -42,7 +42,9 @@ export async function changedReply(task: Task, action: Action | "depend", bridge
   // Whoever claims a task needs to read it.
   if (action === "claim")
     return withOverlaps(await taskReply(task, bridge, { lead: `Claimed task ${task.id}.` }), task, bridge);
-  const isOutOfHands = !isOpen(task) || action === "release";
+  // A woken agent must not wait for an answer or a verdict: it ends its turn, and is woken with it.
+  const isParked = bridge.caller.runLevel !== undefined && ["question", "review", "done"].includes(action);
+  const isOutOfHands = !isOpen(task) || action === "release" || isParked;
   const next = isOutOfHands ? "agentbridge inbox" : nextOrWait(task, bridge);
   const json = () => taskJson(task, bridge);
   if (action === "comment") return { parts: [`Commented on task ${task.id}.`], next, json };
@@ -143,10 +145,12 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
     ["Status", statusCell(task.status)],
     ["Route", route(task) + place(task.project)],
     ["Priority", priorityCell(task.priority)],
-    ["Level", task.permissions],
+    // Each step of a workflow has a level of its own.
+    ...(task.workflow ? [] : [["Level", task.permissions]]),
     ["Sent", `${age(task.createdAt)} ago`],
   ];
-  const summary = [task.status, route(task) + place(task.project), task.priority, `${task.permissions} level`];
+  const summary = [task.status, route(task) + place(task.project), task.priority];
+  if (!task.workflow) summary.push(`${task.permissions} level`);
   return {
     rows: [...rows, ...present],
     plain: [

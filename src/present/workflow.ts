@@ -39,6 +39,7 @@ export async function workflowReply(
   { full = false } = {},
 ): Promise<Reply> {
   const done = steps.filter(({ status }) => status === "completed").length;
+  const skipped = steps.filter((step) => stateOf(step) === "skipped").length;
   // Of a long one, what needs a look.
   const shown =
     full || steps.length <= MAX_ROWS
@@ -61,7 +62,7 @@ export async function workflowReply(
   const isCut = !full && (shown.length < steps.length || ending.length > MAX_TEXT_CHARACTERS);
   return {
     parts: [
-      `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${task.status}: ${done} of ${count(steps.length, "step")} complete.`,
+      `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${task.status}: ${done} of ${count(steps.length, "step")} complete${skipped > 0 ? `, ${skipped} of them skipped` : ""}.`,
       ...(rows.length > 0 ? [table] : []),
       ...shown.flatMap((step) => (worktreeNote(step) ? `${nameOf(step)}: ${oneLine(worktreeNote(step) ?? "")}` : [])),
       ...(isInterrupted ? ["The process that was running it has gone."] : []),

@@ -64,6 +64,11 @@ const dependCommand = command<DependRequest>({
 
 type StepOptions = Omit<ChangeRequest, "action" | "id"> & TextOptions & { verdict?: "approve" | "changes" };
 
+function ruleOf(action: Action): string {
+  const { who, from } = TRANSITIONS[action];
+  return `${who}. When the task is: ${from.join(", ")}.`;
+}
+
 /** A command that takes one step of the lifecycle. `id` is `[id]` where it may be left out. */
 function step(
   action: Action,
@@ -77,9 +82,9 @@ function step(
     summary,
     examples,
     define(command) {
-      const { who, from } = TRANSITIONS[action];
       command.argument(id, id === "[id]" ? "the task; may be left out where only one fits" : "the task");
-      command.description(`${summary}.\nWho: ${who}. When the task is: ${from.join(", ")}.`);
+      const verdict = action === "review" ? `\nWith --verdict: ${ruleOf("approve")}` : "";
+      command.description(`${summary}.\nWho: ${ruleOf(action)}${verdict}`);
       addOptions?.(command);
       command.option("--no-wake", NO_WAKE);
     },

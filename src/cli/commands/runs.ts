@@ -72,10 +72,10 @@ export const RUN_COMMANDS = [
     'ask claude:sonnet "Fix the failing test" --permissions edit --fallback codex',
     'ask gemini "List the risks" --schema risks.json --json',
   ]),
-  asker("run", "The same, but show its work as it goes; with --json, one event a line", [
+  asker("run", "Ask an agent, and show its work as it goes; with --json, one event a line", [
     'run claude "Explain this repository"',
   ]),
-  asker("dispatch", "The same, but return at once; the result comes to your inbox", [
+  asker("dispatch", "Ask an agent, and return at once; the result comes to your inbox", [
     'dispatch codex "Add tests for the cart" --permissions edit --worktree',
   ]),
   asker("fanout", "Ask several agents at once, and print every answer", [
@@ -119,7 +119,7 @@ export const RUN_COMMANDS = [
           .option("--follow", "for wait: show its work, from the start")
           .option("--days <n>", "for purge: of runs that ended this long ago", numberUpTo(36_500, "number"))
           .option("--dry-run", "for purge: only say what would go")
-          .optionsGroup("For continue (and --timeout for wait):"),
+          .optionsGroup("For continue (with wait, --timeout is how long to wait):"),
       ).optionsGroup("Options:"),
     run: async (call) => (await reading()).runRuns(call),
   }),

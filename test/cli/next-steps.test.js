@@ -1,0 +1,41 @@
+import { expect } from "vitest";
+import { test } from "../support/fixtures.js";
+
+const IN_RUN = { AGENTBRIDGE_RUN_HOST: "codex", AGENTBRIDGE_AGENT: "codex", AGENTBRIDGE_PERMISSIONS: "edit" };
+
+test("an unknown flag is answered with the command's flags, and a dashed text with --", async ({ box }) => {
+  expect((await box.run(["done", "1", "--body", "x"])).stderr).toContain("It takes --result, --result-file,");
+  const flag = await box.run(["review", "1", "--approve"]);
+  expect(flag.stderr).toContain("--verdict");
+  expect(flag.stderr).not.toContain("starts with a dash");
+  expect((await box.run(["ask", "codex", "--- a diff"])).stderr).toContain("starts with a dash goes last");
+});
+
+test("a run's id in place of a task's leads to the runs command", async ({ box }) => {
+  for (const verb of ["wait", "cancel"]) {
+    expect(await box.run([verb, "run-3"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("agentbridge runs wait run-3"),
+    });
+  }
+});
+
+test("the help of review says who may ask and who may judge", async ({ box }) => {
+  const { stdout } = await box.run(["review", "--help"]);
+  expect(stdout).toMatch(/Who: assignee.*\nWith --verdict: reviewer. When the task is: review_requested/);
+});
+
+test.for([
+  ["question", "--body"],
+  ["review", "--body"],
+  ["done", "--result"],
+])("after %s, a woken agent is not told to wait, but a session is", async ([verb, flag], { box }) => {
+  for (const [id, env, next] of [
+    ["1", IN_RUN, "agentbridge inbox"],
+    ["2", { AGENTBRIDGE_AGENT: "codex" }, "agentbridge wait 2"],
+  ]) {
+    await box.run(["send", "--to", "codex", "--reviewer", "human", "--subject", "S", "--no-wake"]);
+    await box.run(["claim", id], { env });
+    expect((await box.run([verb, id, flag, "x", "--no-wake"], { env })).stdout).toContain(`Next: ${next}`);
+  }
+});
