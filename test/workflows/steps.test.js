@@ -134,6 +134,10 @@ test("a step is retried, an optional one may fail, and any other failure ends th
     error: { message: expect.stringMatching(/step c.*code 3.*Broken/s) },
   });
   expect(statesOf(result)).toEqual(["a completed", "b completed", "skipped skipped", "c failed", "d canceled"]);
+  expect((await box.run(["workflow", "show", result.workflowId])).stdout).toContain(
+    "3 of 5 steps complete, 1 of them skipped.",
+  );
+  expect((await box.run(["show", result.workflowId])).stdout).not.toContain(" level");
   expect([team.launches.length, (await box.json("stats")).total.runs]).toEqual([2, 5]);
   expect((await box.json("inbox")).total).toBe(0);
 });
