@@ -78,10 +78,22 @@ export class Archive {
       const records = [...(await this.read(shelf))].map(([key, value]) => ({ key, value }));
       ensurePlainFolder(this.#folder);
       writeDerived(this.#pathOf(shelf), position, { mark, records });
-      this.#saved.set(shelf, seq);
-      this.#unsaved.delete(shelf);
-      this.#rebuilt.delete(shelf);
+      this.#noteSaved(shelf, seq);
     }
+  }
+
+  /** Lets go of the records that another process has saved. Only a whole journal can vouch for its files. */
+  shed(): void {
+    for (const [shelf, { seq }] of this.#unsaved) {
+      const file = this.#readFile(shelf);
+      if (file?.isSound && file.seq >= seq) this.#noteSaved(shelf, seq);
+    }
+  }
+
+  #noteSaved(shelf: string, seq: number): void {
+    this.#saved.set(shelf, seq);
+    this.#unsaved.delete(shelf);
+    this.#rebuilt.delete(shelf);
   }
 
   /** Takes in shelves that the index does not know, because `board.json` was lost together with part of the journal. */
@@ -120,13 +132,13 @@ export class Archive {
     }
   }
 
-  #readFile(shelf: string): { records: Shelf; isTouched: boolean; isSound: boolean } | undefined {
+  #readFile(shelf: string): { records: Shelf; seq: number; isTouched: boolean; isSound: boolean } | undefined {
     const file = isPlainFolder(this.#folder) ? readDerived(this.#pathOf(shelf)) : "missing";
     if (typeof file === "string" || !Array.isArray(file.content.records)) return undefined;
     const records: Shelf = new Map(file.content.records.map((record) => [record?.key, record?.value]));
     const isVouchedFor = this.#source.isDamaged() || (!file.isTouched && this.#source.holds(file.position));
     const isCurrent = file.position.seq >= (this.#saved.get(shelf) ?? 0);
-    return { records, isTouched: file.isTouched, isSound: isVouchedFor && isCurrent };
+    return { records, seq: file.position.seq, isTouched: file.isTouched, isSound: isVouchedFor && isCurrent };
   }
 
   #pathOf(shelf: string): string {

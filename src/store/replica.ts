@@ -13,6 +13,8 @@ const SMALL_BYTES = 192 * 1024;
 /** Every command replays the lag, and reads far outnumber writes. */
 const MAX_LAG_COMMITS = 32;
 const MAX_LAG_BYTES = 256 * 1024;
+/** A process that only follows the journal never saves, and would keep all that is archived. No command looks this often. */
+const LOOKS_A_SHEDDING = 20;
 
 /** Where a commit's line starts, what takes its archived records, and the chain that it was found on. */
 interface Reading {
@@ -40,6 +42,7 @@ export class Replica<State, Event> {
   #snapshot: { position: Position; bytes: number } | undefined;
   #isLoaded = false;
   #auditedAt = 0;
+  #looks = 0;
 
   constructor(folder: string, model: Model<State, Event>) {
     this.folder = folder;
@@ -93,6 +96,7 @@ export class Replica<State, Event> {
     }
     this.chain.noteMark(synced?.mark);
     if (this.chain.damage) this.archive.adoptFiles();
+    else if (++this.#looks % LOOKS_A_SHEDDING === 0) this.archive.shed();
   }
 
   /** Whether the derived files are far enough behind to be worth writing. */
