@@ -20,6 +20,7 @@ for (const call of ["open", "write", "writeFile", "fdatasync", "fsync", "rename"
 
 function isDue(fault, call, path) {
   if (fault.call !== call || !basename(path).startsWith(fault.file ?? "")) return false;
+  if (fault.during && !fs.existsSync(fault.during)) return false;
   fault.seen = (fault.seen ?? 0) + 1;
   const { seen, skip = 0, times = Number.POSITIVE_INFINITY } = fault;
   return seen > skip && seen <= skip + times;

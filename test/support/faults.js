@@ -1,10 +1,10 @@
-import { preload } from "./fixtures.js";
+import { preload } from "./scratch.js";
 
 /**
  * The variables that make a command's file system calls go wrong. A fault names a `call` such as "rename", the start
  * of a `file` name in the data folder, how many such calls to `skip`, and how many `times` it then strikes (always, by
  * default). It writes only the first `bytes` (counted from the end if negative), throws the `error` code, or sends the
- * process a `signal`.
+ * process a `signal`. With `during`, it strikes only while that file exists.
  */
 export function withFaults(...faults) {
   return { ...preload("faults.cjs"), FAULTS: JSON.stringify(faults) };

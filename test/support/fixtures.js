@@ -1,6 +1,7 @@
-import { join } from "node:path";
 import { test as base } from "vitest";
-import { CHECKOUT, Scratch } from "./scratch.js";
+import { preload, Scratch } from "./scratch.js";
+
+export { preload };
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
@@ -15,11 +16,6 @@ export const test = base.extend({
     box.remove();
   },
 });
-
-/** The variables that load a file from this folder into a command before it starts. */
-export function preload(file) {
-  return { NODE_OPTIONS: `--require ${JSON.stringify(join(CHECKOUT, "test", "support", file))}` };
-}
 
 /** The variables that make a command run this long ago. */
 export function ago(ms) {

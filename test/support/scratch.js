@@ -135,6 +135,11 @@ export class Scratch {
   }
 }
 
+/** The variables that load a file from this folder into a command before it starts. */
+export function preload(file) {
+  return { NODE_OPTIONS: `--require ${JSON.stringify(join(CHECKOUT, "test", "support", file))}` };
+}
+
 function words(args) {
   return typeof args === "string" ? args.split(" ") : args;
 }
