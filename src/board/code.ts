@@ -1,5 +1,5 @@
 import type { EventContext, TaskChanged } from "./events.ts";
-import { listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
+import { type Check, keptText, listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
 import type { Task } from "./task.ts";
 import { keepText, type Text } from "./text.ts";
 
@@ -70,12 +70,16 @@ export const isCodeNote = shaped({
   forced: maybe(shaped(OVERRIDE)),
 });
 
-/** A task's code as it is exported, with its whole manifest. */
-export const isWholeCode = shaped({
-  start: maybe(shaped({ at: text, commit: maybe(text) })),
-  handIn: maybe(shaped({ ...HAND_IN, base: maybe(text) })),
-  forced: maybe(shaped({ ...OVERRIDE, by: text, at: text })),
-});
+const codeWith = (manifest: Check) =>
+  shaped({
+    start: maybe(shaped({ at: text, commit: maybe(text) })),
+    handIn: maybe(shaped({ ...HAND_IN, manifest, base: maybe(text) })),
+    forced: maybe(shaped({ ...OVERRIDE, by: text, at: text })),
+  });
+
+/** A task's code as it is exported, with its whole manifest, and as the board keeps it. */
+export const isWholeCode = codeWith(text);
+export const isKeptCode = codeWith(keptText);
 
 /** Sees every step of a task, after it has moved. */
 export function evolveCode(task: Task, { action, code: note }: TaskChanged, context: EventContext): void {

@@ -16,14 +16,13 @@ import {
   CALLS_TO_ACT,
   type Call,
   type Hold,
-  LEVELS,
-  PRIORITIES,
   STATUSES,
   type Status,
   type Task,
   type TaskDetails,
   type Unmet,
 } from "./task.ts";
+import { DETAILS, isStoredTask, UNMET } from "./task-shape.ts";
 import { WORKFLOW_SHAPES, type WorkflowEvent } from "./workflow.ts";
 
 /** What the journal stores. A change to any of these is a change of file format. */
@@ -112,20 +111,6 @@ export interface EventContext {
   event: number;
 }
 
-const UNMET = maybe(listOf(shaped({ taskId: id, ended: maybe(oneOf(["failed", "canceled"])) })));
-const DETAILS: Shape = {
-  subject: text,
-  to: maybe(text),
-  project: maybe(text),
-  priority: oneOf(PRIORITIES),
-  permissions: oneOf(LEVELS),
-  files: maybe(listOf(text)),
-  after: maybe(listOf(id)),
-  unmet: UNMET,
-  key: maybe(text),
-  workTree: maybe(text),
-};
-
 const SHAPES: Record<BoardEvent["type"], Shape> = {
   "task.sent": { task: id, body: text, ...DETAILS },
   "task.changed": {
@@ -143,7 +128,7 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "task.linked": { task: id, after: listOf(id), unmet: UNMET },
   "task.noted": { task: id, kind: text, body: text },
   "task.archived": { task: id },
-  "task.restored": { task: id, record: shaped({ id, status: oneOf(STATUSES), notices: Array.isArray, ...DETAILS }) },
+  "task.restored": { task: id, record: isStoredTask },
   "delivery.attempted": { ...NOTICE, channel: text, outcome: text, detail: maybe(text) },
   "delivery.acknowledged": NOTICE,
   "delivery.renewed": { task: id, to: text, kind: oneOf(CALLS_TO_ACT) },
@@ -173,5 +158,5 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
 /** Sandboxed agents can write the journal, so a line that parses may still be nonsense. */
 export function isBoardEvent(value: unknown): value is BoardEvent {
   const type = (value as Partial<BoardEvent> | null)?.type;
-  return type !== undefined && Object.hasOwn(SHAPES, type) && shaped(SHAPES[type])(value);
+  return typeof type === "string" && Object.hasOwn(SHAPES, type) && shaped(SHAPES[type])(value);
 }

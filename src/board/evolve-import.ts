@@ -5,8 +5,9 @@ import { holdBack } from "./evolve-dependencies.ts";
 import { POST_DETAILS } from "./evolve-posts.ts";
 import { type Carrier, LONG_FIELDS, type Post, type PostDetails } from "./post.ts";
 import type { Round } from "./rounds.ts";
-import { id, listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
-import { LEVELS, PRIORITIES, STATUSES, type Task, type ThreadEntry } from "./task.ts";
+import { id, listOf, maybe, type Shape, shaped, text } from "./shapes.ts";
+import type { Task, ThreadEntry } from "./task.ts";
+import { DETAILS, HISTORY } from "./task-shape.ts";
 import { keepText } from "./text.ts";
 
 /** The `source` of what came from another agentbridge board. */
@@ -49,19 +50,10 @@ export const IMPORT_SHAPES: Record<ImportEvent["type"], Shape> = {
   "task.imported": {
     task: id,
     record: shaped({
-      ...RECORD,
-      status: oneOf(STATUSES),
-      priority: oneOf(PRIORITIES),
-      permissions: oneOf(LEVELS),
-      subject: text,
+      ...DETAILS,
+      ...HISTORY,
       body: text,
-      updatedAt: text,
-      to: maybe(text),
-      project: maybe(text),
       result: maybe(text),
-      files: maybe(listOf(text)),
-      after: maybe(listOf(id)),
-      unmet: maybe(listOf(shaped({ taskId: id }))),
       code: maybe(isWholeCode),
       thread: maybe(listOf(shaped({ kind: text, by: text, at: text, body: text }))),
     }),
