@@ -28,6 +28,7 @@ export class Player {
   readonly #widths = new Map<string, number>();
   #rest = "";
   #isInString = false;
+  #restStartsLine = true;
 
   /** `opening` is the start of the file, for when the playing starts later. */
   constructor(emit: (line: string) => void, opening?: string) {
@@ -64,6 +65,7 @@ export class Player {
       else if (code < 0x7f && !(text.charCodeAt(at + 1) >= FIRST_ACCENT)) this.#screen.put(text.charCodeAt(at++));
       else at = this.#glyph(text, at);
     }
+    if (at > 0) this.#restStartsLine = text[at - 1] === "\n";
     this.#rest = text.slice(at);
   }
 
@@ -98,7 +100,7 @@ export class Player {
 
   /** The lines that `script` itself writes. The first has the terminal's size, and the last the exit code. */
   #banner(text: string, at: number): number | undefined {
-    const line = (at === 0 || text[at - 1] === "\n") && text.slice(at, endOf(BANNER, text, at));
+    const line = (at === 0 ? this.#restStartsLine : text[at - 1] === "\n") && text.slice(at, endOf(BANNER, text, at));
     if (!line) return undefined;
     if (line.startsWith("Script done")) {
       this.#screen.reset();

@@ -44,7 +44,7 @@ export function settingsFor(request: ConnectRequest, known: RemoteSettings | und
 function addressesIn(list: string): Pick<RemoteSettings, "servers" | "user" | "password" | "token"> {
   const urls = list.split(",").map((item) => {
     const address = item.includes("://") ? item.trim() : `nats://${item.trim()}`;
-    const isUsable = /^(nats|tls):\/\/([^/?#%]|%[\da-f]{2})+\/?$/i.test(address) && address.length <= 2000;
+    const isUsable = /^(nats|tls):\/\/[^/?#]+\/?$/i.test(address) && address.length <= 2000 && canDecode(address);
     if (isUsable && URL.canParse(address)) return new URL(address);
     throw badInput(
       "That is not the address of a NATS server.",
@@ -56,6 +56,15 @@ function addressesIn(list: string): Pick<RemoteSettings, "servers" | "user" | "p
   const { username = "", password = "" } = urls.find(({ username }) => username) ?? {};
   const [user, secret] = [username, password].map(decodeURIComponent);
   return secret ? { servers, user, password: secret } : { servers, token: user || undefined };
+}
+
+function canDecode(text: string): boolean {
+  try {
+    decodeURIComponent(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** It outlasts a `disconnect`, so that this machine knows its own commits when it comes back. */

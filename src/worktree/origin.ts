@@ -16,7 +16,8 @@ export function originOf(root: string): string | undefined {
   }
   const remotes = [...config.matchAll(/^\s*\[remote "(.*)"\][^[]*?^\s*url\s*=\s*"?([^"\r\n]+)/gim)];
   const url = (remotes.find(([, name]) => name === "origin") ?? remotes[0])?.[2]?.trim();
-  const address = url?.includes("://") ? url : url?.replace(/^([^/]{2,}?):\/?/, "ssh://$1/");
+  // An IPv6 host stands in brackets, and has colons of its own.
+  const address = url?.includes("://") ? url : url?.replace(/^([^/]*\[[^/\]]+\]|[^/]{2,}?):\/?/, "ssh://$1/");
   if (!address || !URL.canParse(address)) return undefined;
   const { hostname, pathname } = new URL(address);
   // A path on one machine says nothing on another.

@@ -1,0 +1,80 @@
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import fc from "fast-check";
+import { expect } from "vitest";
+import { follow as followReasonix } from "../../src/hosts/launchers/reasonix-stream.ts";
+import { LAUNCHERS } from "../../src/hosts/launchers/registry.ts";
+import { HOSTS } from "../../src/hosts/registry.ts";
+import { Account } from "../../src/runs/account.ts";
+import { ProcessOutput } from "../../src/runs/output.ts";
+import { recorded } from "../launchers/recorded-host.js";
+import { test } from "../support/fixtures.js";
+import { CHECKOUT } from "../support/scratch.js";
+import { cuts, forAll, mutated } from "./support.js";
+
+const STREAMS = readdirSync(join(CHECKOUT, "test", "support", "streams")).map((name) => basename(name, ".jsonl"));
+const TEXTS = ["sessionId", "model", "text", "id", "name", "output", "message"];
+const FIGURES = ["tokens", "window", "retryAfterMs"];
+
+/** No process is started: the launcher is handed the lines as if its host had printed them. */
+async function eventsFrom(host, lines, box) {
+  const events = [];
+  const context = {
+    signal: new AbortController().signal,
+    emit: (event) => events.push(event),
+    file: (name) => join(box.root, name),
+    start({ onMessage }) {
+      for (const line of lines) if (typeof line === "object" && line !== null) onMessage(line);
+      return { ended: Promise.resolve({ code: 0, tail: "" }) };
+    },
+  };
+  const request = {
+    ...{ runId: "r1", prompt: "Hi", level: "full", cwd: box.project, env: box.env },
+    ...{ images: [], history: [], identity: {}, args: [], servers: {}, commands: [] },
+  };
+  // Its launcher would first furnish a home folder for each case.
+  await (host === "reasonix" ? followReasonix({}, 1000, context) : LAUNCHERS[host].launch(request, context));
+  return events;
+}
+
+test.for(["claude", "codex", "gemini", "opencode", "pi", "reasonix"])(
+  "a stream of %s with parts missing or of other types gives events of the right types",
+  async (host, { box }) => {
+    const streams = STREAMS.filter((name) => name.startsWith(`${host}-`)).map(recorded);
+    expect(await eventsFrom(host, streams[0], box)).not.toEqual([]);
+    await forAll(100, [mutated(streams)], async (lines) => {
+      const account = new Account();
+      for (const event of await eventsFrom(host, lines, box)) {
+        account.take(event);
+        const figures = [...FIGURES.map((field) => event[field]), ...Object.values(account.usage)];
+        expect(TEXTS.filter((field) => event[field] !== undefined && typeof event[field] !== "string")).toEqual([]);
+        expect(figures.filter((figure) => figure !== undefined && !Number.isFinite(figure))).toEqual([]);
+      }
+    });
+  },
+);
+
+test("a host's messages arrive whole, however its output is cut and whatever it prints between them", () => {
+  const message = fc.record({ text: fc.string({ unit: "binary" }) });
+  return forAll(200, [fc.array(fc.tuple(message, fc.string())), cuts], (pairs, cut) => {
+    const messages = [];
+    const output = new ProcessOutput({ onMessage: (one) => messages.push(one) }, { logStream: () => () => {} });
+    const printed = pairs.map(([one, noise]) => `note: ${noise}\r\n${JSON.stringify(one)}`).join("\n");
+    for (const chunk of cut(Buffer.from(printed))) output.take("stdout", chunk);
+    output.finish();
+    expect(messages).toEqual(pairs.map(([one]) => one));
+  });
+});
+
+test("any input to a hook gives a call with a session and a folder that are text, or none", () => {
+  const input = {
+    ...{ hook_event_name: "PreToolUse", session_id: "s", conversation_id: "s", cwd: "/a", workspace_roots: ["/a"] },
+    ...{ tool_name: "Edit", tool_input: { file_path: "a.ts", command: "*** Update File: a.ts" }, source: "startup" },
+  };
+  return forAll(200, [mutated([input]), fc.constantFrom("start", "prompt", "tool", "stop")], (odd, moment) => {
+    for (const { hook } of HOSTS) {
+      const { session = "", cwd = "" } = hook?.parse(odd, moment) ?? {};
+      expect([typeof session, typeof cwd]).toEqual(["string", "string"]);
+    }
+  });
+});

@@ -1,0 +1,110 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect } from "vitest";
+import { change } from "../../src/operations/change.ts";
+import { clean } from "../../src/operations/clean.ts";
+import { board } from "../../src/operations/list-tasks.ts";
+import { inbox } from "../../src/operations/read.ts";
+import { send } from "../../src/operations/send.ts";
+import { inboxReply } from "../../src/present/lists.ts";
+import { plainText } from "../../src/present/reply.ts";
+import { taskReply } from "../../src/present/task.ts";
+import { Chain } from "../../src/store/chain.ts";
+import { Journal } from "../../src/store/journal.ts";
+import { fromPieces, toPieces } from "../../src/store/layout.ts";
+import { journalLines } from "../support/data-folder.js";
+import { test } from "../support/fixtures.js";
+import { openBoard } from "../support/in-process.js";
+import { at, jsonLines } from "../transfer/samples.js";
+import { forAll, mutated, soup } from "./support.js";
+
+const awkward = soup(['\n "pages": ', ",", "\n", "]", '"', "\\", "語", "😀", "\0", "\u2028"], 6);
+
+test("board.json gives back what was put in, whether it is read whole or by its pages", () => {
+  const item = fc.record({ text: awkward, more: fc.jsonValue({ maxDepth: 1 }) });
+  const pages = fc.array(fc.array(item, { minLength: 2, maxLength: 4 }), { maxLength: 3 });
+  return forAll(150, [pages, fc.array(item, { maxLength: 3 }), awkward], (paged, loose, text) => {
+    const content = { before: [text], tasks: [...paged.flat(), ...loose], after: text };
+    const file = Buffer.from([...toPieces(content, { field: "tasks", pages: paged })].join(""));
+    const plain = (value) => JSON.parse(JSON.stringify(value));
+    expect(JSON.parse(file)).toMatchObject(plain(content));
+    const read = fromPieces(file, () => new Error("A page is spoilt"));
+    expect(read.json).toEqual(plain({ ...content, tasks: loose }));
+    expect(read.pages.map((page) => [page.count, page.first(), page.last(), page.read()])).toEqual(
+      plain(paged.map((page) => [page.length, page[0], page.at(-1), page])),
+    );
+  });
+});
+
+test("torn lines, lines that lost their race and junk between the commits change nothing", ({ box }) => {
+  const step = fc.record({ text: awkward, junk: awkward, torn: fc.nat(150) });
+  return forAll(100, [fc.array(step, { maxLength: 8 })], async (steps) => {
+    const lineOf = (seq, id, text) =>
+      JSON.stringify({
+        v: 1,
+        seq,
+        id,
+        prev: seq > 1 ? `won${seq - 1}` : null,
+        at: at(0),
+        actor: { name: "a" },
+        events: [text],
+      });
+    const lines = steps.flatMap(({ text, junk, torn }, index) => {
+      const [winner, loser] = ["won", "lost"].map((fate) => lineOf(index + 1, `${fate}${index + 1}`, text));
+      return [junk, loser.slice(0, torn + 1) + loser, winner, loser];
+    });
+    const unfinished = lineOf(steps.length + 1, "unfinished", "");
+    const journal = new Journal(box.write("journal", [...lines, unfinished].join("\n")), () => true);
+    const [chain, read] = [new Chain(), []];
+    await chain.follow(journal, ({ id, events }) => read.push([id, ...events]));
+    expect(read).toEqual(steps.map(({ text }, index) => [`won${index + 1}`, text]));
+    expect(chain.damage).toBeUndefined();
+  });
+});
+
+async function someCommits(box) {
+  const { call } = openBoard(box);
+  const [claude, codex] = ["claude", "codex"].map((as) => ({ as, session: `${as}-1` }));
+  await call(claude, send, { subject: "One", to: "codex", body: "long ".repeat(200), key: "k", files: ["a.ts"] });
+  await call(claude, send, { subject: "Two", after: ["1"], reviewer: "codex", skill: "api", to: "gemini" });
+  await call(codex, inbox);
+  for (const action of ["claim", "comment", "done"]) await call(codex, change, { action, id: "1", body: "Words" });
+  await call(claude, inbox);
+  await call(claude, clean, { all: true });
+  await call(claude, change, { action: "reopen", id: "1", body: "Again" });
+  return journalLines(box).map((line) => JSON.parse(line));
+}
+
+test("whatever a line of the journal holds, the board can be read and takes a new task", async ({ box }) => {
+  const whole = await someCommits(box);
+  const withEvent = (event) => [[...whole.slice(0, -1), { ...whole.at(-1), events: [event] }]];
+  const restored = whole.at(-1).events.find(({ type }) => type === "task.restored");
+  const records = [{ body: undefined }, { result: null }, { thread: [null] }, { notices: [null] }];
+  const examples = [
+    { type: { toString: 1 } },
+    ...records.map((fields) => ({ ...restored, record: { ...restored.record, ...fields } })),
+  ].map(withEvent);
+  // A higher `v` is refused on purpose.
+  const journal = mutated([whole]).filter((commits) => !commits.some((commit) => commit?.v > 1));
+  await forAll(
+    30,
+    [journal],
+    async (commits) => {
+      rmSync(box.data, { recursive: true, force: true });
+      box.write(join(box.data, "activity.jsonl"), jsonLines(commits));
+      const { call } = openBoard(box);
+      const readAll = async (bridge) => {
+        const replies = [inboxReply(await inbox(bridge), bridge)];
+        const tasks = await board(bridge, { all: true });
+        for (const task of tasks) replies.push(await taskReply(task, bridge));
+        for (const reply of replies) plainText(reply, String) && (await reply.json());
+        return tasks.map(({ subject }) => subject);
+      };
+      await call("codex", readAll);
+      await call("claude", send, { subject: "New" });
+      expect(await openBoard(box).call("claude", readAll)).toContain("New");
+    },
+    examples,
+  );
+});
