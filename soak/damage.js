@@ -3,18 +3,20 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { until } from "../test/support/scratch.js";
 
+/** Each gives a file's new bytes, or nothing to remove it. */
 const SPOILERS = [
-  (path) => fs.rmSync(path, { force: true }),
-  (path, bytes) => fs.writeFileSync(path, bytes.subarray(0, bytes.length >> 1)),
-  (path, bytes) => fs.writeFileSync(path, Buffer.alloc(bytes.length)),
-  (path, bytes) => fs.writeFileSync(path, String(bytes).replace(/m\d+m/g, "m0m")),
+  () => undefined,
+  (bytes) => bytes.subarray(0, bytes.length >> 1),
+  (bytes) => Buffer.alloc(bytes.length),
+  (bytes) => String(bytes).replace(/m\d+m/g, "m0m"),
 ];
 
 /** These may lose nothing, and so are done while the agents work. */
 export const DERIVED_DAMAGE = {
   "board.json spoilt": (soak) => spoil(["board.json"], soak),
-  "archive file spoilt": (soak) => spoil(someShelf(soak), soak),
-  "board.json, head and archive file spoilt": (soak) => spoil(["board.json", "head", ...someShelf(soak)], soak),
+  "archive file spoilt": async (soak) => spoil(await someShelf(soak), soak),
+  "board.json, head and archive file spoilt": async (soak) =>
+    spoil(["board.json", "head", ...(await someShelf(soak))], soak),
 };
 
 /** These are done while nobody writes, or it could not be said what `board.json` had at the time. */
@@ -32,15 +34,21 @@ export const JOURNAL_DAMAGE = {
   "journal cut short, and board.json gone": (soak) => damageJournal(soak, cutShort, { losesBoard: true }),
 };
 
-function someShelf({ box, random }) {
+async function someShelf({ box, random }) {
   const folder = join(box.data, "archive");
-  const shelves = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => /^tasks.*json$/.test(name)) : [];
-  return shelves.length > 0 ? [join("archive", random.pick(shelves))] : [];
+  const shelves = () =>
+    (fs.existsSync(folder) ? fs.readdirSync(folder) : []).filter((name) => /^tasks.*json$/.test(name));
+  // A short run closes too few tasks for housekeeping to archive any.
+  if (shelves().length === 0) await box.json("clean --all");
+  return shelves().length > 0 ? [join("archive", random.pick(shelves()))] : [];
 }
 
 async function spoil(names, { box, random, visitor, gossip }) {
   for (const path of names.map((name) => join(box.data, name))) {
-    if (fs.existsSync(path)) random.pick(SPOILERS)(path, fs.readFileSync(path));
+    const bytes = fs.existsSync(path) ? random.pick(SPOILERS)(fs.readFileSync(path)) : undefined;
+    // By a rename, as an editor saves, so that no reader gets the new bytes with the old file's time.
+    if (bytes === undefined) fs.rmSync(path, { force: true });
+    else fs.renameSync(box.write("spoilt", bytes), path);
   }
   // A server has the board in memory, so only a new process has to make do with the files.
   await visitor.call({ verb: "show", task: random.pick(gossip.sent).task });
@@ -56,6 +64,8 @@ function cutShort(path, journal) {
 
 async function damageJournal({ box, ledger, visitor }, destroy, { losesBoard = false } = {}) {
   const send = () => visitor.write("send", { to: visitor.name });
+  // A file of the archive is mended only once it is read. Until then the journal has the only copy of its tasks.
+  await box.json("board --all --limit 1");
   // Nobody goes on with these tasks, so losing one changes no later answer.
   await send();
   await send();

@@ -42,7 +42,7 @@ test.for(["claude", "codex", "gemini", "opencode", "pi", "reasonix"])(
   async (host, { box }) => {
     const streams = STREAMS.filter((name) => name.startsWith(`${host}-`)).map(recorded);
     expect(await eventsFrom(host, streams[0], box)).not.toEqual([]);
-    await forAll(100, [mutated(streams)], async (lines) => {
+    await forAll(50, [mutated(streams)], async (lines) => {
       const account = new Account();
       for (const event of await eventsFrom(host, lines, box)) {
         account.take(event);

@@ -86,7 +86,9 @@ test("whatever a line of the journal holds, the board can be read and takes a ne
     ...records.map((fields) => ({ ...restored, record: { ...restored.record, ...fields } })),
   ].map(withEvent);
   // A higher `v` is refused on purpose.
-  const journal = mutated([whole]).filter((commits) => !commits.some((commit) => commit?.v > 1));
+  const journal = mutated([whole]).filter(
+    (commits) => !commits.some((commit) => typeof commit?.v === "number" && commit.v > 1),
+  );
   await forAll(
     30,
     [journal],
