@@ -22,6 +22,9 @@ export const PROGRAM = join(CHECKOUT, "dist", "agentbridge.cjs");
  * environment is built from nothing and its PATH holds only Node and our program, so no real agent can be reached.
  */
 export class Scratch {
+  /** The processes that listen, and would outlive the test. */
+  servers = [];
+
   constructor({ parent = tmpdir(), program = PROGRAM } = {}) {
     this.program = program;
     this.root = realpathSync.native(mkdtempSync(join(parent, "agentbridge-")));
@@ -124,6 +127,7 @@ export class Scratch {
 
   /** A courier that is still around ends by itself once its board has gone. */
   remove() {
+    for (const server of this.servers) server.kill("SIGKILL");
     for (;;) {
       try {
         return rmSync(this.root, { recursive: true, force: true });

@@ -7,6 +7,7 @@ export const TOKEN = "a-token-for-the-tests-only";
 /** Starts `agentbridge serve`, or with `command` another, on a free port of loopback. */
 export async function startServer(box, { command = "serve", args = [], env = { AGENTBRIDGE_TOKEN: TOKEN }, cwd } = {}) {
   const child = box.start([command, "--port", "0", ...args], { env, cwd });
+  box.servers.push(child);
   const link = await until(() => {
     if (child.exitCode !== null) throw new Error(child.output.stderr);
     return /(http:\S+)\n/.exec(child.output.stdout)?.[1];
