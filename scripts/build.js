@@ -1,7 +1,7 @@
 // Bundles src/ into dist/. Start-up time is mostly parsing, so the target of every dynamic import() becomes a file of
 // its own, which only the commands that need it load. All are CommonJS: an ES module entry costs a quarter more.
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join, parse, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildWeb } from "./build-web.js";
@@ -45,10 +45,21 @@ const AS_FUNCTION = {
 };
 const bundled = new Set();
 
+/** Each import that matches costs a round trip to this process, for every chunk that contains it. */
+function specialImports() {
+  const texts = readdirSync(source, { recursive: true })
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => readFileSync(join(source, name), "utf8"));
+  const dynamic = texts.flatMap((text) => [...text.matchAll(/\bimport\(\s*"(\.[^"]+)"/g)].map(([, path]) => path));
+  const paths = new Set([...dynamic, ...STAND_INS.map(({ name }) => name)]);
+  return new RegExp(`^(${[...paths].join("|").replaceAll(".", "\\.")})$`);
+}
+
+const filter = specialImports();
 const plugin = {
   name: "chunks and stand-ins",
   setup(bundler) {
-    bundler.onResolve({ filter: /./ }, ({ kind, path, importer, resolveDir }) => {
+    bundler.onResolve({ filter }, ({ kind, path, importer, resolveDir }) => {
       if (kind === "dynamic-import" && importer.startsWith(source) && path.startsWith(".")) {
         const entry = join(resolveDir, path);
         chunks.set(entry, relative(source, entry).replace(/[/\\]/g, "-").replace(/ts$/, "js"));
@@ -65,13 +76,13 @@ function libraryOf(path) {
   return /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path.replaceAll("\\", "/"))?.[1];
 }
 
-// The loop also reaches the chunks that are found while it runs.
-for (const [entry, file] of chunks) {
-  const isEntry = file === PROGRAM || file === LIBRARY;
+/** One call parses each source file once, however many of these bundles contain it. */
+async function bundle(batch, { isEntry }) {
   const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: [entry],
-    outfile: join(staging, file),
+    entryPoints: batch.map(([entry, file]) => ({ in: entry, out: parse(file).name })),
+    outdir: staging,
+    outExtension: { ".js": isEntry ? ".cjs" : ".js" },
     bundle: true,
     platform: "node",
     target: "node20.19",
@@ -88,9 +99,20 @@ for (const [entry, file] of chunks) {
     plugins: [plugin, inkPlugin],
     ...(!isEntry && AS_FUNCTION),
   });
-  escapeNonAscii(join(staging, file));
-  if (!isEntry) storeBytecode(join(staging, file));
+  for (const [, file] of batch) {
+    escapeNonAscii(join(staging, file));
+    if (!isEntry) storeBytecode(join(staging, file));
+  }
   for (const input of Object.keys(metafile.inputs)) if (libraryOf(input)) bundled.add(folderOf(input));
+}
+
+const entries = [...chunks].filter(([, file]) => file === PROGRAM || file === LIBRARY);
+await bundle(entries, { isEntry: true });
+// Each batch may find more chunks.
+for (const built = new Map(entries); built.size < chunks.size; ) {
+  const batch = [...chunks].filter(([entry]) => !built.has(entry));
+  await bundle(batch, { isEntry: false });
+  for (const [entry, file] of batch) built.set(entry, file);
 }
 for (const input of await buildWeb(join(staging, "web"))) if (libraryOf(input)) bundled.add(folderOf(input));
 rehearse(join(staging, PROGRAM));
