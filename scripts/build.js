@@ -45,21 +45,10 @@ const AS_FUNCTION = {
 };
 const bundled = new Set();
 
-/** Each import that matches costs a round trip to this process, for every chunk that contains it. */
-function specialImports() {
-  const texts = readdirSync(source, { recursive: true })
-    .filter((name) => /\.tsx?$/.test(name))
-    .map((name) => readFileSync(join(source, name), "utf8"));
-  const dynamic = texts.flatMap((text) => [...text.matchAll(/\bimport\(\s*"(\.[^"]+)"/g)].map(([, path]) => path));
-  const paths = new Set([...dynamic, ...STAND_INS.map(({ name }) => name)]);
-  return new RegExp(`^(${[...paths].join("|").replaceAll(".", "\\.")})$`);
-}
-
-const filter = specialImports();
 const plugin = {
   name: "chunks and stand-ins",
   setup(bundler) {
-    bundler.onResolve({ filter }, ({ kind, path, importer, resolveDir }) => {
+    bundler.onResolve({ filter: /./ }, ({ kind, path, importer, resolveDir }) => {
       if (kind === "dynamic-import" && importer.startsWith(source) && path.startsWith(".")) {
         const entry = join(resolveDir, path);
         chunks.set(entry, relative(source, entry).replace(/[/\\]/g, "-").replace(/ts$/, "js"));
