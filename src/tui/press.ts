@@ -16,9 +16,9 @@ import { placeFor } from "./survey.ts";
 import { searchTable } from "./tables.ts";
 import type { View } from "./view.ts";
 
-/** `refused` also voids the keys that were typed ahead: they were meant for a form that has not opened, or closed. */
 const FILL_IN = "Fill in";
 
+/** `refused` also voids the keys that were typed ahead: they were meant for a form that has not opened, or closed. */
 export type Outcome = "quit" | "submitted" | "refused" | undefined;
 
 export async function press(key: Key, view: View, access: Access): Promise<Outcome> {

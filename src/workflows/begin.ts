@@ -98,7 +98,6 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   };
 }
 
-/** For showing it, and for nothing else. */
 /** For a workflow that has not been started or resumed from the CLI. */
 export function refuseCommand(step: Step, workflow: string, ceiling: Level): void {
   if (ceiling === "full") return;
@@ -107,6 +106,7 @@ export function refuseCommand(step: Step, workflow: string, ceiling: Level): voi
   throw new BridgeError("NOT_ALLOWED", message, next);
 }
 
+/** For showing it, and for nothing else. */
 export function commandLineOf({ spec, givens }: Step): string {
   const words = fillList(spec.run ?? [], givens).map((word) =>
     /^[\w./=:@-]+$/.test(word) ? word : quoted(word, 1000),
