@@ -61,6 +61,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Its message, for a caller who had asked to store nothing. */
+export function causeOf(error: unknown): string {
+  return messageOf(error).replace(" Nothing was stored.", "");
+}
+
 /** The `ENOENT` of a failed system call. */
 export function systemCodeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;

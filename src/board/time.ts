@@ -21,6 +21,11 @@ export function waitingTime(ms: number): string {
   return ms >= unit && ms % unit >= next ? `${duration(ms)} ${duration(ms % unit)}` : duration(ms);
 }
 
+/** Such as `in 1h 59m`. */
+export function within(time: string): string {
+  return `in ${waitingTime(Date.parse(time) - Date.now())}`;
+}
+
 /** How often a supervisor shows that a run is alive, and how long it may fail to. */
 export const HEARTBEAT = 5 * SECOND;
 export const LOST_AFTER = 4 * HEARTBEAT;

@@ -1,5 +1,5 @@
 // Keeps a replica current, passes its notes on, and has what has come delivered to this machine's agents.
-import { isBridgeError, messageOf } from "../board/errors.ts";
+import { causeOf, isBridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { sessionState } from "../board/presence.ts";
 import type { World } from "../board/situation.ts";
@@ -49,7 +49,7 @@ export async function followRemote(connection: Connection, following: Following)
       } catch (error) {
         if (signal.aborted) return;
         if (!isPatient && isBridgeError(error) && ["DIVERGED", "NEWER_FORMAT"].includes(error.code)) throw error;
-        const cause = messageOf(error).replace(" Nothing was stored.", "");
+        const cause = causeOf(error);
         if (!trouble) warn(`The replica is not kept current for now: ${cause}`);
         trouble = cause;
       }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { listeners } from "../board/audience.ts";
-import { BridgeError, messageOf } from "../board/errors.ts";
+import { BridgeError, causeOf } from "../board/errors.ts";
 import { type Machine, teamMachines } from "../board/machines.ts";
 import { SYSTEM } from "../board/task.ts";
 import type { Paths } from "../settings/paths.ts";
@@ -167,7 +167,7 @@ export async function remoteStatus({ store, paths }: Bridge): Promise<RemoteStat
     if (store.isDamaged) status.problem = "This replica is damaged, and has stopped.";
     else if (relation !== "behind") status.problem = "This replica has entries that the team lacks, and has stopped.";
   } catch (error) {
-    status.problem = `The team cannot be asked: ${messageOf(error).replace(" Nothing was stored.", "")}`;
+    status.problem = `The team cannot be asked: ${causeOf(error)}`;
   }
   await remote?.stream.close();
   return status;
@@ -184,7 +184,7 @@ export async function disconnectRemote(bridge: Bridge): Promise<boolean> {
     .commit(() => ({ ...NOTHING(), events: [farewell] }))
     .then(
       () => true,
-      (error) => void warn(`The team was not told: ${messageOf(error).replace(" Nothing was stored.", "")}`),
+      (error) => void warn(`The team was not told: ${causeOf(error)}`),
     );
   const hadSettings = settingsInUse(bridge) !== undefined;
   unmarkAsReplica(paths.data);

@@ -1,7 +1,7 @@
 import { hasReset, type QuotaReading } from "../board/meters.ts";
 import { LOW_PERCENT } from "../board/quota.ts";
 import { oneLine } from "../board/text.ts";
-import { waitingTime } from "../board/time.ts";
+import { within } from "../board/time.ts";
 import type { AgentQuota } from "../operations/quota.ts";
 import { age, quiet } from "./cells.ts";
 import type { Cell, Reply } from "./reply.ts";
@@ -67,8 +67,4 @@ function noteOn({ reader, problem, coolUntil, readings }: AgentQuota): string {
         ? `Read ${age(last.at)} ago from ${oneLine(last.source)}.`
         : `Nothing has come yet from ${reader}.`;
   return coolUntil ? `${origin} It has hit a limit, and is woken again ${within(coolUntil)}.` : origin;
-}
-
-function within(time: string): string {
-  return `in ${waitingTime(Date.parse(time) - Date.now())}`;
 }

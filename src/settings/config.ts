@@ -1,4 +1,5 @@
 import { BridgeError } from "../board/errors.ts";
+import type { Thresholds } from "../board/meters.ts";
 import type { RunLimits } from "../board/run-rules.ts";
 import type { Level } from "../board/task.ts";
 import type { Host } from "../hosts/host.ts";
@@ -24,7 +25,7 @@ export interface Config {
   /** The terminal captures that `raw-log` reads by default, and the only ones that it reads over MCP. */
   rawLog: { files?: string[] };
   /** The shares of a model's window at which a run's session is reported, summarised and stopped. */
-  context: { warnPercent: number; compactPercent?: number; hardPercent?: number };
+  context: Thresholds;
   /** With `agentMode`, what `serve --proxy` runs may edit files in `workspace`. */
   proxy: { agentMode?: boolean; workspace?: string };
   eventHooks: EventHook[];

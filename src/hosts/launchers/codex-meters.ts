@@ -4,7 +4,7 @@ import { quotaWindow } from "../quota-window.ts";
 import { CodexRpc } from "./codex-rpc.ts";
 import type { AgentEvent, LaunchContext, LaunchRequest } from "./launcher.ts";
 import { recordsSince } from "./session-file.ts";
-import { numberAt, troubleOf } from "./stream.ts";
+import { contextIn, numberAt, troubleOf } from "./stream.ts";
 
 /** As Claude Code names them. */
 const NAME_OF_MINUTES: Record<number, string> = { 300: "five_hour", 10080: "seven_day" };
@@ -38,10 +38,6 @@ export function quotaIn(snapshot: unknown): AgentEvent[] {
     return quotaWindow(name, figure("usedPercent", "used_percent"), figure("resetsAt", "resets_at"));
   });
   return windows.length > 0 ? [{ type: "quota", windows }] : [];
-}
-
-export function contextIn(tokens: number | undefined, window: number | undefined): AgentEvent[] {
-  return tokens ? [{ type: "context", tokens, window }] : [];
 }
 
 /** `exec` prints neither, but records both after each request. */

@@ -1,9 +1,9 @@
 import { sumUsage, type Usage } from "../../board/usage.ts";
 import { textAt, valueAt } from "../host.ts";
 import { CodexCalls, codexTrouble, kindOf, UNREPORTED_CALL } from "./codex-items.ts";
-import { contextIn, quotaIn } from "./codex-meters.ts";
+import { quotaIn } from "./codex-meters.ts";
 import type { AgentEvent } from "./launcher.ts";
-import { numberAt } from "./stream.ts";
+import { contextIn, numberAt } from "./stream.ts";
 
 /** Reads what `codex app-server` reports about one turn. */
 export class CodexTurn {

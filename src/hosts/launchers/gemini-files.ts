@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { textAt } from "../host.ts";
 import type { AgentEvent } from "./launcher.ts";
 import { recordsSince } from "./session-file.ts";
-import { numberAt } from "./stream.ts";
+import { contextIn, numberAt } from "./stream.ts";
 
 /** It publishes no window. These are the ones with which it counts itself. */
 const WINDOWS = { usual: 1_048_576, gemma4: 256_000 };
@@ -30,5 +30,5 @@ export function recordedContext(home: string, id: string, since: Date): AgentEve
   const reply = recordsSince(file, '"tokens":{', since).at(-1);
   const tokens = numberAt(reply, "tokens", "total");
   const window = textAt(reply, "model")?.startsWith("gemma-4") ? WINDOWS.gemma4 : WINDOWS.usual;
-  return tokens ? [{ type: "context", tokens, window }] : [];
+  return contextIn(tokens, window);
 }

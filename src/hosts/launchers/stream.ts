@@ -13,6 +13,11 @@ export function listAt(value: unknown, ...path: string[]): unknown[] {
   return Array.isArray(found) ? found : [];
 }
 
+/** The event for a total that the host has counted itself. */
+export function contextIn(tokens: number | undefined, window: number | undefined): AgentEvent[] {
+  return tokens ? [{ type: "context", tokens, window }] : [];
+}
+
 /** The event for the figures of one request. There is none if the provider has given no count. */
 export function contextOf(request: Usage, window?: number): AgentEvent[] {
   return request.inputTokens ? [{ type: "context", tokens: tokensOf(request) ?? 0, window: window || undefined }] : [];

@@ -1,4 +1,4 @@
-import { messageOf } from "../../board/errors.ts";
+import { causeOf } from "../../board/errors.ts";
 import { isFollowed, membershipOf } from "../../store/membership.ts";
 import { readRemoteSettings } from "../../store/remote/settings.ts";
 import type { Exam } from "./exam.ts";
@@ -17,7 +17,7 @@ export async function checkTeam({ paths, isSandboxed }: Exam): Promise<Result[]>
     await stream.info().finally(() => stream.close());
     return [ok(`The team ${settings.team} answers.`), ...follower];
   } catch (error) {
-    const cause = messageOf(error).replace(" Nothing was stored.", "");
+    const cause = causeOf(error);
     return [
       failure(`The team ${settings.team} takes no writes: ${cause}`, "Run `agentbridge remote status`."),
       ...follower,

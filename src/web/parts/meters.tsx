@@ -1,6 +1,6 @@
 import { levelOf } from "../../board/meters.ts";
 import { LOW_PERCENT } from "../../board/quota.ts";
-import { waitingTime } from "../../board/time.ts";
+import { within } from "../../board/time.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { useMe } from "../data/scope.ts";
 import { compact, labelOf, NONE, percent } from "./format.ts";
@@ -39,8 +39,4 @@ export function QuotaWindows({ of: { status, windows, coolUntil } }: { of: Quota
       {coolUntil && <Badge tone="red">Rate-limited, woken again {within(coolUntil)}</Badge>}
     </div>
   );
-}
-
-function within(time: string): string {
-  return `in ${waitingTime(Date.parse(time) - Date.now())}`;
 }
