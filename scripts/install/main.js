@@ -68,7 +68,8 @@ function install({ agent, as }, setupFlags) {
       failure: "The program is installed, but setup did not finish. Put right what it says, then run this again.",
     });
     roundTrip(join(work, "trial"));
-    console.log("\nInstalled. On a scratch board, a task was sent, claimed and finished, and its result came back.");
+    console.log(`\nInstalled agentbridge ${node([PROGRAM, "--version"], {}).trim()}.`);
+    console.log("On a scratch board, a task was sent, claimed and finished, and its result came back.");
   } finally {
     rmSync(work, { recursive: true, force: true });
   }

@@ -13,7 +13,6 @@ import { readText, type TextOptions } from "./text-option.ts";
 
 export type GuideOptions = GuideRequest & TextOptions & { question?: string[]; approve?: string[] };
 export type CheckpointOptions = CheckpointRequest & TextOptions & { answer?: string[] };
-export type CheckpointsOptions = CheckpointFilter & { tag?: string[] };
 
 export async function runGuide({ options, answer }: Call<GuideOptions>): Promise<void> {
   const directive = await readText(options, "directive");
@@ -40,8 +39,8 @@ export async function runCheckpoint({ options, answer }: Call<CheckpointOptions>
   );
 }
 
-export function runCheckpoints({ options, answer }: Call<CheckpointsOptions>): Promise<void> {
-  const filter = { ...options, tags: options.tag, limit: limitOf(options) };
+export function runCheckpoints({ options, answer }: Call<CheckpointFilter>): Promise<void> {
+  const filter = { ...options, limit: limitOf(options) };
   return answer(async (bridge) => checkpointsReply(await checkpoints(bridge, filter), bridge));
 }
 

@@ -60,6 +60,8 @@ function dialectOf({ as, project }: GlobalOptions, error?: BridgeError): Dialect
 
 function usageError({ code, message }: CommanderError, argv: string[]): BridgeError {
   if (code === "commander.help") return badInput("No known command was given.", "Run `agentbridge --help`.");
+  if (code === "commander.unknownCommand" && commandIn(argv) === "upgrade")
+    return badInput("There is no upgrade command.", "Pull the repository, and run its installer again.");
   const sentence = shorten(oneLine(message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase())), 400);
   const name = code === "commander.unknownCommand" ? undefined : toName(commandIn(argv) ?? "");
   return badInput(

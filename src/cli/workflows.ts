@@ -30,7 +30,7 @@ export type WorkflowOptions = Pick<WorkflowRequest, "contractFormat" | "snapshot
     dryRun?: boolean;
     detach?: boolean;
     full?: boolean;
-    approve?: boolean;
+    confirmPlan?: boolean;
     maxRevisions?: number;
     maxAttempts?: number;
   };
@@ -64,7 +64,7 @@ export async function runWorkflow(call: WorkflowCall): Promise<void> {
 }
 
 export function runPipeline(call: WorkflowCall): Promise<void> {
-  const { planner, implementer, reviewer, finisher, maxRevisions, approve, task, taskFile } = call.options;
+  const { planner, implementer, reviewer, finisher, maxRevisions, confirmPlan, task, taskFile } = call.options;
   const words = [call.args].flat(2) as string[];
   const dashes = process.argv.indexOf("--");
   const test = dashes < 0 ? [] : process.argv.slice(dashes + 1);
@@ -72,7 +72,7 @@ export function runPipeline(call: WorkflowCall): Promise<void> {
   if (more.length > 0 || (text !== undefined && (task ?? taskFile) !== undefined)) {
     throw badInput("There is more than one task.", "Put it in quotes, and a command that tests the work after --.");
   }
-  return start(call, "pipeline", { planner, implementer, reviewer, finisher, maxRevisions, approve, test }, text);
+  return start(call, "pipeline", { planner, implementer, reviewer, finisher, maxRevisions, confirmPlan, test }, text);
 }
 
 export async function runFix(call: WorkflowCall): Promise<void> {

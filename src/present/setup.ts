@@ -27,9 +27,7 @@ export function setupReply(report: Report, isRepair = false): Reply {
   });
   if (dryRun) return { parts: [...diffs(report), ...lines, DRY_RUN], json };
   const own = report.files.some(({ action }) => action !== "unchanged") ? ["agentbridge:", ...fileLines(report)] : [];
-  const changed = hosts.filter(
-    ({ files, renamed }) => !isRepair || renamed || files.some(({ action }) => action !== "unchanged"),
-  );
+  const changed = hosts.filter(({ files, renamed }) => renamed || files.some(({ action }) => action !== "unchanged"));
   const afterwards = new Set(changed.flatMap(({ title, afterwards }) => (afterwards ? `${title}: ${afterwards}` : [])));
   const parts = [...lines, ...own, ...(afterwards.size > 0 ? ["", "Left for you to do:", ...afterwards] : [])];
   return { parts, next: errorsOf(report).length > 0 ? undefined : "agentbridge doctor", json };

@@ -7,7 +7,7 @@ inputs:
   reviewer: { default: "", description: "By default, the route of the phase review" }
   finisher: { default: "", description: "If set, this agent makes a last editing pass" }
   maxRevisions: { default: 2 }
-  approve: { default: false, description: Wait for the person's approval of the plan }
+  confirmPlan: { default: false, description: Wait for the person's approval of the plan }
   test: { default: [], description: "A command that tests the work, one argument at a time" }
 steps:
   - id: plan
@@ -21,7 +21,7 @@ steps:
 
   - id: approval
     after: plan
-    when: "{{inputs.approve}}"
+    when: "{{inputs.confirmPlan}}"
     approval: |
       Build this?
 

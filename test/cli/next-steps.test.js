@@ -9,6 +9,7 @@ test("an unknown flag is answered with the command's flags, and a dashed text wi
   expect(flag.stderr).toContain("--verdict");
   expect(flag.stderr).not.toContain("starts with a dash");
   expect((await box.run(["ask", "codex", "--- a diff"])).stderr).toContain("starts with a dash goes last");
+  expect((await box.run("upgrade")).stderr).toContain("run its installer again");
 });
 
 test("a run's id in place of a task's leads to the runs command", async ({ box }) => {

@@ -26,8 +26,8 @@ test("checkpoints are filtered by count, time, tag, agent and task, archive incl
   const found = async (flags) => (await box.json(`checkpoints ${flags}`)).checkpoints.map(({ summary }) => summary);
   expect(await found("--limit 2")).toEqual(["B", "C"]);
   expect(await found("--since 1h")).toEqual(["C"]);
-  expect(await found("--tag TEST")).toEqual(["A", "B"]);
-  expect(await found("--tag test,plan")).toEqual(["B"]);
+  expect(await found("--tags TEST")).toEqual(["A", "B"]);
+  expect(await found("--tags test,plan")).toEqual(["B"]);
   expect(await found("--agent Codex")).toEqual(["A", "C"]);
   expect(await found(`--task ${id}`)).toEqual(["C"]);
 });

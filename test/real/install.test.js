@@ -46,7 +46,7 @@ describe.for(Object.keys(INSTALLERS))("%s", (name) => {
     const env = { ...inClaude("session-1"), PATH: `${box.bin}:${box.folder("sbin")}`, NODE_ENV: "production" };
 
     const output = await succeeds(install(box, machine, ["--auto", "--agent", "claude", "--as", "writer"], env));
-    expect(output).toContain("its result came back");
+    expect(output).toMatch(/Installed agentbridge \d.*its result came back/s);
     expect(output).toContain(`${bin} is not on your PATH`);
     expect(output).toContain("sbin/bridge, which is the network tool");
     expect(readFileSync(settings, "utf8")).toContain("SessionStart");

@@ -23,7 +23,7 @@ const answer = (turn, text) => turn.request.answer({ text });
 
 test("pipeline is approved, killed, resumed and revised once, and ends green", async ({ box, rig }) => {
   repository(box);
-  const roles = ["--planner", "claude", "--implementer", "codex", "--reviewer", "claude", "--approve"];
+  const roles = ["--planner", "claude", "--implementer", "codex", "--reviewer", "claude", "--confirm-plan"];
   const first = box.start(["pipeline", "Raise the limit", ...roles, "--", ...TEST]);
   const planner = await rig.follow("claude", first);
   expect(planner.heard).toContain("Raise the limit");

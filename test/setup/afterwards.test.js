@@ -31,6 +31,11 @@ test("what Codex writes inside and after our table outlasts setup, and its own o
   expect(home.text(CONFIG)).toBe(original + trust);
 });
 
+test("an upgrade that changes no hook does not ask for trust again", async ({ box }) => {
+  expect((await box.run("setup --agent codex")).stdout).toContain("trust the agentbridge hooks");
+  expect((await box.run("setup --agent codex")).stdout).not.toContain("trust");
+});
+
 test("a config.toml that was written afresh is still understood", async ({ box, home }) => {
   await box.json("setup --agent codex");
   home.write(CONFIG, stringify({ model: "x", ...home.parse(CONFIG) }));

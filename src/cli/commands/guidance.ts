@@ -1,7 +1,8 @@
 import { Argument } from "commander";
 import { PRIORITIES } from "../../board/task.ts";
+import type { CheckpointFilter } from "../../operations/checkpoints.ts";
 import { choice, command, limitOption, listOption, repeatedOption } from "../command.ts";
-import type { CheckpointOptions, CheckpointsOptions, GuideOptions } from "../guidance.ts";
+import type { CheckpointOptions, GuideOptions } from "../guidance.ts";
 import type { ListOptions } from "../list-limit.ts";
 import { withText } from "../text-option.ts";
 
@@ -65,15 +66,15 @@ export const GUIDANCE_COMMANDS = [
     },
     run: async (call) => (await faces()).runCheckpoint(call),
   }),
-  command<CheckpointsOptions>({
+  command<CheckpointFilter>({
     name: "checkpoints",
     summary: "The latest checkpoints of this round",
-    examples: ["checkpoints --limit 5", "checkpoints --agent codex --since 2h --tag test"],
+    examples: ["checkpoints --limit 5", "checkpoints --agent codex --since 2h --tags test"],
     define: (checkpoints) =>
       checkpoints
         .addOption(limitOption())
         .option("--since <time>", "an age (30m, 2h, 7d) or an ISO date")
-        .addOption(listOption("--tag <tags...>", "only those with all of these tags"))
+        .addOption(listOption("--tags <tags...>", "only those with all of these tags"))
         .option("--agent <agent>", "only this agent's")
         .option("--task <id>", "only those about this task")
         .option("--all", "earlier rounds too"),

@@ -39,7 +39,9 @@ export const WORKFLOW_COMMANDS = [
   command<WorkflowOptions>({
     name: "pipeline",
     summary: "Plan, implement, test, review and revise, each by the agent of your choice",
-    examples: ['pipeline "Add a retry" --planner claude --implementer codex --reviewer claude --approve -- npm test'],
+    examples: [
+      'pipeline "Add a retry" --planner claude --implementer codex --reviewer claude --confirm-plan -- npm test',
+    ],
     define: (pipeline) =>
       withStartOptions(
         pipeline
@@ -49,7 +51,7 @@ export const WORKFLOW_COMMANDS = [
           .option("--reviewer <agent>", "by default, the route of the phase review")
           .option("--finisher <agent>", "adds a last editing pass")
           .option("--max-revisions <n>", "2 by default", numberUpTo(50))
-          .option("--approve", "wait for your approval of the plan"),
+          .option("--confirm-plan", "wait for your approval of the plan"),
       ),
     run: async (call) => (await faces()).runPipeline(call),
   }),

@@ -32,7 +32,7 @@ export function WorkflowsView() {
                 <Empty
                   icon={Workflow}
                   title="No workflow has been started"
-                  command='agentbridge pipeline "Add a retry" --approve'
+                  command='agentbridge pipeline "Add a retry" --confirm-plan'
                 >
                   A workflow hands work from agent to agent, and stops for your approval. Start one below, or run:
                 </Empty>
