@@ -1,11 +1,22 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
+
+const LONGEST = /\/(install|package|kilo|every-host|busy-hosts|chaos|dependencies|soak)\.test\.js$/;
+
+/** Otherwise a run ends with one long file, and the other cores idle. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    return (await super.sort(files)).sort((a, b) => LONGEST.test(b.moduleId) - LONGEST.test(a.moduleId));
+  }
+}
 
 // The limits only end a test that hangs. Speed is measured by `npm run bench`.
 export default defineConfig({
   test: {
     // Most tests wait for other processes, and the default would leave a machine of two cores one worker.
     maxWorkers: Math.max(3, availableParallelism() - 1),
+    sequence: { sequencer: LongestFirst },
     projects: [
       { test: { name: "main", include: ["test/**/*.test.js"], exclude: ["test/real/**"], testTimeout: 180_000 } },
       {

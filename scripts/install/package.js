@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { node, npm } from "./run.js";
 
 const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
-const BUILD_INPUTS = ["package.json", "package-lock.json", "tsconfig.json", "README.md", "LICENSE", "scripts", "src"];
+const BUILD_INPUTS = "package.json package-lock.json tsconfig.json README.md LICENSE scripts src tools".split(" ");
 
 /** Builds and packs a copy of the checkout in `folder`, and returns the name of the tarball there. */
 export function buildPackage(folder) {
@@ -13,7 +13,7 @@ export function buildPackage(folder) {
   for (const entry of [...BUILD_INPUTS, ...files]) {
     if (entry !== "dist") copy(join(CHECKOUT, entry), join(folder, entry));
   }
-  npm(["ci", "--include=dev", "--include=optional", "--prefer-offline"], { cwd: folder });
+  npm(["ci", "--include=dev", "--include=optional", "--workspaces=false", "--prefer-offline"], { cwd: folder });
   node(["scripts/build.js"], { cwd: folder, failure: "The build failed. Nothing was installed." });
   npm(["pack"], { cwd: folder });
   return `${name}-${version}.tgz`;

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { inClaude } from "../support/fixtures.js";
@@ -56,6 +56,8 @@ describe.for(Object.keys(INSTALLERS))("%s", (name) => {
     expect(filesIn(join(home, ".local", "share")).filter((file) => /\/_?bridge/.test(file))).toEqual([]);
 
     await program("send", "--subject", "Keep me");
+    // Each build takes long, and the two scripts hand over to the same installer.
+    if (name === "install.sh") await upgrade(box, machine);
     await succeeds(install(box, machine, ["--uninstall"]));
     expect(filesIn(join(home, ".local")).filter((file) => !file.includes("powershell"))).toEqual([]);
     expect(JSON.parse(readFileSync(settings, "utf8"))).toEqual({ model: "opus" });
@@ -95,29 +97,33 @@ test("a host that does not exist is refused before anything is installed", async
   expect(readdirSync(machine.home)).toEqual([]);
 });
 
-test("a second install upgrades, outlives its checkout, and completes in each shell", async ({ box, machine }) => {
+/** On an installed machine: a second install replaces the program, which outlives its checkout and completes. */
+async function upgrade(box, machine) {
   const { checkout, home, bin, whileWritable } = machine;
   const install = (...flags) => succeeds(INSTALLERS["install.sh"](box, machine, flags));
-  Object.assign(box.env, { PATH: `${bin}:${box.bin}`, SHELL: "/bin/zsh" });
+  const before = box.env;
   // bash-completion 2.11 finds nothing in a folder with a space in its path.
-  box.env.XDG_DATA_HOME = box.folder("share");
+  box.env = { ...before, PATH: `${bin}:${box.bin}`, SHELL: "/bin/zsh", XDG_DATA_HOME: box.folder("share") };
   expect(await install("--help")).toContain("--uninstall");
-  expect(await install("--auto")).not.toMatch(/not on your PATH|Warning/);
 
   // The version stays the same, as it does between two commits.
   const source = join(checkout, "src", "cli", "program.ts");
   whileWritable(() => writeFileSync(source, readFileSync(source, "utf8").replace("One task board", "A newer board")));
-  const zshLine = /fpath.*/.exec(await install("--auto"))[0];
-  rmSync(checkout, { recursive: true });
+  const output = await install("--auto");
+  expect(output).toContain("Claude Code: already wired as writer");
+  expect(output).not.toMatch(/not on your PATH|Warning/);
+  renameSync(checkout, `${checkout} moved`);
   expect(await succeeds(box.spawn("bridge", ["--help"]).ended)).toContain("A newer board");
   for (const file of [".claude-plugin/marketplace.json", "plugin/.mcp.json", "plugin/skills/agentbridge/SKILL.md"]) {
     expect(existsSync(join(home, ".local/lib/node_modules/agentbridge", file)), file).toBe(true);
   }
 
   for (const shell of SHELLS) {
-    await inShell(box, shell, { before: shell === "zsh" ? zshLine : undefined }, async (tab) => {
+    await inShell(box, shell, { before: shell === "zsh" ? /fpath.*/.exec(output)[0] : undefined }, async (tab) => {
       await tab("bridge reas", "bridge reassign");
       await tab("agentbridge send --prio", "--priority");
     });
   }
-});
+  renameSync(`${checkout} moved`, checkout);
+  box.env = before;
+}
