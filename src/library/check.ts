@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { badInput } from "../board/input.ts";
 import { TRANSITIONS } from "../board/lifecycle.ts";
+import { commonRunOptions } from "../board/run-options.ts";
 import { LEVELS, PRIORITIES } from "../board/task.ts";
 import type * as Api from "./api.d.ts";
 
@@ -14,11 +15,8 @@ const server = z.strictObject({ command: z.string(), args: list, env: maybe(z.re
 
 const RUN_OPTIONS = {
   ...{ as: text, project: text, cwd: text, onWarning: maybe(z.custom((value) => typeof value === "function")) },
-  ...{ model: text, effort: text, permissions: text, systemPrompt: text, session: text, harness: text },
-  ...{ offline: flag, fork: flag, ephemeral: flag, worktree: flag },
-  ...{ attach: list, fallback: list, fallbackOn: list, toolsets: list, args: list },
-  ...{ timeoutSeconds: amount, maxCost: amount, maxTokens: amount, maxTimeSeconds: amount },
-  ...{ account: text, minRemainingPercent: amount, waitForQuota: flag, maxQuotaWaitSeconds: amount },
+  ...commonRunOptions({ text, flag, list, amount }),
+  ...{ permissions: text, session: text, fallback: list, fallbackOn: list, args: list },
   schema: maybe(z.record(z.string(), z.unknown())),
   mcpServers: maybe(z.record(z.string(), server)),
   signal: maybe(z.instanceof(AbortSignal)),

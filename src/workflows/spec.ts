@@ -1,5 +1,6 @@
 // What a workflow's file may hold. templates/workflow.schema.json is made from this.
 import * as z from "zod";
+import { commonRunOptions } from "../board/run-options.ts";
 import { LEVELS } from "../board/task.ts";
 import { MAX_STEPS } from "../board/workflow.ts";
 
@@ -17,16 +18,15 @@ const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array
 
 /** As `ask` has them. */
 const RUN_OPTIONS = {
-  ...{ model: text, effort: text, cwd: text, systemPrompt: text, harness: text },
-  ...{ offline: flag, ephemeral: flag, worktree: flag, attach: list, fallback: list, fallbackOn: list, toolsets: list },
-  ...{ timeoutSeconds: amount, maxCost: amount, maxTokens: amount, maxTimeSeconds: amount },
-  ...{ account: text, minRemainingPercent: z.number().optional(), waitForQuota: flag, maxQuotaWaitSeconds: amount },
+  ...commonRunOptions({ text, flag, list, amount }),
+  ...{ cwd: text, fallback: list, fallbackOn: list },
+  // The one amount that may be 0.
+  minRemainingPercent: z.number().optional(),
   schema: z
     .union([z.string(), z.record(z.string(), z.unknown())])
     .optional()
     .describe("A JSON Schema, or the path of one"),
   session: name.optional().describe("The step whose session it continues"),
-  fork: flag,
 };
 export const RUN_OPTION_NAMES = Object.keys(RUN_OPTIONS) as (keyof typeof RUN_OPTIONS)[];
 

@@ -4,6 +4,7 @@ import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import * as z from "zod";
 import { toBridgeError } from "../../board/errors.ts";
 import { RUN_ENDINGS } from "../../board/run.ts";
+import { commonRunOptions } from "../../board/run-options.ts";
 import { LEVELS } from "../../board/task.ts";
 import { DAY, HOUR, isoTime, MINUTE } from "../../board/time.ts";
 import { requireArtifact } from "../../operations/artifacts.ts";
@@ -22,10 +23,9 @@ import { route } from "../route.ts";
 import { Artifacts, Run, Runs, Stats } from "../shapes.ts";
 
 const OPTIONS = {
-  ...{ prompt: z.string(), model: text, effort: text, permissions: z.enum(LEVELS).optional(), systemPrompt: text },
-  ...{ offline: flag, fork: flag, ephemeral: flag, worktree: flag, attach: list, toolsets: list, harness: text },
-  ...{ timeoutSeconds: amount, maxCost: amount, maxTokens: amount, maxTimeSeconds: amount },
-  ...{ account: text, minRemainingPercent: amount, waitForQuota: flag, maxQuotaWaitSeconds: amount },
+  prompt: z.string(),
+  permissions: z.enum(LEVELS).optional(),
+  ...commonRunOptions({ text, flag, list, amount }),
   schema: z.record(z.string(), z.unknown()).optional(),
 };
 
