@@ -8,12 +8,12 @@ import { isWithin, realTarget } from "../settings/paths.ts";
 import { archivedTasks, type BoardStore } from "../store/board-store.ts";
 import { readTexts } from "../store/long-texts.ts";
 import { postsNewestFirst } from "../store/post-shelves.ts";
-import { writeExport } from "../transfer/export-file.ts";
 import { MAX_IMPORT_BYTES } from "../transfer/files.ts";
 import { ownLines } from "../transfer/own-format.ts";
 import { emptyParcel, type Office, type Parcel } from "../transfer/parcel.ts";
 import { type Tally, tallyOf } from "../transfer/tally.ts";
 import type { Bridge } from "./bridge.ts";
+import { writeExport } from "./export-file.ts";
 import { hasFolder } from "./import-projects.ts";
 
 export interface Exported {

@@ -5,7 +5,7 @@ import { type Machine, teamMachines } from "../board/machines.ts";
 import { SYSTEM } from "../board/task.ts";
 import type { Paths } from "../settings/paths.ts";
 import { worldOf } from "../store/board-store.ts";
-import { renamePatiently } from "../store/files.ts";
+import { replaceFile } from "../store/files.ts";
 import { raiseFlags } from "../store/flags.ts";
 import { isFollowed, lastCurrent, markAsReplica, membershipOf, unmarkAsReplica } from "../store/membership.ts";
 import { compare, publish, setAside } from "../store/remote/join.ts";
@@ -135,9 +135,8 @@ function refuseToLose({ store }: Bridge, { team }: RemoteSettings, isWanted: boo
 }
 
 function writeSettings(settings: RemoteSettings, { remote }: Paths): void {
-  rmSync(`${remote}.new`, { force: true });
-  writeFileSync(`${remote}.new`, `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
-  renamePatiently(`${remote}.new`, remote);
+  const json = `${JSON.stringify(settings, null, 2)}\n`;
+  replaceFile(remote, (temporary) => writeFileSync(temporary, json, { mode: 0o600 }));
 }
 
 /** Undefined for a board of its own. It asks only once, and changes nothing. */

@@ -1,13 +1,13 @@
 // Reads, checks and saves the workflow files that `workflow run` finds by name.
 import { createHash } from "node:crypto";
-import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { BridgeError, isBridgeError, messageOf } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
 import { HUMAN } from "../board/task.ts";
 import { quoted } from "../board/text.ts";
 import { isWithin, realTarget } from "../settings/paths.ts";
-import { renamePatiently, uniqueId } from "../store/files.ts";
+import { replaceFile } from "../store/files.ts";
 import { graphOf, inputsFor } from "../workflows/graph.ts";
 import { parseSource, readWorkflowText } from "../workflows/source.ts";
 import type { Spec } from "../workflows/spec.ts";
@@ -93,16 +93,13 @@ function newFile(name: string, isBuiltIn: boolean, request: SaveRequest, bridge:
   return { name, scope, path: join(folder, `${name}.${format}`) };
 }
 
-/** By a rename, so that a full disk cannot leave half a file. */
 function replace(link: string, text: string): void {
   const path = realTarget(link);
-  const temporary = `${path}.${uniqueId()}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(temporary, text, { flag: "wx", mode: statSync(path, { throwIfNoEntry: false })?.mode });
-    renamePatiently(temporary, path);
+    const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+    replaceFile(path, (temporary) => writeFileSync(temporary, text, { flag: "wx", mode }));
   } catch (error) {
-    rmSync(temporary, { force: true });
     throw new BridgeError("FAILED", `${link} cannot be written (${messageOf(error)}).`, "Mend that, then save again.");
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import type { Paths } from "./paths.ts";
@@ -13,23 +13,16 @@ interface WiredHost {
 
 export type WiredHosts = Record<string, WiredHost | undefined>;
 
-function pathOf({ trusted }: Paths): string {
+export function wiredHostsPath({ trusted }: Paths): string {
   return join(trusted, "hosts.json");
 }
 
 export function readWiredHosts(paths: Paths): WiredHosts {
-  const path = pathOf(paths);
+  const path = wiredHostsPath(paths);
   try {
     return existsSync(path) ? { ...JSON.parse(readFileSync(path, "utf8")).hosts } : {};
   } catch (error) {
     const next = "Delete it, then run `agentbridge setup --repair`.";
     throw new BridgeError("BAD_CONFIG", `${path} cannot be read (${messageOf(error)}).`, next);
   }
-}
-
-export function writeWiredHosts(hosts: WiredHosts, paths: Paths): void {
-  const path = pathOf(paths);
-  mkdirSync(paths.trusted, { recursive: true, mode: 0o700 });
-  writeFileSync(`${path}.${process.pid}`, `${JSON.stringify({ version: 1, hosts }, null, 2)}\n`, { mode: 0o600 });
-  renameSync(`${path}.${process.pid}`, path);
 }

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BridgeError, isBridgeError, messageOf } from "../board/errors.ts";
 import { isWithin, type Paths } from "../settings/paths.ts";
-import { readWiredHosts, type WiredHosts, writeWiredHosts } from "../settings/wired-hosts.ts";
+import { readWiredHosts, type WiredHosts, wiredHostsPath } from "../settings/wired-hosts.ts";
 import { tryLock } from "../store/lock.ts";
 import { changeOf, type FileChange } from "./apply.ts";
 import { diffOf } from "./diff.ts";
@@ -97,6 +97,9 @@ export function wiredHostsOf(paths: Paths): WiredHosts {
 
 export function saveWiredHosts(hosts: WiredHosts, { installs }: Receipts, paths: Paths): void {
   const kept = Object.entries(hosts).filter(([name]) => installs.some(({ host }) => host === name));
-  if (kept.length > 0) writeWiredHosts(Object.fromEntries(kept), paths);
-  else if (existsSync(paths.trusted)) rmSync(join(paths.trusted, "hosts.json"), { force: true });
+  const path = wiredHostsPath(paths);
+  if (kept.length > 0) {
+    makeFolder(paths.trusted, 0o700);
+    writeText(path, `${JSON.stringify({ version: 1, hosts: Object.fromEntries(kept) }, null, 2)}\n`, 0o600);
+  } else if (existsSync(paths.trusted)) rmSync(path, { force: true });
 }

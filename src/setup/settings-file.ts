@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
-import { renamePatiently } from "../store/files.ts";
+import { replaceFile } from "../store/files.ts";
 import { Unusable } from "./formats/editor.ts";
 
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -42,15 +42,11 @@ export function checkWritable(file: string): void {
 /** Replaces the file in one step, keeping its owner and, unless one is given, its mode. */
 export function writeText(file: string, text: string, mode?: number): void {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
-  const temporary = `${file}.${process.pid}.tmp`;
-  try {
+  replaceFile(file, (temporary) => {
     fs.writeFileSync(temporary, text, { mode: 0o600, flag: "wx", flush: true });
     if (stats && process.getuid?.() === 0) fs.chownSync(temporary, stats.uid, stats.gid);
     fs.chmodSync(temporary, mode ?? stats?.mode ?? 0o600);
-    renamePatiently(temporary, file);
-  } finally {
-    fs.rmSync(temporary, { force: true });
-  }
+  });
 }
 
 /** Returns the folders that it had to make. */

@@ -1,4 +1,14 @@
-import { closeSync, constants, fstatSync, lstatSync, mkdirSync, openSync, renameSync, type Stats } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  type Stats,
+} from "node:fs";
 import { systemCodeOf } from "../board/errors.ts";
 
 export const READ = constants.O_RDONLY;
@@ -42,6 +52,18 @@ export function ensurePlainFolder(path: string): void {
   } catch (error) {
     if (systemCodeOf(error) !== "EEXIST") throw error;
     if (!isPlainFolder(path)) throw new Error(`${path} is not a plain folder`);
+  }
+}
+
+/** Has `write` make the file under another name, so that no reader, full disk or kill meets half of it. */
+export function replaceFile(path: string, write: (temporary: string) => void): void {
+  const temporary = `${path}.${uniqueId()}.tmp`;
+  try {
+    write(temporary);
+    renamePatiently(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
   }
 }
 

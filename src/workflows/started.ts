@@ -5,7 +5,7 @@ import { BridgeError, messageOf } from "../board/errors.ts";
 import type { Job } from "../board/run.ts";
 import type { Level } from "../board/task.ts";
 import type { Paths } from "../settings/paths.ts";
-import { renamePatiently } from "../store/files.ts";
+import { replaceFile } from "../store/files.ts";
 import { readSource, type Source } from "./source.ts";
 import type { Givens } from "./template.ts";
 
@@ -55,8 +55,7 @@ export function saveCopy(copy: string, source: Source, paths: Paths): void {
 
 export function saveStarted(copy: string, started: Started, paths: Paths): void {
   const path = join(folderOf(copy, paths), SETTINGS);
-  writeFileSync(`${path}.${process.pid}`, JSON.stringify(started), { mode: 0o600, flush: true });
-  renamePatiently(`${path}.${process.pid}`, path);
+  replaceFile(path, (temporary) => writeFileSync(temporary, JSON.stringify(started), { mode: 0o600, flush: true }));
 }
 
 export function readStarted(copy: string, paths: Paths): Started {

@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { afterAll, beforeAll, describe, expect } from "vitest";
 import which from "which";
+import { strikes, withFaults } from "../support/faults.js";
 import { test } from "../support/fixtures.js";
 import { Scratch } from "../support/scratch.js";
 import { contentsOf, issue, journalOf, jsonLines } from "./samples.js";
@@ -133,6 +134,11 @@ test("export replaces an export, and anything else only with --force", async ({ 
   expect(await box.json(["export", notes])).toMatchObject({ file: notes, tasks: 1 });
   expect(JSON.parse(readFileSync(notes, "utf8")).tasks).toHaveLength(1);
   expect(readdirSync(join(box.root, "out"))).toEqual(["notes.json"]);
+
+  // As on Windows, while a virus scanner has the file open. Faults strike only paths that start like the data folder's.
+  const env = withFaults({ call: "rename", file: `${basename(box.data)}.json`, error: "EPERM", times: 2 });
+  const repeated = await box.run(["export", `${box.data}.json`], { env });
+  expect([repeated.code, strikes(repeated)]).toEqual([0, 2]);
 });
 
 test("export never writes over the board itself, and says why a path will not do", async ({ box }) => {

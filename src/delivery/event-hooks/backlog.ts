@@ -9,7 +9,7 @@ import type { EventHook, Surroundings } from "../../settings/config.ts";
 import { nextAllowedAt } from "../../settings/hourly-count.ts";
 import type { Paths } from "../../settings/paths.ts";
 import type { BoardStore } from "../../store/board-store.ts";
-import { renamePatiently } from "../../store/files.ts";
+import { replaceFile } from "../../store/files.ts";
 import type { Commit } from "../../store/format.ts";
 import { newestFirst } from "../../store/history.ts";
 
@@ -25,7 +25,7 @@ export interface Call {
   cursor: Cursor;
 }
 
-export interface Cursor {
+interface Cursor {
   commit: string | null;
   /** How many of that commit's calls have been made, if not all. */
   made?: number;
@@ -67,9 +67,8 @@ export async function backlogOf(store: BoardStore, surroundings: Surroundings): 
 }
 
 export function moveCursor(cursor: Cursor, { config, paths }: Surroundings): void {
-  const path = cursorPath(paths);
-  writeFileSync(`${path}.new`, JSON.stringify({ ...cursor, hooks: digest(config.eventHooks) }));
-  renamePatiently(`${path}.new`, path);
+  const json = JSON.stringify({ ...cursor, hooks: digest(config.eventHooks) });
+  replaceFile(cursorPath(paths), (temporary) => writeFileSync(temporary, json));
 }
 
 async function* newestCalls(store: BoardStore, surroundings: Surroundings): AsyncGenerator<Call[]> {

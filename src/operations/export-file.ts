@@ -1,38 +1,25 @@
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  openSync,
-  readSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, fsyncSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
 import { BridgeError, isBridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
-import { OWN_FORMAT } from "./own-format.ts";
+import { CREATE, replaceFile, withPlainFile } from "../store/files.ts";
+import { OWN_FORMAT } from "../transfer/own-format.ts";
 
 const OPENING = new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${OWN_FORMAT}"`);
 const OPENING_BYTES = 256;
 
 /** Replaces the file in one step, so that a failure leaves the last export as it was. */
 export function writeExport(path: string, lines: string[], force: boolean): void {
-  const draft = `${path}.${process.pid}.tmp`;
   try {
     checkReplaceable(path, force);
-    // The board is private, and so is its copy.
-    const fd = openSync(draft, "wx", 0o600);
-    try {
-      for (const line of lines) writeFileSync(fd, `${line}\n`);
-      fsyncSync(fd);
-    } finally {
-      closeSync(fd);
-    }
-    renameSync(draft, path);
+    // The board is private, and so is its copy: a plain file is made for its owner alone.
+    replaceFile(path, (temporary) =>
+      withPlainFile(temporary, CREATE, (fd) => {
+        for (const line of lines) writeFileSync(fd, `${line}\n`);
+        fsyncSync(fd);
+      }),
+    );
   } catch (error) {
     if (isBridgeError(error)) throw error;
-    if (existsSync(draft)) rmSync(draft);
     throw new BridgeError(
       "FAILED",
       `${path} cannot be written (${systemCodeOf(error) ?? messageOf(error)}).`,
