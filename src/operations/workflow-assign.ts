@@ -33,7 +33,8 @@ export async function assign(
     } catch (error) {
       if (!isBridgeError(error) || error.code === "BAD_CONFIG") throw error;
       const key = error.code === "NOT_ALLOWED" ? "permissions" : step.spec.agent === undefined ? "id" : "agent";
-      const fault = source.fault([...step.at, key], `in the step ${step.name}: ${error.message}`, nextFor(step, error));
+      const next = nextFor(step, error, source.spec.name);
+      const fault = source.fault([...step.at, key], `in the step ${step.name}: ${error.message}`, next);
       throw error.code === "NOT_ALLOWED" ? Object.assign(fault, { code: error.code }) : fault;
     }
   }
@@ -49,10 +50,11 @@ export async function assign(
   return all;
 }
 
-function nextFor({ spec }: Step, { code, next }: BridgeError): string {
+function nextFor({ spec }: Step, { code, next }: BridgeError, workflow: string): string {
   const input = /^\{\{\s*inputs\.(\w+)\s*\}\}$/.exec(spec.agent ?? "")?.[1];
   if (code !== "AMBIGUOUS" || !input) return next;
-  return `${next} The step takes its agent from \`--input ${input}=AGENT\`; the pipeline command has \`--${input} AGENT\`.`;
+  const flag = workflow === "pipeline" ? `; the pipeline command has \`--${input} AGENT\`` : "";
+  return `${next} The step takes its agent from \`--input ${input}=AGENT\`${flag}.`;
 }
 
 function wishOf({ spec, givens }: Step, where: Where, bridge: Bridge) {
