@@ -30,7 +30,7 @@ export type BoardEvent =
   | TaskSent
   | TaskChanged
   | TaskLinked
-  | { type: "task.noted"; task: string; kind: "late_result" | "denied" | "snapshot" | "worktree"; body: string }
+  | { type: "task.noted"; task: string; kind: NoteKind; body: string }
   | { type: "task.archived"; task: string }
   | { type: "task.restored"; task: string; record: Task }
   | DeliveryEvent
@@ -87,6 +87,11 @@ export interface TaskChanged {
   /** The sender's own command has run the agent and prints the outcome, so nothing is left to deliver. */
   quiet?: true;
 }
+
+type NoteKind = "late_result" | "denied" | "snapshot" | "worktree";
+
+/** What events add to a thread. An import may bring other kinds. */
+export type EntryKind = Exclude<TaskChanged["action"], "done"> | "result" | NoteKind;
 
 export type DeliveryEvent =
   | ({ type: "delivery.attempted"; hold?: Hold; session?: string } & NoticeRef &

@@ -1,7 +1,7 @@
 import type { Board } from "./board.ts";
 import { evolveCode } from "./code.ts";
 import { deadEndOf } from "./dependencies.ts";
-import type { EventContext, TaskChanged, TaskSent } from "./events.ts";
+import type { EntryKind, EventContext, TaskChanged, TaskSent } from "./events.ts";
 import { acknowledge, addAttempt, raise } from "./evolve-delivery.ts";
 import { holdBack, tellStuck, updateFollowers } from "./evolve-dependencies.ts";
 import { nameInRole } from "./lifecycle.ts";
@@ -78,7 +78,7 @@ function isWorkflowsOwnNews({ step, from }: Task, kind: NoticeKind, to: string |
 /** Another session of the same name may be the one to pick these up. */
 const WORTH_TELLING_ONESELF: ReadonlySet<NoticeKind> = new Set(["task", "changes", "answer"]);
 
-export function addEntry(task: Task, kind: string, body: string, context: EventContext): number {
+export function addEntry(task: Task, kind: EntryKind, body: string, context: EventContext): number {
   const { actor, at, seq, offset, event } = context;
   task.thread ??= [];
   return task.thread.push({ kind, by: actor.name, at, body: keepText(body, { seq, offset, event }) }) - 1;
@@ -88,7 +88,7 @@ function hasEntry({ action, body }: TaskChanged): boolean {
   return action !== "claim" || body !== undefined;
 }
 
-function entryKind({ action, status }: TaskChanged): string {
+function entryKind({ action, status }: TaskChanged): EntryKind {
   if (action !== "done") return action;
   return status === "completed" ? "result" : "review";
 }

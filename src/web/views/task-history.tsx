@@ -1,3 +1,4 @@
+import type { EntryKind } from "../../board/events.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { labelOf } from "../parts/format.ts";
 import { Avatar } from "../parts/names.tsx";
@@ -10,10 +11,12 @@ type Task = Shape<"Task">;
 const DEEDS = new Map(
   Object.entries({
     ...{ claim: "claimed it", question: "asked", answer: "answered", review: "asked for a review" },
-    ...{ approve: "approved it", changes: "asked for changes", done: "finished it", fail: "gave up" },
+    ...{ approve: "approved it", changes: "asked for changes", result: "finished it", fail: "gave up" },
     ...{ release: "released it", cancel: "canceled it", reassign: "reassigned it", reopen: "reopened it" },
     ...{ comment: "commented", expire: "let it expire", abandon: "took it back", late_result: "reported late" },
-  }),
+    ...{ handoff: "handed it off", denied: "noted the calls that were denied", snapshot: "took a snapshot" },
+    worktree: "noted where the changes are",
+  } satisfies Record<EntryKind, string>),
 );
 
 export function Thread({ task }: { task: Task }) {
