@@ -10,6 +10,7 @@ import { byUrgency, callsToAct, HUMAN, isOpen, isSpokenFor, lastReport, type Tas
 import type { Outline } from "../board/task-table.ts";
 import type { Text } from "../board/text.ts";
 import { entryFor } from "../board/wording.ts";
+import { WORKFLOW } from "../board/workflow.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
 import { currentRound } from "./rounds.ts";
 
@@ -32,10 +33,12 @@ export interface Need {
 /** The person's own first, then by urgency. It acknowledges nothing, since it may be on a screen that nobody looks at. */
 export async function needs(bridge: Bridge): Promise<Need[]> {
   const situation = situationOf(bridge);
-  const tasks = situation.board.tasks.where(mayNeedSomebody).filter((task) => isVisible(task, situation));
+  const tasks = (test: (task: Outline) => boolean) =>
+    situation.board.tasks.where(test).filter((task) => isVisible(task, situation));
   const messages = waitingPosts({ ...situation, actor: { name: HUMAN } }).filter(({ kind }) => kind === "message");
   const all = [
-    ...tasks.flatMap((task) => needOf(task, situation) ?? []),
+    ...tasks(mayNeedSomebody).flatMap((task) => needOf(task, situation) ?? []),
+    ...tasks(couldNotBegin).flatMap((step) => resumeNeed(step, situation) ?? []),
     ...(await openBlockers(bridge)).map((post) => postNeed("blocker", post, ["guide"])),
     ...messages.map((post) => postNeed("message", post, ["message", "dismiss"])),
   ];
@@ -91,6 +94,20 @@ function troubleOf(task: Task, isDue: boolean): string | undefined {
   if (task.status === "working") return `Its holder, ${task.holder?.name ?? task.to}, has gone without finishing it.`;
   const isIgnored = task.delivery === "acknowledged" && task.status !== "input_required" && !task.seenUnclaimedAt;
   return isIgnored && task.status !== "review_requested" ? `${task.to} has seen it, but has not taken it.` : undefined;
+}
+
+function couldNotBegin({ status, step, to }: Outline): boolean {
+  return status === "failed" && step?.waits === true && to === WORKFLOW;
+}
+
+/** A workflow that has stopped at a command goes on only from the person's CLI, so no action here settles it. */
+function resumeNeed(task: Task, { board }: Situation): Need | undefined {
+  const { body, step, thread, from } = task;
+  const why = thread?.findLast(({ kind }) => kind === "fail");
+  // Of the steps that have not begun, only a command has a body.
+  if (!why || body === "" || board.tasks.get(step?.workflow ?? "")?.status !== "failed") return undefined;
+  const words = { text: why.body, by: from, at: why.at };
+  return { ...words, kind: "stalled", item: task, waitingFor: HUMAN, isYours: true, actions: [] };
 }
 
 /** Each stands until its agent gets guidance of its own, or reports on the same work without a blocker. */
