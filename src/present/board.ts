@@ -3,7 +3,7 @@ import type { Task } from "../board/task.ts";
 import { count, oneLine, quoted, shorten } from "../board/text.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
 import type { BoardRequest } from "../operations/list-tasks.ts";
-import { age, place, priorityCell, quiet, route, statusCell } from "./cells.ts";
+import { age, place, priorityCell, quiet, route, statusCell, statusWord } from "./cells.ts";
 import { LIST_LENGTH } from "./lists.ts";
 import type { Reply, Table } from "./reply.ts";
 import { listJson, taskSummaryJson } from "./task-json.ts";
@@ -68,7 +68,7 @@ function taskTable(tasks: Task[], withProject: boolean): Table {
     ],
     rows: tasks.map((task) => [
       task.id,
-      statusCell(task.status),
+      statusCell(task),
       ...(hasHeld ? [task.held ? shorten(describeUnmet(task).replace(/^tasks? /, ""), 20) : ""] : []),
       priorityCell(task.priority),
       route(task),
@@ -79,7 +79,7 @@ function taskTable(tasks: Task[], withProject: boolean): Table {
     plain: tasks.map((task) => {
       const urgency = task.priority === "normal" ? "" : ` (${task.priority})`;
       const waits = task.held ? `, waits for ${describeUnmet(task)}` : "";
-      return `${task.id} ${task.status}${urgency} ${route(task)}${hasProjects ? place(task.project) : ""} ${quoted(task.subject, 100)}${waits}`;
+      return `${task.id} ${statusWord(task)}${urgency} ${route(task)}${hasProjects ? place(task.project) : ""} ${quoted(task.subject, 100)}${waits}`;
     }),
   };
 }

@@ -2,7 +2,7 @@ import type { Priority, Status, Task } from "../board/task.ts";
 import { duration } from "../board/time.ts";
 import type { Cell, Tone } from "./reply.ts";
 
-const STATUS_TONES: Record<Status, Tone> = {
+const STATUS_TONES: Record<Status | "skipped", Tone> = {
   pending: "attention",
   working: "busy",
   input_required: "attention",
@@ -11,10 +11,17 @@ const STATUS_TONES: Record<Status, Tone> = {
   completed: "good",
   failed: "bad",
   canceled: "quiet",
+  skipped: "quiet",
 };
 
-export function statusCell(status: Status): Cell {
-  return { text: status, tone: STATUS_TONES[status] };
+/** To the board, a workflow's step that was skipped is completed, so that the next can begin. */
+export function statusWord({ status, step }: Task): Status | "skipped" {
+  return step?.isSkipped && status === "completed" ? "skipped" : status;
+}
+
+export function statusCell(task: Task): Cell {
+  const text = statusWord(task);
+  return { text, tone: STATUS_TONES[text] };
 }
 
 export function priorityCell(priority: Priority): Cell {

@@ -10,7 +10,7 @@ import { holdUp } from "../operations/hold-up.ts";
 import { type Outlook, outlook } from "../operations/outlook.ts";
 import { textOf } from "../operations/read.ts";
 import type { Sent } from "../operations/send.ts";
-import { age, place, priorityCell, route, statusCell } from "./cells.ts";
+import { age, place, priorityCell, route, statusCell, statusWord } from "./cells.ts";
 import { codeLines, codeRows } from "./code.ts";
 import { consequences, dependencyList } from "./dependencies.ts";
 import { withOverlaps } from "./overlaps.ts";
@@ -142,14 +142,14 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
   const present = Object.entries(optional).filter((field): field is [string, string] => Boolean(field[1]));
   const rows: Cell[][] = [
     [`Task ${task.id}`, oneLine(task.subject)],
-    ["Status", statusCell(task.status)],
+    ["Status", statusCell(task)],
     ["Route", route(task) + place(task.project)],
     ["Priority", priorityCell(task.priority)],
     // Each step of a workflow has a level of its own.
     ...(task.workflow ? [] : [["Level", task.permissions]]),
     ["Sent", `${age(task.createdAt)} ago`],
   ];
-  const summary = [task.status, route(task) + place(task.project), task.priority];
+  const summary = [statusWord(task), route(task) + place(task.project), task.priority];
   if (!task.workflow) summary.push(`${task.permissions} level`);
   return {
     rows: [...rows, ...present],

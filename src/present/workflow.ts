@@ -6,7 +6,7 @@ import { textOf } from "../operations/read.ts";
 import type { Prepared } from "../operations/workflow-start.ts";
 import type { Listing, WorkflowTask, WorkflowView } from "../operations/workflows.ts";
 import { fillGiven, fillList } from "../workflows/template.ts";
-import { age, place, quiet, statusCell } from "./cells.ts";
+import { age, place, quiet, statusCell, statusWord } from "./cells.ts";
 import type { Reply, Table } from "./reply.ts";
 
 const MAX_ROWS = 60;
@@ -25,8 +25,8 @@ export async function endingOf(task: Task, bridge: Bridge): Promise<string> {
   );
 }
 
-function stateOf({ status, step, held }: Task): string {
-  return step?.isSkipped && status === "completed" ? "skipped" : held ? "waiting" : status;
+function stateOf(step: Task): string {
+  return step.held ? "waiting" : statusWord(step);
 }
 
 function nameOf({ subject }: Task): string {
@@ -47,7 +47,7 @@ export async function workflowReply(
       : steps.filter((step) => step.status !== "completed" && !step.held).slice(0, MAX_ROWS);
   const rows = shown.map((step) => {
     const state = stateOf(step);
-    const cell = state === step.status ? statusCell(step.status) : quiet(state);
+    const cell = step.held ? quiet(state) : statusCell(step);
     return { words: [nameOf(step), step.id, state, step.to === WORKFLOW ? "" : (step.to ?? ""), step.job ?? ""], cell };
   });
   const table: Table = {
@@ -172,7 +172,7 @@ export function listingReply({ files, started }: Listing, limit = Number.POSITIV
   };
   const begun: Table = {
     header: ["ID", "STATUS", "AGO", "WORKFLOW"],
-    rows: shown.map((task) => [task.id, statusCell(task.status), quiet(age(task.createdAt)), oneLine(task.subject)]),
+    rows: shown.map((task) => [task.id, statusCell(task), quiet(age(task.createdAt)), oneLine(task.subject)]),
     plain: shown.map(({ id, status, subject }) => `Workflow ${id} ${quoted(subject)}: ${status}`),
   };
   return {

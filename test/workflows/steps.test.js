@@ -137,6 +137,7 @@ test("a step is retried, an optional one may fail, and any other failure ends th
   expect((await box.run(["workflow", "show", result.workflowId])).stdout).toContain(
     "3 of 5 steps complete, 1 of them skipped.",
   );
+  expect((await box.run("board --status completed")).stdout).toMatch(/^4 skipped /m);
   expect((await box.run(["show", result.workflowId])).stdout).not.toContain(" level");
   expect([team.launches.length, (await box.json("stats")).total.runs]).toEqual([2, 5]);
   expect((await box.json("inbox")).total).toBe(0);
