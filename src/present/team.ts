@@ -1,6 +1,6 @@
 import type { Profile } from "../board/routing.ts";
 import { oneLine, quoted, shorten } from "../board/text.ts";
-import { duration, isoTime } from "../board/time.ts";
+import { duration, isoTime, MINUTE } from "../board/time.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
 import type { Coordination } from "../operations/coordinator.ts";
 import type { Caller } from "../operations/identity.ts";
@@ -88,7 +88,7 @@ export function coordinatorReply(coordination: Coordination): Reply {
 function row(name: string, one: Standing, waiting: string): Cell[] {
   const { state, reach } = one;
   const ways = reach.length > 0 ? reach.join(", ") : quiet("inbox only");
-  return [name, { text: state, tone: STATE_TONES[state] }, quiet(seen(one)), waiting, ways, ids(one)];
+  return [name, { text: stateWord(one), tone: STATE_TONES[state] }, quiet(seen(one)), waiting, ways, ids(one)];
 }
 
 function line(name: string, one: Standing, waiting: number): string {
@@ -97,7 +97,12 @@ function line(name: string, one: Standing, waiting: number): string {
     waiting > 0 && `${waiting} waiting`,
     ...(one.reach.length > 0 ? one.reach.map((way) => WAYS[way]) : ["must read its inbox itself"]),
   ];
-  return `${name}: ${[one.state, `seen ${seen(one)}`, ...notes.filter(Boolean)].join(", ")}`;
+  return `${name}: ${[stateWord(one), `seen ${seen(one)}`, ...notes.filter(Boolean)].join(", ")}`;
+}
+
+/** Whoever has just run a command, as the person does without a session, is hardly away. */
+function stateWord({ state, seenAt }: Standing): string {
+  return state === "away" && Date.now() - seenAt < MINUTE ? "no session" : state;
 }
 
 function seen({ seenAt }: Standing): string {
