@@ -2,7 +2,7 @@
 // from the journal could make backtrack for minutes. Only `*`, `?` and `**` are special, so `[id]` is a plain name.
 
 /** A path or a glob from the root of a work tree, taken apart once for many comparisons. */
-export interface Glob {
+interface Glob {
   text: string;
   names: string[];
   /** The names before the first that has a wildcard. */

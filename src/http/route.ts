@@ -10,7 +10,7 @@ import type { Exchange, Site } from "./site.ts";
 type Fields = z.ZodRawShape;
 
 /** One request, checked. */
-export interface Call<Query extends Fields = Fields, Body extends Fields = Fields> {
+interface Call<Query extends Fields = Fields, Body extends Fields = Fields> {
   bridge: Bridge;
   query: z.infer<z.ZodObject<Query>>;
   body: z.infer<z.ZodObject<Body>>;

@@ -241,7 +241,7 @@ export const WorkflowFile = Verdict.extend({
 });
 
 /** The data of a `change` event: one commit. */
-export const Change = z.object({
+const Change = z.object({
   seq: total,
   entries: z.array(Activity),
   more: z.boolean().describe("It has more entries than these"),

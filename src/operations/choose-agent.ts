@@ -15,7 +15,7 @@ export interface AgentWish {
   needs?: string[];
 }
 
-export interface Choice {
+interface Choice {
   agent: string;
   effort?: string;
 }

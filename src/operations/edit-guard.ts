@@ -3,7 +3,7 @@ import type { Moment } from "../hosts/host.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
 import { editRefusal, isConstitutionHard } from "./enforcement.ts";
 
-export interface Verdict {
+interface Verdict {
   refusal?: string;
   warning?: string;
 }

@@ -4,7 +4,7 @@ import { type Activity, entriesOf } from "./activity.ts";
 import type { Connection } from "./bridge.ts";
 
 /** One commit, as activity. That of a run or a session may have no entries. */
-export interface Change {
+interface Change {
   seq: number;
   entries: Activity[];
   hasMore: boolean;

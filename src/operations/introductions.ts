@@ -61,7 +61,7 @@ function sessionFacts({ store, caller }: Bridge, id: string, project: string | u
   };
 }
 
-export function knownNames({ store, config }: Bridge): string[] {
+function knownNames({ store, config }: Bridge): string[] {
   const ofHosts = HOSTS.flatMap(({ name }) => [name, config.wired[name]?.name ?? name]);
   return [...new Set([...store.state.agents.keys(), ...config.agents.keys(), ...ofHosts, OLLAMA, HUMAN])];
 }

@@ -11,7 +11,7 @@ import { act, type Bridge, dispatch, noteRead, situationOf } from "./bridge.ts";
 import { otherKind } from "./find.ts";
 import { checkRecipient } from "./introductions.ts";
 
-export type Draft = Omit<PostDetails<string>, "project"> & Pick<PostMade, "recipients" | "wake">;
+type Draft = Omit<PostDetails<string>, "project"> & Pick<PostMade, "recipients" | "wake">;
 
 /** Stores a post, after any events that go with it. */
 export async function makePost(

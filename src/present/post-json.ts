@@ -5,7 +5,7 @@ import type { Bridge } from "../operations/bridge.ts";
 import type { PostList } from "../operations/posts.ts";
 import { textOf } from "../operations/read.ts";
 
-export interface Recipient {
+interface Recipient {
   name: string;
   /** `told` is by a hook, which is only an attempt. `seen` is by its own command. */
   status: "queued" | "told" | "seen" | "acknowledged";

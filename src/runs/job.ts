@@ -22,7 +22,7 @@ const MAX_DELAY_MS = 2 ** 31 - 1;
 
 const quotaGate = () => import("./quota-gate.ts");
 
-export interface Finished {
+interface Finished {
   run: Run;
   /** Why the board does not have this ending. The answer is still worth printing. */
   unstored?: unknown;

@@ -9,7 +9,7 @@ const MAX_SCHEMA_CHARACTERS = 64 * 1024;
 const MAX_PROBLEMS = 10;
 
 /** What is wrong with an answer, if anything. */
-export type Validator = (answer: string) => string | undefined;
+type Validator = (answer: string) => string | undefined;
 
 /** A schema as it is stored, from a file's text, which may have comments. */
 export function normalSchema(source: string): string {

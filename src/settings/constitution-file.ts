@@ -17,7 +17,7 @@ interface Settings {
 }
 
 /** One place where a constitution may be. */
-export interface Place {
+interface Place {
   file: string;
   /** The setting that names it, and that promises it is there. */
   promisedBy?: string;

@@ -5,7 +5,7 @@ import type { Kit } from "../hosts/wiring.ts";
 import { type Paths, packageFile, programPath } from "../settings/paths.ts";
 import { readText } from "./settings-file.ts";
 
-export interface Script {
+interface Script {
   file: string;
   text: string;
 }

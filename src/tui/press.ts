@@ -19,7 +19,7 @@ import type { View } from "./view.ts";
 const FILL_IN = "Fill in";
 
 /** `refused` also voids the keys that were typed ahead: they were meant for a form that has not opened, or closed. */
-export type Outcome = "quit" | "submitted" | "refused" | undefined;
+type Outcome = "quit" | "submitted" | "refused" | undefined;
 
 export async function press(key: Key, view: View, access: Access): Promise<Outcome> {
   const { form, target } = view;

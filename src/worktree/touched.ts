@@ -19,7 +19,7 @@ export interface Touched {
   isGone?: boolean;
 }
 
-export interface Search {
+interface Search {
   tree: Tree;
   git: Git;
   /** The time of the claim. */

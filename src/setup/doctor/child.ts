@@ -10,7 +10,7 @@ const DEADLINE_SECONDS = 20;
 const KEPT_CHARACTERS = 1024 * 1024;
 const SHOWN_CHARACTERS = 300;
 
-export interface Outcome {
+interface Outcome {
   /** Such as "exited with code 1". */
   ending: string;
   isClean: boolean;
@@ -60,7 +60,7 @@ export function account({ ending, stdout, stderr }: Outcome): string {
   return tail ? `${ending}: ${quoted(tail)}` : `${ending}.`;
 }
 
-export interface Message {
+interface Message {
   id?: number;
   method: string;
   params?: unknown;

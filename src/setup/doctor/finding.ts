@@ -1,6 +1,6 @@
 import { isBridgeError, messageOf } from "../../board/errors.ts";
 
-export type Verdict = "ok" | "skipped" | "warning" | "failure";
+type Verdict = "ok" | "skipped" | "warning" | "failure";
 
 /** What one check has found. A warning or a failure always names its fix. */
 export interface Result {

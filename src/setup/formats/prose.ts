@@ -8,7 +8,7 @@ const START = "<!-- agentbridge:start -->";
 const END = "<!-- agentbridge:end -->";
 const MARKER = /^<!-- agentbridge:(start|end) -->[ \t]*$/gm;
 
-export function withoutMarkers(text: string): string {
+function withoutMarkers(text: string): string {
   return text.replace(MARKER, "").trim();
 }
 

@@ -6,7 +6,7 @@ import { refresh } from "./resource.ts";
 /** What the last action did. */
 export const notice = new Cell<{ text: string } | undefined>(undefined);
 
-export interface Action {
+interface Action {
   /** `work` resolves to the words that confirm it. A second press while it is under way does nothing. */
   run(work: () => Promise<string>): void;
   isBusy: boolean;

@@ -19,7 +19,7 @@ export interface Binding {
   onInput(event: { currentTarget: { value: string } }): void;
 }
 
-export interface Draft<Name extends string> {
+interface Draft<Name extends string> {
   values: Record<Name, string>;
   /** The attributes that tie a control to a field. */
   bind(name: Name): Binding;

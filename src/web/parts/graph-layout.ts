@@ -12,7 +12,7 @@ export interface Edge {
   isLoop: boolean;
 }
 
-export interface Layout {
+interface Layout {
   width: number;
   height: number;
   /** The middle of each node. */

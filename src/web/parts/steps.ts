@@ -6,7 +6,7 @@ import { get, pathOf, post, type Query } from "../data/api.ts";
 /** The task or the post, and the people around it. */
 export type Subject = Pick<Shape<"Need">, "id" | "by" | "waitingFor" | "project">;
 
-export interface Given {
+interface Given {
   body?: string;
   to?: string;
   force?: boolean;

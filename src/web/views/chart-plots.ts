@@ -8,7 +8,7 @@ import { plain } from "../parts/text.tsx";
 type Stats = Shape<"Stats">;
 export type Figures = Stats["total"];
 
-export interface Measure extends Pick<Plot, "format" | "isCount" | "max"> {
+interface Measure extends Pick<Plot, "format" | "isCount" | "max"> {
   title: string;
   of(figures: Figures): number | null;
   /** The agents' amounts do not add up, so they are not stacked. */
