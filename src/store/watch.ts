@@ -60,7 +60,8 @@ async function watchFolderOf(path: string, poke: () => void): Promise<FSWatcher>
   const watcher = watch(folder, {
     depth: 0,
     ignoreInitial: true,
-    followSymlinks: false,
+    // Otherwise a folder that is itself a symlink gives no events.
+    followSymlinks: true,
     // On Windows too, the entry comes with forward slashes.
     ignored: (entry) => normalize(dirname(entry)) === folder && basename(entry) !== basename(path),
   });

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { watchFile } from "../../src/store/watch.ts";
@@ -11,6 +11,16 @@ test("a watch that began before its folder was made hears every later change, wi
   const watcher = await watchFile(file);
   mkdirSync(box.data);
   await watcher.changed();
+  await hearsEveryChange(watcher, file);
+});
+
+test("a folder that is a symlink is watched like any other", async ({ box }) => {
+  symlinkSync(box.folder("elsewhere"), box.data, "junction");
+  const file = join(box.data, "activity.jsonl");
+  await hearsEveryChange(await watchFile(file), file);
+});
+
+async function hearsEveryChange(watcher, file) {
   const { setTimeout: real } = globalThis;
   const timers = vi
     .spyOn(globalThis, "setTimeout")
@@ -22,4 +32,4 @@ test("a watch that began before its folder was made hears every later change, wi
   timers.mockRestore();
   await watcher.close();
   expect(readFileSync(file, "utf8")).toBe("abc");
-});
+}
