@@ -11,7 +11,7 @@ export interface McpOptions {
   project?: string;
 }
 
-/** Serves until stdin closes. */
+/** Serves until stdin closes, or the SDK stops reading it. */
 export async function serveMcp({ toolsets, as, project }: McpOptions): Promise<void> {
   const warnings = new Set<string>();
   const connection = connect(process.env, (message) => warnings.add(message));
@@ -20,7 +20,8 @@ export async function serveMcp({ toolsets, as, project }: McpOptions): Promise<v
   const stdio = serveStdio(() => serverFor(tools, { via: "mcp", as, project, connection, warnings, brief }));
 
   const closed = new AbortController();
-  process.stdin.once("end", () => closed.abort()).once("close", () => closed.abort());
+  // After a line over 10 MiB, or a failed write, the SDK closes its transport. All that shows of it is a paused stdin.
+  for (const event of ["end", "close", "pause"]) process.stdin.once(event, () => closed.abort());
   await watchOutbox(connection, closed.signal);
   await stdio.close();
 }

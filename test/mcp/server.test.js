@@ -103,3 +103,9 @@ test("the server exits when stdin closes, also in the middle of a wait", async (
   expect(code).toBe(0);
   expect(stdout).not.toContain("still pending");
 });
+
+test("the server exits once the SDK has stopped reading, as after a line over its limit", async ({ box }) => {
+  const server = box.start("mcp", { keepStdin: true, input: "x".repeat(10 * 1024 * 1024 + 1) });
+  box.servers.push(server);
+  expect(await server.ended).toMatchObject({ code: 0, stdout: "" });
+});
