@@ -29,7 +29,9 @@ export interface Line {
 
 export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
   const { via, as, connection, warnings, brief } = line;
-  const server = new McpServer({ name: "agentbridge", version: VERSION }, { instructions: INSTRUCTIONS });
+  // The SDK would otherwise promise a notification that we never send.
+  const capabilities = { tools: { listChanged: false } };
+  const server = new McpServer({ name: "agentbridge", version: VERSION }, { instructions: INSTRUCTIONS, capabilities });
   const dialect = toolCalls(tools);
   const restate = (sentence: string) => inDialect(sentence, dialect);
 

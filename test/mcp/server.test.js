@@ -109,3 +109,9 @@ test("the server exits once the SDK has stopped reading, as after a line over it
   box.servers.push(server);
   expect(await server.ended).toMatchObject({ code: 0, stdout: "" });
 });
+
+test("the server promises no news of changed tools", async ({ box }) => {
+  const { client } = await connectMcp(box);
+  expect(client.getServerCapabilities().tools).toEqual({ listChanged: false });
+  await client.close();
+});
