@@ -62,10 +62,9 @@ export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
   };
 
   for (const [name, tool] of tools) {
-    // Nothing is ever deleted, and few tools leave this machine. Headless Codex refuses a tool that does not say so.
-    const annotations = tool.isReadOnly
-      ? { readOnlyHint: true, openWorldHint: false }
-      : { destructiveHint: false, openWorldHint: tool.isOpenWorld ?? false };
+    // Both hints are true if left out, and headless Codex then refuses a tool that the user has not approved.
+    const { isReadOnly, isDestructive: destructiveHint = false, isOpenWorld: openWorldHint = false } = tool;
+    const annotations = isReadOnly ? { readOnlyHint: true, openWorldHint } : { destructiveHint, openWorldHint };
     const config = { description: tool.description, inputSchema: z.strictObject(tool.input), annotations };
     server.registerTool(name, config, (args, context) => call(tool, args, context));
   }

@@ -7,6 +7,8 @@ export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   input: Shape;
   /** It changes no task. It may still record that the caller has seen one. */
   isReadOnly?: boolean;
+  /** It can replace files or end processes. A change to the board only adds to the journal. */
+  isDestructive?: boolean;
   /** It starts an agent, which talks to its provider. */
   isOpenWorld?: boolean;
   run(args: z.infer<z.ZodObject<Shape>>, bridge: Bridge, signal: AbortSignal): Promise<Reply>;

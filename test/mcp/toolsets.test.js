@@ -102,3 +102,17 @@ test("the team's tools do what their commands do", async ({ box }) => {
   expect((await box.json("memory list")).total).toBe(0);
   await client.close();
 });
+
+test("the tools that can replace files, end processes or reach a provider say so", async ({ box }) => {
+  box.configure({ agents: { mine: { command: "node" } } });
+  const { client } = await connect(box, "board,coder,advisor,team,runs");
+  const { tools } = await client.listTools();
+  await client.close();
+  const named = (test) => tools.flatMap(({ name, annotations }) => (test(annotations) ? name : [])).sort();
+  const asking = ["ask_mine", "dispatch_mine", "run_agent", "run_workflow"];
+  // A hint that is left out counts as true.
+  expect(named(({ readOnlyHint, destructiveHint = true }) => !readOnlyHint && destructiveHint)).toEqual(
+    [...asking, "cancel_run", "rollback_snapshot"].sort(),
+  );
+  expect(named(({ openWorldHint = true }) => openWorldHint)).toEqual([...asking, "check_quota"].sort());
+});

@@ -46,6 +46,7 @@ export const RUN_TOOLS: Record<string, Tool> = {
       ...{ wait_for_quota: flag, max_quota_wait_seconds: amount, account: text },
       dispatch: flag.describe("Return at once"),
     },
+    isDestructive: true,
     isOpenWorld: true,
     async run(args, bridge, signal) {
       const request: AskRequest & AgentWish = {
@@ -77,6 +78,7 @@ export const RUN_TOOLS: Record<string, Tool> = {
   cancel_run: tool({
     description: "Stop a run that you asked for, and all that it started.",
     input: { run_id },
+    isDestructive: true,
     run: async (args, bridge) => (await calls()).cancel(bridge, args.run_id),
   }),
   list_runs: tool({
@@ -95,6 +97,7 @@ export const RUN_TOOLS: Record<string, Tool> = {
     description: "What is left of each agent's quota, and when it resets. Unknown is not available.",
     input: { agent: text, account: text },
     isReadOnly: true,
+    isOpenWorld: true,
     run: async (args, bridge, signal) => (await calls()).checkQuota(bridge, args, signal),
   }),
   run_workflow: tool({
@@ -106,6 +109,7 @@ export const RUN_TOOLS: Record<string, Tool> = {
       ...{ dry_run: flag, detach: flag, snapshots: flag, auto_rollback: flag },
       contract_format: z.enum(["json", "toon"]).optional(),
     },
+    isDestructive: true,
     isOpenWorld: true,
     run: async (args, bridge, signal) => (await workflows()).start(bridge, args, signal),
   }),
@@ -130,6 +134,7 @@ export function agentTools(agent: string): [string, Tool][] {
     tool({
       description,
       input: BASICS,
+      isDestructive: true,
       isOpenWorld: true,
       run: async (args, bridge, signal) =>
         (await calls()).start(bridge, { ...args, agent }, waits ? signal : undefined),

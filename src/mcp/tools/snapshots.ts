@@ -25,6 +25,7 @@ export const SNAPSHOT_TOOLS: Record<string, Tool> = {
   rollback_snapshot: tool({
     description: "Put the whole work tree back as in a snapshot. What it replaces is snapshotted first.",
     input: { id },
+    isDestructive: true,
     run: async ({ id }, bridge) => rollbackReply(await rollBack(bridge, id)),
   }),
 };
