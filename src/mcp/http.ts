@@ -19,7 +19,8 @@ export async function answerMcp(shared: Connection, request: Request, body: unkn
   const title = textAt(body, "method") === "initialize" ? textAt(body, "params", "clientInfo", "name") : undefined;
   const client = Buffer.from(request.headers.get(SESSION) ?? "", "base64url").toString();
   const line = { via: "http", as: options.as, project: options.project, client, connection, warnings, brief } as const;
-  const response = await createMcpHandler(() => serverFor(tools, line)).fetch(request, { parsedBody: body });
+  const handler = createMcpHandler(({ era }) => serverFor(tools, { ...line, cancelsByClosing: era === "modern" }));
+  const response = await handler.fetch(request, { parsedBody: body });
   if (title) response.headers.set(SESSION, Buffer.from(title.slice(0, MAX_TITLE_CHARACTERS)).toString("base64url"));
   return response;
 }

@@ -1,4 +1,4 @@
-import { type CallToolResult, McpServer, type ServerContext } from "@modelcontextprotocol/server";
+import { type CallToolResult, McpServer, SdkError, type ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { toBridgeError } from "../board/errors.ts";
 import { printable } from "../board/text.ts";
@@ -8,7 +8,7 @@ import { type Connection, visit } from "../operations/bridge.ts";
 import type { briefer } from "../operations/briefing.ts";
 import { errorText, inDialect, plainText } from "../present/reply.ts";
 import { toolCalls } from "./dialect.ts";
-import type { Tool } from "./tool.ts";
+import { HUNG_UP, type Tool } from "./tool.ts";
 
 const INSTRUCTIONS =
   "A task board shared with the user's other coding agents. Claim a task before you work on it, and report through " +
@@ -21,6 +21,8 @@ export interface Line {
   project?: string;
   /** Its title, if the call itself may not have it. */
   client?: string;
+  /** Only over HTTP, since the revision of 2026, is closing the connection the way to cancel a call. */
+  cancelsByClosing?: boolean;
   connection: Connection;
   /** Filled by the connection, and told with the next result. */
   warnings: Set<string>;
@@ -48,9 +50,12 @@ export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
     const hostSession = host?.mcpSessionKey && textAt(mcpReq._meta, host.mcpSessionKey);
     const project = textAt(args, "project") ?? line.project;
     const request = { via, as, client, host, hostSession, cwd: process.cwd(), project };
+    const signal = line.cancelsByClosing ? mcpReq.signal : tellingHangUps(mcpReq.signal);
     const { text, isError } = await visit(connection, request, async (bridge) => {
-      const reply = await tool.run(args, bridge, mcpReq.signal);
-      const text = [await brief(bridge, restate), plainText(reply, dialect)].filter(Boolean).join("\n\n");
+      const reply = await tool.run(args, bridge, signal);
+      // The SDK drops the result of a canceled call, and the briefing is given only once.
+      const briefing = signal.aborted ? undefined : await brief(bridge, restate);
+      const text = [briefing, plainText(reply, dialect)].filter(Boolean).join("\n\n");
       return { text, isError: reply.isFailure || undefined };
     }).catch((thrown) => {
       const error = toBridgeError(thrown);
@@ -69,4 +74,13 @@ export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
     server.registerTool(name, config, (args, context) => call(tool, args, context));
   }
   return server;
+}
+
+/** The SDK sets one signal off for both: with the client's words for a cancel, and with an error for a closed connection. */
+function tellingHangUps(signal: AbortSignal): AbortSignal {
+  const own = new AbortController();
+  const pass = () => own.abort(signal.reason instanceof SdkError ? HUNG_UP : undefined);
+  if (signal.aborted) pass();
+  signal.addEventListener("abort", pass);
+  return own.signal;
 }

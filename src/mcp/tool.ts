@@ -2,6 +2,9 @@ import * as z from "zod";
 import type { Bridge } from "../operations/bridge.ts";
 import type { Reply } from "../present/reply.ts";
 
+/** The reason of a call's signal if its client has gone without canceling it. */
+export const HUNG_UP = "hung up";
+
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   description: string;
   input: Shape;

@@ -93,3 +93,25 @@ test("a cancel takes the run's children with it, also dispatched ones", async ({
   await team.settled();
   expect((await box.json("runs")).runs.map(({ status }) => status)).toEqual(["canceled", "canceled"]);
 });
+
+test("a call that is given up does not use up the memory, and a run outlives a server that is closed", async ({
+  box,
+  team,
+}) => {
+  team.agent("worker", [[never], [{ gate: "go" }, { say: "Built" }]], READER);
+  await box.json("memory add Tabs");
+  const { client, call } = await connect(box);
+  const impatient = new AbortController();
+  const asked = client.callTool({ name: "ask_worker", arguments: { prompt: "Hang" } }, { signal: impatient.signal });
+  await team.reached("never");
+  impatient.abort();
+  await expect(asked).rejects.toThrow();
+  await box.run(["runs", "wait", team.launches[0].run]);
+  expect((await call("list_runs")).text).toContain('"Tabs"');
+
+  const unanswered = call("ask_worker", { prompt: "Build" }).catch(() => {});
+  await team.reached("go");
+  await Promise.all([client.close(), unanswered]);
+  team.open("go");
+  expect((await box.run(["runs", "wait", team.launches[1].run])).stdout).toContain("Built");
+});

@@ -1,6 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as OldTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { never, READER } from "../ask/steps.js";
 import { startServer } from "../support/server.js";
 import { test } from "../support/team.js";
 
@@ -57,4 +58,27 @@ test("a client over HTTP gets the toolsets that it names, and no more rights tha
   expect(await call("run_agent", { agent: "echo", prompt: "Hi", attach: [secret] })).toMatch(/^NOT_ALLOWED/);
   const person = await connect(server, "version 2", "chat", "?as=human");
   expect(await person.call("bridge_status")).toContain("cannot act as human");
+});
+
+test("a lost connection cancels an asked run on the newest revision, and on no earlier one", async ({
+  box,
+  team,
+  expect,
+}) => {
+  team.agent("old", [[{ gate: "go" }, { say: "Built" }]], READER);
+  team.agent("new", [[never]], READER);
+  const server = await startServer(box);
+  const hangUp = async (kind, agent, gate) => {
+    const { client, call } = await connect(server, kind, "chat", "?toolsets=runs");
+    const asked = call(`ask_${agent}`, { prompt: "Build" }).catch(() => {});
+    await team.reached(gate);
+    await Promise.all([client.close(), asked]);
+    return team.launches.at(-1).run;
+  };
+  const kept = await hangUp("version 1", "old", "go");
+  const canceled = await hangUp("version 2 on the newest revision", "new", "never");
+  const { call } = await connect(server, "version 2", "chat", "?toolsets=runs,board");
+  expect(await call("wait_run", { run_id: canceled })).toContain("its caller gave up the call");
+  team.open("go");
+  expect(await call("wait_run", { run_id: kept })).toContain("> Built");
 });

@@ -5,7 +5,7 @@ import { quotedBlock } from "../../board/text.ts";
 import { readArtifact } from "../../operations/artifacts.ts";
 import { dispatchRun } from "../../operations/ask.ts";
 import { type AskRequest, draftJob } from "../../operations/ask-request.ts";
-import { awaitRun, cancelRun, noteSeen, seeThrough } from "../../operations/await-run.ts";
+import { awaitRun, cancelRun, noteSeen } from "../../operations/await-run.ts";
 import type { Bridge } from "../../operations/bridge.ts";
 import { type AgentWish, chooseAgent } from "../../operations/choose-agent.ts";
 import { providers } from "../../operations/providers.ts";
@@ -16,6 +16,7 @@ import type { Reply } from "../../present/reply.ts";
 import { dispatchedReply, headline, outcomeReply } from "../../present/run.ts";
 import { asRefusal } from "../../present/run-json.ts";
 import { providersReply, runsReply } from "../../present/run-lists.ts";
+import { HUNG_UP } from "../tool.ts";
 
 export { installedAgents } from "../../operations/providers.ts";
 export { showRunReply } from "../../present/run.ts";
@@ -29,11 +30,10 @@ export async function start(bridge: Bridge, request: AskRequest & AgentWish, sig
     .then((chosen) => dispatchRun(bridge, chosen))
     .catch((error) => Promise.reject(asRefusal(toBridgeError(error))));
   if (!signal) return dispatchedReply(run, bridge);
-  const stop = new AbortController();
-  const giveUp = () => stop.abort("its caller gave up the call");
-  if (signal.aborted) giveUp();
-  signal.addEventListener("abort", giveUp);
-  return outcome(await seeThrough(bridge, run.id, stop.signal, WAIT_SECONDS), bridge);
+  const reply = await wait(bridge, run.id, signal);
+  if (signal.aborted && signal.reason !== HUNG_UP)
+    await noteSeen(bridge, await cancelRun(bridge, run.id, "its caller gave up the call"));
+  return reply;
 }
 
 /** A run's id as `session` names its agent. */
