@@ -5,16 +5,13 @@ import { expect } from "vitest";
 import { follow as followReasonix } from "../../src/hosts/launchers/reasonix-stream.ts";
 import { LAUNCHERS } from "../../src/hosts/launchers/registry.ts";
 import { HOSTS } from "../../src/hosts/registry.ts";
-import { Account } from "../../src/runs/account.ts";
 import { ProcessOutput } from "../../src/runs/output.ts";
 import { recorded } from "../launchers/recorded-host.js";
 import { test } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
-import { cuts, forAll, mutated } from "./support.js";
+import { cuts, expectSoundEvents, forAll, mutated } from "./support.js";
 
 const STREAMS = readdirSync(join(CHECKOUT, "test", "support", "streams")).map((name) => basename(name, ".jsonl"));
-const TEXTS = ["sessionId", "model", "text", "id", "name", "output", "message"];
-const FIGURES = ["tokens", "window", "retryAfterMs"];
 
 /** No process is started: the launcher is handed the lines as if its host had printed them. */
 async function eventsFrom(host, lines, box) {
@@ -42,15 +39,7 @@ test.for(["claude", "codex", "gemini", "opencode", "pi", "reasonix"])(
   async (host, { box }) => {
     const streams = STREAMS.filter((name) => name.startsWith(`${host}-`)).map(recorded);
     expect(await eventsFrom(host, streams[0], box)).not.toEqual([]);
-    await forAll(50, [mutated(streams)], async (lines) => {
-      const account = new Account();
-      for (const event of await eventsFrom(host, lines, box)) {
-        account.take(event);
-        const figures = [...FIGURES.map((field) => event[field]), ...Object.values(account.usage)];
-        expect(TEXTS.filter((field) => event[field] !== undefined && typeof event[field] !== "string")).toEqual([]);
-        expect(figures.filter((figure) => figure !== undefined && !Number.isFinite(figure))).toEqual([]);
-      }
-    });
+    await forAll(50, [mutated(streams)], async (lines) => expectSoundEvents(await eventsFrom(host, lines, box)));
   },
 );
 

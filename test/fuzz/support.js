@@ -1,5 +1,7 @@
 import fc from "fast-check";
+import { expect } from "vitest";
 import { isBridgeError } from "../../src/board/errors.ts";
+import { Account } from "../../src/runs/account.ts";
 import { SEED } from "../support/random.js";
 
 /** To explore, set TEST_SEED, and FUZZ_TIMES for so many times the usual cases. */
@@ -79,5 +81,19 @@ export async function attempt(parse) {
   } catch (error) {
     if (!isBridgeError(error)) throw error;
     return { refusal: error };
+  }
+}
+
+const TEXTS = ["sessionId", "model", "text", "id", "name", "output", "message"];
+const FIGURES = ["tokens", "window", "retryAfterMs"];
+
+/** A run can add a launcher's events up, and their fields are of the right types. */
+export function expectSoundEvents(events) {
+  const account = new Account();
+  for (const event of events) {
+    account.take(event);
+    const figures = [...FIGURES.map((field) => event[field]), ...Object.values(account.usage)];
+    expect(TEXTS.filter((field) => event[field] !== undefined && typeof event[field] !== "string")).toEqual([]);
+    expect(figures.filter((figure) => figure !== undefined && !Number.isFinite(figure))).toEqual([]);
   }
 }
