@@ -13,6 +13,8 @@ const EVENTS: Record<string, Moment> = {
   PostToolUseFailure: "tool",
   Stop: "stop",
   StopFailure: "stop",
+  // Not in our plugin: a release that does not know an event can refuse all of a plugin's hooks for it.
+  Interrupt: "stop",
   FileChanged: "wake",
   SessionEnd: "end",
 };

@@ -74,3 +74,14 @@ test("Grok, running Cursor's hooks, takes none of Cursor's mail", async ({ box }
   expect(await fire(box, "grok", "PostToolUse", { line })).toBeUndefined();
   expect((await fire(box, "cursor", "postToolUse")).additional_context).toContain("For Cursor");
 });
+
+test("Claude Code, interrupted inside a tool call, is idle and keeps its news", async ({ box }) => {
+  await box.json("setup --agent claude");
+  await box.hook("claude", "PreToolUse", "s-1");
+  await send(box, "claude", "Count the tests");
+  const { command } = readSettings(box.home, ".claude/settings.json").hooks.Interrupt[0].hooks[0];
+  const input = JSON.stringify({ session_id: "s-1", cwd: box.project, hook_event_name: "Interrupt", reason: "stop" });
+  expect(await box.spawn("/bin/sh", ["-c", command], { input }).ended).toMatchObject({ code: 0, stdout: "" });
+  expect(await sessionsOf(box, "claude")).toMatchObject([{ state: "idle" }]);
+  expect((await box.hook("claude", "UserPromptSubmit", "s-1")).text).toContain("Count the tests");
+});

@@ -20,9 +20,11 @@ test("hosts see a new version of the plugin with each of the package", () => {
   expect(read("plugin/.claude-plugin/plugin.json").version).toBe(read("package.json").version);
 });
 
-test("its hooks are those that setup gives Claude Code", async ({ box }) => {
+test("its hooks are those that setup gives Claude Code, but for the one that older releases refuse", async ({
+  box,
+}) => {
   await box.json("setup --agent claude");
-  const wired = JSON.parse(readFileSync(join(box.home, ".claude", "settings.json"), "utf8")).hooks;
+  const { Interrupt: _, ...wired } = JSON.parse(readFileSync(join(box.home, ".claude", "settings.json"), "utf8")).hooks;
   const withMomentOnly = (events) =>
     JSON.parse(JSON.stringify(events), (key, value) => (key === "command" ? value.split(" ").at(-1) : value));
   expect(withMomentOnly(hooks)).toEqual(withMomentOnly(wired));
