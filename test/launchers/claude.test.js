@@ -42,6 +42,24 @@ test.for([
   expect(await ask(box, "claude", "Look")).toMatchObject({ ok: false, error: { code } });
 });
 
+test.for([
+  [
+    "a used-up credit",
+    "RATE_LIMITED",
+    [INIT, { type: "assistant", error: "billing_error" }],
+    { subtype: "success", api_error_status: 400, result: "Credit balance is too low" },
+  ],
+  [
+    "an organization's ended sign-in",
+    "NOT_LOGGED_IN",
+    [],
+    { subtype: "error_during_execution", startup_failure_reason: "org_signin_ended", errors: ["It has ended."] },
+  ],
+])("%s is %s", async ([, code, before, result], { box }) => {
+  replay(box, "claude", [...before, { type: "result", is_error: true, ...result }]);
+  expect(await ask(box, "claude", "Look")).toMatchObject({ ok: false, error: { code } });
+});
+
 test("a run is stopped at its token budget while it works", async ({ box }) => {
   const end = piece({ type: "message_delta", usage: { output_tokens: 900 } });
   replay(box, "claude", [INIT, start("msg_1"), end], { stays: true });

@@ -7,8 +7,13 @@ import { listAt, numberAt, troubleOf } from "./stream.ts";
 
 type Line = Record<string, unknown>;
 
-/** Its own names for errors that can come without an HTTP status, such as a missing login. */
-const STATUS_OF: Record<string, number> = { authentication_failed: 401, rate_limit: 429 };
+/** Its own names for errors whose HTTP status is missing, as without a login, or misleads, as with no credit left. */
+const STATUS_OF: Record<string, number> = {
+  authentication_failed: 401,
+  org_signin_ended: 401,
+  rate_limit: 429,
+  billing_error: 429,
+};
 
 /** Returns the function that takes each line of one launch. */
 export function claudeReader(emit: (event: AgentEvent) => void, { session, maxCostUsd, lastWindow }: LaunchRequest) {
@@ -57,9 +62,10 @@ export function claudeReader(emit: (event: AgentEvent) => void, { session, maxCo
     // The usage has told the supervisor, which ends the run as it does at any budget. The agent has not failed.
     if (line.subtype === "error_max_budget_usd" && maxCostUsd) return;
     const text = textAt(line, "result") ?? textAt(line, "errors", "0");
+    const name = textAt(line, "startup_failure_reason") ?? apiError;
     // `subtype` says "success" after an API error too.
     if (!line.is_error) emit({ type: "answer", text });
-    else emit({ type: "error", ...trouble(text, numberAt(line, "api_error_status"), apiError) });
+    else emit({ type: "error", ...trouble(text, numberAt(line, "api_error_status"), name) });
   }
 
   return (line: Line): void => {
