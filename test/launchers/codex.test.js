@@ -32,6 +32,17 @@ test("a plan's limit is RATE_LIMITED, although it names no status", async ({ box
   expect(await ask(box, "codex", "Look")).toMatchObject({ ok: false, error: { code: "RATE_LIMITED" } });
 });
 
+test.for([
+  ["Your access token could not be refreshed because your refresh token was revoked.", "NOT_LOGGED_IN"],
+  ["Missing environment variable: `PROVIDER_KEY`.", "NOT_LOGGED_IN"],
+  ["Your workspace is out of credits. Add credits to continue.", "RATE_LIMITED"],
+  ["You hit your spend cap set in your workspace.", "RATE_LIMITED"],
+  ["Selected model is at capacity.", "AGENT_FAILED"],
+])("a turn that fails with %j is %s", async ([message, code], { box }) => {
+  replay(box, "codex", [STARTED, { type: "turn.failed", error: { message } }]);
+  expect(await ask(box, "codex", "Look")).toMatchObject({ ok: false, error: { code } });
+});
+
 test("words without a completed turn are no answer", async ({ box }) => {
   replay(box, "codex", SUCCESS.slice(0, -1));
   expect(await ask(box, "codex", "Look")).toMatchObject({ ok: false, error: { code: "AGENT_FAILED" } });

@@ -54,16 +54,22 @@ function outputOf(item: unknown): string | undefined {
   );
 }
 
+/** A lapsed login and a workspace's limits name no status, and `exec` gives only their words. */
+const STATUS_OF_WORDS: [RegExp, number][] = [
+  [/access token could not be refreshed|^Missing environment variable/, 401],
+  [/workspace is out of credits|hit your spend cap/, 429],
+];
+
 export function codexTrouble(error: unknown): Trouble {
   const words = [textAt(error, "message") ?? "Codex reported an error.", textAt(error, "additionalDetails")];
   const message = words.filter(Boolean).join(": ");
   const [details] = Object.values(valueAt(error, "codexErrorInfo") ?? {});
+  return troubleOf(message, numberAt(details, "httpStatusCode") ?? statusIn(message), waitIn(message));
+}
+
+function statusIn(message: string): number | undefined {
   const named = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
-  return troubleOf(
-    message,
-    numberAt(details, "httpStatusCode") ?? (named ? Number(named) : undefined),
-    waitIn(message),
-  );
+  return named ? Number(named) : STATUS_OF_WORDS.find(([words]) => words.test(message))?.[1];
 }
 
 /** A usage limit names its end in local time, to the minute: "8:20 PM" for today, or "Dec 31st, 2026 8:20 PM". */
