@@ -20,7 +20,8 @@ export const codex: Host = {
     parse: parseHookInput,
     isOwn: (input) =>
       "turn_id" in input ||
-      input.transcript_path === null ||
+      // Cursor loads the plugin too, and may have no transcript either.
+      (input.transcript_path === null && !("cursor_version" in input)) ||
       /rollout-[^/\\]*$/.test(textAt(input, "transcript_path") ?? ""),
     reply: contextOrBlock,
     edits: { tools: ["apply_patch"], warnsAt: "before-tool", refuse: denyPermission },

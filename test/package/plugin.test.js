@@ -51,3 +51,13 @@ test("with nothing new, the installed gate answers without Node", async ({ box }
   rmSync(join(box.bin, "node"));
   expect(await fire(box, "PostToolUse")).toMatchObject(QUIET);
 });
+
+test("Cursor, running the plugin's hooks without a transcript, does not pass for Codex", async ({ box }) => {
+  const call = { session_id: "s-1", cwd: box.project, transcript_path: null };
+  const sessionsAfter = async (fields) => {
+    await box.run("hook plugin start", { input: JSON.stringify({ ...call, ...fields }) });
+    return (await box.json("agents")).agents.flatMap(({ sessions }) => sessions);
+  };
+  expect(await sessionsAfter({ hook_event_name: "sessionStart", cursor_version: "3.0.0" })).toEqual([]);
+  expect(await sessionsAfter({ hook_event_name: "SessionStart" })).toMatchObject([{ host: "codex" }]);
+});
