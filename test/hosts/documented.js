@@ -37,7 +37,12 @@ export const DOCUMENTED = {
       postToolUse: (reply) => reply.additional_context,
       stop: (reply) => reply.followup_message,
     },
-    silent: [["beforeSubmitPrompt"], ["stop", { loop_count: 1 }], ["stop", { status: "aborted" }]],
+    silent: [
+      ["beforeSubmitPrompt"],
+      ["stop", { loop_count: 1 }],
+      ["stop", { status: "aborted" }],
+      ["postToolUse", { transcript_path: "/cursor/agent-transcripts/s-0/subagents/s-1.jsonl" }],
+    ],
     end: "sessionEnd",
     server: [".cursor/mcp.json", "mcpServers"],
     client: "cursor-vscode",

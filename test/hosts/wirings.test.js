@@ -79,6 +79,21 @@ test.for([
 });
 
 test.for([
+  ["HOME", ".cursor"],
+  ["CURSOR_CONFIG_DIR", "."],
+  ["XDG_CONFIG_HOME", "cursor"],
+])(
+  "Cursor's CLI gets its allow-rules where %s says, and its hooks stay at home",
+  async ([variable, inner], { box }) => {
+    const folder = variable === "HOME" ? box.home : box.folder("moved");
+    const file = box.write(join(folder, inner, "cli-config.json"), '{ "version": 1 }');
+    await box.json("setup --agent cursor", { env: { [variable]: folder, AGENTBRIDGE_CONFIG: box.config } });
+    expect(readFileSync(file, "utf8")).toContain("Mcp(agentbridge:bridge_claim)");
+    expect(readSettings(box.home, ".cursor/hooks.json").hooks.stop).toHaveLength(1);
+  },
+);
+
+test.for([
   ["vscode", "darwin", "/home/Library/Application Support/Code/User/mcp.json"],
   ["vscode", "win32", "/roaming/Code/User/mcp.json"],
   ["zed", "darwin", "/home/.config/zed/settings.json"],
