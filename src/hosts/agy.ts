@@ -25,13 +25,16 @@ export const agy: Host = {
     parse: parserOf(EVENTS, (input) => ({
       session: textAt(input, "conversationId"),
       // The hook runs in the settings folder.
-      cwd: textAt(input, "workspacePaths", "0"),
+      cwd: textAt(input, "workspacePaths", "0") ?? textAt(input, "cwd"),
       // A turn that has failed or was interrupted is not continued.
       isMuted: !/^(no_tool_call|model_stop|)$/i.test(textAt(input, "terminationReason") ?? ""),
     })),
     reply: toolsOnly(({ moment }, { text }) => ({
+      // Not an `ephemeralMessage`: that is dropped from the conversation, and an item is told only once.
       stdout:
-        moment === "stop" ? { decision: "continue", reason: text } : { injectSteps: [{ ephemeralMessage: text }] },
+        moment === "stop"
+          ? { decision: "continue", reason: text }
+          : { injectSteps: [{ systemMessage: { systemMessage: text } }] },
     })),
   },
   wiring: {

@@ -85,3 +85,9 @@ test("Claude Code, interrupted inside a tool call, is idle and keeps its news", 
   expect(await sessionsOf(box, "claude")).toMatchObject([{ state: "idle" }]);
   expect((await box.hook("claude", "UserPromptSubmit", "s-1")).text).toContain("Count the tests");
 });
+
+test("agy without a workspace is in the project of its working folder", async ({ box }) => {
+  await box.json("setup --agent agy");
+  await fire(box, "agy", "PreInvocation", { fields: { workspacePaths: [], cwd: box.project } });
+  expect(await sessionsOf(box, "agy")).toMatchObject([{ project: "shop" }]);
+});

@@ -65,7 +65,7 @@ export const DOCUMENTED = {
       ...(event === "Stop" ? { terminationReason: "NO_TOOL_CALL" } : { invocationNum: 0 }),
     }),
     told: {
-      PreInvocation: (reply) => reply.injectSteps[0].ephemeralMessage,
+      PreInvocation: (reply) => reply.injectSteps[0].systemMessage.systemMessage,
       Stop: (reply) => reply.decision === "continue" && reply.reason,
     },
     silent: [["Stop", { terminationReason: "ERROR" }]],
