@@ -133,6 +133,11 @@ test.for([
   ["hermes", "RATE_LIMITED", { lines: [{ type: "result", exit_code: 1, text: "", error: "HTTP 429" }] }],
   ["agy", "AGENT_FAILED", { lines: [{ event: "result", result: { status: "SUCCESS", response: "" } }] }],
   [
+    "agy",
+    "AGENT_FAILED",
+    { lines: [{ event: "result", result: { status: "SUCCESS", response: "Fi", finished_reason: "print_timeout" } }] },
+  ],
+  [
     "grok",
     "RATE_LIMITED",
     {

@@ -24,7 +24,7 @@ export const agy: Launcher = {
     const args = [
       ...request.args,
       ...["--input-format=stream-json", "--output-format=stream-json", "--disable-slash-commands"],
-      // By itself it would stop after five minutes, and exit with 0.
+      // An older release would stop after five minutes, and exit with 0.
       ...["--print-timeout=720h", "--dangerously-skip-permissions", `--add-dir=${request.cwd}`],
       ...option("--model", request.model),
       ...option("--effort", request.effort),
@@ -57,11 +57,12 @@ function eventsOf({ event, conversation_id, init, step_update, result }: Record<
     { inputTokens: tokens("cache_read"), cachedTokens: tokens("cache_read") },
   );
   const [status, text] = [textAt(result, "status"), textAt(result, "response")];
-  // A turn that ends at a denied tool counts as a success, without a response.
-  const failure = textAt(result, "error") ?? `agy ended without an answer, as ${status}.`;
+  // It reports a success after a denied tool, with no response, and for a turn that was cut short, with part of one.
+  const cutShort = textAt(result, "finished_reason");
+  const failure = textAt(result, "error") ?? `agy ended without an answer, as ${cutShort ?? status}.`;
   return [
     { type: "usage", usage },
-    status === "SUCCESS" && text ? { type: "answer", text } : { type: "error", ...troubleOf(failure) },
+    status === "SUCCESS" && text && !cutShort ? { type: "answer", text } : { type: "error", ...troubleOf(failure) },
   ];
 }
 
