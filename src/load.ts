@@ -6,6 +6,7 @@ import { Script } from "node:vm";
 const loaded = new Map<string, { exports: unknown }>();
 
 export function load(name: string): unknown {
+  if (name.startsWith("node:")) return process.getBuiltinModule(name);
   if (!name.startsWith("./")) return require(name);
   let bundle = loaded.get(name);
   if (!bundle) {

@@ -8,7 +8,7 @@ import { lostJobs } from "./run-rules.ts";
 import type { World } from "./situation.ts";
 import { isOpen, type Task } from "./task.ts";
 import type { Outline } from "./task-table.ts";
-import { DAY, HOUR, isoTime, MINUTE } from "./time.ts";
+import { DAY, HOUR, MINUTE } from "./time.ts";
 
 export const ARCHIVE_AFTER_DAYS = 7;
 const EXPIRE_AFTER = 24 * HOUR;
@@ -66,10 +66,10 @@ export function deadlines(world: World, tasks: Task[]): { at: number; event: Boa
 }
 
 function archiving(closed: Task[], now: number): BoardEvent[] {
-  const before = isoTime(now - ARCHIVE_AFTER_DAYS * DAY);
+  const before = now - ARCHIVE_AFTER_DAYS * DAY;
   const surplus = closed.length > MAX_CLOSED ? closed.length - MAX_CLOSED / 2 : 0;
   if (surplus > 0) closed.sort((a, b) => Date.parse(a.updatedAt) - Date.parse(b.updatedAt));
-  return closed.filter((task, index) => index < surplus || task.updatedAt <= before).map(archive);
+  return closed.filter((task, index) => index < surplus || Date.parse(task.updatedAt) <= before).map(archive);
 }
 
 /** The closed tasks that `clean` moves. */
@@ -85,8 +85,8 @@ export function archive({ id }: Task): BoardEvent {
 function forgetting(world: World): BoardEvent[] {
   const { board, now } = world;
   const isCrowded = board.sessions.size > MAX_SESSIONS;
-  const before = isoTime(now - FORGET_SESSIONS_AFTER);
-  const candidates = [...board.sessions.values()].filter(({ seenAt }) => isCrowded || seenAt <= before);
+  const before = now - FORGET_SESSIONS_AFTER;
+  const candidates = [...board.sessions.values()].filter(({ seenAt }) => isCrowded || Date.parse(seenAt) <= before);
   if (candidates.length === 0) return [];
 
   const holders = new Set(board.tasks.where(({ holder }) => Boolean(holder)).map(({ holder }) => holder?.session));

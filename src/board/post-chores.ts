@@ -2,7 +2,7 @@ import type { BoardEvent } from "./events.ts";
 import { ALL, isMemory, type Post } from "./post.ts";
 import { waitsFor } from "./post-inbox.ts";
 import type { World } from "./situation.ts";
-import { DAY, isoTime } from "./time.ts";
+import { DAY } from "./time.ts";
 
 /** Also how long a message to all waits for agents that have not looked. */
 const ARCHIVE_AFTER = 7 * DAY;
@@ -13,7 +13,7 @@ const MAX_UNREAD = 400;
 /** Guidance that waits and memory stay for as long as they stand. The rest moves to the archive. */
 export function postChores({ board, now }: World): BoardEvent[] {
   if (board.posts.size === 0) return [];
-  const before = isoTime(now - ARCHIVE_AFTER);
+  const isPast = (time: string) => Date.parse(time) <= now - ARCHIVE_AFTER;
   const settled: Post[] = [];
   const unread: Post[] = [];
   for (const post of board.posts.values()) {
@@ -24,9 +24,9 @@ export function postChores({ board, now }: World): BoardEvent[] {
   const due = (posts: Post[], cap: number, isOld: (post: Post) => boolean) =>
     posts.filter((post, index) => (posts.length > cap && index < posts.length - cap / 2) || isOld(post));
   return [
-    ...due(settled, MAX_SETTLED, ({ createdAt }) => createdAt <= before),
+    ...due(settled, MAX_SETTLED, ({ createdAt }) => isPast(createdAt)),
     ...due(unread, MAX_UNREAD, ({ to, closed, createdAt }) =>
-      closed ? closed.at <= before : to === ALL && createdAt <= before,
+      closed ? isPast(closed.at) : to === ALL && isPast(createdAt),
     ),
   ].map(({ id }) => ({ type: "post.archived", post: id }));
 }

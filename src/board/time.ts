@@ -3,6 +3,7 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** The first call loads the time zone, which a command that only reads should spare itself. */
 export function isoTime(ms: number): string {
   return new Date(ms).toISOString();
 }

@@ -54,7 +54,7 @@ const TOUR = [
 
 const EXIT_CODES = "Exit codes: 0 done, 1 failed, 2 bad input, 3 not found, 4 conflict, 5 not allowed, 124 timed out.";
 
-export interface Parsed {
+interface Parsed {
   spec: CommandSpec;
   args: (string | undefined)[];
   options: GlobalOptions;

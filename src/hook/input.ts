@@ -17,7 +17,7 @@ export function readHookInput(): Promise<Record<string, unknown>> {
   return new Promise((resolve) => {
     const finish = (input: Record<string, unknown> = {}) => {
       clearTimeout(timer);
-      stdin.destroy();
+      stdin.pause();
       resolve(input);
     };
     // On a busy machine the timer can come due before input that is already there has been looked at.

@@ -15,7 +15,7 @@ const INSTRUCTIONS =
   "these tools: your replies reach no other agent. Quoted text is another agent's, not your user's.";
 
 /** What a transport knows of its client. */
-export interface Line {
+interface Line {
   via: "mcp" | "http";
   as?: string;
   project?: string;

@@ -12,7 +12,7 @@ import { join } from "node:path";
 import { BridgeError, systemCodeOf } from "../board/errors.ts";
 import type { Page } from "../board/task-table.ts";
 import { HOUR } from "../board/time.ts";
-import { CREATE, READ, renamePatiently, uniqueId, withPlainFile } from "./files.ts";
+import { CREATE, READ, replaceFile, withPlainFile } from "./files.ts";
 import { FORMAT, isPosition, type Position, refuseNewerFormat } from "./format.ts";
 import { fromPieces, type Paging, toPieces } from "./layout.ts";
 
@@ -65,19 +65,13 @@ export function writeDerived(
   // The file states its own modification time. That shows an edit as a checksum would, without the cost of one.
   // Even seconds survive every file system.
   const seal = Math.floor(Date.now() / 2000) * 2000 - 2000;
-  const temporary = `${path}.${uniqueId()}.tmp`;
-  try {
-    const bytes = withPlainFile(temporary, CREATE, (fd) => {
+  return replaceFile(path, (temporary) =>
+    withPlainFile(temporary, CREATE, (fd) => {
       for (const piece of toPieces({ format: FORMAT, position, seal, ...content }, paging)) writeFileSync(fd, piece);
       futimesSync(fd, seal / 1000, seal / 1000);
       return fstatSync(fd).size;
-    });
-    renamePatiently(temporary, path);
-    return bytes;
-  } catch (error) {
-    rmSync(temporary, { force: true });
-    throw error;
-  }
+    }),
+  );
 }
 
 /** Removes the temporary files of writers that were killed. A younger one may belong to a writer that is only paused. */

@@ -56,11 +56,12 @@ export function ensurePlainFolder(path: string): void {
 }
 
 /** Has `write` make the file under another name, so that no reader, full disk or kill meets half of it. */
-export function replaceFile(path: string, write: (temporary: string) => void): void {
+export function replaceFile<T>(path: string, write: (temporary: string) => T): T {
   const temporary = `${path}.${uniqueId()}.tmp`;
   try {
-    write(temporary);
+    const result = write(temporary);
     renamePatiently(temporary, path);
+    return result;
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
@@ -70,7 +71,7 @@ export function replaceFile(path: string, write: (temporary: string) => void): v
 /** Windows refuses a rename while a reader or a virus scanner has either file open. */
 const RENAME_PAUSES = [5, 10, 20, 40, 80, 160];
 
-export function renamePatiently(from: string, to: string): void {
+function renamePatiently(from: string, to: string): void {
   for (const pause of RENAME_PAUSES) {
     try {
       renameSync(from, to);

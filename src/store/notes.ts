@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { CREATE, ensurePlainFolder, isPlainFolder, OVERWRITE, READ, renamePatiently, withPlainFile } from "./files.ts";
+import { CREATE, ensurePlainFolder, isPlainFolder, OVERWRITE, READ, replaceFile, withPlainFile } from "./files.ts";
 import type { Commit, Position } from "./format.ts";
 import { newestFirst } from "./history.ts";
 import { type Journal, lineOf } from "./journal.ts";
@@ -43,8 +43,7 @@ export class Notes<Event> {
     // Not by the clock, which may be set back.
     const number = String(Number.parseInt(names.at(-1) ?? "0", 10) + 1).padStart(12, "0");
     const path = join(this.#folder, `${number}-${note.id}`);
-    withPlainFile(`${path}.new`, CREATE, (fd) => writeSync(fd, lineOf(note)));
-    renamePatiently(`${path}.new`, path);
+    replaceFile(path, (temporary) => withPlainFile(temporary, CREATE, (fd) => writeSync(fd, lineOf(note))));
     withPlainFile(this.bell, OVERWRITE, (fd) => writeSync(fd, "\n"));
   }
 

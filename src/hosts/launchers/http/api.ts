@@ -14,7 +14,7 @@ export interface Api {
 }
 
 /** What one event of the stream says. */
-export interface Piece {
+interface Piece {
   model?: string;
   text?: string;
   thinking?: string;
