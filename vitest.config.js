@@ -18,13 +18,25 @@ export default defineConfig({
     maxWorkers: Math.max(3, availableParallelism() - 1),
     sequence: { sequencer: LongestFirst },
     projects: [
-      { test: { name: "main", include: ["test/**/*.test.js"], exclude: ["test/real/**"], testTimeout: 180_000 } },
+      {
+        test: {
+          name: "main",
+          include: ["test/**/*.test.js"],
+          exclude: ["test/real/**", "test/platforms/**"],
+          testTimeout: 180_000,
+          // A test keeps its state in its scratch folder, and a new process for each file would add a tenth.
+          isolate: false,
+        },
+      },
+      // These load modules under a pretended system, so each needs a process of its own.
+      { test: { name: "platforms", include: ["test/platforms/*.test.js"], testTimeout: 180_000 } },
       {
         test: {
           name: "real",
           include: ["test/real/**/*.test.js"],
           testTimeout: 300_000,
           hookTimeout: 300_000,
+          isolate: false,
           globalSetup: "test/real/readable-checkout.js",
         },
       },

@@ -31,11 +31,11 @@ jobs:
 
       - name: Test
         if: runner.os != 'Windows'
-        run: npx vitest run --project main
+        run: npx vitest run --project main --project platforms
       - name: Test on Windows what needs no shell, signal, file mode or fake host
         if: runner.os == 'Windows'
         run: >-
-          npx vitest run --project main
+          npx vitest run --project main --project platforms
           test/board/ test/mcp/server test/cli/hand-off test/capture/screen test/constitution/look-up
           test/store/contract test/store/lag test/store/pages test/store/watch
           test/reservations/globs test/package/bundles test/platforms/

@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { openWindow } from "../support/claude-window.js";
 import { connectMcp } from "../support/mcp.js";
 import { seeded } from "../support/random.js";
+import { until } from "../support/scratch.js";
 import { FINISH, test } from "../support/team.js";
 
 const send = (box, flags = "") => box.json(`send --as claude --subject S --no-wake ${flags}`.trim());
@@ -113,16 +114,22 @@ test("four workers drain a graph of 200 tasks: each once, and none early", async
   // What the workers saw for themselves. A task counts as over just before its `done` starts.
   const claimed = [];
   const over = new Set();
+  let finished = 0;
   let isStopped = false;
   const work = async (name) => {
     while (over.size < graph.size && !isStopped) {
+      const before = finished;
       const { code, stdout } = await box.run(`claim --json --as ${name}`);
-      if (code === 3) continue;
+      if (code === 3) {
+        await until(() => finished > before || isStopped, { timeout: 120_000 });
+        continue;
+      }
       const { id } = JSON.parse(stdout);
       expect(graph.get(id).filter((other) => !over.has(other))).toEqual([]);
       claimed.push([id, name]);
       over.add(id);
       await box.json(`done ${id} --no-wake --as ${name}`);
+      finished++;
     }
   };
   await Promise.all(["w1", "w2", "w3", "w4"].map(work)).finally(() => {

@@ -109,7 +109,7 @@ async function upgrade(box, machine) {
   // The version stays the same, as it does between two commits.
   const source = join(checkout, "src", "cli", "program.ts");
   whileWritable(() => writeFileSync(source, readFileSync(source, "utf8").replace("One task board", "A newer board")));
-  const output = await install("--auto");
+  const output = await install("--auto", "--agent", "claude");
   expect(output).toContain("Claude Code: already wired as writer");
   expect(output).not.toMatch(/not on your PATH|Warning/);
   renameSync(checkout, `${checkout} moved`);

@@ -6,10 +6,13 @@ import { descriptorOf } from "./opencode-family.js";
 import { lendsTools, wakes } from "./plugin-hosts.js";
 import { contract } from "./suite.js";
 
-contract(descriptorOf("kilo"));
+// Every start takes it over ten seconds. So CI leaves out what OpenCode, of which it is a fork, shows of the same launcher.
+const isBrief = Boolean(process.env.BRIEF_KILO);
+
+contract(descriptorOf("kilo"), { isBrief });
 wakes("kilo");
-// Every start takes it many seconds, and its own model in the tests above already has the other API.
-lendsTools("kilo", "anthropic", { settingsFolder: ".config/kilo" });
+// Its own model in the tests above already has the other API.
+if (!isBrief) lendsTools("kilo", "anthropic", { settingsFolder: ".config/kilo" });
 
 test("in Kilo's sandbox a woken edit run reaches the board from its shell", async ({ box, rig }) => {
   const file = join(box.home, ".config", "kilo", "kilo.json");
