@@ -48,6 +48,7 @@ function readFlags() {
 
 function install({ agent, as }, setupFlags) {
   refuseTakenNames();
+  const isUpgrade = existsSync(PROGRAM);
   const work = mkdtempSync(join(tmpdir(), "agentbridge-install-"));
   try {
     console.log("Building agentbridge in a temporary folder...");
@@ -63,10 +64,11 @@ function install({ agent, as }, setupFlags) {
     mkdirSync(BIN, { recursive: true });
     npm(["install", "--global", `./${tarball}`], { cwd: build, prefix: PREFIX });
 
-    node([PROGRAM, "setup", ...setupFlags], {
-      stdio: "inherit",
-      failure: "The program is installed, but setup did not finish. Put right what it says, then run this again.",
-    });
+    const failure = "The program is installed, but setup did not finish. Put right what it says, then run this again.";
+    // Also the hosts and projects that these flags do not cover.
+    const repairs = isUpgrade ? node([PROGRAM, "setup", "--repair"], { failure }) : "";
+    if (/: wired\b/.test(repairs)) console.log(repairs);
+    node([PROGRAM, "setup", ...setupFlags], { stdio: "inherit", failure });
     roundTrip(join(work, "trial"));
     console.log(`\nInstalled agentbridge ${node([PROGRAM, "--version"], {}).trim()}.`);
     console.log("On a scratch board, a task was sent, claimed and finished, and its result came back.");

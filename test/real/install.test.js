@@ -109,8 +109,13 @@ async function upgrade(box, machine) {
   // The version stays the same, as it does between two commits.
   const source = join(checkout, "src", "cli", "program.ts");
   whileWritable(() => writeFileSync(source, readFileSync(source, "utf8").replace("One task board", "A newer board")));
-  const output = await install("--auto", "--agent", "claude");
-  expect(output).toContain("Claude Code: already wired as writer");
+  // As if the earlier release had lacked this hook. The host is not on PATH, so --auto alone would pass it over.
+  const settings = join(home, ".claude", "settings.json");
+  const wired = JSON.parse(readFileSync(settings, "utf8"));
+  writeFileSync(settings, JSON.stringify({ ...wired, hooks: { ...wired.hooks, Stop: undefined } }, null, 2));
+  const output = await install("--auto");
+  expect(output).toContain("Claude Code: wired as writer");
+  expect(JSON.parse(readFileSync(settings, "utf8"))).toEqual(wired);
   expect(output).not.toMatch(/not on your PATH|Warning/);
   renameSync(checkout, `${checkout} moved`);
   expect(await succeeds(box.spawn("bridge", ["--help"]).ended)).toContain("A newer board");
