@@ -1,6 +1,6 @@
 import { sessionsOf } from "../board/presence.ts";
 import { MINUTE } from "../board/time.ts";
-import { memoryBriefing, type Restate } from "../delivery/briefing.ts";
+import { memoryBriefing, type Restate } from "../runs/briefing.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
 import { constitutionReminder } from "./enforcement.ts";
 

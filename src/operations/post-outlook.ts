@@ -1,5 +1,7 @@
 import { ALL, type Post } from "../board/post.ts";
 import { HUMAN, type Notice } from "../board/task.ts";
+import { firstFew } from "../board/text.ts";
+import { WORKFLOW } from "../board/workflow.ts";
 import { mayNotify } from "../delivery/plan.ts";
 import { reachedBy } from "../delivery/plan-queue.ts";
 import { openSessions } from "../delivery/reach.ts";
@@ -10,7 +12,21 @@ import { isSandboxed } from "./outlook.ts";
 /** How a post will get to each name that has not seen it. It promises nothing that has not happened. */
 export function postOutlook(post: Post, bridge: Bridge): string[] {
   const later = post.to === ALL && !post.closed ? ["Any other agent gets it when it next checks in."] : [];
-  return [...post.notices.map((notice) => route(post, notice, bridge)), ...later];
+  return [...post.notices.map((notice) => route(post, notice, bridge)), ...outOfEarshot(post, bridge), ...later];
+}
+
+/** Hooks say nothing to a run that was asked for, as news would take the place of its answer. */
+function outOfEarshot({ kind, closed, from, to, project }: Post, { store }: Bridge): string[] {
+  if (kind !== "guidance" || closed) return [];
+  const ids = [...store.state.runs.values()]
+    .filter(({ job, agent }) => job && agent !== WORKFLOW && (to === ALL ? agent !== from : agent === to))
+    .filter((run) => !run.end && (project === null || run.project === project))
+    .map(({ id }) => id);
+  if (ids.length === 0) return [];
+  const runs = firstFew(ids, 5);
+  return [
+    `It does not reach a workflow's step or an ask that is under way: ${runs}. To stop one, run \`agentbridge runs cancel ${ids[0]}\`.`,
+  ];
 }
 
 function route(post: Post, notice: Notice, bridge: Bridge): string {

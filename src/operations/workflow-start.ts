@@ -143,19 +143,19 @@ function tasksOf(id: string, { graph, started }: Prepared, { project, board }: S
   const { task = "" } = graph.givens;
   const workTree = project && started.workTree !== board.projects.get(project)?.root ? started.workTree : undefined;
   const common = { type: "task.sent", project, workTree, priority: "normal" } as const;
-  const subject = shorten(
-    `${name}${task && ": "}${task.slice(0, 1000).replace(/\s+/g, " ")}`,
-    MAX_SUBJECT_CHARACTERS / 4,
-  );
+  const gist = task.slice(0, 1000).replace(/\s+/g, " ");
+  const subject = shorten(`${name}${task && ": "}${gist}`, MAX_SUBJECT_CHARACTERS / 4);
   const steps = graph.steps.map((step): BoardEvent => {
     const { agent = WORKFLOW, permissions = "read-only" } = started.assignments[step.index] ?? {};
     const after = step.after.length > 0 ? step.after.map((index) => stepTaskId(id, index)) : undefined;
     const unmet = after?.map((taskId) => ({ taskId }));
+    // In an inbox it stands alone, where those of two workflows would look the same.
+    const topic = task && (step.spec.approval !== undefined || step.spec.deliver) ? ` (${shorten(gist, 60)})` : "";
     // A prompt is filled in as its step begins.
     return {
       ...common,
       task: stepTaskId(id, step.index),
-      subject: `${name}: ${step.name}`,
+      subject: `${name}${topic}: ${step.name}`,
       body: commandLineOf(step),
       to: agent,
       permissions,

@@ -11,8 +11,10 @@ import { WORKFLOW } from "../board/workflow.ts";
 import { numberAt } from "../hosts/launchers/stream.ts";
 import { describeAttachments, readAttachments, storeAttachments } from "../runs/attachments.ts";
 import { thisProcess } from "../runs/attend.ts";
+import { stepBriefing } from "../runs/briefing.ts";
 import type { Grant } from "../runs/job-permit.ts";
 import { isWithin, realTarget } from "../settings/paths.ts";
+import { worldOf } from "../store/board-store.ts";
 import { findRun } from "../store/run-shelves.ts";
 import { move } from "./changes.ts";
 import { type Flow, taskOf } from "./flow.ts";
@@ -90,8 +92,14 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
     session: await sessionOf(step, agent, flow),
     attachments: attachmentsOf(step, job.cwd, workTree, flow),
   };
+  const { store, config } = flow.supervisor;
+  const briefing = await stepBriefing(
+    { ...worldOf(store), actor: { name: agent }, project: task.project },
+    store,
+    config,
+  );
   return {
-    events: [...notes, begun(agent, body)],
+    events: [...notes, begun(agent, checkText(body + briefing, "prompt"))],
     run: { ...place, agent, workTree, permissions, job: { ...job, ...asked, ...late } },
     grant: { isPersons },
     progress: { state: "running", detail: agent },

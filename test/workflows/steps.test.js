@@ -64,6 +64,35 @@ test("independent steps run side by side within the limits, and no session can t
   expect(team.launches.at(-1).stdin).toContain("Number 3 of step part. worker wrote:\n> Done");
 });
 
+test("a step is given the memory and the guidance that waits, and later guidance says which run it misses", async ({
+  box,
+  team,
+}) => {
+  team.agent("worker", [[{ gate: "go" }, { say: "Done" }]], READER);
+  await box.json(["memory", "add", "Prices are cents"]);
+  await box.json(["guide", "--to", "worker", "--directive", "Tests first"]);
+  await box.json(["guide", "--to", "codex", "--directive", "For another"]);
+  flow(box, [
+    { id: "a", agent: "worker", prompt: "Go" },
+    { id: "b", after: "a", agent: "worker", prompt: "Go on" },
+    { id: "ok", after: "b", approval: "Good?" },
+  ]);
+  await runFlow(box, ["--detach", "--task", "Add: tax"]);
+  await team.reached("go");
+  const [{ runId }] = (await box.json("workflow show 4")).steps;
+  const guide = async (to) => (await box.run(["guide", "--to", to, "--directive", `Stop, ${to}`])).stdout;
+  expect(await guide("worker")).toContain(`runs cancel ${runId}`);
+  expect(await guide("codex")).not.toContain(runId);
+  team.open("go");
+
+  expect(await approvalOn(box)).toMatchObject({ subject: "flow (Add: tax): ok" });
+  expect(statesOf(await box.json("workflow show 4")).at(-1)).toMatch(/^ok /);
+  const [first, second] = team.launches.map(({ stdin }) => stdin);
+  expect(first).toMatch(/^Go\n\nGuidance 2 from human.*\n> Tests first\n\nProject memory.*\n.*"Prices are cents"\s*$/);
+  expect(second).toContain("> Stop, worker");
+  await team.settled();
+});
+
 test("an approval notifies the person, holds no process, and a verdict sends the work back or on", async ({
   box,
   team,

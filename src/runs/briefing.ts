@@ -1,14 +1,16 @@
 import { memoryOf } from "../board/memory.ts";
 import type { Post } from "../board/post.ts";
 import { waitingGuidance } from "../board/post-inbox.ts";
-import { labelOf, postLine } from "../board/post-wording.ts";
+import { labelOf, postLine, postTitle } from "../board/post-wording.ts";
 import type { Situation } from "../board/situation.ts";
-import { quoted } from "../board/text.ts";
+import { quoted, quotedBlock, shorten } from "../board/text.ts";
 import type { Config } from "../settings/config.ts";
 import { type BoardStore, wholeText } from "../store/board-store.ts";
 
 const DEFAULT_BUDGET_CHARACTERS = 2000;
 const MAX_GUIDANCE = 3;
+const MAX_STEP_GUIDANCE = 10;
+const MAX_DIRECTIVE_CHARACTERS = 4000;
 
 /** Puts the commands in a sentence of ours into the form that its reader can use. */
 export type Restate = (sentence: string) => string;
@@ -55,4 +57,15 @@ export async function runBriefing(situation: Situation, store: BoardStore, confi
   ];
   const sections = [guidance.length > 0 && steering.join("\n"), await memoryBriefing(situation.project, store, config)];
   return sections.map((section) => (section ? `\n${section}\n` : "")).join("");
+}
+
+/** What follows the prompt of a workflow's step. Its run may have no way to the board, so directives are spelled out. */
+export async function stepBriefing(situation: Situation, store: BoardStore, config: Config): Promise<string> {
+  const sections: (string | undefined)[] = [];
+  for (const post of waitingGuidance(situation).slice(0, MAX_STEP_GUIDANCE)) {
+    const directive = shorten(quotedBlock(await wholeText(store, post.body)), MAX_DIRECTIVE_CHARACTERS);
+    sections.push(`${postTitle(post)}, quoted from the agentbridge board:\n${directive}`);
+  }
+  sections.push(await memoryBriefing(situation.project, store, config));
+  return sections.map((section) => (section ? `\n\n${section}` : "")).join("");
 }
