@@ -5,6 +5,7 @@ import { CHECKOUT } from "../support/scratch.js";
 
 test("the demo plays a whole hand-off", async ({ box }) => {
   const { code, stdout } = await box.spawn(process.execPath, [join(CHECKOUT, "scripts", "demo.js")]).ended;
-  expect(stdout).toContain("Task 1 is completed, after: question, answer, review, changes, result.");
+  expect(stdout).toContain("Task 1 is completed, after: question, answer, review, changes, review, approve.");
+  expect(stdout).toContain("codex's hook tells it:\nagentbridge has 1 item for codex");
   expect(code).toBe(0);
 });
