@@ -16,6 +16,8 @@ const FLAGS = {
   uninstall: { type: "boolean" },
 };
 
+const STAYING = "`tui`, `ui`, `serve` and `remote follow`";
+
 // Ctrl-C reaches the running step too, whose failure then removes the temporary folder.
 process.on("SIGINT", () => {});
 
@@ -39,7 +41,7 @@ function readFlags() {
   }
   if (flags.as === "" || flags.agent?.includes("")) throw refuse("A flag's value is empty.");
   if (flags.uninstall && (flags.agent || flags.as)) throw refuse("--uninstall removes the program for every host.");
-  const wouldAsk = !flags.auto && !flags.agent && !flags.uninstall;
+  const wouldAsk = !flags.auto && !flags.agent && !flags.uninstall && !existsSync(PROGRAM);
   if (wouldAsk && !(process.stdin.isTTY && process.stdout.isTTY)) {
     throw refuse("With no terminal to ask on, this needs --auto or --agent.");
   }
@@ -67,11 +69,15 @@ function install({ agent, as }, setupFlags) {
     const failure = "The program is installed, but setup did not finish. Put right what it says, then run this again.";
     // Also the hosts and projects that these flags do not cover.
     const repairs = isUpgrade ? node([PROGRAM, "setup", "--repair"], { failure }) : "";
-    if (/: wired\b/.test(repairs)) console.log(repairs);
-    node([PROGRAM, "setup", ...setupFlags], { stdio: "inherit", failure });
+    // Its questions were answered when those hosts were wired.
+    const isSettled = setupFlags.length === 0 && /: (already )?wired\b/.test(repairs);
+    if (isSettled || /: wired\b/.test(repairs)) console.log(repairs);
+    if (!isSettled) node([PROGRAM, "setup", ...setupFlags], { stdio: "inherit", failure });
     roundTrip(join(work, "trial"));
     console.log(`\nInstalled agentbridge ${node([PROGRAM, "--version"], {}).trim()}.`);
     console.log("On a scratch board, a task was sent, claimed and finished, and its result came back.");
+    if (isUpgrade)
+      console.log(`Open sessions' MCP servers, ${STAYING} keep the earlier program until you restart them.`);
   } finally {
     rmSync(work, { recursive: true, force: true });
   }
@@ -86,5 +92,6 @@ function uninstall() {
   });
   npm(["uninstall", "--global", "agentbridge"], { cwd: PREFIX, prefix: PREFIX });
   removeCompletion();
-  console.log(`Removed agentbridge from ${PREFIX}. Your board and your config.json are kept.`);
+  console.log(`Removed agentbridge from ${PREFIX}. Your board and your settings are kept.`);
+  console.log(`Runs under way, ${STAYING} are not stopped.`);
 }

@@ -44,6 +44,7 @@ export function uninstallReply(report: Report & { purged: boolean }): Reply {
     parts: [
       ...diffs(report),
       ...(hosts.length > 0 ? lines : ["There is nothing of setup's to remove."]),
+      ...(hosts.length > 0 && !dryRun ? ["Restart the sessions that are open, as they still call the hooks."] : []),
       dryRun ? DRY_RUN : data,
     ],
     json: () => reportJson(report),

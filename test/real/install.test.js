@@ -109,11 +109,12 @@ async function upgrade(box, machine) {
   // The version stays the same, as it does between two commits.
   const source = join(checkout, "src", "cli", "program.ts");
   whileWritable(() => writeFileSync(source, readFileSync(source, "utf8").replace("One task board", "A newer board")));
-  // As if the earlier release had lacked this hook. The host is not on PATH, so --auto alone would pass it over.
+  // As if the earlier release had lacked this hook. There is no terminal, and the host is not on PATH.
   const settings = join(home, ".claude", "settings.json");
   const wired = JSON.parse(readFileSync(settings, "utf8"));
   writeFileSync(settings, JSON.stringify({ ...wired, hooks: { ...wired.hooks, Stop: undefined } }, null, 2));
-  const output = await install("--auto");
+  const output = await install();
+  expect(output).toContain("until you restart them");
   expect(output).toContain("Claude Code: wired as writer");
   expect(JSON.parse(readFileSync(settings, "utf8"))).toEqual(wired);
   expect(output).not.toMatch(/not on your PATH|Warning/);
