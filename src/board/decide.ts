@@ -128,10 +128,14 @@ export function impliedTask(action: Action, situation: Situation): Task {
       const message = `${actor.name} has no new task that can be claimed. Task ${begun.id} was begun, and is in nobody's hands.`;
       throw new BridgeError("NOT_FOUND", message, `To go on with it, run \`agentbridge claim ${begun.id}\`.`);
     }
+    const [unclaimed] = action !== "claim" && TRANSITIONS[action].who === "assignee" ? claimQueue(situation) : [];
     const early = candidates.find(({ held }) => held);
     const note = early ? ` Task ${early.id} waits for ${describeUnmet(early)}.` : "";
     const message = `${actor.name} has no task that can be ${TRANSITIONS[action].done}.${action === "claim" ? note : ""}`;
-    throw new BridgeError("NOT_FOUND", message, "Run `agentbridge inbox` to see what waits.");
+    const next = unclaimed
+      ? `Task ${unclaimed.id} has to be claimed first: \`agentbridge claim ${unclaimed.id}\`.`
+      : "Run `agentbridge inbox` to see what waits.";
+    throw new BridgeError("NOT_FOUND", message, next);
   }
   if (fitting.length === 1 || action === "claim") return first;
   const ids = fitting.slice(0, 10).map(({ id }) => id);

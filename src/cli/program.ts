@@ -97,6 +97,10 @@ export function flagsOf(name: string | undefined): string[] {
   return command.options.flatMap(({ long, hidden }) => (long && !hidden ? long : []));
 }
 
+export function exampleOf(name: string | undefined): string | undefined {
+  return ALL.find(({ spec }) => spec.name === name || spec.alias === name)?.spec.examples[0];
+}
+
 function wholeProgram(): Command {
   const program = bareProgram();
   for (const { group, spec } of ALL) addCommand(program, group, spec);

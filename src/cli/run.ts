@@ -1,15 +1,14 @@
 import { CommanderError } from "commander";
 import { type BridgeError, exitCodeOf, toBridgeError } from "../board/errors.ts";
-import { badInput, toName } from "../board/input.ts";
-import { oneLine, printable, shorten } from "../board/text.ts";
+import { toName } from "../board/input.ts";
+import { printable } from "../board/text.ts";
 import { type Bridge, connect, visit } from "../operations/bridge.ts";
 import { isTerminal, print } from "../present/print.ts";
 import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../present/reply.ts";
 import { commandIn } from "./argv.ts";
 import type { Call, GlobalOptions } from "./command.ts";
-import { flagsOf, parse } from "./program.ts";
-
-const MAX_FLAGS_NAMED = 12;
+import { parse } from "./program.ts";
+import { usageError } from "./usage-error.ts";
 
 const ASKING = ["ask", "run", "dispatch", "fanout", "race"] as const;
 
@@ -56,28 +55,6 @@ function dialectOf({ as, project }: GlobalOptions, error?: BridgeError): Dialect
   // A flag that was itself the mistake must not be part of the advice.
   if (error?.code === "BAD_INPUT" || error?.code === "UNKNOWN_PROJECT") return withFlags({ as: toName(as ?? "") });
   return withFlags({ as: toName(as ?? ""), project: toName(project ?? "") });
-}
-
-function usageError({ code, message }: CommanderError, argv: string[]): BridgeError {
-  if (code === "commander.help") return badInput("No known command was given.", "Run `agentbridge --help`.");
-  if (code === "commander.unknownCommand" && commandIn(argv) === "upgrade")
-    return badInput("There is no upgrade command.", "Pull the repository, and run its installer again.");
-  const sentence = shorten(oneLine(message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase())), 400);
-  const name = code === "commander.unknownCommand" ? undefined : toName(commandIn(argv) ?? "");
-  return badInput(
-    /[.)]$/.test(sentence) ? sentence : `${sentence}.`,
-    `${usageHint(code, message, name)}Run \`agentbridge ${name ? `${name} ` : ""}--help\`.`,
-  );
-}
-
-function usageHint(code: string, message: string, command: string | undefined): string {
-  if (code === "commander.excessArguments")
-    return "A text of several words needs quotes, and most go after an option. ";
-  if (code !== "commander.unknownOption") return "";
-  if (!/unknown option '--[a-z][a-z-]*['=]/.test(message))
-    return "A text that starts with a dash goes last, after --. ";
-  const flags = flagsOf(command);
-  return flags.length > 0 && flags.length <= MAX_FLAGS_NAMED ? `It takes ${flags.join(", ")}. ` : "";
 }
 
 async function report(error: BridgeError, options: GlobalOptions): Promise<void> {

@@ -7,7 +7,7 @@ import type { Bridge } from "./bridge.ts";
 
 /** The run with this id, in progress or past, in whichever project: anybody may check what a run has answered. */
 export async function requireRun({ store }: Bridge, input: string): Promise<Run> {
-  const id = input.trim().toLowerCase();
+  const id = input.trim().toLowerCase().replace(/^\d+$/, "run-$&");
   const next = "Run `agentbridge runs` to see them.";
   if (!isRunId(id)) throw badInput(`${quoted(input, 60)} is not a run's id. Those look like run-12.`, next);
   const run = await findRun(store, id);

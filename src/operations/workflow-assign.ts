@@ -1,8 +1,10 @@
 // Finds who does each step, and refuses what cannot be done, before anything starts.
 import { dirname, resolve } from "node:path";
 import { type BridgeError, isBridgeError } from "../board/errors.ts";
+import { badInput } from "../board/input.ts";
 import { HUMAN } from "../board/task.ts";
 import { isImagePath } from "../runs/attachments.ts";
+import { routesPath } from "../settings/routes.ts";
 import type { Graph, Step } from "../workflows/graph.ts";
 import { RUN_OPTION_NAMES } from "../workflows/spec.ts";
 import type { Assignment, Started } from "../workflows/started.ts";
@@ -33,8 +35,8 @@ export async function assign(
     } catch (error) {
       if (!isBridgeError(error) || error.code === "BAD_CONFIG") throw error;
       const key = error.code === "NOT_ALLOWED" ? "permissions" : step.spec.agent === undefined ? "id" : "agent";
-      const next = nextFor(step, error, source.spec.name);
-      const fault = source.fault([...step.at, key], `in the step ${step.name}: ${error.message}`, next);
+      if (error.code === "AMBIGUOUS" && unsetInput(step)) throw askForAgents(error, steps, source.spec.name, bridge);
+      const fault = source.fault([...step.at, key], `in the step ${step.name}: ${error.message}`, error.next);
       throw error.code === "NOT_ALLOWED" ? Object.assign(fault, { code: error.code }) : fault;
     }
   }
@@ -50,11 +52,19 @@ export async function assign(
   return all;
 }
 
-function nextFor({ spec }: Step, { code, next }: BridgeError, workflow: string): string {
-  const input = /^\{\{\s*inputs\.(\w+)\s*\}\}$/.exec(spec.agent ?? "")?.[1];
-  if (code !== "AMBIGUOUS" || !input) return next;
-  const flag = workflow === "pipeline" ? `; the pipeline command has \`--${input} AGENT\`` : "";
-  return `${next} The step takes its agent from \`--input ${input}=AGENT\`${flag}.`;
+/** The input that would name this step's agent, if it had been given. */
+function unsetInput({ spec: { agent = "" }, givens, isOff }: Step): string | undefined {
+  return isOff || fillGiven(agent, givens).trim() ? undefined : /^\{\{\s*inputs\.(\w+)\s*\}\}$/.exec(agent)?.[1];
+}
+
+/** The file is sound, so this names none of its lines. */
+function askForAgents({ message }: BridgeError, steps: Step[], workflow: string, { paths }: Bridge): BridgeError {
+  const inputs = [...new Set(steps.flatMap((step) => unsetInput(step) ?? []))];
+  const flags = (form: (input: string) => string) => `\`${inputs.map(form).join(" ")}\``;
+  const generic = flags((input) => `--input ${input}=AGENT`);
+  const way =
+    workflow === "pipeline" ? `${flags((input) => `--${input} AGENT`)} (to workflow run, ${generic})` : generic;
+  return badInput(message, `Add ${way}, or give ${routesPath(paths)} a "defaultProvider".`);
 }
 
 function wishOf({ spec, givens }: Step, where: Where, bridge: Bridge) {

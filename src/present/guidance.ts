@@ -49,6 +49,7 @@ export async function guidanceReply(waiting: PostList, given: PostList | undefin
     more: [
       more,
       howToAnswer(due),
+      others.some(({ questions }) => questions) && "Answers come in checkpoints: `agentbridge checkpoints`.",
       total > shown.length && `${total - shown.length} more: \`agentbridge guidance --limit ${total}\`.`,
     ]
       .filter(Boolean)

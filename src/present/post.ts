@@ -101,7 +101,7 @@ function footnotes(post: Post, bridge: Bridge): string[] {
 const STATES = {
   queued: "has not had it",
   told: "was told by a hook",
-  seen: "has read it",
+  seen: "has seen it",
   acknowledged: "has acknowledged it",
 };
 

@@ -76,7 +76,9 @@ function listPane(view: View, width: number, height: number): Pane {
   const title = [bold(tab === "search" ? `Search: ${search?.query}` : TITLES[tab])];
   if (list.table.rows.length > 0) return { title, ...list.view(inner, rows), height, isActive: !form };
   const first = view.survey.tables.tasks.rows.length === 0 && (tab === "needs" || tab === "tasks");
-  const advice = first ? [[], plain("Press s to send a task. `agentbridge setup` connects your agents.")] : [];
+  const advice = first
+    ? [[], plain("Press s to send a task. `agentbridge doctor` checks that your agents are connected.")]
+    : [];
   return { title, lines: flow([quiet(list.table.empty), ...advice], inner), height, isActive: !form };
 }
 

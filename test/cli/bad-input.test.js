@@ -60,6 +60,23 @@ test.for(CASES)("%s is refused with its cause and a next step", async ([, args, 
   expect(existsSync(box.data)).toBe(false);
 });
 
+test.for([
+  [["tasks"], "`agentbridge board`"],
+  [["approve", "1"], "--verdict approve"],
+  [["send", "codex", "Add a retry"], "`agentbridge send --to codex --subject"],
+  [["done", "Three tries"], "after --result"],
+  [["comment", "Looks fine"], "after --body"],
+  [["setup", "claude"], "after --agent"],
+  [["workflow", "run", "review", "--implementer", "codex"], "--input NAME=VALUE"],
+])("the natural guess %j is shown the right form", async ([args, form], { box }) => {
+  expect(await box.run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(form) });
+});
+
+test("finishing a task that is not claimed yet leads to the claim", async ({ box }) => {
+  await box.json("send --to codex --subject S --no-wake");
+  expect(await box.run("done --as codex")).toMatchObject({ code: 3, stderr: expect.stringContaining("claim 1") });
+});
+
 test("input exactly at the limits is stored whole", async ({ box }) => {
   const subject = "😀".repeat(500);
   const body = "é".repeat(256 * 1024);

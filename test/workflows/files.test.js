@@ -139,8 +139,12 @@ test("a route decides, else the default, else the one agent that fits, else the 
     return steps?.[0].agent ?? error.message;
   };
   expect(await chosen({ phase: "plan" })).toMatch(/line 3.*Several agents fit the phase "plan": claude, codex, echo/);
-  expect((await box.run(["pipeline", "Go", "--dry-run"])).stderr).toContain("`--planner AGENT`");
-  expect((await box.run("workflow run review --task Go --dry-run")).stderr).toContain("`--input implementer=AGENT`.");
+  expect((await box.run(["pipeline", "Go", "--dry-run"])).stderr).toMatch(
+    /^[^/]*Several agents fit.*\n.*`--planner AGENT --implementer AGENT --reviewer AGENT`/,
+  );
+  expect((await box.run("workflow run review --task Go --dry-run")).stderr).toContain(
+    "--input implementer=AGENT --input reviewer=AGENT",
+  );
   expect(await chosen({ needs: ["sandbox", "structured output"] })).toBe("codex");
   expect(await chosen({ needs: ["sandbox"], maxCost: 1 })).toMatch(
     /No installed agent fits.*claude lacks sandbox.*--max-cost/,

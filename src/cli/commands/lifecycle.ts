@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { badInput } from "../../board/input.ts";
 import { type Action, TRANSITIONS } from "../../board/lifecycle.ts";
 import { LEVELS, PRIORITIES } from "../../board/task.ts";
+import { quoted } from "../../board/text.ts";
 import { type ChangeRequest, change } from "../../operations/change.ts";
 import type { DependRequest } from "../../operations/depend.ts";
 import { type SendRequest, send } from "../../operations/send.ts";
@@ -89,7 +90,10 @@ function step(
       command.option("--no-wake", NO_WAKE);
     },
     async run({ args: [id], options, answer }) {
-      const body = await readText(options, action === "done" ? "result" : "body");
+      const text = action === "done" ? "result" : "body";
+      if (action !== "claim" && id?.trim().includes(" "))
+        throw badInput(`${quoted(id, 40)} is not a task id.`, `A text goes after --${text}.`);
+      const body = await readText(options, text);
       const request = { ...options, action: options.verdict ?? action, id, body };
       await answer(async (bridge) => changedReply(await change(bridge, request), request.action, bridge));
     },

@@ -1,0 +1,48 @@
+import type { CommanderError } from "commander";
+import type { BridgeError } from "../board/errors.ts";
+import { badInput, toName } from "../board/input.ts";
+import { oneLine, shorten } from "../board/text.ts";
+import { commandIn } from "./argv.ts";
+import { exampleOf, flagsOf } from "./program.ts";
+
+const MAX_FLAGS_NAMED = 12;
+
+/** Commands that people expect, and that no likeness of spelling would lead from. */
+const GUESSES = new Map([
+  ["upgrade", "Pull the repository, and run its installer again."],
+  ["list", "Run `agentbridge board`."],
+  ["tasks", "Run `agentbridge board`."],
+  ["ack", "Run `agentbridge guidance ack`."],
+  ["approve", "Run `agentbridge review ID --verdict approve`."],
+  ["version", "Run `agentbridge --version`."],
+]);
+
+/** Commander's complaint as a sentence, with the next step. */
+export function usageError({ code, message }: CommanderError, argv: string[]): BridgeError {
+  if (code === "commander.help") return badInput("No known command was given.", "Run `agentbridge --help`.");
+  const word = commandIn(argv) ?? "";
+  const isUnknown = code === "commander.unknownCommand";
+  const guess = isUnknown && GUESSES.get(word);
+  if (guess) return badInput(`There is no ${word} command.`, guess);
+  const sentence = shorten(oneLine(message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase())), 400);
+  const name = isUnknown ? undefined : toName(word);
+  return badInput(
+    /[.)]$/.test(sentence) ? sentence : `${sentence}.`,
+    `${usageHint(code, message, name)}Run \`agentbridge ${name ? `${name} ` : ""}--help\`.`,
+  );
+}
+
+function usageHint(code: string, message: string, command: string | undefined): string {
+  if (code === "commander.excessArguments") {
+    const example = exampleOf(command);
+    const form = example ? `For example: \`agentbridge ${example}\`. ` : "";
+    return `A text of several words needs quotes, and most go after an option. ${form}`;
+  }
+  if (command === "setup" && message.includes("command-argument")) return "A host goes after --agent. ";
+  if (code !== "commander.unknownOption") return "";
+  if (!/unknown option '--[a-z][a-z-]*['=]/.test(message))
+    return "A text that starts with a dash goes last, after --. ";
+  if (command === "workflow") return "A workflow's own inputs are given as --input NAME=VALUE. ";
+  const flags = flagsOf(command);
+  return flags.length > 0 && flags.length <= MAX_FLAGS_NAMED ? `It takes ${flags.join(", ")}. ` : "";
+}
