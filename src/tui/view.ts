@@ -30,6 +30,8 @@ export class View {
   notices: Span[] = [];
   /** Why the board cannot be read just now. */
   trouble: string | undefined;
+  /** Any other tab opens at its top, not wherever its first item has moved to. */
+  readonly #visited = new Set<Tab>([this.tab]);
 
   constructor(survey: Survey) {
     this.survey = survey;
@@ -51,6 +53,7 @@ export class View {
 
   update(survey: Survey): void {
     this.survey = survey;
+    for (const part of PARTS) if (!this.#visited.has(part)) this.lists[part].reset();
     // A selection in the feed would drag it away from the newest entry.
     for (const part of PARTS) this.lists[part].update(survey.tables[part], { selectsFirst: part !== "activity" });
   }
@@ -62,6 +65,7 @@ export class View {
 
   goTo(tab: Tab): void {
     this.tab = tab;
+    this.#visited.add(tab);
     this.page = undefined;
     this.isHelping = false;
   }

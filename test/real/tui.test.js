@@ -104,6 +104,17 @@ test("a key does not hit the neighbour of an item that has left, and a blocker g
   await terminal.shows(/^before\n(.*\n)?exit 143, modes kept/);
 });
 
+test("a tab first opens at its top, wherever its earliest item has gone", async ({ box, terminal }) => {
+  await send(box, "Earlier");
+  await terminal.open([]);
+  await terminal.shows("Earlier");
+  await box.json("cancel 1");
+  await send(box, "Later");
+  await terminal.shows("Later");
+  await terminal.keys("2");
+  await terminal.shows(/› 2 +Later/);
+});
+
 test("wide characters and escapes keep to their panes at every size, and it ends with its terminal", async ({
   box,
   team,
