@@ -23,7 +23,8 @@ export default defineConfig({
           name: "main",
           include: ["test/**/*.test.js"],
           exclude: ["test/real/**", "test/platforms/**"],
-          testTimeout: 180_000,
+          // Some start hundreds of processes, and some builds of Node take three times as long to start as others.
+          testTimeout: 600_000,
           // A test keeps its state in its scratch folder, and a new process for each file would add a tenth.
           isolate: false,
         },
