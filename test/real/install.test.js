@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { inClaude } from "../support/fixtures.js";
+import { isBrief } from "./brief.js";
 import { test } from "./install/machine.js";
 import { PWSH } from "./install/programs.js";
 import { inShell, SHELLS } from "./install/terminal.js";
@@ -91,7 +92,7 @@ describe.for(Object.keys(INSTALLERS))("%s", (name) => {
   });
 });
 
-test("a host that does not exist is refused before anything is installed", async ({ box, machine }) => {
+test.skipIf(isBrief)("a host that does not exist is refused before anything is installed", async ({ box, machine }) => {
   const { code, stderr } = await INSTALLERS["install.sh"](box, machine, ["--agent", "cluade"]);
   expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/claude.*Nothing was installed/s) });
   expect(readdirSync(machine.home)).toEqual([]);

@@ -6,6 +6,7 @@ import { expect } from "vitest";
 import which from "which";
 import { test } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
+import { isBrief } from "./brief.js";
 
 /** Runs npm or git on the scratch machine. Only npm's way to its registry and its cache are taken from this one. */
 function toolsOn(box) {
@@ -43,7 +44,7 @@ async function freshClone(box, run) {
   return clone;
 }
 
-test.for(["a clone", "a git URL"])(
+test.for(["a clone", ...(isBrief ? [] : ["a git URL"])])(
   "packed from %s and installed elsewhere, it runs the hand-off",
   async (source, { box }) => {
     const run = toolsOn(box);

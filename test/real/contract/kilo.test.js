@@ -1,14 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { isBrief } from "../brief.js";
 import { taskIn, test } from "../fixtures.js";
 import { descriptorOf } from "./opencode-family.js";
 import { lendsTools, wakes } from "./plugin-hosts.js";
 import { contract } from "./suite.js";
 
 // Every start takes it over ten seconds. So CI leaves out what OpenCode, of which it is a fork, shows of the same launcher.
-const isBrief = Boolean(process.env.BRIEF_KILO);
-
 contract(descriptorOf("kilo"), { isBrief });
 wakes("kilo");
 // Its own model in the tests above already has the other API.
