@@ -69,10 +69,7 @@ export function parse(argv: string[]): Parsed | string {
   const program = bareProgram().configureOutput({ writeOut: write, writeErr: write });
 
   const name = commandIn(argv);
-  const named =
-    argv[0] === "--help" || argv[0] === "-h"
-      ? []
-      : ALL.filter(({ spec }) => spec.name === name || (name && spec.alias === name));
+  const named = argv[0] === "--help" || argv[0] === "-h" ? [] : commandsNamed(name);
   let parsed: Parsed | undefined;
   for (const { group, spec } of named.length > 0 ? named : ALL) {
     const command = addCommand(program, group, spec).action(() => {
@@ -98,7 +95,11 @@ export function flagsOf(name: string | undefined): string[] {
 }
 
 export function exampleOf(name: string | undefined): string | undefined {
-  return ALL.find(({ spec }) => spec.name === name || spec.alias === name)?.spec.examples[0];
+  return commandsNamed(name)[0]?.spec.examples[0];
+}
+
+function commandsNamed(name: string | undefined): typeof ALL {
+  return ALL.filter(({ spec }) => spec.name === name || (name && spec.alias === name));
 }
 
 function wholeProgram(): Command {

@@ -53,9 +53,12 @@ export class View {
 
   update(survey: Survey): void {
     this.survey = survey;
-    for (const part of PARTS) if (!this.#visited.has(part)) this.lists[part].reset();
-    // A selection in the feed would drag it away from the newest entry.
-    for (const part of PARTS) this.lists[part].update(survey.tables[part], { selectsFirst: part !== "activity" });
+    for (const part of PARTS) {
+      const list = this.lists[part];
+      if (!this.#visited.has(part)) list.reset();
+      // A selection in the feed would drag it away from the newest entry.
+      list.update(survey.tables[part], { selectsFirst: part !== "activity" });
+    }
   }
 
   open(target: Target): void {

@@ -143,7 +143,7 @@ test("a route decides, else the default, else the one agent that fits, else the 
     /^[^/]*Several agents fit.*\n.*`--planner AGENT --implementer AGENT --reviewer AGENT`/,
   );
   expect((await box.run("workflow run review --task Go --dry-run")).stderr).toContain(
-    "--input implementer=AGENT --input reviewer=AGENT",
+    "`--input implementer=AGENT --input reviewer=AGENT`",
   );
   expect(await chosen({ needs: ["sandbox", "structured output"] })).toBe("codex");
   expect(await chosen({ needs: ["sandbox"], maxCost: 1 })).toMatch(
