@@ -1,0 +1,20 @@
+const LISTENER = Symbol.for("agentbridge.faults");
+
+type Listener = (doing: string, error: unknown) => void;
+
+/** The listener is kept on the global object, because each bundle has its own copy of this module. */
+const shared = globalThis as { [LISTENER]?: Listener };
+
+/** Reports an error that the caller goes on without. `doing` completes "It failed while …". */
+export function noteFault(doing: string, error: unknown): void {
+  shared[LISTENER]?.(doing, error);
+}
+
+/** The same as a promise's handler: `work.catch(noting("starting a courier"))`. */
+export function noting(doing: string): (error: unknown) => undefined {
+  return (error) => void noteFault(doing, error);
+}
+
+export function onFault(listener: Listener): void {
+  shared[LISTENER] = listener;
+}
