@@ -10,7 +10,7 @@ import { isInWorkspace } from "../runs/permit.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
 import { expandHome, isWithin, realTarget } from "../settings/paths.ts";
 import { type Bridge, hasSandboxMarkers, launchingRun } from "./bridge.ts";
-import { locate, projectAt, workTreeAt, workTreeFor } from "./locate.ts";
+import { covers, locate, projectAt, workTreeAt, workTreeFor } from "./locate.ts";
 
 export interface Place {
   cwd: string;
@@ -37,7 +37,7 @@ export function placeOf(bridge: Bridge, named: string | undefined, earlier?: Run
   if (!isOwnSideline && !isServersOwn) confine(cwd, bridge);
   // A folder that only the board names could have been written there by anyone.
   const isFirstHand = named !== undefined || remembered === undefined;
-  const workTree = at.repository?.workTree ?? (parent && isWithin(cwd, parent.workTree) ? parent.workTree : cwd);
+  const workTree = at.repository?.workTree ?? (parent && covers(parent.workTree, cwd) ? parent.workTree : cwd);
   if (isFirstHand && !parent && !hasSandboxMarkers(bridge)) rememberFolder(workTree, paths);
   return { cwd, workTree, project: projectAt(at, store.state), isRepository: at.repository !== undefined };
 }

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Board, Project } from "../board/board.ts";
 import { slug } from "../board/input.ts";
-import { isWithin } from "../settings/paths.ts";
+import { isWithin, realTarget } from "../settings/paths.ts";
 import { originOf } from "../worktree/origin.ts";
 
 export interface Location {
@@ -17,9 +18,17 @@ export function locate(cwd: string): Location {
   const folder = existsSync(cwd) ? realpathSync.native(cwd) : resolve(cwd);
   for (let workTree = folder; ; workTree = dirname(workTree)) {
     const root = repositoryRoot(workTree);
-    if (root) return { folder, repository: { workTree, root } };
+    if (root) return covers(workTree, folder) ? { folder, repository: { workTree, root } } : { folder };
     if (dirname(workTree) === workTree) return { folder };
   }
+}
+
+/**
+ * Whether `folder` belongs to the project or work tree at `root`. The home folder, and any above it, covers only itself:
+ * it may be a repository of dotfiles, but holds the person's keys and all their other work.
+ */
+export function covers(root: string, folder: string): boolean {
+  return root === folder || (isWithin(folder, root) && !isWithin(realTarget(homedir()), root));
 }
 
 function repositoryRoot(workTree: string): string | undefined {
@@ -44,7 +53,7 @@ function repositoryRoot(workTree: string): string | undefined {
 export function projectAt({ folder, repository }: Location, board: Board): Project | undefined {
   const projects = [...board.projects.values()];
   if (!repository)
-    return projects.filter(({ root }) => isWithin(folder, root)).sort((a, b) => b.root.length - a.root.length)[0];
+    return projects.filter(({ root }) => covers(root, folder)).sort((a, b) => b.root.length - a.root.length)[0];
   const known = projects.find(({ root }) => root === repository.root);
   if (known) return known;
   const remote = originOf(repository.root);
