@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import type { WholeEntry, WholeTask } from "../board/evolve-import.ts";
 import { HUMAN, type Status, SYSTEM } from "../board/task.ts";
 import { count, quoted } from "../board/text.ts";
+import { isAtWork, isClosed, isKnownStatus, Readiness } from "./beads-ready.ts";
 import { label, list, looseName, time, unset, words } from "./fields.ts";
 import { addNote, foreignTask, groupBy } from "./foreign.ts";
 import { badRecord, check, type Json } from "./json.ts";
@@ -29,6 +30,8 @@ const FIELDS = {
   updated_at: unset(time),
   closed_at: unset(time),
   close_reason: unset(words),
+  issue_type: unset(label),
+  defer_until: unset(time),
   labels: unset(list(label)),
   dependencies: unset(list(z.object({ depends_on_id: label, type: unset(label) }))),
   comments: unset(z.array(z.object({ author: unset(looseName), text: words, created_at: time }))),
@@ -37,15 +40,6 @@ const ISSUE = z.looseObject(FIELDS);
 type Issue = z.output<typeof ISSUE>;
 const MEMORY = z.object({ value: words });
 
-const STATUSES = new Map<string, Status>([
-  ["open", "pending"],
-  ["in_progress", "working"],
-  ["hooked", "working"],
-  ["closed", "completed"],
-  // These must not be claimed until somebody says so.
-  ["blocked", "input_required"],
-  ["deferred", "input_required"],
-]);
 const BOOKKEEPING = new Set(["_type", "content_hash", "source_repo", "compaction_level", "original_size"]);
 /** Details stay on the board, which every command parses. What is longer goes into the body. */
 const MAX_DETAIL_CHARACTERS = 500;
@@ -60,12 +54,14 @@ export function readBeads(lines: Json[]): Parcel {
   }
   const latest = [...groupBy(all, ({ issue }) => issue.id).values()].map(newestOf);
   const kept = latest.filter(({ issue }) => issue.status !== "tombstone");
-  const open = new Set(kept.filter(({ issue }) => statusOf(issue) !== "completed").map(({ issue }) => issue.id));
+  const issues = kept.map(({ issue }) => issue);
+  const readiness = new Readiness(issues, Date.now());
   for (const { issue, line } of kept) {
-    parcel.tasks.push({ record: taskOf(issue, open), where: () => line.where() });
+    const record = taskOf(issue, readiness);
+    parcel.tasks.push({ record, where: () => line.where() });
     const { status = "open" } = issue;
-    if (!STATUSES.has(status))
-      parcel.notes.push(`The status ${quoted(status)} has no match here, and becomes ${statusOf(issue)}.`);
+    if (!isKnownStatus(status))
+      parcel.notes.push(`The status ${quoted(status)} has no match here, and becomes ${record.status}.`);
   }
   const [repeats, deleted] = [all.length - latest.length, latest.length - kept.length];
   if (repeats > 0) parcel.notes.push(`Left out: ${count(repeats, "older line")} of issues that occur more than once.`);
@@ -83,18 +79,19 @@ function newestOf<Version extends { issue: Issue; line: Json }>(versions: Versio
   });
 }
 
-/** A project may define statuses of its own. */
-function statusOf({ status = "open", closed_at }: Issue): Status {
-  return STATUSES.get(status) ?? (closed_at ? "completed" : "pending");
+function statusOf(issue: Issue, setAside: string | undefined): Status {
+  if (isClosed(issue)) return "completed";
+  // It must not be claimed until somebody says so.
+  if (setAside) return "input_required";
+  return isAtWork(issue) ? "working" : "pending";
 }
 
-function taskOf(issue: Issue, open: Set<string>): WholeTask {
+function taskOf(issue: Issue, readiness: Readiness): WholeTask {
   const { id, status: was = "open", priority, assignee: to, created_by: from = HUMAN, created_at: createdAt } = issue;
   const links = groupBy(issue.dependencies ?? [], ({ type = "blocks" }) => type);
-  const after = links.get("blocks")?.map(({ depends_on_id }) => depends_on_id);
   links.delete("blocks");
-  const isHeld = was === "blocked" && after?.some((blocker) => open.has(blocker));
-  const status = isHeld ? "pending" : statusOf(issue);
+  const setAside = readiness.reasonToSetAside(issue);
+  const status = statusOf(issue, setAside);
 
   const details: Record<string, string> = {};
   const sections = Object.entries({
@@ -105,6 +102,8 @@ function taskOf(issue: Issue, open: Set<string>): WholeTask {
   const extras: [string, unknown][] = [
     ["status", was],
     ["priority", priority],
+    ["issue_type", issue.issue_type],
+    ["defer_until", issue.defer_until],
     ["labels", issue.labels?.join(", ")],
     ["close_reason", status === "completed" ? undefined : issue.close_reason],
     ...[...links].map(([type, list]): [string, string] => [type, list.map((link) => link.depends_on_id).join(", ")]),
@@ -128,13 +127,13 @@ function taskOf(issue: Issue, open: Set<string>): WholeTask {
     priority: priority === 0 ? "blocker" : priority === 1 ? "urgent" : "normal",
     createdAt,
     updatedAt: issue.updated_at,
-    after,
-    thread: threadOf(issue, status),
+    after: readiness.waitsOf(issue),
+    thread: threadOf(issue, status, setAside),
   } as const;
   return foreignTask(BEADS, task, details);
 }
 
-function threadOf(issue: Issue, status: Status): WholeEntry[] {
+function threadOf(issue: Issue, status: Status, setAside: string | undefined): WholeEntry[] {
   const { comments = [], created_by: from = HUMAN, updated_at: updatedAt = issue.created_at } = issue;
   const thread = comments.map(({ author = HUMAN, text, created_at }) => ({
     kind: "comment",
@@ -155,7 +154,7 @@ function threadOf(issue: Issue, status: Status): WholeEntry[] {
       kind: "question",
       by: SYSTEM,
       at: updatedAt,
-      body: `It was ${issue.status} in beads. Answer when it can go ahead.`,
+      body: `It was ${setAside} in beads. Answer when it can go ahead.`,
     });
   }
   // Comments may have only whole seconds, so finer times would put them out of order.

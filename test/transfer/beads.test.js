@@ -60,6 +60,39 @@ test("what beads had set aside cannot be claimed until it is released", async ({
   for (const id of ["bd-a", "bd-b"]) expect((await box.json(["claim", id, "--as", "codex"])).status).toBe("working");
 });
 
+test("only what beads offers as work is ready, and a child goes ahead once its epic may", async ({ box }) => {
+  const link = (type, id) => ({ dependencies: [{ depends_on_id: id, type }] });
+  const FUTURE = "2999-01-01T00:00:00Z";
+  await load(box, [
+    issue("first"),
+    issue("epic", blockedBy("first")),
+    issue("child", link("parent-child", "epic")),
+    issue("grandchild", link("parent-child", "child")),
+    issue("whole", blockedBy("part-a", "part-b")),
+    issue("part-a", link("parent-child", "whole")),
+    issue("part-b", link("parent-child", "whole")),
+    issue("gather", link("waits-for", "whole")),
+    issue("plan-b", link("conditional-blocks", "first")),
+    issue("later", { defer_until: FUTURE }),
+    issue("later-child", link("parent-child", "later")),
+    issue("due", { defer_until: at(0) }),
+    issue("note", { status: "pinned" }),
+    issue("beside-note", blockedBy("note")),
+    issue("flagged", { pinned: true }),
+    issue("wisp", { ephemeral: true }),
+    issue("own-status", { status: "triage" }),
+    ...["agent", "molecule", "gate"].map((issue_type) => issue(issue_type, { issue_type })),
+  ]);
+  const ready = async () => (await box.json("board --ready")).tasks.map(({ subject }) => subject.slice(6)).sort();
+  const always = ["beside-note", "due", "part-a", "part-b"];
+  expect(await ready()).toEqual([...always, "first"].sort());
+  expect((await box.json("show later-child")).thread.at(-1).body).toContain("deferred until 2999-01-01");
+
+  await box.json("claim first --as codex");
+  await box.json("done first --as codex --no-wake");
+  expect(await ready()).toEqual([...always, "epic", "child", "grandchild", "plan-b"].sort());
+});
+
 test("a later import adds only what is new, links it to what is here, and names what is nowhere", async ({ box }) => {
   await load(box, [issue("bd-a"), issue("bd-b")]);
   const report = await load(box, [
