@@ -1,3 +1,6 @@
+import { parseExactly } from "./exact-json.ts";
+import { isTooDeep } from "./nesting.ts";
+
 /** More starts than this are no answer with a few words before it. */
 const MAX_STARTS = 20;
 
@@ -17,10 +20,17 @@ export function jsonIn(answer: string): { value: unknown; source: string } | und
   const bracketed = starts.map((start) => said.slice(start, said.lastIndexOf(said[start] === "[" ? "]" : "}") + 1));
   for (const source of [said, fenced, ...bracketed]) {
     try {
-      if (source) return { value: JSON.parse(source), source: source.trim() };
+      if (!source) continue;
+      const value: unknown = JSON.parse(source);
+      return isTooDeep(value) ? undefined : { value, source: source.trim() };
     } catch {
       // The next one may be it.
     }
   }
   return undefined;
+}
+
+/** The same value for passing on, with every digit of its numbers. Null if there is none. */
+export function exactValueIn(answer: string): unknown {
+  return parseExactly(jsonIn(answer)?.source ?? "null");
 }

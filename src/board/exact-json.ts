@@ -1,13 +1,37 @@
-// A 64-bit id in a tool's arguments is more than a JavaScript number can hold, and must reach the client as it was.
-import { isSafeNumber, LosslessNumber, parse, stringify } from "lossless-json";
+// A 64-bit id is more than a JavaScript number can hold, and must reach its reader as it was written.
+import { isInteger, isSafeNumber, LosslessNumber, parse, stringify } from "lossless-json";
 
-export function parseExactly(json: string): unknown {
+/** A decimal with more digits than a number keeps. */
+class LongDecimal extends LosslessNumber {
+  /** Like a BigInt, it refuses to be rounded. */
+  toJSON(): never {
+    throw new TypeError(`${this.value} needs exactJson`);
+  }
+}
+
+/** A whole number that is too long becomes a BigInt. Long decimals are kept too, unless they are to be `rounded`. */
+export function exactNumber(digits: string, decimals: "kept" | "rounded" = "kept"): unknown {
+  if (isSafeNumber(digits)) return Number(digits);
+  if (isInteger(digits)) return BigInt(digits);
+  return decimals === "kept" ? new LongDecimal(digits) : Number(digits);
+}
+
+export function isLongNumber(value: unknown): boolean {
+  return typeof value === "bigint" || value instanceof LongDecimal;
+}
+
+export function parseExactly(json: string, decimals?: "kept" | "rounded"): unknown {
   return parse(json, null, {
-    parseNumber: (digits) => (isSafeNumber(digits, { approx: true }) ? Number(digits) : new LosslessNumber(digits)),
+    parseNumber: (digits) => exactNumber(digits, decimals),
     onDuplicateKey: ({ newValue }) => newValue,
   });
 }
 
 export function exactJson(value: unknown): string {
-  return stringify(value) ?? "null";
+  try {
+    return JSON.stringify(value) ?? "null";
+  } catch {
+    // It holds a long number. This writer is several times slower, so other values do not pay for it.
+    return stringify(value) ?? "null";
+  }
 }

@@ -1,7 +1,8 @@
 import { createReadStream } from "node:fs";
 import type { Command } from "commander";
+import { decodeText, mostBytesOnDisk } from "../board/decode.ts";
 import { messageOf, systemCodeOf } from "../board/errors.ts";
-import { badInput, MAX_TEXT_BYTES, textTooLong } from "../board/input.ts";
+import { badInput, checkText, MAX_TEXT_BYTES, textTooLong } from "../board/input.ts";
 import { quoted } from "../board/text.ts";
 
 type TextName =
@@ -19,13 +20,13 @@ type TextName =
   | "task";
 export type TextOptions = Partial<Record<TextName | `${TextName}File`, string>>;
 
-const BOM_BYTES = 3;
+const MAX_FILE_BYTES = mostBytesOnDisk(MAX_TEXT_BYTES);
 
 /** Adds a long text's option and its file twin. */
 export function withText(command: Command, name: TextName | "system-prompt", description: string): Command {
   return command
     .option(`--${name} <text>`, description)
-    .option(`--${name}-file <path>`, "the same from a UTF-8 file; - is stdin");
+    .option(`--${name}-file <path>`, "the same from a text file; - is stdin");
 }
 
 export async function readText(options: TextOptions, key: TextName): Promise<string | undefined> {
@@ -47,7 +48,7 @@ export async function readText(options: TextOptions, key: TextName): Promise<str
     for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
       chunks.push(chunk);
       bytes += chunk.length;
-      if (bytes > MAX_TEXT_BYTES + BOM_BYTES) break;
+      if (bytes > MAX_FILE_BYTES) break;
     }
   } catch (error) {
     throw badInput(
@@ -55,10 +56,7 @@ export async function readText(options: TextOptions, key: TextName): Promise<str
       `Give --${name}-file the path of a text file.`,
     );
   }
-  if (bytes > MAX_TEXT_BYTES + BOM_BYTES) throw textTooLong(name);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
-  } catch {
-    throw badInput(`${source} is not UTF-8 text.`, "Save it again with the encoding UTF-8, or send its path instead.");
-  }
+  if (bytes > MAX_FILE_BYTES) throw textTooLong(name);
+  const text = decodeText(Buffer.concat(chunks), (problem, next) => badInput(`${source} ${problem}.`, next));
+  return checkText(text, name);
 }

@@ -1,10 +1,11 @@
 import type { ServerResponse } from "node:http";
+import { exactJson } from "../board/exact-json.ts";
 
 /** What may pile up behind a write that the reader has not taken. */
 const MAX_BACKLOG_BYTES = 512 * 1024;
 
 export function frame(event: string, data: unknown, id?: number): string {
-  return `${id === undefined ? "" : `id: ${id}\n`}event: ${event}\ndata: ${JSON.stringify(data)}\n\n`;
+  return `${id === undefined ? "" : `id: ${id}\n`}event: ${event}\ndata: ${exactJson(data)}\n\n`;
 }
 
 /** Server-sent events, straight onto the socket, so that its buffer is the only one. A reader that stalls is dropped. */

@@ -1,7 +1,10 @@
 // Reads a request's query and body, or says what is wrong with them.
+
 import * as z from "zod";
+import { decodeText } from "../board/decode.ts";
 import { messageOf } from "../board/errors.ts";
 import { badInput, didYouMean } from "../board/input.ts";
+import { isTooDeep, TOO_DEEP } from "../board/nesting.ts";
 import { oneLine, quoted, shorten } from "../board/text.ts";
 import type { Exchange } from "./site.ts";
 
@@ -21,17 +24,19 @@ export const since = text.describe("An age (30m, 2h, 7d) or an ISO date");
 const SEE = "GET /api/openapi.json describes each request.";
 
 /** Undefined for an empty one. The type that it claims is not looked at, since curl's is wrong by default. */
-export async function jsonBody(
-  c: Exchange,
-  next = SEE,
-  parse: (json: string) => unknown = JSON.parse,
-): Promise<unknown> {
-  const bytes = await c.req.arrayBuffer();
+export async function jsonBody(c: Exchange, next = SEE, parseAgain?: (json: string) => unknown): Promise<unknown> {
+  const bytes = new Uint8Array(await c.req.arrayBuffer());
+  if (bytes.length === 0) return undefined;
+  const refuse = (problem: string) => badInput(`The body ${problem}.`, next);
+  const json = decodeText(bytes, refuse);
+  let value: unknown;
   try {
-    return bytes.byteLength === 0 ? undefined : parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    value = JSON.parse(json);
   } catch (error) {
-    throw badInput(`The body is not JSON in UTF-8 (${shorten(oneLine(messageOf(error)), 200)}).`, next);
+    throw refuse(`is not JSON (${shorten(oneLine(messageOf(error)), 200)})`);
   }
+  if (isTooDeep(value)) throw refuse(`is ${TOO_DEEP}`);
+  return parseAgain ? parseAgain(json) : value;
 }
 
 export function checked<Schema extends z.ZodObject>(schema: Schema, value: unknown, what: "body" | "query") {

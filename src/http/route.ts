@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { BridgeError } from "../board/errors.ts";
+import { exactJson } from "../board/exact-json.ts";
 import { toName } from "../board/input.ts";
 import { HUMAN } from "../board/task.ts";
 import { type Bridge, readOnly, visit } from "../operations/bridge.ts";
@@ -74,7 +75,7 @@ export function handlerOf(definition: Route, site: Site): (c: Exchange) => Promi
     });
     if (result instanceof Response) return result;
     if (warnings.size > 0) c.header("Agentbridge-Warnings", headerOf([...warnings]));
-    return c.json(result as object, definition.status ?? 200);
+    return c.body(exactJson(result), definition.status ?? 200, { "Content-Type": "application/json" });
   };
 }
 

@@ -1,4 +1,6 @@
 import { toBridgeError } from "../board/errors.ts";
+import { exactJson, parseExactly } from "../board/exact-json.ts";
+import type { Run } from "../board/run.ts";
 import type { Task } from "../board/task.ts";
 import * as asking from "../operations/ask.ts";
 import { type Bridge, type Connection, connect, visit } from "../operations/bridge.ts";
@@ -40,7 +42,7 @@ export const openBoard: typeof Api.openBoard = (options = {}) => {
         return change(bridge, { ...details, id, action, wake: true });
       }),
     wait: (id, { timeoutSeconds, signal } = {}) => task((bridge) => wait(bridge, { id, timeoutSeconds, signal })),
-    showRun: (id) => within(options, async (bridge) => resultJson((await showRun(bridge, id)).run, bridge), connection),
+    showRun: (id) => within(options, async (bridge) => resultOf((await showRun(bridge, id)).run, bridge), connection),
   };
 };
 
@@ -49,7 +51,7 @@ export const ask = (async (agent, prompt, options = {}) => {
     check({ agent, prompt, options });
     return await within(options, async (bridge) => {
       const { ended } = await asking.ask(bridge, requestOf(prompt, options, { agent }), signalOf(options));
-      return resultJson(await ended, bridge);
+      return resultOf(await ended, bridge);
     });
   } catch (error) {
     return refusal(error, agent);
@@ -72,7 +74,7 @@ export const run = async function* (
     }));
     ended = asked.ended;
     yield* followRun(bridge, asked.run.id, ended);
-    yield { type: "result", ...(await resultJson(await asked.ended, bridge)) };
+    yield { type: "result", ...(await resultOf(await asked.ended, bridge)) };
   } catch (error) {
     yield { type: "result", ...refusal(error, agent) };
   } finally {
@@ -96,7 +98,7 @@ async function askSeveral(agents: string[], prompt: string, options: Api.RunOpti
       const all = await asking.askSeveral(bridge, requestOf(prompt, options, { agents }), signalOf(options), isRace);
       const runs = await asking.allEnded(all);
       return {
-        results: await Promise.all(runs.map((one) => resultJson(one, bridge))),
+        results: await Promise.all(runs.map((one) => resultOf(one, bridge))),
         winner: asking.winnerOf(runs)?.id,
       };
     });
@@ -104,6 +106,12 @@ async function askSeveral(agents: string[], prompt: string, options: Api.RunOpti
     const named = Array.isArray(agents) && agents.length > 0 ? agents : [undefined];
     return { results: named.map((agent) => refusal(error, agent)), winner: undefined };
   }
+}
+
+/** JavaScript has BigInt for a long whole number, but nothing for a long decimal. */
+async function resultOf(run: Run, bridge: Bridge): Promise<Api.RunResult> {
+  const result = await resultJson(run, bridge);
+  return { ...result, data: parseExactly(exactJson(result.data), "rounded") };
 }
 
 function connectWith({ onWarning }: Api.BoardOptions): Connection {

@@ -1,6 +1,9 @@
 // Turns what a caller asks for into a job, or refuses it before anything is stored.
+
 import { BridgeError, isBridgeError } from "../board/errors.ts";
+import { exactJson } from "../board/exact-json.ts";
 import { checkText } from "../board/input.ts";
+import { isTooDeep, TOO_DEEP } from "../board/nesting.ts";
 import type { Job, Run } from "../board/run.ts";
 import { exceeds, HUMAN, LEVELS } from "../board/task.ts";
 import { quoted, shorten } from "../board/text.ts";
@@ -205,7 +208,8 @@ async function schemaOf({ schema, schemaFile: path }: AskRequest): Promise<strin
   if (schema === undefined && path === undefined) return undefined;
   const refuse = (problem: string, next: string) =>
     badOption(`The schema ${quoted(path ?? "", 200)} ${problem}.`, next);
-  const source = path === undefined ? JSON.stringify(schema) : readTextFile(path, "--schema", refuse);
+  if (isTooDeep(schema)) throw badOption(`The schema is ${TOO_DEEP}.`, "Flatten it, or use $ref.");
+  const source = path === undefined ? exactJson(schema) : readTextFile(path, "--schema", refuse);
   if (source === undefined) throw refuse("does not exist", "Give --schema the path of a JSON Schema file.");
   return (await import("../runs/schema.ts")).normalSchema(source);
 }

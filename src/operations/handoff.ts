@@ -1,5 +1,6 @@
 import { describeHolder, holds, isUpForGrabs } from "../board/claims.ts";
 import { BridgeError } from "../board/errors.ts";
+import { parseExactly } from "../board/exact-json.ts";
 import { badInput, checkText } from "../board/input.ts";
 import { mayAct } from "../board/lifecycle.ts";
 import { isRunId, type Run, tasksOfRun } from "../board/run.ts";
@@ -165,7 +166,8 @@ async function handOffConversation(
       ...{ agent: request.to, permissions: run.permissions, offline: job.isOffline, toolsets: job.toolsets },
       prompt: isInline ? `${prompt}\n\nThese instructions still stand:\n${instructions}` : prompt,
       systemPrompt: isInline ? undefined : instructions,
-      schema: isRepeat && job.schema ? JSON.parse(await wholeText(store, job.schema)) : undefined,
+      schema:
+        isRepeat && job.schema ? (parseExactly(await wholeText(store, job.schema)) as AskRequest["schema"]) : undefined,
       takesOver: { run, brief: await conversationBrief(run, lead, bridge), isRepeat },
     };
   };

@@ -1,3 +1,4 @@
+import { exactJson } from "../board/exact-json.ts";
 import { printable } from "../board/text.ts";
 
 /** An operation's result, ready for any reader. */
@@ -46,7 +47,7 @@ export function inDialect(sentence: string, dialect: Dialect): string {
 
 /** `JSON.stringify` leaves some control characters raw. Escaped, they are the same value and cannot drive a terminal. */
 export function jsonText(value: unknown): string {
-  return printable(JSON.stringify(value));
+  return printable(exactJson(value));
 }
 
 /** The dialect of a shell in which these flags were needed. */

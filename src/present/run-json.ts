@@ -1,5 +1,5 @@
 // Runs as programs see them. These names are a public interface, unlike the stored record's.
-import { jsonIn } from "../board/answer.ts";
+import { exactValueIn } from "../board/answer.ts";
 import { BridgeError } from "../board/errors.ts";
 import { type Run, type RunError, statusOfRun, tasksOfRun, triesOf } from "../board/run.ts";
 import type { Usage } from "../board/usage.ts";
@@ -12,7 +12,7 @@ import { contextJson } from "./pressure.ts";
 export async function resultJson(run: Run, bridge: Bridge): Promise<Api.RunResult> {
   const { end, job } = run;
   const text = await textOf(bridge, end?.answer ?? "");
-  const data = job?.schema && end?.status === "completed" ? (jsonIn(text)?.value ?? null) : null;
+  const data = job?.schema && end?.status === "completed" ? exactValueIn(text) : null;
   return { ...outlineJson(run), text, data };
 }
 

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
+import { decodeText, mostBytesOnDisk } from "../board/decode.ts";
 import { messageOf, systemCodeOf } from "../board/errors.ts";
 import { MAX_TEXT_BYTES } from "../board/input.ts";
 import type { Attachments } from "../board/run.ts";
@@ -37,17 +38,21 @@ export function readAttachments(paths: string[], piped?: string): Attachment[] {
     let data: Buffer | undefined;
     try {
       const stats = statSync(path);
-      if (stats.isFile() && stats.size <= limitOf(mediaType)) data = readFileSync(path);
+      if (stats.isFile() && stats.size <= mostBytesOnDisk(limitOf(mediaType))) data = readFileSync(path);
     } catch (error) {
       throw refuse(`cannot be read (${systemCodeOf(error) ?? messageOf(error)})`, "Check its path.");
     }
-    if (!data) throw refuse("is not a file of at most 512 KiB, or 5 MiB for an image");
-    if (mediaType === TEXT && textIn(data) === undefined) {
-      throw refuse(
-        "is neither UTF-8 text nor a PNG, JPEG, GIF or WebP image",
-        "Save it as one, or name its path in the prompt.",
-      );
+    const tooLarge = () => refuse("is not a file of at most 512 KiB, or 5 MiB for an image");
+    if (!data) throw tooLarge();
+    if (mediaType === TEXT) {
+      const notText = (problem: string) =>
+        refuse(
+          `${problem}, nor is it a PNG, JPEG, GIF or WebP image`,
+          "Save it as one, or name its path in the prompt.",
+        );
+      data = Buffer.from(decodeText(data, notText));
     }
+    if (data.length > limitOf(mediaType)) throw tooLarge();
     return { name: basename(path), mediaType, data };
   });
   return [...files, ...input];
@@ -93,14 +98,6 @@ export function isImagePath(path: string): boolean {
 
 export function isImage({ mediaType }: Attachment): boolean {
   return mediaType !== TEXT;
-}
-
-export function textIn(data: Buffer): string | undefined {
-  try {
-    return data.includes(0) ? undefined : new TextDecoder("utf-8", { fatal: true }).decode(data);
-  } catch {
-    return undefined;
-  }
 }
 
 function limitOf(mediaType: string): number {

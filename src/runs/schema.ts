@@ -1,8 +1,11 @@
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { type ParseError, parse } from "jsonc-parser";
+import { getNodeValue, type Node } from "jsonc-parser";
 import { jsonIn } from "../board/answer.ts";
 import { BridgeError, messageOf } from "../board/errors.ts";
+import { exactJson, exactNumber } from "../board/exact-json.ts";
+import { jsoncTree } from "../board/jsonc.ts";
+import { MAX_NESTING } from "../board/nesting.ts";
 import { firstFew, lineAt, oneLine, shorten } from "../board/text.ts";
 
 const MAX_SCHEMA_CHARACTERS = 64 * 1024;
@@ -13,13 +16,19 @@ type Validator = (answer: string) => string | undefined;
 
 /** A schema as it is stored, from a file's text, which may have comments. */
 export function normalSchema(source: string): string {
-  const errors: ParseError[] = [];
-  const schema: unknown = parse(source, errors, { allowTrailingComma: true });
-  if (errors[0]) throw badSchema(`is not valid JSON, on line ${lineAt(source, errors[0].offset)}`);
-  const json = JSON.stringify(schema);
+  const root = jsoncTree(source, (problem, offset) => badSchema(`is ${problem}, on line ${lineAt(source, offset)}`));
+  if (root) keepDigits(root, source);
+  const json = exactJson(root && getNodeValue(root));
   if (json.length > MAX_SCHEMA_CHARACTERS) throw badSchema("is over the limit of 65,536 characters");
   validatorFor(json);
   return json;
+}
+
+/** The agent reads the schema, and would repeat a rounded id from an `enum`. */
+function keepDigits(node: Node, source: string): void {
+  const { type, offset, length, children = [] } = node;
+  if (type === "number") Object.assign(node, { value: exactNumber(source.slice(offset, offset + length)) });
+  for (const child of children) keepDigits(child, source);
 }
 
 export function validatorFor(json: string): Validator {
@@ -36,7 +45,7 @@ export function validatorFor(json: string): Validator {
   }
   return (answer) => {
     const found = jsonIn(answer);
-    if (!found) return "it is not one JSON value";
+    if (!found) return `it is not one JSON value of at most ${MAX_NESTING} levels`;
     if (validate(found.value)) return undefined;
     return firstFew(validate.errors ?? [], MAX_PROBLEMS, ({ instancePath, message, params }) => {
       const detail = params.additionalProperty ?? params.allowedValues;

@@ -57,10 +57,7 @@ export function loadConstitution(folders: string[], settings: Settings): Constit
   if (folder && target !== file && !isWithin(target, folder) && !/\.(md|markdown)$/i.test(target)) {
     throw refuse("is a link to a file outside the project that is not Markdown", `Name that file in ${promisedBy}.`);
   }
-  const plain = text.replace(/\r\n?/g, "\n").trimEnd();
-  const line = plain.includes("\0") && plain.slice(0, plain.indexOf("\0")).split("\n").length;
-  if (line) throw refuse(`has a NUL character in line ${line}`, "Remove it, or save the file again as UTF-8.");
-  return { file, text: plain };
+  return { file, text: text.replace(/\r\n?/g, "\n").trimEnd() };
 }
 
 export function wantsReadTag({ constitution: { enforcement = "soft" } }: Config): boolean {

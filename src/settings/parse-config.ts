@@ -1,13 +1,7 @@
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import { BridgeError } from "../board/errors.ts";
 import { didYouMean, toName } from "../board/input.ts";
+import { jsoncTree } from "../board/jsonc.ts";
 import { MILESTONES } from "../board/milestones.ts";
 import { MAX_SKILLS, MAX_STRENGTHS_CHARACTERS } from "../board/routing.ts";
 import { HUMAN, LEVELS, SYSTEM } from "../board/task.ts";
@@ -185,18 +179,7 @@ export function parseConfig(source: string, path: string, hosts: readonly Host[]
   const refuse = (offset: number, problem: string) =>
     new BridgeError("BAD_CONFIG", `${where(offset)}: ${problem}.`, "Correct the file, then repeat the command.");
 
-  const errors: ParseError[] = [];
-  const root = parseTree(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [error] = errors;
-  if (error) {
-    const problem = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, " $&")
-      .toLowerCase();
-    throw refuse(
-      error.offset,
-      `not valid JSON (${problem}, at ${quoted(source.slice(error.offset, error.offset + 24))})`,
-    );
-  }
+  const root = jsoncTree(source, (problem, offset) => refuse(offset, problem), { mayQuote: true });
   if (!root) return {};
 
   const warnings: string[] = [];

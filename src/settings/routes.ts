@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { type ParseError, parse } from "jsonc-parser";
 import * as z from "zod/mini";
 import { BridgeError } from "../board/errors.ts";
+import { jsoncValue } from "../board/jsonc.ts";
 import { lineAt } from "../board/text.ts";
 import type { Paths } from "./paths.ts";
 import { readTextFile } from "./text-file.ts";
@@ -24,9 +24,7 @@ export function readRoutes(paths: Paths): z.infer<typeof ROUTES> {
     next = 'It may hold "defaultProvider", and "routes" of "phase", "provider" and "reasoningEffort".',
   ) => new BridgeError("BAD_CONFIG", `${path} ${problem}.`, next);
   const text = readTextFile(path, "AGENTBRIDGE_CONFIG", refuse) ?? "";
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) throw refuse(`is not valid JSON, on line ${lineAt(text, errors[0].offset)}`);
+  const value = jsoncValue(text, (problem, offset) => refuse(`is ${problem}, on line ${lineAt(text, offset)}`));
   const { data, error } = ROUTES.safeParse(value ?? {});
   if (data) return data;
   const [issue] = error.issues;

@@ -1,14 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
+import { decodeText, type Refuse } from "../board/decode.ts";
 import { messageOf } from "../board/errors.ts";
 
 const MAX_BYTES = 1024 * 1024;
 
 /** Reads a file that the user keeps by hand. Undefined if there is none. `pointer` is the setting that names it. */
-export function readTextFile(
-  path: string,
-  pointer: string,
-  refuse: (problem: string, next: string) => Error,
-): string | undefined {
+export function readTextFile(path: string, pointer: string, refuse: Refuse): string | undefined {
   let bytes: Buffer | undefined;
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
@@ -18,9 +15,5 @@ export function readTextFile(
     throw refuse(`cannot be read (${messageOf(error)})`, `Check its permissions, or set ${pointer}.`);
   }
   if (!bytes) throw refuse("is not a file of at most 1 MiB", `Point ${pointer} at one that is.`);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw refuse("is not UTF-8 text", "Save it again with the encoding UTF-8.");
-  }
+  return decodeText(bytes, refuse);
 }

@@ -5,7 +5,7 @@ import type { AgentConfig } from "../settings/config.ts";
 import type { Paths } from "../settings/paths.ts";
 import { tryLock } from "../store/lock.ts";
 import { documentOf } from "./revise.ts";
-import { BOM, checkWritable, fileError, readText, realPath, writeText } from "./settings-file.ts";
+import { BOM, checkWritable, fileError, readOwnText, realPath, writeText } from "./settings-file.ts";
 
 /** Sets some of an agent's keys in config.json, and takes out those that are undefined. Without `changes`, the agent goes. */
 export async function storeAgent(name: string, changes: AgentConfig | undefined, paths: Paths): Promise<void> {
@@ -15,7 +15,7 @@ export async function storeAgent(name: string, changes: AgentConfig | undefined,
     // Setup writes the same file.
     unlock = await tryLock(join(paths.trusted, "setup"), { waitMs: 20_000, staleMs: 15_000 });
     if (!unlock) throw new Error("another command is changing it");
-    const before = readText(file);
+    const before = readOwnText(file);
     const document = documentOf("json", before);
     const spelling = Object.keys(document.get(["agents"]) ?? {}).find((key) => toName(key) === name);
     const path = ["agents", spelling ?? name];

@@ -3,13 +3,13 @@ import type { Paths } from "../settings/paths.ts";
 import { changeOf, type FileChange } from "./apply.ts";
 import { diffOf } from "./diff.ts";
 import { documentOf } from "./revise.ts";
-import { BOM, checkWritable, fileError, readText, realPath, writeText } from "./settings-file.ts";
+import { BOM, checkWritable, fileError, readOwnText, realPath, writeText } from "./settings-file.ts";
 
 /** The answer is the user's own setting, so it gets no receipt and outlasts an uninstall. */
 export function storeCeiling(ceiling: Level, { config }: Paths, dryRun = false): FileChange {
   const file = realPath(config);
   try {
-    const before = readText(file);
+    const before = readOwnText(file);
     const document = documentOf("json", before);
     if (document.get(["ceiling"]) !== ceiling) document.set(["ceiling"], ceiling);
     const after = (before?.startsWith(BOM) ? BOM : "") + document.text;

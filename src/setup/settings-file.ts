@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { decodeText } from "../board/decode.ts";
 import { BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
 import { replaceFile } from "../store/files.ts";
 import { Unusable } from "./formats/editor.ts";
@@ -23,13 +24,26 @@ export function realPath(path: string, links = 0): string {
 
 /** Undefined if there is no such file. A byte order mark is kept. */
 export function readText(file: string): string | undefined {
+  const bytes = readBytes(file);
+  if (!bytes || (isUtf8(bytes) && !bytes.includes(0))) return bytes?.toString();
+  // Hosts read their own files as UTF-8, so ours would have no effect in another encoding.
+  throw new Unusable("not UTF-8 text", { remedy: "Save it again with the encoding UTF-8" });
+}
+
+/** The same for our config.json, which may be in any encoding that we read. It is written back as UTF-8. */
+export function readOwnText(file: string): string | undefined {
+  const bytes = readBytes(file);
+  const refuse = (problem: string) =>
+    new Unusable(`it ${problem}`, { remedy: "Save it again with the encoding UTF-8" });
+  return bytes && (bytes.toString("utf8", 0, 3) === BOM ? BOM : "") + decodeText(bytes, refuse);
+}
+
+function readBytes(file: string): Buffer | undefined {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Unusable("not a regular file", { remedy: "Move it away" });
   if (stats.size > MAX_BYTES) throw new Unusable("over the limit of 32 MiB", { remedy: "Make it smaller" });
-  const bytes = fs.readFileSync(file);
-  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
-  throw new Unusable("not UTF-8 text", { remedy: "Save it again with the encoding UTF-8" });
+  return fs.readFileSync(file);
 }
 
 /** Goes by the mode too, since root may write anything, and a rename gets past a read-only file. */

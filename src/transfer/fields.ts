@@ -1,6 +1,8 @@
 // The kinds of field that all formats share. Each message completes "… must be".
+
 import * as z from "zod/mini";
 import { MAX_TEXT_BYTES, slug, toName } from "../board/input.ts";
+import { isTooDeep, TOO_DEEP } from "../board/nesting.ts";
 import { ALL } from "../board/post.ts";
 import { SYSTEM } from "../board/task.ts";
 import { isoTime } from "../board/time.ts";
@@ -49,11 +51,15 @@ export const looseName = z.pipe(
 /** A column that holds JSON as text. */
 export function embedded<Schema extends z.ZodMiniType>(schema: Schema) {
   const parse = z.transform((text: string, context): unknown => {
-    try {
-      return JSON.parse(text);
-    } catch {
-      context.issues.push({ code: "custom", message: "valid JSON", input: text });
+    const refuse = (message: string) => {
+      context.issues.push({ code: "custom", message, input: text });
       return z.NEVER;
+    };
+    try {
+      const value: unknown = JSON.parse(text);
+      return isTooDeep(value) ? refuse(`JSON that is not ${TOO_DEEP}`) : value;
+    } catch {
+      return refuse("valid JSON");
     }
   });
   return z.pipe(z.pipe(z.string(), parse), schema);

@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { decodeText } from "../board/decode.ts";
 import { type BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
 
@@ -30,14 +31,9 @@ export function fileReader(): ReadFile {
     if (bytes > MAX_IMPORT_BYTES) {
       throw badInput(`${name} takes the import over its limit of 128 MiB.`, "Import it in smaller parts.");
     }
-    try {
-      return { name, text: new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)) };
-    } catch {
-      throw badInput(
-        `${name} is not UTF-8 text.`,
-        "Give an export, not a database, and save it with the encoding UTF-8.",
-      );
-    }
+    const refuse = (problem: string, next: string) =>
+      badInput(`${name} ${problem}.`, `Give an export, not a database. ${next}`);
+    return { name, text: decodeText(Buffer.concat(chunks), refuse) };
   };
 }
 

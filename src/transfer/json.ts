@@ -1,11 +1,15 @@
-import { findNodeAtLocation, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { findNodeAtLocation, type ParseError, parseTree } from "jsonc-parser";
 import * as z from "zod/mini";
 import type { BridgeError } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
+import { jsoncTree } from "../board/jsonc.ts";
+import { isTooDeep, TOO_DEEP } from "../board/nesting.ts";
 import { lineAt, oneLine, quoted, shorten } from "../board/text.ts";
 import type { TextFile } from "./files.ts";
 
 type Path = (string | number)[];
+
+const STRICT = { disallowComments: true };
 
 /** A JSON value that knows where in its file each part of it stands. */
 export interface Json {
@@ -27,20 +31,23 @@ export function parseJson({ name, text }: TextFile, firstLine = 1): Json {
     return at((nodes.findLast(Boolean) ?? root)?.offset ?? 0);
   };
   try {
-    return { value: JSON.parse(text), where };
+    const value: unknown = JSON.parse(text);
+    if (!isTooDeep(value)) return { value, where };
   } catch {
-    const errors: ParseError[] = [];
-    parseTree(text, errors, { disallowComments: true });
-    const { error, offset = 0 } = errors[0] ?? {};
-    const problem = error ? printParseErrorCode(error).replace(/\B[A-Z]/g, " $&") : "a stray character";
-    const isCutShort = errors.some((one) => one.offset >= text.trimEnd().length);
-    const place = offset < text.length ? quoted(text.slice(offset, offset + 24)) : "its end";
-    throw badRecord(
-      at(offset),
-      `not valid JSON (${problem.toLowerCase()}, at ${place})`,
-      isCutShort ? "It seems to be cut short. Copy or export it again" : undefined,
-    );
+    // The other parser says what is wrong, and where.
   }
+  const refuse = (problem: string, offset: number) => {
+    const isCutShort = problem !== TOO_DEEP && endsEarly(text);
+    return badRecord(at(offset), problem, isCutShort ? "It seems to be cut short. Copy or export it again" : undefined);
+  };
+  jsoncTree(text, refuse, { mayQuote: true, options: STRICT });
+  throw refuse("not valid JSON (a stray character)", 0);
+}
+
+function endsEarly(text: string): boolean {
+  const errors: ParseError[] = [];
+  parseTree(text, errors, STRICT);
+  return errors.some(({ offset }) => offset >= text.trimEnd().length);
 }
 
 export function parseJsonLines({ name, text }: TextFile): Json[] {

@@ -1,7 +1,8 @@
 // Fills a step's texts with what the steps before it have given.
 
 import { encode } from "@toon-format/toon";
-import { jsonIn } from "../board/answer.ts";
+import { exactValueIn, jsonIn } from "../board/answer.ts";
+import { exactJson, isLongNumber } from "../board/exact-json.ts";
 import { SYSTEM } from "../board/task.ts";
 import { quoted, quotedBlock, shorten } from "../board/text.ts";
 import { valueAt } from "../hosts/host.ts";
@@ -49,9 +50,10 @@ async function lateValue(name: string, flow: Flow, reader: "agent" | "person"): 
   const parts: string[] = [];
   for (const [number, step] of steps.entries()) {
     const { result, error, by, task } = await readOutcome(step, flow);
-    const data = step.spec.schema && field !== "error" ? jsonIn(result) : undefined;
-    const value = data ? valueAt(data.value, ...path.split(".").slice(1)) : field === "error" ? error : result;
-    const text = typeof value === "object" ? structured(value, flow) : String(value ?? "");
+    const hasData = step.spec.schema && field !== "error" && jsonIn(result);
+    const said = field === "error" ? error : result;
+    const value = hasData ? valueAt(exactValueIn(result), ...path.split(".").slice(1)) : said;
+    const text = typeof value === "object" && !isLongNumber(value) ? structured(value, flow) : String(value ?? "");
     const isWord = path !== "" && !text.includes("\n") && text.length <= 200 && steps.length === 1;
     if (isWord && reader === "agent") return typeof value === "string" && text !== "" ? quoted(text) : text;
     const whose =
@@ -70,5 +72,7 @@ export async function readOutcome(step: Step, flow: Flow) {
 }
 
 function structured(value: unknown, { started }: Flow): string {
-  return started.contractFormat === "toon" ? encode(value) : JSON.stringify(value);
+  const json = exactJson(value);
+  // TOON has no spelling for a long number, so a value that holds one stays JSON.
+  return started.contractFormat === "toon" && json === JSON.stringify(JSON.parse(json)) ? encode(value) : json;
 }

@@ -1,9 +1,11 @@
 import { extname } from "node:path";
 import { decode, ToonDecodeError } from "@toon-format/toon";
-import { findNodeAtLocation, getNodeValue, type ParseError, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
 import { type Document, isMap, isNode, isPair, isScalar, parseDocument, visit } from "yaml";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import { didYouMean } from "../board/input.ts";
+import { jsoncTree } from "../board/jsonc.ts";
+import { isTooDeep, TOO_DEEP } from "../board/nesting.ts";
 import { lineAt, oneLine, quoted, shorten } from "../board/text.ts";
 import { readTextFile } from "../settings/text-file.ts";
 import { SPEC, SPEC_KEYS, type Spec, STEP_KEYS } from "./spec.ts";
@@ -52,6 +54,7 @@ export function parseSource(path: string, written: string): Source {
     Object.assign(new BridgeError("BAD_INPUT", `${path}, line ${line}: ${problem}`, next), { line });
   const parse = extension === ".json" ? fromJson : extension === ".toon" ? fromToon : fromYaml;
   const { value, lineOf } = parse(text, onLine);
+  if (isTooDeep(value)) throw onLine(1, `it is ${TOO_DEEP}.`);
   const fault = (at: Path, problem: string, next?: string): BridgeError => {
     const line = lineOf(at);
     return line === undefined && at.length > 0
@@ -84,6 +87,7 @@ type OnLine = (line: number, problem: string, next?: string) => BridgeError;
 function fromYaml(text: string, onLine: OnLine): Parsed {
   const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "silent" });
   const [error] = document.errors;
+  if (error?.code === "RESOURCE_EXHAUSTION") throw onLine(lineAt(text, error.pos[0]), `it is ${TOO_DEEP}.`);
   if (error) throw onLine(lineAt(text, error.pos[0]), `not valid YAML (${shorten(oneLine(error.message), 200)}).`);
   keepSpelling(document);
   const lineOf = (at: Path) => {
@@ -121,9 +125,8 @@ function keepSpelling(document: Document): void {
 }
 
 function fromJson(text: string, onLine: OnLine): Parsed {
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
-  if (errors[0] || !root) throw onLine(lineAt(text, errors[0]?.offset ?? 0), "not valid JSON.");
+  const root = jsoncTree(text, (problem, offset) => onLine(lineAt(text, offset), `${problem}.`));
+  if (!root) throw onLine(1, "not valid JSON.");
   const lineOf = (at: Path) => {
     const node = findNodeAtLocation(root, at as (string | number)[]);
     return node && lineAt(text, node.offset);

@@ -10,13 +10,7 @@ const CASES = [
   ["a long subject", ["send", "--subject", "字".repeat(501)], 2, "501 characters; the limit is 500"],
   ["too many files", ["send", "--subject", "S", "--files", ...manyFiles(1001)], 2, "1001 files"],
   ["a long body", ["send", "--subject", "S", "--body-file", "-"], 2, "512 KiB", "x".repeat(512 * 1024 + 1)],
-  [
-    "a body in UTF-16",
-    ["send", "--subject", "S", "--body-file", "-"],
-    2,
-    "not UTF-8",
-    Buffer.from("\ufeffhi", "utf16le"),
-  ],
+  ["a body in Latin-1", ["send", "--subject", "S", "--body-file", "-"], 2, "not UTF-8", Buffer.from("café", "latin1")],
   ["a missing body file", ["send", "--subject", "S", "--body-file", "nope.md"], 2, '"nope.md" cannot be read'],
   ["a folder as body file", ["send", "--subject", "S", "--body-file", "."], 2, "EISDIR"],
   [

@@ -48,7 +48,7 @@ test("a bad request is told its cause, and stores nothing", async ({ box, team: 
   const large = { subject: "A", body: "x".repeat(1024 * 1024) };
   for (const [route, body, status, cause] of [
     ["POST /api/tasks", "{subject:", 400, "The body is not JSON"],
-    ["POST /api/tasks", Buffer.from('{"subject":"caf\xe9"}', "latin1"), 400, "not JSON in UTF-8"],
+    ["POST /api/tasks", Buffer.from('{"subject":"caf\xe9"}', "latin1"), 400, "not UTF-8 text"],
     ["POST /api/tasks", "[]", 400, "The body is wrong: expected object, received array."],
     ["POST /api/tasks", undefined, 400, "subject in the body is wrong: it is missing."],
     ["POST /api/tasks", { subjet: "A" }, 400, "Did you mean subject?"],

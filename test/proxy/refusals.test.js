@@ -17,7 +17,7 @@ const OF_BOTH = [
   [{ messages: [...HELLO, { role: "assistant", content: "{" }] }, /prefilled/],
   [saying({ type: "text", text: "x".repeat(600_000) }), /512 KiB/],
   [saying({ type: "input_audio" }), /messages.0.content.0.type.*only text/],
-  [{ metadata: JSON.parse("[".repeat(200) + "]".repeat(200)) }, /nested more than 100/],
+  [{ metadata: JSON.parse("[".repeat(200) + "]".repeat(200)) }, /nested deeper than the limit of 100/],
   [{ model: "poet/--help" }, /cannot be the model/],
 ];
 const OF_OPENAI = [
@@ -31,7 +31,6 @@ const OF_OPENAI = [
   [{ tool_choice: "required" }, /no tool/],
   [{ response_format: { type: "json_schema", json_schema: { schema: { $ref: "other.json" } } } }, /output format/],
   [{ reasoning_effort: "minimal" }, /Choose from: low/],
-  [{ model: "echo", reasoning_effort: "low" }, /echo takes no reasoning effort/],
   [{ model: "echo", ...saying(picture(`${PNG}cmVk`)) }, /echo takes no images/],
   [saying(picture("https://example.invalid/a.png")), /fetches nothing/],
   [saying(picture("data:image/tiff;base64,cmVk")), /PNG, JPEG/],
@@ -77,6 +76,18 @@ test("with --ignore-tuning, sampling is dropped and named in a header", async ({
   const { response } = await openai.chat.completions.create(request).withResponse();
   expect(response.headers.get("agentbridge-ignored")).toBe("temperature, seed");
   await expect(openai.chat.completions.create({ ...request, n: 2 })).rejects.toMatchObject({ status: 400, param: "n" });
+});
+
+test("an effort for an agent that has none is dropped, and named in the header", async ({ box, team }) => {
+  team.program("echo", "console.log(prompt)");
+  const { openai, anthropic } = await startProxy(box);
+  const request = { model: "echo", messages: HELLO, max_tokens: 100 };
+  const calls = [
+    anthropic.messages.create({ ...request, output_config: { effort: "high" } }).withResponse(),
+    openai.chat.completions.create({ ...request, reasoning_effort: "low" }).withResponse(),
+  ];
+  const ignored = (await Promise.all(calls)).map(({ response }) => response.headers.get("agentbridge-ignored"));
+  expect(ignored).toEqual(["output_config.effort", "reasoning_effort"]);
 });
 
 test("a wrong token, model, route, origin or size is refused in each API's shape", async ({ box, team }) => {

@@ -59,6 +59,20 @@ test.concurrent("OpenAI's client has a chat, a stream, a tool call and a 429 wit
   await expectRateLimit((options) => completions.create({ ...request, stream: true }, options), rig.model("claude"));
 });
 
+test.concurrent("Claude Code itself is served by an agent that takes no effort", async ({
+  box,
+  rig,
+  onTestFinished,
+}) => {
+  const script = box.write("parrot.cjs", 'require("node:fs").readFileSync(0); console.log("Ahoy from the parrot.")');
+  box.configure({ agents: { parrot: { command: "node", args: [script], permissions: ["read-only"] } } });
+  const { server } = await start(box, rig);
+  onTestFinished(() => server.stop());
+  const env = { ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: server.token };
+  const { stdout } = await box.spawn("claude", ["-p", "--model", "parrot"], { input: "Hello", env }).ended;
+  expect(stdout).toContain("Ahoy from the parrot.");
+});
+
 test.concurrent("Anthropic's client has a chat, a stream, a tool call and a 429 with Claude Code", async ({
   box,
   rig,

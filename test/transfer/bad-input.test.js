@@ -54,7 +54,7 @@ test.for([
   ],
   ["other JSON", '{"name": "shop"}', " is JSON, but in no format"],
   ["an empty file", "\n", " is empty"],
-  ["UTF-16", Buffer.from(`\ufeff${good}`, "utf16le"), " is not UTF-8 text"],
+  ["Latin-1", Buffer.from(`é${good}`, "latin1"), " is not UTF-8 text"],
 ])("%s is named, and nothing is stored", async ([, content, message], { box }) => {
   const file = box.write("input", content);
   const { code, stderr } = await box.run(["import", file]);

@@ -15,7 +15,7 @@ const AGENTS = "with commas between, such as claude,codex:MODEL";
 /** The operation checks the values, so that every face refuses them alike. */
 function withRunOptions(base: Command): Command {
   const command = base
-    .option("--prompt-file <path>", "the prompt from a UTF-8 file; - is stdin")
+    .option("--prompt-file <path>", "the prompt from a text file; - is stdin")
     .option("--model <model>", "the agent's own by default")
     .option("--effort <effort>", "such as low, medium or high")
     .option("--permissions <level>", "read-only (the default), plan, edit or full")

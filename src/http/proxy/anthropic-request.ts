@@ -134,7 +134,7 @@ export function readAnthropic(body: unknown): Chat {
     mustCall: choice.type === "any" || choice.type === "tool",
     mayCallSeveral: !choice.disable_parallel_tool_use,
     schema: (output?.format ?? request.output_format)?.schema,
-    effort: output?.effort ?? undefined,
+    effort: output?.effort ? { parameter: "output_config.effort", value: output.effort } : undefined,
     maxTokens: request.max_tokens,
     stops: request.stop_sequences,
     isStream: request.stream,

@@ -1,10 +1,10 @@
 // Answers in the shapes of Anthropic's Messages.
 
+import { exactJson } from "../../board/exact-json.ts";
 import type { Usage } from "../../board/usage.ts";
 import { frame } from "../event-stream.ts";
 import { readAnthropic } from "./anthropic-request.ts";
 import type { Chat, Dialect, Reply, ToolCall } from "./chat.ts";
-import { exactJson } from "./exact-json.ts";
 
 const STOP_REASONS = { done: "end_turn", stop: "stop_sequence", length: "max_tokens", calls: "tool_use" };
 const ERROR_TYPES: Record<number, string> = {

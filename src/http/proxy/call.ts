@@ -1,16 +1,17 @@
 // One call to a model: from its request, through a run, to its reply.
 
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { exactJson, parseExactly } from "../../board/exact-json.ts";
 import type { Asked } from "../../operations/ask.ts";
 import { type Bridge, visit } from "../../operations/bridge.ts";
 import { followRun } from "../../operations/follow-run.ts";
+import type { Provider } from "../../operations/providers.ts";
 import { askAsModel, proxyAgents, proxyWorkspace } from "../../operations/proxy.ts";
 import { textOf } from "../../operations/read.ts";
 import { usageOf } from "../../operations/runs.ts";
 import { jsonBody } from "../input.ts";
 import type { Exchange, Site } from "../site.ts";
 import type { Chat, Dialect, Reply } from "./chat.ts";
-import { exactJson, parseExactly } from "./exact-json.ts";
 import { badRequest, Failure, failureOfRun } from "./failure.ts";
 import { formOf } from "./form.ts";
 import { checkAbilities, findModel } from "./models.ts";
@@ -24,7 +25,7 @@ export async function answerCall(c: Exchange, dialect: Dialect, site: Site, prox
   const cancel = new AbortController();
   outgoing.once("close", () => cancel.abort("its client disconnected"));
   if (outgoing.closed) cancel.abort("its client disconnected");
-  const chat = dialect.read(await jsonBody(c, "Send the request as JSON.", parseExactly));
+  const chat = dialect.read(await jsonBody(c, "Send the request as JSON.", (json) => parseExactly(json, "rounded")));
 
   return proxy.during(cancel, () =>
     visitAsClient(site, async (bridge) => {
@@ -63,22 +64,23 @@ async function begin(c: Exchange, chat: Chat, bridge: Bridge, proxy: ProxyState,
   }
   const { agent, model } = findModel(chat.model, await proxyAgents(bridge));
   checkAbilities(chat, agent);
-  checkTuning(c, chat, proxy);
+  const effort = applyTuning(c, chat, agent, proxy);
   const form = await formOf(chat);
-  return askAsModel(
-    bridge,
-    agent,
-    { ...promptOf(chat, form, agent, proxy.mark), model, form, effort: chat.effort },
-    signal,
-  );
+  return askAsModel(bridge, agent, { ...promptOf(chat, form, agent, proxy.mark), model, form, effort }, signal);
 }
 
-function checkTuning(c: Exchange, { tuning }: Chat, { options }: ProxyState): void {
-  if (tuning.length === 0) return;
-  const names = tuning.join(", ");
-  if (options.ignoresTuning) return void c.env.outgoing.setHeader("Agentbridge-Ignored", names);
-  const message = `${names} cannot be honoured: agents take no such setting. Leave that out, or start the server with --ignore-tuning.`;
-  throw badRequest(message, tuning[0], "unsupported_parameter");
+/** Returns the effort that the run gets, and names in a header all that is dropped. */
+function applyTuning(c: Exchange, chat: Chat, agent: Provider, { options }: ProxyState): string | undefined {
+  const { tuning, effort } = chat;
+  if (tuning.length > 0 && !options.ignoresTuning) {
+    const message = `${tuning.join(", ")} cannot be honoured: agents take no such setting. Leave that out, or start the server with --ignore-tuning.`;
+    throw badRequest(message, tuning[0], "unsupported_parameter");
+  }
+  // Claude Code sends an effort that nobody has asked for, and that cannot be turned off.
+  const isDropped = effort && agent.lacks.effort;
+  const dropped = isDropped ? [...tuning, effort.parameter] : tuning;
+  if (dropped.length > 0) c.env.outgoing.setHeader("Agentbridge-Ignored", dropped.join(", "));
+  return isDropped ? undefined : effort?.value;
 }
 
 async function replyOf({ ended }: Asked, speech: Speech, bridge: Bridge): Promise<Reply> {

@@ -15,7 +15,8 @@ export interface Chat {
   mayCallSeveral: boolean;
   /** That of a reply which calls no tool. */
   schema?: Json;
-  effort?: string;
+  /** With the name that this API has for it. */
+  effort?: { parameter: string; value: string };
   maxTokens?: number;
   stops: string[];
   isStream: boolean;

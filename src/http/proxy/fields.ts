@@ -1,16 +1,15 @@
 // What the requests of both APIs are made of, with the limit of each.
 
 import * as z from "zod";
+import { exactJson } from "../../board/exact-json.ts";
 import { didYouMean } from "../../board/input.ts";
 import { oneLine, quoted, shorten } from "../../board/text.ts";
 import type { Image } from "../../hosts/launchers/launcher.ts";
 import { MAX_IMAGE_BYTES } from "../../operations/proxy.ts";
 import type { Json, Tool } from "./chat.ts";
-import { exactJson } from "./exact-json.ts";
 import { badRequest } from "./failure.ts";
 
 const MAX_SCHEMA_CHARACTERS = 64 * 1024;
-const MAX_DEPTH = 100;
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 export const label = z.string().min(1).max(256);
@@ -74,7 +73,6 @@ export function toolsNamed(tools: Tool[], names: string[] | undefined): Tool[] {
 export function parsed<Schema extends z.ZodObject>(schema: Schema, body: unknown): z.output<Schema> {
   if (typeof body !== "object" || body === null || Array.isArray(body))
     throw badRequest("The body must be a JSON object.");
-  if (isTooDeep(body)) throw badRequest(`The body is nested more than ${MAX_DEPTH} deep.`);
   // Many clients send null for what they leave out.
   const given = Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null));
   const { data, error } = schema.safeParse(given, {
@@ -97,10 +95,4 @@ export function parsed<Schema extends z.ZodObject>(schema: Schema, body: unknown
   const param = shorten(path.join("."), 100);
   const problem = shorten(oneLine(issue?.message ?? "").replace(/^Invalid \w+: /, ""), 300);
   throw badRequest(`${param} cannot be honoured: ${problem}.`, param, "unsupported_value");
-}
-
-/** What goes into a prompt is written as JSON again, which takes a stack frame for each level. */
-export function isTooDeep(value: unknown, room = MAX_DEPTH): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return room === 0 || Object.values(value).some((inner) => isTooDeep(inner, room - 1));
 }

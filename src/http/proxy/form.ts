@@ -2,12 +2,12 @@
 
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { jsonIn } from "../../board/answer.ts";
+import { exactValueIn } from "../../board/answer.ts";
 import { toBridgeError } from "../../board/errors.ts";
+import { exactJson } from "../../board/exact-json.ts";
 import { quoted } from "../../board/text.ts";
 import { type Form, schemaCompiler } from "../../operations/proxy.ts";
 import type { Chat, Json, Reply } from "./chat.ts";
-import { exactJson, parseExactly } from "./exact-json.ts";
 import { badRequest } from "./failure.ts";
 
 const CALLS_OPEN = "<client_tool_calls>";
@@ -70,10 +70,6 @@ function split(answer: string, { tools }: Chat): { text: string; calls?: z.infer
   if (tools.length === 0 || !Number.isFinite(start)) return { text: answer, calls: [] };
   const calls = Calls.safeParse(exactValueIn(answer.slice(start + CALLS_OPEN.length))).data;
   return { text: answer.slice(0, start).trimEnd(), calls };
-}
-
-function exactValueIn(text: string): unknown {
-  return parseExactly(jsonIn(text)?.source ?? "null");
 }
 
 /** For the system prompt, where a provider can cache it from one call to the next. */

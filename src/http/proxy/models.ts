@@ -24,9 +24,8 @@ export function findModel(id: string, agents: Provider[]): { agent: Provider; mo
   return { agent, model };
 }
 
-/** A run would refuse these too, but in the words of the command line. */
-export function checkAbilities({ effort, turns }: Chat, { name, lacks }: Provider): void {
-  if (effort && lacks.effort) throw badRequest(`${name} takes no reasoning effort. Leave it out.`);
+/** A run would refuse this too, but in the words of the command line. */
+export function checkAbilities({ turns }: Chat, { name, lacks }: Provider): void {
   if (lacks.images && turns.some(({ parts }) => parts.some((part) => typeof part !== "string"))) {
     throw badRequest(`${name} takes no images. Leave them out, or ask another agent.`, "messages");
   }

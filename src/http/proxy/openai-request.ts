@@ -1,12 +1,12 @@
 // A request to OpenAI's Chat Completions. docs/proxy.md has the same as a table.
 
 import * as z from "zod";
+import { parseExactly } from "../../board/exact-json.ts";
+import { isTooDeep } from "../../board/nesting.ts";
 import type { Chat, Json, Turn } from "./chat.ts";
-import { parseExactly } from "./exact-json.ts";
 import {
   hint,
   imageOf,
-  isTooDeep,
   jsonSchema,
   label,
   messagesOf,
@@ -172,7 +172,7 @@ export function readOpenAi(body: unknown): Chat {
     mustCall: mode === "required" || mode === "named",
     mayCallSeveral: request.parallel_tool_calls && mode !== "named",
     schema: request.response_format,
-    effort: request.reasoning_effort,
+    effort: request.reasoning_effort ? { parameter: "reasoning_effort", value: request.reasoning_effort } : undefined,
     maxTokens: request.max_completion_tokens ?? request.max_tokens,
     stops: request.stop,
     isStream: request.stream,

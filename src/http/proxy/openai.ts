@@ -1,9 +1,9 @@
 // Answers in the shapes of OpenAI's Chat Completions.
 
+import { exactJson } from "../../board/exact-json.ts";
 import { SECOND } from "../../board/time.ts";
 import type { Usage } from "../../board/usage.ts";
 import type { Chat, Dialect, ToolCall } from "./chat.ts";
-import { exactJson } from "./exact-json.ts";
 import { readOpenAi } from "./openai-request.ts";
 
 const FINISH_REASONS = { done: "stop", stop: "stop", length: "length", calls: "tool_calls" };

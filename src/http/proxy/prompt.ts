@@ -1,12 +1,12 @@
 // Turns a conversation into the one prompt that a run takes.
 
+import { exactJson } from "../../board/exact-json.ts";
 import { MAX_TEXT_BYTES } from "../../board/input.ts";
 import type { Image } from "../../hosts/launchers/launcher.ts";
 import type { AskRequest } from "../../operations/ask-request.ts";
 import type { Provider } from "../../operations/providers.ts";
 import { type Form, MAX_ATTACHMENTS } from "../../operations/proxy.ts";
 import type { Chat, Turn } from "./chat.ts";
-import { exactJson } from "./exact-json.ts";
 import { badRequest } from "./failure.ts";
 import { catalogOf } from "./form.ts";
 

@@ -1,4 +1,5 @@
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { getNodeValue, type Node } from "jsonc-parser";
+import { jsoncTree } from "../../board/jsonc.ts";
 import { addItem, type Brackets, removeItem } from "./brackets.ts";
 import { type Editor, Unusable } from "./editor.ts";
 import { appendLines, indentAt, lineNumber, type Span, splice, startsLine, withEndingsOf } from "./lines.ts";
@@ -46,12 +47,8 @@ export const json: Editor = {
 };
 
 function treeOf(text: string): Node | undefined {
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [error] = errors;
-  if (!error) return root;
-  const problem = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&");
-  throw new Unusable(`not valid JSON (${problem.toLowerCase()})`, { line: lineNumber(text, error.offset) });
+  const refuse = (problem: string, offset: number) => new Unusable(problem, { line: lineNumber(text, offset) });
+  return jsoncTree(text, refuse);
 }
 
 /** Of two equal keys the last counts, as it does for the hosts. */
