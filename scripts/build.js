@@ -54,6 +54,12 @@ const plugin = {
         chunks.set(entry, relative(source, entry).replace(/[/\\]/g, "-").replace(/ts$/, "js"));
         return { path: `./${chunks.get(entry)}`, external: true };
       }
+      // For a large library that a synchronous caller seldom needs.
+      if (kind === "require-call" && importer.startsWith(source) && path.startsWith("@")) {
+        const file = `${path.slice(1).replace("/", "-")}.js`;
+        chunks.set(fileURLToPath(import.meta.resolve(path)), file);
+        return { path: `./${file}`, external: true };
+      }
       const standIn = STAND_INS.find(({ library, name }) => name === path && libraryOf(importer) === library);
       return standIn && { path, namespace: "stand-in", pluginData: standIn.code };
     });

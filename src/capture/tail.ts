@@ -6,6 +6,8 @@ interface TailRequest {
   lines: number;
   /** Which lines count. */
   accepts(line: string): boolean;
+  /** Makes a function that gets every line in turn, and may change it. It is called anew for each playing. */
+  revise(): (line: string) => string;
   /** How far back to look at most. */
   maxBytes: number;
 }
@@ -36,8 +38,9 @@ export async function tailOf(file: FileHandle, bytes: number, request: TailReque
     let kept: string[] = [];
     let seen = 0;
     let sure = 0;
+    const revise = request.revise();
     await play(file, bytes - bytesRead, bytes, (raw) => {
-      const line = withoutFill(raw);
+      const line = revise(withoutFill(raw));
       seen++;
       if (!request.accepts(line) || (line === "" && !kept.at(-1))) return;
       if (seen > DOUBTFUL_LINES) sure++;

@@ -5,6 +5,8 @@ import { quoted } from "../board/text.ts";
 import { openCapture } from "../capture/file.ts";
 import { RAW_LOG } from "../capture/limits.ts";
 import { type Tail, tailOf } from "../capture/tail.ts";
+import { Redactor } from "../secrets/redactor.ts";
+import { acrossLines } from "../secrets/screen-lines.ts";
 import { expandHome } from "../settings/paths.ts";
 import type { Bridge } from "./bridge.ts";
 
@@ -24,10 +26,13 @@ export interface Capture extends Tail {
 /** The end of the capture that is named, or of each configured one. */
 export async function readRawLog(bridge: Bridge, request: RawLogRequest): Promise<Capture[]> {
   const isMcp = bridge.caller.via !== "cli";
+  const redactor = new Redactor();
+  for (const { env = {} } of [bridge, ...Object.values(bridge.config.agents)]) redactor.learn(env);
   const wanted = {
     lines: checkAmount(request.lines ?? RAW_LOG.lines, RAW_LOG.maxLines, "number of lines"),
     maxBytes: checkAmount(request.lookBack ?? RAW_LOG.lookBack, RAW_LOG.maxLookBack, "look-back in MB") * 1e6,
-    accepts: matcher(checkLabel(request.filter, "filter")),
+    accepts: matcher(checkLabel(request.filter, "filter"), redactor),
+    revise: () => acrossLines(redactor),
   };
   const captures: Capture[] = [];
   const failures: BridgeError[] = [];
@@ -37,7 +42,8 @@ export async function readRawLog(bridge: Bridge, request: RawLogRequest): Promis
     });
     if (!opened) continue;
     const { handle, bytes, modifiedAt } = opened;
-    captures.push({ file, modifiedAt, ...(await tailOf(handle, bytes, wanted).finally(() => handle.close())) });
+    const tail = await tailOf(handle, bytes, wanted).finally(() => handle.close());
+    captures.push({ file, modifiedAt, ...tail, lines: tail.lines.map((line) => redactor.without(line)) });
   }
   // One agent that has not been started must not hide the others.
   const fatal = captures.length === 0 ? failures.shift() : undefined;
@@ -70,14 +76,16 @@ function filesFor({ config, paths, caller }: Bridge, name: string | undefined): 
 }
 
 /** Literal, since a model's regular expression could keep the server busy for ever. `\|` is how grep spells `|`. */
-function matcher(filter: string | undefined): (line: string) => boolean {
+function matcher(filter: string | undefined, redactor: Redactor): (line: string) => boolean {
   if (filter === undefined) return () => true;
   const texts = filter.split(/\\?\|/).map((text) => text.trim().toLowerCase());
   if (texts.includes("")) throw badInput("The filter has an empty alternative.", 'Write it like "error|failed".');
-  return (line) => {
+  const matches = (line: string) => {
     const lower = line.toLowerCase();
     return texts.some((text) => lower.includes(text));
   };
+  // A filter that could match inside a secret would let its caller guess that, a character at a time.
+  return (line) => matches(line) && matches(redactor.without(line));
 }
 
 function checkAmount(amount: number, most: number, what: string): number {

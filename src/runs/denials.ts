@@ -1,7 +1,7 @@
 import type { BoardEvent } from "../board/events.ts";
 import type { Run } from "../board/run.ts";
 import { shorten } from "../board/text.ts";
-import type { Redactor } from "./redact.ts";
+import type { Redactor } from "../secrets/redactor.ts";
 
 /** Puts the calls that a run was denied into its tasks' threads. */
 export function denialNotes({ id, agent }: Run, tasks: string[], denied: string[], redactor: Redactor): BoardEvent[] {

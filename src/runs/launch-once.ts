@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../board/errors.ts";
 import type { RunError } from "../board/run.ts";
 import { oneLine, shorten } from "../board/text.ts";
+import { WORKFLOW } from "../board/workflow.ts";
 import type { AgentEvent, LaunchRequest } from "../hosts/launchers/launcher.ts";
 import { Account } from "./account.ts";
 import { TAIL_CHARACTERS } from "./output.ts";
@@ -84,7 +85,7 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
   log();
   files.endLaunch();
 
-  const clean = (text: string) => stripVTControlCharacters(redactor.without(text)).trim();
+  const clean = (text: string) => redactor.without(stripVTControlCharacters(text)).trim();
   const { verdict } = account;
   const answer = verdict && "answer" in verdict ? verdict.answer : undefined;
   const reported = verdict && "code" in verdict ? verdict : undefined;
@@ -94,7 +95,9 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
   const lastWords = (answer ?? account.said).slice(-2 * TAIL_CHARACTERS).trim();
   const words = processes.isPlain ? "" : [...new Set([lastWords, cause])].filter(Boolean).join("\n");
   const tail = clean(words || processes.tail).slice(-(permit.launcher.tailCharacters ?? TAIL_CHARACTERS));
-  if (answer !== undefined) return { account, ending, tail, answer };
+  // An agent's answer may have been asked to look like a key. What a workflow's command prints is only output.
+  if (answer !== undefined)
+    return { account, ending, tail, answer: permit.agent === WORKFLOW ? redactor.without(answer) : answer };
 
   const crash = { code: "AGENT_FAILED", message: `It ${ending} without an answer.` } as const;
   const unasked = failure && processes.ending ? { ...crash, message: failure } : crash;

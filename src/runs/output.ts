@@ -1,5 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
+import { stripVTControlCharacters } from "node:util";
 import type { ProcessSpec } from "../hosts/launchers/launcher.ts";
+import type { Redactor } from "../secrets/redactor.ts";
 import type { RunFiles } from "./run-files.ts";
 import type { Output } from "./supervise.ts";
 
@@ -11,12 +13,14 @@ const KEPT_CHARACTERS = 16_000;
 /** Takes a process's output: all of it into the log, and its lines to the launcher. */
 export class ProcessOutput implements Output {
   /** More than is shown, so that no secret is cut in half before it is looked for. */
-  tail = "";
+  #tail = "";
+  readonly #redactor: Redactor;
   readonly #streams: Record<"stdout" | "stderr", (chunk?: Buffer) => void>;
 
   constructor({ onMessage, onText, onComplaint }: ProcessSpec, files: Pick<RunFiles, "logStream" | "redactor">) {
+    this.#redactor = files.redactor;
     const keep = (text = "") => {
-      this.tail = (this.tail + text.slice(-KEPT_CHARACTERS)).slice(-KEPT_CHARACTERS);
+      this.#tail = (this.#tail + text.slice(-KEPT_CHARACTERS)).slice(-KEPT_CHARACTERS);
     };
     const readMessage = (line: string) => {
       try {
@@ -31,6 +35,11 @@ export class ProcessOutput implements Output {
       stdout: decoded([files.logStream(), onMessage ? lines(readMessage) : keep, passOn]),
       stderr: decoded([files.logStream(), keep, ...(onComplaint ? [lines(onComplaint)] : [])]),
     };
+  }
+
+  /** Redacted here, because a launcher cuts its message out of it. */
+  get tail(): string {
+    return this.#redactor.without(stripVTControlCharacters(this.#tail));
   }
 
   take(stream: "stdout" | "stderr", chunk: Buffer): void {

@@ -3,11 +3,11 @@ import type { BoardEvent } from "../board/events.ts";
 import { isQuotaWindow, type QuotaWindow } from "../board/meters.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import type { AgentEvent } from "../hosts/launchers/launcher.ts";
+import { Redactor } from "../secrets/redactor.ts";
 import { uniqueId } from "../store/files.ts";
 import { record, type Supervisor } from "./attend.ts";
 import { baseRequest } from "./environment.ts";
 import { launchOnce } from "./launch-once.ts";
-import { Redactor } from "./redact.ts";
 import { absenceOf, type Runner } from "./runner.ts";
 import { ScratchFiles } from "./scratch-files.ts";
 

@@ -4,9 +4,9 @@ import { systemCodeOf } from "../board/errors.ts";
 import { isRunId, type Route, type RunErrorCode } from "../board/run.ts";
 import { shorten } from "../board/text.ts";
 import type { AgentEvent } from "../hosts/launchers/launcher.ts";
+import { Redactor } from "../secrets/redactor.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { CREATE, ensurePlainFolder, isPlainFolder, openPlainFile, READ, withPlainFile } from "../store/files.ts";
-import { Redactor } from "./redact.ts";
 import { ScratchFiles } from "./scratch-files.ts";
 
 export const LOG = "output.log";

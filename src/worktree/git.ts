@@ -1,6 +1,7 @@
 import { delimiter, dirname } from "node:path";
 import { systemCodeOf } from "../board/errors.ts";
 import { oneLine, shorten } from "../board/text.ts";
+import { redacted } from "../secrets/redactor.ts";
 import { findProgram } from "../settings/find-program.ts";
 import { type Env, isWithin } from "../settings/paths.ts";
 
@@ -39,7 +40,9 @@ export async function openGit(root: string, env: Env): Promise<Git> {
     });
     if (status === 0) return stdout;
     if (systemCodeOf(error) === "ETIMEDOUT") throw new Error(`git took more than ${TIMEOUT_MS / 1000} s`);
-    throw new Error(`git failed (${shorten(oneLine(systemCodeOf(error) ?? stderr), 160) || "no message"})`);
+    throw new Error(
+      `git failed (${shorten(oneLine(systemCodeOf(error) ?? redacted(stderr, env)), 160) || "no message"})`,
+    );
   };
 }
 

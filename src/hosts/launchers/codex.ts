@@ -1,5 +1,5 @@
+import { isSecretName } from "../../secrets/secret-name.ts";
 import { textAt } from "../host.ts";
-import { isSecretName } from "../secret-name.ts";
 import { hasRecordedCall, sessionFile } from "./codex-files.ts";
 import { CodexCalls, codexTrouble, kindOf, UNREPORTED_CALL } from "./codex-items.ts";
 import { recordedMeters } from "./codex-meters.ts";

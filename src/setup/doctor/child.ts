@@ -4,6 +4,7 @@ import { messageOf } from "../../board/errors.ts";
 import { quoted } from "../../board/text.ts";
 import type { CommandLine } from "../../runs/command-line.ts";
 import { CLEAN_EXIT, STOPPED, supervise } from "../../runs/supervise.ts";
+import { redacted } from "../../secrets/redactor.ts";
 
 /** Hosts answer within a few seconds, but all of them start at once, perhaps on a busy machine. */
 const DEADLINE_SECONDS = 20;
@@ -16,6 +17,8 @@ interface Outcome {
   isClean: boolean;
   stdout: string;
   stderr: string;
+  /** What it was given, so that its secrets can be kept out of what is shown. */
+  env: Command["env"];
 }
 
 interface Limits {
@@ -50,12 +53,14 @@ export async function runChild(command: Command, limits: Limits): Promise<Outcom
   clearTimeout(deadline);
   signal.removeEventListener("abort", abort);
   const ending = ended === STOPPED && stop.signal.reason === timeIsUp ? timeIsUp : ended;
-  return { ending, isClean: ending === CLEAN_EXIT, ...output };
+  return { ending, isClean: ending === CLEAN_EXIT, env: command.env, ...output };
 }
 
 /** How a program ended and its last words, to close a sentence with. */
-export function account({ ending, stdout, stderr }: Outcome): string {
-  const words = stripVTControlCharacters(`${stderr}\n${stdout}`).replace(/\s+/g, " ").trim();
+export function account({ ending, stdout, stderr, env }: Outcome): string {
+  const words = redacted(stripVTControlCharacters(`${stderr}\n${stdout}`), env)
+    .replace(/\s+/g, " ")
+    .trim();
   const tail = words.length > SHOWN_CHARACTERS ? `…${words.slice(-SHOWN_CHARACTERS)}` : words;
   return tail ? `${ending}: ${quoted(tail)}` : `${ending}.`;
 }
