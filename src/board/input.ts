@@ -18,7 +18,7 @@ export function checkSubject(subject: string): string {
   if (subject.trim() === "")
     throw badInput(
       "The subject is missing or empty.",
-      'Run `agentbridge send --subject "…"`, saying in a line what is to be done.',
+      "Run `agentbridge send --subject '…'`, saying in a line what is to be done.",
     );
   const { length } = [...subject];
   if (length <= MAX_SUBJECT_CHARACTERS) return subject;

@@ -19,12 +19,12 @@ export function nextStep(task: Task, situation: Situation): string | undefined {
       return task.delivery === "failed" ? `agentbridge why ${id}` : undefined;
     }
     case "working":
-      if (holds(task, situation)) return `agentbridge done ${id} --result "…"`;
+      if (holds(task, situation)) return `agentbridge done ${id} --result '…'`;
       if (!isUpForGrabs(task, situation)) return undefined;
       if (name === task.to) return `agentbridge claim ${id}`;
       return task.holder?.left ? `agentbridge why ${id}` : undefined;
     case "input_required":
-      return mayAct(name, "answer", task) ? `agentbridge answer ${id} --body "…"` : undefined;
+      return mayAct(name, "answer", task) ? `agentbridge answer ${id} --body '…'` : undefined;
     case "review_requested":
       return mayAct(name, "approve", task) ? `agentbridge review ${id} --verdict approve` : undefined;
     case "completed":

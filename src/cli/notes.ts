@@ -40,7 +40,7 @@ export async function runMemory({
   if (word !== undefined && body !== undefined)
     throw badInput("The text was given twice.", "Give it as an argument or as the body.");
   if (action === "list" && (word ?? body) !== undefined) {
-    throw badInput("memory list takes no text.", 'Run `agentbridge memory add "…"` to store it.');
+    throw badInput("memory list takes no text.", "Run `agentbridge memory add '…'` to store it.");
   }
   await answer(async (bridge) => {
     if (action === "list") return notesReply("memory", await memory(bridge, limitOf(options)), bridge);

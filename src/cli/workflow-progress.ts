@@ -30,7 +30,7 @@ export class WorkflowProgress {
     const lines = {
       running: `${step}: running ${words}`,
       delivered: `${step}: sent to ${words}, as task ${task}`,
-      approval: `${step}: waits for approval\n${quotedBlock(shorten(detail, MAX_QUESTION_CHARACTERS))}\nRun \`${approvalCommand(task)}\`, or \`--verdict changes --body "…"\`.`,
+      approval: `${step}: waits for approval\n${quotedBlock(shorten(detail, MAX_QUESTION_CHARACTERS))}\nRun \`${approvalCommand(task)}\`, or \`--verdict changes --body '…'\`.`,
       skipped: `${step}: skipped`,
       completed: `${step}: completed${took}${detail && `. ${oneLine(detail)}`}`,
       failed: `${step}: failed${took}. ${words}`.trimEnd(),

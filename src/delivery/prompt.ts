@@ -1,3 +1,4 @@
+import { withHeredoc } from "../board/fill-in.ts";
 import { MAX_SUBJECT_CHARACTERS } from "../board/input.ts";
 import { exceeds, HUMAN, handsOverWork, type Task } from "../board/task.ts";
 import { count, firstFew, quoted, quotedBlock, shorten, type Text } from "../board/text.ts";
@@ -41,8 +42,8 @@ export async function wakePrompt(
     ...sections,
     ...(rest > 0 ? [`${rest} more: \`${bridge} inbox\`.`] : []),
     `${howToReport({ level, launcher }, store.isShared)} Your final message reaches nobody. ` +
-      `Claim a task before you work on it. If you need to know something, use \`${bridge} question ID --body "…"\` and end your turn: ` +
-      `you will be woken with the answer. If it cannot be done, use \`${bridge} fail ID --body "…"\`. ` +
+      `Claim a task before you work on it. If you need to know something, use \`${bridge} question ID --body '…'\` and end your turn: ` +
+      `you will be woken with the answer. If it cannot be done, use \`${bridge} fail ID --body '…'\`. ` +
       `Before you stop, check \`${bridge} inbox\` for anything new.`,
   ].join("\n\n")}\n`;
 }
@@ -82,10 +83,11 @@ async function describe({ about: task, notice }: Item<Task>, bridge: string, sto
   const entry = entryFor(task, notice.kind, notice);
   const lastMove = task.thread?.findLast(({ kind }) => kind === "handoff" || kind === "reassign");
   const brief = notice.kind === "task" && lastMove?.kind === "handoff" ? lastMove : undefined;
-  const finish = `\`${bridge} claim ${id}\`, do the work, then \`${bridge} done ${id} --result "…"\``;
+  const then = (command: string) => `\n${withHeredoc(`${bridge} ${command}`, process.platform)}`;
+  const finish = `\`${bridge} claim ${id}\`, do the work, then:${then(`done ${id} --result '…'`)}`;
   const steps = {
-    question: `\`${bridge} answer ${id} --body "…"\``,
-    review: `\`${bridge} show ${id}\`, check the work, then \`${bridge} review ${id} --verdict approve\` or \`--verdict changes --body "…"\``,
+    question: `answer it:${then(`answer ${id} --body '…'`)}`,
+    review: `\`${bridge} show ${id}\`, check the work, then \`${bridge} review ${id} --verdict approve\`, or:${then(`review ${id} --verdict changes --body '…'`)}`,
   };
   return [
     title(task, notice.kind, entry, MAX_SUBJECT_CHARACTERS),
@@ -95,7 +97,7 @@ async function describe({ about: task, notice }: Item<Task>, bridge: string, sto
     // Its lines are short, and each gains a mark.
     ...(brief ? await quote(`${brief.by} handed it over with this brief`, brief.body, 2 * MAX_TEXT_CHARACTERS) : []),
     ...(entry ? await quote(`${entry.by} wrote`, entry.body) : []),
-    `Next: ${notice.kind === "question" || notice.kind === "review" ? steps[notice.kind] : finish}.`,
+    `Next: ${notice.kind === "question" || notice.kind === "review" ? steps[notice.kind] : finish}`,
   ].join("\n");
 }
 

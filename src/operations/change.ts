@@ -74,7 +74,7 @@ function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequ
   if (NEEDS_TEXT.has(action) && !body?.trim()) {
     throw badInput(
       `${action} needs a body, and it is missing or empty.`,
-      `Run \`agentbridge ${action} ${Number(id) || "ID"} --body "…"\`.`,
+      `Run \`agentbridge ${action} ${Number(id) || "ID"} --body '…'\`.`,
     );
   }
   if (action === "reassign" && to === undefined) {

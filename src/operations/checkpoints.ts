@@ -26,7 +26,7 @@ const NO_BLOCKER = /^\W*(none|no|nothing|n\/?a|no blockers?|-)\W*$/i;
 
 export async function checkpoint(bridge: Bridge, request: CheckpointRequest): Promise<Post> {
   const details = {
-    body: checkWords(request.summary, "summary", 'checkpoint --summary "…"'),
+    body: checkWords(request.summary, "summary", "checkpoint --summary '…'"),
     findings: optionalWords(request.findings, "findings text"),
     next: optionalWords(request.next, "next step"),
     blocker: NO_BLOCKER.test(request.blocker ?? "") ? undefined : optionalWords(request.blocker, "blocker"),

@@ -99,7 +99,7 @@ async function approval(task: Task, force: boolean, bridge: Bridge): Promise<Cod
   throw new BridgeError(
     "CONFLICT",
     `Task ${task.id} was not approved: ${reason}${total > 0 ? `: ${names}` : ""}.`,
-    `${remedy ?? `Have it handed in again with \`agentbridge review ${task.id} --verdict changes --body "…"\``}, ` +
+    `${remedy ?? `Have it handed in again with \`agentbridge review ${task.id} --verdict changes --body '…'\``}, ` +
       `or approve it as it is with \`agentbridge review ${task.id} --verdict approve --force\`.`,
   );
 }

@@ -25,7 +25,7 @@ export async function judgeEdit(bridge: Bridge, moment: Moment | "other", paths:
   if (moment !== overlapMomentOf(bridge) || !othersHaveFiles(bridge)) return {};
   const lines = (await import("./edit-overlaps.ts")).editOverlaps(paths, bridge);
   if (lines.length === 0) return {};
-  const ask = '`agentbridge message --to NAME --body "…"`';
+  const ask = "`agentbridge message --to NAME --body '…'`";
   if (bridge.config.reservations.onOverlap === "refuse") {
     const next = `Do other work first, or ask the holder to unreserve it: ${ask}.`;
     return { refusal: ["agentbridge refused this edit.", ...lines, next].join("\n") };

@@ -57,7 +57,7 @@ export async function guide(bridge: Bridge, request: GuideRequest): Promise<Guid
     await dispatch(bridge);
     return { voided: await voided() };
   }
-  const body = checkWords(directive, "directive", 'guide --to NAME --directive "…"');
+  const body = checkWords(directive, "directive", "guide --to NAME --directive '…'");
   const post = await makePost(bridge, async (situation) => {
     const { replaced, withdrawn } = await older();
     const to = address ?? sameTarget(replaced);

@@ -23,7 +23,7 @@ export async function remember(
   words?: string,
   why?: string,
 ): Promise<Remembered> {
-  const body = checkWords(words, kind, `memory ${kind === "decision" ? kind : "add"} "…"`).trim();
+  const body = checkWords(words, kind, `memory ${kind === "decision" ? kind : "add"} '…'`).trim();
   const reason = optionalWords(why, "reason")?.trim();
   const { length } = [...(body + (reason ?? ""))];
   if (length > MAX_MEMORY_CHARACTERS) {

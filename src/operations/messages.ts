@@ -14,7 +14,7 @@ export interface MessageRequest {
 export function message(bridge: Bridge, request: MessageRequest): Promise<Post> {
   const { priority = "normal" } = request;
   const to = checkAddress(request.to ?? ALL, bridge);
-  const body = checkWords(request.body, "message", 'message --to NAME --body "…"');
+  const body = checkWords(request.body, "message", "message --to NAME --body '…'");
   const wake = (request.wake && priority !== "normal") || undefined;
   return makePost(bridge, async (situation) => ({
     draft: { kind: "message", to, priority, body, recipients: recipientsOf(to, situation), wake },
@@ -33,7 +33,7 @@ export function messages(bridge: Bridge, { all, limit }: { all?: boolean; limit?
 }
 
 export function log(bridge: Bridge, what: string | undefined): Promise<Post> {
-  const body = checkWords(what, "log entry", 'log --what "…"');
+  const body = checkWords(what, "log entry", "log --what '…'");
   return makePost(bridge, async () => ({ draft: { kind: "log", priority: "normal", body } }));
 }
 

@@ -27,7 +27,7 @@ export function boardReply(tasks: Task[], bridge: Bridge, request: BoardRequest 
       ? `agentbridge show ${shown[0].id}${elsewhere(shown[0], bridge)}`
       : ready
         ? "agentbridge board"
-        : 'agentbridge send --to NAME --subject "…"',
+        : "agentbridge send --to NAME --subject '…'",
     json: () => listJson(shown, tasks.length, (task) => taskSummaryJson(task, bridge)),
   };
 }

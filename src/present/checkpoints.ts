@@ -33,7 +33,7 @@ export async function checkpointsReply(list: PostList, bridge: Bridge): Promise<
     more: [more, total > shown.length && `${total - shown.length} earlier: raise the limit to ${total}.`]
       .filter(Boolean)
       .join("\n"),
-    next: `agentbridge guide --to ${shown.at(-1)?.from ?? "all"} --directive "…"`,
+    next: `agentbridge guide --to ${shown.at(-1)?.from ?? "all"} --directive '…'`,
     json: () => postListJson("checkpoints", list, bridge),
   };
 }

@@ -11,7 +11,7 @@ export async function constitutionReply(bridge: Bridge): Promise<Reply> {
   const { file, text, enforcement, contents, tag } = await readConstitution(bridge);
   return {
     parts: [text, "", `That is all of ${file}.`],
-    next: tag ? `agentbridge checkpoint --summary "…" --tags ${tag}` : "agentbridge inbox",
+    next: tag ? `agentbridge checkpoint --summary '…' --tags ${tag}` : "agentbridge inbox",
     json: () => ({ file, enforcement, text, sections: contents.map(sectionJson) }),
   };
 }

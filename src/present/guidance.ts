@@ -67,7 +67,7 @@ function ackCommand(due: Post[], { shown, total }: PostList): string | undefined
 
 function howToAnswer(posts: Post[]): string | undefined {
   return posts.some(({ questions }) => questions)
-    ? 'Answer its questions with `agentbridge checkpoint --summary "…" --answer "…"`.'
+    ? "Answer its questions with `agentbridge checkpoint --summary '…' --answer '…'`."
     : undefined;
 }
 

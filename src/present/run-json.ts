@@ -110,7 +110,7 @@ function wayOut({ id, agent, conversation }: Run, { code }: RunError): string {
       return "Ask again later, or name other agents with --fallback.";
     case "TIMEOUT":
       return conversation
-        ? `Allow more time, or go on with \`agentbridge runs continue ${id} "…"\`.`
+        ? `Allow more time, or go on with \`agentbridge runs continue ${id} '…'\`.`
         : "Allow more time.";
     case "BAD_OPTION":
       return "Correct that, then ask again.";

@@ -47,7 +47,7 @@ export function agentsReply(team: Teammate[]): Reply {
         plain,
       },
     ],
-    next: 'agentbridge send --to NAME --subject "…"',
+    next: "agentbridge send --to NAME --subject '…'",
     json: () => ({
       agents: team.map((agent) => ({
         ...withTime(agent),

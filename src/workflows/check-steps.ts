@@ -25,7 +25,7 @@ export function checkSteps(source: Source, givens: Givens, ancestry: Ancestry, s
     const fault = (name: string, problem: string) => source.fault(at, `${quoted(`{{${name}}}`, 100)} ${problem}`);
     for (const name of placeholdersIn(template)) {
       if (name === "task" && givens.task === undefined)
-        throw badInput(`${source.spec.name} needs a task.`, 'Add --task "…".');
+        throw badInput(`${source.spec.name} needs a task.`, "Add --task '…'.");
       if (name === "item" ? step?.each !== undefined && at[2] !== "each" : givenValue(name, givens) !== undefined)
         continue;
       const [, id, field, path = ""] = STEP_REFERENCE.exec(name) ?? [];

@@ -8,9 +8,9 @@ test("each reply in a hand-off ends with the command that comes next", async ({ 
 
   expect(await next("send --to codex --subject Retry --reviewer claude", claude)).toBe("Next: agentbridge wait 1");
   expect(await next("inbox", codex)).toBe("Next: agentbridge claim 1");
-  expect(await next("claim", codex)).toBe('Next: agentbridge done 1 --result "…"');
+  expect(await next("claim", codex)).toBe("Next: agentbridge done 1 --result '…'");
   expect(await next("question --body Which?", codex)).toBe("Next: agentbridge wait 1");
-  expect(await next("wait", claude)).toBe('Next: agentbridge answer 1 --body "…"');
+  expect(await next("wait", claude)).toBe("Next: agentbridge answer 1 --body '…'");
   expect(await next("answer --body This", claude)).toBe("Next: agentbridge wait 1");
   expect(await next("done --result Retried", codex)).toBe("Next: agentbridge wait 1");
   expect(await next("inbox", claude)).toBe("Next: agentbridge show 1");

@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "../support/fixtures.js";
+import { CHECKOUT } from "../support/scratch.js";
 
 const IN_RUN = { AGENTBRIDGE_RUN_HOST: "codex", AGENTBRIDGE_AGENT: "codex", AGENTBRIDGE_PERMISSIONS: "edit" };
 
@@ -10,6 +13,31 @@ test("an unknown flag is answered with the command's flags, and a dashed text wi
   expect(flag.stderr).not.toContain("starts with a dash");
   expect((await box.run(["ask", "codex", "--- a diff"])).stderr).toContain("starts with a dash goes last");
   expect((await box.run("upgrade")).stderr).toContain("run its installer again");
+});
+
+test.skipIf(process.platform === "win32")("an agent can fill any text into the next step", async ({ box }) => {
+  const text = "It's `touch ran`, $(touch ran) for $HOME, \"quoted\" and Bob's \\n";
+  const follow = async (args) => {
+    const next = (await box.run(args)).stdout.split("Next: ")[1];
+    expect(await box.spawn("/bin/sh", ["-c", next.replace("…", () => text)]).ended).toMatchObject({ code: 0 });
+  };
+  await box.json("send --as claude --to codex --subject S --no-wake");
+  await box.json("claim 1 --as codex");
+  await box.json("question 1 --as codex --body Which --no-wake");
+  box.configure({ wake: { enabled: false } });
+  await follow("show 1 --as claude");
+  await follow("claim 1 --as codex");
+  const { result, thread } = await box.json("show 1");
+  expect([result.trim(), thread.find(({ kind }) => kind === "answer").body.trim()]).toEqual([text, text]);
+});
+
+test("no example in the help or in an agent's instructions puts text in double quotes", async ({ box }) => {
+  const commands = [...(await box.run("--help")).stdout.matchAll(/^ {2}([a-z][a-z-]+) /gm)].map(([, name]) => name);
+  const helps = await Promise.all([...new Set(commands)].map(async (name) => (await box.run([name, "--help"])).stdout));
+  const examples = helps.flatMap((help) => help.match(/^ +agentbridge .*/gm) ?? []);
+  expect(examples.length).toBeGreaterThan(100);
+  const instructions = ["AGENTS.md", "SKILL.md"].map((name) => readFileSync(join(CHECKOUT, "templates", name), "utf8"));
+  expect([...examples, ...instructions.join("\n").split("\n")].filter((line) => line.includes('"'))).toEqual([]);
 });
 
 test("a run's id in place of a task's leads to the runs command", async ({ box }) => {

@@ -14,9 +14,9 @@ export const GUIDANCE_COMMANDS = [
     name: "guide",
     summary: "Steer one agent or all of them",
     examples: [
-      'guide --to codex --directive "Fix the parser first" --question "Is the cache needed?" --approve "Delete src/old"',
-      'guide --to all --priority blocker --directive "Do not push until the release is out"',
-      'guide --replaces 7 --directive "Fix the lexer first"',
+      "guide --to codex --directive 'Fix the parser first' --question 'Is the cache needed?' --approve 'Delete src/old'",
+      "guide --to all --priority blocker --directive 'Do not push until the release is out'",
+      "guide --replaces 7 --directive 'Fix the lexer first'",
       "guide --withdraw 7",
     ],
     define: (guide) =>
@@ -51,8 +51,8 @@ export const GUIDANCE_COMMANDS = [
     name: "checkpoint",
     summary: "Tell the advisor where you stand, and get any guidance that waits",
     examples: [
-      'checkpoint --summary "Tests pass" --next "Commit" --tags test --task 12',
-      'checkpoint --summary "Cannot deploy" --blocker "No staging key" --answer "The cache is needed"',
+      "checkpoint --summary 'Tests pass' --next 'Commit' --tags test --task 12",
+      "checkpoint --summary 'Cannot deploy' --blocker 'No staging key' --answer 'The cache is needed'",
     ],
     define(checkpoint) {
       withText(checkpoint, "summary", "what happened (required)");

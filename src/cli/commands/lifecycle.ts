@@ -16,9 +16,9 @@ const sendCommand = command<SendRequest & TextOptions>({
   name: "send",
   summary: "Give a task to an agent, or to whoever claims it first",
   examples: [
-    'send --to codex --subject "Add a retry to the upload client"',
-    'send --to codex --reviewer claude --priority urgent --subject "Fix the login loop" --files src/login.ts',
-    'send --skill review --after 3,4 --subject "Review both halves"',
+    "send --to codex --subject 'Add a retry to the upload client'",
+    "send --to codex --reviewer claude --priority urgent --subject 'Fix the login loop' --files src/login.ts",
+    "send --skill review --after 3,4 --subject 'Review both halves'",
     "send --to codex --subject \"Port the parser\" --body-file - <<'EOF'\nText with `backticks` and $dollars arrives as written.\nEOF",
   ],
   define: (send) =>
@@ -108,7 +108,7 @@ export const SENDER_COMMANDS = [
     "answer",
     "[id]",
     "Answer the assignee's question",
-    ['answer 12 --body "Use the staging database"'],
+    ["answer 12 --body 'Use the staging database'"],
     body("the answer"),
   ),
   step("cancel", "<id>", "Withdraw an open task", ["cancel 12"], body("why")),
@@ -119,11 +119,11 @@ export const SENDER_COMMANDS = [
     "reopen",
     "<id>",
     "Put a closed task back on the board",
-    ['reopen 12 --body "The test still fails"'],
+    ["reopen 12 --body 'The test still fails'"],
     body("what is left to do"),
   ),
   dependCommand,
-  step("comment", "<id>", "Add to a task's thread", ['comment 12 --body "See also src/retry.ts"'], body("the comment")),
+  step("comment", "<id>", "Add to a task's thread", ["comment 12 --body 'See also src/retry.ts'"], body("the comment")),
 ];
 
 export const ASSIGNEE_COMMANDS = [
@@ -132,7 +132,7 @@ export const ASSIGNEE_COMMANDS = [
     "question",
     "[id]",
     "Ask the sender, and park the task",
-    ['question 12 --body "Which database?"'],
+    ["question 12 --body 'Which database?'"],
     body("the question"),
   ),
   step(
@@ -140,9 +140,9 @@ export const ASSIGNEE_COMMANDS = [
     "[id]",
     "Ask for a review or, with --verdict, give one as the reviewer",
     [
-      'review 12 --body "Retries three times" --reviewer claude',
+      "review 12 --body 'Retries three times' --reviewer claude",
       "review 12 --verdict approve",
-      'review 12 --verdict changes --body "Add a test"',
+      "review 12 --verdict changes --body 'Add a test'",
     ],
     (command) =>
       body("what was done, or the reviewer's remarks")(command)
@@ -150,7 +150,7 @@ export const ASSIGNEE_COMMANDS = [
         .addOption(choice("--verdict <verdict>", "settles a task that is review_requested", ["approve", "changes"]))
         .option("--force", "approve although the files have changed since they were handed in"),
   ),
-  step("done", "[id]", "Finish a task", ['done 12 --result "Added, with a test" --files src/upload.ts'], (command) =>
+  step("done", "[id]", "Finish a task", ["done 12 --result 'Added, with a test' --files src/upload.ts"], (command) =>
     withText(command, "result", "what came of it, up to 512 KiB").addOption(
       listOption("--files <paths...>", "the files that changed"),
     ),
@@ -159,7 +159,7 @@ export const ASSIGNEE_COMMANDS = [
     "fail",
     "[id]",
     "Decline a task, or give up on it",
-    ['fail 12 --body "The API has no such endpoint"'],
+    ["fail 12 --body 'The API has no such endpoint'"],
     body("why"),
   ),
   step("release", "[id]", "Give a claimed task back", ["release 12"], body("how far you got")),

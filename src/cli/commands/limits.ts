@@ -16,7 +16,7 @@ export const LIMIT_COMMANDS = [
     summary: "Move a task, or a run's conversation, to another agent with a brief",
     examples: [
       "handoff 12 --to claude",
-      'handoff run-7 --to gemini --body "Now add the tests"',
+      "handoff run-7 --to gemini --body 'Now add the tests'",
       "handoff 12 --to claude --dry-run",
     ],
     define: (handoff) =>

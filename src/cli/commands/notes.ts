@@ -11,7 +11,7 @@ export const NOTE_COMMANDS = [
   command<MessageOptions>({
     name: "message",
     summary: "Tell one agent or all of them something that needs no reply",
-    examples: ['message --to codex --body "I am rebasing main"', 'message --body "The staging database is down"'],
+    examples: ["message --to codex --body 'I am rebasing main'", "message --body 'The staging database is down'"],
     define: (message) =>
       withText(message.option("--to <name>", "one agent, or all; all by default"), "body", "the message, up to 512 KiB")
         .addOption(choice("--priority <level>", "above normal, it wakes an idle session", PRIORITIES))
@@ -28,7 +28,7 @@ export const NOTE_COMMANDS = [
   command<ListOptions & TextOptions>({
     name: "log",
     summary: "Put a line into the history, which tells nobody; or list those lines",
-    examples: ['log --what "Deployed 1.4 to staging"', "log"],
+    examples: ["log --what 'Deployed 1.4 to staging'", "log"],
     define: (log) => withText(log, "what", "what happened, up to 512 KiB").addOption(limitOption()),
     run: async (call) => (await faces()).runLog(call),
   }),
@@ -36,8 +36,8 @@ export const NOTE_COMMANDS = [
     name: "memory",
     summary: "The project's conventions and decisions, which each new session is given",
     examples: [
-      'memory add "Use pnpm, never npm"',
-      'memory decision "Keep SQLite" --why "One file to back up"',
+      "memory add 'Use pnpm, never npm'",
+      "memory decision 'Keep SQLite' --why 'One file to back up'",
       "memory list",
       "memory remove 7",
     ],
@@ -56,7 +56,7 @@ export const NOTE_COMMANDS = [
   command<ContextOptions>({
     name: "context",
     summary: "Show the project's memory, or add a convention to it",
-    examples: ["context", 'context --add "Use pnpm, never npm"'],
+    examples: ["context", "context --add 'Use pnpm, never npm'"],
     define: (context) =>
       context
         .option("--show", "list it, which is also the default")

@@ -6,7 +6,7 @@ export const RAW_LOG_COMMANDS: CommandSpec[] = [
   command<Omit<RawLogRequest, "file">>({
     name: "raw-log",
     summary: "What a terminal showed, from a capture made with script",
-    examples: ["raw-log", "raw-log coder.log --lines 40", 'raw-log --filter "error|failed" --look-back 100'],
+    examples: ["raw-log", "raw-log coder.log --lines 40", "raw-log --filter 'error|failed' --look-back 100"],
     define: (rawLog) =>
       rawLog
         .argument("[file]", "a capture; by default those under rawLog.files in the settings")

@@ -68,21 +68,21 @@ function withFilter(command: Command): Command {
 
 export const RUN_COMMANDS = [
   asker("ask", "Run an agent headless, and print its answer", [
-    'ask codex "What does src/cart.ts do?"',
-    'ask claude:sonnet "Fix the failing test" --permissions edit --fallback codex',
-    'ask gemini "List the risks" --schema risks.json --json',
+    "ask codex 'What does src/cart.ts do?'",
+    "ask claude:sonnet 'Fix the failing test' --permissions edit --fallback codex",
+    "ask gemini 'List the risks' --schema risks.json --json",
   ]),
   asker("run", "Ask an agent, and show its work as it goes; with --json, one event a line", [
-    'run claude "Explain this repository"',
+    "run claude 'Explain this repository'",
   ]),
   asker("dispatch", "Ask an agent, and return at once; the result comes to your inbox", [
-    'dispatch codex "Add tests for the cart" --permissions edit --worktree',
+    "dispatch codex 'Add tests for the cart' --permissions edit --worktree",
   ]),
   asker("fanout", "Ask several agents at once, and print every answer", [
-    'fanout claude,codex,gemini "Review src/cart.ts"',
+    "fanout claude,codex,gemini 'Review src/cart.ts'",
   ]),
   asker("race", "Ask several agents at once, and keep the first answer", [
-    'race claude,codex "Why does the build fail?"',
+    "race claude,codex 'Why does the build fail?'",
   ]),
   command<RunsOptions>({
     name: "runs",
@@ -92,7 +92,7 @@ export const RUN_COMMANDS = [
       "runs show run-12",
       "runs wait run-12 --follow",
       "runs cancel run-12",
-      'runs continue run-12 "And the tests?"',
+      "runs continue run-12 'And the tests?'",
       "runs keep run-12",
       "runs purge --days 30",
     ],

@@ -10,7 +10,7 @@ export const SEARCH_COMMANDS: CommandSpec[] = [
     summary: "Find words in tasks, guidance, checkpoints, messages, memory and the archive",
     examples: [
       "search upload retry",
-      'search --phrase "connection reset" --kind checkpoint --since 7d',
+      "search --phrase 'connection reset' --kind checkpoint --since 7d",
       "search --all -- --no-verify",
     ],
     define: (search) =>

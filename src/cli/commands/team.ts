@@ -25,7 +25,7 @@ export const TEAM_COMMANDS = [
     summary: "Who is busy, idle or away, and how each is reached; add or remove a name",
     examples: [
       "agents",
-      'agents add reviewer --skills review,security --strengths "Careful with auth code"',
+      "agents add reviewer --skills review,security --strengths 'Careful with auth code'",
       "agents remove reviewer",
     ],
     define: (agents) =>
@@ -33,7 +33,7 @@ export const TEAM_COMMANDS = [
         .addArgument(new Argument("[action]", "list by default").choices(["list", "add", "remove"]))
         .argument("[name]", "for add and remove")
         .addOption(
-          listOption("--skills <skills...>", 'for add: up to 50, in place of the earlier ones; "" clears them'),
+          listOption("--skills <skills...>", "for add: up to 50, in place of the earlier ones; '' clears them"),
         )
         .option("--strengths <text>", "for add: what it is good at, in up to 500 characters"),
     run: ({ args: [action = "list", input], options, answer }) =>
