@@ -29,15 +29,17 @@ export class Session {
   #hooks;
   #cwd;
   #push;
+  #isOneOff;
   #watcher;
   #last = Promise.resolve();
 
-  /** `push` starts a turn with a text. Without it, the session cannot be woken. */
+  /** `push` starts a turn with a text. Without it, the host exits after one answer, and cannot be woken. */
   constructor({ hooks, id, cwd, push }) {
     this.id = id;
     this.#hooks = hooks;
     this.#cwd = cwd;
     this.#push = push;
+    this.#isOneOff = !push;
   }
 
   /**
@@ -58,7 +60,13 @@ export class Session {
   async #run(moment, fields) {
     if (moment === "wake" && !this.#push) return undefined;
     const [command, ...args] = this.#hooks[moment];
-    const input = { session_id: this.id, cwd: this.#cwd, hook_event_name: EVENTS[moment], ...fields };
+    const input = {
+      session_id: this.id,
+      cwd: this.#cwd,
+      hook_event_name: EVENTS[moment],
+      one_off: this.#isOneOff,
+      ...fields,
+    };
     const output = await new Promise((resolve) => {
       const child = execFile(command, args, { timeout: TIMEOUT_MS, windowsHide: true }, (_, stdout) => resolve(stdout));
       child.stdin.on("error", () => {}).end(JSON.stringify(input));

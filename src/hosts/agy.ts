@@ -18,8 +18,10 @@ const EVENTS: Events = { PreInvocation: "prompt", Stop: "stop" };
 
 export const agy: Host = {
   name: "agy",
-  marks: (env) => Boolean(env.ANTIGRAVITY_CONVERSATION_ID) || env[HOST_VARIABLE] === "agy",
-  sessionMarkers: [HOST_VARIABLE, "ANTIGRAVITY_CONVERSATION_ID"],
+  isUnmarked: true,
+  oneOff: { flags: ["-p", "--print"] },
+  marks: (env) => Boolean(env.ANTIGRAVITY_CONVERSATION_ID || env.ANTIGRAVITY_AGENT) || env[HOST_VARIABLE] === "agy",
+  sessionMarkers: [HOST_VARIABLE, "ANTIGRAVITY_CONVERSATION_ID", "ANTIGRAVITY_AGENT"],
   settings: { folder: ".gemini" },
   hook: {
     parse: parserOf(EVENTS, (input) => ({

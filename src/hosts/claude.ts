@@ -5,12 +5,22 @@ import { type Env, type Host, textAt } from "./host.ts";
 
 export const claude: Host = {
   name: "claude",
-  marks: (env) => Boolean(env.CLAUDECODE),
+  // Its extension for editors sets CLAUDECODE, and no more, in the person's own terminal.
+  marks: (env) =>
+    Boolean(
+      env.CLAUDECODE && (env.CLAUDE_CODE_CHILD_SESSION || env.CLAUDE_CODE_SESSION_ID || env.CLAUDE_CODE_ENTRYPOINT),
+    ),
+  oneOff: {
+    // Older releases give only the entry point.
+    says: (_, { CLAUDE_CODE_SESSION_ATTENDED: attended, CLAUDE_CODE_ENTRYPOINT: entry }) =>
+      attended ? attended === "0" : entry === "sdk-cli",
+  },
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
   pidVariable: "CLAUDE_PID",
   sessionMarkers: [
     "CLAUDECODE",
     "AI_AGENT",
+    "CLAUDE_CODE_CHILD_SESSION",
     "CLAUDE_CODE_ENTRYPOINT",
     "CLAUDE_CODE_SESSION_ATTENDED",
     "CLAUDE_CODE_MESSAGING_SOCKET",

@@ -1,3 +1,4 @@
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { codexWiring } from "./codex-wiring.ts";
 import { denyPermission } from "./edits.ts";
 import { contextOrBlock, parseHookInput } from "./hook-format.ts";
@@ -11,6 +12,9 @@ export const codex: Host = {
   name: "codex",
   marks: (env) => Boolean(env.CODEX_THREAD_ID),
   sessionVariable: "CODEX_THREAD_ID",
+  parentSession: { variable: "CODEX_SESSION_ID", mcpKey: "sessionId" },
+  // The transcript tells only how a thread began, and a window may resume it.
+  oneOff: { commands: ["exec", "e", "review"], says: (input) => input.source !== "resume" && wasBegunByExec(input) },
   sessionMarkers: ["CODEX_SESSION_ID", "CODEX_VERSION", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
   client: /^codex-mcp-client$/,
   mcpSessionKey: "threadId",
@@ -34,3 +38,18 @@ export const codex: Host = {
   },
   wiring: codexWiring,
 };
+
+/** The transcript's first line names its source within this many bytes, before the long instructions. */
+const HEAD_BYTES = 8192;
+
+function wasBegunByExec(input: Record<string, unknown>): boolean {
+  const path = textAt(input, "transcript_path");
+  if (!path || !statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  const head = Buffer.alloc(HEAD_BYTES);
+  const fd = openSync(path, "r");
+  try {
+    return /^[^\n]*"source":"exec"/.test(head.toString("utf8", 0, readSync(fd, head)));
+  } finally {
+    closeSync(fd);
+  }
+}

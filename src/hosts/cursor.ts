@@ -15,6 +15,7 @@ const EVENTS: Events = {
 
 export const cursor: Host = {
   name: "cursor",
+  oneOff: { flags: ["-p", "--print"] },
   marks: (env) => Boolean(env.CURSOR_AGENT),
   sessionMarkers: ["CURSOR_AGENT"],
   client: /^cursor-vscode$/,

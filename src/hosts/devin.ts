@@ -27,6 +27,8 @@ const EVENTS: Events = {
 
 export const devin: Host = {
   name: "devin",
+  isUnmarked: true,
+  oneOff: { flags: ["-p", "--print"] },
   marks: (env) => env[HOST_VARIABLE] === "devin",
   sessionMarkers: [HOST_VARIABLE, "DEVIN_PROJECT_DIR"],
   settings: { folder: ".config/devin" },

@@ -16,6 +16,7 @@ const EVENTS: Events = {
 
 export const gemini: Host = {
   name: "gemini",
+  oneOff: { flags: ["-p", "--prompt"], needsTerminal: { unless: ["--acp", "--experimental-acp"] } },
   marks: (env) => Boolean(env.GEMINI_CLI),
   sessionMarkers: ["GEMINI_CLI", "GEMINI_SESSION_ID"],
   client: /^gemini-cli-mcp-client$/,

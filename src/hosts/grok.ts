@@ -17,6 +17,7 @@ const EVENTS: Events = {
 
 export const grok: Host = {
   name: "grok",
+  oneOff: { flags: ["-p", "--prompt-file"] },
   marks: (env) => Boolean(env.GROK_AGENT),
   sessionVariable: "GROK_SESSION_ID",
   sessionMarkers: ["GROK_AGENT", "GROK_HOOK_EVENT"],

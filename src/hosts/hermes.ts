@@ -22,6 +22,7 @@ const EVENTS: Events = {
 
 export const hermes: Host = {
   name: "hermes",
+  oneOff: { flags: ["-q", "--query", "--query-file"] },
   marks: (env) => Boolean(env.HERMES_AGENT) || env[HOST_VARIABLE] === "hermes",
   sessionVariable: "HERMES_SESSION_ID",
   sessionMarkers: [HOST_VARIABLE, "HERMES_AGENT"],

@@ -9,6 +9,11 @@ export interface Host {
   marks?(env: Env): boolean;
   /** The variable that holds its id for the session. */
   sessionVariable?: string;
+  /** Where a subagent has an id of its own: the variable and the `_meta` key that hold its session's. They come first. */
+  parentSession?: { variable: string; mcpKey: string };
+  /** Set if its shell commands carry no marker, so that only the processes above them tell. */
+  isUnmarked?: true;
+  oneOff?: OneOffSigns;
   /** The variable that holds its process id, where one process is one window. */
   pidVariable?: string;
   /** What it sets for one session only. A process that we launch must not inherit these. */
@@ -25,6 +30,17 @@ export interface Host {
   /** How a session that sits idle is woken. */
   waker?: Waker;
   wiring?: Wiring;
+}
+
+/** How to tell that it was started for one answer, and not as a window. */
+interface OneOffSigns {
+  /** Any of these on its command line. */
+  flags?: string[];
+  commands?: string[];
+  /** Set if it opens no window on a pipe, except with these flags. */
+  needsTerminal?: { unless: string[] };
+  /** What a hook's input and variables tell. It is asked unless the command line can be read. */
+  says?(input: Record<string, unknown>, env: Env): boolean;
 }
 
 export interface Profiles {

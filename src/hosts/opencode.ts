@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { settingsFile, skill, xdgConfig } from "./entries.ts";
 import { type Host, MOMENTS } from "./host.ts";
-import { pluginDialect, pluginEdits } from "./plugin.ts";
+import { pluginDialect, pluginEdits, pluginOneOff } from "./plugin.ts";
 
 export const opencode: Host = {
   ...member("opencode", "OpenCode", "1.19.5"),
@@ -31,6 +31,7 @@ function member(name: string, title: string, testedWith: string, sandboxGrant?: 
     // Its logins lie with its data, not with its settings.
     profiles: { variable: "XDG_DATA_HOME", login: ["auth", "login"] },
     hook: pluginDialect,
+    oneOff: pluginOneOff,
     waker: {
       kind: "bell",
       title: "plugin",

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { settingsFile, skill } from "./entries.ts";
 import { type Host, MOMENTS } from "./host.ts";
-import { pluginDialect, pluginEdits } from "./plugin.ts";
+import { pluginDialect, pluginEdits, pluginOneOff } from "./plugin.ts";
 
 /** Our extension sets it, since pi does not. */
 const PID_VARIABLE = "AGENTBRIDGE_PI_PID";
@@ -16,6 +16,7 @@ export const pi: Host = {
   settings: { folder: ".pi", variable: "PI_CODING_AGENT_DIR" },
   profiles: { variable: "PI_CODING_AGENT_DIR", login: [] },
   hook: pluginDialect,
+  oneOff: pluginOneOff,
   waker: { kind: "bell", title: "extension" },
   wiring: {
     title: "pi",

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { denyPermission } from "./edits.ts";
 import { instructionsText } from "./entries.ts";
 import { addedContext, parseHookInput } from "./hook-format.ts";
-import { type HookDialect, MOMENTS } from "./host.ts";
+import { type HookDialect, type Host, MOMENTS } from "./host.ts";
 import type { Edit, Kit } from "./wiring.ts";
 
 export const pluginDialect: HookDialect = {
@@ -15,6 +15,8 @@ export const pluginDialect: HookDialect = {
   reply: addedContext,
   edits: { tools: ["write", "edit", "multiedit", "apply_patch"], warnsAt: "tool", refuse: denyPermission },
 };
+
+export const pluginOneOff: Host["oneOff"] = { says: (input) => input.one_off === true };
 
 /** The host loads `folder/agentbridge.js`, and not the subfolder. Copies keep it working once our package is gone. */
 export function pluginEdits(kit: Kit, folder: string, source: string, settings: object): Edit[] {

@@ -26,6 +26,8 @@ const NOTE = `${TOOLS_ONLY} Call them through \`use_capability\`, with an id suc
 
 export const reasonix: Host = {
   name: "reasonix",
+  isUnmarked: true,
+  oneOff: { commands: ["run"], flags: ["-p", "--print"] },
   client: /^reasonix$/,
   settings: { folder: ".reasonix", variable: "REASONIX_HOME" },
   profiles: { variable: "REASONIX_HOME", login: ["setup"] },

@@ -11,6 +11,7 @@ import type { Env, Host } from "./host.ts";
 import { kilo, opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
 import { reasonix } from "./reasonix.ts";
+import { HINTS, UNWIRED } from "./unwired.ts";
 import { zcode } from "./zcode.ts";
 
 export const HOSTS: readonly Host[] = [
@@ -42,9 +43,9 @@ export function hostNamed(name: string | undefined): Host | undefined {
 
 /** Every variable that says "inside a host's session". */
 export function sessionMarkers(): string[] {
-  return HOSTS.flatMap((host) =>
-    [host.sessionVariable ?? [], host.pidVariable ?? [], host.sessionMarkers ?? []].flat(),
-  );
+  return [...HOSTS, ...UNWIRED]
+    .flatMap((host) => [host.sessionVariable ?? [], host.pidVariable ?? [], host.sessionMarkers ?? []].flat())
+    .concat(HINTS);
 }
 
 /** Whether the variables are those of a command inside Codex's or Claude Code's sandbox. */

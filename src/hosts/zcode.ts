@@ -19,6 +19,8 @@ const EVENTS: Events = { SessionStart: "start", UserPromptSubmit: "prompt", Post
 
 export const zcode: Host = {
   name: "zcode",
+  isUnmarked: true,
+  oneOff: { flags: ["--prompt"] },
   marks: (env) => env[HOST_VARIABLE] === "zcode",
   sessionMarkers: [HOST_VARIABLE, "ZCODE_SESSION_ID"],
   settings: { folder: ".zcode" },

@@ -5,8 +5,10 @@ import { lastSeen } from "../board/presence.ts";
 import type { World } from "../board/situation.ts";
 import { type Actor, HUMAN, LEVELS, type Level } from "../board/task.ts";
 import { DAY } from "../board/time.ts";
+import { ancestors, argumentsOf, hasTerminal } from "../hosts/ancestors.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS, NAME_VARIABLES } from "../hosts/registry.ts";
+import { hintedAgent, UNWIRED } from "../hosts/unwired.ts";
 import type { Env } from "../settings/paths.ts";
 import type { WiredHosts } from "../settings/wired-hosts.ts";
 
@@ -19,6 +21,8 @@ export interface Credentials {
   host?: Host;
   hostSession?: string;
   isNewWindow?: boolean;
+  /** For a hook that is not about a call to the board: whether its host was started for one answer. */
+  isOneOff?(): boolean;
   /** An MCP client's own title. Over HTTP it is set, if only to nothing, for every MCP call. */
   client?: string;
 }
@@ -35,19 +39,21 @@ export interface Caller {
   within: string[];
   /** Set inside a run that we launched: the level that it runs at. */
   runLevel?: Level;
+  /** The hook of a one-off that has nothing to do with the board. It hears nothing, and is no session. */
+  isBystander?: boolean;
 }
 
 export function identify(credentials: Credentials, env: Env, world: World, wired: WiredHosts): Caller {
   const { board } = world;
   const { via } = credentials;
   if (via === "http") return remoteCaller(credentials, wired);
-  const marked = HOSTS.filter((host) => host.marks?.(env));
-  const host = credentials.host ?? innermost(marked, env, board);
+  const isLaunched = Boolean(env.AGENTBRIDGE_RUN_HOST);
+  // An agent that the settings define may well be one of those that we do not wire, under a name of the user's.
+  const marked = [...HOSTS, ...(isLaunched ? [] : UNWIRED)].filter((host) => host.marks?.(env));
+  const isPlainCommand = via === "cli" && marked.length === 0 && !isLaunched;
+  const host = credentials.host ?? (isPlainCommand ? unmarkedAgent(env, wired) : innermost(marked, env, board));
   const outer = marked.filter((other) => other !== host);
-  const hostSession = checkLabel(
-    credentials.hostSession ?? (env[host?.sessionVariable ?? ""] || undefined),
-    "session id",
-  );
+  const hostSession = checkLabel(credentials.hostSession ?? (host && sessionIn(env, host)), "session id");
   // Claude Code tells its MCP server no process id, but is its parent.
   const pid = host?.pidVariable
     ? via === "mcp"
@@ -58,7 +64,6 @@ export function identify(credentials: Credentials, env: Env, world: World, wired
   const flagName = credentials.as === undefined ? undefined : checkAgentName(credentials.as);
   const variable = NAME_VARIABLES.find((name) => env[name]);
   const envName = variable && checkAgentName(env[variable] ?? "", `name (it is in ${variable})`);
-  const isLaunched = Boolean(env.AGENTBRIDGE_RUN_HOST);
   // A name in the environment was meant for one host. Another that runs inside it is itself.
   const isInherited = isLaunched
     ? flagName !== envName && isNestedInRun(host, hostSession, env, board)
@@ -70,18 +75,26 @@ export function identify(credentials: Credentials, env: Env, world: World, wired
   const session = envSession ?? (host && sessionOf({ host, hostSession, pid }, credentials, world));
   const known = board.sessions.get(session ?? "");
 
+  const isOwnClient = via === "mcp" && (host ? UNWIRED.includes(host) : marked.length === 0);
   const names: [string | undefined, Caller["source"]][] = [
     [flagName, "flag"],
     [known?.joined && known.name, "join"],
     [isInherited ? undefined : envName, isLaunched ? "launcher" : "environment"],
     [host && wired[host.name]?.name, "setup"],
-    [host?.name, "host"],
-    [via === "mcp" && marked.length === 0 ? (slug(credentials.client ?? "") ?? "mcp-client") : undefined, "client"],
+    [isOwnClient ? undefined : host?.name, "host"],
+    [isOwnClient ? (slug(credentials.client ?? "") ?? host?.name ?? "mcp-client") : undefined, "client"],
   ];
   const [name = HUMAN, source] = names.find(([candidate]) => candidate) ?? [undefined, "default"];
   if (source === "default" && marked.length > 0) throw ambiguous(marked);
   if (source === "client") checkAgentName(name);
-  if (name === HUMAN && (via !== "cli" || marked.length > 0 || isLaunched)) throw notThePerson();
+  if (name === HUMAN && (via !== "cli" || host || marked.length > 0 || isLaunched)) throw notThePerson();
+
+  // A script can resume the conversation of a window that is open, but has another process.
+  const hasUsedTheBoard = known && !known.ended && !(known.via === "hook" && known.pid && pid && known.pid !== pid);
+  const isNamed = () =>
+    source === "flag" ||
+    source === "launcher" ||
+    (source === "environment" && !isInsideSessionOf(name, host, env, board));
 
   return {
     actor: session ? { name, session } : { name },
@@ -92,7 +105,35 @@ export function identify(credentials: Credentials, env: Env, world: World, wired
     pid,
     within: outer.map((other) => other.name),
     runLevel: isLaunched ? (LEVELS.find((level) => level === env.AGENTBRIDGE_PERMISSIONS) ?? "read-only") : undefined,
+    isBystander: credentials.isOneOff && !hasUsedTheBoard && !isNamed() && credentials.isOneOff(),
   };
+}
+
+/** The agent that a command runs in, although no host's own marker says so. */
+function unmarkedAgent(env: Env, wired: WiredHosts): Host | undefined {
+  const name = hintedAgent(env);
+  if (name) return { name };
+  const silent = HOSTS.filter((host) => host.isUnmarked && wired[host.name]);
+  // Some of them are editors too, with a terminal for the person.
+  if (silent.length === 0 || hasTerminal()) return undefined;
+  for (const { words } of ancestors()) {
+    const host = silent.find((candidate) => argumentsOf(candidate, words));
+    if (host) return host;
+  }
+  return undefined;
+}
+
+/** A window passes its name on to all that it runs, such as a commit hook that asks the same host for a message. */
+function isInsideSessionOf(name: string, host: Host | undefined, env: Env, board: Board): boolean {
+  // Codex gives a hook no id of its own, so one that is there has been inherited.
+  if (host && !host.pidVariable) return recordedSession(host, env, board)?.name === name;
+  const own = Number(env[host?.pidVariable ?? ""]);
+  const windows = [...board.sessions.values()].filter((one) => one.name === name && !one.ended && one.pid !== own);
+  return windows.some(({ pid }) => pid) && [...ancestors()].some(({ pid }) => windows.some((one) => one.pid === pid));
+}
+
+function sessionIn(env: Env, { parentSession, sessionVariable }: Host): string | undefined {
+  return env[parentSession?.variable ?? ""] || env[sessionVariable ?? ""] || undefined;
 }
 
 /**
@@ -144,7 +185,7 @@ function isNestedInRun(host: Host | undefined, hostSession: string | undefined, 
 }
 
 function recordedSession(host: Host, env: Env, board: Board): Session | undefined {
-  const session = sessionKnownAs(env[host.sessionVariable ?? ""] ?? "", board);
+  const session = sessionKnownAs(sessionIn(env, host) ?? "", board);
   return session?.via === "hook" ? session : undefined;
 }
 
