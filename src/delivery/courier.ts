@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import type { BoardEvent } from "../board/events.ts";
+import { noting } from "../board/faults.ts";
 import { isRunId, type Job, type Run } from "../board/run.ts";
 import { endOfLostJob } from "../board/run-rules.ts";
 import type { World } from "../board/situation.ts";
@@ -18,10 +19,11 @@ import { forgetPresence } from "../store/presence-files.ts";
 import { alert } from "./alert.ts";
 import { doChores } from "./chores.ts";
 import { holdEvents, launch } from "./launch.ts";
-import { COURIER_LOCK_STALE_MS, courierLockPath, isWorthWaitingFor, schedule } from "./nudge.ts";
+import { COURIER_LOCK_STALE_MS, locksFor, schedule } from "./nudge.ts";
 import { plan } from "./plan.ts";
 import { endOfRun } from "./run-end.ts";
 import { type Item, isAboutTask, refOf, type Step, soonest } from "./step.ts";
+import { turnKeeper } from "./turns.ts";
 import { wakeSession } from "./wake.ts";
 
 export interface Courier extends Supervisor {
@@ -33,6 +35,8 @@ export interface Courier extends Supervisor {
 interface Errand extends Pick<Grant, "isPersons"> {
   run?: string;
   workflow?: string;
+  /** The folder of that command. */
+  from?: string;
 }
 
 /** Lets work go on beside the courier's loop. The courier stays until it has ended, well or badly. */
@@ -53,6 +57,7 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
     store,
     paths,
     env,
+    envFolder: errand.from,
     config: await loadConfig(paths),
     signal: stop.signal,
     record: (decide) => record({ store }, decide),
@@ -63,12 +68,15 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
 
   const underWay = new Set<Promise<void>>();
   const track: Track = (work) => {
-    const done = work.catch(() => {}).then(() => underWay.delete(done) && watcher.poke()) as Promise<void>;
+    const done = work
+      .catch(noting("doing a courier's work"))
+      .then(() => underWay.delete(done) && watcher.poke()) as Promise<void>;
     underWay.add(done);
   };
   const overdueSince = new Map<string, number>();
   const tendHooks = hookTender(courier, track);
-  let unlock: (() => void) | undefined;
+  const inTurn = turnKeeper(courier);
+  const locks = new Map<string, () => void>();
 
   try {
     if (errand.run) await adopt(errand, courier, track);
@@ -76,36 +84,44 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
     // A board that has been deleted must not be brought back from memory.
     while (!stop.signal.aborted && store.hasFolder()) {
       await store.refresh();
-      courier.config = await loadConfig(paths).catch(() => courier.config);
+      courier.config = (await loadConfig(paths).catch(noting("reading the settings again"))) ?? courier.config;
       tendHooks();
       const world = worldOf(store);
-      const steps = withSecondLook(plan(world, courier), overdueSince, world.now);
+      const steps = inTurn(withSecondLook(plan(world, courier), overdueSince, world.now), world.now);
       const due = steps.find(({ at }) => at <= world.now);
       if (due) {
         await take(due, courier, track);
         continue;
       }
       await schedule(steps, store);
-      const isNeeded = steps.some(
-        (step) => isWorthWaitingFor(step, world.now) || (step.kind === "check" && overdueSince.has(step.run.id)),
+      const awaited = steps.map((step) =>
+        step.kind === "check" && overdueSince.has(step.run.id) ? { ...step, at: world.now } : step,
       );
-      if (isNeeded)
-        unlock ??= await tryLock(courierLockPath(paths.data), { waitMs: 0, staleMs: COURIER_LOCK_STALE_MS });
-      else if (unlock) {
-        // Look once more after letting go: a sender that saw the lock has started no courier.
-        unlock();
-        unlock = undefined;
-        continue;
-      }
-      if (!unlock && underWay.size === 0) break;
+      // Look once more after letting go: a sender that saw the lock has started no courier.
+      if (await holdOnly(locksFor(awaited, courier, world.now), locks)) continue;
+      if (locks.size === 0 && underWay.size === 0) break;
       await watcher.changed(soonest(steps) - world.now);
     }
     if (!store.hasFolder()) stop.abort("its board was deleted");
   } finally {
-    unlock?.();
+    await holdOnly([], locks);
     await Promise.all(underWay);
     await watcher.close();
   }
+}
+
+/** Takes those of the wanted locks that are free, and lets go of all others. Returns whether it has let go of any. */
+async function holdOnly(wanted: string[], held: Map<string, () => void>): Promise<boolean> {
+  const unwanted = [...held].filter(([path]) => !wanted.includes(path));
+  for (const [path, unlock] of unwanted) {
+    unlock();
+    held.delete(path);
+  }
+  for (const path of wanted.filter((path) => !held.has(path))) {
+    const unlock = await tryLock(path, { waitMs: 0, staleMs: COURIER_LOCK_STALE_MS });
+    if (unlock) held.set(path, unlock);
+  }
+  return unwanted.length > 0;
 }
 
 /** Has the event hooks catch up whenever the journal has moved, also while they ran: a writer then starts no courier. */
@@ -136,11 +152,11 @@ function withSecondLook(steps: Step[], overdueSince: Map<string, number>, now: n
 async function take(step: Step, courier: Courier, track: Track): Promise<void> {
   switch (step.kind) {
     case "wake":
-      return wakeSession(courier, track);
+      return wakeSession(step, courier, track);
     case "chores":
       return void (await doChores(courier.store));
     case "launch":
-      return launch(courier, track);
+      return launch(step, courier, track);
     case "alert":
       return alert(courier, track);
     case "hold":

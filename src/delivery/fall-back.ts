@@ -5,6 +5,7 @@ import { type World, workTreeOf } from "../board/situation.ts";
 import { HUMAN, handsOverWork, isSpokenFor, type Task } from "../board/task.ts";
 import { fallbacksFor } from "../runs/cooldown.ts";
 import { permit } from "../runs/permit.ts";
+import { forFolder } from "../runs/project-environment.ts";
 import { runnerOf, switchesAccount } from "../runs/runner.ts";
 import { worldOf } from "../store/board-store.ts";
 import { taskBrief } from "./brief.ts";
@@ -16,9 +17,10 @@ import { type Item, isAboutTask, refOf } from "./step.ts";
 /** Two agents that each fall back on the other would otherwise pass it on whenever a cooldown ends. */
 const MAX_MOVES = 4;
 
-export async function fallBack(items: Item[], courier: Courier): Promise<void> {
+export async function fallBack(items: Item[], anyCourier: Courier): Promise<void> {
   for (const item of items.filter(isAboutTask)) {
     const { about: task, notice } = item;
+    const courier = await forFolder(workTreeOf(task, anyCourier.store.state), anyCourier);
     const to = handsOverWork(notice.kind) && successorFor(item, worldOf(courier.store), courier);
     if (!to) continue;
     const lead = `${task.to} has hit its rate limit, so task ${task.id} goes to ${to}, who is to go on from where it stands.`;

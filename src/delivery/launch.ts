@@ -3,20 +3,25 @@ import type { Run } from "../board/run.ts";
 import type { World } from "../board/situation.ts";
 import { type Hold, handsOverWork, type Task } from "../board/task.ts";
 import { permit } from "../runs/permit.ts";
+import { forFolder } from "../runs/project-environment.ts";
 import { countOne } from "../settings/hourly-count.ts";
 import type { Courier, Track } from "./courier.ts";
 import { plan } from "./plan.ts";
-import { type Batch, type Item, refOf } from "./step.ts";
+import { type Batch, type Item, refOf, type Step } from "./step.ts";
 import { carryOut, launchAttempts, type WokenRun } from "./woken-run.ts";
 
-/** Takes the first launch that is due. The commit that starts the run is what keeps a second courier from doing so. */
-export async function launch(courier: Courier, track: Track): Promise<void> {
+/** Takes a launch if it is still due. The commit that starts the run is what keeps a second courier from doing so. */
+export async function launch(due: Extract<Step, { kind: "launch" }>, anyCourier: Courier, track: Track): Promise<void> {
+  const { agent, workTree } = due.batch;
+  const courier = await forFolder(workTree, anyCourier);
   let started: (WokenRun & { uncount(): void }) | undefined;
   try {
     await courier.record((world) => {
       started?.uncount();
       started = undefined;
-      const batch = plan(world, courier).find((step) => step.kind === "launch")?.batch;
+      const batch = plan(world, courier)
+        .flatMap((step) => (step.kind === "launch" ? step.batch : []))
+        .find((fresh) => fresh.agent === agent && fresh.workTree === workTree);
       if (!batch) return [];
       const allowed = permit(batch, courier);
       if (typeof allowed === "string") return holdEvents(batch.items, { reason: "unavailable", detail: allowed });

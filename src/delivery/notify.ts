@@ -2,12 +2,16 @@ import { execFile } from "node:child_process";
 import { release } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
+import { withoutProjects } from "../runs/project-environment.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { findProgram } from "../settings/find-program.ts";
+import type { Env } from "../settings/paths.ts";
 
 /** With no notification daemon on the bus, `notify-send` can hang. */
 const TIMEOUT_MS = 10_000;
 const NO_ANSWER = "the notifier did not answer";
+
+const OWN_ENV = process.env;
 
 const APPLESCRIPT = ["on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run"];
 
@@ -17,30 +21,35 @@ export interface Notification {
 }
 
 /** Raises a desktop notification, or throws. Neither text may start with a dash or hold a control character. */
-export async function notify(notification: Notification, { env, paths }: Surroundings): Promise<void> {
+export async function notify(notification: Notification, surroundings: Surroundings): Promise<void> {
+  const { paths } = surroundings;
+  // One notification may be about several projects, and needs nothing of any.
+  const env = withoutProjects(surroundings);
   const program = process.platform === "linux" ? findProgram("notify-send", env, paths.home) : undefined;
-  if (!program) return notifyThroughLibrary(notification);
+  if (!program) return notifyThroughLibrary(notification, env);
   try {
-    await notifySend(program, notification);
+    await notifySend(program, notification, env);
   } catch (error) {
     // WSL seldom has a notification daemon, but the library can reach the Windows desktop from there.
     if (!/microsoft/i.test(release())) throw error;
-    await notifyThroughLibrary(notification);
+    await notifyThroughLibrary(notification, env);
   }
 }
 
 /** The library would run it through a shell, take a warning for a failure, and never end it if it hangs. */
-function notifySend(program: string, { title, message }: Notification): Promise<void> {
+function notifySend(program: string, { title, message }: Notification, env: Env): Promise<void> {
   return new Promise((resolve, reject) => {
-    execFile(program, [title, message], { timeout: TIMEOUT_MS, killSignal: "SIGKILL" }, (error, _, stderr) => {
+    execFile(program, [title, message], { env, timeout: TIMEOUT_MS, killSignal: "SIGKILL" }, (error, _, stderr) => {
       if (!error) resolve();
       else reject(new Error(error.killed ? NO_ANSWER : `notify-send failed: ${stderr || error.code || error.signal}`));
     });
   });
 }
 
-async function notifyThroughLibrary({ title, message }: Notification): Promise<void> {
+async function notifyThroughLibrary({ title, message }: Notification, env: Env): Promise<void> {
   const { default: notifier } = await import("node-notifier");
+  // The library takes no environment for its programs.
+  process.env = env;
   const posted = new Promise<void>((resolve, reject) => {
     // On macOS its program would otherwise wait ten seconds for a click, which we would take for a failure.
     notifier.notify({ title, message, timeout: false }, (error) => (error ? reject(error) : resolve()));
@@ -52,6 +61,8 @@ async function notifyThroughLibrary({ title, message }: Notification): Promise<v
     // The library's macOS program is built for Intel only, and does not start on Apple silicon without Rosetta.
     if (process.platform !== "darwin") throw error;
     const script = APPLESCRIPT.flatMap((line) => ["-e", line]);
-    await promisify(execFile)("/usr/bin/osascript", [...script, title, message], { timeout: TIMEOUT_MS });
+    await promisify(execFile)("/usr/bin/osascript", [...script, title, message], { env, timeout: TIMEOUT_MS });
+  } finally {
+    if (process.env === env) process.env = OWN_ENV;
   }
 }

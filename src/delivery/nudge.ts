@@ -1,23 +1,36 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { noting } from "../board/faults.ts";
+import { envFolderOf, type Holder, ownerOf } from "../runs/ownership.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { mayWriteTrusted } from "../settings/known-folders.ts";
 import { programPath } from "../settings/paths.ts";
+import { withoutSituation } from "../settings/variables.ts";
 import { type BoardStore, worldOf } from "../store/board-store.ts";
 import { setOutboxDue } from "../store/flags.ts";
 import { plan } from "./plan.ts";
 import { BUSY_PATIENCE } from "./plan-queue.ts";
 import { type Step, soonest } from "./step.ts";
+import { isKeptFor } from "./turns.ts";
 
 /** A courier stays for a step that is this near. Later ones are left to the next hook, command or MCP server. */
 const LINGER = BUSY_PATIENCE;
 export const COURIER_LOCK_STALE_MS = 5000;
 
-export function courierLockPath(dataFolder: string): string {
-  return join(dataFolder, "courier");
+/**
+ * The locks of the couriers that have to stay for these steps. One stays for the board, and one for each project whose
+ * work waits for a retry or for room, since only a process can keep an environment.
+ */
+export function locksFor(steps: Step[], holder: Holder, now: number): string[] {
+  const lock = join(holder.paths.data, "courier");
+  const isAhead = (step: Step) => isWorthWaitingFor(step, now) || step.at === Number.POSITIVE_INFINITY;
+  const locks = steps.some((step) => isWorthWaitingFor(step, now)) ? [lock] : [];
+  if (!steps.some((step) => isAhead(step) && isKeptFor(step, holder))) return locks;
+  const owner = ownerOf(envFolderOf(holder), holder);
+  return [...locks, `${lock}-${(owner && lstatSync(owner, { throwIfNoEntry: false })?.ino) ?? 0}`];
 }
 
-export function isWorthWaitingFor(step: Step, now: number): boolean {
+function isWorthWaitingFor(step: Step, now: number): boolean {
   // A run in progress has its own courier. Checking on it matters only once it is overdue.
   return step.at <= now + (["check", "chores", "hold"].includes(step.kind) ? 0 : LINGER);
 }
@@ -38,9 +51,10 @@ export async function nudge(store: BoardStore, surroundings: Surroundings): Prom
   const { paths } = surroundings;
   const world = worldOf(store);
   const steps = plan(world, surroundings);
-  const near = steps.filter((step) => isWorthWaitingFor(step, world.now));
-  if (near.length > 0 && !mayWriteTrusted(paths)) return false;
-  const isNeeded = near.some(({ at }) => at <= world.now) || (near.length > 0 && !isAttended(paths.data, world.now));
+  const isNeeded =
+    steps.some(({ at }) => at <= world.now) ||
+    locksFor(steps, { ...surroundings, store }, world.now).some((lock) => !isAttended(lock, world.now));
+  if (isNeeded && !mayWriteTrusted(paths)) return false;
   const hasStarted = (isNeeded || (await hasHooksToRun(store, surroundings))) && (await startCourier(surroundings));
   await schedule(steps, store);
   return hasStarted;
@@ -48,25 +62,29 @@ export async function nudge(store: BoardStore, surroundings: Surroundings): Prom
 
 async function hasHooksToRun(store: BoardStore, surroundings: Surroundings): Promise<boolean> {
   if (surroundings.config.eventHooks.length === 0 || !mayWriteTrusted(surroundings.paths)) return false;
-  return (await import("./event-hooks/backlog.ts")).areHooksDue(store, surroundings).catch(() => false);
+  return (await import("./event-hooks/backlog.ts"))
+    .areHooksDue(store, surroundings)
+    .catch(noting("looking for event hooks"))
+    .then(Boolean);
 }
 
-function isAttended(dataFolder: string, now: number): boolean {
-  const lock = lstatSync(`${courierLockPath(dataFolder)}.lock`, { throwIfNoEntry: false });
+function isAttended(lockPath: string, now: number): boolean {
+  const lock = lstatSync(`${lockPath}.lock`, { throwIfNoEntry: false });
   return lock !== undefined && Math.abs(now - lock.mtimeMs) < COURIER_LOCK_STALE_MS;
 }
 
-export async function startCourier({ paths, env }: Surroundings, args: string[] = []): Promise<boolean> {
+export async function startCourier(surroundings: Surroundings, args: string[] = []): Promise<boolean> {
+  const { paths, env } = surroundings;
   const { spawn } = await import("node:child_process");
-  const courier = spawn(process.execPath, [programPath(), "courier", ...args], {
+  const courier = spawn(process.execPath, [programPath(), "courier", `--from=${envFolderOf(surroundings)}`, ...args], {
     cwd: paths.trusted,
     // It is no part of any run that this process may be in, and must not be ended with one.
-    env: { ...env, AGENTBRIDGE_TREE: undefined, AGENTBRIDGE_HOME: paths.data, AGENTBRIDGE_CONFIG: paths.config },
+    env: { ...withoutSituation(env), AGENTBRIDGE_HOME: paths.data, AGENTBRIDGE_CONFIG: paths.config },
     detached: true,
     stdio: "ignore",
     windowsHide: true,
   });
   // The item is stored. If no courier could start, the next hook or command tries again.
-  courier.on("error", () => {}).unref();
+  courier.on("error", noting("starting a courier")).unref();
   return courier.pid !== undefined;
 }

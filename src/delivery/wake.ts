@@ -3,27 +3,32 @@ import spawn from "cross-spawn";
 import { messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { oneLine, shorten } from "../board/text.ts";
-import { withoutMarkers } from "../runs/command-line.ts";
 import { programOf } from "../runs/permit.ts";
+import { pathForProgram } from "../runs/program-path.ts";
+import { forFolder } from "../runs/project-environment.ts";
 import { countOne } from "../settings/hourly-count.ts";
+import { withoutSituation } from "../settings/variables.ts";
 import { ringBell } from "../store/presence-files.ts";
 import type { Courier, Track } from "./courier.ts";
 import { plan } from "./plan.ts";
 import { hostIdOf } from "./reach.ts";
 import { refOf, type Step } from "./step.ts";
+import { folderOf } from "./turns.ts";
 
 type Wake = Extract<Step, { kind: "wake" }>;
 
 /** `codex queue` takes about 5 s without its daemon. */
 const COMMAND_TIMEOUT_MS = 30_000;
 
-/** Wakes the first idle session that is due. That is only an attempt: what the session does next is the evidence. */
-export async function wakeSession(courier: Courier, track: Track): Promise<void> {
+/** Wakes an idle session if that is still due. That is only an attempt: what the session does next is the evidence. */
+export async function wakeSession(due: Wake, courier: Courier, track: Track): Promise<void> {
   let taken: { step: Wake; uncount(): void } | undefined;
   try {
     await courier.record((world) => {
       taken?.uncount();
-      const step = plan(world, courier).find((step): step is Wake => step.kind === "wake" && step.at <= world.now);
+      const step = plan(world, courier).find(
+        (step): step is Wake => step.kind === "wake" && step.session.id === due.session.id && step.at <= world.now,
+      );
       const uncount = step && countOne("idle-wakes", courier.paths, courier.config.wake.idleWakesPerHour);
       taken = uncount && { step, uncount };
       return taken ? attempts(taken.step, "dispatching", taken.step.waker.title) : [];
@@ -44,11 +49,13 @@ async function carryOut(step: Wake, courier: Courier): Promise<void> {
   }
 }
 
-async function useChannel({ session, waker }: Wake, courier: Courier): Promise<void> {
+async function useChannel(step: Wake, anyCourier: Courier): Promise<void> {
+  const { session, waker } = step;
   if (waker.kind === "bell") {
-    if (!ringBell(courier.paths.data, session.id)) throw new Error("its bell file cannot be written");
+    if (!ringBell(anyCourier.paths.data, session.id)) throw new Error("its bell file cannot be written");
     return;
   }
+  const courier = await forFolder(folderOf(step, anyCourier.store.state), anyCourier);
   // The name's own settings may point at another copy of the host, or another CODEX_HOME.
   const found = [session.name, session.host ?? ""]
     .map((name) => programOf(name, courier))
@@ -57,7 +64,7 @@ async function useChannel({ session, waker }: Wake, courier: Courier): Promise<v
 
   const child = spawn(found.program, waker.args(hostIdOf(session)), {
     cwd: courier.paths.trusted,
-    env: { ...withoutMarkers(courier.env), ...found.settings.env },
+    env: { ...withoutSituation(courier.env), ...pathForProgram(found, courier.env), ...found.settings.env },
     stdio: ["ignore", "ignore", "pipe"],
     timeout: COMMAND_TIMEOUT_MS,
     signal: courier.signal,

@@ -6,10 +6,12 @@ import { badInput, didYouMean } from "../board/input.ts";
 import { quoted } from "../board/text.ts";
 import type { Host, Profiles } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/registry.ts";
-import { type CommandLine, withoutMarkers } from "../runs/command-line.ts";
+import type { CommandLine } from "../runs/command-line.ts";
+import { pathForProgram } from "../runs/program-path.ts";
 import { absenceOf, isRefusal, type Runner, runnerOf } from "../runs/runner.ts";
 import { accountFolder, accountsFolder, accountsOf, isAccountName, USUAL_ACCOUNT } from "../settings/accounts.ts";
 import { hostOf } from "../settings/config.ts";
+import { withoutSituation } from "../settings/variables.ts";
 import { storeAgent } from "../setup/agent-settings.ts";
 import { type Bridge, noteGlance } from "./bridge.ts";
 import { checkRecipient } from "./introductions.ts";
@@ -66,7 +68,7 @@ export function loginCommand(bridge: Bridge, agent: string, name: string, args: 
   const runner = runnerWithProfiles(agent, bridge, name);
   const absence = absenceOf(runner);
   if (absence) throw new BridgeError(absence.code, `It cannot log in, as ${absence.reason}.`, absence.next);
-  const env = { ...withoutMarkers(bridge.env), ...runner.variables };
+  const env = { ...withoutSituation(bridge.env), ...pathForProgram(runner, bridge.env), ...runner.variables };
   return { program: runner.program ?? "", args: [...runner.host.profiles.login, ...args], cwd: bridge.paths.home, env };
 }
 

@@ -3,10 +3,11 @@ import { oneLine, shorten } from "../board/text.ts";
 import { FEATURES, type Feature } from "../hosts/launchers/launcher.ts";
 import { LAUNCHERS } from "../hosts/launchers/registry.ts";
 import { HOSTS } from "../hosts/registry.ts";
-import { withoutMarkers } from "../runs/command-line.ts";
+import { pathForProgram } from "../runs/program-path.ts";
 import { absenceOf, isRefusal, type Runner, runnerOf } from "../runs/runner.ts";
 import { loadConfig, OLLAMA, type Surroundings } from "../settings/config.ts";
 import { findProgram } from "../settings/find-program.ts";
+import { withoutSituation } from "../settings/variables.ts";
 import { runChild } from "../setup/doctor/child.ts";
 import type { Connection } from "./bridge.ts";
 
@@ -68,12 +69,17 @@ function describe(runner: Runner, { config, env, paths }: Surroundings): Provide
 
 /** A configured command is asked only if the settings say how. */
 async function versionOf(
-  { program, settings, isOnTrust }: Runner,
+  { program, host, settings, isOnTrust }: Runner,
   { env, paths }: Surroundings,
 ): Promise<string | undefined> {
   const args = settings.versionArgs ?? (isOnTrust ? undefined : ["--version"]);
   if (!program || !args) return undefined;
-  const command = { program, args, cwd: paths.home, env: { ...withoutMarkers(env), ...settings.env } };
+  const command = {
+    program,
+    args,
+    cwd: paths.home,
+    env: { ...withoutSituation(env), ...pathForProgram({ program, host }, env), ...settings.env },
+  };
   const { isClean, stdout, stderr } = await runChild(command, { signal: new AbortController().signal });
   return isClean ? shorten(oneLine((stdout || stderr).trim().split("\n")[0] ?? ""), 80) : undefined;
 }

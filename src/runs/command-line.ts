@@ -1,4 +1,3 @@
-import { sessionMarkers } from "../hosts/registry.ts";
 import type { Env } from "../settings/paths.ts";
 
 export interface CommandLine {
@@ -7,11 +6,4 @@ export interface CommandLine {
   cwd: string;
   env: Env;
   stdin: string;
-}
-
-export function withoutMarkers(env: Env): Env {
-  const inherited = { ...env };
-  // With the server's token, an agent could act as the person.
-  for (const marker of [...sessionMarkers(), "PWD", "AGENTBRIDGE_TOKEN"]) delete inherited[marker];
-  return inherited;
 }

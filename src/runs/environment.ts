@@ -1,11 +1,12 @@
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { exceeds } from "../board/task.ts";
 import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { findProgram } from "../settings/find-program.ts";
 import { type Env, programPath } from "../settings/paths.ts";
-import { withoutMarkers } from "./command-line.ts";
+import { foldersOnPath, pathVariable, withAdded, withoutSituation } from "../settings/variables.ts";
 import type { Permit } from "./permit.ts";
+import { pathForProgram } from "./program-path.ts";
 
 /** All of a request that comes from the settings. With `toolsets`, the run gets our MCP server. */
 export function baseRequest(
@@ -21,9 +22,10 @@ export function baseRequest(
     env: identity,
   };
   const servers = { ...configuredServers(permit, surroundings), ...(toolsets.length > 0 && { agentbridge: ours }) };
+  const env = { ...withAdded(withoutSituation(surroundings.env), permit.variables), ...identity };
   return {
     ...{ runId, level, endpoint, identity, cwd: folder, images: [], history: [] },
-    env: withOurProgram({ ...withoutMarkers(surroundings.env), ...permit.variables, ...identity }, surroundings),
+    env: withOurProgram({ ...env, ...pathForProgram(permit, env) }, surroundings),
     model: settings.model,
     compactAtPercent: surroundings.config.context.compactPercent,
     contextWindow: settings.contextWindow,
@@ -68,6 +70,5 @@ function identityVariables(
 /** The prompt names `agentbridge`, which a checkout that was never installed does not put on PATH. */
 function withOurProgram(env: Env, { paths }: Surroundings): Env {
   if (findProgram("agentbridge", env, paths.home)) return env;
-  const variable = env.PATH === undefined && env.Path !== undefined ? "Path" : "PATH";
-  return { ...env, [variable]: [env[variable] || [], join(dirname(programPath()), "bin")].flat().join(delimiter) };
+  return { ...env, ...pathVariable([...foldersOnPath(env), join(dirname(programPath()), "bin")], env) };
 }

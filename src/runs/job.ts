@@ -12,6 +12,8 @@ import { denialNotes } from "./denials.ts";
 import { type Grant, permitJob } from "./job-permit.ts";
 import { formOf, readJob } from "./job-prompt.ts";
 import type { Sideline } from "./job-worktree.ts";
+import { checkoutAround } from "./ownership.ts";
+import { forFolder } from "./project-environment.ts";
 import { RunFiles } from "./run-files.ts";
 import { absenceOf, isRefusal, runnerOf } from "./runner.ts";
 import { permitCommand } from "./step-command.ts";
@@ -38,7 +40,9 @@ export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervi
   let end: JobEnd;
   try {
     files = new RunFiles(run.id, supervisor);
-    end = await goThroughRoutes(await prepare({ run, grant, supervisor, attendant, files }));
+    end = await goThroughRoutes(
+      await prepare({ run, grant, supervisor: await placed(run, grant, supervisor), attendant, files }),
+    );
   } catch (error) {
     end = { status: "failed", error: runErrorOf(error) };
   } finally {
@@ -64,6 +68,12 @@ export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervi
   );
   await attendant.close();
   return finished;
+}
+
+/** A workflow's command has the workflow's environment, and a run in no project has that of the process which asks for it. */
+function placed({ job, project, unattended }: Run & { job: Job }, grant: Grant, supervisor: Supervisor) {
+  const isAskersOwn = !project && !unattended && !checkoutAround(job.cwd, supervisor.paths);
+  return grant.command || isAskersOwn ? supervisor : forFolder(job.cwd, supervisor);
 }
 
 async function prepare(basics: Pick<Work, "run" | "grant" | "supervisor" | "attendant" | "files">): Promise<Work> {

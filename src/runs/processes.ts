@@ -1,5 +1,6 @@
 import type { Writable } from "node:stream";
 import type { AgentProcess, LaunchRequest, ProcessSpec } from "../hosts/launchers/launcher.ts";
+import { withAdded } from "../settings/variables.ts";
 import { ProcessOutput } from "./output.ts";
 import type { RunFiles } from "./run-files.ts";
 import { CLEAN_EXIT, supervise } from "./supervise.ts";
@@ -39,7 +40,7 @@ export class Processes {
     const input = new Promise<Writable | null>((resolve) => {
       handOver = resolve;
     });
-    const command = { program, args: spec.args, cwd, env: { ...env, ...spec.env } };
+    const command = { program, args: spec.args, cwd, env: withAdded(env, spec.env ?? {}) };
     const ended = supervise({ ...command, stdin: spec.stdin ?? "" }, output, {
       signal: AbortSignal.any([signal, dismissed.signal]),
       keepsStdin: spec.stdin === undefined,

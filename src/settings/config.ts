@@ -48,6 +48,8 @@ export interface Surroundings {
   config: Config;
   paths: Paths;
   env: Env;
+  /** Where the process that had `env` first was started, which says whose it is. By default the current folder. */
+  envFolder?: string;
 }
 
 export interface AgentConfig {

@@ -2,6 +2,7 @@
 import { messageOf } from "../board/errors.ts";
 import type { Workflow } from "../board/workflow.ts";
 import { record, type Supervisor } from "../runs/attend.ts";
+import { forFolder } from "../runs/project-environment.ts";
 import { advance } from "./advance.ts";
 import { finish } from "./finish.ts";
 import { type Flow, isMine, type Progress } from "./flow.ts";
@@ -62,7 +63,7 @@ async function openFlow(
     const started = readStarted(copy, supervisor.paths);
     const graph = known ?? graphOf(readCopy(copy, started, supervisor.paths), started.givens);
     if (graph.steps.length !== steps) throw new Error("Its saved copy has another number of steps now.");
-    return { id, copy, graph, started, supervisor, report };
+    return { id, copy, graph, started, supervisor: await forFolder(started.cwd, supervisor), report };
   } catch (error) {
     await finish(id, { status: "failed", reason: messageOf(error) }, supervisor);
     return undefined;

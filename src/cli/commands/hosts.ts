@@ -17,7 +17,7 @@ export const HOST_COMMANDS = [
       hook.argument("<host>", "such as claude or codex").argument("[moment]", "for a host whose JSON does not name it"),
     run: async () => (await import("../../hook/run.ts")).runHook(process.argv.slice(2)),
   }),
-  command<{ run?: string; workflow?: string; isPersons?: boolean }>({
+  command<{ run?: string; workflow?: string; isPersons?: boolean; from?: string }>({
     name: "courier",
     summary: "Deliver what waits, then exit",
     examples: ["courier"],
@@ -26,6 +26,7 @@ export const HOST_COMMANDS = [
       courier
         .option("--run <id>", "first take this run")
         .option("--workflow <id>", "first take this workflow")
+        .option("--from <folder>", "whose environment it has")
         .option("--is-persons", "which the person asked for"),
     run: async ({ options }) => (await import("../../delivery/courier.ts")).runCourier(process.env, options),
   }),

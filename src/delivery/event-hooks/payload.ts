@@ -8,7 +8,7 @@ import type { Call } from "./backlog.ts";
 const MAX_TEXT_CHARACTERS = 4000;
 
 /** What a hook reads on stdin. Undefined if the board does not have the item, as after a line written by hand. */
-export async function payloadOf({ id, at, by, milestone }: Call, store: BoardStore): Promise<object | undefined> {
+export async function payloadOf({ id, at, by, milestone }: Call, store: BoardStore) {
   const head = { id, event: nameOf(milestone), at, by };
   const { status } = milestone;
   const run = milestone.run === undefined ? undefined : await findRun(store, milestone.run);

@@ -2,21 +2,21 @@ import { mkdirSync } from "node:fs";
 import { messageOf } from "../../board/errors.ts";
 import { nameOf } from "../../board/milestones.ts";
 import { SECOND } from "../../board/time.ts";
-import { NAME_VARIABLES } from "../../hosts/registry.ts";
 import type { Supervisor } from "../../runs/attend.ts";
-import { withoutMarkers } from "../../runs/command-line.ts";
+import { forFolder } from "../../runs/project-environment.ts";
 import { CLEAN_EXIT, STOPPED, supervise } from "../../runs/supervise.ts";
 import type { EventHook } from "../../settings/config.ts";
 import { findProgram } from "../../settings/find-program.ts";
 import { countOne } from "../../settings/hourly-count.ts";
+import { withoutSituation } from "../../settings/variables.ts";
 import { tryLock } from "../../store/lock.ts";
 import { backlogOf, cursorPath, hooksFolder, LOCK_STALE_MS, moveCursor, RUNS_PER_HOUR } from "./backlog.ts";
 import { noteFailure } from "./failures.ts";
 import { payloadOf } from "./payload.ts";
 
+type Payload = NonNullable<Awaited<ReturnType<typeof payloadOf>>>;
+
 const TIMEOUT_SECONDS = 30;
-/** A courier has the name of whoever happened to start it, which a hook's own commands must not act under. */
-const NAMELESS = Object.fromEntries([...NAME_VARIABLES, "AGENTBRIDGE_SESSION"].map((name) => [name, undefined]));
 
 /** Makes the calls that are due, one at a time and in the journal's order, unless another courier is doing that. */
 export async function runEventHooks(courier: Supervisor): Promise<void> {
@@ -46,11 +46,9 @@ export async function runEventHooks(courier: Supervisor): Promise<void> {
 }
 
 /** Returns what has gone wrong, if anything. */
-async function runHook(
-  hook: EventHook,
-  payload: object,
-  { env, paths, signal }: Supervisor,
-): Promise<string | undefined> {
+async function runHook(hook: EventHook, payload: Payload, courier: Supervisor): Promise<string | undefined> {
+  const project = courier.store.state.projects.get((payload.task ?? payload.run)?.project ?? "");
+  const { env, paths, signal } = await forFolder(project?.root, courier);
   const { command, args = [], timeoutSeconds = TIMEOUT_SECONDS } = hook;
   const program = findProgram(command, env, paths.home);
   if (!program) return "the program was not found, or is not executable";
@@ -61,7 +59,7 @@ async function runHook(
   };
   const stdin = `${JSON.stringify(payload)}\n`;
   const ending = await supervise(
-    { program, args, cwd: paths.trusted, env: { ...withoutMarkers(env), ...NAMELESS }, stdin },
+    { program, args, cwd: paths.trusted, env: withoutSituation(env), stdin },
     { take },
     { signal: AbortSignal.any([signal, timeout]), onStart() {} },
   );

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Host } from "../../hosts/host.ts";
 import type { Wiring } from "../../hosts/wiring.ts";
-import { withoutMarkers } from "../../runs/command-line.ts";
 import type { Env, Paths } from "../../settings/paths.ts";
+import { withoutSituation } from "../../settings/variables.ts";
 import { type Check, type Results, skipped } from "./finding.ts";
 
 /** What every check is given. */
@@ -51,15 +51,14 @@ export interface ScratchBoard {
   env: Env;
 }
 
-const IDENTITY = /^(AGENTBRIDGE_(AGENT|SESSION|RUN_HOST|PERMISSIONS)|AGENT_BRIDGE_NAME|AGENT_ID)$/;
-
 async function withScratchBoard<T>(exam: Exam, use: (scratch: ScratchBoard) => Promise<T>): Promise<T> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "agentbridge-doctor-")));
   try {
     const [cwd, data, config] = [join(root, "work"), join(root, "board"), join(root, "config.json")];
     for (const folder of [cwd, data]) mkdirSync(folder, { mode: 0o700 });
     writeFileSync(config, JSON.stringify({ notify: false, wake: { enabled: false } }));
-    const env = { ...outsideAnySession(exam.env), AGENTBRIDGE_HOME: data, AGENTBRIDGE_CONFIG: config };
+    // An agent may be the one who runs doctor, and what doctor starts must not pass for that agent.
+    const env = { ...withoutSituation(exam.env), AGENTBRIDGE_HOME: data, AGENTBRIDGE_CONFIG: config };
     return await use({ cwd, data, env });
   } finally {
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });
@@ -69,9 +68,4 @@ async function withScratchBoard<T>(exam: Exam, use: (scratch: ScratchBoard) => P
 /** Runs a check that starts a program, where that can tell anything. */
 export async function tryOut(exam: Exam, check: (scratch: ScratchBoard) => Promise<Results>): Promise<Results> {
   return exam.isSandboxed ? skipped("Run doctor outside the sandbox to check this.") : withScratchBoard(exam, check);
-}
-
-/** An agent may be the one who runs doctor, and what doctor starts must not pass for that agent. */
-function outsideAnySession(env: Env): Env {
-  return Object.fromEntries(Object.entries(withoutMarkers(env)).filter(([name]) => !IDENTITY.test(name)));
 }
