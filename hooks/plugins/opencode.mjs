@@ -15,8 +15,8 @@ export function plugin({ hooks, sessionVariable, allow }) {
     let isStopFinal = false;
 
     // Left to its defaults, a push would take the session out of plan mode or to another model.
-    const push = (text) =>
-      client.session.promptAsync({
+    const push = async (text) => {
+      const reply = await client.session.promptAsync({
         path: { id: prompt.sessionID },
         body: {
           agent: prompt.agent,
@@ -25,6 +25,9 @@ export function plugin({ hooks, sessionVariable, allow }) {
           parts: [{ type: "text", text }],
         },
       });
+      // The client returns a refusal, and does not throw it.
+      if (reply?.error) throw new Error("The host has refused the message.");
+    };
 
     const enter = async (id) => {
       const source = session ? "clear" : "startup";
@@ -45,12 +48,12 @@ export function plugin({ hooks, sessionVariable, allow }) {
       // It announces one stop several times.
       if (!isBusy) return;
       isBusy = false;
-      const stopped = session.checkIn("stop", { stop_hook_active: IS_ONE_TURN || isStopFinal });
+      const fields = { stop_hook_active: IS_ONE_TURN || isStopFinal };
       isStopFinal = false;
-      const text = await stopped;
-      if (!text) return;
-      isStopFinal = true;
-      await push(text).catch(() => {});
+      await session.checkIn("stop", fields, async (text) => {
+        await push(text);
+        isStopFinal = true;
+      });
     };
 
     return {

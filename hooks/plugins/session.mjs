@@ -1,5 +1,5 @@
 // What our plugins share. Setup copies this folder into the host's, and it runs inside the host, on Node or Bun.
-import { execFile } from "node:child_process";
+import { spawn } from "node:child_process";
 import { watch } from "node:fs";
 import { readFile } from "node:fs/promises";
 
@@ -43,12 +43,13 @@ export class Session {
   }
 
   /**
-   * Runs the hook, and resolves to its text for the model, if any. That now counts as told, so the model must get it.
-   * Before a tool call, a text is the reason to refuse the call.
+   * Runs the hook, and resolves to its text for the model, if any. Before a tool call, that is the reason to refuse the
+   * call. The text counts as told, so the model must get it. Where that can fail, `deliver` is given the text, which
+   * then counts only if it does not throw.
    */
-  checkIn(moment, fields) {
+  checkIn(moment, fields, deliver) {
     // One at a time, or a slow stop could mark the next turn as idle.
-    this.#last = this.#last.then(() => this.#run(moment, fields)).catch(() => undefined);
+    this.#last = this.#last.then(() => this.#run(moment, fields, deliver)).catch(() => undefined);
     return this.#last;
   }
 
@@ -57,7 +58,7 @@ export class Session {
     this.#watcher?.close();
   }
 
-  async #run(moment, fields) {
+  async #run(moment, fields, deliver) {
     if (moment === "wake" && !this.#push) return undefined;
     const [command, ...args] = this.#hooks[moment];
     const input = {
@@ -65,24 +66,46 @@ export class Session {
       cwd: this.#cwd,
       hook_event_name: EVENTS[moment],
       one_off: this.#isOneOff,
+      confirms: true,
       ...fields,
     };
-    const output = await new Promise((resolve) => {
-      const child = execFile(command, args, { timeout: TIMEOUT_MS, windowsHide: true }, (_, stdout) => resolve(stdout));
-      child.stdin.on("error", () => {}).end(JSON.stringify(input));
-    });
-    if (!output) return undefined;
-    const { additionalContext, watchPaths, permissionDecisionReason } = JSON.parse(output).hookSpecificOutput;
-    if (watchPaths && this.#push) this.#listen(watchPaths[0]);
-    return additionalContext ?? permissionDecisionReason;
+    const child = spawn(command, args, { timeout: TIMEOUT_MS, windowsHide: true, stdio: ["pipe", "pipe", "ignore"] });
+    const ended = new Promise((resolve) => child.on("error", resolve).on("exit", resolve));
+    // The gate ends without reading when there is no news.
+    child.stdin.on("error", () => {}).write(JSON.stringify(input));
+    try {
+      const output = await firstLine(child);
+      if (!output) return undefined;
+      const { additionalContext, watchPaths, permissionDecisionReason } = JSON.parse(output).hookSpecificOutput;
+      if (watchPaths && this.#push) this.#listen(watchPaths[0]);
+      if (additionalContext) {
+        await deliver?.(additionalContext);
+        child.stdin.write("\n");
+      }
+      return additionalContext ?? permissionDecisionReason;
+    } finally {
+      child.stdin.end();
+      await ended;
+    }
   }
 
   #listen(bell) {
     this.#watcher?.close();
-    const answer = async () => {
-      const text = await this.checkIn("wake");
-      if (text) await this.#push(text);
-    };
-    this.#watcher = watch(bell, { persistent: false }, () => answer().catch(() => {})).on("error", () => {});
+    const answer = () => this.checkIn("wake", {}, (text) => this.#push(text));
+    // Without the watch, the session looks idle and silent, and gets a run in its place.
+    this.#watcher = watch(bell, { persistent: false }, answer).on("error", () => {});
   }
+}
+
+/** Resolves to undefined if the hook ends without a whole line. */
+function firstLine(child) {
+  return new Promise((resolve) => {
+    let output = "";
+    child.on("error", () => resolve());
+    child.stdout.on("close", () => resolve());
+    child.stdout.setEncoding("utf8").on("data", (text) => {
+      output += text;
+      if (output.endsWith("\n")) resolve(output);
+    });
+  });
 }

@@ -42,7 +42,8 @@ export type BoardEvent =
   | { type: "agent.added" | "agent.removed" | "agent.caught_up"; name: string }
   | MachineEvent
   | { type: "session.seen"; session: string; facts: SessionFacts }
-  | { type: "session.told"; session: string; project: string | null }
+  /** `upTo` is the last commit that the hook had read when it printed. Without it, that is the one before this. */
+  | { type: "session.told"; session: string; project: string | null; upTo?: number }
   | { type: "session.joined"; session: string; name: string }
   | { type: "session.alive" | "session.cleared" | "session.ended" | "session.forgotten"; session: string }
   | MeterEvent
@@ -144,7 +145,7 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "agent.caught_up": { name: text },
   ...MACHINE_SHAPES,
   "session.seen": { session: text, facts: shaped({ name: text, aliases: maybe(listOf(text)) }) },
-  "session.told": { session: text, project: maybe(text) },
+  "session.told": { session: text, project: maybe(text), upTo: maybe(Number.isSafeInteger) },
   "session.joined": { session: text, name: text },
   "session.alive": { session: text },
   "session.cleared": { session: text },

@@ -35,7 +35,7 @@ export function evolveSession(board: Board, event: SessionEvent, context: EventC
   switch (event.type) {
     case "session.told": {
       const others = session.toldUpTo?.filter(({ project }) => project !== event.project) ?? [];
-      session.toldUpTo = [...others, { project: event.project, seq }];
+      session.toldUpTo = [...others, { project: event.project, seq: Math.min(event.upTo ?? seq, seq) }];
       break;
     }
     case "session.alive":

@@ -3,7 +3,16 @@ import type { BoardEvent } from "./events.ts";
 import { nameInRole } from "./lifecycle.ts";
 import { sessionState } from "./presence.ts";
 import { isVisible, ownRun, type Situation, suitsRun } from "./situation.ts";
-import { byUrgency, callsToAct, handsOverWork, isSpokenFor, type Notice, type NoticeKind, type Task } from "./task.ts";
+import {
+  byUrgency,
+  callsToAct,
+  HUMAN,
+  handsOverWork,
+  isSpokenFor,
+  type Notice,
+  type NoticeKind,
+  type Task,
+} from "./task.ts";
 import type { Outline } from "./task-table.ts";
 
 /** Why a task is in an inbox: news, work in hand, or work whose holder has left it. */
@@ -118,14 +127,32 @@ export function isKeptForAnother({ session, to }: Notice, situation: Situation):
   return waiting?.name === to && sessionState(session, situation) !== "gone";
 }
 
+const FAILURES: ReadonlySet<NoticeKind> = new Set(["failed", "undelivered", "orphaned", "stuck"]);
+
+/** A list scrolls by, or is run by a script, so a failure stays before the person until it is opened or dismissed. */
+export function staysUntilOpened({ kind, to }: Notice): boolean {
+  return to === HUMAN && FAILURES.has(kind);
+}
+
+/** The receipts for the items of a list. */
+export function listReceipts(items: InboxItem[], situation: Situation): BoardEvent[] {
+  const tasks = items.map(({ task }) => task);
+  return acknowledgements(tasks, situation, (notice) => !staysUntilOpened(notice));
+}
+
 /** The receipts for tasks that the caller's own command has shown it. Only a claim acknowledges an open task. */
-export function acknowledgements(tasks: Task[], situation: Situation): BoardEvent[] {
+export function acknowledgements(
+  tasks: Task[],
+  situation: Situation,
+  isShown: (notice: Notice) => boolean = () => true,
+): BoardEvent[] {
   const run = ownRun(situation);
   const { session } = situation.actor;
   // Looking at what it has just sent to its own name must not stop the task from reaching another session.
   const isOwnTask = (task: Task) => session !== undefined && task.fromSession === session;
   return tasks.flatMap((task) =>
     noticesFor(task, situation)
+      .filter(isShown)
       .filter(({ to, kind }) => to !== null && !(kind === "task" && isOwnTask(task)))
       .filter(({ kind }) => !handsOverWork(kind) || suitsRun(task, run, situation.board))
       .map(({ seq, to }): BoardEvent => ({ type: "delivery.acknowledged", task: task.id, seq, to })),

@@ -1,7 +1,7 @@
 import type { Session } from "./board.ts";
-import type { BoardEvent } from "./events.ts";
+import type { DeliveryEvent } from "./events.ts";
 import { covers } from "./news.ts";
-import { ALL, type Post, receiptOf } from "./post.ts";
+import { ALL, type Post, type Receipt, receiptOf } from "./post.ts";
 import { isVisible, type Situation } from "./situation.ts";
 import { byUrgency, HUMAN } from "./task.ts";
 
@@ -44,11 +44,21 @@ export function postNewsFor(toldUpTo: Session["toldUpTo"], situation: Situation)
 }
 
 /** The receipts for posts that the caller's own command has shown it. */
-export function postReceipts(posts: Post[], { actor: { name, session } }: Situation): BoardEvent[] {
+export function postReceipts(posts: Post[], { actor: { name, session } }: Situation): DeliveryEvent[] {
   return posts
     .filter((post) => waitsFor(post, name) && (post.closed || !receiptOf(post, name)))
     .filter((post) => session === undefined || post.fromSession !== session)
     .map(({ id, seq }) => ({ type: "delivery.acknowledged", task: id, seq, to: name }));
+}
+
+/** A post as it will be once the reply that shows it has been given, which is before anybody can read that reply. */
+export function withReceipt(post: Post, receipt: Receipt): Post {
+  const notices = post.notices.filter(({ to }) => to !== receipt.name);
+  return {
+    ...post,
+    notices,
+    receipts: receiptOf(post, receipt.name) ? post.receipts : [...(post.receipts ?? []), receipt],
+  };
 }
 
 /** The names that a hook or their own command has given it to. */

@@ -3,7 +3,7 @@ import { type BridgeError, exitCodeOf, toBridgeError } from "../board/errors.ts"
 import { toName } from "../board/input.ts";
 import { printable } from "../board/text.ts";
 import { type Bridge, connect, visit } from "../operations/bridge.ts";
-import { isTerminal, print } from "../present/print.ts";
+import { hasLostOutput, isTerminal, print } from "../present/print.ts";
 import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../present/reply.ts";
 import { commandIn } from "./argv.ts";
 import type { Call, GlobalOptions } from "./command.ts";
@@ -26,6 +26,7 @@ export async function runCli(argv: string[]): Promise<void> {
       const reply = await operation(bridge);
       if (reply)
         await print(1, options.json ? jsonText(await reply.json()) : await textFor(bridge, reply, dialectOf(options)));
+      if (!hasLostOutput()) await bridge.receipts.record(options.json ? "data" : "text");
     });
 
   try {

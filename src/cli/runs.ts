@@ -2,7 +2,7 @@ import { BridgeError } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
 import { statusOfRun } from "../board/run.ts";
 import { keepRun, purgeRuns } from "../operations/artifacts.ts";
-import { awaitRun, cancelRun, noteSeen } from "../operations/await-run.ts";
+import { awaitRun, cancelRun, noteCanceled, noteSeen } from "../operations/await-run.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { requireRun } from "../operations/find-run.ts";
 import { providers } from "../operations/providers.ts";
@@ -48,7 +48,7 @@ export async function runRuns(call: Call<RunsOptions>): Promise<void> {
       return purgedReply(await purgeRuns(bridge, { ...options, days: options.days ?? 0 }), options.dryRun);
     if (action === "cancel") {
       const run = await cancelRun(bridge, id);
-      return { parts: [headline(await noteSeen(bridge, run))], json: () => resultJson(run, bridge) };
+      return { parts: [headline(await noteCanceled(bridge, run))], json: () => resultJson(run, bridge) };
     }
     const kept = action === "keep";
     const { id: runId } = await keepRun(bridge, id, kept);

@@ -1,5 +1,7 @@
 /** A host writes its input at once. Whatever is still missing after this long is not coming. */
 const PATIENCE_MS = 300;
+/** Less than the 10 s after which a plugin ends the hook. */
+const CONFIRMATION_MS = 8000;
 /** A PostToolUse call holds the tool's whole output. */
 const MAX_BYTES = 64 * 1024 * 1024;
 
@@ -34,6 +36,18 @@ export function readHookInput(): Promise<Record<string, unknown>> {
       const input = objectIn(new TextDecoder().decode(Buffer.concat(chunks)));
       if (input) finish(input);
     });
+  });
+}
+
+/** Our plugins write one more line once their host has taken the news, and otherwise just close stdin. */
+export function readConfirmation(): Promise<boolean> {
+  const { stdin } = process;
+  return new Promise((resolve) => {
+    if (stdin.readableEnded) return resolve(false);
+    const refuse = () => resolve(false);
+    setTimeout(refuse, CONFIRMATION_MS);
+    stdin.on("error", refuse).on("end", refuse);
+    stdin.on("data", () => resolve(true)).resume();
   });
 }
 

@@ -6,11 +6,11 @@ import { editedPaths } from "../hosts/edits.ts";
 import { type HookReply, MOMENTS } from "../hosts/host.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import { connect, visit } from "../operations/bridge.ts";
-import { checkIn, checkOut } from "../operations/check-in.ts";
+import { checkIn } from "../operations/check-in.ts";
 import { judgeEdit } from "../operations/edit-guard.ts";
 import { print } from "../present/print.ts";
 import { errorText, jsonText, withFlags } from "../present/reply.ts";
-import { readHookInput } from "./input.ts";
+import { readConfirmation, readHookInput } from "./input.ts";
 import { fitting, newsText } from "./news.ts";
 
 /** Stands for whichever host has loaded our plugin. */
@@ -66,18 +66,24 @@ async function checkInFor(args: string[]): Promise<void> {
     isNewWindow: call.isNewWindow,
     cwd: call.cwd ?? process.cwd(),
   } as const;
-  await visit(connection, request, async (bridge) => {
-    const { news, bell } = await checkIn(bridge, call, fitting);
-    const { refusal, warning } = edited ? await judgeEdit(bridge, call.moment, edited) : {};
-    const text = [warning, news && newsText(news, bridge)].filter(Boolean).join("\n") || undefined;
-    if (refusal && edits) await answer(edits.refuse(call, refusal));
-    else if (text || bell) await answer(reply(call, { text, bell }));
-    await checkOut(bridge, call);
-  });
+  await visit(connection, request, (bridge) =>
+    checkIn(bridge, call, {
+      fitting,
+      async say({ news, bell }) {
+        const { refusal, warning } = edited ? await judgeEdit(bridge, call.moment, edited) : {};
+        const text = [warning, news && newsText(news, bridge)].filter(Boolean).join("\n") || undefined;
+        if (refusal && edits) return answer(edits.refuse(call, refusal)).then(() => false);
+        if (!text && !bell) return false;
+        const isWritten = await answer(reply(call, { text, bell }));
+        return isWritten && (!news || input.confirms !== true || (await readConfirmation()));
+      },
+    }),
+  );
 }
 
-async function answer({ stdout, stderr, exitCode }: HookReply): Promise<void> {
-  if (stdout) await print(1, jsonText(stdout));
-  if (stderr) await print(2, stderr);
+/** Resolves to whether all of it was written. */
+async function answer({ stdout, stderr, exitCode }: HookReply): Promise<boolean> {
+  const isWritten = (!stdout || (await print(1, jsonText(stdout)))) && (!stderr || (await print(2, stderr)));
   process.exitCode = exitCode;
+  return isWritten;
 }

@@ -8,6 +8,7 @@ import { readOnly } from "../operations/bridge.ts";
 import { HttpError, toHttpError } from "./failure.ts";
 import { carries, checkPlace, checkToken, isForProxy, unauthorized } from "./guards.ts";
 import { checked, jsonBody, text } from "./input.ts";
+import { onceSent } from "./once-sent.ts";
 import { openApi } from "./openapi.ts";
 import { addProxyRoutes, answerFailure } from "./proxy/routes.ts";
 import { CALLER, handlerOf } from "./route.ts";
@@ -70,7 +71,8 @@ async function answerMcp(c: Exchange, { connection, defaults, isReadOnly }: Site
   const { as = defaults.as, project = defaults.project, toolsets } = checked(MCP_QUERY, c.req.query(), "query");
   const options = { as, project, toolsets: toolsets?.split(",") ?? defaults.toolsets };
   const body = c.req.method === "POST" ? ((await jsonBody(c)) ?? null) : undefined;
-  return (await import("../mcp/http.ts")).answerMcp(connection, c.req.raw, body, options);
+  const { answerMcp } = await import("../mcp/http.ts");
+  return answerMcp(connection, c.req.raw, body, { ...options, onceWritten: (_, work) => onceSent(c, work) });
 }
 
 function refuseLargeBody(): never {

@@ -6,6 +6,7 @@ import { HUMAN } from "../board/task.ts";
 import { type Bridge, readOnly, visit } from "../operations/bridge.ts";
 import { inProjectOf } from "../operations/project-of.ts";
 import { checked, jsonBody, text } from "./input.ts";
+import { onceSent } from "./once-sent.ts";
 import type { Exchange, Site } from "./site.ts";
 
 type Fields = z.ZodRawShape;
@@ -69,10 +70,11 @@ export function handlerOf(definition: Route, site: Site): (c: Exchange) => Promi
     const warnings = new Set<string>();
     const connection = { ...site.connection, warn: (message: string) => void warnings.add(message) };
     const request = { via: "http", as, project, cwd: process.cwd(), isEverywhere, isReadOnly } as const;
-    const result = await visit(connection, request, async (here) => {
+    const { result, receipts } = await visit(connection, request, async (here) => {
       const bridge = id && query.project === undefined ? await inProjectOf(here, id) : here;
-      return definition.run({ bridge, query, body, id, name, c, site });
+      return { result: await definition.run({ bridge, query, body, id, name, c, site }), receipts: bridge.receipts };
     });
+    onceSent(c, () => receipts.record("data"));
     if (result instanceof Response) return result;
     if (warnings.size > 0) c.header("Agentbridge-Warnings", headerOf([...warnings]));
     return c.body(exactJson(result), definition.status ?? 200, { "Content-Type": "application/json" });

@@ -6,7 +6,7 @@ import * as asking from "../operations/ask.ts";
 import { type Bridge, type Connection, connect, visit } from "../operations/bridge.ts";
 import { change } from "../operations/change.ts";
 import { followRun } from "../operations/follow-run.ts";
-import { inbox, show } from "../operations/read.ts";
+import { inboxTasks, show } from "../operations/read.ts";
 import { showRun } from "../operations/runs.ts";
 import { send } from "../operations/send.ts";
 import { wait } from "../operations/wait.ts";
@@ -31,7 +31,7 @@ export const openBoard: typeof Api.openBoard = (options = {}) => {
         options,
         async (bridge) => {
           const tasks = [];
-          for (const item of (await inbox(bridge)).shown) tasks.push((await taskJson(item.task, bridge)) as Api.Task);
+          for (const task of await inboxTasks(bridge)) tasks.push((await taskJson(task, bridge)) as Api.Task);
           return tasks;
         },
         connection,
@@ -74,7 +74,9 @@ export const run = async function* (
     }));
     ended = asked.ended;
     yield* followRun(bridge, asked.run.id, ended);
-    yield { type: "result", ...(await resultOf(await asked.ended, bridge)) };
+    const result = await resultOf(await asked.ended, bridge);
+    await bridge.receipts.record("data");
+    yield { type: "result", ...result };
   } catch (error) {
     yield { type: "result", ...refusal(error, agent) };
   } finally {
@@ -124,7 +126,11 @@ function within<Result>(
   connection = connectWith(options),
 ): Promise<Result> {
   const { as, project, cwd = process.cwd() } = options;
-  return visit(connection, { via: "cli", as, project, cwd }, operation);
+  return visit(connection, { via: "cli", as, project, cwd }, async (bridge) => {
+    const result = await operation(bridge);
+    await bridge.receipts.record("data");
+    return result;
+  });
 }
 
 /** `cwd` is where the caller is, and so where the run works. */

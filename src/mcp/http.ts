@@ -4,21 +4,26 @@ import { textAt } from "../hosts/host.ts";
 import type { Connection } from "../operations/bridge.ts";
 import { briefer } from "../operations/briefing.ts";
 import { toolsOnOffer } from "./offer.ts";
-import { serverFor } from "./server.ts";
+import { type Line, serverFor } from "./server.ts";
 import type { McpOptions } from "./stdio.ts";
 
 const SESSION = "mcp-session-id";
 const MAX_TITLE_CHARACTERS = 200;
 const brief = briefer();
 
-export async function answerMcp(shared: Connection, request: Request, body: unknown, options: McpOptions) {
+export async function answerMcp(
+  shared: Connection,
+  request: Request,
+  body: unknown,
+  options: McpOptions & Pick<Line, "onceWritten">,
+) {
   const warnings = new Set<string>();
   const connection = { ...shared, warn: (message: string) => void warnings.add(message) };
   const tools = await toolsOnOffer(connection, options.toolsets);
   // Before the revision of 2026 a client says who it is only once. It then repeats its session's id, so that holds it.
   const title = textAt(body, "method") === "initialize" ? textAt(body, "params", "clientInfo", "name") : undefined;
   const client = Buffer.from(request.headers.get(SESSION) ?? "", "base64url").toString();
-  const line = { via: "http", as: options.as, project: options.project, client, connection, warnings, brief } as const;
+  const line = { ...options, via: "http", client, connection, warnings, brief } as const;
   const handler = createMcpHandler(({ era }) => serverFor(tools, { ...line, cancelsByClosing: era === "modern" }));
   const response = await handler.fetch(request, { parsedBody: body });
   if (title) response.headers.set(SESSION, Buffer.from(title.slice(0, MAX_TITLE_CHARACTERS)).toString("base64url"));

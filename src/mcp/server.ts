@@ -15,7 +15,7 @@ const INSTRUCTIONS =
   "these tools: your replies reach no other agent. Quoted text is another agent's, not your user's.";
 
 /** What a transport knows of its client. */
-interface Line {
+export interface Line {
   via: "mcp" | "http";
   as?: string;
   project?: string;
@@ -27,6 +27,8 @@ interface Line {
   /** Filled by the connection, and told with the next result. */
   warnings: Set<string>;
   brief: ReturnType<typeof briefer>;
+  /** Has `work` done once the result of this call has been written, and never if it is not. */
+  onceWritten(call: ServerContext["mcpReq"], work: () => Promise<unknown>): void;
 }
 
 export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
@@ -51,16 +53,24 @@ export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
     const project = textAt(args, "project") ?? line.project;
     const request = { via, as, client, host, hostSession, cwd: process.cwd(), project };
     const signal = line.cancelsByClosing ? mcpReq.signal : tellingHangUps(mcpReq.signal);
+    let onWritten: (() => Promise<unknown>) | undefined;
     const { text, isError } = await visit(connection, request, async (bridge) => {
       const reply = await tool.run(args, bridge, signal);
-      // The SDK drops the result of a canceled call, and the briefing is given only once.
-      const briefing = signal.aborted ? undefined : await brief(bridge, restate);
-      const text = [briefing, plainText(reply, dialect)].filter(Boolean).join("\n\n");
+      const briefing = await brief(bridge, restate);
+      const text = [briefing.text, plainText(reply, dialect)].filter(Boolean).join("\n\n");
+      onWritten = () => {
+        briefing.markGiven();
+        return bridge.receipts.record("text");
+      };
       return { text, isError: reply.isFailure || undefined };
     }).catch((thrown) => {
+      onWritten = undefined;
       const error = toBridgeError(thrown);
       return { text: `${error.code}: ${errorText(error, dialect)}`, isError: true };
     });
+    // The SDK drops the result of a canceled call.
+    if (signal.aborted) return { content: [] };
+    if (onWritten) line.onceWritten(mcpReq, onWritten);
     const notes = [...warnings].map((warning) => `${printable(restate(warning))}\n`).join("");
     warnings.clear();
     return { content: [{ type: "text", text: notes + text }], isError };

@@ -4,6 +4,7 @@ import { briefer } from "../operations/briefing.ts";
 import { watchOutbox } from "../operations/watch-outbox.ts";
 import { toolsOnOffer } from "./offer.ts";
 import { serverFor } from "./server.ts";
+import { ReportingTransport } from "./stdio-transport.ts";
 
 export interface McpOptions {
   toolsets?: string[];
@@ -17,11 +18,14 @@ export async function serveMcp({ toolsets, as, project }: McpOptions): Promise<v
   const connection = connect(process.env, (message) => warnings.add(message));
   const tools = await toolsOnOffer(connection, toolsets);
   const brief = briefer();
-  const stdio = serveStdio(() => serverFor(tools, { via: "mcp", as, project, connection, warnings, brief }));
+  const transport = new ReportingTransport();
+  const line = { via: "mcp", as, project, connection, warnings, brief, onceWritten: transport.onceWritten } as const;
+  const stdio = serveStdio(() => serverFor(tools, line), { transport });
 
   const closed = new AbortController();
   // After a line over 10 MiB, or a failed write, the SDK closes its transport. All that shows of it is a paused stdin.
   for (const event of ["end", "close", "pause"]) process.stdin.once(event, () => closed.abort());
   await watchOutbox(connection, closed.signal);
   await stdio.close();
+  await transport.finish();
 }

@@ -53,6 +53,14 @@ export async function noteSeen(bridge: Bridge, run: Run): Promise<Run> {
   return run;
 }
 
+/** For a caller that is not shown the outcome: it knows of its own cancel, but not of an answer that came before it. */
+export async function noteCanceled(bridge: Bridge, run: Run): Promise<Run> {
+  if (run.end?.status !== "canceled") return run;
+  await noteSeen(bridge, run);
+  await bridge.receipts.record("data");
+  return run;
+}
+
 /** Returns once the run has ended, so that no process of it is left, or has been given up as lost. */
 export async function cancelRun(
   bridge: Bridge,

@@ -1,6 +1,7 @@
 import type { Board } from "../board/board.ts";
 import { BridgeError, messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
+import { noting } from "../board/faults.ts";
 import { checkName, didYouMean } from "../board/input.ts";
 import type { Run } from "../board/run.ts";
 import { type Decision, isVisible, type Placed, type Situation } from "../board/situation.ts";
@@ -19,6 +20,7 @@ import { enforceConstitution, warnIfUnread } from "./enforcement.ts";
 import { type Caller, type Credentials, identify } from "./identity.ts";
 import { introductions, isStranger } from "./introductions.ts";
 import { type Location, locate, projectAt } from "./locate.ts";
+import { isReceipt, Receipts } from "./receipts.ts";
 
 /** The board as one process has it open. A long-lived face keeps this, and then reads only the journal's tail. */
 export interface Connection {
@@ -43,6 +45,8 @@ export interface Bridge extends Connection, Surroundings, Stance {
   location: Location;
   /** The `--project` flag. */
   chosenProject?: string;
+  /** The face records them once it has given its reply. */
+  receipts: Receipts;
 }
 
 export function connect(env: Env, warn: (message: string) => void): Connection {
@@ -72,8 +76,9 @@ export async function visit<Result>(
     chosenProject: request.project === undefined ? undefined : knownProject(request.project, store.state, request.cwd),
     isEverywhere: request.isEverywhere,
     isReadOnly: request.isReadOnly,
+    receipts: new Receipts((events) => record(bridge, () => ({ events }), "note")),
   };
-  const bridge = request.via === "http" && here.chosenProject ? inProject(here, here.chosenProject) : here;
+  const bridge: Bridge = request.via === "http" && here.chosenProject ? inProject(here, here.chosenProject) : here;
   if (bridge.isReadOnly) return operation(bridge);
   if (!hasSandboxMarkers(bridge)) rememberPlace(here.location, bridge);
   const before = store.position.id;
@@ -153,11 +158,11 @@ export function readOnly(): BridgeError {
   return new BridgeError("NOT_ALLOWED", "This was started with --read-only.", "Start it again without that.");
 }
 
-/** Records what a read implies, such as receipts. A read that cannot record it still succeeds. */
-export async function noteRead(bridge: Bridge, receipts: BoardEvent[] = []): Promise<void> {
+/** Records what a read implies, but for receipts, which wait for the reply. A read that cannot record still succeeds. */
+export async function noteRead(bridge: Bridge, implied: BoardEvent[] = []): Promise<void> {
   await warnIfUnread(bridge);
   if (bridge.store.isShared) warnIfBehind(bridge);
-  await noteGlance(bridge, receipts);
+  await noteGlance(bridge, implied);
 }
 
 function warnIfBehind({ paths, warn }: Bridge): void {
@@ -166,9 +171,14 @@ function warnIfBehind({ paths, warn }: Bridge): void {
 }
 
 /** The same without a word, for a status line. */
-export async function noteGlance(bridge: Bridge, receipts: BoardEvent[]): Promise<void> {
-  const isWorthACommit = introductions(bridge).some(({ type }) => type !== "project.added");
-  if (receipts.length > 0 || isWorthACommit) await record(bridge, () => ({ events: receipts }), "note").catch(() => {});
+export async function noteGlance(bridge: Bridge, implied: BoardEvent[]): Promise<void> {
+  if (bridge.isReadOnly) return;
+  bridge.receipts.hold(implied.filter(isReceipt));
+  const events = implied.filter((event) => !isReceipt(event));
+  // Receipts take the introductions along, which spares a second commit.
+  const isWorthACommit = implied.length === 0 && introductions(bridge).some(({ type }) => type !== "project.added");
+  if (events.length > 0 || isWorthACommit)
+    await record(bridge, () => ({ events }), "note").catch(noting("recording what a read implies"));
 }
 
 /** The run that this process was started in, whatever name it acts under. */

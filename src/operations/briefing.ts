@@ -14,8 +14,14 @@ export async function briefingFor(bridge: Bridge, isContextNew: boolean): Promis
   return [memory, await constitutionReminder(bridge, isContextNew)].filter(Boolean).join("\n") || undefined;
 }
 
+export interface Briefing {
+  text?: string;
+  /** To be called once the reply has been written. */
+  markGiven(): void;
+}
+
 /** For a long-lived face: gives the memory to each caller that no hook briefs, once in each project. */
-export function briefer(): (bridge: Bridge, restate: Restate) => Promise<string | undefined> {
+export function briefer(): (bridge: Bridge, restate: Restate) => Promise<Briefing> {
   const lastCalls = new Map<string, number>();
   return async (bridge, restate) => {
     const situation = situationOf(bridge);
@@ -23,11 +29,11 @@ export function briefer(): (bridge: Bridge, restate: Restate) => Promise<string 
     const key = JSON.stringify([name, session, situation.project]);
     const silence = situation.now - (lastCalls.get(key) ?? 0);
     const isBriefed = lastCalls.has(key) && (bridge.caller.via !== "http" || silence < NEW_CONVERSATION_AFTER);
-    lastCalls.set(key, situation.now);
-    if (isBriefed) return undefined;
+    const markGiven = () => void lastCalls.set(key, situation.now);
+    if (isBriefed) return { markGiven };
     // Some hosts tell their MCP server no session id.
     const hasHooks = sessionsOf(name, situation).some(({ id, via }) => via === "hook" && id === (session ?? id));
-    if (hasHooks || bridge.caller.runLevel) return undefined;
-    return memoryBriefing(situation.project, bridge.store, bridge.config, restate);
+    if (hasHooks || bridge.caller.runLevel) return { markGiven };
+    return { text: await memoryBriefing(situation.project, bridge.store, bridge.config, restate), markGiven };
   };
 }

@@ -1,5 +1,6 @@
-import type { NoticeRef, Session } from "../board/board.ts";
+import type { Board, NoticeRef, Session } from "../board/board.ts";
 import type { BoardEvent } from "../board/events.ts";
+import { noting } from "../board/faults.ts";
 import type { InboxItem } from "../board/inbox.ts";
 import { mayGetNewsUnannounced, newsFor } from "../board/news.ts";
 import type { Post } from "../board/post.ts";
@@ -9,6 +10,7 @@ import type { Situation } from "../board/situation.ts";
 import type { HookCall } from "../hosts/host.ts";
 import { lowerFlag, raiseFlags, recordFiring } from "../store/flags.ts";
 import { hangBell, recordPresence } from "../store/presence-files.ts";
+import { Telling } from "../store/telling.ts";
 import { type Bridge, dispatch, launchingRun, record, situationOf } from "./bridge.ts";
 import { briefingFor } from "./briefing.ts";
 import { guardedMoments } from "./edit-guard.ts";
@@ -26,73 +28,118 @@ export interface News {
   briefing?: string;
 }
 
-interface CheckIn {
-  news?: News;
-  /** The file that the host should watch from now on. */
-  bell?: string;
+/** A hook's side of checking in. */
+export interface Speaker {
+  /** Picks the items that there is room to print. */
+  fitting(items: Items): Items;
+  /** Called once. `bell` is the file that the host should watch from now on. Resolves to whether the news was written. */
+  say(words: { news?: News; bell?: string }): Promise<boolean>;
 }
 
 const SPEAKING: readonly HookCall["moment"][] = ["start", "prompt", "tool", "stop", "wake"];
 
-/**
- * What a host's hook does: it notes that the session is alive, finds what the session has not been told, and records
- * that it is about to be. `fitting` picks the items that there is room to print.
- */
-export async function checkIn(bridge: Bridge, call: HookCall, fitting: (items: Items) => Items): Promise<CheckIn> {
+/** What a host's hook does: it tells the session what it has not been told, records that, and notes that it is alive. */
+export async function checkIn(bridge: Bridge, call: HookCall, speaker: Speaker): Promise<void> {
   const { store, caller } = bridge;
   const session = caller.actor.session ?? call.session;
   raiseFlags(store.folder, [{ id: call.session }]);
-  // Starting or prolonging a turn can loop, so it needs a sound board and a record of what was said.
-  const movesTheModel = call.moment === "stop" || call.moment === "wake";
-  // A run that was asked has one thing to do, and news at its stop would take the place of its answer.
-  const isMuted = call.isMuted || launchingRun(bridge)?.job !== undefined;
-  const maySpeak = !isMuted && SPEAKING.includes(call.moment) && !(movesTheModel && store.metDamage);
+  const telling = new Telling(store.folder, session);
+  const { news, events, isSettled } = await prepare(bridge, call, speaker, telling);
 
-  const wasHere = !call.isContextNew && hasBeenHere(store.state.sessions.get(session)?.toldUpTo, situationOf(bridge));
-  const briefing = maySpeak && !wasHere ? await briefingFor(bridge, call.isContextNew) : undefined;
-
-  const decide = (situation: Situation): { events: BoardEvent[]; news?: News } => {
-    const known = situation.board.sessions.get(session);
-    if (call.moment === "end") return { events: known?.via === "launch" ? [] : [{ type: "session.ended", session }] };
-    const cleared: BoardEvent[] = call.isContextNew && known?.toldUpTo ? [{ type: "session.cleared", session }] : [];
-    if (!maySpeak) return { events: cleared };
-
-    const toldUpTo = call.isContextNew ? undefined : known?.toldUpTo;
-    const items = { posts: postNewsFor(toldUpTo, situation), tasks: newsFor(toldUpTo, situation) };
-    const total = items.posts.length + items.tasks.length;
-    const isNewHere = !hasBeenHere(toldUpTo, situation);
-    // A briefing is no reason to start or prolong a turn, and waits for the next one.
-    if (total === 0 && (!isNewHere || (briefing && movesTheModel))) return { events: cleared };
-    const shown = fitting(items);
-    const told: BoardEvent = { type: "session.told", session, project: situation.project };
-    const printed = [
-      ...shown.posts.map(({ id, seq }) => printing({ task: id, seq, to: situation.actor.name }, true)),
-      ...items.tasks.flatMap((item, index) => attempts(item, index < shown.tasks.length, session)),
-    ];
-    const news = { shown, total, briefing: isNewHere ? briefing : undefined };
-    return { events: [...cleared, told, ...printed], news: total > 0 || news.briefing ? news : undefined };
+  const note = async (more: BoardEvent[] = []) => {
+    const decide = ({ board }: Situation) => ({ events: [...changesTo(session, board, call), ...more] });
+    if (decide(situationOf(bridge)).events.length === 0 && introductions(bridge).length === 0) return;
+    await record(bridge, decide, "note").catch(noting("checking a session in"));
   };
-
-  let { events, news } = decide(situationOf(bridge));
-  if (events.length > 0 || introductions(bridge).length > 0) {
-    // Unrecorded news would come again at every tool call.
-    const unrecorded = { news: call.moment === "start" || call.moment === "prompt" ? news : undefined };
-    ({ news } = await record(bridge, decide, "note").catch(() => unrecorded));
-  }
+  // News is followed by a commit that takes all this along. But the bell needs the data folder, which the first makes.
+  if (!news) await note(events);
+  else if (store.position.seq === 0) await note();
   const wantsBell =
     (call.moment === "start" || call.isWatchLost) &&
     caller.host?.waker?.kind === "bell" &&
     caller.runLevel === undefined;
-  const bell = wantsBell ? hangBell(store.folder, session) : undefined;
-  recordPresence(store.folder, caller.actor, activityAfter(call, news !== undefined));
+  const isWritten = await speaker.say({ news, bell: wantsBell ? hangBell(store.folder, session) : undefined });
+  const isTold = news !== undefined && isWritten;
+  if (isTold) {
+    bridge.receipts.hold([...changesTo(session, store.state, call), ...events]);
+    telling.noteOutcome(await bridge.receipts.record("text"));
+  } else if (news) await note();
+
+  recordPresence(store.folder, caller.actor, activityAfter(call, isTold));
   recordFiring(store.folder, caller.host?.name ?? "", call.moment);
-  return { news, bell };
+  await dispatch(bridge);
+  // As late as can be, since a host drops what a hook has printed if it has to kill that hook. What an earlier
+  // hook has left undone stays marked until it is done.
+  if (isSettled || isTold || !telling.wasCutShort) telling.end();
+  if (!telling.isUnderWay) await spareNextHooks(bridge, call);
 }
 
-/** What can wait until the hook has printed: the outbox, and sparing the next hooks their start. */
-export async function checkOut(bridge: Bridge, call: HookCall): Promise<void> {
+/** What the call says of its session, whether or not there is news. */
+function changesTo(session: string, board: Board, call: HookCall): BoardEvent[] {
+  const known = board.sessions.get(session);
+  if (call.moment === "end") return known?.via === "launch" ? [] : [{ type: "session.ended", session }];
+  return call.isContextNew && known?.toldUpTo ? [{ type: "session.cleared", session }] : [];
+}
+
+interface Prepared {
+  news?: News;
+  /** What to record once the news has been written, or at once if there is none. */
+  events: BoardEvent[];
+  /** Nothing is left to tell. */
+  isSettled?: boolean;
+}
+
+async function prepare(bridge: Bridge, call: HookCall, speaker: Speaker, telling: Telling): Promise<Prepared> {
+  const { store } = bridge;
+  const nothing = { events: [] };
+  // A run that was asked has one thing to do, and news at its stop would take the place of its answer.
+  const isMuted = call.isMuted || launchingRun(bridge)?.job !== undefined;
+  if (isMuted || !SPEAKING.includes(call.moment) || (movesTheModel(call) && store.metDamage)) return nothing;
+
+  const first = await findNews(bridge, call, speaker, call.isContextNew);
+  if (!first.news && !telling.isUnderWay) return first;
+  const { seq } = store.position;
+  const right = await telling.begin();
+  // Unrecorded news would come again at every tool call.
+  if (right === "busy" || (right === "unrecordable" && call.moment !== "start" && call.moment !== "prompt"))
+    return nothing;
+  // Another hook may have told it since we read the board.
+  await store.refresh();
+  if (store.position.seq === seq && !store.isShared && !telling.wasCutShort) return first;
+  return findNews(bridge, call, speaker, call.isContextNew || telling.wasCutShort);
+}
+
+/** Starting or prolonging a turn can loop, so it needs a sound board and a record of what was said. */
+function movesTheModel({ moment }: HookCall): boolean {
+  return moment === "stop" || moment === "wake";
+}
+
+async function findNews(bridge: Bridge, call: HookCall, speaker: Speaker, isFromStart: boolean): Promise<Prepared> {
+  const situation = situationOf(bridge);
+  const { actor, board, project } = situation;
+  const session = actor.session ?? call.session;
+  const known = board.sessions.get(session);
+  const toldUpTo = isFromStart || known?.name !== actor.name ? undefined : known.toldUpTo;
+  const told: BoardEvent = { type: "session.told", session, project, upTo: bridge.store.position.seq };
+  const items = { posts: postNewsFor(toldUpTo, situation), tasks: newsFor(toldUpTo, situation) };
+  const total = items.posts.length + items.tasks.length;
+  const isNewHere = !hasBeenHere(toldUpTo, situation);
+  const briefing = isNewHere ? await briefingFor(bridge, call.isContextNew) : undefined;
+  if (total === 0 && !briefing) return { events: isNewHere ? [told] : [], isSettled: true };
+  // A briefing is no reason to start or prolong a turn, and waits for the next one.
+  if (total === 0 && movesTheModel(call)) return { events: [] };
+
+  const shown = speaker.fitting(items);
+  const printed = [
+    ...shown.posts.map(({ id, seq }) => printing({ task: id, seq, to: actor.name }, true)),
+    ...items.tasks.flatMap((item, index) => attempts(item, index < shown.tasks.length, session)),
+  ];
+  return { news: { shown, total, briefing }, events: [told, ...printed] };
+}
+
+/** Lets the gate end this session's hooks before Node starts, until there is news again. */
+async function spareNextHooks(bridge: Bridge, call: HookCall): Promise<void> {
   const { store, caller } = bridge;
-  await dispatch(bridge);
   const session = caller.actor.session ?? "";
   if (!caller.host || !isUpToDate(bridge)) return;
   const { seq } = store.position;
@@ -100,12 +147,14 @@ export async function checkOut(bridge: Bridge, call: HookCall): Promise<void> {
   const guard = { moments, tools: caller.host.hook?.edits?.tools ?? [] };
   lowerFlag(store.folder, { session, host: caller.host.name, hostSession: call.session, cwd: call.cwd, guard });
   // A writer may have raised the flag between our read and now.
-  const isStillSo = await store.refresh().then(
-    () =>
-      store.position.seq === seq ||
-      (isUpToDate(bridge) && guardedMoments(bridge).every((moment) => moments.includes(moment))),
-    () => false,
-  );
+  const isStillSo = await store
+    .refresh()
+    .then(
+      () =>
+        store.position.seq === seq ||
+        (isUpToDate(bridge) && guardedMoments(bridge).every((moment) => moments.includes(moment))),
+      noting("reading the board again after a hook"),
+    );
   if (!isStillSo) raiseFlags(store.folder, [{ id: call.session }]);
 }
 

@@ -12,8 +12,9 @@ import type { Section } from "../constitution/outline.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import { type Constitution, constitutionPlaces, loadConstitution, READ_TAG } from "../settings/constitution-file.ts";
 import { packageFile } from "../settings/paths.ts";
-import { type Bridge, record, situationOf } from "./bridge.ts";
+import { type Bridge, noteGlance, situationOf } from "./bridge.ts";
 import { constitutionFolders, owesReadTag, versionOf, warnIfUnread } from "./enforcement.ts";
+import { introductions } from "./introductions.ts";
 
 interface WholeConstitution extends Constitution {
   enforcement: string;
@@ -94,22 +95,19 @@ function requireConstitution(bridge: Bridge): Constitution {
 async function noteReading(bridge: Bridge, constitution: Constitution): Promise<void> {
   const { file } = constitution;
   const version = await versionOf(constitution);
-  await record(
-    bridge,
-    (situation) => {
-      const { actor, board, now } = situation;
-      const sessions = actor.session === undefined ? possibleSessions(bridge, situation) : [];
-      const isKnown = [actor.session, ...sessions, undefined].every((session) =>
-        readingOf({ name: actor.name, session }, board, now)?.read.some((old) => old.version === version),
-      );
-      const event = { type: "constitution.read" as const, file, version, ...(sessions.length > 0 && { sessions }) };
-      return { events: isKnown ? [] : [event] };
-    },
-    "note",
-  ).catch((error) => {
+  const situation = situationOf(bridge);
+  const { actor, board, now } = situation;
+  const sessions = actor.session === undefined ? possibleSessions(bridge, situation) : [];
+  const isKnown = [actor.session, ...sessions, undefined].every((session) =>
+    readingOf({ name: actor.name, session }, board, now)?.read.some((old) => old.version === version),
+  );
+  const event = { type: "constitution.read" as const, file, version, ...(sessions.length > 0 && { sessions }) };
+  bridge.receipts.onUnrecorded = (error) => {
     const way = bridge.caller.via === "cli" ? " From a sandbox, use the MCP tool read_constitution." : "";
     bridge.warn(`This reading could not be recorded, and does not count: ${messageOf(error)}${way}`);
-  });
+  };
+  // A session that is new to the board makes it forget its name's reading.
+  await noteGlance(bridge, isKnown && introductions(bridge).length === 0 ? [] : [event]);
 }
 
 /** The sessions that a call without one may come from. Their hooks would otherwise refuse edits for ever. */

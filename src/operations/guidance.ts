@@ -1,9 +1,10 @@
-import { BridgeError } from "../board/errors.ts";
+import { BridgeError, messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { type Post, receiptOf } from "../board/post.ts";
-import { waitingGuidance, waitsFor } from "../board/post-inbox.ts";
+import { waitingGuidance, waitsFor, withReceipt } from "../board/post-inbox.ts";
 import { closingOf, roundStart } from "../board/rounds.ts";
 import { HUMAN } from "../board/task.ts";
+import { isoTime } from "../board/time.ts";
 import { type Bridge, record, situationOf } from "./bridge.ts";
 import { warnIfUnread } from "./enforcement.ts";
 import { listPosts, listWaiting, type PostList, requirePost } from "./posts.ts";
@@ -32,17 +33,25 @@ export interface Acknowledged {
 /** Not through `act`: an agent must always be able to say that it has heard. */
 export async function acknowledgeGuidance(bridge: Bridge, ids: string[] = []): Promise<Acknowledged> {
   await warnIfUnread(bridge);
-  const { posts, unseen } = await record(bridge, async (situation) => {
+  const { posts, unseen, unknown } = await record(bridge, async (situation) => {
     const { name } = situation.actor;
     const posts = ids.length === 0 ? waitingGuidance(situation) : await addressedGuidance(ids, bridge);
     const due = posts.filter((post) => !receiptOf(post, name)?.acknowledgedAt);
-    return {
-      posts,
-      unseen: due.filter((post) => !receiptOf(post, name)),
-      events: due.map(({ id }): BoardEvent => ({ type: "post.acknowledged", post: id })),
-    };
+    const unseen = due.filter((post) => !receiptOf(post, name));
+    // Guidance that the caller has neither named nor seen is acknowledged only once the reply has shown it.
+    const unknown = ids.length === 0 ? unseen : [];
+    return { posts, unseen, unknown, events: acknowledging(due.filter((post) => !unknown.includes(post))) };
   });
-  return { posts, unseen };
+  bridge.receipts.hold(acknowledging(unknown));
+  bridge.receipts.onUnrecorded = (error) => bridge.warn(`The acknowledgement was not stored: ${messageOf(error)}`);
+  const at = isoTime(Date.now());
+  const receipt = { name: bridge.caller.actor.name, seenAt: at, acknowledgedAt: at };
+  const asItWillBe = (post: Post) => (unknown.includes(post) ? withReceipt(post, receipt) : post);
+  return { posts: posts.map(asItWillBe), unseen: unseen.map(asItWillBe) };
+}
+
+function acknowledging(posts: Post[]): BoardEvent[] {
+  return posts.map(({ id }) => ({ type: "post.acknowledged", post: id }));
 }
 
 async function addressedGuidance(ids: string[], bridge: Bridge): Promise<Post[]> {

@@ -3,9 +3,10 @@ import type { BoardEvent } from "../board/events.ts";
 import type { PostMade } from "../board/evolve-posts.ts";
 import { checkId, toName } from "../board/input.ts";
 import { ALL, type Post, type PostDetails, type PostKind } from "../board/post.ts";
-import { postReceipts, waitingPosts } from "../board/post-inbox.ts";
+import { postReceipts, waitingPosts, withReceipt } from "../board/post-inbox.ts";
 import { isClosed } from "../board/presence.ts";
 import { isVisible, type Situation } from "../board/situation.ts";
+import { isoTime } from "../board/time.ts";
 import { findPost, postsNewestFirst } from "../store/post-shelves.ts";
 import { act, type Bridge, dispatch, noteRead, situationOf } from "./bridge.ts";
 import { otherKind } from "./find.ts";
@@ -81,8 +82,7 @@ export async function showPost(bridge: Bridge, input: string): Promise<Post | un
   const digits = /^#?0*(\d{1,15})$/.exec(input.trim())?.[1];
   const post =
     digits === undefined || bridge.store.state.tasks.has(digits) ? undefined : await findPost(bridge.store, digits);
-  if (post) await markSeen(bridge, [visible(post, situationOf(bridge))]);
-  return post;
+  return post && (await markSeen(bridge, [visible(post, situationOf(bridge))]))[0];
 }
 
 export interface PostList {
@@ -102,26 +102,23 @@ export async function listPosts(
   for await (const post of postsNewestFirst(bridge.store, aboveId)) {
     if (isVisible(post, situation) && test(post) && ++list.total <= limit) list.shown.push(post);
   }
-  list.shown.reverse();
-  await markSeen(bridge, list.shown);
-  return list;
+  return { ...list, shown: await markSeen(bridge, list.shown.reverse()) };
 }
 
 /** The posts of a kind that wait for the caller, most urgent first. What it shows is seen, but not acknowledged. */
 export async function listWaiting(bridge: Bridge, kind: PostKind, limit?: number): Promise<PostList> {
   const waiting = waitingPosts(situationOf(bridge)).filter((post) => post.kind === kind);
-  const shown = waiting.slice(0, limit);
-  await markSeen(bridge, shown);
-  return { shown, total: waiting.length };
+  return { shown: await markSeen(bridge, waiting.slice(0, limit)), total: waiting.length };
 }
 
-function markSeen(bridge: Bridge, posts: Post[]): Promise<void> {
+async function markSeen(bridge: Bridge, posts: Post[]): Promise<Post[]> {
   const situation = situationOf(bridge);
-  return noteRead(
-    bridge,
-    postReceipts(
-      posts.filter(({ id }) => situation.board.posts.has(id)),
-      situation,
-    ),
+  const receipts = postReceipts(
+    posts.filter(({ id }) => situation.board.posts.has(id)),
+    situation,
   );
+  await noteRead(bridge, receipts);
+  const seen = new Set(bridge.isReadOnly ? [] : receipts.map(({ task }) => task));
+  const receipt = { name: situation.actor.name, seenAt: isoTime(situation.now) };
+  return posts.map((post) => (seen.has(post.id) ? withReceipt(post, receipt) : post));
 }

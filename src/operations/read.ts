@@ -1,6 +1,5 @@
 import { BridgeError } from "../board/errors.ts";
-import type { BoardEvent } from "../board/events.ts";
-import { acknowledgements, type InboxView, viewInbox } from "../board/inbox.ts";
+import { acknowledgements, type InboxView, listReceipts, viewInbox } from "../board/inbox.ts";
 import type { Post } from "../board/post.ts";
 import { postReceipts, waitingPosts } from "../board/post-inbox.ts";
 import { isVisible } from "../board/situation.ts";
@@ -10,7 +9,7 @@ import { wholeText } from "../store/board-store.ts";
 import { type Bridge, noteGlance, noteRead, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
 
-/** What it shows is acknowledged. */
+/** What it shows is acknowledged, once the reply has been given. */
 export interface Inbox extends InboxView {
   /** How many older items went to the archive unseen. */
   missed: number;
@@ -20,22 +19,30 @@ export interface Inbox extends InboxView {
 }
 
 export async function inbox(bridge: Bridge, limit = Number.POSITIVE_INFINITY): Promise<Inbox> {
+  const view = await summary(bridge, limit);
+  if (view.missed > 0 && limit > 0)
+    await noteGlance(bridge, [{ type: "agent.caught_up", name: bridge.caller.actor.name }]);
+  return view;
+}
+
+/** The same for a reply that does not mention `missed`. */
+export async function summary(bridge: Bridge, limit: number): Promise<Inbox> {
   const situation = situationOf(bridge);
-  const { name } = situation.actor;
   const waiting = waitingPosts(situation);
   const posts = waiting.slice(0, limit);
   const view = viewInbox(situation, limit);
-  const missed = situation.board.agents.get(name)?.missed ?? 0;
-  const caughtUp: BoardEvent[] = missed > 0 && limit > 0 ? [{ type: "agent.caught_up", name }] : [];
-  await (limit === 0 ? noteGlance : noteRead)(bridge, [
-    ...acknowledgements(
-      view.shown.map(({ task }) => task),
-      situation,
-    ),
-    ...postReceipts(posts, situation),
-    ...caughtUp,
-  ]);
+  const missed = situation.board.agents.get(situation.actor.name)?.missed ?? 0;
+  const receipts = [...listReceipts(view.shown, situation), ...postReceipts(posts, situation)];
+  await (limit === 0 ? noteGlance : noteRead)(bridge, receipts);
   return { ...view, missed, posts, waitingPosts: waiting };
+}
+
+/** The inbox without its posts, which go on waiting. */
+export async function inboxTasks(bridge: Bridge): Promise<Task[]> {
+  const situation = situationOf(bridge);
+  const { shown } = viewInbox(situation, Number.POSITIVE_INFINITY);
+  await noteRead(bridge, listReceipts(shown, situation));
+  return shown.map(({ task }) => task);
 }
 
 export async function show(bridge: Bridge, id: string | undefined): Promise<Task> {

@@ -1,7 +1,7 @@
-import type { InboxItem } from "../board/inbox.ts";
+import { type InboxItem, staysUntilOpened } from "../board/inbox.ts";
 import { nextStep } from "../board/next-step.ts";
-import type { PostKind } from "../board/post.ts";
-import { postLine, postStep } from "../board/post-wording.ts";
+import type { Post, PostKind } from "../board/post.ts";
+import { fitsInLine, postLine, postStep } from "../board/post-wording.ts";
 import { count, oneLine, startOf } from "../board/text.ts";
 import { entryFor, happening, headline } from "../board/wording.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
@@ -28,7 +28,7 @@ export function inboxReply(inbox: Inbox, bridge: Bridge): Reply {
     missed > 0 ? `${count(missed, "older item")} went to the archive unseen: \`agentbridge board --all\`.` : [],
   ];
   return {
-    parts: [heading, ...posts.map((post) => postLine(post)), ...inboxTable(shown)],
+    parts: [heading, ...postLines(posts, bridge), ...inboxTable(shown, bridge)],
     more: more.flat().join("\n") || undefined,
     next: postStep(posts) ?? firstStep(shown, bridge),
     json: () => inboxJson(inbox, bridge),
@@ -52,8 +52,8 @@ export function statusReply(inbox: Inbox, bridge: Bridge, { oneliner }: { onelin
     parts: [
       line,
       ...(open > 0 ? [`Open: ${spreadOf({ counts, blocked })}`] : []),
-      ...posts.map((post) => postLine(post)),
-      ...inboxTable(shown),
+      ...postLines(posts, bridge),
+      ...inboxTable(shown, bridge),
     ],
     more: rest > 0 ? `${rest} more: \`agentbridge inbox\`.` : undefined,
     next: postStep(posts) ?? firstStep(shown, bridge),
@@ -72,7 +72,7 @@ function tally({ shown, total, posts, waitingPosts }: Inbox): { total: number; r
   return { total: all, rest: all - shown.length - posts.length };
 }
 
-async function inboxJson({ shown, total, posts }: Inbox, bridge: Bridge): Promise<object> {
+async function inboxJson({ shown, total, posts, missed }: Inbox, bridge: Bridge): Promise<object> {
   const ofKind = async (kind: PostKind) => {
     const some = posts.filter((post) => post.kind === kind);
     return some.length === 0 ? [] : (await import("./post-json.ts")).postsJson(some, bridge);
@@ -82,11 +82,22 @@ async function inboxJson({ shown, total, posts }: Inbox, bridge: Bridge): Promis
     guidance: await ofKind("guidance"),
     messages: await ofKind("message"),
     checkpoints: await ofKind("checkpoint"),
+    missed: missed || undefined,
   };
 }
 
-function inboxTable(items: InboxItem[]): Table[] {
+function postLines(posts: Post[], { receipts }: Bridge): string[] {
+  for (const post of posts) if (!fitsInLine(post)) receipts.cutFromText(post.id);
+  return posts.map((post) => postLine(post));
+}
+
+function inboxTable(items: InboxItem[], { receipts }: Bridge): Table[] {
   if (items.length === 0) return [];
+  for (const item of items) {
+    // A line is about one notice. The others get theirs the next time.
+    const told = isCutShort(item) ? undefined : noticeOf(item);
+    for (const notice of item.notices) if (notice !== told) receipts.cutFromText(item.task.id, notice.seq);
+  }
   const rows = items.map((item) => {
     const { task, reason } = item;
     const entry = entryOf(item);
@@ -108,6 +119,10 @@ export function itemLine(item: InboxItem, room = WORDS_CHARACTERS): string {
   return headline(task, reason, noticeOf(item), room) + (hasComment ? " (it has a new comment too)" : "");
 }
 
+function isCutShort(item: InboxItem): boolean {
+  return startOf(entryOf(item)?.body ?? "").length > WORDS_CHARACTERS;
+}
+
 function noticeOf({ reason, notices }: InboxItem) {
   return notices.findLast(({ kind }) => kind === reason);
 }
@@ -121,8 +136,8 @@ export function firstStep(items: InboxItem[], bridge: Bridge): string | undefine
   const situation = situationOf(bridge);
   for (const item of items) {
     const step = nextStep(item.task, situation);
-    const isCut = startOf(entryOf(item)?.body ?? "").length > WORDS_CHARACTERS || item.notices.length > 1;
-    if ((isCut || item.reason === "review") && !step?.startsWith("agentbridge claim"))
+    const staysUnread = isCutShort(item) || item.notices.length > 1 || item.notices.some(staysUntilOpened);
+    if ((staysUnread || item.reason === "review") && !step?.startsWith("agentbridge claim"))
       return `agentbridge show ${item.task.id}`;
     if (step) return step;
   }

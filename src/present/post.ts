@@ -46,6 +46,8 @@ export async function postBlocks(posts: Post[], bridge: Bridge, full = false): P
     }
     parts.push([...lines, ...footnotes(post, bridge)].join("\n"));
   }
+  // To open one post is to have seen it, however long it is.
+  if (posts.length > 1) for (const id of cut) bridge.receipts.cutFromText(id);
   const [first, ...others] = cut;
   const more =
     first &&

@@ -3,6 +3,10 @@ import { systemCodeOf } from "../board/errors.ts";
 
 export const CLEAR_LINE = "\r\u001b[2K";
 
+const LOST = Symbol.for("agentbridge.lostOutput");
+/** On the global object, because each bundle has its own copy of this module. */
+const shared = globalThis as { [LOST]?: true };
+
 /** Touching `process.stdout` costs 9 ms, so that is left for when it can be a terminal. */
 export function isTerminal(fd: 1 | 2): boolean {
   const stats = fstatSync(fd);
@@ -15,7 +19,18 @@ export function print(fd: 1 | 2, line: string): Promise<boolean> {
   return printPiece(fd, `${line}\n`);
 }
 
+/** Whether something that was meant for stdout has not been written. */
+export function hasLostOutput(): boolean {
+  return shared[LOST] === true;
+}
+
 export async function printPiece(fd: 1 | 2, text: string): Promise<boolean> {
+  const isWritten = await write(fd, text);
+  if (!isWritten && fd === 1) shared[LOST] = true;
+  return isWritten;
+}
+
+async function write(fd: 1 | 2, text: string): Promise<boolean> {
   let rest = Buffer.from(text);
   try {
     // The Windows console shows only what comes through the stream as UTF-8.

@@ -44,7 +44,8 @@ export function recordPresence(dataFolder: string, { name, session }: Actor, act
 
 export function forgetPresence(dataFolder: string, session: string): void {
   const files = new SessionFiles(dataFolder);
-  for (const kind of ["session", "bell", ...ACTIVITIES]) files.remove(`${stemOf(session)}.${kind}`);
+  for (const kind of ["session", "bell", "telling", "unrecorded", ...ACTIVITIES])
+    files.remove(`${stemOf(session)}.${kind}`);
 }
 
 /** Makes the file that a session's host watches, and returns its path. */

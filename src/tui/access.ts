@@ -35,7 +35,11 @@ export class Access {
 
   #visit<Result>(operation: (bridge: Bridge) => Promise<Result>, isReadOnly: boolean): Promise<Result> {
     const request = { ...this.#flags, via: "cli", cwd: this.#cwd, isEverywhere: true, isReadOnly } as const;
-    return visit(this.connection, request, operation);
+    return visit(this.connection, request, async (bridge) => {
+      const result = await operation(bridge);
+      await bridge.receipts.record("data");
+      return result;
+    });
   }
 
   /** Each is handed out once. */

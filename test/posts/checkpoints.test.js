@@ -65,5 +65,7 @@ test("a later checkpoint does not hide a blocker until that has been read", asyn
   await box.json("checkpoint --as codex --summary Waiting");
   expect((await box.json("overview")).blockers).toMatchObject([{ blocker: "no-key" }]);
   expect((await box.run("inbox")).stdout).toContain("(1 answer)");
+  expect((await box.json("overview")).blockers).toHaveLength(1);
+  await box.run("show 1");
   expect((await box.json("overview")).blockers).toEqual([]);
 });

@@ -16,7 +16,11 @@ export function openBoard(box) {
       const { session, ...credentials } = typeof caller === "string" ? { as: caller } : caller;
       const env = { ...connection.env, AGENTBRIDGE_SESSION: session };
       const request = { via: "cli", cwd: box.project, ...credentials };
-      return visit({ ...connection, env }, request, (bridge) => operation(bridge, ...args));
+      return visit({ ...connection, env }, request, async (bridge) => {
+        const result = await operation(bridge, ...args);
+        await bridge.receipts?.record("data");
+        return result;
+      });
     },
   };
 }

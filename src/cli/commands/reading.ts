@@ -2,7 +2,7 @@ import { STATUSES, type Status } from "../../board/task.ts";
 import { printable } from "../../board/text.ts";
 import { type ActivityRequest, activity, followActivity } from "../../operations/activity.ts";
 import { type BoardRequest, board } from "../../operations/list-tasks.ts";
-import { inbox } from "../../operations/read.ts";
+import { inbox, summary } from "../../operations/read.ts";
 import { wait } from "../../operations/wait.ts";
 import { why } from "../../operations/why.ts";
 import { activityJson, activityLine, activityReply } from "../../present/activity.ts";
@@ -64,7 +64,9 @@ export const READING_COMMANDS = [
     examples: ["status", "status --oneliner"],
     define: (status) => status.option("--oneliner", "one line for a prompt or a status bar; marks nothing as seen"),
     run: ({ options, answer }) =>
-      answer(async (bridge) => statusReply(await inbox(bridge, options.oneliner ? 0 : STATUS_LENGTH), bridge, options)),
+      answer(async (bridge) =>
+        statusReply(await summary(bridge, options.oneliner ? 0 : STATUS_LENGTH), bridge, options),
+      ),
   }),
   command<{ for?: Status; timeout?: number }>({
     name: "wait",

@@ -47,7 +47,8 @@ export const OVERVIEW_ROUTES = [
   }),
   route({
     at: "GET /api/inbox",
-    summary: "What the caller has to act on, or has not seen. That is its receipt for all of it",
+    summary:
+      "What the caller has to act on, or has not seen. That is its receipt, but for a failure that waits for the person",
     query: { all, limit },
     reply: z.looseObject({ tasks: z.array(shapes.Task.extend({ reason: z.string() }).loose()), total: z.int() }),
     run: async ({ bridge, query }) => inboxReply(await inbox(bridge, query.limit), bridge).json(),

@@ -7,7 +7,7 @@ import { RUN_ENDINGS } from "../../board/run.ts";
 import { commonRunOptions } from "../../board/run-options.ts";
 import { LEVELS } from "../../board/task.ts";
 import { DAY, HOUR, isoTime, MINUTE } from "../../board/time.ts";
-import { requireArtifact } from "../../operations/artifacts.ts";
+import { artifactsOf, requireArtifact } from "../../operations/artifacts.ts";
 import { dispatchRun } from "../../operations/ask.ts";
 import type { AskRequest } from "../../operations/ask-request.ts";
 import { awaitRun, cancelRun } from "../../operations/await-run.ts";
@@ -83,7 +83,7 @@ export const RUN_ROUTES = [
     summary: "The files that a run has left, such as its log",
     reply: Artifacts,
     async run({ bridge, id }) {
-      const { artifacts } = await showRun(bridge, id);
+      const artifacts = artifactsOf(bridge, (await requireRun(bridge, id)).id);
       return { artifacts: artifacts.map(({ name, path, bytes }) => ({ name, path, bytes })), total: artifacts.length };
     },
   }),

@@ -7,7 +7,7 @@ import { type ChangeRequest, change } from "../../operations/change.ts";
 import { depend } from "../../operations/depend.ts";
 import { acknowledgeGuidance } from "../../operations/guidance.ts";
 import { board } from "../../operations/list-tasks.ts";
-import { inbox } from "../../operations/read.ts";
+import { inbox, summary } from "../../operations/read.ts";
 import { agents } from "../../operations/roster.ts";
 import { send } from "../../operations/send.ts";
 import { wait } from "../../operations/wait.ts";
@@ -151,7 +151,7 @@ export const BOARD_TOOLS: Record<string, Tool> = {
     description: "Your name and project, counts, and your most urgent items.",
     input: {},
     isReadOnly: true,
-    run: async (_, bridge) => statusReply(await inbox(bridge, STATUS_LENGTH), bridge, {}),
+    run: async (_, bridge) => statusReply(await summary(bridge, STATUS_LENGTH), bridge, {}),
   }),
   bridge_agents: tool({
     description: "List who can be sent a task, and what each is doing.",

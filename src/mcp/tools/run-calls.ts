@@ -5,7 +5,7 @@ import { quotedBlock } from "../../board/text.ts";
 import { readArtifact } from "../../operations/artifacts.ts";
 import { dispatchRun } from "../../operations/ask.ts";
 import { type AskRequest, draftJob } from "../../operations/ask-request.ts";
-import { awaitRun, cancelRun, noteSeen } from "../../operations/await-run.ts";
+import { awaitRun, cancelRun, noteCanceled, noteSeen } from "../../operations/await-run.ts";
 import type { Bridge } from "../../operations/bridge.ts";
 import { type AgentWish, chooseAgent } from "../../operations/choose-agent.ts";
 import { providers } from "../../operations/providers.ts";
@@ -32,7 +32,7 @@ export async function start(bridge: Bridge, request: AskRequest & AgentWish, sig
   if (!signal) return dispatchedReply(run, bridge);
   const reply = await wait(bridge, run.id, signal);
   if (signal.aborted && signal.reason !== HUNG_UP)
-    await noteSeen(bridge, await cancelRun(bridge, run.id, "its caller gave up the call"));
+    await noteCanceled(bridge, await cancelRun(bridge, run.id, "its caller gave up the call"));
   return reply;
 }
 
@@ -58,7 +58,7 @@ async function outcome(run: Run, bridge: Bridge): Promise<Reply> {
 }
 
 export async function cancel(bridge: Bridge, id: string): Promise<Reply> {
-  return { parts: [headline(await noteSeen(bridge, await cancelRun(bridge, id)))], json: () => null };
+  return { parts: [headline(await noteCanceled(bridge, await cancelRun(bridge, id)))], json: () => null };
 }
 
 export async function list(bridge: Bridge, filter: RunFilter, limit: number): Promise<Reply> {
