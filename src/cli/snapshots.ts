@@ -14,6 +14,7 @@ import { limitOf } from "./list-limit.ts";
 export interface SnapshotOptions {
   message?: string;
   limit?: number;
+  files?: string[];
 }
 
 export function runSnapshot({
@@ -24,6 +25,7 @@ export function runSnapshot({
   const misfit = (problem: string) => badInput(`snapshot ${action} ${problem}.`, "Run `agentbridge snapshot --help`.");
   if (options.message !== undefined && action !== "create") throw misfit("takes no --message");
   if (options.limit !== undefined && action !== "list") throw misfit("takes no --limit");
+  if (options.files !== undefined && action !== "rollback") throw misfit("takes no --files");
   if (action === "diff") {
     const maxBytes = options.json ? undefined : TEXT_PATCH_BYTES;
     return answer(async (bridge) => diffReply(await diffSnapshot(bridge, { from: id, to, maxBytes })));
@@ -41,6 +43,8 @@ export function runSnapshot({
     throw badInput(`snapshot ${action} takes one id.`, "Run `agentbridge snapshot list` to see them.");
   }
   return answer(async (bridge) =>
-    action === "rollback" ? rollbackReply(await rollBack(bridge, id)) : removedReply(await removeSnapshot(bridge, id)),
+    action === "rollback"
+      ? rollbackReply(await rollBack(bridge, id, options.files))
+      : removedReply(await removeSnapshot(bridge, id)),
   );
 }

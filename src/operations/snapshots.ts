@@ -1,32 +1,35 @@
 import { BridgeError } from "../board/errors.ts";
-import { badInput, checkLabel } from "../board/input.ts";
+import { badInput, checkLabel, MAX_FILES } from "../board/input.ts";
 import { exceeds } from "../board/task.ts";
+import { quoted } from "../board/text.ts";
+import { snapshotsOf } from "../workflows/snapshots.ts";
 import { notARepository, openRepository, type Repository } from "../worktree/repository.ts";
-import { dropSnapshot, findSnapshot, type Snapshot, snapshotsOf, worktreeName } from "../worktree/snapshots/catalog.ts";
+import { findSnapshot, type Snapshot, worktreeName } from "../worktree/snapshots/catalog.ts";
 import { type Comparison, compare } from "../worktree/snapshots/compare.ts";
+import { dropSnapshot } from "../worktree/snapshots/open.ts";
 import { type Restoration, restore } from "../worktree/snapshots/restore.ts";
-import { takeSnapshot } from "../worktree/snapshots/save.ts";
+import { type Created, takeSnapshot } from "../worktree/snapshots/save.ts";
+import { pathInTree } from "../worktree/survey.ts";
 import type { Bridge } from "./bridge.ts";
 import { editRefusal } from "./enforcement.ts";
 import { projectAt } from "./locate.ts";
 
 const MAX_PATCH_BYTES = 16 * 1024 * 1024;
 
-export type Created = Awaited<ReturnType<typeof takeSnapshot>>;
 export type Listed = Snapshot & { isHere: boolean };
 export type Diff = Comparison & { from: Snapshot; to?: Snapshot };
 export type Rollback = Restoration & { snapshot: Snapshot; hasHeadMoved: boolean };
 
 export async function createSnapshot(bridge: Bridge, message?: string): Promise<Created> {
   const note = { by: bridge.caller.actor.name, message: checkLabel(message, "message") };
-  return takeSnapshot(note, await repositoryOf(bridge));
+  return takeSnapshot(note, (await open(bridge)).repository);
 }
 
 /** Those of all the repository's work trees, newest first. */
 export async function listSnapshots(bridge: Bridge): Promise<Listed[]> {
-  const repository = await repositoryOf(bridge);
+  const { repository, all } = await open(bridge);
   const here = worktreeName(repository);
-  return (await snapshotsOf(repository)).map((snapshot) => ({ ...snapshot, isHere: snapshot.worktree === here }));
+  return all.map((snapshot) => ({ ...snapshot, isHere: snapshot.worktree === here }));
 }
 
 /** By default from the newest snapshot, and to the work tree. */
@@ -34,39 +37,60 @@ export async function diffSnapshot(
   bridge: Bridge,
   request: { from?: string; to?: string; maxBytes?: number },
 ): Promise<Diff> {
-  const repository = await repositoryOf(bridge);
-  const from = await findSnapshot(request.from, repository);
-  const to = request.to === undefined ? undefined : await findSnapshot(request.to, repository);
+  const { repository, all } = await open(bridge);
+  const from = findSnapshot(request.from, all, repository);
+  const to = request.to === undefined ? undefined : findSnapshot(request.to, all, repository);
   return { from, to, ...(await compare(from, to, request.maxBytes ?? MAX_PATCH_BYTES, repository)) };
 }
 
-export async function rollBack(bridge: Bridge, id: string): Promise<Rollback> {
+/** With `files`, only those files and folders. */
+export async function rollBack(bridge: Bridge, id: string, files?: string[]): Promise<Rollback> {
   await checkMayEdit(bridge, "A rollback");
-  const repository = await repositoryOf(bridge);
-  const snapshot = await findSnapshot(id, repository);
+  const { repository, all } = await open(bridge);
+  const snapshot = findSnapshot(id, all, repository);
+  const only = files && chosenPaths(files, bridge.location.folder, repository.workTree);
   const note = { by: bridge.caller.actor.name, message: `Before the rollback to ${snapshot.id}` };
-  return { snapshot, ...(await restore(snapshot, note, repository)), hasHeadMoved: snapshot.head !== repository.head };
+  const restoration = await restore(snapshot, note, repository, only);
+  return { snapshot, ...restoration, hasHeadMoved: snapshot.head !== repository.head };
 }
 
 export async function removeSnapshot(bridge: Bridge, id: string): Promise<Snapshot> {
   await checkMayEdit(bridge, "Removing a snapshot");
-  const repository = await repositoryOf(bridge);
-  const snapshot = await findSnapshot(id, repository);
+  const { repository, all } = await open(bridge);
+  const snapshot = findSnapshot(id, all, repository);
   await dropSnapshot(snapshot, repository);
   return snapshot;
 }
 
+/** Undefined if one of them is the whole work tree. */
+function chosenPaths(files: string[], folder: string, workTree: string): string[] | undefined {
+  if (files.length === 0 || files.length > MAX_FILES || files.includes("")) {
+    throw badInput(
+      `A rollback takes 1 to ${MAX_FILES} paths, none of them empty.`,
+      "Name a folder for all that is in it.",
+    );
+  }
+  const paths = files.map((typed) => {
+    const path = pathInTree(typed, folder, workTree);
+    if (path !== undefined) return path;
+    throw badInput(`${quoted(typed, 200)} is outside the work tree, ${workTree}.`, "Name files inside it.");
+  });
+  return paths.includes("") ? undefined : paths;
+}
+
 /** Only where the caller really is: a project's root on the board could have been written by anyone. */
-function repositoryOf({ location, chosenProject, store, env }: Bridge): Promise<Repository> {
+async function open(bridge: Bridge): Promise<{ repository: Repository; all: Snapshot[] }> {
+  const { location, chosenProject, store, env } = bridge;
   if (chosenProject && chosenProject !== projectAt(location, store.state)?.name) {
     throw badInput(`Snapshots are of the current folder, which is not in ${chosenProject}.`, "Go to its folder first.");
   }
   if (!location.repository) throw notARepository(location.folder);
-  return openRepository(location.repository.workTree, env);
+  const repository = await openRepository(location.repository.workTree, env);
+  return { repository, all: await snapshotsOf(repository, bridge) };
 }
 
 /** An MCP server runs outside its host's sandbox, so nothing else would stop it. */
-export async function checkMayEdit(bridge: Bridge, action: string): Promise<void> {
+async function checkMayEdit(bridge: Bridge, action: string): Promise<void> {
   const { caller, config, paths } = bridge;
   const refusal = (reason: string, next: string) =>
     new BridgeError("NOT_ALLOWED", `${action} needs the edit level, and ${reason}.`, next);

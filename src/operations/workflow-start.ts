@@ -71,12 +71,11 @@ export async function prepareWorkflow(bridge: Bridge, request: WorkflowRequest):
 
 export async function startWorkflow(bridge: Bridge, { graph, started }: Prepared): Promise<Begun> {
   refuseConfined(bridge);
-  const { paths, env, config } = bridge;
+  const { paths, config } = bridge;
   const { name } = graph.source.spec;
-  if (started.autoRollback) await (await import("./snapshots.ts")).checkMayEdit(bridge, "A rollback");
   if (showsDiff(graph)) {
     const { snapshotOf } = await import("../workflows/snapshots.ts");
-    started.firstSnapshot = await snapshotOf(started.workTree, `Before the workflow ${name}`, env);
+    started.firstSnapshot = await snapshotOf(started.workTree, `Before the workflow ${name}`, bridge);
   }
   const copy = uniqueId();
   saveCopy(copy, graph.source, paths);

@@ -1,6 +1,7 @@
 import { count, firstFew, oneLine, quoted, quotedBlock } from "../board/text.ts";
-import type { Created, Diff, Listed, Rollback } from "../operations/snapshots.ts";
-import type { Snapshot } from "../worktree/snapshots/catalog.ts";
+import type { Diff, Listed, Rollback } from "../operations/snapshots.ts";
+import { KEPT_DAYS, type Snapshot } from "../worktree/snapshots/catalog.ts";
+import type { Created } from "../worktree/snapshots/save.ts";
 import { age, quiet } from "./cells.ts";
 import type { Reply } from "./reply.ts";
 
@@ -9,9 +10,13 @@ export const TEXT_PATCH_BYTES = 20_000;
 const MAX_NAMED = 20;
 
 export function createdReply(created: Created): Reply {
-  const { id, files, repositories } = created;
+  const { id, files, repositories, isTrackedOnly } = created;
   return {
-    parts: [`Made snapshot ${id} of ${count(files, "file")}.`, ...notCovered(repositories)],
+    parts: [
+      `Made snapshot ${id} of ${count(files, "file")}.`,
+      ...notCovered(repositories),
+      ...(isTrackedOnly ? ["  left out, as this is the home folder: all that git does not track"] : []),
+    ],
     next: `agentbridge snapshot diff ${id}`,
     json: () => ({ ...snapshotJson(created), repositories }),
   };
@@ -55,7 +60,7 @@ export function diffReply({ from, to, files, patch, isCut }: Diff): Reply {
       files.flatMap(({ path, change }) => (change === kind ? path : [])),
     ),
   );
-  const whole = to ? `git diff ${from.id} ${to.id}` : `agentbridge snapshot diff ${from.id} --json`;
+  const whole = `agentbridge snapshot diff ${from.id}${to ? ` ${to.id}` : ""} --json`;
   return {
     parts: [`${count(files.length, "file")} changed ${span}.`, ...kinds, quotedBlock(patch)],
     more: isCut ? `The diff is cut here. \`${whole}\` gives more.` : undefined,
@@ -73,20 +78,30 @@ export function rollbackReply({ snapshot, backup, restored, removed, repositorie
       ...notCovered(repositories),
       ...(hasHeadMoved ? ["HEAD has moved since the snapshot, and stays where it is now."] : []),
     ],
-    more: `\`agentbridge snapshot rollback ${backup.id}\` undoes this.`,
+    more: `\`agentbridge snapshot rollback ${backup.id}\` undoes this, for ${KEPT_DAYS} days.`,
     json: () => ({ id: snapshot.id, backup: backup.id, restored, removed, repositories, headMoved: hasHeadMoved }),
   };
 }
 
 export function removedReply(snapshot: Snapshot): Reply {
   return {
-    parts: [`Removed snapshot ${snapshot.id}. Until git collects its garbage, it is still commit ${snapshot.commit}.`],
+    parts: [`Removed snapshot ${snapshot.id}.`],
     json: () => snapshotJson(snapshot),
   };
 }
 
-function snapshotJson({ id, commit, createdAt, by, message, files, head, worktree }: Snapshot) {
-  return { id, commit, createdAt, by, message: message ?? null, files, head: head ?? null, worktree: worktree ?? null };
+function snapshotJson({ id, commit, createdAt, by, message, files, head, worktree, expiresAt }: Snapshot) {
+  return {
+    id,
+    commit,
+    createdAt,
+    by,
+    message: message ?? null,
+    files,
+    head: head ?? null,
+    worktree: worktree ?? null,
+    expiresAt: expiresAt ?? null,
+  };
 }
 
 function notCovered(repositories: string[]): string[] {

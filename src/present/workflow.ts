@@ -153,7 +153,7 @@ export function planReply({ graph, started }: Prepared): Reply {
   const plain = rows.map(
     ([id, what, after, loop]) => `${id}: ${[what, after && `after ${after}`, loop].filter(Boolean).join("; ")}`,
   );
-  const rollback = started.autoRollback ? " If it fails, the work tree is rolled back." : "";
+  const rollback = started.autoRollback ? " The work tree is saved first, to go back to if it fails." : "";
   return {
     parts: [
       `${name} has ${count(steps.length, "step")}, in ${started.cwd}.${rollback} Nothing was started.`,

@@ -1,22 +1,23 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { basename, isAbsolute, join, relative } from "node:path";
+import { noteFault } from "../board/faults.ts";
 import { MAX_FILES } from "../board/input.ts";
 import type { Run, RunEnd } from "../board/run.ts";
-import type { Surroundings } from "../settings/config.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
 import { uniqueId } from "../store/files.ts";
-import { addWorktree, hasUntracked, removeWorktree, worktreeChanges } from "../worktree/linked.ts";
+import { addWorktree, removeWorktree, worktreeChanges } from "../worktree/linked.ts";
+import type { Supervisor } from "./attend.ts";
 import type { RunFiles } from "./run-files.ts";
 
 /** A checkout that one run has to itself. */
 export interface Sideline {
   /** Its counterpart of a folder in the original. */
   placeOf(folder: string): string;
-  /** Saves what has changed as a patch. With no change, the checkout goes. */
+  /** Saves what has changed as a patch. The checkout goes only if it is known to hold nothing new. */
   close(files: RunFiles): Promise<RunEnd["worktree"]>;
 }
 
-export async function openSideline({ id, workTree }: Run, { paths, env }: Surroundings): Promise<Sideline> {
+export async function openSideline({ id, workTree }: Run, { paths, env, store }: Supervisor): Promise<Sideline> {
   // Not in the data folder, where any sandboxed agent could write, nor under `.git`, where hosts refuse to.
   const state = isAbsolute(env.XDG_STATE_HOME ?? "")
     ? (env.XDG_STATE_HOME as string)
@@ -37,15 +38,21 @@ export async function openSideline({ id, workTree }: Run, { paths, env }: Surrou
     async close(files) {
       try {
         const changes = await worktreeChanges(path, base, env);
+        const notInPatch = changes.notInPatch.slice(0, MAX_FILES);
         if (changes.files.length === 0) {
-          return (await hasUntracked(path, env)) ? { path, files: [] } : void (await removeWorktree(root, path, env));
+          if (notInPatch.length > 0) return { path, files: [] };
+          await store.refresh();
+          // A run that this one has started there may outlast it.
+          const isInUse = [...store.state.runs.values()].some((other) => other.workTree === path);
+          return isInUse ? { path, files: [] } : void (await removeWorktree(root, path, env));
         }
         // A patch that has been redacted would apply, and be wrong.
         const text = changes.patch.toString();
         const patch =
           files.redactor.withoutOwnKeys(text) === text ? files.artifact("changes.patch", changes.patch) : undefined;
         return { path, files: changes.files.slice(0, MAX_FILES), patch };
-      } catch {
+      } catch (error) {
+        noteFault(`saving the changes in ${path}`, error);
         // The work is still there.
         return { path, files: [] };
       }

@@ -126,9 +126,10 @@ async function snapshotBefore({ spec, index, name }: Step, task: Task, flow: Flo
   const { started, supervisor } = flow;
   const mayWrite = spec.run !== undefined || exceeds(started.assignments[index]?.permissions ?? "plan", "plan");
   const isBaseline = started.autoRollback && mayWrite && !started.rollbackTo;
-  if (!isBaseline && !(spec.snapshot ?? (started.snapshots && mayWrite))) return [];
+  const isAskedFor = spec.snapshot ?? (started.snapshots && mayWrite);
+  if (!isBaseline && !isAskedFor) return [];
   const { snapshotOf } = await import("./snapshots.ts");
-  const id = await snapshotOf(started.workTree, `Workflow ${flow.id}, before ${name}`, supervisor.env);
+  const id = await snapshotOf(started.workTree, `Workflow ${flow.id}, before ${name}`, supervisor, isAskedFor);
   if (isBaseline) flow.started = changeStarted(flow.copy, { rollbackTo: id }, supervisor.paths);
   return [
     { type: "task.noted", task: task.id, kind: "snapshot", body: `Snapshot ${id} has the work tree before this step.` },

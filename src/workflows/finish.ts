@@ -1,6 +1,7 @@
 import { messageOf } from "../board/errors.ts";
+import { noteFault } from "../board/faults.ts";
 import { MAX_TEXT_BYTES } from "../board/input.ts";
-import { count, firstFew, quoted, shorten } from "../board/text.ts";
+import { firstFew, quoted, shorten } from "../board/text.ts";
 import type { Workflow } from "../board/workflow.ts";
 import { record, type Supervisor } from "../runs/attend.ts";
 import { type Ending, ending } from "./changes.ts";
@@ -8,7 +9,7 @@ import { type Flow, isMine } from "./flow.ts";
 import { render } from "./render.ts";
 import { changeStarted } from "./started.ts";
 
-/** Its result, or why it has none and what has become of the work tree. Rolls that back if it is to. */
+/** Its result, or why it has none and what has become of the work tree. */
 export async function endOf({ stop }: Workflow, flow: Flow): Promise<Ending> {
   const { graph, started, id } = flow;
   if (!stop) {
@@ -17,24 +18,29 @@ export async function endOf({ stop }: Workflow, flow: Flow): Promise<Ending> {
     return { status: "completed", reason: shorten(result.trim(), MAX_TEXT_BYTES / 3) };
   }
   const { rollbackTo } = started;
-  const goOn = [
-    ...(rollbackTo ? [`The work tree is left as it is. Snapshot ${rollbackTo} has it from before.`] : []),
-    `To go on, run \`agentbridge workflow resume ${id}\`.`,
-  ];
-  const failed = (error: unknown) => [`The rollback failed: ${messageOf(error)}`, ...goOn];
-  const lines = rollbackTo && stop.isFinal ? await rollBack(rollbackTo, flow).catch(failed) : goOn;
-  return { ...stop, reason: [stop.reason, ...lines].join("\n") };
+  const left = rollbackTo ? [`The work tree is left as it is. Snapshot ${rollbackTo} has it from before.`] : [];
+  const unknown = (error: unknown) => [`What has changed since could not be found out: ${messageOf(error)}`];
+  const back = rollbackTo && stop.isFinal ? await wayBack(rollbackTo, flow).catch(unknown) : [];
+  return {
+    ...stop,
+    reason: [stop.reason, ...left, ...back, `To go on, run \`agentbridge workflow resume ${id}\`.`].join("\n"),
+  };
 }
 
-async function rollBack(snapshot: string, flow: Flow): Promise<string[]> {
-  const { backup, restored, removed, hasHeadMoved } = await (await import("./snapshots.ts")).rollBackTo(snapshot, flow);
-  changeStarted(flow.copy, { isRolledBack: true }, flow.supervisor.paths);
-  const files = [...restored, ...removed];
-  const names = files.length > 0 ? `: ${firstFew(files, 10, (file) => quoted(file, 200))}` : "";
+/**
+ * Nothing is taken back unasked. The person and other agents may write in the same checkout, even in the same file while
+ * a step runs, and nothing on the disk tells their changes from the workflow's.
+ */
+async function wayBack(snapshot: string, flow: Flow): Promise<string[]> {
+  const { files, hasHeadMoved } = await (await import("./snapshots.ts")).changesSince(snapshot, flow);
+  if (files.length === 0) return ["No file has changed since."];
+  const rollback = `agentbridge snapshot rollback ${snapshot}`;
   return [
-    `The work tree was rolled back, in ${count(files.length, "file")}${names}.`,
-    ...(hasHeadMoved ? ["Commits that were made meanwhile are still there."] : []),
-    `To undo that, run \`agentbridge snapshot rollback ${backup.id}\`.`,
+    `Changed since, by its steps or by anyone else: ${firstFew(files, 10, (file) => quoted(file, 200))}.`,
+    `To see how, run \`agentbridge snapshot diff ${snapshot}\` in ${flow.started.workTree}.`,
+    hasHeadMoved
+      ? `HEAD has moved, so some of that comes from other commits. \`${rollback} --files PATH\` takes back the files that you name.`
+      : `\`${rollback}\` takes all of it back, and \`${rollback} --files PATH\` only the files that you name.`,
   ];
 }
 
@@ -51,7 +57,8 @@ export async function finish(id: string, how: Ending, supervisor: Supervisor): P
 export function revokeGrants(copy: string, { paths }: Pick<Supervisor, "paths">): void {
   try {
     changeStarted(copy, { mayRunCommands: false, isPersons: false }, paths);
-  } catch {
+  } catch (error) {
     // Without its copy, or from a sandbox. Neither may keep it from ending.
+    noteFault("taking back a workflow's rights", error);
   }
 }

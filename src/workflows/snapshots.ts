@@ -1,14 +1,39 @@
 import { WORKFLOW } from "../board/workflow.ts";
-import { openRepository } from "../worktree/repository.ts";
-import { findSnapshot } from "../worktree/snapshots/catalog.ts";
+import type { Supervisor } from "../runs/attend.ts";
+import { openRepository, type Repository } from "../worktree/repository.ts";
+import { expiry, findSnapshot, type Snapshot } from "../worktree/snapshots/catalog.ts";
 import { compare } from "../worktree/snapshots/compare.ts";
-import { type Restoration, restore } from "../worktree/snapshots/restore.ts";
+import { openSnapshots } from "../worktree/snapshots/open.ts";
 import { takeSnapshot } from "../worktree/snapshots/save.ts";
 import type { Flow } from "./flow.ts";
+import { readStarted } from "./started.ts";
+
+type Context = Pick<Supervisor, "store" | "paths" | "env">;
+
+/** A repository's snapshots, newest first. None expires while a workflow that has not ended needs it. */
+export function snapshotsOf(repository: Repository, { store, paths }: Context): Promise<Snapshot[]> {
+  const needed = [...store.state.workflows.values()].flatMap(({ copy }) => {
+    try {
+      const { firstSnapshot = [], rollbackTo = [] } = readStarted(copy, paths);
+      return [firstSnapshot, rollbackTo].flat();
+    } catch {
+      // It was started on another machine, or its driver says that its copy is gone.
+      return [];
+    }
+  });
+  return openSnapshots(repository, new Set(needed));
+}
 
 /** Returns its id. */
-export async function snapshotOf(workTree: string, message: string, env: Flow["supervisor"]["env"]): Promise<string> {
-  return (await takeSnapshot({ by: WORKFLOW, message }, await openRepository(workTree, env))).id;
+export async function snapshotOf(
+  workTree: string,
+  message: string,
+  context: Context,
+  isAskedFor = false,
+): Promise<string> {
+  const repository = await openRepository(workTree, context.env);
+  await snapshotsOf(repository, context);
+  return (await takeSnapshot({ by: WORKFLOW, message, expiresAt: isAskedFor ? undefined : expiry() }, repository)).id;
 }
 
 export async function diffSinceStart(flow: Flow, maxBytes: number): Promise<string> {
@@ -16,13 +41,13 @@ export async function diffSinceStart(flow: Flow, maxBytes: number): Promise<stri
   return (await compare(snapshot, undefined, maxBytes, repository)).patch;
 }
 
-export async function rollBackTo(id: string, flow: Flow): Promise<Restoration & { hasHeadMoved: boolean }> {
+export async function changesSince(id: string, flow: Flow): Promise<{ files: string[]; hasHeadMoved: boolean }> {
   const { repository, snapshot } = await open(id, flow);
-  const note = { by: WORKFLOW, message: `Before workflow ${flow.id} was rolled back` };
-  return { ...(await restore(snapshot, note, repository)), hasHeadMoved: snapshot.head !== repository.head };
+  const { files } = await compare(snapshot, undefined, 1, repository);
+  return { files: files.map(({ path }) => path), hasHeadMoved: snapshot.head !== repository.head };
 }
 
 async function open(id: string, { started, supervisor }: Flow) {
   const repository = await openRepository(started.workTree, supervisor.env);
-  return { repository, snapshot: await findSnapshot(id, repository) };
+  return { repository, snapshot: findSnapshot(id, await snapshotsOf(repository, supervisor), repository) };
 }

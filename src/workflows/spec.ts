@@ -77,7 +77,7 @@ export const SPEC = z.strictObject({
   description: text,
   inputs: z.record(name, INPUT.nullable()).optional(),
   snapshots: flag.describe("Take a snapshot before each step that may write"),
-  autoRollback: flag.describe("Put the work tree back if it fails"),
+  autoRollback: flag.describe("Save the work tree first, and say how to go back to that if it fails"),
   steps: z.array(STEP).min(1).max(MAX_STEPS, "must be at most 2,000 steps"),
   output: text.describe("Its result; by default that of the last step"),
 });

@@ -27,6 +27,7 @@ export interface Started {
   firstSnapshot?: string;
   /** As it was before the first step that may write, since the start or the resume. The person may work in it until then. */
   rollbackTo?: string;
+  /** Only format 1 rolled a workflow back by itself. */
   isRolledBack?: boolean;
   /** Both are taken back when it ends, so that nothing in the journal can set it going again with them. */
   mayRunCommands: boolean;

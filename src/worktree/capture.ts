@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { BridgeError } from "../board/errors.ts";
 import { quoted } from "../board/text.ts";
-import { fromRoot, pathsOf, realTarget } from "../settings/paths.ts";
+import { fromRoot, isWithin, pathsOf, realTarget } from "../settings/paths.ts";
 import { RawTree } from "./raw-tree.ts";
 import type { Repository } from "./repository.ts";
 import { asInput, entriesOf, fromRaw, type Raw, toRaw } from "./run-git.ts";
@@ -34,11 +34,12 @@ export async function capture(
   { also = [], withSubmodules }: CaptureOptions = {},
 ): Promise<Capture> {
   const { names, submodules, nested } = await listNames(repository);
+  const isOurs = ownFiles(repository);
   const disk = new RawTree(repository.workTree);
   const files = new Map<Raw, Stats>();
   for (const [index, path] of [...new Set([...names, ...also])].entries()) {
     if (index % FILES_AT_ONCE === 0) await setImmediate();
-    const stats = disk.stat(path);
+    const stats = isOurs(path) ? undefined : disk.stat(path);
     if (stats?.isFile() || stats?.isSymbolicLink()) files.set(path, stats);
     if (files.size > MAX_FILES) throw tooMuch(`${MAX_FILES} files`, files, () => 1);
   }
@@ -62,15 +63,25 @@ export async function filesOf(treeish: string, workshop: Workshop): Promise<Raw[
   return entriesOf(await workshop(["ls-tree", "-r", "-z", "--name-only", treeish]));
 }
 
-async function listNames({ git, workTree, env }: Repository) {
-  // The board may lie in the work tree, and must never be rolled back with it.
-  const board = toRaw(`${fromRoot(realTarget(pathsOf(env).data), workTree)}/`);
+/** The board and our settings may lie in the work tree, and must never be saved or rolled back with it. */
+export function ownFiles({ workTree, env }: Repository): (path: Raw) => boolean {
+  const { data, trusted, config } = pathsOf(env);
+  const places = [data, trusted, config].map((place) => toRaw(`${fromRoot(realTarget(place), workTree)}/`));
+  return (path) => places.some((place) => `${path}/`.startsWith(place));
+}
+
+/** In a repository of dotfiles, what is not tracked is no part of the work: it is the person's keys and documents. */
+export function isTrackedOnly({ workTree, env }: Repository): boolean {
+  return isWithin(realTarget(pathsOf(env).home), workTree);
+}
+
+async function listNames(repository: Repository) {
+  const others = isTrackedOnly(repository) ? [] : ["--others", "--exclude-standard"];
   const names: Raw[] = [];
   const nested: Raw[] = [];
   const submodules = new Map<Raw, Raw>();
-  for (const line of entriesOf(await git(["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"]))) {
+  for (const line of entriesOf(await repository.git(["ls-files", "-z", "-t", "--stage", ...others]))) {
     const path = line.slice(line.startsWith("?") ? 2 : line.indexOf("\t") + 1);
-    if (path.startsWith(board)) continue;
     if (path.endsWith("/")) nested.push(path.slice(0, -1));
     else names.push(path);
     const commit = /^[^?] 160000 (\w+)/.exec(line)?.[1];

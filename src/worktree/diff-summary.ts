@@ -15,7 +15,7 @@ interface FileDiff {
 /** How the files on disk differ from a commit, by default the last. It writes nothing to the repository. */
 export async function diffSummary(workTree: string, since: string | undefined, env: Env): Promise<FileDiff[]> {
   const repository = await openRepository(workTree, env);
-  return inWorkshop(repository, "discard", async (workshop) => {
+  return inWorkshop(repository, async (workshop) => {
     // Before the first commit, that is the empty tree.
     const base = [since, repository.head].find(isObjectId) ?? (await workshop(["mktree"])).trim();
     const { tree } = await capture(repository, workshop, { also: await filesOf(base, workshop) });

@@ -1,69 +1,95 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { BridgeError } from "../board/errors.ts";
+import { noting } from "../board/faults.ts";
 import { printable } from "../board/text.ts";
 import { type Env, realTarget } from "../settings/paths.ts";
 import { sleep } from "../store/files.ts";
 import { capture, filesOf } from "./capture.ts";
-import { gitFolderOf, isObjectId } from "./head.ts";
+import { gitFolderOf } from "./head.ts";
 import { openRepository, type Repository } from "./repository.ts";
 import { entriesOf, fromRaw, toRaw } from "./run-git.ts";
-import { commitTree, inWorkshop } from "./workshop.ts";
+import { gitStateOf, pathsBeside } from "./unsaved.ts";
+import { AUTHOR_EMAIL, inWorkshop, reading, type Workshop, withVariables, writing } from "./workshop.ts";
 
 /** The patch is held in memory, by a supervisor that must stay small. */
 const MAX_PATCH_MEGABYTES = 16;
 const ATTEMPTS = 6;
 
-/** Makes a detached worktree at `folder` with what `workTree` holds now. `base` is the commit of that state. */
-export async function addWorktree(workTree: string, folder: string, env: Env): Promise<{ base: string }> {
+/** How a worktree began. */
+export interface Base {
+  /** Its files. */
+  tree: string;
+  /** Holds the git objects of those that were not committed. */
+  objects: string;
+  gitState: string;
+}
+
+/**
+ * Makes a detached worktree at `folder` with what `workTree` holds now. What is uncommitted here is so there too: in a
+ * commit, it would be among the repository's objects, and a branch made from it could be pushed.
+ */
+export async function addWorktree(workTree: string, folder: string, env: Env): Promise<{ base: Base }> {
   const repository = await openRepository(workTree, env);
-  const { head } = repository;
   const target = resolve(folder);
-  const base = await inWorkshop(repository, "keep", async (workshop) => {
-    const { tree } = await capture(repository, workshop, { withSubmodules: true });
-    const isCommitted = head && tree === (await workshop(["rev-parse", `${head}^{tree}`])).trim();
-    return isCommitted ? head : commitTree(workshop, tree, "Uncommitted changes\n", head);
-  });
+  const start = repository.head ?? (await emptyCommit(repository));
   // Git's own checkout would run the repository's filters.
-  await changeWorktrees(repository, "add", "--detach", "--no-checkout", target, base);
+  await changeWorktrees(repository, "add", "--detach", "--no-checkout", target, start);
   try {
-    await inWorkshop({ ...repository, workTree: target }, "keep", (workshop) =>
-      workshop(["read-tree", "--reset", "-u", base], { env: { GIT_INDEX_FILE: join(gitFolderOf(target), "index") } }),
+    // Git deletes this folder with the worktree.
+    const objects = join(gitFolderOf(target), "agentbridge");
+    mkdirSync(objects, { mode: 0o700 });
+    const privately = (workshop: Workshop) => writing(reading(workshop, [repository.objects]), objects);
+    const { tree } = await inWorkshop(repository, (workshop) =>
+      capture(repository, privately(workshop), { withSubmodules: true }),
     );
+    const copy = await openRepository(target, env);
+    await inWorkshop(copy, async (plain) => {
+      const workshop = withVariables(privately(plain), { GIT_INDEX_FILE: join(gitFolderOf(target), "index") });
+      await workshop(["read-tree", "--reset", "-u", tree]);
+      await workshop(["read-tree", "--reset", start]);
+    });
+    return { base: { tree, objects, gitState: await gitStateOf(copy) } };
   } catch (error) {
-    await removeWorktree(workTree, target, env).catch(() => {});
+    await removeWorktree(workTree, target, env).catch(noting("removing a worktree that could not be filled"));
     throw error;
   }
-  return { base };
 }
 
-/** All that differs from `base`, committed or not, as a patch for `git apply`. It writes nothing to the repository. */
-export async function worktreeChanges(
-  folder: string,
-  base: string,
-  env: Env,
-): Promise<{ patch: Buffer; files: string[] }> {
-  const byHand = `Take the changes from ${printable(folder)} yourself.`;
-  if (!isObjectId(base)) throw new BridgeError("BAD_INPUT", "The worktree's base is not a commit id.", byHand);
+/** A worktree needs a commit, and this one holds nothing. */
+async function emptyCommit({ git }: Repository): Promise<string> {
+  const author = `agentbridge <${AUTHOR_EMAIL}> 0 +0000`;
+  const input = `tree ${(await git(["mktree"])).trim()}\nauthor ${author}\ncommitter ${author}\n\nBefore the first commit\n`;
+  return (await git(["hash-object", "-t", "commit", "-w", "--stdin"], { input })).trim();
+}
+
+interface Changes {
+  /** For `git apply`. */
+  patch: Buffer;
+  files: string[];
+  /** What is new there and not in the patch. `.git` stands for commits, staged changes and the like. */
+  notInPatch: string[];
+}
+
+/** All that differs from `base`, committed or not. It writes nothing to the repository. */
+export async function worktreeChanges(folder: string, base: Base, env: Env): Promise<Changes> {
   const repository = await openRepository(folder, env);
-  return inWorkshop(repository, "discard", async (workshop) => {
-    const { tree } = await capture(repository, workshop, { also: await filesOf(base, workshop) });
+  return inWorkshop(repository, async (plain) => {
+    const workshop = reading(plain, [base.objects]);
+    const now = await capture(repository, workshop, { also: await filesOf(base.tree, workshop) });
     const diff = ["diff-tree", "-r", "--ignore-submodules=all"];
     const cutAt = MAX_PATCH_MEGABYTES * 1024 * 1024 + 1;
-    const patch = await workshop([...diff, "--patch", "--binary", base, tree], { cutAt });
+    const patch = await workshop([...diff, "--patch", "--binary", base.tree, now.tree], { cutAt });
     if (patch.length === cutAt) {
-      throw new BridgeError("FAILED", `The changes make a patch of more than ${MAX_PATCH_MEGABYTES} MB.`, byHand);
+      const next = `Take the changes from ${printable(folder)} yourself.`;
+      throw new BridgeError("FAILED", `The changes make a patch of more than ${MAX_PATCH_MEGABYTES} MB.`, next);
     }
-    const files = entriesOf(await workshop([...diff, "-z", "--name-only", base, tree])).map(fromRaw);
-    return { patch: Buffer.from(patch, "latin1"), files };
+    const files = entriesOf(await workshop([...diff, "-z", "--name-only", base.tree, now.tree])).map(fromRaw);
+    const ofGit = (await gitStateOf(repository)) === base.gitState ? [] : [".git"];
+    const notInPatch = [...pathsBeside([...now.files.keys()], folder).map(fromRaw), ...ofGit];
+    return { patch: Buffer.from(patch, "latin1"), files, notInPatch };
   });
-}
-
-/** Whether it has files that no patch holds: ignored ones, or a repository of their own. */
-export async function hasUntracked(folder: string, env: Env): Promise<boolean> {
-  const { git } = await openRepository(folder, env);
-  return (await git(["ls-files", "--others", "--directory", "--no-empty-directory"])) !== "";
 }
 
 /** Deletes the worktree with all that is in it. A folder that is not a worktree of this repository is refused. */

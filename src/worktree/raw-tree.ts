@@ -18,3 +18,8 @@ export function foldersAround(path: Raw): Raw[] {
 export function foldersOf(paths: Raw[]): Raw[] {
   return [...new Set(paths.flatMap(foldersAround))];
 }
+
+/** Whether the path is one of these, or lies in one. */
+export function isAmong(path: Raw, places: Set<Raw>): boolean {
+  return places.size > 0 && [path, ...foldersAround(path)].some((place) => places.has(place));
+}

@@ -1,4 +1,6 @@
 import { execFile } from "node:child_process";
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
 import { BridgeError, systemCodeOf } from "../board/errors.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import type { Env } from "../settings/paths.ts";
@@ -12,6 +14,8 @@ export type Raw = string;
 
 interface GitOptions {
   input?: Raw;
+  /** A file to give it instead, which may be too large for memory. */
+  inputFile?: string;
   /** Git is stopped once it has printed this many bytes, and they are the result. */
   cutAt?: number;
   env?: Env;
@@ -21,7 +25,7 @@ export type RunGit = (args: string[], options?: GitOptions) => Promise<Raw>;
 
 /** Runs git without blocking the process. `first` goes before every command's arguments. */
 export function gitRunner(program: string, first: string[], cwd: string, base: Env): RunGit {
-  return (args, { input = "", cutAt, env } = {}) =>
+  return (args, { input = "", inputFile, cutAt, env } = {}) =>
     new Promise((resolve, reject) => {
       const child = execFile(
         program,
@@ -40,8 +44,10 @@ export function gitRunner(program: string, first: string[], cwd: string, base: E
           reject(failure(`git ${args[0]}`, error.killed ? `it took more than ${TIMEOUT_MINUTES} minutes` : said));
         },
       );
-      // The exit status says why git has stopped reading.
-      child.stdin?.on("error", () => {}).end(input, "latin1");
+      // The exit status says why git has stopped reading, and that its input ended early.
+      const stdin = child.stdin?.on("error", () => {});
+      if (stdin && inputFile) pipeline(createReadStream(inputFile), stdin, () => {});
+      else stdin?.end(input, "latin1");
     });
 }
 

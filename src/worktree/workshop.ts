@@ -1,9 +1,11 @@
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { pathsOf } from "../settings/paths.ts";
+import { delimiter, join } from "node:path";
+import { type Env, pathsOf } from "../settings/paths.ts";
 import type { Repository } from "./repository.ts";
 import { gitRunner, type RunGit, toRaw } from "./run-git.ts";
+
+export const AUTHOR_EMAIL = "agentbridge@localhost";
 
 /** These outrank every `.gitattributes`, so bytes go in and come out as they are. */
 const ATTRIBUTES = "* -text -crlf -filter -ident -working-tree-encoding !eol !diff\n";
@@ -14,10 +16,9 @@ const ATTRIBUTES = "* -text -crlf -filter -ident -working-tree-encoding !eol !di
  */
 export type Workshop = RunGit;
 
-/** With `discard`, new objects go when the workshop does, and nothing is written to the repository. */
+/** New objects go when the workshop does, unless `writing` gives them a place. None goes into the repository. */
 export async function inWorkshop<Result>(
   repository: Repository,
-  newObjects: "keep" | "discard",
   use: (workshop: Workshop) => Promise<Result>,
 ): Promise<Result> {
   const { program, workTree, objects, env } = repository;
@@ -38,7 +39,6 @@ export async function inWorkshop<Result>(
         GIT_CONFIG_NOSYSTEM: "1",
         GIT_DIR: folder,
         GIT_WORK_TREE: ".",
-        GIT_OBJECT_DIRECTORY: newObjects === "keep" ? objects : join(folder, "objects"),
       }),
     );
   } finally {
@@ -46,8 +46,24 @@ export async function inWorkshop<Result>(
   }
 }
 
-export async function commitTree(workshop: Workshop, tree: string, message: string, parent?: string): Promise<string> {
-  return (await workshop(["commit-tree", tree, ...(parent ? ["-p", parent] : [])], { input: toRaw(message) })).trim();
+/** The workshop, with the objects in these folders as well. */
+export function reading(workshop: Workshop, folders: string[]): Workshop {
+  // Quoted, as a folder's name may hold the delimiter.
+  const list = folders.map((folder) => `"${folder.replace(/["\\]/g, "\\$&")}"`).join(delimiter);
+  return withVariables(workshop, { GIT_ALTERNATE_OBJECT_DIRECTORIES: list });
+}
+
+/** The workshop, with `folder` in place of its own objects and the repository's. */
+export function writing(workshop: Workshop, folder: string): Workshop {
+  return withVariables(workshop, { GIT_OBJECT_DIRECTORY: folder });
+}
+
+export function withVariables(workshop: Workshop, variables: Env): Workshop {
+  return (args, options) => workshop(args, { ...options, env: { ...variables, ...options?.env } });
+}
+
+export async function commitTree(workshop: Workshop, tree: string, message: string): Promise<string> {
+  return (await workshop(["commit-tree", tree], { input: toRaw(message) })).trim();
 }
 
 /** Sandboxed agents can write the temporary folder. Whoever cannot write the trusted one is in a sandbox as well. */
@@ -60,6 +76,7 @@ async function privateFolder(trusted: string): Promise<string> {
   }
 }
 
+/** Objects are for their owner alone, and always loose, so that snapshots can share them. */
 function configOf({ objectFormat }: Repository): string {
   return `[core]
 repositoryFormatVersion = 1
@@ -67,10 +84,14 @@ fileMode = ${process.platform !== "win32"}
 symlinks = true
 longPaths = true
 quotePath = false
+sharedRepository = 0600
+bigFileThreshold = 4g
+fsync = loose-object
+fsyncMethod = batch
 [extensions]
 objectFormat = ${objectFormat}
 [user]
 name = agentbridge
-email = agentbridge@localhost
+email = ${AUTHOR_EMAIL}
 `;
 }

@@ -73,7 +73,10 @@ test("pipeline is approved, killed, resumed and revised once, and ends green", a
   expect((await box.spawn(TEST[0], TEST.slice(1)).ended).code).toBe(0);
 });
 
-test("fix repairs a failing test, and restores the tree exactly when it cannot", async ({ box, rig }) => {
+test("fix repairs a failing test, and names the command that restores the tree exactly when it cannot", async ({
+  box,
+  rig,
+}) => {
   repository(box);
   chmodSync(box.write(join(box.project, "notes.txt"), "mine\r\n"), 0o750);
   const tree = () =>
@@ -91,7 +94,9 @@ test("fix repairs a failing test, and restores the tree exactly when it cannot",
     await until(() => tree().length > before.length);
     answer(turn, "Perhaps now");
   }
-  expect(await hopeless.ended).toMatchObject({ code: 1, stderr: expect.stringContaining("was rolled back") });
+  const { code, stderr } = await hopeless.ended;
+  expect(code).toBe(1);
+  await box.json(/snapshot rollback \w+/.exec(stderr)[0]);
   expect(tree()).toEqual(before);
 
   const turn = await rig.follow("codex", box.start(["fix", "codex", "--", ...TEST]));

@@ -289,7 +289,7 @@ test("nothing in the journal can make a finished workflow run its commands again
   expect([readFileSync(join(box.project, "ran"), "utf8"), (await box.json("show 2")).status]).toEqual(["x", "failed"]);
 });
 
-test("snapshots are taken before steps that may write, and a rollback bars a resume", async ({ box, team }) => {
+test("snapshots are taken before steps that may write, and a failure names what has changed", async ({ box, team }) => {
   withGit(box);
   team.agent("worker", [[{ write: "new.txt" }, { say: "Wrote" }]], READER);
   flow(box, [
@@ -297,14 +297,12 @@ test("snapshots are taken before steps that may write, and a rollback bars a res
     { id: "b", after: "a", run: node("process.exit(1)") },
   ]);
   expect((await runFlow(box, ["--snapshots", "--auto-rollback"])).error.message).toContain(
-    'was rolled back, in 1 file: "new.txt"',
+    'by its steps or by anyone else: "new.txt"',
   );
-  expect(existsSync(join(box.project, "new.txt"))).toBe(false);
   expect((await box.json("snapshot list")).snapshots.map(({ message }) => message)).toContain("Workflow 1, before b");
-  expect(await box.run("workflow resume 1")).toMatchObject({ code: 4, stderr: expect.stringContaining("rolled back") });
 });
 
-test("a rollback spares what the person did before any step could write, and between a stop and its resume", async ({
+test("the way back spares what the person did before any step could write, and between a stop and its resume", async ({
   box,
   team,
 }) => {
@@ -334,7 +332,7 @@ test("a rollback spares what the person did before any step could write, and bet
   child.kill("SIGINT");
   expect((await child.ended).stderr).toContain("The work tree is left as it is");
   box.write("shop/later.txt", "Mine");
-  expect((await box.run("workflow resume 1")).stderr).toContain("was rolled back");
+  await box.json(/snapshot rollback \w+/.exec((await box.run("workflow resume 1")).stderr)[0]);
   expect(["first.txt", "later.txt", "theirs.txt"].map(exists)).toEqual([true, true, false]);
 });
 

@@ -28,8 +28,8 @@ test.for(["false", "true"])(
     const copy = await add(shop);
     const { "x.log": ignored, ...visible } = shop.files();
     expect(copy.files()).toEqual(visible);
-    expect(copy.git("status", "--porcelain", "--branch")).toBe("## HEAD (no branch)\n");
-    expect(await copy.changes()).toEqual({ patch: Buffer.alloc(0), files: [] });
+    expect(copy.git("status", "--porcelain", "--branch")).toBe("## HEAD (no branch)\n M a\n D gone\n?? untracked\n");
+    expect(await copy.changes()).toEqual({ patch: Buffer.alloc(0), files: [], notInPatch: [] });
 
     copy.commit({ a: lines("a", "dirty", "committed") });
     copy.write({ "new dir/é.bin": Buffer.from([0, 255, 13, 10]), untracked: lines("edited") });
@@ -63,8 +63,8 @@ test("several come and go at once, in a repository without a commit", async ({ s
 test("a clean tree's base is HEAD, and its submodules are no change", async ({ box, shop }) => {
   shop.git("submodule", "add", new Checkout(box, box.folder("library")).init().commit({ a: "a" }).root, "library");
   const copy = await add(shop.commit());
-  expect(copy.base).toBe(shop.git("rev-parse", "HEAD").trim());
-  expect(await copy.changes()).toEqual({ patch: Buffer.alloc(0), files: [] });
+  expect(copy.git("rev-parse", "HEAD")).toBe(shop.git("rev-parse", "HEAD"));
+  expect(await copy.changes()).toEqual({ patch: Buffer.alloc(0), files: [], notInPatch: [] });
 });
 
 test("no program that the repository names is run", async ({ shop }) => {

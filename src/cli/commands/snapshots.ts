@@ -15,6 +15,7 @@ export const SNAPSHOT_COMMANDS: CommandSpec[] = [
         .argument("[snapshot]", "its id; for diff, the newest by default")
         .argument("[later]", "for diff, a second id; the work tree by default")
         .option("-m, --message <text>", "for create: what it is, in up to 200 characters")
+        .option("--files <paths...>", "for rollback: only these files and folders")
         .addOption(limitOption()),
     run: async (call) => (await import("../snapshots.ts")).runSnapshot(call),
   }),

@@ -11,7 +11,7 @@ function withStartOptions(base: Command): Command {
     .option("--detach", "return at once; the result comes to your inbox")
     .addOption(choice("--contract-format <format>", "how structured results stand in prompts", ["json", "toon"]))
     .option("--snapshots", "take a snapshot before each step that may write")
-    .option("--auto-rollback", "put the work tree back if it fails");
+    .option("--auto-rollback", "save the work tree first, and say how to go back if it fails");
 }
 
 export const WORKFLOW_COMMANDS = [
@@ -57,7 +57,7 @@ export const WORKFLOW_COMMANDS = [
   }),
   command<WorkflowOptions>({
     name: "fix",
-    summary: "Have an agent mend what makes a command fail, and roll back if it cannot",
+    summary: "Have an agent mend what makes a command fail, with a snapshot to go back to",
     examples: ["fix codex -- npm test", 'fix claude --max-attempts 5 --task "Do not change the tests" -- cargo test'],
     define: (fix) =>
       withStartOptions(
@@ -65,7 +65,7 @@ export const WORKFLOW_COMMANDS = [
           .argument("<agent>", "such as codex, or codex:MODEL")
           .argument("<words...>", "the command, after --")
           .option("--max-attempts <n>", "3 by default", numberUpTo(50)),
-      ).option("--no-auto-rollback", "leave its last attempt in place"),
+      ).option("--no-auto-rollback", "take no snapshot first"),
     run: async (call) => (await faces()).runFix(call),
   }),
   command<WorkflowOptions>({

@@ -1,7 +1,7 @@
 import { createSnapshot, diffSnapshot, listSnapshots, rollBack } from "../../operations/snapshots.ts";
 import { LIST_LENGTH } from "../../present/lists.ts";
 import { createdReply, diffReply, rollbackReply, snapshotsReply, TEXT_PATCH_BYTES } from "../../present/snapshots.ts";
-import { id, limit, type Tool, text, tool } from "../tool.ts";
+import { id, limit, list, type Tool, text, tool } from "../tool.ts";
 
 export const SNAPSHOT_TOOLS: Record<string, Tool> = {
   create_snapshot: tool({
@@ -23,9 +23,9 @@ export const SNAPSHOT_TOOLS: Record<string, Tool> = {
       diffReply(await diffSnapshot(bridge, { from: id, to, maxBytes: TEXT_PATCH_BYTES })),
   }),
   rollback_snapshot: tool({
-    description: "Put the whole work tree back as in a snapshot. What it replaces is snapshotted first.",
-    input: { id },
+    description: "Put the work tree, or only `files`, back as in a snapshot. What it replaces is snapshotted first.",
+    input: { id, files: list },
     isDestructive: true,
-    run: async ({ id }, bridge) => rollbackReply(await rollBack(bridge, id)),
+    run: async ({ id, files }, bridge) => rollbackReply(await rollBack(bridge, id, files)),
   }),
 };

@@ -1,15 +1,22 @@
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { BridgeError } from "../../board/errors.ts";
+import { noteFault } from "../../board/faults.ts";
 import { badInput } from "../../board/input.ts";
 import { quoted } from "../../board/text.ts";
+import { DAY, isoTime } from "../../board/time.ts";
+import { READ, withPlainFile } from "../../store/files.ts";
 import { gitFolderOf, isObjectId } from "../head.ts";
 import type { Repository } from "../repository.ts";
-import { entriesOf, fromRaw } from "../run-git.ts";
+import { fromRaw } from "../run-git.ts";
+import type { Workshop } from "../workshop.ts";
+import { type Draft, foldersIn, storeOf, UNFINISHED } from "./store.ts";
 
-/** Shared by all worktrees: `git gc` in one does not see the private refs of another, and would delete their objects. */
-const REFS = "refs/agentbridge/snapshots/";
+/** How long a snapshot that nobody asked for is kept. */
+export const KEPT_DAYS = 30;
+const LABEL_FILE = "label.json";
+const MAX_LABEL_BYTES = 16 * 1024;
 const ID_LENGTH = 8;
 
 const LABEL = z.object({
@@ -21,56 +28,80 @@ const LABEL = z.object({
   head: z.optional(z.string().check(z.refine(isObjectId))),
   /** Git's name for the linked worktree that it was made in. Absent for the main one. */
   worktree: z.optional(z.string()),
+  /** Absent for one that somebody asked for. */
+  expiresAt: z.optional(z.iso.datetime()),
 });
+const STORED_LABEL = z.extend(LABEL, { commit: z.string().check(z.refine(isObjectId)) });
 
 export type Label = z.infer<typeof LABEL>;
-export type Snapshot = Label & { id: string; commit: string };
+/** `objects` is the folder with its git objects. */
+export type Snapshot = Label & { id: string; commit: string; objects: string };
+
+export function expiry(): string {
+  return isoTime(Date.now() + KEPT_DAYS * DAY);
+}
+
+export function labelIn(json: string | undefined): Label | undefined {
+  return LABEL.safeParse(parsed(json)).data;
+}
 
 /** A commit's message: a subject for people, the label, and then what only a rollback needs. */
 export function describe(label: Label, details: unknown): string {
   return `agentbridge snapshot\n\n${JSON.stringify(label)}\n${JSON.stringify(details)}\n`;
 }
 
-export async function detailsOf({ commit }: Snapshot, { git }: Repository): Promise<unknown> {
+export async function detailsOf({ commit }: Snapshot, workshop: Workshop): Promise<unknown> {
   return parsed(
-    fromRaw(await git(["cat-file", "commit", commit]))
+    fromRaw(await workshop(["cat-file", "commit", commit]))
       .split("\n")
       .at(-2),
   );
 }
 
-export async function addSnapshot(commit: string, label: Label, { git }: Repository): Promise<Snapshot> {
+/** Puts a draft that is whole on the list. The rename fails if there is another of that id. */
+export function addSnapshot({ folder }: Draft, commit: string, label: Label): Snapshot {
   const id = commit.slice(0, ID_LENGTH);
-  // The empty old value makes git refuse to replace another.
-  await git(["update-ref", "--no-deref", REFS + id, commit, ""]);
-  return { id, commit, ...label };
+  const objects = join(dirname(folder), id);
+  writeFileSync(join(folder, LABEL_FILE), JSON.stringify({ commit, ...label }), {
+    flag: "wx",
+    mode: 0o600,
+    flush: true,
+  });
+  renameSync(folder, objects);
+  return { id, commit, ...label, objects };
 }
 
-export async function dropSnapshot({ id, commit }: Snapshot, { git }: Repository): Promise<void> {
-  await git(["update-ref", "--no-deref", "-d", REFS + id, commit]);
+export function storedSnapshots(repository: Repository): Snapshot[] {
+  const store = storeOf(repository);
+  const ids = foldersIn(store).filter((name) => !name.startsWith(UNFINISHED));
+  return newestFirst(ids.flatMap((id) => readSnapshot(id, join(store, id)) ?? []));
 }
 
-/** Newest first. A ref that something else has put there is passed over. */
-export async function snapshotsOf({ git }: Repository): Promise<Snapshot[]> {
-  const output = await git(["for-each-ref", "--format=%(objectname) %(refname:lstrip=3) %(contents:lines=3)%00", REFS]);
-  return entriesOf(output)
-    .flatMap((entry) => {
-      const [, commit, id, json] = /^\n?(\w+) ([0-9a-f]+) [^{]*(.*)/s.exec(fromRaw(entry)) ?? [];
-      const label = LABEL.safeParse(parsed(json)).data;
-      return id && commit && label ? { id, commit, ...label } : [];
-    })
-    .sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt));
+function readSnapshot(id: string, objects: string): Snapshot | undefined {
+  try {
+    const json = withPlainFile(join(objects, LABEL_FILE), READ, (fd, { size }) =>
+      size > MAX_LABEL_BYTES ? "" : readFileSync(fd, "utf8"),
+    );
+    const label = STORED_LABEL.parse(JSON.parse(json));
+    return label.commit.slice(0, ID_LENGTH) === id ? { id, ...label, objects } : undefined;
+  } catch (error) {
+    return void noteFault(`reading the snapshot in ${objects}`, error);
+  }
+}
+
+export function newestFirst(snapshots: Snapshot[]): Snapshot[] {
+  return snapshots.toSorted((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt));
 }
 
 /** Without an id, the newest of this work tree. */
-export async function findSnapshot(input: string | undefined, repository: Repository): Promise<Snapshot> {
+export function findSnapshot(input: string | undefined, all: Snapshot[], repository: Repository): Snapshot {
   const next = "Run `agentbridge snapshot list` to see them.";
   const start = input?.trim().toLowerCase();
   if (start !== undefined && !/^[0-9a-f]{4,64}$/.test(start)) {
     throw badInput(`${quoted(start, 40)} is not a snapshot's id, or 4 or more of its first characters.`, next);
   }
   const here = worktreeName(repository);
-  const [found, ...others] = (await snapshotsOf(repository)).filter(({ commit, worktree }) =>
+  const [found, ...others] = all.filter(({ commit, worktree }) =>
     start ? commit.startsWith(start) : worktree === here,
   );
   if (start && others.length > 0) throw new BridgeError("AMBIGUOUS", `Several snapshots start with ${start}.`, next);
@@ -89,6 +120,7 @@ function parsed(json = ""): unknown {
   try {
     return JSON.parse(json);
   } catch {
+    // The caller says what is missing.
     return undefined;
   }
 }

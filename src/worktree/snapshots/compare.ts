@@ -1,7 +1,7 @@
 import { capture, filesOf } from "../capture.ts";
 import type { Repository } from "../repository.ts";
 import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
-import { inWorkshop, type Workshop } from "../workshop.ts";
+import { inWorkshop, reading, type Workshop } from "../workshop.ts";
 import type { Snapshot } from "./catalog.ts";
 
 export interface Change {
@@ -23,7 +23,8 @@ export function compare(
   maxBytes: number,
   repository: Repository,
 ): Promise<Comparison> {
-  return inWorkshop(repository, "discard", async (workshop) => {
+  return inWorkshop(repository, async (plain) => {
+    const workshop = reading(plain, [from.objects, ...(to ? [to.objects] : [])]);
     const now = async () => (await capture(repository, workshop, { also: await filesOf(from.commit, workshop) })).tree;
     const later = to?.commit ?? (await now());
     const changes = await changesBetween(from.commit, later, workshop);

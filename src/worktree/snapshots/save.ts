@@ -1,13 +1,14 @@
 import * as z from "zod/mini";
 import { isoTime } from "../../board/time.ts";
 import { uniqueId } from "../../store/files.ts";
-import { type Capture, capture } from "../capture.ts";
+import { type Capture, capture, isTrackedOnly } from "../capture.ts";
 import { foldersOf, RawTree } from "../raw-tree.ts";
 import type { Repository } from "../repository.ts";
 import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
-import { commitTree, inWorkshop, type Workshop } from "../workshop.ts";
-import { addSnapshot, describe, type Label, type Snapshot, worktreeName } from "./catalog.ts";
+import { commitTree, inWorkshop } from "../workshop.ts";
+import { addSnapshot, describe, type Label, type Snapshot, storedSnapshots, worktreeName } from "./catalog.ts";
 import { MODES, modesOf } from "./modes.ts";
+import { type Draft, makeWhole, withDraft } from "./store.ts";
 
 export const DETAILS = z.object({
   fileModes: MODES,
@@ -16,25 +17,34 @@ export const DETAILS = z.object({
   leftOut: z.array(z.string()),
 });
 
-export type Note = Pick<Label, "by" | "message">;
+export type Details = z.infer<typeof DETAILS>;
+export type Note = Pick<Label, "by" | "message" | "expiresAt">;
 
-/** `repositories` are the submodules and other repositories inside the work tree, which it does not hold. */
-export function takeSnapshot(note: Note, repository: Repository): Promise<Snapshot & { repositories: string[] }> {
-  return inWorkshop(repository, "keep", async (workshop) => {
-    const state = await capture(repository, workshop);
-    return { ...(await save(state, note, repository, workshop)), repositories: state.repositories.map(fromRaw) };
-  });
+export interface Created extends Snapshot {
+  /** The submodules and other repositories inside the work tree, which it does not hold. */
+  repositories: string[];
+  isTrackedOnly: boolean;
 }
 
-/** Makes a snapshot of what has just been captured. */
-export async function save(state: Capture, note: Note, repository: Repository, workshop: Workshop): Promise<Snapshot> {
+export function takeSnapshot(note: Note, repository: Repository): Promise<Created> {
+  return inWorkshop(repository, (workshop) =>
+    withDraft(repository, workshop, storedSnapshots(repository)[0]?.objects, async (draft) => {
+      const state = await capture(repository, draft.workshop);
+      const snapshot = await save(state, note, repository, draft);
+      return { ...snapshot, repositories: state.repositories.map(fromRaw), isTrackedOnly: isTrackedOnly(repository) };
+    }),
+  );
+}
+
+/** Makes a snapshot of what has just been captured into the draft. */
+export async function save(state: Capture, note: Note, repository: Repository, draft: Draft): Promise<Snapshot> {
   const { head, workTree } = repository;
   const disk = new RawTree(workTree);
   const files = [...state.files.keys()];
-  const details: z.infer<typeof DETAILS> = {
+  const details: Details = {
     fileModes: modesOf(files, disk),
     folderModes: modesOf(foldersOf(files), disk),
-    leftOut: [...(await ignoredPaths(repository)), ...state.repositories],
+    leftOut: [...(await pathsLeftOut(repository)), ...state.repositories],
   };
   const label = {
     createdAt: isoTime(Date.now()),
@@ -45,11 +55,14 @@ export async function save(state: Capture, note: Note, repository: Repository, w
   };
   // Two that are made in the same millisecond must not be one commit.
   const message = describe(label, { ...details, salt: uniqueId() });
-  return addSnapshot(await commitTree(workshop, state.tree, message, head), label, repository);
+  const commit = await commitTree(draft.workshop, state.tree, message);
+  await makeWhole(draft, commit);
+  return addSnapshot(draft, commit, label);
 }
 
-async function ignoredPaths({ git }: Repository): Promise<Raw[]> {
-  const paths = entriesOf(await git(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]));
+async function pathsLeftOut(repository: Repository): Promise<Raw[]> {
+  const which = isTrackedOnly(repository) ? [] : ["--ignored", "--exclude-standard"];
+  const paths = entriesOf(await repository.git(["ls-files", "-z", "--others", ...which, "--directory"]));
   // Git also names a folder that is not ignored itself, if all that it holds is. Those entries then follow.
   return paths
     .filter((path, index) => !(path.endsWith("/") && paths[index + 1]?.startsWith(path)))
