@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { lineOf } from "../test/support/journal-lines.js";
 
 /** Writes a scratch board's journal directly, as commands would take hours to. It starts with the project `shop`. */
 export class Journal {
@@ -15,8 +16,8 @@ export class Journal {
   commit(name, ...events) {
     const prev = this.seq === 0 ? null : `c${this.seq}`;
     const seq = ++this.seq;
-    const entry = { v: 1, seq, id: `c${seq}`, prev, at: new Date(), actor: { name }, events };
-    this.unwritten.push(`${JSON.stringify(entry)}\n`);
+    const entry = { v: 2, seq, id: `c${seq}`, prev, at: new Date(), actor: { name }, events };
+    this.unwritten.push(`${lineOf(entry)}\n`);
   }
 
   async flush() {

@@ -10,12 +10,13 @@ export interface CleanRequest {
   dryRun?: boolean;
 }
 
-/** Moves the closed tasks that the caller can see to the archive, and returns them. */
+/** Moves the closed tasks that the caller can see to the archive, and returns them. It checks the journal first. */
 export async function clean(bridge: Bridge, { days = ARCHIVE_AFTER_DAYS, all, dryRun }: CleanRequest): Promise<Task[]> {
   const due = (situation: Situation) =>
     closedBefore(situation.board, all ? Number.POSITIVE_INFINITY : situation.now - days * DAY).filter((task) =>
       isVisible(task, situation),
     );
+  if (!dryRun) await bridge.store.verify();
   const found = due(situationOf(bridge));
   if (dryRun || found.length === 0) return found;
   const { tasks } = await act(bridge, (situation) => {

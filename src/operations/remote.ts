@@ -54,7 +54,7 @@ export async function connectRemote(
   const settings = settingsFor(request, settingsInUse(bridge), paths);
   refuseSecondTeam(settings, bridge);
   // What has been damaged here is restated here, before anybody else has it.
-  if (!store.isShared && store.isDamaged) await store.commit(NOTHING);
+  await store.verify();
   const remote = new RemoteJournal(store.journal, await TeamStream.open(settings));
   remote.onProgress = onProgress;
   try {

@@ -67,8 +67,8 @@ export class Archive {
     const file = this.#readFile(shelf);
     const isExpected = this.#saved.has(shelf) && !this.#rebuilt.has(shelf);
     if (isExpected && !file?.isSound) await this.#rebuild();
-    // After damage to the journal, even an edited file may be the only copy of its records.
-    const stored = file && (!file.isTouched || this.#source.isDamaged()) ? file.records : new Map();
+    // After damage to the journal, even a file of format 1 may be the only copy of its records.
+    const stored = file && (!file.isUnchecked || this.#source.isDamaged()) ? file.records : new Map();
     for (const [key, value] of this.#unsaved.get(shelf)?.records ?? []) stored.set(key, value);
     return stored;
   }
@@ -80,6 +80,12 @@ export class Archive {
       writeDerived(this.#pathOf(shelf), position, { mark, records });
       this.#noteSaved(shelf, seq);
     }
+  }
+
+  unsoundFiles(): string[] {
+    return [...this.#saved.keys()]
+      .filter((shelf) => !this.#readFile(shelf)?.isSound)
+      .map((shelf) => this.#pathOf(shelf));
   }
 
   /** Lets go of the records that another process has saved. Only a whole journal can vouch for its files. */
@@ -132,13 +138,13 @@ export class Archive {
     }
   }
 
-  #readFile(shelf: string): { records: Shelf; seq: number; isTouched: boolean; isSound: boolean } | undefined {
+  #readFile(shelf: string): { records: Shelf; seq: number; isUnchecked: boolean; isSound: boolean } | undefined {
     const file = isPlainFolder(this.#folder) ? readDerived(this.#pathOf(shelf)) : "missing";
     if (typeof file === "string" || !Array.isArray(file.content.records)) return undefined;
     const records: Shelf = new Map(file.content.records.map((record) => [record?.key, record?.value]));
-    const isVouchedFor = this.#source.isDamaged() || (!file.isTouched && this.#source.holds(file.position));
+    const isVouchedFor = this.#source.isDamaged() || (!file.isUnchecked && this.#source.holds(file.position));
     const isCurrent = file.position.seq >= (this.#saved.get(shelf) ?? 0);
-    return { records, seq: file.position.seq, isTouched: file.isTouched, isSound: isVouchedFor && isCurrent };
+    return { records, seq: file.position.seq, isUnchecked: file.isUnchecked, isSound: isVouchedFor && isCurrent };
   }
 
   #pathOf(shelf: string): string {

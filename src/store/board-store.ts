@@ -117,7 +117,7 @@ export async function wholeText(store: BoardStore, text: Text): Promise<string> 
   if (typeof text === "string") return text;
   const head = store.position.id;
   const isAtHand = lastRead?.store === store && lastRead.head === head && lastRead.commit?.seq === text.seq;
-  const commit = isAtHand ? lastRead?.commit : await commitAt(store.journal, text.seq, text.offset);
+  const commit = isAtHand ? lastRead?.commit : await commitAt(store.journal, store.position, text);
   lastRead = { store, head, commit };
   const whole = commit && textIn(commit, text);
   return whole ?? `${text.start}\n[The rest of this text was in a part of the journal that is damaged.]`;

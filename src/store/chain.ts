@@ -1,4 +1,4 @@
-import { BEGINNING, type Commit, type Position } from "./format.ts";
+import { BEGINNING, type Commit, FORMAT, isOutdated, type Position, refuseNewerFormat } from "./format.ts";
 import type { Journal, Line } from "./journal.ts";
 
 export interface Damage {
@@ -16,6 +16,8 @@ export class Chain {
   damage: Damage | undefined;
   /** The highest that any commit or file has stated. */
   mark = 0;
+  /** The last recovery that it has passed. Damage before that no longer counts. */
+  recoveredAt: number | undefined;
 
   constructor(position: Position = BEGINNING) {
     this.position = position;
@@ -24,8 +26,22 @@ export class Chain {
 
   /** Reads on to the end of the journal, and hands over each commit that counts. */
   async follow<Event>(journal: Journal<Event>, take: (commit: Commit<Event>, start: number) => void): Promise<void> {
-    for await (const lines of journal.read(this.scanned)) {
-      for (const line of lines) if (line.commit && this.#accept(line.commit, line)) take(line.commit, line.start);
+    for (const { commit, start } of this.commitsIn(journal)) take(commit, start);
+  }
+
+  *commitsIn<Event>(journal: Journal<Event>): Generator<Line<Event> & { commit: Commit<Event> }> {
+    for (const lines of journal.read(this.scanned)) {
+      let hasSkipped = false;
+      for (const [index, line] of lines.entries()) {
+        // A later format can only follow this one.
+        if (this.position.since !== undefined) refuseNewerFormat(line.doubtfulFormat, journal.path);
+        hasSkipped ||= !line.commit;
+        if (!hasCommit(line) || !this.#isNext(line.commit) || (hasSkipped && hasLost(line.commit, lines, index)))
+          continue;
+        hasSkipped = false;
+        this.#accept(line.commit, line);
+        yield line;
+      }
       this.scanned = lines.at(-1)?.end ?? this.scanned;
     }
   }
@@ -45,14 +61,31 @@ export class Chain {
     if (Number.isSafeInteger(mark)) this.mark = Math.max(this.mark, mark as number);
   }
 
-  #accept<Event>({ seq, id, prev, mark, recovery }: Commit<Event>, { start, end }: Line<Event>): boolean {
+  #isNext(commit: Commit<unknown>): boolean {
+    const { seq, id } = this.position;
+    // Only a recovery skips numbers, so this `seq` is damaged, and would shut out the commits up to it.
+    const isMisnumbered = commit.seq > seq + 1 && commit.prev === id && !commit.recovery;
+    return commit.seq > seq && !isMisnumbered && !isOutdated(commit, this.position);
+  }
+
+  #accept<Event>({ v, seq, id, prev, mark, recovery }: Commit<Event>, { start, end }: Line<Event>): void {
     const last = this.position;
-    if (seq <= last.seq) return false;
-    if (recovery) this.damage = undefined;
+    if (recovery) [this.damage, this.recoveredAt] = [undefined, seq];
     else if (seq > last.seq + 1) this.noteMissing(seq - 1);
     else if (prev !== last.id) this.noteDamage(`entry ${seq} does not follow the one before it`, 1);
     this.noteMark(mark);
-    this.position = { seq, id, start, offset: end };
-    return true;
+    // After a recovery, all readers must agree on it, whatever each of them could read before.
+    const since = v === FORMAT ? (recovery ? seq : (last.since ?? seq)) : undefined;
+    this.position = { seq, id, start, offset: end, since };
   }
+}
+
+function hasCommit<Event>(line: Line<Event>): line is Line<Event> & { commit: Commit<Event> } {
+  return line.commit !== undefined;
+}
+
+/** An unreadable line may have won this commit's `seq`. The next commit says which line it followed. */
+function hasLost<Event>({ seq, id }: Commit<Event>, lines: Line<Event>[], index: number): boolean {
+  const next = lines.find(({ commit }, at) => at > index && commit && commit.seq > seq)?.commit;
+  return next?.seq === seq + 1 && next.prev !== id;
 }

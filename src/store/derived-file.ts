@@ -1,20 +1,12 @@
-import {
-  fstatSync,
-  futimesSync,
-  lstatSync,
-  lutimesSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { fstatSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BridgeError, systemCodeOf } from "../board/errors.ts";
+import { systemCodeOf } from "../board/errors.ts";
+import { noteFault } from "../board/faults.ts";
 import type { Page } from "../board/task-table.ts";
 import { HOUR } from "../board/time.ts";
 import { CREATE, READ, replaceFile, withPlainFile } from "./files.ts";
-import { FORMAT, isPosition, type Position, refuseNewerFormat } from "./format.ts";
-import { fromPieces, type Paging, toPieces } from "./layout.ts";
+import { FORMAT, isPosition, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
+import { fromPieces, hasSum, type Paging, toPieces } from "./layout.ts";
 
 /** `board.json` or a file of the archive: something that can be rebuilt from the journal. */
 interface DerivedFile {
@@ -23,36 +15,38 @@ interface DerivedFile {
   /** What `content` leaves out of its paged list. */
   pages: Page[];
   bytes: number;
-  /** Something else has written or copied it since we did, so only the journal can vouch for it. */
-  isTouched: boolean;
+  /** Format 1 wrote it, so only the journal can vouch for it. */
+  isUnchecked: boolean;
 }
 
-export function readDerived(path: string): DerivedFile | "missing" | "unreadable" {
+/** `recall` gives the whole paged list, as the journal had it at that position, in place of a page that is spoilt. */
+export function readDerived(
+  path: string,
+  recall: (position: Position) => unknown[] = () => [],
+): DerivedFile | "missing" | "unreadable" {
   let file: ReturnType<typeof parse>;
   try {
-    file = withPlainFile(path, READ, (fd, { mtimeMs }) => parse(readFileSync(fd), mtimeMs, path));
+    const bytes = withPlainFile(path, READ, (fd) => readFileSync(fd));
+    file = parse(bytes, () =>
+      Object.assign(new Error(`${path} has a damaged page`), { recall: () => recall(position as Position) }),
+    );
   } catch (error) {
-    return systemCodeOf(error) === "ENOENT" ? "missing" : "unreadable";
+    if (systemCodeOf(error) === "ENOENT") return "missing";
+    noteFault(`reading ${path}`, error);
+    return "unreadable";
   }
   const { format, position, seal, ...content } = file.json;
-  refuseNewerFormat(format, path);
-  if (format !== FORMAT || !isPosition(position)) return "unreadable";
-  return { position, content, pages: file.pages, bytes: file.bytes, isTouched: seal !== file.mtimeMs };
+  const { pages, bytes, isUnchecked } = file;
+  // Only format 1 has a seal, so any other number in such a file is damage.
+  if (seal === undefined) refuseNewerFormat(format, path);
+  if (format !== (isUnchecked ? UNSUMMED_FORMAT : FORMAT) || !isPosition(position)) return "unreadable";
+  return { position, content, pages, bytes, isUnchecked };
 }
 
-function parse(file: Buffer, mtimeMs: number, path: string) {
-  const onDamage = (): Error => {
-    try {
-      lutimesSync(path, new Date(), new Date());
-    } catch {
-      // Without write access, the advice below is all there is.
-    }
-    return new BridgeError("STORE_UNAVAILABLE", `${path} is damaged.`, "Repeat the command, which rebuilds it.");
-  };
-  // Only a file that is still as we wrote it has its pages where it says.
-  const isSealed = file.toString("latin1", 0, 400).includes(`"seal": ${mtimeMs},`);
-  const { json, pages } = isSealed ? fromPieces(file, onDamage) : { json: JSON.parse(file.toString()), pages: [] };
-  return { json: { ...json } as Record<string, unknown>, pages, bytes: file.length, mtimeMs };
+function parse(file: Buffer, onDamage: () => Error) {
+  const isUnchecked = !hasSum(file);
+  const { json, pages } = isUnchecked ? { json: JSON.parse(file.toString()), pages: [] } : fromPieces(file, onDamage);
+  return { json: { ...json } as Record<string, unknown>, pages, bytes: file.length, isUnchecked };
 }
 
 /** Replaces the file by a rename, and returns its size. */
@@ -62,13 +56,9 @@ export function writeDerived(
   content: Record<string, unknown>,
   paging?: Paging,
 ): number {
-  // The file states its own modification time. That shows an edit as a checksum would, without the cost of one.
-  // Even seconds survive every file system.
-  const seal = Math.floor(Date.now() / 2000) * 2000 - 2000;
   return replaceFile(path, (temporary) =>
     withPlainFile(temporary, CREATE, (fd) => {
-      for (const piece of toPieces({ format: FORMAT, position, seal, ...content }, paging)) writeFileSync(fd, piece);
-      futimesSync(fd, seal / 1000, seal / 1000);
+      for (const piece of toPieces({ format: FORMAT, position, ...content }, paging)) writeFileSync(fd, piece);
       return fstatSync(fd).size;
     }),
   );

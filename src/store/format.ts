@@ -4,7 +4,9 @@ import type { Page } from "../board/task-table.ts";
 import type { Paging } from "./layout.ts";
 
 /** Raise this with any change that an older release could misread, a new kind of event included. */
-export const FORMAT = 1;
+export const FORMAT = 2;
+/** The first format, which had no checksums. */
+export const UNSUMMED_FORMAT = 1;
 
 /** One line of the journal. */
 export interface Commit<Event> {
@@ -25,6 +27,8 @@ export interface Commit<Event> {
   asOf?: number;
   /** Added to a replica's line if another machine made it: which one, and when it came by this one's clock. */
   elsewhere?: { machine: string; at: string };
+  /** The checksum of the line that it was read from. */
+  sum?: string;
 }
 
 /** A commit, and where its line starts and ends. */
@@ -33,6 +37,13 @@ export interface Position {
   id: string | null;
   start: number;
   offset: number;
+  /** The `seq` from which no commit may be of format 1. Absent until the journal has left that format. */
+  since?: number;
+}
+
+/** Without this, taking its checksum off a line would get any change through. */
+export function isOutdated({ v, seq }: Commit<unknown>, { since }: Position): boolean {
+  return v === UNSUMMED_FORMAT && since !== undefined && seq >= since;
 }
 
 export const BEGINNING: Position = { seq: 0, id: null, start: 0, offset: 0 };

@@ -1,5 +1,5 @@
 import { Chain, type Damage } from "./chain.ts";
-import type { Commit, Position } from "./format.ts";
+import { type Commit, isOutdated, type Position } from "./format.ts";
 import type { Journal } from "./journal.ts";
 
 const FIRST_WINDOW_BYTES = 16 * 1024;
@@ -19,8 +19,9 @@ export async function* newestFirst<Event>(
   for (let bytes = FIRST_WINDOW_BYTES; wanted !== null; bytes *= 2) {
     const from = Math.max(0, end - bytes);
     const window = new Map<string, { commit: Commit<Event>; start: number }>();
-    for await (const lines of journal.read(from)) {
-      for (const { commit, start } of lines) if (commit) window.set(commit.id, { commit, start });
+    for (const lines of journal.read(from)) {
+      for (const { commit, start } of lines)
+        if (commit && !isOutdated(commit, head)) window.set(commit.id, { commit, start });
       if ((lines.at(-1)?.end ?? end) >= end) break;
     }
     for (let line = window.get(wanted); line && line.commit.seq < below; line = window.get(wanted ?? "")) {
@@ -44,12 +45,12 @@ export async function* newestFirst<Event>(
 /** The commit with this `seq`, whose line once started at `offset`. */
 export async function commitAt<Event>(
   journal: Journal<Event>,
-  seq: number,
-  offset: number,
+  head: Position,
+  { seq, offset }: { seq: number; offset: number },
 ): Promise<Commit<Event> | undefined> {
   let found: Commit<Event> | undefined;
   const take = (commit: Commit<Event> | undefined) => {
-    if (commit?.seq === seq) found = commit;
+    if (commit?.seq === seq && !isOutdated(commit, head)) found = commit;
   };
   journal.readAt([offset], (_, commit) => take(commit));
   // Damage earlier in the file has moved the line, or taken it.

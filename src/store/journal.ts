@@ -2,47 +2,61 @@ import { closeSync, fdatasyncSync, fsyncSync, lstatSync, openSync, readSync, wri
 import { dirname } from "node:path";
 import { systemCodeOf } from "../board/errors.ts";
 import { APPEND, openPlainFile, READ, withPlainFile } from "./files.ts";
-import { type Commit, FORMAT, type Position, refuseNewerFormat } from "./format.ts";
+import { type Commit, FORMAT, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
+import { checkLine, lineOf } from "./line.ts";
+import { OldSums } from "./old-sums.ts";
 
 /** A whole line of the journal. `commit` is absent if it cannot be read. */
 export interface Line<Event> {
   commit?: Commit<Event>;
   start: number;
   end: number;
+  /** Of a line without a checksum: it is of a later format, or it is of format 1 and its `v` is damaged. */
+  doubtfulFormat?: number;
+  /** Of a commit whose line has no checksum: that line. */
+  unsummed?: Buffer;
 }
 
 const CHUNK_BYTES = 256 * 1024;
 const SHORT_LINE_BYTES = 2048;
 const NEWLINE = 10;
+const CLOSING_BRACE = 125;
+const LINE_END = Buffer.from("\n");
+const OPENING = '{"v":';
 
 /** The append-only file. It hands over every line; `Chain` says which ones count. */
 export class Journal<Event> {
   readonly path: string;
+  readonly oldSums: OldSums;
   readonly #isEvent: (value: unknown) => boolean;
 
   constructor(path: string, isEvent: (value: unknown) => value is Event) {
     this.path = path;
     this.#isEvent = isEvent;
+    this.oldSums = new OldSums(path, {
+      reaches: (position) => this.holds(position) || this.#goesOnFrom(position),
+      unsummed: (from) => this.#unsummed(from),
+    });
   }
 
   async append(commit: Commit<Event>): Promise<void> {
-    this.#write(lineOf(commit));
+    this.#write([lineOf(commit)]);
   }
 
   /** For lines that have won their places elsewhere, and so must not be glued to a torn one. */
-  appendWhole(lines: string[]): void {
+  appendWhole(lines: Buffer[]): void {
     const file = this.#open();
     const isTorn = file && file.stats.size > 0 && readBytes(file.fd, file.stats.size - 1, 1)[0] !== NEWLINE;
     if (file) closeSync(file.fd);
-    this.#write((isTorn ? "\n" : "") + lines.join("\n"));
+    this.#write(isTorn ? [Buffer.alloc(0), ...lines] : lines);
   }
 
   /** One write in append mode, which a local file system never interleaves with another. */
-  #write(text: string): void {
-    const line = Buffer.from(`${text}\n`);
+  #write(lines: Buffer[]): void {
+    const bytes = Buffer.concat(lines.flatMap((line) => [line, LINE_END]));
     withPlainFile(this.path, APPEND, (fd) => {
       // The rest is not sent after it: another writer's line may be there by now. Readers skip the torn piece.
-      if (writeSync(fd, line) < line.length) throw Object.assign(new Error("short write"), { code: "ENOSPC" });
+      if (writeSync(fd, bytes) < bytes.length) throw Object.assign(new Error("short write"), { code: "ENOSPC" });
     });
   }
 
@@ -59,7 +73,7 @@ export class Journal<Event> {
   }
 
   /** The lines from a byte offset on, in batches. A last line with no newline is still being written, or is torn. */
-  async *read(from: number): AsyncGenerator<Line<Event>[]> {
+  *read(from: number): Generator<Line<Event>[]> {
     const file = this.#open();
     if (!file) return;
     try {
@@ -82,19 +96,19 @@ export class Journal<Event> {
   readAt(offsets: Iterable<number>, take: (offset: number, commit: Commit<Event> | undefined) => void): void {
     const file = this.#open();
     try {
-      for (const offset of offsets) take(offset, file && this.parse(lineAt(file.fd, offset)));
+      for (const offset of offsets) take(offset, file && this.#lineOf(lineAt(file.fd, offset), offset).commit);
     } finally {
       if (file) closeSync(file.fd);
     }
   }
 
   /** Whether that commit's line is still where it was. */
-  holds({ seq, id, start, offset }: Position): boolean {
+  holds({ seq, id, start, offset, since }: Position): boolean {
     if (seq === 0) return true;
     const file = this.#open();
     if (!file) return false;
     try {
-      const opening = `{"v":${FORMAT},"seq":${seq},"id":${JSON.stringify(id)}`;
+      const opening = `${OPENING}${since === undefined ? UNSUMMED_FORMAT : FORMAT},"seq":${seq},"id":${JSON.stringify(id)}`;
       if (offset <= start || readBytes(file.fd, start, opening.length).toString() !== opening) return false;
       return readBytes(file.fd, offset - 1, 1)[0] === NEWLINE;
     } finally {
@@ -115,24 +129,82 @@ export class Journal<Event> {
     }
   }
 
+  #goesOnFrom({ id, offset }: Position): boolean {
+    const file = this.#open();
+    if (!file) return false;
+    try {
+      return readBytes(file.fd, offset, SHORT_LINE_BYTES).includes(`"prev":${JSON.stringify(id)}`);
+    } finally {
+      closeSync(file.fd);
+    }
+  }
+
+  *#unsummed(from: number): Generator<{ line: Buffer; position: Position }> {
+    for (const lines of this.read(from)) {
+      for (const { commit, unsummed, start, end } of lines) {
+        if (commit && unsummed)
+          yield { line: unsummed, position: { seq: commit.seq, id: commit.id, start, offset: end } };
+      }
+    }
+  }
+
   #split(chunk: Buffer, base: number): Line<Event>[] {
     const lines: Line<Event>[] = [];
     for (let from = 0, to = chunk.indexOf(NEWLINE); to !== -1; from = to + 1, to = chunk.indexOf(NEWLINE, from)) {
-      lines.push({ commit: this.parse(chunk.toString("utf8", from, to)), start: base + from, end: base + to + 1 });
+      const bytes = chunk.subarray(from, to);
+      const line = this.#lineOf(bytes, base + from);
+      lines.push(line);
+      const second = line.commit ? undefined : this.#afterSpoiltNewline(bytes, line.start);
+      if (second) lines.push(second);
     }
     return lines;
   }
 
-  parse(line: string): Commit<Event> | undefined {
-    let commit: Partial<Commit<unknown>> | null;
-    try {
-      commit = JSON.parse(line);
-    } catch {
-      return undefined;
+  /** Two whole lines with one byte between them. A line that is glued to a torn one has no such byte, and has lost. */
+  #afterSpoiltNewline(bytes: Buffer, start: number): Line<Event> | undefined {
+    for (let at = bytes.indexOf(OPENING, 2); at !== -1; at = bytes.indexOf(OPENING, at + 1)) {
+      if (bytes[at - 2] !== CLOSING_BRACE || bytes.indexOf(',"seq":', at) !== at + OPENING.length + 1) continue;
+      return this.#lineOf(bytes.subarray(0, at - 1), start).commit && this.#lineOf(bytes.subarray(at), start + at);
     }
-    refuseNewerFormat(commit?.v, this.path);
-    const isWhole =
-      commit?.v === FORMAT &&
+    return undefined;
+  }
+
+  /** A line from outside the file: a note, or a message of the team. */
+  parse(bytes: Buffer): Commit<Event> | undefined {
+    const { commit, doubtfulFormat } = this.#decode(bytes, 0);
+    refuseNewerFormat(doubtfulFormat, this.path);
+    return commit;
+  }
+
+  #lineOf(bytes: Buffer, start: number): Line<Event> {
+    const line = this.#decode(bytes, start);
+    return line.unsummed && this.oldSums.contradicts(bytes, start) ? { start, end: line.end } : line;
+  }
+
+  #decode(bytes: Buffer, start: number): Line<Event> {
+    const end = start + bytes.length + 1;
+    const sum = checkLine(bytes);
+    // Before anything in it is believed, its format included.
+    if (sum === "wrong") return { start, end };
+    let json: Partial<Commit<unknown>> | null;
+    try {
+      json = JSON.parse(bytes.toString());
+    } catch {
+      // A torn line is normal, and `Chain` notices a commit that is missing.
+      return { start, end };
+    }
+    const v = json?.v;
+    const commit = json && this.#isCommit(json) ? json : undefined;
+    if (sum === "none" && commit && /^\d$/.test(`${v}`) && v !== UNSUMMED_FORMAT)
+      return { start, end, doubtfulFormat: v };
+    refuseNewerFormat(v, this.path);
+    if (sum === "right") return { start, end, commit: v === FORMAT || v === UNSUMMED_FORMAT ? commit : undefined };
+    return v === UNSUMMED_FORMAT && commit ? { start, end, commit, unsummed: bytes } : { start, end };
+  }
+
+  #isCommit(commit: Partial<Commit<unknown>>): commit is Commit<Event> {
+    return (
+      typeof commit.v === "number" &&
       Number.isSafeInteger(commit.seq) &&
       typeof commit.id === "string" &&
       typeof commit.at === "string" &&
@@ -141,20 +213,16 @@ export class Journal<Event> {
       typeof (commit.actor.session ?? "") === "string" &&
       typeof (commit.elsewhere?.machine ?? "") === "string" &&
       Array.isArray(commit.events) &&
-      commit.events.every(this.#isEvent);
-    return isWhole ? (commit as Commit<Event>) : undefined;
+      commit.events.every(this.#isEvent)
+    );
   }
 }
 
-export function lineOf({ v, seq, id, ...rest }: Commit<unknown>): string {
-  return JSON.stringify({ v, seq, id, ...rest });
-}
-
-function lineAt(fd: number, offset: number): string {
+function lineAt(fd: number, offset: number): Buffer {
   for (let bytes = SHORT_LINE_BYTES; ; bytes *= 8) {
     const chunk = readBytes(fd, offset, bytes);
     const end = chunk.indexOf(NEWLINE);
-    if (end !== -1 || chunk.length < bytes) return chunk.toString("utf8", 0, Math.max(end, 0));
+    if (end !== -1 || chunk.length < bytes) return chunk.subarray(0, Math.max(end, 0));
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Page } from "../board/task-table.ts";
+import { digitsOf, SUM_DIGITS, sumAt, sumOf } from "./checksum.ts";
 
 /** Items of one list that are written first, in these groups, so that a reader can leave them unparsed. */
 export interface Paging {
@@ -6,21 +7,29 @@ export interface Paging {
   pages: unknown[][];
 }
 
-/** Where a page lies in the file, from the separator before its first item. */
-type Extent = [count: number, start: number, end: number];
+/** Where a page lies in the file, from the separator before its first item, and the checksums of it and of its ends. */
+type Extent = [count: number, start: number, end: number, whole: number, first: number, last: number];
 
 const PIECE_CHARACTERS = 48 * 1024;
 const PAGES_FIELD = ',\n "pages": ';
+const SUM_FIELD = ',\n "sum": "';
+const CLOSING = '"\n}\n';
+const ENDING_BYTES = SUM_FIELD.length + SUM_DIGITS + CLOSING.length;
 const NEWLINE = 10;
 
-/** JSON with a line for each item of a list. In pieces, so that a large board is never in memory again as one string. */
-export function* toPieces(json: Record<string, unknown>, paging?: Paging): Generator<string> {
+/**
+ * JSON with a line for each item of a list. In pieces, so that a large board is never in memory again as one string. The
+ * last field is the checksum of all but the pages, which have their own, so that a reader checks only what it uses.
+ */
+export function* toPieces(json: Record<string, unknown>, paging?: Paging): Generator<Buffer> {
   const extents: Extent[] = [];
+  const unpaged: Buffer[] = [];
   let piece = "";
   let bytes = 0;
-  const cut = (): string => {
-    const whole = piece;
-    bytes += Buffer.byteLength(whole);
+  const cut = ({ isPage = false } = {}): Buffer => {
+    const whole = Buffer.from(piece);
+    if (!isPage) unpaged.push(whole);
+    bytes += whole.length;
     piece = "";
     return whole;
   };
@@ -37,12 +46,19 @@ export function* toPieces(json: Record<string, unknown>, paging?: Paging): Gener
       separator = ",";
     };
     const pages = field === paging?.field ? paging.pages : [];
+    if (pages.length > 0) yield cut();
     for (const page of pages) {
-      yield cut();
-      const start = bytes;
       page.forEach(add);
-      yield cut();
-      extents.push([page.length, start, bytes]);
+      const lines = cut({ isPage: true });
+      extents.push([
+        page.length,
+        bytes - lines.length,
+        bytes,
+        sumOf(lines),
+        sumOf(firstIn(lines)),
+        sumOf(lastIn(lines)),
+      ]);
+      yield lines;
     }
     const paged = new Set(pages.flat());
     for (const item of value) {
@@ -51,36 +67,55 @@ export function* toPieces(json: Record<string, unknown>, paging?: Paging): Gener
     }
     piece += "\n ]";
   }
-  yield `${piece}${extents.length > 0 ? PAGES_FIELD + JSON.stringify(extents) : ""}\n}\n`;
+  if (extents.length > 0) piece += PAGES_FIELD + JSON.stringify(extents);
+  const last = cut();
+  yield Buffer.concat([last, Buffer.from(SUM_FIELD + digitsOf(sumOf(Buffer.concat(unpaged))) + CLOSING)]);
 }
 
-/** Parses all but the pages, or throws. `onDamage` gives the error for a page that later turns out to be spoilt. */
+export function hasSum(file: Buffer): boolean {
+  const ending = file.toString("latin1", Math.max(0, file.length - ENDING_BYTES));
+  return ending.startsWith(SUM_FIELD) && ending.endsWith(CLOSING);
+}
+
+/** Checks and parses all but the pages, or throws. `onDamage` gives the error for a page that turns out to be spoilt. */
 export function fromPieces(file: Buffer, onDamage: () => Error): { json: unknown; pages: Page[] } {
-  const at = file.lastIndexOf(PAGES_FIELD);
-  // A power cut leaves NULs in a file that was not synced.
-  if (at === -1 || file.includes(0)) return { json: JSON.parse(file.toString()), pages: [] };
+  const body = file.subarray(0, -ENDING_BYTES);
+  const check = (unpaged: Buffer) => {
+    if (sumOf(unpaged) !== sumAt(file, body.length + SUM_FIELD.length)) throw new Error("its checksum is wrong");
+  };
+  // It is the last line, if it is there.
+  const at = body.lastIndexOf(NEWLINE) - 1;
+  if (body.toString("latin1", at, at + PAGES_FIELD.length) !== PAGES_FIELD) {
+    check(body);
+    return { json: JSON.parse(`${body.toString()}}`), pages: [] };
+  }
 
-  const extents: Extent[] = JSON.parse(file.toString("utf8", at + PAGES_FIELD.length, file.length - 2));
-  const rest = file.toString("utf8", extents.at(-1)?.[2], at).replace(/^,/, "");
-  const json = JSON.parse(`${file.toString("utf8", 0, extents[0]?.[1])}[${rest}}`);
-  return { json, pages: extents.map(([count, start, end]) => pageOf(file.subarray(start + 1, end), count, onDamage)) };
+  const extents: Extent[] = JSON.parse(body.toString("utf8", at + PAGES_FIELD.length));
+  const [start, end] = [extents[0]?.[1], extents.at(-1)?.[2]];
+  check(Buffer.concat([body.subarray(0, start), body.subarray(end)]));
+  const rest = body.toString("utf8", end, at).replace(/^,/, "");
+  const json = JSON.parse(`${body.toString("utf8", 0, start)}[${rest}}`);
+  return { json, pages: extents.map((extent) => pageOf(body, extent, onDamage)) };
 }
 
-function pageOf(lines: Buffer, count: number, onDamage: () => Error): Page {
-  const parse = (start: number, end?: number): unknown[] => {
-    try {
-      return JSON.parse(`[${lines.toString("utf8", start, end)}]`);
-    } catch {
-      throw onDamage();
-    }
+function pageOf(file: Buffer, [count, start, end, wholeSum, firstSum, lastSum]: Extent, onDamage: () => Error): Page {
+  const lines = file.subarray(start, end);
+  const checked = (bytes: Buffer, sum: number): Buffer => {
+    if (sumOf(bytes) !== sum) throw onDamage();
+    return bytes;
   };
+  let whole: Buffer | undefined;
   let first: unknown;
   let last: unknown;
+  const all = () => (whole ??= checked(lines, wholeSum));
   return {
     count,
-    first: () => (first ??= parse(0, lines.indexOf(NEWLINE, 1) - 1)[0]),
-    last: () => (last ??= parse(lines.lastIndexOf(NEWLINE))[0]),
-    mentions: (json) => lines.includes(json),
-    read: () => parse(0),
+    first: () => (first ??= JSON.parse(checked(firstIn(lines), firstSum).toString())),
+    last: () => (last ??= JSON.parse(checked(lastIn(lines), lastSum).toString())),
+    mentions: (json) => all().includes(json),
+    read: () => JSON.parse(`[${all().toString("utf8", 1)}]`),
   };
 }
+
+const firstIn = (lines: Buffer) => lines.subarray(1, lines.indexOf(NEWLINE, 2) - 1);
+const lastIn = (lines: Buffer) => lines.subarray(lines.lastIndexOf(NEWLINE));

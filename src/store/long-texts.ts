@@ -1,13 +1,14 @@
 import type { LongText } from "../board/text.ts";
 import { type BoardStore, textIn } from "./board-store.ts";
 import { Chain } from "./chain.ts";
+import { isOutdated } from "./format.ts";
 
 /**
  * Hands over many long texts, and parses no line twice however many of them it holds. One that
  * damage has taken is handed over as its start.
  */
 export async function readTexts<Wanted extends { text: LongText }>(
-  { journal }: BoardStore,
+  { journal, position }: BoardStore,
   wanted: Wanted[],
   take: (wanted: Wanted, whole: string) => void,
 ): Promise<void> {
@@ -16,7 +17,8 @@ export async function readTexts<Wanted extends { text: LongText }>(
   const moved = new Map<number, Wanted[]>();
   journal.readAt(byLine.keys(), (offset, commit) => {
     for (const item of byLine.get(offset) ?? []) {
-      if (commit?.seq === item.text.seq) take(item, textIn(commit, item.text) ?? item.text.start);
+      if (commit?.seq === item.text.seq && !isOutdated(commit, position))
+        take(item, textIn(commit, item.text) ?? item.text.start);
       else addTo(moved, item.text.seq, item);
     }
   });

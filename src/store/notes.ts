@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import { systemCodeOf } from "../board/errors.ts";
+import { noteFault } from "../board/faults.ts";
 import { CREATE, ensurePlainFolder, isPlainFolder, OVERWRITE, READ, replaceFile, withPlainFile } from "./files.ts";
 import type { Commit, Position } from "./format.ts";
 import { newestFirst } from "./history.ts";
-import { type Journal, lineOf } from "./journal.ts";
+import type { Journal } from "./journal.ts";
+import { lineOf } from "./line.ts";
 
 /** Every command applies them all, and a machine that is offline only adds to them. */
 const MAX_NOTES = 2000;
@@ -23,14 +26,22 @@ export class Notes<Event> {
 
   /** Oldest first. */
   read(): { name: string; note: Commit<Event> }[] {
+    return this.#files().flatMap(({ name, note }) => (note ? { name, note } : []));
+  }
+
+  /** The names of those that cannot be read. What they were receipts for is told again. */
+  damaged(): string[] {
+    return this.#files().flatMap(({ name, note }) => (note ? [] : name));
+  }
+
+  #files(): { name: string; note?: Commit<Event> }[] {
     return this.#names().flatMap((name) => {
       try {
-        const note = this.#journal.parse(
-          withPlainFile(join(this.#folder, name), READ, (fd) => readFileSync(fd, "utf8")),
-        );
-        return note ? { name, note } : [];
-      } catch {
-        // It has just been passed on.
+        const line = withPlainFile(join(this.#folder, name), READ, (fd) => readFileSync(fd));
+        return { name, note: this.#journal.parse(line) };
+      } catch (error) {
+        // One that is gone has just been passed on.
+        if (systemCodeOf(error) !== "ENOENT") noteFault("reading a receipt that waits for the team", error);
         return [];
       }
     });

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { isBridgeError } from "../board/errors.ts";
+import { noteFault } from "../board/faults.ts";
 import { Archive, type ArchiveSource } from "./archive.ts";
 import { Chain } from "./chain.ts";
 import { readDerived, sweep, writeDerived } from "./derived-file.ts";
@@ -117,6 +118,8 @@ export class Replica<State, Event> {
 
   async save(): Promise<void> {
     const { position } = this.chain;
+    // First, because nothing reads the old lines again once there is a `board.json` of this format.
+    if (this.journal.oldSums.isBehind) this.journal.oldSums.extend();
     if (this.archive.hasUnsaved) {
       await this.archive.save(position, this.#model.mark(this.state));
       for (const folder of [dirname(this.snapshotPath), this.#archiveFolder]) sweep(folder);
@@ -128,19 +131,49 @@ export class Replica<State, Event> {
 
   /** Returns whether what it loaded has to be checked against the whole journal. */
   #loadSnapshot(): boolean {
-    const file = readDerived(this.snapshotPath);
+    const file = readDerived(this.snapshotPath, (position) => this.#recall(position));
     this.wasRebuilt = file === "unreadable";
     if (typeof file === "string") return false;
     try {
       this.state = this.#model.import(file.content, file.pages);
       this.archive = this.#newArchive((file.content.archive ?? {}) as Record<string, number>);
-    } catch {
+    } catch (error) {
+      noteFault(`reading ${this.snapshotPath}`, error);
       this.wasRebuilt = true;
       return false;
     }
     this.chain = new Chain(file.position);
     this.#snapshot = { position: file.position, bytes: file.bytes };
-    return file.isTouched;
+    return file.isUnchecked;
+  }
+
+  /** The paged list of `board.json`, made again from the journal. */
+  #recall({ seq }: Position): unknown[] {
+    this.#snapshot = undefined;
+    this.wasRebuilt = true;
+    const json = this.#model.export(this.#replay(() => {}, seq));
+    return json[this.#model.paginate(json).field] as unknown[];
+  }
+
+  /** Reads the whole journal, and so meets damage further back than a command looks. It changes nothing. */
+  async survey(): Promise<Chain> {
+    const known = this.chain.position;
+    const whole = new Chain();
+    await whole.follow(this.journal, () => {});
+    // With the last winner unreadable, a line that lost to it would make the chain look whole.
+    if (whole.position.seq === known.seq && whole.position.id !== known.id)
+      whole.noteDamage(`entry ${known.seq} is missing or unreadable`, 0);
+    if (whole.position.seq < known.seq) whole.noteMissing(known.seq);
+    return whole;
+  }
+
+  /** Checks the journal and every derived file, so that the next write mends whatever is damaged. */
+  async verify(): Promise<void> {
+    await this.catchUp();
+    const { damage } = await this.survey();
+    if (damage) this.chain.noteDamage(damage.description, 0);
+    for (const shelf of this.archive.shelves) await this.archive.read(shelf);
+    this.#snapshot = undefined;
   }
 
   /** Settles which of the journal and the state is right. A whole journal is the truth. */
@@ -181,9 +214,24 @@ export class Replica<State, Event> {
       if (commit.recovery) state = this.#model.import(commit.recovery.state);
       for (const record of commit.rescued ?? []) shelve(record);
       for (const record of this.#model.apply(state, commit, start)) shelve(record);
-    } catch {
+    } catch (error) {
+      noteFault(`applying entry ${commit.seq} of the journal`, error);
       chain.noteDamage(`entry ${commit.seq} makes no sense`, 1);
     }
+    return state;
+  }
+
+  /** The state that the journal alone gives, up to a commit. */
+  #replay(shelve: Reading["shelve"], upTo = Number.POSITIVE_INFINITY): State {
+    let state = this.#model.empty();
+    const whole = new Chain();
+    const known = Math.min(upTo, this.chain.position.seq);
+    for (const { commit, start } of whole.commitsIn(this.journal)) {
+      if (commit.seq > upTo) break;
+      state = this.#applyTo(state, commit, { start, shelve, chain: whole });
+    }
+    if (whole.position.seq < known) whole.noteMissing(known);
+    if (whole.damage) this.chain.noteDamage(whole.damage.description, 0);
     return state;
   }
 
@@ -191,14 +239,7 @@ export class Replica<State, Event> {
     const source: ArchiveSource = {
       holds: (position) => this.journal.holds(position),
       isDamaged: () => this.chain.damage !== undefined,
-      replay: async (take) => {
-        let state = this.#model.empty();
-        const whole = new Chain();
-        await whole.follow(this.journal, (commit, start) => {
-          state = this.#applyTo(state, commit, { start, shelve: take, chain: whole });
-        });
-        if (whole.damage) this.chain.noteDamage(whole.damage.description, 0);
-      },
+      replay: async (take) => void this.#replay(take),
     };
     return new Archive(this.#archiveFolder, source, index);
   }

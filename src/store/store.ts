@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../board/errors.ts";
-import { damageIn } from "./failures.ts";
+import { noteFault } from "../board/faults.ts";
+import { SYSTEM } from "../board/task.ts";
+import { damageIn, isDenied } from "./failures.ts";
 import type { Model, Position } from "./format.ts";
 import type { Journal } from "./journal.ts";
 import type { Notes } from "./notes.ts";
@@ -85,6 +87,17 @@ export class Store<State, Event> {
     });
   }
 
+  /** Checks every line of the journal, and restates a board of its own if one is damaged. */
+  async verify(): Promise<void> {
+    await this.#inTurn(async () => {
+      await this.#view.withoutNotes();
+      await this.#replica.verify();
+    });
+    if (this.isDamaged && !this.isShared) await this.commit(() => ({ actor: { name: SYSTEM }, events: [] }));
+    await this.mend();
+    await this.refresh();
+  }
+
   /** One file of the archive. Safe inside `commit`'s `decide`. */
   shelf(name: string): Promise<Map<string, unknown>> {
     return this.#replica.archive.read(name);
@@ -141,7 +154,10 @@ export class Store<State, Event> {
       await writer
         .sync()
         .then(() => writer.save())
-        .catch(() => {});
+        .catch((error) => {
+          // A reader in a sandbox is expected to have no write access.
+          if (!isDenied(error)) noteFault("mending board.json", error);
+        });
     });
   }
 
@@ -152,6 +168,7 @@ export class Store<State, Event> {
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#queue.then(work);
+    // The caller gets the error.
     this.#queue = result.catch(() => {});
     return result;
   }

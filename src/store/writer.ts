@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError, isBridgeError } from "../board/errors.ts";
+import { noteFault } from "../board/faults.ts";
 import { type Actor, SYSTEM } from "../board/task.ts";
 import { isoTime } from "../board/time.ts";
 import type { Damage } from "./chain.ts";
@@ -83,6 +84,10 @@ export class Writer<State, Event> {
           "Repeat it later.",
         );
       });
+      notes.remove(name);
+    }
+    for (const name of notes.damaged()) {
+      noteFault("passing a receipt on to the team", new Error(`notes/${name} is damaged`));
       notes.remove(name);
     }
   }

@@ -62,10 +62,10 @@ function parseFile(file: TextFile): Parcel {
   if (file.text.trim() === "") throw badInput(`${file.name} is empty.`, WHAT_IS_READ);
   if (hasRecordLines(file)) return readBeads(parseJsonLines(file));
   const json = parseJson(file);
-  const { format, tasks, seal, title } = Object(json.value);
+  const { format, tasks, position, title } = Object(json.value);
   if (format === OWN_FORMAT) return readOwn(json);
   if (format === V2_FORMAT) return readV2(json);
-  if (seal !== undefined) throw dataFolder(file.name);
+  if (typeof format === "number" && position !== undefined) throw dataFolder(file.name);
   if (format === undefined && tasks !== undefined) return readV1File(json);
   if (title !== undefined) return readBeads([json]);
   if (!Array.isArray(json.value))

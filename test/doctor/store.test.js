@@ -38,7 +38,7 @@ test("a broken config.json and a damaged journal are both reported, and nothing 
   const { problems, of } = await doctor(box);
   expect(problems).toEqual(["failure config", "failure journal", NO_HOST]);
   expect(of("config")).toEqual([finding("failure", "line 2: not valid JSON")]);
-  expect(of("journal")).toEqual([finding("failure", "entry 2 is missing or unreadable", "make any change")]);
+  expect(of("journal")).toEqual([finding("failure", "entry 2 is missing or unreadable", "agentbridge clean")]);
   expect(filesIn(box.home)).toEqual(before);
 
   rmSync(box.config);
@@ -53,11 +53,9 @@ test("damage that commands do not read as far back as is found, and its fix work
   box.write(journal, `${lines.with(1, "\0".repeat(lines[1].length)).join("\n")}\n`);
   utimesSync(journal, 1, 1);
   expect((await box.run("board")).stderr).toBe("");
-  const snapshot = join(box.data, "board.json");
-  expect((await doctor(box)).of("journal")).toEqual([finding("failure", "entry 2", `touch ${snapshot}`)]);
+  expect((await doctor(box)).of("journal")).toEqual([finding("failure", "entry 2", "agentbridge clean")]);
 
-  utimesSync(snapshot, new Date(), new Date());
-  await box.json("comment 1 --body Hello");
+  await box.json("clean");
   expect((await doctor(box)).problems).toEqual([NO_HOST]);
 });
 

@@ -16,7 +16,8 @@ import { fromPieces, toPieces } from "../../src/store/layout.ts";
 import { journalLines } from "../support/data-folder.js";
 import { test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
-import { at, jsonLines } from "../transfer/samples.js";
+import { lineOf } from "../support/journal-lines.js";
+import { at } from "../transfer/samples.js";
 import { forAll, mutated, soup } from "./support.js";
 
 const awkward = soup(['\n "pages": ', ",", "\n", "]", '"', "\\", "語", "😀", "\0", "\u2028"], 6);
@@ -26,7 +27,7 @@ test("board.json gives back what was put in, whether it is read whole or by its 
   const pages = fc.array(fc.array(item, { minLength: 2, maxLength: 4 }), { maxLength: 3 });
   return forAll(150, [pages, fc.array(item, { maxLength: 3 }), awkward], (paged, loose, text) => {
     const content = { before: [text], tasks: [...paged.flat(), ...loose], after: text };
-    const file = Buffer.from([...toPieces(content, { field: "tasks", pages: paged })].join(""));
+    const file = Buffer.concat([...toPieces(content, { field: "tasks", pages: paged })]);
     const plain = (value) => JSON.parse(JSON.stringify(value));
     expect(JSON.parse(file)).toMatchObject(plain(content));
     const read = fromPieces(file, () => new Error("A page is spoilt"));
@@ -40,9 +41,9 @@ test("board.json gives back what was put in, whether it is read whole or by its 
 test("torn lines, lines that lost their race and junk between the commits change nothing", ({ box }) => {
   const step = fc.record({ text: awkward, junk: awkward, torn: fc.nat(150) });
   return forAll(100, [fc.array(step, { maxLength: 8 })], async (steps) => {
-    const lineOf = (seq, id, text) =>
-      JSON.stringify({
-        v: 1,
+    const commitLine = (seq, id, text) =>
+      lineOf({
+        v: 2,
         seq,
         id,
         prev: seq > 1 ? `won${seq - 1}` : null,
@@ -51,10 +52,10 @@ test("torn lines, lines that lost their race and junk between the commits change
         events: [text],
       });
     const lines = steps.flatMap(({ text, junk, torn }, index) => {
-      const [winner, loser] = ["won", "lost"].map((fate) => lineOf(index + 1, `${fate}${index + 1}`, text));
+      const [winner, loser] = ["won", "lost"].map((fate) => commitLine(index + 1, `${fate}${index + 1}`, text));
       return [junk, loser.slice(0, torn + 1) + loser, winner, loser];
     });
-    const unfinished = lineOf(steps.length + 1, "unfinished", "");
+    const unfinished = commitLine(steps.length + 1, "unfinished", "");
     const journal = new Journal(box.write("journal", [...lines, unfinished].join("\n")), () => true);
     const [chain, read] = [new Chain(), []];
     await chain.follow(journal, ({ id, events }) => read.push([id, ...events]));
@@ -87,14 +88,14 @@ test("whatever a line of the journal holds, the board can be read and takes a ne
   ].map(withEvent);
   // A higher `v` is refused on purpose.
   const journal = mutated([whole]).filter(
-    (commits) => !commits.some((commit) => typeof commit?.v === "number" && commit.v > 1),
+    (commits) => !commits.some((commit) => typeof commit?.v === "number" && commit.v > 2),
   );
   await forAll(
     30,
     [journal],
     async (commits) => {
       rmSync(box.data, { recursive: true, force: true });
-      box.write(join(box.data, "activity.jsonl"), jsonLines(commits));
+      box.write(join(box.data, "activity.jsonl"), commits.map((commit) => `${lineOf(commit)}\n`).join(""));
       const { call } = openBoard(box);
       const readAll = async (bridge) => {
         const replies = [inboxReply(await inbox(bridge), bridge)];

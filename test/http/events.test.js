@@ -1,5 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { lineOf } from "../support/journal-lines.js";
 import { until } from "../support/scratch.js";
 import { startServer } from "../support/server.js";
 import { test } from "../support/team.js";
@@ -45,7 +46,7 @@ test("a reader that stalls is dropped, and the others lose nothing", async ({ bo
   while (seq < 1500) {
     const lines = Array.from({ length: 20 }, () => {
       last = { ...last, seq: ++seq, id: `by-hand-${seq}`, prev: last.id, events };
-      return `${JSON.stringify(last)}\n`;
+      return `${lineOf(last)}\n`;
     });
     appendFileSync(join(box.data, "activity.jsonl"), lines.join(""));
     await until(() => heard === seq);

@@ -18,6 +18,7 @@ import { expectJournalToGiveTheRest, filesIn, journalLines, snapshotOf, subjects
 import { withFaults } from "../support/faults.js";
 import { test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
+import { appendCommit, lineOf } from "../support/journal-lines.js";
 import { toolCaller } from "../support/tool-caller.js";
 
 const TASKS = { 1: "archived", 2: "middle", 3: "later", 4: "last" };
@@ -141,7 +142,7 @@ describe("damage is reported, its bytes are kept, the rest is served and no id i
 test("a line that lost its race does not take the place of a damaged winner", async ({ box }) => {
   await fill(box);
   const winner = journalLines(box).at(-1);
-  const loser = JSON.stringify({ ...JSON.parse(winner), id: "loser" }).replace('"last"', '"refused"');
+  const loser = lineOf({ ...JSON.parse(winner.replace('"last"', '"refused"')), id: "loser" });
   editLines(box, (lines) => [...lines.slice(0, -1), "#".repeat(winner.length), loser]);
   expect(await box.run("send --subject next")).toMatchObject(DAMAGED);
   expect(await subjects(box)).toMatchObject(TASKS);
@@ -215,9 +216,7 @@ test("an entry that parses but cannot be applied is damage, and does not keep th
   box,
 }) => {
   await fill(box);
-  const last = JSON.parse(journalLines(box).at(-1));
-  const nonsense = { ...last, seq: last.seq + 1, id: "nonsense", prev: last.id, events: [], rescued: 5 };
-  appendFileSync(journalOf(box), `${JSON.stringify(nonsense)}\n`);
+  appendCommit(box, { rescued: 5 });
   expect(await box.run("send --subject next")).toMatchObject(DAMAGED);
   remove(box, "archive");
   expect(await subjects(box)).toMatchObject(TASKS);
@@ -225,8 +224,9 @@ test("an entry that parses but cannot be applied is damage, and does not keep th
 
 describe("a newer format is refused, and no file is changed,", () => {
   const upgrades = {
-    "in the journal": (box) => appendFileSync(journalOf(box), '{"v":2,"anything":"else"}\n'),
-    "in board.json": (box) => box.write(join(box.data, "board.json"), '{"format":2}'),
+    "in the journal": (box) => appendFileSync(journalOf(box), '{"v":3,"anything":"else"}\n'),
+    "in a commit with a right checksum": (box) => appendCommit(box, { v: 3 }),
+    "in board.json": (box) => box.write(join(box.data, "board.json"), '{"format":3}'),
   };
   for (const [title, upgrade] of Object.entries(upgrades)) {
     test(title, async ({ box }) => {

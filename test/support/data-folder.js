@@ -36,10 +36,10 @@ export async function expectJournalToGiveTheRest(box) {
   expect(derivedFiles(box.data)).toEqual(derivedFiles(folder));
 }
 
-/** Leaves out what depends on when a file was written. */
+/** Leaves out what depends on the order of fields. */
 function derivedFiles(folder) {
   const read = (...path) => JSON.parse(readFileSync(join(folder, ...path), "utf8"));
-  const { seal: _, ...board } = read("board.json");
+  const { sum: _, pages: __, ...board } = read("board.json");
   const names = existsSync(join(folder, "archive")) ? readdirSync(join(folder, "archive")) : [];
   const shelves = names
     .filter((name) => name.endsWith(".json"))

@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { appendCommit } from "./journal-lines.js";
 import { processesIn } from "./processes.js";
 import { CHECKOUT, until } from "./scratch.js";
 
@@ -104,10 +105,7 @@ export class Team {
 
   /** Appends a commit as a program would that bypasses the CLI. */
   writeByHand(events) {
-    const last = this.commits.at(-1);
-    const seq = last.seq + 1;
-    const commit = { ...last, seq, id: `by-hand-${seq}`, prev: last.id, actor: { name: "gemini" }, events };
-    appendFileSync(join(this.box.data, "activity.jsonl"), `${JSON.stringify(commit)}\n`);
+    appendCommit(this.box, { actor: { name: "gemini" }, events });
   }
 
   send(to, flags = [], options = {}) {

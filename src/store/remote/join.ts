@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { isoTime } from "../../board/time.ts";
 import { Chain } from "../chain.ts";
-import type { Commit, Position } from "../format.ts";
+import type { Position } from "../format.ts";
 import type { Journal } from "../journal.ts";
 import { diverged } from "./failures.ts";
 import type { RemoteJournal } from "./journal.ts";
@@ -11,7 +11,7 @@ import type { Message } from "./stream.ts";
 
 /** How many commits are on their way at once. */
 const WINDOW = 256;
-const BOARD_FILES = ["head", "board.json", "archive", "activity.jsonl", "runs", "notes"];
+const BOARD_FILES = ["head", "board.json", "archive", "activity.jsonl", "activity.jsonl.sums", "runs", "notes"];
 
 /** Whether the local journal is the start of the team's, the other way round, or neither. */
 export async function compare<Event>(
@@ -57,7 +57,8 @@ export async function publish<Event>(file: Journal<Event>, upTo: number, remote:
 
   let isPast = resumeAt.id === null;
   let bytes = 0;
-  for await (const { commit, length } of commitsIn(file)) {
+  for (const { commit, start, end } of new Chain().commitsIn(file)) {
+    const length = end - start;
     if (commit.seq > upTo) break;
     if (!isPast) {
       isPast = commit.id === resumeAt.id;
@@ -75,17 +76,6 @@ export async function publish<Event>(file: Journal<Event>, upTo: number, remote:
     head = message.label.head;
   }
   await sendWindow();
-}
-
-async function* commitsIn<Event>(file: Journal<Event>): AsyncGenerator<{ commit: Commit<Event>; length: number }> {
-  let seq = 0;
-  for await (const lines of file.read(0)) {
-    for (const { commit, start, end } of lines) {
-      if (!commit || commit.seq <= seq) continue;
-      seq = commit.seq;
-      yield { commit, length: end - start };
-    }
-  }
 }
 
 /** Moves the board into a folder of its own, which AGENTBRIDGE_HOME can name, and returns that. */

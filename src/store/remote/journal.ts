@@ -3,8 +3,9 @@ import { BridgeError } from "../../board/errors.ts";
 import { isoTime } from "../../board/time.ts";
 import { cannotWrite, mayBeStored } from "../failures.ts";
 import { uniqueId } from "../files.ts";
-import type { Commit, Position } from "../format.ts";
-import { type Journal, lineOf } from "../journal.ts";
+import { type Commit, FORMAT, type Position, UNSUMMED_FORMAT } from "../format.ts";
+import type { Journal } from "../journal.ts";
+import { lineOf, withoutSum, withSum } from "../line.ts";
 import { noteCurrent } from "../membership.ts";
 import type { Replica } from "../replica.ts";
 import { diverged, noQuorum } from "./failures.ts";
@@ -94,12 +95,13 @@ export class RemoteJournal<Event> {
     const { elsewhere, ...own } = commit;
     const { id, seq } = commit;
     const label = { id, head: { seq, id }, follows, machine: elsewhere?.machine ?? this.stream.settings.machine, upTo };
-    const line = Buffer.from(lineOf(own));
+    const line = lineOf(own);
     if (line.length <= this.stream.room) return { label, data: line };
-    const cut = line.indexOf('"events":');
-    const rest = line.subarray(cut);
+    const { json, sum } = withoutSum(line);
+    const cut = json.indexOf('"events":');
+    const rest = json.subarray(cut);
     if (!this.#sent?.rest.equals(rest)) this.#sent = { rest, parts: await this.#sendParts(rest) };
-    return { label: { ...label, parts: this.#sent.parts }, data: line.subarray(0, cut) };
+    return { label: { ...label, parts: this.#sent.parts, sum }, data: json.subarray(0, cut) };
   }
 
   async #sendParts(bytes: Buffer): Promise<number[]> {
@@ -132,8 +134,9 @@ export class RemoteJournal<Event> {
 
   async #copy({ position, size, onComing }: Standpoint<Event>, last: Message): Promise<boolean> {
     let { seq, id } = position;
+    let format = position.since === undefined ? UNSUMMED_FORMAT : FORMAT;
     let expectedSize = size;
-    let lines: string[] = [];
+    let lines: Buffer[] = [];
     let bytes = 0;
     const write = () => {
       // Another process of this machine is copying too. A line twice would do no harm, but takes room.
@@ -153,6 +156,8 @@ export class RemoteJournal<Event> {
       if (message.isPart || message.head.seq <= seq) continue;
       if (message.follows !== id) throw diverged(`has another entry ${seq} than the team`);
       const commit = await this.#unpack(message);
+      if (commit.v < format) throw diverged(`cannot read message ${message.sequence} of the team's stream`);
+      format = commit.v;
       onComing(commit);
       ({ seq, id } = commit);
       const line = lineOf(commit);
@@ -173,10 +178,11 @@ export class RemoteJournal<Event> {
     return 1;
   }
 
-  async #unpack({ sequence, id, data, parts = [], machine }: Message): Promise<Commit<Event>> {
+  async #unpack({ sequence, id, data, parts = [], sum, machine }: Message): Promise<Commit<Event>> {
     const pieces = [data];
     for (const part of parts) pieces.push((await this.stream.at(part)).data);
-    const commit = this.#file.parse(Buffer.concat(pieces).toString());
+    const bytes = Buffer.concat(pieces);
+    const commit = this.#file.parse(sum === undefined ? bytes : withSum(bytes, sum));
     if (commit?.id !== id || !machine) throw diverged(`cannot read message ${sequence} of the team's stream`);
     const isOwn = machine === this.stream.settings.machine;
     return { ...commit, elsewhere: isOwn ? undefined : { machine, at: isoTime(Date.now()) } };

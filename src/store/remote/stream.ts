@@ -18,6 +18,8 @@ export interface Label {
   follows?: string | null;
   machine?: string;
   parts?: number[];
+  /** Of a commit in parts: its checksum, which differs with each try, while the parts stay the same. */
+  sum?: string;
   /** While a local board is being published: the `seq` at which that is done. */
   upTo?: number;
 }

@@ -1,0 +1,33 @@
+// The checksum of lines and files, which docs/storage.md defines. It is not `zlib.crc32`, because loading `node:zlib`
+// takes 2 ms, and most commands have summed all that they read in a quarter of that.
+
+const GOLDEN_RATIO = 0x9e3779b1 | 0;
+
+/** Every step can be undone, so a change within one word always shows. Any other is missed once in 2^32 times. */
+export function sumOf(bytes: Uint8Array): number {
+  const { imul } = Math;
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const whole = bytes.length & ~3;
+  const factor = GOLDEN_RATIO;
+  let sum = bytes.length | 0;
+  for (let at = 0; at < whole; at += 4) sum = imul(sum ^ (sum >>> 15) ^ words.getInt32(at, true), factor);
+  let rest = 0;
+  for (let at = bytes.length - 1; at >= whole; at--) rest = (rest << 8) | words.getUint8(at);
+  return imul(sum ^ (sum >>> 15) ^ rest, factor) >>> 0;
+}
+
+export const SUM_DIGITS = 8;
+
+export function digitsOf(sum: number): string {
+  return sum.toString(16).padStart(SUM_DIGITS, "0");
+}
+
+/** The sum that is written at this place, or NaN. It makes no string, since a rebuild asks it of every line. */
+export function sumAt(bytes: Uint8Array, start: number): number {
+  let sum = 0;
+  for (let at = start; at < start + SUM_DIGITS; at++) {
+    const code = bytes[at] ?? 0;
+    sum = sum * 16 + (code >= 48 && code <= 57 ? code - 48 : code >= 97 && code <= 102 ? code - 87 : Number.NaN);
+  }
+  return sum;
+}

@@ -1,0 +1,45 @@
+// One line of the journal, without its newline: JSON whose last field is the checksum of the bytes before that field.
+import { digitsOf, SUM_DIGITS, sumAt, sumOf } from "./checksum.ts";
+import type { Commit } from "./format.ts";
+
+const SUM_KEY = ',"sum":"';
+const CLOSING = '"}';
+const ENDING_BYTES = SUM_KEY.length + SUM_DIGITS + CLOSING.length;
+
+export function lineOf({ v, seq, id, sum: _, ...rest }: Commit<unknown>): Buffer {
+  const json = JSON.stringify({ v, seq, id, ...rest });
+  return resum(withSum(Buffer.from(json), digitsOf(0)));
+}
+
+/** Gives a line whose bytes were changed its right checksum again, in place. A line that has none is left as it is. */
+export function resum(line: Buffer): Buffer {
+  const end = line.length - ENDING_BYTES;
+  if (hasSum(line)) line.write(digitsOf(sumOf(line.subarray(0, end))), end + SUM_KEY.length, "latin1");
+  return line;
+}
+
+export function checkLine(line: Buffer): "right" | "wrong" | "none" {
+  if (!hasSum(line)) return "none";
+  const end = line.length - ENDING_BYTES;
+  return sumOf(line.subarray(0, end)) === sumAt(line, end + SUM_KEY.length) ? "right" : "wrong";
+}
+
+/** Takes the checksum off a line that has one. What is left is still JSON. */
+export function withoutSum(line: Buffer): { json: Buffer; sum: string } {
+  const end = line.length - ENDING_BYTES;
+  const sum = line.toString("latin1", end + SUM_KEY.length, line.length - CLOSING.length);
+  return { json: Buffer.concat([line.subarray(0, end), Buffer.from("}")]), sum };
+}
+
+export function withSum(json: Buffer, sum: string): Buffer {
+  return Buffer.concat([json.subarray(0, -1), Buffer.from(SUM_KEY + sum + CLOSING)]);
+}
+
+function hasSum(line: Buffer): boolean {
+  return standsAt(line, line.length - ENDING_BYTES, SUM_KEY) && standsAt(line, line.length - CLOSING.length, CLOSING);
+}
+
+function standsAt(line: Buffer, start: number, text: string): boolean {
+  for (let at = 0; at < text.length; at++) if (line[start + at] !== text.charCodeAt(at)) return false;
+  return true;
+}
