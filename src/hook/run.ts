@@ -4,6 +4,7 @@ import { badInput } from "../board/input.ts";
 import { claude } from "../hosts/claude.ts";
 import { editedPaths } from "../hosts/edits.ts";
 import { type HookReply, MOMENTS } from "../hosts/host.ts";
+import { callsTheBoard, isOneOff } from "../hosts/one-off.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import { connect, visit } from "../operations/bridge.ts";
 import { checkIn } from "../operations/check-in.ts";
@@ -64,6 +65,7 @@ async function checkInFor(args: string[]): Promise<void> {
     host,
     hostSession: call.session,
     isNewWindow: call.isNewWindow,
+    isOneOff: () => !callsTheBoard(host, input) && isOneOff(host, input, process.env),
     cwd: call.cwd ?? process.cwd(),
   } as const;
   await visit(connection, request, (bridge) =>

@@ -49,7 +49,9 @@ export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
       server.server.getClientVersion()?.name ??
       line.client;
     const host = HOSTS.find((candidate) => candidate.client?.test(client ?? ""));
-    const hostSession = host?.mcpSessionKey && textAt(mcpReq._meta, host.mcpSessionKey);
+    const hostSession = [host?.parentSession?.mcpKey, host?.mcpSessionKey]
+      .map((key) => key && textAt(mcpReq._meta, key))
+      .find(Boolean);
     const project = textAt(args, "project") ?? line.project;
     const request = { via, as, client, host, hostSession, cwd: process.cwd(), project };
     const signal = line.cancelsByClosing ? mcpReq.signal : tellingHangUps(mcpReq.signal);

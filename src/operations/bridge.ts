@@ -87,7 +87,7 @@ export async function visit<Result>(
     // A hook may be waiting for any change, even one that nobody has to be told of.
     config.eventHooks.length > 0 && store.position.id !== before ? dispatch(bridge) : undefined,
   );
-  recordPresence(paths.data, bridge.caller.actor);
+  if (!bridge.caller.isBystander && !isOnlyLooking(bridge)) recordPresence(paths.data, bridge.caller.actor);
   await store.mend();
   return result;
 }
@@ -136,6 +136,11 @@ export async function record<D extends Decision>(
   const { actor } = bridge.caller;
   const { decision, isNew } = await bridge.store[how](async () => {
     const decision = await decide(situationOf(bridge));
+    if (how === "note" && isOnlyLooking(bridge)) {
+      // Its reading has to count, as a constitution may let it do nothing else before.
+      const events = decision.events.filter(({ type }) => type === "constitution.read");
+      return { actor, events, decision, isNew: false };
+    }
     return {
       actor,
       events: [...introductions(bridge), ...decision.events],
@@ -143,15 +148,21 @@ export async function record<D extends Decision>(
       isNew: isStranger(actor.name, bridge),
     };
   });
-  if (isNew) {
-    // Not the whole team, whose names may well be worker-1 and worker-2.
-    const hint = didYouMean(
-      actor.name,
-      HOSTS.map(({ name }) => name),
-    );
-    bridge.warn(`${actor.name} is a new name, and has joined the team.${hint}`);
-  }
+  if (isNew) bridge.warn(`${actor.name} is a new name, and has joined the team.${nearestHost(actor.name)}`);
   return decision;
+}
+
+/** A name joins the team by changing something, or by a session's hooks. A read must not register a typing mistake. */
+function isOnlyLooking(bridge: Bridge): boolean {
+  return bridge.caller.via !== "hook" && isStranger(bridge.caller.actor.name, bridge);
+}
+
+/** Not of the whole team, whose names may well be worker-1 and worker-2. */
+function nearestHost(name: string): string {
+  return didYouMean(
+    name,
+    HOSTS.map((host) => host.name),
+  );
 }
 
 export function readOnly(): BridgeError {
@@ -161,6 +172,9 @@ export function readOnly(): BridgeError {
 /** Records what a read implies, but for receipts, which wait for the reply. A read that cannot record still succeeds. */
 export async function noteRead(bridge: Bridge, implied: BoardEvent[] = []): Promise<void> {
   await warnIfUnread(bridge);
+  const { actor, source } = bridge.caller;
+  if ((source === "flag" || source === "environment") && isOnlyLooking(bridge))
+    bridge.warn(`Nobody on the team is named ${actor.name} yet.${nearestHost(actor.name)}`);
   if (bridge.store.isShared) warnIfBehind(bridge);
   await noteGlance(bridge, implied);
 }
@@ -172,7 +186,7 @@ function warnIfBehind({ paths, warn }: Bridge): void {
 
 /** The same without a word, for a status line. */
 export async function noteGlance(bridge: Bridge, implied: BoardEvent[]): Promise<void> {
-  if (bridge.isReadOnly) return;
+  if (bridge.isReadOnly || (implied.length === 0 && isOnlyLooking(bridge))) return;
   bridge.receipts.hold(implied.filter(isReceipt));
   const events = implied.filter((event) => !isReceipt(event));
   // Receipts take the introductions along, which spares a second commit.

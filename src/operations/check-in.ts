@@ -41,6 +41,11 @@ const SPEAKING: readonly HookCall["moment"][] = ["start", "prompt", "tool", "sto
 /** What a host's hook does: it tells the session what it has not been told, records that, and notes that it is alive. */
 export async function checkIn(bridge: Bridge, call: HookCall, speaker: Speaker): Promise<void> {
   const { store, caller } = bridge;
+  if (caller.isBystander) {
+    // Its edits are checked like any others.
+    await speaker.say({});
+    return recordFiring(store.folder, caller.host?.name ?? "", call.moment);
+  }
   const session = caller.actor.session ?? call.session;
   raiseFlags(store.folder, [{ id: call.session }]);
   const telling = new Telling(store.folder, session);

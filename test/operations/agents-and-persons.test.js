@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { inCodex, test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
+import { connectMcp } from "../support/mcp.js";
 import { CHECKOUT } from "../support/scratch.js";
 
 function nameWith(box, env, credentials = {}) {
@@ -93,4 +94,13 @@ test("a Codex subagent finishes its parent's task", async ({ box }) => {
   await box.json("send --to codex --subject S --no-wake");
   await box.json("claim 1", thread("parent"));
   expect((await box.run("done 1", thread("child"))).code).toBe(0);
+});
+
+test("a Codex subagent finishes its parent's task over MCP", async ({ box }) => {
+  await box.json("send --to codex --subject S --no-wake");
+  const { client, call } = await connectMcp(box, { name: "codex-mcp-client" });
+  await call("bridge_claim", {}, { threadId: "parent", sessionId: "parent" });
+  const done = await call("bridge_done", { task_id: "1", result: "R" }, { threadId: "child", sessionId: "parent" });
+  await client.close();
+  expect(done.isError).toBe(false);
 });

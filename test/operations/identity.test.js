@@ -40,7 +40,7 @@ test("a name is known once it has been added or has acted", async ({ box }) => {
   await box.json("agents remove docs");
   expect((await box.run("send --to docs --subject S")).code).toBe(3);
 
-  expect((await box.run("inbox --as tester", { env: ago(9 * DAY) })).stderr).toContain("has joined the team");
+  expect((await box.run("log --what Here --as tester", { env: ago(9 * DAY) })).stderr).toContain("has joined the team");
   expect((await box.run("send --to tester --subject S")).stdout).toContain("tester was last seen 9d ago");
 });
 

@@ -62,9 +62,13 @@ export class Rig {
     if (code !== 0) throw new Error(`${name} did not remove our server: ${stderr}`);
   }
 
-  /** Starts a host as its user would, and returns the turn once the host has asked its model. */
-  start(name, prompt) {
-    return this.follow(name, this.#box.spawn(name, HOSTS[name].args, { input: prompt }));
+  /**
+   * Starts a host for one turn, and returns that once the host has asked its model. It is given its own name, and so hears
+   * what a window would, unless `isNamed` is false.
+   */
+  start(name, prompt, { isNamed = true, args = HOSTS[name].args } = {}) {
+    const env = isNamed ? { AGENTBRIDGE_AGENT: name } : {};
+    return this.follow(name, this.#box.spawn(name, args, { input: prompt, env }));
   }
 
   /**
