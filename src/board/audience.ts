@@ -36,6 +36,8 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
       return [event.record.from, event.record.to];
     case "delivery.attempted":
       return event.outcome === "failed" ? [taskInPlay(board, event.task)?.from] : [];
+    case "delivery.returned":
+      return [taskInPlay(board, event.task)?.seenBy?.notice.to];
     case "delivery.unclaimed":
     case "delivery.orphaned":
       return [taskInPlay(board, event.task)?.from];
@@ -63,5 +65,12 @@ export function stirsOutbox(event: BoardEvent): boolean {
   if (event.type === "post.made") return event.recipients !== undefined;
   if (event.type === "task.changed") return event.action !== "claim";
   if (event.type === "run.started") return event.run.job !== undefined;
-  return ["step.begun", "task.linked", "post.closed", "delivery.renewed", "delivery.acknowledged"].includes(event.type);
+  return [
+    "step.begun",
+    "task.linked",
+    "post.closed",
+    "delivery.renewed",
+    "delivery.acknowledged",
+    "delivery.stalled",
+  ].includes(event.type);
 }

@@ -14,7 +14,9 @@ import {
   type Actor,
   type Attempt,
   CALLS_TO_ACT,
+  CAUSES,
   type Call,
+  type Cause,
   type Hold,
   STATUSES,
   type Status,
@@ -99,6 +101,10 @@ export type DeliveryEvent =
       Pick<Attempt, "channel" | "outcome" | "detail">)
   | ({ type: "delivery.acknowledged" } & NoticeRef)
   | { type: "delivery.renewed"; task: string; to: string; kind: Call }
+  /** Puts the notice that a run has seen, and not acted on, back into the outbox. */
+  | { type: "delivery.returned"; task: string }
+  /** Tells the person that it stands still, as do `others` for the same cause. */
+  | { type: "delivery.stalled"; task: string; cause: Cause; who: string | null; others?: string[] }
   | { type: "delivery.unclaimed"; task: string }
   | { type: "delivery.orphaned"; task: string };
 
@@ -138,6 +144,8 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "delivery.attempted": { ...NOTICE, channel: text, outcome: text, detail: maybe(text) },
   "delivery.acknowledged": NOTICE,
   "delivery.renewed": { task: id, to: text, kind: oneOf(CALLS_TO_ACT) },
+  "delivery.returned": { task: id },
+  "delivery.stalled": { task: id, cause: oneOf(CAUSES), who: maybe(text), others: maybe(listOf(id)) },
   "delivery.unclaimed": { task: id },
   "delivery.orphaned": { task: id },
   "agent.added": { name: text },

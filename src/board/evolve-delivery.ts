@@ -4,6 +4,7 @@ import type { Carrier } from "./post.ts";
 import {
   type Attempt,
   type Call,
+  type Cause,
   callsToAct,
   type DeliveryStatus,
   HUMAN,
@@ -36,9 +37,21 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
     renew(board, task, event, context);
     return;
   }
+  if (event.type === "delivery.stalled") {
+    tellPerson(board, task, event, context);
+    return;
+  }
+  if (event.type === "delivery.returned") {
+    const { notice } = task.seenBy ?? {};
+    if (notice) task.notices = [...task.notices.filter(({ kind }) => kind !== "unclaimed"), notice];
+    task.seenBy = task.seenUnclaimedAt = undefined;
+    return;
+  }
   const notice = findNotice(task, event);
   if (!notice) return;
   if (event.type === "delivery.acknowledged") {
+    const run = board.runs.get(context.actor.session ?? "");
+    if (run && notice.wake && callsToAct(notice.kind)) task.seenBy = { run: run.id, notice };
     acknowledge(task, notice, context);
     if (task.notices.length === 0) board.unread.delete(task.id);
     return;
@@ -58,6 +71,7 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
   if (notice.status === "failed") tellSender(task, "undelivered", context);
 }
 
+type Stalled = Extract<DeliveryEvent, { type: "delivery.stalled" }>;
 type Attempted = Extract<DeliveryEvent, { type: "delivery.attempted" }>;
 
 export function noteAttempt(
@@ -89,10 +103,28 @@ function renew(board: Board, task: Task, { to, kind }: { to: string; kind: Call 
   const draft = { kind, to, session: old?.session, entry: old?.entry ?? (entry && task.thread?.indexOf(entry)) };
   raise(task, { ...draft, wake: true, chain: run?.chain }, context);
   task.notices = task.notices.filter(({ kind }) => kind !== "undelivered" && kind !== "orphaned");
-  task.seenUnclaimedAt = undefined;
+  startAfresh(task);
   if (run) return;
   task.depth = undefined;
   delete board.agents.get(to)?.coolUntil;
+}
+
+/** A task that has moved is waited for anew, and what was said of its standing still is no longer true. */
+export function startAfresh(task: Task): void {
+  task.seenUnclaimedAt = task.seenBy = task.reported = undefined;
+  task.notices = task.notices.filter(({ kind }) => kind !== "stalled");
+}
+
+export function noteReported(task: Task, cause: Cause, { heardAt }: EventContext): void {
+  task.reported = { ...task.reported, [cause]: heardAt };
+}
+
+function tellPerson(board: Board, task: Task, { cause, who, others = [] }: Stalled, context: EventContext): void {
+  for (const one of [task, ...others.flatMap((id) => board.tasks.get(id) ?? [])]) noteReported(one, cause, context);
+  const isOnDesktop = task.notices.some(({ kind, alerted }) => callsToAct(kind) && alerted);
+  const notice = raise(task, { kind: "stalled", to: HUMAN }, context);
+  notice.stall = { cause, who, others: others.length || undefined };
+  if (isOnDesktop) notice.alerted = true;
 }
 
 function statusAfterLaunch(outcome: Attempt["outcome"], { hold }: Notice): DeliveryStatus {
@@ -101,10 +133,13 @@ function statusAfterLaunch(outcome: Attempt["outcome"], { hold }: Notice): Deliv
   return hold?.reason === "exhausted" ? "failed" : "queued";
 }
 
-function tellSender(task: Task, kind: "unclaimed" | "orphaned" | "undelivered", context: EventContext): void {
+const CAUSE_TOLD = { unclaimed: "ignored", orphaned: "left", undelivered: "undelivered" } as const;
+
+function tellSender(task: Task, kind: keyof typeof CAUSE_TOLD, context: EventContext): void {
   const isOutOfReach = task.notices.some(({ to, status }) => to === task.from && status === "failed");
   if (kind === "undelivered" && isOutOfReach) return;
   const notice = raise(task, { kind, to: task.from, session: task.fromSession, wake: true }, context);
+  if (task.from === HUMAN) noteReported(task, CAUSE_TOLD[kind], context);
   // The failure itself raises a notification, and the person needs no second one.
   if (kind === "undelivered" && task.from === HUMAN) notice.alerted = true;
 }
@@ -128,6 +163,7 @@ export function acknowledge(task: Task, notice: Notice, context: EventContext): 
   const { actor, heardAt: at } = context;
   task.notices = task.notices.filter((other) => other !== notice);
   addReceiptAttempt(task, context);
+  if (callsToAct(notice.kind)) task.notices = task.notices.filter(({ kind }) => kind !== "stalled");
   if (!handsOverWork(notice.kind)) return;
   task.delivery = "acknowledged";
   task.notices = task.notices.filter(({ kind }) => kind !== "undelivered");

@@ -1,7 +1,7 @@
 import type { Board } from "./board.ts";
 import { deadEndOf, unmetAmong } from "./dependencies.ts";
 import type { EventContext, TaskLinked } from "./events.ts";
-import { raise } from "./evolve-delivery.ts";
+import { noteReported, raise, startAfresh } from "./evolve-delivery.ts";
 import { HUMAN, handsOverWork, isOpen, isUnclaimed, type Notice, type Status, type Task } from "./task.ts";
 import { noteProgress } from "./workflow.ts";
 
@@ -24,7 +24,7 @@ export function holdBack(task: Task, redelivery: Redelivery = {}): void {
     task.held = { kind, entry, session, wake, chain, launches, ...(hold?.reason === "exhausted" && { hold, status }) };
   } else task.held ??= { kind: task.status === "pending" ? "task" : "changes", ...redelivery };
   task.notices = task.notices.filter(({ kind }) => !handsOverWork(kind) && kind !== "unclaimed");
-  task.seenUnclaimedAt = undefined;
+  task.seenUnclaimedAt = task.seenBy = undefined;
   task.delivery = "queued";
 }
 
@@ -60,6 +60,7 @@ function settle(board: Board, task: Task, wake: true | undefined, context: Event
   if (!task.unmet?.length) task.unmet = undefined;
   holdBack(task, { wake, chain: board.runs.get(context.actor.session ?? "")?.chain });
   if (!deadEndOf(task)) task.notices = task.notices.filter(({ kind }) => kind !== "stuck");
+  if (Boolean(held) !== Boolean(task.held) || (task.reported?.dead_end && !deadEndOf(task))) startAfresh(task);
   if (!held || task.held) return;
   if (task.step?.waits) return void noteProgress(board, task, task.status);
   const { launches, hold, status } = held;
@@ -73,5 +74,6 @@ export function tellStuck(task: Task, context: EventContext): void {
   const isOwnDoing = name === task.from && session === task.fromSession;
   const wake = isOwnDoing ? undefined : true;
   const notice = raise(task, { kind: "stuck", to: task.from, session: task.fromSession, wake }, context);
+  if (task.from === HUMAN) noteReported(task, "dead_end", context);
   if (isOwnDoing && name === HUMAN) notice.alerted = true;
 }

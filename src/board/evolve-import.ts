@@ -6,7 +6,7 @@ import { POST_DETAILS } from "./evolve-posts.ts";
 import { type Carrier, LONG_FIELDS, type Post, type PostDetails } from "./post.ts";
 import type { Round } from "./rounds.ts";
 import { id, listOf, maybe, type Shape, shaped, text } from "./shapes.ts";
-import type { Task, ThreadEntry } from "./task.ts";
+import { isOpen, type Task, type ThreadEntry } from "./task.ts";
 import { DETAILS, HISTORY } from "./task-shape.ts";
 import { keepText } from "./text.ts";
 
@@ -81,6 +81,7 @@ export function evolveImport(board: Board, event: ImportEvent, context: EventCon
     // `wake` is for the day that its dependencies complete.
     holdBack(task, { wake: event.wake });
     if (event.archived) return { ...task, notices: [] };
+    if (isOpen(task)) task.reported = { imported: context.heardAt };
     board.tasks.set(task.id, task);
   } else {
     const post = storedPost(event.record, context);

@@ -2,7 +2,7 @@ import type { Board } from "./board.ts";
 import { evolveCode } from "./code.ts";
 import { deadEndOf } from "./dependencies.ts";
 import type { EntryKind, EventContext, TaskChanged, TaskSent } from "./events.ts";
-import { acknowledge, addAttempt, raise } from "./evolve-delivery.ts";
+import { acknowledge, addAttempt, raise, startAfresh } from "./evolve-delivery.ts";
 import { holdBack, tellStuck, updateFollowers } from "./evolve-dependencies.ts";
 import { nameInRole } from "./lifecycle.ts";
 import { actorKey, isSpokenFor, lastReport, type Notice, type NoticeKind, type Task } from "./task.ts";
@@ -106,7 +106,7 @@ function closeNotices(task: Task, { action }: TaskChanged, context: EventContext
   }
   const isKept = ({ kind }: Notice) => kind === "comment" || kind === "handoff";
   task.notices = task.notices.filter((notice) => isKept(notice) && !(action === "claim" && notice.to === name));
-  task.seenUnclaimedAt = undefined;
+  startAfresh(task);
 }
 
 function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void {

@@ -58,6 +58,8 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "delivery.attempted":
     case "delivery.acknowledged":
     case "delivery.renewed":
+    case "delivery.returned":
+    case "delivery.stalled":
     case "delivery.unclaimed":
     case "delivery.orphaned": {
       const post = board.posts.get(event.task);

@@ -1,17 +1,21 @@
 import type { Board } from "./board.ts";
 import { describeHolder } from "./claims.ts";
 import type { BoardEvent } from "./events.ts";
+import { oversightOf } from "./oversight.ts";
 import { postChores } from "./post-chores.ts";
 import { isClosed, lastSeen } from "./presence.ts";
 import { reservationChores } from "./reservations.ts";
 import { lostJobs } from "./run-rules.ts";
 import type { World } from "./situation.ts";
-import { isOpen, type Task } from "./task.ts";
+import { stalls } from "./stalls.ts";
+import { type Holder, HUMAN, isOpen, type Task } from "./task.ts";
 import type { Outline } from "./task-table.ts";
 import { DAY, HOUR, MINUTE } from "./time.ts";
 
 export const ARCHIVE_AFTER_DAYS = 7;
 const EXPIRE_AFTER = 24 * HOUR;
+/** After a laptop has slept, every holder has been silent. Each gets this long to show life once the person knows. */
+const LAST_CHANCE = HOUR;
 const REPORT_UNCLAIMED_AFTER = 10 * MINUTE;
 /** Past the cap, half go at once, so that the archive is not rewritten for every task that closes. */
 const MAX_CLOSED = 200;
@@ -24,9 +28,12 @@ export function chores(world: World): BoardEvent[] {
   const tasks = board.tasks.where((task) => task.status !== "pending" || hasDeadline(task));
   const due = deadlines(world, tasks.filter(hasDeadline)).filter(({ at }) => at <= now);
   const closed = tasks.filter((task) => !isOpen(task));
+  // A name gets one notice from a commit, so a report that would displace the sender's waits for the next.
+  const isForPerson = new Set(due.filter(({ task }) => task.from === HUMAN).map(({ task }) => task.id));
   return [
     ...exits(world),
     ...lostJobs(world),
+    ...stalls(world).filter(({ task }) => !isForPerson.has(task)),
     ...due.map(({ event }) => event),
     ...archiving(closed, now),
     ...postChores(world),
@@ -46,23 +53,38 @@ export function hasDeadline({ status, seenUnclaimedAt }: Outline): boolean {
   return status === "working" || seenUnclaimedAt !== undefined;
 }
 
-/** The chores that somebody must hear of, each with its time. A time in the future may yet move. */
-export function deadlines(world: World, tasks: Task[]): { at: number; event: BoardEvent }[] {
-  return tasks.flatMap(({ id, status, holder, seenUnclaimedAt }): { at: number; event: BoardEvent }[] => {
+interface Deadline {
+  at: number;
+  task: Task;
+  event: BoardEvent;
+}
+
+/** The chores that a sender must hear of, each with its time. A time in the future may yet move. */
+export function deadlines(world: World, tasks: Task[]): Deadline[] {
+  return tasks.flatMap((task): Deadline[] => {
+    const { id, status, holder, seenUnclaimedAt } = task;
     if (status !== "working") {
       const at = Date.parse(seenUnclaimedAt ?? "") + REPORT_UNCLAIMED_AFTER;
-      return [{ at, event: { type: "delivery.unclaimed", task: id } }];
+      return [{ at, task, event: { type: "delivery.unclaimed", task: id } }];
     }
-    if (!holder) return [];
+    // A run is alive for as long as its supervisor is, whatever the clock says.
+    if (!holder || world.board.runs.has(holder.session ?? "")) return [];
     const session = world.board.sessions.get(holder.session ?? "");
     if (session && !holder.parked && !holder.left && isClosed(session, world)) {
-      return [{ at: 0, event: { type: "delivery.orphaned", task: id } }];
+      return [{ at: 0, task, event: { type: "delivery.orphaned", task: id } }];
     }
-    const earliest = Date.parse(holder.since) + EXPIRE_AFTER;
-    const at = earliest > world.now ? earliest : Math.max(earliest, lastSeen(holder, world) + EXPIRE_AFTER);
     const body = `Its holder, ${describeHolder(holder)}, has been silent for 24 hours.`;
-    return [{ at, event: { type: "task.changed", task: id, action: "expire", status: "failed", body, wake: true } }];
+    const event = { type: "task.changed", task: id, action: "expire", status: "failed", body, wake: true } as const;
+    return [{ at: expiryOf(task, holder, world), task, event }];
   });
+}
+
+function expiryOf(task: Task, holder: Holder, world: World): number {
+  const earliest = Date.parse(holder.since) + EXPIRE_AFTER;
+  if (earliest > world.now) return earliest;
+  const seenAt = lastSeen(holder, world);
+  const { toldAt = -1 } = oversightOf(task, world) ?? {};
+  return toldAt < seenAt ? Number.POSITIVE_INFINITY : Math.max(seenAt + EXPIRE_AFTER, toldAt + LAST_CHANCE);
 }
 
 function archiving(closed: Task[], now: number): BoardEvent[] {

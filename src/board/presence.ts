@@ -1,7 +1,8 @@
 import type { Session } from "./board.ts";
+import type { ProcessId } from "./run.ts";
 import type { World } from "./situation.ts";
 import type { Actor } from "./task.ts";
-import { DAY, MINUTE } from "./time.ts";
+import { DAY, isAhead, MINUTE, timeOf } from "./time.ts";
 
 /** Between turns, in a turn, or inside a tool call. Of two that were noted at the same time, the first counts. */
 export const ACTIVITIES = ["idle", "turn", "tool"] as const;
@@ -14,11 +15,17 @@ export interface Signs {
   hasBell: boolean;
 }
 
+/** `unknown` is for a process in another table, or one whose pid may have been given to another since. */
+export type ProcessState = "running" | "suspended" | "dead" | "unknown";
+
 /** Signs of life that are too frequent for the journal. */
 export interface Presence {
-  ofSession(session: Session): Signs;
+  ofSession(session: Pick<Session, "id">): Signs;
   /** Only ever true where its process could be seen, which from a sandbox it cannot. */
   hasExited(process: Pick<Session, "pid" | "pidSpace">): boolean;
+  stateOf(process: ProcessId): ProcessState;
+  /** A slower look at one whose state is unknown. */
+  isSuspended(process: ProcessId): boolean;
   ofName(name: string): number;
 }
 
@@ -53,7 +60,9 @@ export function lastSeen({ name, session: id }: Actor, world: World): number {
   const { board, presence } = world;
   if (id !== undefined) {
     const session = board.sessions.get(id);
-    return session ? Math.max(Date.parse(session.seenAt) || 0, presence.ofSession(session).at) : 0;
+    if (!session) return 0;
+    const [noted, signed] = [timeOf(session.seenAt), presence.ofSession(session).at];
+    return signed > 0 && isAhead(noted, world.now) ? signed : Math.max(noted, signed);
   }
   const ofSessions = sessionsOf(name, world).map((session) => presence.ofSession(session).at);
   return Math.max(Date.parse(board.agents.get(name)?.seenAt ?? "") || 0, presence.ofName(name), ...ofSessions);

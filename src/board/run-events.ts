@@ -16,7 +16,11 @@ export type RunEvent =
 
 const amount = maybe(Number.isFinite);
 const flag = (value: unknown) => typeof value === "boolean";
-export const PROCESS_ID = shaped({ pid: (pid) => Number.isSafeInteger(pid) && Number(pid) > 0, pidSpace: text });
+export const PROCESS_ID = shaped({
+  pid: (pid) => Number.isSafeInteger(pid) && Number(pid) > 0,
+  pidSpace: text,
+  birth: maybe(text),
+});
 const usage = shaped(Object.fromEntries(USAGE_FIELDS.map((field) => [field, amount])));
 const error = maybe(shaped({ code: oneOf(RUN_ERROR_CODES), message: text, retryAfterMs: amount, tail: maybe(text) }));
 const ROUTE: Shape = { agent: text, model: maybe(text), account: maybe(text), minRemainingPercent: amount };

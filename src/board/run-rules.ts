@@ -1,6 +1,7 @@
 import type { Board } from "./board.ts";
 import type { BoardEvent } from "./events.ts";
 import { taskOfJob } from "./evolve-runs.ts";
+import { lifeOfRun } from "./liveness.ts";
 import type { Run, RunEnd } from "./run.ts";
 import type { World } from "./situation.ts";
 
@@ -75,9 +76,11 @@ export function endOfLostJob(run: Run, board: Board): BoardEvent[] {
   return endOfJob(run, { status: "lost", error }, board);
 }
 
-/** Where a supervisor can be seen to have gone, nobody need wait for its heartbeat to be overdue. */
-export function lostJobs({ board, presence }: World): BoardEvent[] {
-  return [...board.runs.values()]
-    .filter(({ job, supervisor }) => job && supervisor && presence.hasExited(supervisor))
-    .flatMap((run) => endOfLostJob(run, board));
+export function lostJobs(world: World): BoardEvent[] {
+  return deadRuns(world).flatMap((run) => (run.job ? endOfLostJob(run, world.board) : []));
+}
+
+/** Those whose supervisor can be seen to have gone, so that nobody need wait for a heartbeat to be overdue. */
+export function deadRuns(world: World): Run[] {
+  return [...world.board.runs.values()].filter((run) => run.supervisor && lifeOfRun(run, world).state === "dead");
 }

@@ -64,6 +64,8 @@ export interface ProcessId {
   pid: number;
   /** The process table in which `pid` means anything. */
   pidSpace: string;
+  /** Tells it from a later process with that pid, also after a reboot. Absent where the system does not say. */
+  birth?: string;
 }
 
 /** How a task is to be done by a run whose final text completes it. It is read from the journal, and so not trusted. */

@@ -156,5 +156,5 @@ function likenessOf(task: Task): string {
     task;
   // A notice of any other kind came later than the task, and so may be out of order.
   const news = notices.map(({ seq, at, ...notice }) => (notice.kind === "task" ? notice : [seq, notice]));
-  return JSON.stringify([rest, news, after !== undefined]);
+  return JSON.stringify([rest, news, after !== undefined, unmet?.some(({ ended }) => ended)]);
 }

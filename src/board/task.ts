@@ -72,6 +72,10 @@ export interface Task extends TaskDetails {
   abandoned?: number;
   /** When the assignee saw it without claiming it. Cleared once the sender has been told. */
   seenUnclaimedAt?: string;
+  /** The call to act that a run has seen, kept in case that run ends without acting. */
+  seenBy?: { run: string; notice: Notice };
+  /** When the person was told that it stands still, for each cause. Cleared when it moves. */
+  reported?: Partial<Record<Cause | "imported", string>>;
   /** The host's own id for the last run that worked on it, so that a reply can resume that conversation. */
   conversation?: string;
   /** The run that was asked to do it, and whose final text completes it. No session can take it meanwhile. */
@@ -87,6 +91,27 @@ export interface Task extends TaskDetails {
   unmet?: Unmet[];
   /** It waits for `unmet`. This is the notice that it gets once they are complete. */
   held?: Omit<Notice, "to" | "seq" | "at">;
+}
+
+/** Why an open task may stand still. `oversight.ts` has the rule. */
+export const CAUSES = [
+  "undelivered",
+  "ignored",
+  "left",
+  "dead_end",
+  "halted",
+  "unfinished",
+  "unwoken",
+  "blocked",
+] as const;
+export type Cause = (typeof CAUSES)[number];
+
+/** What the person is told of a task that stands still. */
+export interface Stall {
+  cause: Cause;
+  who: string | null;
+  /** How many more tasks it speaks for. */
+  others?: number;
 }
 
 export interface Unmet {
@@ -137,6 +162,7 @@ export type NoticeKind =
   | "orphaned"
   | "undelivered"
   | "stuck"
+  | "stalled"
   | "post";
 
 /** Something about a task or a post that one name has not acknowledged yet. Together, the notices are the outbox. */
@@ -164,6 +190,7 @@ export interface Notice {
   hold?: Hold;
   /** A desktop notification has been tried. */
   alerted?: true;
+  stall?: Stall;
 }
 
 /** Why a notice launches nothing: until a time, or else for good. */

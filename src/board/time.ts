@@ -8,6 +8,16 @@ export function isoTime(ms: number): string {
   return new Date(ms).toISOString();
 }
 
+/** Zero if there is none, or the data folder has made nonsense of it. */
+export function timeOf(iso: string | undefined): number {
+  return Date.parse(iso ?? "") || 0;
+}
+
+/** Whether a time that was noted as the present is still to come, so that the clock must have gone back since. */
+export function isAhead(time: number, now: number): boolean {
+  return time > now + MINUTE;
+}
+
 /** A length of time in its largest whole unit, such as `3h`. */
 export function duration(ms: number): string {
   if (ms >= DAY) return `${Math.floor(ms / DAY)}d`;
@@ -33,6 +43,9 @@ export const LOST_AFTER = 4 * HEARTBEAT;
 /** The same as other machines see it. One that is cut off for a while goes on working. */
 export const HEARTBEAT_ELSEWHERE = 5 * MINUTE;
 export const LOST_ELSEWHERE_AFTER = 30 * MINUTE;
+
+/** The longest pause before a launch is tried again. */
+export const MAX_BACKOFF = 10 * MINUTE;
 
 /** The longest that any run, or wait for one, may be given. */
 export const WEEK_SECONDS = 604_800;

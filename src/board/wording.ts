@@ -1,7 +1,7 @@
 import { deadEndOf, endingOf, namedTasks } from "./dependencies.ts";
 import type { Reason } from "./inbox.ts";
-import { lastReport, type Notice, type Task, type ThreadEntry } from "./task.ts";
-import { quoted, startOf } from "./text.ts";
+import { lastReport, type Notice, type Stall, type Task, type ThreadEntry } from "./task.ts";
+import { count, quoted, startOf } from "./text.ts";
 
 /** One line that says why a task needs a look. Its author's words are always quoted and attributed. */
 export function headline(task: Task, reason: Reason, notice?: Notice, room = 200): string {
@@ -70,10 +70,40 @@ export function happening(task: Task, reason: Reason, by = "somebody"): string {
       return `it could not be delivered to ${task.notices.find(({ status }) => status === "failed")?.to ?? task.to}`;
     case "stuck":
       return stuckness(task);
+    case "stalled": {
+      const stall = task.notices.find(({ kind }) => kind === "stalled")?.stall;
+      const others = stall?.others ? ` (and ${count(stall.others, "more task")} like it)` : "";
+      return `${stall ? standstill(task, stall) : "it stands still"}${others}`;
+    }
     case "working":
       return "you are working on it";
     case "unattended":
       return "another session started it, and you may take it over";
+  }
+}
+
+/** Why a task stands still, as a clause. */
+export function standstill(task: Task, { cause, who }: Stall): string {
+  switch (cause) {
+    case "undelivered":
+      return `it has not reached ${who}`;
+    case "ignored": {
+      if (task.status === "input_required") return `${who} has seen its question, but has not answered`;
+      if (task.status === "review_requested") return `${who} has seen it, but has given no verdict`;
+      return `${who} has seen it, but has not taken it`;
+    }
+    case "left":
+      return `its holder, ${who}, has gone without finishing it`;
+    case "dead_end":
+      return stuckness(task);
+    case "halted":
+      return `the process that sees to ${task.workflow ? "it" : "its run"} is suspended, or none has taken it up`;
+    case "unfinished":
+      return `${who} has had it for over a day`;
+    case "unwoken":
+      return `it has waited over a day for ${who ?? "anyone"}, and nobody is woken for it`;
+    case "blocked":
+      return `it has waited over a week for ${task.workflow ? "its steps" : "other tasks"}`;
   }
 }
 

@@ -82,6 +82,11 @@ export function stepTaskIds({ id, steps }: { id: string; steps: number }): strin
   return Array.from({ length: steps }, (_, index) => stepTaskId(id, index));
 }
 
+/** Whether it needs a driver now. */
+export function hasWorkDue({ due, stop, left }: Workflow): boolean {
+  return due.length > 0 || stop !== undefined || left <= 0;
+}
+
 export function isReadyStep(task: Task | undefined): boolean {
   return task?.step?.waits === true && task.status === "pending" && !task.held;
 }
@@ -112,7 +117,7 @@ function start(board: Board, event: Extract<WorkflowEvent, { type: "workflow.sta
   const { workflow: id, name, copy, steps, left, driver } = event;
   const own = board.tasks.get(id);
   if (!own) return;
-  Object.assign(own, { workflow: { name, copy, steps }, status: "working", notices: [] });
+  Object.assign(own, { workflow: { name, copy, steps }, status: "working", notices: [], reported: undefined });
   // A step that has ended may still have to be sent round its loop.
   const due = new Set(board.workflows.get(id)?.due.filter((task) => task !== id));
   for (const task of stepTaskIds({ id, steps }).flatMap((step) => board.tasks.get(step) ?? [])) {
@@ -130,6 +135,7 @@ function begin(board: Board, event: Extract<WorkflowEvent, { type: "step.begun" 
   Object.assign(task, {
     to: event.to,
     updatedAt: at,
+    reported: undefined,
     body: keepText(event.body, { seq, offset, event: context.event }),
   });
   const workflow = board.workflows.get(task.step.workflow);

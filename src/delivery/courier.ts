@@ -1,27 +1,21 @@
-import { rmSync } from "node:fs";
 import type { BoardEvent } from "../board/events.ts";
 import { noting } from "../board/faults.ts";
-import { isRunId, type Job, type Run } from "../board/run.ts";
-import { endOfLostJob } from "../board/run-rules.ts";
+import type { Job, Run } from "../board/run.ts";
 import type { World } from "../board/situation.ts";
-import { HEARTBEAT } from "../board/time.ts";
 import { record, type Supervisor, thisProcess } from "../runs/attend.ts";
 import { fallbacksFor } from "../runs/cooldown.ts";
 import { carryOutJob } from "../runs/job.ts";
 import type { Grant } from "../runs/job-permit.ts";
-import { logPathOf } from "../runs/run-files.ts";
-import { scratchFolder } from "../runs/scratch-files.ts";
 import { loadConfig } from "../settings/config.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import { openStore, worldOf } from "../store/board-store.ts";
 import { tryLock } from "../store/lock.ts";
-import { forgetPresence } from "../store/presence-files.ts";
 import { alert } from "./alert.ts";
 import { doChores } from "./chores.ts";
 import { holdEvents, launch } from "./launch.ts";
+import { giveUpOn, Suspects } from "./lost.ts";
 import { COURIER_LOCK_STALE_MS, locksFor, schedule } from "./nudge.ts";
 import { plan } from "./plan.ts";
-import { endOfRun } from "./run-end.ts";
 import { type Item, isAboutTask, refOf, type Step, soonest } from "./step.ts";
 import { turnKeeper } from "./turns.ts";
 import { wakeSession } from "./wake.ts";
@@ -41,9 +35,6 @@ interface Errand extends Pick<Grant, "isPersons"> {
 
 /** Lets work go on beside the courier's loop. The courier stays until it has ended, well or badly. */
 export type Track = (work: Promise<void>) => void;
-
-/** After a laptop wakes, a live run's heartbeat is as old as a dead one's. It gets time to beat again. */
-const SECOND_LOOK = HEARTBEAT + 1000;
 
 /**
  * Drains the outbox, supervises the runs that it starts, and returns when nothing is left to do soon. Several couriers
@@ -73,30 +64,28 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
       .then(() => underWay.delete(done) && watcher.poke()) as Promise<void>;
     underWay.add(done);
   };
-  const overdueSince = new Map<string, number>();
+  const suspects = new Suspects();
   const tendHooks = hookTender(courier, track);
   const inTurn = turnKeeper(courier);
   const locks = new Map<string, () => void>();
 
   try {
     if (errand.run) await adopt(errand, courier, track);
-    if (errand.workflow) await takeWorkflow(errand.workflow, courier, track, true);
+    if (errand.workflow) await takeWorkflow({ workflow: errand.workflow }, courier, track, true);
     // A board that has been deleted must not be brought back from memory.
     while (!stop.signal.aborted && store.hasFolder()) {
       await store.refresh();
       courier.config = (await loadConfig(paths).catch(noting("reading the settings again"))) ?? courier.config;
       tendHooks();
       const world = worldOf(store);
-      const steps = inTurn(withSecondLook(plan(world, courier), overdueSince, world.now), world.now);
+      const steps = inTurn(suspects.weigh(plan(world, courier), world.now), world.now);
       const due = steps.find(({ at }) => at <= world.now);
       if (due) {
         await take(due, courier, track);
         continue;
       }
       await schedule(steps, store);
-      const awaited = steps.map((step) =>
-        step.kind === "check" && overdueSince.has(step.run.id) ? { ...step, at: world.now } : step,
-      );
+      const awaited = steps.map((step) => (suspects.has(step) ? { ...step, at: world.now } : step));
       // Look once more after letting go: a sender that saw the lock has started no courier.
       if (await holdOnly(locksFor(awaited, courier, world.now), locks)) continue;
       if (locks.size === 0 && underWay.size === 0) break;
@@ -137,18 +126,6 @@ function hookTender(courier: Courier, track: Track): () => void {
   };
 }
 
-function withSecondLook(steps: Step[], overdueSince: Map<string, number>, now: number): Step[] {
-  return steps.map((step) => {
-    if (step.kind !== "check") return step;
-    if (step.at > now) {
-      overdueSince.delete(step.run.id);
-      return step;
-    }
-    if (!overdueSince.has(step.run.id)) overdueSince.set(step.run.id, now);
-    return { ...step, at: (overdueSince.get(step.run.id) ?? now) + SECOND_LOOK };
-  });
-}
-
 async function take(step: Step, courier: Courier, track: Track): Promise<void> {
   switch (step.kind) {
     case "wake":
@@ -164,9 +141,9 @@ async function take(step: Step, courier: Courier, track: Track): Promise<void> {
     case "adopt":
       return adopt({ run: step.run.id }, courier, track);
     case "drive":
-      return takeWorkflow(step.workflow, courier, track);
+      return takeWorkflow(step, courier, track);
     case "check":
-      return giveUpOn(step.run, courier);
+      return giveUpOn(step, courier);
     case "wait":
       return;
   }
@@ -197,22 +174,19 @@ async function adopt({ run: id = "", isPersons }: Errand, courier: Courier, trac
   if (adopted) track(carryOutJob(adopted as Run & { job: Job }, { isPersons }, courier).then(() => {}));
 }
 
-async function takeWorkflow(id: string, courier: Courier, track: Track, isHandedOver = false): Promise<void> {
+async function takeWorkflow(
+  { workflow: id, beatAt }: { workflow: string; beatAt?: number },
+  courier: Courier,
+  track: Track,
+  isHandedOver = false,
+): Promise<void> {
   let isTaken = false;
   await courier.record((world) => {
-    const isDue = plan(world, courier).some((step) => step.kind === "drive" && step.workflow === id);
+    const isDue = plan(world, courier).some(
+      (step) => step.kind === "drive" && step.workflow === id && step.beatAt === beatAt,
+    );
     isTaken = isDue || (isHandedOver && world.board.workflows.has(id));
     return isTaken ? [{ type: "workflow.driven", workflow: id, driver: thisProcess() }] : [];
   });
   if (isTaken) track(import("../workflows/drive.ts").then(({ drive }) => drive(id, courier)));
-}
-
-async function giveUpOn(run: Run, courier: Courier): Promise<void> {
-  const { id, job } = run;
-  const { paths, config } = courier;
-  const ending = "was lost when its courier died";
-  const outcome = { ending, output: "", logPath: logPathOf(paths.data, id), status: "lost" } as const;
-  await courier.record((world) => (job ? endOfLostJob(run, world.board) : endOfRun(id, outcome, world, config)));
-  forgetPresence(paths.data, id);
-  if (isRunId(id)) rmSync(scratchFolder(paths, id), { recursive: true, force: true });
 }

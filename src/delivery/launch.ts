@@ -5,6 +5,7 @@ import { type Hold, handsOverWork, type Task } from "../board/task.ts";
 import { permit } from "../runs/permit.ts";
 import { forFolder } from "../runs/project-environment.ts";
 import { countOne } from "../settings/hourly-count.ts";
+import { thisProcess } from "../store/process-table.ts";
 import type { Courier, Track } from "./courier.ts";
 import { plan } from "./plan.ts";
 import { type Batch, type Item, refOf, type Step } from "./step.ts";
@@ -55,6 +56,7 @@ function newRun(id: string, { agent, project, workTree, permissions, items }: Ba
     chain,
     depth,
     items: items.map(refOf),
+    supervisor: thisProcess(),
   };
 }
 

@@ -1,10 +1,11 @@
 import { type Board, tasksInPlay } from "../board/board.ts";
 import { deadlines, hasDeadline } from "../board/housekeeping.ts";
-import { lastSeen } from "../board/presence.ts";
+import { lifeOfDriver, lifeOfRun } from "../board/liveness.ts";
 import { type World, workTreeOf } from "../board/situation.ts";
+import { nextStallAt } from "../board/stalls.ts";
 import { callsToAct, type Hold, HUMAN, type Notice } from "../board/task.ts";
 import type { Outline } from "../board/task-table.ts";
-import { LOST_AFTER, LOST_ELSEWHERE_AFTER } from "../board/time.ts";
+import { hasWorkDue } from "../board/workflow.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { planBlocker, planQueue } from "./plan-queue.ts";
@@ -48,20 +49,19 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
   if (alerts.length > 0) steps.push({ kind: "alert", at: 0, items: alerts });
   for (const queue of queues.values()) steps.push(...planQueue(queue, world, surroundings));
   for (const run of board.runs.values()) {
-    const patience = run.machine && world.isShared ? LOST_ELSEWHERE_AFTER : LOST_AFTER;
     if (run.unattended && !run.machine) steps.push({ kind: "adopt", at: 0, run });
-    else steps.push({ kind: "check", at: lastSeen({ name: run.agent, session: run.id }, world) + patience, run });
+    else {
+      const { lookAt, beatAt } = lifeOfRun(run, world);
+      steps.push({ kind: "check", at: lookAt, run, beatAt });
+    }
   }
-  for (const { id, due, driver, stop, left, machine } of board.workflows.values()) {
-    const isDue = !machine && (due.length > 0 || stop !== undefined || left <= 0);
-    if (isDue && (!driver || world.presence.hasExited(driver))) steps.push({ kind: "drive", at: 0, workflow: id });
+  for (const workflow of board.workflows.values()) {
+    if (workflow.machine || !hasWorkDue(workflow)) continue;
+    const { state = "dead", beatAt } = lifeOfDriver(workflow, world) ?? {};
+    if (state === "dead" || state === "silent") steps.push({ kind: "drive", at: 0, workflow: workflow.id, beatAt });
   }
-  const choreAt = soonest(
-    deadlines(
-      world,
-      tasks.filter((task) => hasDeadline(task) && board.tasks.has(task.id)),
-    ),
-  );
+  const timed = tasks.filter((task) => hasDeadline(task) && board.tasks.has(task.id));
+  const choreAt = Math.min(soonest(deadlines(world, timed)), nextStallAt(world));
   if (Number.isFinite(choreAt)) steps.push({ kind: "chores", at: choreAt });
   return steps.filter(({ kind }) => hasDesktop || kind !== "alert");
 }

@@ -1,11 +1,11 @@
-import { taskInPlay } from "../board/board.ts";
+import { type NoticeRef, taskInPlay } from "../board/board.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { findNotice } from "../board/evolve-delivery.ts";
 import type { Run, RunEnd } from "../board/run.ts";
 import type { World } from "../board/situation.ts";
-import { type Hold, isClaimable, type Task } from "../board/task.ts";
+import { isClaimable, type Notice, type Task } from "../board/task.ts";
 import { oneLine, shorten } from "../board/text.ts";
-import { isoTime, MINUTE, SECOND } from "../board/time.ts";
+import { isoTime, MAX_BACKOFF, SECOND } from "../board/time.ts";
 import { cooldownAfter, hasFallback } from "../runs/cooldown.ts";
 import type { Config } from "../settings/config.ts";
 
@@ -19,7 +19,6 @@ export interface Outcome extends RunEnd {
 
 /** The pause before the second launch. It grows fourfold each time. */
 const FIRST_BACKOFF = 2 * SECOND;
-const MAX_BACKOFF = 10 * MINUTE;
 
 /** What follows from a run's end. Its exit code proves nothing: only what it did on the board counts. */
 export function endOfRun(id: string, outcome: Outcome, world: World, config: Config): BoardEvent[] {
@@ -28,7 +27,11 @@ export function endOfRun(id: string, outcome: Outcome, world: World, config: Con
   // What a fallback is about to take over has not failed, however often it was tried.
   const mayMove = outcome.error?.code === "RATE_LIMITED" && hasFallback(run.agent, config);
   const mostLaunches = config.wake.launchesPerItem + Number(mayMove);
-  const unfinished = [...unacknowledged(run, outcome, world, mostLaunches), ...givenBack(run, outcome, world, mayMove)];
+  const unfinished = [
+    ...unacknowledged(run, outcome, world, mostLaunches),
+    ...onlySeen(run, outcome, world, mostLaunches),
+    ...givenBack(run, outcome, world, mayMove),
+  ];
   // A run that got its work done may merely have been talking about rate limits.
   const hasLeftWork = unfinished.length > 0 || hasLeftUnclaimed(run, world);
   const coolUntil = hasLeftWork ? cooldownAfter(run.agent, outcome.error, world.now, config) : undefined;
@@ -53,30 +56,50 @@ function hasLeftUnclaimed({ agent, items }: Run, { board }: World): boolean {
     .some((task) => task.to === agent && isClaimable(task));
 }
 
-function unacknowledged(
-  run: Run,
-  { ending, output }: Outcome,
-  { board, now }: World,
-  mostLaunches: number,
-): BoardEvent[] {
-  const lastWords = output ? `: ${shorten(oneLine(output.slice(-300)), 300)}` : "";
-  const detail = `${run.id} ${ending} without taking it${lastWords}`;
-  return run.items.flatMap((item): BoardEvent[] => {
+function unacknowledged(run: Run, outcome: Outcome, { board, now }: World, mostLaunches: number): BoardEvent[] {
+  const detail = failureOf(run, outcome, "taking it");
+  return run.items.flatMap((item) => {
     const task = taskInPlay(board, item.task);
     const notice = task && findNotice(task, item);
-    if (!notice) return [];
-    const launches = notice.launches ?? 1;
-    const attempt = { type: "delivery.attempted", ...item, channel: "launch", detail } as const;
-    // Whoever cancels a run does not want the next.
-    if (run.canceled || launches >= mostLaunches)
-      return [{ ...attempt, outcome: "failed", hold: { reason: "exhausted", detail } }];
-    const hold: Hold = {
-      reason: "backoff",
-      detail,
-      until: isoTime(now + Math.min(FIRST_BACKOFF * 4 ** (launches - 1), MAX_BACKOFF)),
-    };
-    return [{ ...attempt, outcome: "retry_wait", hold }];
+    return notice ? nextTry(item, notice, detail, run.canceled ? 0 : mostLaunches, now) : [];
   });
+}
+
+/**
+ * Looking at an item is not acting on it, so it goes back into the outbox. After a run that ended well there is no
+ * retry, as the next would do the same. If that run left a task unclaimed, its sender hears in any case.
+ */
+function onlySeen(run: Run, outcome: Outcome, { board, now }: World, mostLaunches: number): BoardEvent[] {
+  const detail = failureOf(run, outcome, "acting on it");
+  const hasEndedWell = outcome.status === "completed";
+  return board.tasks
+    .where(({ seenBy, status }) => seenBy?.run === run.id && status !== "working")
+    .flatMap((task): BoardEvent[] => {
+      const notice = task.seenBy?.notice;
+      if (!notice || (hasEndedWell && isClaimable(task))) return [];
+      const item = { task: task.id, seq: notice.seq, to: notice.to };
+      const launches = run.canceled || hasEndedWell ? 0 : mostLaunches;
+      return [{ type: "delivery.returned", task: task.id }, nextTry(item, notice, detail, launches, now)];
+    });
+}
+
+function failureOf({ id }: Run, { ending, output }: Outcome, what: string): string {
+  const lastWords = output ? `: ${shorten(oneLine(output.slice(-300)), 300)}` : "";
+  return `${id} ${ending} without ${what}${lastWords}`;
+}
+
+/** `mostLaunches` is 0 for a run that was canceled: whoever cancels a run does not want the next. */
+function nextTry(
+  item: NoticeRef,
+  { launches = 1 }: Notice,
+  detail: string,
+  mostLaunches: number,
+  now: number,
+): BoardEvent {
+  const attempt = { type: "delivery.attempted", ...item, channel: "launch", detail } as const;
+  if (launches >= mostLaunches) return { ...attempt, outcome: "failed", hold: { reason: "exhausted", detail } };
+  const until = isoTime(now + Math.min(FIRST_BACKOFF * 4 ** (launches - 1), MAX_BACKOFF));
+  return { ...attempt, outcome: "retry_wait", hold: { reason: "backoff", detail, until } };
 }
 
 function givenBack(run: Run, { ending, output, logPath }: Outcome, { board }: World, mayMove: boolean): BoardEvent[] {

@@ -25,9 +25,10 @@ export type Step = { at: number } & (
   | { kind: "alert"; items: Item[] }
   /** With `machines`, for one of those to take them. */
   | { kind: "wait"; items: Item[]; machines?: string[] }
-  | { kind: "check"; run: Run }
+  /** With `beatAt`, nothing but the age of that heartbeat says that the supervisor or the driver has gone. */
+  | { kind: "check"; run: Run; beatAt?: number }
+  | { kind: "drive"; workflow: string; beatAt?: number }
   | { kind: "adopt"; run: Run }
-  | { kind: "drive"; workflow: string }
   | { kind: "chores" }
 );
 

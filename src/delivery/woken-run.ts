@@ -4,7 +4,7 @@ import { lastWindowOf } from "../board/meters.ts";
 import { type Run, tasksOfRun } from "../board/run.ts";
 import type { Task } from "../board/task.ts";
 import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
-import { Attendant, recordEnd } from "../runs/attend.ts";
+import { Attendant, recordEnd, recordNotes } from "../runs/attend.ts";
 import { BOARD_COMMANDS } from "../runs/board-commands.ts";
 import { runBriefing } from "../runs/briefing.ts";
 import { ownShare } from "../runs/budget.ts";
@@ -52,8 +52,8 @@ export function launchAttempts(run: Run, outcome: "dispatching" | "launch_starte
 async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, track: Track): Promise<Outcome> {
   const { run, permit, items } = woken;
   const { agent, launcher, folder, level } = permit;
-  // At once, since the agent's own commands follow. A receipt that cannot be stored is no reason to stop a run.
-  const note = (...events: BoardEvent[]) => void courier.record(() => events).catch(() => {});
+  // At once, since the agent's own commands follow.
+  const note = (...events: BoardEvent[]) => void recordNotes(run.id, courier, events);
   const request = await requestFor(woken, courier);
   const before = launcher.cumulative && request.session && (await usedBefore(courier.store, request.session.id));
   const startedAt = Date.now();

@@ -1,13 +1,16 @@
 import { taskInPlay } from "../board/board.ts";
 import { BridgeError } from "../board/errors.ts";
+import { noteFault } from "../board/faults.ts";
 import { acknowledgements } from "../board/inbox.ts";
 import { type ProcessId, type Run, tasksOfRun } from "../board/run.ts";
 import { endOfJob } from "../board/run-rules.ts";
 import type { Situation } from "../board/situation.ts";
 import { HUMAN } from "../board/task.ts";
 import { LOST_AFTER, SECOND } from "../board/time.ts";
+import { endOfRun } from "../delivery/run-end.ts";
 import { canceled } from "../runs/attend.ts";
-import { pidSpace } from "../store/presence-files.ts";
+import { holdsLifeline } from "../runs/lifeline.ts";
+import { isSuspended, stateOf } from "../store/process-table.ts";
 import { type Bridge, launchingRun, noteGlance, record, situationOf } from "./bridge.ts";
 import { requireRun } from "./find-run.ts";
 import { isSandboxed } from "./outlook.ts";
@@ -78,7 +81,7 @@ export async function cancelRun(
       return { events: endOfJob(run, { status: "canceled", error: { code, message } }, situation.board) };
     return { events: [{ type: "run.canceled", run: id, reason }] };
   });
-  resume(bridge.store.state.runs.get(id)?.supervisor);
+  await getPastSuspension(bridge, id, reason);
   const run = await awaitRun(bridge, id, { timeoutSeconds: (2 * LOST_AFTER) / SECOND });
   if (run.end) return run;
   throw new BridgeError(
@@ -88,12 +91,34 @@ export async function cancelRun(
   );
 }
 
-/** A command that was suspended with Ctrl-Z cannot end its run. To any other process, this signal means nothing. */
-function resume(supervisor: ProcessId | undefined): void {
+/**
+ * A command that was suspended with Ctrl-Z cannot end its run, so it is told to go on. If it has no agent at work,
+ * nothing but the journal says that it is ours, and nothing is left to end but the record.
+ */
+async function getPastSuspension(bridge: Bridge, id: string, reason: string): Promise<void> {
+  const run = bridge.store.state.runs.get(id);
+  if (!run?.supervisor || run.machine) return;
+  const { supervisor } = run;
+  const state = stateOf(supervisor);
+  if (state !== "suspended" && !(state === "unknown" && isSuspended(supervisor))) return;
+  if (await holdsLifeline(supervisor)) return resume(supervisor);
+  const { code, message, ending } = canceled(reason);
+  const end = { status: "canceled", error: { code, message } } as const;
+  await record(bridge, (world) => {
+    if (!world.board.runs.has(id)) return { events: [] };
+    return {
+      events: run.job
+        ? endOfJob(run, end, world.board)
+        : endOfRun(id, { ...end, ending, output: "" }, world, bridge.config),
+    };
+  });
+}
+
+function resume({ pid }: ProcessId): void {
   try {
-    if (supervisor?.pidSpace === pidSpace()) process.kill(supervisor.pid, "SIGCONT");
-  } catch {
-    // It has gone, or this is Windows.
+    process.kill(pid, "SIGCONT");
+  } catch (error) {
+    noteFault("resuming a run's supervisor", error);
   }
 }
 

@@ -5,7 +5,7 @@ import { checkAgentName, didYouMean } from "../board/input.ts";
 import { HUMAN } from "../board/task.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import { OLLAMA } from "../settings/config.ts";
-import { isRunning, pidSpace } from "../store/presence-files.ts";
+import { isRunning, pidSpace } from "../store/process-table.ts";
 import type { Bridge } from "./bridge.ts";
 import { isOnBoard, projectAt } from "./locate.ts";
 

@@ -1,14 +1,14 @@
 // What the person has to act on, which the terminal board and the dashboard put first.
 import { possibleActions } from "../board/decide.ts";
-import { deadEndOf, endingOf } from "../board/dependencies.ts";
 import { dutyOf } from "../board/duty.ts";
 import type { Action } from "../board/lifecycle.ts";
 import type { Post } from "../board/post.ts";
 import { waitingPosts } from "../board/post-inbox.ts";
 import { isVisible, type Situation } from "../board/situation.ts";
-import { byUrgency, callsToAct, HUMAN, isOpen, isSpokenFor, lastReport, type Task } from "../board/task.ts";
+import { byUrgency, HUMAN, isOpen, isSpokenFor, lastReport, type Task } from "../board/task.ts";
 import type { Outline } from "../board/task-table.ts";
 import type { Text } from "../board/text.ts";
+import { troubleOf } from "../board/trouble.ts";
 import { entryFor } from "../board/wording.ts";
 import { WORKFLOW } from "../board/workflow.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
@@ -47,10 +47,12 @@ export async function needs(bridge: Bridge): Promise<Need[]> {
 }
 
 /** Spares a long queue of untouched tasks from being parsed. */
-function mayNeedSomebody({ status, to, notices, held, delivery }: Outline): boolean {
+function mayNeedSomebody({ status, to, notices, held, delivery, job, reported }: Outline): boolean {
   if (!isOpen({ status })) return false;
-  const isUntouched = status === "pending" && delivery !== "acknowledged" && !held;
-  return !isUntouched || to === HUMAN || notices.some(({ hold, alerted }) => hold || alerted);
+  const isUntouched = status === "pending" && delivery !== "acknowledged" && !held && !job;
+  const hasTrouble =
+    reported?.undelivered !== undefined || notices.some(({ hold, alerted, stall }) => hold || alerted || stall);
+  return !isUntouched || to === HUMAN || hasTrouble;
 }
 
 function needOf(task: Task, situation: Situation): Need | undefined {
@@ -58,7 +60,7 @@ function needOf(task: Task, situation: Situation): Need | undefined {
   const allowed = possibleActions(task, situation);
   const among = (...actions: Action[]) => actions.filter((action) => allowed.includes(action));
   const waitingFor = duty?.to ?? task.to;
-  const trouble = waitingFor === HUMAN && !task.held ? undefined : troubleOf(task, duty !== undefined);
+  const trouble = waitingFor === HUMAN && !task.held ? undefined : troubleOf(task, situation);
   const base = { item: task, waitingFor, isYours: waitingFor === HUMAN || trouble !== undefined };
 
   if (duty?.kind === "question" || duty?.kind === "review") {
@@ -78,22 +80,6 @@ function needOf(task: Task, situation: Situation): Need | undefined {
   if (task.to !== HUMAN || task.held || isSpokenFor(task)) return undefined;
   const actions = task.status === "working" ? among("done", "fail") : among("claim", "fail");
   return { ...base, ...words, kind: "task", text: task.body, actions };
-}
-
-/** Why it will not move unless somebody steps in. */
-function troubleOf(task: Task, isDue: boolean): string | undefined {
-  const deadEnd = deadEndOf(task);
-  // A workflow deals with its own failed steps.
-  if (deadEnd && !task.step) return `It waits for task ${deadEnd.taskId}, which ${endingOf(deadEnd)}.`;
-  if (!isDue) return undefined;
-  const call = task.notices.findLast(({ kind }) => callsToAct(kind));
-  const what = call?.kind === "answer" ? "The answer" : call?.kind === "changes" ? "The request for changes" : "It";
-  if (call?.hold && call.hold.reason !== "backoff") return `${what} has not reached ${call.to}: ${call.hold.detail}.`;
-  if (call?.alerted) return `${what} has not reached ${call.to}, whose session has been busy for ten minutes.`;
-  if (call) return undefined;
-  if (task.status === "working") return `Its holder, ${task.holder?.name ?? task.to}, has gone without finishing it.`;
-  const isIgnored = task.delivery === "acknowledged" && task.status !== "input_required" && !task.seenUnclaimedAt;
-  return isIgnored && task.status !== "review_requested" ? `${task.to} has seen it, but has not taken it.` : undefined;
 }
 
 function couldNotBegin({ status, step, to }: Outline): boolean {

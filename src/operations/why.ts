@@ -1,8 +1,10 @@
 import { describeHolder } from "../board/claims.ts";
 import { stuckBehind } from "../board/dependencies.ts";
 import { dutyOf } from "../board/duty.ts";
+import { lifeOfRun } from "../board/liveness.ts";
 import { nextStep } from "../board/next-step.ts";
 import { overlapLines } from "../board/overlaps.ts";
+import { type Oversight, oversightOf } from "../board/oversight.ts";
 import { lastSeen, sessionState } from "../board/presence.ts";
 import { HUMAN, isOpen, isUnclaimed, type Task } from "../board/task.ts";
 import { duration } from "../board/time.ts";
@@ -19,16 +21,27 @@ export interface Explanation {
   reason: string;
   waysOut?: string;
   next: string;
+  /** Absent once it has closed. */
+  oversight?: Oversight;
 }
 
 /** Explains a task's delivery. It shows none of the task's text, and so acknowledges nothing. */
 export async function why(bridge: Bridge, id: string | undefined): Promise<Explanation> {
   await dispatch(bridge);
+  const task = await requireTask(bridge, id ?? onlyTask(bridge), situationOf(bridge));
+  return { ...(await explain(task, bridge)), oversight: oversightOf(task, situationOf(bridge)) };
+}
+
+async function explain(task: Task, bridge: Bridge): Promise<Explanation> {
   const situation = situationOf(bridge);
-  const task = await requireTask(bridge, id ?? onlyTask(bridge), situation);
   if (task.held) {
     const { text, waysOut, remedy } = await holdUp(task, bridge, stuckBehind(task, situation.board));
     return { task, waitingFor: null, reason: text, waysOut, next: remedy ?? `agentbridge wait ${task.id}` };
+  }
+  const inHand = situation.board.runs.get(task.job ?? task.holder?.session ?? "");
+  if (inHand && lifeOfRun(inHand, situation).state === "suspended") {
+    const reason = `The process that supervises ${inHand.id} (pid ${inHand.supervisor?.pid}) is suspended, as by Ctrl-Z. The run goes on once that does.`;
+    return { task, waitingFor: inHand.agent, reason, next: `agentbridge runs cancel ${inHand.id}` };
   }
   const run = situation.board.runs.get(task.job ?? "");
   if (run) {

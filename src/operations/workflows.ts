@@ -1,6 +1,7 @@
 import { BridgeError } from "../board/errors.ts";
 import { acknowledgements } from "../board/inbox.ts";
 import { mayAct } from "../board/lifecycle.ts";
+import { lifeOfDriver } from "../board/liveness.ts";
 import { isOpen, type Task } from "../board/task.ts";
 import { LOST_AFTER, SECOND } from "../board/time.ts";
 import { stepTaskIds, type WorkflowFacts } from "../board/workflow.ts";
@@ -43,9 +44,9 @@ export async function showWorkflow(bridge: Bridge, input: string): Promise<Workf
   const task = await requireWorkflow(bridge, input);
   await noteRead(bridge, acknowledgements([task], situationOf(bridge)));
   const steps = await tasksAmong(stepTaskIds({ id: task.id, ...task.workflow }), taskFinder(bridge.store));
-  const { board, presence } = situationOf(bridge);
-  const driver = board.workflows.get(task.id)?.driver;
-  const hasGone = driver !== undefined && presence.hasExited(driver);
+  const world = situationOf(bridge);
+  const workflow = world.board.workflows.get(task.id);
+  const hasGone = workflow !== undefined && lifeOfDriver(workflow, world)?.state === "dead";
   return { task, steps, isInterrupted: hasGone && steps.some(({ status }) => status === "failed") };
 }
 

@@ -104,6 +104,10 @@ function deed({ event, post }: Activity): string {
       return "read the constitution";
     case "delivery.renewed":
       return `asked to wake ${event.to} for task ${event.task}`;
+    case "delivery.returned":
+      return `took task ${event.task} back from a run that only looked at it`;
+    case "delivery.stalled":
+      return `told the person that task ${event.task} stands still`;
     case "delivery.unclaimed":
       return `reported task ${event.task} as seen but unclaimed`;
     case "delivery.orphaned":

@@ -1,6 +1,8 @@
 import { namedTasks } from "../board/dependencies.ts";
+import type { Oversight } from "../board/oversight.ts";
 import type { Attempt } from "../board/task.ts";
 import { count, oneLine, quoted, shorten } from "../board/text.ts";
+import { duration, isoTime, waitingTime } from "../board/time.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import type { Woken } from "../operations/wake.ts";
 import type { Explanation } from "../operations/why.ts";
@@ -23,7 +25,7 @@ const OUTCOMES: Record<Attempt["outcome"], string> = {
   failed: "failed",
 };
 
-export function whyReply({ task, waitingFor, reason, waysOut, next }: Explanation, bridge: Bridge): Reply {
+export function whyReply({ task, waitingFor, reason, waysOut, next, oversight }: Explanation, bridge: Bridge): Reply {
   const attempts = task.attempts ?? [];
   // The step that follows says more than that one was about to be taken.
   const tries = attempts.filter(
@@ -34,6 +36,7 @@ export function whyReply({ task, waitingFor, reason, waysOut, next }: Explanatio
       `${standing(task)} ${task.from} sent it ${age(task.createdAt)} ago: ${quoted(task.subject, 100)}`,
       ...(tries.length > 0 ? tries.slice(-MAX_TRIES).map(tryLine) : ["Nothing has been tried."]),
       reason,
+      ...hearingLine(oversight),
     ],
     more: waysOut ?? (tries.length > MAX_TRIES ? `Earlier tries: \`agentbridge why ${task.id} --json\`.` : undefined),
     next,
@@ -43,11 +46,25 @@ export function whyReply({ task, waitingFor, reason, waysOut, next }: Explanatio
         ...summary,
         delivery: { ...summary.delivery, attempts },
         waitingFor,
+        oversight: oversight ? oversightJson(oversight) : null,
         reason: waysOut ? `${reason} ${waysOut}` : reason,
         next,
       };
     },
   };
+}
+
+function hearingLine(oversight: Oversight | undefined): string[] {
+  if (!oversight || oversight.cause === "persons_turn") return [];
+  const { hearsAt, toldAt } = oversight;
+  if (toldAt !== undefined) return [`The person has known of this for ${duration(Date.now() - toldAt)}.`];
+  return [`If nothing changes, the person hears of it within ${waitingTime(hearsAt - Date.now())}.`];
+}
+
+function oversightJson({ who, cause, hearsAt, toldAt }: Oversight) {
+  return toldAt === undefined
+    ? { who, cause, personHearsBy: isoTime(Math.max(hearsAt, Date.now())), personToldAt: null }
+    : { who, cause, personHearsBy: null, personToldAt: isoTime(toldAt) };
 }
 
 function tryLine({ at, to, channel, outcome, detail }: Attempt): string {

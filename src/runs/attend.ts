@@ -1,6 +1,6 @@
 import { isBridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
-import type { ProcessId } from "../board/run.ts";
+import { noteFault, noting } from "../board/faults.ts";
 import { reasonToStop } from "../board/run-rules.ts";
 import type { World } from "../board/situation.ts";
 import { type Actor, SYSTEM } from "../board/task.ts";
@@ -8,9 +8,12 @@ import { HEARTBEAT, LOST_ELSEWHERE_AFTER, SECOND } from "../board/time.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { type BoardStore, worldOf } from "../store/board-store.ts";
 import { sleep } from "../store/files.ts";
-import { forgetPresence, pidSpace, recordPresence } from "../store/presence-files.ts";
+import { forgetPresence, recordPresence } from "../store/presence-files.ts";
 import type { Watcher } from "../store/watch.ts";
+import { steadyNow } from "./awake-clock.ts";
 import type { Stop } from "./launch-once.ts";
+
+export { thisProcess } from "../store/process-table.ts";
 
 /** A process that looks after runs: a courier, or a command that waits for its own. */
 export interface Supervisor extends Surroundings {
@@ -37,18 +40,22 @@ export async function recordEnd(
   decide: (world: World) => BoardEvent[],
   actor?: Actor,
 ): Promise<void> {
-  for (const deadline = Date.now() + LOST_ELSEWHERE_AFTER; ; await sleep(SECOND)) {
+  for (const deadline = steadyNow() + LOST_ELSEWHERE_AFTER; ; await sleep(SECOND)) {
     try {
       return await record(supervisor, decide, actor);
     } catch (error) {
       const isPassing = isBridgeError(error) && ["STORE_UNAVAILABLE", "MAYBE_STORED"].includes(error.code);
-      if (!isPassing || !supervisor.store.isShared || supervisor.signal.aborted || Date.now() > deadline) throw error;
+      if (!isPassing || !supervisor.store.isShared || supervisor.signal.aborted || steadyNow() > deadline) throw error;
     }
   }
 }
 
-export function thisProcess(): ProcessId {
-  return { pid: process.pid, pidSpace: pidSpace() };
+/**
+ * For what a run reports on its way. One that has been given up says no more, as that would undo what its replacement
+ * has recorded. A note that cannot be stored is no reason to stop a run.
+ */
+export async function recordNotes(run: string, supervisor: Supervisor, notes: BoardEvent[]): Promise<void> {
+  await record(supervisor, ({ board }) => (board.runs.has(run) ? notes : [])).catch(noting("noting a run's progress"));
 }
 
 export function canceled(reason: string): Stop {
@@ -91,7 +98,7 @@ export class Attendant {
     this.#onChange();
   }
 
-  /** Stores these soon. A note that cannot be stored is no reason to stop a run. */
+  /** Stores these soon. */
   note(...events: BoardEvent[]): void {
     this.#notes.push(...events);
     if (this.#following) this.#flush();
@@ -123,7 +130,7 @@ export class Attendant {
 
   #flush(): void {
     const notes = this.takeNotes();
-    if (notes.length > 0) void record(this.#supervisor, () => notes).catch(() => {});
+    if (notes.length > 0) void recordNotes(this.#id, this.#supervisor, notes);
   }
 
   #look(): void {
@@ -147,8 +154,9 @@ export class Attendant {
         this.#look();
         this.#onChange();
         if (store.hasFolder() && !this.#isClosed) await tend?.();
-      } catch {
+      } catch (error) {
         // A board that cannot be read for a moment is no reason to stop a run either.
+        noteFault("following the board for a run", error);
       }
       if (!this.#isClosed) await watcher.changed();
     }

@@ -3,12 +3,13 @@ import type { Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { uniqueId } from "../store/files.ts";
+import { steadyNow } from "./awake-clock.ts";
 import type { CommandLine } from "./command-line.ts";
 import { tieToThisProcess } from "./lifeline.ts";
-import { descendantsOf, signalTree, TREE_VARIABLE } from "./process-tree.ts";
+import { GRACE_MS, KILL_MS, membersOf, signalTree, TREE_VARIABLE, untilGone } from "./process-tree.ts";
 
-/** Time for a host to save its session between SIGTERM and SIGKILL. */
-const GRACE_MS = 3000;
+/** No system uses up its pids in this time. A longer launch can afford a look at every process. */
+const YOUNG_MS = 2000;
 /** A process that left the group can hold the pipes open for ever. */
 const DRAIN_MS = 1000;
 
@@ -35,6 +36,7 @@ export async function supervise(command: CommandLine, output: Output, supervisio
   const { program, args, cwd, stdin } = command;
   const mark = uniqueId();
   const env = { ...command.env, [TREE_VARIABLE]: mark };
+  const startedAt = steadyNow();
   // In its own process group, so that its children can be ended with it. On Windows that would open a console.
   const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
   await once(child, "spawn");
@@ -42,7 +44,7 @@ export async function supervise(command: CommandLine, output: Output, supervisio
   child.stderr?.on("data", (chunk: Buffer) => output.take("stderr", chunk));
   // An agent need not read its prompt.
   child.stdin?.on("error", () => {})[supervision.keepsStdin ? "write" : "end"](stdin);
-  const untie = tieToThisProcess(child.pid, `${TREE_VARIABLE}=${mark}`, GRACE_MS / 1000);
+  const untie = tieToThisProcess(child.pid, mark);
   supervision.onStart(child.stdin);
 
   const closed = new Promise<true>((resolve) => child.once("close", () => resolve(true)));
@@ -54,22 +56,22 @@ export async function supervise(command: CommandLine, output: Output, supervisio
   });
   const { signal } = supervision;
   const over = new AbortController();
+  // The wait is rejected only when it is called off.
   const stopped = signal.aborted ? Promise.resolve() : once(signal, "abort", { signal: over.signal }).catch(() => {});
 
   const ending = await Promise.race([exited, stopped.then(() => STOPPED)]);
   over.abort();
-  // Looking through all processes takes too long for every run, and one that ends by itself has cleared up.
   const isRunning = child.exitCode === null && child.signalCode === null;
-  const tree = isRunning ? descendantsOf([child.pid as number], mark) : [];
-  signalTree(
-    child,
-    tree.filter((pid) => pid !== child.pid),
-    "SIGTERM",
-  );
-  await Promise.race([exited, delay(GRACE_MS, undefined, { ref: false })]);
+  const marks = { [TREE_VARIABLE]: mark };
+  const firstPid = steadyNow() - startedAt < YOUNG_MS ? child.pid : undefined;
+  const tree = await membersOf({ marks, firstPid, roots: isRunning ? [child.pid as number] : [] });
+  const others = tree.filter((pid) => pid !== child.pid);
+  signalTree(child, others, "SIGTERM");
+  await Promise.all([Promise.race([exited, delay(GRACE_MS, undefined, { ref: false })]), untilGone(others, GRACE_MS)]);
   const isDrained = await Promise.race([closed, delay(DRAIN_MS, false, { ref: false })]);
-  signalTree(child, isRunning || !isDrained ? descendantsOf(tree, mark) : [], "SIGKILL");
-  await Promise.race([exited, delay(DRAIN_MS, undefined, { ref: false })]);
+  const stubborn = tree.length > 0 || !isDrained ? await membersOf({ marks, roots: tree }) : [];
+  signalTree(child, stubborn, "SIGKILL");
+  await Promise.all([Promise.race([exited, delay(KILL_MS, undefined, { ref: false })]), untilGone(stubborn, KILL_MS)]);
   untie();
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
   return ending;

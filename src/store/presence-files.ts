@@ -1,9 +1,10 @@
-import { readlinkSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import type { Session } from "../board/board.ts";
-import { systemCodeOf } from "../board/errors.ts";
 import { ACTIVITIES, type Activity, type Presence, type Signs } from "../board/presence.ts";
 import type { Actor } from "../board/task.ts";
+import { isAhead } from "../board/time.ts";
 import { OVERWRITE } from "./files.ts";
+import { isRunning, isSuspended, pidSpace, stateOf } from "./process-table.ts";
 import { SessionFiles, stemOf } from "./session-files.ts";
 
 /**
@@ -20,11 +21,13 @@ export function readPresence(dataFolder: string): Presence {
       return signs;
     },
     hasExited,
+    stateOf,
+    isSuspended,
     ofName: (name) => files.timeOf(`${stemOf(name)}.name`) ?? 0,
   };
 }
 
-function signsOf(session: Session, files: SessionFiles): Signs {
+function signsOf(session: Pick<Session, "id">, files: SessionFiles): Signs {
   const timeOf = (kind: string) => files.timeOf(`${stemOf(session.id)}.${kind}`);
   const times = ACTIVITIES.map((activity) => timeOf(activity) ?? 0);
   const newest = Math.max(...times);
@@ -40,6 +43,12 @@ export function recordPresence(dataFolder: string, { name, session }: Actor, act
   const files = new SessionFiles(dataFolder);
   if (session) files.touch(`${stemOf(session)}.${activity ?? "session"}`);
   files.touch(`${stemOf(name)}.name`);
+  if (!session || !activity) return;
+  // Signs from before the clock went back would pass for newer than this one.
+  for (const kind of ["session", ...ACTIVITIES].filter((other) => other !== activity)) {
+    const file = `${stemOf(session)}.${kind}`;
+    if (isAhead(files.timeOf(file) ?? 0, Date.now())) files.touch(file, 0);
+  }
 }
 
 export function forgetPresence(dataFolder: string, session: string): void {
@@ -60,23 +69,6 @@ export function ringBell(dataFolder: string, session: string): boolean {
   return new SessionFiles(dataFolder).use(`${stemOf(session)}.bell`, OVERWRITE, (fd) =>
     writeSync(fd, `${Date.now()}\n`),
   );
-}
-
-/** Names the process table that we can see. Each sandboxed command on Linux has one of its own. */
-export function pidSpace(): string {
-  try {
-    return readlinkSync("/proc/self/ns/pid");
-  } catch {
-    return process.platform;
-  }
-}
-
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return systemCodeOf(error) !== "ESRCH";
-  }
 }
 
 /** A host that crashes runs no hook. This can only prove that it has gone, never that it is there. */

@@ -3,7 +3,7 @@
 import { readSync, writeSync } from "node:fs";
 import { MINUTE, SECOND } from "../board/time.ts";
 import { CREATE, READ, sleep } from "./files.ts";
-import { isRunning, pidSpace } from "./presence-files.ts";
+import { isRunning, pidSpace } from "./process-table.ts";
 import { SessionFiles, stemOf } from "./session-files.ts";
 
 /** Hosts end a hook after this long, so an older file is one that was left behind. */

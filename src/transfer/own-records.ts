@@ -19,6 +19,8 @@ type LeftBehind =
   | "depth"
   | "abandoned"
   | "seenUnclaimedAt"
+  | "seenBy"
+  | "reported"
   | "unmet"
   | "held";
 type Fields<Stored, Extra extends string> = Record<Exclude<keyof Stored, LeftBehind> | Extra, z.ZodMiniType>;

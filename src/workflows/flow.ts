@@ -1,8 +1,9 @@
 import type { Task } from "../board/task.ts";
 import type { Text } from "../board/text.ts";
 import { stepTaskId, type Workflow } from "../board/workflow.ts";
-import { type Supervisor, thisProcess } from "../runs/attend.ts";
+import type { Supervisor } from "../runs/attend.ts";
 import { findTask } from "../store/board-store.ts";
+import { thisProcess } from "../store/process-table.ts";
 import type { Graph, Step } from "./graph.ts";
 import type { Started } from "./started.ts";
 
@@ -24,8 +25,8 @@ export interface Progress {
 }
 
 export function isMine({ driver }: Workflow): boolean {
-  const { pid, pidSpace } = thisProcess();
-  return driver?.pid === pid && driver.pidSpace === pidSpace;
+  const { pid, pidSpace, birth } = thisProcess();
+  return driver?.pid === pid && driver.pidSpace === pidSpace && driver.birth === birth;
 }
 
 export function taskOf({ id, supervisor }: Flow, { index }: Pick<Step, "index">): Promise<Task | undefined> {

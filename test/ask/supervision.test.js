@@ -105,12 +105,16 @@ test("a run whose supervisor is killed goes with it, and the next command marks 
   expect((await box.run("inbox --as gemini")).stdout).toContain("lost when its supervisor died");
 });
 
-test("a supervisor that falls silent is given up on, and its late answer is kept", async ({ box, team }) => {
+test("a supervisor that falls silent out of sight is given up on, and its late answer is kept", async ({
+  box,
+  team,
+}) => {
   team.agent("worker", [[{ gate: "go" }, { say: "Late" }]], READER);
   const child = box.start("ask worker Go --json");
   await team.reached("go");
   child.kill("SIGSTOP");
   team.open("go");
+  team.writeByHand([{ type: "run.adopted", run: "run-1", supervisor: { pid: 1, pidSpace: "a container" } }]);
   const { stdout } = await box.run("runs wait run-1 --json", { env: ago(-30_000) });
   expect(JSON.parse(stdout).status).toBe("lost");
   child.kill("SIGCONT");

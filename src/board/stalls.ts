@@ -1,0 +1,45 @@
+// Tells the person of the tasks that have stood still for too long, once for each cause.
+import type { BoardEvent } from "./events.ts";
+import { isBacklog, LEAST_PATIENCE, oversightOf } from "./oversight.ts";
+import type { World } from "./situation.ts";
+import { isOpen, type Task } from "./task.ts";
+import { timeOf } from "./time.ts";
+
+type Stalled = Extract<BoardEvent, { type: "delivery.stalled" }>;
+
+/** When a report may next be due. A time in the future may yet move. */
+export function nextStallAt(world: World): number {
+  let first = Number.POSITIVE_INFINITY;
+  for (const task of world.board.tasks.census().keys()) first = Math.min(first, dueAt(task, world));
+  return first;
+}
+
+/** The reports that are due. */
+export function stalls(world: World): Stalled[] {
+  const { tasks } = world.board;
+  const overdue = () => [...tasks.census().keys()].filter((task) => dueAt(task, world) <= world.now);
+  const oldest = overdue();
+  if (oldest.length === 0) return [];
+  // Each may stand for a page of younger ones. Getting it brings those out.
+  for (const { id } of oldest) tasks.get(id);
+
+  const reports = new Map<string, Stalled>();
+  for (const task of overdue().sort((a, b) => Number(a.id) - Number(b.id))) {
+    const { who = null, cause = "persons_turn" } = oversightOf(task, world) ?? {};
+    if (cause === "persons_turn") continue;
+    const key = isBacklog(cause) ? JSON.stringify([cause, who, task.project]) : task.id;
+    const first = reports.get(key);
+    if (!first) reports.set(key, { type: "delivery.stalled", task: task.id, cause, who });
+    else if (first.others) first.others.push(task.id);
+    else first.others = [task.id];
+  }
+  return [...reports.values()];
+}
+
+/** Every command asks this, and most tasks are too fresh to be worth weighing. */
+function dueAt(task: Task, world: World): number {
+  if (!isOpen(task)) return Number.POSITIVE_INFINITY;
+  const movedAt = timeOf(task.updatedAt);
+  if (Math.abs(world.now - movedAt) < LEAST_PATIENCE) return movedAt + LEAST_PATIENCE;
+  return oversightOf(task, world)?.hearsAt ?? Number.POSITIVE_INFINITY;
+}

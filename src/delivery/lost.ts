@@ -1,0 +1,66 @@
+// What a courier does about a supervisor or a driver that has died or fallen silent. `board/liveness.ts` has the rule.
+import { rmSync } from "node:fs";
+import { lifeOfRun } from "../board/liveness.ts";
+import { isRunId } from "../board/run.ts";
+import { endOfLostJob } from "../board/run-rules.ts";
+import type { World } from "../board/situation.ts";
+import { HEARTBEAT } from "../board/time.ts";
+import { steadyNow } from "../runs/awake-clock.ts";
+import { endLeftovers } from "../runs/process-tree.ts";
+import { logPathOf } from "../runs/run-files.ts";
+import { scratchFolder } from "../runs/scratch-files.ts";
+import { forgetPresence } from "../store/presence-files.ts";
+import type { Courier } from "./courier.ts";
+import { endOfRun } from "./run-end.ts";
+import type { Step } from "./step.ts";
+
+/** After a sleep or a change of the clock, a live process's heartbeat is as old as a dead one's. It gets time to beat again. */
+const SECOND_LOOK = 2 * HEARTBEAT;
+
+/** Puts off the steps that rest on a heartbeat alone, until this process has itself watched it stand still. */
+export class Suspects {
+  #since = new Map<string, number>();
+
+  weigh(steps: Step[], now: number): Step[] {
+    const before = this.#since;
+    this.#since = new Map();
+    return steps.map((step) => {
+      const key = step.at <= now && keyOf(step);
+      if (!key) return step;
+      const since = before.get(key) ?? steadyNow();
+      this.#since.set(key, since);
+      return { ...step, at: now + since + SECOND_LOOK - steadyNow() };
+    });
+  }
+
+  has(step: Step): boolean {
+    return this.#since.has(keyOf(step) ?? "");
+  }
+}
+
+function keyOf(step: Step): string | undefined {
+  if (!("beatAt" in step) || step.beatAt === undefined) return undefined;
+  return `${step.kind === "check" ? step.run.id : step.workflow} ${step.beatAt}`;
+}
+
+/** Its processes are ended first, so that the run which replaces it never works beside it. */
+export async function giveUpOn({ run, beatAt }: Extract<Step, { kind: "check" }>, courier: Courier): Promise<void> {
+  const { id, job, machine } = run;
+  const { paths, config, store } = courier;
+  if (!machine) await endLeftovers(id, paths.data);
+  const ending = "was lost when its courier died";
+  const outcome = { ending, output: "", logPath: logPathOf(paths.data, id), status: "lost" } as const;
+  // A replica that has just caught up may have had word of it.
+  const isStillLost = (world: World) => {
+    const fresh = world.board.runs.get(id);
+    const life = fresh && lifeOfRun(fresh, world);
+    return life?.state === "dead" || (life?.state === "silent" && life.beatAt === beatAt);
+  };
+  await courier.record((world) => {
+    if (!isStillLost(world)) return [];
+    return job ? endOfLostJob(run, world.board) : endOfRun(id, outcome, world, config);
+  });
+  if (store.state.runs.has(id)) return;
+  forgetPresence(paths.data, id);
+  if (isRunId(id)) rmSync(scratchFolder(paths, id), { recursive: true, force: true });
+}
