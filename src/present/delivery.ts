@@ -35,8 +35,7 @@ export function whyReply({ task, waitingFor, reason, waysOut, next, oversight }:
     parts: [
       `${standing(task)} ${task.from} sent it ${age(task.createdAt)} ago: ${quoted(task.subject, 100)}`,
       ...(tries.length > 0 ? tries.slice(-MAX_TRIES).map(tryLine) : ["Nothing has been tried."]),
-      reason,
-      ...hearingLine(oversight),
+      [reason, ...hearingOf(oversight)].join(" "),
     ],
     more: waysOut ?? (tries.length > MAX_TRIES ? `Earlier tries: \`agentbridge why ${task.id} --json\`.` : undefined),
     next,
@@ -54,7 +53,7 @@ export function whyReply({ task, waitingFor, reason, waysOut, next, oversight }:
   };
 }
 
-function hearingLine(oversight: Oversight | undefined): string[] {
+function hearingOf(oversight: Oversight | undefined): string[] {
   if (!oversight || oversight.cause === "persons_turn") return [];
   const { hearsAt, toldAt } = oversight;
   if (toldAt !== undefined) return [`The person has known of this for ${duration(Date.now() - toldAt)}.`];

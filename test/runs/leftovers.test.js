@@ -43,7 +43,7 @@ linux(
     const send = `require("node:child_process").spawnSync("agentbridge", ["send", "--to", "other", "--subject", "More"], { env: { ...process.env, AGENTBRIDGE_SESSION: "" } });`;
     team.program("worker", `${BREAK_AWAY}${send}console.log("Yes")`);
     const persons = box.spawn("/bin/sleep", ["600"]);
-    await team.ask(["worker", "Go"]);
+    await team.ask(["worker", "Go", "--permissions", "edit"]);
     await team.reached("go");
     expect(team.processes.filter(isSleeper)).toEqual([persons.pid]);
     team.open("go");
