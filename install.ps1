@@ -3,7 +3,7 @@
 Builds agentbridge from this checkout, installs it for this user, connects your agents and tries a hand-off.
 
 .DESCRIPTION
-It needs Node 20.19 or later and npm, but no administrator. Run it again to upgrade.
+It needs Node 20.19+ or 22.3+ and npm, but no administrator. Run it again to upgrade.
 
 .PARAMETER Auto
 Connect every host that is found, and ask nothing.
@@ -32,10 +32,12 @@ function Stop-Install([string]$Message) {
     exit 1
 }
 
-$getNode = 'Install Node 20.19 or later (https://nodejs.org), then run this again.'
+$getNode = 'Install Node 20.19 or a later 20, or 22.3 or later (https://nodejs.org), then run this again.'
 if (-not (Get-Command node -ErrorAction SilentlyContinue)) { Stop-Install "Node is not on PATH. $getNode" }
 $version = node --version
-if ([version]($version -replace '^v|-.*') -lt [version]'20.19') { Stop-Install "Node $version is too old. $getNode" }
+$number = [version]($version -replace '^v|-.*')
+if ($number -lt [version]'20.19') { Stop-Install "Node $version is too old. $getNode" }
+if ($number -ge [version]'21.0' -and $number -lt [version]'22.3') { Stop-Install "Node $version is not supported. $getNode" }
 if (-not (Get-Command npm -ErrorAction SilentlyContinue)) {
     Stop-Install 'npm is not on PATH. Install it (some systems package it apart from Node), then run this again.'
 }

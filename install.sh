@@ -14,7 +14,7 @@ for argument in "$@"; do
       '       ./install.sh --uninstall' \
       '' \
       'Builds agentbridge from this checkout, installs it under ~/.local, connects your agents and tries a hand-off.' \
-      'It needs Node 20.19 or later and npm, but not root. Run it again to upgrade.' \
+      'It needs Node 20.19+ or 22.3+ and npm, but not root. Run it again to upgrade.' \
       '' \
       '  --auto        connect every host that is found, and ask nothing' \
       '  --agent HOST  connect this host, such as claude or codex; may be repeated' \
@@ -25,11 +25,12 @@ for argument in "$@"; do
   esac
 done
 
-get_node='Install Node 20.19 or later (https://nodejs.org), then run this again.'
+get_node='Install Node 20.19 or a later 20, or 22.3 or later (https://nodejs.org), then run this again.'
 command -v node >/dev/null || fail "Node is not on PATH. $get_node"
 version=$(node --version)
 case $version in
   v?.* | v1?.* | v20.?.* | v20.1[0-8].*) fail "Node $version is too old. $get_node" ;;
+  v21.* | v22.[0-2].*) fail "Node $version is not supported. $get_node" ;;
 esac
 command -v npm >/dev/null || fail 'npm is not on PATH. Install it (some systems package it apart from Node), then run this again.'
 

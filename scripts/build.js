@@ -1,11 +1,13 @@
 // Bundles src/ into dist/. Start-up time is mostly parsing, so the target of every dynamic import() becomes a file of
 // its own, which only the commands that need it load. All are CommonJS: an ES module entry costs a quarter more.
+import { createHash } from "node:crypto";
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { buildWeb } from "./build-web.js";
-import { rehearse, storeBytecode } from "./bytecode.js";
+import { storeBytecode } from "./bytecode.js";
 import { inkPlugin } from "./ink-plugin.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -72,7 +74,7 @@ function libraryOf(path) {
 }
 
 /** One call parses each source file once, however many of these bundles contain it. */
-async function bundle(batch, { isEntry }) {
+async function bundle(batch, { isEntry, define }) {
   const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: batch.map(([entry, file]) => ({ in: entry, out: parse(file).name })),
@@ -85,38 +87,53 @@ async function bundle(batch, { isEntry }) {
     minify: true,
     metafile: true,
     legalComments: "none",
+    sourcemap: !isEntry && "external",
+    sourcesContent: false,
+    // Escaping a character afterwards moves the rest of its line away from where the map has it.
+    lineLimit: 1000,
     // jsonc-parser's CommonJS build loads its parts in a way that no bundler can follow.
     mainFields: ["module", "main"],
     // node-notifier finds its helper programs relative to its own files.
     external: Object.keys(manifest.dependencies),
     supported: { "dynamic-import": false },
-    define: { VERSION: JSON.stringify(manifest.version) },
+    define: { VERSION: JSON.stringify(manifest.version), ...define },
     plugins: [plugin, inkPlugin],
     ...(!isEntry && AS_FUNCTION),
   });
   for (const [, file] of batch) {
     escapeNonAscii(join(staging, file));
-    if (!isEntry) storeBytecode(join(staging, file));
+    if (!isEntry) packMap(file);
   }
   for (const input of Object.keys(metafile.inputs)) if (libraryOf(input)) bundled.add(folderOf(input));
 }
 
 const entries = [...chunks].filter(([, file]) => file === PROGRAM || file === LIBRARY);
-await bundle(entries, { isEntry: true });
+mkdirSync(join(staging, "maps"), { recursive: true });
 // Each batch may find more chunks.
 for (const built = new Map(entries); built.size < chunks.size; ) {
   const batch = [...chunks].filter(([entry]) => !built.has(entry));
   await bundle(batch, { isEntry: false });
   for (const [entry, file] of batch) built.set(entry, file);
 }
+const names = [...chunks.values()].filter((file) => file !== PROGRAM && file !== LIBRARY).sort();
+const digest = names.reduce((hash, file) => hash.update(readFileSync(join(staging, file))), createHash("sha256"));
+const define = { BUILD: JSON.stringify(digest.digest("hex").slice(0, 12)) };
+await bundle(entries, { isEntry: true, define });
 for (const input of await buildWeb(join(staging, "web"))) if (libraryOf(input)) bundled.add(folderOf(input));
-rehearse(join(staging, PROGRAM));
+await storeBytecode(join(staging, PROGRAM), names, define);
 cpSync(join(source, "library", "api.d.ts"), join(staging, "index.d.cts"));
 
 /** Bundles are read as Latin-1, which is quicker, and esbuild leaves regular expressions as they are written. */
 function escapeNonAscii(path) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+}
+
+/** Only src/faults/stack.ts reads the maps. */
+function packMap(file) {
+  const path = join(staging, `${file}.map`);
+  writeFileSync(join(staging, "maps", `${file}.map.gz`), gzipSync(readFileSync(path), { level: 3 }));
+  rmSync(path);
 }
 
 function folderOf(input) {

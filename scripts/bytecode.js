@@ -1,12 +1,11 @@
-// The bytecode that is stored beside each bundle. Loading it takes time in proportion to its size, so the two bundles
+// The bytecode that the build stores for each bundle. Loading it takes time in proportion to its size, so the two bundles
 // that run on every prompt get only that of the functions that everyday commands call.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
+import { build } from "esbuild";
 
 const REHEARSED = ["cli-run.js", "hook-run.js", "settings-parse-config.js", "store-lock.js"];
 const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));
@@ -24,16 +23,22 @@ const EVERYDAY = [
   "hook codex",
 ];
 
-export function storeBytecode(bundle) {
-  if (!REHEARSED.includes(basename(bundle))) setFlagsFromString("--no-lazy");
-  const script = new Script(readFileSync(bundle, "latin1"));
-  // V8 accepts bytecode only under the flags that it was stored with.
-  setFlagsFromString("--lazy");
-  writeFileSync(`${bundle}.cache`, script.createCachedData());
+/** Stores the bytecode of the bundles `names`, which lie beside `program`, where the program will look for it. */
+export async function storeBytecode(program, names, define) {
+  const entryPoints = [fileURLToPath(new URL("../src/bytecode.ts", import.meta.url))];
+  const { outputFiles } = await build({ entryPoints, define, format: "esm", write: false });
+  const { bytecodePath, compileInto } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  const folder = dirname(program);
+  for (const name of names) {
+    const [path, bundle] = [bytecodePath(folder, name), join(folder, name)];
+    if (!compileInto(path, readFileSync(bundle, "latin1"), bundle, !REHEARSED.includes(name)))
+      throw new Error(`${path} could not be made.`);
+  }
+  rehearse(program, dirname(bytecodePath(folder, names[0])));
 }
 
 /** Runs the program on a scratch board, and adds what V8 compiles meanwhile to the stored bytecode. */
-export function rehearse(program) {
+function rehearse(program, BYTECODE_FOLDER) {
   const home = mkdtempSync(join(tmpdir(), "agentbridge-build-"));
   try {
     const cwd = join(home, "shop");
@@ -41,7 +46,7 @@ export function rehearse(program) {
     writeFileSync(join(cwd, ".git", "HEAD"), "ref: refs/heads/main\n");
     mkdirSync(join(home, ".config", "agentbridge"), { recursive: true });
     writeFileSync(join(home, ".config", "agentbridge", "config.json"), '{ "notify": false }');
-    const env = { HOME: home, USERPROFILE: home, AGENTBRIDGE_HOME: join(home, "board"), PATH: home };
+    const env = { HOME: home, USERPROFILE: home, AGENTBRIDGE_HOME: join(home, "board"), PATH: home, BYTECODE_FOLDER };
     const input = JSON.stringify({ session_id: "build", cwd, hook_event_name: "PostToolUse" });
     for (const line of EVERYDAY) {
       const args = ["--require", RECORDER, program, ...line.split(" ")];

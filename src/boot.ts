@@ -1,4 +1,10 @@
 #!/usr/bin/env node
+import { SUPPORTED_NODES } from "./board/node-versions.ts";
 import { load } from "./load.ts";
 
-load("./main.js");
+if (typeof process.getBuiltinModule === "function") load("./main.js");
+else {
+  console.error(`agentbridge cannot run on Node ${process.versions.node}. Install ${SUPPORTED_NODES}.`);
+  // A shell's code for a program that cannot be run. The scripts that setup writes look for it.
+  process.exitCode = 126;
+}

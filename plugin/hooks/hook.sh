@@ -1,9 +1,9 @@
 # Every hook of the plugin: sh hook.sh MOMENT. The gate is the installed program's own, so the two always match.
 
-if ! agentbridge_program=$(command -v agentbridge); then
+if ! agentbridge_program=$(command -v agentbridge) || ! command -v node >/dev/null; then
   # A change of folder is a `start` too.
   if [ "$1" = start ] && command -p grep -q '"SessionStart"'; then
-    echo '{"systemMessage":"The agentbridge plugin is idle: the agentbridge program is not on PATH. Install it (see docs/install.md in its repository), then start a new session."}'
+    echo '{"systemMessage":"The agentbridge plugin is idle: the agentbridge program is not on PATH, or Node is not. Install it (see docs/install.md in its repository), then start a new session."}'
   fi
   exit 0
 fi

@@ -1,3 +1,5 @@
+import { noteFault } from "./faults.ts";
+
 const EXIT_CODES = {
   FAILED: 1,
   UNREACHABLE: 1,
@@ -48,12 +50,14 @@ export function isBridgeError(error: unknown): error is BridgeError {
   return error instanceof Error && error.name === "BridgeError";
 }
 
+/** Any other error is a fault of ours, so it is logged with its stack. */
 export function toBridgeError(error: unknown): BridgeError {
   if (isBridgeError(error)) return error;
+  noteFault("carrying out a request", error);
   return new BridgeError(
     "FAILED",
     `Unexpected failure: ${messageOf(error)}`,
-    "Run `agentbridge activity` to see what was stored, then try again.",
+    "Run `agentbridge activity` to see what was stored, then try again. AGENTBRIDGE_DEBUG=1 shows where it failed.",
   );
 }
 

@@ -5,6 +5,7 @@ import { type Env, pathsOf } from "../settings/paths.ts";
 import { checkDeliveries, checkJournal, readBoard } from "../setup/doctor/board.ts";
 import { checkHosts } from "../setup/doctor/each-host.ts";
 import type { Exam } from "../setup/doctor/exam.ts";
+import { checkFaults } from "../setup/doctor/faults.ts";
 import { type Finding, runChecks, skipped } from "../setup/doctor/finding.ts";
 import { checkFolder } from "../setup/doctor/folder.ts";
 import { checkNotifications } from "../setup/doctor/notifications.ts";
@@ -42,6 +43,7 @@ export async function doctor(
     config: async () => checkConfig(await config, exam),
     store: () => checkFolder(exam),
     journal: async () => checkJournal(await board),
+    faults: () => checkFaults(paths.data),
     team: () => checkTeam(exam),
     deliveries: () => board.then(checkDeliveries, () => skipped("The board cannot be read.")),
     notifications: () =>

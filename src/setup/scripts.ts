@@ -1,4 +1,4 @@
-import { lstatSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Moment } from "../hosts/host.ts";
 import type { Kit } from "../hosts/wiring.ts";
@@ -28,22 +28,16 @@ export function scriptsOf(paths: Paths): Script[] {
     `[ -n "$AGENTBRIDGE_HOME" ] || export AGENTBRIDGE_HOME=${quote(paths.data)}`,
     `[ -n "$AGENTBRIDGE_CONFIG" ] || export AGENTBRIDGE_CONFIG=${quote(paths.config)}`,
   ];
-  const program = [
-    `node=${quote(process.execPath)}`,
-    "# A version manager may have removed it since.",
-    '[ -x "$node" ] || node=node',
-    `exec "$node" ${quote(programPath())} "$@"`,
-  ];
-  const hook = [
-    `agentbridge_program=${quote(scriptPath(paths, "agentbridge"))}`,
-    `gate=${quote(packageFile("hooks/gate.sh"))}`,
-    '[ -r "$gate" ] || exit 0',
-    '. "$gate"',
-  ];
-  return [
-    { file: scriptPath(paths, "agentbridge"), text: [...start, ...program, ""].join("\n") },
-    { file: scriptPath(paths, "hook"), text: [...start, ...hook, ""].join("\n") },
-  ];
+  const variables = {
+    agentbridge: { node: process.execPath, program: programPath() },
+    hook: { agentbridge_program: scriptPath(paths, "agentbridge"), gate: packageFile("hooks/gate.sh") },
+  };
+  return (["agentbridge", "hook"] as const).map((name) => {
+    const places = Object.entries(variables[name]).map(([variable, path]) => `${variable}=${quote(path)}`);
+    // The body is copied in, as the script has to work when the package has gone.
+    const body = readFileSync(packageFile(`templates/scripts/${name}.sh`), "utf8").replaceAll("\r\n", "\n");
+    return { file: scriptPath(paths, name), text: [...start, ...places, body].join("\n") };
+  });
 }
 
 export function stateOfScript({ file, text }: Script): State {

@@ -117,6 +117,7 @@ test("an installation that has gone fails both ways in, though the hook exits wi
   await wire(box, "claude");
   const launcher = join(box.config, "..", "bin", "agentbridge");
   box.write(launcher, readFileSync(launcher, "utf8").replace(box.program, join(box.root, "gone.cjs")));
+  rmSync(join(box.bin, "agentbridge"));
   const { of } = await doctor(box);
   expect(of("setup")).toEqual([finding("warning", "another Node, installation or board", "--repair")]);
   expect(of("claude hook")).toEqual([finding("failure", "did not check in. It exited with code 0", "--repair")]);

@@ -28,6 +28,9 @@ test("settings that a symlink puts inside the data folder fail", async ({ box })
 test.for([
   ["20.9.0", "failure"],
   ["20.19.0", "ok"],
+  ["21.7.3", "failure"],
+  ["22.2.0", "failure"],
+  ["22.3.0", "ok"],
   ["100.0.0", "ok"],
 ])("Node %s: %s", async ([version, status], { box }) => {
   const env = patched(box, `Object.defineProperty(process.versions, "node", { value: "${version}" });`);

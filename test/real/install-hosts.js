@@ -3,17 +3,19 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOSTS, HOSTS_FOLDER, isInstalled, NODE_22, NODE_22_FOLDER } from "./hosts/pinned.js";
+import { HOSTS, HOSTS_FOLDER, isInstalled, NODE_20, NODE_22 } from "./hosts/pinned.js";
 
-if (!existsSync(NODE_22)) installNode22();
+installNode(NODE_20, "nodejs=20.19");
+// pi needs it.
+installNode(NODE_22, "nodejs>=22.19,<23");
 for (const name of Object.keys(HOSTS)) if (!isInstalled(name)) install(name);
 
-function installNode22() {
-  const args = ["create", "--yes", "--quiet", "--prefix", NODE_22_FOLDER, "--override-channels", "-c", "conda-forge"];
-  const { error, status } = spawnSync("micromamba", [...args, "nodejs>=22.19,<23"], { stdio: "inherit" });
-  if (error)
-    throw new Error("pi needs Node 22, which comes from conda-forge. Put micromamba on PATH, then run this again.");
-  if (status !== 0) throw new Error("micromamba did not install Node 22.");
+function installNode(program, versions) {
+  if (existsSync(program)) return;
+  const args = ["create", "--yes", "--quiet", "--prefix", join(program, "..", ".."), "--override-channels"];
+  const { error, status } = spawnSync("micromamba", [...args, "-c", "conda-forge", versions], { stdio: "inherit" });
+  if (error) throw new Error("Other Nodes come from conda-forge. Put micromamba on PATH, then run this again.");
+  if (status !== 0) throw new Error(`micromamba did not install ${versions}.`);
 }
 
 function install(name) {

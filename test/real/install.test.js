@@ -88,6 +88,10 @@ describe.for(Object.keys(INSTALLERS))("%s", (name) => {
       box.write("bin/node", `#!/bin/sh\necho ${version}\n`, 0o755);
       expect(await refusal("--auto")).toContain(`Node ${version} is too old`);
     }
+    for (const version of ["v21.7.3", "v22.0.0", "v22.2.0"]) {
+      box.write("bin/node", `#!/bin/sh\necho ${version}\n`, 0o755);
+      expect(await refusal("--auto")).toContain(`Node ${version} is not supported`);
+    }
     expect(readdirSync(machine.bin)).toEqual(["bridge"]);
   });
 });

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, describe, expect } from "vitest";
 import { check, outcomeOf } from "../../soak/check.js";
@@ -71,9 +71,9 @@ test("the checker finds lost writes if a writer does not read back whether its l
   expect(bundles).toContain(join(mutant, "cli-run.js"));
   for (const path of bundles) {
     writeFileSync(path, readFileSync(path, "latin1").replace(VERDICT, "$1true}"), "latin1");
-    // That bytecode is the original's.
-    writeFileSync(`${path}.cache`, "");
   }
+  // That bytecode is the original's.
+  rmSync(join(mutant, "bytecode"), { recursive: true });
   const fault = "command paused before its append";
   const plan = { operations: 50, rounds: 1, kinds: { [fault]: FAULTS[fault] } };
   expect(rulesBrokenIn(await evidenceOf(join(mutant, "agentbridge.cjs"), plan))).toContain("lost");

@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import {
+  cpSync,
   lchownSync,
   mkdirSync,
   mkdtempSync,
@@ -72,6 +73,13 @@ export class Scratch {
     writeFileSync(file, content, { mode });
     this.#own(file);
     return file;
+  }
+
+  /** A copy of the built package in the folder `name`, for a test that moves or damages it. Returns its program. */
+  copyOfPackage(name) {
+    for (const part of ["dist", "hooks", "templates"])
+      cpSync(join(CHECKOUT, part), join(this.folder(name), part), { recursive: true });
+    return join(this.root, name, "dist", "agentbridge.cjs");
   }
 
   configure(settings) {

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { didYouMean } from "../../board/input.ts";
+import { isSupportedNode, SUPPORTED_NODES } from "../../board/node-versions.ts";
 import { HUMAN } from "../../board/task.ts";
 import { count } from "../../board/text.ts";
 import { failuresPath, recentFailures } from "../../delivery/event-hooks/failures.ts";
@@ -10,15 +11,12 @@ import { realPath } from "../settings-file.ts";
 import type { Exam } from "./exam.ts";
 import { failure, ok, type Result, shellWord, warning } from "./finding.ts";
 
-/** As `engines` in package.json. */
-const OLDEST_NODE = "20.19";
-
 export function checkNode(): Result {
   const { node } = process.versions;
-  if (node.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0) return ok(`Node ${node}.`);
+  if (isSupportedNode(node)) return ok(`Node ${node}.`);
   return failure(
-    `Node ${node} is too old.`,
-    `Install Node ${OLDEST_NODE} or later, then run \`agentbridge setup --repair\`.`,
+    `Node ${node} is not supported.`,
+    `Install ${SUPPORTED_NODES}, then run \`agentbridge setup --repair\`.`,
   );
 }
 

@@ -9,8 +9,9 @@ import { pi } from "./pi.js";
 import { reasonix } from "./reasonix.js";
 
 export const HOSTS_FOLDER = join(CHECKOUT, ".hosts");
-export const NODE_22_FOLDER = join(HOSTS_FOLDER, "node22");
-export const NODE_22 = join(NODE_22_FOLDER, "bin", "node");
+export const NODE_22 = join(HOSTS_FOLDER, "node22", "bin", "node");
+/** The oldest that we support. It has the same V8 as later releases of Node 20. */
+export const NODE_20 = join(HOSTS_FOLDER, "node20", "bin", "node");
 
 /**
  * Each key is the host's name on the board and the name of its program. With `needsScripts`, the package's install

@@ -1,0 +1,27 @@
+import { existsSync, readFileSync } from "node:fs";
+import { SourceMap } from "node:module";
+import { basename, join } from "node:path";
+import { gunzipSync } from "node:zlib";
+
+const FRAME = /^ +at (?:.* \()?(?:async )?(.+):(\d+):(\d+)\)?$/gm;
+
+const maps = new Map<string, SourceMap | undefined>();
+
+/** Where an error came from, innermost first. A place in a bundle is given as its file and line in the source. */
+export function framesOf(error: unknown): string[] {
+  const stack = error instanceof Error ? (error.stack ?? "") : "";
+  return [...stack.matchAll(FRAME)].map(([, file = "", line, column]) => {
+    const entry = mapOf(file)?.findEntry(Number(line) - 1, Number(column) - 1);
+    if (!entry || !("originalSource" in entry) || !entry.originalSource) return `${file}:${line}:${column}`;
+    return `${entry.originalSource.replace(/^(\.\.\/)+/, "")}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
+  });
+}
+
+/** Only our own, as an error's message may hold anything that looks like a frame. */
+function mapOf(bundle: string): SourceMap | undefined {
+  const path = join(__dirname, "maps", `${basename(bundle)}.map.gz`);
+  if (!maps.has(path)) {
+    maps.set(path, existsSync(path) ? new SourceMap(JSON.parse(gunzipSync(readFileSync(path)).toString())) : undefined);
+  }
+  return maps.get(path);
+}
