@@ -17,7 +17,8 @@ type TextName =
   | "prompt"
   | "systemPrompt"
   | "attachment"
-  | "task";
+  | "task"
+  | "text";
 export type TextOptions = Partial<Record<TextName | `${TextName}File`, string>>;
 
 const MAX_FILE_BYTES = mostBytesOnDisk(MAX_TEXT_BYTES);

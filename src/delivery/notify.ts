@@ -3,6 +3,7 @@ import { release } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import { withoutProjects } from "../runs/project-environment.ts";
+import { redacted } from "../secrets/redactor.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { findProgram } from "../settings/find-program.ts";
 import type { Env } from "../settings/paths.ts";
@@ -41,7 +42,12 @@ function notifySend(program: string, { title, message }: Notification, env: Env)
   return new Promise((resolve, reject) => {
     execFile(program, [title, message], { env, timeout: TIMEOUT_MS, killSignal: "SIGKILL" }, (error, _, stderr) => {
       if (!error) resolve();
-      else reject(new Error(error.killed ? NO_ANSWER : `notify-send failed: ${stderr || error.code || error.signal}`));
+      else
+        reject(
+          new Error(
+            error.killed ? NO_ANSWER : `notify-send failed: ${redacted(stderr, env) || error.code || error.signal}`,
+          ),
+        );
     });
   });
 }

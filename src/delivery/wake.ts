@@ -3,9 +3,11 @@ import spawn from "cross-spawn";
 import { messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { oneLine, shorten } from "../board/text.ts";
+import { KEPT_CHARACTERS } from "../runs/output.ts";
 import { programOf } from "../runs/permit.ts";
 import { pathForProgram } from "../runs/program-path.ts";
 import { forFolder } from "../runs/project-environment.ts";
+import { redacted } from "../secrets/redactor.ts";
 import { countOne } from "../settings/hourly-count.ts";
 import { withoutSituation } from "../settings/variables.ts";
 import { ringBell } from "../store/presence-files.ts";
@@ -62,9 +64,10 @@ async function useChannel(step: Wake, anyCourier: Courier): Promise<void> {
     .find((found) => typeof found !== "string" && found.host?.waker === waker);
   if (typeof found !== "object" || !found.program) throw new Error(`the program of ${session.host} was not found`);
 
+  const env = { ...withoutSituation(courier.env), ...pathForProgram(found, courier.env), ...found.settings.env };
   const child = spawn(found.program, waker.args(hostIdOf(session)), {
     cwd: courier.paths.trusted,
-    env: { ...withoutSituation(courier.env), ...pathForProgram(found, courier.env), ...found.settings.env },
+    env,
     stdio: ["ignore", "ignore", "pipe"],
     timeout: COMMAND_TIMEOUT_MS,
     signal: courier.signal,
@@ -72,11 +75,12 @@ async function useChannel(step: Wake, anyCourier: Courier): Promise<void> {
   });
   let complaint = "";
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-    complaint = (complaint + text).slice(-200);
+    complaint = (complaint + text).slice(-KEPT_CHARACTERS);
   });
   const [code, signal] = await once(child, "exit");
   child.stderr?.destroy();
-  if (code !== 0) throw new Error(complaint.trim() || (signal ? "no answer" : `exit code ${code}`));
+  if (code !== 0)
+    throw new Error(redacted(complaint, env).slice(-200).trim() || (signal ? "no answer" : `exit code ${code}`));
 }
 
 function attempts({ items, session }: Wake, outcome: "dispatching" | "failed", detail: string): BoardEvent[] {

@@ -5,6 +5,7 @@ import { LAUNCHERS } from "../hosts/launchers/registry.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import { pathForProgram } from "../runs/program-path.ts";
 import { absenceOf, isRefusal, type Runner, runnerOf } from "../runs/runner.ts";
+import { redacted } from "../secrets/redactor.ts";
 import { loadConfig, OLLAMA, type Surroundings } from "../settings/config.ts";
 import { findProgram } from "../settings/find-program.ts";
 import { withoutSituation } from "../settings/variables.ts";
@@ -81,5 +82,14 @@ async function versionOf(
     env: { ...withoutSituation(env), ...pathForProgram({ program, host }, env), ...settings.env },
   };
   const { isClean, stdout, stderr } = await runChild(command, { signal: new AbortController().signal });
-  return isClean ? shorten(oneLine((stdout || stderr).trim().split("\n")[0] ?? ""), 80) : undefined;
+  return isClean
+    ? shorten(
+        oneLine(
+          redacted(stdout || stderr, command.env)
+            .trim()
+            .split("\n")[0] ?? "",
+        ),
+        80,
+      )
+    : undefined;
 }

@@ -8,11 +8,11 @@ import type { Output } from "./supervise.ts";
 /** A longer line is no event that we need, and keeping it would let one endless line fill the memory. */
 const MAX_LINE_CHARACTERS = 4 * 1024 * 1024;
 export const TAIL_CHARACTERS = 2000;
-const KEPT_CHARACTERS = 16_000;
+/** More than is ever shown, so that no secret is cut in half before it is looked for. */
+export const KEPT_CHARACTERS = 16_000;
 
 /** Takes a process's output: all of it into the log, and its lines to the launcher. */
 export class ProcessOutput implements Output {
-  /** More than is shown, so that no secret is cut in half before it is looked for. */
   #tail = "";
   readonly #redactor: Redactor;
   readonly #streams: Record<"stdout" | "stderr", (chunk?: Buffer) => void>;

@@ -12,6 +12,8 @@ export interface ArchiveSource {
   /** Every record that the journal can still give, oldest first. */
   replay(take: (record: ArchiveRecord) => void): Promise<void>;
   isDamaged(): boolean;
+  /** The last commit at which a text was erased. */
+  erasedAt(): number;
 }
 
 /**
@@ -142,9 +144,10 @@ export class Archive {
     const file = isPlainFolder(this.#folder) ? readDerived(this.#pathOf(shelf)) : "missing";
     if (typeof file === "string" || !Array.isArray(file.content.records)) return undefined;
     const records: Shelf = new Map(file.content.records.map((record) => [record?.key, record?.value]));
-    const isVouchedFor = this.#source.isDamaged() || (!file.isUnchecked && this.#source.holds(file.position));
+    const isUnchecked = file.isUnchecked || file.position.seq < this.#source.erasedAt();
+    const isVouchedFor = this.#source.isDamaged() || (!isUnchecked && this.#source.holds(file.position));
     const isCurrent = file.position.seq >= (this.#saved.get(shelf) ?? 0);
-    return { records, seq: file.position.seq, isUnchecked: file.isUnchecked, isSound: isVouchedFor && isCurrent };
+    return { records, seq: file.position.seq, isUnchecked, isSound: isVouchedFor && isCurrent };
   }
 
   #pathOf(shelf: string): string {

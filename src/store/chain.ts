@@ -68,7 +68,7 @@ export class Chain {
     return commit.seq > seq && !isMisnumbered && !isOutdated(commit, this.position);
   }
 
-  #accept<Event>({ v, seq, id, prev, mark, recovery }: Commit<Event>, { start, end }: Line<Event>): void {
+  #accept<Event>({ v, seq, id, prev, mark, recovery, erased }: Commit<Event>, { start, end }: Line<Event>): void {
     const last = this.position;
     if (recovery) [this.damage, this.recoveredAt] = [undefined, seq];
     else if (seq > last.seq + 1) this.noteMissing(seq - 1);
@@ -76,7 +76,7 @@ export class Chain {
     this.noteMark(mark);
     // After a recovery, all readers must agree on it, whatever each of them could read before.
     const since = v === FORMAT ? (recovery ? seq : (last.since ?? seq)) : undefined;
-    this.position = { seq, id, start, offset: end, since };
+    this.position = { seq, id, start, offset: end, since, erasedAt: erased ? seq : last.erasedAt };
   }
 }
 

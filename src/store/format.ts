@@ -23,12 +23,20 @@ export interface Commit<Event> {
   recovery?: { reason: string; state: Record<string, unknown> };
   /** Archived records copied back into the journal after damage. */
   rescued?: ArchiveRecord[];
+  /** A text has been erased from the lines before it. In a team this says where, and otherwise it is empty. */
+  erased?: Erased[];
   /** Of a note that has waited: the last commit that its writer had seen. */
   asOf?: number;
   /** Added to a replica's line if another machine made it: which one, and when it came by this one's clock. */
   elsewhere?: { machine: string; at: string };
   /** The checksum of the line that it was read from. */
   sum?: string;
+}
+
+/** Bytes of one commit's line, counted from its `"events":`. */
+export interface Erased {
+  id: string;
+  ranges: [start: number, end: number][];
 }
 
 /** A commit, and where its line starts and ends. */
@@ -39,6 +47,8 @@ export interface Position {
   offset: number;
   /** The `seq` from which no commit may be of format 1. Absent until the journal has left that format. */
   since?: number;
+  /** The last commit with `erased`. Whatever was worked out before it may still hold that text. */
+  erasedAt?: number;
 }
 
 /** Without this, taking its checksum off a line would get any change through. */

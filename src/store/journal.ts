@@ -1,9 +1,10 @@
 import { closeSync, fdatasyncSync, fsyncSync, lstatSync, openSync, readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { systemCodeOf } from "../board/errors.ts";
+import { blank, isLineOf, plansFor } from "./erasing.ts";
 import { APPEND, openPlainFile, READ, withPlainFile } from "./files.ts";
 import { type Commit, FORMAT, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
-import { checkLine, lineOf } from "./line.ts";
+import { checkLine, lineOf, resum } from "./line.ts";
 import { OldSums } from "./old-sums.ts";
 
 /** A whole line of the journal. `commit` is absent if it cannot be read. */
@@ -177,6 +178,20 @@ export class Journal<Event> {
   }
 
   #lineOf(bytes: Buffer, start: number): Line<Event> {
+    const line = this.#checked(bytes, start);
+    return line.commit || bytes.length === 0 ? line : this.#secondLook(bytes, start, line);
+  }
+
+  /** A text may have been being erased from it as it was read. That is either still planned, or done by now. */
+  #secondLook(seen: Buffer, start: number, unreadable: Line<Event>): Line<Event> {
+    const planned = [...plansFor(this.path).values()].flat().filter((erasure) => erasure.start === start);
+    const bytes = withPlainFile(this.path, READ, (fd) => readBytes(fd, start, seen.length));
+    const ranges = planned.flatMap((erasure) => (isLineOf(erasure, bytes) ? erasure.ranges : []));
+    if (ranges.length > 0) return this.#decode(resum(blank(bytes, ranges)), start);
+    return bytes.length === seen.length ? this.#checked(bytes, start) : unreadable;
+  }
+
+  #checked(bytes: Buffer, start: number): Line<Event> {
     const line = this.#decode(bytes, start);
     return line.unsummed && this.oldSums.contradicts(bytes, start) ? { start, end: line.end } : line;
   }
@@ -212,6 +227,7 @@ export class Journal<Event> {
       typeof commit.actor?.name === "string" &&
       typeof (commit.actor.session ?? "") === "string" &&
       typeof (commit.elsewhere?.machine ?? "") === "string" &&
+      Array.isArray(commit.erased ?? []) &&
       Array.isArray(commit.events) &&
       commit.events.every(this.#isEvent)
     );

@@ -44,6 +44,8 @@ export class Replica<State, Event> {
   #isLoaded = false;
   #auditedAt = 0;
   #looks = 0;
+  /** The state holds no text that was erased up to this commit. */
+  #cleanAt = 0;
 
   constructor(folder: string, model: Model<State, Event>) {
     this.folder = folder;
@@ -95,9 +97,33 @@ export class Replica<State, Event> {
       await this.#audit();
       await this.#follow(onCommit);
     }
+    if (this.chain.damage || this.#erasedAt > this.#cleanAt) await this.#forgetErased();
     this.chain.noteMark(synced?.mark);
     if (this.chain.damage) this.archive.adoptFiles();
     else if (++this.#looks % LOOKS_A_SHEDDING === 0) this.archive.shed();
+  }
+
+  get #erasedAt(): number {
+    return this.chain.position.erasedAt ?? 0;
+  }
+
+  /** Reads the state anew if a text has been erased since it was read, so that it is neither served nor written back. */
+  async #forgetErased(): Promise<void> {
+    // Damage may have taken the commit that says so, and a recovery would then restate the text.
+    const file = readDerived(this.snapshotPath);
+    const savedAt = typeof file === "string" ? 0 : (file.position.erasedAt ?? 0);
+    if (savedAt > this.#cleanAt && savedAt >= this.#erasedAt) {
+      this.#loadSnapshot();
+      if (!this.journal.holds(this.chain.position)) await this.#audit();
+      await this.#follow();
+    }
+    while (this.#erasedAt > this.#cleanAt) {
+      this.#cleanAt = this.#erasedAt;
+      await this.#audit();
+      await this.#follow();
+    }
+    if (!this.chain.damage && this.headSeq > this.chain.position.seq) this.chain.noteMissing(this.headSeq);
+    this.headSeq = Math.max(this.headSeq, this.chain.position.seq);
   }
 
   /** Whether the derived files are far enough behind to be worth writing. */
@@ -143,6 +169,7 @@ export class Replica<State, Event> {
       return false;
     }
     this.chain = new Chain(file.position);
+    this.#cleanAt = this.#erasedAt;
     this.#snapshot = { position: file.position, bytes: file.bytes };
     return file.isUnchecked;
   }
@@ -239,6 +266,7 @@ export class Replica<State, Event> {
     const source: ArchiveSource = {
       holds: (position) => this.journal.holds(position),
       isDamaged: () => this.chain.damage !== undefined,
+      erasedAt: () => this.#erasedAt,
       replay: async (take) => void this.#replay(take),
     };
     return new Archive(this.#archiveFolder, source, index);

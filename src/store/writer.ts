@@ -17,6 +17,7 @@ import type { Replica } from "./replica.ts";
 export interface Draft<Event> {
   actor: Actor;
   events: Event[];
+  erased?: Commit<Event>["erased"];
 }
 
 /** Some writer wins every round, so only a file system that loses appends can use these up. */
@@ -55,8 +56,9 @@ export class Writer<State, Event> {
       }
       const draft = await decide();
       if (replica.chain.damage) continue;
-      const { actor, events } = draft;
-      if (events.length === 0 || (await this.#append({ ...extra, actor, events }))) return draft;
+      const { actor, events, erased } = draft;
+      const isEmpty = events.length === 0 && !erased;
+      if (isEmpty || (await this.#append({ ...extra, actor, events, erased }))) return draft;
       await sleep(Math.random() * Math.min(round * 4, 50));
     }
     const [cause, next] = this.#remote

@@ -42,7 +42,7 @@ export interface Assignment {
   workTree?: string;
 }
 
-const SETTINGS = "started.json";
+export const SETTINGS = "started.json";
 
 export function copyName({ path }: Source): string {
   return `workflow${extname(path).toLowerCase()}`;
@@ -82,7 +82,11 @@ export function readCopy(copy: string, { file }: Started, paths: Paths): Source 
   return readSource(join(folderOf(copy, paths), file));
 }
 
+export function copiesFolder({ trusted }: Paths): string {
+  return join(trusted, "started-workflows");
+}
+
 /** The name comes from the journal. */
-function folderOf(copy: string, { trusted }: Paths): string {
-  return join(trusted, "started-workflows", copy.replace(/\W/g, "_") || "_");
+function folderOf(copy: string, paths: Paths): string {
+  return join(copiesFolder(paths), copy.replace(/\W/g, "_") || "_");
 }

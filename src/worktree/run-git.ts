@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { BridgeError, systemCodeOf } from "../board/errors.ts";
 import { oneLine, shorten } from "../board/text.ts";
+import { redacted } from "../secrets/redactor.ts";
 import type { Env } from "../settings/paths.ts";
 
 /** Ends a git that hangs, on a pipe in a file's place or on a dead network drive. */
@@ -40,7 +41,7 @@ export function gitRunner(program: string, first: string[], cwd: string, base: E
         },
         (error, stdout, stderr) => {
           if (!error || stdout.length === cutAt) return resolve(stdout.toString("latin1"));
-          const said = stderr.toString().trim() || `error ${systemCodeOf(error)}`;
+          const said = redacted(stderr.toString(), base).trim() || `error ${systemCodeOf(error)}`;
           reject(failure(`git ${args[0]}`, error.killed ? `it took more than ${TIMEOUT_MINUTES} minutes` : said));
         },
       );

@@ -27,8 +27,8 @@ function isDue(fault, call, path) {
 }
 
 function strike({ call, error, signal, bytes }, real, args) {
-  const [fd, data] = args;
-  const written = bytes === undefined ? undefined : real(fd, data.subarray(0, bytes));
+  const [fd, data, , , position] = args;
+  const written = bytes === undefined ? undefined : real(fd, data.subarray(0, bytes), 0, undefined, position);
   writeSync(2, `[fault at ${call}]\n`);
   if (error) throw Object.assign(new Error(`${error}: injected, ${call}`), { code: error });
   if (signal) process.kill(process.pid, signal);

@@ -3,8 +3,10 @@ import { messageOf } from "../../board/errors.ts";
 import { nameOf } from "../../board/milestones.ts";
 import { SECOND } from "../../board/time.ts";
 import type { Supervisor } from "../../runs/attend.ts";
+import { KEPT_CHARACTERS } from "../../runs/output.ts";
 import { forFolder } from "../../runs/project-environment.ts";
 import { CLEAN_EXIT, STOPPED, supervise } from "../../runs/supervise.ts";
+import { redacted } from "../../secrets/redactor.ts";
 import type { EventHook } from "../../settings/config.ts";
 import { findProgram } from "../../settings/find-program.ts";
 import { countOne } from "../../settings/hourly-count.ts";
@@ -53,9 +55,9 @@ async function runHook(hook: EventHook, payload: Payload, courier: Supervisor): 
   const program = findProgram(command, env, paths.home);
   if (!program) return "the program was not found, or is not executable";
   const timeout = AbortSignal.timeout(timeoutSeconds * SECOND);
-  let lastWords = "";
+  let printed = "";
   const take = (stream: string, chunk: Buffer) => {
-    if (stream === "stderr") lastWords = (lastWords + chunk).slice(-300);
+    if (stream === "stderr") printed = (printed + chunk).slice(-KEPT_CHARACTERS);
   };
   const stdin = `${JSON.stringify(payload)}\n`;
   const ending = await supervise(
@@ -64,6 +66,7 @@ async function runHook(hook: EventHook, payload: Payload, courier: Supervisor): 
     { signal: AbortSignal.any([signal, timeout]), onStart() {} },
   );
   if (ending === CLEAN_EXIT) return undefined;
+  const lastWords = redacted(printed, env).slice(-300).trim();
   const isLate = ending === STOPPED && timeout.aborted;
-  return `it ${isLate ? `was stopped after ${timeoutSeconds} s` : ending}${lastWords.trim() && `: ${lastWords.trim()}`}`;
+  return `it ${isLate ? `was stopped after ${timeoutSeconds} s` : ending}${lastWords && `: ${lastWords}`}`;
 }

@@ -83,6 +83,7 @@ export class RemoteJournal<Event> {
     if (this.#last.head.id !== commit.prev || !(await this.stream.put(this.#last.sequence, label, data, advice)))
       return false;
     try {
+      await this.#eraseFor(commit);
       this.#file.appendWhole([lineOf(commit)]);
       return true;
     } catch (error) {
@@ -158,6 +159,10 @@ export class RemoteJournal<Event> {
       const commit = await this.#unpack(message);
       if (commit.v < format) throw diverged(`cannot read message ${message.sequence} of the team's stream`);
       format = commit.v;
+      if (commit.erased && lines.length > 0 && !write()) return false;
+      await this.#eraseFor(commit).catch((error) => {
+        throw cannotWrite(this.stream.settings.data, error);
+      });
       onComing(commit);
       ({ seq, id } = commit);
       const line = lineOf(commit);
@@ -166,6 +171,11 @@ export class RemoteJournal<Event> {
       if (bytes > BATCH_BYTES && !write()) return false;
     }
     return (lines.length === 0 || write()) && id === last.head.id;
+  }
+
+  /** Before the commit is added, so that an erasing which is cut short is begun again. */
+  async #eraseFor({ erased }: Commit<Event>): Promise<void> {
+    if (erased) (await import("../erase/team.ts")).eraseAsTold(this.#file, erased);
   }
 
   /** A sequence from which the stream has all that comes after a position. Parts make the two numbers drift apart. */
