@@ -86,6 +86,10 @@ export interface Project {
   root: string;
   /** Its git remote, by which other machines know their own checkouts. */
   remote?: string;
+  /** What its repository is known by on this machine, wherever that lies. A plain folder has none. */
+  mark?: string;
+  /** Where it has been before, which its linked worktrees may still point to. */
+  formerRoots?: string[];
   /** Set if only other machines have it. `root` is then on this one of them. */
   machine?: string;
 }

@@ -68,7 +68,8 @@ export function asSeenHere(event: BoardEvent, machine: string): BoardEvent | und
 
 /** For the state that another machine has restated after damage, from before it joined the team. */
 export function restateAsSeenHere(board: Board, machine: string): void {
-  for (const project of board.projects.values()) Object.assign(project, { root: far(project.root, machine), machine });
+  for (const project of board.projects.values())
+    Object.assign(project, { root: far(project.root, machine), machine, mark: undefined, formerRoots: undefined });
   for (const session of board.sessions.values()) Object.assign(session, { pid: undefined, machine });
   for (const [id, run] of board.runs) board.runs.set(id, farRun(run, machine));
   for (const workflow of board.workflows.values()) workflow.machine = machine;

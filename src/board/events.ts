@@ -5,6 +5,7 @@ import { POST_SHAPES, type PostEvent } from "./evolve-posts.ts";
 import { type Action, TRANSITIONS } from "./lifecycle.ts";
 import { MACHINE_SHAPES, type MachineEvent } from "./machines.ts";
 import { METER_SHAPES, type MeterEvent } from "./meters.ts";
+import { PROJECT_SHAPES, type ProjectEvent } from "./projects.ts";
 import { READING_SHAPES, type ReadingEvent } from "./readings.ts";
 import { RESERVATION_SHAPES, type ReservationEvent } from "./reservations.ts";
 import { ROUTING_SHAPES, type RoutingEvent } from "./routing.ts";
@@ -43,6 +44,7 @@ export type BoardEvent =
   | ImportEvent
   | { type: "agent.added" | "agent.removed" | "agent.caught_up"; name: string }
   | MachineEvent
+  | ProjectEvent
   | { type: "session.seen"; session: string; facts: SessionFacts }
   /** `upTo` is the last commit that the hook had read when it printed. Without it, that is the one before this. */
   | { type: "session.told"; session: string; project: string | null; upTo?: number }
@@ -152,6 +154,7 @@ const SHAPES: Record<BoardEvent["type"], Shape> = {
   "agent.removed": { name: text },
   "agent.caught_up": { name: text },
   ...MACHINE_SHAPES,
+  ...PROJECT_SHAPES,
   "session.seen": { session: text, facts: shaped({ name: text, aliases: maybe(listOf(text)) }) },
   "session.told": { session: text, project: maybe(text), upTo: maybe(Number.isSafeInteger) },
   "session.joined": { session: text, name: text },

@@ -10,6 +10,7 @@ import { addEntry, changeTask, createTask } from "./evolve-task.ts";
 import { evolveMachines } from "./machines.ts";
 import { evolveMeters } from "./meters.ts";
 import type { Carrier } from "./post.ts";
+import { evolveProjects } from "./projects.ts";
 import { evolveReadings } from "./readings.ts";
 import { evolveReservations } from "./reservations.ts";
 import { evolveRouting } from "./routing.ts";
@@ -26,7 +27,9 @@ const MAX_UNREAD = 200;
  * happens only where the journal is damaged.
  */
 export function evolve(board: Board, event: BoardEvent, context: EventContext): Carrier | Run | undefined {
-  if (context.event === 0) noteActor(board, context);
+  // A name does not join the team by reading.
+  const isStrangersReading = event.type === "constitution.read" && !board.agents.has(context.actor.name);
+  if (context.event === 0 && !isStrangersReading) noteActor(board, context);
   const archived = apply(board, event, context);
   evolveReservations(board, event, context);
   evolveReadings(board, event, context);
@@ -90,6 +93,9 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
       delete board.agents.get(event.name)?.missed;
       return;
     case "project.added":
+    case "task.rehomed":
+      evolveProjects(board, event, context);
+      return;
     case "machine.described":
       evolveMachines(board, event, context);
       return;

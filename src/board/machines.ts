@@ -1,7 +1,7 @@
-// The machines that share a board, and the projects as this one has them.
-import type { Board, Project } from "./board.ts";
+// The machines that share a board.
+import type { Board } from "./board.ts";
 import type { EventContext } from "./events.ts";
-import { listOf, maybe, type Shape, text } from "./shapes.ts";
+import { listOf, type Shape, text } from "./shapes.ts";
 import type { World } from "./situation.ts";
 import { DAY } from "./time.ts";
 
@@ -15,13 +15,10 @@ export interface Machine {
   describedAt: string;
 }
 
-export type MachineEvent =
-  | ({ type: "machine.described" } & Omit<Machine, "isThis" | "describedAt">)
-  | ({ type: "project.added" } & Omit<Project, "machine">);
+export type MachineEvent = { type: "machine.described" } & Omit<Machine, "isThis" | "describedAt">;
 
 export const MACHINE_SHAPES: Record<MachineEvent["type"], Shape> = {
   "machine.described": { name: text, agents: listOf(text), projects: listOf(text) },
-  "project.added": { name: text, root: text, remote: maybe(text) },
 };
 
 /** A follower says this often that its machine is still there. A container may go without a word. */
@@ -41,28 +38,14 @@ export function machinesWith(agent: string, project: string | undefined, world: 
 }
 
 export function evolveMachines(board: Board, event: MachineEvent, { machine, heardAt }: EventContext): void {
-  const { name } = event;
-  if (event.type === "machine.described") {
-    const { agents, projects, hasLeft } = event;
-    board.machines.set(name, {
-      name,
-      agents,
-      projects,
-      hasLeft,
-      describedAt: heardAt,
-      isThis: machine ? undefined : true,
-    });
-    for (const agent of agents) if (!board.agents.has(agent)) board.agents.set(agent, { name: agent });
-    return;
-  }
-  const known = board.projects.get(name);
-  const remote = event.remote ?? known?.remote;
-  if (machine && known && !known.machine) {
-    known.remote ??= remote;
-    return;
-  }
-  // Two machines have thought of one name for two repositories. The later one takes another with its next command.
-  if (known && (machine ?? known.machine) && remote !== (known.remote ?? remote)) return;
-  for (const other of board.projects.values()) if (other.root === event.root) board.projects.delete(other.name);
-  board.projects.set(name, { name, root: event.root, remote, machine });
+  const { name, agents, projects, hasLeft } = event;
+  board.machines.set(name, {
+    name,
+    agents,
+    projects,
+    hasLeft,
+    describedAt: heardAt,
+    isThis: machine ? undefined : true,
+  });
+  for (const agent of agents) if (!board.agents.has(agent)) board.agents.set(agent, { name: agent });
 }

@@ -10,7 +10,7 @@ import { isInWorkspace } from "../runs/permit.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
 import { expandHome, isWithin, realTarget } from "../settings/paths.ts";
 import { type Bridge, hasSandboxMarkers, launchingRun } from "./bridge.ts";
-import { covers, locate, projectAt, workTreeAt, workTreeFor } from "./locate.ts";
+import { covers, isOneRepository, locate, projectAt, workTreeAt, workTreeFor } from "./locate.ts";
 
 export interface Place {
   cwd: string;
@@ -32,7 +32,8 @@ export function placeOf(bridge: Bridge, named: string | undefined, earlier?: Run
     throw badOption(`${quoted(cwd, 300)} is not a folder.`, "Name one with --cwd.");
   }
   const at = locate(cwd);
-  const isOwnSideline = earlier?.end?.worktree && at.repository?.root === location.repository?.root;
+  const isOwnSideline =
+    earlier?.end?.worktree && (isOneRepository(at, location) || (!at.repository && !location.repository));
   const isServersOwn = bridge.caller.via === "http" && cwd === location.folder;
   if (!isOwnSideline && !isServersOwn) confine(cwd, bridge);
   // A folder that only the board names could have been written there by anyone.

@@ -1,5 +1,6 @@
 import { BridgeError, messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
+import { projectAdded } from "../board/projects.ts";
 import type { Job, Run } from "../board/run.ts";
 import { hasRoomFor } from "../board/run-rules.ts";
 import type { Situation } from "../board/situation.ts";
@@ -138,7 +139,7 @@ async function store(bridge: Bridge, draft: Draft, isHere: boolean): Promise<Run
 function projectEvents({ place: { project } }: Draft, { store, location }: Bridge): BoardEvent[] {
   const isKnown =
     !project || isOnBoard(project, store.state) || projectAt(location, store.state)?.root === project.root;
-  return isKnown ? [] : [{ type: "project.added", ...project }];
+  return isKnown ? [] : [projectAdded(project)];
 }
 
 function jobEvents(id: string, draft: Draft, isHere: boolean, { board }: Situation, bridge: Bridge): BoardEvent[] {

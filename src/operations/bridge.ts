@@ -17,6 +17,7 @@ import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
 import { BEHIND_AFTER, lastCurrent } from "../store/membership.ts";
 import { recordPresence } from "../store/presence-files.ts";
 import { enforceConstitution, warnIfUnread } from "./enforcement.ts";
+import { followRepository } from "./follow-repository.ts";
 import { type Caller, type Credentials, identify } from "./identity.ts";
 import { introductions, isStranger } from "./introductions.ts";
 import { type Location, locate, projectAt } from "./locate.ts";
@@ -73,6 +74,8 @@ export async function visit<Result>(
     config,
     caller: identify(request, env, worldOf(store), config.wired),
     location: locate(request.cwd),
+    // A window keeps the variables of the project that it was opened in, wherever it goes.
+    envFolder: (request.via === "hook" && env.CLAUDE_PROJECT_DIR) || request.cwd,
     chosenProject: request.project === undefined ? undefined : knownProject(request.project, store.state, request.cwd),
     isEverywhere: request.isEverywhere,
     isReadOnly: request.isReadOnly,
@@ -80,8 +83,9 @@ export async function visit<Result>(
   };
   const bridge: Bridge = request.via === "http" && here.chosenProject ? inProject(here, here.chosenProject) : here;
   if (bridge.isReadOnly) return operation(bridge);
-  if (!hasSandboxMarkers(bridge)) rememberPlace(here.location, bridge);
   const before = store.position.id;
+  await followRepository(here);
+  if (!hasSandboxMarkers(bridge)) rememberPlace(here.location, bridge);
   await keepHouse(bridge);
   const result = await operation(bridge).finally(() =>
     // A hook may be waiting for any change, even one that nobody has to be told of.

@@ -9,7 +9,7 @@ import { isKnownFolder } from "../settings/known-folders.ts";
 import { wholeText } from "../store/board-store.ts";
 import { headCommit } from "../worktree/head.ts";
 import type { Bridge } from "./bridge.ts";
-import { locate, projectAt, workTreeAt } from "./locate.ts";
+import { isOneRepository, locate, projectAt, workTreeAt } from "./locate.ts";
 
 const FILES_IN_A_REFUSAL = 20;
 
@@ -72,7 +72,9 @@ function placeOfWork(task: Task, bridge: Bridge): string | undefined {
   const { claimedIn } = task;
   if (claimedIn === undefined || claimedIn === here) return here;
   const there = locate(claimedIn);
-  if (here !== undefined) return there.repository?.root === here && existsSync(claimedIn) ? claimedIn : here;
+  const isInMain = here === projectAt(bridge.location, bridge.store.state)?.root;
+  if (here !== undefined)
+    return isInMain && isOneRepository(there, bridge.location) && existsSync(claimedIn) ? claimedIn : here;
   const project = projectAt(there, bridge.store.state)?.name;
   return task.project === null || project === task.project || !existsSync(claimedIn) ? claimedIn : undefined;
 }
@@ -82,9 +84,10 @@ function obstacleTo(workTree: string, { location, paths }: Bridge): string | und
   if (workTree === (location.repository?.workTree ?? location.folder)) return undefined;
   if (isFar(workTree)) return `the folder ${quoted(workTree, 200)} is on another machine`;
   if (!existsSync(workTree)) return `the folder ${quoted(workTree, 200)} is gone`;
-  const { folder, repository } = locate(workTree);
+  const there = locate(workTree);
+  const { folder, repository } = there;
   const root = repository?.workTree === workTree ? repository.root : undefined;
-  const isOfKnownRepository = root !== undefined && (root === location.repository?.root || isKnownFolder(root, paths));
+  const isOfKnownRepository = root !== undefined && (isOneRepository(there, location) || isKnownFolder(root, paths));
   if (isOfKnownRepository || (folder === workTree && isKnownFolder(workTree, paths))) return undefined;
   return `${quoted(workTree, 200)} is not a known folder`;
 }

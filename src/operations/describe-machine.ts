@@ -1,6 +1,7 @@
 import type { Board } from "../board/board.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { DESCRIBE_AGAIN_AFTER } from "../board/machines.ts";
+import { projectAdded } from "../board/projects.ts";
 import { record } from "../runs/attend.ts";
 import { programOf } from "../runs/permit.ts";
 import type { Surroundings } from "../settings/config.ts";
@@ -42,5 +43,5 @@ function checkoutIn(folder: string, board: Board): BoardEvent[] {
   const project = location.repository && projectAt(location, board);
   if (!project || (isOnBoard(project, board) && project.remote)) return [];
   const remote = originOf(project.root);
-  return remote ? [{ type: "project.added", name: project.name, root: project.root, remote }] : [];
+  return remote ? [projectAdded({ ...project, remote })] : [];
 }

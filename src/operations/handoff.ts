@@ -18,6 +18,7 @@ import { act, type Bridge, dispatch, launchingRun, situationOf } from "./bridge.
 import { requireTask } from "./find.ts";
 import { requireRun } from "./find-run.ts";
 import { checkRecipient } from "./introductions.ts";
+import { rehome } from "./rehome.ts";
 
 export interface HandoffRequest {
   /** A task's or a run's. */
@@ -76,7 +77,8 @@ async function handOffTasks(
     handed.brief ||= brief;
     if (dryRun) continue;
     await act(bridge, async (situation) => {
-      refuse(await requireTask(bridge, id, situation), to, situation);
+      const current = await requireTask(bridge, id, situation);
+      refuse(current, to, situation);
       const change = {
         task: id,
         action: "handoff",
@@ -85,7 +87,7 @@ async function handOffTasks(
         body: brief,
         wake: wake || undefined,
       } as const;
-      return { events: [{ type: "task.changed", ...change }] };
+      return { events: [{ type: "task.changed" as const, ...change }, ...rehome(current, bridge)] };
     });
     handed.tasks.push(await requireTask(bridge, id, situationOf(bridge)));
   }

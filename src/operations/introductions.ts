@@ -7,7 +7,8 @@ import { HOSTS } from "../hosts/registry.ts";
 import { OLLAMA } from "../settings/config.ts";
 import { isRunning, pidSpace } from "../store/process-table.ts";
 import type { Bridge } from "./bridge.ts";
-import { isOnBoard, projectAt } from "./locate.ts";
+import { newsOfProject } from "./follow-repository.ts";
+import { projectAt } from "./locate.ts";
 
 const MAX_ALIASES = 20;
 
@@ -18,7 +19,7 @@ export function introductions(bridge: Bridge): BoardEvent[] {
   const events: BoardEvent[] = [];
   if (isStranger(caller.actor.name, bridge)) events.push({ type: "agent.added", name: caller.actor.name });
   const project = projectAt(location, board);
-  if (project && !isOnBoard(project, board)) events.push({ type: "project.added", ...project });
+  events.push(...newsOfProject(location, board));
 
   const { session } = caller.actor;
   const isRun = caller.runLevel !== undefined && session === bridge.env.AGENTBRIDGE_SESSION;

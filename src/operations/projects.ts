@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
-import type { Project } from "../board/board.ts";
+import type { Board, Project } from "../board/board.ts";
 import { BridgeError } from "../board/errors.ts";
 import { checkName } from "../board/input.ts";
+import { projectAdded } from "../board/projects.ts";
 import { isOpen } from "../board/task.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
 import { type Bridge, hasSandboxMarkers, knownProject, situationOf } from "./bridge.ts";
-import { freeName, projectAt } from "./locate.ts";
+import { locate, projectAt } from "./locate.ts";
+import { freeName } from "./recognise.ts";
 
 export interface ProjectSummary extends Project {
   open: number;
@@ -36,21 +38,27 @@ export function showProject(bridge: Bridge, input?: string): ProjectSummary {
   );
 }
 
-/** Makes the caller's repository or folder a project. Given the name of one whose folder has gone, it moves that here. */
+/**
+ * Makes the caller's repository or folder a project. Given the name of one whose folder has gone, it moves that here,
+ * and joins to it what has been sent from here under another name.
+ */
 export async function initProject(bridge: Bridge, wanted: string | undefined): Promise<ProjectSummary> {
   const { location, store, caller } = bridge;
-  const root = location.repository?.root ?? location.folder;
   const name = wanted === undefined ? undefined : checkName(wanted, "project name");
   // Not through `act`, which would first register the repository under its folder's name.
   await store.commit(() => {
     const { projects } = store.state;
+    const found = location.repository && projectAt(location, store.state);
+    const root = found?.root ?? location.folder;
     const existing = [...projects.values()].find((project) => project.root === root);
     const namesake = projects.get(name ?? "");
     if (existing && (name === undefined || existing === namesake)) return { actor: caller.actor, events: [] };
-    if (namesake && existsSync(namesake.root)) {
+    if (namesake && existsSync(namesake.root) && !hasLeft(namesake, store.state)) {
       throw new BridgeError("CONFLICT", `The project ${name} is in ${namesake.root}.`, "Choose another name.");
     }
-    if (existing && store.state.tasks.values().some(({ project }) => project === existing.name)) {
+    const { tasks, posts } = store.state;
+    const isInUse = existing && [...tasks.values(), ...posts.values()].some(({ project }) => project === existing.name);
+    if (isInUse && !namesake) {
       throw new BridgeError(
         "CONFLICT",
         `This is already the project ${existing.name}, and it has tasks.`,
@@ -58,10 +66,15 @@ export async function initProject(bridge: Bridge, wanted: string | undefined): P
       );
     }
     // One that is named joins its namesake whatever its own remote is, as a fork's checkout must.
-    const found = name === undefined && location.repository ? projectAt(location, store.state) : undefined;
-    const project = found ?? { name: name ?? freeName(root, store.state), root };
-    return { actor: caller.actor, events: [{ type: "project.added" as const, ...project }] };
+    const named = { name: name ?? freeName(root, store.state), root, mark: found?.mark };
+    const project = name === undefined && found ? found : named;
+    return { actor: caller.actor, events: [projectAdded(project, isInUse ? existing.name : undefined)] };
   });
-  if (!location.repository && !hasSandboxMarkers(bridge)) rememberFolder(root, bridge.paths);
+  if (!location.repository && !hasSandboxMarkers(bridge)) rememberFolder(location.folder, bridge.paths);
   return showProject({ ...bridge, chosenProject: undefined });
+}
+
+/** Whether another repository has its folder. */
+function hasLeft({ name, root, mark }: Project, board: Board): boolean {
+  return mark !== undefined && projectAt(locate(root), board)?.name !== name;
 }

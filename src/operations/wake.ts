@@ -6,6 +6,7 @@ import { byUrgency, HUMAN, type Task } from "../board/task.ts";
 import { act, type Bridge, dispatch, situationOf } from "./bridge.ts";
 import { checkRecipient } from "./introductions.ts";
 import { type Outlook, outlook } from "./outlook.ts";
+import { rehome } from "./rehome.ts";
 
 export interface Woken {
   agent: string;
@@ -34,12 +35,15 @@ export async function wake(bridge: Bridge, input: string): Promise<Woken> {
       .sort(byUrgency)
       .flatMap((task) => {
         const duty = dutyOf(task, situation);
-        return duty?.to === agent ? [{ task: task.id, kind: duty.kind }] : [];
+        return duty?.to === agent ? [{ task, kind: duty.kind }] : [];
       });
     const events = waiting
-      .filter(({ task }) => !inRuns.has(task))
-      .map((item): BoardEvent => ({ type: "delivery.renewed", to: agent, ...item }));
-    return { events, ids: waiting.map(({ task }) => task) };
+      .filter(({ task }) => !inRuns.has(task.id))
+      .flatMap(({ task, kind }): BoardEvent[] => [
+        ...rehome(task, bridge),
+        { type: "delivery.renewed", to: agent, task: task.id, kind },
+      ]);
+    return { events, ids: waiting.map(({ task }) => task.id) };
   });
   const tasks = ids.flatMap((id) => bridge.store.state.tasks.get(id) ?? []);
   const [first] = tasks;

@@ -117,7 +117,9 @@ function deed({ event, post }: Activity): string {
     case "agent.removed":
       return `removed the agent ${event.name}`;
     case "project.added":
-      return `added the project ${event.name}`;
+      return `placed the project ${event.name} in ${quoted(event.root, 200)}`;
+    case "task.rehomed":
+      return `moved task ${event.task} to ${event.workTree ? quoted(event.workTree, 200) : "the main checkout"}`;
     case "journal.recovered":
       return `recovered the journal: ${oneLine(event.reason)}`;
     default:

@@ -1,23 +1,55 @@
-import { accessSync, appendFileSync, constants, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { accessSync, appendFileSync, constants, lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { systemCodeOf } from "../board/errors.ts";
+import { noteFault } from "../board/faults.ts";
 import type { Paths } from "./paths.ts";
 
-/** The folders in which runs may start: one JSON string a line, kept where a sandboxed agent cannot add to it. */
+/**
+ * The folders in which runs may start, kept where a sandboxed agent cannot add to it. Each has a line with its path as a
+ * JSON string, and one with its identity before that path. So it stays known when it is moved, and another folder in
+ * its place is not, without a word from the board or the repository.
+ */
 function listPath({ trusted }: Paths): string {
   return join(trusted, "known-folders");
 }
 
 export function isKnownFolder(folder: string, paths: Paths): boolean {
+  const list = readList(paths);
+  const path = JSON.stringify(folder);
+  const identity = identityOf(folder);
+  if (identity && list.includes(`\n${identity} `)) return true;
+  return list.includes(`\n${path}\n`) && !(identity && list.includes(` ${path}\n`));
+}
+
+function readList(paths: Paths): string {
   try {
-    return `\n${readFileSync(listPath(paths), "utf8")}`.includes(`\n${JSON.stringify(folder)}\n`);
-  } catch {
-    return false;
+    return `\n${readFileSync(listPath(paths), "utf8")}`;
+  } catch (error) {
+    // A sandbox may hide it.
+    if (!isOutOfReach(error)) noteFault("reading the known folders", error);
+    return "";
   }
 }
 
+/** Its inode and its time of birth. Undefined on a disk that keeps no such time, since inodes are used again. */
+function identityOf(folder: string): string | undefined {
+  try {
+    const { ino, birthtimeMs, ctimeMs } = lstatSync(folder);
+    // Where Node cannot ask for the time of birth, it gives that of the last change for every file.
+    const top = birthtimeMs === ctimeMs ? lstatSync("/") : undefined;
+    return birthtimeMs <= 0 || (top && top.birthtimeMs === top.ctimeMs) ? undefined : `${ino}:${birthtimeMs}`;
+  } catch (error) {
+    if (!isOutOfReach(error)) noteFault("looking at a folder", error);
+    return undefined;
+  }
+}
+
+function isOutOfReach(error: unknown): boolean {
+  return ["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EROFS"].includes(systemCodeOf(error) ?? "");
+}
+
 export function knownFolders(paths: Paths): string[] {
-  const text = existsSync(listPath(paths)) ? readFileSync(listPath(paths), "utf8") : "";
-  return (text.match(/^"([^"\\\n]|\\["\\])*"$/gm) ?? []).map((line) => JSON.parse(line));
+  return [...new Set(readList(paths).match(/^"([^"\\\n]|\\["\\])*"$/gm))].map((line) => JSON.parse(line));
 }
 
 /** Why no run starts in a folder. Of all such reasons, only this one goes away by itself. */
@@ -27,10 +59,15 @@ export function notKnown(folder: string): string {
 
 /** Does nothing without write access, which is what keeps a sandboxed command from doing it. */
 export function rememberFolder(folder: string, paths: Paths): void {
-  if (isKnownFolder(folder, paths) || !mayWriteTrusted(paths)) return;
+  const path = JSON.stringify(folder);
+  const identity = identityOf(folder);
+  const entry = identity ? `\n${path}\n${identity} ${path}\n` : `\n${path}\n`;
+  if (readList(paths).includes(entry) || !mayWriteTrusted(paths)) return;
   try {
-    appendFileSync(listPath(paths), `\n${JSON.stringify(folder)}\n`, { mode: 0o600 });
-  } catch {}
+    appendFileSync(listPath(paths), entry, { mode: 0o600 });
+  } catch (error) {
+    if (!isOutOfReach(error)) noteFault("remembering a folder", error);
+  }
 }
 
 export function mayWriteTrusted({ trusted }: Paths): boolean {
@@ -39,6 +76,7 @@ export function mayWriteTrusted({ trusted }: Paths): boolean {
     accessSync(trusted, constants.W_OK);
     return true;
   } catch {
+    // That is the answer.
     return false;
   }
 }

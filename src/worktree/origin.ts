@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { READ, withPlainFile } from "../store/files.ts";
 import { gitFolderOf } from "./head.ts";
@@ -10,8 +10,11 @@ import { gitFolderOf } from "./head.ts";
 export function originOf(root: string): string | undefined {
   let config: string;
   try {
-    config = withPlainFile(join(gitFolderOf(root), "config"), READ, (fd) => readFileSync(fd, "utf8"));
+    config = withPlainFile(join(existsSync(join(root, ".git")) ? gitFolderOf(root) : root, "config"), READ, (fd) =>
+      readFileSync(fd, "utf8"),
+    );
   } catch {
+    // A folder that is no repository, or has gone, has no remote.
     return undefined;
   }
   const remotes = [...config.matchAll(/^\s*\[remote "(.*)"\][^[]*?^\s*url\s*=\s*"?([^"\r\n]+)/gim)];

@@ -47,12 +47,13 @@ test("project init makes a plain folder a project, with its subfolders", async (
   expect((await box.run("board --project my-note")).stderr).toContain("Did you mean my-notes?");
 });
 
-test("a repository that was renamed gets its tasks back", async ({ box }) => {
-  await box.json("send --subject S");
-  const cwd = join(box.root, "store");
-  renameSync(box.project, cwd);
-  expect((await box.run("show 1", { cwd })).stderr).toContain("agentbridge project init shop");
-  await box.json("project init shop", { cwd });
+test("a plain folder that was renamed gets its tasks back", async ({ box }) => {
+  const old = box.folder("notes");
+  await box.json("project init", { cwd: old });
+  await box.json("send --subject S", { cwd: old });
+  const cwd = join(box.root, "papers");
+  renameSync(old, cwd);
+  expect((await box.json("project init notes", { cwd })).root).toBe(cwd);
   expect(await subjects(box, cwd)).toEqual(["S"]);
 });
 
