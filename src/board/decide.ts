@@ -2,7 +2,7 @@ import { describeHolder, holds, isUpForGrabs, wasDisplaced } from "./claims.ts";
 import { describeUnmet } from "./dependencies.ts";
 import { BridgeError } from "./errors.ts";
 import type { BoardEvent, TaskChanged } from "./events.ts";
-import { type Action, isAllowedFrom, mayAct, nameInRole, TRANSITIONS } from "./lifecycle.ts";
+import { type Action, bindingReviewer, isAllowedFrom, mayAct, nameInRole, TRANSITIONS } from "./lifecycle.ts";
 import { nextStep } from "./next-step.ts";
 import { type Decision, isVisible, ownRun, type Situation, suitsRun } from "./situation.ts";
 import { byUrgency, isClaimable, type Task } from "./task.ts";
@@ -36,6 +36,7 @@ export function decideChange(task: Task, change: Change, situation: Situation): 
     const status = TRANSITIONS[action].to(task);
     // Releasing says "not now", which a launch would at once undo.
     const wakes = wake && action !== "release" ? { wake } : {};
+    if (action === "done" || action === "review") details.reviewer ??= bindingReviewer(task);
     return { events: [...restore, { type: "task.changed", task: task.id, ...details, status, ...wakes }] };
   }
   if (!body || !REPORTS.has(action) || !wasDisplaced(task, situation)) throw refusal;
@@ -104,8 +105,12 @@ function objection(task: Task, { action, reviewer }: Change, situation: Situatio
       `Task ${id} needs another folder or permission level than this run's; it gets its own run.`,
     );
   }
-  if (reviewer && task.requiredReviewer && reviewer !== task.requiredReviewer) {
-    return refuse("NOT_ALLOWED", `${task.from} chose ${task.requiredReviewer} to review task ${id}.`);
+  const bound = reviewer && bindingReviewer(task);
+  if (bound && reviewer !== bound) {
+    const message = task.requiredReviewer
+      ? `${task.from} chose ${bound} to review task ${id}.`
+      : `Changes to task ${id} were asked for, so it goes back to ${bound} for review.`;
+    return refuse("NOT_ALLOWED", message);
   }
   return undefined;
 }

@@ -26,7 +26,7 @@ export const TRANSITIONS = {
   done: {
     who: "assignee",
     from: ["working"],
-    to: (task) => (task.requiredReviewer ? "review_requested" : "completed"),
+    to: (task) => (bindingReviewer(task) ? "review_requested" : "completed"),
     done: "finished",
   },
   fail: { who: "assignee", from: ["pending", "working"], to: () => "failed", done: "failed" },
@@ -55,6 +55,22 @@ export function mayAct(name: string, action: Action, task: Task): boolean {
   if (role === "anyone") return true;
   const holder = nameInRole(role, task);
   return name === holder || (name === HUMAN && role !== "assignee" && holder === task.from);
+}
+
+/**
+ * Whose approval the task needs: the reviewer that its sender chose, or else whoever last asked for changes. That is
+ * read from the thread, so that no later step can lose it. If that name has become the assignee, the sender reviews.
+ */
+export function bindingReviewer({ requiredReviewer, thread, to, from }: Task): string | undefined {
+  if (requiredReviewer) return requiredReviewer;
+  const critic = thread?.findLast(({ kind }) => kind === "changes")?.by;
+  return critic === undefined ? undefined : [critic, from].find((name) => name !== to);
+}
+
+/** Who reviews the task, or will. */
+export function reviewerOf(task: Task): string | undefined {
+  if (task.status === "review_requested" || task.status === "completed") return task.reviewer ?? task.requiredReviewer;
+  return bindingReviewer(task) ?? task.reviewer;
 }
 
 export function nameInRole(role: Exclude<Role, "anyone">, task: Task): string | null {

@@ -77,6 +77,12 @@ function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequ
       `Run \`agentbridge ${action} ${Number(id) || "ID"} --body '…'\`.`,
     );
   }
+  if (action === "changes" && !body?.trim()) {
+    throw badInput(
+      "The verdict changes needs a body that says what has to change, and it is missing or empty.",
+      `Run \`agentbridge review ${Number(id) || "ID"} --verdict changes --body '…'\`.`,
+    );
+  }
   if (action === "reassign" && to === undefined) {
     throw badInput("reassign needs the new assignee.", `Run \`agentbridge reassign ${Number(id) || "ID"} --to NAME\`.`);
   }

@@ -1,4 +1,5 @@
 import { blockedBy } from "../board/dependencies.ts";
+import { reviewerOf } from "../board/lifecycle.ts";
 import type { Task, ThreadEntry } from "../board/task.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { textOf } from "../operations/read.ts";
@@ -38,7 +39,7 @@ export async function taskSummaryJson(task: Task, bridge: Bridge) {
     after: task.after ?? [],
     blockedBy: blockedBy(task),
     skill: task.skill ?? null,
-    reviewer: task.reviewer ?? task.requiredReviewer ?? null,
+    reviewer: reviewerOf(task) ?? null,
     key: task.key ?? null,
     runId: task.job ?? null,
     workflowId: task.workflow ? id : (task.step?.workflow ?? null),

@@ -1,5 +1,5 @@
 import { namedTasks, stuckBehind } from "../board/dependencies.ts";
-import type { Action } from "../board/lifecycle.ts";
+import { type Action, reviewerOf } from "../board/lifecycle.ts";
 import { nextStep } from "../board/next-step.ts";
 import { isOpen, type Origin, type Task } from "../board/task.ts";
 import { oneLine, quoted, quotedBlock, shorten, type Text } from "../board/text.ts";
@@ -128,7 +128,7 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
       .join(", ");
   const hold = task.notices.find((notice) => notice.hold);
   const optional = {
-    Reviewer: task.reviewer ?? task.requiredReviewer,
+    Reviewer: reviewerOf(task),
     Run: task.job,
     Workflow: task.step?.workflow,
     Skill: task.skill && quoted(task.skill),

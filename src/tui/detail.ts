@@ -1,4 +1,5 @@
 // One item in words: briefly below its list, or in full on a page of its own. Reading it here acknowledges nothing.
+import { reviewerOf } from "../board/lifecycle.ts";
 import { POST_KINDS, type Post } from "../board/post.ts";
 import { type Run, tasksOfRun } from "../board/run.ts";
 import { type Attempt, isOpen, type Task, type ThreadEntry } from "../board/task.ts";
@@ -75,7 +76,7 @@ async function taskDetail(task: Task, need: Need | undefined, bridge: Bridge, is
   }
   blocks.unshift(bold(subject));
   blocks.push(
-    ...field("Reviewer", task.reviewer ?? task.requiredReviewer),
+    ...field("Reviewer", reviewerOf(task)),
     ...field("After", task.after && firstFew(task.after, 20)),
     ...field("Run", task.job),
     ...field("Files", task.files && firstFew(task.files, 20)),

@@ -92,7 +92,7 @@ test("tasks that wait never expire, and the 24 hours start again at the answer",
     ...[2, 3, 4].map((id) => `claim ${id} --as codex`),
     "question 2 --as codex --body which --no-wake",
     ...[3, 4].map((id) => `review ${id} --as codex --no-wake`),
-    "review 4 --as claude --verdict changes --no-wake",
+    "review 4 --as claude --verdict changes --body More --no-wake",
   ]);
   const statuses = async () => (await box.json("board")).tasks.map(({ status }) => status);
   expect(await statuses()).toEqual(["pending", "input_required", "review_requested", "changes_requested"]);

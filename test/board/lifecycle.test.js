@@ -152,7 +152,7 @@ test("the CLI gives each command's success, conflict and wrong role the table's 
     const words = {
       claim: `claim ${id}`,
       approve: `review ${id} --verdict approve`,
-      changes: `review ${id} --verdict changes`,
+      changes: `review ${id} --verdict changes --body text`,
       done: `done ${id} --result text`,
       reassign: `reassign ${id} --to ${NAMES.stranger}`,
     };
@@ -186,7 +186,7 @@ test("approved work keeps the text of its latest review request as its result", 
   ]) {
     await box.json("claim 1 --as codex");
     await box.json(`review 1 --as codex --body ${text} --reviewer gemini --no-wake`);
-    expect((await box.run(`review 1 --as claude --verdict ${verdict} --no-wake`)).code).toBe(5);
+    expect((await box.run(`review 1 --as claude --verdict ${verdict} --body no --no-wake`)).code).toBe(5);
     await box.json(`review 1 --as gemini --verdict ${verdict} --body remarks --no-wake`);
   }
   expect(await box.json("show 1")).toMatchObject({ status: "completed", result: "second" });

@@ -84,7 +84,7 @@ test("work that is handed in again keeps its earlier files, and its earlier text
   for (const report of ["done --result Retried --files a.ts", "done --files b.ts a.ts"]) {
     await box.json("claim --as codex");
     await box.json(`--as codex ${report}`);
-    await box.json(`review --as claude --verdict ${report.includes("Retried") ? "changes" : "approve"}`);
+    await box.json(`review --as claude --verdict ${report.includes("Retried") ? "changes --body More" : "approve"}`);
   }
   expect(await box.json("show 1")).toMatchObject({ result: "Retried", changedFiles: ["a.ts", "b.ts"] });
 });
