@@ -1,5 +1,5 @@
 import { holds, isUpForGrabs } from "./claims.ts";
-import type { BoardEvent } from "./events.ts";
+import type { DeliveryEvent } from "./events.ts";
 import { nameInRole } from "./lifecycle.ts";
 import { sessionState } from "./presence.ts";
 import { isVisible, ownRun, type Situation, suitsRun } from "./situation.ts";
@@ -135,7 +135,7 @@ export function staysUntilOpened({ kind, to }: Notice): boolean {
 }
 
 /** The receipts for the items of a list. */
-export function listReceipts(items: InboxItem[], situation: Situation): BoardEvent[] {
+export function listReceipts(items: InboxItem[], situation: Situation): DeliveryEvent[] {
   const tasks = items.map(({ task }) => task);
   return acknowledgements(tasks, situation, (notice) => !staysUntilOpened(notice));
 }
@@ -145,7 +145,7 @@ export function acknowledgements(
   tasks: Task[],
   situation: Situation,
   isShown: (notice: Notice) => boolean = () => true,
-): BoardEvent[] {
+): DeliveryEvent[] {
   const run = ownRun(situation);
   const { session } = situation.actor;
   // Looking at what it has just sent to its own name must not stop the task from reaching another session.
@@ -155,6 +155,6 @@ export function acknowledgements(
       .filter(isShown)
       .filter(({ to, kind }) => to !== null && !(kind === "task" && isOwnTask(task)))
       .filter(({ kind }) => !handsOverWork(kind) || suitsRun(task, run, situation.board))
-      .map(({ seq, to }): BoardEvent => ({ type: "delivery.acknowledged", task: task.id, seq, to })),
+      .map(({ seq, to }): DeliveryEvent => ({ type: "delivery.acknowledged", task: task.id, seq, to })),
   );
 }

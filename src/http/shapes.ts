@@ -92,6 +92,9 @@ export const Guidance = z.object({
 export const Checkpoint = z.object({
   ...{ ...post, ...addressed, summary: text, findings: maybe, next: maybe, blocker: maybe, closed },
   ...{ tags: texts, answers: texts, task: maybe, flag: maybe },
+  answered: z
+    .array(z.object({ guidance: maybe, number: z.int().nullable(), question: maybe, answer: text }))
+    .describe("Each answer with its question, which is null if nothing had been asked"),
 });
 export const Message = z.object({ ...post, ...addressed, to: text, priority, body: text });
 export const GuidanceList = z.object({ guidance: z.array(Guidance), total });
@@ -99,7 +102,7 @@ export const Checkpoints = z.object({ checkpoints: z.array(Checkpoint), total })
 export const Messages = z.object({ messages: z.array(Message), total });
 
 export const Need = z.object({
-  kind: z.enum(["question", "approval", "blocker", "stalled", "task", "message"]),
+  kind: z.enum(["question", "approval", "blocker", "stalled", "failure", "task", "message"]),
   id: text.describe("A task's, or for a blocker or a message, a post's"),
   subject: text,
   text: text.describe("The start of the question, the request, the blocker or the reason"),

@@ -1,4 +1,5 @@
 // What the person has to act on, which the terminal board and the dashboard put first.
+import { tasksInPlay } from "../board/board.ts";
 import { possibleActions } from "../board/decide.ts";
 import { dutyOf } from "../board/duty.ts";
 import type { Action } from "../board/lifecycle.ts";
@@ -14,7 +15,7 @@ import { WORKFLOW } from "../board/workflow.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
 import { currentRound } from "./rounds.ts";
 
-const KINDS = ["question", "approval", "blocker", "stalled", "task", "message"] as const;
+const KINDS = ["question", "approval", "blocker", "stalled", "failure", "task", "message"] as const;
 
 export interface Need {
   kind: (typeof KINDS)[number];
@@ -26,7 +27,7 @@ export interface Need {
   waitingFor: string | null;
   /** False where an agent is asked, and the person may step in. */
   isYours: boolean;
-  /** What settles it. `wake` is for `waitingFor`, `guide` and `message` answer `by`, and `dismiss` shows the post. */
+  /** What settles it. `wake` is for `waitingFor`, `guide` and `message` answer `by`, and `dismiss` marks it as seen. */
   actions: (Action | "wake" | "guide" | "message" | "dismiss")[];
 }
 
@@ -39,6 +40,9 @@ export async function needs(bridge: Bridge): Promise<Need[]> {
   const all = [
     ...tasks(mayNeedSomebody).flatMap((task) => needOf(task, situation) ?? []),
     ...tasks(couldNotBegin).flatMap((step) => resumeNeed(step, situation) ?? []),
+    ...tasksInPlay(situation.board, hasUnopenedFailure)
+      .filter((task) => isVisible(task, situation))
+      .map((task) => failureNeed(task, situation)),
     ...(await openBlockers(bridge)).map((post) => postNeed("blocker", post, ["guide"])),
     ...messages.map((post) => postNeed("message", post, ["message", "dismiss"])),
   ];
@@ -80,6 +84,21 @@ function needOf(task: Task, situation: Situation): Need | undefined {
   if (task.to !== HUMAN || task.held || isSpokenFor(task)) return undefined;
   const actions = task.status === "working" ? among("done", "fail") : among("claim", "fail");
   return { ...base, ...words, kind: "task", text: task.body, actions };
+}
+
+function hasUnopenedFailure({ notices }: Outline): boolean {
+  return notices.some(({ kind, to }) => kind === "failed" && to === HUMAN);
+}
+
+function failureNeed(task: Task, situation: Situation): Need {
+  const entry = entryFor(
+    task,
+    "failed",
+    task.notices.findLast(({ kind }) => kind === "failed"),
+  );
+  const words = { text: entry?.body ?? "", by: entry?.by ?? task.from, at: entry?.at ?? task.updatedAt };
+  const actions = [...possibleActions(task, situation).filter((action) => action === "reopen"), "dismiss" as const];
+  return { ...words, kind: "failure", item: task, waitingFor: HUMAN, isYours: true, actions };
 }
 
 function couldNotBegin({ status, step, to }: Outline): boolean {

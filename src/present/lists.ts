@@ -14,6 +14,7 @@ import { entryJson, listJson, taskJson } from "./task-json.ts";
 export const LIST_LENGTH = 20;
 export const STATUS_LENGTH = 5;
 const WORDS_CHARACTERS = 200;
+const STAYS = "stays here until you show or dismiss its task.";
 
 export function inboxReply(inbox: Inbox, bridge: Bridge): Reply {
   const { shown, missed, posts } = inbox;
@@ -26,6 +27,7 @@ export function inboxReply(inbox: Inbox, bridge: Bridge): Reply {
   const more = [
     rest > 0 ? `${rest} more: \`agentbridge inbox --limit ${total}\`.` : [],
     missed > 0 ? `${count(missed, "older item")} went to the archive unseen: \`agentbridge board --all\`.` : [],
+    shown.some(({ notices }) => notices.some(staysUntilOpened)) ? `A failure ${STAYS}` : [],
   ];
   return {
     parts: [heading, ...postLines(posts, bridge), ...inboxTable(shown, bridge)],
@@ -58,6 +60,13 @@ export function statusReply(inbox: Inbox, bridge: Bridge, { oneliner }: { onelin
     more: rest > 0 ? `${rest} more: \`agentbridge inbox\`.` : undefined,
     next: postStep(posts) ?? firstStep(shown, bridge),
     json: async () => ({ ...figures(), ...(await inboxJson(inbox, bridge)) }),
+  };
+}
+
+export function dismissedReply(ids: string[]): Reply {
+  return {
+    parts: [ids.length > 0 ? `Dismissed the news of ${count(ids.length, "task")}.` : "There was no news to dismiss."],
+    json: () => ({ dismissed: ids }),
   };
 }
 
@@ -110,7 +119,13 @@ function inboxTable(items: InboxItem[], { receipts }: Bridge): Table[] {
       happening(task, reason, entry?.by) + words,
     ];
   });
-  return [{ header: ["ID", "PRIORITY", "AGE", "SUBJECT", "NEWS"], rows, plain: items.map((item) => itemLine(item)) }];
+  const onCut = (cutRows: number[]) => {
+    const cut = items.filter((item, row) => cutRows.includes(row) && noticeOf(item) && entryOf(item)?.body);
+    for (const { task } of cut) receipts.cutFromText(task.id);
+    return cut.length > 0 ? `What is cut ${STAYS}` : undefined;
+  };
+  const plain = items.map((item) => itemLine(item));
+  return [{ header: ["ID", "PRIORITY", "AGE", "SUBJECT", "NEWS"], rows, plain, onCut }];
 }
 
 export function itemLine(item: InboxItem, room = WORDS_CHARACTERS): string {

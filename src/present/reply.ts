@@ -19,6 +19,8 @@ export interface Table {
   rows: Cell[][];
   /** The same for an agent. */
   plain: string[];
+  /** Is told the rows whose last cell a terminal has no room for, and may give a line to print below. */
+  onCut?(rows: number[]): string | undefined;
 }
 
 export type Cell = string | { text: string; tone: Tone };

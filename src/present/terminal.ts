@@ -14,7 +14,7 @@ const COLOURS = {
 const GAP = "  ";
 
 /** A table for a person, no wider than the terminal. Lists are cut to a line a row; fields wrap. */
-export function renderTable({ header, rows }: Table, columns: number): string[] {
+export function renderTable({ header, rows, onCut }: Table, columns: number): string[] {
   const all = (header ? [header, ...rows] : rows).map((row) =>
     row.map((cell) => printable(textOf(cell)).replace(/\s/g, " ")),
   );
@@ -37,7 +37,7 @@ export function renderTable({ header, rows }: Table, columns: number): string[] 
         ),
     );
   }
-  return all.map((texts, row) => {
+  const lines = all.map((texts, row) => {
     const cells = widths.map((width, column) => {
       const text = truncate(texts[column] ?? "", width);
       const padded = column === widths.length - 1 ? text : pad(text, width);
@@ -45,6 +45,9 @@ export function renderTable({ header, rows }: Table, columns: number): string[] 
     });
     return cells.join(GAP).trimEnd();
   });
+  const isCut = (texts: string[]) => stringWidth(texts.at(-1) ?? "") > (widths.at(-1) ?? 0);
+  const note = onCut?.(all.slice(1).flatMap((texts, row) => (isCut(texts) ? row : [])));
+  return note ? [...lines, truncate(note, columns)] : lines;
 }
 
 /** Takes from the widest columns first, so that ids and states stay whole for as long as possible. */

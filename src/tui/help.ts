@@ -18,7 +18,7 @@ const KEYS: [heading: string, keys: [string, string][]][] = [
       ["y b", "approve; send back for changes"],
       ["r x o", "reassign; cancel a task or a run; reopen"],
       ["c w", "comment; wake the agent that it waits for"],
-      ["t d f", "take, finish or decline your own task; d dismisses a message"],
+      ["t d f", "take, finish or decline your own task; d also dismisses"],
       ["m g", "message or guide the selected agent"],
     ],
   ],

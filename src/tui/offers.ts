@@ -1,6 +1,7 @@
 // What a key can do to an item. Each opens a form that names the item, and calls one operation.
 import { possibleActions } from "../board/decide.ts";
 import { dutyOf } from "../board/duty.ts";
+import { acknowledgements } from "../board/inbox.ts";
 import { type Action, isAllowedFrom, nameInRole, TRANSITIONS } from "../board/lifecycle.ts";
 import type { Post } from "../board/post.ts";
 import { waitsFor } from "../board/post-inbox.ts";
@@ -9,6 +10,7 @@ import { HUMAN, PRIORITIES, type Task } from "../board/task.ts";
 import { cancelRun } from "../operations/await-run.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
 import { change } from "../operations/change.ts";
+import { dismiss } from "../operations/dismiss.ts";
 import { guide } from "../operations/guide.ts";
 import { message } from "../operations/messages.ts";
 import { showPost } from "../operations/posts.ts";
@@ -67,8 +69,17 @@ export function taskOffers(task: Task, bridge: Bridge): Offer[] {
       },
     }),
   );
+  if (task.status === "failed" && acknowledgements([task], situation).length > 0) offers.push(dismissOffer(id));
   const due = dutyOf(task, situation)?.to;
   return due && due !== HUMAN ? [...offers, wakeOffer(due, id)] : offers;
+}
+
+function dismissOffer(id: string): Offer {
+  const submit = async (_: unknown, everywhere: Bridge) => {
+    await dismiss(await inProjectOf(everywhere, id), { ids: [id] });
+    return `The failure of task ${id} is dismissed.`;
+  };
+  return { key: "d", verb: "dismiss", title: `Dismiss the failure of task ${id}`, fields: [], submit };
 }
 
 /** Why this key does nothing to a task, if it does something to others. */
@@ -90,19 +101,19 @@ export function postOffers(post: Post, bridge: Bridge): Offer[] {
   if (kind === "checkpoint") return [{ ...guideOffer(from, project, there), key: "a", verb: "answer" }];
   if (kind !== "message") return [];
   const reply = messageOffer(from, project, there);
-  const dismiss = async (_: unknown, everywhere: Bridge) => {
+  const markRead = async (_: unknown, everywhere: Bridge) => {
     await showPost(await there(everywhere), id);
     return `Message ${id} is marked as read.`;
   };
   const answer: FormSpec["submit"] = async (values, everywhere) => {
     const outcome = await reply.submit(values, everywhere);
-    await dismiss(values, everywhere);
+    await markRead(values, everywhere);
     return outcome;
   };
   return [
     { ...reply, key: "a", verb: "answer", submit: answer },
     ...(waitsFor(post, name)
-      ? [{ key: "d", verb: "dismiss", title: `Dismiss message ${id}`, fields: [], submit: dismiss }]
+      ? [{ key: "d", verb: "dismiss", title: `Dismiss message ${id}`, fields: [], submit: markRead }]
       : []),
   ];
 }

@@ -33,6 +33,7 @@ const NEED_TONES: Record<Need["kind"], Span["tone"]> = {
   approval: "good",
   blocker: "bad",
   stalled: "bad",
+  failure: "bad",
   task: "busy",
   message: "busy",
 };

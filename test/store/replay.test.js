@@ -55,10 +55,8 @@ async function perform(board, { kind, as, session, to, reviewer, key, body, even
   if (kind === "hook") {
     const host = hostNamed(as);
     const call = host.hook.parse({ session_id: `${as}-${session ?? "a"}`, hook_event_name: event });
-    return board.call({ via: "hook", host, hostSession: call.session }, checkIn, call, ({ tasks }) => ({
-      posts: [],
-      tasks: tasks.slice(0, 1),
-    }));
+    const speaker = { fitting: ({ tasks }) => ({ posts: [], tasks: tasks.slice(0, 1) }), say: async () => true };
+    return board.call({ via: "hook", host, hostSession: call.session }, checkIn, call, speaker);
   }
   const actions = LIKELY[task.status] ?? ["reopen", "reopen", "comment"];
   const action = actions[actionChoice % actions.length];

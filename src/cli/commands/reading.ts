@@ -1,6 +1,7 @@
 import { STATUSES, type Status } from "../../board/task.ts";
 import { printable } from "../../board/text.ts";
 import { type ActivityRequest, activity, followActivity } from "../../operations/activity.ts";
+import { dismiss } from "../../operations/dismiss.ts";
 import { type BoardRequest, board } from "../../operations/list-tasks.ts";
 import { inbox, summary } from "../../operations/read.ts";
 import { wait } from "../../operations/wait.ts";
@@ -9,7 +10,7 @@ import { activityJson, activityLine, activityReply } from "../../present/activit
 import { boardReply } from "../../present/board.ts";
 import { whyReply } from "../../present/delivery.ts";
 import { showReply } from "../../present/item.ts";
-import { inboxReply, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
+import { dismissedReply, inboxReply, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
 import { print } from "../../present/print.ts";
 import { jsonText } from "../../present/reply.ts";
 import { taskReply } from "../../present/task.ts";
@@ -35,6 +36,18 @@ export const READING_COMMANDS = [
         .argument("[id]", "the task; may be left out where only one fits")
         .option("--full", "do not shorten long texts"),
     run: ({ args: [id], options, answer }) => answer((bridge) => showReply(bridge, id, options)),
+  }),
+  command<{ all?: boolean }>({
+    name: "dismiss",
+    summary: "Take news of tasks, such as a failure, out of your inbox without opening it",
+    examples: ["dismiss 12", "dismiss --all"],
+    define: (dismiss) =>
+      dismiss.argument("[ids...]", "the tasks").option("--all", "all such news; what you have to act on stays"),
+    run: ({ args, options, answer }) =>
+      answer(async (bridge) => {
+        const ids = args.flat().filter((id) => id !== undefined);
+        return dismissedReply(await dismiss(bridge, { ids, all: options.all }));
+      }),
   }),
   command({
     name: "why",

@@ -5,6 +5,7 @@ import { type Action, TRANSITIONS } from "../../board/lifecycle.ts";
 import { LEVELS, PRIORITIES, STATUSES } from "../../board/task.ts";
 import { situationOf } from "../../operations/bridge.ts";
 import { change } from "../../operations/change.ts";
+import { dismiss } from "../../operations/dismiss.ts";
 import { board } from "../../operations/list-tasks.ts";
 import { show } from "../../operations/read.ts";
 import { send } from "../../operations/send.ts";
@@ -75,6 +76,12 @@ export const TASK_ROUTES = [
       const request = { id, status: query.status, timeoutSeconds: query.timeout, signal: c.req.raw.signal };
       return taskJson(await wait(bridge, request), bridge);
     },
+  }),
+  route({
+    at: "POST /api/tasks/{id}/dismiss",
+    summary: "Take the news of a task, such as its failure, out of the caller's inbox",
+    reply: z.object({ dismissed: z.array(z.string()) }),
+    run: async ({ bridge, id }) => ({ dismissed: await dismiss(bridge, { ids: [id] }) }),
   }),
   ...(Object.keys(TRANSITIONS) as Action[]).map((action) =>
     route({

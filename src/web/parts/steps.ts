@@ -74,6 +74,7 @@ export const STEPS: Record<string, Step> = {
     },
   },
   dismiss: { label: "Dismiss", take: dismiss },
+  dismissFailure: { label: "Dismiss", take: change("dismiss", "is dismissed") },
   wake: {
     label: "Wake again",
     isPrimary: true,

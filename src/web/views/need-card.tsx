@@ -1,4 +1,4 @@
-import { CircleQuestionMark, Eye, ListTodo, MessageSquare, OctagonAlert, Unplug } from "lucide-preact";
+import { CircleQuestionMark, CircleX, Eye, ListTodo, MessageSquare, OctagonAlert, Unplug } from "lucide-preact";
 import { useId } from "preact/hooks";
 import type { Shape } from "../../http/shapes.ts";
 import { useDraft } from "../data/drafts.ts";
@@ -16,6 +16,7 @@ const KINDS: Record<Need["kind"], { icon: Icon; tone: Tone; prompt?: string; isP
   approval: { icon: Eye, tone: "violet", prompt: "A note, or what has to change" },
   blocker: { icon: OctagonAlert, tone: "red", prompt: "How to go on", isPost: true },
   stalled: { icon: Unplug, tone: "red" },
+  failure: { icon: CircleX, tone: "red" },
   task: { icon: ListTodo, tone: "blue", prompt: "The result" },
   message: { icon: MessageSquare, tone: "gray", prompt: "Your reply", isPost: true },
 };
@@ -24,7 +25,8 @@ export function NeedCard({ need }: { need: Need }) {
   const { id, kind, subject, isYours, workflowId } = need;
   const { icon, tone, prompt, isPost } = KINDS[kind];
   const heading = useId();
-  const actions = need.actions.map((action) => (action === "claim" ? "claimAndFinish" : action));
+  const steps: Record<string, string> = { claim: "claimAndFinish", dismiss: isPost ? "dismiss" : "dismissFailure" };
+  const actions = need.actions.map((action) => steps[action] ?? action);
   const title = <Words of={kind === "message" ? `From ${need.by}` : subject} />;
   return (
     <article class={isYours ? "card need" : "card need others"} aria-labelledby={heading}>
