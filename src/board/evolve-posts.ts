@@ -49,6 +49,7 @@ export const POST_DETAILS: Shape = {
   questions: texts,
   approvals: texts,
   answers: texts,
+  asked: maybe(listOf(shaped({ guidance: maybe(id), number: Number.isSafeInteger, text }))),
   tags: texts,
   replaces: maybe(listOf(id)),
   about: maybe(id),

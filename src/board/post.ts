@@ -26,6 +26,8 @@ export interface PostDetails<Words = Text> {
   next?: Words;
   blocker?: Words;
   answers?: string[];
+  /** The question of each answer. Absent if nothing had been asked. */
+  asked?: Question[];
   tags?: string[];
   /** The task that a checkpoint is about. */
   about?: string;
@@ -33,6 +35,14 @@ export interface PostDetails<Words = Text> {
   flag?: string;
   /** Why a decision was taken. */
   reason?: Words;
+}
+
+export interface Question {
+  /** Absent if an import has left that guidance behind. */
+  guidance?: string;
+  /** Its place among that guidance's questions, from 1. */
+  number: number;
+  text: string;
 }
 
 /** Anything on the board that is not a task. Both take their ids from one counter. */

@@ -1,7 +1,10 @@
 import { checkName } from "../board/input.ts";
 import type { Post } from "../board/post.ts";
 import { checkItems, checkTags, checkWords, optionalWords, toTag } from "../board/post-input.ts";
+import { matchAnswers } from "../board/questions.ts";
 import { closingOf, roundStart } from "../board/rounds.ts";
+import { isVisible, type Situation } from "../board/situation.ts";
+import { postsNewestFirst } from "../store/post-shelves.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
 import { checkpointFlag } from "./enforcement.ts";
 import { requireTask } from "./find.ts";
@@ -36,11 +39,30 @@ export async function checkpoint(bridge: Bridge, request: CheckpointRequest): Pr
   const flag = await checkpointFlag(bridge, details.tags ?? []);
   return makePost(bridge, async (situation) => {
     const about = request.task === undefined ? undefined : (await requireTask(bridge, request.task, situation)).id;
-    const recipients = details.blocker || details.answers ? advisorsOf(situation) : undefined;
+    const { askers, ...answered } = await withQuestions(details.answers, bridge, situation);
+    const recipients =
+      details.blocker || details.answers ? [...new Set([...advisorsOf(situation), ...askers])] : undefined;
     const priority = details.blocker ? "blocker" : "normal";
     const wake = (request.wake && priority === "blocker") || undefined;
-    return { draft: { kind: "checkpoint", priority, ...details, about, flag, recipients, wake } };
+    return { draft: { kind: "checkpoint", priority, ...details, ...answered, about, flag, recipients, wake } };
   });
+}
+
+async function withQuestions(
+  answers: string[] | undefined,
+  { store }: Bridge,
+  situation: Situation,
+): Promise<Pick<Post, "answers" | "asked"> & { askers: string[] }> {
+  if (!answers) return { askers: [] };
+  const { board, project, actor } = situation;
+  const round: Post[] = [];
+  for await (const post of postsNewestFirst(store, roundStart(board, project))) {
+    const isOver = closingOf(post, board)?.how === "reset";
+    if ((post.questions || post.asked) && isVisible(post, situation) && !isOver) round.unshift(post);
+  }
+  const matched = matchAnswers(answers, round, actor.name);
+  const asking = round.filter(({ id }) => matched.asked?.some(({ guidance }) => guidance === id));
+  return { ...matched, askers: asking.map(({ from }) => from).filter((name) => name !== actor.name) };
 }
 
 export interface CheckpointFilter {

@@ -70,6 +70,7 @@ export function translatePosts({ numbering, placement }: Translation): Item<Whol
         id: numbering.idFor(record.id) as string,
         origin: numbering.originFor(record),
         project: placement.projectFor(record.project),
+        asked: record.asked?.map((one) => ({ ...one, guidance: one.guidance && numbering.idFor(one.guidance) })),
         about: record.about && numbering.idFor(record.about),
         replaces: replaces?.length ? replaces : undefined,
       },

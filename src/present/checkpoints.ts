@@ -1,5 +1,6 @@
 import type { Post } from "../board/post.ts";
-import { count, oneLine } from "../board/text.ts";
+import { labelOfQuestion } from "../board/questions.ts";
+import { count, oneLine, quoted } from "../board/text.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
 import { postOutlook } from "../operations/post-outlook.ts";
 import type { PostList } from "../operations/posts.ts";
@@ -16,6 +17,7 @@ export async function checkpointReply(post: Post, waiting: PostList, bridge: Bri
     ...guidance,
     parts: [
       `Stored checkpoint ${post.id}.`,
+      ...(post.asked ?? []).map((question) => `It answers ${labelOfQuestion(question)}: ${quoted(question.text, 100)}`),
       ...(post.flag ? [`It is flagged: ${oneLine(post.flag)}`] : []),
       ...postOutlook(post, bridge),
       ...guidance.parts,

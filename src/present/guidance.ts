@@ -1,4 +1,5 @@
 import type { Post } from "../board/post.ts";
+import { labelOfQuestion, questionsOf } from "../board/questions.ts";
 import { count } from "../board/text.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
 import type { Acknowledged } from "../operations/guidance.ts";
@@ -66,9 +67,11 @@ function ackCommand(due: Post[], { shown, total }: PostList): string | undefined
 }
 
 function howToAnswer(posts: Post[]): string | undefined {
-  return posts.some(({ questions }) => questions)
-    ? "Answer its questions with `agentbridge checkpoint --summary '…' --answer '…'`."
-    : undefined;
+  const [first] = posts.flatMap(questionsOf);
+  return (
+    first &&
+    `Answer its questions with \`agentbridge checkpoint --summary '…' --answer '…'\`. Start each answer with its question's number, as in '${labelOfQuestion(first)}: Yes'.`
+  );
 }
 
 export async function acknowledgedReply({ posts, unseen }: Acknowledged, bridge: Bridge): Promise<Reply> {

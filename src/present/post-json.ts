@@ -58,7 +58,11 @@ export async function postJson(post: Post, bridge: Bridge): Promise<object> {
         next: await whole(post.next),
         blocker: await whole(post.blocker),
       };
-      return { ...common, summary: body, ...texts, tags, answers, task, flag, closed, ...delivery };
+      const answered = answers.map((answer, index) => {
+        const { guidance = null, number = null, text: question = null } = post.asked?.[index] ?? {};
+        return { guidance, number, question, answer };
+      });
+      return { ...common, summary: body, ...texts, tags, answers, answered, task, flag, closed, ...delivery };
     }
     case "message":
       return { ...common, to, priority, body, ...delivery };

@@ -1,6 +1,7 @@
 import { ALL, type Post } from "../board/post.ts";
 import { waitsFor } from "../board/post-inbox.ts";
 import { postTitle } from "../board/post-wording.ts";
+import { labelOfQuestion, questionsOf } from "../board/questions.ts";
 import { closingOf } from "../board/rounds.ts";
 import { oneLine, quoted, quotedBlock, shorten, type Text } from "../board/text.ts";
 import { type Bridge, situationOf } from "../operations/bridge.ts";
@@ -83,9 +84,12 @@ function fieldsOf(post: Post): [label: string, text: Text][] {
     ...one("Found", post.findings),
     ...one("Next step", post.next),
     ...one("Why", post.reason),
-    ...each("Question", post.questions),
+    ...questionsOf(post).flatMap((question) => one(`Question ${labelOfQuestion(question)}`, question.text)),
     ...each("Approved action", post.approvals),
-    ...each("Answer", post.answers),
+    ...(post.asked?.flatMap((question, index) => [
+      ...one(`Question ${labelOfQuestion(question)}`, question.text),
+      ...one(`Answer to ${labelOfQuestion(question)}`, post.answers?.[index]),
+    ]) ?? each("Answer", post.answers)),
   ];
 }
 

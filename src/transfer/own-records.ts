@@ -117,6 +117,7 @@ export const POST = z.object({
   questions: items,
   approvals: items,
   answers: items,
+  asked: maybe(list(z.object({ guidance: maybe(id), number: counter, text: z.string().check(z.maxLength(2000)) }), 20)),
   tags: items,
   replaces: maybe(list(id)),
   about: maybe(id),

@@ -52,7 +52,7 @@ export const GUIDANCE_COMMANDS = [
     summary: "Tell the advisor where you stand, and get any guidance that waits",
     examples: [
       "checkpoint --summary 'Tests pass' --next 'Commit' --tags test --task 12",
-      "checkpoint --summary 'Cannot deploy' --blocker 'No staging key' --answer 'The cache is needed'",
+      "checkpoint --summary 'Cannot deploy' --blocker 'No staging key' --answer '12.1: The cache is needed'",
     ],
     define(checkpoint) {
       withText(checkpoint, "summary", "what happened (required)");
@@ -60,7 +60,9 @@ export const GUIDANCE_COMMANDS = [
       withText(checkpoint, "next", "what is next");
       withText(checkpoint, "blocker", "what blocks you; this reaches the advisor")
         .addOption(listOption("--tags <tags...>", "up to 20"))
-        .addOption(repeatedOption("--answer <text>", "to a question of the advisor; up to 20 times"))
+        .addOption(
+          repeatedOption("--answer <text>", "starts with the number of the advisor's question; up to 20 times"),
+        )
         .option("--task <id>", "the task that it is about")
         .option("--no-wake", NO_WAKE);
     },

@@ -16,7 +16,7 @@ export const CODER_TOOLS: Record<string, Tool> = {
       next: text,
       blocker: text.describe("Only if you cannot go on; alerts the advisor"),
       tags: list,
-      answers: list.describe("To the advisor's questions"),
+      answers: list.describe("Each starts with its question's number: 12.1: Yes"),
       task_id,
     },
     async run(args, bridge) {

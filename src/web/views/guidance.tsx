@@ -116,7 +116,7 @@ function Directive({ item }: { item: Shape<"Guidance"> }) {
 }
 
 function Checkpoint({ item }: { item: Shape<"Checkpoint"> }) {
-  const { id, from, project, summary, findings, next, blocker, answers, tags, task, flag, recipients, closed } = item;
+  const { id, from, project, summary, findings, next, blocker, answered, tags, task, flag, recipients, closed } = item;
   return (
     <article class="card padded lines">
       <div class="row meta">
@@ -138,7 +138,7 @@ function Checkpoint({ item }: { item: Shape<"Checkpoint"> }) {
         of={{
           Findings: findings && <Prose of={findings} />,
           Next: next && <Prose of={next} />,
-          Answers: listed(answers),
+          Answers: listed(answered.map(({ question, answer }) => (question ? `${question}\n→ ${answer}` : answer))),
           Flagged: flag && <Words of={flag} />,
           Tags: tags.length > 0 && <Words of={tags.join(", ")} />,
         }}
