@@ -170,7 +170,10 @@ test("a writer that was paused with the old board in hand does not leave it on d
   await expectErased(box, { 4: "Late" });
 });
 
-test("servers that hold the board in memory neither serve the secret nor write it back", async ({ box, onTestFinished }) => {
+test("servers that hold the board in memory neither serve the secret nor write it back", async ({
+  box,
+  onTestFinished,
+}) => {
   await paste(box);
   const [server, mcp] = await Promise.all([startServer(box), connectMcp(box, { name: "devin" })]);
   onTestFinished(() => mcp.client.close());
@@ -182,7 +185,10 @@ test("servers that hold the board in memory neither serve the secret nor write i
   await expectErased(box, { 4: "Later" });
 });
 
-test("no recovery brings it back, before or after, even by a server that never saw the erasing", async ({ box, onTestFinished }) => {
+test("no recovery brings it back, before or after, even by a server that never saw the erasing", async ({
+  box,
+  onTestFinished,
+}) => {
   await paste(box);
   const mcp = await connectMcp(box, { name: "devin" });
   onTestFinished(() => mcp.client.close());

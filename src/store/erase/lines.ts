@@ -20,7 +20,7 @@ import { CREATE, openPlainFile, READ, replaceFile, uniqueId, withPlainFile } fro
 import type { Commit } from "../format.ts";
 import type { Journal } from "../journal.ts";
 import { checkLine, resum } from "../line.ts";
-import { isRunning } from "../presence-files.ts";
+import { isRunning } from "../process-table.ts";
 
 export const READ_WRITE = constants.O_RDWR;
 /** More than the field of the checksum takes up at the end of a line. */
