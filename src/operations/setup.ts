@@ -13,6 +13,8 @@ import { locate } from "./locate.ts";
 
 export async function wireHosts(request: SetupRequest, env: Env, cwd: string): Promise<Report> {
   const [agents] = await Promise.allSettled([askableAgents(env)]);
+  // An upgrade comes this way, and a push must not go on publishing the snapshots from before it.
+  if (!request.dryRun) await (await import("../worktree/snapshots/tidy.ts")).tidyRepositories(env);
   return setup(request, env, agents, projectFolder(env, cwd));
 }
 

@@ -97,7 +97,9 @@ function outcomeOf({ files }: HostReport, changed: string, unchanged: string): s
 }
 
 function fileLines({ files }: { files: FileChange[] }): string[] {
-  return files.flatMap(({ action, file }) => (action === "unchanged" ? [] : `  ${action.padEnd(8)}${file}`));
+  return files.flatMap(({ action, file, saved }) =>
+    action === "unchanged" ? [] : `  ${action.padEnd(8)}${file}${saved ? ` (your edited text is in ${saved})` : ""}`,
+  );
 }
 
 function changesOf({ hosts, files }: Report): FileChange[] {

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import type { BridgeError } from "../board/errors.ts";
 import { diffOf } from "./diff.ts";
+import { saveEditedText } from "./edited-text.ts";
 import type { Entry } from "./entry.ts";
 import { Unusable } from "./formats/editor.ts";
 import { stringsIn } from "./formats/tree.ts";
@@ -14,6 +15,8 @@ export interface FileChange {
   action: "created" | "changed" | "removed" | "unchanged" | "failed";
   /** In a dry run. */
   diff?: string;
+  /** Where the text is now that the user had edited. */
+  saved?: string;
   error?: BridgeError;
 }
 
@@ -76,6 +79,7 @@ function applyToFile(
       if (readText(file) !== before)
         throw new Unusable("changed meanwhile", { remedy: "Close the program that writes it" });
       receipts.folders.push(...makeFolder(dirname(file)));
+      change.saved = old && saveEditedText(file, old, before, text);
       if (text === undefined) rmSync(file);
       else writeText(file, text);
     }

@@ -1,10 +1,12 @@
+import { BridgeError } from "../board/errors.ts";
 import { WORKFLOW } from "../board/workflow.ts";
 import type { Supervisor } from "../runs/attend.ts";
 import { openRepository, type Repository } from "../worktree/repository.ts";
-import { expiry, findSnapshot, type Snapshot } from "../worktree/snapshots/catalog.ts";
+import { expiry, type Snapshot } from "../worktree/snapshots/catalog.ts";
 import { compare } from "../worktree/snapshots/compare.ts";
 import { openSnapshots } from "../worktree/snapshots/open.ts";
 import { takeSnapshot } from "../worktree/snapshots/save.ts";
+import { tidyRepositories } from "../worktree/snapshots/tidy.ts";
 import type { Flow } from "./flow.ts";
 import { readStarted } from "./started.ts";
 
@@ -22,6 +24,10 @@ export function snapshotsOf(repository: Repository, { store, paths }: Context): 
     }
   });
   return openSnapshots(repository, new Set(needed));
+}
+
+export function tidySnapshots(context: Context): Promise<void> {
+  return tidyRepositories(context.env, (repository) => snapshotsOf(repository, context));
 }
 
 /** Returns its id. */
@@ -49,5 +55,7 @@ export async function changesSince(id: string, flow: Flow): Promise<{ files: str
 
 async function open(id: string, { started, supervisor }: Flow) {
   const repository = await openRepository(started.workTree, supervisor.env);
-  return { repository, snapshot: findSnapshot(id, await snapshotsOf(repository, supervisor), repository) };
+  const snapshot = (await snapshotsOf(repository, supervisor)).find((one) => one.id === id);
+  if (snapshot) return { repository, snapshot };
+  throw new BridgeError("NOT_FOUND", `Its snapshot ${id} has expired or was removed.`, "Start the workflow anew.");
 }

@@ -71,6 +71,7 @@ export class Fingerprints {
       });
       return hash.digest("hex");
     } catch {
+      // A file that cannot be read is known by its size and time.
       return undefined;
     }
   }

@@ -16,6 +16,7 @@ export function headCommit(workTree: string): string | undefined {
     const commit = ref ? commitOfRef(ref, resolve(own, read(join(own, "commondir")))) : head;
     return isObjectId(commit) ? commit : undefined;
   } catch {
+    // Whoever needs to know asks git.
     return undefined;
   }
 }
@@ -24,6 +25,18 @@ export function headCommit(workTree: string): string | undefined {
 export function gitFolderOf(workTree: string): string {
   const dotGit = join(workTree, ".git");
   return statSync(dotGit).isFile() ? resolve(workTree, read(dotGit).replace(/^gitdir: /, "")) : dotGit;
+}
+
+/** The git folder that all of a repository's work trees share. */
+export function commonFolderOf(workTree: string): string {
+  const own = gitFolderOf(workTree);
+  return resolve(own, read(join(own, "commondir")));
+}
+
+/** False if no ref's name starts with `prefix`, without starting git. Only git can read a reftable. */
+export function mayHaveRefs(prefix: string, common: string): boolean {
+  const isThere = (name: string) => existsSync(join(common, name));
+  return isThere(prefix) || isThere("reftable") || read(join(common, "packed-refs")).includes(` ${prefix}`);
 }
 
 function commitOfRef(ref: string, common: string): string | undefined {

@@ -10,6 +10,7 @@ import { capture, filesOf } from "./capture.ts";
 import { gitFolderOf } from "./head.ts";
 import { openRepository, type Repository } from "./repository.ts";
 import { entriesOf, fromRaw, toRaw } from "./run-git.ts";
+import { PRIVATE_FOLDER } from "./snapshots/store.ts";
 import { gitStateOf, pathsBeside } from "./unsaved.ts";
 import { AUTHOR_EMAIL, inWorkshop, reading, type Workshop, withVariables, writing } from "./workshop.ts";
 
@@ -38,7 +39,7 @@ export async function addWorktree(workTree: string, folder: string, env: Env): P
   await changeWorktrees(repository, "add", "--detach", "--no-checkout", target, start);
   try {
     // Git deletes this folder with the worktree.
-    const objects = join(gitFolderOf(target), "agentbridge");
+    const objects = join(gitFolderOf(target), PRIVATE_FOLDER);
     mkdirSync(objects, { mode: 0o700 });
     const privately = (workshop: Workshop) => writing(reading(workshop, [repository.objects]), objects);
     const { tree } = await inWorkshop(repository, (workshop) =>

@@ -103,6 +103,7 @@ function withRealParent(path: string): string {
   try {
     return join(realpathSync.native(dirname(path)), basename(path));
   } catch {
+    // Its folder need not exist.
     return path;
   }
 }

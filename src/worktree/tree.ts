@@ -59,6 +59,7 @@ function lstat(path: string | Buffer): Stats | undefined {
   try {
     return lstatSync(path, IF_THERE);
   } catch {
+    // A name that is too long, or a folder that may not be entered.
     return undefined;
   }
 }

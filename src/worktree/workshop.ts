@@ -1,11 +1,15 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { DAY } from "../board/time.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import type { Repository } from "./repository.ts";
 import { gitRunner, type RunGit, toRaw } from "./run-git.ts";
 
 export const AUTHOR_EMAIL = "agentbridge@localhost";
+
+const HEAD = "ref: refs/heads/none\n";
 
 /** These outrank every `.gitattributes`, so bytes go in and come out as they are. */
 const ATTRIBUTES = "* -text -crlf -filter -ident -working-tree-encoding !eol !diff\n";
@@ -27,7 +31,7 @@ export async function inWorkshop<Result>(
     // The work tree may be the home folder.
     await writeFile(join(folder, ".gitignore"), "*\n");
     for (const name of ["refs", "info", "objects/info"]) await mkdir(join(folder, name), { recursive: true });
-    await writeFile(join(folder, "HEAD"), "ref: refs/heads/none\n");
+    await writeFile(join(folder, "HEAD"), HEAD);
     await writeFile(join(folder, "config"), configOf(repository));
     await writeFile(join(folder, "info/attributes"), ATTRIBUTES);
     await writeFile(join(folder, "objects/info/alternates"), `${objects}\n`);
@@ -64,6 +68,16 @@ export function withVariables(workshop: Workshop, variables: Env): Workshop {
 
 export async function commitTree(workshop: Workshop, tree: string, message: string): Promise<string> {
   return (await workshop(["commit-tree", tree], { input: toRaw(message) })).trim();
+}
+
+/** Those of a process that was killed, with the copies of files that are in them. */
+export async function removeStaleWorkshops(trusted: string): Promise<void> {
+  for (const name of existsSync(trusted) ? readdirSync(trusted).filter((name) => /^git-\w{6}$/.test(name)) : []) {
+    const head = join(trusted, name, "HEAD");
+    const isOld = (statSync(head, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) < Date.now() - DAY;
+    // The settings may lie in a folder that also holds the user's own things.
+    if (isOld && readFileSync(head, "utf8") === HEAD) await rm(join(trusted, name), { recursive: true, force: true });
+  }
 }
 
 /** Sandboxed agents can write the temporary folder. Whoever cannot write the trusted one is in a sandbox as well. */

@@ -86,6 +86,25 @@ test("a handler that the user puts into our group stays, and an edited entry of 
   expect(home.text(".claude/rules/agentbridge.md")).toContain("My own rule");
 });
 
+test("instructions that the user has edited are saved before setup or uninstall replaces them", async ({
+  box,
+  home,
+}) => {
+  const [rules, block] = [".claude/rules/agentbridge.md", ".codex/AGENTS.md"];
+  const copies = () => Object.keys(home.snapshot()).filter((name) => name.includes(".edited"));
+  await box.json("setup --agent claude codex");
+  await box.json("setup --repair");
+  expect(copies()).toEqual([]);
+  home.edit(rules, (text) => `${text}- My own rule.\n`);
+  home.edit(block, (text) => text.replace("\n", "\nMy first line.\n"));
+  expect((await box.run("setup --repair")).stdout).toContain(`edited text is in ${home.path(rules)}.edited`);
+  home.edit(block, (text) => text.replace("\n", "\nMy second line.\n"));
+  await box.json("uninstall");
+  expect(home.text(`${rules}.edited`)).toContain("My own rule.");
+  expect(home.text(`${block}.edited`)).toContain("My first line.");
+  expect(home.text(`${block}.edited-2`)).toContain("My second line.");
+});
+
 test("a hook that was merged by hand is replaced, not doubled, and comes back", async ({ box, home }) => {
   const byHand = { type: "command", command: "agentbridge hook claude" };
   home.write(

@@ -3,17 +3,22 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, symlink
 import { join } from "node:path";
 import which from "which";
 import { test as base } from "../support/fixtures.js";
+import { test as withTeam } from "../support/team.js";
 
 const AUTHOR = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"];
 
-/** `test`, with real git on the scratch machine and `shop` as a `Checkout` without a commit or a user.name. */
-export const test = base.extend({
+const FIXTURES = {
   shop: async ({ box }, use) => {
     for (const name of ["git", "sh", "cat"]) symlinkSync(which.sync(name), join(box.bin, name));
     Object.assign(box.env, { GIT_CONFIG_NOSYSTEM: "1", AGENTBRIDGE_CONFIG: box.config });
     await use(new Checkout(box, box.project).init());
   },
-});
+};
+
+/** `test`, with real git on the scratch machine and `shop` as a `Checkout` without a commit or a user.name. */
+export const test = base.extend(FIXTURES);
+/** The same, with fake agents as `team`. */
+export const teamTest = withTeam.extend(FIXTURES).concurrent;
 
 export class Checkout {
   constructor(box, root) {
@@ -72,6 +77,15 @@ export class Checkout {
       head: this.read(".git/HEAD"),
       refs: this.git("for-each-ref", "refs/heads", "refs/tags", "refs/stash"),
     };
+  }
+
+  /** Which of a mirror, a clone and the repository itself have this object. */
+  copiesOf(id) {
+    const [mirror, clone] = ["mirror", "clone"].map((name) => new Checkout(this.box, this.box.folder(name)));
+    this.git("push", "-q", "--mirror", mirror.init("--bare").root);
+    this.git("clone", "-q", ".", clone.root);
+    const has = (place) => place.git("cat-file", "--batch-all-objects", "--batch-check").includes(id);
+    return Object.entries({ mirror, clone, repository: this }).flatMap(([name, place]) => (has(place) ? name : []));
   }
 
   /** Names a program wherever a repository can. Returns a function that lists those that have run. */

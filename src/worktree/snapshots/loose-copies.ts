@@ -24,8 +24,8 @@ export async function removeLooseCopies({ git, objects }: Repository): Promise<v
   const kinds = (await ask(["cat-file", "--batch-check"], [...written.keys()])).map((line) => line.split(" "));
   const commits = kinds.flatMap(([id = "", kind]) => (kind === "commit" ? id : []));
   if (commits.length === 0) return;
-  const authored = await ask(["rev-list", "--no-walk", "--parents", `--author=<${AUTHOR_EMAIL}>`, "--stdin"], commits);
-  const ours = authored.map((line) => line.split(" "));
+  const made = await ask(["rev-list", "--no-walk", "--parents", `--committer=<${AUTHOR_EMAIL}>`, "--stdin"], commits);
+  const ours = made.map((line) => line.split(" "));
   if (ours.length === 0) return;
   const own = new Set(ours.map(([id]) => id));
   const brought = new Set(await reach(ours.flat().map((id) => (own.has(id) ? id : `^${id}`))));

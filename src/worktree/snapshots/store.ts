@@ -19,6 +19,8 @@ import { ensurePlainFolder, isPlainFolder, uniqueId } from "../../store/files.ts
 import type { Repository } from "../repository.ts";
 import { reading, type Workshop, writing } from "../workshop.ts";
 
+/** Our folder in a git folder. */
+export const PRIVATE_FOLDER = "agentbridge";
 /** Starts the name of a folder that is not a snapshot yet, or no longer. */
 export const UNFINISHED = "unfinished-";
 /** A supervisor's heartbeat gets its turn after this many objects. */
@@ -34,7 +36,7 @@ export interface Draft {
 }
 
 export function storeOf({ objects }: Pick<Repository, "objects">): string {
-  return join(dirname(objects), "agentbridge");
+  return join(dirname(objects), PRIVATE_FOLDER);
 }
 
 /** An agent may be able to write the git folder, so a symlink in the store's place is not followed. */
