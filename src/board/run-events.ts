@@ -74,7 +74,7 @@ export const RUN_SHAPES: Record<RunEvent["type"], Shape> = {
     last: maybe(tried),
     error,
     sessionUsage: maybe(usage),
-    worktree: maybe(shaped({ path: text, files: listOf(text), patch: maybe(text) })),
+    worktree: maybe(shaped({ path: text, files: listOf(text), patch: maybe(text), notInPatch: maybe(listOf(text)) })),
   },
   "run.kept": { run: isRunId, isKept: flag },
 };

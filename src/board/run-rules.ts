@@ -56,8 +56,9 @@ export function endOfJob(run: Run, { answer, quiet, ...end }: JobEnd, board: Boa
     return [...late, ...ended(end.error ? end : { ...end, status: "canceled", error })];
   }
   const change = { type: "task.changed", task, wake: true, quiet } as const;
-  const { path, patch } = end.worktree ?? {};
-  const place = `Its changes are in a checkout of their own, ${path}${patch ? `, and in the patch ${patch}` : ""}`;
+  const { path, patch, notInPatch = [] } = end.worktree ?? {};
+  const where = notInPatch.length > 0 ? "partly in" : "in";
+  const place = `Its changes are in a checkout of their own, ${path}${patch ? `, and ${where} the patch ${patch}` : ""}`;
   const notes: BoardEvent[] = path ? [{ type: "task.noted", task, kind: "worktree", body: place }] : [];
   if (!end.error) return [...notes, { ...change, action: "done", status: "completed", body: answer }, ...ended(end)];
   const { code, message, tail } = end.error;

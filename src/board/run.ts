@@ -144,7 +144,7 @@ export interface RunEnd {
   /** What a host that counts by the session reported, for the next run in it to take off. */
   sessionUsage?: Usage;
   /** Kept only if something in it has changed. */
-  worktree?: { path: string; files: string[]; patch?: string };
+  worktree?: { path: string; files: string[]; patch?: string; notInPatch?: string[] };
 }
 
 export function statusOfRun({ end, queued }: Run): RunStatus {

@@ -17,6 +17,7 @@ import { giveUpOn, Suspects } from "./lost.ts";
 import { COURIER_LOCK_STALE_MS, locksFor, schedule } from "./nudge.ts";
 import { plan } from "./plan.ts";
 import { type Item, isAboutTask, refOf, type Step, soonest } from "./step.ts";
+import { tidyIfDue } from "./tidy.ts";
 import { turnKeeper } from "./turns.ts";
 import { wakeSession } from "./wake.ts";
 
@@ -97,6 +98,7 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
     await Promise.all(underWay);
     await watcher.close();
   }
+  await tidyIfDue(courier).catch(noting("letting snapshots expire"));
 }
 
 /** Takes those of the wanted locks that are free, and lets go of all others. Returns whether it has let go of any. */

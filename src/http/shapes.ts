@@ -156,7 +156,7 @@ export const RunSummary = z.object({
   fallback: z
     .object({ from: text, to: text, failures: z.array(z.object({ agent: text, code: text, message: text })) })
     .nullable(),
-  worktree: z.object({ path: text, files: texts, patch: maybe }).nullable(),
+  worktree: z.object({ path: text, files: texts, patch: maybe, notInPatch: texts }).nullable(),
   error: z.object({ code: text, message: text, next: text, tail: text, retryAfterMs: amount }).optional(),
 });
 export const RunTree = RunSummary.extend({

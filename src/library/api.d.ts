@@ -100,7 +100,7 @@ export interface RunResult<Data = unknown> {
   attempts: number;
   fallback: { from: string; to: string; failures: { agent: string; code: string; message: string }[] } | null;
   /** Set if the run has left changes in a checkout of its own. */
-  worktree: { path: string; files: string[]; patch: string | null } | null;
+  worktree: { path: string; files: string[]; patch: string | null; notInPatch: string[] } | null;
   error?: RunFailure;
 }
 

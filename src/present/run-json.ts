@@ -32,7 +32,9 @@ function outlineJson(run: Run): Omit<Api.RunResult, "text" | "data"> {
     durationMs: (end ? Date.parse(end.at) : Date.now()) - Date.parse(createdAt),
     attempts: triesOf(run).reduce((sum, { launches }) => sum + launches, 0),
     fallback: tries[0] ? { from: tries[0].agent, to: agent, failures } : null,
-    worktree: end?.worktree ? { ...end.worktree, patch: end.worktree.patch ?? null } : null,
+    worktree: end?.worktree
+      ? { ...end.worktree, patch: end.worktree.patch ?? null, notInPatch: end.worktree.notInPatch ?? [] }
+      : null,
     error: end?.error && failureJson({ ...end.error, next: wayOut(run, end.error) }),
   };
 }

@@ -57,12 +57,14 @@ export function remarks({ runId, fallback, truncated, worktree }: RunResult): st
   ];
 }
 
-function changeLines({ path, files, patch }: NonNullable<RunResult["worktree"]>): string[] {
+function changeLines({ path, files, patch, notInPatch }: NonNullable<RunResult["worktree"]>): string[] {
+  const named = (file: string) => (file === ".git" ? "what it did in git, such as commits" : quoted(file));
   return [
     `It has changed ${firstFew(files, 5, (file) => quoted(file)) || "files"} in ${path}`,
     patch
       ? `To take the changes over: git apply ${patch}`
-      : "There is no patch, as the changes are ignored by git, too large, or hold a secret.",
+      : "There is no patch, as the changes are not to files that git sees, are too large, or hold a secret.",
+    ...(notInPatch.length > 0 ? [`Only in that folder: ${firstFew(notInPatch, 5, named)}`] : []),
   ];
 }
 

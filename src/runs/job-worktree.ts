@@ -40,7 +40,7 @@ export async function openSideline({ id, workTree }: Run, { paths, env, store }:
         const changes = await worktreeChanges(path, base, env);
         const notInPatch = changes.notInPatch.slice(0, MAX_FILES);
         if (changes.files.length === 0) {
-          if (notInPatch.length > 0) return { path, files: [] };
+          if (notInPatch.length > 0) return { path, files: [], notInPatch };
           await store.refresh();
           // A run that this one has started there may outlast it.
           const isInUse = [...store.state.runs.values()].some((other) => other.workTree === path);
@@ -50,7 +50,7 @@ export async function openSideline({ id, workTree }: Run, { paths, env, store }:
         const text = changes.patch.toString();
         const patch =
           files.redactor.withoutOwnKeys(text) === text ? files.artifact("changes.patch", changes.patch) : undefined;
-        return { path, files: changes.files.slice(0, MAX_FILES), patch };
+        return { path, files: changes.files.slice(0, MAX_FILES), patch, notInPatch };
       } catch (error) {
         noteFault(`saving the changes in ${path}`, error);
         // The work is still there.

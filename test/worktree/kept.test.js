@@ -19,6 +19,19 @@ teamTest("an edit inside a submodule keeps the run's worktree", async ({ box, sh
   expect(readFileSync(join(worktree.path, "library/a"), "utf8")).toBe("writer\n");
 });
 
+teamTest("the result names what the patch lacks", async ({ box, shop, team }) => {
+  withLibrary({ box, shop });
+  team.agent("writer", [[{ write: "library/a" }, { write: "src/a" }, { write: "a.log" }, { say: "Wrote" }]], READER);
+  expect((await box.run("ask writer Go --worktree --permissions edit")).stderr).toContain(
+    'Only in that folder: "a.log", "library/"',
+  );
+  const [{ runId }] = (await box.json("runs list")).runs;
+  expect((await box.json(["runs", "show", runId])).worktree).toMatchObject({
+    files: ["src/a"],
+    notInPatch: ["a.log", "library/"],
+  });
+});
+
 const undone = (copy) => copy.write({ "src/a": "1" });
 const WORK = {
   "an edit in a submodule that was checked out": (copy) => {

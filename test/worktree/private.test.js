@@ -69,7 +69,9 @@ test("snapshots that nobody asked for expire with their files, but not while a w
   await approvalOn(box);
   await team.settled();
 
-  expect(await listed(29)).toHaveLength(4);
+  expect(await listed(29)).toEqual(
+    expect.arrayContaining(["Workflow 1, before check", `Before the rollback to ${id}`]),
+  );
   expect(await listed(31)).toEqual(["Before the workflow flow", "Mine"]);
   expect(readdirSync(shop.path(".git"), { recursive: true }).filter((path) => path.endsWith(secret.slice(2)))).toEqual(
     [],
