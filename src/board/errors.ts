@@ -51,9 +51,9 @@ export function isBridgeError(error: unknown): error is BridgeError {
 }
 
 /** Any other error is a fault of ours, so it is logged with its stack. */
-export function toBridgeError(error: unknown): BridgeError {
+export function toBridgeError(error: unknown, doing = "carrying out a request"): BridgeError {
   if (isBridgeError(error)) return error;
-  noteFault("carrying out a request", error);
+  noteFault(doing, error);
   return new BridgeError(
     "FAILED",
     `Unexpected failure: ${messageOf(error)}`,

@@ -1,6 +1,9 @@
 import { CommanderError } from "commander";
 import { type BridgeError, exitCodeOf, toBridgeError } from "../board/errors.ts";
+import { noteFault, noting } from "../board/faults.ts";
+import { withHeredoc } from "../board/fill-in.ts";
 import { toName } from "../board/input.ts";
+import { HUMAN } from "../board/task.ts";
 import { printable } from "../board/text.ts";
 import { type Bridge, connect, visit } from "../operations/bridge.ts";
 import { hasLostOutput, isTerminal, print } from "../present/print.ts";
@@ -37,14 +40,26 @@ export async function runCli(argv: string[]): Promise<void> {
   } catch (thrown) {
     const error = thrown instanceof CommanderError ? usageError(thrown, argv) : toBridgeError(thrown);
     process.exitCode = exitCodeOf(error);
+    if (error === thrown) await trace(error, argv);
     const verb = ASKING.find((name) => name === commandIn(argv));
     // Whoever reads their JSON expects a run's result, even for a mistyped flag.
     if (verb && options.json) await (await import("./ask.ts")).refuse(error, verb, undefined, options);
-    else await report(error, options).catch(() => {});
+    else await report(error, options).catch(noting("printing an error"));
   }
 }
 
+/** An unexpected error has been logged already, with its stack. */
+async function trace(error: BridgeError, argv: string[]): Promise<void> {
+  // Nobody reads the courier's output.
+  if (commandIn(argv) === "courier") noteFault("delivering, and stopped", error);
+  else if (process.env.AGENTBRIDGE_DEBUG) (await import("../faults/log.ts")).traceError(error, process.env);
+}
+
 async function textFor({ caller }: Bridge, reply: Reply, dialect: Dialect): Promise<string> {
+  if (caller.actor.name !== HUMAN && reply.next?.includes("…")) {
+    const next = withHeredoc(dialect(reply.next), process.platform);
+    return `${plainText({ ...reply, next: undefined }, dialect)}\nNext: ${printable(next)}`;
+  }
   // Some hosts run an agent's commands in a terminal of their own.
   const hasTable = reply.parts.some((part) => typeof part !== "string");
   if (!hasTable || caller.host || caller.runLevel || !isTerminal(1)) return plainText(reply, dialect);

@@ -40,7 +40,7 @@ export function logFault({ who, doing, error }: { who: string; doing: string; er
 
 /** For an error that the command reports itself. */
 export function traceError(error: Error, env: Env): void {
-  printStack(redacted(error.message, env), error);
+  if (isDebugging(env)) printStack(redacted(error.message, env), error);
 }
 
 function isDebugging(env: Env): boolean {

@@ -1,5 +1,4 @@
 import { parseArgs } from "node:util";
-import { toBridgeError } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
 import { claude } from "../hosts/claude.ts";
 import { editedPaths } from "../hosts/edits.ts";
@@ -11,6 +10,7 @@ import { checkIn } from "../operations/check-in.ts";
 import { judgeEdit } from "../operations/edit-guard.ts";
 import { print } from "../present/print.ts";
 import { errorText, jsonText, withFlags } from "../present/reply.ts";
+import { reportFailure } from "./failure.ts";
 import { readConfirmation, readHookInput } from "./input.ts";
 import { fitting, newsText } from "./news.ts";
 
@@ -22,7 +22,7 @@ export async function runHook(argv: string[]): Promise<void> {
   try {
     await checkInFor(argv);
   } catch (error) {
-    await print(2, errorText(toBridgeError(error), withFlags({}))).catch(() => {});
+    await reportFailure("checking a session in", error);
   }
 }
 

@@ -1,5 +1,4 @@
 import { parseArgs } from "node:util";
-import { toBridgeError } from "../board/errors.ts";
 import { badInput } from "../board/input.ts";
 import { hasReset } from "../board/meters.ts";
 import { oneLine, printable } from "../board/text.ts";
@@ -9,7 +8,7 @@ import { connect, visit } from "../operations/bridge.ts";
 import { noteMeters } from "../operations/meters.ts";
 import { pressureText } from "../present/pressure.ts";
 import { print } from "../present/print.ts";
-import { errorText, withFlags } from "../present/reply.ts";
+import { reportFailure } from "./failure.ts";
 import { readHookInput } from "./input.ts";
 
 const SHORT_NAMES = new Map([
@@ -43,7 +42,7 @@ export async function runStatusLine(args: string[]): Promise<void> {
       (bridge) => noteMeters(bridge, claude, { ...meters, folder }),
     );
   } catch (error) {
-    await print(2, errorText(toBridgeError(error), withFlags({}))).catch(() => {});
+    await reportFailure("recording the quota", error);
   }
 }
 

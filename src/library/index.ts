@@ -2,6 +2,7 @@ import { toBridgeError } from "../board/errors.ts";
 import { exactJson, parseExactly } from "../board/exact-json.ts";
 import type { Run } from "../board/run.ts";
 import type { Task } from "../board/task.ts";
+import { logFaults } from "../faults/listen.ts";
 import * as asking from "../operations/ask.ts";
 import { type Bridge, type Connection, connect, visit } from "../operations/bridge.ts";
 import { change } from "../operations/change.ts";
@@ -14,6 +15,8 @@ import { asRefusal, refusalJson, resultJson } from "../present/run-json.ts";
 import { taskJson } from "../present/task-json.ts";
 import type * as Api from "./api.d.ts";
 import { check } from "./check.ts";
+
+logFaults("library");
 
 export const openBoard: typeof Api.openBoard = (options = {}) => {
   const connection = connectWith(options);

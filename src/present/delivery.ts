@@ -82,7 +82,7 @@ export function wakeReply({ agent, tasks, held, outlook }: Woken, bridge: Bridge
   ];
   return {
     parts: parts.flat(),
-    next: first ? `agentbridge why ${first.id}` : `agentbridge send --to ${agent} --subject "…"`,
+    next: first ? `agentbridge why ${first.id}` : `agentbridge send --to ${agent} --subject '…'`,
     json: async () => ({ agent, ...(await listJson(tasks, tasks.length, (task) => taskSummaryJson(task, bridge))) }),
   };
 }

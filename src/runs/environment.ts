@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { exceeds } from "../board/task.ts";
 import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
 import type { Surroundings } from "../settings/config.ts";
-import { findProgram } from "../settings/find-program.ts";
+import { findProgram, nodeProgram } from "../settings/find-program.ts";
 import { type Env, programPath } from "../settings/paths.ts";
 import { foldersOnPath, pathVariable, withAdded, withoutSituation } from "../settings/variables.ts";
 import type { Permit } from "./permit.ts";
@@ -17,7 +17,7 @@ export function baseRequest(
   const { settings, launcher, folder, level, endpoint } = permit;
   const identity = identityVariables(permit, runId, surroundings);
   const ours = {
-    command: process.execPath,
+    command: nodeProgram(surroundings.env),
     args: [programPath(), "mcp", "--toolsets", toolsets.join()],
     env: identity,
   };

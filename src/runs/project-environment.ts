@@ -1,8 +1,9 @@
 // No variable goes from a process of one project to what we start for another, and no environment is ever stored.
+
 import { noting } from "../board/faults.ts";
 import { MINUTE, SECOND } from "../board/time.ts";
 import type { Surroundings } from "../settings/config.ts";
-import { findProgram } from "../settings/find-program.ts";
+import { findProgram, nodeProgram } from "../settings/find-program.ts";
 import { type Env, isWithin, realTarget } from "../settings/paths.ts";
 import { machineVariables, withoutSituation } from "../settings/variables.ts";
 import { checkoutAround, envFolderOf, type Holder, projectFolders, standingIn } from "./ownership.ts";
@@ -56,7 +57,7 @@ export function withoutProjects(surroundings: Surroundings): Env {
 async function afterLogin(base: Env, home: string): Promise<Env | undefined> {
   const program = process.platform === "win32" ? undefined : findProgram(base.SHELL ?? "", {}, home);
   if (!program) return undefined;
-  const env = { ...base, AGENTBRIDGE_NODE: process.execPath, AGENTBRIDGE_PRINT: PRINT };
+  const env = { ...base, AGENTBRIDGE_NODE: nodeProgram(base), AGENTBRIDGE_PRINT: PRINT };
   const chunks: Buffer[] = [];
   let size = 0;
   const take = (stream: string, chunk: Buffer) => {

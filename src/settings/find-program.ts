@@ -1,6 +1,12 @@
+import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import which from "which";
 import { type Env, expandHome } from "./paths.ts";
+
+/** This process's Node, unless an upgrade has removed it while the process ran. */
+export function nodeProgram(env: Env): string {
+  return existsSync(process.execPath) ? process.execPath : (findProgram("node", env, "") ?? process.execPath);
+}
 
 /** Relative entries of PATH are skipped: they would let a repository supply the program. */
 export function findProgram(command: string, env: Env, home: string): string | undefined {

@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
+import { Team } from "../support/fakes.js";
 import { test as base } from "./machine.js";
 
 const test = base.extend({
@@ -70,6 +71,17 @@ test.for(Object.keys(LOSSES))("without %s, only a session's start says so", asyn
   ])
     expect(await wired.hook(...call)).toMatchObject({ code: 0, stdout: "" });
   expect((await wired.program("mcp")).stderr).toMatch(/^agentbridge cannot [^\n]*\n$/);
+});
+
+test("a process whose Node has been removed under it starts its courier with the one on PATH", async ({ box }) => {
+  const team = new Team(box);
+  team.agent("worker", [["claim", "done --result Fixed"]]);
+  // Only in the sender: the courier and the agent have their own Node.
+  const removed = box.write("removed.cjs", 'process.execPath = "/removed/bin/node";');
+  const send = ["--require", removed, box.program, "send", "--to", "worker", "--subject", "Cart"];
+  await box.spawn(process.execPath, send).ended;
+  await team.settled();
+  expect(await team.task()).toMatchObject({ status: "completed" });
 });
 
 test("neither the script itself nor a repository's program stands in", async ({ box, wired }) => {

@@ -6,7 +6,7 @@ export const SNAPSHOT_COMMANDS: CommandSpec[] = [
   command<SnapshotOptions>({
     name: "snapshot",
     summary: "Save the work tree's files, see what has changed since, or go back",
-    examples: ['snapshot create --message "Before the refactor"', "snapshot diff", "snapshot rollback 3f9a1c2e"],
+    examples: ["snapshot create --message 'Before the refactor'", "snapshot diff", "snapshot rollback 3f9a1c2e"],
     define: (snapshot) =>
       snapshot
         .addArgument(

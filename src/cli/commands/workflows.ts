@@ -19,8 +19,8 @@ export const WORKFLOW_COMMANDS = [
     name: "workflow",
     summary: "Run a file of steps as tasks on the board, or list, show, resume or cancel workflows",
     examples: [
-      'workflow run review --task "Add a retry" --input implementer=codex --input reviewer=claude',
-      'workflow run feature.yaml --task "Add a retry" --dry-run',
+      "workflow run review --task 'Add a retry' --input implementer=codex --input reviewer=claude",
+      "workflow run feature.yaml --task 'Add a retry' --dry-run",
       "workflow show 12",
       "workflow resume 12",
     ],
@@ -40,7 +40,7 @@ export const WORKFLOW_COMMANDS = [
     name: "pipeline",
     summary: "Plan, implement, test, review and revise, each by the agent of your choice",
     examples: [
-      'pipeline "Add a retry" --planner claude --implementer codex --reviewer claude --confirm-plan -- npm test',
+      "pipeline 'Add a retry' --planner claude --implementer codex --reviewer claude --confirm-plan -- npm test",
     ],
     define: (pipeline) =>
       withStartOptions(
@@ -58,7 +58,7 @@ export const WORKFLOW_COMMANDS = [
   command<WorkflowOptions>({
     name: "fix",
     summary: "Have an agent mend what makes a command fail, with a snapshot to go back to",
-    examples: ["fix codex -- npm test", 'fix claude --max-attempts 5 --task "Do not change the tests" -- cargo test'],
+    examples: ["fix codex -- npm test", "fix claude --max-attempts 5 --task 'Do not change the tests' -- cargo test"],
     define: (fix) =>
       withStartOptions(
         fix
@@ -72,8 +72,8 @@ export const WORKFLOW_COMMANDS = [
     name: "ensemble",
     summary: "Ask several agents, then have them vote, or a judge decide",
     examples: [
-      'ensemble claude,codex,gemini "Why does the build fail?"',
-      'ensemble codex,gemini "Name the module" --judge claude',
+      "ensemble claude,codex,gemini 'Why does the build fail?'",
+      "ensemble codex,gemini 'Name the module' --judge claude",
     ],
     define: (ensemble) =>
       withStartOptions(
