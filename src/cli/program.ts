@@ -45,10 +45,10 @@ const GROUPS: Record<string, CommandSpec[]> = {
 const ALL = Object.entries(GROUPS).flatMap(([group, specs]) => specs.map((spec) => ({ group, spec })));
 
 const TOUR = [
-  'send --to codex --subject "Add a retry to the upload client"',
+  "send --to codex --subject 'Add a retry to the upload client'",
   "inbox --as codex",
   "claim 1 --as codex",
-  'done 1 --as codex --result "Added, with a test"',
+  "done 1 --as codex --result 'Added, with a test'",
   "wait 1",
 ];
 

@@ -4,13 +4,17 @@ import { inClaude, inCodex, test } from "../support/fixtures.js";
 test("each reply in a hand-off ends with the command that comes next", async ({ box }) => {
   const claude = { env: inClaude("c1") };
   const codex = { env: inCodex("x1") };
-  const next = async (args, who) => (await box.run(args, who)).stdout.trimEnd().split("\n").at(-1);
+  const next = async (args, who) =>
+    (await box.run(args, who)).stdout
+      .trimEnd()
+      .split(/\n(?=Next: )/)
+      .at(-1);
 
   expect(await next("send --to codex --subject Retry --reviewer claude", claude)).toBe("Next: agentbridge wait 1");
   expect(await next("inbox", codex)).toBe("Next: agentbridge claim 1");
-  expect(await next("claim", codex)).toBe("Next: agentbridge done 1 --result '…'");
+  expect(await next("claim", codex)).toBe("Next: agentbridge done 1 --result-file - <<'EOF'\n…\nEOF");
   expect(await next("question --body Which?", codex)).toBe("Next: agentbridge wait 1");
-  expect(await next("wait", claude)).toBe("Next: agentbridge answer 1 --body '…'");
+  expect(await next("wait", claude)).toBe("Next: agentbridge answer 1 --body-file - <<'EOF'\n…\nEOF");
   expect(await next("answer --body This", claude)).toBe("Next: agentbridge wait 1");
   expect(await next("done --result Retried", codex)).toBe("Next: agentbridge wait 1");
   expect(await next("inbox", claude)).toBe("Next: agentbridge show 1");

@@ -19,7 +19,7 @@ const sendCommand = command<SendRequest & TextOptions>({
     "send --to codex --subject 'Add a retry to the upload client'",
     "send --to codex --reviewer claude --priority urgent --subject 'Fix the login loop' --files src/login.ts",
     "send --skill review --after 3,4 --subject 'Review both halves'",
-    "send --to codex --subject \"Port the parser\" --body-file - <<'EOF'\nText with `backticks` and $dollars arrives as written.\nEOF",
+    "send --to codex --subject 'Port the parser' --body-file - <<'EOF'\nText with `backticks` and $dollars arrives as written.\nEOF",
   ],
   define: (send) =>
     withText(
