@@ -56,6 +56,8 @@ is_quiet() {
   sign=$sessions/$session.$state
   fired=$sessions/$real_host.$moment.fired
   [ -f "$sign" ] && [ -f "$fired" ] && command -p touch -c -h -- "$sign" "$fired" || return 1
+  # A sign that is newer still is from before the clock went back, and so is the time below.
+  for other in idle turn tool; do [ "$sessions/$session.$other" -nt "$sign" ] && return 1; done
   # This file's time is when the outbox next needs attention, and the sign's time is now.
   [ ! -e "$sessions/due" ] || [ "$sessions/due" -nt "$sign" ]
 }

@@ -41,6 +41,7 @@ export interface Agent {
   seenAt?: string;
   /** Its host reported a rate limit. */
   coolUntil?: string;
+  cooledAt?: string;
   /** The context windows of the models that its runs have asked for. No model stands for its usual one. */
   windows?: { model?: string; tokens: number }[];
   quota?: QuotaReading[];

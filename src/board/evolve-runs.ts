@@ -38,7 +38,7 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
       run.conversation = event.conversation;
       return;
     case "run.moved":
-      coolDown(board, run, event);
+      coolDown(board, run, event, context);
       Object.assign(run, { agent: event.agent, queued: true, conversation: undefined });
       Object.assign(run, { context: undefined, peakPercent: undefined });
       run.tries = [...(run.tries ?? []), event.left];
@@ -99,19 +99,24 @@ function openSession(board: Board, { id, agent, project, machine }: Run, { heard
   board.sessions.set(id, { id, name: agent, via: "launch", project: project || undefined, seenAt: heardAt, machine });
 }
 
-function coolDown(board: Board, { agent }: Run, { coolUntil }: { coolUntil?: string }): void {
-  if (coolUntil) board.agents.set(agent, { ...board.agents.get(agent), name: agent, coolUntil });
+function coolDown(
+  board: Board,
+  { agent }: Run,
+  { coolUntil }: { coolUntil?: string },
+  { heardAt }: EventContext,
+): void {
+  if (coolUntil) board.agents.set(agent, { ...board.agents.get(agent), name: agent, coolUntil, cooledAt: heardAt });
 }
 
-function endRun(board: Board, run: Run, event: EventOf<"run.ended">, { at }: EventContext): Run {
+function endRun(board: Board, run: Run, event: EventOf<"run.ended">, context: EventContext): Run {
   const { type: _, run: id, coolUntil: __, ...end } = event;
   board.runs.delete(id);
   board.sessions.delete(id);
-  coolDown(board, run, event);
+  coolDown(board, run, event, context);
   const task = run.job && board.tasks.get(run.job.task);
   const isAnswered = task?.job === id && task.status === "completed";
   if (isAnswered) task.delivery = "acknowledged";
-  run.end = { ...end, at, answer: isAnswered ? task.result : undefined };
+  run.end = { ...end, at: context.at, answer: isAnswered ? task.result : undefined };
 
   const parent = board.runs.get(run.parent ?? "");
   if (parent) parent.delegated = sumUsage(parent.delegated, run.delegated, ...triesOf(run).map(({ usage }) => usage));

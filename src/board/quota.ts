@@ -1,6 +1,6 @@
 import type { Board } from "./board.ts";
 import { hasReset, type QuotaReading } from "./meters.ts";
-import { HOUR } from "./time.ts";
+import { HOUR, isAhead, timeOf } from "./time.ts";
 
 /** The account may be in use elsewhere. An older reading can still show that little is left, but not that much is. */
 const TRUSTED_FOR = HOUR;
@@ -49,4 +49,10 @@ export function shortfallOf(
   }
   if (remainingPercent === undefined) return { reason: "its quota is not known" };
   return isStale ? { reason: "the last reading of its quota is too old to count" } : undefined;
+}
+
+/** When an agent's cooldown ends, if it is in one. One from before the clock went back would last far too long. */
+export function cooldownOf(board: Board, name: string, now: number): string | undefined {
+  const { coolUntil, cooledAt } = board.agents.get(name) ?? {};
+  return timeOf(coolUntil) > now && !isAhead(timeOf(cooledAt), now) ? coolUntil : undefined;
 }

@@ -18,6 +18,11 @@ export function isAhead(time: number, now: number): boolean {
   return time > now + MINUTE;
 }
 
+/** For a time that a pause counts from. How long ago it was cannot be told once it lies ahead, so the pause is over. */
+export function unlessAhead(time: number, now: number): number {
+  return isAhead(time, now) ? 0 : time;
+}
+
 /** A length of time in its largest whole unit, such as `3h`. */
 export function duration(ms: number): string {
   if (ms >= DAY) return `${Math.floor(ms / DAY)}d`;

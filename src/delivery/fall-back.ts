@@ -1,6 +1,8 @@
 // Moves the tasks of an agent that has hit its rate limit to the one that the settings name.
+
 import type { BoardEvent } from "../board/events.ts";
 import { findNotice } from "../board/evolve-delivery.ts";
+import { cooldownOf } from "../board/quota.ts";
 import { type World, workTreeOf } from "../board/situation.ts";
 import { HUMAN, handsOverWork, isSpokenFor, type Task } from "../board/task.ts";
 import { fallbacksFor } from "../runs/cooldown.ts";
@@ -45,7 +47,5 @@ function successorFor(item: Item<Task>, world: World, courier: Courier): string 
   return fallbacksFor(task, courier.config)
     .filter((name) => name !== task.to && name !== task.requiredReviewer)
     .filter((name) => !switchesAccount(runnerOf(task.to ?? "", courier), runnerOf(name, courier)))
-    .find(
-      (name) => !(Date.parse(board.agents.get(name)?.coolUntil ?? "") > now) && (name === HUMAN || isReachable(name)),
-    );
+    .find((name) => !cooldownOf(board, name, now) && (name === HUMAN || isReachable(name)));
 }

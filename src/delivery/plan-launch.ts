@@ -1,6 +1,8 @@
+import { cooldownOf } from "../board/quota.ts";
 import { hasRoomFor } from "../board/run-rules.ts";
 import { levelFor, type World, workTreeOf } from "../board/situation.ts";
 import { byUrgency, type Hold, handsOverWork, type Task } from "../board/task.ts";
+import { timeOf } from "../board/time.ts";
 import { runLimits, type Surroundings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { hold, type Item, type Step } from "./step.ts";
@@ -31,7 +33,7 @@ export function planLaunch(
   const [first] = items;
   if (!first) return steps;
 
-  const coolAt = Date.parse(board.agents.get(agent)?.coolUntil ?? "") || 0;
+  const coolAt = timeOf(cooldownOf(board, agent, now));
   const freeAt = nextAllowedAt("launches", paths, launchesPerHour);
   if (coolAt > now || freeAt > now) {
     const why: Hold =

@@ -1,12 +1,12 @@
 import { hasHeard } from "../board/news.ts";
 import type { Placed, World } from "../board/situation.ts";
 import { callsToAct, type Task } from "../board/task.ts";
-import { MINUTE } from "../board/time.ts";
+import { isAhead, MAX_BACKOFF, MINUTE, timeOf, unlessAhead } from "../board/time.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { planElsewhere } from "./plan-elsewhere.ts";
 import { planLaunch } from "./plan-launch.ts";
-import { IDLE_PATIENCE, type OpenSession, openSessions } from "./reach.ts";
+import { IDLE_PATIENCE, type OpenSession, openSessions, wokenRunOf } from "./reach.ts";
 import { hold, type Item, isAboutTask, type Step } from "./step.ts";
 
 export const BUSY_PATIENCE = 10 * MINUTE;
@@ -18,9 +18,7 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
   const { board, now } = world;
   const [{ about, notice }] = queue as [Item];
   const agent = notice.to ?? "";
-  const isRunning = [...board.runs.values()].some(
-    (run) => !run.job && run.agent === agent && run.project === about.project,
-  );
+  const isRunning = wokenRunOf(agent, about.project, board) !== undefined;
   const sessions = openSessions(agent, world, surroundings.config);
 
   const steps: Step[] = [];
@@ -32,7 +30,7 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
     const reach = reachedBy(item, sessions);
     // The run in progress takes whatever is not kept for an open session.
     if (isRunning && !reach.some(({ session }) => session.id === item.notice.session)) continue;
-    const wake = wakeFor(item, reach);
+    const wake = wakeFor(item, reach, now);
     if (wake && wake.at > now) steps.push(wake);
     else if (wake) {
       const joined = wakes.get(wake.session.id);
@@ -45,9 +43,13 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
     if (reach.some(({ isBusy }) => isBusy) && !item.notice.alerted) {
       steps.push({ kind: "alert", at: Date.parse(item.notice.at) + BUSY_PATIENCE, items: [item] });
     }
-    const backoff = item.notice.hold?.reason === "backoff" ? Date.parse(item.notice.hold.until ?? "") || 0 : 0;
+    const retryAt = item.notice.hold?.reason === "backoff" ? timeOf(item.notice.hold.until) : 0;
+    // No pause is longer, unless the clock has gone back.
+    const backoff = isAhead(retryAt - MAX_BACKOFF, now) ? 0 : retryAt;
     // Only its own machine knows whether a session there is at work or can be woken.
-    const turn = reach.some(({ session }) => session.machine) ? Date.parse(item.notice.at) + IDLE_PATIENCE : 0;
+    const turn = reach.some(({ session }) => session.machine)
+      ? unlessAhead(timeOf(item.notice.at), now) + IDLE_PATIENCE
+      : 0;
     const at = Math.max(backoff, turn, ...reach.map(({ waitUntil }) => waitUntil));
     const others = at > now ? [{ kind: "wait" as const, at, items: [item] }] : planElsewhere(item, world);
     if (others) steps.push(...others);
@@ -85,7 +87,7 @@ export function reachedBy({ about, notice }: Item, sessions: OpenSession[]): Ope
 }
 
 /** An item wakes one session, once. */
-function wakeFor(item: Item, reach: OpenSession[]): Wake | undefined {
+function wakeFor(item: Item, reach: OpenSession[], now: number): Wake | undefined {
   const { about, notice } = item;
   const unaware = reach.filter(({ session }) => !hasHeard(session, about, notice));
   if (notice.woke || reach.some((open) => open.isBusy && !unaware.includes(open))) return undefined;
@@ -93,7 +95,7 @@ function wakeFor(item: Item, reach: OpenSession[]): Wake | undefined {
   // No hook reports an interrupted turn, so a silent session may only look busy. A bell costs nothing if it is not.
   const { session, waker, seenAt = 0 } = idle ?? unaware.find(({ waker }) => waker?.kind === "bell") ?? {};
   if (!session || !waker) return undefined;
-  const at = idle ? 0 : Math.max(seenAt, Date.parse(notice.at) || 0) + IDLE_PATIENCE;
+  const at = idle ? 0 : Math.max(...[seenAt, timeOf(notice.at)].map((time) => unlessAhead(time, now))) + IDLE_PATIENCE;
   return { kind: "wake", at, session, waker, items: [item] };
 }
 

@@ -1,10 +1,11 @@
-import type { Session } from "../board/board.ts";
+import type { Board, Session } from "../board/board.ts";
 import { goneAt, isClosed, lastSeen, sessionsOf } from "../board/presence.ts";
+import type { Run } from "../board/run.ts";
 import type { World } from "../board/situation.ts";
-import { DAY, SECOND } from "../board/time.ts";
+import { DAY, SECOND, timeOf, unlessAhead } from "../board/time.ts";
 import { isUuid, type Waker } from "../hosts/host.ts";
 import { hostNamed } from "../hosts/registry.ts";
-import type { Config } from "../settings/config.ts";
+import { type Config, hostOf } from "../settings/config.ts";
 
 /** How long an idle session has to show life, after its last turn or after being woken, before a run starts instead. */
 export const IDLE_PATIENCE = 60 * SECOND;
@@ -30,6 +31,16 @@ export function openSessions(agent: string, world: World, config: Config): OpenS
     .sort((a, b) => b.seenAt - a.seenAt);
 }
 
+/** There is at most one for each name and project. */
+export function wokenRunOf(agent: string, project: string | null, { runs }: Board): Run | undefined {
+  return [...runs.values()].find((run) => !run.job && run.agent === agent && run.project === project);
+}
+
+/** Whether a woken run hears news as it works. Only a hook that has checked in proves that it has hooks. */
+export function hasEars({ id, agent }: Run, { sessions }: Board, config: Config): boolean {
+  return sessions.get(id)?.toldUpTo !== undefined && !hostOf(agent, config)?.hook?.deafness;
+}
+
 function describe(session: Session, world: World, config: Config): OpenSession | undefined {
   const { id, name, via, woken, machine } = session;
   if (isClosed(session, world) || (machine && !world.isShared)) return undefined;
@@ -44,9 +55,10 @@ function describe(session: Session, world: World, config: Config): OpenSession |
       ? activity !== "idle"
       : world.board.tasks.where(({ holder }) => holder?.session === id && !holder.parked).length > 0);
 
-  const wokenAt = Date.parse(woken?.at ?? "") || 0;
+  const wokenAt = unlessAhead(timeOf(woken?.at), world.now);
   const isUnanswered = wokenAt > seenAt;
-  const idleUntil = isUnanswered && woken?.failed ? 0 : Math.max(seenAt, wokenAt) + IDLE_PATIENCE;
+  const idleUntil =
+    isUnanswered && woken?.failed ? 0 : Math.max(unlessAhead(seenAt, world.now), wokenAt) + IDLE_PATIENCE;
   const waker = isUnanswered || machine ? undefined : wakerOf(session, world, config);
   const mayBeWokenThere = machine && via === "hook" && !isUnanswered && world.now - seenAt < DAY;
   if (!isLive && !waker && !mayBeWokenThere && idleUntil <= world.now) return undefined;

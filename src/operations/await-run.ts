@@ -9,6 +9,7 @@ import { HUMAN } from "../board/task.ts";
 import { LOST_AFTER, SECOND } from "../board/time.ts";
 import { endOfRun } from "../delivery/run-end.ts";
 import { canceled } from "../runs/attend.ts";
+import { steadyNow } from "../runs/awake-clock.ts";
 import { holdsLifeline } from "../runs/lifeline.ts";
 import { isSuspended, stateOf } from "../store/process-table.ts";
 import { type Bridge, launchingRun, noteGlance, record, situationOf } from "./bridge.ts";
@@ -24,7 +25,7 @@ interface Patience {
 
 /** Returns the run once it has ended, or as it stands when the wait is over. */
 export async function awaitRun(bridge: Bridge, input: string, { timeoutSeconds, signal }: Patience = {}): Promise<Run> {
-  const startedAt = Date.now();
+  const startedAt = steadyNow();
   const deadline = startedAt + (timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
   const strandedAt =
     isSandboxed(bridge) && !launchingRun(bridge) ? startedAt + COURIER_PATIENCE : Number.POSITIVE_INFINITY;
@@ -32,8 +33,8 @@ export async function awaitRun(bridge: Bridge, input: string, { timeoutSeconds, 
   if (run.end) return run;
   for await (const _ of looks(bridge, signal, () => Math.min(deadline, run.unattended ? strandedAt : deadline))) {
     run = await requireRun(bridge, run.id);
-    if (run.end || Date.now() >= deadline || signal?.aborted) break;
-    if (run.unattended && Date.now() >= strandedAt) throw stranded(run);
+    if (run.end || steadyNow() >= deadline || signal?.aborted) break;
+    if (run.unattended && steadyNow() >= strandedAt) throw stranded(run);
   }
   return run;
 }

@@ -1,4 +1,5 @@
 // Keeps a replica current, passes its notes on, and has what has come delivered to this machine's agents.
+
 import { causeOf, isBridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { sessionState } from "../board/presence.ts";
@@ -8,6 +9,7 @@ import { HEARTBEAT_ELSEWHERE, SECOND } from "../board/time.ts";
 import { doChores } from "../delivery/chores.ts";
 import { nudge } from "../delivery/nudge.ts";
 import { record } from "../runs/attend.ts";
+import { steadyNow } from "../runs/awake-clock.ts";
 import { loadConfig, type Surroundings } from "../settings/config.ts";
 import { type BoardStore, openStore, worldOf } from "../store/board-store.ts";
 import { isFollowed, membershipOf, noteFollowed } from "../store/membership.ts";
@@ -67,9 +69,9 @@ class Follower {
   readonly #connection: Connection;
   readonly #following: Following;
   #membership: number | undefined;
-  #describedAt = 0;
-  #beatAt = 0;
-  #nudged = { at: 0, seq: -1, wasFutile: false };
+  #describedAt = Number.NEGATIVE_INFINITY;
+  #beatAt = Number.NEGATIVE_INFINITY;
+  #nudged = { at: Number.NEGATIVE_INFINITY, seq: -1, wasFutile: false };
 
   constructor(store: BoardStore, connection: Connection, watcher: Watcher, following: Following) {
     this.#store = store;
@@ -88,13 +90,13 @@ class Follower {
       await store.commit(() => ({ actor: { name: SYSTEM }, events: [] }));
 
     const surroundings = { config: await loadConfig(paths), paths, env };
-    if (Date.now() - this.#describedAt >= DESCRIBE_EVERY) {
+    if (steadyNow() - this.#describedAt >= DESCRIBE_EVERY) {
       await describeMachine(store, surroundings, remote.stream.settings.machine);
-      this.#describedAt = Date.now();
+      this.#describedAt = steadyNow();
     }
-    if (Date.now() - this.#beatAt >= HEARTBEAT_ELSEWHERE) {
+    if (steadyNow() - this.#beatAt >= HEARTBEAT_ELSEWHERE) {
       if (signsOfLife(worldOf(store)).length > 0) await record({ store }, signsOfLife);
-      this.#beatAt = Date.now();
+      this.#beatAt = steadyNow();
     }
     await doChores(store);
     return this.#nudge(surroundings);
@@ -125,9 +127,9 @@ class Follower {
   async #nudge(surroundings: Surroundings): Promise<number | undefined> {
     const { seq } = this.#store.position;
     const last = this.#nudged;
-    const wait = last.at + NUDGE_PAUSES[last.wasFutile && last.seq === seq ? "futile" : "usual"] - Date.now();
+    const wait = last.at + NUDGE_PAUSES[last.wasFutile && last.seq === seq ? "futile" : "usual"] - steadyNow();
     if (wait > 0) return wait;
-    if (await nudge(this.#store, surroundings)) this.#nudged = { at: Date.now(), seq, wasFutile: last.seq === seq };
+    if (await nudge(this.#store, surroundings)) this.#nudged = { at: steadyNow(), seq, wasFutile: last.seq === seq };
     return undefined;
   }
 }
@@ -138,6 +140,9 @@ function signsOfLife(world: World): BoardEvent[] {
   const holders = board.tasks.where(({ holder }) => holder?.session !== undefined).map(({ holder }) => holder?.session);
   return [...board.sessions.values()]
     .filter(({ id, machine }) => !machine && (board.runs.has(id) || holders.includes(id)))
-    .filter(({ id, seenAt }) => now - Date.parse(seenAt) > HEARTBEAT_ELSEWHERE && sessionState(id, world) !== "gone")
+    .filter(
+      ({ id, seenAt }) =>
+        Math.abs(now - Date.parse(seenAt)) > HEARTBEAT_ELSEWHERE && sessionState(id, world) !== "gone",
+    )
     .map(({ id }) => ({ type: "session.alive", session: id }));
 }

@@ -1,11 +1,13 @@
+import { findNotice } from "../board/evolve-delivery.ts";
+import { lifeOfRun } from "../board/liveness.ts";
 import { lastSeen } from "../board/presence.ts";
-import type { World } from "../board/situation.ts";
+import { suitsRun, type World } from "../board/situation.ts";
 import { callsToAct, exceeds, type Hold, HUMAN, handsOverWork, type Notice, type Task } from "../board/task.ts";
 import { oneLine } from "../board/text.ts";
 import { DAY, duration, MINUTE } from "../board/time.ts";
 import { isTemporary, plan } from "../delivery/plan.ts";
 import { reachedBy } from "../delivery/plan-queue.ts";
-import { type OpenSession, openSessions } from "../delivery/reach.ts";
+import { hasEars, type OpenSession, openSessions, wokenRunOf } from "../delivery/reach.ts";
 import { itemsOf, type Step } from "../delivery/step.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import { fallbacksFor } from "../runs/cooldown.ts";
@@ -107,10 +109,31 @@ async function route(
       ? { text: `No run can start, as ${permit}. ${later}`, remedy: await remedyFor(task, to, bridge) }
       : { text: `A headless run of ${to} is being started.` };
   }
-  if (steps.length === 0 || reach.length === 0) {
-    return { text: `It is queued for the next run of ${to}, or for the one in progress.` };
-  }
+  if (reach.length === 0 || (steps.length === 0 && !reach.some(({ isBusy }) => isBusy)))
+    return behindRuns(task, notice, bridge);
   return { text: throughSession(notice, reach, world, await isLaunchable(task, to, bridge)) };
+}
+
+/** No run starts for it while the name has a woken one in that project, or while there is no room. */
+function behindRuns(task: Task, { to, kind, session }: Notice & { to: string }, bridge: Bridge): Outlook {
+  const world = situationOf(bridge);
+  const { board } = world;
+  const asker = board.runs.get(session ?? "");
+  const run = asker?.job ? asker : wokenRunOf(to, task.project, board);
+  if (!run)
+    return { text: `It is queued for the next run of ${to}, which starts once there is room (runs.maxConcurrency).` };
+  const queued = `It is queued for the next run of ${to}`;
+  if (lifeOfRun(run, world).state === "suspended")
+    return {
+      text: `${queued}, behind ${run.id}, whose supervisor is suspended.`,
+      remedy: `agentbridge runs cancel ${run.id}`,
+    };
+  if (run.items.some((item) => item.task === task.id && findNotice(task, item)?.kind === kind))
+    return { text: `${run.id} has it in its prompt, but has not taken it yet.` };
+  if (handsOverWork(kind) && !suitsRun(task, run, board))
+    return { text: `${queued}, as ${run.id} works in another folder or at another level.` };
+  const ears = !run.job && hasEars(run, board, bridge.config) ? `, which hears of it after its next tool call` : "";
+  return { text: `${queued}, or for the one in progress, ${run.id}${ears}.` };
 }
 
 async function isLaunchable({ project }: Task, to: string, bridge: Bridge): Promise<boolean> {

@@ -1,4 +1,5 @@
 import { SECOND } from "../board/time.ts";
+import { steadyNow } from "../runs/awake-clock.ts";
 import { recordPresence } from "../store/presence-files.ts";
 import { type Bridge, dispatch, keepHouse } from "./bridge.ts";
 
@@ -9,7 +10,7 @@ const DISPATCH_EVERY = 5 * SECOND;
 
 /**
  * The loop of a command that waits. It yields with the board caught up: at once, whenever that may have changed, at the
- * time that `until` gives, and when `signal` is set off. Meanwhile it sees to what is due, and shows that its caller is there.
+ * time that `until` gives by `steadyNow`, and when `signal` is set off. Meanwhile it sees to what is due, and shows that its caller is there.
  */
 export async function* looks(
   bridge: Bridge,
@@ -24,12 +25,12 @@ export async function* looks(
       await store.refresh();
       await keepHouse(bridge);
       yield;
-      if (Date.now() >= dispatchAt) {
-        dispatchAt = Date.now() + DISPATCH_EVERY;
+      if (steadyNow() >= dispatchAt) {
+        dispatchAt = steadyNow() + DISPATCH_EVERY;
         await dispatch(bridge);
       }
       recordPresence(store.folder, caller.actor);
-      await watcher.changed(Math.min(until(), dispatchAt) - Date.now());
+      await watcher.changed(Math.min(until(), dispatchAt) - steadyNow());
     }
   } finally {
     signal?.removeEventListener("abort", watcher.poke);

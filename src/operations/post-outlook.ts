@@ -2,9 +2,10 @@ import { ALL, type Post } from "../board/post.ts";
 import { HUMAN, type Notice } from "../board/task.ts";
 import { firstFew } from "../board/text.ts";
 import { WORKFLOW } from "../board/workflow.ts";
-import { mayNotify } from "../delivery/plan.ts";
+import { plan } from "../delivery/plan.ts";
 import { reachedBy } from "../delivery/plan-queue.ts";
-import { openSessions } from "../delivery/reach.ts";
+import { hasEars, openSessions } from "../delivery/reach.ts";
+import { itemsOf } from "../delivery/step.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import { type Bridge, situationOf } from "./bridge.ts";
 import { isSandboxed } from "./outlook.ts";
@@ -30,7 +31,7 @@ function outOfEarshot({ kind, closed, from, to, project }: Post, { store }: Brid
 }
 
 function route(post: Post, notice: Notice, bridge: Bridge): string {
-  const { to, told, woke, wake, hold } = notice;
+  const { to, told, woke, hold } = notice;
   if (to === HUMAN || to === null) return "It waits in the person's inbox.";
   if (told) return `${to} has been told by a hook, but has not read it.`;
   if (woke) return `An idle session of ${to} has been woken, but has not checked in yet.`;
@@ -39,14 +40,27 @@ function route(post: Post, notice: Notice, bridge: Bridge): string {
     ({ session }) => session.via === "hook" && !hostNamed(session.host)?.hook?.deafness,
   );
   if (hooked.some(({ isBusy }) => isBusy)) return `${to} is busy, and gets it after its next tool call.`;
-  if (hooked.length === 0) {
-    const isAlarm = post.priority === "blocker" && wake && mayNotify(bridge) && !notice.alerted;
-    return `${to} has no session here that a hook can tell, so it waits until ${to} next checks in.${isAlarm ? " The person is notified if it does not." : ""}`;
+  const runs = [...world.board.runs.values()].filter(
+    ({ id, job, agent, project }) =>
+      !job && agent === to && id !== post.fromSession && (post.project ?? project) === project,
+  );
+  const hearing = runs.find((run) => hasEars(run, world.board, bridge.config));
+  if (hearing) return `${to} is at work in ${hearing.id}, and gets it after its next tool call.`;
+
+  const steps = plan(world, bridge).filter((step) => itemsOf(step).some((item) => item.notice === notice));
+  if (steps.some(({ kind, at }) => kind === "wake" && at <= world.now)) {
+    return isSandboxed(bridge)
+      ? `This command cannot wake ${to} from a sandbox; the next agentbridge hook or MCP server does.`
+      : `An idle session of ${to} is being woken.`;
   }
+  const alarm = steps.some(({ kind }) => kind === "alert") ? " The person is notified if it does not." : "";
+  const [deaf] = runs;
+  if (deaf)
+    return `${to} is at work in ${deaf.id}, where no hook has shown that it can tell it. It gets it when it next checks in.${alarm}`;
+  if (hooked.length === 0)
+    return `${to} has no session here that a hook can tell, so it waits until ${to} next checks in.${alarm}`;
   const machine = hooked.every(({ session }) => session.machine) && hooked[0]?.session.machine;
   if (machine) return `${to} has a session on ${machine}, whose follower passes it on.`;
-  if (!wake || hold || !hooked.some(({ waker }) => waker)) return `${to} is idle, and gets it at its next prompt.`;
-  return isSandboxed(bridge)
-    ? `This command cannot wake ${to} from a sandbox; the next agentbridge hook or MCP server does.`
-    : `An idle session of ${to} is being woken.`;
+  const cap = steps.find((step) => step.kind === "hold")?.hold ?? hold;
+  return `${to} is idle, and gets it at its next prompt.${cap ? ` It is not woken now, as ${cap.detail}.` : ""}`;
 }

@@ -1,6 +1,6 @@
 import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
-import { type Quota, quotaOf } from "../board/quota.ts";
+import { cooldownOf, type Quota, quotaOf } from "../board/quota.ts";
 import { badOption } from "../runs/job-permit.ts";
 import { refreshQuota } from "../runs/read-quota.ts";
 import { isRefusal, runnerOf } from "../runs/runner.ts";
@@ -43,7 +43,7 @@ export async function quotas(bridge: Bridge, request: QuotaRequest, signal: Abor
     const problem = mayAsk ? await refreshQuota(runner, asSupervisor(bridge, signal), store) : undefined;
     const [board, now] = [bridge.store.state, Date.now()];
     const quota = quotaOf(board, agent, account, now);
-    const coolUntil = [board.agents.get(agent)?.coolUntil].find((time) => Date.parse(time ?? "") > now);
+    const coolUntil = cooldownOf(board, agent, now);
     const isStale = quota.isStale || problem !== undefined;
     return { agent, account, ...quota, isStale, reader: launcher.quota?.source, problem, coolUntil };
   };

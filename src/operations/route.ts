@@ -1,5 +1,6 @@
 import { dutyOf } from "../board/duty.ts";
 import { isGone, lastSeen } from "../board/presence.ts";
+import { cooldownOf } from "../board/quota.ts";
 import { type Candidate, chooseCandidate, type Routing } from "../board/routing.ts";
 import type { Situation } from "../board/situation.ts";
 import { isOpen } from "../board/task.ts";
@@ -39,7 +40,7 @@ function loadsOf(situation: Situation): Map<string | null, number> {
 
 function availabilityOf(name: string, situation: Situation, bridge: Bridge): Candidate["availability"] {
   const { board, project, now } = situation;
-  if (Date.parse(board.agents.get(name)?.coolUntil ?? "") > now) return "rate_limited";
+  if (cooldownOf(board, name, now)) return "rate_limited";
   const isHere = (place: { project?: string }) => project === null || place.project === project;
   const open = openSessions(name, situation, bridge.config).filter(({ session }) => isHere(session));
   if (open.some(({ isBusy }) => !isBusy)) return "idle";

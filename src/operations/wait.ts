@@ -1,11 +1,14 @@
 import { deadEndOf, describeUnmet, endingOf, stuckBehind } from "../board/dependencies.ts";
 import { BridgeError } from "../board/errors.ts";
+import type { BoardEvent } from "../board/events.ts";
 import { inboxOf } from "../board/inbox.ts";
 import { mayAct } from "../board/lifecycle.ts";
+import { statusesGiven } from "../board/statuses-given.ts";
 import { callsToAct, isOpen, type NoticeKind, type Status, type Task } from "../board/task.ts";
 import { SECOND } from "../board/time.ts";
 import { plan } from "../delivery/plan.ts";
 import { itemsOf } from "../delivery/step.ts";
+import { steadyNow } from "../runs/awake-clock.ts";
 import { newestFirst } from "../store/history.ts";
 import { type Bridge, noteRead, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
@@ -21,12 +24,16 @@ interface WaitRequest {
   signal?: AbortSignal;
 }
 
+/** How the task stood when the journal had got this far. */
+type Look = Pick<Task, "status" | "job"> & { seq: number };
+
 /** Returns the task once it has closed or needs the caller. */
 export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> {
   const { store } = bridge;
-  const { id } = await requireTask(bridge, request.id ?? onlyTask(bridge), situationOf(bridge));
-  const deadline = Date.now() + (request.timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
-  let checkedSeq = store.position.seq;
+  const { seq } = store.position;
+  const { id, status, job } = await requireTask(bridge, request.id ?? onlyTask(bridge), situationOf(bridge));
+  const deadline = steadyNow() + (request.timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
+  let last: Look = { seq, status, job };
   let lastTrouble: string | undefined;
   let giveUpAt = Number.POSITIVE_INFINITY;
   await noteRead(bridge);
@@ -34,15 +41,18 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
   for await (const _ of looks(bridge, request.signal, () => Math.min(deadline, giveUpAt))) {
     // Whoever has stopped listening must not acknowledge anything.
     if (request.signal?.aborted) break;
+    // A server's other calls may move the board on while this one looks, so the position is taken first.
+    const { seq } = store.position;
     const task = await requireTask(bridge, id, situationOf(bridge));
+    const look = { seq, status: task.status, job: task.job };
     const stuck = stuckBehind(task, store.state);
     const isCallersMove = stuck !== undefined && mayAct(bridge.caller.actor.name, "cancel", stuck);
     const isOver = request.status
-      ? await hasReached(task, request.status, checkedSeq, bridge)
+      ? await hasReached(task, request.status, last, bridge)
       : !isOpen(task) || isCallersMove || needsCaller(task, bridge);
     if (isOver) return show(bridge, id);
-    checkedSeq = store.position.seq;
-    if (!isOpen(task)) {
+    last = look;
+    if (!isOpen(look)) {
       throw new BridgeError(
         "CONFLICT",
         `Task ${id} is ${task.status}, so it will not become ${request.status}.`,
@@ -53,7 +63,7 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
     const trouble = troubleOf(task, stuck);
     if (trouble && trouble !== lastTrouble) bridge.warn(`Task ${id} ${trouble}.`);
     lastTrouble = trouble;
-    const now = Date.now();
+    const now = steadyNow();
     if (now >= deadline) {
       throw new BridgeError(
         "TIMEOUT",
@@ -85,15 +95,15 @@ function needsCaller(task: Task, bridge: Bridge): boolean {
 }
 
 /** A status can come and go between two looks, so the commits in between count too. */
-async function hasReached(task: Task, status: Status, sinceSeq: number, { store }: Bridge): Promise<boolean> {
-  if (task.status === status) return true;
-  if (store.position.seq === sinceSeq) return false;
+async function hasReached(task: Task, status: Status, before: Look, { store }: Bridge): Promise<boolean> {
+  if (task.status === status || before.status === status) return true;
+  if (store.position.seq === before.seq) return false;
+  const commits: BoardEvent[][] = [];
   for await (const { seq, events } of newestFirst(store.journal, store.position, () => {})) {
-    if (seq <= sinceSeq) break;
-    if (events.some((event) => event.type === "task.changed" && event.task === task.id && event.status === status))
-      return true;
+    if (seq <= before.seq) break;
+    commits.push(events);
   }
-  return false;
+  return statusesGiven(commits.reverse().flat(), { id: task.id, job: before.job }).includes(status);
 }
 
 function isStranded(task: Task, bridge: Bridge): boolean {

@@ -5,6 +5,7 @@ import { lifeOfDriver } from "../board/liveness.ts";
 import { isOpen, type Task } from "../board/task.ts";
 import { LOST_AFTER, SECOND } from "../board/time.ts";
 import { stepTaskIds, type WorkflowFacts } from "../board/workflow.ts";
+import { steadyNow } from "../runs/awake-clock.ts";
 import { archivedTasks, taskFinder } from "../store/board-store.ts";
 import { ending } from "../workflows/changes.ts";
 import { revokeGrants } from "../workflows/finish.ts";
@@ -59,11 +60,11 @@ export async function awaitWorkflow(
 ): Promise<WorkflowView> {
   const { store } = bridge;
   const { id } = await requireWorkflow(bridge, input);
-  const deadline = Date.now() + seconds * SECOND;
+  const deadline = steadyNow() + seconds * SECOND;
   const isAsking = () =>
     store.state.tasks.where(({ step, status }) => step?.workflow === id && status === "review_requested").length > 0;
   for await (const _ of looks(bridge, signal, () => deadline)) {
-    if (!store.state.workflows.has(id) || isAsking() || Date.now() >= deadline) break;
+    if (!store.state.workflows.has(id) || isAsking() || steadyNow() >= deadline) break;
     signal.throwIfAborted();
   }
   return showWorkflow(bridge, id);

@@ -3,9 +3,10 @@ import type { BoardEvent } from "../board/events.ts";
 import { MAX_TEXT_BYTES } from "../board/input.ts";
 import { type Job, type Route, RUN_ERROR_CODES, type Run, type RunError, type Try } from "../board/run.ts";
 import { endOfJob, hasRoomFor, type JobEnd } from "../board/run-rules.ts";
-import { isoTime, SECOND } from "../board/time.ts";
+import { isoTime, SECOND, timeOf } from "../board/time.ts";
 import { runLimits } from "../settings/config.ts";
 import { Attendant, record, recordEnd, type Supervisor } from "./attend.ts";
+import { afterAwake } from "./awake-clock.ts";
 import { outOfTime } from "./budget.ts";
 import { cooldownAfter } from "./cooldown.ts";
 import { denialNotes } from "./denials.ts";
@@ -19,9 +20,6 @@ import { absenceOf, isRefusal, runnerOf } from "./runner.ts";
 import { permitCommand } from "./step-command.ts";
 import { type Tried, tryAgent, type Work } from "./try-agent.ts";
 
-/** A timer takes no longer delay. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
-
 const quotaGate = () => import("./quota-gate.ts");
 
 interface Finished {
@@ -34,8 +32,10 @@ interface Finished {
 export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervisor: Supervisor): Promise<Finished> {
   const attendant = new Attendant(run.id, supervisor);
   const { seconds } = run.job.budget ?? {};
-  const left = Date.parse(run.createdAt ?? "") + (seconds ?? 0) * SECOND - Date.now();
-  const deadline = seconds && setTimeout(() => attendant.stop(outOfTime(seconds)), Math.min(left, MAX_DELAY_MS));
+  const waited = Math.max(0, Date.now() - timeOf(run.createdAt));
+  const callOffDeadline = seconds
+    ? afterAwake(seconds * SECOND - waited, () => attendant.stop(outOfTime(seconds)))
+    : undefined;
   let files: RunFiles | undefined;
   let end: JobEnd;
   try {
@@ -46,7 +46,7 @@ export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervi
   } catch (error) {
     end = { status: "failed", error: runErrorOf(error) };
   } finally {
-    clearTimeout(deadline);
+    callOffDeadline?.();
     files?.close();
   }
   if (end.error?.code === "ABORTED" && attendant.signal.aborted) end.status = "canceled";

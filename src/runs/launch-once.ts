@@ -5,6 +5,7 @@ import { oneLine, shorten } from "../board/text.ts";
 import { WORKFLOW } from "../board/workflow.ts";
 import type { AgentEvent, LaunchRequest } from "../hosts/launchers/launcher.ts";
 import { Account } from "./account.ts";
+import { afterAwake } from "./awake-clock.ts";
 import { TAIL_CHARACTERS } from "./output.ts";
 import type { Permit } from "./permit.ts";
 import { Processes } from "./processes.ts";
@@ -49,7 +50,7 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
   const account = new Account();
   const own = new AbortController();
   const signal = AbortSignal.any([watch.signal, own.signal]);
-  const deadline = setTimeout(() => own.abort(timeIsUp(timeoutSeconds)), timeoutSeconds * 1000);
+  const callOffDeadline = afterAwake(timeoutSeconds * 1000, () => own.abort(timeIsUp(timeoutSeconds)));
   const processes = new Processes({ ...request, ...watch, signal, program: permit.program ?? "" });
   const log = files.logStream();
 
@@ -79,7 +80,7 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
     failure = messageOf(error);
   }
   const stop: Stop | undefined = signal.aborted ? signal.reason : undefined;
-  clearTimeout(deadline);
+  callOffDeadline();
   own.abort();
   await processes.allEnded();
   log();

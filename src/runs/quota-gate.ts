@@ -1,8 +1,10 @@
 // Holds a job's routes to the quota that they ask for.
+
 import { quotaOf, shortfallOf } from "../board/quota.ts";
 import type { Route, RunError } from "../board/run.ts";
 import { MINUTE, SECOND, waitingTime } from "../board/time.ts";
 import type { Supervisor } from "./attend.ts";
+import { steadyNow } from "./awake-clock.ts";
 import { refreshQuota } from "./read-quota.ts";
 import { isRefusal, runnerOf } from "./runner.ts";
 import type { Work } from "./try-agent.ts";
@@ -47,10 +49,10 @@ export async function waitForQuota(routes: Route[], work: Work): Promise<void> {
     const message = `${errors[0]?.message} It waits${waits.length > 0 ? ` for ${waitingTime(soonest)}` : ""}.`;
     if (isFirst) files.report({ type: "retry", code: "RATE_LIMITED", message });
 
-    const nextLook = Math.min(deadline, Date.now() + Math.min(soonest, ASK_EVERY));
+    const nextLook = steadyNow() + Math.min(deadline - Date.now(), soonest, ASK_EVERY);
     const known = readingsOf(routes, supervisor);
-    while (Date.now() < nextLook && known === readingsOf(routes, supervisor)) {
-      await attendant.changed(nextLook - Date.now());
+    while (steadyNow() < nextLook && known === readingsOf(routes, supervisor)) {
+      await attendant.changed(nextLook - steadyNow());
       attendant.signal.throwIfAborted();
     }
   }

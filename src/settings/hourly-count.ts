@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOUR } from "../board/time.ts";
+import { HOUR, unlessAhead } from "../board/time.ts";
 import type { Paths } from "./paths.ts";
 
 /** An hourly cap is counted in a folder of this name beside `config.json`, as empty files named for their time. */
@@ -9,7 +9,7 @@ type Counted = "launches" | "idle-wakes" | "event-hook-runs";
 /** When the cap next allows one: a time in the past if it does now. */
 export function nextAllowedAt(what: Counted, { trusted }: Paths, perHour: number): number {
   if (perHour === 0) return Number.POSITIVE_INFINITY;
-  const times = filesIn(join(trusted, what)).map((file) => Number.parseInt(file, 10));
+  const times = filesIn(join(trusted, what)).map((file) => unlessAhead(Number.parseInt(file, 10), Date.now()));
   return (times.sort((a, b) => b - a)[perHour - 1] ?? 0) + HOUR;
 }
 
@@ -27,7 +27,7 @@ export function countOne(what: Counted, { trusted }: Paths, perHour: number): ((
 
   let recent = 0;
   for (const file of filesIn(folder)) {
-    if (now - Number.parseInt(file, 10) < HOUR) recent++;
+    if (now - unlessAhead(Number.parseInt(file, 10), now) < HOUR) recent++;
     else rmSync(join(folder, file), { force: true });
   }
   return recent <= perHour ? undo : void undo();

@@ -1,5 +1,7 @@
+import { lstatSync, rmdirSync } from "node:fs";
 import { lockSync } from "proper-lockfile";
 import { systemCodeOf } from "../board/errors.ts";
+import { isAhead } from "../board/time.ts";
 import { sleep } from "./files.ts";
 
 interface LockOptions {
@@ -13,7 +15,7 @@ interface LockOptions {
  * saves wasted work. Two processes can hold it at once when both find it stale, so nothing may rest on it.
  */
 export async function tryLock(path: string, { waitMs, staleMs }: LockOptions): Promise<(() => void) | undefined> {
-  for (let waited = 0; ; ) {
+  for (let waited = 0, mayBreak = true; ; ) {
     try {
       const unlock = lockSync(path, { realpath: false, stale: staleMs, onCompromised: () => {} });
       return () => {
@@ -24,10 +26,27 @@ export async function tryLock(path: string, { waitMs, staleMs }: LockOptions): P
         }
       };
     } catch (error) {
-      if (systemCodeOf(error) !== "ELOCKED" || waited >= waitMs) return undefined;
+      if (systemCodeOf(error) !== "ELOCKED") return undefined;
+      if (mayBreak && breakIfAhead(`${path}.lock`)) {
+        mayBreak = false;
+        continue;
+      }
+      if (waited >= waitMs) return undefined;
     }
     const before = process.uptime();
     await sleep(2 + Math.random() * (10 + waited / 10));
     waited += (process.uptime() - before) * 1000;
+  }
+}
+
+/** A lock that was left before the clock went back would not grow stale until the clock had caught up. */
+function breakIfAhead(lock: string): boolean {
+  try {
+    if (!isAhead(lstatSync(lock).mtimeMs, Date.now())) return false;
+    rmdirSync(lock);
+    return true;
+  } catch {
+    // It has gone meanwhile, or cannot be removed. Either way the caller goes on as it would have.
+    return false;
   }
 }

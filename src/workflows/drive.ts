@@ -1,8 +1,12 @@
 // Dependencies say which step is ready, and the limits on runs when it may start. This only does what they call for.
 import { messageOf } from "../board/errors.ts";
-import type { Workflow } from "../board/workflow.ts";
+import { noting } from "../board/faults.ts";
+import { driverSession } from "../board/liveness.ts";
+import { HEARTBEAT } from "../board/time.ts";
+import { WORKFLOW, type Workflow } from "../board/workflow.ts";
 import { record, type Supervisor } from "../runs/attend.ts";
 import { forFolder } from "../runs/project-environment.ts";
+import { forgetPresence, recordPresence } from "../store/presence-files.ts";
 import { advance } from "./advance.ts";
 import { finish } from "./finish.ts";
 import { type Flow, isMine, type Progress } from "./flow.ts";
@@ -18,7 +22,7 @@ interface Driving {
 
 /** Sees to a workflow whose driver this process is. `supervisor.signal` cancels it. */
 export async function drive(id: string, supervisor: Supervisor, { onProgress, graph }: Driving = {}): Promise<void> {
-  const { store, signal } = supervisor;
+  const { store, signal, paths } = supervisor;
   const current = () => store.state.workflows.get(id);
   const flow = await openFlow(id, supervisor, graph, onProgress);
   if (!flow) return;
@@ -26,9 +30,15 @@ export async function drive(id: string, supervisor: Supervisor, { onProgress, gr
   signal.addEventListener("abort", watcher.poke);
   const underWay = new Set<Promise<unknown>>();
   const track = (work: Promise<unknown>) => {
-    const done: Promise<unknown> = work.catch(() => {}).then(() => underWay.delete(done) && watcher.poke());
+    const done: Promise<unknown> = work
+      .catch(noting("running a workflow's step"))
+      .then(() => underWay.delete(done) && watcher.poke());
     underWay.add(done);
   };
+  // For those who cannot see this process.
+  const beat = () => store.hasFolder() && recordPresence(paths.data, { name: WORKFLOW, session: driverSession(id) });
+  const heartbeat = setInterval(beat, HEARTBEAT);
+  beat();
   try {
     while (store.hasFolder()) {
       await store.refresh();
@@ -48,6 +58,8 @@ export async function drive(id: string, supervisor: Supervisor, { onProgress, gr
   } finally {
     signal.removeEventListener("abort", watcher.poke);
     await Promise.all(underWay);
+    clearInterval(heartbeat);
+    forgetPresence(paths.data, driverSession(id));
     await watcher.close();
   }
 }

@@ -1,16 +1,20 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Board, tasksInPlay } from "../../board/board.ts";
+import type { Board } from "../../board/board.ts";
 import type { BoardEvent } from "../../board/events.ts";
-import { callsToAct, HUMAN, type Notice } from "../../board/task.ts";
+import { oversightOf } from "../../board/oversight.ts";
+import type { World } from "../../board/situation.ts";
+import { callsToAct, type Task } from "../../board/task.ts";
 import type { Page } from "../../board/task-table.ts";
 import { count, oneLine, shorten } from "../../board/text.ts";
 import { duration, MINUTE } from "../../board/time.ts";
+import { troubleOf } from "../../board/trouble.ts";
 import { BOARD_MODEL } from "../../store/board-store.ts";
 import { readDerived } from "../../store/derived-file.ts";
 import { readHead } from "../../store/head.ts";
 import { membershipOf } from "../../store/membership.ts";
 import { Notes } from "../../store/notes.ts";
+import { readPresence } from "../../store/presence-files.ts";
 import { Replica } from "../../store/replica.ts";
 import { failure, ok, type Result, warning } from "./finding.ts";
 
@@ -86,27 +90,32 @@ function checkOtherFiles({ folder, archive, journal }: BoardReplica): Result[] {
   ];
 }
 
-export function checkDeliveries({ state }: BoardReplica): Result[] {
-  const now = Date.now();
-  // What was sent with --no-wake, to anyone or to the person is meant to wait.
-  const isStuck = ({ kind, to, wake, hold, at }: Notice) =>
-    callsToAct(kind) &&
-    Boolean(wake && to && to !== HUMAN) &&
-    ((hold !== undefined && hold.reason !== "backoff") || now - Date.parse(at) > STUCK_AFTER);
-  const stuck = tasksInPlay(state, ({ notices, holder }) => notices.some(isStuck) || Boolean(holder?.left)).sort(
-    (a, b) => Number(a.id) - Number(b.id),
-  );
-  if (stuck.length === 0) return [ok("No delivery is stuck.")];
-
-  const listed = stuck.slice(0, MAX_LISTED).map(({ id, notices }) => {
-    const fix = `Run \`agentbridge why ${id}\`.`;
-    const notice = notices.find(isStuck);
-    if (!notice) return warning(`Task ${id} was left unfinished by a session that has ended.`, fix);
-    const { to, at, hold } = notice;
-    const cause = hold ? `: ${shorten(oneLine(hold.detail), 200)}` : "";
-    const message = `Task ${id} has waited ${duration(now - Date.parse(at))} for ${to}${cause}.`;
-    return warning(message, fix);
+export function checkDeliveries({ state: board, folder }: BoardReplica): Result[] {
+  const world = {
+    board,
+    now: Date.now(),
+    presence: readPresence(folder),
+    isShared: membershipOf(folder) !== undefined,
+  };
+  const stuck = board.tasks.values().flatMap((task) => {
+    const message = complaintAbout(task, world);
+    return message ? [warning(message, `Run \`agentbridge why ${task.id}\`.`)] : [];
   });
-  const rest = stuck.length - listed.length;
-  return rest > 0 ? [...listed, warning(`And ${count(rest, "more task")}.`, "Run `agentbridge board --all`.")] : listed;
+  if (stuck.length === 0) return [ok("No delivery is stuck.")];
+  const rest = stuck.length - MAX_LISTED;
+  const more = rest > 0 ? [warning(`And ${count(rest, "more task")}.`, "Run `agentbridge board --all`.")] : [];
+  return [...stuck.slice(0, MAX_LISTED), ...more];
+}
+
+/** Whoever runs `doctor` suspects trouble, and so hears of a slow delivery before it is due to be reported. */
+function complaintAbout(task: Task, world: World): string | undefined {
+  const oversight = oversightOf(task, world);
+  if (!oversight) return undefined;
+  const { who, cause, since } = oversight;
+  const trouble = troubleOf(task, world);
+  if (cause !== "undelivered") return trouble && `Task ${task.id} stands still. ${shorten(oneLine(trouble), 200)}`;
+  if (!trouble && world.now - since <= STUCK_AFTER) return undefined;
+  const hold = task.notices.findLast(({ kind }) => callsToAct(kind))?.hold;
+  const why = hold ? `: ${shorten(oneLine(hold.detail), 200)}` : "";
+  return `Task ${task.id} has waited ${duration(world.now - since)} for ${who}${why}.`;
 }
