@@ -28,6 +28,7 @@ const EVENTS: Events = {
 export const devin: Host = {
   name: "devin",
   isUnmarked: true,
+  isEditor: true,
   oneOff: { flags: ["-p", "--print"] },
   marks: (env) => env[HOST_VARIABLE] === "devin",
   sessionMarkers: [HOST_VARIABLE, "DEVIN_PROJECT_DIR"],

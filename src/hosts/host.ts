@@ -13,6 +13,8 @@ export interface Host {
   parentSession?: { variable: string; mcpKey: string };
   /** Set if its shell commands carry no marker, so that only the processes above them tell. */
   isUnmarked?: true;
+  /** Set if its app also has a terminal for the person, which runs below the same program. */
+  isEditor?: true;
   oneOff?: OneOffSigns;
   /** The variable that holds its process id, where one process is one window. */
   pidVariable?: string;

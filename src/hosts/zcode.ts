@@ -20,6 +20,7 @@ const EVENTS: Events = { SessionStart: "start", UserPromptSubmit: "prompt", Post
 export const zcode: Host = {
   name: "zcode",
   isUnmarked: true,
+  isEditor: true,
   oneOff: { flags: ["--prompt"] },
   marks: (env) => env[HOST_VARIABLE] === "zcode",
   sessionMarkers: [HOST_VARIABLE, "ZCODE_SESSION_ID"],

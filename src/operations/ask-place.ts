@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Project } from "../board/board.ts";
+import type { Board, Project } from "../board/board.ts";
+import { isFar } from "../board/elsewhere.ts";
 import { BridgeError } from "../board/errors.ts";
 import type { Run } from "../board/run.ts";
 import { HUMAN } from "../board/task.ts";
@@ -24,9 +25,13 @@ export interface Place {
 export function placeOf(bridge: Bridge, named: string | undefined, earlier?: Run, parent?: Run): Place {
   const { location, chosenProject, store, paths } = bridge;
   const elsewhere = chosenProject !== undefined && projectAt(location, store.state)?.name !== chosenProject;
-  const remembered =
-    (hasLostWorktree(earlier) ? earlier?.job?.cwd : earlier?.launched?.folder) ??
-    (elsewhere ? workTreeFor(chosenProject, location, store.state) : undefined);
+  if (named === undefined && earlier && hasLostFolder(earlier, store.state)) {
+    throw badOption(
+      `${quoted(folderOf(earlier) ?? "", 300)}, where ${earlier.id} worked, is gone.`,
+      `Name another folder with --cwd, or run \`agentbridge handoff ${earlier.id} --to NAME\` in a checkout of its project.`,
+    );
+  }
+  const remembered = folderOf(earlier) ?? (elsewhere ? workTreeFor(chosenProject, location, store.state) : undefined);
   const cwd = realTarget(named === undefined ? (remembered ?? location.folder) : absolute(named, bridge));
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw badOption(`${quoted(cwd, 300)} is not a folder.`, "Name one with --cwd.");
@@ -41,6 +46,18 @@ export function placeOf(bridge: Bridge, named: string | undefined, earlier?: Run
   const workTree = at.repository?.workTree ?? (parent && covers(parent.workTree, cwd) ? parent.workTree : cwd);
   if (isFirstHand && !parent && !hasSandboxMarkers(bridge)) rememberFolder(workTree, paths);
   return { cwd, workTree, project: projectAt(at, store.state), isRepository: at.repository !== undefined };
+}
+
+function folderOf(earlier: Run | undefined): string | undefined {
+  return hasLostWorktree(earlier) ? earlier?.job?.cwd : earlier?.launched?.folder;
+}
+
+/** Whether the folder in which a run would go on has been removed, or another repository has taken its place. */
+export function hasLostFolder(earlier: Run, board: Board): boolean {
+  const folder = folderOf(earlier);
+  if (folder === undefined || isFar(folder)) return false;
+  const hasMoved = board.projects.get(earlier.project)?.formerRoots !== undefined;
+  return !existsSync(folder) || (hasMoved && projectAt(locate(folder), board)?.name !== earlier.project);
 }
 
 /** Such a run goes on in a new one. */

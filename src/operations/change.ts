@@ -11,6 +11,7 @@ import { withDependencies } from "./dependencies.ts";
 import { noSuchTask, requireTask } from "./find.ts";
 import { checkRecipient } from "./introductions.ts";
 import { workTreeAt } from "./locate.ts";
+import { rehome } from "./rehome.ts";
 
 export interface ChangeRequest {
   action: Action;
@@ -60,7 +61,8 @@ async function decideStep(
   refuseWhileBlocked(action, situation);
   const noted = await withCode(await withDependencies(wanted, task, bridge), task, force, bridge);
   const { events, refusal } = decideChange(task, noted, situation);
-  return { id: task.id, events: [...events, ...reserving], refusal };
+  const rehoming = !refusal && (action === "reassign" || action === "reopen") ? rehome(task, bridge) : [];
+  return { id: task.id, events: [...events, ...reserving, ...rehoming], refusal };
 }
 
 async function meantTask(action: Action, bridge: Bridge, situation: Situation): Promise<Task> {

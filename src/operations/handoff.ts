@@ -11,6 +11,7 @@ import { conversationBrief, taskBrief, turnsOf } from "../delivery/brief.ts";
 import { isRefusal, runnerOf } from "../runs/runner.ts";
 import { findTask, wholeText } from "../store/board-store.ts";
 import { dispatchRun } from "./ask.ts";
+import { hasLostFolder } from "./ask-place.ts";
 import { type AskRequest, draftJob } from "./ask-request.ts";
 import { routeOf } from "./ask-routes.ts";
 import { cancelRun, noteSeen } from "./await-run.ts";
@@ -18,6 +19,7 @@ import { act, type Bridge, dispatch, launchingRun, situationOf } from "./bridge.
 import { requireTask } from "./find.ts";
 import { requireRun } from "./find-run.ts";
 import { checkRecipient } from "./introductions.ts";
+import { projectAt, workTreeAt } from "./locate.ts";
 import { rehome } from "./rehome.ts";
 
 export interface HandoffRequest {
@@ -137,7 +139,7 @@ async function handOffConversation(
   request: HandoffRequest & { to: string },
   bridge: Bridge,
 ): Promise<HandedOff> {
-  const { store, caller } = bridge;
+  const { store, caller, location } = bridge;
   const { job } = first;
   const task = await findTask(store, job?.task ?? "");
   if (!job || !task || task.step)
@@ -164,7 +166,9 @@ async function handOffConversation(
     const heir = runnerOf(routeOf(request.to, undefined, bridge).agent, bridge);
     const isInline = instructions && !isRefusal(heir) && heir.launcher.lacks["system-prompt"];
     const prompt = isRepeat ? await wholeText(store, task.body) : next;
+    const isInProject = projectAt(location, store.state)?.name === run.project;
     return {
+      cwd: isInProject && hasLostFolder(run, store.state) ? workTreeAt(location, store.state) : undefined,
       ...{ agent: request.to, permissions: run.permissions, offline: job.isOffline, toolsets: job.toolsets },
       prompt: isInline ? `${prompt}\n\nThese instructions still stand:\n${instructions}` : prompt,
       systemPrompt: isInline ? undefined : instructions,

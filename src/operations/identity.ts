@@ -114,11 +114,10 @@ function unmarkedAgent(env: Env, wired: WiredHosts): Host | undefined {
   const name = hintedAgent(env);
   if (name) return { name };
   const silent = HOSTS.filter((host) => host.isUnmarked && wired[host.name]);
-  // Some of them are editors too, with a terminal for the person.
-  if (silent.length === 0 || hasTerminal()) return undefined;
+  if (silent.length === 0) return undefined;
   for (const { words } of ancestors()) {
     const host = silent.find((candidate) => argumentsOf(candidate, words));
-    if (host) return host;
+    if (host) return host.isEditor && hasTerminal() ? undefined : host;
   }
   return undefined;
 }

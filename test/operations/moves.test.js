@@ -152,3 +152,23 @@ test("a task stays in its worktree while that lives", async ({ box, shop, team }
   await team.settled();
   expect(team.launches.map((launch) => launch.cwd)).toEqual([cwd]);
 });
+
+test("a task whose worktree has gone is launched by the command that why names", async ({ box, shop, team }) => {
+  shop.commit().git("worktree", "add", "../gone");
+  await team.send("worker", ["--no-wake"], { cwd: join(box.root, "gone") });
+  shop.git("worktree", "remove", "../gone");
+  expect((await box.json("why 1")).next).toBe("agentbridge wake worker");
+  await box.json("wake worker", { cwd: box.home });
+  await team.settled();
+  expect(team.launches.map((launch) => launch.cwd)).toEqual([shop.root]);
+});
+
+test("a conversation whose worktree has gone is handed off in the caller's checkout", async ({ box, shop, team }) => {
+  for (const name of ["first", "second"]) team.program(name, "console.log(process.cwd());");
+  shop.commit().git("worktree", "add", "../gone");
+  const { runId } = await team.ask(["first", "Where?"], { cwd: join(box.root, "gone") });
+  shop.git("worktree", "remove", "../gone");
+  expect((await box.run(`handoff ${runId} --to second`)).code).toBe(0);
+  await team.settled();
+  expect((await team.task("2")).result).toBe(shop.root);
+});
