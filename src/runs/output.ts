@@ -1,6 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
 import type { ProcessSpec } from "../hosts/launchers/launcher.ts";
+import { withoutDeltas } from "../secrets/deltas.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { RunFiles } from "./run-files.ts";
 import type { Output } from "./supervise.ts";
@@ -32,7 +33,9 @@ export class ProcessOutput implements Output {
     };
     const passOn = (text?: string) => text && onText?.(text);
     this.#streams = {
-      stdout: decoded([files.logStream(), onMessage ? lines(readMessage) : keep, passOn]),
+      stdout: decoded(
+        onMessage ? [withoutDeltas(files.logStream()), lines(readMessage), passOn] : [files.logStream(), keep, passOn],
+      ),
       stderr: decoded([files.logStream(), keep, ...(onComplaint ? [lines(onComplaint)] : [])]),
     };
   }

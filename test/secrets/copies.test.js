@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { banner } from "../capture/terminal.js";
 import { connectMcp } from "../support/mcp.js";
@@ -58,6 +59,35 @@ test("a secret is looked for before a message is cut, and through colours", asyn
   const { error } = await team.ask(["leak", "Go"]);
   expect(error.code).toBe("NOT_LOGGED_IN");
   expect(JSON.stringify(error)).not.toContain("den-41");
+});
+
+test("a secret that a host sends a few characters to a line cannot be put together from the log", async ({
+  box,
+  team,
+}) => {
+  const host = `#!/usr/bin/env node
+    const say = (message) => console.log(JSON.stringify(message));
+    for (const text of ("It is " + process.env.DB_PASS).match(/.{1,4}/g))
+      say({ type: "stream_event", event: { type: "content_block_delta", delta: { type: "text_delta", text } } });
+    say({ type: "result", result: "Done" });`;
+  team.configure({ agents: { host: { command: box.write("host.cjs", host, 0o755), host: "claude", env } } });
+  const { runId } = await team.ask(["host", "Go"]);
+  const joined = (name) =>
+    [...box.read(`runs/${runId}/${name}`).matchAll(/"text":"(.*?)"/g)].map(([, text]) => text).join("");
+  expect(joined("output.log")).not.toContain(env.DB_PASS);
+  expect(box.read(`runs/${runId}/output.log`)).toContain('{"type":"result","result":"Done"}');
+  expect(joined("events.jsonl")).toBe("It is [redacted]");
+});
+
+test("a failing event hook's last words are noted without its secrets", async ({ box, team }) => {
+  Object.assign(box.env, env);
+  const args = [box.write("hook.cjs", `${LEAK} process.exit(1)`)];
+  team.configure({ eventHooks: [{ on: ["task.pending"], command: "node", args }] });
+  await box.json("send --subject A");
+  await team.settled();
+  const failures = readFileSync(join(box.config, "../event-hooks/failures.log"), "utf8");
+  expect(secretsIn(failures)).toEqual([]);
+  expect(failures).toContain(REDACTED);
 });
 
 test("a terminal capture is read without its secrets, and no filter finds them", async ({ box }) => {

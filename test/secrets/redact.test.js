@@ -177,7 +177,7 @@ test("servers that hold the board in memory neither serve the secret nor write i
   await paste(box);
   const [server, mcp] = await Promise.all([startServer(box), connectMcp(box, { name: "devin" })]);
   onTestFinished(() => mcp.client.close());
-  const served = async () => [await server.json("GET /api/tasks/1"), await mcp.call("show", { id: "1" })];
+  const served = async () => [await server.json("GET /api/tasks/1"), await mcp.call("bridge_show", { id: "1" })];
   for (const answer of await served()) expect(JSON.stringify(answer)).toContain(TRACE);
   await redact(box);
   for (const answer of await served()) expect(JSON.stringify(answer)).toMatch(/Use X+ now/);
@@ -192,7 +192,7 @@ test("no recovery brings it back, before or after, even by a server that never s
   await paste(box);
   const mcp = await connectMcp(box, { name: "devin" });
   onTestFinished(() => mcp.client.close());
-  await mcp.call("show", { id: "2" });
+  await mcp.call("bridge_show", { id: "2" });
   // Task 3 is now only in board.json, and no command has noticed.
   damageLine(
     box,
@@ -205,7 +205,7 @@ test("no recovery brings it back, before or after, even by a server that never s
     box,
     journalLines(box).findIndex((line) => line.includes('"erased"')),
   );
-  await mcp.call("send", { subject: "Later", to: "human" });
+  await mcp.call("bridge_send", { subject: "Later", no_wake: true });
   expect(journalLines(box).filter((line) => line.includes('"recovery"'))).toHaveLength(2);
   expect(filesWith(TRACE, box.home)).toEqual([]);
   expect(Object.values(await subjects(box))).toEqual([ERASED, "Long", "Plain", "Later"]);
