@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { ago, DAY, inCodex } from "../support/fixtures.js";
 import { until } from "../support/scratch.js";
 import { FINISH, test } from "../support/team.js";
 
@@ -123,4 +124,15 @@ test.for([
   const { code, stderr } = await box.run("status");
   expect([code, stderr]).toEqual([2, expect.stringContaining(words)]);
   expect(stderr).toContain("line 2");
+});
+
+test("a change from a sandbox is still passed on after a long weekend", async ({ box, team }) => {
+  const { hook, heard } = hookOn(box, ["task.pending"]);
+  team.configure({ eventHooks: [hook] });
+  await box.json("send --subject Thursday");
+  await team.settled();
+  await box.json("send --subject Friday", { env: { ...inCodex("t1"), CODEX_SANDBOX_NETWORK_DISABLED: "1" } });
+  await box.json("send --subject Monday", { env: ago(-3 * DAY) });
+  await team.settled();
+  expect(heard().map(({ task }) => task.subject)).toEqual(["Thursday", "Friday", "Monday"]);
 });

@@ -177,7 +177,7 @@ test("servers that hold the board in memory neither serve the secret nor write i
   await paste(box);
   const [server, mcp] = await Promise.all([startServer(box), connectMcp(box, { name: "devin" })]);
   onTestFinished(() => mcp.client.close());
-  const served = async () => [await server.json("GET /api/tasks/1"), await mcp.call("bridge_show", { id: "1" })];
+  const served = async () => [await server.json("GET /api/tasks/1"), await mcp.call("bridge_show", { task_id: "1" })];
   for (const answer of await served()) expect(JSON.stringify(answer)).toContain(TRACE);
   await redact(box);
   for (const answer of await served()) expect(JSON.stringify(answer)).toMatch(/Use X+ now/);
@@ -192,7 +192,7 @@ test("no recovery brings it back, before or after, even by a server that never s
   await paste(box);
   const mcp = await connectMcp(box, { name: "devin" });
   onTestFinished(() => mcp.client.close());
-  await mcp.call("bridge_show", { id: "2" });
+  expect((await mcp.call("bridge_show", { task_id: "2" })).text).toContain(TRACE);
   // Task 3 is now only in board.json, and no command has noticed.
   damageLine(
     box,

@@ -4,7 +4,7 @@ import { lstatSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BoardEvent } from "../../board/events.ts";
 import { type Milestone, milestonesIn, nameOf } from "../../board/milestones.ts";
-import { DAY } from "../../board/time.ts";
+import { DAY, isoTime } from "../../board/time.ts";
 import type { EventHook, Surroundings } from "../../settings/config.ts";
 import { nextAllowedAt } from "../../settings/hourly-count.ts";
 import type { Paths } from "../../settings/paths.ts";
@@ -29,6 +29,8 @@ interface Cursor {
   commit: string | null;
   /** How many of that commit's calls have been made, if not all. */
   made?: number;
+  /** When that commit was made, or passed over. */
+  at?: string;
 }
 
 /** Ends a loop of hooks that set each other off. What is over it waits. */
@@ -67,14 +69,17 @@ export async function backlogOf(store: BoardStore, surroundings: Surroundings): 
 }
 
 export function moveCursor(cursor: Cursor, { config, paths }: Surroundings): void {
-  const json = JSON.stringify({ ...cursor, hooks: digest(config.eventHooks) });
+  const json = JSON.stringify({ at: isoTime(Date.now()), ...cursor, hooks: digest(config.eventHooks) });
   replaceFile(cursorPath(paths), (temporary) => writeFileSync(temporary, json));
 }
 
 async function* newestCalls(store: BoardStore, surroundings: Surroundings): AsyncGenerator<Call[]> {
   const cursor = readCursor(surroundings);
-  // Hooks that are new hear nothing of what came before them.
-  const since = Math.max(Date.now() - DAY, cursor ? 0 : Math.floor(statSync(surroundings.paths.config).ctimeMs));
+  // Hooks that are new hear nothing of what came before them, nor do any of the past of a board that has been replaced.
+  // The day allows for clocks that differ.
+  const since = cursor
+    ? (Date.parse(cursor.at ?? "") || Date.now()) - DAY
+    : Math.floor(statSync(surroundings.paths.config).ctimeMs);
   for await (const commit of newestFirst(store.journal, store.position, () => {})) {
     if (Date.parse(commit.at) < since) return;
     const calls = callsFor(commit, surroundings.config.eventHooks);
@@ -91,7 +96,7 @@ function callsFor({ id, at, actor, events }: Commit<BoardEvent>, hooks: EventHoo
         .filter(({ on }) => on.includes(nameOf(milestone)))
         .map((hook) => ({ hook, milestone, id: `${id}.${index}` })),
     )
-    .map((call, index) => ({ ...call, at, by: actor.name, cursor: { commit: id, made: index + 1 } }));
+    .map((call, index) => ({ ...call, at, by: actor.name, cursor: { commit: id, made: index + 1, at } }));
 }
 
 function readCursor({ config, paths }: Surroundings): Cursor | undefined {

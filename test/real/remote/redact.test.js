@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { jetstreamManager } from "@nats-io/jetstream";
+import { connect } from "@nats-io/transport-node";
 import { expect } from "vitest";
 import { openStore } from "../../../src/store/board-store.ts";
 import { filesWith } from "../../secrets/support.js";
@@ -10,7 +12,7 @@ const SECRET = 'zq7tulip"gär\\den-41';
 const TRACE = "zq7tulip";
 
 test("a secret is erased on every replica, also on one that catches up or joins later", async ({ network }) => {
-  const { url } = await network.nats();
+  const { url, box: server } = await network.nats();
   const [first, follower, away, late] = Array.from({ length: 4 }, () => network.machine());
   for (const machine of [first, follower, away]) await machine.connect(url);
   await follower.json([
@@ -38,6 +40,16 @@ test("a secret is erased on every replica, also on one that catches up or joins 
     expect(filesWith(TRACE, machine.data)).toEqual([]);
     expect((await machine.sees("1")).body).toMatch(/^a+ X+ b{600}$/);
   }
+
+  // The way to be rid of the server's copy.
+  expect(filesWith(TRACE, server.root)).not.toEqual([]);
+  const admin = await connect({ servers: url });
+  const { streams } = await jetstreamManager(admin);
+  for await (const name of streams.names()) await streams.delete(name);
+  await admin.close();
+  for (const machine of [late, first]) await machine.connect(url);
+  expect((await first.sees("3")).subject).toBe("Back");
+  await until(() => filesWith(TRACE, server.root).length === 0);
 });
 
 test("a member who forges an erasing can overwrite only words, and no patch or board of a machine's own", async ({
