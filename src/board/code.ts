@@ -1,5 +1,4 @@
 import type { EventContext, TaskChanged } from "./events.ts";
-import { type Check, keptText, listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
 import type { Task } from "./task.ts";
 import { keepText, type Text } from "./text.ts";
 
@@ -54,33 +53,6 @@ export interface Start {
   commit?: string;
 }
 
-const HAND_IN: Shape = {
-  workTree: text,
-  commit: maybe(text),
-  digest: maybe(text),
-  manifest: text,
-  total: Number.isSafeInteger,
-  unknown: maybe(text),
-};
-const OVERRIDE: Shape = { reason: text, files: listOf(text) };
-
-export const isCodeNote = shaped({
-  base: maybe(text),
-  handIn: maybe(shaped(HAND_IN)),
-  forced: maybe(shaped(OVERRIDE)),
-});
-
-const codeWith = (manifest: Check) =>
-  shaped({
-    start: maybe(shaped({ at: text, commit: maybe(text) })),
-    handIn: maybe(shaped({ ...HAND_IN, manifest, base: maybe(text) })),
-    forced: maybe(shaped({ ...OVERRIDE, by: text, at: text })),
-  });
-
-/** A task's code as it is exported, with its whole manifest, and as the board keeps it. */
-export const isWholeCode = codeWith(text);
-export const isKeptCode = codeWith(keptText);
-
 /** Sees every step of a task, after it has moved. */
 export function evolveCode(task: Task, { action, code: note }: TaskChanged, context: EventContext): void {
   const { at, seq, offset, event } = context;
@@ -107,8 +79,14 @@ export function evolveCode(task: Task, { action, code: note }: TaskChanged, cont
 export function parseManifest(manifest: string): RecordedFile[] | undefined {
   try {
     const files: unknown = JSON.parse(manifest);
-    return listOf(shaped({ 0: text, 1: oneOf(FILE_CHANGES), 2: text }))(files) ? (files as RecordedFile[]) : undefined;
+    return Array.isArray(files) && files.every(isRecordedFile) ? files : undefined;
   } catch {
     return undefined;
   }
+}
+
+function isRecordedFile(file: unknown): file is RecordedFile {
+  return (
+    Array.isArray(file) && typeof file[0] === "string" && FILE_CHANGES.includes(file[1]) && typeof file[2] === "string"
+  );
 }

@@ -1,34 +1,19 @@
 import type { NoticeRef, SessionFacts } from "./board.ts";
-import { type CodeNote, isCodeNote } from "./code.ts";
-import { IMPORT_SHAPES, type ImportEvent } from "./evolve-import.ts";
-import { POST_SHAPES, type PostEvent } from "./evolve-posts.ts";
-import { type Action, TRANSITIONS } from "./lifecycle.ts";
-import { MACHINE_SHAPES, type MachineEvent } from "./machines.ts";
-import { METER_SHAPES, type MeterEvent } from "./meters.ts";
-import { PROJECT_SHAPES, type ProjectEvent } from "./projects.ts";
-import { READING_SHAPES, type ReadingEvent } from "./readings.ts";
-import { RESERVATION_SHAPES, type ReservationEvent } from "./reservations.ts";
-import { ROUTING_SHAPES, type RoutingEvent } from "./routing.ts";
-import { RUN_SHAPES, type RunEvent } from "./run-events.ts";
-import { id, listOf, maybe, NOTICE, oneOf, type Shape, shaped, text } from "./shapes.ts";
-import {
-  type Actor,
-  type Attempt,
-  CALLS_TO_ACT,
-  CAUSES,
-  type Call,
-  type Cause,
-  type Hold,
-  STATUSES,
-  type Status,
-  type Task,
-  type TaskDetails,
-  type Unmet,
-} from "./task.ts";
-import { DETAILS, isStoredTask, UNMET } from "./task-shape.ts";
-import { WORKFLOW_SHAPES, type WorkflowEvent } from "./workflow.ts";
+import type { CodeNote } from "./code.ts";
+import type { ImportEvent } from "./evolve-import.ts";
+import type { PostEvent } from "./evolve-posts.ts";
+import type { Action } from "./lifecycle.ts";
+import type { MachineEvent } from "./machines.ts";
+import type { MeterEvent } from "./meters.ts";
+import type { ProjectEvent } from "./projects.ts";
+import type { ReadingEvent } from "./readings.ts";
+import type { ReservationEvent } from "./reservations.ts";
+import type { RoutingEvent } from "./routing.ts";
+import type { RunEvent } from "./run-events.ts";
+import type { Actor, Attempt, Call, Cause, Hold, Status, Task, TaskDetails, Unmet } from "./task.ts";
+import type { WorkflowEvent } from "./workflow.ts";
 
-/** What the journal stores. A change to any of these is a change of file format. */
+/** What the journal stores. A change to any of these is a change of file format, and of `stored-events.ts`. */
 export type BoardEvent =
   | TaskSent
   | TaskChanged
@@ -123,57 +108,4 @@ export interface EventContext {
   asOf?: number;
   offset: number;
   event: number;
-}
-
-const SHAPES: Record<BoardEvent["type"], Shape> = {
-  "task.sent": { task: id, body: text, ...DETAILS },
-  "task.changed": {
-    task: id,
-    action: oneOf([...Object.keys(TRANSITIONS), "expire", "abandon", "handoff"]),
-    status: oneOf(STATUSES),
-    body: maybe(text),
-    to: maybe(text),
-    reviewer: maybe(text),
-    files: maybe(listOf(text)),
-    workTree: maybe(text),
-    code: maybe(isCodeNote),
-    unmet: UNMET,
-  },
-  "task.linked": { task: id, after: listOf(id), unmet: UNMET },
-  "task.noted": { task: id, kind: text, body: text },
-  "task.archived": { task: id },
-  "task.restored": { task: id, record: isStoredTask },
-  "delivery.attempted": { ...NOTICE, channel: text, outcome: text, detail: maybe(text) },
-  "delivery.acknowledged": NOTICE,
-  "delivery.renewed": { task: id, to: text, kind: oneOf(CALLS_TO_ACT) },
-  "delivery.returned": { task: id },
-  "delivery.stalled": { task: id, cause: oneOf(CAUSES), who: maybe(text), others: maybe(listOf(id)) },
-  "delivery.unclaimed": { task: id },
-  "delivery.orphaned": { task: id },
-  "agent.added": { name: text },
-  "agent.removed": { name: text },
-  "agent.caught_up": { name: text },
-  ...MACHINE_SHAPES,
-  ...PROJECT_SHAPES,
-  "session.seen": { session: text, facts: shaped({ name: text, aliases: maybe(listOf(text)) }) },
-  "session.told": { session: text, project: maybe(text), upTo: maybe(Number.isSafeInteger) },
-  "session.joined": { session: text, name: text },
-  "session.alive": { session: text },
-  "session.cleared": { session: text },
-  "session.ended": { session: text },
-  "session.forgotten": { session: text },
-  ...METER_SHAPES,
-  ...RUN_SHAPES,
-  ...WORKFLOW_SHAPES,
-  ...POST_SHAPES,
-  ...ROUTING_SHAPES,
-  ...RESERVATION_SHAPES,
-  ...READING_SHAPES,
-  ...IMPORT_SHAPES,
-};
-
-/** Sandboxed agents can write the journal, so a line that parses may still be nonsense. */
-export function isBoardEvent(value: unknown): value is BoardEvent {
-  const type = (value as Partial<BoardEvent> | null)?.type;
-  return typeof type === "string" && Object.hasOwn(SHAPES, type) && shaped(SHAPES[type])(value);
 }

@@ -1,13 +1,10 @@
 import type { Board } from "./board.ts";
-import { type Code, isWholeCode } from "./code.ts";
+import type { Code } from "./code.ts";
 import type { EventContext } from "./events.ts";
 import { holdBack } from "./evolve-dependencies.ts";
-import { POST_DETAILS } from "./evolve-posts.ts";
 import { type Carrier, LONG_FIELDS, type Post, type PostDetails } from "./post.ts";
 import type { Round } from "./rounds.ts";
-import { id, listOf, maybe, type Shape, shaped, text } from "./shapes.ts";
 import { isOpen, type Task, type ThreadEntry } from "./task.ts";
-import { DETAILS, HISTORY } from "./task-shape.ts";
 import { keepText } from "./text.ts";
 
 /** The `source` of what came from another agentbridge board. */
@@ -43,29 +40,6 @@ interface BoardImported {
   nextId?: number;
   rounds?: Round[];
 }
-
-const RECORD: Shape = { id, from: text, createdAt: text, origin: maybe(shaped({ source: text, id: text })) };
-
-export const IMPORT_SHAPES: Record<ImportEvent["type"], Shape> = {
-  "task.imported": {
-    task: id,
-    record: shaped({
-      ...DETAILS,
-      ...HISTORY,
-      body: text,
-      result: maybe(text),
-      code: maybe(isWholeCode),
-      thread: maybe(listOf(shaped({ kind: text, by: text, at: text, body: text }))),
-    }),
-  },
-  "post.imported": { post: id, record: shaped({ ...RECORD, ...POST_DETAILS, unseenBy: maybe(listOf(text)) }) },
-  "board.imported": {
-    format: text,
-    advisors: listOf(shaped({ project: maybe(text), name: text })),
-    nextId: maybe((value) => Number.isSafeInteger(value) && id(String(value))),
-    rounds: maybe(listOf(shaped({ project: maybe(text), lastId: Number.isSafeInteger, by: text, at: text }))),
-  },
-};
 
 /** Returns what goes straight to the archive, if anything. Nothing here may wake or alert anybody. */
 export function evolveImport(board: Board, event: ImportEvent, context: EventContext): Carrier | undefined {

@@ -1,20 +1,9 @@
 import type { Board } from "./board.ts";
 import type { DeliveryEvent, EventContext } from "./events.ts";
 import { addReceiptAttempt, countMissed, noteAttempt } from "./evolve-delivery.ts";
-import {
-  ALL,
-  CLOSINGS,
-  type Closing,
-  LONG_FIELDS,
-  POST_KINDS,
-  type Post,
-  type PostDetails,
-  type Receipt,
-  receiptOf,
-} from "./post.ts";
+import { ALL, type Closing, LONG_FIELDS, type Post, type PostDetails, type Receipt, receiptOf } from "./post.ts";
 import { closingOf } from "./rounds.ts";
-import { id, listOf, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
-import { type Notice, PRIORITIES } from "./task.ts";
+import type { Notice } from "./task.ts";
 import { keepText } from "./text.ts";
 
 export type PostEvent =
@@ -39,32 +28,6 @@ export interface PostMade extends PostDetails<string> {
   wake?: true;
 }
 
-const texts = maybe(listOf(text));
-export const POST_DETAILS: Shape = {
-  kind: oneOf(POST_KINDS),
-  project: maybe(text),
-  priority: oneOf(PRIORITIES),
-  body: text,
-  ...Object.fromEntries(["to", "findings", "next", "blocker", "flag", "reason"].map((field) => [field, maybe(text)])),
-  questions: texts,
-  approvals: texts,
-  answers: texts,
-  asked: maybe(listOf(shaped({ guidance: maybe(id), number: Number.isSafeInteger, text }))),
-  tags: texts,
-  replaces: maybe(listOf(id)),
-  about: maybe(id),
-};
-
-export const POST_SHAPES: Record<PostEvent["type"], Shape> = {
-  "post.made": { post: id, recipients: texts, ...POST_DETAILS },
-  "post.acknowledged": { post: id },
-  "post.archived": { post: id },
-  "post.closed": { post: id, how: oneOf(CLOSINGS), recipients: texts },
-  "post.restored": { post: id, record: shaped({ id, kind: oneOf(POST_KINDS), from: text, notices: Array.isArray }) },
-  "round.closed": { project: maybe(text) },
-  "advisor.seen": { project: maybe(text) },
-};
-
 /** Returns the post that it moved to the archive, if any. */
 export function evolvePosts(board: Board, event: PostEvent, context: EventContext): Post | undefined {
   const { actor, at } = context;
@@ -74,8 +37,8 @@ export function evolvePosts(board: Board, event: PostEvent, context: EventContex
     else board.advisors.set(event.project ?? "", actor.name);
     return;
   }
-  if (event.type === "post.restored") return void board.posts.set(event.post, structuredClone(event.record));
   const post = board.posts.get(event.post);
+  if (event.type === "post.restored") return void board.posts.set(event.post, post ?? structuredClone(event.record));
   if (!post) return;
   if (event.type === "post.archived") return archive(board, post);
   if (event.type === "post.closed") {

@@ -1,7 +1,6 @@
 // The machines that share a board.
 import type { Board } from "./board.ts";
 import type { EventContext } from "./events.ts";
-import { listOf, type Shape, text } from "./shapes.ts";
 import type { World } from "./situation.ts";
 import { DAY } from "./time.ts";
 
@@ -16,10 +15,6 @@ export interface Machine {
 }
 
 export type MachineEvent = { type: "machine.described" } & Omit<Machine, "isThis" | "describedAt">;
-
-export const MACHINE_SHAPES: Record<MachineEvent["type"], Shape> = {
-  "machine.described": { name: text, agents: listOf(text), projects: listOf(text) },
-};
 
 /** A follower says this often that its machine is still there. A container may go without a word. */
 export const DESCRIBE_AGAIN_AFTER = DAY;

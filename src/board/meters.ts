@@ -2,7 +2,7 @@
 import type { Board } from "./board.ts";
 import type { EventContext } from "./events.ts";
 import type { Run } from "./run.ts";
-import { listOf, maybe, type Shape, shaped, text } from "./shapes.ts";
+import { BAD, EPOCH, share, validTime } from "./stored-readers.ts";
 
 /** One of the limits that a provider counts against. */
 export interface QuotaWindow {
@@ -36,15 +36,16 @@ export type MeterEvent =
   | { type: "quota.read"; agent: string; account?: string; source: string; windows: QuotaWindow[]; isWhole?: true }
   | { type: "session.measured"; session: string; context: Context };
 
-const amount = (value: unknown) => Number.isFinite(value) && Number(value) >= 0;
-const time = (value: unknown) => text(value) && !Number.isNaN(Date.parse(String(value)));
-export const isQuotaWindow = shaped({ name: text, usedPercent: amount, resetsAt: maybe(time) });
-export const isContext = shaped({ tokens: amount, window: maybe(amount) });
+const isFigure = (value: unknown) => share(value) !== BAD;
 
-export const METER_SHAPES: Record<MeterEvent["type"], Shape> = {
-  "quota.read": { agent: text, account: maybe(text), source: text, windows: listOf(isQuotaWindow) },
-  "session.measured": { session: text, context: isContext },
-};
+/** These two are for what a host has sent, which its type does not vouch for. */
+export function isQuotaWindow({ name, usedPercent, resetsAt }: QuotaWindow): boolean {
+  return typeof name === "string" && isFigure(usedPercent) && validTime(resetsAt ?? EPOCH) !== BAD;
+}
+
+export function isContext({ tokens, window }: Context): boolean {
+  return isFigure(tokens) && isFigure(window ?? 0);
+}
 
 const MAX_READINGS = 40;
 const MAX_MODELS = 10;

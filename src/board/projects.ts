@@ -1,7 +1,6 @@
 // The projects as this machine has them, and what follows one that moves.
 import type { Board, Project } from "./board.ts";
 import type { EventContext } from "./events.ts";
-import { id, maybe, type Shape, text } from "./shapes.ts";
 
 /** Also restates a project that the board has, with the folder that it has now. */
 export interface ProjectAdded extends Omit<Project, "machine" | "formerRoots"> {
@@ -18,11 +17,6 @@ export interface TaskRehomed {
 }
 
 export type ProjectEvent = ProjectAdded | TaskRehomed;
-
-export const PROJECT_SHAPES: Record<ProjectEvent["type"], Shape> = {
-  "project.added": { name: text, root: text, remote: maybe(text), mark: maybe(text), absorbs: maybe(text) },
-  "task.rehomed": { task: id, workTree: maybe(text) },
-};
 
 const MAX_FORMER_ROOTS = 8;
 

@@ -1,6 +1,5 @@
 import type { Board } from "./board.ts";
 import type { BoardEvent, EventContext } from "./events.ts";
-import { listOf, maybe, type Shape, text } from "./shapes.ts";
 import type { Actor } from "./task.ts";
 import { DAY } from "./time.ts";
 
@@ -22,10 +21,6 @@ export interface ReadingEvent {
   /** Where the host did not say which of its sessions was reading: all that it may have been. */
   sessions?: string[];
 }
-
-export const READING_SHAPES: Record<ReadingEvent["type"], Shape> = {
-  "constitution.read": { file: text, version: text, sessions: maybe(listOf(text)) },
-};
 
 /** A caller without a session never ends, but tomorrow's is another conversation. */
 const NAME_REMEMBERS_FOR = DAY;

@@ -1,7 +1,6 @@
 import type { Board } from "./board.ts";
 import type { BoardEvent, EventContext, TaskChanged } from "./events.ts";
 import { lastSeen } from "./presence.ts";
-import { type Check, id, listOf, maybe, type Shape, shaped, text } from "./shapes.ts";
 import type { World } from "./situation.ts";
 import { type Actor, actorKey } from "./task.ts";
 import { MINUTE } from "./time.ts";
@@ -33,22 +32,6 @@ export type ReservationEvent =
 export const MAX_GLOBS = 1000;
 export const MAX_GLOB_CHARACTERS = 1024;
 export const MAX_MINUTES = 10_080;
-
-const paths: Check = (value) =>
-  listOf((path) => typeof path === "string" && path.length <= MAX_GLOB_CHARACTERS)(value) &&
-  (value as unknown[]).length <= MAX_GLOBS;
-const minutes: Check = (value) => typeof value === "number" && value > 0 && value <= MAX_MINUTES;
-
-const ADDRESS: Shape = {
-  holder: shaped({ name: text, session: maybe(text) }),
-  project: maybe(text),
-  workTree: text,
-  claim: maybe(id),
-};
-export const RESERVATION_SHAPES: Record<ReservationEvent["type"], Shape> = {
-  "files.reserved": { ...ADDRESS, globs: paths, minutes },
-  "files.unreserved": { ...ADDRESS, globs: paths },
-};
 
 /** Sees every event, after the rest of the board has. */
 export function evolveReservations(board: Board, event: BoardEvent, { at, actor }: EventContext): void {

@@ -1,16 +1,10 @@
 import type { Board } from "./board.ts";
 import { didYouMean } from "./input.ts";
-import { listOf, maybe, type Shape, text } from "./shapes.ts";
 import { count, oneLine, quoted } from "./text.ts";
 
 export type RoutingEvent =
   | { type: "agent.described"; name: string; skills?: string[]; strengths?: string }
   | { type: "coordinator.set"; project: string | null; name: string | null };
-
-export const ROUTING_SHAPES: Record<RoutingEvent["type"], Shape> = {
-  "agent.described": { name: text, skills: maybe(listOf(text)), strengths: maybe(text) },
-  "coordinator.set": { project: maybe(text), name: maybe(text) },
-};
 
 export function evolveRouting(board: Board, event: RoutingEvent): void {
   if (event.type === "agent.described") {

@@ -10,6 +10,11 @@ export interface Page {
   read(): unknown[];
 }
 
+/** What a page throws once it finds itself damaged. `recall` gives all the tasks that its file was written with. */
+export function spoiltPage(path: string, recall: () => unknown[]): Error {
+  return Object.assign(new Error(`${path} has a damaged page`), { recall });
+}
+
 /** All of a task that is the same throughout a page, apart from when its notice was raised. */
 export type Outline = Omit<
   Task,
@@ -27,6 +32,8 @@ const MAX_PAGE = 200;
 export class TaskTable {
   readonly #loaded: Map<string, Task>;
   #pages: Page[];
+  /** The ids that have left the table while it had pages. */
+  readonly #deleted = new Set<string>();
   /** The loaded tasks, by each id in their `after`. Made on first use. */
   #followers: Map<string, Set<Task>> | undefined;
 
@@ -54,6 +61,7 @@ export class TaskTable {
   delete(id: string): void {
     this.#unlink(this.get(id));
     this.#loaded.delete(id);
+    if (this.#pages.length > 0) this.#deleted.add(id);
   }
 
   values(): Task[] {
@@ -88,6 +96,8 @@ export class TaskTable {
 
   /** For counting, and for finding the oldest: each task with how many it stands for. */
   census(): Map<Task, number> {
+    // This meets any damage in the first tasks, and loads nothing otherwise.
+    this.#load((page) => firstOf(page) === undefined);
     const census = new Map<Task, number>();
     this.#loaded.forEach((task) => void census.set(task, 1));
     for (const page of this.#pages) census.set(firstOf(page), page.count);
@@ -95,14 +105,24 @@ export class TaskTable {
   }
 
   #load(isWanted: (page: Page) => boolean): void {
-    const wanted = this.#pages.filter(isWanted);
-    if (wanted.length === 0) return;
-    const tasks = wanted.flatMap((page) => page.read() as Task[]);
+    try {
+      const wanted = this.#pages.filter(isWanted);
+      if (wanted.length === 0) return;
+      this.#add(wanted.flatMap((page) => page.read() as Task[]));
+      this.#pages = this.#pages.filter((page) => !wanted.includes(page));
+    } catch (error) {
+      const { recall } = error as { recall?: () => Task[] };
+      if (!recall) throw error;
+      this.#add(recall().filter(({ id }) => !this.#loaded.has(id) && !this.#deleted.has(id)));
+      this.#pages = [];
+    }
+  }
+
+  #add(tasks: Task[]): void {
     for (const task of tasks) {
       this.#loaded.set(task.id, task);
       this.#link(task);
     }
-    this.#pages = this.#pages.filter((page) => !wanted.includes(page));
   }
 
   #loadedFollowers(id: string): Task[] {

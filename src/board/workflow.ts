@@ -2,8 +2,6 @@ import type { Board } from "./board.ts";
 import type { EventContext } from "./events.ts";
 import { raise } from "./evolve-delivery.ts";
 import type { ProcessId } from "./run.ts";
-import { PROCESS_ID } from "./run-events.ts";
-import { id, maybe, oneOf, type Shape, shaped, text } from "./shapes.ts";
 import { isOpen, type Status, type Task } from "./task.ts";
 import { keepText, startOf } from "./text.ts";
 
@@ -58,21 +56,6 @@ export type WorkflowEvent =
   | { type: "workflow.advanced"; workflow: string; handled?: string; counted?: string; stop?: WorkflowStop }
   | { type: "workflow.ended"; workflow: string }
   | { type: "step.begun"; task: string; to: string; body: string; how?: "delivered" | "skipped" };
-
-const amount = (value: unknown) => Number.isInteger(value) && Number(value) >= 0 && Number(value) <= MAX_STEPS;
-
-export const WORKFLOW_SHAPES: Record<WorkflowEvent["type"], Shape> = {
-  "workflow.started": { workflow: id, name: text, copy: text, steps: amount, left: amount, driver: maybe(PROCESS_ID) },
-  "workflow.driven": { workflow: id, driver: maybe(PROCESS_ID) },
-  "workflow.advanced": {
-    workflow: id,
-    handled: maybe(id),
-    counted: maybe(text),
-    stop: maybe(shaped({ status: oneOf(["failed", "canceled"]), reason: text })),
-  },
-  "workflow.ended": { workflow: id },
-  "step.begun": { task: id, to: text, body: text },
-};
 
 export function stepTaskId(workflow: string, index: number): string {
   return String(Number(workflow) + 1 + index);

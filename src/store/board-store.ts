@@ -1,7 +1,7 @@
 import { audienceOf, listeners, stirsOutbox } from "../board/audience.ts";
 import { type Board, emptyBoard, exportBoard, importBoard, taskInPlay } from "../board/board.ts";
 import { arrivalOf, asSeenHere, restateAsSeenHere } from "../board/elsewhere.ts";
-import { type BoardEvent, isBoardEvent } from "../board/events.ts";
+import type { BoardEvent } from "../board/events.ts";
 import { evolve } from "../board/evolve.ts";
 import { type Carrier, isPost } from "../board/post.ts";
 import type { Run } from "../board/run.ts";
@@ -9,6 +9,7 @@ import type { World } from "../board/situation.ts";
 import type { Task } from "../board/task.ts";
 import { paginate } from "../board/task-table.ts";
 import type { LongText, Text } from "../board/text.ts";
+import { readCommit } from "./board-commits.ts";
 import { raiseFlags, setOutboxDue } from "./flags.ts";
 import { type ArchiveRecord, type Commit, type Model, shelfByHash } from "./format.ts";
 import { commitAt } from "./history.ts";
@@ -26,7 +27,7 @@ const KEY_SHELVES = 256;
 
 export const BOARD_MODEL: Model<Board, BoardEvent> = {
   empty: emptyBoard,
-  isEvent: isBoardEvent,
+  readCommit,
   export: exportBoard,
   import: importBoard,
   paginate: ({ tasks }) => ({ field: "tasks", pages: paginate(tasks as Task[]) }),

@@ -39,6 +39,24 @@ export function mayBeStored(error: unknown): BridgeError {
   );
 }
 
+const OUR_FAULT = "This is a fault in agentbridge. Report it, with the output of `agentbridge doctor`.";
+
+export function unreadableDraft(): BridgeError {
+  return new BridgeError(
+    "FAILED",
+    "The change would not be read back from the journal. Nothing was stored.",
+    OUR_FAULT,
+  );
+}
+
+export function notApplied(error: unknown): BridgeError {
+  return new BridgeError(
+    "FAILED",
+    `The change is in the journal, but could not be applied to the board (${messageOf(error)}).`,
+    `Run \`agentbridge board\` to see how things stand. ${OUR_FAULT}`,
+  );
+}
+
 function causeOf(error: unknown): string {
   return systemCodeOf(error) ?? messageOf(error);
 }

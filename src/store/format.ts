@@ -76,7 +76,8 @@ export function shelfByHash(family: string, shelves: number, key: string): strin
 /** What events mean. The store knows no more of them than this. */
 export interface Model<State, Event> {
   empty(): State;
-  isEvent(value: unknown): value is Event;
+  /** Takes out of a commit, as it was parsed, what is unknown or of the wrong type. Returns whether the rest is one. */
+  readCommit(commit: Pick<Commit<unknown>, "actor" | "events">): boolean;
   /** Applies a commit whose line starts at `offset`, and returns what that moved to the archive. */
   apply(state: State, commit: Commit<Event>, offset: number): ArchiveRecord[];
   /** Tells those who do not watch the journal that this commit is coming, or has come. Never throws. */

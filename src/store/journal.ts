@@ -29,15 +29,20 @@ const OPENING = '{"v":';
 export class Journal<Event> {
   readonly path: string;
   readonly oldSums: OldSums;
-  readonly #isEvent: (value: unknown) => boolean;
+  readonly #readCommit: (commit: Commit<unknown>) => boolean;
 
-  constructor(path: string, isEvent: (value: unknown) => value is Event) {
+  constructor(path: string, readCommit: (commit: Commit<unknown>) => boolean) {
     this.path = path;
-    this.#isEvent = isEvent;
+    this.#readCommit = readCommit;
     this.oldSums = new OldSums(path, {
       reaches: (position) => this.holds(position) || this.#goesOnFrom(position),
       unsummed: (from) => this.#unsummed(from),
     });
+  }
+
+  /** The same file, with nothing taken out of its commits, for copying them byte for byte. */
+  asWritten(): Journal<Event> {
+    return new Journal(this.path, (commit) => this.#readCommit(structuredClone(commit)));
   }
 
   async append(commit: Commit<Event>): Promise<void> {
@@ -224,12 +229,13 @@ export class Journal<Event> {
       typeof commit.id === "string" &&
       typeof commit.at === "string" &&
       !Number.isNaN(Date.parse(commit.at)) &&
-      typeof commit.actor?.name === "string" &&
-      typeof (commit.actor.session ?? "") === "string" &&
+      typeof (commit.prev ?? "") === "string" &&
+      Number.isSafeInteger(commit.asOf ?? 0) &&
+      typeof (commit.elsewhere?.at ?? "") === "string" &&
       typeof (commit.elsewhere?.machine ?? "") === "string" &&
       Array.isArray(commit.erased ?? []) &&
       Array.isArray(commit.events) &&
-      commit.events.every(this.#isEvent)
+      this.#readCommit(commit as Commit<unknown>)
     );
   }
 }

@@ -11,6 +11,13 @@ export function lineOf({ v, seq, id, sum: _, ...rest }: Commit<unknown>): Buffer
   return resum(withSum(Buffer.from(json), digitsOf(0)));
 }
 
+/** The same line with one more field, and a checksum. Its other bytes stay as they are, since `erased` counts them. */
+export function withField(line: Buffer, field: Partial<Commit<unknown>>): Buffer {
+  const start = line.subarray(0, hasSum(line) ? -ENDING_BYTES : line.lastIndexOf("}"));
+  const added = JSON.stringify(field).slice(1, -1);
+  return resum(Buffer.concat([start, Buffer.from(`${added && ","}${added}${SUM_KEY}${digitsOf(0)}${CLOSING}`)]));
+}
+
 /** Gives a line whose bytes were changed its right checksum again, in place. A line that has none is left as it is. */
 export function resum(line: Buffer): Buffer {
   const end = line.length - ENDING_BYTES;

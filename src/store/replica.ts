@@ -36,6 +36,8 @@ export class Replica<State, Event> {
   headSeq = 0;
   /** A derived file was found to be wrong, which is worth mending even during a read. */
   wasRebuilt = false;
+  /** The last commit that the model has failed to apply. */
+  unapplied: { id: string; error: unknown } | undefined;
 
   readonly #model: Model<State, Event>;
   readonly #headPath: string;
@@ -50,7 +52,7 @@ export class Replica<State, Event> {
   constructor(folder: string, model: Model<State, Event>) {
     this.folder = folder;
     this.#model = model;
-    this.journal = new Journal(join(folder, "activity.jsonl"), model.isEvent);
+    this.journal = new Journal(join(folder, "activity.jsonl"), model.readCommit);
     this.snapshotPath = join(folder, "board.json");
     this.#headPath = join(folder, "head");
     this.#archiveFolder = join(folder, "archive");
@@ -244,6 +246,7 @@ export class Replica<State, Event> {
     } catch (error) {
       noteFault(`applying entry ${commit.seq} of the journal`, error);
       chain.noteDamage(`entry ${commit.seq} makes no sense`, 1);
+      this.unapplied = { id: commit.id, error };
     }
     return state;
   }

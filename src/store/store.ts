@@ -134,7 +134,9 @@ export class Store<State, Event> {
       await this.#view.withNotes();
       const draft = await decide();
       if (draft.events.length === 0) return draft;
-      const note = { ...this.#writer().envelope(), asOf: this.position.seq, actor: draft.actor, events: draft.events };
+      const writer = this.#writer();
+      writer.refuseUnreadable(draft);
+      const note = { ...writer.envelope(), asOf: this.position.seq, actor: draft.actor, events: draft.events };
       this.notes.add(note);
       await this.#view.withNotes();
       this.#model.announce(note, this.state, this.folder);

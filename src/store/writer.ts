@@ -6,7 +6,7 @@ import { type Actor, SYSTEM } from "../board/task.ts";
 import { isoTime } from "../board/time.ts";
 import type { Damage } from "./chain.ts";
 import { readDerived } from "./derived-file.ts";
-import { cannotWrite, damageIn, isDenied, mayBeStored } from "./failures.ts";
+import { cannotWrite, damageIn, isDenied, mayBeStored, notApplied, unreadableDraft } from "./failures.ts";
 import { sleep, uniqueId } from "./files.ts";
 import { type ArchiveRecord, type Commit, FORMAT, type Model } from "./format.ts";
 import type { Notes } from "./notes.ts";
@@ -58,6 +58,7 @@ export class Writer<State, Event> {
       if (replica.chain.damage) continue;
       const { actor, events, erased } = draft;
       const isEmpty = events.length === 0 && !erased;
+      if (!isEmpty) this.refuseUnreadable(draft);
       if (isEmpty || (await this.#append({ ...extra, actor, events, erased }))) return draft;
       await sleep(Math.random() * Math.min(round * 4, 50));
     }
@@ -92,6 +93,11 @@ export class Writer<State, Event> {
       noteFault("passing a receipt on to the team", new Error(`notes/${name} is damaged`));
       notes.remove(name);
     }
+  }
+
+  /** Readers would skip its line, and in a team that would stop every replica. */
+  refuseUnreadable({ actor, events }: Draft<Event>): void {
+    if (!this.#model.readCommit(JSON.parse(JSON.stringify({ actor, events })))) throw unreadableDraft();
   }
 
   envelope(): Omit<Commit<Event>, "actor" | "events"> {
@@ -155,6 +161,7 @@ export class Writer<State, Event> {
       .catch((error) => {
         throw mayBeStored(error);
       });
+    if (replica.unapplied?.id === commit.id) throw notApplied(replica.unapplied.error);
     if (isWithTeam && !hasWon) throw mayBeStored("this replica has another entry in its place");
     this.#announce(commit);
     return hasWon;

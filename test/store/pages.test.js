@@ -46,13 +46,25 @@ test("a board with pages gives the same answers as one that is parsed whole", as
   expect(await box.json("status --oneliner --as codex")).toMatchObject({ open: 149, urgent: 29, working: 2 });
 });
 
-test("a page that was spoilt without changing the file's time is reported once, then rebuilt", async ({ box }) => {
+test.for([
+  ["in the middle", 76],
+  ["in its first task", 1],
+  ["in its last task", 146],
+])("a page that was changed %s, with the file's time kept, is made again from the journal", async ([, id], { box }) => {
   await fillQueue(box);
   const path = join(box.data, "board.json");
-  const { mtime } = statSync(path);
-  writeFileSync(path, box.read("board.json").replace('"任务 76"', '"任务 76 '));
-  utimesSync(path, mtime, mtime);
-
-  expect(await box.run("show 76")).toMatchObject({ code: 1, stderr: expect.stringContaining("Repeat the command") });
-  expect(await box.json("show 76")).toMatchObject({ subject: "任务 76" });
+  const [{ mtime }, whole] = [statSync(path), box.read("board.json")];
+  const answers = () =>
+    Promise.all([`show ${id} --as pi`, "status --oneliner --as gemini"].map((args) => box.json(args)));
+  const before = await answers();
+  for (const [from, to] of [
+    [`"任务 ${id}"`, `"任务 ${"9".repeat(`${id}`.length)}"`],
+    [`{"id":"${id}"`, `{"iD":"${id}"`],
+  ]) {
+    writeFileSync(path, box.read("board.json").replace(from, to));
+    utimesSync(path, mtime, mtime);
+    expect(box.read("board.json")).toContain(to);
+    expect(await answers()).toEqual(before);
+    expect(snapshotOf(box).tasks).toEqual(JSON.parse(whole).tasks);
+  }
 });

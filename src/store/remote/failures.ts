@@ -33,6 +33,14 @@ export function refused({ team }: RemoteSettings, error: unknown): BridgeError {
   );
 }
 
+export function streamGone({ team }: RemoteSettings): BridgeError {
+  return new BridgeError(
+    "STORE_UNAVAILABLE",
+    `The NATS server no longer has the stream of the team ${team}, which \`agentbridge remote connect\` publishes again. Nothing was stored.`,
+    "Run it first on the machine that has the most entries. `agentbridge remote status` shows how many each has.",
+  );
+}
+
 export function noQuorum({ team }: RemoteSettings, error: unknown): BridgeError {
   return new BridgeError(
     "STORE_UNAVAILABLE",

@@ -57,7 +57,7 @@ export async function publish<Event>(file: Journal<Event>, upTo: number, remote:
 
   let isPast = resumeAt.id === null;
   let bytes = 0;
-  for (const { commit, start, end } of new Chain().commitsIn(file)) {
+  for (const { commit, start, end } of new Chain().commitsIn(file.asWritten())) {
     const length = end - start;
     if (commit.seq > upTo) break;
     if (!isPast) {

@@ -5,7 +5,7 @@ import { cannotWrite, mayBeStored } from "../failures.ts";
 import { uniqueId } from "../files.ts";
 import { type Commit, FORMAT, type Position, UNSUMMED_FORMAT } from "../format.ts";
 import type { Journal } from "../journal.ts";
-import { lineOf, withoutSum, withSum } from "../line.ts";
+import { lineOf, withField, withoutSum, withSum } from "../line.ts";
 import { noteCurrent } from "../membership.ts";
 import type { Replica } from "../replica.ts";
 import { diverged, noQuorum } from "./failures.ts";
@@ -126,7 +126,8 @@ export class RemoteJournal<Event> {
     const look = async () => {
       const last = await stream.last();
       if (last.head.seq < (last.upTo ?? 0)) throw stillPublishing(last);
-      if (last.head.seq < seq) throw new Error(`has entries up to ${seq}, but the team's end at ${last.head.seq}`);
+      const ahead = `has entries up to ${seq}, but the team's end at ${last.head.seq}`;
+      if (last.head.seq < seq) throw stream.isClustered ? new Error(ahead) : diverged(ahead);
       if (last.head.seq === seq && last.head.id !== id) throw diverged(`has another entry ${seq} than the team`);
       return last;
     };
@@ -156,7 +157,7 @@ export class RemoteJournal<Event> {
     for await (const message of messages) {
       if (message.isPart || message.head.seq <= seq) continue;
       if (message.follows !== id) throw diverged(`has another entry ${seq} than the team`);
-      const commit = await this.#unpack(message);
+      const { commit, line } = await this.#unpack(message);
       if (commit.v < format) throw diverged(`cannot read message ${message.sequence} of the team's stream`);
       format = commit.v;
       if (commit.erased && lines.length > 0 && !write()) return false;
@@ -165,7 +166,6 @@ export class RemoteJournal<Event> {
       });
       onComing(commit);
       ({ seq, id } = commit);
-      const line = lineOf(commit);
       lines.push(line);
       bytes += line.length;
       if (bytes > BATCH_BYTES && !write()) return false;
@@ -188,14 +188,14 @@ export class RemoteJournal<Event> {
     return 1;
   }
 
-  async #unpack({ sequence, id, data, parts = [], sum, machine }: Message): Promise<Commit<Event>> {
+  async #unpack({ sequence, id, data, parts = [], sum, machine }: Message) {
     const pieces = [data];
     for (const part of parts) pieces.push((await this.stream.at(part)).data);
-    const bytes = Buffer.concat(pieces);
-    const commit = this.#file.parse(sum === undefined ? bytes : withSum(bytes, sum));
+    const line = sum === undefined ? Buffer.concat(pieces) : withSum(Buffer.concat(pieces), sum);
+    const commit = line.includes("\n") ? undefined : this.#file.parse(line);
     if (commit?.id !== id || !machine) throw diverged(`cannot read message ${sequence} of the team's stream`);
-    const isOwn = machine === this.stream.settings.machine;
-    return { ...commit, elsewhere: isOwn ? undefined : { machine, at: isoTime(Date.now()) } };
+    const elsewhere = machine === this.stream.settings.machine ? undefined : { machine, at: isoTime(Date.now()) };
+    return { commit: { ...commit, elsewhere }, line: withField(line, { elsewhere }) };
   }
 }
 

@@ -3,9 +3,10 @@
 import { JetStreamApiError, type JetStreamManager, jetstreamManager, type StreamInfo } from "@nats-io/jetstream";
 import { headers, type MsgHdrs, type NatsConnection } from "@nats-io/transport-node";
 import { BridgeError, isBridgeError, messageOf } from "../../board/errors.ts";
+import { noteFault } from "../../board/faults.ts";
 import { sleep } from "../files.ts";
 import { connectTo } from "./connection.ts";
-import { isRefusal, noQuorum, PATIENCE_SECONDS, refused, unconfirmed } from "./failures.ts";
+import { isRefusal, noQuorum, PATIENCE_SECONDS, refused, streamGone, unconfirmed } from "./failures.ts";
 import type { RemoteSettings } from "./settings.ts";
 
 export interface Label {
@@ -69,12 +70,16 @@ export class TeamStream {
     return Math.min(this.#nats.info?.max_payload ?? Number.POSITIVE_INFINITY, 1024 * 1024) - 8192;
   }
 
+  get isClustered(): boolean {
+    return Boolean(this.#nats.info?.cluster);
+  }
+
   get isClosed(): boolean {
     return this.#nats.isClosed();
   }
 
   /** Makes the stream unless it is there. By default a cluster keeps three copies. */
-  ensure(replicas = this.#nats.info?.cluster ? 3 : 1): Promise<StreamInfo> {
+  ensure(replicas = this.isClustered ? 3 : 1): Promise<StreamInfo> {
     return this.patiently(() =>
       this.#manager.streams.info(this.#name).catch((error) => {
         if (!hasCode(error, STREAM_NOT_FOUND)) throw error;
@@ -89,7 +94,9 @@ export class TeamStream {
 
   /** Asks only once. */
   info(): Promise<StreamInfo> {
-    return this.#manager.streams.info(this.#name);
+    return this.#manager.streams.info(this.#name).catch((error) => {
+      throw hasCode(error, STREAM_NOT_FOUND) ? streamGone(this.settings) : error;
+    });
   }
 
   /** Hears of each message once it is stored, unless the connection is down just then. */
@@ -113,8 +120,8 @@ export class TeamStream {
         names.add(answer.string());
         if (expected.every((name) => names.has(name))) break;
       }
-    } catch {
-      // Nobody is listening.
+    } catch (error) {
+      if (!/no responders/i.test(messageOf(error))) noteFault("asking which followers are connected", error);
     }
     return [...names];
   }
@@ -159,7 +166,10 @@ export class TeamStream {
         return true;
       } catch (error) {
         if (!hasCode(error, WRONG_LAST_SEQUENCE)) {
-          mayHaveArrived ||= !isRefusal(error) && !/no responders|not enabled/i.test(messageOf(error));
+          const isUnheard = /no responders|not enabled/i.test(messageOf(error));
+          mayHaveArrived ||= !isRefusal(error) && !isUnheard;
+          // Nobody listens during an election either, so only this tells whether the stream has gone.
+          if (isUnheard) await this.#manager.streams.info(this.#name);
           throw error;
         }
         // An earlier try may be what has taken the place.
@@ -191,7 +201,7 @@ export class TeamStream {
         if (isBridgeError(error)) throw error;
         // The last try has to fit in too.
         const isOver = performance.now() - startedAt > PATIENCE_SECONDS * 1000 - REQUEST_MS;
-        if (isOver || this.isClosed || isRefusal(error)) throw giveUp(error);
+        if (isOver || this.isClosed || isRefusal(error) || hasCode(error, STREAM_NOT_FOUND)) throw giveUp(error);
       }
     }
   }
@@ -201,6 +211,7 @@ export class TeamStream {
   }
 
   #failure(error: unknown): BridgeError {
+    if (hasCode(error, STREAM_NOT_FOUND)) return streamGone(this.settings);
     return (isRefusal(error) ? refused : noQuorum)(this.settings, error);
   }
 

@@ -170,7 +170,7 @@ test("a replica that disagrees or is damaged stops, is kept, and is fetched anew
   expect(damaged.history.some(({ recovery }) => recovery)).toBe(false);
 });
 
-test("a team that has lost its stream gets it back from a replica", async ({ network }) => {
+test("a team that has lost its stream says so at once, and gets it back from a replica", async ({ network }) => {
   const nats = await network.nats();
   const [first, second] = [network.machine(), network.machine()];
   for (const machine of [first, second]) await machine.connect(nats.url);
@@ -180,6 +180,9 @@ test("a team that has lost its stream gets it back from a replica", async ({ net
   await nats.kill(node);
   rmSync(join(nats.box.root, node.name), { recursive: true });
   await nats.revive(node);
+  const { error } = JSON.parse((await second.run("send --subject Refused --json")).stdout);
+  expect(error.message).toMatch(/no longer has the stream.*agentbridge remote connect.*Nothing was stored/);
+  expect((await second.json("remote status")).problem).toContain("agentbridge remote connect");
   expect((await first.json("remote connect")).published).toBe(first.history.length);
   await send(second, "More");
   expect(await subjects(second)).toEqual({ 1: "Theirs", 2: "Ours", 3: "More" });
