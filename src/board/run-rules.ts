@@ -1,9 +1,11 @@
-import type { Board } from "./board.ts";
+import type { Board, NoticeRef } from "./board.ts";
 import type { BoardEvent } from "./events.ts";
+import { findNotice } from "./evolve-delivery.ts";
 import { taskOfJob } from "./evolve-runs.ts";
 import { lifeOfRun } from "./liveness.ts";
 import type { Run, RunEnd } from "./run.ts";
 import type { World } from "./situation.ts";
+import { actorKey, isOpen, type Task } from "./task.ts";
 
 export interface RunLimits {
   total: number;
@@ -31,9 +33,36 @@ export function hasRoomFor({ id, agent }: { id?: string; agent: string }, board:
 export function reasonToStop(id: string, board: Board): string | undefined {
   const run = board.runs.get(id);
   if (!run) return "it was given up as lost";
-  if (run.canceled || !run.job || taskOfJob(run, board)) return run.canceled;
+  if (run.canceled || taskOfJob(run, board)) return run.canceled;
+  if (!run.job) return lossOfWork(run, board);
   const task = board.tasks.get(run.job.task);
   return `task ${run.job.task} was ${task?.job === id ? task.status : "given to somebody else"}`;
+}
+
+/** A woken run that has been relieved of a task may never hear of it, and would go on editing for it. */
+function lossOfWork(run: Run, board: Board): string | undefined {
+  const [lost] = board.tasks.where((task) => wasTakenFrom(task, run));
+  if (!lost) return undefined;
+  const isWaiting = (item: NoticeRef) => {
+    const task = board.tasks.get(item.task);
+    return task && findNotice(task, item);
+  };
+  const inHand = board.tasks.where(
+    ({ holder, seenBy }) => (holder?.session === run.id && !holder.parked) || seenBy?.run === run.id,
+  );
+  if (inHand.length > 0 || run.items.some(isWaiting)) return undefined;
+  return `task ${lost.id} was ${isOpen(lost) ? "given to somebody else" : lost.status}`;
+}
+
+/** The run that had this task before, and has not ended yet. No other starts on it until then. */
+export function formerRunOf(task: Task, { runs }: Board): Run | undefined {
+  return [...runs.values()].find((run) =>
+    run.job ? run.job.task === task.id && task.job !== run.id : wasTakenFrom(task, run),
+  );
+}
+
+function wasTakenFrom({ displaced, holder }: Pick<Task, "displaced" | "holder">, { id, agent }: Run): boolean {
+  return holder?.session !== id && (displaced?.includes(actorKey({ name: agent, session: id })) ?? false);
 }
 
 export interface JobEnd extends RunEnd {

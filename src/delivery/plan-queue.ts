@@ -1,6 +1,7 @@
 import { hasHeard } from "../board/news.ts";
+import { formerRunOf } from "../board/run-rules.ts";
 import type { Placed, World } from "../board/situation.ts";
-import { callsToAct, type Task } from "../board/task.ts";
+import { callsToAct, handsOverWork, type Task } from "../board/task.ts";
 import { isAhead, MAX_BACKOFF, MINUTE, timeOf, unlessAhead } from "../board/time.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
@@ -30,6 +31,11 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
     const reach = reachedBy(item, sessions);
     // The run in progress takes whatever is not kept for an open session.
     if (isRunning && !reach.some(({ session }) => session.id === item.notice.session)) continue;
+    if (isAboutTask(item) && handsOverWork(item.notice.kind) && formerRunOf(item.about, board)) {
+      // Whoever ends a run looks at the outbox again.
+      steps.push({ kind: "wait", at: Number.POSITIVE_INFINITY, items: [item] });
+      continue;
+    }
     const wake = wakeFor(item, reach, now);
     if (wake && wake.at > now) steps.push(wake);
     else if (wake) {

@@ -4,6 +4,7 @@ import type { BoardEvent } from "../board/events.ts";
 import { noting } from "../board/faults.ts";
 import { checkName, didYouMean } from "../board/input.ts";
 import type { Run } from "../board/run.ts";
+import { deadRuns } from "../board/run-rules.ts";
 import { type Decision, isVisible, type Placed, type Situation } from "../board/situation.ts";
 import { doChores } from "../delivery/chores.ts";
 import { nudge } from "../delivery/nudge.ts";
@@ -207,7 +208,7 @@ export function launchingRun({ store, env }: Connection): Run | undefined {
 /** Starts a courier if one is needed. A run's own supervisor is watching already, and has the better environment. */
 export async function dispatch(bridge: Bridge): Promise<void> {
   if (!hasSandboxMarkers(bridge) && !launchingRun(bridge) && !bridge.isReadOnly) {
-    await nudge(bridge.store, bridge).catch(() => false);
+    await nudge(bridge.store, bridge).catch(noting("looking at the outbox"));
   }
 }
 
@@ -226,8 +227,10 @@ export async function keepHouse(bridge: Bridge): Promise<void> {
   // In a team that is the follower's work, so that no read needs the network.
   if (bridge.isReadOnly || bridge.store.isShared) return;
   // Without write access, the next caller does it.
-  const events = await doChores(bridge.store).catch(() => []);
-  if (events.some(({ type }) => type === "task.changed" || type.startsWith("delivery."))) await dispatch(bridge);
+  const events = (await doChores(bridge.store).catch(noting("doing housekeeping"))) ?? [];
+  const hasNews = events.some(({ type }) => type === "task.changed" || type.startsWith("delivery."));
+  // Only a courier can end a woken run, as it has to start the next.
+  if (hasNews || deadRuns(worldOf(bridge.store)).length > 0) await dispatch(bridge);
 }
 
 /** For a command that looks after its own runs, and so has to do what a courier's loop would. */

@@ -124,7 +124,10 @@ async function stopRuns(tasks: Task[], bridge: Bridge): Promise<void> {
     const isStoppable =
       own.every(({ id }) => ids.includes(id)) && own.every((task) => mayAct(bridge.caller.actor.name, "cancel", task));
     if (isStoppable) await cancelRun(bridge, run.id, "its work was handed off");
-    else bridge.warn(`${run.id} goes on, as it has other work or is not yours to stop. It is told at its next look.`);
+    else
+      bridge.warn(
+        `${run.id} goes on, as it has other work or is not yours to stop. The next agent is woken once it has ended.`,
+      );
   }
 }
 

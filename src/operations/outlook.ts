@@ -1,6 +1,7 @@
 import { findNotice } from "../board/evolve-delivery.ts";
 import { lifeOfRun } from "../board/liveness.ts";
 import { lastSeen } from "../board/presence.ts";
+import { formerRunOf } from "../board/run-rules.ts";
 import { suitsRun, type World } from "../board/situation.ts";
 import { callsToAct, exceeds, type Hold, HUMAN, handsOverWork, type Notice, type Task } from "../board/task.ts";
 import { oneLine } from "../board/text.ts";
@@ -95,6 +96,8 @@ async function route(
     if (hold.reason === "unavailable") return { text, remedy: await remedyFor(task, to, bridge) };
     return { text, remedy: hold.reason === "cooldown" || !isTemporary(hold) ? wake : undefined };
   }
+  const former = handsOverWork(notice.kind) && formerRunOf(task, world.board);
+  if (former) return { text: `${to} is woken for it once ${former.id}, which had it before, has ended.` };
   const machines = steps.flatMap((step) => (step.kind === "wait" ? (step.machines ?? []) : []));
   if (machines.length > 0)
     return { text: `It is left to ${machines.join(" or ")}, where ${to} can be launched in this project.` };

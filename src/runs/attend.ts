@@ -13,8 +13,6 @@ import type { Watcher } from "../store/watch.ts";
 import { steadyNow } from "./awake-clock.ts";
 import type { Stop } from "./launch-once.ts";
 
-export { thisProcess } from "../store/process-table.ts";
-
 /** A process that looks after runs: a courier, or a command that waits for its own. */
 export interface Supervisor extends Surroundings {
   store: BoardStore;

@@ -60,6 +60,7 @@ export class Processes {
       });
       return { code, tail: output.tail };
     });
+    // The launcher gets the error, from `ended`.
     this.#all.push(ended.catch(() => {}));
     return {
       ended,

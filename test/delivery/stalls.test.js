@@ -49,7 +49,7 @@ test("a review that a window has seen and left reaches the desktop, the inbox, w
   await box.json("show 1", { env: { ...inCodex("c1"), ...then.env } });
   const before = await box.json("why 1", then);
 
-  await box.json("status");
+  await box.json("status --as pi");
   await team.settled();
   const words = "codex has seen it, but has given no verdict";
   expect(team.notifications).toMatchObject([{ message: expect.stringContaining(words) }]);
@@ -64,7 +64,7 @@ test("a review that a window has seen and left reaches the desktop, the inbox, w
   expect(await openBoard(box).call("human", needs)).toMatchObject([{ item: { id: "1" }, isYours: true }]);
   expect((await box.run("inbox")).stdout).toContain(words);
 
-  await box.json("status", { env: ago(-30 * DAY) });
+  await box.json("status --as pi", { env: ago(-30 * DAY) });
   await team.settled();
   expect(team.notifications).toHaveLength(1);
 });

@@ -4,6 +4,7 @@ import { never, READER } from "../ask/steps.js";
 import { ago, HOUR, inCodex, MINUTE } from "../support/fixtures.js";
 import { until } from "../support/scratch.js";
 import { FINISH, test } from "../support/team.js";
+import { approvalOn, flow } from "../workflows/support.js";
 
 const later = (ms) => ({ env: ago(-ms) });
 const statuses = async (box, options) => (await box.json("runs", options)).runs.map(({ status }) => status);
@@ -120,7 +121,7 @@ test("a run whose courier died is lost at the next command, though the clock has
   await team.reached("never");
   process.kill(team.launches[0].courier, "SIGKILL");
   await team.settled();
-  await box.json("why 1", { env: ago(2 * HOUR) });
+  await box.json("runs", { env: ago(2 * HOUR) });
   await team.settled();
   expect((await statuses(box)).sort()).toEqual(["completed", "lost"]);
 });
@@ -162,4 +163,31 @@ test("a cancel signals no process merely because the journal names it", async ({
   await box.run(["runs", "cancel", id], later(MINUTE));
   expect(isStopped()).toBe(true);
   expect(await box.json(["runs", "show", id])).toMatchObject({ status: "canceled" });
+});
+
+test.for(["ask", "send"])(
+  "after a reassign, the run that was started by %s ends before the next agent starts",
+  async (how, { box, team }) => {
+    linuxOnly(team);
+    team.agent("worker", [[...(how === "send" ? ["claim"] : []), { ignore: "SIGTERM" }, never]], READER);
+    team.agent("heir", [[{ gate: "heir" }]], READER);
+    await (how === "send" ? team.send("worker") : box.json("dispatch worker Go"));
+    await team.reached("never");
+    await box.json("reassign 1 --to heir");
+    await team.reached("heir");
+    expect(isAlive(team.launches[0].pid)).toBe(false);
+  },
+);
+
+test("a workflow whose driver cannot be seen, and shows no life, is taken over", async ({ box, team }) => {
+  flow(box, [{ id: "sign", approval: "Go on?" }]);
+  await box.json("workflow run flow.yaml --detach");
+  const { id } = await approvalOn(box);
+  await team.settled();
+  team.writeByHand([
+    { type: "workflow.driven", workflow: "1", driver: { pid: 1, pidSpace: "a container that has gone" } },
+  ]);
+  await box.json(["review", id, "--verdict", "approve"]);
+  await team.settled();
+  expect((await team.task()).status).toBe("completed");
 });
