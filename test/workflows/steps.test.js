@@ -300,6 +300,12 @@ test("snapshots are taken before steps that may write, and a failure names what 
     'by its steps or by anyone else: "new.txt"',
   );
   expect((await box.json("snapshot list")).snapshots.map(({ message }) => message)).toContain("Workflow 1, before b");
+
+  // As format 1 left a workflow that it had rolled back.
+  const copies = join(dirname(box.config), "started-workflows");
+  const started = join(copies, readdirSync(copies)[0], "started.json");
+  box.write(started, JSON.stringify({ ...JSON.parse(readFileSync(started, "utf8")), isRolledBack: true }));
+  expect(await box.run("workflow resume 1")).toMatchObject({ code: 4, stderr: expect.stringContaining("rolled back") });
 });
 
 test("the way back spares what the person did before any step could write, and between a stop and its resume", async ({
