@@ -17,7 +17,8 @@ import { mayWriteTrusted } from "../settings/known-folders.ts";
 import { type Bridge, hasSandboxMarkers, situationOf } from "./bridge.ts";
 import { holdUp } from "./hold-up.ts";
 
-/** How an item will get to its recipient. It promises nothing that has not happened. */
+/** How an item will get to its recipient. It promises nothing that has not happened. */ import { rehome } from "./rehome.ts";
+
 export interface Outlook {
   text: string;
   /** The command that would move it. Absent while it is on its way. */
@@ -146,7 +147,9 @@ async function isLaunchable({ project }: Task, to: string, bridge: Bridge): Prom
 /** Waking again helps only if there is a session to wake or a program to launch. */
 export async function remedyFor(task: Task, to: string, bridge: Bridge): Promise<string> {
   const hasWindow = openSessions(to, situationOf(bridge), bridge.config).some(({ waker, isBusy }) => waker || isBusy);
-  const isReachable = hasWindow || (await isLaunchable(task, to, bridge));
+  // A wake also moves a task whose checkout has gone.
+  const { workTree } = rehome(task, bridge)[0] ?? task;
+  const isReachable = hasWindow || (await isLaunchable({ ...task, workTree }, to, bridge));
   return isReachable ? `agentbridge wake ${to}` : `agentbridge reassign ${task.id} --to NAME`;
 }
 
