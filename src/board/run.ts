@@ -1,7 +1,7 @@
 import type { NoticeRef } from "./board.ts";
 import type { Context } from "./meters.ts";
 import type { Level } from "./task.ts";
-import type { Text } from "./text.ts";
+import { quoted, type Text } from "./text.ts";
 import type { Usage } from "./usage.ts";
 
 export const RUN_ERROR_CODES = [
@@ -124,6 +124,8 @@ export interface Try extends Omit<Route, "minRemainingPercent"> {
   launches: number;
   durationMs: number;
   usage: Usage;
+  /** The repository's settings that it was kept from, as the person had not approved them. */
+  leftOut?: string[];
   error?: RunError;
 }
 
@@ -153,6 +155,12 @@ export function statusOfRun({ end, queued }: Run): RunStatus {
 
 export function triesOf({ tries = [], end }: Run): Try[] {
   return end?.last ? [...tries, end.last] : tries;
+}
+
+/** Completes "It …". */
+export function leftOutText(paths: string[]): string {
+  const names = paths.map((path) => quoted(path, 300)).join(", ");
+  return `went without the repository's settings, since the user has not approved ${names}: \`agentbridge trust\`.`;
 }
 
 export function tasksOfRun({ job, items }: Run): string[] {

@@ -52,7 +52,14 @@ const usage = shaped<Usage>({
 const errorCode = oneOf(RUN_ERROR_CODES);
 const error = maybe(shaped<RunError>({ code: errorCode, message: text, retryAfterMs: maybeAmount, tail: maybeText }));
 const ROUTE: Shape<Omit<Route, "minRemainingPercent">> = { agent: text, model: maybeText, account: maybeText };
-export const tried = shaped<Try>({ ...ROUTE, launches: amount, durationMs: amount, usage, error });
+export const tried = shaped<Try>({
+  ...ROUTE,
+  launches: amount,
+  durationMs: amount,
+  usage,
+  leftOut: maybe(listOf(text)),
+  error,
+});
 
 export const RUN_END: Shape<RunEnd> = {
   status: oneOf(RUN_ENDINGS),

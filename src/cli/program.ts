@@ -24,13 +24,14 @@ import { SNAPSHOT_COMMANDS } from "./commands/snapshots.ts";
 import { STATUS_LINE_COMMANDS } from "./commands/status-line.ts";
 import { TEAM_COMMANDS } from "./commands/team.ts";
 import { TRANSFER_COMMANDS } from "./commands/transfer.ts";
+import { TRUST_COMMANDS } from "./commands/trust.ts";
 import { TUI_COMMANDS } from "./commands/tui.ts";
 import { WORKFLOW_COMMANDS } from "./commands/workflows.ts";
 
 const GROUPS: Record<string, CommandSpec[]> = {
   "Handing out work:": SENDER_COMMANDS,
   "Doing work:": [...ASSIGNEE_COMMANDS, ...RESERVATION_COMMANDS],
-  "Running agents:": [...RUN_COMMANDS, ...SNAPSHOT_COMMANDS, ...ENDPOINT_COMMANDS],
+  "Running agents:": [...RUN_COMMANDS, ...SNAPSHOT_COMMANDS, ...ENDPOINT_COMMANDS, ...TRUST_COMMANDS],
   "Working past a limit:": [...LIMIT_COMMANDS, ...ACCOUNT_COMMANDS],
   "Workflows:": WORKFLOW_COMMANDS,
   "Reading:": [...READING_COMMANDS, ...SEARCH_COMMANDS],

@@ -4,12 +4,13 @@ import { lastWindowOf } from "../board/meters.ts";
 import { type Run, tasksOfRun } from "../board/run.ts";
 import type { Task } from "../board/task.ts";
 import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
+import { withApproved } from "../runs/approval/places.ts";
 import { Attendant, recordEnd, recordNotes } from "../runs/attend.ts";
 import { BOARD_COMMANDS } from "../runs/board-commands.ts";
 import { runBriefing } from "../runs/briefing.ts";
 import { ownShare } from "../runs/budget.ts";
 import { hasFallback } from "../runs/cooldown.ts";
-import { denialNotes } from "../runs/denials.ts";
+import { denialNotes, leftOutNotes } from "../runs/denials.ts";
 import { baseRequest } from "../runs/environment.ts";
 import { Gauge, needsSummary } from "../runs/gauge.ts";
 import { isSessionOf } from "../runs/job-permit.ts";
@@ -61,7 +62,8 @@ async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, 
   files.report({ type: "start", runId: run.id, agent, model: request.model, attempt: 1 });
   let conversation: string | undefined;
   const gauge = new Gauge(run, permit, attendant, courier);
-  const launched = await launchOnce(permit, request, {
+  const checked = await withApproved(permit, request, courier.paths);
+  const launched = await launchOnce(checked.permit, checked.request, {
     ...{
       files,
       signal: attendant.signal,
@@ -99,7 +101,11 @@ async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, 
       usage,
     },
     sessionUsage: launcher.cumulative && { ...before, ...account.usage },
-    notes: [...attendant.takeNotes(), ...denialNotes(run, tasksOfRun(run), account.denied, files.redactor)],
+    notes: [
+      ...attendant.takeNotes(),
+      ...denialNotes(run, tasksOfRun(run), account.denied, files.redactor),
+      ...leftOutNotes(run, tasksOfRun(run), checked.leftOut),
+    ],
   };
 }
 

@@ -152,7 +152,7 @@ export const RunSummary = z.object({
   ...{ kind: z.enum(["asked", "woken"]), from: maybe, subject: maybe, project: maybe, cwd: text, permissions: level },
   ...{ parent: maybe, createdAt: time, endedAt: time.nullable(), durationMs: z.number(), attempts: total, usage },
   status: z.enum(["queued", "running", ...RUN_ENDINGS]),
-  ...{ truncated: z.boolean(), account: maybe, machine: maybe, context },
+  ...{ truncated: z.boolean(), leftOut: z.optional(z.array(z.string())), account: maybe, machine: maybe, context },
   fallback: z
     .object({ from: text, to: text, failures: z.array(z.object({ agent: text, code: text, message: text })) })
     .nullable(),

@@ -91,6 +91,8 @@ export interface RunResult<Data = unknown> {
   text: string;
   /** The answer was over 512 KiB. The log has the rest. */
   truncated: boolean;
+  /** The repository's settings that it went without, as they are not approved. Absent if there are none. */
+  leftOut?: string[];
   data: Data | null;
   sessionId: string | null;
   model: string | null;

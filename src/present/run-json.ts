@@ -32,6 +32,7 @@ function outlineJson(run: Run): Omit<Api.RunResult, "text" | "data"> {
     durationMs: (end ? Date.parse(end.at) : Date.now()) - Date.parse(createdAt),
     attempts: triesOf(run).reduce((sum, { launches }) => sum + launches, 0),
     fallback: tries[0] ? { from: tries[0].agent, to: agent, failures } : null,
+    ...(end?.last?.leftOut && { leftOut: end.last.leftOut }),
     worktree: end?.worktree
       ? { ...end.worktree, patch: end.worktree.patch ?? null, notInPatch: end.worktree.notInPatch ?? [] }
       : null,

@@ -1,4 +1,4 @@
-import { type Run, type RunStatus, statusOfRun, tasksOfRun } from "../board/run.ts";
+import { leftOutText, type Run, type RunStatus, statusOfRun, tasksOfRun } from "../board/run.ts";
 import { count, firstFew, oneLine, quoted, quotedBlock, shorten } from "../board/text.ts";
 import { duration, HOUR, waitingTime } from "../board/time.ts";
 import { tokensOf, type Usage } from "../board/usage.ts";
@@ -47,12 +47,13 @@ export function headline(run: Run): string {
 }
 
 /** What a caller must know beside the answer. */
-export function remarks({ runId, fallback, truncated, worktree }: RunResult): string[] {
+export function remarks({ runId, fallback, truncated, worktree, leftOut }: RunResult): string[] {
   return [
     ...(fallback?.failures.map(
       ({ agent, code, message }) => `It fell back from ${agent} (${code}: ${oneLine(message)})`,
     ) ?? []),
     ...(truncated ? [`The answer is cut at 512 KiB. The rest went to the log of ${runId}.`] : []),
+    ...(leftOut ? [`It ${leftOutText(leftOut)}`] : []),
     ...(worktree ? changeLines(worktree) : []),
   ];
 }

@@ -1,5 +1,5 @@
 import type { BoardEvent } from "../board/events.ts";
-import type { Run } from "../board/run.ts";
+import { leftOutText, type Run } from "../board/run.ts";
 import { shorten } from "../board/text.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 
@@ -8,4 +8,10 @@ export function denialNotes({ id, agent }: Run, tasks: string[], denied: string[
   const calls = denied.map((call) => shorten(redactor.without(call), 300));
   const body = [`The run of ${agent} (${id}) was denied these calls:`, ...calls].join("\n");
   return denied.length === 0 ? [] : tasks.map((task) => ({ type: "task.noted", task, kind: "denied", body }));
+}
+
+/** The same for the repository's settings that it was kept from. */
+export function leftOutNotes({ id, agent }: Run, tasks: string[], leftOut: string[] = []): BoardEvent[] {
+  const body = `The run of ${agent} (${id}) ${leftOutText(leftOut)}`;
+  return leftOut.length === 0 ? [] : tasks.map((task) => ({ type: "task.noted", task, kind: "denied", body }));
 }

@@ -25,6 +25,7 @@ export function baseRequest(
   const env = { ...withAdded(withoutSituation(surroundings.env), permit.variables), ...identity };
   return {
     ...{ runId, level, endpoint, identity, cwd: folder, images: [], history: [] },
+    ...{ ownVariables: Object.keys(settings.env ?? {}), repositorySettings: [], unapproved: [] },
     env: withOurProgram({ ...env, ...pathForProgram(permit, env) }, surroundings),
     model: settings.model,
     compactAtPercent: surroundings.config.context.compactPercent,

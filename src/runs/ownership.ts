@@ -51,7 +51,7 @@ export function checkoutAround(folder: string, paths: Paths): string | undefined
 }
 
 /** An agent can write a `.git` file that names any repository, so that counts only if the repository names it too. */
-function repositoryAround(folder: string, paths: Paths): string | undefined {
+export function repositoryAround(folder: string, paths: Paths): string | undefined {
   const checkout = checkoutAround(folder, paths);
   if (!checkout) return undefined;
   const dotGit = join(checkout, ".git");

@@ -5,9 +5,11 @@ import { count } from "../board/text.ts";
 import { sumUsage, type Usage } from "../board/usage.ts";
 import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
 import { countOne, nextAllowedAt } from "../settings/hourly-count.ts";
+import { withApproved } from "./approval/places.ts";
 import { type Attachment, isImage } from "./attachments.ts";
 import type { Attendant, Supervisor } from "./attend.ts";
 import { overBudget, ownShare, unpriced } from "./budget.ts";
+import { leftOutNotes } from "./denials.ts";
 import { baseRequest } from "./environment.ts";
 import { Gauge } from "./gauge.ts";
 import type { Form, Grant, JobPermit } from "./job-permit.ts";
@@ -143,9 +145,13 @@ async function launch(
   files.report({ type: "start", runId: run.id, agent, model: request.model, attempt });
   const maxCostUsd = budget?.costUsd && budget.costUsd - (usedBy(work, tried.usage).costUsd ?? 0);
   const gauge = new Gauge(run, permit, attendant, work.supervisor);
+  const checked = await withApproved(permit, request, work.supervisor.paths);
+  if (checked.leftOut && !tried.leftOut)
+    attendant.note(...leftOutNotes({ ...run, agent }, [run.job.task], checked.leftOut));
+  tried.leftOut ??= checked.leftOut;
   const launched = await launchOnce(
-    permit,
-    { ...request, maxCostUsd },
+    checked.permit,
+    { ...checked.request, maxCostUsd },
     {
       ...{ files, timeoutSeconds, signal: attendant.signal },
       onStart() {

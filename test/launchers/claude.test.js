@@ -60,6 +60,15 @@ test.for([
   expect(await ask(box, "claude", "Look")).toMatchObject({ ok: false, error: { code } });
 });
 
+test.for(["account_on_hold", "oauth_org_not_allowed", "verification_required", "cloud_credential_error"])(
+  "the error %s is NOT_LOGGED_IN",
+  async (error, { box }) => {
+    const result = { type: "result", is_error: true, api_error_status: 403, result: "Ask your administrator." };
+    replay(box, "claude", [INIT, { type: "assistant", error }, result]);
+    expect(await ask(box, "claude", "Look")).toMatchObject({ ok: false, error: { code: "NOT_LOGGED_IN" } });
+  },
+);
+
 test("a run is stopped at its token budget while it works", async ({ box }) => {
   const end = piece({ type: "message_delta", usage: { output_tokens: 900 } });
   replay(box, "claude", [INIT, start("msg_1"), end], { stays: true });

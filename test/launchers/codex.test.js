@@ -37,11 +37,25 @@ test.for([
   ["Missing environment variable: `PROVIDER_KEY`.", "NOT_LOGGED_IN"],
   ["Your workspace is out of credits. Add credits to continue.", "RATE_LIMITED"],
   ["You hit your spend cap set in your workspace.", "RATE_LIMITED"],
+  ["Your API key has reached its spend limit.", "RATE_LIMITED"],
   ["Selected model is at capacity.", "AGENT_FAILED"],
 ])("a turn that fails with %j is %s", async ([message, code], { box }) => {
   replay(box, "codex", [STARTED, { type: "turn.failed", error: { message } }]);
   expect(await ask(box, "codex", "Look")).toMatchObject({ ok: false, error: { code } });
 });
+
+test.for([
+  ["projectSpendLimitExceeded", "No more today.", "RATE_LIMITED"],
+  ["usageLimitExceeded", "No more today.", "RATE_LIMITED"],
+  ["unauthorized", "Who are you?", "NOT_LOGGED_IN"],
+  ["badRequest", "There is no tool named quota.", "AGENT_FAILED"],
+])(
+  "an error of the kind %s is sorted by that, and not by its words",
+  async ([codexErrorInfo, message, code], { box }) => {
+    replay(box, "codex", [STARTED, { type: "turn.failed", error: { message, codexErrorInfo } }]);
+    expect(await ask(box, "codex", "Look")).toMatchObject({ ok: false, error: { code } });
+  },
+);
 
 test("words without a completed turn are no answer", async ({ box }) => {
   replay(box, "codex", SUCCESS.slice(0, -1));

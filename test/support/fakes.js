@@ -60,7 +60,9 @@ export class Team {
   }
 
   #install(program, code = `require(${JSON.stringify(FAKE_AGENT)});`) {
-    return this.box.write(join(this.box.bin, program), `#!/usr/bin/env node\n${code}\n`, 0o755);
+    // What is started for another project does not inherit the variable.
+    const start = `process.env.FAKE_AGENTS ??= ${JSON.stringify(this.folder)};`;
+    return this.box.write(join(this.box.bin, program), `#!/usr/bin/env node\n${start}\n${code}\n`, 0o755);
   }
 
   get launches() {

@@ -11,6 +11,10 @@ type Line = Record<string, unknown>;
 const STATUS_OF: Record<string, number> = {
   authentication_failed: 401,
   org_signin_ended: 401,
+  account_on_hold: 401,
+  oauth_org_not_allowed: 401,
+  verification_required: 401,
+  cloud_credential_error: 401,
   rate_limit: 429,
   billing_error: 429,
 };

@@ -1,6 +1,7 @@
 import type { Level } from "../../board/task.ts";
 import { isUuid } from "../host.ts";
 import { WINDOW_REQUEST } from "./claude-meters.ts";
+import { withSettings } from "./claude-settings.ts";
 import { claudeReader } from "./claude-stream.ts";
 import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "./launcher.ts";
 
@@ -29,11 +30,11 @@ export const claude: Launcher = {
   quota: { source: "its runs and its status line" },
   measures: true,
   compacts: true,
+  leavesOut: true,
 
-  async launch(request, context) {
+  async launch(asked, context) {
+    const { request, env } = withSettings(asked, context);
     const onMessage = claudeReader(context.emit, request);
-    const { compactAtPercent } = request;
-    const env = { ...(compactAtPercent && { CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: String(compactAtPercent) }) };
     await context.start({ args: argsOf(request, context), env, stdin: inputOf(request), onMessage }).ended;
   },
 };

@@ -1,11 +1,12 @@
 // Codex over JSON-RPC. Unlike `exec`, it streams words and counts tokens as it goes, and names its model.
-import { textAt } from "../host.ts";
+import { textAt, valueAt } from "../host.ts";
 import { fileWithRules } from "./codex-files.ts";
+import { codexTrouble } from "./codex-items.ts";
 import { CodexRpc } from "./codex-rpc.ts";
-import { CODEX, isReadOnly, promptWithInstructions, settingsOf } from "./codex-settings.ts";
+import { CODEX, isReadOnly, promptWithInstructions, settingsOf, withoutUnapproved } from "./codex-settings.ts";
 import { CodexTurn } from "./codex-turn.ts";
 import type { Launcher, LaunchRequest } from "./launcher.ts";
-import { troubleOf } from "./stream.ts";
+import { listAt } from "./stream.ts";
 
 const SANDBOXES = { "read-only": "read-only", plan: "read-only", edit: "workspace-write", full: "danger-full-access" };
 
@@ -13,7 +14,9 @@ export const codexAppServer: Launcher = {
   ...CODEX,
   title: "Codex app-server",
 
-  async launch(request, context) {
+  async launch(asked, context) {
+    const request = withoutUnapproved(asked);
+    if ("code" in request) return context.emit({ type: "error", ...request });
     const rules = isReadOnly(request.level) && fileWithRules(request);
     if (rules) {
       const message =
@@ -21,12 +24,12 @@ export const codexAppServer: Launcher = {
         'Remove "protocol" from the settings of this agent, or use --permissions edit.';
       return context.emit({ type: "error", code: "BAD_OPTION", message });
     }
-    const [method, params] = await threadRequest(request);
+    const settings = await settingsOf(request);
     const turn = new CodexTurn(context.emit, () => rpc.agent.dismiss());
     const rpc = new CodexRpc(context, ["app-server", ...request.args], (name, news) => turn.read(name, news));
     const talk = async () => {
       await rpc.greet();
-      const thread = await rpc.call(method, params);
+      const thread = await rpc.call(...threadRequest(request, settings, await usersSettings(request, rpc)));
       const threadId = textAt(thread, "thread", "id");
       turn.threadId = threadId;
       context.emit({ type: "session", sessionId: threadId, model: textAt(thread, "model") });
@@ -34,23 +37,31 @@ export const codexAppServer: Launcher = {
     };
     // If the process ends first, the calls stay unanswered and its last output explains the failure.
     talk().catch((error: Error) => {
-      context.emit({ type: "error", ...troubleOf(error.message) });
+      context.emit({ type: "error", ...codexTrouble(error) });
       rpc.agent.dismiss();
     });
     await rpc.agent.ended;
   },
 };
 
-async function threadRequest(request: LaunchRequest): Promise<[method: string, params: object]> {
-  const { level, session, dataFolder } = request;
+/** A list or a text that we give takes the place of the user's, so theirs is asked for first. */
+async function usersSettings({ dataFolder, systemPrompt, cwd }: LaunchRequest, rpc: CodexRpc): Promise<unknown> {
+  return dataFolder || systemPrompt ? valueAt(await rpc.call("config/read", { cwd }), "config") : undefined;
+}
+
+function threadRequest(request: LaunchRequest, settings: object, users: unknown): [method: string, params: object] {
+  const { level, session, dataFolder, systemPrompt } = request;
+  const roots = [...listAt(users, "sandbox_workspace_write", "writable_roots"), dataFolder];
   const config = {
-    ...(await settingsOf(request)),
-    ...(level === "edit" && dataFolder && { "sandbox_workspace_write.writable_roots": [dataFolder] }),
+    ...settings,
+    ...(level === "edit" && dataFolder && { "sandbox_workspace_write.writable_roots": roots }),
   };
   const common = { model: request.model, approvalPolicy: "never", sandbox: SANDBOXES[level], config };
   const ephemeral = request.isEphemeral;
+  const developerInstructions =
+    systemPrompt && [textAt(users, "developer_instructions") ?? [], systemPrompt].flat().join("\n\n");
   // If it were told the folder of a new thread, it would mark that as trusted in the user's settings.
-  if (!session) return ["thread/start", { ...common, ephemeral, developerInstructions: request.systemPrompt }];
+  if (!session) return ["thread/start", { ...common, ephemeral, developerInstructions }];
   const earlier = { ...common, threadId: session.id, cwd: request.cwd, excludeTurns: true };
   return session.isFork ? ["thread/fork", { ...earlier, ephemeral }] : ["thread/resume", earlier];
 }

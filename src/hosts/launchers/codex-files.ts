@@ -2,8 +2,10 @@
 
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { systemCodeOf } from "../../board/errors.ts";
+import { noteFault } from "../../board/faults.ts";
 import { valueAt } from "../host.ts";
-import type { LaunchRequest } from "./launcher.ts";
+import type { LaunchRequest, RepositorySetting } from "./launcher.ts";
 import { tailOf } from "./session-file.ts";
 import { homeOf } from "./stand-in.ts";
 
@@ -27,9 +29,20 @@ export async function configuredServers(request: LaunchRequest): Promise<Map<str
 /** A file whose rules may let a command out of the sandbox. */
 export function fileWithRules(request: LaunchRequest): string | undefined {
   return settingsFolders(request)
-    .map((folder) => join(folder, "rules"))
-    .flatMap((folder) => attempt(() => readdirSync(folder).map((name) => join(folder, name))) ?? [])
-    .find((file) => file.endsWith(".rules") && attempt(() => statSync(file).size));
+    .flatMap((folder) => rulesIn(join(folder, "rules")))
+    .find((file) => attempt(() => statSync(file).size));
+}
+
+/** A file of the repository whose rules forbid a command. */
+export function fileThatForbids(settings: RepositorySetting[]): string | undefined {
+  return settings
+    .flatMap(({ folder, name }) => rulesIn(join(folder, name)))
+    .find((file) => /decision\s*=\s*["'](forbidden|prompt)/.test(readSettings(file)));
+}
+
+function rulesIn(folder: string): string[] {
+  const names = attempt(() => readdirSync(folder)) ?? [];
+  return names.filter((name) => name.endsWith(".rules")).map((name) => join(folder, name));
 }
 
 export function sessionFile(request: LaunchRequest, session: string): string | undefined {
@@ -50,11 +63,12 @@ function codexHome(request: LaunchRequest): string {
 }
 
 function settingsFolders(request: LaunchRequest): string[] {
-  const folders = [codexHome(request), "/etc/codex"];
-  for (let folder = request.cwd; ; folder = dirname(folder)) {
-    folders.push(join(folder, ".codex"));
-    if (dirname(folder) === folder) return [...new Set(folders)];
-  }
+  const ofProject = foldersAround(request.cwd).map((folder) => join(folder, ".codex"));
+  return [...new Set([codexHome(request), "/etc/codex", ...ofProject])];
+}
+
+export function foldersAround(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersAround(dirname(folder))];
 }
 
 function readSettings(file: string): string {
@@ -65,10 +79,14 @@ function readSettings(file: string): string {
   return attempt(() => readFileSync(file, "utf8")) ?? "";
 }
 
+/** Most of these files and folders do not exist. */
 function attempt<Value>(read: () => Value): Value | undefined {
   try {
     return read();
-  } catch {
+  } catch (error) {
+    const code = systemCodeOf(error);
+    // A parser's error has no code, and quotes the file, which may hold a key.
+    if (code && code !== "ENOENT" && code !== "ENOTDIR") noteFault("reading Codex's files", error);
     return undefined;
   }
 }

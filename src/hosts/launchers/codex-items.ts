@@ -57,14 +57,30 @@ function outputOf(item: unknown): string | undefined {
 /** A lapsed login and a workspace's limits name no status, and `exec` gives only their words. */
 const STATUS_OF_WORDS: [RegExp, number][] = [
   [/access token could not be refreshed|^Missing environment variable/, 401],
-  [/workspace is out of credits|hit your spend cap/, 429],
+  [/workspace is out of credits|hit your spend cap|reached its spend limit|spend limit exceeded/, 429],
 ];
+
+/** `app-server` names the kind of an error. */
+const STATUS_OF_KINDS: [RegExp, number][] = [
+  [/^unauthorized$/, 401],
+  [/^(usage|rate|\w+Spend)LimitExceeded$/, 429],
+  [/^(contextWindowExceeded|sessionBudgetExceeded|modelNotFound|badRequest)$/, 400],
+];
+
+/** Only one process at a time may add to a thread. */
+export function openThreadIn(words: string): Trouble | undefined {
+  if (!words.includes("already has an active writer")) return undefined;
+  return { code: "BAD_OPTION", message: "That session is open in Codex. Close it, or add --fork." };
+}
 
 export function codexTrouble(error: unknown): Trouble {
   const words = [textAt(error, "message") ?? "Codex reported an error.", textAt(error, "additionalDetails")];
   const message = words.filter(Boolean).join(": ");
-  const [details] = Object.values(valueAt(error, "codexErrorInfo") ?? {});
-  return troubleOf(message, numberAt(details, "httpStatusCode") ?? statusIn(message), waitIn(message));
+  const kind = textAt(error, "codexErrorInfo");
+  const status = kind
+    ? STATUS_OF_KINDS.find(([kinds]) => kinds.test(kind))?.[1]
+    : numberAt(Object.values(valueAt(error, "codexErrorInfo") ?? {})[0], "httpStatusCode");
+  return openThreadIn(message) ?? troubleOf(message, status ?? statusIn(message), waitIn(message));
 }
 
 function statusIn(message: string): number | undefined {

@@ -1,9 +1,10 @@
 // What `codex exec` and `codex app-server` have in common: the settings for one run, and how they are asked.
 import type { Level } from "../../board/task.ts";
 import { isUuid } from "../host.ts";
-import { configuredServers } from "./codex-files.ts";
+import { configuredServers, fileThatForbids, foldersAround } from "./codex-files.ts";
 import { readQuota } from "./codex-meters.ts";
-import type { Launcher, LaunchRequest, McpServer } from "./launcher.ts";
+import type { Launcher, LaunchRequest, McpServer, Trouble } from "./launcher.ts";
+import { instructionsIn } from "./repository-instructions.ts";
 
 const SERVER_SETTINGS = {
   default_tools_approval_mode: "approve",
@@ -25,6 +26,7 @@ export const CODEX = {
   quota: { source: "its app-server", read: readQuota },
   measures: true,
   compacts: true,
+  leavesOut: true,
   lacks: {
     "max-cost": "Codex reports no cost. Use --max-time.",
     harness: "Codex speaks only the Responses API. Use pi as the harness.",
@@ -39,6 +41,36 @@ export const CODEX = {
 
 export function isReadOnly(level: Level): boolean {
   return level === "read-only" || level === "plan";
+}
+
+/** Codex loads nothing of a project that it does not trust: no settings, no rules, and no AGENTS.md either. */
+export function withoutUnapproved(request: LaunchRequest): LaunchRequest | Trouble {
+  const { unapproved, repositorySettings, cwd, session } = request;
+  if (unapproved.length === 0) return request;
+  const rules = !isReadOnly(request.level) && fileThatForbids(repositorySettings);
+  if (rules) {
+    const message = `Codex cannot leave out ${unapproved[0]?.name}, which is not approved, and still obey ${rules}. Have the user run \`agentbridge trust\`.`;
+    return { code: "BAD_OPTION", message };
+  }
+  const folders = [...foldersAround(cwd), ...unapproved.map(({ folder }) => folder)];
+  const projects = Object.fromEntries(folders.map((folder) => [folder, { trust_level: "untrusted" }]));
+  // A thread keeps the instructions with which it began.
+  const instructions = session ? "" : instructionsIn(cwd, ["AGENTS.override.md", "AGENTS.md"]);
+  const systemPrompt = [instructions, request.systemPrompt].filter(Boolean).join("\n\n") || undefined;
+  return { ...request, systemPrompt, args: [...request.args, ...settingArgs({ projects })] };
+}
+
+export function settingArgs(settings: object): string[] {
+  return Object.entries(settings).flatMap(([key, value]) =>
+    value === undefined ? [] : ["-c", `${key}=${toml(value)}`],
+  );
+}
+
+/** An inline TOML value. Its strings and lists are written as in JSON. */
+function toml(value: unknown): string {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return JSON.stringify(value);
+  const pairs = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  return `{${pairs.map(([key, inner]) => `${JSON.stringify(key)}=${toml(inner)}`).join(",")}}`;
 }
 
 /** Values for keys of its `config.toml`. `servers` replaces the request's own. */

@@ -1,9 +1,9 @@
 import { isSecretName } from "../../secrets/secret-name.ts";
 import { textAt } from "../host.ts";
 import { hasRecordedCall, sessionFile } from "./codex-files.ts";
-import { CodexCalls, codexTrouble, kindOf, UNREPORTED_CALL } from "./codex-items.ts";
+import { CodexCalls, codexTrouble, kindOf, openThreadIn, UNREPORTED_CALL } from "./codex-items.ts";
 import { recordedMeters } from "./codex-meters.ts";
-import { CODEX, promptWithInstructions, settingsOf } from "./codex-settings.ts";
+import { CODEX, promptWithInstructions, settingArgs, settingsOf, withoutUnapproved } from "./codex-settings.ts";
 import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "./launcher.ts";
 import { numberAt } from "./stream.ts";
 
@@ -16,17 +16,21 @@ export const codex: Launcher = {
   },
   cumulative: ["inputTokens", "outputTokens", "cachedTokens"],
 
-  async launch(request, context) {
+  async launch(asked, context) {
+    const request = withoutUnapproved(asked);
+    if ("code" in request) return context.emit({ type: "error", ...request });
     const { model, session } = request;
     const { servers, env } = withoutSecrets(request);
-    const settings = Object.entries(await settingsOf(request, servers));
+    const { model_reasoning_effort, web_search, ...settings } = await settingsOf(request, servers);
     const args = [
       ...["exec", "--json", "--skip-git-repo-check", "-c", "approval_policy=never"],
       ...levelArgs(request),
       ...(model ? ["-m", model] : []),
-      ...settings.flatMap(([key, value]) => ["-c", `${key}=${toml(value)}`]),
+      ...settingArgs(settings),
       ...(request.isEphemeral ? ["--ephemeral"] : []),
       ...request.args,
+      // Of two values the later counts, and an option comes before the agent's own arguments.
+      ...settingArgs({ model_reasoning_effort, web_search }),
       // The flags above must come before `resume`, or they are reset.
       ...(session ? [session.isFork ? "fork" : "resume", session.id] : []),
       // With a space, the flag would take the dash for one more picture.
@@ -36,7 +40,9 @@ export const codex: Launcher = {
     // It takes a system prompt only on the command line, and only for a new session.
     const stdin = promptWithInstructions(request);
     const { read, measure } = reader(request, context);
-    await context.start({ args, env, stdin, onMessage: read }).ended;
+    const { code, tail } = await context.start({ args, env, stdin, onMessage: read }).ended;
+    const refusal = session && code !== 0 && openThreadIn(tail);
+    if (refusal) context.emit({ type: "error", ...refusal });
     measure();
   },
 };
@@ -64,13 +70,6 @@ function withoutSecrets(request: LaunchRequest) {
     servers[name] = { ...server, env: rest, env_vars: Object.keys(secrets) };
   }
   return { servers, env };
-}
-
-/** An inline TOML value. Its strings and lists are written as in JSON. */
-function toml(value: unknown): string {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return JSON.stringify(value);
-  const pairs = Object.entries(value).filter(([, inner]) => inner !== undefined);
-  return `{${pairs.map(([key, inner]) => `${JSON.stringify(key)}=${toml(inner)}`).join(",")}}`;
 }
 
 function reader(request: LaunchRequest, { emit }: LaunchContext) {

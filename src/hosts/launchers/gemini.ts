@@ -4,7 +4,8 @@ import { sessionFile } from "./gemini-files.ts";
 import { policyOf } from "./gemini-policy.ts";
 import { follow } from "./gemini-stream.ts";
 import type { LaunchContext, Launcher, LaunchRequest } from "./launcher.ts";
-import { homeOf, originalOf, withStandIn } from "./stand-in.ts";
+import { homeOf, originalOf, textIn, withStandIn } from "./stand-in.ts";
+import { listAt } from "./stream.ts";
 
 /** Its plan mode needs the tool that leaves it, which would switch a headless run to yolo. */
 const MODES = { "read-only": "default", plan: "default", edit: "auto_edit", full: "yolo" };
@@ -21,6 +22,7 @@ export const gemini: Launcher = {
   },
   measures: true,
   compacts: true,
+  leavesOut: true,
   // It would take a number for a place in its list of sessions.
   isSession: isUuid,
   objection: ({ session, isEphemeral }) =>
@@ -39,7 +41,7 @@ export const gemini: Launcher = {
       ...request.args,
       // It decides on the project's own settings before it reads this flag, so an untrusted project's hooks stay off.
       ...["--output-format", "stream-json", "--skip-trust", "--approval-mode", MODES[request.level]],
-      ...restrictions(request, home, context),
+      ...restrictions(request, await usersPolicies(home), context),
       ...(request.model ? ["--model", request.model] : []),
       ...(source ? ["--session-file", source] : session ? ["--resume", session.id] : []),
     ];
@@ -48,7 +50,7 @@ export const gemini: Launcher = {
     const isReading = request.level === "read-only" || request.level === "plan";
     const env = {
       // The flag leaves this set for all that it starts, and it would make a nested run obey the project's settings.
-      GEMINI_CLI_TRUST_WORKSPACE: "",
+      GEMINI_CLI_TRUST_WORKSPACE: request.unapproved.length > 0 ? "false" : "",
       // The policy does not exist inside its container, where the user's allow-rules would then hold.
       ...(isReading && { GEMINI_SANDBOX: "false" }),
     };
@@ -65,9 +67,15 @@ export const gemini: Launcher = {
   },
 };
 
-function restrictions(request: LaunchRequest, home: string, context: LaunchContext): string[] {
-  // The flag replaces the user's policies, whose refusals should still hold.
-  const policies = [context.file("policy.toml", policyOf(request)), join(home, ".gemini", "policies")];
+/** The flag replaces the user's policies, whose refusals should still hold. Those that the settings name replace the usual ones. */
+async function usersPolicies(home: string): Promise<string[]> {
+  const text = textIn(join(home, ".gemini", "settings.json"));
+  const named = text.includes("policyPaths") ? listAt((await import("jsonc-parser")).parse(text), "policyPaths") : [];
+  return named.length > 0 ? named.map(String) : [join(home, ".gemini", "policies")];
+}
+
+function restrictions(request: LaunchRequest, users: string[], context: LaunchContext): string[] {
+  const policies = [context.file("policy.toml", policyOf(request)), ...users];
   const split = policies.find((path) => path.includes(","));
   if (split) throw new Error(`Gemini CLI would skip ${split}, because the path has a comma.`);
   // An empty list would let every server start.

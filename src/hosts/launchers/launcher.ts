@@ -31,6 +31,8 @@ export interface Launcher {
   isSession?(id: string): boolean;
   /** The operating system confines its shell below `full`. */
   hasSandbox?: true;
+  /** It can keep its host from `request.unapproved`. Any other is not started while there are some. */
+  leavesOut?: true;
   /** It keeps no sessions, so a continued run is given its `history` from the board. */
   isStateless?: true;
   /** Its stream does not show tool calls, so it must be assumed to have made some. */
@@ -94,6 +96,11 @@ export interface LaunchRequest extends RunShape {
   cwd: string;
   /** The environment that its process gets. */
   env: Record<string, string | undefined>;
+  /** The names of those that the person has set for this agent. */
+  ownVariables: string[];
+  /** The repository's settings that its host must not load, and, if there are any, all those that it would read. */
+  repositorySettings: RepositorySetting[];
+  unapproved: RepositorySetting[];
   /** Those of the variables that say who the run is. They must reach its shell, and any agentbridge server. */
   identity: Record<string, string>;
   /** The user's own arguments for the program. The launcher puts them where the host takes options. */
@@ -104,6 +111,18 @@ export interface LaunchRequest extends RunShape {
   commands: string[];
   /** Set if its shell must be able to write the board at the `edit` level. */
   dataFolder?: string;
+}
+
+/** A file or a folder of a repository's settings. */
+export interface RepositorySetting {
+  folder: string;
+  /** From that folder, with forward slashes. */
+  name: string;
+  state: "harmless" | "approved" | "waiting";
+  /** What it holds, if it is JSON or TOML. */
+  settings?: unknown;
+  /** The entries in it that `agentbridge setup` has written. */
+  ours: { path: (string | number)[]; value: unknown }[];
 }
 
 export interface Image {

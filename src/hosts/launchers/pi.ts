@@ -1,14 +1,18 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { isUuid } from "../host.ts";
 import { apiBase } from "./endpoint.ts";
 import type { Endpoint, Launcher, LaunchRequest, McpServer, RunShape } from "./launcher.ts";
 import { piReader } from "./pi-stream.ts";
 import { HARNESS_PROVIDER, imageName, limitsOf, pluginStub } from "./run-plugin.ts";
+import { homeOf } from "./stand-in.ts";
 
 export const pi: Launcher = {
   title: "pi",
   program: "pi",
   lacks: {},
   measures: true,
+  leavesOut: true,
   efforts: ["off", "minimal", "low", "medium", "high", "xhigh", "max"],
   // It would take anything else for a path, or for the start of an id.
   isSession: isUuid,
@@ -29,6 +33,7 @@ export const pi: Launcher = {
       args: [
         ...request.args,
         ...["--print", "--mode", "json"],
+        ...(request.unapproved.length > 0 ? ["--no-approve"] : []),
         ...["--extension", file("agentbridge-run.ts", pluginStub("pi.mjs", settings, PACKAGE))],
         // It has no web tools of its own, but extensions add them.
         ...(limits || request.isOffline ? ["--tools", [...tools, ...prefixes.map((start) => `${start}*`)].join()] : []),
@@ -38,7 +43,9 @@ export const pi: Launcher = {
         ...(effort ? ["--thinking", effort] : []),
         ...(session ? [session.isFork ? "--fork" : "--session", session.id] : []),
         ...(request.isEphemeral ? ["--no-session"] : []),
-        ...(systemPrompt ? ["--append-system-prompt", file("system-prompt.md", systemPrompt)] : []),
+        ...(systemPrompt
+          ? [...usersAdditions(request), "--append-system-prompt", file("system-prompt.md", systemPrompt)]
+          : []),
         ...request.images.map(({ mediaType, data }, index) => `@${file(imageName(mediaType, index), data)}`),
       ],
       // It would run a prompt that starts with a slash as one of its commands.
@@ -54,6 +61,14 @@ const PACKAGE = "@earendil-works/pi-coding-agent";
 function objection({ session, isEphemeral, endpoint, model }: RunShape): string | undefined {
   if (session && isEphemeral) return "pi records every session that it continues. Leave out --ephemeral or --session.";
   return endpoint && !model ? "pi must be told which of the endpoint's models to use. Add --model." : undefined;
+}
+
+/** With the flag, it no longer looks for the user's own additions to its system prompt. */
+function usersAdditions(request: LaunchRequest): string[] {
+  const home = homeOf(request);
+  const folder = request.env.PI_CODING_AGENT_DIR?.replace(/^~(?=[/\\]|$)/, () => home) || join(home, ".pi", "agent");
+  const file = join(folder, "APPEND_SYSTEM.md");
+  return existsSync(file) && !request.args.includes("--append-system-prompt") ? ["--append-system-prompt", file] : [];
 }
 
 function toolsOf({ level, commands }: LaunchRequest): string[] {

@@ -5,7 +5,7 @@ import { parse } from "jsonc-parser";
 import { textAt, valueAt } from "../host.ts";
 import type { LaunchRequest } from "./launcher.ts";
 import { tomlIn, WEB_TOOLS } from "./reasonix-home.ts";
-import { homeOf, textIn } from "./stand-in.ts";
+import { textIn } from "./stand-in.ts";
 import { listAt } from "./stream.ts";
 
 /** Each takes a process to switch off. */
@@ -30,10 +30,6 @@ export function inspectProject(request: LaunchRequest): { servers: string[] } | 
   if (listAt(config, "sandbox", "allow_write").length > 0 || textAt(config, "sandbox", "workspace_root")) {
     return refusal(`the writable folders in ${file}`);
   }
-  const hooksFile = join(root, ".reasonix", "settings.json");
-  const hooks = Object.values(valueAt(parse(textIn(hooksFile)), "hooks") ?? {}).flat();
-  if (root !== homeOf(request) && !hooks.every((hook) => isOurs(hook, request)))
-    return refusal(`the hooks in ${hooksFile}`);
 
   const declared = [
     ...listAt(config, "plugins").map((plugin) => [textAt(plugin, "name") ?? "", plugin] as const),
@@ -47,13 +43,11 @@ export function inspectProject(request: LaunchRequest): { servers: string[] } | 
   return stubborn === undefined ? { servers } : refusal(`the project's MCP server ${JSON.stringify(stubborn)}`);
 }
 
-/** Whether a hook or a server is one that `agentbridge setup` has put into the project. */
+/** Whether a server is one that `agentbridge setup` has put into the project. */
 function isOurs(entry: unknown, { identity }: LaunchRequest): boolean {
   const scripts = join(dirname(identity.AGENTBRIDGE_CONFIG ?? "/"), "bin");
-  const line = [textAt(entry, "command"), ...listAt(entry, "args")].join(" ");
-  const [, bare, quoted] = /^(?:([\w./:@+-]+)|'([^']+)') reasonix [a-z-]+$/.exec(line) ?? [];
   const isServer = textAt(entry, "command") === join(scripts, "agentbridge") && textAt(entry, "args", "0") === "mcp";
-  return ((bare ?? quoted) === join(scripts, "hook") || isServer) && !valueAt(entry, "env");
+  return isServer && !valueAt(entry, "env");
 }
 
 function rootOf(folder: string): string | undefined {

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
+import { API_KEY, hasDeclinedKey } from "../../../hosts/claude-login.ts";
 import { valueAt } from "../../../hosts/host.ts";
 import { expandHome, isWithin } from "../../../settings/paths.ts";
 import { realPath } from "../../settings-file.ts";
-import { type Exam, type HostKnowledge, PLUGIN } from "../exam.ts";
+import { type Exam, type HostKnowledge, PLUGIN, type ScratchBoard, type Subject, tryOut } from "../exam.ts";
 import { failure, ok, REPAIR, type Result } from "../finding.ts";
+import { checkLive, checkLogin } from "../model.ts";
 import { trustedIsExposed } from "../settings.ts";
 import { listAt, settingsIn } from "../values.ts";
 
@@ -16,11 +18,28 @@ interface Layer {
 /** Claude Code shows none of this without a model, so its settings are read. */
 export const claude: HostKnowledge = {
   hasPlugin: (exam) => deciding(layersOf(exam), "enabledPlugins", PLUGIN)?.value === true,
-  checks: ({ hasHooks, isSetUp, project }, exam) => ({
-    ...(hasHooks && { trust: () => checkSwitch(layersOf(exam, project)) }),
-    ...(isSetUp && { sandbox: () => checkSandbox(layersOf(exam, project), exam) }),
+  checks: (subject, exam) => ({
+    ...(subject.program && hasDeclinedKey(exam.env, exam.paths.home) && withoutKey(subject, exam)),
+    ...(subject.hasHooks && { trust: () => checkSwitch(layersOf(exam, subject.project)) }),
+    ...(subject.isSetUp && { sandbox: () => checkSandbox(layersOf(exam, subject.project), exam) }),
   }),
 };
+
+/** A run goes without a key that the person has declined, so only the login that is left counts. */
+function withoutKey(subject: Subject, exam: Exam) {
+  const keyless = { ...exam, env: { ...exam.env, [API_KEY]: undefined } };
+  const login = async (scratch: ScratchBoard) => {
+    const result = await checkLogin(subject, scratch, keyless);
+    return {
+      ...result,
+      message: `${result.message} Runs do not use ${API_KEY}, which you have declined in Claude Code.`,
+    };
+  };
+  return {
+    login: () => tryOut(keyless, login),
+    ...(exam.isLive && { live: () => tryOut(keyless, (scratch) => checkLive(subject, scratch, keyless)) }),
+  };
+}
 
 /** The settings that apply in a project, the one that wins first. */
 function layersOf(exam: Exam, project = exam.project): Layer[] {
