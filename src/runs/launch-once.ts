@@ -4,6 +4,7 @@ import type { RunError } from "../board/run.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import { WORKFLOW } from "../board/workflow.ts";
 import type { AgentEvent, LaunchRequest } from "../hosts/launchers/launcher.ts";
+import { withoutDeltas } from "../secrets/deltas.ts";
 import { Account } from "./account.ts";
 import { afterAwake } from "./awake-clock.ts";
 import { TAIL_CHARACTERS } from "./output.ts";
@@ -52,7 +53,7 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
   const signal = AbortSignal.any([watch.signal, own.signal]);
   const callOffDeadline = afterAwake(timeoutSeconds * 1000, () => own.abort(timeIsUp(timeoutSeconds)));
   const processes = new Processes({ ...request, ...watch, signal, program: permit.program ?? "" });
-  const log = files.logStream();
+  const log = withoutDeltas(files.logStream());
 
   const emit = (event: AgentEvent) => {
     // What a host says as it is being ended is only an echo of that.

@@ -21,7 +21,7 @@ export function withoutDeltas(write: (piece?: string) => void): (piece?: string)
 }
 
 function elided(text: string): string {
-  if (!text.includes('lta"') && !text.includes('_chunk"')) return text;
+  if (!['delta"', 'Delta"', '_chunk"'].some((sign) => text.includes(sign))) return text;
   const isDelta = (line: string) => line.length <= MAX_LINE_CHARACTERS && DELTA.test(line);
   return text
     .split("\n")

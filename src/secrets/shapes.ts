@@ -24,6 +24,7 @@ const REST_OF_VALUE = /[^\s"'\\\p{Cc}]*/uy;
 const REST_OF_FIELD = /[^\s"'\\\p{Cc},;&)}]*/uy;
 /** Source code has secret names too, as in `token = next(line)`. Its values do not look like this. */
 const RANDOM = /^(Basic \S{8}|(token )?(?=\D*\d)(?=[^a-z]*[a-z])(?![a-z_]+(\.[a-z_]+)+\d?$)[^\s([]{8,}$)/i;
+const SIGNS_OF_RANDOM = [..."0123456789", "Basic "];
 /** The start of one of these shapes that goes on after a space. */
 export const OPEN_SHAPE = new RegExp(
   String.raw`(?:bearer |${NAME_END}(?:${QUOTE})? ?(?:[=:] ?(?:${QUOTE}[^"'\n]{0,256}|Basic |token )?)?)$`,
@@ -56,8 +57,13 @@ export function withoutShapes(text: string): string {
   if (rest.includes(KEY_START)) rest = rest.replace(PRIVATE_KEY, MARK);
   if (rest.includes("Bearer ")) rest = rest.replace(BEARER, MARK);
   if (rest.includes("@")) rest = rest.replace(URL_PASSWORD, `$1${MARK}`);
-  if (rest.includes("=") || rest.includes(":")) rest = withoutAssigned(rest);
+  if (mayAssign(rest)) rest = withoutAssigned(rest);
   return withoutKeys(rest);
+}
+
+/** Looking for single characters takes a tenth of the pattern's time. */
+function mayAssign(text: string): boolean {
+  return text.includes("=") || (text.includes(":") && SIGNS_OF_RANDOM.some((sign) => text.includes(sign)));
 }
 
 function withoutAssigned(text: string): string {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { banner } from "../capture/terminal.js";
 import { connectMcp } from "../support/mcp.js";
 import { test } from "../support/team.js";
@@ -90,7 +90,7 @@ test("a failing event hook's last words are noted without its secrets", async ({
   expect(failures).toContain(REDACTED);
 });
 
-test("a terminal capture is read without its secrets, and no filter finds them", async ({ box }) => {
+test("a terminal capture is read without its secrets, and no filter finds them", async ({ box, onTestFinished }) => {
   const key = `sk-ant-${"x1Y".repeat(30)}`;
   const lines = [
     `$ export ANTHROPIC_API_KEY=${key}`,
