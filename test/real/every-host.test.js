@@ -1,11 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect } from "vitest";
-import { CHECKOUT } from "../support/scratch.js";
 import { taskIn, test } from "./fixtures.js";
 import { HOSTS } from "./hosts/pinned.js";
-import { link } from "./install/programs.js";
+import { install } from "./install/programs.js";
 
 const NAMES = Object.keys(HOSTS);
 
@@ -48,21 +46,6 @@ test("after one install command every host hears of a task and finishes it, and 
   expect(created.filter((file) => existsSync(join(box.home, file)))).toEqual([".claude.json"]);
   expect(JSON.parse(after[".claude.json"]).mcpServers ?? {}).toEqual({});
 });
-
-/** From here on, the scratch machine has only the installed program. */
-async function install(box) {
-  link(box, "npm");
-  rmSync(join(box.bin, "agentbridge"));
-  const env = {
-    npm_config_registry: execFileSync("npm", ["config", "get", "registry"], { encoding: "utf8" }).trim(),
-    npm_config_cache: box.folder("npm-cache"),
-    NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
-  };
-  const { code, stdout, stderr } = await box.spawn(join(CHECKOUT, "install.sh"), ["--auto"], { env }).ended;
-  expect(code, stdout + stderr).toBe(0);
-  box.program = join(box.home, ".local", "bin", "agentbridge");
-  symlinkSync(box.program, join(box.bin, "agentbridge"));
-}
 
 /** The text of each file, but for the installed program and the board. */
 function settingsIn(home) {

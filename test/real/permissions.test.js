@@ -31,6 +31,21 @@ test.for(["claude", "codex"])(
   },
 );
 
+test.for(["claude", "codex"])(
+  "a run of %s may fill any text into its prompt's last step",
+  async (name, { box, rig }) => {
+    const text = "It's `touch ran`, $(touch ran) for $HOME, \"quoted\" and Bob's";
+    await box.json(["send", "--to", name, "--subject", "Fix it"]);
+    const run = await rig.woken(name);
+    const [step] = /^agentbridge done .*\n…\nEOF$/m.exec(run.heard);
+    await run.shell(`agentbridge claim ${taskIn(run.heard)}`);
+    expect(await run.shell(step.replace("…", () => text))).toContain("ompleted");
+    await run.end();
+    expect((await box.json("show 1")).result.trim()).toBe(text);
+    expect(existsSync(join(box.project, "ran"))).toBe(false);
+  },
+);
+
 test("a call that an edit run of Claude Code was denied goes into the thread", async ({ box, rig }) => {
   await box.json(["send", "--to", "claude", "--subject", "Build it"]);
   const run = await rig.woken("claude");

@@ -1,4 +1,5 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
 import { CHECKOUT } from "../../support/scratch.js";
@@ -13,4 +14,19 @@ export function link(box, ...names) {
     if (!path) throw new Error(`This test needs ${name}. On Debian, .ci/run installs it.`);
     if (!existsSync(join(box.bin, name))) symlinkSync(path, join(box.bin, name));
   }
+}
+
+/** Runs the installer of a checkout. From here on, the scratch machine has only the installed program. */
+export async function install(box, { checkout = CHECKOUT, flags = ["--auto"] } = {}) {
+  link(box, "npm");
+  rmSync(join(box.bin, "agentbridge"));
+  const env = {
+    npm_config_registry: execFileSync("npm", ["config", "get", "registry"], { encoding: "utf8" }).trim(),
+    npm_config_cache: box.folder("npm-cache"),
+    NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
+  };
+  const { code, stdout, stderr } = await box.spawn(join(checkout, "install.sh"), flags, { env }).ended;
+  if (code !== 0) throw new Error(`The installer exited with ${code}: ${stdout}${stderr}`);
+  box.program = join(box.home, ".local", "bin", "agentbridge");
+  symlinkSync(box.program, join(box.bin, "agentbridge"));
 }
