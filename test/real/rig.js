@@ -90,13 +90,13 @@ export class Rig {
   }
 
   /** Opens a host's terminal UI. The window's `turn()` waits until the host asks its model. */
-  async open(name, args = []) {
+  async open(name, args = [], readyText = HOSTS[name].readyText) {
     const tmux = join(this.#box.bin, "tmux");
     if (!existsSync(tmux)) symlinkSync(systemTool("tmux"), tmux);
     const window = new Window(this.#box, name);
     this.#windows.push(window);
     await window.open(name, ...args);
-    await window.shows(HOSTS[name].readyText);
+    await window.shows(readyText);
     const { waiting } = this.#models.get(name);
     const nextRequest = () =>
       until(() => waiting.shift(), { timeout: PATIENCE_MS }).catch(async () => {

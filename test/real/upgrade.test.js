@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { CHECKOUT } from "../support/scratch.js";
 import { isBrief } from "./brief.js";
-import { Desk } from "./desk.js";
-import { taskIn, test } from "./fixtures.js";
+import { test } from "./desk.js";
+import { taskIn } from "./fixtures.js";
 import { install } from "./install/programs.js";
 
 /** The release that wrote format 1. It is taken from this repository's history. */
@@ -13,13 +13,11 @@ const NAMES = ["claude", "codex"];
 test.skipIf(isBrief)(
   "after an upgrade in place, Claude Code and Codex finish old work and hand new work over both ways",
   { timeout: 900_000 },
-  async ({ box, rig, onTestFinished }) => {
+  async ({ box, rig, desk }) => {
     const checkout = box.folder("release");
     const input = execFileSync("git", ["archive", RELEASE], { cwd: CHECKOUT, maxBuffer: 1e8 });
     execFileSync("tar", ["-x", "-C", checkout], { input });
     await install(box, { checkout, flags: ["--auto", "--agent", "codex"] });
-    const desk = new Desk(box, rig);
-    onTestFinished(() => desk.clear());
     const windows = { claude: await desk.openClaude(), codex: await desk.openCodex() };
     const old = await box.json("send --to claude --subject Old --no-wake");
     expect(box.read("activity.jsonl")).toMatch(/^\{"v":1,/);
@@ -54,7 +52,7 @@ test.skipIf(isBrief)(
 
     for (const name of NAMES) {
       await windows[name].close();
-      windows[name] = await rig.open(name);
+      windows[name] = await rig.open(name, [], name === "codex" ? "GPT-" : undefined);
       await windows[name].enter("Good morning");
       await desk.rest(name, await windows[name].turn());
     }
