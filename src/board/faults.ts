@@ -15,6 +15,11 @@ export function noting(doing: string): (error: unknown) => undefined {
   return (error) => void noteFault(doing, error);
 }
 
+/** The same where a file's absence is an answer, and no fault. */
+export function noteUnlessMissing(doing: string, error: unknown): void {
+  if (!["ENOENT", "ENOTDIR"].includes(Object(error).code)) noteFault(doing, error);
+}
+
 export function onFault(listener: Listener): void {
   shared[LISTENER] = listener;
 }

@@ -1,8 +1,10 @@
 // What an agent is told of work that it takes over. It is put together from the board, and costs no tokens.
+
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Start } from "../board/code.ts";
 import { messageOf } from "../board/errors.ts";
+import { noting } from "../board/faults.ts";
 import { memoryOf } from "../board/memory.ts";
 import type { Post } from "../board/post.ts";
 import { type Run, tasksOfRun } from "../board/run.ts";
@@ -168,7 +170,9 @@ function decisionsOf(project: string | null, store: BoardStore): Section {
 
 async function filesOf(runs: Run[], named: string[] = [], source: Source): Promise<Section> {
   const paths = new Set(named);
-  for (const run of runs) for (const path of await filesTouched(source, run).catch(() => [])) paths.add(path);
+  for (const run of runs)
+    for (const path of (await filesTouched(source, run).catch(noting("listing the files for a brief"))) ?? [])
+      paths.add(path);
   return { heading: "Files touched", lines: [...paths].map((path) => ({ text: () => quoted(path, 200) })), weight: 4 };
 }
 

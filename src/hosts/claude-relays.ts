@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { noteUnlessMissing } from "../board/faults.ts";
 import type { Edit, Kit, Relay } from "./wiring.ts";
 
 /** Each relay starts this server for itself, so the main conversation is not given its tools. */
@@ -25,7 +26,8 @@ export function relaysIn(folder: string, { peek }: Kit): string[] {
     return readdirSync(join(folder, "agents"))
       .filter((name) => FILE.test(name) && peek(join(folder, "agents", name)).includes(fullName("wait_run")))
       .map((name) => name.replace(FILE, "$1"));
-  } catch {
+  } catch (error) {
+    noteUnlessMissing("looking for Claude Code's relays", error);
     return [];
   }
 }

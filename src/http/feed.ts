@@ -1,5 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
+import { noteFault } from "../board/faults.ts";
 import { SECOND } from "../board/time.ts";
 import type { Connection } from "../operations/bridge.ts";
 import { changesBetween, followBoard } from "../operations/follow-board.ts";
@@ -92,8 +93,8 @@ export class Feed {
         frames = frame("change", { seq, entries: entries.map(activityJson), more: hasMore }, seq) + frames;
         if (frames.length > MAX_REPLAY_CHARACTERS) return reset;
       }
-    } catch {
-      // The reader's next request reports what is wrong with the board.
+    } catch (error) {
+      noteFault("replaying changes for a stream", error);
       return reset;
     }
     return frames;

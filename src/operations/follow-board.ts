@@ -1,3 +1,4 @@
+import { noting } from "../board/faults.ts";
 import { taskFinder } from "../store/board-store.ts";
 import { newestFirst } from "../store/history.ts";
 import { type Activity, entriesOf } from "./activity.ts";
@@ -22,8 +23,7 @@ export async function* followBoard({ store }: Connection, signal: AbortSignal): 
   signal.addEventListener("abort", watcher.poke);
   try {
     for (let seen: string | null | undefined; !signal.aborted; await watcher.changed()) {
-      // The caller's next operation reports what is wrong with the board.
-      await store.refresh().catch(() => {});
+      await store.refresh().catch(noting("following the board"));
       const hasMoved = store.position.id !== seen;
       seen = store.position.id;
       yield hasMoved;

@@ -2,6 +2,7 @@
 
 import { causeOf, isBridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
+import { noteFault } from "../board/faults.ts";
 import { sessionState } from "../board/presence.ts";
 import type { World } from "../board/situation.ts";
 import { SYSTEM } from "../board/task.ts";
@@ -35,7 +36,7 @@ export async function followRemote(connection: Connection, following: Following)
   const { paths, warn } = connection;
   const { signal, isPatient } = following;
   // Its own, so that no request of a server waits for the network behind it.
-  const store = openStore(paths.data, () => {}, paths.remote);
+  const store = openStore(paths.data, (warning) => noteFault("following the team", warning), paths.remote);
   const follower = new Follower(store, connection, await watchFile(store.notes.bell), following);
   if (!isPatient && isFollowed(paths.data)) warn("Another follower was at work here a moment ago. One is enough.");
   const stop = () => void follower.close();

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { noteFault } from "../board/faults.ts";
 import { MINUTE } from "../board/time.ts";
 import { nudge } from "../delivery/nudge.ts";
 import { loadConfig } from "../settings/config.ts";
@@ -29,8 +30,8 @@ export async function watchOutbox(connection: Connection, signal: AbortSignal): 
       // A courier that gets nowhere, say on a full disk, must not be started again and again.
       pause = hasNudged && nudgedAt === seq ? Math.min(pause * 4, MAX_PAUSE) : HEAD_START_MS;
       if (hasNudged) nudgedAt = seq;
-    } catch {
-      // The next tool call reports what is wrong with the board or the settings.
+    } catch (error) {
+      if (!signal.aborted) noteFault("watching for what waits to be delivered", error);
     }
     if (!signal.aborted) await watcher.changed();
   }

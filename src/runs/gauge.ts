@@ -1,4 +1,5 @@
 import type { BoardEvent } from "../board/events.ts";
+import { noting } from "../board/faults.ts";
 import { type Context, isContext, isQuotaWindow, isWorthNoting, percentOf, type QuotaWindow } from "../board/meters.ts";
 import type { Run, RunError } from "../board/run.ts";
 import { HUMAN } from "../board/task.ts";
@@ -60,7 +61,8 @@ export class Gauge {
     this.#context = { tokens, window: this.#runner.settings.contextWindow ?? window ?? this.#context?.window };
     if (isWorthNoting(this.#context, this.#noted)) this.#note();
     const percent = percentOf(this.#context) ?? 0;
-    if (percent >= this.#supervisor.config.context.warnPercent) this.#warning ??= this.#warn(percent).catch(() => {});
+    if (percent >= this.#supervisor.config.context.warnPercent)
+      this.#warning ??= this.#warn(percent).catch(noting("warning of a full context"));
   }
 
   #takeQuota(windows: QuotaWindow[]): void {

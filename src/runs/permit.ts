@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isFar } from "../board/elsewhere.ts";
+import { noteUnlessMissing } from "../board/faults.ts";
 import { exceeds, LEVELS, type Level, lowerOf } from "../board/task.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import type { Surroundings } from "../settings/config.ts";
@@ -98,7 +99,8 @@ function bothSpellings(path: string): string[] {
 function realPath(path: string): string | undefined {
   try {
     return realpathSync.native(path);
-  } catch {
+  } catch (error) {
+    noteUnlessMissing("finding a run's folder", error);
     return undefined;
   }
 }

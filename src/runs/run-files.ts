@@ -1,6 +1,7 @@
 import { closeSync, type Stats, writeFileSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCodeOf } from "../board/errors.ts";
+import { noteFault } from "../board/faults.ts";
 import { isRunId, type Route, type RunErrorCode } from "../board/run.ts";
 import { shorten } from "../board/text.ts";
 import type { AgentEvent } from "../hosts/launchers/launcher.ts";
@@ -152,8 +153,9 @@ class BoundedFile {
     try {
       this.#room -= writeSync(this.#fd, text);
       if (this.isFull) writeSync(this.#fd, this.#lastWords);
-    } catch {
+    } catch (error) {
       // A full disk costs the log, not the run.
+      noteFault("writing the log of a run", error);
     }
   }
 

@@ -1,8 +1,10 @@
 // What the user's event hooks have not been told yet. The journal is the queue, and a cursor says how far they are.
+
 import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BoardEvent } from "../../board/events.ts";
+import { noteUnlessMissing } from "../../board/faults.ts";
 import { type Milestone, milestonesIn, nameOf } from "../../board/milestones.ts";
 import { DAY, isoTime } from "../../board/time.ts";
 import type { EventHook, Surroundings } from "../../settings/config.ts";
@@ -103,7 +105,8 @@ function readCursor({ config, paths }: Surroundings): Cursor | undefined {
   try {
     const stored = JSON.parse(readFileSync(cursorPath(paths), "utf8"));
     return stored.hooks === digest(config.eventHooks) ? stored : undefined;
-  } catch {
+  } catch (error) {
+    noteUnlessMissing("reading how far the event hooks have come", error);
     return undefined;
   }
 }

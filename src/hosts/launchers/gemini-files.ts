@@ -1,6 +1,8 @@
 // What only Gemini CLI's session files can tell.
+
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { noteUnlessMissing } from "../../board/faults.ts";
 import { textAt } from "../host.ts";
 import type { AgentEvent } from "./launcher.ts";
 import { recordsSince } from "./session-file.ts";
@@ -24,8 +26,9 @@ export function recordedContext(home: string, id: string, since: Date): AgentEve
   let file: string | undefined;
   try {
     file = sessionFile(home, id);
-  } catch {
+  } catch (error) {
     // A folder that cannot be read must not cost the run its answer.
+    noteUnlessMissing("looking for the files of Gemini CLI", error);
   }
   const reply = recordsSince(file, '"tokens":{', since).at(-1);
   const tokens = numberAt(reply, "tokens", "total");

@@ -1,5 +1,7 @@
 // Some hosts keep figures in a session's own file that their stream leaves out.
+
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { noteUnlessMissing } from "../../board/faults.ts";
 import { textAt } from "../host.ts";
 
 /** Many times what a turn leaves in the file between two of its requests. */
@@ -18,7 +20,8 @@ export function tailOf(file: string | undefined): string {
     } finally {
       closeSync(handle);
     }
-  } catch {
+  } catch (error) {
+    noteUnlessMissing("reading a host's session file", error);
     return "";
   }
 }

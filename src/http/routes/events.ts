@@ -1,4 +1,5 @@
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { noteFault } from "../../board/faults.ts";
 import { badInput } from "../../board/input.ts";
 import { quoted } from "../../board/text.ts";
 import type { Bridge } from "../../operations/bridge.ts";
@@ -30,7 +31,10 @@ export const EVENT_ROUTES = [
       const run = await requireRun(bridge, id);
       const after = lastEventId(c) ?? 0;
       const stream = feed.open(c.env.outgoing);
-      await pour(run.id, after, stream, feed, bridge).catch(() => stream.drop());
+      await pour(run.id, after, stream, feed, bridge).catch((error) => {
+        noteFault("streaming the events of a run", error);
+        stream.drop();
+      });
       return RESPONSE_ALREADY_SENT;
     },
   }),

@@ -96,6 +96,7 @@ export const RUN_ROUTES = [
       const { fd, start } = await requireArtifact(bridge, id, name, query.offset);
       const response = c.env.outgoing.writeHead(200, { "Content-Type": "text/plain; charset=utf-8" });
       // It fails only when the reader has left.
+      // It fails if the client hangs up, which is the client's affair.
       await pipeline(createReadStream("", { fd, start }), response).catch(() => {});
       return RESPONSE_ALREADY_SENT;
     },
