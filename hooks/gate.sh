@@ -36,6 +36,13 @@ is_quiet() {
   # A subagent of Gemini CLI has ended, and what it was told must be told again.
   case $input in *'"tool_name":"invoke_agent"'*) return 1 ;; esac
 
+  # A subagent's hook is only a sign of life. Inside another value, that key may be a tool's own, which Node can tell.
+  for key in agent_id subagentType; do
+    case $input in *\""$key"\":\"*) ;; *) continue ;; esac
+    case ${input%%\""$key"\":*} in *\{*\{*) return 1 ;; esac
+    state=session
+  done
+
   for key in session_id sessionId conversation_id conversationId ''; do
     case $input in *\"$key\":*) break ;; esac
   done

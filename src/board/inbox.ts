@@ -1,5 +1,6 @@
 import { holds, isUpForGrabs } from "./claims.ts";
 import type { DeliveryEvent } from "./events.ts";
+import { acknowledge, findNotice } from "./evolve-delivery.ts";
 import { nameInRole } from "./lifecycle.ts";
 import { sessionState } from "./presence.ts";
 import { isVisible, ownRun, type Situation, suitsRun } from "./situation.ts";
@@ -14,6 +15,7 @@ import {
   type Task,
 } from "./task.ts";
 import type { Outline } from "./task-table.ts";
+import { isoTime } from "./time.ts";
 
 /** Why a task is in an inbox: news, work in hand, or work whose holder has left it. */
 export type Reason = NoticeKind | "working" | "unattended";
@@ -127,17 +129,28 @@ export function isKeptForAnother({ session, to }: Notice, situation: Situation):
   return waiting?.name === to && sessionState(session, situation) !== "gone";
 }
 
-const FAILURES: ReadonlySet<NoticeKind> = new Set(["failed", "undelivered", "orphaned", "stuck"]);
+const FAILURES: ReadonlySet<NoticeKind> = new Set(["failed", "undelivered", "orphaned", "stuck", "stalled"]);
 
 /** A list scrolls by, or is run by a script, so a failure stays before the person until it is opened or dismissed. */
 export function staysUntilOpened({ kind, to }: Notice): boolean {
   return to === HUMAN && FAILURES.has(kind);
 }
 
-/** The receipts for the items of a list. */
-export function listReceipts(items: InboxItem[], situation: Situation): DeliveryEvent[] {
-  const tasks = items.map(({ task }) => task);
-  return acknowledgements(tasks, situation, (notice) => !staysUntilOpened(notice));
+/** The receipts for a task in a list. */
+export function listReceipts(task: Task, situation: Situation): DeliveryEvent[] {
+  return acknowledgements([task], situation, (notice) => !staysUntilOpened(notice));
+}
+
+/** A task as it will be once the reply that shows it has been given, which is before anybody can read that reply. */
+export function withReceipts(task: Task, receipts: DeliveryEvent[], { actor, now }: Situation): Task {
+  if (receipts.length === 0) return task;
+  const copy = { ...task };
+  const at = isoTime(now);
+  for (const receipt of receipts) {
+    const notice = "seq" in receipt && findNotice(copy, receipt);
+    if (notice) acknowledge(copy, notice, { actor, at, heardAt: at, seq: 0, offset: 0, event: 0 });
+  }
+  return copy;
 }
 
 /** The receipts for tasks that the caller's own command has shown it. Only a claim acknowledges an open task. */

@@ -11,6 +11,8 @@ export type Activity = (typeof ACTIVITIES)[number];
 export interface Signs {
   at: number;
   activity: Activity;
+  /** When its own hook last said that. Its commands and its subagents show life, and say nothing of the turn. */
+  activeAt: number;
   /** Its host was given a file to watch. */
   hasBell: boolean;
 }
@@ -21,6 +23,8 @@ export type ProcessState = "running" | "suspended" | "dead" | "unknown";
 /** Signs of life that are too frequent for the journal. */
 export interface Presence {
   ofSession(session: Pick<Session, "id">): Signs;
+  /** The last entries of its transcript, if its hooks have named a file that passes the test. */
+  transcriptOf(session: Session, isOwn: (fileName: string) => boolean): unknown[] | undefined;
   /** Only ever true where its process could be seen, which from a sandbox it cannot. */
   hasExited(process: Pick<Session, "pid" | "pidSpace">): boolean;
   stateOf(process: ProcessId): ProcessState;

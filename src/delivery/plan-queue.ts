@@ -2,7 +2,7 @@ import { hasHeard } from "../board/news.ts";
 import { formerRunOf } from "../board/run-rules.ts";
 import type { Placed, World } from "../board/situation.ts";
 import { callsToAct, handsOverWork, type Task } from "../board/task.ts";
-import { isAhead, MAX_BACKOFF, MINUTE, timeOf, unlessAhead } from "../board/time.ts";
+import { isAhead, MAX_BACKOFF, MINUTE, SECOND, timeOf, unlessAhead } from "../board/time.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { planElsewhere } from "./plan-elsewhere.ts";
@@ -11,6 +11,8 @@ import { IDLE_PATIENCE, type OpenSession, openSessions, wokenRunOf } from "./rea
 import { hold, type Item, isAboutTask, type Step } from "./step.ts";
 
 export const BUSY_PATIENCE = 10 * MINUTE;
+/** While something waits for a session whose turn may end without a hook. */
+const LOOK_AGAIN_AFTER = 15 * SECOND;
 
 type Wake = Extract<Step, { kind: "wake" }>;
 
@@ -25,6 +27,7 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
   const steps: Step[] = [];
   const wakes = new Map<string, Wake>();
   const ready: Item<Task>[] = [];
+  let isWorthAnotherLook = false;
   for (const item of queue) {
     // What a run has asked for is kept for that run.
     if (board.runs.get(item.notice.session ?? "")?.job) continue;
@@ -36,6 +39,7 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
       steps.push({ kind: "wait", at: Number.POSITIVE_INFINITY, items: [item] });
       continue;
     }
+    isWorthAnotherLook ||= reach.some(({ mayEndUnannounced }) => mayEndUnannounced);
     const wake = wakeFor(item, reach, now);
     if (wake && wake.at > now) steps.push(wake);
     else if (wake) {
@@ -61,6 +65,7 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
     if (others) steps.push(...others);
     else ready.push(item);
   }
+  if (isWorthAnotherLook) steps.push({ kind: "wait", at: now + LOOK_AGAIN_AFTER, items: [] });
   return [
     ...[...wakes.values()].flatMap((wake) => withinCap(wake, now, surroundings)),
     ...steps,
@@ -99,9 +104,11 @@ function wakeFor(item: Item, reach: OpenSession[], now: number): Wake | undefine
   if (notice.woke || reach.some((open) => open.isBusy && !unaware.includes(open))) return undefined;
   const idle = unaware.find(({ isBusy, waker }) => waker && !isBusy);
   // No hook reports an interrupted turn, so a silent session may only look busy. A bell costs nothing if it is not.
-  const { session, waker, seenAt = 0 } = idle ?? unaware.find(({ waker }) => waker?.kind === "bell") ?? {};
+  const { session, waker, activeAt = 0 } = idle ?? unaware.find(({ waker }) => waker?.kind === "bell") ?? {};
   if (!session || !waker) return undefined;
-  const at = idle ? 0 : Math.max(...[seenAt, timeOf(notice.at)].map((time) => unlessAhead(time, now))) + IDLE_PATIENCE;
+  const at = idle
+    ? 0
+    : Math.max(...[activeAt, timeOf(notice.at)].map((time) => unlessAhead(time, now))) + IDLE_PATIENCE;
   return { kind: "wake", at, session, waker, items: [item] };
 }
 

@@ -14,7 +14,11 @@ export const IDLE_PATIENCE = 60 * SECOND;
 export interface OpenSession {
   session: Session;
   seenAt: number;
+  /** When its own hook last ran, and not a subagent's. */
+  activeAt: number;
   isBusy: boolean;
+  /** Its turn may end without a hook, which only another look will show. */
+  mayEndUnannounced: boolean;
   /** Absent if it cannot be woken, or has not answered the last time. */
   waker?: Waker;
   /** It has been woken, and has shown no life since. */
@@ -44,15 +48,17 @@ export function hasEars({ id, agent }: Run, { sessions }: Board, config: Config)
 function describe(session: Session, world: World, config: Config): OpenSession | undefined {
   const { id, name, via, woken, machine } = session;
   if (isClosed(session, world) || (machine && !world.isShared)) return undefined;
-  const { activity } = world.presence.ofSession(session);
+  const { activity, activeAt } = world.presence.ofSession(session);
   const seenAt = lastSeen({ name, session: id }, world);
   const silentAt = goneAt(session, world);
   const isLive = world.now < silentAt;
+  const isHooked = via === "hook" && !machine;
+  const turn = isLive && isHooked && activity !== "idle" ? turnOf(session, world) : undefined;
   // Without hooks, or from another machine, a claim is the only sign that a session is at work.
   const isBusy =
     isLive &&
-    (via === "hook" && !machine
-      ? activity !== "idle"
+    (isHooked
+      ? activity !== "idle" && turn !== "ended"
       : world.board.tasks.where(({ holder }) => holder?.session === id && !holder.parked).length > 0);
 
   const wokenAt = unlessAhead(timeOf(woken?.at), world.now);
@@ -62,7 +68,28 @@ function describe(session: Session, world: World, config: Config): OpenSession |
   const waker = isUnanswered || machine ? undefined : wakerOf(session, world, config);
   const mayBeWokenThere = machine && via === "hook" && !isUnanswered && world.now - seenAt < DAY;
   if (!isLive && !waker && !mayBeWokenThere && idleUntil <= world.now) return undefined;
-  return { session, seenAt, isBusy, waker, isUnanswered, waitUntil: isBusy ? silentAt : idleUntil };
+  const mayEndUnannounced = turn === "running";
+  return {
+    session,
+    seenAt,
+    activeAt,
+    isBusy,
+    mayEndUnannounced,
+    waker,
+    isUnanswered,
+    waitUntil: isBusy ? silentAt : idleUntil,
+  };
+}
+
+/** What its transcript says of the turn that its hooks have left open. Undefined if there is none to read. */
+function turnOf(session: Session, { presence }: World): "running" | "ended" | undefined {
+  const transcript = hostNamed(session.host)?.hook?.transcript;
+  const entries = transcript && presence.transcriptOf(session, (name) => transcript.isOf(name, hostIdOf(session)));
+  if (!entries) return undefined;
+  // An ending from before the last hook is that of an earlier turn.
+  return Date.parse(transcript.ending(entries) ?? "") >= Math.floor(presence.ofSession(session).activeAt)
+    ? "ended"
+    : "running";
 }
 
 function wakerOf(session: Session, { presence }: World, { wake, agents }: Config): Waker | undefined {

@@ -3,6 +3,7 @@ import { codexWiring } from "./codex-wiring.ts";
 import { denyPermission } from "./edits.ts";
 import { contextOrBlock, parseHookInput } from "./hook-format.ts";
 import { type Host, textAt } from "./host.ts";
+import { codexTranscript } from "./transcripts.ts";
 
 /** It arrives in the user's voice, so it holds nothing from the board. The hook at that prompt adds the items. */
 const NUDGE =
@@ -28,6 +29,7 @@ export const codex: Host = {
       (input.transcript_path === null && !("cursor_version" in input)) ||
       /rollout-[^/\\]*$/.test(textAt(input, "transcript_path") ?? ""),
     reply: contextOrBlock,
+    transcript: codexTranscript,
     edits: { tools: ["apply_patch"], warnsAt: "before-tool", refuse: denyPermission },
   },
   waker: {

@@ -25,10 +25,9 @@ export const cursor: Host = {
       session: textAt(input, "conversation_id"),
       // The user's own hooks run in the settings folder. On Windows a root is spelt `/c:/Users`.
       cwd: textAt(input, "workspace_roots", "0")?.replace(/^\/(?=[a-z]:)/i, ""),
+      isSubagent: isSubagent(input),
       isMuted:
-        isSubagent(input) ||
-        moment === "prompt" ||
-        (moment === "stop" && (input.status !== "completed" || Boolean(input.loop_count))),
+        moment === "prompt" || (moment === "stop" && (input.status !== "completed" || Boolean(input.loop_count))),
     })),
     // Grok loads Cursor's hooks.
     isBorrowed: (input) => "hookEventName" in input,

@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { type Events, HOOK_TIMEOUT_SECONDS, instructions, momentsOf, settingsFile, skill } from "./entries.ts";
 import { contextOrBlock, parserOf } from "./hook-format.ts";
 import type { Host } from "./host.ts";
+/** After `/clear` the window has a new id and nothing ties it to the old one, so that counts as an end too. */ import { geminiTranscript } from "./transcripts.ts";
 import type { Edit, Kit } from "./wiring.ts";
 
-/** After `/clear` the window has a new id and nothing ties it to the old one, so that counts as an end too. */
 const EVENTS: Events = {
   SessionStart: "start",
   BeforeAgent: "prompt",
@@ -30,6 +30,7 @@ export const gemini: Host = {
       isContextNew: moment === "tool" && input.tool_name === "invoke_agent",
     })),
     reply: contextOrBlock,
+    transcript: geminiTranscript,
     edits: {
       tools: ["write_file", "replace"],
       warnsAt: "tool",

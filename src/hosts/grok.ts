@@ -32,7 +32,8 @@ export const grok: Host = {
         moment === "start" ||
         moment === "prompt" ||
         (moment === "stop" && input.reason !== "end_turn") ||
-        Boolean(input.stopHookActive || input.subagentType),
+        Boolean(input.stopHookActive),
+      isSubagent: Boolean(input.subagentType),
     })),
     reply: contextOrBlock,
   },

@@ -29,7 +29,8 @@ export const hermes: Host = {
   settings: { folder: ".hermes", variable: "HERMES_HOME" },
   hook: {
     parse: parserOf(EVENTS, (input, moment) => ({
-      isMuted: moment !== "prompt" || textAt(input, "extra", "platform") === "subagent",
+      isMuted: moment !== "prompt",
+      isSubagent: textAt(input, "extra", "platform") === "subagent",
     })),
     reply: (_, { text }) => ({ stdout: { context: text } }),
   },

@@ -31,7 +31,9 @@ export function parseHookInput(input: Record<string, unknown>): HookCall | undef
     isNewWindow: input.source === "startup",
     isContextNew: input.source === "clear" || input.source === "compact" || event === "PostCompact",
     isWatchLost: event === "CwdChanged",
-    isMuted: textAt(input, "agent_id") !== undefined || (moment === "stop" && isStopFinal),
+    isMuted: moment === "stop" && isStopFinal,
+    isSubagent: textAt(input, "agent_id") !== undefined,
+    transcript: textAt(input, "transcript_path"),
   };
 }
 
@@ -44,7 +46,11 @@ export function parserOf(
     // Not every host names the event, but the hook line names its moment.
     const event = Object.keys(events).find((name) => events[name] === moment);
     if (!event || !moment) return undefined;
-    const usual = { session: textAt(input, "session_id"), cwd: textAt(input, "cwd") };
+    const usual = {
+      session: textAt(input, "session_id"),
+      cwd: textAt(input, "cwd"),
+      transcript: textAt(input, "transcript_path"),
+    };
     const { session, ...rest } = { ...usual, ...differences(input, moment) };
     return session ? { event, moment, session, isNewWindow: false, isContextNew: false, ...rest } : undefined;
   };

@@ -70,8 +70,12 @@ export interface HookCall {
   isContextNew: boolean;
   /** The host has forgotten which files it was asked to watch. */
   isWatchLost?: boolean;
-  /** Nothing may be printed: the model would not get it, a subagent would, or a stop would be held back twice. */
+  /** Nothing may be printed: the model would not get it, or a stop would be held back twice. */
   isMuted: boolean;
+  /** It says nothing of what the session itself is doing, which may be sitting idle. */
+  isSubagent?: boolean;
+  /** Where the host keeps the conversation. */
+  transcript?: string;
 }
 
 export interface HookDialect {
@@ -87,6 +91,15 @@ export interface HookDialect {
   reply(call: HookCall, news: { text?: string; bell?: string }): HookReply;
   /** Absent where no hook comes before an edit. */
   edits?: EditDialect;
+  /** Set if a turn can end without a hook, and the transcript tells of that. */
+  transcript?: Transcript;
+}
+
+export interface Transcript {
+  /** Whether a file is named as that session's transcript is. */
+  isOf(fileName: string, session: string): boolean;
+  /** When the last turn ended, going by the last entries. Undefined if it has not, or they do not say. */
+  ending(entries: unknown[]): string | undefined;
 }
 
 interface EditDialect {

@@ -11,6 +11,7 @@ import type { HookCall } from "../hosts/host.ts";
 import { lowerFlag, raiseFlags, recordFiring } from "../store/flags.ts";
 import { hangBell, recordPresence } from "../store/presence-files.ts";
 import { Telling } from "../store/telling.ts";
+import { rememberTranscript } from "../store/transcripts.ts";
 import { type Bridge, dispatch, launchingRun, record, situationOf } from "./bridge.ts";
 import { briefingFor } from "./briefing.ts";
 import { guardedMoments } from "./edit-guard.ts";
@@ -47,6 +48,7 @@ export async function checkIn(bridge: Bridge, call: HookCall, speaker: Speaker):
     return recordFiring(store.folder, caller.host?.name ?? "", call.moment);
   }
   const session = caller.actor.session ?? call.session;
+  if (call.isSubagent) return showLife(bridge, call, speaker);
   raiseFlags(store.folder, [{ id: call.session }]);
   const telling = new Telling(store.folder, session);
   const { news, events, isSettled } = await prepare(bridge, call, speaker, telling);
@@ -72,11 +74,23 @@ export async function checkIn(bridge: Bridge, call: HookCall, speaker: Speaker):
 
   recordPresence(store.folder, caller.actor, activityAfter(call, isTold));
   recordFiring(store.folder, caller.host?.name ?? "", call.moment);
+  if (call.transcript && caller.host?.hook?.transcript)
+    rememberTranscript(store.folder, session, call.transcript, call.moment === "start");
   await dispatch(bridge);
   // As late as can be, since a host drops what a hook has printed if it has to kill that hook. What an earlier
   // hook has left undone stays marked until it is done.
   if (isSettled || isTold || !telling.wasCutShort) telling.end();
   if (!telling.isUnderWay) await spareNextHooks(bridge, call);
+}
+
+/** A subagent is told nothing, and leaves its session as busy or idle as it was, in the project that it was in. */
+async function showLife(bridge: Bridge, call: HookCall, speaker: Speaker): Promise<void> {
+  const { store, caller } = bridge;
+  await speaker.say({});
+  recordPresence(store.folder, caller.actor);
+  recordFiring(store.folder, caller.host?.name ?? "", call.moment);
+  await dispatch(bridge);
+  if (!new Telling(store.folder, caller.actor.session ?? call.session).isUnderWay) await spareNextHooks(bridge, call);
 }
 
 /** What the call says of its session, whether or not there is news. */

@@ -1,8 +1,15 @@
 import { BridgeError } from "../board/errors.ts";
-import { acknowledgements, type InboxView, listReceipts, viewInbox } from "../board/inbox.ts";
+import {
+  acknowledgements,
+  type InboxItem,
+  type InboxView,
+  listReceipts,
+  viewInbox,
+  withReceipts,
+} from "../board/inbox.ts";
 import type { Post } from "../board/post.ts";
 import { postReceipts, waitingPosts } from "../board/post-inbox.ts";
-import { isVisible } from "../board/situation.ts";
+import { isVisible, type Situation } from "../board/situation.ts";
 import { isOpen, OPEN_STATUSES, type Task } from "../board/task.ts";
 import type { Text } from "../board/text.ts";
 import { wholeText } from "../store/board-store.ts";
@@ -32,24 +39,34 @@ export async function summary(bridge: Bridge, limit: number): Promise<Inbox> {
   const posts = waiting.slice(0, limit);
   const view = viewInbox(situation, limit);
   const missed = situation.board.agents.get(situation.actor.name)?.missed ?? 0;
-  const receipts = [...listReceipts(view.shown, situation), ...postReceipts(posts, situation)];
-  await (limit === 0 ? noteGlance : noteRead)(bridge, receipts);
-  return { ...view, missed, posts, waitingPosts: waiting };
+  const { shown, receipts } = listed(view.shown, bridge, situation);
+  await (limit === 0 ? noteGlance : noteRead)(bridge, [...receipts, ...postReceipts(posts, situation)]);
+  return { ...view, shown, missed, posts, waitingPosts: waiting };
 }
 
 /** The inbox without its posts, which go on waiting. */
 export async function inboxTasks(bridge: Bridge): Promise<Task[]> {
   const situation = situationOf(bridge);
-  const { shown } = viewInbox(situation, Number.POSITIVE_INFINITY);
-  await noteRead(bridge, listReceipts(shown, situation));
+  const { shown, receipts } = listed(viewInbox(situation, Number.POSITIVE_INFINITY).shown, bridge, situation);
+  await noteRead(bridge, receipts);
   return shown.map(({ task }) => task);
+}
+
+function listed(items: InboxItem[], { isReadOnly }: Bridge, situation: Situation) {
+  const receipts = items.map(({ task }) => (isReadOnly ? [] : listReceipts(task, situation)));
+  const shown = items.map((item, index) => ({
+    ...item,
+    task: withReceipts(item.task, receipts[index] ?? [], situation),
+  }));
+  return { shown, receipts: receipts.flat() };
 }
 
 export async function show(bridge: Bridge, id: string | undefined): Promise<Task> {
   const situation = situationOf(bridge);
   const task = await requireTask(bridge, id ?? onlyTask(bridge), situation);
-  await noteRead(bridge, acknowledgements([task], situation));
-  return task;
+  const receipts = bridge.isReadOnly ? [] : acknowledgements([task], situation);
+  await noteRead(bridge, receipts);
+  return withReceipts(task, receipts, situation);
 }
 
 /** The task meant by `show` or `wait` without an id: the one in the inbox, or else the one that is open. */

@@ -6,6 +6,7 @@ import { isAhead } from "../board/time.ts";
 import { OVERWRITE } from "./files.ts";
 import { isRunning, isSuspended, pidSpace, stateOf } from "./process-table.ts";
 import { SessionFiles, stemOf } from "./session-files.ts";
+import { transcriptTail } from "./transcripts.ts";
 
 /**
  * Signs of life, as the times of empty files. A session has one for each activity, and the newest says what it is
@@ -20,6 +21,7 @@ export function readPresence(dataFolder: string): Presence {
       seen.set(session.id, signs);
       return signs;
     },
+    transcriptOf: ({ id }, isOwn) => transcriptTail(files, id, isOwn),
     hasExited,
     stateOf,
     isSuspended,
@@ -34,6 +36,7 @@ function signsOf(session: Pick<Session, "id">, files: SessionFiles): Signs {
   return {
     at: Math.max(newest, timeOf("session") ?? 0),
     activity: ACTIVITIES[times.indexOf(newest)] ?? "idle",
+    activeAt: newest,
     hasBell: timeOf("bell") !== undefined,
   };
 }
@@ -53,7 +56,7 @@ export function recordPresence(dataFolder: string, { name, session }: Actor, act
 
 export function forgetPresence(dataFolder: string, session: string): void {
   const files = new SessionFiles(dataFolder);
-  for (const kind of ["session", "bell", "telling", "unrecorded", ...ACTIVITIES])
+  for (const kind of ["session", "bell", "telling", "unrecorded", "transcript", ...ACTIVITIES])
     files.remove(`${stemOf(session)}.${kind}`);
 }
 

@@ -42,7 +42,8 @@ export class Simulation {
   get world() {
     const stateOf = ({ pid }) => this.processes.get(pid);
     const presence = {
-      ofSession: () => ({ at: 0, activity: "turn", hasBell: false }),
+      ofSession: () => ({ at: 0, activity: "turn", activeAt: 0, hasBell: false }),
+      transcriptOf: () => undefined,
       ofName: () => 0,
       hasExited: (process) => stateOf(process) === "dead",
       stateOf,

@@ -37,7 +37,9 @@ test.for(CLIENTS)("a hand-off works through the official client, %s", async ([, 
   await say(codex, "claim");
   await say(codex, "update", { action: "comment", task_id: "1", body: "Nearly" });
   await say(codex, "done", { result: "Tested", files: ["a.ts"] });
-  expect(await say(claude, "status")).toContain('codex completed it: "Tested"');
+  expect(await say(claude, "status")).toContain('codex asks for your review: "Tested"');
+  await say(claude, "review", { verdict: "approve" });
+  expect(await say(codex, "status")).toContain("claude approved it");
   expect(await say(claude, "board", { all: true })).toContain("1 completed");
   expect(await say(claude, "agents")).toContain("codex: idle");
   expect(await box.json("show 1")).toMatchObject({ from: "claude", result: "Tested", changedFiles: ["a.ts"] });

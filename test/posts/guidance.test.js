@@ -22,7 +22,7 @@ test("guidance reaches its target alone, and only an ack acknowledges it", async
   expect(await standing(box, 1)).toEqual({ claude: "told" });
 
   const { stdout } = await box.run("guidance", { env: inClaude("s1") });
-  expect(stdout).toContain('Question 1: "Why, really?"\nQuestion 2: "When?"\nApproved action: "Delete old/"');
+  expect(stdout).toContain('Question 1.1: "Why, really?"\nQuestion 1.2: "When?"\nApproved action: "Delete old/"');
   expect(stdout).toMatch(/Next: agentbridge guidance ack\n$/);
   expect(await standing(box, 1)).toEqual({ claude: "seen" });
   expect((await box.json("inbox --as claude")).guidance).toMatchObject([{ id: "1", directive: "Fix the parser" }]);

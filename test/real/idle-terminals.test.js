@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { until } from "../support/scratch.js";
 import { Desk } from "./desk.js";
 import { test as base, taskIn } from "./fixtures.js";
+import { HOSTS } from "./hosts/pinned.js";
 
 const test = base.extend({
   desk: async ({ box, rig }, use) => {
@@ -96,4 +97,45 @@ test("a Codex whose turn was interrupted does not look busy", async ({ box, desk
   await box.json("send --to codex --subject Cart --no-wake");
   await window.enter("Go on");
   expect((await window.turn()).heard).toContain('"Cart"');
+});
+
+test("a Codex whose turn fails on a usage limit is woken for the task that waited for it", async ({
+  box,
+  rig,
+  desk,
+}) => {
+  const window = await desk.openCodex();
+  await window.enter("Work");
+  const failing = await window.turn();
+  await box.json("send --to codex --subject Cart");
+  failing.request.answer({ status: 429, error: { error: { type: "usage_limit_reached", message: "No more" } } });
+  await window.shows("hit your usage limit");
+  expect((await window.turn()).heard).toContain('"Cart"');
+  expect(rig.events("run.started")).toEqual([]);
+});
+
+test.for(["claude", "codex"])("an idle %s is woken while its subagent works", async (name, { box, desk }) => {
+  const window = await (name === "claude" ? desk.openClaude() : desk.openCodex());
+  await window.enter("Get some help");
+  (await window.turn()).request.answer({ call: HOSTS[name].subagentCall("Look around") });
+  const turns = [await window.turn(), await window.turn()];
+  const [parent, subagent] = turns[0].transcript.includes("Get some help") ? turns : turns.reverse();
+  await desk.rest(name, parent);
+
+  await subagent.shell("echo one");
+  await box.json(`send --to ${name} --subject Cart`);
+  const woken = await window.turn();
+  expect(woken.transcript).toContain("Get some help");
+  expect(woken.heard).toContain('"Cart"');
+  await subagent.shell("echo two");
+  expect(subagent.transcript).not.toContain('"Cart"');
+});
+
+test("a Gemini CLI whose turn was interrupted does not look busy", async ({ box, rig, desk }) => {
+  await rig.wire("gemini");
+  const window = await rig.open("gemini", ["--prompt-interactive", "Think for a long time"]);
+  await window.turn();
+  expect((await box.json("agents")).agents).toContainEqual(expect.objectContaining({ name: "gemini", state: "busy" }));
+  await window.press("Escape");
+  await desk.idle("gemini");
 });

@@ -9,6 +9,10 @@ export const claude = {
   args: ["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"],
   shellCall: (command) => ({ name: "Bash", input: { command } }),
   mcpCall: (tool, input) => ({ name: `mcp__agentbridge__${tool}`, input }),
+  subagentCall: (prompt) => ({
+    name: "Agent",
+    input: { description: "Help", prompt, subagent_type: "general-purpose", run_in_background: true },
+  }),
   readCall: (file_path) => ({ name: "Read", input: { file_path } }),
   writeCall: (file_path) => ({ name: "Write", input: { file_path, content: "6" } }),
 

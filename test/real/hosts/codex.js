@@ -13,6 +13,11 @@ export const codex = {
   args: ["exec", "--json", "-"],
   shellCall: (cmd) => toolCall("exec_command", { cmd, yield_time_ms: YIELD_MS }, "output"),
   mcpCall: (tool, input) => toolCall(`mcp__agentbridge__${tool}`, input, "content[0].text"),
+  subagentCall: (message) => ({
+    namespace: "collaboration",
+    name: "spawn_agent",
+    arguments: JSON.stringify({ task_name: "helper", message, fork_turns: "none" }),
+  }),
   readCall: (path) => codex.shellCall(`cat ${path}`),
   writeCall: (path) => toolCall("apply_patch", `*** Begin Patch\n*** Add File: ${path}\n+6\n*** End Patch`, "output"),
 

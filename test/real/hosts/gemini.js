@@ -3,6 +3,7 @@ import { GEMINI_MODEL, geminiContent } from "../model/gemini-content.js";
 
 export const gemini = {
   format: geminiContent,
+  readyText: "Type your message",
   args: ["-o", "stream-json", "--approval-mode", "auto_edit"],
   shellCall: (command) => ({ name: "run_shell_command", input: { command } }),
   writeCall: (file_path) => ({ name: "write_file", input: { file_path, content: "6" } }),

@@ -13,7 +13,7 @@ export const openaiResponses = {
       [body, ...body.input].some(({ tools }) => tools?.length > 0) &&
       !textOf(body.input.at(-1).content).includes("single-line task title"),
     messages: body.input.map((item) =>
-      item.type === "custom_tool_call_output"
+      item.type?.endsWith("_call_output")
         ? { role: "tool", call: item.call_id, text: textOf(item.output) }
         : { role: item.role ?? "assistant", text: item.input ?? textOf(item.content) },
     ),
@@ -21,7 +21,7 @@ export const openaiResponses = {
 
   events({ id, text, call, tokens = 10 }) {
     const item = call
-      ? { type: "custom_tool_call", call_id: id, ...call }
+      ? { type: call.arguments ? "function_call" : "custom_tool_call", call_id: id, ...call }
       : { type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text }] };
     const usage = { input_tokens: tokens, output_tokens: 10, total_tokens: tokens + 10 };
     return [
