@@ -1,20 +1,19 @@
 import { isSuccess } from "./ledger.js";
+import { IDLER } from "./machine.js";
 
-/** An agent that the courier launches, and that ends without a look at its task. */
-export const IDLER = "idler";
 /** So few that agents often go for the same one. */
 const OPEN_TASKS = 3;
 
 /** What the agents have told each other. */
 export class Gossip {
-  names = [];
+  agents = [];
   /** The tasks that nobody is known to hold, each with its assignee if it has one. */
   open = new Map();
   /** Every send that has succeeded. */
   sent = [];
 }
 
-/** A caller with a name of its own, which makes one call at a time. */
+/** A caller with a name of its own, which does one piece of work at a time. */
 export class Agent {
   #perform;
   #ledger;
@@ -42,6 +41,14 @@ export class Agent {
     return this.call({ verb, ...this.#ledger.text(this.#random), ...fields });
   }
 
+  /** Makes the call until its answer is one to go by. If an earlier try has got through, that answer is a refusal. */
+  async insist(call) {
+    let last;
+    do last = await call();
+    while (isWorthRepeating(last));
+    return last;
+  }
+
   /** One piece of work, after which it holds no task. */
   step() {
     const { open, sent } = this.#gossip;
@@ -61,7 +68,7 @@ export class Agent {
   }
 
   async wakeIdler() {
-    const sent = await this.#sendUntilSure({ ...this.#ledger.text(this.#random), to: IDLER, wake: true }, true);
+    const sent = await this.send({ ...this.#ledger.text(this.#random), to: IDLER, wake: true }, true);
     if (isSuccess(sent)) this.#ignored.push(sent.task);
   }
 
@@ -71,15 +78,15 @@ export class Agent {
 
   async #send() {
     const { below, pick } = this.#random;
-    const to = below(5) === 0 ? pick(this.#gossip.names) : undefined;
-    const sent = await this.#sendUntilSure({ ...this.#ledger.text(this.#random), to }, below(4) > 0);
+    const to = below(5) === 0 ? pick(this.#gossip.agents).name : undefined;
+    const sent = await this.send({ ...this.#ledger.text(this.#random), to }, below(4) > 0);
     if (!isSuccess(sent)) return;
     this.#gossip.open.set(sent.task, to);
     this.#gossip.sent.push(sent);
   }
 
   /** Only a send with a key is safe to repeat. */
-  async #sendUntilSure(fields, hasKey) {
+  async send(fields, hasKey) {
     let sent = await this.call({ verb: "send", ...fields, key: hasKey ? `key-${fields.mark.slice(1)}` : undefined });
     if (hasKey && isInDoubt(sent))
       do sent = await this.#repeat(sent);
@@ -87,23 +94,44 @@ export class Agent {
     return sent;
   }
 
-  #repeat({ mark, text, to, key, wake }) {
-    return this.call({ verb: "send", mark, text, to, key, wake, isRepeat: true });
+  #repeat({ mark, text, to, key, wake, from, project }) {
+    return this.call({ verb: "send", mark, text, to, key, wake, from, project, isRepeat: true });
   }
 
   async #work(task) {
     const { below, pick } = this.#random;
     const claim = await this.call({ verb: "claim", task });
-    const { open, sent } = this.#gossip;
+    const { open, sent, agents } = this.#gossip;
     if (/(completed|failed), so/.test(claim.message)) open.delete(task);
     if (!isSuccess(claim) && !isInDoubt(claim)) return;
     open.delete(task);
     if (below(3) === 0) await this.write("comment", { task });
+    const send = sent.findLast((call) => call.task === task);
+    if (isSuccess(claim) && below(8) === 0) {
+      await this.#take("question", { task });
+      await agents.find(({ name }) => name === send.as).#take("answer", { task });
+    }
+    if (isSuccess(claim) && below(6) === 0) return this.#haveReviewed(task);
     const verb = isInDoubt(claim) ? "release" : pick(["done", "done", "done", "fail", "release"]);
-    let last;
-    do last = await this.write(verb, { task });
-    while (isWorthRepeating(last));
-    if (verb === "release") open.set(task, sent.findLast((call) => call.task === task).to);
+    await this.#take(verb, { task });
+    if (verb === "release") open.set(task, send.to);
+  }
+
+  async #haveReviewed(task) {
+    const { below, pick } = this.#random;
+    const reviewer = pick(this.#gossip.agents.filter((other) => other !== this && other.face !== "cli"));
+    await this.#take("review", { task, reviewer: reviewer.name });
+    while (below(3) === 0) {
+      await reviewer.#take("changes", { task });
+      await this.insist(() => this.call({ verb: "claim", task }));
+      // Once changes have been asked for, `done` too goes back to the reviewer.
+      await this.#take(pick(["review", "done"]), { task, storedAs: "review" });
+    }
+    await reviewer.#take("approve", { task });
+  }
+
+  #take(verb, fields) {
+    return this.insist(() => this.write(verb, fields));
   }
 }
 

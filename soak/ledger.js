@@ -1,5 +1,9 @@
 import { EventEmitter, once } from "node:events";
 
+/** Texts are made of the first. The second is one bit away from it, and nobody writes it. */
+export const WORD = "wörd";
+export const FLIPPED_WORD = "wörf";
+
 /** What the callers asked and were told, and what was done to them. The checker knows nothing else of the run. */
 export class Ledger {
   calls = [];
@@ -10,15 +14,26 @@ export class Ledger {
   /** For each server that is never killed, its memory after each round. */
   memory = {};
   crashes = [];
+  /** Each change of the board's clock, with the `shift` from real time that it brought. */
+  jumps = [];
+  /** The agents and commands that the program started, and the supervisors of those that were killed. */
+  runs = [];
+  kills = [];
+  workflows = [];
+  /** What the desktop showed, and the journal's reports of tasks that stand still. */
+  notifications = [];
+  reports = {};
+  filesWithVariables = [];
+  /** The entries of the program's own log of faults. */
+  logged = {};
   faults = {};
   #marks = 0;
-  #progress = new EventEmitter();
+  #progress = new EventEmitter().setMaxListeners(0);
 
   /** A text that no other write has. Some stay in the journal alone, and some span several pages of it. */
-  text(random) {
+  text(random, words = random.below(25) > 0 ? 1 : random.pick([150, 150, 150, 3000])) {
     const mark = `m${++this.#marks}m`;
-    const words = random.below(25) > 0 ? 1 : random.pick([150, 150, 150, 3000]);
-    return { mark, text: mark + " wörd".repeat(words) };
+    return { mark, text: mark + ` ${WORD}`.repeat(words) };
   }
 
   /** An answer has an `error` code or, if none came, `isUnanswered`. Otherwise the call has succeeded. */

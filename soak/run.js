@@ -1,8 +1,10 @@
 // npm run soak [-- OPERATIONS SEED]. See docs/soak.md.
 import { SEED } from "../test/support/random.js";
 import { Scratch } from "../test/support/scratch.js";
-import { check, memoryOf, outcomeOf } from "./check.js";
-import { killProcessesOf, soak } from "./soak.js";
+import { check, memoryOf } from "./check/check.js";
+import { outcomeOf } from "./check/records.js";
+import { signalOwn } from "./machine.js";
+import { soak } from "./soak.js";
 
 const SHOWN_FINDINGS = 30;
 
@@ -12,9 +14,14 @@ if (![operations, seed].every((number) => Number.isSafeInteger(number) && number
   process.exit(2);
 }
 
+if (process.platform !== "linux") {
+  console.error("The soak runs only on Linux, where it can stand in for the desktop's notifier.");
+  process.exit(2);
+}
+
 const box = new Scratch();
 // A paused server would otherwise stay for ever.
-process.on("exit", () => killProcessesOf(box));
+process.on("exit", () => signalOwn(box, "SIGKILL"));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 const seconds = () => `${Math.round(process.uptime())} s`;
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
@@ -23,7 +30,7 @@ const onRound = ({ calls }) => console.log(`${calls.length} after ${seconds()}`)
 const evidence = await soak(box, { operations, seed, onRound });
 const findings = check(evidence);
 
-const { calls, faults, destroyed, memory, boards, journalBytes } = evidence;
+const { calls, faults, destroyed, memory, boards, journalBytes, runs, workflows, jumps, notifications } = evidence;
 const [tasks] = Object.values(boards);
 console.log(
   `\n${calls.length} operations in ${seconds()}: ${tasks.length} tasks, a journal of ${megabytes(journalBytes)}`,
@@ -32,6 +39,11 @@ console.log("Faces", tally(calls.map(({ face }) => face)));
 console.log("Verbs", tally(calls.map(({ verb }) => verb)));
 console.log("Outcomes", tally(calls.map((call) => [outcomeOf(call), call.error ?? []].flat().join(", "))));
 console.log("Faults", faults);
+console.log("Runs", tally(runs.map(({ name, project }) => `${name} in ${project}`)));
+console.log("Variables of runs", tally(runs.map(({ lenders }) => (lenders.length > 0 ? "a caller's" : "none"))));
+console.log("Workflows", tally(workflows.map(({ name }) => tasks.find(({ subject }) => subject === name)?.status)));
+console.log("Tasks", tally(tasks.map(({ status }) => status)));
+console.log(`The clock jumped ${jumps.length} times, and the desktop showed ${notifications.length} notifications.`);
 console.log("Attempts", tally(tasks.flatMap(({ attempts = [] }) => attempts.map(({ outcome }) => outcome))));
 console.log(
   `Damage took the lines of ${destroyed.lines.length} writes, and every copy of ${destroyed.commits.length}.`,

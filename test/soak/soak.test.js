@@ -1,16 +1,23 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { beforeAll, describe, expect } from "vitest";
-import { check, outcomeOf } from "../../soak/check.js";
-import { DERIVED_DAMAGE, JOURNAL_DAMAGE } from "../../soak/damage.js";
-import { soak } from "../../soak/soak.js";
+import { check } from "../../soak/check/check.js";
+import { outcomeOf } from "../../soak/check/records.js";
+import { DERIVED_DAMAGE, JOURNAL_DAMAGE, JOURNAL_FLIPS } from "../../soak/damage.js";
+import { HOOKS } from "../../soak/hooks.js";
+import { LANES, soak } from "../../soak/soak.js";
 import { FAULTS } from "../../soak/storm.js";
+import { LONG_JUMPS, WAKES } from "../../soak/wakes.js";
 import { test } from "../support/fixtures.js";
 import { SEED } from "../support/random.js";
 import { PROGRAM, Scratch } from "../support/scratch.js";
 
 /** The end of `#append` in src/store/writer.ts, as it is bundled. */
 const VERDICT = /(this replica has another entry in its place"\);return [^,]+,)[\w$]+\}/;
+
+/** Elsewhere the program would not use the stand-in for the desktop's notifier. */
+const IS_LINUX = process.platform === "linux";
 
 async function evidenceOf(program, plan) {
   const box = new Scratch({ program });
@@ -23,18 +30,29 @@ async function evidenceOf(program, plan) {
 
 const rulesBrokenIn = (evidence) => check(evidence).map(({ rule }) => rule);
 
-describe("a short soak", () => {
+/** One round of only these kinds. */
+function only(kinds, ...names) {
+  const lanes = [{ kinds: Object.fromEntries(names.map((name) => [name, kinds[name]])), every: 1000 }];
+  return { operations: 30, rounds: 1, lanes, derived: {} };
+}
+
+describe.runIf(IS_LINUX)("a short soak", () => {
   let evidence;
   beforeAll(async () => {
     evidence = await evidenceOf(PROGRAM, { operations: 400 });
-  }, 180_000);
+  }, 600_000);
 
   test("meets every fault on every face, and the checker finds nothing", () => {
     expect(check(evidence)).toEqual([]);
-    const faults = Object.keys({ ...FAULTS, ...DERIVED_DAMAGE, ...JOURNAL_DAMAGE });
-    expect(Object.keys(evidence.faults).sort()).toEqual(faults.sort());
+    const faults = [...LANES.map(({ kinds }) => kinds), DERIVED_DAMAGE, JOURNAL_DAMAGE, JOURNAL_FLIPS, LONG_JUMPS];
+    const met = [...faults.flatMap(Object.keys), "courier killed", "courier paused"];
+    expect(Object.keys(evidence.faults).sort()).toEqual(met.sort());
     const accepted = evidence.calls.filter((call) => outcomeOf(call) === "accepted");
-    expect(new Set(accepted.map(({ face }) => face))).toEqual(new Set(["cli", "mcp", "http"]));
+    expect(new Set(accepted.map(({ face }) => face))).toEqual(new Set(["cli", "mcp", "http", "hook", "run"]));
+    const verbs = ["question", "answer", "review", "changes", "approve", "workflow"];
+    expect(accepted.map(({ verb }) => verb)).toEqual(expect.arrayContaining(verbs));
+    const withOwnVariables = evidence.runs.filter(({ project, lenders }) => lenders.includes(project));
+    expect(new Set(withOwnVariables.map(({ project }) => project))).toEqual(new Set(["shop", "depot"]));
   });
 
   /** Each is given the evidence, a task that was closed, and the call that did that. */
@@ -48,6 +66,13 @@ describe("a short soak", () => {
     "acknowledged without an act": (_, task) =>
       task.attempts.push({ outcome: "agent_acknowledged", to: "idler", at: task.updatedAt }),
     "stale read": ({ calls }, task, done) => calls.push({ verb: "show", task: task.id, start: done.end + 1, seen: [] }),
+    "wrong status": (_, task) => Object.assign(task, { status: "working" }),
+    "told but not written": (_, task) => task.attempts.push({ channel: "hook", to: "window-shop", at: task.updatedAt }),
+    stranded: ({ notifications }) => notifications.splice(0),
+    "flipped text served": (_, __, done) => Object.assign(done, { hasFlippedWord: true }),
+    "run doubled": ({ runs }) => runs.find(({ workflow }) => !workflow).beside.push(1234),
+    "wrong workflow": ({ runs }) => runs.push(runs.find(({ workflow }) => workflow)),
+    "fault logged": ({ logged }) => Object.assign(logged, { forged: { who: "courier", doing: "x", message: "y" } }),
     "process left": ({ processesLeft }) => processesLeft.push(1234),
     "memory grows": ({ memory }) => Object.assign(memory["mcp-idle"].at(-1), { kept: 1e9 }),
   };
@@ -61,20 +86,50 @@ describe("a short soak", () => {
   });
 });
 
-test("the checker finds lost writes if a writer does not read back whether its line has won", async ({ box }) => {
-  const mutant = box.folder("dist");
-  cpSync(dirname(PROGRAM), mutant, { recursive: true });
-  const bundles = readdirSync(mutant)
-    .filter((name) => name.endsWith(".js"))
-    .map((name) => join(mutant, name))
-    .filter((path) => VERDICT.test(readFileSync(path, "latin1")));
-  expect(bundles).toContain(join(mutant, "cli-run.js"));
-  for (const path of bundles) {
-    writeFileSync(path, readFileSync(path, "latin1").replace(VERDICT, "$1true}"), "latin1");
-  }
-  // That bytecode is the original's.
-  rmSync(join(mutant, "bytecode"), { recursive: true });
-  const fault = "command paused before its append";
-  const plan = { operations: 50, rounds: 1, kinds: { [fault]: FAULTS[fault] } };
-  expect(rulesBrokenIn(await evidenceOf(join(mutant, "agentbridge.cjs"), plan))).toContain("lost");
-});
+test.runIf(IS_LINUX)(
+  "the checker finds lost writes if a writer does not read back whether its line has won",
+  async ({ box }) => {
+    const mutant = box.folder("dist");
+    cpSync(dirname(PROGRAM), mutant, { recursive: true });
+    const bundles = readdirSync(mutant)
+      .filter((name) => name.endsWith(".js"))
+      .map((name) => join(mutant, name))
+      .filter((path) => VERDICT.test(readFileSync(path, "latin1")));
+    expect(bundles).toContain(join(mutant, "cli-run.js"));
+    for (const path of bundles) {
+      writeFileSync(path, readFileSync(path, "latin1").replace(VERDICT, "$1true}"), "latin1");
+    }
+    // That bytecode is the original's.
+    rmSync(join(mutant, "bytecode"), { recursive: true });
+    const plan = only(FAULTS, "command paused before its append");
+    expect(rulesBrokenIn(await evidenceOf(join(mutant, "agentbridge.cjs"), plan))).toContain("lost");
+  },
+);
+
+/** Each is a file that every process of the program loads, the work that it spoils, and the rules that it breaks. */
+const PLANTS = {
+  "an open task that nobody will act on or hear of": [
+    "dead-courier.cjs",
+    only(WAKES, "task for a run that works"),
+    ["stranded"],
+  ],
+  "news that is recorded as told but was never written": [
+    "mute-hook.cjs",
+    only(HOOKS, "hook whose pipe is closed"),
+    ["told but not written"],
+  ],
+  "a variable that was stored, and crossed projects": [
+    "kept-variables.cjs",
+    only(WAKES, "tasks in both projects at once"),
+    ["variable crossed", "variable stored"],
+  ],
+};
+
+test.runIf(IS_LINUX).for(Object.keys(PLANTS))(
+  "with a fault planted in the program, the checker finds %s",
+  async (title) => {
+    const [file, plan, rules] = PLANTS[title];
+    const plant = fileURLToPath(new URL(`plants/${file}`, import.meta.url));
+    expect(new Set(rulesBrokenIn(await evidenceOf(PROGRAM, { ...plan, plant })))).toEqual(new Set(rules));
+  },
+);
