@@ -80,13 +80,14 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
       courier.config = (await loadConfig(paths).catch(noting("reading the settings again"))) ?? courier.config;
       tendHooks();
       const world = worldOf(store);
-      const steps = inTurn(suspects.weigh(plan(world, courier), world.now), world.now);
+      const planned = suspects.weigh(plan(world, courier), world.now);
+      const steps = inTurn(planned, world.now);
       const due = steps.find(({ at }) => at <= world.now);
       if (due) {
         await take(due, courier, track);
         continue;
       }
-      await schedule(steps, store);
+      await schedule(planned, courier);
       const awaited = steps.map((step) => (suspects.has(step) ? { ...step, at: world.now } : step));
       // Look once more after letting go: a sender that saw the lock has started no courier.
       if (await holdOnly(locksFor(awaited, courier, world.now), locks)) continue;

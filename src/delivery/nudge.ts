@@ -12,7 +12,7 @@ import { setOutboxDue } from "../store/flags.ts";
 import { plan } from "./plan.ts";
 import { BUSY_PATIENCE } from "./plan-queue.ts";
 import { type Step, soonest } from "./step.ts";
-import { isKeptFor } from "./turns.ts";
+import { HEAD_START, isKeptFor, isOthersTurn } from "./turns.ts";
 
 /** A courier stays for a step that is this near. Later ones are left to the next hook, command or MCP server. */
 const LINGER = BUSY_PATIENCE;
@@ -23,7 +23,7 @@ export const COURIER_LOCK_STALE_MS = 5000;
  * work waits for a retry or for room, since only a process can keep an environment.
  */
 export function locksFor(steps: Step[], holder: Holder, now: number): string[] {
-  const lock = join(holder.paths.data, "courier");
+  const lock = boardLock(holder.paths.data);
   const isAhead = (step: Step) => isWorthWaitingFor(step, now) || step.at === Number.POSITIVE_INFINITY;
   const locks = steps.some((step) => isWorthWaitingFor(step, now)) ? [lock] : [];
   if (!steps.some((step) => isAhead(step) && isKeptFor(step, holder))) return locks;
@@ -37,7 +37,10 @@ function isWorthWaitingFor(step: Step, now: number): boolean {
 }
 
 /** Tells the hooks' gate when to look at the outbox again, which is once a courier has had its chance. */
-export async function schedule(steps: Step[], store: BoardStore): Promise<void> {
+export async function schedule(steps: Step[], holder: Holder & { store: BoardStore }): Promise<void> {
+  const { store } = holder;
+  // The next hook in that project is to start a courier there.
+  if (steps.some((step) => isOthersTurn(step, holder, Date.now()))) return void setOutboxDue(store.folder, 0);
   const { seq } = store.position;
   const next = soonest(steps);
   const at = Number.isFinite(next) ? Math.max(next, Date.now()) + COURIER_LOCK_STALE_MS : undefined;
@@ -50,14 +53,15 @@ export async function schedule(steps: Step[], store: BoardStore): Promise<void> 
 /** Starts a courier if the outbox needs one and this process can. Returns whether it did. */
 export async function nudge(store: BoardStore, surroundings: Surroundings): Promise<boolean> {
   const { paths } = surroundings;
+  const holder = { ...surroundings, store };
   const world = worldOf(store);
   const steps = plan(world, surroundings);
   const isNeeded =
     steps.some(({ at }) => at <= world.now) ||
-    locksFor(steps, { ...surroundings, store }, world.now).some((lock) => !isAttended(lock, world.now));
+    locksFor(steps, holder, world.now).some((lock) => !isAttended(lock, world.now));
   if (isNeeded && !mayWriteTrusted(paths)) return false;
   const hasStarted = (isNeeded || (await hasHooksToRun(store, surroundings))) && (await startCourier(surroundings));
-  await schedule(steps, store);
+  await schedule(steps, holder);
   return hasStarted;
 }
 
@@ -67,6 +71,15 @@ async function hasHooksToRun(store: BoardStore, surroundings: Surroundings): Pro
     .areHooksDue(store, surroundings)
     .catch(noting("looking for event hooks"))
     .then(Boolean);
+}
+
+/** For how much longer a step may stay due, because a courier is there that lets the step's own project go first. */
+export function courtesyAt(dataFolder: string): number {
+  return isAttended(boardLock(dataFolder), Date.now()) ? HEAD_START.foreign : 0;
+}
+
+function boardLock(dataFolder: string): string {
+  return join(dataFolder, "courier");
 }
 
 function isAttended(lockPath: string, now: number): boolean {

@@ -36,6 +36,12 @@ export function isKeptFor(step: Step, holder: Holder): boolean {
   return folder !== undefined && standingIn(folder, holder) !== "foreign";
 }
 
+/** Whether a step is due, and another process may have the better environment for it. */
+export function isOthersTurn(step: Step, holder: Holder, now: number): boolean {
+  const folder = step.at <= now ? folderOf(step, holder.store.state) : undefined;
+  return folder !== undefined && standingIn(folder, holder) !== "own";
+}
+
 /** Returns the function that puts off the steps of other projects, from when this courier first finds them due. */
 export function turnKeeper(holder: Holder): (steps: Step[], now: number) => Step[] {
   let dueSince = new Map<string, number>();
@@ -54,7 +60,7 @@ export function turnKeeper(holder: Holder): (steps: Step[], now: number) => Step
 }
 
 /** The same for a step in the next plan, while it is about the same work. */
-export function keyOf(step: Step): string {
+function keyOf(step: Step): string {
   if (step.kind === "adopt") return step.run.id;
   if (step.kind === "drive") return step.workflow;
   return JSON.stringify([step.kind, itemsOf(step).slice(0, 1).map(refOf)]);

@@ -15,6 +15,7 @@ import { baseRequest } from "../runs/environment.ts";
 import { Gauge, needsSummary } from "../runs/gauge.ts";
 import { isSessionOf } from "../runs/job-permit.ts";
 import { launchOnce } from "../runs/launch-once.ts";
+import { standingIn } from "../runs/ownership.ts";
 import { lastRunIn, usedBefore } from "../runs/past.ts";
 import type { Permit } from "../runs/permit.ts";
 import { logPathOf, RunFiles } from "../runs/run-files.ts";
@@ -70,7 +71,8 @@ async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, 
       timeoutSeconds: permit.settings.timeoutSeconds ?? courier.config.wake.timeoutSeconds,
     },
     onStart() {
-      const receipts = launchAttempts(run, "launch_started", `${run.id}, at the ${level} level`);
+      const lack = standingIn(folder, courier) === "own" ? "" : ", without the variables of a shell in its project";
+      const receipts = launchAttempts(run, "launch_started", `${run.id}, at the ${level} level${lack}`);
       note({ type: "run.launched", run: run.id, folder, level }, ...receipts);
       track(announceLaunch(permit, items, courier));
     },

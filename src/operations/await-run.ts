@@ -15,7 +15,7 @@ import { isSuspended, stateOf } from "../store/process-table.ts";
 import { type Bridge, launchingRun, noteGlance, record, situationOf } from "./bridge.ts";
 import { requireRun } from "./find-run.ts";
 import { isSandboxed } from "./outlook.ts";
-import { COURIER_PATIENCE, looks } from "./patience.ts";
+import { courierPatience, looks } from "./patience.ts";
 
 interface Patience {
   timeoutSeconds?: number;
@@ -27,14 +27,14 @@ interface Patience {
 export async function awaitRun(bridge: Bridge, input: string, { timeoutSeconds, signal }: Patience = {}): Promise<Run> {
   const startedAt = steadyNow();
   const deadline = startedAt + (timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
-  const strandedAt =
-    isSandboxed(bridge) && !launchingRun(bridge) ? startedAt + COURIER_PATIENCE : Number.POSITIVE_INFINITY;
+  const strandedAt = () =>
+    isSandboxed(bridge) && !launchingRun(bridge) ? startedAt + courierPatience(bridge) : Number.POSITIVE_INFINITY;
   let run = await requireRun(bridge, input);
   if (run.end) return run;
-  for await (const _ of looks(bridge, signal, () => Math.min(deadline, run.unattended ? strandedAt : deadline))) {
+  for await (const _ of looks(bridge, signal, () => Math.min(deadline, run.unattended ? strandedAt() : deadline))) {
     run = await requireRun(bridge, run.id);
     if (run.end || steadyNow() >= deadline || signal?.aborted) break;
-    if (run.unattended && steadyNow() >= strandedAt) throw stranded(run);
+    if (run.unattended && steadyNow() >= strandedAt()) throw stranded(run);
   }
   return run;
 }

@@ -1,12 +1,17 @@
 import { SECOND } from "../board/time.ts";
+import { courtesyAt } from "../delivery/nudge.ts";
 import { steadyNow } from "../runs/awake-clock.ts";
 import { recordPresence } from "../store/presence-files.ts";
 import { type Bridge, dispatch, keepHouse } from "./bridge.ts";
 
 /** A sandboxed wait blocks the very hooks that would start a courier, so it gives up rather than wait for ever. */
-export const COURIER_PATIENCE = 3 * SECOND;
+const COURIER_PATIENCE = 3 * SECOND;
 /** A courier can die, and does not stay for what is far off. Nobody else may be there to start the next one. */
 const DISPATCH_EVERY = 5 * SECOND;
+
+export function courierPatience({ paths }: Bridge): number {
+  return COURIER_PATIENCE + courtesyAt(paths.data);
+}
 
 /**
  * The loop of a command that waits. It yields with the board caught up: at once, whenever that may have changed, at the

@@ -13,7 +13,7 @@ import { newestFirst } from "../store/history.ts";
 import { type Bridge, noteRead, situationOf } from "./bridge.ts";
 import { requireTask } from "./find.ts";
 import { isSandboxed } from "./outlook.ts";
-import { COURIER_PATIENCE, looks } from "./patience.ts";
+import { courierPatience, looks } from "./patience.ts";
 import { onlyTask, show } from "./read.ts";
 
 interface WaitRequest {
@@ -35,6 +35,7 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
   const deadline = steadyNow() + (request.timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
   let last: Look = { seq, status, job };
   let lastTrouble: string | undefined;
+  let strandedSince: number | undefined;
   let giveUpAt = Number.POSITIVE_INFINITY;
   await noteRead(bridge);
 
@@ -72,7 +73,8 @@ export async function wait(bridge: Bridge, request: WaitRequest): Promise<Task> 
       );
     }
     // Every retry is due for a moment before its courier takes it, so only an unbroken stretch counts.
-    giveUpAt = isStranded(task, bridge) ? Math.min(giveUpAt, now + COURIER_PATIENCE) : Number.POSITIVE_INFINITY;
+    strandedSince = isStranded(task, bridge) ? (strandedSince ?? now) : undefined;
+    giveUpAt = strandedSince === undefined ? Number.POSITIVE_INFINITY : strandedSince + courierPatience(bridge);
     if (now >= giveUpAt) throw stranded(task);
   }
   throw new BridgeError("FAILED", "The wait was canceled.", `Run \`agentbridge wait ${id}\`.`);

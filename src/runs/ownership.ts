@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Board } from "../board/board.ts";
 import type { Surroundings } from "../settings/config.ts";
-import { knownFolders } from "../settings/known-folders.ts";
+import { projectFolders } from "../settings/known-folders.ts";
 import { isWithin, type Paths, realTarget } from "../settings/paths.ts";
 
 /** A process that has the board open. */
@@ -32,12 +32,6 @@ export function ownerOf(path: string, { paths, store }: Holder): string | undefi
     .sort((a, b) => b.length - a.length);
   const roots = new Set([...store.state.projects.values()].map(({ root }) => root));
   return around.find((known) => roots.has(known)) ?? around[0];
-}
-
-/** The known folders, but for the home folder and those above it, which hold every project. */
-export function projectFolders(paths: Paths): string[] {
-  const home = realTarget(paths.home);
-  return knownFolders(paths).filter((known) => !isWithin(home, known));
 }
 
 export function checkoutAround(folder: string, paths: Paths): string | undefined {

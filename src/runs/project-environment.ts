@@ -4,9 +4,10 @@ import { noting } from "../board/faults.ts";
 import { MINUTE, SECOND } from "../board/time.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { findProgram, nodeProgram } from "../settings/find-program.ts";
+import { projectFolders } from "../settings/known-folders.ts";
 import { type Env, isWithin, realTarget } from "../settings/paths.ts";
 import { machineVariables, withoutSituation } from "../settings/variables.ts";
-import { checkoutAround, envFolderOf, type Holder, projectFolders, standingIn } from "./ownership.ts";
+import { checkoutAround, envFolderOf, type Holder, standingIn } from "./ownership.ts";
 import { supervise } from "./supervise.ts";
 
 /** A profile may wait for an answer that never comes. */

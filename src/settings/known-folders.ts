@@ -2,7 +2,7 @@ import { accessSync, appendFileSync, constants, lstatSync, mkdirSync, readFileSy
 import { join } from "node:path";
 import { systemCodeOf } from "../board/errors.ts";
 import { noteFault } from "../board/faults.ts";
-import type { Paths } from "./paths.ts";
+import { isWithin, type Paths, realTarget } from "./paths.ts";
 
 /**
  * The folders in which runs may start, kept where a sandboxed agent cannot add to it. Each has a line with its path as a
@@ -50,6 +50,12 @@ function isOutOfReach(error: unknown): boolean {
 
 export function knownFolders(paths: Paths): string[] {
   return [...new Set(readList(paths).match(/^"([^"\\\n]|\\["\\])*"$/gm))].map((line) => JSON.parse(line));
+}
+
+/** The known folders, but for the home folder and those above it, which hold every project. */
+export function projectFolders(paths: Paths): string[] {
+  const home = realTarget(paths.home);
+  return knownFolders(paths).filter((known) => !isWithin(home, known));
 }
 
 /** Why no run starts in a folder. Of all such reasons, only this one goes away by itself. */

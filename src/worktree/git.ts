@@ -3,11 +3,16 @@ import { systemCodeOf } from "../board/errors.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import { redacted } from "../secrets/redactor.ts";
 import { findProgram } from "../settings/find-program.ts";
-import { type Env, isWithin } from "../settings/paths.ts";
+import { projectFolders } from "../settings/known-folders.ts";
+import { type Env, isWithin, pathsOf } from "../settings/paths.ts";
+import { foldersOnPath, machineVariables, withoutSituation } from "../settings/variables.ts";
 
 /** Hosts give up on a tool call after a minute or so, and the result must be stored before then. */
 const TIMEOUT_MS = 15_000;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+/** These say where the person's own settings of git are. */
+const OWN_CONFIG = /^(GIT_CONFIG_\w+|XDG_CONFIG_HOME)$/;
 
 export const GUARDS = ["--no-pager", "--work-tree=.", "-c", "core.fsmonitor="];
 
@@ -46,19 +51,26 @@ export async function openGit(root: string, env: Env): Promise<Git> {
   };
 }
 
-/** Never one that the repository supplies. */
+/** Never one that this project supplies, or another. */
 export function findGit(root: string, env: Env): string | undefined {
-  const PATH = (env.PATH ?? env.Path ?? "")
-    .split(delimiter)
-    .filter((folder) => !isWithin(folder, root))
+  const projects = [root, ...projectFolders(pathsOf(env))];
+  const PATH = foldersOnPath(env)
+    .filter((folder) => !projects.some((project) => isWithin(folder, project)))
     .join(delimiter);
   return findProgram("git", { PATH }, root);
 }
 
+/** Git works for any project from any process, and needs nothing of either. macOS finds its git by DEVELOPER_DIR. */
+export function gitVariables(env: Env): Env {
+  const projects = projectFolders(pathsOf(env));
+  const isInProject = (path: string) => projects.some((project) => isWithin(path, project));
+  return { ...machineVariables(env, isInProject), DEVELOPER_DIR: env.DEVELOPER_DIR };
+}
+
 export function guardedEnv(workTree: string, env: Env): Env {
   return {
-    // In a git hook, GIT_DIR and its like would point git at another repository or index.
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG_)/i.test(name))),
+    ...gitVariables(env),
+    ...Object.fromEntries(Object.entries(withoutSituation(env)).filter(([name]) => OWN_CONFIG.test(name))),
     GIT_CEILING_DIRECTORIES: dirname(workTree),
     GIT_NO_REPLACE_OBJECTS: "1",
     // A partial clone fetches a missing object with a program from its config. Older gits know only the second.

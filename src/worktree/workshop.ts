@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { DAY } from "../board/time.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
+import { gitVariables } from "./git.ts";
 import type { Repository } from "./repository.ts";
 import { gitRunner, type RunGit, toRaw } from "./run-git.ts";
 
@@ -37,7 +38,7 @@ export async function inWorkshop<Result>(
     await writeFile(join(folder, "objects/info/alternates"), `${objects}\n`);
     return await use(
       gitRunner(program, ["--no-pager"], workTree, {
-        ...Object.fromEntries(Object.entries(env).filter(([name]) => !/^GIT_/i.test(name))),
+        ...gitVariables(env),
         HOME: folder,
         XDG_CONFIG_HOME: folder,
         GIT_CONFIG_NOSYSTEM: "1",

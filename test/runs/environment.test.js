@@ -62,6 +62,26 @@ test("a task that waits for room keeps its project's variables", async ({ box, t
   expect(await seen("agent")).toMatchObject(shop.env);
 });
 
+test("a sandboxed wait outlasts the pause of another project's courier", async ({ box, team }) => {
+  const { alpha, shop, seen } = twoProjects(box, team);
+  const sandboxed = { ...shop, env: { ...shop.env, SANDBOX_RUNTIME: "1" } };
+  await box.json("project init", shop);
+  await keepBusy(team, alpha);
+  await team.send("probe", [], sandboxed);
+  await box.json("wait 2", sandboxed);
+  expectPersons(await seen("agent"), box);
+  expect(team.events.some(({ detail }) => detail?.includes("without the variables of a shell"))).toBe(true);
+});
+
+test("git has no variable of the caller's project, and is none that it supplies", async ({ box, team }) => {
+  const { alpha, shop, note, seen } = twoProjects(box, team);
+  box.write(join(box.bin, "git"), `#!/usr/bin/env node\n${note("git")}`, 0o755);
+  box.write(join(alpha.cwd, "tools", "git"), `#!/usr/bin/env node\nprocess.env.IS = "alpha's";${note("git")}`, 0o755);
+  await box.json("project init", alpha);
+  await box.run("snapshot create", { ...alpha, cwd: shop.cwd });
+  expect(tracesOf("alpha", await seen("git"))).toEqual([]);
+});
+
 test("a workflow's command has the variables of the shell that approved it", async ({ box, team }) => {
   const { alpha, shop, note, seen } = twoProjects(box, team);
   flow(box, [
