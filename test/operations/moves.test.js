@@ -38,7 +38,8 @@ test("tasks, their folders and reservations follow a repository that was moved",
   for (const folder of [cwd, join(box.root, "outer")])
     expect(await subjects(box, folder)).toEqual(["Fix the cart", "After"]);
   expect((await box.json("reserve", { cwd })).reservations).toHaveLength(1);
-  // Nobody has run a command in that worktree since it moved.
+  new Checkout(box, cwd).git("worktree", "repair", "trees/inner");
+  // No command of ours has run in that worktree since it moved.
   await box.json("wake worker", { cwd });
   await team.settled();
   expect(team.launches.map((launch) => launch.cwd)).toEqual([join(cwd, "trees/inner")]);
