@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { POST_KINDS } from "../board/post.ts";
 import { RUN_ENDINGS } from "../board/run.ts";
-import { LEVELS, PRIORITIES, STATUSES } from "../board/task.ts";
+import { CAUSES, LEVELS, PRIORITIES, STATUSES } from "../board/task.ts";
 
 const text = z.string();
 const texts = z.array(text);
@@ -64,6 +64,15 @@ export const Tasks = z.object({ tasks: z.array(TaskSummary), total });
 export const Why = TaskSummary.extend({
   delivery: Task.shape.delivery,
   waitingFor: maybe,
+  oversight: z
+    .object({
+      who: maybe,
+      cause: z.enum([...CAUSES, "persons_turn"]),
+      personHearsBy: time.nullable(),
+      personToldAt: time.nullable(),
+    })
+    .nullable()
+    .describe("Who must act on an open task, and when the person hears if they do not"),
   reason: text,
   next: text,
   actions: texts.describe("The steps that the caller may take now"),
