@@ -34,6 +34,8 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
     }
     case "task.restored":
       return [event.record.from, event.record.to];
+    case "delivery.acknowledged":
+      return event.stood && board.posts.get(event.task)?.closed ? [event.to] : [];
     case "delivery.attempted":
       return event.outcome === "failed" ? [taskInPlay(board, event.task)?.from] : [];
     case "delivery.returned":

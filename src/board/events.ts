@@ -83,10 +83,16 @@ type NoteKind = "late_result" | "denied" | "snapshot" | "worktree";
 /** What events add to a thread. An import may bring other kinds. */
 export type EntryKind = Exclude<TaskChanged["action"], "done"> | "result" | NoteKind;
 
+interface Shown {
+  /** It is for guidance that still stood when it was shown. A receipt comes later, and so may a withdrawal. */
+  stood?: true;
+}
+
 export type DeliveryEvent =
   | ({ type: "delivery.attempted"; hold?: Hold; session?: string } & NoticeRef &
+      Shown &
       Pick<Attempt, "channel" | "outcome" | "detail">)
-  | ({ type: "delivery.acknowledged" } & NoticeRef)
+  | ({ type: "delivery.acknowledged" } & NoticeRef & Shown)
   | { type: "delivery.renewed"; task: string; to: string; kind: Call }
   /** Puts the notice that a run has seen, and not acted on, back into the outbox. */
   | { type: "delivery.returned"; task: string }

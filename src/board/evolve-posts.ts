@@ -79,11 +79,21 @@ function archive(board: Board, post: Post): Post {
 
 export function evolvePostDelivery(board: Board, post: Post, event: DeliveryEvent, context: EventContext): void {
   if (event.type === "delivery.acknowledged") receive(post, context);
+  if ("stood" in event && event.stood && event.to !== null && isVoid(post)) {
+    // Its withdrawal could not know that this name has had it.
+    const notice: Notice = { kind: "post", to: event.to, seq: context.seq, at: context.at };
+    post.notices = [...post.notices.filter(({ to }) => to !== event.to), notice];
+    return;
+  }
   if (event.type !== "delivery.attempted" || event.to === null) return;
   const notice = post.notices.find(({ to }) => to === event.to) ?? noticeForLatecomer(post, event.to);
   if (!notice) return;
   noteAttempt(board, post, notice, event, context);
   if (event.hold) notice.hold = event.hold;
+}
+
+function isVoid({ closed }: Post): boolean {
+  return closed?.how === "withdrawn" || closed?.how === "replaced";
 }
 
 function noticeForLatecomer(post: Post, to: string): Notice | undefined {

@@ -1,4 +1,4 @@
-import type { Session } from "./board.ts";
+import type { NoticeRef, Session } from "./board.ts";
 import type { DeliveryEvent } from "./events.ts";
 import { covers } from "./news.ts";
 import { ALL, type Post, type Receipt, receiptOf } from "./post.ts";
@@ -48,7 +48,12 @@ export function postReceipts(posts: Post[], { actor: { name, session } }: Situat
   return posts
     .filter((post) => waitsFor(post, name) && (post.closed || !receiptOf(post, name)))
     .filter((post) => session === undefined || post.fromSession !== session)
-    .map(({ id, seq }) => ({ type: "delivery.acknowledged", task: id, seq, to: name }));
+    .map((post) => ({ type: "delivery.acknowledged", ...asShown(post, name) }));
+}
+
+/** What a receipt for a post says of it. */
+export function asShown({ id, seq, kind, closed }: Post, to: string): NoticeRef & { stood?: true } {
+  return { task: id, seq, to, stood: (kind === "guidance" && !closed) || undefined };
 }
 
 /** A post as it will be once the reply that shows it has been given, which is before anybody can read that reply. */

@@ -73,8 +73,8 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
   "task.archived": { task: id },
   "task.restored": { task: id, record: storedTask },
 
-  "delivery.attempted": { ...NOTICE_REF, ...ATTEMPT, hold, session: maybeText },
-  "delivery.acknowledged": NOTICE_REF,
+  "delivery.attempted": { ...NOTICE_REF, ...ATTEMPT, hold, session: maybeText, stood: onlyTrue },
+  "delivery.acknowledged": { ...NOTICE_REF, stood: onlyTrue },
   "delivery.renewed": { task: id, to: text, kind: oneOf(CALLS_TO_ACT) },
   "delivery.unclaimed": { task: id },
   "delivery.orphaned": { task: id },

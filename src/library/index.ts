@@ -84,6 +84,7 @@ export const run = async function* (
     yield { type: "result", ...refusal(error, agent) };
   } finally {
     left.abort("its caller stopped reading");
+    // Its failure has been given as the result, or its caller has left.
     await ended?.catch(() => {});
   }
 } as typeof Api.run;

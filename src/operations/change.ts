@@ -37,6 +37,7 @@ export async function change(bridge: Bridge, request: ChangeRequest): Promise<Ta
   const wanted = checkChange(request, bridge);
   const decide = (situation: Situation) => decideStep(request, wanted, bridge, situation);
   // A large work tree takes a second to survey, and other writers would wait that long for the lock.
+  // A refusal here comes again below.
   if (wanted.action === "done" || wanted.action === "review") await decide(situationOf(bridge)).catch(() => {});
   const { id, refusal } = await act(bridge, decide);
   if (refusal) throw refusal;

@@ -4,7 +4,7 @@ import { noting } from "../board/faults.ts";
 import type { InboxItem } from "../board/inbox.ts";
 import { mayGetNewsUnannounced, newsFor } from "../board/news.ts";
 import type { Post } from "../board/post.ts";
-import { postNewsFor } from "../board/post-inbox.ts";
+import { asShown, postNewsFor } from "../board/post-inbox.ts";
 import type { Activity } from "../board/presence.ts";
 import type { Situation } from "../board/situation.ts";
 import type { HookCall } from "../hosts/host.ts";
@@ -150,7 +150,7 @@ async function findNews(bridge: Bridge, call: HookCall, speaker: Speaker, isFrom
 
   const shown = speaker.fitting(items);
   const printed = [
-    ...shown.posts.map(({ id, seq }) => printing({ task: id, seq, to: actor.name }, true)),
+    ...shown.posts.map((post) => printing(asShown(post, actor.name), true)),
     ...items.tasks.flatMap((item, index) => attempts(item, index < shown.tasks.length, session)),
   ];
   return { news: { shown, total, briefing }, events: [told, ...printed] };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { withFaults } from "../support/faults.js";
+import { resume, withFaults } from "../support/faults.js";
 import { test } from "../support/fixtures.js";
 import { CHECKOUT, until } from "../support/scratch.js";
 
@@ -53,17 +53,25 @@ test("a hook with news syncs the journal once", async ({ box }) => {
   expect(stderr).toBe("[fault at fdatasync]\n");
 });
 
-test("what arrives between a hook's print and its record is still news", async ({ box }) => {
-  await box.json(SEND);
+/** Runs a hook, and `meanwhile` just before it takes the lock to record. Gives its text and the next hook's. */
+async function aroundItsRecord(box, meanwhile) {
   const env = withFaults({ call: "mkdir", file: "board.json.lock", signal: "SIGSTOP", times: 1 });
   const hook = box.start("hook claude", { input: callOf(box, "PostToolUse"), env });
   box.servers.push(hook);
   await until(() => hook.output.stderr.includes("[fault"));
-  await box.json("send --as gemini --to claude --subject Later --no-wake");
-  await until(() => hook.kill("SIGCONT") === false);
-  const { stdout } = await hook.ended;
-  const both = stdout + (await box.hook("claude", "PostToolUse", "s1")).text;
-  expect(both.match(/Retry|Later/g)).toEqual(["Retry", "Later"]);
+  await box.json(meanwhile);
+  return (await resume(hook)).stdout + (await box.hook("claude", "PostToolUse", "s1")).text;
+}
+
+test("what arrives between a hook's print and its record is still news", async ({ box }) => {
+  await box.json(SEND);
+  const told = await aroundItsRecord(box, "send --as gemini --to claude --subject Later --no-wake");
+  expect(told.match(/Retry|Later/g)).toEqual(["Retry", "Later"]);
+});
+
+test("guidance that is withdrawn between a hook's print and its record is called back", async ({ box }) => {
+  await box.json("guide --to claude --directive Delete");
+  expect(await aroundItsRecord(box, "guide --withdraw 1")).toMatch(/Guidance 1 from human.*Guidance 1 was withdrawn/s);
 });
 
 test("news that cannot be recorded does not come at every tool call, but at the next prompt", async ({ box }) => {

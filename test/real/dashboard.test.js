@@ -273,3 +273,13 @@ test("--read-only offers no change, a lost server is said, and a wrong token ope
   await server.stop();
   await shows(page, "The connection is lost");
 });
+
+test("a failure is under Needs you until it is dismissed", async ({ box, open }) => {
+  await box.json("send --to codex --subject Deploy");
+  await box.json(["fail", "1", "--as", "codex", "--body", "No staging key"]);
+  const { page } = await open();
+  await shows(page, "No staging key");
+  await button(page, "Dismiss").click();
+  await page.getByText("No staging key").waitFor({ state: "detached" });
+  expect((await box.json("inbox")).total).toBe(0);
+});

@@ -161,3 +161,15 @@ test("--run follows a run's output to its end", async ({ box, team, terminal }) 
   await terminal.keys("C-c");
   await terminal.shows(/^before\nexit 0, modes kept/);
 });
+
+test("a failure is under Needs you until it is dismissed", async ({ box, terminal }) => {
+  await send(box, "Deploy");
+  await box.json(["fail", "1", "--as", "codex", "--body", "No staging key"]);
+  await terminal.open();
+  await terminal.shows(/› failure +1 +Deploy/);
+  await terminal.keys("d");
+  await terminal.shows("Dismiss the failure of task 1");
+  await terminal.keys("Enter");
+  await terminal.shows("Nothing needs you");
+  expect((await box.json("inbox")).total).toBe(0);
+});
