@@ -91,6 +91,7 @@ function settingsInUse({ store, paths }: Bridge): RemoteSettings | undefined {
   try {
     return store.isShared ? readRemoteSettings(paths.remote, paths.data) : undefined;
   } catch {
+    // Settings that cannot be read are what `connect` replaces and `disconnect` removes.
     return undefined;
   }
 }

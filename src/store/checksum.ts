@@ -4,15 +4,15 @@
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 
 /** Every step can be undone, so a change within one word always shows. Any other is missed once in 2^32 times. */
-export function sumOf(bytes: Uint8Array): number {
+export function sumOf(bytes: Uint8Array, length = bytes.length): number {
   const { imul } = Math;
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const whole = bytes.length & ~3;
+  const words = new DataView(bytes.buffer, bytes.byteOffset, length);
+  const whole = length & ~3;
   const factor = GOLDEN_RATIO;
-  let sum = bytes.length | 0;
+  let sum = length | 0;
   for (let at = 0; at < whole; at += 4) sum = imul(sum ^ (sum >>> 15) ^ words.getInt32(at, true), factor);
   let rest = 0;
-  for (let at = bytes.length - 1; at >= whole; at--) rest = (rest << 8) | words.getUint8(at);
+  for (let at = length - 1; at >= whole; at--) rest = (rest << 8) | (bytes[at] ?? 0);
   return imul(sum ^ (sum >>> 15) ^ rest, factor) >>> 0;
 }
 

@@ -32,7 +32,8 @@ export function readDerived(
     );
   } catch (error) {
     if (systemCodeOf(error) === "ENOENT") return "missing";
-    noteFault(`reading ${path}`, error);
+    // What is wrong with its contents needs no report, since it is rebuilt.
+    if (systemCodeOf(error)) noteFault(`reading ${path}`, error);
     return "unreadable";
   }
   const { format, position, seal, ...content } = file.json;

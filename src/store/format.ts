@@ -29,8 +29,6 @@ export interface Commit<Event> {
   asOf?: number;
   /** Added to a replica's line if another machine made it: which one, and when it came by this one's clock. */
   elsewhere?: { machine: string; at: string };
-  /** The checksum of the line that it was read from. */
-  sum?: string;
 }
 
 /** Bytes of one commit's line, counted from its `"events":`. */

@@ -1,4 +1,6 @@
 import { readFileSync, writeSync } from "node:fs";
+import { systemCodeOf } from "../board/errors.ts";
+import { noteFault } from "../board/faults.ts";
 import { OVERWRITE, READ, withPlainFile } from "./files.ts";
 
 /**
@@ -9,11 +11,12 @@ export function readHead(path: string): { seq: number; mark: number; mtimeMs: nu
   try {
     return withPlainFile(path, READ, (fd, { mtimeMs, size }) => {
       const text = size <= WIDTH + 1 ? readFileSync(fd, "utf8") : "";
-      // A reader can catch the file between two values; the second copy shows that.
+      // A reader can catch the file between two values; the second copy shows that, and any damage too.
       const [, seq, mark] = /^(\d{15}) (\d{16}) \1 \2\n$/.exec(text) ?? [];
       return seq === undefined ? undefined : { seq: Number(seq), mark: Number(mark), mtimeMs };
     });
-  } catch {
+  } catch (error) {
+    if (systemCodeOf(error) !== "ENOENT") noteFault(`reading ${path}`, error);
     return undefined;
   }
 }

@@ -4,7 +4,7 @@ import { systemCodeOf } from "../board/errors.ts";
 import { blank, isLineOf, plansFor } from "./erasing.ts";
 import { APPEND, openPlainFile, READ, withPlainFile } from "./files.ts";
 import { type Commit, FORMAT, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
-import { checkLine, lineOf, resum } from "./line.ts";
+import { checkLine, lineOf, parseSummed, resum } from "./line.ts";
 import { OldSums } from "./old-sums.ts";
 
 /** A whole line of the journal. `commit` is absent if it cannot be read. */
@@ -208,7 +208,7 @@ export class Journal<Event> {
     if (sum === "wrong") return { start, end };
     let json: Partial<Commit<unknown>> | null;
     try {
-      json = JSON.parse(bytes.toString());
+      json = (sum === "right" ? parseSummed(bytes) : JSON.parse(bytes.toString())) as typeof json;
     } catch {
       // A torn line is normal, and `Chain` notices a commit that is missing.
       return { start, end };

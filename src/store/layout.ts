@@ -87,7 +87,8 @@ export function fromPieces(file: Buffer, onDamage: () => Error): { json: unknown
   const at = body.lastIndexOf(NEWLINE) - 1;
   if (body.toString("latin1", at, at + PAGES_FIELD.length) !== PAGES_FIELD) {
     check(body);
-    return { json: JSON.parse(`${body.toString()}}`), pages: [] };
+    const { sum: _, ...json } = JSON.parse(file.toString());
+    return { json, pages: [] };
   }
 
   const extents: Extent[] = JSON.parse(body.toString("utf8", at + PAGES_FIELD.length));

@@ -4,9 +4,10 @@ import type { Commit } from "./format.ts";
 
 const SUM_KEY = ',"sum":"';
 const CLOSING = '"}';
+const [COMMA, BRACE] = [44, 125];
 const ENDING_BYTES = SUM_KEY.length + SUM_DIGITS + CLOSING.length;
 
-export function lineOf({ v, seq, id, sum: _, ...rest }: Commit<unknown>): Buffer {
+export function lineOf({ v, seq, id, ...rest }: Commit<unknown>): Buffer {
   const json = JSON.stringify({ v, seq, id, ...rest });
   return resum(withSum(Buffer.from(json), digitsOf(0)));
 }
@@ -21,14 +22,24 @@ export function withField(line: Buffer, field: Partial<Commit<unknown>>): Buffer
 /** Gives a line whose bytes were changed its right checksum again, in place. A line that has none is left as it is. */
 export function resum(line: Buffer): Buffer {
   const end = line.length - ENDING_BYTES;
-  if (hasSum(line)) line.write(digitsOf(sumOf(line.subarray(0, end))), end + SUM_KEY.length, "latin1");
+  if (hasSum(line)) line.write(digitsOf(sumOf(line, end)), end + SUM_KEY.length, "latin1");
   return line;
 }
 
 export function checkLine(line: Buffer): "right" | "wrong" | "none" {
   if (!hasSum(line)) return "none";
   const end = line.length - ENDING_BYTES;
-  return sumOf(line.subarray(0, end)) === sumAt(line, end + SUM_KEY.length) ? "right" : "wrong";
+  return sumOf(line, end) === sumAt(line, end + SUM_KEY.length) ? "right" : "wrong";
+}
+
+/** Parses a line that has a checksum, and leaves that out: V8 would keep every one in its table of short strings. */
+export function parseSummed(line: Buffer): unknown {
+  const end = line.length - ENDING_BYTES;
+  // For a moment the comma is the closing brace, which saves a copy of the line.
+  line[end] = BRACE;
+  const json = line.toString("utf8", 0, end + 1);
+  line[end] = COMMA;
+  return JSON.parse(json);
 }
 
 /** Takes the checksum off a line that has one. What is left is still JSON. */

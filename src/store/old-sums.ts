@@ -56,7 +56,10 @@ export class OldSums {
   /** Before lines are rewritten in place: from now on they count in their new form too. */
   allow(lines: Buffer[]): void {
     const { list } = this.#load();
-    this.#write(list?.position.offset ?? 0, { ...list, sums: [...(list?.sums ?? []), ...lines.map(sumOf)] });
+    this.#write(list?.position.offset ?? 0, {
+      ...list,
+      sums: [...(list?.sums ?? []), ...lines.map((line) => sumOf(line))],
+    });
   }
 
   /** After that: forgets their old form, whose checksum would let a guess at its words be tested. */

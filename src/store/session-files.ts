@@ -1,5 +1,8 @@
 import { futimesSync, lstatSync, unlinkSync } from "node:fs";
 import { join, sep } from "node:path";
+import { systemCodeOf } from "../board/errors.ts";
+import { noteFault } from "../board/faults.ts";
+import { isDenied } from "./failures.ts";
 import { ensurePlainFolder, isPlainFolder, OVERWRITE, withPlainFile } from "./files.ts";
 
 /**
@@ -58,7 +61,10 @@ export function stemOf(id: string): string {
 function attempt<T>(work: () => T): T | undefined {
   try {
     return work();
-  } catch {
+  } catch (error) {
+    // The first two are races with another process, or a board that is not there yet.
+    const isExpected = ["ENOENT", "EEXIST"].includes(systemCodeOf(error) ?? "") || isDenied(error);
+    if (!isExpected) noteFault("using a file in sessions/", error);
     return undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, normalize } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
+import { noteFault } from "../board/faults.ts";
 
 /** Catches what the watcher cannot: a folder that is not there yet, or a file system without events. */
 const BACKSTOP_MS = 5000;
@@ -68,6 +69,8 @@ async function watchFolderOf(path: string, poke: () => void): Promise<FSWatcher>
   // Raw events come at once; chokidar holds a second `change` back for 50 ms.
   watcher.on("raw", (_, entry) => basename(entry ?? "") === basename(path) && poke());
   watcher.on("all", poke);
-  await new Promise<void>((resolve) => watcher.once("ready", resolve).on("error", () => resolve()));
+  await new Promise<void>((resolve) =>
+    watcher.once("ready", resolve).on("error", (error) => resolve(noteFault(`watching ${folder}`, error))),
+  );
   return watcher;
 }
