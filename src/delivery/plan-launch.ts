@@ -43,7 +43,10 @@ export function planLaunch(
             reason: "hourly_limit",
             detail: `the limit of ${launchesPerHour} launches an hour is reached (wake.launchesPerHour)`,
           };
-    return [...steps, ...hold(items, why), { kind: "wait", at: Math.max(coolAt, freeAt), items }];
+    const at = Math.max(coolAt, freeAt);
+    // A cap of zero never lifts, so no courier is to wait for that.
+    const waits: Step[] = Number.isFinite(at) ? [{ kind: "wait", at, items }] : [];
+    return [...steps, ...hold(items, why), ...waits];
   }
 
   // Whoever ends a run looks at the outbox again.

@@ -66,6 +66,9 @@ test("every open task names who must act, and the person hears by the time that 
           expect(hearsAt, where).toBeLessThanOrEqual(simulation.now + 7 * DAY);
           simulation.now = Math.max(simulation.now, hearsAt);
           simulation.tend();
+          // What it waited for may have expired just before, which is a change, and starts another hour.
+          const isChanged = cause === "blocked" && oversightOf(task, simulation.world)?.cause !== cause;
+          if (isChanged && !simulation.told.has(task.id)) simulation.idle(HOUR);
         }
         expect(simulation.told.has(task.id) || !simulation.open.includes(task), where).toBe(true);
       }
