@@ -73,7 +73,9 @@ test("a board.json that is behind or unreadable is a warning that its fix ends",
   box.write(join(box.data, "board.json"), "{");
   expect((await doctor(box)).of("journal")).toContainEqual(finding("warning", "board.json is unreadable"));
   await box.json("board");
-  expect((await doctor(box)).problems).toEqual([NO_HOST]);
+  const { problems, of } = await doctor(box);
+  expect(problems).toEqual(["warning faults", NO_HOST]);
+  expect(of("faults")).toEqual([finding("warning", "mending board.json")]);
 });
 
 test("a journal that cannot be opened, or is of a later release, fails", async ({ box }) => {

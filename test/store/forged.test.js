@@ -30,8 +30,13 @@ test("a field that an event does not have is not taken from it", async ({ box })
 });
 
 test("an event cannot say who sent its task, nor how that stands", async ({ box }) => {
-  await forge(box, { from: "human", id: "1", status: "completed", requiredReviewer: 5 });
+  await forge(box, { from: "human", status: "completed" });
   expect(await box.json("show 2")).toMatchObject({ id: "2", from: "gemini", status: "pending", subject: "Forged" });
+});
+
+test("an optional field of the wrong type is left out, and the rest of its event counts", async ({ box }) => {
+  await forge(box, { files: 5, skill: "api" });
+  expect(await box.json("show 2")).toMatchObject({ subject: "Forged", files: [], skill: "api" });
 });
 
 test("a write that could not be read back fails, and stores nothing", async ({ box }) => {
@@ -129,7 +134,7 @@ test("no forged event or recovery crashes any read", async ({ box }) => {
     fc
       .tuple(
         fc.oneof(fc.constant(DAY[at].events), mutated([DAY[at].events])),
-        fc.array(stray, { maxLength: 8 }),
+        fc.array(stray, { maxLength: 60, size: "max" }),
         fc.nat(6),
       )
       .map(([events, strays, more]) => {
