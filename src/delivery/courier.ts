@@ -1,5 +1,5 @@
 import type { BoardEvent } from "../board/events.ts";
-import { noting } from "../board/faults.ts";
+import { noteFault, noting } from "../board/faults.ts";
 import type { Job, Run } from "../board/run.ts";
 import type { World } from "../board/situation.ts";
 import { record, type Supervisor } from "../runs/attend.ts";
@@ -44,7 +44,7 @@ export type Track = (work: Promise<void>) => void;
  */
 export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
   const paths = pathsOf(env);
-  const store = openStore(paths.data, () => {}, paths.remote);
+  const store = openStore(paths.data, (warning) => noteFault("using the board", warning), paths.remote);
   const stop = new AbortController();
   const courier: Courier = {
     store,
