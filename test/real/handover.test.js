@@ -10,7 +10,7 @@ test("Claude Code sends a task, Codex is woken and does it, and Claude Code's ho
   rig,
 }) => {
   await rig.wire("claude");
-  const claude = await rig.start("claude", "Have Codex add a retry.");
+  const claude = await rig.start("claude", "Have Codex add a retry.", { isNamed: false });
   await claude.shell('agentbridge send --to codex --subject "Add a retry" --body "Uploads fail now and then"');
 
   // Codex is not wired: a run gets all that it needs from its launch.
@@ -28,7 +28,7 @@ test("Codex sends a task from its sandbox, its hook has Claude Code woken, and t
   rig,
 }) => {
   await rig.wire("codex", { mcp: false });
-  const codex = await rig.start("codex", "Have Claude add a retry.");
+  const codex = await rig.start("codex", "Have Claude add a retry.", { isNamed: false });
   const sent = await codex.shell(
     'agentbridge send --to claude --subject "Add a retry" --body "Uploads fail now and then"',
   );
@@ -48,7 +48,7 @@ test.for(["claude", "codex"])(
   "a result that arrives as %s ends its turn keeps the turn going",
   async (name, { box, rig }) => {
     await rig.wire(name);
-    const sender = await rig.start(name, "Have Gemini add a retry.");
+    const sender = await rig.start(name, "Have Gemini add a retry.", { isNamed: false });
     const id = taskIn(await sender.shell('agentbridge send --to gemini --subject "Add a retry" --no-wake'));
     await box.json(`--as gemini claim ${id}`);
     await box.json(["--as", "gemini", "done", id, "--result", RESULT]);

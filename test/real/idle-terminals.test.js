@@ -131,6 +131,18 @@ test.for(["claude", "codex"])("an idle %s is woken while its subagent works", as
   expect(subagent.transcript).not.toContain('"Cart"');
 });
 
+test("a subagent of Codex finishes the task that its parent has claimed", async ({ box, desk }) => {
+  const window = await desk.openCodex();
+  await box.json("send --to codex --subject Cart --no-wake");
+  await window.enter("Get some help");
+  const first = await window.turn();
+  await first.shell("agentbridge claim 1");
+  first.request.answer({ call: HOSTS.codex.subagentCall("Finish it") });
+  const turns = [await window.turn(), await window.turn()];
+  await turns.find(({ transcript }) => !transcript.includes("Get some help")).shell("agentbridge done 1");
+  expect((await box.json("show 1")).status).toBe("completed");
+});
+
 test("a Gemini CLI whose turn was interrupted does not look busy", async ({ box, rig, desk }) => {
   await rig.wire("gemini");
   const window = await rig.open("gemini", ["--prompt-interactive", "Think for a long time"]);
