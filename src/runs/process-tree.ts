@@ -1,6 +1,6 @@
 // Finds and ends what a run has started. Only what a process has inherited makes it the run's, never a pid in the journal.
 import { type ChildProcess, spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { systemCodeOf } from "../board/errors.ts";
 import { noteFault } from "../board/faults.ts";
@@ -16,6 +16,7 @@ export const GRACE_MS = 3000;
 export const KILL_MS = 1000;
 const POLL_MS = 5;
 const MAX_LOOKS = 20;
+const MAX_TRIED = 100;
 /** The kernel's flags for its own threads, and for a process that is exiting. Neither has a command line. */
 const HAS_NO_PROGRAM = 0x200000 | 0x4;
 
@@ -98,29 +99,48 @@ function signalAll(targets: number[], signal: NodeJS.Signals): void {
 async function processes(firstPid = 0): Promise<Entry[]> {
   if (process.platform === "win32") return [];
   if (process.platform !== "linux") return fromPs();
+  // A sandbox may have its own pids, but the host's /proc, whose numbers would name other processes here.
+  if (statOf("self")?.pid !== process.pid) return [];
   const newestPid = () => Number(readProc("loadavg").split(" ").at(-1));
+  const entries = new Map<number, Entry | undefined>();
   for (let look = 1; ; look++) {
     const newest = newestPid();
-    const entries = fromProc(newest >= firstPid ? firstPid : 0);
-    const isUnsettled = entries.some((entry) => entry.isUnsettled);
+    for (const pid of pidsBetween(newest >= firstPid ? firstPid : 0, newest))
+      if (!entries.has(pid) || entries.get(pid)?.isUnsettled) entries.set(pid, fromProc(pid));
+    const found = [...entries.values()].filter((entry) => entry !== undefined);
+    // One that still has its parent is found through that.
+    const isUnsettled = found.some((entry) => entry.isUnsettled && adoptsOrphans(entry.parent) && isRunning(entry.pid));
     // A daemon may have forked, and left its first process, between the listing and the reading.
-    if (look === MAX_LOOKS || (!isUnsettled && (look > 1 || newestPid() === newest))) return entries;
+    if (look === MAX_LOOKS || (!isUnsettled && (look > 1 || newestPid() === newest))) return found;
     if (isUnsettled) await sleep(POLL_MS);
   }
 }
 
-function fromProc(firstPid: number): Entry[] {
-  return readdirSync("/proc")
-    .map(Number)
-    .filter((pid) => pid >= firstPid)
-    .flatMap((pid) => {
-      const stat = statOf(pid);
-      if (!stat || stat.flags & HAS_NO_PROGRAM) return [];
-      const before = readProc(`${pid}/cmdline`);
-      const variables = `\0${readProc(`${pid}/environ`)}`;
-      const isUnsettled = variables === "\0" && (before === "" || readProc(`${pid}/cmdline`) !== before);
-      return [{ pid, parent: stat.parent, command: before, variables, isUnsettled }];
-    });
+/** After a short launch there are few to try, which is quicker than listing them all. */
+function pidsBetween(first: number, newest: number): number[] {
+  if (first === 0 || newest - first > MAX_TRIED)
+    return readdirSync("/proc")
+      .map(Number)
+      .filter((pid) => pid >= first);
+  return Array.from({ length: newest - first + 1 }, (_, index) => first + index).filter((pid) =>
+    existsSync(`/proc/${pid}`),
+  );
+}
+
+/** An orphan of ours goes to one of this process's own ancestors. */
+function adoptsOrphans(pid: number): boolean {
+  for (let ancestor = process.ppid; ancestor > 0; ancestor = statOf(ancestor)?.parent ?? 0)
+    if (ancestor === pid) return true;
+  return pid === 1;
+}
+
+function fromProc(pid: number): Entry | undefined {
+  const stat = statOf(pid);
+  if (!stat || stat.flags & HAS_NO_PROGRAM) return undefined;
+  const command = readProc(`${pid}/cmdline`);
+  const variables = `\0${readProc(`${pid}/environ`)}`;
+  const isUnsettled = variables === "\0" && (command === "" || readProc(`${pid}/cmdline`) !== command);
+  return { pid, parent: stat.parent, command, variables, isUnsettled };
 }
 
 /** On macOS, `-E` puts the variables after the command, with nothing but spaces between them. */

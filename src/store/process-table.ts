@@ -28,6 +28,7 @@ export function thisProcess(): ProcessId {
 export function stateOf({ pid, pidSpace: space, birth }: ProcessId): ProcessState {
   const here = thisProcess();
   if (space !== here.pidSpace) return "unknown";
+  if (birth && birth === here.birth && pid === here.pid) return "running";
   if (!isRunning(pid)) return "dead";
   // Without a birth, the pid may be that of a later process.
   const stat = birth && here.birth ? statOf(pid) : undefined;
