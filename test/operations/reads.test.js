@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { inCodex, test } from "../support/fixtures.js";
 import { connectMcp } from "../support/mcp.js";
+import { startServer } from "../support/server.js";
 
 const team = async (box) => (await box.json("agents")).agents.map(({ name }) => name);
 
@@ -20,6 +21,8 @@ test("a read under a mistyped name registers nothing", async ({ box }) => {
   const { client, call } = await connectMcp(box, { args: ["--as", "codx"] });
   expect((await call("bridge_inbox")).text).toContain("Anyone");
   await client.close();
+  const server = await startServer(box);
+  expect((await server.json("GET /api/tasks/1?as=codx")).subject).toBe("Anyone");
   expect(box.read("activity.jsonl")).toBe(journal);
   expect(readdirSync(join(box.data, "sessions")).join()).not.toContain("codx");
 });
