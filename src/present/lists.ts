@@ -27,7 +27,7 @@ export function inboxReply(inbox: Inbox, bridge: Bridge): Reply {
   const more = [
     rest > 0 ? `${rest} more: \`agentbridge inbox --limit ${total}\`.` : [],
     missed > 0 ? `${count(missed, "older item")} went to the archive unseen: \`agentbridge board --all\`.` : [],
-    shown.some(({ notices }) => notices.some(staysUntilOpened)) ? `A failure ${STAYS}` : [],
+    shown.some(({ notices }) => notices.some(staysUntilOpened)) ? `A failure or a stall ${STAYS}` : [],
   ];
   return {
     parts: [heading, ...postLines(posts, bridge), ...inboxTable(shown, bridge)],
@@ -151,7 +151,7 @@ export function firstStep(items: InboxItem[], bridge: Bridge): string | undefine
   const situation = situationOf(bridge);
   for (const item of items) {
     const step = nextStep(item.task, situation);
-    const staysUnread = isCutShort(item) || item.notices.length > 1 || item.notices.some(staysUntilOpened);
+    const staysUnread = isCutShort(item) || item.notices.length > 1 || (!step && item.notices.some(staysUntilOpened));
     if ((staysUnread || item.reason === "review") && !step?.startsWith("agentbridge claim"))
       return `agentbridge show ${item.task.id}`;
     if (step) return step;

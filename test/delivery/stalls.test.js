@@ -77,6 +77,7 @@ test("a backlog that nobody is woken for makes one report, and stays in its page
   expect((await box.run("inbox", later)).stdout).toContain(
     "over a day for codex, and nobody is woken for it (and 44 more",
   );
+  expect((await box.json("dismiss --all", later)).dismissed).toHaveLength(1);
   expect((await box.json("inbox", later)).total).toBe(0);
   expect((await box.json("why 45", later)).oversight.personToldAt).not.toBeNull();
   expect(snapshotOf(box).pages).toHaveLength(1);
