@@ -21,6 +21,9 @@ const PRINT = 'process.stdout.write("\\0" + JSON.stringify(process.env) + "\\0")
 /** The same in sh, bash, zsh and fish. */
 const COMMAND = 'exec "$AGENTBRIDGE_NODE" -e "$AGENTBRIDGE_PRINT"';
 
+export const WITHOUT_VARIABLES =
+  "It had none of its project's variables: ask from a shell there, or export the key in your shell's profile.";
+
 const made = new WeakMap<Env, { at: number; env: Promise<Env> }>();
 
 /**

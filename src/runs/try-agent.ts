@@ -15,7 +15,9 @@ import { Gauge } from "./gauge.ts";
 import type { Form, Grant, JobPermit } from "./job-permit.ts";
 import { repairPrompt } from "./job-prompt.ts";
 import { type Launched, launchOnce, type Stop } from "./launch-once.ts";
+import { standingIn } from "./ownership.ts";
 import { historyOf, usedBefore } from "./past.ts";
+import { WITHOUT_VARIABLES } from "./project-environment.ts";
 import type { RunFiles } from "./run-files.ts";
 
 /** A job in hand, with its texts read. */
@@ -179,7 +181,9 @@ async function launch(
   tried.model = account.model ?? tried.model;
   tried.denied.push(...account.denied);
   if (launcher.cumulative) tried.sessionUsage = { ...before, ...account.usage };
-  return { ...launched, error: await gauge.close(launched.error) };
+  const error = await gauge.close(launched.error);
+  const isAway = error?.code === "NOT_LOGGED_IN" && standingIn(run.job.cwd, work.supervisor) === "neutral";
+  return { ...launched, error: isAway ? { ...error, message: `${error.message} ${WITHOUT_VARIABLES}` } : error };
 }
 
 /** Goes on in the same session where there is one. Otherwise the work is not asked for again if it could be done twice. */

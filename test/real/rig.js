@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, symlinkSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { until } from "../support/scratch.js";
 import { HOSTS, programOf } from "./hosts/pinned.js";
@@ -41,6 +41,9 @@ export class Rig {
       else symlinkSync(programOf(name), program);
       host.useModel(box, await this.addModel(name, host.format));
     }
+    // A run in another project than its caller's has the keys that the person's profile exports.
+    const exports = Object.entries(box.env).map(([name, value]) => `export ${name}='${value}'\n`);
+    appendFileSync(join(box.home, ".bash_profile"), `case $- in *i*)\n${exports.join("")}esac\n`);
   }
 
   /** Starts a model server, and returns its base URL. Each host has one already, under the host's name. */

@@ -119,3 +119,11 @@ test("Codex is not started where leaving settings out would drop a rule that for
   const { error } = await ask(box, "codex", "Look", "--permissions", "edit");
   expect(error).toMatchObject({ code: "BAD_OPTION", message: expect.stringContaining("a.rules") });
 });
+
+test("a host that is started as an ACP agent is refused while its settings are not approved", async ({ box }) => {
+  replay(box, "gemini", []);
+  box.configure({ agents: { helper: { protocol: "acp", command: "gemini", args: ["--acp"] } } });
+  put(box, ".gemini/settings.json", HOOKS);
+  const { error } = await ask(box, "helper", "Look", "--permissions", "edit", "--timeout", "20");
+  expect(error).toMatchObject({ code: "BAD_OPTION", message: expect.stringContaining("agentbridge trust") });
+});

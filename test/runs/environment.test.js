@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect } from "vitest";
+import { recorded, replay } from "../launchers/recorded-host.js";
 import { preload, until } from "../support/scratch.js";
 import { startServer, TOKEN } from "../support/server.js";
 import { FINISH, test } from "../support/team.js";
@@ -82,21 +83,24 @@ test("git has no variable of the caller's project, and is none that it supplies"
   expect(tracesOf("alpha", await seen("git"))).toEqual([]);
 });
 
-test("a workflow's command has the variables of the shell that approved it", async ({ box, team }) => {
-  const { alpha, shop, note, seen } = twoProjects(box, team);
-  flow(box, [
-    { id: "gate", approval: "Go on?" },
-    { id: "check", run: ["node", "-e", note("command")] },
-  ]);
-  await box.json("workflow run flow.yaml --detach", shop);
-  const { id } = await approvalOn(box);
-  await team.settled();
-  await keepBusy(team, alpha);
-  await box.json(["review", id, "--verdict", "approve"], shop);
-  const env = await seen("command");
-  expect(tracesOf("alpha", env)).toEqual([]);
-  expect(env).toMatchObject(shop.env);
-});
+test.for(["shop", "alpha"])(
+  "a workflow's command that is approved from %s has no other project's variables",
+  async (name, { box, team }) => {
+    const { note, seen, ...shells } = twoProjects(box, team);
+    flow(box, [
+      { id: "gate", approval: "Go on?" },
+      { id: "check", after: "gate", run: ["node", "-e", note("command")] },
+    ]);
+    await box.json("workflow run flow.yaml --detach", shells.shop);
+    const { id } = await approvalOn(box);
+    await team.settled();
+    await keepBusy(team, shells.alpha);
+    await box.json(["review", id, "--verdict", "approve", "--project", "shop"], shells[name]);
+    const env = await seen("command");
+    expect(tracesOf("alpha", env)).toEqual([]);
+    expect(env).toMatchObject(name === "shop" ? shells.shop.env : { PERSONS_KEY: "from-the-profile" });
+  },
+);
 
 test("a retry that another project's hook picks up has the person's own variables", async ({ box, team }) => {
   const { alpha, shop, seen } = twoProjects(box, team);
@@ -151,6 +155,13 @@ test("a checkout shares a repository's variables only if the repository names it
   expect((await seen("agent")).DATABASE_URL).toBe("db-of-alpha");
 });
 
+test("a run that lacks a login in another project says which variables it went without", async ({ box, team }) => {
+  const { alpha, shop } = twoProjects(box, team);
+  replay(box, "claude", recorded("claude-not-logged-in"));
+  const { error } = await team.ask(["claude", "Hello", "--cwd", shop.cwd], alpha);
+  expect(error).toMatchObject({ code: "NOT_LOGGED_IN", message: expect.stringContaining("shell's profile") });
+});
+
 test("a login shell that fails leaves a run the machine's variables", async ({ box, team }) => {
   const { alpha, shop, seen } = twoProjects(box, team);
   box.write("login-shell", "#!/bin/sh\nexit 3\n");
@@ -190,10 +201,11 @@ test("a run has nothing that only described its caller's situation", async ({ bo
   expect(env).toMatchObject(kept);
 });
 
-test("what the settings give one agent does not pass to an agent that it asks", async ({ box, team }) => {
+test("what the settings gave one run does not pass on through a command that outlives it", async ({ box, team }) => {
   const { seen } = twoProjects(box, team);
-  team.agent("outer", [["ask probe Hello", { say: "ok" }]], { env: { OUTERS_KEY: "its own" } });
+  team.agent("outer", [[{ say: "ok" }]], { env: { OUTERS_KEY: "its own" } });
   await box.json("ask outer Hello --permissions edit", { env: { DATABASE_URL: "db" } });
+  await team.send("probe", [], { env: team.launches[0].env });
   const env = await seen("agent");
   expect(env.OUTERS_KEY).toBeUndefined();
   expect(env.DATABASE_URL).toBe("db");

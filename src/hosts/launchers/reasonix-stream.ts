@@ -98,6 +98,7 @@ function inputOf(tool: unknown): unknown {
   try {
     return text && JSON.parse(text);
   } catch {
+    // A model may give a tool any text.
     return text;
   }
 }

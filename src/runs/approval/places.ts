@@ -1,7 +1,7 @@
 // Any agent that may edit can write a repository's settings. So below `full`, a run loads those that run a program or
 // widen its rights only as the person has approved them.
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, parse } from "node:path";
 import { exceeds } from "../../board/task.ts";
 import type { Launcher, LaunchRequest } from "../../hosts/launchers/launcher.ts";
 import { type Place, SOURCES, type Source } from "../../hosts/repository-settings.ts";
@@ -18,11 +18,12 @@ interface Checked {
 
 /** Looks at the repository just before a launch. A host that cannot be kept from its settings gets a launcher that refuses. */
 export async function withApproved(permit: Permit, request: LaunchRequest, paths: Paths): Promise<Checked> {
-  const { host, launcher, isOnTrust } = permit;
+  const { host, launcher, settings, command = "" } = permit;
+  // A host that is started as an ACP agent reads the same files.
+  const name = host?.name ?? (settings.protocol === "acp" ? parse(command).name : "");
   const { cwd, level } = request;
-  const isRead = ({ hosts, isForEditing }: Source) =>
-    hosts.includes(host?.name ?? "") && (!isForEditing || exceeds(level, "plan"));
-  const places = level === "full" || isOnTrust ? [] : placesOf(SOURCES.filter(isRead), cwd, paths);
+  const isRead = ({ hosts, isForEditing }: Source) => hosts.includes(name) && (!isForEditing || exceeds(level, "plan"));
+  const places = level === "full" ? [] : placesOf(SOURCES.filter(isRead), cwd, paths);
   if (places.length === 0) return { permit, request };
   const repositorySettings = await (await import("./record.ts")).examineAll(places, paths);
   const unapproved = repositorySettings.filter(({ state }) => state === "waiting");

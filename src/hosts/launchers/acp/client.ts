@@ -80,10 +80,12 @@ function start({ args }: LaunchRequest, context: LaunchContext, onUpdate: (param
     onMessage(message) {
       if (message.method === "session/update") onUpdate(message.params);
       else if ("method" in message ? "id" in message : awaited.delete(message.id)) {
+        // This fails only once the connection is closed, when nothing waits for the message.
         writer.write(message as AnyMessage).catch(() => {});
       }
     },
   });
+  // Whoever awaits the process hears why it could not start.
   child.ended.finally(() => writer.close()).catch(() => {});
   const writable = new WritableStream<AnyMessage>({
     write(message) {

@@ -96,6 +96,7 @@ function parsed(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
+    // Servers also send plain text, such as an error page.
     return undefined;
   }
 }
