@@ -19,12 +19,14 @@ export function prepare(box, plant) {
   copyProgram(box, plant);
   for (const name of ["stand-in", "notify-send"]) box.write(`bin/${name}`, fs.readFileSync(own("stand-in.cjs")), 0o755);
   delete box.env.AGENTBRIDGE_NOTIFY;
+  // Answers and reviews are given at the lower one.
+  const permissions = ["read-only", "edit"];
   box.configure({
     workspaces: PROJECTS.map((project) => box.repository(project)),
     wake: { launchesPerHour: 10_000 },
     agents: {
       [IDLER]: { command: "node", args: ["-e", ""] },
-      ...Object.fromEntries(STAND_INS.map((name) => [name, { command: "stand-in", args: [name] }])),
+      ...Object.fromEntries(STAND_INS.map((name) => [name, { command: "stand-in", args: [name], permissions }])),
     },
   });
 }

@@ -51,6 +51,8 @@ describe.runIf(IS_LINUX)("a short soak", () => {
     expect(new Set(accepted.map(({ face }) => face))).toEqual(new Set(["cli", "mcp", "http", "hook", "run"]));
     const verbs = ["question", "answer", "review", "changes", "approve", "workflow"];
     expect(accepted.map(({ verb }) => verb)).toEqual(expect.arrayContaining(verbs));
+    const ofRuns = accepted.filter(({ face }) => face === "run").map(({ as, verb }) => `${as} ${verb}`);
+    expect(ofRuns).toEqual(expect.arrayContaining(["worker done", "sleeper done", "planner show"]));
     const withOwnVariables = evidence.runs.filter(({ project, lenders }) => lenders.includes(project));
     expect(new Set(withOwnVariables.map(({ project }) => project))).toEqual(new Set(["shop", "depot"]));
   });
