@@ -79,7 +79,7 @@ export class Archive {
     for (const [shelf, { seq }] of this.#unsaved) {
       const records = [...(await this.read(shelf))].map(([key, value]) => ({ key, value }));
       ensurePlainFolder(this.#folder);
-      writeDerived(this.#pathOf(shelf), position, { mark, records });
+      writeDerived(this.#pathOf(shelf), position, { mark, records }, { field: "records", pages: pagesOf(records) });
       this.#noteSaved(shelf, seq);
     }
   }
@@ -143,7 +143,17 @@ export class Archive {
   #readFile(shelf: string): { records: Shelf; seq: number; isUnchecked: boolean; isSound: boolean } | undefined {
     const file = isPlainFolder(this.#folder) ? readDerived(this.#pathOf(shelf)) : "missing";
     if (typeof file === "string" || !Array.isArray(file.content.records)) return undefined;
-    const records: Shelf = new Map(file.content.records.map((record) => [record?.key, record?.value]));
+    const records: Shelf = new Map();
+    const take = (list: unknown[]) => {
+      for (const record of list as (ArchiveRecord | null)[]) records.set(record?.key as string, record?.value);
+    };
+    try {
+      for (const page of file.pages) take(page.read());
+    } catch {
+      // A page is spoilt, and the caller rebuilds the file.
+      return undefined;
+    }
+    take(file.content.records);
     const isUnchecked = file.isUnchecked || file.position.seq < this.#source.erasedAt();
     const isVouchedFor = this.#source.isDamaged() || (!isUnchecked && this.#source.holds(file.position));
     const isCurrent = file.position.seq >= (this.#saved.get(shelf) ?? 0);
@@ -153,6 +163,14 @@ export class Archive {
   #pathOf(shelf: string): string {
     return join(this.#folder, `${shelf}.json`);
   }
+}
+
+/** V8 takes four times as long over a string of more than 128 KiB, which a whole shelf of tasks would be. */
+const RECORDS_A_PAGE = 64;
+
+function pagesOf(records: unknown[]): unknown[][] {
+  const length = Math.floor(records.length / RECORDS_A_PAGE);
+  return Array.from({ length }, (_, page) => records.slice(page * RECORDS_A_PAGE, (page + 1) * RECORDS_A_PAGE));
 }
 
 /** Shelf names come from the data folder and end up in a path. */

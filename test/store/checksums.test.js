@@ -126,6 +126,26 @@ test("any changed byte in a derived file is noticed, and changes no answer", asy
   }
 });
 
+test("a change to any page of a large file of the archive is never served", async ({ box }) => {
+  await box.json("send --subject First");
+  const ids = Array.from({ length: 150 }, (_, index) => String(index + 2));
+  const sent = { type: "task.sent", body: "", to: null, project: "shop", priority: "normal", permissions: "edit" };
+  const events = ids.flatMap((task) => [
+    { ...sent, task, subject: `Pay ${task}` },
+    { type: "task.changed", task, action: "cancel", status: "canceled" },
+    { type: "task.archived", task },
+  ]);
+  appendCommit(box, { events });
+  await box.json("status");
+  const whole = { 1: "First", ...Object.fromEntries(ids.map((id) => [id, `Pay ${id}`])) };
+  expect((await readAll(box.data)).subjects).toEqual(whole);
+  for (const id of [30, 100, 150]) {
+    rot(box, "archive/tasks-0.json", (text) => text.replace(`"Pay ${id}"`, `"Day ${id}"`));
+    expect(await subjects(box)).toEqual(whole);
+    expect(box.read("archive/tasks-0.json")).not.toContain("Day");
+  }
+});
+
 test("a write after the last newline was spoilt keeps that commit, and is kept itself", async ({ box }) => {
   await fill(box);
   rot(box, JOURNAL, (text) => `${text.slice(0, -1)}*`);
