@@ -1,5 +1,7 @@
-/** A host writes its input at once. Whatever is still missing after this long is not coming. */
+/** A host writes its input at once. If none has come after this long, none is coming. */
 const PATIENCE_MS = 300;
+/** A busy host can stall in the middle of a long input, and giving up on it would lose the check-in. */
+const STALLS_ALLOWED = 15;
 /** Less than the 10 s after which a plugin ends the hook. */
 const CONFIRMATION_MS = 8000;
 /** A PostToolUse call holds the tool's whole output. */
@@ -16,6 +18,7 @@ export function readHookInput(): Promise<Record<string, unknown>> {
   const { stdin } = process;
   const chunks: Buffer[] = [Buffer.from(start)];
   let bytes = 0;
+  let stalls = 0;
   return new Promise((resolve) => {
     const finish = (input: Record<string, unknown> = {}) => {
       clearTimeout(timer);
@@ -25,7 +28,9 @@ export function readHookInput(): Promise<Record<string, unknown>> {
     // On a busy machine the timer can come due before input that is already there has been looked at.
     const timer = setTimeout(() => {
       const before = bytes;
-      setImmediate(() => (bytes === before ? finish() : timer.refresh()));
+      const mayGoOn = () =>
+        bytes > before || (Buffer.concat(chunks, 1).toString() === "{" && ++stalls <= STALLS_ALLOWED);
+      setImmediate(() => (mayGoOn() ? timer.refresh() : finish()));
     }, PATIENCE_MS);
     stdin.on("error", () => finish()).on("end", () => finish());
     stdin.on("data", (chunk: Buffer) => {

@@ -94,7 +94,7 @@ test("work that is handed in again keeps its earlier files, and its earlier text
 });
 
 test("a likely mistake in a name is pointed out", async ({ box }) => {
-  expect((await box.run("inbox --as codxe")).stderr).toContain("has joined the team. Did you mean codex?");
-  expect((await box.run("inbox --as carol")).stderr).not.toContain("Did you mean");
+  expect((await box.run("log --what A --as codxe")).stderr).toContain("has joined the team. Did you mean codex?");
+  expect((await box.run("log --what A --as carol")).stderr).not.toContain("Did you mean");
   expect((await box.run("send --to codex --reviewer codex --subject S")).stderr).toContain("approve its own work");
 });

@@ -4,7 +4,7 @@ import { getEncoding } from "js-tiktoken";
 import { expect } from "vitest";
 import { inClaude, test } from "../support/fixtures.js";
 import { connectMcp } from "../support/mcp.js";
-import { CHECKOUT } from "../support/scratch.js";
+import { CHECKOUT, until } from "../support/scratch.js";
 
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"];
 const CALLS = ["claude", "codex"].flatMap((host) => EVENTS.map((event) => [host, event]));
@@ -134,6 +134,21 @@ test("200 large tasks make one short message, urgent first, with a count of the 
   expect(ids.slice(0, 2)).toEqual(["199", "150"]);
   expect(text).toContain(`${200 - ids.length} more`);
   expect((await box.hook("claude", "PostToolUse", "s1")).stdout).toBe("");
+});
+
+test("a host that stalls in the middle of its input is still checked in", async ({ box }) => {
+  await box.json("send --to codex --subject Retry --no-wake");
+  const call = JSON.stringify({ session_id: "s1", cwd: box.project, hook_event_name: "PostToolUse" });
+  // It reports the hook's first look at an input that has stood still.
+  const spy = box.write(
+    "spy.cjs",
+    "const later = setImmediate; globalThis.setImmediate = (run) => later(() => { run(); console.error('stalled'); });",
+  );
+  const args = ["--require", spy, box.program, "hook", "codex"];
+  const hook = box.spawn(process.execPath, args, { input: call.slice(0, 20), keepStdin: true });
+  await until(() => hook.output.stderr.split("stalled").length > 2 || hook.exitCode !== null);
+  hook.stdin.end(call.slice(20));
+  expect((await hook.ended).stdout).toContain("Retry");
 });
 
 test("the instructions for agents cost under 400 tokens, and say how to ask for a review", () => {
