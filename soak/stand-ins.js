@@ -22,7 +22,10 @@ export class StandIns {
     this.#server = createServer((socket) => {
       this.#busy++;
       this.#attend(socket)
-        .catch(({ stack }) => soak.ledger.crashes.push(stack))
+        .catch(({ stack }) => {
+          soak.ledger.crashes.push(stack);
+          socket.destroy();
+        })
         .finally(() => this.#busy--);
     }).listen(join(soak.box.root, "stand-ins.sock"));
   }

@@ -10,7 +10,7 @@ const LONG_PAUSE_MS = 8000;
 /** A launch that has not come by then is for the checker to judge. */
 const LAUNCH_PATIENCE_MS = 60_000;
 
-// What a run does with one task. One that resolves to a number ends the run with that exit code.
+// What a run does with one task. One that resolves to a number makes that the run's exit code.
 const claimed = (next) => async (run, task, soak) => {
   const claim = await run.call("claim", task);
   return claim && isSuccess(claim) ? next(run, task, soak) : undefined;
@@ -67,19 +67,24 @@ export const WAKES = {
 
 function sendFor(script, { ledger, random, scripts, planner }, fields) {
   const text = ledger.text(random);
-  scripts.set(text.mark, Object.fromEntries(Object.entries({ ...USUAL, ...script }).map(([k, v]) => [k, [...v]])));
+  const kinds = Object.entries({ ...USUAL, ...script });
+  scripts.set(text.mark, Object.fromEntries(kinds.map(([kind, acts]) => [kind, [...acts]])));
   return planner.send({ ...text, to: "worker", wake: true, from: random.pick(PROJECTS), ...fields }, true);
 }
 
 /** Goes through the items of a woken run's prompt, each of which ends with the command to begin with. */
 export async function playWokenRun(run, soak) {
-  const items = [...run.prompt.matchAll(/^Task (\d+) [\s\S]*?(m\d+m)[\s\S]*?^Next: .*?(claim|answer|show) \1\b/gm)];
+  const items = [
+    ...run.prompt.matchAll(/^Task (\d+) [\s\S]*?(m\d+m)[\s\S]*?^Next: [\s\S]*?(claim|answer|show) \1\b/gm),
+  ];
   if (items.length === 0) throw new Error(`A run of ${run.name} has no item in its prompt: ${run.prompt}`);
+  let exitCode;
   for (const [, task, mark, kind] of items) {
+    if (!soak.standIns.live.has(run)) break;
     const acts = soak.scripts.get(mark)[kind];
-    const exitCode = await (acts.length > 1 ? acts.shift() : acts[0])(run, task, soak);
-    if (exitCode) return exitCode;
+    exitCode = (await (acts.length > 1 ? acts.shift() : acts[0])(run, task, soak)) ?? exitCode;
   }
+  return exitCode;
 }
 
 /** Between rounds, when only runs hold tasks. One is at work all the while, and must be allowed to finish. */

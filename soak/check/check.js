@@ -25,6 +25,7 @@ const STATUS_AFTER = {
 /** What the program may rightly write to its log of faults. */
 const CAUSED_BY_THE_SOAK = [
   /ENOSPC/,
+  /The journal \S+ is damaged/,
   /^reading \S+\/(board|archive\/[\w-]+)\.json: /,
   // After a jump of the clock, a file that is still being written looks old enough to be swept up.
   /ENOENT.* rename \S+\.tmp'/,

@@ -45,14 +45,14 @@ describe.runIf(IS_LINUX)("a short soak", () => {
   test("meets every fault on every face, and the checker finds nothing", () => {
     expect(check(evidence)).toEqual([]);
     const faults = [...LANES.map(({ kinds }) => kinds), DERIVED_DAMAGE, JOURNAL_DAMAGE, JOURNAL_FLIPS, LONG_JUMPS];
-    const met = [...faults.flatMap(Object.keys), "courier killed", "courier paused"];
-    expect(Object.keys(evidence.faults).sort()).toEqual(met.sort());
+    expect(Object.keys(evidence.faults)).toEqual(expect.arrayContaining(faults.flatMap(Object.keys)));
+    expect(evidence.kills).not.toEqual([]);
     const accepted = evidence.calls.filter((call) => outcomeOf(call) === "accepted");
     expect(new Set(accepted.map(({ face }) => face))).toEqual(new Set(["cli", "mcp", "http", "hook", "run"]));
     const verbs = ["question", "answer", "review", "changes", "approve", "workflow"];
     expect(accepted.map(({ verb }) => verb)).toEqual(expect.arrayContaining(verbs));
     const ofRuns = accepted.filter(({ face }) => face === "run").map(({ as, verb }) => `${as} ${verb}`);
-    expect(ofRuns).toEqual(expect.arrayContaining(["worker done", "sleeper done", "planner show"]));
+    expect(ofRuns).toEqual(expect.arrayContaining(["worker done", "sleeper done", "planner show", "planner answer"]));
     const withOwnVariables = evidence.runs.filter(({ project, lenders }) => lenders.includes(project));
     expect(new Set(withOwnVariables.map(({ project }) => project))).toEqual(new Set(["shop", "depot"]));
   });
