@@ -5,7 +5,8 @@ import { gunzipSync } from "node:zlib";
 
 const FRAME = /^ +at (?:.* \()?(?:async )?(.+):(\d+):(\d+)\)?$/gm;
 
-const maps = new Map<string, SourceMap | undefined>();
+/** Held weakly, as a parsed map takes over 10 MB, which a server would otherwise keep for good after one fault. */
+const maps = new Map<string, WeakRef<SourceMap>>();
 
 /** Where an error came from, innermost first. A place in a bundle is given as its file and line in the source. */
 export function framesOf(error: unknown): string[] {
@@ -20,8 +21,9 @@ export function framesOf(error: unknown): string[] {
 /** Only our own, as an error's message may hold anything that looks like a frame. */
 function mapOf(bundle: string): SourceMap | undefined {
   const path = join(__dirname, "maps", `${basename(bundle)}.map.gz`);
-  if (!maps.has(path)) {
-    maps.set(path, existsSync(path) ? new SourceMap(JSON.parse(gunzipSync(readFileSync(path)).toString())) : undefined);
-  }
-  return maps.get(path);
+  const known = maps.get(path)?.deref();
+  if (known || !existsSync(path)) return known;
+  const map = new SourceMap(JSON.parse(gunzipSync(readFileSync(path)).toString()));
+  maps.set(path, new WeakRef(map));
+  return map;
 }
