@@ -23,6 +23,12 @@ const STAND_INS = [
   { library: "proper-lockfile", name: "graceful-fs", code: lockFileSystem() },
   // Only for the asynchronous form of `which`.
   { library: "isexe", name: "node:fs/promises", code: "module.exports = {};" },
+  // Tables of indentation for its formatter, which we never call.
+  {
+    library: "jsonc-parser",
+    name: "./string-intern",
+    code: "export let cachedSpaces, cachedBreakLinesWithSpaces, supportedEols;",
+  },
   // A lock left by a signal goes stale by itself.
   { library: "proper-lockfile", name: "signal-exit", code: 'module.exports = (run) => process.once("exit", run);' },
 ];
@@ -36,11 +42,12 @@ const PROGRAM = "agentbridge.cjs";
 const LIBRARY = "index.cjs";
 const chunks = new Map([
   [join(source, "boot.ts"), PROGRAM],
+  [join(source, "bytecode", "make.ts"), "make-bytecode.cjs"],
   [join(source, "main.ts"), "main.js"],
   [join(source, "library", "boot.ts"), LIBRARY],
   [join(source, "library", "index.ts"), "library.js"],
 ]);
-/** Every bundle but those two is one function, which src/load.ts calls. */
+/** Every bundle but the .cjs files is one function, which src/load.ts calls. */
 const AS_FUNCTION = {
   banner: { js: '(function (module, exports, require, __dirname) {"use strict";' },
   footer: { js: "})" },
@@ -107,7 +114,7 @@ async function bundle(batch, { isEntry, define }) {
   for (const input of Object.keys(metafile.inputs)) if (libraryOf(input)) bundled.add(folderOf(input));
 }
 
-const entries = [...chunks].filter(([, file]) => file === PROGRAM || file === LIBRARY);
+const entries = [...chunks].filter(([, file]) => file.endsWith(".cjs"));
 mkdirSync(join(staging, "maps"), { recursive: true });
 // Each batch may find more chunks.
 for (const built = new Map(entries); built.size < chunks.size; ) {
@@ -115,12 +122,12 @@ for (const built = new Map(entries); built.size < chunks.size; ) {
   await bundle(batch, { isEntry: false });
   for (const [entry, file] of batch) built.set(entry, file);
 }
-const names = [...chunks.values()].filter((file) => file !== PROGRAM && file !== LIBRARY).sort();
+const names = [...chunks.values()].filter((file) => file.endsWith(".js")).sort();
 const digest = names.reduce((hash, file) => hash.update(readFileSync(join(staging, file))), createHash("sha256"));
 const define = { BUILD: JSON.stringify(digest.digest("hex").slice(0, 12)) };
 await bundle(entries, { isEntry: true, define });
 for (const input of await buildWeb(join(staging, "web"))) if (libraryOf(input)) bundled.add(folderOf(input));
-await storeBytecode(join(staging, PROGRAM), names, define);
+storeBytecode(join(staging, PROGRAM), names);
 cpSync(join(source, "library", "api.d.ts"), join(staging, "index.d.cts"));
 
 /** Bundles are read as Latin-1, which is quicker, and esbuild leaves regular expressions as they are written. */

@@ -1,13 +1,20 @@
-// The bytecode that the build stores for each bundle. Loading it takes time in proportion to its size, so the two bundles
-// that run on every prompt get only that of the functions that everyday commands call.
+// The bytecode that the build stores for each bundle. Loading it takes time in proportion to its size, so the bundles
+// of everyday commands get only that of the functions that those call.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
 
-const REHEARSED = ["cli-run.js", "hook-run.js", "settings-parse-config.js", "store-lock.js"];
+const REHEARSED = [
+  "cli-run.js",
+  "cli-all-commands.js",
+  "hook-run.js",
+  "settings-parse-config.js",
+  "store-lock.js",
+  "worktree-survey.js",
+];
 const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));
 /** None of these wakes or notifies anybody. */
 const EVERYDAY = [
@@ -21,13 +28,13 @@ const EVERYDAY = [
   "claim 2 --as codex",
   "done 2 --as codex --result A --no-wake",
   "hook codex",
+  "board",
+  "wait 2 --as claude",
 ];
 
 /** Stores the bytecode of the bundles `names`, which lie beside `program`, where the program will look for it. */
-export async function storeBytecode(program, names, define) {
-  const entryPoints = [fileURLToPath(new URL("../src/bytecode.ts", import.meta.url))];
-  const { outputFiles } = await build({ entryPoints, define, format: "esm", write: false });
-  const { bytecodePath, compileInto } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+export function storeBytecode(program, names) {
+  const { bytecodePath, compileInto } = createRequire(program)("./make-bytecode.cjs");
   const folder = dirname(program);
   for (const name of names) {
     const [path, bundle] = [bytecodePath(folder, name), join(folder, name)];

@@ -1,4 +1,9 @@
-import { scriptOf } from "./bytecode.ts";
+// Compiling our bundles would be half the cost of a command, so V8's bytecode is kept for each.
+import { readFileSync } from "node:fs";
+import type { Script } from "node:vm";
+import type * as Make from "./bytecode/make.ts";
+import { bytecodePath } from "./bytecode/path.ts";
+import { fromBytecode } from "./bytecode/use.ts";
 
 const loaded = new Map<string, { exports: unknown }>();
 
@@ -8,10 +13,19 @@ export function load(name: string): unknown {
   if (!name.startsWith("./")) return require(name);
   let bundle = loaded.get(name);
   if (!bundle) {
-    const run = scriptOf(__dirname, name.slice(2)).runInThisContext();
+    const run = scriptOf(name.slice(2)).runInThisContext();
     bundle = { exports: {} };
     loaded.set(name, bundle);
     run(bundle, bundle.exports, load, __dirname);
   }
   return bundle.exports;
+}
+
+function scriptOf(name: string): Script {
+  const filename = `${__dirname}/${name}`;
+  const source = readFileSync(filename, "latin1");
+  return (
+    fromBytecode(bytecodePath(__dirname, name), source, filename) ??
+    (require(`${__dirname}/make-bytecode.cjs`) as typeof Make).withNewBytecode(__dirname, name, source)
+  );
 }

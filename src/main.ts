@@ -1,5 +1,5 @@
 import { noteFault } from "./board/faults.ts";
-import { commandIn } from "./cli/argv.ts";
+import { commandIn, isEveryday } from "./cli/argv.ts";
 import { logFaults } from "./faults/listen.ts";
 
 async function main(argv: string[]): Promise<void> {
@@ -16,7 +16,8 @@ async function main(argv: string[]): Promise<void> {
   // The same goes for the status line.
   if (name === "hook") await (await import("./hook/run.ts")).runHook(argv);
   else if (name === "statusline") await (await import("./hook/status-line.ts")).runStatusLine(argv);
-  else await (await import("./cli/run.ts")).runCli(argv);
+  else if (isEveryday(name)) await (await import("./cli/run.ts")).runCli(argv);
+  else await (await import("./cli/all-commands.ts")).runAnyCommand(argv);
   await logged();
   // All output has been written. Waiting for the garbage collector would take up to 20 ms on a large board.
   process.exit();

@@ -24,6 +24,8 @@ export type Outline = Omit<
 /** Fewer than this are parsed in less time than it takes to keep them apart. */
 const MIN_PAGE = 20;
 const MAX_PAGE = 200;
+/** The newest tasks are the next to be claimed, and each change to one would have every command parse its page. */
+const NEVER_PAGED = 4;
 
 /**
  * The tasks on the board. A long queue is mostly tasks that differ only in their words, and parsing them would be most
@@ -153,7 +155,7 @@ const lastOf = (page: Page) => page.last() as Task;
 /** Finds, among tasks in the order of their ids, those that nobody has touched and that the rules cannot tell apart. */
 export function paginate(tasks: Task[]): Task[][] {
   const groups = new Map<string, Task[][]>();
-  for (const task of tasks) {
+  for (const task of tasks.slice(0, -NEVER_PAGED)) {
     if (task.status !== "pending" || task.thread || task.seenUnclaimedAt) continue;
     const likeness = likenessOf(task);
     const pages = groups.get(likeness) ?? [];

@@ -2,48 +2,9 @@ import { Command, CommanderError } from "commander";
 import { badInput } from "../board/input.ts";
 import { commandIn } from "./argv.ts";
 import type { CommandSpec, GlobalOptions } from "./command.ts";
-import { ACCOUNT_COMMANDS } from "./commands/accounts.ts";
-import { CARE_COMMANDS } from "./commands/care.ts";
-import { completionCommands } from "./commands/completion.ts";
-import { CONSTITUTION_COMMANDS } from "./commands/constitution.ts";
-import { ENDPOINT_COMMANDS } from "./commands/endpoints.ts";
-import { GUIDANCE_COMMANDS } from "./commands/guidance.ts";
-import { HOST_COMMANDS } from "./commands/hosts.ts";
-import { ASSIGNEE_COMMANDS, SENDER_COMMANDS } from "./commands/lifecycle.ts";
-import { LIMIT_COMMANDS } from "./commands/limits.ts";
-import { NOTE_COMMANDS } from "./commands/notes.ts";
-import { RAW_LOG_COMMANDS } from "./commands/raw-log.ts";
-import { READING_COMMANDS } from "./commands/reading.ts";
-import { REMOTE_COMMANDS } from "./commands/remote.ts";
-import { RESERVATION_COMMANDS } from "./commands/reservations.ts";
-import { RUN_COMMANDS } from "./commands/runs.ts";
-import { SEARCH_COMMANDS } from "./commands/search.ts";
-import { SERVE_COMMANDS } from "./commands/serve.ts";
-import { SETUP_COMMANDS } from "./commands/setup.ts";
-import { SNAPSHOT_COMMANDS } from "./commands/snapshots.ts";
-import { STATUS_LINE_COMMANDS } from "./commands/status-line.ts";
-import { TEAM_COMMANDS } from "./commands/team.ts";
-import { TRANSFER_COMMANDS } from "./commands/transfer.ts";
-import { TRUST_COMMANDS } from "./commands/trust.ts";
-import { TUI_COMMANDS } from "./commands/tui.ts";
-import { WORKFLOW_COMMANDS } from "./commands/workflows.ts";
 
-const GROUPS: Record<string, CommandSpec[]> = {
-  "Handing out work:": SENDER_COMMANDS,
-  "Doing work:": [...ASSIGNEE_COMMANDS, ...RESERVATION_COMMANDS],
-  "Running agents:": [...RUN_COMMANDS, ...SNAPSHOT_COMMANDS, ...ENDPOINT_COMMANDS, ...TRUST_COMMANDS],
-  "Working past a limit:": [...LIMIT_COMMANDS, ...ACCOUNT_COMMANDS],
-  "Workflows:": WORKFLOW_COMMANDS,
-  "Reading:": [...READING_COMMANDS, ...SEARCH_COMMANDS],
-  "Watching:": [...TUI_COMMANDS, ...SERVE_COMMANDS],
-  "Team:": [...TEAM_COMMANDS, ...NOTE_COMMANDS],
-  "Guidance:": [...GUIDANCE_COMMANDS, ...CONSTITUTION_COMMANDS, ...RAW_LOG_COMMANDS],
-  "Bringing data in and out:": [...TRANSFER_COMMANDS, ...REMOTE_COMMANDS],
-  "Installing and checking:": [...SETUP_COMMANDS, ...CARE_COMMANDS, ...completionCommands(wholeProgram)],
-  "For hosts:": [...HOST_COMMANDS, ...STATUS_LINE_COMMANDS],
-};
-
-const ALL = Object.entries(GROUPS).flatMap(([group, specs]) => specs.map((spec) => ({ group, spec })));
+/** Commands, under their headings in the help. */
+export type Groups = Record<string, CommandSpec[]>;
 
 const TOUR = [
   "send --to codex --subject 'Add a retry to the upload client'",
@@ -62,7 +23,7 @@ interface Parsed {
 }
 
 /** Returns the command to run, or a text to print instead, such as the help. Throws commander's usage errors. */
-export function parse(argv: string[]): Parsed | string {
+export function parse(argv: string[], groups: Groups): Parsed | string {
   let text = "";
   const write = (output: string) => {
     text += output;
@@ -70,9 +31,9 @@ export function parse(argv: string[]): Parsed | string {
   const program = bareProgram().configureOutput({ writeOut: write, writeErr: write });
 
   const name = commandIn(argv);
-  const named = argv[0] === "--help" || argv[0] === "-h" ? [] : commandsNamed(name);
+  const named = argv[0] === "--help" || argv[0] === "-h" ? [] : commandsNamed(name, groups);
   let parsed: Parsed | undefined;
-  for (const { group, spec } of named.length > 0 ? named : ALL) {
+  for (const { group, spec } of named.length > 0 ? named : entriesOf(groups)) {
     const command = addCommand(program, group, spec).action(() => {
       refuseSwallowedFlag(command, argv);
       parsed = { spec, args: command.processedArgs, options: { ...program.opts(), ...command.opts() } };
@@ -88,25 +49,29 @@ export function parse(argv: string[]): Parsed | string {
   return parsed ?? text.trimEnd();
 }
 
+export function specOf(name: string | undefined, groups: Groups): CommandSpec | undefined {
+  return commandsNamed(name, groups)[0]?.spec;
+}
+
 /** A command's own flags, without those that every command has. */
-export function flagsOf(name: string | undefined): string[] {
+export function flagsOf(spec: CommandSpec | undefined): string[] {
   const command = new Command();
-  ALL.find(({ spec }) => spec.name === name)?.spec.define(command);
+  spec?.define(command);
   return command.options.flatMap(({ long, hidden }) => (long && !hidden ? long : []));
 }
 
-export function exampleOf(name: string | undefined): string | undefined {
-  return commandsNamed(name)[0]?.spec.examples[0];
-}
-
-function commandsNamed(name: string | undefined): typeof ALL {
-  return ALL.filter(({ spec }) => spec.name === name || (name && spec.alias === name));
-}
-
-function wholeProgram(): Command {
+export function wholeProgram(groups: Groups): Command {
   const program = bareProgram();
-  for (const { group, spec } of ALL) addCommand(program, group, spec);
+  for (const { group, spec } of entriesOf(groups)) addCommand(program, group, spec);
   return program;
+}
+
+function entriesOf(groups: Groups): { group: string; spec: CommandSpec }[] {
+  return Object.entries(groups).flatMap(([group, specs]) => specs.map((spec) => ({ group, spec })));
+}
+
+function commandsNamed(name: string | undefined, groups: Groups) {
+  return entriesOf(groups).filter(({ spec }) => spec.name === name || (name && spec.alias === name));
 }
 
 function bareProgram(): Command {

@@ -10,12 +10,17 @@ import { hasLostOutput, isTerminal, print } from "../present/print.ts";
 import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../present/reply.ts";
 import { commandIn } from "./argv.ts";
 import type { Call, GlobalOptions } from "./command.ts";
-import { parse } from "./program.ts";
+import { INBOX_COMMANDS } from "./commands/inbox.ts";
+import { ASSIGNEE_COMMANDS, SENDER_COMMANDS } from "./commands/lifecycle.ts";
+import { type Groups, parse } from "./program.ts";
 import { usageError } from "./usage-error.ts";
 
 const ASKING = ["ask", "run", "dispatch", "fanout", "race"] as const;
 
-export async function runCli(argv: string[]): Promise<void> {
+/** Those that `isEveryday` names are among these. */
+const EVERYDAY_COMMANDS = { "Commands:": [...SENDER_COMMANDS, ...ASSIGNEE_COMMANDS, ...INBOX_COMMANDS] };
+
+export async function runCli(argv: string[], groups: Groups = EVERYDAY_COMMANDS): Promise<void> {
   // Until the line has been parsed, this is the best guess at how to report that it cannot be.
   let options: GlobalOptions = { json: argv.includes("--json") };
   const warned = new Set<string>();
@@ -33,12 +38,12 @@ export async function runCli(argv: string[]): Promise<void> {
     });
 
   try {
-    const parsed = parse(argv);
+    const parsed = parse(argv, groups);
     if (typeof parsed === "string") return void (await print(1, parsed));
     options = parsed.options;
     await parsed.spec.run({ args: parsed.args, options: options as never, answer });
   } catch (thrown) {
-    const error = thrown instanceof CommanderError ? usageError(thrown, argv) : toBridgeError(thrown);
+    const error = thrown instanceof CommanderError ? usageError(thrown, argv, groups) : toBridgeError(thrown);
     process.exitCode = exitCodeOf(error);
     if (error === thrown) await trace(error, argv);
     const verb = ASKING.find((name) => name === commandIn(argv));

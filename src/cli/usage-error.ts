@@ -3,7 +3,7 @@ import type { BridgeError } from "../board/errors.ts";
 import { badInput, toName } from "../board/input.ts";
 import { oneLine, shorten } from "../board/text.ts";
 import { commandIn } from "./argv.ts";
-import { exampleOf, flagsOf } from "./program.ts";
+import { flagsOf, type Groups, specOf } from "./program.ts";
 
 const MAX_FLAGS_NAMED = 12;
 
@@ -18,7 +18,7 @@ const GUESSES = new Map([
 ]);
 
 /** Commander's complaint as a sentence, with the next step. */
-export function usageError({ code, message }: CommanderError, argv: string[]): BridgeError {
+export function usageError({ code, message }: CommanderError, argv: string[], groups: Groups): BridgeError {
   if (code === "commander.help") return badInput("No known command was given.", "Run `agentbridge --help`.");
   const word = commandIn(argv) ?? "";
   const isUnknown = code === "commander.unknownCommand";
@@ -28,13 +28,14 @@ export function usageError({ code, message }: CommanderError, argv: string[]): B
   const name = isUnknown ? undefined : toName(word);
   return badInput(
     /[.)]$/.test(sentence) ? sentence : `${sentence}.`,
-    `${usageHint(code, message, name)}Run \`agentbridge ${name ? `${name} ` : ""}--help\`.`,
+    `${usageHint(code, message, name, groups)}Run \`agentbridge ${name ? `${name} ` : ""}--help\`.`,
   );
 }
 
-function usageHint(code: string, message: string, command: string | undefined): string {
+function usageHint(code: string, message: string, command: string | undefined, groups: Groups): string {
+  const spec = specOf(command, groups);
   if (code === "commander.excessArguments") {
-    const example = exampleOf(command);
+    const example = spec?.examples[0];
     const form = example ? `For example: \`agentbridge ${example}\`. ` : "";
     return `A text of several words needs quotes, and most go after an option. ${form}`;
   }
@@ -43,6 +44,6 @@ function usageHint(code: string, message: string, command: string | undefined): 
   if (!/unknown option '--[a-z][a-z-]*['=]/.test(message))
     return "A text that starts with a dash goes last, after --. ";
   if (command === "workflow") return "A workflow's own inputs are given as --input NAME=VALUE. ";
-  const flags = flagsOf(command);
+  const flags = flagsOf(spec);
   return flags.length > 0 && flags.length <= MAX_FLAGS_NAMED ? `It takes ${flags.join(", ")}. ` : "";
 }

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { noting } from "../board/faults.ts";
 import { envFolderOf, type Holder, ownerOf } from "../runs/ownership.ts";
 import type { Surroundings } from "../settings/config.ts";
-import { nodeProgram } from "../settings/find-program.ts";
 import { mayWriteTrusted } from "../settings/known-folders.ts";
 import { programPath } from "../settings/paths.ts";
 import { withoutSituation } from "../settings/variables.ts";
@@ -90,6 +89,7 @@ function isAttended(lockPath: string, now: number): boolean {
 export async function startCourier(surroundings: Surroundings, args: string[] = []): Promise<boolean> {
   const { paths, env } = surroundings;
   const { spawn } = await import("node:child_process");
+  const { nodeProgram } = await import("../settings/find-program.ts");
   const courier = spawn(nodeProgram(env), [programPath(), "courier", `--from=${envFolderOf(surroundings)}`, ...args], {
     cwd: paths.trusted,
     // It is no part of any run that this process may be in, and must not be ended with one.

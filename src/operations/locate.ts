@@ -1,8 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Board, Project } from "../board/board.ts";
-import { isWithin, realTarget } from "../settings/paths.ts";
+import { homeFolder, isWithin, realTarget } from "../settings/paths.ts";
 import { type Checkout, checkoutAt } from "../worktree/layout.ts";
 import { projectOf } from "./recognise.ts";
 
@@ -27,7 +26,7 @@ export function locate(cwd: string): Location {
  * it may be a repository of dotfiles, but holds the person's keys and all their other work.
  */
 export function covers(root: string, folder: string): boolean {
-  return root === folder || (isWithin(folder, root) && !isWithin(realTarget(homedir()), root));
+  return root === folder || (isWithin(folder, root) && !isWithin(realTarget(homeFolder()), root));
 }
 
 /** The project at a location. A repository that the board has not met yet gets the name that it would be given. */

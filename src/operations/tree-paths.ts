@@ -1,11 +1,10 @@
 // Paths as people and models give them, turned into globs from the root of a work tree.
 import { existsSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { badInput } from "../board/input.ts";
 import { MAX_GLOB_CHARACTERS } from "../board/reservations.ts";
 import { quoted } from "../board/text.ts";
-import { expandHome, fromRoot, isWithin, realTarget } from "../settings/paths.ts";
+import { expandHome, fromRoot, homeFolder, isWithin, realTarget } from "../settings/paths.ts";
 
 const MAX_ALTERNATIVES = 100;
 
@@ -28,7 +27,7 @@ export function globsFor(input: string, folder: string, workTree: string): strin
 
 /** Where a path leads that was typed in `folder`. */
 export function realPath(path: string, folder: string): string {
-  return realTarget(/^~[/\\]/.test(path) ? expandHome(path, homedir()) : resolve(folder, path));
+  return realTarget(/^~[/\\]/.test(path) ? expandHome(path, homeFolder()) : resolve(folder, path));
 }
 
 function tidy(input: string): string {

@@ -1,5 +1,4 @@
 import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
 export type Env = Record<string, string | undefined>;
@@ -15,8 +14,13 @@ export interface Paths {
   remote: string;
 }
 
+/** As `os.homedir`, which on POSIX looks at the same variable first, but whose module costs every command a third of a millisecond. */
+export function homeFolder(): string {
+  return (process.platform !== "win32" && process.env.HOME) || process.getBuiltinModule("node:os").homedir();
+}
+
 export function pathsOf(env: Env): Paths {
-  const home = homedir();
+  const home = homeFolder();
   const config = expandHome(env.AGENTBRIDGE_CONFIG || "~/.config/agentbridge/config.json", home);
   const data = expandHome(env.AGENTBRIDGE_HOME || "~/.agentbridge", home);
   const trusted = dirname(config);

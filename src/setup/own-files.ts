@@ -76,7 +76,7 @@ export function writeScripts(paths: Paths, receipts: Receipts, dryRun = false): 
 }
 
 export function removeScripts(paths: Paths, receipts: Receipts, dryRun = false): FileChange[] {
-  // src/bytecode.ts keeps it there if it cannot write the package.
+  // src/bytecode/make.ts keeps it there if it cannot write the package.
   if (!dryRun) rmSync(join(paths.home, ".config", "agentbridge", "bytecode"), { recursive: true, force: true });
   return scriptsOf(paths).flatMap(({ file, text }) => {
     const before = ["present", "outdated"].includes(stateOfScript({ file, text })) ? readText(file) : undefined;

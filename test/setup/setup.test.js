@@ -93,7 +93,8 @@ test("--as names one host, and --repair keeps the name and mends what is gone", 
   expect((await box.run("setup status")).stdout).toContain("Next: agentbridge setup --repair");
 
   await box.json("setup --repair");
-  expect(home.snapshot()).toEqual(wired);
+  const saved = home.path(".codex/AGENTS.md.edited");
+  expect(home.snapshot()).toEqual({ ...wired, [saved]: expect.stringContaining("old board") });
 });
 
 test("CLAUDE_CONFIG_DIR and CODEX_HOME move the settings, and are remembered", async ({ box, home }) => {

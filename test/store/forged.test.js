@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, vi } from "vitest";
 import { isBridgeError } from "../../src/board/errors.ts";
+import { ALL_COMMANDS } from "../../src/cli/all-commands.ts";
 import { parse } from "../../src/cli/program.ts";
 import { plan } from "../../src/delivery/plan.ts";
 import { plainText } from "../../src/present/reply.ts";
@@ -99,7 +100,7 @@ async function readAll(box, commits) {
     ...[...workflows.keys()].map((id) => `workflow show ${id}`),
   ];
   for (const [index, command] of commands.entries()) {
-    const { spec, args, options } = parse(command.split(" "));
+    const { spec, args, options } = parse(command.split(" "), ALL_COMMANDS);
     const caller = { as: index % 2 ? "human" : "codex", project: "shop", isReadOnly: true };
     const answer = (operation) =>
       board.call(caller, async (bridge) => {

@@ -3,14 +3,12 @@ import { printable } from "../../board/text.ts";
 import { type ActivityRequest, activity, followActivity } from "../../operations/activity.ts";
 import { dismiss } from "../../operations/dismiss.ts";
 import { type BoardRequest, board } from "../../operations/list-tasks.ts";
-import { inbox, summary } from "../../operations/read.ts";
 import { wait } from "../../operations/wait.ts";
 import { why } from "../../operations/why.ts";
 import { activityJson, activityLine, activityReply } from "../../present/activity.ts";
 import { boardReply } from "../../present/board.ts";
 import { whyReply } from "../../present/delivery.ts";
-import { showReply } from "../../present/item.ts";
-import { dismissedReply, inboxReply, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
+import { dismissedReply } from "../../present/lists.ts";
 import { print } from "../../present/print.ts";
 import { jsonText } from "../../present/reply.ts";
 import { taskReply } from "../../present/task.ts";
@@ -20,23 +18,6 @@ import { type ListOptions, limitOf } from "../list-limit.ts";
 const YEAR_SECONDS = 365 * 86_400;
 
 export const READING_COMMANDS = [
-  command<ListOptions>({
-    name: "inbox",
-    summary: "What you have to act on, or have not seen yet",
-    examples: ["inbox", "inbox --as codex --json"],
-    define: (inbox) => inbox.addOption(limitOption()),
-    run: ({ options, answer }) => answer(async (bridge) => inboxReply(await inbox(bridge, limitOf(options)), bridge)),
-  }),
-  command<{ full?: boolean }>({
-    name: "show",
-    summary: "One task with its thread, or any other item, also from the archive",
-    examples: ["show 12", "show 12 --json"],
-    define: (show) =>
-      show
-        .argument("[id]", "the task; may be left out where only one fits")
-        .option("--full", "do not shorten long texts"),
-    run: ({ args: [id], options, answer }) => answer((bridge) => showReply(bridge, id, options)),
-  }),
   command<{ all?: boolean }>({
     name: "dismiss",
     summary: "Take news of tasks, such as a failure, out of your inbox without opening it",
@@ -69,16 +50,6 @@ export const READING_COMMANDS = [
     run: ({ options, answer }) =>
       answer(async (bridge) =>
         boardReply(await board(bridge, options), bridge, { ...options, limit: limitOf(options) }),
-      ),
-  }),
-  command<{ oneliner?: boolean }>({
-    name: "status",
-    summary: "Counts, and the most urgent of your inbox",
-    examples: ["status", "status --oneliner"],
-    define: (status) => status.option("--oneliner", "one line for a prompt or a status bar; marks nothing as seen"),
-    run: ({ options, answer }) =>
-      answer(async (bridge) =>
-        statusReply(await summary(bridge, options.oneliner ? 0 : STATUS_LENGTH), bridge, options),
       ),
   }),
   command<{ for?: Status; timeout?: number }>({
