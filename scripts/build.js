@@ -54,12 +54,17 @@ const AS_FUNCTION = {
 };
 const bundled = new Set();
 
-const plugin = {
+/** The bundles of everyday commands, and what nearly all of those load. A bundle more would cost each half a millisecond. */
+const EVERYDAY = ["cli-run.js", "hook-run.js"];
+const BUILT_IN = [join(source, "settings", "parse-config.ts"), join(source, "store", "lock.ts")];
+
+const plugin = (builtIn) => ({
   name: "chunks and stand-ins",
   setup(bundler) {
     bundler.onResolve({ filter: /./ }, ({ kind, path, importer, resolveDir }) => {
       if (kind === "dynamic-import" && importer.startsWith(source) && path.startsWith(".")) {
         const entry = join(resolveDir, path);
+        if (builtIn.includes(entry)) return undefined;
         chunks.set(entry, relative(source, entry).replace(/[/\\]/g, "-").replace(/ts$/, "js"));
         return { path: `./${chunks.get(entry)}`, external: true };
       }
@@ -74,14 +79,15 @@ const plugin = {
     });
     bundler.onLoad({ filter: /./, namespace: "stand-in" }, ({ pluginData }) => ({ contents: pluginData }));
   },
-};
+});
 
 function libraryOf(path) {
   return /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path.replaceAll("\\", "/"))?.[1];
 }
 
 /** One call parses each source file once, however many of these bundles contain it. */
-async function bundle(batch, { isEntry, define }) {
+async function bundle(batch, { isEntry, define, builtIn = [] }) {
+  if (batch.length === 0) return;
   const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: batch.map(([entry, file]) => ({ in: entry, out: parse(file).name })),
@@ -104,7 +110,7 @@ async function bundle(batch, { isEntry, define }) {
     external: Object.keys(manifest.dependencies),
     supported: { "dynamic-import": false },
     define: { VERSION: JSON.stringify(manifest.version), ...define },
-    plugins: [plugin, inkPlugin],
+    plugins: [plugin(builtIn), inkPlugin],
     ...(!isEntry && AS_FUNCTION),
   });
   for (const [, file] of batch) {
@@ -119,7 +125,12 @@ mkdirSync(join(staging, "maps"), { recursive: true });
 // Each batch may find more chunks.
 for (const built = new Map(entries); built.size < chunks.size; ) {
   const batch = [...chunks].filter(([entry]) => !built.has(entry));
-  await bundle(batch, { isEntry: false });
+  const isEveryday = ([, file]) => EVERYDAY.includes(file);
+  await bundle(batch.filter(isEveryday), { isEntry: false, builtIn: BUILT_IN });
+  await bundle(
+    batch.filter((chunk) => !isEveryday(chunk)),
+    { isEntry: false },
+  );
   for (const [entry, file] of batch) built.set(entry, file);
 }
 const names = [...chunks.values()].filter((file) => file.endsWith(".js")).sort();
