@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { test } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
 
-const PAGES = ["README.md", "CONTRIBUTING.md", ...["docs", "templates"].flatMap(pagesIn)].map((name) => ({
+const PAGES = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", ...["docs", "templates"].flatMap(pagesIn)].map((name) => ({
   name,
   text: readFileSync(join(CHECKOUT, name), "utf8"),
 }));

@@ -1,7 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { send } from "../../src/operations/send.ts";
 import { inClaude } from "../support/fixtures.js";
+import { openBoard } from "../support/in-process.js";
 import { FINISH, test } from "../support/team.js";
 
 const after = (args, flag) => args[args.indexOf(flag) + 1];
@@ -18,9 +20,11 @@ test("in argument mode the placeholders are filled once, and task text stays tex
   expect(launch.stdin).toBe("");
 });
 
-test("without a placeholder the prompt is the last argument, cut to fit", async ({ team }) => {
+test("without a placeholder the prompt is the last argument, cut to fit", async ({ box, team }) => {
   team.agent("worker", [FINISH], { inputMode: "argument", args: ["run"], modelArgs: ["-m", "{{model}}"] });
-  await team.send("worker", ["--body-file", "-"], { input: `\0${"漢".repeat(100_000)}` });
+  // A file may not hold a NUL, but JSON can.
+  await openBoard(box).call("human", send, { to: "worker", subject: "Cart", body: `\0${"漢".repeat(100_000)}` });
+  await box.json("wake worker");
   await team.settled();
   expect(team.launches[0].args).toEqual(["run", expect.stringContaining("show 1 --full")]);
 });
@@ -105,5 +109,6 @@ test.for([
   expect(first.args).not.toContain(flag);
   expect(after(second.args, flag)).toBe(conversation);
   expect(second.stdin).toContain("human wrote:\n> That\n");
-  expect((await team.task()).status).toBe("completed");
+  // Work that was sent back goes to its reviewer again.
+  expect((await team.task()).status).toBe(request === "review" ? "review_requested" : "completed");
 });
