@@ -35,6 +35,7 @@ async function converse(launcher, script, box, wishes) {
   };
   const request = {
     ...{ runId: "r1", prompt: "Hi", level: "edit", cwd: box.project, env: box.env },
+    ...{ repositorySettings: [], unapproved: [] },
     ...{ images: [], history: [], identity: {}, args: [], servers: {}, commands: ["npm test"], ...wishes },
   };
   await launcher.launch(request, { signal: new AbortController().signal, emit: (event) => events.push(event), start });

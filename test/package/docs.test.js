@@ -4,10 +4,12 @@ import { expect } from "vitest";
 import { test } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
 
-const PAGES = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", ...["docs", "templates"].flatMap(pagesIn)].map((name) => ({
-  name,
-  text: readFileSync(join(CHECKOUT, name), "utf8"),
-}));
+const PAGES = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", ...["docs", "templates"].flatMap(pagesIn)].map(
+  (name) => ({
+    name,
+    text: readFileSync(join(CHECKOUT, name), "utf8"),
+  }),
+);
 
 function pagesIn(folder) {
   const names = readdirSync(join(CHECKOUT, folder), { recursive: true });
