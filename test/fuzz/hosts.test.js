@@ -28,6 +28,7 @@ async function eventsFrom(host, lines, box) {
   const request = {
     ...{ runId: "r1", prompt: "Hi", level: "full", cwd: box.project, env: box.env },
     ...{ images: [], history: [], identity: {}, args: [], servers: {}, commands: [] },
+    ...{ ownVariables: [], repositorySettings: [], unapproved: [] },
   };
   // Its launcher would first furnish a home folder for each case.
   await (host === "reasonix" ? followReasonix({}, 1000, context) : LAUNCHERS[host].launch(request, context));

@@ -33,8 +33,14 @@ const GIVENS = {
     box.write(join(box.project, ".beads", "issues.jsonl"), JSON.stringify(issue));
   },
   "docs/raw-log.md": (box) => void box.write(join(box.home, "coder.log"), "It failed\n"),
-  "docs/workflows.md": (box) =>
-    void box.write(join(box.project, "feature.yaml"), blocksIn("docs/workflows.md", "yaml")[0]),
+  "docs/secrets.md": (box) => void box.write(join(box.project, "leaked-key.txt"), "a-key-that-got-out"),
+  "docs/workflows.md": async (box) => {
+    box.write(join(box.project, "feature.yaml"), blocksIn("docs/workflows.md", "yaml")[0]);
+    box.write(join(box.project, "src", "cart.ts"), "Before");
+    const { id } = await box.json("snapshot create");
+    box.write(join(box.project, "src", "cart.ts"), "After");
+    return { "3f9a1c2e": id };
+  },
 };
 
 const PAGES = ["README.md", ...readdirSync(join(CHECKOUT, "docs")).map((name) => `docs/${name}`)].filter((page) =>
@@ -50,7 +56,9 @@ test.for(PAGES.filter((page) => linesOf(page).some((line) => !NOT_HERE.test(line
     box.write(join(box.bin, "npm"), "#!/bin/sh\n", 0o755);
     const ids = (await GIVENS[page]?.(box)) ?? {};
     for (const line of linesOf(page).filter((line) => !NOT_HERE.test(line))) {
-      const command = line.replace(/(?<= )(run-)?\d+(?= |$)/, (id) => ids[id] ?? id).replace(WORKFLOWS, "$& --dry-run");
+      const command = line
+        .replace(/(?<= )(run-)?\d[\da-f]*(?= |$)/, (id) => ids[id] ?? id)
+        .replace(WORKFLOWS, "$& --dry-run");
       const { code, stderr } = await box.spawn("/bin/sh", ["-c", command]).ended;
       expect(code, `${line}\n${stderr}`).toBe(0);
     }
