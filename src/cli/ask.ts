@@ -100,16 +100,16 @@ export async function report(
   setExitCode(result);
   if (json) await print(1, jsonText(follow ? { type: "result", ...result } : result));
   // A woken run has no answer: it reports on the board.
-  else if (run.job || !result.ok) await printResult(result, hasSpoken);
+  else if (run.job || !result.ok) await printResult(result, run, hasSpoken);
   else await print(1, printable(headline(run)));
 }
 
-async function printResult(result: RunResult, hasSpoken = false): Promise<void> {
+async function printResult(result: RunResult, run: Run, hasSpoken = false): Promise<void> {
   const { ok, runId, agent, text, data, error } = result;
   const answer = data === null ? printable(text.replaceAll("\r\n", "\n")) : jsonText(data);
   if (ok && !hasSpoken && answer !== "") await print(1, answer);
   const failure = error ? [`${runId} of ${agent}, ${failureText(error)}\n${error.next}`] : [];
-  for (const line of [...remarks(result), ...failure]) await print(2, printable(line));
+  for (const line of [...remarks(result, run), ...failure]) await print(2, printable(line));
 }
 
 async function reportGroup(
@@ -119,12 +119,13 @@ async function reportGroup(
   { json }: GlobalOptions,
 ): Promise<Reply | undefined> {
   const results = await Promise.all(runs.map((run) => resultJson(run, bridge)));
-  const winner = verb === "race" ? results.find(({ runId }) => runId === winnerOf(runs)?.id) : undefined;
+  const first = verb === "race" ? winnerOf(runs) : undefined;
+  const winner = results.find(({ runId }) => runId === first?.id);
   const decisive = winner ?? results.find(({ ok }) => !ok);
   if (decisive) setExitCode(decisive);
-  if (winner && !json) {
+  if (first && winner && !json) {
     await print(2, `${winner.agent} has won, as ${winner.runId}.`);
-    return void (await printResult(winner));
+    return void (await printResult(winner, first));
   }
   const replies = await Promise.all(runs.map((run) => outcomeReply(run, bridge, { full: true })));
   return {

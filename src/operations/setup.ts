@@ -10,6 +10,7 @@ import { type SetupRequest, setup } from "../setup/setup.ts";
 import { type SetupStatus, setupStatus } from "../setup/status.ts";
 import { type UninstallRequest, uninstall } from "../setup/uninstall.ts";
 import { locate } from "./locate.ts";
+import { remainingCopies } from "./remains.ts";
 
 export async function wireHosts(request: SetupRequest, env: Env, cwd: string): Promise<Report> {
   const [agents] = await Promise.allSettled([askableAgents(env)]);
@@ -40,7 +41,7 @@ export async function unwireHosts(
   env: Env,
   cwd: string,
   announce: (folder: string) => Promise<unknown>,
-): Promise<Report & { purged: boolean }> {
+): Promise<Report & { purged: boolean; remains: string[] }> {
   if (request.purgeData && request.agent) {
     throw badInput("--purge-data deletes the board of every host.", "Leave out either --agent or --purge-data.");
   }
@@ -48,7 +49,7 @@ export async function unwireHosts(
   if (folder) await announce(folder);
   const report = await uninstall(request, env, projectFolder(env, cwd));
   if (folder && !request.dryRun) purge(folder);
-  return { ...report, purged: folder !== undefined };
+  return { ...report, purged: folder !== undefined, remains: request.agent ? [] : remainingCopies(env) };
 }
 
 /** In the home folder, a project's settings would be the user's own. */

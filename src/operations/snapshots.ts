@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
 import { BridgeError } from "../board/errors.ts";
 import { badInput, checkLabel, MAX_FILES } from "../board/input.ts";
 import { exceeds } from "../board/task.ts";
@@ -48,7 +50,7 @@ export async function rollBack(bridge: Bridge, id: string, files?: string[]): Pr
   await checkMayEdit(bridge, "A rollback");
   const { repository, all } = await open(bridge);
   const snapshot = findSnapshot(id, all, repository);
-  const only = files && chosenPaths(files, bridge.location.folder, repository.workTree);
+  const only = files && (await chosenPaths(files, bridge.location.folder, snapshot, repository));
   const note = { by: bridge.caller.actor.name, message: `Before the rollback to ${snapshot.id}` };
   const restoration = await restore(snapshot, note, repository, only);
   return { snapshot, ...restoration, hasHeadMoved: snapshot.head !== repository.head };
@@ -63,15 +65,33 @@ export async function removeSnapshot(bridge: Bridge, id: string): Promise<Snapsh
 }
 
 /** Undefined if one of them is the whole work tree. */
-function chosenPaths(files: string[], folder: string, workTree: string): string[] | undefined {
+async function chosenPaths(
+  files: string[],
+  folder: string,
+  snapshot: Snapshot,
+  repository: Repository,
+): Promise<string[] | undefined> {
+  const { workTree } = repository;
   if (files.length === 0 || files.length > MAX_FILES || files.includes("")) {
     throw badInput(
       `A rollback takes 1 to ${MAX_FILES} paths, none of them empty.`,
       "Name a folder for all that is in it.",
     );
   }
+  // Our lists name files from the root, and a shell completes them from the current folder.
+  const mayBeEither = (typed: string) => folder !== workTree && !/^\.\.?([/\\]|$)/.test(typed) && !isAbsolute(typed);
+  const changed = files.some(mayBeEither) ? (await compare(snapshot, undefined, 0, repository)).files : [];
+  const isKnown = (path: string) =>
+    existsSync(join(workTree, path)) || changed.some((one) => `${one.path}/`.startsWith(`${path}/`));
   const paths = files.map((typed) => {
-    const path = pathInTree(typed, folder, workTree);
+    const here = pathInTree(resolve(folder, typed), workTree, workTree);
+    const fromTop = mayBeEither(typed) ? pathInTree(typed, workTree, workTree) : undefined;
+    const [known, other] = [here, fromTop].filter((path) => path !== undefined && isKnown(path));
+    if (other !== undefined) {
+      const message = `${quoted(typed, 200)} could be in this folder or at the top of the work tree. Nothing was changed.`;
+      throw new BridgeError("AMBIGUOUS", message, `Start it with ./ or ../, or run this in ${workTree}.`);
+    }
+    const path = known ?? here;
     if (path !== undefined) return path;
     throw badInput(`${quoted(typed, 200)} is outside the work tree, ${workTree}.`, "Name files inside it.");
   });

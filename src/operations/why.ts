@@ -40,8 +40,8 @@ async function explain(task: Task, bridge: Bridge): Promise<Explanation> {
   }
   const inHand = situation.board.runs.get(task.job ?? task.holder?.session ?? "");
   if (inHand && lifeOfRun(inHand, situation).state === "suspended") {
-    const reason = `The process that supervises ${inHand.id} (pid ${inHand.supervisor?.pid}) is suspended, as by Ctrl-Z. The run goes on once that does.`;
-    return { task, waitingFor: inHand.agent, reason, next: `agentbridge runs cancel ${inHand.id}` };
+    const reason = `The process that supervises ${inHand.id} (pid ${inHand.supervisor?.pid}) is suspended, as by Ctrl-Z. The run goes on once that does, as after \`fg\`. \`agentbridge runs cancel ${inHand.id}\` ends it.`;
+    return { task, waitingFor: inHand.agent, reason, next: `agentbridge runs wait ${inHand.id}` };
   }
   const run = situation.board.runs.get(task.job ?? "");
   if (run) {

@@ -9,7 +9,8 @@ export function redactionReply(redaction: Redaction): Reply {
   const places = files.reduce((sum, file) => sum + file.places, 0);
   const patches = files.filter(({ path }) => path.endsWith(".patch"));
   const fields = keptIn.map((field) => (field ? oneLine(field) : "the JSON itself"));
-  const none = keptIn.length + failures.length > 0 ? "Nothing was erased." : "The text is in none of our files.";
+  const none =
+    keptIn.length + failures.length > 0 ? "Nothing was erased." : "The text is not on the board or in its logs.";
   const lines = [
     places === 0 ? none : `Erased ${count(places, "place")} in ${count(files.length, "file")}:`,
     files.slice(0, MAX_FILES).map(({ path }) => `  ${oneLine(path)}`),
@@ -23,6 +24,7 @@ export function redactionReply(redaction: Redaction): Reply {
     isShared
       ? "Each machine of the team erases it as it catches up or joins. The NATS server still holds the original messages, which anyone with its login can read, until its stream is deleted."
       : [],
+    "Snapshots and their messages, worktrees and exports were not searched.",
     places > 0 ? "Agents, and so their providers, may have read it. If it is a key, replace it." : [],
   ];
   return { parts: [lines.flat().join("\n")], isFailure: failures.length > 0, json: () => redaction };

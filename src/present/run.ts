@@ -1,4 +1,5 @@
 import { leftOutText, type Run, type RunStatus, statusOfRun, tasksOfRun } from "../board/run.ts";
+import { shellWord } from "../board/shell-word.ts";
 import { count, firstFew, oneLine, quoted, quotedBlock, shorten } from "../board/text.ts";
 import { duration, HOUR, waitingTime } from "../board/time.ts";
 import { tokensOf, type Usage } from "../board/usage.ts";
@@ -47,23 +48,27 @@ export function headline(run: Run): string {
 }
 
 /** What a caller must know beside the answer. */
-export function remarks({ runId, fallback, truncated, worktree, leftOut }: RunResult): string[] {
+export function remarks({ runId, fallback, truncated, worktree, leftOut }: RunResult, { workTree }: Run): string[] {
   return [
     ...(fallback?.failures.map(
       ({ agent, code, message }) => `It fell back from ${agent} (${code}: ${oneLine(message)})`,
     ) ?? []),
     ...(truncated ? [`The answer is cut at 512 KiB. The rest went to the log of ${runId}.`] : []),
     ...(leftOut ? [`It ${leftOutText(leftOut)}`] : []),
-    ...(worktree ? changeLines(worktree) : []),
+    ...(worktree ? changeLines(worktree, workTree) : []),
   ];
 }
 
-function changeLines({ path, files, patch, notInPatch }: NonNullable<RunResult["worktree"]>): string[] {
+function changeLines(
+  { path, files, patch, notInPatch }: NonNullable<RunResult["worktree"]>,
+  checkout: string,
+): string[] {
   const named = (file: string) => (file === ".git" ? "what it did in git, such as commits" : quoted(file));
   return [
     `It has changed ${firstFew(files, 5, (file) => quoted(file)) || "files"} in ${path}`,
+    // In a subfolder, `git apply` would skip all that lies outside it, without a word.
     patch
-      ? `To take the changes over: git apply ${patch}`
+      ? `To take the changes over: git -C ${shellWord(checkout)} apply ${shellWord(patch)}`
       : "There is no patch, as the changes are not to files that git sees, are too large, or hold a secret.",
     ...(notInPatch.length > 0 ? [`Only in that folder: ${firstFew(notInPatch, 5, named)}`] : []),
   ];
@@ -85,7 +90,7 @@ export async function outcomeReply(run: Run, bridge: Bridge, { full = false } = 
   const answer = block && `${run.agent} answered:\n${isCut ? shorten(block, MAX_TEXT_CHARACTERS) : block}`;
   const rest = `The answer has ${result.text.length} characters: \`agentbridge runs show ${run.id} --full\`.`;
   return {
-    parts: [headline(run), ...remarks(result), answer || [], result.error ? failureText(result.error) : []].flat(),
+    parts: [headline(run), ...remarks(result, run), answer || [], result.error ? failureText(result.error) : []].flat(),
     more: isCut ? rest : result.error?.next,
     next: run.end ? undefined : `agentbridge runs wait ${run.id}`,
     json: () => result,

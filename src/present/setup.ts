@@ -33,8 +33,11 @@ export function setupReply(report: Report, isRepair = false): Reply {
   return { parts, next: errorsOf(report).length > 0 ? undefined : "agentbridge doctor", json };
 }
 
-export function uninstallReply(report: Report & { purged: boolean }): Reply {
-  const { hosts, dryRun, purged, dataFolder } = report;
+const REMAINS =
+  "These stay, as they hold worktrees of runs, snapshots or workflows. Delete those that you do not need, then run `git worktree prune` in their repositories:";
+
+export function uninstallReply(report: Report & { purged: boolean; remains: string[] }): Reply {
+  const { hosts, dryRun, purged, dataFolder, remains } = report;
   const lines = hosts.flatMap((host) => [
     `${titleOf(host)}: ${outcomeOf(host, dryRun ? "would be removed" : "removed", "removed")}`,
     ...fileLines(host),
@@ -46,6 +49,7 @@ export function uninstallReply(report: Report & { purged: boolean }): Reply {
       ...(hosts.length > 0 ? lines : ["There is nothing of setup's to remove."]),
       ...(hosts.length > 0 && !dryRun ? ["Restart the sessions that are open, as they still call the hooks."] : []),
       dryRun ? DRY_RUN : data,
+      ...(remains.length > 0 && !dryRun ? [REMAINS, ...remains.map((folder) => `  ${folder}`)] : []),
     ],
     json: () => reportJson(report),
   };

@@ -17,12 +17,14 @@ export interface Sideline {
   close(files: RunFiles): Promise<RunEnd["worktree"]>;
 }
 
+/** Not in the data folder, where any sandboxed agent could write, nor under `.git`, where hosts refuse to. */
+export function worktreesFolder({ env, paths }: Pick<Supervisor, "env" | "paths">): string {
+  const { XDG_STATE_HOME: state = "" } = env;
+  return join(isAbsolute(state) ? state : join(paths.home, ".local", "state"), "agentbridge", "worktrees");
+}
+
 export async function openSideline({ id, workTree }: Run, { paths, env, store }: Supervisor): Promise<Sideline> {
-  // Not in the data folder, where any sandboxed agent could write, nor under `.git`, where hosts refuse to.
-  const state = isAbsolute(env.XDG_STATE_HOME ?? "")
-    ? (env.XDG_STATE_HOME as string)
-    : join(paths.home, ".local", "state");
-  const parent = join(state, "agentbridge", "worktrees");
+  const parent = worktreesFolder({ env, paths });
   mkdirSync(parent, { recursive: true, mode: 0o700 });
   const root = realpathSync.native(workTree);
   const path = join(realpathSync.native(parent), `${basename(root)}-${id}-${uniqueId().slice(0, 4)}`);

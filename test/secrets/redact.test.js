@@ -69,7 +69,9 @@ test("a secret that was pasted into tasks is erased from every file, and the boa
   await expectJournalToGiveTheRest(box);
   const aside = { env: { AGENTBRIDGE_HOME: join(box.data, "set-aside-1") } };
   expect(await subjects(box, aside)).toEqual(await subjects(box));
-  expect((await box.run(REDACT, { input: SECRET })).stdout).toBe("The text is in none of our files.\n");
+  expect((await box.run(REDACT, { input: SECRET })).stdout).toMatch(
+    /^The text is not on the board or in its logs.\nSnapshots .* not searched.\n$/,
+  );
 });
 
 test("it goes from runs' logs, events and attachments, and from a started workflow", async ({ box, team }) => {

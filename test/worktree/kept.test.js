@@ -32,6 +32,23 @@ teamTest("the result names what the patch lacks", async ({ box, shop, team }) =>
   });
 });
 
+teamTest(
+  "the hint takes all of a run's changes over from a subfolder, and uninstall names what stays",
+  async ({ box, shop, team }) => {
+    shop.commit({ top: "", "src/a": "" });
+    team.agent("writer", [[{ write: "../top" }, { write: "a" }, { say: "Wrote" }]], READER);
+    const cwd = shop.path("src");
+    const { stderr } = await box.run("ask writer Go --worktree --permissions edit", { cwd });
+    await box.spawn("/bin/sh", ["-c", /changes over: (.*)/.exec(stderr)[1]], { cwd }).ended;
+    expect(["top", "src/a"].map((name) => readFileSync(shop.path(name), "utf8"))).toEqual(["writer\n", "writer\n"]);
+
+    await box.json("snapshot create");
+    const { stdout } = await box.run("uninstall --purge-data");
+    for (const folder of [join(box.home, ".local/state/agentbridge/worktrees"), shop.path(".git/agentbridge")])
+      expect(stdout).toContain(`\n  ${folder}\n`);
+  },
+);
+
 const undone = (copy) => copy.write({ "src/a": "1" });
 const WORK = {
   "an edit in a submodule that was checked out": (copy) => {

@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { expect } from "vitest";
 import { connectMcp } from "../support/mcp.js";
 import { Checkout, test } from "./repository.js";
@@ -40,6 +40,23 @@ test("in the home folder itself, only tracked files are saved and rolled back", 
   expect(files).toBe(1);
   home.write({ ".profile": "2", ".ssh/id": "new key", "Documents/thesis": "2" }).git("add", ".vimrc");
   expect(await box.json(["snapshot", "rollback", id], options)).toMatchObject({ restored: [".profile"], removed: [] });
+});
+
+test("in a subfolder, a name that fits two files is refused, and one that fits one is that one", async ({
+  box,
+  shop,
+}) => {
+  const files = { "a.txt": "1", "top.txt": "1", "pkg/a.txt": "1", "pkg/own.txt": "1" };
+  const { id } = await box.json("snapshot create", { cwd: shop.write(files).root });
+  shop.write({ "a.txt": "2", "top.txt": "2", "pkg/own.txt": "2" });
+  rmSync(shop.path("pkg/a.txt"));
+  const some = (...names) => box.run(["snapshot", "rollback", id, "--files", ...names], { cwd: shop.path("pkg") });
+  const contents = () =>
+    Object.keys(files).map((name) => existsSync(shop.path(name)) && readFileSync(shop.path(name), "utf8"));
+  expect(await some("a.txt")).toMatchObject({ code: 2, stderr: expect.stringContaining("./ or ../") });
+  expect(contents()).toEqual(["2", "2", false, "2"]);
+  await some("./a.txt", "top.txt", "own.txt");
+  expect(contents()).toEqual(["2", "1", "1", "1"]);
 });
 
 test("a rollback of some files leaves all others", async ({ box, shop }) => {

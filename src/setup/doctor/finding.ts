@@ -49,9 +49,3 @@ export function failureOf(error: unknown): Result {
   if (isBridgeError(error)) return failure(error.message, error.next);
   return failure(`This could not be checked: ${messageOf(error)}`, "Remove that cause, then run `agentbridge doctor`.");
 }
-
-/** A path as one word of a command that the user may paste. */
-export function shellWord(path: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(path)) return path;
-  return process.platform === "win32" ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
-}

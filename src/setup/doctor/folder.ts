@@ -1,10 +1,11 @@
 import { accessSync, closeSync, constants, existsSync, rmSync, statfsSync, statSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { shellWord } from "../../board/shell-word.ts";
 import { cannotWrite, isDenied } from "../../store/failures.ts";
 import { CREATE, openPlainFile, uniqueId, withPlainFile } from "../../store/files.ts";
 import { realPath } from "../settings-file.ts";
 import type { Exam } from "./exam.ts";
-import { failure, failureOf, ok, type Result, shellWord, warning } from "./finding.ts";
+import { failure, failureOf, ok, type Result, warning } from "./finding.ts";
 
 /** Linux's numbers for file systems. Other systems give no number that stays the same. */
 const NETWORK_DISKS = new Map([

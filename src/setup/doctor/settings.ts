@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { didYouMean } from "../../board/input.ts";
 import { isSupportedNode, SUPPORTED_NODES } from "../../board/node-versions.ts";
+import { shellWord } from "../../board/shell-word.ts";
 import { HUMAN } from "../../board/task.ts";
 import { count } from "../../board/text.ts";
 import { failuresPath, recentFailures } from "../../delivery/event-hooks/failures.ts";
@@ -9,7 +10,7 @@ import type { Config } from "../../settings/config.ts";
 import { isWithin } from "../../settings/paths.ts";
 import { realPath } from "../settings-file.ts";
 import type { Exam } from "./exam.ts";
-import { failure, ok, type Result, shellWord, warning } from "./finding.ts";
+import { failure, ok, type Result, warning } from "./finding.ts";
 
 export function checkNode(): Result {
   const { node } = process.versions;
