@@ -10,6 +10,8 @@ export async function mcpCalls(box, rounds) {
   const { client, call } = await connectMcp(box, { args: ["--as", "codex"] });
   const samples = {};
   const timed = async (name, args) => {
+    // A read's receipt is stored after its reply. No model calls again so soon that it would wait for that.
+    await delay(10);
     const start = performance.now();
     const { text, isError } = await call(name, args);
     if (isError) throw new Error(text);

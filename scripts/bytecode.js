@@ -8,15 +8,14 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const REHEARSED = [
-  "cli-run.js",
-  "cli-all-commands.js",
-  "hook-run.js",
-  "settings-parse-config.js",
-  "store-lock.js",
-  "worktree-survey.js",
+  ...["cli-run.js", "cli-all-commands.js", "hook-run.js", "cli-ask.js", "delivery-courier.js"],
+  ...["settings-parse-config.js", "store-lock.js", "worktree-survey.js"],
 ];
 const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));
-/** None of these wakes or notifies anybody. */
+/** Stands in for an agent. If it was woken, it finishes its task. */
+const AGENT = `require("fs").readFileSync(0); console.log("A");
+  for (const verb of process.argv.slice(2)) require("child_process").spawnSync(process.execPath, [process.argv[1], verb]);`;
+/** These launch only that stand-in, and notify nobody. */
 const EVERYDAY = [
   "hook codex",
   "guide --as claude --to codex --directive A",
@@ -30,6 +29,9 @@ const EVERYDAY = [
   "hook codex",
   "board",
   "wait 2 --as claude",
+  "ask asked A",
+  "send --as claude --to woken --subject A",
+  "courier",
 ];
 
 /** Stores the bytecode of the bundles `names`, which lie beside `program`, where the program will look for it. */
@@ -52,12 +54,20 @@ function rehearse(program, BYTECODE_FOLDER) {
     mkdirSync(join(cwd, ".git"), { recursive: true });
     writeFileSync(join(cwd, ".git", "HEAD"), "ref: refs/heads/main\n");
     mkdirSync(join(home, ".config", "agentbridge"), { recursive: true });
-    writeFileSync(join(home, ".config", "agentbridge", "config.json"), '{ "notify": false }');
+    const agent = (...verbs) => ({
+      command: process.execPath,
+      args: ["-e", AGENT, program, ...verbs],
+      permissions: ["read-only", "edit"],
+    });
+    const agents = { asked: agent(), woken: agent("claim", "done") };
     const env = { HOME: home, USERPROFILE: home, AGENTBRIDGE_HOME: join(home, "board"), PATH: home, BYTECODE_FOLDER };
     const input = JSON.stringify({ session_id: "build", cwd, hook_event_name: "PostToolUse" });
     for (const line of EVERYDAY) {
+      // Otherwise a send would start a courier of its own, which is not recorded.
+      const settings = { notify: false, wake: { enabled: !line.startsWith("send") }, agents };
+      writeFileSync(join(home, ".config", "agentbridge", "config.json"), JSON.stringify(settings));
       const args = ["--require", RECORDER, program, ...line.split(" ")];
-      const { status, stderr } = spawnSync(process.execPath, args, { cwd, env, input });
+      const { status, stderr } = spawnSync(process.execPath, args, { cwd, env, input, timeout: 120_000 });
       if (status !== 0) return console.warn(`Start-up will be slower, as \`agentbridge ${line}\` failed: ${stderr}`);
     }
   } finally {

@@ -23,7 +23,7 @@ const MAX_SESSIONS = 200;
 const FORGET_SESSIONS_AFTER = 7 * DAY;
 
 /** What is due without anybody asking. Whichever command comes next does it. */
-export function chores(world: World): BoardEvent[] {
+export function chores(world: World, { looksForStalls = true } = {}): BoardEvent[] {
   const { board, now } = world;
   const tasks = board.tasks.where((task) => task.status !== "pending" || hasDeadline(task));
   const due = deadlines(world, tasks.filter(hasDeadline)).filter(({ at }) => at <= now);
@@ -33,7 +33,7 @@ export function chores(world: World): BoardEvent[] {
   return [
     ...exits(world),
     ...lostJobs(world),
-    ...stalls(world).filter(({ task }) => !isForPerson.has(task)),
+    ...(looksForStalls ? stalls(world) : []).filter(({ task }) => !isForPerson.has(task)),
     ...due.map(({ event }) => event),
     ...archiving(closed, now),
     ...postChores(world),

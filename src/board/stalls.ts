@@ -10,14 +10,14 @@ type Stalled = Extract<BoardEvent, { type: "delivery.stalled" }>;
 /** When a report may next be due. A time in the future may yet move. */
 export function nextStallAt(world: World): number {
   let first = Number.POSITIVE_INFINITY;
-  for (const task of world.board.tasks.census().keys()) first = Math.min(first, dueAt(task, world));
+  for (const task of world.board.tasks.standIns()) first = Math.min(first, dueAt(task, world));
   return first;
 }
 
 /** The reports that are due. */
 export function stalls(world: World): Stalled[] {
   const { tasks } = world.board;
-  const overdue = () => [...tasks.census().keys()].filter((task) => dueAt(task, world) <= world.now);
+  const overdue = () => tasks.standIns().filter((task) => dueAt(task, world) <= world.now);
   const oldest = overdue();
   if (oldest.length === 0) return [];
   // Each may stand for a page of younger ones. Getting it brings those out.
@@ -39,7 +39,18 @@ export function stalls(world: World): Stalled[] {
 /** Every command asks this, and most tasks are too fresh to be worth weighing. */
 function dueAt(task: Task, world: World): number {
   if (!isOpen(task)) return Number.POSITIVE_INFINITY;
-  const movedAt = timeOf(task.updatedAt);
+  const movedAt = movedAtOf(task);
   if (Math.abs(world.now - movedAt) < LEAST_PATIENCE) return movedAt + LEAST_PATIENCE;
   return oversightOf(task, world)?.hearsAt ?? Number.POSITIVE_INFINITY;
+}
+
+/** A server weighs every task at every call, and would spend most of that on parsing the same times. */
+const parsedTimes = new WeakMap<Task, { text: string; time: number }>();
+
+function movedAtOf(task: Task): number {
+  const known = parsedTimes.get(task);
+  if (known?.text === task.updatedAt) return known.time;
+  const time = timeOf(task.updatedAt);
+  parsedTimes.set(task, { text: task.updatedAt, time });
+  return time;
 }

@@ -106,6 +106,12 @@ export class TaskTable {
     return census;
   }
 
+  /** The same tasks without their numbers, which is quicker. */
+  standIns(): Task[] {
+    this.#load((page) => firstOf(page) === undefined);
+    return Array.from(this.#loaded.values()).concat(this.#pages.map(firstOf));
+  }
+
   #load(isWanted: (page: Page) => boolean): void {
     try {
       const wanted = this.#pages.filter(isWanted);

@@ -110,11 +110,20 @@ const RUNS_AN_AGENT = 4;
 /** The one HTTP model that needs no settings. */
 export const OLLAMA = "ollama";
 
+/** A server reads the file at every call, and it seldom changes. */
+let lastParsed: { text: string; path: string; file: ConfigFile } | undefined;
+
 export async function loadConfig(paths: Paths): Promise<Config> {
   const text = readConfigText(paths);
-  const file: ConfigFile =
-    text === undefined ? {} : (await import("./parse-config.ts")).parseConfig(text, paths.config, HOSTS);
+  const file = text === undefined ? {} : await parsed(text, paths.config);
   return withDefaults({ ...file, wired: readWiredHosts(paths) });
+}
+
+async function parsed(text: string, path: string): Promise<ConfigFile> {
+  if (lastParsed?.text === text && lastParsed.path === path) return lastParsed.file;
+  const file = (await import("./parse-config.ts")).parseConfig(text, path, HOSTS);
+  lastParsed = { text, path, file };
+  return file;
 }
 
 /** The host behind a name, by the user's settings alone. */
