@@ -35,7 +35,8 @@ export default defineConfig({
         test: {
           name: "real",
           include: ["test/real/**/*.test.js"],
-          testTimeout: 300_000,
+          // Three tests build and install the package, at the same time.
+          testTimeout: 900_000,
           hookTimeout: 300_000,
           isolate: false,
           globalSetup: "test/real/readable-checkout.js",

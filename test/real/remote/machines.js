@@ -35,7 +35,7 @@ export class Machine extends Scratch {
   get history() {
     const lines = this.read("activity.jsonl").split("\n").slice(0, -1).filter(Boolean);
     const bySeq = new Map(
-      lines.map((line) => JSON.parse(line)).map(({ elsewhere, ...commit }) => [commit.seq, commit]),
+      lines.map((line) => JSON.parse(line)).map(({ elsewhere, sum, ...commit }) => [commit.seq, commit]),
     );
     return [...bySeq.values()];
   }
