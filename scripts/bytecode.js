@@ -11,6 +11,7 @@ const REHEARSED = [
   ...["cli-run.js", "cli-all-commands.js", "hook-run.js", "cli-ask.js", "delivery-courier.js"],
   ...["settings-parse-config.js", "store-lock.js", "worktree-survey.js"],
 ];
+const BACKLOG = 400;
 const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));
 /** Stands in for an agent. If it was woken, it finishes its task. */
 const AGENT = `require("fs").readFileSync(0); console.log("A");
@@ -18,21 +19,32 @@ const AGENT = `require("fs").readFileSync(0); console.log("A");
 /** These launch only that stand-in, and notify nobody. */
 const EVERYDAY = [
   "hook codex",
-  "guide --as claude --to codex --directive A",
-  "reserve a --as claude",
-  "send --as claude --to codex --subject A --no-wake",
-  "hook codex",
-  "status --oneliner --as codex",
-  "inbox --as codex",
-  "claim 2 --as codex",
-  "done 2 --as codex --result A --no-wake",
-  "hook codex",
-  "board",
-  "wait 2 --as claude",
+  "guide --as claude --to all --directive A",
+  ...handOff(2),
+  // From here on board.json has pages, and lags, so that each command replays the commits of those before it.
+  "import backlog.jsonl",
+  "reserve a --as gemini",
+  "checkpoint --as codex --summary A",
+  "memory add A",
   "ask asked A",
   "send --as claude --to woken --subject A",
   "courier",
+  ...handOff(BACKLOG + 7),
+  "hook codex",
+  "inbox --as codex",
+  "board",
+  "wait 2 --as claude",
 ];
+
+function handOff(id) {
+  return [
+    "send --as claude --to codex --subject A --no-wake",
+    "hook codex",
+    "status --oneliner --as codex",
+    `claim ${id} --as codex`,
+    `done ${id} --as codex --result A --no-wake`,
+  ];
+}
 
 /** Stores the bytecode of the bundles `names`, which lie beside `program`, where the program will look for it. */
 export function storeBytecode(program, names) {
@@ -61,16 +73,19 @@ function rehearse(program, BYTECODE_FOLDER) {
     });
     const agents = { asked: agent(), woken: agent("claim", "done") };
     const env = { HOME: home, USERPROFILE: home, AGENTBRIDGE_HOME: join(home, "board"), PATH: home, BYTECODE_FOLDER };
+    const issue = (_, id) =>
+      JSON.stringify({ id: `a-${id}`, title: "A".repeat(400), assignee: "codex", created_at: new Date() });
+    writeFileSync(join(cwd, "backlog.jsonl"), Array.from({ length: BACKLOG }, issue).join("\n"));
     const input = JSON.stringify({ session_id: "build", cwd, hook_event_name: "PostToolUse" });
     for (const line of EVERYDAY) {
       // Otherwise a send would start a courier of its own, which is not recorded.
-      const settings = { notify: false, wake: { enabled: !line.startsWith("send") }, agents };
+      const settings = { notify: false, wake: { enabled: !line.includes("--to woken") }, agents };
       writeFileSync(join(home, ".config", "agentbridge", "config.json"), JSON.stringify(settings));
       const args = ["--require", RECORDER, program, ...line.split(" ")];
       const { status, stderr } = spawnSync(process.execPath, args, { cwd, env, input, timeout: 120_000 });
       if (status !== 0) return console.warn(`Start-up will be slower, as \`agentbridge ${line}\` failed: ${stderr}`);
     }
   } finally {
-    rmSync(home, { recursive: true, force: true });
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
