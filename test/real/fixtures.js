@@ -1,13 +1,20 @@
 import { test as base } from "../support/fixtures.js";
+import { Desk } from "./desk.js";
 import { Rig } from "./rig.js";
 
-/** `test`, with real hosts on the scratch machine as `rig`. */
+/** `test`, with real hosts on the scratch machine as `rig`, and their terminal UIs as `desk`. */
 export const test = base.extend({
   rig: async ({ box }, use) => {
     const rig = new Rig(box);
     await rig.install();
     await use(rig);
     await rig.close();
+  },
+  desk: async ({ box, rig }, use) => {
+    const desk = new Desk(box, rig);
+    await use(desk);
+    await rig.close();
+    await desk.clear();
   },
 });
 

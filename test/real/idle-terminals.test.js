@@ -1,17 +1,7 @@
 import { expect } from "vitest";
 import { until } from "../support/scratch.js";
-import { Desk } from "./desk.js";
-import { test as base, taskIn } from "./fixtures.js";
+import { taskIn, test } from "./fixtures.js";
 import { HOSTS } from "./hosts/pinned.js";
-
-const test = base.extend({
-  desk: async ({ box, rig }, use) => {
-    const desk = new Desk(box, rig);
-    await use(desk);
-    await rig.close();
-    await desk.clear();
-  },
-});
 
 test("between two idle terminals a task, a question, its answer and the result cross by themselves, both ways", async ({
   box,

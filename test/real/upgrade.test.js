@@ -2,8 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { CHECKOUT } from "../support/scratch.js";
 import { isBrief } from "./brief.js";
-import { test } from "./desk.js";
-import { taskIn } from "./fixtures.js";
+import { taskIn, test } from "./fixtures.js";
 import { install } from "./install/programs.js";
 
 /** The release that wrote format 1. It is taken from this repository's history. */
