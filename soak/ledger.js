@@ -20,9 +20,10 @@ export class Ledger {
   runs = [];
   kills = [];
   workflows = [];
-  /** What the desktop showed, and the journal's reports of tasks that stand still. */
+  /** What the desktop showed, and the journal's reports of tasks that stand still and its notifications. */
   notifications = [];
   reports = {};
+  alerts = {};
   filesWithVariables = [];
   /** The entries of the program's own log of faults. */
   logged = {};

@@ -43,8 +43,11 @@ export function* stranded(tasks, evidence) {
     ({ other }) => other,
   );
   const timesSince = (at, since) => realTimes(at, evidence).filter((time) => time >= since);
-  const alertsOf = ({ id, attempts = [] }) =>
-    attempts.filter(({ channel }) => channel === "notification").map((attempt) => ({ ...attempt, id }));
+  const inJournal = groupBy(Object.values(evidence.alerts), ({ id }) => id);
+  const alertsOf = ({ id, attempts = [] }) => [
+    ...attempts.filter(({ channel }) => channel === "notification").map((attempt) => ({ ...attempt, id })),
+    ...(inJournal.get(id) ?? []),
+  ];
   const isOnDesktop = ({ id, at, outcome }) =>
     outcome === "dispatching" &&
     evidence.notifications.some(

@@ -25,7 +25,7 @@ export class Chain {
   }
 
   /** Reads on to the end of the journal, and hands over each commit that counts. */
-  async follow<Event>(journal: Journal<Event>, take: (commit: Commit<Event>, start: number) => void): Promise<void> {
+  follow<Event>(journal: Journal<Event>, take: (commit: Commit<Event>, start: number) => void): void {
     for (const { commit, start } of this.commitsIn(journal)) take(commit, start);
   }
 

@@ -37,7 +37,7 @@ export async function* newestFirst<Event>(
   // A link is broken, and only reading from the start can say what counts before it.
   const earlier: Commit<Event>[] = [];
   const chain = new Chain();
-  await chain.follow(journal, (commit) => commit.seq < below && earlier.push(commit));
+  chain.follow(journal, (commit) => commit.seq < below && earlier.push(commit));
   if (chain.damage) onDamage(chain.damage);
   yield* earlier.reverse();
 }
@@ -54,6 +54,6 @@ export async function commitAt<Event>(
   };
   journal.readAt([offset], (_, commit) => take(commit));
   // Damage earlier in the file has moved the line, or taken it.
-  if (!found) await new Chain().follow(journal, take);
+  if (!found) new Chain().follow(journal, take);
   return found;
 }

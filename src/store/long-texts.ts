@@ -25,7 +25,7 @@ export async function readTexts<Wanted extends { text: LongText }>(
   if (moved.size === 0) return;
 
   // Damage earlier in the file has moved these lines, or taken them.
-  await new Chain().follow(journal, (commit) => {
+  new Chain().follow(journal, (commit) => {
     for (const item of moved.get(commit.seq) ?? []) take(item, textIn(commit, item.text) ?? item.text.start);
     moved.delete(commit.seq);
   });

@@ -63,7 +63,7 @@ export class Replica<State, Event> {
   /** Brings the state up to the end of the journal. `onCommit` hears of each commit that counts. */
   async catchUp(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
     try {
-      await this.#catchUp(onCommit);
+      this.#catchUp(onCommit);
     } catch (error) {
       throw isBridgeError(error) ? error : cannotRead(this.journal.path, error);
     }
@@ -73,7 +73,8 @@ export class Replica<State, Event> {
     return this.wasRebuilt || this.chain.damage !== undefined;
   }
 
-  async #catchUp(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
+  /** It never pauses, as other requests in this process would then see a state that is half rebuilt. */
+  #catchUp(onCommit?: (commit: Commit<Event>) => void): void {
     // Read first: the journal is then at least as far on as this says.
     const head = readHead(this.#headPath);
     const isDoubtful = !this.#isLoaded && this.#loadSnapshot();
@@ -85,8 +86,8 @@ export class Replica<State, Event> {
     const isLost = this.chain.damage
       ? this.journal.stat().size < this.chain.scanned
       : !this.journal.holds(this.chain.position);
-    if (isDoubtful || isLost) await this.#audit({ isDoubtful });
-    await this.#follow(onCommit);
+    if (isDoubtful || isLost) this.#audit({ isDoubtful });
+    this.#follow(onCommit);
 
     const { seq, offset } = this.chain.position;
     if (syncedSeq > Math.max(seq, this.chain.damage ? this.headSeq : 0)) this.chain.noteMissing(syncedSeq);
@@ -96,10 +97,10 @@ export class Replica<State, Event> {
     const { size, mtimeMs } = this.journal.stat();
     const isEdited = head?.seq === seq && size === offset && mtimeMs > Math.max(head.mtimeMs, this.#auditedAt);
     if (isEdited && !this.chain.damage) {
-      await this.#audit();
-      await this.#follow(onCommit);
+      this.#audit();
+      this.#follow(onCommit);
     }
-    if (this.chain.damage || this.#erasedAt > this.#cleanAt) await this.#forgetErased();
+    if (this.chain.damage || this.#erasedAt > this.#cleanAt) this.#forgetErased();
     this.chain.noteMark(synced?.mark);
     if (this.chain.damage) this.archive.adoptFiles();
     else if (++this.#looks % LOOKS_A_SHEDDING === 0) this.archive.shed();
@@ -110,19 +111,19 @@ export class Replica<State, Event> {
   }
 
   /** Reads the state anew if a text has been erased since it was read, so that it is neither served nor written back. */
-  async #forgetErased(): Promise<void> {
+  #forgetErased(): void {
     // Damage may have taken the commit that says so, and a recovery would then restate the text.
     const file = readDerived(this.snapshotPath);
     const savedAt = typeof file === "string" ? 0 : (file.position.erasedAt ?? 0);
     if (savedAt > this.#cleanAt && savedAt >= this.#erasedAt) {
       this.#loadSnapshot();
-      if (!this.journal.holds(this.chain.position)) await this.#audit();
-      await this.#follow();
+      if (!this.journal.holds(this.chain.position)) this.#audit();
+      this.#follow();
     }
     while (this.#erasedAt > this.#cleanAt) {
       this.#cleanAt = this.#erasedAt;
-      await this.#audit();
-      await this.#follow();
+      this.#audit();
+      this.#follow();
     }
     if (!this.chain.damage && this.headSeq > this.chain.position.seq) this.chain.noteMissing(this.headSeq);
     this.headSeq = Math.max(this.headSeq, this.chain.position.seq);
@@ -188,7 +189,7 @@ export class Replica<State, Event> {
   async survey(): Promise<Chain> {
     const known = this.chain.position;
     const whole = new Chain();
-    await whole.follow(this.journal, () => {});
+    whole.follow(this.journal, () => {});
     // With the last winner unreadable, a line that lost to it would make the chain look whole.
     if (whole.position.seq === known.seq && whole.position.id !== known.id)
       whole.noteDamage(`entry ${known.seq} is missing or unreadable`, 0);
@@ -206,10 +207,10 @@ export class Replica<State, Event> {
   }
 
   /** Settles which of the journal and the state is right. A whole journal is the truth. */
-  async #audit({ isDoubtful = false } = {}): Promise<void> {
+  #audit({ isDoubtful = false } = {}): void {
     this.#auditedAt = this.journal.stat().mtimeMs;
     const whole = new Chain();
-    await whole.follow(this.journal, () => {});
+    whole.follow(this.journal, () => {});
     const known = this.chain.position;
     this.#snapshot = undefined;
     this.wasRebuilt = true;
@@ -228,8 +229,8 @@ export class Replica<State, Event> {
     this.chain.noteDamage(whole.damage?.description ?? "", 0);
   }
 
-  async #follow(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
-    await this.chain.follow(this.journal, (commit, start) => {
+  #follow(onCommit?: (commit: Commit<Event>) => void): void {
+    this.chain.follow(this.journal, (commit, start) => {
       const shelve = (record: ArchiveRecord) => this.archive.add(record, commit.seq);
       this.state = this.#applyTo(this.state, commit, { start, shelve, chain: this.chain });
       if (commit.recovery) this.#snapshot = undefined;

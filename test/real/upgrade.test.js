@@ -34,7 +34,7 @@ test.skipIf(isBrief)(
         const working = await windows[to].turn();
         expect(working.heard).toContain(`"Add a retry": from ${from}`);
         await working.shell(`agentbridge claim ${id}`);
-        await finish(working, id);
+        expect(await finish(working, id)).toMatch(/Completed task|Task \d+ is completed/);
         await desk.rest(to, working);
 
         const hearing = await windows[from].turn();
@@ -46,7 +46,7 @@ test.skipIf(isBrief)(
     // The open windows still have the release's MCP servers, which refuse the new format and store nothing.
     await handOverBothWays(async (turn, task_id) => {
       expect(await turn.mcp("bridge_done", { task_id, result: "Lost" })).toContain("restart");
-      await turn.shell(`agentbridge done ${task_id} --result 'Three tries'`);
+      return turn.shell(`agentbridge done ${task_id} --result 'Three tries'`);
     });
 
     for (const name of NAMES) {

@@ -1,3 +1,5 @@
+import { utimesSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { change } from "../../src/operations/change.ts";
 import { clean } from "../../src/operations/clean.ts";
@@ -7,6 +9,21 @@ import { Replica } from "../../src/store/replica.ts";
 import { withFaults } from "../support/faults.js";
 import { test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
+
+test("no other request in a server sees the board half rebuilt", async ({ box }) => {
+  await openBoard(box).call("human", send, { subject: "one" });
+  const server = new Replica(box.data, BOARD_MODEL);
+  await server.catchUp();
+  // As after an edit in place, which has the whole journal read again.
+  const later = new Date(Date.now() + 60_000);
+  utimesSync(join(box.data, "activity.jsonl"), later, later);
+
+  const seen = [];
+  const rebuilt = server.catchUp();
+  for (let turn = 0; turn < 50; turn++) seen.push(await Promise.resolve(server.state.tasks.has("1")));
+  await rebuilt;
+  expect([server.wasRebuilt, seen.includes(false)]).toEqual([true, false]);
+});
 
 test("a process that only follows the journal keeps archived tasks until another has saved them", async ({ box }) => {
   const { call } = openBoard(box);

@@ -23,7 +23,7 @@ export async function compare<Event>(
   if (position.seq === 0 || position.id === last.head.id) return { relation: "behind", last };
   if (last.head.seq < position.seq) {
     let hasIt = last.head.id === null;
-    if (!hasIt) await new Chain().follow(file, ({ id }) => (hasIt ||= id === last.head.id));
+    if (!hasIt) new Chain().follow(file, ({ id }) => (hasIt ||= id === last.head.id));
     return { relation: hasIt ? "ahead" : "apart", last };
   }
   let [low, high] = [1, last.sequence];
