@@ -76,8 +76,10 @@ function install({ agent, as }, setupFlags) {
     roundTrip(join(work, "trial"));
     console.log(`\nInstalled agentbridge ${node([PROGRAM, "--version"], {}).trim()}.`);
     console.log("On a scratch board, a task was sent, claimed and finished, and its result came back.");
-    if (isUpgrade)
+    if (isUpgrade) {
       console.log(`Open sessions' MCP servers, ${STAYING} keep the earlier program until you restart them.`);
+      console.log("If you use Codex, close its windows and run `codex app-server daemon stop`.");
+    }
   } finally {
     rmSync(work, { recursive: true, force: true });
   }

@@ -49,8 +49,10 @@ test.skipIf(isBrief)(
       return turn.shell(`agentbridge done ${task_id} --result 'Three tries'`);
     });
 
+    for (const name of NAMES) await windows[name].close();
+    // Codex's MCP servers belong to its daemon, which outlives the window.
+    await desk.clear();
     for (const name of NAMES) {
-      await windows[name].close();
       windows[name] = await rig.open(name, [], name === "codex" ? "GPT-" : undefined);
       await windows[name].enter("Good morning");
       await desk.rest(name, await windows[name].turn());
