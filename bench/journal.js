@@ -1,10 +1,12 @@
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, createReadStream, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { lineOf } from "../test/support/journal-lines.js";
 
 /** Writes a scratch board's journal directly, as commands would take hours to. It starts with the project `shop`. */
 export class Journal {
   seq = 0;
+  id = null;
   unwritten = [];
 
   constructor(box) {
@@ -14,16 +16,23 @@ export class Journal {
   }
 
   commit(name, ...events) {
-    const prev = this.seq === 0 ? null : `c${this.seq}`;
+    const prev = this.id;
     const seq = ++this.seq;
-    const entry = { v: 2, seq, id: `c${seq}`, prev, at: new Date(), actor: { name }, events };
+    this.id = `c${seq}`;
+    const entry = { v: 2, seq, id: this.id, prev, at: new Date(), actor: { name }, events };
     this.unwritten.push(`${lineOf(entry)}\n`);
   }
 
   async flush() {
-    appendFileSync(join(this.box.data, "activity.jsonl"), this.unwritten.join(""));
+    const path = join(this.box.data, "activity.jsonl");
+    appendFileSync(path, this.unwritten.join(""));
+    const start = statSync(path).size;
     this.unwritten = [];
     // The product itself derives board.json and the archive.
-    await this.box.json("status --oneliner");
+    const { code, stderr } = await this.box.run(["status", "--oneliner"]);
+    if (code !== 0 || stderr) throw new Error(`The seeded board is not sound: ${stderr}`);
+    // It may also commit, as when it first sees the project's folder, and the next entry must follow that.
+    for await (const line of createInterface(createReadStream(path, { start })))
+      ({ seq: this.seq, id: this.id } = JSON.parse(line));
   }
 }

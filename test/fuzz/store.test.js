@@ -58,7 +58,7 @@ test("torn lines, lines that lost their race and junk between the commits change
     const unfinished = commitLine(steps.length + 1, "unfinished", "");
     const journal = new Journal(box.write("journal", [...lines, unfinished].join("\n")), () => true);
     const [chain, read] = [new Chain(), []];
-    await chain.follow(journal, ({ id, events }) => read.push([id, ...events]));
+    chain.follow(journal, ({ id, events }) => read.push([id, ...events]));
     expect(read).toEqual(steps.map(({ text }, index) => [`won${index + 1}`, text]));
     expect(chain.damage).toBeUndefined();
   });
