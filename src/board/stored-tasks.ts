@@ -27,6 +27,8 @@ import {
 } from "./stored-readers.ts";
 import {
   type Actor,
+  ATTEMPT_CHANNELS,
+  ATTEMPT_OUTCOMES,
   type Attempt,
   CALLS_TO_ACT,
   CAUSES,
@@ -85,18 +87,8 @@ export const hold = maybe(
 );
 
 export const ATTEMPT: Shape<Omit<Attempt, "at" | "to">> = {
-  channel: oneOf(["hook", "wake", "launch", "notification", "command"]),
-  outcome: oneOf([
-    "dispatching",
-    "os_posted",
-    "plugin_delivered",
-    "viewed",
-    "launch_started",
-    "retry_wait",
-    "agent_acknowledged",
-    "claimed",
-    "failed",
-  ]),
+  channel: oneOf(ATTEMPT_CHANNELS),
+  outcome: oneOf(ATTEMPT_OUTCOMES),
   detail: maybeText,
 };
 export const attempts = maybe(listOf(shaped<Attempt>({ ...ATTEMPT, at: time, to: text })));

@@ -207,18 +207,22 @@ type HoldReason =
 
 export type DeliveryStatus = "queued" | "wake_launched" | "acknowledged" | "unavailable" | "failed";
 
+export const ATTEMPT_CHANNELS = ["hook", "wake", "launch", "notification", "command"] as const;
+export const ATTEMPT_OUTCOMES = [
+  "dispatching",
+  "os_posted",
+  "plugin_delivered",
+  "viewed",
+  "launch_started",
+  "retry_wait",
+  "agent_acknowledged",
+  "claimed",
+  "failed",
+] as const;
+
 export interface Attempt {
-  channel: "hook" | "wake" | "launch" | "notification" | "command";
-  outcome:
-    | "dispatching"
-    | "os_posted"
-    | "plugin_delivered"
-    | "viewed"
-    | "launch_started"
-    | "retry_wait"
-    | "agent_acknowledged"
-    | "claimed"
-    | "failed";
+  channel: (typeof ATTEMPT_CHANNELS)[number];
+  outcome: (typeof ATTEMPT_OUTCOMES)[number];
   at: string;
   to: string;
   detail?: string;

@@ -2,7 +2,15 @@
 import * as z from "zod/mini";
 import { MAX_SUBJECT_CHARACTERS, toName } from "../board/input.ts";
 import { CLOSINGS, POST_KINDS, type Post } from "../board/post.ts";
-import { LEVELS, OPEN_STATUSES, PRIORITIES, STATUSES, type Task } from "../board/task.ts";
+import {
+  ATTEMPT_CHANNELS,
+  ATTEMPT_OUTCOMES,
+  LEVELS,
+  OPEN_STATUSES,
+  PRIORITIES,
+  STATUSES,
+  type Task,
+} from "../board/task.ts";
 import { label, list, path, time, words } from "./fields.ts";
 
 /** A new field of a task or a post does not compile until it is either in its record below, or named here. */
@@ -38,18 +46,8 @@ const subject = z
   .check(z.refine((text) => text.trim() !== "" && [...text].length <= MAX_SUBJECT_CHARACTERS, "1 to 500 characters"));
 
 const ATTEMPT = z.object({
-  channel: z.enum(["hook", "wake", "launch", "notification", "command"]),
-  outcome: z.enum([
-    "dispatching",
-    "os_posted",
-    "plugin_delivered",
-    "viewed",
-    "launch_started",
-    "retry_wait",
-    "agent_acknowledged",
-    "claimed",
-    "failed",
-  ]),
+  channel: z.enum(ATTEMPT_CHANNELS),
+  outcome: z.enum(ATTEMPT_OUTCOMES),
   at: time,
   to: name,
   detail: maybe(words),
