@@ -4,21 +4,15 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import which from "which";
 import { ago, inClaude } from "../support/fixtures.js";
+import { readProc } from "../support/processes.js";
 import { until } from "../support/scratch.js";
 import { FINISH, test } from "../support/team.js";
 import { answers, init, never, READER } from "./steps.js";
 
 const STUBBORN = [{ ignore: "SIGTERM" }, { grandchild: true }, { daemon: true }, { say: "Half way" }, never];
 const states = async (box) => (await box.json("ps")).runs.map(({ agent, status }) => `${agent} ${status}`);
-const agentsLeft = (team) => team.processes.filter((pid) => !commandOf(pid).includes("agentbridge.cjs"));
-
-function commandOf(pid) {
-  try {
-    return readFileSync(`/proc/${pid}/cmdline`, "utf8");
-  } catch {
-    return "agentbridge.cjs has just ended";
-  }
-}
+/** Not the command that asked, nor its watcher: they end a moment after the run has. */
+const agentsLeft = (team) => team.processes.filter((pid) => readProc(pid, "environ").includes("AGENTBRIDGE_TREE="));
 
 test("when a cancel returns, no process of the run is left, not even one that broke away", async ({ box, team }) => {
   team.skip(process.platform !== "linux", "only Linux shows which run a process without a parent came from");

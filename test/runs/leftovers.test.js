@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { expect } from "vitest";
+import { readProc } from "../support/processes.js";
 import { until } from "../support/scratch.js";
 import { test } from "../support/team.js";
 
@@ -14,7 +14,8 @@ linux.for([
 ])("when an asked agent %s, what it has started with setsid has ended too", async ([, ending, exitCode], { team }) => {
   team.program("worker", BREAK_AWAY + ending);
   expect(await team.ask(["worker", "Go"])).toMatchObject({ exitCode });
-  expect(team.processes).toEqual([]);
+  expect(team.processes.filter(isSleeper)).toEqual([]);
+  await team.settled();
 });
 
 linux("what a woken agent has started with setsid ends with its run", async ({ box, team }) => {
@@ -53,9 +54,5 @@ linux(
 );
 
 function isSleeper(pid) {
-  try {
-    return readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("/bin/sleep");
-  } catch {
-    return false;
-  }
+  return readProc(pid, "cmdline").includes("/bin/sleep");
 }

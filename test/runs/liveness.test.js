@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { never, READER } from "../ask/steps.js";
 import { ago, HOUR, inCodex, MINUTE } from "../support/fixtures.js";
+import { readProc } from "../support/processes.js";
 import { until } from "../support/scratch.js";
 import { FINISH, test } from "../support/team.js";
 import { approvalOn, flow } from "../workflows/support.js";
@@ -11,14 +11,6 @@ const statuses = async (box, options) => (await box.json("runs", options)).runs.
 const commandOf = (pid) => readProc(pid, "cmdline");
 const isAlive = (pid) => commandOf(pid) !== "";
 const linuxOnly = (team) => team.skip(process.platform !== "linux", "it looks at processes through /proc");
-
-function readProc(pid, file) {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, "utf8");
-  } catch {
-    return "";
-  }
-}
 
 /** Kills a courier together with the shell that would end its run, as a lack of memory might. */
 function killWithLifeline(courier) {

@@ -1,11 +1,20 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 
 /** The ids of the processes that work inside a folder. That finds detached ones too, which have no parent to ask. */
 export function processesIn(root) {
   return workingFolders()
     .filter(({ folder }) => `${folder}/`.startsWith(`${root}/`))
     .map(({ pid }) => Number(pid));
+}
+
+/** Empty once the process has gone. */
+export function readProc(pid, file) {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, "utf8");
+  } catch {
+    return "";
+  }
 }
 
 function workingFolders() {
