@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { badInput } from "../board/input.ts";
-import { claude } from "../hosts/claude.ts";
+import { claude } from "../hosts/claude/host.ts";
 import { editedPaths } from "../hosts/edits.ts";
 import { type HookReply, MOMENTS } from "../hosts/host.ts";
 import { callsTheBoard, isOneOff } from "../hosts/one-off.ts";

@@ -1,9 +1,11 @@
 // What the processes above this one tell of a host that says too little in its variables.
+
 import { readFileSync, readlinkSync } from "node:fs";
 import { basename } from "node:path";
 import { systemCodeOf } from "../board/errors.ts";
 import { noteFault } from "../board/faults.ts";
 import type { Host } from "./host.ts";
+import { programsOf } from "./host.ts";
 
 export interface Ancestor {
   pid: number;
@@ -40,12 +42,12 @@ export function starterOfHook(host: Host): { pid: number; args: string[] } | und
 }
 
 /** Undefined if the command line is not that of `host`. */
-export function argumentsOf({ wiring }: Host, words: string[]): string[] | undefined {
+export function argumentsOf(host: Host, words: string[]): string[] | undefined {
   const isScript = INTERPRETER.test(basename(words[0] ?? ""));
   const at = isScript ? words.findIndex((word, index) => index > 0 && !word.startsWith("-")) : 0;
   // A package's script may be called index.js, in a folder with the host's name.
   const names = (words[at] ?? "").split("/").slice(isScript && /\.[cm]?js$/.test(words[at] ?? "") ? -4 : -1);
-  const isHost = names.some((name) => wiring?.programs.includes(name.replace(/(-cli)?(\.\w+)?$/, "")));
+  const isHost = names.some((name) => programsOf(host).includes(name.replace(/(-cli)?(\.\w+)?$/, "")));
   return isHost ? words.slice(at + 1) : undefined;
 }
 

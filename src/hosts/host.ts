@@ -1,10 +1,10 @@
-import type { Wiring } from "./wiring.ts";
-
 export type Env = Record<string, string | undefined>;
 
 /** All that we know of one program that hosts an agent. */
 export interface Host {
   name: string;
+  /** What its program is called, if not by that name. */
+  programs?: string[];
   /** Whether a command runs inside this host, by the variables that it sets. */
   marks?(env: Env): boolean;
   /** The variable that holds its id for the session. */
@@ -31,7 +31,6 @@ export interface Host {
   hook?: HookDialect;
   /** How a session that sits idle is woken. */
   waker?: Waker;
-  wiring?: Wiring;
 }
 
 /** How to tell that it was started for one answer, and not as a window. */
@@ -127,6 +126,10 @@ export type Waker = {
   /** Runs the host's program. `session` is always a UUID. */
   | { kind: "command"; args(session: string): string[] }
 );
+
+export function programsOf({ name, programs = [name] }: Host): string[] {
+  return programs;
+}
 
 export function valueAt(value: unknown, ...path: string[]): unknown {
   return path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);

@@ -1,18 +1,18 @@
-import { agy } from "./agy.ts";
-import { claude } from "./claude.ts";
-import { codex } from "./codex.ts";
-import { cursor } from "./cursor.ts";
-import { devin } from "./devin.ts";
-import { claudeDesktop, vscode, windsurf, zed } from "./editors.ts";
-import { gemini } from "./gemini.ts";
-import { grok } from "./grok.ts";
-import { hermes } from "./hermes.ts";
+import { agy } from "./agy/host.ts";
+import { claude } from "./claude/host.ts";
+import { codex } from "./codex/host.ts";
+import { cursor } from "./cursor/host.ts";
+import { devin } from "./devin/host.ts";
+import { claudeDesktop, vscode, windsurf, zed } from "./editors/host.ts";
+import { gemini } from "./gemini/host.ts";
+import { grok } from "./grok/host.ts";
+import { hermes } from "./hermes/host.ts";
 import type { Env, Host } from "./host.ts";
-import { kilo, opencode } from "./opencode.ts";
-import { pi } from "./pi.ts";
-import { reasonix } from "./reasonix.ts";
+import { kilo, opencode } from "./opencode/host.ts";
+import { pi } from "./pi/host.ts";
+import { reasonix } from "./reasonix/host.ts";
 import { HINTS, UNWIRED } from "./unwired.ts";
-import { zcode } from "./zcode.ts";
+import { zcode } from "./zcode/host.ts";
 
 export const HOSTS: readonly Host[] = [
   claude,

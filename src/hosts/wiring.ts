@@ -53,9 +53,7 @@ export type Format = "json" | "toml" | "yaml";
 /** How setup finds a host and connects it, and how doctor checks it. */
 export interface Wiring {
   title: string;
-  /** Any of these on PATH means that it is installed. */
-  programs: string[];
-  /** So does any of these folders, for an app that puts nothing on PATH. */
+  /** Any of these means that it is installed, for an app that puts nothing on PATH. */
   folders?(place: Place): string[];
   /** The version that it was run with. Absent where all this comes from its documents. */
   testedWith?: string;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Env, Host } from "../hosts/host.ts";
-import { hostNamed } from "../hosts/registry.ts";
 import type { Kit } from "../hosts/wiring.ts";
+import { wirableHost } from "../hosts/wirings.ts";
 import { type Paths, packageFile } from "../settings/paths.ts";
 import { ALLOWED_COMMANDS, TOOLSETS } from "./allowed.ts";
 import { type Entry, entryOf } from "./entry.ts";
@@ -23,15 +23,15 @@ export function installOf(host: Host, { env }: Machine, project?: string): Insta
     id: project ? `${host.name} in ${project}` : moved ? `${host.name} at ${moved}` : host.name,
     host: host.name,
     project,
-    toolsets: ["board", host.wiring?.isChatApp ? "advisor" : "coder"],
+    toolsets: ["board", wirableHost(host.name)?.wiring.isChatApp ? "advisor" : "coder"],
     env: Object.fromEntries(variables),
   };
 }
 
 /** What this version wants in the host's settings. */
 export function entriesOf(install: Install, machine: Machine): Entry[] {
-  const host = hostNamed(install.host);
-  return host?.wiring?.edits(kitOf(host, install, machine)).map((edit) => entryOf(edit, install, machine.paths)) ?? [];
+  const host = wirableHost(install.host);
+  return host?.wiring.edits(kitOf(host, install, machine)).map((edit) => entryOf(edit, install, machine.paths)) ?? [];
 }
 
 export function kitOf(host: Host, install: Install, { paths, env }: Machine): Kit {

@@ -1,4 +1,5 @@
-import { detect, WIRABLE_HOSTS } from "./detect.ts";
+import { WIRABLE_HOSTS } from "../hosts/wirings.ts";
+import { detect } from "./detect.ts";
 import type { Entry } from "./entry.ts";
 import { same, stringsIn } from "./formats/tree.ts";
 import { entriesOf, installOf, kitOf, type Machine } from "./kit.ts";

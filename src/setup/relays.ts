@@ -1,9 +1,9 @@
 import { badInput } from "../board/input.ts";
 import { toolStem } from "../board/tool-names.ts";
 import type { Relay } from "../hosts/wiring.ts";
+import { WIRABLE_HOSTS } from "../hosts/wirings.ts";
 import type { Paths } from "../settings/paths.ts";
 import { RUN_TOOLS } from "./allowed.ts";
-import { WIRABLE_HOSTS } from "./detect.ts";
 import type { Install } from "./receipts.ts";
 import { serverOf } from "./scripts.ts";
 

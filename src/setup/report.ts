@@ -1,4 +1,4 @@
-import { hostNamed } from "../hosts/registry.ts";
+import { wirableHost } from "../hosts/wirings.ts";
 import type { FileChange } from "./apply.ts";
 import type { Install } from "./receipts.ts";
 import type { Scope } from "./status.ts";
@@ -28,7 +28,7 @@ export interface Report {
 export function hostReport({ id, host, project }: Install, changes: (FileChange & { owners: string[] })[]): HostReport {
   return {
     host,
-    title: hostNamed(host)?.wiring?.title ?? host,
+    title: wirableHost(host)?.wiring.title ?? host,
     scope: project ? "project" : "user",
     project,
     files: changes.filter(({ owners }) => owners.includes(id)).map(({ owners: _, ...change }) => change),

@@ -1,9 +1,10 @@
 import type { BridgeError } from "../board/errors.ts";
 import type { Env } from "../hosts/host.ts";
 import type { Purpose } from "../hosts/wiring.ts";
+import { WIRABLE_HOSTS } from "../hosts/wirings.ts";
 import { pathsOf } from "../settings/paths.ts";
 import { readWiredHosts } from "../settings/wired-hosts.ts";
-import { detect, WIRABLE_HOSTS } from "./detect.ts";
+import { detect } from "./detect.ts";
 import type { Entry } from "./entry.ts";
 import { entriesOfAll } from "./kit.ts";
 import { find, place } from "./place-entry.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { HOSTS } from "../../src/hosts/registry.ts";
+import { WIRABLE_HOSTS } from "../../src/hosts/wirings.ts";
 import { filesIn } from "../support/data-folder.js";
 import { test as base, inClaude } from "../support/fixtures.js";
 import { processesIn } from "../support/processes.js";
@@ -69,7 +69,7 @@ test("hooks and the server are tried on a scratch board, also from inside a sess
 });
 
 test("the hook line and the server of every host pass", async ({ box }) => {
-  const hosts = HOSTS.filter(({ wiring }) => wiring);
+  const hosts = WIRABLE_HOSTS;
   await box.json(["setup", "--agent", ...hosts.map(({ name }) => name)]);
   const { ok, of } = await doctor(box);
   for (const { name, wiring } of hosts) {

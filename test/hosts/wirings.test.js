@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { HOSTS, hostNamed } from "../../src/hosts/registry.ts";
+import { WIRABLE_HOSTS as HOSTS, wirableHost } from "../../src/hosts/wirings.ts";
 import { HOSTS as PINNED } from "../real/hosts/pinned.js";
 import { test } from "../support/fixtures.js";
 import { connectMcp } from "../support/mcp.js";
@@ -104,7 +104,7 @@ test.for([
   ["claude-desktop", "win32", "/roaming/Claude/claude_desktop_config.json"],
 ])("%s on %s keeps its servers in %s", ([name, platform, file]) => {
   const kit = { home: "/home", env: { APPDATA: "/roaming" }, platform, server: { command: "node", args: [] } };
-  expect(hostNamed(name).wiring.edits(kit)).toMatchObject([{ file }]);
+  expect(wirableHost(name).wiring.edits(kit)).toMatchObject([{ file }]);
 });
 
 test("the table of hosts says what the registry does, and the versions that the real tests run", () => {

@@ -10,8 +10,8 @@ Object.defineProperty(process, "platform", { value: "win32" });
 vi.stubEnv("PATHEXT", ".exe");
 afterAll(() => void Object.defineProperty(process, "platform", platform));
 
-const { cursor } = await import("../../src/hosts/cursor.ts");
-const { hermes } = await import("../../src/hosts/hermes.ts");
+const { cursor } = await import("../../src/hosts/cursor/host.ts");
+const { hermesWiring } = await import("../../src/hosts/hermesWiring.ts");
 const { findProgram } = await import("../../src/settings/find-program.ts");
 const { hookOf } = await import("../../src/setup/scripts.ts");
 const { READ, withPlainFile } = await import("../../src/store/files.ts");
@@ -30,7 +30,7 @@ test("a hook line does not start with a quote, but for Hermes, which uses no she
   onTestFinished(() => void Object.assign(process, { execPath }));
   expect(hookOf({}, "gemini", "stop").line).toMatch(/^C:\/"Program Files\/nodejs\/node.exe" .* hook gemini stop$/);
   const kit = { platform: "win32", home: "/", env: {}, hook: (moment) => hookOf({}, "hermes", moment), template() {} };
-  expect(hermes.wiring.edits(kit)[0].value.command).toMatch(
+  expect(hermesWiring.edits(kit)[0].value.command).toMatch(
     /^"C:\/Program Files\/nodejs\/node.exe" .* hook hermes prompt$/,
   );
 });

@@ -1,6 +1,6 @@
 // The settings of one run of Claude Code. Those of `--settings` come before the user's, and before their variables.
 import { dirname, resolve } from "node:path";
-import { API_KEY, hasDeclinedKey } from "../claude-login.ts";
+import { API_KEY, hasDeclinedKey } from "../claude/login.ts";
 import { valueAt } from "../host.ts";
 import type { LaunchContext, LaunchRequest, RepositorySetting } from "./launcher.ts";
 import { instructionsIn } from "./repository-instructions.ts";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
+import type { WirableHost } from "../../hosts/wirings.ts";
+import { WIRABLE_HOSTS } from "../../hosts/wirings.ts";
 import { findProgram } from "../../settings/find-program.ts";
 import { readWiredHosts } from "../../settings/wired-hosts.ts";
-import { WIRABLE_HOSTS, type WirableHost } from "../detect.ts";
 import { entriesOf, installOf } from "../kit.ts";
 import { type HostStatus, type InstallStatus, setupStatus } from "../status.ts";
 import { type Exam, type HostKnowledge, type Subject, tryOut } from "./exam.ts";

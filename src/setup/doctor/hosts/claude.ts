@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
-import { API_KEY, hasDeclinedKey } from "../../../hosts/claude-login.ts";
+import { API_KEY, hasDeclinedKey } from "../../../hosts/claude/login.ts";
 import { valueAt } from "../../../hosts/host.ts";
 import { expandHome, isWithin } from "../../../settings/paths.ts";
 import { realPath } from "../../settings-file.ts";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { noteUnlessMissing } from "../board/faults.ts";
-import type { Edit, Kit, Relay } from "./wiring.ts";
+import { noteUnlessMissing } from "../../board/faults.ts";
+import type { Edit, Kit, Relay } from "../wiring.ts";
 
 /** Each relay starts this server for itself, so the main conversation is not given its tools. */
 const SERVER = "agentbridge-runs";

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
-import { relayFiles, relayRules, relaysIn } from "./claude-relays.ts";
-import type { Moment } from "./host.ts";
-import type { Edit, Kit, Wiring } from "./wiring.ts";
+import type { Moment } from "../host.ts";
+import type { Edit, Kit, Wiring } from "../wiring.ts";
+import { relayFiles, relayRules, relaysIn } from "./relays.ts";
 
 const EVENTS: Record<string, Moment> = {
   SessionStart: "start",
@@ -24,7 +24,6 @@ const REWAKE = { asyncRewake: true, rewakeSummary: "News on the agentbridge boar
 
 export const claudeWiring: Wiring = {
   title: "Claude Code",
-  programs: ["claude"],
   testedWith: "2.1.358",
   moments: ["start", "prompt", "before-tool", "tool", "stop", "wake", "end"],
   edits,

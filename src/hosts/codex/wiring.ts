@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import type { Moment } from "./host.ts";
-import type { Edit, Kit, Wiring } from "./wiring.ts";
+import type { Moment } from "../host.ts";
+import type { Edit, Kit, Wiring } from "../wiring.ts";
 
 const EVENTS: Record<string, Moment> = {
   SessionStart: "start",
@@ -25,7 +25,6 @@ const FORWARDED = [
 
 export const codexWiring: Wiring = {
   title: "Codex",
-  programs: ["codex"],
   testedWith: "0.177.3",
   moments: ["start", "prompt", "before-tool", "tool", "stop", "end"],
   edits,

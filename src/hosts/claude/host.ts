@@ -1,7 +1,6 @@
-import { claudeWiring } from "./claude-wiring.ts";
-import { denyPermission } from "./edits.ts";
-import { addedContext, parseHookInput } from "./hook-format.ts";
-import { type Env, type Host, textAt } from "./host.ts";
+import { denyPermission } from "../edits.ts";
+import { addedContext, parseHookInput } from "../hook-format.ts";
+import { type Env, type Host, textAt } from "../host.ts";
 
 export const claude: Host = {
   name: "claude",
@@ -44,7 +43,6 @@ export const claude: Host = {
     edits: { tools: ["Edit", "MultiEdit", "Write", "NotebookEdit"], warnsAt: "before-tool", refuse: denyPermission },
   },
   waker: { kind: "bell", title: "FileChanged hook" },
-  wiring: claudeWiring,
 };
 
 /** Grok, Cursor, ZCode, Devin and VS Code load Claude Code's hook settings, and some imitate its variables. */

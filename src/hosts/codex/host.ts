@@ -1,9 +1,8 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { codexWiring } from "./codex-wiring.ts";
-import { denyPermission } from "./edits.ts";
-import { contextOrBlock, parseHookInput } from "./hook-format.ts";
-import { type Host, textAt } from "./host.ts";
-import { codexTranscript } from "./transcripts.ts";
+import { denyPermission } from "../edits.ts";
+import { contextOrBlock, parseHookInput } from "../hook-format.ts";
+import { type Host, textAt } from "../host.ts";
+import { codexTranscript } from "../transcripts.ts";
 
 /** It arrives in the user's voice, so it holds nothing from the board. The hook at that prompt adds the items. */
 const NUDGE =
@@ -38,7 +37,6 @@ export const codex: Host = {
     caveat: "An open Codex can be reached only once its hooks are trusted (/hooks) and it has had one prompt.",
     args: (session) => ["queue", "--thread", session, "--message", NUDGE],
   },
-  wiring: codexWiring,
 };
 
 /** The transcript's first line names its source within this many bytes, before the long instructions. */

@@ -1,7 +1,7 @@
 // Reads what Claude Code gives its status line command.
-import { type Context, isContext, type QuotaWindow } from "../board/meters.ts";
-import { textAt, valueAt } from "./host.ts";
-import { quotaWindow } from "./quota-window.ts";
+import { type Context, isContext, type QuotaWindow } from "../../board/meters.ts";
+import { textAt, valueAt } from "../host.ts";
+import { quotaWindow } from "../quota-window.ts";
 
 const PARTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 const MAX_WINDOWS = 8;

@@ -1,0 +1,22 @@
+import { type Events, HOST_VARIABLE, toolsOnly } from "../entries.ts";
+import { contextOrBlock, parseHookInput } from "../hook-format.ts";
+import type { Host } from "../host.ts";
+
+export const EVENTS: Events = {
+  SessionStart: "start",
+  UserPromptSubmit: "prompt",
+  PostToolUse: "tool",
+  Stop: "stop",
+  SessionEnd: "end",
+};
+
+export const devin: Host = {
+  name: "devin",
+  isUnmarked: true,
+  isEditor: true,
+  oneOff: { flags: ["-p", "--print"] },
+  marks: (env) => env[HOST_VARIABLE] === "devin",
+  sessionMarkers: [HOST_VARIABLE, "DEVIN_PROJECT_DIR"],
+  settings: { folder: ".config/devin" },
+  hook: { parse: parseHookInput, reply: toolsOnly(contextOrBlock) },
+};

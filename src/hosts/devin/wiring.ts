@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import {
+  appData,
+  commandGroup,
+  instructions,
+  momentsOf,
+  serverOf,
+  settingsFile,
+  skill,
+  TOOLS_ONLY,
+  xdgConfig,
+} from "../entries.ts";
+import type { Place, Wiring } from "../wiring.ts";
+import { EVENTS } from "./host.ts";
+
+export const devinWiring: Wiring = {
+  title: "Devin",
+  folders: (place) => [folderOf(place)],
+  moments: momentsOf(EVENTS),
+  edits(kit) {
+    const { project } = kit;
+    const folder = project ? join(project, ".devin") : folderOf(kit);
+    const config = settingsFile(join(folder, "config.json"));
+    const tools = kit.allow.tools.map((tool) => `mcp__agentbridge__${tool}`);
+    return [
+      ...config.hooks(["hooks"], EVENTS, (moment) => commandGroup(kit, moment)),
+      settingsFile(join(folder, "mcp_config.json")).value("mcp", ["mcpServers", "agentbridge"], serverOf("devin", kit)),
+      ...config.items("allow", ["permissions", "allow"], tools),
+      // Other hosts read a project's AGENTS.md too.
+      instructions(join(project ?? folder, "AGENTS.md"), kit, project ? undefined : TOOLS_ONLY),
+      skill(kit, folder),
+    ];
+  },
+};
+
+function folderOf(place: Place): string {
+  return join(place.platform === "win32" ? appData(place) : xdgConfig(place), "devin");
+}
