@@ -1,5 +1,6 @@
 import { holdsSecret } from "./secret-name.ts";
-import { KEY_START, MARK, OPEN_SHAPE, URL_PASSWORD, withoutShapes } from "./shapes.ts";
+import { KEY_START, MARK, OPEN_SHAPE, withoutShapes } from "./shapes.ts";
+import { urlPasswordsIn } from "./url-passwords.ts";
 
 type Variables = Record<string, string | undefined>;
 
@@ -95,7 +96,11 @@ function startOfWord(text: string, end: number): number {
 
 /** A program may print a URL's password by itself. One that is a plain word would take that word out of every log. */
 function passwordsIn(url: string): string[] {
-  const passwords = [...url.matchAll(URL_PASSWORD)].map(([, , password = ""]) => password);
+  const passwords = urlPasswordsIn(url).flatMap(([start, end]) => {
+    // Its end is a guess, so it may also end at an earlier `@`.
+    const pieces = url.slice(start, end).split("@");
+    return pieces.map((_, index) => pieces.slice(0, index + 1).join("@"));
+  });
   const decoded = passwords.map(
     (password) => new URLSearchParams(`p=${password.replaceAll("+", "%2B")}`).get("p") ?? "",
   );

@@ -2,6 +2,7 @@
 // run, and each is tried only on text that has the characters for it.
 import { holdsSecret } from "./secret-name.ts";
 import { vendorKeysIn } from "./secretlint.ts";
+import { urlPasswordsIn } from "./url-passwords.ts";
 
 export const MARK = "[redacted]";
 
@@ -9,9 +10,6 @@ export const KEY_START = "-----BEGIN ";
 const KEY_KIND = "[A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----";
 /** An encrypted key has headers with single dashes in them. */
 const PRIVATE_KEY = new RegExp(`${KEY_START}${KEY_KIND}(?:[^-]|-(?!--)){0,8000}(?:-----END ${KEY_KIND})?`, "g");
-
-/** Up to the last `@` before the path, since people leave that character unescaped. */
-export const URL_PASSWORD = /(:\/\/[^\s:/@"'\\]{0,256}:)(?![$<{]|\d+\/)([^\s/"\\]{1,256}|[^\s@"\\]{1,256})(?=@)/g;
 
 /** Finds the end of a name that `holdsSecret` may accept, which is far quicker than looking at every name. */
 const NAME_END = String.raw`(?:secret|pass|pw|token|key|auth|cred|jwt|_pat)[\w.-]{0,40}`;
@@ -56,9 +54,15 @@ export function withoutShapes(text: string): string {
   let rest = text;
   if (rest.includes(KEY_START)) rest = rest.replace(PRIVATE_KEY, MARK);
   if (rest.includes("Bearer ")) rest = rest.replace(BEARER, MARK);
-  if (rest.includes("@")) rest = rest.replace(URL_PASSWORD, `$1${MARK}`);
+  if (rest.includes("@")) rest = withoutUrlPasswords(rest);
   if (mayAssign(rest)) rest = withoutAssigned(rest);
   return withoutKeys(rest);
+}
+
+function withoutUrlPasswords(text: string): string {
+  let [result, done] = ["", 0];
+  for (const [start, end] of urlPasswordsIn(text)) [result, done] = [result + text.slice(done, start) + MARK, end];
+  return result + text.slice(done);
 }
 
 /** Looking for single characters takes a tenth of the pattern's time. */

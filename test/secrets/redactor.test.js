@@ -54,6 +54,11 @@ const PGP = "PGP PRIVATE KEY BLOCK-----";
 const SHAPES = [
   "postgres://app:«PASSWORD»@db/prod",
   "redis://:«p@ss,word»@cache:6379 and amqp://me:«a/b+c»@queue",
+  "postgres://app:«p@ss/w0rd»@db/prod mysql://app:«12/3@a.bc/»@db:3306/x?user=me@corp redis://:«@a/b@c»@10.0.0.1",
+  "https://me:«p@ss/w0rd»@example.com/@scope/x https://me:«1234567/a»@example.com ftp://me:«a/b@c»@files",
+  "https://me:«pw»@npm/@scope/x http://me:«pw»@npm/x@1.2.3 git+https://me:«p@w»@github.com/me/shop.git@main",
+  "['amqp://a:«b@c/d»@one','me@example.com'] redis://a:«b»@one,redis://c:«d/@e»@two http://a:80/?to=ftp://b:«c»@d",
+  "https://host:8080/@scope/x@1.2.3 http://[::1]:4873/@scope/x postgres://db:5432/prod?user=me@corp",
   "export DB_PASS=«swordfish» HOME=/home/me",
   'API_SECRET="«two words»" next',
   String.raw`{"out":"A=1\nDB_PASS=«swordfish»\nB_TOKEN=\"«a b»\"\n«hf_${"aB".repeat(17)}»"}`,
@@ -93,9 +98,25 @@ test("a password is known from a variable's URL, and may be short, a number, or 
   );
 });
 
+test("a variable's URL gives its password away wherever that ends", () => {
+  const env = { DATABASE_URL: "postgres://app:p@ss/w0rd@db/prod", SOURCE: "https://me:hunter22@git/shop@main" };
+  expect(redacted("p@ss/w0rd hunter22", env)).toBe("[redacted] [redacted]");
+});
+
 test("output that is made to stall a pattern comes through", () => {
   // With a pattern that took quadratic time, a megabyte of any of these would outlast the test.
-  for (const piece of ["key=", "pass:'", "://a:", "-eyJ", "xoxb-a-", "SG.1", "https://", "\\"]) {
+  for (const piece of [
+    "key=",
+    "pass:'",
+    "://a:",
+    "://a:@/",
+    "://a:@a.a.a",
+    "-eyJ",
+    "xoxb-a-",
+    "SG.1",
+    "https://",
+    "\\",
+  ]) {
     expect(redacted(`@${piece.repeat(1e6 / piece.length)} end`, {})).toMatch(/ end$/);
   }
 });
