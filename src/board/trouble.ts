@@ -1,3 +1,4 @@
+import { detailText } from "./attempt-detail.ts";
 import { deadEndOf, endingOf } from "./dependencies.ts";
 import { isStuck, oversightOf } from "./oversight.ts";
 import type { World } from "./situation.ts";
@@ -16,7 +17,8 @@ export function troubleOf(task: Task, world: World): string | undefined {
 
   const call = task.notices.findLast(({ kind }) => callsToAct(kind));
   const what = call?.kind === "answer" ? "The answer" : call?.kind === "changes" ? "The request for changes" : "It";
-  if (call?.hold && call.hold.reason !== "backoff") return `${what} has not reached ${who}: ${call.hold.detail}.`;
+  if (call?.hold && call.hold.reason !== "backoff")
+    return `${what} has not reached ${who}: ${detailText(call.hold.detail)}.`;
   if (call?.alerted) return `${what} has not reached ${who}, whose session has been busy for ten minutes.`;
   return `${what} has not reached ${who} in ${duration(world.now - since)}.`;
 }

@@ -1,9 +1,10 @@
 // Shows runs while they go.
+
 import { write as writeToFile } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import { systemCodeOf } from "../board/errors.ts";
-import { oneLine, printable, shorten } from "../board/text.ts";
+import { oneLine, printable, quoted, shorten } from "../board/text.ts";
 import { duration } from "../board/time.ts";
 import type { Asked } from "../operations/ask.ts";
 import type { Bridge } from "../operations/bridge.ts";
@@ -82,7 +83,7 @@ function describe(event: RunProgress): string | undefined {
     case "denied":
       return oneLine(`${event.type === "denied" ? "denied: " : ""}${event.name} ${JSON.stringify(event.input) ?? ""}`);
     case "retry":
-      return oneLine(`retrying: ${event.message}`);
+      return `retrying: ${quoted(event.message)}`;
     case "repair":
       return oneLine(`repairing the answer: ${event.message}`);
     case "fallback":

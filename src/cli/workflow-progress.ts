@@ -1,4 +1,4 @@
-import { count, oneLine, printable, quotedBlock, shorten } from "../board/text.ts";
+import { count, oneLine, printable, quoted, quotedBlock, shorten } from "../board/text.ts";
 import { duration } from "../board/time.ts";
 import type { Begun, Progress } from "../operations/workflow-start.ts";
 import { CLEAR_LINE, isTerminal, printPiece } from "../present/print.ts";
@@ -33,7 +33,7 @@ export class WorkflowProgress {
       approval: `${step}: waits for approval\n${quotedBlock(shorten(detail, MAX_QUESTION_CHARACTERS))}\nRun \`${approvalCommand(task)}\`, or \`--verdict changes --body '…'\`.`,
       skipped: `${step}: skipped`,
       completed: `${step}: completed${took}${detail && `. ${oneLine(detail)}`}`,
-      failed: `${step}: failed${took}. ${words}`.trimEnd(),
+      failed: `${step}: failed${took}.${detail && ` ${quoted(detail, 200)}`}`,
       again: words,
     };
     if (!this.#isTerse || state === "approval") this.#write(`${printable(lines[state])}\n`);

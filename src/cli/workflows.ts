@@ -1,5 +1,5 @@
 import { badInput } from "../board/input.ts";
-import { printable, quoted } from "../board/text.ts";
+import { printable, quoted, quotedBlock } from "../board/text.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { prepareResume, resumeWorkflow } from "../operations/workflow-resume.ts";
 import {
@@ -132,7 +132,10 @@ async function carryOn({ options, answer }: WorkflowCall, begin: (bridge: Bridge
       if (options.detach || options.json) return workflowReply(view, bridge);
       const ending = printable(await endingOf(view.task, bridge));
       if (status === "completed") await (ending ? print(1, ending) : print(2, `Workflow ${id} is complete.`));
-      else await print(2, `Workflow ${id} ${status === "failed" ? "failed" : `is ${status}`}. ${ending}`);
+      else {
+        const why = ending && `\n${quotedBlock(ending)}`;
+        await print(2, `Workflow ${id} ${status === "failed" ? "failed" : `is ${status}`}.${why}`);
+      }
       return undefined;
     });
   } finally {

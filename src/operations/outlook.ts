@@ -1,10 +1,10 @@
+import { detailText } from "../board/attempt-detail.ts";
 import { findNotice } from "../board/evolve-delivery.ts";
 import { lifeOfRun } from "../board/liveness.ts";
 import { lastSeen } from "../board/presence.ts";
 import { formerRunOf } from "../board/run-rules.ts";
 import { suitsRun, type World } from "../board/situation.ts";
 import { callsToAct, exceeds, type Hold, HUMAN, handsOverWork, type Notice, type Task } from "../board/task.ts";
-import { oneLine } from "../board/text.ts";
 import { DAY, duration, MINUTE } from "../board/time.ts";
 import { isTemporary, plan } from "../delivery/plan.ts";
 import { reachedBy } from "../delivery/plan-queue.ts";
@@ -93,7 +93,7 @@ async function route(
       text: `${to} has hit its rate limit, so it is handed to the first of these that can take it: ${successors.join(", ")}.`,
     };
   if (hold) {
-    const text = `No run starts now, as ${oneLine(hold.detail)}. ${later}`;
+    const text = `No run starts now, as ${detailText(hold.detail)}. ${later}`;
     if (hold.reason === "unavailable") return { text, remedy: await remedyFor(task, to, bridge) };
     return { text, remedy: hold.reason === "cooldown" || !isTemporary(hold) ? wake : undefined };
   }

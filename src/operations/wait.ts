@@ -1,3 +1,4 @@
+import { detailText } from "../board/attempt-detail.ts";
 import { deadEndOf, describeUnmet, endingOf, stuckBehind } from "../board/dependencies.ts";
 import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
@@ -84,7 +85,7 @@ function troubleOf({ notices, holder }: Task, stuck: Task | undefined): string |
   const deadEnd = stuck && deadEndOf(stuck);
   if (deadEnd) return `is stuck, as task ${deadEnd.taskId} ${endingOf(deadEnd)}`;
   const hold = notices.find((notice) => notice.hold && notice.hold.reason !== "backoff")?.hold?.detail;
-  if (hold) return `has not been delivered: ${hold}`;
+  if (hold) return `has not been delivered: ${detailText(hold)}`;
   return holder?.left && "was left unfinished by a session that has ended";
 }
 

@@ -1,6 +1,7 @@
+import { detailText } from "../board/attempt-detail.ts";
 import { namedTasks } from "../board/dependencies.ts";
 import type { TaskChanged } from "../board/events.ts";
-import { oneLine, quoted, shorten } from "../board/text.ts";
+import { oneLine, quoted } from "../board/text.ts";
 import type { Activity } from "../operations/activity.ts";
 import { age, place, quiet } from "./cells.ts";
 import type { Reply } from "./reply.ts";
@@ -75,7 +76,7 @@ function deed({ event, post }: Activity): string {
       return `archived task ${event.task}`;
     case "delivery.attempted": {
       if (event.channel === "hook" && event.outcome === "plugin_delivered") return `was told of ${item} by its hook`;
-      const detail = event.detail ? ` (${shorten(oneLine(event.detail), 160)})` : "";
+      const detail = event.detail ? ` (${detailText(event.detail, 160)})` : "";
       return `tried ${item} for ${event.to ?? "anyone"} by ${event.channel}: ${event.outcome}${detail}`;
     }
     case "delivery.acknowledged":

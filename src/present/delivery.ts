@@ -1,7 +1,8 @@
+import { detailText } from "../board/attempt-detail.ts";
 import { namedTasks } from "../board/dependencies.ts";
 import type { Oversight } from "../board/oversight.ts";
 import type { Attempt } from "../board/task.ts";
-import { count, oneLine, quoted, shorten } from "../board/text.ts";
+import { count, quoted } from "../board/text.ts";
 import { duration, isoTime, waitingTime } from "../board/time.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import type { Woken } from "../operations/wake.ts";
@@ -68,7 +69,7 @@ function oversightJson({ who, cause, hearsAt, toldAt }: Oversight) {
 
 function tryLine({ at, to, channel, outcome, detail }: Attempt): string {
   const what = channel === "command" ? `a command of ${to}` : `a ${channel} for ${to}`;
-  return `  ${age(at)} ago, ${what} ${OUTCOMES[outcome] ?? outcome}${detail ? ` (${shorten(oneLine(detail), 200)})` : ""}.`;
+  return `  ${age(at)} ago, ${what} ${OUTCOMES[outcome] ?? outcome}${detail ? ` (${detailText(detail, 200)})` : ""}.`;
 }
 
 export function wakeReply({ agent, tasks, held, outlook }: Woken, bridge: Bridge): Reply {

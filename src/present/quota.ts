@@ -1,6 +1,6 @@
 import { hasReset, type QuotaReading } from "../board/meters.ts";
 import { LOW_PERCENT } from "../board/quota.ts";
-import { oneLine } from "../board/text.ts";
+import { oneLine, quoted } from "../board/text.ts";
 import { within } from "../board/time.ts";
 import type { AgentQuota } from "../operations/quota.ts";
 import { age, quiet } from "./cells.ts";
@@ -62,7 +62,7 @@ function noteOn({ reader, problem, coolUntil, readings }: AgentQuota): string {
   const origin = !reader
     ? "Its host publishes none."
     : problem
-      ? `It could not be asked: ${problem}.`
+      ? `It could not be asked: ${quoted(problem)}.`
       : last
         ? `Read ${age(last.at)} ago from ${oneLine(last.source)}.`
         : `Nothing has come yet from ${reader}.`;

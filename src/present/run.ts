@@ -14,6 +14,8 @@ import { resultJson, runDetailsJson, runSummaryJson } from "./run-json.ts";
 /** Hosts cut a tool's output at about 30,000 characters, and would cut our next step off with it. */
 const MAX_TEXT_CHARACTERS = 24_000;
 const MAX_CHILDREN = 50;
+/** Two texts do not share this much by chance. */
+const TELLING_CHARACTERS = 40;
 
 const TONES: Record<RunStatus, Tone> = {
   queued: "attention",
@@ -51,7 +53,7 @@ export function headline(run: Run): string {
 export function remarks({ runId, fallback, truncated, worktree, leftOut }: RunResult, { workTree }: Run): string[] {
   return [
     ...(fallback?.failures.map(
-      ({ agent, code, message }) => `It fell back from ${agent} (${code}: ${oneLine(message)})`,
+      ({ agent, code, message }) => `It fell back from ${agent} (${code}: ${quoted(message)})`,
     ) ?? []),
     ...(truncated ? [`The answer is cut at 512 KiB. The rest went to the log of ${runId}.`] : []),
     ...(leftOut ? [`It ${leftOutText(leftOut)}`] : []),
@@ -79,7 +81,15 @@ export function failureText({ code, message, tail, retryAfterMs }: RunFailure): 
     ? ` Try again in ${retryAfterMs < HOUR ? elapsed(retryAfterMs) : waitingTime(retryAfterMs)}.`
     : "";
   const isNews = tail !== "" && oneLine(tail) !== message;
-  return [`${code}: ${oneLine(message)}${wait}`, ...(isNews ? ["Its last output:", quotedBlock(tail)] : [])].join("\n");
+  const cause = `${code}: ${messageText({ message, tail })}${wait}`;
+  return [cause, ...(isNews ? ["Its last output:", quotedBlock(tail)] : [])].join("\n");
+}
+
+/** A message that the host has given is in its last output too, though either may have been cut. Ours is not. */
+export function messageText({ message, tail = "" }: { message: string; tail?: string }): string {
+  const [line, output] = [oneLine(message), oneLine(tail)];
+  const ends = [line.slice(0, TELLING_CHARACTERS), line.slice(-TELLING_CHARACTERS)];
+  return ends.some((end) => output.includes(end)) ? quoted(message) : line;
 }
 
 /** A run's outcome for another agent, whose own user did not write it. */

@@ -1,3 +1,4 @@
+import { detailText } from "../board/attempt-detail.ts";
 import { blockedBy } from "../board/dependencies.ts";
 import { reviewerOf } from "../board/lifecycle.ts";
 import type { Task, ThreadEntry } from "../board/task.ts";
@@ -24,7 +25,7 @@ export async function taskSummaryJson(task: Task, bridge: Bridge) {
     kind,
     to,
     status,
-    reason: hold?.detail,
+    reason: hold && detailText(hold.detail),
   }));
   return {
     id,

@@ -1,3 +1,4 @@
+import { detailText } from "../board/attempt-detail.ts";
 import { namedTasks, stuckBehind } from "../board/dependencies.ts";
 import { type Action, reviewerOf } from "../board/lifecycle.ts";
 import { nextStep } from "../board/next-step.ts";
@@ -137,7 +138,7 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
     ...code,
     Imported: task.origin && originText(task.origin),
     Delivery: isOpen(task) && task.to !== null && !task.held ? task.delivery : undefined,
-    "Held up": hold && `for ${hold.to}: ${oneLine(hold.hold?.detail ?? "")}`,
+    "Held up": hold && `for ${hold.to}: ${detailText(hold.hold?.detail ?? "")}`,
   };
   const present = Object.entries(optional).filter((field): field is [string, string] => Boolean(field[1]));
   const rows: Cell[][] = [

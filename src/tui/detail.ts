@@ -1,4 +1,6 @@
 // One item in words: briefly below its list, or in full on a page of its own. Reading it here acknowledges nothing.
+
+import { detailText } from "../board/attempt-detail.ts";
 import { reviewerOf } from "../board/lifecycle.ts";
 import { POST_KINDS, type Post } from "../board/post.ts";
 import { type Run, tasksOfRun } from "../board/run.ts";
@@ -15,7 +17,7 @@ import type { Teammate, Way } from "../operations/roster.ts";
 import { usageOf } from "../operations/runs.ts";
 import { place, route } from "../present/cells.ts";
 import { postBlocks } from "../present/post.ts";
-import { usageText } from "../present/run.ts";
+import { messageText, usageText } from "../present/run.ts";
 import { ago, type Block, bold, type Line, plain, quiet, type Span } from "./lines.ts";
 import type { Target } from "./list.ts";
 import { agentOffers, type Offer, postOffers, runOffers, taskOffers } from "./offers.ts";
@@ -92,7 +94,7 @@ async function taskDetail(task: Task, need: Need | undefined, bridge: Bridge, is
 }
 
 function attemptLine({ at, to, channel, outcome, detail }: Attempt): Block {
-  const text = `${channel} for ${to}: ${outcome}${detail ? ` (${shorten(detail, 300)})` : ""}`;
+  const text = `${channel} for ${to}: ${outcome}${detail ? ` (${detailText(detail, 300)})` : ""}`;
   return { text: oneLine(text), tone: outcome === "failed" ? "bad" : undefined, margin: quiet(ago(at).padEnd(5)) };
 }
 
@@ -127,7 +129,7 @@ function runDetail(run: Run): Detail {
         quiet(end ? `ended ${since(end.at)}` : `started ${since(run.createdAt ?? "")}`),
         usageText(usageOf(run)),
       ),
-      ...(end?.error ? [{ text: shorten(oneLine(end.error.message), 300), tone: "bad" } as const] : []),
+      ...(end?.error ? [{ text: shorten(messageText(end.error), 300), tone: "bad" } as const] : []),
     ],
     offers: runOffers(run),
     run,

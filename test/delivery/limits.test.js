@@ -61,7 +61,10 @@ test("a program that exits 0 and does nothing is launched three times, and never
     ...["notification dispatching", "notification os_posted"],
   ]);
   expect(task).toMatchObject({ status: "pending", delivery: { status: "failed" } });
-  expect(task.delivery.waiting[0].reason).toContain("exited with code 0 without taking it: All done!");
+  expect(task.delivery.waiting[0].reason).toContain('exited with code 0 without taking it: "All done!"');
+  for (const command of ["why 1", "show 1", "activity", "doctor"])
+    expect((await box.run(command)).stdout, command).toContain('without taking it: "All done!"');
+  expect((await box.run("why 1")).stdout).not.toContain(": All done!");
   expect((await box.run("inbox --as gemini")).stdout).toContain("could not be delivered to idler");
 
   await box.hook("claude", "UserPromptSubmit", "s1", later(2 * HOUR));

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { detailText } from "../../board/attempt-detail.ts";
 import type { Board } from "../../board/board.ts";
 import type { BoardEvent } from "../../board/events.ts";
 import { oversightOf } from "../../board/oversight.ts";
@@ -116,6 +117,6 @@ function complaintAbout(task: Task, world: World): string | undefined {
   if (cause !== "undelivered") return trouble && `Task ${task.id} stands still. ${shorten(oneLine(trouble), 200)}`;
   if (!trouble && world.now - since <= STUCK_AFTER) return undefined;
   const hold = task.notices.findLast(({ kind }) => callsToAct(kind))?.hold;
-  const why = hold ? `: ${shorten(oneLine(hold.detail), 200)}` : "";
+  const why = hold ? `: ${detailText(hold.detail, 200)}` : "";
   return `Task ${task.id} has waited ${duration(world.now - since)} for ${who}${why}.`;
 }
