@@ -1,6 +1,8 @@
 // Finds who does each step, and refuses what cannot be done, before anything starts.
+
 import { dirname, resolve } from "node:path";
 import { type BridgeError, isBridgeError } from "../board/errors.ts";
+import { exactJson } from "../board/exact-json.ts";
 import { badInput } from "../board/input.ts";
 import { HUMAN } from "../board/task.ts";
 import { isImagePath } from "../runs/attachments.ts";
@@ -29,7 +31,7 @@ export async function assign(
   for (const step of steps) {
     try {
       const wish = step.spec.prompt === undefined || step.isOff ? undefined : wishOf(step, where, bridge);
-      const key = JSON.stringify(wish ?? null);
+      const key = exactJson(wish ?? null);
       if (wish && !known.has(key)) known.set(key, await assignment(wish, bridge));
       all.push(known.get(key) ?? null);
     } catch (error) {

@@ -1,13 +1,17 @@
 import { extname } from "node:path";
 import { decode, ToonDecodeError } from "@toon-format/toon";
 import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
-import { type Document, isMap, isNode, isPair, isScalar, parseDocument, visit } from "yaml";
+import { isNumber } from "lossless-json";
+import { type Document, isMap, isNode, isPair, isScalar, parseDocument, type Scalar, visit } from "yaml";
 import { BridgeError, messageOf } from "../board/errors.ts";
+import { exactJson, exactNumber } from "../board/exact-json.ts";
 import { didYouMean } from "../board/input.ts";
 import { jsoncTree } from "../board/jsonc.ts";
 import { isTooDeep, TOO_DEEP } from "../board/nesting.ts";
 import { lineAt, oneLine, quoted, shorten } from "../board/text.ts";
+import { textAt } from "../hosts/host.ts";
 import { readTextFile } from "../settings/text-file.ts";
+import { withExactSchemas } from "./long-numbers.ts";
 import { SPEC, SPEC_KEYS, type Spec, STEP_KEYS } from "./spec.ts";
 
 export const EXTENSIONS = [".yaml", ".yml", ".json", ".toon"];
@@ -85,7 +89,7 @@ function plainly({ input, code }: { input?: unknown; code?: string }): string | 
 type OnLine = (line: number, problem: string, next?: string) => BridgeError;
 
 function fromYaml(text: string, onLine: OnLine): Parsed {
-  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "silent" });
+  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "silent", intAsBigInt: true });
   const [error] = document.errors;
   if (error?.code === "RESOURCE_EXHAUSTION") throw onLine(lineAt(text, error.pos[0]), `it is ${TOO_DEEP}.`);
   if (error) throw onLine(lineAt(text, error.pos[0]), `not valid YAML (${shorten(oneLine(error.message), 200)}).`);
@@ -100,7 +104,7 @@ function fromYaml(text: string, onLine: OnLine): Parsed {
   const bare = /(?<=^[^#"'\n]*?[:[,-] *)\{\{/m.exec(text)?.index;
   try {
     const value = document.toJS({ maxAliasCount: MAX_ALIASES });
-    if (bare === undefined || !/"\{ [^"]* \}":null/.test(JSON.stringify(value))) return { value, lineOf };
+    if (bare === undefined || !/"\{ [^"]* \}":null/.test(exactJson(value))) return { value, lineOf };
   } catch (thrown) {
     throw onLine(
       lineAt(text, Math.max(0, text.search(/\*\w/))),
@@ -110,7 +114,7 @@ function fromYaml(text: string, onLine: OnLine): Parsed {
   throw onLine(lineAt(text, bare), "a text that starts with {{ needs quotes around it.");
 }
 
-/** Arguments, items and defaults are text, where YAML would make 1.1 of `1.10` and 7 of `007`. */
+/** Arguments, items and defaults are text, where YAML would make 1.1 of `1.10` and 7 of `007`. A schema keeps its digits. */
 function keepSpelling(document: Document): void {
   visit(document, {
     Scalar(place, node, ancestors) {
@@ -120,8 +124,15 @@ function keepSpelling(document: Document): void {
         .join(" ");
       const isText = /^(steps (run|each)|inputs \S+ default)$/.test(keys);
       if (isText && place !== "key" && node.source) node.value = node.source;
+      else node.value = numberOf(node, /^steps (<< )?schema /.test(keys));
     },
   });
+}
+
+/** Any other value stays as it is. */
+function numberOf({ value, source = "" }: Scalar, isExact: boolean): unknown {
+  if (typeof value === "bigint") return isExact ? exactNumber(String(value)) : Number(value);
+  return isExact && typeof value === "number" && isNumber(source) ? exactNumber(source) : value;
 }
 
 function fromJson(text: string, onLine: OnLine): Parsed {
@@ -131,7 +142,11 @@ function fromJson(text: string, onLine: OnLine): Parsed {
     const node = findNodeAtLocation(root, at as (string | number)[]);
     return node && lineAt(text, node.offset);
   };
-  return { value: structuredClone(getNodeValue(root)), lineOf };
+  const digitsAt = (at: Path) => {
+    const node = findNodeAtLocation(root, at as (string | number)[]);
+    return node && text.slice(node.offset, node.offset + node.length);
+  };
+  return { value: withExactSchemas(structuredClone(getNodeValue(root)), digitsAt), lineOf };
 }
 
 function fromToon(text: string, onLine: OnLine): Parsed {
@@ -152,9 +167,16 @@ function fromToon(text: string, onLine: OnLine): Parsed {
     return Math.max(found, 0) + 1;
   };
   try {
-    return { value: decode(text), lineOf };
+    return { value: withExactSchemas(decode(text), toonDigits(text)), lineOf };
   } catch (error) {
     const line = error instanceof ToonDecodeError ? error.line : undefined;
     throw onLine(line ?? 1, `not valid TOON (${shorten(oneLine(messageOf(error)), 200)}).`);
   }
+}
+
+/** Its decoder rounds numbers, so the file is read once more, with a letter that makes a text of each long one. */
+function toonDigits(text: string): (at: Path) => string | undefined {
+  const marked = text.replace(/\d[\d.]{15,}/g, "$&x");
+  const spelled = marked === text ? undefined : decode(marked, { strict: false });
+  return (at) => textAt(spelled, ...at.map(String))?.replace("x", "");
 }

@@ -52,3 +52,23 @@ test("the library gives a BigInt for a long whole number", async ({ box, team })
   const { stdout } = await box.spawn(process.execPath, [box.write("shop/main.mjs", script)]).ended;
   expect(stdout).toBe(`bigint ${ID} number number\n`);
 });
+
+const NUMBERS = `${ID},-${ID},12345678901234567.89,7`;
+test.for([
+  [
+    "yaml",
+    `name: flow\nsteps:\n  - { id: a, agent: echo, prompt: Go, retries: 1, schema: { examples: [${NUMBERS}] } }`,
+  ],
+  [
+    "json",
+    `{"name":"flow","steps":[{"id":"a","agent":"echo","prompt":"Go","retries":1,"schema":{"examples":[${NUMBERS}]}}]}`,
+  ],
+  [
+    "toon",
+    `name: flow\nsteps[1]:\n  - id: a\n    agent: echo\n    prompt: Go\n    retries: 1\n    schema:\n      examples[4]: ${NUMBERS}`,
+  ],
+])("a schema inside a workflow's %s file keeps its long numbers", async ([format, text], { box, team }) => {
+  team.program("echo", "console.log(JSON.stringify(prompt))");
+  const { stdout, stderr } = await box.run(["workflow", "run", box.write(`shop/flow.${format}`, text)]);
+  expect(stdout, stderr).toContain(`[${NUMBERS}]`);
+});
