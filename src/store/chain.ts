@@ -1,5 +1,6 @@
 import { BEGINNING, type Commit, FORMAT, isOutdated, type Position, refuseNewerFormat } from "./format.ts";
 import type { Journal, Line } from "./journal.ts";
+import { itemsIn, naming } from "./remains.ts";
 
 export interface Damage {
   /** A sentence for the user. */
@@ -18,6 +19,8 @@ export class Chain {
   mark = 0;
   /** The last recovery that it has passed. Damage before that no longer counts. */
   recoveredAt: number | undefined;
+  /** What the unreadable lines after `position` name. */
+  #inDoubt: string[] = [];
 
   constructor(position: Position = BEGINNING) {
     this.position = position;
@@ -36,6 +39,8 @@ export class Chain {
         // A later format can only follow this one.
         if (this.position.since !== undefined) refuseNewerFormat(line.doubtfulFormat, journal.path);
         hasSkipped ||= !line.commit;
+        if (line.remains && line.start >= this.position.offset)
+          this.#inDoubt = [...new Set([...this.#inDoubt, ...itemsIn(line.remains)])];
         if (!hasCommit(line) || !this.#isNext(line.commit) || (hasSkipped && hasLost(line.commit, lines, index)))
           continue;
         hasSkipped = false;
@@ -50,7 +55,7 @@ export class Chain {
   noteMissing(seq: number): void {
     const first = this.position.seq + 1;
     const entries = seq > first ? `entries ${first} to ${seq} are` : `entry ${first} is`;
-    this.noteDamage(`${entries} missing or unreadable`, Math.max(1, seq - this.position.seq));
+    this.noteDamage(`${entries} missing or unreadable${naming(this.#inDoubt)}`, Math.max(1, seq - this.position.seq));
   }
 
   noteDamage(description: string, lost: number): void {
@@ -72,7 +77,9 @@ export class Chain {
     const last = this.position;
     if (recovery) [this.damage, this.recoveredAt] = [undefined, seq];
     else if (seq > last.seq + 1) this.noteMissing(seq - 1);
-    else if (prev !== last.id) this.noteDamage(`entry ${seq} does not follow the one before it`, 1);
+    else if (prev !== last.id)
+      this.noteDamage(`entry ${seq} does not follow the one before it${naming(this.#inDoubt)}`, 1);
+    if (this.#inDoubt.length > 0) this.#inDoubt = [];
     this.noteMark(mark);
     // After a recovery, all readers must agree on it, whatever each of them could read before.
     const since = v === FORMAT ? (recovery ? seq : (last.since ?? seq)) : undefined;

@@ -16,6 +16,8 @@ export interface Line<Event> {
   doubtfulFormat?: number;
   /** Of a commit whose line has no checksum: that line. */
   unsummed?: Buffer;
+  /** Of a line that cannot be read: its bytes, which nothing vouches for. */
+  remains?: Buffer;
 }
 
 const CHUNK_BYTES = 256 * 1024;
@@ -184,7 +186,9 @@ export class Journal<Event> {
 
   #lineOf(bytes: Buffer, start: number): Line<Event> {
     const line = this.#checked(bytes, start);
-    return line.commit || bytes.length === 0 ? line : this.#secondLook(bytes, start, line);
+    if (line.commit || bytes.length === 0) return line;
+    const again = this.#secondLook(bytes, start, line);
+    return again.commit ? again : { ...again, remains: bytes };
   }
 
   /** A text may have been being erased from it as it was read. That is either still planned, or done by now. */

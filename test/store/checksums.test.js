@@ -71,13 +71,26 @@ test.for([
   const alone = { env: { AGENTBRIDGE_HOME: join(box.root, "alone") } };
   cpSync(join(box.data, JOURNAL), join(alone.env.AGENTBRIDGE_HOME, JOURNAL));
   expect(await subjects(box, alone)).toEqual(without("2"));
-  expect((await box.run("board", alone)).stderr).toContain("entry 4 is missing or unreadable");
+  expect((await box.run("board", alone)).stderr).toContain(
+    "entry 4 is missing or unreadable, and what is left there names task 2.",
+  );
 
   expect((await doctor(box)).of("journal")).toEqual([finding("failure", "entry 4 is missing", "agentbridge clean")]);
   await box.json("clean");
   await expectJournalToGiveTheRest(box);
   expect(await subjects(box)).toEqual(TASKS);
   expect((await doctor(box)).of("journal")).toEqual([finding("ok", "whole from its recovery")]);
+});
+
+test.for([
+  ["in the middle", "Pay 100", (line) => line.replace("100", "900"), ", and what is left there names task 2."],
+  ["at the end", "Last", (line) => line.replace("Last", "Lost"), ", and what is left there names task 6."],
+  ["that is no JSON", "Third", (line) => line.slice(9, -30), ", and what is left there names task 3."],
+  ["that has lost the id", "Third", (line) => line.slice(0, 30), "unreadable."],
+])("the report of a damaged line %s names its task, if it can", async ([, subject, edit, report], { box }) => {
+  await fill(box);
+  rot(box, JOURNAL, (text) => text.replace(new RegExp(`.*${subject}.*`), edit));
+  expect(await findingsIn(box.data)).toContain(report);
 });
 
 test.for(["board.json", "archive/tasks-0.json"])(
