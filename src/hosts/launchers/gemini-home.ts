@@ -1,13 +1,15 @@
 // Gemini CLI has no flag for a server or for added instructions, and ignores a settings file that root does not own.
+
 import { join } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
+import type { Furnishing } from "./hand-back.ts";
 import type { LaunchRequest } from "./launcher.ts";
 import { link, mirror, textIn, withVariable } from "./stand-in.ts";
 
 const SESSIONS = ["tmp", "history"];
 
 /** Makes `folder` a home that is like the user's, but for what the run asks for. */
-export function furnish(folder: string, home: string, request: LaunchRequest): void {
+export function furnish(folder: string, home: string, request: LaunchRequest): Furnishing {
   const { servers, systemPrompt, isEphemeral, compactAtPercent } = request;
   const original = join(home, ".gemini");
   const settings = settingsIn(join(original, "settings.json"));
@@ -15,14 +17,20 @@ export function furnish(folder: string, home: string, request: LaunchRequest): v
   if (compactAtPercent)
     settings.model = { ...(settings.model as object), compressionThreshold: compactAtPercent / 100 };
   const files: Record<string, string> = { "settings.json": JSON.stringify({ ...settings, mcpServers }) };
+  const addition = `\n\n${systemPrompt}\n`;
   // It reads a file of this name even if the settings name others.
-  if (systemPrompt) files["GEMINI.md"] = `${textIn(join(original, "GEMINI.md"))}\n\n${systemPrompt}\n`;
+  if (systemPrompt) files["GEMINI.md"] = textIn(join(original, "GEMINI.md")) + addition;
+  const without = isEphemeral ? [...SESSIONS, "projects.json"] : [];
   mirror(original, join(folder, ".gemini"), {
     files,
-    without: isEphemeral ? [...SESSIONS, "projects.json"] : [],
+    without,
     lasting: isEphemeral ? [] : SESSIONS,
   });
   for (const name of [".env", ".agents"]) link(join(home, name), join(folder, name));
+  return {
+    passing: without.map((name) => join(".gemini", name)),
+    additions: systemPrompt ? { [join(".gemini", "GEMINI.md")]: addition } : {},
+  };
 }
 
 function settingsIn(file: string): Record<string, unknown> {

@@ -60,10 +60,7 @@ export const gemini: Launcher = {
     const { systemPrompt, isEphemeral, compactAtPercent, servers } = request;
     if (!systemPrompt && !isEphemeral && !compactAtPercent && Object.keys(servers).length === 0) return start(home);
     const { furnish } = await import("./gemini-home.ts");
-    return withStandIn(home, context, (folder) => {
-      furnish(folder, home, request);
-      return start(folder);
-    });
+    return withStandIn(home, context, { furnish: (folder) => furnish(folder, home, request), use: start });
   },
 };
 

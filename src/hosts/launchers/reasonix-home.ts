@@ -1,7 +1,9 @@
 // Reasonix lets the user's allow-rules override `--permission-mode read-only`, and has no flag for a server or a refusal.
+
 import { join } from "node:path";
 import { parse, stringify } from "smol-toml";
 import { textAt } from "../host.ts";
+import type { Furnishing } from "./hand-back.ts";
 import type { LaunchRequest } from "./launcher.ts";
 import { mirror, textIn, withVariable } from "./stand-in.ts";
 import { listAt, numberAt } from "./stream.ts";
@@ -19,20 +21,20 @@ export async function furnish(
   home: string,
   request: LaunchRequest,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<Furnishing> {
   const { level, systemPrompt, isEphemeral } = request;
   const config = configFor(request, home, await toolsToAllow(request, signal));
   const files: Record<string, string> = { "config.toml": stringify(config) };
-  if (systemPrompt) files["REASONIX.md"] = `${textIn(join(home, "REASONIX.md"))}\n\n${systemPrompt}\n`;
-  mirror(home, folder, {
-    files,
-    without: [
-      ...(isEphemeral ? SESSIONS : []),
-      // Packages bring servers, and the run's own choice of servers must not reach the user's file.
-      ...(level === "full" ? [] : ["plugin-packages.json", "mcp-activation.json"]),
-    ],
-    lasting: isEphemeral ? [] : ["projects"],
-  });
+  const addition = `\n\n${systemPrompt}\n`;
+  if (systemPrompt) files["REASONIX.md"] = textIn(join(home, "REASONIX.md")) + addition;
+  const without = [
+    ...(isEphemeral ? SESSIONS : []),
+    // Packages bring servers, and the run's own choice of servers must not reach the user's file.
+    ...(level === "full" ? [] : ["plugin-packages.json", "mcp-activation.json"]),
+  ];
+  mirror(home, folder, { files, without, lasting: isEphemeral ? [] : ["projects"] });
+  // Its cache holds databases, which it makes again, and whose files must not be mixed with those of another run.
+  return { passing: [...without, "cache"], additions: systemPrompt ? { "REASONIX.md": addition } : {} };
 }
 
 function configFor(request: LaunchRequest, home: string, allow: string[]): object {

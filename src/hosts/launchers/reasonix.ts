@@ -33,15 +33,15 @@ export const reasonix: Launcher = {
     if (typeof project === "string") return context.emit({ type: "error", code: "BAD_OPTION", message: project });
 
     const home = originalOf(request.env.REASONIX_HOME || usualHome(request));
-    return withStandIn(home, context, async (folder) => {
-      await furnish(folder, home, request, context.signal);
+    const use = async (folder: string) => {
       const env = { REASONIX_HOME: folder, ...(request.isEphemeral && { REASONIX_STATE_HOME: folder }) };
       for (const name of project.servers) {
         const { code } = await context.start({ args: ["mcp", "disable", name], env, stdin: "" }).ended;
         if (code !== 0) throw new Error(`Reasonix did not switch off the project's MCP server ${name}.`);
       }
       await follow({ args: argsOf(request), env, stdin: promptOf(request) }, windowOf(request, home), context);
-    });
+    };
+    return withStandIn(home, context, { furnish: (folder) => furnish(folder, home, request, context.signal), use });
   },
 };
 

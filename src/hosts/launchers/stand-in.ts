@@ -6,31 +6,63 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
-  rmSync,
+  renameSync,
   statSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { systemCodeOf } from "../../board/errors.ts";
+import { noteFault } from "../../board/faults.ts";
+import type { Furnishing } from "./hand-back.ts";
 import type { LaunchContext, LaunchRequest } from "./launcher.ts";
 
 /** Names the folder that a stand-in stands in for. */
 const MARKER = ".agentbridge-original";
 
-/** Gives `use` an empty folder, and removes it afterwards: the copied settings may hold secrets. */
-export async function withStandIn(
-  original: string,
-  context: LaunchContext,
-  use: (folder: string) => Promise<void>,
-): Promise<void> {
-  const folder = mkdtempSync(join(dirname(context.file(MARKER, original)), "home-"));
+interface Stay {
+  /** Fills the empty folder. */
+  furnish(folder: string): Furnishing | Promise<Furnishing>;
+  use(folder: string): Promise<void>;
+}
+
+/** Between the run's id and the rest of a stand-in's name. */
+const INFIX = ".home-";
+
+/** Afterwards, what the run has saved there goes to the original, and the rest is removed: copied settings may hold secrets. */
+export async function withStandIn(original: string, context: LaunchContext, { furnish, use }: Stay): Promise<void> {
+  const { handBack, takeInventory } = await import("./hand-back.ts");
+  // It lies beside the run's own files, since those are removed unseen if the supervisor dies.
+  const runFolder = dirname(dirname(context.file(MARKER, original)));
+  const settle = (folder: string) => {
+    for (const note of handBack(folder)) context.log(`${note}\n`);
+  };
+  for (const folder of adoptLeftovers(runFolder)) settle(folder);
+  const folder = mkdtempSync(runFolder + INFIX);
   try {
     writeFileSync(join(folder, MARKER), original);
+    takeInventory(folder, { original, runId: basename(runFolder), ...(await furnish(folder)) });
     await use(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    settle(folder);
   }
+}
+
+/** The stand-ins of runs that are over. Of two runs that find one, only one can rename it. */
+function adoptLeftovers(runFolder: string): string[] {
+  const parent = dirname(runFolder);
+  return readdirSync(parent).flatMap((name) => {
+    const [owner = "", rest] = name.split(INFIX);
+    if (rest === undefined || existsSync(join(parent, owner))) return [];
+    try {
+      renameSync(join(parent, name), runFolder + INFIX + rest);
+      return [runFolder + INFIX + rest];
+    } catch (error) {
+      if (systemCodeOf(error) !== "ENOENT") noteFault(`taking over ${name}`, error);
+      return [];
+    }
+  });
 }
 
 /** A run that another has started inherits the path of that one's stand-in, with servers that act in its name. */
@@ -52,7 +84,7 @@ interface Differences {
   /** Written in place of the user's. */
   files: Record<string, string>;
   without: string[];
-  /** Folders that are made first if they are missing, or what the host saves in them would go with the run. */
+  /** Folders that are made first if they are missing, so that the host saves straight into the user's. */
   lasting: string[];
 }
 
