@@ -3,7 +3,8 @@ import { exceeds } from "../board/task.ts";
 import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { findProgram, nodeProgram } from "../settings/find-program.ts";
-import { type Env, programPath } from "../settings/paths.ts";
+import { type Env, programPath, realTarget } from "../settings/paths.ts";
+import { tokenPath } from "../settings/token.ts";
 import { foldersOnPath, pathVariable, withAdded, withoutSituation } from "../settings/variables.ts";
 import type { Permit } from "./permit.ts";
 import { pathForProgram } from "./program-path.ts";
@@ -23,6 +24,8 @@ export function baseRequest(
   };
   const servers = { ...configuredServers(permit, surroundings), ...(toolsets.length > 0 && { agentbridge: ours }) };
   const env = { ...withAdded(withoutSituation(surroundings.env), permit.variables), ...identity };
+  // With the server's token, a run would have the person's rights.
+  const token = tokenPath(surroundings.paths);
   return {
     ...{ runId, level, endpoint, identity, cwd: folder, images: [], history: [] },
     ...{ ownVariables: Object.keys(settings.env ?? {}), repositorySettings: [], unapproved: [] },
@@ -35,6 +38,7 @@ export function baseRequest(
     args: settings.args ?? [],
     servers: launcher.lacks.mcp ? {} : servers,
     commands: exceeds(level, "plan") ? surroundings.config.allowedCommands : [],
+    secretFiles: [...new Set([token, realTarget(token)])],
   };
 }
 

@@ -19,12 +19,16 @@ export function checkToken(input: string, where: string): string {
   throw new BridgeError("BAD_CONFIG", message, "Make one with `openssl rand -hex 32`.");
 }
 
+export function tokenPath({ trusted }: Paths): string {
+  return join(trusted, "token");
+}
+
 /** The token of a server that was given none. It lasts, so that its clients need to be set up only once. */
-export function storedToken({ trusted }: Paths): { token: string; path: string } {
-  const path = join(trusted, "token");
+export function storedToken(paths: Paths): { token: string; path: string } {
+  const path = tokenPath(paths);
   const refuse = (problem: string, next: string) => new BridgeError("BAD_CONFIG", `${path} ${problem}.`, next);
   try {
-    mkdirSync(trusted, { recursive: true, mode: 0o700 });
+    mkdirSync(paths.trusted, { recursive: true, mode: 0o700 });
     writeFileSync(path, `${newToken()}\n`, { flag: "wx", mode: 0o600 });
   } catch (error) {
     if (systemCodeOf(error) !== "EEXIST")

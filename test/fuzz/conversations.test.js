@@ -36,7 +36,16 @@ async function converse(launcher, script, box, wishes) {
   const request = {
     ...{ runId: "r1", prompt: "Hi", level: "edit", cwd: box.project, env: box.env },
     ...{ repositorySettings: [], unapproved: [] },
-    ...{ images: [], history: [], identity: {}, args: [], servers: {}, commands: ["npm test"], ...wishes },
+    ...{
+      images: [],
+      history: [],
+      identity: {},
+      args: [],
+      servers: {},
+      commands: ["npm test"],
+      secretFiles: [],
+      ...wishes,
+    },
   };
   await launcher.launch(request, { signal: new AbortController().signal, emit: (event) => events.push(event), start });
   return { events, sent };

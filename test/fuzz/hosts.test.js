@@ -27,7 +27,7 @@ async function eventsFrom(host, lines, box) {
   };
   const request = {
     ...{ runId: "r1", prompt: "Hi", level: "full", cwd: box.project, env: box.env },
-    ...{ images: [], history: [], identity: {}, args: [], servers: {}, commands: [] },
+    ...{ images: [], history: [], identity: {}, args: [], servers: {}, commands: [], secretFiles: [] },
     ...{ ownVariables: [], repositorySettings: [], unapproved: [] },
   };
   // Its launcher would first furnish a home folder for each case.

@@ -1,5 +1,5 @@
 // The settings of one run of Claude Code. Those of `--settings` come before the user's, and before their variables.
-import { dirname, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { API_KEY, hasDeclinedKey } from "../claude-login.ts";
 import { valueAt } from "../host.ts";
 import type { LaunchContext, LaunchRequest, RepositorySetting } from "./launcher.ts";
@@ -30,9 +30,10 @@ export function withSettings(request: LaunchRequest, { file }: LaunchContext) {
     ...(leftOut.has("project") && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" }),
   };
   const [given, withoutGiven] = takeOption(request.args, "--settings");
+  const deny = request.secretFiles.map((path) => anchored(`Read(/${basename(path)})`, dirname(path)));
   const ours = [
     ...(Object.keys(env).length > 0 ? [{ env }] : []),
-    ...(level === "full" ? [] : [{ hooks: { ConfigChange: [KEEP_AS_CHECKED] } }]),
+    ...(level === "full" ? [] : [{ hooks: { ConfigChange: [KEEP_AS_CHECKED] }, permissions: { deny } }]),
     ...request.repositorySettings.filter((one) => leftOut.has(scopeOf(one))).flatMap(whatStays),
   ];
   if (ours.length === 0) return { request, env };

@@ -109,6 +109,8 @@ export interface LaunchRequest extends RunShape {
   servers: Record<string, McpServer>;
   /** The shell commands that an `edit` run may use without asking, each with any further arguments. */
   commands: string[];
+  /** What a run below `full` must not read, as far as its host can be told so. */
+  secretFiles: string[];
   /** Set if its shell must be able to write the board at the `edit` level. */
   dataFolder?: string;
 }

@@ -50,7 +50,7 @@ function configFor(request: LaunchRequest, home: string, allow: string[]): objec
   const confined = {
     workspace_root: "",
     allow_write: [],
-    forbid_read: [...listAt(config, "sandbox", "forbid_read"), join(home, ".env")],
+    forbid_read: [...listAt(config, "sandbox", "forbid_read"), join(home, ".env"), ...request.secretFiles],
   };
   return {
     ...config,
