@@ -9,6 +9,7 @@ import type { ProjectEvent } from "./projects.ts";
 import type { ReadingEvent } from "./readings.ts";
 import type { ReservationEvent } from "./reservations.ts";
 import type { RoutingEvent } from "./routing.ts";
+import type { ProcessId } from "./run.ts";
 import type { RunEvent } from "./run-events.ts";
 import type { Actor, Attempt, Call, Cause, Hold, Status, Task, TaskDetails, Unmet } from "./task.ts";
 import type { WorkflowEvent } from "./workflow.ts";
@@ -89,7 +90,7 @@ interface Shown {
 }
 
 export type DeliveryEvent =
-  | ({ type: "delivery.attempted"; hold?: Hold; session?: string } & NoticeRef &
+  | ({ type: "delivery.attempted"; hold?: Hold; session?: string; courier?: ProcessId } & NoticeRef &
       Shown &
       Pick<Attempt, "channel" | "outcome" | "detail">)
   | ({ type: "delivery.acknowledged" } & NoticeRef & Shown)

@@ -63,7 +63,7 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
   // Two machines that each cannot launch it would otherwise keep trying in turns.
   if (hold?.machine && notice.hold && !notice.hold.machine) return;
 
-  if (hold?.reason !== notice.hold?.reason) notice.alerted = undefined;
+  if (hold?.reason !== notice.hold?.reason) notice.alerted = notice.alerting = undefined;
   notice.hold = hold;
   if (outcome === "dispatching") notice.launches = (notice.launches ?? 0) + 1;
   notice.status = statusAfterLaunch(outcome, notice);
@@ -83,7 +83,7 @@ export function noteAttempt(
 ): void {
   const { channel, outcome, detail, hold } = event;
   addAttempt(carrier, { channel, outcome, at: context.at, to: notice.to ?? context.actor.name, detail });
-  if (channel === "notification") notice.alerted = true;
+  if (channel === "notification") noteAlert(notice, event, context);
   if (channel === "hook" && context.actor.session) {
     notice.told = [...(notice.told ?? []), context.actor.session].slice(-MAX_TOLD);
   }
@@ -93,6 +93,14 @@ export function noteAttempt(
     const session = board.sessions.get(event.session ?? "");
     if (session) session.woken = { at: context.heardAt, failed: outcome === "failed" || undefined };
   }
+}
+
+/** A notification counts only with its outcome. Earlier releases named no courier, and theirs count at once. */
+function noteAlert(notice: Notice, { outcome, courier }: Attempted, { heardAt }: EventContext): void {
+  // If the reason for it has changed meanwhile, the outcome is that of old news.
+  if ((outcome === "os_posted" || outcome === "failed") && !notice.alerting) return;
+  notice.alerting = courier && { courier, at: heardAt };
+  notice.alerted = courier ? undefined : true;
 }
 
 /** Starts a delivery over. Only from outside any run does that also lift the limits that woken agents have run into. */

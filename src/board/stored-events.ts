@@ -1,6 +1,7 @@
 import type { BoardEvent } from "./events.ts";
 import { type Action, TRANSITIONS } from "./lifecycle.ts";
 import { closing, postDetails, round, storedPost, wholePost } from "./stored-posts.ts";
+import { processId } from "./stored-processes.ts";
 import {
   BAD,
   flag,
@@ -21,7 +22,7 @@ import {
   textOrNull,
   where,
 } from "./stored-readers.ts";
-import { context, processId, RUN_END, runId, startedRun, tried } from "./stored-runs.ts";
+import { context, RUN_END, runId, startedRun, tried } from "./stored-runs.ts";
 import {
   ATTEMPT,
   cause,
@@ -73,7 +74,14 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
   "task.archived": { task: id },
   "task.restored": { task: id, record: storedTask },
 
-  "delivery.attempted": { ...NOTICE_REF, ...ATTEMPT, hold, session: maybeText, stood: onlyTrue },
+  "delivery.attempted": {
+    ...NOTICE_REF,
+    ...ATTEMPT,
+    hold,
+    session: maybeText,
+    courier: maybe(processId),
+    stood: onlyTrue,
+  },
   "delivery.acknowledged": { ...NOTICE_REF, stood: onlyTrue },
   "delivery.renewed": { task: id, to: text, kind: oneOf(CALLS_TO_ACT) },
   "delivery.unclaimed": { task: id },

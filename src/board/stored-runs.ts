@@ -2,7 +2,6 @@ import type { Context } from "./meters.ts";
 import {
   isRunId,
   type Job,
-  type ProcessId,
   type Route,
   RUN_ENDINGS,
   RUN_ERROR_CODES,
@@ -11,9 +10,9 @@ import {
   type RunError,
   type Try,
 } from "./run.ts";
+import { processId } from "./stored-processes.ts";
 import {
   amount,
-  BAD,
   count,
   id,
   listOf,
@@ -39,8 +38,6 @@ import { keptText, level, NOTICE_REF } from "./stored-tasks.ts";
 import type { Usage } from "./usage.ts";
 
 export const runId = where<string>(isRunId);
-export const pid = where<number>((value) => count(value) !== BAD && value !== 0);
-export const processId = shaped<ProcessId>({ pid, pidSpace: text, birth: maybeText });
 export const context = shaped<Context>({ tokens: share, window: maybe(share) });
 
 const usage = shaped<Usage>({

@@ -4,6 +4,7 @@ import type { Machine } from "./machines.ts";
 import type { Reading } from "./readings.ts";
 import type { Reservation } from "./reservations.ts";
 import { round, storedPost } from "./stored-posts.ts";
+import { processId } from "./stored-processes.ts";
 import {
   amount,
   BAD,
@@ -24,7 +25,7 @@ import {
   time,
   where,
 } from "./stored-readers.ts";
-import { context, processId, storedRun } from "./stored-runs.ts";
+import { context, storedRun } from "./stored-runs.ts";
 import { ACTOR, ids, storedTask, WORKFLOW_FACTS } from "./stored-tasks.ts";
 import { MACHINE, PROJECT, QUOTA_WINDOW, SESSION_FACTS, TERMS, workflowStop } from "./stored-team.ts";
 import type { Workflow } from "./workflow.ts";

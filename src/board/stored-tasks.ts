@@ -1,6 +1,7 @@
 import type { NoticeRef } from "./board.ts";
 import type { Code, CodeNote, HandIn, Override } from "./code.ts";
 import type { WholeTask } from "./evolve-import.ts";
+import { processId } from "./stored-processes.ts";
 import {
   BAD,
   count,
@@ -121,6 +122,7 @@ const UNRAISED: Shape<Omit<Notice, "to" | "seq" | "at">> = {
   machine: maybeText,
   woke: onlyTrue,
   hold,
+  alerting: maybe(shaped({ courier: processId, at: time })),
   alerted: onlyTrue,
   stall: maybe(shaped({ cause, who: textOrNull, others: maybeCount })),
 };

@@ -3,6 +3,7 @@ import type { Project, SessionFacts } from "./board.ts";
 import type { Machine } from "./machines.ts";
 import type { QuotaWindow } from "./meters.ts";
 import { type Address, MAX_GLOB_CHARACTERS, MAX_GLOBS, MAX_MINUTES, type Terms } from "./reservations.ts";
+import { pid } from "./stored-processes.ts";
 import {
   id,
   listOf,
@@ -22,7 +23,6 @@ import {
   texts,
   where,
 } from "./stored-readers.ts";
-import { pid } from "./stored-runs.ts";
 import { actor } from "./stored-tasks.ts";
 import type { WorkflowStop } from "./workflow.ts";
 

@@ -1,4 +1,5 @@
 import type { Code } from "./code.ts";
+import type { ProcessId } from "./run.ts";
 import type { Text } from "./text.ts";
 import type { StepFacts, WorkflowFacts } from "./workflow.ts";
 
@@ -188,7 +189,9 @@ export interface Notice {
   /** An idle session has been woken for it. */
   woke?: true;
   hold?: Hold;
-  /** A desktop notification has been tried. */
+  /** A courier has set out to notify the desktop, and has not said how that went. */
+  alerting?: { courier: ProcessId; at: string };
+  /** The desktop's notifier has had it, or it needs no notification of its own. */
   alerted?: true;
   stall?: Stall;
 }

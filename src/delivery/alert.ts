@@ -9,6 +9,7 @@ import { oneLine, shorten } from "../board/text.ts";
 import { HOUR, isoTime } from "../board/time.ts";
 import { entryFor, happening } from "../board/wording.ts";
 import type { Permit } from "../runs/permit.ts";
+import { thisProcess } from "../store/process-table.ts";
 import type { Courier, Track } from "./courier.ts";
 import { type Notification, notify } from "./notify.ts";
 import { mayNotify, plan } from "./plan.ts";
@@ -44,11 +45,15 @@ async function post(items: Item[], courier: Courier): Promise<void> {
   if (courier.store.hasFolder()) await courier.record(() => events);
 }
 
-/** A launch spends the person's money out of their sight. A retry is no more news than the first try. */
+/** A launch spends the person's money out of their sight. A retry is news only if no try before it has started. */
 export async function announceLaunch({ agent, level }: Permit, items: Item[], courier: Courier): Promise<void> {
-  const [first, ...others] = items.filter(({ notice }) => notice.launches === 1);
+  const [first, ...others] = items.filter((item) => item.notice.launches === 1 || !hasBeenLaunched(item));
   if (!first || !mayNotify(courier)) return;
   await notify(notificationFor([first, ...others], `${agent} was started headless, at the ${level} level`), courier);
+}
+
+function hasBeenLaunched({ about: { attempts = [] }, notice }: Item): boolean {
+  return attempts.some(({ outcome, to, at }) => outcome === "launch_started" && to === notice.to && at >= notice.at);
 }
 
 function trouble({ about, notice }: Item): string {
@@ -88,8 +93,9 @@ function causesAlreadyTold({ board, now }: World): Set<string> {
   const since = isoTime(now - HOUR);
   const causes = new Set<string>();
   for (const task of tasksInPlay(board, ({ notices }) => notices.some(({ alerted }) => alerted))) {
-    const wasRaised = task.attempts?.some(
-      ({ channel, outcome, at }) => channel === "notification" && outcome === "dispatching" && at > since,
+    const tries = task.attempts?.filter(({ channel, at }) => channel === "notification" && at > since) ?? [];
+    const wasRaised = tries.some(
+      ({ outcome }, index) => outcome === "dispatching" && tries[index + 1]?.outcome === "os_posted",
     );
     for (const notice of wasRaised ? task.notices : []) {
       if (notice.alerted && notice.to !== HUMAN) causes.add(causeOf({ about: task, notice }));
@@ -109,5 +115,6 @@ function attempts(
     channel: "notification",
     outcome,
     detail,
+    courier: outcome === "dispatching" ? thisProcess() : undefined,
   }));
 }

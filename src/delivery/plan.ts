@@ -5,11 +5,15 @@ import { type World, workTreeOf } from "../board/situation.ts";
 import { nextStallAt } from "../board/stalls.ts";
 import { callsToAct, type Hold, HUMAN, type Notice } from "../board/task.ts";
 import type { Outline } from "../board/task-table.ts";
+import { MINUTE, timeOf, unlessAhead } from "../board/time.ts";
 import { hasWorkDue } from "../board/workflow.ts";
 import type { Surroundings } from "../settings/config.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { planBlocker, planQueue } from "./plan-queue.ts";
 import { type Item, type Step, soonest } from "./step.ts";
+
+/** Longer than any notifier is given. A courier that has not reported by then is suspended, or has died out of sight. */
+const ALERT_PATIENCE = MINUTE;
 
 /** Reads the outbox. It changes nothing, so any command can ask whether a courier is needed. */
 export function plan(world: World, surroundings: Surroundings): Step[] {
@@ -63,7 +67,17 @@ export function plan(world: World, surroundings: Surroundings): Step[] {
   const timed = tasks.filter((task) => hasDeadline(task) && board.tasks.has(task.id));
   const choreAt = Math.min(soonest(deadlines(world, timed)), nextStallAt(world));
   if (Number.isFinite(choreAt)) steps.push({ kind: "chores", at: choreAt });
-  return steps.filter(({ kind }) => hasDesktop || kind !== "alert");
+  return hasDesktop ? afterAlertsUnderWay(steps, world) : steps.filter(({ kind }) => kind !== "alert");
+}
+
+/** Only the outcome of a notification tells whether it must be raised again, and whether the next would be a repeat. */
+function afterAlertsUnderWay(steps: Step[], { presence, now }: World): Step[] {
+  let freeAt = 0;
+  for (const { notice } of steps.flatMap((step) => (step.kind === "alert" ? step.items : []))) {
+    if (!notice.alerting || presence.stateOf(notice.alerting.courier) === "dead") continue;
+    freeAt = Math.max(freeAt, unlessAhead(timeOf(notice.alerting.at), now) + ALERT_PATIENCE);
+  }
+  return steps.map((step) => (step.kind === "alert" && step.at < freeAt ? { ...step, at: freeAt } : step));
 }
 
 export function mayNotify({ config, env }: Surroundings): boolean {

@@ -71,10 +71,10 @@ async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, 
       timeoutSeconds: permit.settings.timeoutSeconds ?? courier.config.wake.timeoutSeconds,
     },
     onStart() {
+      track(announceLaunch(permit, items, courier));
       const lack = standingIn(folder, courier) === "own" ? "" : ", without the variables of a shell in its project";
       const receipts = launchAttempts(run, "launch_started", `${run.id}, at the ${level} level${lack}`);
       note({ type: "run.launched", run: run.id, folder, level }, ...receipts);
-      track(announceLaunch(permit, items, courier));
     },
     onEvent(event, { sessionId }) {
       if (sessionId && !conversation) {

@@ -1,6 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { ago, MINUTE } from "../support/fixtures.js";
+import { until } from "../support/scratch.js";
 import { attemptsOf, FINISH, test } from "../support/team.js";
 
 const FROM_AGENT = ["--as", "gemini"];
@@ -91,4 +93,66 @@ test("the variable and the setting each turn notifications off", async ({ team }
   await team.send("worker");
   await team.settled();
   expect([team.launches.length, team.notifications.length]).toEqual([1, 0]);
+});
+
+/** Turns notifications on, with a notifier that shows nothing the first time, and sends its courier this signal. */
+function interruptFirst(box, team, signal) {
+  const mark = join(box.root, "courier-pid");
+  team.desktop(`const fs = require("node:fs");
+    if (!fs.existsSync(${JSON.stringify(mark)})) {
+      const courier = process.ppid;
+      process.kill(courier, "${signal}");
+      fs.writeFileSync(${JSON.stringify(mark)}, String(courier));
+      process.exit(1);
+    }`);
+  return () => until(() => existsSync(mark));
+}
+
+test.for([
+  ["a task for the person", "send --to human --subject Cart"],
+  ["a task that cannot be delivered", "send --to codex --subject Cart"],
+  ["a message", "message --to human --body Hello"],
+])("if the courier is killed before it has shown %s, the next one does", async ([, command], { box, team }) => {
+  interruptFirst(box, team, "SIGKILL");
+  await box.json(`${command} --as gemini`);
+  await team.settled();
+  for (const _ of ["shows it", "has nothing left to show"]) {
+    await box.hook("claude", "PostToolUse", "s1");
+    await team.settled();
+  }
+  const outcomes = team.events.filter(({ channel }) => channel === "notification").map(({ outcome }) => outcome);
+  expect(outcomes).toEqual(["dispatching", "dispatching", "os_posted"]);
+});
+
+test("a notification that a suspended courier has in hand is raised by another after a minute", async ({
+  box,
+  team,
+}) => {
+  const interrupted = interruptFirst(box, team, "SIGSTOP");
+  await team.send("human", FROM_AGENT);
+  await interrupted();
+  await box.json("why 1 --as gemini", { env: ago(-2 * MINUTE) });
+  await until(async () => attemptsOf(await team.task()).includes("notification os_posted"));
+});
+
+test("a notification that was never shown does not stand for a later one with its cause", async ({ box, team }) => {
+  interruptFirst(box, team, "SIGCONT");
+  for (const _ of ["fails", "is shown"]) {
+    await team.send("codex", FROM_AGENT);
+    await team.settled();
+  }
+  expect(attemptsOf(await team.task("2"))).toContain("notification os_posted");
+});
+
+test("a launch is announced if the courier of the try before it died before that began", async ({ box, team }) => {
+  team.desktop();
+  team.agent("worker", [FINISH]);
+  // From a sandbox, so that no courier starts.
+  await team.send("worker", FROM_AGENT, { env: { CODEX_SANDBOX: "seatbelt" } });
+  const { seq } = team.commits.find(({ events }) => events.some(({ type }) => type === "task.sent"));
+  const item = { task: "1", seq, to: "worker" };
+  team.writeByHand([{ type: "delivery.attempted", ...item, channel: "launch", outcome: "dispatching" }]);
+  await box.json("why 1");
+  await team.settled();
+  expect(team.launchNotifications).toHaveLength(1);
 });
