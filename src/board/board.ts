@@ -61,7 +61,9 @@ export interface SessionFacts {
   /** Later ids that the host gave the same window. */
   aliases?: string[];
   pid?: number;
-  /** The process table in which a hook saw `pid` alive. Only there does its absence mean anything. */
+  /** In the place of `pid`, the server that runs its turns. A turn ends with that, and the window may live on. */
+  serverPid?: number;
+  /** The process table in which a hook saw either alive. Only there does its absence mean anything. */
   pidSpace?: string;
   /** The other hosts whose markers it inherited, and so was started from. */
   within?: string[];

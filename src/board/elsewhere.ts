@@ -27,7 +27,10 @@ export function asSeenHere(event: BoardEvent, machine: string): BoardEvent | und
     case "project.added":
       return { ...event, root: far(event.root, machine) };
     case "session.seen":
-      return { ...event, facts: { ...event.facts, pid: undefined, pidSpace: undefined, machine } };
+      return {
+        ...event,
+        facts: { ...event.facts, pid: undefined, serverPid: undefined, pidSpace: undefined, machine },
+      };
     case "task.sent":
       return { ...event, workTree: undefined };
     case "task.changed": {
@@ -70,7 +73,8 @@ export function asSeenHere(event: BoardEvent, machine: string): BoardEvent | und
 export function restateAsSeenHere(board: Board, machine: string): void {
   for (const project of board.projects.values())
     Object.assign(project, { root: far(project.root, machine), machine, mark: undefined, formerRoots: undefined });
-  for (const session of board.sessions.values()) Object.assign(session, { pid: undefined, machine });
+  for (const session of board.sessions.values())
+    Object.assign(session, { pid: undefined, serverPid: undefined, machine });
   for (const [id, run] of board.runs) board.runs.set(id, farRun(run, machine));
   for (const workflow of board.workflows.values()) workflow.machine = machine;
   for (const task of board.tasks.values()) Object.assign(task, farTask(task, machine));

@@ -33,6 +33,7 @@ export const SESSION_FACTS: Shape<SessionFacts> = {
   project: maybeText,
   aliases: maybeTexts,
   pid: maybe(pid),
+  serverPid: maybe(pid),
   pidSpace: maybeText,
   within: maybeTexts,
   machine: maybeText,

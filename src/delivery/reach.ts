@@ -81,8 +81,9 @@ function describe(session: Session, world: World, config: Config): OpenSession |
   };
 }
 
-/** What its transcript says of the turn that its hooks have left open. Undefined if there is none to read. */
+/** What has become of the turn that its hooks have left open. Undefined if there is nothing to tell by. */
 function turnOf(session: Session, { presence }: World): "running" | "ended" | undefined {
+  if (presence.hasExited({ pid: session.serverPid, pidSpace: session.pidSpace })) return "ended";
   const transcript = hostNamed(session.host)?.hook?.transcript;
   const entries = transcript && presence.transcriptOf(session, (name) => transcript.isOf(name, hostIdOf(session)));
   if (!entries) return undefined;

@@ -65,6 +65,7 @@ async function checkInFor(args: string[]): Promise<void> {
     host,
     hostSession: call.session,
     isNewWindow: call.isNewWindow,
+    isStart: call.moment === "start",
     isOneOff: () => !callsTheBoard(host, input) && isOneOff(host, input, process.env),
     cwd: call.cwd ?? process.cwd(),
   } as const;

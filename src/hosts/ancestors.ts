@@ -29,13 +29,18 @@ export function* ancestors(): Generator<Ancestor> {
   }
 }
 
+/** Outside Linux each look starts `ps`, so a hook takes only one. */
+let starter: Ancestor | undefined;
+
 /** The process of `host` that has started this hook, and its arguments. */
 export function starterOfHook(host: Host): { pid: number; args: string[] } | undefined {
-  for (const { pid, words } of ancestors()) {
-    if (SHELL.test(basename(words[0] ?? ""))) continue;
-    const args = argumentsOf(host, words);
-    return args && { pid, args };
-  }
+  starter ??= nearestProgram();
+  const args = starter && argumentsOf(host, starter.words);
+  return starter && args && { pid: starter.pid, args };
+}
+
+function nearestProgram(): Ancestor | undefined {
+  for (const ancestor of ancestors()) if (!SHELL.test(basename(ancestor.words[0] ?? ""))) return ancestor;
   return undefined;
 }
 

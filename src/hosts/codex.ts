@@ -16,6 +16,7 @@ export const codex: Host = {
   parentSession: { variable: "CODEX_SESSION_ID", mcpKey: "sessionId" },
   // The transcript tells only how a thread began, and a window may resume it.
   oneOff: { commands: ["exec", "e", "review"], says: (input) => input.source !== "resume" && wasBegunByExec(input) },
+  sharedServer: "app-server",
   sessionMarkers: ["CODEX_SESSION_ID", "CODEX_VERSION", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
   client: /^codex-mcp-client$/,
   mcpSessionKey: "threadId",

@@ -18,6 +18,8 @@ export interface Host {
   oneOff?: OneOffSigns;
   /** The variable that holds its process id, where one process is one window. */
   pidVariable?: string;
+  /** Set if the process that starts its hooks also runs its turns. With this subcommand, it does so for many windows. */
+  sharedServer?: string;
   /** What it sets for one session only. A process that we launch must not inherit these. */
   sessionMarkers?: string[];
   /** Its `clientInfo.name` over MCP. */

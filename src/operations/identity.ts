@@ -5,7 +5,7 @@ import { lastSeen } from "../board/presence.ts";
 import type { World } from "../board/situation.ts";
 import { type Actor, HUMAN, LEVELS, type Level } from "../board/task.ts";
 import { DAY } from "../board/time.ts";
-import { ancestors, argumentsOf, hasTerminal } from "../hosts/ancestors.ts";
+import { ancestors, argumentsOf, hasTerminal, starterOfHook } from "../hosts/ancestors.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS, NAME_VARIABLES } from "../hosts/registry.ts";
 import { hintedAgent, UNWIRED } from "../hosts/unwired.ts";
@@ -21,6 +21,8 @@ export interface Credentials {
   host?: Host;
   hostSession?: string;
   isNewWindow?: boolean;
+  /** For the hook with which a session starts or is resumed. */
+  isStart?: boolean;
   /** For a hook that is not about a call to the board: whether its host was started for one answer. */
   isOneOff?(): boolean;
   /** An MCP client's own title. Over HTTP it is set, if only to nothing, for every MCP call. */
@@ -35,6 +37,7 @@ export interface Caller {
   host?: Host;
   hostSession?: string;
   pid?: number;
+  serverPid?: number;
   /** The other hosts whose markers it has inherited. */
   within: string[];
   /** Set inside a run that we launched: the level that it runs at. */
@@ -102,11 +105,26 @@ export function identify(credentials: Credentials, env: Env, world: World, wired
     source,
     host,
     hostSession,
-    pid,
+    ...(via === "hook" && host?.sharedServer ? processOfTurns(host, known, credentials, world) : { pid }),
     within: outer.map((other) => other.name),
     runLevel: isLaunched ? (LEVELS.find((level) => level === env.AGENTBRIDGE_PERMISSIONS) ?? "read-only") : undefined,
     isBystander: credentials.isOneOff && !hasUsedTheBoard && !isNamed() && credentials.isOneOff(),
   };
+}
+
+/** The process that has started a hook. Looking takes time, so the one on the board stands for as long as it can be right. */
+function processOfTurns(
+  host: Host,
+  known: Session | undefined,
+  { isStart }: Credentials,
+  { presence }: World,
+): Pick<Caller, "pid" | "serverPid"> {
+  if (!isStart && known?.via === "hook" && !known.ended) {
+    const { pid, serverPid, pidSpace } = known;
+    if (!presence.hasExited({ pid: pid ?? serverPid, pidSpace })) return { pid, serverPid };
+  }
+  const { pid, args = [] } = starterOfHook(host) ?? {};
+  return args.some((arg) => arg === host.sharedServer) ? { serverPid: pid } : { pid };
 }
 
 /** The agent that a command runs in, although no host's own marker says so. */

@@ -31,13 +31,13 @@ export function introductions(bridge: Bridge): BoardEvent[] {
 }
 
 function sessionFacts({ store, caller }: Bridge, id: string, project: string | undefined): SessionFacts {
-  const { actor, via, host, hostSession, pid, within } = caller;
+  const { actor, via, host, hostSession, pid, serverPid, within } = caller;
   const known = store.state.sessions.get(id);
   const isAlias = hostSession !== undefined && hostSession !== id && !known?.aliases?.includes(hostSession);
   const aliases = isAlias ? [...(known?.aliases ?? []), hostSession].slice(-MAX_ALIASES) : known?.aliases;
   // A command can run under any name and in any folder, so once a session is known only its hooks may restate it.
   if (known && via !== "hook") {
-    const { name, via, host, project, pid, pidSpace, within } = known;
+    const { name, via, host, project, pid, serverPid, pidSpace, within } = known;
     return {
       name,
       via,
@@ -45,11 +45,13 @@ function sessionFacts({ store, caller }: Bridge, id: string, project: string | u
       project,
       aliases,
       pid: known.ended ? undefined : pid,
+      serverPid: known.ended ? undefined : serverPid,
       pidSpace: known.ended ? undefined : pidSpace,
       within,
     };
   }
-  const space = via === "hook" && pid !== undefined && isRunning(pid) ? pidSpace() : undefined;
+  const watched = pid ?? serverPid;
+  const space = via === "hook" && watched !== undefined && isRunning(watched) ? pidSpace() : undefined;
   return {
     name: actor.name,
     via,
@@ -57,6 +59,7 @@ function sessionFacts({ store, caller }: Bridge, id: string, project: string | u
     project,
     aliases,
     pid,
+    serverPid,
     pidSpace: space,
     within: within.length > 0 ? within : undefined,
   };

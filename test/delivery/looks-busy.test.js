@@ -126,3 +126,46 @@ test.for([
   expect(stdout + stderr).toBe("");
   expect(await stateOf(box, host)).toBe("away");
 });
+
+/** Starts a `codex` that runs the hooks which begin a turn, and then stays until it is killed. */
+async function startCodex(box, args, source = "startup") {
+  const call = {
+    session_id: THREAD,
+    cwd: box.project,
+    transcript_path: box.write(NAME, entry("task_started")),
+    source,
+  };
+  const script = `for (const hook_event_name of ["SessionStart", "UserPromptSubmit"]) {
+      const input = JSON.stringify({ ...${JSON.stringify(call)}, hook_event_name });
+      require("node:child_process").execFileSync(process.execPath, [${JSON.stringify(box.program)}, "hook", "codex"], { input });
+    }
+    console.log("in a turn");
+    process.stdin.resume();`;
+  const child = box.spawn(process.execPath, [box.write("host/codex", script), ...args], { keepStdin: true });
+  await until(() => child.output.stdout.includes("in a turn"));
+  return () => child.kill("SIGKILL") && child.ended;
+}
+
+test("a run takes over from a Codex that was killed in the middle of a turn", async ({ box, team, skip }) => {
+  skip(process.platform === "win32", "Windows does not show who has started a hook");
+  team.host("codex", [FINISH]);
+  const kill = await startCodex(box, ["--no-daemon"]);
+  expect(await stateOf(box, "codex")).toBe("busy");
+  await kill();
+  expect(await stateOf(box, "codex")).toBe("away");
+  await team.send("codex");
+  await until(async () => (await team.task()).status === "completed");
+});
+
+test("a turn ends with Codex's shared server, but its window can still be woken", async ({ box, team, skip }) => {
+  skip(process.platform === "win32", "Windows does not show who has started a hook");
+  team.host("codex", [FINISH]);
+  const killFirst = await startCodex(box, ["app-server"]);
+  const killSecond = await startCodex(box, ["app-server"], "resume");
+  await killFirst();
+  expect(await stateOf(box, "codex")).toBe("busy");
+  await killSecond();
+  expect(await stateOf(box, "codex")).toBe("idle");
+  await team.send("codex");
+  await until(() => team.queued.length > 0);
+});
