@@ -1,6 +1,7 @@
 import { BridgeError } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { badInput } from "../board/input.ts";
+import { workTreeOf } from "../board/situation.ts";
 import { isOpen } from "../board/task.ts";
 import { stepTaskId, stepTaskIds } from "../board/workflow.ts";
 import { taskFinder } from "../store/board-store.ts";
@@ -8,7 +9,8 @@ import { thisProcess } from "../store/process-table.ts";
 import { refuseCommand } from "../workflows/begin.ts";
 import { again, restored } from "../workflows/changes.ts";
 import { graphOf, type Step } from "../workflows/graph.ts";
-import { changeStarted, readCopy, readStarted } from "../workflows/started.ts";
+import { findWorkTree, isInPlace, lostWorkTree, movedTo } from "../workflows/place.ts";
+import { changeStarted, readCopy, readStarted, type Started } from "../workflows/started.ts";
 import { act, type Bridge } from "./bridge.ts";
 import { assign } from "./workflow-assign.ts";
 import { type Begun, grantsOf, type Prepared, refuseConfined } from "./workflow-start.ts";
@@ -27,7 +29,18 @@ export async function prepareResume(bridge: Bridge, input: string): Promise<Prep
   if (graph.steps.length !== facts.steps) {
     throw badInput(`${graph.source.path} has another number of steps now.`, "Undo that, or start it anew.");
   }
-  return { task, graph, started: { ...before, assignments: await assign(graph, before, bridge) } };
+  const started = isInPlace(before) ? before : { ...before, ...movedTo(newWorkTree(task, before, bridge), before) };
+  return { task, graph, started: { ...started, assignments: await assign(graph, started, bridge) } };
+}
+
+/** A copy, as on another disk, is another folder. The board's word for it counts only if the caller really stands there. */
+function newWorkTree(task: WorkflowTask, started: Started, { store, location, caller, chosenProject }: Bridge): string {
+  const onBoard = workTreeOf(task, store.state) ?? started.workTree;
+  const isFirstHand = caller.via !== "http" && chosenProject === undefined;
+  const isThere = isFirstHand && (location.repository?.workTree ?? location.folder) === onBoard;
+  const found = findWorkTree(started, onBoard) ?? (isThere ? onBoard : undefined);
+  if (!found) throw lostWorkTree(task.id, started);
+  return found;
 }
 
 /** Goes on from the journal: every step that is not complete is done again, unless it is still in somebody's hands. */
@@ -63,6 +76,7 @@ export async function resumeWorkflow(bridge: Bridge, input: string): Promise<Beg
     return { events };
   });
   // Only now, since a courier that was about to end it would have taken the grants back.
-  changeStarted(facts.copy, { assignments: started.assignments, rollbackTo, ...grantsOf(bridge) }, paths);
+  const { workTree, identity, cwd, origin, assignments } = started;
+  changeStarted(facts.copy, { workTree, identity, cwd, origin, assignments, rollbackTo, ...grantsOf(bridge) }, paths);
   return { id, graph };
 }

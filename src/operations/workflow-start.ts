@@ -7,6 +7,7 @@ import { shorten } from "../board/text.ts";
 import { stepTaskId, WORKFLOW } from "../board/workflow.ts";
 import { startCourier } from "../delivery/nudge.ts";
 import { record as recordAsBridge } from "../runs/attend.ts";
+import { identityOf } from "../settings/known-folders.ts";
 import { uniqueId } from "../store/files.ts";
 import { thisProcess } from "../store/process-table.ts";
 import { commandLineOf } from "../workflows/begin.ts";
@@ -56,6 +57,7 @@ export async function prepareWorkflow(bridge: Bridge, request: WorkflowRequest):
   const { cwd, workTree, isRepository } = placeOf(bridge, undefined);
   const started: Started = {
     ...{ version: 1, file: copyName(source), origin: source.path, givens: graph.givens, cwd, workTree },
+    identity: identityOf(workTree),
     assignments: await assign(graph, { cwd, origin: source.path }, bridge),
     contractFormat: request.contractFormat ?? "json",
     snapshots: request.snapshots ?? source.spec.snapshots ?? false,

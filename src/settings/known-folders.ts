@@ -32,7 +32,7 @@ function readList(paths: Paths): string {
 }
 
 /** Its inode and its time of birth. Undefined on a disk that keeps no such time, since inodes are used again. */
-function identityOf(folder: string): string | undefined {
+export function identityOf(folder: string): string | undefined {
   try {
     const { ino, birthtimeMs, ctimeMs } = lstatSync(folder);
     // Where Node cannot ask for the time of birth, it gives that of the last change for every file.

@@ -19,6 +19,7 @@ import { findRun } from "../store/run-shelves.ts";
 import { move } from "./changes.ts";
 import { type Flow, taskOf } from "./flow.ts";
 import { conditionsOf, type Step } from "./graph.ts";
+import { isInPlace, lostWorkTree } from "./place.ts";
 import { readOutcome, render } from "./render.ts";
 import type { Move } from "./settle.ts";
 import { changeStarted, readStarted } from "./started.ts";
@@ -58,6 +59,7 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   // As it stands now, since a resume may have granted more, and an end taken it back.
   const { mayRunCommands, isPersons } = spec.run ? readStarted(flow.copy, flow.supervisor.paths) : flow.started;
   if (spec.run && !mayRunCommands) refuseCommand(step, flow.id, flow.supervisor.config.ceiling);
+  if (runnerOfStep(step, flow)) requireWorkTree(flow);
   const notes = await snapshotBefore(step, task, flow);
   if (spec.approval !== undefined) {
     const asking = move(task.id, "review", body, { reviewer: HUMAN });
@@ -122,12 +124,17 @@ export function commandLineOf({ spec, givens }: Step): string {
   return words.join(" ") + (spec.run && spec.cwd ? ` (in ${quoted(fillGiven(spec.cwd, givens), 200)})` : "");
 }
 
+function requireWorkTree({ id, started }: Flow): void {
+  if (!isInPlace(started)) throw lostWorkTree(id, started);
+}
+
 async function snapshotBefore({ spec, index, name }: Step, task: Task, flow: Flow): Promise<BoardEvent[]> {
   const { started, supervisor } = flow;
   const mayWrite = spec.run !== undefined || exceeds(started.assignments[index]?.permissions ?? "plan", "plan");
   const isBaseline = started.autoRollback && mayWrite && !started.rollbackTo;
   const isAskedFor = spec.snapshot ?? (started.snapshots && mayWrite);
   if (!isBaseline && !isAskedFor) return [];
+  requireWorkTree(flow);
   const { snapshotOf } = await import("./snapshots.ts");
   const id = await snapshotOf(started.workTree, `Workflow ${flow.id}, before ${name}`, supervisor, isAskedFor);
   if (isBaseline) flow.started = changeStarted(flow.copy, { rollbackTo: id }, supervisor.paths);

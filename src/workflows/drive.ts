@@ -11,6 +11,7 @@ import { advance } from "./advance.ts";
 import { finish } from "./finish.ts";
 import { type Flow, isMine, type Progress } from "./flow.ts";
 import { type Graph, graphOf } from "./graph.ts";
+import { followWorkTree } from "./place.ts";
 import { readCopy, readStarted } from "./started.ts";
 
 interface Driving {
@@ -49,6 +50,7 @@ export async function drive(id: string, supervisor: Supervisor, { onProgress, gr
         await record(supervisor, () => [{ type: "workflow.advanced", workflow: id, stop }]);
         continue;
       }
+      if (isMine(workflow)) flow.started = followWorkTree(flow, supervisor);
       if (isMine(workflow) && (await advance(workflow, flow, track, onProgress !== undefined))) continue;
       if (underWay.size === 0 && (onProgress ? signal.aborted && !isMine(workflow) : await letGo(flow))) break;
       // It looks at the whole board, so it waits until the next step is under way.
@@ -72,7 +74,7 @@ async function openFlow(
 ): Promise<Flow | undefined> {
   const { copy = "", steps } = supervisor.store.state.workflows.get(id) ?? {};
   try {
-    const started = readStarted(copy, supervisor.paths);
+    const started = followWorkTree({ id, copy, started: readStarted(copy, supervisor.paths) }, supervisor);
     const graph = known ?? graphOf(readCopy(copy, started, supervisor.paths), started.givens);
     if (graph.steps.length !== steps) throw new Error("Its saved copy has another number of steps now.");
     return { id, copy, graph, started, supervisor: await forFolder(started.cwd, supervisor), report };

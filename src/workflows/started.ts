@@ -18,6 +18,8 @@ export interface Started {
   givens: Givens;
   cwd: string;
   workTree: string;
+  /** What the work tree is known by when it has moved. Absent on a disk that gives folders no identity. */
+  identity?: string;
   /** For each step that an agent does: who, and how. */
   assignments: (Assignment | null)[];
   contractFormat: "json" | "toon";
