@@ -151,7 +151,10 @@ export function firstStep(items: InboxItem[], bridge: Bridge): string | undefine
   const situation = situationOf(bridge);
   for (const item of items) {
     const step = nextStep(item.task, situation);
-    const staysUnread = isCutShort(item) || item.notices.length > 1 || (!step && item.notices.some(staysUntilOpened));
+    // `why` acknowledges nothing, so it would be suggested for ever. `show` does, and leads on to it.
+    const settles = step !== undefined && !step.startsWith("agentbridge why");
+    const staysUnread =
+      isCutShort(item) || item.notices.length > 1 || (!settles && item.notices.some(staysUntilOpened));
     if ((staysUnread || item.reason === "review") && !step?.startsWith("agentbridge claim"))
       return `agentbridge show ${item.task.id}`;
     if (step) return step;

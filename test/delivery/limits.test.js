@@ -89,7 +89,9 @@ test("reassigning a task whose delivery failed tries again", async ({ box, team 
   await team.send("worker");
   await team.settled();
   expect((await team.task()).delivery.status).toBe("failed");
-  expect((await box.run("inbox")).stdout).toMatch(/not be delivered to worker\n.* dismiss .*\nNext: agentbridge why 1/);
+  expect((await box.run("inbox")).stdout).toMatch(
+    /not be delivered to worker\n.* dismiss .*\nNext: agentbridge show 1/,
+  );
   await box.json("reassign 1 --to worker");
   await team.settled();
   expect((await team.task()).status).toBe("completed");

@@ -2,9 +2,10 @@ import { expect } from "vitest";
 import { needs } from "../../src/operations/needs.ts";
 import { send } from "../../src/operations/send.ts";
 import { snapshotOf } from "../support/data-folder.js";
-import { ago, DAY, HOUR, inCodex } from "../support/fixtures.js";
+import { ago, DAY, HOUR, inClaude, inCodex } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
 import { test } from "../support/team.js";
+import { flow } from "../workflows/support.js";
 
 const REVIEWER = { permissions: ["read-only"] };
 const deliveries = async (box) => (await box.run("doctor")).stdout;
@@ -81,4 +82,30 @@ test("a backlog that nobody is woken for makes one report, and stays in its page
   expect((await box.json("inbox", later)).total).toBe(0);
   expect((await box.json("why 45", later)).oversight.personToldAt).not.toBeNull();
   expect(snapshotOf(box).pages).toHaveLength(1);
+});
+
+test.for([
+  ["cannot be delivered", ({ team }) => team.agent("worker", [[{ exit: 1 }]]) ?? team.send("worker")],
+  [
+    "was left by its holder",
+    async ({ box, team }) => {
+      await team.send("claude", ["--no-wake"]);
+      await box.hook("claude", "UserPromptSubmit", "s1");
+      await box.json("claim 1", { env: inClaude("s1") });
+      await box.hook("claude", "SessionEnd", "s1");
+    },
+  ],
+  [
+    "is a workflow that has failed",
+    async ({ box }) => {
+      flow(box, [{ id: "check", run: ["node", "-e", "process.exit(1)"] }]);
+      await box.json("workflow run flow.yaml --detach");
+    },
+  ],
+])("the step that the inbox suggests clears a task that %s", async ([, prepare], { box, team }) => {
+  await prepare({ box, team });
+  await team.settled();
+  const [, step] = /^Next: agentbridge (.*)$/m.exec((await box.run("inbox")).stdout);
+  await box.run(step);
+  expect((await box.run("inbox")).stdout).toContain("Nothing waits");
 });
