@@ -160,6 +160,7 @@ export const RunSummary = z.object({
   ...{ ok: z.boolean(), runId: text, taskId: maybe, taskIds: texts, agent: text, model: maybe, sessionId: maybe },
   ...{ kind: z.enum(["asked", "woken"]), from: maybe, subject: maybe, project: maybe, cwd: text, permissions: level },
   ...{ parent: maybe, createdAt: time, endedAt: time.nullable(), durationMs: z.number(), attempts: total, usage },
+  suspended: z.boolean(),
   status: z.enum(["queued", "running", ...RUN_ENDINGS]),
   ...{ truncated: z.boolean(), leftOut: z.optional(z.array(z.string())), account: maybe, machine: maybe, context },
   fallback: z

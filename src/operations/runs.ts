@@ -1,8 +1,10 @@
+import { lifeOfRun } from "../board/liveness.ts";
 import { type Context, percentOf } from "../board/meters.ts";
 import { isClosed, lastSeen, sessionState } from "../board/presence.ts";
 import { type Run, type RunStatus, statusOfRun, triesOf } from "../board/run.ts";
 import { sumUsage, type Usage } from "../board/usage.ts";
 import { LOG } from "../runs/run-files.ts";
+import { worldOf } from "../store/board-store.ts";
 import { findRun, isKept, runsNewestFirst } from "../store/run-shelves.ts";
 import { type Artifact, artifactsOf } from "./artifacts.ts";
 import { noteSeen } from "./await-run.ts";
@@ -19,6 +21,16 @@ export interface RunFilter {
   since?: string;
 }
 
+/** A run with what only the system can say of it. */
+export interface SeenRun extends Run {
+  /** Its supervisor is, as by Ctrl-Z. */
+  isSuspended?: true;
+}
+
+export function asSeen(run: Run, { store }: Bridge): SeenRun {
+  return !run.end && lifeOfRun(run, worldOf(store)).state === "suspended" ? { ...run, isSuspended: true } : run;
+}
+
 /** Newest first. */
 export async function listRuns(bridge: Bridge, filter: RunFilter, limit = Number.POSITIVE_INFINITY) {
   await dispatch(bridge);
@@ -26,20 +38,20 @@ export async function listRuns(bridge: Bridge, filter: RunFilter, limit = Number
   const agent = filter.agent === undefined ? undefined : checkRecipient(filter.agent, bridge);
   const since = filter.since === undefined ? Number.NEGATIVE_INFINITY : parseSince(filter.since);
   const isHere = scopeOf(bridge, filter.all);
-  const runs: Run[] = [];
+  const runs: SeenRun[] = [];
   for await (const run of runsNewestFirst(bridge.store)) {
     if (Date.parse(run.createdAt ?? "") < since) break;
     const isAgents = agent === undefined || [run, ...triesOf(run)].some((one) => one.agent === agent);
     const hasStatus = filter.status === undefined || statusOfRun(run) === filter.status;
     if (!isAgents || !hasStatus || !isHere({ project: run.project || null, from: run.job?.from ?? "" })) continue;
     if (runs.length >= limit) return { runs, hasMore: true };
-    runs.push(run);
+    runs.push(asSeen(run, bridge));
   }
   return { runs, hasMore: false };
 }
 
 export interface LiveRun {
-  run: Run;
+  run: SeenRun;
   heartbeatAt: number;
   outputAt?: number;
 }
@@ -53,7 +65,7 @@ export async function liveRuns(bridge: Bridge): Promise<LiveRun[]> {
   return [...world.board.runs.values()]
     .filter(({ project }) => !bridge.chosenProject || project === bridge.chosenProject)
     .map((run) => ({
-      run,
+      run: asSeen(run, bridge),
       heartbeatAt: lastSeen({ name: run.agent, session: run.id }, world),
       outputAt: artifactsOf(bridge, run.id).find(({ name, bytes }) => name === LOG && bytes > 0)?.changedAt,
     }));
@@ -82,7 +94,7 @@ export function measuredSessions(bridge: Bridge): MeasuredSession[] {
 }
 
 export interface RunTree {
-  run: Run;
+  run: SeenRun;
   children: RunTree[];
   /** Its own and that of all below it. */
   totalUsage: Usage;
@@ -110,5 +122,6 @@ async function treeOf(bridge: Bridge, run: Run, seen: Set<string>): Promise<RunT
     const child = seen.has(id) ? undefined : await findRun(bridge.store, id);
     if (child) children.push(await treeOf(bridge, child, seen.add(id)));
   }
-  return { run, children, totalUsage: sumUsage(usageOf(run), ...children.map(({ totalUsage }) => totalUsage)) };
+  const totalUsage = sumUsage(usageOf(run), ...children.map((child) => child.totalUsage));
+  return { run: asSeen(run, bridge), children, totalUsage };
 }

@@ -6,7 +6,7 @@ import type { Usage } from "../board/usage.ts";
 import type * as Api from "../library/api.d.ts";
 import type { Bridge } from "../operations/bridge.ts";
 import { textOf } from "../operations/read.ts";
-import { type RunDetails, type RunTree, usageOf } from "../operations/runs.ts";
+import { type RunDetails, type RunTree, type SeenRun, usageOf } from "../operations/runs.ts";
 import { contextJson } from "./pressure.ts";
 
 export async function resultJson(run: Run, bridge: Bridge): Promise<Api.RunResult> {
@@ -56,10 +56,11 @@ export function refusalJson(error: BridgeError, agent: string | undefined): Api.
 }
 
 /** A run in a list. */
-export function runSummaryJson(run: Run) {
+export function runSummaryJson(run: SeenRun) {
   const { job, project, parent, permissions, launched, createdAt, end } = run;
   return {
     ...outlineJson(run),
+    suspended: run.isSuspended ?? false,
     kind: job ? "asked" : "woken",
     from: job?.from ?? null,
     subject: job?.subject ?? null,

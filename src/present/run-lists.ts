@@ -5,7 +5,7 @@ import { duration, isoTime, LOST_AFTER } from "../board/time.ts";
 import { tokensOf } from "../board/usage.ts";
 import type { Purged } from "../operations/artifacts.ts";
 import type { Provider } from "../operations/providers.ts";
-import type { LiveRun, MeasuredSession } from "../operations/runs.ts";
+import type { LiveRun, MeasuredSession, SeenRun } from "../operations/runs.ts";
 import type { Figures, Stats } from "../operations/stats.ts";
 import { age, quiet } from "./cells.ts";
 import { contextJson, pressureCell, pressureText } from "./pressure.ts";
@@ -19,7 +19,7 @@ function subjectOf(run: Run): string {
   return run.job ? quoted(run.job.subject) : `woken for task ${tasksOfRun(run).join(", ")}`;
 }
 
-export function runsReply({ runs, hasMore }: { runs: Run[]; hasMore: boolean }): Reply {
+export function runsReply({ runs, hasMore }: { runs: SeenRun[]; hasMore: boolean }): Reply {
   const table: Table = {
     header: ["RUN", "AGENT", "STATUS", "AGO", "TOOK", "WHAT"],
     rows: runs.map((run) => [

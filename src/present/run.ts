@@ -5,7 +5,7 @@ import { duration, HOUR, waitingTime } from "../board/time.ts";
 import { tokensOf, type Usage } from "../board/usage.ts";
 import type { RunFailure, RunResult } from "../library/api.d.ts";
 import type { Bridge } from "../operations/bridge.ts";
-import { type RunTree, showRun, usageOf } from "../operations/runs.ts";
+import { asSeen, type RunTree, type SeenRun, showRun, usageOf } from "../operations/runs.ts";
 import { place } from "./cells.ts";
 import { pressureText } from "./pressure.ts";
 import type { Cell, Reply, Tone } from "./reply.ts";
@@ -24,7 +24,8 @@ const TONES: Record<RunStatus, Tone> = {
   canceled: "quiet",
 };
 
-export function runStatusCell(run: Run): Cell {
+export function runStatusCell(run: SeenRun): Cell {
+  if (run.isSuspended) return { text: "suspended", tone: "attention" };
   return { text: statusOfRun(run), tone: TONES[statusOfRun(run)] };
 }
 
@@ -39,10 +40,11 @@ export function elapsed(ms: number): string {
 }
 
 /** Such as `run-3 of codex completed in 4.1s (120 tokens).` */
-export function headline(run: Run): string {
+export function headline(run: SeenRun): string {
   const { runId, agent, status, durationMs } = runSummaryJson(run);
   const usage = usageText(usageOf(run));
-  if (!run.end) return `${runId} of ${agent} is ${status}, ${elapsed(durationMs)} after it was asked.`;
+  const state = run.isSuspended ? "suspended" : status;
+  if (!run.end) return `${runId} of ${agent} is ${state}, ${elapsed(durationMs)} after it was asked.`;
   const verb = status === "completed" || status === "failed" ? status : `was ${status}`;
   return `${runId} of ${agent} ${verb} after ${elapsed(durationMs)}${usage && ` (${usage})`}.`;
 }
@@ -90,7 +92,12 @@ export async function outcomeReply(run: Run, bridge: Bridge, { full = false } = 
   const answer = block && `${run.agent} answered:\n${isCut ? shorten(block, MAX_TEXT_CHARACTERS) : block}`;
   const rest = `The answer has ${result.text.length} characters: \`agentbridge runs show ${run.id} --full\`.`;
   return {
-    parts: [headline(run), ...remarks(result, run), answer || [], result.error ? failureText(result.error) : []].flat(),
+    parts: [
+      headline(asSeen(run, bridge)),
+      ...remarks(result, run),
+      answer || [],
+      result.error ? failureText(result.error) : [],
+    ].flat(),
     more: isCut ? rest : result.error?.next,
     next: run.end ? undefined : `agentbridge runs wait ${run.id}`,
     json: () => result,

@@ -56,6 +56,27 @@ test("an ask that is suspended while the board changes is not lost, and gives it
   expect(reason).toContain("is suspended");
 });
 
+test("a run is shown as suspended for as long as its supervisor is", async ({ box, team }) => {
+  linuxOnly(team);
+  team.agent("worker", [[{ gate: "go" }]], READER);
+  const child = box.start("ask worker Go --json");
+  await team.reached("go");
+  const [{ runId }] = (await box.json("ps")).runs;
+  const commands = ["ps", "runs", `runs show ${runId}`];
+  for (const [signal, suspended] of [
+    ["SIGSTOP", true],
+    ["SIGCONT", false],
+  ]) {
+    child.kill(signal);
+    await until(() => readProc(child.pid, "stat").includes(") T ") === suspended);
+    for (const command of commands) {
+      expect((await box.run(command)).stdout).toContain(`of worker is ${suspended ? "suspended" : "running"}`);
+      const json = await box.json(command);
+      expect(json.runs?.[0] ?? json).toMatchObject({ status: "running", suspended });
+    }
+  }
+});
+
 test("no second agent starts beside the run of a suspended courier, and the person hears of it", async ({
   box,
   team,

@@ -26,6 +26,7 @@ const LOOKS = new Map<string, [Icon, Tone]>([
   ["waiting", [CircleDashed, "gray"]],
   ["working", [Contrast, "blue"]],
   ["running", [Contrast, "blue"]],
+  ["suspended", [CircleMinus, "amber"]],
   ["input_required", [CircleQuestionMark, "amber"]],
   ["review_requested", [Eye, "violet"]],
   ["changes_requested", [RotateCcw, "amber"]],

@@ -62,7 +62,7 @@ function Details({ run }: { run: Run }) {
     <Section title="Details">
       <Facts
         of={{
-          Status: <Status of={run.status} />,
+          Status: <Status of={run.suspended ? "suspended" : run.status} />,
           Agent: <Who name={run.agent} />,
           Model: model && <Words of={model} />,
           "Asked by": from && <Who name={from} />,

@@ -87,6 +87,7 @@ function Table({ runs, more, onMore }: { runs: Shape<"RunSummary">[]; more: bool
                 runId,
                 taskIds,
                 status,
+                suspended,
                 subject,
                 project,
                 fallback,
@@ -99,7 +100,7 @@ function Table({ runs, more, onMore }: { runs: Shape<"RunSummary">[]; more: bool
                 <tr key={runId} class="linked">
                   <td>
                     <div class="line">
-                      <StatusIcon status={status} isLabelled />
+                      <StatusIcon status={suspended ? "suspended" : status} isLabelled />
                       <a class="cover clip" href={link("runs", runId)}>
                         <Words of={subject ?? wokenFor(taskIds)} />
                       </a>
