@@ -1,3 +1,4 @@
+import { detailText } from "../board/attempt-detail.ts";
 import { tasksInPlay } from "../board/board.ts";
 import { messageOf } from "../board/errors.ts";
 import type { BoardEvent } from "../board/events.ts";
@@ -61,11 +62,11 @@ function trouble({ about, notice }: Item): string {
   if (isPost(about)) {
     return to === HUMAN
       ? `from ${about.from}`
-      : `from ${about.from}, not seen by ${to}: ${hold?.detail ?? "ask it to check its inbox"}`;
+      : `from ${about.from}, not seen by ${to}: ${detailText(hold?.detail ?? "ask it to check its inbox")}`;
   }
   return to === HUMAN
     ? happening(about, kind, entryFor(about, kind, notice)?.by)
-    : `not delivered to ${to}: ${hold?.detail ?? "its session has been busy for ten minutes"}`;
+    : `not delivered to ${to}: ${detailText(hold?.detail ?? "its session has been busy for ten minutes")}`;
 }
 
 /** The subject goes into the title, where no notification daemon reads markup or escapes. */
