@@ -1,5 +1,5 @@
 # The first step of every hook: sh gate.sh HOST MOMENT, with the host's JSON on stdin. Hooks run at each tool call, so
-# with nothing new this notes the sign of life and ends before Node starts. src/store/flags.ts keeps the files it tests.
+# with nothing new this notes the sign of life and ends before Node starts. src/store/sessions/flags.ts keeps the files it tests.
 # The data folder is untrusted: nothing here creates a file in it, writes to one, or touches one through a symlink.
 
 host=$1

@@ -56,7 +56,7 @@ const bundled = new Set();
 
 /** The bundles of everyday commands, and what nearly all of those load. A bundle more would cost each half a millisecond. */
 const EVERYDAY = ["cli-run.js", "hook-run.js"];
-const BUILT_IN = [join(source, "settings", "parse-config.ts"), join(source, "store", "lock.ts")];
+const BUILT_IN = [join(source, "settings", "parse-config.ts"), join(source, "system", "lock.ts")];
 
 const plugin = (builtIn) => ({
   name: "chunks and stand-ins",

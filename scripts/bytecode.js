@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 
 const REHEARSED = [
   ...["cli-run.js", "cli-all-commands.js", "hook-run.js", "cli-ask.js", "delivery-courier.js"],
-  ...["settings-parse-config.js", "store-lock.js", "worktree-survey.js"],
+  ...["settings-parse-config.js", "system-lock.js", "worktree-survey.js"],
 ];
 const BACKLOG = 400;
 const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));

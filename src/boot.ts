@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { SUPPORTED_NODES } from "./board/node-versions.ts";
+import { SUPPORTED_NODES } from "./base/node-versions.ts";
 import { load } from "./load.ts";
 
 if (typeof process.getBuiltinModule === "function") load("./main.js");

@@ -1,4 +1,4 @@
-import { noteFault } from "./board/faults.ts";
+import { noteFault } from "./base/faults.ts";
 import { commandIn, isEveryday } from "./cli/argv.ts";
 import { logFaults } from "./faults/listen.ts";
 

@@ -1,16 +1,17 @@
-import type { Board } from "./board.ts";
-import { describeHolder } from "./claims.ts";
-import type { BoardEvent } from "./events.ts";
-import { oversightOf } from "./oversight.ts";
-import { postChores } from "./post-chores.ts";
-import { isClosed, lastSeen } from "./presence.ts";
-import { reservationChores } from "./reservations.ts";
-import { lostJobs } from "./run-rules.ts";
-import type { World } from "./situation.ts";
-import { stalls } from "./stalls.ts";
-import { type Holder, HUMAN, isOpen, type Task } from "./task.ts";
-import type { Outline } from "./task-table.ts";
-import { DAY, HOUR, MINUTE } from "./time.ts";
+import { HUMAN } from "../base/names.ts";
+import { DAY, HOUR, MINUTE } from "../base/time.ts";
+import { describeHolder } from "./inbox/claims.ts";
+import type { Board } from "./model/board.ts";
+import type { BoardEvent } from "./model/events.ts";
+import { isClosed, lastSeen } from "./model/presence.ts";
+import { expiredReservations } from "./model/reservations.ts";
+import { type Holder, isOpen, type Task } from "./model/task.ts";
+import type { Outline } from "./model/task-table.ts";
+import type { BoardView } from "./model/view.ts";
+import { oversightOf } from "./oversight/oversight.ts";
+import { stalls } from "./oversight/stalls.ts";
+import { postHousekeeping } from "./posts/post-housekeeping.ts";
+import { lostJobs } from "./runs/run-rules.ts";
 
 export const ARCHIVE_AFTER_DAYS = 7;
 const EXPIRE_AFTER = 24 * HOUR;
@@ -23,27 +24,27 @@ const MAX_SESSIONS = 200;
 const FORGET_SESSIONS_AFTER = 7 * DAY;
 
 /** What is due without anybody asking. Whichever command comes next does it. */
-export function chores(world: World, { looksForStalls = true } = {}): BoardEvent[] {
-  const { board, now } = world;
+export function housekeeping(view: BoardView, { looksForStalls = true } = {}): BoardEvent[] {
+  const { board, now } = view;
   const tasks = board.tasks.where((task) => task.status !== "pending" || hasDeadline(task));
-  const due = deadlines(world, tasks.filter(hasDeadline)).filter(({ at }) => at <= now);
+  const due = deadlines(view, tasks.filter(hasDeadline)).filter(({ at }) => at <= now);
   const closed = tasks.filter((task) => !isOpen(task));
   // A name gets one notice from a commit, so a report that would displace the sender's waits for the next.
   const isForPerson = new Set(due.filter(({ task }) => task.from === HUMAN).map(({ task }) => task.id));
   return [
-    ...exits(world),
-    ...lostJobs(world),
-    ...(looksForStalls ? stalls(world) : []).filter(({ task }) => !isForPerson.has(task)),
+    ...exits(view),
+    ...lostJobs(view),
+    ...(looksForStalls ? stalls(view) : []).filter(({ task }) => !isForPerson.has(task)),
     ...due.map(({ event }) => event),
     ...archiving(closed, now),
-    ...postChores(world),
-    ...reservationChores(world),
-    ...forgetting(world),
+    ...postHousekeeping(view),
+    ...expiredReservations(view),
+    ...forgetting(view),
   ];
 }
 
 /** A host that was killed has run no hook. Sandboxed commands can learn of its end only from the journal. */
-function exits({ board, presence }: World): BoardEvent[] {
+function exits({ board, presence }: BoardView): BoardEvent[] {
   return [...board.sessions.values()]
     .filter((session) => !session.ended && presence.hasExited(session))
     .map(({ id }) => ({ type: "session.ended", session: id }));
@@ -59,8 +60,8 @@ interface Deadline {
   event: BoardEvent;
 }
 
-/** The chores that a sender must hear of, each with its time. A time in the future may yet move. */
-export function deadlines(world: World, tasks: Task[]): Deadline[] {
+/** The housekeeping that a sender must hear of, each with its time. A time in the future may yet move. */
+export function deadlines(view: BoardView, tasks: Task[]): Deadline[] {
   return tasks.flatMap((task): Deadline[] => {
     const { id, status, holder, seenUnclaimedAt } = task;
     if (status !== "working") {
@@ -68,22 +69,22 @@ export function deadlines(world: World, tasks: Task[]): Deadline[] {
       return [{ at, task, event: { type: "delivery.unclaimed", task: id } }];
     }
     // A run is alive for as long as its supervisor is, whatever the clock says.
-    if (!holder || world.board.runs.has(holder.session ?? "")) return [];
-    const session = world.board.sessions.get(holder.session ?? "");
-    if (session && !holder.parked && !holder.left && isClosed(session, world)) {
+    if (!holder || view.board.runs.has(holder.session ?? "")) return [];
+    const session = view.board.sessions.get(holder.session ?? "");
+    if (session && !holder.parked && !holder.left && isClosed(session, view)) {
       return [{ at: 0, task, event: { type: "delivery.orphaned", task: id } }];
     }
     const body = `Its holder, ${describeHolder(holder)}, has been silent for 24 hours.`;
     const event = { type: "task.changed", task: id, action: "expire", status: "failed", body, wake: true } as const;
-    return [{ at: expiryOf(task, holder, world), task, event }];
+    return [{ at: expiryOf(task, holder, view), task, event }];
   });
 }
 
-function expiryOf(task: Task, holder: Holder, world: World): number {
+function expiryOf(task: Task, holder: Holder, view: BoardView): number {
   const earliest = Date.parse(holder.since) + EXPIRE_AFTER;
-  if (earliest > world.now) return earliest;
-  const seenAt = lastSeen(holder, world);
-  const { toldAt = -1 } = oversightOf(task, world) ?? {};
+  if (earliest > view.now) return earliest;
+  const seenAt = lastSeen(holder, view);
+  const { toldAt = -1 } = oversightOf(task, view) ?? {};
   return toldAt < seenAt ? Number.POSITIVE_INFINITY : Math.max(seenAt + EXPIRE_AFTER, toldAt + LAST_CHANCE);
 }
 
@@ -104,8 +105,8 @@ export function archive({ id }: Task): BoardEvent {
 }
 
 /** A forgotten session that comes back is simply seen anew. One that holds a task is kept, for its last sign of life. */
-function forgetting(world: World): BoardEvent[] {
-  const { board, now } = world;
+function forgetting(view: BoardView): BoardEvent[] {
+  const { board, now } = view;
   const isCrowded = board.sessions.size > MAX_SESSIONS;
   const before = now - FORGET_SESSIONS_AFTER;
   const candidates = [...board.sessions.values()].filter(({ seenAt }) => isCrowded || Date.parse(seenAt) <= before);
@@ -116,6 +117,6 @@ function forgetting(world: World): BoardEvent[] {
   const patience = candidates.filter(({ ended }) => !ended).length > MAX_SESSIONS ? HOUR : FORGET_SESSIONS_AFTER;
   return candidates
     .filter(({ id }) => !holders.has(id) && !board.runs.has(id))
-    .filter(({ id, name, ended }) => ended || now - lastSeen({ name, session: id }, world) >= patience)
+    .filter(({ id, name, ended }) => ended || now - lastSeen({ name, session: id }, view) >= patience)
     .map(({ id }) => ({ type: "session.forgotten", session: id }));
 }

@@ -1,6 +1,6 @@
 import { constants, type FileHandle, open, realpath, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { BridgeError, isBridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
+import { BridgeError, isBridgeError, messageOf, systemCodeOf } from "../base/errors.ts";
 
 interface OpenCapture {
   handle: FileHandle;

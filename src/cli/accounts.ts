@@ -1,10 +1,15 @@
 import { isatty } from "node:tty";
 import spawn from "cross-spawn";
-import { BridgeError, messageOf } from "../board/errors.ts";
-import { badInput } from "../board/input.ts";
-import { addAccount, listAccounts, loginCommand, removeAccount, useAccount } from "../operations/accounts.ts";
-import type { Bridge } from "../operations/bridge.ts";
-import { accountAddedReply, accountRemovedReply, accountsReply, accountUsedReply } from "../present/accounts.ts";
+import { BridgeError, messageOf } from "../base/errors.ts";
+import { badInput } from "../base/input.ts";
+import type { Context } from "../context/context.ts";
+import {
+  accountAddedReply,
+  accountRemovedReply,
+  accountsReply,
+  accountUsedReply,
+} from "../features/limits/account-replies.ts";
+import { addAccount, listAccounts, loginCommand, removeAccount, useAccount } from "../features/limits/accounts.ts";
 import type { Call } from "./command.ts";
 
 export interface AccountOptions {
@@ -25,23 +30,23 @@ export function runAccount({ args: [action = "list", agent, name, ...rest], opti
     (options.force && action !== "remove") ||
     (action === "add" ? !options.login && more.length > 0 : !options.login || more.length > 0);
   if (action === "list" && name === undefined && !isStray)
-    return answer(async (bridge) => accountsReply(listAccounts(bridge, agent)));
+    return answer(async (context) => accountsReply(listAccounts(context, agent)));
   if (action === "list" || agent === undefined || name === undefined || isStray)
     throw badInput(`That is not what account ${action} takes.`, `Run \`agentbridge account ${FORMS[action]}\`.`);
-  if (action === "use") return answer(async (bridge) => accountUsedReply(await useAccount(bridge, agent, name)));
+  if (action === "use") return answer(async (context) => accountUsedReply(await useAccount(context, agent, name)));
   if (action === "remove")
-    return answer(async (bridge) => accountRemovedReply(await removeAccount(bridge, agent, name, options.force)));
-  return answer(async (bridge) => {
-    const account = addAccount(bridge, agent, name);
+    return answer(async (context) => accountRemovedReply(await removeAccount(context, agent, name, options.force)));
+  return answer(async (context) => {
+    const account = addAccount(context, agent, name);
     // A login asks questions, unless its arguments say otherwise.
     const logsIn = options.login && (isatty(0) || more.length > 0);
-    if (logsIn) logIn(bridge, agent, account.name, more, options.json);
+    if (logsIn) logIn(context, agent, account.name, more, options.json);
     return accountAddedReply(account, agent.toLowerCase(), logsIn);
   });
 }
 
-function logIn(bridge: Bridge, agent: string, name: string, more: string[], isJson: boolean | undefined): void {
-  const { program, args, cwd, env } = loginCommand(bridge, agent, name, more);
+function logIn(context: Context, agent: string, name: string, more: string[], isJson: boolean | undefined): void {
+  const { program, args, cwd, env } = loginCommand(context, agent, name, more);
   const { status, signal, error } = spawn.sync(program, args, { cwd, env, stdio: [0, isJson ? 2 : 1, 2] });
   if (status === 0) return;
   const ending = error ? `could not start (${messageOf(error)})` : `ended with ${signal ?? `code ${status}`}`;

@@ -1,16 +1,16 @@
 import { fstatSync } from "node:fs";
-import { type BridgeError, type ErrorCode, exitCodeOf, toBridgeError } from "../board/errors.ts";
-import { badInput } from "../board/input.ts";
-import type { Run } from "../board/run.ts";
-import { printable } from "../board/text.ts";
+import { type BridgeError, type ErrorCode, exitCodeOf, toBridgeError } from "../base/errors.ts";
+import { badInput } from "../base/input.ts";
+import { printable } from "../base/text.ts";
+import type { Run } from "../board/model/run.ts";
+import type { Context } from "../context/context.ts";
+import { type Asked, allEnded, ask, askSeveral, dispatchRun, winnerOf } from "../features/runs/ask.ts";
+import type { AskRequest } from "../features/runs/ask-request.ts";
+import { asRefusal, refusalJson, resultJson } from "../features/runs/run-json.ts";
+import { dispatchedReply, failureText, headline, outcomeReply, remarks } from "../features/runs/run-replies.ts";
 import type { RunResult } from "../library/api.d.ts";
-import { type Asked, allEnded, ask, askSeveral, dispatchRun, winnerOf } from "../operations/ask.ts";
-import type { AskRequest } from "../operations/ask-request.ts";
-import type { Bridge } from "../operations/bridge.ts";
-import { isTerminal, print } from "../present/print.ts";
-import { jsonText, type Reply } from "../present/reply.ts";
-import { dispatchedReply, failureText, headline, outcomeReply, remarks } from "../present/run.ts";
-import { asRefusal, refusalJson, resultJson } from "../present/run-json.ts";
+import { jsonText, type Reply } from "../replies/reply.ts";
+import { isTerminal, print } from "../system/print.ts";
 import type { Call, GlobalOptions } from "./command.ts";
 import { Interruption } from "./interruption.ts";
 import { splitList } from "./split-list.ts";
@@ -27,17 +27,17 @@ export async function runAsk(verb: Verb, { args: [agent, words], options, answer
   const interruption = new Interruption();
   try {
     const request = await requestOf(words, options);
-    await answer(async (bridge) => {
+    await answer(async (context) => {
       if (isPipeUnread(words, options))
-        bridge.warn("What is piped in is not read. To give it to the agent, add --attach -.");
-      if (verb === "dispatch") return dispatchedReply(await dispatchRun(bridge, { ...request, agent }), bridge);
+        context.warn("What is piped in is not read. To give it to the agent, add --attach -.");
+      if (verb === "dispatch") return dispatchedReply(await dispatchRun(context, { ...request, agent }), context);
       const signal = interruption.listen();
       if (verb === "fanout" || verb === "race") {
-        const all = await askSeveral(bridge, { ...request, agents: splitList(agent ?? "") }, signal, verb === "race");
-        return reportGroup(verb, await watch(all, bridge), bridge, options);
+        const all = await askSeveral(context, { ...request, agents: splitList(agent ?? "") }, signal, verb === "race");
+        return reportGroup(verb, await watch(all, context), context, options);
       }
       const onUnread = () => interruption.stop("nobody reads its output any more");
-      await report(await ask(bridge, { ...request, agent }, signal), bridge, {
+      await report(await ask(context, { ...request, agent }, signal), context, {
         ...options,
         follow: verb === "run",
         onUnread,
@@ -82,21 +82,21 @@ function isPipeUnread(words: string | undefined, { promptFile, systemPromptFile,
   return !isRead && fstatSync(0).isFIFO();
 }
 
-async function watch(all: Asked[], bridge: Bridge): Promise<Run[]> {
-  if (isTerminal(2) && !bridge.caller.host) await (await live()).showProgress(all, bridge);
+async function watch(all: Asked[], context: Context): Promise<Run[]> {
+  if (isTerminal(2) && !context.caller.host) await (await live()).showProgress(all, context);
   return allEnded(all);
 }
 
 /** Waits for a run, prints its answer on stdout and all else on stderr, and sets the exit code. */
 export async function report(
   asked: Asked,
-  bridge: Bridge,
+  context: Context,
   options: GlobalOptions & { follow?: boolean; onUnread?: () => void },
 ): Promise<void> {
   const { follow, json } = options;
-  const hasSpoken = follow && (await (await live()).showEvents(asked, bridge, options));
-  const [run = asked.run] = follow ? [await asked.ended] : await watch([asked], bridge);
-  const result = await resultJson(run, bridge);
+  const hasSpoken = follow && (await (await live()).showEvents(asked, context, options));
+  const [run = asked.run] = follow ? [await asked.ended] : await watch([asked], context);
+  const result = await resultJson(run, context);
   setExitCode(result);
   if (json) await print(1, jsonText(follow ? { type: "result", ...result } : result));
   // A woken run has no answer: it reports on the board.
@@ -115,10 +115,10 @@ async function printResult(result: RunResult, run: Run, hasSpoken = false): Prom
 async function reportGroup(
   verb: Verb,
   runs: Run[],
-  bridge: Bridge,
+  context: Context,
   { json }: GlobalOptions,
 ): Promise<Reply | undefined> {
-  const results = await Promise.all(runs.map((run) => resultJson(run, bridge)));
+  const results = await Promise.all(runs.map((run) => resultJson(run, context)));
   const first = verb === "race" ? winnerOf(runs) : undefined;
   const winner = results.find(({ runId }) => runId === first?.id);
   const decisive = winner ?? results.find(({ ok }) => !ok);
@@ -127,7 +127,7 @@ async function reportGroup(
     await print(2, `${winner.agent} has won, as ${winner.runId}.`);
     return void (await printResult(winner, first));
   }
-  const replies = await Promise.all(runs.map((run) => outcomeReply(run, bridge, { full: true })));
+  const replies = await Promise.all(runs.map((run) => outcomeReply(run, context, { full: true })));
   return {
     parts: replies.flatMap(({ parts }, index) => (index > 0 ? ["", ...parts] : parts)),
     json: () => ({ ...(verb === "race" ? decisive : { ok: !decisive }), results }),

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Bridge, Stance } from "../operations/bridge.ts";
-import type { Reply } from "../present/reply.ts";
+import type { Context, ViewOptions } from "../context/context.ts";
+import type { Reply } from "../replies/reply.ts";
 import { splitList } from "./split-list.ts";
 
 export interface GlobalOptions {
@@ -14,7 +14,7 @@ export interface Call<Options> {
   args: (string | undefined)[];
   options: Options & GlobalOptions;
   /** Runs an operation as the caller, and prints its reply. */
-  answer(operation: (bridge: Bridge) => Promise<Reply | undefined>, stance?: Stance): Promise<void>;
+  answer(operation: (context: Context) => Promise<Reply | undefined>, viewOptions?: ViewOptions): Promise<void>;
 }
 
 export interface CommandSpec<Options = never> {

@@ -1,7 +1,7 @@
-import { type DoctorRequest, doctor } from "../operations/doctor.ts";
-import { doctorReply } from "../present/doctor.ts";
-import { print } from "../present/print.ts";
-import { jsonText, plainText, withFlags } from "../present/reply.ts";
+import { type DoctorRequest, doctor } from "../features/install/doctor.ts";
+import { doctorReply } from "../features/install/doctor-reply.ts";
+import { jsonText, plainText, withFlags } from "../replies/reply.ts";
+import { print } from "../system/print.ts";
 import type { GlobalOptions } from "./command.ts";
 
 export async function runDoctor(options: DoctorRequest & GlobalOptions): Promise<void> {

@@ -1,6 +1,6 @@
-import { badInput } from "../board/input.ts";
-import { addEndpoint, type EndpointRequest, listEndpoints, removeEndpoint } from "../operations/endpoints.ts";
-import { endpointAddedReply, endpointRemovedReply, endpointsReply } from "../present/endpoints.ts";
+import { badInput } from "../base/input.ts";
+import { addEndpoint, type EndpointRequest, listEndpoints, removeEndpoint } from "../features/endpoints/endpoints.ts";
+import { endpointAddedReply, endpointRemovedReply, endpointsReply } from "../features/endpoints/replies.ts";
 import type { Call } from "./command.ts";
 
 export type EndpointOptions = Omit<EndpointRequest, "name" | "url">;
@@ -11,13 +11,13 @@ export function runEndpoint({ args: [action = "list", name, url], options, answe
   const { model, api, keyVariable, harness } = options;
   const isBare = [url, model, api, keyVariable, harness].every((value) => value === undefined);
   if (action === "add" && name !== undefined && url !== undefined) {
-    return answer(async (bridge) => endpointAddedReply(await addEndpoint(bridge, { ...options, name, url })));
+    return answer(async (context) => endpointAddedReply(await addEndpoint(context, { ...options, name, url })));
   }
   if (action === "remove" && name !== undefined && isBare) {
-    return answer(async (bridge) => endpointRemovedReply(await removeEndpoint(bridge, name)));
+    return answer(async (context) => endpointRemovedReply(await removeEndpoint(context, name)));
   }
   if (action === "list" && name === undefined && isBare) {
-    return answer(async (bridge) => endpointsReply(listEndpoints(bridge)));
+    return answer(async (context) => endpointsReply(listEndpoints(context)));
   }
   const problem =
     action === "add" ? "needs a name and an address" : `takes ${action === "list" ? "nothing more" : "just a name"}`;

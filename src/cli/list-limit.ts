@@ -1,4 +1,4 @@
-import { LIST_LENGTH } from "../present/lists.ts";
+import { LIST_LENGTH } from "../features/items/list-replies.ts";
 import type { GlobalOptions } from "./command.ts";
 
 export type ListOptions = { all?: boolean; limit?: number };

@@ -3,15 +3,15 @@
 import { write as writeToFile } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
-import { systemCodeOf } from "../board/errors.ts";
-import { oneLine, printable, quoted, shorten } from "../board/text.ts";
-import { duration } from "../board/time.ts";
-import type { Asked } from "../operations/ask.ts";
-import type { Bridge } from "../operations/bridge.ts";
-import { followRun, type RunProgress } from "../operations/follow-run.ts";
-import { CLEAR_LINE, isTerminal, print, printPiece } from "../present/print.ts";
-import { jsonText } from "../present/reply.ts";
-import { truncate } from "../present/terminal.ts";
+import { systemCodeOf } from "../base/errors.ts";
+import { oneLine, printable, quoted, shorten } from "../base/text.ts";
+import { duration } from "../base/time.ts";
+import type { Context } from "../context/context.ts";
+import type { Asked } from "../features/runs/ask.ts";
+import { followRun, type RunProgress } from "../features/runs/follow-run.ts";
+import { jsonText } from "../replies/reply.ts";
+import { truncate } from "../replies/terminal.ts";
+import { CLEAR_LINE, isTerminal, print, printPiece } from "../system/print.ts";
 
 const REDRAW_MS = 200;
 /** A full pipe that does not block is tried again this often. */
@@ -20,13 +20,13 @@ const RETRY_MS = 10;
 /** Prints what the agent says on stdout and what it does on stderr, or every event as JSON. Returns whether it spoke. */
 export async function showEvents(
   { run, ended }: Asked,
-  bridge: Bridge,
+  context: Context,
   { json: asJson, onUnread }: { json?: boolean; onUnread?: () => void },
 ): Promise<boolean> {
   const pour = (text: string) => write(text).catch(() => onUnread?.());
   let hasSpoken = false;
   let isLineOpen = false;
-  for await (const event of followRun(bridge, run.id, ended)) {
+  for await (const event of followRun(context, run.id, ended)) {
     if (asJson) {
       await pour(`${jsonText(event)}\n`);
     } else if (event.type === "text") {
@@ -48,7 +48,7 @@ export async function showEvents(
 }
 
 /** Keeps one line on the terminal up to date, until all these runs have ended. */
-export async function showProgress(all: Asked[], bridge: Bridge): Promise<void> {
+export async function showProgress(all: Asked[], context: Context): Promise<void> {
   const startedAt = Date.now();
   const states = new Map(all.map(({ run }) => [run.id, { agent: run.agent, doing: "waiting for its turn" }]));
   const draw = () => {
@@ -61,7 +61,7 @@ export async function showProgress(all: Asked[], bridge: Bridge): Promise<void> 
   const timer = setInterval(draw, REDRAW_MS);
   const follow = async ({ run, ended }: Asked) => {
     let { agent } = run;
-    for await (const event of followRun(bridge, run.id, ended)) {
+    for await (const event of followRun(context, run.id, ended)) {
       if (event.type === "start") agent = event.agent;
       const doing = SHORT[event.type] ?? describe(event);
       if (doing) states.set(run.id, { agent, doing });

@@ -1,7 +1,7 @@
-import { badInput } from "../board/input.ts";
-import { forget, memory, remember } from "../operations/memory.ts";
-import { log, logEntries, type MessageRequest, message, messages } from "../operations/messages.ts";
-import { forgottenReply, notesReply, rememberedReply, storedReply } from "../present/notes.ts";
+import { badInput } from "../base/input.ts";
+import { forget, memory, remember } from "../features/notes/memory.ts";
+import { log, logEntries, type MessageRequest, message, messages } from "../features/notes/messages.ts";
+import { forgottenReply, notesReply, rememberedReply, storedReply } from "../features/notes/replies.ts";
 import type { Call } from "./command.ts";
 import { type ListOptions, limitOf } from "./list-limit.ts";
 import { readText, type TextOptions } from "./text-option.ts";
@@ -12,22 +12,22 @@ export type ContextOptions = ListOptions & { add?: string; show?: boolean };
 
 export async function runMessage({ options, answer }: Call<MessageOptions>): Promise<void> {
   const body = await readText(options, "body");
-  await answer(async (bridge) => storedReply(await message(bridge, { ...options, body }), bridge));
+  await answer(async (context) => storedReply(await message(context, { ...options, body }), context));
 }
 
 export function runMessages({ options, answer }: Call<ListOptions>): Promise<void> {
   const request = { all: options.all, limit: limitOf(options) };
-  return answer(async (bridge) =>
-    notesReply(options.all ? "all messages" : "messages", await messages(bridge, request), bridge),
+  return answer(async (context) =>
+    notesReply(options.all ? "all messages" : "messages", await messages(context, request), context),
   );
 }
 
 export async function runLog({ options, answer }: Call<ListOptions & TextOptions>): Promise<void> {
   const what = await readText(options, "what");
-  await answer(async (bridge) =>
+  await answer(async (context) =>
     what === undefined
-      ? notesReply("log", await logEntries(bridge, limitOf(options)), bridge)
-      : storedReply(await log(bridge, what), bridge),
+      ? notesReply("log", await logEntries(context, limitOf(options)), context)
+      : storedReply(await log(context, what), context),
   );
 }
 
@@ -42,21 +42,21 @@ export async function runMemory({
   if (action === "list" && (word ?? body) !== undefined) {
     throw badInput("memory list takes no text.", "Run `agentbridge memory add '…'` to store it.");
   }
-  await answer(async (bridge) => {
-    if (action === "list") return notesReply("memory", await memory(bridge, limitOf(options)), bridge);
-    if (action === "remove") return forgottenReply(await forget(bridge, word), bridge);
+  await answer(async (context) => {
+    if (action === "list") return notesReply("memory", await memory(context, limitOf(options)), context);
+    if (action === "remove") return forgottenReply(await forget(context, word), context);
     return rememberedReply(
-      await remember(bridge, action === "add" ? "convention" : "decision", word ?? body, options.why),
-      bridge,
+      await remember(context, action === "add" ? "convention" : "decision", word ?? body, options.why),
+      context,
     );
   });
 }
 
 export function runContext({ options, answer }: Call<ContextOptions>): Promise<void> {
-  return answer(async (bridge) => {
-    const added = options.add === undefined ? undefined : await remember(bridge, "convention", options.add);
+  return answer(async (context) => {
+    const added = options.add === undefined ? undefined : await remember(context, "convention", options.add);
     return added && !options.show
-      ? rememberedReply(added, bridge)
-      : notesReply("memory", await memory(bridge, limitOf(options)), bridge);
+      ? rememberedReply(added, context)
+      : notesReply("memory", await memory(context, limitOf(options)), context);
   });
 }

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { badInput } from "../board/input.ts";
+import { badInput } from "../base/input.ts";
 import { commandIn } from "./argv.ts";
 import type { CommandSpec, GlobalOptions } from "./command.ts";
 

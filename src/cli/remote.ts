@@ -1,30 +1,30 @@
-import { badInput } from "../board/input.ts";
-import type { Bridge } from "../operations/bridge.ts";
-import { followRemote } from "../operations/follow-remote.ts";
-import { refuseAgents } from "../operations/own-terminal.ts";
-import { connectRemote, disconnectRemote, notConnected, remoteStatus } from "../operations/remote.ts";
-import type { ConnectRequest } from "../operations/remote-request.ts";
-import { CLEAR_LINE, isTerminal, print, printPiece } from "../present/print.ts";
-import { connectedReply, disconnectedReply, progressBar, remoteStatusReply } from "../present/remote.ts";
-import { jsonText } from "../present/reply.ts";
+import { badInput } from "../base/input.ts";
+import type { Context } from "../context/context.ts";
+import { refuseAgents } from "../context/own-terminal.ts";
+import { followRemote } from "../features/remote/follow-remote.ts";
+import { connectRemote, disconnectRemote, notConnected, remoteStatus } from "../features/remote/remote.ts";
+import type { ConnectRequest } from "../features/remote/remote-request.ts";
+import { connectedReply, disconnectedReply, progressBar, remoteStatusReply } from "../features/remote/replies.ts";
+import { jsonText } from "../replies/reply.ts";
+import { CLEAR_LINE, isTerminal, print, printPiece } from "../system/print.ts";
 import type { Call } from "./command.ts";
 import { Interruption } from "./interruption.ts";
 
 export function runRemote({ args: [action = "status", url], options, answer }: Call<ConnectRequest>): Promise<void> {
   const { as: _, project: __, json, ...flags } = options;
   if (action === "connect")
-    return answer(async (bridge) => connectedReply(await connectRemote(bridge, { ...flags, url }, progressOn())));
+    return answer(async (context) => connectedReply(await connectRemote(context, { ...flags, url }, progressOn())));
   if (url !== undefined || Object.keys(flags).length > 0)
     throw badInput(`remote ${action} takes nothing more.`, `Run \`agentbridge remote ${action}\`.`);
-  if (action === "follow") return answer((bridge) => follow(bridge, json));
-  if (action === "disconnect") return answer(async (bridge) => disconnectedReply(await disconnectRemote(bridge)));
-  return answer(async (bridge) => remoteStatusReply(await remoteStatus(bridge)));
+  if (action === "follow") return answer((context) => follow(context, json));
+  if (action === "disconnect") return answer(async (context) => disconnectedReply(await disconnectRemote(context)));
+  return answer(async (context) => remoteStatusReply(await remoteStatus(context)));
 }
 
-async function follow(bridge: Bridge, json: boolean | undefined): Promise<undefined> {
-  refuseAgents(bridge, "the replica");
-  if (!bridge.store.isShared) throw notConnected();
-  await followRemote(bridge, {
+async function follow(context: Context, json: boolean | undefined): Promise<undefined> {
+  refuseAgents(context, "the replica");
+  if (!context.store.isShared) throw notConnected();
+  await followRemote(context, {
     signal: new Interruption().listen(),
     onCurrent: (seq) => void print(1, json ? jsonText({ seq }) : `Current at entry ${seq}, and following.`),
     onProgress: progressOn(),

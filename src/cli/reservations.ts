@@ -1,7 +1,7 @@
-import { badInput } from "../board/input.ts";
-import { situationOf } from "../operations/bridge.ts";
-import { reservations, reserve, unreserve } from "../operations/reserve.ts";
-import { reservationsReply, reservedReply, unreservedReply } from "../present/reservations.ts";
+import { badInput } from "../base/input.ts";
+import { callerViewOf } from "../context/context.ts";
+import { reservationsReply, reservedReply, unreservedReply } from "../features/reservations/replies.ts";
+import { reservations, reserve, unreserve } from "../features/reservations/reserve.ts";
 import type { Call } from "./command.ts";
 import { type ListOptions, limitOf } from "./list-limit.ts";
 import { splitList } from "./split-list.ts";
@@ -12,15 +12,15 @@ export function runReserve({ args, options, answer }: Call<ReserveOptions>): Pro
   const globs = globsIn(args);
   if (globs.length === 0 && options.minutes !== undefined)
     throw badInput("--minutes was given, but no files.", "Run `agentbridge reserve PATH --minutes N`.");
-  return answer(async (bridge) =>
+  return answer(async (context) =>
     globs.length > 0
-      ? reservedReply(await reserve(bridge, globs, options.minutes), situationOf(bridge))
-      : reservationsReply(await reservations(bridge, options.all), situationOf(bridge), limitOf(options)),
+      ? reservedReply(await reserve(context, globs, options.minutes), callerViewOf(context))
+      : reservationsReply(await reservations(context, options.all), callerViewOf(context), limitOf(options)),
   );
 }
 
 export function runUnreserve({ args, answer }: Call<object>): Promise<void> {
-  return answer(async (bridge) => unreservedReply(await unreserve(bridge, globsIn(args))));
+  return answer(async (context) => unreservedReply(await unreserve(context, globsIn(args))));
 }
 
 /** An empty shell variable must be refused, and not mean "all". */

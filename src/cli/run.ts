@@ -1,13 +1,13 @@
 import { CommanderError } from "commander";
-import { type BridgeError, exitCodeOf, toBridgeError } from "../board/errors.ts";
-import { noteFault, noting } from "../board/faults.ts";
-import { withHeredoc } from "../board/fill-in.ts";
-import { toName } from "../board/input.ts";
-import { HUMAN } from "../board/task.ts";
-import { printable } from "../board/text.ts";
-import { type Bridge, connect, visit } from "../operations/bridge.ts";
-import { hasLostOutput, isTerminal, print } from "../present/print.ts";
-import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../present/reply.ts";
+import { type BridgeError, exitCodeOf, toBridgeError } from "../base/errors.ts";
+import { noteFault, noting } from "../base/faults.ts";
+import { withHeredoc } from "../base/fill-in.ts";
+import { toName } from "../base/input.ts";
+import { HUMAN } from "../base/names.ts";
+import { printable } from "../base/text.ts";
+import { type Context, connect, withContext } from "../context/context.ts";
+import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../replies/reply.ts";
+import { hasLostOutput, isTerminal, print } from "../system/print.ts";
 import { commandIn } from "./argv.ts";
 import type { Call, GlobalOptions } from "./command.ts";
 import { INBOX_COMMANDS } from "./commands/inbox.ts";
@@ -29,12 +29,12 @@ export async function runCli(argv: string[], groups: Groups = EVERYDAY_COMMANDS)
     warned.add(message);
   });
   const caller = () => ({ via: "cli", as: options.as, project: options.project, cwd: process.cwd() }) as const;
-  const answer: Call<never>["answer"] = (operation, stance) =>
-    visit(connection, { ...caller(), ...stance }, async (bridge) => {
-      const reply = await operation(bridge);
+  const answer: Call<never>["answer"] = (operation, viewOptions) =>
+    withContext(connection, { ...caller(), ...viewOptions }, async (context) => {
+      const reply = await operation(context);
       if (reply)
-        await print(1, options.json ? jsonText(await reply.json()) : await textFor(bridge, reply, dialectOf(options)));
-      if (!hasLostOutput()) await bridge.receipts.record(options.json ? "data" : "text");
+        await print(1, options.json ? jsonText(await reply.json()) : await textFor(context, reply, dialectOf(options)));
+      if (!hasLostOutput()) await context.receipts.record(options.json ? "data" : "text");
     });
 
   try {
@@ -60,7 +60,7 @@ async function trace(error: BridgeError, argv: string[]): Promise<void> {
   else if (process.env.AGENTBRIDGE_DEBUG) (await import("../faults/log.ts")).traceError(error, process.env);
 }
 
-async function textFor({ caller }: Bridge, reply: Reply, dialect: Dialect): Promise<string> {
+async function textFor({ caller }: Context, reply: Reply, dialect: Dialect): Promise<string> {
   if (caller.actor.name !== HUMAN && reply.next?.includes("…")) {
     const next = withHeredoc(dialect(reply.next), process.platform);
     return `${plainText({ ...reply, next: undefined }, dialect)}\nNext: ${printable(next)}`;
@@ -68,7 +68,7 @@ async function textFor({ caller }: Bridge, reply: Reply, dialect: Dialect): Prom
   // Some hosts run an agent's commands in a terminal of their own.
   const hasTable = reply.parts.some((part) => typeof part !== "string");
   if (!hasTable || caller.host || caller.runLevel || !isTerminal(1)) return plainText(reply, dialect);
-  const { renderTable } = await import("../present/terminal.ts");
+  const { renderTable } = await import("../replies/terminal.ts");
   return plainText(reply, dialect, (table) => renderTable(table, process.stdout.columns || 80));
 }
 

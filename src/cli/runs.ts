@@ -1,17 +1,17 @@
-import { BridgeError } from "../board/errors.ts";
-import { badInput } from "../board/input.ts";
-import { statusOfRun } from "../board/run.ts";
-import { keepRun, purgeRuns } from "../operations/artifacts.ts";
-import { awaitRun, cancelRun, noteCanceled, noteSeen } from "../operations/await-run.ts";
-import type { Bridge } from "../operations/bridge.ts";
-import { requireRun } from "../operations/find-run.ts";
-import { providers } from "../operations/providers.ts";
-import { listRuns, liveRuns, measuredSessions, type RunFilter } from "../operations/runs.ts";
-import { stats } from "../operations/stats.ts";
-import type { Reply } from "../present/reply.ts";
-import { headline, showRunReply } from "../present/run.ts";
-import { resultJson } from "../present/run-json.ts";
-import { providersReply, psReply, purgedReply, runsReply, statsReply } from "../present/run-lists.ts";
+import { BridgeError } from "../base/errors.ts";
+import { badInput } from "../base/input.ts";
+import { statusOfRun } from "../board/model/run.ts";
+import type { Context } from "../context/context.ts";
+import { requireRun } from "../features/items/find-run.ts";
+import { keepRun, purgeRuns } from "../features/runs/artifacts.ts";
+import { awaitRun, cancelRun, noteCanceled, noteSeen } from "../features/runs/await-run.ts";
+import { providersReply, psReply, purgedReply, runsReply, statsReply } from "../features/runs/list-replies.ts";
+import { resultJson } from "../features/runs/run-json.ts";
+import { headline, showRunReply } from "../features/runs/run-replies.ts";
+import { listRuns, liveRuns, measuredSessions, type RunFilter } from "../features/runs/runs.ts";
+import { stats } from "../features/runs/stats.ts";
+import { providers } from "../features/team/providers.ts";
+import type { Reply } from "../replies/reply.ts";
 import { type AskOptions, report, runAsk } from "./ask.ts";
 import type { Call, GlobalOptions } from "./command.ts";
 import { type ListOptions, limitOf } from "./list-limit.ts";
@@ -40,18 +40,18 @@ export async function runRuns(call: Call<RunsOptions>): Promise<void> {
       options: { ...options, session: id },
     });
   }
-  await answer(async (bridge): Promise<Reply | undefined> => {
-    if (action === "list") return runsReply(await listRuns(bridge, options, limitOf(options)));
-    if (action === "show") return showRunReply(bridge, id, options);
-    if (action === "wait") return void (await waitFor(id, bridge, options));
+  await answer(async (context): Promise<Reply | undefined> => {
+    if (action === "list") return runsReply(await listRuns(context, options, limitOf(options)));
+    if (action === "show") return showRunReply(context, id, options);
+    if (action === "wait") return void (await waitFor(id, context, options));
     if (action === "purge")
-      return purgedReply(await purgeRuns(bridge, { ...options, days: options.days ?? 0 }), options.dryRun);
+      return purgedReply(await purgeRuns(context, { ...options, days: options.days ?? 0 }), options.dryRun);
     if (action === "cancel") {
-      const run = await cancelRun(bridge, id);
-      return { parts: [headline(await noteCanceled(bridge, run))], json: () => resultJson(run, bridge) };
+      const run = await cancelRun(context, id);
+      return { parts: [headline(await noteCanceled(context, run))], json: () => resultJson(run, context) };
     }
     const kept = action === "keep";
-    const { id: runId } = await keepRun(bridge, id, kept);
+    const { id: runId } = await keepRun(context, id, kept);
     return {
       parts: [`A purge now ${kept ? "spares" : "takes"} the files of ${runId}.`],
       json: () => ({ runId, kept }),
@@ -81,27 +81,27 @@ function checkUsage(action: string, { args: [, id, prompt], options }: Call<Runs
   refuseStrayOption("runs", action, options, fits);
 }
 
-async function waitFor(id: string, bridge: Bridge, options: RunsOptions & GlobalOptions): Promise<void> {
+async function waitFor(id: string, context: Context, options: RunsOptions & GlobalOptions): Promise<void> {
   const { timeout } = options;
   if (timeout !== undefined && !(timeout >= 0)) throw badInput("--timeout must be a number of seconds.", "Correct it.");
-  const run = await requireRun(bridge, id);
-  const ended = awaitRun(bridge, id, { timeoutSeconds: timeout }).then((last) => {
-    if (last.end) return noteSeen(bridge, last);
+  const run = await requireRun(context, id);
+  const ended = awaitRun(context, id, { timeoutSeconds: timeout }).then((last) => {
+    if (last.end) return noteSeen(context, last);
     const message = `${last.id} is still ${statusOfRun(last)} after ${timeout} s.`;
     throw new BridgeError("TIMEOUT", message, `Run \`agentbridge runs wait ${last.id}\` to go on waiting.`);
   });
   ended.catch(() => {});
-  await report({ run, ended }, bridge, options);
+  await report({ run, ended }, context, options);
 }
 
 export function runPs({ answer }: Call<object>): Promise<void> {
-  return answer(async (bridge) => psReply(await liveRuns(bridge), measuredSessions(bridge), bridge.config.context));
+  return answer(async (context) => psReply(await liveRuns(context), measuredSessions(context), context.config.context));
 }
 
 export function runStats({ options, answer }: Call<RunFilter>): Promise<void> {
-  return answer(async (bridge) => statsReply(await stats(bridge, options), bridge.config.context));
+  return answer(async (context) => statsReply(await stats(context, options), context.config.context));
 }
 
 export function runProviders({ options, answer }: Call<{ versions?: boolean }>): Promise<void> {
-  return answer(async (bridge) => providersReply(await providers(bridge, options)));
+  return answer(async (context) => providersReply(await providers(context, options)));
 }

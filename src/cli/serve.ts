@@ -1,9 +1,9 @@
-import { messageOf } from "../board/errors.ts";
-import { badInput } from "../board/input.ts";
-import { printable } from "../board/text.ts";
+import { messageOf } from "../base/errors.ts";
+import { badInput } from "../base/input.ts";
+import { printable } from "../base/text.ts";
 import { type ServerOptions, type Serving, serve } from "../http/server.ts";
-import { print } from "../present/print.ts";
-import { jsonText } from "../present/reply.ts";
+import { jsonText } from "../replies/reply.ts";
+import { print } from "../system/print.ts";
 import type { Call } from "./command.ts";
 import { Interruption } from "./interruption.ts";
 
@@ -24,9 +24,9 @@ export function runServer({ options, answer }: Call<ServeOptions>, isForBrowser:
   if (host === "") throw badInput("--host is empty.", "Name an address, or leave it out.");
   const proxy = proxyOf(options);
   return answer(
-    async (bridge) => {
+    async (context) => {
       const request = { host, port, isForBrowser, needsTicket: open, proxy, defaults: { as, project, toolsets } };
-      const serving = await serve(bridge, request, new Interruption().listen());
+      const serving = await serve(context, request, new Interruption().listen());
       const { url, browserToken, tokenFile = null, ticket } = serving;
       const link = browserToken ? `${url}/#token=${browserToken}` : url;
       await print(
@@ -35,7 +35,7 @@ export function runServer({ options, answer }: Call<ServeOptions>, isForBrowser:
           ? jsonText({ url: link, tokenFile })
           : printable(greeting(serving, link) + (proxy ? proxyGreeting(serving) : "")),
       );
-      if (ticket) void openBrowser(`${url}/#ticket=${ticket}`).catch((error) => bridge.warn(noBrowser(error)));
+      if (ticket) void openBrowser(`${url}/#ticket=${ticket}`).catch((error) => context.warn(noBrowser(error)));
       await serving.stopped;
       return undefined;
     },

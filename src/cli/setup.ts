@@ -1,12 +1,12 @@
-import { type BridgeError, exitCodeOf } from "../board/errors.ts";
-import { badInput } from "../board/input.ts";
-import { printable } from "../board/text.ts";
-import { currentCeiling, unwireHosts, wireHosts, wiringStatus } from "../operations/setup.ts";
-import { isTerminal, print } from "../present/print.ts";
-import { errorText, jsonText, plainText, type Reply, withFlags } from "../present/reply.ts";
-import { errorsOf, setupReply, setupStatusReply, uninstallReply } from "../present/setup.ts";
+import { type BridgeError, exitCodeOf } from "../base/errors.ts";
+import { badInput } from "../base/input.ts";
+import { printable } from "../base/text.ts";
+import { currentCeiling, unwireHosts, wireHosts, wiringStatus } from "../features/install/setup.ts";
+import { errorsOf, setupReply, setupStatusReply, uninstallReply } from "../features/install/setup-replies.ts";
+import { errorText, jsonText, plainText, type Reply, withFlags } from "../replies/reply.ts";
 import type { SetupRequest } from "../setup/setup.ts";
 import type { UninstallRequest } from "../setup/uninstall.ts";
+import { isTerminal, print } from "../system/print.ts";
 import type { GlobalOptions } from "./command.ts";
 
 export type SetupOptions = SetupRequest & GlobalOptions;

@@ -1,5 +1,4 @@
-import { badInput } from "../board/input.ts";
-import { createSnapshot, diffSnapshot, listSnapshots, removeSnapshot, rollBack } from "../operations/snapshots.ts";
+import { badInput } from "../base/input.ts";
 import {
   createdReply,
   diffReply,
@@ -7,7 +6,14 @@ import {
   rollbackReply,
   snapshotsReply,
   TEXT_PATCH_BYTES,
-} from "../present/snapshots.ts";
+} from "../features/snapshots/replies.ts";
+import {
+  createSnapshot,
+  diffSnapshot,
+  listSnapshots,
+  removeSnapshot,
+  rollBack,
+} from "../features/snapshots/snapshots.ts";
 import type { Call } from "./command.ts";
 import { limitOf } from "./list-limit.ts";
 
@@ -28,23 +34,23 @@ export function runSnapshot({
   if (options.files !== undefined && action !== "rollback") throw misfit("takes no --files");
   if (action === "diff") {
     const maxBytes = options.json ? undefined : TEXT_PATCH_BYTES;
-    return answer(async (bridge) => diffReply(await diffSnapshot(bridge, { from: id, to, maxBytes })));
+    return answer(async (context) => diffReply(await diffSnapshot(context, { from: id, to, maxBytes })));
   }
   if (action === "create" || action === "list") {
     if (id !== undefined)
       throw misfit(`takes no argument${action === "create" ? ": a text goes after --message" : ""}`);
-    return answer(async (bridge) =>
+    return answer(async (context) =>
       action === "create"
-        ? createdReply(await createSnapshot(bridge, options.message))
-        : snapshotsReply(await listSnapshots(bridge), limitOf(options)),
+        ? createdReply(await createSnapshot(context, options.message))
+        : snapshotsReply(await listSnapshots(context), limitOf(options)),
     );
   }
   if (id === undefined || to !== undefined) {
     throw badInput(`snapshot ${action} takes one id.`, "Run `agentbridge snapshot list` to see them.");
   }
-  return answer(async (bridge) =>
+  return answer(async (context) =>
     action === "rollback"
-      ? rollbackReply(await rollBack(bridge, id, options.files))
-      : removedReply(await removeSnapshot(bridge, id)),
+      ? rollbackReply(await rollBack(context, id, options.files))
+      : removedReply(await removeSnapshot(context, id)),
   );
 }

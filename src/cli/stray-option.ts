@@ -1,4 +1,4 @@
-import { badInput } from "../board/input.ts";
+import { badInput } from "../base/input.ts";
 
 /** For a command whose actions share one list of options, of which each takes only some. */
 export function refuseStrayOption(

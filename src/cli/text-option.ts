@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import type { Command } from "commander";
-import { decodeText, mostBytesOnDisk } from "../board/decode.ts";
-import { messageOf, systemCodeOf } from "../board/errors.ts";
-import { badInput, checkText, MAX_TEXT_BYTES, textTooLong } from "../board/input.ts";
-import { quoted } from "../board/text.ts";
+import { decodeText, mostBytesOnDisk } from "../base/decode.ts";
+import { messageOf, systemCodeOf } from "../base/errors.ts";
+import { badInput, checkText, MAX_TEXT_BYTES, textTooLong } from "../base/input.ts";
+import { quoted } from "../base/text.ts";
 
 type TextName =
   | "body"

@@ -1,7 +1,7 @@
 import type { CommanderError } from "commander";
-import type { BridgeError } from "../board/errors.ts";
-import { badInput, toName } from "../board/input.ts";
-import { oneLine, shorten } from "../board/text.ts";
+import type { BridgeError } from "../base/errors.ts";
+import { badInput, toName } from "../base/input.ts";
+import { oneLine, shorten } from "../base/text.ts";
 import { commandIn } from "./argv.ts";
 import { flagsOf, type Groups, specOf } from "./program.ts";
 

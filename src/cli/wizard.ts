@@ -1,6 +1,6 @@
 import { intro, isCancel, multiselect, outro, select } from "@clack/prompts";
-import { BridgeError } from "../board/errors.ts";
-import type { Level } from "../board/task.ts";
+import { BridgeError } from "../base/errors.ts";
+import type { Level } from "../board/model/task.ts";
 import type { SetupRequest } from "../setup/setup.ts";
 import type { HostStatus } from "../setup/status.ts";
 

@@ -1,8 +1,8 @@
-import { count, oneLine, printable, quoted, quotedBlock, shorten } from "../board/text.ts";
-import { duration } from "../board/time.ts";
-import type { Begun, Progress } from "../operations/workflow-start.ts";
-import { CLEAR_LINE, isTerminal, printPiece } from "../present/print.ts";
-import { approvalCommand } from "../present/workflow.ts";
+import { count, oneLine, printable, quoted, quotedBlock, shorten } from "../base/text.ts";
+import { duration } from "../base/time.ts";
+import { approvalCommand } from "../features/workflows/replies.ts";
+import type { Begun, Progress } from "../features/workflows/start.ts";
+import { CLEAR_LINE, isTerminal, printPiece } from "../system/print.ts";
 
 const REDRAW_MS = 500;
 const MAX_QUESTION_CHARACTERS = 8000;

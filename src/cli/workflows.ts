@@ -1,7 +1,8 @@
-import { badInput } from "../board/input.ts";
-import { printable, quoted, quotedBlock } from "../board/text.ts";
-import type { Bridge } from "../operations/bridge.ts";
-import { prepareResume, resumeWorkflow } from "../operations/workflow-resume.ts";
+import { badInput } from "../base/input.ts";
+import { printable, quoted, quotedBlock } from "../base/text.ts";
+import type { Context } from "../context/context.ts";
+import { endingOf, listingReply, planReply, workflowReply } from "../features/workflows/replies.ts";
+import { prepareResume, resumeWorkflow } from "../features/workflows/resume.ts";
 import {
   type Begun,
   driveHere,
@@ -9,11 +10,10 @@ import {
   prepareWorkflow,
   startWorkflow,
   type WorkflowRequest,
-} from "../operations/workflow-start.ts";
-import { cancelWorkflow, listWorkflows, showWorkflow } from "../operations/workflows.ts";
-import { print } from "../present/print.ts";
-import type { Reply } from "../present/reply.ts";
-import { endingOf, listingReply, planReply, workflowReply } from "../present/workflow.ts";
+} from "../features/workflows/start.ts";
+import { cancelWorkflow, listWorkflows, showWorkflow } from "../features/workflows/workflows.ts";
+import type { Reply } from "../replies/reply.ts";
+import { print } from "../system/print.ts";
 import type { Call } from "./command.ts";
 import { Interruption } from "./interruption.ts";
 import { type ListOptions, limitOf } from "./list-limit.ts";
@@ -54,13 +54,13 @@ export async function runWorkflow(call: WorkflowCall): Promise<void> {
   }
   refuseStrayOption("workflow", action, options, (name) => OPTIONS[action]?.includes(name) ?? true);
   if (target === undefined)
-    return answer(async (bridge) => listingReply(await listWorkflows(bridge, options), limitOf(options)));
+    return answer(async (context) => listingReply(await listWorkflows(context, options), limitOf(options)));
   if (action === "run") return start(call, target, inputsIn(options.input ?? []));
   if (action === "resume" && options.dryRun)
-    return answer(async (bridge) => planReply(await prepareResume(bridge, target)));
-  if (action === "resume") return carryOn(call, (bridge) => resumeWorkflow(bridge, target));
+    return answer(async (context) => planReply(await prepareResume(context, target)));
+  if (action === "resume") return carryOn(call, (context) => resumeWorkflow(context, target));
   const view = action === "cancel" ? cancelWorkflow : showWorkflow;
-  return answer(async (bridge) => workflowReply(await view(bridge, target), bridge, options));
+  return answer(async (context) => workflowReply(await view(context, target), context, options));
 }
 
 export function runPipeline(call: WorkflowCall): Promise<void> {
@@ -108,29 +108,29 @@ async function start(
   const task = (await readText(options, "task")) ?? words;
   const set = Object.entries(given).filter(([, value]) => value !== undefined);
   const inputs = Object.fromEntries(set.map(([name, value]) => [name, [value].flat().map(String)]));
-  const prepare = (bridge: Bridge) => prepareWorkflow(bridge, { ...options, workflow, task, inputs });
-  if (options.dryRun) return answer(async (bridge) => planReply(await prepare(bridge)));
-  return carryOn(call, async (bridge) => startWorkflow(bridge, await prepare(bridge)));
+  const prepare = (context: Context) => prepareWorkflow(context, { ...options, workflow, task, inputs });
+  if (options.dryRun) return answer(async (context) => planReply(await prepare(context)));
+  return carryOn(call, async (context) => startWorkflow(context, await prepare(context)));
 }
 
 /** Prints its result on stdout, and all else on stderr. */
-async function carryOn({ options, answer }: WorkflowCall, begin: (bridge: Bridge) => Promise<Begun>): Promise<void> {
+async function carryOn({ options, answer }: WorkflowCall, begin: (context: Context) => Promise<Begun>): Promise<void> {
   const interruption = new Interruption();
   try {
-    await answer(async (bridge): Promise<Reply | undefined> => {
-      const begun = await begin(bridge);
-      if (options.detach) await handOver(bridge, begun);
+    await answer(async (context): Promise<Reply | undefined> => {
+      const begun = await begin(context);
+      if (options.detach) await handOver(context, begun);
       else {
         const progress = new WorkflowProgress(begun, options.json);
-        await driveHere(bridge, begun, interruption.listen(), (event) => progress.show(event)).finally(() =>
+        await driveHere(context, begun, interruption.listen(), (event) => progress.show(event)).finally(() =>
           progress.close(),
         );
       }
-      const view = await showWorkflow(bridge, begun.id);
+      const view = await showWorkflow(context, begun.id);
       const { id, status } = view.task;
       if (!options.detach && status !== "completed") process.exitCode = 1;
-      if (options.detach || options.json) return workflowReply(view, bridge);
-      const ending = printable(await endingOf(view.task, bridge));
+      if (options.detach || options.json) return workflowReply(view, context);
+      const ending = printable(await endingOf(view.task, context));
       if (status === "completed") await (ending ? print(1, ending) : print(2, `Workflow ${id} is complete.`));
       else {
         const why = ending && `\n${quotedBlock(ending)}`;

@@ -1,16 +1,16 @@
-import { detailText } from "../board/attempt-detail.ts";
-import { tasksInPlay } from "../board/board.ts";
-import { messageOf } from "../board/errors.ts";
-import type { BoardEvent } from "../board/events.ts";
-import { isPost } from "../board/post.ts";
-import { gistOf, labelOf } from "../board/post-wording.ts";
-import type { World } from "../board/situation.ts";
-import { HUMAN } from "../board/task.ts";
-import { oneLine, shorten } from "../board/text.ts";
-import { HOUR, isoTime } from "../board/time.ts";
-import { entryFor, happening } from "../board/wording.ts";
-import type { Permit } from "../runs/permit.ts";
-import { thisProcess } from "../store/process-table.ts";
+import { detailText } from "../base/attempt-detail.ts";
+import { messageOf } from "../base/errors.ts";
+import { HUMAN } from "../base/names.ts";
+import { oneLine, shorten } from "../base/text.ts";
+import { HOUR, isoTime } from "../base/time.ts";
+import { entryFor, happening } from "../board/inbox/wording.ts";
+import { tasksInPlay } from "../board/model/board.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import { isPost } from "../board/model/post.ts";
+import type { BoardView } from "../board/model/view.ts";
+import { gistOf, labelOf } from "../board/posts/post-wording.ts";
+import type { Permit } from "../runs/rights/permit.ts";
+import { thisProcess } from "../system/process-table.ts";
 import type { Courier, Track } from "./courier.ts";
 import { type Notification, notify } from "./notify.ts";
 import { mayNotify, plan } from "./plan.ts";
@@ -19,11 +19,11 @@ import { type Item, itemsOf, refOf } from "./step.ts";
 /** Tells the person of all that is due, in one notification for each cause. */
 export async function alert(courier: Courier, track: Track): Promise<void> {
   let groups = new Map<string, Item[]>();
-  await courier.record((world) => {
-    const items = plan(world, courier).flatMap((step) =>
-      step.kind === "alert" && step.at <= world.now ? itemsOf(step) : [],
+  await courier.record((view) => {
+    const items = plan(view, courier).flatMap((step) =>
+      step.kind === "alert" && step.at <= view.now ? itemsOf(step) : [],
     );
-    const known = causesAlreadyTold(world);
+    const known = causesAlreadyTold(view);
     const repeats: Item[] = [];
     groups = new Map();
     for (const item of items) {
@@ -90,7 +90,7 @@ function causeOf({ about, notice }: Item): string {
 }
 
 /** Forty tasks that are stuck for one reason are one piece of news. What is addressed to the person is always news. */
-function causesAlreadyTold({ board, now }: World): Set<string> {
+function causesAlreadyTold({ board, now }: BoardView): Set<string> {
   const since = isoTime(now - HOUR);
   const causes = new Set<string>();
   for (const task of tasksInPlay(board, ({ notices }) => notices.some(({ alerted }) => alerted))) {

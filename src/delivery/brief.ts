@@ -2,21 +2,21 @@
 
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import type { Start } from "../board/code.ts";
-import { messageOf } from "../board/errors.ts";
-import { noting } from "../board/faults.ts";
-import { memoryOf } from "../board/memory.ts";
-import type { Post } from "../board/post.ts";
-import { type Run, tasksOfRun } from "../board/run.ts";
-import { workTreeOf } from "../board/situation.ts";
-import type { Task } from "../board/task.ts";
-import { count, oneLine, quoted, shorten, type Text } from "../board/text.ts";
-import { filesTouched } from "../runs/edits.ts";
-import { placeFor } from "../runs/permit.ts";
-import type { Surroundings } from "../settings/config.ts";
+import { messageOf } from "../base/errors.ts";
+import { noting } from "../base/faults.ts";
+import { count, oneLine, quoted, shorten, type Text } from "../base/text.ts";
+import type { Start } from "../board/model/code.ts";
+import type { Post } from "../board/model/post.ts";
+import { type Run, tasksOfRun } from "../board/model/run.ts";
+import type { Task } from "../board/model/task.ts";
+import { workTreeOf } from "../board/model/view.ts";
+import { memoryOf } from "../board/posts/memory.ts";
+import { filesTouched } from "../runs/process/edits.ts";
+import { placeFor } from "../runs/rights/permit.ts";
+import type { Settings } from "../settings/config.ts";
 import { type BoardStore, findTask, wholeText } from "../store/board-store.ts";
-import { postsNewestFirst } from "../store/post-shelves.ts";
-import { runsNewestFirst } from "../store/run-shelves.ts";
+import { postsNewestFirst } from "../store/post-shards.ts";
+import { runsNewestFirst } from "../store/run-shards.ts";
 import { diffSummary } from "../worktree/diff-summary.ts";
 import { fitInto, type Line, type Section } from "./brief-fit.ts";
 
@@ -26,7 +26,7 @@ const SHORT = 400;
 const MAX_RUNS = 10;
 const MAX_CHECKPOINTS = 20;
 
-type Source = Surroundings & { store: BoardStore };
+type Source = Settings & { store: BoardStore };
 
 /** Of a thread, these settle what is to be done, and so get in first. */
 const BINDING = ["answer", "changes", "reopen", "question"];

@@ -1,22 +1,22 @@
-import type { BoardEvent } from "../board/events.ts";
-import { noteFault, noting } from "../board/faults.ts";
-import type { Job, Run } from "../board/run.ts";
-import type { World } from "../board/situation.ts";
-import { record, type Supervisor } from "../runs/attend.ts";
+import { noteFault, noting } from "../base/faults.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import type { Job, Run } from "../board/model/run.ts";
+import type { BoardView } from "../board/model/view.ts";
 import { fallbacksFor } from "../runs/cooldown.ts";
 import { carryOutJob } from "../runs/job.ts";
-import type { Grant } from "../runs/job-permit.ts";
+import { record, type Supervisor } from "../runs/monitor.ts";
+import type { Grant } from "../runs/rights/job-permit.ts";
 import { loadConfig } from "../settings/config.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
-import { openStore, worldOf } from "../store/board-store.ts";
-import { tryLock } from "../store/lock.ts";
-import { thisProcess } from "../store/process-table.ts";
+import { boardViewOf, openStore } from "../store/board-store.ts";
+import { tryLock } from "../system/lock.ts";
+import { thisProcess } from "../system/process-table.ts";
 import { alert } from "./alert.ts";
-import { doChores } from "./chores.ts";
+import { doHousekeeping } from "./housekeeping.ts";
 import { holdEvents, launch } from "./launch.ts";
 import { giveUpOn, Suspects } from "./lost.ts";
-import { COURIER_LOCK_STALE_MS, locksFor, schedule } from "./nudge.ts";
 import { plan } from "./plan.ts";
+import { COURIER_LOCK_STALE_MS, locksFor, schedule } from "./start-courier.ts";
 import { type Item, isAboutTask, refOf, type Step, soonest } from "./step.ts";
 import { tidyIfDue } from "./tidy.ts";
 import { turnKeeper } from "./turns.ts";
@@ -24,11 +24,11 @@ import { wakeSession } from "./wake.ts";
 
 export interface Courier extends Supervisor {
   /** Commits what `decide` gives on the newest state, in the bridge's own name. */
-  record(decide: (world: World) => BoardEvent[]): Promise<void>;
+  record(decide: (view: BoardView) => BoardEvent[]): Promise<void>;
 }
 
 /** A run or a workflow that the command which starts a courier hands over to it, so that it runs in that command's environment. */
-interface Errand extends Pick<Grant, "isPersons"> {
+interface CourierArgs extends Pick<Grant, "isPersons"> {
   run?: string;
   workflow?: string;
   /** The folder of that command. */
@@ -42,7 +42,7 @@ export type Track = (work: Promise<void>) => void;
  * Drains the outbox, supervises the runs that it starts, and returns when nothing is left to do soon. Several couriers
  * may run at once: each step is decided again inside its commit, so only one of them takes it.
  */
-export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
+export async function runCourier(env: Env, handedOver: CourierArgs = {}): Promise<void> {
   const paths = pathsOf(env);
   const store = openStore(paths.data, (warning) => noteFault("using the board", warning), paths.remote);
   const stop = new AbortController();
@@ -50,7 +50,7 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
     store,
     paths,
     env,
-    envFolder: errand.from,
+    envFolder: handedOver.from,
     config: await loadConfig(paths),
     signal: stop.signal,
     record: (decide) => record({ store }, decide),
@@ -72,27 +72,27 @@ export async function runCourier(env: Env, errand: Errand = {}): Promise<void> {
   const locks = new Map<string, () => void>();
 
   try {
-    if (errand.run) await adopt(errand, courier, track);
-    if (errand.workflow) await takeWorkflow({ workflow: errand.workflow }, courier, track, true);
+    if (handedOver.run) await adopt(handedOver, courier, track);
+    if (handedOver.workflow) await takeWorkflow({ workflow: handedOver.workflow }, courier, track, true);
     // A board that has been deleted must not be brought back from memory.
     while (!stop.signal.aborted && store.hasFolder()) {
       await store.refresh();
       courier.config = (await loadConfig(paths).catch(noting("reading the settings again"))) ?? courier.config;
       tendHooks();
-      const world = worldOf(store);
-      const planned = suspects.weigh(plan(world, courier), world.now);
-      const steps = inTurn(planned, world.now);
-      const due = steps.find(({ at }) => at <= world.now);
+      const view = boardViewOf(store);
+      const planned = suspects.weigh(plan(view, courier), view.now);
+      const steps = inTurn(planned, view.now);
+      const due = steps.find(({ at }) => at <= view.now);
       if (due) {
         await take(due, courier, track);
         continue;
       }
       await schedule(planned, courier);
-      const awaited = steps.map((step) => (suspects.has(step) ? { ...step, at: world.now } : step));
+      const awaited = steps.map((step) => (suspects.has(step) ? { ...step, at: view.now } : step));
       // Look once more after letting go: a sender that saw the lock has started no courier.
-      if (await holdOnly(locksFor(awaited, courier, world.now), locks)) continue;
+      if (await holdOnly(locksFor(awaited, courier, view.now), locks)) continue;
       if (locks.size === 0 && underWay.size === 0) break;
-      await watcher.changed(soonest(steps) - world.now);
+      await watcher.changed(soonest(steps) - view.now);
     }
     if (!store.hasFolder()) stop.abort("its board was deleted");
   } finally {
@@ -134,8 +134,8 @@ async function take(step: Step, courier: Courier, track: Track): Promise<void> {
   switch (step.kind) {
     case "wake":
       return wakeSession(step, courier, track);
-    case "chores":
-      return void (await doChores(courier.store));
+    case "housekeeping":
+      return void (await doHousekeeping(courier.store));
     case "launch":
       return launch(step, courier, track);
     case "alert":
@@ -161,14 +161,14 @@ async function holdBack({ hold, items }: Extract<Step, { kind: "hold" }>, courie
   if (mayMove) await (await import("./fall-back.ts")).fallBack(items, courier);
   const met = new Set(items.map((item) => JSON.stringify(refOf(item))));
   const isMet = (item: Item) => met.has(JSON.stringify(refOf(item)));
-  await courier.record((world) =>
-    plan(world, courier).flatMap((fresh) =>
+  await courier.record((view) =>
+    plan(view, courier).flatMap((fresh) =>
       fresh.kind === "hold" ? holdEvents(fresh.items.filter(isMet), fresh.hold) : [],
     ),
   );
 }
 
-async function adopt({ run: id = "", isPersons }: Errand, courier: Courier, track: Track): Promise<void> {
+async function adopt({ run: id = "", isPersons }: CourierArgs, courier: Courier, track: Track): Promise<void> {
   let adopted: Run | undefined;
   await courier.record(({ board }) => {
     const run = board.runs.get(id);
@@ -185,11 +185,11 @@ async function takeWorkflow(
   isHandedOver = false,
 ): Promise<void> {
   let isTaken = false;
-  await courier.record((world) => {
-    const isDue = plan(world, courier).some(
+  await courier.record((view) => {
+    const isDue = plan(view, courier).some(
       (step) => step.kind === "drive" && step.workflow === id && step.beatAt === beatAt,
     );
-    isTaken = isDue || (isHandedOver && world.board.workflows.has(id));
+    isTaken = isDue || (isHandedOver && view.board.workflows.has(id));
     return isTaken ? [{ type: "workflow.driven", workflow: id, driver: thisProcess() }] : [];
   });
   if (isTaken) track(import("../workflows/drive.ts").then(({ drive }) => drive(id, courier)));

@@ -1,15 +1,16 @@
 // Moves the tasks of an agent that has hit its rate limit to the one that the settings name.
 
-import type { BoardEvent } from "../board/events.ts";
-import { findNotice } from "../board/evolve-delivery.ts";
-import { cooldownOf } from "../board/quota.ts";
-import { type World, workTreeOf } from "../board/situation.ts";
-import { HUMAN, handsOverWork, isSpokenFor, type Task } from "../board/task.ts";
+import { HUMAN } from "../base/names.ts";
+import { findNotice } from "../board/inbox/evolve-delivery.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import { handsOverWork, isSpokenFor, type Task } from "../board/model/task.ts";
+import { type BoardView, workTreeOf } from "../board/model/view.ts";
+import { cooldownOf } from "../board/runs/quota.ts";
 import { fallbacksFor } from "../runs/cooldown.ts";
-import { permit } from "../runs/permit.ts";
-import { forFolder } from "../runs/project-environment.ts";
-import { runnerOf, switchesAccount } from "../runs/runner.ts";
-import { worldOf } from "../store/board-store.ts";
+import { permit } from "../runs/rights/permit.ts";
+import { forFolder } from "../runs/rights/project-environment.ts";
+import { runnerOf, switchesAccount } from "../runs/rights/runner.ts";
+import { boardViewOf } from "../store/board-store.ts";
 import { taskBrief } from "./brief.ts";
 import type { Courier } from "./courier.ts";
 import { reachedBy } from "./plan-queue.ts";
@@ -23,7 +24,7 @@ export async function fallBack(items: Item[], anyCourier: Courier): Promise<void
   for (const item of items.filter(isAboutTask)) {
     const { about: task, notice } = item;
     const courier = await forFolder(workTreeOf(task, anyCourier.store.state), anyCourier);
-    const to = handsOverWork(notice.kind) && successorFor(item, worldOf(courier.store), courier);
+    const to = handsOverWork(notice.kind) && successorFor(item, boardViewOf(courier.store), courier);
     if (!to) continue;
     const lead = `${task.to} has hit its rate limit, so task ${task.id} goes to ${to}, who is to go on from where it stands.`;
     const body = await taskBrief(task, lead, courier);
@@ -36,13 +37,13 @@ export async function fallBack(items: Item[], anyCourier: Courier): Promise<void
   }
 }
 
-function successorFor(item: Item<Task>, world: World, courier: Courier): string | undefined {
+function successorFor(item: Item<Task>, view: BoardView, courier: Courier): string | undefined {
   const { about: task } = item;
-  const { board, now } = world;
+  const { board, now } = view;
   const moves = task.thread?.filter(({ kind }) => kind === "handoff").length ?? 0;
   if (moves >= MAX_MOVES || isSpokenFor(task)) return undefined;
   const isReachable = (agent: string) =>
-    reachedBy(item, openSessions(agent, world, courier.config)).length > 0 ||
+    reachedBy(item, openSessions(agent, view, courier.config)).length > 0 ||
     typeof permit({ agent, workTree: workTreeOf(task, board), permissions: task.permissions }, courier) !== "string";
   return fallbacksFor(task, courier.config)
     .filter((name) => name !== task.to && name !== task.requiredReviewer)

@@ -1,11 +1,11 @@
-import type { BoardEvent } from "../board/events.ts";
-import type { Run } from "../board/run.ts";
-import type { World } from "../board/situation.ts";
-import { type Hold, handsOverWork, type Task } from "../board/task.ts";
-import { permit } from "../runs/permit.ts";
-import { forFolder } from "../runs/project-environment.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import type { Run } from "../board/model/run.ts";
+import { type Hold, handsOverWork, type Task } from "../board/model/task.ts";
+import type { BoardView } from "../board/model/view.ts";
+import { permit } from "../runs/rights/permit.ts";
+import { forFolder } from "../runs/rights/project-environment.ts";
 import { countOne } from "../settings/hourly-count.ts";
-import { thisProcess } from "../store/process-table.ts";
+import { thisProcess } from "../system/process-table.ts";
 import type { Courier, Track } from "./courier.ts";
 import { plan } from "./plan.ts";
 import { type Batch, type Item, refOf, type Step } from "./step.ts";
@@ -17,10 +17,10 @@ export async function launch(due: Extract<Step, { kind: "launch" }>, anyCourier:
   const courier = await forFolder(workTree, anyCourier);
   let started: (WokenRun & { uncount(): void }) | undefined;
   try {
-    await courier.record((world) => {
+    await courier.record((view) => {
       started?.uncount();
       started = undefined;
-      const batch = plan(world, courier)
+      const batch = plan(view, courier)
         .flatMap((step) => (step.kind === "launch" ? step.batch : []))
         .find((fresh) => fresh.agent === agent && fresh.workTree === workTree);
       if (!batch) return [];
@@ -29,7 +29,7 @@ export async function launch(due: Extract<Step, { kind: "launch" }>, anyCourier:
       const uncount = countOne("launches", courier.paths, courier.config.wake.launchesPerHour);
       if (!uncount) return [];
 
-      const run = newRun(`run-${courier.store.position.seq + 1}`, batch, world);
+      const run = newRun(`run-${courier.store.position.seq + 1}`, batch, view);
       started = { run, permit: allowed, items: batch.items, uncount };
       return [{ type: "run.started", run }, ...launchAttempts(run, "dispatching")];
     });
@@ -40,7 +40,7 @@ export async function launch(due: Extract<Step, { kind: "launch" }>, anyCourier:
   if (started) track(carryOut(started, courier, track));
 }
 
-function newRun(id: string, { agent, project, workTree, permissions, items }: Batch, { board }: World): Run<never> {
+function newRun(id: string, { agent, project, workTree, permissions, items }: Batch, { board }: BoardView): Run<never> {
   // It continues whichever chain has the least left, so that joining two chains cannot lengthen either.
   const used = (chain: string) => board.chains.get(chain) ?? 0;
   const [chain = id] = items.flatMap(({ notice }) => notice.chain ?? []).sort((a, b) => used(b) - used(a));

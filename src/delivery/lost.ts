@@ -1,15 +1,15 @@
-// What a courier does about a supervisor or a driver that has died or fallen silent. `board/liveness.ts` has the rule.
+// What a courier does about a supervisor or a driver that has died or fallen silent. `board/runs/liveness.ts` has the rule.
 import { rmSync } from "node:fs";
-import { lifeOfRun } from "../board/liveness.ts";
-import { isRunId } from "../board/run.ts";
-import { endOfLostJob } from "../board/run-rules.ts";
-import type { World } from "../board/situation.ts";
-import { HEARTBEAT } from "../board/time.ts";
-import { steadyNow } from "../runs/awake-clock.ts";
-import { endLeftovers } from "../runs/process-tree.ts";
-import { logPathOf } from "../runs/run-files.ts";
-import { scratchFolder } from "../runs/scratch-files.ts";
-import { forgetPresence } from "../store/presence-files.ts";
+import { HEARTBEAT } from "../base/time.ts";
+import { isRunId } from "../board/model/run.ts";
+import type { BoardView } from "../board/model/view.ts";
+import { lifeOfRun } from "../board/runs/liveness.ts";
+import { endOfLostJob } from "../board/runs/run-rules.ts";
+import { endLeftovers } from "../runs/process/process-tree.ts";
+import { logPathOf } from "../runs/process/run-files.ts";
+import { scratchFolder } from "../runs/process/scratch-files.ts";
+import { forgetPresence } from "../store/sessions/presence-files.ts";
+import { steadyNow } from "../system/awake-clock.ts";
 import type { Courier } from "./courier.ts";
 import { endOfRun } from "./run-end.ts";
 import type { Step } from "./step.ts";
@@ -51,14 +51,14 @@ export async function giveUpOn({ run, beatAt }: Extract<Step, { kind: "check" }>
   const ending = "was lost when its courier died";
   const outcome = { ending, output: "", logPath: logPathOf(paths.data, id), status: "lost" } as const;
   // A replica that has just caught up may have had word of it.
-  const isStillLost = (world: World) => {
-    const fresh = world.board.runs.get(id);
-    const life = fresh && lifeOfRun(fresh, world);
+  const isStillLost = (view: BoardView) => {
+    const fresh = view.board.runs.get(id);
+    const life = fresh && lifeOfRun(fresh, view);
     return life?.state === "dead" || (life?.state === "silent" && life.beatAt === beatAt);
   };
-  await courier.record((world) => {
-    if (!isStillLost(world)) return [];
-    return job ? endOfLostJob(run, world.board) : endOfRun(id, outcome, world, config);
+  await courier.record((view) => {
+    if (!isStillLost(view)) return [];
+    return job ? endOfLostJob(run, view.board) : endOfRun(id, outcome, view, config);
   });
   if (store.state.runs.has(id)) return;
   forgetPresence(paths.data, id);

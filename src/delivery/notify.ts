@@ -2,9 +2,9 @@ import { execFile } from "node:child_process";
 import { release } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
-import { withoutProjects } from "../runs/project-environment.ts";
+import { withoutProjects } from "../runs/rights/project-environment.ts";
 import { redacted } from "../secrets/redactor.ts";
-import type { Surroundings } from "../settings/config.ts";
+import type { Settings } from "../settings/config.ts";
 import { findProgram } from "../settings/find-program.ts";
 import type { Env } from "../settings/paths.ts";
 
@@ -22,10 +22,10 @@ export interface Notification {
 }
 
 /** Raises a desktop notification, or throws. Neither text may start with a dash or hold a control character. */
-export async function notify(notification: Notification, surroundings: Surroundings): Promise<void> {
-  const { paths } = surroundings;
+export async function notify(notification: Notification, settings: Settings): Promise<void> {
+  const { paths } = settings;
   // One notification may be about several projects, and needs nothing of any.
-  const env = withoutProjects(surroundings);
+  const env = withoutProjects(settings);
   const program = process.platform === "linux" ? findProgram("notify-send", env, paths.home) : undefined;
   if (!program) return notifyThroughLibrary(notification, env);
   try {

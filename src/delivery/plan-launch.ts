@@ -1,20 +1,15 @@
-import { cooldownOf } from "../board/quota.ts";
-import { hasRoomFor } from "../board/run-rules.ts";
-import { levelFor, type World, workTreeOf } from "../board/situation.ts";
-import { byUrgency, type Hold, handsOverWork, type Task } from "../board/task.ts";
-import { timeOf } from "../board/time.ts";
-import { runLimits, type Surroundings } from "../settings/config.ts";
+import { timeOf } from "../base/time.ts";
+import { byUrgency, type Hold, handsOverWork, type Task } from "../board/model/task.ts";
+import { type BoardView, levelFor, workTreeOf } from "../board/model/view.ts";
+import { cooldownOf } from "../board/runs/quota.ts";
+import { hasRoomFor } from "../board/runs/run-rules.ts";
+import { runLimits, type Settings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { hold, type Item, type Step } from "./step.ts";
 
 /** The run for items that no open session will take, or the limit that stands in its way. */
-export function planLaunch(
-  agent: string,
-  ready: Item<Task>[],
-  { board, now }: World,
-  surroundings: Surroundings,
-): Step[] {
-  const { config, paths } = surroundings;
+export function planLaunch(agent: string, ready: Item<Task>[], { board, now }: BoardView, settings: Settings): Step[] {
+  const { config, paths } = settings;
   const { launchesPerChain, launchesPerHour, maxDepth } = config.wake;
   const isSpent = ({ notice }: Item<Task>) => (board.chains.get(notice.chain ?? "") ?? 0) >= launchesPerChain;
   const isTooDeep = (item: Item<Task>) =>

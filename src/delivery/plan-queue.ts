@@ -1,9 +1,9 @@
-import { hasHeard } from "../board/news.ts";
-import { formerRunOf } from "../board/run-rules.ts";
-import type { Placed, World } from "../board/situation.ts";
-import { callsToAct, handsOverWork, type Task } from "../board/task.ts";
-import { isAhead, MAX_BACKOFF, MINUTE, SECOND, timeOf, unlessAhead } from "../board/time.ts";
-import type { Surroundings } from "../settings/config.ts";
+import { isAhead, MAX_BACKOFF, MINUTE, SECOND, timeOf, unlessAhead } from "../base/time.ts";
+import { hasHeard } from "../board/inbox/news.ts";
+import { callsToAct, handsOverWork, type Task } from "../board/model/task.ts";
+import type { BoardView, Placed } from "../board/model/view.ts";
+import { formerRunOf } from "../board/runs/run-rules.ts";
+import type { Settings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { planElsewhere } from "./plan-elsewhere.ts";
 import { planLaunch } from "./plan-launch.ts";
@@ -17,12 +17,12 @@ const LOOK_AGAIN_AFTER = 15 * SECOND;
 type Wake = Extract<Step, { kind: "wake" }>;
 
 /** Goes down the ladder for all that waits for one name in one project: a busy session, an idle one, a launch. */
-export function planQueue(queue: Item[], world: World, surroundings: Surroundings): Step[] {
-  const { board, now } = world;
+export function planQueue(queue: Item[], view: BoardView, settings: Settings): Step[] {
+  const { board, now } = view;
   const [{ about, notice }] = queue as [Item];
   const agent = notice.to ?? "";
   const isRunning = wokenRunOf(agent, about.project, board) !== undefined;
-  const sessions = openSessions(agent, world, surroundings.config);
+  const sessions = openSessions(agent, view, settings.config);
 
   const steps: Step[] = [];
   const wakes = new Map<string, Wake>();
@@ -61,27 +61,27 @@ export function planQueue(queue: Item[], world: World, surroundings: Surrounding
       ? unlessAhead(timeOf(item.notice.at), now) + IDLE_PATIENCE
       : 0;
     const at = Math.max(backoff, turn, ...reach.map(({ waitUntil }) => waitUntil));
-    const others = at > now ? [{ kind: "wait" as const, at, items: [item] }] : planElsewhere(item, world);
+    const others = at > now ? [{ kind: "wait" as const, at, items: [item] }] : planElsewhere(item, view);
     if (others) steps.push(...others);
     else ready.push(item);
   }
   if (isWorthAnotherLook) steps.push({ kind: "wait", at: now + LOOK_AGAIN_AFTER, items: [] });
   return [
-    ...[...wakes.values()].flatMap((wake) => withinCap(wake, now, surroundings)),
+    ...[...wakes.values()].flatMap((wake) => withinCap(wake, now, settings)),
     ...steps,
-    ...planLaunch(agent, ready, world, surroundings),
+    ...planLaunch(agent, ready, view, settings),
   ];
 }
 
 /** A post launches nothing, so the person hears of a blocker that no session can be told of, or that none looks at. */
-export function planBlocker(item: Item, world: World, { config }: Surroundings): Step[] {
+export function planBlocker(item: Item, view: BoardView, { config }: Settings): Step[] {
   const { about, notice } = item;
   if (about.priority !== "blocker" || !notice.wake || notice.alerted) return [];
-  const isInReach = reachedBy(item, openSessions(notice.to ?? "", world, config)).some(
+  const isInReach = reachedBy(item, openSessions(notice.to ?? "", view, config)).some(
     ({ session, isBusy, waker, isUnanswered }) =>
       session.via === "hook" && (session.machine || isBusy || waker || isUnanswered),
   );
-  const isInRun = [...world.board.runs.values()].some(({ agent, job }) => !job && agent === notice.to);
+  const isInRun = [...view.board.runs.values()].some(({ agent, job }) => !job && agent === notice.to);
   const patience = isInReach || isInRun || notice.told ? BUSY_PATIENCE : 0;
   return [{ kind: "alert", at: Date.parse(notice.at) + patience, items: [item] }];
 }
@@ -113,7 +113,7 @@ function wakeFor(item: Item, reach: OpenSession[], now: number): Wake | undefine
 }
 
 /** At the cap no run starts instead, as that would cost more. */
-function withinCap(wake: Wake, now: number, { config, paths }: Surroundings): Step[] {
+function withinCap(wake: Wake, now: number, { config, paths }: Settings): Step[] {
   const { idleWakesPerHour } = config.wake;
   const freeAt = nextAllowedAt("idle-wakes", paths, idleWakesPerHour);
   if (freeAt <= now) return [wake];

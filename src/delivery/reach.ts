@@ -1,9 +1,9 @@
-import type { Board, Session } from "../board/board.ts";
-import { goneAt, isClosed, lastSeen, sessionsOf } from "../board/presence.ts";
-import type { Run } from "../board/run.ts";
-import type { World } from "../board/situation.ts";
-import { DAY, SECOND, timeOf, unlessAhead } from "../board/time.ts";
-import { isUuid, type Waker } from "../hosts/host.ts";
+import { DAY, SECOND, timeOf, unlessAhead } from "../base/time.ts";
+import type { Board, Session } from "../board/model/board.ts";
+import { goneAt, isClosed, lastSeen, sessionsOf } from "../board/model/presence.ts";
+import type { Run } from "../board/model/run.ts";
+import type { BoardView } from "../board/model/view.ts";
+import { isUuid, type Waker } from "../hosts/common/host.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import { type Config, hostOf } from "../settings/config.ts";
 
@@ -28,10 +28,10 @@ export interface OpenSession {
 }
 
 /** Most recently active first. A window that has been left for hours has lost its claims, but can still be woken. */
-export function openSessions(agent: string, world: World, config: Config): OpenSession[] {
-  return sessionsOf(agent, world)
+export function openSessions(agent: string, view: BoardView, config: Config): OpenSession[] {
+  return sessionsOf(agent, view)
     .filter(({ via }) => via !== "launch")
-    .flatMap((session) => describe(session, world, config) ?? [])
+    .flatMap((session) => describe(session, view, config) ?? [])
     .sort((a, b) => b.seenAt - a.seenAt);
 }
 
@@ -45,29 +45,29 @@ export function hasEars({ id, agent }: Run, { sessions }: Board, config: Config)
   return sessions.get(id)?.toldUpTo !== undefined && !hostOf(agent, config)?.hook?.deafness;
 }
 
-function describe(session: Session, world: World, config: Config): OpenSession | undefined {
+function describe(session: Session, view: BoardView, config: Config): OpenSession | undefined {
   const { id, name, via, woken, machine } = session;
-  if (isClosed(session, world) || (machine && !world.isShared)) return undefined;
-  const { activity, activeAt } = world.presence.ofSession(session);
-  const seenAt = lastSeen({ name, session: id }, world);
-  const silentAt = goneAt(session, world);
-  const isLive = world.now < silentAt;
+  if (isClosed(session, view) || (machine && !view.isShared)) return undefined;
+  const { activity, activeAt } = view.presence.ofSession(session);
+  const seenAt = lastSeen({ name, session: id }, view);
+  const silentAt = goneAt(session, view);
+  const isLive = view.now < silentAt;
   const isHooked = via === "hook" && !machine;
-  const turn = isLive && isHooked && activity !== "idle" ? turnOf(session, world) : undefined;
+  const turn = isLive && isHooked && activity !== "idle" ? turnOf(session, view) : undefined;
   // Without hooks, or from another machine, a claim is the only sign that a session is at work.
   const isBusy =
     isLive &&
     (isHooked
       ? activity !== "idle" && turn !== "ended"
-      : world.board.tasks.where(({ holder }) => holder?.session === id && !holder.parked).length > 0);
+      : view.board.tasks.where(({ holder }) => holder?.session === id && !holder.parked).length > 0);
 
-  const wokenAt = unlessAhead(timeOf(woken?.at), world.now);
+  const wokenAt = unlessAhead(timeOf(woken?.at), view.now);
   const isUnanswered = wokenAt > seenAt;
   const idleUntil =
-    isUnanswered && woken?.failed ? 0 : Math.max(unlessAhead(seenAt, world.now), wokenAt) + IDLE_PATIENCE;
-  const waker = isUnanswered || machine ? undefined : wakerOf(session, world, config);
-  const mayBeWokenThere = machine && via === "hook" && !isUnanswered && world.now - seenAt < DAY;
-  if (!isLive && !waker && !mayBeWokenThere && idleUntil <= world.now) return undefined;
+    isUnanswered && woken?.failed ? 0 : Math.max(unlessAhead(seenAt, view.now), wokenAt) + IDLE_PATIENCE;
+  const waker = isUnanswered || machine ? undefined : wakerOf(session, view, config);
+  const mayBeWokenThere = machine && via === "hook" && !isUnanswered && view.now - seenAt < DAY;
+  if (!isLive && !waker && !mayBeWokenThere && idleUntil <= view.now) return undefined;
   const mayEndUnannounced = turn === "running";
   return {
     session,
@@ -82,7 +82,7 @@ function describe(session: Session, world: World, config: Config): OpenSession |
 }
 
 /** What has become of the turn that its hooks have left open. Undefined if there is nothing to tell by. */
-function turnOf(session: Session, { presence }: World): "running" | "ended" | undefined {
+function turnOf(session: Session, { presence }: BoardView): "running" | "ended" | undefined {
   if (presence.hasExited({ pid: session.serverPid, pidSpace: session.pidSpace })) return "ended";
   const transcript = hostNamed(session.host)?.hook?.transcript;
   const entries = transcript && presence.transcriptOf(session, (name) => transcript.isOf(name, hostIdOf(session)));
@@ -93,7 +93,7 @@ function turnOf(session: Session, { presence }: World): "running" | "ended" | un
     : "running";
 }
 
-function wakerOf(session: Session, { presence }: World, { wake, agents }: Config): Waker | undefined {
+function wakerOf(session: Session, { presence }: BoardView, { wake, agents }: Config): Waker | undefined {
   const isOff = !wake.enabled || wake.idleWakesPerHour === 0 || agents.get(session.name)?.enabled === false;
   const waker = session.via === "hook" && !isOff ? hostNamed(session.host)?.waker : undefined;
   const isReady = waker?.kind === "bell" ? presence.ofSession(session).hasBell : isUuid(hostIdOf(session));

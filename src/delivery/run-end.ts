@@ -1,11 +1,11 @@
-import { type NoticeRef, taskInPlay } from "../board/board.ts";
-import type { BoardEvent } from "../board/events.ts";
-import { findNotice } from "../board/evolve-delivery.ts";
-import type { Run, RunEnd } from "../board/run.ts";
-import type { World } from "../board/situation.ts";
-import { isClaimable, type Notice, type Task } from "../board/task.ts";
-import { oneLine, shorten } from "../board/text.ts";
-import { isoTime, MAX_BACKOFF, SECOND } from "../board/time.ts";
+import { oneLine, shorten } from "../base/text.ts";
+import { isoTime, MAX_BACKOFF, SECOND } from "../base/time.ts";
+import { findNotice } from "../board/inbox/evolve-delivery.ts";
+import { type NoticeRef, taskInPlay } from "../board/model/board.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import type { Run, RunEnd } from "../board/model/run.ts";
+import { isClaimable, type Notice, type Task } from "../board/model/task.ts";
+import type { BoardView } from "../board/model/view.ts";
 import { cooldownAfter, hasFallback } from "../runs/cooldown.ts";
 import type { Config } from "../settings/config.ts";
 
@@ -21,20 +21,20 @@ export interface Outcome extends RunEnd {
 const FIRST_BACKOFF = 2 * SECOND;
 
 /** What follows from a run's end. Its exit code proves nothing: only what it did on the board counts. */
-export function endOfRun(id: string, outcome: Outcome, world: World, config: Config): BoardEvent[] {
-  const run = world.board.runs.get(id);
+export function endOfRun(id: string, outcome: Outcome, view: BoardView, config: Config): BoardEvent[] {
+  const run = view.board.runs.get(id);
   if (!run) return [];
   // What a fallback is about to take over has not failed, however often it was tried.
   const mayMove = outcome.error?.code === "RATE_LIMITED" && hasFallback(run.agent, config);
   const mostLaunches = config.wake.launchesPerItem + Number(mayMove);
   const unfinished = [
-    ...unacknowledged(run, outcome, world, mostLaunches),
-    ...onlySeen(run, outcome, world, mostLaunches),
-    ...givenBack(run, outcome, world, mayMove),
+    ...unacknowledged(run, outcome, view, mostLaunches),
+    ...onlySeen(run, outcome, view, mostLaunches),
+    ...givenBack(run, outcome, view, mayMove),
   ];
   // A run that got its work done may merely have been talking about rate limits.
-  const hasLeftWork = unfinished.length > 0 || hasLeftUnclaimed(run, world);
-  const coolUntil = hasLeftWork ? cooldownAfter(run.agent, outcome.error, world.now, config) : undefined;
+  const hasLeftWork = unfinished.length > 0 || hasLeftUnclaimed(run, view);
+  const coolUntil = hasLeftWork ? cooldownAfter(run.agent, outcome.error, view.now, config) : undefined;
   const { ending: summary, notes = [], last, sessionUsage, output } = outcome;
   const { status, error }: RunEnd =
     outcome.status === "completed" && hasLeftWork
@@ -50,13 +50,13 @@ export function endOfRun(id: string, outcome: Outcome, world: World, config: Con
   ];
 }
 
-function hasLeftUnclaimed({ agent, items }: Run, { board }: World): boolean {
+function hasLeftUnclaimed({ agent, items }: Run, { board }: BoardView): boolean {
   return items
     .flatMap(({ task }) => board.tasks.get(task) ?? [])
     .some((task) => task.to === agent && isClaimable(task));
 }
 
-function unacknowledged(run: Run, outcome: Outcome, { board, now }: World, mostLaunches: number): BoardEvent[] {
+function unacknowledged(run: Run, outcome: Outcome, { board, now }: BoardView, mostLaunches: number): BoardEvent[] {
   const detail = failureOf(run, outcome, "taking it");
   return run.items.flatMap((item) => {
     const task = taskInPlay(board, item.task);
@@ -69,7 +69,7 @@ function unacknowledged(run: Run, outcome: Outcome, { board, now }: World, mostL
  * Looking at an item is not acting on it, so it goes back into the outbox. After a run that ended well there is no
  * retry, as the next would do the same. If that run left a task unclaimed, its sender hears in any case.
  */
-function onlySeen(run: Run, outcome: Outcome, { board, now }: World, mostLaunches: number): BoardEvent[] {
+function onlySeen(run: Run, outcome: Outcome, { board, now }: BoardView, mostLaunches: number): BoardEvent[] {
   const detail = failureOf(run, outcome, "acting on it");
   const hasEndedWell = outcome.status === "completed";
   return board.tasks
@@ -102,7 +102,12 @@ function nextTry(
   return { ...attempt, outcome: "retry_wait", hold: { reason: "backoff", detail, until } };
 }
 
-function givenBack(run: Run, { ending, output, logPath }: Outcome, { board }: World, mayMove: boolean): BoardEvent[] {
+function givenBack(
+  run: Run,
+  { ending, output, logPath }: Outcome,
+  { board }: BoardView,
+  mayMove: boolean,
+): BoardEvent[] {
   const isInHand = ({ id, status, holder, notices }: Task) => {
     // An answer that it has not seen yet will launch the next run.
     if (status !== "working" || notices.some(({ kind }) => kind === "answer")) return false;

@@ -1,8 +1,8 @@
-import type { NoticeRef, Session } from "../board/board.ts";
-import { type Carrier, isPost } from "../board/post.ts";
-import type { Run } from "../board/run.ts";
-import type { Hold, Level, Notice, Task } from "../board/task.ts";
-import type { Waker } from "../hosts/host.ts";
+import type { NoticeRef, Session } from "../board/model/board.ts";
+import { type Carrier, isPost } from "../board/model/post.ts";
+import type { Run } from "../board/model/run.ts";
+import type { Hold, Level, Notice, Task } from "../board/model/task.ts";
+import type { Waker } from "../hosts/common/host.ts";
 
 export interface Item<About extends Carrier = Carrier> {
   about: About;
@@ -29,7 +29,7 @@ export type Step = { at: number } & (
   | { kind: "check"; run: Run; beatAt?: number }
   | { kind: "drive"; workflow: string; beatAt?: number }
   | { kind: "adopt"; run: Run }
-  | { kind: "chores" }
+  | { kind: "housekeeping" }
 );
 
 /** Marks the items that do not bear this reason yet. */
@@ -43,7 +43,7 @@ export function isAboutTask(item: Item): item is Item<Task> {
 }
 
 export function itemsOf(step: Step): Item[] {
-  if ("run" in step || step.kind === "drive" || step.kind === "chores") return [];
+  if ("run" in step || step.kind === "drive" || step.kind === "housekeeping") return [];
   return step.kind === "launch" ? step.batch.items : step.items;
 }
 

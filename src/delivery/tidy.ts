@@ -1,7 +1,7 @@
 import { existsSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DAY } from "../board/time.ts";
-import type { Supervisor } from "../runs/attend.ts";
+import { DAY } from "../base/time.ts";
+import type { Supervisor } from "../runs/monitor.ts";
 
 /** Once a day, a courier that has nothing left to do lets the snapshots of every known repository expire. */
 export async function tidyIfDue(courier: Supervisor): Promise<void> {

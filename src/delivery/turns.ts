@@ -1,8 +1,9 @@
 // Which courier takes which step. Any may take any, but one from another project lets that project's own go first.
-import type { Board } from "../board/board.ts";
-import { workTreeOf } from "../board/situation.ts";
-import { SECOND } from "../board/time.ts";
-import { type Holder, standingIn } from "../runs/ownership.ts";
+
+import { SECOND } from "../base/time.ts";
+import type { Board } from "../board/model/board.ts";
+import { workTreeOf } from "../board/model/view.ts";
+import { type Holder, standingIn } from "../runs/rights/ownership.ts";
 import { isAboutTask, itemsOf, refOf, type Step } from "./step.ts";
 
 /** Time for the sender, or an MCP server in the project, to start a courier with the project's own environment. */

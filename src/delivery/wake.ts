@@ -1,16 +1,16 @@
 import { once } from "node:events";
 import spawn from "cross-spawn";
-import { messageOf } from "../board/errors.ts";
-import type { BoardEvent } from "../board/events.ts";
-import { oneLine, shorten } from "../board/text.ts";
-import { KEPT_CHARACTERS } from "../runs/output.ts";
-import { programOf } from "../runs/permit.ts";
-import { pathForProgram } from "../runs/program-path.ts";
-import { forFolder } from "../runs/project-environment.ts";
+import { messageOf } from "../base/errors.ts";
+import { oneLine, shorten } from "../base/text.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import { KEPT_CHARACTERS } from "../runs/process/output.ts";
+import { pathForProgram } from "../runs/process/program-path.ts";
+import { programOf } from "../runs/rights/permit.ts";
+import { forFolder } from "../runs/rights/project-environment.ts";
 import { redacted } from "../secrets/redactor.ts";
 import { countOne } from "../settings/hourly-count.ts";
-import { withoutSituation } from "../settings/variables.ts";
-import { ringBell } from "../store/presence-files.ts";
+import { withoutCallerVariables } from "../settings/variables.ts";
+import { ringBell } from "../store/sessions/presence-files.ts";
 import type { Courier, Track } from "./courier.ts";
 import { plan } from "./plan.ts";
 import { hostIdOf } from "./reach.ts";
@@ -26,10 +26,10 @@ const COMMAND_TIMEOUT_MS = 30_000;
 export async function wakeSession(due: Wake, courier: Courier, track: Track): Promise<void> {
   let taken: { step: Wake; uncount(): void } | undefined;
   try {
-    await courier.record((world) => {
+    await courier.record((view) => {
       taken?.uncount();
-      const step = plan(world, courier).find(
-        (step): step is Wake => step.kind === "wake" && step.session.id === due.session.id && step.at <= world.now,
+      const step = plan(view, courier).find(
+        (step): step is Wake => step.kind === "wake" && step.session.id === due.session.id && step.at <= view.now,
       );
       const uncount = step && countOne("idle-wakes", courier.paths, courier.config.wake.idleWakesPerHour);
       taken = uncount && { step, uncount };
@@ -64,7 +64,7 @@ async function useChannel(step: Wake, anyCourier: Courier): Promise<void> {
     .find((found) => typeof found !== "string" && found.host?.waker === waker);
   if (typeof found !== "object" || !found.program) throw new Error(`the program of ${session.host} was not found`);
 
-  const env = { ...withoutSituation(courier.env), ...pathForProgram(found, courier.env), ...found.settings.env };
+  const env = { ...withoutCallerVariables(courier.env), ...pathForProgram(found, courier.env), ...found.settings.env };
   const child = spawn(found.program, waker.args(hostIdOf(session)), {
     cwd: courier.paths.trusted,
     env,

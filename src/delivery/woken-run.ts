@@ -1,26 +1,26 @@
-import { messageOf } from "../board/errors.ts";
-import type { BoardEvent } from "../board/events.ts";
-import { lastWindowOf } from "../board/meters.ts";
-import { type Run, tasksOfRun } from "../board/run.ts";
-import type { Task } from "../board/task.ts";
-import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
+import { messageOf } from "../base/errors.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import { lastWindowOf } from "../board/model/meters.ts";
+import { type Run, tasksOfRun } from "../board/model/run.ts";
+import type { Task } from "../board/model/task.ts";
+import type { LaunchRequest } from "../hosts/launch/launcher.ts";
 import { withApproved } from "../runs/approval/places.ts";
-import { Attendant, recordEnd, recordNotes } from "../runs/attend.ts";
 import { BOARD_COMMANDS } from "../runs/board-commands.ts";
 import { runBriefing } from "../runs/briefing.ts";
 import { ownShare } from "../runs/budget.ts";
+import { ContextMeter, needsSummary } from "../runs/context-meter.ts";
 import { hasFallback } from "../runs/cooldown.ts";
 import { denialNotes, leftOutNotes } from "../runs/denials.ts";
-import { baseRequest } from "../runs/environment.ts";
-import { Gauge, needsSummary } from "../runs/gauge.ts";
-import { isSessionOf } from "../runs/job-permit.ts";
 import { launchOnce } from "../runs/launch-once.ts";
-import { standingIn } from "../runs/ownership.ts";
+import { RunMonitor, recordEnd, recordNotes } from "../runs/monitor.ts";
 import { lastRunIn, usedBefore } from "../runs/past.ts";
-import type { Permit } from "../runs/permit.ts";
-import { logPathOf, RunFiles } from "../runs/run-files.ts";
+import { logPathOf, RunFiles } from "../runs/process/run-files.ts";
+import { baseRequest } from "../runs/rights/environment.ts";
+import { isSessionOf } from "../runs/rights/job-permit.ts";
+import { standingIn } from "../runs/rights/ownership.ts";
+import type { Permit } from "../runs/rights/permit.ts";
 import { constitutionForRun } from "../settings/constitution-file.ts";
-import { worldOf } from "../store/board-store.ts";
+import { boardViewOf } from "../store/board-store.ts";
 import { announceLaunch } from "./alert.ts";
 import type { Courier, Track } from "./courier.ts";
 import { wakePrompt } from "./prompt.ts";
@@ -36,14 +36,14 @@ export interface WokenRun {
 /** Runs an agent for items that waited for it, and records what follows from its end. */
 export async function carryOut(woken: WokenRun, courier: Courier, track: Track): Promise<void> {
   const { id } = woken.run;
-  const attendant = new Attendant(id, courier);
+  const monitor = new RunMonitor(id, courier);
   try {
-    const outcome = await execute(woken, attendant, courier, track).catch(
+    const outcome = await execute(woken, monitor, courier, track).catch(
       (error): Outcome => ({ ending: `could not start (${messageOf(error)})`, output: "", status: "failed" }),
     );
-    await recordEnd(courier, (world) => endOfRun(id, outcome, world, courier.config));
+    await recordEnd(courier, (view) => endOfRun(id, outcome, view, courier.config));
   } finally {
-    await attendant.close();
+    await monitor.close();
   }
 }
 
@@ -51,7 +51,7 @@ export function launchAttempts(run: Run, outcome: "dispatching" | "launch_starte
   return run.items.map((item) => ({ type: "delivery.attempted", ...item, channel: "launch", outcome, detail }));
 }
 
-async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, track: Track): Promise<Outcome> {
+async function execute(woken: WokenRun, monitor: RunMonitor, courier: Courier, track: Track): Promise<Outcome> {
   const { run, permit, items } = woken;
   const { agent, launcher, folder, level } = permit;
   // At once, since the agent's own commands follow.
@@ -62,12 +62,12 @@ async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, 
   const files = new RunFiles(run.id, courier);
   files.report({ type: "start", runId: run.id, agent, model: request.model, attempt: 1 });
   let conversation: string | undefined;
-  const gauge = new Gauge(run, permit, attendant, courier);
+  const meter = new ContextMeter(run, permit, monitor, courier);
   const checked = await withApproved(permit, request, courier.paths);
   const launched = await launchOnce(checked.permit, checked.request, {
     ...{
       files,
-      signal: attendant.signal,
+      signal: monitor.signal,
       timeoutSeconds: permit.settings.timeoutSeconds ?? courier.config.wake.timeoutSeconds,
     },
     onStart() {
@@ -84,16 +84,16 @@ async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, 
       // Hosts retry for minutes, in which the fallback could be at work.
       const isWorthLeaving =
         event.type === "retry" && event.code === "RATE_LIMITED" && hasFallback(agent, courier.config);
-      return isWorthLeaving ? { ...event, ending: "was rate-limited" } : gauge.take(event);
+      return isWorthLeaving ? { ...event, ending: "was rate-limited" } : meter.take(event);
     },
   }).finally(() => files.close());
   const { account, ending, tail } = launched;
-  const error = await gauge.close(launched.error);
+  const error = await meter.close(launched.error);
 
   const usage = ownShare(account.usage, before, launcher.cumulative);
   return {
     ...{ ending, error, output: tail, logPath: logPathOf(courier.paths.data, run.id) },
-    status: error?.code === "ABORTED" && attendant.signal.aborted ? "canceled" : error ? "failed" : "completed",
+    status: error?.code === "ABORTED" && monitor.signal.aborted ? "canceled" : error ? "failed" : "completed",
     last: {
       agent,
       account: permit.account,
@@ -104,7 +104,7 @@ async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, 
     },
     sessionUsage: launcher.cumulative && { ...before, ...account.usage },
     notes: [
-      ...attendant.takeNotes(),
+      ...monitor.takeNotes(),
       ...denialNotes(run, tasksOfRun(run), account.denied, files.redactor),
       ...leftOutNotes(run, tasksOfRun(run), checked.leftOut),
     ],
@@ -113,7 +113,7 @@ async function execute(woken: WokenRun, attendant: Attendant, courier: Courier, 
 
 async function requestFor({ run, permit, items }: WokenRun, courier: Courier): Promise<LaunchRequest> {
   const { store, config, paths } = courier;
-  const situation = { ...worldOf(store), actor: { name: run.agent }, project: run.project };
+  const view = { ...boardViewOf(store), actor: { name: run.agent }, project: run.project };
   const root = store.state.projects.get(run.project)?.root ?? permit.folder;
   const constitution = constitutionForRun([permit.folder, root], courier);
   const base = baseRequest(permit, { runId: run.id, toolsets: ["board", "coder"] }, courier);
@@ -126,7 +126,7 @@ async function requestFor({ run, permit, items }: WokenRun, courier: Courier): P
     earlier?.end?.last?.account === permit.account;
   return {
     ...base,
-    prompt: (await wakePrompt(items, permit, store, constitution)) + (await runBriefing(situation, store, config)),
+    prompt: (await wakePrompt(items, permit, store, constitution)) + (await runBriefing(view, store, config)),
     session: id && isUsable && isSessionOf(permit.launcher, id) ? { id } : undefined,
     commands: [...BOARD_COMMANDS.map((command) => `agentbridge ${command}`), ...base.commands],
     dataFolder: paths.data,

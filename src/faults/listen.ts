@@ -1,4 +1,4 @@
-import { onFault } from "../board/faults.ts";
+import { onFault } from "../base/faults.ts";
 
 /** Sends this process's faults to the log. `who` is its command. Returns a wait for those that are on their way. */
 export function logFaults(who: string): () => Promise<unknown> {

@@ -1,7 +1,7 @@
 // The log of faults, in the data folder: one JSON object a line.
 import { existsSync, readFileSync, renameSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { APPEND, ensurePlainFolder, isPlainFolder, READ, withPlainFile } from "../store/files.ts";
+import { APPEND, ensurePlainFolder, isPlainFolder, READ, withPlainFile } from "../system/files.ts";
 
 /** A file that has reached this size takes the place of the older one, so the log is at most twice as large. */
 const ROTATE_AT_BYTES = 128 * 1024;

@@ -1,7 +1,7 @@
 import { existsSync, writeSync } from "node:fs";
-import { isBridgeError, messageOf } from "../board/errors.ts";
-import { oneLine, printable, shorten } from "../board/text.ts";
-import { isoTime, MINUTE } from "../board/time.ts";
+import { isBridgeError, messageOf } from "../base/errors.ts";
+import { oneLine, printable, shorten } from "../base/text.ts";
+import { isoTime, MINUTE } from "../base/time.ts";
 import { redacted } from "../secrets/redactor.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import { appendEntry, type LogEntry } from "./log-file.ts";

@@ -1,7 +1,7 @@
-import { toBridgeError } from "../board/errors.ts";
-import { noteFault, noting } from "../board/faults.ts";
-import { print } from "../present/print.ts";
-import { errorText, withFlags } from "../present/reply.ts";
+import { toBridgeError } from "../base/errors.ts";
+import { noteFault, noting } from "../base/faults.ts";
+import { errorText, withFlags } from "../replies/reply.ts";
+import { print } from "../system/print.ts";
 
 /** Hosts show nobody the stderr of a hook that exits with 0, so the error goes to the log as well. */
 export async function reportFailure(doing: string, thrown: unknown): Promise<void> {

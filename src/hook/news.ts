@@ -1,9 +1,9 @@
-import { postLine, postStep } from "../board/post-wording.ts";
-import { count } from "../board/text.ts";
-import type { Bridge } from "../operations/bridge.ts";
-import type { Items, News } from "../operations/check-in.ts";
-import { firstStep, itemLine } from "../present/lists.ts";
-import { plainText, withFlags } from "../present/reply.ts";
+import { count } from "../base/text.ts";
+import { postLine, postStep } from "../board/posts/post-wording.ts";
+import type { Context } from "../context/context.ts";
+import type { Items, News } from "../features/inbox/check-in.ts";
+import { firstStep, itemLine } from "../features/items/list-replies.ts";
+import { plainText, withFlags } from "../replies/reply.ts";
 
 /** With the lines around it and the host's JSON, the whole reply stays under 2,000 characters. */
 const ROOM_FOR_ITEMS = 1300;
@@ -23,9 +23,9 @@ export function fitting({ posts, tasks }: Items): Items {
   return { posts: take(posts, postLine, tasks.length > 0 ? room / 2 : 0), tasks: take(tasks, itemLine, 0) };
 }
 
-export function newsText({ shown: { posts, tasks }, total, briefing }: News, bridge: Bridge): string {
-  const { actor, source } = bridge.caller;
-  const dialect = withFlags({ as: source === "flag" ? actor.name : undefined, project: bridge.chosenProject });
+export function newsText({ shown: { posts, tasks }, total, briefing }: News, context: Context): string {
+  const { actor, source } = context.caller;
+  const dialect = withFlags({ as: source === "flag" ? actor.name : undefined, project: context.chosenProject });
   const rest = total - posts.length - tasks.length;
   const reply = {
     parts: [
@@ -34,7 +34,7 @@ export function newsText({ shown: { posts, tasks }, total, briefing }: News, bri
       ...tasks.map((item) => itemLine(item)),
     ],
     more: rest > 0 ? `${rest} more: \`agentbridge inbox\`.` : undefined,
-    next: postStep(posts) ?? firstStep(tasks, bridge) ?? "agentbridge inbox",
+    next: postStep(posts) ?? firstStep(tasks, context) ?? "agentbridge inbox",
     json: () => undefined,
   };
   return [briefing ?? [], total > 0 ? plainText(reply, dialect) : []].flat().join("\n");

@@ -1,15 +1,15 @@
 import { parseArgs } from "node:util";
-import { badInput } from "../board/input.ts";
+import { badInput } from "../base/input.ts";
+import { connect, withContext } from "../context/context.ts";
+import { checkIn } from "../features/inbox/check-in.ts";
+import { judgeEdit } from "../features/reservations/edit-guard.ts";
 import { claude } from "../hosts/claude/host.ts";
-import { editedPaths } from "../hosts/edits.ts";
-import { type HookReply, MOMENTS } from "../hosts/host.ts";
-import { callsTheBoard, isOneOff } from "../hosts/one-off.ts";
+import { editedPaths } from "../hosts/common/edits.ts";
+import { type HookReply, MOMENTS } from "../hosts/common/host.ts";
+import { callsTheBoard, isOneOff } from "../hosts/common/one-off.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
-import { connect, visit } from "../operations/bridge.ts";
-import { checkIn } from "../operations/check-in.ts";
-import { judgeEdit } from "../operations/edit-guard.ts";
-import { print } from "../present/print.ts";
-import { errorText, jsonText, withFlags } from "../present/reply.ts";
+import { errorText, jsonText, withFlags } from "../replies/reply.ts";
+import { print } from "../system/print.ts";
 import { reportFailure } from "./failure.ts";
 import { readConfirmation, readHookInput } from "./input.ts";
 import { fitting, newsText } from "./news.ts";
@@ -69,12 +69,12 @@ async function checkInFor(args: string[]): Promise<void> {
     isOneOff: () => !callsTheBoard(host, input) && isOneOff(host, input, process.env),
     cwd: call.cwd ?? process.cwd(),
   } as const;
-  await visit(connection, request, (bridge) =>
-    checkIn(bridge, call, {
+  await withContext(connection, request, (context) =>
+    checkIn(context, call, {
       fitting,
       async say({ news, bell }) {
-        const { refusal, warning } = edited ? await judgeEdit(bridge, call.moment, edited) : {};
-        const text = [warning, news && newsText(news, bridge)].filter(Boolean).join("\n") || undefined;
+        const { refusal, warning } = edited ? await judgeEdit(context, call.moment, edited) : {};
+        const text = [warning, news && newsText(news, context)].filter(Boolean).join("\n") || undefined;
         if (refusal && edits) return answer(edits.refuse(call, refusal)).then(() => false);
         if (!text && !bell) return false;
         const isWritten = await answer(reply(call, { text, bell }));

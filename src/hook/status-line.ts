@@ -1,13 +1,13 @@
 import { parseArgs } from "node:util";
-import { badInput } from "../board/input.ts";
-import { hasReset } from "../board/meters.ts";
-import { oneLine, printable } from "../board/text.ts";
+import { badInput } from "../base/input.ts";
+import { oneLine, printable } from "../base/text.ts";
+import { hasReset } from "../board/model/meters.ts";
+import { connect, withContext } from "../context/context.ts";
+import { noteMeters } from "../features/limits/meters.ts";
 import { claude } from "../hosts/claude/host.ts";
 import { parseStatus, type Status } from "../hosts/claude/status-line.ts";
-import { connect, visit } from "../operations/bridge.ts";
-import { noteMeters } from "../operations/meters.ts";
-import { pressureText } from "../present/pressure.ts";
-import { print } from "../present/print.ts";
+import { pressureText } from "../replies/pressure.ts";
+import { print } from "../system/print.ts";
 import { reportFailure } from "./failure.ts";
 import { readHookInput } from "./input.ts";
 
@@ -36,10 +36,10 @@ export async function runStatusLine(args: string[]): Promise<void> {
       cwd,
     } as const;
     const folder = process.env.CLAUDE_CONFIG_DIR;
-    await visit(
+    await withContext(
       connect(process.env, () => {}),
       caller,
-      (bridge) => noteMeters(bridge, claude, { ...meters, folder }),
+      (context) => noteMeters(context, claude, { ...meters, folder }),
     );
   } catch (error) {
     await reportFailure("recording the quota", error);

@@ -1,13 +1,13 @@
 import { agy } from "./agy/host.ts";
 import { claude } from "./claude/host.ts";
 import { codex } from "./codex/host.ts";
+import type { Env, Host } from "./common/host.ts";
 import { cursor } from "./cursor/host.ts";
 import { devin } from "./devin/host.ts";
 import { claudeDesktop, vscode, windsurf, zed } from "./editors/host.ts";
 import { gemini } from "./gemini/host.ts";
 import { grok } from "./grok/host.ts";
 import { hermes } from "./hermes/host.ts";
-import type { Env, Host } from "./host.ts";
 import { kilo, opencode } from "./opencode/host.ts";
 import { pi } from "./pi/host.ts";
 import { reasonix } from "./reasonix/host.ts";

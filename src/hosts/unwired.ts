@@ -1,9 +1,9 @@
 // The agents that setup does not connect. All that we need of them is to tell their commands from the person's.
 // The list follows std-env's, and a test holds it to that. Its own detection takes 3.6 ms to load, stops at the first
 // marker, and counts variables that the person's terminal has too.
-import { slug } from "../board/input.ts";
-import { hasTerminal } from "./ancestors.ts";
-import type { Env, Host } from "./host.ts";
+import { slug } from "../base/input.ts";
+import { hasTerminal } from "./common/ancestors.ts";
+import type { Env, Host } from "./common/host.ts";
 
 /** Variables that an agent sets only for its own commands. */
 const MARKERS: Record<string, string[]> = {

@@ -3,18 +3,18 @@
 import { agyWiring } from "./agy/wiring.ts";
 import { claudeWiring } from "./claude/wiring.ts";
 import { codexWiring } from "./codex/wiring.ts";
+import type { Host } from "./common/host.ts";
+import type { Wiring } from "./common/wiring.ts";
 import { cursorWiring } from "./cursor/wiring.ts";
 import { devinWiring } from "./devin/wiring.ts";
 import { claudeDesktopWiring, vscodeWiring, windsurfWiring, zedWiring } from "./editors/wiring.ts";
 import { geminiWiring } from "./gemini/wiring.ts";
 import { grokWiring } from "./grok/wiring.ts";
 import { hermesWiring } from "./hermes/wiring.ts";
-import type { Host } from "./host.ts";
 import { kiloWiring, opencodeWiring } from "./opencode/wiring.ts";
 import { piWiring } from "./pi/wiring.ts";
 import { reasonixWiring } from "./reasonix/wiring.ts";
 import { HOSTS } from "./registry.ts";
-import type { Wiring } from "./wiring.ts";
 import { zcodeWiring } from "./zcode/wiring.ts";
 
 export type WirableHost = Host & { wiring: Wiring };

@@ -1,5 +1,5 @@
 import type { ServerResponse } from "node:http";
-import { exactJson } from "../board/exact-json.ts";
+import { exactJson } from "../base/exact-json.ts";
 
 /** What may pile up behind a write that the reader has not taken. */
 const MAX_BACKLOG_BYTES = 512 * 1024;

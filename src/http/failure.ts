@@ -1,5 +1,5 @@
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { type ErrorCode, exitCodeOf, toBridgeError } from "../board/errors.ts";
+import { type ErrorCode, exitCodeOf, toBridgeError } from "../base/errors.ts";
 
 /** What only the HTTP face can refuse. */
 export class HttpError extends Error {

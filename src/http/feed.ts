@@ -1,10 +1,10 @@
 import type { ServerResponse } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
-import { noteFault } from "../board/faults.ts";
-import { SECOND } from "../board/time.ts";
-import type { Connection } from "../operations/bridge.ts";
-import { changesBetween, followBoard } from "../operations/follow-board.ts";
-import { activityJson } from "../present/activity.ts";
+import { noteFault } from "../base/faults.ts";
+import { SECOND } from "../base/time.ts";
+import type { Connection } from "../context/context.ts";
+import { activityJson } from "../features/history/activity-reply.ts";
+import { changesBetween, followBoard } from "../features/history/follow-board.ts";
 import { EventStream, frame } from "./event-stream.ts";
 import { HttpError } from "./failure.ts";
 

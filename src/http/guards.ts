@@ -1,7 +1,7 @@
 // What every request has to pass.
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
-import { quoted } from "../board/text.ts";
+import { quoted } from "../base/text.ts";
 import { HttpError } from "./failure.ts";
 import type { Exchange, Setting, Site } from "./site.ts";
 

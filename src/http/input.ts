@@ -1,11 +1,11 @@
 // Reads a request's query and body, or says what is wrong with them.
 
 import * as z from "zod";
-import { decodeText } from "../board/decode.ts";
-import { messageOf } from "../board/errors.ts";
-import { badInput, didYouMean } from "../board/input.ts";
-import { isTooDeep, TOO_DEEP } from "../board/nesting.ts";
-import { oneLine, quoted, shorten } from "../board/text.ts";
+import { decodeText } from "../base/decode.ts";
+import { messageOf } from "../base/errors.ts";
+import { badInput, didYouMean } from "../base/input.ts";
+import { isTooDeep, TOO_DEEP } from "../base/nesting.ts";
+import { oneLine, quoted, shorten } from "../base/text.ts";
 import type { Exchange } from "./site.ts";
 
 export const text = z.string().optional();

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { BridgeError } from "../board/errors.ts";
-import { exactJson } from "../board/exact-json.ts";
-import { toName } from "../board/input.ts";
-import { HUMAN } from "../board/task.ts";
-import { type Bridge, readOnly, visit } from "../operations/bridge.ts";
-import { inProjectOf } from "../operations/project-of.ts";
+import { BridgeError } from "../base/errors.ts";
+import { exactJson } from "../base/exact-json.ts";
+import { toName } from "../base/input.ts";
+import { HUMAN } from "../base/names.ts";
+import { type Context, readOnly, withContext } from "../context/context.ts";
+import { inProjectOf } from "../context/project-of.ts";
 import { checked, jsonBody, text } from "./input.ts";
 import { onceSent } from "./once-sent.ts";
 import type { Exchange, Site } from "./site.ts";
@@ -13,7 +13,7 @@ type Fields = z.ZodRawShape;
 
 /** One request, checked. */
 interface Call<Query extends Fields = Fields, Body extends Fields = Fields> {
-  bridge: Bridge;
+  context: Context;
   query: z.infer<z.ZodObject<Query>>;
   body: z.infer<z.ZodObject<Body>>;
   /** The path's `{id}` and `{name}`. */
@@ -70,9 +70,9 @@ export function handlerOf(definition: Route, site: Site): (c: Exchange) => Promi
     const warnings = new Set<string>();
     const connection = { ...site.connection, warn: (message: string) => void warnings.add(message) };
     const request = { via: "http", as, project, cwd: process.cwd(), isEverywhere, isReadOnly } as const;
-    const { result, receipts } = await visit(connection, request, async (here) => {
-      const bridge = id && query.project === undefined ? await inProjectOf(here, id) : here;
-      return { result: await definition.run({ bridge, query, body, id, name, c, site }), receipts: bridge.receipts };
+    const { result, receipts } = await withContext(connection, request, async (here) => {
+      const context = id && query.project === undefined ? await inProjectOf(here, id) : here;
+      return { result: await definition.run({ context, query, body, id, name, c, site }), receipts: context.receipts };
     });
     onceSent(c, () => receipts.record("data"));
     if (result instanceof Response) return result;

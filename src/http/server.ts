@@ -2,15 +2,15 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
-import { badInput } from "../board/input.ts";
-import { quoted } from "../board/text.ts";
-import { SECOND } from "../board/time.ts";
-import { type Access, grantAccess, newToken } from "../operations/access.ts";
-import type { Bridge } from "../operations/bridge.ts";
-import { followRemote } from "../operations/follow-remote.ts";
-import { checkProxy } from "../operations/proxy.ts";
-import { watchOutbox } from "../operations/watch-outbox.ts";
+import { BridgeError, messageOf, systemCodeOf } from "../base/errors.ts";
+import { badInput } from "../base/input.ts";
+import { quoted } from "../base/text.ts";
+import { SECOND } from "../base/time.ts";
+import { type Access, grantAccess, newToken } from "../context/access.ts";
+import type { Context } from "../context/context.ts";
+import { watchOutbox } from "../features/delivery/watch-outbox.ts";
+import { checkProxy } from "../features/endpoints/proxy.ts";
+import { followRemote } from "../features/remote/follow-remote.ts";
 import { appFor } from "./app.ts";
 import { Feed } from "./feed.ts";
 import { inUrl } from "./guards.ts";
@@ -36,18 +36,18 @@ export interface Serving extends Pick<Access, "browserToken" | "tokenFile">, Pic
 /** For the requests in progress when it is told to stop. Those that take longer are waiting, not writing. */
 const GRACE = 2 * SECOND;
 
-export async function serve(bridge: Bridge, options: ServerOptions, signal: AbortSignal): Promise<Serving> {
+export async function serve(context: Context, options: ServerOptions, signal: AbortSignal): Promise<Serving> {
   const { host, port, defaults, isForBrowser = false } = options;
-  const { store, paths, warn, isReadOnly } = bridge;
-  const access = grantAccess(bridge, host, isForBrowser);
+  const { store, paths, warn, isReadOnly } = context;
+  const access = grantAccess(context, host, isForBrowser);
   // Couriers, git and notifiers inherit it otherwise.
-  delete bridge.env.AGENTBRIDGE_TOKEN;
-  const connection = { store, paths, warn, env: bridge.env };
+  delete context.env.AGENTBRIDGE_TOKEN;
+  const connection = { store, paths, warn, env: context.env };
   if (defaults.toolsets) await (await import("../mcp/offer.ts")).toolsOnOffer(connection, defaults.toolsets);
   const feed = new Feed(connection);
   const ticket = options.needsTicket ? newToken() : undefined;
   const proxy = options.proxy && new ProxyState(options.proxy, signal);
-  const workspace = proxy && checkProxy(bridge);
+  const workspace = proxy && checkProxy(context);
   const app = appFor({ connection, access, feed, host, isReadOnly, defaults, ticket, proxy });
 
   const server = createServer(getRequestListener(app.fetch)).listen(port, host);

@@ -1,8 +1,8 @@
 // What the API answers with. The OpenAPI document and the dashboard's types are both made from these.
 import * as z from "zod";
-import { POST_KINDS } from "../board/post.ts";
-import { RUN_ENDINGS } from "../board/run.ts";
-import { CAUSES, LEVELS, PRIORITIES, STATUSES } from "../board/task.ts";
+import { POST_KINDS } from "../board/model/post.ts";
+import { RUN_ENDINGS } from "../board/model/run.ts";
+import { CAUSES, LEVELS, PRIORITIES, STATUSES } from "../board/model/task.ts";
 
 const text = z.string();
 const texts = z.array(text);

@@ -1,7 +1,7 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
-import type { Access } from "../operations/access.ts";
-import type { Connection } from "../operations/bridge.ts";
+import type { Access } from "../context/access.ts";
+import type { Connection } from "../context/context.ts";
 import type { Feed } from "./feed.ts";
 import type { ProxyState } from "./proxy/state.ts";
 

@@ -1,9 +1,9 @@
 // JavaScript callers have no types to stop them, and the other faces' parsers do this.
 import * as z from "zod/mini";
-import { badInput } from "../board/input.ts";
-import { TRANSITIONS } from "../board/lifecycle.ts";
-import { commonRunOptions } from "../board/run-options.ts";
-import { LEVELS, PRIORITIES } from "../board/task.ts";
+import { badInput } from "../base/input.ts";
+import { TRANSITIONS } from "../board/model/lifecycle.ts";
+import { LEVELS, PRIORITIES } from "../board/model/task.ts";
+import { commonRunOptions } from "../board/runs/run-options.ts";
 import type * as Api from "./api.d.ts";
 
 const maybe = z.optional;

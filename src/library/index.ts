@@ -1,18 +1,18 @@
-import { toBridgeError } from "../board/errors.ts";
-import { exactJson, parseExactly } from "../board/exact-json.ts";
-import type { Run } from "../board/run.ts";
-import type { Task } from "../board/task.ts";
+import { toBridgeError } from "../base/errors.ts";
+import { exactJson, parseExactly } from "../base/exact-json.ts";
+import type { Run } from "../board/model/run.ts";
+import type { Task } from "../board/model/task.ts";
+import { type Connection, type Context, connect, withContext } from "../context/context.ts";
 import { logFaults } from "../faults/listen.ts";
-import * as asking from "../operations/ask.ts";
-import { type Bridge, type Connection, connect, visit } from "../operations/bridge.ts";
-import { change } from "../operations/change.ts";
-import { followRun } from "../operations/follow-run.ts";
-import { inboxTasks, show } from "../operations/read.ts";
-import { showRun } from "../operations/runs.ts";
-import { send } from "../operations/send.ts";
-import { wait } from "../operations/wait.ts";
-import { asRefusal, refusalJson, resultJson } from "../present/run-json.ts";
-import { taskJson } from "../present/task-json.ts";
+import { inboxTasks, show } from "../features/items/read.ts";
+import { taskJson } from "../features/items/task-json.ts";
+import * as asking from "../features/runs/ask.ts";
+import { followRun } from "../features/runs/follow-run.ts";
+import { asRefusal, refusalJson, resultJson } from "../features/runs/run-json.ts";
+import { showRun } from "../features/runs/runs.ts";
+import { change } from "../features/tasks/change.ts";
+import { send } from "../features/tasks/send.ts";
+import { wait } from "../features/tasks/wait.ts";
 import type * as Api from "./api.d.ts";
 import { check } from "./check.ts";
 
@@ -20,41 +20,42 @@ logFaults("library");
 
 export const openBoard: typeof Api.openBoard = (options = {}) => {
   const connection = connectWith(options);
-  const task = (operation: (bridge: Bridge) => Promise<Task>) =>
-    within(options, async (bridge) => (await taskJson(await operation(bridge), bridge)) as Api.Task, connection);
+  const task = (operation: (context: Context) => Promise<Task>) =>
+    within(options, async (context) => (await taskJson(await operation(context), context)) as Api.Task, connection);
   return {
     send: (request) =>
-      task(async (bridge) => {
+      task(async (context) => {
         check({ task: request });
-        return (await send(bridge, { ...request, wake: request.wake ?? true })).task;
+        return (await send(context, { ...request, wake: request.wake ?? true })).task;
       }),
-    show: (id) => task((bridge) => show(bridge, id)),
+    show: (id) => task((context) => show(context, id)),
     inbox: () =>
       within(
         options,
-        async (bridge) => {
+        async (context) => {
           const tasks = [];
-          for (const task of await inboxTasks(bridge)) tasks.push((await taskJson(task, bridge)) as Api.Task);
+          for (const task of await inboxTasks(context)) tasks.push((await taskJson(task, context)) as Api.Task);
           return tasks;
         },
         connection,
       ),
     update: (id, action, details = {}) =>
-      task((bridge) => {
+      task((context) => {
         check({ id, action, details });
-        return change(bridge, { ...details, id, action, wake: true });
+        return change(context, { ...details, id, action, wake: true });
       }),
-    wait: (id, { timeoutSeconds, signal } = {}) => task((bridge) => wait(bridge, { id, timeoutSeconds, signal })),
-    showRun: (id) => within(options, async (bridge) => resultOf((await showRun(bridge, id)).run, bridge), connection),
+    wait: (id, { timeoutSeconds, signal } = {}) => task((context) => wait(context, { id, timeoutSeconds, signal })),
+    showRun: (id) =>
+      within(options, async (context) => resultOf((await showRun(context, id)).run, context), connection),
   };
 };
 
 export const ask = (async (agent, prompt, options = {}) => {
   try {
     check({ agent, prompt, options });
-    return await within(options, async (bridge) => {
-      const { ended } = await asking.ask(bridge, requestOf(prompt, options, { agent }), signalOf(options));
-      return resultOf(await ended, bridge);
+    return await within(options, async (context) => {
+      const { ended } = await asking.ask(context, requestOf(prompt, options, { agent }), signalOf(options));
+      return resultOf(await ended, context);
     });
   } catch (error) {
     return refusal(error, agent);
@@ -71,14 +72,14 @@ export const run = async function* (
   try {
     check({ agent, prompt, options });
     const signal = AbortSignal.any([signalOf(options), left.signal]);
-    const { bridge, asked } = await within(options, async (bridge) => ({
-      bridge,
-      asked: await asking.ask(bridge, requestOf(prompt, options, { agent }), signal),
+    const { context, asked } = await within(options, async (context) => ({
+      context,
+      asked: await asking.ask(context, requestOf(prompt, options, { agent }), signal),
     }));
     ended = asked.ended;
-    yield* followRun(bridge, asked.run.id, ended);
-    const result = await resultOf(await asked.ended, bridge);
-    await bridge.receipts.record("data");
+    yield* followRun(context, asked.run.id, ended);
+    const result = await resultOf(await asked.ended, context);
+    await context.receipts.record("data");
     yield { type: "result", ...result };
   } catch (error) {
     yield { type: "result", ...refusal(error, agent) };
@@ -100,11 +101,11 @@ export const race = (async (agents, prompt, options = {}) => {
 async function askSeveral(agents: string[], prompt: string, options: Api.RunOptions, isRace: boolean) {
   try {
     check({ agents, prompt, options });
-    return await within(options, async (bridge) => {
-      const all = await asking.askSeveral(bridge, requestOf(prompt, options, { agents }), signalOf(options), isRace);
+    return await within(options, async (context) => {
+      const all = await asking.askSeveral(context, requestOf(prompt, options, { agents }), signalOf(options), isRace);
       const runs = await asking.allEnded(all);
       return {
-        results: await Promise.all(runs.map((one) => resultOf(one, bridge))),
+        results: await Promise.all(runs.map((one) => resultOf(one, context))),
         winner: asking.winnerOf(runs)?.id,
       };
     });
@@ -115,8 +116,8 @@ async function askSeveral(agents: string[], prompt: string, options: Api.RunOpti
 }
 
 /** JavaScript has BigInt for a long whole number, but nothing for a long decimal. */
-async function resultOf(run: Run, bridge: Bridge): Promise<Api.RunResult> {
-  const result = await resultJson(run, bridge);
+async function resultOf(run: Run, context: Context): Promise<Api.RunResult> {
+  const result = await resultJson(run, context);
   return { ...result, data: parseExactly(exactJson(result.data), "rounded") };
 }
 
@@ -126,13 +127,13 @@ function connectWith({ onWarning }: Api.BoardOptions): Connection {
 
 function within<Result>(
   options: Api.BoardOptions,
-  operation: (bridge: Bridge) => Promise<Result>,
+  operation: (context: Context) => Promise<Result>,
   connection = connectWith(options),
 ): Promise<Result> {
   const { as, project, cwd = process.cwd() } = options;
-  return visit(connection, { via: "cli", as, project, cwd }, async (bridge) => {
-    const result = await operation(bridge);
-    await bridge.receipts.record("data");
+  return withContext(connection, { via: "cli", as, project, cwd }, async (context) => {
+    const result = await operation(context);
+    await context.receipts.record("data");
     return result;
   });
 }

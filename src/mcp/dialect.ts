@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Dialect } from "../present/reply.ts";
+import type { Dialect } from "../replies/reply.ts";
 import type { Tool } from "./tool.ts";
 
 interface Counterpart {

@@ -1,8 +1,8 @@
 // MCP over Streamable HTTP. Each request gets a server of its own, so nothing is kept for a client.
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { textAt } from "../hosts/host.ts";
-import type { Connection } from "../operations/bridge.ts";
-import { briefer } from "../operations/briefing.ts";
+import { briefer } from "../context/briefing.ts";
+import type { Connection } from "../context/context.ts";
+import { textAt } from "../hosts/common/host.ts";
 import { toolsOnOffer } from "./offer.ts";
 import { type Line, serverFor } from "./server.ts";
 import type { McpOptions } from "./stdio.ts";

@@ -1,7 +1,7 @@
-import { badInput } from "../board/input.ts";
-import { quoted } from "../board/text.ts";
-import type { Connection } from "../operations/bridge.ts";
-import { isEnforcementHard } from "../operations/enforcement.ts";
+import { badInput } from "../base/input.ts";
+import { quoted } from "../base/text.ts";
+import type { Connection } from "../context/context.ts";
+import { isEnforcementHard } from "../context/enforcement.ts";
 import type { Tool } from "./tool.ts";
 import { CONSTITUTION_TOOLS } from "./tools/constitution.ts";
 import { agentTools } from "./tools/runs.ts";

@@ -1,12 +1,12 @@
 import { type CallToolResult, McpServer, SdkError, type ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { toBridgeError } from "../board/errors.ts";
-import { printable } from "../board/text.ts";
-import { textAt } from "../hosts/host.ts";
+import { toBridgeError } from "../base/errors.ts";
+import { printable } from "../base/text.ts";
+import type { briefer } from "../context/briefing.ts";
+import { type Connection, withContext } from "../context/context.ts";
+import { textAt } from "../hosts/common/host.ts";
 import { HOSTS } from "../hosts/registry.ts";
-import { type Connection, visit } from "../operations/bridge.ts";
-import type { briefer } from "../operations/briefing.ts";
-import { errorText, inDialect, plainText } from "../present/reply.ts";
+import { errorText, inDialect, plainText } from "../replies/reply.ts";
 import { toolCalls } from "./dialect.ts";
 import { HUNG_UP, type Tool } from "./tool.ts";
 
@@ -56,13 +56,13 @@ export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
     const request = { via, as, client, host, hostSession, cwd: process.cwd(), project };
     const signal = line.cancelsByClosing ? mcpReq.signal : tellingHangUps(mcpReq.signal);
     let onWritten: (() => Promise<unknown>) | undefined;
-    const { text, isError } = await visit(connection, request, async (bridge) => {
-      const reply = await tool.run(args, bridge, signal);
-      const briefing = await brief(bridge, restate);
+    const { text, isError } = await withContext(connection, request, async (context) => {
+      const reply = await tool.run(args, context, signal);
+      const briefing = await brief(context, restate);
       const text = [briefing.text, plainText(reply, dialect)].filter(Boolean).join("\n\n");
       onWritten = () => {
         briefing.markGiven();
-        return bridge.receipts.record("text");
+        return context.receipts.record("text");
       };
       return { text, isError: reply.isFailure || undefined };
     }).catch((thrown) => {
@@ -83,7 +83,7 @@ export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
     const { isReadOnly, isDestructive: destructiveHint = false, isOpenWorld: openWorldHint = false } = tool;
     const annotations = isReadOnly ? { readOnlyHint: true, openWorldHint } : { destructiveHint, openWorldHint };
     const config = { description: tool.description, inputSchema: z.strictObject(tool.input), annotations };
-    server.registerTool(name, config, (args, context) => call(tool, args, context));
+    server.registerTool(name, config, (args, request) => call(tool, args, request));
   }
   return server;
 }

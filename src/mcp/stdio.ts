@@ -1,7 +1,7 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { connect } from "../operations/bridge.ts";
-import { briefer } from "../operations/briefing.ts";
-import { watchOutbox } from "../operations/watch-outbox.ts";
+import { briefer } from "../context/briefing.ts";
+import { connect } from "../context/context.ts";
+import { watchOutbox } from "../features/delivery/watch-outbox.ts";
 import { toolsOnOffer } from "./offer.ts";
 import { serverFor } from "./server.ts";
 import { ReportingTransport } from "./stdio-transport.ts";

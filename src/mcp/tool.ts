@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { Bridge } from "../operations/bridge.ts";
-import type { Reply } from "../present/reply.ts";
+import type { Context } from "../context/context.ts";
+import type { Reply } from "../replies/reply.ts";
 
 /** The reason of a call's signal if its client has gone without canceling it. */
 export const HUNG_UP = "hung up";
@@ -14,7 +14,7 @@ export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   isDestructive?: boolean;
   /** It starts an agent, which talks to its provider. */
   isOpenWorld?: boolean;
-  run(args: z.infer<z.ZodObject<Shape>>, bridge: Bridge, signal: AbortSignal): Promise<Reply>;
+  run(args: z.infer<z.ZodObject<Shape>>, context: Context, signal: AbortSignal): Promise<Reply>;
 }
 
 export function tool<Shape extends z.ZodRawShape>(definition: Tool<Shape>): Tool {

@@ -1,14 +1,14 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
-import { decodeText, mostBytesOnDisk } from "../board/decode.ts";
-import { messageOf, systemCodeOf } from "../board/errors.ts";
-import { MAX_TEXT_BYTES } from "../board/input.ts";
-import type { Attachments } from "../board/run.ts";
-import { quoted } from "../board/text.ts";
-import type { Image } from "../hosts/launchers/launcher.ts";
-import { CREATE, isPlainFolder, READ, uniqueId, withPlainFile } from "../store/files.ts";
-import { badOption } from "./job-permit.ts";
-import { makeRunFolder, runsFolder } from "./run-files.ts";
+import { decodeText, mostBytesOnDisk } from "../base/decode.ts";
+import { messageOf, systemCodeOf } from "../base/errors.ts";
+import { MAX_TEXT_BYTES } from "../base/input.ts";
+import { quoted } from "../base/text.ts";
+import type { Attachments } from "../board/model/run.ts";
+import type { Image } from "../hosts/launch/launcher.ts";
+import { CREATE, isPlainFolder, READ, uniqueId, withPlainFile } from "../system/files.ts";
+import { makeRunFolder, runsFolder } from "./process/run-files.ts";
+import { badOption } from "./rights/job-permit.ts";
 
 export const MAX_ATTACHMENTS = 20;
 /** The lowest limit among the providers. */

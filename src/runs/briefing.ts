@@ -1,9 +1,9 @@
-import { memoryOf } from "../board/memory.ts";
-import type { Post } from "../board/post.ts";
-import { waitingGuidance } from "../board/post-inbox.ts";
-import { labelOf, postLine, postTitle } from "../board/post-wording.ts";
-import type { Situation } from "../board/situation.ts";
-import { quoted, quotedBlock, shorten } from "../board/text.ts";
+import { quoted, quotedBlock, shorten } from "../base/text.ts";
+import type { Post } from "../board/model/post.ts";
+import type { CallerView } from "../board/model/view.ts";
+import { memoryOf } from "../board/posts/memory.ts";
+import { waitingGuidance } from "../board/posts/post-inbox.ts";
+import { labelOf, postLine, postTitle } from "../board/posts/post-wording.ts";
 import type { Config } from "../settings/config.ts";
 import { type BoardStore, wholeText } from "../store/board-store.ts";
 
@@ -49,23 +49,23 @@ async function memoryLine(entry: Post, store: BoardStore): Promise<string> {
 }
 
 /** What follows a run's tasks in its prompt. A run cannot count on any hook. */
-export async function runBriefing(situation: Situation, store: BoardStore, config: Config): Promise<string> {
-  const guidance = waitingGuidance(situation);
+export async function runBriefing(view: CallerView, store: BoardStore, config: Config): Promise<string> {
+  const guidance = waitingGuidance(view);
   const steering = [
     "Guidance waits for you. Read it with `agentbridge guidance` (read_guidance), then `agentbridge guidance ack` (ack_guidance).",
     ...guidance.slice(0, MAX_GUIDANCE).map((post) => postLine(post)),
   ];
-  const sections = [guidance.length > 0 && steering.join("\n"), await memoryBriefing(situation.project, store, config)];
+  const sections = [guidance.length > 0 && steering.join("\n"), await memoryBriefing(view.project, store, config)];
   return sections.map((section) => (section ? `\n${section}\n` : "")).join("");
 }
 
 /** What follows the prompt of a workflow's step. Its run may have no way to the board, so directives are spelled out. */
-export async function stepBriefing(situation: Situation, store: BoardStore, config: Config): Promise<string> {
+export async function stepBriefing(view: CallerView, store: BoardStore, config: Config): Promise<string> {
   const sections: (string | undefined)[] = [];
-  for (const post of waitingGuidance(situation).slice(0, MAX_STEP_GUIDANCE)) {
+  for (const post of waitingGuidance(view).slice(0, MAX_STEP_GUIDANCE)) {
     const directive = shorten(quotedBlock(await wholeText(store, post.body)), MAX_DIRECTIVE_CHARACTERS);
     sections.push(`${postTitle(post)}, quoted from the agentbridge board:\n${directive}`);
   }
-  sections.push(await memoryBriefing(situation.project, store, config));
+  sections.push(await memoryBriefing(view.project, store, config));
   return sections.map((section) => (section ? `\n\n${section}` : "")).join("");
 }

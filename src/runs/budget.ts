@@ -1,5 +1,5 @@
-import type { Budget } from "../board/run.ts";
-import { tokensOf, type Usage } from "../board/usage.ts";
+import type { Budget } from "../board/model/run.ts";
+import { tokensOf, type Usage } from "../board/model/usage.ts";
 import type { Stop } from "./launch-once.ts";
 
 /** Ends a run that has used this much, if that is all of its budget. */

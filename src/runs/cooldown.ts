@@ -1,6 +1,7 @@
-import type { RunError } from "../board/run.ts";
-import { SYSTEM, type Task } from "../board/task.ts";
-import { DAY, isoTime, MINUTE } from "../board/time.ts";
+import { SYSTEM } from "../base/names.ts";
+import { DAY, isoTime, MINUTE } from "../base/time.ts";
+import type { RunError } from "../board/model/run.ts";
+import type { Task } from "../board/model/task.ts";
 import type { Config } from "../settings/config.ts";
 
 /** No provider's window is longer, so a later time is a mistake. */

@@ -1,6 +1,6 @@
-import type { BoardEvent } from "../board/events.ts";
-import { leftOutText, type Run } from "../board/run.ts";
-import { shorten } from "../board/text.ts";
+import { shorten } from "../base/text.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import { leftOutText, type Run } from "../board/model/run.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 
 /** Puts the calls that a run was denied into its tasks' threads. */

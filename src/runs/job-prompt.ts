@@ -1,6 +1,6 @@
-import type { Job } from "../board/run.ts";
-import { HUMAN } from "../board/task.ts";
-import { quoted, quotedBlock, type Text } from "../board/text.ts";
+import { HUMAN } from "../base/names.ts";
+import { quoted, quotedBlock, type Text } from "../base/text.ts";
+import type { Job } from "../board/model/run.ts";
 import { type BoardStore, findTask, wholeText } from "../store/board-store.ts";
 import { type Attachment, isImage, loadAttachments } from "./attachments.ts";
 

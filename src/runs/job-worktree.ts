@@ -1,16 +1,16 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { basename, isAbsolute, join, relative } from "node:path";
-import { noteFault } from "../board/faults.ts";
-import { MAX_FILES } from "../board/input.ts";
-import type { Run, RunEnd } from "../board/run.ts";
+import { noteFault } from "../base/faults.ts";
+import { MAX_FILES } from "../base/input.ts";
+import type { Run, RunEnd } from "../board/model/run.ts";
 import { rememberFolder } from "../settings/known-folders.ts";
-import { uniqueId } from "../store/files.ts";
+import { uniqueId } from "../system/files.ts";
 import { addWorktree, removeWorktree, worktreeChanges } from "../worktree/linked.ts";
-import type { Supervisor } from "./attend.ts";
-import type { RunFiles } from "./run-files.ts";
+import type { Supervisor } from "./monitor.ts";
+import type { RunFiles } from "./process/run-files.ts";
 
 /** A checkout that one run has to itself. */
-export interface Sideline {
+export interface RunWorktree {
   /** Its counterpart of a folder in the original. */
   placeOf(folder: string): string;
   /** Saves what has changed as a patch. The checkout goes only if it is known to hold nothing new. */
@@ -23,7 +23,7 @@ export function worktreesFolder({ env, paths }: Pick<Supervisor, "env" | "paths"
   return join(isAbsolute(state) ? state : join(paths.home, ".local", "state"), "agentbridge", "worktrees");
 }
 
-export async function openSideline({ id, workTree }: Run, { paths, env, store }: Supervisor): Promise<Sideline> {
+export async function openRunWorktree({ id, workTree }: Run, { paths, env, store }: Supervisor): Promise<RunWorktree> {
   const parent = worktreesFolder({ env, paths });
   mkdirSync(parent, { recursive: true, mode: 0o700 });
   const root = realpathSync.native(workTree);

@@ -1,23 +1,23 @@
-import { isBridgeError, messageOf } from "../board/errors.ts";
-import type { BoardEvent } from "../board/events.ts";
-import { MAX_TEXT_BYTES } from "../board/input.ts";
-import { type Job, type Route, RUN_ERROR_CODES, type Run, type RunError, type Try } from "../board/run.ts";
-import { endOfJob, hasRoomFor, type JobEnd } from "../board/run-rules.ts";
-import { isoTime, SECOND, timeOf } from "../board/time.ts";
+import { isBridgeError, messageOf } from "../base/errors.ts";
+import { MAX_TEXT_BYTES } from "../base/input.ts";
+import { isoTime, SECOND, timeOf } from "../base/time.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import { type Job, type Route, RUN_ERROR_CODES, type Run, type RunError, type Try } from "../board/model/run.ts";
+import { endOfJob, hasRoomFor, type JobEnd } from "../board/runs/run-rules.ts";
 import { runLimits } from "../settings/config.ts";
-import { Attendant, record, recordEnd, type Supervisor } from "./attend.ts";
-import { afterAwake } from "./awake-clock.ts";
+import { afterAwake } from "../system/awake-clock.ts";
 import { outOfTime } from "./budget.ts";
 import { cooldownAfter } from "./cooldown.ts";
 import { denialNotes } from "./denials.ts";
-import { type Grant, permitJob } from "./job-permit.ts";
 import { formOf, readJob } from "./job-prompt.ts";
-import type { Sideline } from "./job-worktree.ts";
-import { checkoutAround } from "./ownership.ts";
-import { forFolder } from "./project-environment.ts";
-import { RunFiles } from "./run-files.ts";
-import { absenceOf, isRefusal, runnerOf } from "./runner.ts";
-import { permitCommand } from "./step-command.ts";
+import type { RunWorktree } from "./job-worktree.ts";
+import { RunMonitor, record, recordEnd, type Supervisor } from "./monitor.ts";
+import { RunFiles } from "./process/run-files.ts";
+import { type Grant, permitJob } from "./rights/job-permit.ts";
+import { checkoutAround } from "./rights/ownership.ts";
+import { forFolder } from "./rights/project-environment.ts";
+import { absenceOf, isRefusal, runnerOf } from "./rights/runner.ts";
+import { permitCommand } from "./rights/step-command.ts";
 import { type Tried, tryAgent, type Work } from "./try-agent.ts";
 
 const quotaGate = () => import("./quota-gate.ts");
@@ -30,18 +30,18 @@ interface Finished {
 
 /** Takes a run that was asked for from the queue to its end, through its fallbacks, and closes its task. */
 export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervisor: Supervisor): Promise<Finished> {
-  const attendant = new Attendant(run.id, supervisor);
+  const monitor = new RunMonitor(run.id, supervisor);
   const { seconds } = run.job.budget ?? {};
   const waited = Math.max(0, Date.now() - timeOf(run.createdAt));
   const callOffDeadline = seconds
-    ? afterAwake(seconds * SECOND - waited, () => attendant.stop(outOfTime(seconds)))
+    ? afterAwake(seconds * SECOND - waited, () => monitor.stop(outOfTime(seconds)))
     : undefined;
   let files: RunFiles | undefined;
   let end: JobEnd;
   try {
     files = new RunFiles(run.id, supervisor);
     end = await goThroughRoutes(
-      await prepare({ run, grant, supervisor: await placed(run, grant, supervisor), attendant, files }),
+      await prepare({ run, grant, supervisor: await placed(run, grant, supervisor), monitor, files }),
     );
   } catch (error) {
     end = { status: "failed", error: runErrorOf(error) };
@@ -49,9 +49,9 @@ export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervi
     callOffDeadline?.();
     files?.close();
   }
-  if (end.error?.code === "ABORTED" && attendant.signal.aborted) end.status = "canceled";
+  if (end.error?.code === "ABORTED" && monitor.signal.aborted) end.status = "canceled";
 
-  const notes = attendant.takeNotes();
+  const notes = monitor.takeNotes();
   // The answer is the agent's own word. All else is ours.
   const author = end.error || grant.command ? undefined : { name: end.last?.agent ?? run.agent, session: run.id };
   const { answer, coolUntil: _, ...rest } = end;
@@ -66,7 +66,7 @@ export async function carryOutJob(run: Run & { job: Job }, grant: Grant, supervi
       finished.unstored = error;
     },
   );
-  await attendant.close();
+  await monitor.close();
   return finished;
 }
 
@@ -76,7 +76,7 @@ function placed({ job, project, unattended }: Run & { job: Job }, grant: Grant, 
   return grant.command || isAskersOwn ? supervisor : forFolder(job.cwd, supervisor);
 }
 
-async function prepare(basics: Pick<Work, "run" | "grant" | "supervisor" | "attendant" | "files">): Promise<Work> {
+async function prepare(basics: Pick<Work, "run" | "grant" | "supervisor" | "monitor" | "files">): Promise<Work> {
   const { schema: json, ...texts } = await readJob(basics.run.job, basics.supervisor.store);
   const form = json
     ? { wording: formOf(json), check: (await import("./schema.ts")).validatorFor(json) }
@@ -85,9 +85,9 @@ async function prepare(basics: Pick<Work, "run" | "grant" | "supervisor" | "atte
 }
 
 async function goThroughRoutes(work: Work): Promise<JobEnd> {
-  const { run, supervisor, attendant, files } = work;
+  const { run, supervisor, monitor, files } = work;
   const { routes, fallbackOn, task, wantsWorktree, harness } = run.job;
-  let sideline: Sideline | undefined;
+  let worktree: RunWorktree | undefined;
   const tryRoute = async (index: number, hasFallback: boolean): Promise<Tried> => {
     const route = routes[index] as Route;
     const shortage = route.minRemainingPercent ? await (await quotaGate()).quotaError(route, work) : undefined;
@@ -97,8 +97,8 @@ async function goThroughRoutes(work: Work): Promise<JobEnd> {
     const permit = command
       ? permitCommand(command, run.job, supervisor)
       : permitJob(run, index, work.grant, supervisor);
-    if (wantsWorktree) sideline ??= await (await import("./job-worktree.ts")).openSideline(run, supervisor);
-    return tryAgent({ ...permit, folder: sideline?.placeOf(permit.folder) ?? permit.folder }, work, hasFallback);
+    if (wantsWorktree) worktree ??= await (await import("./job-worktree.ts")).openRunWorktree(run, supervisor);
+    return tryAgent({ ...permit, folder: worktree?.placeOf(permit.folder) ?? permit.folder }, work, hasFallback);
   };
   const [first, ...fallbacks] = routes.map((route, index) => ({ route, index }));
   const queue = fallbacks.filter(({ route }) => isInstalled(route.agent, supervisor, harness));
@@ -117,24 +117,24 @@ async function goThroughRoutes(work: Work): Promise<JobEnd> {
     );
     const { answer = "", sessionUsage, denied, isHarmless, isCapped, isGated, error, ...figures } = tried;
     const last: Try = { ...figures, error: error && { ...error, tail: undefined } };
-    attendant.note(...denialNotes({ ...run, agent: last.agent }, [task], denied, files.redactor));
+    monitor.note(...denialNotes({ ...run, agent: last.agent }, [task], denied, files.redactor));
     // The limit of another account says nothing of the one that wakes use.
     const isProvidersLimit = !isCapped && !isGated && !isOtherAccount(route, supervisor);
     const coolUntil = isProvidersLimit ? cooldownAfter(route.agent, error, Date.now(), supervisor.config) : undefined;
 
     const mayMove =
-      next && error && (isGated || fallbackOn.includes(error.code)) && !isCapped && !attendant.signal.aborted;
+      next && error && (isGated || fallbackOn.includes(error.code)) && !isCapped && !monitor.signal.aborted;
     if (mayMove && isHarmless) {
       work.tries.push(last);
       files.report({ type: "fallback", from: last.agent, to: next, code: error.code, message: error.message });
-      const notes = attendant.takeNotes();
+      const notes = monitor.takeNotes();
       await record(supervisor, () => [
         ...notes,
         { type: "run.moved", run: run.id, agent: next, left: last, coolUntil },
       ]);
       continue;
     }
-    const end = { last, sessionUsage, coolUntil, worktree: await sideline?.close(files) };
+    const end = { last, sessionUsage, coolUntil, worktree: await worktree?.close(files) };
     if (!error) return { ...end, status: "completed", ...withinLimit(files.redactor.withoutOwnKeys(answer).trimEnd()) };
     const why = mayMove ? " No fallback was tried, since it may already have changed files." : "";
     return { ...end, status: "failed", error: { ...error, message: error.message + why } };
@@ -159,7 +159,7 @@ function isInstalled(agent: string, supervisor: Supervisor, harness: string | un
   return !isRefusal(runner) && !absenceOf(runner);
 }
 
-async function waitForTurn({ run: { id }, supervisor, attendant }: Work): Promise<void> {
+async function waitForTurn({ run: { id }, supervisor, monitor }: Work): Promise<void> {
   const admission = (): BoardEvent[] => {
     const board = supervisor.store.state;
     const run = board.runs.get(id);
@@ -168,9 +168,9 @@ async function waitForTurn({ run: { id }, supervisor, attendant }: Work): Promis
       : [];
   };
   for (;;) {
-    attendant.signal.throwIfAborted();
+    monitor.signal.throwIfAborted();
     if (!supervisor.store.state.runs.get(id)?.queued) return;
-    await (admission().length > 0 ? record(supervisor, admission) : attendant.changed());
+    await (admission().length > 0 ? record(supervisor, admission) : monitor.changed());
   }
 }
 

@@ -1,17 +1,17 @@
 import { stripVTControlCharacters } from "node:util";
-import { messageOf } from "../board/errors.ts";
-import type { RunError } from "../board/run.ts";
-import { oneLine, shorten } from "../board/text.ts";
-import { WORKFLOW } from "../board/workflow.ts";
-import type { AgentEvent, LaunchRequest } from "../hosts/launchers/launcher.ts";
+import { messageOf } from "../base/errors.ts";
+import { oneLine, shorten } from "../base/text.ts";
+import type { RunError } from "../board/model/run.ts";
+import { WORKFLOW } from "../board/model/workflow.ts";
+import type { AgentEvent, LaunchRequest } from "../hosts/launch/launcher.ts";
 import { withoutDeltas } from "../secrets/deltas.ts";
-import { Account } from "./account.ts";
-import { afterAwake } from "./awake-clock.ts";
-import { TAIL_CHARACTERS } from "./output.ts";
-import type { Permit } from "./permit.ts";
-import { Processes } from "./processes.ts";
-import type { RunFiles } from "./run-files.ts";
-import { CLEAN_EXIT } from "./supervise.ts";
+import { afterAwake } from "../system/awake-clock.ts";
+import { LaunchSummary } from "./process/launch-summary.ts";
+import { TAIL_CHARACTERS } from "./process/output.ts";
+import { Processes } from "./process/processes.ts";
+import type { RunFiles } from "./process/run-files.ts";
+import { CLEAN_EXIT } from "./process/supervise.ts";
+import type { Permit } from "./rights/permit.ts";
 
 /** Why we end a launch. It is the reason of the signal that does so. */
 export interface Stop extends RunError {
@@ -26,11 +26,11 @@ interface Watch {
   signal: AbortSignal;
   onStart(): void;
   /** Sees each event once the account has it, and may end the launch. */
-  onEvent(event: AgentEvent, account: Account): Stop | undefined;
+  onEvent(event: AgentEvent, account: LaunchSummary): Stop | undefined;
 }
 
 export interface Launched {
-  account: Account;
+  account: LaunchSummary;
   /** Completes the sentence "The run …". */
   ending: string;
   /** Its last words, and what it printed if it crashed. */
@@ -48,7 +48,7 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
   const { redactor } = files;
   for (const { env = {} } of [request, ...Object.values(request.servers)])
     redactor.learn(env, request.endpoint?.keyVariable);
-  const account = new Account();
+  const account = new LaunchSummary();
   const own = new AbortController();
   const signal = AbortSignal.any([watch.signal, own.signal]);
   const callOffDeadline = afterAwake(timeoutSeconds * 1000, () => own.abort(timeIsUp(timeoutSeconds)));

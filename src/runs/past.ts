@@ -1,14 +1,14 @@
 // What the board knows of the earlier runs in a session.
 
-import { messageOf } from "../board/errors.ts";
-import type { Run } from "../board/run.ts";
-import type { Usage } from "../board/usage.ts";
-import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Run } from "../board/model/run.ts";
+import type { Usage } from "../board/model/usage.ts";
+import type { LaunchRequest } from "../hosts/launch/launcher.ts";
 import { type BoardStore, wholeText } from "../store/board-store.ts";
-import { runsNewestFirst } from "../store/run-shelves.ts";
+import { runsNewestFirst } from "../store/run-shards.ts";
 import { isImage } from "./attachments.ts";
-import { badOption } from "./job-permit.ts";
 import { readJob } from "./job-prompt.ts";
+import { badOption } from "./rights/job-permit.ts";
 
 /** What a host that counts by the session had reported when the session was last used. */
 export async function usedBefore(store: BoardStore, session: string): Promise<Usage | undefined> {

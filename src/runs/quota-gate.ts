@@ -1,12 +1,12 @@
 // Holds a job's routes to the quota that they ask for.
 
-import { quotaOf, shortfallOf } from "../board/quota.ts";
-import type { Route, RunError } from "../board/run.ts";
-import { MINUTE, SECOND, waitingTime } from "../board/time.ts";
-import type { Supervisor } from "./attend.ts";
-import { steadyNow } from "./awake-clock.ts";
+import { MINUTE, SECOND, waitingTime } from "../base/time.ts";
+import type { Route, RunError } from "../board/model/run.ts";
+import { quotaOf, shortfallOf } from "../board/runs/quota.ts";
+import { steadyNow } from "../system/awake-clock.ts";
+import type { Supervisor } from "./monitor.ts";
 import { refreshQuota } from "./read-quota.ts";
-import { isRefusal, runnerOf } from "./runner.ts";
+import { isRefusal, runnerOf } from "./rights/runner.ts";
 import type { Work } from "./try-agent.ts";
 
 /** A limit can be raised, or reset early. Asking a host starts a process. */
@@ -34,7 +34,7 @@ export async function quotaError(route: Route, { run, supervisor }: Work): Promi
 
 /** Returns once one of the routes may be taken, or it is plain that none will in time. */
 export async function waitForQuota(routes: Route[], work: Work): Promise<void> {
-  const { run, attendant, files, supervisor } = work;
+  const { run, monitor, files, supervisor } = work;
   const deadline = Date.parse(run.createdAt ?? "") + (run.job.quotaWaitSeconds ?? 0) * SECOND;
   for (let isFirst = true; Date.now() < deadline; isFirst = false) {
     const errors: RunError[] = [];
@@ -52,8 +52,8 @@ export async function waitForQuota(routes: Route[], work: Work): Promise<void> {
     const nextLook = steadyNow() + Math.min(deadline - Date.now(), soonest, ASK_EVERY);
     const known = readingsOf(routes, supervisor);
     while (steadyNow() < nextLook && known === readingsOf(routes, supervisor)) {
-      await attendant.changed(nextLook - steadyNow());
-      attendant.signal.throwIfAborted();
+      await monitor.changed(nextLook - steadyNow());
+      monitor.signal.throwIfAborted();
     }
   }
 }

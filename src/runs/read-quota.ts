@@ -1,15 +1,15 @@
-import { messageOf } from "../board/errors.ts";
-import type { BoardEvent } from "../board/events.ts";
-import { isQuotaWindow, type QuotaWindow } from "../board/meters.ts";
-import { oneLine, shorten } from "../board/text.ts";
-import type { AgentEvent } from "../hosts/launchers/launcher.ts";
+import { messageOf } from "../base/errors.ts";
+import { oneLine, shorten } from "../base/text.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import { isQuotaWindow, type QuotaWindow } from "../board/model/meters.ts";
+import type { AgentEvent } from "../hosts/launch/launcher.ts";
 import { Redactor } from "../secrets/redactor.ts";
-import { uniqueId } from "../store/files.ts";
-import { record, type Supervisor } from "./attend.ts";
-import { baseRequest } from "./environment.ts";
+import { uniqueId } from "../system/files.ts";
 import { launchOnce } from "./launch-once.ts";
-import { absenceOf, type Runner } from "./runner.ts";
-import { ScratchFiles } from "./scratch-files.ts";
+import { record, type Supervisor } from "./monitor.ts";
+import { ScratchFiles } from "./process/scratch-files.ts";
+import { baseRequest } from "./rights/environment.ts";
+import { absenceOf, type Runner } from "./rights/runner.ts";
 
 const TIMEOUT_SECONDS = 20;
 

@@ -1,12 +1,12 @@
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { getNodeValue, type Node } from "jsonc-parser";
-import { jsonIn } from "../board/answer.ts";
-import { BridgeError, messageOf } from "../board/errors.ts";
-import { exactJson, exactNumber } from "../board/exact-json.ts";
-import { jsoncTree } from "../board/jsonc.ts";
-import { MAX_NESTING } from "../board/nesting.ts";
-import { firstFew, lineAt, oneLine, shorten } from "../board/text.ts";
+import { jsonIn } from "../base/answer.ts";
+import { BridgeError, messageOf } from "../base/errors.ts";
+import { exactJson, exactNumber } from "../base/exact-json.ts";
+import { jsoncTree } from "../base/jsonc.ts";
+import { MAX_NESTING } from "../base/nesting.ts";
+import { firstFew, lineAt, oneLine, shorten } from "../base/text.ts";
 
 const MAX_SCHEMA_CHARACTERS = 64 * 1024;
 const MAX_PROBLEMS = 10;

@@ -1,31 +1,31 @@
-import { lastWindowOf } from "../board/meters.ts";
-import type { Job, Run, RunError, Try } from "../board/run.ts";
-import { exceeds } from "../board/task.ts";
-import { count } from "../board/text.ts";
-import { sumUsage, type Usage } from "../board/usage.ts";
-import type { LaunchRequest } from "../hosts/launchers/launcher.ts";
+import { count } from "../base/text.ts";
+import { lastWindowOf } from "../board/model/meters.ts";
+import type { Job, Run, RunError, Try } from "../board/model/run.ts";
+import { exceeds } from "../board/model/task.ts";
+import { sumUsage, type Usage } from "../board/model/usage.ts";
+import type { LaunchRequest } from "../hosts/launch/launcher.ts";
 import { countOne, nextAllowedAt } from "../settings/hourly-count.ts";
 import { withApproved } from "./approval/places.ts";
 import { type Attachment, isImage } from "./attachments.ts";
-import type { Attendant, Supervisor } from "./attend.ts";
 import { overBudget, ownShare, unpriced } from "./budget.ts";
+import { ContextMeter } from "./context-meter.ts";
 import { leftOutNotes } from "./denials.ts";
-import { baseRequest } from "./environment.ts";
-import { Gauge } from "./gauge.ts";
-import type { Form, Grant, JobPermit } from "./job-permit.ts";
 import { repairPrompt } from "./job-prompt.ts";
 import { type Launched, launchOnce, type Stop } from "./launch-once.ts";
-import { standingIn } from "./ownership.ts";
+import type { RunMonitor, Supervisor } from "./monitor.ts";
 import { historyOf, usedBefore } from "./past.ts";
-import { WITHOUT_VARIABLES } from "./project-environment.ts";
-import type { RunFiles } from "./run-files.ts";
+import type { RunFiles } from "./process/run-files.ts";
+import { baseRequest } from "./rights/environment.ts";
+import type { Form, Grant, JobPermit } from "./rights/job-permit.ts";
+import { standingIn } from "./rights/ownership.ts";
+import { WITHOUT_VARIABLES } from "./rights/project-environment.ts";
 
 /** A job in hand, with its texts read. */
 export interface Work {
   run: Run & { job: Job };
   grant: Grant;
   supervisor: Supervisor;
-  attendant: Attendant;
+  monitor: RunMonitor;
   files: RunFiles;
   prompt: string;
   systemPrompt?: string;
@@ -130,7 +130,7 @@ async function launch(
   tried: Tried,
   hasFallback: boolean,
 ): Promise<Launched> {
-  const { run, attendant, files } = work;
+  const { run, monitor, files } = work;
   const { agent, launcher, folder, timeoutSeconds } = permit;
   const { budget, fallbackOn } = run.job;
   const mayWrite = exceeds(request.level, "plan");
@@ -140,31 +140,31 @@ async function launch(
   const identify = (id: string | undefined) => {
     if (!id || id === conversation || request.isEphemeral) return;
     conversation = id;
-    attendant.note({ type: "run.identified", run: run.id, conversation });
+    monitor.note({ type: "run.identified", run: run.id, conversation });
   };
 
   const attempt = work.tries.reduce((sum, { launches }) => sum + launches, ++tried.launches);
   files.report({ type: "start", runId: run.id, agent, model: request.model, attempt });
   const maxCostUsd = budget?.costUsd && budget.costUsd - (usedBy(work, tried.usage).costUsd ?? 0);
-  const gauge = new Gauge(run, permit, attendant, work.supervisor);
+  const meter = new ContextMeter(run, permit, monitor, work.supervisor);
   const checked = await withApproved(permit, request, work.supervisor.paths);
   if (checked.leftOut && !tried.leftOut)
-    attendant.note(...leftOutNotes({ ...run, agent }, [run.job.task], checked.leftOut));
+    monitor.note(...leftOutNotes({ ...run, agent }, [run.job.task], checked.leftOut));
   tried.leftOut ??= checked.leftOut;
   const launched = await launchOnce(
     checked.permit,
     { ...checked.request, maxCostUsd },
     {
-      ...{ files, timeoutSeconds, signal: attendant.signal },
+      ...{ files, timeoutSeconds, signal: monitor.signal },
       onStart() {
         if (mayWrite && launcher.hidesTools) tried.isHarmless = false;
-        attendant.note({ type: "run.launched", run: run.id, folder, level: permit.level });
+        monitor.note({ type: "run.launched", run: run.id, folder, level: permit.level });
         if (launcher.isStateless) identify(request.session && !request.session.isFork ? request.session.id : run.id);
       },
       onEvent(event, account): Stop | undefined {
         if (event.type === "tool" && mayWrite) tried.isHarmless = false;
         if (event.type === "session" && !launcher.isStateless) identify(account.sessionId);
-        const full = gauge.take(event);
+        const full = meter.take(event);
         if (full) return full;
         if (event.type === "usage" || event.type === "tool_result") {
           const over = overBudget(budget, usedBy(work, usageWith(account.usage)));
@@ -181,7 +181,7 @@ async function launch(
   tried.model = account.model ?? tried.model;
   tried.denied.push(...account.denied);
   if (launcher.cumulative) tried.sessionUsage = { ...before, ...account.usage };
-  const error = await gauge.close(launched.error);
+  const error = await meter.close(launched.error);
   const isAway = error?.code === "NOT_LOGGED_IN" && standingIn(run.job.cwd, work.supervisor) === "neutral";
   return { ...launched, error: isAway ? { ...error, message: `${error.message} ${WITHOUT_VARIABLES}` } : error };
 }

@@ -1,7 +1,7 @@
 // A host's profiles: folders beside `config.json`, which the host itself fills when the user logs in.
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Host } from "../hosts/host.ts";
+import type { Host } from "../hosts/common/host.ts";
 import { type Env, isWithin, type Paths } from "./paths.ts";
 
 /** Stands for the folder that the host uses by itself. */

@@ -1,9 +1,9 @@
-import { BridgeError } from "../board/errors.ts";
-import type { Thresholds } from "../board/meters.ts";
-import type { RunLimits } from "../board/run-rules.ts";
-import type { Level } from "../board/task.ts";
-import type { Host } from "../hosts/host.ts";
-import type { Endpoint, McpServer } from "../hosts/launchers/launcher.ts";
+import { BridgeError } from "../base/errors.ts";
+import type { Thresholds } from "../board/model/meters.ts";
+import type { Level } from "../board/model/task.ts";
+import type { RunLimits } from "../board/runs/run-rules.ts";
+import type { Host } from "../hosts/common/host.ts";
+import type { Endpoint, McpServer } from "../hosts/launch/launcher.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
 import { type Env, isWithin, type Paths } from "./paths.ts";
 import { readTextFile } from "./text-file.ts";
@@ -44,7 +44,7 @@ export interface EventHook {
   timeoutSeconds?: number;
 }
 
-export interface Surroundings {
+export interface Settings {
   config: Config;
   paths: Paths;
   env: Env;

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { BridgeError } from "../board/errors.ts";
+import { BridgeError } from "../base/errors.ts";
 import type { Config } from "./config.ts";
 import { type Env, expandHome, isFullPath, isWithin, type Paths } from "./paths.ts";
 import { readTextFile } from "./text-file.ts";

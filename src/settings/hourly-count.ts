@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOUR, unlessAhead } from "../board/time.ts";
+import { HOUR, unlessAhead } from "../base/time.ts";
 import type { Paths } from "./paths.ts";
 
 /** An hourly cap is counted in a folder of this name beside `config.json`, as empty files named for their time. */

@@ -1,7 +1,7 @@
 import { accessSync, appendFileSync, constants, lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { systemCodeOf } from "../board/errors.ts";
-import { noteFault } from "../board/faults.ts";
+import { systemCodeOf } from "../base/errors.ts";
+import { noteFault } from "../base/faults.ts";
 import { isWithin, type Paths, realTarget } from "./paths.ts";
 
 /**

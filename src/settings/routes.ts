@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { BridgeError } from "../board/errors.ts";
-import { jsoncValue } from "../board/jsonc.ts";
-import { lineAt } from "../board/text.ts";
+import { BridgeError } from "../base/errors.ts";
+import { jsoncValue } from "../base/jsonc.ts";
+import { lineAt } from "../base/text.ts";
 import type { Paths } from "./paths.ts";
 import { readTextFile } from "./text-file.ts";
 

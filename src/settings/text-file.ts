@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
-import { decodeText, type Refuse } from "../board/decode.ts";
-import { messageOf } from "../board/errors.ts";
+import { decodeText, type Refuse } from "../base/decode.ts";
+import { messageOf } from "../base/errors.ts";
 
 const MAX_BYTES = 1024 * 1024;
 

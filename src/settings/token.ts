@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
+import { BridgeError, messageOf, systemCodeOf } from "../base/errors.ts";
 import type { Paths } from "./paths.ts";
 import { readTextFile } from "./text-file.ts";
 

@@ -1,4 +1,4 @@
-// Which of a process's variables describe only that process's situation, and which only the machine.
+// Which of a process's variables describe only where and how that process was started, and which only the machine.
 import { delimiter, isAbsolute } from "node:path";
 import { NAME_VARIABLES, sessionMarkers } from "../hosts/registry.ts";
 import { type Env, isWithin } from "./paths.ts";
@@ -6,7 +6,7 @@ import { type Env, isWithin } from "./paths.ts";
 /** Names the variables that were set for one run alone, so that a run which it asks for does not get them. */
 const ADDED_VARIABLE = "AGENTBRIDGE_ADDED";
 
-const SITUATION = anyOf([
+const CALLER_VARIABLES = anyOf([
   // With the server's token, an agent could act as the person.
   "AGENTBRIDGE_(TOKEN|TREE|SESSION|RUN_HOST|PERMISSIONS|HOOK_INPUT|ADDED)",
   // The sandbox and the editor that a host works in.
@@ -47,14 +47,14 @@ function anyOf(patterns: string[]): RegExp {
 }
 
 /** What a process may hand on within its own project: all but its session, sandbox, terminal and the like. */
-export function withoutSituation(env: Env): Env {
+export function withoutCallerVariables(env: Env): Env {
   const named = new Set([
     ...sessionMarkers(),
     ...NAME_VARIABLES,
     ...(env[ADDED_VARIABLE]?.split(",") ?? []),
     ...Object.entries(COMPANIONS).flatMap(([sign, names]) => (env[sign] ? names : [])),
   ]);
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !named.has(name) && !SITUATION.test(name)));
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !named.has(name) && !CALLER_VARIABLES.test(name)));
 }
 
 /** Gives a run more variables, and notes which of them are its alone. One that is undefined is taken out. */

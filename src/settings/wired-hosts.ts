@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BridgeError, messageOf } from "../board/errors.ts";
+import { BridgeError, messageOf } from "../base/errors.ts";
 import type { Paths } from "./paths.ts";
 
 /** What setup has learnt of a host. It lies beside `config.json`, because `program` gets run. */

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { isBridgeError } from "../board/errors.ts";
-import { toName } from "../board/input.ts";
+import { isBridgeError } from "../base/errors.ts";
+import { toName } from "../base/input.ts";
 import type { AgentConfig } from "../settings/config.ts";
 import type { Paths } from "../settings/paths.ts";
-import { tryLock } from "../store/lock.ts";
+import { tryLock } from "../system/lock.ts";
 import { documentOf } from "./revise.ts";
 import { BOM, checkWritable, fileError, readOwnText, realPath, writeText } from "./settings-file.ts";
 

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
-import type { BridgeError } from "../board/errors.ts";
+import type { BridgeError } from "../base/errors.ts";
 import { diffOf } from "./diff.ts";
 import { saveEditedText } from "./edited-text.ts";
 import type { Entry } from "./entry.ts";

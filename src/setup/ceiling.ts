@@ -1,4 +1,4 @@
-import type { Level } from "../board/task.ts";
+import type { Level } from "../board/model/task.ts";
 import type { Paths } from "../settings/paths.ts";
 import { changeOf, type FileChange } from "./apply.ts";
 import { diffOf } from "./diff.ts";

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { badInput, didYouMean } from "../board/input.ts";
-import { quoted } from "../board/text.ts";
-import { programsOf } from "../hosts/host.ts";
+import { badInput, didYouMean } from "../base/input.ts";
+import { quoted } from "../base/text.ts";
+import { programsOf } from "../hosts/common/host.ts";
 import type { WirableHost } from "../hosts/wirings.ts";
 import { WIRABLE_HOSTS, wirableHost } from "../hosts/wirings.ts";
 import { findProgram } from "../settings/find-program.ts";
-import type { Machine } from "./kit.ts";
+import type { Machine } from "./setup-input.ts";
 
 export function checkHosts(inputs: string[]): WirableHost[] {
   const names = WIRABLE_HOSTS.map(({ name }) => name);

@@ -1,5 +1,5 @@
-import { MOMENTS } from "../hosts/host.ts";
-import type { Edit, Purpose } from "../hosts/wiring.ts";
+import { MOMENTS } from "../hosts/common/host.ts";
+import type { Edit, Purpose } from "../hosts/common/wiring.ts";
 import type { Paths } from "../settings/paths.ts";
 import type { Syntax } from "./formats/document.ts";
 import { TEXT_PATH, withMarkers } from "./formats/prose.ts";

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { BridgeError, isBridgeError, messageOf } from "../board/errors.ts";
+import { BridgeError, isBridgeError, messageOf } from "../base/errors.ts";
 import { isWithin, type Paths } from "../settings/paths.ts";
 import { readWiredHosts, type WiredHosts, wiredHostsPath } from "../settings/wired-hosts.ts";
-import { tryLock } from "../store/lock.ts";
+import { tryLock } from "../system/lock.ts";
 import { changeOf, type FileChange } from "./apply.ts";
 import { diffOf } from "./diff.ts";
 import { type Receipts, writeReceipts } from "./receipts.ts";

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
-import { BridgeError, messageOf } from "../board/errors.ts";
-import { quoted } from "../board/text.ts";
-import type { Env } from "../hosts/host.ts";
+import { BridgeError, messageOf } from "../base/errors.ts";
+import { quoted } from "../base/text.ts";
+import type { Env } from "../hosts/common/host.ts";
 import { isWithin, pathsOf } from "../settings/paths.ts";
-import { membershipOf } from "../store/membership.ts";
+import { membershipOf } from "../store/replica/membership.ts";
 import { realPath } from "./settings-file.ts";
 
 const BOARD_FILE =

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { BridgeError } from "../board/errors.ts";
+import { BridgeError } from "../base/errors.ts";
 import type { Paths } from "../settings/paths.ts";
 import { readText, realPath, writeText } from "./settings-file.ts";
 

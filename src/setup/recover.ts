@@ -2,11 +2,11 @@ import { WIRABLE_HOSTS } from "../hosts/wirings.ts";
 import { detect } from "./detect.ts";
 import type { Entry } from "./entry.ts";
 import { same, stringsIn } from "./formats/tree.ts";
-import { entriesOf, installOf, kitOf, type Machine } from "./kit.ts";
 import { find } from "./place-entry.ts";
 import { type Receipts, readReceipts } from "./receipts.ts";
 import { documentOf, newRecord, receiptFor } from "./revise.ts";
 import { readText, realPath } from "./settings-file.ts";
+import { entriesOf, installOf, type Machine, setupInputOf } from "./setup-input.ts";
 
 interface Found {
   entry: Entry;
@@ -25,7 +25,7 @@ export function loadReceipts(machine: Machine, project?: string): Receipts {
     for (const scope of new Set([undefined, project])) {
       const install = installOf(host, machine, scope);
       if (receipts.installs.some(({ id }) => id === install.id)) continue;
-      const relayed = host.wiring.relayed?.(kitOf(host, install, machine));
+      const relayed = host.wiring.relayed?.(setupInputOf(host, install, machine));
       if (relayed?.length) install.relays = relayed;
       const entries = entriesOf(install, machine);
       const found = entries.filter(({ file }) => !known.has(realPath(file))).flatMap(read);

@@ -1,6 +1,6 @@
-import { badInput } from "../board/input.ts";
-import { toolStem } from "../board/tool-names.ts";
-import type { Relay } from "../hosts/wiring.ts";
+import { badInput } from "../base/input.ts";
+import { toolStem } from "../base/tool-names.ts";
+import type { Relay } from "../hosts/common/wiring.ts";
 import { WIRABLE_HOSTS } from "../hosts/wirings.ts";
 import type { Paths } from "../settings/paths.ts";
 import { RUN_TOOLS } from "./allowed.ts";

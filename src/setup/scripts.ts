@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Moment } from "../hosts/host.ts";
-import type { Kit } from "../hosts/wiring.ts";
+import type { Moment } from "../hosts/common/host.ts";
+import type { SetupInput } from "../hosts/common/wiring.ts";
 import { type Paths, packageFile, programPath } from "../settings/paths.ts";
 import { readText } from "./settings-file.ts";
 
@@ -50,7 +50,7 @@ export function stateOfScript({ file, text }: Script): State {
   }
 }
 
-export function hookOf(paths: Paths, host: string, moment: Moment): ReturnType<Kit["hook"]> {
+export function hookOf(paths: Paths, host: string, moment: Moment): ReturnType<SetupInput["hook"]> {
   const [command, ...first] = IS_WINDOWS ? [...windowsProgram(), "hook"] : [scriptPath(paths, "hook")];
   const args = [...first, host, moment];
   // PowerShell takes a line that starts with a quote for a string, and other shells have no `&` to say otherwise.
@@ -61,7 +61,7 @@ export function hookOf(paths: Paths, host: string, moment: Moment): ReturnType<K
   return { line, command, args };
 }
 
-export function serverOf(paths: Paths, args: string[]): Kit["server"] {
+export function serverOf(paths: Paths, args: string[]): SetupInput["server"] {
   const [command, ...first] = IS_WINDOWS ? windowsProgram() : [scriptPath(paths, "agentbridge")];
   return { command, args: [...first, ...args] };
 }

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { decodeText } from "../board/decode.ts";
-import { BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
-import { replaceFile } from "../store/files.ts";
+import { decodeText } from "../base/decode.ts";
+import { BridgeError, messageOf, systemCodeOf } from "../base/errors.ts";
+import { replaceFile } from "../system/files.ts";
 import { Unusable } from "./formats/editor.ts";
 
 const MAX_BYTES = 32 * 1024 * 1024;

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { badInput, checkAgentName, didYouMean } from "../board/input.ts";
-import { HUMAN, type Level } from "../board/task.ts";
-import { quoted } from "../board/text.ts";
-import type { Env } from "../hosts/host.ts";
+import { badInput, checkAgentName, didYouMean } from "../base/input.ts";
+import { HUMAN } from "../base/names.ts";
+import { quoted } from "../base/text.ts";
+import type { Level } from "../board/model/task.ts";
+import type { Env } from "../hosts/common/host.ts";
 import { hostNamed } from "../hosts/registry.ts";
 import { WIRABLE_HOSTS } from "../hosts/wirings.ts";
 import { pathsOf } from "../settings/paths.ts";
@@ -10,12 +11,12 @@ import { TOOLSETS } from "./allowed.ts";
 import { applyEntries } from "./apply.ts";
 import { storeCeiling } from "./ceiling.ts";
 import { checkHosts, detect } from "./detect.ts";
-import { entriesOf, entriesOfAll, installOf, type Machine } from "./kit.ts";
 import { checkFolders, makeDataFolder, saveWiredHosts, takeTurn, wiredHostsOf, writeScripts } from "./own-files.ts";
 import type { Install, Receipts } from "./receipts.ts";
 import { loadReceipts } from "./recover.ts";
 import { type Agents, RELAY_HOSTS, withAgents } from "./relays.ts";
 import { hostReport, type Report } from "./report.ts";
+import { entriesOf, entriesOfAll, installOf, type Machine } from "./setup-input.ts";
 import type { Scope } from "./status.ts";
 
 export interface SetupRequest {

@@ -1,18 +1,18 @@
-import type { BridgeError } from "../board/errors.ts";
-import type { Env } from "../hosts/host.ts";
-import type { Purpose } from "../hosts/wiring.ts";
+import type { BridgeError } from "../base/errors.ts";
+import type { Env } from "../hosts/common/host.ts";
+import type { Purpose } from "../hosts/common/wiring.ts";
 import { WIRABLE_HOSTS } from "../hosts/wirings.ts";
 import { pathsOf } from "../settings/paths.ts";
 import { readWiredHosts } from "../settings/wired-hosts.ts";
 import { detect } from "./detect.ts";
 import type { Entry } from "./entry.ts";
-import { entriesOfAll } from "./kit.ts";
 import { find, place } from "./place-entry.ts";
 import type { Install, Receipts } from "./receipts.ts";
 import { loadReceipts } from "./recover.ts";
 import { documentOf, newRecord, receiptFor } from "./revise.ts";
 import { type State, scriptsOf, stateOfScript } from "./scripts.ts";
 import { fileError, readText, realPath } from "./settings-file.ts";
+import { entriesOfAll } from "./setup-input.ts";
 
 export type Scope = "user" | "project";
 

@@ -1,4 +1,4 @@
-import type { Env } from "../hosts/host.ts";
+import type { Env } from "../hosts/common/host.ts";
 import { pathsOf } from "../settings/paths.ts";
 import { applyEntries } from "./apply.ts";
 import { checkHosts } from "./detect.ts";

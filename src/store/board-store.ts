@@ -1,29 +1,29 @@
-import { audienceOf, listeners, stirsOutbox } from "../board/audience.ts";
-import { type Board, emptyBoard, exportBoard, importBoard, taskInPlay } from "../board/board.ts";
-import { arrivalOf, asSeenHere, restateAsSeenHere } from "../board/elsewhere.ts";
-import type { BoardEvent } from "../board/events.ts";
+import type { LongText, Text } from "../base/text.ts";
 import { evolve } from "../board/evolve.ts";
-import { type Carrier, isPost } from "../board/post.ts";
-import type { Run } from "../board/run.ts";
-import type { World } from "../board/situation.ts";
-import type { Task } from "../board/task.ts";
-import { paginate } from "../board/task-table.ts";
-import type { LongText, Text } from "../board/text.ts";
+import { audienceOf, listeners, stirsOutbox } from "../board/inbox/audience.ts";
+import { type Board, emptyBoard, exportBoard, importBoard, taskInPlay } from "../board/model/board.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import { type Carrier, isPost } from "../board/model/post.ts";
+import type { Run } from "../board/model/run.ts";
+import type { Task } from "../board/model/task.ts";
+import { paginate } from "../board/model/task-table.ts";
+import type { BoardView } from "../board/model/view.ts";
+import { arrivalOf, asSeenHere, restateAsSeenHere } from "../board/team/elsewhere.ts";
 import { readCommit } from "./board-commits.ts";
-import { raiseFlags, setOutboxDue } from "./flags.ts";
-import { type ArchiveRecord, type Commit, type Model, shelfByHash } from "./format.ts";
-import { commitAt } from "./history.ts";
-import { originRecords } from "./origin-shelves.ts";
-import { postShelf } from "./post-shelves.ts";
-import { readPresence } from "./presence-files.ts";
-import { keptRecord, runRecord } from "./run-shelves.ts";
+import { type ArchiveRecord, type Commit, type Model, shardByHash } from "./journal/format.ts";
+import { commitAt } from "./journal/history.ts";
+import { originRecords } from "./origin-shards.ts";
+import { postShard } from "./post-shards.ts";
+import { keptRecord, runRecord } from "./run-shards.ts";
+import { raiseFlags, setOutboxDue } from "./sessions/flags.ts";
+import { readPresence } from "./sessions/presence-files.ts";
 import { Store } from "./store.ts";
 
 /** The one place where the store meets the board's rules. */
 export type BoardStore = Store<Board, BoardEvent>;
 
-const TASKS_A_SHELF = 200;
-const KEY_SHELVES = 256;
+const TASKS_A_SHARD = 200;
+const KEY_SHARDS = 256;
 
 export const BOARD_MODEL: Model<Board, BoardEvent> = {
   empty: emptyBoard,
@@ -71,23 +71,23 @@ export function openStore(folder: string, warn: (message: string) => void, remot
   return new Store(folder, BOARD_MODEL, warn, remoteSettings);
 }
 
-export function worldOf(store: BoardStore): World {
+export function boardViewOf(store: BoardStore): BoardView {
   return { board: store.state, now: Date.now(), presence: readPresence(store.folder), isShared: store.isShared };
 }
 
 export async function findTask(store: BoardStore, id: string): Promise<Task | undefined> {
-  return taskInPlay(store.state, id) ?? ((await store.shelf(taskShelf(id))).get(id) as Task | undefined);
+  return taskInPlay(store.state, id) ?? ((await store.shard(taskShard(id))).get(id) as Task | undefined);
 }
 
 /** For looking up many ids at once: each file of the archive is read only once. */
 export function taskFinder(store: BoardStore): (id: string) => Promise<Task | undefined> {
-  const shelves = new Map<string, Map<string, unknown>>();
+  const shards = new Map<string, Map<string, unknown>>();
   return async (id) => {
     const task = taskInPlay(store.state, id);
     if (task) return task;
-    const name = taskShelf(id);
-    if (!shelves.has(name)) shelves.set(name, await store.shelf(name));
-    return shelves.get(name)?.get(id) as Task | undefined;
+    const name = taskShard(id);
+    if (!shards.has(name)) shards.set(name, await store.shard(name));
+    return shards.get(name)?.get(id) as Task | undefined;
   };
 }
 
@@ -98,15 +98,15 @@ export async function findTaskByKey(store: BoardStore, scope: KeyScope): Promise
   for (const task of store.state.tasks.withKey(scope.key ?? "")) {
     if (task.from === scope.from && task.project === scope.project) return task;
   }
-  const { shelf, key } = keyAddress(scope);
-  const id = (await store.shelf(shelf)).get(key);
+  const { shelf: shard, key } = keyAddress(scope);
+  const id = (await store.shard(shard)).get(key);
   return typeof id === "string" ? findTask(store, id) : undefined;
 }
 
 export async function archivedTasks(store: BoardStore): Promise<Task[]> {
   const tasks: Task[] = [];
-  for (const shelf of store.shelves.filter((name) => name.startsWith("tasks-"))) {
-    for (const [id, task] of await store.shelf(shelf)) if (!store.state.tasks.has(id)) tasks.push(task as Task);
+  for (const shard of store.shards.filter((name) => name.startsWith("tasks-"))) {
+    for (const [id, task] of await store.shard(shard)) if (!store.state.tasks.has(id)) tasks.push(task as Task);
   }
   return tasks;
 }
@@ -133,16 +133,16 @@ export function textIn({ events }: Commit<BoardEvent>, { event, path }: LongText
 
 function recordsOf(task: Carrier | Run): ArchiveRecord[] {
   if ("items" in task) return [runRecord(task)];
-  if (isPost(task)) return [{ shelf: postShelf(task.id), key: task.id, value: task }];
-  const record = { shelf: taskShelf(task.id), key: task.id, value: task };
+  if (isPost(task)) return [{ shelf: postShard(task.id), key: task.id, value: task }];
+  const record = { shelf: taskShard(task.id), key: task.id, value: task };
   return task.key === undefined ? [record] : [record, { ...keyAddress(task), value: task.id }];
 }
 
-function taskShelf(id: string): string {
-  return `tasks-${Math.floor(Number(id) / TASKS_A_SHELF)}`;
+function taskShard(id: string): string {
+  return `tasks-${Math.floor(Number(id) / TASKS_A_SHARD)}`;
 }
 
 function keyAddress({ from, project, key }: KeyScope): { shelf: string; key: string } {
   const scoped = JSON.stringify([from, project, key]);
-  return { shelf: shelfByHash("keys", KEY_SHELVES, scoped), key: scoped };
+  return { shelf: shardByHash("keys", KEY_SHARDS, scoped), key: scoped };
 }

@@ -1,7 +1,7 @@
-import type { LongText } from "../board/text.ts";
+import type { LongText } from "../base/text.ts";
 import { type BoardStore, textIn } from "./board-store.ts";
-import { Chain } from "./chain.ts";
-import { isOutdated } from "./format.ts";
+import { Chain } from "./journal/chain.ts";
+import { isOutdated } from "./journal/format.ts";
 
 /**
  * Hands over many long texts, and parses no line twice however many of them it holds. One that

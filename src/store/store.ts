@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
-import { messageOf } from "../board/errors.ts";
-import { noteFault } from "../board/faults.ts";
-import { SYSTEM } from "../board/task.ts";
-import { damageIn, isDenied } from "./failures.ts";
-import type { Model, Position } from "./format.ts";
-import type { Journal } from "./journal.ts";
-import type { Notes } from "./notes.ts";
+import { messageOf } from "../base/errors.ts";
+import { noteFault } from "../base/faults.ts";
+import { SYSTEM } from "../base/names.ts";
+import type { Watcher } from "../system/watch.ts";
+import { damageIn, isDenied } from "./journal/failures.ts";
+import type { Model, Position } from "./journal/format.ts";
+import type { Journal } from "./journal/journal.ts";
 import type { RemoteJournal } from "./remote/journal.ts";
-import type { Replica } from "./replica.ts";
-import { View } from "./view.ts";
-import type { Watcher } from "./watch.ts";
+import type { PendingReceipts } from "./replica/pending-receipts.ts";
+import type { Replica } from "./replica/replica.ts";
+import { View } from "./replica/view.ts";
 import { type Draft, Writer } from "./writer.ts";
 
 /** A holder that is paused or dead delays others by no more than this. */
@@ -44,7 +44,7 @@ export class Store<State, Event> {
     return this.#view.isShared;
   }
 
-  get notes(): Notes<Event> {
+  get notes(): PendingReceipts<Event> {
     return this.#view.notes;
   }
 
@@ -70,8 +70,8 @@ export class Store<State, Event> {
     return this.#replica.chain.damage !== undefined;
   }
 
-  get shelves(): string[] {
-    return this.#replica.archive.shelves;
+  get shards(): string[] {
+    return this.#replica.archive.shards;
   }
 
   hasFolder(): boolean {
@@ -99,14 +99,14 @@ export class Store<State, Event> {
   }
 
   /** One file of the archive. Safe inside `commit`'s `decide`. */
-  shelf(name: string): Promise<Map<string, unknown>> {
+  shard(name: string): Promise<Map<string, unknown>> {
     return this.#replica.archive.read(name);
   }
 
   /** Stores what `decide` gives, durably and exactly once, or throws. Returns the draft that was stored. */
   commit<D extends Draft<Event>>(decide: () => D | Promise<D>): Promise<D> {
     return this.#inTurn(async () => {
-      const { tryLock } = await import("./lock.ts");
+      const { tryLock } = await import("../system/lock.ts");
       await this.#view.withoutNotes();
       const remote = this.isShared ? (this.remote ?? (await this.openRemote())) : undefined;
       const unlock = await tryLock(this.#replica.snapshotPath, LOCK);
@@ -164,7 +164,7 @@ export class Store<State, Event> {
   }
 
   async watch(): Promise<Watcher> {
-    const { watchFile } = await import("./watch.ts");
+    const { watchFile } = await import("../system/watch.ts");
     return watchFile(this.journal.path);
   }
 

@@ -1,17 +1,18 @@
 import { lstatSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { BridgeError, isBridgeError } from "../board/errors.ts";
-import { noteFault } from "../board/faults.ts";
-import { type Actor, SYSTEM } from "../board/task.ts";
-import { isoTime } from "../board/time.ts";
-import type { Damage } from "./chain.ts";
-import { readDerived } from "./derived-file.ts";
-import { cannotWrite, damageIn, isDenied, mayBeStored, notApplied, unreadableDraft } from "./failures.ts";
-import { sleep, uniqueId } from "./files.ts";
-import { type ArchiveRecord, type Commit, FORMAT, type Model } from "./format.ts";
-import type { Notes } from "./notes.ts";
+import { BridgeError, isBridgeError } from "../base/errors.ts";
+import { noteFault } from "../base/faults.ts";
+import { SYSTEM } from "../base/names.ts";
+import { isoTime } from "../base/time.ts";
+import type { Actor } from "../board/model/task.ts";
+import { sleep, uniqueId } from "../system/files.ts";
+import type { Damage } from "./journal/chain.ts";
+import { readDerived } from "./journal/derived-file.ts";
+import { cannotWrite, damageIn, isDenied, mayBeStored, notApplied, unreadableDraft } from "./journal/failures.ts";
+import { type ArchiveRecord, type Commit, FORMAT, type Model } from "./journal/format.ts";
 import type { RemoteJournal } from "./remote/journal.ts";
-import type { Replica } from "./replica.ts";
+import type { PendingReceipts } from "./replica/pending-receipts.ts";
+import type { Replica } from "./replica/replica.ts";
 
 /** What a writer wants to store, worked out from the state as it stands. It may be asked for more than once. */
 export interface Draft<Event> {
@@ -71,7 +72,7 @@ export class Writer<State, Event> {
     throw new BridgeError("STORE_UNAVAILABLE", `${cause}. Nothing was stored.`, next);
   }
 
-  async passOn(notes: Notes<Event>): Promise<void> {
+  async passOn(notes: PendingReceipts<Event>): Promise<void> {
     for (const { name, note } of notes.read()) {
       const { id, asOf, actor, events } = note;
       const decide = async () => ({
@@ -178,8 +179,8 @@ export class Writer<State, Event> {
   async #recover(damage: Damage): Promise<void> {
     const replica = this.#replica;
     const rescued: ArchiveRecord[] = [];
-    for (const shelf of replica.archive.shelves) {
-      for (const [key, value] of await replica.archive.read(shelf)) rescued.push({ shelf, key, value });
+    for (const shard of replica.archive.shards) {
+      for (const [key, value] of await replica.archive.read(shard)) rescued.push({ shelf: shard, key, value });
     }
     const copy = this.#model.import(structuredClone(this.#model.export(replica.state)));
     this.#model.skipIds(copy, damage.lost, replica.chain.mark);

@@ -1,5 +1,5 @@
 // Which issues beads would offer as work, by the rules of `bd ready`.
-import { quoted } from "../board/text.ts";
+import { quoted } from "../base/text.ts";
 import { groupBy } from "./foreign.ts";
 
 interface Issue {

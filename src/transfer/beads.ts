@@ -1,12 +1,13 @@
 import * as z from "zod/mini";
-import type { WholeEntry, WholeTask } from "../board/evolve-import.ts";
-import { HUMAN, type Status, SYSTEM } from "../board/task.ts";
-import { count, quoted } from "../board/text.ts";
+import { HUMAN, SYSTEM } from "../base/names.ts";
+import { count, quoted } from "../base/text.ts";
+import type { WholeEntry, WholeTask } from "../board/model/import-events.ts";
+import type { Status } from "../board/model/task.ts";
 import { isAtWork, isClosed, isKnownStatus, Readiness } from "./beads-ready.ts";
+import { type BoardData, emptyBoardData } from "./board-data.ts";
 import { label, list, looseName, time, unset, words } from "./fields.ts";
 import { addNote, foreignTask, groupBy } from "./foreign.ts";
 import { badRecord, check, type Json } from "./json.ts";
-import { emptyParcel, type Parcel } from "./parcel.ts";
 
 const BEADS = "beads";
 
@@ -45,12 +46,12 @@ const BOOKKEEPING = new Set(["_type", "content_hash", "source_repo", "compaction
 const MAX_DETAIL_CHARACTERS = 500;
 const MAX_DETAILS = 40;
 
-export function readBeads(lines: Json[]): Parcel {
-  const parcel = emptyParcel("beads");
+export function readBeads(lines: Json[]): BoardData {
+  const data = emptyBoardData("beads");
   const all: { issue: Issue; line: Json }[] = [];
   for (const line of lines) {
     if ((line.value as { _type?: unknown } | null)?._type !== "memory") all.push({ issue: check(line, ISSUE), line });
-    else addNote(parcel, BEADS, { kind: "convention", project: null, body: check(line, MEMORY).value });
+    else addNote(data, BEADS, { kind: "convention", project: null, body: check(line, MEMORY).value });
   }
   const latest = [...groupBy(all, ({ issue }) => issue.id).values()].map(newestOf);
   const kept = latest.filter(({ issue }) => issue.status !== "tombstone");
@@ -58,15 +59,15 @@ export function readBeads(lines: Json[]): Parcel {
   const readiness = new Readiness(issues, Date.now());
   for (const { issue, line } of kept) {
     const record = taskOf(issue, readiness);
-    parcel.tasks.push({ record, where: () => line.where() });
+    data.tasks.push({ record, where: () => line.where() });
     const { status = "open" } = issue;
     if (!isKnownStatus(status))
-      parcel.notes.push(`The status ${quoted(status)} has no match here, and becomes ${record.status}.`);
+      data.notes.push(`The status ${quoted(status)} has no match here, and becomes ${record.status}.`);
   }
   const [repeats, deleted] = [all.length - latest.length, latest.length - kept.length];
-  if (repeats > 0) parcel.notes.push(`Left out: ${count(repeats, "older line")} of issues that occur more than once.`);
-  if (deleted > 0) parcel.notes.push(`Left out: ${count(deleted, "deleted issue")}.`);
-  return parcel;
+  if (repeats > 0) data.notes.push(`Left out: ${count(repeats, "older line")} of issues that occur more than once.`);
+  if (deleted > 0) data.notes.push(`Left out: ${count(deleted, "deleted issue")}.`);
+  return data;
 }
 
 /** A git merge may keep both sides' lines of one issue. */

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
-import type { WholeEntry, WholeTask } from "../board/evolve-import.ts";
-import { STATUSES, type Status, SYSTEM } from "../board/task.ts";
+import { SYSTEM } from "../base/names.ts";
+import type { WholeEntry, WholeTask } from "../board/model/import-events.ts";
+import { STATUSES, type Status } from "../board/model/task.ts";
 import { label, list, looseName, path, time, unset, words } from "./fields.ts";
 import { AGENT_BRIDGE, foreignTask, projectOrNone } from "./foreign.ts";
 

@@ -1,13 +1,13 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { systemCodeOf } from "../board/errors.ts";
+import { systemCodeOf } from "../base/errors.ts";
+import { type BoardData, emptyBoardData } from "./board-data.ts";
 import { V1_REVIEW, V1_TASK, type V1Review, v1Task } from "./bridge-v1-tasks.ts";
 import { label, list, looseName, nameFor, path, time, unset, words } from "./fields.ts";
 import { type ReadFile, type TextFile, unreadable } from "./files.ts";
 import { AGENT_BRIDGE, addGoal, addNote, groupBy, ignoreWakeCommand, projectOrNone } from "./foreign.ts";
 import { check, type Json, parseJson, parseJsonLines } from "./json.ts";
-import { emptyParcel, type Parcel } from "./parcel.ts";
 
 const BOARD = z.object({ tasks: z.array(V1_TASK), coordinator: unset(looseName) });
 const PROJECT = z.object({ id: unset(looseName), workspace: unset(path), goal: unset(words) });
@@ -28,35 +28,35 @@ interface Home {
 }
 
 /** A `board.json` or an `archive.json` by itself. */
-export function readV1File(json: Json): Parcel {
-  const parcel = emptyParcel("agent-bridge-v1");
-  if (Array.isArray(json.value)) addArchive(parcel, json, {});
-  else addBoard(parcel, json, {});
-  return parcel;
+export function readV1File(json: Json): BoardData {
+  const data = emptyBoardData("agent-bridge-v1");
+  if (Array.isArray(json.value)) addArchive(data, json, {});
+  else addBoard(data, json, {});
+  return data;
 }
 
 /** The whole data folder, or the folder of one project in it. */
-export async function readV1Folder(folder: string, read: ReadFile): Promise<Parcel> {
-  const parcel = emptyParcel("agent-bridge-v1");
+export async function readV1Folder(folder: string, read: ReadFile): Promise<BoardData> {
+  const data = emptyBoardData("agent-bridge-v1");
   const projects = existsSync(join(folder, "board.json")) ? [folder] : entriesOf(join(folder, "projects"));
-  for (const project of projects) await addProject(parcel, project, read);
+  for (const project of projects) await addProject(data, project, read);
   for (const file of entriesOf(join(folder, "agents")).map((agent) => join(agent, "agent.json"))) {
     if (!existsSync(file)) continue;
     const { wake, wake_argv, ...agent } = check(parseJson(await read(file)), AGENT);
-    parcel.agents.push(agent);
-    if (wake || wake_argv?.length) ignoreWakeCommand(parcel, agent.name);
+    data.agents.push(agent);
+    if (wake || wake_argv?.length) ignoreWakeCommand(data, agent.name);
   }
-  return parcel;
+  return data;
 }
 
-async function addProject(parcel: Parcel, folder: string, read: ReadFile): Promise<void> {
+async function addProject(data: BoardData, folder: string, read: ReadFile): Promise<void> {
   const optional = (file: string) => (existsSync(join(folder, file)) ? read(join(folder, file)) : undefined);
   const settings = await optional("project.json");
   const { id, workspace, goal } = check(settings ? parseJson(settings) : { value: {}, where: () => folder }, PROJECT);
   const name = id ?? nameFor(basename(resolve(folder)));
   const project = projectOrNone(name);
-  if (project && settings) parcel.projects.push({ name: project, root: workspace });
-  addGoal(parcel, project, goal);
+  if (project && settings) data.projects.push({ name: project, root: workspace });
+  addGoal(data, project, goal);
 
   const requests: V1Review[] = [];
   for (const file of entriesOf(join(folder, "reviews"))) {
@@ -64,46 +64,46 @@ async function addProject(parcel: Parcel, folder: string, read: ReadFile): Promi
   }
   const home = { name, reviews: groupBy(requests, ({ task_id }) => task_id) };
   const board = await optional("board.json");
-  if (board) addBoard(parcel, parseJson(board), home);
+  if (board) addBoard(data, parseJson(board), home);
   const archive = await optional("archive.json");
-  if (archive) addArchive(parcel, parseJson(archive), home);
+  if (archive) addArchive(data, parseJson(archive), home);
 
   const context = await optional("CONTEXT.md");
-  if (context) addContext(parcel, context, project);
+  if (context) addContext(data, context, project);
   const activity = await optional("activity.jsonl");
   for (const line of activity ? parseJsonLines(activity) : []) {
     // The other actions only repeat what the tasks say.
     if (check(line, ACTIVITY).action !== "log") continue;
     const { agent: from, ts: at, what: body = "" } = check(line, LOG);
-    addNote(parcel, AGENT_BRIDGE, { kind: "log", project, from, at, body });
+    addNote(data, AGENT_BRIDGE, { kind: "log", project, from, at, body });
   }
 }
 
-function addBoard(parcel: Parcel, json: Json, { name, reviews }: Home): void {
+function addBoard(data: BoardData, json: Json, { name, reviews }: Home): void {
   const { tasks, coordinator } = check(json, BOARD);
   for (const [index, task] of tasks.entries()) {
-    parcel.tasks.push({ record: v1Task(task, name, reviews?.get(task.id)), where: () => json.where("tasks", index) });
+    data.tasks.push({ record: v1Task(task, name, reviews?.get(task.id)), where: () => json.where("tasks", index) });
   }
-  if (coordinator) parcel.coordinators.push({ project: projectOrNone(name ?? tasks[0]?.project), name: coordinator });
+  if (coordinator) data.coordinators.push({ project: projectOrNone(name ?? tasks[0]?.project), name: coordinator });
 }
 
 /** Archiving writes two files, so a kill in between leaves a task in both, and later in the archive twice. */
-function addArchive(parcel: Parcel, json: Json, { name, reviews }: Home): void {
-  const taken = new Set(parcel.tasks.map(({ record }) => record.id));
+function addArchive(data: BoardData, json: Json, { name, reviews }: Home): void {
+  const taken = new Set(data.tasks.map(({ record }) => record.id));
   const tasks = check(json, z.array(V1_TASK));
   const latest = new Map(tasks.map(({ id }, index) => [id, index]));
   for (const [index, task] of tasks.entries()) {
     if (taken.has(task.id) || latest.get(task.id) !== index) {
-      parcel.notes.push("A task that is in the archive and on the board, or archived twice, counts once.");
+      data.notes.push("A task that is in the archive and on the board, or archived twice, counts once.");
       continue;
     }
     const record = v1Task(task, name, reviews?.get(task.id));
-    parcel.tasks.push({ record, archived: true, where: () => json.where(index) });
+    data.tasks.push({ record, archived: true, where: () => json.where(index) });
   }
 }
 
 /** Each entry starts a line with `[time] agent: `. What stands above the first was written by hand. */
-function addContext(parcel: Parcel, { name, text }: TextFile, project: string | null): void {
+function addContext(data: BoardData, { name, text }: TextFile, project: string | null): void {
   let line = 1;
   for (const part of text.replace(/\r\n?/g, "\n").split(/^(?=\[\d{4}-\d\d-\d\dT[\d:]+Z\] [^:\n]+:)/m)) {
     const where = `${name}, line ${line}`;
@@ -111,7 +111,7 @@ function addContext(parcel: Parcel, { name, text }: TextFile, project: string | 
     const note = at
       ? check({ value: { at, from, body: body.trim() }, where: () => where }, CONTEXT)
       : { body: check({ value: part.trim(), where: () => where }, words) };
-    addNote(parcel, AGENT_BRIDGE, { kind: "convention", project, ...note });
+    addNote(data, AGENT_BRIDGE, { kind: "convention", project, ...note });
     line += part.split("\n").length - 1;
   }
 }

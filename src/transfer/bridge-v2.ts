@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import type { WholeEntry } from "../board/evolve-import.ts";
-import { STATUSES } from "../board/task.ts";
-import { quoted } from "../board/text.ts";
+import { quoted } from "../base/text.ts";
+import type { WholeEntry } from "../board/model/import-events.ts";
+import { STATUSES } from "../board/model/task.ts";
+import { type BoardData, emptyBoardData } from "./board-data.ts";
 import { embedded, label, list, looseName, nameFor, path, time, unset, words } from "./fields.ts";
 import { AGENT_BRIDGE, addGoal, addNote, foreignTask, groupBy, ignoreWakeCommand, projectOrNone } from "./foreign.ts";
 import { badRecord, check, type Json } from "./json.ts";
-import { emptyParcel, type Parcel } from "./parcel.ts";
 
 export const V2_FORMAT = "agent-bridge-v2-export";
 
@@ -61,20 +61,20 @@ const KINDS = new Map([
   ["done", "result"],
 ]);
 
-export function readV2(json: Json): Parcel {
+export function readV2(json: Json): BoardData {
   const tables = check(json, EXPORT);
-  const parcel = emptyParcel("agent-bridge-v2");
-  addTasks(parcel, tables, json);
-  addMetadata(parcel, tables, json);
-  for (const { id, path } of tables.projects) if (projectOrNone(id)) parcel.projects.push({ name: id, root: path });
+  const data = emptyBoardData("agent-bridge-v2");
+  addTasks(data, tables, json);
+  addMetadata(data, tables, json);
+  for (const { id, path } of tables.projects) if (projectOrNone(id)) data.projects.push({ name: id, root: path });
   for (const { name, capabilities_json: skills, launch_argv_json: command } of tables.agents) {
-    parcel.agents.push({ name, skills });
-    if (command?.length) ignoreWakeCommand(parcel, name);
+    data.agents.push({ name, skills });
+    if (command?.length) ignoreWakeCommand(data, name);
   }
-  return parcel;
+  return data;
 }
 
-function addTasks(parcel: Parcel, tables: Export, json: Json): void {
+function addTasks(data: BoardData, tables: Export, json: Json): void {
   const ids = new Set(tables.tasks.map(({ id }) => id));
   for (const name of ["task_events", "task_dependencies", "task_artifacts"] as const) {
     for (const [index, { task_id }] of tables[name].entries()) {
@@ -106,7 +106,7 @@ function addTasks(parcel: Parcel, tables: Export, json: Json): void {
       thread: events.get(id)?.flatMap(entryOf) ?? [],
     };
     const record = foreignTask(AGENT_BRIDGE, task, priority ? { priority: String(priority) } : {});
-    parcel.tasks.push({ record, where: () => json.where("tasks", index) });
+    data.tasks.push({ record, where: () => json.where("tasks", index) });
   }
 }
 
@@ -118,17 +118,17 @@ function entryOf({ kind, actor, created_at, payload_json }: Export["task_events"
   return [{ kind: KINDS.get(action) ?? action, by: actor, at: created_at, body }];
 }
 
-function addMetadata(parcel: Parcel, { metadata }: Export, json: Json): void {
+function addMetadata(data: BoardData, { metadata }: Export, json: Json): void {
   for (const [index, { key, value, updated_at: at }] of metadata.entries()) {
     const cell: Json = { value, where: () => json.where("metadata", index, "value") };
     const [kind, ...rest] = key.split(":");
     const project = projectOrNone(nameFor(rest.join(":")));
-    if (kind === "goal") addGoal(parcel, project, value);
-    if (kind === "context") addNote(parcel, AGENT_BRIDGE, { kind: "convention", project, body: value, at });
-    if (kind === "coordinator" && value) parcel.coordinators.push({ project, name: check(cell, looseName) });
+    if (kind === "goal") addGoal(data, project, value);
+    if (kind === "context") addNote(data, AGENT_BRIDGE, { kind: "convention", project, body: value, at });
+    if (kind === "coordinator" && value) data.coordinators.push({ project, name: check(cell, looseName) });
     if (kind === "log") {
       const { agent: from, project_id, what: body } = check(cell, LOG);
-      addNote(parcel, AGENT_BRIDGE, { kind: "log", project: projectOrNone(project_id), from, body, at });
+      addNote(data, AGENT_BRIDGE, { kind: "log", project: projectOrNone(project_id), from, body, at });
     }
   }
 }

@@ -1,11 +1,11 @@
 // The kinds of field that all formats share. Each message completes "… must be".
 
 import * as z from "zod/mini";
-import { MAX_TEXT_BYTES, slug, toName } from "../board/input.ts";
-import { isTooDeep, TOO_DEEP } from "../board/nesting.ts";
-import { ALL } from "../board/post.ts";
-import { SYSTEM } from "../board/task.ts";
-import { isoTime } from "../board/time.ts";
+import { MAX_TEXT_BYTES, slug, toName } from "../base/input.ts";
+import { SYSTEM } from "../base/names.ts";
+import { isTooDeep, TOO_DEEP } from "../base/nesting.ts";
+import { isoTime } from "../base/time.ts";
+import { ALL } from "../board/model/post.ts";
 
 export const words = z.string().check(z.refine((text) => Buffer.byteLength(text) <= MAX_TEXT_BYTES, "at most 512 KiB"));
 

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
-import { decodeText } from "../board/decode.ts";
-import { type BridgeError, messageOf, systemCodeOf } from "../board/errors.ts";
-import { badInput } from "../board/input.ts";
+import { decodeText } from "../base/decode.ts";
+import { type BridgeError, messageOf, systemCodeOf } from "../base/errors.ts";
+import { badInput } from "../base/input.ts";
 
 /** An import is one line of the journal, which has to fit into one string with room to spare. */
 export const MAX_IMPORT_BYTES = 128 * 1024 * 1024;

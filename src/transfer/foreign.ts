@@ -1,12 +1,13 @@
 // What the readers of other programs' data have in common.
 import { createHash } from "node:crypto";
-import type { WholeEntry, WholePost, WholeTask } from "../board/evolve-import.ts";
-import { MAX_SUBJECT_CHARACTERS } from "../board/input.ts";
-import { MAX_MEMORY_CHARACTERS } from "../board/memory.ts";
-import { HUMAN, type Origin } from "../board/task.ts";
-import { shorten } from "../board/text.ts";
-import { isoTime } from "../board/time.ts";
-import type { Parcel } from "./parcel.ts";
+import { MAX_SUBJECT_CHARACTERS } from "../base/input.ts";
+import { HUMAN } from "../base/names.ts";
+import { shorten } from "../base/text.ts";
+import { isoTime } from "../base/time.ts";
+import type { WholeEntry, WholePost, WholeTask } from "../board/model/import-events.ts";
+import type { Origin } from "../board/model/task.ts";
+import { MAX_MEMORY_CHARACTERS } from "../board/posts/memory.ts";
+import type { BoardData } from "./board-data.ts";
 
 /** Both versions of the Python program, whose tasks keep their ids from one to the other. */
 export const AGENT_BRIDGE = "agent-bridge";
@@ -51,7 +52,7 @@ interface Note {
 }
 
 /** Notes have no ids of their own, so one is made from what they say, and a second import arrives at the same. */
-export function addNote(parcel: Parcel, source: string, { kind, project, body, from = HUMAN, at }: Note): void {
+export function addNote(data: BoardData, source: string, { kind, project, body, from = HUMAN, at }: Note): void {
   if (body.trim() === "") return;
   // Saving the file in another editor must not make it a new note.
   const gist = body.normalize().replace(/\s+/g, " ").trim();
@@ -60,7 +61,7 @@ export function addNote(parcel: Parcel, source: string, { kind, project, body, f
     .digest("hex")
     .slice(0, 16);
   const isTooLong = kind === "convention" && [...body].length > MAX_MEMORY_CHARACTERS;
-  if (isTooLong) parcel.notes.push("Context of over 1,500 characters goes into the log, as it is too long for memory.");
+  if (isTooLong) data.notes.push("Context of over 1,500 characters goes into the log, as it is too long for memory.");
   const record: WholePost = {
     id,
     kind: isTooLong ? "log" : kind,
@@ -71,7 +72,7 @@ export function addNote(parcel: Parcel, source: string, { kind, project, body, f
     createdAt: at ?? isoTime(Date.now()),
     origin: { source, id },
   };
-  parcel.posts.push({ record });
+  data.posts.push({ record });
 }
 
 /** agent-bridge files under `default` whatever is sent from outside its projects. */
@@ -79,12 +80,12 @@ export function projectOrNone(name: string | undefined): string | null {
   return name === undefined || name === "default" ? null : name;
 }
 
-export function addGoal(parcel: Parcel, project: string | null, goal: string | undefined): void {
-  if (goal) addNote(parcel, AGENT_BRIDGE, { kind: "convention", project, body: `The project's goal: ${goal}` });
+export function addGoal(data: BoardData, project: string | null, goal: string | undefined): void {
+  if (goal) addNote(data, AGENT_BRIDGE, { kind: "convention", project, body: `The project's goal: ${goal}` });
 }
 
-export function ignoreWakeCommand(parcel: Parcel, agent: string): void {
-  parcel.notes.push(`The wake command of ${agent} is not adopted. To launch it, define it in config.json.`);
+export function ignoreWakeCommand(data: BoardData, agent: string): void {
+  data.notes.push(`The wake command of ${agent} is not adopted. To launch it, define it in config.json.`);
 }
 
 export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {

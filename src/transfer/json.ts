@@ -1,10 +1,10 @@
 import { findNodeAtLocation, type ParseError, parseTree } from "jsonc-parser";
 import * as z from "zod/mini";
-import type { BridgeError } from "../board/errors.ts";
-import { badInput } from "../board/input.ts";
-import { jsoncTree } from "../board/jsonc.ts";
-import { isTooDeep, TOO_DEEP } from "../board/nesting.ts";
-import { lineAt, oneLine, quoted, shorten } from "../board/text.ts";
+import type { BridgeError } from "../base/errors.ts";
+import { badInput } from "../base/input.ts";
+import { jsoncTree } from "../base/jsonc.ts";
+import { isTooDeep, TOO_DEEP } from "../base/nesting.ts";
+import { lineAt, oneLine, quoted, shorten } from "../base/text.ts";
 import type { TextFile } from "./files.ts";
 
 type Path = (string | number)[];

@@ -1,16 +1,16 @@
 import * as z from "zod/mini";
-import { BridgeError } from "../board/errors.ts";
-import { printable } from "../board/text.ts";
-import { isoTime } from "../board/time.ts";
+import { BridgeError } from "../base/errors.ts";
+import { printable } from "../base/text.ts";
+import { isoTime } from "../base/time.ts";
+import type { BoardData, Item } from "./board-data.ts";
 import { check, type Json } from "./json.ts";
 import { EXPORT, POST, TASK } from "./own-records.ts";
-import type { Item, Parcel } from "./parcel.ts";
 
 export const OWN_FORMAT = "agentbridge-export";
 /** Raise this with any change that an older release would misread. */
 const FORMAT_VERSION = 1;
 
-export function readOwn(json: Json): Parcel {
+export function readOwn(json: Json): BoardData {
   const { version } = check(json, z.object({ version: z.int() }));
   if (version > FORMAT_VERSION) {
     throw new BridgeError(
@@ -39,12 +39,12 @@ export function readOwn(json: Json): Parcel {
 }
 
 /** One JSON value with a record on each line, so that it suits `jq`, `grep` and `diff` alike. */
-export function* ownLines(parcel: Parcel): Generator<string> {
-  const { nextId, projects, agents, coordinators, advisors, rounds } = parcel;
+export function* ownLines(data: BoardData): Generator<string> {
+  const { nextId, projects, agents, coordinators, advisors, rounds } = data;
   const header = { format: OWN_FORMAT, version: FORMAT_VERSION, exportedAt: isoTime(Date.now()), nextId };
   yield `${JSON.stringify(header).slice(0, -1)},`;
-  const tasks = parcel.tasks.map((item) => fieldsOf(item, TASK.shape));
-  const posts = parcel.posts.map((item) => fieldsOf(item, POST.shape));
+  const tasks = data.tasks.map((item) => fieldsOf(item, TASK.shape));
+  const posts = data.posts.map((item) => fieldsOf(item, POST.shape));
   const lists = Object.entries<object[]>({ projects, agents, coordinators, advisors, rounds, tasks, posts });
   for (const [name, records] of lists) {
     yield `"${name}":[`;

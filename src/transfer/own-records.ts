@@ -1,7 +1,7 @@
 // The records of our own export. Writing goes through these too, so a field travels exactly if it is named here.
 import * as z from "zod/mini";
-import { MAX_SUBJECT_CHARACTERS, toName } from "../board/input.ts";
-import { CLOSINGS, POST_KINDS, type Post } from "../board/post.ts";
+import { MAX_SUBJECT_CHARACTERS, toName } from "../base/input.ts";
+import { CLOSINGS, POST_KINDS, type Post } from "../board/model/post.ts";
 import {
   ATTEMPT_CHANNELS,
   ATTEMPT_OUTCOMES,
@@ -10,7 +10,7 @@ import {
   PRIORITIES,
   STATUSES,
   type Task,
-} from "../board/task.ts";
+} from "../board/model/task.ts";
 import { label, list, path, time, words } from "./fields.ts";
 
 /** A new field of a task or a post does not compile until it is either in its record below, or named here. */

@@ -1,24 +1,24 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { badInput, MAX_DEPENDENCIES, MAX_TEXT_BYTES } from "../board/input.ts";
-import { quoted } from "../board/text.ts";
+import { badInput, MAX_DEPENDENCIES, MAX_TEXT_BYTES } from "../base/input.ts";
+import { quoted } from "../base/text.ts";
 import { readBeads } from "./beads.ts";
+import type { BoardData } from "./board-data.ts";
 import { readV1File, readV1Folder } from "./bridge-v1.ts";
 import { readV2, V2_FORMAT } from "./bridge-v2.ts";
 import { fileReader, type TextFile } from "./files.ts";
 import { badRecord, parseJson, parseJsonLines } from "./json.ts";
 import { OWN_FORMAT, readOwn } from "./own-format.ts";
-import type { Parcel } from "./parcel.ts";
 
 const MAX_ITEMS = 200_000;
 const WHAT_IS_READ =
   "Give an agentbridge export, an agent-bridge folder, board.json or export, or the issues.jsonl of beads.";
 
 /** Reads and checks all of a file, a folder or standard input. */
-export async function readParcel(path: string): Promise<Parcel> {
+export async function readBoardData(path: string): Promise<BoardData> {
   const isFolder = path !== "-" && existsSync(path) && statSync(path).isDirectory();
-  const parcel = isFolder ? await readFolder(path) : await readFile(path);
-  const items = [...parcel.tasks, ...parcel.posts];
+  const data = isFolder ? await readFolder(path) : await readFile(path);
+  const items = [...data.tasks, ...data.posts];
   if (items.length > MAX_ITEMS) {
     throw badInput(
       `${path} holds ${items.length} tasks and posts; the limit is 200,000.`,
@@ -38,10 +38,10 @@ export async function readParcel(path: string): Promise<Parcel> {
     if (where) seen.set(record.id, where);
   }
   // The same note twice in one second has one id.
-  return { ...parcel, posts: [...new Map(parcel.posts.map((post) => [post.record.id, post])).values()] };
+  return { ...data, posts: [...new Map(data.posts.map((post) => [post.record.id, post])).values()] };
 }
 
-function readFolder(folder: string): Promise<Parcel> {
+function readFolder(folder: string): Promise<BoardData> {
   const has = (name: string) => existsSync(join(folder, name));
   const issues = ["issues.jsonl", join(".beads", "issues.jsonl")].find(has);
   if (issues) return readFile(join(folder, issues));
@@ -51,14 +51,14 @@ function readFolder(folder: string): Promise<Parcel> {
   throw badInput(`${folder} holds no projects folder, board.json, export.json or issues.jsonl.`, WHAT_IS_READ);
 }
 
-async function readFile(path: string): Promise<Parcel> {
-  const parcel = parseFile(await fileReader()(path));
+async function readFile(path: string): Promise<BoardData> {
+  const data = parseFile(await fileReader()(path));
   const folder = dirname(resolve(path));
-  return path !== "-" && basename(folder) === ".beads" ? { ...parcel, folder: dirname(folder) } : parcel;
+  return path !== "-" && basename(folder) === ".beads" ? { ...data, folder: dirname(folder) } : data;
 }
 
 /** Goes by what the file holds, as its name may be anything. */
-function parseFile(file: TextFile): Parcel {
+function parseFile(file: TextFile): BoardData {
   if (file.text.trim() === "") throw badInput(`${file.name} is empty.`, WHAT_IS_READ);
   if (hasRecordLines(file)) return readBeads(parseJsonLines(file));
   const json = parseJson(file);

@@ -1,5 +1,5 @@
-import { STATUSES } from "../board/task.ts";
-import type { Parcel } from "./parcel.ts";
+import { STATUSES } from "../board/model/task.ts";
+import type { BoardData } from "./board-data.ts";
 
 export interface Tally {
   tasks: number;
@@ -18,7 +18,7 @@ export function tallyOf({
   posts,
   agents,
   projects,
-}: Pick<Parcel, "tasks" | "posts" | "agents" | "projects">): Tally {
+}: Pick<BoardData, "tasks" | "posts" | "agents" | "projects">): Tally {
   const records = tasks.map(({ record }) => record);
   const statuses = STATUSES.map((status) => [status, records.filter((task) => task.status === status).length] as const);
   return {

@@ -1,7 +1,7 @@
-import { toBridgeError } from "../board/errors.ts";
-import { toName } from "../board/input.ts";
-import { type Bridge, type Connection, connect, visit } from "../operations/bridge.ts";
-import { errorText, withFlags } from "../present/reply.ts";
+import { toBridgeError } from "../base/errors.ts";
+import { toName } from "../base/input.ts";
+import { type Connection, type Context, connect, withContext } from "../context/context.ts";
+import { errorText, withFlags } from "../replies/reply.ts";
 
 export interface Flags {
   as?: string;
@@ -25,19 +25,19 @@ export class Access {
   }
 
   /** Leaves no trace. */
-  read<Result>(operation: (bridge: Bridge) => Promise<Result>): Promise<Result> {
-    return this.#visit(operation, true);
+  read<Result>(operation: (context: Context) => Promise<Result>): Promise<Result> {
+    return this.#withContext(operation, true);
   }
 
-  act<Result>(operation: (bridge: Bridge) => Promise<Result>): Promise<Result> {
-    return this.#visit(operation, false);
+  act<Result>(operation: (context: Context) => Promise<Result>): Promise<Result> {
+    return this.#withContext(operation, false);
   }
 
-  #visit<Result>(operation: (bridge: Bridge) => Promise<Result>, isReadOnly: boolean): Promise<Result> {
+  #withContext<Result>(operation: (context: Context) => Promise<Result>, isReadOnly: boolean): Promise<Result> {
     const request = { ...this.#flags, via: "cli", cwd: this.#cwd, isEverywhere: true, isReadOnly } as const;
-    return visit(this.connection, request, async (bridge) => {
-      const result = await operation(bridge);
-      await bridge.receipts.record("data");
+    return withContext(this.connection, request, async (context) => {
+      const result = await operation(context);
+      await context.receipts.record("data");
       return result;
     });
   }

@@ -1,7 +1,7 @@
 // Keys, the journal and a run's output all lead to one loop, which does one thing at a time and then draws.
 import { setTimeout as delay } from "node:timers/promises";
-import { type Bridge, dispatch } from "../operations/bridge.ts";
-import { followBoard } from "../operations/follow-board.ts";
+import { type Context, dispatch } from "../context/context.ts";
+import { followBoard } from "../features/history/follow-board.ts";
 import type { Access } from "./access.ts";
 import { compose } from "./compose.ts";
 import { detailOf } from "./detail.ts";
@@ -29,18 +29,18 @@ export class App {
   #keys: Key[] = [];
   #stale: "journal" | "clock" | undefined;
   /** The visit that the lists were read in. */
-  #bridge: Bridge;
+  #context: Context;
   #position: string | null;
   #drawn = "";
   #isDue = true;
   #wake = (): void => {};
   #outputTimer: NodeJS.Timeout | undefined;
 
-  constructor(view: View, access: Access, bridge: Bridge) {
+  constructor(view: View, access: Access, context: Context) {
     this.#view = view;
     this.#access = access;
-    this.#bridge = bridge;
-    this.#position = bridge.store.position.id;
+    this.#context = context;
+    this.#position = context.store.position.id;
   }
 
   /** Returns once the person has quit, or the terminal has gone. */
@@ -128,14 +128,14 @@ export class App {
     const access = this.#access;
     const isQuiet = this.#stale === "clock";
     this.#stale = undefined;
-    const look = async (bridge: Bridge) => {
-      const { id } = bridge.store.position;
-      this.#bridge = { ...bridge, isReadOnly: true };
-      view.update(await survey(this.#bridge, id === this.#position ? view.survey : undefined));
+    const look = async (context: Context) => {
+      const { id } = context.store.position;
+      this.#context = { ...context, isReadOnly: true };
+      view.update(await survey(this.#context, id === this.#position ? view.survey : undefined));
       this.#position = id;
       view.trouble = undefined;
       // That finds a run whose supervisor has died.
-      if (view.survey.counts.runs) await dispatch(bridge);
+      if (view.survey.counts.runs) await dispatch(context);
     };
     // Housekeeping, which notices that a holder has gone, is left for a quiet moment.
     await (isQuiet ? access.act(look) : access.read(look)).catch((error) => {
@@ -148,7 +148,7 @@ export class App {
     const { target, page } = view;
     view.detail =
       target &&
-      (await detailOf(target, this.#bridge, view.survey, page !== undefined).catch((error) => ({
+      (await detailOf(target, this.#context, view.survey, page !== undefined).catch((error) => ({
         title: [quiet(target.id)],
         blocks: [{ text: this.#access.explain(error), tone: "bad" as const }],
         offers: [],
@@ -156,7 +156,7 @@ export class App {
     const run = view.detail?.run;
     if (view.output?.id !== run?.id) {
       view.output?.close();
-      view.output = run && new RunOutput(this.#bridge, run.id, () => this.#onOutput());
+      view.output = run && new RunOutput(this.#context, run.id, () => this.#onOutput());
       view.output?.done.catch((error) => {
         view.notices.push({ text: this.#access.explain(error), tone: "bad" });
         this.#poke();

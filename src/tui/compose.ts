@@ -1,6 +1,6 @@
 // Shares the screen out among the panes.
 
-import { HUMAN } from "../board/task.ts";
+import { HUMAN } from "../base/names.ts";
 import { keyBar, noticeLines, tabBar } from "./bars.ts";
 import { CHROME, type Frame, type Pane } from "./draw.tsx";
 import { formPane } from "./form-view.ts";

@@ -1,23 +1,23 @@
 // One item in words: briefly below its list, or in full on a page of its own. Reading it here acknowledges nothing.
 
-import { detailText } from "../board/attempt-detail.ts";
-import { reviewerOf } from "../board/lifecycle.ts";
-import { POST_KINDS, type Post } from "../board/post.ts";
-import { type Run, tasksOfRun } from "../board/run.ts";
-import { type Attempt, isOpen, type Task, type ThreadEntry } from "../board/task.ts";
-import { count, firstFew, oneLine, shorten, type Text } from "../board/text.ts";
-import { type Bridge, situationOf } from "../operations/bridge.ts";
-import { requireTask } from "../operations/find.ts";
-import { requireRun } from "../operations/find-run.ts";
-import type { Need } from "../operations/needs.ts";
-import { requirePost } from "../operations/posts.ts";
-import { inProjectOf } from "../operations/project-of.ts";
-import { textOf } from "../operations/read.ts";
-import type { Teammate, Way } from "../operations/roster.ts";
-import { usageOf } from "../operations/runs.ts";
-import { place, route } from "../present/cells.ts";
-import { postBlocks } from "../present/post.ts";
-import { messageText, usageText } from "../present/run.ts";
+import { detailText } from "../base/attempt-detail.ts";
+import { count, firstFew, oneLine, shorten, type Text } from "../base/text.ts";
+import { reviewerOf } from "../board/model/lifecycle.ts";
+import { POST_KINDS, type Post } from "../board/model/post.ts";
+import { type Run, tasksOfRun } from "../board/model/run.ts";
+import { type Attempt, isOpen, type Task, type ThreadEntry } from "../board/model/task.ts";
+import { type Context, callerViewOf } from "../context/context.ts";
+import { inProjectOf } from "../context/project-of.ts";
+import type { Need } from "../features/inbox/needs.ts";
+import { requireTask } from "../features/items/find.ts";
+import { requireRun } from "../features/items/find-run.ts";
+import { postBlocks } from "../features/items/post-replies.ts";
+import { requirePost } from "../features/items/posts.ts";
+import { textOf } from "../features/items/read.ts";
+import { messageText, usageText } from "../features/runs/run-replies.ts";
+import { usageOf } from "../features/runs/runs.ts";
+import type { Teammate, Way } from "../features/team/roster.ts";
+import { place, route } from "../replies/cells.ts";
 import { ago, type Block, bold, type Line, plain, quiet, type Span } from "./lines.ts";
 import type { Target } from "./list.ts";
 import { agentOffers, type Offer, postOffers, runOffers, taskOffers } from "./offers.ts";
@@ -36,13 +36,13 @@ export interface Detail {
 const MAX_TEXT_CHARACTERS = 20_000;
 const MAX_ENTRIES = 100;
 
-export async function detailOf({ kind, id }: Target, everywhere: Bridge, seen: Survey, isWhole: boolean) {
+export async function detailOf({ kind, id }: Target, everywhere: Context, seen: Survey, isWhole: boolean) {
   if (kind === "agent") return agentDetail(id, seen.team, everywhere);
   if (kind === "run") return runDetail(await requireRun(everywhere, id));
-  const bridge = await inProjectOf(everywhere, id);
+  const context = await inProjectOf(everywhere, id);
   const need = seen.needs.find(({ item }) => item.id === id);
-  if (kind === "post") return postDetail(await requirePost(bridge, id, [...POST_KINDS], "activity"), bridge);
-  return taskDetail(await requireTask(bridge, id, situationOf(bridge)), need, bridge, isWhole);
+  if (kind === "post") return postDetail(await requirePost(context, id, [...POST_KINDS], "activity"), context);
+  return taskDetail(await requireTask(context, id, callerViewOf(context)), need, context, isWhole);
 }
 
 function facts(...all: (Span | string | false | undefined)[]): Line {
@@ -53,12 +53,12 @@ function facts(...all: (Span | string | false | undefined)[]): Line {
 const since = (time: string | number) => (ago(time) === "now" ? "just now" : `${ago(time)} ago`);
 const field = (label: string, text: string | undefined): Block[] => (text ? [quiet(`${label}: ${oneLine(text)}`)] : []);
 
-async function taskDetail(task: Task, need: Need | undefined, bridge: Bridge, isWhole: boolean): Promise<Detail> {
+async function taskDetail(task: Task, need: Need | undefined, context: Context, isWhole: boolean): Promise<Detail> {
   const { id, subject, from, createdAt, body, priority, thread = [], attempts = [] } = task;
   const entries: ThreadEntry[] = [{ kind: "task", by: from, at: createdAt, body }, ...thread];
   const said = async ({ kind, by, at, body }: ThreadEntry): Promise<Block[]> => [
     facts(bold(by), quiet(kind), quiet(since(at))),
-    ...(body === "" ? [] : [{ text: await limited(body, id, bridge), margin: quiet("│ ") }]),
+    ...(body === "" ? [] : [{ text: await limited(body, id, context), margin: quiet("│ ") }]),
   ];
   const blocks: Block[] = [
     facts(
@@ -67,9 +67,9 @@ async function taskDetail(task: Task, need: Need | undefined, bridge: Bridge, is
       priority !== "normal" && { text: priority, tone: "bad" },
       quiet(`${task.permissions} level`),
     ),
-    ...(need?.kind === "stalled" ? [{ text: await textOf(bridge, need.text), tone: "bad" } as const] : []),
+    ...(need?.kind === "stalled" ? [{ text: await textOf(context, need.text), tone: "bad" } as const] : []),
   ];
-  const detail = { title: [quiet(`Task ${id} `), bold(oneLine(subject))], offers: taskOffers(task, bridge), task };
+  const detail = { title: [quiet(`Task ${id} `), bold(oneLine(subject))], offers: taskOffers(task, context), task };
   if (!isWhole) {
     const asked = entries.findLast(({ at, by }) => need?.kind !== "stalled" && at === need?.at && by === need.by);
     const latest = asked ?? entries.findLast((entry) => entry.body !== "");
@@ -98,14 +98,14 @@ function attemptLine({ at, to, channel, outcome, detail }: Attempt): Block {
   return { text: oneLine(text), tone: outcome === "failed" ? "bad" : undefined, margin: quiet(ago(at).padEnd(5)) };
 }
 
-async function limited(text: Text, id: string, bridge: Bridge): Promise<string> {
-  const whole = (await textOf(bridge, text)).trimEnd();
+async function limited(text: Text, id: string, context: Context): Promise<string> {
+  const whole = (await textOf(context, text)).trimEnd();
   if (whole.length <= MAX_TEXT_CHARACTERS) return whole;
   return `${shorten(whole, MAX_TEXT_CHARACTERS)}\nThe rest: \`agentbridge show ${id} --full\`.`;
 }
 
-async function postDetail(post: Post, bridge: Bridge): Promise<Detail> {
-  const { parts, more } = await postBlocks([post], bridge);
+async function postDetail(post: Post, context: Context): Promise<Detail> {
+  const { parts, more } = await postBlocks([post], context);
   const [heading = "", ...lines] = parts.join("\n").split("\n");
   const blocks = lines.map((line) =>
     line.startsWith("> ") ? { text: line.slice(2), margin: quiet("│ ") } : plain(line),
@@ -113,7 +113,7 @@ async function postDetail(post: Post, bridge: Bridge): Promise<Detail> {
   return {
     title: [bold(heading.replace(/:$/, ""))],
     blocks: more ? [...blocks, quiet(more)] : blocks,
-    offers: postOffers(post, bridge),
+    offers: postOffers(post, context),
   };
 }
 
@@ -143,7 +143,7 @@ const WAYS: Record<Way, string> = {
   notification: "a notification",
 };
 
-function agentDetail(name: string, team: Teammate[], bridge: Bridge): Detail {
+function agentDetail(name: string, team: Teammate[], context: Context): Detail {
   const agent = team.find((one) => one.name === name);
   const ways = agent?.reach.map((way) => WAYS[way]).join(", ");
   const blocks: Block[] = [
@@ -153,15 +153,15 @@ function agentDetail(name: string, team: Teammate[], bridge: Bridge): Detail {
       agent?.coordinates && "coordinator",
     ),
     quiet(ways ? `Reached by ${ways}.` : "Nothing reaches it now, so it has to look by itself."),
-    ...(agent?.sessions ?? []).map(({ id, host, project, state, working, context }) =>
+    ...(agent?.sessions ?? []).map(({ id, host, project, state, working, context: size }) =>
       facts(
         quiet(`session ${shorten(id, 14)}`),
         `${host ?? "headless"}${place(project)}`,
         state,
         working.length > 0 && `on task ${firstFew(working, 3)}`,
-        context && contextSpan(context, bridge.config.context),
+        size && contextSpan(size, context.config.context),
       ),
     ),
   ];
-  return { title: [bold(name)], blocks, offers: agentOffers(name, bridge) };
+  return { title: [bold(name)], blocks, offers: agentOffers(name, context) };
 }

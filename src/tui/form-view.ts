@@ -1,4 +1,4 @@
-import { firstFew, printable } from "../board/text.ts";
+import { firstFew, printable } from "../base/text.ts";
 import { CHROME, type Pane } from "./draw.tsx";
 import type { Form, Input } from "./form.ts";
 import { bold, graphemes, type Line, padded, plain, quiet, widthOf } from "./lines.ts";

@@ -1,4 +1,4 @@
-import type { Bridge } from "../operations/bridge.ts";
+import type { Context } from "../context/context.ts";
 import type { Key } from "./keys.ts";
 import { graphemes } from "./lines.ts";
 
@@ -27,7 +27,7 @@ export interface FormSpec {
   /** With none, it only asks for a confirmation. */
   fields: Field[];
   /** Returns what to tell the person. */
-  submit(values: Record<string, string | undefined>, bridge: Bridge): Promise<string>;
+  submit(values: Record<string, string | undefined>, context: Context): Promise<string>;
 }
 
 /** A field's text on either side of the caret. */

@@ -1,9 +1,9 @@
 // Text on its way to the screen. All of it passes through `clip`, which is what keeps escapes and overlong lines out.
 import stringWidth from "string-width";
 import wrap from "wrap-ansi";
-import { printable, shorten } from "../board/text.ts";
-import { duration, MINUTE } from "../board/time.ts";
-import type { Tone } from "../present/reply.ts";
+import { printable, shorten } from "../base/text.ts";
+import { duration, MINUTE } from "../base/time.ts";
+import type { Tone } from "../replies/reply.ts";
 
 export interface Span {
   text: string;

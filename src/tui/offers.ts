@@ -1,27 +1,29 @@
 // What a key can do to an item. Each opens a form that names the item, and calls one operation.
-import { possibleActions } from "../board/decide.ts";
-import { dutyOf } from "../board/duty.ts";
-import { acknowledgements } from "../board/inbox.ts";
-import { type Action, isAllowedFrom, nameInRole, TRANSITIONS } from "../board/lifecycle.ts";
-import type { Post } from "../board/post.ts";
-import { waitsFor } from "../board/post-inbox.ts";
-import type { Run } from "../board/run.ts";
-import { HUMAN, PRIORITIES, type Task } from "../board/task.ts";
-import { cancelRun } from "../operations/await-run.ts";
-import { type Bridge, situationOf } from "../operations/bridge.ts";
-import { change } from "../operations/change.ts";
-import { dismiss } from "../operations/dismiss.ts";
-import { guide } from "../operations/guide.ts";
-import { message } from "../operations/messages.ts";
-import { showPost } from "../operations/posts.ts";
-import { inProjectOf } from "../operations/project-of.ts";
-import { send } from "../operations/send.ts";
-import { wake } from "../operations/wake.ts";
-import { place } from "../present/cells.ts";
-import { wakeReply } from "../present/delivery.ts";
-import type { Reply } from "../present/reply.ts";
-import { headline } from "../present/run.ts";
-import { changedReply, sentReply } from "../present/task.ts";
+
+import { HUMAN } from "../base/names.ts";
+import { acknowledgements } from "../board/inbox/inbox.ts";
+import { type Action, isAllowedFrom, nameInRole, TRANSITIONS } from "../board/model/lifecycle.ts";
+import type { Post } from "../board/model/post.ts";
+import type { Run } from "../board/model/run.ts";
+import { PRIORITIES, type Task } from "../board/model/task.ts";
+import { dutyOf } from "../board/oversight/duty.ts";
+import { waitsFor } from "../board/posts/post-inbox.ts";
+import { possibleActions } from "../board/tasks/decide.ts";
+import { type Context, callerViewOf } from "../context/context.ts";
+import { inProjectOf } from "../context/project-of.ts";
+import { wakeReply } from "../features/delivery/replies.ts";
+import { wake } from "../features/delivery/wake.ts";
+import { guide } from "../features/guidance/guide.ts";
+import { showPost } from "../features/items/posts.ts";
+import { message } from "../features/notes/messages.ts";
+import { cancelRun } from "../features/runs/await-run.ts";
+import { headline } from "../features/runs/run-replies.ts";
+import { change } from "../features/tasks/change.ts";
+import { dismiss } from "../features/tasks/dismiss.ts";
+import { send } from "../features/tasks/send.ts";
+import { changedReply, sentReply } from "../features/tasks/task-replies.ts";
+import { place } from "../replies/cells.ts";
+import type { Reply } from "../replies/reply.ts";
 import type { Field, FormSpec } from "./form.ts";
 
 export interface Offer extends FormSpec {
@@ -54,10 +56,10 @@ const STEPS: { key: string; action: Action; verb: string; title: string; fields:
 /** Those that act on some kind of item. */
 export const ITEM_KEYS = [...STEPS.map(({ key }) => key), "w", "m", "g"];
 
-export function taskOffers(task: Task, bridge: Bridge): Offer[] {
+export function taskOffers(task: Task, context: Context): Offer[] {
   const { id } = task;
-  const situation = situationOf(bridge);
-  const allowed = possibleActions(task, situation);
+  const view = callerViewOf(context);
+  const allowed = possibleActions(task, view);
   const offers = STEPS.filter(({ action }) => allowed.includes(action)).map(
     ({ action, title, ...step }): Offer => ({
       ...step,
@@ -69,13 +71,13 @@ export function taskOffers(task: Task, bridge: Bridge): Offer[] {
       },
     }),
   );
-  if (task.status === "failed" && acknowledgements([task], situation).length > 0) offers.push(dismissOffer(id));
-  const due = dutyOf(task, situation)?.to;
+  if (task.status === "failed" && acknowledgements([task], view).length > 0) offers.push(dismissOffer(id));
+  const due = dutyOf(task, view)?.to;
   return due && due !== HUMAN ? [...offers, wakeOffer(due, id)] : offers;
 }
 
 function dismissOffer(id: string): Offer {
-  const submit = async (_: unknown, everywhere: Bridge) => {
+  const submit = async (_: unknown, everywhere: Context) => {
     await dismiss(await inProjectOf(everywhere, id), { ids: [id] });
     return `The failure of task ${id} is dismissed.`;
   };
@@ -93,15 +95,15 @@ export function whyNot(key: string, task: Task): string | undefined {
   return `Task ${task.id} cannot be ${done} by you now. Its ${who} is ${nameInRole(who, task) ?? "nobody yet"}.`;
 }
 
-export function postOffers(post: Post, bridge: Bridge): Offer[] {
+export function postOffers(post: Post, context: Context): Offer[] {
   const { id, kind, from, project } = post;
-  const { name } = bridge.caller.actor;
-  const there = (everywhere: Bridge) => inProjectOf(everywhere, id);
+  const { name } = context.caller.actor;
+  const there = (everywhere: Context) => inProjectOf(everywhere, id);
   if (from === name) return [];
   if (kind === "checkpoint") return [{ ...guideOffer(from, project, there), key: "a", verb: "answer" }];
   if (kind !== "message") return [];
   const reply = messageOffer(from, project, there);
-  const markRead = async (_: unknown, everywhere: Bridge) => {
+  const markRead = async (_: unknown, everywhere: Context) => {
     await showPost(await there(everywhere), id);
     return `Message ${id} is marked as read.`;
   };
@@ -119,20 +121,20 @@ export function postOffers(post: Post, bridge: Bridge): Offer[] {
 }
 
 export function runOffers({ id, end }: Run): Offer[] {
-  const submit = async (_: unknown, bridge: Bridge) => headline(await cancelRun(bridge, id));
+  const submit = async (_: unknown, context: Context) => headline(await cancelRun(context, id));
   return end ? [] : [{ key: "x", verb: "cancel", title: `Cancel ${id}?`, fields: [], submit }];
 }
 
-export function agentOffers(name: string, bridge: Bridge): Offer[] {
-  const { project } = situationOf(inFolder(bridge));
+export function agentOffers(name: string, context: Context): Offer[] {
+  const { project } = callerViewOf(inFolder(context));
   return [messageOffer(name, project, inFolder), guideOffer(name, project, inFolder), wakeOffer(name)];
 }
 
-export function sendOffer(bridge: Bridge, to?: string): Offer {
+export function sendOffer(context: Context, to?: string): Offer {
   return {
     key: "s",
     verb: "send",
-    title: `New task${place(situationOf(inFolder(bridge)).project) || " outside any project"}`,
+    title: `New task${place(callerViewOf(inFolder(context)).project) || " outside any project"}`,
     fields: [
       { name: "to", label: "To", isName: true, hint: "anyone", value: to },
       { name: "subject", label: "Subject", isRequired: true },
@@ -150,11 +152,11 @@ export function sendOffer(bridge: Bridge, to?: string): Offer {
 }
 
 /** What is new belongs to the project of the folder, or to the one that was chosen. */
-function inFolder(bridge: Bridge): Bridge {
-  return { ...bridge, isEverywhere: false };
+function inFolder(context: Context): Context {
+  return { ...context, isEverywhere: false };
 }
 
-type Placing = (everywhere: Bridge) => Bridge | Promise<Bridge>;
+type Placing = (everywhere: Context) => Context | Promise<Context>;
 
 function guideOffer(to: string, project: string | null, placed: Placing): Offer {
   return {
@@ -162,9 +164,9 @@ function guideOffer(to: string, project: string | null, placed: Placing): Offer 
     verb: "guide",
     title: `Guidance for ${to}${place(project)}`,
     fields: [text("Directive"), PRIORITY],
-    async submit({ body, priority }, bridge) {
+    async submit({ body, priority }, context) {
       const request = { to, directive: body, priority: priorityIn(priority), wake: true };
-      return `Sent guidance ${(await guide(await placed(bridge), request)).post?.id} to ${to}.`;
+      return `Sent guidance ${(await guide(await placed(context), request)).post?.id} to ${to}.`;
     },
   };
 }
@@ -175,8 +177,8 @@ function messageOffer(to: string, project: string | null, placed: Placing): Offe
     verb: "message",
     title: `Message to ${to}${place(project)}`,
     fields: [text("Message"), PRIORITY],
-    async submit({ body, priority }, bridge) {
-      const { id } = await message(await placed(bridge), { to, body, priority: priorityIn(priority), wake: true });
+    async submit({ body, priority }, context) {
+      const { id } = await message(await placed(context), { to, body, priority: priorityIn(priority), wake: true });
       return `Sent message ${id} to ${to}.`;
     },
   };
@@ -189,8 +191,8 @@ function wakeOffer(name: string, taskId?: string): Offer {
     title: `Wake ${name}?`,
     fields: [],
     async submit(_, everywhere) {
-      const bridge = taskId ? await inProjectOf(everywhere, taskId) : everywhere;
-      return sentences(wakeReply(await wake(bridge, name), bridge));
+      const context = taskId ? await inProjectOf(everywhere, taskId) : everywhere;
+      return sentences(wakeReply(await wake(context, name), context));
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Bridge } from "../operations/bridge.ts";
+import type { Context } from "../context/context.ts";
 import { detailOf } from "./detail.ts";
 import { CHROME, type Frame, type Pane } from "./draw.tsx";
 import { bold, plain, quiet, spread } from "./lines.ts";
@@ -11,8 +11,8 @@ const ROWS: Record<Part, number> = { needs: 12, tasks: 24, agents: 12, runs: 8, 
 const RUN_ROWS = 40;
 
 /** A frame that is not tied to a screen's height: all the parts below each other, or one run. */
-export async function still(bridge: Bridge, seen: Survey, width: number, run?: Target): Promise<Frame> {
-  const panes = run ? [await runPane(run, bridge, seen, width)] : PARTS.map((part) => partPane(part, seen, width));
+export async function still(context: Context, seen: Survey, width: number, run?: Target): Promise<Frame> {
+  const panes = run ? [await runPane(run, context, seen, width)] : PARTS.map((part) => partPane(part, seen, width));
   return {
     width,
     header: [spread([plain(" "), bold("agentbridge")], [quiet(`${seen.name} · ${seen.scope} `)], width)],
@@ -26,9 +26,9 @@ function partPane(part: Part, { tables, counts }: Survey, width: number): Pane {
   return summaryPane(title, tables[part], width, ROWS[part] + CHROME.rows);
 }
 
-async function runPane(run: Target, bridge: Bridge, seen: Survey, width: number): Promise<Pane> {
-  const output = new RunOutput(bridge, run.id, () => {});
+async function runPane(run: Target, context: Context, seen: Survey, width: number): Promise<Pane> {
+  const output = new RunOutput(context, run.id, () => {});
   output.end();
   await output.done;
-  return detailPane(await detailOf(run, bridge, seen, true), output, width, RUN_ROWS);
+  return detailPane(await detailOf(run, context, seen, true), output, width, RUN_ROWS);
 }

@@ -1,10 +1,10 @@
 // What each key does.
-import type { Bridge } from "../operations/bridge.ts";
-import { showPost } from "../operations/posts.ts";
-import { inProjectOf } from "../operations/project-of.ts";
-import { show } from "../operations/read.ts";
-import { showRun } from "../operations/runs.ts";
-import { search } from "../operations/search.ts";
+import type { Context } from "../context/context.ts";
+import { inProjectOf } from "../context/project-of.ts";
+import { search } from "../features/history/search.ts";
+import { showPost } from "../features/items/posts.ts";
+import { show } from "../features/items/read.ts";
+import { showRun } from "../features/runs/runs.ts";
 import type { Access } from "./access.ts";
 import { detailOf } from "./detail.ts";
 import { Form, type FormSpec } from "./form.ts";
@@ -37,7 +37,7 @@ export async function press(key: Key, view: View, access: Access): Promise<Outco
   if (key.name === "/") return begin(searchForm(view), view);
   if (key.name === "s") {
     const to = target?.kind === "agent" ? target.id : undefined;
-    return begin(await access.read(async (bridge) => sendOffer(bridge, to)), view);
+    return begin(await access.read(async (context) => sendOffer(context, to)), view);
   }
   if (key.name !== "enter" && !ITEM_KEYS.includes(key.name)) return undefined;
   if (!target) {
@@ -46,18 +46,18 @@ export async function press(key: Key, view: View, access: Access): Promise<Outco
   }
   if (key.name === "enter") {
     if (view.page) return undefined;
-    await access.act((bridge) => acknowledge(target, bridge));
+    await access.act((context) => acknowledge(target, context));
     return void view.open(target);
   }
-  const { offers, task } = await access.read((bridge) => detailOf(target, bridge, view.survey, false));
+  const { offers, task } = await access.read((context) => detailOf(target, context, view.survey, false));
   const offer = offers.find((one) => one.key === key.name);
   if (offer) return begin(offer, view);
   return refuse(view, (task && whyNot(key.name, task)) ?? `${key.name} does nothing here. Press ? for the keys.`);
 }
 
-export async function acknowledge({ kind, id }: Target, bridge: Bridge): Promise<void> {
+export async function acknowledge({ kind, id }: Target, context: Context): Promise<void> {
   if (kind === "agent") return;
-  await { task: show, post: showPost, run: showRun }[kind](await inProjectOf(bridge, id), id);
+  await { task: show, post: showPost, run: showRun }[kind](await inProjectOf(context, id), id);
 }
 
 function refuse(view: View, text: string): Outcome {
@@ -83,7 +83,7 @@ async function fillIn(form: Form, key: Key, view: View, access: Access): Promise
   if (missing) return refuse(view, `${FILL_IN} “${missing.label}”, or press Esc to leave.`);
   // If it is refused, a mere confirmation has nothing to correct.
   if (form.inputs.length === 0) view.form = undefined;
-  const text = await access.act((bridge) => form.spec.submit(form.values, bridge));
+  const text = await access.act((context) => form.spec.submit(form.values, context));
   view.notices = text ? [{ text, tone: "good" }] : [];
   view.form = undefined;
   if (view.draft?.spec.title === form.spec.title) view.draft = undefined;
@@ -95,11 +95,11 @@ function searchForm(view: View): FormSpec {
     title: "Search",
     verb: "search",
     fields: [{ name: "query", label: "Words", hint: "in tasks, guidance, messages and the archive", isRequired: true }],
-    async submit({ query = "" }, bridge) {
-      const findings = await search(bridge, { query });
+    async submit({ query = "" }, context) {
+      const findings = await search(context, { query });
       view.search = { query, from: view.tab === "search" ? (view.search?.from ?? "needs") : view.tab };
       view.lists.search.reset();
-      view.lists.search.update(searchTable(findings, query, placeFor(bridge)));
+      view.lists.search.update(searchTable(findings, query, placeFor(context)));
       view.goTo("search");
       return "";
     },

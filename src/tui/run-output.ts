@@ -1,8 +1,8 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import stripAnsi from "strip-ansi";
-import { oneLine, shorten } from "../board/text.ts";
-import type { Bridge } from "../operations/bridge.ts";
-import { followRun, type RunProgress } from "../operations/follow-run.ts";
+import { oneLine, shorten } from "../base/text.ts";
+import type { Context } from "../context/context.ts";
+import { followRun, type RunProgress } from "../features/runs/follow-run.ts";
 import { type Paragraph, quiet } from "./lines.ts";
 
 const MAX_LINES = 1000;
@@ -26,12 +26,12 @@ export class RunOutput {
   /** The kind of text that the last line holds, if that may go on. */
   #open: string | undefined;
 
-  constructor(bridge: Bridge, id: string, onChange: () => void) {
+  constructor(context: Context, id: string, onChange: () => void) {
     this.id = id;
     const ended = new Promise<void>((resolve) => {
       this.end = resolve;
     });
-    this.done = this.#read(followRun(bridge, id, ended), onChange);
+    this.done = this.#read(followRun(context, id, ended), onChange);
   }
 
   close(): void {

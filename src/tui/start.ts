@@ -1,8 +1,8 @@
 import { isatty } from "node:tty";
-import { badInput } from "../board/input.ts";
-import { requireRun } from "../operations/find-run.ts";
-import { print } from "../present/print.ts";
-import { jsonText } from "../present/reply.ts";
+import { badInput } from "../base/input.ts";
+import { requireRun } from "../features/items/find-run.ts";
+import { jsonText } from "../replies/reply.ts";
+import { print } from "../system/print.ts";
 import { Access, type Flags } from "./access.ts";
 import { App } from "./app.ts";
 import { draw } from "./draw.tsx";
@@ -25,12 +25,12 @@ const WIDTHS = { least: 24, piped: 100, most: 500 };
 export async function startTui(options: TuiOptions): Promise<void> {
   const access = new Access(options);
   // What is wrong with the command line or the board is said before the screen is taken.
-  const [{ bridge, run, seen }] = await Promise.all([
-    access.read(async (bridge) => {
-      const id = options.run === undefined ? undefined : (await requireRun(bridge, options.run)).id;
+  const [{ context, run, seen }] = await Promise.all([
+    access.read(async (context) => {
+      const id = options.run === undefined ? undefined : (await requireRun(context, options.run)).id;
       if (!options.once) requireTerminal(options);
       const run: Target | undefined = id === undefined ? undefined : { kind: "run", id };
-      return { bridge, run, seen: await survey(bridge) };
+      return { context, run, seen: await survey(context) };
     }),
     loadLayoutEngine(),
   ]);
@@ -39,7 +39,7 @@ export async function startTui(options: TuiOptions): Promise<void> {
     const wanted =
       (isatty(1) && process.stdout.columns) || Number.parseInt(process.env.COLUMNS ?? "", 10) || WIDTHS.piped;
     const width = Math.max(WIDTHS.least, Math.min(WIDTHS.most, wanted));
-    const frame = await still(bridge, seen, width, run);
+    const frame = await still(context, seen, width, run);
     const warnings = access.takeWarnings().map((text) => ({ text, tone: "attention" as const }));
     const lines = draw({ ...frame, footer: flow(warnings, width) }, { isPlain: options.json || !isatty(1) });
     return void (await print(1, options.json ? jsonText({ lines }) : lines.join("\n")));
@@ -47,11 +47,11 @@ export async function startTui(options: TuiOptions): Promise<void> {
 
   const view = new View(seen);
   if (run) {
-    await access.act((bridge) => acknowledge(run, bridge));
+    await access.act((context) => acknowledge(run, context));
     view.goTo("runs");
     view.open(run);
   }
-  await new App(view, access, bridge).run();
+  await new App(view, access, context).run();
 }
 
 function requireTerminal({ json }: TuiOptions): void {

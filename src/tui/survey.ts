@@ -1,11 +1,11 @@
 // Reads the board for the lists. Nothing here acknowledges anything.
-import { isOpen } from "../board/task.ts";
-import { activity } from "../operations/activity.ts";
-import { type Bridge, situationOf } from "../operations/bridge.ts";
-import { lanes } from "../operations/lanes.ts";
-import { type Need, needs } from "../operations/needs.ts";
-import { agents, type Teammate } from "../operations/roster.ts";
-import { listRuns, liveRuns } from "../operations/runs.ts";
+import { isOpen } from "../board/model/task.ts";
+import { type Context, callerViewOf } from "../context/context.ts";
+import { activity } from "../features/history/activity.ts";
+import { type Need, needs } from "../features/inbox/needs.ts";
+import { listRuns, liveRuns } from "../features/runs/runs.ts";
+import { lanes } from "../features/tasks/lanes.ts";
+import { agents, type Teammate } from "../features/team/roster.ts";
 import { quiet } from "./lines.ts";
 import type { Table } from "./list.ts";
 import { activityTable, agentsTable, needsTable, type Place, runsTable, tasksTable } from "./tables.ts";
@@ -32,14 +32,14 @@ export interface Survey {
 }
 
 /** With `earlier`, the journal has not moved since, and only what the clock and presence change is read again. */
-export async function survey(bridge: Bridge, earlier?: Survey): Promise<Survey> {
-  const place = placeFor(bridge);
-  const [waiting, team] = [await needs(bridge), await agents(bridge)];
-  const rest = earlier ?? (await surveyJournal(bridge, place));
+export async function survey(context: Context, earlier?: Survey): Promise<Survey> {
+  const place = placeFor(context);
+  const [waiting, team] = [await needs(context), await agents(context)];
+  const rest = earlier ?? (await surveyJournal(context, place));
   return {
-    name: bridge.caller.actor.name,
-    scope: bridge.chosenProject ?? "all projects",
-    tables: { ...rest.tables, needs: needsTable(waiting, place), agents: agentsTable(team, bridge.config.context) },
+    name: context.caller.actor.name,
+    scope: context.chosenProject ?? "all projects",
+    tables: { ...rest.tables, needs: needsTable(waiting, place), agents: agentsTable(team, context.config.context) },
     liveRuns: rest.liveRuns,
     counts: {
       ...rest.counts,
@@ -51,25 +51,25 @@ export async function survey(bridge: Bridge, earlier?: Survey): Promise<Survey> 
   };
 }
 
-async function surveyJournal(bridge: Bridge, place: Place) {
-  const { context } = bridge.config;
-  const byState = lanes(bridge);
-  const live = (await liveRuns(bridge)).map(({ run }) => run);
-  const past = (await listRuns(bridge, {}, MAX_PAST_RUNS + live.length)).runs.filter(({ end }) => end);
-  const { entries } = await activity(bridge, { limit: MAX_ACTIVITY, since: ACTIVITY_SINCE });
+async function surveyJournal(context: Context, place: Place) {
+  const thresholds = context.config.context;
+  const byState = lanes(context);
+  const live = (await liveRuns(context)).map(({ run }) => run);
+  const past = (await listRuns(context, {}, MAX_PAST_RUNS + live.length)).runs.filter(({ end }) => end);
+  const { entries } = await activity(context, { limit: MAX_ACTIVITY, since: ACTIVITY_SINCE });
   return {
     tables: {
       tasks: tasksTable(byState, place),
-      runs: runsTable(live, past, place, context),
+      runs: runsTable(live, past, place, thresholds),
       activity: activityTable(entries),
     },
-    liveRuns: runsTable(live, [], place, context),
+    liveRuns: runsTable(live, [], place, thresholds),
     counts: { tasks: byState.filter(isOpen).reduce((sum, { tasks }) => sum + tasks.length, 0), runs: live.length },
   };
 }
 
 /** Projects are named only where several may show. */
-export function placeFor(bridge: Bridge): Place {
-  const { project, board } = situationOf(bridge);
+export function placeFor(context: Context): Place {
+  const { project, board } = callerViewOf(context);
   return (name) => quiet(project === null && board.projects.size > 1 ? (name ?? "") : "");
 }

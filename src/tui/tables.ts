@@ -1,18 +1,20 @@
 // The operations' results as rows.
-import { type Context, percentOf, type Thresholds } from "../board/meters.ts";
-import { type Carrier, isPost } from "../board/post.ts";
-import { type Run, tasksOfRun } from "../board/run.ts";
-import { type Finding, lastChanged } from "../board/search.ts";
-import { HUMAN, type Status } from "../board/task.ts";
-import { firstFew, oneLine, startOf } from "../board/text.ts";
-import type { Activity } from "../operations/activity.ts";
-import type { Lane } from "../operations/lanes.ts";
-import type { Need } from "../operations/needs.ts";
-import type { Teammate } from "../operations/roster.ts";
-import { activityLine } from "../present/activity.ts";
-import { route } from "../present/cells.ts";
-import { pressureCell } from "../present/pressure.ts";
-import { runStatusCell } from "../present/run.ts";
+
+import { HUMAN } from "../base/names.ts";
+import { firstFew, oneLine, startOf } from "../base/text.ts";
+import { type ContextSize, percentOf, type Thresholds } from "../board/model/meters.ts";
+import { type Carrier, isPost } from "../board/model/post.ts";
+import { type Run, tasksOfRun } from "../board/model/run.ts";
+import type { Status } from "../board/model/task.ts";
+import { type Finding, lastChanged } from "../board/tasks/search.ts";
+import type { Activity } from "../features/history/activity.ts";
+import { activityLine } from "../features/history/activity-reply.ts";
+import type { Need } from "../features/inbox/needs.ts";
+import { runStatusCell } from "../features/runs/run-replies.ts";
+import type { Lane } from "../features/tasks/lanes.ts";
+import type { Teammate } from "../features/team/roster.ts";
+import { route } from "../replies/cells.ts";
+import { pressureCell } from "../replies/pressure.ts";
 import { ago, bold, plain, quiet, type Span } from "./lines.ts";
 import type { Heading, Row, Table, Target } from "./list.ts";
 
@@ -94,12 +96,12 @@ export function tasksTable(lanes: Lane[], place: Place): Table {
 const PRESENCE = { busy: "busy", idle: "good", away: "quiet" } as const;
 
 /** The tables have no header, so it names itself. */
-export function contextSpan(context: Context | undefined, thresholds: Thresholds): Span {
+export function contextSpan(context: ContextSize | undefined, thresholds: Thresholds): Span {
   const cell = pressureCell(context, thresholds);
   return context ? { ...cell, text: `ctx ${cell.text}` } : quiet("");
 }
 
-function fullest(sessions: Teammate["sessions"]): Context | undefined {
+function fullest(sessions: Teammate["sessions"]): ContextSize | undefined {
   const contexts = sessions.flatMap(({ context }) => context ?? []);
   return contexts.sort((a, b) => (percentOf(b) ?? -1) - (percentOf(a) ?? -1))[0];
 }

@@ -1,7 +1,7 @@
 import { Check, WifiOff } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
-import { SECOND } from "../board/time.ts";
+import { SECOND } from "../base/time.ts";
 import { notice } from "./data/action.ts";
 import { useCell } from "./data/cell.ts";
 import { connection } from "./data/live.ts";

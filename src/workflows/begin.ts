@@ -1,21 +1,22 @@
 // Sets a step going whose dependencies are complete.
 import { resolve } from "node:path";
-import { jsonIn } from "../board/answer.ts";
-import { BridgeError } from "../board/errors.ts";
-import type { BoardEvent } from "../board/events.ts";
-import { badInput, checkText } from "../board/input.ts";
-import type { Job, Run } from "../board/run.ts";
-import { exceeds, HUMAN, type Level, type Task } from "../board/task.ts";
-import { quoted, shorten } from "../board/text.ts";
-import { WORKFLOW } from "../board/workflow.ts";
-import { numberAt } from "../hosts/launchers/stream.ts";
+import { jsonIn } from "../base/answer.ts";
+import { BridgeError } from "../base/errors.ts";
+import { badInput, checkText } from "../base/input.ts";
+import { HUMAN } from "../base/names.ts";
+import { quoted, shorten } from "../base/text.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import type { Job, Run } from "../board/model/run.ts";
+import { exceeds, type Level, type Task } from "../board/model/task.ts";
+import { WORKFLOW } from "../board/model/workflow.ts";
+import { numberAt } from "../hosts/launch/stream.ts";
 import { describeAttachments, readAttachments, storeAttachments } from "../runs/attachments.ts";
 import { stepBriefing } from "../runs/briefing.ts";
-import type { Grant } from "../runs/job-permit.ts";
+import type { Grant } from "../runs/rights/job-permit.ts";
 import { isWithin, realTarget } from "../settings/paths.ts";
-import { worldOf } from "../store/board-store.ts";
-import { thisProcess } from "../store/process-table.ts";
-import { findRun } from "../store/run-shelves.ts";
+import { boardViewOf } from "../store/board-store.ts";
+import { findRun } from "../store/run-shards.ts";
+import { thisProcess } from "../system/process-table.ts";
 import { move } from "./changes.ts";
 import { type Flow, taskOf } from "./flow.ts";
 import { conditionsOf, type Step } from "./graph.ts";
@@ -96,7 +97,7 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   };
   const { store, config } = flow.supervisor;
   const briefing = await stepBriefing(
-    { ...worldOf(store), actor: { name: agent }, project: task.project },
+    { ...boardViewOf(store), actor: { name: agent }, project: task.project },
     store,
     config,
   );

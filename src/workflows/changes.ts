@@ -1,9 +1,10 @@
 // The events with which a workflow moves its own tasks.
-import type { Board } from "../board/board.ts";
-import { unmetAmong } from "../board/dependencies.ts";
-import type { BoardEvent, TaskChanged } from "../board/events.ts";
-import { isOpen, type Task } from "../board/task.ts";
-import { stepTaskIds, type Workflow, type WorkflowStop } from "../board/workflow.ts";
+
+import { unmetAmong } from "../board/inbox/dependencies.ts";
+import type { Board } from "../board/model/board.ts";
+import type { BoardEvent, TaskChanged } from "../board/model/events.ts";
+import { isOpen, type Task } from "../board/model/task.ts";
+import { stepTaskIds, type Workflow, type WorkflowStop } from "../board/model/workflow.ts";
 import { type BoardStore, taskFinder } from "../store/board-store.ts";
 
 const STATUS_AFTER = { done: "completed", fail: "failed", cancel: "canceled", review: "review_requested" } as const;

@@ -1,6 +1,6 @@
 // What a schema cannot say of a workflow: which keys go together, and what a placeholder may name.
-import { badInput, didYouMean } from "../board/input.ts";
-import { quoted } from "../board/text.ts";
+import { badInput, didYouMean } from "../base/input.ts";
+import { quoted } from "../base/text.ts";
 import { strayFrom } from "./data-paths.ts";
 import type { Ancestry } from "./graph.ts";
 import type { Path, Source } from "./source.ts";

@@ -1,7 +1,7 @@
 // A path that a step's data cannot have would be empty for ever, and nothing would say so.
-import { didYouMean } from "../board/input.ts";
-import { firstFew, quoted } from "../board/text.ts";
-import { valueAt } from "../hosts/host.ts";
+import { didYouMean } from "../base/input.ts";
+import { firstFew, quoted } from "../base/text.ts";
+import { valueAt } from "../hosts/common/host.ts";
 
 /** With any of these, a value may have more than the schema's `properties`. */
 const WIDENING = [

@@ -1,12 +1,12 @@
 // Dependencies say which step is ready, and the limits on runs when it may start. This only does what they call for.
-import { messageOf } from "../board/errors.ts";
-import { noting } from "../board/faults.ts";
-import { driverSession } from "../board/liveness.ts";
-import { HEARTBEAT } from "../board/time.ts";
-import { WORKFLOW, type Workflow } from "../board/workflow.ts";
-import { record, type Supervisor } from "../runs/attend.ts";
-import { forFolder } from "../runs/project-environment.ts";
-import { forgetPresence, recordPresence } from "../store/presence-files.ts";
+import { messageOf } from "../base/errors.ts";
+import { noting } from "../base/faults.ts";
+import { HEARTBEAT } from "../base/time.ts";
+import { WORKFLOW, type Workflow } from "../board/model/workflow.ts";
+import { driverSession } from "../board/runs/liveness.ts";
+import { record, type Supervisor } from "../runs/monitor.ts";
+import { forFolder } from "../runs/rights/project-environment.ts";
+import { forgetPresence, recordPresence } from "../store/sessions/presence-files.ts";
 import { advance } from "./advance.ts";
 import { finish } from "./finish.ts";
 import { type Flow, isMine, type Progress } from "./flow.ts";

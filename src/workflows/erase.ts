@@ -1,11 +1,11 @@
 // Erases a text from the saved copies of started workflows, which must stay fit to be resumed.
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { holdsWords } from "../board/words.ts";
+import { holdsWords } from "../base/words.ts";
 import type { Needle } from "../secrets/needle.ts";
 import type { Paths } from "../settings/paths.ts";
 import { eraseFromFile, filesBelow, type Tally } from "../store/erase/files.ts";
-import { blank } from "../store/erasing.ts";
+import { blank } from "../store/journal/erasing.ts";
 import { parseSource } from "./source.ts";
 import { copiesFolder, SETTINGS } from "./started.ts";
 

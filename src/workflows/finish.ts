@@ -1,9 +1,9 @@
-import { messageOf } from "../board/errors.ts";
-import { noteFault } from "../board/faults.ts";
-import { MAX_TEXT_BYTES } from "../board/input.ts";
-import { firstFew, quoted, shorten } from "../board/text.ts";
-import type { Workflow } from "../board/workflow.ts";
-import { record, type Supervisor } from "../runs/attend.ts";
+import { messageOf } from "../base/errors.ts";
+import { noteFault } from "../base/faults.ts";
+import { MAX_TEXT_BYTES } from "../base/input.ts";
+import { firstFew, quoted, shorten } from "../base/text.ts";
+import type { Workflow } from "../board/model/workflow.ts";
+import { record, type Supervisor } from "../runs/monitor.ts";
 import { type Ending, ending } from "./changes.ts";
 import { type Flow, isMine } from "./flow.ts";
 import { render } from "./render.ts";

@@ -1,9 +1,9 @@
-import type { Task } from "../board/task.ts";
-import type { Text } from "../board/text.ts";
-import { stepTaskId, type Workflow } from "../board/workflow.ts";
-import type { Supervisor } from "../runs/attend.ts";
+import type { Text } from "../base/text.ts";
+import type { Task } from "../board/model/task.ts";
+import { stepTaskId, type Workflow } from "../board/model/workflow.ts";
+import type { Supervisor } from "../runs/monitor.ts";
 import { findTask } from "../store/board-store.ts";
-import { thisProcess } from "../store/process-table.ts";
+import { thisProcess } from "../system/process-table.ts";
 import type { Graph, Step } from "./graph.ts";
 import type { Started } from "./started.ts";
 

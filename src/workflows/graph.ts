@@ -1,8 +1,9 @@
 // Turns a file and its inputs into the steps that become tasks, or says where the file is wrong.
-import { describeCycle, findCycle } from "../board/dependencies.ts";
-import { badInput, didYouMean } from "../board/input.ts";
-import { quoted } from "../board/text.ts";
-import { MAX_STEPS } from "../board/workflow.ts";
+
+import { badInput, didYouMean } from "../base/input.ts";
+import { quoted } from "../base/text.ts";
+import { describeCycle, findCycle } from "../board/inbox/dependencies.ts";
+import { MAX_STEPS } from "../board/model/workflow.ts";
 import { checkSteps } from "./check-steps.ts";
 import type { Path, Source } from "./source.ts";
 import type { StepSpec } from "./spec.ts";

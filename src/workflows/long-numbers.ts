@@ -1,7 +1,7 @@
 // The agent reads a step's schema, and would repeat a rounded id from an `enum`.
 import { isNumber } from "lossless-json";
-import { exactNumber } from "../board/exact-json.ts";
-import { MAX_NESTING } from "../board/nesting.ts";
+import { exactNumber } from "../base/exact-json.ts";
+import { MAX_NESTING } from "../base/nesting.ts";
 
 type Place = (string | number)[];
 

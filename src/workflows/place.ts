@@ -2,11 +2,11 @@
 // saved beside `config.json` says that a folder is the one in which its commands were allowed.
 import { existsSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
-import { BridgeError } from "../board/errors.ts";
-import { noteUnlessMissing } from "../board/faults.ts";
-import { workTreeOf } from "../board/situation.ts";
-import { quoted } from "../board/text.ts";
-import type { Supervisor } from "../runs/attend.ts";
+import { BridgeError } from "../base/errors.ts";
+import { noteUnlessMissing } from "../base/faults.ts";
+import { quoted } from "../base/text.ts";
+import { workTreeOf } from "../board/model/view.ts";
+import type { Supervisor } from "../runs/monitor.ts";
 import { identityOf } from "../settings/known-folders.ts";
 import { isWithin, realTarget } from "../settings/paths.ts";
 import type { Flow } from "./flow.ts";

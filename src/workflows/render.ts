@@ -1,11 +1,11 @@
 // Fills a step's texts with what the steps before it have given.
 
 import { encode } from "@toon-format/toon";
-import { exactValueIn, jsonIn } from "../board/answer.ts";
-import { exactJson, isLongNumber } from "../board/exact-json.ts";
-import { SYSTEM } from "../board/task.ts";
-import { quoted, quotedBlock, shorten } from "../board/text.ts";
-import { valueAt } from "../hosts/host.ts";
+import { exactValueIn, jsonIn } from "../base/answer.ts";
+import { exactJson, isLongNumber } from "../base/exact-json.ts";
+import { SYSTEM } from "../base/names.ts";
+import { quoted, quotedBlock, shorten } from "../base/text.ts";
+import { valueAt } from "../hosts/common/host.ts";
 import { wholeText } from "../store/board-store.ts";
 import { STEP_REFERENCE } from "./check-steps.ts";
 import { type Flow, outcomeOf, taskOf } from "./flow.ts";

@@ -1,13 +1,13 @@
 // What follows from a step's end: nothing, a retry, a way back, or the workflow's end.
 
-import { jsonIn } from "../board/answer.ts";
-import type { BoardEvent } from "../board/events.ts";
-import type { Task } from "../board/task.ts";
-import { quoted, shorten } from "../board/text.ts";
-import { stepTaskId, type Workflow, type WorkflowStop, worktreeNote } from "../board/workflow.ts";
-import { valueAt } from "../hosts/host.ts";
+import { jsonIn } from "../base/answer.ts";
+import { quoted, shorten } from "../base/text.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import type { Task } from "../board/model/task.ts";
+import { stepTaskId, type Workflow, type WorkflowStop, worktreeNote } from "../board/model/workflow.ts";
+import { valueAt } from "../hosts/common/host.ts";
 import { wholeText } from "../store/board-store.ts";
-import { findRun } from "../store/run-shelves.ts";
+import { findRun } from "../store/run-shards.ts";
 import { again, move, restored } from "./changes.ts";
 import type { Flow, Progress } from "./flow.ts";
 import type { Step } from "./graph.ts";

@@ -1,6 +1,6 @@
-import { BridgeError } from "../board/errors.ts";
-import { WORKFLOW } from "../board/workflow.ts";
-import type { Supervisor } from "../runs/attend.ts";
+import { BridgeError } from "../base/errors.ts";
+import { WORKFLOW } from "../board/model/workflow.ts";
+import type { Supervisor } from "../runs/monitor.ts";
 import { openRepository, type Repository } from "../worktree/repository.ts";
 import { expiry, type Snapshot } from "../worktree/snapshots/catalog.ts";
 import { compare } from "../worktree/snapshots/compare.ts";

@@ -1,11 +1,11 @@
 // A started workflow's file and settings. They lie beside `config.json`, as its commands are taken from them.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
-import { BridgeError, messageOf } from "../board/errors.ts";
-import type { Job } from "../board/run.ts";
-import type { Level } from "../board/task.ts";
+import { BridgeError, messageOf } from "../base/errors.ts";
+import type { Job } from "../board/model/run.ts";
+import type { Level } from "../board/model/task.ts";
 import type { Paths } from "../settings/paths.ts";
-import { replaceFile } from "../store/files.ts";
+import { replaceFile } from "../system/files.ts";
 import { readSource, type Source } from "./source.ts";
 import type { Givens } from "./template.ts";
 

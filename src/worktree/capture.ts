@@ -1,12 +1,12 @@
 import type { Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { BridgeError } from "../board/errors.ts";
-import { quoted } from "../board/text.ts";
+import { BridgeError } from "../base/errors.ts";
+import { quoted } from "../base/text.ts";
 import { fromRoot, isWithin, pathsOf, realTarget } from "../settings/paths.ts";
+import type { IsolatedGit } from "./isolated-git.ts";
 import { RawTree } from "./raw-tree.ts";
 import type { Repository } from "./repository.ts";
 import { asInput, entriesOf, fromRaw, type Raw, toRaw } from "./run-git.ts";
-import type { Workshop } from "./workshop.ts";
 
 const MAX_FILES = 200_000;
 const MAX_GIGABYTES = 2;
@@ -27,10 +27,10 @@ interface CaptureOptions {
   withSubmodules?: boolean;
 }
 
-/** Stores the tracked and untracked files as they are on disk. The workshop's index holds them afterwards. */
+/** Stores the tracked and untracked files as they are on disk. The isolated git's index holds them afterwards. */
 export async function capture(
   repository: Repository,
-  workshop: Workshop,
+  git: IsolatedGit,
   { also = [], withSubmodules }: CaptureOptions = {},
 ): Promise<Capture> {
   const { names, submodules, nested } = await listNames(repository);
@@ -48,19 +48,16 @@ export async function capture(
 
   const present = [...submodules].filter(([path]) => disk.folder(path));
   if (withSubmodules && present.length > 0) {
-    await workshop(["update-index", "-z", "--index-info"], asInput(present.map(([, entry]) => entry)));
+    await git(["update-index", "-z", "--index-info"], asInput(present.map(([, entry]) => entry)));
   }
   // With --remove, a file that has gone since it was listed is no failure. Git adds sorted names fastest.
-  await workshop(
-    ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"],
-    asInput([...files.keys()].sort()),
-  );
-  const tree = (await workshop(["write-tree"])).trim();
+  await git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], asInput([...files.keys()].sort()));
+  const tree = (await git(["write-tree"])).trim();
   return { tree, files, repositories: [...present.map(([path]) => path), ...nested] };
 }
 
-export async function filesOf(treeish: string, workshop: Workshop): Promise<Raw[]> {
-  return entriesOf(await workshop(["ls-tree", "-r", "-z", "--name-only", treeish]));
+export async function filesOf(treeish: string, git: IsolatedGit): Promise<Raw[]> {
+  return entriesOf(await git(["ls-tree", "-r", "-z", "--name-only", treeish]));
 }
 
 /** The board and our settings may lie in the work tree, and must never be saved or rolled back with it. */

@@ -1,6 +1,6 @@
 import type { createHash, Hash } from "node:crypto";
 import { readlinkSync, readSync, type Stats } from "node:fs";
-import { READ, withPlainFile } from "../store/files.ts";
+import { READ, withPlainFile } from "../system/files.ts";
 import type { Tree } from "./tree.ts";
 
 /** Past either of these a file is known by its size and time, so that no command reads gigabytes. */

@@ -1,11 +1,11 @@
 import { delimiter, dirname } from "node:path";
-import { systemCodeOf } from "../board/errors.ts";
-import { oneLine, shorten } from "../board/text.ts";
+import { systemCodeOf } from "../base/errors.ts";
+import { oneLine, shorten } from "../base/text.ts";
 import { redacted } from "../secrets/redactor.ts";
 import { findProgram } from "../settings/find-program.ts";
 import { projectFolders } from "../settings/known-folders.ts";
 import { type Env, isWithin, pathsOf } from "../settings/paths.ts";
-import { foldersOnPath, machineVariables, withoutSituation } from "../settings/variables.ts";
+import { foldersOnPath, machineVariables, withoutCallerVariables } from "../settings/variables.ts";
 
 /** Hosts give up on a tool call after a minute or so, and the result must be stored before then. */
 const TIMEOUT_MS = 15_000;
@@ -70,7 +70,7 @@ export function gitVariables(env: Env): Env {
 export function guardedEnv(workTree: string, env: Env): Env {
   return {
     ...gitVariables(env),
-    ...Object.fromEntries(Object.entries(withoutSituation(env)).filter(([name]) => OWN_CONFIG.test(name))),
+    ...Object.fromEntries(Object.entries(withoutCallerVariables(env)).filter(([name]) => OWN_CONFIG.test(name))),
     GIT_CEILING_DIRECTORIES: dirname(workTree),
     GIT_NO_REPLACE_OBJECTS: "1",
     // A partial clone fetches a missing object with a program from its config. Older gits know only the second.

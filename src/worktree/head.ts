@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { READ, withPlainFile } from "../store/files.ts";
+import { READ, withPlainFile } from "../system/files.ts";
 
 /** Nothing else from the journal or a repository may stand where git expects a commit. */
 export function isObjectId(value: unknown): value is string {

@@ -1,8 +1,8 @@
 // Where git keeps a checkout's repository, in each of its layouts. Starting git is slow, and fails in some sandboxes.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { systemCodeOf } from "../board/errors.ts";
-import { noteFault } from "../board/faults.ts";
+import { systemCodeOf } from "../base/errors.ts";
+import { noteFault } from "../base/faults.ts";
 import { markOf } from "./mark.ts";
 
 export interface Checkout {
@@ -67,3 +67,6 @@ function textIn(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   return stats?.isFile() && stats.size <= MAX_BYTES ? readFileSync(file, "utf8").trim() : "";
 }
+
+/** Our folder in a git folder. */
+export const PRIVATE_FOLDER = "agentbridge";

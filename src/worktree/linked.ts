@@ -1,18 +1,18 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { BridgeError } from "../board/errors.ts";
-import { noting } from "../board/faults.ts";
-import { printable } from "../board/text.ts";
+import { BridgeError } from "../base/errors.ts";
+import { noting } from "../base/faults.ts";
+import { printable } from "../base/text.ts";
 import { type Env, realTarget } from "../settings/paths.ts";
-import { sleep } from "../store/files.ts";
+import { sleep } from "../system/files.ts";
 import { capture, filesOf } from "./capture.ts";
 import { gitFolderOf } from "./head.ts";
+import { AUTHOR_EMAIL, type IsolatedGit, reading, withIsolatedGit, withVariables, writing } from "./isolated-git.ts";
+import { PRIVATE_FOLDER } from "./layout.ts";
 import { openRepository, type Repository } from "./repository.ts";
 import { entriesOf, fromRaw, toRaw } from "./run-git.ts";
-import { PRIVATE_FOLDER } from "./snapshots/store.ts";
 import { gitStateOf, pathsBeside } from "./unsaved.ts";
-import { AUTHOR_EMAIL, inWorkshop, reading, type Workshop, withVariables, writing } from "./workshop.ts";
 
 /** The patch is held in memory, by a supervisor that must stay small. */
 const MAX_PATCH_MEGABYTES = 16;
@@ -41,15 +41,15 @@ export async function addWorktree(workTree: string, folder: string, env: Env): P
     // Git deletes this folder with the worktree.
     const objects = join(gitFolderOf(target), PRIVATE_FOLDER);
     mkdirSync(objects, { mode: 0o700 });
-    const privately = (workshop: Workshop) => writing(reading(workshop, [repository.objects]), objects);
-    const { tree } = await inWorkshop(repository, (workshop) =>
-      capture(repository, privately(workshop), { withSubmodules: true }),
+    const privately = (git: IsolatedGit) => writing(reading(git, [repository.objects]), objects);
+    const { tree } = await withIsolatedGit(repository, (git) =>
+      capture(repository, privately(git), { withSubmodules: true }),
     );
     const copy = await openRepository(target, env);
-    await inWorkshop(copy, async (plain) => {
-      const workshop = withVariables(privately(plain), { GIT_INDEX_FILE: join(gitFolderOf(target), "index") });
-      await workshop(["read-tree", "--reset", "-u", tree]);
-      await workshop(["read-tree", "--reset", start]);
+    await withIsolatedGit(copy, async (plain) => {
+      const git = withVariables(privately(plain), { GIT_INDEX_FILE: join(gitFolderOf(target), "index") });
+      await git(["read-tree", "--reset", "-u", tree]);
+      await git(["read-tree", "--reset", start]);
     });
     return { base: { tree, objects, gitState: await gitStateOf(copy) } };
   } catch (error) {
@@ -76,17 +76,17 @@ interface Changes {
 /** All that differs from `base`, committed or not. It writes nothing to the repository. */
 export async function worktreeChanges(folder: string, base: Base, env: Env): Promise<Changes> {
   const repository = await openRepository(folder, env);
-  return inWorkshop(repository, async (plain) => {
-    const workshop = reading(plain, [base.objects]);
-    const now = await capture(repository, workshop, { also: await filesOf(base.tree, workshop) });
+  return withIsolatedGit(repository, async (plain) => {
+    const git = reading(plain, [base.objects]);
+    const now = await capture(repository, git, { also: await filesOf(base.tree, git) });
     const diff = ["diff-tree", "-r", "--ignore-submodules=all"];
     const cutAt = MAX_PATCH_MEGABYTES * 1024 * 1024 + 1;
-    const patch = await workshop([...diff, "--patch", "--binary", base.tree, now.tree], { cutAt });
+    const patch = await git([...diff, "--patch", "--binary", base.tree, now.tree], { cutAt });
     if (patch.length === cutAt) {
       const next = `Take the changes from ${printable(folder)} yourself.`;
       throw new BridgeError("FAILED", `The changes make a patch of more than ${MAX_PATCH_MEGABYTES} MB.`, next);
     }
-    const files = entriesOf(await workshop([...diff, "-z", "--name-only", base.tree, now.tree])).map(fromRaw);
+    const files = entriesOf(await git([...diff, "-z", "--name-only", base.tree, now.tree])).map(fromRaw);
     const ofGit = (await gitStateOf(repository)) === base.gitState ? [] : [".git"];
     const notInPatch = [...pathsBeside([...now.files.keys()], folder).map(fromRaw), ...ofGit];
     return { patch: Buffer.from(patch, "latin1"), files, notInPatch };

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { READ, withPlainFile } from "../store/files.ts";
+import { READ, withPlainFile } from "../system/files.ts";
 import { gitFolderOf } from "./head.ts";
 
 /**

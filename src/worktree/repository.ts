@@ -1,7 +1,7 @@
 import { devNull } from "node:os";
 import { resolve } from "node:path";
-import { BridgeError } from "../board/errors.ts";
-import { printable } from "../board/text.ts";
+import { BridgeError } from "../base/errors.ts";
+import { printable } from "../base/text.ts";
 import type { Env } from "../settings/paths.ts";
 import { findGit, GUARDS, guardedEnv } from "./git.ts";
 import { isObjectId } from "./head.ts";
@@ -17,7 +17,7 @@ export interface Repository {
   head?: string;
   /**
    * Git with the repository's own config, which an agent may have written. Hooks are off, but filters are not, so this
-   * is only for commands that list names or move refs. Whatever touches content goes through a `Workshop`.
+   * is only for commands that list names or move refs. Whatever touches content goes through an `IsolatedGit`.
    */
   git: RunGit;
 }

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
-import { BridgeError, systemCodeOf } from "../board/errors.ts";
-import { oneLine, shorten } from "../board/text.ts";
+import { BridgeError, systemCodeOf } from "../base/errors.ts";
+import { oneLine, shorten } from "../base/text.ts";
 import { redacted } from "../secrets/redactor.ts";
 import type { Env } from "../settings/paths.ts";
 

@@ -1,7 +1,13 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { type FileChange, type HandIn, MAX_RECORDED_FILES, type RecordedFile, type Start } from "../board/code.ts";
-import { messageOf } from "../board/errors.ts";
+import { messageOf } from "../base/errors.ts";
+import {
+  type FileChange,
+  type HandIn,
+  MAX_RECORDED_FILES,
+  type RecordedFile,
+  type Start,
+} from "../board/model/code.ts";
 import { type Env, fromRoot, isWithin } from "../settings/paths.ts";
 import { type Fingerprints, openFingerprints } from "./fingerprint.ts";
 import { openGit } from "./git.ts";

@@ -1,6 +1,6 @@
 import { type Stats, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { messageOf } from "../board/errors.ts";
+import { messageOf } from "../base/errors.ts";
 import type { Blob } from "./fingerprint.ts";
 import type { Git } from "./git.ts";
 import { gitFolderOf, isObjectId } from "./head.ts";

@@ -1,7 +1,7 @@
 // What a run's worktree holds beside the files that a patch has. It looks at the disk, because git leaves out what is
 // ignored, what is in a submodule, and what its settings or its index tell it to.
 import { readdirSync, readFileSync } from "node:fs";
-import { READ, withPlainFile } from "../store/files.ts";
+import { READ, withPlainFile } from "../system/files.ts";
 import { gitFolderOf } from "./head.ts";
 import { foldersOf, RawTree } from "./raw-tree.ts";
 import type { Repository } from "./repository.ts";

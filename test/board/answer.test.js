@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { jsonIn } from "../../src/board/answer.ts";
+import { jsonIn } from "../../src/base/answer.ts";
 
 test.for([
   ['{"a":2}', { a: 2 }],

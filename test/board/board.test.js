@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { emptyBoard, exportBoard, importBoard } from "../../src/board/board.ts";
+import { emptyBoard, exportBoard, importBoard } from "../../src/board/model/board.ts";
 
 test.for(["nextId", "tasks", "unread", "agents", "sessions", "projects", "runs", "chains"])(
   "JSON without %s is not taken for a board",

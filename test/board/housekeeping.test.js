@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { change } from "../../src/operations/change.ts";
-import { send } from "../../src/operations/send.ts";
+import { change } from "../../src/features/tasks/change.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { snapshotOf } from "../support/data-folder.js";
 import { ago, DAY, HOUR, inCodex, test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";

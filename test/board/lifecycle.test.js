@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
-import { change } from "../../src/operations/change.ts";
-import { clean } from "../../src/operations/clean.ts";
-import { send } from "../../src/operations/send.ts";
-import { addAgent } from "../../src/operations/team.ts";
+import { clean } from "../../src/features/care/clean.ts";
+import { change } from "../../src/features/tasks/change.ts";
+import { send } from "../../src/features/tasks/send.ts";
+import { addAgent } from "../../src/features/team/team.ts";
 import { findTask } from "../../src/store/board-store.ts";
 import { inCodex, test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";

@@ -10,10 +10,10 @@ const BOARDS = 120;
 /** Boards that agents have worked on at random, and then walked away from. */
 async function* abandonedBoards(box) {
   const paths = pathsOf({ ...box.env, AGENTBRIDGE_CONFIG: box.config });
-  const surroundings = { paths, env: box.env, config: await loadConfig(paths) };
+  const settings = { paths, env: box.env, config: await loadConfig(paths) };
   const random = seeded();
   for (let number = 0; number < BOARDS; number++) {
-    const simulation = new Simulation(random, surroundings);
+    const simulation = new Simulation(random, settings);
     for (let moves = 10 + random.below(70); moves > 0; moves--) simulation.act();
     yield [simulation, `board ${number} of seed ${SEED}`];
   }
@@ -49,7 +49,7 @@ test("whatever state a task is left in, the person is told of it, once for each 
 });
 
 test("every open task names who must act, and the person hears by the time that is given for it", async ({ box }) => {
-  const { oversightOf } = await import("../../src/board/oversight.ts");
+  const { oversightOf } = await import("../../src/board/oversight/oversight.ts");
   const causes = new Set();
   for await (const [simulation, which] of abandonedBoards(box)) {
     // From here on nothing changes but the time.

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { change } from "../../src/operations/change.ts";
-import { handoff } from "../../src/operations/handoff.ts";
-import { send } from "../../src/operations/send.ts";
+import { handoff } from "../../src/features/limits/handoff.ts";
+import { change } from "../../src/features/tasks/change.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
 

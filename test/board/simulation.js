@@ -1,10 +1,10 @@
-import { emptyBoard } from "../../src/board/board.ts";
-import { decideChange, possibleActions } from "../../src/board/decide.ts";
-import { unmetAmong } from "../../src/board/dependencies.ts";
-import { dutyOf } from "../../src/board/duty.ts";
 import { evolve } from "../../src/board/evolve.ts";
-import { chores } from "../../src/board/housekeeping.ts";
-import { acknowledgements } from "../../src/board/inbox.ts";
+import { housekeeping } from "../../src/board/housekeeping.ts";
+import { unmetAmong } from "../../src/board/inbox/dependencies.ts";
+import { acknowledgements } from "../../src/board/inbox/inbox.ts";
+import { emptyBoard } from "../../src/board/model/board.ts";
+import { dutyOf } from "../../src/board/oversight/duty.ts";
+import { decideChange, possibleActions } from "../../src/board/tasks/decide.ts";
 import { holdEvents } from "../../src/delivery/launch.ts";
 import { plan } from "../../src/delivery/plan.ts";
 import { endOfRun } from "../../src/delivery/run-end.ts";
@@ -31,9 +31,9 @@ export class Simulation {
   /** Every report to the person since its task last changed. */
   reports = new Map();
 
-  constructor(random, surroundings) {
+  constructor(random, settings) {
     this.random = random;
-    this.surroundings = surroundings;
+    this.settings = settings;
     // Where every command runs in a sandbox, none can start one.
     this.hasCourier = random.below(5) > 0;
     this.commit(SYSTEM, [{ type: "project.added", name: "shop", root: "/shop" }]);
@@ -86,8 +86,8 @@ export class Simulation {
     for (let round = 0; ; round++) {
       if (round === 100) throw new Error("The board does not come to rest.");
       const before = this.seq;
-      this.commit(SYSTEM, chores(this.world));
-      const due = this.hasCourier ? plan(this.world, this.surroundings).filter(({ at }) => at <= this.now) : [];
+      this.commit(SYSTEM, housekeeping(this.world));
+      const due = this.hasCourier ? plan(this.world, this.settings).filter(({ at }) => at <= this.now) : [];
       for (const step of due) if (this.seq === before) launches += Number(this.#take(step));
       if (this.seq === before) return launches;
     }
@@ -128,7 +128,7 @@ export class Simulation {
     if (step.kind === "hold") this.commit(SYSTEM, holdEvents(step.items, step.hold));
     if (step.kind === "check" && this.processes.get(step.run.supervisor?.pid) === "dead" && !step.run.job) {
       const lost = { status: "lost", ending: "was lost", output: "" };
-      this.commit(SYSTEM, endOfRun(step.run.id, lost, this.world, this.surroundings.config));
+      this.commit(SYSTEM, endOfRun(step.run.id, lost, this.world, this.settings.config));
     }
     if (step.kind !== "launch") return false;
     const { items, ...batch } = step.batch;
@@ -150,7 +150,7 @@ export class Simulation {
 
   #end({ id, supervisor }) {
     if (this.processes.get(supervisor.pid) !== "running") return;
-    this.commit(SYSTEM, endOfRun(id, this.random.pick(ENDINGS), this.world, this.surroundings.config));
+    this.commit(SYSTEM, endOfRun(id, this.random.pick(ENDINGS), this.world, this.settings.config));
   }
 
   #process() {

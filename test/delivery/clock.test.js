@@ -1,7 +1,7 @@
 import { mkdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { tryLock } from "../../src/store/lock.ts";
+import { tryLock } from "../../src/system/lock.ts";
 import { ago, HOUR } from "../support/fixtures.js";
 import { takeTurn, throughGate } from "../support/gate.js";
 import { until } from "../support/scratch.js";

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { callerViewOf } from "../../src/context/context.ts";
 import { plan } from "../../src/delivery/plan.ts";
-import { situationOf } from "../../src/operations/bridge.ts";
 import { openWindow } from "../support/claude-window.js";
 import { inClaude, MINUTE } from "../support/fixtures.js";
 import { takeTurn, throughGate } from "../support/gate.js";
@@ -39,7 +39,7 @@ test("a Codex whose turn has failed without a hook is woken", async ({ box, team
 test("a busy Codex gets another look within a minute, but only while something waits for it", async ({ box }) => {
   const board = openBoard(box);
   const nextStep = () =>
-    board.call("human", async (bridge) => Math.min(...plan(situationOf(bridge), bridge).map(({ at }) => at)));
+    board.call("human", async (bridge) => Math.min(...plan(callerViewOf(bridge), bridge).map(({ at }) => at)));
   await beginTurn(box, box.write(NAME, entry("task_started")));
   expect(await nextStep()).toBe(Number.POSITIVE_INFINITY);
   // From a sandbox, so that no courier starts.

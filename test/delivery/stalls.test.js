@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { needs } from "../../src/operations/needs.ts";
-import { send } from "../../src/operations/send.ts";
+import { needs } from "../../src/features/inbox/needs.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { snapshotOf } from "../support/data-folder.js";
 import { ago, DAY, HOUR, inClaude, inCodex } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { settingsFor } from "../../src/operations/remote-request.ts";
+import { settingsFor } from "../../src/features/remote/remote-request.ts";
 import { originOf } from "../../src/worktree/origin.ts";
 import { test } from "../support/fixtures.js";
 import { attempt, forAll, soup } from "./support.js";

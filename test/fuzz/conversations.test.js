@@ -1,11 +1,11 @@
 // The agents that are talked to, and not only read. No process is started, and no connection made.
 import fc from "fast-check";
 import { expect, vi } from "vitest";
-import { acp } from "../../src/hosts/launchers/acp.ts";
-import { codexAppServer } from "../../src/hosts/launchers/codex-app-server.ts";
-import { readAnswer } from "../../src/hosts/launchers/http/answer.ts";
-import { anthropic } from "../../src/hosts/launchers/http/anthropic.ts";
-import { openai } from "../../src/hosts/launchers/http/openai.ts";
+import { acp } from "../../src/hosts/acp/launcher.ts";
+import { codexAppServer } from "../../src/hosts/codex/app-server.ts";
+import { readAnswer } from "../../src/hosts/http/answer.ts";
+import { anthropic } from "../../src/hosts/http/anthropic.ts";
+import { openai } from "../../src/hosts/http/openai.ts";
 import { test } from "../support/fixtures.js";
 import { ACP, ANTHROPIC, CODEX, OPENAI } from "./conversations.js";
 import { cuts, expectSoundEvents, forAll, garbled, mutated } from "./support.js";

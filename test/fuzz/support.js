@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { isBridgeError } from "../../src/board/errors.ts";
-import { Account } from "../../src/runs/account.ts";
+import { isBridgeError } from "../../src/base/errors.ts";
+import { Account } from "../../src/runs/process/launch-summary.ts";
 import { SEED } from "../support/random.js";
 
 /** To explore, set TEST_SEED, and FUZZ_TIMES for so many times the usual cases. */

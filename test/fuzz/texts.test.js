@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { jsonIn } from "../../src/board/answer.ts";
-import { globsOverlap, parseGlob } from "../../src/board/globs.ts";
+import { jsonIn } from "../../src/base/answer.ts";
+import { globsOverlap, parseGlob } from "../../src/base/globs.ts";
 import { lookUp } from "../../src/constitution/look-up.ts";
 import { outlineOf } from "../../src/constitution/outline.ts";
 import { fill, placeholdersIn } from "../../src/workflows/template.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { commandLauncher } from "../../src/hosts/launchers/command.ts";
-import { FEATURES } from "../../src/hosts/launchers/launcher.ts";
-import { LAUNCHERS } from "../../src/hosts/launchers/registry.ts";
+import { commandLauncher } from "../../src/hosts/launch/command.ts";
+import { FEATURES } from "../../src/hosts/launch/launcher.ts";
+import { LAUNCHERS } from "../../src/hosts/launchers.ts";
 
 const INTRODUCTION = `# Run features
 

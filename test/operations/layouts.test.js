@@ -1,7 +1,7 @@
 import { realpathSync, renameSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect } from "vitest";
-import { send } from "../../src/operations/send.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { openBoard } from "../support/in-process.js";
 import { appendCommit } from "../support/journal-lines.js";
 import { Checkout, test } from "../worktree/repository.js";

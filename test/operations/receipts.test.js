@@ -1,9 +1,9 @@
 import { connect } from "node:net";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { change } from "../../src/operations/change.ts";
-import { message } from "../../src/operations/messages.ts";
-import { send } from "../../src/operations/send.ts";
+import { message } from "../../src/features/notes/messages.ts";
+import { change } from "../../src/features/tasks/change.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
 import { CHECKOUT, preload, until } from "../support/scratch.js";

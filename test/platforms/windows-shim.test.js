@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { Processes } from "../../src/runs/processes.ts";
+import { Processes } from "../../src/runs/process/processes.ts";
 
 test("on Windows, neither a prompt nor a system prompt becomes an argument of a .cmd shim", () => {
   const platform = Object.getOwnPropertyDescriptor(process, "platform");

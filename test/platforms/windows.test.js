@@ -14,7 +14,7 @@ const { cursor } = await import("../../src/hosts/cursor/host.ts");
 const { hermesWiring } = await import("../../src/hosts/hermesWiring.ts");
 const { findProgram } = await import("../../src/settings/find-program.ts");
 const { hookOf } = await import("../../src/setup/scripts.ts");
-const { READ, withPlainFile } = await import("../../src/store/files.ts");
+const { READ, withPlainFile } = await import("../../src/system/files.ts");
 
 test("a program in the current folder does not stand in for the one on PATH", ({ box }) => {
   box.write("shop/git.exe", "");

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { checkpoint } from "../../src/operations/checkpoints.ts";
-import { readGuidance } from "../../src/operations/guidance.ts";
-import { guide } from "../../src/operations/guide.ts";
+import { checkpoint } from "../../src/features/guidance/checkpoints.ts";
+import { readGuidance } from "../../src/features/guidance/guidance.ts";
+import { guide } from "../../src/features/guidance/guide.ts";
 import { test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
 

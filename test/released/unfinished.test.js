@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { thisProcess } from "../../src/store/process-table.ts";
+import { thisProcess } from "../../src/system/process-table.ts";
 import { ago } from "../support/fixtures.js";
 import { test } from "../support/team.js";
 import { READER, statesOf, withGit } from "../workflows/support.js";

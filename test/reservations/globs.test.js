@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import { expect, test } from "vitest";
-import { globsOverlap, parseGlob } from "../../src/board/globs.ts";
+import { globsOverlap, parseGlob } from "../../src/base/globs.ts";
 
 const overlap = (a, b) => globsOverlap(parseGlob(a), parseGlob(b));
 

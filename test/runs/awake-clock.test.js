@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { afterAwake } from "../../src/runs/awake-clock.ts";
+import { afterAwake } from "../../src/system/awake-clock.ts";
 import { HOUR, MINUTE } from "../support/fixtures.js";
 
 test("a run's time limit counts only the time that its supervisor was awake", () => {

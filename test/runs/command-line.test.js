@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { send } from "../../src/operations/send.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { inClaude } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
 import { FINISH, test } from "../support/team.js";

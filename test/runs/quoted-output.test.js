@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { detailText } from "../../src/board/attempt-detail.ts";
+import { detailText } from "../../src/base/attempt-detail.ts";
 import { addSpare, printing } from "../launchers/printing-host.js";
 import { test } from "../support/team.js";
 import { flow } from "../workflows/support.js";

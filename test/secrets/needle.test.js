@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { MAX_NEEDLE_CHARACTERS, Needle } from "../../src/secrets/needle.ts";
 import { eraseFromFile, Tally } from "../../src/store/erase/files.ts";
 import { sortOut } from "../../src/store/erase/json-strings.ts";
-import { blank } from "../../src/store/erasing.ts";
+import { blank } from "../../src/store/journal/erasing.ts";
 import { test } from "../support/fixtures.js";
 
 function erased(json, text, mayErase = () => true) {

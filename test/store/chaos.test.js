@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from "vitest";
-import { show } from "../../src/operations/read.ts";
+import { show } from "../../src/features/items/read.ts";
 import { expectJournalToGiveTheRest, journalLines } from "../support/data-folder.js";
 import { resume, strikes, WRITE_STEPS, withFaults } from "../support/faults.js";
 import { test } from "../support/fixtures.js";

@@ -10,9 +10,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { change } from "../../src/operations/change.ts";
-import { clean } from "../../src/operations/clean.ts";
-import { send } from "../../src/operations/send.ts";
+import { clean } from "../../src/features/care/clean.ts";
+import { change } from "../../src/features/tasks/change.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { checkJournal, readBoard } from "../../src/setup/doctor/board.ts";
 import { archivedTasks, openStore } from "../../src/store/board-store.ts";
 import { doctor, finding } from "../doctor/findings.js";

@@ -11,9 +11,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
-import { change } from "../../src/operations/change.ts";
-import { clean } from "../../src/operations/clean.ts";
-import { send } from "../../src/operations/send.ts";
+import { clean } from "../../src/features/care/clean.ts";
+import { change } from "../../src/features/tasks/change.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { expectJournalToGiveTheRest, filesIn, journalLines, snapshotOf, subjects } from "../support/data-folder.js";
 import { withFaults } from "../support/faults.js";
 import { test } from "../support/fixtures.js";
@@ -60,8 +60,8 @@ describe("nothing is lost when board.json or the archive is", () => {
   for (const [title, spoil] of Object.entries(SPOILERS)) {
     test(title, async ({ box }) => {
       await fill(box);
-      const shelves = readdirSync(join(box.data, "archive")).map((name) => join("archive", name));
-      for (const names of [["board.json"], shelves, ["board.json", "head", ...shelves]]) {
+      const shards = readdirSync(join(box.data, "archive")).map((name) => join("archive", name));
+      for (const names of [["board.json"], shards, ["board.json", "head", ...shards]]) {
         for (const path of names.map((name) => join(box.data, name))) {
           if (spoil) writeFileSync(path, spoil(readFileSync(path)));
           else rmSync(path);

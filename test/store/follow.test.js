@@ -1,11 +1,11 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { change } from "../../src/operations/change.ts";
-import { clean } from "../../src/operations/clean.ts";
-import { send } from "../../src/operations/send.ts";
+import { clean } from "../../src/features/care/clean.ts";
+import { change } from "../../src/features/tasks/change.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { BOARD_MODEL } from "../../src/store/board-store.ts";
-import { Replica } from "../../src/store/replica.ts";
+import { Replica } from "../../src/store/replica/replica.ts";
 import { withFaults } from "../support/faults.js";
 import { test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";

@@ -2,12 +2,12 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, vi } from "vitest";
-import { isBridgeError } from "../../src/board/errors.ts";
+import { isBridgeError } from "../../src/base/errors.ts";
 import { ALL_COMMANDS } from "../../src/cli/all-commands.ts";
 import { parse } from "../../src/cli/program.ts";
 import { plan } from "../../src/delivery/plan.ts";
-import { plainText } from "../../src/present/reply.ts";
-import { BOARD_MODEL, openStore, worldOf } from "../../src/store/board-store.ts";
+import { plainText } from "../../src/replies/reply.ts";
+import { BOARD_MODEL, boardViewOf, openStore } from "../../src/store/board-store.ts";
 import { Store } from "../../src/store/store.ts";
 import { forAll, mutated } from "../fuzz/support.js";
 import { journalLines } from "../support/data-folder.js";
@@ -104,7 +104,7 @@ async function readAll(box, commits) {
     const caller = { as: index % 2 ? "human" : "codex", project: "shop", isReadOnly: true };
     const answer = (operation) =>
       board.call(caller, async (bridge) => {
-        if (index === 0) plan(worldOf(board.store), bridge);
+        if (index === 0) plan(boardViewOf(board.store), bridge);
         const reply = await operation(bridge);
         plainText(reply, String);
         JSON.stringify(await reply.json());

@@ -1,7 +1,7 @@
 import { rmSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { send } from "../../src/operations/send.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { journalLines, snapshotOf } from "../support/data-folder.js";
 import { test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";

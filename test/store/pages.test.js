@@ -1,7 +1,7 @@
 import { cpSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { send } from "../../src/operations/send.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { snapshotOf } from "../support/data-folder.js";
 import { test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";

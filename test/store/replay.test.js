@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { clean } from "../../src/features/care/clean.ts";
+import { checkIn } from "../../src/features/inbox/check-in.ts";
+import { inbox, show } from "../../src/features/items/read.ts";
+import { change } from "../../src/features/tasks/change.ts";
+import { send } from "../../src/features/tasks/send.ts";
 import { hostNamed } from "../../src/hosts/registry.ts";
-import { change } from "../../src/operations/change.ts";
-import { checkIn } from "../../src/operations/check-in.ts";
-import { clean } from "../../src/operations/clean.ts";
-import { inbox, show } from "../../src/operations/read.ts";
-import { send } from "../../src/operations/send.ts";
 import { archivedTasks } from "../../src/store/board-store.ts";
 import { expectJournalToGiveTheRest, journalLines } from "../support/data-folder.js";
 import { openBoard } from "../support/in-process.js";

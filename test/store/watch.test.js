@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
-import { watchFile } from "../../src/store/watch.ts";
+import { watchFile } from "../../src/system/watch.ts";
 import { test } from "../support/fixtures.js";
 
 test("a watch that began before its folder was made hears every later change, without its backstop", async ({

@@ -41,8 +41,8 @@ function derivedFiles(folder) {
   const read = (...path) => JSON.parse(readFileSync(join(folder, ...path), "utf8"));
   const { sum: _, pages: __, ...board } = read("board.json");
   const names = existsSync(join(folder, "archive")) ? readdirSync(join(folder, "archive")) : [];
-  const shelves = names
+  const shards = names
     .filter((name) => name.endsWith(".json"))
     .map((name) => [name, Object.fromEntries(read("archive", name).records.map(({ key, value }) => [key, value]))]);
-  return { board, archive: Object.fromEntries(shelves) };
+  return { board, archive: Object.fromEntries(shards) };
 }

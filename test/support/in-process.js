@@ -1,4 +1,4 @@
-import { connect, visit } from "../../src/operations/bridge.ts";
+import { connect, visit } from "../../src/context/context.ts";
 
 /**
  * Opens a scratch machine's board in this process, for tests with too many cases to start a command for each. Like an

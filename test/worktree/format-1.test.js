@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { diffSnapshot } from "../../src/operations/snapshots.ts";
+import { diffSnapshot } from "../../src/features/snapshots/snapshots.ts";
 import { ago, DAY, preload } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
 import { Checkout, test } from "./repository.js";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { openSideline } from "../../src/runs/job-worktree.ts";
+import { openRunWorktree } from "../../src/runs/job-worktree.ts";
 import { pathsOf } from "../../src/settings/paths.ts";
 import { READER } from "../workflows/support.js";
 import { Checkout, teamTest, test } from "./repository.js";
@@ -97,9 +97,9 @@ async function open({ box, shop }) {
   const runs = new Map();
   const store = { refresh() {}, state: { runs } };
   const supervisor = { env: box.env, paths: { ...pathsOf(box.env), home: box.home }, store };
-  const sideline = await openSideline({ id: "run-1", workTree: shop.root }, supervisor);
+  const worktree = await openRunWorktree({ id: "run-1", workTree: shop.root }, supervisor);
   const files = { redactor: { withoutOwnKeys: (text) => text }, artifact: (name) => name };
-  return { copy: new Checkout(box, sideline.placeOf(shop.root)), runs, close: () => sideline.close(files) };
+  return { copy: new Checkout(box, worktree.placeOf(shop.root)), runs, close: () => worktree.close(files) };
 }
 
 test.for(Object.keys(WORK))("a run's worktree stays, and is named, with %s", async (work, { box, shop }) => {

@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { expect } from "vitest";
-import { createSnapshot, rollBack } from "../../src/operations/snapshots.ts";
+import { createSnapshot, rollBack } from "../../src/features/snapshots/snapshots.ts";
 import { openBoard } from "../support/in-process.js";
 import { SEED, seeded } from "../support/random.js";
 import { test } from "./repository.js";

@@ -1,4 +1,4 @@
-import type { DoctorRequest } from "../../operations/doctor.ts";
+import type { DoctorRequest } from "../../features/install/doctor.ts";
 import { command } from "../command.ts";
 import type { TextOptions } from "../text-option.ts";
 

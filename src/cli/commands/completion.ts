@@ -1,6 +1,6 @@
 import { Argument, type Command } from "commander";
-import { print } from "../../present/print.ts";
-import { jsonText } from "../../present/reply.ts";
+import { jsonText } from "../../replies/reply.ts";
+import { print } from "../../system/print.ts";
 import { type CommandSpec, command } from "../command.ts";
 
 /** `wholeProgram` gives the definitions of all commands, which are the only source of what is offered. */

@@ -1,4 +1,4 @@
-import { badInput } from "../../board/input.ts";
+import { badInput } from "../../base/input.ts";
 import { type CommandSpec, command } from "../command.ts";
 
 export const CONSTITUTION_COMMANDS: CommandSpec[] = [
@@ -11,13 +11,13 @@ export const CONSTITUTION_COMMANDS: CommandSpec[] = [
         .argument("[section...]", "a number, a title or keywords; only reading the whole counts as reading it")
         .option("--init", "write a template to start from; never overwrites"),
     run: ({ args, options, answer }) =>
-      answer(async (bridge) => {
+      answer(async (context) => {
         const words = args.flat();
-        const replies = await import("../../present/constitution.ts");
-        if (words.length === 0) return options.init ? replies.initReply(bridge) : replies.constitutionReply(bridge);
+        const replies = await import("../../features/constitution/replies.ts");
+        if (words.length === 0) return options.init ? replies.initReply(context) : replies.constitutionReply(context);
         if (options.init)
           throw badInput("--init takes no section or path.", "Set CONSTITUTION_FILE to write it elsewhere.");
-        return replies.sectionReply(bridge, words.join(" "));
+        return replies.sectionReply(context, words.join(" "));
       }),
   }),
 ];

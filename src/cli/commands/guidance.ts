@@ -1,6 +1,6 @@
 import { Argument } from "commander";
-import { PRIORITIES } from "../../board/task.ts";
-import type { CheckpointFilter } from "../../operations/checkpoints.ts";
+import { PRIORITIES } from "../../board/model/task.ts";
+import type { CheckpointFilter } from "../../features/guidance/checkpoints.ts";
 import { choice, command, limitOption, listOption, repeatedOption } from "../command.ts";
 import type { CheckpointOptions, GuideOptions } from "../guidance.ts";
 import type { ListOptions } from "../list-limit.ts";

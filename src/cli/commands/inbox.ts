@@ -1,6 +1,6 @@
-import { inbox, summary } from "../../operations/read.ts";
-import { showReply } from "../../present/item.ts";
-import { inboxReply, STATUS_LENGTH, statusReply } from "../../present/lists.ts";
+import { showReply } from "../../features/inbox/show-reply.ts";
+import { inboxReply, STATUS_LENGTH, statusReply } from "../../features/items/list-replies.ts";
+import { inbox, summary } from "../../features/items/read.ts";
 import { command, limitOption } from "../command.ts";
 import { type ListOptions, limitOf } from "../list-limit.ts";
 
@@ -10,7 +10,8 @@ export const INBOX_COMMANDS = [
     summary: "What you have to act on, or have not seen yet",
     examples: ["inbox", "inbox --as codex --json"],
     define: (inbox) => inbox.addOption(limitOption()),
-    run: ({ options, answer }) => answer(async (bridge) => inboxReply(await inbox(bridge, limitOf(options)), bridge)),
+    run: ({ options, answer }) =>
+      answer(async (context) => inboxReply(await inbox(context, limitOf(options)), context)),
   }),
   command<{ full?: boolean }>({
     name: "show",
@@ -20,7 +21,7 @@ export const INBOX_COMMANDS = [
       show
         .argument("[id]", "the task; may be left out where only one fits")
         .option("--full", "do not shorten long texts"),
-    run: ({ args: [id], options, answer }) => answer((bridge) => showReply(bridge, id, options)),
+    run: ({ args: [id], options, answer }) => answer((context) => showReply(context, id, options)),
   }),
   command<{ oneliner?: boolean }>({
     name: "status",
@@ -28,8 +29,8 @@ export const INBOX_COMMANDS = [
     examples: ["status", "status --oneliner"],
     define: (status) => status.option("--oneliner", "one line for a prompt or a status bar; marks nothing as seen"),
     run: ({ options, answer }) =>
-      answer(async (bridge) =>
-        statusReply(await summary(bridge, options.oneliner ? 0 : STATUS_LENGTH), bridge, options),
+      answer(async (context) =>
+        statusReply(await summary(context, options.oneliner ? 0 : STATUS_LENGTH), context, options),
       ),
   }),
 ];

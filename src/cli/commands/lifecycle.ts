@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { badInput } from "../../board/input.ts";
-import { type Action, TRANSITIONS } from "../../board/lifecycle.ts";
-import { LEVELS, PRIORITIES } from "../../board/task.ts";
-import { quoted } from "../../board/text.ts";
-import { type ChangeRequest, change } from "../../operations/change.ts";
-import type { DependRequest } from "../../operations/depend.ts";
-import { type SendRequest, send } from "../../operations/send.ts";
-import { changedReply, sentReply } from "../../present/task.ts";
+import { badInput } from "../../base/input.ts";
+import { quoted } from "../../base/text.ts";
+import { type Action, TRANSITIONS } from "../../board/model/lifecycle.ts";
+import { LEVELS, PRIORITIES } from "../../board/model/task.ts";
+import { type ChangeRequest, change } from "../../features/tasks/change.ts";
+import type { DependRequest } from "../../features/tasks/depend.ts";
+import { type SendRequest, send } from "../../features/tasks/send.ts";
+import { changedReply, sentReply } from "../../features/tasks/task-replies.ts";
 import { type CommandSpec, choice, command, listOption } from "../command.ts";
 import { readText, type TextOptions, withText } from "../text-option.ts";
 
@@ -43,7 +43,7 @@ const sendCommand = command<SendRequest & TextOptions>({
     // An unset shell variable would let the task start at once.
     if (options.after?.length === 0) throw badInput("--after names no task.", "Give an id, or leave it out.");
     const body = await readText(options, "body");
-    await answer(async (bridge) => sentReply(await send(bridge, { ...options, body }), bridge));
+    await answer(async (context) => sentReply(await send(context, { ...options, body }), context));
   },
 });
 
@@ -58,8 +58,8 @@ const dependCommand = command<DependRequest>({
       .addOption(listOption("--drop <ids...>", "it no longer waits for these"))
       .option("--no-wake", NO_WAKE),
   async run({ args: [id], options, answer }) {
-    const { depend } = await import("../../operations/depend.ts");
-    await answer(async (bridge) => changedReply(await depend(bridge, { ...options, id }), "depend", bridge));
+    const { depend } = await import("../../features/tasks/depend.ts");
+    await answer(async (context) => changedReply(await depend(context, { ...options, id }), "depend", context));
   },
 });
 
@@ -95,7 +95,7 @@ function step(
         throw badInput(`${quoted(id, 40)} is not a task id.`, `A text goes after --${text}.`);
       const body = await readText(options, text);
       const request = { ...options, action: options.verdict ?? action, id, body };
-      await answer(async (bridge) => changedReply(await change(bridge, request), request.action, bridge));
+      await answer(async (context) => changedReply(await change(context, request), request.action, context));
     },
   });
 }

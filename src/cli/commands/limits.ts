@@ -1,4 +1,4 @@
-import type { HandoffRequest } from "../../operations/handoff.ts";
+import type { HandoffRequest } from "../../features/limits/handoff.ts";
 import { command } from "../command.ts";
 import { readText, type TextOptions, withText } from "../text-option.ts";
 
@@ -29,8 +29,8 @@ export const LIMIT_COMMANDS = [
         .option("--no-wake", "move the task, but launch no agent for it"),
     async run({ args: [id], options, answer }) {
       const body = await readText(options, "body");
-      const { handoffReply } = await import("../../present/handoff.ts");
-      await answer((bridge) => handoffReply(bridge, { ...options, id, body }));
+      const { handoffReply } = await import("../../features/limits/handoff-reply.ts");
+      await answer((context) => handoffReply(context, { ...options, id, body }));
     },
   }),
 ];

@@ -1,5 +1,5 @@
 import { Argument } from "commander";
-import { PRIORITIES } from "../../board/task.ts";
+import { PRIORITIES } from "../../board/model/task.ts";
 import { choice, command, limitOption } from "../command.ts";
 import type { ListOptions } from "../list-limit.ts";
 import type { ContextOptions, MemoryOptions, MessageOptions } from "../notes.ts";

@@ -1,5 +1,5 @@
 import { RAW_LOG } from "../../capture/limits.ts";
-import type { RawLogRequest } from "../../operations/raw-log.ts";
+import type { RawLogRequest } from "../../features/history/raw-log.ts";
 import { type CommandSpec, command } from "../command.ts";
 
 export const RAW_LOG_COMMANDS: CommandSpec[] = [
@@ -14,8 +14,8 @@ export const RAW_LOG_COMMANDS: CommandSpec[] = [
         .option("--filter <text>", "only lines with this text, in any letter case; | separates alternatives")
         .option("--look-back <mb>", `read at most this much of the file's end (default ${RAW_LOG.lookBack})`, Number),
     async run({ args: [file], options, answer }) {
-      const { rawLogReply } = await import("../../present/raw-log.ts");
-      await answer((bridge) => rawLogReply(bridge, { ...options, file }));
+      const { rawLogReply } = await import("../../features/history/raw-log-reply.ts");
+      await answer((context) => rawLogReply(context, { ...options, file }));
     },
   }),
 ];

@@ -1,17 +1,17 @@
-import { STATUSES, type Status } from "../../board/task.ts";
-import { printable } from "../../board/text.ts";
-import { type ActivityRequest, activity, followActivity } from "../../operations/activity.ts";
-import { dismiss } from "../../operations/dismiss.ts";
-import { type BoardRequest, board } from "../../operations/list-tasks.ts";
-import { wait } from "../../operations/wait.ts";
-import { why } from "../../operations/why.ts";
-import { activityJson, activityLine, activityReply } from "../../present/activity.ts";
-import { boardReply } from "../../present/board.ts";
-import { whyReply } from "../../present/delivery.ts";
-import { dismissedReply } from "../../present/lists.ts";
-import { print } from "../../present/print.ts";
-import { jsonText } from "../../present/reply.ts";
-import { taskReply } from "../../present/task.ts";
+import { printable } from "../../base/text.ts";
+import { STATUSES, type Status } from "../../board/model/task.ts";
+import { whyReply } from "../../features/delivery/replies.ts";
+import { why } from "../../features/delivery/why.ts";
+import { type ActivityRequest, activity, followActivity } from "../../features/history/activity.ts";
+import { activityJson, activityLine, activityReply } from "../../features/history/activity-reply.ts";
+import { dismissedReply } from "../../features/items/list-replies.ts";
+import { boardReply } from "../../features/tasks/board-reply.ts";
+import { dismiss } from "../../features/tasks/dismiss.ts";
+import { type BoardRequest, board } from "../../features/tasks/list-tasks.ts";
+import { taskReply } from "../../features/tasks/task-replies.ts";
+import { wait } from "../../features/tasks/wait.ts";
+import { jsonText } from "../../replies/reply.ts";
+import { print } from "../../system/print.ts";
 import { choice, command, limitOption, numberUpTo } from "../command.ts";
 import { type ListOptions, limitOf } from "../list-limit.ts";
 
@@ -25,9 +25,9 @@ export const READING_COMMANDS = [
     define: (dismiss) =>
       dismiss.argument("[ids...]", "the tasks").option("--all", "all such news; what you have to act on stays"),
     run: ({ args, options, answer }) =>
-      answer(async (bridge) => {
+      answer(async (context) => {
         const ids = args.flat().filter((id) => id !== undefined);
-        return dismissedReply(await dismiss(bridge, { ids, all: options.all }));
+        return dismissedReply(await dismiss(context, { ids, all: options.all }));
       }),
   }),
   command({
@@ -35,7 +35,7 @@ export const READING_COMMANDS = [
     summary: "Where a task stands, what was tried, and what would move it",
     examples: ["why 12"],
     define: (why) => why.argument("[id]", "the task; may be left out where only one fits"),
-    run: ({ args: [id], answer }) => answer(async (bridge) => whyReply(await why(bridge, id), bridge)),
+    run: ({ args: [id], answer }) => answer(async (context) => whyReply(await why(context, id), context)),
   }),
   command<ListOptions & BoardRequest>({
     name: "board",
@@ -48,8 +48,8 @@ export const READING_COMMANDS = [
         .addOption(choice("--status <status>", "only tasks in this state", STATUSES))
         .addOption(limitOption()),
     run: ({ options, answer }) =>
-      answer(async (bridge) =>
-        boardReply(await board(bridge, options), bridge, { ...options, limit: limitOf(options) }),
+      answer(async (context) =>
+        boardReply(await board(context, options), context, { ...options, limit: limitOf(options) }),
       ),
   }),
   command<{ for?: Status; timeout?: number }>({
@@ -66,8 +66,8 @@ export const READING_COMMANDS = [
           numberUpTo(YEAR_SECONDS, "number"),
         ),
     run: ({ args: [id], options, answer }) =>
-      answer(async (bridge) =>
-        taskReply(await wait(bridge, { id, status: options.for, timeoutSeconds: options.timeout }), bridge),
+      answer(async (context) =>
+        taskReply(await wait(context, { id, status: options.for, timeoutSeconds: options.timeout }), context),
       ),
   }),
   command<ActivityRequest & { follow?: boolean }>({
@@ -81,13 +81,13 @@ export const READING_COMMANDS = [
         .option("--all", "every project")
         .addOption(limitOption()),
     run: ({ options, answer }) =>
-      answer(async (bridge) => {
-        const past = await activity(bridge, {
+      answer(async (context) => {
+        const past = await activity(context, {
           ...options,
           limit: limitOf({ ...options, json: options.json && !options.follow }),
         });
         if (!options.follow) return activityReply(past);
-        for await (const entries of followActivity(bridge, options, past.entries)) {
+        for await (const entries of followActivity(context, options, past.entries)) {
           const lines = entries.map((entry) =>
             options.json ? jsonText(activityJson(entry)) : printable(activityLine(entry)),
           );

@@ -1,5 +1,5 @@
 import { Argument } from "commander";
-import type { ConnectRequest } from "../../operations/remote-request.ts";
+import type { ConnectRequest } from "../../features/remote/remote-request.ts";
 import { command, numberUpTo } from "../command.ts";
 
 export const REMOTE_COMMANDS = [

@@ -1,6 +1,6 @@
 import { Argument, type Command } from "commander";
-import { RUN_ENDINGS } from "../../board/run.ts";
-import type { RunFilter } from "../../operations/runs.ts";
+import { RUN_ENDINGS } from "../../board/model/run.ts";
+import type { RunFilter } from "../../features/runs/runs.ts";
 import type { AskOptions } from "../ask.ts";
 import { choice, command, limitOption, listOption, numberUpTo, repeatedOption } from "../command.ts";
 import type { RunsOptions } from "../runs.ts";

@@ -1,6 +1,6 @@
-import { SEARCH_KINDS } from "../../board/search-kinds.ts";
-import { STATUSES } from "../../board/task.ts";
-import type { SearchRequest } from "../../operations/search.ts";
+import { STATUSES } from "../../board/model/task.ts";
+import { SEARCH_KINDS } from "../../board/posts/search-kinds.ts";
+import type { SearchRequest } from "../../features/history/search.ts";
 import { type CommandSpec, choice, command, limitOption } from "../command.ts";
 import { type ListOptions, limitOf } from "../list-limit.ts";
 
@@ -25,9 +25,9 @@ export const SEARCH_COMMANDS: CommandSpec[] = [
         .option("--since <time>", "only what has changed within an age (30m, 2h, 7d) or since an ISO date")
         .addOption(limitOption()),
     async run({ args, options, answer }) {
-      const { searchReply } = await import("../../present/search.ts");
+      const { searchReply } = await import("../../features/history/search-reply.ts");
       const request = { ...options, query: args.flat().join(" "), limit: limitOf(options) };
-      await answer((bridge) => searchReply(bridge, request));
+      await answer((context) => searchReply(context, request));
     },
   }),
 ];

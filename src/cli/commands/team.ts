@@ -1,14 +1,12 @@
 import { Argument, Option } from "commander";
-import { badInput } from "../../board/input.ts";
-import { type CleanRequest, clean } from "../../operations/clean.ts";
-import { whoCoordinates } from "../../operations/coordinator.ts";
-import { profileOf } from "../../operations/profile.ts";
-import { initProject, listProjects, showProject } from "../../operations/projects.ts";
-import { agents } from "../../operations/roster.ts";
-import { addAgent, type Description, join, removeAgent } from "../../operations/team.ts";
-import { wake } from "../../operations/wake.ts";
-import { cleanReply } from "../../present/board.ts";
-import { wakeReply } from "../../present/delivery.ts";
+import { badInput } from "../../base/input.ts";
+import { type CleanRequest, clean } from "../../features/care/clean.ts";
+import { wakeReply } from "../../features/delivery/replies.ts";
+import { wake } from "../../features/delivery/wake.ts";
+import { cleanReply } from "../../features/tasks/board-reply.ts";
+import { whoCoordinates } from "../../features/team/coordinator.ts";
+import { profileOf } from "../../features/team/profile.ts";
+import { initProject, listProjects, showProject } from "../../features/team/projects.ts";
 import {
   addedReply,
   agentsReply,
@@ -16,7 +14,9 @@ import {
   projectReply,
   projectsReply,
   whoamiReply,
-} from "../../present/team.ts";
+} from "../../features/team/replies.ts";
+import { agents } from "../../features/team/roster.ts";
+import { addAgent, type Description, join, removeAgent } from "../../features/team/team.ts";
 import { command, listOption, numberUpTo } from "../command.ts";
 
 export const TEAM_COMMANDS = [
@@ -37,15 +37,15 @@ export const TEAM_COMMANDS = [
         )
         .option("--strengths <text>", "for add: what it is good at, in up to 500 characters"),
     run: ({ args: [action = "list", input], options, answer }) =>
-      answer(async (bridge) => {
+      answer(async (context) => {
         if (action !== "add" && (options.skills || options.strengths !== undefined)) {
           throw badInput("Skills and strengths are given with add.", "Run `agentbridge agents add NAME --skills a,b`.");
         }
-        if (action === "list") return agentsReply(await agents(bridge));
+        if (action === "list") return agentsReply(await agents(context));
         if (input === undefined)
           throw badInput(`agents ${action} needs a name.`, `Run \`agentbridge agents ${action} NAME\`.`);
-        const name = await (action === "add" ? addAgent(bridge, input, options) : removeAgent(bridge, input));
-        if (action === "add") return addedReply(name, profileOf(name, bridge));
+        const name = await (action === "add" ? addAgent(context, input, options) : removeAgent(context, input));
+        if (action === "add") return addedReply(name, profileOf(name, context));
         return { parts: [`${name} is off the team.`], next: "agentbridge agents", json: () => ({ name }) };
       }),
   }),
@@ -55,7 +55,7 @@ export const TEAM_COMMANDS = [
     examples: ["who-coordinates", "who-coordinates claude", "who-coordinates --clear"],
     define: (who) => who.argument("[agent]", "the new coordinator").option("--clear", "nobody coordinates"),
     run: ({ args: [name], options: { clear }, answer }) =>
-      answer(async (bridge) => coordinatorReply(await whoCoordinates(bridge, { name, clear }))),
+      answer(async (context) => coordinatorReply(await whoCoordinates(context, { name, clear }))),
   }),
   command({
     name: "join",
@@ -63,9 +63,9 @@ export const TEAM_COMMANDS = [
     examples: ["join reviewer"],
     define: (join) => join.argument("<name>", "a new name, or one that is on the team"),
     run: ({ args: [input = ""], answer }) =>
-      answer(async (bridge) => {
-        const name = await join(bridge, input);
-        const { session } = bridge.caller.actor;
+      answer(async (context) => {
+        const name = await join(context, input);
+        const { session } = context.caller.actor;
         return { parts: [`This session is now ${name}.`], next: "agentbridge inbox", json: () => ({ name, session }) };
       }),
   }),
@@ -74,14 +74,14 @@ export const TEAM_COMMANDS = [
     summary: "Deliver again all that waits for an agent in this project",
     examples: ["wake codex"],
     define: (wake) => wake.argument("<agent>", "its name"),
-    run: ({ args: [name = ""], answer }) => answer(async (bridge) => wakeReply(await wake(bridge, name), bridge)),
+    run: ({ args: [name = ""], answer }) => answer(async (context) => wakeReply(await wake(context, name), context)),
   }),
   command({
     name: "whoami",
     summary: "Your name, session and project, and where the name came from",
     examples: ["whoami"],
     define: () => {},
-    run: ({ answer }) => answer(async (bridge) => whoamiReply(bridge)),
+    run: ({ answer }) => answer(async (context) => whoamiReply(context)),
   }),
   command({
     name: "project",
@@ -92,9 +92,9 @@ export const TEAM_COMMANDS = [
         .addArgument(new Argument("[action]", "show by default").choices(["show", "list", "init"]))
         .argument("[name]", "for init and show"),
     run: ({ args: [action, name], answer }) =>
-      answer(async (bridge) => {
-        if (action === "list") return projectsReply(listProjects(bridge));
-        return projectReply(action === "init" ? await initProject(bridge, name) : showProject(bridge, name));
+      answer(async (context) => {
+        if (action === "list") return projectsReply(listProjects(context));
+        return projectReply(action === "init" ? await initProject(context, name) : showProject(context, name));
       }),
   }),
   command<CleanRequest>({
@@ -110,6 +110,7 @@ export const TEAM_COMMANDS = [
         )
         .option("--all", "all that are closed")
         .option("--dry-run", "only list them"),
-    run: ({ options, answer }) => answer(async (bridge) => cleanReply(await clean(bridge, options), bridge, options)),
+    run: ({ options, answer }) =>
+      answer(async (context) => cleanReply(await clean(context, options), context, options)),
   }),
 ];

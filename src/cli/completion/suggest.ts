@@ -1,6 +1,6 @@
 import type { Argument, Command, Option } from "commander";
-import { oneLine, shorten } from "../../board/text.ts";
-import { type Candidate, candidates, type Topic } from "../../operations/candidates.ts";
+import { oneLine, shorten } from "../../base/text.ts";
+import { candidates, type FoundFile, type Topic } from "../../features/constitution/candidates.ts";
 
 type Kind = Topic | "files" | "commands";
 
@@ -77,7 +77,7 @@ async function valuesFor(
   slot: Option | Argument | Kind | undefined,
   command: Command,
   program: Command,
-): Promise<Candidate[] | "files"> {
+): Promise<FoundFile[] | "files"> {
   if (typeof slot === "object" && slot.argChoices) return slot.argChoices.map((word) => ({ word }));
   const kind = typeof slot === "object" ? kindOf(slot, command) : slot;
   if (kind === undefined) return [];
@@ -96,7 +96,7 @@ function kindOf(slot: Option | Argument, command: Command): Kind | undefined {
   return placeholder === "id" && command.name() === "reopen" ? "closed tasks" : BY_PLACEHOLDER[placeholder];
 }
 
-function flagsOf(command: Command): Candidate[] {
+function flagsOf(command: Command): FoundFile[] {
   const options = command.createHelp().visibleOptions(command);
   return options.map(({ long = "", description }) => ({ word: long, description }));
 }

@@ -3,17 +3,17 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { BoardEvent } from "../../board/events.ts";
-import { noteUnlessMissing } from "../../board/faults.ts";
-import { type Milestone, milestonesIn, nameOf } from "../../board/milestones.ts";
-import { DAY, isoTime } from "../../board/time.ts";
-import type { EventHook, Surroundings } from "../../settings/config.ts";
+import { noteUnlessMissing } from "../../base/faults.ts";
+import { DAY, isoTime } from "../../base/time.ts";
+import type { BoardEvent } from "../../board/model/events.ts";
+import { type Milestone, milestonesIn, nameOf } from "../../board/tasks/milestones.ts";
+import type { EventHook, Settings } from "../../settings/config.ts";
 import { nextAllowedAt } from "../../settings/hourly-count.ts";
 import type { Paths } from "../../settings/paths.ts";
 import type { BoardStore } from "../../store/board-store.ts";
-import { replaceFile } from "../../store/files.ts";
-import type { Commit } from "../../store/format.ts";
-import { newestFirst } from "../../store/history.ts";
+import type { Commit } from "../../store/journal/format.ts";
+import { newestFirst } from "../../store/journal/history.ts";
+import { replaceFile } from "../../system/files.ts";
 
 /** One run of one hook. */
 export interface Call {
@@ -51,12 +51,12 @@ export function cursorPath(paths: Paths): string {
 }
 
 /** Whether a courier has to start for them. */
-export async function areHooksDue(store: BoardStore, surroundings: Surroundings): Promise<boolean> {
-  const { paths } = surroundings;
+export async function areHooksDue(store: BoardStore, settings: Settings): Promise<boolean> {
+  const { paths } = settings;
   const lock = lstatSync(`${cursorPath(paths)}.lock`, { throwIfNoEntry: false });
   if (lock && Math.abs(Date.now() - lock.mtimeMs) < LOCK_STALE_MS) return false;
   let lag = 0;
-  for await (const calls of newestCalls(store, surroundings)) {
+  for await (const calls of newestCalls(store, settings)) {
     if (calls.length > 0 || ++lag > MAX_LAG)
       return nextAllowedAt("event-hook-runs", paths, RUNS_PER_HOUR) <= Date.now();
   }
@@ -64,27 +64,27 @@ export async function areHooksDue(store: BoardStore, surroundings: Surroundings)
 }
 
 /** Oldest first. */
-export async function backlogOf(store: BoardStore, surroundings: Surroundings): Promise<Call[]> {
+export async function backlogOf(store: BoardStore, settings: Settings): Promise<Call[]> {
   const commits: Call[][] = [];
-  for await (const calls of newestCalls(store, surroundings)) commits.push(calls);
+  for await (const calls of newestCalls(store, settings)) commits.push(calls);
   return commits.reverse().flat();
 }
 
-export function moveCursor(cursor: Cursor, { config, paths }: Surroundings): void {
+export function moveCursor(cursor: Cursor, { config, paths }: Settings): void {
   const json = JSON.stringify({ at: isoTime(Date.now()), ...cursor, hooks: digest(config.eventHooks) });
   replaceFile(cursorPath(paths), (temporary) => writeFileSync(temporary, json));
 }
 
-async function* newestCalls(store: BoardStore, surroundings: Surroundings): AsyncGenerator<Call[]> {
-  const cursor = readCursor(surroundings);
+async function* newestCalls(store: BoardStore, settings: Settings): AsyncGenerator<Call[]> {
+  const cursor = readCursor(settings);
   // Hooks that are new hear nothing of what came before them, nor do any of the past of a board that has been replaced.
   // The day allows for clocks that differ.
   const since = cursor
     ? (Date.parse(cursor.at ?? "") || Date.now()) - DAY
-    : Math.floor(statSync(surroundings.paths.config).ctimeMs);
+    : Math.floor(statSync(settings.paths.config).ctimeMs);
   for await (const commit of newestFirst(store.journal, store.position, () => {})) {
     if (Date.parse(commit.at) < since) return;
-    const calls = callsFor(commit, surroundings.config.eventHooks);
+    const calls = callsFor(commit, settings.config.eventHooks);
     if (commit.id === cursor?.commit) return yield calls.slice(cursor.made ?? calls.length);
     yield calls;
   }
@@ -101,7 +101,7 @@ function callsFor({ id, at, actor, events }: Commit<BoardEvent>, hooks: EventHoo
     .map((call, index) => ({ ...call, at, by: actor.name, cursor: { commit: id, made: index + 1, at } }));
 }
 
-function readCursor({ config, paths }: Surroundings): Cursor | undefined {
+function readCursor({ config, paths }: Settings): Cursor | undefined {
   try {
     const stored = JSON.parse(readFileSync(cursorPath(paths), "utf8"));
     return stored.hooks === digest(config.eventHooks) ? stored : undefined;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { oneLine } from "../../board/text.ts";
-import { DAY, isoTime } from "../../board/time.ts";
+import { oneLine } from "../../base/text.ts";
+import { DAY, isoTime } from "../../base/time.ts";
 import type { Paths } from "../../settings/paths.ts";
 import { hooksFolder } from "./backlog.ts";
 

@@ -1,8 +1,8 @@
-import { nameOf } from "../../board/milestones.ts";
-import { tasksOfRun } from "../../board/run.ts";
-import { shorten } from "../../board/text.ts";
+import { shorten } from "../../base/text.ts";
+import { tasksOfRun } from "../../board/model/run.ts";
+import { nameOf } from "../../board/tasks/milestones.ts";
 import { type BoardStore, findTask } from "../../store/board-store.ts";
-import { findRun } from "../../store/run-shelves.ts";
+import { findRun } from "../../store/run-shards.ts";
 import type { Call } from "./backlog.ts";
 
 const MAX_TEXT_CHARACTERS = 4000;

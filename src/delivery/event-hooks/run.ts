@@ -1,17 +1,17 @@
 import { mkdirSync } from "node:fs";
-import { messageOf } from "../../board/errors.ts";
-import { nameOf } from "../../board/milestones.ts";
-import { SECOND } from "../../board/time.ts";
-import type { Supervisor } from "../../runs/attend.ts";
-import { KEPT_CHARACTERS } from "../../runs/output.ts";
-import { forFolder } from "../../runs/project-environment.ts";
-import { CLEAN_EXIT, STOPPED, supervise } from "../../runs/supervise.ts";
+import { messageOf } from "../../base/errors.ts";
+import { SECOND } from "../../base/time.ts";
+import { nameOf } from "../../board/tasks/milestones.ts";
+import type { Supervisor } from "../../runs/monitor.ts";
+import { KEPT_CHARACTERS } from "../../runs/process/output.ts";
+import { CLEAN_EXIT, STOPPED, supervise } from "../../runs/process/supervise.ts";
+import { forFolder } from "../../runs/rights/project-environment.ts";
 import { redacted } from "../../secrets/redactor.ts";
 import type { EventHook } from "../../settings/config.ts";
 import { findProgram } from "../../settings/find-program.ts";
 import { countOne } from "../../settings/hourly-count.ts";
-import { withoutSituation } from "../../settings/variables.ts";
-import { tryLock } from "../../store/lock.ts";
+import { withoutCallerVariables } from "../../settings/variables.ts";
+import { tryLock } from "../../system/lock.ts";
 import { backlogOf, cursorPath, hooksFolder, LOCK_STALE_MS, moveCursor, RUNS_PER_HOUR } from "./backlog.ts";
 import { noteFailure } from "./failures.ts";
 import { payloadOf } from "./payload.ts";
@@ -61,7 +61,7 @@ async function runHook(hook: EventHook, payload: Payload, courier: Supervisor): 
   };
   const stdin = `${JSON.stringify(payload)}\n`;
   const ending = await supervise(
-    { program, args, cwd: paths.trusted, env: withoutSituation(env), stdin },
+    { program, args, cwd: paths.trusted, env: withoutCallerVariables(env), stdin },
     { take },
     { signal: AbortSignal.any([signal, timeout]), onStart() {} },
   );

@@ -1,6 +1,6 @@
-import { type Events, HOST_VARIABLE, toolsOnly } from "../entries.ts";
-import { parserOf } from "../hook-format.ts";
-import { type Host, textAt } from "../host.ts";
+import { type Events, HOST_VARIABLE, toolsOnly } from "../common/entries.ts";
+import { parserOf } from "../common/hook-format.ts";
+import { type Host, textAt } from "../common/host.ts";
 
 /** `PreInvocation` comes before each call to the model: at a prompt, and after a tool. */
 export const EVENTS: Events = { PreInvocation: "prompt", Stop: "stop" };

@@ -1,6 +1,6 @@
-import { denyPermission } from "../edits.ts";
-import { addedContext, parseHookInput } from "../hook-format.ts";
-import { type Env, type Host, textAt } from "../host.ts";
+import { denyPermission } from "../common/edits.ts";
+import { addedContext, parseHookInput } from "../common/hook-format.ts";
+import { type Env, type Host, textAt } from "../common/host.ts";
 
 export const claude: Host = {
   name: "claude",

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { noteFault } from "../../board/faults.ts";
-import { type Env, textAt, valueAt } from "../host.ts";
+import { noteFault } from "../../base/faults.ts";
+import { type Env, textAt, valueAt } from "../common/host.ts";
 
 export const API_KEY = "ANTHROPIC_API_KEY";
 

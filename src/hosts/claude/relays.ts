@@ -1,27 +1,27 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { noteUnlessMissing } from "../../board/faults.ts";
-import type { Edit, Kit, Relay } from "../wiring.ts";
+import { noteUnlessMissing } from "../../base/faults.ts";
+import type { Edit, Relay, SetupInput } from "../common/wiring.ts";
 
 /** Each relay starts this server for itself, so the main conversation is not given its tools. */
 const SERVER = "agentbridge-runs";
 const FILE = /^agentbridge-(.+)\.md$/;
 
-export function relayFiles(kit: Kit, folder: string): Edit[] {
-  return kit.relays.map((relay) => ({
+export function relayFiles(input: SetupInput, folder: string): Edit[] {
+  return input.relays.map((relay) => ({
     purpose: "relay",
     kind: "file",
     file: join(folder, "agents", `agentbridge-${stemOf(relay)}.md`),
-    text: subagent(relay, kit),
+    text: subagent(relay, input),
   }));
 }
 
-export function relayRules({ relays }: Kit): string[] {
+export function relayRules({ relays }: SetupInput): string[] {
   const tools = new Set(relays.flatMap(toolsOf));
   return relays.length > 0 ? [...tools, "Bash(agentbridge runs show *)"] : [];
 }
 
-export function relaysIn(folder: string, { peek }: Kit): string[] {
+export function relaysIn(folder: string, { peek }: SetupInput): string[] {
   try {
     return readdirSync(join(folder, "agents"))
       .filter((name) => FILE.test(name) && peek(join(folder, "agents", name)).includes(fullName("wait_run")))
@@ -32,7 +32,7 @@ export function relaysIn(folder: string, { peek }: Kit): string[] {
   }
 }
 
-function subagent(relay: Relay, kit: Kit): string {
+function subagent(relay: Relay, input: SetupInput): string {
   const { agent, tool, server } = relay;
   const fields = {
     name: `ask-${stemOf(relay)}`,
@@ -46,7 +46,7 @@ function subagent(relay: Relay, kit: Kit): string {
   };
   // JSON is YAML, and leaves no doubt about a path with a colon or a quote in it.
   const head = Object.entries(fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
-  const body = kit.template("templates/relay.md").replaceAll("{{agent}}", agent).replaceAll("{{tool}}", tool);
+  const body = input.template("templates/relay.md").replaceAll("{{agent}}", agent).replaceAll("{{tool}}", tool);
   return `---\n${head.join("")}---\n\n${body}`;
 }
 

@@ -1,7 +1,7 @@
 // Reads what Claude Code gives its status line command.
-import { type Context, isContext, type QuotaWindow } from "../../board/meters.ts";
-import { textAt, valueAt } from "../host.ts";
-import { quotaWindow } from "../quota-window.ts";
+import { type ContextSize, isContextSize, type QuotaWindow } from "../../board/model/meters.ts";
+import { textAt, valueAt } from "../common/host.ts";
+import { quotaWindow } from "../common/quota-window.ts";
 
 const PARTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 const MAX_WINDOWS = 8;
@@ -11,7 +11,7 @@ export interface Status {
   cwd?: string;
   /** Only with a subscription, and after the first reply. */
   windows: QuotaWindow[];
-  context?: Context;
+  context?: ContextSize;
 }
 
 export function parseStatus(input: unknown): Status {
@@ -27,6 +27,6 @@ export function parseStatus(input: unknown): Status {
     session: textAt(input, "session_id"),
     cwd: textAt(input, "cwd"),
     windows: windows.slice(0, MAX_WINDOWS),
-    context: context.tokens > 0 && isContext(context) ? context : undefined,
+    context: context.tokens > 0 && isContextSize(context) ? context : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import type { Moment } from "../host.ts";
-import type { Edit, Kit, Wiring } from "../wiring.ts";
+import type { Moment } from "../common/host.ts";
+import type { Edit, SetupInput, Wiring } from "../common/wiring.ts";
 import { relayFiles, relayRules, relaysIn } from "./relays.ts";
 
 const EVENTS: Record<string, Moment> = {
@@ -27,28 +27,28 @@ export const claudeWiring: Wiring = {
   testedWith: "2.1.358",
   moments: ["start", "prompt", "before-tool", "tool", "stop", "wake", "end"],
   edits,
-  relayed: (kit) => relaysIn(foldersOf(kit).folder, kit),
+  relayed: (input) => relaysIn(foldersOf(input).folder, input),
   afterwards: "Restart the sessions that are open.",
   login: { args: ["auth", "status"], fix: "claude auth login" },
   probe: ["-p", "--tools", "", "--strict-mcp-config", "--no-session-persistence"],
 };
 
-function foldersOf({ env, project, home }: Kit) {
+function foldersOf({ env, project, home }: SetupInput) {
   const moved = env.CLAUDE_CONFIG_DIR && resolve(env.CLAUDE_CONFIG_DIR);
   return { moved, folder: project ? join(project, ".claude") : moved || join(home, ".claude") };
 }
 
-function edits(kit: Kit): Edit[] {
-  const { moved, folder } = foldersOf(kit);
+function edits(input: SetupInput): Edit[] {
+  const { moved, folder } = foldersOf(input);
   const item = { kind: "item", format: "json", file: join(folder, "settings.json") } as const;
   const rules = [
-    ...kit.allow.commands.map((command) => `Bash(${command} *)`),
-    ...kit.allow.tools.map((tool) => `mcp__agentbridge__${tool}`),
-    ...relayRules(kit),
+    ...input.allow.commands.map((command) => `Bash(${command} *)`),
+    ...input.allow.tools.map((tool) => `mcp__agentbridge__${tool}`),
+    ...relayRules(input),
   ];
   return [
     ...Object.entries(EVENTS).map(([event, moment]): Edit => {
-      const hook = { type: "command", command: kit.hook(moment).line, timeout: moment === "end" ? 3 : 10 };
+      const hook = { type: "command", command: input.hook(moment).line, timeout: moment === "end" ? 3 : 10 };
       const value = { hooks: [{ ...hook, ...(moment === "wake" && REWAKE) }] };
       return { ...item, purpose: "hooks", path: ["hooks", event], value };
     }),
@@ -56,24 +56,24 @@ function edits(kit: Kit): Edit[] {
       purpose: "mcp",
       kind: "value",
       format: "json",
-      file: kit.project ? join(kit.project, ".mcp.json") : join(moved || kit.home, ".claude.json"),
+      file: input.project ? join(input.project, ".mcp.json") : join(moved || input.home, ".claude.json"),
       path: ["mcpServers", "agentbridge"],
-      value: { type: "stdio", ...kit.server },
+      value: { type: "stdio", ...input.server },
     },
     ...rules.map((value): Edit => ({ ...item, purpose: "allow", path: ["permissions", "allow"], value })),
-    { ...item, purpose: "sandbox", path: ["sandbox", "filesystem", "allowWrite"], value: kit.dataFolder },
+    { ...item, purpose: "sandbox", path: ["sandbox", "filesystem", "allowWrite"], value: input.dataFolder },
     {
       purpose: "instructions",
       kind: "file",
       file: join(folder, "rules", "agentbridge.md"),
-      text: kit.template("templates/AGENTS.md"),
+      text: input.template("templates/AGENTS.md"),
     },
     {
       purpose: "skill",
       kind: "file",
       file: join(folder, "skills", "agentbridge", "SKILL.md"),
-      text: kit.template("templates/SKILL.md"),
+      text: input.template("templates/SKILL.md"),
     },
-    ...relayFiles(kit, folder),
+    ...relayFiles(input, folder),
   ];
 }

@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { denyPermission } from "../edits.ts";
-import { contextOrBlock, parseHookInput } from "../hook-format.ts";
-import { type Host, textAt } from "../host.ts";
-import { codexTranscript } from "../transcripts.ts";
+import { denyPermission } from "../common/edits.ts";
+import { contextOrBlock, parseHookInput } from "../common/hook-format.ts";
+import { type Host, textAt } from "../common/host.ts";
+import { codexTranscript } from "../common/transcripts.ts";
 
 /** It arrives in the user's voice, so it holds nothing from the board. The hook at that prompt adds the items. */
 const NUDGE =

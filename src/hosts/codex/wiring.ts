@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import type { Moment } from "../host.ts";
-import type { Edit, Kit, Wiring } from "../wiring.ts";
+import type { Moment } from "../common/host.ts";
+import type { Edit, SetupInput, Wiring } from "../common/wiring.ts";
 
 const EVENTS: Record<string, Moment> = {
   SessionStart: "start",
@@ -35,18 +35,18 @@ export const codexWiring: Wiring = {
   probe: ["exec", "--skip-git-repo-check", "--ephemeral", "-s", "read-only", "-"],
 };
 
-function edits(kit: Kit): Edit[] {
-  const own = resolve(kit.env.CODEX_HOME || join(kit.home, ".codex"));
-  const folder = kit.project ? join(kit.project, ".codex") : own;
+function edits(input: SetupInput): Edit[] {
+  const own = resolve(input.env.CODEX_HOME || join(input.home, ".codex"));
+  const folder = input.project ? join(input.project, ".codex") : own;
   const config = { format: "toml", file: join(folder, "config.toml") } as const;
-  const override = join(kit.project ?? own, "AGENTS.override.md");
-  const keys = [...kit.peek(join(own, "config.toml")).matchAll(/^[^#\n]*\benv_key\s*=\s*["'](\w+)["']/gm)];
+  const override = join(input.project ?? own, "AGENTS.override.md");
+  const keys = [...input.peek(join(own, "config.toml")).matchAll(/^[^#\n]*\benv_key\s*=\s*["'](\w+)["']/gm)];
   return [
     ...Object.entries(EVENTS).map(([event, moment]): Edit => {
       // Codex warns of a longer timeout for these two. Any change to a hook makes it ask for trust again.
       const timeout = event === "SessionEnd" || event === "Interrupt" ? 3 : 10;
       const value = {
-        hooks: [{ type: "command", command: kit.hook(moment).line, timeout }],
+        hooks: [{ type: "command", command: input.hook(moment).line, timeout }],
       };
       const file = join(folder, "hooks.json");
       return { purpose: "hooks", kind: "item", format: "json", file, path: ["hooks", event], value };
@@ -57,7 +57,7 @@ function edits(kit: Kit): Edit[] {
       kind: "value",
       path: ["mcp_servers", "agentbridge"],
       value: {
-        ...kit.server,
+        ...input.server,
         env_vars: [...new Set([...FORWARDED, ...keys.map(([, name]) => name)])],
         default_tools_approval_mode: "approve",
         // Not `required`: Codex would then refuse to start once agentbridge is broken or gone.
@@ -69,20 +69,20 @@ function edits(kit: Kit): Edit[] {
       purpose: "sandbox",
       kind: "item",
       path: ["sandbox_workspace_write", "writable_roots"],
-      value: kit.dataFolder,
+      value: input.dataFolder,
     },
     {
       purpose: "instructions",
       kind: "block",
       // Codex passes over an empty override. Writing there would hide the user's AGENTS.md.
-      file: kit.peek(override).trim() ? override : join(kit.project ?? own, "AGENTS.md"),
-      text: kit.template("templates/AGENTS.md"),
+      file: input.peek(override).trim() ? override : join(input.project ?? own, "AGENTS.md"),
+      text: input.template("templates/AGENTS.md"),
     },
     {
       purpose: "skill",
       kind: "file",
       file: join(folder, "skills", "agentbridge", "SKILL.md"),
-      text: kit.template("templates/SKILL.md"),
+      text: input.template("templates/SKILL.md"),
     },
   ];
 }

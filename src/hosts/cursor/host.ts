@@ -1,6 +1,6 @@
-import type { Events } from "../entries.ts";
-import { parserOf } from "../hook-format.ts";
-import { type Host, textAt } from "../host.ts";
+import type { Events } from "../common/entries.ts";
+import { parserOf } from "../common/hook-format.ts";
+import { type Host, textAt } from "../common/host.ts";
 
 /** Not `preToolUse`, which must answer whether the tool may run. */
 export const EVENTS: Events = {

@@ -1,30 +1,30 @@
 import { join, resolve } from "node:path";
-import { HOOK_TIMEOUT_SECONDS, instructions, momentsOf, settingsFile, skill } from "../entries.ts";
-import type { Place, Wiring } from "../wiring.ts";
+import { HOOK_TIMEOUT_SECONDS, instructions, momentsOf, settingsFile, skill } from "../common/entries.ts";
+import type { Place, Wiring } from "../common/wiring.ts";
 import { EVENTS } from "./host.ts";
 
 export const cursorWiring: Wiring = {
   title: "Cursor",
   folders: ({ home }) => [join(home, ".cursor")],
   moments: momentsOf(EVENTS),
-  edits(kit) {
-    const folder = join(kit.project ?? kit.home, ".cursor");
+  edits(input) {
+    const folder = join(input.project ?? input.home, ".cursor");
     const hooks = settingsFile(join(folder, "hooks.json"));
     // The CLI wants more keys than ours in this file, and writes them at its first start.
-    const cliConfig = kit.project ? join(folder, "cli.json") : join(cliFolder(kit), "cli-config.json");
-    const tools = kit.peek(cliConfig) ? kit.allow.tools.map((tool) => `Mcp(agentbridge:${tool})`) : [];
+    const cliConfig = input.project ? join(folder, "cli.json") : join(cliFolder(input), "cli-config.json");
+    const tools = input.peek(cliConfig) ? input.allow.tools.map((tool) => `Mcp(agentbridge:${tool})`) : [];
     return [
       { ...hooks.value("hooks", ["version"], 1), ifAbsent: true },
       ...hooks.hooks(["hooks"], EVENTS, (moment) => ({
-        command: kit.hook(moment).line,
+        command: input.hook(moment).line,
         timeout: HOOK_TIMEOUT_SECONDS,
       })),
-      settingsFile(join(folder, "mcp.json")).value("mcp", ["mcpServers", "agentbridge"], kit.server),
+      settingsFile(join(folder, "mcp.json")).value("mcp", ["mcpServers", "agentbridge"], input.server),
       ...settingsFile(cliConfig).items("allow", ["permissions", "allow"], tools),
-      settingsFile(join(folder, "sandbox.json")).item("sandbox", ["additionalReadwritePaths"], kit.dataFolder),
+      settingsFile(join(folder, "sandbox.json")).item("sandbox", ["additionalReadwritePaths"], input.dataFolder),
       // The user's own rules are in no file.
-      ...(kit.project ? [instructions(join(kit.project, "AGENTS.md"), kit)] : []),
-      skill(kit, folder),
+      ...(input.project ? [instructions(join(input.project, "AGENTS.md"), input)] : []),
+      skill(input, folder),
     ];
   },
   afterwards: "The editor asks before it first uses the agentbridge tools. Add them to its allowlist then.",

@@ -1,6 +1,6 @@
-import { type Events, HOST_VARIABLE, toolsOnly } from "../entries.ts";
-import { contextOrBlock, parseHookInput } from "../hook-format.ts";
-import type { Host } from "../host.ts";
+import { type Events, HOST_VARIABLE, toolsOnly } from "../common/entries.ts";
+import { contextOrBlock, parseHookInput } from "../common/hook-format.ts";
+import type { Host } from "../common/host.ts";
 
 export const EVENTS: Events = {
   SessionStart: "start",

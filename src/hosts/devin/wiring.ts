@@ -9,26 +9,30 @@ import {
   skill,
   TOOLS_ONLY,
   xdgConfig,
-} from "../entries.ts";
-import type { Place, Wiring } from "../wiring.ts";
+} from "../common/entries.ts";
+import type { Place, Wiring } from "../common/wiring.ts";
 import { EVENTS } from "./host.ts";
 
 export const devinWiring: Wiring = {
   title: "Devin",
   folders: (place) => [folderOf(place)],
   moments: momentsOf(EVENTS),
-  edits(kit) {
-    const { project } = kit;
-    const folder = project ? join(project, ".devin") : folderOf(kit);
+  edits(input) {
+    const { project } = input;
+    const folder = project ? join(project, ".devin") : folderOf(input);
     const config = settingsFile(join(folder, "config.json"));
-    const tools = kit.allow.tools.map((tool) => `mcp__agentbridge__${tool}`);
+    const tools = input.allow.tools.map((tool) => `mcp__agentbridge__${tool}`);
     return [
-      ...config.hooks(["hooks"], EVENTS, (moment) => commandGroup(kit, moment)),
-      settingsFile(join(folder, "mcp_config.json")).value("mcp", ["mcpServers", "agentbridge"], serverOf("devin", kit)),
+      ...config.hooks(["hooks"], EVENTS, (moment) => commandGroup(input, moment)),
+      settingsFile(join(folder, "mcp_config.json")).value(
+        "mcp",
+        ["mcpServers", "agentbridge"],
+        serverOf("devin", input),
+      ),
       ...config.items("allow", ["permissions", "allow"], tools),
       // Other hosts read a project's AGENTS.md too.
-      instructions(join(project ?? folder, "AGENTS.md"), kit, project ? undefined : TOOLS_ONLY),
-      skill(kit, folder),
+      instructions(join(project ?? folder, "AGENTS.md"), input, project ? undefined : TOOLS_ONLY),
+      skill(input, folder),
     ];
   },
 };

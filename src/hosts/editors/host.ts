@@ -1,5 +1,5 @@
 // Apps that get our MCP server and no hook. They are names on the board all the same: a task waits in their inbox.
-import type { Host } from "../host.ts";
+import type { Host } from "../common/host.ts";
 
 export const vscode: Host = { name: "vscode", programs: ["code"], client: /^Visual Studio Code/ };
 // A `zed` on PATH may be ZFS's event daemon.

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
-import { appData, settingsFile, xdgConfig } from "../entries.ts";
-import type { Place, Wiring } from "../wiring.ts";
+import { appData, settingsFile, xdgConfig } from "../common/entries.ts";
+import type { Place, Wiring } from "../common/wiring.ts";
 
 export const vscodeWiring: Wiring = mcpOnly("VS Code", {
   userFile: (place) => join(appSettings(place), "Code", "User", "mcp.json"),
@@ -44,9 +44,9 @@ function mcpOnly(title: string, { userFile, projectFile, key, entry }: Registrat
     title,
     folders: (place) => [dirname(userFile(place))],
     moments: [],
-    edits(kit) {
-      const file = kit.project ? projectFile && join(kit.project, projectFile) : userFile(kit);
-      return file ? [settingsFile(file).value("mcp", [key, "agentbridge"], { ...entry, ...kit.server })] : [];
+    edits(input) {
+      const file = input.project ? projectFile && join(input.project, projectFile) : userFile(input);
+      return file ? [settingsFile(file).value("mcp", [key, "agentbridge"], { ...entry, ...input.server })] : [];
     },
     afterwards: `Restart ${title}. It has no hooks, so ask it to check its agentbridge inbox.`,
   };

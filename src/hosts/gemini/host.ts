@@ -1,7 +1,7 @@
-import type { Events } from "../entries.ts";
-import { contextOrBlock, parserOf } from "../hook-format.ts";
-import type { Host } from "../host.ts";
-import { geminiTranscript } from "../transcripts.ts";
+import type { Events } from "../common/entries.ts";
+import { contextOrBlock, parserOf } from "../common/hook-format.ts";
+import type { Host } from "../common/host.ts";
+import { geminiTranscript } from "../common/transcripts.ts";
 
 /** After `/clear` the window has a new id and nothing ties it to the old one, so that counts as an end too. */
 export const EVENTS: Events = {

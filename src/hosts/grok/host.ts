@@ -1,6 +1,6 @@
-import type { Events } from "../entries.ts";
-import { contextOrBlock, parserOf } from "../hook-format.ts";
-import { type Host, textAt } from "../host.ts";
+import type { Events } from "../common/entries.ts";
+import { contextOrBlock, parserOf } from "../common/hook-format.ts";
+import { type Host, textAt } from "../common/host.ts";
 
 export const EVENTS: Events = {
   SessionStart: "start",

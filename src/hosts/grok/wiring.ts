@@ -1,14 +1,14 @@
 import { join } from "node:path";
-import { commandGroup, instructions, momentsOf, settingsFile, skill } from "../entries.ts";
-import type { Wiring } from "../wiring.ts";
+import { commandGroup, instructions, momentsOf, settingsFile, skill } from "../common/entries.ts";
+import type { Wiring } from "../common/wiring.ts";
 import { EVENTS } from "./host.ts";
 
 export const grokWiring: Wiring = {
   title: "Grok",
   moments: momentsOf(EVENTS),
-  edits(kit) {
-    const { project, allow } = kit;
-    const folder = project ? join(project, ".grok") : kit.env.GROK_HOME || join(kit.home, ".grok");
+  edits(input) {
+    const { project, allow } = input;
+    const folder = project ? join(project, ".grok") : input.env.GROK_HOME || join(input.home, ".grok");
     const config = settingsFile(join(folder, "config.toml"), "toml");
     const rules = [
       ...allow.commands.map((command) => `Bash(${command}:*)`),
@@ -16,12 +16,12 @@ export const grokWiring: Wiring = {
     ];
     return [
       ...settingsFile(join(folder, "hooks", "agentbridge.json")).hooks(["hooks"], EVENTS, (moment) =>
-        commandGroup(kit, moment),
+        commandGroup(input, moment),
       ),
-      config.value("mcp", ["mcp_servers", "agentbridge"], kit.server),
+      config.value("mcp", ["mcp_servers", "agentbridge"], input.server),
       ...config.items("allow", ["permission", "allow"], rules),
-      instructions(join(folder, "rules", "agentbridge.md"), kit),
-      skill(kit, folder),
+      instructions(join(folder, "rules", "agentbridge.md"), input),
+      skill(input, folder),
     ];
   },
 };

@@ -1,6 +1,6 @@
-import { type Events, HOST_VARIABLE } from "../entries.ts";
-import { parserOf } from "../hook-format.ts";
-import { type Host, textAt } from "../host.ts";
+import { type Events, HOST_VARIABLE } from "../common/entries.ts";
+import { parserOf } from "../common/hook-format.ts";
+import { type Host, textAt } from "../common/host.ts";
 
 /** `on_session_end` fires after every turn. */
 export const EVENTS: Events = {

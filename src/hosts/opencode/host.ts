@@ -1,5 +1,5 @@
-import type { Host } from "../host.ts";
-import { pluginDialect, pluginOneOff } from "../plugin.ts";
+import type { Host } from "../common/host.ts";
+import { pluginDialect, pluginOneOff } from "../common/plugin.ts";
 
 export const opencode: Host = {
   ...member("opencode", "OpenCode"),

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { settingsFile, skill, xdgConfig } from "../entries.ts";
-import { MOMENTS } from "../host.ts";
-import { pluginEdits } from "../plugin.ts";
+import { settingsFile, skill, xdgConfig } from "../common/entries.ts";
+import { MOMENTS } from "../common/host.ts";
+import { pluginEdits } from "../common/plugin.ts";
 
-import type { Wiring } from "../wiring.ts";
+import type { Wiring } from "../common/wiring.ts";
 import { variablesOf } from "./host.ts";
 
 export const opencodeWiring = wiringOf("opencode", "OpenCode", "1.19.5");
@@ -15,18 +15,18 @@ function wiringOf(name: string, title: string, testedWith: string, sandboxGrant?
     title,
     testedWith,
     moments: [...MOMENTS],
-    edits(kit) {
-      const { project, server, allow } = kit;
-      const folder = project ? join(project, `.${name}`) : kit.env[variable] || join(xdgConfig(kit), name);
+    edits(input) {
+      const { project, server, allow } = input;
+      const folder = project ? join(project, `.${name}`) : input.env[variable] || join(xdgConfig(input), name);
       // A .jsonc file beside it is loaded as well.
       const config = settingsFile(join(folder, `${name}.json`));
       return [
         // A permission may be one word or a table, so the plugin adds ours to whichever the user has.
-        ...pluginEdits(kit, join(folder, "plugins"), "opencode.mjs", { sessionVariable, allow }),
+        ...pluginEdits(input, join(folder, "plugins"), "opencode.mjs", { sessionVariable, allow }),
         config.value("mcp", ["mcp", "agentbridge"], { type: "local", command: [server.command, ...server.args] }),
         // A project may not widen the sandbox.
-        ...(sandboxGrant && !project ? [config.item("sandbox", sandboxGrant, kit.dataFolder)] : []),
-        skill(kit, folder),
+        ...(sandboxGrant && !project ? [config.item("sandbox", sandboxGrant, input.dataFolder)] : []),
+        skill(input, folder),
       ];
     },
     probe: ["run"],

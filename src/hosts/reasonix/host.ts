@@ -1,6 +1,6 @@
-import { type Events, toolsOnly } from "../entries.ts";
-import { addedContext, parserOf } from "../hook-format.ts";
-import { type Host, textAt } from "../host.ts";
+import { type Events, toolsOnly } from "../common/entries.ts";
+import { addedContext, parserOf } from "../common/hook-format.ts";
+import { type Host, textAt } from "../common/host.ts";
 
 export const EVENTS: Events = {
   SessionStart: "start",

@@ -1,6 +1,6 @@
-import { type Events, HOST_VARIABLE, toolsOnly } from "../entries.ts";
-import { contextOrBlock, parseHookInput } from "../hook-format.ts";
-import type { Host } from "../host.ts";
+import { type Events, HOST_VARIABLE, toolsOnly } from "../common/entries.ts";
+import { contextOrBlock, parseHookInput } from "../common/hook-format.ts";
+import type { Host } from "../common/host.ts";
 
 /** It has no event for a session's end, and one key that it does not know voids the whole file. */
 export const EVENTS: Events = { SessionStart: "start", UserPromptSubmit: "prompt", PostToolUse: "tool", Stop: "stop" };

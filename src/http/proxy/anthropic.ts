@@ -1,7 +1,7 @@
 // Answers in the shapes of Anthropic's Messages.
 
-import { exactJson } from "../../board/exact-json.ts";
-import type { Usage } from "../../board/usage.ts";
+import { exactJson } from "../../base/exact-json.ts";
+import type { Usage } from "../../board/model/usage.ts";
 import { frame } from "../event-stream.ts";
 import { readAnthropic } from "./anthropic-request.ts";
 import type { Chat, Dialect, Reply, ToolCall } from "./chat.ts";

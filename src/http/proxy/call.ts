@@ -1,14 +1,14 @@
 // One call to a model: from its request, through a run, to its reply.
 
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { exactJson, parseExactly } from "../../board/exact-json.ts";
-import type { Asked } from "../../operations/ask.ts";
-import { type Bridge, visit } from "../../operations/bridge.ts";
-import { followRun } from "../../operations/follow-run.ts";
-import type { Provider } from "../../operations/providers.ts";
-import { askAsModel, proxyAgents, proxyWorkspace } from "../../operations/proxy.ts";
-import { textOf } from "../../operations/read.ts";
-import { usageOf } from "../../operations/runs.ts";
+import { exactJson, parseExactly } from "../../base/exact-json.ts";
+import { type Context, withContext } from "../../context/context.ts";
+import { askAsModel, proxyAgents, proxyWorkspace } from "../../features/endpoints/proxy.ts";
+import { textOf } from "../../features/items/read.ts";
+import type { Asked } from "../../features/runs/ask.ts";
+import { followRun } from "../../features/runs/follow-run.ts";
+import { usageOf } from "../../features/runs/runs.ts";
+import type { Provider } from "../../features/team/providers.ts";
 import { jsonBody } from "../input.ts";
 import type { Exchange, Site } from "../site.ts";
 import type { Chat, Dialect, Reply } from "./chat.ts";
@@ -28,16 +28,16 @@ export async function answerCall(c: Exchange, dialect: Dialect, site: Site, prox
   const chat = dialect.read(await jsonBody(c, "Send the request as JSON.", (json) => parseExactly(json, "rounded")));
 
   return proxy.during(cancel, () =>
-    visitAsClient(site, async (bridge) => {
-      const asked = await begin(c, chat, bridge, proxy, cancel.signal);
+    withClientContext(site, async (context) => {
+      const asked = await begin(c, chat, context, proxy, cancel.signal);
       const { id } = asked.run;
       // The last two are where the official clients look for it.
       for (const name of ["Agentbridge-Run", "X-Request-Id", "Request-Id"]) outgoing.setHeader(name, id);
       const speech = new Speech(chat);
-      const finish = () => replyOf(asked, speech, bridge);
+      const finish = () => replyOf(asked, speech, context);
       if (!chat.isStream)
         return c.body(exactJson(dialect.whole(chat, id, await finish())), 200, { "Content-Type": "application/json" });
-      const events = followRun(bridge, id, asked.ended);
+      const events = followRun(context, id, asked.ended);
       await streamReply(outgoing, dialect.frames(chat, id), { events, speech, finish });
       return RESPONSE_ALREADY_SENT;
     }),
@@ -45,28 +45,41 @@ export async function answerCall(c: Exchange, dialect: Dialect, site: Site, prox
 }
 
 /** A client of these APIs has no way to say who or where it is, so it is whoever started the server. */
-export function visitAsClient<Result>(site: Site, operation: (bridge: Bridge) => Promise<Result>): Promise<Result> {
+export function withClientContext<Result>(
+  site: Site,
+  operation: (context: Context) => Promise<Result>,
+): Promise<Result> {
   const { connection, access, defaults } = site;
-  return visit(connection, { via: "http", as: access.name, project: defaults.project, cwd: process.cwd() }, operation);
+  return withContext(
+    connection,
+    { via: "http", as: access.name, project: defaults.project, cwd: process.cwd() },
+    operation,
+  );
 }
 
-async function begin(c: Exchange, chat: Chat, bridge: Bridge, proxy: ProxyState, signal: AbortSignal): Promise<Asked> {
+async function begin(
+  c: Exchange,
+  chat: Chat,
+  context: Context,
+  proxy: ProxyState,
+  signal: AbortSignal,
+): Promise<Asked> {
   if (hasMark(chat, proxy.mark)) {
     const message =
       "This call comes from one of the proxy's own runs, which would loop. Point that agent's base URL at its provider.";
     throw badRequest(message, undefined, "loop_detected");
   }
   // After a timeout of their own, the official clients send the call again without asking.
-  if (proxyWorkspace(bridge) && Number(c.req.header("x-stainless-retry-count")) > 0) {
+  if (proxyWorkspace(context) && Number(c.req.header("x-stainless-retry-count")) > 0) {
     const message =
       "In agent mode an automatic retry is refused, as the first try may have edited files. See `agentbridge runs`.";
     throw new Failure(409, message, { code: "retry_refused" });
   }
-  const { agent, model } = findModel(chat.model, await proxyAgents(bridge));
+  const { agent, model } = findModel(chat.model, await proxyAgents(context));
   checkAbilities(chat, agent);
   const effort = applyTuning(c, chat, agent, proxy);
   const form = await formOf(chat);
-  return askAsModel(bridge, agent, { ...promptOf(chat, form, agent, proxy.mark), model, form, effort }, signal);
+  return askAsModel(context, agent, { ...promptOf(chat, form, agent, proxy.mark), model, form, effort }, signal);
 }
 
 /** Returns the effort that the run gets, and names in a header all that is dropped. */
@@ -83,9 +96,9 @@ function applyTuning(c: Exchange, chat: Chat, agent: Provider, { options }: Prox
   return isDropped ? undefined : effort?.value;
 }
 
-async function replyOf({ ended }: Asked, speech: Speech, bridge: Bridge): Promise<Reply> {
+async function replyOf({ ended }: Asked, speech: Speech, context: Context): Promise<Reply> {
   const run = await ended;
   const { id, agent, permissions, end } = run;
   if (end?.error) throw failureOfRun(id, agent, end.error, permissions !== "read-only");
-  return { ...speech.finish(await textOf(bridge, end?.answer ?? ""), end?.isCut === true), usage: usageOf(run) };
+  return { ...speech.finish(await textOf(context, end?.answer ?? ""), end?.isCut === true), usage: usageOf(run) };
 }

@@ -1,6 +1,6 @@
 // A call to a model and its reply, in terms that are neither API's.
-import type { Usage } from "../../board/usage.ts";
-import type { Image } from "../../hosts/launchers/launcher.ts";
+import type { Usage } from "../../board/model/usage.ts";
+import type { Image } from "../../hosts/launch/launcher.ts";
 import type { Failure } from "./failure.ts";
 
 export type Json = Record<string, unknown>;

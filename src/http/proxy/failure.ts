@@ -1,7 +1,7 @@
 // Which status each failure gets, and whether a client should try again by itself.
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import type { RunError, RunErrorCode } from "../../board/run.ts";
-import { MINUTE, SECOND } from "../../board/time.ts";
+import { MINUTE, SECOND } from "../../base/time.ts";
+import type { RunError, RunErrorCode } from "../../board/model/run.ts";
 import { toHttpError } from "../failure.ts";
 
 interface Details {

@@ -1,11 +1,11 @@
 // What the requests of both APIs are made of, with the limit of each.
 
 import * as z from "zod";
-import { exactJson } from "../../board/exact-json.ts";
-import { didYouMean } from "../../board/input.ts";
-import { oneLine, quoted, shorten } from "../../board/text.ts";
-import type { Image } from "../../hosts/launchers/launcher.ts";
-import { MAX_IMAGE_BYTES } from "../../operations/proxy.ts";
+import { exactJson } from "../../base/exact-json.ts";
+import { didYouMean } from "../../base/input.ts";
+import { oneLine, quoted, shorten } from "../../base/text.ts";
+import { MAX_IMAGE_BYTES } from "../../features/endpoints/proxy.ts";
+import type { Image } from "../../hosts/launch/launcher.ts";
 import type { Json, Tool } from "./chat.ts";
 import { badRequest } from "./failure.ts";
 

@@ -2,11 +2,11 @@
 
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { exactValueIn } from "../../board/answer.ts";
-import { toBridgeError } from "../../board/errors.ts";
-import { exactJson } from "../../board/exact-json.ts";
-import { quoted } from "../../board/text.ts";
-import { type Form, schemaCompiler } from "../../operations/proxy.ts";
+import { exactValueIn } from "../../base/answer.ts";
+import { toBridgeError } from "../../base/errors.ts";
+import { exactJson } from "../../base/exact-json.ts";
+import { quoted } from "../../base/text.ts";
+import { type Form, schemaCompiler } from "../../features/endpoints/proxy.ts";
 import type { Chat, Json, Reply } from "./chat.ts";
 import { badRequest } from "./failure.ts";
 

@@ -1,5 +1,5 @@
-import { firstFew, quoted } from "../../board/text.ts";
-import type { Provider } from "../../operations/providers.ts";
+import { firstFew, quoted } from "../../base/text.ts";
+import type { Provider } from "../../features/team/providers.ts";
 import type { Chat } from "./chat.ts";
 import { badRequest, Failure } from "./failure.ts";
 

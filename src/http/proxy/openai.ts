@@ -1,8 +1,8 @@
 // Answers in the shapes of OpenAI's Chat Completions.
 
-import { exactJson } from "../../board/exact-json.ts";
-import { SECOND } from "../../board/time.ts";
-import type { Usage } from "../../board/usage.ts";
+import { exactJson } from "../../base/exact-json.ts";
+import { SECOND } from "../../base/time.ts";
+import type { Usage } from "../../board/model/usage.ts";
 import type { Chat, Dialect, ToolCall } from "./chat.ts";
 import { readOpenAi } from "./openai-request.ts";
 

@@ -1,11 +1,11 @@
 // Turns a conversation into the one prompt that a run takes.
 
-import { exactJson } from "../../board/exact-json.ts";
-import { MAX_TEXT_BYTES } from "../../board/input.ts";
-import type { Image } from "../../hosts/launchers/launcher.ts";
-import type { AskRequest } from "../../operations/ask-request.ts";
-import type { Provider } from "../../operations/providers.ts";
-import { type Form, MAX_ATTACHMENTS } from "../../operations/proxy.ts";
+import { exactJson } from "../../base/exact-json.ts";
+import { MAX_TEXT_BYTES } from "../../base/input.ts";
+import { type Form, MAX_ATTACHMENTS } from "../../features/endpoints/proxy.ts";
+import type { AskRequest } from "../../features/runs/ask-request.ts";
+import type { Provider } from "../../features/team/providers.ts";
+import type { Image } from "../../hosts/launch/launcher.ts";
 import type { Chat, Turn } from "./chat.ts";
 import { badRequest } from "./failure.ts";
 import { catalogOf } from "./form.ts";

@@ -1,10 +1,10 @@
 import type { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { quoted } from "../../board/text.ts";
-import { offeredAgents } from "../../operations/proxy.ts";
+import { quoted } from "../../base/text.ts";
+import { offeredAgents } from "../../features/endpoints/proxy.ts";
 import type { Exchange, Setting, Site } from "../site.ts";
 import { anthropic } from "./anthropic.ts";
-import { answerCall, visitAsClient } from "./call.ts";
+import { answerCall, withClientContext } from "./call.ts";
 import type { Dialect } from "./chat.ts";
 import { Failure, toFailure } from "./failure.ts";
 import { findModel, modelIds } from "./models.ts";
@@ -17,7 +17,7 @@ const ROUTES = "GET /v1/models, POST /v1/chat/completions and POST /v1/messages"
 
 export function addProxyRoutes(app: Hono<Setting>, site: Site, proxy: ProxyState): void {
   const limit = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody });
-  const agents = () => visitAsClient(site, offeredAgents);
+  const agents = () => withClientContext(site, offeredAgents);
   app.post("/v1/chat/completions", limit, (c) => answerCall(c, openai, site, proxy));
   app.post("/v1/messages", limit, (c) => answerCall(c, anthropic, site, proxy));
   app.get("/v1/models", async (c) => c.json(dialectOf(c).models(modelIds(await agents()))));

@@ -1,5 +1,5 @@
-import { MAX_TEXT_BYTES } from "../../board/input.ts";
-import type { RunProgress } from "../../operations/follow-run.ts";
+import { MAX_TEXT_BYTES } from "../../base/input.ts";
+import type { RunProgress } from "../../features/runs/follow-run.ts";
 import type { Chat, Reply } from "./chat.ts";
 import { Cutter } from "./cutter.ts";
 import { CALL_STARTS, readAnswer } from "./form.ts";

@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
-import { SECOND } from "../../board/time.ts";
-import type { RunProgress } from "../../operations/follow-run.ts";
+import { SECOND } from "../../base/time.ts";
+import type { RunProgress } from "../../features/runs/follow-run.ts";
 import { EventStream } from "../event-stream.ts";
 import type { Frames, Reply } from "./chat.ts";
 import { toFailure } from "./failure.ts";

@@ -1,11 +1,11 @@
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { noteFault } from "../../board/faults.ts";
-import { badInput } from "../../board/input.ts";
-import { quoted } from "../../board/text.ts";
-import type { Bridge } from "../../operations/bridge.ts";
-import { requireRun } from "../../operations/find-run.ts";
-import { followRun } from "../../operations/follow-run.ts";
-import { resultJson } from "../../present/run-json.ts";
+import { noteFault } from "../../base/faults.ts";
+import { badInput } from "../../base/input.ts";
+import { quoted } from "../../base/text.ts";
+import type { Context } from "../../context/context.ts";
+import { requireRun } from "../../features/items/find-run.ts";
+import { followRun } from "../../features/runs/follow-run.ts";
+import { resultJson } from "../../features/runs/run-json.ts";
 import { type EventStream, frame } from "../event-stream.ts";
 import type { Feed } from "../feed.ts";
 import { route } from "../route.ts";
@@ -27,11 +27,11 @@ export const EVENT_ROUTES = [
     at: "GET /api/runs/{id}/events",
     summary: "Follow a run from its start to its `result`. Resumes after Last-Event-ID",
     reply: STREAM,
-    async run({ bridge, id, c, site: { feed } }) {
-      const run = await requireRun(bridge, id);
+    async run({ context, id, c, site: { feed } }) {
+      const run = await requireRun(context, id);
       const after = lastEventId(c) ?? 0;
       const stream = feed.open(c.env.outgoing);
-      await pour(run.id, after, stream, feed, bridge).catch((error) => {
+      await pour(run.id, after, stream, feed, context).catch((error) => {
         noteFault("streaming the events of a run", error);
         stream.drop();
       });
@@ -40,17 +40,17 @@ export const EVENT_ROUTES = [
   }),
 ];
 
-async function pour(id: string, after: number, stream: EventStream, feed: Feed, bridge: Bridge): Promise<void> {
-  const ended = feed.until(() => !bridge.store.state.runs.has(id), stream);
+async function pour(id: string, after: number, stream: EventStream, feed: Feed, context: Context): Promise<void> {
+  const ended = feed.until(() => !context.store.state.runs.has(id), stream);
   let number = 0;
-  for await (const event of followRun(bridge, id, ended)) {
+  for await (const event of followRun(context, id, ended)) {
     if (!stream.isOpen) return;
     // Anybody may have written the file, and a line break in a name would forge an event.
     if (++number > after && /^\w+$/.test(event.type)) stream.send(frame(event.type, event, number));
     await stream.room();
   }
   stream.send(
-    frame("result", { type: "result", ...(await resultJson(await requireRun(bridge, id), bridge)) }, number + 1),
+    frame("result", { type: "result", ...(await resultJson(await requireRun(context, id), context)) }, number + 1),
   );
   stream.end();
 }

@@ -1,23 +1,23 @@
 import * as z from "zod";
-import { SEARCH_KINDS } from "../../board/search-kinds.ts";
-import { STATUSES } from "../../board/task.ts";
-import { activity } from "../../operations/activity.ts";
-import { situationOf } from "../../operations/bridge.ts";
-import { lanes } from "../../operations/lanes.ts";
-import { needs } from "../../operations/needs.ts";
-import { listProjects } from "../../operations/projects.ts";
-import { providers } from "../../operations/providers.ts";
-import { inbox } from "../../operations/read.ts";
-import { agents } from "../../operations/roster.ts";
-import { wake } from "../../operations/wake.ts";
-import { activityReply } from "../../present/activity.ts";
-import { wakeReply } from "../../present/delivery.ts";
-import { inboxReply } from "../../present/lists.ts";
-import { needsJson } from "../../present/needs.ts";
-import { providersReply } from "../../present/run-lists.ts";
-import { searchReply } from "../../present/search.ts";
-import { taskSummaryJson } from "../../present/task-json.ts";
-import { agentsReply } from "../../present/team.ts";
+import { STATUSES } from "../../board/model/task.ts";
+import { SEARCH_KINDS } from "../../board/posts/search-kinds.ts";
+import { callerViewOf } from "../../context/context.ts";
+import { wakeReply } from "../../features/delivery/replies.ts";
+import { wake } from "../../features/delivery/wake.ts";
+import { activity } from "../../features/history/activity.ts";
+import { activityReply } from "../../features/history/activity-reply.ts";
+import { searchReply } from "../../features/history/search-reply.ts";
+import { needs } from "../../features/inbox/needs.ts";
+import { needsJson } from "../../features/inbox/needs-json.ts";
+import { inboxReply } from "../../features/items/list-replies.ts";
+import { inbox } from "../../features/items/read.ts";
+import { taskSummaryJson } from "../../features/items/task-json.ts";
+import { providersReply } from "../../features/runs/list-replies.ts";
+import { lanes } from "../../features/tasks/lanes.ts";
+import { listProjects } from "../../features/team/projects.ts";
+import { providers } from "../../features/team/providers.ts";
+import { agentsReply } from "../../features/team/replies.ts";
+import { agents } from "../../features/team/roster.ts";
 import { all, limit, since, text, yes } from "../input.ts";
 import { route } from "../route.ts";
 import * as shapes from "../shapes.ts";
@@ -28,14 +28,14 @@ export const OVERVIEW_ROUTES = [
     summary: "Who and where the caller is, and the projects",
     query: { all },
     reply: shapes.Me,
-    run: ({ bridge }) => ({
-      name: bridge.caller.actor.name,
-      project: situationOf({ ...bridge, isEverywhere: false }).project,
-      readOnly: bridge.isReadOnly === true,
-      ceiling: bridge.config.ceiling,
-      context: bridge.config.context,
+    run: ({ context }) => ({
+      name: context.caller.actor.name,
+      project: callerViewOf({ ...context, isEverywhere: false }).project,
+      readOnly: context.isReadOnly === true,
+      ceiling: context.config.ceiling,
+      context: context.config.context,
       version: VERSION,
-      projects: listProjects(bridge).map(({ name, root, open }) => ({ name, root, open })),
+      projects: listProjects(context).map(({ name, root, open }) => ({ name, root, open })),
     }),
   }),
   route({
@@ -43,7 +43,7 @@ export const OVERVIEW_ROUTES = [
     summary: "What needs the person: questions, approvals, blockers and stalled deliveries",
     query: { all, limit },
     reply: shapes.Needs,
-    run: async ({ bridge, query }) => needsJson(await needs(bridge), bridge, query.limit),
+    run: async ({ context, query }) => needsJson(await needs(context), context, query.limit),
   }),
   route({
     at: "GET /api/inbox",
@@ -51,18 +51,18 @@ export const OVERVIEW_ROUTES = [
       "What the caller has to act on, or has not seen. That is its receipt, but for a failure that waits for the person",
     query: { all, limit },
     reply: z.looseObject({ tasks: z.array(shapes.Task.extend({ reason: z.string() }).loose()), total: z.int() }),
-    run: async ({ bridge, query }) => inboxReply(await inbox(bridge, query.limit), bridge).json(),
+    run: async ({ context, query }) => inboxReply(await inbox(context, query.limit), context).json(),
   }),
   route({
     at: "GET /api/board",
     summary: "The first tasks in each state",
     query: { all, limit: limit.default(50) },
     reply: shapes.Board,
-    async run({ bridge, query }) {
+    async run({ context, query }) {
       const shown = [];
-      for (const { status, tasks } of lanes(bridge)) {
+      for (const { status, tasks } of lanes(context)) {
         const first = [];
-        for (const task of tasks.slice(0, query.limit)) first.push(await taskSummaryJson(task, bridge));
+        for (const task of tasks.slice(0, query.limit)) first.push(await taskSummaryJson(task, context));
         shown.push({ status, total: tasks.length, tasks: first });
       }
       return { lanes: shown };
@@ -73,7 +73,7 @@ export const OVERVIEW_ROUTES = [
     summary: "What has happened, oldest first",
     query: { all, since, limit: limit.default(100) },
     reply: shapes.Activities,
-    run: async ({ bridge, query }) => activityReply(await activity(bridge, { ...query, all: false })).json(),
+    run: async ({ context, query }) => activityReply(await activity(context, { ...query, all: false })).json(),
   }),
   route({
     at: "GET /api/search",
@@ -83,27 +83,27 @@ export const OVERVIEW_ROUTES = [
       ...{ kind: z.enum(SEARCH_KINDS).optional(), status: z.enum(STATUSES).optional() },
     },
     reply: shapes.Hits,
-    run: async ({ bridge, query }) => (await searchReply(bridge, { ...query, query: query.q })).json(),
+    run: async ({ context, query }) => (await searchReply(context, { ...query, query: query.q })).json(),
   }),
   route({
     at: "GET /api/agents",
     summary: "The team, with each agent's presence",
     query: { all },
     reply: shapes.Agents,
-    run: async ({ bridge }) => agentsReply(await agents(bridge)).json(),
+    run: async ({ context }) => agentsReply(await agents(context)).json(),
   }),
   route({
     at: "POST /api/agents/{name}/wake",
     summary: "Deliver again all that waits for an agent",
     query: { all },
     reply: shapes.Tasks.extend({ agent: z.string() }),
-    run: async ({ bridge, name }) => wakeReply(await wake(bridge, name), bridge).json(),
+    run: async ({ context, name }) => wakeReply(await wake(context, name), context).json(),
   }),
   route({
     at: "GET /api/providers",
     summary: "The agents that can be asked, and what each cannot do",
     query: { all },
     reply: shapes.Providers,
-    run: async ({ bridge }) => providersReply(await providers(bridge)).json(),
+    run: async ({ context }) => providersReply(await providers(context)).json(),
   }),
 ];

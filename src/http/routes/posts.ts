@@ -1,14 +1,15 @@
 import * as z from "zod";
-import { BridgeError } from "../../board/errors.ts";
-import { HUMAN, PRIORITIES } from "../../board/task.ts";
-import { quoted } from "../../board/text.ts";
-import type { Bridge } from "../../operations/bridge.ts";
-import { checkpoint, checkpoints } from "../../operations/checkpoints.ts";
-import { acknowledgeGuidance, givenGuidance, readGuidance } from "../../operations/guidance.ts";
-import { guide } from "../../operations/guide.ts";
-import { message, messages } from "../../operations/messages.ts";
-import { requirePost, showPost } from "../../operations/posts.ts";
-import { postJson, postListJson } from "../../present/post-json.ts";
+import { BridgeError } from "../../base/errors.ts";
+import { HUMAN } from "../../base/names.ts";
+import { quoted } from "../../base/text.ts";
+import { PRIORITIES } from "../../board/model/task.ts";
+import type { Context } from "../../context/context.ts";
+import { checkpoint, checkpoints } from "../../features/guidance/checkpoints.ts";
+import { acknowledgeGuidance, givenGuidance, readGuidance } from "../../features/guidance/guidance.ts";
+import { guide } from "../../features/guidance/guide.ts";
+import { postJson, postListJson } from "../../features/items/post-json.ts";
+import { requirePost, showPost } from "../../features/items/posts.ts";
+import { message, messages } from "../../features/notes/messages.ts";
 import { all, limit, list, since, text, wake, yes } from "../input.ts";
 import { route } from "../route.ts";
 import { Checkpoint, Checkpoints, Guidance, GuidanceList, Message, Messages } from "../shapes.ts";
@@ -22,10 +23,10 @@ export const POST_ROUTES = [
     summary: "For the person, the guidance that stands. For an agent, what waits for it, or with `given`, its own",
     query: { all, closed, given: yes, limit },
     reply: GuidanceList,
-    async run({ bridge, query: { closed, given, limit } }) {
-      const isAuthors = given || closed || bridge.caller.actor.name === HUMAN;
-      const found = await (isAuthors ? givenGuidance(bridge, { all: closed, limit }) : readGuidance(bridge, limit));
-      return postListJson("guidance", found, bridge);
+    async run({ context, query: { closed, given, limit } }) {
+      const isAuthors = given || closed || context.caller.actor.name === HUMAN;
+      const found = await (isAuthors ? givenGuidance(context, { all: closed, limit }) : readGuidance(context, limit));
+      return postListJson("guidance", found, context);
     },
   }),
   route({
@@ -34,28 +35,28 @@ export const POST_ROUTES = [
     body: { directive: z.string(), to: text, priority, questions: list, approvals: list, replaces: list, wake },
     reply: Guidance,
     status: 201,
-    run: async ({ bridge, body }) => guidanceJson((await guide(bridge, body)).post?.id ?? "", bridge),
+    run: async ({ context, body }) => guidanceJson((await guide(context, body)).post?.id ?? "", context),
   }),
   route({
     at: "POST /api/guidance/{id}/ack",
     summary: "Acknowledge guidance",
     reply: Guidance,
-    run: ({ bridge, id }) => acknowledgeGuidance(bridge, [id]).then(() => guidanceJson(id, bridge)),
+    run: ({ context, id }) => acknowledgeGuidance(context, [id]).then(() => guidanceJson(id, context)),
   }),
   route({
     at: "POST /api/guidance/{id}/withdraw",
     summary: "Take guidance back",
     body: { wake },
     reply: Guidance,
-    run: ({ bridge, id, body }) => guide(bridge, { ...body, withdraw: [id] }).then(() => guidanceJson(id, bridge)),
+    run: ({ context, id, body }) => guide(context, { ...body, withdraw: [id] }).then(() => guidanceJson(id, context)),
   }),
   route({
     at: "GET /api/checkpoints",
     summary: "This round's checkpoints, oldest first",
     query: { all, closed, since, agent: text, task: text, limit },
     reply: Checkpoints,
-    run: async ({ bridge, query }) =>
-      postListJson("checkpoints", await checkpoints(bridge, { ...query, all: query.closed }), bridge),
+    run: async ({ context, query }) =>
+      postListJson("checkpoints", await checkpoints(context, { ...query, all: query.closed }), context),
   }),
   route({
     at: "POST /api/checkpoints",
@@ -72,15 +73,15 @@ export const POST_ROUTES = [
     },
     reply: Checkpoint,
     status: 201,
-    run: async ({ bridge, body }) => postJson(await checkpoint(bridge, body), bridge),
+    run: async ({ context, body }) => postJson(await checkpoint(context, body), context),
   }),
   route({
     at: "GET /api/messages",
     summary: "The messages that the caller has not seen",
     query: { all, seen: yes.describe("Also those that it has seen or written"), limit },
     reply: Messages,
-    run: async ({ bridge, query: { seen, limit } }) =>
-      postListJson("messages", await messages(bridge, { all: seen, limit }), bridge),
+    run: async ({ context, query: { seen, limit } }) =>
+      postListJson("messages", await messages(context, { all: seen, limit }), context),
   }),
   route({
     at: "POST /api/messages",
@@ -88,20 +89,20 @@ export const POST_ROUTES = [
     body: { body: z.string(), to: text, priority, wake },
     reply: Message,
     status: 201,
-    run: async ({ bridge, body }) => postJson(await message(bridge, body), bridge),
+    run: async ({ context, body }) => postJson(await message(context, body), context),
   }),
   route({
     at: "GET /api/posts/{id}",
     summary: "Guidance, a checkpoint, a message or a note. That is the caller's receipt for it",
     reply: z.looseObject({ id: z.string(), kind: z.string(), from: z.string() }),
-    async run({ bridge, id }) {
-      const post = await showPost(bridge, id);
-      if (post) return postJson(post, bridge);
+    async run({ context, id }) {
+      const post = await showPost(context, id);
+      if (post) return postJson(post, context);
       throw new BridgeError("NOT_FOUND", `There is no post ${quoted(id, 40)}.`, "A task is at /api/tasks/ID.");
     },
   }),
 ];
 
-async function guidanceJson(id: string, bridge: Bridge): Promise<object> {
-  return postJson(await requirePost(bridge, id, ["guidance"], "guidance --all"), bridge);
+async function guidanceJson(id: string, context: Context): Promise<object> {
+  return postJson(await requirePost(context, id, ["guidance"], "guidance --all"), context);
 }

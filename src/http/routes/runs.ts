@@ -2,22 +2,22 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import * as z from "zod";
-import { toBridgeError } from "../../board/errors.ts";
-import { RUN_ENDINGS } from "../../board/run.ts";
-import { commonRunOptions } from "../../board/run-options.ts";
-import { LEVELS } from "../../board/task.ts";
-import { DAY, HOUR, isoTime, MINUTE } from "../../board/time.ts";
-import { artifactsOf, requireArtifact } from "../../operations/artifacts.ts";
-import { dispatchRun } from "../../operations/ask.ts";
-import type { AskRequest } from "../../operations/ask-request.ts";
-import { awaitRun, cancelRun } from "../../operations/await-run.ts";
-import type { Bridge } from "../../operations/bridge.ts";
-import { requireRun } from "../../operations/find-run.ts";
-import { filesTouched } from "../../operations/follow-run.ts";
-import { listRuns, showRun } from "../../operations/runs.ts";
-import { statsOverTime } from "../../operations/stats.ts";
-import { asRefusal, runDetailsJson } from "../../present/run-json.ts";
-import { runsReply, statsJson } from "../../present/run-lists.ts";
+import { toBridgeError } from "../../base/errors.ts";
+import { DAY, HOUR, isoTime, MINUTE } from "../../base/time.ts";
+import { RUN_ENDINGS } from "../../board/model/run.ts";
+import { LEVELS } from "../../board/model/task.ts";
+import { commonRunOptions } from "../../board/runs/run-options.ts";
+import type { Context } from "../../context/context.ts";
+import { requireRun } from "../../features/items/find-run.ts";
+import { artifactsOf, requireArtifact } from "../../features/runs/artifacts.ts";
+import { dispatchRun } from "../../features/runs/ask.ts";
+import type { AskRequest } from "../../features/runs/ask-request.ts";
+import { awaitRun, cancelRun } from "../../features/runs/await-run.ts";
+import { filesTouched } from "../../features/runs/follow-run.ts";
+import { runsReply, statsJson } from "../../features/runs/list-replies.ts";
+import { asRefusal, runDetailsJson } from "../../features/runs/run-json.ts";
+import { listRuns, showRun } from "../../features/runs/runs.ts";
+import { statsOverTime } from "../../features/runs/stats.ts";
 import { all, amount, flag, limit, list, since, text, whole } from "../input.ts";
 import { route } from "../route.ts";
 import { Artifacts, Run, Runs, Stats } from "../shapes.ts";
@@ -35,7 +35,7 @@ export const RUN_ROUTES = [
     summary: "The runs, newest first",
     query: { all, agent: text, status: z.enum(["queued", "running", ...RUN_ENDINGS]).optional(), since, limit },
     reply: Runs,
-    run: async ({ bridge, query }) => runsReply(await listRuns(bridge, query, query.limit)).json(),
+    run: async ({ context, query }) => runsReply(await listRuns(context, query, query.limit)).json(),
   }),
   route({
     at: "POST /api/runs",
@@ -43,19 +43,19 @@ export const RUN_ROUTES = [
     body: { agent: z.string(), ...OPTIONS, cwd: text, session: text, fallback: list, fallbackOn: list },
     reply: Run,
     status: 202,
-    run: ({ bridge, body }) => start(bridge, body),
+    run: ({ context, body }) => start(context, body),
   }),
   route({
     at: "GET /api/runs/{id}",
     summary: "A run, with its answer and the runs that it started",
     query: { wait: whole(3600).describe("For so many seconds at most, wait for its end") },
     reply: Run,
-    async run({ bridge, id, query: { wait }, c }) {
+    async run({ context, id, query: { wait }, c }) {
       const { signal } = c.req.raw;
-      if (wait) await awaitRun(bridge, id, { timeoutSeconds: wait, signal });
+      if (wait) await awaitRun(context, id, { timeoutSeconds: wait, signal });
       // Whoever has stopped listening must not acknowledge anything.
       signal.throwIfAborted();
-      return detailsOf(id, bridge);
+      return detailsOf(id, context);
     },
   }),
   route({
@@ -64,26 +64,26 @@ export const RUN_ROUTES = [
     body: OPTIONS,
     reply: Run,
     status: 202,
-    run: async ({ bridge, id, body }) => start(bridge, { ...body, session: (await requireRun(bridge, id)).id }),
+    run: async ({ context, id, body }) => start(context, { ...body, session: (await requireRun(context, id)).id }),
   }),
   route({
     at: "POST /api/runs/{id}/cancel",
     summary: "Stop a run. It returns once that has ended",
     reply: Run,
-    run: async ({ bridge, id }) => detailsOf((await cancelRun(bridge, id)).id, bridge),
+    run: async ({ context, id }) => detailsOf((await cancelRun(context, id)).id, context),
   }),
   route({
     at: "GET /api/runs/{id}/files",
     summary: "The files that a run is known to have changed",
     reply: z.object({ files: z.array(z.string()) }),
-    run: async ({ bridge, id }) => ({ files: await filesTouched(bridge, await requireRun(bridge, id)) }),
+    run: async ({ context, id }) => ({ files: await filesTouched(context, await requireRun(context, id)) }),
   }),
   route({
     at: "GET /api/runs/{id}/artifacts",
     summary: "The files that a run has left, such as its log",
     reply: Artifacts,
-    async run({ bridge, id }) {
-      const artifacts = artifactsOf(bridge, (await requireRun(bridge, id)).id);
+    async run({ context, id }) {
+      const artifacts = artifactsOf(context, (await requireRun(context, id)).id);
       return { artifacts: artifacts.map(({ name, path, bytes }) => ({ name, path, bytes })), total: artifacts.length };
     },
   }),
@@ -92,8 +92,8 @@ export const RUN_ROUTES = [
     summary: "One of those files",
     query: { offset: whole(1e15, -1e15).describe("In bytes; a negative one counts from the end") },
     reply: "text/plain",
-    async run({ bridge, id, name, query, c }) {
-      const { fd, start } = await requireArtifact(bridge, id, name, query.offset);
+    async run({ context, id, name, query, c }) {
+      const { fd, start } = await requireArtifact(context, id, name, query.offset);
       const response = c.env.outgoing.writeHead(200, { "Content-Type": "text/plain; charset=utf-8" });
       // It fails only when the reader has left.
       // It fails if the client hangs up, which is the client's affair.
@@ -109,8 +109,8 @@ export const RUN_ROUTES = [
       offset: whole(840, -840).default(0).describe("How many minutes the reader's clock is ahead of UTC"),
     },
     reply: Stats,
-    async run({ bridge, query }) {
-      const found = await statsOverTime(bridge, query, query.period === "day" ? DAY : HOUR, query.offset * MINUTE);
+    async run({ context, query }) {
+      const found = await statsOverTime(context, query, query.period === "day" ? DAY : HOUR, query.offset * MINUTE);
       return {
         ...statsJson(found),
         periods: found.periods.map((one) => ({ start: isoTime(one.start), ...statsJson(one) })),
@@ -119,12 +119,12 @@ export const RUN_ROUTES = [
   }),
 ];
 
-async function start(bridge: Bridge, request: AskRequest): Promise<object> {
-  const run = await dispatchRun(bridge, request).catch((error) => Promise.reject(asRefusal(toBridgeError(error))));
+async function start(context: Context, request: AskRequest): Promise<object> {
+  const run = await dispatchRun(context, request).catch((error) => Promise.reject(asRefusal(toBridgeError(error))));
   // Not through `showRun`, which would be the receipt for an answer that has come meanwhile.
-  return runDetailsJson({ run, children: [], totalUsage: {}, artifacts: [], isKept: false }, bridge);
+  return runDetailsJson({ run, children: [], totalUsage: {}, artifacts: [], isKept: false }, context);
 }
 
-async function detailsOf(id: string, bridge: Bridge): Promise<object> {
-  return runDetailsJson(await showRun(bridge, id), bridge);
+async function detailsOf(id: string, context: Context): Promise<object> {
+  return runDetailsJson(await showRun(context, id), context);
 }

@@ -1,18 +1,18 @@
 import * as z from "zod";
-import { possibleActions } from "../../board/decide.ts";
-import { badInput } from "../../board/input.ts";
-import { type Action, TRANSITIONS } from "../../board/lifecycle.ts";
-import { LEVELS, PRIORITIES, STATUSES } from "../../board/task.ts";
-import { situationOf } from "../../operations/bridge.ts";
-import { change } from "../../operations/change.ts";
-import { dismiss } from "../../operations/dismiss.ts";
-import { board } from "../../operations/list-tasks.ts";
-import { show } from "../../operations/read.ts";
-import { send } from "../../operations/send.ts";
-import { wait } from "../../operations/wait.ts";
-import { why } from "../../operations/why.ts";
-import { whyReply } from "../../present/delivery.ts";
-import { listJson, taskJson, taskSummaryJson } from "../../present/task-json.ts";
+import { badInput } from "../../base/input.ts";
+import { type Action, TRANSITIONS } from "../../board/model/lifecycle.ts";
+import { LEVELS, PRIORITIES, STATUSES } from "../../board/model/task.ts";
+import { possibleActions } from "../../board/tasks/decide.ts";
+import { callerViewOf } from "../../context/context.ts";
+import { whyReply } from "../../features/delivery/replies.ts";
+import { why } from "../../features/delivery/why.ts";
+import { show } from "../../features/items/read.ts";
+import { listJson, taskJson, taskSummaryJson } from "../../features/items/task-json.ts";
+import { change } from "../../features/tasks/change.ts";
+import { dismiss } from "../../features/tasks/dismiss.ts";
+import { board } from "../../features/tasks/list-tasks.ts";
+import { send } from "../../features/tasks/send.ts";
+import { wait } from "../../features/tasks/wait.ts";
 import { flag, limit, list, text, wake, whole, yes } from "../input.ts";
 import { route } from "../route.ts";
 import { Task, Tasks, Why } from "../shapes.ts";
@@ -33,10 +33,10 @@ export const TASK_ROUTES = [
     summary: "The open tasks, most urgent first",
     query: { status, ready: yes, all: yes.describe("Every project's, closed and archived too"), limit, offset: limit },
     reply: Tasks,
-    async run({ bridge, query }) {
-      const tasks = await board(bridge, query);
+    async run({ context, query }) {
+      const tasks = await board(context, query);
       return listJson(tasks.slice(query.offset).slice(0, query.limit), tasks.length, (task) =>
-        taskSummaryJson(task, bridge),
+        taskSummaryJson(task, context),
       );
     },
   }),
@@ -49,22 +49,22 @@ export const TASK_ROUTES = [
     },
     reply: Task,
     status: 201,
-    run: async ({ bridge, body }) => taskJson((await send(bridge, body)).task, bridge),
+    run: async ({ context, body }) => taskJson((await send(context, body)).task, context),
   }),
   route({
     at: "GET /api/tasks/{id}",
     summary: "A task with its thread. That is the caller's receipt for it",
     reply: Task,
-    run: async ({ bridge, id }) => taskJson(await show(bridge, id), bridge),
+    run: async ({ context, id }) => taskJson(await show(context, id), context),
   }),
   route({
     at: "GET /api/tasks/{id}/why",
     summary: "Why a task stands where it does",
     reply: Why,
-    async run({ bridge, id }) {
-      const explanation = await why(bridge, id);
-      const actions = possibleActions(explanation.task, situationOf(bridge));
-      return { ...((await whyReply(explanation, bridge).json()) as object), actions };
+    async run({ context, id }) {
+      const explanation = await why(context, id);
+      const actions = possibleActions(explanation.task, callerViewOf(context));
+      return { ...((await whyReply(explanation, context).json()) as object), actions };
     },
   }),
   route({
@@ -72,16 +72,16 @@ export const TASK_ROUTES = [
     summary: "The task, once it has closed or needs the caller; 504 after `timeout` seconds",
     query: { status, timeout: whole(3600).default(30) },
     reply: Task,
-    async run({ bridge, id, query, c }) {
+    async run({ context, id, query, c }) {
       const request = { id, status: query.status, timeoutSeconds: query.timeout, signal: c.req.raw.signal };
-      return taskJson(await wait(bridge, request), bridge);
+      return taskJson(await wait(context, request), context);
     },
   }),
   route({
     at: "POST /api/tasks/{id}/dismiss",
     summary: "Take the news of a task, such as its failure, out of the caller's inbox",
     reply: z.object({ dismissed: z.array(z.string()) }),
-    run: async ({ bridge, id }) => ({ dismissed: await dismiss(bridge, { ids: [id] }) }),
+    run: async ({ context, id }) => ({ dismissed: await dismiss(context, { ids: [id] }) }),
   }),
   ...(Object.keys(TRANSITIONS) as Action[]).map((action) =>
     route({
@@ -89,13 +89,13 @@ export const TASK_ROUTES = [
       summary: `Have a task ${TRANSITIONS[action].done}, as ${TRANSITIONS[action].who === "anyone" ? "anyone" : `its ${TRANSITIONS[action].who}`}`,
       body: { body: text, wake, ...EXTRAS[action] },
       reply: Task,
-      async run({ bridge, id, body }) {
+      async run({ context, id, body }) {
         const { result, verdict, ...rest } = body as typeof body & { result?: string; verdict?: Action };
         if (result !== undefined && rest.body !== undefined)
           throw badInput("result and body are the same thing.", "Give one.");
         return taskJson(
-          await change(bridge, { ...rest, body: result ?? rest.body, action: verdict ?? action, id }),
-          bridge,
+          await change(context, { ...rest, body: result ?? rest.body, action: verdict ?? action, id }),
+          context,
         );
       },
     }),

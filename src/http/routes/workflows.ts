@@ -1,11 +1,11 @@
 import * as z from "zod";
-import type { Bridge } from "../../operations/bridge.ts";
-import { checkWorkflowText, FORMATS, openWorkflowFile, saveWorkflowFile } from "../../operations/workflow-editor.ts";
-import { resumeWorkflow } from "../../operations/workflow-resume.ts";
-import { type Begun, handOver, prepareWorkflow, startWorkflow } from "../../operations/workflow-start.ts";
-import { cancelWorkflow, listWorkflows, showWorkflow } from "../../operations/workflows.ts";
-import { listingReply, workflowReply } from "../../present/workflow.ts";
-import { verdictJson, workflowFileJson } from "../../present/workflow-file.ts";
+import type { Context } from "../../context/context.ts";
+import { checkWorkflowText, FORMATS, openWorkflowFile, saveWorkflowFile } from "../../features/workflows/editor.ts";
+import { verdictJson, workflowFileJson } from "../../features/workflows/file-json.ts";
+import { listingReply, workflowReply } from "../../features/workflows/replies.ts";
+import { resumeWorkflow } from "../../features/workflows/resume.ts";
+import { type Begun, handOver, prepareWorkflow, startWorkflow } from "../../features/workflows/start.ts";
+import { cancelWorkflow, listWorkflows, showWorkflow } from "../../features/workflows/workflows.ts";
 import { all, flag, limit, text } from "../input.ts";
 import { route } from "../route.ts";
 import { Verdict, Workflow, WorkflowFile, Workflows } from "../shapes.ts";
@@ -19,7 +19,7 @@ export const WORKFLOW_ROUTES = [
     summary: "The workflows that can be run, and those that have been",
     query: { all, limit },
     reply: Workflows,
-    run: async ({ bridge, query }) => listingReply(await listWorkflows(bridge, query), query.limit).json(),
+    run: async ({ context, query }) => listingReply(await listWorkflows(context, query), query.limit).json(),
   }),
   route({
     at: "POST /api/workflows",
@@ -31,30 +31,30 @@ export const WORKFLOW_ROUTES = [
     },
     reply: Workflow,
     status: 202,
-    async run({ bridge, body }) {
+    async run({ context, body }) {
       const given = Object.entries(body.inputs).map(([name, value]) => [name, [value].flat().map(String)]);
-      const prepared = await prepareWorkflow(bridge, { ...body, inputs: Object.fromEntries(given) });
-      return detach(await startWorkflow(bridge, prepared), bridge);
+      const prepared = await prepareWorkflow(context, { ...body, inputs: Object.fromEntries(given) });
+      return detach(await startWorkflow(context, prepared), context);
     },
   }),
   route({
     at: "GET /api/workflows/{id}",
     summary: "A workflow with its steps",
     reply: Workflow,
-    run: ({ bridge, id }) => workflowJson(id, bridge),
+    run: ({ context, id }) => workflowJson(id, context),
   }),
   route({
     at: "POST /api/workflows/{id}/resume",
     summary: "Go on with a workflow that has failed, or was canceled or interrupted",
     reply: Workflow,
     status: 202,
-    run: async ({ bridge, id }) => detach(await resumeWorkflow(bridge, id), bridge),
+    run: async ({ context, id }) => detach(await resumeWorkflow(context, id), context),
   }),
   route({
     at: "POST /api/workflows/{id}/cancel",
     summary: "Stop a workflow. It returns once its runs have ended",
     reply: Workflow,
-    run: ({ bridge, id }) => cancelWorkflow(bridge, id).then(() => workflowJson(id, bridge)),
+    run: ({ context, id }) => cancelWorkflow(context, id).then(() => workflowJson(id, context)),
   }),
   route({
     at: "POST /api/workflow-files/check",
@@ -69,22 +69,22 @@ export const WORKFLOW_ROUTES = [
     summary: "The file that `workflow run NAME` would run",
     query: { all },
     reply: WorkflowFile,
-    run: ({ bridge, name }) => workflowFileJson(openWorkflowFile(bridge, name)),
+    run: ({ context, name }) => workflowFileJson(openWorkflowFile(context, name)),
   }),
   route({
     at: "PUT /api/workflow-files/{name}",
     summary: "Save a workflow's file, if it is valid. To change one, send the `version` that was read",
     body: { text: z.string(), format: format.optional(), scope: z.enum(["user", "project"]).optional(), version: text },
     reply: WorkflowFile,
-    run: ({ bridge, name, body }) => workflowFileJson(saveWorkflowFile(bridge, name, body)),
+    run: ({ context, name, body }) => workflowFileJson(saveWorkflowFile(context, name, body)),
   }),
 ];
 
-async function detach(begun: Begun, bridge: Bridge): Promise<unknown> {
-  await handOver(bridge, begun);
-  return workflowJson(begun.id, bridge);
+async function detach(begun: Begun, context: Context): Promise<unknown> {
+  await handOver(context, begun);
+  return workflowJson(begun.id, context);
 }
 
-async function workflowJson(id: string, bridge: Bridge): Promise<unknown> {
-  return (await workflowReply(await showWorkflow(bridge, id), bridge)).json();
+async function workflowJson(id: string, context: Context): Promise<unknown> {
+  return (await workflowReply(await showWorkflow(context, id), context)).json();
 }

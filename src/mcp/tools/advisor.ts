@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { PRIORITIES } from "../../board/task.ts";
-import { checkpoints } from "../../operations/checkpoints.ts";
-import { guide } from "../../operations/guide.ts";
-import { overview } from "../../operations/overview.ts";
-import { noteAdvisor, reset } from "../../operations/rounds.ts";
-import { checkpointsReply } from "../../present/checkpoints.ts";
-import { guidedReply, resetReply } from "../../present/guidance.ts";
-import { LIST_LENGTH } from "../../present/lists.ts";
-import { overviewReply } from "../../present/overview.ts";
+import { PRIORITIES } from "../../board/model/task.ts";
+import { checkpointsReply } from "../../features/guidance/checkpoint-replies.ts";
+import { checkpoints } from "../../features/guidance/checkpoints.ts";
+import { guidedReply, resetReply } from "../../features/guidance/guidance-replies.ts";
+import { guide } from "../../features/guidance/guide.ts";
+import { overview } from "../../features/guidance/overview.ts";
+import { overviewReply } from "../../features/guidance/overview-reply.ts";
+import { noteAdvisor, reset } from "../../features/guidance/rounds.ts";
+import { LIST_LENGTH } from "../../features/items/list-replies.ts";
 import { flag, id, limit, list, since, type Tool, task_id, text, tool } from "../tool.ts";
 
 const project = text.describe("Only this project");
@@ -30,17 +30,17 @@ export const ADVISOR_TOOLS: Record<string, Tool> = {
       project,
       no_wake: flag,
     },
-    run: async (args, bridge) =>
-      guidedReply(await guide(bridge, { ...args, to: args.target_agent, wake: !args.no_wake }), bridge),
+    run: async (args, context) =>
+      guidedReply(await guide(context, { ...args, to: args.target_agent, wake: !args.no_wake }), context),
   }),
   read_checkpoints: tool({
     description: "Read the latest reports of the coding agents: what happened, findings, next steps and blockers.",
     input: { limit, since, tags: list, agent: text, task_id, all: flag.describe("Closed rounds too"), project },
     isReadOnly: true,
-    async run(args, bridge) {
-      await noteAdvisor(bridge);
+    async run(args, context) {
+      await noteAdvisor(context);
       const filter = { ...args, task: args.task_id, limit: args.limit ?? LIST_LENGTH };
-      return checkpointsReply(await checkpoints(bridge, filter), bridge);
+      return checkpointsReply(await checkpoints(context, filter), context);
     },
   }),
   get_bridge_status: tool({
@@ -48,14 +48,14 @@ export const ADVISOR_TOOLS: Record<string, Tool> = {
       "Start here: each agent's state and last checkpoint, blockers, and who has acknowledged which guidance.",
     input: { project },
     isReadOnly: true,
-    async run(_, bridge) {
-      await noteAdvisor(bridge);
-      return overviewReply(await overview(bridge), bridge);
+    async run(_, context) {
+      await noteAdvisor(context);
+      return overviewReply(await overview(context), context);
     },
   }),
   reset_bridge: tool({
     description: "Close this round of guidance and checkpoints. Tasks, memory and the history stay.",
     input: { project },
-    run: async (_, bridge) => resetReply(await reset(bridge)),
+    run: async (_, context) => resetReply(await reset(context)),
   }),
 };

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { checkpoint } from "../../operations/checkpoints.ts";
-import { acknowledgeGuidance, readGuidance } from "../../operations/guidance.ts";
-import { checkpointReply } from "../../present/checkpoints.ts";
-import { acknowledgedReply, guidanceReply } from "../../present/guidance.ts";
-import { LIST_LENGTH } from "../../present/lists.ts";
+import { checkpointReply } from "../../features/guidance/checkpoint-replies.ts";
+import { checkpoint } from "../../features/guidance/checkpoints.ts";
+import { acknowledgeGuidance, readGuidance } from "../../features/guidance/guidance.ts";
+import { acknowledgedReply, guidanceReply } from "../../features/guidance/guidance-replies.ts";
+import { LIST_LENGTH } from "../../features/items/list-replies.ts";
 import { id, limit, list, type Tool, task_id, text, tool } from "../tool.ts";
 
 export const CODER_TOOLS: Record<string, Tool> = {
@@ -19,21 +19,21 @@ export const CODER_TOOLS: Record<string, Tool> = {
       answers: list.describe("Each starts with its question's number: 12.1: Yes"),
       task_id,
     },
-    async run(args, bridge) {
-      const post = await checkpoint(bridge, { ...args, task: args.task_id, wake: true });
-      return checkpointReply(post, await readGuidance(bridge, LIST_LENGTH), bridge);
+    async run(args, context) {
+      const post = await checkpoint(context, { ...args, task: args.task_id, wake: true });
+      return checkpointReply(post, await readGuidance(context, LIST_LENGTH), context);
     },
   }),
   read_guidance: tool({
     description: "Read the advisor's guidance that you have not acknowledged.",
     input: { limit },
     isReadOnly: true,
-    run: async (args, bridge) =>
-      guidanceReply(await readGuidance(bridge, args.limit ?? LIST_LENGTH), undefined, bridge),
+    run: async (args, context) =>
+      guidanceReply(await readGuidance(context, args.limit ?? LIST_LENGTH), undefined, context),
   }),
   ack_guidance: tool({
     description: "Acknowledge guidance that you have read. Without ids, all that waits.",
     input: { ids: z.array(id).optional() },
-    run: async (args, bridge) => acknowledgedReply(await acknowledgeGuidance(bridge, args.ids), bridge),
+    run: async (args, context) => acknowledgedReply(await acknowledgeGuidance(context, args.ids), context),
   }),
 };

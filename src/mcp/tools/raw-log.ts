@@ -15,7 +15,10 @@ export const RAW_LOG_TOOLS: Record<string, Tool> = {
       look_back: z.number().max(MAX_LOOK_BACK).optional().describe(`MB, default ${RAW_LOG.lookBack}`),
     },
     isReadOnly: true,
-    run: async ({ look_back, ...request }, bridge) =>
-      (await import("../../present/raw-log.ts")).rawLogReply(bridge, { ...request, lookBack: look_back }),
+    run: async ({ look_back, ...request }, context) =>
+      (await import("../../features/history/raw-log-reply.ts")).rawLogReply(context, {
+        ...request,
+        lookBack: look_back,
+      }),
   }),
 };

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { situationOf } from "../../operations/bridge.ts";
-import { reservations, reserve, unreserve } from "../../operations/reserve.ts";
-import { LIST_LENGTH } from "../../present/lists.ts";
-import { reservationsReply, reservedReply, unreservedReply } from "../../present/reservations.ts";
+import { callerViewOf } from "../../context/context.ts";
+import { LIST_LENGTH } from "../../features/items/list-replies.ts";
+import { reservationsReply, reservedReply, unreservedReply } from "../../features/reservations/replies.ts";
+import { reservations, reserve, unreserve } from "../../features/reservations/reserve.ts";
 import { flag, limit, list, type Tool, text, tool } from "../tool.ts";
 
 export const RESERVATION_TOOLS: Record<string, Tool> = {
@@ -17,10 +17,10 @@ export const RESERVATION_TOOLS: Record<string, Tool> = {
       limit,
       project: text,
     },
-    async run({ globs = [], minutes, release, limit = LIST_LENGTH }, bridge) {
-      if (release) return unreservedReply(await unreserve(bridge, globs));
-      if (globs.length > 0) return reservedReply(await reserve(bridge, globs, minutes), situationOf(bridge));
-      return reservationsReply(await reservations(bridge), situationOf(bridge), limit);
+    async run({ globs = [], minutes, release, limit = LIST_LENGTH }, context) {
+      if (release) return unreservedReply(await unreserve(context, globs));
+      if (globs.length > 0) return reservedReply(await reserve(context, globs, minutes), callerViewOf(context));
+      return reservationsReply(await reservations(context), callerViewOf(context), limit);
     },
   }),
 };

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { RUN_ENDINGS } from "../../board/run.ts";
-import { LEVELS } from "../../board/task.ts";
-import { toolStem } from "../../board/tool-names.ts";
-import type { AskRequest } from "../../operations/ask-request.ts";
-import type { AgentWish } from "../../operations/choose-agent.ts";
-import { LIST_LENGTH } from "../../present/lists.ts";
+import { toolStem } from "../../base/tool-names.ts";
+import { RUN_ENDINGS } from "../../board/model/run.ts";
+import { LEVELS } from "../../board/model/task.ts";
+import { LIST_LENGTH } from "../../features/items/list-replies.ts";
+import type { AskRequest } from "../../features/runs/ask-request.ts";
+import type { AgentRequest } from "../../features/runs/choose-agent.ts";
 import { flag, id, limit, list, since, type Tool, text, tool } from "../tool.ts";
 
 /** Only a server with this toolset pays for loading the launchers. */
@@ -48,8 +48,8 @@ export const RUN_TOOLS: Record<string, Tool> = {
     },
     isDestructive: true,
     isOpenWorld: true,
-    async run(args, bridge, signal) {
-      const request: AskRequest & AgentWish = {
+    async run(args, context, signal) {
+      const request: AskRequest & AgentRequest = {
         ...{
           ...args,
           systemPrompt: args.system_prompt,
@@ -60,45 +60,45 @@ export const RUN_TOOLS: Record<string, Tool> = {
         ...{ minRemainingPercent: args.min_remaining_percent, waitForQuota: args.wait_for_quota },
         maxQuotaWaitSeconds: args.max_quota_wait_seconds,
       };
-      return (await calls()).start(bridge, request, args.dispatch ? undefined : signal);
+      return (await calls()).start(context, request, args.dispatch ? undefined : signal);
     },
   }),
   wait_run: tool({
     description: "Wait for a run's answer, for under 30 s. Call again while it is still running.",
     input: { run_id },
     isReadOnly: true,
-    run: async (args, bridge, signal) => (await calls()).wait(bridge, args.run_id, signal),
+    run: async (args, context, signal) => (await calls()).wait(context, args.run_id, signal),
   }),
   check_run: tool({
     description: "A run as the board has it: status, answer, child runs and files. Use it to verify a relayed answer.",
     input: { run_id, full: flag },
     isReadOnly: true,
-    run: async (args, bridge) => (await calls()).showRunReply(bridge, args.run_id, args),
+    run: async (args, context) => (await calls()).showRunReply(context, args.run_id, args),
   }),
   cancel_run: tool({
     description: "Stop a run that you asked for, and all that it started.",
     input: { run_id },
     isDestructive: true,
-    run: async (args, bridge) => (await calls()).cancel(bridge, args.run_id),
+    run: async (args, context) => (await calls()).cancel(context, args.run_id),
   }),
   list_runs: tool({
     description: "This project's runs, newest first. `all` adds the others.",
     input: { agent: text, status: z.enum(["queued", "running", ...RUN_ENDINGS]).optional(), since, all: flag, limit },
     isReadOnly: true,
-    run: async (args, bridge) => (await calls()).list(bridge, args, args.limit ?? LIST_LENGTH),
+    run: async (args, context) => (await calls()).list(context, args, args.limit ?? LIST_LENGTH),
   }),
   providers: tool({
     description: "The agents that can be asked, and what each cannot do.",
     input: {},
     isReadOnly: true,
-    run: async (_, bridge) => (await calls()).listProviders(bridge),
+    run: async (_, context) => (await calls()).listProviders(context),
   }),
   check_quota: tool({
     description: "What is left of each agent's quota, and when it resets. Unknown is not available.",
     input: { agent: text, account: text },
     isReadOnly: true,
     isOpenWorld: true,
-    run: async (args, bridge, signal) => (await calls()).checkQuota(bridge, args, signal),
+    run: async (args, context, signal) => (await calls()).checkQuota(context, args, signal),
   }),
   run_workflow: tool({
     description: "Start a workflow: pipeline, review, contribute, fix, ensemble, or a file. Returns within 30 s.",
@@ -111,19 +111,19 @@ export const RUN_TOOLS: Record<string, Tool> = {
     },
     isDestructive: true,
     isOpenWorld: true,
-    run: async (args, bridge, signal) => (await workflows()).start(bridge, args, signal),
+    run: async (args, context, signal) => (await workflows()).start(context, args, signal),
   }),
   wait_workflow: tool({
     description: "A workflow's steps and result, once it has ended or needs the person, or within 30 s.",
     input: { workflow_id: id },
     isReadOnly: true,
-    run: async (args, bridge, signal) => (await workflows()).wait(bridge, args.workflow_id, signal),
+    run: async (args, context, signal) => (await workflows()).wait(context, args.workflow_id, signal),
   }),
   read_artifact: tool({
     description: "Read a page of a file that check_run lists, such as output.log or changes.patch.",
     input: { run_id, name: z.string(), offset: amount.describe("In bytes; negative counts from the end") },
     isReadOnly: true,
-    run: async (args, bridge) => (await calls()).read(bridge, args.run_id, args.name, args.offset),
+    run: async (args, context) => (await calls()).read(context, args.run_id, args.name, args.offset),
   }),
 };
 
@@ -136,8 +136,8 @@ export function agentTools(agent: string): [string, Tool][] {
       input: BASICS,
       isDestructive: true,
       isOpenWorld: true,
-      run: async (args, bridge, signal) =>
-        (await calls()).start(bridge, { ...args, agent }, waits ? signal : undefined),
+      run: async (args, context, signal) =>
+        (await calls()).start(context, { ...args, agent }, waits ? signal : undefined),
     });
   return [
     [`ask_${name}`, form(`Ask ${agent}. Returns its answer, or within 30 s a run id for wait_run.`, true)],

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { SEARCH_KINDS } from "../../board/search-kinds.ts";
-import { STATUSES } from "../../board/task.ts";
-import { LIST_LENGTH } from "../../present/lists.ts";
-import { searchReply } from "../../present/search.ts";
+import { STATUSES } from "../../board/model/task.ts";
+import { SEARCH_KINDS } from "../../board/posts/search-kinds.ts";
+import { searchReply } from "../../features/history/search-reply.ts";
+import { LIST_LENGTH } from "../../features/items/list-replies.ts";
 import { flag, limit, type Tool, text, tool } from "../tool.ts";
 
 export const SEARCH_TOOLS: Record<string, Tool> = {
@@ -23,6 +23,6 @@ export const SEARCH_TOOLS: Record<string, Tool> = {
       project: text,
     },
     isReadOnly: true,
-    run: (args, bridge) => searchReply(bridge, { ...args, limit: args.limit ?? LIST_LENGTH }),
+    run: (args, context) => searchReply(context, { ...args, limit: args.limit ?? LIST_LENGTH }),
   }),
 };

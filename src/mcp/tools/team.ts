@@ -1,15 +1,15 @@
 import * as z from "zod";
-import { badInput } from "../../board/input.ts";
-import { activity } from "../../operations/activity.ts";
-import { clean } from "../../operations/clean.ts";
-import { initProject, listProjects, showProject } from "../../operations/projects.ts";
-import { wake } from "../../operations/wake.ts";
-import { activityReply } from "../../present/activity.ts";
-import { cleanReply } from "../../present/board.ts";
-import { wakeReply } from "../../present/delivery.ts";
-import { doctorReply } from "../../present/doctor.ts";
-import { LIST_LENGTH } from "../../present/lists.ts";
-import { projectReply, projectsReply, whoamiReply } from "../../present/team.ts";
+import { badInput } from "../../base/input.ts";
+import { clean } from "../../features/care/clean.ts";
+import { wakeReply } from "../../features/delivery/replies.ts";
+import { wake } from "../../features/delivery/wake.ts";
+import { activity } from "../../features/history/activity.ts";
+import { activityReply } from "../../features/history/activity-reply.ts";
+import { doctorReply } from "../../features/install/doctor-reply.ts";
+import { LIST_LENGTH } from "../../features/items/list-replies.ts";
+import { cleanReply } from "../../features/tasks/board-reply.ts";
+import { initProject, listProjects, showProject } from "../../features/team/projects.ts";
+import { projectReply, projectsReply, whoamiReply } from "../../features/team/replies.ts";
 import { flag, limit, since, type Tool, text, tool } from "../tool.ts";
 
 export const TEAM_TOOLS: Record<string, Tool> = {
@@ -17,25 +17,25 @@ export const TEAM_TOOLS: Record<string, Tool> = {
     description: "What has happened in this project, oldest first. `all` adds the others.",
     input: { since, all: flag, limit, project: text },
     isReadOnly: true,
-    run: async (args, bridge) => activityReply(await activity(bridge, { ...args, limit: args.limit ?? LIST_LENGTH })),
+    run: async (args, context) => activityReply(await activity(context, { ...args, limit: args.limit ?? LIST_LENGTH })),
   }),
   bridge_wake: tool({
     description: "Deliver again all that waits for an agent, which may start it.",
     input: { agent: z.string(), project: text },
-    run: async (args, bridge) => wakeReply(await wake(bridge, args.agent), bridge),
+    run: async (args, context) => wakeReply(await wake(context, args.agent), context),
   }),
   bridge_whoami: tool({
     description: "Your name, session and project, and where the name came from.",
     input: {},
     isReadOnly: true,
-    run: async (_, bridge) => whoamiReply(bridge),
+    run: async (_, context) => whoamiReply(context),
   }),
   bridge_project: tool({
     description: "Show a project, list them all, or make this folder one.",
     input: { action: z.enum(["show", "list", "init"]).optional(), name: text },
-    async run({ action, name }, bridge) {
-      if (action === "list") return projectsReply(listProjects(bridge));
-      return projectReply(action === "init" ? await initProject(bridge, name) : showProject(bridge, name));
+    async run({ action, name }, context) {
+      if (action === "list") return projectsReply(listProjects(context));
+      return projectReply(action === "init" ? await initProject(context, name) : showProject(context, name));
     },
   }),
   bridge_doctor: tool({
@@ -43,16 +43,16 @@ export const TEAM_TOOLS: Record<string, Tool> = {
     input: { strict: flag },
     isReadOnly: true,
     async run({ strict }, { env, location }, signal) {
-      const { doctor } = await import("../../operations/doctor.ts");
+      const { doctor } = await import("../../features/install/doctor.ts");
       return doctorReply(await doctor({ strict }, env, location.folder, signal));
     },
   }),
   bridge_clean: tool({
     description: "Archive the tasks that have been closed for `days` (7), or `all` closed ones. Nothing is deleted.",
     input: { days: z.number().min(0).max(36_500).optional(), all: flag, dry_run: flag, project: text },
-    async run({ days, all, dry_run: dryRun }, bridge) {
+    async run({ days, all, dry_run: dryRun }, context) {
       if (all && days !== undefined) throw badInput("Both days and all were given.", "Leave one of them out.");
-      return cleanReply(await clean(bridge, { days, all, dryRun }), bridge, { dryRun });
+      return cleanReply(await clean(context, { days, all, dryRun }), context, { dryRun });
     },
   }),
 };

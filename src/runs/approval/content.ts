@@ -2,10 +2,10 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { jsoncValue } from "../../board/jsonc.ts";
-import { valueAt } from "../../hosts/host.ts";
-import type { RepositorySetting } from "../../hosts/launchers/launcher.ts";
-import type { Place, Source } from "../../hosts/repository-settings.ts";
+import { jsoncValue } from "../../base/jsonc.ts";
+import { valueAt } from "../../hosts/common/host.ts";
+import type { Place, Source } from "../../hosts/common/repository-settings.ts";
+import type { RepositorySetting } from "../../hosts/launch/launcher.ts";
 import { fromRoot, isWithin } from "../../settings/paths.ts";
 
 const MAX_FILES = 5000;
@@ -54,7 +54,7 @@ export function bytesOf(file: string): Buffer {
 function filesIn(top: string, { heads }: Pick<Source, "heads">): { file: string; isInPlugin: boolean }[] {
   const found: ReturnType<typeof filesIn> = [];
   const seen = new Set<string>();
-  const visit = (file: string, isInPlugin: boolean): void => {
+  const withContext = (file: string, isInPlugin: boolean): void => {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (found.length + seen.size > MAX_FILES) throw new Error(`${top} holds more than 5,000 files`);
     if (stats?.isFile() && (!heads || isInPlugin || /\.md$/i.test(file))) found.push({ file, isInPlugin });
@@ -65,9 +65,9 @@ function filesIn(top: string, { heads }: Pick<Source, "heads">): { file: string;
     const names = readdirSync(file).sort();
     const isPlugin = isInPlugin || names.includes(PLUGIN);
     const isSkill = heads && !isPlugin && /[/\\]skills[/\\][^/\\]+$/.test(file) && names.includes("SKILL.md");
-    for (const name of isSkill ? ["SKILL.md"] : names) visit(join(file, name), isPlugin);
+    for (const name of isSkill ? ["SKILL.md"] : names) withContext(join(file, name), isPlugin);
   };
-  visit(top, false);
+  withContext(top, false);
   return found;
 }
 

@@ -2,12 +2,12 @@
 // widen its rights only as the person has approved them.
 import { existsSync } from "node:fs";
 import { dirname, join, parse } from "node:path";
-import { exceeds } from "../../board/task.ts";
-import type { Launcher, LaunchRequest } from "../../hosts/launchers/launcher.ts";
-import { type Place, SOURCES, type Source } from "../../hosts/repository-settings.ts";
+import { exceeds } from "../../board/model/task.ts";
+import { type Place, SOURCES, type Source } from "../../hosts/common/repository-settings.ts";
+import type { Launcher, LaunchRequest } from "../../hosts/launch/launcher.ts";
 import { isWithin, type Paths, realTarget } from "../../settings/paths.ts";
-import { repositoryAround } from "../ownership.ts";
-import type { Permit } from "../permit.ts";
+import { repositoryAround } from "../rights/ownership.ts";
+import type { Permit } from "../rights/permit.ts";
 
 interface Checked {
   permit: Permit;

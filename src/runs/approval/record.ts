@@ -2,12 +2,12 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../../board/errors.ts";
-import { noteFault } from "../../board/faults.ts";
-import type { RepositorySetting } from "../../hosts/launchers/launcher.ts";
-import type { Place } from "../../hosts/repository-settings.ts";
+import { messageOf } from "../../base/errors.ts";
+import { noteFault } from "../../base/faults.ts";
+import type { Place } from "../../hosts/common/repository-settings.ts";
+import type { RepositorySetting } from "../../hosts/launch/launcher.ts";
 import { fromRoot, type Paths } from "../../settings/paths.ts";
-import { checkoutAround, repositoryAround } from "../ownership.ts";
+import { checkoutAround, repositoryAround } from "../rights/ownership.ts";
 import { bytesOf, contentOf } from "./content.ts";
 
 export interface Examined extends RepositorySetting {

@@ -1,22 +1,22 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { detailText } from "../../board/attempt-detail.ts";
-import type { Board } from "../../board/board.ts";
-import type { BoardEvent } from "../../board/events.ts";
-import { oversightOf } from "../../board/oversight.ts";
-import type { World } from "../../board/situation.ts";
-import { callsToAct, type Task } from "../../board/task.ts";
-import type { Page } from "../../board/task-table.ts";
-import { count, oneLine, shorten } from "../../board/text.ts";
-import { duration, MINUTE } from "../../board/time.ts";
-import { troubleOf } from "../../board/trouble.ts";
+import { detailText } from "../../base/attempt-detail.ts";
+import { count, oneLine, shorten } from "../../base/text.ts";
+import { duration, MINUTE } from "../../base/time.ts";
+import type { Board } from "../../board/model/board.ts";
+import type { BoardEvent } from "../../board/model/events.ts";
+import { callsToAct, type Task } from "../../board/model/task.ts";
+import type { Page } from "../../board/model/task-table.ts";
+import type { BoardView } from "../../board/model/view.ts";
+import { oversightOf } from "../../board/oversight/oversight.ts";
+import { troubleOf } from "../../board/oversight/trouble.ts";
 import { BOARD_MODEL } from "../../store/board-store.ts";
-import { readDerived } from "../../store/derived-file.ts";
-import { readHead } from "../../store/head.ts";
-import { membershipOf } from "../../store/membership.ts";
-import { Notes } from "../../store/notes.ts";
-import { readPresence } from "../../store/presence-files.ts";
-import { Replica } from "../../store/replica.ts";
+import { readDerived } from "../../store/journal/derived-file.ts";
+import { readHead } from "../../store/journal/head.ts";
+import { membershipOf } from "../../store/replica/membership.ts";
+import { PendingReceipts } from "../../store/replica/pending-receipts.ts";
+import { Replica } from "../../store/replica/replica.ts";
+import { readPresence } from "../../store/sessions/presence-files.ts";
 import { failure, ok, type Result, warning } from "./finding.ts";
 
 const STUCK_AFTER = 10 * MINUTE;
@@ -82,7 +82,7 @@ function checkOtherFiles({ folder, archive, journal }: BoardReplica): Result[] {
     ...(existsSync(head) && !readHead(head) && !readHead(head) ? [head] : []),
     ...(readDerived(journal.oldSums.path) === "unreadable" ? [journal.oldSums.path] : []),
   ];
-  const notes = new Notes(folder, journal).damaged().map((name) => join(folder, "notes", name));
+  const notes = new PendingReceipts(folder, journal).damaged().map((name) => join(folder, "notes", name));
   return [
     ...damaged.slice(0, MAX_LISTED).map((path) => warning(`${path} is damaged or missing.`, REBUILD)),
     ...notes
@@ -92,14 +92,14 @@ function checkOtherFiles({ folder, archive, journal }: BoardReplica): Result[] {
 }
 
 export function checkDeliveries({ state: board, folder }: BoardReplica): Result[] {
-  const world = {
+  const view = {
     board,
     now: Date.now(),
     presence: readPresence(folder),
     isShared: membershipOf(folder) !== undefined,
   };
   const stuck = board.tasks.values().flatMap((task) => {
-    const message = complaintAbout(task, world);
+    const message = complaintAbout(task, view);
     return message ? [warning(message, `Run \`agentbridge why ${task.id}\`.`)] : [];
   });
   if (stuck.length === 0) return [ok("No delivery is stuck.")];
@@ -109,14 +109,14 @@ export function checkDeliveries({ state: board, folder }: BoardReplica): Result[
 }
 
 /** Whoever runs `doctor` suspects trouble, and so hears of a slow delivery before it is due to be reported. */
-function complaintAbout(task: Task, world: World): string | undefined {
-  const oversight = oversightOf(task, world);
+function complaintAbout(task: Task, view: BoardView): string | undefined {
+  const oversight = oversightOf(task, view);
   if (!oversight) return undefined;
   const { who, cause, since } = oversight;
-  const trouble = troubleOf(task, world);
+  const trouble = troubleOf(task, view);
   if (cause !== "undelivered") return trouble && `Task ${task.id} stands still. ${shorten(oneLine(trouble), 200)}`;
-  if (!trouble && world.now - since <= STUCK_AFTER) return undefined;
+  if (!trouble && view.now - since <= STUCK_AFTER) return undefined;
   const hold = task.notices.findLast(({ kind }) => callsToAct(kind))?.hold;
   const why = hold ? `: ${detailText(hold.detail, 200)}` : "";
-  return `Task ${task.id} has waited ${duration(world.now - since)} for ${who}${why}.`;
+  return `Task ${task.id} has waited ${duration(view.now - since)} for ${who}${why}.`;
 }

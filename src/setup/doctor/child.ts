@@ -1,9 +1,9 @@
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
-import { messageOf } from "../../board/errors.ts";
-import { quoted } from "../../board/text.ts";
-import type { CommandLine } from "../../runs/command-line.ts";
-import { CLEAN_EXIT, STOPPED, supervise } from "../../runs/supervise.ts";
+import { messageOf } from "../../base/errors.ts";
+import { quoted } from "../../base/text.ts";
+import type { CommandLine } from "../../runs/process/command-line.ts";
+import { CLEAN_EXIT, STOPPED, supervise } from "../../runs/process/supervise.ts";
 import { redacted } from "../../secrets/redactor.ts";
 
 /** Hosts answer within a few seconds, but all of them start at once, perhaps on a busy machine. */

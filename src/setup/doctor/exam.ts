@@ -1,10 +1,10 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Host } from "../../hosts/host.ts";
-import type { Wiring } from "../../hosts/wiring.ts";
+import type { Host } from "../../hosts/common/host.ts";
+import type { Wiring } from "../../hosts/common/wiring.ts";
 import type { Env, Paths } from "../../settings/paths.ts";
-import { withoutSituation } from "../../settings/variables.ts";
+import { withoutCallerVariables } from "../../settings/variables.ts";
 import { type Check, type Results, skipped } from "./finding.ts";
 
 /** What every check is given. */
@@ -58,7 +58,7 @@ async function withScratchBoard<T>(exam: Exam, use: (scratch: ScratchBoard) => P
     for (const folder of [cwd, data]) mkdirSync(folder, { mode: 0o700 });
     writeFileSync(config, JSON.stringify({ notify: false, wake: { enabled: false } }));
     // An agent may be the one who runs doctor, and what doctor starts must not pass for that agent.
-    const env = { ...withoutSituation(exam.env), AGENTBRIDGE_HOME: data, AGENTBRIDGE_CONFIG: config };
+    const env = { ...withoutCallerVariables(exam.env), AGENTBRIDGE_HOME: data, AGENTBRIDGE_CONFIG: config };
     return await use({ cwd, data, env });
   } finally {
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });

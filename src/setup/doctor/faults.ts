@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { count, oneLine, shorten } from "../../board/text.ts";
-import { DAY, duration } from "../../board/time.ts";
+import { count, oneLine, shorten } from "../../base/text.ts";
+import { DAY, duration } from "../../base/time.ts";
 import { type LogEntry, logPath, readEntries } from "../../faults/log-file.ts";
 import { ok, type Result, warning } from "./finding.ts";
 

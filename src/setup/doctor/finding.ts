@@ -1,4 +1,4 @@
-import { isBridgeError, messageOf } from "../../board/errors.ts";
+import { isBridgeError, messageOf } from "../../base/errors.ts";
 
 type Verdict = "ok" | "skipped" | "warning" | "failure";
 

@@ -1,8 +1,8 @@
 import { accessSync, closeSync, constants, existsSync, rmSync, statfsSync, statSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { shellWord } from "../../board/shell-word.ts";
-import { cannotWrite, isDenied } from "../../store/failures.ts";
-import { CREATE, openPlainFile, uniqueId, withPlainFile } from "../../store/files.ts";
+import { shellWord } from "../../base/shell-word.ts";
+import { cannotWrite, isDenied } from "../../store/journal/failures.ts";
+import { CREATE, openPlainFile, uniqueId, withPlainFile } from "../../system/files.ts";
 import { realPath } from "../settings-file.ts";
 import type { Exam } from "./exam.ts";
 import { failure, failureOf, ok, type Result, warning } from "./finding.ts";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { duration } from "../../board/time.ts";
-import type { Host, Moment } from "../../hosts/host.ts";
-import { lastFired } from "../../store/flags.ts";
-import { entriesOf, installOf } from "../kit.ts";
+import { duration } from "../../base/time.ts";
+import type { Host, Moment } from "../../hosts/common/host.ts";
+import { lastFired } from "../../store/sessions/flags.ts";
 import { hookOf } from "../scripts.ts";
+import { entriesOf, installOf } from "../setup-input.ts";
 import { account, runChild } from "./child.ts";
 import type { Exam, ScratchBoard, Subject } from "./exam.ts";
 import { failure, ok, REPAIR, type Result, warning } from "./finding.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { release } from "node:os";
 import { join } from "node:path";
-import { messageOf } from "../../board/errors.ts";
-import { oneLine } from "../../board/text.ts";
+import { messageOf } from "../../base/errors.ts";
+import { oneLine } from "../../base/text.ts";
 import { notify } from "../../delivery/notify.ts";
 import type { Config } from "../../settings/config.ts";
 import { findProgram } from "../../settings/find-program.ts";

@@ -1,4 +1,4 @@
-import { count } from "../../board/text.ts";
+import { count } from "../../base/text.ts";
 import { serverOf } from "../scripts.ts";
 import { account, converse } from "./child.ts";
 import type { Exam, ScratchBoard } from "./exam.ts";

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
-import { didYouMean } from "../../board/input.ts";
-import { isSupportedNode, SUPPORTED_NODES } from "../../board/node-versions.ts";
-import { shellWord } from "../../board/shell-word.ts";
-import { HUMAN } from "../../board/task.ts";
-import { count } from "../../board/text.ts";
+import { didYouMean } from "../../base/input.ts";
+import { HUMAN } from "../../base/names.ts";
+import { isSupportedNode, SUPPORTED_NODES } from "../../base/node-versions.ts";
+import { shellWord } from "../../base/shell-word.ts";
+import { count } from "../../base/text.ts";
 import { failuresPath, recentFailures } from "../../delivery/event-hooks/failures.ts";
 import { HOSTS } from "../../hosts/registry.ts";
 import type { Config } from "../../settings/config.ts";

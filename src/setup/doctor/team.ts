@@ -1,6 +1,6 @@
-import { causeOf } from "../../board/errors.ts";
-import { isFollowed, membershipOf } from "../../store/membership.ts";
+import { causeOf } from "../../base/errors.ts";
 import { readRemoteSettings } from "../../store/remote/settings.ts";
+import { isFollowed, membershipOf } from "../../store/replica/membership.ts";
 import type { Exam } from "./exam.ts";
 import { failure, ok, type Result, skipped, warning } from "./finding.ts";
 

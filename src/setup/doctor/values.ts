@@ -1,4 +1,4 @@
-import { valueAt } from "../../hosts/host.ts";
+import { valueAt } from "../../hosts/common/host.ts";
 import { readText } from "../settings-file.ts";
 
 /** A host's settings, or nothing if they cannot be read. The check of the wiring says why. */

@@ -1,4 +1,4 @@
-import type { Format } from "../../hosts/wiring.ts";
+import type { Format } from "../../hosts/common/wiring.ts";
 import { type Editor, Unusable } from "./editor.ts";
 import { json } from "./json.ts";
 import { lineNumber } from "./lines.ts";

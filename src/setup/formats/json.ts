@@ -1,5 +1,5 @@
 import { getNodeValue, type Node } from "jsonc-parser";
-import { jsoncTree } from "../../board/jsonc.ts";
+import { jsoncTree } from "../../base/jsonc.ts";
 import { addItem, type Brackets, removeItem } from "./brackets.ts";
 import { type Editor, Unusable } from "./editor.ts";
 import { appendLines, indentAt, lineNumber, type Span, splice, startsLine, withEndingsOf } from "./lines.ts";

@@ -1,13 +1,13 @@
 // Erases a text from the files around the journal.
 import { fdatasyncSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { messageOf, systemCodeOf } from "../../board/errors.ts";
-import { holdsWords } from "../../board/words.ts";
+import { messageOf, systemCodeOf } from "../../base/errors.ts";
+import { holdsWords } from "../../base/words.ts";
 import type { Needle, Range } from "../../secrets/needle.ts";
-import { readDerived } from "../derived-file.ts";
-import { blank } from "../erasing.ts";
-import { CREATE, isPlainFolder, READ, replaceFile, withPlainFile } from "../files.ts";
-import { checkLine, resum } from "../line.ts";
+import { CREATE, isPlainFolder, READ, replaceFile, withPlainFile } from "../../system/files.ts";
+import { readDerived } from "../journal/derived-file.ts";
+import { blank } from "../journal/erasing.ts";
+import { checkLine, resum } from "../journal/line.ts";
 import { type MayErase, sortOut } from "./json-strings.ts";
 import { bytesAt, fill, READ_WRITE } from "./lines.ts";
 
@@ -76,14 +76,14 @@ export function setAsideIn(folder: string): string[] {
 /** Through no symlink. */
 export function filesBelow(folder: string, tally: Tally): string[] {
   const files: string[] = [];
-  const visit = (parent: string) =>
+  const withContext = (parent: string) =>
     tally.attempt(parent, () => {
       for (const entry of readdirSync(parent, { withFileTypes: true })) {
-        if (entry.isDirectory()) visit(join(parent, entry.name));
+        if (entry.isDirectory()) withContext(join(parent, entry.name));
         else if (entry.isFile()) files.push(join(parent, entry.name));
       }
     });
-  visit(folder);
+  withContext(folder);
   return files;
 }
 

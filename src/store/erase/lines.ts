@@ -15,12 +15,12 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Range } from "../../secrets/needle.ts";
-import { type Erasure, FILL, isLineOf, planPrefix, plansFor } from "../erasing.ts";
-import { CREATE, openPlainFile, READ, replaceFile, uniqueId, withPlainFile } from "../files.ts";
-import type { Commit } from "../format.ts";
-import type { Journal } from "../journal.ts";
-import { checkLine, resum } from "../line.ts";
-import { isRunning } from "../process-table.ts";
+import { CREATE, openPlainFile, READ, replaceFile, uniqueId, withPlainFile } from "../../system/files.ts";
+import { isRunning } from "../../system/process-table.ts";
+import { type Erasure, FILL, isLineOf, planPrefix, plansFor } from "../journal/erasing.ts";
+import type { Commit } from "../journal/format.ts";
+import type { Journal } from "../journal/journal.ts";
+import { checkLine, resum } from "../journal/line.ts";
 
 export const READ_WRITE = constants.O_RDWR;
 /** More than the field of the checksum takes up at the end of a line. */

@@ -1,11 +1,11 @@
 // How a replica erases what another has erased. It is told the places, and finds the text in its own copy.
 import { dirname } from "node:path";
-import { noteFault } from "../../board/faults.ts";
-import { holdsWords } from "../../board/words.ts";
+import { noteFault } from "../../base/faults.ts";
+import { holdsWords } from "../../base/words.ts";
 import { MAX_NEEDLE_CHARACTERS, MIN_NEEDLE_CHARACTERS, Needle, type Range, type Raw } from "../../secrets/needle.ts";
-import { areRanges, type Erasure, FILL } from "../erasing.ts";
-import type { Erased } from "../format.ts";
-import type { Journal } from "../journal.ts";
+import { areRanges, type Erasure, FILL } from "../journal/erasing.ts";
+import type { Erased } from "../journal/format.ts";
+import type { Journal } from "../journal/journal.ts";
 import { eraseAround, Tally } from "./files.ts";
 import { sortOut } from "./json-strings.ts";
 import { finishPlans, overwriteLines, rawLines } from "./lines.ts";

@@ -1,4 +1,4 @@
-import { BridgeError, messageOf } from "../../board/errors.ts";
+import { BridgeError, messageOf } from "../../base/errors.ts";
 import type { RemoteSettings } from "./settings.ts";
 
 /** How long a server may go without an answer. Electing a new leader takes up to about ten seconds. */

@@ -1,10 +1,10 @@
 // Makes a data folder a replica of a team's stream, whichever of the two has the board.
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { isoTime } from "../../board/time.ts";
-import { Chain } from "../chain.ts";
-import type { Position } from "../format.ts";
-import type { Journal } from "../journal.ts";
+import { isoTime } from "../../base/time.ts";
+import { Chain } from "../journal/chain.ts";
+import type { Position } from "../journal/format.ts";
+import type { Journal } from "../journal/journal.ts";
 import { diverged } from "./failures.ts";
 import type { RemoteJournal } from "./journal.ts";
 import type { Message } from "./stream.ts";

@@ -1,13 +1,13 @@
 // The journal of a team. The stream puts commits in order, and the usual file is this machine's copy of it.
-import { BridgeError } from "../../board/errors.ts";
-import { isoTime } from "../../board/time.ts";
-import { cannotWrite, mayBeStored } from "../failures.ts";
-import { uniqueId } from "../files.ts";
-import { type Commit, FORMAT, type Position, UNSUMMED_FORMAT } from "../format.ts";
-import type { Journal } from "../journal.ts";
-import { lineOf, withField, withoutSum, withSum } from "../line.ts";
-import { noteCurrent } from "../membership.ts";
-import type { Replica } from "../replica.ts";
+import { BridgeError } from "../../base/errors.ts";
+import { isoTime } from "../../base/time.ts";
+import { uniqueId } from "../../system/files.ts";
+import { cannotWrite, mayBeStored } from "../journal/failures.ts";
+import { type Commit, FORMAT, type Position, UNSUMMED_FORMAT } from "../journal/format.ts";
+import type { Journal } from "../journal/journal.ts";
+import { lineOf, withField, withoutSum, withSum } from "../journal/line.ts";
+import { noteCurrent } from "../replica/membership.ts";
+import type { Replica } from "../replica/replica.ts";
 import { diverged, noQuorum } from "./failures.ts";
 import { readRemoteSettings } from "./settings.ts";
 import { type Label, type Message, TeamStream } from "./stream.ts";

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { BridgeError, messageOf } from "../../board/errors.ts";
+import { BridgeError, messageOf } from "../../base/errors.ts";
 
 /** `remote.json`, beside `config.json`. */
 export interface RemoteSettings {

@@ -2,9 +2,9 @@
 // commit, so that the newest message alone says where the board stands.
 import { JetStreamApiError, type JetStreamManager, jetstreamManager, type StreamInfo } from "@nats-io/jetstream";
 import { headers, type MsgHdrs, type NatsConnection } from "@nats-io/transport-node";
-import { BridgeError, isBridgeError, messageOf } from "../../board/errors.ts";
-import { noteFault } from "../../board/faults.ts";
-import { sleep } from "../files.ts";
+import { BridgeError, isBridgeError, messageOf } from "../../base/errors.ts";
+import { noteFault } from "../../base/faults.ts";
+import { sleep } from "../../system/files.ts";
 import { connectTo } from "./connection.ts";
 import { isRefusal, noQuorum, PATIENCE_SECONDS, refused, streamGone, unconfirmed } from "./failures.ts";
 import type { RemoteSettings } from "./settings.ts";

@@ -1,4 +1,4 @@
-import { SECOND } from "../../board/time.ts";
+import { SECOND } from "../../base/time.ts";
 import { Cell } from "./cell.ts";
 import { refresh } from "./resource.ts";
 import { follow } from "./stream.ts";

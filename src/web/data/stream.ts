@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { SECOND } from "../../board/time.ts";
+import { SECOND } from "../../base/time.ts";
 import { asRefusal, type Refusal, request } from "./api.ts";
 
 const FIRST_PAUSE = SECOND / 4;

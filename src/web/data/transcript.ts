@@ -1,5 +1,5 @@
 // A run's events as the blocks that its view shows. They come from the data folder, so no field's type is relied on.
-import { shorten } from "../../board/text.ts";
+import { shorten } from "../../base/text.ts";
 
 /** A run may have 64 MiB of events, which no page can hold. */
 const MAX_BLOCKS = 400;

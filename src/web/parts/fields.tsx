@@ -1,5 +1,5 @@
 // The controls that several forms have.
-import { LEVELS, PRIORITIES } from "../../board/task.ts";
+import { LEVELS, PRIORITIES } from "../../board/model/task.ts";
 import type { Shape } from "../../http/shapes.ts";
 import type { Binding } from "../data/drafts.ts";
 import { useResource } from "../data/resource.ts";

@@ -1,4 +1,4 @@
-import { HOUR, MINUTE, SECOND } from "../../board/time.ts";
+import { HOUR, MINUTE, SECOND } from "../../base/time.ts";
 import type { Shape } from "../../http/shapes.ts";
 
 /** Stands for a figure that was not reported, which is not the same as zero. */

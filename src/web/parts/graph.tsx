@@ -1,5 +1,5 @@
 import { useId, useMemo } from "preact/hooks";
-import { shorten } from "../../board/text.ts";
+import { shorten } from "../../base/text.ts";
 import { useLazy } from "../data/lazy.ts";
 import type { Edge } from "./graph-layout.ts";
 import { Loading, Problem, Scroller } from "./page.tsx";

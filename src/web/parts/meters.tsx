@@ -1,6 +1,6 @@
-import { levelOf } from "../../board/meters.ts";
-import { LOW_PERCENT } from "../../board/quota.ts";
-import { within } from "../../board/time.ts";
+import { within } from "../../base/time.ts";
+import { levelOf } from "../../board/model/meters.ts";
+import { LOW_PERCENT } from "../../board/runs/quota.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { useMe } from "../data/scope.ts";
 import { compact, labelOf, NONE, percent } from "./format.ts";

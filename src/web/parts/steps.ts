@@ -1,5 +1,5 @@
 // What the person can do about a task or a post, and the request that each is.
-import { count } from "../../board/text.ts";
+import { count } from "../../base/text.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { get, pathOf, post, type Query } from "../data/api.ts";
 

@@ -1,5 +1,5 @@
-import { printable } from "../../board/text.ts";
-import { duration, MINUTE } from "../../board/time.ts";
+import { printable } from "../../base/text.ts";
+import { duration, MINUTE } from "../../base/time.ts";
 import { useCell } from "../data/cell.ts";
 import { beat } from "../data/live.ts";
 

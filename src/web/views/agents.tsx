@@ -1,6 +1,6 @@
 import { AlarmClock, Bot } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { count } from "../../board/text.ts";
+import { count } from "../../base/text.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { useResource } from "../data/resource.ts";
 import { link } from "../data/route.ts";

@@ -1,7 +1,7 @@
 import { Link2, Search, SquareKanban, Unplug, Workflow } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { isOpen, type Status } from "../../board/task.ts";
-import { firstFew } from "../../board/text.ts";
+import { firstFew } from "../../base/text.ts";
+import { isOpen, type Status } from "../../board/model/task.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { useDraft } from "../data/drafts.ts";
 import { link } from "../data/route.ts";

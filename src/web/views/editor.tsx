@@ -1,6 +1,6 @@
 import { CircleCheck } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
-import { count } from "../../board/text.ts";
+import { count } from "../../base/text.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { useAction } from "../data/action.ts";
 import { get, pathOf, post } from "../data/api.ts";

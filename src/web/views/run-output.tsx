@@ -1,7 +1,7 @@
 import { Ban, Check, Ellipsis, X } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import stripAnsi from "strip-ansi";
-import { count } from "../../board/text.ts";
+import { count } from "../../base/text.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { pathOf, type Refusal } from "../data/api.ts";
 import { refresh } from "../data/resource.ts";

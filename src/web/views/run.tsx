@@ -1,5 +1,5 @@
 import { Download, Square } from "lucide-preact";
-import { MINUTE } from "../../board/time.ts";
+import { MINUTE } from "../../base/time.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { useAction } from "../data/action.ts";
 import { pathOf, post, request } from "../data/api.ts";

@@ -1,4 +1,4 @@
-import type { EntryKind } from "../../board/events.ts";
+import type { EntryKind } from "../../board/model/events.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { labelOf } from "../parts/format.ts";
 import { Avatar } from "../parts/names.tsx";

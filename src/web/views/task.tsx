@@ -1,5 +1,5 @@
 import { Info } from "lucide-preact";
-import { isOpen } from "../../board/task.ts";
+import { isOpen } from "../../board/model/task.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { pathOf } from "../data/api.ts";
 import { useResource } from "../data/resource.ts";

@@ -1,6 +1,6 @@
 import { Play, Square } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { isOpen } from "../../board/task.ts";
+import { isOpen } from "../../board/model/task.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { pathOf, post } from "../data/api.ts";
 import { useResource } from "../data/resource.ts";

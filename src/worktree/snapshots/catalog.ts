@@ -1,16 +1,16 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { BridgeError } from "../../board/errors.ts";
-import { noteFault } from "../../board/faults.ts";
-import { badInput } from "../../board/input.ts";
-import { quoted } from "../../board/text.ts";
-import { DAY, isoTime } from "../../board/time.ts";
-import { READ, withPlainFile } from "../../store/files.ts";
+import { BridgeError } from "../../base/errors.ts";
+import { noteFault } from "../../base/faults.ts";
+import { badInput } from "../../base/input.ts";
+import { quoted } from "../../base/text.ts";
+import { DAY, isoTime } from "../../base/time.ts";
+import { READ, withPlainFile } from "../../system/files.ts";
 import { gitFolderOf, isObjectId } from "../head.ts";
+import type { IsolatedGit } from "../isolated-git.ts";
 import type { Repository } from "../repository.ts";
 import { fromRaw } from "../run-git.ts";
-import type { Workshop } from "../workshop.ts";
 import { type Draft, foldersIn, storeOf, UNFINISHED } from "./store.ts";
 
 /** How long a snapshot that nobody asked for is kept. */
@@ -50,9 +50,9 @@ export function describe(label: Label, details: unknown): string {
   return `agentbridge snapshot\n\n${JSON.stringify(label)}\n${JSON.stringify(details)}\n`;
 }
 
-export async function detailsOf({ commit }: Snapshot, workshop: Workshop): Promise<unknown> {
+export async function detailsOf({ commit }: Snapshot, git: IsolatedGit): Promise<unknown> {
   return parsed(
-    fromRaw(await workshop(["cat-file", "commit", commit]))
+    fromRaw(await git(["cat-file", "commit", commit]))
       .split("\n")
       .at(-2),
   );

@@ -1,7 +1,7 @@
 import { capture, filesOf } from "../capture.ts";
+import { type IsolatedGit, reading, withIsolatedGit } from "../isolated-git.ts";
 import type { Repository } from "../repository.ts";
 import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
-import { inWorkshop, reading, type Workshop } from "../workshop.ts";
 import type { Snapshot } from "./catalog.ts";
 
 export interface Change {
@@ -23,12 +23,12 @@ export function compare(
   maxBytes: number,
   repository: Repository,
 ): Promise<Comparison> {
-  return inWorkshop(repository, async (plain) => {
-    const workshop = reading(plain, [from.objects, ...(to ? [to.objects] : [])]);
-    const now = async () => (await capture(repository, workshop, { also: await filesOf(from.commit, workshop) })).tree;
+  return withIsolatedGit(repository, async (plain) => {
+    const git = reading(plain, [from.objects, ...(to ? [to.objects] : [])]);
+    const now = async () => (await capture(repository, git, { also: await filesOf(from.commit, git) })).tree;
     const later = to?.commit ?? (await now());
-    const changes = await changesBetween(from.commit, later, workshop);
-    const patch = await workshop(["diff-tree", "-r", "--patch", from.commit, later], { cutAt: maxBytes + 1 });
+    const changes = await changesBetween(from.commit, later, git);
+    const patch = await git(["diff-tree", "-r", "--patch", from.commit, later], { cutAt: maxBytes + 1 });
     const isCut = patch.length > maxBytes;
     return {
       files: changes.map(({ path, change }) => ({ path: fromRaw(path), change })),
@@ -38,8 +38,8 @@ export function compare(
   });
 }
 
-export async function changesBetween(from: string, to: string, workshop: Workshop): Promise<Change[]> {
-  const entries = entriesOf(await workshop(["diff-tree", "-r", "-z", "--name-status", from, to]));
+export async function changesBetween(from: string, to: string, git: IsolatedGit): Promise<Change[]> {
+  const entries = entriesOf(await git(["diff-tree", "-r", "-z", "--name-status", from, to]));
   return entries.flatMap((path, index) => {
     const letter = entries[index - 1];
     return index % 2 === 0 ? [] : { path, change: letter === "A" ? "added" : letter === "D" ? "deleted" : "modified" };

@@ -2,12 +2,12 @@
 import { existsSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { noting } from "../../board/faults.ts";
-import { WORKFLOW } from "../../board/workflow.ts";
-import { OVERWRITE, withPlainFile } from "../../store/files.ts";
+import { noting } from "../../base/faults.ts";
+import { WORKFLOW } from "../../board/model/workflow.ts";
+import { OVERWRITE, withPlainFile } from "../../system/files.ts";
+import { withIsolatedGit } from "../isolated-git.ts";
 import type { Repository } from "../repository.ts";
 import { entriesOf, fromRaw } from "../run-git.ts";
-import { inWorkshop } from "../workshop.ts";
 import { addSnapshot, expiry, labelIn, type Snapshot, storedSnapshots } from "./catalog.ts";
 import { isBeingStaged, removeLooseCopies } from "./loose-copies.ts";
 import { loosePath, makeStore, makeWhole, objectsOf, storeOf, withDraft } from "./store.ts";
@@ -62,15 +62,13 @@ async function move(snapshot: Snapshot, repository: Repository): Promise<true> {
 
 function copy({ id: _, commit, objects: __, ...label }: Snapshot, repository: Repository): Promise<Snapshot> {
   const earlier = storedSnapshots(repository)[0]?.objects;
-  return inWorkshop(repository, (workshop) =>
-    withDraft(repository, workshop, earlier, async (draft) => {
-      const all = [commit, ...(await objectsOf(commit, workshop))];
+  return withIsolatedGit(repository, (git) =>
+    withDraft(repository, git, earlier, async (draft) => {
+      const all = [commit, ...(await objectsOf(commit, git))];
       const missing = all.filter((id) => !earlier || !existsSync(loosePath(earlier, id)));
       const base = join(draft.folder, "copy");
-      const name = (
-        await workshop(["pack-objects", "-q", "--window=0", base], { input: `${missing.join("\n")}\n` })
-      ).trim();
-      await draft.workshop(["unpack-objects", "-q"], { inputFile: `${base}-${name}.pack` });
+      const name = (await git(["pack-objects", "-q", "--window=0", base], { input: `${missing.join("\n")}\n` })).trim();
+      await draft.git(["unpack-objects", "-q"], { inputFile: `${base}-${name}.pack` });
       for (const extension of ["pack", "idx", "rev"]) rmSync(`${base}-${name}.${extension}`, { force: true });
       await makeWhole(draft, commit);
       // Its time starts now, as nobody was told that it would expire.

@@ -2,8 +2,8 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isObjectId } from "../head.ts";
+import { AUTHOR_EMAIL } from "../isolated-git.ts";
 import type { Repository } from "../repository.ts";
-import { AUTHOR_EMAIL } from "../workshop.ts";
 import { foldersIn, linesOf, loosePath } from "./store.ts";
 
 /** An object is written before the index names it, so until then nothing shows that it is needed. */

@@ -1,6 +1,6 @@
 import { accessSync, constants, readdirSync } from "node:fs";
-import { BridgeError } from "../../board/errors.ts";
-import { quoted } from "../../board/text.ts";
+import { BridgeError } from "../../base/errors.ts";
+import { quoted } from "../../base/text.ts";
 import { foldersAround, type RawTree } from "../raw-tree.ts";
 import { fromRaw, type Raw } from "../run-git.ts";
 import type { Change } from "./compare.ts";

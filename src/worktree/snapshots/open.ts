@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { noting } from "../../board/faults.ts";
-import { DAY } from "../../board/time.ts";
+import { noting } from "../../base/faults.ts";
+import { DAY } from "../../base/time.ts";
 import type { Repository } from "../repository.ts";
 import { newestFirst, type Snapshot, storedSnapshots } from "./catalog.ts";
 import { dropOldSnapshot, moveOldSnapshots } from "./format-1.ts";

@@ -1,10 +1,10 @@
-import { BridgeError, messageOf } from "../../board/errors.ts";
-import { quoted } from "../../board/text.ts";
+import { BridgeError, messageOf } from "../../base/errors.ts";
+import { quoted } from "../../base/text.ts";
 import { type Capture, capture, filesOf, ownFiles } from "../capture.ts";
+import { type IsolatedGit, reading, withIsolatedGit, withVariables } from "../isolated-git.ts";
 import { foldersOf, isAmong, RawTree } from "../raw-tree.ts";
 import type { Repository } from "../repository.ts";
 import { asInput, fromRaw, type Raw, toRaw } from "../run-git.ts";
-import { inWorkshop, reading, type Workshop, withVariables } from "../workshop.ts";
 import { detailsOf, expiry, type Snapshot, storedSnapshots, worktreeName } from "./catalog.ts";
 import { type Change, changesBetween } from "./compare.ts";
 import { restoreModes } from "./modes.ts";
@@ -33,13 +33,13 @@ interface Plan {
 
 /** With `only`, nothing but these files and folders, given from the root of the work tree. */
 export function restore(target: Snapshot, note: Note, repository: Repository, only?: string[]): Promise<Restoration> {
-  return inWorkshop(repository, async (plain) => {
+  return withIsolatedGit(repository, async (plain) => {
     const source = reading(plain, [target.objects]);
     const details = await checkedDetails(target, repository, source);
     const saved = await filesOf(target.commit, source);
     return withDraft(repository, plain, storedSnapshots(repository)[0]?.objects, async (draft) => {
       // What is about to be overwritten goes into the backup, even if it is ignored by now.
-      const state = await capture(repository, draft.workshop, { also: saved });
+      const state = await capture(repository, draft.git, { also: saved });
       const both = reading(plain, [target.objects, draft.folder, ...(draft.earlier ? [draft.earlier] : [])]);
       const plan = await planOf({ target, saved, details, state, only }, repository, both);
       checkWayIsClear(plan.changes, new RawTree(repository.workTree));
@@ -68,7 +68,7 @@ interface Sides {
 }
 
 /** All that a rollback leaves alone is decided here, and taken out of both sides. The index holds `from` afterwards. */
-async function planOf(sides: Sides, repository: Repository, workshop: Workshop): Promise<Plan> {
+async function planOf(sides: Sides, repository: Repository, git: IsolatedGit): Promise<Plan> {
   const { target, saved, details, state, only } = sides;
   const present = [...state.files.keys()];
   const everything = [...saved, ...present];
@@ -82,18 +82,18 @@ async function planOf(sides: Sides, repository: Repository, workshop: Workshop):
   const [inTarget, leftOut] = [new Set(saved), new Set(details.leftOut)];
   const isSpared = (path: Raw) => isLeft(path) || (!inTarget.has(path) && isAmong(path, leftOut));
 
-  const otherIndex = fromRaw(await workshop(["rev-parse", "--git-path", "other-index"])).slice(0, -1);
-  const other = withVariables(workshop, { GIT_INDEX_FILE: otherIndex });
+  const otherIndex = fromRaw(await git(["rev-parse", "--git-path", "other-index"])).slice(0, -1);
+  const other = withVariables(git, { GIT_INDEX_FILE: otherIndex });
   await other(["read-tree", target.commit]);
   const to = await treeWithout(saved.filter(isLeft), other);
-  const from = await treeWithout(present.filter(isSpared), workshop);
+  const from = await treeWithout(present.filter(isSpared), git);
   const files = saved.filter((path) => !isLeft(path));
-  return { from, to, files, changes: await changesBetween(from, to, workshop), repositories: [...repositories] };
+  return { from, to, files, changes: await changesBetween(from, to, git), repositories: [...repositories] };
 }
 
-async function treeWithout(paths: Raw[], workshop: Workshop): Promise<string> {
-  if (paths.length > 0) await workshop(["update-index", "--force-remove", "-z", "--stdin"], asInput(paths));
-  return (await workshop(["write-tree"])).trim();
+async function treeWithout(paths: Raw[], git: IsolatedGit): Promise<string> {
+  if (paths.length > 0) await git(["update-index", "--force-remove", "-z", "--stdin"], asInput(paths));
+  return (await git(["write-tree"])).trim();
 }
 
 /** Codex's sandbox puts an empty `.git` into folders that have none. */
@@ -112,16 +112,21 @@ function checkedChoice(only: string[], everything: Raw[], { id }: Snapshot): Set
   );
 }
 
-async function carryOut({ from, to, files, changes }: Plan, details: Details, { workTree }: Repository, git: Workshop) {
-  const workshop = privately(git);
+async function carryOut(
+  { from, to, files, changes }: Plan,
+  details: Details,
+  { workTree }: Repository,
+  git: IsolatedGit,
+) {
+  const isolated = privately(git);
   // Git refuses this, before it writes anything, if one of the files has changed since the backup.
-  await workshop(["read-tree", "-m", "-u", from, to]);
+  await isolated(["read-tree", "-m", "-u", from, to]);
   const removed = changes.flatMap(({ path, change }) => (change === "deleted" ? path : []));
   const written = changes.flatMap(({ path, change }) => (change === "deleted" ? [] : path));
   // Where letter case does not count, removing `README` has also removed an unchanged `readme`.
   const afterwards = new RawTree(workTree);
   const missing = removed.length > 0 ? files.filter((path) => !afterwards.stat(path)) : [];
-  if (missing.length > 0) await workshop(["checkout-index", "-z", "--stdin"], asInput(missing));
+  if (missing.length > 0) await isolated(["checkout-index", "-z", "--stdin"], asInput(missing));
 
   const disk = new RawTree(workTree);
   const restored = new Set([...written, ...restoreModes(files, details.fileModes, disk)]);
@@ -130,25 +135,25 @@ async function carryOut({ from, to, files, changes }: Plan, details: Details, { 
 }
 
 /** Git inherits the mask as it starts, so that a private file is not readable to all until its mode is put back. */
-function privately(workshop: Workshop): Workshop {
+function privately(git: IsolatedGit): IsolatedGit {
   return (args, options) => {
     const usual = process.umask(0o077);
     try {
-      return workshop(args, options);
+      return git(args, options);
     } finally {
       process.umask(usual);
     }
   };
 }
 
-async function checkedDetails(target: Snapshot, repository: Repository, workshop: Workshop): Promise<Details> {
+async function checkedDetails(target: Snapshot, repository: Repository, git: IsolatedGit): Promise<Details> {
   const { id, worktree } = target;
   const byHand = `\`agentbridge snapshot diff ${id}\` shows what it holds.`;
   if (worktree !== worktreeName(repository)) {
     const place = worktree === undefined ? "the main work tree" : `the worktree ${quoted(worktree, 80)}`;
     throw new BridgeError("CONFLICT", `Snapshot ${id} was made in ${place}.`, `Roll back there. Here, ${byHand}`);
   }
-  const details = DETAILS.safeParse(await detailsOf(target, workshop)).data;
+  const details = DETAILS.safeParse(await detailsOf(target, git)).data;
   if (details) return details;
   throw new BridgeError("FAILED", `Snapshot ${id} does not say which files to leave alone.`, byHand);
 }

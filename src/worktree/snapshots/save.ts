@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { isoTime } from "../../board/time.ts";
-import { uniqueId } from "../../store/files.ts";
+import { isoTime } from "../../base/time.ts";
+import { uniqueId } from "../../system/files.ts";
 import { type Capture, capture, isTrackedOnly } from "../capture.ts";
+import { commitTree, withIsolatedGit } from "../isolated-git.ts";
 import { foldersOf, RawTree } from "../raw-tree.ts";
 import type { Repository } from "../repository.ts";
 import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
-import { commitTree, inWorkshop } from "../workshop.ts";
 import { addSnapshot, describe, type Label, type Snapshot, storedSnapshots, worktreeName } from "./catalog.ts";
 import { MODES, modesOf } from "./modes.ts";
 import { type Draft, makeWhole, withDraft } from "./store.ts";
@@ -27,9 +27,9 @@ export interface Created extends Snapshot {
 }
 
 export function takeSnapshot(note: Note, repository: Repository): Promise<Created> {
-  return inWorkshop(repository, (workshop) =>
-    withDraft(repository, workshop, storedSnapshots(repository)[0]?.objects, async (draft) => {
-      const state = await capture(repository, draft.workshop);
+  return withIsolatedGit(repository, (git) =>
+    withDraft(repository, git, storedSnapshots(repository)[0]?.objects, async (draft) => {
+      const state = await capture(repository, draft.git);
       const snapshot = await save(state, note, repository, draft);
       return { ...snapshot, repositories: state.repositories.map(fromRaw), isTrackedOnly: isTrackedOnly(repository) };
     }),
@@ -55,7 +55,7 @@ export async function save(state: Capture, note: Note, repository: Repository, d
   };
   // Two that are made in the same millisecond must not be one commit.
   const message = describe(label, { ...details, salt: uniqueId() });
-  const commit = await commitTree(draft.workshop, state.tree, message);
+  const commit = await commitTree(draft.git, state.tree, message);
   await makeWhole(draft, commit);
   return addSnapshot(draft, commit, label);
 }

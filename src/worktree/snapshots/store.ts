@@ -1,5 +1,6 @@
 // Snapshots lie in the repository's git folder, so they move and go with it, but apart from its objects and refs, so no
 // push, clone or `git gc` meets them. Each is a folder with every git object that it needs, and comes or goes in one rename.
+
 import {
   chmodSync,
   copyFileSync,
@@ -14,13 +15,11 @@ import {
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { BridgeError, messageOf, systemCodeOf } from "../../board/errors.ts";
-import { ensurePlainFolder, isPlainFolder, uniqueId } from "../../store/files.ts";
+import { BridgeError, messageOf, systemCodeOf } from "../../base/errors.ts";
+import { ensurePlainFolder, isPlainFolder, uniqueId } from "../../system/files.ts";
+import { type IsolatedGit, reading, writing } from "../isolated-git.ts";
+import { PRIVATE_FOLDER } from "../layout.ts";
 import type { Repository } from "../repository.ts";
-import { reading, type Workshop, writing } from "../workshop.ts";
-
-/** Our folder in a git folder. */
-export const PRIVATE_FOLDER = "agentbridge";
 /** Starts the name of a folder that is not a snapshot yet, or no longer. */
 export const UNFINISHED = "unfinished-";
 /** A supervisor's heartbeat gets its turn after this many objects. */
@@ -32,7 +31,7 @@ export interface Draft {
   /** The folder of an earlier snapshot. An object that it has is not stored twice. */
   earlier?: string;
   /** Writes its objects into `folder`. */
-  workshop: Workshop;
+  git: IsolatedGit;
 }
 
 export function storeOf({ objects }: Pick<Repository, "objects">): string {
@@ -56,7 +55,7 @@ export function makeStore(repository: Repository): string {
 /** The draft goes afterwards, unless `use` has renamed it. */
 export async function withDraft<Result>(
   repository: Repository,
-  workshop: Workshop,
+  git: IsolatedGit,
   earlier: string | undefined,
   use: (draft: Draft) => Promise<Result>,
 ): Promise<Result> {
@@ -68,16 +67,16 @@ export async function withDraft<Result>(
     throw new BridgeError("FAILED", `No snapshot can be stored (${messageOf(error)}).`, next);
   }
   try {
-    return await use({ folder, earlier, workshop: writing(reading(workshop, earlier ? [earlier] : []), folder) });
+    return await use({ folder, earlier, git: writing(reading(git, earlier ? [earlier] : []), folder) });
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
 /** Gives the draft its own link to each object of `commit` that only the earlier snapshot has. */
-export async function makeWhole({ folder, earlier, workshop }: Draft, commit: string): Promise<void> {
+export async function makeWhole({ folder, earlier, git }: Draft, commit: string): Promise<void> {
   if (!earlier) return;
-  for (const [index, id] of (await objectsOf(commit, workshop)).entries()) {
+  for (const [index, id] of (await objectsOf(commit, git)).entries()) {
     if (index % OBJECTS_AT_ONCE === 0) await setImmediate();
     const [from, to] = [loosePath(earlier, id), loosePath(folder, id)];
     if (existsSync(to)) continue;
@@ -92,8 +91,8 @@ export async function makeWhole({ folder, earlier, workshop }: Draft, commit: st
 }
 
 /** The trees and files of a commit. */
-export async function objectsOf(commit: string, workshop: Workshop): Promise<string[]> {
-  return linesOf(await workshop(["rev-list", "--objects", "--no-object-names", `${commit}^{tree}`]));
+export async function objectsOf(commit: string, git: IsolatedGit): Promise<string[]> {
+  return linesOf(await git(["rev-list", "--objects", "--no-object-names", `${commit}^{tree}`]));
 }
 
 export function linesOf(output: string): string[] {

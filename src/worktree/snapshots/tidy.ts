@@ -1,15 +1,15 @@
 // For the repositories in which nobody runs a snapshot command, whose snapshots have to move and expire too.
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { noting } from "../../board/faults.ts";
+import { noting } from "../../base/faults.ts";
 import { knownFolders } from "../../settings/known-folders.ts";
 import { type Env, pathsOf } from "../../settings/paths.ts";
 import { commonFolderOf, gitFolderOf, mayHaveRefs } from "../head.ts";
+import { removeStaleGitFolders } from "../isolated-git.ts";
+import { PRIVATE_FOLDER } from "../layout.ts";
 import { openRepository, type Repository } from "../repository.ts";
-import { removeStaleWorkshops } from "../workshop.ts";
 import { moveOldSnapshots, OLD_REFS } from "./format-1.ts";
 import { isBeingStaged, removeLooseCopies } from "./loose-copies.ts";
-import { PRIVATE_FOLDER } from "./store.ts";
 
 /** Gives `tidy` each known repository that has snapshots. One that fails does not stop the rest. */
 export async function tidyRepositories(
@@ -18,7 +18,7 @@ export async function tidyRepositories(
 ): Promise<void> {
   const paths = pathsOf(env);
   const seen = new Set<string>();
-  const visit = async (folder: string) => {
+  const withContext = async (folder: string) => {
     const common = commonFolderOf(folder);
     if (!seen.has(common) && (existsSync(join(common, PRIVATE_FOLDER)) || mayHaveRefs(OLD_REFS, common))) {
       seen.add(common);
@@ -27,9 +27,9 @@ export async function tidyRepositories(
     await hideOldBase(folder, env);
   };
   for (const folder of knownFolders(paths).filter((folder) => existsSync(join(folder, ".git")))) {
-    await visit(folder).catch(noting(`tidying the snapshots of ${folder}`));
+    await withContext(folder).catch(noting(`tidying the snapshots of ${folder}`));
   }
-  await removeStaleWorkshops(paths.trusted).catch(noting("removing git's temporary folders"));
+  await removeStaleGitFolders(paths.trusted).catch(noting("removing git's temporary folders"));
 }
 
 /** Format 1 began a run's worktree with a commit of the uncommitted files. Later ones have a private folder instead. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { LAUNCHERS } from "../../../src/hosts/launchers/registry.ts";
+import { LAUNCHERS } from "../../../src/hosts/launchers.ts";
 import { CHECKOUT } from "../../support/scratch.js";
 import { HOSTS } from "../hosts/pinned.js";
 

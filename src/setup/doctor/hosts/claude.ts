@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { API_KEY, hasDeclinedKey } from "../../../hosts/claude/login.ts";
-import { valueAt } from "../../../hosts/host.ts";
+import { valueAt } from "../../../hosts/common/host.ts";
 import { expandHome, isWithin } from "../../../settings/paths.ts";
 import { realPath } from "../../settings-file.ts";
 import { type Exam, type HostKnowledge, PLUGIN, type ScratchBoard, type Subject, tryOut } from "../exam.ts";

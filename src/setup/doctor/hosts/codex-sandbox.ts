@@ -1,5 +1,5 @@
-import { textAt } from "../../../hosts/host.ts";
-import { uniqueId } from "../../../store/files.ts";
+import { textAt } from "../../../hosts/common/host.ts";
+import { uniqueId } from "../../../system/files.ts";
 import { account, type Command, runChild } from "../child.ts";
 import type { Exam } from "../exam.ts";
 import { failure, ok, type Results, skipped, warning } from "../finding.ts";

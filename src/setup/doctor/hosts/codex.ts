@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parse } from "smol-toml";
-import { count } from "../../../board/text.ts";
-import { textAt, valueAt } from "../../../hosts/host.ts";
+import { count } from "../../../base/text.ts";
+import { textAt, valueAt } from "../../../hosts/common/host.ts";
 import { hookOf } from "../../scripts.ts";
 import { account, type Command, converse } from "../child.ts";
 import { type Exam, type HostKnowledge, PLUGIN, type ScratchBoard, type Subject, tryOut } from "../exam.ts";

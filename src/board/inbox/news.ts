@@ -1,0 +1,62 @@
+import { type Session, tasksInPlay } from "../model/board.ts";
+import { callsToAct, type Notice, type Task } from "../model/task.ts";
+import { type CallerView, ownRun, type Placed } from "../model/view.ts";
+import { type InboxItem, inboxOf, involves, isKeptForAnother } from "./inbox.ts";
+
+/**
+ * What a hook should tell a session now. A new or cleared context hears all that stands. After that it hears only what
+ * has arrived since, so an idle board costs no tokens.
+ */
+export function newsFor(toldUpTo: Session["toldUpTo"], view: CallerView): InboxItem[] {
+  const me = view.actor.session ?? "";
+  const inPrompt = ownRun(view)?.items ?? [];
+
+  const isNews = (task: Task, notice: Notice): boolean => {
+    if (inPrompt.some((item) => item.task === task.id && item.seq === notice.seq)) return false;
+    if (notice.kind === "task" && task.fromSession === me && notice.entry === undefined) return false;
+    const wasToldHere = notice.told?.includes(me) ?? false;
+    // Results and the like go no further once one session has had them.
+    if (!callsToAct(notice.kind) && notice.told && !wasToldHere) return false;
+    if (!toldUpTo) return true;
+    if (notice.kind === "task" && notice.entry !== undefined && isOwnRelease(task, notice, view)) return false;
+    // A reply that was kept for a session that has since ended can be older than this one's last check.
+    if (notice.session !== undefined && notice.session !== me) return !wasToldHere;
+    return !covers(toldUpTo, task, notice);
+  };
+
+  // Nearly every call comes after a few new notices or none, and need not weigh the whole board.
+  const mark = toldUpTo?.find(({ project }) => project === view.project)?.seq ?? 0;
+  const mayBeNew = ({ seq, session }: Notice) => seq > mark || session !== undefined;
+  const tasks = tasksInPlay(
+    view.board,
+    (task) => (!toldUpTo || task.notices.some(mayBeNew)) && involves(task, view.actor.name),
+  );
+  return inboxOf(view, tasks).filter(({ task, notices }) =>
+    notices.length === 0 ? !toldUpTo : notices.some((notice) => isNews(task, notice)),
+  );
+}
+
+/** Whether the session's hook has told it of this, if only in a count. */
+export function hasHeard({ id, toldUpTo = [] }: Session, item: Placed, notice: Notice): boolean {
+  if (notice.told?.includes(id)) return true;
+  return (notice.session ?? id) === id && covers(toldUpTo, item, notice);
+}
+
+export function covers(toldUpTo: NonNullable<Session["toldUpTo"]>, item: Placed, raised: { seq: number }): boolean {
+  return toldUpTo.some(
+    ({ project, seq }) =>
+      seq >= raised.seq &&
+      (project === null || item.project === null || project === item.project || project === item.sentFrom),
+  );
+}
+
+/** A reply that is kept for another session becomes news here if that one falls silent, which no commit announces. */
+export function mayGetNewsUnannounced(view: CallerView): boolean {
+  const mayPassOn = (notice: Notice) => notice.to === view.actor.name && !notice.told && isKeptForAnother(notice, view);
+  return tasksInPlay(view.board, ({ notices }) => notices.some(mayPassOn)).length > 0;
+}
+
+function isOwnRelease(task: Task, notice: Notice, { actor }: CallerView): boolean {
+  const entry = task.thread?.[notice.entry ?? -1];
+  return entry?.kind === "release" && entry.by === actor.name;
+}

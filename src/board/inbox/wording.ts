@@ -1,0 +1,116 @@
+import { count, quoted, startOf } from "../../base/text.ts";
+import { lastReport, type Notice, type Stall, type Task, type ThreadEntry } from "../model/task.ts";
+import { deadEndOf, endingOf, namedTasks } from "./dependencies.ts";
+import type { Reason } from "./inbox.ts";
+
+/** One line that says why a task needs a look. Its author's words are always quoted and attributed. */
+export function headline(task: Task, reason: Reason, notice?: Notice, room = 200): string {
+  const entry = entryFor(task, reason, notice);
+  const words = entry && startOf(entry.body);
+  const what = title(task, reason, entry, room / 2);
+  return words ? `${what}: ${quoted(words, room)}` : what;
+}
+
+/** A headline without the words of the reply. */
+export function title(task: Task, reason: Reason, entry: ThreadEntry | undefined, subjectLength: number): string {
+  const urgency = task.priority === "normal" ? "" : ` (${task.priority})`;
+  return `Task ${task.id}${urgency} ${quoted(task.subject, subjectLength)}: ${happening(task, reason, entry?.by)}`;
+}
+
+/** What introduces a dependency's result. */
+export function resultTitle({ id, subject, to, result }: Task): string {
+  return `It follows task ${id} ${quoted(subject, 100)}, which ${to ?? "somebody"} completed${result ? " with this result" : ""}`;
+}
+
+/** The part of the thread that an item is about. */
+export function entryFor(task: Task, reason: Reason, notice?: Notice): ThreadEntry | undefined {
+  if (reason === "result") return lastReport(task);
+  if (notice) return reason === "task" ? undefined : task.thread?.[notice.entry ?? -1];
+  const kinds = reason === "changes" ? ["changes", "reopen"] : [reason];
+  return task.thread?.findLast(({ kind }) => kinds.includes(kind));
+}
+
+export function happening(task: Task, reason: Reason, by = "somebody"): string {
+  // The sender may not have looked in time for the news of the hand-off itself.
+  const isHeir = by === task.to && task.thread?.some(({ kind }) => kind === "handoff");
+  const assignee = isHeir ? `${by} took it over and` : by;
+  switch (reason) {
+    case "task":
+    case "post": {
+      const release = task.after ? `, ready now that ${namedTasks(task.after)} completed` : "";
+      return `${task.to === null ? "open to anyone, " : ""}from ${task.from}${task.unmet ? "" : release}`;
+    }
+    case "question":
+      return `${assignee} asks`;
+    case "answer":
+      return `${by} answered`;
+    case "review":
+      return `${assignee} asks for your review`;
+    case "changes":
+      return `${by} wants changes`;
+    case "result":
+      return `${assignee} completed it`;
+    case "approved":
+      return `${by} approved it`;
+    case "failed":
+      return `failed, says ${by}`;
+    case "canceled":
+    case "reassigned":
+    case "released":
+      return `${by} ${reason} it`;
+    case "handoff":
+      return `${by} handed it to ${task.to}`;
+    case "comment":
+      return `${by} commented`;
+    case "unclaimed":
+      return `${task.to} has seen it, but not claimed it`;
+    case "orphaned":
+      return `the session of ${task.to} ended before finishing it`;
+    case "undelivered":
+      return `it could not be delivered to ${task.notices.find(({ status }) => status === "failed")?.to ?? task.to}`;
+    case "stuck":
+      return stuckness(task);
+    case "stalled": {
+      const stall = task.notices.find(({ kind }) => kind === "stalled")?.stall;
+      const others = stall?.others ? ` (and ${count(stall.others, "more task")} like it)` : "";
+      return `${stall ? standstill(task, stall) : "it stands still"}${others}`;
+    }
+    case "working":
+      return "you are working on it";
+    case "unattended":
+      return "another session started it, and you may take it over";
+  }
+}
+
+/** Why a task stands still, as a clause. */
+export function standstill(task: Task, { cause, who }: Stall): string {
+  switch (cause) {
+    case "undelivered":
+      return `it has not reached ${who}`;
+    case "ignored": {
+      if (task.status === "input_required") return `${who} has seen its question, but has not answered`;
+      if (task.status === "review_requested") return `${who} has seen it, but has given no verdict`;
+      return `${who} has seen it, but has not taken it`;
+    }
+    case "left":
+      return `its holder, ${who}, has gone without finishing it`;
+    case "dead_end":
+      return stuckness(task);
+    case "halted":
+      return `the process that sees to ${task.workflow ? "it" : "its run"} is suspended, or none has taken it up`;
+    case "unfinished":
+      return `${who} has had it for over a day`;
+    case "unwoken":
+      return `it has waited over a day for ${who ?? "anyone"}, and nobody is woken for it`;
+    case "blocked":
+      return `it has waited over a week for ${task.workflow ? "its steps" : "other tasks"}`;
+  }
+}
+
+function stuckness(task: Task): string {
+  const deadEnd = deadEndOf(task);
+  if (!deadEnd) return "it was stuck behind another task";
+  const { taskId } = deadEnd;
+  const ways = `reopen ${taskId}, depend ${task.id} --drop ${taskId}, or cancel ${task.id}`;
+  return `stuck, as task ${taskId}, which it waits for, ${endingOf(deadEnd)} (ways out: ${ways})`;
+}

@@ -1,0 +1,195 @@
+import type { Machine } from "./machines.ts";
+import type { ContextSize, QuotaReading } from "./meters.ts";
+import type { Post } from "./post.ts";
+import type { Reading } from "./readings.ts";
+import type { Reservation } from "./reservations.ts";
+import type { Round } from "./rounds.ts";
+import type { Run } from "./run.ts";
+import type { Task } from "./task.ts";
+import { type Outline, type Page, TaskTable } from "./task-table.ts";
+import type { Workflow } from "./workflow.ts";
+
+export interface Board {
+  nextId: number;
+  tasks: TaskTable;
+  /** Archived tasks whose last news somebody has still to see. */
+  unread: Map<string, Task>;
+  agents: Map<string, Agent>;
+  sessions: Map<string, Session>;
+  projects: Map<string, Project>;
+  /** Empty unless the board is shared, or has been. */
+  machines: Map<string, Machine>;
+  /** The runs in progress. */
+  runs: Map<string, Run>;
+  /** The workflows in progress. */
+  workflows: Map<string, Workflow>;
+  /** How many launches each unfinished chain of woken agents has used. */
+  chains: Map<string, number>;
+  /** The posts that still stand, and the latest of the others. Oldest first. */
+  posts: Map<string, Post>;
+  /** The last `reset` of each project, oldest first. */
+  rounds: Round[];
+  /** By project, where "" is outside any: who advised last, and who coordinates. */
+  advisors: Map<string, string>;
+  coordinators: Map<string, string>;
+  reservations: Reservation[];
+  readings: Reading[];
+}
+
+export interface Agent {
+  name: string;
+  seenAt?: string;
+  /** Its host reported a rate limit. */
+  coolUntil?: string;
+  cooledAt?: string;
+  /** The context windows of the models that its runs have asked for. No model stands for its usual one. */
+  windows?: { model?: string; tokens: number }[];
+  quota?: QuotaReading[];
+  /** How many of its unread items were pushed out of `unread`. */
+  missed?: number;
+  skills?: string[];
+  strengths?: string;
+}
+
+/** What a hook or a command can tell about the session that it runs in. */
+export interface SessionFacts {
+  name: string;
+  /** What first saw it. A hook takes over from the others. */
+  via: "hook" | "cli" | "mcp" | "http" | "launch";
+  host?: string;
+  project?: string;
+  /** Later ids that the host gave the same window. */
+  aliases?: string[];
+  pid?: number;
+  /** In the place of `pid`, the server that runs its turns. A turn ends with that, and the window may live on. */
+  serverPid?: number;
+  /** The process table in which a hook saw either alive. Only there does its absence mean anything. */
+  pidSpace?: string;
+  /** The other hosts whose markers it inherited, and so was started from. */
+  within?: string[];
+  /** Set if it is on another. */
+  machine?: string;
+}
+
+export interface Session extends SessionFacts {
+  id: string;
+  seenAt: string;
+  ended?: true;
+  context?: ContextSize;
+  /** It chose its name with `join`. */
+  joined?: true;
+  /** The last time that its host's wake channel was used. */
+  woken?: { at: string; failed?: true };
+  /** For each project it has been in, the last commit that its hooks have covered. Absent while its context is new. */
+  toldUpTo?: { project: string | null; seq: number }[];
+}
+
+export interface Project {
+  name: string;
+  root: string;
+  /** Its git remote, by which other machines know their own checkouts. */
+  remote?: string;
+  /** What its repository is known by on this machine, wherever that lies. A plain folder has none. */
+  mark?: string;
+  /** Where it has been before, which its linked worktrees may still point to. */
+  formerRoots?: string[];
+  /** Set if only other machines have it. `root` is then on this one of them. */
+  machine?: string;
+}
+
+export interface NoticeRef {
+  /** The id of a task or of a post. */
+  task: string;
+  seq: number;
+  to: string | null;
+}
+
+export function emptyBoard(): Board {
+  return {
+    nextId: 1,
+    tasks: new TaskTable(),
+    unread: new Map(),
+    agents: new Map(),
+    sessions: new Map(),
+    projects: new Map(),
+    machines: new Map(),
+    runs: new Map(),
+    workflows: new Map(),
+    chains: new Map(),
+    posts: new Map(),
+    rounds: [],
+    advisors: new Map(),
+    coordinators: new Map(),
+    reservations: [],
+    readings: [],
+  };
+}
+
+/** The board as plain JSON. */
+export function exportBoard(board: Board): Record<string, unknown> {
+  return {
+    nextId: board.nextId,
+    agents: [...board.agents.values()],
+    projects: [...board.projects.values()],
+    machines: [...board.machines.values()],
+    sessions: [...board.sessions.values()],
+    runs: [...board.runs.values()],
+    workflows: [...board.workflows.values()],
+    chains: [...board.chains],
+    rounds: board.rounds,
+    advisors: [...board.advisors],
+    coordinators: [...board.coordinators],
+    reservations: board.reservations,
+    readings: board.readings,
+    posts: [...board.posts.values()],
+    tasks: board.tasks.values(),
+    unread: [...board.unread.values()],
+  };
+}
+
+/** The reverse of `exportBoard`. Throws when given anything else. */
+export function importBoard(json: Record<string, unknown>, pages?: Page[]): Board {
+  if (!Number.isSafeInteger(json.nextId) || !Array.isArray(json.chains)) throw new TypeError("not a board");
+  return {
+    nextId: json.nextId as number,
+    tasks: new TaskTable(indexBy(json.tasks, "id"), pages),
+    unread: indexBy(json.unread, "id"),
+    agents: indexBy(json.agents, "name"),
+    sessions: indexBy(json.sessions, "id"),
+    projects: indexBy(json.projects, "name"),
+    machines: indexBy(json.machines ?? [], "name"),
+    runs: indexBy(json.runs, "id"),
+    workflows: indexBy(json.workflows ?? [], "id"),
+    chains: new Map(listIn(json.chains)),
+    posts: indexBy(json.posts ?? [], "id"),
+    rounds: listIn(json.rounds),
+    advisors: new Map(listIn(json.advisors)),
+    coordinators: new Map(listIn(json.coordinators)),
+    reservations: listIn(json.reservations),
+    readings: listIn(json.readings),
+  };
+}
+
+function listIn<T>(value: unknown = []): T[] {
+  if (!Array.isArray(value) || value.includes(null)) throw new TypeError("not a board");
+  return value;
+}
+
+function indexBy<T>(list: unknown, field: keyof T): Map<string, T> {
+  const index = new Map<string, T>();
+  for (const item of list as T[]) {
+    const key = item[field];
+    if (typeof key !== "string") throw new TypeError("not a board");
+    index.set(key, item);
+  }
+  return index;
+}
+
+/** Looks among all the tasks that may have notices. */
+export function tasksInPlay(board: Board, test: (task: Outline) => boolean): Task[] {
+  return [...board.tasks.where(test), ...[...board.unread.values()].filter(test)];
+}
+
+export function taskInPlay(board: Board, id: string): Task | undefined {
+  return board.tasks.get(id) ?? board.unread.get(id);
+}

@@ -1,0 +1,118 @@
+import type { NoticeRef, SessionFacts } from "./board.ts";
+import type { CodeNote } from "./code.ts";
+import type { ImportEvent } from "./import-events.ts";
+import type { Action } from "./lifecycle.ts";
+import type { MachineEvent } from "./machines.ts";
+import type { MeterEvent } from "./meters.ts";
+import type { PostEvent } from "./post-events.ts";
+import type { ProjectEvent } from "./projects.ts";
+import type { ReadingEvent } from "./readings.ts";
+import type { ReservationEvent } from "./reservations.ts";
+import type { RoutingEvent } from "./routing.ts";
+import type { ProcessId } from "./run.ts";
+import type { RunEvent } from "./run-events.ts";
+import type { Actor, Attempt, Call, Cause, Hold, Status, Task, TaskDetails, Unmet } from "./task.ts";
+import type { WorkflowEvent } from "./workflow.ts";
+
+/** What the journal stores. A change to any of these is a change of file format, and of `stored-events.ts`. */
+export type BoardEvent =
+  | TaskSent
+  | TaskChanged
+  | TaskLinked
+  | { type: "task.noted"; task: string; kind: NoteKind; body: string }
+  | { type: "task.archived"; task: string }
+  | { type: "task.restored"; task: string; record: Task }
+  | DeliveryEvent
+  | PostEvent
+  | RoutingEvent
+  | ReservationEvent
+  | ReadingEvent
+  | ImportEvent
+  | { type: "agent.added" | "agent.removed" | "agent.caught_up"; name: string }
+  | MachineEvent
+  | ProjectEvent
+  | { type: "session.seen"; session: string; facts: SessionFacts }
+  /** `upTo` is the last commit that the hook had read when it printed. Without it, that is the one before this. */
+  | { type: "session.told"; session: string; project: string | null; upTo?: number }
+  | { type: "session.joined"; session: string; name: string }
+  | { type: "session.alive" | "session.cleared" | "session.ended" | "session.forgotten"; session: string }
+  | MeterEvent
+  | RunEvent
+  | WorkflowEvent;
+
+export interface TaskSent extends TaskDetails {
+  type: "task.sent";
+  task: string;
+  body: string;
+  /** Stated here, because a dependency may be in the archive, which `evolve` cannot see. */
+  unmet?: Unmet[];
+  wake?: true;
+}
+
+/** The task's dependencies from now on. */
+export interface TaskLinked {
+  type: "task.linked";
+  task: string;
+  after: string[];
+  unmet?: Unmet[];
+  wake?: true;
+}
+
+export interface TaskChanged {
+  type: "task.changed";
+  task: string;
+  /** `expire` and `abandon` are what housekeeping and the launcher do to a task whose holder has gone. A `handoff` is a `reassign` whose body is a brief. */
+  action: Action | "expire" | "abandon" | "handoff";
+  status: Status;
+  body?: string;
+  /** The new assignee. */
+  to?: string;
+  reviewer?: string;
+  files?: string[];
+  /** The checkout in which it was claimed. */
+  workTree?: string;
+  code?: CodeNote;
+  /** Of a task that is reopened. */
+  unmet?: Unmet[];
+  wake?: true;
+  /** The sender's own command has run the agent and prints the outcome, so nothing is left to deliver. */
+  quiet?: true;
+}
+
+type NoteKind = "late_result" | "denied" | "snapshot" | "worktree";
+
+/** What events add to a thread. An import may bring other kinds. */
+export type EntryKind = Exclude<TaskChanged["action"], "done"> | "result" | NoteKind;
+
+interface Shown {
+  /** It is for guidance that still stood when it was shown. A receipt comes later, and so may a withdrawal. */
+  stood?: true;
+}
+
+export type DeliveryEvent =
+  | ({ type: "delivery.attempted"; hold?: Hold; session?: string; courier?: ProcessId } & NoticeRef &
+      Shown &
+      Pick<Attempt, "channel" | "outcome" | "detail">)
+  | ({ type: "delivery.acknowledged" } & NoticeRef & Shown)
+  | { type: "delivery.renewed"; task: string; to: string; kind: Call }
+  /** Puts the notice that a run has seen, and not acted on, back into the outbox. */
+  | { type: "delivery.returned"; task: string }
+  /** Tells the person that it stands still, as do `others` for the same cause. */
+  | { type: "delivery.stalled"; task: string; cause: Cause; who: string | null; others?: string[] }
+  | { type: "delivery.unclaimed"; task: string }
+  | { type: "delivery.orphaned"; task: string };
+
+/** Who committed an event, when, and where it stands in the journal. */
+export interface EventContext {
+  actor: Actor;
+  at: string;
+  /** The same by this machine's clock. */
+  heardAt: string;
+  /** Set if another machine made it. */
+  machine?: string;
+  seq: number;
+  /** The last commit that its writer had seen, if that is not the one before it. */
+  asOf?: number;
+  offset: number;
+  event: number;
+}

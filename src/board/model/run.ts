@@ -1,0 +1,173 @@
+import { quoted, type Text } from "../../base/text.ts";
+import type { NoticeRef } from "./board.ts";
+import type { ContextSize } from "./meters.ts";
+import type { Level } from "./task.ts";
+import type { Usage } from "./usage.ts";
+
+export const RUN_ERROR_CODES = [
+  "NOT_INSTALLED",
+  "NOT_LOGGED_IN",
+  "RATE_LIMITED",
+  "TIMEOUT",
+  "ABORTED",
+  "BAD_OPTION",
+  "SCHEMA_VALIDATION_FAILED",
+  "AGENT_FAILED",
+] as const;
+export type RunErrorCode = (typeof RUN_ERROR_CODES)[number];
+
+export const RUN_ENDINGS = ["completed", "failed", "canceled", "lost"] as const;
+export type RunStatus = "queued" | "running" | (typeof RUN_ENDINGS)[number];
+
+/** An agent at work without a window: woken for `items`, or asked to do a `job`. Its id is also that of its session. */
+export interface Run<Words = Text> {
+  id: string;
+  agent: string;
+  /** Empty outside any. */
+  project: string;
+  workTree: string;
+  /** The level that was asked for. For a woken run, the ceiling may have lowered the real one. */
+  permissions: Level;
+  chain: string;
+  /** How many woken agents its work has passed through, itself included. */
+  depth: number;
+  items: NoticeRef[];
+  job?: Job<Words>;
+  /** The run that asked for it. */
+  parent?: string;
+  children?: string[];
+  /** What its children have used, which counts against its budget. */
+  delegated?: Usage;
+  createdAt?: string;
+  /** It waits for its turn. */
+  queued?: true;
+  /** Whoever asked could not launch it, so the next courier does. */
+  unattended?: true;
+  supervisor?: ProcessId;
+  /** Where and at which level it really runs, once it does. */
+  launched?: { folder: string; level: Level };
+  /** The host's own id for the conversation, once known. */
+  conversation?: string;
+  /** Set if it is on another, which has its output too. */
+  machine?: string;
+  /** The agents that it has left behind, for a fallback. */
+  tries?: Try[];
+  /** How full its session is, and the fullest that it has been. */
+  context?: ContextSize;
+  peakPercent?: number;
+  /** Why it is to stop. */
+  canceled?: string;
+  end?: RunEnd & { at: string; summary: string; answer?: Text };
+}
+
+export interface ProcessId {
+  pid: number;
+  /** The process table in which `pid` means anything. */
+  pidSpace: string;
+  /** Tells it from a later process with that pid, also after a reboot. Absent where the system does not say. */
+  birth?: string;
+}
+
+/** How a task is to be done by a run whose final text completes it. It is read from the journal, and so not trusted. */
+export interface Job<Words = Text> {
+  task: string;
+  from: string;
+  subject: string;
+  /** The agent that was asked, then its fallbacks. */
+  routes: Route[];
+  fallbackOn: RunErrorCode[];
+  cwd: string;
+  /** 1 if no run asked for it. */
+  nesting: number;
+  effort?: string;
+  harness?: string;
+  systemPrompt?: Words;
+  /** A JSON Schema, as JSON. */
+  schema?: Words;
+  attachments?: Attachments;
+  session?: { id: string; isFork?: boolean };
+  isEphemeral?: boolean;
+  isOffline?: boolean;
+  wantsWorktree?: boolean;
+  /** Of our own MCP server. */
+  toolsets?: string[];
+  timeoutSeconds?: number;
+  budget?: Budget;
+  /** It waits this long for one of its routes to have the quota that it asks for. */
+  quotaWaitSeconds?: number;
+}
+
+export interface Route {
+  agent: string;
+  model?: string;
+  /** One of its host's profiles, in place of that in use. */
+  account?: string;
+  /** It is taken only while this much of the agent's quota is known to be left. */
+  minRemainingPercent?: number;
+}
+
+/** Copies, in a folder under `runs/`, each named by its place in the list. */
+export interface Attachments {
+  folder: string;
+  files: { name: string; mediaType: string }[];
+}
+
+export interface Budget {
+  costUsd?: number;
+  tokens?: number;
+  seconds?: number;
+}
+
+/** One agent's share of a run. */
+export interface Try extends Omit<Route, "minRemainingPercent"> {
+  /** More than one if it had to repair its answer. */
+  launches: number;
+  durationMs: number;
+  usage: Usage;
+  /** The repository's settings that it was kept from, as the person had not approved them. */
+  leftOut?: string[];
+  error?: RunError;
+}
+
+export interface RunError {
+  code: RunErrorCode;
+  message: string;
+  retryAfterMs?: number;
+  tail?: string;
+}
+
+export interface RunEnd {
+  status: (typeof RUN_ENDINGS)[number];
+  /** That of the agent which it ended with. */
+  last?: Try;
+  error?: RunError;
+  /** The answer was over the limit of a text. */
+  isCut?: boolean;
+  /** What a host that counts by the session reported, for the next run in it to take off. */
+  sessionUsage?: Usage;
+  /** Kept only if something in it has changed. */
+  worktree?: { path: string; files: string[]; patch?: string; notInPatch?: string[] };
+}
+
+export function statusOfRun({ end, queued }: Run): RunStatus {
+  return end?.status ?? (queued ? "queued" : "running");
+}
+
+export function triesOf({ tries = [], end }: Run): Try[] {
+  return end?.last ? [...tries, end.last] : tries;
+}
+
+/** Completes "It …". */
+export function leftOutText(paths: string[]): string {
+  const names = paths.map((path) => quoted(path, 300)).join(", ");
+  return `went without the repository's settings, since the user has not approved ${names}: \`agentbridge trust\`.`;
+}
+
+export function tasksOfRun({ job, items }: Run): string[] {
+  return job ? [job.task] : [...new Set(items.map(({ task }) => task))];
+}
+
+/** An id ends up in a path. */
+export function isRunId(value: unknown): value is string {
+  return typeof value === "string" && /^run-[1-9]\d{0,14}$/.test(value);
+}

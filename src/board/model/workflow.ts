@@ -1,0 +1,78 @@
+import { startOf } from "../../base/text.ts";
+import type { ProcessId } from "./run.ts";
+import type { Task } from "./task.ts";
+
+/** The assignee of a workflow's own task, and of the steps that no agent does. Nothing is delivered to it. */
+export const WORKFLOW = "workflow";
+export const MAX_STEPS = 2000;
+
+/** What a workflow's own task has. Its steps are the tasks with the next ids. */
+export interface WorkflowFacts {
+  name: string;
+  /** The folder beside `config.json` that has its file. */
+  copy: string;
+  steps: number;
+}
+
+/** A workflow in progress. Its id is that of its own task. */
+export interface Workflow extends WorkflowFacts {
+  id: string;
+  /** Its tasks that have become ready, or have ended, since it was last seen to. */
+  due: string[];
+  /** How many steps are not complete. */
+  left: number;
+  /** The retries and rounds that have been used. */
+  counts: Record<string, number>;
+  /** The process that sees to it. Without one, any courier does. */
+  driver?: ProcessId;
+  /** Set if it was started on another, which alone has its file. */
+  machine?: string;
+  /** It starts no more steps, and ends once its runs have. */
+  stop?: WorkflowStop;
+}
+
+export interface WorkflowStop {
+  status: "failed" | "canceled";
+  reason: string;
+  /** The work itself has failed, and was not merely interrupted. */
+  isFinal?: boolean;
+}
+
+export interface StepFacts {
+  workflow: string;
+  /** Its text is not filled in yet, so nobody may take it. */
+  waits?: true;
+  isSkipped?: true;
+  /** The last run that worked on it. */
+  run?: string;
+}
+
+export type WorkflowEvent =
+  | ({ type: "workflow.started"; workflow: string; left: number; driver?: ProcessId } & WorkflowFacts)
+  | { type: "workflow.driven"; workflow: string; driver?: ProcessId }
+  | { type: "workflow.advanced"; workflow: string; handled?: string; counted?: string; stop?: WorkflowStop }
+  | { type: "workflow.ended"; workflow: string }
+  | { type: "step.begun"; task: string; to: string; body: string; how?: "delivered" | "skipped" };
+
+export function stepTaskId(workflow: string, index: number): string {
+  return String(Number(workflow) + 1 + index);
+}
+
+export function stepTaskIds({ id, steps }: { id: string; steps: number }): string[] {
+  return Array.from({ length: steps }, (_, index) => stepTaskId(id, index));
+}
+
+/** Whether it needs a driver now. */
+export function hasWorkDue({ due, stop, left }: Workflow): boolean {
+  return due.length > 0 || stop !== undefined || left <= 0;
+}
+
+export function isReadyStep(task: Task | undefined): boolean {
+  return task?.step?.waits === true && task.status === "pending" && !task.held;
+}
+
+/** Where a step's edits are, if not in the work tree. */
+export function worktreeNote({ thread }: Task): string | undefined {
+  const note = thread?.findLast(({ kind }) => kind === "worktree");
+  return note && startOf(note.body);
+}

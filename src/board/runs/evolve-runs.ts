@@ -1,0 +1,139 @@
+import { keepText } from "../../base/text.ts";
+import { addAttempt, findNotice } from "../inbox/evolve-delivery.ts";
+import { type Board, taskInPlay } from "../model/board.ts";
+import type { EventContext } from "../model/events.ts";
+import { type Job, type Run, triesOf } from "../model/run.ts";
+import type { RunEvent } from "../model/run-events.ts";
+import { isOpen, type Task } from "../model/task.ts";
+import { sumUsage } from "../model/usage.ts";
+
+type EventOf<Type> = Extract<RunEvent, { type: Type }>;
+
+/** Returns a run that has ended, for the archive. */
+export function evolveRun(board: Board, event: RunEvent, context: EventContext): Run | undefined {
+  if (event.type === "run.started") return void startRun(board, event.run, context);
+  const run = board.runs.get(event.run);
+  if (!run) return;
+  const task = taskOfJob(run, board);
+  switch (event.type) {
+    case "run.adopted":
+      run.supervisor = event.supervisor;
+      run.unattended = undefined;
+      openSession(board, run, context);
+      return;
+    case "run.admitted":
+      run.queued = undefined;
+      if (!task) return;
+      task.status = "working";
+      task.holder = { name: run.agent, session: run.id, since: context.at };
+      return;
+    case "run.launched":
+      run.launched = { folder: event.folder, level: event.level };
+      run.conversation = undefined;
+      if (!task) return;
+      task.delivery = "wake_launched";
+      addAttempt(task, { channel: "launch", outcome: "launch_started", at: context.at, to: run.agent, detail: run.id });
+      return;
+    case "run.identified":
+      run.conversation = event.conversation;
+      return;
+    case "run.moved":
+      coolDown(board, run, event, context);
+      Object.assign(run, { agent: event.agent, queued: true, conversation: undefined });
+      Object.assign(run, { context: undefined, peakPercent: undefined });
+      run.tries = [...(run.tries ?? []), event.left];
+      openSession(board, run, context);
+      if (task) Object.assign(task, { to: event.agent, status: "pending", holder: undefined, delivery: "queued" });
+      return;
+    case "run.canceled":
+      run.canceled ??= event.reason;
+      return;
+    case "run.ended":
+      return endRun(board, run, event, context);
+    case "run.kept":
+      return;
+  }
+}
+
+/** The task that a run was asked to do, unless it has been closed or given to somebody else. */
+export function taskOfJob({ id, job }: Run, board: Board): Task | undefined {
+  const task = job && board.tasks.get(job.task);
+  return task?.job === id && isOpen(task) ? task : undefined;
+}
+
+function startRun(board: Board, started: Run<string>, context: EventContext): void {
+  const { id, agent, project, workTree, permissions, chain, depth, items, parent, queued, unattended } = started;
+  const { supervisor, job, machine } = started;
+  const run: Run = {
+    ...{ id, agent, project, workTree, permissions, chain, depth, items, parent, queued, supervisor, machine },
+    unattended: job && unattended,
+    job: job && keepJob(job, context),
+    createdAt: context.at,
+  };
+  board.runs.set(id, run);
+  openSession(board, run, context);
+  const asker = board.runs.get(parent ?? "");
+  if (asker && asker !== run) asker.children = [...(asker.children ?? []), id];
+  const asked = job && board.tasks.get(job.task);
+  // No session is told of it, since it is this run's alone.
+  if (asked) Object.assign(asked, { job: id, notices: [], step: asked.step && { ...asked.step, run: id } });
+
+  const chains = new Set([chain]);
+  for (const item of items) {
+    const task = taskInPlay(board, item.task);
+    const notice = task && findNotice(task, item);
+    // A retry belongs to the chain that its first launch started.
+    if (notice) notice.chain ??= chain;
+    if (notice?.chain) chains.add(notice.chain);
+  }
+  if (!job) for (const used of chains) board.chains.set(used, (board.chains.get(used) ?? 0) + 1);
+}
+
+function keepJob(job: Job<string>, { seq, offset, event }: EventContext): Job {
+  const keep = (field: "systemPrompt" | "schema") =>
+    job[field] && keepText(job[field], { seq, offset, event, path: ["run", "job", field] });
+  return { ...job, systemPrompt: keep("systemPrompt"), schema: keep("schema") };
+}
+
+function openSession(board: Board, { id, agent, project, machine }: Run, { heardAt }: EventContext): void {
+  board.sessions.set(id, { id, name: agent, via: "launch", project: project || undefined, seenAt: heardAt, machine });
+}
+
+function coolDown(
+  board: Board,
+  { agent }: Run,
+  { coolUntil }: { coolUntil?: string },
+  { heardAt }: EventContext,
+): void {
+  if (coolUntil) board.agents.set(agent, { ...board.agents.get(agent), name: agent, coolUntil, cooledAt: heardAt });
+}
+
+function endRun(board: Board, run: Run, event: EventOf<"run.ended">, context: EventContext): Run {
+  const { type: _, run: id, coolUntil: __, ...end } = event;
+  board.runs.delete(id);
+  board.sessions.delete(id);
+  coolDown(board, run, event, context);
+  const task = run.job && board.tasks.get(run.job.task);
+  const isAnswered = task?.job === id && task.status === "completed";
+  if (isAnswered) task.delivery = "acknowledged";
+  run.end = { ...end, at: context.at, answer: isAnswered ? task.result : undefined };
+
+  const parent = board.runs.get(run.parent ?? "");
+  if (parent) parent.delegated = sumUsage(parent.delegated, run.delegated, ...triesOf(run).map(({ usage }) => usage));
+  // What a run has dispatched may outlive it, but only if it has ended well.
+  for (const child of end.status === "completed" ? [] : board.runs.values()) {
+    if (child.parent === id) child.canceled ??= `${id}, which asked for it, has ended as ${end.status}`;
+  }
+  if (board.chains.size > 0) forgetChains(board);
+  return run;
+}
+
+function forgetChains(board: Board): void {
+  const inUse = new Set<string | undefined>([...board.runs.values()].map(({ chain }) => chain));
+  for (const { notices, held } of board.tasks.tally().keys()) {
+    // A loop must not get a fresh allowance by way of a task that waits for another.
+    inUse.add(held?.chain);
+    for (const { chain } of notices) inUse.add(chain);
+  }
+  for (const chain of board.chains.keys()) if (!inUse.has(chain)) board.chains.delete(chain);
+}

@@ -1,0 +1,122 @@
+import {
+  amount,
+  count,
+  id,
+  listOf,
+  maybe,
+  maybeAmount,
+  maybeFlag,
+  maybeText,
+  maybeTexts,
+  maybeTime,
+  oneOf,
+  onlyTrue,
+  orElse,
+  type Reader,
+  type Shape,
+  shaped,
+  share,
+  text,
+  texts,
+  time,
+  where,
+} from "../../base/shapes.ts";
+import type { ContextSize } from "../model/meters.ts";
+import {
+  isRunId,
+  type Job,
+  type Route,
+  RUN_ENDINGS,
+  RUN_ERROR_CODES,
+  type Run,
+  type RunEnd,
+  type RunError,
+  type Try,
+} from "../model/run.ts";
+import type { Usage } from "../model/usage.ts";
+import { processId } from "./processes.ts";
+import { keptText, level, NOTICE_REF } from "./tasks.ts";
+
+export const runId = where<string>(isRunId);
+export const context = shaped<ContextSize>({ tokens: share, window: maybe(share) });
+
+const usage = shaped<Usage>({
+  inputTokens: maybeAmount,
+  outputTokens: maybeAmount,
+  cachedTokens: maybeAmount,
+  costUsd: maybeAmount,
+});
+const errorCode = oneOf(RUN_ERROR_CODES);
+const error = maybe(shaped<RunError>({ code: errorCode, message: text, retryAfterMs: maybeAmount, tail: maybeText }));
+const ROUTE: Shape<Omit<Route, "minRemainingPercent">> = { agent: text, model: maybeText, account: maybeText };
+export const tried = shaped<Try>({
+  ...ROUTE,
+  launches: amount,
+  durationMs: amount,
+  usage,
+  leftOut: maybe(listOf(text)),
+  error,
+});
+
+export const RUN_END: Shape<RunEnd> = {
+  status: oneOf(RUN_ENDINGS),
+  last: maybe(tried),
+  error,
+  isCut: maybeFlag,
+  sessionUsage: maybe(usage),
+  worktree: maybe(shaped({ path: text, files: texts, patch: maybeText, notInPatch: maybeTexts })),
+};
+
+function job<Words>(words: Reader<Words>): Reader<Job<Words>> {
+  return shaped<Job<Words>>({
+    task: id,
+    from: text,
+    subject: text,
+    routes: listOf(shaped<Route>({ ...ROUTE, minRemainingPercent: maybeAmount }), 1),
+    fallbackOn: listOf(errorCode),
+    cwd: text,
+    nesting: amount,
+    effort: maybeText,
+    harness: maybeText,
+    systemPrompt: maybe(words),
+    schema: maybe(words),
+    attachments: maybe(shaped({ folder: text, files: listOf(shaped({ name: text, mediaType: text })) })),
+    session: maybe(shaped({ id: text, isFork: maybeFlag })),
+    isEphemeral: maybeFlag,
+    isOffline: maybeFlag,
+    wantsWorktree: maybeFlag,
+    toolsets: maybeTexts,
+    timeoutSeconds: maybeAmount,
+    budget: maybe(shaped({ costUsd: maybeAmount, tokens: maybeAmount, seconds: maybeAmount })),
+    quotaWaitSeconds: maybeAmount,
+  });
+}
+
+const RUN: Shape<Omit<Run, "job">> = {
+  id: runId,
+  agent: text,
+  project: text,
+  workTree: text,
+  permissions: level,
+  chain: text,
+  depth: orElse(count, 1),
+  items: listOf(shaped(NOTICE_REF)),
+  parent: maybe(runId),
+  children: maybe(listOf(runId)),
+  delegated: maybe(usage),
+  createdAt: maybeTime,
+  queued: onlyTrue,
+  unattended: onlyTrue,
+  supervisor: maybe(processId),
+  launched: maybe(shaped({ folder: text, level })),
+  conversation: maybeText,
+  machine: maybeText,
+  tries: maybe(listOf(tried)),
+  context: maybe(context),
+  peakPercent: maybeAmount,
+  canceled: maybeText,
+  end: maybe(shaped({ ...RUN_END, at: time, summary: text, answer: maybe(keptText) })),
+};
+
+export const startedRun = shaped<Run<string>>({ ...RUN, job: maybe(job(text)) });
+export const storedRun = shaped<Run>({ ...RUN, job: maybe(job(keptText)) });

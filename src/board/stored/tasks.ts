@@ -1,0 +1,220 @@
+import {
+  BAD,
+  count,
+  id,
+  listOf,
+  maybe,
+  maybeCount,
+  maybeText,
+  maybeTexts,
+  maybeTime,
+  oneOf,
+  onlyTrue,
+  orElse,
+  type Reader,
+  recordOf,
+  type Shape,
+  shaped,
+  text,
+  textOrNull,
+  texts,
+  time,
+  validTime,
+  where,
+} from "../../base/shapes.ts";
+import type { LongText, Text } from "../../base/text.ts";
+import type { NoticeRef } from "../model/board.ts";
+import type { Code, CodeNote, HandIn, Override } from "../model/code.ts";
+import type { WholeTask } from "../model/import-events.ts";
+import {
+  type Actor,
+  ATTEMPT_CHANNELS,
+  ATTEMPT_OUTCOMES,
+  type Attempt,
+  CALLS_TO_ACT,
+  CAUSES,
+  type DeliveryStatus,
+  type Hold,
+  LEVELS,
+  type Notice,
+  type Origin,
+  PRIORITIES,
+  STATUSES,
+  type Task,
+  type TaskDetails,
+  type ThreadEntry,
+  type Unmet,
+} from "../model/task.ts";
+import { MAX_STEPS, type WorkflowFacts } from "../model/workflow.ts";
+import { processId } from "./processes.ts";
+
+const step = where<string | number>((value) => typeof value === "string" || typeof value === "number");
+const longText = shaped<LongText>({ start: text, seq: count, offset: count, event: count, path: maybe(listOf(step)) });
+/** A text, or the start and the address of one that stays in the journal. */
+export const keptText: Reader<Text> = (value) => (typeof value === "string" ? value : longText(value));
+
+export const ACTOR: Shape<Actor> = { name: text, session: maybeText };
+export const actor = shaped<Actor>(ACTOR);
+export const level = oneOf(LEVELS);
+export const priority = oneOf(PRIORITIES);
+export const status = oneOf(STATUSES);
+export const cause = oneOf(CAUSES);
+export const ids = listOf(id);
+export const unmet = maybe(listOf(shaped<Unmet>({ taskId: id, ended: maybe(oneOf(["failed", "canceled"])) })));
+export const origin = maybe(shaped<Origin>({ source: text, id: text, details: maybe(recordOf(text)) }));
+const delivery: Reader<DeliveryStatus> = oneOf(["queued", "wake_launched", "acknowledged", "unavailable", "failed"]);
+
+export const stepCount = where<number>((value) => count(value) !== BAD && Number(value) <= MAX_STEPS);
+export const WORKFLOW_FACTS: Shape<WorkflowFacts> = { name: text, copy: text, steps: stepCount };
+
+export const NOTICE_REF: Shape<NoticeRef> = { task: id, seq: count, to: textOrNull };
+
+export const hold = maybe(
+  shaped<Hold>({
+    reason: oneOf([
+      "elsewhere",
+      "backoff",
+      "cooldown",
+      "hourly_limit",
+      "wake_limit",
+      "chain_limit",
+      "exhausted",
+      "unavailable",
+    ]),
+    detail: text,
+    until: maybeTime,
+    machine: maybeText,
+  }),
+);
+
+export const ATTEMPT: Shape<Omit<Attempt, "at" | "to">> = {
+  channel: oneOf(ATTEMPT_CHANNELS),
+  outcome: oneOf(ATTEMPT_OUTCOMES),
+  detail: maybeText,
+};
+export const attempts = maybe(listOf(shaped<Attempt>({ ...ATTEMPT, at: time, to: text })));
+
+const UNRAISED: Shape<Omit<Notice, "to" | "seq" | "at">> = {
+  kind: oneOf([
+    ...CALLS_TO_ACT,
+    "result",
+    "approved",
+    "failed",
+    "canceled",
+    "reassigned",
+    "handoff",
+    "released",
+    "comment",
+    "unclaimed",
+    "orphaned",
+    "undelivered",
+    "stuck",
+    "stalled",
+    "post",
+  ]),
+  entry: maybeCount,
+  session: maybeText,
+  wake: onlyTrue,
+  chain: maybeText,
+  status: maybe(delivery),
+  launches: maybeCount,
+  told: maybeTexts,
+  machine: maybeText,
+  woke: onlyTrue,
+  hold,
+  alerting: maybe(shaped({ courier: processId, at: time })),
+  alerted: onlyTrue,
+  stall: maybe(shaped({ cause, who: textOrNull, others: maybeCount })),
+};
+export const notice = shaped<Notice>({ ...UNRAISED, to: textOrNull, seq: count, at: time });
+
+const HAND_IN: Shape<HandIn<string>> = {
+  workTree: text,
+  commit: maybeText,
+  digest: maybeText,
+  manifest: text,
+  total: count,
+  unknown: maybeText,
+};
+const OVERRIDE: Shape<Override> = { reason: text, files: texts };
+
+export const codeNote = shaped<CodeNote>({
+  base: maybeText,
+  handIn: maybe(shaped<HandIn<string>>(HAND_IN)),
+  forced: maybe(shaped<Override>(OVERRIDE)),
+});
+
+function code<Words>(manifest: Reader<Words>): Reader<Code<Words>> {
+  return shaped<Code<Words>>({
+    start: maybe(shaped({ at: time, commit: maybeText })),
+    handIn: maybe(shaped({ ...HAND_IN, manifest, base: maybeText })),
+    forced: maybe(shaped({ ...OVERRIDE, by: text, at: time })),
+  });
+}
+
+export const DETAILS: Shape<TaskDetails> = {
+  subject: text,
+  to: textOrNull,
+  project: textOrNull,
+  priority,
+  permissions: level,
+  files: maybeTexts,
+  after: maybe(ids),
+  skill: maybeText,
+  requiredReviewer: maybeText,
+  key: maybeText,
+  workTree: maybeText,
+  sentFrom: maybeText,
+};
+
+const ENTRY: Shape<Omit<ThreadEntry, "body">> = { kind: text, by: text, at: time, left: maybeText };
+
+/** What a task has come by since it was sent, apart from its texts and its notices. */
+const HISTORY: Shape<Omit<Task, keyof TaskDetails | "body" | "result" | "thread" | "code" | "notices" | "held">> = {
+  id,
+  status,
+  from: text,
+  createdAt: time,
+  updatedAt: time,
+  delivery: orElse(delivery, "queued"),
+  attempts,
+  changedFiles: maybeTexts,
+  fromSession: maybeText,
+  depth: maybeCount,
+  open: onlyTrue,
+  holder: maybe(shaped({ ...ACTOR, since: time, parked: onlyTrue, left: onlyTrue })),
+  displaced: maybeTexts,
+  resumeAt: maybe(status),
+  reviewer: maybeText,
+  abandoned: maybeCount,
+  seenUnclaimedAt: maybeTime,
+  seenBy: maybe(shaped({ run: text, notice })),
+  reported: maybe(recordOf(validTime) as Reader<NonNullable<Task["reported"]>>),
+  conversation: maybeText,
+  job: maybeText,
+  workflow: maybe(shaped<WorkflowFacts>(WORKFLOW_FACTS)),
+  step: maybe(shaped({ workflow: id, waits: onlyTrue, isSkipped: onlyTrue, run: maybeText })),
+  claimedIn: maybeText,
+  origin,
+  unmet,
+};
+
+export const storedTask = shaped<Task>({
+  ...DETAILS,
+  ...HISTORY,
+  body: keptText,
+  result: maybe(keptText),
+  thread: maybe(listOf(shaped({ ...ENTRY, body: keptText }))),
+  code: maybe(code(keptText)),
+  notices: listOf(notice),
+  held: maybe(shaped(UNRAISED)),
+});
+
+export const wholeTask = shaped<WholeTask>({
+  ...DETAILS,
+  ...HISTORY,
+  body: text,
+  result: maybeText,
+  thread: maybe(listOf(shaped({ ...ENTRY, body: text }))),
+  code: maybe(code(text)),
+});

@@ -1,0 +1,178 @@
+import { BridgeError } from "../../base/errors.ts";
+import { describeHolder, holds, isUpForGrabs, wasDisplaced } from "../inbox/claims.ts";
+import { describeUnmet } from "../inbox/dependencies.ts";
+import type { BoardEvent, TaskChanged } from "../model/events.ts";
+import { type Action, bindingReviewer, isAllowedFrom, mayAct, nameInRole, TRANSITIONS } from "../model/lifecycle.ts";
+import { byUrgency, isClaimable, type Task } from "../model/task.ts";
+import { type CallerView, type Decision, isVisible, ownRun, suitsRun } from "../model/view.ts";
+import { nextStep } from "./next-step.ts";
+
+export type Change = Pick<
+  TaskChanged,
+  "body" | "to" | "reviewer" | "files" | "workTree" | "code" | "unmet" | "wake"
+> & {
+  action: Action;
+};
+
+export interface ChangeDecision extends Decision {
+  /** The command fails, although its events are stored. */
+  refusal?: BridgeError;
+}
+
+/** Decides one step of the lifecycle. `task` may have come from the archive. Throws when nothing is to be stored. */
+export function decideChange(task: Task, change: Change, view: CallerView): ChangeDecision {
+  const { action, body } = change;
+  const { board, actor } = view;
+  // An agent repeats a call whose reply it lost. Without a session, the second claim could be anyone's.
+  const isRepeat = task.status === "working" && !task.holder?.parked && task.holder?.session !== undefined;
+  if (action === "claim" && isRepeat && !task.job && holds(task, view)) return { events: [] };
+
+  const restore: BoardEvent[] = board.tasks.has(task.id)
+    ? []
+    : [{ type: "task.restored", task: task.id, record: task }];
+  const refusal = objection(task, change, view);
+  if (!refusal) {
+    const { wake, ...details } = change;
+    const status = TRANSITIONS[action].to(task);
+    // Releasing says "not now", which a launch would at once undo.
+    const wakes = wake && action !== "release" ? { wake } : {};
+    if (action === "done" || action === "review") details.reviewer ??= bindingReviewer(task);
+    return { events: [...restore, { type: "task.changed", task: task.id, ...details, status, ...wakes }] };
+  }
+  if (!body || !REPORTS.has(action) || !wasDisplaced(task, view)) throw refusal;
+  const message = `${refusal.message} The claim is no longer ${actor.name}'s; your text was kept in the thread.`;
+  return {
+    events: [...restore, { type: "task.noted", task: task.id, kind: "late_result", body }],
+    refusal: new BridgeError("CONFLICT", message, refusal.next),
+  };
+}
+
+/** The steps that the caller may take now. */
+export function possibleActions(task: Task, view: CallerView): Action[] {
+  return (Object.keys(TRANSITIONS) as Action[])
+    .filter((action) => isAllowedFrom(action, task.status) && mayAct(view.actor.name, action, task))
+    .filter((action) => !objection(task, { action }, view));
+}
+
+const REPORTS: ReadonlySet<Action> = new Set(["done", "review", "fail"]);
+
+function objection(task: Task, { action, reviewer }: Change, view: CallerView): BridgeError | undefined {
+  const { id, status, holder } = task;
+  const { who, done } = TRANSITIONS[action];
+  const refuse = (code: "CONFLICT" | "NOT_ALLOWED", message: string) =>
+    new BridgeError(code, message, `Run \`${nextStep(task, view) ?? `agentbridge show ${id}`}\`.`);
+
+  if (who !== "anyone" && !mayAct(view.actor.name, action, task)) {
+    // Whoever comes second to an open task has lost a race, not overstepped a role.
+    if (action === "claim" && task.open) return refuse("CONFLICT", `Task ${id} was already claimed by ${task.to}.`);
+    const name = nameInRole(who, task);
+    if (name === null) return refuse("NOT_ALLOWED", `Task ${id} has no assignee yet, so it cannot be ${done}.`);
+    const message = `Task ${id} can be ${done} only by its ${who}, ${name}. You are ${view.actor.name}.`;
+    return refuse("NOT_ALLOWED", message);
+  }
+  if (!isAllowedFrom(action, status)) {
+    const isHandedIn = status === "review_requested" && (action === "done" || action === "review");
+    const way = isHandedIn ? " To hand it in again, ask its reviewer in a comment for the verdict changes." : "";
+    return refuse("CONFLICT", `Task ${id} is ${status}, so it cannot be ${done}.${way}`);
+  }
+  const workflow = task.workflow ? id : task.step?.workflow;
+  const isMoved = who === "assignee" || action === "reassign";
+  if ((isMoved && (task.workflow || task.step?.waits)) || (action === "reopen" && workflow)) {
+    const next = `Run \`agentbridge workflow show ${workflow}\`.`;
+    return new BridgeError(
+      "CONFLICT",
+      `Task ${id} is in the hands of workflow ${workflow}, so it cannot be ${done}.`,
+      next,
+    );
+  }
+  if (who === "assignee" && task.job) {
+    return refuse("CONFLICT", `Task ${id} belongs to ${task.job}, whose final message completes it.`);
+  }
+  if (action === "claim" && task.held) {
+    const message = `Task ${id} waits for ${describeUnmet(task)}, so it cannot be claimed yet.`;
+    const next = `Run \`agentbridge board --ready\` to see what can be, or \`agentbridge wait ${id}\`.`;
+    return new BridgeError("CONFLICT", message, next);
+  }
+
+  if (who === "assignee" && status === "working" && holder && !isUpForGrabs(task, view)) {
+    if (action === "claim" || !holds(task, view)) {
+      return refuse("CONFLICT", `Task ${id} is held by ${describeHolder(holder)}.`);
+    }
+  }
+  if (action === "claim" && !suitsRun(task, ownRun(view), view.board)) {
+    return refuse(
+      "CONFLICT",
+      `Task ${id} needs another folder or permission level than this run's; it gets its own run.`,
+    );
+  }
+  const bound = reviewer && bindingReviewer(task);
+  if (bound && reviewer !== bound) {
+    const message = task.requiredReviewer
+      ? `${task.from} chose ${bound} to review task ${id}.`
+      : `Changes to task ${id} were asked for, so it goes back to ${bound} for review.`;
+    return refuse("NOT_ALLOWED", message);
+  }
+  return undefined;
+}
+
+/** The task meant by a command that names none. */
+export function impliedTask(action: Action, view: CallerView): Task {
+  const { board, actor } = view;
+  // A claim takes only the first, which is never one of those that a tally leaves out.
+  const tasks =
+    action === "claim"
+      ? [...board.tasks.tally().keys()]
+      : board.tasks.where(({ status }) => isAllowedFrom(action, status));
+  const candidates = withinRole(tasks, action, view);
+  const fitting = action === "claim" ? readyToClaim(candidates, view) : withinReach(candidates, action, view);
+
+  const [first] = fitting;
+  if (!first) {
+    const begun = candidates.find((task) => task.status === "working" && isUpForGrabs(task, view));
+    if (action === "claim" && begun) {
+      const message = `${actor.name} has no new task that can be claimed. Task ${begun.id} was begun, and is in nobody's hands.`;
+      throw new BridgeError("NOT_FOUND", message, `To go on with it, run \`agentbridge claim ${begun.id}\`.`);
+    }
+    const [unclaimed] = action !== "claim" && TRANSITIONS[action].who === "assignee" ? claimQueue(view) : [];
+    const early = candidates.find(({ held }) => held);
+    const note = early ? ` Task ${early.id} waits for ${describeUnmet(early)}.` : "";
+    const message = `${actor.name} has no task that can be ${TRANSITIONS[action].done}.${action === "claim" ? note : ""}`;
+    const next = unclaimed
+      ? `Task ${unclaimed.id} has to be claimed first: \`agentbridge claim ${unclaimed.id}\`.`
+      : "Run `agentbridge inbox` to see what waits.";
+    throw new BridgeError("NOT_FOUND", message, next);
+  }
+  if (fitting.length === 1 || action === "claim") return first;
+  const ids = fitting.slice(0, 10).map(({ id }) => id);
+  const message = `${fitting.length} tasks can be ${TRANSITIONS[action].done}: ${ids.join(", ")}${fitting.length > 10 ? ", …" : ""}.`;
+  throw new BridgeError("AMBIGUOUS", message, "Repeat the command with the task's id.");
+}
+
+/** All that the caller could claim, in the order in which a claim takes them. */
+export function claimQueue(view: CallerView): Task[] {
+  const tasks = view.board.tasks.where(({ status }) => isAllowedFrom("claim", status));
+  return readyToClaim(withinRole(tasks, "claim", view), view);
+}
+
+function withinRole(tasks: Task[], action: Action, view: CallerView): Task[] {
+  return tasks
+    .filter((task) => isAllowedFrom(action, task.status) && mayAct(view.actor.name, action, task))
+    .filter((task) => isVisible(task, view))
+    .sort(byUrgency);
+}
+
+/** A run means what it was launched for, before anything older that was sent with `--no-wake`. */
+function readyToClaim(tasks: Task[], view: CallerView): Task[] {
+  const run = ownRun(view);
+  const ready = tasks.filter((task) => isClaimable(task) && suitsRun(task, run, view.board));
+  const inPrompt = ready.filter(({ id }) => run?.items.some(({ task }) => task === id));
+  return inPrompt.length > 0 ? inPrompt : ready;
+}
+
+/** An assignee means the work in its own hands, if it has any. */
+function withinReach(tasks: Task[], action: Action, view: CallerView): Task[] {
+  if (TRANSITIONS[action].who !== "assignee") return tasks;
+  const held = tasks.filter((task) => task.status === "working" && holds(task, view));
+  if (held.length > 0) return held;
+  return tasks.filter((task) => (task.status === "working" ? isUpForGrabs(task, view) : !task.held));
+}

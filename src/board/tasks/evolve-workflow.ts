@@ -1,0 +1,63 @@
+import { keepText } from "../../base/text.ts";
+import { raise } from "../inbox/evolve-delivery.ts";
+import type { Board } from "../model/board.ts";
+import type { EventContext } from "../model/events.ts";
+import { isOpen, type Status, type Task } from "../model/task.ts";
+import type { WorkflowEvent } from "../model/workflow.ts";
+import { isReadyStep, stepTaskIds, WORKFLOW } from "../model/workflow.ts";
+
+export function evolveWorkflow(board: Board, event: WorkflowEvent, context: EventContext): void {
+  if (event.type === "workflow.started") return void start(board, event, context.machine);
+  if (event.type === "step.begun") return void begin(board, event, context);
+  const workflow = board.workflows.get(event.workflow);
+  if (!workflow) return;
+  if (event.type === "workflow.driven") workflow.driver = event.driver ?? undefined;
+  else if (event.type === "workflow.ended") board.workflows.delete(workflow.id);
+  else {
+    const { handled, counted, stop } = event;
+    workflow.due = workflow.due.filter((task) => task !== handled);
+    if (counted) workflow.counts = { ...workflow.counts, [counted]: (workflow.counts[counted] ?? 0) + 1 };
+    workflow.stop ??= stop ?? undefined;
+  }
+}
+
+/** Also when it is resumed, which gives every step its retries and rounds again. */
+function start(board: Board, event: Extract<WorkflowEvent, { type: "workflow.started" }>, machine?: string): void {
+  const { workflow: id, name, copy, steps, left, driver } = event;
+  const own = board.tasks.get(id);
+  if (!own) return;
+  Object.assign(own, { workflow: { name, copy, steps }, status: "working", notices: [], reported: undefined });
+  // A step that has ended may still have to be sent round its loop.
+  const due = new Set(board.workflows.get(id)?.due.filter((task) => task !== id));
+  for (const task of stepTaskIds({ id, steps }).flatMap((step) => board.tasks.get(step) ?? [])) {
+    if (!task.step) Object.assign(task, { step: { workflow: id, waits: true }, notices: [] });
+    if (isReadyStep(task)) due.add(task.id);
+  }
+  board.workflows.set(id, { id, name, copy, steps, left, driver, machine, due: [...due], counts: {} });
+}
+
+function begin(board: Board, event: Extract<WorkflowEvent, { type: "step.begun" }>, context: EventContext): void {
+  const task = board.tasks.get(event.task);
+  if (!task?.step) return;
+  const { seq, offset, at } = context;
+  task.step = { ...task.step, waits: undefined, isSkipped: event.how === "skipped" || undefined };
+  Object.assign(task, {
+    to: event.to,
+    updatedAt: at,
+    reported: undefined,
+    body: keepText(event.body, { seq, offset, event: context.event }),
+  });
+  const workflow = board.workflows.get(task.step.workflow);
+  if (workflow) workflow.due = workflow.due.filter((id) => id !== task.id);
+  if (event.how === "delivered") raise(task, { kind: "task", to: event.to, wake: true }, context);
+}
+
+/** Sees every change of a task's status, and every release of a step, and notes what its workflow has to look at. */
+export function noteProgress(board: Board, task: Task, before: Status): void {
+  const workflow = board.workflows.get(task.step?.workflow ?? task.id);
+  if (!workflow) return;
+  if (task.step) workflow.left += Number(before === "completed") - Number(task.status === "completed");
+  const isRefused = task.to === WORKFLOW && task.status === "changes_requested";
+  const isDue = !isOpen(task) || isRefused || isReadyStep(task);
+  if (isDue && !workflow.due.includes(task.id)) workflow.due.push(task.id);
+}

@@ -1,0 +1,26 @@
+import type { BoardEvent } from "../model/events.ts";
+import type { Status, Task } from "../model/task.ts";
+
+/** The statuses that these events give a task, in order. `job` is the run that it was asked of before them. */
+export function statusesGiven(events: BoardEvent[], { id, job }: Pick<Task, "id" | "job">): Status[] {
+  let run = job;
+  return events.flatMap((event): Status[] => {
+    switch (event.type) {
+      case "task.changed":
+        if (event.task !== id) return [];
+        if (event.action !== "comment") run = undefined;
+        return [event.status];
+      case "run.started":
+        if (event.run.job?.task === id) run = event.run.id;
+        return [];
+      case "run.admitted":
+        return event.run === run ? ["working"] : [];
+      case "run.moved":
+        return event.run === run ? ["pending"] : [];
+      case "workflow.started":
+        return event.workflow === id ? ["working"] : [];
+      default:
+        return [];
+    }
+  });
+}

@@ -1,0 +1,44 @@
+import { globsOverlap, parseGlob } from "../../base/globs.ts";
+import { count, oneLine, quoted } from "../../base/text.ts";
+import { type Address, isOwn, type Reservation, standingReservations } from "../model/reservations.ts";
+import type { CallerView } from "../model/view.ts";
+
+/** A path or glob that somebody wants, and the reserved glob that it meets. */
+export interface Overlap {
+  path: string;
+  glob: string;
+  reservation: Reservation;
+}
+
+const MAX_LINES = 5;
+
+/** What others hold among these globs. Whoever takes a task over does not collide with that task's own files. */
+export function overlapsOf(wanted: Address & { globs: string[] }, view: CallerView): Overlap[] {
+  const others = standingReservations(view).filter(
+    (one) =>
+      one.workTree === wanted.workTree && !isOwn(one, wanted.holder) && !(one.claim && one.claim === wanted.claim),
+  );
+  return overlapsAmong(wanted.globs, others);
+}
+
+/** At most one for each path and reservation. */
+export function overlapsAmong(paths: string[], reservations: Reservation[]): Overlap[] {
+  const wanted = reservations.length > 0 ? paths.map(parseGlob) : [];
+  return reservations.flatMap((reservation) => {
+    const held = reservation.globs.map(parseGlob);
+    return wanted.flatMap((path) => {
+      const glob = held.find((one) => globsOverlap(path, one));
+      return glob ? { path: path.text, glob: glob.text, reservation } : [];
+    });
+  });
+}
+
+export function overlapLines(overlaps: Overlap[], { actor }: CallerView): string[] {
+  const lines = overlaps.slice(0, MAX_LINES).map(({ path, glob, reservation: { holder, claim } }) => {
+    const who = `${holder.name === actor.name ? "another session of " : ""}${oneLine(holder.name.slice(0, 64))}`;
+    const what = path === glob ? "is" : `overlaps ${quoted(glob, 100)},`;
+    return `${quoted(path, 100)} ${what} reserved by ${who}${claim ? ` for task ${claim}` : ""}.`;
+  });
+  const rest = overlaps.length - lines.length;
+  return rest > 0 ? [...lines, `${count(rest, "more overlap")}.`] : lines;
+}

@@ -1,0 +1,89 @@
+import { detailText } from "../../base/attempt-detail.ts";
+import { count, quoted } from "../../base/text.ts";
+import { duration, isoTime, waitingTime } from "../../base/time.ts";
+import { namedTasks } from "../../board/inbox/dependencies.ts";
+import type { Attempt } from "../../board/model/task.ts";
+import type { Oversight } from "../../board/oversight/oversight.ts";
+import type { Context } from "../../context/context.ts";
+import { age } from "../../replies/cells.ts";
+import type { Reply } from "../../replies/reply.ts";
+import { listJson, taskSummaryJson } from "../items/task-json.ts";
+import { standing } from "../tasks/task-replies.ts";
+import type { Woken } from "./wake.ts";
+import type { Explanation } from "./why.ts";
+
+const MAX_TRIES = 5;
+
+const OUTCOMES: Record<Attempt["outcome"], string> = {
+  dispatching: "was tried",
+  os_posted: "was raised",
+  plugin_delivered: "printed it",
+  viewed: "showed it",
+  launch_started: "started",
+  retry_wait: "was put off",
+  agent_acknowledged: "showed it, which acknowledges it",
+  claimed: "claimed it",
+  failed: "failed",
+};
+
+export function whyReply({ task, waitingFor, reason, waysOut, next, oversight }: Explanation, context: Context): Reply {
+  const attempts = task.attempts ?? [];
+  // The step that follows says more than that one was about to be taken.
+  const tries = attempts.filter(
+    ({ outcome, channel }, index) => outcome !== "dispatching" || attempts[index + 1]?.channel !== channel,
+  );
+  return {
+    parts: [
+      `${standing(task)} ${task.from} sent it ${age(task.createdAt)} ago: ${quoted(task.subject, 100)}`,
+      ...(tries.length > 0 ? tries.slice(-MAX_TRIES).map(tryLine) : ["Nothing has been tried."]),
+      [reason, ...hearingOf(oversight)].join(" "),
+    ],
+    more: waysOut ?? (tries.length > MAX_TRIES ? `Earlier tries: \`agentbridge why ${task.id} --json\`.` : undefined),
+    next,
+    async json() {
+      const summary = await taskSummaryJson(task, context);
+      return {
+        ...summary,
+        delivery: { ...summary.delivery, attempts },
+        waitingFor,
+        oversight: oversight ? oversightJson(oversight) : null,
+        reason: waysOut ? `${reason} ${waysOut}` : reason,
+        next,
+      };
+    },
+  };
+}
+
+function hearingOf(oversight: Oversight | undefined): string[] {
+  if (!oversight || oversight.cause === "persons_turn") return [];
+  const { hearsAt, toldAt } = oversight;
+  if (toldAt !== undefined) return [`The person has known of this for ${duration(Date.now() - toldAt)}.`];
+  return [`If nothing changes, the person hears of it within ${waitingTime(hearsAt - Date.now())}.`];
+}
+
+function oversightJson({ who, cause, hearsAt, toldAt }: Oversight) {
+  return toldAt === undefined
+    ? { who, cause, personHearsBy: isoTime(Math.max(hearsAt, Date.now())), personToldAt: null }
+    : { who, cause, personHearsBy: null, personToldAt: isoTime(toldAt) };
+}
+
+function tryLine({ at, to, channel, outcome, detail }: Attempt): string {
+  const what = channel === "command" ? `a command of ${to}` : `a ${channel} for ${to}`;
+  return `  ${age(at)} ago, ${what} ${OUTCOMES[outcome] ?? outcome}${detail ? ` (${detailText(detail, 200)})` : ""}.`;
+}
+
+export function wakeReply({ agent, tasks, held, forecast }: Woken, context: Context): Reply {
+  const first = tasks[0] ?? held[0];
+  const parts = [
+    tasks.length > 0
+      ? `${agent} has ${count(tasks.length, "task")} waiting.`
+      : `Nothing ${first ? "is ready" : "waits"} for ${agent} here, so it was not woken.`,
+    forecast?.text ?? [],
+    held.length > 0 ? `Held back by dependencies: ${namedTasks(held.map(({ id }) => id))}.` : [],
+  ];
+  return {
+    parts: parts.flat(),
+    next: first ? `agentbridge why ${first.id}` : `agentbridge send --to ${agent} --subject '…'`,
+    json: async () => ({ agent, ...(await listJson(tasks, tasks.length, (task) => taskSummaryJson(task, context))) }),
+  };
+}

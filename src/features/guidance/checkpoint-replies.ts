@@ -1,0 +1,41 @@
+import { count, oneLine, quoted } from "../../base/text.ts";
+import type { Post } from "../../board/model/post.ts";
+import { labelOfQuestion } from "../../board/posts/questions.ts";
+import { type Context, callerViewOf } from "../../context/context.ts";
+import { place } from "../../replies/cells.ts";
+import type { Reply } from "../../replies/reply.ts";
+import { postForecast } from "../items/post-forecast.ts";
+import { postJson, postListJson, postsJson } from "../items/post-json.ts";
+import { postBlocks } from "../items/post-replies.ts";
+import type { PostList } from "../items/posts.ts";
+import { guidanceReply } from "./guidance-replies.ts";
+
+export async function checkpointReply(post: Post, waiting: PostList, context: Context): Promise<Reply> {
+  const guidance =
+    waiting.total > 0 ? await guidanceReply(waiting, undefined, context) : { parts: ["No guidance waits."] };
+  return {
+    ...guidance,
+    parts: [
+      `Stored checkpoint ${post.id}.`,
+      ...(post.asked ?? []).map((question) => `It answers ${labelOfQuestion(question)}: ${quoted(question.text, 100)}`),
+      ...(post.flag ? [`It is flagged: ${oneLine(post.flag)}`] : []),
+      ...postForecast(post, context),
+      ...guidance.parts,
+    ],
+    json: async () => ({ ...(await postJson(post, context)), guidance: await postsJson(waiting.shown, context) }),
+  };
+}
+
+export async function checkpointsReply(list: PostList, context: Context): Promise<Reply> {
+  const { shown, total } = list;
+  const where = place(callerViewOf(context).project);
+  const { parts, more } = await postBlocks(shown, context);
+  return {
+    parts: [total === 0 ? `No checkpoints${where}.` : `${count(total, "checkpoint")}${where}, oldest first:`, ...parts],
+    more: [more, total > shown.length && `${total - shown.length} earlier: raise the limit to ${total}.`]
+      .filter(Boolean)
+      .join("\n"),
+    next: `agentbridge guide --to ${shown.at(-1)?.from ?? "all"} --directive '…'`,
+    json: () => postListJson("checkpoints", list, context),
+  };
+}

@@ -1,0 +1,147 @@
+// What the person has to act on, which the terminal board and the dashboard put first.
+
+import { HUMAN } from "../../base/names.ts";
+import type { Text } from "../../base/text.ts";
+import { entryFor } from "../../board/inbox/wording.ts";
+import { tasksInPlay } from "../../board/model/board.ts";
+import type { Action } from "../../board/model/lifecycle.ts";
+import type { Post } from "../../board/model/post.ts";
+import { byUrgency, isOpen, isSpokenFor, lastReport, type Task } from "../../board/model/task.ts";
+import type { Outline } from "../../board/model/task-table.ts";
+import { type CallerView, isVisible } from "../../board/model/view.ts";
+import { WORKFLOW } from "../../board/model/workflow.ts";
+import { dutyOf } from "../../board/oversight/duty.ts";
+import { troubleOf } from "../../board/oversight/trouble.ts";
+import { waitingPosts } from "../../board/posts/post-inbox.ts";
+import { possibleActions } from "../../board/tasks/decide.ts";
+import { type Context, callerViewOf } from "../../context/context.ts";
+import { currentRound } from "../guidance/rounds.ts";
+
+const KINDS = ["question", "approval", "blocker", "stalled", "failure", "task", "message"] as const;
+
+export interface Need {
+  kind: (typeof KINDS)[number];
+  /** A post for a blocker or a message, and otherwise a task. */
+  item: Task | Post;
+  text: Text;
+  by: string;
+  at: string;
+  waitingFor: string | null;
+  /** False where an agent is asked, and the person may step in. */
+  isYours: boolean;
+  /** What settles it. `wake` is for `waitingFor`, `guide` and `message` answer `by`, and `dismiss` marks it as seen. */
+  actions: (Action | "wake" | "guide" | "message" | "dismiss")[];
+}
+
+/** The person's own first, then by urgency. It acknowledges nothing, since it may be on a screen that nobody looks at. */
+export async function needs(context: Context): Promise<Need[]> {
+  const view = callerViewOf(context);
+  const tasks = (test: (task: Outline) => boolean) =>
+    view.board.tasks.where(test).filter((task) => isVisible(task, view));
+  const messages = waitingPosts({ ...view, actor: { name: HUMAN } }).filter(({ kind }) => kind === "message");
+  const all = [
+    ...tasks(mayNeedSomebody).flatMap((task) => needOf(task, view) ?? []),
+    ...tasks(couldNotBegin).flatMap((step) => resumeNeed(step, view) ?? []),
+    ...tasksInPlay(view.board, hasUnopenedFailure)
+      .filter((task) => isVisible(task, view))
+      .map((task) => failureNeed(task, view)),
+    ...(await openBlockers(context)).map((post) => postNeed("blocker", post, ["guide"])),
+    ...messages.map((post) => postNeed("message", post, ["message", "dismiss"])),
+  ];
+  const rank = ({ kind, isYours }: Need) => KINDS.indexOf(kind) + (isYours ? 0 : KINDS.length);
+  return all.sort((a, b) => rank(a) - rank(b) || byUrgency(a.item, b.item));
+}
+
+/** Spares a long queue of untouched tasks from being parsed. */
+function mayNeedSomebody({ status, to, notices, held, delivery, job, reported }: Outline): boolean {
+  if (!isOpen({ status })) return false;
+  const isUntouched = status === "pending" && delivery !== "acknowledged" && !held && !job;
+  const hasTrouble =
+    reported?.undelivered !== undefined || notices.some(({ hold, alerted, stall }) => hold || alerted || stall);
+  return !isUntouched || to === HUMAN || hasTrouble;
+}
+
+function needOf(task: Task, view: CallerView): Need | undefined {
+  const duty = dutyOf(task, view);
+  const allowed = possibleActions(task, view);
+  const among = (...actions: Action[]) => actions.filter((action) => allowed.includes(action));
+  const waitingFor = duty?.to ?? task.to;
+  const trouble = waitingFor === HUMAN && !task.held ? undefined : troubleOf(task, view);
+  const base = { item: task, waitingFor, isYours: waitingFor === HUMAN || trouble !== undefined };
+
+  if (duty?.kind === "question" || duty?.kind === "review") {
+    const entry = duty.kind === "question" ? entryFor(task, "question") : lastReport(task);
+    const words = { text: entry?.body || task.body, by: entry?.by ?? task.from, at: entry?.at ?? task.updatedAt };
+    const actions = duty.kind === "question" ? among("answer") : among("approve", "changes");
+    if (actions.length > 0 || !trouble) {
+      const kind = duty.kind === "question" ? "question" : "approval";
+      return actions.length > 0 || base.isYours ? { ...base, ...words, kind, actions } : undefined;
+    }
+  }
+  const words = { by: task.from, at: task.updatedAt };
+  if (trouble) {
+    const wake = duty?.to ? (["wake"] as const) : [];
+    return { ...base, ...words, kind: "stalled", text: trouble, actions: [...wake, ...among("reassign", "cancel")] };
+  }
+  if (task.to !== HUMAN || task.held || isSpokenFor(task)) return undefined;
+  const actions = task.status === "working" ? among("done", "fail") : among("claim", "fail");
+  return { ...base, ...words, kind: "task", text: task.body, actions };
+}
+
+function hasUnopenedFailure({ notices }: Outline): boolean {
+  return notices.some(({ kind, to }) => kind === "failed" && to === HUMAN);
+}
+
+function failureNeed(task: Task, view: CallerView): Need {
+  const entry = entryFor(
+    task,
+    "failed",
+    task.notices.findLast(({ kind }) => kind === "failed"),
+  );
+  const words = { text: entry?.body ?? "", by: entry?.by ?? task.from, at: entry?.at ?? task.updatedAt };
+  const actions = [...possibleActions(task, view).filter((action) => action === "reopen"), "dismiss" as const];
+  return { ...words, kind: "failure", item: task, waitingFor: HUMAN, isYours: true, actions };
+}
+
+function couldNotBegin({ status, step, to }: Outline): boolean {
+  return status === "failed" && step?.waits === true && to === WORKFLOW;
+}
+
+/** A workflow that has stopped at a command goes on only from the person's CLI, so no action here settles it. */
+function resumeNeed(task: Task, { board }: CallerView): Need | undefined {
+  const { body, step, thread, from } = task;
+  const why = thread?.findLast(({ kind }) => kind === "fail");
+  // Of the steps that have not begun, only a command has a body.
+  if (!why || body === "" || board.tasks.get(step?.workflow ?? "")?.status !== "failed") return undefined;
+  const words = { text: why.body, by: from, at: why.at };
+  return { ...words, kind: "stalled", item: task, waitingFor: HUMAN, isYours: true, actions: [] };
+}
+
+/** Each stands until its agent gets guidance of its own, or reports on the same work without a blocker. */
+async function openBlockers(context: Context): Promise<Post[]> {
+  const later = new Set<string>();
+  const key = (...parts: unknown[]) => JSON.stringify(parts);
+  const blockers: Post[] = [];
+  for await (const post of currentRound(context)) {
+    const { kind, from, to, project, about, blocker } = post;
+    const own = key(from, project, about, blocker);
+    const settlers = [key(from, project), key(from, null), key(from, project, about, undefined), own];
+    if (blocker && !settlers.some((settler) => later.has(settler))) blockers.push(post);
+    later.add(kind === "guidance" ? key(to, project) : own);
+  }
+  return blockers;
+}
+
+function postNeed(kind: Need["kind"], post: Post, actions: Need["actions"]): Need {
+  const { blocker, body, from, createdAt } = post;
+  return {
+    kind,
+    item: post,
+    text: blocker ?? body,
+    by: from,
+    at: createdAt,
+    waitingFor: HUMAN,
+    isYours: true,
+    actions,
+  };
+}

@@ -1,0 +1,60 @@
+import { badInput } from "../../base/input.ts";
+import type { Level } from "../../board/model/task.ts";
+import { locate } from "../../context/locate.ts";
+import { loadConfig } from "../../settings/config.ts";
+import { type Env, isWithin, pathsOf } from "../../settings/paths.ts";
+import { checkHosts } from "../../setup/detect.ts";
+import { folderToPurge, purge } from "../../setup/purge.ts";
+import type { Report } from "../../setup/report.ts";
+import { realPath } from "../../setup/settings-file.ts";
+import { type SetupRequest, setup } from "../../setup/setup.ts";
+import { type SetupStatus, setupStatus } from "../../setup/status.ts";
+import { type UninstallRequest, uninstall } from "../../setup/uninstall.ts";
+import { remainingCopies } from "./remains.ts";
+
+export async function wireHosts(request: SetupRequest, env: Env, cwd: string): Promise<Report> {
+  const [agents] = await Promise.allSettled([askableAgents(env)]);
+  // An upgrade comes this way, and a push must not go on publishing the snapshots from before it.
+  if (!request.dryRun) await (await import("../../worktree/snapshots/tidy.ts")).tidyRepositories(env);
+  return setup(request, env, agents, projectFolder(env, cwd));
+}
+
+async function askableAgents(env: Env): Promise<string[]> {
+  const paths = pathsOf(env);
+  const all = await (await import("../team/providers.ts")).providers({ config: await loadConfig(paths), paths, env });
+  return all.filter(({ isInstalled }) => isInstalled).map(({ name }) => name);
+}
+
+export function wiringStatus(env: Env, cwd: string, agent?: string[]): SetupStatus {
+  const named = agent && checkHosts(agent).map(({ name }) => name);
+  const status = setupStatus(env, projectFolder(env, cwd));
+  return { ...status, hosts: status.hosts.filter(({ host }) => named?.includes(host) ?? true) };
+}
+
+export async function currentCeiling(env: Env): Promise<Level> {
+  return (await loadConfig(pathsOf(env))).ceiling;
+}
+
+/** `announce` gets the data folder before anything is removed. */
+export async function unwireHosts(
+  request: UninstallRequest & { purgeData?: boolean },
+  env: Env,
+  cwd: string,
+  announce: (folder: string) => Promise<unknown>,
+): Promise<Report & { purged: boolean; remains: string[] }> {
+  if (request.purgeData && request.agent) {
+    throw badInput("--purge-data deletes the board of every host.", "Leave out either --agent or --purge-data.");
+  }
+  const folder = request.purgeData ? folderToPurge(env) : undefined;
+  if (folder) await announce(folder);
+  const report = await uninstall(request, env, projectFolder(env, cwd));
+  if (folder && !request.dryRun) purge(folder);
+  return { ...report, purged: folder !== undefined, remains: request.agent ? [] : remainingCopies(env) };
+}
+
+/** In the home folder, a project's settings would be the user's own. */
+export function projectFolder(env: Env, cwd: string): string | undefined {
+  const { folder, repository } = locate(cwd);
+  const home = realPath(pathsOf(env).home);
+  return [repository?.workTree ?? folder, folder].find((candidate) => !isWithin(home, candidate));
+}

@@ -1,0 +1,188 @@
+import { detailText } from "../../base/attempt-detail.ts";
+import { HUMAN } from "../../base/names.ts";
+import { DAY, duration, MINUTE } from "../../base/time.ts";
+import { findNotice } from "../../board/inbox/evolve-delivery.ts";
+import { lastSeen } from "../../board/model/presence.ts";
+import { callsToAct, exceeds, type Hold, handsOverWork, type Notice, type Task } from "../../board/model/task.ts";
+import { type BoardView, suitsRun } from "../../board/model/view.ts";
+import { lifeOfRun } from "../../board/runs/liveness.ts";
+import { formerRunOf } from "../../board/runs/run-rules.ts";
+import { type Context, callerViewOf, isSandboxed } from "../../context/context.ts";
+import { isTemporary, plan } from "../../delivery/plan.ts";
+import { reachedBy } from "../../delivery/plan-queue.ts";
+import { hasEars, type OpenSession, openSessions, wokenRunOf } from "../../delivery/reach.ts";
+import { itemsOf, type Step } from "../../delivery/step.ts";
+import { hostNamed } from "../../hosts/registry.ts";
+import { fallbacksFor } from "../../runs/cooldown.ts";
+import { hostOf } from "../../settings/config.ts";
+import { holdUp } from "./hold-up.ts";
+
+/** How an item will get to its recipient. It promises nothing that has not happened. */ import { rehome } from "./rehome.ts";
+
+export interface Forecast {
+  text: string;
+  /** The command that would move it. Absent while it is on its way. */
+  remedy?: string;
+  /** Where there is a choice to make. Commands in it stand in backticks. */
+  waysOut?: string;
+}
+
+/** For the person or agent whose turn it now is. */
+export async function forecast(task: Task, context: Context): Promise<Forecast | undefined> {
+  if (task.held) return holdUp(task, context);
+  const notice = task.notices.findLast(({ kind }) => callsToAct(kind));
+  if (!notice) return undefined;
+  const { to } = notice;
+  if (to === null) {
+    return {
+      text: "Any agent that checks in may claim it; nobody is woken.",
+      remedy: `agentbridge reassign ${task.id} --to NAME`,
+    };
+  }
+  if (to === HUMAN) return { text: "It waits in the person's inbox." };
+
+  const view = callerViewOf(context);
+  const reach = reachedBy({ about: task, notice }, openSessions(to, view, context.config));
+  const { text, remedy } = await route(task, { ...notice, to }, reach, context);
+  const hooked = reach.find(({ session }) => session.via === "hook")?.session;
+  const caveat = hooked ? hostNamed(hooked.host)?.hook?.deafness : howToReach(to, context);
+  const isBeyondLevel = reach.length > 0 && handsOverWork(notice.kind) && !exceeds(task.permissions, "plan");
+  const level =
+    isBeyondLevel && `The ${task.permissions} level binds only a run: an open session keeps its own permissions.`;
+  return { text: [text, absenceOf(to, view), caveat, level].filter(Boolean).join(" "), remedy };
+}
+
+/** What a name with no open session needs, where that is not obvious. */
+export function howToReach(name: string, { config, store }: Context): string | undefined {
+  const renamed = config.wired[name]?.name;
+  if (renamed)
+    return `Setup has named that host ${renamed}, and its open sessions get only what is sent to ${renamed}.`;
+  const wasJoined = [...store.state.sessions.values()].some((session) => session.joined && session.name === name);
+  return (
+    hostOf(name, config)?.waker?.caveat ??
+    (wasJoined ? `An open session gets it once it runs \`agentbridge join ${name}\`.` : undefined)
+  );
+}
+
+async function route(
+  task: Task,
+  notice: Notice & { to: string },
+  reach: OpenSession[],
+  context: Context,
+): Promise<Forecast> {
+  const { to } = notice;
+  const later = `It waits for the next check-in of ${to}.`;
+  const wake = `agentbridge wake ${to}`;
+  const reassign = `agentbridge reassign ${task.id} --to NAME`;
+  if (!context.config.wake.enabled)
+    return { text: `Nobody is woken, as wake.enabled is off. ${later}`, remedy: reassign };
+  if (!notice.wake) return { text: `Nobody is woken. ${later}`, remedy: wake };
+
+  const view = callerViewOf(context);
+  const steps = plan(view, context).filter((step) =>
+    itemsOf(step).some((item) => item.about.id === task.id && item.notice.seq === notice.seq && item.notice.to === to),
+  );
+  const step = <Kind extends Step["kind"]>(kind: Kind) =>
+    steps.find((step): step is Extract<Step, { kind: Kind }> => step.kind === kind && step.at <= view.now);
+  const due = step("wake") ?? step("launch");
+  const hold: Hold | undefined = step("hold")?.hold ?? (due ? undefined : notice.hold);
+  const successors =
+    step("hold")?.hold.reason === "cooldown" && handsOverWork(notice.kind) && fallbacksFor(task, context.config);
+  if (successors && successors.length > 0)
+    return {
+      text: `${to} has hit its rate limit, so it is handed to the first of these that can take it: ${successors.join(", ")}.`,
+    };
+  if (hold) {
+    const text = `No run starts now, as ${detailText(hold.detail)}. ${later}`;
+    if (hold.reason === "unavailable") return { text, remedy: await remedyFor(task, to, context) };
+    return { text, remedy: hold.reason === "cooldown" || !isTemporary(hold) ? wake : undefined };
+  }
+  const former = handsOverWork(notice.kind) && formerRunOf(task, view.board);
+  if (former) return { text: `${to} is woken for it once ${former.id}, which had it before, has ended.` };
+  const machines = steps.flatMap((step) => (step.kind === "wait" ? (step.machines ?? []) : []));
+  if (machines.length > 0)
+    return { text: `It is left to ${machines.join(" or ")}, where ${to} can be launched in this project.` };
+  if (due && isSandboxed(context) && context.caller.runLevel === undefined) {
+    const verb = due.kind === "wake" ? "wake" : "start";
+    return { text: `This command cannot ${verb} ${to} from a sandbox; the next agentbridge hook or MCP server does.` };
+  }
+  if (due?.kind === "wake") return { text: `An idle session of ${to} is being woken (${due.waker.title}).` };
+  if (due) {
+    const permit = (await import("../../runs/rights/permit.ts")).permit(due.batch, context);
+    return typeof permit === "string"
+      ? { text: `No run can start, as ${permit}. ${later}`, remedy: await remedyFor(task, to, context) }
+      : { text: `A headless run of ${to} is being started.` };
+  }
+  if (reach.length === 0 || (steps.length === 0 && !reach.some(({ isBusy }) => isBusy)))
+    return behindRuns(task, notice, context);
+  return { text: throughSession(notice, reach, view, await isLaunchable(task, to, context)) };
+}
+
+/** No run starts for it while the name has a woken one in that project, or while there is no room. */
+function behindRuns(task: Task, { to, kind, session }: Notice & { to: string }, context: Context): Forecast {
+  const view = callerViewOf(context);
+  const { board } = view;
+  const asker = board.runs.get(session ?? "");
+  const run = asker?.job ? asker : wokenRunOf(to, task.project, board);
+  if (!run)
+    return { text: `It is queued for the next run of ${to}, which starts once there is room (runs.maxConcurrency).` };
+  const queued = `It is queued for the next run of ${to}`;
+  if (lifeOfRun(run, view).state === "suspended")
+    return {
+      text: `${queued}, behind ${run.id}, whose supervisor is suspended.`,
+      remedy: `agentbridge runs cancel ${run.id}`,
+    };
+  if (run.items.some((item) => item.task === task.id && findNotice(task, item)?.kind === kind))
+    return { text: `${run.id} has it in its prompt, but has not taken it yet.` };
+  if (handsOverWork(kind) && !suitsRun(task, run, board))
+    return { text: `${queued}, as ${run.id} works in another folder or at another level.` };
+  const ears = !run.job && hasEars(run, board, context.config) ? `, which hears of it after its next tool call` : "";
+  return { text: `${queued}, or for the one in progress, ${run.id}${ears}.` };
+}
+
+async function isLaunchable({ project }: Task, to: string, context: Context): Promise<boolean> {
+  return project !== null && typeof (await import("../../runs/rights/permit.ts")).programOf(to, context) !== "string";
+}
+
+/** Waking again helps only if there is a session to wake or a program to launch. */
+export async function remedyFor(task: Task, to: string, context: Context): Promise<string> {
+  const hasWindow = openSessions(to, callerViewOf(context), context.config).some(
+    ({ waker, isBusy }) => waker || isBusy,
+  );
+  // A wake also moves a task whose checkout has gone.
+  const { workTree } = rehome(task, context)[0] ?? task;
+  const isReachable = hasWindow || (await isLaunchable({ ...task, workTree }, to, context));
+  return isReachable ? `agentbridge wake ${to}` : `agentbridge reassign ${task.id} --to NAME`;
+}
+
+function throughSession(
+  { to, told, woke }: Notice,
+  reach: OpenSession[],
+  { now }: BoardView,
+  mayLaunch: boolean,
+): string {
+  const lead = `${to} has an open session`;
+  const heard = told ? "has been told, but has not taken it yet" : undefined;
+  const busy = reach.find(({ isBusy }) => isBusy);
+  if (busy) {
+    const state = heard ?? "gets it at its next check-in";
+    return `${lead}, which is busy and ${state}. No second agent is started beside it.${silenceOf(now - busy.seenAt)}`;
+  }
+  const isWoken = woke || reach.some(({ isUnanswered }) => isUnanswered);
+  const state = heard ?? (isWoken ? "has been woken, but has not checked in yet" : "gets it at its next check-in");
+  const patience = duration(Math.max(...reach.map(({ waitUntil }) => waitUntil)) - now);
+  return `${lead}, which ${state}.${mayLaunch ? ` If it stays silent for ${patience}, a headless run is tried.` : ""}`;
+}
+
+/** No hook says that a host is showing a dialog. */
+export function silenceOf(busyFor: number): string {
+  return busyFor < 2 * MINUTE
+    ? ""
+    : ` It has been silent for ${duration(busyFor)}: its window may be asking for an approval.`;
+}
+
+function absenceOf(name: string, view: BoardView): string | undefined {
+  const seenAt = lastSeen({ name }, view);
+  if (seenAt === 0) return `${name} has never checked in.`;
+  return view.now - seenAt >= DAY ? `${name} was last seen ${duration(view.now - seenAt)} ago.` : undefined;
+}

@@ -1,0 +1,70 @@
+import { detailText } from "../../base/attempt-detail.ts";
+import { blockedBy } from "../../board/inbox/dependencies.ts";
+import { reviewerOf } from "../../board/model/lifecycle.ts";
+import type { Task, ThreadEntry } from "../../board/model/task.ts";
+import type { Context } from "../../context/context.ts";
+import { changedPaths, codeJson } from "./code-text.ts";
+import { dependenciesJson } from "./dependencies-text.ts";
+import { textOf } from "./read.ts";
+
+/** A task as programs see it. These names are a public interface, unlike the stored record's. */
+export async function taskJson(task: Task, context: Context): Promise<object> {
+  const summary = await taskSummaryJson(task, context);
+  const thread = [];
+  for (const entry of task.thread ?? []) thread.push(await entryJson(entry, context));
+  const delivery = { ...summary.delivery, attempts: task.attempts ?? [] };
+  const dependencies = await dependenciesJson(task, context);
+  const code = await codeJson(task, context);
+  return { ...summary, body: await textOf(context, task.body), dependencies, code, delivery, thread };
+}
+
+/** A task in a list. */
+export async function taskSummaryJson(task: Task, context: Context) {
+  const { id, status, subject, from, to, project, priority, permissions, holder, createdAt, updatedAt } = task;
+  const waiting = task.notices.map(({ kind, to, status = "queued", hold }) => ({
+    kind,
+    to,
+    status,
+    reason: hold && detailText(hold.detail),
+  }));
+  return {
+    id,
+    status,
+    subject,
+    from,
+    to,
+    project,
+    priority,
+    permissions,
+    files: task.files ?? [],
+    after: task.after ?? [],
+    blockedBy: blockedBy(task),
+    skill: task.skill ?? null,
+    reviewer: reviewerOf(task) ?? null,
+    key: task.key ?? null,
+    runId: task.job ?? null,
+    workflowId: task.workflow ? id : (task.step?.workflow ?? null),
+    holder: holder && status === "working" ? { name: holder.name, session: holder.session ?? null } : null,
+    result: task.result === undefined ? null : await textOf(context, task.result),
+    changedFiles: await changedPaths(task, context),
+    origin: task.origin ? { source: task.origin.source, id: task.origin.id, details: task.origin.details ?? {} } : null,
+    createdAt,
+    updatedAt,
+    delivery: { status: task.delivery, waiting },
+  };
+}
+
+export async function entryJson({ kind, by, at, body }: ThreadEntry, context: Context): Promise<object> {
+  return { kind, by, at, body: await textOf(context, body) };
+}
+
+export async function listJson<Item>(
+  items: Item[],
+  total: number,
+  convert: (item: Item) => Promise<object>,
+): Promise<object> {
+  const tasks = [];
+  // One at a time, since each may open the journal.
+  for (const item of items) tasks.push(await convert(item));
+  return { tasks, total };
+}

@@ -1,0 +1,215 @@
+// Turns what a caller asks for into a job, or refuses it before anything is stored.
+
+import { BridgeError, isBridgeError } from "../../base/errors.ts";
+import { exactJson } from "../../base/exact-json.ts";
+import { checkText } from "../../base/input.ts";
+import { HUMAN } from "../../base/names.ts";
+import { isTooDeep, TOO_DEEP } from "../../base/nesting.ts";
+import { quoted, shorten } from "../../base/text.ts";
+import { WEEK_SECONDS } from "../../base/time.ts";
+import type { Job, Run } from "../../board/model/run.ts";
+import { exceeds, LEVELS } from "../../board/model/task.ts";
+import { type Context, isSandboxed, launchingRun } from "../../context/context.ts";
+import type { McpServer } from "../../hosts/launch/launcher.ts";
+import {
+  type Attachment,
+  describeAttachments,
+  isImage,
+  loadAttachments,
+  readAttachments,
+} from "../../runs/attachments.ts";
+import { badOption, type Grant, permitJob } from "../../runs/rights/job-permit.ts";
+import { readTextFile } from "../../settings/text-file.ts";
+import { TOOLSETS } from "../../setup/allowed.ts";
+import { checkLevel } from "../tasks/send.ts";
+import { confined, hasLostWorktree, type Place, placeOf } from "./ask-place.ts";
+import { type RouteRequest, routeOf, routesOf } from "./ask-routes.ts";
+import { accountOf, earlierRun, type SessionRequest, sessionFor, summaryIfFull } from "./ask-session.ts";
+import { amount, oneOf } from "./ask-values.ts";
+
+export interface AskRequest extends SessionRequest, RouteRequest, Pick<Grant, "form" | "isImpatient"> {
+  /** `name[@percent][:model]`. May be left out if `session` is a run's id. */
+  agent?: string;
+  prompt: string;
+  /** What the board calls it, if not the start of the prompt. */
+  subject?: string;
+  model?: string;
+  effort?: string;
+  permissions?: string;
+  timeoutSeconds?: number;
+  systemPrompt?: string;
+  schema?: object;
+  schemaFile?: string;
+  attach?: string[];
+  /** One more attachment, which has no file. */
+  piped?: string;
+  /** More attachments without a file, which the caller has held to the limits. */
+  images?: Attachment[];
+  offline?: boolean;
+  account?: string;
+  worktree?: boolean;
+  toolsets?: string[];
+  harness?: string;
+  maxCost?: number;
+  maxTokens?: number;
+  maxTimeSeconds?: number;
+  /** For a hand-off: the run in whose folder it goes on, and the brief that comes before the prompt. */
+  takesOver?: { run: Run; brief: string; isRepeat?: boolean };
+  /** Only the library has these two, and they are never stored. */
+  args?: string[];
+  mcpServers?: Record<string, McpServer>;
+}
+
+export interface Draft extends Pick<Run, "workTree" | "permissions" | "parent"> {
+  prompt: string;
+  place: Place;
+  job: Omit<Job<string>, "task">;
+  attachments: Attachment[];
+  grant: Grant;
+  /** This process is outside any sandbox or run, and so can launch it. */
+  mayLaunch: boolean;
+}
+
+export async function draftJob(context: Context, request: AskRequest): Promise<Draft> {
+  const { caller } = context;
+  const prompt = checkText(request.prompt, "prompt");
+  if (prompt.trim() === "") throw badOption("The prompt is missing or empty.", 'Run `agentbridge ask AGENT "…"`.');
+  const parent = parentOf(context);
+  const named = request.agent === undefined ? undefined : routeOf(request.agent, request.model, context);
+  const earlier = await earlierRun(context, request, named?.agent);
+  const first = named ?? (earlier && { agent: earlier.agent, model: request.model });
+  if (!first) throw badOption("No agent is named.", "Run `agentbridge providers` to see who can be asked.");
+  const before = earlier?.job;
+  first.model ??= before?.routes.find(({ agent }) => agent === first.agent)?.model;
+
+  // A session lies in the folder of the account that began it.
+  first.account = request.account?.toLowerCase() ?? (earlier && accountOf(earlier, context));
+
+  const session = sessionFor(context, request, earlier);
+  const summarised = earlier && !request.fork ? await summaryIfFull(earlier, context) : undefined;
+  const takesOver = request.takesOver ?? summarised;
+  const origin = earlier ?? takesOver?.run;
+  const place = placeOf(context, request.cwd, origin, parent);
+  const paths = (request.attach ?? []).map((path) => confined(path, context));
+  const inherited = inheritedBy(request, context);
+  const attachments = [...inherited, ...readAttachments(paths, request.piped), ...(request.images ?? [])];
+  const job: Draft["job"] = {
+    from: caller.actor.name,
+    subject: shorten((request.subject ?? prompt).trim().slice(0, 1000).replace(/\s+/g, " "), 100),
+    ...routesOf(first, request, context),
+    cwd: place.cwd,
+    nesting: nestingUnder(parent, context),
+    effort: request.effort?.toLowerCase(),
+    harness: request.harness?.toLowerCase() ?? before?.harness,
+    systemPrompt: checkText(request.systemPrompt ?? "", "system prompt") || undefined,
+    schema: await schemaOf(request),
+    attachments: describeAttachments(attachments),
+    session: summarised ? undefined : session,
+    isEphemeral: request.ephemeral || undefined,
+    isOffline: request.offline || parent?.job?.isOffline,
+    wantsWorktree: request.worktree || (request.cwd === undefined && hasLostWorktree(origin)) || undefined,
+    toolsets: request.toolsets?.map((name) => oneOf(name, [...TOOLSETS.keys()], "toolset")) ?? parent?.job?.toolsets,
+    timeoutSeconds: amount(request.timeoutSeconds, "--timeout", WEEK_SECONDS),
+    budget: {
+      costUsd: amount(request.maxCost, "--max-cost", 1e6),
+      tokens: amount(request.maxTokens, "--max-tokens", 1e12),
+      seconds: amount(request.maxTimeSeconds, "--max-time", WEEK_SECONDS),
+    },
+  };
+  const mayLaunch = caller.runLevel === undefined && !isSandboxed(context);
+  const grant = {
+    isPersons: mayLaunch && caller.actor.name === HUMAN,
+    args: request.args,
+    servers: request.mcpServers,
+    form: request.form,
+    isImpatient: request.isImpatient,
+  };
+  if (!mayLaunch && (grant.args || grant.servers)) {
+    throw badOption(
+      "Inside a run or a sandbox, arguments and MCP servers cannot be passed on.",
+      "Put them into config.json.",
+    );
+  }
+  const wanted = request.permissions === undefined ? undefined : oneOf(request.permissions, LEVELS, "level");
+  const permissions = checkLevel(wanted ?? "read-only", context);
+  if (request.worktree && !place.isRepository) {
+    throw badOption(
+      `${place.cwd} is in no git repository, which --worktree needs.`,
+      "Leave it out, or run `git init`.",
+    );
+  }
+  const draft = {
+    prompt: takesOver ? `${takesOver.brief}\n\nThe request now:\n${prompt}` : prompt,
+    place,
+    job,
+    attachments,
+    grant,
+    mayLaunch,
+    permissions,
+    workTree: place.workTree,
+    parent: parent?.id,
+  };
+  checkRoutes(draft, context);
+  return draft;
+}
+
+/** Several agents that may write must not share a checkout. */
+export function refuseSharedEdits(drafts: Draft[]): void {
+  if (drafts.filter(({ permissions, job }) => exceeds(permissions, "plan") && !job.wantsWorktree).length < 2) return;
+  throw badOption(
+    "These agents would edit the same files at once.",
+    "Add --worktree, which gives each its own checkout.",
+  );
+}
+
+/** A prompt that is asked again needs its files. One that only follows can do without those that have been purged. */
+function inheritedBy({ takesOver }: AskRequest, { paths }: Context): Attachment[] {
+  try {
+    const all = loadAttachments(takesOver?.run.job?.attachments, paths.data);
+    return takesOver?.isRepeat ? all : all.filter((one) => !isImage(one));
+  } catch (error) {
+    if (takesOver?.isRepeat) throw error;
+    return [];
+  }
+}
+
+function parentOf(context: Context): Run | undefined {
+  const parent = launchingRun(context);
+  if (parent || context.caller.runLevel === undefined) return parent;
+  throw new BridgeError("NOT_ALLOWED", "The run that this command belongs to has ended.", "Ask from outside it.");
+}
+
+function nestingUnder(parent: Run | undefined, { config, paths }: Context): number {
+  const nesting = parent ? (parent.job?.nesting ?? 1) + 1 : 1;
+  if (nesting <= config.runs.maxDepth) return nesting;
+  throw new BridgeError(
+    "NOT_ALLOWED",
+    `This run is at depth ${nesting - 1}, which is the depth limit for agents that ask agents.`,
+    `Do the work yourself, or have the user raise runs.maxDepth in ${paths.config}.`,
+  );
+}
+
+function checkRoutes(draft: Draft, context: Context): void {
+  const { routes, fallbackOn } = draft.job;
+  for (const index of routes.keys()) {
+    try {
+      permitJob(draft, index, draft.grant, context);
+    } catch (error) {
+      if (!isBridgeError(error) || error.code !== "NOT_INSTALLED") throw error;
+      // A sandbox may have another PATH than the courier.
+      if (!draft.mayLaunch) continue;
+      if (index > 0) context.warn(`${error.message} That fallback will be passed over.`);
+      else if (routes.length === 1 || !fallbackOn.includes(error.code)) throw error;
+    }
+  }
+}
+
+async function schemaOf({ schema, schemaFile: path }: AskRequest): Promise<string | undefined> {
+  if (schema === undefined && path === undefined) return undefined;
+  const refuse = (problem: string, next: string) =>
+    badOption(`The schema ${quoted(path ?? "", 200)} ${problem}.`, next);
+  if (isTooDeep(schema)) throw badOption(`The schema is ${TOO_DEEP}.`, "Flatten it, or use $ref.");
+  const source = path === undefined ? exactJson(schema) : readTextFile(path, "--schema", refuse);
+  if (source === undefined) throw refuse("does not exist", "Give --schema the path of a JSON Schema file.");
+  return (await import("../../runs/schema.ts")).normalSchema(source);
+}

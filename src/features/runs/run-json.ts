@@ -1,0 +1,127 @@
+// Runs as programs see them. These names are a public interface, unlike the stored record's.
+import { exactValueIn } from "../../base/answer.ts";
+import { BridgeError } from "../../base/errors.ts";
+import { type Run, type RunError, statusOfRun, tasksOfRun, triesOf } from "../../board/model/run.ts";
+import type { Usage } from "../../board/model/usage.ts";
+import type { Context } from "../../context/context.ts";
+import type * as Api from "../../library/api.d.ts";
+import { contextJson } from "../../replies/pressure.ts";
+import { textOf } from "../items/read.ts";
+import { type RunDetails, type RunTree, type SeenRun, usageOf } from "./runs.ts";
+
+export async function resultJson(run: Run, context: Context): Promise<Api.RunResult> {
+  const { end, job } = run;
+  const text = await textOf(context, end?.answer ?? "");
+  const data = job?.schema && end?.status === "completed" ? exactValueIn(text) : null;
+  return { ...outlineJson(run), text, data };
+}
+
+function outlineJson(run: Run): Omit<Api.RunResult, "text" | "data"> {
+  const { id, agent, end, tries = [], createdAt = "", job } = run;
+  const failures = tries.map(({ agent, error }) => ({ agent, code: error?.code ?? "", message: error?.message ?? "" }));
+  return {
+    ok: end?.status === "completed",
+    runId: id,
+    taskId: tasksOfRun(run)[0] ?? null,
+    status: statusOfRun(run),
+    agent,
+    truncated: end?.isCut ?? false,
+    sessionId: run.conversation ?? null,
+    model: end?.last?.model ?? job?.routes.find((route) => route.agent === agent)?.model ?? null,
+    usage: usageJson(usageOf(run)),
+    durationMs: (end ? Date.parse(end.at) : Date.now()) - Date.parse(createdAt),
+    attempts: triesOf(run).reduce((sum, { launches }) => sum + launches, 0),
+    fallback: tries[0] ? { from: tries[0].agent, to: agent, failures } : null,
+    ...(end?.last?.leftOut && { leftOut: end.last.leftOut }),
+    worktree: end?.worktree
+      ? { ...end.worktree, patch: end.worktree.patch ?? null, notInPatch: end.worktree.notInPatch ?? [] }
+      : null,
+    error: end?.error && failureJson({ ...end.error, next: wayOut(run, end.error) }),
+  };
+}
+
+/** Whatever is wrong with a request to run an agent goes by one code. */
+export function asRefusal(error: BridgeError): BridgeError {
+  return error.code === "BAD_INPUT" ? new BridgeError("BAD_OPTION", error.message, error.next) : error;
+}
+
+/** The result of a run that never got onto the board, or that a sandbox has left there for a courier. */
+export function refusalJson(error: BridgeError, agent: string | undefined): Api.RunResult {
+  const runId = (error as { runId?: string }).runId ?? null;
+  return {
+    ...{ ok: false, runId, taskId: null, status: runId ? "queued" : "refused", agent: agent?.split(/[@:]/)[0] ?? null },
+    ...{ text: "", truncated: false, data: null, sessionId: null, model: null, usage: usageJson({}) },
+    ...{ durationMs: 0, attempts: 0, fallback: null, worktree: null, error: failureJson(error) },
+  };
+}
+
+/** A run in a list. */
+export function runSummaryJson(run: SeenRun) {
+  const { job, project, parent, permissions, launched, createdAt, end } = run;
+  return {
+    ...outlineJson(run),
+    suspended: run.isSuspended ?? false,
+    kind: job ? "asked" : "woken",
+    from: job?.from ?? null,
+    subject: job?.subject ?? null,
+    taskIds: tasksOfRun(run),
+    project: project || null,
+    cwd: launched?.folder ?? job?.cwd ?? run.workTree,
+    permissions: launched?.level ?? permissions,
+    parent: parent ?? null,
+    account: end?.last?.account ?? null,
+    machine: run.machine ?? null,
+    context: contextJson(run.context),
+    createdAt,
+    endedAt: end?.at ?? null,
+  };
+}
+
+export async function runDetailsJson(details: RunDetails, context: Context): Promise<object> {
+  const artifacts = details.artifacts.map(({ name, path, bytes }) => ({ name, path, bytes }));
+  return { ...(await resultJson(details.run, context)), ...treeJson(details), artifacts, kept: details.isKept };
+}
+
+function treeJson({ run, children, totalUsage }: RunTree): object {
+  return { ...runSummaryJson(run), totalUsage: usageJson(totalUsage), children: children.map(treeJson) };
+}
+
+export function usageJson({ inputTokens, outputTokens, cachedTokens, costUsd }: Usage): Api.Usage {
+  return {
+    inputTokens: inputTokens ?? null,
+    outputTokens: outputTokens ?? null,
+    cachedTokens: cachedTokens ?? null,
+    // Sums of decimals leave dust.
+    costUsd: costUsd === undefined ? null : +costUsd.toFixed(9),
+  };
+}
+
+function failureJson(
+  error: Pick<Api.RunFailure, "code" | "message" | "next"> & Pick<RunError, "tail" | "retryAfterMs">,
+): Api.RunFailure {
+  const { code, message, next, tail = "", retryAfterMs = null } = error;
+  return { code, message, next, tail, retryAfterMs };
+}
+
+function wayOut({ id, agent, conversation }: Run, { code }: RunError): string {
+  const show = `\`agentbridge runs show ${id}\``;
+  switch (code) {
+    case "NOT_INSTALLED":
+      return "Run `agentbridge providers` to see what can run.";
+    case "NOT_LOGGED_IN":
+      return `Log in to ${agent}, or check its API key, then ask again.`;
+    case "RATE_LIMITED":
+      return "Ask again later, or name other agents with --fallback.";
+    case "TIMEOUT":
+      return conversation
+        ? `Allow more time, or go on with \`agentbridge runs continue ${id} '…'\`.`
+        : "Allow more time.";
+    case "BAD_OPTION":
+      return "Correct that, then ask again.";
+    case "SCHEMA_VALIDATION_FAILED":
+      return "Simplify the schema, or say in the prompt what goes into it.";
+    case "ABORTED":
+    case "AGENT_FAILED":
+      return `Run ${show} for its log.`;
+  }
+}

@@ -1,0 +1,85 @@
+import { count, oneLine, quoted, shorten } from "../../base/text.ts";
+import { describeUnmet } from "../../board/inbox/dependencies.ts";
+import type { Task } from "../../board/model/task.ts";
+import { type Context, callerViewOf } from "../../context/context.ts";
+import { age, place, priorityCell, quiet, route, statusCell, statusWord } from "../../replies/cells.ts";
+import type { Reply, Table } from "../../replies/reply.ts";
+import { LIST_LENGTH } from "../items/list-replies.ts";
+import { listJson, taskSummaryJson } from "../items/task-json.ts";
+import type { BoardRequest } from "./list-tasks.ts";
+
+export function boardReply(tasks: Task[], context: Context, request: BoardRequest & { limit?: number }): Reply {
+  const { limit, all, status, ready } = request;
+  const shown = tasks.slice(0, limit);
+  const project = all ? (context.chosenProject ?? null) : callerViewOf(context).project;
+  const noun = [ready && "ready", status ?? (!all && !ready && "open"), "task"].filter(Boolean).join(" ");
+  const flags = `${all ? " --all" : ""}${ready ? " --ready" : ""}${status ? ` --status ${status}` : ""}`;
+  return {
+    parts:
+      tasks.length === 0
+        ? [`No ${noun}s${place(project)}.`]
+        : [`${count(tasks.length, noun)}${place(project)}:`, taskTable(shown, project === null)],
+    more:
+      tasks.length > shown.length
+        ? `${tasks.length - shown.length} more: \`agentbridge board${flags} --limit ${tasks.length}\`.`
+        : undefined,
+    next: shown[0]
+      ? `agentbridge show ${shown[0].id}${elsewhere(shown[0], context)}`
+      : ready
+        ? "agentbridge board"
+        : "agentbridge send --to NAME --subject '…'",
+    json: () => listJson(shown, tasks.length, (task) => taskSummaryJson(task, context)),
+  };
+}
+
+function elsewhere({ project }: Task, context: Context): string {
+  const here = callerViewOf(context).project;
+  return project === null || here === null || project === here ? "" : ` --project ${project}`;
+}
+
+export function cleanReply(tasks: Task[], context: Context, { dryRun }: { dryRun?: boolean }): Reply {
+  const shown = tasks.slice(0, LIST_LENGTH);
+  const heading = `${dryRun ? "Would archive" : "Archived"} ${count(tasks.length, "closed task")}.`;
+  return {
+    parts: [heading, ...(tasks.length > 0 ? [taskTable(shown, false)] : [])],
+    more: tasks.length > shown.length ? `${tasks.length - shown.length} more: add --json to see them all.` : undefined,
+    next: "agentbridge board --all",
+    json: async () => ({
+      ...(await listJson(tasks, tasks.length, (task) => taskSummaryJson(task, context))),
+      dryRun: dryRun === true,
+    }),
+  };
+}
+
+function taskTable(tasks: Task[], withProject: boolean): Table {
+  const hasProjects = withProject && tasks.some(({ project }) => project !== null);
+  const optional = <T>(cell: T) => (hasProjects ? [cell] : []);
+  const hasHeld = tasks.some(({ held }) => held);
+  return {
+    header: [
+      "ID",
+      "STATUS",
+      ...(hasHeld ? ["WAITS FOR"] : []),
+      "PRIORITY",
+      "ROUTE",
+      ...optional("PROJECT"),
+      "AGE",
+      "SUBJECT",
+    ],
+    rows: tasks.map((task) => [
+      task.id,
+      statusCell(task),
+      ...(hasHeld ? [task.held ? shorten(describeUnmet(task).replace(/^tasks? /, ""), 20) : ""] : []),
+      priorityCell(task.priority),
+      route(task),
+      ...optional(task.project ?? ""),
+      quiet(age(task.createdAt)),
+      oneLine(task.subject),
+    ]),
+    plain: tasks.map((task) => {
+      const urgency = task.priority === "normal" ? "" : ` (${task.priority})`;
+      const waits = task.held ? `, waits for ${describeUnmet(task)}` : "";
+      return `${task.id} ${statusWord(task)}${urgency} ${route(task)}${hasProjects ? place(task.project) : ""} ${quoted(task.subject, 100)}${waits}`;
+    }),
+  };
+}

@@ -1,0 +1,106 @@
+import { badInput, checkFiles, checkText } from "../../base/input.ts";
+import type { Action } from "../../board/model/lifecycle.ts";
+import type { Task } from "../../board/model/task.ts";
+import type { CallerView } from "../../board/model/view.ts";
+import { type Change, type ChangeDecision, decideChange, impliedTask } from "../../board/tasks/decide.ts";
+import { act, type Context, callerViewOf, dispatch } from "../../context/context.ts";
+import { checkRecipient } from "../../context/introductions.ts";
+import { workTreeAt } from "../../context/locate.ts";
+import { findTask } from "../../store/board-store.ts";
+import { refuseWhileBlocked } from "../guidance/blockers.ts";
+import { withCode } from "../items/code.ts";
+import { withDependencies } from "../items/dependencies.ts";
+import { noSuchTask, requireTask } from "../items/find.ts";
+import { rehome } from "../items/rehome.ts";
+
+export interface ChangeRequest {
+  action: Action;
+  /** May be left out where only one task fits. */
+  id?: string;
+  body?: string;
+  to?: string;
+  reviewer?: string;
+  files?: string[];
+  /** Approve although the code has changed. */
+  force?: boolean;
+  wake: boolean;
+}
+
+const NEEDS_TEXT: ReadonlySet<Action> = new Set(["question", "answer", "fail", "comment"]);
+/** These are too drastic, or too general, to guess the task for. */
+const NEEDS_ID: ReadonlySet<Action> = new Set(["cancel", "reassign", "reopen", "comment"]);
+
+const claimFiles = () => import("../reservations/claim-files.ts");
+
+/** Takes any step of the lifecycle after `send`. */
+export async function change(context: Context, request: ChangeRequest): Promise<Task> {
+  const wanted = checkChange(request, context);
+  const decide = (view: CallerView) => decideStep(request, wanted, context, view);
+  // A large work tree takes a second to survey, and other writers would wait that long for the lock.
+  // A refusal here comes again below.
+  if (wanted.action === "done" || wanted.action === "review") await decide(callerViewOf(context)).catch(() => {});
+  const { id, refusal } = await act(context, decide);
+  if (refusal) throw refusal;
+  const task = await findTask(context.store, id);
+  if (!task) throw noSuchTask(id);
+  await dispatch(context);
+  return task;
+}
+
+async function decideStep(
+  { action, id, force = false }: ChangeRequest,
+  wanted: Change,
+  context: Context,
+  view: CallerView,
+): Promise<ChangeDecision & { id: string }> {
+  const task = id === undefined ? await meantTask(action, context, view) : await requireTask(context, id, view);
+  const decision = decideChange(task, wanted, view);
+  if (decision.refusal) return { id: task.id, ...decision };
+  const reserving = action === "claim" && task.files ? (await claimFiles()).reserveForClaim(task, context, view) : [];
+  if (decision.events.length === 0) return { id: task.id, events: reserving };
+  refuseWhileBlocked(action, view);
+  const noted = await withCode(await withDependencies(wanted, task, context), task, force, context);
+  const { events, refusal } = decideChange(task, noted, view);
+  const rehoming = !refusal && (action === "reassign" || action === "reopen") ? rehome(task, context) : [];
+  return { id: task.id, events: [...events, ...reserving, ...rehoming], refusal };
+}
+
+async function meantTask(action: Action, context: Context, view: CallerView): Promise<Task> {
+  const task = impliedTask(action, view);
+  return action === "claim" && task.files ? (await claimFiles()).firstFree(task, context, view) : task;
+}
+
+function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequest, context: Context): Change {
+  if (NEEDS_ID.has(action) && id === undefined)
+    throw badInput(`${action} needs the task's id.`, "Run `agentbridge board` to find it.");
+  if (NEEDS_TEXT.has(action) && !body?.trim()) {
+    throw badInput(
+      `${action} needs a body, and it is missing or empty.`,
+      `Run \`agentbridge ${action} ${Number(id) || "ID"} --body '…'\`.`,
+    );
+  }
+  if (action === "changes" && !body?.trim()) {
+    throw badInput(
+      "The verdict changes needs a body that says what has to change, and it is missing or empty.",
+      `Run \`agentbridge review ${Number(id) || "ID"} --verdict changes --body '…'\`.`,
+    );
+  }
+  if (action === "reassign" && to === undefined) {
+    throw badInput("reassign needs the new assignee.", `Run \`agentbridge reassign ${Number(id) || "ID"} --to NAME\`.`);
+  }
+  if (reviewer !== undefined && action !== "review") {
+    throw badInput(
+      "A reviewer is named when asking for a review, not when giving the verdict.",
+      "Leave out the reviewer or the verdict.",
+    );
+  }
+  return {
+    action,
+    body: body === undefined ? undefined : checkText(body, action === "done" ? "result" : "body"),
+    to: action === "reassign" && to !== undefined ? checkRecipient(to, context) : undefined,
+    reviewer: reviewer === undefined ? undefined : checkRecipient(reviewer, context),
+    files: checkFiles(files),
+    workTree: action === "claim" ? workTreeAt(context.location, context.store.state) : undefined,
+    wake: wake || undefined,
+  };
+}

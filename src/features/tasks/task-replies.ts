@@ -1,0 +1,170 @@
+import { detailText } from "../../base/attempt-detail.ts";
+import { oneLine, quoted, quotedBlock, shorten, type Text } from "../../base/text.ts";
+import { namedTasks, stuckBehind } from "../../board/inbox/dependencies.ts";
+import { resultTitle } from "../../board/inbox/wording.ts";
+import { type Action, reviewerOf } from "../../board/model/lifecycle.ts";
+import { isOpen, type Origin, type Task } from "../../board/model/task.ts";
+import { nextStep } from "../../board/tasks/next-step.ts";
+import { type Context, callerViewOf } from "../../context/context.ts";
+import { age, place, priorityCell, route, statusCell, statusWord } from "../../replies/cells.ts";
+import type { Cell, Reply, Table } from "../../replies/reply.ts";
+import { codeLines, codeRows } from "../items/code-text.ts";
+import { dependenciesOf } from "../items/dependencies.ts";
+import { consequences, dependencyList } from "../items/dependencies-text.ts";
+import { type Forecast, forecast } from "../items/forecast.ts";
+import { holdUp } from "../items/hold-up.ts";
+import { textOf } from "../items/read.ts";
+import { taskJson } from "../items/task-json.ts";
+import { withOverlaps } from "../reservations/overlap-text.ts";
+import type { Sent } from "./send.ts";
+
+/** Hosts cut a tool's output at about 30,000 characters, and would cut our next step off with it. */
+const MAX_TEXT_CHARACTERS = 12_000;
+const MAX_ENTRIES = 20;
+const MAX_FILES = 50;
+const MAX_DEPENDENCIES = 10;
+const MIN_RESULTS_CHARACTERS = 3000;
+
+export async function sentReply({ task, isRepeat, routing }: Sent, context: Context): Promise<Reply> {
+  const json = async () => ({ ...(await taskJson(task, context)), routing: routing ?? null });
+  const next = `agentbridge ${isOpen(task) ? "wait" : "show"} ${task.id}`;
+  if (isRepeat) {
+    return {
+      parts: [`That key was used for task ${task.id}, which is ${task.status}. Nothing new was sent.`],
+      next,
+      json,
+    };
+  }
+  const lead = `Sent task ${task.id} to ${task.to ?? "anyone"}${place(task.project)}, at the ${task.permissions} level.`;
+  return withForecast(
+    { parts: [lead, ...(routing ? [routing.reason] : [])], next, json },
+    await forecast(task, context),
+  );
+}
+
+export async function changedReply(task: Task, action: Action | "depend", context: Context): Promise<Reply> {
+  // Whoever claims a task needs to read it.
+  if (action === "claim")
+    return withOverlaps(await taskReply(task, context, { lead: `Claimed task ${task.id}.` }), task, context);
+  // A woken agent must not wait for an answer or a verdict: it ends its turn, and is woken with it.
+  const isParked = context.caller.runLevel !== undefined && ["question", "review", "done"].includes(action);
+  const isOutOfHands = !isOpen(task) || action === "release" || isParked;
+  const next = isOutOfHands ? "agentbridge inbox" : nextOrWait(task, context);
+  const json = () => taskJson(task, context);
+  if (action === "comment") return { parts: [`Commented on task ${task.id}.`], next, json };
+  const effects =
+    action === "depend"
+      ? [`It now follows ${task.after ? namedTasks(task.after) : "no other task"}.`]
+      : [...(await codeLines(task, action, context)), ...consequences(task, action, context)];
+  const { parts, ...reply } = withForecast({ parts: [standing(task)], next, json }, await forecast(task, context));
+  return { ...reply, parts: [...parts, ...effects] };
+}
+
+export function standing({ id, status, to, from, reviewer }: Task): string {
+  const turn = status === "input_required" ? from : status === "review_requested" ? reviewer : (to ?? "anyone");
+  return `Task ${id} is ${status}${isOpen({ status }) ? `, for ${turn}` : ""}.`;
+}
+
+function withForecast(reply: Reply, prospect: Forecast | undefined): Reply {
+  if (!prospect) return reply;
+  const { text, waysOut, remedy } = prospect;
+  const parts = [...reply.parts, text];
+  return waysOut
+    ? { ...reply, parts, more: [reply.more ?? [], waysOut].flat().join("\n"), next: remedy }
+    : { ...reply, parts };
+}
+
+function nextOrWait(task: Task, context: Context): string {
+  return nextStep(task, callerViewOf(context)) ?? `agentbridge ${isOpen(task) ? `wait ${task.id}` : "inbox"}`;
+}
+
+export async function taskReply(
+  task: Task,
+  context: Context,
+  { lead, full }: { lead?: string; full?: boolean } = {},
+): Promise<Reply> {
+  const thread = task.thread ?? [];
+  const dependencies = await dependenciesOf(task, context);
+  const entries = full ? thread : thread.slice(-MAX_ENTRIES);
+  const code = await codeRows(task, context, full ? Number.POSITIVE_INFINITY : MAX_FILES);
+  const hasLongList = dependencies.length > MAX_DEPENDENCIES || (task.files?.length ?? 0) > MAX_FILES;
+  let isCut = !full && (entries.length < thread.length || hasLongList || code.isCut);
+  let room = MAX_TEXT_CHARACTERS;
+  const section = async (heading: string, text: Text): Promise<string> => {
+    if (text === "") return `${heading}.`;
+    const block = quotedBlock(await textOf(context, text));
+    const shown = full ? block : shorten(block, Math.max(room, 300));
+    isCut ||= shown.length < block.length;
+    room -= shown.length;
+    return `${heading}:\n${shown}`;
+  };
+
+  const body = task.body === "" ? [] : [await section(`${task.from} wrote`, task.body)];
+  // Results share what the body has left, so that a long one cannot crowd out the others.
+  const completed = dependencies
+    .filter(({ status }) => status === "completed")
+    .slice(0, full ? undefined : MAX_DEPENDENCIES);
+  const share = Math.max(room, MIN_RESULTS_CHARACTERS) / completed.length;
+  const results = [];
+  for (const dependency of completed) {
+    room = Math.floor(share);
+    results.push(await section(resultTitle(dependency), dependency.result ?? ""));
+  }
+  // The thread has as much room again, and the newest entries get it first.
+  room = MAX_TEXT_CHARACTERS;
+  const replies = [];
+  for (const { kind, by, at, body } of entries.toReversed())
+    replies.unshift(await section(`${by}, ${kind}, ${age(at)} ago`, body));
+  const reply = {
+    parts: [...(lead ? [lead] : []), facts(task, dependencies, code.rows, full), ...body, ...results, ...replies],
+    more: isCut ? `Some of it is left out: \`agentbridge show ${task.id} --full\`.` : undefined,
+    next: nextOrWait(task, context),
+    json: () => taskJson(task, context),
+  };
+  return withForecast(reply, task.held && (await holdUp(task, context, stuckBehind(task, context.store.state))));
+}
+
+function facts(task: Task, dependencies: Task[], code: Record<string, string | undefined>, full = false): Table {
+  const list = (items: string[] | undefined) =>
+    items
+      ?.slice(0, full ? undefined : MAX_FILES)
+      .map((item) => quoted(item))
+      .join(", ");
+  const hold = task.notices.find((notice) => notice.hold);
+  const optional = {
+    Reviewer: reviewerOf(task),
+    Run: task.job,
+    Workflow: task.step?.workflow,
+    Skill: task.skill && quoted(task.skill),
+    After: dependencyList(task, dependencies, full ? dependencies.length : MAX_DEPENDENCIES),
+    Files: list(task.files),
+    ...code,
+    Imported: task.origin && originText(task.origin),
+    Delivery: isOpen(task) && task.to !== null && !task.held ? task.delivery : undefined,
+    "Held up": hold && `for ${hold.to}: ${detailText(hold.hold?.detail ?? "")}`,
+  };
+  const present = Object.entries(optional).filter((field): field is [string, string] => Boolean(field[1]));
+  const rows: Cell[][] = [
+    [`Task ${task.id}`, oneLine(task.subject)],
+    ["Status", statusCell(task)],
+    ["Route", route(task) + place(task.project)],
+    ["Priority", priorityCell(task.priority)],
+    // Each step of a workflow has a level of its own.
+    ...(task.workflow ? [] : [["Level", task.permissions]]),
+    ["Sent", `${age(task.createdAt)} ago`],
+  ];
+  const summary = [statusWord(task), route(task) + place(task.project), task.priority];
+  if (!task.workflow) summary.push(`${task.permissions} level`);
+  return {
+    rows: [...rows, ...present],
+    plain: [
+      `Task ${task.id} ${quoted(task.subject)}: ${summary.join(", ")}`,
+      ...present.map((field) => field.join(": ")),
+    ],
+  };
+}
+
+function originText({ id, source, details = {} }: Origin): string {
+  const extras = Object.entries(details).map(([field, value]) => `${oneLine(field)} ${quoted(value, 300)}`);
+  return [`${quoted(id, 200)} of ${oneLine(source)}`, ...extras].join(", ");
+}

@@ -1,0 +1,111 @@
+import { HUMAN } from "../../base/names.ts";
+import { machinesWith } from "../../board/model/machines.ts";
+import type { ContextSize } from "../../board/model/meters.ts";
+import { lastSeen, sessionsOf } from "../../board/model/presence.ts";
+import type { Profile } from "../../board/model/routing.ts";
+import { isClaimable, isOpen, type Task } from "../../board/model/task.ts";
+import { type BoardView, type CallerView, isVisible } from "../../board/model/view.ts";
+import { WORKFLOW } from "../../board/model/workflow.ts";
+import { type Context, callerViewOf, noteRead } from "../../context/context.ts";
+import { mayNotify } from "../../delivery/plan.ts";
+import { openSessions } from "../../delivery/reach.ts";
+import { profileOf } from "./profile.ts";
+
+const WAYS = ["hook", "wake", "launch", "notification"] as const;
+export type Way = (typeof WAYS)[number];
+
+export interface Standing {
+  /** `away` is no open session that we know of. */
+  state: "busy" | "idle" | "away";
+  seenAt: number;
+  working: string[];
+  /** How an item would get to it now. With none, it has to look by itself. */
+  reach: Way[];
+}
+
+export interface TeamSession extends Standing {
+  id: string;
+  host: string | null;
+  context?: ContextSize;
+  project: string | null;
+}
+
+export interface Teammate extends Standing, Profile {
+  name: string;
+  coordinates: boolean;
+  waiting: number;
+  sessions: TeamSession[];
+}
+
+/** Everyone who has acted, been added, set up or configured, or has work here. */
+export async function agents(context: Context): Promise<Teammate[]> {
+  await noteRead(context);
+  const view = callerViewOf(context);
+  const { board, actor } = view;
+  const { config } = context;
+  const working = board.tasks
+    .where(({ status }) => status === "working")
+    .filter((task) => isVisible(task, view))
+    .sort((a, b) => Number(a.id) - Number(b.id));
+  const waiting = countWaiting(view);
+  const { programOf } = await import("../../runs/rights/permit.ts");
+  const names = new Set([
+    ...board.agents.keys(),
+    ...config.agents.keys(),
+    ...board.coordinators.values(),
+    ...waiting.keys(),
+    ...["claude", "codex", ...Object.keys(config.wired)].map((host) => config.wired[host]?.name ?? host),
+    actor.name,
+    HUMAN,
+  ]);
+  // The recipient of a workflow's own tasks is nobody.
+  names.delete(WORKFLOW);
+  return [...names].sort().map((name) => {
+    const sessions = teamSessions(name, working, view, context);
+    const ways = new Set(sessions.flatMap(({ reach }) => reach));
+    if (config.wake.enabled && typeof programOf(name, context) !== "string") ways.add("launch");
+    if (machinesWith(name, view.project ?? undefined, view).length > 0) ways.add("launch");
+    if (name === HUMAN && mayNotify(context)) ways.add("notification");
+    return {
+      name,
+      ...profileOf(name, context),
+      coordinates: board.coordinators.get(view.project ?? "") === name,
+      state: (["busy", "idle"] as const).find((state) => sessions.some((one) => one.state === state)) ?? "away",
+      seenAt: name === actor.name ? view.now : lastSeen({ name }, view),
+      working: working.filter(({ to }) => to === name).map(({ id }) => id),
+      waiting: waiting.get(name) ?? 0,
+      reach: WAYS.filter((way) => ways.has(way)),
+      sessions,
+    };
+  });
+}
+
+/** Everyone who has an open task here, with how many of them can be claimed. */
+function countWaiting(view: CallerView): Map<string, number> {
+  const waiting = new Map<string, number>();
+  view.board.tasks.tally().forEach((amount, task) => {
+    if (task.to === null || !isOpen(task) || !isVisible(task, view)) return;
+    waiting.set(task.to, (waiting.get(task.to) ?? 0) + (isClaimable(task) ? amount : 0));
+  });
+  return waiting;
+}
+
+function teamSessions(name: string, working: Task[], view: BoardView, { config }: Context): TeamSession[] {
+  const runs = sessionsOf(name, view)
+    .filter(({ via }) => via === "launch")
+    .map((session) => ({ session, isBusy: true, waker: undefined }));
+  return [...runs, ...openSessions(name, view, config)].map(
+    ({ session: { id, host, project, via, context }, isBusy, waker }) => ({
+      id,
+      host: host ?? null,
+      context,
+      project: project ?? null,
+      state: isBusy ? "busy" : "idle",
+      seenAt: lastSeen({ name, session: id }, view),
+      working: working.filter(({ holder }) => holder?.session === id).map((task) => task.id),
+      reach: WAYS.filter(
+        (way) => ({ hook: via === "hook", wake: waker, launch: via === "launch", notification: false })[way],
+      ),
+    }),
+  );
+}

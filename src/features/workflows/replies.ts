@@ -1,0 +1,183 @@
+import { count, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts";
+import { isOpen, type Task } from "../../board/model/task.ts";
+import { WORKFLOW, worktreeNote } from "../../board/model/workflow.ts";
+import type { Context } from "../../context/context.ts";
+import { age, place, quiet, statusCell, statusWord } from "../../replies/cells.ts";
+import type { Reply, Table } from "../../replies/reply.ts";
+import { fillGiven, fillList } from "../../workflows/template.ts";
+import { textOf } from "../items/read.ts";
+import type { Prepared } from "./start.ts";
+import type { Listing, WorkflowTask, WorkflowView } from "./workflows.ts";
+
+const MAX_ROWS = 60;
+const MAX_TEXT_CHARACTERS = 16_000;
+
+export function approvalCommand(task: string): string {
+  return `agentbridge review ${task} --verdict approve`;
+}
+
+/** Its result, or why it has none. */
+export async function endingOf(task: Task, context: Context): Promise<string> {
+  if (isOpen(task)) return "";
+  return textOf(
+    context,
+    task.result ?? task.thread?.findLast(({ kind }) => kind === "fail" || kind === "cancel")?.body ?? "",
+  );
+}
+
+function stateOf(step: Task): string {
+  return step.held ? "waiting" : statusWord(step);
+}
+
+function nameOf({ subject }: Task): string {
+  return oneLine(subject.slice(subject.lastIndexOf(": ") + 2));
+}
+
+export async function workflowReply(
+  { task, steps, isInterrupted }: WorkflowView,
+  context: Context,
+  { full = false } = {},
+): Promise<Reply> {
+  const done = steps.filter(({ status }) => status === "completed").length;
+  const skipped = steps.filter((step) => stateOf(step) === "skipped").length;
+  // Of a long one, what needs a look.
+  const shown =
+    full || steps.length <= MAX_ROWS
+      ? steps
+      : steps.filter((step) => step.status !== "completed" && !step.held).slice(0, MAX_ROWS);
+  const rows = shown.map((step) => {
+    const state = stateOf(step);
+    const cell = step.held ? quiet(state) : statusCell(step);
+    return { words: [nameOf(step), step.id, state, step.to === WORKFLOW ? "" : (step.to ?? ""), step.job ?? ""], cell };
+  });
+  const table: Table = {
+    header: ["STEP", "TASK", "STATUS", "AGENT", "RUN"],
+    rows: rows.map(({ words, cell }) => words.map((word, column) => (column === 2 ? cell : word))),
+    plain: rows.map(({ words: [name, id, ...rest] }) => `${name} (task ${id}): ${rest.filter(Boolean).join(", ")}`),
+  };
+  const ending = await endingOf(task, context);
+  const block = ending && quotedBlock(full ? ending : shorten(ending, MAX_TEXT_CHARACTERS));
+  const asking = steps.find(({ status }) => status === "review_requested");
+  const isStopped = task.status === "failed" || task.status === "canceled";
+  const isCut = !full && (shown.length < steps.length || ending.length > MAX_TEXT_CHARACTERS);
+  return {
+    parts: [
+      `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${task.status}: ${done} of ${count(steps.length, "step")} complete${skipped > 0 ? `, ${skipped} of them skipped` : ""}.`,
+      ...(rows.length > 0 ? [table] : []),
+      ...shown.flatMap((step) => (worktreeNote(step) ? `${nameOf(step)}: ${oneLine(worktreeNote(step) ?? "")}` : [])),
+      ...(isInterrupted ? ["The process that was running it has gone."] : []),
+      ...(asking ? [`Task ${asking.id} waits for the approval of ${asking.reviewer}.`] : []),
+      ...(block ? [`${isStopped ? "Why" : "Its result"}:\n${block}`] : []),
+    ],
+    more: isCut ? `Some of it is left out: \`agentbridge workflow show ${task.id} --full\`.` : undefined,
+    next: isInterrupted
+      ? `agentbridge workflow resume ${task.id}`
+      : asking
+        ? `agentbridge show ${asking.id}`
+        : isOpen(task)
+          ? `agentbridge wait ${task.id}`
+          : undefined,
+    isFailure: isStopped,
+    json: async () => ({
+      ...summaryJson(task),
+      result: task.status === "completed" ? ending : null,
+      error: isStopped ? { code: task.status === "failed" ? "FAILED" : "ABORTED", message: ending } : undefined,
+      interrupted: isInterrupted,
+      steps: await stepsJson(steps, context),
+    }),
+  };
+}
+
+async function stepsJson(steps: Task[], context: Context): Promise<object[]> {
+  const all = [];
+  for (const step of steps) {
+    const result = step.status === "completed" ? await textOf(context, step.result ?? "") : null;
+    const agent = step.to === WORKFLOW ? null : step.to;
+    all.push({
+      id: nameOf(step),
+      taskId: step.id,
+      status: stateOf(step),
+      agent,
+      runId: step.step?.run ?? null,
+      after: step.after ?? [],
+      result,
+    });
+  }
+  return all;
+}
+
+function summaryJson({ id, workflow, status, subject, from, project, createdAt, updatedAt }: WorkflowTask) {
+  const ok = status !== "failed" && status !== "canceled";
+  return { ok, workflowId: id, name: workflow.name, status, subject, from, project, createdAt, updatedAt };
+}
+
+export function planReply({ graph, started }: Prepared): Reply {
+  const { name } = graph.source.spec;
+  const steps = graph.steps.map(({ name, spec, after, index, isOff, loop, givens }) => {
+    const { agent = null, permissions = null, job } = started.assignments[index] ?? {};
+    const kind = spec.run
+      ? "run"
+      : spec.vote
+        ? "vote"
+        : spec.approval !== undefined
+          ? "approval"
+          : job || isOff
+            ? "prompt"
+            : "delivered";
+    return {
+      ...{
+        id: name,
+        kind,
+        agent,
+        permissions,
+        skipped: isOff,
+        command: spec.run ? fillList(spec.run, givens) : null,
+        cwd: spec.cwd ? fillGiven(spec.cwd, givens) : null,
+      },
+      after: after.map((other) => graph.steps[other]?.name ?? ""),
+      loop: loop ? { to: spec.loop?.to, max: loop.max } : null,
+    };
+  });
+  const rows = steps.map(({ id, kind, agent, permissions, skipped, command, cwd, after, loop }) => [
+    id,
+    skipped
+      ? "skipped"
+      : command
+        ? `runs ${oneLine(JSON.stringify(command))}${cwd ? ` in ${quoted(cwd)}` : ""}`
+        : agent
+          ? `${agent}, ${permissions}${kind === "delivered" ? ", delivered" : ""}`
+          : kind,
+    after.join(", "),
+    loop && !skipped ? `back to ${loop.to}, at most ${count(loop.max, "time")}` : "",
+  ]);
+  const plain = rows.map(
+    ([id, what, after, loop]) => `${id}: ${[what, after && `after ${after}`, loop].filter(Boolean).join("; ")}`,
+  );
+  const rollback = started.autoRollback ? " The work tree is saved first, to go back to if it fails." : "";
+  return {
+    parts: [
+      `${name} has ${count(steps.length, "step")}, in ${started.cwd}.${rollback} Nothing was started.`,
+      { header: ["STEP", "DOES", "AFTER", "LOOP"], rows, plain },
+    ],
+    json: () => ({ ok: true, dryRun: true, name, autoRollback: started.autoRollback, steps }),
+  };
+}
+
+export function listingReply({ files, started }: Listing, limit = Number.POSITIVE_INFINITY): Reply {
+  const shown = started.slice(0, limit);
+  const available: Table = {
+    header: ["NAME", "FROM", "WHAT"],
+    rows: files.map(({ name, scope, description }) => [name, quiet(scope), oneLine(description)]),
+    plain: files.map(({ name, scope, description }) => `${oneLine(name)} (${scope}): ${oneLine(description)}`),
+  };
+  const begun: Table = {
+    header: ["ID", "STATUS", "AGO", "WORKFLOW"],
+    rows: shown.map((task) => [task.id, statusCell(task), quiet(age(task.createdAt)), oneLine(task.subject)]),
+    plain: shown.map(({ id, status, subject }) => `Workflow ${id} ${quoted(subject)}: ${status}`),
+  };
+  return {
+    parts: [available, ...(shown.length > 0 ? ["", begun] : [])],
+    more: shown.length < started.length ? `${started.length - shown.length} more: raise --limit.` : undefined,
+    json: () => ({ available: files, workflows: shown.map(summaryJson), total: started.length }),
+  };
+}

@@ -1,0 +1,106 @@
+import type { Level } from "../../board/model/task.ts";
+import { isUuid } from "../common/host.ts";
+import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "../launch/launcher.ts";
+import { WINDOW_REQUEST } from "./meters.ts";
+import { withSettings } from "./settings.ts";
+import { claudeReader } from "./stream.ts";
+
+/**
+ * No shell, since it would run every command that the user's own rules allow. The flags that ignore those rules also
+ * ignore a login kept in the same file. The board is reached through our MCP server, and the user's are not loaded.
+ */
+const READ_ONLY = ["--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob", "--strict-mcp-config"];
+
+const LEVEL_ARGS: Record<Level, string[]> = {
+  "read-only": READ_ONLY,
+  // Its plan mode blocks the MCP tools with which a run claims and finishes.
+  plan: READ_ONLY,
+  edit: ["--permission-mode", "acceptEdits", "--permission-prompts", "none"],
+  full: ["--permission-mode", "bypassPermissions"],
+};
+
+export const claude: Launcher = {
+  title: "Claude Code",
+  program: "claude",
+  lacks: { harness: "Use pi as the harness, or set ANTHROPIC_BASE_URL in the agent's env." },
+  efforts: ["low", "medium", "high", "xhigh", "max"],
+  // It would search for anything else among the sessions' titles.
+  isSession: isUuid,
+  keepsToCost: true,
+  quota: { source: "its runs and its status line" },
+  measures: true,
+  compacts: true,
+  leavesOut: true,
+
+  async launch(asked, context) {
+    const { request, env } = withSettings(asked, context);
+    const onMessage = claudeReader(context.emit, request);
+    await context.start({ args: argsOf(request, context), env, stdin: inputOf(request), onMessage }).ended;
+  },
+};
+
+function argsOf(request: LaunchRequest, context: LaunchContext): string[] {
+  const { level, model, effort, session, maxCostUsd } = request;
+  return [
+    // Only the partial messages count a reply's tokens.
+    ...["-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
+    // Of two values for a flag, the later one counts.
+    ...request.args,
+    ...LEVEL_ARGS[level],
+    ...(model ? ["--model", model] : []),
+    ...(effort ? ["--effort", effort] : []),
+    ...(session ? ["--resume", session.id] : []),
+    ...(session?.isFork ? ["--fork-session"] : []),
+    ...(request.isEphemeral ? ["--no-session-persistence"] : []),
+    // It counts from the start of this launch, also in a resumed session.
+    ...(maxCostUsd ? ["--max-budget-usd", String(maxCostUsd)] : []),
+    ...(needsJsonInput(request) ? ["--input-format", "stream-json"] : []),
+    ...systemPromptArgs(request, context),
+    ...(request.isOffline ? ["--disallowedTools", "WebFetch", "WebSearch"] : []),
+    ...listArgs("--mcp-config", serverConfigs(request, context)),
+    ...listArgs("--allowedTools", [
+      ...Object.keys(request.servers).map((name) => `mcp__${name}`),
+      ...request.commands.map((command) => `Bash(${command} *)`),
+    ]),
+  ];
+}
+
+function listArgs(flag: string, values: string[]): string[] {
+  return values.length > 0 ? [flag, ...values] : [];
+}
+
+function systemPromptArgs({ systemPrompt, session }: LaunchRequest, { file }: LaunchContext): string[] {
+  if (!systemPrompt) return [];
+  return [
+    ...["--append-system-prompt-file", file("system-prompt.md", systemPrompt)],
+    // A resumed session would otherwise keep the system prompt with which it began.
+    ...(session ? ["--system-prompt-snapshot", "off"] : []),
+  ];
+}
+
+/** The user's servers go into a file, since their variables may hold keys. */
+function serverConfigs({ servers: { agentbridge, ...others } }: LaunchRequest, { file }: LaunchContext): string[] {
+  const configOf = (mcpServers: Record<string, McpServer>) => JSON.stringify({ mcpServers });
+  return [
+    ...(agentbridge ? [configOf({ agentbridge })] : []),
+    ...(Object.keys(others).length > 0 ? [file("mcp.json", configOf(others))] : []),
+  ];
+}
+
+function needsJsonInput({ images, needsWindow }: LaunchRequest): boolean {
+  return images.length > 0 || needsWindow === true;
+}
+
+function inputOf(request: LaunchRequest): string {
+  const { prompt, images, needsWindow } = request;
+  // It would run a prompt such as "/config" as its own command, and never ask the model.
+  const text = prompt.startsWith("/") ? ` ${prompt}` : prompt;
+  if (!needsJsonInput(request)) return text;
+  const pictures = images.map(({ mediaType, data }) => ({
+    type: "image",
+    source: { type: "base64", media_type: mediaType, data: data.toString("base64") },
+  }));
+  const message = { role: "user", content: [...pictures, { type: "text", text }] };
+  const lines = [...(needsWindow ? [WINDOW_REQUEST] : []), { type: "user", message }];
+  return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+}

@@ -1,0 +1,41 @@
+// Gemini CLI has no flag for a server or for added instructions, and ignores a settings file that root does not own.
+
+import { join } from "node:path";
+import { type ParseError, parse } from "jsonc-parser";
+import type { Furnishing } from "../launch/hand-back.ts";
+import type { LaunchRequest } from "../launch/launcher.ts";
+import { link, mirror, textIn, withVariable } from "../launch/stand-in.ts";
+
+const SESSIONS = ["tmp", "history"];
+
+/** Makes `folder` a home that is like the user's, but for what the run asks for. */
+export function furnish(folder: string, home: string, request: LaunchRequest): Furnishing {
+  const { servers, systemPrompt, isEphemeral, compactAtPercent } = request;
+  const original = join(home, ".gemini");
+  const settings = settingsIn(join(original, "settings.json"));
+  const mcpServers = { ...(settings.mcpServers as object), ...withVariable(servers, { GEMINI_CLI_HOME: home }) };
+  if (compactAtPercent)
+    settings.model = { ...(settings.model as object), compressionThreshold: compactAtPercent / 100 };
+  const files: Record<string, string> = { "settings.json": JSON.stringify({ ...settings, mcpServers }) };
+  const addition = `\n\n${systemPrompt}\n`;
+  // It reads a file of this name even if the settings name others.
+  if (systemPrompt) files["GEMINI.md"] = textIn(join(original, "GEMINI.md")) + addition;
+  const without = isEphemeral ? [...SESSIONS, "projects.json"] : [];
+  mirror(original, join(folder, ".gemini"), {
+    files,
+    without,
+    lasting: isEphemeral ? [] : SESSIONS,
+  });
+  for (const name of [".env", ".agents"]) link(join(home, name), join(folder, name));
+  return {
+    passing: without.map((name) => join(".gemini", name)),
+    additions: systemPrompt ? { [join(".gemini", "GEMINI.md")]: addition } : {},
+  };
+}
+
+function settingsIn(file: string): Record<string, unknown> {
+  const errors: ParseError[] = [];
+  const settings = parse(textIn(file), errors, { allowEmptyContent: true });
+  if (errors.length > 0) throw new Error(`${file} is not valid JSON.`);
+  return settings ?? {};
+}

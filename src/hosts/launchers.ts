@@ -1,0 +1,37 @@
+// Apart from the hosts' own registry, which every hook loads.
+import { acp } from "./acp/launcher.ts";
+import { agy } from "./agy/launcher.ts";
+import { claude } from "./claude/launcher.ts";
+import { codexAppServer } from "./codex/app-server.ts";
+import { codex } from "./codex/launcher.ts";
+import { cursor } from "./cursor/launcher.ts";
+import { devin } from "./devin/launcher.ts";
+import { gemini } from "./gemini/launcher.ts";
+import { grok } from "./grok/launcher.ts";
+import { hermes } from "./hermes/launcher.ts";
+import { http } from "./http/launcher.ts";
+import type { Launcher } from "./launch/launcher.ts";
+import { kilo, opencode } from "./opencode/launcher.ts";
+import { pi } from "./pi/launcher.ts";
+import { reasonix } from "./reasonix/launcher.ts";
+import { zcode } from "./zcode/launcher.ts";
+
+/** By the host's name, or by the protocol's. */
+export const LAUNCHERS: Record<string, Launcher> = {
+  claude,
+  codex,
+  "app-server": codexAppServer,
+  gemini,
+  opencode,
+  kilo,
+  pi,
+  reasonix,
+  acp,
+  http,
+  zcode,
+  cursor,
+  hermes,
+  agy,
+  grok,
+  devin,
+};

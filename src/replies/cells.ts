@@ -1,0 +1,45 @@
+import { duration } from "../base/time.ts";
+import type { Priority, Status, Task } from "../board/model/task.ts";
+import type { Cell, Tone } from "./reply.ts";
+
+const STATUS_TONES: Record<Status | "skipped", Tone> = {
+  pending: "attention",
+  working: "busy",
+  input_required: "attention",
+  review_requested: "attention",
+  changes_requested: "attention",
+  completed: "good",
+  failed: "bad",
+  canceled: "quiet",
+  skipped: "quiet",
+};
+
+/** To the board, a workflow's step that was skipped is completed, so that the next can begin. */
+export function statusWord({ status, step }: Task): Status | "skipped" {
+  return step?.isSkipped && status === "completed" ? "skipped" : status;
+}
+
+export function statusCell(task: Task): Cell {
+  const text = statusWord(task);
+  return { text, tone: STATUS_TONES[text] };
+}
+
+export function priorityCell(priority: Priority): Cell {
+  return { text: priority, tone: priority === "normal" ? "quiet" : "bad" };
+}
+
+export function quiet(text: string): Cell {
+  return { text, tone: "quiet" };
+}
+
+export function age(time: string): string {
+  return duration(Date.now() - Date.parse(time));
+}
+
+export function route({ from, to }: Task): string {
+  return `${from} → ${to ?? "anyone"}`;
+}
+
+export function place(project: string | null): string {
+  return project === null ? "" : ` in ${project}`;
+}

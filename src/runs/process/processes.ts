@@ -1,0 +1,84 @@
+import type { Writable } from "node:stream";
+import type { AgentProcess, LaunchRequest, ProcessSpec } from "../../hosts/launch/launcher.ts";
+import { withAdded } from "../../settings/variables.ts";
+import { ProcessOutput } from "./output.ts";
+import type { RunFiles } from "./run-files.ts";
+import { CLEAN_EXIT, supervise } from "./supervise.ts";
+
+/** Time for a server to exit by itself once its input has ended. */
+const DISMISSAL_MS = 1500;
+
+interface Setting extends Pick<LaunchRequest, "cwd" | "env" | "prompt" | "systemPrompt"> {
+  program: string;
+  files: Pick<RunFiles, "logStream" | "redactor">;
+  signal: AbortSignal;
+  onStart(): void;
+}
+
+/** The processes of one launch. What it keeps is of the last to end. */
+export class Processes {
+  ending: string | undefined;
+  tail = "";
+  /** Its answer is plain text, and so is in the tail already. */
+  isPlain = false;
+  readonly #all: Promise<unknown>[] = [];
+  readonly #setting: Setting;
+
+  constructor(setting: Setting) {
+    this.#setting = setting;
+  }
+
+  start(spec: ProcessSpec): AgentProcess {
+    const { program, cwd, env, files, signal, onStart } = this.#setting;
+    signal.throwIfAborted();
+    refuseTextForCmd(spec.args, this.#setting);
+    files.redactor.learn(spec.env ?? {});
+    const output = new ProcessOutput(spec, files);
+    const dismissed = new AbortController();
+    let code: number | null = null;
+    let handOver: (stdin: Writable | null) => void;
+    const input = new Promise<Writable | null>((resolve) => {
+      handOver = resolve;
+    });
+    const command = { program, args: spec.args, cwd, env: withAdded(env, spec.env ?? {}) };
+    const ended = supervise({ ...command, stdin: spec.stdin ?? "" }, output, {
+      signal: AbortSignal.any([signal, dismissed.signal]),
+      keepsStdin: spec.stdin === undefined,
+      onStart: (stdin) => {
+        handOver(stdin);
+        if (this.#all.length === 1) onStart();
+      },
+      onExit: (exitCode) => {
+        code = exitCode;
+      },
+    }).then((ending) => {
+      output.finish();
+      Object.assign(this, {
+        ending: dismissed.signal.aborted ? CLEAN_EXIT : ending,
+        tail: output.tail,
+        isPlain: !spec.onMessage,
+      });
+      return { code, tail: output.tail };
+    });
+    // The launcher gets the error, from `ended`.
+    this.#all.push(ended.catch(() => {}));
+    return {
+      ended,
+      send: (message) => void input.then((stdin) => stdin?.writable && stdin.write(`${JSON.stringify(message)}\n`)),
+      dismiss() {
+        void input.then((stdin) => stdin?.end());
+        setTimeout(() => dismissed.abort(), DISMISSAL_MS).unref();
+      },
+    };
+  }
+
+  async allEnded(): Promise<void> {
+    await Promise.all(this.#all);
+  }
+}
+
+function refuseTextForCmd(args: string[], { program, prompt, systemPrompt }: Setting): void {
+  const hasText = [prompt, systemPrompt].some((text) => text && args.some((arg) => arg.includes(text)));
+  if (process.platform !== "win32" || !/\.(cmd|bat)$/i.test(program) || !hasText) return;
+  throw new Error(`${program} runs through cmd.exe, which must not see task text. Name the real program, or use stdin`);
+}

@@ -1,0 +1,75 @@
+import { fstatSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { systemCodeOf } from "../../base/errors.ts";
+import { noteFault } from "../../base/faults.ts";
+import { HOUR } from "../../base/time.ts";
+import type { Page } from "../../board/model/task-table.ts";
+import { CREATE, READ, replaceFile, withPlainFile } from "../../system/files.ts";
+import { FORMAT, isPosition, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
+import { fromPieces, hasSum, type Paging, toPieces } from "./layout.ts";
+
+/** `board.json` or a file of the archive: something that can be rebuilt from the journal. */
+interface DerivedFile {
+  position: Position;
+  content: Record<string, unknown>;
+  /** What `content` leaves out of its paged list. */
+  pages: Page[];
+  bytes: number;
+  /** Format 1 wrote it, so only the journal can vouch for it. */
+  isUnchecked: boolean;
+}
+
+/** `recall` gives the whole paged list, as the journal had it at that position, in place of a page that is spoilt. */
+export function readDerived(
+  path: string,
+  recall: (position: Position) => unknown[] = () => [],
+): DerivedFile | "missing" | "unreadable" {
+  let file: ReturnType<typeof parse>;
+  try {
+    const bytes = withPlainFile(path, READ, (fd) => readFileSync(fd));
+    file = parse(bytes, () =>
+      Object.assign(new Error(`${path} has a damaged page`), { recall: () => recall(position as Position) }),
+    );
+  } catch (error) {
+    if (systemCodeOf(error) === "ENOENT") return "missing";
+    // What is wrong with its contents needs no report, since it is rebuilt.
+    if (systemCodeOf(error)) noteFault(`reading ${path}`, error);
+    return "unreadable";
+  }
+  const { format, position, seal, ...content } = file.json;
+  const { pages, bytes, isUnchecked } = file;
+  // Only format 1 has a seal, so any other number in such a file is damage.
+  if (seal === undefined) refuseNewerFormat(format, path);
+  if (format !== (isUnchecked ? UNSUMMED_FORMAT : FORMAT) || !isPosition(position)) return "unreadable";
+  return { position, content, pages, bytes, isUnchecked };
+}
+
+function parse(file: Buffer, onDamage: () => Error) {
+  const isUnchecked = !hasSum(file);
+  const { json, pages } = isUnchecked ? { json: JSON.parse(file.toString()), pages: [] } : fromPieces(file, onDamage);
+  return { json: { ...json } as Record<string, unknown>, pages, bytes: file.length, isUnchecked };
+}
+
+/** Replaces the file by a rename, and returns its size. */
+export function writeDerived(
+  path: string,
+  position: Position,
+  content: Record<string, unknown>,
+  paging?: Paging,
+): number {
+  return replaceFile(path, (temporary) =>
+    withPlainFile(temporary, CREATE, (fd) => {
+      for (const piece of toPieces({ format: FORMAT, position, ...content }, paging)) writeFileSync(fd, piece);
+      return fstatSync(fd).size;
+    }),
+  );
+}
+
+/** Removes the temporary files of writers that were killed. A younger one may belong to a writer that is only paused. */
+export function sweep(folder: string): void {
+  for (const name of readdirSync(folder).filter((file) => file.endsWith(".tmp"))) {
+    const path = join(folder, name);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats?.isFile() && Date.now() - stats.mtimeMs > HOUR) rmSync(path, { force: true });
+  }
+}
