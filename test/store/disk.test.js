@@ -133,7 +133,7 @@ describe("with a read-only data folder", () => {
     next: containing("writable_roots"),
   });
 
-  test("reads work, even with chores due and board.json spoilt", async ({ box }) => {
+  test("reads work, even with housekeeping due and board.json spoilt", async ({ box }) => {
     for (const command of ["send --subject old", "cancel 1", "send --subject first --to codex --no-wake"]) {
       await box.json(command, { env: ago(200 * HOUR) });
     }

@@ -1,4 +1,4 @@
-import { connect, visit } from "../../src/context/context.ts";
+import { connect, withContext } from "../../src/context/context.ts";
 
 /**
  * Opens a scratch machine's board in this process, for tests with too many cases to start a command for each. Like an
@@ -11,14 +11,14 @@ export function openBoard(box) {
   return {
     warnings,
     store: connection.store,
-    /** Runs `operation(bridge, ...args)`. `caller` is a name, or `{ as, session }` with any other credentials. */
+    /** Runs `operation(context, ...args)`. `caller` is a name, or `{ as, session }` with any other credentials. */
     call(caller, operation, ...args) {
       const { session, ...credentials } = typeof caller === "string" ? { as: caller } : caller;
       const env = { ...connection.env, AGENTBRIDGE_SESSION: session };
       const request = { via: "cli", cwd: box.project, ...credentials };
-      return visit({ ...connection, env }, request, async (bridge) => {
-        const result = await operation(bridge, ...args);
-        await bridge.receipts?.record("data");
+      return withContext({ ...connection, env }, request, async (context) => {
+        const result = await operation(context, ...args);
+        await context.receipts?.record("data");
         return result;
       });
     },
