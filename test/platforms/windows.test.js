@@ -11,7 +11,7 @@ vi.stubEnv("PATHEXT", ".exe");
 afterAll(() => void Object.defineProperty(process, "platform", platform));
 
 const { cursor } = await import("../../src/hosts/cursor/host.ts");
-const { hermesWiring } = await import("../../src/hosts/hermesWiring.ts");
+const { hermesWiring } = await import("../../src/hosts/hermes/wiring.ts");
 const { findProgram } = await import("../../src/settings/find-program.ts");
 const { hookOf } = await import("../../src/setup/scripts.ts");
 const { READ, withPlainFile } = await import("../../src/store/files.ts");
