@@ -12,6 +12,7 @@ import { oversightOf } from "./oversight/oversight.ts";
 import { stalls } from "./oversight/stalls.ts";
 import { postHousekeeping } from "./posts/post-housekeeping.ts";
 import { lostJobs } from "./runs/run-rules.ts";
+import { moveTask } from "./tasks/move.ts";
 
 export const ARCHIVE_AFTER_DAYS = 7;
 const EXPIRE_AFTER = 24 * HOUR;
@@ -75,7 +76,7 @@ export function deadlines(view: BoardView, tasks: Task[]): Deadline[] {
       return [{ at: 0, task, event: { type: "delivery.orphaned", task: id } }];
     }
     const body = `Its holder, ${describeHolder(holder)}, has been silent for 24 hours.`;
-    const event = { type: "task.changed", task: id, action: "expire", status: "failed", body, wake: true } as const;
+    const event = moveTask(task, "expire", { body, wake: true });
     return [{ at: expiryOf(task, holder, view), task, event }];
   });
 }

@@ -3,9 +3,10 @@
 import { HUMAN } from "../base/names.ts";
 import { findNotice } from "../board/inbox/evolve-delivery.ts";
 import type { BoardEvent } from "../board/model/events.ts";
-import { handsOverWork, isSpokenFor, type Task } from "../board/model/task.ts";
+import { handsOverWork, isOpen, isSpokenFor, type Task } from "../board/model/task.ts";
 import { type BoardView, workTreeOf } from "../board/model/view.ts";
 import { cooldownOf } from "../board/runs/quota.ts";
+import { moveTask } from "../board/tasks/move.ts";
 import { fallbacksFor } from "../runs/cooldown.ts";
 import { permit } from "../runs/rights/permit.ts";
 import { forFolder } from "../runs/rights/project-environment.ts";
@@ -31,8 +32,8 @@ export async function fallBack(items: Item[], anyCourier: Courier): Promise<void
     await courier.record(({ board }): BoardEvent[] => {
       // Another courier may have been quicker, or the agent may have taken it after all.
       const fresh = board.tasks.get(task.id);
-      if (!fresh || !findNotice(fresh, refOf(item))) return [];
-      return [{ type: "task.changed", task: task.id, action: "handoff", status: "pending", to, body, wake: true }];
+      if (!fresh || !isOpen(fresh) || !findNotice(fresh, refOf(item))) return [];
+      return [moveTask(fresh, "handoff", { to, body, wake: true })];
     });
   }
 }

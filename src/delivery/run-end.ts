@@ -6,6 +6,7 @@ import type { BoardEvent } from "../board/model/events.ts";
 import type { Run, RunEnd } from "../board/model/run.ts";
 import { isClaimable, type Notice, type Task } from "../board/model/task.ts";
 import type { BoardView } from "../board/model/view.ts";
+import { moveTask } from "../board/tasks/move.ts";
 import { cooldownAfter, hasFallback } from "../runs/cooldown.ts";
 import type { Config } from "../settings/config.ts";
 
@@ -124,12 +125,10 @@ function givenBack(
   return board.tasks
     .where(({ status }) => status === "working")
     .filter(isInHand)
-    .map(({ id, abandoned }) => ({
-      type: "task.changed",
-      task: id,
-      action: "abandon",
-      status: abandoned && !run.canceled && !mayMove ? "failed" : "pending",
-      body: body.flat().join("\n"),
-      wake: run.canceled ? undefined : true,
-    }));
+    .map((task) =>
+      moveTask(task, task.abandoned && !run.canceled && !mayMove ? "giveUp" : "abandon", {
+        body: body.flat().join("\n"),
+        wake: run.canceled ? undefined : true,
+      }),
+    );
 }

@@ -8,6 +8,7 @@ import type { Run } from "../board/model/run.ts";
 import type { Task } from "../board/model/task.ts";
 import { paginate } from "../board/model/task-table.ts";
 import type { BoardView } from "../board/model/view.ts";
+import { renameOldFields } from "../board/stored/format-1.ts";
 import { arrivalOf, asSeenHere, restateAsSeenHere } from "../board/team/elsewhere.ts";
 import { readCommit } from "./board-commits.ts";
 import { type ArchiveRecord, type Commit, type Model, shardByHash } from "./journal/format.ts";
@@ -30,6 +31,11 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
   readCommit,
   export: exportBoard,
   import: importBoard,
+  upgrade({ tasks, unread, records }, shard) {
+    const archived =
+      shard?.startsWith("tasks-") && Array.isArray(records) ? records.map((record) => record?.value) : [];
+    for (const task of [tasks, unread, archived].flat()) renameOldFields(task);
+  },
   paginate: ({ tasks }) => ({ field: "tasks", pages: paginate(tasks as Task[]) }),
   apply(board, { events, actor, at, seq, asOf, elsewhere, recovery }, offset) {
     const machine = elsewhere?.machine;

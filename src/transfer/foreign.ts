@@ -28,7 +28,7 @@ export function foreignTask(source: string, given: Given, details: Origin["detai
     subject: isTooLong ? shorten(subject, MAX_SUBJECT_CHARACTERS) : subject.trim() ? subject : "(no subject)",
     body: isTooLong ? `${subject}\n\n${body}`.trimEnd() : body,
     to,
-    open: to === null || undefined,
+    unassigned: to === null || undefined,
     updatedAt: given.updatedAt ?? createdAt,
     files: filled(given.files),
     changedFiles: filled(given.changedFiles),

@@ -23,8 +23,8 @@ export function readOwn(json: Json): BoardData {
   return {
     format: "agentbridge",
     ...rest,
-    tasks: tasks.map(({ archived, noWake, ...record }, index) => ({
-      record,
+    tasks: tasks.map(({ archived, noWake, open, ...record }, index) => ({
+      record: { ...record, unassigned: open },
       archived,
       noWake,
       where: () => json.where("tasks", index),
@@ -43,7 +43,7 @@ export function* ownLines(data: BoardData): Generator<string> {
   const { nextId, projects, agents, coordinators, advisors, rounds } = data;
   const header = { format: OWN_FORMAT, version: FORMAT_VERSION, exportedAt: isoTime(Date.now()), nextId };
   yield `${JSON.stringify(header).slice(0, -1)},`;
-  const tasks = data.tasks.map((item) => fieldsOf(item, TASK.shape));
+  const tasks = data.tasks.map((item) => fieldsOf(item, TASK.shape, { open: item.record.unassigned }));
   const posts = data.posts.map((item) => fieldsOf(item, POST.shape));
   const lists = Object.entries<object[]>({ projects, agents, coordinators, advisors, rounds, tasks, posts });
   for (const [name, records] of lists) {
@@ -55,7 +55,12 @@ export function* ownLines(data: BoardData): Generator<string> {
   }
 }
 
-function fieldsOf({ record, archived, noWake }: Item<object>, shape: object): object {
-  const all: Record<string, unknown> = { ...record, archived: archived || undefined, noWake: noWake || undefined };
+function fieldsOf({ record, archived, noWake }: Item<object>, shape: object, renamed?: object): object {
+  const all: Record<string, unknown> = {
+    ...record,
+    ...renamed,
+    archived: archived || undefined,
+    noWake: noWake || undefined,
+  };
   return Object.fromEntries(Object.keys(shape).map((field) => [field, all[field]]));
 }

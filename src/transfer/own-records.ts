@@ -21,7 +21,7 @@ type LeftBehind =
   | "holder"
   | "displaced"
   | "conversation"
-  | "job"
+  | "runId"
   | "workflow"
   | "step"
   | "depth"
@@ -95,6 +95,7 @@ export const TASK = z.object({
   key: maybe(label),
   requiredReviewer: maybe(name),
   reviewer: maybe(name),
+  // The task calls this `unassigned`.
   open: maybe(z.literal(true)),
   resumeAt: maybe(z.enum(OPEN_STATUSES)),
   workTree: maybe(path),
@@ -105,7 +106,7 @@ export const TASK = z.object({
   changedFiles: maybe(z.array(path)),
   code: maybe(CODE),
   noWake: maybe(z.boolean()),
-} satisfies Fields<Task, "archived" | "noWake">);
+} satisfies Fields<Omit<Task, "unassigned">, "open" | "archived" | "noWake">);
 
 export const POST = z.object({
   id,

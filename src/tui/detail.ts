@@ -80,7 +80,7 @@ async function taskDetail(task: Task, need: Need | undefined, context: Context, 
   blocks.push(
     ...field("Reviewer", reviewerOf(task)),
     ...field("After", task.after && firstFew(task.after, 20)),
-    ...field("Run", task.job),
+    ...field("Run", task.runId),
     ...field("Files", task.files && firstFew(task.files, 20)),
     ...field("Changed", task.changedFiles && firstFew(task.changedFiles, 20)),
   );

@@ -47,7 +47,8 @@ export async function advance(
     const agent = step && runnerOfStep(step, flow);
     if (agent && !room.has(agent)) room.set(agent, hasRoomFor({ id: "", agent }, board, runLimits(config)));
     if (!step || !task || (agent && !room.get(agent))) continue;
-    await begin(step, task, flow, track);
+    // The board may change while the step is prepared, so that is done on a copy, which the commit checks.
+    await begin(step, { ...task }, flow, track);
     return true;
   }
   return false;
@@ -66,7 +67,7 @@ function moveAfter(
     };
   }
   const hasEnded = task && (!isOpen(task) || task.status === "changes_requested");
-  return step && hasEnded ? settle(step, task, workflow, flow) : { events: [] };
+  return step && hasEnded ? settle(step, { ...task }, workflow, flow) : { events: [] };
 }
 
 /** Decides again on the newest state. A task that needs nothing is merely no longer due. */
@@ -90,7 +91,7 @@ async function begin(step: Step, task: Task, flow: Flow, track: (work: Promise<u
   const version = task.thread?.length;
   const { events, run, grant, progress } = await beginningOf(step, task, flow).catch((thrown): Beginning => {
     const { message, next } = toBridgeError(thrown);
-    return { events: [move(task.id, "fail", `It could not begin: ${message} ${next}`)] };
+    return { events: [move(task, "failStep", `It could not begin: ${message} ${next}`)] };
   });
   let runId: string | undefined;
   let isBegun = false;

@@ -50,9 +50,9 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   });
   for (const [condition, wanted] of conditionsOf(spec)) {
     if (isTrue(await render(condition, givens, flow, "person")) === wanted) continue;
-    return { events: [begun(WORKFLOW, "", "skipped"), move(task.id, "done", "")], progress: { state: "skipped" } };
+    return { events: [begun(WORKFLOW, "", "skipped"), move(task, "skipStep", "")], progress: { state: "skipped" } };
   }
-  if (spec.vote) return { events: [begun(WORKFLOW, ""), move(task.id, "done", await tally(spec.vote, flow))] };
+  if (spec.vote) return { events: [begun(WORKFLOW, ""), move(task, "countVotes", await tally(spec.vote, flow))] };
 
   const assignment = flow.started.assignments[step.index];
   const reader = assignment && assignment.agent !== HUMAN ? "agent" : "person";
@@ -63,7 +63,7 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   if (runnerOfStep(step, flow)) requireWorkTree(flow);
   const notes = await snapshotBefore(step, task, flow);
   if (spec.approval !== undefined) {
-    const asking = move(task.id, "review", body, { reviewer: HUMAN });
+    const asking = move(task, "askApproval", body, { reviewer: HUMAN });
     return { events: [...notes, begun(WORKFLOW, ""), asking], progress: { state: "approval", detail: body } };
   }
   const place = { project: task.project ?? "", items: [], depth: 1, queued: true as const, supervisor: thisProcess() };

@@ -2,20 +2,15 @@
 
 import { unmetAmong } from "../board/inbox/dependencies.ts";
 import type { Board } from "../board/model/board.ts";
-import type { BoardEvent, TaskChanged } from "../board/model/events.ts";
+import type { BoardEvent, ChangeDetails } from "../board/model/events.ts";
+import type { Move } from "../board/model/lifecycle.ts";
 import { isOpen, type Task } from "../board/model/task.ts";
 import { stepTaskIds, type Workflow, type WorkflowStop } from "../board/model/workflow.ts";
+import { moveTask } from "../board/tasks/move.ts";
 import { type BoardStore, taskFinder } from "../store/board-store.ts";
 
-const STATUS_AFTER = { done: "completed", fail: "failed", cancel: "canceled", review: "review_requested" } as const;
-
-export function move(
-  task: string,
-  action: keyof typeof STATUS_AFTER,
-  body: string,
-  more?: Partial<TaskChanged>,
-): BoardEvent {
-  return { type: "task.changed", task, action, status: STATUS_AFTER[action], body, wake: true, ...more };
+export function move(task: Task, how: Move, body: string, more?: ChangeDetails): BoardEvent {
+  return moveTask(task, how, { body, wake: true, ...more });
 }
 
 /** Closed tasks leave the board when there are many. */
@@ -30,13 +25,12 @@ export async function again(ids: string[], body: string, store: BoardStore): Pro
   const events: BoardEvent[] = [];
   for (const id of ids) {
     const task = await find(id);
-    if (!task || isOpen(task)) continue;
     const before: Pick<Task, "id" | "status">[] = [];
-    for (const other of task.after ?? []) {
+    for (const other of task?.after ?? []) {
       before.push({ id: other, status: all.has(other) ? "pending" : ((await find(other))?.status ?? "pending") });
     }
-    const reopening = { type: "task.changed", task: id, action: "reopen", status: "pending", body } as const;
-    events.push(...restored(task, store.state), { ...reopening, unmet: unmetAmong(before) });
+    if (!task || isOpen(task)) continue;
+    events.push(...restored(task, store.state), moveTask(task, "repeat", { body, unmet: unmetAmong(before) }));
   }
   return events;
 }
@@ -45,15 +39,14 @@ export type Ending = Pick<WorkflowStop, "reason"> & { status: WorkflowStop["stat
 
 /** Closes the workflow's task, and cancels the steps that are left, which stops their runs. */
 export function ending(workflow: Workflow, { status, reason, quiet }: Ending, board: Board): BoardEvent[] {
-  const isLeft = (id: string) => isOpen(board.tasks.get(id) ?? { status: "canceled" });
-  const action = status === "completed" ? "done" : status === "failed" ? "fail" : "cancel";
+  const left = (ids: string[]) => ids.flatMap((id) => board.tasks.get(id) ?? []).filter(isOpen);
+  const how = status === "completed" ? "endCompleted" : status === "failed" ? "endFailed" : "endCanceled";
   return [
     { type: "workflow.ended", workflow: workflow.id },
     // From the last, so that none is passed on to followers that are about to close.
-    ...stepTaskIds(workflow)
-      .filter(isLeft)
+    ...left(stepTaskIds(workflow))
       .reverse()
-      .map((id) => move(id, "cancel", "The workflow has ended.")),
-    ...(isLeft(workflow.id) ? [move(workflow.id, action, reason, { quiet })] : []),
+      .map((step) => move(step, "endCanceled", "The workflow has ended.")),
+    ...left([workflow.id]).map((own) => move(own, how, reason, { quiet })),
   ];
 }

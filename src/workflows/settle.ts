@@ -41,7 +41,7 @@ export async function settle(step: Step, task: Task, workflow: Workflow, flow: F
   if (task.status === "canceled") return stopping({ status: "canceled", reason: `The step ${name} was canceled.` });
   if (task.status === "changes_requested") {
     const verdict = task.thread?.findLast(({ kind }) => kind === "changes")?.body ?? "";
-    return { events: [move(task.id, "fail", `It was not approved. ${await wholeText(store, verdict)}`.trim())] };
+    return { events: [move(task, "failStep", `It was not approved. ${await wholeText(store, verdict)}`.trim())] };
   }
   const { result, error } = await readOutcome(step, flow);
   if (task.status === "completed") {
@@ -53,10 +53,10 @@ export async function settle(step: Step, task: Task, workflow: Workflow, flow: F
       };
     if (mayLoop) return goingBack("round", loop.body, round);
     const reason = `In round ${used("round") + 1} of ${(loop?.max ?? 0) + 1}, ${unmet}:\n${result}`;
-    return { events: [...restored(task, store.state), move(task.id, "fail", shorten(reason, MAX_REASON_CHARACTERS))] };
+    return { events: [...restored(task, store.state), move(task, "failStep", shorten(reason, MAX_REASON_CHARACTERS))] };
   }
 
-  const end = task.job ? (await findRun(store, task.job))?.end : undefined;
+  const end = task.runId ? (await findRun(store, task.runId))?.end : undefined;
   // Only a step that could not begin fails while it still waits.
   const isHeldUp = task.step?.waits === true;
   const isInterrupted = end?.status === "lost" || HOPELESS.includes(end?.error?.code ?? "") || isHeldUp;
@@ -69,7 +69,7 @@ export async function settle(step: Step, task: Task, workflow: Workflow, flow: F
   }
   if (spec.optional && end?.status !== "lost" && !isHeldUp) {
     return {
-      events: [...restored(task, store.state), move(task.id, "done", "")],
+      events: [...restored(task, store.state), move(task, "excuseStep", "")],
       progress: { state: "failed", detail: `It is optional. ${error}` },
     };
   }

@@ -114,6 +114,33 @@ test("what only the derived files of format 1 still hold is kept", async ({ box 
   expect(outline(await box.json("board --all --as devin", then))).toEqual(outline(answers["board --all"]));
 });
 
+test.for([
+  ["journal", keepOnlyTheJournal],
+  ["derived files", (data) => rmSync(join(data, "activity.jsonl"))],
+])(
+  "the fields of tasks that have been renamed since are read from the %s of format 1",
+  async ([, prepare], { box }) => {
+    const then = restore(box, prepare);
+    const { tasks } = JSON.parse(readFileSync(join(FOLDER, "data", "board.json"), "utf8"));
+    const renamed = tasks.filter(({ open, job }) => open || job).map(({ id, open, job }) => [id, open, job]);
+    expect(renamed).toHaveLength(5);
+    await box.json("send --subject New --to helper --no-wake", then);
+    const kept = snapshotOf(box).tasks.filter(({ unassigned, runId }) => unassigned || runId);
+    expect(kept.map(({ id, unassigned, runId }) => [id, unassigned, runId])).toEqual(renamed);
+    expect((await contentsOf(box, then)).tasks.find(({ id }) => id === "22")).toMatchObject({ open: true });
+  },
+);
+
+test("a task in the archive of format 1 keeps its run when the journal is lost", async ({ box }) => {
+  const then = restore(box, (data) => rmSync(join(data, "activity.jsonl")));
+  const shard = JSON.parse(box.read("archive/tasks-0.json"));
+  shard.records[0].value.job = "run-50";
+  box.write(join(box.data, "archive", "tasks-0.json"), JSON.stringify(shard));
+  await box.json("clean", then);
+  keepOnlyTheJournal(box.data);
+  expect(await box.json(`show ${shard.records[0].key}`, then)).toMatchObject({ runId: "run-50" });
+});
+
 test("a process of format 1 that still runs keeps what it wrote first, and spoils nothing afterwards", async ({
   box,
 }) => {

@@ -31,7 +31,7 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
       const task = taskInPlay(board, event.task);
       const names = [task?.from, task?.to, task?.reviewer, task?.requiredReviewer, event.to, event.reviewer];
       const followers = isOpen(event) ? [] : board.tasks.waitingFor(event.task);
-      return task?.open ? [EVERYONE] : [...names, ...followers.flatMap(({ from, to }) => [from, to])];
+      return task?.unassigned ? [EVERYONE] : [...names, ...followers.flatMap(({ from, to }) => [from, to])];
     }
     case "task.restored":
       return [event.record.from, event.record.to];

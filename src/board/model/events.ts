@@ -1,7 +1,7 @@
 import type { NoticeRef, SessionFacts } from "./board.ts";
 import type { CodeNote } from "./code.ts";
 import type { ImportEvent } from "./import-events.ts";
-import type { Action } from "./lifecycle.ts";
+import type { StoredAction } from "./lifecycle.ts";
 import type { MachineEvent } from "./machines.ts";
 import type { MeterEvent } from "./meters.ts";
 import type { PostEvent } from "./post-events.ts";
@@ -14,7 +14,7 @@ import type { RunEvent } from "./run-events.ts";
 import type { Actor, Attempt, Call, Cause, Hold, Status, Task, TaskDetails, Unmet } from "./task.ts";
 import type { WorkflowEvent } from "./workflow.ts";
 
-/** What the journal stores. A change to any of these is a change of file format, and of `stored-events.ts`. */
+/** What the journal stores. A change to any of these is a change of file format, and of `stored/events.ts`. */
 export type BoardEvent =
   | TaskSent
   | TaskChanged
@@ -58,12 +58,20 @@ export interface TaskLinked {
   wake?: true;
 }
 
-export interface TaskChanged {
-  type: "task.changed";
-  task: string;
-  /** `expire` and `abandon` are what housekeeping and the launcher do to a task whose holder has gone. A `handoff` is a `reassign` whose body is a brief. */
-  action: Action | "expire" | "abandon" | "handoff";
-  status: Status;
+/** No object literal has a private member, not even a copy of an event, so only `moveTask` can make a `TaskChanged`. */
+declare class MadeByMoveTask {
+  private readonly brand: never;
+}
+
+export interface TaskChanged extends ChangeDetails, MadeByMoveTask {
+  readonly type: "task.changed";
+  readonly task: string;
+  readonly action: StoredAction;
+  readonly status: Status;
+}
+
+/** What may go with a move. */
+export interface ChangeDetails {
   body?: string;
   /** The new assignee. */
   to?: string;
@@ -82,7 +90,7 @@ export interface TaskChanged {
 type NoteKind = "late_result" | "denied" | "snapshot" | "worktree";
 
 /** What events add to a thread. An import may bring other kinds. */
-export type EntryKind = Exclude<TaskChanged["action"], "done"> | "result" | NoteKind;
+export type EntryKind = Exclude<StoredAction, "done"> | "result" | NoteKind;
 
 interface Shown {
   /** It is for guidance that still stood when it was shown. A receipt comes later, and so may a withdrawal. */

@@ -1,17 +1,27 @@
 import { HUMAN } from "../../base/names.ts";
-import { OPEN_STATUSES, STATUSES, type Status, type Task } from "./task.ts";
+import { CLOSED_STATUSES, OPEN_STATUSES, STATUSES, type Status, type Task } from "./task.ts";
 
 type Role = "sender" | "assignee" | "reviewer" | "anyone";
 
-interface Transition {
-  who: Role;
+interface Row {
   from: readonly Status[];
   to(task: Task): Status;
-  /** How the action reads in a sentence: "cannot be …". */
+  /** How the move reads in a sentence: "cannot be …". */
   done: string;
 }
 
-/** The lifecycle. Who holds a working task is a separate matter, in `claims.ts`. */
+interface Transition extends Row {
+  who: Role;
+}
+
+interface SystemMove extends Row {
+  /** The action that the journal and the thread record, and whose effect it has. Without one, it has its own. */
+  storedAs?: Action | "abandon";
+  /** The event that makes this move by itself, with no `task.changed`. */
+  impliedBy?: "run.admitted" | "run.moved" | "workflow.started";
+}
+
+/** The moves that a caller can ask for by name. Who holds a working task is a separate matter, in `claims.ts`. */
 export const TRANSITIONS = {
   claim: { who: "assignee", from: ["pending", "changes_requested", "working"], to: () => "working", done: "claimed" },
   question: { who: "assignee", from: ["pending", "working"], to: () => "input_required", done: "asked about" },
@@ -36,17 +46,77 @@ export const TRANSITIONS = {
   reassign: { who: "sender", from: OPEN_STATUSES, to: () => "pending", done: "reassigned" },
   reopen: {
     who: "sender",
-    from: ["failed", "canceled", "completed"],
+    from: CLOSED_STATUSES,
     to: (task) => (task.status === "completed" ? "changes_requested" : "pending"),
     done: "reopened",
   },
   comment: { who: "anyone", from: STATUSES, to: (task) => task.status, done: "commented on" },
 } as const satisfies Record<string, Transition>;
 
-export type Action = keyof typeof TRANSITIONS;
+/** The moves that housekeeping, runs and workflows make. No caller can ask for one by name. */
+const SYSTEM_MOVES = {
+  // The holder has been silent for a day.
+  expire: { from: ["working"], to: () => "failed", done: "expired" },
+  // A woken run has ended, or was lost, with the task in hand. The second time, the task is given up.
+  abandon: { from: ["working"], to: () => "pending", done: "taken back" },
+  giveUp: { from: ["working"], to: () => "failed", done: "given up", storedAs: "abandon" },
+  // This is a `reassign` whose body is a brief. A fallback makes it, and so does `handoff` after checks of its own.
+  handoff: { from: OPEN_STATUSES, to: () => "pending", done: "handed off" },
 
-export function isAllowedFrom(action: Action, status: Status): boolean {
-  const { from }: Transition = TRANSITIONS[action];
+  admitRun: { from: ["pending"], to: () => "working", done: "begun", impliedBy: "run.admitted" },
+  requeueRun: { from: ["pending", "working"], to: () => "pending", done: "queued again", impliedBy: "run.moved" },
+  startWorkflow: { from: ["pending", "working"], to: () => "working", done: "started", impliedBy: "workflow.started" },
+  // The run or the workflow that the task belongs to has ended.
+  endCompleted: { from: OPEN_STATUSES, to: () => "completed", done: "finished", storedAs: "done" },
+  endFailed: { from: OPEN_STATUSES, to: () => "failed", done: "failed", storedAs: "fail" },
+  endCanceled: { from: OPEN_STATUSES, to: () => "canceled", done: "canceled", storedAs: "cancel" },
+
+  skipStep: { from: ["pending"], to: () => "completed", done: "skipped", storedAs: "done" },
+  countVotes: { from: ["pending"], to: () => "completed", done: "decided by vote", storedAs: "done" },
+  askApproval: { from: ["pending"], to: () => "review_requested", done: "put up for approval", storedAs: "review" },
+  // The step could not begin, was not approved, or has used its last round without meeting its condition.
+  failStep: {
+    from: ["pending", "changes_requested", "completed"],
+    to: () => "failed",
+    done: "failed",
+    storedAs: "fail",
+  },
+  // An optional step has failed, and the steps after it are to go on.
+  excuseStep: { from: ["failed"], to: () => "completed", done: "passed over", storedAs: "done" },
+  // This serves a retry, another round of a loop, and a workflow that is resumed.
+  repeat: { from: CLOSED_STATUSES, to: () => "pending", done: "done again", storedAs: "reopen" },
+} as const satisfies Record<string, SystemMove>;
+
+/** Every way in which a task's status can change. */
+export const MOVES = { ...TRANSITIONS, ...SYSTEM_MOVES };
+
+export type Action = keyof typeof TRANSITIONS;
+export const ACTIONS = Object.keys(TRANSITIONS) as Action[];
+
+type MovesWith<Field> = {
+  [Name in keyof typeof MOVES]: (typeof MOVES)[Name] extends Field ? Name : never;
+}[keyof typeof MOVES];
+export type ImpliedMove = MovesWith<{ impliedBy: string }>;
+/** A move that is stored as a `task.changed`. */
+export type Move = Exclude<keyof typeof MOVES, ImpliedMove>;
+/** What a `task.changed` calls its move. */
+export type StoredAction = Exclude<Move, MovesWith<{ storedAs: string }>>;
+
+export const STORED_ACTIONS = Object.entries(MOVES).flatMap(([name, row]) =>
+  "storedAs" in row || "impliedBy" in row ? [] : [name as StoredAction],
+);
+
+export function storedAction(move: Move): StoredAction {
+  const row = MOVES[move];
+  return "storedAs" in row ? row.storedAs : (move as StoredAction);
+}
+
+export function impliedStatus(move: ImpliedMove): Status {
+  return MOVES[move].to();
+}
+
+export function isAllowedFrom(move: Move, status: Status): boolean {
+  const { from }: Row = MOVES[move];
   return from.includes(status);
 }
 

@@ -4,7 +4,8 @@ import type { ProcessId } from "./run.ts";
 import type { StepFacts, WorkflowFacts } from "./workflow.ts";
 
 export const OPEN_STATUSES = ["pending", "working", "input_required", "review_requested", "changes_requested"] as const;
-export const STATUSES = [...OPEN_STATUSES, "completed", "failed", "canceled"] as const;
+export const CLOSED_STATUSES = ["completed", "failed", "canceled"] as const;
+export const STATUSES = [...OPEN_STATUSES, ...CLOSED_STATUSES] as const;
 export type Status = (typeof STATUSES)[number];
 
 /** Least urgent first. */
@@ -42,7 +43,8 @@ export interface TaskDetails {
 
 export interface Task extends TaskDetails {
   id: string;
-  status: Status;
+  /** Only `applyMove` changes it. */
+  readonly status: Status;
   body: Text;
   from: string;
   createdAt: string;
@@ -58,7 +60,7 @@ export interface Task extends TaskDetails {
   /** The depth of the run that sent it. */
   depth?: number;
   /** It was sent to nobody in particular, and goes back to that when released. */
-  open?: true;
+  unassigned?: true;
   holder?: Holder;
   /** Holders who lost the claim to someone or something else, and may still report late. */
   displaced?: string[];
@@ -76,7 +78,7 @@ export interface Task extends TaskDetails {
   /** The host's own id for the last run that worked on it, so that a reply can resume that conversation. */
   conversation?: string;
   /** The run that was asked to do it, and whose final text completes it. No session can take it meanwhile. */
-  job?: string;
+  runId?: string;
   /** It stands for a whole workflow. */
   workflow?: WorkflowFacts;
   step?: StepFacts;
@@ -248,11 +250,11 @@ export function isUnclaimed(task: Pick<Task, "status">): boolean {
 }
 
 /** It is in the hands of a run that was asked, or of a workflow, and so is no session's to take. */
-export function isSpokenFor({ job, workflow, step }: Pick<Task, "job" | "workflow" | "step">): boolean {
-  return job !== undefined || workflow !== undefined || step?.waits === true;
+export function isSpokenFor({ runId, workflow, step }: Pick<Task, "runId" | "workflow" | "step">): boolean {
+  return runId !== undefined || workflow !== undefined || step?.waits === true;
 }
 
-export function isClaimable(task: Pick<Task, "status" | "held" | "job" | "workflow" | "step">): boolean {
+export function isClaimable(task: Pick<Task, "status" | "held" | "runId" | "workflow" | "step">): boolean {
   return isUnclaimed(task) && !task.held && !isSpokenFor(task);
 }
 

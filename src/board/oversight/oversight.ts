@@ -48,8 +48,8 @@ export function oversightOf(task: Task, view: BoardView): Oversight | undefined 
     return watch(task, task.step ? WORKFLOW : task.to, "blocked", lastMoved(task), view);
 
   const isInHand = task.status === "working" && holder !== undefined;
-  const run = view.board.runs.get(task.job ?? (isInHand ? (holder.session ?? "") : ""));
-  if (run || task.job) return ofRun(task, run, view);
+  const run = view.board.runs.get(task.runId ?? (isInHand ? (holder.session ?? "") : ""));
+  if (run || task.runId) return ofRun(task, run, view);
   const duty = dutyOf(task, view);
   const call = task.notices.findLast(({ kind }) => callsToAct(kind));
   if (isInHand && !(duty && call)) return ofHolder(task, holder, view);

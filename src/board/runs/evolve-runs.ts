@@ -6,6 +6,7 @@ import { type Job, type Run, triesOf } from "../model/run.ts";
 import type { RunEvent } from "../model/run-events.ts";
 import { isOpen, type Task } from "../model/task.ts";
 import { sumUsage } from "../model/usage.ts";
+import { applyMove } from "../tasks/move.ts";
 
 type EventOf<Type> = Extract<RunEvent, { type: Type }>;
 
@@ -24,7 +25,7 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
     case "run.admitted":
       run.queued = undefined;
       if (!task) return;
-      task.status = "working";
+      applyMove(task, "admitRun");
       task.holder = { name: run.agent, session: run.id, since: context.at };
       return;
     case "run.launched":
@@ -43,7 +44,9 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
       Object.assign(run, { context: undefined, peakPercent: undefined });
       run.tries = [...(run.tries ?? []), event.left];
       openSession(board, run, context);
-      if (task) Object.assign(task, { to: event.agent, status: "pending", holder: undefined, delivery: "queued" });
+      if (!task) return;
+      applyMove(task, "requeueRun");
+      Object.assign(task, { to: event.agent, holder: undefined, delivery: "queued" });
       return;
     case "run.canceled":
       run.canceled ??= event.reason;
@@ -58,7 +61,7 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
 /** The task that a run was asked to do, unless it has been closed or given to somebody else. */
 export function taskOfJob({ id, job }: Run, board: Board): Task | undefined {
   const task = job && board.tasks.get(job.task);
-  return task?.job === id && isOpen(task) ? task : undefined;
+  return task?.runId === id && isOpen(task) ? task : undefined;
 }
 
 function startRun(board: Board, started: Run<string>, context: EventContext): void {
@@ -76,7 +79,7 @@ function startRun(board: Board, started: Run<string>, context: EventContext): vo
   if (asker && asker !== run) asker.children = [...(asker.children ?? []), id];
   const asked = job && board.tasks.get(job.task);
   // No session is told of it, since it is this run's alone.
-  if (asked) Object.assign(asked, { job: id, notices: [], step: asked.step && { ...asked.step, run: id } });
+  if (asked) Object.assign(asked, { runId: id, notices: [], step: asked.step && { ...asked.step, run: id } });
 
   const chains = new Set([chain]);
   for (const item of items) {
@@ -114,7 +117,7 @@ function endRun(board: Board, run: Run, event: EventOf<"run.ended">, context: Ev
   board.sessions.delete(id);
   coolDown(board, run, event, context);
   const task = run.job && board.tasks.get(run.job.task);
-  const isAnswered = task?.job === id && task.status === "completed";
+  const isAnswered = task?.runId === id && task.status === "completed";
   if (isAnswered) task.delivery = "acknowledged";
   run.end = { ...end, at: context.at, answer: isAnswered ? task.result : undefined };
 

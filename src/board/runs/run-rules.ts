@@ -4,6 +4,7 @@ import type { BoardEvent } from "../model/events.ts";
 import type { Run, RunEnd } from "../model/run.ts";
 import { actorKey, isOpen, type Task } from "../model/task.ts";
 import type { BoardView } from "../model/view.ts";
+import { moveTask } from "../tasks/move.ts";
 import { taskOfJob } from "./evolve-runs.ts";
 import { lifeOfRun } from "./liveness.ts";
 
@@ -36,7 +37,7 @@ export function reasonToStop(id: string, board: Board): string | undefined {
   if (run.canceled || taskOfJob(run, board)) return run.canceled;
   if (!run.job) return lossOfWork(run, board);
   const task = board.tasks.get(run.job.task);
-  return `task ${run.job.task} was ${task?.job === id ? task.status : "given to somebody else"}`;
+  return `task ${run.job.task} was ${task?.runId === id ? task.status : "given to somebody else"}`;
 }
 
 /** A woken run that has been relieved of a task may never hear of it, and would go on editing for it. */
@@ -57,7 +58,7 @@ function lossOfWork(run: Run, board: Board): string | undefined {
 /** The run that had this task before, and has not ended yet. No other starts on it until then. */
 export function formerRunOf(task: Task, { runs }: Board): Run | undefined {
   return [...runs.values()].find((run) =>
-    run.job ? run.job.task === task.id && task.job !== run.id : wasTakenFrom(task, run),
+    run.job ? run.job.task === task.id && task.runId !== run.id : wasTakenFrom(task, run),
   );
 }
 
@@ -74,29 +75,27 @@ export interface JobEnd extends RunEnd {
 /** Closes a job's task and its run together. An answer that comes too late for that is kept in the thread. */
 export function endOfJob(run: Run, { answer, quiet, ...end }: JobEnd, board: Board): BoardEvent[] {
   const task = run.job?.task ?? "";
-  const isInTime = board.runs.has(run.id) && taskOfJob(run, board) !== undefined;
+  const inHand = board.runs.has(run.id) ? taskOfJob(run, board) : undefined;
   const ended = (how: RunEnd): BoardEvent[] =>
     board.runs.has(run.id) ? [{ type: "run.ended", run: run.id, summary: how.error?.code ?? how.status, ...how }] : [];
-  if (!isInTime) {
+  if (!inHand) {
     // A run that was given up on has no record left to hold its last words.
     const body = answer ?? (board.runs.has(run.id) ? undefined : end.error?.tail);
     const late: BoardEvent[] = body ? [{ type: "task.noted", task, kind: "late_result", body }] : [];
     const error = { code: "ABORTED", message: `It was canceled, as ${reasonToStop(run.id, board)}.` } as const;
     return [...late, ...ended(end.error ? end : { ...end, status: "canceled", error })];
   }
-  const change = { type: "task.changed", task, wake: true, quiet } as const;
+  const change = { wake: true, quiet } as const;
   const { path, patch, notInPatch = [] } = end.worktree ?? {};
   const where = notInPatch.length > 0 ? "partly in" : "in";
   const place = `Its changes are in a checkout of their own, ${path}${patch ? `, and ${where} the patch ${patch}` : ""}`;
   const notes: BoardEvent[] = path ? [{ type: "task.noted", task, kind: "worktree", body: place }] : [];
-  if (!end.error) return [...notes, { ...change, action: "done", status: "completed", body: answer }, ...ended(end)];
+  if (!end.error) return [...notes, moveTask(inHand, "endCompleted", { ...change, body: answer }), ...ended(end)];
   const { code, message, tail } = end.error;
   const body = [`${run.id}, ${code}: ${message}`, ...(tail ? [`Its last output:\n${tail}`] : [])].join("\n");
   return [
     ...notes,
-    end.status === "canceled"
-      ? { ...change, action: "cancel", status: "canceled", body }
-      : { ...change, action: "fail", status: "failed", body },
+    moveTask(inHand, end.status === "canceled" ? "endCanceled" : "endFailed", { ...change, body }),
     ...ended(end),
   ];
 }

@@ -19,7 +19,7 @@ import {
   where,
 } from "../../base/shapes.ts";
 import type { BoardEvent } from "../model/events.ts";
-import { type Action, TRANSITIONS } from "../model/lifecycle.ts";
+import { STORED_ACTIONS } from "../model/lifecycle.ts";
 import { CALLS_TO_ACT } from "../model/task.ts";
 import { closing, postDetails, round, storedPost, wholePost } from "./posts.ts";
 import { processId } from "./processes.ts";
@@ -56,7 +56,7 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
   "task.sent": { task: id, body: text, ...DETAILS, unmet, wake: onlyTrue },
   "task.changed": {
     task: id,
-    action: oneOf([...(Object.keys(TRANSITIONS) as Action[]), "expire", "abandon", "handoff"]),
+    action: oneOf(STORED_ACTIONS),
     status,
     body: maybeText,
     to: maybeText,

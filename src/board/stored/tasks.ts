@@ -46,6 +46,7 @@ import {
   type Unmet,
 } from "../model/task.ts";
 import { MAX_STEPS, type WorkflowFacts } from "../model/workflow.ts";
+import { renameOldFields } from "./format-1.ts";
 import { processId } from "./processes.ts";
 
 const step = where<string | number>((value) => typeof value === "string" || typeof value === "number");
@@ -181,7 +182,7 @@ const HISTORY: Shape<Omit<Task, keyof TaskDetails | "body" | "result" | "thread"
   changedFiles: maybeTexts,
   fromSession: maybeText,
   depth: maybeCount,
-  open: onlyTrue,
+  unassigned: onlyTrue,
   holder: maybe(shaped({ ...ACTOR, since: time, parked: onlyTrue, left: onlyTrue })),
   displaced: maybeTexts,
   resumeAt: maybe(status),
@@ -191,7 +192,7 @@ const HISTORY: Shape<Omit<Task, keyof TaskDetails | "body" | "result" | "thread"
   seenBy: maybe(shaped({ run: text, notice })),
   reported: maybe(recordOf(validTime) as Reader<NonNullable<Task["reported"]>>),
   conversation: maybeText,
-  job: maybeText,
+  runId: maybeText,
   workflow: maybe(shaped<WorkflowFacts>(WORKFLOW_FACTS)),
   step: maybe(shaped({ workflow: id, waits: onlyTrue, isSkipped: onlyTrue, run: maybeText })),
   claimedIn: maybeText,
@@ -199,7 +200,12 @@ const HISTORY: Shape<Omit<Task, keyof TaskDetails | "body" | "result" | "thread"
   unmet,
 };
 
-export const storedTask = shaped<Task>({
+function anyFormat<T>(shape: Shape<T>): Reader<T> {
+  const read = shaped<T>(shape);
+  return (value) => read(renameOldFields(value));
+}
+
+export const storedTask = anyFormat<Task>({
   ...DETAILS,
   ...HISTORY,
   body: keptText,
@@ -210,7 +216,7 @@ export const storedTask = shaped<Task>({
   held: maybe(shaped(UNRAISED)),
 });
 
-export const wholeTask = shaped<WholeTask>({
+export const wholeTask = anyFormat<WholeTask>({
   ...DETAILS,
   ...HISTORY,
   body: text,

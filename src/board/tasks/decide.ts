@@ -1,18 +1,24 @@
 import { BridgeError } from "../../base/errors.ts";
 import { describeHolder, holds, isUpForGrabs, wasDisplaced } from "../inbox/claims.ts";
 import { describeUnmet } from "../inbox/dependencies.ts";
-import type { BoardEvent, TaskChanged } from "../model/events.ts";
-import { type Action, bindingReviewer, isAllowedFrom, mayAct, nameInRole, TRANSITIONS } from "../model/lifecycle.ts";
+import type { BoardEvent, ChangeDetails } from "../model/events.ts";
+import {
+  ACTIONS,
+  type Action,
+  bindingReviewer,
+  isAllowedFrom,
+  mayAct,
+  nameInRole,
+  TRANSITIONS,
+} from "../model/lifecycle.ts";
 import { byUrgency, isClaimable, type Task } from "../model/task.ts";
 import { type CallerView, type Decision, isVisible, ownRun, suitsRun } from "../model/view.ts";
+import { moveTask } from "./move.ts";
 import { nextStep } from "./next-step.ts";
 
-export type Change = Pick<
-  TaskChanged,
-  "body" | "to" | "reviewer" | "files" | "workTree" | "code" | "unmet" | "wake"
-> & {
+export interface Change extends Omit<ChangeDetails, "quiet"> {
   action: Action;
-};
+}
 
 export interface ChangeDecision extends Decision {
   /** The command fails, although its events are stored. */
@@ -25,19 +31,18 @@ export function decideChange(task: Task, change: Change, view: CallerView): Chan
   const { board, actor } = view;
   // An agent repeats a call whose reply it lost. Without a session, the second claim could be anyone's.
   const isRepeat = task.status === "working" && !task.holder?.parked && task.holder?.session !== undefined;
-  if (action === "claim" && isRepeat && !task.job && holds(task, view)) return { events: [] };
+  if (action === "claim" && isRepeat && !task.runId && holds(task, view)) return { events: [] };
 
   const restore: BoardEvent[] = board.tasks.has(task.id)
     ? []
     : [{ type: "task.restored", task: task.id, record: task }];
   const refusal = objection(task, change, view);
   if (!refusal) {
-    const { wake, ...details } = change;
-    const status = TRANSITIONS[action].to(task);
+    const { action: _, wake, ...details } = change;
     // Releasing says "not now", which a launch would at once undo.
     const wakes = wake && action !== "release" ? { wake } : {};
     if (action === "done" || action === "review") details.reviewer ??= bindingReviewer(task);
-    return { events: [...restore, { type: "task.changed", task: task.id, ...details, status, ...wakes }] };
+    return { events: [...restore, moveTask(task, action, { ...details, ...wakes })] };
   }
   if (!body || !REPORTS.has(action) || !wasDisplaced(task, view)) throw refusal;
   const message = `${refusal.message} The claim is no longer ${actor.name}'s; your text was kept in the thread.`;
@@ -49,9 +54,9 @@ export function decideChange(task: Task, change: Change, view: CallerView): Chan
 
 /** The steps that the caller may take now. */
 export function possibleActions(task: Task, view: CallerView): Action[] {
-  return (Object.keys(TRANSITIONS) as Action[])
-    .filter((action) => isAllowedFrom(action, task.status) && mayAct(view.actor.name, action, task))
-    .filter((action) => !objection(task, { action }, view));
+  return ACTIONS.filter((action) => isAllowedFrom(action, task.status) && mayAct(view.actor.name, action, task)).filter(
+    (action) => !objection(task, { action }, view),
+  );
 }
 
 const REPORTS: ReadonlySet<Action> = new Set(["done", "review", "fail"]);
@@ -64,7 +69,8 @@ function objection(task: Task, { action, reviewer }: Change, view: CallerView): 
 
   if (who !== "anyone" && !mayAct(view.actor.name, action, task)) {
     // Whoever comes second to an open task has lost a race, not overstepped a role.
-    if (action === "claim" && task.open) return refuse("CONFLICT", `Task ${id} was already claimed by ${task.to}.`);
+    if (action === "claim" && task.unassigned)
+      return refuse("CONFLICT", `Task ${id} was already claimed by ${task.to}.`);
     const name = nameInRole(who, task);
     if (name === null) return refuse("NOT_ALLOWED", `Task ${id} has no assignee yet, so it cannot be ${done}.`);
     const message = `Task ${id} can be ${done} only by its ${who}, ${name}. You are ${view.actor.name}.`;
@@ -85,8 +91,8 @@ function objection(task: Task, { action, reviewer }: Change, view: CallerView): 
       next,
     );
   }
-  if (who === "assignee" && task.job) {
-    return refuse("CONFLICT", `Task ${id} belongs to ${task.job}, whose final message completes it.`);
+  if (who === "assignee" && task.runId) {
+    return refuse("CONFLICT", `Task ${id} belongs to ${task.runId}, whose final message completes it.`);
   }
   if (action === "claim" && task.held) {
     const message = `Task ${id} waits for ${describeUnmet(task)}, so it cannot be claimed yet.`;

@@ -9,6 +9,7 @@ import { actorKey, isSpokenFor, lastReport, type Notice, type NoticeKind, type T
 import { WORKFLOW } from "../model/workflow.ts";
 import { holdBack, tellStuck, updateFollowers } from "./evolve-dependencies.ts";
 import { noteProgress } from "./evolve-workflow.ts";
+import { applyMove } from "./move.ts";
 
 export function createTask(board: Board, event: TaskSent, context: EventContext): void {
   const { type: _, task: id, body, wake, subject, ...details } = event;
@@ -26,7 +27,7 @@ export function createTask(board: Board, event: TaskSent, context: EventContext)
     notices: [],
   };
   if (actor.session) task.fromSession = actor.session;
-  if (task.to === null) task.open = true;
+  if (task.to === null) task.unassigned = true;
   const run = board.runs.get(actor.session ?? "");
   if (run) task.depth = run.depth;
   raise(task, { kind: "task", to: task.to, wake, chain: run?.chain }, context);
@@ -55,7 +56,7 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
     if (isWorkflowsOwnNews(task, kind, to)) continue;
     const session = waitingSession(kind, to, task, before);
     const isOwnDoing = to === actor.name && (session === undefined || session === actor.session);
-    const isRunsDoing = task.job !== undefined && task.job === actor.session;
+    const isRunsDoing = task.runId !== undefined && task.runId === actor.session;
     if (isOwnDoing && !isRunsDoing && !WORTH_TELLING_ONESELF.has(kind)) continue;
     raise(task, { kind, to, entry, session, wake: event.wake, chain: run?.chain }, context);
   }
@@ -112,7 +113,7 @@ function closeNotices(task: Task, { action }: TaskChanged, context: EventContext
 
 function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void {
   const previous = task.status;
-  task.status = event.status;
+  applyMove(task, event);
   if (event.files) task.changedFiles = [...new Set([...(task.changedFiles ?? []), ...event.files])];
 
   const { holder } = task;
@@ -152,11 +153,11 @@ function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void
     case "reassign":
     case "handoff":
       task.to = event.to ?? null;
-      task.open = task.conversation = task.abandoned = task.job = undefined;
+      task.unassigned = task.conversation = task.abandoned = task.runId = undefined;
       letGo(task);
       break;
     case "reopen":
-      task.result = task.abandoned = task.job = undefined;
+      task.result = task.abandoned = task.runId = undefined;
       task.unmet = event.unmet;
       if (task.step) task.step = { ...task.step, waits: true };
       letGo(task);
@@ -198,7 +199,7 @@ function letGo(task: Task): void {
   if (task.status !== "pending") return;
   // The last assignee chose that reviewer, who may well be the next assignee.
   task.reviewer = undefined;
-  if (task.open) task.to = null;
+  if (task.unassigned) task.to = null;
 }
 
 type Recipient = Pick<Notice, "kind" | "to">;

@@ -5,6 +5,7 @@ import type { EventContext } from "../model/events.ts";
 import { isOpen, type Status, type Task } from "../model/task.ts";
 import type { WorkflowEvent } from "../model/workflow.ts";
 import { isReadyStep, stepTaskIds, WORKFLOW } from "../model/workflow.ts";
+import { applyMove } from "./move.ts";
 
 export function evolveWorkflow(board: Board, event: WorkflowEvent, context: EventContext): void {
   if (event.type === "workflow.started") return void start(board, event, context.machine);
@@ -26,7 +27,8 @@ function start(board: Board, event: Extract<WorkflowEvent, { type: "workflow.sta
   const { workflow: id, name, copy, steps, left, driver } = event;
   const own = board.tasks.get(id);
   if (!own) return;
-  Object.assign(own, { workflow: { name, copy, steps }, status: "working", notices: [], reported: undefined });
+  applyMove(own, "startWorkflow");
+  Object.assign(own, { workflow: { name, copy, steps }, notices: [], reported: undefined });
   // A step that has ended may still have to be sent round its loop.
   const due = new Set(board.workflows.get(id)?.due.filter((task) => task !== id));
   for (const task of stepTaskIds({ id, steps }).flatMap((step) => board.tasks.get(step) ?? [])) {

@@ -1,5 +1,7 @@
 // The states that tasks and runs reach, which is what event hooks are told of.
+
 import type { BoardEvent } from "../model/events.ts";
+import { impliedStatus } from "../model/lifecycle.ts";
 import { RUN_ENDINGS, type RunStatus } from "../model/run.ts";
 import { STATUSES, type Status } from "../model/task.ts";
 
@@ -30,10 +32,10 @@ export function milestonesIn(event: BoardEvent): Milestone[] {
     case "run.admitted":
       return [
         { of: "run", status: "running", run: event.run },
-        { of: "task", status: "working", run: event.run },
+        { of: "task", status: impliedStatus("admitRun"), run: event.run },
       ];
     case "run.moved":
-      return [{ of: "task", status: "pending", run: event.run, to: event.agent }];
+      return [{ of: "task", status: impliedStatus("requeueRun"), run: event.run, to: event.agent }];
     case "run.ended":
       return [{ of: "run", status: event.status, run: event.run }];
     default:

@@ -1,9 +1,10 @@
 import type { BoardEvent } from "../model/events.ts";
+import { impliedStatus } from "../model/lifecycle.ts";
 import type { Status, Task } from "../model/task.ts";
 
-/** The statuses that these events give a task, in order. `job` is the run that it was asked of before them. */
-export function statusesGiven(events: BoardEvent[], { id, job }: Pick<Task, "id" | "job">): Status[] {
-  let run = job;
+/** The statuses that these events give a task, in order. `runId` is the run that it was asked of before them. */
+export function statusesGiven(events: BoardEvent[], { id, runId }: Pick<Task, "id" | "runId">): Status[] {
+  let run = runId;
   return events.flatMap((event): Status[] => {
     switch (event.type) {
       case "task.changed":
@@ -14,11 +15,11 @@ export function statusesGiven(events: BoardEvent[], { id, job }: Pick<Task, "id"
         if (event.run.job?.task === id) run = event.run.id;
         return [];
       case "run.admitted":
-        return event.run === run ? ["working"] : [];
+        return event.run === run ? [impliedStatus("admitRun")] : [];
       case "run.moved":
-        return event.run === run ? ["pending"] : [];
+        return event.run === run ? [impliedStatus("requeueRun")] : [];
       case "workflow.started":
-        return event.workflow === id ? ["working"] : [];
+        return event.workflow === id ? [impliedStatus("startWorkflow")] : [];
       default:
         return [];
     }

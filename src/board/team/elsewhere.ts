@@ -37,7 +37,10 @@ export function asSeenHere(event: BoardEvent, machine: string): BoardEvent | und
     case "task.changed": {
       const { workTree, code } = event;
       const handIn = code?.handIn && { ...code.handIn, workTree: far(code.handIn.workTree, machine) };
-      return { ...event, workTree: workTree && far(workTree, machine), code: code && { ...code, handIn } };
+      return Object.assign({}, event, {
+        workTree: workTree && far(workTree, machine),
+        code: code && { ...code, handIn },
+      });
     }
     case "task.restored":
       return { ...event, record: farTask(event.record, machine) };

@@ -39,12 +39,12 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
     const { text, waysOut, remedy } = await holdUp(task, context, stuckBehind(task, view.board));
     return { task, waitingFor: null, reason: text, waysOut, next: remedy ?? `agentbridge wait ${task.id}` };
   }
-  const inHand = view.board.runs.get(task.job ?? task.holder?.session ?? "");
+  const inHand = view.board.runs.get(task.runId ?? task.holder?.session ?? "");
   if (inHand && lifeOfRun(inHand, view).state === "suspended") {
     const reason = `The process that supervises ${inHand.id} (pid ${inHand.supervisor?.pid}) is suspended, as by Ctrl-Z. The run goes on once that does, as after \`fg\`. \`agentbridge runs cancel ${inHand.id}\` ends it.`;
     return { task, waitingFor: inHand.agent, reason, next: `agentbridge runs wait ${inHand.id}` };
   }
-  const run = view.board.runs.get(task.job ?? "");
+  const run = view.board.runs.get(task.runId ?? "");
   if (run) {
     const state = run.unattended ? "waits for a courier to start it" : run.queued ? "waits for its turn" : "is at work";
     return {

@@ -53,9 +53,9 @@ export async function needs(context: Context): Promise<Need[]> {
 }
 
 /** Spares a long queue of untouched tasks from being parsed. */
-function mayNeedSomebody({ status, to, notices, held, delivery, job, reported }: Outline): boolean {
+function mayNeedSomebody({ status, to, notices, held, delivery, runId, reported }: Outline): boolean {
   if (!isOpen({ status })) return false;
-  const isUntouched = status === "pending" && delivery !== "acknowledged" && !held && !job;
+  const isUntouched = status === "pending" && delivery !== "acknowledged" && !held && !runId;
   const hasTrouble =
     reported?.undelivered !== undefined || notices.some(({ hold, alerted, stall }) => hold || alerted || stall);
   return !isUntouched || to === HUMAN || hasTrouble;

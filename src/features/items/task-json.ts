@@ -42,7 +42,7 @@ export async function taskSummaryJson(task: Task, context: Context) {
     skill: task.skill ?? null,
     reviewer: reviewerOf(task) ?? null,
     key: task.key ?? null,
-    runId: task.job ?? null,
+    runId: task.runId ?? null,
     workflowId: task.workflow ? id : (task.step?.workflow ?? null),
     holder: holder && status === "working" ? { name: holder.name, session: holder.session ?? null } : null,
     result: task.result === undefined ? null : await textOf(context, task.result),

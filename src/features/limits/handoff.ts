@@ -8,6 +8,7 @@ import { mayAct } from "../../board/model/lifecycle.ts";
 import { isRunId, type Run, tasksOfRun } from "../../board/model/run.ts";
 import { isOpen, isSpokenFor, type Task } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
+import { moveTask } from "../../board/tasks/move.ts";
 import { act, type Context, callerViewOf, dispatch, launchingRun } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
 import { projectAt, workTreeAt } from "../../context/locate.ts";
@@ -48,7 +49,7 @@ export async function handoff(context: Context, request: HandoffRequest): Promis
   if (id === undefined || to === undefined)
     throw badInput("handoff needs a task's or a run's id, and an agent.", "Run `agentbridge handoff ID --to NAME`.");
   const named = isRunId(id) ? undefined : await requireTask(context, id, callerViewOf(context));
-  const run = named && !named.job ? undefined : await requireRun(context, named?.job ?? id);
+  const run = named && !named.runId ? undefined : await requireRun(context, named?.runId ?? id);
   if (run?.job) return handOffConversation(run, { ...request, to }, context);
 
   const isLeft = (task: Task) => isOpen(task) && task.to === run?.agent;
@@ -82,15 +83,8 @@ async function handOffTasks(
     await act(context, async (view) => {
       const current = await requireTask(context, id, view);
       refuse(current, to, view);
-      const change = {
-        task: id,
-        action: "handoff",
-        status: "pending",
-        to,
-        body: brief,
-        wake: wake || undefined,
-      } as const;
-      return { events: [{ type: "task.changed" as const, ...change }, ...rehome(current, context)] };
+      const change = moveTask(current, "handoff", { to, body: brief, wake: wake || undefined });
+      return { events: [change, ...rehome(current, context)] };
     });
     handed.tasks.push(await requireTask(context, id, callerViewOf(context)));
   }

@@ -56,7 +56,7 @@ export async function seeThrough(
 /** The caller is about to be shown the run's outcome, which is the receipt for it. */
 export async function noteSeen(context: Context, run: Run): Promise<Run> {
   const task = run.end && taskInPlay(context.store.state, run.job?.task ?? "");
-  await noteGlance(context, task && task.job === run.id ? acknowledgements([task], callerViewOf(context)) : []);
+  await noteGlance(context, task && task.runId === run.id ? acknowledgements([task], callerViewOf(context)) : []);
   return run;
 }
 

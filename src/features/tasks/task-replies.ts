@@ -133,7 +133,7 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
   const hold = task.notices.find((notice) => notice.hold);
   const optional = {
     Reviewer: reviewerOf(task),
-    Run: task.job,
+    Run: task.runId,
     Workflow: task.step?.workflow,
     Skill: task.skill && quoted(task.skill),
     After: dependencyList(task, dependencies, full ? dependencies.length : MAX_DEPENDENCIES),

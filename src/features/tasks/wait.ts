@@ -25,15 +25,15 @@ interface WaitRequest {
 }
 
 /** How the task stood when the journal had got this far. */
-type Look = Pick<Task, "status" | "job"> & { seq: number };
+type Look = Pick<Task, "status" | "runId"> & { seq: number };
 
 /** Returns the task once it has closed or needs the caller. */
 export async function wait(context: Context, request: WaitRequest): Promise<Task> {
   const { store } = context;
   const { seq } = store.position;
-  const { id, status, job } = await requireTask(context, request.id ?? onlyTask(context), callerViewOf(context));
+  const { id, status, runId } = await requireTask(context, request.id ?? onlyTask(context), callerViewOf(context));
   const deadline = steadyNow() + (request.timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
-  let last: Look = { seq, status, job };
+  let last: Look = { seq, status, runId };
   let lastTrouble: string | undefined;
   let strandedSince: number | undefined;
   let giveUpAt = Number.POSITIVE_INFINITY;
@@ -45,7 +45,7 @@ export async function wait(context: Context, request: WaitRequest): Promise<Task
     // A server's other calls may move the board on while this one looks, so the position is taken first.
     const { seq } = store.position;
     const task = await requireTask(context, id, callerViewOf(context));
-    const look = { seq, status: task.status, job: task.job };
+    const look = { seq, status: task.status, runId: task.runId };
     const stuck = stuckBehind(task, store.state);
     const isCallersMove = stuck !== undefined && mayAct(context.caller.actor.name, "cancel", stuck);
     const isOver = request.status
@@ -105,13 +105,13 @@ async function hasReached(task: Task, status: Status, before: Look, { store }: C
     if (seq <= before.seq) break;
     commits.push(events);
   }
-  return statusesGiven(commits.reverse().flat(), { id: task.id, job: before.job }).includes(status);
+  return statusesGiven(commits.reverse().flat(), { id: task.id, runId: before.runId }).includes(status);
 }
 
 function isStranded(task: Task, context: Context): boolean {
   const view = callerViewOf(context);
   if (view.board.runs.has(view.actor.session ?? "") || !isSandboxed(context)) return false;
-  if (view.board.runs.get(task.job ?? "")?.unattended) return true;
+  if (view.board.runs.get(task.runId ?? "")?.unattended) return true;
   const due = plan(view, context).filter(({ kind, at }) => kind === "launch" || (kind === "wake" && at === 0));
   return due.flatMap(itemsOf).some((item) => item.about.id === task.id);
 }

@@ -48,7 +48,10 @@ export async function workflowReply(
   const rows = shown.map((step) => {
     const state = stateOf(step);
     const cell = step.held ? quiet(state) : statusCell(step);
-    return { words: [nameOf(step), step.id, state, step.to === WORKFLOW ? "" : (step.to ?? ""), step.job ?? ""], cell };
+    return {
+      words: [nameOf(step), step.id, state, step.to === WORKFLOW ? "" : (step.to ?? ""), step.runId ?? ""],
+      cell,
+    };
   });
   const table: Table = {
     header: ["STEP", "TASK", "STATUS", "AGENT", "RUN"],

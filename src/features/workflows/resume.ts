@@ -4,6 +4,7 @@ import type { BoardEvent } from "../../board/model/events.ts";
 import { isOpen } from "../../board/model/task.ts";
 import { workTreeOf } from "../../board/model/view.ts";
 import { stepTaskId, stepTaskIds } from "../../board/model/workflow.ts";
+import { moveTask } from "../../board/tasks/move.ts";
 import { act, type Context } from "../../context/context.ts";
 import { taskFinder } from "../../store/board-store.ts";
 import { thisProcess } from "../../system/process-table.ts";
@@ -71,9 +72,8 @@ export async function resumeWorkflow(context: Context, input: string): Promise<B
       // It would only stop again at once.
       for (const step of graph.steps.filter(isNext)) refuseCommand(step, id, context.config.ceiling);
     }
-    const reopening = { type: "task.changed", task: id, action: "reopen", status: "pending", quiet: true } as const;
     const events: BoardEvent[] = [
-      ...(own && !isOpen(own) ? [...restored(own, board), reopening] : []),
+      ...(own && !isOpen(own) ? [...restored(own, board), moveTask(own, "repeat", { quiet: true })] : []),
       { type: "workflow.started", workflow: id, ...facts, left: unfinished.length, driver: thisProcess() },
       ...(await again(unfinished, "The workflow was resumed.", store)),
     ];

@@ -86,6 +86,8 @@ export interface Model<State, Event> {
   export(state: State): Record<string, unknown>;
   /** Throws if `json` did not come from `export`. */
   import(json: Record<string, unknown>, pages?: Page[]): State;
+  /** Brings the content of a derived file of format 1 up to date, in place. `shard` is absent for `board.json`. */
+  upgrade(content: Record<string, unknown>, shard?: string): void;
   /** Which items of an export need not be parsed by every command. */
   paginate(json: Record<string, unknown>): Paging;
   /** How far ids have been handed out. It only grows, and one commit may raise it by any amount. */

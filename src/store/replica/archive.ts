@@ -14,6 +14,8 @@ export interface ArchiveSource {
   isDamaged(): boolean;
   /** The last commit at which a text was erased. */
   erasedAt(): number;
+  /** Brings a file of format 1 up to date. */
+  upgrade(content: Record<string, unknown>, shard: string): void;
 }
 
 /**
@@ -143,6 +145,7 @@ export class Archive {
   #readFile(shard: string): { records: Shard; seq: number; isUnchecked: boolean; isSound: boolean } | undefined {
     const file = isPlainFolder(this.#folder) ? readDerived(this.#pathOf(shard)) : "missing";
     if (typeof file === "string" || !Array.isArray(file.content.records)) return undefined;
+    if (file.isUnchecked) this.#source.upgrade(file.content, shard);
     const records: Shard = new Map();
     const take = (list: unknown[]) => {
       for (const record of list as (ArchiveRecord | null)[]) records.set(record?.key as string, record?.value);

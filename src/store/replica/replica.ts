@@ -164,6 +164,7 @@ export class Replica<State, Event> {
     this.wasRebuilt = file === "unreadable";
     if (typeof file === "string") return false;
     try {
+      if (file.isUnchecked) this.#model.upgrade(file.content);
       this.state = this.#model.import(file.content, file.pages);
       this.archive = this.#newArchive((file.content.archive ?? {}) as Record<string, number>);
     } catch (error) {
@@ -271,6 +272,7 @@ export class Replica<State, Event> {
       holds: (position) => this.journal.holds(position),
       isDamaged: () => this.chain.damage !== undefined,
       erasedAt: () => this.#erasedAt,
+      upgrade: this.#model.upgrade,
       replay: async (take) => void this.#replay(take),
     };
     return new Archive(this.#archiveFolder, source, index);
