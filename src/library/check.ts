@@ -2,8 +2,8 @@
 import * as z from "zod/mini";
 import { badInput } from "../base/input.ts";
 import { TRANSITIONS } from "../board/model/lifecycle.ts";
+import { commonRunOptions } from "../board/model/run-options.ts";
 import { LEVELS, PRIORITIES } from "../board/model/task.ts";
-import { commonRunOptions } from "../board/runs/run-options.ts";
 import type * as Api from "./api.d.ts";
 
 const maybe = z.optional;

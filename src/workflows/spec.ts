@@ -1,8 +1,8 @@
 // What a workflow's file may hold. templates/workflow.schema.json is made from this.
 import * as z from "zod";
+import { commonRunOptions } from "../board/model/run-options.ts";
 import { LEVELS } from "../board/model/task.ts";
 import { MAX_STEPS } from "../board/model/workflow.ts";
-import { commonRunOptions } from "../board/runs/run-options.ts";
 
 const name = z
   .string()

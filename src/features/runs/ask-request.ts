@@ -21,20 +21,19 @@ import {
 import { badOption, type Grant, permitJob } from "../../runs/rights/job-permit.ts";
 import { readTextFile } from "../../settings/text-file.ts";
 import { TOOLSETS } from "../../setup/allowed.ts";
+import { amount, oneOf } from "../items/option-values.ts";
+import type { OptionsRequest } from "../items/run-options.ts";
 import { checkLevel } from "../tasks/send.ts";
 import { confined, hasLostWorktree, type Place, placeOf } from "./ask-place.ts";
 import { type RouteRequest, routeOf, routesOf } from "./ask-routes.ts";
 import { accountOf, earlierRun, type SessionRequest, sessionFor, summaryIfFull } from "./ask-session.ts";
-import { amount, oneOf } from "./ask-values.ts";
 
-export interface AskRequest extends SessionRequest, RouteRequest, Pick<Grant, "form" | "isImpatient"> {
+export interface AskRequest extends OptionsRequest, SessionRequest, RouteRequest, Pick<Grant, "form" | "isImpatient"> {
   /** `name[@percent][:model]`. May be left out if `session` is a run's id. */
   agent?: string;
   prompt: string;
   /** What the board calls it, if not the start of the prompt. */
   subject?: string;
-  model?: string;
-  effort?: string;
   permissions?: string;
   timeoutSeconds?: number;
   systemPrompt?: string;
@@ -45,14 +44,8 @@ export interface AskRequest extends SessionRequest, RouteRequest, Pick<Grant, "f
   piped?: string;
   /** More attachments without a file, which the caller has held to the limits. */
   images?: Attachment[];
-  offline?: boolean;
-  account?: string;
-  worktree?: boolean;
   toolsets?: string[];
   harness?: string;
-  maxCost?: number;
-  maxTokens?: number;
-  maxTimeSeconds?: number;
   /** For a hand-off: the run in whose folder it goes on, and the brief that comes before the prompt. */
   takesOver?: { run: Run; brief: string; isRepeat?: boolean };
   /** Only the library has these two, and they are never stored. */

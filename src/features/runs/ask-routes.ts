@@ -8,8 +8,8 @@ import type { Context } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
 import { badOption } from "../../runs/rights/job-permit.ts";
 import { runnerOf, switchesAccount } from "../../runs/rights/runner.ts";
+import { amount, oneOf } from "../items/option-values.ts";
 import type { SessionRequest } from "./ask-session.ts";
-import { amount, oneOf } from "./ask-values.ts";
 
 export interface RouteRequest {
   fallback?: string[];

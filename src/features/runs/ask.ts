@@ -2,6 +2,7 @@ import { BridgeError, messageOf } from "../../base/errors.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import { projectAdded } from "../../board/model/projects.ts";
 import type { Job, Run } from "../../board/model/run.ts";
+import type { Priority } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
 import { hasRoomFor } from "../../board/runs/run-rules.ts";
 import { act, asSupervisor, type Context, dispatch } from "../../context/context.ts";
@@ -31,8 +32,15 @@ export async function ask(context: Context, request: AskRequest, signal: AbortSi
   return begin(context, await draftJob(context, request), signal);
 }
 
+/** Nobody waits for a dispatched run, so its task can wait for others, and for a review. */
+export interface DispatchRequest extends AskRequest {
+  after?: string[];
+  reviewer?: string;
+  priority?: Priority;
+}
+
 /** Returns at once. The run has a supervisor of its own, and its result is delivered like any task's. */
-export async function dispatchRun(context: Context, request: AskRequest): Promise<Run> {
+export async function dispatchRun(context: Context, request: DispatchRequest): Promise<Run> {
   const draft = await draftJob(context, request);
   const run = await store(context, draft, false);
   if (draft.mayLaunch)

@@ -11,8 +11,9 @@ import { filesFromRoot, projectAt } from "../../context/locate.ts";
 import { findTaskByKey, taskFinder } from "../../store/board-store.ts";
 import { requireTasks, resolveIds } from "../items/dependencies.ts";
 import { noSuchTask } from "../items/find.ts";
+import type { OptionsRequest } from "../items/run-options.ts";
 
-export interface SendRequest {
+export interface SendRequest extends OptionsRequest {
   subject?: string;
   to?: string;
   body?: string;
