@@ -2,7 +2,7 @@
 import { SUPPORTED_NODES } from "./base/node-versions.ts";
 import { load } from "./load.ts";
 
-if (typeof process.getBuiltinModule === "function") load("./main.js");
+if (typeof process.getBuiltinModule === "function") load(MAIN_MODULE);
 else {
   console.error(`agentbridge cannot run on Node ${process.versions.node}. Install ${SUPPORTED_NODES}.`);
   // A shell's code for a program that cannot be run. The scripts that setup writes look for it.

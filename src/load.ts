@@ -1,31 +1,55 @@
 // Compiling our bundles would be half the cost of a command, so V8's bytecode is kept for each.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { Script } from "node:vm";
 import type * as Make from "./bytecode/make.ts";
 import { bytecodePath } from "./bytecode/path.ts";
 import { fromBytecode } from "./bytecode/use.ts";
 
-const loaded = new Map<string, { exports: unknown }>();
+/** Runs one of its modules, if that has not run yet, and gives its exports. */
+type Bundle = (module: number) => unknown;
 
-/** The `require` of our bundles. */
-export function load(name: string): unknown {
-  if (name.startsWith("node:")) return process.getBuiltinModule(name);
-  if (!name.startsWith("./")) return require(name);
-  let bundle = loaded.get(name);
-  if (!bundle) {
-    const run = scriptOf(name.slice(2)).runInThisContext();
-    bundle = { exports: {} };
-    loaded.set(name, bundle);
-    run(bundle, bundle.exports, load, __dirname);
+const bundles = new Map<string, Bundle>();
+const modules = new Map<string, unknown>();
+
+/** The `require` of our bundles. The build has turned the path of a module into an address such as `./core.js#12`. */
+export function load(address: string): unknown {
+  let exports = modules.get(address);
+  if (!exports) {
+    exports = exportsAt(address);
+    modules.set(address, exports);
   }
-  return bundle.exports;
+  return exports;
+}
+
+function exportsAt(address: string): unknown {
+  if (address.startsWith("node:")) return process.getBuiltinModule(address);
+  if (!address.startsWith("./")) return require(address);
+  const [name = "", number] = address.slice(2).split("#");
+  return (bundles.get(name) ?? openBundle(name))(Number(number));
+}
+
+function openBundle(name: string): Bundle {
+  const module = {} as { exports: Bundle };
+  scriptOf(name).runInThisContext()(module, load, __dirname);
+  bundles.set(name, module.exports);
+  return module.exports;
 }
 
 function scriptOf(name: string): Script {
   const filename = `${__dirname}/${name}`;
   const source = readFileSync(filename, "latin1");
+  // Another build numbers its modules differently.
+  if (!source.endsWith(BUILD)) throw new Error("agentbridge was upgraded while this process ran. Start it again.");
+  const kept = bytecodeNameOf(name);
   return (
-    fromBytecode(bytecodePath(__dirname, name), source, filename) ??
-    (require(`${__dirname}/make-bytecode.cjs`) as typeof Make).withNewBytecode(__dirname, name, source)
+    fromBytecode(bytecodePath(__dirname, kept), source, filename) ??
+    (require(`${__dirname}/make-bytecode.cjs`) as typeof Make).withNewBytecode(__dirname, kept, source, filename)
   );
+}
+
+/** The build gives the commonest commands bytecode of their own, with only the functions that they call. */
+function bytecodeNameOf(bundle: string): string {
+  const command = process.argv[2] ?? "";
+  const own = `${bundle}.${command}`;
+  return /^[a-z]+$/.test(command) && existsSync(bytecodePath(__dirname, own) ?? "") ? own : bundle;
 }

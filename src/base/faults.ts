@@ -1,13 +1,10 @@
-const LISTENER = Symbol.for("agentbridge.faults");
-
 type Listener = (doing: string, error: unknown) => void;
 
-/** The listener is kept on the global object, because each bundle has its own copy of this module. */
-const shared = globalThis as { [LISTENER]?: Listener };
+let listener: Listener | undefined;
 
 /** Reports an error that the caller goes on without. `doing` completes "It failed while …". */
 export function noteFault(doing: string, error: unknown): void {
-  shared[LISTENER]?.(doing, error);
+  listener?.(doing, error);
 }
 
 /** The same as a promise's handler: `work.catch(noting("starting a courier"))`. */
@@ -20,6 +17,6 @@ export function noteUnlessMissing(doing: string, error: unknown): void {
   if (!["ENOENT", "ENOTDIR"].includes(Object(error).code)) noteFault(doing, error);
 }
 
-export function onFault(listener: Listener): void {
-  shared[LISTENER] = listener;
+export function onFault(listen: Listener): void {
+  listener = listen;
 }

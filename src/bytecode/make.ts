@@ -12,8 +12,7 @@ export { bytecodePath };
 const NODES_KEPT = 3;
 
 /** Bytecode runs unconfined. So it is kept in the package or else beside the user's settings, which no sandbox may write. */
-export function withNewBytecode(folder: string, name: string, source: string): Script {
-  const filename = `${folder}/${name}`;
+export function withNewBytecode(folder: string, name: string, source: string, filename: string): Script {
   const settings = join(homedir(), ".config", "agentbridge");
   const storedIn = (place: string) => {
     const path = bytecodePath(place, name);

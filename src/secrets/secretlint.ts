@@ -17,7 +17,7 @@ export function vendorKeysIn(text: string): Range[] {
 }
 
 function scanner(): (content: string) => Range[] {
-  // The build makes this a bundle of its own, since most output has no word that could be a key.
+  // This is loaded only now, since most output has no word that could be a key.
   const { rules }: { rules: Rule[] } = require("@secretlint/secretlint-rule-preset-recommend");
   let found: Range[] = [];
   const context = { createTranslator: () => () => "", report: ({ range }: { range: Range }) => found.push(range) };

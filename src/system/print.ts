@@ -3,9 +3,7 @@ import { systemCodeOf } from "../base/errors.ts";
 
 export const CLEAR_LINE = "\r\u001b[2K";
 
-const LOST = Symbol.for("agentbridge.lostOutput");
-/** On the global object, because each bundle has its own copy of this module. */
-const shared = globalThis as { [LOST]?: true };
+let isOutputLost = false;
 
 /** Touching `process.stdout` costs 9 ms, so that is left for when it can be a terminal. */
 export function isTerminal(fd: 1 | 2): boolean {
@@ -21,12 +19,12 @@ export function print(fd: 1 | 2, line: string): Promise<boolean> {
 
 /** Whether something that was meant for stdout has not been written. */
 export function hasLostOutput(): boolean {
-  return shared[LOST] === true;
+  return isOutputLost;
 }
 
 export async function printPiece(fd: 1 | 2, text: string): Promise<boolean> {
   const isWritten = await write(fd, text);
-  if (!isWritten && fd === 1) shared[LOST] = true;
+  if (!isWritten && fd === 1) isOutputLost = true;
   return isWritten;
 }
 

@@ -1,4 +1,4 @@
-// What ink gets in place of yoga-layout: see scripts/ink-plugin.js.
+// What ink gets in place of yoga-layout: see scripts/build/ink-plugin.js.
 import { loadYoga } from "yoga-layout/load";
 
 const engine = {};

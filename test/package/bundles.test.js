@@ -1,7 +1,9 @@
 import { isAscii } from "node:buffer";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Script } from "node:vm";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
+import { test } from "../support/fixtures.js";
 
 const DIST = new URL("../../dist/", import.meta.url);
 const OWN = readdirSync(new URL("bytecode", DIST)).find((name) => name.includes(`-${process.version}-`));
@@ -13,9 +15,16 @@ test("every bundle is ASCII, since the program reads them as Latin-1", () => {
   expect(bundles.filter((name) => !isAscii(read(name)))).toEqual([]);
 });
 
-test.for(["cli-run.js", "hook-run.js"])("V8 accepts the bytecode of %s, and the rehearsal has added to it", (name) => {
-  const cachedData = read(`bytecode/${OWN}/${name}.cache`);
-  const unrehearsed = new Script(`${read(name, "latin1")} `).createCachedData();
-  expect(cachedData.length).toBeGreaterThan(2 * unrehearsed.length);
-  expect(new Script(read(name, "latin1"), { cachedData }).cachedDataRejected).toBe(false);
+test.for(["status", "send", "hook"])("V8 accepts the bytecode of %s, and the rehearsal has added to it", (command) => {
+  const cachedData = read(`bytecode/${OWN}/core.js.${command}.cache`);
+  const unrehearsed = new Script(`${read("core.js", "latin1")} `).createCachedData();
+  expect(cachedData.length).toBeGreaterThan(1.5 * unrehearsed.length);
+  expect(new Script(read("core.js", "latin1"), { cachedData }).cachedDataRejected).toBe(false);
+});
+
+test("a process refuses a bundle of another build, as an upgrade would leave it", async ({ box }) => {
+  box.program = box.copyOfPackage("package");
+  writeFileSync(join(box.program, "..", "runs.js"), `${read("runs.js", "latin1")}0`);
+  const { code, stderr } = await box.spawn(process.execPath, [box.program, "ask", "codex", "Why?"]).ended;
+  expect([code, stderr]).toEqual([1, expect.stringContaining("upgraded while this process ran. Start it again.")]);
 });

@@ -30,7 +30,7 @@ test.for([
 ])("bytecode that is %s costs one compilation, and is made again", async ([, damage], { box }) => {
   const program = box.copyOfPackage("package");
   for (const file of cachesIn(dirname(program))) damage(file);
-  expect(await compiledBy(box, program)).toContain("cli-run.js");
+  expect(await compiledBy(box, program)).toContain("core.js");
   expect(await compiledBy(box, program)).toEqual([]);
 });
 
@@ -49,7 +49,7 @@ test("a package that cannot be written has its bytecode beside the settings, nev
   chmodSync(dirname(program), 0o555);
   const [first, second] = [await compiledBy(box, program), await compiledBy(box, program)];
   chmodSync(dirname(program), mode);
-  expect([first, second]).toEqual([expect.arrayContaining(["cli-run.js"]), []]);
+  expect([first, second]).toEqual([expect.arrayContaining(["core.js"]), []]);
   expect(cachesIn(dirname(box.config))).toHaveLength(first.length);
   expect(existsSync(box.data) ? cachesIn(box.data) : []).toEqual([]);
 });

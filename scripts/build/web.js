@@ -1,15 +1,13 @@
 // Bundles the dashboard for a browser: index.html and its assets, side by side in one folder.
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-
-const root = fileURLToPath(new URL("..", import.meta.url));
+import { inputsOf, ROOT } from "./checkout.js";
 
 /** Returns the files that went into it, from the checkout's root, so that their licences can be listed. */
 export async function buildWeb(outdir) {
-  const source = (file) => join(root, "src", "web", file);
+  const source = (file) => join(ROOT, "src", "web", file);
   const { metafile } = await build({
-    absWorkingDir: root,
+    absWorkingDir: ROOT,
     entryPoints: ["index.html", "icon.svg", "main.tsx", "styles/style.css"].map(source),
     outdir,
     entryNames: "[name]",
@@ -24,6 +22,5 @@ export async function buildWeb(outdir) {
     legalComments: "none",
     metafile: true,
   });
-  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
-  return inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([input]) => input);
+  return inputsOf(metafile);
 }

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-const ENGINE = fileURLToPath(new URL("../src/tui/layout-engine.ts", import.meta.url));
+const ENGINE = fileURLToPath(new URL("../../src/tui/layout-engine.ts", import.meta.url));
 
 const REWRITES = [
   { filter: /[/\\]ink[/\\]build[/\\]reconciler\.js$/, expression: "isDev()", value: "false" },
@@ -27,10 +27,19 @@ export const inkPlugin = {
   name: "ink as CommonJS",
   setup(bundler) {
     bundler.onResolve({ filter: /^yoga-layout$/ }, () => ({ path: ENGINE }));
-    for (const { filter, expression, value } of REWRITES) {
-      bundler.onLoad({ filter }, ({ path }) => ({
-        contents: readFileSync(path, "utf8").replaceAll(expression, value),
-      }));
+    const used = new Set();
+    for (const rewrite of REWRITES) {
+      const { filter, expression, value } = rewrite;
+      bundler.onLoad({ filter }, ({ path }) => {
+        const text = readFileSync(path, "utf8");
+        if (text.includes(expression)) used.add(rewrite);
+        return { contents: text.replaceAll(expression, value) };
+      });
     }
+    bundler.onEnd(() => ({
+      errors: REWRITES.filter((rewrite) => !used.has(rewrite)).map(({ filter, expression }) => ({
+        text: `No file that matches ${filter} has \`${expression}\`. Bring scripts/build/ink-plugin.js up to date.`,
+      })),
+    }));
   },
 };

@@ -1,5 +1,5 @@
-// The bytecode that the build stores for each bundle. Loading it takes time in proportion to its size, so the bundles
-// of everyday commands get only that of the functions that those call.
+// The bytecode that the build stores. Loading it takes time in proportion to its size, so it holds only the functions
+// that a rehearsal has called. V8 compiles any other when it is first called.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -7,10 +7,10 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const REHEARSED = [
-  ...["cli-run.js", "cli-all-commands.js", "hook-run.js", "cli-ask.js", "delivery-courier.js"],
-  ...["settings-parse-config.js", "system-lock.js", "worktree-survey.js"],
-];
+/** These commands get bytecode of their own for each bundle that they load. All others share theirs. */
+const OWN_BYTECODE = ["status", "send", "claim", "done", "hook", "ask", "courier"];
+/** A rehearsal has no team's servers and no terminal, so these are compiled whole. */
+const WHOLE = ["team.js", "tui.js"];
 const BACKLOG = 400;
 const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));
 /** Stands in for an agent. If it was woken, it finishes its task. */
@@ -34,6 +34,9 @@ const EVERYDAY = [
   "inbox --as codex",
   "board",
   "wait 2 --as claude",
+  "show 2",
+  "search A",
+  "mcp --as codex",
 ];
 
 function handOff(id) {
@@ -52,7 +55,7 @@ export function storeBytecode(program, names) {
   const folder = dirname(program);
   for (const name of names) {
     const [path, bundle] = [bytecodePath(folder, name), join(folder, name)];
-    if (!compileInto(path, readFileSync(bundle, "latin1"), bundle, !REHEARSED.includes(name)))
+    if (!compileInto(path, readFileSync(bundle, "latin1"), bundle, WHOLE.includes(name)))
       throw new Error(`${path} could not be made.`);
   }
   rehearse(program, dirname(bytecodePath(folder, names[0])));
@@ -81,7 +84,9 @@ function rehearse(program, BYTECODE_FOLDER) {
       // Otherwise a send would start a courier of its own, which is not recorded.
       const settings = { notify: false, wake: { enabled: !line.includes("--to woken") }, agents };
       writeFileSync(join(home, ".config", "agentbridge", "config.json"), JSON.stringify(settings));
-      const args = ["--require", RECORDER, program, ...line.split(" ")];
+      const words = line.split(" ");
+      env.BYTECODE_SUFFIX = OWN_BYTECODE.includes(words[0]) ? `.${words[0]}` : "";
+      const args = ["--require", RECORDER, program, ...words];
       const { status, stderr } = spawnSync(process.execPath, args, { cwd, env, input, timeout: 120_000 });
       if (status !== 0) return console.warn(`Start-up will be slower, as \`agentbridge ${line}\` failed: ${stderr}`);
     }

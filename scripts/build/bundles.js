@@ -1,0 +1,57 @@
+// Which bundle holds each module. A module is in one bundle only, so any split is correct, and this one is for speed.
+import { reachedFrom } from "./modules.js";
+
+/** A module goes to the first of these whose files it is among or is imported by. Dynamic imports do not count. */
+const BY_START = {
+  // What hosts and agents run all day.
+  core: [
+    "src/main.ts",
+    "src/hook/run.ts",
+    "src/cli/run.ts",
+    "src/features/reservations/claim-files.ts",
+    "src/features/reservations/edit-overlaps.ts",
+    "src/settings/find-program.ts",
+    "src/settings/parse-config.ts",
+    "src/system/lock.ts",
+    "src/worktree/survey.ts",
+  ],
+  // What stands between a request and an agent's start.
+  runs: [
+    "src/cli/all-commands.ts",
+    "src/cli/ask.ts",
+    "src/delivery/courier.ts",
+    "src/features/runs/await-run.ts",
+    "src/hook/status-line.ts",
+    "src/system/watch.ts",
+  ],
+};
+
+/** Any other goes to the first of these whose large packages it needs, or else to `commands`. */
+const BY_PACKAGE = {
+  tui: /^(ink|react|yoga-layout)\b/,
+  team: /^@nats-io\//,
+  servers: /^(zod|hono|ajv|yaml|@hono|@modelcontextprotocol|@agentclientprotocol)\b/,
+};
+
+/** Packages that may be in several bundles, as nothing depends on there being one copy of them. */
+export const STATELESS_PACKAGES = [
+  "commander", "jsonc-parser", "lossless-json",
+  // These start programs.
+  "cross-spawn", "isexe", "path-key", "shebang-command", "shebang-regex", "which",
+  // These measure text.
+  "ansi-regex", "ansi-styles", "emoji-regex", "get-east-asian-width", "string-width", "strip-ansi", "wrap-ansi"];
+
+/** The name of each module's bundle, by the module's path. */
+export function assignBundles(modules) {
+  const bundleOf = new Map();
+  for (const [bundle, starts] of Object.entries(BY_START)) {
+    for (const path of reachedFrom(starts, modules)) if (!bundleOf.has(path)) bundleOf.set(path, bundle);
+  }
+  for (const path of modules.keys()) {
+    if (bundleOf.has(path)) continue;
+    const needs = [...reachedFrom([path], modules)].flatMap((reached) => modules.get(reached).packages);
+    const [bundle] = Object.entries(BY_PACKAGE).find(([, large]) => needs.some((name) => large.test(name))) ?? [];
+    bundleOf.set(path, bundle ?? "commands");
+  }
+  return bundleOf;
+}

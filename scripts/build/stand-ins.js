@@ -1,0 +1,36 @@
+import { packageNameOf } from "./checkout.js";
+
+/** What libraries load at start-up and we never use. Together they would add 15 ms or more to every write. */
+const STAND_INS = [
+  // Only for subcommands that are programs of their own.
+  { library: "commander", name: "node:child_process", code: "module.exports = {};" },
+  // It retries when file handles run out, but not for the synchronous calls that we make.
+  { library: "proper-lockfile", name: "graceful-fs", code: lockFileSystem() },
+  // Only for the asynchronous form of `which`.
+  { library: "isexe", name: "node:fs/promises", code: "module.exports = {};" },
+  // Tables of indentation for its formatter, which we never call.
+  {
+    library: "jsonc-parser",
+    name: "./string-intern",
+    code: "export let cachedSpaces, cachedBreakLinesWithSpaces, supportedEols;",
+  },
+  // A lock left by a signal goes stale by itself.
+  { library: "proper-lockfile", name: "signal-exit", code: 'module.exports = (run) => process.once("exit", run);' },
+];
+
+function lockFileSystem() {
+  const calls = ["mkdir", "realpath", "stat", "rmdir", "utimes"].map((call) => `${call}Sync`).join(", ");
+  return `const { ${calls} } = require("node:fs"); module.exports = { ${calls} };`;
+}
+
+export const standIns = {
+  name: "stand-ins",
+  setup(bundler) {
+    const filter = new RegExp(`^(${STAND_INS.map(({ name }) => name).join("|")})$`);
+    bundler.onResolve({ filter }, ({ path, importer }) => {
+      const standIn = STAND_INS.find(({ library, name }) => name === path && packageNameOf(importer) === library);
+      return standIn && { path, namespace: "stand-in", pluginData: standIn.code };
+    });
+    bundler.onLoad({ filter: /./, namespace: "stand-in" }, ({ pluginData }) => ({ contents: pluginData }));
+  },
+};
