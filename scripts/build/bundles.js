@@ -35,11 +35,25 @@ const BY_PACKAGE = {
 
 /** Packages that may be in several bundles, as nothing depends on there being one copy of them. */
 export const STATELESS_PACKAGES = [
-  "commander", "jsonc-parser", "lossless-json",
+  "commander",
+  "jsonc-parser",
+  "lossless-json",
   // These start programs.
-  "cross-spawn", "isexe", "path-key", "shebang-command", "shebang-regex", "which",
+  "cross-spawn",
+  "isexe",
+  "path-key",
+  "shebang-command",
+  "shebang-regex",
+  "which",
   // These measure text.
-  "ansi-regex", "ansi-styles", "emoji-regex", "get-east-asian-width", "string-width", "strip-ansi", "wrap-ansi"];
+  "ansi-regex",
+  "ansi-styles",
+  "emoji-regex",
+  "get-east-asian-width",
+  "string-width",
+  "strip-ansi",
+  "wrap-ansi",
+];
 
 /** The name of each module's bundle, by the module's path. */
 export function assignBundles(modules) {

@@ -33,7 +33,9 @@ export class Links {
   /** The source of a bundle's entry. */
   entryOf(bundle) {
     const cases = [...this.#wanted.keys()].flatMap((path, number) =>
-      this.#bundleOf.get(path) === bundle ? `case ${number}: return require("${isOwn(path) ? "link:" : ""}${path}");` : [],
+      this.#bundleOf.get(path) === bundle
+        ? `case ${number}: return require("${isOwn(path) ? "link:" : ""}${path}");`
+        : [],
     );
     return `module.exports = (number) => { switch (number) { ${cases.join("\n")} } };`;
   }
@@ -45,7 +47,10 @@ export class Links {
       bundler.onLoad({ filter: /./, namespace: "link" }, ({ path }) => {
         const names = [...this.#wanted.get(path)];
         const [imported, exported] = [" as _", ": _"].map((joint) => names.map((name) => name + joint + name));
-        return { contents: `import { ${imported} } from "./${path}"; module.exports = { ${exported} };`, resolveDir: ROOT };
+        return {
+          contents: `import { ${imported} } from "./${path}"; module.exports = { ${exported} };`,
+          resolveDir: ROOT,
+        };
       });
       bundler.onResolve({ filter: /./, namespace: "file" }, ({ kind, path: specifier, importer }) => {
         const from = relative(ROOT, importer).replaceAll("\\", "/");

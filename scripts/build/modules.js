@@ -41,7 +41,8 @@ const isPackage = (path) => !isOwn(path);
 export function reachedFrom(starts, modules, next = ({ imports }) => imports) {
   const reached = new Set(starts);
   for (const path of reached) {
-    if (!modules.has(path)) throw new Error(`${path} is no module of the program. Does scripts/build/bundles.js still name it?`);
+    if (!modules.has(path))
+      throw new Error(`${path} is no module of the program. Does scripts/build/bundles.js still name it?`);
     for (const imported of next(modules.get(path))) reached.add(imported);
   }
   return reached;
