@@ -10,7 +10,7 @@ import { LEVELS } from "../board/model/task.ts";
 import { MILESTONES } from "../board/tasks/milestones.ts";
 import type { Host } from "../hosts/common/host.ts";
 import { isAccountName } from "./accounts.ts";
-import type { AgentConfig, ConfigFile } from "./config.ts";
+import type { AgentConfig, Config, ConfigFile, EventHook } from "./config.ts";
 import { isFullPath } from "./paths.ts";
 
 /** What a setting must be, in words and as a test. Every command reads the file, so a schema library costs too much. */
@@ -48,6 +48,9 @@ const listOf = (item: Rule, most?: number): Rule => ({
   expected: `a list in [ ]${most ? ` of up to ${most}` : ""}, each item ${item.expected}`,
   accepts: (value) => Array.isArray(value) && value.every(item.accepts) && value.length <= (most ?? value.length),
 });
+/** A rule for each key of the type, so that a setting does not compile until it has both. */
+const section = <Type>(keys: Record<keyof Type, Rule>, required?: (keyof Type & string)[]): Rule =>
+  object({ keys, required });
 const object = (rules: Pick<Rule, "keys" | "each" | "required">): Rule => ({
   expected: "an object in { }",
   accepts: (value) => typeof value === "object" && value !== null && !Array.isArray(value),
@@ -88,8 +91,8 @@ const server: Rule = {
   keys: { type: oneOf(["stdio"]), command: word, args: listOf(text), env: object({ each: text }) },
 };
 
-const eventHook = object({
-  keys: {
+const eventHook = section<EventHook>(
+  {
     on: listOf(oneOf(MILESTONES)),
     command: {
       expected: "a program's name or full path, with its arguments in args",
@@ -98,80 +101,74 @@ const eventHook = object({
     args: listOf(text),
     timeoutSeconds: whole(1, 3600),
   },
-  required: ["on", "command"],
-});
+  ["on", "command"],
+);
 
 const agentRule = (hosts: readonly Host[]) =>
-  object({
-    keys: {
-      host: oneOf(hosts.map(({ name }) => name)),
-      command: word,
-      args: listOf(text),
-      inputMode: oneOf(["stdin", "argument"]),
-      model: word,
-      modelArgs: listOf(text),
-      modelArgsIndex: whole(0, 1000),
-      env: object({ each: text }),
-      permissions: listOf(oneOf(LEVELS)),
-      timeoutSeconds: whole(1, WEEK_SECONDS),
-      enabled: flag,
-      capabilities: listOf(upTo(200, word), MAX_SKILLS),
-      strengths: upTo(MAX_STRENGTHS_CHARACTERS, text),
-      effort: word,
-      protocol: oneOf(["acp", "app-server"]),
-      mcpServers: object({ each: server }),
-      maxConcurrency: whole(1, 1000),
-      versionArgs: listOf(text),
-      url,
-      api: oneOf(["openai", "anthropic"]),
-      keyVariable: variable,
-      harness: oneOf(hosts.map(({ name }) => name)),
-      account,
-      fallback: listOf(agentName, 10),
-      contextWindow: whole(1, 1e9),
-    },
+  section<AgentConfig>({
+    host: oneOf(hosts.map(({ name }) => name)),
+    command: word,
+    args: listOf(text),
+    inputMode: oneOf(["stdin", "argument"]),
+    model: word,
+    modelArgs: listOf(text),
+    modelArgsIndex: whole(0, 1000),
+    env: object({ each: text }),
+    permissions: listOf(oneOf(LEVELS)),
+    timeoutSeconds: whole(1, WEEK_SECONDS),
+    enabled: flag,
+    capabilities: listOf(upTo(200, word), MAX_SKILLS),
+    strengths: upTo(MAX_STRENGTHS_CHARACTERS, text),
+    effort: word,
+    protocol: oneOf(["acp", "app-server"]),
+    mcpServers: object({ each: server }),
+    maxConcurrency: whole(1, 1000),
+    versionArgs: listOf(text),
+    url,
+    api: oneOf(["openai", "anthropic"]),
+    keyVariable: variable,
+    harness: oneOf(hosts.map(({ name }) => name)),
+    account,
+    fallback: listOf(agentName, 10),
+    contextWindow: whole(1, 1e9),
   });
 
 const fileRule = (hosts: readonly Host[]) =>
-  object({
-    keys: {
-      $schema: text,
-      ceiling: oneOf(LEVELS),
-      notify: flag,
-      workspaces: listOf(pathOf("folder")),
-      allowedCommands: listOf(word),
-      allowedHosts: listOf(hostName, 100),
-      wake: object({
-        keys: {
-          enabled: flag,
-          launchesPerHour: whole(0, 10_000),
-          idleWakesPerHour: whole(0, 10_000),
-          launchesPerChain: whole(1, 10_000),
-          maxDepth: whole(1, 10_000),
-          launchesPerItem: whole(1, 100),
-          cooldownMinutes: whole(0, 10_080),
-          timeoutSeconds: whole(1, WEEK_SECONDS),
-        },
-      }),
-      runs: object({
-        keys: {
-          maxConcurrency: whole(1, 1000),
-          maxDepth: whole(1, 10),
-          schemaRepairs: whole(0, 10),
-          maxLogMegabytes: whole(1, 1_000_000),
-        },
-      }),
-      constitution: object({ keys: { file: word, enforcement: oneOf(["soft", "medium", "hard"]) } }),
-      reservations: object({ keys: { onOverlap: oneOf(["warn", "refuse"]), minutes: whole(1, 10_080) } }),
-      memory: object({ keys: { budgetCharacters: whole(0, 8000) } }),
-      rawLog: object({ keys: { files: listOf(pathOf("file")) } }),
-      context: object({
-        keys: { warnPercent: whole(1, 100), compactPercent: whole(1, 100), hardPercent: whole(1, 100) },
-      }),
-      proxy: object({ keys: { agentMode: flag, workspace: pathOf("folder") } }),
-      eventHooks: { ...listOf(eventHook, 20), items: eventHook },
-      agents: object({ each: agentRule(hosts) }),
-    },
+  section<Omit<Config, "wired" | "warnings"> & { $schema: string }>({
+    $schema: text,
+    ceiling: oneOf(LEVELS),
+    notify: flag,
+    workspaces: listOf(pathOf("folder")),
+    allowedCommands: listOf(word),
+    allowedHosts: listOf(hostName, 100),
+    wake: section<Config["wake"]>({
+      enabled: flag,
+      launchesPerHour: whole(0, 10_000),
+      idleWakesPerHour: whole(0, 10_000),
+      launchesPerChain: whole(1, 10_000),
+      maxDepth: whole(1, 10_000),
+      launchesPerItem: whole(1, 100),
+      cooldownMinutes: whole(0, 10_080),
+      timeoutSeconds: whole(1, WEEK_SECONDS),
+    }),
+    runs: section<Config["runs"]>({
+      maxConcurrency: whole(1, 1000),
+      maxDepth: whole(1, 10),
+      schemaRepairs: whole(0, 10),
+      maxLogMegabytes: whole(1, 1_000_000),
+    }),
+    constitution: section<Config["constitution"]>({ file: word, enforcement: oneOf(["soft", "medium", "hard"]) }),
+    reservations: section<Config["reservations"]>({ onOverlap: oneOf(["warn", "refuse"]), minutes: whole(1, 10_080) }),
+    memory: section<Config["memory"]>({ budgetCharacters: whole(0, 8000) }),
+    rawLog: section<Config["rawLog"]>({ files: listOf(pathOf("file")) }),
+    context: section<Config["context"]>({
+      warnPercent: whole(1, 100),
+      compactPercent: whole(1, 100),
+      hardPercent: whole(1, 100),
+    }),
+    proxy: section<Config["proxy"]>({ agentMode: flag, workspace: pathOf("folder") }),
+    eventHooks: { ...listOf(eventHook, 20), items: eventHook },
+    agents: object({ each: agentRule(hosts) }),
   });
 
 /** The hosts are passed in, or this bundle would load a second copy of them in every command. */

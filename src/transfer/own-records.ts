@@ -1,19 +1,23 @@
 // The records of our own export. Writing goes through these too, so a field travels exactly if it is named here.
+
 import * as z from "zod/mini";
 import { MAX_SUBJECT_CHARACTERS, toName } from "../base/input.ts";
 import { CLOSINGS, POST_KINDS, type Post } from "../board/model/post.ts";
 import {
   ATTEMPT_CHANNELS,
   ATTEMPT_OUTCOMES,
+  DELIVERY_STATUSES,
   LEVELS,
   OPEN_STATUSES,
   PRIORITIES,
   STATUSES,
   type Task,
+  type TaskDetails,
 } from "../board/model/task.ts";
+import { DETAILS } from "../board/stored/tasks.ts";
 import { label, list, path, time, words } from "./fields.ts";
 
-/** A new field of a task or a post does not compile until it is either in its record below, or named here. */
+/** Apart from `TaskDetails`, a new field of a task or a post does not compile until it is in its record below, or here. */
 type LeftBehind =
   | "notices"
   | "seq"
@@ -80,7 +84,7 @@ const COMMON = {
   archived: maybe(z.boolean()),
 };
 
-export const TASK = z.object({
+const TASK_FIELDS = {
   id,
   status: z.enum(STATUSES),
   subject,
@@ -88,7 +92,7 @@ export const TASK = z.object({
   ...COMMON,
   updatedAt: time,
   permissions: z.enum(LEVELS),
-  delivery: z.enum(["queued", "wake_launched", "acknowledged", "unavailable", "failed"]),
+  delivery: z.enum(DELIVERY_STATUSES),
   files: maybe(list(path)),
   after: maybe(list(id)),
   skill: maybe(label),
@@ -106,7 +110,17 @@ export const TASK = z.object({
   changedFiles: maybe(z.array(path)),
   code: maybe(CODE),
   noWake: maybe(z.boolean()),
-} satisfies Fields<Omit<Task, "unassigned">, "open" | "archived" | "noWake">);
+} satisfies Fields<Omit<Task, "unassigned" | keyof TaskDetails>, "open" | "archived" | "noWake"> &
+  Partial<Record<keyof TaskDetails, z.ZodMiniType>>;
+
+/** All that a sender decides travels. A detail with no stricter rule above must be what the journal would store. */
+const OTHER_DETAILS: object = Object.fromEntries(
+  Object.entries<(value: unknown) => unknown>(DETAILS)
+    .filter(([field]) => !(field in TASK_FIELDS))
+    .map(([field, read]) => [field, maybe(z.custom((value) => read(value) === value, "a valid value"))]),
+);
+
+export const TASK = z.object({ ...TASK_FIELDS, ...OTHER_DETAILS });
 
 export const POST = z.object({
   id,

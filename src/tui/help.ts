@@ -1,4 +1,7 @@
+import { keyedActions } from "../board/tasks/action-wording.ts";
 import { type Block, bold, plain } from "./lines.ts";
+
+const KEYS_A_LINE = 3;
 
 const KEYS: [heading: string, keys: [string, string][]][] = [
   [
@@ -14,11 +17,9 @@ const KEYS: [heading: string, keys: [string, string][]][] = [
     "Acting",
     [
       ["s", "send a task"],
-      ["a", "answer a question, a blocker or a message"],
-      ["y b", "approve; send back for changes"],
-      ["r x o", "reassign; cancel a task or a run; reopen"],
-      ["c w", "comment; wake the agent that it waits for"],
-      ["t d f", "take, finish or decline your own task; d also dismisses"],
+      ...actionKeys(),
+      ["a d x", "also answer a blocker or a message; dismiss; cancel a run"],
+      ["w", "wake the agent that a task waits for"],
       ["m g", "message or guide the selected agent"],
     ],
   ],
@@ -37,3 +38,11 @@ export const HELP: Block[] = KEYS.flatMap(([heading, keys]) => [
   [bold(heading)],
   ...keys.map(([key, what]): Block => [{ text: `  ${key}`.padEnd(15), tone: "accent" }, plain(what)]),
 ]);
+
+function actionKeys(): [string, string][] {
+  const all = keyedActions();
+  return Array.from({ length: Math.ceil(all.length / KEYS_A_LINE) }, (_, line) => {
+    const some = all.slice(line * KEYS_A_LINE, (line + 1) * KEYS_A_LINE);
+    return [some.map(({ key }) => key).join(" "), some.map(({ verb }) => verb).join("; ")];
+  });
+}

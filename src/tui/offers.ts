@@ -2,12 +2,13 @@
 
 import { HUMAN } from "../base/names.ts";
 import { acknowledgements } from "../board/inbox/inbox.ts";
-import { type Action, isAllowedFrom, nameInRole, TRANSITIONS } from "../board/model/lifecycle.ts";
+import { isAllowedFrom, nameInRole, needs, TRANSITIONS } from "../board/model/lifecycle.ts";
 import type { Post } from "../board/model/post.ts";
 import type { Run } from "../board/model/run.ts";
 import { PRIORITIES, type Task } from "../board/model/task.ts";
 import { dutyOf } from "../board/oversight/duty.ts";
 import { waitsFor } from "../board/posts/post-inbox.ts";
+import { keyedActions } from "../board/tasks/action-wording.ts";
 import { possibleActions } from "../board/tasks/decide.ts";
 import { type Context, callerViewOf } from "../context/context.ts";
 import { inProjectOf } from "../context/project-of.ts";
@@ -34,24 +35,10 @@ const text = (label: string, hint?: string): Field => ({ name: "body", label, hi
 const PRIORITY: Field = { name: "priority", label: "Priority", choices: PRIORITIES, isExtra: true };
 const priorityIn = (value: string | undefined) => PRIORITIES.find((priority) => priority === value);
 
-const STEPS: { key: string; action: Action; verb: string; title: string; fields: Field[] }[] = [
-  { key: "a", action: "answer", verb: "answer", title: "Answer task #", fields: [text("Answer")] },
-  { key: "y", action: "approve", verb: "approve", title: "Approve task #", fields: [text("Remarks", "optional")] },
-  { key: "b", action: "changes", verb: "send back", title: "Ask for changes to task #", fields: [text("Changes")] },
-  { key: "t", action: "claim", verb: "take", title: "Take task #", fields: [] },
-  { key: "d", action: "done", verb: "finish", title: "Finish task #", fields: [text("Result", "optional")] },
-  { key: "f", action: "fail", verb: "decline", title: "Decline task #", fields: [text("Why")] },
-  {
-    key: "r",
-    action: "reassign",
-    verb: "reassign",
-    title: "Reassign task #",
-    fields: [{ name: "to", label: "To", isName: true, isRequired: true }],
-  },
-  { key: "x", action: "cancel", verb: "cancel", title: "Cancel task #?", fields: [text("Why", "optional")] },
-  { key: "o", action: "reopen", verb: "reopen", title: "Reopen task #", fields: [text("What is left", "optional")] },
-  { key: "c", action: "comment", verb: "comment", title: "Comment on task #", fields: [text("Comment")] },
-];
+const STEPS = keyedActions().map(({ text: label, ...step }) => {
+  const to: Field[] = needs(step.action, "to") ? [{ name: "to", label: "To", isName: true, isRequired: true }] : [];
+  return { ...step, fields: label ? [...to, text(label, needs(step.action, "body") ? undefined : "optional")] : to };
+});
 
 /** Those that act on some kind of item. */
 export const ITEM_KEYS = [...STEPS.map(({ key }) => key), "w", "m", "g"];

@@ -87,7 +87,8 @@ export interface ChangeDetails {
   quiet?: true;
 }
 
-type NoteKind = "late_result" | "denied" | "snapshot" | "worktree";
+export const NOTE_KINDS = ["late_result", "denied", "snapshot", "worktree"] as const;
+export type NoteKind = (typeof NOTE_KINDS)[number];
 
 /** What events add to a thread. An import may bring other kinds. */
 export type EntryKind = Exclude<StoredAction, "done"> | "result" | NoteKind;

@@ -1,6 +1,7 @@
 import { HUMAN } from "../../base/names.ts";
 import { CLOSED_STATUSES, OPEN_STATUSES, STATUSES, type Status, type Task } from "./task.ts";
 
+type Argument = "id" | "body" | "to";
 type Role = "sender" | "assignee" | "reviewer" | "anyone";
 
 interface Row {
@@ -12,6 +13,8 @@ interface Row {
 
 interface Transition extends Row {
   who: Role;
+  /** What the caller must give. An action needs the id if it is too drastic, or too general, to guess the task for. */
+  needs?: readonly Argument[];
 }
 
 interface SystemMove extends Row {
@@ -24,8 +27,20 @@ interface SystemMove extends Row {
 /** The moves that a caller can ask for by name. Who holds a working task is a separate matter, in `claims.ts`. */
 export const TRANSITIONS = {
   claim: { who: "assignee", from: ["pending", "changes_requested", "working"], to: () => "working", done: "claimed" },
-  question: { who: "assignee", from: ["pending", "working"], to: () => "input_required", done: "asked about" },
-  answer: { who: "sender", from: ["input_required"], to: (task) => task.resumeAt ?? "pending", done: "answered" },
+  question: {
+    who: "assignee",
+    from: ["pending", "working"],
+    to: () => "input_required",
+    done: "asked about",
+    needs: ["body"],
+  },
+  answer: {
+    who: "sender",
+    from: ["input_required"],
+    to: (task) => task.resumeAt ?? "pending",
+    done: "answered",
+    needs: ["body"],
+  },
   review: { who: "assignee", from: ["working"], to: () => "review_requested", done: "sent for review" },
   approve: { who: "reviewer", from: ["review_requested"], to: () => "completed", done: "approved" },
   changes: {
@@ -33,6 +48,7 @@ export const TRANSITIONS = {
     from: ["review_requested"],
     to: () => "changes_requested",
     done: "sent back for changes",
+    needs: ["body"],
   },
   done: {
     who: "assignee",
@@ -40,17 +56,18 @@ export const TRANSITIONS = {
     to: (task) => (bindingReviewer(task) ? "review_requested" : "completed"),
     done: "finished",
   },
-  fail: { who: "assignee", from: ["pending", "working"], to: () => "failed", done: "failed" },
+  fail: { who: "assignee", from: ["pending", "working"], to: () => "failed", done: "failed", needs: ["body"] },
   release: { who: "assignee", from: ["working"], to: () => "pending", done: "released" },
-  cancel: { who: "sender", from: OPEN_STATUSES, to: () => "canceled", done: "canceled" },
-  reassign: { who: "sender", from: OPEN_STATUSES, to: () => "pending", done: "reassigned" },
+  cancel: { who: "sender", from: OPEN_STATUSES, to: () => "canceled", done: "canceled", needs: ["id"] },
+  reassign: { who: "sender", from: OPEN_STATUSES, to: () => "pending", done: "reassigned", needs: ["id", "to"] },
   reopen: {
     who: "sender",
     from: CLOSED_STATUSES,
     to: (task) => (task.status === "completed" ? "changes_requested" : "pending"),
     done: "reopened",
+    needs: ["id"],
   },
-  comment: { who: "anyone", from: STATUSES, to: (task) => task.status, done: "commented on" },
+  comment: { who: "anyone", from: STATUSES, to: (task) => task.status, done: "commented on", needs: ["id", "body"] },
 } as const satisfies Record<string, Transition>;
 
 /** The moves that housekeeping, runs and workflows make. No caller can ask for one by name. */
@@ -118,6 +135,11 @@ export function impliedStatus(move: ImpliedMove): Status {
 export function isAllowedFrom(move: Move, status: Status): boolean {
   const { from }: Row = MOVES[move];
   return from.includes(status);
+}
+
+export function needs(action: Action, argument: Argument): boolean {
+  const row: Transition = TRANSITIONS[action];
+  return row.needs?.includes(argument) ?? false;
 }
 
 export function mayAct(name: string, action: Action, task: Task): boolean {

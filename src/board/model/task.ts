@@ -147,22 +147,24 @@ export interface ThreadEntry {
 /** These ask their recipient to act, so they may launch it. */
 export const CALLS_TO_ACT = ["task", "question", "answer", "review", "changes"] as const;
 export type Call = (typeof CALLS_TO_ACT)[number];
-export type NoticeKind =
-  | Call
-  | "result"
-  | "approved"
-  | "failed"
-  | "canceled"
-  | "reassigned"
-  | "handoff"
-  | "released"
-  | "comment"
-  | "unclaimed"
-  | "orphaned"
-  | "undelivered"
-  | "stuck"
-  | "stalled"
-  | "post";
+export const NOTICE_KINDS = [
+  ...CALLS_TO_ACT,
+  "result",
+  "approved",
+  "failed",
+  "canceled",
+  "reassigned",
+  "handoff",
+  "released",
+  "comment",
+  "unclaimed",
+  "orphaned",
+  "undelivered",
+  "stuck",
+  "stalled",
+  "post",
+] as const;
+export type NoticeKind = (typeof NOTICE_KINDS)[number];
 
 /** Something about a task or a post that one name has not acknowledged yet. Together, the notices are the outbox. */
 export interface Notice {
@@ -203,10 +205,20 @@ export interface Hold {
   machine?: string;
 }
 
-type HoldReason =
-  "elsewhere" | "backoff" | "cooldown" | "hourly_limit" | "wake_limit" | "chain_limit" | "exhausted" | "unavailable";
+export const HOLD_REASONS = [
+  "elsewhere",
+  "backoff",
+  "cooldown",
+  "hourly_limit",
+  "wake_limit",
+  "chain_limit",
+  "exhausted",
+  "unavailable",
+] as const;
+type HoldReason = (typeof HOLD_REASONS)[number];
 
-export type DeliveryStatus = "queued" | "wake_launched" | "acknowledged" | "unavailable" | "failed";
+export const DELIVERY_STATUSES = ["queued", "wake_launched", "acknowledged", "unavailable", "failed"] as const;
+export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
 export const ATTEMPT_CHANNELS = ["hook", "wake", "launch", "notification", "command"] as const;
 export const ATTEMPT_OUTCOMES = [

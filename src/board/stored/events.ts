@@ -18,7 +18,7 @@ import {
   textOrNull,
   where,
 } from "../../base/shapes.ts";
-import type { BoardEvent } from "../model/events.ts";
+import { type BoardEvent, NOTE_KINDS } from "../model/events.ts";
 import { STORED_ACTIONS } from "../model/lifecycle.ts";
 import { CALLS_TO_ACT } from "../model/task.ts";
 import { closing, postDetails, round, storedPost, wholePost } from "./posts.ts";
@@ -69,7 +69,7 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
     quiet: onlyTrue,
   },
   "task.linked": { task: id, after: ids, unmet, wake: onlyTrue },
-  "task.noted": { task: id, kind: oneOf(["late_result", "denied", "snapshot", "worktree"]), body: text },
+  "task.noted": { task: id, kind: oneOf(NOTE_KINDS), body: text },
   "task.rehomed": { task: id, workTree: maybeText },
   "task.archived": { task: id },
   "task.restored": { task: id, record: storedTask },

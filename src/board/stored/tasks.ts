@@ -31,11 +31,12 @@ import {
   ATTEMPT_CHANNELS,
   ATTEMPT_OUTCOMES,
   type Attempt,
-  CALLS_TO_ACT,
   CAUSES,
-  type DeliveryStatus,
+  DELIVERY_STATUSES,
+  HOLD_REASONS,
   type Hold,
   LEVELS,
+  NOTICE_KINDS,
   type Notice,
   type Origin,
   PRIORITIES,
@@ -63,7 +64,7 @@ export const cause = oneOf(CAUSES);
 export const ids = listOf(id);
 export const unmet = maybe(listOf(shaped<Unmet>({ taskId: id, ended: maybe(oneOf(["failed", "canceled"])) })));
 export const origin = maybe(shaped<Origin>({ source: text, id: text, details: maybe(recordOf(text)) }));
-const delivery: Reader<DeliveryStatus> = oneOf(["queued", "wake_launched", "acknowledged", "unavailable", "failed"]);
+const delivery = oneOf(DELIVERY_STATUSES);
 
 export const stepCount = where<number>((value) => count(value) !== BAD && Number(value) <= MAX_STEPS);
 export const WORKFLOW_FACTS: Shape<WorkflowFacts> = { name: text, copy: text, steps: stepCount };
@@ -72,16 +73,7 @@ export const NOTICE_REF: Shape<NoticeRef> = { task: id, seq: count, to: textOrNu
 
 export const hold = maybe(
   shaped<Hold>({
-    reason: oneOf([
-      "elsewhere",
-      "backoff",
-      "cooldown",
-      "hourly_limit",
-      "wake_limit",
-      "chain_limit",
-      "exhausted",
-      "unavailable",
-    ]),
+    reason: oneOf(HOLD_REASONS),
     detail: text,
     until: maybeTime,
     machine: maybeText,
@@ -96,23 +88,7 @@ export const ATTEMPT: Shape<Omit<Attempt, "at" | "to">> = {
 export const attempts = maybe(listOf(shaped<Attempt>({ ...ATTEMPT, at: time, to: text })));
 
 const UNRAISED: Shape<Omit<Notice, "to" | "seq" | "at">> = {
-  kind: oneOf([
-    ...CALLS_TO_ACT,
-    "result",
-    "approved",
-    "failed",
-    "canceled",
-    "reassigned",
-    "handoff",
-    "released",
-    "comment",
-    "unclaimed",
-    "orphaned",
-    "undelivered",
-    "stuck",
-    "stalled",
-    "post",
-  ]),
+  kind: oneOf(NOTICE_KINDS),
   entry: maybeCount,
   session: maybeText,
   wake: onlyTrue,

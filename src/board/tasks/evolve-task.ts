@@ -4,9 +4,9 @@ import { acknowledge, addAttempt, raise, startAfresh } from "../inbox/evolve-del
 import type { Board } from "../model/board.ts";
 import { evolveCode } from "../model/code.ts";
 import type { EntryKind, EventContext, TaskChanged, TaskSent } from "../model/events.ts";
-import { nameInRole } from "../model/lifecycle.ts";
-import { actorKey, isSpokenFor, lastReport, type Notice, type NoticeKind, type Task } from "../model/task.ts";
+import { actorKey, type Notice, type NoticeKind, type Task } from "../model/task.ts";
 import { WORKFLOW } from "../model/workflow.ts";
+import { EFFECTS } from "./effects.ts";
 import { holdBack, tellStuck, updateFollowers } from "./evolve-dependencies.ts";
 import { noteProgress } from "./evolve-workflow.ts";
 import { applyMove } from "./move.ts";
@@ -42,17 +42,16 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
   const { actor } = context;
   const before = { ...task };
   const entry = hasEntry(event) ? addEntry(task, entryKind(event), event.body ?? "", context) : undefined;
-  if (event.action === "handoff" && task.to) Object.assign(task.thread?.at(-1) ?? {}, { left: task.to });
   task.updatedAt = context.at;
   if (event.action !== "comment") {
     closeNotices(task, event, context);
-    move(task, event, context);
+    move(task, before, event, context);
     evolveCode(task, event, context);
   }
 
   const run = board.runs.get((event.action === "abandon" ? before.holder?.session : actor.session) ?? "");
   if (run?.conversation && actor.name === task.to) task.conversation = run.conversation;
-  for (const { kind, to } of event.quiet ? [] : whoToTell(task, before, event)) {
+  for (const { kind, to } of event.quiet ? [] : EFFECTS[event.action].tell(task, before)) {
     if (isWorkflowsOwnNews(task, kind, to)) continue;
     const session = waitingSession(kind, to, task, before);
     const isOwnDoing = to === actor.name && (session === undefined || session === actor.session);
@@ -111,148 +110,15 @@ function closeNotices(task: Task, { action }: TaskChanged, context: EventContext
   startAfresh(task);
 }
 
-function move(task: Task, event: TaskChanged, { actor, at }: EventContext): void {
-  const previous = task.status;
+function move(task: Task, before: Task, event: TaskChanged, { actor, at }: EventContext): void {
+  const { endsClaim, apply } = EFFECTS[event.action];
   applyMove(task, event);
   if (event.files) task.changedFiles = [...new Set([...(task.changedFiles ?? []), ...event.files])];
-
   const { holder } = task;
-  if (holder && actorKey(holder) !== actorKey(actor) && ENDS_A_CLAIM.has(event.action)) {
+  if (endsClaim && holder && actorKey(holder) !== actorKey(actor)) {
     task.displaced = [...new Set([...(task.displaced ?? []), actorKey(holder)])];
   }
-
-  switch (event.action) {
-    case "claim":
-      task.to = actor.name;
-      task.claimedIn = event.workTree;
-      task.holder = { ...actor, since: at };
-      break;
-    case "question":
-      task.resumeAt = previous;
-      task.holder = { ...actor, since: at, parked: true };
-      break;
-    case "answer":
-      task.resumeAt = undefined;
-      // The holder's silence counts from here: until now it was waiting.
-      task.holder = holder && task.status === "working" ? { ...holder, since: at } : undefined;
-      break;
-    case "review":
-    case "done":
-      if (task.status === "completed") complete(task);
-      else {
-        task.reviewer = task.requiredReviewer ?? event.reviewer ?? task.reviewer ?? task.from;
-        task.holder = { ...actor, since: at, parked: true };
-      }
-      break;
-    case "approve":
-      complete(task);
-      break;
-    case "changes":
-    case "comment":
-      break;
-    case "reassign":
-    case "handoff":
-      task.to = event.to ?? null;
-      task.unassigned = task.conversation = task.abandoned = task.runId = undefined;
-      letGo(task);
-      break;
-    case "reopen":
-      task.result = task.abandoned = task.runId = undefined;
-      task.unmet = event.unmet;
-      if (task.step) task.step = { ...task.step, waits: true };
-      letGo(task);
-      break;
-    case "abandon":
-      task.abandoned = (task.abandoned ?? 0) + 1;
-      letGo(task);
-      break;
-    case "release":
-    case "fail":
-    case "cancel":
-    case "expire":
-      letGo(task);
-      break;
-  }
-}
-
-const ENDS_A_CLAIM: ReadonlySet<TaskChanged["action"]> = new Set([
-  "claim",
-  "question",
-  "review",
-  "done",
-  "fail",
-  "release",
-  "cancel",
-  "reassign",
-  "handoff",
-  "expire",
-  "abandon",
-]);
-
-function complete(task: Task): void {
-  task.result = lastReport(task)?.body ?? "";
-  task.holder = undefined;
-}
-
-function letGo(task: Task): void {
-  task.holder = task.resumeAt = undefined;
-  if (task.status !== "pending") return;
-  // The last assignee chose that reviewer, who may well be the next assignee.
-  task.reviewer = undefined;
-  if (task.unassigned) task.to = null;
-}
-
-type Recipient = Pick<Notice, "kind" | "to">;
-
-function whoToTell(task: Task, before: Task, { action }: TaskChanged): Recipient[] {
-  const sender = (kind: NoticeKind): Recipient => ({ kind, to: task.from });
-  const assignee = (kind: NoticeKind): Recipient => ({ kind, to: task.to });
-  // An assignee that never saw the task need not hear that it has gone.
-  const lastAssignee = (kind: NoticeKind): Recipient[] => {
-    const hasSeenIt = before.attempts?.some(({ to, channel }) => to === before.to && channel !== "notification");
-    return hasSeenIt && !isSpokenFor(before) ? [{ kind, to: before.to }] : [];
-  };
-  switch (action) {
-    case "claim":
-      return [];
-    case "question":
-      return [sender("question")];
-    case "answer":
-      return [assignee("answer")];
-    case "review":
-    case "done":
-      return [task.status === "completed" ? sender("result") : { kind: "review", to: nameInRole("reviewer", task) }];
-    case "approve":
-      return [assignee("approved"), sender("result")];
-    case "changes":
-      return [assignee("changes")];
-    case "fail":
-    case "expire":
-      return [sender("failed")];
-    case "abandon":
-      return [task.status === "failed" ? sender("failed") : assignee("task")];
-    case "release":
-      return [sender("released"), assignee("task")];
-    case "cancel":
-      return [...lastAssignee("canceled"), sender("canceled")];
-    case "reassign":
-      return [...lastAssignee("reassigned"), assignee("task")];
-    case "handoff":
-      // A name gets one notice from a commit, and the last counts.
-      return [...lastAssignee("reassigned"), sender("handoff"), assignee("task")];
-    case "reopen":
-      return [assignee(task.status === "pending" ? "task" : "changes")];
-    case "comment": {
-      const reviewer = task.status === "review_requested" ? task.reviewer : undefined;
-      // The assignee of a task that is held back gets the thread with the task.
-      const names = new Set([
-        task.from,
-        task.held || isSpokenFor(task) ? task.from : (task.to ?? task.from),
-        reviewer ?? task.from,
-      ]);
-      return [...names].map((to) => ({ kind: "comment", to }));
-    }
-  }
+  apply?.(task, { event, before, actor, at });
 }
 
 const FOR_THE_HOLDER: ReadonlySet<NoticeKind> = new Set(["answer", "changes", "approved", "canceled", "reassigned"]);

@@ -1,29 +1,10 @@
 import { detailText } from "../../base/attempt-detail.ts";
 import { oneLine, quoted } from "../../base/text.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
-import type { TaskChanged } from "../../board/model/events.ts";
+import { WORDING } from "../../board/tasks/action-wording.ts";
 import { age, place, quiet } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { Activity } from "./activity.ts";
-
-const DEEDS: Record<TaskChanged["action"], string> = {
-  claim: "claimed",
-  question: "asked about",
-  answer: "answered",
-  review: "asked for a review of",
-  approve: "approved",
-  changes: "asked for changes to",
-  done: "finished",
-  fail: "failed",
-  release: "released",
-  cancel: "canceled",
-  reassign: "reassigned",
-  reopen: "reopened",
-  comment: "commented on",
-  expire: "expired",
-  abandon: "took back",
-  handoff: "handed off",
-};
 
 export function activityReply({ entries, hasMore }: { entries: Activity[]; hasMore: boolean }): Reply {
   const table = {
@@ -69,7 +50,7 @@ function deed({ event, post }: Activity): string {
     case "task.linked":
       return `made task ${event.task} wait for ${event.after.length > 0 ? namedTasks(event.after) : "nothing"}`;
     case "task.changed":
-      return `${DEEDS[event.action]} task ${event.task}${event.to ? ` to ${event.to}` : ""}${words}`;
+      return `${WORDING[event.action].deed} task ${event.task}${event.to ? ` to ${event.to}` : ""}${words}`;
     case "task.noted":
       return `noted on task ${event.task} (${event.kind})${words}`;
     case "task.archived":

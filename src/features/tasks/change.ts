@@ -1,5 +1,5 @@
 import { badInput, checkFiles, checkText } from "../../base/input.ts";
-import type { Action } from "../../board/model/lifecycle.ts";
+import { type Action, needs } from "../../board/model/lifecycle.ts";
 import type { Task } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
 import { type Change, type ChangeDecision, decideChange, impliedTask } from "../../board/tasks/decide.ts";
@@ -25,10 +25,6 @@ export interface ChangeRequest {
   force?: boolean;
   wake: boolean;
 }
-
-const NEEDS_TEXT: ReadonlySet<Action> = new Set(["question", "answer", "fail", "comment"]);
-/** These are too drastic, or too general, to guess the task for. */
-const NEEDS_ID: ReadonlySet<Action> = new Set(["cancel", "reassign", "reopen", "comment"]);
 
 const claimFiles = () => import("../reservations/claim-files.ts");
 
@@ -71,22 +67,25 @@ async function meantTask(action: Action, context: Context, view: CallerView): Pr
 }
 
 function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequest, context: Context): Change {
-  if (NEEDS_ID.has(action) && id === undefined)
+  if (needs(action, "id") && id === undefined)
     throw badInput(`${action} needs the task's id.`, "Run `agentbridge board` to find it.");
-  if (NEEDS_TEXT.has(action) && !body?.trim()) {
-    throw badInput(
-      `${action} needs a body, and it is missing or empty.`,
-      `Run \`agentbridge ${action} ${Number(id) || "ID"} --body '…'\`.`,
-    );
-  }
   if (action === "changes" && !body?.trim()) {
     throw badInput(
       "The verdict changes needs a body that says what has to change, and it is missing or empty.",
       `Run \`agentbridge review ${Number(id) || "ID"} --verdict changes --body '…'\`.`,
     );
   }
-  if (action === "reassign" && to === undefined) {
-    throw badInput("reassign needs the new assignee.", `Run \`agentbridge reassign ${Number(id) || "ID"} --to NAME\`.`);
+  if (needs(action, "body") && !body?.trim()) {
+    throw badInput(
+      `${action} needs a body, and it is missing or empty.`,
+      `Run \`agentbridge ${action} ${Number(id) || "ID"} --body '…'\`.`,
+    );
+  }
+  if (needs(action, "to") && to === undefined) {
+    throw badInput(
+      `${action} needs the new assignee.`,
+      `Run \`agentbridge ${action} ${Number(id) || "ID"} --to NAME\`.`,
+    );
   }
   if (reviewer !== undefined && action !== "review") {
     throw badInput(
@@ -97,7 +96,7 @@ function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequ
   return {
     action,
     body: body === undefined ? undefined : checkText(body, action === "done" ? "result" : "body"),
-    to: action === "reassign" && to !== undefined ? checkRecipient(to, context) : undefined,
+    to: needs(action, "to") && to !== undefined ? checkRecipient(to, context) : undefined,
     reviewer: reviewer === undefined ? undefined : checkRecipient(reviewer, context),
     files: checkFiles(files),
     workTree: action === "claim" ? workTreeAt(context.location, context.store.state) : undefined,

@@ -38,8 +38,8 @@ export function Composer({ subject, actions, prompt }: Props) {
     setLast(step);
     run(async () => {
       if (step.ask && !body.trim()) throw lack("body", step.ask);
-      if (step === STEPS.reassign && !to) throw lack("to", "Choose who gets it.");
-      const given = { body: prompt && body.trim() ? body : undefined, to: step === STEPS.reassign ? to : undefined };
+      if (step.needsRecipient && !to) throw lack("to", "Choose who gets it.");
+      const given = { body: prompt && body.trim() ? body : undefined, to: step.needsRecipient ? to : undefined };
       const done = await step.take(subject, { ...given, force });
       if (prompt && step !== STEPS.wake) draft.clear();
       return done;
@@ -56,7 +56,7 @@ export function Composer({ subject, actions, prompt }: Props) {
       <div class="row">
         {steps.map(([name, step]) => (
           <span key={name} class="joined">
-            {name === "reassign" && <Assignee {...draft.bind("to")} />}
+            {step.needsRecipient && <Assignee {...draft.bind("to")} />}
             <button
               type={name === typed ? "submit" : "button"}
               class={step.isPrimary ? "button primary" : name === "cancel" ? "button quiet" : "button"}

@@ -1,5 +1,8 @@
 // What the person can do about a task or a post, and the request that each is.
+
 import { count } from "../../base/text.ts";
+import { type Action, needs } from "../../board/model/lifecycle.ts";
+import { offeredActions, WORDING } from "../../board/tasks/action-wording.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { get, pathOf, post, type Query } from "../data/api.ts";
 
@@ -16,15 +19,16 @@ export interface Step {
   label: string;
   /** What to say where its text is missing, if it needs one. */
   ask?: string;
+  needsRecipient?: boolean;
   isPrimary?: boolean;
   /** Resolves to the words that confirm it. */
   take(subject: Subject, given: Given): Promise<string>;
 }
 
-function change(action: string, done: string): Step["take"] {
+function change(action: string, outcome: string): Step["take"] {
   return async ({ id }, given) => {
     await post(pathOf(["tasks", id, action]), given);
-    return `Task ${id} ${done}.`;
+    return `Task ${id} ${outcome}.`;
   };
 }
 
@@ -33,7 +37,15 @@ export async function wake(name: string, where: Query): Promise<string> {
   return total > 0 ? `Trying ${name} again, for ${count(total, "task")}.` : `Nothing is ready for ${name}.`;
 }
 
-const finish = change("done", "is finished");
+function stepOf(action: Action): Step {
+  const { outcome, ask = "Write your text first.", ...button } = WORDING[action].button;
+  const take = change(action, outcome);
+  return { ...button, ask: needs(action, "body") ? ask : undefined, needsRecipient: needs(action, "to"), take };
+}
+
+const { answer, approve, changes, done, comment, ...otherActions } = Object.fromEntries(
+  offeredActions().map((action) => [action, stepOf(action)]),
+) as Record<Action, Step>;
 
 async function dismiss({ id }: Subject): Promise<string> {
   await get(pathOf(["posts", id]));
@@ -42,16 +54,15 @@ async function dismiss({ id }: Subject): Promise<string> {
 
 /** In the order of their buttons. */
 export const STEPS: Record<string, Step> = {
-  answer: { label: "Answer", ask: "Write your answer first.", isPrimary: true, take: change("answer", "is answered") },
-  approve: { label: "Approve", isPrimary: true, take: change("approve", "is approved") },
-  changes: { label: "Request changes", ask: "Say what has to change.", take: change("changes", "is sent back") },
-  done: { label: "Mark done", isPrimary: true, take: finish },
+  answer,
+  approve,
+  changes,
+  done,
   claimAndFinish: {
-    label: "Mark done",
-    isPrimary: true,
+    ...done,
     async take(subject, given) {
       await post(pathOf(["tasks", subject.id, "claim"]));
-      return finish(subject, given);
+      return done.take(subject, given);
     },
   },
   guide: {
@@ -80,13 +91,6 @@ export const STEPS: Record<string, Step> = {
     isPrimary: true,
     take: ({ waitingFor, project }) => wake(waitingFor ?? "", { project }),
   },
-  comment: { label: "Comment", ask: "Write your comment first.", take: change("comment", "has your comment") },
-  claim: { label: "Claim", take: change("claim", "is yours") },
-  question: { label: "Ask", ask: "Write your question first.", take: change("question", "has your question") },
-  review: { label: "Request review", take: change("review", "is sent for review") },
-  release: { label: "Release", take: change("release", "is released") },
-  reopen: { label: "Reopen", take: change("reopen", "is open again") },
-  fail: { label: "Give up", ask: "Say why it cannot be done.", take: change("fail", "has failed") },
-  reassign: { label: "Reassign", take: change("reassign", "is reassigned") },
-  cancel: { label: "Cancel task", take: change("cancel", "is canceled") },
+  comment,
+  ...otherActions,
 };

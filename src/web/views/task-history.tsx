@@ -1,4 +1,5 @@
-import type { EntryKind } from "../../board/model/events.ts";
+import type { NoteKind } from "../../board/model/events.ts";
+import { WORDING } from "../../board/tasks/action-wording.ts";
 import type { Shape } from "../../http/shapes.ts";
 import { labelOf } from "../parts/format.ts";
 import { Avatar } from "../parts/names.tsx";
@@ -8,16 +9,18 @@ import { Age, Prose, Words } from "../parts/text.tsx";
 
 type Task = Shape<"Task">;
 
-const DEEDS = new Map(
-  Object.entries({
-    ...{ claim: "claimed it", question: "asked", answer: "answered", review: "asked for a review" },
-    ...{ approve: "approved it", changes: "asked for changes", result: "finished it", fail: "gave up" },
-    ...{ release: "released it", cancel: "canceled it", reassign: "reassigned it", reopen: "reopened it" },
-    ...{ comment: "commented", expire: "let it expire", abandon: "took it back", late_result: "reported late" },
-    ...{ handoff: "handed it off", denied: "noted the calls that were denied", snapshot: "took a snapshot" },
-    worktree: "noted where the changes are",
-  } satisfies Record<EntryKind, string>),
-);
+const NOTES: Record<NoteKind, string> = {
+  late_result: "reported late",
+  denied: "noted the calls that were denied",
+  snapshot: "took a snapshot",
+  worktree: "noted where the changes are",
+};
+
+/** By the kind of a thread's entry, which is `result` where a `done` has completed the task. */
+const DEEDS = new Map([
+  ...Object.entries(WORDING).map(([action, { entry }]) => [action === "done" ? "result" : action, entry] as const),
+  ...Object.entries(NOTES),
+]);
 
 export function Thread({ task }: { task: Task }) {
   const { from, to, createdAt, body, thread, result } = task;

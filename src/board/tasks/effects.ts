@@ -1,0 +1,154 @@
+// What each action does to a task besides its status, and who hears of it.
+
+import type { TaskChanged } from "../model/events.ts";
+import { nameInRole, type StoredAction } from "../model/lifecycle.ts";
+import { type Actor, isSpokenFor, lastReport, type Notice, type NoticeKind, type Task } from "../model/task.ts";
+
+interface Step {
+  event: TaskChanged;
+  /** The task as it was. */
+  before: Task;
+  actor: Actor;
+  at: string;
+}
+
+type Recipient = Pick<Notice, "kind" | "to">;
+
+interface Effect {
+  /** A holder that did not take this step itself has lost the task by it, and may still report late. */
+  endsClaim?: true;
+  /** The task has its new status already. */
+  apply?(task: Task, step: Step): void;
+  /** A name gets one notice from a commit, and the last counts. */
+  tell(task: Task, before: Task): Recipient[];
+}
+
+const HAND_IN: Effect = {
+  endsClaim: true,
+  apply(task, step) {
+    if (task.status === "completed") return complete(task);
+    task.reviewer = task.requiredReviewer ?? step.event.reviewer ?? task.reviewer ?? task.from;
+    park(task, step);
+  },
+  tell: (task) => [
+    task.status === "completed" ? sender(task, "result") : { kind: "review", to: nameInRole("reviewer", task) },
+  ],
+};
+
+const FAILURE: Effect = { endsClaim: true, apply: letGo, tell: (task) => [sender(task, "failed")] };
+
+export const EFFECTS: Record<StoredAction, Effect> = {
+  claim: {
+    endsClaim: true,
+    apply(task, { event, actor, at }) {
+      task.to = actor.name;
+      task.claimedIn = event.workTree;
+      task.holder = { ...actor, since: at };
+    },
+    tell: () => [],
+  },
+  question: {
+    endsClaim: true,
+    apply(task, step) {
+      task.resumeAt = step.before.status;
+      park(task, step);
+    },
+    tell: (task) => [sender(task, "question")],
+  },
+  answer: {
+    apply(task, { at }) {
+      task.resumeAt = undefined;
+      // The holder's silence counts from here: until now it was waiting.
+      task.holder = task.holder && task.status === "working" ? { ...task.holder, since: at } : undefined;
+    },
+    tell: (task) => [assignee(task, "answer")],
+  },
+  review: HAND_IN,
+  done: HAND_IN,
+  approve: { apply: complete, tell: (task) => [assignee(task, "approved"), sender(task, "result")] },
+  changes: { tell: (task) => [assignee(task, "changes")] },
+  fail: FAILURE,
+  expire: FAILURE,
+  release: { endsClaim: true, apply: letGo, tell: (task) => [sender(task, "released"), assignee(task, "task")] },
+  abandon: {
+    endsClaim: true,
+    apply(task) {
+      task.abandoned = (task.abandoned ?? 0) + 1;
+      letGo(task);
+    },
+    tell: (task) => [task.status === "failed" ? sender(task, "failed") : assignee(task, "task")],
+  },
+  cancel: {
+    endsClaim: true,
+    apply: letGo,
+    tell: (task, before) => [...lastAssignee(before, "canceled"), sender(task, "canceled")],
+  },
+  reassign: {
+    endsClaim: true,
+    apply: passOn,
+    tell: (task, before) => [...lastAssignee(before, "reassigned"), assignee(task, "task")],
+  },
+  handoff: {
+    endsClaim: true,
+    apply(task, step) {
+      if (task.to) Object.assign(task.thread?.at(-1) ?? {}, { left: task.to });
+      passOn(task, step);
+    },
+    tell: (task, before) => [...lastAssignee(before, "reassigned"), sender(task, "handoff"), assignee(task, "task")],
+  },
+  reopen: {
+    apply(task, { event }) {
+      task.result = task.abandoned = task.runId = undefined;
+      task.unmet = event.unmet;
+      if (task.step) task.step = { ...task.step, waits: true };
+      letGo(task);
+    },
+    tell: (task) => [assignee(task, task.status === "pending" ? "task" : "changes")],
+  },
+  comment: {
+    tell(task) {
+      const reviewer = task.status === "review_requested" ? task.reviewer : undefined;
+      // The assignee of a task that is held back gets the thread with the task.
+      const worker = task.held || isSpokenFor(task) ? undefined : task.to;
+      const names = new Set([task.from, worker ?? task.from, reviewer ?? task.from]);
+      return [...names].map((to) => ({ kind: "comment", to }));
+    },
+  },
+};
+
+function park(task: Task, { actor, at }: Step): void {
+  task.holder = { ...actor, since: at, parked: true };
+}
+
+function complete(task: Task): void {
+  task.result = lastReport(task)?.body ?? "";
+  task.holder = undefined;
+}
+
+function passOn(task: Task, { event }: Step): void {
+  task.to = event.to ?? null;
+  task.unassigned = task.conversation = task.abandoned = task.runId = undefined;
+  letGo(task);
+}
+
+function letGo(task: Task): void {
+  task.holder = task.resumeAt = undefined;
+  if (task.status !== "pending") return;
+  // The last assignee chose that reviewer, who may well be the next assignee.
+  task.reviewer = undefined;
+  if (task.unassigned) task.to = null;
+}
+
+function sender({ from }: Task, kind: NoticeKind): Recipient {
+  return { kind, to: from };
+}
+
+function assignee({ to }: Task, kind: NoticeKind): Recipient {
+  return { kind, to };
+}
+
+/** An assignee that never saw the task need not hear that it has gone. */
+function lastAssignee(before: Task, kind: NoticeKind): Recipient[] {
+  const hasSeenIt = before.attempts?.some(({ to, channel }) => to === before.to && channel !== "notification");
+  return hasSeenIt && !isSpokenFor(before) ? [assignee(before, kind)] : [];
+}
