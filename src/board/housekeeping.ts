@@ -1,3 +1,4 @@
+import { lookUp } from "../base/look-up.ts";
 import { HUMAN } from "../base/names.ts";
 import { DAY, HOUR, MINUTE } from "../base/time.ts";
 import { describeHolder } from "./inbox/claims.ts";
@@ -70,8 +71,8 @@ export function deadlines(view: BoardView, tasks: Task[]): Deadline[] {
       return [{ at, task, event: { type: "delivery.unclaimed", task: id } }];
     }
     // A run is alive for as long as its supervisor is, whatever the clock says.
-    if (!holder || view.board.runs.has(holder.session ?? "")) return [];
-    const session = view.board.sessions.get(holder.session ?? "");
+    if (!holder || lookUp(view.board.runs, holder.session)) return [];
+    const session = lookUp(view.board.sessions, holder.session);
     if (session && !holder.parked && !holder.left && isClosed(session, view)) {
       return [{ at: 0, task, event: { type: "delivery.orphaned", task: id } }];
     }

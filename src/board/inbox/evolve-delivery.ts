@@ -1,3 +1,4 @@
+import { lookUp } from "../../base/look-up.ts";
 import { HUMAN } from "../../base/names.ts";
 import { type Board, type NoticeRef, taskInPlay } from "../model/board.ts";
 import type { DeliveryEvent, EventContext } from "../model/events.ts";
@@ -50,7 +51,7 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
   const notice = findNotice(task, event);
   if (!notice) return;
   if (event.type === "delivery.acknowledged") {
-    const run = board.runs.get(context.actor.session ?? "");
+    const run = lookUp(board.runs, context.actor.session);
     if (run && notice.wake && callsToAct(notice.kind)) task.seenBy = { run: run.id, notice };
     acknowledge(task, notice, context);
     if (task.notices.length === 0) board.unread.delete(task.id);
@@ -90,7 +91,7 @@ export function noteAttempt(
   if (channel === "wake" && !hold) {
     notice.woke = true;
     if (notice.hold?.reason === "wake_limit") notice.hold = undefined;
-    const session = board.sessions.get(event.session ?? "");
+    const session = lookUp(board.sessions, event.session);
     if (session) session.woken = { at: context.heardAt, failed: outcome === "failed" || undefined };
   }
 }
@@ -105,7 +106,7 @@ function noteAlert(notice: Notice, { outcome, courier }: Attempted, { heardAt }:
 
 /** Starts a delivery over. Only from outside any run does that also lift the limits that woken agents have run into. */
 function renew(board: Board, task: Task, { to, kind }: { to: string; kind: Call }, context: EventContext): void {
-  const run = board.runs.get(context.actor.session ?? "");
+  const run = lookUp(board.runs, context.actor.session);
   const old = task.notices.find((notice) => notice.to === to && notice.kind === kind);
   const entry = entryFor(task, kind);
   const draft = { kind, to, session: old?.session, entry: old?.entry ?? (entry && task.thread?.indexOf(entry)) };
@@ -190,7 +191,7 @@ export function addAttempt(carrier: Carrier, attempt: Attempt): void {
 /** For what leaves the board with notices that nobody has read. */
 export function countMissed(board: Board, { notices }: Carrier): void {
   for (const { to } of notices) {
-    const agent = board.agents.get(to ?? "");
+    const agent = lookUp(board.agents, to);
     if (agent) agent.missed = (agent.missed ?? 0) + 1;
   }
 }

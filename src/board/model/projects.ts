@@ -1,4 +1,5 @@
 // The projects as this machine has them, and what follows one that moves.
+import { lookUp } from "../../base/look-up.ts";
 import type { Board, Project } from "./board.ts";
 import type { EventContext } from "./events.ts";
 
@@ -36,7 +37,7 @@ function addProject(board: Board, event: ProjectAdded, machine: string | undefin
   const { name, root, absorbs } = event;
   const known = board.projects.get(name);
   const remote = event.remote ?? known?.remote;
-  const absorbed = absorbs === name ? undefined : board.projects.get(absorbs ?? "");
+  const absorbed = absorbs === name ? undefined : lookUp(board.projects, absorbs);
   if (absorbed) relabel(board, absorbed.name, name);
   if (machine && known && !known.machine) {
     known.remote ??= remote;

@@ -1,3 +1,4 @@
+import { lookUp } from "../../base/look-up.ts";
 import type { Board } from "./board.ts";
 import type { BoardEvent } from "./events.ts";
 import type { Presence } from "./presence.ts";
@@ -39,7 +40,7 @@ export function projectFlag(item: Placed | undefined, view: CallerView): string 
 
 /** The headless run that the caller is, if it is one. */
 export function ownRun({ board, actor }: CallerView): Run | undefined {
-  return board.runs.get(actor.session ?? "");
+  return lookUp(board.runs, actor.session);
 }
 
 /** Work is done at the level that its sender chose. Reviewing and answering only need to read. */
@@ -48,7 +49,7 @@ export function levelFor(task: Task, kind: Notice["kind"]): Level {
 }
 
 export function workTreeOf(task: Pick<Task, "workTree" | "project">, board: Board): string | undefined {
-  return task.workTree ?? board.projects.get(task.project ?? "")?.root;
+  return task.workTree ?? lookUp(board.projects, task.project)?.root;
 }
 
 /** A woken run takes only work that is meant for its folder and its level. Other work waits for a run of its own. */

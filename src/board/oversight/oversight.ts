@@ -1,5 +1,6 @@
 // Every open task has someone who must act, and a time at which the person hears if they have not. This is that rule.
 
+import { lookUp } from "../../base/look-up.ts";
 import { HUMAN } from "../../base/names.ts";
 import { DAY, HOUR, timeOf } from "../../base/time.ts";
 import { deadEndOf } from "../inbox/dependencies.ts";
@@ -48,7 +49,7 @@ export function oversightOf(task: Task, view: BoardView): Oversight | undefined 
     return watch(task, task.step ? WORKFLOW : task.to, "blocked", lastMoved(task), view);
 
   const isInHand = task.status === "working" && holder !== undefined;
-  const run = view.board.runs.get(task.runId ?? (isInHand ? (holder.session ?? "") : ""));
+  const run = lookUp(view.board.runs, task.runId ?? (isInHand ? holder.session : undefined));
   if (run || task.runId) return ofRun(task, run, view);
   const duty = dutyOf(task, view);
   const call = task.notices.findLast(({ kind }) => callsToAct(kind));

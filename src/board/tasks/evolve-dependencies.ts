@@ -1,3 +1,4 @@
+import { lookUp } from "../../base/look-up.ts";
 import { HUMAN } from "../../base/names.ts";
 import { deadEndOf, unmetAmong } from "../inbox/dependencies.ts";
 import { noteReported, raise, startAfresh } from "../inbox/evolve-delivery.ts";
@@ -59,7 +60,7 @@ export function linkTask(board: Board, { task: id, after, unmet, wake }: TaskLin
 function settle(board: Board, task: Task, wake: true | undefined, context: EventContext): void {
   const { held } = task;
   if (!task.unmet?.length) task.unmet = undefined;
-  holdBack(task, { wake, chain: board.runs.get(context.actor.session ?? "")?.chain });
+  holdBack(task, { wake, chain: lookUp(board.runs, context.actor.session)?.chain });
   if (!deadEndOf(task)) task.notices = task.notices.filter(({ kind }) => kind !== "stuck");
   if (Boolean(held) !== Boolean(task.held) || (task.reported?.dead_end && !deadEndOf(task))) startAfresh(task);
   if (!held || task.held) return;

@@ -1,3 +1,4 @@
+import { lookUp } from "../../base/look-up.ts";
 import { keepText } from "../../base/text.ts";
 import { deadEndOf } from "../inbox/dependencies.ts";
 import { acknowledge, addAttempt, raise, startAfresh } from "../inbox/evolve-delivery.ts";
@@ -28,7 +29,7 @@ export function createTask(board: Board, event: TaskSent, context: EventContext)
   };
   if (actor.session) task.fromSession = actor.session;
   if (task.to === null) task.unassigned = true;
-  const run = board.runs.get(actor.session ?? "");
+  const run = lookUp(board.runs, actor.session);
   if (run) task.depth = run.depth;
   raise(task, { kind: "task", to: task.to, wake, chain: run?.chain }, context);
   holdBack(task);
@@ -49,7 +50,7 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
     evolveCode(task, event, context);
   }
 
-  const run = board.runs.get((event.action === "abandon" ? before.holder?.session : actor.session) ?? "");
+  const run = lookUp(board.runs, event.action === "abandon" ? before.holder?.session : actor.session);
   if (run?.conversation && actor.name === task.to) task.conversation = run.conversation;
   for (const { kind, to } of event.quiet ? [] : EFFECTS[event.action].tell(task, before)) {
     if (isWorkflowsOwnNews(task, kind, to)) continue;

@@ -102,7 +102,10 @@ function farProcess({ pid, pidSpace }: ProcessId, machine: string): ProcessId {
 function farRun<Words>(run: Run<Words>, machine: string): Run<Words> {
   const { workTree, supervisor, job } = run;
   return {
-    ...{ ...run, machine, workTree: far(workTree, machine), conversation: undefined },
+    ...run,
+    machine,
+    workTree: far(workTree, machine),
+    conversation: undefined,
     supervisor: supervisor && farProcess(supervisor, machine),
     job: job && { ...job, cwd: far(job.cwd, machine) },
   };
@@ -115,7 +118,10 @@ function farTask<Whole extends Pick<Task, "claimedIn"> & { code?: { handIn?: { w
   const { claimedIn, code } = task;
   const handIn = code?.handIn && { ...code.handIn, workTree: far(code.handIn.workTree, machine) };
   return {
-    ...{ ...task, workTree: undefined, conversation: undefined, claimedIn: claimedIn && far(claimedIn, machine) },
+    ...task,
+    workTree: undefined,
+    conversation: undefined,
+    claimedIn: claimedIn && far(claimedIn, machine),
     code: code && { ...code, handIn },
   };
 }

@@ -1,3 +1,4 @@
+import { lookUp } from "../../base/look-up.ts";
 import { SYSTEM } from "../../base/names.ts";
 import type { Board, Session } from "../model/board.ts";
 import type { BoardEvent, EventContext } from "../model/events.ts";
@@ -9,7 +10,7 @@ type SessionEvent = Exclude<Extract<BoardEvent, { type: `session.${string}` }>, 
 export function noteActor(board: Board, { actor, heardAt: at }: EventContext): void {
   if (actor.name === SYSTEM) return;
   board.agents.set(actor.name, { ...board.agents.get(actor.name), name: actor.name, seenAt: at });
-  const session = board.sessions.get(actor.session ?? "");
+  const session = lookUp(board.sessions, actor.session);
   if (session) session.seenAt = at;
 }
 

@@ -18,7 +18,8 @@ interface Props {
 
 /** The whole tree that a run is in, from its root. */
 export function CallTree({ run, current, climbs = 0 }: Props) {
-  if (run.parent && climbs < MAX_CLIMBS) return <FromParent parent={run.parent} {...{ run, current, climbs }} />;
+  if (run.parent && climbs < MAX_CLIMBS)
+    return <FromParent parent={run.parent} run={run} current={current} climbs={climbs} />;
   return (
     <Section title="Call tree">
       <ul class="tree">

@@ -73,8 +73,8 @@ export function ChartsView() {
             </Empty>
           ) : (
             <div class="stack">
-              <Charts {...{ stats, range, isByTime }} />
-              <Table {...{ stats, range, isByTime }} />
+              <Charts stats={stats} range={range} isByTime={isByTime} />
+              <Table stats={stats} range={range} isByTime={isByTime} />
               <p class="hint">A canceled run counts as neither a success nor a failure.</p>
             </div>
           )

@@ -20,15 +20,24 @@ export function NewGuidance() {
 
 function GuidanceForm({ onClose }: { onClose(): void }) {
   const { values, bind, clear } = useDraft("new guidance", {
-    ...{ directive: "", to: "all", priority: "normal", questions: "", approvals: "", replaces: "" },
+    directive: "",
+    to: "all",
+    priority: "normal",
+    questions: "",
+    approvals: "",
+    replaces: "",
     project: useHomeProject(),
   });
 
   async function submit(): Promise<string> {
     const { project, directive, to, priority } = values;
     await post(pathOf("guidance", { project }), {
-      ...{ directive, to, priority, replaces: idsOf(values.replaces) },
-      ...{ questions: linesOf(values.questions), approvals: linesOf(values.approvals) },
+      directive,
+      to,
+      priority,
+      replaces: idsOf(values.replaces),
+      questions: linesOf(values.questions),
+      approvals: linesOf(values.approvals),
     });
     clear();
     return `Guidance is sent to ${to}.`;

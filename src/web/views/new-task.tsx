@@ -16,7 +16,15 @@ export function NewTask() {
 function TaskForm({ onClose }: { onClose(): void }) {
   const { ceiling } = useMe();
   const { values, bind, set, clear } = useDraft("new task", {
-    ...{ subject: "", body: "", to: "", reviewer: "", after: "", files: "", key: "", wake: "yes", priority: "normal" },
+    subject: "",
+    body: "",
+    to: "",
+    reviewer: "",
+    after: "",
+    files: "",
+    key: "",
+    wake: "yes",
+    priority: "normal",
     project: useHomeProject(),
     permissions: ceiling === "full" ? "edit" : ceiling,
   });
@@ -27,9 +35,16 @@ function TaskForm({ onClose }: { onClose(): void }) {
     const key = values.key || `web-${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
     set("key", key);
     const task = await post<Shape<"Task">>(pathOf("tasks", { project }), {
-      ...{ subject, body, priority, permissions, key, wake: values.wake === "yes" },
-      ...{ to: values.to || undefined, reviewer: values.reviewer || undefined },
-      ...{ after: idsOf(values.after), files: linesOf(values.files) },
+      subject,
+      body,
+      priority,
+      permissions,
+      key,
+      wake: values.wake === "yes",
+      to: values.to || undefined,
+      reviewer: values.reviewer || undefined,
+      after: idsOf(values.after),
+      files: linesOf(values.files),
     });
     clear();
     return `Task ${task.id} is sent to ${task.to ?? "anyone"}.`;

@@ -136,7 +136,10 @@ function Table({ runs, more, onMore }: { runs: Shape<"RunSummary">[]; more: bool
 function RunForm({ onClose }: { onClose(): void }) {
   const installed = useInstalled();
   const { values, bind, clear } = useDraft("new run", {
-    ...{ prompt: "", model: "", permissions: "read-only", agent: installed?.[0] ?? "" },
+    prompt: "",
+    model: "",
+    permissions: "read-only",
+    agent: installed?.[0] ?? "",
     project: useHomeProject(),
   });
 
