@@ -3,6 +3,7 @@ import { housekeeping } from "../../src/board/housekeeping.ts";
 import { unmetAmong } from "../../src/board/inbox/dependencies.ts";
 import { acknowledgements } from "../../src/board/inbox/inbox.ts";
 import { emptyBoard } from "../../src/board/model/board.ts";
+import { MOVES } from "../../src/board/model/lifecycle.ts";
 import { dutyOf } from "../../src/board/oversight/duty.ts";
 import { decideChange, possibleActions } from "../../src/board/tasks/decide.ts";
 import { holdEvents } from "../../src/delivery/launch.ts";
@@ -18,6 +19,16 @@ const ENDINGS = [
   { status: "failed", ending: "exited with code 1", output: "", error: { code: "AGENT_FAILED", message: "Crashed" } },
   { status: "failed", ending: "was rate-limited", output: "", error: { code: "RATE_LIMITED", message: "429" } },
 ];
+
+/** Whatever event changes a status must be a row of the table. */
+function checkMove(before, { status }, event) {
+  if (status === before.status) return;
+  const isEventOf = (name, { impliedBy, storedAs = name }) =>
+    impliedBy ? impliedBy === event.type : event.type === "task.changed" && storedAs === event.action;
+  const isRow = ([name, row]) => isEventOf(name, row) && row.from.includes(before.status) && row.to(before) === status;
+  if (!Object.entries(MOVES).some(isRow))
+    throw new Error(`No row takes a task from ${before.status} to ${status} by ${JSON.stringify(event)}.`);
+}
 
 /** A board in memory with the real rules, whose clock, processes and agents are made up. */
 export class Simulation {
@@ -61,7 +72,9 @@ export class Simulation {
     const at = new Date(this.now).toISOString();
     const seq = ++this.seq;
     for (const [event, stored] of JSON.parse(JSON.stringify(events)).entries()) {
+      const before = this.board.tasks.values().map((task) => ({ ...task }));
       evolve(this.board, stored, { actor, at, heardAt: at, seq, offset: 0, event });
+      for (const task of before) checkMove(task, this.board.tasks.get(task.id) ?? task, stored);
       const isChange =
         stored.type === "task.changed" ? stored.action !== "comment" : stored.type === "delivery.renewed";
       for (const memory of isChange ? [this.told, this.reports] : []) memory.delete(stored.task);
