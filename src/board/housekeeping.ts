@@ -12,7 +12,7 @@ import type { BoardView } from "./model/view.ts";
 import { oversightOf } from "./oversight/oversight.ts";
 import { stalls } from "./oversight/stalls.ts";
 import { postHousekeeping } from "./posts/post-housekeeping.ts";
-import { lostJobs } from "./runs/run-rules.ts";
+import { lostJobs } from "./runs/run-end.ts";
 import { moveTask } from "./tasks/move.ts";
 
 export const ARCHIVE_AFTER_DAYS = 7;

@@ -9,7 +9,6 @@ import { deadRuns } from "../board/runs/run-rules.ts";
 import { doHousekeeping } from "../delivery/housekeeping.ts";
 import { nudge } from "../delivery/start-courier.ts";
 import { HOSTS, marksSandbox } from "../hosts/registry.ts";
-import type { Supervisor } from "../runs/monitor.ts";
 import type { Settings } from "../settings/config.ts";
 import { cautiousConfig, loadConfig } from "../settings/config.ts";
 import { isKnownFolder, mayWriteTrusted, rememberFolder } from "../settings/known-folders.ts";
@@ -231,11 +230,6 @@ export async function doDueWork(context: Context): Promise<void> {
   const hasNews = events.some(({ type }) => type === "task.changed" || type.startsWith("delivery."));
   // Only a courier can end a woken run, as it has to start the next.
   if (hasNews || deadRuns(boardViewOf(context.store)).length > 0) await dispatch(context);
-}
-
-/** For a command that looks after its own runs, and so has to do what a courier's loop would. */
-export function asSupervisor(context: Context, signal: AbortSignal): Supervisor {
-  return { ...context, signal, tend: () => doDueWork(context).then(() => dispatch(context)) };
 }
 
 export function knownProject(input: string, board: Board, cwd: string): string {

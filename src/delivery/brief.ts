@@ -12,7 +12,7 @@ import type { Task } from "../board/model/task.ts";
 import { workTreeOf } from "../board/model/view.ts";
 import { memoryOf } from "../board/posts/memory.ts";
 import { filesTouched } from "../runs/process/edits.ts";
-import { placeFor } from "../runs/rights/permit.ts";
+import { placeFor } from "../runs/rights/place.ts";
 import type { Settings } from "../settings/config.ts";
 import { type BoardStore, findTask, wholeText } from "../store/board-store.ts";
 import { postsNewestFirst } from "../store/post-shards.ts";

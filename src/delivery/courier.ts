@@ -1,11 +1,12 @@
 import { noteFault, noting } from "../base/faults.ts";
 import type { BoardEvent } from "../board/model/events.ts";
-import type { Job, Run } from "../board/model/run.ts";
+import type { Run } from "../board/model/run.ts";
 import type { BoardView } from "../board/model/view.ts";
-import { fallbacksFor } from "../runs/cooldown.ts";
-import { carryOutJob } from "../runs/job.ts";
+import { isAsked, runForAnswer } from "../runs/by-answer.ts";
+import { fallbacksFor } from "../runs/fallback.ts";
+import { Loop, type Track, type Turn, UnderWay } from "../runs/loop.ts";
 import { record, type Supervisor } from "../runs/monitor.ts";
-import type { Grant } from "../runs/rights/job-permit.ts";
+import type { Grant } from "../runs/rights/grant.ts";
 import { loadConfig } from "../settings/config.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import { boardViewOf, openStore } from "../store/board-store.ts";
@@ -15,7 +16,7 @@ import { alert } from "./alert.ts";
 import { doHousekeeping } from "./housekeeping.ts";
 import { holdEvents, launch } from "./launch.ts";
 import { giveUpOn, Suspects } from "./lost.ts";
-import { plan } from "./plan.ts";
+import { hasTurn, plan } from "./plan.ts";
 import { COURIER_LOCK_STALE_MS, locksFor, schedule } from "./start-courier.ts";
 import { type Item, isAboutTask, refOf, type Step, soonest } from "./step.ts";
 import { tidyIfDue } from "./tidy.ts";
@@ -35,9 +36,6 @@ interface CourierArgs extends Pick<Grant, "isPersons"> {
   from?: string;
 }
 
-/** Lets work go on beside the courier's loop. The courier stays until it has ended, well or badly. */
-export type Track = (work: Promise<void>) => void;
-
 /**
  * Drains the outbox, supervises the runs that it starts, and returns when nothing is left to do soon. Several couriers
  * may run at once: each step is decided again inside its commit, so only one of them takes it.
@@ -46,6 +44,7 @@ export async function runCourier(env: Env, handedOver: CourierArgs = {}): Promis
   const paths = pathsOf(env);
   const store = openStore(paths.data, (warning) => noteFault("using the board", warning), paths.remote);
   const stop = new AbortController();
+  const loop = new Loop(store, stop.signal);
   const courier: Courier = {
     store,
     paths,
@@ -53,33 +52,30 @@ export async function runCourier(env: Env, handedOver: CourierArgs = {}): Promis
     envFolder: handedOver.from,
     config: await loadConfig(paths),
     signal: stop.signal,
+    loop,
+    hasTurn: (waiting) => hasTurn(waiting, boardViewOf(store), courier),
     record: (decide) => record({ store }, decide),
   };
-  const watcher = await store.watch();
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stop.abort("its courier was stopped"));
-  stop.signal.addEventListener("abort", watcher.poke);
 
-  const underWay = new Set<Promise<void>>();
-  const track: Track = (work) => {
-    const done = work
-      .catch(noting("doing a courier's work"))
-      .then(() => underWay.delete(done) && watcher.poke()) as Promise<void>;
-    underWay.add(done);
-  };
+  const underWay = new UnderWay(loop, "doing a courier's work");
+  const { track } = underWay;
   const suspects = new Suspects();
   const tendHooks = hookTender(courier, track);
   const inTurn = turnKeeper(courier);
   const locks = new Map<string, () => void>();
+  let areSettingsFresh = true;
 
-  try {
-    if (handedOver.run) await adopt(handedOver, courier, track);
-    if (handedOver.workflow) await takeWorkflow({ workflow: handedOver.workflow }, courier, track, true);
+  const turn: Turn = async () => {
     // A board that has been deleted must not be brought back from memory.
     while (!stop.signal.aborted && store.hasFolder()) {
       await store.refresh();
-      courier.config = (await loadConfig(paths).catch(noting("reading the settings again"))) ?? courier.config;
+      if (!areSettingsFresh)
+        courier.config = (await loadConfig(paths).catch(noting("reading the settings again"))) ?? courier.config;
+      areSettingsFresh = false;
       tendHooks();
       const view = boardViewOf(store);
+      const seen = store.position.id;
       const planned = suspects.weigh(plan(view, courier), view.now);
       const steps = inTurn(planned, view.now);
       const due = steps.find(({ at }) => at <= view.now);
@@ -91,14 +87,22 @@ export async function runCourier(env: Env, handedOver: CourierArgs = {}): Promis
       const awaited = steps.map((step) => (suspects.has(step) ? { ...step, at: view.now } : step));
       // Look once more after letting go: a sender that saw the lock has started no courier.
       if (await holdOnly(locksFor(awaited, courier, view.now), locks)) continue;
-      if (locks.size === 0 && underWay.size === 0) break;
-      await watcher.changed(soonest(steps) - view.now);
+      // Work that has ended since the plan was made may have left more to do.
+      if (store.position.id !== seen) continue;
+      return locks.size === 0 && underWay.isEmpty ? "done" : soonest(steps) - view.now;
     }
     if (!store.hasFolder()) stop.abort("its board was deleted");
+    return "done";
+  };
+
+  try {
+    if (handedOver.run) await adopt(handedOver, courier, track);
+    if (handedOver.workflow) await takeWorkflow({ workflow: handedOver.workflow }, courier, track, true);
+    await loop.until(turn);
   } finally {
     await holdOnly([], locks);
-    await Promise.all(underWay);
-    await watcher.close();
+    await underWay.ended();
+    await loop.ended();
   }
   await tidyIfDue(courier).catch(noting("letting snapshots expire"));
 }
@@ -157,8 +161,8 @@ async function take(step: Step, courier: Courier, track: Track): Promise<void> {
 async function holdBack({ hold, items }: Extract<Step, { kind: "hold" }>, courier: Courier): Promise<void> {
   const mayMove =
     hold.reason === "cooldown" &&
-    items.filter(isAboutTask).some(({ about }) => fallbacksFor(about, courier.config).length > 0);
-  if (mayMove) await (await import("./fall-back.ts")).fallBack(items, courier);
+    items.filter(isAboutTask).some(({ about }) => fallbacksFor(about, "RATE_LIMITED", courier.config).length > 0);
+  if (mayMove) await (await import("./fall-back.ts")).fallBack(items, "RATE_LIMITED", courier);
   const met = new Set(items.map((item) => JSON.stringify(refOf(item))));
   const isMet = (item: Item) => met.has(JSON.stringify(refOf(item)));
   await courier.record((view) =>
@@ -175,7 +179,7 @@ async function adopt({ run: id = "", isPersons }: CourierArgs, courier: Courier,
     adopted = run?.job && (run.unattended || !run.supervisor) ? run : undefined;
     return adopted ? [{ type: "run.adopted", run: id, supervisor: thisProcess() }] : [];
   });
-  if (adopted) track(carryOutJob(adopted as Run & { job: Job }, { isPersons }, courier).then(() => {}));
+  if (isAsked(adopted)) track(runForAnswer(adopted, { isPersons }, courier));
 }
 
 async function takeWorkflow(

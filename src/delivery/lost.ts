@@ -4,14 +4,13 @@ import { HEARTBEAT } from "../base/time.ts";
 import { isRunId } from "../board/model/run.ts";
 import type { BoardView } from "../board/model/view.ts";
 import { lifeOfRun } from "../board/runs/liveness.ts";
-import { endOfLostJob } from "../board/runs/run-rules.ts";
+import { endOfRun, lostOutcome } from "../board/runs/run-end.ts";
 import { endLeftovers } from "../runs/process/process-tree.ts";
 import { logPathOf } from "../runs/process/run-files.ts";
 import { scratchFolder } from "../runs/process/scratch-files.ts";
 import { forgetPresence } from "../store/sessions/presence-files.ts";
 import { steadyNow } from "../system/awake-clock.ts";
 import type { Courier } from "./courier.ts";
-import { endOfRun } from "./run-end.ts";
 import type { Step } from "./step.ts";
 
 /** After a sleep or a change of the clock, a live process's heartbeat is as old as a dead one's. It gets time to beat again. */
@@ -45,21 +44,17 @@ function keyOf(step: Step): string | undefined {
 
 /** Its processes are ended first, so that the run which replaces it never works beside it. */
 export async function giveUpOn({ run, beatAt }: Extract<Step, { kind: "check" }>, courier: Courier): Promise<void> {
-  const { id, job, machine } = run;
+  const { id, machine } = run;
   const { paths, config, store } = courier;
   if (!machine) await endLeftovers(id, paths.data);
-  const ending = "was lost when its courier died";
-  const outcome = { ending, output: "", logPath: logPathOf(paths.data, id), status: "lost" } as const;
+  const outcome = { ...lostOutcome(run), logPath: logPathOf(paths.data, id) };
   // A replica that has just caught up may have had word of it.
   const isStillLost = (view: BoardView) => {
     const fresh = view.board.runs.get(id);
     const life = fresh && lifeOfRun(fresh, view);
     return life?.state === "dead" || (life?.state === "silent" && life.beatAt === beatAt);
   };
-  await courier.record((view) => {
-    if (!isStillLost(view)) return [];
-    return job ? endOfLostJob(run, view.board) : endOfRun(id, outcome, view, config);
-  });
+  await courier.record((view) => (isStillLost(view) ? endOfRun(run, outcome, view, config.wake.launchesPerItem) : []));
   if (store.state.runs.has(id)) return;
   forgetPresence(paths.data, id);
   if (isRunId(id)) rmSync(scratchFolder(paths, id), { recursive: true, force: true });

@@ -16,7 +16,8 @@ export function planElsewhere(item: Item<Task>, view: BoardView): Step[] | undef
   const agent = notice.to ?? "";
   const able = machinesWith(agent, task.project ?? "", view);
   // Work that has begun goes on where its edits are.
-  const home = able.find(({ name }) => task.code?.start && name === machineOf(task.claimedIn));
+  const where = machineOf(task.runWorktree ?? task.lastAsk ?? (task.code?.start && task.claimedIn));
+  const home = able.find(({ name }) => name === where);
   if (!home && able.some(({ isThis }) => isThis)) return undefined;
   const machines = (home ? [home] : able).map(({ name }) => name);
   // Only the machine that an item comes from reports on it.

@@ -1,13 +1,17 @@
 import { timeOf } from "../base/time.ts";
+import type { Board } from "../board/model/board.ts";
+import { isRunId } from "../board/model/run.ts";
+import { needsRun, type RunOptions, routeFor } from "../board/model/run-options.ts";
 import { byUrgency, type Hold, handsOverWork, type Task } from "../board/model/task.ts";
 import { type BoardView, levelFor, workTreeOf } from "../board/model/view.ts";
+import { byTurn } from "../board/runs/queue.ts";
 import { cooldownOf } from "../board/runs/quota.ts";
-import { hasRoomFor } from "../board/runs/run-rules.ts";
-import { runLimits, type Settings } from "../settings/config.ts";
+import { isOtherAccount } from "../runs/fallback.ts";
+import type { Config, Settings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
-import { hold, type Item, type Step } from "./step.ts";
+import { type Batch, hold, type Item, type Step, waitingItem } from "./step.ts";
 
-/** The run for items that no open session will take, or the limit that stands in its way. */
+/** The runs for items that no open session will take, or the limit that stands in their way. Their turn is another matter. */
 export function planLaunch(agent: string, ready: Item<Task>[], { board, now }: BoardView, settings: Settings): Step[] {
   const { config, paths } = settings;
   const { launchesPerChain, launchesPerHour, maxDepth } = config.wake;
@@ -24,36 +28,68 @@ export function planLaunch(agent: string, ready: Item<Task>[], { board, now }: B
       detail: `woken agents have handed work on ${maxDepth} times over (wake.maxDepth)`,
     }),
   ];
-  const items = ready.filter((item) => !isSpent(item) && !isTooDeep(item)).sort((a, b) => byUrgency(a.about, b.about));
-  const [first] = items;
-  if (!first) return steps;
+  const allowed = ready.filter((item) => !isSpent(item) && !isTooDeep(item));
 
   const coolAt = timeOf(cooldownOf(board, agent, now));
-  const freeAt = nextAllowedAt("launches", paths, launchesPerHour);
-  if (coolAt > now || freeAt > now) {
-    const why: Hold =
-      coolAt > now
-        ? { reason: "cooldown", detail: `${agent} has hit its provider's rate limit (wake.cooldownMinutes)` }
-        : {
-            reason: "hourly_limit",
-            detail: `the limit of ${launchesPerHour} launches an hour is reached (wake.launchesPerHour)`,
-          };
-    const at = Math.max(coolAt, freeAt);
-    // A cap of zero never lifts, so no courier is to wait for that.
-    const waits: Step[] = Number.isFinite(at) ? [{ kind: "wait", at, items }] : [];
-    return [...steps, ...hold(items, why), ...waits];
+  const cooling = coolAt > now ? allowed.filter((item) => isUnderCooldown(item, config)) : [];
+  const items = allowed.filter((item) => !cooling.includes(item));
+  const freeAt = allowed.length > 0 ? nextAllowedAt("launches", paths, launchesPerHour) : 0;
+  const cooldown = `${agent} has hit its provider's rate limit (wake.cooldownMinutes)`;
+  steps.push(...heldUntil(Math.max(coolAt, freeAt), cooling, { reason: "cooldown", detail: cooldown }));
+  if (freeAt > now) {
+    const detail = `the limit of ${launchesPerHour} launches an hour is reached (wake.launchesPerHour)`;
+    return [...steps, ...heldUntil(freeAt, items, { reason: "hourly_limit", detail })];
   }
 
-  // Whoever ends a run looks at the outbox again.
-  if (!hasRoomFor({ agent }, board, runLimits(config)))
-    return [...steps, { kind: "wait", at: Number.POSITIVE_INFINITY, items }];
+  // There is one woken run at a time for a name in a project, and any number that are asked.
+  const [first] = items.filter((item) => !isAskedAgain(item)).sort((a, b) => byTurn(waitingItem(a), waitingItem(b)));
+  const leaders = [...items.filter(isAskedAgain), ...(first ? [first] : [])];
+  return [
+    ...steps,
+    ...leaders.map((leader): Step => ({ kind: "launch", at: 0, batch: batchOf(leader, items, board) })),
+  ];
+}
 
-  const permissions = levelFor(first.about, first.notice.kind);
-  const workTree = workTreeOf(first.about, board);
-  const fits = ({ about: task, notice }: Item<Task>) =>
-    levelFor(task, notice.kind) === permissions && workTreeOf(task, board) === workTree;
-  const { project } = first.about;
-  // Runs are kept apart by project, so without one there is no run, whatever folder the journal names.
-  const batch = { agent, project, workTree: project ? workTree : undefined, permissions, items: items.filter(fits) };
-  return [...steps, { kind: "launch", at: 0, batch }];
+/** Whether the task has come back to the agent that it was asked of, on this machine. */
+export function isAskedAgain({ about, notice }: Item<Task>): boolean {
+  return isRunId(about.lastAsk) && handsOverWork(notice.kind);
+}
+
+/** A cooldown holds back no ask, and says nothing of another account. */
+function isUnderCooldown(item: Item<Task>, config: Config): boolean {
+  const route = routeFor(optionsFor(item), item.notice.to ?? "");
+  return !isAskedAgain(item) && !isOtherAccount(route, config);
+}
+
+function heldUntil(at: number, items: Item[], why: Hold): Step[] {
+  // A cap of zero never lifts, so no courier is to wait for that.
+  const waits: Step[] = items.length > 0 && Number.isFinite(at) ? [{ kind: "wait", at, items }] : [];
+  return [...hold(items, why), ...waits];
+}
+
+function batchOf(leader: Item<Task>, ready: Item<Task>[], board: Board): Batch {
+  const { about: task, notice } = leader;
+  const permissions = levelFor(task, notice.kind);
+  const workTree = workTreeOf(task, board);
+  const isAlone = (item: Item<Task>) => isAskedAgain(item) || optionsFor(item) !== undefined;
+  const fits = (item: Item<Task>) =>
+    !isAlone(item) &&
+    levelFor(item.about, item.notice.kind) === permissions &&
+    workTreeOf(item.about, board) === workTree;
+  return {
+    agent: notice.to ?? "",
+    project: task.project,
+    // Runs are kept apart by project, so without one there is no run, whatever folder the journal names.
+    workTree: task.project ? workTree : undefined,
+    permissions,
+    options: optionsFor(leader),
+    lastAsk: isAskedAgain(leader) ? task.lastAsk : undefined,
+    items: isAlone(leader) ? [leader] : ready.filter(fits).sort((a, b) => byUrgency(a.about, b.about)),
+  };
+}
+
+/** The options are for the work. A reviewer has its own model and no budget, but has to be where the edits are. */
+function optionsFor({ about: { options, runWorktree }, notice: { kind, to } }: Item<Task>): RunOptions | undefined {
+  if (handsOverWork(kind)) return needsRun(options, to ?? "") ? options : undefined;
+  return kind === "review" && options?.wantsWorktree && runWorktree ? { wantsWorktree: true } : undefined;
 }

@@ -1,12 +1,12 @@
 import { isAhead, MAX_BACKOFF, MINUTE, SECOND, timeOf, unlessAhead } from "../base/time.ts";
 import { hasHeard } from "../board/inbox/news.ts";
 import { callsToAct, handsOverWork, type Task } from "../board/model/task.ts";
-import type { BoardView, Placed } from "../board/model/view.ts";
+import { type BoardView, isKeptForRun, type Placed } from "../board/model/view.ts";
 import { formerRunOf } from "../board/runs/run-rules.ts";
 import type { Settings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { planElsewhere } from "./plan-elsewhere.ts";
-import { planLaunch } from "./plan-launch.ts";
+import { isAskedAgain, planLaunch } from "./plan-launch.ts";
 import { IDLE_PATIENCE, type OpenSession, openSessions, wokenRunOf } from "./reach.ts";
 import { hold, type Item, isAboutTask, type Step } from "./step.ts";
 
@@ -32,8 +32,10 @@ export function planQueue(queue: Item[], view: BoardView, settings: Settings): S
     // What a run has asked for is kept for that run.
     if (board.runs.get(item.notice.session ?? "")?.job) continue;
     const reach = reachedBy(item, sessions);
+    const isAsked = isAboutTask(item) && isAskedAgain(item);
+    const isBehindRun = isRunning && !isAsked;
     // The run in progress takes whatever is not kept for an open session.
-    if (isRunning && !reach.some(({ session }) => session.id === item.notice.session)) continue;
+    if (isBehindRun && !reach.some(({ session }) => session.id === item.notice.session)) continue;
     if (isAboutTask(item) && handsOverWork(item.notice.kind) && formerRunOf(item.about, board)) {
       // Whoever ends a run looks at the outbox again.
       steps.push({ kind: "wait", at: Number.POSITIVE_INFINITY, items: [item] });
@@ -48,7 +50,7 @@ export function planQueue(queue: Item[], view: BoardView, settings: Settings): S
       else wakes.set(wake.session.id, wake);
       continue;
     }
-    if (!isAboutTask(item) || !callsToAct(item.notice.kind) || isRunning) continue;
+    if (!isAboutTask(item) || !callsToAct(item.notice.kind) || isBehindRun) continue;
 
     if (reach.some(({ isBusy }) => isBusy) && !item.notice.alerted) {
       steps.push({ kind: "alert", at: Date.parse(item.notice.at) + BUSY_PATIENCE, items: [item] });
@@ -61,7 +63,8 @@ export function planQueue(queue: Item[], view: BoardView, settings: Settings): S
       ? unlessAhead(timeOf(item.notice.at), now) + IDLE_PATIENCE
       : 0;
     const at = Math.max(backoff, turn, ...reach.map(({ waitUntil }) => waitUntil));
-    const others = at > now ? [{ kind: "wait" as const, at, items: [item] }] : planElsewhere(item, view);
+    const others =
+      at > now ? [{ kind: "wait" as const, at, items: [item] }] : isAsked ? undefined : planElsewhere(item, view);
     if (others) steps.push(...others);
     else ready.push(item);
   }
@@ -86,7 +89,9 @@ export function planBlocker(item: Item, view: BoardView, { config }: Settings): 
   return [{ kind: "alert", at: Date.parse(notice.at) + patience, items: [item] }];
 }
 
-export function reachedBy({ about, notice }: Item, sessions: OpenSession[]): OpenSession[] {
+export function reachedBy(item: Item, sessions: OpenSession[]): OpenSession[] {
+  const { about, notice } = item;
+  if (isAboutTask(item) && handsOverWork(notice.kind) && isKeptForRun(item.about)) return [];
   const waiting = sessions.find(({ session }) => session.id === notice.session);
   if (waiting) return [waiting];
   const { project: home, sentFrom, from, fromSession }: Placed & { fromSession?: string } = about;

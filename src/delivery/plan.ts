@@ -2,16 +2,20 @@ import { HUMAN } from "../base/names.ts";
 import { MINUTE, timeOf, unlessAhead } from "../base/time.ts";
 import { deadlines, hasDeadline } from "../board/housekeeping.ts";
 import { type Board, tasksInPlay } from "../board/model/board.ts";
-import { callsToAct, type Hold, type Notice } from "../board/model/task.ts";
+import { callsToAct, type Hold, handsOverWork, type Notice, type Task } from "../board/model/task.ts";
 import type { Outline } from "../board/model/task-table.ts";
-import { type BoardView, workTreeOf } from "../board/model/view.ts";
+import { type BoardView, isKeptForRun, workTreeOf } from "../board/model/view.ts";
 import { hasWorkDue } from "../board/model/workflow.ts";
 import { nextStallAt } from "../board/oversight/stalls.ts";
+import { taskOfJob } from "../board/runs/evolve-runs.ts";
 import { lifeOfDriver, lifeOfRun } from "../board/runs/liveness.ts";
-import type { Settings } from "../settings/config.ts";
+import { hasRoomFor, isHeldBack, startingNow, type Waiting, waitingOnBoard } from "../board/runs/queue.ts";
+import { runLimits, type Settings } from "../settings/config.ts";
+import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
+import { inTurn, waitingIn } from "./plan-order.ts";
 import { planBlocker, planQueue } from "./plan-queue.ts";
-import { type Item, type Step, soonest } from "./step.ts";
+import { hold, type Item, isAboutTask, type Step, soonest } from "./step.ts";
 
 /** Longer than any notifier is given. A courier that has not reported by then is suspended, or has died out of sight. */
 const ALERT_PATIENCE = MINUTE;
@@ -19,46 +23,14 @@ const ALERT_PATIENCE = MINUTE;
 /** Reads the outbox. It changes nothing, so any command can ask whether a courier is needed. */
 export function plan(view: BoardView, settings: Settings): Step[] {
   const { board } = view;
-  const steps: Step[] = [];
-  const alerts: Item[] = [];
-  const queues = new Map<string, Item[]>();
-  const { config } = settings;
-  const hasDesktop = mayNotify(settings);
-
-  const alarms = ({ alerted, to, hold }: Notice) =>
-    hasDesktop && !alerted && (to === HUMAN || (hold !== undefined && hold.reason !== "backoff"));
-  const wakes = (task: Pick<Outline, "project" | "workTree">, { wake, kind, to, hold, told, woke }: Notice) =>
-    wake &&
-    (callsToAct(kind) || (!told && !woke)) &&
-    config.wake.enabled &&
-    to !== null &&
-    to !== HUMAN &&
-    (!hold || hold.machine !== undefined || isTemporary(hold) || hasFolderBecomeKnown(task, hold, board, settings));
-
-  // One pass, as it is made after every write.
-  const tasks = tasksInPlay(
-    board,
-    (task) => hasDeadline(task) || task.notices.some((one) => alarms(one) || wakes(task, one)),
-  );
-  for (const about of [...tasks, ...board.posts.values()]) {
-    for (const notice of about.notices) {
-      if (alarms(notice)) alerts.push({ about, notice });
-      else if (notice.kind === "post") steps.push(...planBlocker({ about, notice }, view, settings));
-      if (!wakes(about, notice)) continue;
-      const key = JSON.stringify([notice.to, about.project]);
-      const queue = queues.get(key) ?? [];
-      queues.set(key, queue);
-      queue.push({ about, notice });
-    }
-  }
-  if (alerts.length > 0) steps.push({ kind: "alert", at: 0, items: alerts });
-  for (const queue of queues.values()) steps.push(...planQueue(queue, view, settings));
+  const { steps: wanted, tasks } = readOutbox(view, settings);
+  const steps = inTurn([...wanted, ...adoptions(view, settings)], view, runLimits(settings.config));
   for (const run of board.runs.values()) {
-    if (run.unattended && !run.machine) steps.push({ kind: "adopt", at: 0, run });
-    else {
-      const { lookAt, beatAt } = lifeOfRun(run, view);
-      steps.push({ kind: "check", at: lookAt, run, beatAt });
-    }
+    // Its own machine takes it once the tasks before it are complete, and until then nobody keeps a heartbeat.
+    const isWaitingThere = run.machine && !run.canceled && taskOfJob(run, board)?.after;
+    if (run.unattended && (!run.machine || isWaitingThere)) continue;
+    const { lookAt, beatAt } = lifeOfRun(run, view);
+    steps.push({ kind: "check", at: lookAt, run, beatAt });
   }
   for (const workflow of board.workflows.values()) {
     if (workflow.machine || !hasWorkDue(workflow)) continue;
@@ -68,7 +40,72 @@ export function plan(view: BoardView, settings: Settings): Step[] {
   const timed = tasks.filter((task) => hasDeadline(task) && board.tasks.has(task.id));
   const housekeepingAt = Math.min(soonest(deadlines(view, timed)), nextStallAt(view));
   if (Number.isFinite(housekeepingAt)) steps.push({ kind: "housekeeping", at: housekeepingAt });
-  return hasDesktop ? afterAlertsUnderWay(steps, view) : steps.filter(({ kind }) => kind !== "alert");
+  return mayNotify(settings) ? afterAlertsUnderWay(steps, view) : steps.filter(({ kind }) => kind !== "alert");
+}
+
+/** Whether a run or a workflow's step may start now. Only the plan knows which of the sent tasks wait for a run too. */
+export function hasTurn(waiting: Waiting, view: BoardView, settings: Settings): boolean {
+  const limits = runLimits(settings.config);
+  if (!hasRoomFor(waiting.agent, view.board, limits)) return false;
+  const steps = [...readOutbox(view, settings).steps, ...adoptions(view, settings)];
+  const others = [...steps.flatMap((step) => waitingIn(step, view) ?? []), ...waitingOnBoard(view, waiting.id)];
+  return startingNow([...others.filter(({ id }) => id !== waiting.id), waiting], view.board, limits).has(waiting);
+}
+
+/** The steps that the notices call for, with every launch as if there were room, and the tasks that it has looked at. */
+function readOutbox(view: BoardView, settings: Settings): { steps: Step[]; tasks: Task[] } {
+  const { board } = view;
+  const steps: Step[] = [];
+  const alerts: Item[] = [];
+  const queues = new Map<string, Item[]>();
+  const { enabled } = settings.config.wake;
+  const hasDesktop = mayNotify(settings);
+
+  const alarms = ({ alerted, to, hold }: Notice) =>
+    hasDesktop && !alerted && (to === HUMAN || (hold !== undefined && hold.reason !== "backoff"));
+  const wakes = (task: Pick<Outline, "project" | "workTree">, { wake, kind, to, hold, told, woke }: Notice) =>
+    wake &&
+    (callsToAct(kind) || (!told && !woke)) &&
+    enabled &&
+    to !== null &&
+    to !== HUMAN &&
+    (!hold || hold.machine !== undefined || isTemporary(hold) || hasFolderBecomeKnown(task, hold, board, settings));
+  // No run will come for it, so the sessions of its assignee are to have it.
+  const isStranded = (task: Outline, { kind }: Notice) => !enabled && handsOverWork(kind) && isKeptForRun(task);
+
+  // One pass, as it is made after every write.
+  const tasks = tasksInPlay(
+    board,
+    (task) => hasDeadline(task) || task.notices.some((one) => alarms(one) || wakes(task, one) || isStranded(task, one)),
+  );
+  for (const about of [...tasks, ...board.posts.values()]) {
+    for (const notice of about.notices) {
+      const item = { about, notice };
+      if (alarms(notice)) alerts.push(item);
+      else if (notice.kind === "post") steps.push(...planBlocker(item, view, settings));
+      if (isAboutTask(item) && isStranded(item.about, notice))
+        steps.push(...hold([item], { reason: "unavailable", detail: "wake.enabled is off" }));
+      if (!wakes(about, notice)) continue;
+      const key = JSON.stringify([notice.to, about.project]);
+      const queue = queues.get(key) ?? [];
+      queues.set(key, queue);
+      queue.push(item);
+    }
+  }
+  if (alerts.length > 0) steps.push({ kind: "alert", at: 0, items: alerts });
+  for (const queue of queues.values()) steps.push(...planQueue(queue, view, settings));
+  return { steps, tasks };
+}
+
+/** For the runs that have no supervisor yet. One that is to stop gets one too, which then ends it. */
+function adoptions({ board, now }: BoardView, { config, paths }: Settings): Step[] {
+  const runs = [...board.runs.values()].filter((run) => run.unattended && !run.machine && !isHeldBack(run, board));
+  return runs.flatMap((run): Step[] => {
+    // Nobody waits for one that followed other tasks, so at the hourly cap it can wait as a sent task would.
+    const mayWait = !run.canceled && taskOfJob(run, board)?.after;
+    const freeAt = mayWait ? nextAllowedAt("launches", paths, config.wake.launchesPerHour) : 0;
+    return [{ kind: "adopt", at: freeAt > now && Number.isFinite(freeAt) ? freeAt : 0, run }];
+  });
 }
 
 /** Only the outcome of a notification tells whether it must be raised again, and whether the next would be a repeat. */

@@ -1,7 +1,9 @@
 import type { NoticeRef, Session } from "../board/model/board.ts";
 import { type Carrier, isPost } from "../board/model/post.ts";
 import type { Run } from "../board/model/run.ts";
+import type { RunOptions } from "../board/model/run-options.ts";
 import type { Hold, Level, Notice, Task } from "../board/model/task.ts";
+import type { Waiting } from "../board/runs/queue.ts";
 import type { Waker } from "../hosts/common/host.ts";
 
 export interface Item<About extends Carrier = Carrier> {
@@ -15,6 +17,10 @@ export interface Batch {
   workTree: string | undefined;
   permissions: Level;
   items: Item<Task>[];
+  /** With either of these it is a run for one task alone. */
+  options?: RunOptions;
+  /** The run whose job is to be done again. */
+  lastAsk?: string;
 }
 
 /** Something for the courier to do, and from when. */
@@ -45,6 +51,10 @@ export function isAboutTask(item: Item): item is Item<Task> {
 export function itemsOf(step: Step): Item[] {
   if ("run" in step || step.kind === "drive" || step.kind === "housekeeping") return [];
   return step.kind === "launch" ? step.batch.items : step.items;
+}
+
+export function waitingItem({ about, notice }: Item): Waiting {
+  return { id: about.id, agent: notice.to ?? "", priority: about.priority, since: notice.seq };
 }
 
 export function refOf({ about, notice }: Item): NoticeRef {

@@ -8,7 +8,7 @@ import type { Attachments } from "../board/model/run.ts";
 import type { Image } from "../hosts/launch/launcher.ts";
 import { CREATE, isPlainFolder, READ, uniqueId, withPlainFile } from "../system/files.ts";
 import { makeRunFolder, runsFolder } from "./process/run-files.ts";
-import { badOption } from "./rights/job-permit.ts";
+import { badOption } from "./rights/refusal.ts";
 
 export const MAX_ATTACHMENTS = 20;
 /** The lowest limit among the providers. */

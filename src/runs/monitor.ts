@@ -1,26 +1,28 @@
 import { isBridgeError } from "../base/errors.ts";
-import { noteFault, noting } from "../base/faults.ts";
+import { noting } from "../base/faults.ts";
 import { SYSTEM } from "../base/names.ts";
 import { HEARTBEAT, LOST_ELSEWHERE_AFTER, SECOND } from "../base/time.ts";
 import type { BoardEvent } from "../board/model/events.ts";
 import type { Actor } from "../board/model/task.ts";
 import type { BoardView } from "../board/model/view.ts";
+import type { Waiting } from "../board/runs/queue.ts";
 import { reasonToStop } from "../board/runs/run-rules.ts";
 import type { Settings } from "../settings/config.ts";
 import { type BoardStore, boardViewOf } from "../store/board-store.ts";
 import { forgetPresence, recordPresence } from "../store/sessions/presence-files.ts";
 import { steadyNow } from "../system/awake-clock.ts";
 import { sleep } from "../system/files.ts";
-import type { Watcher } from "../system/watch.ts";
 import type { Stop } from "./launch-once.ts";
+import type { Loop } from "./loop.ts";
 
 /** A process that looks after runs: a courier, or a command that waits for its own. */
 export interface Supervisor extends Settings {
   store: BoardStore;
   /** Set off when it is told to stop. Its reason says so, for "It was canceled, as …". */
   signal: AbortSignal;
-  /** Sees to whatever else is due on the board, where no courier's loop does. */
-  tend?(): Promise<void>;
+  loop: Loop;
+  /** Whether this may start now, ahead of all else that waits on the board and in the outbox. */
+  hasTurn(waiting: Waiting): boolean;
 }
 
 /** Commits what `decide` gives on the newest state, by default in the bridge's own name. */
@@ -53,7 +55,7 @@ export async function recordEnd(
  * For what a run reports on its way. One that has been given up says no more, as that would undo what its replacement
  * has recorded. A note that cannot be stored is no reason to stop a run.
  */
-export async function recordNotes(run: string, supervisor: Supervisor, notes: BoardEvent[]): Promise<void> {
+async function recordNotes(run: string, supervisor: Supervisor, notes: BoardEvent[]): Promise<void> {
   await record(supervisor, ({ board }) => (board.runs.has(run) ? notes : [])).catch(noting("noting a run's progress"));
 }
 
@@ -74,10 +76,9 @@ export class RunMonitor {
   readonly #timers: NodeJS.Timeout[];
   readonly #onSignal = () => this.stop(canceled(String(this.#supervisor.signal.reason)));
   #notes: BoardEvent[] = [];
-  #watcher: Watcher | undefined;
-  #following: Promise<void> | undefined;
+  #leave: (() => void) | undefined;
+  #flushed: Promise<unknown> | undefined;
   #onChange = (): void => {};
-  #isClosed = false;
 
   constructor(id: string, supervisor: Supervisor) {
     this.#id = id;
@@ -100,7 +101,13 @@ export class RunMonitor {
   /** Stores these soon. */
   note(...events: BoardEvent[]): void {
     this.#notes.push(...events);
-    if (this.#following) this.#flush();
+    if (this.#leave) this.#flush();
+  }
+
+  /** Stores these, and all later ones, at once. */
+  noteNow(...events: BoardEvent[]): void {
+    this.#notes.push(...events);
+    this.#follow();
   }
 
   /** For a commit of the caller's own, which they must come before. */
@@ -119,17 +126,16 @@ export class RunMonitor {
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
     for (const timer of this.#timers) clearTimeout(timer);
     this.#supervisor.signal.removeEventListener("abort", this.#onSignal);
-    this.#watcher?.poke();
-    await this.#following;
+    this.#leave?.();
+    await this.#flushed;
     forgetPresence(this.#supervisor.paths.data, this.#id);
   }
 
   #flush(): void {
     const notes = this.takeNotes();
-    if (notes.length > 0) void recordNotes(this.#id, this.#supervisor, notes);
+    if (notes.length > 0) this.#flushed = recordNotes(this.#id, this.#supervisor, notes);
   }
 
   #look(): void {
@@ -140,25 +146,9 @@ export class RunMonitor {
 
   #follow(): void {
     this.#flush();
-    this.#following ??= this.#watch();
-  }
-
-  async #watch(): Promise<void> {
-    const { store, tend } = this.#supervisor;
-    const watcher = await store.watch();
-    this.#watcher = watcher;
-    while (!this.#isClosed) {
-      try {
-        if (store.hasFolder()) await store.refresh();
-        this.#look();
-        this.#onChange();
-        if (store.hasFolder() && !this.#isClosed) await tend?.();
-      } catch (error) {
-        // A board that cannot be read for a moment is no reason to stop a run either.
-        noteFault("following the board for a run", error);
-      }
-      if (!this.#isClosed) await watcher.changed();
-    }
-    await watcher.close();
+    this.#leave ??= this.#supervisor.loop.listen(() => {
+      this.#look();
+      this.#onChange();
+    });
   }
 }

@@ -8,7 +8,7 @@ import { type BoardStore, wholeText } from "../store/board-store.ts";
 import { runsNewestFirst } from "../store/run-shards.ts";
 import { isImage } from "./attachments.ts";
 import { readJob } from "./job-prompt.ts";
-import { badOption } from "./rights/job-permit.ts";
+import { badOption } from "./rights/refusal.ts";
 
 /** What a host that counts by the session had reported when the session was last used. */
 export async function usedBefore(store: BoardStore, session: string): Promise<Usage | undefined> {

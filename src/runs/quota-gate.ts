@@ -14,9 +14,9 @@ const ASK_EVERY = 5 * MINUTE;
 
 /** The error for a route that must not be taken now. */
 export async function quotaError(route: Route, { run, supervisor }: Work): Promise<RunError | undefined> {
-  const waitedSince = run.job.quotaWaitSeconds ? Date.parse(run.createdAt ?? "") : undefined;
+  const waitedSince = run.job?.quotaWaitSeconds ? Date.parse(run.createdAt ?? "") : undefined;
   const { agent, minRemainingPercent: wanted } = route;
-  const runner = wanted && runnerOf(agent, supervisor, run.job.harness, route.account);
+  const runner = wanted && runnerOf(agent, supervisor, run.job?.harness, route.account);
   if (!runner || isRefusal(runner)) return undefined;
   const problem = await refreshQuota(runner, supervisor);
   const now = Date.now();
@@ -35,7 +35,7 @@ export async function quotaError(route: Route, { run, supervisor }: Work): Promi
 /** Returns once one of the routes may be taken, or it is plain that none will in time. */
 export async function waitForQuota(routes: Route[], work: Work): Promise<void> {
   const { run, monitor, files, supervisor } = work;
-  const deadline = Date.parse(run.createdAt ?? "") + (run.job.quotaWaitSeconds ?? 0) * SECOND;
+  const deadline = Date.parse(run.createdAt ?? "") + (run.job?.quotaWaitSeconds ?? 0) * SECOND;
   for (let isFirst = true; Date.now() < deadline; isFirst = false) {
     const errors: RunError[] = [];
     for (const route of routes) {

@@ -1,41 +1,49 @@
 import { count } from "../base/text.ts";
 import { lastWindowOf } from "../board/model/meters.ts";
-import type { Job, Run, RunError, Try } from "../board/model/run.ts";
-import { exceeds } from "../board/model/task.ts";
+import { type Route, type Run, type Try, tasksOfRun } from "../board/model/run.ts";
+import { optionsOf } from "../board/model/run-options.ts";
+import { exceeds, type Task } from "../board/model/task.ts";
 import { sumUsage, type Usage } from "../board/model/usage.ts";
 import type { LaunchRequest } from "../hosts/launch/launcher.ts";
 import { countOne, nextAllowedAt } from "../settings/hourly-count.ts";
 import { withApproved } from "./approval/places.ts";
-import { type Attachment, isImage } from "./attachments.ts";
 import { overBudget, ownShare, unpriced } from "./budget.ts";
 import { ContextMeter } from "./context-meter.ts";
 import { leftOutNotes } from "./denials.ts";
+import { fallsBackOn } from "./fallback.ts";
 import { repairPrompt } from "./job-prompt.ts";
 import { type Launched, launchOnce, type Stop } from "./launch-once.ts";
 import type { RunMonitor, Supervisor } from "./monitor.ts";
-import { historyOf, usedBefore } from "./past.ts";
+import { usedBefore } from "./past.ts";
 import type { RunFiles } from "./process/run-files.ts";
-import { baseRequest } from "./rights/environment.ts";
-import type { Form, Grant, JobPermit } from "./rights/job-permit.ts";
+import type { Reporting } from "./reporting.ts";
+import type { Grant } from "./rights/grant.ts";
 import { standingIn } from "./rights/ownership.ts";
+import type { Permit } from "./rights/permit.ts";
 import { WITHOUT_VARIABLES } from "./rights/project-environment.ts";
 
-/** A job in hand, with its texts read. */
+/** A run in the hands of its supervisor. */
 export interface Work {
-  run: Run & { job: Job };
+  run: Run;
+  reporting: Reporting;
   grant: Grant;
   supervisor: Supervisor;
   monitor: RunMonitor;
   files: RunFiles;
-  prompt: string;
-  systemPrompt?: string;
-  attachments: Attachment[];
-  form?: Form;
+  /** A run with options has only this one. */
+  task: Task | undefined;
+  /** What that task's earlier runs have used of its budget. */
+  spent: Usage | undefined;
+  /** The path of its own checkout, once it has one. */
+  worktree?: string;
   /** The agents that have been tried so far. */
   tries: Try[];
 }
 
 export interface Tried extends Try {
+  /** Completes the sentence "The run …". */
+  ending: string;
+  output?: string;
   answer?: string;
   sessionUsage?: Usage;
   denied: string[];
@@ -45,34 +53,39 @@ export interface Tried extends Try {
   isCapped?: boolean;
   /** It was not started, for want of quota. */
   isGated?: boolean;
+  /** The budget is used up, or cannot be kept to. */
+  isSpent?: boolean;
 }
 
-/** Gives a job to one agent: one launch, and one more for each repair of an answer that does not fit the schema. */
-export async function tryAgent(permit: JobPermit, work: Work, hasFallback: boolean): Promise<Tried> {
-  const { run, supervisor, files, form } = work;
-  const { agent, launcher } = permit;
-  const startedAt = Date.now();
-  let request = await firstRequest(permit, work);
-  const tried: Tried = {
-    agent,
-    model: request.model,
-    account: permit.account,
-    launches: 0,
-    durationMs: 0,
-    usage: {},
-    denied: [],
-    isHarmless: true,
-  };
-  if (launcher.cumulative && request.session)
-    tried.sessionUsage = await usedBefore(supervisor.store, request.session.id);
+export function untried({ agent, model }: Route): Tried {
+  return { agent, model, launches: 0, durationMs: 0, usage: {}, denied: [], isHarmless: true, ending: "did not start" };
+}
 
-  for (;;) {
-    tried.error = overBudget(run.job.budget, usedBy(work, tried.usage)) ?? takeLaunch(work, tried);
-    if (tried.error) break;
-    const { answer, error, account } = await launch(permit, request, work, tried, hasFallback);
-    const isEmpty = answer?.trim() === "" && !account.hasUsedTools;
-    tried.error = isEmpty ? { code: "AGENT_FAILED", message: "It ended without a word.", tail: "" } : error;
-    if (tried.error || answer === undefined) break;
+/** Gives a run to one agent: one launch, and one more for each repair of an answer that does not fit the schema. */
+export async function tryAgent(permit: Permit, work: Work, hasFallback: boolean): Promise<Tried> {
+  const { run, supervisor, files } = work;
+  const { agent, launcher } = permit;
+  const { budget } = optionsOf(run);
+  const startedAt = Date.now();
+  const { request: first, answer: wanted } = await work.reporting.instructions(permit, supervisor);
+  const tried: Tried = { ...untried({ agent, model: first.model }), account: permit.account };
+  if (launcher.cumulative && first.session) tried.sessionUsage = await usedBefore(supervisor.store, first.session.id);
+
+  for (let request = first; ; ) {
+    const stop = overBudget(budget, usedBy(work, tried.usage)) ?? takeLaunch(work, tried);
+    if (stop) {
+      const { ending, ...error } = stop;
+      Object.assign(tried, { ending, error });
+      break;
+    }
+    const { answer, error, account, ending, tail } = await launch(permit, request, work, tried, hasFallback);
+    Object.assign(tried, { ending, error, output: tail });
+    if (error || !wanted || answer === undefined) break;
+    if (answer.trim() === "" && !account.hasUsedTools) {
+      tried.error = { code: "AGENT_FAILED", message: "It ended without a word.", tail: "" };
+      break;
+    }
+    const { form } = wanted;
     const problem = form?.check(answer);
     if (!form || !problem) {
       tried.answer = answer;
@@ -86,53 +99,50 @@ export async function tryAgent(permit: JobPermit, work: Work, hasFallback: boole
       break;
     }
     files.report({ type: "repair", message: problem });
-    request = await repairRequest(permit, request, { problem, answer, sessionId: account.sessionId }, work);
+    request = await repairRequest(
+      permit,
+      request,
+      { problem, answer, form: form.wording, sessionId: account.sessionId },
+      work,
+    );
   }
-  return { ...tried, durationMs: Date.now() - startedAt };
-}
-
-async function firstRequest(permit: JobPermit, work: Work): Promise<LaunchRequest> {
-  const { run, grant, supervisor, prompt, systemPrompt } = work;
-  const { session } = permit.shape;
-  const base = baseRequest(permit, { runId: run.id, toolsets: run.job.toolsets }, supervisor);
-  const { args = [], servers } = work.tries.length === 0 ? grant : {};
-  const past = permit.launcher.isStateless && session && (await historyOf(supervisor.store, permit.agent, session.id));
-  return {
-    ...{ ...base, ...permit.shape, ...past, prompt },
-    systemPrompt: systemPrompt ?? past?.systemPrompt,
-    effort: permit.shape.effort ?? base.effort,
-    lastWindow: lastWindowOf(supervisor.store.state, run.id),
-    images: work.attachments.filter(isImage),
-    args: [...base.args, ...args],
-    servers: { ...servers, ...base.servers },
-  };
+  const isUnpriced = tried.error?.code === "BAD_OPTION" && budget?.costUsd !== undefined;
+  const isSpent = tried.error && (isUnpriced || overBudget(budget, usedBy(work, tried.usage)) !== undefined);
+  return { ...tried, isSpent, durationMs: Date.now() - startedAt };
 }
 
 /** Counts a launch against the hourly cap, or gives the error. */
-function takeLaunch({ grant, supervisor: { paths, config } }: Work, tried: Tried): RunError | undefined {
+function takeLaunch({ grant, reporting, supervisor: { paths, config } }: Work, tried: Tried): Stop | undefined {
   const { launchesPerHour } = config.wake;
-  if (grant.isPersons || countOne("launches", paths, launchesPerHour)) return undefined;
+  if (grant.isPersons || reporting.permit || countOne("launches", paths, launchesPerHour)) return undefined;
   tried.isCapped = true;
   const wait = Math.max(0, nextAllowedAt("launches", paths, launchesPerHour) - Date.now());
   const message = `The limit of ${launchesPerHour} launches an hour is reached (wake.launchesPerHour).`;
-  return { code: "RATE_LIMITED", message, retryAfterMs: Number.isFinite(wait) ? wait : undefined };
+  return {
+    code: "RATE_LIMITED",
+    message,
+    retryAfterMs: Number.isFinite(wait) ? wait : undefined,
+    ending: tried.ending,
+  };
 }
 
-function usedBy({ run, tries, supervisor }: Work, own: Usage): Usage {
-  return sumUsage(own, supervisor.store.state.runs.get(run.id)?.delegated, ...tries.map(({ usage }) => usage));
+function usedBy({ run, tries, spent, supervisor }: Work, own: Usage): Usage {
+  const { delegated } = supervisor.store.state.runs.get(run.id) ?? {};
+  return sumUsage(own, spent, delegated, ...tries.map(({ usage }) => usage));
 }
 
 /** Launches once, and adds what came of it to `tried`. */
 async function launch(
-  permit: JobPermit,
+  permit: Permit,
   request: LaunchRequest,
   work: Work,
   tried: Tried,
   hasFallback: boolean,
 ): Promise<Launched> {
-  const { run, monitor, files } = work;
-  const { agent, launcher, folder, timeoutSeconds } = permit;
-  const { budget, fallbackOn } = run.job;
+  const { run, reporting, monitor, files, supervisor, worktree } = work;
+  const { agent, launcher, folder, level, timeoutSeconds } = permit;
+  const options = optionsOf(run);
+  const { budget } = options;
   const mayWrite = exceeds(request.level, "plan");
   const before = request.session && tried.sessionUsage;
   const usageWith = (reported: Usage) => sumUsage(tried.usage, ownShare(reported, before, launcher.cumulative));
@@ -146,19 +156,25 @@ async function launch(
   const attempt = work.tries.reduce((sum, { launches }) => sum + launches, ++tried.launches);
   files.report({ type: "start", runId: run.id, agent, model: request.model, attempt });
   const maxCostUsd = budget?.costUsd && budget.costUsd - (usedBy(work, tried.usage).costUsd ?? 0);
-  const meter = new ContextMeter(run, permit, monitor, work.supervisor);
-  const checked = await withApproved(permit, request, work.supervisor.paths);
+  const meter = new ContextMeter(run, permit, monitor, supervisor);
+  const checked = await withApproved(permit, request, supervisor.paths);
   if (checked.leftOut && !tried.leftOut)
-    monitor.note(...leftOutNotes({ ...run, agent }, [run.job.task], checked.leftOut));
+    monitor.note(...leftOutNotes({ ...run, agent }, tasksOfRun(run), checked.leftOut));
   tried.leftOut ??= checked.leftOut;
+  const lastWindow = lastWindowOf(supervisor.store.state, run.id);
   const launched = await launchOnce(
     checked.permit,
-    { ...checked.request, maxCostUsd },
+    { ...checked.request, maxCostUsd, lastWindow },
     {
-      ...{ files, timeoutSeconds, signal: monitor.signal },
+      files,
+      timeoutSeconds,
+      signal: monitor.signal,
       onStart() {
         if (mayWrite && launcher.hidesTools) tried.isHarmless = false;
-        monitor.note({ type: "run.launched", run: run.id, folder, level: permit.level });
+        monitor.note({ type: "run.launched", run: run.id, folder, level, worktree });
+        const receipts = reporting.onStart?.(permit);
+        // A task must know its worktree even if this process is killed in the next moment.
+        if (receipts || worktree) monitor.noteNow(...(receipts ?? []));
         if (launcher.isStateless) identify(request.session && !request.session.isFork ? request.session.id : run.id);
       },
       onEvent(event, account): Stop | undefined {
@@ -171,8 +187,10 @@ async function launch(
           return over ?? (launcher.keepsToCost ? undefined : unpriced(budget, account.usage));
         }
         if (event.type !== "retry" || event.code !== "RATE_LIMITED") return undefined;
-        const mayMove = hasFallback && tried.isHarmless && fallbackOn.includes(event.code);
-        return mayMove || work.grant.isImpatient ? { ...event, ending: "was rate-limited" } : undefined;
+        // Hosts retry for minutes, in which a fallback could be at work.
+        const mayMove = hasFallback && tried.isHarmless && fallsBackOn(event.code, options);
+        const isWorthLeaving = mayMove || reporting.hasHeir?.(event.code) || work.grant.isImpatient;
+        return isWorthLeaving ? { ...event, ending: "was rate-limited" } : undefined;
       },
     },
   );
@@ -182,25 +200,25 @@ async function launch(
   tried.denied.push(...account.denied);
   if (launcher.cumulative) tried.sessionUsage = { ...before, ...account.usage };
   const error = await meter.close(launched.error);
-  const isAway = error?.code === "NOT_LOGGED_IN" && standingIn(run.job.cwd, work.supervisor) === "neutral";
+  const isAway = error?.code === "NOT_LOGGED_IN" && standingIn(run.job?.cwd ?? run.workTree, supervisor) === "neutral";
   return { ...launched, error: isAway ? { ...error, message: `${error.message} ${WITHOUT_VARIABLES}` } : error };
 }
 
 /** Goes on in the same session where there is one. Otherwise the work is not asked for again if it could be done twice. */
 async function repairRequest(
-  permit: JobPermit,
+  permit: Permit,
   last: LaunchRequest,
-  { problem, answer, sessionId }: { problem: string; answer: string; sessionId?: string },
-  work: Work,
+  { problem, answer, form, sessionId }: { problem: string; answer: string; form: string; sessionId?: string },
+  { reporting, supervisor }: Work,
 ): Promise<LaunchRequest> {
   const { launcher, levels } = permit;
-  const form = work.form?.wording ?? "";
   const next = { ...last, prompt: repairPrompt(problem, form), images: [] };
   if (launcher.isStateless)
     return { ...next, history: [...last.history, { prompt: last.prompt, images: last.images, answer }] };
   if (sessionId && !last.isEphemeral && !launcher.lacks.continue) return { ...next, session: { id: sessionId } };
   const level = levels.includes("read-only") ? "read-only" : permit.level;
-  const fresh = await firstRequest({ ...permit, level, shape: { ...permit.shape, level, session: undefined } }, work);
-  const prompt = exceeds(permit.level, "plan") ? undefined : work.prompt;
+  const lowered = { ...permit, level, shape: { ...permit.shape, level, session: undefined } };
+  const { request: fresh } = await reporting.instructions(lowered, supervisor);
+  const prompt = exceeds(permit.level, "plan") ? undefined : fresh.prompt;
   return { ...fresh, prompt: repairPrompt(problem, form, { prompt, answer }) };
 }

@@ -1,7 +1,7 @@
 import { BridgeError } from "../base/errors.ts";
 import type { Thresholds } from "../board/model/meters.ts";
 import type { Level } from "../board/model/task.ts";
-import type { RunLimits } from "../board/runs/run-rules.ts";
+import type { RunLimits } from "../board/runs/queue.ts";
 import type { Host } from "../hosts/common/host.ts";
 import type { Endpoint, McpServer } from "../hosts/launch/launcher.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";

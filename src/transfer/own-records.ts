@@ -2,7 +2,9 @@
 
 import * as z from "zod/mini";
 import { MAX_SUBJECT_CHARACTERS, toName } from "../base/input.ts";
+import { shaped } from "../base/shapes.ts";
 import { CLOSINGS, POST_KINDS, type Post } from "../board/model/post.ts";
+import { RUN_OPTIONS, type RunOptions } from "../board/model/run-options.ts";
 import {
   ATTEMPT_CHANNELS,
   ATTEMPT_OUTCOMES,
@@ -26,6 +28,8 @@ type LeftBehind =
   | "displaced"
   | "conversation"
   | "runId"
+  | "lastAsk"
+  | "spent"
   | "workflow"
   | "step"
   | "depth"
@@ -73,6 +77,13 @@ const CODE = z.object({
   forced: maybe(z.object({ reason: words, files: list(path), by: name, at: time })),
 });
 
+const readOptions = shaped<RunOptions>(RUN_OPTIONS);
+/** The reader leaves out what it cannot read, and a budget or a worktree must not be lost without a word. */
+const OPTIONS = z.custom<RunOptions>(
+  (value) => JSON.stringify(readOptions(structuredClone(value))) === JSON.stringify(value),
+  "run options, as export writes them",
+);
+
 const COMMON = {
   from: name,
   project,
@@ -104,6 +115,8 @@ const TASK_FIELDS = {
   resumeAt: maybe(z.enum(OPEN_STATUSES)),
   workTree: maybe(path),
   claimedIn: maybe(path),
+  options: maybe(OPTIONS),
+  runWorktree: maybe(path),
   sentFrom: maybe(name),
   thread: maybe(z.array(z.object({ kind: name, by: name, at: time, body: words, left: maybe(name) }))),
   result: maybe(words),

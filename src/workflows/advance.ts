@@ -1,13 +1,12 @@
 import { toBridgeError } from "../base/errors.ts";
 import { SYSTEM } from "../base/names.ts";
 import type { BoardEvent } from "../board/model/events.ts";
-import type { Job, Run } from "../board/model/run.ts";
 import { isOpen, type Task } from "../board/model/task.ts";
 import { isReadyStep, type Workflow } from "../board/model/workflow.ts";
-import { hasRoomFor } from "../board/runs/run-rules.ts";
-import { carryOutJob } from "../runs/job.ts";
+import { waitingStep } from "../board/runs/queue.ts";
+import { isAsked, runForAnswer } from "../runs/by-answer.ts";
+import type { Track } from "../runs/loop.ts";
 import { record } from "../runs/monitor.ts";
-import { runLimits } from "../settings/config.ts";
 import { findTask } from "../store/board-store.ts";
 import { type Beginning, beginningOf, runnerOfStep } from "./begin.ts";
 import { move } from "./changes.ts";
@@ -17,13 +16,8 @@ import type { Step } from "./graph.ts";
 import { type Move, settle } from "./settle.ts";
 
 /** Does one thing, and returns whether there was one. Ends come first, as one may send a ready step back to wait. */
-export async function advance(
-  workflow: Workflow,
-  flow: Flow,
-  track: (work: Promise<unknown>) => void,
-  isAwaited: boolean,
-): Promise<boolean> {
-  const { store, config } = flow.supervisor;
+export async function advance(workflow: Workflow, flow: Flow, track: Track, isAwaited: boolean): Promise<boolean> {
+  const { store, hasTurn } = flow.supervisor;
   const board = store.state;
   const stepOf = (task: string) => flow.graph.steps[Number(task) - Number(flow.id) - 1];
   const ended = workflow.due.find((task) => !isReadyStep(board.tasks.get(task)));
@@ -45,7 +39,7 @@ export async function advance(
   for (const id of workflow.due) {
     const [step, task] = [stepOf(id), board.tasks.get(id)];
     const agent = step && runnerOfStep(step, flow);
-    if (agent && !room.has(agent)) room.set(agent, hasRoomFor({ id: "", agent }, board, runLimits(config)));
+    if (agent && !room.has(agent)) room.set(agent, hasTurn(waitingStep(workflow, agent)));
     if (!step || !task || (agent && !room.get(agent))) continue;
     // The board may change while the step is prepared, so that is done on a copy, which the commit checks.
     await begin(step, { ...task }, flow, track);
@@ -85,9 +79,9 @@ async function seeTo(id: string, step: Step | undefined, flow: Flow): Promise<vo
   if (progress && step) flow.report({ step: step.name, task: id, ...progress });
 }
 
-async function begin(step: Step, task: Task, flow: Flow, track: (work: Promise<unknown>) => void): Promise<void> {
+async function begin(step: Step, task: Task, flow: Flow, track: Track): Promise<void> {
   const { supervisor } = flow;
-  const { store, config } = supervisor;
+  const { store } = supervisor;
   const version = task.thread?.length;
   const { events, run, grant, progress } = await beginningOf(step, task, flow).catch((thrown): Beginning => {
     const { message, next } = toBridgeError(thrown);
@@ -103,11 +97,19 @@ async function begin(step: Step, task: Task, flow: Flow, track: (work: Promise<u
     isBegun = Boolean(isSettled) && isReadyStep(fresh) && fresh?.thread?.length === version;
     runId = isBegun && run ? `run-${store.position.seq + 1}` : undefined;
     if (!run || !runId) return isBegun ? events : [];
-    const isAdmitted = hasRoomFor({ ...run, id: runId }, board, runLimits(config));
+    // Preparing it took time, in which its place may have gone. It then waits as a run, and keeps its turn.
+    const isAdmitted = workflow && supervisor.hasTurn(waitingStep(workflow, run.agent));
     const admission: BoardEvent[] = isAdmitted ? [{ type: "run.admitted", run: runId }] : [];
-    return [...events, { type: "run.started", run: { ...run, id: runId, chain: runId } }, ...admission];
+    return [
+      ...events,
+      {
+        type: "run.started",
+        run: { ...run, id: runId, chain: runId, queuedAt: isAdmitted ? undefined : workflow?.queuedAt },
+      },
+      ...admission,
+    ];
   });
   if (isBegun && progress) flow.report({ step: step.name, task: task.id, ...progress });
   const started = store.state.runs.get(runId ?? "");
-  if (started) track(carryOutJob(started as Run & { job: Job }, grant ?? {}, supervisor));
+  if (isAsked(started)) track(runForAnswer(started, grant ?? {}, supervisor));
 }

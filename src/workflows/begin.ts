@@ -12,7 +12,7 @@ import { WORKFLOW } from "../board/model/workflow.ts";
 import { numberAt } from "../hosts/launch/stream.ts";
 import { describeAttachments, readAttachments, storeAttachments } from "../runs/attachments.ts";
 import { stepBriefing } from "../runs/briefing.ts";
-import type { Grant } from "../runs/rights/job-permit.ts";
+import type { Grant } from "../runs/rights/grant.ts";
 import { isWithin, realTarget } from "../settings/paths.ts";
 import { boardViewOf } from "../store/board-store.ts";
 import { findRun } from "../store/run-shards.ts";

@@ -1,9 +1,9 @@
-// Dependencies say which step is ready, and the limits on runs when it may start. This only does what they call for.
+// Dependencies say which step is ready, and the queue of runs when it may start. This only does what they call for.
 import { messageOf } from "../base/errors.ts";
-import { noting } from "../base/faults.ts";
 import { HEARTBEAT } from "../base/time.ts";
 import { WORKFLOW, type Workflow } from "../board/model/workflow.ts";
 import { driverSession } from "../board/runs/liveness.ts";
+import { type Turn, UnderWay } from "../runs/loop.ts";
 import { record, type Supervisor } from "../runs/monitor.ts";
 import { forFolder } from "../runs/rights/project-environment.ts";
 import { forgetPresence, recordPresence } from "../store/sessions/presence-files.ts";
@@ -23,47 +23,41 @@ interface Driving {
 
 /** Sees to a workflow whose driver this process is. `supervisor.signal` cancels it. */
 export async function drive(id: string, supervisor: Supervisor, { onProgress, graph }: Driving = {}): Promise<void> {
-  const { store, signal, paths } = supervisor;
-  const current = () => store.state.workflows.get(id);
+  const { store, loop, paths } = supervisor;
   const flow = await openFlow(id, supervisor, graph, onProgress);
   if (!flow) return;
-  const watcher = await store.watch();
-  signal.addEventListener("abort", watcher.poke);
-  const underWay = new Set<Promise<unknown>>();
-  const track = (work: Promise<unknown>) => {
-    const done: Promise<unknown> = work
-      .catch(noting("running a workflow's step"))
-      .then(() => underWay.delete(done) && watcher.poke());
-    underWay.add(done);
-  };
+  const steps = new UnderWay(loop, "running a workflow's step");
   // For those who cannot see this process.
   const beat = () => store.hasFolder() && recordPresence(paths.data, { name: WORKFLOW, session: driverSession(id) });
   const heartbeat = setInterval(beat, HEARTBEAT);
   beat();
   try {
-    while (store.hasFolder()) {
-      await store.refresh();
-      const workflow = current();
-      if (!workflow) break;
-      if (signal.aborted && !workflow.stop) {
-        const stop = { status: "canceled", reason: `It was canceled, as ${signal.reason}.` } as const;
-        await record(supervisor, () => [{ type: "workflow.advanced", workflow: id, stop }]);
-        continue;
-      }
-      if (isMine(workflow)) flow.started = followWorkTree(flow, supervisor);
-      if (isMine(workflow) && (await advance(workflow, flow, track, onProgress !== undefined))) continue;
-      if (underWay.size === 0 && (onProgress ? signal.aborted && !isMine(workflow) : await letGo(flow))) break;
-      // It looks at the whole board, so it waits until the next step is under way.
-      await supervisor.tend?.();
-      await watcher.changed();
-    }
+    await loop.until(() => doWhatIsDue(flow, steps, onProgress !== undefined));
   } finally {
-    signal.removeEventListener("abort", watcher.poke);
-    await Promise.all(underWay);
+    await steps.ended();
     clearInterval(heartbeat);
     forgetPresence(paths.data, driverSession(id));
-    await watcher.close();
   }
+}
+
+async function doWhatIsDue(flow: Flow, steps: UnderWay, isAwaited: boolean): ReturnType<Turn> {
+  const { id, supervisor } = flow;
+  const { store, signal } = supervisor;
+  while (store.hasFolder()) {
+    await store.refresh();
+    const workflow = store.state.workflows.get(id);
+    if (!workflow) break;
+    if (signal.aborted && !workflow.stop) {
+      const stop = { status: "canceled", reason: `It was canceled, as ${signal.reason}.` } as const;
+      await record(supervisor, () => [{ type: "workflow.advanced", workflow: id, stop }]);
+      continue;
+    }
+    if (isMine(workflow)) flow.started = followWorkTree(flow, supervisor);
+    if (isMine(workflow) && (await advance(workflow, flow, steps.track, isAwaited))) continue;
+    const isOver = steps.isEmpty && (isAwaited ? signal.aborted && !isMine(workflow) : await letGo(flow));
+    return isOver ? "done" : undefined;
+  }
+  return "done";
 }
 
 async function openFlow(

@@ -5,11 +5,12 @@ import { acknowledgements } from "../../src/board/inbox/inbox.ts";
 import { emptyBoard } from "../../src/board/model/board.ts";
 import { MOVES } from "../../src/board/model/lifecycle.ts";
 import { dutyOf } from "../../src/board/oversight/duty.ts";
+import { endOfRun } from "../../src/board/runs/run-end.ts";
 import { decideChange, possibleActions } from "../../src/board/tasks/decide.ts";
 import { holdEvents } from "../../src/delivery/launch.ts";
 import { plan } from "../../src/delivery/plan.ts";
-import { endOfRun } from "../../src/delivery/run-end.ts";
 import { refOf } from "../../src/delivery/step.ts";
+import { cooldownAfter } from "../../src/runs/fallback.ts";
 import { HOUR, MINUTE } from "../support/fixtures.js";
 
 const AGENTS = ["ann", "bob", "cy"];
@@ -141,7 +142,7 @@ export class Simulation {
     if (step.kind === "hold") this.commit(SYSTEM, holdEvents(step.items, step.hold));
     if (step.kind === "check" && this.processes.get(step.run.supervisor?.pid) === "dead" && !step.run.job) {
       const lost = { status: "lost", ending: "was lost", output: "" };
-      this.commit(SYSTEM, endOfRun(step.run.id, lost, this.world, this.settings.config));
+      this.commit(SYSTEM, endOfRun(step.run, lost, this.world, this.settings.config.wake.launchesPerItem));
     }
     if (step.kind !== "launch") return false;
     const { items, ...batch } = step.batch;
@@ -161,9 +162,12 @@ export class Simulation {
     return true;
   }
 
-  #end({ id, supervisor }) {
-    if (this.processes.get(supervisor.pid) !== "running") return;
-    this.commit(SYSTEM, endOfRun(id, this.random.pick(ENDINGS), this.world, this.settings.config));
+  #end(run) {
+    if (this.processes.get(run.supervisor.pid) !== "running") return;
+    const { config } = this.settings;
+    const outcome = this.random.pick(ENDINGS);
+    const coolUntil = cooldownAfter(run.agent, outcome.error, this.now, config);
+    this.commit(SYSTEM, endOfRun(run, { ...outcome, coolUntil }, this.world, config.wake.launchesPerItem));
   }
 
   #process() {

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { openRunWorktree } from "../../src/runs/job-worktree.ts";
+import { emptyBoard } from "../../src/board/model/board.ts";
+import { openRunWorktree } from "../../src/runs/worktree.ts";
 import { pathsOf } from "../../src/settings/paths.ts";
 import { READER } from "../workflows/support.js";
 import { Checkout, teamTest, test } from "./repository.js";
@@ -95,9 +96,9 @@ const WORK = {
 async function open({ box, shop }) {
   withLibrary({ box, shop });
   const runs = new Map();
-  const store = { refresh() {}, state: { runs } };
+  const store = { refresh() {}, state: { runs, tasks: emptyBoard().tasks } };
   const supervisor = { env: box.env, paths: { ...pathsOf(box.env), home: box.home }, store };
-  const worktree = await openRunWorktree({ id: "run-1", workTree: shop.root }, supervisor);
+  const worktree = await openRunWorktree({ id: "run-1", workTree: shop.root, items: [] }, supervisor);
   const files = { redactor: { withoutOwnKeys: (text) => text }, artifact: (name) => name };
   return { copy: new Checkout(box, worktree.placeOf(shop.root)), runs, close: () => worktree.close(files) };
 }

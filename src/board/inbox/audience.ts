@@ -37,8 +37,11 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
       return [event.record.from, event.record.to];
     case "delivery.acknowledged":
       return event.stood && board.posts.get(event.task)?.closed ? [event.to] : [];
-    case "delivery.attempted":
-      return event.outcome === "failed" ? [taskInPlay(board, event.task)?.from] : [];
+    case "delivery.attempted": {
+      const task = event.outcome === "failed" ? taskInPlay(board, event.task) : undefined;
+      // A task that was kept for a run is now for the sessions of its assignee.
+      return task ? [task.from, ...(task.options || task.lastAsk ? [event.to] : [])] : [];
+    }
     case "delivery.returned":
       return [taskInPlay(board, event.task)?.seenBy?.notice.to];
     case "delivery.unclaimed":

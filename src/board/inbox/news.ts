@@ -1,5 +1,6 @@
 import { type Session, tasksInPlay } from "../model/board.ts";
 import { callsToAct, type Notice, type Task } from "../model/task.ts";
+import type { Outline } from "../model/task-table.ts";
 import { type CallerView, ownRun, type Placed } from "../model/view.ts";
 import { type InboxItem, inboxOf, involves, isKeptForAnother } from "./inbox.ts";
 
@@ -21,16 +22,18 @@ export function newsFor(toldUpTo: Session["toldUpTo"], view: CallerView): InboxI
     if (notice.kind === "task" && notice.entry !== undefined && isOwnRelease(task, notice, view)) return false;
     // A reply that was kept for a session that has since ended can be older than this one's last check.
     if (notice.session !== undefined && notice.session !== me) return !wasToldHere;
+    // So can a task that was kept for a run which then could not start.
+    if (notice.hold?.reason === "unavailable" && (task.options || task.lastAsk)) return !wasToldHere;
     return !covers(toldUpTo, task, notice);
   };
 
   // Nearly every call comes after a few new notices or none, and need not weigh the whole board.
   const mark = toldUpTo?.find(({ project }) => project === view.project)?.seq ?? 0;
-  const mayBeNew = ({ seq, session }: Notice) => seq > mark || session !== undefined;
-  const tasks = tasksInPlay(
-    view.board,
-    (task) => (!toldUpTo || task.notices.some(mayBeNew)) && involves(task, view.actor.name),
-  );
+  const mayBeNew = (task: Outline) => {
+    const mayHaveBeenKept = task.options !== undefined || task.lastAsk !== undefined;
+    return task.notices.some(({ seq, session }) => seq > mark || session !== undefined || mayHaveBeenKept);
+  };
+  const tasks = tasksInPlay(view.board, (task) => (!toldUpTo || mayBeNew(task)) && involves(task, view.actor.name));
   return inboxOf(view, tasks).filter(({ task, notices }) =>
     notices.length === 0 ? !toldUpTo : notices.some((notice) => isNews(task, notice)),
   );

@@ -80,8 +80,13 @@ const SYSTEM_MOVES = {
   // This is a `reassign` whose body is a brief. A fallback makes it, and so does `handoff` after checks of its own.
   handoff: { from: OPEN_STATUSES, to: () => "pending", done: "handed off" },
 
-  admitRun: { from: ["pending"], to: () => "working", done: "begun", impliedBy: "run.admitted" },
-  requeueRun: { from: ["pending", "working"], to: () => "pending", done: "queued again", impliedBy: "run.moved" },
+  admitRun: { from: ["pending", "changes_requested"], to: () => "working", done: "begun", impliedBy: "run.admitted" },
+  requeueRun: {
+    from: ["pending", "changes_requested", "working"],
+    to: () => "pending",
+    done: "queued again",
+    impliedBy: "run.moved",
+  },
   startWorkflow: { from: ["pending", "working"], to: () => "working", done: "started", impliedBy: "workflow.started" },
   // The run or the workflow that the task belongs to has ended.
   endCompleted: { from: OPEN_STATUSES, to: () => "completed", done: "finished", storedAs: "done" },

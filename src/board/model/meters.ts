@@ -4,6 +4,7 @@ import { BAD, EPOCH, share, validTime } from "../../base/shapes.ts";
 import type { Board } from "./board.ts";
 import type { EventContext } from "./events.ts";
 import type { Run } from "./run.ts";
+import { optionsOf, routeFor } from "./run-options.ts";
 
 /** One of the limits that a provider counts against. */
 export interface QuotaWindow {
@@ -95,8 +96,8 @@ function measureRun(board: Board, run: Run, context: ContextSize): void {
   });
 }
 
-function modelAskedOf({ agent, job }: Run): string | undefined {
-  return job?.routes.find((route) => route.agent === agent)?.model;
+function modelAskedOf(run: Run): string | undefined {
+  return routeFor(optionsOf(run), run.agent).model;
 }
 
 export function hasReset({ resetsAt }: QuotaWindow, now: number): boolean {

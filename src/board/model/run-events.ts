@@ -5,7 +5,7 @@ export type RunEvent =
   | { type: "run.started"; run: Run<string> }
   | { type: "run.adopted"; run: string; supervisor: ProcessId }
   | { type: "run.admitted"; run: string }
-  | { type: "run.launched"; run: string; folder: string; level: Level }
+  | { type: "run.launched"; run: string; folder: string; level: Level; worktree?: string }
   | { type: "run.identified"; run: string; conversation: string }
   | { type: "run.moved"; run: string; agent: string; left: Try; coolUntil?: string }
   | { type: "run.canceled"; run: string; reason: string }

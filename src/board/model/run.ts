@@ -1,6 +1,7 @@
 import { quoted, type Text } from "../../base/text.ts";
 import type { NoticeRef } from "./board.ts";
 import type { ContextSize } from "./meters.ts";
+import type { RunOptions } from "./run-options.ts";
 import type { Level } from "./task.ts";
 import type { Usage } from "./usage.ts";
 
@@ -33,6 +34,8 @@ export interface Run<Words = Text> {
   depth: number;
   items: NoticeRef[];
   job?: Job<Words>;
+  /** Those of the one task that it was woken for. A job has its own. */
+  options?: RunOptions;
   /** The run that asked for it. */
   parent?: string;
   children?: string[];
@@ -41,7 +44,9 @@ export interface Run<Words = Text> {
   createdAt?: string;
   /** It waits for its turn. */
   queued?: true;
-  /** Whoever asked could not launch it, so the next courier does. */
+  /** The commit from which it has waited, if that is later than the one that its id is made from. */
+  queuedAt?: number;
+  /** Whoever asked could not launch it, or its task waits for others, so a courier takes it once it can begin. */
   unattended?: true;
   supervisor?: ProcessId;
   /** Where and at which level it really runs, once it does. */
@@ -69,17 +74,15 @@ export interface ProcessId {
 }
 
 /** How a task is to be done by a run whose final text completes it. It is read from the journal, and so not trusted. */
-export interface Job<Words = Text> {
+export interface Job<Words = Text> extends RunOptions {
   task: string;
   from: string;
   subject: string;
-  /** The agent that was asked, then its fallbacks. */
   routes: Route[];
   fallbackOn: RunErrorCode[];
   cwd: string;
   /** 1 if no run asked for it. */
   nesting: number;
-  effort?: string;
   harness?: string;
   systemPrompt?: Words;
   /** A JSON Schema, as JSON. */
@@ -87,12 +90,9 @@ export interface Job<Words = Text> {
   attachments?: Attachments;
   session?: { id: string; isFork?: boolean };
   isEphemeral?: boolean;
-  isOffline?: boolean;
-  wantsWorktree?: boolean;
   /** Of our own MCP server. */
   toolsets?: string[];
   timeoutSeconds?: number;
-  budget?: Budget;
   /** It waits this long for one of its routes to have the quota that it asks for. */
   quotaWaitSeconds?: number;
 }
@@ -116,6 +116,11 @@ export interface Budget {
   costUsd?: number;
   tokens?: number;
   seconds?: number;
+}
+
+export interface Spent {
+  usage: Usage;
+  seconds: number;
 }
 
 /** One agent's share of a run. */

@@ -1,6 +1,7 @@
 import type { Text } from "../../base/text.ts";
 import type { Code } from "./code.ts";
-import type { ProcessId } from "./run.ts";
+import type { ProcessId, Spent } from "./run.ts";
+import type { RunOptions } from "./run-options.ts";
 import type { StepFacts, WorkflowFacts } from "./workflow.ts";
 
 export const OPEN_STATUSES = ["pending", "working", "input_required", "review_requested", "changes_requested"] as const;
@@ -39,6 +40,7 @@ export interface TaskDetails {
   workTree?: string;
   /** The project that the sender was in, where it sent the task to another one. */
   sentFrom?: string;
+  options?: RunOptions;
 }
 
 export interface Task extends TaskDetails {
@@ -79,6 +81,12 @@ export interface Task extends TaskDetails {
   conversation?: string;
   /** The run that was asked to do it, and whose final text completes it. No session can take it meanwhile. */
   runId?: string;
+  /** The last such run. While the task stays with its agent, the next run is asked in the same way. */
+  lastAsk?: string;
+  /** The checkout that its runs have to themselves. It may have been removed, and is then made again. */
+  runWorktree?: string;
+  /** What its runs have used of its budget since it was sent or reopened. */
+  spent?: Spent;
   /** It stands for a whole workflow. */
   workflow?: WorkflowFacts;
   step?: StepFacts;

@@ -1,9 +1,12 @@
 import { lookUp } from "../../base/look-up.ts";
+import { HUMAN } from "../../base/names.ts";
 import type { Board } from "./board.ts";
 import type { BoardEvent } from "./events.ts";
 import type { Presence } from "./presence.ts";
-import type { Run } from "./run.ts";
-import type { Actor, Level, Notice, Task } from "./task.ts";
+import { isRunId, type Run } from "./run.ts";
+import { needsRun } from "./run-options.ts";
+import { type Actor, handsOverWork, type Level, type Notice, type Task } from "./task.ts";
+import type { Outline } from "./task-table.ts";
 
 /** All that a rule may know about the world. */
 export interface BoardView {
@@ -52,8 +55,21 @@ export function workTreeOf(task: Pick<Task, "workTree" | "project">, board: Boar
   return task.workTree ?? lookUp(board.projects, task.project)?.root;
 }
 
-/** A woken run takes only work that is meant for its folder and its level. Other work waits for a run of its own. */
+/**
+ * Whether work is offered to a run or, without one, to an open session. A woken run takes only what is meant for its
+ * folder, its level and its options. Other work waits for a run of its own.
+ */
 export function suitsRun(task: Task, run: Run | undefined, board: Board): boolean {
-  if (!run || run.job) return !run;
-  return task.permissions === run.permissions && (workTreeOf(task, board) ?? run.workTree) === run.workTree;
+  if (!run) return !isKeptForRun(task);
+  if (run.job || task.permissions !== run.permissions) return false;
+  if (run.options || isKeptForRun(task)) return run.items.some((item) => item.task === task.id);
+  return (workTreeOf(task, board) ?? run.workTree) === run.workTree;
+}
+
+/** Whether its work is kept from open sessions, which have their own model and folder. One that has claimed it keeps it. */
+export function isKeptForRun({ options, lastAsk, to, holder, notices }: Outline): boolean {
+  if (!(options || lastAsk) || to === null || to === HUMAN || (holder && !isRunId(holder.session))) return false;
+  const call = notices.find(({ kind }) => handsOverWork(kind));
+  if (call?.hold?.reason === "unavailable" && !call.hold.machine) return false;
+  return needsRun(options, to) || (lastAsk !== undefined && call?.wake === true);
 }

@@ -19,6 +19,8 @@ export interface Workflow extends WorkflowFacts {
   id: string;
   /** Its tasks that have become ready, or have ended, since it was last seen to. */
   due: string[];
+  /** The commit since which its next step has waited for room. */
+  queuedAt?: number;
   /** How many steps are not complete. */
   left: number;
   /** The retries and rounds that have been used. */

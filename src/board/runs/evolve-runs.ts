@@ -1,12 +1,15 @@
 import { keepText } from "../../base/text.ts";
+import { SECOND, timeOf } from "../../base/time.ts";
 import { addAttempt, findNotice } from "../inbox/evolve-delivery.ts";
 import { type Board, taskInPlay } from "../model/board.ts";
 import type { EventContext } from "../model/events.ts";
-import { type Job, type Run, triesOf } from "../model/run.ts";
+import { type Job, type Run, tasksOfRun, triesOf } from "../model/run.ts";
 import type { RunEvent } from "../model/run-events.ts";
-import { isOpen, type Task } from "../model/task.ts";
-import { sumUsage } from "../model/usage.ts";
+import { optionsIn, optionsOf } from "../model/run-options.ts";
+import { isOpen, lastReport, type Task } from "../model/task.ts";
+import { sumUsage, type Usage } from "../model/usage.ts";
 import { applyMove } from "../tasks/move.ts";
+import { far } from "../team/elsewhere.ts";
 
 type EventOf<Type> = Extract<RunEvent, { type: Type }>;
 
@@ -31,6 +34,7 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
     case "run.launched":
       run.launched = { folder: event.folder, level: event.level };
       run.conversation = undefined;
+      noteWorktree(board, run, event.worktree);
       if (!task) return;
       task.delivery = "wake_launched";
       addAttempt(task, { channel: "launch", outcome: "launch_started", at: context.at, to: run.agent, detail: run.id });
@@ -66,11 +70,13 @@ export function taskOfJob({ id, job }: Run, board: Board): Task | undefined {
 
 function startRun(board: Board, started: Run<string>, context: EventContext): void {
   const { id, agent, project, workTree, permissions, chain, depth, items, parent, queued, unattended } = started;
-  const { supervisor, job, machine } = started;
+  const { supervisor, job, options, queuedAt, machine } = started;
   const run: Run = {
     ...{ id, agent, project, workTree, permissions, chain, depth, items, parent, queued, supervisor, machine },
     unattended: job && unattended,
     job: job && keepJob(job, context),
+    options,
+    queuedAt,
     createdAt: context.at,
   };
   board.runs.set(id, run);
@@ -78,8 +84,7 @@ function startRun(board: Board, started: Run<string>, context: EventContext): vo
   const asker = board.runs.get(parent ?? "");
   if (asker && asker !== run) asker.children = [...(asker.children ?? []), id];
   const asked = job && board.tasks.get(job.task);
-  // No session is told of it, since it is this run's alone.
-  if (asked) Object.assign(asked, { runId: id, notices: [], step: asked.step && { ...asked.step, run: id } });
+  if (asked) giveTo(run, job, asked);
 
   const chains = new Set([chain]);
   for (const item of items) {
@@ -90,6 +95,31 @@ function startRun(board: Board, started: Run<string>, context: EventContext): vo
     if (notice?.chain) chains.add(notice.chain);
   }
   if (!job) for (const used of chains) board.chains.set(used, (board.chains.get(used) ?? 0) + 1);
+}
+
+/** No session is told of the task, since it is this run's alone. It keeps the options for the runs that come after. */
+function giveTo({ id, machine }: Run, job: Job<string>, task: Task): void {
+  const notices = task.notices.filter(({ kind }) => kind === "comment");
+  Object.assign(task, { runId: id, notices, options: optionsIn(job) });
+  if (task.step) task.step = { ...task.step, run: id };
+  else task.lastAsk = machine ? far(id, machine) : id;
+}
+
+function tasksWith(run: Run, board: Board): Task[] {
+  return tasksOfRun(run).flatMap((id) => board.tasks.get(id) ?? []);
+}
+
+function noteWorktree(board: Board, run: Run, path: string | undefined): void {
+  if (path) for (const task of tasksWith(run, board)) task.runWorktree = path;
+}
+
+/** A budget is for the task, or every retry and round of review would get all of it again. */
+function noteSpending(board: Board, run: Run, usage: Usage, { at }: EventContext): void {
+  const seconds = Math.max(0, timeOf(at) - timeOf(run.createdAt)) / SECOND;
+  for (const task of tasksWith(run, board).filter(isOpen)) {
+    if (!task.options?.budget || !optionsOf(run).budget) continue;
+    task.spent = { usage: sumUsage(task.spent?.usage, usage), seconds: (task.spent?.seconds ?? 0) + seconds };
+  }
 }
 
 function keepJob(job: Job<string>, { seq, offset, event }: EventContext): Job {
@@ -117,12 +147,18 @@ function endRun(board: Board, run: Run, event: EventOf<"run.ended">, context: Ev
   board.sessions.delete(id);
   coolDown(board, run, event, context);
   const task = run.job && board.tasks.get(run.job.task);
-  const isAnswered = task?.runId === id && task.status === "completed";
+  const isAnswered = task?.runId === id && (task.status === "completed" || task.status === "review_requested");
+  run.end = { ...end, at: context.at, answer: isAnswered ? (lastReport(task)?.body ?? "") : undefined };
   if (isAnswered) task.delivery = "acknowledged";
-  run.end = { ...end, at: context.at, answer: isAnswered ? task.result : undefined };
+  // It is its reviewer's now.
+  if (isAnswered && isOpen(task)) task.runId = undefined;
+  // Format 1 named a worktree only here.
+  noteWorktree(board, run, end.worktree?.path);
 
+  const usage = sumUsage(run.delegated, ...triesOf(run).map(({ usage }) => usage));
+  noteSpending(board, run, usage, context);
   const parent = board.runs.get(run.parent ?? "");
-  if (parent) parent.delegated = sumUsage(parent.delegated, run.delegated, ...triesOf(run).map(({ usage }) => usage));
+  if (parent) parent.delegated = sumUsage(parent.delegated, usage);
   // What a run has dispatched may outlive it, but only if it has ended well.
   for (const child of end.status === "completed" ? [] : board.runs.values()) {
     if (child.parent === id) child.canceled ??= `${id}, which asked for it, has ended as ${end.status}`;

@@ -136,7 +136,7 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
   "run.started": { run: startedRun },
   "run.adopted": { run: text, supervisor: processId },
   "run.admitted": { run: text },
-  "run.launched": { run: text, folder: text, level },
+  "run.launched": { run: text, folder: text, level, worktree: maybeText },
   "run.identified": { run: text, conversation: text },
   "run.moved": { run: text, agent: text, left: tried, coolUntil: maybeTime },
   "run.canceled": { run: text, reason: text },

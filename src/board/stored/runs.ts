@@ -33,24 +33,19 @@ import {
   type RunError,
   type Try,
 } from "../model/run.ts";
-import type { Usage } from "../model/usage.ts";
+import { ROUTE, RUN_OPTIONS } from "../model/run-options.ts";
 import { processId } from "./processes.ts";
-import { keptText, level, NOTICE_REF } from "./tasks.ts";
+import { keptText, level, NOTICE_REF, runOptions, usage } from "./tasks.ts";
 
 export const runId = where<string>(isRunId);
 export const context = shaped<ContextSize>({ tokens: share, window: maybe(share) });
 
-const usage = shaped<Usage>({
-  inputTokens: maybeAmount,
-  outputTokens: maybeAmount,
-  cachedTokens: maybeAmount,
-  costUsd: maybeAmount,
-});
 const errorCode = oneOf(RUN_ERROR_CODES);
 const error = maybe(shaped<RunError>({ code: errorCode, message: text, retryAfterMs: maybeAmount, tail: maybeText }));
-const ROUTE: Shape<Omit<Route, "minRemainingPercent">> = { agent: text, model: maybeText, account: maybeText };
 export const tried = shaped<Try>({
-  ...ROUTE,
+  agent: text,
+  model: maybeText,
+  account: maybeText,
   launches: amount,
   durationMs: amount,
   usage,
@@ -69,25 +64,22 @@ export const RUN_END: Shape<RunEnd> = {
 
 function job<Words>(words: Reader<Words>): Reader<Job<Words>> {
   return shaped<Job<Words>>({
+    ...RUN_OPTIONS,
     task: id,
     from: text,
     subject: text,
-    routes: listOf(shaped<Route>({ ...ROUTE, minRemainingPercent: maybeAmount }), 1),
+    routes: listOf(shaped<Route>(ROUTE), 1),
     fallbackOn: listOf(errorCode),
     cwd: text,
     nesting: amount,
-    effort: maybeText,
     harness: maybeText,
     systemPrompt: maybe(words),
     schema: maybe(words),
     attachments: maybe(shaped({ folder: text, files: listOf(shaped({ name: text, mediaType: text })) })),
     session: maybe(shaped({ id: text, isFork: maybeFlag })),
     isEphemeral: maybeFlag,
-    isOffline: maybeFlag,
-    wantsWorktree: maybeFlag,
     toolsets: maybeTexts,
     timeoutSeconds: maybeAmount,
-    budget: maybe(shaped({ costUsd: maybeAmount, tokens: maybeAmount, seconds: maybeAmount })),
     quotaWaitSeconds: maybeAmount,
   });
 }
@@ -106,6 +98,8 @@ const RUN: Shape<Omit<Run, "job">> = {
   delegated: maybe(usage),
   createdAt: maybeTime,
   queued: onlyTrue,
+  queuedAt: maybe(count),
+  options: runOptions,
   unattended: onlyTrue,
   supervisor: maybe(processId),
   launched: maybe(shaped({ folder: text, level })),

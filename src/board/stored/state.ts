@@ -68,6 +68,7 @@ const items = (): Record<Exclude<keyof Board, "nextId">, (item: unknown) => unkn
     ...WORKFLOW_FACTS,
     id,
     due: ids,
+    queuedAt: maybe(count),
     left: amount,
     counts: recordOf(count),
     driver: maybe(processId),

@@ -1,9 +1,11 @@
 import {
+  amount,
   BAD,
   count,
   id,
   listOf,
   maybe,
+  maybeAmount,
   maybeCount,
   maybeText,
   maybeTexts,
@@ -26,6 +28,7 @@ import type { LongText, Text } from "../../base/text.ts";
 import type { NoticeRef } from "../model/board.ts";
 import type { Code, CodeNote, HandIn, Override } from "../model/code.ts";
 import type { WholeTask } from "../model/import-events.ts";
+import { RUN_OPTIONS, type RunOptions } from "../model/run-options.ts";
 import {
   type Actor,
   ATTEMPT_CHANNELS,
@@ -46,6 +49,7 @@ import {
   type ThreadEntry,
   type Unmet,
 } from "../model/task.ts";
+import type { Usage } from "../model/usage.ts";
 import { MAX_STEPS, type WorkflowFacts } from "../model/workflow.ts";
 import { renameOldFields } from "./format-1.ts";
 import { processId } from "./processes.ts";
@@ -129,6 +133,14 @@ function code<Words>(manifest: Reader<Words>): Reader<Code<Words>> {
   });
 }
 
+export const usage = shaped<Usage>({
+  inputTokens: maybeAmount,
+  outputTokens: maybeAmount,
+  cachedTokens: maybeAmount,
+  costUsd: maybeAmount,
+});
+export const runOptions = maybe(shaped<RunOptions>(RUN_OPTIONS));
+
 export const DETAILS: Shape<TaskDetails> = {
   subject: text,
   to: textOrNull,
@@ -142,6 +154,7 @@ export const DETAILS: Shape<TaskDetails> = {
   key: maybeText,
   workTree: maybeText,
   sentFrom: maybeText,
+  options: runOptions,
 };
 
 const ENTRY: Shape<Omit<ThreadEntry, "body">> = { kind: text, by: text, at: time, left: maybeText };
@@ -169,6 +182,9 @@ const HISTORY: Shape<Omit<Task, keyof TaskDetails | "body" | "result" | "thread"
   reported: maybe(recordOf(validTime) as Reader<NonNullable<Task["reported"]>>),
   conversation: maybeText,
   runId: maybeText,
+  lastAsk: maybeText,
+  runWorktree: maybeText,
+  spent: maybe(shaped({ usage, seconds: amount })),
   workflow: maybe(shaped<WorkflowFacts>(WORKFLOW_FACTS)),
   step: maybe(shaped({ workflow: id, waits: onlyTrue, isSkipped: onlyTrue, run: maybeText })),
   claimedIn: maybeText,

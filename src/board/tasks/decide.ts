@@ -105,10 +105,12 @@ function objection(task: Task, { action, reviewer }: Change, view: CallerView): 
       return refuse("CONFLICT", `Task ${id} is held by ${describeHolder(holder)}.`);
     }
   }
-  if (action === "claim" && !suitsRun(task, ownRun(view), view.board)) {
+  // A session that names a task may take even one that is kept for a run.
+  const run = ownRun(view);
+  if (action === "claim" && run && !suitsRun(task, run, view.board)) {
     return refuse(
       "CONFLICT",
-      `Task ${id} needs another folder or permission level than this run's; it gets its own run.`,
+      `Task ${id} needs another folder, permission level or options than this run's; it gets its own run.`,
     );
   }
   const bound = reviewer && bindingReviewer(task);

@@ -43,6 +43,7 @@ export const EFFECTS: Record<StoredAction, Effect> = {
     apply(task, { event, actor, at }) {
       task.to = actor.name;
       task.claimedIn = event.workTree;
+      task.lastAsk = undefined;
       task.holder = { ...actor, since: at };
     },
     tell: () => [],
@@ -51,6 +52,7 @@ export const EFFECTS: Record<StoredAction, Effect> = {
     endsClaim: true,
     apply(task, step) {
       task.resumeAt = step.before.status;
+      task.lastAsk = undefined;
       park(task, step);
     },
     tell: (task) => [sender(task, "question")],
@@ -98,7 +100,7 @@ export const EFFECTS: Record<StoredAction, Effect> = {
   },
   reopen: {
     apply(task, { event }) {
-      task.result = task.abandoned = task.runId = undefined;
+      task.result = task.abandoned = task.runId = task.spent = undefined;
       task.unmet = event.unmet;
       if (task.step) task.step = { ...task.step, waits: true };
       letGo(task);
@@ -127,7 +129,7 @@ function complete(task: Task): void {
 
 function passOn(task: Task, { event }: Step): void {
   task.to = event.to ?? null;
-  task.unassigned = task.conversation = task.abandoned = task.runId = undefined;
+  task.unassigned = task.conversation = task.abandoned = task.runId = task.lastAsk = undefined;
   letGo(task);
 }
 

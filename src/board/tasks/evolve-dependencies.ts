@@ -64,7 +64,10 @@ function settle(board: Board, task: Task, wake: true | undefined, context: Event
   if (!deadEndOf(task)) task.notices = task.notices.filter(({ kind }) => kind !== "stuck");
   if (Boolean(held) !== Boolean(task.held) || (task.reported?.dead_end && !deadEndOf(task))) startAfresh(task);
   if (!held || task.held) return;
-  if (task.step?.waits) return void noteProgress(board, task, task.status);
+  if (task.step?.waits) return void noteProgress(board, task, task.status, context);
+  const run = board.runs.get(task.runId ?? "");
+  // Its run joins the queue only now, and the wait for other tasks is no part of that run's time.
+  if (run) return void Object.assign(run, { queuedAt: context.seq, createdAt: context.at });
   const { launches, hold, status } = held;
   Object.assign(raise(task, { ...held, to: task.to }, context), { launches, hold, status });
   task.delivery = status ?? "queued";

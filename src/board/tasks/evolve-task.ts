@@ -62,7 +62,7 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
   }
   if (event.action === "comment") return;
   holdBack(task);
-  noteProgress(board, task, before.status);
+  noteProgress(board, task, before.status, context);
   // A sender that made this change reads of the dead end in the reply.
   if (deadEndOf(task) && actor.name !== task.from) tellStuck(task, context);
   updateFollowers(board, task, { before: before.status, wake: event.wake }, context);

@@ -8,7 +8,7 @@ import { isReadyStep, stepTaskIds, WORKFLOW } from "../model/workflow.ts";
 import { applyMove } from "./move.ts";
 
 export function evolveWorkflow(board: Board, event: WorkflowEvent, context: EventContext): void {
-  if (event.type === "workflow.started") return void start(board, event, context.machine);
+  if (event.type === "workflow.started") return void start(board, event, context);
   if (event.type === "step.begun") return void begin(board, event, context);
   const workflow = board.workflows.get(event.workflow);
   if (!workflow) return;
@@ -23,7 +23,11 @@ export function evolveWorkflow(board: Board, event: WorkflowEvent, context: Even
 }
 
 /** Also when it is resumed, which gives every step its retries and rounds again. */
-function start(board: Board, event: Extract<WorkflowEvent, { type: "workflow.started" }>, machine?: string): void {
+function start(
+  board: Board,
+  event: Extract<WorkflowEvent, { type: "workflow.started" }>,
+  { machine, seq }: EventContext,
+): void {
   const { workflow: id, name, copy, steps, left, driver } = event;
   const own = board.tasks.get(id);
   if (!own) return;
@@ -35,7 +39,7 @@ function start(board: Board, event: Extract<WorkflowEvent, { type: "workflow.sta
     if (!task.step) Object.assign(task, { step: { workflow: id, waits: true }, notices: [] });
     if (isReadyStep(task)) due.add(task.id);
   }
-  board.workflows.set(id, { id, name, copy, steps, left, driver, machine, due: [...due], counts: {} });
+  board.workflows.set(id, { id, name, copy, steps, left, driver, machine, due: [...due], queuedAt: seq, counts: {} });
 }
 
 function begin(board: Board, event: Extract<WorkflowEvent, { type: "step.begun" }>, context: EventContext): void {
@@ -50,16 +54,18 @@ function begin(board: Board, event: Extract<WorkflowEvent, { type: "step.begun" 
     body: keepText(event.body, { seq, offset, event: context.event }),
   });
   const workflow = board.workflows.get(task.step.workflow);
-  if (workflow) workflow.due = workflow.due.filter((id) => id !== task.id);
+  // Its next step goes to the back of the queue, so that a wide workflow cannot keep other work out.
+  if (workflow) Object.assign(workflow, { due: workflow.due.filter((id) => id !== task.id), queuedAt: seq });
   if (event.how === "delivered") raise(task, { kind: "task", to: event.to, wake: true }, context);
 }
 
 /** Sees every change of a task's status, and every release of a step, and notes what its workflow has to look at. */
-export function noteProgress(board: Board, task: Task, before: Status): void {
+export function noteProgress(board: Board, task: Task, before: Status, { seq }: EventContext): void {
   const workflow = board.workflows.get(task.step?.workflow ?? task.id);
   if (!workflow) return;
   if (task.step) workflow.left += Number(before === "completed") - Number(task.status === "completed");
   const isRefused = task.to === WORKFLOW && task.status === "changes_requested";
   const isDue = !isOpen(task) || isRefused || isReadyStep(task);
+  if (isDue && workflow.due.length === 0) workflow.queuedAt = seq;
   if (isDue && !workflow.due.includes(task.id)) workflow.due.push(task.id);
 }

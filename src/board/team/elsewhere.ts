@@ -59,7 +59,7 @@ export function asSeenHere(event: BoardEvent, machine: string): BoardEvent | und
     case "run.adopted":
       return { ...event, supervisor: farProcess(event.supervisor, machine) };
     case "run.launched":
-      return { ...event, folder: far(event.folder, machine) };
+      return { ...event, folder: far(event.folder, machine), worktree: event.worktree && far(event.worktree, machine) };
     case "run.ended": {
       const { worktree } = event;
       const patch = worktree?.patch && far(worktree.patch, machine);
@@ -86,7 +86,7 @@ export function restateAsSeenHere(board: Board, machine: string): void {
 }
 
 /** As scp writes it, so that it can be shown, and is the path of nothing here. */
-function far(path: string, machine: string): string {
+export function far(path: string, machine: string): string {
   return isFar(path) || path === "" ? path : `${machine}:${path}`;
 }
 
@@ -111,17 +111,18 @@ function farRun<Words>(run: Run<Words>, machine: string): Run<Words> {
   };
 }
 
-function farTask<Whole extends Pick<Task, "claimedIn"> & { code?: { handIn?: { workTree: string } } }>(
-  task: Whole,
-  machine: string,
-): Whole {
-  const { claimedIn, code } = task;
+function farTask<
+  Whole extends Pick<Task, "claimedIn" | "runWorktree" | "lastAsk"> & { code?: { handIn?: { workTree: string } } },
+>(task: Whole, machine: string): Whole {
+  const { claimedIn, runWorktree, lastAsk, code } = task;
   const handIn = code?.handIn && { ...code.handIn, workTree: far(code.handIn.workTree, machine) };
   return {
     ...task,
     workTree: undefined,
     conversation: undefined,
     claimedIn: claimedIn && far(claimedIn, machine),
+    runWorktree: runWorktree && far(runWorktree, machine),
+    lastAsk: lastAsk && far(lastAsk, machine),
     code: code && { ...code, handIn },
   };
 }

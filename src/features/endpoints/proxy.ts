@@ -11,7 +11,7 @@ import type { AskRequest } from "../runs/ask-request.ts";
 import { type Provider, providers } from "../team/providers.ts";
 
 export { MAX_ATTACHMENTS, MAX_IMAGE_BYTES } from "../../runs/attachments.ts";
-export type { Form } from "../../runs/rights/job-permit.ts";
+export type { Form } from "../../runs/rights/grant.ts";
 
 /** Refuses a proxy that could answer no call. Returns its workspace. */
 export function checkProxy(context: Context): string | undefined {

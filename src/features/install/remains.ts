@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { worktreesFolder } from "../../runs/job-worktree.ts";
+import { worktreesFolder } from "../../runs/worktree.ts";
 import { knownFolders } from "../../settings/known-folders.ts";
 import { type Env, pathsOf } from "../../settings/paths.ts";
 import { copiesFolder } from "../../workflows/started.ts";

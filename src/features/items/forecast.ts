@@ -4,7 +4,7 @@ import { DAY, duration, MINUTE } from "../../base/time.ts";
 import { findNotice } from "../../board/inbox/evolve-delivery.ts";
 import { lastSeen } from "../../board/model/presence.ts";
 import { callsToAct, exceeds, type Hold, handsOverWork, type Notice, type Task } from "../../board/model/task.ts";
-import { type BoardView, suitsRun } from "../../board/model/view.ts";
+import { type BoardView, isKeptForRun, suitsRun } from "../../board/model/view.ts";
 import { lifeOfRun } from "../../board/runs/liveness.ts";
 import { formerRunOf } from "../../board/runs/run-rules.ts";
 import { type Context, callerViewOf, isSandboxed } from "../../context/context.ts";
@@ -13,7 +13,7 @@ import { reachedBy } from "../../delivery/plan-queue.ts";
 import { hasEars, type OpenSession, openSessions, wokenRunOf } from "../../delivery/reach.ts";
 import { itemsOf, type Step } from "../../delivery/step.ts";
 import { hostNamed } from "../../hosts/registry.ts";
-import { fallbacksFor } from "../../runs/cooldown.ts";
+import { fallbacksFor } from "../../runs/fallback.ts";
 import { hostOf } from "../../settings/config.ts";
 import { holdUp } from "./hold-up.ts";
 
@@ -76,7 +76,9 @@ async function route(
   const reassign = `agentbridge reassign ${task.id} --to NAME`;
   if (!context.config.wake.enabled)
     return { text: `Nobody is woken, as wake.enabled is off. ${later}`, remedy: reassign };
-  if (!notice.wake) return { text: `Nobody is woken. ${later}`, remedy: wake };
+  // No check-in brings a task that is kept for a run.
+  const meanwhile = isKeptForRun(task) && handsOverWork(notice.kind) ? "It waits for a run of its own." : later;
+  if (!notice.wake) return { text: `Nobody is woken. ${meanwhile}`, remedy: wake };
 
   const view = callerViewOf(context);
   const steps = plan(view, context).filter((step) =>
@@ -87,13 +89,15 @@ async function route(
   const due = step("wake") ?? step("launch");
   const hold: Hold | undefined = step("hold")?.hold ?? (due ? undefined : notice.hold);
   const successors =
-    step("hold")?.hold.reason === "cooldown" && handsOverWork(notice.kind) && fallbacksFor(task, context.config);
+    step("hold")?.hold.reason === "cooldown" &&
+    handsOverWork(notice.kind) &&
+    fallbacksFor(task, "RATE_LIMITED", context.config);
   if (successors && successors.length > 0)
     return {
       text: `${to} has hit its rate limit, so it is handed to the first of these that can take it: ${successors.join(", ")}.`,
     };
   if (hold) {
-    const text = `No run starts now, as ${detailText(hold.detail)}. ${later}`;
+    const text = `No run starts now, as ${detailText(hold.detail)}. ${meanwhile}`;
     if (hold.reason === "unavailable") return { text, remedy: await remedyFor(task, to, context) };
     return { text, remedy: hold.reason === "cooldown" || !isTemporary(hold) ? wake : undefined };
   }
@@ -108,9 +112,12 @@ async function route(
   }
   if (due?.kind === "wake") return { text: `An idle session of ${to} is being woken (${due.waker.title}).` };
   if (due) {
-    const permit = (await import("../../runs/rights/permit.ts")).permit(due.batch, context);
-    return typeof permit === "string"
-      ? { text: `No run can start, as ${permit}. ${later}`, remedy: await remedyFor(task, to, context) }
+    // An asked run is checked once it has its turn, and its task then fails with the reason.
+    const permit = due.batch.lastAsk
+      ? due.batch
+      : (await import("../../runs/rights/permit.ts")).permit(due.batch, context);
+    return "reason" in permit
+      ? { text: `No run can start, as ${permit.reason}. ${later}`, remedy: await remedyFor(task, to, context) }
       : { text: `A headless run of ${to} is being started.` };
   }
   if (reach.length === 0 || (steps.length === 0 && !reach.some(({ isBusy }) => isBusy)))
@@ -135,7 +142,7 @@ function behindRuns(task: Task, { to, kind, session }: Notice & { to: string }, 
   if (run.items.some((item) => item.task === task.id && findNotice(task, item)?.kind === kind))
     return { text: `${run.id} has it in its prompt, but has not taken it yet.` };
   if (handsOverWork(kind) && !suitsRun(task, run, board))
-    return { text: `${queued}, as ${run.id} works in another folder or at another level.` };
+    return { text: `${queued}, as ${run.id} works in another folder, at another level or with other options.` };
   const ears = !run.job && hasEars(run, board, context.config) ? `, which hears of it after its next tool call` : "";
   return { text: `${queued}, or for the one in progress, ${run.id}${ears}.` };
 }

@@ -25,7 +25,8 @@ export async function holdUp(task: Task, context: Context, stuck = task): Promis
   };
 }
 
-function onRelease({ to, held }: Task, { config }: Context): string {
+function onRelease({ to, held, runId }: Task, { config }: Context): string {
+  if (runId) return `After that, ${runId} starts.`;
   if (to === null) return "After that, any agent that checks in may claim it.";
   if (to === HUMAN) return "After that, it goes to the person's inbox.";
   if (held?.wake && config.wake.enabled) return `After that, it is delivered to ${to}.`;

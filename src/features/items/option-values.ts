@@ -1,5 +1,5 @@
 import { quoted } from "../../base/text.ts";
-import { badOption } from "../../runs/rights/job-permit.ts";
+import { badOption } from "../../runs/rights/refusal.ts";
 
 export function oneOf<Word extends string>(input: string, words: readonly Word[], what: string): Word {
   const word = words.find((known) => known.toLowerCase() === input.trim().toLowerCase());

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { BridgeError } from "../../base/errors.ts";
 import { badInput, didYouMean } from "../../base/input.ts";
 import { quoted } from "../../base/text.ts";
+import { optionsOf } from "../../board/model/run-options.ts";
 import { type Context, noteGlance } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
 import { refuseAgents } from "../../context/own-terminal.ts";
@@ -110,8 +111,8 @@ export async function removeAccount(
       `It is the account that ${usedBy[0]} is set to use.`,
       `Run \`agentbridge account use ${usedBy[0]} default\` first.`,
     );
-  const run = [...context.store.state.runs.values()].find(({ job }) =>
-    job?.routes.some((route) => route.account === name && hostOf(route.agent, context.config) === host),
+  const run = [...context.store.state.runs.values()].find((run) =>
+    optionsOf(run).routes?.some((route) => route.account === name && hostOf(route.agent, context.config) === host),
   );
   if (run) throw conflict(`${run.id} is at work under it.`, `Run \`agentbridge runs wait ${run.id}\` first.`);
   if (!force && readdirSync(folder).length > 0)

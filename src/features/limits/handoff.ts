@@ -5,7 +5,8 @@ import { HUMAN } from "../../base/names.ts";
 import { quoted } from "../../base/text.ts";
 import { describeHolder, holds, isUpForGrabs } from "../../board/inbox/claims.ts";
 import { mayAct } from "../../board/model/lifecycle.ts";
-import { isRunId, type Run, tasksOfRun } from "../../board/model/run.ts";
+import { isRunId, type Job, type Route, type Run, tasksOfRun } from "../../board/model/run.ts";
+import { routeFor } from "../../board/model/run-options.ts";
 import { isOpen, isSpokenFor, type Task } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
 import { moveTask } from "../../board/tasks/move.ts";
@@ -13,15 +14,17 @@ import { act, type Context, callerViewOf, dispatch, launchingRun } from "../../c
 import { checkRecipient } from "../../context/introductions.ts";
 import { projectAt, workTreeAt } from "../../context/locate.ts";
 import { conversationBrief, taskBrief, turnsOf } from "../../delivery/brief.ts";
-import { isRefusal, runnerOf } from "../../runs/rights/runner.ts";
+import { isRefusal, type Refusal, type Runner, runnerOf } from "../../runs/rights/runner.ts";
+import { effortFor } from "../../runs/rights/shape.ts";
 import { findTask, wholeText } from "../../store/board-store.ts";
 import { requireTask } from "../items/find.ts";
 import { requireRun } from "../items/find-run.ts";
 import { rehome } from "../items/rehome.ts";
+import { routeOf } from "../items/routes.ts";
+import { type OptionsRequest, requestFor } from "../items/run-options.ts";
 import { dispatchRun } from "../runs/ask.ts";
 import { hasLostFolder } from "../runs/ask-place.ts";
 import { type AskRequest, draftJob } from "../runs/ask-request.ts";
-import { routeOf } from "../runs/ask-routes.ts";
 import { cancelRun, noteSeen } from "../runs/await-run.ts";
 
 export interface HandoffRequest {
@@ -161,13 +164,15 @@ async function handOffConversation(
     const lead = `You take over a conversation from ${run.agent}.`;
     const standing = (await turnsOf(run, store)).find((turn) => turn.job?.systemPrompt)?.job?.systemPrompt;
     const instructions = standing && (await wholeText(store, standing));
-    const heir = runnerOf(routeOf(request.to, undefined, context).agent, context);
+    const route = routeOf(request.to, undefined, context);
+    const heir = runnerOf(route.agent, context);
     const isInline = instructions && !isRefusal(heir) && heir.launcher.lacks["system-prompt"];
     const prompt = isRepeat ? await wholeText(store, task.body) : next;
     const isInProject = projectAt(location, store.state)?.name === run.project;
     return {
       cwd: isInProject && hasLostFolder(run, store.state) ? workTreeAt(location, store.state) : undefined,
-      ...{ agent: request.to, permissions: run.permissions, offline: job.isOffline, toolsets: job.toolsets },
+      ...{ agent: request.to, permissions: run.permissions, toolsets: job.toolsets },
+      ...carriedOver(run.agent, route, heir, job),
       prompt: isInline ? `${prompt}\n\nThese instructions still stand:\n${instructions}` : prompt,
       systemPrompt: isInline ? undefined : instructions,
       schema:
@@ -182,4 +187,20 @@ async function handOffConversation(
     next = await asked(await noteSeen(context, await cancelRun(context, first.id, `it was handed to ${to}`)));
   const run = request.dryRun ? undefined : await dispatchRun(context, next);
   return { to, brief: next.takesOver?.brief ?? "", tasks: [], run };
+}
+
+/** The new run has the old one's limits and fallbacks, and a model or an account only if that was chosen for its agent. */
+function carriedOver(from: string, named: Route, heir: Runner | Refusal, job: Job): OptionsRequest {
+  const { model, account } = routeFor(job, named.agent);
+  const others = job.routes.slice(1).filter(({ agent }) => agent !== from && agent !== named.agent);
+  return {
+    ...requestFor(job),
+    // It goes on in the old run's folder, which is that worktree.
+    worktree: undefined,
+    effort: isRefusal(heir) ? undefined : effortFor(heir, { job }),
+    model: named.model ?? model,
+    account,
+    fallback: others.map(({ agent, model }) => (model ? `${agent}:${model}` : agent)),
+    fallbackOn: others.length > 0 ? job.fallbackOn : undefined,
+  };
 }

@@ -1,10 +1,11 @@
 import { BridgeError } from "../../base/errors.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import { cooldownOf, type Quota, quotaOf } from "../../board/runs/quota.ts";
-import { asSupervisor, type Context, isSandboxed, noteGlance } from "../../context/context.ts";
+import { type Context, isSandboxed, noteGlance } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
+import { asSupervisor } from "../../context/supervisor.ts";
 import { refreshQuota } from "../../runs/read-quota.ts";
-import { badOption } from "../../runs/rights/job-permit.ts";
+import { badOption } from "../../runs/rights/refusal.ts";
 import { isRefusal, runnerOf } from "../../runs/rights/runner.ts";
 import { installedAgents } from "../team/providers.ts";
 

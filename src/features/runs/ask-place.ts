@@ -8,8 +8,8 @@ import type { Run } from "../../board/model/run.ts";
 import { isFar } from "../../board/team/elsewhere.ts";
 import { type Context, hasSandboxMarkers, launchingRun } from "../../context/context.ts";
 import { covers, isOneRepository, locate, projectAt, workTreeAt, workTreeFor } from "../../context/locate.ts";
-import { badOption } from "../../runs/rights/job-permit.ts";
-import { isInWorkspace } from "../../runs/rights/permit.ts";
+import { isInWorkspace } from "../../runs/rights/place.ts";
+import { badOption } from "../../runs/rights/refusal.ts";
 import { rememberFolder } from "../../settings/known-folders.ts";
 import { expandHome, isWithin, realTarget } from "../../settings/paths.ts";
 

@@ -1,6 +1,6 @@
 // Turns what a caller asks for into a job, or refuses it before anything is stored.
 
-import { BridgeError, isBridgeError } from "../../base/errors.ts";
+import { BridgeError } from "../../base/errors.ts";
 import { exactJson } from "../../base/exact-json.ts";
 import { checkText } from "../../base/input.ts";
 import { HUMAN } from "../../base/names.ts";
@@ -8,6 +8,7 @@ import { isTooDeep, TOO_DEEP } from "../../base/nesting.ts";
 import { quoted, shorten } from "../../base/text.ts";
 import { WEEK_SECONDS } from "../../base/time.ts";
 import type { Job, Run } from "../../board/model/run.ts";
+import { optionsOf } from "../../board/model/run-options.ts";
 import { exceeds, LEVELS } from "../../board/model/task.ts";
 import { type Context, isSandboxed, launchingRun } from "../../context/context.ts";
 import type { McpServer } from "../../hosts/launch/launcher.ts";
@@ -18,14 +19,17 @@ import {
   loadAttachments,
   readAttachments,
 } from "../../runs/attachments.ts";
-import { badOption, type Grant, permitJob } from "../../runs/rights/job-permit.ts";
+import type { Grant } from "../../runs/rights/grant.ts";
+import { permit } from "../../runs/rights/permit.ts";
+import { badOption, refusalError } from "../../runs/rights/refusal.ts";
+import { isRefusal } from "../../runs/rights/runner.ts";
 import { readTextFile } from "../../settings/text-file.ts";
 import { TOOLSETS } from "../../setup/allowed.ts";
 import { amount, oneOf } from "../items/option-values.ts";
-import type { OptionsRequest } from "../items/run-options.ts";
+import { type RouteRequest, routeOf, routesOf } from "../items/routes.ts";
+import { type OptionsRequest, optionsFrom } from "../items/run-options.ts";
 import { checkLevel } from "../tasks/send.ts";
 import { confined, hasLostWorktree, type Place, placeOf } from "./ask-place.ts";
-import { type RouteRequest, routeOf, routesOf } from "./ask-routes.ts";
 import { accountOf, earlierRun, type SessionRequest, sessionFor, summaryIfFull } from "./ask-session.ts";
 
 export interface AskRequest extends OptionsRequest, SessionRequest, RouteRequest, Pick<Grant, "form" | "isImpatient"> {
@@ -63,7 +67,8 @@ export interface Draft extends Pick<Run, "workTree" | "permissions" | "parent"> 
   mayLaunch: boolean;
 }
 
-export async function draftJob(context: Context, request: AskRequest): Promise<Draft> {
+/** Without `keepsGrant`, the job is held to what a courier may do that has only the journal to go by. */
+export async function draftJob(context: Context, request: AskRequest, keepsGrant = true): Promise<Draft> {
   const { caller } = context;
   const prompt = checkText(request.prompt, "prompt");
   if (prompt.trim() === "") throw badOption("The prompt is missing or empty.", 'Run `agentbridge ask AGENT "…"`.');
@@ -86,32 +91,28 @@ export async function draftJob(context: Context, request: AskRequest): Promise<D
   const paths = (request.attach ?? []).map((path) => confined(path, context));
   const inherited = inheritedBy(request, context);
   const attachments = [...inherited, ...readAttachments(paths, request.piped), ...(request.images ?? [])];
+  const options = optionsFrom(request);
   const job: Draft["job"] = {
     from: caller.actor.name,
     subject: shorten((request.subject ?? prompt).trim().slice(0, 1000).replace(/\s+/g, " "), 100),
+    ...options,
     ...routesOf(first, request, context),
     cwd: place.cwd,
     nesting: nestingUnder(parent, context),
-    effort: request.effort?.toLowerCase(),
     harness: request.harness?.toLowerCase() ?? before?.harness,
     systemPrompt: checkText(request.systemPrompt ?? "", "system prompt") || undefined,
     schema: await schemaOf(request),
     attachments: describeAttachments(attachments),
     session: summarised ? undefined : session,
     isEphemeral: request.ephemeral || undefined,
-    isOffline: request.offline || parent?.job?.isOffline,
-    wantsWorktree: request.worktree || (request.cwd === undefined && hasLostWorktree(origin)) || undefined,
+    isOffline: options.isOffline || (parent && optionsOf(parent).isOffline),
+    wantsWorktree: options.wantsWorktree || (request.cwd === undefined && hasLostWorktree(origin)) || undefined,
     toolsets: request.toolsets?.map((name) => oneOf(name, [...TOOLSETS.keys()], "toolset")) ?? parent?.job?.toolsets,
     timeoutSeconds: amount(request.timeoutSeconds, "--timeout", WEEK_SECONDS),
-    budget: {
-      costUsd: amount(request.maxCost, "--max-cost", 1e6),
-      tokens: amount(request.maxTokens, "--max-tokens", 1e12),
-      seconds: amount(request.maxTimeSeconds, "--max-time", WEEK_SECONDS),
-    },
   };
   const mayLaunch = caller.runLevel === undefined && !isSandboxed(context);
   const grant = {
-    isPersons: mayLaunch && caller.actor.name === HUMAN,
+    isPersons: keepsGrant && mayLaunch && caller.actor.name === HUMAN,
     args: request.args,
     servers: request.mcpServers,
     form: request.form,
@@ -184,16 +185,15 @@ function nestingUnder(parent: Run | undefined, { config, paths }: Context): numb
 
 function checkRoutes(draft: Draft, context: Context): void {
   const { routes, fallbackOn } = draft.job;
-  for (const index of routes.keys()) {
-    try {
-      permitJob(draft, index, draft.grant, context);
-    } catch (error) {
-      if (!isBridgeError(error) || error.code !== "NOT_INSTALLED") throw error;
-      // A sandbox may have another PATH than the courier.
-      if (!draft.mayLaunch) continue;
-      if (index > 0) context.warn(`${error.message} That fallback will be passed over.`);
-      else if (routes.length === 1 || !fallbackOn.includes(error.code)) throw error;
-    }
+  for (const [index, route] of routes.entries()) {
+    const allowed = permit({ ...draft, agent: route.agent, route }, context, draft.grant);
+    if (!isRefusal(allowed)) continue;
+    const error = refusalError(route.agent, allowed);
+    if (error.code !== "NOT_INSTALLED") throw error;
+    // A sandbox may have another PATH than the courier.
+    if (!draft.mayLaunch) continue;
+    if (index > 0) context.warn(`${error.message} That fallback will be passed over.`);
+    else if (!fallbackOn.includes(error.code)) throw error;
   }
 }
 

@@ -3,7 +3,7 @@ import { percentOf } from "../../board/model/meters.ts";
 import { isRunId, type Job, type Run } from "../../board/model/run.ts";
 import type { Context } from "../../context/context.ts";
 import { needsSummary } from "../../runs/context-meter.ts";
-import { badOption } from "../../runs/rights/job-permit.ts";
+import { badOption } from "../../runs/rights/refusal.ts";
 import { isRefusal, runnerOf } from "../../runs/rights/runner.ts";
 import { USUAL_ACCOUNT } from "../../settings/accounts.ts";
 import { realTarget } from "../../settings/paths.ts";

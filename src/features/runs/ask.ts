@@ -1,19 +1,24 @@
 import { BridgeError, messageOf } from "../../base/errors.ts";
-import type { BoardEvent } from "../../board/model/events.ts";
+import { unmetAmong } from "../../board/inbox/dependencies.ts";
+import type { BoardEvent, TaskSent } from "../../board/model/events.ts";
 import { projectAdded } from "../../board/model/projects.ts";
-import type { Job, Run } from "../../board/model/run.ts";
-import type { Priority } from "../../board/model/task.ts";
+import type { Run } from "../../board/model/run.ts";
+import type { Priority, TaskDetails } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
-import { hasRoomFor } from "../../board/runs/run-rules.ts";
-import { act, asSupervisor, type Context, dispatch } from "../../context/context.ts";
+import { waitingRun } from "../../board/runs/queue.ts";
+import { act, type Context, dispatch } from "../../context/context.ts";
+import { checkRecipient } from "../../context/introductions.ts";
 import { isOnBoard, projectAt } from "../../context/locate.ts";
+import { asSupervisor } from "../../context/supervisor.ts";
 import { startCourier } from "../../delivery/start-courier.ts";
 import { storeAttachments } from "../../runs/attachments.ts";
-import { carryOutJob } from "../../runs/job.ts";
-import { badOption } from "../../runs/rights/job-permit.ts";
-import { runLimits } from "../../settings/config.ts";
+import { type AskedRun, runForAnswer } from "../../runs/by-answer.ts";
+import type { Supervisor } from "../../runs/monitor.ts";
+import { badOption } from "../../runs/rights/refusal.ts";
+import { taskFinder } from "../../store/board-store.ts";
 import { findRun } from "../../store/run-shards.ts";
 import { thisProcess } from "../../system/process-table.ts";
+import { requireTasks, resolveIds } from "../items/dependencies.ts";
 import { requireRun } from "../items/find-run.ts";
 import { type AskRequest, type Draft, draftJob, refuseSharedEdits } from "./ask-request.ts";
 
@@ -41,12 +46,22 @@ export interface DispatchRequest extends AskRequest {
 
 /** Returns at once. The run has a supervisor of its own, and its result is delivered like any task's. */
 export async function dispatchRun(context: Context, request: DispatchRequest): Promise<Run> {
-  const draft = await draftJob(context, request);
-  const run = await store(context, draft, false);
-  if (draft.mayLaunch)
+  const terms: Terms = {
+    priority: request.priority,
+    after: await resolveIds(request.after, context),
+    requiredReviewer: request.reviewer === undefined ? undefined : checkRecipient(request.reviewer, context),
+  };
+  // A courier takes it once those tasks are complete, and cannot know that the person asked for it.
+  const draft = await draftJob(context, request, terms.after === undefined);
+  if (draft.job.routes.some(({ agent }) => agent === terms.requiredReviewer))
+    context.warn(`${terms.requiredReviewer} is both the assignee and the reviewer, and so may approve its own work.`);
+  const run = await store(context, draft, terms);
+  if (!run.unattended)
     await startCourier(context, ["--run", run.id, ...(draft.grant.isPersons ? ["--is-persons"] : [])]);
   return run;
 }
+
+type Terms = Pick<Partial<TaskDetails>, "priority" | "after" | "requiredReviewer">;
 
 interface GroupRequest extends Omit<AskRequest, "agent"> {
   agents: string[];
@@ -110,9 +125,10 @@ export function winnerOf(runs: Run[]): Run | undefined {
 
 async function begin(context: Context, draft: Draft, signal: AbortSignal): Promise<Asked> {
   if (signal.aborted) throw new BridgeError("ABORTED", "It was canceled before it started.", "Ask again.");
-  const run = await store(context, draft, draft.mayLaunch);
-  const ended = draft.mayLaunch
-    ? superviseHere(context, run, draft, signal)
+  const supervisor = draft.mayLaunch ? asSupervisor(context, signal) : undefined;
+  const run = await store(context, draft, {}, supervisor);
+  const ended = supervisor
+    ? superviseHere(context, run as AskedRun, draft, supervisor)
     : import("./await-run.ts").then(({ seeThrough }) => seeThrough(context, run.id, signal));
   // The caller may be busy with the run's events when it fails.
   ended.catch(() => {});
@@ -120,12 +136,9 @@ async function begin(context: Context, draft: Draft, signal: AbortSignal): Promi
 }
 
 /** A second process would cost more than all the rest of a short run. */
-async function superviseHere(context: Context, run: Run, { grant }: Draft, signal: AbortSignal): Promise<Run> {
-  const finished = await carryOutJob(
-    run as Run & { job: Job },
-    { ...grant, isAwaited: true },
-    asSupervisor(context, signal),
-  );
+async function superviseHere(context: Context, run: AskedRun, { grant }: Draft, supervisor: Supervisor): Promise<Run> {
+  const finished = await runForAnswer(run, { ...grant, isAwaited: true }, supervisor);
+  await supervisor.loop.ended();
   if (finished.unstored) context.warn(`The board does not have the end of ${run.id}: ${messageOf(finished.unstored)}`);
   await dispatch(context);
   const stored = finished.unstored ? undefined : await findRun(context.store, run.id);
@@ -133,13 +146,15 @@ async function superviseHere(context: Context, run: Run, { grant }: Draft, signa
 }
 
 /** One commit holds the task and its run, so that neither is ever there without the other. */
-async function store(context: Context, draft: Draft, isHere: boolean): Promise<Run> {
+async function store(context: Context, draft: Draft, terms: Terms, here?: Supervisor): Promise<Run> {
   const { attachments, job } = draft;
   if (job.attachments) storeAttachments(attachments, job.attachments, context.paths.data);
-  const { id } = await act(context, (view) => {
+  const { id } = await act(context, async (view) => {
     refuseLongQueue(context, 1);
+    const unmet = unmetAmong(await requireTasks(terms.after, taskFinder(context.store), view.board));
     const id = `run-${context.store.position.seq + 1}`;
-    return { id, events: [...projectEvents(draft, context), ...jobEvents(id, draft, isHere, view, context)] };
+    const sent = { ...taskOf(draft, view, context), ...terms, priority: terms.priority ?? "normal", unmet };
+    return { id, events: [...projectEvents(draft, context), sent, ...runEvents(id, draft, sent, view, here)] };
   });
   return requireRun(context, id);
 }
@@ -150,26 +165,47 @@ function projectEvents({ place: { project } }: Draft, { store, location }: Conte
   return isKnown ? [] : [projectAdded(project)];
 }
 
-function jobEvents(id: string, draft: Draft, isHere: boolean, { board }: CallerView, context: Context): BoardEvent[] {
-  const { job, place, permissions, workTree, mayLaunch } = draft;
-  const agent = job.routes[0]?.agent ?? "";
-  const task = String(board.nextId);
+function taskOf(
+  { job, place, permissions, workTree, prompt }: Draft,
+  { board }: CallerView,
+  { location }: Context,
+): Omit<TaskSent, "priority"> {
   const project = place.project?.name ?? null;
-  const from = projectAt(context.location, board)?.name;
-  const parent = board.runs.get(draft.parent ?? "");
-  const run: Run<string> = {
-    ...{ id, agent, project: project ?? "", workTree, permissions, items: [], job: { ...job, task }, queued: true },
-    ...{ parent: parent?.id, chain: parent?.chain ?? id, depth: (parent?.depth ?? 0) + 1 },
-    supervisor: isHere ? thisProcess() : undefined,
-    unattended: mayLaunch ? undefined : true,
-  };
-  const sent: BoardEvent = {
-    ...{ type: "task.sent", task, subject: job.subject, body: draft.prompt, to: agent, priority: "normal" },
-    ...{ project, permissions, sentFrom: from === project ? undefined : from },
+  const from = projectAt(location, board)?.name;
+  return {
+    type: "task.sent",
+    task: String(board.nextId),
+    subject: job.subject,
+    body: prompt,
+    to: job.routes[0]?.agent ?? "",
+    project,
+    permissions,
+    sentFrom: from === project ? undefined : from,
     workTree: project && workTree !== place.project?.root ? workTree : undefined,
   };
-  const isAdmitted = isHere && !job.quotaWaitSeconds && hasRoomFor(run, board, runLimits(context.config));
-  return [sent, { type: "run.started", run }, ...(isAdmitted ? [{ type: "run.admitted", run: id } as const] : [])];
+}
+
+/** `here` is this process, if it is to supervise the run itself. */
+function runEvents(id: string, draft: Draft, sent: TaskSent, { board }: CallerView, here?: Supervisor): BoardEvent[] {
+  const { job, permissions, workTree, mayLaunch } = draft;
+  const parent = board.runs.get(draft.parent ?? "");
+  const run: Run<string> = {
+    id,
+    agent: sent.to ?? "",
+    project: sent.project ?? "",
+    workTree,
+    permissions,
+    items: [],
+    job: { ...job, task: sent.task },
+    queued: true,
+    parent: parent?.id,
+    chain: parent?.chain ?? id,
+    depth: (parent?.depth ?? 0) + 1,
+    supervisor: here && thisProcess(),
+    unattended: mayLaunch && !sent.unmet ? undefined : true,
+  };
+  const isAdmitted = !job.quotaWaitSeconds && here?.hasTurn(waitingRun(run, board));
+  return [{ type: "run.started", run }, ...(isAdmitted ? [{ type: "run.admitted", run: id } as const] : [])];
 }
 
 function refuseLongQueue({ store }: Context, more: number): void {

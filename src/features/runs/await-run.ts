@@ -6,10 +6,10 @@ import { acknowledgements } from "../../board/inbox/inbox.ts";
 import { taskInPlay } from "../../board/model/board.ts";
 import { type ProcessId, type Run, tasksOfRun } from "../../board/model/run.ts";
 import type { CallerView } from "../../board/model/view.ts";
-import { endOfJob } from "../../board/runs/run-rules.ts";
+import { isHeldBack } from "../../board/runs/queue.ts";
+import { endOfRun, type Outcome } from "../../board/runs/run-end.ts";
 import { type Context, callerViewOf, isSandboxed, launchingRun, noteGlance, record } from "../../context/context.ts";
 import { courierPatience, looks } from "../../context/patience.ts";
-import { endOfRun } from "../../delivery/run-end.ts";
 import { canceled } from "../../runs/monitor.ts";
 import { holdsLifeline } from "../../runs/process/lifeline.ts";
 import { steadyNow } from "../../system/awake-clock.ts";
@@ -30,14 +30,22 @@ export async function awaitRun(
 ): Promise<Run> {
   const startedAt = steadyNow();
   const deadline = startedAt + (timeoutSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
-  const strandedAt = () =>
-    isSandboxed(context) && !launchingRun(context) ? startedAt + courierPatience(context) : Number.POSITIVE_INFINITY;
   let run = await requireRun(context, input);
   if (run.end) return run;
-  for await (const _ of looks(context, signal, () => Math.min(deadline, run.unattended ? strandedAt() : deadline))) {
+  // No courier is due for a run whose task waits for others.
+  let dueSince = startedAt;
+  const strandedAt = () =>
+    run.unattended && isSandboxed(context) && !launchingRun(context)
+      ? dueSince + courierPatience(context)
+      : Number.POSITIVE_INFINITY;
+  let wasHeldBack = false;
+  for await (const _ of looks(context, signal, () => Math.min(deadline, strandedAt()))) {
     run = await requireRun(context, run.id);
     if (run.end || steadyNow() >= deadline || signal?.aborted) break;
-    if (run.unattended && steadyNow() >= strandedAt()) throw stranded(run);
+    const isHeld = isHeldBack(run, context.store.state);
+    if (isHeld || wasHeldBack) dueSince = steadyNow();
+    wasHeldBack = isHeld;
+    if (steadyNow() >= strandedAt()) throw stranded(run);
   }
   return run;
 }
@@ -79,9 +87,8 @@ export async function cancelRun(
     const run = view.board.runs.get(id);
     if (!run || run.canceled) return { events: [] };
     refuseStranger(run, view);
-    const { code, message } = canceled(reason);
     // One that nobody has taken has no supervisor to end it.
-    if (run.unattended) return { events: endOfJob(run, { status: "canceled", error: { code, message } }, view.board) };
+    if (run.unattended) return { events: endOfRun(run, canceledOutcome(reason), view) };
     return { events: [{ type: "run.canceled", run: id, reason }] };
   });
   await getPastSuspension(context, id, reason);
@@ -105,16 +112,14 @@ async function getPastSuspension(context: Context, id: string, reason: string): 
   const state = stateOf(supervisor);
   if (state !== "suspended" && !(state === "unknown" && isSuspended(supervisor))) return;
   if (await holdsLifeline(supervisor)) return resume(supervisor);
-  const { code, message, ending } = canceled(reason);
-  const end = { status: "canceled", error: { code, message } } as const;
-  await record(context, (view) => {
-    if (!view.board.runs.has(id)) return { events: [] };
-    return {
-      events: run.job
-        ? endOfJob(run, end, view.board)
-        : endOfRun(id, { ...end, ending, output: "" }, view, context.config),
-    };
-  });
+  await record(context, (view) => ({
+    events: view.board.runs.has(id) ? endOfRun(run, canceledOutcome(reason), view) : [],
+  }));
+}
+
+function canceledOutcome(reason: string): Outcome {
+  const { ending, ...error } = canceled(reason);
+  return { status: "canceled", error, ending };
 }
 
 function resume({ pid }: ProcessId): void {

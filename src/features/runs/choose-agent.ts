@@ -3,7 +3,7 @@ import { toName } from "../../base/input.ts";
 import { quoted } from "../../base/text.ts";
 import type { Context } from "../../context/context.ts";
 import { FEATURES, type Feature } from "../../hosts/launch/launcher.ts";
-import { badOption } from "../../runs/rights/job-permit.ts";
+import { badOption } from "../../runs/rights/refusal.ts";
 import { isRefusal, runnerOf } from "../../runs/rights/runner.ts";
 import { readRoutes, routesPath } from "../../settings/routes.ts";
 import { providers } from "../team/providers.ts";

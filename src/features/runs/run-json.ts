@@ -2,6 +2,7 @@
 import { exactValueIn } from "../../base/answer.ts";
 import { BridgeError } from "../../base/errors.ts";
 import { type Run, type RunError, statusOfRun, tasksOfRun, triesOf } from "../../board/model/run.ts";
+import { optionsOf, routeFor } from "../../board/model/run-options.ts";
 import type { Usage } from "../../board/model/usage.ts";
 import type { Context } from "../../context/context.ts";
 import type * as Api from "../../library/api.d.ts";
@@ -17,7 +18,7 @@ export async function resultJson(run: Run, context: Context): Promise<Api.RunRes
 }
 
 function outlineJson(run: Run): Omit<Api.RunResult, "text" | "data"> {
-  const { id, agent, end, tries = [], createdAt = "", job } = run;
+  const { id, agent, end, tries = [], createdAt = "" } = run;
   const failures = tries.map(({ agent, error }) => ({ agent, code: error?.code ?? "", message: error?.message ?? "" }));
   return {
     ok: end?.status === "completed",
@@ -27,7 +28,7 @@ function outlineJson(run: Run): Omit<Api.RunResult, "text" | "data"> {
     agent,
     truncated: end?.isCut ?? false,
     sessionId: run.conversation ?? null,
-    model: end?.last?.model ?? job?.routes.find((route) => route.agent === agent)?.model ?? null,
+    model: end?.last?.model ?? routeFor(optionsOf(run), agent).model ?? null,
     usage: usageJson(usageOf(run)),
     durationMs: (end ? Date.parse(end.at) : Date.now()) - Date.parse(createdAt),
     attempts: triesOf(run).reduce((sum, { launches }) => sum + launches, 0),

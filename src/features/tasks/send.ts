@@ -11,7 +11,7 @@ import { filesFromRoot, projectAt } from "../../context/locate.ts";
 import { findTaskByKey, taskFinder } from "../../store/board-store.ts";
 import { requireTasks, resolveIds } from "../items/dependencies.ts";
 import { noSuchTask } from "../items/find.ts";
-import type { OptionsRequest } from "../items/run-options.ts";
+import { hasOptions, type OptionsRequest } from "../items/run-options.ts";
 
 export interface SendRequest extends OptionsRequest {
   subject?: string;
@@ -50,6 +50,9 @@ export async function send(context: Context, request: SendRequest): Promise<Sent
     wake: request.wake || undefined,
   };
 
+  const options = hasOptions(request)
+    ? (await import("./send-options.ts")).optionsToSend(request, details, context)
+    : undefined;
   if (details.requiredReviewer === details.to) {
     context.warn(`${details.to} is both the assignee and the reviewer, and so may approve its own work.`);
   }
@@ -67,7 +70,7 @@ export async function send(context: Context, request: SendRequest): Promise<Sent
         ? (await import("../team/route.ts")).route(details.skill, details.requiredReviewer, view, context)
         : undefined;
     const to = routing?.to ?? details.to;
-    const event: TaskSent = { type: "task.sent", task: id, ...place(context, view), ...details, to, unmet };
+    const event: TaskSent = { type: "task.sent", task: id, ...place(context, view), ...details, options, to, unmet };
     return { id, events: [event], routing };
   });
   const task = await taskFinder(context.store)(id);

@@ -111,7 +111,7 @@ async function hasReached(task: Task, status: Status, before: Look, { store }: C
 function isStranded(task: Task, context: Context): boolean {
   const view = callerViewOf(context);
   if (view.board.runs.has(view.actor.session ?? "") || !isSandboxed(context)) return false;
-  if (view.board.runs.get(task.runId ?? "")?.unattended) return true;
+  if (view.board.runs.get(task.runId ?? "")?.unattended) return !task.held;
   const due = plan(view, context).filter(({ kind, at }) => kind === "launch" || (kind === "wake" && at === 0));
   return due.flatMap(itemsOf).some((item) => item.about.id === task.id);
 }

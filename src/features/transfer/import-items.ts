@@ -46,7 +46,7 @@ export function translateTasks(
     };
     // Launches and their failures were the other board's.
     if (isOpen(task) && task.delivery !== "acknowledged") task.delivery = "queued";
-    if (!placement.staysPut(record.project)) task.workTree = task.claimedIn = undefined;
+    if (!placement.staysPut(record.project)) task.workTree = task.claimedIn = task.runWorktree = undefined;
     // A repeated send must go on finding the task that it made here.
     if (keys.has(scopeOf(task))) task.key = undefined;
     if (missing.length > 0 && task.origin) {

@@ -5,7 +5,8 @@ import { shorten } from "../../base/text.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import type { CallerView } from "../../board/model/view.ts";
 import { stepTaskId, WORKFLOW } from "../../board/model/workflow.ts";
-import { act, asSupervisor, type Context, dispatch, isSandboxed } from "../../context/context.ts";
+import { act, type Context, dispatch, isSandboxed } from "../../context/context.ts";
+import { asSupervisor } from "../../context/supervisor.ts";
 import { startCourier } from "../../delivery/start-courier.ts";
 import { record as recordAsBridge } from "../../runs/monitor.ts";
 import { identityOf } from "../../settings/known-folders.ts";
@@ -105,7 +106,8 @@ export async function driveHere(
   signal: AbortSignal,
   onProgress: (progress: Progress) => void,
 ) {
-  await drive(id, asSupervisor(context, signal), { graph, onProgress });
+  const supervisor = asSupervisor(context, signal);
+  await drive(id, supervisor, { graph, onProgress }).finally(() => supervisor.loop.ended());
   await dispatch(context);
 }
 

@@ -9,13 +9,13 @@ import { foldersOnPath, pathVariable, withAdded, withoutCallerVariables } from "
 import { pathForProgram } from "../process/program-path.ts";
 import type { Permit } from "./permit.ts";
 
-/** All of a request that comes from the settings. With `toolsets`, the run gets our MCP server. */
+/** All of a request that comes from the permit and the settings. With `toolsets`, the run gets our MCP server. */
 export function baseRequest(
   permit: Permit,
   { runId, toolsets = [] }: { runId: string; toolsets?: string[] },
   userSettings: Settings,
 ): Omit<LaunchRequest, "prompt"> {
-  const { settings, launcher, folder, level, endpoint } = permit;
+  const { settings, launcher, folder, level, shape } = permit;
   const identity = identityVariables(permit, runId, userSettings);
   const ours = {
     command: nodeProgram(userSettings.env),
@@ -27,14 +27,14 @@ export function baseRequest(
   // With the server's token, a run would have the person's rights.
   const token = tokenPath(userSettings.paths);
   return {
-    ...{ runId, level, endpoint, identity, cwd: folder, images: [], history: [] },
+    ...shape,
+    ...{ runId, identity, cwd: folder, images: [], history: [] },
     ...{ ownVariables: Object.keys(settings.env ?? {}), repositorySettings: [], unapproved: [] },
     env: withOurProgram({ ...env, ...pathForProgram(permit, env) }, userSettings),
-    model: settings.model,
     compactAtPercent: userSettings.config.context.compactPercent,
     contextWindow: settings.contextWindow,
     needsWindow: userSettings.config.context.hardPercent !== undefined && !settings.contextWindow,
-    effort: launcher.lacks.effort ? undefined : settings.effort,
+    effort: shape.effort ?? (launcher.lacks.effort ? undefined : settings.effort),
     args: settings.args ?? [],
     servers: launcher.lacks.mcp ? {} : servers,
     commands: exceeds(level, "plan") ? userSettings.config.allowedCommands : [],

@@ -1,99 +1,107 @@
-import { realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { noteUnlessMissing } from "../../base/faults.ts";
+import type { Job, Route, Run } from "../../board/model/run.ts";
+import { optionsOf, routeFor } from "../../board/model/run-options.ts";
 import { exceeds, LEVELS, type Level, lowerOf } from "../../board/model/task.ts";
-import { isFar } from "../../board/team/elsewhere.ts";
-import { HOSTS } from "../../hosts/registry.ts";
+import type { RunShape } from "../../hosts/launch/launcher.ts";
 import type { Settings } from "../../settings/config.ts";
-import { isKnownFolder, notKnown } from "../../settings/known-folders.ts";
-import { expandHome, isWithin } from "../../settings/paths.ts";
-import { absenceOf, isRefusal, type Runner, runnerOf } from "./runner.ts";
+import type { Grant } from "./grant.ts";
+import { placeFor } from "./place.ts";
+import { absenceOf, isRefusal, type Refusal, type Runner, runnerOf } from "./runner.ts";
+import { shapeFor } from "./shape.ts";
 
 /** What the board asks for. It comes from the data folder, so none of it is trusted. */
-interface RunRequest {
-  agent: string;
+export interface RunRequest extends Pick<Run, "agent" | "permissions" | "options" | "parent"> {
   workTree: string | undefined;
-  permissions: Level;
+  job?: Omit<Job<unknown>, "task">;
+  /** In the place of the route that the options have for `agent`. */
+  route?: Route;
 }
 
 /** A launch that the user's settings allow. */
 export interface Permit extends Runner {
   folder: string;
   level: Level;
+  shape: RunShape;
+  timeoutSeconds: number;
 }
 
-/** Checks a wake against the ceiling and the known folders. A string is the reason why it cannot happen. */
-export function permit({ agent, workTree, permissions }: RunRequest, settings: Settings): Permit | string {
-  const runner = programOf(agent, settings);
-  if (typeof runner === "string") return runner;
-  if (workTree === undefined) return "the task has no project, so there is no folder to run in";
-
-  const wanted = lowerOf(permissions, settings.config.ceiling);
-  // Planning changes nothing either, so a command that can only read may plan.
-  const level = LEVELS.findLast((level) => runner.levels.includes(level) && !exceeds(level, wanted));
-  if (!level) {
-    return runner.launcher.lacks[wanted]
-      ? `${agent} cannot be held to the ${wanted} level`
-      : `${agent} is not declared to run at the ${wanted} level ("permissions" in config.json)`;
+/** Checks any run, however it came about, against its agent's declaration and the user's settings. */
+export function permit(request: RunRequest, settings: Settings, grant: Grant = {}): Permit | Refusal {
+  const { job, workTree, route = routeFor(optionsOf(request), request.agent) } = request;
+  const runner = runnerOf(route.agent, settings, job?.harness, route.account);
+  if (isRefusal(runner)) return runner;
+  const unwakeable = job ? undefined : whyUnwakeable(runner);
+  if (unwakeable) return unwakeable;
+  if (workTree === undefined) {
+    const reason = "the task has no project, so there is no folder to run in";
+    return { code: "NOT_ALLOWED", reason, next: "Send it from a project." };
   }
-  const place = placeFor(workTree, workTree, level, settings);
-  return typeof place === "string" ? place : { ...runner, ...place, level };
+  const level = levelOf(runner, request, settings);
+  if (typeof level !== "string") return level;
+  const shape = shapeFor(runner, { ...request, route }, level, grant);
+  if (isRefusal(shape)) return shape;
+  const timeoutSeconds = timeoutOf(runner, request, settings, grant);
+  if (typeof timeoutSeconds !== "number") return timeoutSeconds;
+  const absence = absenceOf(runner);
+  if (absence) return absence;
+  const place = placeFor(workTree, job?.cwd ?? workTree, level, settings);
+  if (typeof place === "string") return { code: "NOT_ALLOWED", reason: place, next: "Choose another with --cwd." };
+  return { ...runner, ...place, level, shape, timeoutSeconds };
 }
 
 /** What launches an agent for a task that was sent. A string is the reason why nothing does. */
 export function programOf(agent: string, settings: Settings): Runner | string {
   const runner = runnerOf(agent, settings);
-  if (isRefusal(runner)) return runner.reason;
-  const isMute = runner.launcher.lacks.wake !== undefined;
-  return (
-    absenceOf(runner)?.reason ?? (isMute ? `a run of ${agent} cannot reach the board, and can only be asked` : runner)
-  );
+  return isRefusal(runner) ? runner.reason : (whyUnwakeable(runner)?.reason ?? runner);
 }
 
-/** The real path of a folder in a work tree, if a run may start there. A string is the reason why none may. */
-export function placeFor(workTree: string, cwd: string, level: Level, settings: Settings): { folder: string } | string {
-  if (isFar(workTree)) return `the folder ${workTree} is on another machine`;
-  const [root, folder] = [workTree, cwd].map(realPath);
-  if (!root || !folder || !statSync(folder).isDirectory())
-    return `the folder ${root ? cwd : workTree} no longer exists`;
-  if (!isWithin(folder, root)) return `${folder} is outside ${root}`;
-  if (!isKnownFolder(root, settings.paths) && !isInWorkspace(root, settings)) return notKnown(root);
-  if (exceeds(level, "plan") && holdsSettings(root, settings)) {
-    return `${root} holds user-level settings, so only a read-only run may start there`;
+function whyUnwakeable(runner: Runner): Refusal | undefined {
+  const reason = `a run of ${runner.agent} cannot reach the board, and can only be asked`;
+  const mute: Refusal = { code: "BAD_OPTION", reason, next: "Use `agentbridge dispatch`." };
+  return absenceOf(runner) ?? (runner.launcher.lacks.wake === undefined ? undefined : mute);
+}
+
+/** Work that was sent goes on at a lower level where it must. Whoever asks can choose again, and so is refused instead. */
+function levelOf(runner: Runner, { permissions, job }: RunRequest, { config, paths }: Settings): Level | Refusal {
+  const { agent, launcher, levels, isOnTrust } = runner;
+  const wanted = lowerOf(permissions, config.ceiling);
+  if (job && wanted !== permissions) {
+    const next = `Have the user raise "ceiling" in ${paths.config}.`;
+    return { code: "NOT_ALLOWED", reason: `the ${permissions} level is above the ceiling`, next };
   }
-  return { folder };
+  const level = LEVELS.findLast((level) => levels.includes(level) && !exceeds(level, wanted));
+  const lack = launcher.lacks[wanted];
+  // Planning changes nothing either, so a command that can only read may plan.
+  if (level && (!job || level === wanted || (wanted === "plan" && !lack))) return level;
+
+  const others = levels.length > 0 ? `It can run with --permissions ${levels.join(" or ")}.` : "";
+  const why =
+    lack ??
+    `${isOnTrust ? "We cannot confine it. If it keeps to that level by itself, add" : "Add"} "${wanted}" to agents.${agent}.permissions in config.json.`;
+  return {
+    code: "BAD_OPTION",
+    reason: lack
+      ? `${agent} cannot be held to the ${wanted} level`
+      : `${agent} is not declared to run at the ${wanted} level ("permissions" in config.json)`,
+    message: `${agent} cannot be run at the ${wanted} level.`,
+    next: `${why} ${others}`.trim(),
+  };
 }
 
-/** A workspace as wide as the home folder is not meant to open the settings folders in it. */
-export function isInWorkspace(folder: string, settings: Settings): boolean {
-  const { config, paths } = settings;
-  const around = settingsPaths(settings).filter((path) => isWithin(folder, path));
-  return config.workspaces
-    .flatMap((workspace) => realPath(expandHome(workspace, paths.home)) ?? [])
-    .some((workspace) => isWithin(folder, workspace) && around.every((path) => isWithin(workspace, path)));
-}
-
-function holdsSettings(folder: string, settings: Settings): boolean {
-  return [...bothSpellings(settings.paths.home), ...settingsPaths(settings)].some((path) => isWithin(path, folder));
-}
-
-/** A run that could edit these could give itself any permission. */
-function settingsPaths({ paths, env }: Settings): string[] {
-  const ofHosts = HOSTS.flatMap(({ settings }) =>
-    settings ? [join(paths.home, settings.folder), env[settings.variable ?? ""] || []].flat() : [],
-  );
-  return [paths.trusted, paths.config, ...ofHosts].flatMap(bothSpellings);
-}
-
-function bothSpellings(path: string): string[] {
-  return [path, realPath(path) ?? path];
-}
-
-function realPath(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch (error) {
-    noteUnlessMissing("finding a run's folder", error);
-    return undefined;
-  }
+function timeoutOf(
+  { agent, settings }: Runner,
+  { job }: RunRequest,
+  { config }: Settings,
+  grant: Grant,
+): number | Refusal {
+  const usual = settings.timeoutSeconds ?? config.wake.timeoutSeconds;
+  const wanted = job?.timeoutSeconds ?? usual;
+  if (wanted <= usual || grant.isPersons) return wanted;
+  // The person may have chosen more at first, but the journal cannot prove that.
+  if (grant.isRepeat) return usual;
+  return {
+    code: "BAD_OPTION",
+    reason: `only the person may give ${agent} more than ${usual} s`,
+    message: `Only the person may give ${agent} more than ${usual} s.`,
+    next: `Ask for less, or have the user raise agents.${agent}.timeoutSeconds in config.json.`,
+  };
 }

@@ -32,10 +32,13 @@ export interface Runner {
   isOnTrust: boolean;
 }
 
+/** Why an agent cannot be run as asked. */
 export interface Refusal {
   code: ErrorCode;
   /** Completes "No run can start, as …". */
   reason: string;
+  /** For whoever has asked, where the reason would not read well after "… cannot be run, as". */
+  message?: string;
   next: string;
 }
 

@@ -7,7 +7,7 @@ import { WORKFLOW } from "../../board/model/workflow.ts";
 import type { Launcher } from "../../hosts/launch/launcher.ts";
 import type { Settings } from "../../settings/config.ts";
 import { findProgram } from "../../settings/find-program.ts";
-import type { JobPermit } from "./job-permit.ts";
+import type { Permit } from "./permit.ts";
 
 /** A workflow's `run` step. It comes from the copy beside `config.json`, and never from the journal. */
 export interface StepCommand {
@@ -31,7 +31,11 @@ const launcher: Launcher = {
   },
 };
 
-export function permitCommand({ argv, cwd }: StepCommand, job: Job, { env, paths, config }: Settings): JobPermit {
+export function permitCommand(
+  { argv, cwd }: StepCommand,
+  job: Job | undefined,
+  { env, paths, config }: Settings,
+): Permit {
   const [name = "", ...args] = argv;
   if (!existsSync(cwd))
     throw new BridgeError("BAD_OPTION", `The folder ${quoted(cwd, 300)} does not exist.`, "Make it.");
@@ -41,6 +45,6 @@ export function permitCommand({ argv, cwd }: StepCommand, job: Job, { env, paths
   return {
     ...{ agent: WORKFLOW, settings: { args }, variables: {}, launcher, program, folder: cwd, isOnTrust: true },
     ...{ level: "full", levels: ["full"], shape: { level: "full" } },
-    timeoutSeconds: job.timeoutSeconds ?? config.wake.timeoutSeconds,
+    timeoutSeconds: job?.timeoutSeconds ?? config.wake.timeoutSeconds,
   };
 }

@@ -4,16 +4,16 @@ import { HUMAN } from "../../base/names.ts";
 import { quoted } from "../../base/text.ts";
 import { WEEK_SECONDS } from "../../base/time.ts";
 import { type Job, type Route, RUN_ERROR_CODES, type RunErrorCode } from "../../board/model/run.ts";
+import { USUAL_FALLBACK_ON } from "../../board/model/run-options.ts";
 import type { Context } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
-import { badOption } from "../../runs/rights/job-permit.ts";
+import { fallbacksOf } from "../../runs/fallback.ts";
+import { badOption } from "../../runs/rights/refusal.ts";
 import { runnerOf, switchesAccount } from "../../runs/rights/runner.ts";
-import { amount, oneOf } from "../items/option-values.ts";
-import type { SessionRequest } from "./ask-session.ts";
+import { amount, oneOf } from "./option-values.ts";
+import type { OptionsRequest } from "./run-options.ts";
 
-export interface RouteRequest {
-  fallback?: string[];
-  fallbackOn?: string[];
+export interface RouteRequest extends Pick<OptionsRequest, "fallback" | "fallbackOn"> {
   /** For each route that does not have its own. */
   minRemainingPercent?: number;
   waitForQuota?: boolean;
@@ -45,12 +45,12 @@ export function routeOf(input: string, flag: string | undefined, context: Contex
 
 export function routesOf(
   first: Route,
-  request: RouteRequest & SessionRequest,
+  request: RouteRequest & { session?: string; continue?: boolean },
   context: Context,
 ): Pick<Job, "routes" | "fallbackOn" | "quotaWaitSeconds"> {
   const { fallback = [], fallbackOn } = request;
   if (fallback.length > MAX_FALLBACKS) throw badOption(`The limit is ${MAX_FALLBACKS} fallbacks.`, "Name fewer.");
-  if (fallbackOn && fallback.length === 0)
+  if (fallbackOn && fallback.length === 0 && fallbacksOf(first.agent, undefined, context.config).length === 0)
     throw badOption("--fallback-on has no agent to fall back to.", "Add --fallback.");
   if (fallback.length > 0 && (request.session !== undefined || request.continue)) {
     throw badOption(
@@ -71,7 +71,7 @@ export function routesOf(
       ...route,
       minRemainingPercent: (route.minRemainingPercent ?? usual) || undefined,
     })),
-    fallbackOn: (fallbackOn ?? ["RATE_LIMITED"]).map(
+    fallbackOn: (fallbackOn ?? USUAL_FALLBACK_ON).map(
       (code): RunErrorCode => oneOf(code, codes, "code to fall back on"),
     ),
     quotaWaitSeconds,

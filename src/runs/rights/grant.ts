@@ -1,0 +1,28 @@
+import type { McpServer } from "../../hosts/launch/launcher.ts";
+import type { StepCommand } from "./step-command.ts";
+
+/** What the asker adds to a run from outside the data folder, and so with its own authority. */
+export interface Grant {
+  /** The person's own runs are not counted against the hourly cap, and may be longer than the settings say. */
+  isPersons?: boolean;
+  /** Its task was asked before, and has come back. */
+  isRepeat?: boolean;
+  /** The asker prints the outcome itself. */
+  isAwaited?: boolean;
+  /** The asker would rather hear of a rate limit at once than wait while the host retries. */
+  isImpatient?: boolean;
+  /** In the place of a schema. The asker has put its wording into the prompt. */
+  form?: Form;
+  /** For the agent that was asked, and none of its fallbacks. */
+  args?: string[];
+  servers?: Record<string, McpServer>;
+  /** Runs in the place of any agent. */
+  command?: StepCommand;
+}
+
+/** What an answer has to look like. One that does not is sent back for repair. */
+export interface Form {
+  wording: string;
+  /** What is wrong with an answer, if anything. */
+  check(answer: string): string | undefined;
+}

@@ -1,0 +1,173 @@
+import { isBridgeError, messageOf } from "../base/errors.ts";
+import { MAX_TEXT_BYTES } from "../base/input.ts";
+import { SECOND, timeOf } from "../base/time.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import { type Route, RUN_ERROR_CODES, type Run, type RunError, type Try, tasksOfRun } from "../board/model/run.ts";
+import { optionsOf } from "../board/model/run-options.ts";
+import { isHeldBack, waitingRun } from "../board/runs/queue.ts";
+import type { Outcome } from "../board/runs/run-end.ts";
+import { afterAwake } from "../system/awake-clock.ts";
+import { outOfTime } from "./budget.ts";
+import { denialNotes } from "./denials.ts";
+import { cooldownAfter, fallsBackOn, isOtherAccount } from "./fallback.ts";
+import { RunMonitor, record, type Supervisor } from "./monitor.ts";
+import { logPathOf, RunFiles } from "./process/run-files.ts";
+import type { Reporting } from "./reporting.ts";
+import type { Grant } from "./rights/grant.ts";
+import { checkoutAround } from "./rights/ownership.ts";
+import { type Permit, permit } from "./rights/permit.ts";
+import { forFolder } from "./rights/project-environment.ts";
+import { refusalError } from "./rights/refusal.ts";
+import { isRefusal } from "./rights/runner.ts";
+import { permitCommand } from "./rights/step-command.ts";
+import { type Tried, tryAgent, untried, type Work } from "./try-agent.ts";
+import type { RunWorktree } from "./worktree.ts";
+
+const quotaGate = () => import("./quota-gate.ts");
+
+/** Takes any run from the queue to its end: in its worktree, within its budget, and through its fallbacks. */
+export async function superviseRun(
+  run: Run,
+  reporting: Reporting,
+  grant: Grant,
+  supervisor: Supervisor,
+): Promise<void> {
+  const monitor = new RunMonitor(run.id, supervisor);
+  const { budget } = optionsOf(run);
+  const task = supervisor.store.state.tasks.get(tasksOfRun(run)[0] ?? "");
+  const spent = budget && task?.spent;
+  const timeUp = budget?.seconds ? outOfTime(budget.seconds) : undefined;
+  const left =
+    ((budget?.seconds ?? 0) - (spent?.seconds ?? 0)) * SECOND - Math.max(0, Date.now() - timeOf(run.createdAt));
+  if (timeUp && left <= 0) monitor.stop(timeUp);
+  const callOffDeadline = timeUp && left > 0 ? afterAwake(left, () => monitor.stop(timeUp)) : undefined;
+
+  let files: RunFiles | undefined;
+  let outcome: Outcome;
+  try {
+    files = new RunFiles(run.id, supervisor);
+    const basics = { run, reporting, grant, monitor, files, task, spent: spent?.usage, tries: [] };
+    outcome = await goThroughRoutes({ ...basics, supervisor: await placed(run, grant, supervisor) });
+  } catch (error) {
+    outcome = { status: "failed", ...failureOf(error) };
+  } finally {
+    callOffDeadline?.();
+    files?.close();
+  }
+  if (outcome.error?.code === "ABORTED" && monitor.signal.aborted) outcome.status = "canceled";
+  if (outcome.error && timeUp && monitor.signal.reason === timeUp) outcome.isSpent = true;
+  try {
+    await reporting.finish(
+      { ...outcome, logPath: files && logPathOf(supervisor.paths.data, run.id) },
+      monitor.takeNotes(),
+    );
+  } finally {
+    await monitor.close();
+  }
+}
+
+/**
+ * A woken run's courier has its environment already, a workflow's command has the workflow's, and a run in no project
+ * has that of the process which asks for it.
+ */
+function placed({ job, project, unattended }: Run, grant: Grant, supervisor: Supervisor) {
+  if (!job || grant.command) return supervisor;
+  const isAskersOwn = !project && !unattended && !grant.isRepeat && !checkoutAround(job.cwd, supervisor.paths);
+  return isAskersOwn ? supervisor : forFolder(job.cwd, supervisor);
+}
+
+async function goThroughRoutes(work: Work): Promise<Outcome> {
+  const { run, supervisor, monitor, files } = work;
+  const options = optionsOf(run);
+  let worktree: RunWorktree | undefined;
+  const tryRoute = async (route: Route, hasFallback: boolean): Promise<Tried> => {
+    const shortage = route.minRemainingPercent ? await (await quotaGate()).quotaError(route, work) : undefined;
+    if (shortage) return { ...untried(route), error: shortage, isGated: true };
+    await waitForTurn(work);
+    const allowed = permitFor(route, work);
+    if (options.wantsWorktree)
+      worktree ??= await (await import("./worktree.ts")).openRunWorktree(run, supervisor, work.task?.runWorktree);
+    const folder = worktree?.placeOf(allowed.folder) ?? allowed.folder;
+    return tryAgent({ ...allowed, folder }, { ...work, worktree: worktree?.path }, hasFallback);
+  };
+  const routes = work.reporting.routes(supervisor);
+  if (run.job?.quotaWaitSeconds) await (await quotaGate()).waitForQuota(routes, work);
+
+  for (const [index, route] of routes.entries()) {
+    const next = routes[index + 1]?.agent;
+    const tried = await tryRoute(route, next !== undefined).catch(
+      (error): Tried => ({ ...untried(route), ...failureOf(error) }),
+    );
+    const {
+      answer = "",
+      ending,
+      output,
+      sessionUsage,
+      denied,
+      isHarmless,
+      isCapped,
+      isGated,
+      isSpent,
+      ...rest
+    } = tried;
+    const { error } = rest;
+    const last: Try = { ...rest, error: error && { ...error, tail: undefined } };
+    monitor.note(...denialNotes({ ...run, agent: last.agent }, tasksOfRun(run), denied, files.redactor));
+    const isProvidersLimit = !isCapped && !isGated && !isOtherAccount(route, supervisor.config);
+    const coolUntil = isProvidersLimit ? cooldownAfter(route.agent, error, Date.now(), supervisor.config) : undefined;
+
+    const mayMove =
+      next && error && (isGated || fallsBackOn(error.code, options)) && !isCapped && !monitor.signal.aborted;
+    if (mayMove && isHarmless) {
+      work.tries.push(last);
+      files.report({ type: "fallback", from: last.agent, to: next, code: error.code, message: error.message });
+      const notes = monitor.takeNotes();
+      await record(supervisor, () => [
+        ...notes,
+        { type: "run.moved", run: run.id, agent: next, left: last, coolUntil },
+      ]);
+      continue;
+    }
+    const end = { ending, output, last, sessionUsage, coolUntil, isSpent, worktree: await worktree?.close(files) };
+    if (!error) return { ...end, status: "completed", ...withinLimit(files.redactor.withoutOwnKeys(answer).trimEnd()) };
+    const why = mayMove ? " No fallback was tried, since it may already have changed files." : "";
+    return { ...end, status: "failed", error: { ...error, message: error.message + why } };
+  }
+  throw new Error("it names no agent");
+}
+
+/** Only now, since the settings may have changed while the run waited. */
+function permitFor(route: Route, { run, reporting, grant, supervisor }: Work): Permit {
+  if (grant.command) return permitCommand(grant.command, run.job, supervisor);
+  const allowed = reporting.permit ?? permit({ ...run, route }, supervisor, grant);
+  if (isRefusal(allowed)) throw refusalError(route.agent, allowed);
+  return allowed;
+}
+
+async function waitForTurn({ run: { id }, supervisor, monitor }: Work): Promise<void> {
+  const admission = (): BoardEvent[] => {
+    const board = supervisor.store.state;
+    const run = board.runs.get(id);
+    const isNext = run?.queued && !isHeldBack(run, board) && supervisor.hasTurn(waitingRun(run, board));
+    return isNext ? [{ type: "run.admitted", run: id }] : [];
+  };
+  for (;;) {
+    monitor.signal.throwIfAborted();
+    if (!supervisor.store.state.runs.get(id)?.queued) return;
+    await (admission().length > 0 ? record(supervisor, admission) : monitor.changed());
+  }
+}
+
+function failureOf(thrown: unknown): { error: RunError; ending: string } {
+  const { code: given, message = "", ending } = (thrown ?? {}) as Partial<RunError & { ending: string }>;
+  const code = RUN_ERROR_CODES.find((known) => known === given);
+  const error: RunError = isBridgeError(thrown)
+    ? { code: code ?? "BAD_OPTION", message: `${message} ${thrown.next}` }
+    : { code: code ?? "AGENT_FAILED", message: code ? message : `It could not start: ${messageOf(thrown)}.` };
+  return { error, ending: ending ?? `could not start (${messageOf(thrown)})` };
+}
+
+function withinLimit(answer: string): Pick<Outcome, "answer" | "isCut"> {
+  const { read } = new TextEncoder().encodeInto(answer, new Uint8Array(Math.min(MAX_TEXT_BYTES, 3 * answer.length)));
+  return read < answer.length ? { answer: answer.slice(0, read), isCut: true } : { answer };
+}
