@@ -43,9 +43,10 @@ export async function buildProgram(folder) {
     // Only src/faults/stack.ts reads the maps.
     writeFileSync(join(folder, "maps", `${file}.map.gz`), gzipSync(map, { level: 3 }));
   }
-  const define = constants({ BUILD, MAIN_MODULE: links.addressOf(MAIN), LIBRARY_MODULE: links.addressOf(LIBRARY) });
+  const BUNDLES = bundles.map(({ file }) => file);
+  const define = constants({ BUILD, BUNDLES, MAIN_MODULE: links.addressOf(MAIN), LIBRARY_MODULE: links.addressOf(LIBRARY) });
   await build({ ...OPTIONS, entryPoints: LOADERS, outdir: folder, outExtension: { ".js": ".cjs" }, define });
-  return { bundles: bundles.map(({ file }) => file), inputs: bundles.flatMap(({ inputs }) => inputs) };
+  return { bundles: BUNDLES, inputs: bundles.flatMap(({ inputs }) => inputs) };
 }
 
 async function bundle(name, links, folder) {

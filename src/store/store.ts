@@ -81,7 +81,7 @@ export class Store<State, Event> {
   /** Catches up with the journal. Takes no lock, and works without write access. */
   refresh(): Promise<void> {
     return this.#inTurn(async () => {
-      await this.#view.withNotes();
+      this.#view.withNotes();
       const { damage } = this.#replica.chain;
       if (damage) this.#warn(`${damageIn(this.journal.path, damage)} All that can be read is still served.`);
     });
@@ -90,8 +90,8 @@ export class Store<State, Event> {
   /** Checks every line of the journal, and restates a board of its own if one is damaged. */
   async verify(): Promise<void> {
     await this.#inTurn(async () => {
-      await this.#view.withoutNotes();
-      await this.#replica.verify();
+      this.#view.withoutNotes();
+      this.#replica.verify();
     });
     if (this.isDamaged && !this.isShared) await this.commit(() => ({ actor: { name: SYSTEM }, events: [] }));
     await this.mend();
@@ -99,7 +99,7 @@ export class Store<State, Event> {
   }
 
   /** One file of the archive. Safe inside `commit`'s `decide`. */
-  shard(name: string): Promise<Map<string, unknown>> {
+  async shard(name: string): Promise<Map<string, unknown>> {
     return this.#replica.archive.read(name);
   }
 
@@ -107,7 +107,7 @@ export class Store<State, Event> {
   commit<D extends Draft<Event>>(decide: () => D | Promise<D>): Promise<D> {
     return this.#inTurn(async () => {
       const { tryLock } = await import("../system/lock.ts");
-      await this.#view.withoutNotes();
+      this.#view.withoutNotes();
       const remote = this.isShared ? (this.remote ?? (await this.openRemote())) : undefined;
       const unlock = await tryLock(this.#replica.snapshotPath, LOCK);
       try {
@@ -131,14 +131,14 @@ export class Store<State, Event> {
   note<D extends Draft<Event>>(decide: () => D | Promise<D>): Promise<D> {
     if (!this.isShared) return this.commit(decide);
     return this.#inTurn(async () => {
-      await this.#view.withNotes();
+      this.#view.withNotes();
       const draft = await decide();
       if (draft.events.length === 0) return draft;
       const writer = this.#writer();
       writer.refuseUnreadable(draft);
       const note = { ...writer.envelope(), asOf: this.position.seq, actor: draft.actor, events: draft.events };
       this.notes.add(note);
-      await this.#view.withNotes();
+      this.#view.withNotes();
       this.#model.announce(note, this.state, this.folder);
       return draft;
     });

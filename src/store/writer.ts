@@ -50,7 +50,8 @@ export class Writer<State, Event> {
   ): Promise<D> {
     const replica = this.#replica;
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      await (this.#remote?.catchUp(replica, (commit) => this.#announce(commit)) ?? replica.catchUp());
+      if (this.#remote) await this.#remote.catchUp(replica, (commit) => this.#announce(commit));
+      else replica.catchUp();
       if (replica.chain.damage) {
         await this.#recover(replica.chain.damage);
         continue;
@@ -133,8 +134,8 @@ export class Writer<State, Event> {
     // A writer that went without the lock may have renamed a newer board.json just before ours, so look again.
     for (let round = 0; round < 3 && replica.isWorthSaving; round++) {
       if (round > 0) await this.sync();
-      await replica.save();
-      await replica.catchUp();
+      replica.save();
+      replica.catchUp();
     }
   }
 
@@ -155,13 +156,13 @@ export class Writer<State, Event> {
       throw isBridgeError(error) ? error : cannotWrite(replica.folder, error);
     }
     let hasWon = false;
-    await replica
-      .catchUp(({ id }) => {
+    try {
+      replica.catchUp(({ id }) => {
         hasWon ||= id === commit.id;
-      })
-      .catch((error) => {
-        throw mayBeStored(error);
       });
+    } catch (error) {
+      throw mayBeStored(error);
+    }
     if (replica.unapplied?.id === commit.id) throw notApplied(replica.unapplied.error);
     if (isWithTeam && !hasWon) throw mayBeStored("this replica has another entry in its place");
     this.#announce(commit);
@@ -180,7 +181,7 @@ export class Writer<State, Event> {
     const replica = this.#replica;
     const rescued: ArchiveRecord[] = [];
     for (const shard of replica.archive.shards) {
-      for (const [key, value] of await replica.archive.read(shard)) rescued.push({ shelf: shard, key, value });
+      for (const [key, value] of replica.archive.read(shard)) rescued.push({ shelf: shard, key, value });
     }
     const copy = this.#model.import(structuredClone(this.#model.export(replica.state)));
     this.#model.skipIds(copy, damage.lost, replica.chain.mark);

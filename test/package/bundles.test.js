@@ -28,3 +28,18 @@ test("a process refuses a bundle of another build, as an upgrade would leave it"
   const { code, stderr } = await box.spawn(process.execPath, [box.program, "ask", "codex", "Why?"]).ended;
   expect([code, stderr]).toEqual([1, expect.stringContaining("upgraded while this process ran. Start it again.")]);
 });
+
+test("a long process outlives an upgrade, with the bundles that it started with", async ({ box }) => {
+  const cwd = join(box.copyOfPackage("package"), "..");
+  const script = `let load, last;
+    const { prototype } = vm.Script, { runInThisContext } = prototype;
+    prototype.runInThisContext = function () {
+      return (...args) => ((load = args[1]), runInThisContext.call(this)(...args));
+    };
+    globalThis.setTimeout = (run) => ((last ??= run), { unref() {} });
+    require("./index.cjs");
+    last();
+    fs.writeFileSync("team.js", "of another build");
+    load("./team.js#none");`;
+  expect(await box.spawn(process.execPath, ["-e", script], { cwd }).ended).toMatchObject({ code: 0, stderr: "" });
+});

@@ -1,5 +1,3 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeAll, describe, expect } from "vitest";
 import { check } from "../../soak/check/check.js";
@@ -11,16 +9,15 @@ import { FAULTS } from "../../soak/storm.js";
 import { LONG_JUMPS, WAKES } from "../../soak/wakes.js";
 import { test } from "../support/fixtures.js";
 import { SEED } from "../support/random.js";
-import { PROGRAM, Scratch } from "../support/scratch.js";
-
-/** The end of `#append` in src/store/writer.ts, as it is bundled. */
-const VERDICT = /(this replica has another entry in its place"\);return [^,]+,)[\w$]+\}/;
+import { Scratch } from "../support/scratch.js";
 
 /** Elsewhere the program would not use the stand-in for the desktop's notifier. */
 const IS_LINUX = process.platform === "linux";
 
-async function evidenceOf(program, plan) {
-  const box = new Scratch({ program });
+const plantOf = (file) => fileURLToPath(new URL(`plants/${file}`, import.meta.url));
+
+async function evidenceOf(plan) {
+  const box = new Scratch();
   try {
     return await soak(box, { seed: SEED, ...plan });
   } finally {
@@ -39,7 +36,7 @@ function only(kinds, ...names) {
 describe.runIf(IS_LINUX)("a short soak", () => {
   let evidence;
   beforeAll(async () => {
-    evidence = await evidenceOf(PROGRAM, { operations: 400 });
+    evidence = await evidenceOf({ operations: 400 });
   }, 600_000);
 
   test("meets every fault on every face, and the checker finds nothing", () => {
@@ -90,21 +87,9 @@ describe.runIf(IS_LINUX)("a short soak", () => {
 
 test.runIf(IS_LINUX)(
   "the checker finds lost writes if a writer does not read back whether its line has won",
-  async ({ box }) => {
-    const mutant = box.folder("dist");
-    cpSync(dirname(PROGRAM), mutant, { recursive: true });
-    const bundles = readdirSync(mutant)
-      .filter((name) => name.endsWith(".js"))
-      .map((name) => join(mutant, name))
-      .filter((path) => VERDICT.test(readFileSync(path, "latin1")));
-    expect(bundles).toContain(join(mutant, "cli-run.js"));
-    for (const path of bundles) {
-      writeFileSync(path, readFileSync(path, "latin1").replace(VERDICT, "$1true}"), "latin1");
-    }
-    // That bytecode is the original's.
-    rmSync(join(mutant, "bytecode"), { recursive: true });
-    const plan = only(FAULTS, "command paused before its append");
-    expect(rulesBrokenIn(await evidenceOf(join(mutant, "agentbridge.cjs"), plan))).toContain("lost");
+  async () => {
+    const plan = { ...only(FAULTS, "command paused before its append"), plant: plantOf("blind-writer.cjs") };
+    expect(rulesBrokenIn(await evidenceOf(plan))).toContain("lost");
   },
 );
 
@@ -131,7 +116,6 @@ test.runIf(IS_LINUX).for(Object.keys(PLANTS))(
   "with a fault planted in the program, the checker finds %s",
   async (title) => {
     const [file, plan, rules] = PLANTS[title];
-    const plant = fileURLToPath(new URL(`plants/${file}`, import.meta.url));
-    expect(new Set(rulesBrokenIn(await evidenceOf(PROGRAM, { ...plan, plant })))).toEqual(new Set(rules));
+    expect(new Set(rulesBrokenIn(await evidenceOf({ ...plan, plant: plantOf(file) })))).toEqual(new Set(rules));
   },
 );

@@ -30,7 +30,7 @@ test("a process that only follows the journal keeps archived tasks until another
   const follower = new Replica(box.data, BOARD_MODEL);
   const follow = async () => {
     for (let look = 0; look < 50; look++) await follower.catchUp();
-    return { isKeeping: follower.archive.hasUnsaved, ids: [...(await follower.archive.read("tasks-0")).keys()] };
+    return { isKeeping: follower.archive.hasUnsaved, ids: [...follower.archive.read("tasks-0").keys()] };
   };
   for (const subject of ["one", "two"]) await call("human", send, { subject });
   await follow();

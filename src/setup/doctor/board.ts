@@ -28,14 +28,14 @@ type BoardReplica = Replica<Board, BoardEvent>;
 /** Unlike every other command, this mends nothing and records nothing. */
 export async function readBoard(data: string): Promise<BoardReplica> {
   const replica = new Replica(data, BOARD_MODEL);
-  await replica.catchUp();
+  replica.catchUp();
   return replica;
 }
 
-export async function checkJournal(replica: BoardReplica): Promise<Result[]> {
+export function checkJournal(replica: BoardReplica): Result[] {
   const { folder: data, journal, chain } = replica;
   // Commands read only what follows board.json, so they can miss damage further back.
-  const whole = await replica.survey();
+  const whole = replica.survey();
   const damage = chain.damage ?? whole.damage;
   const isShared = membershipOf(data) !== undefined;
   if (damage) {

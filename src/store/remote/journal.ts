@@ -48,7 +48,7 @@ export class RemoteJournal<Event> {
   async catchUp(replica: Replica<unknown, Event>, announce: (commit: Commit<Event>) => void): Promise<void> {
     for (let round = 0, stalls = 0, isCurrent = false; stalls < MAX_STALLS; round++) {
       const { size } = this.#file.stat();
-      await replica.catchUp(round > 0 ? announce : undefined);
+      replica.catchUp(round > 0 ? announce : undefined);
       const { damage, position } = replica.chain;
       if (damage) throw diverged(`is damaged: ${damage.description}`);
       if (isCurrent) return;

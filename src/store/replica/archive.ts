@@ -10,7 +10,7 @@ type Shard = Map<string, unknown>;
 export interface ArchiveSource {
   holds(position: Position): boolean;
   /** Every record that the journal can still give, oldest first. */
-  replay(take: (record: ArchiveRecord) => void): Promise<void>;
+  replay(take: (record: ArchiveRecord) => void): void;
   isDamaged(): boolean;
   /** The last commit at which a text was erased. */
   erasedAt(): number;
@@ -66,20 +66,20 @@ export class Archive {
     this.#unsaved.set(shard, { seq, records: records.set(key, value), mayWait: mayWait && !this.#rebuilt.has(shard) });
   }
 
-  async read(shard: string): Promise<Shard> {
+  read(shard: string): Shard {
     if (!this.#saved.has(shard) && !this.#unsaved.has(shard)) return new Map();
     const file = this.#readFile(shard);
     const isExpected = this.#saved.has(shard) && !this.#rebuilt.has(shard);
-    if (isExpected && !file?.isSound) await this.#rebuild();
+    if (isExpected && !file?.isSound) this.#rebuild();
     // After damage to the journal, even a file of format 1 may be the only copy of its records.
     const stored = file && (!file.isUnchecked || this.#source.isDamaged()) ? file.records : new Map();
     for (const [key, value] of this.#unsaved.get(shard)?.records ?? []) stored.set(key, value);
     return stored;
   }
 
-  async save(position: Position, mark: number): Promise<void> {
+  save(position: Position, mark: number): void {
     for (const [shard, { seq }] of this.#unsaved) {
-      const records = [...(await this.read(shard))].map(([key, value]) => ({ key, value }));
+      const records = [...this.read(shard)].map(([key, value]) => ({ key, value }));
       ensurePlainFolder(this.#folder);
       writeDerived(this.#pathOf(shard), position, { mark, records }, { field: "records", pages: pagesOf(records) });
       this.#noteSaved(shard, seq);
@@ -128,12 +128,12 @@ export class Archive {
   }
 
   /** One pass over the journal mends every shard that needs it. */
-  async #rebuild(): Promise<void> {
+  #rebuild(): void {
     const broken = new Map<string, Shard>();
     for (const shard of this.#saved.keys()) {
       if (!this.#rebuilt.has(shard) && !this.#readFile(shard)?.isSound) broken.set(shard, new Map());
     }
-    await this.#source.replay(({ shelf: shard, key, value }) => broken.get(shard)?.set(key, value));
+    this.#source.replay(({ shelf: shard, key, value }) => broken.get(shard)?.set(key, value));
     for (const [shard, records] of broken) {
       const unsaved = this.#unsaved.get(shard);
       const seq = unsaved?.seq ?? this.#saved.get(shard) ?? 0;

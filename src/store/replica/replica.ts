@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isBridgeError } from "../../base/errors.ts";
 import { noteFault } from "../../base/faults.ts";
@@ -48,6 +49,7 @@ export class Replica<State, Event> {
   #looks = 0;
   /** The state holds no text that was erased up to this commit. */
   #cleanAt = 0;
+  #onDisk: { version: string; erasedAt: number } | undefined;
 
   constructor(folder: string, model: Model<State, Event>) {
     this.folder = folder;
@@ -61,7 +63,7 @@ export class Replica<State, Event> {
   }
 
   /** Brings the state up to the end of the journal. `onCommit` hears of each commit that counts. */
-  async catchUp(onCommit?: (commit: Commit<Event>) => void): Promise<void> {
+  catchUp(onCommit?: (commit: Commit<Event>) => void): void {
     try {
       this.#catchUp(onCommit);
     } catch (error) {
@@ -113,8 +115,7 @@ export class Replica<State, Event> {
   /** Reads the state anew if a text has been erased since it was read, so that it is neither served nor written back. */
   #forgetErased(): void {
     // Damage may have taken the commit that says so, and a recovery would then restate the text.
-    const file = readDerived(this.snapshotPath);
-    const savedAt = typeof file === "string" ? 0 : (file.position.erasedAt ?? 0);
+    const savedAt = this.#erasedAtOnDisk();
     if (savedAt > this.#cleanAt && savedAt >= this.#erasedAt) {
       this.#loadSnapshot();
       if (!this.journal.holds(this.chain.position)) this.#audit();
@@ -127,6 +128,17 @@ export class Replica<State, Event> {
     }
     if (!this.chain.damage && this.headSeq > this.chain.position.seq) this.chain.noteMissing(this.headSeq);
     this.headSeq = Math.max(this.headSeq, this.chain.position.seq);
+  }
+
+  /** The last erasure that `board.json` knows of. The file is read again only once it has changed. */
+  #erasedAtOnDisk(): number {
+    const stats = lstatSync(this.snapshotPath, { throwIfNoEntry: false });
+    const version = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+    if (this.#onDisk?.version !== version) {
+      const file = readDerived(this.snapshotPath);
+      this.#onDisk = { version, erasedAt: typeof file === "string" ? 0 : (file.position.erasedAt ?? 0) };
+    }
+    return this.#onDisk.erasedAt;
   }
 
   /** Whether the derived files are far enough behind to be worth writing. */
@@ -145,12 +157,12 @@ export class Replica<State, Event> {
     if (!this.chain.damage) writeHead(this.#headPath, this.chain.position.seq, this.#model.mark(this.state));
   }
 
-  async save(): Promise<void> {
+  save(): void {
     const { position } = this.chain;
     // First, because nothing reads the old lines again once there is a `board.json` of this format.
     if (this.journal.oldSums.isBehind) this.journal.oldSums.extend();
     if (this.archive.hasUnsaved) {
-      await this.archive.save(position, this.#model.mark(this.state));
+      this.archive.save(position, this.#model.mark(this.state));
       for (const folder of [dirname(this.snapshotPath), this.#archiveFolder]) sweep(folder);
     }
     const content = { ...this.#model.export(this.state), archive: this.archive.index };
@@ -187,7 +199,7 @@ export class Replica<State, Event> {
   }
 
   /** Reads the whole journal, and so meets damage further back than a command looks. It changes nothing. */
-  async survey(): Promise<Chain> {
+  survey(): Chain {
     const known = this.chain.position;
     const whole = new Chain();
     whole.follow(this.journal, () => {});
@@ -199,11 +211,11 @@ export class Replica<State, Event> {
   }
 
   /** Checks the journal and every derived file, so that the next write mends whatever is damaged. */
-  async verify(): Promise<void> {
-    await this.catchUp();
-    const { damage } = await this.survey();
+  verify(): void {
+    this.catchUp();
+    const { damage } = this.survey();
     if (damage) this.chain.noteDamage(damage.description, 0);
-    for (const shard of this.archive.shards) await this.archive.read(shard);
+    for (const shard of this.archive.shards) this.archive.read(shard);
     this.#snapshot = undefined;
   }
 
@@ -273,7 +285,7 @@ export class Replica<State, Event> {
       isDamaged: () => this.chain.damage !== undefined,
       erasedAt: () => this.#erasedAt,
       upgrade: this.#model.upgrade,
-      replay: async (take) => void this.#replay(take),
+      replay: (take) => void this.#replay(take),
     };
     return new Archive(this.#archiveFolder, source, index);
   }

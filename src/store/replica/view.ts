@@ -31,7 +31,7 @@ export class View<State, Event> {
     return this.#applied.length > 0;
   }
 
-  async withNotes(): Promise<void> {
+  withNotes(): void {
     // Before the journal: one that is passed on meanwhile is better applied twice than not at all.
     const membership = membershipOf(this.#folder);
     const waiting = membership === undefined ? [] : this.notes.read();
@@ -39,8 +39,8 @@ export class View<State, Event> {
     const isOutdated =
       this.hasNotes &&
       (journal.stat().size !== chain.scanned || this.#applied.some((name, index) => name !== waiting[index]?.name));
-    if (isOutdated || membership !== this.#membership) await this.#readAnew(membership);
-    else if (!this.hasNotes) await this.replica.catchUp();
+    if (isOutdated || membership !== this.#membership) this.#readAnew(membership);
+    else if (!this.hasNotes) this.replica.catchUp();
     for (const { name, note } of waiting.slice(this.#applied.length)) {
       this.#applied.push(name);
       this.#model.apply(this.replica.state, note, 0);
@@ -48,15 +48,15 @@ export class View<State, Event> {
   }
 
   /** For a writer. It need not be caught up afterwards. */
-  async withoutNotes(): Promise<void> {
+  withoutNotes(): void {
     const membership = membershipOf(this.#folder);
-    if (this.hasNotes || membership !== this.#membership) await this.#readAnew(membership);
+    if (this.hasNotes || membership !== this.#membership) this.#readAnew(membership);
   }
 
   /** Aside, since others in this process may be reading the state. */
-  async #readAnew(membership: number | undefined): Promise<void> {
+  #readAnew(membership: number | undefined): void {
     const replica = new Replica(this.#folder, this.#model);
-    await replica.catchUp();
+    replica.catchUp();
     [this.replica, this.#membership, this.#applied] = [replica, membership, []];
   }
 }
