@@ -44,7 +44,12 @@ export async function buildProgram(folder) {
     writeFileSync(join(folder, "maps", `${file}.map.gz`), gzipSync(map, { level: 3 }));
   }
   const BUNDLES = bundles.map(({ file }) => file);
-  const define = constants({ BUILD, BUNDLES, MAIN_MODULE: links.addressOf(MAIN), LIBRARY_MODULE: links.addressOf(LIBRARY) });
+  const define = constants({
+    BUILD,
+    BUNDLES,
+    MAIN_MODULE: links.addressOf(MAIN),
+    LIBRARY_MODULE: links.addressOf(LIBRARY),
+  });
   await build({ ...OPTIONS, entryPoints: LOADERS, outdir: folder, outExtension: { ".js": ".cjs" }, define });
   return { bundles: BUNDLES, inputs: bundles.flatMap(({ inputs }) => inputs) };
 }
