@@ -37,7 +37,10 @@ async function ask(
   const runId = `quota-${uniqueId()}`;
   const scratch = new ScratchFiles(supervisor.paths, runId);
   const folder = scratch.folder();
-  const permit = { ...runner, launcher: { ...runner.launcher, launch }, folder, level: "read-only" } as const;
+  const level = "read-only";
+  const shape = { level, model: runner.settings.model, endpoint: runner.endpoint } as const;
+  const launcher = { ...runner.launcher, launch };
+  const permit = { ...runner, launcher, folder, level, shape, timeoutSeconds: TIMEOUT_SECONDS } as const;
   const windows: QuotaWindow[] = [];
   const files = {
     ...{ redactor: new Redactor(), report() {}, logStream: () => () => {}, endLaunch: () => scratch.remove() },

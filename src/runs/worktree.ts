@@ -9,15 +9,12 @@ import { rememberFolder } from "../settings/known-folders.ts";
 import { realTarget } from "../settings/paths.ts";
 import { uniqueId } from "../system/files.ts";
 import { gitFolderOf, isObjectId } from "../worktree/head.ts";
-import { PRIVATE_FOLDER } from "../worktree/layout.ts";
+import { BASE_FILE, PRIVATE_FOLDER } from "../worktree/layout.ts";
 import { addWorktree, type Base, removeWorktree, worktreeChanges } from "../worktree/linked.ts";
 import type { Supervisor } from "./monitor.ts";
 import type { RunFiles } from "./process/run-files.ts";
 import { repositoryAround } from "./rights/ownership.ts";
 import { badOption } from "./rights/refusal.ts";
-
-/** In the worktree's own part of `.git`, which git deletes with it. */
-const BASE_FILE = "agentbridge-base.json";
 
 /** A checkout that the runs of one task have to themselves. */
 export interface RunWorktree {

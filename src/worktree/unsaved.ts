@@ -3,12 +3,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { READ, withPlainFile } from "../system/files.ts";
 import { gitFolderOf } from "./head.ts";
+import { BASE_FILE } from "./layout.ts";
 import { foldersOf, RawTree } from "./raw-tree.ts";
 import type { Repository } from "./repository.ts";
 import type { Raw } from "./run-git.ts";
 
-/** Git rewrites these when it only reads or fetches. What the index holds is asked for instead. */
-const PASSING = ["index", "FETCH_HEAD"];
+/** Git rewrites the first two when it only reads or fetches, and the last is ours. What the index holds is asked for instead. */
+const PASSING = ["index", "FETCH_HEAD", BASE_FILE];
 const MAX_RECORD_BYTES = 64 * 1024;
 
 /** The paths on disk that are not among `files`. A folder with none of those stands for all that it holds. */
