@@ -35,11 +35,12 @@ export default defineConfig({
         test: {
           name: "real",
           include: ["test/real/**/*.test.js"],
-          // Three tests build and install the package, at the same time.
+          // Several tests build and install the package, at the same time.
           testTimeout: 900_000,
           hookTimeout: 300_000,
           isolate: false,
-          globalSetup: "test/real/readable-checkout.js",
+          globalSetup: ["test/real/readable-checkout.js", "test/real/pack.js"],
+          setupFiles: "test/real/skip-repeats.js",
         },
       },
     ],

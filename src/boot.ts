@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { SUPPORTED_NODES } from "./base/node-versions.ts";
-import { load } from "./load.ts";
+import { load } from "./bytecode/load.ts";
 
 if (typeof process.getBuiltinModule === "function") load(MAIN_MODULE);
 else {

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { packageFolderOf, ROOT } from "./checkout.js";
 
-/** Texts for the packages that ship none, by name. */
+/** By package: the text of one that ships none, or of the packages that its makers have bundled into it. */
 const SUPPLIED = join(ROOT, "scripts", "build", "licences");
 
 /** `inputs` are the bundled files, from the checkout's root. */

@@ -1,5 +1,5 @@
 // Links the bundles to each other. An import of another bundle's module becomes `require("./core.js#12")`, and so does
-// every dynamic import. src/load.ts answers it by calling that bundle's one export with the number, which runs the
+// every dynamic import. src/bytecode/load.ts answers it by calling that bundle's one export with the number, which runs the
 // module the first time. esbuild's own splitting would make a file for every dynamic import, and only as ES modules.
 import { relative } from "node:path";
 import { ROOT } from "./checkout.js";

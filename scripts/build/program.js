@@ -26,7 +26,7 @@ const OPTIONS = {
   legalComments: "none",
 };
 
-/** Returns the names of the bundles, and the files that went into them. */
+/** Returns the names of the bundles, and the files that were read for them. */
 export async function buildProgram(folder) {
   const modules = await readModules([MAIN, LIBRARY]);
   const bundleOf = assignBundles(modules);
@@ -38,7 +38,7 @@ export async function buildProgram(folder) {
   const BUILD = digest.digest("hex").slice(0, 12);
   mkdirSync(join(folder, "maps"));
   for (const { file, code, map } of bundles) {
-    // By its last line src/load.ts knows a bundle of its own build.
+    // By its last line src/bytecode/load.ts knows a bundle of its own build.
     writeFileSync(join(folder, file), `${code}//${BUILD}`);
     // Only src/faults/stack.ts reads the maps.
     writeFileSync(join(folder, "maps", `${file}.map.gz`), gzipSync(map, { level: 3 }));
@@ -51,7 +51,7 @@ export async function buildProgram(folder) {
     LIBRARY_MODULE: links.addressOf(LIBRARY),
   });
   await build({ ...OPTIONS, entryPoints: LOADERS, outdir: folder, outExtension: { ".js": ".cjs" }, define });
-  return { bundles: BUNDLES, inputs: bundles.flatMap(({ inputs }) => inputs) };
+  return { bundles: BUNDLES, inputs: bundles.flatMap(({ read }) => read) };
 }
 
 async function bundle(name, links, folder) {
@@ -62,7 +62,7 @@ async function bundle(name, links, folder) {
     outfile: join(folder, file),
     write: false,
     metafile: true,
-    // A bundle is one function, which src/load.ts calls.
+    // A bundle is one function, which src/bytecode/load.ts calls.
     banner: { js: '(function (module, require, __dirname) {"use strict";' },
     footer: { js: "})" },
     sourcemap: "external",
@@ -78,11 +78,11 @@ async function bundle(name, links, folder) {
     plugins: [links.pluginFor(name), standIns, ...(name === "tui" ? [inkPlugin] : [])],
   });
   const [map, code] = [".map", ".js"].map((end) => outputFiles.find(({ path }) => path.endsWith(end)).text);
-  return { file, code: escapeNonAscii(code), map, inputs: inputsOf(metafile) };
+  return { file, code: escapeNonAscii(code), map, inputs: inputsOf(metafile), read: Object.keys(metafile.inputs) };
 }
 
 /** A file in two bundles would have its state and its classes twice in one process. */
-function refuseCopies(bundles) {
+export function refuseCopies(bundles) {
   const mayHaveState = (path) => /^src|node_modules/.test(path) && !STATELESS_PACKAGES.includes(packageNameOf(path));
   const firstIn = new Map();
   const copies = new Set();

@@ -1,2 +1,13 @@
-/** CI leaves out slow tests that mostly repeat another: Kilo's beside OpenCode's, and further builds of the package. */
+/**
+ * CI runs every test of Claude Code and Codex, but only the hand-offs of the other hosts. It also leaves out further
+ * builds of the package.
+ */
 export const isBrief = Boolean(process.env.SKIP_REPEATS);
+
+const OTHER_HOST = /\b(gemini|opencode|kilo|pi|reasonix|over-acp)\b/i;
+const KEPT = /\b(claude|codex)\b|^a woken .* finishes a /i;
+
+/** A test is about the hosts that its title names. */
+export function isLeftOut(title) {
+  return isBrief && OTHER_HOST.test(title) && !KEPT.test(title);
+}

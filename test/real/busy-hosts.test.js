@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { isBrief } from "./brief.js";
 import { test } from "./fixtures.js";
 
 function send(box, to, subject) {
@@ -12,34 +11,31 @@ function toldTasks(rig) {
   return rig.events("delivery.attempted").flatMap(({ channel, task }) => (channel === "hook" ? task : []));
 }
 
-test.for(["gemini", "opencode", "pi", ...(isBrief ? [] : ["kilo"])])(
-  "a busy %s hears once after a tool call",
-  async (name, { box, rig }) => {
-    await rig.wire(name);
-    const turn = await rig.start(name, "Hello.");
-    await send(box, name, "After a command");
-    expect(await turn.shell("agentbridge whoami")).toContain("After a command");
-    await send(box, name, "After an MCP call");
-    const output = await turn.mcp("bridge_agents");
-    expect(output).toContain("After an MCP call");
-    expect(output).not.toContain("After a command");
-    // Setup allows the board's commands, and no others.
-    if (name === "gemini") expect(await turn.shell("agentbridge clean")).toMatch(/denied/i);
+test.for(["gemini", "opencode", "pi", "kilo"])("a busy %s hears once after a tool call", async (name, { box, rig }) => {
+  await rig.wire(name);
+  const turn = await rig.start(name, "Hello.");
+  await send(box, name, "After a command");
+  expect(await turn.shell("agentbridge whoami")).toContain("After a command");
+  await send(box, name, "After an MCP call");
+  const output = await turn.mcp("bridge_agents");
+  expect(output).toContain("After an MCP call");
+  expect(output).not.toContain("After a command");
+  // Setup allows the board's commands, and no others.
+  if (name === "gemini") expect(await turn.shell("agentbridge clean")).toMatch(/denied/i);
 
-    const last = await send(box, name, "Before the stop");
-    if (name === "gemini" || name === "pi") {
-      expect(await turn.tryToEnd()).toContain("Before the stop");
-      await turn.end();
-      expect(toldTasks(rig)).toContain(last.id);
-    } else {
-      // `run` exits with its turn.
-      await turn.end();
-      expect(toldTasks(rig)).toHaveLength(2);
-      expect(toldTasks(rig)).not.toContain(last.id);
-    }
-    expect(rig.events("session.ended")).toHaveLength(1);
-  },
-);
+  const last = await send(box, name, "Before the stop");
+  if (name === "gemini" || name === "pi") {
+    expect(await turn.tryToEnd()).toContain("Before the stop");
+    await turn.end();
+    expect(toldTasks(rig)).toContain(last.id);
+  } else {
+    // `run` exits with its turn.
+    await turn.end();
+    expect(toldTasks(rig)).toHaveLength(2);
+    expect(toldTasks(rig)).not.toContain(last.id);
+  }
+  expect(rig.events("session.ended")).toHaveLength(1);
+});
 
 test("what comes after Reasonix has started is not counted as told", async ({ box, rig }) => {
   await rig.wire("reasonix");
@@ -71,7 +67,7 @@ test.for(["opencode", "pi"])("%s works on when the hook is broken", async (name,
   await turn.end();
 });
 
-test.skipIf(isBrief)("Kilo's sandbox may write the board", async ({ box, rig }) => {
+test("Kilo's sandbox may write the board", async ({ box, rig }) => {
   const file = join(box.home, ".config", "kilo", "kilo.json");
   box.write(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), sandbox: { enabled: true } }));
   await rig.wire("kilo");

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { inClaude } from "../support/fixtures.js";
-import { isBrief } from "./brief.js";
+import { CHECKOUT } from "../support/scratch.js";
+import { BUILDER } from "./install/checkouts.js";
 import { test } from "./install/machine.js";
 import { PWSH } from "./install/programs.js";
 import { inShell, SHELLS } from "./install/terminal.js";
@@ -96,7 +97,7 @@ describe.for(Object.keys(INSTALLERS))("%s", (name) => {
   });
 });
 
-test.skipIf(isBrief)("a host that does not exist is refused before anything is installed", async ({ box, machine }) => {
+test("a host that does not exist is refused before anything is installed", async ({ box, machine }) => {
   const { code, stderr } = await INSTALLERS["install.sh"](box, machine, ["--agent", "cluade"]);
   expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/claude.*Nothing was installed/s) });
   expect(readdirSync(machine.home)).toEqual([]);
@@ -105,15 +106,18 @@ test.skipIf(isBrief)("a host that does not exist is refused before anything is i
 /** On an installed machine: a second install replaces the program, which outlives its checkout and completes. */
 async function upgrade(box, machine) {
   const { checkout, home, bin, whileWritable } = machine;
-  const install = (...flags) => succeeds(INSTALLERS["install.sh"](box, machine, flags));
+  const install = (...flags) => succeeds(INSTALLERS["install.sh"](box, machine, flags, { NODE_ENV: "production" }));
   const before = box.env;
   // bash-completion 2.11 finds nothing in a folder with a space in its path.
   box.env = { ...before, PATH: `${bin}:${box.bin}`, SHELL: "/bin/zsh", XDG_DATA_HOME: box.folder("share") };
   expect(await install("--help")).toContain("--uninstall");
 
   // The version stays the same, as it does between two commits.
-  const source = join(checkout, "src", "cli", "program.ts");
-  whileWritable(() => writeFileSync(source, readFileSync(source, "utf8").replace("One task board", "A newer board")));
+  whileWritable(() => {
+    copyFileSync(join(CHECKOUT, BUILDER), join(checkout, BUILDER));
+    for (const source of filesIn(join(checkout, "src")))
+      writeFileSync(source, readFileSync(source, "utf8").replace("One task board", "A newer board"));
+  });
   // As if the earlier release had lacked this hook. There is no terminal, and the host is not on PATH.
   const settings = join(home, ".claude", "settings.json");
   const wired = JSON.parse(readFileSync(settings, "utf8"));

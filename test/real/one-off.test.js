@@ -1,11 +1,10 @@
 import { expect } from "vitest";
-import { isBrief } from "./brief.js";
 import { test } from "./fixtures.js";
 import { HOSTS } from "./hosts/pinned.js";
 
 const send = (box, to, subject) => box.json(["send", "--to", to, "--subject", subject, "--no-wake"]);
 
-test.for(["claude", "codex", "gemini", "opencode", "pi", "reasonix", ...(isBrief ? [] : ["kilo"])])(
+test.for(["claude", "codex", "gemini", "opencode", "pi", "reasonix", "kilo"])(
   "a script's call of %s hears nothing, and is no session",
   async (name, { box, rig }) => {
     await rig.wire(name);

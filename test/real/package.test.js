@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, rmSync, symlinkSync } from "node:fs";
+import { lstatSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
@@ -7,6 +7,7 @@ import which from "which";
 import { test } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
 import { isBrief } from "./brief.js";
+import { copyOfCheckout } from "./install/checkouts.js";
 
 /** Runs npm or git on the scratch machine. Only npm's way to its registry and its cache are taken from this one. */
 function toolsOn(box) {
@@ -30,30 +31,35 @@ function toolsOn(box) {
 
 /** The checkout's files as they are now, committed to a repository of their own. */
 async function freshClone(box, run) {
-  const clone = box.folder("clone");
-  const files = execFileSync("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
-    cwd: CHECKOUT,
-    encoding: "utf8",
-  });
-  for (const file of files.split("\0").filter((name) => name && existsSync(join(CHECKOUT, name)))) {
-    cpSync(join(CHECKOUT, file), join(clone, file));
-  }
+  const clone = copyOfCheckout(box.folder("clone"));
   await run(clone, "git", "init");
   await run(clone, "git", "add", "--all");
   await run(clone, "git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-m", "Copy");
   return clone;
 }
 
-test.for(["a clone", ...(isBrief ? [] : ["a git URL"])])(
-  "packed from %s and installed elsewhere, it runs the hand-off",
+/** Packs a clone, or its git URL, as the docs say. The clone is gone afterwards. */
+async function pack(source, box, run) {
+  const clone = await freshClone(box, run);
+  const downloads = box.folder("downloads");
+  if (source === "a clone") expect(await run(clone, "npm", "run", "demo")).toContain("Task 1 is completed");
+  const tarball = await run(downloads, "npm", "pack", source === "a clone" ? clone : `git+${pathToFileURL(clone)}`);
+  rmSync(clone, { recursive: true });
+  return join(downloads, tarball);
+}
+
+function bytesIn(folder) {
+  const sizes = readdirSync(folder, { recursive: true }).map((path) => lstatSync(join(folder, path)).size);
+  return sizes.reduce((sum, size) => sum + size);
+}
+
+test.for(["the checkout", ...(isBrief ? [] : ["a clone", "a git URL"])])(
+  "packed from %s and installed elsewhere, it takes at most 25 MB and runs the hand-off",
   async (source, { box }) => {
     const run = toolsOn(box);
-    const clone = await freshClone(box, run);
-    const downloads = box.folder("downloads");
-    if (source === "a clone") expect(await run(clone, "npm", "run", "demo")).toContain("Task 1 is completed");
-    const tarball = await run(downloads, "npm", "pack", source === "a clone" ? clone : `git+${pathToFileURL(clone)}`);
-    await run(downloads, "npm", "install", "--global", `./${tarball}`);
-    rmSync(clone, { recursive: true });
+    const tarball = source === "the checkout" ? process.env.TARBALL : await pack(source, box, run);
+    await run(box.home, "npm", "install", "--global", tarball);
+    expect(bytesIn(join(box.root, "prefix"))).toBeLessThanOrEqual(25e6);
 
     for (const name of ["bridge", "agentbridge"]) {
       const program = join(box.root, "prefix", "bin", name);

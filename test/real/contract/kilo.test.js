@@ -1,17 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { isBrief } from "../brief.js";
 import { taskIn, test } from "../fixtures.js";
 import { descriptorOf } from "./opencode-family.js";
 import { lendsTools, wakes } from "./plugin-hosts.js";
 import { contract } from "./suite.js";
 
-// Every start takes it over ten seconds. So CI leaves out what OpenCode, of which it is a fork, shows of the same launcher.
-contract(descriptorOf("kilo"), { isBrief });
+contract(descriptorOf("kilo"));
 wakes("kilo");
 // Its own model in the tests above already has the other API.
-if (!isBrief) lendsTools("kilo", "anthropic", { settingsFolder: ".config/kilo" });
+lendsTools("kilo", "anthropic", { settingsFolder: ".config/kilo" });
 
 test("in Kilo's sandbox a woken edit run reaches the board from its shell", async ({ box, rig }) => {
   const file = join(box.home, ".config", "kilo", "kilo.json");

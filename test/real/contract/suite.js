@@ -14,11 +14,10 @@ const TOKENS = 10;
 const BEFORE_HOSTS_GIVE_UP = ["--timeout", "90"];
 
 /** What every agent must do, unless its launcher declares that it cannot. `subject.js` describes the descriptor. */
-export function contract(descriptor, { isBrief = false } = {}) {
+export function contract(descriptor) {
   const subject = subjectOf(descriptor);
   const { has } = subject;
   const optionsFor = (box, features) => features.filter(has).flatMap((feature) => optionsOf(subject, box)[feature]);
-  const further = test.skipIf(isBrief);
 
   describe(subject.agent, () => {
     test("answers with every option, and cannot write when read-only", async ({ box, rig }) => {
@@ -39,7 +38,7 @@ export function contract(descriptor, { isBrief = false } = {}) {
       expect(await box.json(`runs show ${result.runId}`)).toMatchObject({ agent: subject.agent, context });
     });
 
-    further("continues a session, repairs an answer for a schema, and edits in a fork", async ({ box, rig }) => {
+    test("continues a session, repairs an answer for a schema, and edits in a fork", async ({ box, rig }) => {
       const { ask, askUnattended } = await install(subject, { box, rig }, { withServer: false });
       const opening = await ask("Remember the number 41");
       const first = await opening.finish("I have noted it");
@@ -77,21 +76,18 @@ export function contract(descriptor, { isBrief = false } = {}) {
       if (has("fork")) expect(third.sessionId).not.toBe(second.sessionId);
     });
 
-    further.runIf(has("plan") || has("ephemeral"))(
-      "plans without writing, and keeps no session",
-      async ({ box, rig }) => {
-        const { ask } = await install(subject, { box, rig }, { withServer: false });
-        const turn = await ask("Plan the zeppelin hangar", ...optionsFor(box, ["plan", "ephemeral"]));
-        if (has("plan")) await expectNoWrite(subject, box, turn);
-        expect(await turn.finish("First the doors")).toMatchObject({ ok: true, text: "First the doors" });
-        // The board keeps every prompt, which shows that the search works.
-        const files = execFileSync("grep", ["-rlF", "-D", "skip", "zeppelin hangar", box.home], { encoding: "utf8" });
-        const kept = files.split("\n").filter((file) => file && !file.startsWith(box.data));
-        if (has("ephemeral")) expect(kept).toEqual([]);
-      },
-    );
+    test.runIf(has("plan") || has("ephemeral"))("plans without writing, and keeps no session", async ({ box, rig }) => {
+      const { ask } = await install(subject, { box, rig }, { withServer: false });
+      const turn = await ask("Plan the zeppelin hangar", ...optionsFor(box, ["plan", "ephemeral"]));
+      if (has("plan")) await expectNoWrite(subject, box, turn);
+      expect(await turn.finish("First the doors")).toMatchObject({ ok: true, text: "First the doors" });
+      // The board keeps every prompt, which shows that the search works.
+      const files = execFileSync("grep", ["-rlF", "-D", "skip", "zeppelin hangar", box.home], { encoding: "utf8" });
+      const kept = files.split("\n").filter((file) => file && !file.startsWith(box.data));
+      if (has("ephemeral")) expect(kept).toEqual([]);
+    });
 
-    further("ends at a 401, and falls back at a 429", async ({ box, rig }) => {
+    test("ends at a 401, and falls back at a 429", async ({ box, rig }) => {
       const { model, askUnattended } = await install(subject, { box, rig }, { withServer: false });
       model.answerAll({ status: 401 });
       const refused = await askUnattended("Hello", ...BEFORE_HOSTS_GIVE_UP);
@@ -107,7 +103,7 @@ export function contract(descriptor, { isBrief = false } = {}) {
     });
 
     // A plain model has only one reply, so there is nothing to stop.
-    further.runIf(has("max-tokens") && subject.hasTools)("is stopped at its token budget", async ({ box, rig }) => {
+    test.runIf(has("max-tokens") && subject.hasTools)("is stopped at its token budget", async ({ box, rig }) => {
       const { ask, model } = await install(subject, { box, rig }, { withServer: false });
       const turn = await ask("Count for ever", "--max-tokens", String(TOKENS), ...BEFORE_HOSTS_GIVE_UP);
       model.answerAll({ call: subject.shellCall("echo 1") });
@@ -115,7 +111,7 @@ export function contract(descriptor, { isBrief = false } = {}) {
       expect(error).toMatchObject({ code: "ABORTED", message: expect.stringContaining("--max-tokens") });
     });
 
-    further("leaves no process when it is cancelled", async ({ box, rig }) => {
+    test("leaves no process when it is cancelled", async ({ box, rig }) => {
       const { ask } = await install(subject, { box, rig });
       const turn = await ask("Take your time", ...optionsFor(box, ["full"]));
       const hasShell = has("full") && subject.hasTools;

@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base } from "../../support/fixtures.js";
-import { CHECKOUT } from "../../support/scratch.js";
+import { isBrief } from "../brief.js";
+import { copyOfCheckout, withSharedTarball } from "./checkouts.js";
 import { link } from "./programs.js";
 
 const NOBODY = { uid: 65534, gid: 65534 };
@@ -23,6 +24,8 @@ export const test = base.extend({
 
   machine: async ({ box, npmCache }, use) => {
     const checkout = copyOfCheckout(box.folder("my checkout"));
+    // In CI only the upgrade builds.
+    if (isBrief) withSharedTarball(checkout);
     execFileSync("chmod", ["-R", "a-w", checkout]);
     if (process.getuid() === 0) box.giveTo(NOBODY);
     rmSync(join(box.bin, "agentbridge"));
@@ -44,12 +47,3 @@ export const test = base.extend({
     if (existsSync(checkout)) whileWritable(() => {});
   },
 });
-
-function copyOfCheckout(folder) {
-  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-  const files = execFileSync("git", list, { cwd: CHECKOUT, encoding: "utf8" }).split("\0");
-  for (const file of files.filter((name) => name && existsSync(join(CHECKOUT, name)))) {
-    cpSync(join(CHECKOUT, file), join(folder, file));
-  }
-  return folder;
-}

@@ -3,6 +3,7 @@ import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
 import { CHECKOUT } from "../../support/scratch.js";
+import { copyOfCheckout, withSharedTarball } from "./checkouts.js";
 
 export const POWERSHELL_FOLDER = join(CHECKOUT, ".hosts", "powershell");
 export const PWSH = join(POWERSHELL_FOLDER, "powershell", "pwsh");
@@ -16,8 +17,9 @@ export function link(box, ...names) {
   }
 }
 
-/** Runs the installer of a checkout. From here on, the scratch machine has only the installed program. */
-export async function install(box, { checkout = CHECKOUT, flags = ["--auto"] } = {}) {
+/** Runs the installer of a checkout, or else installs the shared tarball. From here on, the scratch machine has only the installed program. */
+export async function install(box, { checkout, flags = ["--auto"] } = {}) {
+  checkout ??= withSharedTarball(copyOfCheckout(box.folder("checkout")));
   link(box, "npm");
   rmSync(join(box.bin, "agentbridge"));
   const env = {

@@ -1,9 +1,9 @@
 // Compiling our bundles would be half the cost of a command, so V8's bytecode is kept for each.
 import { existsSync, readFileSync } from "node:fs";
 import { Script } from "node:vm";
-import type * as Make from "./bytecode/make.ts";
-import { bytecodePath } from "./bytecode/path.ts";
-import { fromBytecode } from "./bytecode/use.ts";
+import type * as Make from "./make.ts";
+import { bytecodePath } from "./path.ts";
+import { fromBytecode } from "./use.ts";
 
 /** Runs one of its modules, if that has not run yet, and gives its exports. */
 type Bundle = (module: number) => unknown;

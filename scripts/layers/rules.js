@@ -1,0 +1,51 @@
+/**
+ * What each folder of src/ may import besides itself, from the bottom up. A line holds for the subfolders too. A folder
+ * that has no line may import nothing of ours. `.` is the files in src/ itself.
+ */
+export const MAY_IMPORT = {
+  // Pure rules.
+  base: "",
+  board: "base",
+  constitution: "",
+
+  // The machine.
+  bytecode: "",
+  capture: "base",
+  secrets: "base",
+  system: "base board",
+  hosts: "base board secrets",
+  settings: "base board hosts",
+  faults: "base secrets system settings",
+  store: "base board secrets system",
+  worktree: "base board secrets system settings",
+  transfer: "base board",
+
+  // Getting work done.
+  runs: "base board secrets system hosts settings store worktree",
+  workflows: "base board secrets system hosts settings store worktree runs",
+  delivery: "base board secrets system hosts settings store worktree runs workflows",
+  setup: "base board secrets system hosts settings faults store runs delivery",
+
+  // One call, from its caller to its reply.
+  context: "base board system hosts settings store worktree runs delivery",
+  replies: "base board",
+  verbs: "base board context replies",
+  features: `base board constitution capture secrets system hosts settings store worktree transfer
+    runs workflows delivery setup context replies verbs`,
+
+  // The faces.
+  hook: "base board system hosts context replies features",
+  mcp: "base board capture hosts context replies verbs features",
+  http: "base board hosts context replies verbs features mcp",
+  library: "base board bytecode faults context replies verbs features",
+  tui: "base board system context replies verbs features",
+  web: "base board http",
+  cli: "base board capture system faults delivery setup context replies verbs features hook mcp http tui",
+  ".": "base bytecode faults hook cli",
+};
+
+/** These run in a browser too, so they import nothing from Node. */
+export const WITHOUT_NODE = ["base", "board", "web"];
+
+/** The most files that a folder may hold directly. */
+export const MAX_FILES = 25;
