@@ -3,6 +3,7 @@ import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from 
 import { join } from "node:path";
 import { storeBytecode } from "./build/bytecode.js";
 import { ROOT } from "./build/checkout.js";
+import { libraryTypes } from "./build/library-types.js";
 import { licenceNotices } from "./build/licences.js";
 import { buildProgram, PROGRAM } from "./build/program.js";
 import { buildWeb } from "./build/web.js";
@@ -14,7 +15,7 @@ process.on("exit", () => rmSync(staging, { recursive: true, force: true }));
 const [program, webInputs] = await Promise.all([buildProgram(staging), buildWeb(join(staging, "web"))]);
 writeFileSync(join(staging, "LICENSES.txt"), licenceNotices([...program.inputs, ...webInputs]));
 storeBytecode(join(staging, PROGRAM), program.bundles);
-cpSync(join(ROOT, "src", "library", "api.d.ts"), join(staging, "index.d.cts"));
+writeFileSync(join(staging, "index.d.cts"), await libraryTypes());
 
 // A woken agent gets this folder on its PATH if agentbridge is not installed there.
 mkdirSync(join(staging, "bin"));

@@ -8,6 +8,8 @@ const BY_START = {
     "src/main.ts",
     "src/hook/run.ts",
     "src/cli/run.ts",
+    "src/features/inbox/inbox-handlers.ts",
+    "src/features/tasks/lifecycle-handlers.ts",
     "src/features/reservations/claim-files.ts",
     "src/features/reservations/edit-overlaps.ts",
     "src/settings/find-program.ts",
@@ -18,8 +20,8 @@ const BY_START = {
   // What stands between a request and an agent's start.
   runs: [
     "src/cli/all-commands.ts",
-    "src/cli/ask.ts",
     "src/delivery/courier.ts",
+    "src/features/runs/ask-terminal.ts",
     "src/features/runs/await-run.ts",
     "src/hook/status-line.ts",
     "src/system/watch.ts",
@@ -35,7 +37,6 @@ const BY_PACKAGE = {
 
 /** Packages that may be in several bundles, as nothing depends on there being one copy of them. */
 export const STATELESS_PACKAGES = [
-  "commander",
   "jsonc-parser",
   "lossless-json",
   // These start programs.

@@ -7,6 +7,8 @@ export const MAY_IMPORT = {
   base: "",
   board: "base",
   constitution: "",
+  args: "base board",
+  results: "base board",
 
   // The machine.
   bytecode: "",
@@ -22,30 +24,30 @@ export const MAY_IMPORT = {
 
   // Getting work done.
   runs: "base board secrets system hosts settings store worktree",
-  workflows: "base board secrets system hosts settings store worktree runs",
+  workflows: "base board args secrets system hosts settings store worktree runs",
   delivery: "base board secrets system hosts settings store worktree runs workflows",
   setup: "base board secrets system hosts settings faults store runs delivery",
 
   // One call, from its caller to its reply.
   context: "base board system hosts settings store worktree runs delivery",
   replies: "base board",
-  verbs: "base board context replies",
-  features: `base board constitution capture secrets system hosts settings store worktree transfer
+  verbs: "base args results context replies",
+  features: `base board args results constitution capture secrets system hosts settings store worktree transfer
     runs workflows delivery setup context replies verbs`,
 
   // The faces.
   hook: "base board system hosts context replies features",
-  mcp: "base board capture hosts context replies verbs features",
-  http: "base board hosts context replies verbs features mcp",
-  library: "base board bytecode faults context replies verbs features",
+  mcp: "base args hosts context replies verbs features",
+  http: "base board args results hosts context replies verbs features mcp",
+  library: "base board args results bytecode faults context verbs features",
   tui: "base board system context replies verbs features",
-  web: "base board http",
-  cli: "base board capture system faults delivery setup context replies verbs features hook mcp http tui",
+  web: "base board results",
+  cli: "base args system faults delivery context replies verbs features hook mcp http tui",
   ".": "base bytecode faults hook cli",
 };
 
 /** These run in a browser too, so they import nothing from Node. */
-export const WITHOUT_NODE = ["base", "board", "web"];
+export const WITHOUT_NODE = ["base", "board", "args", "results", "web"];
 
 /** The most files that a folder may hold directly. */
 export const MAX_FILES = 25;

@@ -72,3 +72,6 @@ export function firstFew<Item>(items: Item[], most: number, name: (item: Item) =
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
 }
+
+/** How many items a text list shows unless told otherwise. */
+export const LIST_LENGTH = 20;

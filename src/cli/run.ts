@@ -1,75 +1,109 @@
-import { CommanderError } from "commander";
 import { type BridgeError, exitCodeOf, toBridgeError } from "../base/errors.ts";
 import { noteFault, noting } from "../base/faults.ts";
 import { withHeredoc } from "../base/fill-in.ts";
 import { toName } from "../base/input.ts";
 import { HUMAN } from "../base/names.ts";
+import { BLANK } from "../base/suggestion.ts";
 import { printable } from "../base/text.ts";
 import { type Context, connect, withContext } from "../context/context.ts";
+import { INBOX_VERBS } from "../features/inbox/verbs.ts";
+import { TASK_VERBS } from "../features/tasks/verbs.ts";
 import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../replies/reply.ts";
-import { hasLostOutput, isTerminal, print } from "../system/print.ts";
+import { type GlobalOptions, runVerb, type Terminal, type Verb } from "../verbs/verb.ts";
 import { commandIn } from "./argv.ts";
-import type { Call, GlobalOptions } from "./command.ts";
-import { INBOX_COMMANDS } from "./commands/inbox.ts";
-import { ASSIGNEE_COMMANDS, SENDER_COMMANDS } from "./commands/lifecycle.ts";
-import { type Groups, parse } from "./program.ts";
-import { usageError } from "./usage-error.ts";
+import { type Command, commandNamed, commandsOf } from "./commands.ts";
+import { type Io, PROCESS_IO } from "./io.ts";
+import { type Parsed, parse, type Question } from "./parse.ts";
+import { readTextFrom } from "./text-file.ts";
+import { argsOf, stdinReaders } from "./values.ts";
 
-const ASKING = ["ask", "run", "dispatch", "fanout", "race"] as const;
+export interface Program {
+  verbs: Verb[];
+  /** Answers `--help` and `--version`. */
+  explain?(question: Question, commands: Command[]): Promise<string>;
+}
 
 /** Those that `isEveryday` names are among these. */
-const EVERYDAY_COMMANDS = { "Commands:": [...SENDER_COMMANDS, ...ASSIGNEE_COMMANDS, ...INBOX_COMMANDS] };
+const EVERYDAY: Program = { verbs: [...TASK_VERBS, ...INBOX_VERBS] };
 
-export async function runCli(argv: string[], groups: Groups = EVERYDAY_COMMANDS): Promise<void> {
+export async function runCli(argv: string[], { verbs, explain }: Program = EVERYDAY, io = PROCESS_IO): Promise<void> {
+  const commands = commandsOf(verbs);
   // Until the line has been parsed, this is the best guess at how to report that it cannot be.
   let options: GlobalOptions = { json: argv.includes("--json") };
-  const warned = new Set<string>();
-  const connection = connect(process.env, (message) => {
-    if (!warned.has(message)) void print(2, printable(`agentbridge: ${message}`));
-    warned.add(message);
-  });
-  const caller = () => ({ via: "cli", as: options.as, project: options.project, cwd: process.cwd() }) as const;
-  const answer: Call<never>["answer"] = (operation, viewOptions) =>
-    withContext(connection, { ...caller(), ...viewOptions }, async (context) => {
-      const reply = await operation(context);
-      if (reply)
-        await print(1, options.json ? jsonText(await reply.json()) : await textFor(context, reply, dialectOf(options)));
-      if (!hasLostOutput()) await context.receipts.record(options.json ? "data" : "text");
-    });
-
   try {
-    const parsed = parse(argv, groups);
-    if (typeof parsed === "string") return void (await print(1, parsed));
+    const parsed = parse(argv, commands);
+    if ("asks" in parsed) return void (await io.print(1, (await explain?.(parsed, commands)) ?? ""));
     options = parsed.options;
-    await parsed.spec.run({ args: parsed.args, options: options as never, answer });
+    await runParsed(parsed, io);
   } catch (thrown) {
-    const error = thrown instanceof CommanderError ? usageError(thrown, argv, groups) : toBridgeError(thrown);
-    process.exitCode = exitCodeOf(error);
-    if (error === thrown) await trace(error, argv);
-    const verb = ASKING.find((name) => name === commandIn(argv));
-    // Whoever reads their JSON expects a run's result, even for a mistyped flag.
-    if (verb && options.json) await (await import("./ask.ts")).refuse(error, verb, undefined, options);
-    else await report(error, options).catch(noting("printing an error"));
+    const error = toBridgeError(thrown);
+    const command = commandNamed(commandIn(argv), commands);
+    io.setExitCode(exitCodeOf(error));
+    if (error === thrown) await trace(error, command, io);
+    if (options.json && command?.refuseAsJson) await command.refuseAsJson(error);
+    else await report(error, options, io).catch(noting("printing an error"));
   }
 }
 
-/** An unexpected error has been logged already, with its stack. */
-async function trace(error: BridgeError, argv: string[]): Promise<void> {
-  // Nobody reads the courier's output.
-  if (commandIn(argv) === "courier") noteFault("delivering, and stopped", error);
-  else if (process.env.AGENTBRIDGE_DEBUG) (await import("../faults/log.ts")).traceError(error, process.env);
+async function runParsed(parsed: Parsed, io: Io): Promise<void> {
+  const { verb, options } = parsed;
+  const args = await argsOf(parsed, io);
+  const terminal = terminalOf(parsed, io);
+  if (verb.inTerminal) return verb.inTerminal(args, terminal);
+  const call = {
+    face: "cli",
+    wantsData: options.json === true,
+    // A command is given up by ending it. Loading the class takes time, so that waits until a verb asks.
+    get signal() {
+      return new AbortController().signal;
+    },
+  } as const;
+  await terminal.answer((context) => runVerb(verb, context, args, call));
 }
 
-async function textFor({ caller }: Context, reply: Reply, dialect: Dialect): Promise<string> {
-  if (caller.actor.name !== HUMAN && reply.next?.includes("…")) {
-    const next = withHeredoc(dialect(reply.next), process.platform);
+function terminalOf({ options, typed }: Parsed, io: Io): Terminal {
+  const warned = new Set<string>();
+  const connection = connect(io.env, (message) => {
+    if (!warned.has(message)) void io.print(2, printable(`agentbridge: ${message}`));
+    warned.add(message);
+  });
+  const { as, project, json } = options;
+  return {
+    options,
+    readsStdin: stdinReaders(typed, "-", "/dev/stdin") > 0,
+    readFile: (path, name) => readTextFrom(path, name, io),
+    answer: (operation, viewOptions) =>
+      withContext(connection, { via: "cli", as, project, cwd: io.cwd(), ...viewOptions }, async (context) => {
+        const reply = await operation(context);
+        if (reply?.isFailure) io.setExitCode(1);
+        if (reply)
+          await io.print(
+            1,
+            json ? jsonText(await reply.json()) : await textFor(context, reply, dialectOf(options), io),
+          );
+        if (!io.hasLostOutput()) await context.receipts.record(json ? "data" : "text");
+      }),
+  };
+}
+
+/** An unexpected error has been logged already, with its stack. */
+async function trace(error: BridgeError, command: Command | undefined, { env }: Io): Promise<void> {
+  // Nobody reads the courier's output.
+  if (command?.name === "courier") noteFault("delivering, and stopped", error);
+  else if (env.AGENTBRIDGE_DEBUG) (await import("../faults/log.ts")).traceError(error, env);
+}
+
+async function textFor({ caller }: Context, reply: Reply, dialect: Dialect, io: Io): Promise<string> {
+  if (caller.actor.name !== HUMAN && reply.next && Object.values(reply.next.options).includes(BLANK)) {
+    const next = withHeredoc(dialect.word(reply.next), process.platform);
     return `${plainText({ ...reply, next: undefined }, dialect)}\nNext: ${printable(next)}`;
   }
   // Some hosts run an agent's commands in a terminal of their own.
   const hasTable = reply.parts.some((part) => typeof part !== "string");
-  if (!hasTable || caller.host || caller.runLevel || !isTerminal(1)) return plainText(reply, dialect);
+  const columns = hasTable && !caller.host && !caller.runLevel ? io.columns() : undefined;
+  if (!columns) return plainText(reply, dialect);
   const { renderTable } = await import("../replies/terminal.ts");
-  return plainText(reply, dialect, (table) => renderTable(table, process.stdout.columns || 80));
+  return plainText(reply, dialect, (table) => renderTable(table, columns));
 }
 
 function dialectOf({ as, project }: GlobalOptions, error?: BridgeError): Dialect {
@@ -78,9 +112,9 @@ function dialectOf({ as, project }: GlobalOptions, error?: BridgeError): Dialect
   return withFlags({ as: toName(as ?? ""), project: toName(project ?? "") });
 }
 
-async function report(error: BridgeError, options: GlobalOptions): Promise<void> {
+async function report(error: BridgeError, options: GlobalOptions, io: Io): Promise<void> {
   const dialect = dialectOf(options, error);
   const { code, message, next } = error;
-  if (options.json) await print(1, jsonText({ error: { code, message, next: inDialect(next, dialect) } }));
-  else await print(2, errorText(error, dialect));
+  if (options.json) await io.print(1, jsonText({ error: { code, message, next: inDialect(next, dialect) } }));
+  else await io.print(2, errorText(error, dialect));
 }

@@ -3,9 +3,9 @@ import { badInput } from "../base/input.ts";
 import { printable } from "../base/text.ts";
 import { type ServerOptions, type Serving, serve } from "../http/server.ts";
 import { jsonText } from "../replies/reply.ts";
+import { Interruption } from "../system/interruption.ts";
 import { print } from "../system/print.ts";
-import type { Call } from "./command.ts";
-import { Interruption } from "./interruption.ts";
+import type { Terminal } from "../verbs/verb.ts";
 
 export interface ServeOptions {
   port: number;
@@ -18,12 +18,13 @@ export interface ServeOptions {
 }
 
 /** Stays until it is interrupted. */
-export function runServer({ options, answer }: Call<ServeOptions>, isForBrowser: boolean): Promise<void> {
-  const { port, as, project, toolsets, open, json } = options;
+export function runServer(options: ServeOptions, terminal: Terminal, isForBrowser: boolean): Promise<void> {
+  const { port, toolsets, open } = options;
+  const { as, project, json } = terminal.options;
   const host = (options.host ?? "127.0.0.1").trim().replace(/^\[(.*)\]$/, "$1");
   if (host === "") throw badInput("--host is empty.", "Name an address, or leave it out.");
   const proxy = proxyOf(options);
-  return answer(
+  return terminal.answer(
     async (context) => {
       const request = { host, port, isForBrowser, needsTicket: open, proxy, defaults: { as, project, toolsets } };
       const serving = await serve(context, request, new Interruption().listen());

@@ -1,3 +1,4 @@
+import { suggest } from "../base/suggestion.ts";
 import { count } from "../base/text.ts";
 import { postLine, postStep } from "../board/posts/post-wording.ts";
 import type { Context } from "../context/context.ts";
@@ -34,7 +35,7 @@ export function newsText({ shown: { posts, tasks }, total, briefing }: News, con
       ...tasks.map((item) => itemLine(item)),
     ],
     more: rest > 0 ? `${rest} more: \`agentbridge inbox\`.` : undefined,
-    next: postStep(posts) ?? firstStep(tasks, context) ?? "agentbridge inbox",
+    next: postStep(posts) ?? firstStep(tasks, context) ?? suggest("inbox"),
     json: () => undefined,
   };
   return [briefing ?? [], total > 0 ? plainText(reply, dialect) : []].flat().join("\n");

@@ -5,33 +5,22 @@ import { bodyLimit } from "hono/body-limit";
 import * as z from "zod";
 import { quoted } from "../base/text.ts";
 import { readOnly } from "../context/context.ts";
-import { HttpError, toHttpError } from "./failure.ts";
+import { VERBS } from "../features/all-verbs.ts";
+import { HttpError, toHttpError } from "./common/failure.ts";
+import { checked, jsonBody } from "./common/input.ts";
+import { onceSent } from "./common/once-sent.ts";
+import type { Exchange, Setting, Site } from "./common/site.ts";
 import { carries, checkPlace, checkToken, isForProxy, unauthorized } from "./guards.ts";
-import { checked, jsonBody, text } from "./input.ts";
-import { onceSent } from "./once-sent.ts";
 import { openApi } from "./openapi.ts";
 import { addProxyRoutes, answerFailure } from "./proxy/routes.ts";
-import { CALLER, handlerOf } from "./route.ts";
-import { EVENT_ROUTES } from "./routes/events.ts";
-import { LIMIT_ROUTES } from "./routes/limits.ts";
-import { OVERVIEW_ROUTES } from "./routes/overview.ts";
-import { POST_ROUTES } from "./routes/posts.ts";
-import { RUN_ROUTES } from "./routes/runs.ts";
-import { TASK_ROUTES } from "./routes/tasks.ts";
-import { WORKFLOW_ROUTES } from "./routes/workflows.ts";
-import type { Exchange, Setting, Site } from "./site.ts";
+import { handlerOf } from "./route.ts";
+import { STREAM_ROUTES } from "./stream-routes.ts";
+import { routesOf } from "./verb-routes.ts";
 
-const ROUTES = [
-  ...TASK_ROUTES,
-  ...OVERVIEW_ROUTES,
-  ...POST_ROUTES,
-  ...RUN_ROUTES,
-  ...WORKFLOW_ROUTES,
-  ...LIMIT_ROUTES,
-  ...EVENT_ROUTES,
-];
+const ROUTES = [...routesOf(VERBS), ...STREAM_ROUTES];
 const MAX_BODY_BYTES = 1024 * 1024;
-const MCP_QUERY = z.strictObject({ ...CALLER, toolsets: text });
+const text = z.string().optional();
+const MCP_QUERY = z.strictObject({ as: text, project: text, toolsets: text });
 
 export function appFor(site: Site): Hono<Setting> {
   const app = new Hono<Setting>({ strict: false });
@@ -82,7 +71,9 @@ function refuseLargeBody(): never {
 function refuseUnknownRoute(c: Exchange): never {
   const { method, path } = c.req;
   const fits = (pattern = "") => new RegExp(`^${pattern.replace(/\{\w+\}/g, "[^/]+")}$`).test(path);
-  const methods = ROUTES.map(({ at }) => at.split(" ")).flatMap(([method, pattern]) => (fits(pattern) ? method : []));
+  const methods = ROUTES.map(({ at }) => at.split(" "))
+    .flatMap(([method, pattern]) => (fits(pattern) ? method : []))
+    .sort();
   const next = path.startsWith("/v1/")
     ? "The model APIs need `agentbridge serve --proxy`."
     : "GET /api/openapi.json lists the routes.";

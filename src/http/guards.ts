@@ -2,8 +2,8 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { quoted } from "../base/text.ts";
-import { HttpError } from "./failure.ts";
-import type { Exchange, Setting, Site } from "./site.ts";
+import { HttpError } from "./common/failure.ts";
+import type { Exchange, Setting, Site } from "./common/site.ts";
 
 const OWN = ["script", "style", "font", "connect"].map((kind) => `${kind}-src 'self'`);
 const POLICY = [

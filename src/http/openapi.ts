@@ -1,29 +1,38 @@
 import * as z from "zod";
-import { CALLER, type Route } from "./route.ts";
-import { Failure, ROUTE_SHAPES } from "./shapes.ts";
+import { Failure } from "../results/common.ts";
+import { jsonSchemaOf } from "../results/json-schema.ts";
+import { NAMED_RESULTS } from "../results/named.ts";
+import type { Schema } from "../results/schema.ts";
+import { bodyCheck, placeholdersIn, queryCheck, type Route } from "./route.ts";
 
 const COMPONENTS = "#/components/schemas/";
 
 export function openApi(routes: Route[]): object {
-  const names = z.registry<{ id: string }>();
-  for (const [id, shape] of Object.entries(ROUTE_SHAPES)) names.add(shape, { id });
-  const jsonOf = (shape: z.ZodType, unnamed: string) => {
-    if (!names.has(shape)) names.add(shape, { id: unnamed });
-    return { "application/json": { schema: { $ref: COMPONENTS + names.get(shape)?.id } } };
+  const names = new Map<Schema, string>(Object.entries(NAMED_RESULTS).map(([name, schema]) => [schema, name]));
+  const refer = (schema: Schema) => {
+    const name = schema.ref ?? names.get(schema);
+    return name && COMPONENTS + name;
+  };
+  const jsonOf = (schema: Schema, unnamed: string) => {
+    // A copy, since another route may have the same result under its own name.
+    if (!names.has(schema)) names.set({ ...schema }, unnamed);
+    return { "application/json": { schema: { $ref: refer(schema) ?? COMPONENTS + unnamed } } };
   };
 
   const paths: Record<string, Record<string, object>> = {};
   for (const { at, summary, query, body, reply, status = 200 } of routes) {
     const [method = "", path = ""] = at.split(" ");
-    const words = path.replace("{", "by-").replace("{", "by-").split(/\W+/).slice(2);
+    const words = path.replaceAll("{", "by-").split(/\W+/).slice(2);
     const operationId =
       method.toLowerCase() + words.map((word) => word.replace(/./, (first) => first.toUpperCase())).join("");
-    const asked = body && inputSchema(z.strictObject(body));
+    const asked = body && inputSchema(bodyCheck(body));
     paths[path] = {
       ...paths[path],
       [method.toLowerCase()]: {
-        ...{ operationId, summary, tags: [path.split("/")[2]] },
-        parameters: [...pathParameters(path), ...queryParameters({ ...query, ...CALLER })],
+        operationId,
+        summary,
+        tags: [path.split("/")[2]],
+        parameters: [...pathParameters(path), ...queryParameters(queryCheck(query))],
         requestBody: asked && { required: "required" in asked, content: { "application/json": { schema: asked } } },
         responses: {
           [status]: {
@@ -38,8 +47,6 @@ export function openApi(routes: Route[]): object {
       },
     };
   }
-  // As inputs, these leave room for the fields that a later version adds.
-  const { schemas } = z.toJSONSchema(names, { io: "input", uri: (id) => COMPONENTS + id });
   return {
     openapi: "3.1.0",
     info: { title: "agentbridge", version: VERSION, description: "One task board for all your coding agents" },
@@ -47,24 +54,19 @@ export function openApi(routes: Route[]): object {
     paths,
     components: {
       securitySchemes: { token: { type: "http", scheme: "bearer" } },
-      schemas: Object.fromEntries(Object.entries(schemas).map(([name, { $schema, $id, ...schema }]) => [name, schema])),
+      schemas: Object.fromEntries([...names].map(([schema, name]) => [name, jsonSchemaOf(schema, refer)])),
     },
   };
 }
 
 function pathParameters(path: string): object[] {
-  return [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
-    name,
-    in: "path",
-    required: true,
-    schema: { type: "string" },
-  }));
+  return placeholdersIn(path).map((name) => ({ name, in: "path", required: true, schema: { type: "string" } }));
 }
 
 /** Typed as they are once read, since in the address all are text. */
-function queryParameters(fields: z.ZodRawShape): object[] {
-  const { required = [] } = inputSchema(z.object(fields));
-  const { properties = {} } = z.toJSONSchema(z.object(fields));
+function queryParameters(check: z.ZodType): object[] {
+  const { required = [] } = inputSchema(check);
+  const { properties = {} } = z.toJSONSchema(check);
   return Object.entries(properties).map(([name, schema]) => ({
     name,
     in: "query",
@@ -73,7 +75,7 @@ function queryParameters(fields: z.ZodRawShape): object[] {
   }));
 }
 
-function inputSchema(shape: z.ZodType) {
-  const { $schema, ...schema } = z.toJSONSchema(shape, { io: "input" });
+function inputSchema(check: z.ZodType) {
+  const { $schema, ...schema } = z.toJSONSchema(check, { io: "input" });
   return schema;
 }

@@ -12,10 +12,10 @@ import { watchOutbox } from "../features/delivery/watch-outbox.ts";
 import { checkProxy } from "../features/endpoints/proxy.ts";
 import { followRemote } from "../features/remote/follow-remote.ts";
 import { appFor } from "./app.ts";
-import { Feed } from "./feed.ts";
+import { Feed } from "./common/feed.ts";
+import { type ProxyOptions, ProxyState } from "./common/proxy-state.ts";
+import type { Site } from "./common/site.ts";
 import { inUrl } from "./guards.ts";
-import { type ProxyOptions, ProxyState } from "./proxy/state.ts";
-import type { Site } from "./site.ts";
 
 export interface ServerOptions extends Pick<Site, "host" | "defaults"> {
   port: number;

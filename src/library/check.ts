@@ -1,51 +1,37 @@
 // JavaScript callers have no types to stop them, and the other faces' parsers do this.
-import * as z from "zod/mini";
+import * as z from "zod";
+import { type Check, checksOf } from "../args/check.ts";
+import type { Field } from "../args/fields.ts";
 import { badInput } from "../base/input.ts";
-import { TRANSITIONS } from "../board/model/lifecycle.ts";
-import { commonRunOptions } from "../board/model/run-options.ts";
-import { LEVELS, PRIORITIES } from "../board/model/task.ts";
-import type * as Api from "./api.d.ts";
 
-const maybe = z.optional;
-const text = maybe(z.string());
-const flag = maybe(z.boolean());
-const amount = maybe(z.number());
-const list = maybe(z.array(z.string()));
-const server = z.strictObject({ command: z.string(), args: list, env: maybe(z.record(z.string(), z.string())) });
+const SEE = "See the package's types, or docs/library.md.";
 
-const RUN_OPTIONS = {
-  ...{ as: text, project: text, cwd: text, onWarning: maybe(z.custom((value) => typeof value === "function")) },
-  ...commonRunOptions({ text, flag, list, amount }),
-  ...{ permissions: text, session: text, fallback: list, fallbackOn: list, args: list },
-  schema: maybe(z.record(z.string(), z.unknown())),
-  mcpServers: maybe(z.record(z.string(), server)),
-  signal: maybe(z.instanceof(AbortSignal)),
-} satisfies Record<keyof Api.RunOptions, unknown>;
+export const SIGNAL = { signal: z.optional(z.instanceof(AbortSignal)) };
 
-const SEND_OPTIONS = {
-  ...{ subject: z.string(), to: text, body: text, skill: text, reviewer: text, key: text },
-  ...{ files: list, after: list, wake: flag, priority: maybe(z.enum(PRIORITIES)), permissions: maybe(z.enum(LEVELS)) },
-} satisfies Record<keyof Api.SendOptions, unknown>;
-
-const ARGUMENTS = {
-  agent: z.string(),
-  agents: z.array(z.string()),
-  prompt: z.string(),
-  options: z.strictObject(RUN_OPTIONS),
-  task: z.strictObject(SEND_OPTIONS),
-  id: z.string(),
-  action: z.enum(Object.keys(TRANSITIONS)),
-  details: z.strictObject({ body: text, to: text, reviewer: text }),
+const text = z.optional(z.string());
+export const CALLER = {
+  as: text,
+  project: text,
+  cwd: text,
+  onWarning: z.optional(z.custom((value) => typeof value === "function")),
 };
 
-export function check(given: Partial<Record<keyof typeof ARGUMENTS, unknown>>): void {
-  for (const [name, value] of Object.entries(given)) {
-    const [issue] = ARGUMENTS[name as keyof typeof ARGUMENTS].safeParse(value).error?.issues ?? [];
-    if (!issue) continue;
-    const problem =
-      issue.code === "unrecognized_keys"
-        ? `has no ${issue.keys.join(" or ")}`
-        : `must be ${issue.code === "invalid_value" ? `one of ${issue.values.join(", ")}` : "expected" in issue ? `of the type ${issue.expected}` : "of another type"}`;
-    throw badInput(`${[name, ...issue.path].join(".")} ${problem}.`, "See the package's types, or docs/library.md.");
-  }
+export function optionsCheck(fields: Field[], more: Record<string, Check> = {}) {
+  return z.strictObject({ ...checksOf(fields), ...more });
+}
+
+/** `name` is what an error calls the value. */
+export function checked<Value>(name: string, check: z.ZodType<Value>, value: unknown): Value {
+  const result = check.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw badInput(`${[name, ...(issue?.path ?? [])].join(".")} ${issue ? problemOf(issue) : "is wrong"}.`, SEE);
+}
+
+function problemOf(issue: z.core.$ZodIssue): string {
+  if (issue.code === "unrecognized_keys") return `has no ${issue.keys.join(" or ")}`;
+  if (issue.code === "invalid_value") return `must be one of ${issue.values.join(", ")}`;
+  if (issue.code === "too_small") return `must be at least ${issue.minimum}`;
+  if (issue.code === "too_big") return `must be at most ${issue.maximum}`;
+  return "expected" in issue ? `must be of the type ${issue.expected}` : "must be of another type";
 }

@@ -1,5 +1,6 @@
 import { type CallToolResult, McpServer, SdkError, type ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import { checksOf } from "../args/check.ts";
 import { toBridgeError } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
 import type { briefer } from "../context/briefing.ts";
@@ -7,8 +8,9 @@ import { type Connection, withContext } from "../context/context.ts";
 import { textAt } from "../hosts/common/host.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import { errorText, inDialect, plainText } from "../replies/reply.ts";
+import { HUNG_UP } from "../verbs/verb.ts";
 import { toolCalls } from "./dialect.ts";
-import { HUNG_UP, type Tool } from "./tool.ts";
+import { runTool, type Tool } from "./tools.ts";
 
 const INSTRUCTIONS =
   "A task board shared with the user's other coding agents. Claim a task before you work on it, and report through " +
@@ -31,7 +33,7 @@ export interface Line {
   onceWritten(call: ServerContext["mcpReq"], work: () => Promise<unknown>): void;
 }
 
-export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
+export function serverFor(tools: Tool[], line: Line): McpServer {
   const { via, as, connection, warnings, brief } = line;
   // The SDK would otherwise promise a notification that we never send.
   const capabilities = { tools: { listChanged: false } };
@@ -57,7 +59,7 @@ export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
     const signal = line.cancelsByClosing ? mcpReq.signal : tellingHangUps(mcpReq.signal);
     let onWritten: (() => Promise<unknown>) | undefined;
     const { text, isError } = await withContext(connection, request, async (context) => {
-      const reply = await tool.run(args, context, signal);
+      const reply = await runTool(tool, args, context, signal);
       const briefing = await brief(context, restate);
       const text = [briefing.text, plainText(reply, dialect)].filter(Boolean).join("\n\n");
       onWritten = () => {
@@ -78,12 +80,16 @@ export function serverFor(tools: Map<string, Tool>, line: Line): McpServer {
     return { content: [{ type: "text", text: notes + text }], isError };
   };
 
-  for (const [name, tool] of tools) {
+  for (const tool of tools) {
     // Both hints are true if left out, and headless Codex then refuses a tool that the user has not approved.
     const { isReadOnly, isDestructive: destructiveHint = false, isOpenWorld: openWorldHint = false } = tool;
     const annotations = isReadOnly ? { readOnlyHint: true, openWorldHint } : { destructiveHint, openWorldHint };
-    const config = { description: tool.description, inputSchema: z.strictObject(tool.input), annotations };
-    server.registerTool(name, config, (args, request) => call(tool, args, request));
+    const config = {
+      description: tool.description,
+      inputSchema: z.strictObject(checksOf(tool.fields, { describe: ({ hint }) => hint })),
+      annotations,
+    };
+    server.registerTool(tool.name, config, (args, request) => call(tool, args, request));
   }
   return server;
 }

@@ -1,16 +1,17 @@
 import { exactJson } from "../base/exact-json.ts";
+import { commandOf, type Suggestion } from "../base/suggestion.ts";
 import { printable } from "../base/text.ts";
 
-/** An operation's result, ready for any reader. */
-export interface Reply {
+/** A verb's result, ready for any reader. */
+export interface Reply<Json = unknown> {
   parts: (string | Table)[];
   /** Our own sentence on how to see what was left out. Commands in it stand in backticks. */
   more?: string;
-  /** The command to run next. Absent when there is nothing to do. */
-  next?: string;
+  /** Absent when there is nothing to do. */
+  next?: Suggestion;
   /** It reports that the work has failed, although the call itself has not. */
   isFailure?: boolean;
-  json(): unknown;
+  json(): Json | Promise<Json>;
 }
 
 export interface Table {
@@ -26,15 +27,24 @@ export interface Table {
 export type Cell = string | { text: string; tone: Tone };
 export type Tone = "quiet" | "good" | "busy" | "attention" | "bad";
 
-/** Restates one of our commands for the reader: with the flags that it needs, or as an MCP tool call. */
-export type Dialect = (command: string) => string;
+/** How a face words what to do next: with the flags that its reader needs, or as a tool call. */
+export interface Dialect {
+  word(suggestion: Suggestion): string;
+  /** The same for a command that stands in one of our sentences. */
+  restate(command: string): string;
+}
+
+/** For a reader that takes only the JSON. */
+export function dataReply<Json>(json: Json): Reply<Json> {
+  return { parts: [], json: () => json };
+}
 
 export function plainText(reply: Reply, dialect: Dialect, render = ({ plain }: Table) => plain.map(printable)): string {
   const { parts, more, next } = reply;
   return [
     ...parts.flatMap((part) => (typeof part === "string" ? printable(part) : render(part))),
     ...(more ? [printable(inDialect(more, dialect))] : []),
-    ...(next ? [printable(`Next: ${dialect(next)}`)] : []),
+    ...(next ? [printable(`Next: ${dialect.word(next)}`)] : []),
   ].join("\n");
 }
 
@@ -44,7 +54,7 @@ export function errorText({ message, next }: { message: string; next: string }, 
 
 /** Only for our own sentences: a command inside a user's text must stay as it was written. */
 export function inDialect(sentence: string, dialect: Dialect): string {
-  return sentence.replace(/`(agentbridge [^`]+)`/g, (_, command: string) => `\`${dialect(command)}\``);
+  return sentence.replace(/`(agentbridge [^`]+)`/g, (_, command: string) => `\`${dialect.restate(command)}\``);
 }
 
 /** `JSON.stringify` leaves some control characters raw. Escaped, they are the same value and cannot drive a terminal. */
@@ -54,6 +64,6 @@ export function jsonText(value: unknown): string {
 
 /** The dialect of a shell in which these flags were needed. */
 export function withFlags({ as, project }: { as?: string; project?: string }): Dialect {
-  const flags = `${as ? ` --as ${as}` : ""}${project ? ` --project ${project}` : ""}`;
-  return (command) => command + flags;
+  const restate = (command: string) => `${command}${as ? ` --as ${as}` : ""}${project ? ` --project ${project}` : ""}`;
+  return { word: (suggestion) => restate(commandOf(suggestion)), restate };
 }

@@ -2,7 +2,7 @@
 import { isOpen } from "../board/model/task.ts";
 import { type Context, callerViewOf } from "../context/context.ts";
 import { activity } from "../features/history/activity.ts";
-import { type Need, needs } from "../features/inbox/needs.ts";
+import { type Need, needs } from "../features/needs/needs.ts";
 import { listRuns, liveRuns } from "../features/runs/runs.ts";
 import { lanes } from "../features/tasks/lanes.ts";
 import { agents, type Teammate } from "../features/team/roster.ts";

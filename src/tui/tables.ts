@@ -9,7 +9,7 @@ import type { Status } from "../board/model/task.ts";
 import { type Finding, lastChanged } from "../board/tasks/search.ts";
 import type { Activity } from "../features/history/activity.ts";
 import { activityLine } from "../features/history/activity-reply.ts";
-import type { Need } from "../features/inbox/needs.ts";
+import type { Need } from "../features/needs/needs.ts";
 import { runStatusCell } from "../features/runs/run-replies.ts";
 import type { Lane } from "../features/tasks/lanes.ts";
 import type { Teammate } from "../features/team/roster.ts";

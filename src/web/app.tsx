@@ -1,5 +1,5 @@
 import { useLayoutEffect } from "preact/hooks";
-import type { Shape } from "../http/shapes.ts";
+import type { Shape } from "../results/named.ts";
 import { token } from "./data/api.ts";
 import { useCell } from "./data/cell.ts";
 import { followBoard } from "./data/live.ts";

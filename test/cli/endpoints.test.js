@@ -62,7 +62,7 @@ test("bad input, other agents' names, runs and sandboxes change nothing", async 
   const before = configOf(box);
   const inRun = { AGENTBRIDGE_RUN_HOST: "codex", AGENTBRIDGE_AGENT: "codex", AGENTBRIDGE_PERMISSIONS: "full" };
   for (const [line, code, words, env] of [
-    ["endpoint add local", 2, "needs a name and an address"],
+    ["endpoint add local", 2, "endpoint add needs <url>"],
     [`endpoint add local ${ADDRESS}`, 2, "needs a model"],
     [ADD.replace("https://", ""), 2, "starts with http://"],
     [`${ADD} --harness emacs`, 2, "cannot be a harness"],

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { needs } from "../../src/features/inbox/needs.ts";
+import { needs } from "../../src/features/needs/needs.ts";
 import { send } from "../../src/features/tasks/send.ts";
 import { snapshotOf } from "../support/data-folder.js";
 import { ago, DAY, HOUR, inClaude, inCodex } from "../support/fixtures.js";

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { TOOLSETS } from "../../src/mcp/toolsets.ts";
+import { VERBS } from "../../src/features/all-verbs.ts";
+import { toolsOf } from "../../src/mcp/tools.ts";
+import { TOOLSET_NAMES } from "../../src/verbs/verb.ts";
 import { CONFIG, RECEIPTS, SETTINGS, snapshot, statesOf, test } from "./machine.js";
 
 test("--auto wires the hosts on PATH, and a second run changes nothing", async ({ box, home }) => {
@@ -21,10 +23,10 @@ test("--auto wires the hosts on PATH, and a second run changes nothing", async (
 });
 
 test("the allow-rules name each of the board's commands and tools, and nothing else", async ({ box, home }) => {
-  await box.json(["setup", "--agent", "claude", "--toolsets", ...TOOLSETS.keys()]);
+  await box.json(["setup", "--agent", "claude", "--toolsets", ...TOOLSET_NAMES]);
   const { allow } = home.parse(SETTINGS).permissions;
-  const tools = [...TOOLSETS.values()]
-    .flatMap(Object.keys)
+  const tools = toolsOf(VERBS)
+    .map(({ name }) => name)
     .concat("ask_claude", "dispatch_claude", "ask_codex", "dispatch_codex")
     .filter((tool) => !/^(reset_bridge|rollback_snapshot|bridge_(wake|doctor|clean|project))$/.test(tool))
     .map((tool) => `mcp__agentbridge__${tool}`);

@@ -3,10 +3,13 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, vi } from "vitest";
 import { isBridgeError } from "../../src/base/errors.ts";
-import { ALL_COMMANDS } from "../../src/cli/all-commands.ts";
-import { parse } from "../../src/cli/program.ts";
+import { commandsOf } from "../../src/cli/commands.ts";
+import { PROCESS_IO } from "../../src/cli/io.ts";
+import { parse } from "../../src/cli/parse.ts";
+import { argsOf } from "../../src/cli/values.ts";
 import { plan } from "../../src/delivery/plan.ts";
-import { plainText } from "../../src/replies/reply.ts";
+import { VERBS } from "../../src/features/all-verbs.ts";
+import { plainText, withFlags } from "../../src/replies/reply.ts";
 import { BOARD_MODEL, boardViewOf, openStore } from "../../src/store/board-store.ts";
 import { Store } from "../../src/store/store.ts";
 import { forAll, mutated } from "../fuzz/support.js";
@@ -100,16 +103,18 @@ async function readAll(box, commits) {
     ...[...workflows.keys()].map((id) => `workflow show ${id}`),
   ];
   for (const [index, command] of commands.entries()) {
-    const { spec, args, options } = parse(command.split(" "), ALL_COMMANDS);
+    const parsed = parse(command.split(" "), commandsOf(VERBS));
+    const args = await argsOf(parsed, PROCESS_IO);
+    const call = { face: "cli", wantsData: false, signal: new AbortController().signal };
     const caller = { as: index % 2 ? "human" : "codex", project: "shop", isReadOnly: true };
     const answer = (operation) =>
       board.call(caller, async (bridge) => {
         if (index === 0) plan(boardViewOf(board.store), bridge);
         const reply = await operation(bridge);
-        plainText(reply, String);
+        plainText(reply, withFlags({}));
         JSON.stringify(await reply.json());
       });
-    await spec.run({ args, options, answer }).catch((error) => {
+    await answer((context) => parsed.verb.run(context, args, call)).catch((error) => {
       if (!isBridgeError(error)) throw new Error(`${command}: ${error.stack}`);
       if (commits === DAY && LISTS.includes(command)) throw error;
     });

@@ -36,9 +36,9 @@ export function isVisible(task: Placed, { project, actor }: CallerView): boolean
   return task.sentFrom === project && task.from === actor.name;
 }
 
-/** What a command about this item needs at its end, to find it from where the caller is. */
-export function projectFlag(item: Placed | undefined, view: CallerView): string {
-  return !item || isVisible(item, view) ? "" : ` --project ${item.project}`;
+/** The option that a command about this item needs, to find it from where the caller is. */
+export function projectOption(item: Placed | undefined, view: CallerView): { project?: string } {
+  return !item || isVisible(item, view) ? {} : { project: item.project ?? undefined };
 }
 
 /** The headless run that the caller is, if it is one. */

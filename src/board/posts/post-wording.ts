@@ -1,3 +1,5 @@
+import type { Suggestion } from "../../base/suggestion.ts";
+import { suggest } from "../../base/suggestion.ts";
 import { count, quoted, startOf } from "../../base/text.ts";
 import { ALL, type Post } from "../model/post.ts";
 
@@ -39,10 +41,10 @@ export function fitsInLine({ kind, body, questions, approvals, closed }: Post): 
 }
 
 /** The command that follows these lines, if they ask for one. What a line could not hold has to be read first. */
-export function postStep(posts: Post[]): string | undefined {
+export function postStep(posts: Post[]): Suggestion | undefined {
   const guidance = posts.filter(({ kind, closed }) => kind === "guidance" && !closed);
-  if (guidance.length > 0)
-    return `agentbridge guidance${guidance.every(fitsInLine) ? ` ack ${guidance.map(({ id }) => id).join(" ")}` : ""}`;
+  const ids = guidance.map(({ id }) => id);
+  if (ids.length > 0) return guidance.every(fitsInLine) ? suggest("guidance ack", ids) : suggest("guidance");
   const cut = posts.find((post) => !fitsInLine(post));
-  return cut && `agentbridge show ${cut.id}`;
+  return cut && suggest("show", cut.id);
 }

@@ -1,4 +1,5 @@
 import { BridgeError } from "../../base/errors.ts";
+import { commandOf, suggest } from "../../base/suggestion.ts";
 import { describeHolder, holds, isUpForGrabs, wasDisplaced } from "../inbox/claims.ts";
 import { describeUnmet } from "../inbox/dependencies.ts";
 import type { BoardEvent, ChangeDetails } from "../model/events.ts";
@@ -65,7 +66,7 @@ function objection(task: Task, { action, reviewer }: Change, view: CallerView): 
   const { id, status, holder } = task;
   const { who, done } = TRANSITIONS[action];
   const refuse = (code: "CONFLICT" | "NOT_ALLOWED", message: string) =>
-    new BridgeError(code, message, `Run \`${nextStep(task, view) ?? `agentbridge show ${id}`}\`.`);
+    new BridgeError(code, message, `Run \`${commandOf(nextStep(task, view) ?? suggest("show", id))}\`.`);
 
   if (who !== "anyone" && !mayAct(view.actor.name, action, task)) {
     // Whoever comes second to an open task has lost a race, not overstepped a role.

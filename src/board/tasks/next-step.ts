@@ -1,3 +1,5 @@
+import type { Suggestion } from "../../base/suggestion.ts";
+import { BLANK, suggest } from "../../base/suggestion.ts";
 import { holds, isUpForGrabs } from "../inbox/claims.ts";
 import { deadEndOf } from "../inbox/dependencies.ts";
 import { mayAct } from "../model/lifecycle.ts";
@@ -5,28 +7,28 @@ import { isSpokenFor, type Task } from "../model/task.ts";
 import type { CallerView } from "../model/view.ts";
 
 /** The command with which the caller can move a task on, if it is the caller's turn. */
-export function nextStep(task: Task, view: CallerView): string | undefined {
+export function nextStep(task: Task, view: CallerView): Suggestion | undefined {
   const { name } = view.actor;
   const { id } = task;
-  if (task.workflow) return `agentbridge workflow show ${id}`;
+  if (task.workflow) return suggest("workflow show", id);
   if (isSpokenFor(task)) return undefined;
-  if (task.held) return deadEndOf(task) && mayAct(name, "cancel", task) ? `agentbridge show ${id}` : undefined;
+  if (task.held) return deadEndOf(task) && mayAct(name, "cancel", task) ? suggest("show", id) : undefined;
   switch (task.status) {
     case "pending":
     case "changes_requested": {
       const isOwnOffer = task.to === null && task.from === name;
-      if (mayAct(name, "claim", task) && !isOwnOffer) return `agentbridge claim ${id}`;
-      return task.delivery === "failed" ? `agentbridge why ${id}` : undefined;
+      if (mayAct(name, "claim", task) && !isOwnOffer) return suggest("claim", id);
+      return task.delivery === "failed" ? suggest("why", id) : undefined;
     }
     case "working":
-      if (holds(task, view)) return `agentbridge done ${id} --result '…'`;
+      if (holds(task, view)) return suggest("done", id, { result: BLANK });
       if (!isUpForGrabs(task, view)) return undefined;
-      if (name === task.to) return `agentbridge claim ${id}`;
-      return task.holder?.left ? `agentbridge why ${id}` : undefined;
+      if (name === task.to) return suggest("claim", id);
+      return task.holder?.left ? suggest("why", id) : undefined;
     case "input_required":
-      return mayAct(name, "answer", task) ? `agentbridge answer ${id} --body '…'` : undefined;
+      return mayAct(name, "answer", task) ? suggest("answer", id, { body: BLANK }) : undefined;
     case "review_requested":
-      return mayAct(name, "approve", task) ? `agentbridge review ${id} --verdict approve` : undefined;
+      return mayAct(name, "approve", task) ? suggest("review", id, { verdict: "approve" }) : undefined;
     case "completed":
     case "failed":
     case "canceled":

@@ -1,10 +1,11 @@
 import { count, firstFew, oneLine } from "../../base/text.ts";
+import type { Context } from "../../context/context.ts";
 import type { Reply } from "../../replies/reply.ts";
-import type { Redaction } from "./redact.ts";
+import { type Redaction, redact } from "./redact.ts";
 
 const MAX_FILES = 20;
 
-export function redactionReply(redaction: Redaction): Reply {
+function redactionReply(redaction: Redaction): Reply {
   const { files, keptIn, failures, isShared, runs } = redaction;
   const places = files.reduce((sum, file) => sum + file.places, 0);
   const patches = files.filter(({ path }) => path.endsWith(".patch"));
@@ -28,4 +29,9 @@ export function redactionReply(redaction: Redaction): Reply {
     places > 0 ? "Agents, and so their providers, may have read it. If it is a key, replace it." : [],
   ];
   return { parts: [lines.flat().join("\n")], isFailure: failures.length > 0, json: () => redaction };
+}
+
+export async function eraseText(context: Context, { text }: { text: string }): Promise<Reply> {
+  const redaction = await redact(context, text);
+  return { ...redactionReply(redaction), isFailure: redaction.failures.length > 0 };
 }

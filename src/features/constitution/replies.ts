@@ -1,3 +1,5 @@
+import { badInput } from "../../base/input.ts";
+import { BLANK, suggest } from "../../base/suggestion.ts";
 import { quoted } from "../../base/text.ts";
 import type { Section } from "../../constitution/outline.ts";
 import type { Context } from "../../context/context.ts";
@@ -7,16 +9,22 @@ import { findSection, initConstitution, readConstitution } from "./constitution.
 const MAX_PASSAGES = 8;
 const MAX_NAMED = 30;
 
-export async function constitutionReply(context: Context): Promise<Reply> {
+export async function useConstitution(context: Context, { section, init }: { section?: string; init?: boolean }) {
+  if (section === undefined) return init ? initReply(context) : constitutionReply(context);
+  if (init) throw badInput("--init takes no section or path.", "Set CONSTITUTION_FILE to write it elsewhere.");
+  return sectionReply(context, section);
+}
+
+async function constitutionReply(context: Context): Promise<Reply> {
   const { file, text, enforcement, contents, tag } = await readConstitution(context);
   return {
     parts: [text, "", `That is all of ${file}.`],
-    next: tag ? `agentbridge checkpoint --summary '…' --tags ${tag}` : "agentbridge inbox",
+    next: tag ? suggest("checkpoint", [], { summary: BLANK, tags: tag }) : suggest("inbox"),
     json: () => ({ file, enforcement, text, sections: contents.map(sectionJson) }),
   };
 }
 
-export async function sectionReply(context: Context, query: string): Promise<Reply> {
+async function sectionReply(context: Context, query: string): Promise<Reply> {
   const { file, by, passages } = await findSection(context, query);
   const rest = passages.slice(MAX_PASSAGES);
   const named = rest.slice(0, MAX_NAMED).map(({ title }) => quoted(title, 60));
@@ -29,11 +37,11 @@ export async function sectionReply(context: Context, query: string): Promise<Rep
   };
 }
 
-export function initReply(context: Context): Reply {
+function initReply(context: Context): Reply {
   const file = initConstitution(context);
   return {
     parts: [`Wrote ${file}. Edit it to say what you want of your agents.`],
-    next: "agentbridge constitution",
+    next: suggest("constitution"),
     json: () => ({ file }),
   };
 }

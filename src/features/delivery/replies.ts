@@ -1,12 +1,16 @@
 import { detailText } from "../../base/attempt-detail.ts";
+import { BLANK, commandOf, suggest } from "../../base/suggestion.ts";
 import { count, quoted } from "../../base/text.ts";
 import { duration, isoTime, waitingTime } from "../../base/time.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
 import type { Attempt } from "../../board/model/task.ts";
 import type { Oversight } from "../../board/oversight/oversight.ts";
+import { possibleActions } from "../../board/tasks/decide.ts";
 import type { Context } from "../../context/context.ts";
+import { callerViewOf } from "../../context/context.ts";
 import { age } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
 import { listJson, taskSummaryJson } from "../items/task-json.ts";
 import { standing } from "../tasks/task-replies.ts";
 import type { Woken } from "./wake.ts";
@@ -26,7 +30,10 @@ const OUTCOMES: Record<Attempt["outcome"], string> = {
   failed: "failed",
 };
 
-export function whyReply({ task, waitingFor, reason, waysOut, next, oversight }: Explanation, context: Context): Reply {
+export function whyReply(
+  { task, waitingFor, reason, waysOut, next, oversight }: Explanation,
+  context: Context,
+): Reply<Shape<"Why">> {
   const attempts = task.attempts ?? [];
   // The step that follows says more than that one was about to be taken.
   const tries = attempts.filter(
@@ -48,7 +55,8 @@ export function whyReply({ task, waitingFor, reason, waysOut, next, oversight }:
         waitingFor,
         oversight: oversight ? oversightJson(oversight) : null,
         reason: waysOut ? `${reason} ${waysOut}` : reason,
-        next,
+        next: commandOf(next),
+        actions: possibleActions(task, callerViewOf(context)),
       };
     },
   };
@@ -72,7 +80,10 @@ function tryLine({ at, to, channel, outcome, detail }: Attempt): string {
   return `  ${age(at)} ago, ${what} ${OUTCOMES[outcome] ?? outcome}${detail ? ` (${detailText(detail, 200)})` : ""}.`;
 }
 
-export function wakeReply({ agent, tasks, held, forecast }: Woken, context: Context): Reply {
+export function wakeReply(
+  { agent, tasks, held, forecast }: Woken,
+  context: Context,
+): Reply<Shape<"Tasks"> & { agent: string }> {
   const first = tasks[0] ?? held[0];
   const parts = [
     tasks.length > 0
@@ -83,7 +94,7 @@ export function wakeReply({ agent, tasks, held, forecast }: Woken, context: Cont
   ];
   return {
     parts: parts.flat(),
-    next: first ? `agentbridge why ${first.id}` : `agentbridge send --to ${agent} --subject '…'`,
+    next: first ? suggest("why", first.id) : suggest("send", [], { to: agent, subject: BLANK }),
     json: async () => ({ agent, ...(await listJson(tasks, tasks.length, (task) => taskSummaryJson(task, context))) }),
   };
 }

@@ -1,4 +1,6 @@
 import { HUMAN } from "../../base/names.ts";
+import type { Suggestion } from "../../base/suggestion.ts";
+import { suggest } from "../../base/suggestion.ts";
 import { duration } from "../../base/time.ts";
 import { describeHolder } from "../../board/inbox/claims.ts";
 import { stuckBehind } from "../../board/inbox/dependencies.ts";
@@ -21,7 +23,7 @@ export interface Explanation {
   waitingFor: string | null;
   reason: string;
   waysOut?: string;
-  next: string;
+  next: Suggestion;
   /** Absent once it has closed. */
   oversight?: Oversight;
 }
@@ -37,12 +39,12 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
   const view = callerViewOf(context);
   if (task.held) {
     const { text, waysOut, remedy } = await holdUp(task, context, stuckBehind(task, view.board));
-    return { task, waitingFor: null, reason: text, waysOut, next: remedy ?? `agentbridge wait ${task.id}` };
+    return { task, waitingFor: null, reason: text, waysOut, next: remedy ?? suggest("wait", task.id) };
   }
   const inHand = view.board.runs.get(task.runId ?? task.holder?.session ?? "");
   if (inHand && lifeOfRun(inHand, view).state === "suspended") {
     const reason = `The process that supervises ${inHand.id} (pid ${inHand.supervisor?.pid}) is suspended, as by Ctrl-Z. The run goes on once that does, as after \`fg\`. \`agentbridge runs cancel ${inHand.id}\` ends it.`;
-    return { task, waitingFor: inHand.agent, reason, next: `agentbridge runs wait ${inHand.id}` };
+    return { task, waitingFor: inHand.agent, reason, next: suggest("runs wait", inHand.id) };
   }
   const run = view.board.runs.get(task.runId ?? "");
   if (run) {
@@ -51,7 +53,7 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
       task,
       waitingFor: run.agent,
       reason: `It was asked of ${run.id}, which ${state}.`,
-      next: `agentbridge runs wait ${run.id}`,
+      next: suggest("runs wait", run.id),
     };
   }
   const workflow = isOpen(task) && (task.workflow ? task.id : task.step?.waits && task.step.workflow);
@@ -59,7 +61,7 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
     const reason = task.workflow
       ? "It ends with its steps."
       : `It is a step of workflow ${workflow}, which begins it when it has room.`;
-    return { task, waitingFor: null, reason, next: `agentbridge workflow show ${workflow}` };
+    return { task, waitingFor: null, reason, next: suggest("workflow show", workflow) };
   }
   const waitingFor = isOpen(task) ? (dutyOf(task, view) ?? task).to : null;
   const claimant = { ...view, actor: { name: waitingFor ?? view.actor.name } };
@@ -69,11 +71,11 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
       : [];
   if (taken.length > 0) {
     const reason = ["It cannot be claimed while others have its files.", ...overlapLines(taken, claimant)].join(" ");
-    return { task, waitingFor, reason, next: "agentbridge reserve" };
+    return { task, waitingFor, reason, next: suggest("reserve") };
   }
   const { text, remedy } = (await forecast(task, context)) ?? (await afterDelivery(task, context));
   const ownMove = waitingFor === view.actor.name ? nextStep(task, view) : undefined;
-  return { task, waitingFor, reason: text, next: ownMove ?? remedy ?? `agentbridge wait ${task.id}` };
+  return { task, waitingFor, reason: text, next: ownMove ?? remedy ?? suggest("wait", task.id) };
 }
 
 async function afterDelivery(task: Task, context: Context): Promise<Forecast> {
@@ -85,8 +87,8 @@ async function afterDelivery(task: Task, context: Context): Promise<Forecast> {
     );
     const text = [...new Set(unaware)].join(" ") || "Nothing is left to deliver.";
     const workflow = task.workflow ? id : task.step?.workflow;
-    if (workflow) return { text, remedy: `agentbridge workflow show ${workflow}` };
-    return { text, remedy: `agentbridge ${task.status === "completed" ? "show" : "reopen"} ${id}` };
+    if (workflow) return { text, remedy: suggest("workflow show", workflow) };
+    return { text, remedy: suggest(task.status === "completed" ? "show" : "reopen", id) };
   }
   const duty = dutyOf(task, view);
   const remedy = duty?.to && duty.to !== HUMAN ? await remedyFor(task, duty.to, context) : undefined;

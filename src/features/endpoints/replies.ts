@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { oneLine } from "../../base/text.ts";
 import { quiet } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
@@ -14,7 +15,7 @@ export function endpointsReply(endpoints: NamedEndpoint[]): Reply {
   };
   return {
     parts: [table],
-    next: "agentbridge endpoint add NAME URL --model MODEL",
+    next: suggest("endpoint add", ["NAME", "URL"], { model: "MODEL" }),
     json: () => ({ endpoints: endpoints.map(endpointJson), total: endpoints.length }),
   };
 }
@@ -27,13 +28,13 @@ export function endpointAddedReply(endpoint: NamedEndpoint & { isNew: boolean })
       `${isNew ? "Added" : "Changed"} ${lineOf(endpoint)}.`,
       ...(isExposed ? ["Warning: over http://, the key crosses the network unencrypted."] : []),
     ],
-    next: `agentbridge ask ${name} "Say hello"`,
+    next: suggest("ask", [name, "Say hello"]),
     json: () => ({ endpoint: endpointJson(endpoint), isNew }),
   };
 }
 
 export function endpointRemovedReply(name: string): Reply {
-  return { parts: [`Removed ${name}.`], next: "agentbridge endpoint list", json: () => ({ removed: name }) };
+  return { parts: [`Removed ${name}.`], next: suggest("endpoint list"), json: () => ({ removed: name }) };
 }
 
 function lineOf(endpoint: NamedEndpoint): string {
@@ -50,7 +51,7 @@ function keyOf({ keyVariable = "", isKeySet }: NamedEndpoint): string {
   return isKeySet === false ? `${keyVariable} (not set)` : keyVariable;
 }
 
-function endpointJson(endpoint: NamedEndpoint): object {
+function endpointJson(endpoint: NamedEndpoint) {
   const { name, url, api, model = null, keyVariable = null, isKeySet = null, harness = null } = endpoint;
   return { name, url, api, model, keyVariable, isKeySet, harness };
 }

@@ -1,16 +1,23 @@
+import { BLANK, suggest } from "../../base/suggestion.ts";
 import { count, oneLine, quoted } from "../../base/text.ts";
 import type { Post } from "../../board/model/post.ts";
 import { labelOfQuestion } from "../../board/posts/questions.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { place } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
 import { postForecast } from "../items/post-forecast.ts";
-import { postJson, postListJson, postsJson } from "../items/post-json.ts";
+import { checkpointJson, postsJson } from "../items/post-json.ts";
 import { postBlocks } from "../items/post-replies.ts";
 import type { PostList } from "../items/posts.ts";
+import { eachJson } from "../items/task-json.ts";
 import { guidanceReply } from "./guidance-replies.ts";
 
-export async function checkpointReply(post: Post, waiting: PostList, context: Context): Promise<Reply> {
+export async function checkpointReply(
+  post: Post,
+  waiting: PostList,
+  context: Context,
+): Promise<Reply<Shape<"Checkpoint">>> {
   const guidance =
     waiting.total > 0 ? await guidanceReply(waiting, undefined, context) : { parts: ["No guidance waits."] };
   return {
@@ -22,11 +29,11 @@ export async function checkpointReply(post: Post, waiting: PostList, context: Co
       ...postForecast(post, context),
       ...guidance.parts,
     ],
-    json: async () => ({ ...(await postJson(post, context)), guidance: await postsJson(waiting.shown, context) }),
+    json: async () => ({ ...(await checkpointJson(post, context)), guidance: await postsJson(waiting.shown, context) }),
   };
 }
 
-export async function checkpointsReply(list: PostList, context: Context): Promise<Reply> {
+export async function checkpointsReply(list: PostList, context: Context): Promise<Reply<Shape<"Checkpoints">>> {
   const { shown, total } = list;
   const where = place(callerViewOf(context).project);
   const { parts, more } = await postBlocks(shown, context);
@@ -35,7 +42,7 @@ export async function checkpointsReply(list: PostList, context: Context): Promis
     more: [more, total > shown.length && `${total - shown.length} earlier: raise the limit to ${total}.`]
       .filter(Boolean)
       .join("\n"),
-    next: `agentbridge guide --to ${shown.at(-1)?.from ?? "all"} --directive '…'`,
-    json: () => postListJson("checkpoints", list, context),
+    next: suggest("guide", [], { to: shown.at(-1)?.from ?? "all", directive: BLANK }),
+    json: async () => ({ checkpoints: await eachJson(shown, (post) => checkpointJson(post, context)), total }),
   };
 }

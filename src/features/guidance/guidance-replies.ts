@@ -1,3 +1,5 @@
+import type { Suggestion } from "../../base/suggestion.ts";
+import { suggest } from "../../base/suggestion.ts";
 import { count } from "../../base/text.ts";
 import type { Post } from "../../board/model/post.ts";
 import { labelOfQuestion, questionsOf } from "../../board/posts/questions.ts";
@@ -25,7 +27,7 @@ export function guidedReply({ post, voided }: Guided, context: Context): Reply {
           ...postForecast(post, context),
         ]
       : ofVoided,
-    next: "agentbridge overview",
+    next: suggest("overview"),
     json: () =>
       post ? postJson(post, context) : postListJson("guidance", { shown: voided, total: voided.length }, context),
   };
@@ -61,9 +63,9 @@ export async function guidanceReply(waiting: PostList, given: PostList | undefin
 }
 
 /** Never one that would take what was left out of the list. */
-function ackCommand(due: Post[], { shown, total }: PostList): string | undefined {
+function ackCommand(due: Post[], { shown, total }: PostList): Suggestion | undefined {
   if (due.length === 0) return undefined;
-  return `agentbridge guidance ack${total > shown.length ? ` ${due.map(({ id }) => id).join(" ")}` : ""}`;
+  return suggest("guidance ack", total > shown.length ? due.map(({ id }) => id) : []);
 }
 
 function howToAnswer(posts: Post[]): string | undefined {

@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { count, quoted, startOf } from "../../base/text.ts";
 import { isoTime } from "../../base/time.ts";
 import type { Post } from "../../board/model/post.ts";
@@ -36,7 +37,7 @@ export function overviewReply(overview: Overview, context: Context): Reply {
       ...guidance.slice(0, MAX_GUIDANCE).map((post) => `${postLine(post, 120)}${where(post)}\n  ${standingOf(post)}`),
     ],
     more: rest.filter(Boolean).join("\n"),
-    next: "agentbridge checkpoints",
+    next: suggest("checkpoints"),
     async json() {
       const agents = [];
       for (const { name, state, seenAt, working, waiting, latest } of team) {

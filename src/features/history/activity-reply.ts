@@ -1,12 +1,20 @@
 import { detailText } from "../../base/attempt-detail.ts";
+import { suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted } from "../../base/text.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
 import { WORDING } from "../../board/tasks/action-wording.ts";
 import { age, place, quiet } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
 import type { Activity } from "./activity.ts";
 
-export function activityReply({ entries, hasMore }: { entries: Activity[]; hasMore: boolean }): Reply {
+export function activityReply({
+  entries,
+  hasMore,
+}: {
+  entries: Activity[];
+  hasMore: boolean;
+}): Reply<Shape<"Activities">> {
   const table = {
     header: ["AGO", "WHO", "WHAT"],
     rows: entries.map((entry) => [quiet(age(entry.at)), entry.by, deed(entry)]),
@@ -15,7 +23,7 @@ export function activityReply({ entries, hasMore }: { entries: Activity[]; hasMo
   return {
     parts: [entries.length > 0 ? table : "No activity."],
     more: hasMore ? `There is more before this: raise --limit above ${entries.length}.` : undefined,
-    next: "agentbridge board",
+    next: suggest("board"),
     json: () => ({ entries: entries.map(activityJson), total: entries.length, more: hasMore }),
   };
 }
@@ -24,7 +32,7 @@ export function activityLine(entry: Activity): string {
   return `${entry.at} ${entry.by} ${deed(entry)}`;
 }
 
-export function activityJson(entry: Activity): object {
+export function activityJson(entry: Activity): Shape<"Activity"> {
   const { seq, at, by, event, task, post } = entry;
   const isChange = event.type === "task.changed";
   return {

@@ -1,19 +1,24 @@
+import { suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted, shorten, startOf } from "../../base/text.ts";
 import type { Board } from "../../board/model/board.ts";
 import { isPost } from "../../board/model/post.ts";
 import { closingOf } from "../../board/model/rounds.ts";
-import { projectFlag } from "../../board/model/view.ts";
+import { projectOption } from "../../board/model/view.ts";
 import { type Finding, lastChanged } from "../../board/tasks/search.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, quiet } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
 import { type SearchRequest, search } from "./search.ts";
 
 const TITLE_CHARACTERS = 160;
 const TITLE_IN_A_LINE = 80;
 const TITLE_FIELDS: ReadonlySet<string> = new Set(["subject", "directive", "summary", "what"]);
 
-export async function searchReply(context: Context, request: SearchRequest & { limit?: number }): Promise<Reply> {
+export async function searchReply(
+  context: Context,
+  request: SearchRequest & { limit?: number },
+): Promise<Reply<Shape<"Hits">>> {
   const findings = await search(context, request);
   const view = callerViewOf(context);
   const shown = findings.slice(0, request.limit);
@@ -30,7 +35,7 @@ export async function searchReply(context: Context, request: SearchRequest & { l
     },
     more:
       total > shown.length ? `${total - shown.length} more: raise --limit, or add a word.` : first ? undefined : wider,
-    next: first ? `agentbridge show ${first.id}${projectFlag(first, view)}` : "agentbridge board --all",
+    next: first ? suggest("show", first.id, projectOption(first, view)) : suggest("board", [], { all: true }),
     json: () => ({ hits, total }),
   };
 }

@@ -1,4 +1,5 @@
 import type { BridgeError } from "../../base/errors.ts";
+import { suggest } from "../../base/suggestion.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { FileChange } from "../../setup/apply.ts";
 import type { HostReport, Report } from "../../setup/report.ts";
@@ -13,7 +14,7 @@ export function setupReply(report: Report, isRepair = false): Reply {
   const json = () => reportJson(report);
   if (hosts.length === 0) {
     const line = isRepair ? "There is nothing wired to repair." : "No host to wire was found.";
-    return { parts: [line], next: isRepair ? "agentbridge setup" : "agentbridge setup --agent HOST", json };
+    return { parts: [line], next: isRepair ? suggest("setup") : suggest("setup", [], { agent: "HOST" }), json };
   }
   const done = dryRun ? "would be wired" : "wired";
   const lines = hosts.flatMap((host) => {
@@ -30,7 +31,7 @@ export function setupReply(report: Report, isRepair = false): Reply {
   const changed = hosts.filter(({ files, renamed }) => renamed || files.some(({ action }) => action !== "unchanged"));
   const afterwards = new Set(changed.flatMap(({ title, afterwards }) => (afterwards ? `${title}: ${afterwards}` : [])));
   const parts = [...lines, ...own, ...(afterwards.size > 0 ? ["", "Left for you to do:", ...afterwards] : [])];
-  return { parts, next: errorsOf(report).length > 0 ? undefined : "agentbridge doctor", json };
+  return { parts, next: errorsOf(report).length > 0 ? undefined : suggest("doctor"), json };
 }
 
 const REMAINS =
@@ -68,7 +69,7 @@ export function setupStatusReply(status: SetupStatus): Reply {
       ...(scripts.length > 0 ? ["agentbridge:", ...scripts.map(({ file, state }) => row("script", state, file))] : []),
       ...(absent.length > 0 ? [`Not found: ${absent.join(", ")}`] : []),
     ],
-    next: isSound ? (isAllWired ? undefined : "agentbridge setup") : "agentbridge setup --repair",
+    next: isSound ? (isAllWired ? undefined : suggest("setup")) : suggest("setup", [], { repair: true }),
     json: () => status,
   };
 }

@@ -57,7 +57,7 @@ export async function changedPaths(task: Task, context: Context): Promise<string
 }
 
 /** These names are a public interface. */
-export async function codeJson(task: Task, context: Context): Promise<object | null> {
+export async function codeJson(task: Task, context: Context) {
   const { handIn, forced } = task.code ?? {};
   if (!handIn) return null;
   return {

@@ -8,7 +8,7 @@ import { changedPaths } from "./code-text.ts";
 import { dependenciesOf } from "./dependencies.ts";
 import { textOf } from "./read.ts";
 
-export async function dependenciesJson(task: Task, context: Context): Promise<object[]> {
+export async function dependenciesJson(task: Task, context: Context) {
   const list = [];
   for (const dependency of await dependenciesOf(task, context)) {
     const { id, status, subject, to, project } = dependency;

@@ -1,5 +1,7 @@
 import { detailText } from "../../base/attempt-detail.ts";
 import { HUMAN } from "../../base/names.ts";
+import type { Suggestion } from "../../base/suggestion.ts";
+import { suggest } from "../../base/suggestion.ts";
 import { DAY, duration, MINUTE } from "../../base/time.ts";
 import { findNotice } from "../../board/inbox/evolve-delivery.ts";
 import { lastSeen } from "../../board/model/presence.ts";
@@ -22,7 +24,7 @@ import { holdUp } from "./hold-up.ts";
 export interface Forecast {
   text: string;
   /** The command that would move it. Absent while it is on its way. */
-  remedy?: string;
+  remedy?: Suggestion;
   /** Where there is a choice to make. Commands in it stand in backticks. */
   waysOut?: string;
 }
@@ -36,7 +38,7 @@ export async function forecast(task: Task, context: Context): Promise<Forecast |
   if (to === null) {
     return {
       text: "Any agent that checks in may claim it; nobody is woken.",
-      remedy: `agentbridge reassign ${task.id} --to NAME`,
+      remedy: suggest("reassign", task.id, { to: "NAME" }),
     };
   }
   if (to === HUMAN) return { text: "It waits in the person's inbox." };
@@ -72,8 +74,8 @@ async function route(
 ): Promise<Forecast> {
   const { to } = notice;
   const later = `It waits for the next check-in of ${to}.`;
-  const wake = `agentbridge wake ${to}`;
-  const reassign = `agentbridge reassign ${task.id} --to NAME`;
+  const wake = suggest("wake", to);
+  const reassign = suggest("reassign", task.id, { to: "NAME" });
   if (!context.config.wake.enabled)
     return { text: `Nobody is woken, as wake.enabled is off. ${later}`, remedy: reassign };
   // No check-in brings a task that is kept for a run.
@@ -137,7 +139,7 @@ function behindRuns(task: Task, { to, kind, session }: Notice & { to: string }, 
   if (lifeOfRun(run, view).state === "suspended")
     return {
       text: `${queued}, behind ${run.id}, whose supervisor is suspended.`,
-      remedy: `agentbridge runs cancel ${run.id}`,
+      remedy: suggest("runs cancel", run.id),
     };
   if (run.items.some((item) => item.task === task.id && findNotice(task, item)?.kind === kind))
     return { text: `${run.id} has it in its prompt, but has not taken it yet.` };
@@ -152,14 +154,14 @@ async function isLaunchable({ project }: Task, to: string, context: Context): Pr
 }
 
 /** Waking again helps only if there is a session to wake or a program to launch. */
-export async function remedyFor(task: Task, to: string, context: Context): Promise<string> {
+export async function remedyFor(task: Task, to: string, context: Context): Promise<Suggestion> {
   const hasWindow = openSessions(to, callerViewOf(context), context.config).some(
     ({ waker, isBusy }) => waker || isBusy,
   );
   // A wake also moves a task whose checkout has gone.
   const { workTree } = rehome(task, context)[0] ?? task;
   const isReachable = hasWindow || (await isLaunchable({ ...task, workTree }, to, context));
-  return isReachable ? `agentbridge wake ${to}` : `agentbridge reassign ${task.id} --to NAME`;
+  return isReachable ? suggest("wake", to) : suggest("reassign", task.id, { to: "NAME" });
 }
 
 function throughSession(

@@ -1,7 +1,8 @@
 import { HUMAN } from "../../base/names.ts";
+import { commandOf, suggest } from "../../base/suggestion.ts";
 import { deadEndOf, describeUnmet, endingOf } from "../../board/inbox/dependencies.ts";
 import type { Task } from "../../board/model/task.ts";
-import { projectFlag } from "../../board/model/view.ts";
+import { projectOption } from "../../board/model/view.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { findTask } from "../../store/board-store.ts";
 import type { Forecast } from "./forecast.ts";
@@ -16,12 +17,12 @@ export async function holdUp(task: Task, context: Context, stuck = task): Promis
   const ended = await findTask(context.store, taskId);
   const cause = `task ${taskId} ${endingOf(deadEnd)}`;
   const view = callerViewOf(context);
-  const reopen = `\`agentbridge reopen ${taskId}${projectFlag(ended, view)}\`${byWhom(ended, context)}`;
-  const own = (command: string) => `\`agentbridge ${command}${projectFlag(stuck, view)}\`${byWhom(stuck, context)}`;
+  const way = (verb: string, id: string, about: Task | undefined, options = {}) =>
+    `\`${commandOf(suggest(verb, id, { ...options, ...projectOption(about, view) }))}\`${byWhom(about, context)}`;
   return {
     text: `${waits} It is stuck, as ${stuck === task ? cause : `${cause}, and task ${stuck.id} waits for that`}.`,
-    waysOut: `Have task ${taskId} done after all: ${reopen}. Go on without it: ${own(`depend ${stuck.id} --drop ${taskId}`)}. Or give up: ${own(`cancel ${stuck.id}`)}.`,
-    remedy: `agentbridge show ${taskId}${projectFlag(ended, view)}`,
+    waysOut: `Have task ${taskId} done after all: ${way("reopen", taskId, ended)}. Go on without it: ${way("depend", stuck.id, stuck, { drop: taskId })}. Or give up: ${way("cancel", stuck.id, stuck)}.`,
+    remedy: suggest("show", taskId, projectOption(ended, view)),
   };
 }
 

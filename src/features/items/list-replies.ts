@@ -1,3 +1,5 @@
+import type { Suggestion } from "../../base/suggestion.ts";
+import { suggest } from "../../base/suggestion.ts";
 import { count, oneLine, startOf } from "../../base/text.ts";
 import { type InboxItem, staysUntilOpened } from "../../board/inbox/inbox.ts";
 import { entryFor, happening, headline } from "../../board/inbox/wording.ts";
@@ -7,16 +9,15 @@ import { nextStep } from "../../board/tasks/next-step.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, quiet } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
+import type { InboxJson } from "../../results/tasks.ts";
 import { type Inbox, type OpenCounts, openCounts } from "./read.ts";
 import { entryJson, listJson, taskJson } from "./task-json.ts";
 
-/** How many items a text list shows unless told otherwise. */
-export const LIST_LENGTH = 20;
 export const STATUS_LENGTH = 5;
 const WORDS_CHARACTERS = 200;
 const STAYS = "stays here until you show or dismiss its task.";
 
-export function inboxReply(inbox: Inbox, context: Context): Reply {
+export function inboxReply(inbox: Inbox, context: Context): Reply<InboxJson> {
   const { shown, missed, posts } = inbox;
   const { total, rest } = tally(inbox);
   const { actor, project } = callerViewOf(context);
@@ -63,7 +64,7 @@ export function statusReply(inbox: Inbox, context: Context, { oneliner }: { onel
   };
 }
 
-export function dismissedReply(ids: string[]): Reply {
+export function dismissedReply(ids: string[]): Reply<{ dismissed: string[] }> {
   return {
     parts: [ids.length > 0 ? `Dismissed the news of ${count(ids.length, "task")}.` : "There was no news to dismiss."],
     json: () => ({ dismissed: ids }),
@@ -81,7 +82,7 @@ function tally({ shown, total, posts, waitingPosts }: Inbox): { total: number; r
   return { total: all, rest: all - shown.length - posts.length };
 }
 
-async function inboxJson({ shown, total, posts, missed }: Inbox, context: Context): Promise<object> {
+async function inboxJson({ shown, total, posts, missed }: Inbox, context: Context) {
   const ofKind = async (kind: PostKind) => {
     const some = posts.filter((post) => post.kind === kind);
     return some.length === 0 ? [] : (await import("./post-json.ts")).postsJson(some, context);
@@ -147,22 +148,21 @@ function entryOf(item: InboxItem) {
 }
 
 /** A reply that a line could not hold has to be read before it is acted on. A claim shows the whole task anyway. */
-export function firstStep(items: InboxItem[], context: Context): string | undefined {
+export function firstStep(items: InboxItem[], context: Context): Suggestion | undefined {
   const view = callerViewOf(context);
   for (const item of items) {
     const step = nextStep(item.task, view);
     // `why` acknowledges nothing, so it would be suggested for ever. `show` does, and leads on to it.
-    const settles = step !== undefined && !step.startsWith("agentbridge why");
+    const settles = step !== undefined && step.verb !== "why";
     const staysUnread =
       isCutShort(item) || item.notices.length > 1 || (!settles && item.notices.some(staysUntilOpened));
-    if ((staysUnread || item.reason === "review") && !step?.startsWith("agentbridge claim"))
-      return `agentbridge show ${item.task.id}`;
+    if ((staysUnread || item.reason === "review") && step?.verb !== "claim") return suggest("show", item.task.id);
     if (step) return step;
   }
   return undefined;
 }
 
-async function itemJson(item: InboxItem, context: Context): Promise<object> {
+async function itemJson(item: InboxItem, context: Context) {
   const entry = entryOf(item);
   return {
     ...(await taskJson(item.task, context)),

@@ -2,8 +2,10 @@ import type { Text } from "../../base/text.ts";
 import { ALL, type Post } from "../../board/model/post.ts";
 import { closingOf } from "../../board/model/rounds.ts";
 import type { Context } from "../../context/context.ts";
+import type { Shape } from "../../results/named.ts";
 import type { PostList } from "./posts.ts";
 import { textOf } from "./read.ts";
+import { eachJson } from "./task-json.ts";
 
 interface Recipient {
   name: string;
@@ -26,61 +28,81 @@ export function recipientsIn({ to, notices, receipts = [] }: Post): Recipient[] 
 }
 
 /** A post as programs see it. These names are a public interface, unlike the stored record's. */
-export async function postJson(post: Post, context: Context): Promise<object> {
-  const whole = (text: Text | undefined) => (text === undefined ? null : textOf(context, text));
-  const { id, kind, from, to, project, priority, createdAt } = post;
-  const closed = closingOf(post, context.store.state) ?? null;
-  const body = await whole(post.body);
-  const recipients = recipientsIn(post);
-  const delivery = { recipients, attempts: post.attempts ?? [] };
-  const common = { id, kind, from, project, createdAt };
-  switch (kind) {
-    case "guidance": {
-      const { questions = [], approvals = [], replaces = [] } = post;
-      const acknowledgedBy = recipients.flatMap(({ name, acknowledgedAt }) => (acknowledgedAt ? name : []));
-      return {
-        ...common,
-        to,
-        priority,
-        directive: body,
-        questions,
-        approvals,
-        replaces,
-        closed,
-        acknowledgedBy,
-        ...delivery,
-      };
-    }
-    case "checkpoint": {
-      const { tags = [], answers = [], about: task = null, flag = null } = post;
-      const texts = {
-        findings: await whole(post.findings),
-        next: await whole(post.next),
-        blocker: await whole(post.blocker),
-      };
-      const answered = answers.map((answer, index) => {
-        const { guidance = null, number = null, text: question = null } = post.asked?.[index] ?? {};
-        return { guidance, number, question, answer };
-      });
-      return { ...common, summary: body, ...texts, tags, answers, answered, task, flag, closed, ...delivery };
-    }
+export async function postJson(post: Post, context: Context): Promise<ReturnType<typeof commonJson>> {
+  switch (post.kind) {
+    case "guidance":
+      return guidanceJson(post, context);
+    case "checkpoint":
+      return checkpointJson(post, context);
     case "message":
-      return { ...common, to, priority, body, ...delivery };
+      return messageJson(post, context);
     case "log":
-      return { ...common, what: body };
     case "convention":
     case "decision":
-      return { ...common, body, why: await whole(post.reason), closed };
+      return noteJson(post, context);
   }
 }
 
-export async function postsJson(posts: Post[], context: Context): Promise<object[]> {
-  const all = [];
-  // One at a time, since each may open the journal.
-  for (const post of posts) all.push(await postJson(post, context));
-  return all;
+export async function guidanceJson(post: Post, context: Context): Promise<Shape<"Guidance">> {
+  const { questions = [], approvals = [], replaces = [] } = post;
+  const { body: directive, ...addressed } = await messageJson(post, context);
+  const acknowledgedBy = addressed.recipients.flatMap(({ name, acknowledgedAt }) => (acknowledgedAt ? name : []));
+  return { ...addressed, directive, questions, approvals, replaces, closed: closedJson(post, context), acknowledgedBy };
 }
 
-export async function postListJson(field: string, { shown, total }: PostList, context: Context): Promise<object> {
+export async function checkpointJson(post: Post, context: Context): Promise<Shape<"Checkpoint">> {
+  const { tags = [], answers = [], about: task = null, flag = null } = post;
+  const answered = answers.map((answer, index) => {
+    const { guidance = null, number = null, text: question = null } = post.asked?.[index] ?? {};
+    return { guidance, number, question, answer };
+  });
+  return {
+    ...commonJson(post),
+    summary: await textOf(context, post.body),
+    findings: await textOrNull(post.findings, context),
+    next: await textOrNull(post.next, context),
+    blocker: await textOrNull(post.blocker, context),
+    tags,
+    answers,
+    answered,
+    task,
+    flag,
+    closed: closedJson(post, context),
+    ...deliveryJson(post),
+  };
+}
+
+export async function messageJson(post: Post, context: Context): Promise<Shape<"Message">> {
+  const { to = ALL, priority } = post;
+  return { ...commonJson(post), to, priority, body: await textOf(context, post.body), ...deliveryJson(post) };
+}
+
+async function noteJson(post: Post, context: Context) {
+  const body = await textOf(context, post.body);
+  if (post.kind === "log") return { ...commonJson(post), what: body };
+  return { ...commonJson(post), body, why: await textOrNull(post.reason, context), closed: closedJson(post, context) };
+}
+
+function commonJson({ id, kind, from, project, createdAt }: Post) {
+  return { id, kind, from, project, createdAt };
+}
+
+function deliveryJson(post: Post) {
+  return { recipients: recipientsIn(post), attempts: post.attempts ?? [] };
+}
+
+function closedJson(post: Post, { store }: Context) {
+  return closingOf(post, store.state) ?? null;
+}
+
+function textOrNull(text: Text | undefined, context: Context): Promise<string> | null {
+  return text === undefined ? null : textOf(context, text);
+}
+
+export function postsJson(posts: Post[], context: Context) {
+  return eachJson(posts, (post) => postJson(post, context));
+}
+
+export async function postListJson(field: string, { shown, total }: PostList, context: Context) {
   return { [field]: await postsJson(shown, context), total };
 }

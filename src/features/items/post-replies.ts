@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted, quotedBlock, shorten, type Text } from "../../base/text.ts";
 import { ALL, type Post } from "../../board/model/post.ts";
 import { closingOf } from "../../board/model/rounds.ts";
@@ -19,7 +20,7 @@ export async function postReply(post: Post, context: Context, { full }: { full?:
   const isDue = post.kind === "guidance" && !post.closed && waitsFor(post, name);
   return {
     ...(await postBlocks([post], context, full)),
-    next: isDue ? `agentbridge guidance ack ${post.id}` : "agentbridge inbox",
+    next: isDue ? suggest("guidance ack", post.id) : suggest("inbox"),
     json: () => postJson(post, context),
   };
 }

@@ -3,15 +3,15 @@ import { blockedBy } from "../../board/inbox/dependencies.ts";
 import { reviewerOf } from "../../board/model/lifecycle.ts";
 import type { Task, ThreadEntry } from "../../board/model/task.ts";
 import type { Context } from "../../context/context.ts";
+import type { Shape } from "../../results/named.ts";
 import { changedPaths, codeJson } from "./code-text.ts";
 import { dependenciesJson } from "./dependencies-text.ts";
 import { textOf } from "./read.ts";
 
 /** A task as programs see it. These names are a public interface, unlike the stored record's. */
-export async function taskJson(task: Task, context: Context): Promise<object> {
+export async function taskJson(task: Task, context: Context): Promise<Shape<"Task">> {
   const summary = await taskSummaryJson(task, context);
-  const thread = [];
-  for (const entry of task.thread ?? []) thread.push(await entryJson(entry, context));
+  const thread = await eachJson(task.thread ?? [], (entry) => entryJson(entry, context));
   const delivery = { ...summary.delivery, attempts: task.attempts ?? [] };
   const dependencies = await dependenciesJson(task, context);
   const code = await codeJson(task, context);
@@ -19,7 +19,7 @@ export async function taskJson(task: Task, context: Context): Promise<object> {
 }
 
 /** A task in a list. */
-export async function taskSummaryJson(task: Task, context: Context) {
+export async function taskSummaryJson(task: Task, context: Context): Promise<Shape<"TaskSummary">> {
   const { id, status, subject, from, to, project, priority, permissions, holder, createdAt, updatedAt } = task;
   const waiting = task.notices.map(({ kind, to, status = "queued", hold }) => ({
     kind,
@@ -54,17 +54,17 @@ export async function taskSummaryJson(task: Task, context: Context) {
   };
 }
 
-export async function entryJson({ kind, by, at, body }: ThreadEntry, context: Context): Promise<object> {
+export async function entryJson({ kind, by, at, body }: ThreadEntry, context: Context) {
   return { kind, by, at, body: await textOf(context, body) };
 }
 
-export async function listJson<Item>(
-  items: Item[],
-  total: number,
-  convert: (item: Item) => Promise<object>,
-): Promise<object> {
-  const tasks = [];
-  // One at a time, since each may open the journal.
-  for (const item of items) tasks.push(await convert(item));
-  return { tasks, total };
+export async function listJson<Item, Json>(items: Item[], total: number, convert: (item: Item) => Promise<Json>) {
+  return { tasks: await eachJson(items, convert), total };
+}
+
+/** One at a time, since each may open the journal. */
+export async function eachJson<Item, Json>(items: Item[], convert: (item: Item) => Promise<Json>): Promise<Json[]> {
+  const all = [];
+  for (const item of items) all.push(await convert(item));
+  return all;
 }

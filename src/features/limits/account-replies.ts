@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { quiet } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { NamedAccount } from "./accounts.ts";
@@ -13,7 +14,7 @@ export function accountsReply(accounts: NamedAccount[]): Reply {
   };
   return {
     parts: [accounts.length > 0 ? table : "Every host uses its usual folder."],
-    next: "agentbridge account add AGENT NAME",
+    next: suggest("account add", ["AGENT", "NAME"]),
     json: () => ({ accounts: accounts.map(accountJson), total: accounts.length }),
   };
 }
@@ -29,7 +30,7 @@ export function accountAddedReply(
       `${isNew ? `Added the account ${name} of ${host}` : `${host} has the account ${name} already`}: ${placeOf(account)}`,
       ...(hasLoggedIn ? [] : ["No login was run. Repeat this in a terminal, or start the host with that variable."]),
     ],
-    next: `agentbridge account use ${agent} ${name}`,
+    next: suggest("account use", [agent, name]),
     json: () => ({ account: accountJson(account), isNew, loginRan: hasLoggedIn }),
   };
 }
@@ -37,7 +38,7 @@ export function accountAddedReply(
 export function accountUsedReply([agent, account]: [string, NamedAccount]): Reply {
   return {
     parts: [`From now on ${agent} is asked and woken under the account ${account.name}.`],
-    next: `agentbridge ask ${agent} "Say hello"`,
+    next: suggest("ask", [agent, "Say hello"]),
     json: () => ({ agent, account: accountJson(account) }),
   };
 }
@@ -45,7 +46,7 @@ export function accountUsedReply([agent, account]: [string, NamedAccount]): Repl
 export function accountRemovedReply({ host, name }: NamedAccount): Reply {
   return {
     parts: [`Removed the account ${name} of ${host}.`],
-    next: "agentbridge account list",
+    next: suggest("account list"),
     json: () => ({ host, removed: name }),
   };
 }
@@ -54,6 +55,6 @@ function placeOf({ folder, variable }: NamedAccount): string {
   return folder ? `${variable}=${folder}` : "its usual folder";
 }
 
-function accountJson({ host, name, folder, variable, usedBy }: NamedAccount): object {
+function accountJson({ host, name, folder, variable, usedBy }: NamedAccount) {
   return { host, name, folder: folder ?? null, variable, usedBy };
 }

@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { count, quotedBlock } from "../../base/text.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
 import type { Context } from "../../context/context.ts";
@@ -8,7 +9,7 @@ import { dispatchedReply } from "../runs/run-replies.ts";
 import { type HandoffRequest, handoff } from "./handoff.ts";
 
 /** As JSON, it is the task or the new run, with the `brief`. */
-export async function handoffReply(context: Context, request: HandoffRequest): Promise<Reply> {
+export async function handoffReply(context: Context, request: HandoffRequest): Promise<Reply<{ brief: string }>> {
   const { to, brief, tasks, run } = await handoff(context, request);
   const size = `with a brief of ${count(brief.length, "character")}`;
   if (run) {
@@ -16,7 +17,7 @@ export async function handoffReply(context: Context, request: HandoffRequest): P
     return {
       parts: [`Handed the conversation to ${to}, ${size}.`, ...parts],
       next,
-      json: async () => ({ ...((await json()) as object), brief }),
+      json: async () => ({ ...(await json()), brief }),
     };
   }
   const [first] = tasks;
@@ -28,7 +29,7 @@ export async function handoffReply(context: Context, request: HandoffRequest): P
   const ids = tasks.map(({ id }) => id);
   return {
     parts: [`Handed ${namedTasks(ids)} to ${to}, ${size}.`, (await forecast(first, context))?.text ?? []].flat(),
-    next: first.from === context.caller.actor.name ? `agentbridge wait ${first.id}` : "agentbridge inbox",
+    next: first.from === context.caller.actor.name ? suggest("wait", first.id) : suggest("inbox"),
     json: async () => ({ ...(await taskJson(first, context)), brief, taskIds: ids }),
   };
 }

@@ -4,9 +4,10 @@ import { hasReset, type QuotaReading } from "../../board/model/meters.ts";
 import { LOW_PERCENT } from "../../board/runs/quota.ts";
 import { age, quiet } from "../../replies/cells.ts";
 import type { Cell, Reply } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
 import type { AgentQuota } from "./quota.ts";
 
-export function quotaReply(all: AgentQuota[]): Reply {
+export function quotaReply(all: AgentQuota[]): Reply<Shape<"Quotas">> {
   const rows = all.map((one): Cell[] => [
     nameOf(one),
     leftOf(one),
@@ -21,13 +22,14 @@ export function quotaReply(all: AgentQuota[]): Reply {
   };
 }
 
-function quotaJson(quota: AgentQuota): object {
+function quotaJson(quota: AgentQuota) {
   const { agent, account = null, reader = null, remainingPercent = null, resetsAt = null, coolUntil = null } = quota;
   const windows = quota.readings.map(({ name, usedPercent, resetsAt = null, at, source }) => ({
     ...{ name, usedPercent, remainingPercent: +Math.max(0, 100 - usedPercent).toFixed(1) },
     ...{ resetsAt, readAt: at, source },
   }));
-  const status = remainingPercent === null ? "unknown" : quota.isStale ? "stale" : "known";
+  const status: Shape<"Quotas">["quotas"][number]["status"] =
+    remainingPercent === null ? "unknown" : quota.isStale ? "stale" : "known";
   return {
     agent,
     account,

@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { count } from "../../base/text.ts";
 import type { Post } from "../../board/model/post.ts";
 import { labelOf } from "../../board/posts/post-wording.ts";
@@ -32,7 +33,7 @@ export function rememberedReply({ entry, isRepeat }: Remembered, context: Contex
         ? `${labelOf(entry)} says that already.`
         : `Stored ${entry.kind} ${entry.id}${place(entry.project)}. ${scope}`,
     ],
-    next: "agentbridge memory list",
+    next: suggest("memory list"),
     json: () => postJson(entry, context),
   };
 }
@@ -40,7 +41,7 @@ export function rememberedReply({ entry, isRepeat }: Remembered, context: Contex
 export function forgottenReply(entry: Post, context: Context): Reply {
   return {
     parts: [`${labelOf(entry)} is removed, and stays in the history.`],
-    next: "agentbridge memory list",
+    next: suggest("memory list"),
     json: () => postJson(entry, context),
   };
 }

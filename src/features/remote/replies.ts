@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { count, oneLine } from "../../base/text.ts";
 import { duration } from "../../base/time.ts";
 import type { Reply } from "../../replies/reply.ts";
@@ -15,7 +16,7 @@ export function connectedReply({ settings, published, fetched, setAside }: Conne
       ...(setAside ? [`The board that was here is kept in ${setAside}`] : []),
       "Keep `agentbridge remote follow` or `agentbridge serve` running, or nothing new reaches this machine.",
     ],
-    next: "agentbridge remote follow",
+    next: suggest("remote follow"),
     json: () => ({ team, machine, servers, published, fetched, setAside: setAside ?? null }),
   };
 }
@@ -24,7 +25,7 @@ export function remoteStatusReply(status: RemoteStatus | undefined): Reply {
   if (!status)
     return {
       parts: ["This board is in no team."],
-      next: "agentbridge remote connect URL",
+      next: suggest("remote connect", "URL"),
       json: () => ({ connected: false }),
     };
   const { settings, seq, teamSeq, copies, problem, currentAt, waiting, machines, isFollowed, following } = status;
@@ -51,7 +52,7 @@ export function remoteStatusReply(status: RemoteStatus | undefined): Reply {
   const hasStopped = problem !== undefined && teamSeq !== undefined;
   return {
     parts: lines.map((line) => oneLine(line)),
-    next: hasStopped ? "agentbridge remote connect" : isFollowed || problem ? undefined : "agentbridge remote follow",
+    next: hasStopped ? suggest("remote connect") : isFollowed || problem ? undefined : suggest("remote follow"),
     json: () => ({
       ...{ connected: true, team, machine, servers, seq, teamSeq: teamSeq ?? null, followed: isFollowed },
       currentAt: currentAt ? new Date(currentAt).toISOString() : null,
@@ -76,7 +77,7 @@ export function disconnectedReply(isCurrent: boolean): Reply {
   const state = isCurrent ? "has all that the team had" : "is as this machine last had it";
   return {
     parts: [`This board has left its team, and ${state}. The team's own stays as it is.`],
-    next: "agentbridge board",
+    next: suggest("board"),
     json: () => ({ connected: false, current: isCurrent }),
   };
 }

@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { count, firstFew, oneLine, quoted } from "../../base/text.ts";
 import { duration, isoTime } from "../../base/time.ts";
 import { endOf, type Reservation, standingReservations } from "../../board/model/reservations.ts";
@@ -16,13 +17,13 @@ export function reservedReply({ terms, overlaps }: Reserved, view: CallerView): 
   return {
     parts: [`Reserved ${named(globs)} ${ends.filter(Boolean).join(", ")}.`, ...warning(overlaps, view)],
     more: task ? undefined : "When you have finished with them, run `agentbridge unreserve`.",
-    next: overlaps.length > 0 ? "agentbridge reserve" : task && `agentbridge done ${task}`,
+    next: overlaps.length > 0 ? suggest("reserve") : task ? suggest("done", task) : undefined,
     json: () => reservedJson([reservation], overlaps, view),
   };
 }
 
 /** Adds to the reply to a claim what it has reserved, and what others hold of that. */
-export function withReserved(reply: Reply, task: string, view: CallerView): Reply {
+export function withReserved<Json>(reply: Reply<Json>, task: string, view: CallerView): Reply<Json> {
   const held = standingReservations(view).filter((one) => one.claim === task);
   const overlaps = held.flatMap((one) => overlapsOf(one, view));
   const amount = held.flatMap(({ globs }) => globs).length;
@@ -30,14 +31,14 @@ export function withReserved(reply: Reply, task: string, view: CallerView): Repl
   return {
     ...reply,
     parts: reply.parts.toSpliced(1, 0, ...notes),
-    json: async () => ({ ...((await reply.json()) as object), ...reservedJson(held, overlaps, view) }),
+    json: async () => ({ ...(await reply.json()), ...reservedJson(held, overlaps, view) }),
   };
 }
 
 export function unreservedReply(globs: string[]): Reply {
   return {
     parts: [globs.length > 0 ? `Gave up ${named(globs)}.` : "You had no reservations here."],
-    next: "agentbridge reserve",
+    next: suggest("reserve"),
     json: () => ({ unreserved: globs, total: globs.length }),
   };
 }
@@ -67,7 +68,7 @@ export function reservationsReply(list: Reservation[], view: CallerView, limit?:
     parts: all.length > 0 ? [...heading, table] : ["No files are reserved."],
     more:
       shown.length < all.length ? `${all.length - shown.length} more: raise the limit to ${all.length}.` : undefined,
-    next: "agentbridge board",
+    next: suggest("board"),
     json: () => ({ reservations: shown.map(({ glob, one }) => globJson(glob, one, view)), total: all.length }),
   };
 }
@@ -81,14 +82,14 @@ function named(globs: string[]): string {
   return firstFew(globs, MAX_NAMED, (glob) => quoted(glob, 200));
 }
 
-function reservedJson(held: Reservation[], overlaps: Overlap[], view: CallerView): object {
+function reservedJson(held: Reservation[], overlaps: Overlap[], view: CallerView) {
   return {
     reservations: held.flatMap((one) => one.globs.map((glob) => globJson(glob, one, view))),
     overlaps: overlaps.map(({ path, glob, reservation }) => ({ path, ...globJson(glob, reservation, view) })),
   };
 }
 
-function globJson(glob: string, one: Reservation, view: CallerView): object {
+function globJson(glob: string, one: Reservation, view: CallerView) {
   const { holder, claim: task = null, project, workTree } = one;
   const until = isoTime(endOf(one, view));
   return { glob, holder: holder.name, session: holder.session ?? null, task, project, workTree, until };

@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { count, oneLine, quoted } from "../../base/text.ts";
 import { duration, isoTime, LOST_AFTER } from "../../base/time.ts";
 import { levelOf, percentOf, type Thresholds } from "../../board/model/meters.ts";
@@ -6,7 +7,7 @@ import { tokensOf } from "../../board/model/usage.ts";
 import { age, quiet } from "../../replies/cells.ts";
 import { contextJson, pressureCell, pressureText } from "../../replies/pressure.ts";
 import type { Cell, Reply, Table } from "../../replies/reply.ts";
-import type { Provider } from "../team/providers.ts";
+import type { Shape } from "../../results/named.ts";
 import type { Purged } from "./artifacts.ts";
 import { runSummaryJson, usageJson } from "./run-json.ts";
 import { elapsed, headline, runStatusCell } from "./run-replies.ts";
@@ -19,7 +20,7 @@ function subjectOf(run: Run): string {
   return run.job ? quoted(run.job.subject) : `woken for task ${tasksOfRun(run).join(", ")}`;
 }
 
-export function runsReply({ runs, hasMore }: { runs: SeenRun[]; hasMore: boolean }): Reply {
+export function runsReply({ runs, hasMore }: { runs: SeenRun[]; hasMore: boolean }): Reply<Shape<"Runs">> {
   const table: Table = {
     header: ["RUN", "AGENT", "STATUS", "AGO", "TOOK", "WHAT"],
     rows: runs.map((run) => [
@@ -31,7 +32,7 @@ export function runsReply({ runs, hasMore }: { runs: SeenRun[]; hasMore: boolean
   return {
     parts: [runs.length > 0 ? table : "No runs."],
     more: hasMore ? `There are older ones: raise --limit above ${runs.length}.` : undefined,
-    next: runs[0] ? `agentbridge runs show ${runs[0].id}` : "agentbridge providers",
+    next: runs[0] ? suggest("runs show", runs[0].id) : suggest("providers"),
     json: () => ({ runs: runs.map(runSummaryJson), total: runs.length, more: hasMore }),
   };
 }
@@ -74,7 +75,7 @@ export function psReply(live: LiveRun[], sessions: MeasuredSession[], thresholds
   });
   return {
     parts: [live.length > 0 ? table : "Nothing is running.", ...sessionParts("Open sessions", sessions, thresholds)],
-    next: live[0] ? `agentbridge runs wait ${live[0].run.id}` : "agentbridge runs",
+    next: live[0] ? suggest("runs wait", live[0].run.id) : suggest("runs"),
     json: () => ({
       runs: live.map(json),
       total: live.length,
@@ -102,7 +103,7 @@ function sessionParts(heading: string, sessions: MeasuredSession[], thresholds: 
   return shown.length > 0 ? ["", `${heading}${part}:`, table] : [];
 }
 
-function sessionJson({ id, agent, runId = "", context }: MeasuredSession, thresholds: Thresholds): object {
+function sessionJson({ id, agent, runId = "", context }: MeasuredSession, thresholds: Thresholds) {
   return {
     sessionId: id,
     agent,
@@ -135,7 +136,7 @@ export function statsReply(
   };
 }
 
-export function statsJson({ agents, total }: Stats): object {
+export function statsJson({ agents, total }: Stats): Omit<Shape<"Stats">, "periods"> {
   const json = (figures: Figures) => ({ ...figures, usage: usageJson(figures.usage) });
   return { agents: [...agents].map(([agent, figures]) => ({ agent, ...json(figures) })), total: json(total) };
 }
@@ -146,31 +147,5 @@ export function purgedReply({ runs, bytes, kept }: Purged, dryRun = false): Repl
   return {
     parts: [`${lead}${spared} Answers and figures stay on the board.`],
     json: () => ({ runs, bytes, kept, dryRun }),
-  };
-}
-
-export function providersReply(all: Provider[]): Reply {
-  const installed = all.filter(({ isInstalled }) => isInstalled);
-  const missing = all.filter(({ isInstalled }) => !isInstalled).map(({ name }) => name);
-  const rows = installed.map(({ name, kind, version, isVerified, lacks }) => [
-    name,
-    oneLine([kind, version ?? [], isVerified ? [] : "(unverified)"].flat().join(" ")),
-    Object.keys(lacks).join(", ") || "nothing",
-  ]);
-  const table = {
-    header: ["AGENT", "IS", "LACKS"],
-    rows,
-    plain: rows.map(([name, kind, lacks]) => `${name}: ${kind}; lacks ${lacks}`),
-  };
-  const json = ({ isInstalled: installed, isVerified: verified, location, model, version, ...rest }: Provider) => ({
-    ...{ ...rest, installed, verified },
-    ...{ location: location ?? null, model: model ?? null, version: version ?? null },
-  });
-  return {
-    parts: [
-      rows.length > 0 ? table : "No agent is installed.",
-      ...(missing.length > 0 ? [`Not installed: ${missing.join(", ")}.`] : []),
-    ],
-    json: () => ({ providers: all.map(json), total: all.length }),
   };
 }

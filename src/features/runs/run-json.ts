@@ -1,23 +1,25 @@
 // Runs as programs see them. These names are a public interface, unlike the stored record's.
+
 import { exactValueIn } from "../../base/answer.ts";
 import { BridgeError } from "../../base/errors.ts";
 import { type Run, type RunError, statusOfRun, tasksOfRun, triesOf } from "../../board/model/run.ts";
 import { optionsOf, routeFor } from "../../board/model/run-options.ts";
 import type { Usage } from "../../board/model/usage.ts";
 import type { Context } from "../../context/context.ts";
-import type * as Api from "../../library/api.d.ts";
 import { contextJson } from "../../replies/pressure.ts";
+import type { Shape } from "../../results/named.ts";
+import type { RunFailureJson, RunResultJson, UsageJson } from "../../results/runs.ts";
 import { textOf } from "../items/read.ts";
 import { type RunDetails, type RunTree, type SeenRun, usageOf } from "./runs.ts";
 
-export async function resultJson(run: Run, context: Context): Promise<Api.RunResult> {
+export async function resultJson(run: Run, context: Context): Promise<RunResultJson> {
   const { end, job } = run;
   const text = await textOf(context, end?.answer ?? "");
   const data = job?.schema && end?.status === "completed" ? exactValueIn(text) : null;
   return { ...outlineJson(run), text, data };
 }
 
-function outlineJson(run: Run): Omit<Api.RunResult, "text" | "data"> {
+function outlineJson(run: Run) {
   const { id, agent, end, tries = [], createdAt = "" } = run;
   const failures = tries.map(({ agent, error }) => ({ agent, code: error?.code ?? "", message: error?.message ?? "" }));
   return {
@@ -47,7 +49,7 @@ export function asRefusal(error: BridgeError): BridgeError {
 }
 
 /** The result of a run that never got onto the board, or that a sandbox has left there for a courier. */
-export function refusalJson(error: BridgeError, agent: string | undefined): Api.RunResult {
+export function refusalJson(error: BridgeError, agent: string | undefined): RunResultJson {
   const runId = (error as { runId?: string }).runId ?? null;
   return {
     ...{ ok: false, runId, taskId: null, status: runId ? "queued" : "refused", agent: agent?.split(/[@:]/)[0] ?? null },
@@ -58,11 +60,11 @@ export function refusalJson(error: BridgeError, agent: string | undefined): Api.
 
 /** A run in a list. */
 export function runSummaryJson(run: SeenRun) {
-  const { job, project, parent, permissions, launched, createdAt, end } = run;
+  const { job, project, parent, permissions, launched, createdAt = "", end } = run;
   return {
     ...outlineJson(run),
     suspended: run.isSuspended ?? false,
-    kind: job ? "asked" : "woken",
+    kind: job ? ("asked" as const) : ("woken" as const),
     from: job?.from ?? null,
     subject: job?.subject ?? null,
     taskIds: tasksOfRun(run),
@@ -78,16 +80,16 @@ export function runSummaryJson(run: SeenRun) {
   };
 }
 
-export async function runDetailsJson(details: RunDetails, context: Context): Promise<object> {
+export async function runDetailsJson(details: RunDetails, context: Context): Promise<Shape<"Run">> {
   const artifacts = details.artifacts.map(({ name, path, bytes }) => ({ name, path, bytes }));
   return { ...(await resultJson(details.run, context)), ...treeJson(details), artifacts, kept: details.isKept };
 }
 
-function treeJson({ run, children, totalUsage }: RunTree): object {
+function treeJson({ run, children, totalUsage }: RunTree): Shape<"RunTree"> {
   return { ...runSummaryJson(run), totalUsage: usageJson(totalUsage), children: children.map(treeJson) };
 }
 
-export function usageJson({ inputTokens, outputTokens, cachedTokens, costUsd }: Usage): Api.Usage {
+export function usageJson({ inputTokens, outputTokens, cachedTokens, costUsd }: Usage): UsageJson {
   return {
     inputTokens: inputTokens ?? null,
     outputTokens: outputTokens ?? null,
@@ -98,8 +100,8 @@ export function usageJson({ inputTokens, outputTokens, cachedTokens, costUsd }: 
 }
 
 function failureJson(
-  error: Pick<Api.RunFailure, "code" | "message" | "next"> & Pick<RunError, "tail" | "retryAfterMs">,
-): Api.RunFailure {
+  error: Pick<RunFailureJson, "code" | "message" | "next"> & Pick<RunError, "tail" | "retryAfterMs">,
+): RunFailureJson {
   const { code, message, next, tail = "", retryAfterMs = null } = error;
   return { code, message, next, tail, retryAfterMs };
 }

@@ -1,13 +1,15 @@
 import { shellWord } from "../../base/shell-word.ts";
+import { suggest } from "../../base/suggestion.ts";
 import { count, firstFew, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts";
 import { duration, HOUR, waitingTime } from "../../base/time.ts";
 import { leftOutText, type Run, type RunStatus, statusOfRun, tasksOfRun } from "../../board/model/run.ts";
 import { tokensOf, type Usage } from "../../board/model/usage.ts";
 import type { Context } from "../../context/context.ts";
-import type { RunFailure, RunResult } from "../../library/api.d.ts";
 import { place } from "../../replies/cells.ts";
 import { pressureText } from "../../replies/pressure.ts";
 import type { Cell, Reply, Tone } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
+import type { RunFailureJson, RunResultJson } from "../../results/runs.ts";
 import { resultJson, runDetailsJson, runSummaryJson } from "./run-json.ts";
 import { asSeen, type RunTree, type SeenRun, showRun, usageOf } from "./runs.ts";
 
@@ -52,7 +54,7 @@ export function headline(run: SeenRun): string {
 }
 
 /** What a caller must know beside the answer. */
-export function remarks({ runId, fallback, truncated, worktree, leftOut }: RunResult, { workTree }: Run): string[] {
+export function remarks({ runId, fallback, truncated, worktree, leftOut }: RunResultJson, { workTree }: Run): string[] {
   return [
     ...(fallback?.failures.map(
       ({ agent, code, message }) => `It fell back from ${agent} (${code}: ${quoted(message)})`,
@@ -64,7 +66,7 @@ export function remarks({ runId, fallback, truncated, worktree, leftOut }: RunRe
 }
 
 function changeLines(
-  { path, files, patch, notInPatch }: NonNullable<RunResult["worktree"]>,
+  { path, files, patch, notInPatch }: NonNullable<RunResultJson["worktree"]>,
   checkout: string,
 ): string[] {
   const named = (file: string) => (file === ".git" ? "what it did in git, such as commits" : quoted(file));
@@ -78,7 +80,7 @@ function changeLines(
   ];
 }
 
-export function failureText({ code, message, tail, retryAfterMs }: RunFailure): string {
+export function failureText({ code, message, tail, retryAfterMs }: RunFailureJson): string {
   const wait = retryAfterMs
     ? ` Try again in ${retryAfterMs < HOUR ? elapsed(retryAfterMs) : waitingTime(retryAfterMs)}.`
     : "";
@@ -109,12 +111,12 @@ export async function outcomeReply(run: Run, context: Context, { full = false } 
       result.error ? failureText(result.error) : [],
     ].flat(),
     more: isCut ? rest : result.error?.next,
-    next: run.end ? undefined : `agentbridge runs wait ${run.id}`,
+    next: run.end ? undefined : suggest("runs wait", run.id),
     json: () => result,
   };
 }
 
-export function dispatchedReply(run: Run, context: Context): Reply {
+export function dispatchedReply(run: Run, context: Context): Reply<RunResultJson> {
   const lead = `Dispatched ${run.id} to ${run.agent}${place(run.project || null)}, at the ${run.permissions} level.`;
   const start =
     run.unattended && !run.parent
@@ -122,12 +124,16 @@ export function dispatchedReply(run: Run, context: Context): Reply {
       : [];
   return {
     parts: [`${lead} Its result will come to your inbox, as task ${run.job?.task}.`, ...start],
-    next: `agentbridge runs wait ${run.id}`,
+    next: suggest("runs wait", run.id),
     json: async () => ({ ...(await resultJson(run, context)), ok: true }),
   };
 }
 
-export async function showRunReply(context: Context, id: string, options: { full?: boolean }): Promise<Reply> {
+export async function showRunReply(
+  context: Context,
+  id: string,
+  options: { full?: boolean },
+): Promise<Reply<Shape<"Run">>> {
   const details = await showRun(context, id);
   const { run, children, totalUsage, artifacts, isKept } = details;
   const { parts, more, next } = await outcomeReply(run, context, options);

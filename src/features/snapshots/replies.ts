@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { count, firstFew, oneLine, quoted, quotedBlock } from "../../base/text.ts";
 import { age, quiet } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
@@ -17,7 +18,7 @@ export function createdReply(created: Created): Reply {
       ...notCovered(repositories),
       ...(isTrackedOnly ? ["  left out, as this is the home folder: all that git does not track"] : []),
     ],
-    next: `agentbridge snapshot diff ${id}`,
+    next: suggest("snapshot diff", id),
     json: () => ({ ...snapshotJson(created), repositories }),
   };
 }
@@ -25,8 +26,7 @@ export function createdReply(created: Created): Reply {
 export function snapshotsReply(all: Listed[], limit?: number): Reply {
   const shown = all.slice(0, limit);
   const json = () => ({ snapshots: shown.map(snapshotJson), total: all.length });
-  if (all.length === 0)
-    return { parts: ["This repository has no snapshots."], next: "agentbridge snapshot create", json };
+  if (all.length === 0) return { parts: ["This repository has no snapshots."], next: suggest("snapshot create"), json };
   const fields = shown.map(({ id, createdAt, by, files, message, isHere, worktree }) => ({
     id,
     ago: age(createdAt),

@@ -1,16 +1,21 @@
-import { count, oneLine, quoted, shorten } from "../../base/text.ts";
+import { BLANK, suggest } from "../../base/suggestion.ts";
+import { count, LIST_LENGTH, oneLine, quoted, shorten } from "../../base/text.ts";
 import { describeUnmet } from "../../board/inbox/dependencies.ts";
 import type { Task } from "../../board/model/task.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, quiet, route, statusCell, statusWord } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
-import { LIST_LENGTH } from "../items/list-replies.ts";
+import type { Shape } from "../../results/named.ts";
 import { listJson, taskSummaryJson } from "../items/task-json.ts";
 import type { BoardRequest } from "./list-tasks.ts";
 
-export function boardReply(tasks: Task[], context: Context, request: BoardRequest & { limit?: number }): Reply {
+export function boardReply(
+  tasks: Task[],
+  context: Context,
+  request: BoardRequest & { limit?: number; offset?: number },
+): Reply<Shape<"Tasks">> {
   const { limit, all, status, ready } = request;
-  const shown = tasks.slice(0, limit);
+  const shown = tasks.slice(request.offset).slice(0, limit);
   const project = all ? (context.chosenProject ?? null) : callerViewOf(context).project;
   const noun = [ready && "ready", status ?? (!all && !ready && "open"), "task"].filter(Boolean).join(" ");
   const flags = `${all ? " --all" : ""}${ready ? " --ready" : ""}${status ? ` --status ${status}` : ""}`;
@@ -24,17 +29,17 @@ export function boardReply(tasks: Task[], context: Context, request: BoardReques
         ? `${tasks.length - shown.length} more: \`agentbridge board${flags} --limit ${tasks.length}\`.`
         : undefined,
     next: shown[0]
-      ? `agentbridge show ${shown[0].id}${elsewhere(shown[0], context)}`
+      ? suggest("show", shown[0].id, { project: elsewhere(shown[0], context) })
       : ready
-        ? "agentbridge board"
-        : "agentbridge send --to NAME --subject '…'",
+        ? suggest("board")
+        : suggest("send", [], { to: "NAME", subject: BLANK }),
     json: () => listJson(shown, tasks.length, (task) => taskSummaryJson(task, context)),
   };
 }
 
-function elsewhere({ project }: Task, context: Context): string {
+function elsewhere({ project }: Task, context: Context): string | undefined {
   const here = callerViewOf(context).project;
-  return project === null || here === null || project === here ? "" : ` --project ${project}`;
+  return project === null || here === null || project === here ? undefined : project;
 }
 
 export function cleanReply(tasks: Task[], context: Context, { dryRun }: { dryRun?: boolean }): Reply {
@@ -43,7 +48,7 @@ export function cleanReply(tasks: Task[], context: Context, { dryRun }: { dryRun
   return {
     parts: [heading, ...(tasks.length > 0 ? [taskTable(shown, false)] : [])],
     more: tasks.length > shown.length ? `${tasks.length - shown.length} more: add --json to see them all.` : undefined,
-    next: "agentbridge board --all",
+    next: suggest("board", [], { all: true }),
     json: async () => ({
       ...(await listJson(tasks, tasks.length, (task) => taskSummaryJson(task, context))),
       dryRun: dryRun === true,

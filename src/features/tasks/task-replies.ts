@@ -1,4 +1,6 @@
 import { detailText } from "../../base/attempt-detail.ts";
+import type { Suggestion } from "../../base/suggestion.ts";
+import { suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted, quotedBlock, shorten, type Text } from "../../base/text.ts";
 import { namedTasks, stuckBehind } from "../../board/inbox/dependencies.ts";
 import { resultTitle } from "../../board/inbox/wording.ts";
@@ -8,6 +10,7 @@ import { nextStep } from "../../board/tasks/next-step.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, route, statusCell, statusWord } from "../../replies/cells.ts";
 import type { Cell, Reply, Table } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
 import { codeLines, codeRows } from "../items/code-text.ts";
 import { dependenciesOf } from "../items/dependencies.ts";
 import { consequences, dependencyList } from "../items/dependencies-text.ts";
@@ -25,9 +28,9 @@ const MAX_FILES = 50;
 const MAX_DEPENDENCIES = 10;
 const MIN_RESULTS_CHARACTERS = 3000;
 
-export async function sentReply({ task, isRepeat, routing }: Sent, context: Context): Promise<Reply> {
+export async function sentReply({ task, isRepeat, routing }: Sent, context: Context): Promise<Reply<Shape<"Task">>> {
   const json = async () => ({ ...(await taskJson(task, context)), routing: routing ?? null });
-  const next = `agentbridge ${isOpen(task) ? "wait" : "show"} ${task.id}`;
+  const next = suggest(isOpen(task) ? "wait" : "show", task.id);
   if (isRepeat) {
     return {
       parts: [`That key was used for task ${task.id}, which is ${task.status}. Nothing new was sent.`],
@@ -42,14 +45,18 @@ export async function sentReply({ task, isRepeat, routing }: Sent, context: Cont
   );
 }
 
-export async function changedReply(task: Task, action: Action | "depend", context: Context): Promise<Reply> {
+export async function changedReply(
+  task: Task,
+  action: Action | "depend",
+  context: Context,
+): Promise<Reply<Shape<"Task">>> {
   // Whoever claims a task needs to read it.
   if (action === "claim")
     return withOverlaps(await taskReply(task, context, { lead: `Claimed task ${task.id}.` }), task, context);
   // A woken agent must not wait for an answer or a verdict: it ends its turn, and is woken with it.
   const isParked = context.caller.runLevel !== undefined && ["question", "review", "done"].includes(action);
   const isOutOfHands = !isOpen(task) || action === "release" || isParked;
-  const next = isOutOfHands ? "agentbridge inbox" : nextOrWait(task, context);
+  const next = isOutOfHands ? suggest("inbox") : nextOrWait(task, context);
   const json = () => taskJson(task, context);
   if (action === "comment") return { parts: [`Commented on task ${task.id}.`], next, json };
   const effects =
@@ -65,7 +72,7 @@ export function standing({ id, status, to, from, reviewer }: Task): string {
   return `Task ${id} is ${status}${isOpen({ status }) ? `, for ${turn}` : ""}.`;
 }
 
-function withForecast(reply: Reply, prospect: Forecast | undefined): Reply {
+function withForecast<Json>(reply: Reply<Json>, prospect: Forecast | undefined): Reply<Json> {
   if (!prospect) return reply;
   const { text, waysOut, remedy } = prospect;
   const parts = [...reply.parts, text];
@@ -74,15 +81,15 @@ function withForecast(reply: Reply, prospect: Forecast | undefined): Reply {
     : { ...reply, parts };
 }
 
-function nextOrWait(task: Task, context: Context): string {
-  return nextStep(task, callerViewOf(context)) ?? `agentbridge ${isOpen(task) ? `wait ${task.id}` : "inbox"}`;
+function nextOrWait(task: Task, context: Context): Suggestion {
+  return nextStep(task, callerViewOf(context)) ?? (isOpen(task) ? suggest("wait", task.id) : suggest("inbox"));
 }
 
 export async function taskReply(
   task: Task,
   context: Context,
   { lead, full }: { lead?: string; full?: boolean } = {},
-): Promise<Reply> {
+): Promise<Reply<Shape<"Task">>> {
   const thread = task.thread ?? [];
   const dependencies = await dependenciesOf(task, context);
   const entries = full ? thread : thread.slice(-MAX_ENTRIES);

@@ -16,7 +16,7 @@ import { steadyNow } from "../../system/awake-clock.ts";
 import { requireTask } from "../items/find.ts";
 import { onlyTask, show } from "../items/read.ts";
 
-interface WaitRequest {
+export interface WaitRequest {
   id?: string;
   /** Wait for this status and nothing else. */
   status?: Status;

@@ -1,3 +1,4 @@
+import { BLANK, suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted, shorten } from "../../base/text.ts";
 import { duration, isoTime, MINUTE } from "../../base/time.ts";
 import type { Profile } from "../../board/model/routing.ts";
@@ -6,6 +7,7 @@ import type { Caller } from "../../context/identity.ts";
 import { place, quiet } from "../../replies/cells.ts";
 import { contextJson } from "../../replies/pressure.ts";
 import type { Cell, Reply, Tone } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
 import type { Coordination } from "./coordinator.ts";
 import type { ProjectSummary } from "./projects.ts";
 import type { Standing, Teammate, TeamSession, Way } from "./roster.ts";
@@ -21,7 +23,7 @@ const WAYS: Record<Way, string> = {
   notification: "gets notifications",
 };
 
-export function agentsReply(team: Teammate[]): Reply {
+export function agentsReply(team: Teammate[]): Reply<Shape<"Agents">> {
   // One session has nothing to add to its name's line.
   const listed = ({ sessions }: Teammate) => (sessions.length > 1 ? sessions.slice(0, MAX_SESSIONS) : []);
   const label = ({ id, project }: TeamSession) => `  session ${shorten(oneLine(id), 14)}${place(project)}`;
@@ -47,7 +49,7 @@ export function agentsReply(team: Teammate[]): Reply {
         plain,
       },
     ],
-    next: "agentbridge send --to NAME --subject '…'",
+    next: suggest("send", [], { to: "NAME", subject: BLANK }),
     json: () => ({
       agents: team.map((agent) => ({
         ...withTime(agent),
@@ -62,7 +64,7 @@ export function addedReply(name: string, profile: Profile): Reply {
   const text = profileText(profile);
   return {
     parts: [`${name} is on the team${text && `; ${text}`}.`],
-    next: "agentbridge agents",
+    next: suggest("agents"),
     json: () => ({ name, ...profile }),
   };
 }
@@ -80,7 +82,7 @@ export function coordinatorReply(coordination: Coordination): Reply {
   const { project, coordinator } = coordination;
   return {
     parts: [`${oneLine(coordinator ?? "Nobody")} coordinates ${project ?? "the work outside any project"}.`],
-    next: coordinator ? "agentbridge board" : "agentbridge agents",
+    next: coordinator ? suggest("board") : suggest("agents"),
     json: () => coordination,
   };
 }
@@ -134,7 +136,7 @@ export function whoamiReply(context: Context): Reply {
       `You are ${actor.name} (${SOURCES[source]}).`,
       { rows: fields, plain: fields.map((field) => field.join(": ")) },
     ],
-    next: "agentbridge inbox",
+    next: suggest("inbox"),
     json: () => ({ name: actor.name, source, ...facts }),
   };
 }
@@ -151,19 +153,19 @@ export function projectsReply(projects: ProjectSummary[]): Reply {
   };
   return {
     parts: [projects.length > 0 ? table : "No projects yet. Every git repository is one."],
-    next: projects.length > 0 ? "agentbridge board --all" : "agentbridge project init",
+    next: projects.length > 0 ? suggest("board", [], { all: true }) : suggest("project init"),
     json: () => ({ projects: projects.map(projectJson), total: projects.length }),
   };
 }
 
 export function projectReply(project: ProjectSummary): Reply {
-  return { parts: [`Project ${projectLine(project)}`], next: "agentbridge board", json: () => projectJson(project) };
+  return { parts: [`Project ${projectLine(project)}`], next: suggest("board"), json: () => projectJson(project) };
 }
 
 function projectLine({ name, open, root }: ProjectSummary): string {
   return `${name}: ${open} open, in ${root}`;
 }
 
-function projectJson({ name, root, open, isCurrent }: ProjectSummary): object {
+function projectJson({ name, root, open, isCurrent }: ProjectSummary) {
   return { name, root, open, current: isCurrent };
 }

@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { count, oneLine } from "../../base/text.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { Tally } from "../../transfer/tally.ts";
@@ -39,7 +40,7 @@ export function importedReply({ format, dryRun, added, skipped, held, ids, notes
     parts,
     more:
       notes.length > MAX_NOTES ? `${count(notes.length - MAX_NOTES, "more note")}: see them with --json.` : undefined,
-    next: dryRun || added.tasks === 0 ? undefined : "agentbridge board --all",
+    next: dryRun || added.tasks === 0 ? undefined : suggest("board", [], { all: true }),
     json: () => ({ format, dryRun, ...added, held, skipped, ids: Object.fromEntries(ids), notes }),
   };
 }

@@ -1,3 +1,4 @@
+import { suggest } from "../../base/suggestion.ts";
 import { quoted } from "../../base/text.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { Approvable } from "./trust.ts";
@@ -8,7 +9,8 @@ export function trustReply(all: Approvable[]): Reply {
   const isWaiting = all.some(({ isApproved, problem }) => !isApproved && !problem);
   return {
     parts: all.length > 0 ? all.flatMap(linesOf) : ["No settings here need approval."],
-    next: isWaiting ? "read them, then run: agentbridge trust approve" : undefined,
+    more: isWaiting ? "Read them before you approve them." : undefined,
+    next: isWaiting ? suggest("trust approve") : undefined,
     json: () => ({
       settings: all.map(({ path, hosts, files, isApproved, problem = null }) => ({
         path,

@@ -1,4 +1,5 @@
 // Reads, checks and saves the workflow files that `workflow run` finds by name.
+
 import { createHash } from "node:crypto";
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
@@ -7,15 +8,14 @@ import { badInput } from "../../base/input.ts";
 import { HUMAN } from "../../base/names.ts";
 import { quoted } from "../../base/text.ts";
 import { type Context, readOnly } from "../../context/context.ts";
+import { FORMATS } from "../../results/workflows.ts";
 import { isWithin, realTarget } from "../../settings/paths.ts";
 import { replaceFile } from "../../system/files.ts";
 import { graphOf, inputsFor } from "../../workflows/graph.ts";
 import { parseSource, readWorkflowText } from "../../workflows/source.ts";
 import type { Spec } from "../../workflows/spec.ts";
 import { offered, type WorkflowFile, workflowFiles, workflowFolders, workflowNamed } from "./files.ts";
-
-export const FORMATS = ["yaml", "json", "toon"] as const;
-type Format = (typeof FORMATS)[number];
+export type Format = (typeof FORMATS)[number];
 
 export type Verdict =
   { spec: Spec; problem?: undefined } | { spec?: undefined; problem: BridgeError & { line?: number } };
@@ -27,7 +27,7 @@ export interface OpenedFile extends WorkflowFile {
   verdict: Verdict;
 }
 
-interface SaveRequest {
+export interface SaveRequest {
   text: string;
   format?: Format;
   scope?: "user" | "project";

@@ -1,20 +1,36 @@
+import type { Context } from "../../context/context.ts";
+import { dataReply } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
 import type { Spec } from "../../workflows/spec.ts";
 import { placeholdersIn } from "../../workflows/template.ts";
-import type { OpenedFile, Verdict } from "./editor.ts";
+import type { Format, OpenedFile, SaveRequest, Verdict } from "./editor.ts";
+import { checkWorkflowText, openWorkflowFile, saveWorkflowFile } from "./editor.ts";
 
 const KINDS = ["run", "approval", "vote"] as const;
 
-export function workflowFileJson({ verdict, ...file }: OpenedFile): object {
+export async function checkFile(_: Context, { text, format }: { text: string; format: Format }) {
+  return dataReply(verdictJson(checkWorkflowText(text, format)));
+}
+
+export async function openFile(context: Context, { name }: { name: string }) {
+  return dataReply(workflowFileJson(openWorkflowFile(context, name)));
+}
+
+export async function saveFile(context: Context, { name, ...request }: SaveRequest & { name: string }) {
+  return dataReply(workflowFileJson(saveWorkflowFile(context, name, request)));
+}
+
+function workflowFileJson({ verdict, ...file }: OpenedFile): Shape<"WorkflowFile"> {
   return { ...file, ...verdictJson(verdict) };
 }
 
-export function verdictJson({ spec, problem }: Verdict): object {
+function verdictJson({ spec, problem }: Verdict): Shape<"Verdict"> {
   if (spec) return { outline: outlineOf(spec), problem: null };
   const { line = null, message, next } = problem;
   return { outline: null, problem: { line, message: message.replace(/^workflow\.\w+, line/, "Line"), next } };
 }
 
-function outlineOf({ name, description = "", inputs = {}, steps, output }: Spec): object {
+function outlineOf({ name, description = "", inputs = {}, steps, output }: Spec): Shape<"Outline"> {
   const texts = [output, ...steps.flatMap((step) => Object.values(step).flat())];
   return {
     name,

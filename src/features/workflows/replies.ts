@@ -1,9 +1,11 @@
+import { commandOf, suggest } from "../../base/suggestion.ts";
 import { count, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts";
-import { isOpen, type Task } from "../../board/model/task.ts";
+import { isOpen, type Status, type Task } from "../../board/model/task.ts";
 import { WORKFLOW, worktreeNote } from "../../board/model/workflow.ts";
 import type { Context } from "../../context/context.ts";
 import { age, place, quiet, statusCell, statusWord } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
 import { fillGiven, fillList } from "../../workflows/template.ts";
 import { textOf } from "../items/read.ts";
 import type { Prepared } from "./start.ts";
@@ -13,7 +15,7 @@ const MAX_ROWS = 60;
 const MAX_TEXT_CHARACTERS = 16_000;
 
 export function approvalCommand(task: string): string {
-  return `agentbridge review ${task} --verdict approve`;
+  return commandOf(suggest("review", task, { verdict: "approve" }));
 }
 
 /** Its result, or why it has none. */
@@ -25,7 +27,7 @@ export async function endingOf(task: Task, context: Context): Promise<string> {
   );
 }
 
-function stateOf(step: Task): string {
+function stateOf(step: Task): Status | "waiting" | "skipped" {
   return step.held ? "waiting" : statusWord(step);
 }
 
@@ -37,7 +39,7 @@ export async function workflowReply(
   { task, steps, isInterrupted }: WorkflowView,
   context: Context,
   { full = false } = {},
-): Promise<Reply> {
+): Promise<Reply<Shape<"Workflow">>> {
   const done = steps.filter(({ status }) => status === "completed").length;
   const skipped = steps.filter((step) => stateOf(step) === "skipped").length;
   // Of a long one, what needs a look.
@@ -74,11 +76,11 @@ export async function workflowReply(
     ],
     more: isCut ? `Some of it is left out: \`agentbridge workflow show ${task.id} --full\`.` : undefined,
     next: isInterrupted
-      ? `agentbridge workflow resume ${task.id}`
+      ? suggest("workflow resume", task.id)
       : asking
-        ? `agentbridge show ${asking.id}`
+        ? suggest("show", asking.id)
         : isOpen(task)
-          ? `agentbridge wait ${task.id}`
+          ? suggest("wait", task.id)
           : undefined,
     isFailure: isStopped,
     json: async () => ({
@@ -91,7 +93,7 @@ export async function workflowReply(
   };
 }
 
-async function stepsJson(steps: Task[], context: Context): Promise<object[]> {
+async function stepsJson(steps: Task[], context: Context) {
   const all = [];
   for (const step of steps) {
     const result = step.status === "completed" ? await textOf(context, step.result ?? "") : null;
@@ -166,7 +168,7 @@ export function planReply({ graph, started }: Prepared): Reply {
   };
 }
 
-export function listingReply({ files, started }: Listing, limit = Number.POSITIVE_INFINITY): Reply {
+export function listingReply({ files, started }: Listing, limit = Number.POSITIVE_INFINITY): Reply<Shape<"Workflows">> {
   const shown = started.slice(0, limit);
   const available: Table = {
     header: ["NAME", "FROM", "WHAT"],

@@ -2,7 +2,7 @@
 
 import { exactJson } from "../../base/exact-json.ts";
 import type { Usage } from "../../board/model/usage.ts";
-import { frame } from "../event-stream.ts";
+import { frame } from "../common/event-stream.ts";
 import { readAnthropic } from "./anthropic-request.ts";
 import type { Chat, Dialect, Reply, ToolCall } from "./chat.ts";
 

@@ -9,15 +9,15 @@ import type { Asked } from "../../features/runs/ask.ts";
 import { followRun } from "../../features/runs/follow-run.ts";
 import { usageOf } from "../../features/runs/runs.ts";
 import type { Provider } from "../../features/team/providers.ts";
-import { jsonBody } from "../input.ts";
-import type { Exchange, Site } from "../site.ts";
+import { jsonBody } from "../common/input.ts";
+import type { ProxyState } from "../common/proxy-state.ts";
+import type { Exchange, Site } from "../common/site.ts";
 import type { Chat, Dialect, Reply } from "./chat.ts";
 import { badRequest, Failure, failureOfRun } from "./failure.ts";
 import { formOf } from "./form.ts";
 import { checkAbilities, findModel } from "./models.ts";
 import { hasMark, promptOf } from "./prompt.ts";
 import { Speech } from "./speech.ts";
-import type { ProxyState } from "./state.ts";
 import { streamReply } from "./stream.ts";
 
 export async function answerCall(c: Exchange, dialect: Dialect, site: Site, proxy: ProxyState): Promise<Response> {

@@ -2,7 +2,7 @@
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { MINUTE, SECOND } from "../../base/time.ts";
 import type { RunError, RunErrorCode } from "../../board/model/run.ts";
-import { toHttpError } from "../failure.ts";
+import { toHttpError } from "../common/failure.ts";
 
 interface Details {
   code?: string;

@@ -2,14 +2,14 @@ import type { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { quoted } from "../../base/text.ts";
 import { offeredAgents } from "../../features/endpoints/proxy.ts";
-import type { Exchange, Setting, Site } from "../site.ts";
+import type { ProxyState } from "../common/proxy-state.ts";
+import type { Exchange, Setting, Site } from "../common/site.ts";
 import { anthropic } from "./anthropic.ts";
 import { answerCall, withClientContext } from "./call.ts";
 import type { Dialect } from "./chat.ts";
 import { Failure, toFailure } from "./failure.ts";
 import { findModel, modelIds } from "./models.ts";
 import { openai } from "./openai.ts";
-import type { ProxyState } from "./state.ts";
 
 /** That of Anthropic's API, which leaves room for images. */
 const MAX_BODY_BYTES = 32 * 1024 * 1024;

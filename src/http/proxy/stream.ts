@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { SECOND } from "../../base/time.ts";
 import type { RunProgress } from "../../features/runs/follow-run.ts";
-import { EventStream } from "../event-stream.ts";
+import { EventStream } from "../common/event-stream.ts";
 import type { Frames, Reply } from "./chat.ts";
 import { toFailure } from "./failure.ts";
 import type { Speech } from "./speech.ts";

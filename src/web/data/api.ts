@@ -1,4 +1,4 @@
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { Cell, storedCell } from "./cell.ts";
 
 export const token = storedCell("sessionStorage", "token");

@@ -1,7 +1,7 @@
 // Who is looking, and at which project.
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { pathOf, type Query } from "./api.ts";
 import { storedCell, useCell } from "./cell.ts";
 import { type Loaded, useResource } from "./resource.ts";

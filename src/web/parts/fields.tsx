@@ -1,6 +1,6 @@
 // The controls that several forms have.
 import { LEVELS, PRIORITIES } from "../../board/model/task.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import type { Binding } from "../data/drafts.ts";
 import { useResource } from "../data/resource.ts";
 import { useAgents, useMe } from "../data/scope.ts";

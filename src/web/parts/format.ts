@@ -1,5 +1,5 @@
 import { HOUR, MINUTE, SECOND } from "../../base/time.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 
 /** Stands for a figure that was not reported, which is not the same as zero. */
 export const NONE = "–";

@@ -1,7 +1,7 @@
 import { within } from "../../base/time.ts";
 import { levelOf } from "../../board/model/meters.ts";
 import { LOW_PERCENT } from "../../board/runs/quota.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { useMe } from "../data/scope.ts";
 import { compact, labelOf, NONE, percent } from "./format.ts";
 import { Badge } from "./status.tsx";

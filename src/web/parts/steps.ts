@@ -3,7 +3,7 @@
 import { count } from "../../base/text.ts";
 import { type Action, needs } from "../../board/model/lifecycle.ts";
 import { offeredActions, WORDING } from "../../board/tasks/action-wording.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { get, pathOf, post, type Query } from "../data/api.ts";
 
 /** The task or the post, and the people around it. */

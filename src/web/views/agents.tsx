@@ -1,7 +1,7 @@
 import { AlarmClock, Bot } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { count } from "../../base/text.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { useResource } from "../data/resource.ts";
 import { link } from "../data/route.ts";
 import { useAgents, useList, useMe, useProject } from "../data/scope.ts";

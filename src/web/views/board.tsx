@@ -2,7 +2,7 @@ import { Link2, Search, SquareKanban, Unplug, Workflow } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { firstFew } from "../../base/text.ts";
 import { isOpen, type Status } from "../../board/model/task.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { useDraft } from "../data/drafts.ts";
 import { link } from "../data/route.ts";
 import { useList } from "../data/scope.ts";

@@ -1,4 +1,4 @@
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { pathOf } from "../data/api.ts";
 import { useResource } from "../data/resource.ts";
 import { link } from "../data/route.ts";

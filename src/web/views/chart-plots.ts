@@ -1,6 +1,6 @@
 // The server's figures as the series that are drawn.
 import { DAY, HOUR, MINUTE } from "../../base/time.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import type { Plot } from "../parts/chart-canvas.tsx";
 import { compact, dollars, elapsed, hueOf, percent, tokensOf, whole } from "../parts/format.ts";
 import { plain } from "../parts/text.tsx";

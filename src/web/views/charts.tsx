@@ -1,7 +1,7 @@
 import { ChartColumn } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { useLazy } from "../data/lazy.ts";
 import { useList } from "../data/scope.ts";
 import { Segments } from "../parts/form.tsx";

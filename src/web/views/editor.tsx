@@ -1,7 +1,7 @@
 import { CircleCheck } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { count } from "../../base/text.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { useAction } from "../data/action.ts";
 import { get, pathOf, post } from "../data/api.ts";
 import { useDraft } from "../data/drafts.ts";

@@ -1,6 +1,6 @@
 import { Check, CheckCheck, Clock, Compass, Flag, OctagonAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { pathOf, post } from "../data/api.ts";
 import { useList } from "../data/scope.ts";
 import { Deed, Segments } from "../parts/form.tsx";

@@ -1,6 +1,6 @@
 import { CircleQuestionMark, CircleX, Eye, ListTodo, MessageSquare, OctagonAlert, Unplug } from "lucide-preact";
 import { useId } from "preact/hooks";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { useDraft } from "../data/drafts.ts";
 import { link } from "../data/route.ts";
 import { Composer, replyKey } from "../parts/composer.tsx";

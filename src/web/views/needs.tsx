@@ -1,6 +1,6 @@
 import { CheckCheck } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { typedIn } from "../data/drafts.ts";
 import { FIRST_NEEDS, useNeeds } from "../data/scope.ts";
 import { replyKey } from "../parts/composer.tsx";

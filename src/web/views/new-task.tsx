@@ -1,4 +1,4 @@
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { pathOf, post } from "../data/api.ts";
 import { idsOf, linesOf, useDraft } from "../data/drafts.ts";
 import { useHomeProject, useMe } from "../data/scope.ts";

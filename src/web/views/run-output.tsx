@@ -2,7 +2,7 @@ import { Ban, Check, Ellipsis, X } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import stripAnsi from "strip-ansi";
 import { count } from "../../base/text.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { pathOf, type Refusal } from "../data/api.ts";
 import { refresh } from "../data/resource.ts";
 import { follow } from "../data/stream.ts";

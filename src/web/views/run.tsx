@@ -1,6 +1,6 @@
 import { Download, Square } from "lucide-preact";
 import { MINUTE } from "../../base/time.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { useAction } from "../data/action.ts";
 import { pathOf, post, request } from "../data/api.ts";
 import { useDraft } from "../data/drafts.ts";

@@ -1,6 +1,6 @@
 import { SquareTerminal } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { pathOf, post } from "../data/api.ts";
 import { useDraft } from "../data/drafts.ts";
 import { go, link } from "../data/route.ts";

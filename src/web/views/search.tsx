@@ -1,6 +1,6 @@
 import { SearchX } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { link } from "../data/route.ts";
 import { useList } from "../data/scope.ts";
 import { labelOf } from "../parts/format.ts";

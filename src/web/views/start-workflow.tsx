@@ -1,5 +1,5 @@
 import { Info } from "lucide-preact";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { pathOf, post } from "../data/api.ts";
 import { linesOf, useDraft } from "../data/drafts.ts";
 import { useResource } from "../data/resource.ts";

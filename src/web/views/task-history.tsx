@@ -1,6 +1,6 @@
 import type { NoteKind } from "../../board/model/events.ts";
 import { WORDING } from "../../board/tasks/action-wording.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { labelOf } from "../parts/format.ts";
 import { Avatar } from "../parts/names.tsx";
 import { Section } from "../parts/page.tsx";

@@ -1,6 +1,6 @@
 import { Info } from "lucide-preact";
 import { isOpen } from "../../board/model/task.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { pathOf } from "../data/api.ts";
 import { useResource } from "../data/resource.ts";
 import { link } from "../data/route.ts";

@@ -1,4 +1,4 @@
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { link } from "../data/route.ts";
 import { useAgents, useList, useMe } from "../data/scope.ts";
 import { elapsed, labelOf, wokenFor } from "../parts/format.ts";

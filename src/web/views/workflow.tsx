@@ -1,7 +1,7 @@
 import { Play, Square } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { isOpen } from "../../board/model/task.ts";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { pathOf, post } from "../data/api.ts";
 import { useResource } from "../data/resource.ts";
 import { link } from "../data/route.ts";

@@ -1,6 +1,6 @@
 import { FilePlus, Play, Workflow } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Shape } from "../../http/shapes.ts";
+import type { Shape } from "../../results/named.ts";
 import { link } from "../data/route.ts";
 import { useList, useMe } from "../data/scope.ts";
 import { Opener } from "../parts/form.tsx";

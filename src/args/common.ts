@@ -1,0 +1,37 @@
+// The arguments that verbs of several features take.
+import { PRIORITIES } from "../board/model/task.ts";
+import { arg } from "./arg.ts";
+
+const AGE = "an age (30m, 2h, 7d) or an ISO date";
+
+export const since = arg.text(AGE, { placeholder: "time", hint: AGE });
+export const everyProject = arg.flag("every project");
+export const limit = arg.limit("show at most this many (text lists are capped; JSON is whole)", {
+  least: 0,
+  most: 1e9,
+  isWhole: true,
+  mcp: { most: undefined, isWhole: false },
+});
+export const wake = arg.on("false stores it without waking anybody", {
+  cli: { help: "store it, but launch no agent for it" },
+});
+/** For what never launches an agent. */
+export const wakeIdle = { ...wake, cli: { help: "store it, but wake no idle session for it" } };
+
+/** A task, where the caller may have only one. */
+export const someTask = arg.id("the task; may be left out where only one fits", {
+  mcp: { name: "task_id" },
+  library: { isRequired: true },
+});
+export const days = arg.number("", { least: 0, most: 36_500 });
+
+export const ORDERING_ARGS = {
+  priority: arg.choice(PRIORITIES, "normal by default", { placeholder: "level" }),
+  reviewer: arg.text("it completes only once this name approves", {
+    placeholder: "name",
+    hint: "Who must approve the work; set it when the user wants a review",
+  }),
+  after: arg.ids("hold it back until these tasks complete, then deliver it with their results", {
+    hint: "Tasks that must complete first",
+  }),
+};

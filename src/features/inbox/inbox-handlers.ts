@@ -1,0 +1,31 @@
+import type { Context } from "../../context/context.ts";
+import type { Reply } from "../../replies/reply.ts";
+import { dataReply } from "../../replies/reply.ts";
+import { inboxReply, STATUS_LENGTH, statusReply } from "../items/list-replies.ts";
+import { inbox, inboxTasks, show, summary } from "../items/read.ts";
+import { eachJson, taskJson } from "../items/task-json.ts";
+import { taskReply } from "../tasks/task-replies.ts";
+
+export async function readInbox(context: Context, { limit }: { limit?: number }) {
+  return inboxReply(await inbox(context, limit), context);
+}
+
+export async function readTasks(context: Context) {
+  return dataReply(await eachJson(await inboxTasks(context), (task) => taskJson(task, context)));
+}
+
+export async function readStatus(context: Context, options: { oneliner?: boolean }) {
+  return statusReply(await summary(context, options.oneliner ? 0 : STATUS_LENGTH), context, options);
+}
+
+export async function showTask(context: Context, { id }: { id?: string }) {
+  return dataReply(await taskJson(await show(context, id), context));
+}
+
+export async function showItem(context: Context, { id, full }: { id?: string; full?: boolean }): Promise<Reply> {
+  if (id?.startsWith("run-")) return (await import("../runs/run-replies.ts")).showRunReply(context, id, { full });
+  const mayBePost = id !== undefined && !context.store.state.tasks.has(id);
+  const post = mayBePost ? await (await import("../items/posts.ts")).showPost(context, id) : undefined;
+  if (post) return (await import("../items/post-replies.ts")).postReply(post, context, { full });
+  return taskReply(await show(context, id), context, { full });
+}

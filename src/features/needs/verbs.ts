@@ -1,0 +1,14 @@
+import { limit } from "../../args/common.ts";
+import { Needs } from "../../results/team.ts";
+import { lazy, verb } from "../../verbs/verb.ts";
+
+export const NEED_VERBS = [
+  verb({
+    name: "needs",
+    summary: "What needs the person: questions, approvals, blockers and stalled deliveries",
+    args: { limit },
+    result: Needs,
+    http: { at: "GET /api/needs", canSeeAll: true },
+    run: lazy(() => import("./needs-json.ts"), "needsReply"),
+  }),
+];

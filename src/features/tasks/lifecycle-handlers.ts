@@ -1,0 +1,39 @@
+import { badInput } from "../../base/input.ts";
+import { quoted } from "../../base/text.ts";
+import type { Action } from "../../board/model/lifecycle.ts";
+import type { Context } from "../../context/context.ts";
+import { dataReply, type Reply } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
+import type { Call } from "../../verbs/verb.ts";
+import { taskJson } from "../items/task-json.ts";
+import { type ChangeRequest, change } from "./change.ts";
+import { type SendRequest, send } from "./send.ts";
+import { changedReply, sentReply } from "./task-replies.ts";
+
+export async function sendTask(context: Context, request: SendRequest, { face }: Call): Promise<Reply<Shape<"Task">>> {
+  // An unset shell variable would let the task start at once.
+  if (face === "cli" && request.after?.length === 0)
+    throw badInput("--after names no task.", "Give an id, or leave it out.");
+  const sent = await send(context, request);
+  return face === "cli" || face === "mcp" ? sentReply(sent, context) : dataReply(await taskJson(sent.task, context));
+}
+
+export async function takeStep(
+  context: Context,
+  { result, verdict, ...given }: ChangeRequest & { result?: string; verdict?: Action },
+  { face, wantsData }: Call,
+): Promise<Reply<Shape<"Task">>> {
+  const { id, action, body } = given;
+  if (face === "cli" && action !== "claim" && id?.trim().includes(" "))
+    throw badInput(
+      `${quoted(id, 40)} is not a task id.`,
+      `A text goes after --${action === "done" ? "result" : "body"}.`,
+    );
+  if (result !== undefined && body !== undefined) throw badInput("result and body are the same thing.", "Give one.");
+  const request = { ...given, action: verdict ?? action, body: result ?? body };
+  const task = await change(context, request);
+  // A claim's JSON also has the reservations that it meets.
+  return wantsData && face !== "cli"
+    ? dataReply(await taskJson(task, context))
+    : changedReply(task, request.action, context);
+}

@@ -1,0 +1,232 @@
+// The verbs that make a task and move it on.
+
+import { type Args, arg } from "../../args/arg.ts";
+import { ORDERING_ARGS, someTask, wake } from "../../args/common.ts";
+import { TASK_RUN_ARGS } from "../../args/run-args.ts";
+import { ACTIONS, type Action, needs, TRANSITIONS } from "../../board/model/lifecycle.ts";
+import { LEVELS } from "../../board/model/task.ts";
+import { Task } from "../../results/tasks.ts";
+import { UPDATE_TOOL } from "../../verbs/update-tool.ts";
+import type { Verb } from "../../verbs/verb.ts";
+import { lazy, verb } from "../../verbs/verb.ts";
+
+const code = () => import("./lifecycle-handlers.ts");
+
+const send = verb({
+  name: "send",
+  summary: "Give a task to an agent, or to whoever claims it first",
+  args: {
+    subject: arg.text("one line, up to 500 characters (required)", { isNeeded: true }),
+    to: arg.text("the assignee; without one, anyone may claim it", { placeholder: "name" }),
+    body: arg.prose("the details, up to 512 KiB", { hint: "All it needs: it cannot see your conversation" }),
+    files: arg.list("up to 1,000 paths that it is about", { placeholder: "paths" }),
+    ...ORDERING_ARGS,
+    permissions: arg.choice(LEVELS, "for a woken agent; edit by default, or the ceiling if lower", {
+      placeholder: "level",
+    }),
+    skill: arg.text("without an assignee, it goes to the least loaded live agent with this skill", {
+      placeholder: "name",
+      hint: "Picks the agent, if no `to`",
+    }),
+    key: arg.text("a second send with this key changes nothing", { hint: "Makes a repeated send harmless" }),
+    wake,
+    ...TASK_RUN_ARGS,
+  },
+  result: Task,
+  cli: {
+    heading: "Handing out work",
+    details: "--model and the options after it apply to every headless run that works on the task.",
+    examples: [
+      "send --to codex --subject 'Add a retry to the upload client'",
+      "send --to codex --reviewer claude --priority urgent --subject 'Fix the login loop' --files src/login.ts",
+      "send --skill review --after 3,4 --subject 'Review both halves'",
+      "send --to claude --subject 'Port the tests' --model sonnet --worktree --max-cost 2 --fallback codex",
+      "send --to codex --subject 'Port the parser' --body-file - <<'EOF'\nText with `backticks` and $dollars arrives as written.\nEOF",
+    ],
+  },
+  mcp: {
+    name: "bridge_send",
+    toolsets: ["board"],
+    description:
+      "Give a task to another agent, which is woken if it is not running. Without `to`, anyone may claim it.",
+    project: true,
+  },
+  http: {
+    at: "POST /api/tasks",
+    summary: "Send a task. With a `key` that has been used, it gives that task and stores nothing",
+    status: 201,
+  },
+  library: "send",
+  run: lazy(code, "sendTask"),
+});
+
+const namedTask = arg.id("the task", { cli: { isRequired: true }, mcp: { name: "task_id" } });
+const body = (help: string) => ({ body: arg.prose(help) });
+const verdict = arg.choice(["approve", "changes"], "settles a task that is review_requested", {
+  placeholder: "verdict",
+});
+const force = arg.flag("approve although the files have changed since they were handed in");
+export const reviewer = arg.text("who reviews; the sender by default", { placeholder: "name" });
+const changedFiles = arg.list("the files that changed", { placeholder: "paths" });
+
+interface Step {
+  summary: string;
+  args?: Args;
+  /** Without any, it is not on the command line. */
+  examples?: string[];
+  /** The description of a tool of its own, or `UPDATE_TOOL` to make it an action of that one. */
+  tool?: string | typeof UPDATE_TOOL;
+}
+
+/** A verb for each move that a caller can ask for. */
+const STEPS: Record<Action, Step> = {
+  answer: {
+    summary: "Answer the assignee's question",
+    args: { body: arg.prose("the answer", { mcp: { isRequired: true } }) },
+    examples: ["answer 12 --body 'Use the staging database'"],
+    tool: "Answer a question on a task that you sent.",
+  },
+  cancel: {
+    summary: "Withdraw an open task",
+    args: body("why"),
+    examples: ["cancel 12"],
+    tool: UPDATE_TOOL,
+  },
+  reassign: {
+    summary: "Give an open task to someone else",
+    args: {
+      to: arg.text("the new assignee (required)", { placeholder: "name", isNeeded: true }),
+      ...body("why"),
+    },
+    examples: ["reassign 12 --to gemini"],
+    tool: UPDATE_TOOL,
+  },
+  reopen: {
+    summary: "Put a closed task back on the board",
+    args: body("what is left to do"),
+    examples: ["reopen 12 --body 'The test still fails'"],
+    tool: UPDATE_TOOL,
+  },
+  comment: {
+    summary: "Add to a task's thread",
+    args: body("the comment"),
+    examples: ["comment 12 --body 'See also src/retry.ts'"],
+    tool: UPDATE_TOOL,
+  },
+  claim: {
+    summary: "Take a task; without an id, the most urgent one",
+    args: { wake: { ...wake, mcp: false } },
+    examples: ["claim", "claim 12"],
+    tool: "Take a task before working on it. Without an id, takes the most urgent.",
+  },
+  question: {
+    summary: "Ask the sender, and park the task",
+    args: { body: arg.prose("the question", { mcp: { isRequired: true } }) },
+    examples: ["question 12 --body 'Which database?'"],
+    tool: "Ask a task's sender something. The task is parked until the answer.",
+  },
+  review: {
+    summary: "Ask for a review or, with --verdict, give one as the reviewer",
+    args: { ...body("what was done, or the reviewer's remarks"), reviewer, verdict, force },
+    examples: [
+      "review 12 --body 'Retries three times' --reviewer claude",
+      "review 12 --verdict approve",
+      "review 12 --verdict changes --body 'Add a test'",
+    ],
+    tool: "Ask for a review of your work or, with `verdict`, give one.",
+  },
+  approve: { summary: "Approve what was handed in", args: { force } },
+  changes: { summary: "Send back what was handed in" },
+  done: {
+    summary: "Finish a task",
+    args: { result: arg.prose("what came of it, up to 512 KiB"), files: changedFiles },
+    examples: ["done 12 --result 'Added, with a test' --files src/upload.ts"],
+    tool: "Finish a task that you claimed. The sender gets the result.",
+  },
+  fail: {
+    summary: "Decline a task, or give up on it",
+    args: body("why"),
+    examples: ["fail 12 --body 'The API has no such endpoint'"],
+    tool: UPDATE_TOOL,
+  },
+  release: {
+    summary: "Give a claimed task back",
+    args: body("how far you got"),
+    examples: ["release 12"],
+    tool: UPDATE_TOOL,
+  },
+};
+
+function stepVerb(action: Action, { summary, args, examples, tool }: Step): Verb {
+  const { who, done } = TRANSITIONS[action];
+  const rules = `Who: ${ruleOf(action)}${action === "review" ? `\nWith --verdict: ${ruleOf("approve")}` : ""}`;
+  const heading = who === "assignee" ? "Doing work" : "Handing out work";
+  return verb({
+    name: action,
+    summary,
+    args: {
+      id: needs(action, "id") ? namedTask : someTask,
+      body: arg.prose("its text", { only: ["http"] }),
+      ...args,
+      wake: args?.wake ?? wake,
+    } as Args,
+    words: ["id"],
+    result: Task,
+    cli: examples && { heading, details: rules, examples },
+    mcp:
+      typeof tool === "string"
+        ? { name: `bridge_${action}`, toolsets: ["board"], description: tool }
+        : tool && { ...tool, when: ["action", action] },
+    http: {
+      at: `POST /api/tasks/{id}/${action}`,
+      summary: `Have a task ${done}, as ${who === "anyone" ? who : `its ${who}`}`,
+    },
+    run: async (context, given, call) => (await code()).takeStep(context, { wake: true, ...given, action }, call),
+  });
+}
+
+function ruleOf(action: Action): string {
+  const { who, from } = TRANSITIONS[action];
+  return `${who}. When the task is: ${from.join(", ")}.`;
+}
+
+const update = verb({
+  name: "update",
+  summary: "Take one step of the lifecycle",
+  args: {
+    id: arg.id("the task", { isRequired: true }),
+    action: arg.choice(ACTIONS, "the step", { isRequired: true }),
+    ...body("its text, such as the result"),
+    to: arg.text("the new assignee, for reassign"),
+    reviewer,
+    files: changedFiles,
+    force,
+    wake,
+  },
+  words: ["id", "action"],
+  result: Task,
+  library: "update",
+  run: lazy(code, "takeStep"),
+});
+
+const depend = verb({
+  name: "depend",
+  summary: "Add to the tasks that a task waits for, or drop some",
+  args: {
+    id: { ...namedTask, help: "a task that you sent" },
+    after: arg.ids("it also waits for these; only until it is claimed"),
+    drop: arg.ids("it no longer waits for these"),
+    wake,
+  },
+  words: ["id"],
+  cli: { heading: "Handing out work", examples: ["depend 12 --after 10,11", "depend 12 --drop 10"] },
+  mcp: { ...UPDATE_TOOL, when: ["action", "depend"] },
+  run: lazy(() => import("./reading-handlers.ts"), "changeDependencies"),
+});
+
+export const TASK_VERBS = [
+  send,
+  ...Object.entries(STEPS).map(([action, step]) => stepVerb(action as Action, step)),
+  depend,
+  update,
+];

@@ -1,0 +1,45 @@
+// What the dashboard's editor of workflows calls.
+
+import { arg } from "../../args/arg.ts";
+import { FORMATS, Verdict, WorkflowFile } from "../../results/workflows.ts";
+import { lazy, verb } from "../../verbs/verb.ts";
+
+const code = () => import("./file-json.ts");
+const name = arg.text("the workflow's", { isRequired: true });
+const text = arg.text("the file's", { isRequired: true });
+
+export const WORKFLOW_FILE_VERBS = [
+  verb({
+    name: "workflow check",
+    summary: "Check the text of a workflow's file",
+    args: { text, format: arg.choice(FORMATS, "the text's", { default: "yaml" }) },
+    result: Verdict,
+    isReadOnly: true,
+    http: { at: "POST /api/workflow-files/check" },
+    run: lazy(code, "checkFile"),
+  }),
+  verb({
+    name: "workflow open",
+    summary: "The file that `workflow run NAME` would run",
+    args: { name },
+    words: ["name"],
+    result: WorkflowFile,
+    http: { at: "GET /api/workflow-files/{name}", canSeeAll: true },
+    run: lazy(code, "openFile"),
+  }),
+  verb({
+    name: "workflow save",
+    summary: "Save a workflow's file, if it is valid. To change one, send the `version` that was read",
+    args: {
+      name,
+      text,
+      format: arg.choice(FORMATS, "the text's"),
+      scope: arg.choice(["user", "project"], "whose it is"),
+      version: arg.text("as it was read"),
+    },
+    words: ["name"],
+    result: WorkflowFile,
+    http: { at: "PUT /api/workflow-files/{name}" },
+    run: lazy(code, "saveFile"),
+  }),
+];

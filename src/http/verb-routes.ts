@@ -1,0 +1,46 @@
+// The verbs as routes.
+import { isList } from "../args/arg.ts";
+import { everyProject } from "../args/common.ts";
+import { fieldsOn, valuesOf } from "../args/fields.ts";
+import { anything } from "../results/schema.ts";
+import { type RouteOffer, runVerb, type Verb } from "../verbs/verb.ts";
+import { placeholdersIn, type Route } from "./route.ts";
+
+export function routesOf(verbs: Verb[]): Route[] {
+  return verbs.flatMap((verb) => {
+    const { http } = verb;
+    return http ? [http.at].flat().map((at) => routeOf(at, verb, http)) : [];
+  });
+}
+
+function routeOf(at: string, verb: Verb, { summary = verb.summary, status, canSeeAll }: RouteOffer): Route {
+  const { args = {}, words = [], result = anything } = verb;
+  const fields = fieldsOn("http", args);
+  const inPath = words
+    .slice(0, placeholdersIn(at).length)
+    .flatMap((key) => fields.filter((field) => field.key === key));
+  const others = fields.filter((field) => !inPath.includes(field));
+  const isRead = at.startsWith("GET");
+  return {
+    at,
+    summary,
+    status,
+    query: [...(canSeeAll ? fieldsOn("http", { all: everyProject }) : []), ...(isRead ? others : [])],
+    body: isRead || others.length === 0 ? undefined : others,
+    reply: result,
+    isHarmless: verb.isReadOnly,
+    async run({ context, given, words, c }) {
+      const placed = inPath.map((field, place) => [field.name, isList(field) ? [words[place]] : words[place]]);
+      const call = {
+        face: "http",
+        wantsData: true,
+        // Asking for it builds the whole request, which costs as much as the rest of a read.
+        get signal() {
+          return c.req.raw.signal;
+        },
+      } as const;
+      const values = valuesOf(args, fields, { ...given, ...Object.fromEntries(placed) }, call);
+      return (await runVerb(verb, context, values, call)).json();
+    },
+  };
+}

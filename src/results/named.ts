@@ -1,0 +1,51 @@
+import { Failure } from "./common.ts";
+import { Activities, Activity, Change, Hit, Hits } from "./history.ts";
+import { Checkpoint, Checkpoints, Guidance, GuidanceList, Message, Messages } from "./posts.ts";
+import { Artifacts, Run, RunSummary, Runs, RunTree, Stats } from "./runs.ts";
+import type { ValueOf } from "./schema.ts";
+import { Board, Task, TaskSummary, Tasks, Why } from "./tasks.ts";
+import { Agent, Agents, Me, Need, Needs, Providers, Quotas } from "./team.ts";
+import { Outline, Verdict, Workflow, WorkflowFile, WorkflowSummary, Workflows } from "./workflows.ts";
+
+/** The results that have a name in the OpenAPI document. A verb's result need not be one of them. */
+export const NAMED_RESULTS = {
+  Activities,
+  Activity,
+  Agent,
+  Agents,
+  Artifacts,
+  Board,
+  Change,
+  Checkpoint,
+  Checkpoints,
+  Failure,
+  Guidance,
+  GuidanceList,
+  Hit,
+  Hits,
+  Me,
+  Message,
+  Messages,
+  Need,
+  Needs,
+  Outline,
+  Providers,
+  Quotas,
+  Run,
+  RunSummary,
+  RunTree,
+  Runs,
+  Stats,
+  Task,
+  TaskSummary,
+  Tasks,
+  Verdict,
+  Why,
+  Workflow,
+  WorkflowFile,
+  WorkflowSummary,
+  Workflows,
+};
+
+/** Such as `Shape<"Task">`. */
+export type Shape<Name extends keyof typeof NAMED_RESULTS> = ValueOf<(typeof NAMED_RESULTS)[Name]>;

@@ -1,0 +1,90 @@
+import { CAUSES } from "../board/model/task.ts";
+import { attempt, level, priority, status } from "./common.ts";
+import type { ValueOf } from "./schema.ts";
+import {
+  described,
+  list,
+  maybe,
+  nullable,
+  object,
+  oneOf,
+  openObject,
+  optional,
+  record,
+  text,
+  texts,
+  time,
+  whole,
+} from "./schema.ts";
+
+const delivery = object({
+  status: oneOf(["queued", "wake_launched", "acknowledged", "unavailable", "failed"]),
+  waiting: list(object({ kind: text, to: maybe, status: text, reason: optional(text) })),
+});
+
+export const TaskSummary = object({
+  id: text,
+  status,
+  subject: text,
+  from: text,
+  to: maybe,
+  project: maybe,
+  priority,
+  permissions: level,
+  files: texts,
+  after: texts,
+  blockedBy: texts,
+  skill: maybe,
+  reviewer: maybe,
+  key: maybe,
+  runId: maybe,
+  workflowId: maybe,
+  result: maybe,
+  changedFiles: texts,
+  createdAt: time,
+  updatedAt: time,
+  holder: nullable(object({ name: text, session: maybe })),
+  origin: nullable(object({ source: text, id: text, details: record(text) })),
+  delivery,
+});
+
+export const Task = object({
+  ...TaskSummary.properties,
+  body: text,
+  thread: list(object({ kind: text, by: text, at: time, body: text })),
+  delivery: object({ ...delivery.properties, attempts: list(attempt) }),
+  dependencies: list(
+    object({ id: text, status, subject: text, to: maybe, project: maybe, result: maybe, changedFiles: texts }),
+  ),
+  code: described(
+    "What was handed in",
+    nullable(openObject({ workTree: text, commit: maybe, files: list(openObject({ path: text, change: text })) })),
+  ),
+});
+
+export const Tasks = object({ tasks: list(TaskSummary), total: whole });
+
+export const Why = object({
+  ...TaskSummary.properties,
+  delivery: Task.properties.delivery,
+  waitingFor: maybe,
+  oversight: described(
+    "Who must act on an open task, and when the person hears if they do not",
+    nullable(
+      object({
+        who: maybe,
+        cause: oneOf([...CAUSES, "persons_turn"]),
+        personHearsBy: nullable(time),
+        personToldAt: nullable(time),
+      }),
+    ),
+  ),
+  reason: text,
+  next: text,
+  actions: described("The steps that the caller may take now", texts),
+});
+
+export const Board = object({ lanes: list(object({ status, total: whole, tasks: list(TaskSummary) })) });
+
+export const Inbox = openObject({ tasks: list(openObject({ ...Task.properties, reason: text })), total: whole });
+export type InboxJson = ValueOf<typeof Inbox>;

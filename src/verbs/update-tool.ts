@@ -1,0 +1,10 @@
+import type { ToolOffer } from "./verb.ts";
+
+/** The rarer steps of several features share one tool, since every conversation pays for each. */
+export const UPDATE_TOOL: ToolOffer = {
+  name: "bridge_update",
+  toolsets: ["board"],
+  description:
+    "As assignee: fail or release a task. As sender: cancel, reassign (`to`), reopen, or depend (add `after`, or `drop`). Either: handoff (`to`), with a brief. Anyone: comment. ack: acknowledge guidance.",
+  mustChoose: true,
+};
