@@ -81,6 +81,8 @@ export async function runCourier(env: Env, handedOver: CourierArgs = {}): Promis
       const due = steps.find(({ at }) => at <= view.now);
       if (due) {
         await take(due, courier, track);
+        // What it has set going comes first, as an agent's start is what somebody waits for.
+        await new Promise((resolve) => setImmediate(resolve));
         continue;
       }
       await schedule(planned, courier);

@@ -65,3 +65,7 @@ export function programPath(): string {
 export function packageFile(path: string): string {
   return join(__dirname, "..", path);
 }
+
+export function tokenPath({ trusted }: Paths): string {
+  return join(trusted, "token");
+}

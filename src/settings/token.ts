@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { BridgeError, messageOf, systemCodeOf } from "../base/errors.ts";
-import type { Paths } from "./paths.ts";
+import { type Paths, tokenPath } from "./paths.ts";
 import { readTextFile } from "./text-file.ts";
 
 const MAX_CHARACTERS = 1000;
@@ -17,10 +16,6 @@ export function checkToken(input: string, where: string): string {
   if (/^[!-~]+$/.test(token) && token.length <= MAX_CHARACTERS) return token;
   const message = `The token in ${where} must be 1 to 1,000 ASCII characters, without spaces.`;
   throw new BridgeError("BAD_CONFIG", message, "Make one with `openssl rand -hex 32`.");
-}
-
-export function tokenPath({ trusted }: Paths): string {
-  return join(trusted, "token");
 }
 
 /** The token of a server that was given none. It lasts, so that its clients need to be set up only once. */

@@ -1,5 +1,4 @@
 // Empties a stand-in folder. Hosts save by renaming, which replaces our link, so the only copy of a file may be in there.
-import { createHash } from "node:crypto";
 import {
   cpSync,
   existsSync,
@@ -127,7 +126,10 @@ function filesIn(folder: string, inner = ""): string[] {
 function contentOf(path: string): string {
   const stats = lstatSync(path);
   if (stats.isSymbolicLink()) return `link ${readlinkSync(path)}`;
-  return isSmall(stats) ? createHash("sha256").update(readFileSync(path)).digest("hex") : stampOf(path);
+  // Every run loads this file, and few need `node:crypto`, which takes milliseconds to load.
+  return isSmall(stats)
+    ? process.getBuiltinModule("node:crypto").createHash("sha256").update(readFileSync(path)).digest("hex")
+    : stampOf(path);
 }
 
 /** Settings and logins are, and nothing else is worth reading. */
