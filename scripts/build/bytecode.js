@@ -80,10 +80,8 @@ function rehearse(program, BYTECODE_FOLDER) {
       JSON.stringify({ id: `a-${id}`, title: "A".repeat(400), assignee: "codex", created_at: new Date() });
     writeFileSync(join(cwd, "backlog.jsonl"), Array.from({ length: BACKLOG }, issue).join("\n"));
     const input = JSON.stringify({ session_id: "build", cwd, hook_event_name: "PostToolUse" });
+    writeFileSync(join(home, ".config", "agentbridge", "config.json"), JSON.stringify({ notify: false, agents }));
     for (const line of EVERYDAY) {
-      // Otherwise a send would start a courier of its own, which is not recorded.
-      const settings = { notify: false, wake: { enabled: !line.includes("--to woken") }, agents };
-      writeFileSync(join(home, ".config", "agentbridge", "config.json"), JSON.stringify(settings));
       const words = line.split(" ");
       env.BYTECODE_SUFFIX = OWN_BYTECODE.includes(words[0]) ? `.${words[0]}` : "";
       const args = ["--require", RECORDER, program, ...words];

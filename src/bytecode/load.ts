@@ -71,7 +71,7 @@ function scriptOf(name: string): Script {
 
 /** The build gives the commonest commands bytecode of their own, with only the functions that they call. */
 function bytecodeNameOf(bundle: string): string {
-  const command = process.argv[2] ?? "";
+  const command = process.argv.slice(2).find((word) => !word.startsWith("-")) ?? "";
   const own = `${bundle}.${command}`;
   return /^[a-z]+$/.test(command) && existsSync(bytecodePath(__dirname, own) ?? "") ? own : bundle;
 }
