@@ -2,6 +2,7 @@ import { CAUSES } from "../board/model/task.ts";
 import { attempt, level, priority, status } from "./common.ts";
 import type { ValueOf } from "./schema.ts";
 import {
+  anything,
   described,
   list,
   maybe,
@@ -56,6 +57,8 @@ export const Task = object({
   dependencies: list(
     object({ id: text, status, subject: text, to: maybe, project: maybe, result: maybe, changedFiles: texts }),
   ),
+  options: described("Its run options, under the names that send takes them by", record(anything)),
+  worktree: described("The checkout of its own in which its runs work, while that exists", maybe),
   code: described(
     "What was handed in",
     nullable(openObject({ workTree: text, commit: maybe, files: list(openObject({ path: text, change: text })) })),

@@ -3,7 +3,7 @@
 import { SYSTEM } from "../base/names.ts";
 import { DAY, isoTime, MINUTE } from "../base/time.ts";
 import type { Route, RunError, RunErrorCode } from "../board/model/run.ts";
-import { type RunOptions, routeFor, USUAL_FALLBACK_ON } from "../board/model/run-options.ts";
+import { ownFallbacks, type RunOptions, routeFor, USUAL_FALLBACK_ON } from "../board/model/run-options.ts";
 import type { Task } from "../board/model/task.ts";
 import { USUAL_ACCOUNT } from "../settings/accounts.ts";
 import type { Config } from "../settings/config.ts";
@@ -40,14 +40,7 @@ export function fallbacksOf(
   config: Config,
   before: string[] = [],
 ): Route[] {
-  const { routes = [] } = options ?? {};
-  if (routes.length > 1)
-    return routes.slice(
-      Math.max(
-        0,
-        routes.findIndex((route) => route.agent === agent),
-      ) + 1,
-    );
+  if (options?.routes && options.routes.length > 1) return ownFallbacks(options, agent);
   const names = [agent, ...before].flatMap((name) => config.agents.get(name)?.fallback ?? []);
   return [...new Set(names.map((name) => name.trim().toLowerCase()))].map((name) => routeFor(options, name));
 }

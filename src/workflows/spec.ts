@@ -1,6 +1,7 @@
 // What a workflow's file may hold. templates/workflow.schema.json is made from this.
 import * as z from "zod";
-import { commonRunOptions } from "../board/model/run-options.ts";
+import type { Kind } from "../args/arg.ts";
+import { RUN_ARGS } from "../args/run-args.ts";
 import { LEVELS } from "../board/model/task.ts";
 import { MAX_STEPS } from "../board/model/workflow.ts";
 
@@ -16,10 +17,16 @@ const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const word = z.union([z.string(), z.int(), z.boolean()], "it must be text, so put it in quotes");
 const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array(item)]).optional();
 
+const { permissions: _, schema: __, schemaFile: ___, ...SHARED_ARGS } = RUN_ARGS;
+const BY_KIND: Partial<Record<Kind, z.ZodType>> = { text, prose: text, flag, list, repeated: list, number: amount };
+const SHARED = Object.fromEntries(Object.entries(SHARED_ARGS).map(([key, { kind }]) => [key, BY_KIND[kind]])) as {
+  [Key in keyof typeof SHARED_ARGS]: z.ZodOptional<z.ZodType<NonNullable<(typeof SHARED_ARGS)[Key]["value"]>>>;
+};
+
 /** As `ask` has them. */
 const RUN_OPTIONS = {
-  ...commonRunOptions({ text, flag, list, amount }),
-  ...{ cwd: text, fallback: list, fallbackOn: list },
+  ...SHARED,
+  cwd: text,
   // The one amount that may be 0.
   minRemainingPercent: z.number().optional(),
   schema: z

@@ -1,7 +1,6 @@
 // A task's run options, through real processes. The rules themselves are tested in test/rules.
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { dispatchRun } from "../../src/features/runs/ask.ts";
 import { send } from "../../src/features/tasks/send.ts";
 import { answers, calls, init, limited, never, READER, retry } from "../ask/steps.js";
 import { openBoard } from "../support/in-process.js";
@@ -13,13 +12,7 @@ const WITH_MODEL = { ...READER, modelArgs: ["--model", "{{model}}"] };
 const EDIT = ["--worktree", "--permissions", "edit"];
 const crash = { exit: 1 };
 
-/** This process can start no courier, so a command does. */
-async function sendTo(box, to, { wake = true, ...request }) {
-  await openBoard(box).call("human", send, { to, subject: "Fix the cart", wake: false, ...request });
-  if (wake) await box.run(["wake", to]);
-}
-const dispatchTo = (box, agent, request) =>
-  openBoard(box).call("human", dispatchRun, { agent, prompt: "Go", ...request });
+const sendTo = (box, to, flags) => box.json(["send", "--to", to, "--subject", "Fix the cart", ...flags.split(" ")]);
 
 const modelOf = ({ args }) => (args.includes("--model") ? args[args.indexOf("--model") + 1] : null);
 const launched = (team) => team.launches.map((launch) => `${launch.name} ${modelOf(launch)}`);
@@ -105,7 +98,7 @@ test("a sent task keeps its model and its worktree through a retry, a question a
     WITH_MODEL,
   );
   team.agent("critic", [["review 1 --verdict changes --body More"], ["review 1 --verdict approve"]], WITH_MODEL);
-  await sendTo(box, "worker", { model: "big", worktree: true, reviewer: "critic" });
+  await sendTo(box, "worker", "--model big --worktree --reviewer critic");
   await box.json("wait 1 --for input_required");
   await team.settled();
   await box.json("answer 1 --body That");
@@ -123,13 +116,16 @@ test("a sent task keeps its model and its worktree through a retry, a question a
   expect([isWorktree(box, place), others, textOf(place, "a")]).toEqual([true, [], "worker\n".repeat(4)]);
   expect(existsSync(join(box.project, "a"))).toBe(false);
   expect((await team.task()).thread.findLast(({ kind }) => kind === "worktree").body).toContain(place);
+  expect(await team.task()).toMatchObject({ options: { model: "big", worktree: true }, worktree: place });
+  expect((await box.run("inbox")).stdout).toContain(place);
+  expect((await box.run("show 1")).stdout).toContain('model "big", worktree');
 });
 
 test("a journal written by hand chooses no folder as a worktree", async ({ box, team, expect }) => {
   withGit(box);
   team.agent("worker", [FINISH]);
   const elsewhere = box.repository("private-run-1-abcd");
-  await sendTo(box, "worker", { worktree: true, wake: false });
+  await sendTo(box, "worker", "--worktree --no-wake");
   const place = { project: "shop", workTree: box.project, permissions: "edit", chain: "run-90", depth: 1 };
   team.writeByHand([
     { type: "run.started", run: { id: "run-90", agent: "worker", ...place, items: [{ task: "1", seq: 0, to: null }] } },
@@ -165,12 +161,14 @@ test("a dispatched task waits for another without a process, and then gets its r
 }) => {
   team.agent("worker", [[{ say: "Done" }]], READER);
   await box.json("send --to human --subject First");
-  const { id } = await dispatchTo(box, "worker", { after: ["1"], priority: "urgent" });
-  const unwanted = await dispatchTo(box, "worker", { after: ["1"] });
+  const { runId: id } = await box.json("dispatch worker Go --after 1 --priority urgent");
+  const unwanted = await box.run("dispatch worker Go --after 1");
+  expect(unwanted.stdout).toContain("It starts after task 1.");
+  expect((await box.run("ps")).stdout).toContain("waits for other tasks");
   await box.json("cancel 3");
   await team.settled();
   expect((await box.json("why 2")).reason).toContain(`After that, ${id} starts.`);
-  expect(await box.json(["runs", "show", unwanted.id])).toMatchObject({ status: "canceled" });
+  expect(await box.json(["runs", "show", /run-\d+/.exec(unwanted.stdout)[0]])).toMatchObject({ status: "canceled" });
   for (const step of ["claim 1", "done 1 --result Measurements"]) await box.json(step);
   expect(await box.json("wait 2")).toMatchObject({ status: "completed", priority: "urgent", result: "Done" });
   expect(team.launches).toMatchObject([{ run: id, stdin: expect.stringContaining("Measurements") }]);
@@ -182,14 +180,12 @@ test("a dispatched task goes to its reviewer, and back to an agent that can only
   expect,
 }) => {
   team.agent("worker", [[{ say: "Draft" }], [{ say: "Final" }]], WITH_MODEL);
-  team.agent("critic", [["review 2 --verdict changes --body Shorter"], ["review 2 --verdict approve"]], READER);
-  await box.json("send --to human --subject First");
-  await dispatchTo(box, "worker:big", { reviewer: "critic", after: ["1"] });
-  for (const step of ["claim 1", "done 1"]) await box.json(step);
-  await until(async () => (await team.task("2")).status === "completed", { timeout: 90_000 });
+  team.agent("critic", [["review 1 --verdict changes --body Shorter"], ["review 1 --verdict approve"]], READER);
+  await box.json("dispatch worker:big Go --reviewer critic");
+  await until(async () => (await team.task()).status === "completed", { timeout: 90_000 });
   expect(launched(team)).toEqual(["worker big", "critic null", "worker big", "critic null"]);
   expect(team.launches[2].stdin).toMatch(/Draft.*Shorter/s);
-  expect((await team.task("2")).result).toBe("Final");
+  expect((await team.task()).result).toBe("Final");
 });
 
 test("a configured fallback serves an ask and a workflow's step, and passes over one that does not fit", async ({
@@ -211,14 +207,14 @@ test("a configured fallback serves an ask and a workflow's step, and passes over
 });
 
 test.for([
-  ["a rate limit", [init(), limited], undefined],
-  ["a code that it names", ["claim", crash], ["AGENT_FAILED"]],
+  ["a rate limit", [init(), limited], "RATE_LIMITED"],
+  ["a code that it names", ["claim", crash], "AGENT_FAILED"],
 ])(
   "a sent task goes to its own fallback, with that one's model, after %s",
   async ([, script, fallbackOn], { box, team, expect }) => {
     team.host("claude", [script]);
     team.agent("heir", [FINISH], WITH_MODEL);
-    await sendTo(box, "claude", { model: "big", fallback: ["heir:small"], fallbackOn });
+    await sendTo(box, "claude", `--model big --fallback heir:small --fallback-on ${fallbackOn}`);
     await team.settled();
     expect([launched(team), (await team.task()).status]).toEqual([["claude big", "heir small"], "completed"]);
   },
@@ -226,15 +222,15 @@ test.for([
 
 test("a sent task whose agent is not installed goes to its fallback, if it says so", async ({ box, team, expect }) => {
   team.agent("heir", [FINISH]);
-  await sendTo(box, "claude", { fallback: ["heir"], fallbackOn: ["NOT_INSTALLED"] });
+  await sendTo(box, "claude", "--fallback heir --fallback-on NOT_INSTALLED");
   await team.settled();
   expect(await team.task()).toMatchObject({ to: "heir", status: "completed" });
 });
 
 test.for([
-  ["tokens", { maxTokens: 100 }, [calls("Read", { input_tokens: 500, output_tokens: 1 }), never], "--max-tokens"],
-  ["time", { maxTimeSeconds: 2 }, [never], "--max-time"],
-  ["cost, by an earlier run", { maxCost: 0.2 }, ["claim", answers("Later")], "--max-cost"],
+  ["tokens", "--max-tokens 100", [calls("Read", { input_tokens: 500, output_tokens: 1 }), never], "--max-tokens"],
+  ["time", "--max-time 2", [never], "--max-time"],
+  ["cost, by an earlier run", "--max-cost 0.2", ["claim", answers("Later")], "--max-cost"],
 ])(
   "a sent task that has used up its %s fails, and is not tried again",
   async ([, budget, script, flag], { box, team, expect }) => {
@@ -254,7 +250,7 @@ test("a task with options gets a run beside an open session, whose hook says not
 }) => {
   team.host("claude", [[{ gate: "go" }, ...FINISH]]);
   await box.hook("claude", "UserPromptSubmit", "window");
-  await sendTo(box, "claude", { model: "big", offline: true });
+  await sendTo(box, "claude", "--model big --offline");
   await team.reached("go");
   expect(JSON.stringify(await box.hook("claude", "PostToolUse", "window"))).not.toContain("Fix the cart");
   team.open("go");
@@ -263,7 +259,7 @@ test("a task with options gets a run beside an open session, whose hook says not
 
 test("a session is told of a task with options for which no run can start", async ({ box, team, expect }) => {
   await box.hook("claude", "UserPromptSubmit", "window");
-  await sendTo(box, "claude", { model: "big", wake: false });
+  await sendTo(box, "claude", "--model big --no-wake");
   const told = async () => JSON.stringify((await box.hook("claude", "PostToolUse", "window")) ?? "");
   expect(await told()).not.toContain("Fix the cart");
   await box.run("wake claude");
@@ -289,7 +285,7 @@ test.for([
 
 test("the options survive an export, an import and the loss of board.json", async ({ box, team, expect }) => {
   team.agent("worker", [FINISH], WITH_MODEL);
-  await sendTo(box, "worker", { model: "big", maxTimeSeconds: 600, wake: false });
+  await sendTo(box, "worker", "--model big --max-time 600 --no-wake");
   const file = join(box.root, "backup.jsonl");
   await box.json(["export", file]);
   rmSync(box.data, { recursive: true });
@@ -329,4 +325,36 @@ test("a step that is tried again goes on in its worktree", async ({ box, team, e
   flow(box, [{ id: "one", agent: "worker", prompt: "Go", permissions: "edit", worktree: true, retries: 1 }]);
   expect(await runFlow(box)).toMatchObject({ exitCode: 0 });
   expect(placesOf(team).map((place) => textOf(place, "a"))).toEqual(["worker\nworker\n"]);
+});
+
+test("a sent task whose courier was killed goes on in its worktree, and a cancel leaves its edits there", async ({ box, team, expect }) => {
+  withGit(box);
+  team.agent("worker", [["claim", { write: "a" }, never]], WITH_MODEL);
+  await sendTo(box, "worker", "--model big --worktree");
+  await team.reached("never");
+  process.kill(team.launches[0].courier, "SIGKILL");
+  await until(async () => (await box.run("why 1")) && team.launches.length === 2, { timeout: 90_000 });
+  await team.reached("never", 2);
+  await box.json("cancel 1");
+  await team.settled();
+  expect(launched(team)).toEqual(["worker big", "worker big"]);
+  expect(placesOf(team).map((place) => textOf(place, "a"))).toEqual(["worker\nworker\n"]);
+  expect(await team.task()).toMatchObject({ status: "canceled", worktree: placesOf(team)[0] });
+});
+
+test("an ask that is suspended in the queue lets later work pass, and goes on when it is resumed", async ({ box, team, expect, skip }) => {
+  skip(process.platform !== "linux", "only Linux shows at once that a process is suspended");
+  team.configure({ runs: { maxConcurrency: 1 } });
+  team.agent("ann", [["claim", { gate: "go" }, "done"], FINISH], READER);
+  team.agent("bob", [[{ say: "Done" }]], READER);
+  await team.send("ann");
+  await team.reached("go");
+  const child = box.start("ask bob Go");
+  await until(async () => (await box.json("ps")).runs.length === 2);
+  child.kill("SIGSTOP");
+  await team.send("ann");
+  team.open("go");
+  expect(await box.json("wait 3")).toMatchObject({ status: "completed" });
+  child.kill("SIGCONT");
+  expect((await child.ended).stdout).toBe("Done\n");
 });

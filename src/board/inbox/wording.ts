@@ -18,8 +18,15 @@ export function title(task: Task, reason: Reason, entry: ThreadEntry | undefined
 }
 
 /** What introduces a dependency's result. */
-export function resultTitle({ id, subject, to, result }: Task): string {
-  return `It follows task ${id} ${quoted(subject, 100)}, which ${to ?? "somebody"} completed${result ? " with this result" : ""}`;
+export function resultTitle(task: Task): string {
+  const { id, subject, to, result } = task;
+  return `It follows task ${id} ${quoted(subject, 100)}, which ${to ?? "somebody"} completed${inWorktree(task)}${result ? " with this result" : ""}`;
+}
+
+/** Its reader would otherwise look for the edits in its own checkout. */
+function inWorktree({ runWorktree, code, thread }: Task): string {
+  const hasEdits = code?.handIn?.total || thread?.some(({ kind }) => kind === "worktree");
+  return runWorktree && hasEdits ? ` in the worktree ${quoted(runWorktree, 300)}` : "";
 }
 
 /** The part of the thread that an item is about. */
@@ -45,11 +52,11 @@ export function happening(task: Task, reason: Reason, by = "somebody"): string {
     case "answer":
       return `${by} answered`;
     case "review":
-      return `${assignee} asks for your review`;
+      return `${assignee} asks for your review${inWorktree(task)}`;
     case "changes":
       return `${by} wants changes`;
     case "result":
-      return `${assignee} completed it`;
+      return `${assignee} completed it${inWorktree(task)}`;
     case "approved":
       return `${by} approved it`;
     case "failed":

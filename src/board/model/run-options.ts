@@ -71,25 +71,12 @@ export function routeFor(options: RunOptions | undefined, agent: string): Route 
   return options?.routes?.find((route) => route.agent === agent) ?? { agent };
 }
 
-export function optionsOf({ job, options }: { job?: RunOptions } & Pick<Run, "options">): RunOptions {
-  return job ?? options ?? {};
+/** The fallbacks that they name after this agent. For an agent that they do not name, that is all of them. */
+export function ownFallbacks({ routes = [] }: RunOptions, agent: string): Route[] {
+  const place = routes.findIndex((route) => route.agent === agent);
+  return routes.slice(Math.max(0, place) + 1);
 }
 
-/**
- * The options of a run that HTTP, the library and a workflow's step all take. Each brings its own check for a kind of
- * value, since they differ in their limits and in which build of zod they load.
- */
-export function commonRunOptions<Text, Flag, List, Amount>(kinds: {
-  text: Text;
-  flag: Flag;
-  list: List;
-  amount: Amount;
-}) {
-  const { text, flag, list, amount } = kinds;
-  return {
-    ...{ model: text, effort: text, systemPrompt: text, harness: text, attach: list, toolsets: list },
-    ...{ offline: flag, fork: flag, ephemeral: flag, worktree: flag },
-    ...{ timeoutSeconds: amount, maxCost: amount, maxTokens: amount, maxTimeSeconds: amount },
-    ...{ account: text, minRemainingPercent: amount, waitForQuota: flag, maxQuotaWaitSeconds: amount },
-  };
+export function optionsOf({ job, options }: { job?: RunOptions } & Pick<Run, "options">): RunOptions {
+  return job ?? options ?? {};
 }

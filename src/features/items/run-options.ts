@@ -1,5 +1,9 @@
+import { existsSync } from "node:fs";
+import { isFar } from "../../board/team/elsewhere.ts";
 import { WEEK_SECONDS } from "../../base/time.ts";
-import { optionsIn, type RunOptions } from "../../board/model/run-options.ts";
+import type { Route } from "../../board/model/run.ts";
+import type { Task } from "../../board/model/task.ts";
+import { optionsIn, ownFallbacks, routeFor, type RunOptions } from "../../board/model/run-options.ts";
 import { amount } from "./option-values.ts";
 
 /** What a caller may choose for the runs of a task, be it sent or asked. */
@@ -47,4 +51,23 @@ export function requestFor({ effort, isOffline, wantsWorktree, budget }: RunOpti
     maxTokens: budget?.tokens,
     maxTimeSeconds: budget?.seconds,
   };
+}
+
+/** Those that hold for a task's assignee, under the names that they are given by. */
+export function chosenFor({ options, to }: Task): OptionsRequest {
+  if (!options) return {};
+  const { model, account } = routeFor(options, to ?? "");
+  const fallback = ownFallbacks(options, to ?? "").map(routeText);
+  const fallbacks = fallback.length > 0 && { fallback, fallbackOn: options.fallbackOn };
+  const all = Object.entries({ model, account, ...requestFor(options), ...fallbacks });
+  return Object.fromEntries(all.filter(([, value]) => value !== undefined));
+}
+
+export function routeText({ agent, model }: Route): string {
+  return model ? `${agent}:${model}` : agent;
+}
+
+/** One that held nothing new has been removed. */
+export function worktreeOf({ runWorktree }: Task): string | undefined {
+  return runWorktree && (isFar(runWorktree) || existsSync(runWorktree)) ? runWorktree : undefined;
 }

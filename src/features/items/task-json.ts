@@ -6,6 +6,7 @@ import type { Context } from "../../context/context.ts";
 import type { Shape } from "../../results/named.ts";
 import { changedPaths, codeJson } from "./code-text.ts";
 import { dependenciesJson } from "./dependencies-text.ts";
+import { chosenFor, worktreeOf } from "./run-options.ts";
 import { textOf } from "./read.ts";
 
 /** A task as programs see it. These names are a public interface, unlike the stored record's. */
@@ -15,7 +16,8 @@ export async function taskJson(task: Task, context: Context): Promise<Shape<"Tas
   const delivery = { ...summary.delivery, attempts: task.attempts ?? [] };
   const dependencies = await dependenciesJson(task, context);
   const code = await codeJson(task, context);
-  return { ...summary, body: await textOf(context, task.body), dependencies, code, delivery, thread };
+  const run = { options: { ...chosenFor(task) }, worktree: worktreeOf(task) ?? null };
+  return { ...summary, ...run, body: await textOf(context, task.body), dependencies, code, delivery, thread };
 }
 
 /** A task in a list. */

@@ -21,7 +21,7 @@ import { requireTask } from "../items/find.ts";
 import { requireRun } from "../items/find-run.ts";
 import { rehome } from "../items/rehome.ts";
 import { routeOf } from "../items/routes.ts";
-import { type OptionsRequest, requestFor } from "../items/run-options.ts";
+import { type OptionsRequest, requestFor, routeText } from "../items/run-options.ts";
 import { dispatchRun } from "../runs/ask.ts";
 import { hasLostFolder } from "../runs/ask-place.ts";
 import { type AskRequest, draftJob } from "../runs/ask-request.ts";
@@ -200,7 +200,7 @@ function carriedOver(from: string, named: Route, heir: Runner | Refusal, job: Jo
     effort: isRefusal(heir) ? undefined : effortFor(heir, { job }),
     model: named.model ?? model,
     account,
-    fallback: others.map(({ agent, model }) => (model ? `${agent}:${model}` : agent)),
+    fallback: others.map(routeText),
     fallbackOn: others.length > 0 ? job.fallbackOn : undefined,
   };
 }

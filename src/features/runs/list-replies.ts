@@ -39,7 +39,8 @@ export function runsReply({ runs, hasMore }: { runs: SeenRun[]; hasMore: boolean
 
 export function psReply(live: LiveRun[], sessions: MeasuredSession[], thresholds: Thresholds): Reply {
   const now = Date.now();
-  const signOf = ({ run, heartbeatAt, outputAt }: LiveRun): string => {
+  const signOf = ({ run, heartbeatAt, outputAt, isHeldBack }: LiveRun): string => {
+    if (isHeldBack) return "waits for other tasks";
     if (run.unattended) return "waits for a courier";
     if (now - heartbeatAt > LOST_AFTER) return `no heartbeat for ${duration(now - heartbeatAt)}`;
     if (run.canceled) return "being canceled";

@@ -1,3 +1,4 @@
+import { blockedBy, namedTasks } from "../../board/inbox/dependencies.ts";
 import { shellWord } from "../../base/shell-word.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { count, firstFew, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts";
@@ -118,8 +119,10 @@ export async function outcomeReply(run: Run, context: Context, { full = false } 
 
 export function dispatchedReply(run: Run, context: Context): Reply<RunResultJson> {
   const lead = `Dispatched ${run.id} to ${run.agent}${place(run.project || null)}, at the ${run.permissions} level.`;
-  const start =
-    run.unattended && !run.parent
+  const task = context.store.state.tasks.get(run.job?.task ?? "");
+  const start = task?.held
+    ? [`It starts after ${namedTasks(blockedBy(task))}.`]
+    : run.unattended && !run.parent
       ? ["This command cannot start it from a sandbox; the next agentbridge hook or MCP server does."]
       : [];
   return {

@@ -1,3 +1,4 @@
+import { isHeldBack } from "../../board/runs/queue.ts";
 import { parseSince } from "../../base/since.ts";
 import { type ContextSize, percentOf } from "../../board/model/meters.ts";
 import { isClosed, lastSeen, sessionState } from "../../board/model/presence.ts";
@@ -52,6 +53,8 @@ export async function listRuns(context: Context, filter: RunFilter, limit = Numb
 
 export interface LiveRun {
   run: SeenRun;
+  /** Its task waits for others. */
+  isHeldBack: boolean;
   heartbeatAt: number;
   outputAt?: number;
 }
@@ -66,6 +69,7 @@ export async function liveRuns(context: Context): Promise<LiveRun[]> {
     .filter(({ project }) => !context.chosenProject || project === context.chosenProject)
     .map((run) => ({
       run: asSeen(run, context),
+      isHeldBack: isHeldBack(run, view.board),
       heartbeatAt: lastSeen({ name: run.agent, session: run.id }, view),
       outputAt: artifactsOf(context, run.id).find(({ name, bytes }) => name === LOG && bytes > 0)?.changedAt,
     }));

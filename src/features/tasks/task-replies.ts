@@ -17,6 +17,7 @@ import { consequences, dependencyList } from "../items/dependencies-text.ts";
 import { type Forecast, forecast } from "../items/forecast.ts";
 import { holdUp } from "../items/hold-up.ts";
 import { textOf } from "../items/read.ts";
+import { chosenFor, worktreeOf } from "../items/run-options.ts";
 import { taskJson } from "../items/task-json.ts";
 import { withOverlaps } from "../reservations/overlap-text.ts";
 import type { Sent } from "./send.ts";
@@ -138,9 +139,12 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
       .map((item) => quoted(item))
       .join(", ");
   const hold = task.notices.find((notice) => notice.hold);
+  const worktree = worktreeOf(task);
   const optional = {
     Reviewer: reviewerOf(task),
     Run: task.runId,
+    Options: optionsText(task),
+    Worktree: worktree && quoted(worktree),
     Workflow: task.step?.workflow,
     Skill: task.skill && quoted(task.skill),
     After: dependencyList(task, dependencies, full ? dependencies.length : MAX_DEPENDENCIES),
@@ -169,6 +173,12 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
       ...present.map((field) => field.join(": ")),
     ],
   };
+}
+
+function optionsText(task: Task): string {
+  const wordOf = (value: unknown) => (typeof value === "number" ? value : quoted(String(value), 300));
+  const options = Object.entries(chosenFor(task));
+  return options.map(([name, value]) => (value === true ? name : `${name} ${wordOf(value)}`)).join(", ");
 }
 
 function originText({ id, source, details = {} }: Origin): string {
