@@ -327,7 +327,11 @@ test("a step that is tried again goes on in its worktree", async ({ box, team, e
   expect(placesOf(team).map((place) => textOf(place, "a"))).toEqual(["worker\nworker\n"]);
 });
 
-test("a sent task whose courier was killed goes on in its worktree, and a cancel leaves its edits there", async ({ box, team, expect }) => {
+test("a sent task whose courier was killed goes on in its worktree, and a cancel leaves its edits there", async ({
+  box,
+  team,
+  expect,
+}) => {
   withGit(box);
   team.agent("worker", [["claim", { write: "a" }, never]], WITH_MODEL);
   await sendTo(box, "worker", "--model big --worktree");
@@ -342,7 +346,12 @@ test("a sent task whose courier was killed goes on in its worktree, and a cancel
   expect(await team.task()).toMatchObject({ status: "canceled", worktree: placesOf(team)[0] });
 });
 
-test("an ask that is suspended in the queue lets later work pass, and goes on when it is resumed", async ({ box, team, expect, skip }) => {
+test("an ask that is suspended in the queue lets later work pass, and goes on when it is resumed", async ({
+  box,
+  team,
+  expect,
+  skip,
+}) => {
   skip(process.platform !== "linux", "only Linux shows at once that a process is suspended");
   team.configure({ runs: { maxConcurrency: 1 } });
   team.agent("ann", [["claim", { gate: "go" }, "done"], FINISH], READER);

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { isFar } from "../../board/team/elsewhere.ts";
 import { WEEK_SECONDS } from "../../base/time.ts";
 import type { Route } from "../../board/model/run.ts";
+import { optionsIn, ownFallbacks, type RunOptions, routeFor } from "../../board/model/run-options.ts";
 import type { Task } from "../../board/model/task.ts";
-import { optionsIn, ownFallbacks, routeFor, type RunOptions } from "../../board/model/run-options.ts";
+import { isFar } from "../../board/team/elsewhere.ts";
 import { amount } from "./option-values.ts";
 
 /** What a caller may choose for the runs of a task, be it sent or asked. */

@@ -6,8 +6,8 @@ import type { Context } from "../../context/context.ts";
 import type { Shape } from "../../results/named.ts";
 import { changedPaths, codeJson } from "./code-text.ts";
 import { dependenciesJson } from "./dependencies-text.ts";
-import { chosenFor, worktreeOf } from "./run-options.ts";
 import { textOf } from "./read.ts";
+import { chosenFor, worktreeOf } from "./run-options.ts";
 
 /** A task as programs see it. These names are a public interface, unlike the stored record's. */
 export async function taskJson(task: Task, context: Context): Promise<Shape<"Task">> {

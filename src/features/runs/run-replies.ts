@@ -1,8 +1,8 @@
-import { blockedBy, namedTasks } from "../../board/inbox/dependencies.ts";
 import { shellWord } from "../../base/shell-word.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { count, firstFew, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts";
 import { duration, HOUR, waitingTime } from "../../base/time.ts";
+import { blockedBy, namedTasks } from "../../board/inbox/dependencies.ts";
 import { leftOutText, type Run, type RunStatus, statusOfRun, tasksOfRun } from "../../board/model/run.ts";
 import { tokensOf, type Usage } from "../../board/model/usage.ts";
 import type { Context } from "../../context/context.ts";

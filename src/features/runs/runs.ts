@@ -1,10 +1,10 @@
-import { isHeldBack } from "../../board/runs/queue.ts";
 import { parseSince } from "../../base/since.ts";
 import { type ContextSize, percentOf } from "../../board/model/meters.ts";
 import { isClosed, lastSeen, sessionState } from "../../board/model/presence.ts";
 import { type Run, type RunStatus, statusOfRun, triesOf } from "../../board/model/run.ts";
 import { sumUsage, type Usage } from "../../board/model/usage.ts";
 import { lifeOfRun } from "../../board/runs/liveness.ts";
+import { isHeldBack } from "../../board/runs/queue.ts";
 import { type Context, callerViewOf, dispatch, noteRead, scopeOf } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
 import { LOG } from "../../runs/process/run-files.ts";
