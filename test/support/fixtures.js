@@ -7,11 +7,16 @@ export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** To rule out the reuse of processes as the cause of a failure, run the tests with NEW_PROCESSES=1. */
+const MAY_REUSE = !process.env.NEW_PROCESSES && process.platform !== "win32";
+/** In these tests every command is a process of its own. */
+const ABOUT_PROCESSES = /^test\/(real\/|soak\/|package\/b|store\/(chaos|concurrency|disk)|cli\/hand-off)/;
+
 /** `test`, with a fresh scratch machine as `box`. */
 export const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: vitest reads the pattern to find a fixture's dependencies
-  box: async ({}, use) => {
+  box: async ({ task }, use) => {
     const box = new Scratch();
+    box.reusesProcesses = MAY_REUSE && !ABOUT_PROCESSES.test(task.file.name);
     await use(box);
     box.remove();
   },

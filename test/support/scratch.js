@@ -13,6 +13,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isReusable, runReusing } from "./reuse.js";
 
 /** The variable names a copy that another user can read: see test/real/readable-checkout.js. */
 export const CHECKOUT = process.env.READABLE_CHECKOUT ?? fileURLToPath(new URL("../..", import.meta.url));
@@ -25,6 +26,7 @@ export const PROGRAM = join(CHECKOUT, "dist", "agentbridge.cjs");
 export class Scratch {
   /** The processes that listen, and would outlive the test. */
   servers = [];
+  reusesProcesses = false;
 
   constructor({ parent = tmpdir(), program = PROGRAM } = {}) {
     this.program = program;
@@ -110,8 +112,14 @@ export class Scratch {
     return this.spawn(process.execPath, [this.program, ...words(args)], options);
   }
 
-  run(args, options) {
-    return this.start(args, options).ended;
+  /** Runs the built CLI to its end. With `reusesProcesses`, a short command does not start a process of its own. */
+  run(args, options = {}) {
+    const { cwd = this.project, input = "", env: added, ...others } = options;
+    const env = { ...this.env, ...added };
+    const isPlain = this.reusesProcesses && this.program === PROGRAM && !this.user && Object.keys(others).length === 0;
+    return isPlain && isReusable(words(args), env, preload("clock.cjs").NODE_OPTIONS)
+      ? runReusing(PROGRAM, { args: words(args), cwd, env, input })
+      : this.start(args, options).ended;
   }
 
   /** Runs a command that must succeed, and returns its JSON. */
