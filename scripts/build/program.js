@@ -26,7 +26,7 @@ const OPTIONS = {
   legalComments: "none",
 };
 
-/** Returns the names of the bundles, and the files that went into them. */
+/** Returns the names of the bundles, and the files that were read for them. */
 export async function buildProgram(folder) {
   const modules = await readModules([MAIN, LIBRARY]);
   const bundleOf = assignBundles(modules);
@@ -38,14 +38,20 @@ export async function buildProgram(folder) {
   const BUILD = digest.digest("hex").slice(0, 12);
   mkdirSync(join(folder, "maps"));
   for (const { file, code, map } of bundles) {
-    // By its last line src/load.ts knows a bundle of its own build.
+    // By its last line src/bytecode/load.ts knows a bundle of its own build.
     writeFileSync(join(folder, file), `${code}//${BUILD}`);
     // Only src/faults/stack.ts reads the maps.
     writeFileSync(join(folder, "maps", `${file}.map.gz`), gzipSync(map, { level: 3 }));
   }
-  const define = constants({ BUILD, MAIN_MODULE: links.addressOf(MAIN), LIBRARY_MODULE: links.addressOf(LIBRARY) });
+  const BUNDLES = bundles.map(({ file }) => file);
+  const define = constants({
+    BUILD,
+    BUNDLES,
+    MAIN_MODULE: links.addressOf(MAIN),
+    LIBRARY_MODULE: links.addressOf(LIBRARY),
+  });
   await build({ ...OPTIONS, entryPoints: LOADERS, outdir: folder, outExtension: { ".js": ".cjs" }, define });
-  return { bundles: bundles.map(({ file }) => file), inputs: bundles.flatMap(({ inputs }) => inputs) };
+  return { bundles: BUNDLES, inputs: bundles.flatMap(({ read }) => read) };
 }
 
 async function bundle(name, links, folder) {
@@ -56,7 +62,7 @@ async function bundle(name, links, folder) {
     outfile: join(folder, file),
     write: false,
     metafile: true,
-    // A bundle is one function, which src/load.ts calls.
+    // A bundle is one function, which src/bytecode/load.ts calls.
     banner: { js: '(function (module, require, __dirname) {"use strict";' },
     footer: { js: "})" },
     sourcemap: "external",
@@ -72,11 +78,11 @@ async function bundle(name, links, folder) {
     plugins: [links.pluginFor(name), standIns, ...(name === "tui" ? [inkPlugin] : [])],
   });
   const [map, code] = [".map", ".js"].map((end) => outputFiles.find(({ path }) => path.endsWith(end)).text);
-  return { file, code: escapeNonAscii(code), map, inputs: inputsOf(metafile) };
+  return { file, code: escapeNonAscii(code), map, inputs: inputsOf(metafile), read: Object.keys(metafile.inputs) };
 }
 
 /** A file in two bundles would have its state and its classes twice in one process. */
-function refuseCopies(bundles) {
+export function refuseCopies(bundles) {
   const mayHaveState = (path) => /^src|node_modules/.test(path) && !STATELESS_PACKAGES.includes(packageNameOf(path));
   const firstIn = new Map();
   const copies = new Set();
