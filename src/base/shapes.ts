@@ -13,6 +13,16 @@ export interface Reader<T> {
 /** A reader for each field, so that a field which is added to a type does not compile until it has one. */
 export type Shape<T> = { [Field in keyof Required<T>]: Reader<T[Field]> };
 
+type ValueOf<Read> = Read extends Reader<infer Value> ? Value : never;
+type Absent<Fields> = {
+  [Field in keyof Fields]: undefined extends ValueOf<Fields[Field]> ? Field : never;
+}[keyof Fields];
+
+/** The reverse of `Shape`: the type that these readers let through. */
+export type Described<Fields> = { [Field in keyof Omit<Fields, Absent<Fields>>]: ValueOf<Fields[Field]> } & {
+  [Field in keyof Pick<Fields, Absent<Fields>>]?: ValueOf<Fields[Field]>;
+};
+
 export function where<T>(test: (value: unknown) => boolean): Reader<T> {
   return (value) => (test(value) ? (value as T) : BAD);
 }

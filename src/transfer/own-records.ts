@@ -14,9 +14,8 @@ import {
   PRIORITIES,
   STATUSES,
   type Task,
-  type TaskDetails,
 } from "../board/model/task.ts";
-import { DETAILS } from "../board/stored/tasks.ts";
+import { DETAILS, type TaskDetails } from "../board/model/task-details.ts";
 import { label, list, path, time, words } from "./fields.ts";
 
 /** Apart from `TaskDetails`, a new field of a task or a post does not compile until it is in its record below, or here. */

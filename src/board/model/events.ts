@@ -11,7 +11,8 @@ import type { ReservationEvent } from "./reservations.ts";
 import type { RoutingEvent } from "./routing.ts";
 import type { ProcessId } from "./run.ts";
 import type { RunEvent } from "./run-events.ts";
-import type { Actor, Attempt, Call, Cause, Hold, Status, Task, TaskDetails, Unmet } from "./task.ts";
+import type { Actor, Attempt, Call, Cause, Hold, Status, Task, Unmet } from "./task.ts";
+import type { TaskDetails } from "./task-details.ts";
 import type { WorkflowEvent } from "./workflow.ts";
 
 /** What the journal stores. A change to any of these is a change of file format, and of `stored/events.ts`. */

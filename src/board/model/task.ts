@@ -1,7 +1,7 @@
 import type { Text } from "../../base/text.ts";
 import type { Code } from "./code.ts";
 import type { ProcessId, Spent } from "./run.ts";
-import type { RunOptions } from "./run-options.ts";
+import type { TaskDetails } from "./task-details.ts";
 import type { StepFacts, WorkflowFacts } from "./workflow.ts";
 
 export const OPEN_STATUSES = ["pending", "working", "input_required", "review_requested", "changes_requested"] as const;
@@ -20,27 +20,6 @@ export type Level = (typeof LEVELS)[number];
 export interface Actor {
   name: string;
   session?: string;
-}
-
-/** What a sender decides. Optional fields are left out when empty, since every command parses every open task. */
-export interface TaskDetails {
-  subject: string;
-  /** Null while anyone may claim it. */
-  to: string | null;
-  project: string | null;
-  priority: Priority;
-  permissions: Level;
-  files?: string[];
-  after?: string[];
-  skill?: string;
-  /** Set by the sender: the task cannot complete without this name's approval. */
-  requiredReviewer?: string;
-  key?: string;
-  /** The sender's checkout, where that is not the project's root. */
-  workTree?: string;
-  /** The project that the sender was in, where it sent the task to another one. */
-  sentFrom?: string;
-  options?: RunOptions;
 }
 
 export interface Task extends TaskDetails {

@@ -21,6 +21,7 @@ import {
 import { type BoardEvent, NOTE_KINDS } from "../model/events.ts";
 import { STORED_ACTIONS } from "../model/lifecycle.ts";
 import { CALLS_TO_ACT } from "../model/task.ts";
+import { DETAILS } from "../model/task-details.ts";
 import { closing, postDetails, round, storedPost, wholePost } from "./posts.ts";
 import { processId } from "./processes.ts";
 import { context, RUN_END, runId, startedRun, tried } from "./runs.ts";
@@ -28,7 +29,6 @@ import {
   ATTEMPT,
   cause,
   codeNote,
-  DETAILS,
   hold,
   ids,
   level,

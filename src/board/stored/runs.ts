@@ -34,8 +34,9 @@ import {
   type Try,
 } from "../model/run.ts";
 import { ROUTE, RUN_OPTIONS } from "../model/run-options.ts";
+import { DETAILS } from "../model/task-details.ts";
 import { processId } from "./processes.ts";
-import { keptText, level, NOTICE_REF, runOptions, usage } from "./tasks.ts";
+import { keptText, level, NOTICE_REF, usage } from "./tasks.ts";
 
 export const runId = where<string>(isRunId);
 export const context = shaped<ContextSize>({ tokens: share, window: maybe(share) });
@@ -99,7 +100,7 @@ const RUN: Shape<Omit<Run, "job">> = {
   createdAt: maybeTime,
   queued: onlyTrue,
   queuedAt: maybe(count),
-  options: runOptions,
+  options: DETAILS.options,
   unattended: onlyTrue,
   supervisor: maybe(processId),
   launched: maybe(shaped({ folder: text, level })),

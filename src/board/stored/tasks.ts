@@ -28,7 +28,6 @@ import type { LongText, Text } from "../../base/text.ts";
 import type { NoticeRef } from "../model/board.ts";
 import type { Code, CodeNote, HandIn, Override } from "../model/code.ts";
 import type { WholeTask } from "../model/import-events.ts";
-import { RUN_OPTIONS, type RunOptions } from "../model/run-options.ts";
 import {
   type Actor,
   ATTEMPT_CHANNELS,
@@ -45,10 +44,10 @@ import {
   PRIORITIES,
   STATUSES,
   type Task,
-  type TaskDetails,
   type ThreadEntry,
   type Unmet,
 } from "../model/task.ts";
+import { DETAILS, type TaskDetails } from "../model/task-details.ts";
 import type { Usage } from "../model/usage.ts";
 import { MAX_STEPS, type WorkflowFacts } from "../model/workflow.ts";
 import { renameOldFields } from "./format-1.ts";
@@ -139,23 +138,6 @@ export const usage = shaped<Usage>({
   cachedTokens: maybeAmount,
   costUsd: maybeAmount,
 });
-export const runOptions = maybe(shaped<RunOptions>(RUN_OPTIONS));
-
-export const DETAILS: Shape<TaskDetails> = {
-  subject: text,
-  to: textOrNull,
-  project: textOrNull,
-  priority,
-  permissions: level,
-  files: maybeTexts,
-  after: maybe(ids),
-  skill: maybeText,
-  requiredReviewer: maybeText,
-  key: maybeText,
-  workTree: maybeText,
-  sentFrom: maybeText,
-  options: runOptions,
-};
 
 const ENTRY: Shape<Omit<ThreadEntry, "body">> = { kind: text, by: text, at: time, left: maybeText };
 

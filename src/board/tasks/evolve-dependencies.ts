@@ -65,7 +65,7 @@ function settle(board: Board, task: Task, wake: true | undefined, context: Event
   if (Boolean(held) !== Boolean(task.held) || (task.reported?.dead_end && !deadEndOf(task))) startAfresh(task);
   if (!held || task.held) return;
   if (task.step?.waits) return void noteProgress(board, task, task.status, context);
-  const run = board.runs.get(task.runId ?? "");
+  const run = lookUp(board.runs, task.runId);
   // Its run joins the queue only now, and the wait for other tasks is no part of that run's time.
   if (run) return void Object.assign(run, { queuedAt: context.seq, createdAt: context.at });
   const { launches, hold, status } = held;
