@@ -3,7 +3,7 @@ import { asSeenHere } from "../../src/board/team/elsewhere.ts";
 import { plan } from "../../src/delivery/plan.ts";
 import { fallbacksFor } from "../../src/runs/fallback.ts";
 import { MINUTE, test } from "../support/fixtures.js";
-import { does, finishes, given, looksAt, opens, passes, START, sends, showsLife, stores } from "./given.js";
+import { does, finishes, given, looksAt, opens, passes, START, sends, showsLife, } from "./given.js";
 import {
   admits,
   batches,
