@@ -12,8 +12,8 @@ async function main(argv: string[]): Promise<void> {
     void logged().then(() => process.exit(1));
   });
 
-  // Hosts run the hook after every tool call, so it has a small bundle of its own. It also never exits with an error.
-  // The same goes for the status line.
+  // Hosts run the hook after every tool call, so it goes without the command line's parser. It also never exits with an
+  // error. The same goes for the status line.
   if (name === "hook") await (await import("./hook/run.ts")).runHook(argv);
   else if (name === "statusline") await (await import("./hook/status-line.ts")).runStatusLine(argv);
   else if (isEveryday(name)) await (await import("./cli/run.ts")).runCli(argv);

@@ -23,5 +23,7 @@ export function commandOf({ verb, words, options }: Suggestion): string {
 }
 
 function asWord(value: string): string {
-  return /^[\p{L}\p{M}\p{N}_@%+=:,./-]+$/u.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`;
+  // Compiling the second expression takes most of a millisecond, which most words can do without.
+  const isPlain = /^[\w.-]+$/.test(value) || (value !== BLANK && /^[\p{L}\p{M}\p{N}_@%+=:,./-]+$/u.test(value));
+  return isPlain ? value : `'${value.replaceAll("'", "'\\''")}'`;
 }
