@@ -7,6 +7,7 @@ const BY_START = {
   core: [
     "src/main.ts",
     "src/hook/run.ts",
+    "src/hook/status-line.ts",
     "src/cli/run.ts",
     "src/features/inbox/inbox-handlers.ts",
     "src/features/tasks/lifecycle-handlers.ts",
@@ -23,7 +24,6 @@ const BY_START = {
     "src/delivery/courier.ts",
     "src/features/runs/ask-terminal.ts",
     "src/features/runs/await-run.ts",
-    "src/hook/status-line.ts",
     "src/system/watch.ts",
   ],
 };

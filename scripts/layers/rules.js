@@ -36,7 +36,7 @@ export const MAY_IMPORT = {
     runs workflows delivery setup context replies verbs`,
 
   // The faces.
-  hook: "base board system hosts context replies features",
+  hook: "args base board system hosts context replies features",
   mcp: "base args hosts context replies verbs features",
   http: "base board args results hosts context replies verbs features mcp",
   library: "base board args results bytecode faults context verbs features",

@@ -1,5 +1,5 @@
-import { parseArgs } from "node:util";
 import { isFlag } from "../args/arg.ts";
+import { type KnownOptions, splitLine } from "../args/tokens.ts";
 import { badInput } from "../base/input.ts";
 import { actionOf, type GlobalOptions, type Verb } from "../verbs/verb.ts";
 import { commandIn } from "./argv.ts";
@@ -60,13 +60,13 @@ function helpAskedIn(argv: string[], commands: Command[]): Question {
 }
 
 function tokensOf(args: string[], known: Option[], command: Command | undefined): Tokens | Question["asks"] {
-  const options: Record<string, { type: "string" | "boolean"; short?: string }> = {};
+  const options: KnownOptions = {};
   for (const option of known)
     options[option.name] = {
       type: isFlag(option) ? "boolean" : "string",
       ...(option.short && { short: option.short }),
     };
-  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const tokens = splitLine(args, options);
   const has = (...flags: string[]) =>
     tokens.some((token) => token.kind === "option" && flags.includes(args[token.index] ?? ""));
   if (has("--help", "-h")) return "help";

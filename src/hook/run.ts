@@ -1,4 +1,4 @@
-import { parseArgs } from "node:util";
+import { readLoosely } from "../args/tokens.ts";
 import { badInput } from "../base/input.ts";
 import { connect, withContext } from "../context/context.ts";
 import { checkIn } from "../features/inbox/check-in.ts";
@@ -28,13 +28,9 @@ export async function runHook(argv: string[]): Promise<void> {
 
 async function checkInFor(args: string[]): Promise<void> {
   // Not strict, so that a hook line written for a later release still checks in.
-  const { values, positionals } = parseArgs({
-    args,
-    strict: false,
-    options: { as: { type: "string" }, project: { type: "string" } },
-  });
-  const [as, project] = [values.as, values.project].map((value) => (typeof value === "string" ? value : undefined));
-  const name = positionals[1]?.toLowerCase();
+  const { values, words } = readLoosely(args, "as", "project");
+  const { as, project } = values;
+  const name = words[1]?.toLowerCase();
   if (name !== PLUGIN && !hostNamed(name)?.hook) {
     const names = HOSTS.filter(({ hook }) => hook).map(({ name }) => name);
     throw badInput("The hook needs the name of a host that it supports.", `Use one of: ${names.join(", ")}.`);
@@ -44,7 +40,7 @@ async function checkInFor(args: string[]): Promise<void> {
   if (!host?.hook || host.hook.isBorrowed?.(input, process.env)) return;
   const call = host.hook.parse(
     input,
-    MOMENTS.find((moment) => moment === positionals[2]),
+    MOMENTS.find((moment) => moment === words[2]),
   );
   if (!call)
     throw badInput(

@@ -1,4 +1,4 @@
-import { parseArgs } from "node:util";
+import { readLoosely } from "../args/tokens.ts";
 import { badInput } from "../base/input.ts";
 import { oneLine, printable } from "../base/text.ts";
 import { hasReset } from "../board/model/meters.ts";
@@ -19,7 +19,7 @@ const SHORT_NAMES = new Map([
 /** No trouble changes the exit code from 0, at which alone the host shows the line. */
 export async function runStatusLine(args: string[]): Promise<void> {
   try {
-    const { as } = parseArgs({ args, strict: false, options: { as: { type: "string" } } }).values;
+    const { as } = readLoosely(args, "as").values;
     const { session, cwd = process.cwd(), ...meters } = parseStatus(await readHookInput());
     if (!session)
       throw badInput(
@@ -30,7 +30,7 @@ export async function runStatusLine(args: string[]): Promise<void> {
     await print(1, lineOf(meters));
     const caller = {
       via: "cli",
-      as: typeof as === "string" ? as : undefined,
+      as,
       host: claude,
       hostSession: session,
       cwd,

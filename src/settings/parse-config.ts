@@ -171,7 +171,6 @@ const fileRule = (hosts: readonly Host[]) =>
     agents: object({ each: agentRule(hosts) }),
   });
 
-/** The hosts are passed in, or this bundle would load a second copy of them in every command. */
 export function parseConfig(source: string, path: string, hosts: readonly Host[]): ConfigFile {
   const where = (offset: number) => `${path}, line ${lineAt(source, offset)}`;
   const refuse = (offset: number, problem: string) =>

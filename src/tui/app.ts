@@ -18,6 +18,8 @@ import type { View } from "./view.ts";
 const BURST_MS = 40;
 /** Ages and presence are brought up to date this often, as each time may cost a frame. */
 const CLOCK_MS = 14_000;
+/** With no agent present and no run live, the clock mostly changes ages, which are shown in minutes. */
+const DESERTED_CLOCK_MS = 29_000;
 /** An operation that takes longer says that it is at work. */
 const SLOW_MS = 300;
 
@@ -80,7 +82,9 @@ export class App {
     let lookedAt = 0;
     for await (const _ of followBoard(connection, this.#stop.signal)) {
       const hasMoved = connection.store.position.id !== this.#position;
-      if (!hasMoved && Date.now() - lookedAt < CLOCK_MS) continue;
+      const { team, counts, name } = this.#view.survey;
+      const isDeserted = !counts.runs && team.every((mate) => mate.state === "away" || mate.name === name);
+      if (!hasMoved && Date.now() - lookedAt < (isDeserted ? DESERTED_CLOCK_MS : CLOCK_MS)) continue;
       lookedAt = Date.now();
       this.#stale = hasMoved ? "journal" : (this.#stale ?? "clock");
       this.#poke();
