@@ -136,3 +136,15 @@ test("a checkout with no remote, or a fork's, joins a project by name", async ({
   await fork.json("claim 1 --as pi");
   expect((await fork.json("project list")).projects).toMatchObject([{ name: "shop", root: join(fork.root, "mine") }]);
 });
+
+test("a task's run options reach the machine that launches it, also once it is reopened", async ({ network }) => {
+  const sender = network.machine();
+  const able = network.machine({ folder: "checkout" });
+  able.team.agent("worker", [["claim", "fail --body No"], FINISH], { modelArgs: ["--model", "{{model}}"] });
+  await network.join((await network.nats()).url, sender, able);
+  await sender.json("send --to worker --subject Cart --model big");
+  await sender.sees("1", ({ status }) => status === "failed");
+  await sender.json("reopen 1");
+  expect(await sender.sees("1", isCompleted)).toMatchObject({ options: { model: "big" } });
+  expect(able.team.launches.map(({ args }) => args.join(" "))).toEqual(["--model big", "--model big"]);
+});
