@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { withGit } from "../workflows/support.js";
-import { HOSTS } from "./hosts/pinned.js";
 import { expect } from "vitest";
+import { withGit } from "../workflows/support.js";
 import { taskIn, test } from "./fixtures.js";
+import { HOSTS } from "./hosts/pinned.js";
 
 test.for(["claude", "codex"])("an answer resumes the conversation in which %s asked", async (name, { box, rig }) => {
   await rig.wire(name);
@@ -36,27 +36,30 @@ test.for(["claude", "codex"])("an answer resumes the conversation in which %s as
   ]);
 });
 
-test.for(["claude", "codex"])("%s goes on in a sent task's worktree, with its model, after an answer", async (name, { box, rig }) => {
-  withGit(box);
-  await rig.wire(name);
-  const model = { claude: "claude-haiku-4-5", codex: "gpt-5.1-codex-mini" }[name];
-  await box.json(["send", "--to", name, "--subject", "Migrate the orders", "--worktree", "--model", model]);
+test.for(["claude", "codex"])(
+  "%s goes on in a sent task's worktree, with its model, after an answer",
+  async (name, { box, rig }) => {
+    withGit(box);
+    await rig.wire(name);
+    const model = { claude: "claude-haiku-4-5", codex: "gpt-5.1-codex-mini" }[name];
+    await box.json(["send", "--to", name, "--subject", "Migrate the orders", "--worktree", "--model", model]);
 
-  const first = await rig.woken(name);
-  const id = taskIn(first.heard);
-  await first.shell(`agentbridge claim ${id}`);
-  await first.use(HOSTS[name].writeCall("notes.txt"));
-  await first.shell(`agentbridge question ${id} --body "Which database?"`);
-  await first.end();
+    const first = await rig.woken(name);
+    const id = taskIn(first.heard);
+    await first.shell(`agentbridge claim ${id}`);
+    await first.use(HOSTS[name].writeCall("notes.txt"));
+    await first.shell(`agentbridge question ${id} --body "Which database?"`);
+    await first.end();
 
-  await box.json(["answer", id, "--body", "Use staging"]);
-  const second = await rig.woken(name);
-  expect([second.conversation, second.request.body.model]).toEqual([first.conversation, model]);
-  await second.shell(`agentbridge claim ${id}`);
-  await second.mcp("bridge_done", { task_id: id, result: "Migrated on staging" });
-  await second.end();
+    await box.json(["answer", id, "--body", "Use staging"]);
+    const second = await rig.woken(name);
+    expect([second.conversation, second.request.body.model]).toEqual([first.conversation, model]);
+    await second.shell(`agentbridge claim ${id}`);
+    await second.mcp("bridge_done", { task_id: id, result: "Migrated on staging" });
+    await second.end();
 
-  const { status, worktree, changedFiles } = await box.json(`show ${id}`);
-  expect([status, changedFiles]).toEqual(["completed", ["notes.txt"]]);
-  expect([worktree, box.project].map((folder) => existsSync(join(folder, "notes.txt")))).toEqual([true, false]);
-});
+    const { status, worktree, changedFiles } = await box.json(`show ${id}`);
+    expect([status, changedFiles]).toEqual(["completed", ["notes.txt"]]);
+    expect([worktree, box.project].map((folder) => existsSync(join(folder, "notes.txt")))).toEqual([true, false]);
+  },
+);
