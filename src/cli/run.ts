@@ -6,8 +6,6 @@ import { HUMAN } from "../base/names.ts";
 import { BLANK } from "../base/suggestion.ts";
 import { printable } from "../base/text.ts";
 import { type Context, connect, withContext } from "../context/context.ts";
-import { INBOX_VERBS } from "../features/inbox/verbs.ts";
-import { TASK_VERBS } from "../features/tasks/verbs.ts";
 import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../replies/reply.ts";
 import { type GlobalOptions, runVerb, type Terminal, type Verb } from "../verbs/verb.ts";
 import { commandIn } from "./argv.ts";
@@ -23,10 +21,7 @@ export interface Program {
   explain?(question: Question, commands: Command[]): Promise<string>;
 }
 
-/** Those that `isEveryday` names are among these. */
-const EVERYDAY: Program = { verbs: [...TASK_VERBS, ...INBOX_VERBS] };
-
-export async function runCli(argv: string[], { verbs, explain }: Program = EVERYDAY, io = PROCESS_IO): Promise<void> {
+export async function runCli(argv: string[], { verbs, explain }: Program, io = PROCESS_IO): Promise<void> {
   const commands = commandsOf(verbs);
   // Until the line has been parsed, this is the best guess at how to report that it cannot be.
   let options: GlobalOptions = { json: argv.includes("--json") };
