@@ -4,6 +4,7 @@ import { isClosed, lastSeen, sessionState } from "../../board/model/presence.ts"
 import { type Run, type RunStatus, statusOfRun, triesOf } from "../../board/model/run.ts";
 import { sumUsage, type Usage } from "../../board/model/usage.ts";
 import { lifeOfRun } from "../../board/runs/liveness.ts";
+import { isHeldBack } from "../../board/runs/queue.ts";
 import { type Context, callerViewOf, dispatch, noteRead, scopeOf } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
 import { LOG } from "../../runs/process/run-files.ts";
@@ -52,6 +53,8 @@ export async function listRuns(context: Context, filter: RunFilter, limit = Numb
 
 export interface LiveRun {
   run: SeenRun;
+  /** Its task waits for others. */
+  isHeldBack: boolean;
   heartbeatAt: number;
   outputAt?: number;
 }
@@ -66,6 +69,7 @@ export async function liveRuns(context: Context): Promise<LiveRun[]> {
     .filter(({ project }) => !context.chosenProject || project === context.chosenProject)
     .map((run) => ({
       run: asSeen(run, context),
+      isHeldBack: isHeldBack(run, view.board),
       heartbeatAt: lastSeen({ name: run.agent, session: run.id }, view),
       outputAt: artifactsOf(context, run.id).find(({ name, bytes }) => name === LOG && bytes > 0)?.changedAt,
     }));
