@@ -19,6 +19,18 @@ const BY_START = {
     "src/settings/parse-config.ts",
     "src/system/lock.ts",
     "src/worktree/survey.ts",
+    // `reading` and `runs` both need these, and should not need each other.
+    "src/base/since.ts",
+    "src/context/patience.ts",
+  ],
+  // What looks through the board, its history or a capture.
+  reading: [
+    "src/features/history/verbs.ts",
+    "src/features/history/raw-log-reply.ts",
+    "src/features/history/search-reply.ts",
+    "src/features/tasks/reading-verbs.ts",
+    "src/features/tasks/reading-handlers.ts",
+    "@secretlint/secretlint-rule-preset-recommend",
   ],
   // What stands between a request and an agent's start.
   runs: [

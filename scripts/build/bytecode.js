@@ -9,8 +9,8 @@ import { fileURLToPath } from "node:url";
 
 /** These commands get bytecode of their own for each bundle that they load. All others share theirs. */
 const OWN_BYTECODE = ["status", "send", "claim", "done", "hook", "ask", "courier"];
-/** A rehearsal has no team's servers and no terminal, so these are compiled whole. */
-const WHOLE = ["team.js", "tui.js"];
+/** A rehearsal has no capture, no team's servers and no terminal, so these are compiled whole. */
+const WHOLE = ["reading.js", "team.js", "tui.js"];
 const BACKLOG = 400;
 const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));
 /** Stands in for an agent. If it was woken, it finishes its task. */
@@ -36,6 +36,7 @@ const EVERYDAY = [
   "wait 2 --as claude",
   "show 2",
   "search A",
+  "tui --once",
   "mcp --as codex",
 ];
 

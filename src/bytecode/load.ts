@@ -1,5 +1,5 @@
 // Compiling our bundles would be half the cost of a command, so V8's bytecode is kept for each.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, openSync, readFileSync } from "node:fs";
 import { Script } from "node:vm";
 import type * as Make from "./make.ts";
 import { bytecodePath } from "./path.ts";
@@ -10,11 +10,8 @@ type Bundle = (module: number) => unknown;
 
 const bundles = new Map<string, Bundle>();
 const modules = new Map<string, unknown>();
-/** The text of the bundles that a long process has not needed so far. */
-const inReserve = new Map<string, string>();
-
-/** A process that lasts this long may outlive an upgrade, which replaces the files. */
-const LONG_MILLISECONDS = 2000;
+/** The bundles' open files, which can still be read once an upgrade has replaced them. */
+const held = new Map<string, number>();
 
 /** The `require` of our bundles. The build has turned the path of a module into an address such as `./core.js#12`. */
 export function load(address: string): unknown {
@@ -37,31 +34,32 @@ function openBundle(name: string): Bundle {
   const module = {} as { exports: Bundle };
   scriptOf(name).runInThisContext()(module, load, __dirname);
   bundles.set(name, module.exports);
-  // A process that needs only one bundle is short, and is spared the timer.
-  if (bundles.size === 2) setTimeout(reserveOthers, LONG_MILLISECONDS).unref();
+  // A process that needs only one bundle is short. On Windows an open file would make the upgrade fail.
+  if (bundles.size === 2 && process.platform !== "win32") holdOthers();
   return module.exports;
 }
 
-function reserveOthers(): void {
-  for (const name of BUNDLES.filter((other) => !bundles.has(other))) {
-    const source = sourceOf(name);
-    if (source) inReserve.set(name, source);
+function holdOthers(): void {
+  for (const name of BUNDLES) {
+    const path = `${__dirname}/${name}`;
+    if (!bundles.has(name) && existsSync(path)) held.set(name, openSync(path, "r"));
   }
 }
 
-/** Undefined if the file is no longer of this build. Another build numbers its modules differently. */
-function sourceOf(name: string): string | undefined {
-  const path = `${__dirname}/${name}`;
-  const source = existsSync(path) ? readFileSync(path, "latin1") : "";
+/** Undefined if the file is not of this build. Another build numbers its modules differently. */
+function sourceIn(file: string | number | undefined): string | undefined {
+  const source = file === undefined ? "" : readFileSync(file, "latin1");
   return source.endsWith(BUILD) ? source : undefined;
 }
 
 function scriptOf(name: string): Script {
   const filename = `${__dirname}/${name}`;
-  const [source, reserved] = [sourceOf(name), inReserve.get(name)];
-  inReserve.delete(name);
-  if (!source && reserved) return new Script(reserved, { filename });
-  if (!source) throw new Error("agentbridge was upgraded while this process ran. Start it again.");
+  const source = sourceIn(existsSync(filename) ? filename : undefined);
+  if (!source) {
+    const earlier = sourceIn(held.get(name));
+    if (earlier) return new Script(earlier, { filename });
+    throw new Error("agentbridge was upgraded while this process ran. Start it again.");
+  }
   const kept = bytecodeNameOf(name);
   return (
     fromBytecode(bytecodePath(__dirname, kept), source, filename) ??

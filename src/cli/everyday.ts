@@ -5,6 +5,9 @@ export async function everydayVerbs(command = ""): Promise<Verb[] | undefined> {
   if (["send", "claim", "question", "answer", "review", "done"].includes(command))
     return (await import("../features/tasks/verbs.ts")).TASK_VERBS;
   if (["inbox", "show", "status"].includes(command)) return (await import("../features/inbox/verbs.ts")).INBOX_VERBS;
+  if (["board", "wait"].includes(command))
+    return (await import("../features/tasks/reading-verbs.ts")).TASK_READING_VERBS;
+  if (["search", "raw-log"].includes(command)) return (await import("../features/history/verbs.ts")).HISTORY_VERBS;
   if (command === "ask") return (await import("../features/runs/ask-verbs.ts")).ASK_VERBS;
   return undefined;
 }

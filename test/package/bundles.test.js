@@ -29,17 +29,19 @@ test("a process refuses a bundle of another build, as an upgrade would leave it"
   expect([code, stderr]).toEqual([1, expect.stringContaining("upgraded while this process ran. Start it again.")]);
 });
 
-test("a long process outlives an upgrade, with the bundles that it started with", async ({ box }) => {
-  const cwd = join(box.copyOfPackage("package"), "..");
-  const script = `let load, last;
+test.skipIf(process.platform === "win32")(
+  "a process outlives an upgrade, with the bundles that it started with",
+  async ({ box }) => {
+    const cwd = join(box.copyOfPackage("package"), "..");
+    const script = `let load;
     const { prototype } = vm.Script, { runInThisContext } = prototype;
     prototype.runInThisContext = function () {
       return (...args) => ((load = args[1]), runInThisContext.call(this)(...args));
     };
-    globalThis.setTimeout = (run) => ((last ??= run), { unref() {} });
     require("./index.cjs");
-    last();
+    fs.rmSync("team.js");
     fs.writeFileSync("team.js", "of another build");
     load("./team.js#none");`;
-  expect(await box.spawn(process.execPath, ["-e", script], { cwd }).ended).toMatchObject({ code: 0, stderr: "" });
-});
+    expect(await box.spawn(process.execPath, ["-e", script], { cwd }).ended).toMatchObject({ code: 0, stderr: "" });
+  },
+);
