@@ -9,7 +9,9 @@ const BY_START = {
     "src/hook/run.ts",
     "src/hook/status-line.ts",
     "src/cli/run.ts",
+    "src/features/inbox/verbs.ts",
     "src/features/inbox/inbox-handlers.ts",
+    "src/features/tasks/verbs.ts",
     "src/features/tasks/lifecycle-handlers.ts",
     "src/features/reservations/claim-files.ts",
     "src/features/reservations/edit-overlaps.ts",
@@ -17,6 +19,18 @@ const BY_START = {
     "src/settings/parse-config.ts",
     "src/system/lock.ts",
     "src/worktree/survey.ts",
+    // `reading` and `runs` both need these, and should not need each other.
+    "src/base/since.ts",
+    "src/context/patience.ts",
+  ],
+  // What looks through the board, its history or a capture.
+  reading: [
+    "src/features/history/verbs.ts",
+    "src/features/history/raw-log-reply.ts",
+    "src/features/history/search-reply.ts",
+    "src/features/tasks/reading-verbs.ts",
+    "src/features/tasks/reading-handlers.ts",
+    "@secretlint/secretlint-rule-preset-recommend",
   ],
   // What stands between a request and an agent's start.
   runs: [
