@@ -23,6 +23,9 @@ const delivery = object({
   waiting: list(object({ kind: text, to: maybe, status: text, reason: optional(text) })),
 });
 
+/** The details that a task's JSON has as they were sent, or as null. */
+export const PLAIN_DETAILS = { skill: maybe, key: maybe };
+
 export const TaskSummary = object({
   id: text,
   status,
@@ -35,9 +38,8 @@ export const TaskSummary = object({
   files: texts,
   after: texts,
   blockedBy: texts,
-  skill: maybe,
+  ...PLAIN_DETAILS,
   reviewer: maybe,
-  key: maybe,
   runId: maybe,
   workflowId: maybe,
   result: maybe,

@@ -49,10 +49,12 @@ export async function waitForQuota(routes: Route[], work: Work): Promise<void> {
     const message = `${errors[0]?.message} It waits${waits.length > 0 ? ` for ${waitingTime(soonest)}` : ""}.`;
     if (isFirst) files.report({ type: "retry", code: "RATE_LIMITED", message });
 
-    const nextLook = steadyNow() + Math.min(deadline - Date.now(), soonest, ASK_EVERY);
+    const pause = Math.min(deadline - Date.now(), soonest, ASK_EVERY);
+    // The steady clock stands still while a laptop sleeps, and the other may be set back.
+    const [bySteady, byDate] = [steadyNow() + pause, Date.now() + pause];
     const known = readingsOf(routes, supervisor);
-    while (steadyNow() < nextLook && known === readingsOf(routes, supervisor)) {
-      await monitor.changed(nextLook - steadyNow());
+    while (steadyNow() < bySteady && Date.now() < byDate && known === readingsOf(routes, supervisor)) {
+      await monitor.changed(bySteady - steadyNow());
       monitor.signal.throwIfAborted();
     }
   }

@@ -9,7 +9,7 @@ import { change } from "../../src/features/tasks/change.ts";
 import { board } from "../../src/features/tasks/list-tasks.ts";
 import { send } from "../../src/features/tasks/send.ts";
 import { taskReply } from "../../src/features/tasks/task-replies.ts";
-import { plainText } from "../../src/replies/reply.ts";
+import { plainText, withFlags } from "../../src/replies/reply.ts";
 import { Chain } from "../../src/store/journal/chain.ts";
 import { Journal } from "../../src/store/journal/journal.ts";
 import { fromPieces, toPieces } from "../../src/store/journal/layout.ts";
@@ -101,7 +101,7 @@ test("whatever a line of the journal holds, the board can be read and takes a ne
         const replies = [inboxReply(await inbox(bridge), bridge)];
         const tasks = await board(bridge, { all: true });
         for (const task of tasks) replies.push(await taskReply(task, bridge));
-        for (const reply of replies) plainText(reply, String) && (await reply.json());
+        for (const reply of replies) plainText(reply, withFlags({})) && (await reply.json());
         return tasks.map(({ subject }) => subject);
       };
       await call("codex", readAll);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { isBridgeError } from "../../src/base/errors.ts";
-import { Account } from "../../src/runs/process/launch-summary.ts";
+import { LaunchSummary } from "../../src/runs/process/launch-summary.ts";
 import { SEED } from "../support/random.js";
 
 /** To explore, set TEST_SEED, and FUZZ_TIMES for so many times the usual cases. */
@@ -89,7 +89,7 @@ const FIGURES = ["tokens", "window", "retryAfterMs"];
 
 /** A run can add a launcher's events up, and their fields are of the right types. */
 export function expectSoundEvents(events) {
-  const account = new Account();
+  const account = new LaunchSummary();
   for (const event of events) {
     account.take(event);
     const figures = [...FIGURES.map((field) => event[field]), ...Object.values(account.usage)];

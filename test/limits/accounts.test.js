@@ -105,7 +105,7 @@ test("what is no account is refused, as is an agent that would change them", asy
   for (const [command, code, words, env] of [
     ["account add claude ../up", 2, "cannot be an account's name"],
     ["account add claude default", 2, "cannot be an account's name"],
-    ["account add claude", 2, "account add AGENT NAME"],
+    ["account add claude", 2, "account add needs <name>"],
     ["account add script work", 2, "script has no accounts"],
     ["account add ollama work", 2, "ollama has no accounts"],
     ["account use claude ..", 3, "no account named"],

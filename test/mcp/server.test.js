@@ -51,7 +51,7 @@ test("the board toolset is small, and every tool is described and annotated", as
   const list = await client.listTools();
   await client.close();
   const verbs = "send inbox show claim done question answer review update wait board status agents".split(" ");
-  expect(list.tools.map(({ name }) => name)).toEqual(verbs.map((verb) => `bridge_${verb}`));
+  expect(list.tools.map(({ name }) => name).sort()).toEqual(verbs.map((verb) => `bridge_${verb}`).sort());
   expect(Buffer.byteLength(JSON.stringify(list))).toBeLessThanOrEqual(7000);
   for (const { description, annotations } of list.tools) {
     expect(description.length).toBeGreaterThan(20);

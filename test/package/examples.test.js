@@ -26,6 +26,8 @@ const GIVENS = {
   "README.md": async (box) => ({ 12: await aTask(box) }),
   "docs/guidance.md": () => ({ 7: "3" }),
   "docs/handoff.md": async (box) => ({ 12: await aTask(box), "run-7": await anAsk(box) }),
+  // Run options need a run, which the stand-ins may not start.
+  "docs/run-options.md": (_, team) => team.configure({ wake: { launchesPerHour: 0 } }),
   "docs/runs.md": async (box) => ({ "run-12": await anAsk(box) }),
   "docs/import.md": (box) => {
     box.write(join(box.home, ".agent-bridge", "board.json"), '{ "version": 1, "tasks": [] }');
@@ -54,7 +56,7 @@ test.for(PAGES.filter((page) => linesOf(page).some((line) => !NOT_HERE.test(line
     team.configure({ wake: { enabled: false } });
     for (const host of ["claude", "codex", "gemini"]) team.host(host, [[{ replay: `${host}-success` }]]);
     box.write(join(box.bin, "npm"), "#!/bin/sh\n", 0o755);
-    const ids = (await GIVENS[page]?.(box)) ?? {};
+    const ids = (await GIVENS[page]?.(box, team)) ?? {};
     for (const line of linesOf(page).filter((line) => !NOT_HERE.test(line))) {
       const command = line
         .replace(/(?<= )(run-)?\d[\da-f]*(?= |$)/, (id) => ids[id] ?? id)

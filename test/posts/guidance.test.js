@@ -162,7 +162,7 @@ test.for([
   [["checkpoints", "--agent", "codx"], 3, "codex?"],
   [["message", "--to", "codex"], 2, "message is missing"],
   [["memory", "add", "m".repeat(1501)], 2, "1,500"],
-  [["memory", "remove"], 2, "needs the entry's id"],
+  [["memory", "remove"], 2, "memory remove needs <id>"],
 ])("bad input %# is refused, and nothing is stored", async ([args, code, hint], { box }) => {
   expect(await box.run(args)).toMatchObject({ code, stderr: expect.stringContaining(hint) });
   expect(await box.run("show 1")).toMatchObject({ code: 3 });

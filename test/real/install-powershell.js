@@ -2,7 +2,7 @@
 
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { POWERSHELL_FOLDER, PWSH } from "./install/programs.js";
+import { POWERSHELL_FOLDER, PWSH } from "./hosts/pinned.js";
 
 if (!existsSync(PWSH)) {
   const args = [

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { inClaude } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
+import { PWSH } from "./hosts/pinned.js";
 import { BUILDER } from "./install/checkouts.js";
 import { test } from "./install/machine.js";
-import { PWSH } from "./install/programs.js";
 import { inShell, SHELLS } from "./install/terminal.js";
 
 const POWERSHELL_ENV = {

@@ -21,7 +21,7 @@ test("a server that has logged a fault does not keep the source maps that it rea
   box.write("room for the journal alone", "");
   rmSync(join(box.data, "board.json"));
   box.write(join(box.folder("home/.agentbridge/log"), "faults.jsonl"), "");
-  const kept = await keptAfterRead(() => /"src\/store\/[\w-]+\.ts:\d+/.test(box.read("log/faults.jsonl")));
+  const kept = await keptAfterRead(() => /"src\/store\/[\w/-]+\.ts:\d+/.test(box.read("log/faults.jsonl")));
 
   expect(kept - usual).toBeLessThan(4 * 1024 * 1024);
 });

@@ -50,7 +50,7 @@ async function readAll(folder) {
   return { store, tasks, subjects: Object.fromEntries(tasks.map(({ id, subject }) => [id, subject])) };
 }
 
-const findingsIn = async (folder) => JSON.stringify(await checkJournal(await readBoard(folder)));
+const findingsIn = async (folder) => JSON.stringify(checkJournal(await readBoard(folder)));
 
 /** Each byte of a range in turn, with one bit changed, and as a newline or a digit. */
 function* flips(bytes, start = 0, end = bytes.length) {

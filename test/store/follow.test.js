@@ -13,35 +13,33 @@ import { openBoard } from "../support/in-process.js";
 test("no other request in a server sees the board half rebuilt", async ({ box }) => {
   await openBoard(box).call("human", send, { subject: "one" });
   const server = new Replica(box.data, BOARD_MODEL);
-  await server.catchUp();
+  server.catchUp();
   // As after an edit in place, which has the whole journal read again.
   const later = new Date(Date.now() + 60_000);
   utimesSync(join(box.data, "activity.jsonl"), later, later);
 
-  const seen = [];
-  const rebuilt = server.catchUp();
-  for (let turn = 0; turn < 50; turn++) seen.push(await Promise.resolve(server.state.tasks.has("1")));
-  await rebuilt;
-  expect([server.wasRebuilt, seen.includes(false)]).toEqual([true, false]);
+  // With no promise to wait for, nothing else can run meanwhile.
+  expect(server.catchUp()).toBeUndefined();
+  expect([server.wasRebuilt, server.state.tasks.has("1")]).toEqual([true, true]);
 });
 
 test("a process that only follows the journal keeps archived tasks until another has saved them", async ({ box }) => {
   const { call } = openBoard(box);
   const follower = new Replica(box.data, BOARD_MODEL);
-  const follow = async () => {
-    for (let look = 0; look < 50; look++) await follower.catchUp();
+  const follow = () => {
+    for (let look = 0; look < 50; look++) follower.catchUp();
     return { isKeeping: follower.archive.hasUnsaved, ids: [...follower.archive.read("tasks-0").keys()] };
   };
   for (const subject of ["one", "two"]) await call("human", send, { subject });
-  await follow();
+  follow();
 
   await call("human", change, { action: "cancel", id: "1" });
   await call("human", clean, { all: true });
-  expect(await follow()).toEqual({ isKeeping: false, ids: ["1"] });
+  expect(follow()).toEqual({ isKeeping: false, ids: ["1"] });
 
   await call("human", change, { action: "cancel", id: "2" });
   await box.run("clean --all", { env: withFaults({ call: "writeFile", file: "tasks-", error: "ENOSPC" }) });
-  expect(await follow()).toEqual({ isKeeping: true, ids: ["1", "2"] });
+  expect(follow()).toEqual({ isKeeping: true, ids: ["1", "2"] });
   await box.json("board");
-  expect(await follow()).toEqual({ isKeeping: false, ids: ["1", "2"] });
+  expect(follow()).toEqual({ isKeeping: false, ids: ["1", "2"] });
 });

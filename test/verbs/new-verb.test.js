@@ -26,14 +26,23 @@ const GREET = `verb({
   }),
 }),`;
 
-/** A copy of the checkout, built after one file of it has been changed. */
-async function buildWithGreet(box) {
+/** A copy of the checkout, built after some edits. Each is a file under `src/`, a text in it, and what is to follow that. */
+async function buildWith(box, edits) {
   const copy = box.folder("checkout");
   for (const name of ["src", "scripts", "templates", "hooks", "plugin", "package.json", "tsconfig.json"])
     cpSync(join(CHECKOUT, name), join(copy, name), { recursive: true });
   symlinkSync(join(CHECKOUT, "node_modules"), join(copy, "node_modules"), "junction");
-  const table = join(copy, "src", "features", "care", "verbs.ts");
-  writeFileSync(table, IMPORT + readFileSync(table, "utf8").replace("CARE_VERBS = [", (start) => start + GREET));
+  for (const [file, place, added] of edits) {
+    const path = join(copy, "src", file);
+    const source = readFileSync(path, "utf8");
+    expect(source).toContain(place);
+    writeFileSync(
+      path,
+      source.replace(place, () => place + added),
+    );
+  }
+  const tsc = join(CHECKOUT, "node_modules", "typescript", "bin", "tsc");
+  expect(await box.spawn(process.execPath, [tsc], { cwd: copy }).ended).toMatchObject({ code: 0, stdout: "" });
   expect(await box.spawn(process.execPath, ["scripts/build.js"], { cwd: copy }).ended).toMatchObject({
     code: 0,
     stderr: "",
@@ -42,7 +51,10 @@ async function buildWithGreet(box) {
 }
 
 test("a verb that is added to one file is on every face", async ({ box: builder }) => {
-  const dist = await buildWithGreet(builder);
+  const dist = await buildWith(builder, [
+    ["features/care/verbs.ts", "", IMPORT],
+    ["features/care/verbs.ts", "CARE_VERBS = [", GREET],
+  ]);
   const box = new Scratch({ program: join(dist, "agentbridge.cjs") });
   onTestFinished(() => box.remove());
   const twice = { greeting: "Hello, pi", times: 2 };
@@ -74,4 +86,59 @@ test("a verb that is added to one file is on every face", async ({ box: builder 
   expect(types).toContain("interface GreetOptions { /** once by default */ howOften?: number; }");
   const program = `require(${JSON.stringify(join(dist, "index.cjs"))}).openBoard().greet("pi", { howOften: 2 }).then((json) => console.log(JSON.stringify(json)))`;
   expect(JSON.parse((await box.spawn(process.execPath, ["-e", program]).ended).stdout)).toEqual(twice);
+});
+
+const SHELVE = [
+  [
+    "board/model/lifecycle.ts",
+    "export const TRANSITIONS = {",
+    'shelve: { who: "sender", from: ["pending"], to: () => "canceled", done: "shelved", needs: ["id"] },',
+  ],
+  ["board/tasks/effects.ts", "Record<StoredAction, Effect> = {", "shelve: { apply: letGo, tell: () => [] },"],
+  [
+    "board/tasks/action-wording.ts",
+    "Record<StoredAction, Deed> = {",
+    'shelve: { deed: "shelved", entry: "shelved it", button: { label: "Shelve", outcome: "is shelved" } },',
+  ],
+  [
+    "features/tasks/verbs.ts",
+    "Record<Action, Step> = {",
+    'shelve: { summary: "Put a task aside", args: body("why"), examples: ["shelve 12"], tool: UPDATE_TOOL },',
+  ],
+];
+
+const TICKET = [
+  ["board/model/task-details.ts", "export const DETAILS = {", "ticket: maybeText,"],
+  ["features/tasks/verbs.ts", "    ...ORDERING_ARGS,", 'ticket: arg.text("its number in the tracker"),'],
+  ["features/tasks/send.ts", "extends OptionsRequest {", "ticket?: string;"],
+  ["features/tasks/send.ts", "const details = {", 'ticket: checkLabel(request.ticket, "ticket"),'],
+  ["results/tasks.ts", "PLAIN_DETAILS = {", "ticket: maybe,"],
+  ["features/tasks/task-replies.ts", "const optional = {", "Ticket: task.ticket && quoted(task.ticket),"],
+];
+
+test("a step of the lifecycle takes four files, and a field of a task five", async ({ box: builder }) => {
+  expect([SHELVE, TICKET].map((edits) => new Set(edits.map(([file]) => file)).size)).toEqual([4, 5]);
+  const dist = await buildWith(builder, [...SHELVE, ...TICKET]);
+  const box = new Scratch({ program: join(dist, "agentbridge.cjs") });
+  onTestFinished(() => box.remove());
+
+  for (const ticket of ["A-1", "A-2", "A-3"]) await box.json(`send --as claude --subject Later --ticket ${ticket}`);
+  expect((await box.run("show 1")).stdout).toMatch(/Ticket:? +"A-1"/);
+  expect((await box.run("export -")).stdout).toContain('"A-1"');
+  expect(await box.json("shelve 1 --body Someday")).toMatchObject({
+    status: "canceled",
+    ticket: "A-1",
+    thread: [{ kind: "shelve", body: "Someday" }],
+  });
+  expect((await box.run("activity")).stdout).toContain("shelved");
+  expect(await box.run("shelve 1")).toMatchObject({ code: 4, stderr: expect.stringContaining("cannot be shelved") });
+
+  const { client, call } = await connectMcp(box, { args: ["--as", "claude"] });
+  expect((await call("bridge_update", { action: "shelve", task_id: "2" })).text).toContain("Task 2 is canceled");
+  await client.close();
+  const server = await startServer(box);
+  expect(await server.json("POST /api/tasks/3/shelve", {})).toMatchObject({ status: "canceled", ticket: "A-3" });
+  await server.stop();
+  const types = readFileSync(join(dist, "index.d.cts"), "utf8");
+  for (const words of ['"shelve"', "ticket: string | null"]) expect(types).toContain(words);
 });

@@ -4,6 +4,7 @@ import { reviewerOf } from "../../board/model/lifecycle.ts";
 import type { Task, ThreadEntry } from "../../board/model/task.ts";
 import type { Context } from "../../context/context.ts";
 import type { Shape } from "../../results/named.ts";
+import { PLAIN_DETAILS } from "../../results/tasks.ts";
 import { changedPaths, codeJson } from "./code-text.ts";
 import { dependenciesJson } from "./dependencies-text.ts";
 import { textOf } from "./read.ts";
@@ -41,9 +42,8 @@ export async function taskSummaryJson(task: Task, context: Context): Promise<Sha
     files: task.files ?? [],
     after: task.after ?? [],
     blockedBy: blockedBy(task),
-    skill: task.skill ?? null,
+    ...plainDetails(task),
     reviewer: reviewerOf(task) ?? null,
-    key: task.key ?? null,
     runId: task.runId ?? null,
     workflowId: task.workflow ? id : (task.step?.workflow ?? null),
     holder: holder && status === "working" ? { name: holder.name, session: holder.session ?? null } : null,
@@ -54,6 +54,13 @@ export async function taskSummaryJson(task: Task, context: Context): Promise<Sha
     updatedAt,
     delivery: { status: task.delivery, waiting },
   };
+}
+
+type PlainDetail = keyof typeof PLAIN_DETAILS;
+
+function plainDetails(task: Task): Pick<Shape<"TaskSummary">, PlainDetail> {
+  const names = Object.keys(PLAIN_DETAILS) as PlainDetail[];
+  return Object.fromEntries(names.map((name) => [name, task[name] ?? null])) as ReturnType<typeof plainDetails>;
 }
 
 export async function entryJson({ kind, by, at, body }: ThreadEntry, context: Context) {

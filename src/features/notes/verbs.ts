@@ -108,7 +108,7 @@ export const NOTE_VERBS = [
   verb({
     name: "memory remove",
     summary: "Take an entry out of the project's memory",
-    args: { remove: arg.id("an id", { placeholder: "text", isRequired: true }) },
+    args: { remove: arg.id("an id", { placeholder: "id", isRequired: true }) },
     words: ["remove"],
     cli: MEMORY,
     run: lazy(code, "useMemory"),

@@ -53,6 +53,8 @@ export function waitBriefly(context: Context, { id }: Named, { signal }: Call): 
 }
 
 async function waitUpTo(seconds: number, id: string, context: Context, signal: AbortSignal): Promise<Reply> {
-  const reply = await workflowReply(await awaitWorkflow(context, id, seconds, signal), context);
-  return reply.next?.verb === "wait" ? { ...reply, next: suggest("workflow show", id) } : reply;
+  const seen = await awaitWorkflow(context, id, seconds, signal);
+  const reply = await workflowReply(seen, context);
+  const next = reply.next?.verb === "wait" ? suggest("workflow show", id) : reply.next;
+  return { ...reply, next, isFailure: seen.task.status === "failed" || seen.task.status === "canceled" };
 }

@@ -82,7 +82,6 @@ export async function workflowReply(
         : isOpen(task)
           ? suggest("wait", task.id)
           : undefined,
-    isFailure: isStopped,
     json: async () => ({
       ...summaryJson(task),
       result: task.status === "completed" ? ending : null,

@@ -12,6 +12,8 @@ export const HOSTS_FOLDER = join(CHECKOUT, ".hosts");
 export const NODE_22 = join(HOSTS_FOLDER, "node22", "bin", "node");
 /** The oldest that we support. It has the same V8 as later releases of Node 20. */
 export const NODE_20 = join(HOSTS_FOLDER, "node20", "bin", "node");
+export const POWERSHELL_FOLDER = join(HOSTS_FOLDER, "powershell");
+export const PWSH = join(POWERSHELL_FOLDER, "powershell", "pwsh");
 
 /**
  * Each key is the host's name on the board and the name of its program. With `needsScripts`, the package's install

@@ -2,11 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
-import { CHECKOUT } from "../../support/scratch.js";
 import { copyOfCheckout, withSharedTarball } from "./checkouts.js";
-
-export const POWERSHELL_FOLDER = join(CHECKOUT, ".hosts", "powershell");
-export const PWSH = join(POWERSHELL_FOLDER, "powershell", "pwsh");
 
 /** Puts these programs of the machine on the scratch machine's PATH. One that is missing fails the test. */
 export function link(box, ...names) {
