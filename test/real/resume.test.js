@@ -41,7 +41,7 @@ test.for(["claude", "codex"])(
   async (name, { box, rig }) => {
     withGit(box);
     await rig.wire(name);
-    const model = { claude: "claude-haiku-4-5", codex: "gpt-5.1-codex-mini" }[name];
+    const model = { claude: "claude-haiku-4-5", codex: "gpt-6-luna" }[name];
     await box.json(["send", "--to", name, "--subject", "Migrate the orders", "--worktree", "--model", model]);
 
     const first = await rig.woken(name);
