@@ -1,4 +1,5 @@
-import { availableParallelism } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
@@ -23,6 +24,8 @@ export default defineConfig({
           name: "main",
           include: ["test/**/*.test.js"],
           exclude: ["test/real/**", "test/platforms/**"],
+          // Code that runs in the test's own process must not find the real one.
+          env: { HOME: join(tmpdir(), "agentbridge-no-home") },
           // Some start hundreds of processes, and some builds of Node take three times as long to start as others.
           testTimeout: 600_000,
           // A test keeps its state in its scratch folder, and a new process for each file would add a tenth.

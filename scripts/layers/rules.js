@@ -16,7 +16,7 @@ export const MAY_IMPORT = {
   secrets: "base",
   system: "base board",
   hosts: "base board secrets",
-  settings: "base board hosts",
+  settings: "base board system hosts",
   faults: "base secrets system settings",
   store: "base board secrets system",
   worktree: "base board secrets system settings",
@@ -25,15 +25,16 @@ export const MAY_IMPORT = {
   // Getting work done.
   runs: "base board secrets system hosts settings store worktree",
   workflows: "base board args secrets system hosts settings store worktree runs",
-  delivery: "base board secrets system hosts settings store worktree runs workflows",
-  setup: "base board secrets system hosts settings faults store runs delivery",
+  landing: "base board secrets system hosts settings store worktree runs",
+  delivery: "base board secrets system hosts settings store worktree runs workflows landing",
+  setup: "base board secrets system hosts settings faults store worktree runs delivery",
 
   // One call, from its caller to its reply.
   context: "base board system hosts settings store worktree runs delivery",
   replies: "base board",
   verbs: "base args results context replies",
   features: `base board args results constitution capture secrets system hosts settings store worktree transfer
-    runs workflows delivery setup context replies verbs`,
+    runs workflows landing delivery setup context replies verbs`,
 
   // The faces.
   hook: "args base board system hosts context replies features",

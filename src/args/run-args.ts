@@ -1,5 +1,6 @@
 // How an agent is run. Every verb that starts one takes these, and so does a workflow's step.
 // The operation checks the values, so that every face refuses them alike.
+import { LAND_MODES } from "../board/model/landing.ts";
 import { LEVELS } from "../board/model/task.ts";
 import { arg } from "./arg.ts";
 
@@ -23,6 +24,16 @@ export const TASK_RUN_ARGS = {
   maxTimeSeconds: seconds("stop after this long, fallbacks included", "max-time"),
   offline: arg.flag("give it no web tools"),
   account: arg.text("one of the host's profiles; no fallback gets it", { placeholder: "name" }),
+};
+
+/** What becomes of a task's code. */
+export const LANDING_ARGS = {
+  inPlace: arg.flag("edit this checkout, and not a worktree"),
+  land: arg.choice(LAND_MODES, "how its change arrives; by default the project's, or files", { placeholder: "mode" }),
+  check: arg.text("a command that its change must pass, beside the project's", {
+    placeholder: "command",
+    hint: "A command that it must pass",
+  }),
 };
 
 export const RUN_ARGS = {

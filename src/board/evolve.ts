@@ -14,6 +14,7 @@ import { evolvePostDelivery, evolvePosts } from "./posts/evolve-posts.ts";
 import { evolveRun } from "./runs/evolve-runs.ts";
 import { linkTask } from "./tasks/evolve-dependencies.ts";
 import { evolveImport } from "./tasks/evolve-import.ts";
+import { evolveLanding } from "./tasks/evolve-landing.ts";
 import { addEntry, changeTask, createTask } from "./tasks/evolve-task.ts";
 import { evolveWorkflow } from "./tasks/evolve-workflow.ts";
 import { evolveSession, noteActor } from "./team/evolve-sessions.ts";
@@ -122,6 +123,18 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "run.ended":
     case "run.kept":
       return evolveRun(board, event, context);
+    case "landing.driven":
+    case "landing.placed":
+    case "landing.recorded":
+    case "landing.checked":
+    case "landing.held":
+    case "landing.queued":
+    case "landing.writing":
+    case "landing.refused":
+    case "landing.warned":
+    case "files.edited":
+      evolveLanding(board, event, context);
+      return;
     case "workflow.started":
     case "workflow.driven":
     case "workflow.advanced":

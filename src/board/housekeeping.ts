@@ -30,7 +30,7 @@ export function housekeeping(view: BoardView, { looksForStalls = true } = {}): B
   const { board, now } = view;
   const tasks = board.tasks.where((task) => task.status !== "pending" || hasDeadline(task));
   const due = deadlines(view, tasks.filter(hasDeadline)).filter(({ at }) => at <= now);
-  const closed = tasks.filter((task) => !isOpen(task));
+  const closed = tasks.filter(isAtRest);
   // A name gets one notice from a commit, so a report that would displace the sender's waits for the next.
   const isForPerson = new Set(due.filter(({ task }) => task.from === HUMAN).map(({ task }) => task.id));
   return [
@@ -99,7 +99,12 @@ function archiving(closed: Task[], now: number): BoardEvent[] {
 
 /** The closed tasks that `clean` moves. */
 export function closedBefore(board: Board, time: number): Task[] {
-  return board.tasks.where((task) => !isOpen(task)).filter((task) => Date.parse(task.updatedAt) <= time);
+  return board.tasks.where(isAtRest).filter((task) => Date.parse(task.updatedAt) <= time);
+}
+
+/** A driver can see only to a task that is on the board. */
+function isAtRest(task: Outline): boolean {
+  return !isOpen(task) && !task.landing?.driver && !task.landing?.wants;
 }
 
 export function archive({ id }: Task): BoardEvent {

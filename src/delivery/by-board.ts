@@ -82,7 +82,7 @@ async function instructionsFor({ run, permit, items }: WokenRun, courier: Courie
     earlier?.end?.last?.account === permit.account;
   const request = {
     ...base,
-    prompt: (await wakePrompt(items, permit, store, constitution)) + (await runBriefing(view, store, config)),
+    prompt: (await wakePrompt(items, permit, courier, constitution)) + (await runBriefing(view, store, config)),
     session: id && isUsable && isSessionOf(permit.launcher, id) ? { id } : undefined,
     commands: [...BOARD_COMMANDS.map((command) => `agentbridge ${command}`), ...base.commands],
     dataFolder: paths.data,

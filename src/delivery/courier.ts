@@ -1,5 +1,7 @@
 import { noteFault, noting } from "../base/faults.ts";
+import { SYSTEM } from "../base/names.ts";
 import type { BoardEvent } from "../board/model/events.ts";
+import { landingSession } from "../board/model/landing.ts";
 import type { Run } from "../board/model/run.ts";
 import type { BoardView } from "../board/model/view.ts";
 import { isAsked, runForAnswer } from "../runs/by-answer.ts";
@@ -10,6 +12,7 @@ import type { Grant } from "../runs/rights/grant.ts";
 import { loadConfig } from "../settings/config.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import { boardViewOf, openStore } from "../store/board-store.ts";
+import { recordPresence } from "../store/sessions/presence-files.ts";
 import { tryLock } from "../system/lock.ts";
 import { thisProcess } from "../system/process-table.ts";
 import { alert } from "./alert.ts";
@@ -17,6 +20,7 @@ import { doHousekeeping } from "./housekeeping.ts";
 import { holdEvents, launch } from "./launch.ts";
 import { giveUpOn, Suspects } from "./lost.ts";
 import { hasTurn, plan } from "./plan.ts";
+import { planLandings } from "./plan-landings.ts";
 import { COURIER_LOCK_STALE_MS, locksFor, schedule } from "./start-courier.ts";
 import { type Item, isAboutTask, refOf, type Step, soonest } from "./step.ts";
 import { tidyIfDue } from "./tidy.ts";
@@ -106,7 +110,7 @@ export async function runCourier(env: Env, handedOver: CourierArgs = {}): Promis
     await underWay.ended();
     await loop.ended();
   }
-  await tidyIfDue(courier).catch(noting("letting snapshots expire"));
+  await tidyIfDue(courier).catch(noting("letting snapshots and worktrees expire"));
 }
 
 /** Takes those of the wanted locks that are free, and lets go of all others. Returns whether it has let go of any. */
@@ -152,6 +156,8 @@ async function take(step: Step, courier: Courier, track: Track): Promise<void> {
       return adopt({ run: step.run.id }, courier, track);
     case "drive":
       return takeWorkflow(step, courier, track);
+    case "land":
+      return takeLanding(step, courier, track);
     case "check":
       return giveUpOn(step, courier);
     case "wait":
@@ -182,6 +188,26 @@ async function adopt({ run: id = "", isPersons }: CourierArgs, courier: Courier,
     return adopted ? [{ type: "run.adopted", run: id, supervisor: thisProcess() }] : [];
   });
   if (isAsked(adopted)) track(runForAnswer(adopted, { isPersons }, courier));
+}
+
+async function takeLanding(
+  { task: id, phase, beatAt }: Extract<Step, { kind: "land" }>,
+  courier: Courier,
+  track: Track,
+): Promise<void> {
+  let isTaken = false;
+  await courier.record((view) => {
+    const isSame = (step: Step) =>
+      step.kind === "land" && step.task === id && step.phase === phase && step.beatAt === beatAt;
+    isTaken = planLandings(view, courier).some((step) => isSame(step) && step.at <= view.now);
+    return isTaken ? [{ type: "landing.driven", task: id, driver: thisProcess() }] : [];
+  });
+  const task = isTaken ? courier.store.state.tasks.get(id) : undefined;
+  if (!task) return;
+  // The board's own record goes on changing.
+  const taken = { ...task };
+  recordPresence(courier.paths.data, { name: SYSTEM, session: landingSession(id) });
+  track(import("../landing/drive.ts").then(({ drive }) => drive(taken, phase, courier)));
 }
 
 async function takeWorkflow(

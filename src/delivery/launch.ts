@@ -28,6 +28,7 @@ interface Started {
 /** Takes a launch if it is still due. The commit that starts the run is what keeps a second courier from doing so. */
 export async function launch(due: Extract<Step, { kind: "launch" }>, anyCourier: Courier, track: Track): Promise<void> {
   const { agent, workTree, lastAsk } = due.batch;
+  const isDue = (fresh: Batch) => fresh.agent === agent && fresh.workTree === workTree && fresh.lastAsk === lastAsk;
   const courier = await forFolder(workTree, anyCourier);
   const again = await askedAgain(due.batch, courier);
   let started: Started | undefined;
@@ -38,7 +39,7 @@ export async function launch(due: Extract<Step, { kind: "launch" }>, anyCourier:
       started = refused = undefined;
       const batch = plan(view, courier)
         .flatMap((step) => (step.kind === "launch" ? step.batch : []))
-        .find((fresh) => fresh.agent === agent && fresh.workTree === workTree && fresh.lastAsk === lastAsk);
+        .find(isDue);
       if (!batch) return [];
       const id = `run-${courier.store.position.seq + 1}`;
       const run = newRun(id, batch, view);
@@ -72,7 +73,8 @@ export async function launch(due: Extract<Step, { kind: "launch" }>, anyCourier:
 const NO_RECORD: Refusal = { code: "NOT_FOUND", reason: "the record of how it was asked is gone", next: "Ask anew." };
 
 /** What makes a new run do the job of the last one. Its supervisor checks it as it does any job. */
-async function askedAgain({ lastAsk, items, permissions }: Batch, { store, config }: Courier) {
+async function askedAgain({ lastAsk, items, permissions, options }: Batch, courier: Courier) {
+  const { store, config } = courier;
   const earlier = lastAsk === undefined ? undefined : await findRun(store, lastAsk);
   if (!isAsked(earlier) || earlier.job.task !== items[0]?.about.id) return undefined;
   const { systemPrompt, schema, ...rest } = earlier.job;
@@ -84,7 +86,20 @@ async function askedAgain({ lastAsk, items, permissions }: Batch, { store, confi
   // The task has followed its project if that has moved, and has been given another checkout if its own has gone.
   const workTree = (earlier.project && workTreeOf(items[0].about, store.state)) || earlier.workTree;
   job.cwd = join(workTree, relative(earlier.workTree, job.cwd));
+  job.wantsWorktree ||= options?.wantsWorktree;
   const level = lowerOf(permissions, config.ceiling);
+  // A failed check or a conflict goes to the conversation that knows the code.
+  const { about: task } = items[0];
+  const id =
+    task.thread?.findLast(({ kind }) => kind !== "comment")?.kind === "return" ? earlier.conversation : undefined;
+  const resumed = id && { ...job, session: { id } };
+  if (
+    resumed &&
+    !isRefusal(
+      permit({ agent: task.to ?? "", workTree, permissions: level, job: resumed }, courier, { isRepeat: true }),
+    )
+  )
+    job.session = resumed.session;
   const queuedAt = items[0].notice.seq;
   return { job, workTree, permissions: level, items: [], options: undefined, queued: true, queuedAt } satisfies Partial<
     Run<string>
@@ -99,7 +114,7 @@ async function passOn(items: Item<Task>[], { code }: Refusal, courier: Courier):
 
 function newRun(
   id: string,
-  { agent, project, workTree, permissions, options, items }: Batch,
+  { agent, project, workTree, permissions, options, isReview, items }: Batch,
   { board }: BoardView,
 ): Run<never> {
   // It continues whichever chain has the least left, so that joining two chains cannot lengthen either.
@@ -115,6 +130,7 @@ function newRun(
     workTree: workTree ?? "",
     permissions,
     options,
+    isReview,
     chain,
     depth,
     items: items.map(refOf),

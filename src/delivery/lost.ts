@@ -39,7 +39,7 @@ export class Suspects {
 
 function keyOf(step: Step): string | undefined {
   if (!("beatAt" in step) || step.beatAt === undefined) return undefined;
-  return `${step.kind === "check" ? step.run.id : step.workflow} ${step.beatAt}`;
+  return `${step.kind} ${step.kind === "check" ? step.run.id : step.kind === "land" ? step.task : step.workflow} ${step.beatAt}`;
 }
 
 /** Its processes are ended first, so that the run which replaces it never works beside it. */

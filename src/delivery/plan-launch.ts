@@ -1,5 +1,6 @@
 import { timeOf } from "../base/time.ts";
 import type { Board } from "../board/model/board.ts";
+import { getsWorktree, mustLand } from "../board/model/landing.ts";
 import { isRunId } from "../board/model/run.ts";
 import { needsRun, type RunOptions, routeFor } from "../board/model/run-options.ts";
 import { byUrgency, type Hold, handsOverWork, type Task } from "../board/model/task.ts";
@@ -41,13 +42,17 @@ export function planLaunch(agent: string, ready: Item<Task>[], { board, now }: B
     return [...steps, ...heldUntil(freeAt, items, { reason: "hourly_limit", detail })];
   }
 
-  // There is one woken run at a time for a name in a project, and any number that are asked.
-  const [first] = items.filter((item) => !isAskedAgain(item)).sort((a, b) => byTurn(waitingItem(a), waitingItem(b)));
-  const leaders = [...items.filter(isAskedAgain), ...(first ? [first] : [])];
+  const [first] = items.filter((item) => !hasRunToItself(item)).sort((a, b) => byTurn(waitingItem(a), waitingItem(b)));
+  const leaders = [...items.filter(hasRunToItself), ...(first ? [first] : [])];
   return [
     ...steps,
     ...leaders.map((leader): Step => ({ kind: "launch", at: 0, batch: batchOf(leader, items, board) })),
   ];
+}
+
+/** There is one woken run at a time for a name in a checkout, and any number that are asked or have a worktree. */
+export function hasRunToItself(item: Item<Task>): boolean {
+  return isAskedAgain(item) || optionsFor(item)?.wantsWorktree === true;
 }
 
 /** Whether the task has come back to the agent that it was asked of, on this machine. */
@@ -83,13 +88,16 @@ function batchOf(leader: Item<Task>, ready: Item<Task>[], board: Board): Batch {
     workTree: task.project ? workTree : undefined,
     permissions,
     options: optionsFor(leader),
+    isReview: (notice.kind === "review" && mustLand(task)) || undefined,
     lastAsk: isAskedAgain(leader) ? task.lastAsk : undefined,
     items: isAlone(leader) ? [leader] : ready.filter(fits).sort((a, b) => byUrgency(a.about, b.about)),
   };
 }
 
-/** The options are for the work. A reviewer has its own model and no budget, but has to be where the edits are. */
-function optionsFor({ about: { options, runWorktree }, notice: { kind, to } }: Item<Task>): RunOptions | undefined {
-  if (handsOverWork(kind)) return needsRun(options, to ?? "") ? options : undefined;
-  return kind === "review" && options?.wantsWorktree && runWorktree ? { wantsWorktree: true } : undefined;
+/** The options are for the work. A reviewer has its own model and no budget, but has to see what was handed in. */
+function optionsFor({ about: task, notice: { kind, to } }: Item<Task>): RunOptions | undefined {
+  const { options } = task;
+  if (!handsOverWork(kind)) return kind === "review" && mustLand(task) ? { wantsWorktree: true } : undefined;
+  if (getsWorktree(task)) return { ...options, wantsWorktree: true };
+  return needsRun(options, to ?? "") ? options : undefined;
 }

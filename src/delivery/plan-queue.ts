@@ -1,12 +1,16 @@
 import { isAhead, MAX_BACKOFF, MINUTE, SECOND, timeOf, unlessAhead } from "../base/time.ts";
 import { hasHeard } from "../board/inbox/news.ts";
+import { runIn } from "../board/landing/turn.ts";
+import type { Board } from "../board/model/board.ts";
+import { getsWorktree } from "../board/model/landing.ts";
+import { type Run, tasksOfRun } from "../board/model/run.ts";
 import { callsToAct, handsOverWork, type Task } from "../board/model/task.ts";
 import { type BoardView, isKeptForRun, type Placed } from "../board/model/view.ts";
 import { formerRunOf } from "../board/runs/run-rules.ts";
 import type { Settings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { planElsewhere } from "./plan-elsewhere.ts";
-import { isAskedAgain, planLaunch } from "./plan-launch.ts";
+import { hasRunToItself, isAskedAgain, planLaunch } from "./plan-launch.ts";
 import { IDLE_PATIENCE, type OpenSession, openSessions, wokenRunOf } from "./reach.ts";
 import { hold, type Item, isAboutTask, type Step } from "./step.ts";
 
@@ -33,10 +37,10 @@ export function planQueue(queue: Item[], view: BoardView, settings: Settings): S
     if (board.runs.get(item.notice.session ?? "")?.job) continue;
     const reach = reachedBy(item, sessions);
     const isAsked = isAboutTask(item) && isAskedAgain(item);
-    const isBehindRun = isRunning && !isAsked;
+    const isBehindRun = isRunning && !(isAboutTask(item) && hasRunToItself(item));
     // The run in progress takes whatever is not kept for an open session.
     if (isBehindRun && !reach.some(({ session }) => session.id === item.notice.session)) continue;
-    if (isAboutTask(item) && handsOverWork(item.notice.kind) && formerRunOf(item.about, board)) {
+    if (isAboutTask(item) && isTaken(item, board)) {
       // Whoever ends a run looks at the outbox again.
       steps.push({ kind: "wait", at: Number.POSITIVE_INFINITY, items: [item] });
       continue;
@@ -74,6 +78,14 @@ export function planQueue(queue: Item[], view: BoardView, settings: Settings): S
     ...steps,
     ...planLaunch(agent, ready, view, settings),
   ];
+}
+
+/** Whether a run or a driver is still at work on the task, in the worktree that the next would need. */
+function isTaken({ about: task, notice }: Item<Task>, board: Board): boolean {
+  const isReviewed = (run: Run) => run.isReview && tasksOfRun(run).includes(task.id);
+  if (notice.kind === "review") return [...board.runs.values()].some(isReviewed);
+  if (!handsOverWork(notice.kind)) return false;
+  return Boolean(formerRunOf(task, board) || runIn(task, board) || (task.landing?.driver && getsWorktree(task)));
 }
 
 /** A post launches nothing, so the person hears of a blocker that no session can be told of, or that none looks at. */

@@ -13,6 +13,7 @@ import { hasRoomFor, isHeldBack, startingNow, type Waiting, waitingOnBoard } fro
 import { runLimits, type Settings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
+import { planLandings } from "./plan-landings.ts";
 import { inTurn, waitingIn } from "./plan-order.ts";
 import { planBlocker, planQueue } from "./plan-queue.ts";
 import { hold, type Item, isAboutTask, type Step, soonest } from "./step.ts";
@@ -37,6 +38,7 @@ export function plan(view: BoardView, settings: Settings): Step[] {
     const { state = "dead", beatAt } = lifeOfDriver(workflow, view) ?? {};
     if (state === "dead" || state === "silent") steps.push({ kind: "drive", at: 0, workflow: workflow.id, beatAt });
   }
+  steps.push(...planLandings(view, settings));
   const timed = tasks.filter((task) => hasDeadline(task) && board.tasks.has(task.id));
   const housekeepingAt = Math.min(soonest(deadlines(view, timed)), nextStallAt(view));
   if (Number.isFinite(housekeepingAt)) steps.push({ kind: "housekeeping", at: housekeepingAt });

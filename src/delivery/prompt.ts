@@ -4,8 +4,10 @@ import { HUMAN } from "../base/names.ts";
 import { count, firstFew, quoted, quotedBlock, shorten, type Text } from "../base/text.ts";
 import { entryFor, resultTitle, title } from "../board/inbox/wording.ts";
 import { exceeds, handsOverWork, type Task } from "../board/model/task.ts";
+import { lineComments } from "../runs/job-prompt.ts";
 import type { Permit } from "../runs/rights/permit.ts";
-import { type BoardStore, taskFinder, wholeText } from "../store/board-store.ts";
+import type { WithBoard } from "../runs/worktree/ledger.ts";
+import { taskFinder, wholeText } from "../store/board-store.ts";
 import type { Item } from "./step.ts";
 
 /** Even in three-byte characters this fits into one argument on Linux (128 KiB). */
@@ -19,15 +21,16 @@ const MAX_RESULTS = 10;
 export async function wakePrompt(
   items: Item<Task>[],
   { agent, level, host, launcher }: Permit,
-  store: BoardStore,
+  site: WithBoard,
   constitution: string | undefined,
 ): Promise<string> {
+  const { store } = site;
   // A host nested in a configured command would otherwise act under its own name.
   const context = host ? "agentbridge" : `agentbridge --as ${agent}`;
   const sections: string[] = [];
   let room = MAX_PROMPT_CHARACTERS;
   for (const item of items) {
-    const section = await describe(item, context, store);
+    const section = await describe(item, context, site);
     room -= section.length;
     if (room < 0 && sections.length > 0) break;
     sections.push(section);
@@ -61,8 +64,9 @@ function howToReport({ level, launcher }: Pick<Permit, "level" | "launcher">, is
   );
 }
 
-async function describe({ about: task, notice }: Item<Task>, context: string, store: BoardStore): Promise<string> {
+async function describe({ about: task, notice }: Item<Task>, context: string, site: WithBoard): Promise<string> {
   const { id } = task;
+  const { store } = site;
   const find = taskFinder(store);
   const whole = `\`${context} show ${id} --full\``;
   const quote = async (heading: string, text: Text, room = MAX_TEXT_CHARACTERS): Promise<string[]> => {
@@ -88,7 +92,7 @@ async function describe({ about: task, notice }: Item<Task>, context: string, st
   const finish = `\`${context} claim ${id}\`, do the work, then:${then(`done ${id} --result '…'`)}`;
   const steps = {
     question: `answer it:${then(`answer ${id} --body '…'`)}`,
-    review: `\`${context} show ${id}\`, check the work, then \`${context} review ${id} --verdict approve\`, or:${then(`review ${id} --verdict changes --body '…'`)}`,
+    review: `\`${context} show ${id}\`, check the work, note any line with \`${context} comment ${id} --at FILE:LINE --body '…'\`, then \`${context} review ${id} --verdict approve\`, or:${then(`review ${id} --verdict changes --body '…'`)}`,
   };
   return [
     title(task, notice.kind, entry, MAX_SUBJECT_CHARACTERS),
@@ -98,6 +102,10 @@ async function describe({ about: task, notice }: Item<Task>, context: string, st
     // Its lines are short, and each gains a mark.
     ...(brief ? await quote(`${brief.by} handed it over with this brief`, brief.body, 2 * MAX_TEXT_CHARACTERS) : []),
     ...(entry ? await quote(`${entry.by} wrote`, entry.body) : []),
+    ...(notice.kind === "changes" ? await lineComments(task, store) : []),
+    ...(notice.kind === "review" && task.landing
+      ? await (await import("../runs/worktree/briefing.ts")).reviewBriefing(task, site)
+      : []),
     `Next: ${notice.kind === "question" || notice.kind === "review" ? steps[notice.kind] : finish}`,
   ].join("\n");
 }

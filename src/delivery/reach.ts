@@ -1,4 +1,5 @@
 import { DAY, SECOND, timeOf, unlessAhead } from "../base/time.ts";
+import { hasOwnWorktree } from "../board/landing/turn.ts";
 import type { Board, Session } from "../board/model/board.ts";
 import { goneAt, isClosed, lastSeen, sessionsOf } from "../board/model/presence.ts";
 import type { Run } from "../board/model/run.ts";
@@ -35,9 +36,11 @@ export function openSessions(agent: string, view: BoardView, config: Config): Op
     .sort((a, b) => b.seenAt - a.seenAt);
 }
 
-/** There is at most one for each name and project. */
+/** There is at most one for each name and project, beside those that have a worktree each. */
 export function wokenRunOf(agent: string, project: string | null, { runs }: Board): Run | undefined {
-  return [...runs.values()].find((run) => !run.job && run.agent === agent && run.project === project);
+  return [...runs.values()].find(
+    (run) => !run.job && !hasOwnWorktree(run) && run.agent === agent && run.project === project,
+  );
 }
 
 /** Whether a woken run hears news as it works. Only a hook that has checked in proves that it has hooks. */

@@ -31,8 +31,9 @@ export function locksFor(steps: Step[], holder: Holder, now: number): string[] {
 }
 
 function isWorthWaitingFor(step: Step, now: number): boolean {
-  // A run in progress has its own courier. Checking on it matters only once it is overdue.
-  return step.at <= now + (["check", "housekeeping", "hold"].includes(step.kind) ? 0 : LINGER);
+  // A run or a landing in progress has its own courier. Checking on it matters only once it is overdue.
+  const isOthers = step.kind === "check" || (step.kind === "land" && step.isDriven);
+  return step.at <= now + (isOthers || ["housekeeping", "hold"].includes(step.kind) ? 0 : LINGER);
 }
 
 /** Tells the hooks' gate when to look at the outbox again, which is once a courier has had its chance. */

@@ -1,3 +1,4 @@
+import type { Phase } from "../board/landing/turn.ts";
 import type { NoticeRef, Session } from "../board/model/board.ts";
 import { type Carrier, isPost } from "../board/model/post.ts";
 import type { Run } from "../board/model/run.ts";
@@ -19,6 +20,7 @@ export interface Batch {
   items: Item<Task>[];
   /** With either of these it is a run for one task alone. */
   options?: RunOptions;
+  isReview?: true;
   /** The run whose job is to be done again. */
   lastAsk?: string;
 }
@@ -34,6 +36,7 @@ export type Step = { at: number } & (
   /** With `beatAt`, nothing but the age of that heartbeat says that the supervisor or the driver has gone. */
   | { kind: "check"; run: Run; beatAt?: number }
   | { kind: "drive"; workflow: string; beatAt?: number }
+  | { kind: "land"; task: string; phase: Phase; beatAt?: number; isDriven: boolean }
   | { kind: "adopt"; run: Run }
   | { kind: "housekeeping" }
 );
@@ -49,7 +52,7 @@ export function isAboutTask(item: Item): item is Item<Task> {
 }
 
 export function itemsOf(step: Step): Item[] {
-  if ("run" in step || step.kind === "drive" || step.kind === "housekeeping") return [];
+  if ("run" in step || step.kind === "drive" || step.kind === "land" || step.kind === "housekeeping") return [];
   return step.kind === "launch" ? step.batch.items : step.items;
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { DAY } from "../base/time.ts";
 import type { Supervisor } from "../runs/monitor.ts";
 
-/** Once a day, a courier that has nothing left to do lets the snapshots of every known repository expire. */
+/** Once a day, a courier that has nothing left to do lets old snapshots and worktrees expire. */
 export async function tidyIfDue(courier: Supervisor): Promise<void> {
   const { paths, signal } = courier;
   if (signal.aborted || !existsSync(paths.trusted)) return;
@@ -14,4 +14,5 @@ export async function tidyIfDue(courier: Supervisor): Promise<void> {
   writeFileSync(stamp, "", { mode: 0o600 });
   utimesSync(stamp, now / 1000, now / 1000);
   await (await import("../workflows/snapshots.ts")).tidySnapshots(courier);
+  await (await import("../landing/tidy.ts")).tidyWorktrees(courier);
 }

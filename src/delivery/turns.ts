@@ -20,6 +20,10 @@ export function folderOf(step: Step, board: Board): string | undefined {
       const task = board.tasks.get(step.workflow);
       return task && workTreeOf(task, board);
     }
+    case "land": {
+      const task = step.phase === "check" || step.phase === "land" ? board.tasks.get(step.task) : undefined;
+      return task && workTreeOf(task, board);
+    }
     case "wake":
       return step.waker.kind === "command" ? board.projects.get(step.session.project ?? "")?.root : undefined;
     case "wait": {
@@ -64,5 +68,6 @@ export function turnKeeper(holder: Holder): (steps: Step[], now: number) => Step
 function keyOf(step: Step): string {
   if (step.kind === "adopt") return step.run.id;
   if (step.kind === "drive") return step.workflow;
+  if (step.kind === "land") return `${step.phase} ${step.task}`;
   return JSON.stringify([step.kind, itemsOf(step).slice(0, 1).map(refOf)]);
 }

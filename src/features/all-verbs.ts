@@ -7,6 +7,7 @@ import { GUIDANCE_VERBS } from "./guidance/verbs.ts";
 import { HISTORY_VERBS } from "./history/verbs.ts";
 import { INBOX_VERBS } from "./inbox/verbs.ts";
 import { INSTALL_VERBS } from "./install/verbs.ts";
+import { LANDING_VERBS } from "./landing/verbs.ts";
 import { LIMIT_VERBS } from "./limits/verbs.ts";
 import { NEED_VERBS } from "./needs/verbs.ts";
 import { NOTE_VERBS } from "./notes/verbs.ts";
@@ -31,6 +32,7 @@ export const VERBS: Verb[] = [
   ...TASK_READING_VERBS,
   ...ASK_VERBS,
   ...RUN_VERBS,
+  ...LANDING_VERBS,
   ...TEAM_VERBS,
   ...DELIVERY_VERBS,
   ...NEED_VERBS,

@@ -6,6 +6,8 @@ const STATUS_TONES: Record<Status | "skipped", Tone> = {
   pending: "attention",
   working: "busy",
   input_required: "attention",
+  checking: "busy",
+  landing: "busy",
   review_requested: "attention",
   changes_requested: "attention",
   completed: "good",
@@ -21,7 +23,7 @@ export function statusWord({ status, step }: Task): Status | "skipped" {
 
 export function statusCell(task: Task): Cell {
   const text = statusWord(task);
-  return { text, tone: STATUS_TONES[text] };
+  return { text, tone: task.landing?.hold ? "attention" : STATUS_TONES[text] };
 }
 
 export function priorityCell(priority: Priority): Cell {

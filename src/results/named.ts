@@ -3,7 +3,7 @@ import { Activities, Activity, Change, Hit, Hits } from "./history.ts";
 import { Checkpoint, Checkpoints, Guidance, GuidanceList, Message, Messages } from "./posts.ts";
 import { Artifacts, Run, RunSummary, Runs, RunTree, Stats } from "./runs.ts";
 import type { ValueOf } from "./schema.ts";
-import { Board, Task, TaskSummary, Tasks, Why } from "./tasks.ts";
+import { Board, Diff, Task, TaskSummary, Tasks, Why } from "./tasks.ts";
 import { Agent, Agents, Me, Need, Needs, Providers, Quotas } from "./team.ts";
 import { Outline, Verdict, Workflow, WorkflowFile, WorkflowSummary, Workflows } from "./workflows.ts";
 
@@ -18,6 +18,7 @@ export const NAMED_RESULTS = {
   Change,
   Checkpoint,
   Checkpoints,
+  Diff,
   Failure,
   Guidance,
   GuidanceList,

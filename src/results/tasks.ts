@@ -1,3 +1,4 @@
+import { CHECK_RESULTS, LAND_MODES, LANDING_HOLDS } from "../board/model/landing.ts";
 import { CAUSES } from "../board/model/task.ts";
 import { attempt, level, priority, status } from "./common.ts";
 import type { ValueOf } from "./schema.ts";
@@ -51,10 +52,44 @@ export const TaskSummary = object({
   delivery,
 });
 
+const landing = object({
+  mode: described("As its sender has chosen; null for the project's", nullable(oneOf(LAND_MODES))),
+  checks: described("Those beside the project's", texts),
+  round: described("How often it has been handed in", whole),
+  check: nullable(object({ result: oneOf(CHECK_RESULTS), command: text })),
+  hold: described("Why it waits for somebody", nullable(oneOf(LANDING_HOLDS))),
+  landed: nullable(object({ mode: text, commit: maybe, branch: maybe })),
+});
+
+export const Diff = object({
+  taskId: text,
+  round: nullable(whole),
+  rounds: whole,
+  files: list(
+    object({
+      path: text,
+      change: oneOf(["added", "modified", "deleted", "renamed"]),
+      from: maybe,
+      added: nullable(whole),
+      removed: nullable(whole),
+    }),
+  ),
+  patch: described("For `git apply`; null with `stat`", maybe),
+});
+
 export const Task = object({
   ...TaskSummary.properties,
   body: text,
-  thread: list(object({ kind: text, by: text, at: time, body: text })),
+  thread: list(
+    object({
+      kind: text,
+      by: text,
+      at: time,
+      body: text,
+      line: optional(object({ path: text, number: whole, code: text })),
+    }),
+  ),
+  landing: described("What becomes of its code, if the board sees to that", nullable(landing)),
   delivery: object({ ...delivery.properties, attempts: list(attempt) }),
   dependencies: list(
     object({ id: text, status, subject: text, to: maybe, project: maybe, result: maybe, changedFiles: texts }),

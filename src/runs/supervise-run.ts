@@ -8,6 +8,7 @@ import { isHeldBack, waitingRun } from "../board/runs/queue.ts";
 import type { Outcome } from "../board/runs/run-end.ts";
 import { afterAwake } from "../system/awake-clock.ts";
 import { outOfTime } from "./budget.ts";
+import { openWorkplace } from "./choose-place.ts";
 import { denialNotes } from "./denials.ts";
 import { cooldownAfter, fallsBackOn, isOtherAccount } from "./fallback.ts";
 import { RunMonitor, record, type Supervisor } from "./monitor.ts";
@@ -21,7 +22,7 @@ import { refusalError } from "./rights/refusal.ts";
 import { isRefusal } from "./rights/runner.ts";
 import { permitCommand } from "./rights/step-command.ts";
 import { type Tried, tryAgent, untried, type Work } from "./try-agent.ts";
-import type { RunWorktree } from "./worktree.ts";
+import type { Workplace } from "./worktree/workplace.ts";
 
 const quotaGate = () => import("./quota-gate.ts");
 
@@ -47,7 +48,7 @@ export async function superviseRun(
   try {
     files = new RunFiles(run.id, supervisor);
     const basics = { run, reporting, grant, monitor, files, task, spent: spent?.usage, tries: [] };
-    outcome = await goThroughRoutes({ ...basics, supervisor: await placed(run, grant, supervisor) });
+    outcome = await inItsPlace({ ...basics, supervisor: await placed(run, grant, supervisor) });
   } catch (error) {
     outcome = { status: "failed", ...failureOf(error) };
   } finally {
@@ -76,20 +77,31 @@ function placed({ job, project, unattended }: Run, grant: Grant, supervisor: Sup
   return isAskersOwn ? supervisor : forFolder(job.cwd, supervisor);
 }
 
-async function goThroughRoutes(work: Work): Promise<Outcome> {
-  const { run, supervisor, monitor, files } = work;
-  const options = optionsOf(run);
-  let worktree: RunWorktree | undefined;
+/** The place is opened once the first agent may start, and closed however the last has ended. */
+async function inItsPlace(work: Work): Promise<Outcome> {
+  let place: Workplace | undefined;
   const tryRoute = async (route: Route, hasFallback: boolean): Promise<Tried> => {
     const shortage = route.minRemainingPercent ? await (await quotaGate()).quotaError(route, work) : undefined;
     if (shortage) return { ...untried(route), error: shortage, isGated: true };
     await waitForTurn(work);
     const allowed = permitFor(route, work);
-    if (options.wantsWorktree)
-      worktree ??= await (await import("./worktree.ts")).openRunWorktree(run, supervisor, work.task?.runWorktree);
-    const folder = worktree?.placeOf(allowed.folder) ?? allowed.folder;
-    return tryAgent({ ...allowed, folder }, { ...work, worktree: worktree?.path }, hasFallback);
+    place ??= await openWorkplace(work, allowed);
+    const folder = place?.placeOf(allowed.folder) ?? allowed.folder;
+    const variables = { ...allowed.variables, ...place?.variables?.({ ...work.supervisor.env, ...allowed.variables }) };
+    return tryAgent({ ...allowed, folder, variables }, { ...work, place }, hasFallback);
   };
+  const outcome = await goThroughRoutes(work, tryRoute).catch(
+    (error): Outcome => ({ status: "failed", ...failureOf(error) }),
+  );
+  return { ...outcome, ...(await place?.close()) };
+}
+
+async function goThroughRoutes(
+  work: Work,
+  tryRoute: (route: Route, hasFallback: boolean) => Promise<Tried>,
+): Promise<Outcome> {
+  const { run, supervisor, monitor, files } = work;
+  const options = optionsOf(run);
   const routes = work.reporting.routes(supervisor);
   if (run.job?.quotaWaitSeconds) await (await quotaGate()).waitForQuota(routes, work);
 
@@ -128,7 +140,7 @@ async function goThroughRoutes(work: Work): Promise<Outcome> {
       ]);
       continue;
     }
-    const end = { ending, output, last, sessionUsage, coolUntil, isSpent, worktree: await worktree?.close(files) };
+    const end = { ending, output, last, sessionUsage, coolUntil, isSpent };
     if (!error) return { ...end, status: "completed", ...withinLimit(files.redactor.withoutOwnKeys(answer).trimEnd()) };
     const why = mayMove ? " No fallback was tried, since it may already have changed files." : "";
     return { ...end, status: "failed", error: { ...error, message: error.message + why } };
@@ -158,13 +170,13 @@ async function waitForTurn({ run: { id }, supervisor, monitor }: Work): Promise<
   }
 }
 
-function failureOf(thrown: unknown): { error: RunError; ending: string } {
-  const { code: given, message = "", ending } = (thrown ?? {}) as Partial<RunError & { ending: string }>;
+function failureOf(thrown: unknown): Pick<Tried, "ending" | "isSpent"> & { error: RunError } {
+  const { code: given, message = "", ending, isSpent } = (thrown ?? {}) as Partial<RunError & Tried>;
   const code = RUN_ERROR_CODES.find((known) => known === given);
   const error: RunError = isBridgeError(thrown)
     ? { code: code ?? "BAD_OPTION", message: `${message} ${thrown.next}` }
     : { code: code ?? "AGENT_FAILED", message: code ? message : `It could not start: ${messageOf(thrown)}.` };
-  return { error, ending: ending ?? `could not start (${messageOf(thrown)})` };
+  return { error, isSpent, ending: ending ?? `could not start (${messageOf(thrown)})` };
 }
 
 function withinLimit(answer: string): Pick<Outcome, "answer" | "isCut"> {

@@ -21,6 +21,7 @@ import type { Grant } from "./rights/grant.ts";
 import { standingIn } from "./rights/ownership.ts";
 import type { Permit } from "./rights/permit.ts";
 import { WITHOUT_VARIABLES } from "./rights/project-environment.ts";
+import type { Workplace } from "./worktree/workplace.ts";
 
 /** A run in the hands of its supervisor. */
 export interface Work {
@@ -34,8 +35,8 @@ export interface Work {
   task: Task | undefined;
   /** What that task's earlier runs have used of its budget. */
   spent: Usage | undefined;
-  /** The path of its own checkout, once it has one. */
-  worktree?: string;
+  /** Set once it has been opened. */
+  place?: Workplace;
   /** The agents that have been tried so far. */
   tries: Try[];
 }
@@ -67,7 +68,10 @@ export async function tryAgent(permit: Permit, work: Work, hasFallback: boolean)
   const { agent, launcher } = permit;
   const { budget } = optionsOf(run);
   const startedAt = Date.now();
-  const { request: first, answer: wanted } = await work.reporting.instructions(permit, supervisor);
+  // A configured command that is asked may take its prompt for a program's input.
+  const briefing = permit.host || !run.job ? work.place?.briefing : undefined;
+  const { request: asked, answer: wanted } = await work.reporting.instructions(permit, supervisor);
+  const first = briefing ? { ...asked, prompt: `${asked.prompt.trimEnd()}\n\n${briefing}\n` } : asked;
   const tried: Tried = { ...untried({ agent, model: first.model }), account: permit.account };
   if (launcher.cumulative && first.session) tried.sessionUsage = await usedBefore(supervisor.store, first.session.id);
 
@@ -139,7 +143,8 @@ async function launch(
   tried: Tried,
   hasFallback: boolean,
 ): Promise<Launched> {
-  const { run, reporting, monitor, files, supervisor, worktree } = work;
+  const { run, reporting, monitor, files, supervisor } = work;
+  const worktree = work.place?.worktree;
   const { agent, launcher, folder, level, timeoutSeconds } = permit;
   const options = optionsOf(run);
   const { budget } = options;

@@ -1,4 +1,5 @@
 import { BridgeError } from "../base/errors.ts";
+import type { LandMode } from "../board/model/landing.ts";
 import type { Thresholds } from "../board/model/meters.ts";
 import type { Level } from "../board/model/task.ts";
 import type { RunLimits } from "../board/runs/queue.ts";
@@ -30,10 +31,22 @@ export interface Config {
   proxy: { agentMode?: boolean; workspace?: string };
   eventHooks: EventHook[];
   agents: Map<string, AgentConfig>;
+  /** By the path of each one's main checkout. The board could give a project any name. */
+  projects: Record<string, ProjectConfig>;
   /** What setup has recorded. */
   wired: WiredHosts;
   /** What is doubtful in the file, such as a key that means nothing to us. */
   warnings: string[];
+}
+
+export interface ProjectConfig {
+  /** Each is a command, which is split into words. */
+  check?: string;
+  setup?: string;
+  land?: LandMode;
+  inPlace?: boolean;
+  /** For the check and for the setup. */
+  timeoutSeconds?: number;
 }
 
 export interface EventHook {
@@ -156,6 +169,7 @@ function withDefaults(file: ConfigFile): Config {
     proxy: {},
     eventHooks: [],
     agents: new Map(),
+    projects: {},
     wired: {},
     warnings: [],
     ...file,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { systemCodeOf } from "../base/errors.ts";
 import { noteFault } from "../base/faults.ts";
 import { isWithin, type Paths, realTarget } from "./paths.ts";
+import { isOurWorktree, worktreesFolder } from "./state-folder.ts";
 
 /**
  * The folders in which runs may start, kept where a sandboxed agent cannot add to it. Each has a line with its path as a
@@ -14,6 +15,7 @@ function listPath({ trusted }: Paths): string {
 }
 
 export function isKnownFolder(folder: string, paths: Paths): boolean {
+  if (isOurWorktree(folder, paths)) return true;
   const list = readList(paths);
   const path = JSON.stringify(folder);
   const identity = identityOf(folder);
@@ -55,7 +57,16 @@ export function knownFolders(paths: Paths): string[] {
 /** The known folders, but for the home folder and those above it, which hold every project. */
 export function projectFolders(paths: Paths): string[] {
   const home = realTarget(paths.home);
-  return knownFolders(paths).filter((known) => !isWithin(home, known));
+  return [...knownFolders(paths).filter((known) => !isWithin(home, known)), worktreesFolder(paths) ?? []].flat();
+}
+
+/** The paths that this very folder has been known under. */
+export function formerPaths(folder: string, paths: Paths): string[] {
+  const start = `${identityOf(folder)} `;
+  const lines = readList(paths).split("\n");
+  return lines.flatMap((line) =>
+    line.startsWith(start) && line.endsWith('"') ? JSON.parse(line.slice(start.length)) : [],
+  );
 }
 
 /** Why no run starts in a folder. Of all such reasons, only this one goes away by itself. */
@@ -68,7 +79,7 @@ export function rememberFolder(folder: string, paths: Paths): void {
   const path = JSON.stringify(folder);
   const identity = identityOf(folder);
   const entry = identity ? `\n${path}\n${identity} ${path}\n` : `\n${path}\n`;
-  if (readList(paths).includes(entry) || !mayWriteTrusted(paths)) return;
+  if (readList(paths).includes(entry) || isOurWorktree(folder, paths) || !mayWriteTrusted(paths)) return;
   try {
     appendFileSync(listPath(paths), entry, { mode: 0o600 });
   } catch (error) {

@@ -5,12 +5,13 @@ import { jsoncTree } from "../base/jsonc.ts";
 import { HUMAN, SYSTEM } from "../base/names.ts";
 import { lineAt, quoted } from "../base/text.ts";
 import { WEEK_SECONDS } from "../base/time.ts";
+import { LAND_MODES, MAX_COMMAND_CHARACTERS } from "../board/model/landing.ts";
 import { MAX_SKILLS, MAX_STRENGTHS_CHARACTERS } from "../board/model/routing.ts";
 import { LEVELS } from "../board/model/task.ts";
 import { MILESTONES } from "../board/tasks/milestones.ts";
 import type { Host } from "../hosts/common/host.ts";
 import { isAccountName } from "./accounts.ts";
-import type { AgentConfig, Config, ConfigFile, EventHook } from "./config.ts";
+import type { AgentConfig, Config, ConfigFile, EventHook, ProjectConfig } from "./config.ts";
 import { isFullPath } from "./paths.ts";
 
 /** What a setting must be, in words and as a test. Every command reads the file, so a schema library costs too much. */
@@ -169,6 +170,15 @@ const fileRule = (hosts: readonly Host[]) =>
     proxy: section<Config["proxy"]>({ agentMode: flag, workspace: pathOf("folder") }),
     eventHooks: { ...listOf(eventHook, 20), items: eventHook },
     agents: object({ each: agentRule(hosts) }),
+    projects: object({
+      each: section<ProjectConfig>({
+        check: upTo(MAX_COMMAND_CHARACTERS, word),
+        setup: upTo(MAX_COMMAND_CHARACTERS, word),
+        land: oneOf(LAND_MODES),
+        inPlace: flag,
+        timeoutSeconds: whole(1, WEEK_SECONDS),
+      }),
+    }),
   });
 
 export function parseConfig(source: string, path: string, hosts: readonly Host[]): ConfigFile {
@@ -229,6 +239,15 @@ export function parseConfig(source: string, path: string, hosts: readonly Host[]
       if (!isPassed) warnings.push(`${where(offset)}: the model of ${name} is ignored without "modelArgs".`);
     }
     agents.set(name, agent);
+  }
+  // A check that is set under a name would never run.
+  const misnamed = Object.keys(file.projects ?? {}).find((key) => !isFullPath(key));
+  if (misnamed !== undefined) {
+    const offset = findNodeAtLocation(root, ["projects", misnamed])?.offset ?? 0;
+    throw refuse(
+      offset,
+      `${quoted(misnamed, 80)} in projects must be the full path of a checkout, or one that starts with ~`,
+    );
   }
   const { compactPercent = 0, hardPercent = 101 } = file.context ?? {};
   if (compactPercent >= hardPercent) {

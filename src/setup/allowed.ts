@@ -24,7 +24,7 @@ export const RUN_TOOLS = [
 
 /** Each toolset, with its tools but for those that wake, diagnose, close a round, archive, make a project or roll back. */
 export const TOOLSETS = new Map([
-  ["board", ours("send inbox show claim done question answer review update wait board status agents")],
+  ["board", ours("send inbox show diff claim done question answer review update wait board status agents")],
   ["coder", ["write_checkpoint", "read_guidance", "ack_guidance", ...CONSTITUTION]],
   ["advisor", ["write_guidance", "read_checkpoints", "get_bridge_status", "read_raw_log", ...CONSTITUTION]],
   ["team", ["send_message", "check_messages", ...ours("reserve search context log activity whoami who_coordinates")]],

@@ -1,13 +1,17 @@
 import {
   closeSync,
   constants,
+  existsSync,
   fstatSync,
   lstatSync,
   mkdirSync,
   openSync,
+  readdirSync,
+  readFileSync,
   renameSync,
   rmSync,
   type Stats,
+  writeFileSync,
 } from "node:fs";
 import { systemCodeOf } from "../base/errors.ts";
 
@@ -66,6 +70,31 @@ export function replaceFile<T>(path: string, write: (temporary: string) => T): T
     rmSync(temporary, { force: true });
     throw error;
   }
+}
+
+/** For a file of ours beside the settings or the worktrees, which must outlast a power cut. */
+export function saveJson(path: string, value: unknown): void {
+  replaceFile(path, (temporary) => writeFileSync(temporary, JSON.stringify(value), { mode: 0o600, flush: true }));
+}
+
+/** Undefined if there is no such file. */
+export function savedJson<Value>(path: string): Value | undefined {
+  const text = savedText(path);
+  return text === undefined ? undefined : JSON.parse(text);
+}
+
+export function savedText(path: string, encoding: BufferEncoding = "utf8"): string | undefined {
+  try {
+    return readFileSync(path, encoding);
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(systemCodeOf(error) ?? "")) return undefined;
+    throw error;
+  }
+}
+
+/** The names in a folder, and none if it is not there. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 /** Windows refuses a rename while a reader or a virus scanner has either file open. */

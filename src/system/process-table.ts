@@ -25,6 +25,11 @@ export function thisProcess(): ProcessId {
   return own;
 }
 
+export function isThisProcess(other: ProcessId | undefined): boolean {
+  const { pid, pidSpace, birth } = thisProcess();
+  return other?.pid === pid && other.pidSpace === pidSpace && other.birth === birth;
+}
+
 export function stateOf({ pid, pidSpace: space, birth }: ProcessId): ProcessState {
   const here = thisProcess();
   if (space !== here.pidSpace) return "unknown";

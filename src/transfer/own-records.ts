@@ -3,6 +3,7 @@
 import * as z from "zod/mini";
 import { MAX_SUBJECT_CHARACTERS, toName } from "../base/input.ts";
 import { shaped } from "../base/shapes.ts";
+import { CHECK_RESULTS } from "../board/model/landing.ts";
 import { CLOSINGS, POST_KINDS, type Post } from "../board/model/post.ts";
 import { RUN_OPTIONS, type RunOptions } from "../board/model/run-options.ts";
 import {
@@ -76,6 +77,20 @@ const CODE = z.object({
   forced: maybe(z.object({ reason: words, files: list(path), by: name, at: time })),
 });
 
+const LINE = z.object({ path, number: counter, code: words });
+
+/** What has happened to a task's code. The code itself stays in the state folder. */
+const LANDING = z.object({
+  round: maybe(counter),
+  isUnlanded: maybe(z.literal(true)),
+  check: maybe(z.object({ result: z.enum(CHECK_RESULTS), command: words })),
+  reviewer: maybe(name),
+  approvedRound: maybe(counter),
+  landed: maybe(
+    z.object({ mode: z.enum(["files", "commit", "branch", "in-place"]), commit: maybe(commit), branch: maybe(words) }),
+  ),
+});
+
 const readOptions = shaped<RunOptions>(RUN_OPTIONS);
 /** The reader leaves out what it cannot read, and a budget or a worktree must not be lost without a word. */
 const OPTIONS = z.custom<RunOptions>(
@@ -117,10 +132,13 @@ const TASK_FIELDS = {
   options: maybe(OPTIONS),
   runWorktree: maybe(path),
   sentFrom: maybe(name),
-  thread: maybe(z.array(z.object({ kind: name, by: name, at: time, body: words, left: maybe(name) }))),
+  thread: maybe(
+    z.array(z.object({ kind: name, by: name, at: time, body: words, left: maybe(name), line: maybe(LINE) })),
+  ),
   result: maybe(words),
   changedFiles: maybe(z.array(path)),
   code: maybe(CODE),
+  landing: maybe(LANDING),
   noWake: maybe(z.boolean()),
 } satisfies Fields<Omit<Task, "unassigned" | keyof TaskDetails>, "open" | "archived" | "noWake"> &
   Partial<Record<keyof TaskDetails, z.ZodMiniType>>;

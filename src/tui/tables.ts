@@ -23,6 +23,8 @@ export const STATES: Record<Status, Span> = {
   input_required: { text: "Needs an answer", tone: "attention" },
   review_requested: { text: "In review", tone: "attention" },
   working: { text: "Working", tone: "busy" },
+  checking: { text: "Checking", tone: "busy" },
+  landing: { text: "Landing", tone: "busy" },
   changes_requested: { text: "Changes requested", tone: "attention" },
   pending: { text: "Pending" },
   failed: { text: "Failed", tone: "bad" },

@@ -32,6 +32,8 @@ export interface Beginning extends Move {
   grant?: Grant;
 }
 
+const IN_PLACE = { moved: (word: string) => word, folder: (path: string) => path };
+
 /** Who takes a place among the runs for it, if anybody does. */
 export function runnerOfStep({ spec, index, isOff }: Step, { started }: Flow): string | undefined {
   const assignment = started.assignments[index];
@@ -61,6 +63,8 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   const { mayRunCommands, isPersons } = spec.run ? readStarted(flow.copy, flow.supervisor.paths) : flow.started;
   if (spec.run && !mayRunCommands) refuseCommand(step, flow.id, flow.supervisor.config.ceiling);
   if (runnerOfStep(step, flow)) requireWorkTree(flow);
+  const isInWorktree = flow.started.hasWorktree && (runnerOfStep(step, flow) || spec.snapshot);
+  const { moved, folder } = isInWorktree ? await (await import("./worktree.ts")).enterWorktree(flow) : IN_PLACE;
   const notes = await snapshotBefore(step, task, flow);
   if (spec.approval !== undefined) {
     const asking = move(task, "askApproval", body, { reviewer: HUMAN });
@@ -69,8 +73,8 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   const place = { project: task.project ?? "", items: [], depth: 1, queued: true as const, supervisor: thisProcess() };
   const asked = { task: task.id, from: task.from, subject: task.subject };
   if (spec.run) {
-    const argv = fillList(spec.run, givens);
-    const cwd = resolve(flow.started.cwd, fillGiven(spec.cwd ?? ".", givens));
+    const argv = fillList(spec.run, givens).map(moved);
+    const cwd = folder(resolve(flow.started.cwd, fillGiven(spec.cwd ?? ".", givens)));
     const job = {
       ...asked,
       cwd,
@@ -82,18 +86,21 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
     const line = commandLineOf(step);
     return {
       events: [...notes, begun(WORKFLOW, line)],
-      run: { ...place, agent: WORKFLOW, workTree: flow.started.workTree, permissions: "full", job },
+      run: { ...place, agent: WORKFLOW, workTree: moved(flow.started.workTree), permissions: "full", job },
       grant: { isPersons: true, command: { argv, cwd } },
       progress: { state: "running", detail: line },
     };
   }
   if (!assignment || body === "") throw badInput("Its prompt is empty.", "Correct the workflow.");
-  const { agent, permissions, workTree = "", job } = assignment;
+  const { agent, permissions, job } = assignment;
+  const workTree = moved(assignment.workTree ?? "");
   if (!job)
     return { events: [...notes, begun(agent, body, "delivered")], progress: { state: "delivered", detail: agent } };
+  const cwd = folder(job.cwd);
   const late = {
+    cwd,
     session: await sessionOf(step, agent, flow),
-    attachments: attachmentsOf(step, job.cwd, workTree, flow),
+    attachments: attachmentsOf(step, cwd, workTree, flow, moved),
   };
   const { store, config } = flow.supervisor;
   const briefing = await stepBriefing(
@@ -132,12 +139,17 @@ function requireWorkTree({ id, started }: Flow): void {
 async function snapshotBefore({ spec, index, name }: Step, task: Task, flow: Flow): Promise<BoardEvent[]> {
   const { started, supervisor } = flow;
   const mayWrite = spec.run !== undefined || exceeds(started.assignments[index]?.permissions ?? "plan", "plan");
-  const isBaseline = started.autoRollback && mayWrite && !started.rollbackTo;
+  const isBaseline = started.autoRollback && !started.hasWorktree && mayWrite && !started.rollbackTo;
   const isAskedFor = spec.snapshot ?? (started.snapshots && mayWrite);
   if (!isBaseline && !isAskedFor) return [];
   requireWorkTree(flow);
   const { snapshotOf } = await import("./snapshots.ts");
-  const id = await snapshotOf(started.workTree, `Workflow ${flow.id}, before ${name}`, supervisor, isAskedFor);
+  const id = await snapshotOf(
+    flow.worktree ?? started.workTree,
+    `Workflow ${flow.id}, before ${name}`,
+    supervisor,
+    isAskedFor,
+  );
   if (isBaseline) flow.started = changeStarted(flow.copy, { rollbackTo: id }, supervisor.paths);
   return [
     { type: "task.noted", task: task.id, kind: "snapshot", body: `Snapshot ${id} has the work tree before this step.` },
@@ -160,8 +172,9 @@ function attachmentsOf(
   cwd: string,
   workTree: string,
   { supervisor }: Flow,
+  moved: (path: string) => string,
 ): Job["attachments"] {
-  const paths = fillList(spec.attach ?? [], givens).map((path) => resolve(cwd, path));
+  const paths = fillList(spec.attach ?? [], givens).map((path) => resolve(cwd, moved(path)));
   const outside = paths.find((path) => !isWithin(realTarget(path), workTree));
   if (outside) throw badInput(`The attachment ${quoted(outside, 200)} is outside ${workTree}.`, "Copy it there.");
   const files = readAttachments(paths);

@@ -3,6 +3,7 @@
 import { unmetAmong } from "../board/inbox/dependencies.ts";
 import type { Board } from "../board/model/board.ts";
 import type { BoardEvent, ChangeDetails } from "../board/model/events.ts";
+import type { LandingNote } from "../board/model/landing.ts";
 import type { Move } from "../board/model/lifecycle.ts";
 import { isOpen, type Task } from "../board/model/task.ts";
 import { stepTaskIds, type Workflow, type WorkflowStop } from "../board/model/workflow.ts";
@@ -35,10 +36,14 @@ export async function again(ids: string[], body: string, store: BoardStore): Pro
   return events;
 }
 
-export type Ending = Pick<WorkflowStop, "reason"> & { status: WorkflowStop["status"] | "completed"; quiet?: true };
+export type Ending = Pick<WorkflowStop, "reason"> & {
+  status: WorkflowStop["status"] | "completed";
+  quiet?: true;
+  handIn?: LandingNote;
+};
 
 /** Closes the workflow's task, and cancels the steps that are left, which stops their runs. */
-export function ending(workflow: Workflow, { status, reason, quiet }: Ending, board: Board): BoardEvent[] {
+export function ending(workflow: Workflow, { status, reason, quiet, handIn }: Ending, board: Board): BoardEvent[] {
   const left = (ids: string[]) => ids.flatMap((id) => board.tasks.get(id) ?? []).filter(isOpen);
   const how = status === "completed" ? "endCompleted" : status === "failed" ? "endFailed" : "endCanceled";
   return [
@@ -47,6 +52,8 @@ export function ending(workflow: Workflow, { status, reason, quiet }: Ending, bo
     ...left(stepTaskIds(workflow))
       .reverse()
       .map((step) => move(step, "endCanceled", "The workflow has ended.")),
-    ...left([workflow.id]).map((own) => move(own, how, reason, { quiet })),
+    ...left([workflow.id]).map((own) =>
+      handIn ? move(own, "done", reason, { landing: handIn }) : move(own, how, reason, { quiet }),
+    ),
   ];
 }

@@ -4,6 +4,7 @@ import { MAX_TEXT_BYTES } from "../base/input.ts";
 import { firstFew, quoted, shorten } from "../base/text.ts";
 import type { Workflow } from "../board/model/workflow.ts";
 import { record, type Supervisor } from "../runs/monitor.ts";
+import { checksOf } from "../runs/worktree/settings.ts";
 import { type Ending, ending } from "./changes.ts";
 import { type Flow, isMine } from "./flow.ts";
 import { render } from "./render.ts";
@@ -11,14 +12,25 @@ import { changeStarted } from "./started.ts";
 
 /** Its result, or why it has none and what has become of the work tree. */
 export async function endOf({ stop }: Workflow, flow: Flow): Promise<Ending> {
-  const { graph, started, id } = flow;
+  const { graph, started, id, supervisor } = flow;
   if (!stop) {
     const { output = `{{steps.${graph.steps.at(-1)?.spec.id}.result}}` } = graph.source.spec;
     const result = await render(output, graph.givens, flow, "person").catch(messageOf);
-    return { status: "completed", reason: shorten(result.trim(), MAX_TEXT_BYTES / 3) };
+    const own = supervisor.store.state.tasks.get(id);
+    const isChecked = (own && checksOf(own, started.workTree, supervisor).length > 0) || undefined;
+    return {
+      status: "completed",
+      reason: shorten(result.trim(), MAX_TEXT_BYTES / 3),
+      handIn: own?.runWorktree ? { isChecked } : undefined,
+    };
   }
   const { rollbackTo } = started;
-  const left = rollbackTo ? [`The work tree is left as it is. Snapshot ${rollbackTo} has it from before.`] : [];
+  const apart = `The checkout is untouched. \`agentbridge diff ${id}\` shows what its steps have changed, and \`agentbridge land ${id}\` takes that over.`;
+  const left = rollbackTo
+    ? [`The work tree is left as it is. Snapshot ${rollbackTo} has it from before.`]
+    : supervisor.store.state.tasks.get(id)?.runWorktree
+      ? [apart]
+      : [];
   const unknown = (error: unknown) => [`What has changed since could not be found out: ${messageOf(error)}`];
   const back = rollbackTo && stop.isFinal ? await wayBack(rollbackTo, flow).catch(unknown) : [];
   return {

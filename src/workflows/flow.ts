@@ -3,7 +3,7 @@ import type { Task } from "../board/model/task.ts";
 import { stepTaskId, type Workflow } from "../board/model/workflow.ts";
 import type { Supervisor } from "../runs/monitor.ts";
 import { findTask } from "../store/board-store.ts";
-import { thisProcess } from "../system/process-table.ts";
+import { isThisProcess } from "../system/process-table.ts";
 import type { Graph, Step } from "./graph.ts";
 import type { Started } from "./started.ts";
 
@@ -13,6 +13,8 @@ export interface Flow {
   copy: string;
   graph: Graph;
   started: Started;
+  /** Set once it has been opened. */
+  worktree?: string;
   supervisor: Supervisor;
   report(progress: Progress): void;
 }
@@ -25,8 +27,7 @@ export interface Progress {
 }
 
 export function isMine({ driver }: Workflow): boolean {
-  const { pid, pidSpace, birth } = thisProcess();
-  return driver?.pid === pid && driver.pidSpace === pidSpace && driver.birth === birth;
+  return isThisProcess(driver);
 }
 
 export function taskOf({ id, supervisor }: Flow, { index }: Pick<Step, "index">): Promise<Task | undefined> {

@@ -37,7 +37,9 @@ async function lateValue(name: string, flow: Flow, reader: "agent" | "person"): 
     return `\n${heading}:\n${quotedBlock(shorten(text, MAX_VALUE_CHARACTERS))}${cut}\n`;
   };
   if (name === "diff") {
-    const diff = await (await import("./snapshots.ts")).diffSinceStart(flow, MAX_VALUE_CHARACTERS + 1);
+    const diff = flow.started.hasWorktree
+      ? await (await import("./worktree.ts")).diffOfWorktree(flow, MAX_VALUE_CHARACTERS + 1)
+      : await (await import("./snapshots.ts")).diffSinceStart(flow, MAX_VALUE_CHARACTERS + 1);
     return block(
       "The changes since the workflow started",
       diff || "Nothing has changed.",

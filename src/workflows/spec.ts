@@ -85,6 +85,7 @@ export const SPEC = z.strictObject({
   inputs: z.record(name, INPUT.nullable()).optional(),
   snapshots: flag.describe("Take a snapshot before each step that may write"),
   autoRollback: flag.describe("Save the work tree first, and say how to go back to that if it fails"),
+  inPlace: flag.describe("Edit the checkout itself, and not a worktree"),
   steps: z.array(STEP).min(1).max(MAX_STEPS, "must be at most 2,000 steps"),
   output: text.describe("Its result; by default that of the last step"),
 });

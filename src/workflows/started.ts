@@ -22,6 +22,8 @@ export interface Started {
   identity?: string;
   /** For each step that an agent does: who, and how. */
   assignments: (Assignment | null)[];
+  /** Its steps work in one worktree, which lands if it succeeds. */
+  hasWorktree?: true;
   contractFormat: "json" | "toon";
   snapshots: boolean;
   autoRollback: boolean;

@@ -41,10 +41,9 @@ export async function capture(
     if (index % FILES_AT_ONCE === 0) await setImmediate();
     const stats = isOurs(path) ? undefined : disk.stat(path);
     if (stats?.isFile() || stats?.isSymbolicLink()) files.set(path, stats);
-    if (files.size > MAX_FILES) throw tooMuch(`${MAX_FILES} files`, files, () => 1);
+    if (files.size > MAX_FILES) break;
   }
-  const bytes = [...files.values()].reduce((sum, { size }) => sum + size, 0);
-  if (bytes > MAX_GIGABYTES * 1024 ** 3) throw tooMuch(`${MAX_GIGABYTES} GB`, files, ({ size }) => size);
+  checkSize(files);
 
   const present = [...submodules].filter(([path]) => disk.folder(path));
   if (withSubmodules && present.length > 0) {
@@ -54,6 +53,13 @@ export async function capture(
   await git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], asInput([...files.keys()].sort()));
   const tree = (await git(["write-tree"])).trim();
   return { tree, files, repositories: [...present.map(([path]) => path), ...nested] };
+}
+
+/** `others` is how many more files there are, which have been weighed before. */
+export function checkSize(files: Map<Raw, Stats>, others = 0): void {
+  if (files.size > 0 && files.size + others > MAX_FILES) throw tooMuch(`${MAX_FILES} files`, files, () => 1);
+  const bytes = [...files.values()].reduce((sum, { size }) => sum + size, 0);
+  if (bytes > MAX_GIGABYTES * 1024 ** 3) throw tooMuch(`${MAX_GIGABYTES} GB`, files, ({ size }) => size);
 }
 
 export async function filesOf(treeish: string, git: IsolatedGit): Promise<Raw[]> {

@@ -1,5 +1,6 @@
 import type { createHash, Hash } from "node:crypto";
 import { readlinkSync, readSync, type Stats } from "node:fs";
+import type { RecordedFile } from "../board/model/code.ts";
 import { READ, withPlainFile } from "../system/files.ts";
 import type { Tree } from "./tree.ts";
 
@@ -51,7 +52,8 @@ export class Fingerprints {
     return isSame;
   }
 
-  digest(text: string): string {
+  digestOf(files: RecordedFile[]): string {
+    const text = files.map(([path, , fingerprint]) => `${fingerprint} ${path}\0`).join("");
     return `sha256:${this.#createHash("sha256").update(text).digest("hex")}`;
   }
 

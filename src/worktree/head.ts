@@ -21,6 +21,32 @@ export function headCommit(workTree: string): string | undefined {
   }
 }
 
+/** The name of the branch that is checked out, without starting git. Undefined if none is, and with refs in a reftable. */
+export function branchAt(workTree: string): string | undefined {
+  const name = /^ref: refs\/heads\/(.+)/.exec(read(join(gitFolderOf(workTree), "HEAD")))?.[1];
+  return name === ".invalid" ? undefined : name;
+}
+
+const UNDER_WAY = {
+  "rebase-merge": "a rebase",
+  "rebase-apply": "a rebase",
+  MERGE_HEAD: "a merge",
+  CHERRY_PICK_HEAD: "a cherry-pick",
+  REVERT_HEAD: "a revert",
+  BISECT_LOG: "a bisection",
+};
+
+/** Such as "a rebase", if the person is in the middle of one. */
+export function operationAt(workTree: string): string | undefined {
+  const folder = gitFolderOf(workTree);
+  return Object.entries(UNDER_WAY).find(([file]) => existsSync(join(folder, file)))?.[1];
+}
+
+/** Whether git could work there. A `.git` that holds no objects only marks a project. */
+export function isRealCheckout(workTree: string): boolean {
+  return existsSync(join(workTree, ".git")) && existsSync(join(commonFolderOf(workTree), "objects"));
+}
+
 /** A linked worktree and a submodule have a file that says where theirs is. */
 export function gitFolderOf(workTree: string): string {
   const dotGit = join(workTree, ".git");

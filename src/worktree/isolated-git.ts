@@ -10,10 +10,10 @@ import { gitRunner, type RunGit, toRaw } from "./run-git.ts";
 
 export const AUTHOR_EMAIL = "agentbridge@localhost";
 
-const HEAD = "ref: refs/heads/none\n";
+export const HEAD = "ref: refs/heads/none\n";
 
 /** These outrank every `.gitattributes`, so bytes go in and come out as they are. */
-const ATTRIBUTES = "* -text -crlf -filter -ident -working-tree-encoding !eol !diff\n";
+export const AS_ON_DISK = "* -text -crlf -filter -ident -working-tree-encoding !eol";
 
 /**
  * Git on a repository's files and objects, from a temporary git folder with a config and an index of its own. It never
@@ -34,7 +34,7 @@ export async function withIsolatedGit<Result>(
     for (const name of ["refs", "info", "objects/info"]) await mkdir(join(folder, name), { recursive: true });
     await writeFile(join(folder, "HEAD"), HEAD);
     await writeFile(join(folder, "config"), configOf(repository));
-    await writeFile(join(folder, "info/attributes"), ATTRIBUTES);
+    await writeFile(join(folder, "info/attributes"), `${AS_ON_DISK} !diff\n`);
     await writeFile(join(folder, "objects/info/alternates"), `${objects}\n`);
     return await use(
       gitRunner(program, ["--no-pager"], workTree, {
@@ -92,7 +92,7 @@ async function privateFolder(trusted: string): Promise<string> {
 }
 
 /** Objects are for their owner alone, and always loose, so that snapshots can share them. */
-function configOf({ objectFormat }: Repository): string {
+export function configOf({ objectFormat }: Pick<Repository, "objectFormat">): string {
   return `[core]
 repositoryFormatVersion = 1
 fileMode = ${process.platform !== "win32"}

@@ -70,6 +70,3 @@ function textIn(file: string): string {
 
 /** Our folder in a git folder. */
 export const PRIVATE_FOLDER = "agentbridge";
-
-/** How a run's worktree began. It lies in that worktree's own part of `.git`, which git deletes with it. */
-export const BASE_FILE = "agentbridge-base.json";

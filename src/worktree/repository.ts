@@ -5,7 +5,8 @@ import { printable } from "../base/text.ts";
 import type { Env } from "../settings/paths.ts";
 import { findGit, GUARDS, guardedEnv } from "./git.ts";
 import { isObjectId } from "./head.ts";
-import { entriesOf, fromRaw, gitRunner, type RunGit } from "./run-git.ts";
+import { filtersToTurnOff, overriding, settingsIn } from "./named-programs.ts";
+import { fromRaw, gitRunner, type RunGit } from "./run-git.ts";
 
 export interface Repository {
   workTree: string;
@@ -15,27 +16,32 @@ export interface Repository {
   objectFormat: "sha1" | "sha256";
   /** Absent before the first commit. */
   head?: string;
+  /** The filters that are set up, and that `git` does not run. */
+  filtersOff: string[];
   /**
-   * Git with the repository's own config, which an agent may have written. Hooks are off, but filters are not, so this
-   * is only for commands that list names or move refs. Whatever touches content goes through an `IsolatedGit`.
+   * Git with the repository's own config, which an agent may have written. Hooks and filters are off, but diff and merge
+   * drivers are not. So whatever compares or merges content goes through another git.
    */
   git: RunGit;
 }
 
-export async function openRepository(workTree: string, env: Env): Promise<Repository> {
+/** `gitFolder` is for a worktree whose `.git` file an agent may have changed. */
+export async function openRepository(workTree: string, env: Env, gitFolder?: string): Promise<Repository> {
   const program = findGit(workTree, env);
-  if (!program) throw new BridgeError("FAILED", "git was not found on PATH.", "Install git 2.31 or later.");
-  const guarded = guardedEnv(workTree, env);
+  if (!program) throw gitIsMissing();
+  const guarded: Env = { ...guardedEnv(workTree, env), ...(gitFolder && { GIT_DIR: gitFolder }) };
   const git = gitRunner(program, [...GUARDS, "-c", `core.hooksPath=${devNull}`], workTree, guarded);
-  const where = await git(["rev-parse", "--show-object-format", "--git-path", "objects"]).catch((error) => {
+  const [where, head, listing] = await Promise.all([
+    git(["rev-parse", "--show-object-format", "--git-path", "objects"]),
+    git(["rev-list", "-1", "--ignore-missing", "HEAD", "--"]),
+    git(["config", "-z", "--list", "--show-scope"]),
+  ]).catch((error) => {
     if (!/not a git repository|ENOENT/.test(error.message)) throw error;
     throw notARepository(workTree);
   });
-  const [head, settings] = await Promise.all([
-    git(["rev-list", "-1", "--ignore-missing", "HEAD", "--"]),
-    git(["config", "-z", "--list", "--name-only"]),
-  ]);
-  const withoutHooks = hooksOff(entriesOf(settings).map(fromRaw), Number(guarded.GIT_CONFIG_COUNT ?? 0));
+  const settings = settingsIn(listing);
+  const filtersOff = filtersToTurnOff(settings);
+  const overrides = overriding(settings, filtersOff, Number(guarded.GIT_CONFIG_COUNT ?? 0));
   return {
     workTree,
     program,
@@ -43,8 +49,13 @@ export async function openRepository(workTree: string, env: Env): Promise<Reposi
     objects: resolve(workTree, fromRaw(where.slice(where.indexOf("\n") + 1, -1))),
     objectFormat: where.startsWith("sha256") ? "sha256" : "sha1",
     head: [head.trim()].find(isObjectId),
-    git: (args, options) => git(args, { ...options, env: withoutHooks }),
+    filtersOff,
+    git: (args, options) => git(args, { ...options, env: { ...options?.env, ...overrides } }),
   };
+}
+
+export function gitIsMissing(): BridgeError {
+  return new BridgeError("FAILED", "git was not found on PATH.", "Install git 2.38 or later.");
 }
 
 export function notARepository(folder: string): BridgeError {
@@ -53,16 +64,4 @@ export function notARepository(folder: string): BridgeError {
     `${printable(folder)} is not in a git repository.`,
     "Go to a folder that is, or run `git init` there. No commit is needed.",
   );
-}
-
-/** Newer gits also take hooks from the config, whatever `core.hooksPath` says. `-c` cannot spell every name. */
-function hooksOff(settings: string[], taken: number): Env {
-  const hooks = settings.flatMap((name) => /^(hook\..*)\.event$/s.exec(name)?.[1] ?? []);
-  return Object.fromEntries([
-    ["GIT_CONFIG_COUNT", String(taken + hooks.length)],
-    ...hooks.flatMap((hook, index) => [
-      [`GIT_CONFIG_KEY_${taken + index}`, `${hook}.enabled`],
-      [`GIT_CONFIG_VALUE_${taken + index}`, "false"],
-    ]),
-  ]);
 }

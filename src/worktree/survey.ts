@@ -64,7 +64,7 @@ export async function survey(request: SurveyRequest): Promise<HandIn<string>> {
     .slice(0, MAX_RECORDED_FILES)
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([path, change]): RecordedFile => [path, change, prints.of(path)]);
-  const digest = prints.digest(files.map(([path, , fingerprint]) => `${fingerprint} ${path}\0`).join(""));
+  const digest = prints.digestOf(files);
   const manifest = JSON.stringify(files);
   return { workTree, commit, digest: files.length > 0 ? digest : undefined, manifest, total: changes.size, unknown };
 }
@@ -83,6 +83,25 @@ function filesIn(folder: string, tree: Tree, doubt: (reason: string) => void): s
     doubt("a named folder cannot be read");
   }
   return files;
+}
+
+/** The files that git did not know, and that have been made since this time. */
+export async function addedSince(
+  time: string,
+  commit: string | undefined,
+  workTree: string,
+  env: Env,
+): Promise<string[]> {
+  const tree = new Tree(workTree);
+  const search = {
+    tree,
+    git: await openGit(workTree, env),
+    since: Date.parse(time),
+    expected: new Set<string>(),
+    doubt() {},
+  };
+  const isNew = (path: string) => (tree.stat(path)?.birthtimeMs || Number.POSITIVE_INFINITY) >= search.since;
+  return touchedFiles(search, commit).flatMap(({ path, before }) => (!before && isNew(path) ? path : []));
 }
 
 /** The recorded files that are no longer as they were. */

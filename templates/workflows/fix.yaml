@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../workflow.schema.json
 name: fix
-description: Mend what makes a command fail, and say how to go back if the attempts run out
+description: Mend what makes a command fail, and land that only once it passes
 inputs:
   command: { list: true, description: "The command that must pass, one argument at a time" }
   agent: { default: "", description: "By default, the route of the phase fix" }

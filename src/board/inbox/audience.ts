@@ -31,8 +31,17 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
       const task = taskInPlay(board, event.task);
       const names = [task?.from, task?.to, task?.reviewer, task?.requiredReviewer, event.to, event.reviewer];
       const followers = isOpen(event) ? [] : board.tasks.waitingFor(event.task);
-      return task?.unassigned ? [EVERYONE] : [...names, ...followers.flatMap(({ from, to }) => [from, to])];
+      // Once somebody works in a checkout, the edits of every session there are noted.
+      return task?.unassigned || (event.action === "claim" && event.landing)
+        ? [EVERYONE]
+        : [...names, ...followers.flatMap(({ from, to }) => [from, to])];
     }
+    case "landing.held":
+      return [board.tasks.get(event.task)?.from];
+    case "landing.warned":
+      return [board.tasks.get(event.task)?.to];
+    case "run.launched":
+      return event.worktree ? [EVERYONE] : [];
     case "task.restored":
       return [event.record.from, event.record.to];
     case "delivery.acknowledged":
@@ -40,7 +49,7 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
     case "delivery.attempted": {
       const task = event.outcome === "failed" ? taskInPlay(board, event.task) : undefined;
       // A task that was kept for a run is now for the sessions of its assignee.
-      return task ? [task.from, ...(task.options || task.lastAsk ? [event.to] : [])] : [];
+      return task ? [task.from, ...(task.options || task.lastAsk || task.runWorktree ? [event.to] : [])] : [];
     }
     case "delivery.returned":
       return [taskInPlay(board, event.task)?.seenBy?.notice.to];
@@ -69,10 +78,11 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
 export function stirsOutbox(event: BoardEvent): boolean {
   if (event.type === "task.sent") return !event.unmet && (event.wake === true || event.to === HUMAN);
   if (event.type === "post.made") return event.recipients !== undefined;
-  if (event.type === "task.changed") return event.action !== "claim";
+  if (event.type === "task.changed") return event.action !== "claim" || event.landing !== undefined;
   if (event.type === "run.started") return event.run.job !== undefined;
   return [
     "step.begun",
+    "files.edited",
     "task.linked",
     "post.closed",
     "delivery.renewed",

@@ -105,6 +105,8 @@ function dutyOn(task: Task, view: CallerView): Reason | undefined {
       return task.from === name ? "question" : undefined;
     case "review_requested":
       return nameInRole("reviewer", task) === name ? "review" : undefined;
+    case "checking":
+    case "landing":
     case "completed":
     case "failed":
     case "canceled":
@@ -129,7 +131,7 @@ export function isKeptForAnother({ session, to }: Notice, view: CallerView): boo
   return waiting?.name === to && sessionState(session, view) !== "gone";
 }
 
-const FAILURES: ReadonlySet<NoticeKind> = new Set(["failed", "undelivered", "orphaned", "stuck", "stalled"]);
+const FAILURES: ReadonlySet<NoticeKind> = new Set(["failed", "undelivered", "orphaned", "stuck", "stalled", "held"]);
 
 /** A list scrolls by, or is run by a script, so a failure stays before the person until it is opened or dismissed. */
 export function staysUntilOpened({ kind, to }: Notice): boolean {

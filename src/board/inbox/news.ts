@@ -23,14 +23,15 @@ export function newsFor(toldUpTo: Session["toldUpTo"], view: CallerView): InboxI
     // A reply that was kept for a session that has since ended can be older than this one's last check.
     if (notice.session !== undefined && notice.session !== me) return !wasToldHere;
     // So can a task that was kept for a run which then could not start.
-    if (notice.hold?.reason === "unavailable" && (task.options || task.lastAsk)) return !wasToldHere;
+    if (notice.hold?.reason === "unavailable" && (task.options || task.lastAsk || task.runWorktree))
+      return !wasToldHere;
     return !covers(toldUpTo, task, notice);
   };
 
   // Nearly every call comes after a few new notices or none, and need not weigh the whole board.
   const mark = toldUpTo?.find(({ project }) => project === view.project)?.seq ?? 0;
   const mayBeNew = (task: Outline) => {
-    const mayHaveBeenKept = task.options !== undefined || task.lastAsk !== undefined;
+    const mayHaveBeenKept = (task.options ?? task.lastAsk ?? task.runWorktree) !== undefined;
     return task.notices.some(({ seq, session }) => seq > mark || session !== undefined || mayHaveBeenKept);
   };
   const tasks = tasksInPlay(view.board, (task) => (!toldUpTo || mayBeNew(task)) && involves(task, view.actor.name));

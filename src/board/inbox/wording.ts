@@ -1,5 +1,7 @@
+import { SYSTEM } from "../../base/names.ts";
 import { count, quoted, startOf } from "../../base/text.ts";
-import { lastReport, type Notice, type Stall, type Task, type ThreadEntry } from "../model/task.ts";
+import { isOnItsWay } from "../model/landing.ts";
+import { type Line, lastReport, type Notice, type Stall, type Task, type ThreadEntry } from "../model/task.ts";
 import { deadEndOf, endingOf, namedTasks } from "./dependencies.ts";
 import type { Reason } from "./inbox.ts";
 
@@ -7,7 +9,7 @@ import type { Reason } from "./inbox.ts";
 export function headline(task: Task, reason: Reason, notice?: Notice, room = 200): string {
   const entry = entryFor(task, reason, notice);
   const words = entry && startOf(entry.body);
-  const what = title(task, reason, entry, room / 2);
+  const what = title(task, reason, entry, room / 2) + lineText(entry?.line);
   return words ? `${what}: ${quoted(words, room)}` : what;
 }
 
@@ -17,6 +19,11 @@ export function title(task: Task, reason: Reason, entry: ThreadEntry | undefined
   return `Task ${task.id}${urgency} ${quoted(task.subject, subjectLength)}: ${happening(task, reason, entry?.by)}`;
 }
 
+/** Such as ` on "a.ts" line 3, "return 1;"`. Empty for a comment on no line. */
+export function lineText(line: Line | undefined): string {
+  return line ? ` on ${quoted(line.path, 200)} line ${line.number}, ${quoted(line.code, 200)}` : "";
+}
+
 /** What introduces a dependency's result. */
 export function resultTitle(task: Task): string {
   const { id, subject, to, result } = task;
@@ -24,8 +31,10 @@ export function resultTitle(task: Task): string {
 }
 
 /** Its reader would otherwise look for the edits in its own checkout. */
-function inWorktree({ runWorktree, code, thread }: Task): string {
-  const hasEdits = code?.handIn?.total || thread?.some(({ kind }) => kind === "worktree");
+function inWorktree({ runWorktree, landing, thread }: Task): string {
+  const { mode, branch = "" } = landing?.landed ?? {};
+  if (mode === "branch" && !landing?.isUnlanded) return ` on the branch ${quoted(branch, 200)}`;
+  const hasEdits = landing ? landing.isUnlanded : thread?.some(({ kind }) => kind === "worktree");
   return runWorktree && hasEdits ? ` in the worktree ${quoted(runWorktree, 300)}` : "";
 }
 
@@ -33,7 +42,7 @@ function inWorktree({ runWorktree, code, thread }: Task): string {
 export function entryFor(task: Task, reason: Reason, notice?: Notice): ThreadEntry | undefined {
   if (reason === "result") return lastReport(task);
   if (notice) return reason === "task" ? undefined : task.thread?.[notice.entry ?? -1];
-  const kinds = reason === "changes" ? ["changes", "reopen"] : [reason];
+  const kinds = reason === "changes" ? ["changes", "reopen", "return"] : [reason];
   return task.thread?.findLast(({ kind }) => kinds.includes(kind));
 }
 
@@ -54,7 +63,13 @@ export function happening(task: Task, reason: Reason, by = "somebody"): string {
     case "review":
       return `${assignee} asks for your review${inWorktree(task)}`;
     case "changes":
-      return `${by} wants changes`;
+      return by === SYSTEM ? "it has come back" : `${by} wants changes`;
+    case "held":
+      return task.landing?.hold?.reason === "waits" ? "it is ready to land" : "it is held";
+    case "overlap":
+      return "its edits conflict with another task's";
+    case "undone":
+      return "it was undone";
     case "result":
       return `${assignee} completed it${inWorktree(task)}`;
     case "approved":
@@ -97,14 +112,14 @@ export function standstill(task: Task, { cause, who }: Stall): string {
     case "ignored": {
       if (task.status === "input_required") return `${who} has seen its question, but has not answered`;
       if (task.status === "review_requested") return `${who} has seen it, but has given no verdict`;
-      return `${who} has seen it, but has not taken it`;
+      return task.status === "landing" ? `it waits for ${who} to land it` : `${who} has seen it, but has not taken it`;
     }
     case "left":
       return `its holder, ${who}, has gone without finishing it`;
     case "dead_end":
       return stuckness(task);
     case "halted":
-      return `the process that sees to ${task.workflow ? "it" : "its run"} is suspended, or none has taken it up`;
+      return `the process that sees to ${task.workflow || isOnItsWay(task) ? "it" : "its run"} is suspended, or none has taken it up`;
     case "unfinished":
       return `${who} has had it for over a day`;
     case "unwoken":

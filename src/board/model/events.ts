@@ -1,6 +1,7 @@
 import type { NoticeRef, SessionFacts } from "./board.ts";
 import type { CodeNote } from "./code.ts";
 import type { ImportEvent } from "./import-events.ts";
+import type { LandingEvent, LandingNote } from "./landing.ts";
 import type { StoredAction } from "./lifecycle.ts";
 import type { MachineEvent } from "./machines.ts";
 import type { MeterEvent } from "./meters.ts";
@@ -11,7 +12,7 @@ import type { ReservationEvent } from "./reservations.ts";
 import type { RoutingEvent } from "./routing.ts";
 import type { ProcessId } from "./run.ts";
 import type { RunEvent } from "./run-events.ts";
-import type { Actor, Attempt, Call, Cause, Hold, Status, Task, Unmet } from "./task.ts";
+import type { Actor, Attempt, Call, Cause, Hold, Line, Status, Task, Unmet } from "./task.ts";
 import type { TaskDetails } from "./task-details.ts";
 import type { WorkflowEvent } from "./workflow.ts";
 
@@ -38,6 +39,7 @@ export type BoardEvent =
   | { type: "session.joined"; session: string; name: string }
   | { type: "session.alive" | "session.cleared" | "session.ended" | "session.forgotten"; session: string }
   | MeterEvent
+  | LandingEvent
   | RunEvent
   | WorkflowEvent;
 
@@ -81,6 +83,8 @@ export interface ChangeDetails {
   /** The checkout in which it was claimed. */
   workTree?: string;
   code?: CodeNote;
+  landing?: LandingNote;
+  line?: Line;
   /** Of a task that is reopened. */
   unmet?: Unmet[];
   wake?: true;
@@ -92,7 +96,7 @@ export const NOTE_KINDS = ["late_result", "denied", "snapshot", "worktree"] as c
 export type NoteKind = (typeof NOTE_KINDS)[number];
 
 /** What events add to a thread. An import may bring other kinds. */
-export type EntryKind = Exclude<StoredAction, "done"> | "result" | NoteKind;
+export type EntryKind = Exclude<StoredAction, "done"> | "result" | NoteKind | "held" | "overlap" | "refused";
 
 interface Shown {
   /** It is for guidance that still stood when it was shown. A receipt comes later, and so may a withdrawal. */

@@ -1,4 +1,5 @@
 import { HUMAN } from "../../base/names.ts";
+import { type LandingNote, mustLand, needsReview } from "./landing.ts";
 import { CLOSED_STATUSES, OPEN_STATUSES, STATUSES, type Status, type Task } from "./task.ts";
 
 type Argument = "id" | "body" | "to";
@@ -6,7 +7,7 @@ type Role = "sender" | "assignee" | "reviewer" | "anyone";
 
 interface Row {
   from: readonly Status[];
-  to(task: Task): Status;
+  to(task: Task, note?: LandingNote): Status;
   /** How the move reads in a sentence: "cannot be …". */
   done: string;
 }
@@ -22,6 +23,19 @@ interface SystemMove extends Row {
   storedAs?: Action | "abandon";
   /** The event that makes this move by itself, with no `task.changed`. */
   impliedBy?: "run.admitted" | "run.moved" | "workflow.started";
+}
+
+const ON_ITS_WAY = ["checking", "landing"] as const;
+
+/** A reviewer must not begin before the files have been read, which happens in `checking`. */
+function afterHandIn(task: Task, note: LandingNote | undefined, isReviewed: boolean): Status {
+  const lands = mustLand(task, note?.stint);
+  if (note?.isChecked || (lands && isReviewed)) return "checking";
+  return isReviewed ? "review_requested" : lands ? "landing" : "completed";
+}
+
+function afterReview(task: Task): Status {
+  return mustLand(task) ? "landing" : "completed";
 }
 
 /** The moves that a caller can ask for by name. Who holds a working task is a separate matter, in `claims.ts`. */
@@ -41,8 +55,13 @@ export const TRANSITIONS = {
     done: "answered",
     needs: ["body"],
   },
-  review: { who: "assignee", from: ["working"], to: () => "review_requested", done: "sent for review" },
-  approve: { who: "reviewer", from: ["review_requested"], to: () => "completed", done: "approved" },
+  review: {
+    who: "assignee",
+    from: ["working"],
+    to: (task, note) => afterHandIn(task, note, true),
+    done: "sent for review",
+  },
+  approve: { who: "reviewer", from: ["review_requested"], to: afterReview, done: "approved" },
   changes: {
     who: "reviewer",
     from: ["review_requested"],
@@ -53,7 +72,7 @@ export const TRANSITIONS = {
   done: {
     who: "assignee",
     from: ["working"],
-    to: (task) => (bindingReviewer(task) ? "review_requested" : "completed"),
+    to: (task, note) => afterHandIn(task, note, bindingReviewer(task) !== undefined),
     done: "finished",
   },
   fail: { who: "assignee", from: ["pending", "working"], to: () => "failed", done: "failed", needs: ["body"] },
@@ -62,11 +81,20 @@ export const TRANSITIONS = {
   reassign: { who: "sender", from: OPEN_STATUSES, to: () => "pending", done: "reassigned", needs: ["id", "to"] },
   reopen: {
     who: "sender",
-    from: CLOSED_STATUSES,
-    to: (task) => (task.status === "completed" ? "changes_requested" : "pending"),
+    from: [...ON_ITS_WAY, ...CLOSED_STATUSES],
+    to: ({ status }) => (status === "failed" || status === "canceled" ? "pending" : "changes_requested"),
     done: "reopened",
     needs: ["id"],
   },
+  land: {
+    who: "sender",
+    from: [...ON_ITS_WAY, ...CLOSED_STATUSES],
+    to: ({ status }) => (status === "landing" ? status : "checking"),
+    done: "landed",
+    needs: ["id"],
+  },
+  // It is canceled once its change is out of the checkout.
+  undo: { who: "sender", from: CLOSED_STATUSES, to: (task) => task.status, done: "undone", needs: ["id"] },
   comment: { who: "anyone", from: STATUSES, to: (task) => task.status, done: "commented on", needs: ["id", "body"] },
 } as const satisfies Record<string, Transition>;
 
@@ -92,6 +120,19 @@ const SYSTEM_MOVES = {
   endCompleted: { from: OPEN_STATUSES, to: () => "completed", done: "finished", storedAs: "done" },
   endFailed: { from: OPEN_STATUSES, to: () => "failed", done: "failed", storedAs: "fail" },
   endCanceled: { from: OPEN_STATUSES, to: () => "canceled", done: "canceled", storedAs: "cancel" },
+
+  pass: {
+    from: ["checking"],
+    to: (task) => (needsReview(task) ? "review_requested" : task.landing?.isUnlanded ? "landing" : "completed"),
+    done: "passed on",
+  },
+  // Its check has failed, or it conflicts with the checkout.
+  return: { from: ON_ITS_WAY, to: () => "changes_requested", done: "returned" },
+  // Its worktree has changed since it was reviewed.
+  recheck: { from: ["landing"], to: () => "checking", done: "checked again" },
+  // A workflow that is canceled closes its task even while the files are being written.
+  landed: { from: ["landing", "canceled"], to: () => "completed", done: "completed by landing" },
+  undone: { from: CLOSED_STATUSES, to: () => "canceled", done: "taken back" },
 
   skipStep: { from: ["pending"], to: () => "completed", done: "skipped", storedAs: "done" },
   countVotes: { from: ["pending"], to: () => "completed", done: "decided by vote", storedAs: "done" },
@@ -137,6 +178,16 @@ export function impliedStatus(move: ImpliedMove): Status {
   return MOVES[move].to();
 }
 
+export function statusAfter(move: Move, task: Task, note: LandingNote | undefined): Status {
+  const row: Row = MOVES[move];
+  return row.to(task, note);
+}
+
+/** These leave a task as it stands, with all the news that waits about it. */
+export function isRemark(action: StoredAction): boolean {
+  return action === "comment" || action === "undo";
+}
+
 export function isAllowedFrom(move: Move, status: Status): boolean {
   const { from }: Row = MOVES[move];
   return from.includes(status);
@@ -159,15 +210,15 @@ export function mayAct(name: string, action: Action, task: Task): boolean {
  * Whose approval the task needs: the reviewer that its sender chose, or else whoever last asked for changes. That is
  * read from the thread, so that no later step can lose it. If that name has become the assignee, the sender reviews.
  */
-export function bindingReviewer({ requiredReviewer, thread, to, from }: Task): string | undefined {
+export function bindingReviewer({ requiredReviewer, thread, landing, to, from }: Task): string | undefined {
   if (requiredReviewer) return requiredReviewer;
-  const critic = thread?.findLast(({ kind }) => kind === "changes")?.by;
+  const critic = thread?.findLast(({ kind }) => kind === "changes")?.by ?? landing?.reviewer;
   return critic === undefined ? undefined : [critic, from].find((name) => name !== to);
 }
 
 /** Who reviews the task, or will. */
 export function reviewerOf(task: Task): string | undefined {
-  if (task.status === "review_requested" || task.status === "completed") return task.reviewer ?? task.requiredReviewer;
+  if (["review_requested", "landing", "completed"].includes(task.status)) return task.reviewer ?? task.requiredReviewer;
   return bindingReviewer(task) ?? task.reviewer;
 }
 

@@ -73,6 +73,9 @@ function move(board: Board, project: Project, to: string): void {
   for (const task of board.tasks.where((task) => task.project === name)) {
     task.workTree &&= moved(task.workTree);
     task.claimedIn &&= moved(task.claimedIn);
+    const { stint, hold } = task.landing ?? {};
+    if (stint) task.landing = { ...task.landing, stint: { ...stint, folder: moved(stint.folder) } };
+    if (hold?.folder) task.landing = { ...task.landing, hold: { ...hold, folder: moved(hold.folder) } };
     if (task.code?.handIn)
       task.code = { ...task.code, handIn: { ...task.code.handIn, workTree: moved(task.code.handIn.workTree) } };
   }

@@ -36,6 +36,8 @@ export interface Run<Words = Text> {
   job?: Job<Words>;
   /** Those of the one task that it was woken for. A job has its own. */
   options?: RunOptions;
+  /** Its worktree is a copy of what that task has handed in, and goes when it ends. */
+  isReview?: true;
   /** The run that asked for it. */
   parent?: string;
   children?: string[];
@@ -150,7 +152,7 @@ export interface RunEnd {
   isCut?: boolean;
   /** What a host that counts by the session reported, for the next run in it to take off. */
   sessionUsage?: Usage;
-  /** Kept only if something in it has changed. */
+  /** Only if something in it has changed. */
   worktree?: { path: string; files: string[]; patch?: string; notInPatch?: string[] };
 }
 

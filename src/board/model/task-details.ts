@@ -10,6 +10,7 @@ import {
   text,
   textOrNull,
 } from "../../base/shapes.ts";
+import { LANDING_TERMS, type LandingTerms } from "./landing.ts";
 import { RUN_OPTIONS, type RunOptions } from "./run-options.ts";
 import { LEVELS, PRIORITIES } from "./task.ts";
 
@@ -35,6 +36,7 @@ export const DETAILS = {
   /** The project that the sender was in, where it sent the task to another one. */
   sentFrom: maybeText,
   options: maybe(shaped<RunOptions>(RUN_OPTIONS)),
+  land: maybe(shaped<LandingTerms>(LANDING_TERMS)),
 };
 
 export interface TaskDetails extends Described<typeof DETAILS> {}

@@ -1,10 +1,19 @@
 import type { Text } from "../../base/text.ts";
 import type { Code } from "./code.ts";
+import type { Landing } from "./landing.ts";
 import type { ProcessId, Spent } from "./run.ts";
 import type { TaskDetails } from "./task-details.ts";
 import type { StepFacts, WorkflowFacts } from "./workflow.ts";
 
-export const OPEN_STATUSES = ["pending", "working", "input_required", "review_requested", "changes_requested"] as const;
+export const OPEN_STATUSES = [
+  "pending",
+  "working",
+  "input_required",
+  "checking",
+  "review_requested",
+  "changes_requested",
+  "landing",
+] as const;
 export const CLOSED_STATUSES = ["completed", "failed", "canceled"] as const;
 export const STATUSES = [...OPEN_STATUSES, ...CLOSED_STATUSES] as const;
 export type Status = (typeof STATUSES)[number];
@@ -62,7 +71,7 @@ export interface Task extends TaskDetails {
   runId?: string;
   /** The last such run. While the task stays with its agent, the next run is asked in the same way. */
   lastAsk?: string;
-  /** The checkout that its runs have to themselves. It may have been removed, and is then made again. */
+  /** The checkout that its runs have to themselves, until its work has landed. If it has been removed, it is made again. */
   runWorktree?: string;
   /** What its runs have used of its budget since it was sent or reopened. */
   spent?: Spent;
@@ -72,6 +81,7 @@ export interface Task extends TaskDetails {
   /** The checkout in which it was last claimed. */
   claimedIn?: string;
   code?: Code;
+  landing?: Landing;
   origin?: Origin;
   /** Those of `after` that are not complete. Kept only while the task is open. */
   unmet?: Unmet[];
@@ -129,6 +139,15 @@ export interface ThreadEntry {
   body: Text;
   /** Of a hand-off: who had the task. */
   left?: string;
+  /** Of a comment on a line. */
+  line?: Line;
+}
+
+export interface Line {
+  path: string;
+  number: number;
+  /** The line itself, as it was then. */
+  code: string;
 }
 
 /** These ask their recipient to act, so they may launch it. */
@@ -149,6 +168,9 @@ export const NOTICE_KINDS = [
   "undelivered",
   "stuck",
   "stalled",
+  "held",
+  "overlap",
+  "undone",
   "post",
 ] as const;
 export type NoticeKind = (typeof NOTICE_KINDS)[number];
@@ -238,6 +260,7 @@ const OUTCOMES: ReadonlySet<NoticeKind> = new Set([
   "orphaned",
   "undelivered",
   "stuck",
+  "held",
 ]);
 
 export function isOpen(task: Pick<Task, "status">): boolean {

@@ -2,6 +2,7 @@ import { lookUp } from "../../base/look-up.ts";
 import { HUMAN } from "../../base/names.ts";
 import type { Board } from "./board.ts";
 import type { BoardEvent } from "./events.ts";
+import { getsWorktree } from "./landing.ts";
 import type { Presence } from "./presence.ts";
 import { isRunId, type Run } from "./run.ts";
 import { needsRun } from "./run-options.ts";
@@ -62,14 +63,15 @@ export function workTreeOf(task: Pick<Task, "workTree" | "project">, board: Boar
 export function suitsRun(task: Task, run: Run | undefined, board: Board): boolean {
   if (!run) return !isKeptForRun(task);
   if (run.job || task.permissions !== run.permissions) return false;
-  if (run.options || isKeptForRun(task)) return run.items.some((item) => item.task === task.id);
+  if (run.options || isKeptForRun(task) || getsWorktree(task)) return run.items.some((item) => item.task === task.id);
   return (workTreeOf(task, board) ?? run.workTree) === run.workTree;
 }
 
 /** Whether its work is kept from open sessions, which have their own model and folder. One that has claimed it keeps it. */
-export function isKeptForRun({ options, lastAsk, to, holder, notices }: Outline): boolean {
-  if (!(options || lastAsk) || to === null || to === HUMAN || (holder && !isRunId(holder.session))) return false;
+export function isKeptForRun({ options, lastAsk, runWorktree, to, holder, notices }: Outline): boolean {
+  if (!(options || lastAsk || runWorktree) || to === null || to === HUMAN || (holder && !isRunId(holder.session)))
+    return false;
   const call = notices.find(({ kind }) => handsOverWork(kind));
   if (call?.hold?.reason === "unavailable" && !call.hold.machine) return false;
-  return needsRun(options, to) || (lastAsk !== undefined && call?.wake === true);
+  return runWorktree !== undefined || needsRun(options, to) || (lastAsk !== undefined && call?.wake === true);
 }

@@ -25,6 +25,8 @@ export function dutyOf(task: Task, view: BoardView): Duty | undefined {
       return { to: task.from, kind: "question" };
     case "review_requested":
       return { to: nameInRole("reviewer", task), kind: "review" };
+    case "checking":
+    case "landing":
     case "completed":
     case "failed":
     case "canceled":

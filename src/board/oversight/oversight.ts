@@ -1,15 +1,16 @@
 // Every open task has someone who must act, and a time at which the person hears if they have not. This is that rule.
 
 import { lookUp } from "../../base/look-up.ts";
-import { HUMAN } from "../../base/names.ts";
+import { HUMAN, SYSTEM } from "../../base/names.ts";
 import { DAY, HOUR, timeOf } from "../../base/time.ts";
 import { deadEndOf } from "../inbox/dependencies.ts";
+import { isOnItsWay } from "../model/landing.ts";
 import { goneAt, isGone, lastSeen, sessionsOf } from "../model/presence.ts";
 import type { Run } from "../model/run.ts";
 import { type Cause, callsToAct, type Holder, isOpen, isUnclaimed, type Notice, type Task } from "../model/task.ts";
 import type { BoardView } from "../model/view.ts";
 import { hasWorkDue, stepTaskIds, WORKFLOW } from "../model/workflow.ts";
-import { lifeOfDriver, lifeOfRun } from "../runs/liveness.ts";
+import { lifeOfDriver, lifeOfLanding, lifeOfRun } from "../runs/liveness.ts";
 import { dutyOf } from "./duty.ts";
 
 export interface Oversight {
@@ -42,6 +43,7 @@ export const LEAST_PATIENCE = HOUR;
 export function oversightOf(task: Task, view: BoardView): Oversight | undefined {
   if (!isOpen(task)) return undefined;
   const { holder } = task;
+  if (isOnItsWay(task)) return ofLanding(task, view);
   if (task.workflow) return ofWorkflow(task, view);
   // A workflow deals with its own failed steps.
   if (deadEndOf(task) && !task.step) return watch(task, task.from, "dead_end", lastMoved(task), view);
@@ -129,6 +131,18 @@ function ofRun(task: Task, run: Run | undefined, view: BoardView): Oversight {
     return watch(task, run.agent, "unfinished", movedAt, view);
   const beatAt = run ? lastSeen({ name: run.agent, session: run.id }, view) : 0;
   return watch(task, run?.agent ?? task.to, "halted", Math.max(movedAt, beatAt), view);
+}
+
+/** A queue of long checks is no fault, for as long as some driver is at work on it. */
+function ofLanding(task: Task, view: BoardView): Oversight {
+  const { from, landing, updatedAt } = task;
+  const since = timeOf(updatedAt);
+  if (landing?.hold?.reason === "waits" && from !== HUMAN) return watch(task, from, "ignored", since, view);
+  if (landing?.hold)
+    return { who: HUMAN, cause: "persons_turn", since, hearsAt: Number.POSITIVE_INFINITY, toldAt: since };
+  const driven = view.board.tasks.where((other) => other.landing?.driver !== undefined);
+  const isMoving = landing?.behind || driven.some((other) => lifeOfLanding(other, view)?.state === "running");
+  return watch(task, SYSTEM, isMoving ? "unfinished" : "halted", since, view);
 }
 
 function ofWorkflow(task: Task, view: BoardView): Oversight {

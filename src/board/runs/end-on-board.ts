@@ -121,7 +121,9 @@ function isHeldBy({ id, holder }: Task, run: Run): boolean {
   return holder?.parked === true && run.items.some((item) => item.task === id && item.to === holder.name);
 }
 
-function reportOn({ agent, id }: Run, { ending, output, logPath }: Outcome): string {
+function reportOn({ agent, id }: Run, { ending, output, logPath, last, error }: Outcome): string {
+  if (error && last?.launches === 0 && error.code === "BAD_OPTION")
+    return `${id} of ${agent} could not start. ${error.message}`;
   return [
     `The run of ${agent} (${id}) ${ending} before finishing the task.`,
     logPath ? `Its log is ${logPath}` : [],

@@ -22,15 +22,18 @@ export function endWithAnswer(run: Run, outcome: Outcome, board: Board): Consequ
   return { events, end: { summary: "ABORTED", status: "canceled", error: { code: "ABORTED", message } } };
 }
 
-function closing(task: Task, { id }: Run, { answer, error, status, quiet }: Outcome): BoardEvent {
+function closing(task: Task, { id }: Run, { answer, error, status, quiet, handIn }: Outcome): BoardEvent {
   if (error) {
     const { code, message, tail } = error;
     const body = [`${id}, ${code}: ${message}`, ...(tail ? [`Its last output:\n${tail}`] : [])].join("\n");
     return moveTask(task, status === "canceled" ? "endCanceled" : "endFailed", { body, wake: true, quiet });
   }
   // A workflow has its own rounds, in which nobody becomes a step's reviewer.
-  const reviewer = task.step || task.status !== "working" ? undefined : bindingReviewer(task);
-  return reviewer
-    ? moveTask(task, "done", { body: answer, wake: true, reviewer })
+  const isHandIn = !task.step && task.status === "working";
+  const reviewer = isHandIn ? bindingReviewer(task) : undefined;
+  // The run may have removed its worktree in this very commit.
+  const asLeft = handIn ? task : { ...task, runWorktree: undefined, landing: { reviewer: task.landing?.reviewer } };
+  return reviewer || (isHandIn && handIn)
+    ? moveTask(asLeft, "done", { body: answer, wake: true, reviewer, landing: handIn })
     : moveTask(task, "endCompleted", { body: answer, wake: true, quiet });
 }

@@ -3,6 +3,7 @@ import { SECOND, timeOf } from "../../base/time.ts";
 import { addAttempt, findNotice } from "../inbox/evolve-delivery.ts";
 import { type Board, taskInPlay } from "../model/board.ts";
 import type { EventContext } from "../model/events.ts";
+import { isOnItsWay } from "../model/landing.ts";
 import { type Job, type Run, tasksOfRun, triesOf } from "../model/run.ts";
 import type { RunEvent } from "../model/run-events.ts";
 import { optionsIn, optionsOf } from "../model/run-options.ts";
@@ -70,12 +71,13 @@ export function taskOfJob({ id, job }: Run, board: Board): Task | undefined {
 
 function startRun(board: Board, started: Run<string>, context: EventContext): void {
   const { id, agent, project, workTree, permissions, chain, depth, items, parent, queued, unattended } = started;
-  const { supervisor, job, options, queuedAt, machine } = started;
+  const { supervisor, job, options, isReview, queuedAt, machine } = started;
   const run: Run = {
     ...{ id, agent, project, workTree, permissions, chain, depth, items, parent, queued, supervisor, machine },
     unattended: job && unattended,
     job: job && keepJob(job, context),
     options,
+    isReview,
     queuedAt,
     createdAt: context.at,
   };
@@ -110,7 +112,10 @@ function tasksWith(run: Run, board: Board): Task[] {
 }
 
 function noteWorktree(board: Board, run: Run, path: string | undefined): void {
-  if (path) for (const task of tasksWith(run, board)) task.runWorktree = path;
+  for (const task of path ? tasksWith(run, board) : []) {
+    task.runWorktree = path;
+    if (task.landing?.stint) task.landing = { ...task.landing, stint: undefined };
+  }
 }
 
 /** A budget is for the task, or every retry and round of review would get all of it again. */
@@ -147,13 +152,17 @@ function endRun(board: Board, run: Run, event: EventOf<"run.ended">, context: Ev
   board.sessions.delete(id);
   coolDown(board, run, event, context);
   const task = run.job && board.tasks.get(run.job.task);
-  const isAnswered = task?.runId === id && (task.status === "completed" || task.status === "review_requested");
+  const isAnswered =
+    task?.runId === id && (["completed", "review_requested"].includes(task.status) || isOnItsWay(task));
   run.end = { ...end, at: context.at, answer: isAnswered ? (lastReport(task)?.body ?? "") : undefined };
   if (isAnswered) task.delivery = "acknowledged";
-  // It is its reviewer's now.
+  // It is its reviewer's now, or the board's.
   if (isAnswered && isOpen(task)) task.runId = undefined;
   // Format 1 named a worktree only here.
   noteWorktree(board, run, end.worktree?.path);
+  // A closed task's worktree is cleared away only once no run works there.
+  for (const owner of board.tasks.where((one) => one.runWorktree === run.workTree && !isOpen(one)))
+    owner.landing = { ...owner.landing, due: true };
 
   const usage = sumUsage(run.delegated, ...triesOf(run).map(({ usage }) => usage));
   noteSpending(board, run, usage, context);

@@ -2,8 +2,10 @@
 // process that cannot be seen from here is judged by its heartbeat.
 
 import { LOST_AFTER, LOST_ELSEWHERE_AFTER } from "../../base/time.ts";
+import { landingSession } from "../model/landing.ts";
 import { lastSeen, type ProcessState } from "../model/presence.ts";
 import type { ProcessId, Run } from "../model/run.ts";
+import type { Task } from "../model/task.ts";
 import type { BoardView } from "../model/view.ts";
 import type { Workflow } from "../model/workflow.ts";
 
@@ -29,6 +31,11 @@ export function lifeOfDriver({ id, driver, machine }: Workflow, view: BoardView)
   return driver && !machine
     ? lifeOf(driver, () => view.presence.ofSession({ id: driverSession(id) }).at, view)
     : undefined;
+}
+
+/** Undefined while no process on this machine sees to its code. */
+export function lifeOfLanding({ id, landing }: Task, view: BoardView): Life | undefined {
+  return landing?.driver && lifeOf(landing.driver, () => view.presence.ofSession({ id: landingSession(id) }).at, view);
 }
 
 /** The id under which a driver's heartbeat is kept. */

@@ -1,5 +1,6 @@
 import type { BoardEvent } from "../model/events.ts";
-import { type Run, type RunEnd, type RunError, tasksOfRun } from "../model/run.ts";
+import type { LandingNote } from "../model/landing.ts";
+import type { Run, RunEnd, RunError } from "../model/run.ts";
 import type { BoardView } from "../model/view.ts";
 import { endOnBoard } from "./end-on-board.ts";
 import { endWithAnswer } from "./end-with-answer.ts";
@@ -15,8 +16,12 @@ export interface Outcome extends RunEnd {
   answer?: string;
   /** Its agent has met a rate limit. */
   coolUntil?: string;
-  /** It has used up its task's budget, so no other run is to follow. */
+  /** It has used up its task's budget, or can get no worktree, so no other run is to follow. */
   isSpent?: boolean;
+  /** Set if it has changed code that is to be checked, or to land. */
+  handIn?: LandingNote;
+  /** What it has found of its task's code. */
+  facts?: BoardEvent[];
   /** The asker prints the outcome itself. */
   quiet?: true;
   /** A fallback is about to take over what it has left, which has then not failed, however often it was tried. */
@@ -40,6 +45,7 @@ export function endOfRun(run: Run, outcome: Outcome, view: BoardView, launchesPe
     : endOnBoard(fresh, outcome, view, launchesPerItem);
   const { status, error, last, isCut, sessionUsage, worktree, coolUntil } = outcome;
   return [
+    ...(outcome.facts ?? []),
     ...worktreeNotes(fresh, outcome, view),
     ...events,
     { type: "run.ended", run: run.id, status, error, last, isCut, sessionUsage, worktree, coolUntil, ...end },
@@ -52,17 +58,12 @@ function lastWords({ job }: Run, { answer, error }: Outcome): BoardEvent[] {
   return job && body ? [{ type: "task.noted", task: job.task, kind: "late_result", body }] : [];
 }
 
-function worktreeNotes(run: Run, { worktree }: Outcome, { board }: BoardView): BoardEvent[] {
-  if (!worktree) return [];
-  const { path, patch, notInPatch = [] } = worktree;
-  const where = notInPatch.length > 0 ? "partly in" : "in";
-  const body = `Its changes are in a checkout of their own, ${path}${patch ? `, and ${where} the patch ${patch}` : ""}`;
-  // A reviewer has only looked at them.
-  const isReviewers = (id: string) =>
-    board.tasks.get(id)?.reviewer === run.agent && board.tasks.get(id)?.to !== run.agent;
-  return tasksOfRun(run).flatMap((task) =>
-    isReviewers(task) ? [] : { type: "task.noted", task, kind: "worktree", body },
-  );
+/** For changes that will not land by themselves. */
+function worktreeNotes(run: Run, { worktree, error }: Outcome, { board }: BoardView): BoardEvent[] {
+  const task = board.tasks.get(run.job?.task ?? "");
+  if (!worktree || !task || !(error || task.step)) return [];
+  const body = `Its changes are in a checkout of their own, ${worktree.path}. \`agentbridge land ${task.id}\` takes them over.`;
+  return [{ type: "task.noted", task: task.id, kind: "worktree", body }];
 }
 
 export function lostOutcome({ job }: Run): Outcome {

@@ -16,12 +16,14 @@ import {
   shaped,
   text,
   textOrNull,
+  texts,
   where,
 } from "../../base/shapes.ts";
 import { type BoardEvent, NOTE_KINDS } from "../model/events.ts";
 import { STORED_ACTIONS } from "../model/lifecycle.ts";
 import { CALLS_TO_ACT } from "../model/task.ts";
 import { DETAILS } from "../model/task-details.ts";
+import { CHECK, LANDING_HOLD, landingNote, line } from "./landing.ts";
 import { closing, postDetails, round, storedPost, wholePost } from "./posts.ts";
 import { processId } from "./processes.ts";
 import { context, RUN_END, runId, startedRun, tried } from "./runs.ts";
@@ -29,6 +31,7 @@ import {
   ATTEMPT,
   cause,
   codeNote,
+  HAND_IN,
   hold,
   ids,
   level,
@@ -64,6 +67,8 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
     files: maybeTexts,
     workTree: maybeText,
     code: maybe(codeNote),
+    landing: maybe(landingNote),
+    line,
     unmet,
     wake: onlyTrue,
     quiet: onlyTrue,
@@ -142,6 +147,23 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
   "run.canceled": { run: text, reason: text },
   "run.ended": { run: text, summary: text, coolUntil: maybeTime, ...RUN_END },
   "run.kept": { run: runId, isKept: flag },
+
+  "landing.driven": { task: id, driver },
+  "landing.placed": { task: id, worktree: maybeText, isUnlanded: onlyTrue },
+  "landing.recorded": {
+    task: id,
+    round: maybeCount,
+    handIn: maybe(shaped(HAND_IN)),
+    stands: maybe(oneOf(["in-place", "unlanded"])),
+    parcel: maybeText,
+  },
+  "landing.checked": { task: id, ...CHECK },
+  "landing.held": { task: id, body: text, quiet: onlyTrue, ...LANDING_HOLD },
+  "landing.queued": { task: id, behind: id },
+  "landing.writing": { task: id },
+  "landing.refused": { task: id, body: text },
+  "landing.warned": { task: id, other: id, body: text },
+  "files.edited": { workTree: text, files: texts },
 
   "workflow.started": { workflow: id, ...WORKFLOW_FACTS, left: stepCount, driver },
   "workflow.driven": { workflow: id, driver },

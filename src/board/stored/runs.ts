@@ -101,6 +101,7 @@ const RUN: Shape<Omit<Run, "job">> = {
   queued: onlyTrue,
   queuedAt: maybe(count),
   options: DETAILS.options,
+  isReview: onlyTrue,
   unattended: onlyTrue,
   supervisor: maybe(processId),
   launched: maybe(shaped({ folder: text, level })),

@@ -51,6 +51,7 @@ import { DETAILS, type TaskDetails } from "../model/task-details.ts";
 import type { Usage } from "../model/usage.ts";
 import { MAX_STEPS, type WorkflowFacts } from "../model/workflow.ts";
 import { renameOldFields } from "./format-1.ts";
+import { line, storedLanding } from "./landing.ts";
 import { processId } from "./processes.ts";
 
 const step = where<string | number>((value) => typeof value === "string" || typeof value === "number");
@@ -108,7 +109,7 @@ const UNRAISED: Shape<Omit<Notice, "to" | "seq" | "at">> = {
 };
 export const notice = shaped<Notice>({ ...UNRAISED, to: textOrNull, seq: count, at: time });
 
-const HAND_IN: Shape<HandIn<string>> = {
+export const HAND_IN: Shape<HandIn<string>> = {
   workTree: text,
   commit: maybeText,
   digest: maybeText,
@@ -139,10 +140,12 @@ export const usage = shaped<Usage>({
   costUsd: maybeAmount,
 });
 
-const ENTRY: Shape<Omit<ThreadEntry, "body">> = { kind: text, by: text, at: time, left: maybeText };
+const ENTRY: Shape<Omit<ThreadEntry, "body">> = { kind: text, by: text, at: time, left: maybeText, line };
 
 /** What a task has come by since it was sent, apart from its texts and its notices. */
-const HISTORY: Shape<Omit<Task, keyof TaskDetails | "body" | "result" | "thread" | "code" | "notices" | "held">> = {
+const HISTORY: Shape<
+  Omit<Task, keyof TaskDetails | "body" | "result" | "thread" | "code" | "landing" | "notices" | "held">
+> = {
   id,
   status,
   from: text,
@@ -186,6 +189,7 @@ export const storedTask = anyFormat<Task>({
   result: maybe(keptText),
   thread: maybe(listOf(shaped({ ...ENTRY, body: keptText }))),
   code: maybe(code(keptText)),
+  landing: maybe(storedLanding(keptText)),
   notices: listOf(notice),
   held: maybe(shaped(UNRAISED)),
 });
@@ -197,4 +201,5 @@ export const wholeTask = anyFormat<WholeTask>({
   result: maybeText,
   thread: maybe(listOf(shaped({ ...ENTRY, body: text }))),
   code: maybe(code(text)),
+  landing: maybe(storedLanding(text as Reader<Text>)),
 });

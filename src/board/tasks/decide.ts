@@ -3,6 +3,7 @@ import { commandOf, suggest } from "../../base/suggestion.ts";
 import { describeHolder, holds, isUpForGrabs, wasDisplaced } from "../inbox/claims.ts";
 import { describeUnmet } from "../inbox/dependencies.ts";
 import type { BoardEvent, ChangeDetails } from "../model/events.ts";
+import { isOnItsWay } from "../model/landing.ts";
 import {
   ACTIONS,
   type Action,
@@ -82,6 +83,8 @@ function objection(task: Task, { action, reviewer }: Change, view: CallerView): 
     const way = isHandedIn ? " To hand it in again, ask its reviewer in a comment for the verdict changes." : "";
     return refuse("CONFLICT", `Task ${id} is ${status}, so it cannot be ${done}.${way}`);
   }
+  const ofCode = objectionOfCode(task, action);
+  if (ofCode) return ofCode;
   const workflow = task.workflow ? id : task.step?.workflow;
   const isMoved = who === "assignee" || action === "reassign";
   if ((isMoved && (task.workflow || task.step?.waits)) || (action === "reopen" && workflow)) {
@@ -122,6 +125,23 @@ function objection(task: Task, { action, reviewer }: Change, view: CallerView): 
     return refuse("NOT_ALLOWED", message);
   }
   return undefined;
+}
+
+export function objectionOfCode(task: Task, action: Action): BridgeError | undefined {
+  const { id, status, landing = {} } = task;
+  const refuse = (message: string, next: string) =>
+    new BridgeError("CONFLICT", message, `Run \`agentbridge ${next} ${id}\`.`);
+  if (action !== "comment" && (landing.isWriting || landing.wants === "undo"))
+    return refuse(`The files of task ${id} are being written to the checkout at this moment.`, "wait");
+  if (action === "undo" && !landing.landed && !landing.stint)
+    return refuse(`Nothing of task ${id} has landed, so it cannot be undone.`, "show");
+  if (action !== "land") return undefined;
+  if (isOnItsWay(task))
+    return landing.hold || status === "checking" || landing.isHandedIn
+      ? undefined
+      : refuse(`Task ${id} is landing already.`, "wait");
+  const hasChange = landing.isUnlanded || (task.runWorktree && status !== "completed");
+  return hasChange ? undefined : refuse(`Task ${id} has no change that is still to land.`, "show");
 }
 
 /** The task meant by a command that names none. */

@@ -27,12 +27,19 @@ const HAND_IN: Effect = {
   endsClaim: true,
   apply(task, step) {
     if (task.status === "completed") return complete(task);
-    task.reviewer = task.requiredReviewer ?? step.event.reviewer ?? task.reviewer ?? task.from;
+    if (asksForReview(step.event))
+      task.reviewer = task.requiredReviewer ?? step.event.reviewer ?? task.reviewer ?? task.from;
     park(task, step);
   },
-  tell: (task) => [
-    task.status === "completed" ? sender(task, "result") : { kind: "review", to: nameInRole("reviewer", task) },
-  ],
+  tell: whoIsNext,
+};
+
+/** The board has seen to its code. */
+const PASSING_ON: Effect = {
+  apply(task) {
+    if (task.status === "completed") complete(task);
+  },
+  tell: whoIsNext,
 };
 
 const FAILURE: Effect = { endsClaim: true, apply: letGo, tell: (task) => [sender(task, "failed")] };
@@ -67,7 +74,26 @@ export const EFFECTS: Record<StoredAction, Effect> = {
   },
   review: HAND_IN,
   done: HAND_IN,
-  approve: { apply: complete, tell: (task) => [assignee(task, "approved"), sender(task, "result")] },
+  approve: { ...PASSING_ON, tell: (task) => [assignee(task, "approved"), ...whoIsNext(task)] },
+  pass: PASSING_ON,
+  landed: PASSING_ON,
+  return: { tell: (task) => [assignee(task, "changes")] },
+  recheck: { tell: () => [] },
+  land: {
+    apply(task) {
+      task.result = task.runId = undefined;
+    },
+    tell: () => [],
+  },
+  undo: { tell: () => [] },
+  undone: {
+    apply(task) {
+      task.result = undefined;
+    },
+    // Whoever has asked for it reads the outcome.
+    tell: (task) =>
+      task.thread?.findLast(({ kind }) => kind === "undo")?.by === task.from ? [] : [sender(task, "undone")],
+  },
   changes: { tell: (task) => [assignee(task, "changes")] },
   fail: FAILURE,
   expire: FAILURE,
@@ -117,6 +143,15 @@ export const EFFECTS: Record<StoredAction, Effect> = {
     },
   },
 };
+
+export function asksForReview({ action, status, reviewer }: TaskChanged): boolean {
+  return action === "review" || status === "review_requested" || (status !== "completed" && reviewer !== undefined);
+}
+
+function whoIsNext(task: Task): Recipient[] {
+  if (task.status === "completed") return [sender(task, "result")];
+  return task.status === "review_requested" ? [{ kind: "review", to: nameInRole("reviewer", task) }] : [];
+}
 
 function park(task: Task, { actor, at }: Step): void {
   task.holder = { ...actor, since: at, parked: true };

@@ -2,6 +2,7 @@ import { keepText } from "../../base/text.ts";
 import type { Board } from "../model/board.ts";
 import type { EventContext } from "../model/events.ts";
 import type { ImportEvent, WholePost, WholeTask } from "../model/import-events.ts";
+import { isOnItsWay } from "../model/landing.ts";
 import { type Carrier, LONG_FIELDS, type Post } from "../model/post.ts";
 import { isOpen, type Task } from "../model/task.ts";
 import { holdBack } from "./evolve-dependencies.ts";
@@ -20,6 +21,8 @@ export function evolveImport(board: Board, event: ImportEvent, context: EventCon
     // `wake` is for the day that its dependencies complete.
     holdBack(task, { wake: event.wake });
     if (event.archived) return { ...task, notices: [] };
+    // An import lands nothing by itself.
+    if (isOnItsWay(task)) task.landing = { ...task.landing, hold: { reason: "waits" } };
     if (isOpen(task)) task.reported = { imported: context.heardAt };
     board.tasks.set(task.id, task);
   } else {

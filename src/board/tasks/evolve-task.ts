@@ -5,11 +5,13 @@ import { acknowledge, addAttempt, raise, startAfresh } from "../inbox/evolve-del
 import type { Board } from "../model/board.ts";
 import { evolveCode } from "../model/code.ts";
 import type { EntryKind, EventContext, TaskChanged, TaskSent } from "../model/events.ts";
+import { isRemark } from "../model/lifecycle.ts";
 import { actorKey, type Notice, type NoticeKind, type Task } from "../model/task.ts";
 import { WORKFLOW } from "../model/workflow.ts";
-import { EFFECTS } from "./effects.ts";
+import { asksForReview, EFFECTS } from "./effects.ts";
 import { holdBack, tellStuck, updateFollowers } from "./evolve-dependencies.ts";
 import { noteProgress } from "./evolve-workflow.ts";
+import { followMove } from "./follow-move.ts";
 import { applyMove } from "./move.ts";
 
 export function createTask(board: Board, event: TaskSent, context: EventContext): void {
@@ -43,12 +45,14 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
   const { actor } = context;
   const before = { ...task };
   const entry = hasEntry(event) ? addEntry(task, entryKind(event), event.body ?? "", context) : undefined;
+  if (event.line) Object.assign(task.thread?.at(-1) ?? {}, { line: event.line });
   task.updatedAt = context.at;
-  if (event.action !== "comment") {
+  if (!isRemark(event.action)) {
     closeNotices(task, event, context);
     move(task, before, event, context);
     evolveCode(task, event, context);
   }
+  followMove(task, before, event, context);
 
   const run = lookUp(board.runs, event.action === "abandon" ? before.holder?.session : actor.session);
   if (run?.conversation && actor.name === task.to) task.conversation = run.conversation;
@@ -58,9 +62,13 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
     const isOwnDoing = to === actor.name && (session === undefined || session === actor.session);
     const isRunsDoing = task.runId !== undefined && task.runId === actor.session;
     if (isOwnDoing && !isRunsDoing && !WORTH_TELLING_ONESELF.has(kind)) continue;
-    raise(task, { kind, to, entry, session, wake: event.wake, chain: run?.chain }, context);
+    raise(
+      task,
+      { kind, to, entry: kind === "review" ? reportIndex(task) : entry, session, wake: event.wake, chain: run?.chain },
+      context,
+    );
   }
-  if (event.action === "comment") return;
+  if (isRemark(event.action)) return;
   holdBack(task);
   noteProgress(board, task, before.status, context);
   // A sender that made this change reads of the dead end in the reply.
@@ -87,12 +95,17 @@ export function addEntry(task: Task, kind: EntryKind, body: string, context: Eve
 }
 
 function hasEntry({ action, body }: TaskChanged): boolean {
-  return action !== "claim" || body !== undefined;
+  return !["claim", "pass", "recheck"].includes(action) || body !== undefined;
 }
 
-function entryKind({ action, status }: TaskChanged): EntryKind {
-  if (action !== "done") return action;
-  return status === "completed" ? "result" : "review";
+function entryKind(event: TaskChanged): EntryKind {
+  if (event.action !== "done") return event.action;
+  return asksForReview(event) ? "review" : "result";
+}
+
+/** A review may be asked for only once a check has passed, and is still about what the author said. */
+function reportIndex({ thread = [] }: Task): number {
+  return thread.findLastIndex(({ kind }) => kind === "review" || kind === "result");
 }
 
 /** A change of state makes earlier news about the task stale. Comments and hand-offs are still worth reading. */

@@ -1,7 +1,7 @@
 // The states that tasks and runs reach, which is what event hooks are told of.
 
 import type { BoardEvent } from "../model/events.ts";
-import { impliedStatus } from "../model/lifecycle.ts";
+import { impliedStatus, isRemark } from "../model/lifecycle.ts";
 import { RUN_ENDINGS, type RunStatus } from "../model/run.ts";
 import { STATUSES, type Status } from "../model/task.ts";
 
@@ -25,7 +25,7 @@ export function milestonesIn(event: BoardEvent): Milestone[] {
       return [{ of: "task", status: "pending", task: event.task, to: event.to, text: event.body }];
     case "task.changed": {
       const { action, status, task, to, body } = event;
-      return action === "comment" ? [] : [{ of: "task", status, task, to, text: body }];
+      return isRemark(action) ? [] : [{ of: "task", status, task, to, text: body }];
     }
     case "run.started":
       return event.run.queued ? [] : [{ of: "run", status: "running", run: event.run.id }];

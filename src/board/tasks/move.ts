@@ -1,6 +1,14 @@
 import { BridgeError } from "../../base/errors.ts";
 import type { ChangeDetails, TaskChanged } from "../model/events.ts";
-import { type ImpliedMove, impliedStatus, isAllowedFrom, MOVES, type Move, storedAction } from "../model/lifecycle.ts";
+import {
+  type ImpliedMove,
+  impliedStatus,
+  isAllowedFrom,
+  MOVES,
+  type Move,
+  statusAfter,
+  storedAction,
+} from "../model/lifecycle.ts";
 import type { Status, Task } from "../model/task.ts";
 
 /** The only way to make a `task.changed`. Callers check the status first, so that they can say what to do instead. */
@@ -10,7 +18,7 @@ export function moveTask(task: Task, move: Move, details: ChangeDetails = {}): T
     const message = `Task ${id} is ${status}, so it cannot be ${MOVES[move].done}.`;
     throw new BridgeError("CONFLICT", message, `Run \`agentbridge show ${id}\`.`);
   }
-  const step = { action: storedAction(move), status: MOVES[move].to(task) };
+  const step = { action: storedAction(move), status: statusAfter(move, task, details.landing) };
   return { type: "task.changed", task: id, ...details, ...step } as TaskChanged;
 }
 

@@ -2,6 +2,7 @@ import type { Suggestion } from "../../base/suggestion.ts";
 import { BLANK, suggest } from "../../base/suggestion.ts";
 import { holds, isUpForGrabs } from "../inbox/claims.ts";
 import { deadEndOf } from "../inbox/dependencies.ts";
+import { isOnItsWay } from "../model/landing.ts";
 import { mayAct } from "../model/lifecycle.ts";
 import { isSpokenFor, type Task } from "../model/task.ts";
 import type { CallerView } from "../model/view.ts";
@@ -10,6 +11,7 @@ import type { CallerView } from "../model/view.ts";
 export function nextStep(task: Task, view: CallerView): Suggestion | undefined {
   const { name } = view.actor;
   const { id } = task;
+  if (isOnItsWay(task)) return task.landing?.hold && mayAct(name, "land", task) ? suggest("land", id) : undefined;
   if (task.workflow) return suggest("workflow show", id);
   if (isSpokenFor(task)) return undefined;
   if (task.held) return deadEndOf(task) && mayAct(name, "cancel", task) ? suggest("show", id) : undefined;
@@ -29,6 +31,8 @@ export function nextStep(task: Task, view: CallerView): Suggestion | undefined {
       return mayAct(name, "answer", task) ? suggest("answer", id, { body: BLANK }) : undefined;
     case "review_requested":
       return mayAct(name, "approve", task) ? suggest("review", id, { verdict: "approve" }) : undefined;
+    case "checking":
+    case "landing":
     case "completed":
     case "failed":
     case "canceled":

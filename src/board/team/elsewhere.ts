@@ -24,7 +24,17 @@ export function asSeenHere(event: BoardEvent, machine: string): BoardEvent | und
     case "files.unreserved":
     case "quota.read":
     case "run.identified":
+    case "files.edited":
+    // Each machine has its own drivers.
+    case "landing.driven":
+    case "landing.writing":
       return undefined;
+    case "landing.placed":
+      return { ...event, worktree: event.worktree && far(event.worktree, machine) };
+    case "landing.recorded":
+      return { ...event, handIn: event.handIn && { ...event.handIn, workTree: far(event.handIn.workTree, machine) } };
+    case "landing.held":
+      return { ...event, folder: undefined };
     case "project.added":
       return { ...event, root: far(event.root, machine) };
     case "session.seen":
@@ -33,13 +43,14 @@ export function asSeenHere(event: BoardEvent, machine: string): BoardEvent | und
         facts: { ...event.facts, pid: undefined, serverPid: undefined, pidSpace: undefined, machine },
       };
     case "task.sent":
-      return { ...event, workTree: undefined };
+      return { ...event, workTree: undefined, land: event.land && { machine, ...event.land } };
     case "task.changed": {
-      const { workTree, code } = event;
+      const { workTree, code, landing } = event;
       const handIn = code?.handIn && { ...code.handIn, workTree: far(code.handIn.workTree, machine) };
       return Object.assign({}, event, {
         workTree: workTree && far(workTree, machine),
         code: code && { ...code, handIn },
+        landing: landing && { ...landing, stint: farStint(landing.stint, machine) },
       });
     }
     case "task.restored":
@@ -112,9 +123,10 @@ function farRun<Words>(run: Run<Words>, machine: string): Run<Words> {
 }
 
 function farTask<
-  Whole extends Pick<Task, "claimedIn" | "runWorktree" | "lastAsk"> & { code?: { handIn?: { workTree: string } } },
+  Whole extends Pick<Task, "claimedIn" | "runWorktree" | "lastAsk" | "land"> &
+    Partial<Pick<Task, "landing">> & { code?: { handIn?: { workTree: string } } },
 >(task: Whole, machine: string): Whole {
-  const { claimedIn, runWorktree, lastAsk, code } = task;
+  const { claimedIn, runWorktree, lastAsk, code, land, landing } = task;
   const handIn = code?.handIn && { ...code.handIn, workTree: far(code.handIn.workTree, machine) };
   return {
     ...task,
@@ -124,7 +136,13 @@ function farTask<
     runWorktree: runWorktree && far(runWorktree, machine),
     lastAsk: lastAsk && far(lastAsk, machine),
     code: code && { ...code, handIn },
+    land: land && { machine, ...land },
+    landing: landing && { ...landing, driver: undefined, stint: farStint(landing.stint, machine) },
   };
+}
+
+function farStint<Place extends { folder: string }>(stint: Place | undefined, machine: string): Place | undefined {
+  return stint && { ...stint, folder: far(stint.folder, machine) };
 }
 
 export function machineOf(path: string | undefined): string | undefined {

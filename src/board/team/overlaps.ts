@@ -8,6 +8,8 @@ export interface Overlap {
   path: string;
   glob: string;
   reservation: Reservation;
+  /** It is in another checkout of the project. Edits can then meet only as they land, so it refuses nothing. */
+  isApart?: boolean;
 }
 
 const MAX_LINES = 5;
@@ -15,10 +17,11 @@ const MAX_LINES = 5;
 /** What others hold among these globs. Whoever takes a task over does not collide with that task's own files. */
 export function overlapsOf(wanted: Address & { globs: string[] }, view: CallerView): Overlap[] {
   const others = standingReservations(view).filter(
-    (one) =>
-      one.workTree === wanted.workTree && !isOwn(one, wanted.holder) && !(one.claim && one.claim === wanted.claim),
+    (one) => !isOwn(one, wanted.holder) && !(one.claim && one.claim === wanted.claim),
   );
-  return overlapsAmong(wanted.globs, others);
+  const isApart = (one: Reservation) => one.workTree !== wanted.workTree;
+  const near = others.filter((one) => !isApart(one) || (one.project !== null && one.project === wanted.project));
+  return overlapsAmong(wanted.globs, near).map((one) => ({ ...one, isApart: isApart(one.reservation) }));
 }
 
 /** At most one for each path and reservation. */
@@ -34,10 +37,10 @@ export function overlapsAmong(paths: string[], reservations: Reservation[]): Ove
 }
 
 export function overlapLines(overlaps: Overlap[], { actor }: CallerView): string[] {
-  const lines = overlaps.slice(0, MAX_LINES).map(({ path, glob, reservation: { holder, claim } }) => {
+  const lines = overlaps.slice(0, MAX_LINES).map(({ path, glob, isApart, reservation: { holder, claim } }) => {
     const who = `${holder.name === actor.name ? "another session of " : ""}${oneLine(holder.name.slice(0, 64))}`;
     const what = path === glob ? "is" : `overlaps ${quoted(glob, 100)},`;
-    return `${quoted(path, 100)} ${what} reserved by ${who}${claim ? ` for task ${claim}` : ""}.`;
+    return `${quoted(path, 100)} ${what} reserved by ${who}${claim ? ` for task ${claim}` : ""}${isApart ? ", in another worktree" : ""}.`;
   });
   const rest = overlaps.length - lines.length;
   return rest > 0 ? [...lines, `${count(rest, "more overlap")}.`] : lines;

@@ -4,6 +4,7 @@ import { suggest } from "../../base/suggestion.ts";
 import { duration } from "../../base/time.ts";
 import { describeHolder } from "../../board/inbox/claims.ts";
 import { stuckBehind } from "../../board/inbox/dependencies.ts";
+import { isOnItsWay } from "../../board/model/landing.ts";
 import { lastSeen, sessionState } from "../../board/model/presence.ts";
 import { isOpen, isUnclaimed, type Task } from "../../board/model/task.ts";
 import { dutyOf } from "../../board/oversight/duty.ts";
@@ -40,6 +41,11 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
   if (task.held) {
     const { text, waysOut, remedy } = await holdUp(task, context, stuckBehind(task, view.board));
     return { task, waitingFor: null, reason: text, waysOut, next: remedy ?? suggest("wait", task.id) };
+  }
+  const landing = isOnItsWay(task) && (await forecast(task, context));
+  if (landing) {
+    const waitingFor = task.landing?.hold ? task.from : null;
+    return { task, waitingFor, reason: landing.text, next: landing.remedy ?? suggest("wait", task.id) };
   }
   const inHand = view.board.runs.get(task.runId ?? task.holder?.session ?? "");
   if (inHand && lifeOfRun(inHand, view).state === "suspended") {

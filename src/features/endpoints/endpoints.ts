@@ -10,7 +10,7 @@ import { HOSTS } from "../../hosts/registry.ts";
 import { endpointOf } from "../../runs/rights/runner.ts";
 import { type AgentConfig, hostOf, OLLAMA } from "../../settings/config.ts";
 import type { Env } from "../../settings/paths.ts";
-import { storeAgent } from "../../setup/agent-settings.ts";
+import { storeAgent } from "../../setup/config-entries.ts";
 
 export interface EndpointRequest extends Pick<AgentConfig, "model" | "api" | "keyVariable" | "harness"> {
   name: string;

@@ -61,6 +61,16 @@ function deed({ event, post }: Activity): string {
       return `${WORDING[event.action].deed} task ${event.task}${event.to ? ` to ${event.to}` : ""}${words}`;
     case "task.noted":
       return `noted on task ${event.task} (${event.kind})${words}`;
+    case "landing.checked":
+      return `checked task ${event.task}: ${quoted(event.command, 100)} ${event.result.replaceAll("_", " ")}`;
+    case "landing.held":
+      return `held task ${event.task}${words}`;
+    case "landing.queued":
+      return `put task ${event.task} behind task ${event.behind}`;
+    case "landing.refused":
+      return `could not undo task ${event.task}${words}`;
+    case "landing.warned":
+      return `warned the author of task ${event.task} of a conflict with task ${event.other}`;
     case "task.archived":
       return `archived task ${event.task}`;
     case "delivery.attempted": {

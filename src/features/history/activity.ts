@@ -105,7 +105,7 @@ function isInOtherProject(event: Activity["event"], here: string | null): boolea
 }
 
 const BOOKKEEPING =
-  /^(session|run|workflow|step|quota|machine)\.|^(agent\.caught_up|(task|post)\.restored|post\.archived|advisor\.seen)$/;
+  /^(session|run|workflow|step|quota|machine)\.|^(agent\.caught_up|(task|post)\.restored|post\.archived|advisor\.seen|files\.edited|landing\.(driven|placed|recorded|writing))$/;
 
 function isBookkeeping(event: Activity["event"]): boolean {
   if (event.type === "delivery.attempted") return event.outcome === "dispatching" && event.channel !== "wake";

@@ -112,7 +112,7 @@ async function prepare(context: Context, call: HookCall, speaker: Speaker, telli
   const { store } = context;
   const nothing = { events: [] };
   // A run that was asked has one thing to do, and news at its stop would take the place of its answer.
-  const isMuted = call.isMuted || launchingRun(context)?.job !== undefined;
+  const isMuted = call.isMuted || (isAsked(context) && call.moment !== "tool");
   if (isMuted || !SPEAKING.includes(call.moment) || (movesTheModel(call) && store.metDamage)) return nothing;
 
   const first = await findNews(context, call, speaker, call.isContextNew);
@@ -128,6 +128,17 @@ async function prepare(context: Context, call: HookCall, speaker: Speaker, telli
   return findNews(context, call, speaker, call.isContextNew || telling.wasCutShort);
 }
 
+function isAsked(context: Context): boolean {
+  return launchingRun(context)?.job !== undefined;
+}
+
+/** All that an asked run hears: that its edits conflict with another task's. */
+function warningsFor(toldUpTo: Session["toldUpTo"], view: CallerView): Items {
+  const isOwn = ({ task, notices }: InboxItem) =>
+    task.runId === view.actor.session && notices.some(({ kind }) => kind === "overlap");
+  return { posts: [], tasks: newsFor(toldUpTo, view).filter(isOwn) };
+}
+
 /** Starting or prolonging a turn can loop, so it needs a sound board and a record of what was said. */
 function movesTheModel({ moment }: HookCall): boolean {
   return moment === "stop" || moment === "wake";
@@ -140,10 +151,13 @@ async function findNews(context: Context, call: HookCall, speaker: Speaker, isFr
   const known = board.sessions.get(session);
   const toldUpTo = isFromStart || known?.name !== actor.name ? undefined : known.toldUpTo;
   const told: BoardEvent = { type: "session.told", session, project, upTo: context.store.position.seq };
-  const items = { posts: postNewsFor(toldUpTo, view), tasks: newsFor(toldUpTo, view) };
+  const items = isAsked(context)
+    ? warningsFor(toldUpTo, view)
+    : { posts: postNewsFor(toldUpTo, view), tasks: newsFor(toldUpTo, view) };
   const total = items.posts.length + items.tasks.length;
+  if (isAsked(context) && total === 0) return { events: [] };
   const isNewHere = !hasBeenHere(toldUpTo, view);
-  const briefing = isNewHere ? await briefingFor(context, call.isContextNew) : undefined;
+  const briefing = isNewHere && !isAsked(context) ? await briefingFor(context, call.isContextNew) : undefined;
   if (total === 0 && !briefing) return { events: isNewHere ? [told] : [], isSettled: true };
   // A briefing is no reason to start or prolong a turn, and waits for the next one.
   if (total === 0 && movesTheModel(call)) return { events: [] };

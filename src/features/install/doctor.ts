@@ -8,6 +8,7 @@ import { checkFaults } from "../../setup/doctor/faults.ts";
 import { type Finding, runChecks, skipped } from "../../setup/doctor/finding.ts";
 import { checkFolder } from "../../setup/doctor/folder.ts";
 import { checkHosts } from "../../setup/doctor/hosts/each-host.ts";
+import { checkLanding } from "../../setup/doctor/landing.ts";
 import { checkNotifications } from "../../setup/doctor/notifications.ts";
 import { checkPath } from "../../setup/doctor/path.ts";
 import { checkConfig, checkNode } from "../../setup/doctor/settings.ts";
@@ -50,6 +51,11 @@ export async function doctor(
       config.then(
         (settings) => checkNotifications(settings, exam),
         () => skipped("None is raised until config.json can be read."),
+      ),
+    landing: () =>
+      config.then(
+        (settings) => checkLanding(settings, exam),
+        () => [],
       ),
     path: () => checkPath(exam),
   });

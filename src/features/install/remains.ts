@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { worktreesFolder } from "../../runs/worktree.ts";
 import { knownFolders } from "../../settings/known-folders.ts";
 import { type Env, pathsOf } from "../../settings/paths.ts";
+import { stateFolder, worktreesIn } from "../../settings/state-folder.ts";
 import { copiesFolder } from "../../workflows/started.ts";
 import { commonFolderOf } from "../../worktree/head.ts";
 import { PRIVATE_FOLDER } from "../../worktree/layout.ts";
@@ -12,6 +12,9 @@ export function remainingCopies(env: Env): string[] {
   const paths = pathsOf(env);
   const checkouts = knownFolders(paths).filter((folder) => existsSync(join(folder, ".git")));
   const snapshots = checkouts.map((folder) => join(commonFolderOf(folder), PRIVATE_FOLDER));
-  const folders = new Set([worktreesFolder({ env, paths }), ...snapshots, copiesFolder(paths)]);
+  const state = stateFolder({ env, paths });
+  // Worktrees that have been removed are saved beside the others.
+  const ofTasks = existsSync(join(state, "tasks")) ? state : worktreesIn(state);
+  const folders = new Set([ofTasks, ...snapshots, copiesFolder(paths)]);
   return [...folders].filter((folder) => existsSync(folder) && readdirSync(folder).length > 0);
 }

@@ -6,7 +6,7 @@ import type { SetupRequest } from "../../setup/setup.ts";
 import type { UninstallRequest } from "../../setup/uninstall.ts";
 import { isTerminal, print } from "../../system/print.ts";
 import type { GlobalOptions, Terminal } from "../../verbs/verb.ts";
-import { currentCeiling, unwireHosts, wireHosts, wiringStatus } from "./setup.ts";
+import { checkToSuggest, currentCeiling, unwireHosts, wireHosts, wiringStatus } from "./setup.ts";
 import { errorsOf, setupReply, setupStatusReply, uninstallReply } from "./setup-replies.ts";
 
 type SetupOptions = SetupRequest & GlobalOptions;
@@ -24,7 +24,9 @@ export async function runSetup(args: SetupRequest, terminal: Terminal): Promise<
   const report = await wireHosts(request, process.env, process.cwd());
   // Alone, --no-relays goes over what is wired already, as a repair does.
   const isRepair = options.repair || (options.relays === false && !options.agent && !options.auto);
-  await show(setupReply(report, isRepair), options, errorsOf(report));
+  const check = await checkToSuggest(process.env, process.cwd());
+  const more = check && `To have this project's tasks checked before they land, run \`${check}\`.`;
+  await show({ ...setupReply(report, isRepair), more }, options, errorsOf(report));
 }
 
 export async function runUninstall(

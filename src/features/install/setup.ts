@@ -9,6 +9,7 @@ import type { Report } from "../../setup/report.ts";
 import { realPath } from "../../setup/settings-file.ts";
 import { type SetupRequest, setup } from "../../setup/setup.ts";
 import { type SetupStatus, setupStatus } from "../../setup/status.ts";
+import { commandToSetCheck } from "../../setup/suggest-check.ts";
 import { type UninstallRequest, uninstall } from "../../setup/uninstall.ts";
 import { remainingCopies } from "./remains.ts";
 
@@ -29,6 +30,15 @@ export function wiringStatus(env: Env, cwd: string, agent?: string[]): SetupStat
   const named = agent && checkHosts(agent).map(({ name }) => name);
   const status = setupStatus(env, projectFolder(env, cwd));
   return { ...status, hosts: status.hosts.filter(({ host }) => named?.includes(host) ?? true) };
+}
+
+/** Settings that cannot be read are reported by whatever needs them. */
+export async function checkToSuggest(env: Env, cwd: string): Promise<string | undefined> {
+  const paths = pathsOf(env);
+  return loadConfig(paths).then(
+    (config) => commandToSetCheck(locate(cwd).repository?.workTree, { config, paths, env }),
+    () => undefined,
+  );
 }
 
 export async function currentCeiling(env: Env): Promise<Level> {

@@ -3,7 +3,7 @@ import { count, firstFew, oneLine, quoted } from "../../base/text.ts";
 import { type Code, type FileChange, MAX_RECORDED_FILES, type RecordedFile } from "../../board/model/code.ts";
 import type { Task } from "../../board/model/task.ts";
 import type { Context } from "../../context/context.ts";
-import { recordedFiles } from "./code.ts";
+import { recordedFiles } from "./place-of-work.ts";
 
 const FILES_IN_A_REPLY = 10;
 const SHORT_COMMIT = 12;

@@ -4,6 +4,9 @@ import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { DAY, duration, MINUTE } from "../../base/time.ts";
 import { findNotice } from "../../board/inbox/evolve-delivery.ts";
+import { runIn } from "../../board/landing/turn.ts";
+import { holdText, progressText } from "../../board/landing/wording.ts";
+import { isOnItsWay } from "../../board/model/landing.ts";
 import { lastSeen } from "../../board/model/presence.ts";
 import { callsToAct, exceeds, type Hold, handsOverWork, type Notice, type Task } from "../../board/model/task.ts";
 import { type BoardView, isKeptForRun, suitsRun } from "../../board/model/view.ts";
@@ -18,9 +21,10 @@ import { hostNamed } from "../../hosts/registry.ts";
 import { fallbacksFor } from "../../runs/fallback.ts";
 import { hostOf } from "../../settings/config.ts";
 import { holdUp } from "./hold-up.ts";
+import { textOf } from "./read.ts";
+import { rehome } from "./rehome.ts";
 
-/** How an item will get to its recipient. It promises nothing that has not happened. */ import { rehome } from "./rehome.ts";
-
+/** How an item will get to its recipient. It promises nothing that has not happened. */
 export interface Forecast {
   text: string;
   /** The command that would move it. Absent while it is on its way. */
@@ -32,6 +36,7 @@ export interface Forecast {
 /** For the person or agent whose turn it now is. */
 export async function forecast(task: Task, context: Context): Promise<Forecast | undefined> {
   if (task.held) return holdUp(task, context);
+  if (isOnItsWay(task)) return ofLanding(task, context);
   const notice = task.notices.findLast(({ kind }) => callsToAct(kind));
   if (!notice) return undefined;
   const { to } = notice;
@@ -52,6 +57,11 @@ export async function forecast(task: Task, context: Context): Promise<Forecast |
   const level =
     isBeyondLevel && `The ${task.permissions} level binds only a run: an open session keeps its own permissions.`;
   return { text: [text, absenceOf(to, view), caveat, level].filter(Boolean).join(" "), remedy };
+}
+
+async function ofLanding(task: Task, context: Context): Promise<Forecast> {
+  if (task.landing?.hold) return { text: await textOf(context, holdText(task)), remedy: suggest("land", task.id) };
+  return { text: progressText(task, runIn(task, context.store.state)?.id) };
 }
 
 /** What a name with no open session needs, where that is not obvious. */

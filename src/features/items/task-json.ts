@@ -18,7 +18,25 @@ export async function taskJson(task: Task, context: Context): Promise<Shape<"Tas
   const dependencies = await dependenciesJson(task, context);
   const code = await codeJson(task, context);
   const run = { options: { ...chosenFor(task) }, worktree: worktreeOf(task) ?? null };
-  return { ...summary, ...run, body: await textOf(context, task.body), dependencies, code, delivery, thread };
+  return {
+    ...summary,
+    ...run,
+    body: await textOf(context, task.body),
+    dependencies,
+    code,
+    landing: landingJson(task),
+    delivery,
+    thread,
+  };
+}
+
+function landingJson({ land, landing }: Task): Shape<"Task">["landing"] {
+  if (!land && !landing) return null;
+  const { round = 0, check = null, hold, landed } = landing ?? {};
+  return {
+    ...{ mode: land?.mode ?? null, checks: land?.checks ?? [], round, check, hold: hold?.reason ?? null },
+    landed: landed ? { mode: landed.mode, commit: landed.commit ?? null, branch: landed.branch ?? null } : null,
+  };
 }
 
 /** A task in a list. */
@@ -63,8 +81,8 @@ function plainDetails(task: Task): Pick<Shape<"TaskSummary">, PlainDetail> {
   return Object.fromEntries(names.map((name) => [name, task[name] ?? null])) as ReturnType<typeof plainDetails>;
 }
 
-export async function entryJson({ kind, by, at, body }: ThreadEntry, context: Context) {
-  return { kind, by, at, body: await textOf(context, body) };
+export async function entryJson({ kind, by, at, body, line }: ThreadEntry, context: Context) {
+  return { kind, by, at, body: await textOf(context, body), ...(line && { line }) };
 }
 
 export async function listJson<Item, Json>(items: Item[], total: number, convert: (item: Item) => Promise<Json>) {

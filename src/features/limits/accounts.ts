@@ -16,7 +16,7 @@ import { absenceOf, isRefusal, type Runner, runnerOf } from "../../runs/rights/r
 import { accountFolder, accountsFolder, accountsOf, isAccountName, USUAL_ACCOUNT } from "../../settings/accounts.ts";
 import { hostOf } from "../../settings/config.ts";
 import { withoutCallerVariables } from "../../settings/variables.ts";
-import { storeAgent } from "../../setup/agent-settings.ts";
+import { storeAgent } from "../../setup/config-entries.ts";
 
 export interface NamedAccount {
   host: string;

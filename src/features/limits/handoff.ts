@@ -9,6 +9,7 @@ import { isRunId, type Job, type Route, type Run, tasksOfRun } from "../../board
 import { routeFor } from "../../board/model/run-options.ts";
 import { isOpen, isSpokenFor, type Task } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
+import { objectionOfCode } from "../../board/tasks/decide.ts";
 import { moveTask } from "../../board/tasks/move.ts";
 import { act, type Context, callerViewOf, dispatch, launchingRun } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
@@ -108,6 +109,8 @@ function refuse(task: Task, to: string, view: CallerView): void {
   }
   if (!isOpen(task)) throw conflict(`Task ${id} is ${status}, so it cannot be handed off.`, `reopen ${id} --no-wake`);
   if (isSpokenFor(task)) throw conflict(`Task ${id} is in the hands of a workflow, so it cannot be handed off.`);
+  const objection = objectionOfCode(task, "reassign");
+  if (objection) throw objection;
   if (to === task.to) throw conflict(`Task ${id} is with ${to} already.`);
   if (!isSenders && status === "working" && holder && !holds(task, view) && !isUpForGrabs(task, view))
     throw conflict(`Task ${id} is held by ${describeHolder(holder)}.`);
@@ -195,7 +198,7 @@ function carriedOver(from: string, named: Route, heir: Runner | Refusal, job: Jo
   const others = job.routes.slice(1).filter(({ agent }) => agent !== from && agent !== named.agent);
   return {
     ...requestFor(job),
-    // It goes on in the old run's folder, which is that worktree.
+    // It takes over the old run's worktree.
     worktree: undefined,
     effort: isRefusal(heir) ? undefined : effortFor(heir, { job }),
     model: named.model ?? model,

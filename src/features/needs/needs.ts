@@ -3,6 +3,7 @@
 import { HUMAN } from "../../base/names.ts";
 import type { Text } from "../../base/text.ts";
 import { entryFor } from "../../board/inbox/wording.ts";
+import { holdText } from "../../board/landing/wording.ts";
 import { tasksInPlay } from "../../board/model/board.ts";
 import type { Action } from "../../board/model/lifecycle.ts";
 import type { Post } from "../../board/model/post.ts";
@@ -65,6 +66,17 @@ function needOf(task: Task, view: CallerView): Need | undefined {
   const duty = dutyOf(task, view);
   const allowed = possibleActions(task, view);
   const among = (...actions: Action[]) => actions.filter((action) => allowed.includes(action));
+  if (task.landing?.hold) {
+    const isReady = task.landing.hold.reason === "waits";
+    const waitingFor = isReady ? task.from : HUMAN;
+    const words = {
+      text: holdText(task),
+      by: task.to ?? task.from,
+      at: task.updatedAt,
+      actions: among("land", "reopen", "cancel"),
+    };
+    return { ...words, kind: isReady ? "approval" : "stalled", item: task, waitingFor, isYours: waitingFor === HUMAN };
+  }
   const waitingFor = duty?.to ?? task.to;
   const trouble = waitingFor === HUMAN && !task.held ? undefined : troubleOf(task, view);
   const base = { item: task, waitingFor, isYours: waitingFor === HUMAN || trouble !== undefined };

@@ -44,7 +44,7 @@ export function firstFree(first: Task, context: Context, view: CallerView): Task
 /** The overlaps that would refuse a claim by the caller. */
 export function obstacles(task: Task, context: Context, view: CallerView): Overlap[] {
   const terms = context.config.reservations.onOverlap === "refuse" && termsOf(task, context, view, () => {});
-  return terms ? overlapsOf(terms, view) : [];
+  return terms ? overlapsOf(terms, view).filter(({ isApart }) => !isApart) : [];
 }
 
 export function overlapRefusal(
@@ -53,10 +53,11 @@ export function overlapRefusal(
   { config }: Context,
   view: CallerView,
 ): BridgeError | undefined {
-  if (overlaps.length === 0 || config.reservations.onOverlap !== "refuse") return undefined;
+  const here = overlaps.filter(({ isApart }) => !isApart);
+  if (here.length === 0 || config.reservations.onOverlap !== "refuse") return undefined;
   return new BridgeError(
     "CONFLICT",
-    [lead, ...overlapLines(overlaps, view)].join("\n"),
+    [lead, ...overlapLines(here, view)].join("\n"),
     "Do other work first, or ask the holder to unreserve them. `agentbridge reserve` shows when they expire.",
   );
 }

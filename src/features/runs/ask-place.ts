@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { BridgeError } from "../../base/errors.ts";
 import { HUMAN } from "../../base/names.ts";
 import { quoted } from "../../base/text.ts";
+import { hasOwnWorktree } from "../../board/landing/turn.ts";
 import type { Board, Project } from "../../board/model/board.ts";
 import type { Run } from "../../board/model/run.ts";
 import { isFar } from "../../board/team/elsewhere.ts";
@@ -12,6 +13,7 @@ import { isInWorkspace } from "../../runs/rights/place.ts";
 import { badOption } from "../../runs/rights/refusal.ts";
 import { rememberFolder } from "../../settings/known-folders.ts";
 import { expandHome, isWithin, realTarget } from "../../settings/paths.ts";
+import { isOurWorktree } from "../../settings/state-folder.ts";
 
 export interface Place {
   cwd: string;
@@ -22,7 +24,13 @@ export interface Place {
 }
 
 /** Where a run is to work: in the folder that is named, that of the session it continues, or the caller's. */
-export function placeOf(context: Context, named: string | undefined, earlier?: Run, parent?: Run): Place {
+export function placeOf(
+  context: Context,
+  named: string | undefined,
+  earlier?: Run,
+  parent?: Run,
+  takesWorktree = false,
+): Place {
   const { location, chosenProject, store, paths } = context;
   const elsewhere = chosenProject !== undefined && projectAt(location, store.state)?.name !== chosenProject;
   if (named === undefined && earlier && hasLostFolder(earlier, store.state)) {
@@ -31,14 +39,17 @@ export function placeOf(context: Context, named: string | undefined, earlier?: R
       `Name another folder with --cwd, or run \`agentbridge handoff ${earlier.id} --to NAME\` in a checkout of its project.`,
     );
   }
-  const remembered = folderOf(earlier) ?? (elsewhere ? workTreeFor(chosenProject, location, store.state) : undefined);
+  const remembered =
+    folderOf(earlier, takesWorktree) ?? (elsewhere ? workTreeFor(chosenProject, location, store.state) : undefined);
   const cwd = realTarget(named === undefined ? (remembered ?? location.folder) : absolute(named, context));
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw badOption(`${quoted(cwd, 300)} is not a folder.`, "Name one with --cwd.");
   }
   const at = locate(cwd);
   const isOwnWorktree =
-    earlier?.end?.worktree && (isOneRepository(at, location) || (!at.repository && !location.repository));
+    earlier &&
+    isOurWorktree(at.repository?.workTree ?? cwd, paths) &&
+    (isOneRepository(at, location) || (!at.repository && !location.repository));
   const isServersOwn = context.caller.via === "http" && cwd === location.folder;
   if (!isOwnWorktree && !isServersOwn) confine(cwd, context);
   // A folder that only the board names could have been written there by anyone.
@@ -48,8 +59,11 @@ export function placeOf(context: Context, named: string | undefined, earlier?: R
   return { cwd, workTree, project: projectAt(at, store.state), isRepository: at.repository !== undefined };
 }
 
-function folderOf(earlier: Run | undefined): string | undefined {
-  return hasLostWorktree(earlier) ? earlier?.job?.cwd : earlier?.launched?.folder;
+/** A run that is to have a worktree is placed in the checkout that this is made from. */
+function folderOf(earlier: Run | undefined, takesWorktree = false): string | undefined {
+  return takesWorktree || hasLostWorktree(earlier)
+    ? (earlier?.job?.cwd ?? earlier?.workTree)
+    : earlier?.launched?.folder;
 }
 
 /** Whether the folder in which a run would go on has been removed, or another repository has taken its place. */
@@ -62,7 +76,7 @@ export function hasLostFolder(earlier: Run, board: Board): boolean {
 
 /** Such a run goes on in a new one. */
 export function hasLostWorktree(earlier: Run | undefined): boolean {
-  return Boolean(earlier?.job?.wantsWorktree) && !existsSync(earlier?.launched?.folder ?? "");
+  return earlier !== undefined && hasOwnWorktree(earlier) && !existsSync(earlier.launched?.folder ?? "");
 }
 
 /** The full path of a file to attach. Our servers run outside their callers' sandboxes, and must not be a way out of it. */

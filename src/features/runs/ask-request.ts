@@ -7,6 +7,7 @@ import { HUMAN } from "../../base/names.ts";
 import { isTooDeep, TOO_DEEP } from "../../base/nesting.ts";
 import { quoted, shorten } from "../../base/text.ts";
 import { WEEK_SECONDS } from "../../base/time.ts";
+import type { LandingTerms } from "../../board/model/landing.ts";
 import type { Job, Run } from "../../board/model/run.ts";
 import { optionsOf } from "../../board/model/run-options.ts";
 import { exceeds, LEVELS } from "../../board/model/task.ts";
@@ -28,11 +29,18 @@ import { TOOLSETS } from "../../setup/allowed.ts";
 import { amount, oneOf } from "../items/option-values.ts";
 import { type RouteRequest, routeOf, routesOf } from "../items/routes.ts";
 import { type OptionsRequest, optionsFrom } from "../items/run-options.ts";
+import type { TermsRequest } from "../items/terms.ts";
 import { checkLevel } from "../tasks/send.ts";
-import { confined, hasLostWorktree, type Place, placeOf } from "./ask-place.ts";
+import { confined, type Place, placeOf } from "./ask-place.ts";
 import { accountOf, earlierRun, type SessionRequest, sessionFor, summaryIfFull } from "./ask-session.ts";
+import { landingOf, worktreeToTake } from "./ask-terms.ts";
 
-export interface AskRequest extends OptionsRequest, SessionRequest, RouteRequest, Pick<Grant, "form" | "isImpatient"> {
+export interface AskRequest
+  extends OptionsRequest,
+    TermsRequest,
+    SessionRequest,
+    RouteRequest,
+    Pick<Grant, "form" | "isImpatient"> {
   /** `name[@percent][:model]`. May be left out if `session` is a run's id. */
   agent?: string;
   prompt: string;
@@ -52,6 +60,8 @@ export interface AskRequest extends OptionsRequest, SessionRequest, RouteRequest
   harness?: string;
   /** For a hand-off: the run in whose folder it goes on, and the brief that comes before the prompt. */
   takesOver?: { run: Run; brief: string; isRepeat?: boolean };
+  /** Nobody waits for it, so its edits are made in a worktree and land by themselves. */
+  isUnwatched?: boolean;
   /** Only the library has these two, and they are never stored. */
   args?: string[];
   mcpServers?: Record<string, McpServer>;
@@ -61,6 +71,7 @@ export interface Draft extends Pick<Run, "workTree" | "permissions" | "parent"> 
   prompt: string;
   place: Place;
   job: Omit<Job<string>, "task">;
+  land?: LandingTerms;
   attachments: Attachment[];
   grant: Grant;
   /** This process is outside any sandbox or run, and so can launch it. */
@@ -87,7 +98,11 @@ export async function draftJob(context: Context, request: AskRequest, keepsGrant
   const summarised = earlier && !request.fork ? await summaryIfFull(earlier, context) : undefined;
   const takesOver = request.takesOver ?? summarised;
   const origin = earlier ?? takesOver?.run;
-  const place = placeOf(context, request.cwd, origin, parent);
+  const wanted = request.permissions === undefined ? undefined : oneOf(request.permissions, LEVELS, "level");
+  const permissions = checkLevel(wanted ?? "read-only", context);
+  const owner = request.cwd === undefined ? await worktreeToTake(origin, permissions, context) : undefined;
+  const place = placeOf(context, request.cwd, origin, parent, owner !== undefined);
+  const { land, wantsWorktree } = await landingOf(request, { place, permissions, origin, owner }, context);
   const paths = (request.attach ?? []).map((path) => confined(path, context));
   const inherited = inheritedBy(request, context);
   const attachments = [...inherited, ...readAttachments(paths, request.piped), ...(request.images ?? [])];
@@ -106,7 +121,7 @@ export async function draftJob(context: Context, request: AskRequest, keepsGrant
     session: summarised ? undefined : session,
     isEphemeral: request.ephemeral || undefined,
     isOffline: options.isOffline || (parent && optionsOf(parent).isOffline),
-    wantsWorktree: options.wantsWorktree || (request.cwd === undefined && hasLostWorktree(origin)) || undefined,
+    wantsWorktree: wantsWorktree || undefined,
     toolsets: request.toolsets?.map((name) => oneOf(name, [...TOOLSETS.keys()], "toolset")) ?? parent?.job?.toolsets,
     timeoutSeconds: amount(request.timeoutSeconds, "--timeout", WEEK_SECONDS),
   };
@@ -124,18 +139,11 @@ export async function draftJob(context: Context, request: AskRequest, keepsGrant
       "Put them into config.json.",
     );
   }
-  const wanted = request.permissions === undefined ? undefined : oneOf(request.permissions, LEVELS, "level");
-  const permissions = checkLevel(wanted ?? "read-only", context);
-  if (request.worktree && !place.isRepository) {
-    throw badOption(
-      `${place.cwd} is in no git repository, which --worktree needs.`,
-      "Leave it out, or run `git init`.",
-    );
-  }
   const draft = {
     prompt: takesOver ? `${takesOver.brief}\n\nThe request now:\n${prompt}` : prompt,
     place,
     job,
+    land,
     attachments,
     grant,
     mayLaunch,
@@ -152,7 +160,7 @@ export function refuseSharedEdits(drafts: Draft[]): void {
   if (drafts.filter(({ permissions, job }) => exceeds(permissions, "plan") && !job.wantsWorktree).length < 2) return;
   throw badOption(
     "These agents would edit the same files at once.",
-    "Add --worktree, which gives each its own checkout.",
+    "Ask them in a git repository, and without --in-place, so that each gets a worktree.",
   );
 }
 

@@ -31,18 +31,17 @@ export async function runAsk(verb: Asking, given: AskOptions, terminal: Terminal
       // Reading it unasked could hang on a pipe that stays open, or swallow the input of a loop.
       if (!terminal.readsStdin && fstatSync(0).isFIFO())
         context.warn("What is piped in is not read. To give it to the agent, add --attach -.");
-      if (verb === "dispatch") return dispatchedReply(await dispatchRun(context, { ...request, agent }), context);
+      if (verb === "dispatch")
+        return dispatchedReply(await dispatchRun(context, { ...request, agent, isUnwatched: true }), context);
       const signal = interruption.listen();
       if (verb === "fanout" || verb === "race") {
         const all = await askSeveral(context, { ...request, agents: splitList(agent ?? "") }, signal, verb === "race");
         return reportGroup(verb, await watch(all, context), context, options);
       }
       const onUnread = () => interruption.stop("nobody reads its output any more");
-      await report(await ask(context, { ...request, agent }, signal), context, {
-        ...options,
-        follow: verb === "run",
-        onUnread,
-      });
+      const asked = await ask(context, { ...request, agent }, signal);
+      await report(asked, context, { ...options, follow: verb === "run", onUnread });
+      await reportLanding(await asked.ended, context, signal);
       return undefined;
     });
   } catch (thrown) {
@@ -83,16 +82,26 @@ export async function report(
   setExitCode(result);
   if (json) await print(1, jsonText(follow ? { type: "result", ...result } : result));
   // A woken run has no answer: it reports on the board.
-  else if (run.job || !result.ok) await printResult(result, run, hasSpoken);
+  else if (run.job || !result.ok) await printResult(result, hasSpoken);
   else await print(1, printable(headline(run)));
 }
 
-async function printResult(result: RunResultJson, run: Run, hasSpoken = false): Promise<void> {
+/** Whoever has asked for a check or a landing goes on to use the code, so the command ends only once it is there. */
+async function reportLanding({ job, end }: Run, context: Context, signal: AbortSignal): Promise<void> {
+  const task = context.store.state.tasks.get(job?.task ?? "");
+  if (end?.status !== "completed" || !task?.land || !task.landing || task.land.mode === "none") return;
+  const { outcomeOf, untilAtRest } = await import("../items/at-rest.ts");
+  const rested = await untilAtRest(context, task.id, { signal, waitsForAuthor: true });
+  if (rested.status !== "completed") process.exitCode = 1;
+  await print(2, printable(await outcomeOf(rested, context)));
+}
+
+async function printResult(result: RunResultJson, hasSpoken = false): Promise<void> {
   const { ok, runId, agent, text, data, error } = result;
   const answer = data === null ? printable(text.replaceAll("\r\n", "\n")) : jsonText(data);
   if (ok && !hasSpoken && answer !== "") await print(1, answer);
   const failure = error ? [`${runId} of ${agent}, ${failureText(error)}\n${error.next}`] : [];
-  for (const line of [...remarks(result, run), ...failure]) await print(2, printable(line));
+  for (const line of [...remarks(result), ...failure]) await print(2, printable(line));
 }
 
 async function reportGroup(
@@ -108,7 +117,7 @@ async function reportGroup(
   if (decisive) setExitCode(decisive);
   if (first && winner && !json) {
     await print(2, `${winner.agent} has won, as ${winner.runId}.`);
-    return void (await printResult(winner, first));
+    return void (await printResult(winner));
   }
   const replies = await Promise.all(runs.map((run) => outcomeReply(run, context, { full: true })));
   return {

@@ -2,7 +2,7 @@
 
 import { arg } from "../../args/arg.ts";
 import { ORDERING_ARGS } from "../../args/common.ts";
-import { RUN_ARGS } from "../../args/run-args.ts";
+import { LANDING_ARGS, RUN_ARGS } from "../../args/run-args.ts";
 import { toolStem } from "../../base/tool-names.ts";
 import { Run } from "../../results/runs.ts";
 import type { CommandOffer, Verb } from "../../verbs/verb.ts";
@@ -28,6 +28,7 @@ export const CONTINUE_ARGS = {
   }),
   cwd: arg.text("where it works; here by default", { placeholder: "folder", library: false }),
   ...RUN_ARGS,
+  ...LANDING_ARGS,
 };
 
 export const ASK_ARGS = {
@@ -110,7 +111,7 @@ export const ASK_VERBS = [
     words,
     result: Run,
     cli: commandOf("dispatch", [
-      "dispatch codex 'Add tests for the cart' --permissions edit --worktree",
+      "dispatch codex 'Add tests for the cart' --permissions edit",
       "dispatch claude 'Document the cart' --permissions edit --after 12 --reviewer codex",
     ]),
     http: {

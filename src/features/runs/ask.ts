@@ -21,6 +21,7 @@ import { findRun } from "../../store/run-shards.ts";
 import { thisProcess } from "../../system/process-table.ts";
 import { requireTasks, resolveIds } from "../items/dependencies.ts";
 import { requireRun } from "../items/find-run.ts";
+import { placeOf } from "./ask-place.ts";
 import { type AskRequest, type Draft, draftJob, refuseSharedEdits } from "./ask-request.ts";
 
 /** Each one that was dispatched keeps a process while it waits. */
@@ -91,7 +92,10 @@ export async function askSeveral(
     maxTokens: maxTokens && Math.ceil(maxTokens / agents.length),
   };
   const drafts: Draft[] = [];
-  for (const agent of agents) drafts.push(await draftJob(context, { ...request, ...share, agent }));
+  const isEditing = request.permissions === "edit" || request.permissions === "full";
+  const isApart = isEditing && agents.length > 1 && !request.inPlace && placeOf(context, request.cwd).isRepository;
+  const worktree = request.worktree || isApart;
+  for (const agent of agents) drafts.push(await draftJob(context, { ...request, ...share, worktree, agent }));
   refuseSharedEdits(drafts);
   refuseLongQueue(context, drafts.length);
 
@@ -167,7 +171,7 @@ function projectEvents({ place: { project } }: Draft, { store, location }: Conte
 }
 
 function taskOf(
-  { job, place, permissions, workTree, prompt }: Draft,
+  { job, land, place, permissions, workTree, prompt }: Draft,
   { board }: CallerView,
   { location }: Context,
 ): Omit<TaskSent, "priority"> {
@@ -181,6 +185,7 @@ function taskOf(
     to: job.routes[0]?.agent ?? "",
     project,
     permissions,
+    land,
     sentFrom: from === project ? undefined : from,
     workTree: project && workTree !== place.project?.root ? workTree : undefined,
   };

@@ -29,7 +29,7 @@ type Named = { id: string };
 
 /** The run has its own supervisor, since a host may end its servers at any time. */
 export async function askAgent(context: Context, request: Request & AgentRequest & { dispatch?: boolean }, call: Call) {
-  const run = await routed({ prompt: "", ...request }, context)
+  const run = await routed({ prompt: "", ...request, isUnwatched: request.dispatch }, context)
     .then((chosen) => dispatchRun(context, chosen))
     .catch(refuse);
   if (request.dispatch) return dispatchedReply(run, context);
@@ -51,7 +51,7 @@ async function routed(request: AskRequest & AgentRequest, context: Context): Pro
 }
 
 export async function startRun(context: Context, request: Request) {
-  const run = await dispatchRun(context, { prompt: "", ...request }).catch(refuse);
+  const run = await dispatchRun(context, { prompt: "", ...request, isUnwatched: true }).catch(refuse);
   // Not through `showRun`, which would be the receipt for an answer that has come meanwhile.
   return dataReply(await runDetailsJson({ run, children: [], totalUsage: {}, artifacts: [], isKept: false }, context));
 }

@@ -1,4 +1,3 @@
-import { shellWord } from "../../base/shell-word.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { count, firstFew, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts";
 import { duration, HOUR, waitingTime } from "../../base/time.ts";
@@ -55,28 +54,29 @@ export function headline(run: SeenRun): string {
 }
 
 /** What a caller must know beside the answer. */
-export function remarks({ runId, fallback, truncated, worktree, leftOut }: RunResultJson, { workTree }: Run): string[] {
+export function remarks({ runId, taskId, fallback, truncated, worktree, leftOut }: RunResultJson): string[] {
   return [
     ...(fallback?.failures.map(
       ({ agent, code, message }) => `It fell back from ${agent} (${code}: ${quoted(message)})`,
     ) ?? []),
     ...(truncated ? [`The answer is cut at 512 KiB. The rest went to the log of ${runId}.`] : []),
     ...(leftOut ? [`It ${leftOutText(leftOut)}`] : []),
-    ...(worktree ? changeLines(worktree, workTree) : []),
+    ...(worktree ? changeLines(worktree, taskId) : []),
   ];
 }
 
 function changeLines(
-  { path, files, patch, notInPatch }: NonNullable<RunResultJson["worktree"]>,
-  checkout: string,
+  { path, files, notInPatch }: NonNullable<RunResultJson["worktree"]>,
+  task: string | null,
 ): string[] {
   const named = (file: string) => (file === ".git" ? "what it did in git, such as commits" : quoted(file));
   return [
     `It has changed ${firstFew(files, 5, (file) => quoted(file)) || "files"} in ${path}`,
-    // In a subfolder, `git apply` would skip all that lies outside it, without a word.
-    patch
-      ? `To take the changes over: git -C ${shellWord(checkout)} apply ${shellWord(patch)}`
-      : "There is no patch, as the changes are not to files that git sees, are too large, or hold a secret.",
+    ...(files.length > 0
+      ? [
+          `\`agentbridge diff ${task}\` shows the change. \`agentbridge land ${task}\` takes it over, if it does not land by itself.`,
+        ]
+      : []),
     ...(notInPatch.length > 0 ? [`Only in that folder: ${firstFew(notInPatch, 5, named)}`] : []),
   ];
 }
@@ -107,7 +107,7 @@ export async function outcomeReply(run: Run, context: Context, { full = false } 
   return {
     parts: [
       headline(asSeen(run, context)),
-      ...remarks(result, run),
+      ...remarks(result),
       answer || [],
       result.error ? failureText(result.error) : [],
     ].flat(),

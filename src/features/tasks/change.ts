@@ -1,4 +1,5 @@
 import { badInput, checkFiles, checkText } from "../../base/input.ts";
+import type { LandMode } from "../../board/model/landing.ts";
 import { type Action, needs } from "../../board/model/lifecycle.ts";
 import type { Task } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
@@ -21,8 +22,12 @@ export interface ChangeRequest {
   to?: string;
   reviewer?: string;
   files?: string[];
-  /** Approve although the code has changed. */
+  /** Approve although the code has changed, land without a check, or undo work that was done in place. */
   force?: boolean;
+  /** `FILE:LINE`, for a comment. */
+  at?: string;
+  mode?: LandMode;
+  here?: boolean;
   wake: boolean;
 }
 
@@ -30,7 +35,11 @@ const claimFiles = () => import("../reservations/claim-files.ts");
 
 /** Takes any step of the lifecycle after `send`. */
 export async function change(context: Context, request: ChangeRequest): Promise<Task> {
-  const wanted = checkChange(request, context);
+  const checked = checkChange(request, context);
+  const isOfCode = request.action === "land" || request.action === "undo" || request.at !== undefined;
+  const wanted = isOfCode
+    ? await (await import("../landing/steps.ts")).prepareStep(checked, request, context)
+    : checked;
   const decide = (view: CallerView) => decideStep(request, wanted, context, view);
   // A large work tree takes a second to survey, and other writers would wait that long for the lock.
   // A refusal here comes again below.

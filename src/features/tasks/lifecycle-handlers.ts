@@ -21,8 +21,9 @@ export async function sendTask(context: Context, request: SendRequest, { face }:
 export async function takeStep(
   context: Context,
   { result, verdict, ...given }: ChangeRequest & { result?: string; verdict?: Action },
-  { face, wantsData }: Call,
+  call: Call,
 ): Promise<Reply<Shape<"Task">>> {
+  const { face, wantsData } = call;
   const { id, action, body } = given;
   if (face === "cli" && action !== "claim" && id?.trim().includes(" "))
     throw badInput(
@@ -32,6 +33,8 @@ export async function takeStep(
   if (result !== undefined && body !== undefined) throw badInput("result and body are the same thing.", "Give one.");
   const request = { ...given, action: verdict ?? action, body: result ?? body };
   const task = await change(context, request);
+  if (action === "land" || action === "undo")
+    return (await import("../landing/steps.ts")).outcomeReply(task, action, context, call);
   // A claim's JSON also has the reservations that it meets.
   return wantsData && face !== "cli"
     ? dataReply(await taskJson(task, context))

@@ -3,17 +3,19 @@ import { checkFiles, checkLabel, checkSubject, checkText } from "../../base/inpu
 import { unmetAmong } from "../../board/inbox/dependencies.ts";
 import type { TaskSent } from "../../board/model/events.ts";
 import { exceeds, type Level, lowerOf, type Priority, type Task } from "../../board/model/task.ts";
-import type { CallerView } from "../../board/model/view.ts";
+import { type CallerView, workTreeOf } from "../../board/model/view.ts";
 import type { Routing } from "../../board/team/choose-candidate.ts";
-import { act, type Context, dispatch } from "../../context/context.ts";
+import { isFar } from "../../board/team/elsewhere.ts";
+import { act, type Context, callerViewOf, dispatch } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
-import { filesFromRoot, projectAt } from "../../context/locate.ts";
+import { filesFromRoot, projectAt, workTreeAt } from "../../context/locate.ts";
 import { findTaskByKey, taskFinder } from "../../store/board-store.ts";
 import { requireTasks, resolveIds } from "../items/dependencies.ts";
 import { noSuchTask } from "../items/find.ts";
 import { hasOptions, type OptionsRequest } from "../items/run-options.ts";
+import { type TermsRequest, termsFor } from "../items/terms.ts";
 
-export interface SendRequest extends OptionsRequest {
+export interface SendRequest extends OptionsRequest, TermsRequest {
   subject?: string;
   to?: string;
   body?: string;
@@ -50,8 +52,11 @@ export async function send(context: Context, request: SendRequest): Promise<Sent
     wake: request.wake || undefined,
   };
 
-  const options = hasOptions(request)
-    ? (await import("./send-options.ts")).optionsToSend(request, details, context)
+  const land = await termsFor(request, { ...details, ...checkoutFor(context) }, context);
+  // What an open session edits in the checkout is there at once, as files.
+  const ofRuns = { ...request, worktree: request.worktree || (request.land ?? "files") !== "files" };
+  const options = hasOptions(ofRuns)
+    ? (await import("./send-options.ts")).optionsToSend(ofRuns, details, context)
     : undefined;
   if (details.requiredReviewer === details.to) {
     context.warn(`${details.to} is both the assignee and the reviewer, and so may approve its own work.`);
@@ -70,7 +75,16 @@ export async function send(context: Context, request: SendRequest): Promise<Sent
         ? (await import("../team/route.ts")).route(details.skill, details.requiredReviewer, view, context)
         : undefined;
     const to = routing?.to ?? details.to;
-    const event: TaskSent = { type: "task.sent", task: id, ...place(context, view), ...details, options, to, unmet };
+    const event: TaskSent = {
+      type: "task.sent",
+      task: id,
+      ...place(context, view),
+      ...details,
+      options,
+      land,
+      to,
+      unmet,
+    };
     return { id, events: [event], routing };
   });
   const task = await taskFinder(context.store)(id);
@@ -79,7 +93,15 @@ export async function send(context: Context, request: SendRequest): Promise<Sent
   return { task, isRepeat: events.length === 0, routing };
 }
 
-/** A woken agent works in the sender's own checkout. */
+function checkoutFor(context: Context): { project: string | null; checkout: string | undefined } {
+  const view = callerViewOf(context);
+  const placed = place(context, view);
+  const isHere = placed.project !== null && projectAt(context.location, view.board)?.name === placed.project;
+  const checkout = isHere ? workTreeAt(context.location, view.board) : workTreeOf(placed, view.board);
+  return { project: placed.project, checkout: checkout && isFar(checkout) ? undefined : checkout };
+}
+
+/** A task's work starts from the sender's own checkout. */
 function place({ location }: Context, { board, project }: CallerView): Pick<Task, "project" | "workTree" | "sentFrom"> {
   const here = projectAt(location, board);
   if (here?.name !== project) return { project, sentFrom: here?.name };

@@ -3,10 +3,13 @@ import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted, quotedBlock, shorten, type Text } from "../../base/text.ts";
 import { namedTasks, stuckBehind } from "../../board/inbox/dependencies.ts";
-import { resultTitle } from "../../board/inbox/wording.ts";
+import { lineText, resultTitle } from "../../board/inbox/wording.ts";
+import { checkText, landedText } from "../../board/landing/wording.ts";
+import { isOnItsWay } from "../../board/model/landing.ts";
 import { type Action, reviewerOf } from "../../board/model/lifecycle.ts";
 import { isOpen, type Origin, type Task } from "../../board/model/task.ts";
 import { nextStep } from "../../board/tasks/next-step.ts";
+import { isFar } from "../../board/team/elsewhere.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, route, statusCell, statusWord } from "../../replies/cells.ts";
 import type { Cell, Reply, Table } from "../../replies/reply.ts";
@@ -53,7 +56,11 @@ export async function changedReply(
 ): Promise<Reply<Shape<"Task">>> {
   // Whoever claims a task needs to read it.
   if (action === "claim")
-    return withOverlaps(await taskReply(task, context, { lead: `Claimed task ${task.id}.` }), task, context);
+    return withOverlaps(
+      await taskReply(task, context, { lead: `Claimed task ${task.id}.${whereToWork(task, context)}` }),
+      task,
+      context,
+    );
   // A woken agent must not wait for an answer or a verdict: it ends its turn, and is woken with it.
   const isParked = context.caller.runLevel !== undefined && ["question", "review", "done"].includes(action);
   const isOutOfHands = !isOpen(task) || action === "release" || isParked;
@@ -68,7 +75,14 @@ export async function changedReply(
   return { ...reply, parts: [...parts, ...effects] };
 }
 
+/** A session may take a task that a run has begun. */
+function whereToWork({ id, runWorktree }: Task, { location }: Context): string {
+  const isElsewhere = runWorktree && !isFar(runWorktree) && location.repository?.workTree !== runWorktree;
+  return isElsewhere ? ` Its work so far is in a worktree, so go on there: \`agentbridge worktree path ${id}\`.` : "";
+}
+
 export function standing({ id, status, to, from, reviewer }: Task): string {
+  if (isOnItsWay({ status })) return `Task ${id} is ${status}.`;
   const turn = status === "input_required" ? from : status === "review_requested" ? reviewer : (to ?? "anyone");
   return `Task ${id} is ${status}${isOpen({ status }) ? `, for ${turn}` : ""}.`;
 }
@@ -121,8 +135,8 @@ export async function taskReply(
   // The thread has as much room again, and the newest entries get it first.
   room = MAX_TEXT_CHARACTERS;
   const replies = [];
-  for (const { kind, by, at, body } of entries.toReversed())
-    replies.unshift(await section(`${by}, ${kind}, ${age(at)} ago`, body));
+  for (const { kind, by, at, body, line } of entries.toReversed())
+    replies.unshift(await section(`${by}, ${kind}${lineText(line)}, ${age(at)} ago`, body));
   const reply = {
     parts: [...(lead ? [lead] : []), facts(task, dependencies, code.rows, full), ...body, ...results, ...replies],
     more: isCut ? `Some of it is left out: \`agentbridge show ${task.id} --full\`.` : undefined,
@@ -145,13 +159,16 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
     Run: task.runId,
     Options: optionsText(task),
     Worktree: worktree && quoted(worktree),
+    Lands: task.landing?.landed ? undefined : task.land?.mode,
+    Check: checkText(task) ?? list(task.land?.checks),
+    Landed: task.landing?.landed && landedText(task.landing.landed),
     Workflow: task.step?.workflow,
     Skill: task.skill && quoted(task.skill),
     After: dependencyList(task, dependencies, full ? dependencies.length : MAX_DEPENDENCIES),
     Files: list(task.files),
     ...code,
     Imported: task.origin && originText(task.origin),
-    Delivery: isOpen(task) && task.to !== null && !task.held ? task.delivery : undefined,
+    Delivery: isOpen(task) && task.to !== null && !task.held && !isOnItsWay(task) ? task.delivery : undefined,
     "Held up": hold && `for ${hold.to}: ${detailText(hold.hold?.detail ?? "")}`,
   };
   const present = Object.entries(optional).filter((field): field is [string, string] => Boolean(field[1]));

@@ -2,7 +2,8 @@
 
 import { type Args, arg } from "../../args/arg.ts";
 import { ORDERING_ARGS, someTask, wake } from "../../args/common.ts";
-import { TASK_RUN_ARGS } from "../../args/run-args.ts";
+import { LANDING_ARGS, TASK_RUN_ARGS } from "../../args/run-args.ts";
+import { LAND_MODES } from "../../board/model/landing.ts";
 import { ACTIONS, type Action, needs, TRANSITIONS } from "../../board/model/lifecycle.ts";
 import { LEVELS } from "../../board/model/task.ts";
 import { Task } from "../../results/tasks.ts";
@@ -30,6 +31,7 @@ const send = verb({
     }),
     key: arg.text("a second send with this key changes nothing", { hint: "Makes a repeated send harmless" }),
     wake,
+    ...LANDING_ARGS,
     ...TASK_RUN_ARGS,
   },
   result: Task,
@@ -40,7 +42,7 @@ const send = verb({
       "send --to codex --subject 'Add a retry to the upload client'",
       "send --to codex --reviewer claude --priority urgent --subject 'Fix the login loop' --files src/login.ts",
       "send --skill review --after 3,4 --subject 'Review both halves'",
-      "send --to claude --subject 'Port the tests' --model sonnet --worktree --max-cost 2 --fallback codex",
+      "send --to claude --subject 'Port the tests' --model sonnet --land commit --max-cost 2 --fallback codex",
       "send --to codex --subject 'Port the parser' --body-file - <<'EOF'\nText with `backticks` and $dollars arrives as written.\nEOF",
     ],
   },
@@ -67,6 +69,12 @@ const verdict = arg.choice(["approve", "changes"], "settles a task that is revie
 });
 const force = arg.flag("approve although the files have changed since they were handed in");
 export const reviewer = arg.text("who reviews; the sender by default", { placeholder: "name" });
+const at = arg.text("the line of the task's change that it is about", { placeholder: "file:line", hint: "FILE:LINE" });
+const mode = arg.choice(
+  LAND_MODES.filter((one) => one !== "none"),
+  "in the place of the task's",
+  { placeholder: "mode", mcp: false },
+);
 const changedFiles = arg.list("the files that changed", { placeholder: "paths" });
 
 interface Step {
@@ -109,8 +117,24 @@ const STEPS: Record<Action, Step> = {
   },
   comment: {
     summary: "Add to a task's thread",
-    args: body("the comment"),
-    examples: ["comment 12 --body 'See also src/retry.ts'"],
+    args: { ...body("the comment"), at },
+    examples: ["comment 12 --body 'See also src/retry.ts'", "comment 12 --at src/retry.ts:40 --body 'This never ends'"],
+    tool: UPDATE_TOOL,
+  },
+  land: {
+    summary: "Check a task's change, and bring it into the checkout",
+    args: {
+      mode,
+      here: arg.flag("into this checkout and its branch, wherever it was sent from", { only: ["cli"] }),
+      force: arg.flag("without a check; only the person may", { mcp: false }),
+    },
+    examples: ["land 12", "land 12 --mode commit"],
+    tool: UPDATE_TOOL,
+  },
+  undo: {
+    summary: "Take one task's change out of the checkout again",
+    args: { force: arg.flag("also a change that was made in place", { mcp: false }) },
+    examples: ["undo 12"],
     tool: UPDATE_TOOL,
   },
   claim: {
@@ -200,6 +224,8 @@ const update = verb({
     to: arg.text("the new assignee, for reassign"),
     reviewer,
     files: changedFiles,
+    at,
+    mode,
     force,
     wake,
   },

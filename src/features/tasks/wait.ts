@@ -89,6 +89,7 @@ function troubleOf({ notices, holder }: Task, stuck: Task | undefined): string |
 }
 
 function needsCaller(task: Task, context: Context): boolean {
+  if (task.landing?.hold) return mayAct(context.caller.actor.name, "land", task);
   const item = inboxOf(callerViewOf(context), [task]).at(0);
   return (
     item !== undefined &&
@@ -112,14 +113,18 @@ function isStranded(task: Task, context: Context): boolean {
   const view = callerViewOf(context);
   if (view.board.runs.has(view.actor.session ?? "") || !isSandboxed(context)) return false;
   if (view.board.runs.get(task.runId ?? "")?.unattended) return !task.held;
-  const due = plan(view, context).filter(({ kind, at }) => kind === "launch" || (kind === "wake" && at === 0));
-  return due.flatMap(itemsOf).some((item) => item.about.id === task.id);
+  const due = plan(view, context).filter(
+    ({ kind, at }) => kind === "launch" || (["wake", "land"].includes(kind) && at === 0),
+  );
+  return due.some((step) =>
+    step.kind === "land" ? step.task === task.id : itemsOf(step).some((item) => item.about.id === task.id),
+  );
 }
 
 function stranded({ id }: Task): BridgeError {
   return new BridgeError(
     "SANDBOXED",
-    `Task ${id} is stored, but this command runs in a sandbox and cannot start the agent that it is for.`,
+    `Task ${id} is stored, but this command runs in a sandbox and cannot start the agent or the check that it needs.`,
     `Your host's next agentbridge hook or MCP server starts it; then run \`agentbridge wait ${id}\` again. With neither installed, run that outside the sandbox.`,
   );
 }

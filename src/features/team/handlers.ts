@@ -51,7 +51,7 @@ export async function me(context: Context) {
 }
 
 export async function showOneProject(context: Context, { name }: { name?: string }) {
-  return projectReply(showProject(context, name));
+  return projectReply(showProject(context, name), context);
 }
 
 export async function listAllProjects(context: Context) {
@@ -59,5 +59,5 @@ export async function listAllProjects(context: Context) {
 }
 
 export async function makeProject(context: Context, { name }: { name?: string }) {
-  return projectReply(await initProject(context, name));
+  return projectReply(await initProject(context, name), context);
 }

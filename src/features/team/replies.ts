@@ -8,6 +8,7 @@ import { place, quiet } from "../../replies/cells.ts";
 import { contextJson } from "../../replies/pressure.ts";
 import type { Cell, Reply, Tone } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
+import { projectConfig } from "../../settings/project-config.ts";
 import type { Coordination } from "./coordinator.ts";
 import type { ProjectSummary } from "./projects.ts";
 import type { Standing, Teammate, TeamSession, Way } from "./roster.ts";
@@ -158,8 +159,16 @@ export function projectsReply(projects: ProjectSummary[]): Reply {
   };
 }
 
-export function projectReply(project: ProjectSummary): Reply {
-  return { parts: [`Project ${projectLine(project)}`], next: suggest("board"), json: () => projectJson(project) };
+export function projectReply(project: ProjectSummary, context: Context): Reply {
+  const settings = projectConfig(project.root, context, project.formerRoots);
+  const lines = Object.entries(settings).map(
+    ([key, value]) => `${key}: ${typeof value === "string" ? quoted(value, 2000) : value}`,
+  );
+  return {
+    parts: [`Project ${projectLine(project)}`, ...lines],
+    next: suggest("board"),
+    json: () => ({ ...projectJson(project), ...(lines.length > 0 && { settings }) }),
+  };
 }
 
 function projectLine({ name, open, root }: ProjectSummary): string {

@@ -1,5 +1,7 @@
 import type { Arg } from "../../args/arg.ts";
 import { arg } from "../../args/arg.ts";
+import { WEEK_SECONDS } from "../../base/time.ts";
+import { LAND_MODES } from "../../board/model/landing.ts";
 import { Agents, Me, Providers } from "../../results/team.ts";
 import type { CommandOffer } from "../../verbs/verb.ts";
 import { lazy, verb } from "../../verbs/verb.ts";
@@ -19,8 +21,8 @@ const AGENTS: CommandOffer = {
 
 const PROJECT: CommandOffer = {
   heading: "Team",
-  summary: "Show or list projects, or make this folder one",
-  examples: ["project list", "project init", "project init notes"],
+  summary: "Show or list projects, make this folder one, or set its check",
+  examples: ["project list", "project init notes", "project set --check 'npm test' --land commit"],
 };
 
 function projectVerb(action: string, summary: string, handler: "showOneProject" | "listAllProjects" | "makeProject") {
@@ -120,6 +122,24 @@ export const TEAM_VERBS = [
   projectVerb("show", "Show a project", "showOneProject"),
   projectVerb("list", "List the projects", "listAllProjects"),
   projectVerb("init", "Make this folder a project", "makeProject"),
+  verb({
+    name: "project set",
+    summary: "Set how a project's changes are checked and landed",
+    args: {
+      name: arg.text("the project's"),
+      check: arg.text("what every change must pass; '' takes it away", { placeholder: "command" }),
+      setup: arg.text("what makes a worktree ready; '' takes it away", { placeholder: "command" }),
+      land: arg.choice(LAND_MODES, "how changes arrive; files by default", { placeholder: "mode" }),
+      inPlace: arg.flag("runs edit the checkout itself", { opposite: "each task gets a worktree" }),
+      timeoutSeconds: arg.number("for a check or a setup; 1800 by default", {
+        ...{ least: 1, most: WEEK_SECONDS, isWhole: true },
+        cli: { name: "timeout", placeholder: "seconds" },
+      }),
+    },
+    words: ["name"],
+    cli: PROJECT,
+    run: lazy(() => import("./project-settings.ts"), "setProject"),
+  }),
   verb({
     name: "providers",
     summary: "Which agents can be run here, and what each cannot do",

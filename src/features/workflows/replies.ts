@@ -7,6 +7,7 @@ import { age, place, quiet, statusCell, statusWord } from "../../replies/cells.t
 import type { Reply, Table } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { fillGiven, fillList } from "../../workflows/template.ts";
+import { outcomeOf } from "../items/at-rest.ts";
 import { textOf } from "../items/read.ts";
 import type { Prepared } from "./start.ts";
 import type { Listing, WorkflowTask, WorkflowView } from "./workflows.ts";
@@ -70,6 +71,7 @@ export async function workflowReply(
       `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${task.status}: ${done} of ${count(steps.length, "step")} complete${skipped > 0 ? `, ${skipped} of them skipped` : ""}.`,
       ...(rows.length > 0 ? [table] : []),
       ...shown.flatMap((step) => (worktreeNote(step) ? `${nameOf(step)}: ${oneLine(worktreeNote(step) ?? "")}` : [])),
+      ...(task.landing?.round ? [await outcomeOf(task, context)] : []),
       ...(isInterrupted ? ["The process that was running it has gone."] : []),
       ...(asking ? [`Task ${asking.id} waits for the approval of ${asking.reviewer}.`] : []),
       ...(block ? [`${isStopped ? "Why" : "Its result"}:\n${block}`] : []),
@@ -157,7 +159,11 @@ export function planReply({ graph, started }: Prepared): Reply {
   const plain = rows.map(
     ([id, what, after, loop]) => `${id}: ${[what, after && `after ${after}`, loop].filter(Boolean).join("; ")}`,
   );
-  const rollback = started.autoRollback ? " The work tree is saved first, to go back to if it fails." : "";
+  const rollback = started.hasWorktree
+    ? " They work in a worktree, which lands if it succeeds."
+    : started.autoRollback
+      ? " The work tree is saved first, to go back to if it fails."
+      : "";
   return {
     parts: [
       `${name} has ${count(steps.length, "step")}, in ${started.cwd}.${rollback} Nothing was started.`,

@@ -1,6 +1,7 @@
 import { BridgeError } from "../../base/errors.ts";
 import { badInput } from "../../base/input.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
+import { isOnItsWay } from "../../board/model/landing.ts";
 import { isOpen } from "../../board/model/task.ts";
 import { workTreeOf } from "../../board/model/view.ts";
 import { stepTaskId, stepTaskIds } from "../../board/model/workflow.ts";
@@ -22,6 +23,12 @@ export async function prepareResume(context: Context, input: string): Promise<Pr
   const task = await requireOwnWorkflow(context, input);
   const { id, workflow: facts, status } = task;
   const before = readStarted(facts.copy, context.paths);
+  if (isOnItsWay(task))
+    throw new BridgeError(
+      "CONFLICT",
+      `The steps of workflow ${id} are complete, and it is ${status}.`,
+      `Run \`agentbridge why ${id}\`.`,
+    );
   if (status === "completed" || before.isRolledBack) {
     const why = before.isRolledBack ? "was rolled back, which undid its finished steps" : "is complete";
     throw new BridgeError("CONFLICT", `Workflow ${id} ${why}.`, "Start it anew.");

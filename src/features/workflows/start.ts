@@ -3,6 +3,8 @@ import { badInput, checkText, MAX_SUBJECT_CHARACTERS } from "../../base/input.ts
 import { HUMAN } from "../../base/names.ts";
 import { shorten } from "../../base/text.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
+import type { LandingTerms } from "../../board/model/landing.ts";
+import { exceeds } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
 import { stepTaskId, WORKFLOW } from "../../board/model/workflow.ts";
 import { act, type Context, dispatch, isSandboxed } from "../../context/context.ts";
@@ -19,13 +21,15 @@ import { checkSchemaFiles, type Graph, graphOf, inputsFor } from "../../workflow
 import { readSource } from "../../workflows/source.ts";
 import { copyName, type Started, saveCopy, saveStarted } from "../../workflows/started.ts";
 import { placeholdersIn } from "../../workflows/template.ts";
+import { untilAtRest } from "../items/at-rest.ts";
+import { type TermsRequest, termsFor } from "../items/terms.ts";
 import { placeOf } from "../runs/ask-place.ts";
 import { assign } from "./assign.ts";
 import { workflowPath } from "./files.ts";
 
 export type { Progress };
 
-export interface WorkflowRequest {
+export interface WorkflowRequest extends TermsRequest {
   /** A name, or the path of a file. */
   workflow: string;
   task?: string;
@@ -38,6 +42,7 @@ export interface WorkflowRequest {
 export interface Prepared {
   graph: Graph;
   started: Started;
+  land?: LandingTerms;
 }
 
 /** A workflow that is on the board, and that this process has to drive or hand over. */
@@ -54,11 +59,26 @@ export async function prepareWorkflow(context: Context, request: WorkflowRequest
   if (JSON.stringify(inputs).includes("\\u0000")) throw badInput("An input has a NUL character.", "Take it out.");
   const task = checkText(request.task ?? "", "task").trim() || undefined;
   const graph = graphOf(source, { task, inputs });
-  const { cwd, workTree, isRepository } = placeOf(context, undefined);
+  const { cwd, workTree, project, isRepository } = placeOf(context, undefined);
+  const assignments = await assign(graph, { cwd, origin: source.path }, context);
+  const editors = assignments.filter((one) => one && exceeds(one.permissions, "plan") && !one.job?.wantsWorktree);
+  // A step that is delivered is done in an open window, which is in the checkout.
+  const isDelivered =
+    assignments.some((one) => one && !one.job && one.agent !== HUMAN) || editors.some((one) => !one?.job);
+  const inPlace = request.inPlace ?? source.spec.inPlace ?? (isDelivered || undefined);
+  const permissions = editors.length > 0 ? "edit" : "read-only";
+  const land = await termsFor(
+    { ...request, inPlace },
+    { permissions, project: project?.name ?? null, checkout: workTree },
+    context,
+  );
+  if (land?.isInPlace && land.checks)
+    throw badInput("A workflow that edits in place takes no --check.", "Give it a step that runs the command.");
   const started: Started = {
     ...{ version: 1, file: copyName(source), origin: source.path, givens: graph.givens, cwd, workTree },
     identity: identityOf(workTree),
-    assignments: await assign(graph, { cwd, origin: source.path }, context),
+    assignments,
+    hasWorktree: land && !land.isInPlace ? true : undefined,
     contractFormat: request.contractFormat ?? "json",
     snapshots: request.snapshots ?? source.spec.snapshots ?? false,
     autoRollback: request.autoRollback ?? source.spec.autoRollback ?? false,
@@ -69,14 +89,15 @@ export async function prepareWorkflow(context: Context, request: WorkflowRequest
     started.autoRollback || showsDiff(graph) || started.snapshots || graph.steps.some(({ spec }) => spec.snapshot);
   if (needsGit && !isRepository)
     throw badInput(`${source.spec.name} takes snapshots, and ${cwd} is in no git repository.`, "Run `git init`.");
-  return { graph, started };
+  return { graph, started, land: started.hasWorktree && land };
 }
 
-export async function startWorkflow(context: Context, { graph, started }: Prepared): Promise<Begun> {
+export async function startWorkflow(context: Context, prepared: Prepared): Promise<Begun> {
+  const { graph, started } = prepared;
   refuseConfined(context);
   const { paths, config } = context;
   const { name } = graph.source.spec;
-  if (showsDiff(graph)) {
+  if (showsDiff(graph) && !started.hasWorktree) {
     const { snapshotOf } = await import("../../workflows/snapshots.ts");
     started.firstSnapshot = await snapshotOf(started.workTree, `Before the workflow ${name}`, context);
   }
@@ -87,7 +108,7 @@ export async function startWorkflow(context: Context, { graph, started }: Prepar
     const id = String(view.board.nextId);
     const { length } = graph.steps;
     const start = { type: "workflow.started", workflow: id, name, copy, steps: length, left: length } as const;
-    return { id, events: [...tasksOf(id, { graph, started }, view), { ...start, driver: thisProcess() }] };
+    return { id, events: [...tasksOf(id, prepared, view), { ...start, driver: thisProcess() }] };
   });
   if (
     !started.mayRunCommands &&
@@ -109,6 +130,7 @@ export async function driveHere(
   const supervisor = asSupervisor(context, signal);
   await drive(id, supervisor, { graph, onProgress }).finally(() => supervisor.loop.ended());
   await dispatch(context);
+  await untilAtRest(context, id, { signal });
 }
 
 /** To a courier with this environment. */
@@ -141,7 +163,7 @@ function showsDiff({ steps, source }: Graph): boolean {
   return texts.some((text) => placeholdersIn(String(text)).includes("diff"));
 }
 
-function tasksOf(id: string, { graph, started }: Prepared, { project, board }: CallerView): BoardEvent[] {
+function tasksOf(id: string, { graph, started, land }: Prepared, { project, board }: CallerView): BoardEvent[] {
   const { name } = graph.source.spec;
   const { task = "" } = graph.givens;
   const workTree = project && started.workTree !== board.projects.get(project)?.root ? started.workTree : undefined;
@@ -166,5 +188,5 @@ function tasksOf(id: string, { graph, started }: Prepared, { project, board }: C
       unmet,
     };
   });
-  return [{ ...common, task: id, subject, body: task, to: WORKFLOW, permissions: "read-only" }, ...steps];
+  return [{ ...common, task: id, subject, body: task, to: WORKFLOW, permissions: "read-only", land }, ...steps];
 }

@@ -1,11 +1,13 @@
 import { badInput } from "../../base/input.ts";
 import { printable, quotedBlock } from "../../base/text.ts";
+import { isOnItsWay } from "../../board/model/landing.ts";
 import type { Context } from "../../context/context.ts";
 import type { Reply } from "../../replies/reply.ts";
 import { Interruption } from "../../system/interruption.ts";
 import { print } from "../../system/print.ts";
 import { splitList } from "../../system/split-list.ts";
 import type { Terminal } from "../../verbs/verb.ts";
+import { outcomeOf } from "../items/at-rest.ts";
 import { WorkflowProgress } from "./progress.ts";
 import { endingOf, planReply, workflowReply } from "./replies.ts";
 import { prepareResume, resumeWorkflow } from "./resume.ts";
@@ -86,9 +88,12 @@ async function carryOn(
       }
       const view = await showWorkflow(context, begun.id);
       const { id, status } = view.task;
-      if (!detach && status !== "completed") process.exitCode = 1;
+      const isReady = view.task.landing?.hold?.reason === "waits";
+      if (!detach && status !== "completed" && !isReady) process.exitCode = 1;
       if (detach || options.json) return workflowReply(view, context);
       const ending = printable(await endingOf(view.task, context));
+      if (view.task.landing?.round) await print(2, printable(await outcomeOf(view.task, context)));
+      if (isOnItsWay(view.task)) return undefined;
       if (status === "completed") await (ending ? print(1, ending) : print(2, `Workflow ${id} is complete.`));
       else {
         const why = ending && `\n${quotedBlock(ending)}`;

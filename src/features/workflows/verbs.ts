@@ -1,5 +1,6 @@
 import { arg } from "../../args/arg.ts";
 import { everyProject, limit } from "../../args/common.ts";
+import { LANDING_ARGS } from "../../args/run-args.ts";
 import { Workflow, Workflows } from "../../results/workflows.ts";
 import type { CommandOffer } from "../../verbs/verb.ts";
 import { lazy, verb } from "../../verbs/verb.ts";
@@ -22,7 +23,8 @@ const START = {
   ...HOW,
   contractFormat: arg.choice(["json", "toon"], "how structured results stand in prompts", { placeholder: "format" }),
   snapshots: arg.flag("take a snapshot before each step that may write"),
-  autoRollback: arg.flag("save the work tree first, and say how to go back if it fails"),
+  ...LANDING_ARGS,
+  autoRollback: arg.flag("in place: save the work tree first, and say how to go back if it fails"),
 };
 const RUN = {
   workflow: arg.text("a name, or a file's path", {
@@ -151,7 +153,7 @@ export const WORKFLOW_VERBS = [
   }),
   verb({
     name: "fix",
-    summary: "Have an agent mend what makes a command fail, with a snapshot to go back to",
+    summary: "Have an agent mend what makes a command fail; it lands only once the command passes",
     args: {
       agent: arg.text("such as codex, or codex:MODEL", { isRequired: true }),
       command: arg.repeated("the command, after --", { isRequired: true, placeholder: "words" }),

@@ -5,6 +5,7 @@ import { mayAct } from "../../board/model/lifecycle.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
 import { stepTaskIds, type WorkflowFacts } from "../../board/model/workflow.ts";
 import { lifeOfDriver } from "../../board/runs/liveness.ts";
+import { decideChange } from "../../board/tasks/decide.ts";
 import { type Context, callerViewOf, dispatch, noteRead, record, scopeOf } from "../../context/context.ts";
 import { looks } from "../../context/patience.ts";
 import { archivedTasks, taskFinder } from "../../store/board-store.ts";
@@ -12,6 +13,7 @@ import { steadyNow } from "../../system/awake-clock.ts";
 import { ending } from "../../workflows/changes.ts";
 import { revokeGrants } from "../../workflows/finish.ts";
 import { readSource } from "../../workflows/source.ts";
+import { isInHand } from "../items/at-rest.ts";
 import { tasksAmong } from "../items/dependencies.ts";
 import { requireTask } from "../items/find.ts";
 import { awaitRun } from "../runs/await-run.ts";
@@ -64,7 +66,8 @@ export async function awaitWorkflow(
   const isAsking = () =>
     store.state.tasks.where(({ step, status }) => step?.workflow === id && status === "review_requested").length > 0;
   for await (const _ of looks(context, signal, () => deadline)) {
-    if (!store.state.workflows.has(id) || isAsking() || steadyNow() >= deadline) break;
+    const own = store.state.tasks.get(id);
+    if (!(store.state.workflows.has(id) || (own && isInHand(own))) || isAsking() || steadyNow() >= deadline) break;
     signal.throwIfAborted();
   }
   return showWorkflow(context, id);
@@ -74,8 +77,11 @@ export async function awaitWorkflow(
 export async function cancelWorkflow(context: Context, input: string): Promise<WorkflowView> {
   const { id, workflow: facts, status } = await requireOwnWorkflow(context, input);
   const { store, caller } = context;
-  await record(context, ({ board }) => {
+  await record(context, (view) => {
+    const { board } = view;
     const workflow = board.workflows.get(id);
+    const own = board.tasks.get(id);
+    if (!workflow && own && isOpen(own)) return decideChange(own, { action: "cancel" }, view);
     if (!workflow)
       throw new BridgeError(
         "CONFLICT",

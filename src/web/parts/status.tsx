@@ -26,6 +26,8 @@ const LOOKS = new Map<string, [Icon, Tone]>([
   ["waiting", [CircleDashed, "gray"]],
   ["working", [Contrast, "blue"]],
   ["running", [Contrast, "blue"]],
+  ["checking", [Contrast, "violet"]],
+  ["landing", [Contrast, "green"]],
   ["suspended", [CircleMinus, "amber"]],
   ["input_required", [CircleQuestionMark, "amber"]],
   ["review_requested", [Eye, "violet"]],

@@ -19,7 +19,7 @@ type Lane = Shape<"Board">["lanes"][number];
 /** Eight lanes side by side fit no screen. A column's later lanes show only while they hold something. */
 const COLUMNS: Status[][] = [
   ["pending"],
-  ["working", "changes_requested"],
+  ["working", "changes_requested", "checking", "landing"],
   ["input_required", "review_requested"],
   ["completed", "failed", "canceled"],
 ];

@@ -1,4 +1,5 @@
-import type { NoteKind } from "../../board/model/events.ts";
+import type { EntryKind } from "../../board/model/events.ts";
+import type { StoredAction } from "../../board/model/lifecycle.ts";
 import { WORDING } from "../../board/tasks/action-wording.ts";
 import type { Shape } from "../../results/named.ts";
 import { labelOf } from "../parts/format.ts";
@@ -9,7 +10,10 @@ import { Age, Prose, Words } from "../parts/text.tsx";
 
 type Task = Shape<"Task">;
 
-const NOTES: Record<NoteKind, string> = {
+const NOTES: Record<Exclude<EntryKind, StoredAction | "result">, string> = {
+  held: "held it",
+  overlap: "found a conflict with another task",
+  refused: "could not undo it",
   late_result: "reported late",
   denied: "noted the calls that were denied",
   snapshot: "took a snapshot",

@@ -1,51 +1,47 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { emptyBoard } from "../../src/board/model/board.ts";
-import { openRunWorktree } from "../../src/runs/worktree.ts";
+import { inWorktree } from "../../src/runs/workplaces.ts";
 import { pathsOf } from "../../src/settings/paths.ts";
 import { READER } from "../workflows/support.js";
-import { Checkout, teamTest, test } from "./repository.js";
+import { Checkout, teamTest, test } from "../worktree/repository.js";
 
 function withLibrary({ box, shop }) {
   shop.git("submodule", "add", new Checkout(box, box.folder("library")).init().commit({ a: "1" }).root, "library");
   shop.commit({ ".gitignore": "*.log\n", "src/a": "1", "src/b": "1" }).write({ "src/b": "uncommitted" });
 }
 
-teamTest("an edit inside a submodule keeps the run's worktree", async ({ box, shop, team }) => {
-  withLibrary({ box, shop });
-  team.agent("writer", [[{ write: "library/a" }, { say: "Wrote" }]], READER);
-  const { worktree } = await team.ask(["writer", "Go", "--worktree", "--permissions", "edit"]);
-  expect(worktree).not.toBe(null);
-  expect(readFileSync(join(worktree.path, "library/a"), "utf8")).toBe("writer\n");
-});
-
-teamTest("the result names what the patch lacks", async ({ box, shop, team }) => {
-  withLibrary({ box, shop });
-  team.agent("writer", [[{ write: "library/a" }, { write: "src/a" }, { write: "a.log" }, { say: "Wrote" }]], READER);
-  expect((await box.run("ask writer Go --worktree --permissions edit")).stderr).toContain(
-    'Only in that folder: "a.log", "library/"',
-  );
-  const [{ runId }] = (await box.json("runs list")).runs;
-  expect((await box.json(["runs", "show", runId])).worktree).toMatchObject({
-    files: ["src/a"],
-    notInPatch: ["a.log", "library/"],
-  });
-});
+teamTest(
+  "an edit in a submodule is part of the change, and the result names what is not",
+  async ({ box, shop, team }) => {
+    withLibrary({ box, shop });
+    team.agent("writer", [[{ write: "library/a" }, { write: "src/a" }, { write: "a.log" }, { say: "Wrote" }]], READER);
+    const { stderr } = await box.run("ask writer Go --worktree --permissions edit");
+    expect(stderr).toContain('Only in that folder: "a.log"');
+    const [{ worktree }] = (await box.json("runs list")).runs;
+    expect(worktree).toMatchObject({ files: ["library/a", "src/a"], notInPatch: ["a.log"] });
+    await box.json("land 1");
+    expect(shop.read("library/a")).toBe("1writer\n");
+  },
+);
 
 teamTest(
-  "the hint takes all of a run's changes over from a subfolder, and uninstall names what stays",
+  "land takes all of a run's changes over from a subfolder, and uninstall names what stays",
   async ({ box, shop, team }) => {
     shop.commit({ top: "", "src/a": "" });
     team.agent("writer", [[{ write: "../top" }, { write: "a" }, { say: "Wrote" }]], READER);
     const cwd = shop.path("src");
-    const { stderr } = await box.run("ask writer Go --worktree --permissions edit", { cwd });
-    await box.spawn("/bin/sh", ["-c", /changes over: (.*)/.exec(stderr)[1]], { cwd }).ended;
-    expect(["top", "src/a"].map((name) => readFileSync(shop.path(name), "utf8"))).toEqual(["writer\n", "writer\n"]);
+    expect((await box.run("ask writer Go --worktree --permissions edit", { cwd })).stderr).toContain(
+      "agentbridge land 1",
+    );
+    await box.json("land 1", { cwd });
+    expect(["top", "src/a"].map((name) => shop.read(name))).toEqual(["writer\n", "writer\n"]);
 
     await box.json("snapshot create");
+    await team.settled();
     const { stdout } = await box.run("uninstall --purge-data");
-    for (const folder of [join(box.home, ".local/state/agentbridge/worktrees"), shop.path(".git/agentbridge")])
+    for (const folder of [join(box.home, ".local/state/agentbridge"), shop.path(".git/agentbridge")])
       expect(stdout).toContain(`\n  ${folder}\n`);
   },
 );
@@ -89,31 +85,37 @@ const WORK = {
     copy.write({ "src/b": "uncommitted" });
   },
   "a ref of its own": (copy) => copy.git("update-ref", "refs/worktree/mine", "HEAD"),
-  "no way to look at it": (copy) => rmSync(copy.path(".git")),
+  "an edit, and no link to git": (copy) => rmSync(copy.write({ "src/a": "2" }).path(".git")),
   "another run at work": (copy, runs) => runs.set("run-2", { workTree: copy.root }),
 };
 
 async function open({ box, shop }) {
   withLibrary({ box, shop });
-  const runs = new Map();
-  const store = { refresh() {}, state: { runs, tasks: emptyBoard().tasks } };
-  const supervisor = { env: box.env, paths: { ...pathsOf(box.env), home: box.home }, store };
-  const worktree = await openRunWorktree({ id: "run-1", workTree: shop.root, items: [] }, supervisor);
+  const state = emptyBoard();
+  const supervisor = {
+    env: box.env,
+    paths: { ...pathsOf(box.env), home: box.home },
+    config: { projects: {} },
+    store: { refresh() {}, state },
+  };
   const files = { redactor: { withoutOwnKeys: (text) => text }, artifact: (name) => name };
-  return { copy: new Checkout(box, worktree.placeOf(shop.root)), runs, close: () => worktree.close(files) };
+  const run = { id: "run-1", workTree: shop.root, items: [], job: {} };
+  const task = { id: "1", createdAt: "2026-01-01T00:00:00Z" };
+  const place = await inWorktree(task, { run, supervisor, files, monitor: new AbortController() });
+  return { copy: new Checkout(box, place.worktree), runs: state.runs, close: place.close };
 }
 
-test.for(Object.keys(WORK))("a run's worktree stays, and is named, with %s", async (work, { box, shop }) => {
+test.for(Object.keys(WORK))("a run's worktree stays with %s", async (work, { box, shop }) => {
   const { copy, runs, close } = await open({ box, shop });
   WORK[work](copy, runs);
   const before = copy.files();
-  expect(await close()).toMatchObject({ path: copy.root });
+  expect((await close()).facts).toMatchObject([{ worktree: copy.root }]);
   expect(copy.files()).toEqual(before);
 });
 
 test("one that was only looked at goes, with the copies of its uncommitted files", async ({ box, shop }) => {
   const { copy, close } = await open({ box, shop });
   for (const command of ["status", "diff", "log"]) undone(copy).git(command);
-  expect(await close()).toBeUndefined();
-  expect([copy.root, shop.path(".git/worktrees")].filter(existsSync)).toEqual([]);
+  expect(await close()).toEqual({ facts: [{ type: "landing.placed", task: "1" }] });
+  expect([existsSync(copy.root), shop.git("worktree", "list").includes(copy.root)]).toEqual([false, false]);
 });

@@ -1,0 +1,74 @@
+import { arg } from "../../args/arg.ts";
+import { everyProject, someTask } from "../../args/common.ts";
+import { Diff } from "../../results/tasks.ts";
+import { type CommandOffer, lazy, verb } from "../../verbs/verb.ts";
+
+const diff = () => import("./diff.ts");
+const code = () => import("./worktrees.ts");
+const id = arg.id("a task's id", { isRequired: true });
+const words = ["id"] as const;
+
+const WORKTREE: CommandOffer = {
+  heading: "Running agents",
+  summary: "List the tasks' worktrees, or find, remove or restore one",
+  examples: ["worktree list", "worktree path 12", "worktree remove 12", "worktree restore 12"],
+};
+
+export const LANDING_VERBS = [
+  verb({
+    name: "diff",
+    summary: "What a task has changed, as a patch",
+    args: {
+      id: someTask,
+      stat: arg.flag("only its files, with the lines added and removed"),
+      round: arg.number("as it was handed in that time, from 1", {
+        least: 1,
+        most: 1e6,
+        isWhole: true,
+        mcp: { least: undefined, most: undefined },
+      }),
+    },
+    words,
+    result: Diff,
+    isReadOnly: true,
+    cli: { heading: "Reading", examples: ["diff 12", "diff 12 --stat", "diff 12 --round 1"] },
+    mcp: { name: "bridge_diff", toolsets: ["board"], description: "Read what a task has changed." },
+    http: { at: "GET /api/tasks/{id}/diff" },
+    library: "diff",
+    run: lazy(diff, "showDiff"),
+    inTerminal: lazy(diff, "printDiff"),
+  }),
+  verb({
+    name: "worktree list",
+    summary: "Each worktree with its size, and why it is there",
+    args: { all: everyProject },
+    isReadOnly: true,
+    cli: WORKTREE,
+    run: lazy(code, "listWorktrees"),
+  }),
+  verb({
+    name: "worktree path",
+    summary: "Print a worktree's folder",
+    args: { id },
+    words,
+    isReadOnly: true,
+    cli: WORKTREE,
+    run: lazy(code, "showPath"),
+  }),
+  verb({
+    name: "worktree remove",
+    summary: "Save all that a worktree holds, and take it away",
+    args: { id: arg.id("a task's id"), spare: arg.flag("those that are kept for the next tasks") },
+    words,
+    cli: WORKTREE,
+    run: lazy(code, "remove"),
+  }),
+  verb({
+    name: "worktree restore",
+    summary: "Bring a removed worktree back",
+    args: { id },
+    words,
+    cli: WORKTREE,
+    run: lazy(code, "restore"),
+  }),
+];

@@ -1,0 +1,116 @@
+// A check runs on a copy that holds exactly one tree, so nothing else that an agent has left in its worktree can make it pass.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { quoted } from "../base/text.ts";
+import type { BoardEvent } from "../board/model/events.ts";
+import { moveTask } from "../board/tasks/move.ts";
+import { isOwnCommand } from "../runs/confine/own-commands.ts";
+import { runConfined, type Verdict } from "../runs/confine/run-confined.ts";
+import { forFolder } from "../runs/rights/project-environment.ts";
+import type { Opened } from "../runs/worktree/checkout.ts";
+import { leaveFor } from "../runs/worktree/leave.ts";
+import type { Ledger } from "../runs/worktree/ledger.ts";
+import { openCopy, runSetup } from "../runs/worktree/open.ts";
+import { checksOf, settingsAt } from "../runs/worktree/settings.ts";
+import { type Reading, readCheckout } from "../worktree/trees/read-files.ts";
+import { Held, type Job, ledgerOf, step } from "./job.ts";
+import { sendBack } from "./send-back.ts";
+import { openSource } from "./target.ts";
+
+const MAX_OUTPUT_CHARACTERS = 6000;
+const MAX_PASSES = 20;
+
+export interface Checked extends Verdict {
+  command: string;
+}
+
+/** The phase in which a hand-in is checked by itself. */
+export async function check(job: Job): Promise<void> {
+  const ledger = ledgerOf(job);
+  const { handedIn } = ledger.facts;
+  if (!handedIn) throw new Held("other", `Nothing has been handed in. Run \`agentbridge land ${job.task.id}\`.`);
+  const opened = handedIn.base === handedIn.tree ? undefined : await openSource(ledger, job);
+  const checked = opened && (await checkTree(handedIn.tree, ledger, opened, job));
+  if (checked?.result === "could_not_run") throw await couldNotRun(checked, job);
+  await step(job, (task) => [
+    ...noted(checked, job),
+    ...(checked?.result === "failed"
+      ? sendBack(task, `The check ${sentenceOf(checked)}`, undefined, tailOf(checked))
+      : [moveTask(task, "pass", { wake: true })]),
+  ]);
+}
+
+export function commandsFor({ task, site }: Job, ledger: Ledger, checkout: string): string[] {
+  return leaveFor(ledger)?.isUnchecked ? [] : checksOf(task, checkout, site);
+}
+
+/** Undefined if there is nothing to check it with. A tree that has passed these very commands is not checked again. */
+export async function checkTree(tree: string, ledger: Ledger, opened: Opened, job: Job, now?: Reading) {
+  const { task, signal } = job;
+  const checkout = opened.repository.workTree;
+  const commands = commandsFor(job, ledger, checkout);
+  if (commands.length === 0) return undefined;
+  const { check: own, setup, timeoutSeconds } = settingsAt(checkout, task, job.site);
+  const pass = JSON.stringify([tree, setup, ...commands]);
+  const passed: Checked = { command: commands.join(" and "), result: "passed", ending: "passed", output: "" };
+  if (ledger.facts.passes?.includes(pass)) return { ...passed, isKnown: true };
+
+  const site = await forFolder(checkout, job.site);
+  // An earlier copy of this job has the same path.
+  for (const drop of job.afterwards.splice(0)) await drop();
+  const { slot, drop } = await openCopy(
+    `${ledger.folder}-check`,
+    tree,
+    now ?? (await readCheckout(opened.trees, opened.repository)),
+    opened,
+  );
+  job.afterwards.push(drop);
+  const log: string[] = [];
+  const logged = (checked: Checked): Checked => {
+    log.push(`$ ${checked.command}\n${checked.output}\nIt ${checked.ending}.\n`);
+    writeFileSync(join(ledger.home, "check.log"), log.join("\n"), { mode: 0o600 });
+    return checked;
+  };
+  const ready = await runSetup(task, slot, opened, site, signal);
+  if (ready && logged(ready).result !== "passed") return ready;
+  for (const command of commands) {
+    const isPersons = command === own || isOwnCommand(command, checkout, site.paths);
+    const checked = logged({
+      command,
+      ...(await runConfined({ command, isPersons, timeoutSeconds }, { slot, checkout }, site, signal)),
+    });
+    if (checked.result !== "passed") return checked;
+  }
+  ledger.update({ passes: [...(ledger.facts.passes ?? []), pass].slice(-MAX_PASSES) });
+  return passed;
+}
+
+export function noted(checked: Checked | undefined, { task }: Job): BoardEvent[] {
+  return checked ? [{ type: "landing.checked", task: task.id, result: checked.result, command: checked.command }] : [];
+}
+
+/** No agent can mend a check that does not start, and only a pass goes on. */
+export async function couldNotRun(checked: Checked, job: Job): Promise<Held> {
+  const { id } = job.task;
+  await step(job, () => noted(checked, job));
+  const lacks = (ledgerOf(job).facts.lacks ?? [])
+    .slice(0, 5)
+    .map((lack) => ` A worktree lacks ${lack}, so a setup may be needed.`);
+  const ways = `Put that right and run \`agentbridge land ${id}\`, or land it unchecked with \`agentbridge land ${id} --force\`.`;
+  return new Held("check", `The check ${sentenceOf(checked)}${lacks.join("")} ${ways}${withOutput(checked)}`);
+}
+
+export function sentenceOf({ command, ending }: Checked): string {
+  return `${quoted(command, 300)} ${ending.replace(/\.$/, "")}.`;
+}
+
+export function tailOf({ output }: Checked): string {
+  return output
+    .trim()
+    .slice(-MAX_OUTPUT_CHARACTERS)
+    .replace(/^[\udc00-\udfff]/, "");
+}
+
+export function withOutput(checked: Checked): string {
+  return tailOf(checked) && `\nIts output ends:\n${tailOf(checked)}`;
+}

@@ -1,0 +1,140 @@
+// Runs a project's check or setup in a worktree.
+import { mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { isBridgeError, messageOf } from "../../base/errors.ts";
+import { quoted } from "../../base/text.ts";
+import { SECOND } from "../../base/time.ts";
+import type { CheckResult } from "../../board/model/landing.ts";
+import { redacted } from "../../secrets/redactor.ts";
+import type { Settings } from "../../settings/config.ts";
+import { findProgram } from "../../settings/find-program.ts";
+import type { Env } from "../../settings/paths.ts";
+import { withoutCallerVariables } from "../../settings/variables.ts";
+import { afterAwake } from "../../system/awake-clock.ts";
+import { commonFolderOf } from "../../worktree/head.ts";
+import { mendedVariables } from "../../worktree/pool/mend.ts";
+import type { Slot } from "../../worktree/pool/slot.ts";
+import { portOf, removeFolder } from "../../worktree/pool/slots.ts";
+import { STOPPED, supervise } from "../process/supervise.ts";
+import { wordsOf } from "./command-words.ts";
+import { findSandbox } from "./sandbox.ts";
+
+const USUAL_TIMEOUT_SECONDS = 1800;
+/** The end of the output is kept, where test runners sum up. */
+const KEPT_BYTES = 1024 * 1024;
+/** The home folder cannot be written, and these tools fail without a cache. */
+const CACHES = [
+  "npm_config_cache",
+  "YARN_CACHE_FOLDER",
+  "PIP_CACHE_DIR",
+  "UV_CACHE_DIR",
+  "GOCACHE",
+  "BUN_INSTALL_CACHE_DIR",
+];
+/** The agents' keys, and ours. A registry's token stays, as `setup` needs it. */
+const WITHHELD =
+  /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|OPENROUTER|DEEPSEEK|KILO|XAI|AGENTBRIDGE)_|^(GOOGLE_API_KEY|SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS)$/;
+
+export interface Confined {
+  command: string;
+  /** The person has given it, so it may run where there is no sandbox. */
+  isPersons: boolean;
+  hasNetwork?: boolean;
+  timeoutSeconds?: number;
+}
+
+export interface Verdict {
+  result: CheckResult;
+  /** Completes a sentence that starts with the command. */
+  ending: string;
+  /** Redacted. */
+  output: string;
+}
+
+/** Throws only if `signal` is set off. */
+export async function runConfined(
+  { command, isPersons, hasNetwork = false, timeoutSeconds = USUAL_TIMEOUT_SECONDS }: Confined,
+  { slot, checkout }: { slot: Slot; checkout: string },
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<Verdict> {
+  const unrun = (why: string, output = ""): Verdict => ({
+    result: "could_not_run",
+    ending: `could not run: ${why}`,
+    output,
+  });
+  const worktree = slot.folder;
+  const temporary = join(slot.home, "temporary");
+  const timeUp = new AbortController();
+  const callOff = afterAwake(timeoutSeconds * SECOND, () => timeUp.abort());
+  try {
+    const [name = "", ...args] = wordsOf(command);
+    const env = variablesFor(slot, checkout, settings.env);
+    const program = findProgram(/^[^~].*[/\\]/.test(name) ? resolve(worktree, name) : name, env, settings.paths.home);
+    if (!program) return unrun(`the program ${quoted(name, 200)} was not found`);
+    const sandbox = await findSandbox(settings);
+    if (typeof sandbox === "string" && !isPersons) return unrun(`it is an agent's command, and ${sandbox}`);
+    removeFolder(temporary);
+    mkdirSync(temporary, { mode: 0o700 });
+    const cell = { worktree, temporary, checkout, gitFolder: commonFolderOf(checkout), hasNetwork, program, env };
+    const inside = typeof sandbox === "string" ? { words: [], temporary } : sandbox(cell);
+    const [first = program, ...rest] = [...inside.words, program, ...args];
+    const caches =
+      inside.words.length > 0 ? CACHES.map((cache) => [cache, join(inside.temporary, "cache", cache)]) : [];
+
+    let kept = Buffer.alloc(0);
+    let code: number | null = null;
+    const ending = await supervise(
+      {
+        program: first,
+        args: rest,
+        cwd: worktree,
+        env: { ...env, ...Object.fromEntries(caches), TMPDIR: inside.temporary },
+        stdin: "",
+      },
+      {
+        take(_, chunk) {
+          kept = Buffer.concat([kept.subarray(-KEPT_BYTES), chunk]);
+        },
+      },
+      {
+        signal: AbortSignal.any([signal, timeUp.signal]),
+        onStart() {},
+        onExit(exit) {
+          code = exit;
+        },
+      },
+    );
+    signal.throwIfAborted();
+    // Its reader works in another folder.
+    const output = redacted(stripVTControlCharacters(kept.toString()), settings.env).replaceAll(`${worktree}/`, "");
+    if (ending === STOPPED) return unrun(`it was stopped after ${timeoutSeconds} s`, output);
+    if (code === 0) return { result: "passed", ending: "passed", output };
+    return isVerdict(code, output)
+      ? { result: "failed", ending: `failed with code ${code}`, output }
+      : unrun(`it ${ending}`, output);
+  } catch (error) {
+    signal.throwIfAborted();
+    return unrun(isBridgeError(error) ? `${error.message} ${error.next}` : messageOf(error));
+  } finally {
+    callOff();
+    removeFolder(temporary);
+  }
+}
+
+/** What differs for a program in this worktree. */
+export function worktreeVariables(slot: Slot, checkout: string, env: Env): Env {
+  return { ...mendedVariables(env, { checkout, worktree: slot.folder }), AGENTBRIDGE_PORT: String(portOf(slot)) };
+}
+
+function variablesFor(slot: Slot, checkout: string, env: Env): Env {
+  const kept = Object.fromEntries(Object.entries(withoutCallerVariables(env)).filter(([name]) => !WITHHELD.test(name)));
+  // Without CI, some test runners would wait for changes.
+  return { CI: "true", ...kept, ...worktreeVariables(slot, checkout, kept) };
+}
+
+/** 126 and 127 are a shell's words for a program that it cannot start, and 137 and 143 for one that was killed. */
+function isVerdict(code: number | null, output: string): boolean {
+  return code !== null && ![126, 127, 137, 143].includes(code) && !/^(bwrap|sandbox-exec): /.test(output);
+}

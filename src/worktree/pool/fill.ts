@@ -1,0 +1,94 @@
+// Makes a worktree hold a tree, with the checkout's ignored files and its git.
+import { existsSync, lutimesSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expandHome, pathsOf } from "../../settings/paths.ts";
+import { savedText } from "../../system/files.ts";
+import { commonFolderOf } from "../head.ts";
+import { RawTree } from "../raw-tree.ts";
+import type { Repository } from "../repository.ts";
+import { entriesOf, fromRaw, idFrom } from "../run-git.ts";
+import { editsBetween } from "../trees/edits.ts";
+import { changedFiles, type Reading, readFolder } from "../trees/read-files.ts";
+import { gitOn, type Trees } from "../trees/store.ts";
+import { copyIgnored } from "./copy-ignored.ts";
+import { linkGit } from "./git-links.ts";
+import { type Ignored, ignoredIn } from "./ignored.ts";
+import { excludesOf, indexOf, readCopies, type Slot, saveCheckout, stampOf } from "./slot.ts";
+
+interface Filling {
+  tree: string;
+  /** The checkout as it is now. */
+  source: Reading;
+  /** The commit for git's HEAD, in place of the checkout's. */
+  head?: string;
+}
+
+/** Returns the ignored files that have stayed behind. */
+export async function fill(trees: Trees, slot: Slot, { tree, source, head }: Filling): Promise<Ignored["leftOut"]> {
+  const [{ repository }] = source.parts;
+  saveCheckout(slot, repository.workTree);
+  const tracked = async () => {
+    const differing = await switchFiles(trees, slot, tree, source.tree);
+    await linkGit(slot, source.parts, head);
+    return differing;
+  };
+  const [ignored, differing] = await allSettled([ignoredIn(source.parts), tracked(), saveExcludes(slot, repository)]);
+  await copyIgnored(slot, repository.workTree, ignored, differing);
+  return ignored.leftOut;
+}
+
+/** For a folder with a task's work whose slot has been lost. No file in it is touched. */
+export async function adopt(trees: Trees, slot: Slot, { tree, source }: Filling): Promise<void> {
+  const [{ repository }] = source.parts;
+  saveCheckout(slot, repository.workTree);
+  await gitOn(trees, slot.folder, indexOf(slot))(["read-tree", tree]);
+  await saveExcludes(slot, repository);
+  await linkGit(slot, source.parts);
+}
+
+/** Overwrites the files that differ from the tree. Returns those of its paths in which the checkout's tree differs. */
+export async function switchFiles(trees: Trees, slot: Slot, tree: string, ofCheckout = tree): Promise<string[]> {
+  const git = gitOn(trees, slot.folder, indexOf(slot));
+  const [edits] = await Promise.all([editsBetween(trees, ofCheckout, tree), git(["read-tree", "--reset", "-u", tree])]);
+  const differing = edits.flatMap(({ path, to }) => (to ? path : []));
+  // What the person has built since such a file was written here would otherwise look up to date.
+  const disk = new RawTree(slot.folder);
+  const now = new Date();
+  for (const path of differing) if (disk.stat(path)) lutimesSync(disk.onDisk(path), now, now);
+  return differing;
+}
+
+/** What a worktree holds now, whatever its agent has told git to overlook. */
+export function readWorktree(trees: Trees, slot: Slot): Promise<string> {
+  return readFolder(trees, slot.folder, indexOf(slot), async (git) => {
+    const list = ["-c", `core.excludesFile=${excludesOf(slot)}`, "ls-files", "-z", "--others", "--exclude-standard"];
+    const [changed, listed] = await Promise.all([changedFiles(git), git(list)]);
+    const others = entriesOf(listed).filter((path) => !path.endsWith("/"));
+    // A change to .gitignore must not make the person's .env part of the task's work.
+    const copies = others.length > 0 ? readCopies(slot) : undefined;
+    const disk = new RawTree(slot.folder);
+    const isOwn = (path: string) => {
+      const stats = disk.stat(path);
+      return stats && copies?.get(path)?.copy !== stampOf(stats);
+    };
+    return { unread: [...changed, ...others.filter(isOwn)] };
+  });
+}
+
+async function saveExcludes(slot: Slot, { git, workTree, env }: Repository): Promise<void> {
+  const { home } = pathsOf(env);
+  const usual = join(env.XDG_CONFIG_HOME || join(env.HOME ?? home, ".config"), "git", "ignore");
+  const named = fromRaw(await idFrom(git(["config", "--default", usual, "core.excludesFile"])));
+  const files = [
+    named.startsWith("~") ? expandHome(named, env.HOME ?? home) : resolve(workTree, named),
+    join(commonFolderOf(workTree), "info", "exclude"),
+  ];
+  const patterns = files.map((file) => (named && existsSync(file) ? savedText(file, "latin1") : ""));
+  writeFileSync(excludesOf(slot), patterns.join("\n"), "latin1");
+}
+
+/** Nothing may still be writing in the worktree when a failure has it removed. */
+async function allSettled<Work extends Promise<unknown>[]>(work: [...Work]) {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
