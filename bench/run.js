@@ -6,6 +6,7 @@ import { sampleMegabytes, sampleMilliseconds } from "./commands.js";
 import { printFaces } from "./faces.js";
 import { handIns } from "./hand-ins.js";
 import { idleWakes } from "./idle-wakes.js";
+import { printLanding } from "./landing.js";
 import { doneToWait, mcpCalls, wakes } from "./latencies.js";
 import { printProxy } from "./proxy.js";
 import { quietHooks } from "./quiet-hooks.js";
@@ -64,11 +65,13 @@ try {
 
   printBacklog(boxes[0]);
 
-  header("In a git checkout of", "A claim that reserves a file", "A done that lists it");
+  header("In a git checkout of", "A claim that reserves a file", "A done");
   for (const files of [200, 20_000]) {
-    const { node, ...commands } = handIns(boxes[0], files, rounds / 2);
-    row(`${files} files`, ...Object.values(commands).map((values) => `${(median(values) / median(node)).toFixed(2)}×`));
+    const { node, claim, done } = await handIns(boxes[0], files, rounds / 2);
+    const [ofClaim, ofDone] = [claim, done].map((values) => median(values) / median(node));
+    row(`${files} files`, `${ofClaim.toFixed(2)}×`, files > 200 ? against(2, ofDone, "×") : `${ofDone.toFixed(2)}×`);
   }
+  await printLanding(3);
 
   header("What ask adds to an agent that takes", "Measured");
   const agentTimes = [0, 500];
