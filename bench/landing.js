@@ -46,12 +46,24 @@ async function measure(box, rounds) {
       env: box.env,
     });
   const sourceAt = (index) => `src/part${index % 40}/module${index % 1000}/file${index}.ts`;
-  const textOf = ({ bytes }) => `${randomBytes(bytes * 0.75).toString("base64").replace(/.{60}/g, "$&\n")}\n`;
+  const textOf = ({ bytes }) =>
+    `${randomBytes(bytes * 0.75)
+      .toString("base64")
+      .replace(/.{60}/g, "$&\n")}\n`;
   for (let index = 0; index < SOURCES.count; index++) box.write(join(checkout, sourceAt(index)), textOf(SOURCES));
   for (let index = 0; index < DEPENDENCIES.count; index++)
-    box.write(join(checkout, `node_modules/package${index % 1000}/lib${index % 3}/file${index}.js`), textOf(DEPENDENCIES));
+    box.write(
+      join(checkout, `node_modules/package${index % 1000}/lib${index % 3}/file${index}.js`),
+      textOf(DEPENDENCIES),
+    );
   box.write(join(checkout, ".gitignore"), "node_modules\n");
-  for (const args of [["init", "-q"], ["add", "-A"], ["commit", "-qm", "A"], ["repack", "-adq"]]) git(...args);
+  for (const args of [
+    ["init", "-q"],
+    ["add", "-A"],
+    ["commit", "-qm", "A"],
+    ["repack", "-adq"],
+  ])
+    git(...args);
   const orders = join(box.root, "orders");
   box.configure({
     wake: { launchesPerHour: 1000 },
@@ -86,5 +98,7 @@ async function oneTask(box, cwd) {
   if (status !== "completed") throw new Error(`Task ${id} is ${status}: ${thread.at(-1).body}`);
   await until(() => processesIn(box.root).length === 0, { timeout: 120_000 });
   const commits = box.read("activity.jsonl").trim().split("\n").map(JSON.parse);
-  return Object.fromEntries(commits.flatMap(({ at, events }) => events.map(({ type, action }) => [action ?? type, Date.parse(at)])));
+  return Object.fromEntries(
+    commits.flatMap(({ at, events }) => events.map(({ type, action }) => [action ?? type, Date.parse(at)])),
+  );
 }

@@ -71,7 +71,7 @@ export async function checkTree(tree: string, ledger: Ledger, opened: Opened, jo
     writeFileSync(join(ledger.home, "check.log"), log.join("\n"), { mode: 0o600 });
     return checked;
   };
-  const ready = await runSetup(task, slot, opened, site, signal);
+  const ready = await runSetup(task, slot, opened, site, signal, true);
   if (ready && logged(ready).result !== "passed") return ready;
   for (const command of commands) {
     const isPersons = command === own || isOwnCommand(command, checkout, site.paths);

@@ -12,7 +12,7 @@ import { warnOfConflicts } from "../runs/worktree/overlaps.ts";
 import { readChange } from "../runs/worktree/release.ts";
 import { nameOfParcel, targetFor } from "../runs/worktree/start.ts";
 import { followStint } from "../runs/worktree/stint.ts";
-import { Redactor } from "../secrets/redactor.ts";
+import { redacted } from "../secrets/redactor.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { openFingerprints } from "../worktree/fingerprint.ts";
 import { fromRaw, toRaw } from "../worktree/run-git.ts";
@@ -98,16 +98,14 @@ async function parcelOf(ledger: Ledger, { site }: Job): Promise<string | undefin
   const trees = ledger.trees(site);
   const parcel = await pack(trees, ledger.facts.change);
   if (!parcel) return undefined;
-  const redactor = new Redactor();
-  redactor.learn(site.env);
   const { text } = await startOfPatch(trees, ledger.facts.change, MAX_SEARCHED_BYTES, ["--unified=1000000"]);
-  return redactor.withoutOwnKeys(text) === text ? parcel : undefined;
+  return redacted(text, site.env) === text ? parcel : undefined;
 }
 
 function cannotTravel(id: string, { machines }: Job["site"]["store"]["state"]): BoardEvent {
   const here = [...machines.values()].find(({ isThis }) => isThis)?.name ?? "the machine that it was done on";
   const body =
-    `Its change cannot travel to the sender's machine: its files are over ${MAX_PARCEL_KIB} KiB when packed, or hold a key. ` +
+    `Its change cannot travel to the sender's machine: its files are over ${MAX_PARCEL_KIB} KiB when packed, or hold what looks like a secret. ` +
     `On ${here}, \`agentbridge land ${id} --here --mode branch\` makes a branch of it that you can push.`;
   return { type: "landing.held", task: id, reason: "other", body };
 }

@@ -145,10 +145,11 @@ async function snapshotBefore({ spec, index, name }: Step, task: Task, flow: Flo
   requireWorkTree(flow);
   const { snapshotOf } = await import("./snapshots.ts");
   const id = await snapshotOf(
-    flow.worktree ?? started.workTree,
+    started.workTree,
     `Workflow ${flow.id}, before ${name}`,
     supervisor,
     isAskedFor,
+    flow.worktree,
   );
   if (isBaseline) flow.started = changeStarted(flow.copy, { rollbackTo: id }, supervisor.paths);
   return [

@@ -2,7 +2,7 @@ import { BridgeError } from "../base/errors.ts";
 import { WORKFLOW } from "../board/model/workflow.ts";
 import type { Supervisor } from "../runs/monitor.ts";
 import { openRepository, type Repository } from "../worktree/repository.ts";
-import { expiry, type Snapshot } from "../worktree/snapshots/catalog.ts";
+import { expiry, type Snapshot, worktreeName } from "../worktree/snapshots/catalog.ts";
 import { compare } from "../worktree/snapshots/compare.ts";
 import { openSnapshots } from "../worktree/snapshots/open.ts";
 import { takeSnapshot } from "../worktree/snapshots/save.ts";
@@ -30,16 +30,23 @@ export function tidySnapshots(context: Context): Promise<void> {
   return tidyRepositories(context.env, (repository) => snapshotsOf(repository, context));
 }
 
-/** Returns its id. */
+/** Returns its id. One that is taken in a workflow's `worktree` outlasts that, so it is for rolling `workTree` back. */
 export async function snapshotOf(
   workTree: string,
   message: string,
   context: Context,
   isAskedFor = false,
+  worktree = workTree,
 ): Promise<string> {
-  const repository = await openRepository(workTree, context.env);
+  const repository = await openRepository(worktree, context.env);
   await snapshotsOf(repository, context);
-  return (await takeSnapshot({ by: WORKFLOW, message, expiresAt: isAskedFor ? undefined : expiry() }, repository)).id;
+  const note = {
+    by: WORKFLOW,
+    message,
+    expiresAt: isAskedFor ? undefined : expiry(),
+    worktree: worktreeName({ workTree }),
+  };
+  return (await takeSnapshot(note, repository)).id;
 }
 
 export async function diffSinceStart(flow: Flow, maxBytes: number): Promise<string> {

@@ -153,6 +153,18 @@ test.skipIf(!BWRAP)(
   },
 );
 
+test.skipIf(!BWRAP)(
+  "a setup that runs an agent's code has the network, and so none of the secrets",
+  async ({ box, crew, shop }) => {
+    const probe = `if (fs.existsSync("c.txt")) { console.log(fs.readFileSync(".env", "utf8"), Object.keys(process.env).filter((name) => /TOKEN|URL/.test(name))); process.exit(127); }`;
+    shop.write({ ".env": "PRIVATE=1" });
+    crew.sandbox();
+    crew.set({ setup: `node -e '${probe}'`, check: "node check.cjs" });
+    Object.assign(box.env, { GITHUB_TOKEN: "dummy", NPM_TOKEN: "dummy", DATABASE_URL: "postgres://a:dummy1@db/x" });
+    expect(said(await crew.finish(crew.job("c", mends)), "held")).toMatch(/output ends:\n\[ 'NPM_TOKEN' \]$/);
+  },
+);
+
 test("setup ends before the agent starts, and what it makes is no part of the change", async ({ box, crew, shop }) => {
   crew.set({ setup: `node -e 'fs.writeFileSync("made.log", "1"); fs.writeFileSync("lock", "1")'` });
   await crew.finish(crew.job("c", ({ read, write }) => [read("made.log"), write({ c: "" })][0]));

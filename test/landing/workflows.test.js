@@ -17,6 +17,22 @@ test("fix works in one worktree, and lands once its command passes", async ({ bo
   expect(crew.worktrees).toEqual([]);
 });
 
+test("a snapshot from before a step can be gone back to once it has landed", async ({ box, crew, shop }) => {
+  shop.write({ "b.txt": "broken\n" });
+  await box.json([
+    "fix",
+    "coder",
+    "--task",
+    crew.job("c", ({ write }) => write({ "b.txt": "sound" })),
+    "--snapshots",
+    "--",
+    "node",
+    "check.cjs",
+  ]);
+  await box.json(["snapshot", "rollback", (await box.json("snapshot list")).snapshots.at(-1).id]);
+  expect(shop.read("b.txt")).toBe("broken\n");
+});
+
 test("one that fails leaves the checkout untouched, and is resumed in the same worktree", async ({
   box,
   crew,

@@ -41,7 +41,7 @@ function checkPlace({ wantsWorktree }: RunOptions, context: Context): void {
     throw badOption("A task outside any project starts no run, and so takes no run options.", next);
   }
   if (!context.config.wake.enabled && !isShared)
-    throw badOption("Run options need a run, and wake.enabled is off.", "Use `agentbridge dispatch`.");
+    throw badOption("Run options and --land need a run, and wake.enabled is off.", "Use `agentbridge dispatch`.");
   const folder = workTreeOf({ project }, board) ?? context.location.folder;
   if (wantsWorktree && !board.projects.get(project)?.machine && !locate(folder).repository)
     throw badOption(`${folder} is in no git repository, which --worktree needs.`, "Leave it out, or run `git init`.");

@@ -1,12 +1,14 @@
 // Runs a project's check or setup in a worktree.
-import { mkdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { lstatSync, mkdirSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { isBridgeError, messageOf } from "../../base/errors.ts";
 import { quoted } from "../../base/text.ts";
 import { SECOND } from "../../base/time.ts";
 import type { CheckResult } from "../../board/model/landing.ts";
 import { redacted } from "../../secrets/redactor.ts";
+import { holdsSecret } from "../../secrets/secret-name.ts";
+import { urlPasswordsIn } from "../../secrets/url-passwords.ts";
 import type { Settings } from "../../settings/config.ts";
 import { findProgram } from "../../settings/find-program.ts";
 import type { Env } from "../../settings/paths.ts";
@@ -14,8 +16,9 @@ import { withoutCallerVariables } from "../../settings/variables.ts";
 import { afterAwake } from "../../system/awake-clock.ts";
 import { commonFolderOf } from "../../worktree/head.ts";
 import { mendedVariables } from "../../worktree/pool/mend.ts";
-import type { Slot } from "../../worktree/pool/slot.ts";
+import { readCopies, type Slot } from "../../worktree/pool/slot.ts";
 import { portOf, removeFolder } from "../../worktree/pool/slots.ts";
+import { fromRaw } from "../../worktree/run-git.ts";
 import { STOPPED, supervise } from "../process/supervise.ts";
 import { wordsOf } from "./command-words.ts";
 import { findSandbox } from "./sandbox.ts";
@@ -32,7 +35,10 @@ const CACHES = [
   "GOCACHE",
   "BUN_INSTALL_CACHE_DIR",
 ];
-/** The agents' keys, and ours. A registry's token stays, as `setup` needs it. */
+const OF_REGISTRIES =
+  /^(npm|node_auth|yarn|pnpm|bun|pip|uv|poetry|cargo_registr\w+|bundle|composer|goproxy)(_|$)|^(https?|all)_proxy$/i;
+const DOTENV = /^\.env(\.(?!example|sample|template)|$)/;
+/** The agents' keys, and ours. */
 const WITHHELD =
   /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|OPENROUTER|DEEPSEEK|KILO|XAI|AGENTBRIDGE)_|^(GOOGLE_API_KEY|SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS)$/;
 
@@ -41,6 +47,8 @@ export interface Confined {
   /** The person has given it, so it may run where there is no sandbox. */
   isPersons: boolean;
   hasNetwork?: boolean;
+  /** It could send an agent's code out with them, so it gets no secret but those of the registries. */
+  withholdsSecrets?: boolean;
   timeoutSeconds?: number;
 }
 
@@ -54,7 +62,7 @@ export interface Verdict {
 
 /** Throws only if `signal` is set off. */
 export async function runConfined(
-  { command, isPersons, hasNetwork = false, timeoutSeconds = USUAL_TIMEOUT_SECONDS }: Confined,
+  { command, isPersons, hasNetwork = false, withholdsSecrets, timeoutSeconds = USUAL_TIMEOUT_SECONDS }: Confined,
   { slot, checkout }: { slot: Slot; checkout: string },
   settings: Settings,
   signal: AbortSignal,
@@ -70,14 +78,24 @@ export async function runConfined(
   const callOff = afterAwake(timeoutSeconds * SECOND, () => timeUp.abort());
   try {
     const [name = "", ...args] = wordsOf(command);
-    const env = variablesFor(slot, checkout, settings.env);
+    const env = variablesFor(slot, checkout, withholdsSecrets ? withoutSecrets(settings.env) : settings.env);
     const program = findProgram(/^[^~].*[/\\]/.test(name) ? resolve(worktree, name) : name, env, settings.paths.home);
     if (!program) return unrun(`the program ${quoted(name, 200)} was not found`);
     const sandbox = await findSandbox(settings);
     if (typeof sandbox === "string" && !isPersons) return unrun(`it is an agent's command, and ${sandbox}`);
     removeFolder(temporary);
     mkdirSync(temporary, { mode: 0o700 });
-    const cell = { worktree, temporary, checkout, gitFolder: commonFolderOf(checkout), hasNetwork, program, env };
+    const masked = withholdsSecrets ? dotenvFilesIn(slot) : [];
+    const cell = {
+      worktree,
+      temporary,
+      checkout,
+      gitFolder: commonFolderOf(checkout),
+      hasNetwork,
+      masked,
+      program,
+      env,
+    };
     const inside = typeof sandbox === "string" ? { words: [], temporary } : sandbox(cell);
     const [first = program, ...rest] = [...inside.words, program, ...args];
     const caches =
@@ -126,6 +144,21 @@ export async function runConfined(
 /** What differs for a program in this worktree. */
 export function worktreeVariables(slot: Slot, checkout: string, env: Env): Env {
   return { ...mendedVariables(env, { checkout, worktree: slot.folder }), AGENTBRIDGE_PORT: String(portOf(slot)) };
+}
+
+function withoutSecrets(env: Env): Env {
+  const isSecret = (name: string, value: string) => holdsSecret(name, value) || urlPasswordsIn(value).length > 0;
+  return Object.fromEntries(
+    Object.entries(env).filter(([name, value = ""]) => OF_REGISTRIES.test(name) || !isSecret(name, value)),
+  );
+}
+
+/** Those that were copied from the checkout, in whichever folder. */
+function dotenvFilesIn(slot: Slot): string[] {
+  const copied = [...readCopies(slot).keys()]
+    .filter((path) => DOTENV.test(basename(path)))
+    .map((path) => join(slot.folder, fromRaw(path)));
+  return copied.filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isFile());
 }
 
 function variablesFor(slot: Slot, checkout: string, env: Env): Env {

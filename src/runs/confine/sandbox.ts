@@ -19,6 +19,8 @@ export interface Cell {
   checkout: string;
   gitFolder: string;
   hasNetwork: boolean;
+  /** Files of the worktree that it must not read. */
+  masked: string[];
   /** The command's program and variables, whose folders must stay in reach. */
   program: string;
   env: Env;
@@ -32,6 +34,8 @@ const PRIVATE = [
   ...[".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".netrc", ".git-credentials", ".claude.json"],
   ...[".config/gh", ".config/gcloud", ".local/share/keyrings", ".local/share/opencode", ".local/share/kilo"],
 ];
+/** Only a setup needs the registries. */
+const OF_REGISTRIES = [".npmrc", ".yarnrc.yml", ".pypirc", ".cargo/credentials.toml", ".gem/credentials"];
 /** A read-only mount does not keep a program from a socket, and these are where sockets lie. */
 const SOCKET_FOLDERS = ["/run", "/var/tmp", "/mnt/wsl", "/mnt/wslg"];
 const SEATBELT = "/usr/bin/sandbox-exec";
@@ -59,7 +63,7 @@ const APART = [
 function bubblewrap(program: string, cell: Cell, settings: Settings): ReturnType<Sandbox> {
   const { worktree, temporary, checkout, gitFolder, hasNetwork, env } = cell;
   const emptied = SOCKET_FOLDERS.filter(isFolder);
-  const hidden = privatePaths(settings);
+  const hidden = privatePaths(cell, settings);
   const within = (folders: string[]) => (path: string) => folders.some((folder) => isWithin(path, folder));
   const readable = (path: string) => ["--ro-bind-try", path, path];
   const programs = [...foldersOnPath(env), dirname(cell.program), dirname(realTarget(cell.program))];
@@ -83,7 +87,7 @@ function bubblewrap(program: string, cell: Cell, settings: Settings): ReturnType
       .filter(within(["/tmp", ...emptied]))
       .filter(isNeeded)
       .flatMap(readable),
-    ...hidden.flatMap((path) => (isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path])),
+    ...hidden.flatMap((path) => (isFolder(path) ? ["--tmpfs", path] : ["--dev-bind", "/dev/null", path])),
     ...programs.filter(within(hidden)).filter(isNeeded).flatMap(readable),
     // Whatever still names the checkout, as an environment that lies elsewhere may, finds the worktree's files there.
     ...["--tmpfs", checkout],
@@ -92,6 +96,7 @@ function bubblewrap(program: string, cell: Cell, settings: Settings): ReturnType
       .flatMap((name) => ["--symlink", join(worktree, name), join(checkout, name)]),
     ...readable(gitFolder),
     ...["--bind", worktree, worktree, ...readable(join(worktree, ".git"))],
+    ...cell.masked.flatMap((path) => ["--dev-bind", "/dev/null", path]),
     ...[checkout, ...hidden.filter(isFolder).filter((path) => !isWithin(path, checkout))].flatMap((path) => [
       "--remount-ro",
       path,
@@ -102,17 +107,16 @@ function bubblewrap(program: string, cell: Cell, settings: Settings): ReturnType
 }
 
 /** Paths go in as parameters, so that none is ever read as a rule. */
-function seatbelt(
-  { worktree, temporary, checkout, gitFolder, hasNetwork }: Cell,
-  settings: Settings,
-): ReturnType<Sandbox> {
+function seatbelt(cell: Cell, settings: Settings): ReturnType<Sandbox> {
+  const { worktree, temporary, checkout, gitFolder, hasNetwork, masked } = cell;
   const paths: string[] = [];
   const under = (...folders: string[]) =>
     folders.map((folder) => `(subpath (param "P${paths.push(folder)}"))`).join(" ");
   const profile = [
     "(version 1) (allow default) (deny file-write* network* appleevent-send lsopen job-creation)",
-    `(deny file-read-data ${under(checkout, ...privatePaths(settings))})`,
+    `(deny file-read-data ${under(checkout, ...privatePaths(cell, settings))})`,
     `(allow file-read-data ${under(gitFolder, worktree, temporary)})`,
+    ...(masked.length > 0 ? [`(deny file-read-data ${under(...masked)})`] : []),
     `(allow file-write* (subpath "/dev") ${under(worktree, temporary)})`,
     `(allow network* ${under(worktree, temporary)})`,
     hasNetwork
@@ -125,7 +129,7 @@ function seatbelt(
   };
 }
 
-function privatePaths(settings: Settings): string[] {
+function privatePaths({ hasNetwork }: Cell, settings: Settings): string[] {
   const { paths, env } = settings;
   const ofHosts = HOSTS.flatMap(({ settings }) =>
     settings ? [join(paths.home, settings.folder), env[settings.variable ?? ""] || []].flat() : [],
@@ -135,7 +139,7 @@ function privatePaths(settings: Settings): string[] {
     paths.data,
     stateFolder(settings),
     ...ofHosts,
-    ...PRIVATE.map((name) => join(paths.home, name)),
+    ...[...PRIVATE, ...(hasNetwork ? [] : OF_REGISTRIES)].map((name) => join(paths.home, name)),
   ];
   const present = [...new Set(all.filter(existsSync).map(realTarget))].filter(
     (path) => !isWithin(realTarget(paths.home), path),

@@ -106,7 +106,7 @@ async function make(
   try {
     const head = start ? start.target.head : await restoreGitWork(ledger.gitWork, repository);
     const leftOut = await fill(trees, slot, { tree: ledger.facts.change.tree, source, head });
-    const setup = await runSetup(task, slot, opened, site, signal);
+    const setup = await runSetup(task, slot, opened, site, signal, ledger.hasChange);
     if (setup && setup.result !== "passed") throw setupFailure(setup);
     const change = setup ? await afterSetup(ledger, slot, opened) : ledger.facts.change;
     ledger.update({
@@ -125,12 +125,19 @@ async function make(
 }
 
 /** Undefined if the project has none. */
-export async function runSetup(task: Task, slot: Slot, { repository }: Opened, site: WithBoard, signal: AbortSignal) {
+export async function runSetup(
+  task: Task,
+  slot: Slot,
+  { repository }: Opened,
+  site: WithBoard,
+  signal: AbortSignal,
+  hasAgentsCode: boolean,
+) {
   const checkout = repository.workTree;
   const { setup: command, timeoutSeconds } = settingsAt(checkout, task, site);
   if (!command) return undefined;
   const verdict = await runConfined(
-    { command, timeoutSeconds, isPersons: true, hasNetwork: true },
+    { command, timeoutSeconds, isPersons: true, hasNetwork: true, withholdsSecrets: hasAgentsCode },
     { slot, checkout },
     site,
     signal,

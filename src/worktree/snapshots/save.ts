@@ -18,7 +18,7 @@ export const DETAILS = z.object({
 });
 
 export type Details = z.infer<typeof DETAILS>;
-export type Note = Pick<Label, "by" | "message" | "expiresAt">;
+export type Note = Pick<Label, "worktree" | "by" | "message" | "expiresAt">;
 
 export interface Created extends Snapshot {
   /** The submodules and other repositories inside the work tree, which it does not hold. */
@@ -48,10 +48,10 @@ export async function save(state: Capture, note: Note, repository: Repository, d
   };
   const label = {
     createdAt: isoTime(Date.now()),
+    worktree: worktreeName(repository),
     ...note,
     files: files.length,
     head,
-    worktree: worktreeName(repository),
   };
   // Two that are made in the same millisecond must not be one commit.
   const message = describe(label, { ...details, salt: uniqueId() });
