@@ -86,7 +86,8 @@ export function serverFor(tools: Tool[], line: Line): McpServer {
     const annotations = isReadOnly ? { readOnlyHint: true, openWorldHint } : { destructiveHint, openWorldHint };
     const config = {
       description: tool.description,
-      inputSchema: z.strictObject(checksOf(tool.fields, { describe: ({ hint }) => hint })),
+      // The dialect is MCP's default, and every conversation would pay for naming it in each tool.
+      inputSchema: z.strictObject(checksOf(tool.fields, { describe: ({ hint }) => hint })).meta({ $schema: undefined }),
       annotations,
     };
     server.registerTool(tool.name, config, (args, request) => call(tool, args, request));

@@ -80,7 +80,7 @@ const CODE = z.object({
 const LINE = z.object({ path, number: counter, code: words });
 
 /** What has happened to a task's code. The code itself stays in the state folder. */
-const LANDING = z.object({
+export const LANDING = z.object({
   round: maybe(counter),
   isUnlanded: maybe(z.literal(true)),
   check: maybe(z.object({ result: z.enum(CHECK_RESULTS), command: words })),

@@ -6,7 +6,7 @@ import { moveTask } from "../../src/board/tasks/move.ts";
 import { test } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
 
-const OPEN = ["pending", "working", "input_required", "review_requested", "changes_requested"];
+const OPEN = ["pending", "working", "input_required", "checking", "review_requested", "changes_requested", "landing"];
 const CLOSED = ["completed", "failed", "canceled"];
 
 /** Deliberately not taken from the product: from which statuses, to which, and what the journal calls it. */
@@ -18,6 +18,11 @@ const SYSTEM_MOVES = {
   endCompleted: [OPEN, "completed", "done"],
   endFailed: [OPEN, "failed", "fail"],
   endCanceled: [OPEN, "canceled", "cancel"],
+  pass: [["checking"], "completed", "pass"],
+  return: [["checking", "landing"], "changes_requested", "return"],
+  recheck: [["landing"], "checking", "recheck"],
+  landed: [["landing", "canceled"], "completed", "landed"],
+  undone: [CLOSED, "canceled", "undone"],
   skipStep: [["pending"], "completed", "done"],
   countVotes: [["pending"], "completed", "done"],
   askApproval: [["pending"], "review_requested", "review"],
@@ -35,10 +40,20 @@ test.for(Object.entries(SYSTEM_MOVES))("the system's move %s is made only where 
   }
 });
 
-test("no caller can ask for a move of the system's, and those add only three actions to the journal", () => {
+test("no caller can ask for a move of the system's, and those add only these actions to the journal", () => {
   const others = Object.keys(MOVES).filter((move) => !ACTIONS.includes(move) && !MOVES[move].impliedBy);
   expect(others).toEqual(Object.keys(SYSTEM_MOVES));
-  expect(STORED_ACTIONS).toEqual([...ACTIONS, "expire", "abandon", "handoff"]);
+  expect(STORED_ACTIONS).toEqual([
+    ...ACTIONS,
+    "expire",
+    "abandon",
+    "handoff",
+    "pass",
+    "return",
+    "recheck",
+    "landed",
+    "undone",
+  ]);
 });
 
 test("the compiler lets nothing but moveTask make a task.changed, or set a status", ({ box }) => {

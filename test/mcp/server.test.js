@@ -50,7 +50,7 @@ test("the board toolset is small, and every tool is described and annotated", as
   const { client } = await connectMcp(box);
   const list = await client.listTools();
   await client.close();
-  const verbs = "send inbox show claim done question answer review update wait board status agents".split(" ");
+  const verbs = "send inbox show diff claim done question answer review update wait board status agents".split(" ");
   expect(list.tools.map(({ name }) => name).sort()).toEqual(verbs.map((verb) => `bridge_${verb}`).sort());
   expect(Buffer.byteLength(JSON.stringify(list))).toBeLessThanOrEqual(7000);
   for (const { description, annotations } of list.tools) {

@@ -6,6 +6,9 @@ import { appendCommit } from "../support/journal-lines.js";
 import { FINISH } from "../support/team.js";
 import { Checkout, test as withGit } from "../worktree/repository.js";
 
+/** The checkout that each run's worktree was made from. */
+const checkoutsOf = (team) => team.launches.map(({ stdin }) => /It is a copy of "(.+?)"/.exec(stdin)[1]);
+
 const test = withGit.extend({
   team: async ({ box, skip }, use) => {
     const team = new Team(box, skip);
@@ -42,7 +45,7 @@ test("tasks, their folders and reservations follow a repository that was moved",
   // No command of ours has run in that worktree since it moved.
   await box.json("wake worker", { cwd });
   await team.settled();
-  expect(team.launches.map((launch) => launch.cwd)).toEqual([join(cwd, "trees/inner")]);
+  expect(checkoutsOf(team)).toEqual([join(cwd, "trees/inner")]);
 });
 
 test("another repository at the old path is another project, and nothing starts in it", async ({ box, shop, team }) => {
@@ -61,7 +64,7 @@ test("another repository at the old path is another project, and nothing starts 
 
   await box.json("wake worker", { cwd });
   await team.settled();
-  expect(team.launches.map((launch) => launch.cwd)).toEqual([cwd]);
+  expect(checkoutsOf(team)).toEqual([cwd]);
 });
 
 test("a copy and a second clone are no move, also once the repository has left", async ({ box, shop }) => {
@@ -141,7 +144,7 @@ test.for([
     const cwd = join(box.root, "living");
     for (const command of commands) await box.run(command, { cwd });
     await team.settled();
-    expect(team.launches.map((launch) => launch.cwd)).toEqual([cwd]);
+    expect(checkoutsOf(team)).toEqual([cwd]);
   },
 );
 
@@ -151,7 +154,7 @@ test("a task stays in its worktree while that lives", async ({ box, shop, team }
   await team.send("worker", ["--no-wake"], { cwd });
   await box.json("wake worker");
   await team.settled();
-  expect(team.launches.map((launch) => launch.cwd)).toEqual([cwd]);
+  expect(checkoutsOf(team)).toEqual([cwd]);
 });
 
 test("a task whose worktree has gone is launched by the command that why names", async ({ box, shop, team }) => {
@@ -161,7 +164,7 @@ test("a task whose worktree has gone is launched by the command that why names",
   expect((await box.json("why 1")).next).toBe("agentbridge wake worker");
   await box.json("wake worker", { cwd: box.home });
   await team.settled();
-  expect(team.launches.map((launch) => launch.cwd)).toEqual([shop.root]);
+  expect(checkoutsOf(team)).toEqual([shop.root]);
 });
 
 test("a conversation whose worktree has gone is handed off in the caller's checkout", async ({ box, shop, team }) => {

@@ -59,7 +59,7 @@ test("bad input is refused by name, and reserves nothing", async ({ box }) => {
   expect(await listed(box)).toEqual([]);
 });
 
-test("an overlap is reported in the same work tree only, and never with oneself", async ({ box }) => {
+test("an overlap is reported in other worktrees too, and never with oneself", async ({ box }) => {
   await box.json("reserve src/**/*.ts", { env: inClaude("s1") });
   await send(box, `src/cart.ts,README.md,${box.home}`);
   const claim = await box.run("claim --as codex");
@@ -71,7 +71,11 @@ test("an overlap is reported in the same work tree only, and never with oneself"
     (await box.json("reserve src/", options)).overlaps.map(({ glob, holder, task }) => [glob, holder, task]);
   expect(await overlapsOf({ env: inClaude("s1") })).toEqual([["src/cart.ts", "codex", "1"]]);
   expect((await box.run("reserve src/x.css", { env: inClaude("s2") })).stdout).toContain("another session of claude");
-  expect(await overlapsOf({ cwd: addWorktree(box, "other") })).toEqual([]);
+  box.configure({ reservations: { onOverlap: "refuse" } });
+  expect(await box.run("reserve src/cart.ts", { cwd: addWorktree(box, "other") })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("reserved by codex for task 1, in another worktree"),
+  });
 });
 
 test("a claim in another worktree reserves the task's files there", async ({ box }) => {

@@ -7,6 +7,7 @@ import { acknowledgements, viewInbox } from "../../src/board/inbox/inbox.ts";
 import { emptyBoard } from "../../src/board/model/board.ts";
 import { readEvent } from "../../src/board/stored/events.ts";
 import { decideChange } from "../../src/board/tasks/decide.ts";
+import { moveTask } from "../../src/board/tasks/move.ts";
 
 export const START = Date.UTC(2030, 0, 1);
 const SYSTEM = "agentbridge";
@@ -112,6 +113,16 @@ export function does(who, action, { id = "1", ...details } = {}) {
 export function finishes(who, id = "1") {
   return (scenario) => {
     for (const action of ["claim", "done"]) does(who, action, { id })(scenario);
+  };
+}
+
+/** A driver reads the task's change, and passes it on. */
+export function isChecked(id = "1") {
+  return (scenario) => {
+    const round = (scenario.task(id).landing.round ?? 0) + 1;
+    scenario.commit(SYSTEM, [{ type: "landing.recorded", task: id, round, stands: "unlanded" }]);
+    if (scenario.task(id).status === "checking")
+      scenario.commit(SYSTEM, [moveTask(scenario.task(id), "pass", { wake: true })]);
   };
 }
 

@@ -3,7 +3,7 @@ import { asSeenHere } from "../../src/board/team/elsewhere.ts";
 import { plan } from "../../src/delivery/plan.ts";
 import { fallbacksFor } from "../../src/runs/fallback.ts";
 import { MINUTE, test } from "../support/fixtures.js";
-import { does, finishes, given, looksAt, opens, passes, START, sends, showsLife } from "./given.js";
+import { does, finishes, given, isChecked, looksAt, opens, passes, START, sends, showsLife } from "./given.js";
 import {
   admits,
   batches,
@@ -123,6 +123,7 @@ test("a reviewer gets the worktree and no other option, and whoever answers a qu
   scenario.when(
     inRunOf("1", (who) => does(who, "done", { wake: true })),
     ends("1"),
+    isChecked(),
   );
   expect(batches(scenario).map(({ agent, options }) => [agent, options])).toEqual([["cy", { wantsWorktree: true }]]);
   scenario.when(does("cy", "changes", { body: "More", wake: true }));

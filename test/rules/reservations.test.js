@@ -15,7 +15,7 @@ function overlaps(board, who, wanted) {
   return overlapsOf({ ...ADA, holder: view.actor, globs: ["src/cart.js"], ...wanted }, view).map(({ glob }) => glob);
 }
 
-test("a reservation is in the way of other names and sessions, in the same checkout only", () => {
+test("a reservation is in the way of other names and sessions, in the same project only", () => {
   const board = reserved();
   expect(["bob", "ada@two", "ada@one", "ada"].map((who) => overlaps(board, who))).toEqual([
     ["src/**"],
@@ -23,7 +23,8 @@ test("a reservation is in the way of other names and sessions, in the same check
     [],
     [],
   ]);
-  expect(overlaps(board, "bob", { workTree: "/shop-2" })).toEqual([]);
+  expect(overlaps(board, "bob", { workTree: "/shop-2", project: "shop" })).toEqual(["src/**"]);
+  expect(overlaps(board, "bob", { workTree: "/depot", project: "depot" })).toEqual([]);
   expect(overlaps(board, "bob", { globs: ["docs/**"] })).toEqual([]);
 });
 

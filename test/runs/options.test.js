@@ -1,6 +1,6 @@
 // A task's run options, through real processes. The rules themselves are tested in test/rules.
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { send } from "../../src/features/tasks/send.ts";
 import { answers, calls, init, limited, never, READER, retry } from "../ask/steps.js";
 import { openBoard } from "../support/in-process.js";
@@ -37,7 +37,7 @@ test("a failed ask --worktree, reopened, runs in the same worktree with the same
   );
   const { worktree } = await team.ask(["worker:big", "Fix the cart", ...EDIT, "--attach", "spec.md"]);
   await box.json(["reopen", "1", "--body", "Mind the tax"]);
-  expect(await box.json("wait 1")).toMatchObject({ status: "completed", result: "Done" });
+  expect(await box.json("wait 1")).toMatchObject({ status: "landing", landing: { hold: "waits" } });
   await team.settled();
   expect([launched(team), placesOf(team)]).toEqual([["worker big", "worker big"], [worktree.path]]);
   for (const words of ["Fix the cart", "The attached words", "Mind the tax"])
@@ -45,6 +45,7 @@ test("a failed ask --worktree, reopened, runs in the same worktree with the same
   expect(["a", "b"].filter((name) => existsSync(join(box.project, name)))).toEqual([]);
   // One patch has the work of both runs.
   expect((await box.json(["runs", "show", team.launches[1].run])).worktree.files).toEqual(["a", "b"]);
+  expect(await box.json("land 1")).toMatchObject({ status: "completed", result: "Done" });
 });
 
 test.for(["held nothing new", "was deleted by hand"])(
@@ -55,7 +56,8 @@ test.for(["held nothing new", "was deleted by hand"])(
     await team.ask(["worker", "Go", ...EDIT]);
     rmSync(team.launches[0].cwd, { recursive: true, force: true });
     await box.json("reopen 1");
-    expect(await box.json("wait 1")).toMatchObject({ status: "completed" });
+    const { status } = await box.json("wait 1");
+    expect(how === "held nothing new" ? status : (await box.json("land 1")).status).toBe("completed");
     await team.settled();
     expect([placesOf(team).length, readdirSync(dirname(placesOf(team)[0]))]).toEqual([1, []]);
   },
@@ -98,11 +100,11 @@ test("a sent task keeps its model and its worktree through a retry, a question a
     WITH_MODEL,
   );
   team.agent("critic", [["review 1 --verdict changes --body More"], ["review 1 --verdict approve"]], WITH_MODEL);
-  await sendTo(box, "worker", "--model big --worktree --reviewer critic");
+  await sendTo(box, "worker", "--model big --land none --reviewer critic");
   await box.json("wait 1 --for input_required");
   await team.settled();
   await box.json("answer 1 --body That");
-  await until(async () => (await team.task()).status === "completed", { timeout: 90_000 });
+  await until(async () => (await team.task()).landing.hold === "waits", { timeout: 90_000 });
   await team.settled();
   expect(launched(team)).toEqual([
     "worker big",
@@ -113,11 +115,15 @@ test("a sent task keeps its model and its worktree through a retry, a question a
     "critic null",
   ]);
   const [place, ...others] = placesOf(team);
-  expect([isWorktree(box, place), others, textOf(place, "a")]).toEqual([true, [], "worker\n".repeat(4)]);
+  expect([isWorktree(box, place), others, textOf(place, "a")]).toEqual([
+    true,
+    [`${place}-review`],
+    "worker\n".repeat(4),
+  ]);
   expect(existsSync(join(box.project, "a"))).toBe(false);
-  expect((await team.task()).thread.findLast(({ kind }) => kind === "worktree").body).toContain(place);
+  expect((await box.run("worktree path 1")).stdout).toBe(`${place}\n`);
   expect(await team.task()).toMatchObject({ options: { model: "big", worktree: true }, worktree: place });
-  expect((await box.run("inbox")).stdout).toContain(place);
+  expect((await box.run("inbox")).stdout).toContain("ready to land");
   expect((await box.run("show 1")).stdout).toContain('model "big", worktree');
 });
 
@@ -134,7 +140,7 @@ test("a journal written by hand chooses no folder as a worktree", async ({ box, 
   ]);
   await box.json("wake worker");
   await team.settled();
-  expect(placesOf(team).map((path) => [isWorktree(box, path), basename(path)])).toEqual([[true, basename(elsewhere)]]);
+  expect(placesOf(team).map((path) => isWorktree(box, path))).toEqual([true]);
 });
 
 test("with one slot, sent and dispatched work starts in the order in which it came", async ({ box, team, expect }) => {

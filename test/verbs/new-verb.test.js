@@ -110,7 +110,7 @@ const SHELVE = [
 const TICKET = [
   ["board/model/task-details.ts", "export const DETAILS = {", "ticket: maybeText,"],
   ["features/tasks/verbs.ts", "    ...ORDERING_ARGS,", 'ticket: arg.text("its number in the tracker"),'],
-  ["features/tasks/send.ts", "extends OptionsRequest {", "ticket?: string;"],
+  ["features/tasks/send.ts", "extends OptionsRequest, TermsRequest {", "ticket?: string;"],
   ["features/tasks/send.ts", "const details = {", 'ticket: checkLabel(request.ticket, "ticket"),'],
   ["results/tasks.ts", "PLAIN_DETAILS = {", "ticket: maybe,"],
   ["features/tasks/task-replies.ts", "const optional = {", "Ticket: task.ticket && quoted(task.ticket),"],

@@ -296,7 +296,7 @@ test("snapshots are taken before steps that may write, and a failure names what 
     { id: "a", agent: "worker", permissions: "edit", prompt: "Go" },
     { id: "b", after: "a", run: node("process.exit(1)") },
   ]);
-  expect((await runFlow(box, ["--snapshots", "--auto-rollback"])).error.message).toContain(
+  expect((await runFlow(box, ["--snapshots", "--auto-rollback", "--in-place"])).error.message).toContain(
     'by its steps or by anyone else: "new.txt"',
   );
   expect((await box.json("snapshot list")).snapshots.map(({ message }) => message)).toContain("Workflow 1, before b");
@@ -320,7 +320,7 @@ test("the way back spares what the person did before any step could write, and b
       { id: "ok", approval: "Go?" },
       { id: "a", after: "ok", agent: "worker", permissions: "edit", prompt: "Go" },
     ],
-    { autoRollback: true },
+    { autoRollback: true, inPlace: true },
   );
   const exists = (name) => existsSync(join(box.project, name));
   const refused = runFlow(box);
@@ -352,7 +352,7 @@ test("a step in a worktree says where its edits are, and a command's result is i
   const { stdout, stderr } = await box.run("workflow run flow.yaml");
   expect(stdout).toBe("Out\n");
   for (const text of [stderr, (await box.run("workflow show 1")).stdout])
-    expect(text).toMatch(/a: .*checkout of their own.*changes.patch/);
+    expect(text).toMatch(/a: .*checkout of their own.*agentbridge land 2/);
 });
 
 test("a long workflow finds results that have gone to the archive", async ({ box, team }) => {

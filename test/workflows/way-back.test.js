@@ -6,7 +6,7 @@ import { until } from "../support/scratch.js";
 import { teamTest as test } from "../worktree/repository.js";
 import { READER } from "./support.js";
 
-const FIX = ["fix", "worker", "--max-attempts", "1", "--", "node", "-e", "process.exit(1)"];
+const FIX = ["fix", "worker", "--in-place", "--max-attempts", "1", "--", "node", "-e", "process.exit(1)"];
 
 /** Starts a fix that will fail, and returns once its agent has edited `theirs` and `shared`. */
 async function atWork({ box, shop, team }) {

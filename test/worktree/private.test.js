@@ -1,5 +1,5 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { ago, DAY } from "../support/fixtures.js";
 import { approvalOn, flow, READER } from "../workflows/support.js";
@@ -16,6 +16,7 @@ function withSecret(shop) {
 test.for([
   ["a snapshot", ["snapshot", "create"]],
   ["a fix", ["fix", "writer", "--max-attempts", "1", ...FAILS]],
+  ["a fix in place", ["fix", "writer", "--in-place", "--max-attempts", "1", ...FAILS]],
   ["a run's worktree", ["ask", "writer", "Go", "--worktree", "--permissions", "edit"]],
 ])(
   "no push or clone has an untracked file that %s has saved, and no other user can read it",
@@ -23,12 +24,17 @@ test.for([
     const secret = withSecret(shop);
     team.agent("writer", [[{ write: "a" }, { say: "Wrote" }]], READER);
     await box.run(args);
+    await team.settled();
     for (const { cwd } of team.launches) new Checkout(box, cwd).git("tag", "-f", "theirs");
     expect(shop.copiesOf(secret)).toEqual([]);
 
-    const saved = readdirSync(shop.path(".git"), { recursive: true }).filter((path) => path.endsWith(secret.slice(2)));
+    const saved = readdirSync(box.root, { recursive: true }).filter(
+      (path) => path.endsWith(secret.slice(2)) || /trees-sha1.*\.pack$/.test(path),
+    );
     expect(saved).not.toEqual([]);
-    for (const path of saved) expect(lstatSync(shop.path(`.git/${path}`)).mode & 0o077).toBe(0);
+    const isClosed = (path) =>
+      path !== "." && ((lstatSync(join(box.root, path)).mode & 0o077) === 0 || isClosed(dirname(path)));
+    expect(saved.filter((path) => !isClosed(path))).toEqual([]);
   },
 );
 
@@ -62,7 +68,7 @@ test("snapshots that nobody asked for expire with their files, but not while a w
   const { id } = await box.json("snapshot create --message Mine");
   const secret = withSecret(shop);
   team.agent("writer", [[{ say: "No idea" }]], READER);
-  await box.run(["fix", "writer", "--max-attempts", "1", ...FAILS]);
+  await box.run(["fix", "writer", "--in-place", "--max-attempts", "1", ...FAILS]);
   await box.json(["snapshot", "rollback", id]);
   flow(box, [{ id: "ok", approval: "Go?" }], { output: "{{diff}}" });
   await box.json("workflow run flow.yaml --detach");
@@ -73,9 +79,11 @@ test("snapshots that nobody asked for expire with their files, but not while a w
     expect.arrayContaining(["Workflow 1, before check", `Before the rollback to ${id}`]),
   );
   expect(await listed(31)).toEqual(["Before the workflow flow", "Mine"]);
-  expect(readdirSync(shop.path(".git"), { recursive: true }).filter((path) => path.endsWith(secret.slice(2)))).toEqual(
-    [],
-  );
+  expect(
+    readdirSync(shop.path(".git"), { recursive: true }).filter(
+      (path) => path.endsWith(secret.slice(2)) || /trees-sha1.*\.pack$/.test(path),
+    ),
+  ).toEqual([]);
 });
 
 test("a courier lets them expire in a repository that nobody comes back to", async ({ box, shop, team }) => {

@@ -25,7 +25,7 @@ export const LANDING_VERBS = [
         least: 1,
         most: 1e6,
         isWhole: true,
-        mcp: { least: undefined, most: undefined },
+        mcp: { most: undefined, isWhole: false },
       }),
     },
     words,

@@ -13,6 +13,7 @@ import { postsNewestFirst } from "../../store/post-shards.ts";
 import { type BoardData, emptyBoardData, type Office } from "../../transfer/board-data.ts";
 import { MAX_IMPORT_BYTES } from "../../transfer/files.ts";
 import { ownLines } from "../../transfer/own-format.ts";
+import { LANDING } from "../../transfer/own-records.ts";
 import { type Tally, tallyOf } from "../../transfer/tally.ts";
 import { writeExport } from "./export-file.ts";
 import { hasFolder } from "./import-projects.ts";
@@ -73,7 +74,7 @@ async function pack({ store, paths }: Context): Promise<BoardData> {
     advisors: offices(board.advisors),
     rounds: board.rounds,
     tasks: tasks.map((task) => ({
-      record: task as WholeTask,
+      record: { ...task, landing: task.landing && LANDING.parse(task.landing) } as WholeTask,
       archived: !board.tasks.has(task.id),
       noWake: task.held && !task.held.wake,
     })),
