@@ -5,6 +5,7 @@ import { DAY, timeOf } from "../base/time.ts";
 import type { BoardEvent } from "../board/model/events.ts";
 import { isOpen, type Task } from "../board/model/task.ts";
 import { record } from "../runs/monitor.ts";
+import { followAfar } from "../runs/worktree/afar.ts";
 import { keyOf, Ledger, type WithBoard, whileLocked } from "../runs/worktree/ledger.ts";
 import { besideChange, occupantOf, putAway, readChange, tasksSentFrom } from "../runs/worktree/release.ts";
 import { namesIn } from "../system/files.ts";
@@ -15,6 +16,7 @@ export const KEPT_DAYS = 7;
 export async function clear({ task, site }: Job): Promise<void> {
   const ledger = Ledger.of(task, site);
   if (!ledger) return;
+  followAfar(task, ledger, site);
   await readChange(ledger, site);
   const hasLanded = task.status === "completed" && !ledger.hasChange;
   if (hasLanded) {

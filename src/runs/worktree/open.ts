@@ -16,6 +16,7 @@ import { partsOf } from "../../worktree/trees/listing.ts";
 import { merge } from "../../worktree/trees/merge.ts";
 import { type Reading, readCheckout } from "../../worktree/trees/read-files.ts";
 import { runConfined, type Verdict } from "../confine/run-confined.ts";
+import { followAfar } from "./afar.ts";
 import { newLedger, type Opened, openCheckout } from "./checkout.ts";
 import { inherit } from "./inherit.ts";
 import { revokeLeave } from "./leave.ts";
@@ -43,6 +44,7 @@ export async function openWorktree(
   return whileLocked(opened.state, keyOf(task), async () => {
     const known = Ledger.of(task, site) ?? (await inherit(task, opened, site, signal));
     if (known) revokeLeave(known);
+    if (known) followAfar(task, known, site);
     if (known?.facts.worktree === "leaving") await putAway(known, site);
     const isThere = known && ["ready", "stale"].includes(known.facts.worktree ?? "") && existsSync(known.folder);
     return isThere ? goOn(task, known, opened, site) : make(task, known, opened, site, signal);

@@ -15,6 +15,7 @@ import { type Change, merge } from "../../worktree/trees/merge.ts";
 import { commitAt } from "../../worktree/trees/move-branch.ts";
 import { laidOver, unpack } from "../../worktree/trees/parcel.ts";
 import { type Reading, readCheckout } from "../../worktree/trees/read-files.ts";
+import { landingsAfar } from "./afar.ts";
 import { type Opened, targetAt } from "./checkout.ts";
 import { type Facts, Ledger, type Target, type WithBoard } from "./ledger.ts";
 
@@ -36,6 +37,10 @@ export async function startOfWork(task: Task, opened: Opened, now: Reading, site
       throw new BridgeError("CONFLICT", message, `Merge that code, then run \`agentbridge reopen ${task.id}\`.`);
     }
     tree = merged.tree;
+  }
+  for (const own of landingsAfar(Ledger.of(task, site))) {
+    const merged = await merge(trees, own, tree);
+    if (merged.conflicts.length === 0) tree = merged.tree;
   }
   const change = (await changeInFormat1(task, opened, site)) ?? { base: tree, tree };
   return { target, change, builtOn, basedAt: Date.now() };

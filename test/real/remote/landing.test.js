@@ -55,6 +55,20 @@ test("a change travels with its task, is read on another machine, and is checked
   expect(theirs.files()).toEqual(before);
 });
 
+test("what has landed afar is cleared away", async ({
+  network,
+}) => {
+  const { laptop, builder, mine, crew, send, wait } = await team(network);
+  const id = await send(crew.job("more", ({ read, write }) => write({ c: `${read("c") ?? ""}c` })));
+  const expectLanded = async (content) => {
+    expect((await wait(id)).status).toBe("completed");
+    const cleared = await builder.sees(id, ({ status, worktree }) => status === "completed" && !worktree);
+    expect([mine.read("c"), crew.worktrees, said(cleared, "worktree")]).toEqual([content, [], undefined]);
+    expect((await builder.run(`diff ${id}`)).stdout).toContain(`+${content}\n`);
+  };
+  await expectLanded("c");
+});
+
 test("a conflict with the sender's edits goes back to the other machine, with its markers", async ({ network }) => {
   const { mine, theirs, crew, send, wait } = await team(network);
   mine.write({ "a.txt": LINES.replace("five", "mine"), "notes.txt": "private" });
