@@ -11,6 +11,7 @@ import { recordEnd } from "../runs/monitor.ts";
 import type { Opened } from "../runs/worktree/checkout.ts";
 import { leaveFor, revokeLeave } from "../runs/worktree/leave.ts";
 import { type Intent, Ledger, type Written } from "../runs/worktree/ledger.ts";
+import { hasNewParcel } from "../runs/worktree/start.ts";
 import { ownFiles } from "../worktree/capture.ts";
 import { branchAt } from "../worktree/head.ts";
 import { fromRaw, type Raw } from "../worktree/run-git.ts";
@@ -91,7 +92,9 @@ export async function settleIntent(job: Job, phase: Phase): Promise<boolean> {
   const ledger = Ledger.of(job.task, job.site);
   const { intent, writes = [], isUnreported } = ledger?.facts ?? {};
   const last = writes.at(-1);
-  if (ledger && !intent && isUnreported && last && phase === (last.isUndo ? "undo" : "land")) {
+  // A hand-in on another machine leaves this ledger as the task's last landing has left it.
+  const isNewCode = phase === "land" && hasNewParcel(job.task, ledger, job.site);
+  if (ledger && !intent && isUnreported && !isNewCode && last && phase === (last.isUndo ? "undo" : "land")) {
     takeDown(stageOf(last.checkout, job.task.id));
     await tell(last, ledger, job);
     return true;

@@ -80,12 +80,16 @@ export async function newParcel(
   ledger: Ledger | undefined,
   { trees }: Pick<Opened, "trees">,
   whole: string,
-  { store }: WithBoard,
+  site: WithBoard,
 ) {
-  const text = store.isShared ? task.landing?.parcel : undefined;
-  if (!text || nameOfParcel(startOf(text)) === ledger?.facts.parcel) return undefined;
-  const change = await laidOver(trees, await unpack(trees, await wholeText(store, text)), whole);
+  const text = task.landing?.parcel;
+  if (!text || !hasNewParcel(task, ledger, site)) return undefined;
+  const change = await laidOver(trees, await unpack(trees, await wholeText(site.store, text)), whole);
   return { change, parcel: nameOfParcel(startOf(text)), isForeign: true } satisfies Partial<Facts>;
+}
+
+export function hasNewParcel({ landing }: Task, ledger: Ledger | undefined, { store }: WithBoard): boolean {
+  return Boolean(store.isShared && landing?.parcel && nameOfParcel(startOf(landing.parcel)) !== ledger?.facts.parcel);
 }
 
 export function nameOfParcel(parcel: string): string {

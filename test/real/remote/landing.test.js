@@ -55,7 +55,7 @@ test("a change travels with its task, is read on another machine, and is checked
   expect(theirs.files()).toEqual(before);
 });
 
-test("what has landed afar is cleared away", async ({
+test("what has landed afar is cleared away, and its author has it again after an undo or a reopening", async ({
   network,
 }) => {
   const { laptop, builder, mine, crew, send, wait } = await team(network);
@@ -67,6 +67,12 @@ test("what has landed afar is cleared away", async ({
     expect((await builder.run(`diff ${id}`)).stdout).toContain(`+${content}\n`);
   };
   await expectLanded("c");
+  await laptop.json(`reopen ${id} --body More`);
+  await expectLanded("cc");
+  await builder.json(`undo ${id}`);
+  expect(mine.read("c")).toBeUndefined();
+  await laptop.json(`reopen ${id} --body More`);
+  await expectLanded("ccc");
 });
 
 test("a conflict with the sender's edits goes back to the other machine, with its markers", async ({ network }) => {
