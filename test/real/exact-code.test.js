@@ -24,10 +24,10 @@ const test = base.extend({
 }).concurrent;
 
 /** File times are coarse, so what was written just before a claim may count as its work. */
-async function claim(box, options) {
+async function claim(box, options, id = "1") {
   const { ctimeMs } = statSync(box.write("now", ""));
   await until(() => Date.now() > ctimeMs + 20);
-  await box.json("claim 1 --as codex", options);
+  await box.json(`claim ${id} --as codex`, options);
 }
 
 const done = (box, flags = [], options = {}) =>
@@ -107,17 +107,37 @@ test("a second round covers the first one's files too, over MCP as well", async 
   await client.close();
 });
 
-test("work in a worktree is checked there or, once that is gone, in the reviewer's checkout", async ({ box, git }) => {
+/** Claims a task in a worktree of the agent's own making, and commits a change there. Returns that folder. */
+async function workAside(box, git, id = "1") {
   await git("worktree add -q ../side");
   const cwd = join(box.root, "side");
-  await claim(box, { cwd });
+  await claim(box, { cwd }, id);
   box.write("side/a.ts", "changed");
   await git("commit -qam Second", { cwd });
-  expect((await done(box)).code).toMatchObject({ workTree: cwd, total: 1 });
+  return cwd;
+}
+
+test("work in a worktree is checked there or, once that is gone, in the reviewer's checkout", async ({ box, git }) => {
+  // The board lands nothing of a task that was not sent to edit, so there the files are all that an approval can go by.
+  await box.json("send --as claude --to codex --reviewer claude --subject T --permissions plan --no-wake");
+  const cwd = await workAside(box, git, "2");
+  expect((await box.json("done 2 --as codex --no-wake")).code).toMatchObject({ workTree: cwd, total: 1 });
   await git("worktree remove ../side");
-  expect((await approve(box)).code).toBe(4);
+  const approval = "review 2 --as claude --verdict approve --no-wake";
+  expect((await box.run(approval)).code).toBe(4);
   await git("merge -q side");
+  expect((await box.run(approval)).code).toBe(0);
+});
+
+test("what was handed in from a worktree can be approved and landed once that is gone", async ({ box, git }) => {
+  const cwd = await workAside(box, git);
+  expect((await done(box)).code).toMatchObject({ workTree: cwd, total: 1 });
+  await box.json("wait 1 --for review_requested");
+  await git("worktree remove ../side");
   expect((await approve(box)).code).toBe(0);
+  expect((await box.json("wait 1")).landing.hold).toBe("waits");
+  expect((await box.json("land 1")).status).toBe("completed");
+  expect(await git("diff side")).toBe("");
 });
 
 test("no program that the repository's settings name is run", async ({ box, git }) => {

@@ -30,6 +30,7 @@ test("Codex hits its usage limit after claiming a task, and Claude Code finishes
   await claude.shell(`agentbridge done ${id} --result "It retries, with a pause"`);
   await claude.end();
 
+  await box.json(`wait ${id}`);
   expect(readFileSync(join(box.project, "retry.txt"), "utf8")).toBe("6\npause\n");
   const { stdout } = await box.run("inbox --as gemini");
   expect(stdout).toContain('claude took it over and completed it: "It retries, with a pause"');

@@ -55,11 +55,13 @@ test.for(["claude", "codex"])(
     const second = await rig.woken(name);
     expect([second.conversation, second.request.body.model]).toEqual([first.conversation, model]);
     await second.shell(`agentbridge claim ${id}`);
+    const { worktree } = await box.json(`show ${id}`);
+    expect([worktree, box.project].map((folder) => existsSync(join(folder, "notes.txt")))).toEqual([true, false]);
     await second.mcp("bridge_done", { task_id: id, result: "Migrated on staging" });
     await second.end();
 
-    const { status, worktree, changedFiles } = await box.json(`show ${id}`);
+    const { status, changedFiles } = await box.json(`wait ${id}`);
     expect([status, changedFiles]).toEqual(["completed", ["notes.txt"]]);
-    expect([worktree, box.project].map((folder) => existsSync(join(folder, "notes.txt")))).toEqual([true, false]);
+    expect(existsSync(join(box.project, "notes.txt"))).toBe(true);
   },
 );

@@ -73,7 +73,7 @@ test("pipeline is approved, killed, resumed and revised once, and ends green", a
   expect((await box.spawn(TEST[0], TEST.slice(1)).ended).code).toBe(0);
 });
 
-test("fix repairs a failing test, and names the command that restores the tree exactly when it cannot", async ({
+test("fix repairs a failing test, and in place names the command that restores the tree exactly when it cannot", async ({
   box,
   rig,
 }) => {
@@ -85,7 +85,7 @@ test("fix repairs a failing test, and names the command that restores the tree e
       .map((name) => [name, statSync(join(box.project, name)).mode, readFileSync(join(box.project, name), "latin1")]);
   const before = tree();
 
-  const hopeless = box.start(["fix", "codex", "--max-attempts", "2", "--", ...TEST]);
+  const hopeless = box.start(["fix", "codex", "--in-place", "--max-attempts", "2", "--", ...TEST]);
   for (const wrong of [7, 8]) {
     const turn = await rig.follow("codex", hopeless);
     expect(turn.heard).toContain("The limit must be 6");
