@@ -161,6 +161,15 @@ test("without git, the named files are still checked, and the gap is stated", as
   expect((await approve(box)).code).toBe(4);
 });
 
+test("an approval that cannot look for added files is refused unless it is forced", async ({ box, git: _ }) => {
+  await claim(box);
+  box.write("shop/a.ts", "changed");
+  await done(box);
+  rmSync(join(box.bin, "git"));
+  expect(await approve(box)).toMatchObject({ code: 4, stderr: expect.stringContaining("git was not found") });
+  expect((await approve(box, "--force")).code).toBe(0);
+});
+
 test("a task's own file counts although it was changed before the claim", async ({ box, git: _ }) => {
   await box.json("send --to codex --reviewer claude --subject Late --files a.ts b.ts --no-wake");
   box.write("shop/a.ts", "changed");

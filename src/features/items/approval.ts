@@ -1,5 +1,5 @@
 // An approval of work that was done in place is for the files as they were handed in.
-import { BridgeError } from "../../base/errors.ts";
+import { BridgeError, messageOf } from "../../base/errors.ts";
 import { count, quoted } from "../../base/text.ts";
 import type { CodeNote, HandIn, Override } from "../../board/model/code.ts";
 import type { Task } from "../../board/model/task.ts";
@@ -43,8 +43,11 @@ async function objectionTo(handedIn: HandIn, task: Task, context: Context): Prom
   if (workTree === undefined || obstacleTo(workTree, context)) {
     return { reason: `its files cannot be checked, because ${obstacle}`, files: [], total: 0, remedy };
   }
-  const added = obstacle || !task.landing?.stint ? [] : await addedAfter(handedIn, task, context);
-  const changed = [...new Set([...(await changedSince(files, workTree)), ...added])];
+  const added = obstacle || !task.landing?.stint ? [] : await addedAfter(handedIn, task, context).catch(messageOf);
+  // A gap that the hand-in has stated already is known to the reviewer.
+  if (typeof added === "string" && !handedIn.unknown)
+    return { reason: `its files cannot be checked, because ${added}`, files: [], total: 0, remedy: "Put that right" };
+  const changed = [...new Set([...(await changedSince(files, workTree)), ...(typeof added === "string" ? [] : added)])];
   if (changed.length === 0) return undefined;
   const amount = count(changed.length, "file");
   const reason = obstacle
