@@ -1,5 +1,6 @@
 // Reads what a task has changed: at a claim and at the end of a stint, and at a hand-in.
 import { existsSync } from "node:fs";
+import { quoted } from "../base/text.ts";
 import { type HandIn, MAX_RECORDED_FILES, type RecordedFile } from "../board/model/code.ts";
 import type { BoardEvent } from "../board/model/events.ts";
 import { isOnItsWay, landsHere, needsReview, type Stint } from "../board/model/landing.ts";
@@ -47,7 +48,11 @@ export async function readStint(stint: Stint, { task, site }: Job): Promise<Ledg
   const unknown = [stint.folder, home].find((folder) => folder !== undefined && !isKnownFolder(folder, site.paths));
   if (unknown) throw new Held("other", `Its files were not read, as ${notKnown(unknown)}.`);
   const target = home ? await targetFor(task, await openCheckout(home, site), site) : undefined;
-  return followStint(task, stint, site, { target });
+  return followStint(task, stint, site, { target }).catch((error) => {
+    if (existsSync(stint.folder)) throw error;
+    const ways = `If its work has been merged, run \`agentbridge cancel ${task.id}\`. \`agentbridge reopen ${task.id}\` has it done again.`;
+    throw new Held("other", `${quoted(stint.folder, 300)} was removed before its files were read. ${ways}`);
+  });
 }
 
 async function handIn(

@@ -140,6 +140,13 @@ test("what was handed in from a worktree can be approved and landed once that is
   expect(await git("diff side")).toBe("");
 });
 
+test("a task whose worktree has gone before it was handed in is held, with the ways out", async ({ box, git }) => {
+  await workAside(box, git);
+  await git("worktree remove ../side");
+  await done(box, [], { cwd: box.root });
+  expect((await box.run("wait 1")).stdout).toMatch(/side" was removed before its files were read.*cancel 1.*reopen 1/);
+});
+
 test("no program that the repository's settings name is run", async ({ box, git }) => {
   const ran = join(box.root, "ran");
   const program = box.write("program", `#!/bin/sh\n: > '${ran}'\n`, 0o755);
