@@ -30,10 +30,12 @@ export async function withChange<Result>(
     site.store.isShared && task.landing?.parcel ? await wholeText(site.store, task.landing.parcel) : undefined;
   const isLatest = round === undefined || round === task.landing?.round;
   if (parcel && isLatest && nameOfParcel(parcel) !== ledger?.facts.parcel)
-    return withoutKeeping(await treesFor(parcel, site), async (trees) => use(trees, await unpack(trees, parcel)));
+    return withoutKeeping(await treesFor(parcel, site), site.paths.data, async (trees) =>
+      use(trees, await unpack(trees, parcel)),
+    );
   if (!ledger) return undefined;
   if (round !== undefined) return ledger.facts.rounds?.[round] && use(ledger.trees(site), ledger.facts.rounds[round]);
-  return withoutKeeping(ledger.trees(site), async (trees) =>
+  return withoutKeeping(ledger.trees(site), site.paths.data, async (trees) =>
     use(trees, await currentChange(task, ledger, trees, site)),
   );
 }

@@ -13,7 +13,8 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { BridgeError } from "../../base/errors.ts";
+import { BridgeError, messageOf } from "../../base/errors.ts";
+import { oneLine } from "../../base/text.ts";
 import { uniqueId } from "../../system/files.ts";
 import { gitVariables } from "../git.ts";
 import { AS_ON_DISK, configOf, HEAD, reading, writing } from "../isolated-git.ts";
@@ -85,13 +86,37 @@ function create(trees: Trees): void {
   }
 }
 
-/** The same trees for a caller that only looks, and may be in a sandbox. What it adds is gone afterwards. */
-export async function withoutKeeping<Result>(trees: Trees, use: (trees: Trees) => Promise<Result>): Promise<Result> {
-  const scratch = mkdtempSync(join(tmpdir(), "agentbridge-trees-"));
+/**
+ * The same trees for a caller that only looks, and may be in a sandbox. What it adds is gone afterwards. A sandbox may
+ * allow only the data folder, or no writing at all, which still does for a change that has been recorded.
+ */
+export async function withoutKeeping<Result>(
+  trees: Trees,
+  data: string,
+  use: (trees: Trees) => Promise<Result>,
+): Promise<Result> {
+  const scratch = scratchIn(tmpdir()) ?? scratchIn(data);
+  if (!scratch)
+    return use(trees).catch((error) => {
+      throw new BridgeError(
+        "FAILED",
+        `The change cannot be read from here, where no temporary folder can be made (${oneLine(messageOf(error))}).`,
+        "In a sandbox, use the MCP tool bridge_diff.",
+      );
+    });
   try {
     return await use({ ...trees, scratch, git: writing(reading(trees.git, [join(trees.folder, "objects")]), scratch) });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function scratchIn(folder: string): string | undefined {
+  try {
+    return mkdtempSync(join(folder, "agentbridge-trees-"));
+  } catch {
+    // The caller has another way.
+    return undefined;
   }
 }
 
