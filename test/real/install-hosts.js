@@ -3,12 +3,12 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOSTS, HOSTS_FOLDER, isInstalled, NODE_20, NODE_22 } from "./hosts/pinned.js";
+import { HOSTS_FOLDER, isInstalled, NODE_20, NODE_22, PACKAGES } from "./hosts/pinned.js";
 
 installNode(NODE_20, "nodejs=20.19");
 // pi needs it.
 installNode(NODE_22, "nodejs>=22.19,<23");
-for (const name of Object.keys(HOSTS)) if (!isInstalled(name)) install(name);
+for (const name of Object.keys(PACKAGES)) if (!isInstalled(name)) install(name);
 
 function installNode(program, versions) {
   if (existsSync(program)) return;
@@ -19,9 +19,9 @@ function installNode(program, versions) {
 }
 
 function install(name) {
-  const host = HOSTS[name];
+  const pinned = PACKAGES[name];
   const folder = join(HOSTS_FOLDER, name);
-  const manifest = { private: true, dependencies: { [host.package]: host.version } };
+  const manifest = { private: true, dependencies: { [pinned.package]: pinned.version } };
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), JSON.stringify(manifest, null, 2));
   const flags = [
@@ -29,8 +29,8 @@ function install(name) {
     "--no-fund",
     "--no-package-lock",
     "--loglevel=error",
-    `--ignore-scripts=${!host.needsScripts}`,
+    `--ignore-scripts=${!pinned.needsScripts}`,
   ];
   spawnSync("npm", ["install", "--prefix", folder, ...flags], { stdio: "inherit" });
-  if (!isInstalled(name)) throw new Error(`npm did not install ${host.package}@${host.version}.`);
+  if (!isInstalled(name)) throw new Error(`npm did not install ${pinned.package}@${pinned.version}.`);
 }

@@ -109,12 +109,17 @@ export class Rig {
     return Object.assign(window, { turn });
   }
 
-  /** Waits for our courier to start a host, and returns the turn. Its `run` is the run's id. */
-  async woken(name) {
-    const started = () => this.#runsUnderWay().find(({ agent }) => agent === name);
+  /**
+   * Waits for our courier to start a host, and returns the turn. Its `run` is the run's id. Among runs that work side by
+   * side, `task` picks the one that was woken to claim it.
+   */
+  async woken(name, task) {
+    const isFor = ({ items }) => !task || items.some((item) => item.task === task);
+    const isOwn = ({ messages }) => !task || messages.some(({ text }) => text.includes(`claim ${task}\`, do the work`));
+    const started = () => this.#runsUnderWay().find((run) => run.agent === name && isFor(run));
     const { id } = await until(started, { timeout: PATIENCE_MS, what: `the courier to launch ${name}` });
     const ending = () => this.events("run.ended").find(({ run }) => run === id)?.summary;
-    const turn = await this.#turn(name, ending, () => this.#box.read(join("runs", id, "output.log")));
+    const turn = await this.#turn(name, ending, () => this.#box.read(join("runs", id, "output.log")), isOwn);
     return Object.assign(turn, { run: id });
   }
 
@@ -148,22 +153,22 @@ export class Rig {
     return this.events("run.started").flatMap(({ run }) => (ended.has(run.id) ? [] : run));
   }
 
-  /** `ending` says how the process ended, once it has. `log` gives its output. */
-  async #turn(name, ending, log) {
+  /** `ending` says how the process ended, once it has. `log` gives its output, and `isOwn` knows its requests. */
+  async #turn(name, ending, log, isOwn = () => true) {
     const { waiting } = this.#models.get(name);
     const failure = (problem) => new Error(`${name} ${problem}. Its output ends:\n${log().slice(-3000)}`);
     const nextMove = () =>
-      until(() => ending() || waiting.length > 0, { timeout: PATIENCE_MS }).catch(() => {
+      until(() => ending() || waiting.some(isOwn), { timeout: PATIENCE_MS }).catch(() => {
         throw failure("neither asked its model nor exited");
       });
     const nextRequest = async () => {
       await nextMove();
       if (ending()) throw failure(`${ending()} instead of asking its model`);
-      return waiting.shift();
+      return waiting.splice(waiting.findIndex(isOwn), 1)[0];
     };
     const ended = async () => {
       await nextMove();
-      if (!ending()) throw failure(`went on instead of exiting, with "${waiting[0].messages.at(-1).text}"`);
+      if (!ending()) throw failure(`went on instead of exiting, with "${waiting.find(isOwn).messages.at(-1).text}"`);
       if (ending() !== "exited with code 0") throw failure(ending());
     };
     return new Turn(HOSTS[name], await nextRequest(), { nextRequest, ended });

@@ -19,7 +19,9 @@ export const codex = {
     arguments: JSON.stringify({ task_name: "helper", message, fork_turns: "none" }),
   }),
   readCall: (path) => codex.shellCall(`cat ${path}`),
-  writeCall: (path) => toolCall("apply_patch", `*** Begin Patch\n*** Add File: ${path}\n+6\n*** End Patch`, "output"),
+  writeCall: (path, content = "6") => patchCall(`Add File: ${path}`, marked("+", content)),
+  /** `from` and `to` are whole lines. */
+  editCall: (path, from, to) => patchCall(`Update File: ${path}`, "@@", marked("-", from), marked("+", to)),
 
   /** Stores what a user's "do not ask again" does. */
   allowCommand(box, program) {
@@ -66,6 +68,14 @@ export const codex = {
 /** Codex's default model is offered one tool, which runs JavaScript that calls the others. */
 function toolCall(tool, input, field) {
   return { name: "exec", input: `text((await tools.${tool}(${JSON.stringify(input)})).${field});` };
+}
+
+function patchCall(...lines) {
+  return toolCall("apply_patch", `*** Begin Patch\n*** ${lines.join("\n")}\n*** End Patch`, "output");
+}
+
+function marked(sign, text) {
+  return text.replace(/^/gm, sign);
 }
 
 function configPath(box) {

@@ -29,13 +29,26 @@ export const HOSTS = {
   reasonix: { package: "reasonix", version: "1.38.11", ...reasonix },
 };
 
+/** A library for the agents to work on, whose package has its tests, and a release of their runner with few files. */
+export const LIBRARY = {
+  minimist: { package: "minimist", version: "1.2.8" },
+  tape: { package: "tape", version: "4.0.0" },
+};
+
+/** Each is installed in the folder of its name. */
+export const PACKAGES = { ...HOSTS, ...LIBRARY };
+
 export function isInstalled(name) {
-  const manifest = join(HOSTS_FOLDER, name, "node_modules", HOSTS[name].package, "package.json");
-  return existsSync(manifest) && JSON.parse(readFileSync(manifest, "utf8")).version === HOSTS[name].version;
+  const manifest = join(HOSTS_FOLDER, name, "node_modules", PACKAGES[name].package, "package.json");
+  return existsSync(manifest) && JSON.parse(readFileSync(manifest, "utf8")).version === PACKAGES[name].version;
+}
+
+export function modulesOf(name) {
+  const pinned = PACKAGES[name];
+  if (!isInstalled(name)) throw new Error(`${pinned.package}@${pinned.version} is missing. Run \`npm run test:real\`.`);
+  return join(HOSTS_FOLDER, name, "node_modules");
 }
 
 export function programOf(name) {
-  const host = HOSTS[name];
-  if (!isInstalled(name)) throw new Error(`${host.package}@${host.version} is missing. Run \`npm run test:real\`.`);
-  return join(HOSTS_FOLDER, name, "node_modules", ".bin", name);
+  return join(modulesOf(name), ".bin", name);
 }
