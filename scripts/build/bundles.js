@@ -17,7 +17,6 @@ const BY_START = {
     "src/features/reservations/edit-overlaps.ts",
     "src/settings/find-program.ts",
     "src/settings/parse-config.ts",
-    "src/system/lock.ts",
     "src/worktree/survey.ts",
     // `reading` and `runs` both need these, and should not need each other.
     "src/base/since.ts",

@@ -13,17 +13,23 @@ export interface Field extends Arg {
 /** The faces whose names have their words apart. They also switch a flag off by its opposite. */
 const SEPARATORS: Partial<Record<Face, string>> = { cli: "-", mcp: "_" };
 
+/** A server asks for these at every call, and again to word its next step. */
+const known = new WeakMap<Args, Partial<Record<Face, Field[]>>>();
+
 export function fieldsOn(face: Face, args: Args): Field[] {
   const separator = SEPARATORS[face];
-  return Object.entries(args).flatMap(([key, declared]) => {
+  const byFace = known.get(args) ?? {};
+  known.set(args, byFace);
+  byFace[face] ??= Object.entries(args).flatMap(([key, declared]) => {
     const own = declared[face];
     if (own === false || (declared.only && !declared.only.includes(face))) return [];
-    const form = { ...declared, ...own };
-    const isNegated = separator !== undefined && form.kind === "on";
-    const spelt = separator ? key.replace(/[A-Z]/g, (capital) => separator + capital.toLowerCase()) : key;
-    const name = form.name ?? (isNegated ? `no${separator}${spelt}` : spelt);
-    return { ...form, key, name, isNegated, isRequired: form.isRequired || (form.isNeeded && face !== "cli") };
+    const field = Object.assign({ key, isNegated: separator !== undefined && declared.kind === "on" }, declared, own);
+    const spelt = separator ? key.replace(/[A-Z]/g, `${separator}$&`).toLowerCase() : key;
+    field.name ??= field.isNegated ? `no${separator}${spelt}` : spelt;
+    field.isRequired ||= field.isNeeded && face !== "cli";
+    return field as Field;
   });
+  return byFace[face];
 }
 
 /** What the verb is given, from what a face has read under its own names. */

@@ -17,7 +17,7 @@ import { ASK_VERBS } from "./runs/ask-verbs.ts";
 import { RUN_VERBS } from "./runs/verbs.ts";
 import { SNAPSHOT_VERBS } from "./snapshots/verbs.ts";
 import { TASK_READING_VERBS } from "./tasks/reading-verbs.ts";
-import { TASK_VERBS } from "./tasks/verbs.ts";
+import { taskVerbs } from "./tasks/verbs.ts";
 import { TEAM_VERBS } from "./team/verbs.ts";
 import { TRANSFER_VERBS } from "./transfer/verbs.ts";
 import { TRUST_VERBS } from "./trust/verbs.ts";
@@ -26,7 +26,7 @@ import { WORKFLOW_VERBS } from "./workflows/verbs.ts";
 
 /** Every face is made from this list. Within a heading of the help, commands come in its order. */
 export const VERBS: Verb[] = [
-  ...TASK_VERBS,
+  ...taskVerbs(),
   ...RESERVATION_VERBS,
   ...INBOX_VERBS,
   ...TASK_READING_VERBS,

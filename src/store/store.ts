@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
 import { noteFault } from "../base/faults.ts";
 import { SYSTEM } from "../base/names.ts";
+import { tryBriefLock } from "../system/brief-lock.ts";
 import type { Watcher } from "../system/watch.ts";
 import { damageIn, isDenied } from "./journal/failures.ts";
 import type { Model, Position } from "./journal/format.ts";
@@ -106,10 +107,9 @@ export class Store<State, Event> {
   /** Stores what `decide` gives, durably and exactly once, or throws. Returns the draft that was stored. */
   commit<D extends Draft<Event>>(decide: () => D | Promise<D>): Promise<D> {
     return this.#inTurn(async () => {
-      const { tryLock } = await import("../system/lock.ts");
       this.#view.withoutNotes();
       const remote = this.isShared ? (this.remote ?? (await this.openRemote())) : undefined;
-      const unlock = await tryLock(this.#replica.snapshotPath, LOCK);
+      const unlock = await tryBriefLock(this.#replica.snapshotPath, LOCK);
       try {
         const writer = this.#writer(remote);
         if (remote) await writer.passOn(this.notes);

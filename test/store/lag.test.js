@@ -26,16 +26,16 @@ test("on a small board, board.json is current after every command and leaves lon
   expect((await box.json("show 1")).body).toBe(body);
 });
 
-test("on a large board, board.json lags by less than 32 commits, and commands see them all", async ({ box }) => {
+test("on a large board, board.json lags by less than 16 commits, and commands see them all", async ({ box }) => {
   const board = await largeBoard(box);
   const lags = [];
   for (let count = 0; count < 120; count++) {
     await board.call("human", send, { subject: "small" });
     lags.push(lagOf(box));
   }
-  expect([Math.max(...lags), lags.at(-1)]).toEqual([31, 24]);
+  expect([Math.max(...lags), lags.at(-1)]).toEqual([15, 8]);
   expect(await box.json("send --subject last")).toMatchObject({ id: "122" });
-  expect([(await box.json("board")).total, lagOf(box)]).toEqual([122, 25]);
+  expect([(await box.json("board")).total, lagOf(box)]).toEqual([122, 9]);
 });
 
 test("on a large board, board.json lags by less than 256 KiB of journal", async ({ box }) => {

@@ -250,9 +250,9 @@ const depend = verb({
   run: lazy(() => import("./reading-handlers.ts"), "changeDependencies"),
 });
 
-export const TASK_VERBS = [
-  send,
-  ...Object.entries(STEPS).map(([action, step]) => stepVerb(action as Action, step)),
-  depend,
-  update,
-];
+/** With a command's name, only the verb of that name. */
+export function taskVerbs(command?: string): Verb[] {
+  const isWanted = (name: string) => name === (command ?? name);
+  const steps = (Object.keys(STEPS) as Action[]).filter(isWanted).map((action) => stepVerb(action, STEPS[action]));
+  return [send, ...steps, depend, update].filter(({ name }) => isWanted(name));
+}

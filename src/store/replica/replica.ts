@@ -13,7 +13,7 @@ import { Archive, type ArchiveSource } from "./archive.ts";
 /** Up to this size `board.json` is rewritten after every commit. A larger one may lag by the amounts below. */
 const SMALL_BYTES = 192 * 1024;
 /** Every command replays the lag, and reads far outnumber writes. */
-const MAX_LAG_COMMITS = 32;
+const MAX_LAG_COMMITS = 16;
 const MAX_LAG_BYTES = 256 * 1024;
 /** A process that only follows the journal never saves, and would keep all that is archived. No command looks this often. */
 const LOOKS_A_SHEDDING = 20;
