@@ -10,9 +10,10 @@ import { forFolder } from "../runs/rights/project-environment.ts";
 import type { Opened } from "../runs/worktree/checkout.ts";
 import { leaveFor } from "../runs/worktree/leave.ts";
 import type { Ledger } from "../runs/worktree/ledger.ts";
-import { openCopy, runSetup } from "../runs/worktree/open.ts";
+import { runSetup } from "../runs/worktree/open.ts";
 import { checksOf, settingsAt } from "../runs/worktree/settings.ts";
 import { type Reading, readCheckout } from "../worktree/trees/read-files.ts";
+import { openCheckCopy } from "./copies.ts";
 import { Held, type Job, ledgerOf, step } from "./job.ts";
 import { sendBack } from "./send-back.ts";
 import { openSource } from "./target.ts";
@@ -58,8 +59,8 @@ export async function checkTree(tree: string, ledger: Ledger, opened: Opened, jo
   const site = await forFolder(checkout, job.site);
   // An earlier copy of this job has the same path.
   for (const drop of job.afterwards.splice(0)) await drop();
-  const { slot, drop } = await openCopy(
-    `${ledger.folder}-check`,
+  const { slot, drop } = await openCheckCopy(
+    ledger,
     tree,
     now ?? (await readCheckout(opened.trees, opened.repository)),
     opened,

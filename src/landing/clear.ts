@@ -8,6 +8,7 @@ import { record } from "../runs/monitor.ts";
 import { keyOf, Ledger, type WithBoard, whileLocked } from "../runs/worktree/ledger.ts";
 import { besideChange, occupantOf, putAway, readChange, tasksSentFrom } from "../runs/worktree/release.ts";
 import { namesIn } from "../system/files.ts";
+import { discardCopies } from "./copies.ts";
 import type { Job } from "./job.ts";
 
 export const KEPT_DAYS = 7;
@@ -15,6 +16,7 @@ export const KEPT_DAYS = 7;
 export async function clear({ task, site }: Job): Promise<void> {
   const ledger = Ledger.of(task, site);
   if (!ledger) return;
+  await discardCopies(ledger, site);
   await readChange(ledger, site);
   const hasLanded = task.status === "completed" && !ledger.hasChange;
   if (hasLanded) {

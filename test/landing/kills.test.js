@@ -145,3 +145,11 @@ test.for([
     expect([textsIn(shop), commitsIn(shop)]).toEqual([[`${LINES}mine\n`, LINES], mode === "commit" ? 2 : 0]);
   },
 );
+
+test("a check's copy that a kill has left goes with the task's worktree", async ({ crew, shop, strike, team }) => {
+  crew.check();
+  await strike.kill([/^rename .*-check .*spare$/]);
+  await strike.restart();
+  expect((await team.task()).status).toBe("completed");
+  expectNothingLeft(crew, shop);
+});

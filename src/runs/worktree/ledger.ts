@@ -169,6 +169,16 @@ export function homeOf(state: string, key: string): string {
 
 /** The plan keeps runs and drivers apart. This also keeps them from the person's `worktree remove` and `restore`. */
 export async function whileLocked<Result>(state: string, key: string, work: () => Promise<Result>): Promise<Result> {
+  const unlock = await lock(state, key);
+  try {
+    return await work();
+  } finally {
+    unlock();
+  }
+}
+
+/** Returns the function that lets go. */
+export async function lock(state: string, key: string): Promise<() => void> {
   mkdirSync(join(state, "tasks"), { recursive: true, mode: 0o700 });
   const unlock = await tryLock(homeOf(state, key), { waitMs: LOCK_PATIENCE, staleMs: 5 * SECOND });
   if (!unlock)
@@ -177,9 +187,5 @@ export async function whileLocked<Result>(state: string, key: string, work: () =
       `The record in ${homeOf(state, key)} cannot be locked.`,
       "Make room on the disk, and try again.",
     );
-  try {
-    return await work();
-  } finally {
-    unlock();
-  }
+  return unlock;
 }
