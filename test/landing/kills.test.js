@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { CHECKOUT, until } from "../support/scratch.js";
+import { CHECKOUT, preload, until } from "../support/scratch.js";
 import { test as base, LINES, said } from "./fixtures.js";
 
 const [A, B] = [LINES.replace("one", "ONE"), LINES.replace("two", "TWO")];
@@ -152,4 +152,21 @@ test("a check's copy that a kill has left goes with the task's worktree", async 
   await strike.restart();
   expect((await team.task()).status).toBe("completed");
   expectNothingLeft(crew, shop);
+});
+
+test("a slot that a kill has left empty is used again", async ({ box, crew, strike }) => {
+  await strike.kill([/^writeFile .*slots.0.owner/]);
+  await strike.restart();
+  await box.json("reopen 1");
+  expect((await crew.wait("1")).status).toBe("completed");
+  expect(readdirSync(join(crew.state, "slots"))).toEqual(["0"]);
+});
+
+test("a spare worktree whose removal was cut short goes with the daily tidying", async ({ box, crew, team }) => {
+  await crew.finish(crew.job("both", editBoth));
+  await team.settled();
+  const slot = join(crew.state, "slots", "0");
+  box.write(join(slot, "owner"), join(slot, "spare"));
+  await box.run(["courier"], { env: { ...preload("clock.cjs"), CLOCK_SHIFT_MS: String(2 * 24 * 3600 * 1000) } });
+  expect(existsSync(slot)).toBe(false);
 });

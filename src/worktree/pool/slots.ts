@@ -44,7 +44,9 @@ export function takeSlot(folder: string, repository: string, state: string): Slo
   mkdirSync(join(state, "slots"), { recursive: true });
   for (let number = 0; ; number++) {
     const home = homeOf(state, number);
-    if (!mkdirSync(home, { recursive: true }) || !claim(home, folder)) continue;
+    mkdirSync(home, { recursive: true });
+    // An empty one may be what a kill has left. One with files is a spare, or is about to become one.
+    if (namesIn(home).length > 0 || !claim(home, folder)) continue;
     writeFileSync(join(home, "repository"), repository);
     mkdirSync(folder, { recursive: true });
     return { number, home, folder };
@@ -75,6 +77,9 @@ export function discardSlot(slot: Slot, state: string): void {
 export function discardSpares(state: string, all = false): number {
   const old = sparesIn(state).filter(({ idleSince }) => all || idleSince < Date.now() - SPARE_DAYS * DAY);
   for (const spare of old) discardSpare(spare, state);
+  // A kill has cut their removal short.
+  for (const slot of slotsInUse(state))
+    if (slot.folder === join(slot.home, "spare") && changedAt(slot.home) < Date.now() - DAY) discardSlot(slot, state);
   const trash = join(state, "trash");
   for (const name of namesIn(trash))
     if (all || changedAt(join(trash, name)) < Date.now() - DAY) removeFolder(join(trash, name));
