@@ -170,3 +170,12 @@ test("a spare worktree whose removal was cut short goes with the daily tidying",
   await box.run(["courier"], { env: { ...preload("clock.cjs"), CLOCK_SHIFT_MS: String(2 * 24 * 3600 * 1000) } });
   expect(existsSync(slot)).toBe(false);
 });
+
+test("a late write to a replaced file is kept even if its rescue is killed", async ({ shop, strike }) => {
+  await strike.kill([SECOND_FILE]);
+  // This is where a program that had the file open would write.
+  appendFileSync(shop.path(".agentbridge-landing-1/0.old"), "late\n");
+  await strike.killAgain([/^rename .*0\.old /]);
+  await strike.restart();
+  expect(textsIn(shop)).toEqual([`${A}late\n`, B]);
+});

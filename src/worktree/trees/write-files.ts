@@ -149,8 +149,8 @@ export async function rescueLateWrites({ root, folder, edits }: Stage): Promise<
     const { fresh, old } = staged(folder, index);
     const kept = lstatSync(old, { throwIfNoEntry: false });
     if (!from || !kept?.isFile() || kept.ino === disk.stat(path)?.ino || holds(old, from)) return [];
-    // It was never replaced by us.
-    if (to && existsSync(fresh)) return [];
+    // It was never replaced by us. An empty `fresh` is from a rescue that was cut short.
+    if (to && holds(fresh, to)) return [];
     const isUntouched = to ? disk.stat(path) && holds(disk.onDisk(path), to) : !disk.stat(path);
     const place = isUntouched ? path : `${path}.yours-${uniqueId().slice(0, 4)}`;
     makeFolders(parentOf(path), root);
