@@ -91,8 +91,11 @@ export async function settleIntent(job: Job, phase: Phase): Promise<boolean> {
   const ledger = Ledger.of(job.task, job.site);
   const { intent, writes = [], isUnreported } = ledger?.facts ?? {};
   const last = writes.at(-1);
+  // The intent is struck out before its stage is taken down.
+  if (ledger && !intent && phase !== "record" && phase !== "check")
+    for (const checkout of [last?.checkout ?? [], targetOf(ledger, job)?.checkout ?? []].flat())
+      takeDown(stageOf(checkout, job.task.id));
   if (ledger && !intent && isUnreported && last && phase === (last.isUndo ? "undo" : "land")) {
-    takeDown(stageOf(last.checkout, job.task.id));
     await tell(last, ledger, job);
     return true;
   }

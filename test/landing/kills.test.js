@@ -11,6 +11,7 @@ const editBoth = ({ replace }) => {
 };
 
 const STAGING = [/^writeFile .*-landing-1.\.gitignore/];
+const FIRST_FILE = /^rename .*0\.new /;
 const SECOND_FILE = /^rename .*1\.new /;
 const LEDGER = /^writeFile .*ledger\.json/;
 const INDEX = /^rename .*index\.lock /;
@@ -169,6 +170,16 @@ test("a spare worktree whose removal was cut short goes with the daily tidying",
   box.write(join(slot, "owner"), join(slot, "spare"));
   await box.run(["courier"], { env: { ...preload("clock.cjs"), CLOCK_SHIFT_MS: String(2 * 24 * 3600 * 1000) } });
   expect(existsSync(slot)).toBe(false);
+});
+
+test("a stage goes even if the kill came after its files had been taken out again", async ({ shop, strike }) => {
+  await strike.kill([SECOND_FILE]);
+  await strike.killAgain([FIRST_FILE, LEDGER, /^rm .*-landing-1 /]);
+  expect(textsIn(shop)).toEqual([LINES, LINES]);
+  // So that no further landing takes the stage down.
+  shop.git("switch", "-q", "-c", "other");
+  await strike.restart();
+  expect(existsSync(shop.path(".agentbridge-landing-1"))).toBe(false);
 });
 
 test("a late write to a replaced file is kept even if its rescue is killed", async ({ shop, strike }) => {
