@@ -30,7 +30,7 @@ import {
   takeDown,
   writtenOf,
 } from "../worktree/trees/write-files.ts";
-import { Held, type Job, step } from "./job.ts";
+import { Held, type Job, step, stillStands } from "./job.ts";
 import type { Landing } from "./landing.ts";
 import { openTarget, targetOf } from "./target.ts";
 
@@ -104,8 +104,14 @@ export async function settleIntent(job: Job, phase: Phase): Promise<boolean> {
     intent.written.checkout === ledger.facts.target.checkout ? undefined : { checkout: intent.written.checkout };
   const opened = await openTarget(targetOf(ledger, job, place ?? ledger.facts.target), ledger, job);
   if (phase === (intent.written.isUndo ? "undo" : "land")) return finish(ledger, opened, job);
+  // A commit that is on its branch has landed, whatever has been asked for since.
+  if (await isOnItsBranch(intent.branch, opened)) return (await finish(ledger, opened, job)) && !stillStands(job);
   await takeBack(ledger, opened, job);
   return false;
+}
+
+async function isOnItsBranch(move: BranchMove | undefined, { repository }: Opened): Promise<boolean> {
+  return move !== undefined && isAncestor(repository, move.to, await commitAt(repository, move.ref));
 }
 
 async function finish(ledger: Ledger, opened: Opened, job: Job): Promise<boolean> {
@@ -115,13 +121,12 @@ async function finish(ledger: Ledger, opened: Opened, job: Job): Promise<boolean
   const stage = await stageFor(intent, opened, job);
   const saved = intent.isStaged ? await rescueLateWrites(stage) : [];
   await tellOfRescue(saved, job);
-  const hasMoved = branch && (await isAncestor(repository, branch.to, await commitAt(repository, branch.ref)));
+  const hasMoved = await isOnItsBranch(branch, opened);
   const isWhole = !intent.isBack && intent.isStaged && writtenOf(stage).length === stage.edits.length;
   const isOnBranch = written.mode === "commit" && branchAt(repository.workTree) === written.branch;
   const moveBranch = (move: BranchMove) =>
     moveCheckedOut(repository, move, `agentbridge: ${verbOf(written)} task ${job.task.id}`).catch(async (error) => {
-      if (!(await isAncestor(repository, move.to, await commitAt(repository, move.ref))))
-        await takeBack(ledger, opened, job);
+      if (!(await isOnItsBranch(move, opened))) await takeBack(ledger, opened, job);
       throw error;
     });
   const isDone = branch ? ((isWhole || hasMoved) && isOnBranch ? await moveBranch(branch) : hasMoved) : isWhole;

@@ -124,6 +124,7 @@ test.for([
   ["the checkout's", "before the branch moves", "commit", [/^copyFile .*index\.agentbridge/]],
   ["the worktrees'", "before any file", "commit", [...STAGING, LEDGER]],
   ["the worktrees'", "after the files", "files", [SECOND_FILE]],
+  ["the worktrees'", "after the commit", "commit", [INDEX]],
 ])(
   "when %s disk fills up %s, the task is held with the way out, and lands once there is room",
   async ([disk, , mode, at], { box, crew, shop, strike, team }) => {
