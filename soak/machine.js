@@ -16,7 +16,8 @@ const own = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 /** `plant` is a file that every process of the program loads before it starts. */
 export function prepare(box, plant) {
-  copyProgram(box, plant);
+  box.write("program/jumps", "");
+  copyProgram(box, [box.write("program/clock.cjs", fs.readFileSync(own("clock.cjs"))), plant ?? []].flat());
   for (const name of ["stand-in", "notify-send"]) box.write(`bin/${name}`, fs.readFileSync(own("stand-in.cjs")), 0o755);
   delete box.env.AGENTBRIDGE_NOTIFY;
   // Answers and reviews are given at the lower one.
@@ -32,16 +33,14 @@ export function prepare(box, plant) {
 }
 
 /** The program starts its couriers by its own path, so they too load what the copy's entry loads. */
-function copyProgram(box, plant) {
+export function copyProgram(box, preloads) {
   const dist = box.folder("program/dist");
   fs.cpSync(dirname(box.program), dist, { recursive: true, preserveTimestamps: true });
   for (const name of ["node_modules", "templates"]) fs.symlinkSync(join(CHECKOUT, name), join(dist, "..", name));
-  box.write("program/jumps", "");
-  const clock = box.write("program/clock.cjs", fs.readFileSync(own("clock.cjs")));
   box.program = join(dist, "agentbridge.cjs");
   const real = join(dist, "real.cjs");
   fs.renameSync(box.program, real);
-  const loads = [clock, plant ?? [], real].flat().map((path) => `require(${JSON.stringify(path)});\n`);
+  const loads = [...preloads, real].map((path) => `require(${JSON.stringify(path)});\n`);
   box.write(box.program, `#!/usr/bin/env node\n${loads.join("")}`, 0o755);
   fs.rmSync(join(box.bin, "agentbridge"));
   fs.symlinkSync(box.program, join(box.bin, "agentbridge"));
