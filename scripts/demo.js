@@ -1,6 +1,7 @@
-// Plays a hand-off between two agents on a scratch board. Every line is a process of its own.
+// Plays a hand-off between two agents on a scratch board, and then two tasks that land side by side.
+// Every line is a process of its own.
 // Usage: node scripts/demo.js [PROGRAM], where PROGRAM is an installed copy to run instead of the checkout's.
-import { symlinkSync } from "node:fs";
+import { appendFileSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { styleText } from "node:util";
 import which from "which";
@@ -14,6 +15,15 @@ const SESSIONS = {
   claude: { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "claude-1" },
   codex: { CODEX_THREAD_ID: "codex-1" },
 };
+/** Stands in for a headless agent. */
+const HELPER = `const fs = require("node:fs");
+const prompt = fs.readFileSync(0, "utf8");
+const [[, id], [, name, value]] = [/claim (\\d+)/.exec(prompt), /Set (\\w+) to (\\d+)/.exec(prompt)];
+const bridge = (...args) => require("node:child_process").spawnSync(process.execPath, [${JSON.stringify(box.program)}, ...args]);
+bridge("claim", id);
+fs.writeFileSync("settings.txt", fs.readFileSync("settings.txt", "utf8").replace(RegExp(name + " = .*"), name + " = " + value));
+bridge("done", id, "--result", "It is " + value + " now.");`;
+const CHECK = 'process.exit(Number(/= 0/.test(require("node:fs").readFileSync("settings.txt", "utf8"))));\n';
 const styleOf = (name) => ["bold", name === "claude" ? "yellow" : "cyan"];
 const hook = (name, event) => box.hook(name, event, `${name}-1`, { env: SESSIONS[name] });
 
@@ -29,11 +39,44 @@ async function finish(ended) {
   if (code !== 0) throw new Error(`The command exited with code ${code}.`);
 }
 
+function abridged({ stdout, ...ending }) {
+  return { ...ending, stdout: [...(stdout.match(/^(Task|Check|Landed)\b.*/gm) ?? []), "…"].join("\n") };
+}
+
 const play = (name, ...args) => finish(start(name, args));
 
 async function toolCallOf(name) {
   const { text } = await hook(name, "PostToolUse");
   console.log(`${paint(styleOf(name), `\nAfter its next tool call, ${name}'s hook tells it:`)}\n${text}`);
+}
+
+/** Two headless runs edit one file at once, each in a worktree, while the person has an edit of their own in it. */
+async function landSideBySide(git) {
+  const settings = box.write(join(box.project, "settings.txt"), "tries = 3\n\ntimeout = 10\n\ncolour = red\n");
+  box.write(join(box.project, "check.cjs"), CHECK);
+  const author = ["-c", "user.name=Demo", "-c", "user.email=demo@example.com"];
+  for (const args of [
+    ["add", "--all"],
+    [...author, "commit", "--message", "Begin"],
+  ])
+    await box.spawn(git, args).ended;
+  box.configure({
+    agents: { helper: { command: process.execPath, args: ["-e", HELPER], permissions: ["read-only", "edit"] } },
+    projects: { [box.project]: { check: "node check.cjs" } },
+  });
+  console.log(
+    "\nNow claude hands two pieces to a scripted helper. Each run gets a worktree, and is checked before it lands.",
+  );
+  for (const subject of ["Set tries to 5", "Set timeout to 30"])
+    await play("claude", "send", "--to", "helper", "--subject", subject);
+  appendFileSync(settings, "# My own edit.\n");
+  console.log("\nMeanwhile you add a line to settings.txt.");
+  for (const id of ["2", "3"]) await finish(start("claude", ["wait", id]).then(abridged));
+  const show = () =>
+    console.log(`\nsettings.txt now has: ${readFileSync(settings, "utf8").trim().split(/\n+/).join(", ")}`);
+  show();
+  await play("claude", "undo", "2");
+  show();
 }
 
 try {
@@ -74,6 +117,7 @@ try {
   await play("claude", "review", "--verdict", "approve");
   const { status, thread } = await box.json("show 1");
   console.log(`\nTask 1 is ${status}, after: ${thread.map(({ kind }) => kind).join(", ")}.`);
+  if (git) await landSideBySide(git);
 } finally {
   box.remove();
 }
