@@ -3,7 +3,6 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { quoted } from "../base/text.ts";
 import type { BoardEvent } from "../board/model/events.ts";
-import { moveTask } from "../board/tasks/move.ts";
 import { isOwnCommand } from "../runs/confine/own-commands.ts";
 import { runConfined, type Verdict } from "../runs/confine/run-confined.ts";
 import { forFolder } from "../runs/rights/project-environment.ts";
@@ -15,30 +14,12 @@ import { checksOf, settingsAt } from "../runs/worktree/settings.ts";
 import { type Reading, readCheckout } from "../worktree/trees/read-files.ts";
 import { openCheckCopy } from "./copies.ts";
 import { Held, type Job, ledgerOf, step } from "./job.ts";
-import { sendBack } from "./send-back.ts";
-import { openSource } from "./target.ts";
 
 const MAX_OUTPUT_CHARACTERS = 6000;
 const MAX_PASSES = 20;
 
 export interface Checked extends Verdict {
   command: string;
-}
-
-/** The phase in which a hand-in is checked by itself. */
-export async function check(job: Job): Promise<void> {
-  const ledger = ledgerOf(job);
-  const { handedIn } = ledger.facts;
-  if (!handedIn) throw new Held("other", `Nothing has been handed in. Run \`agentbridge land ${job.task.id}\`.`);
-  const opened = handedIn.base === handedIn.tree ? undefined : await openSource(ledger, job);
-  const checked = opened && (await checkTree(handedIn.tree, ledger, opened, job));
-  if (checked?.result === "could_not_run") throw await couldNotRun(checked, job);
-  await step(job, (task) => [
-    ...noted(checked, job),
-    ...(checked?.result === "failed"
-      ? sendBack(task, `The check ${sentenceOf(checked)}`, undefined, tailOf(checked))
-      : [moveTask(task, "pass", { wake: true })]),
-  ]);
 }
 
 export function commandsFor({ task, site }: Job, ledger: Ledger, checkout: string): string[] {

@@ -21,9 +21,17 @@ export function statusWord({ status, step }: Task): Status | "skipped" {
   return step?.isSkipped && status === "completed" ? "skipped" : status;
 }
 
+export function holdWord({ landing }: Task): string | undefined {
+  return landing?.hold && (landing.hold.reason === "waits" ? "ready to land" : "held");
+}
+
+/** With a word on why it does not move on, if it waits for somebody. */
+export function statusText(task: Task): string {
+  return task.landing?.hold ? `${task.status} (${holdWord(task)})` : statusWord(task);
+}
+
 export function statusCell(task: Task): Cell {
-  const text = statusWord(task);
-  return { text, tone: task.landing?.hold ? "attention" : STATUS_TONES[text] };
+  return { text: statusText(task), tone: task.landing?.hold ? "attention" : STATUS_TONES[statusWord(task)] };
 }
 
 export function priorityCell(priority: Priority): Cell {

@@ -101,6 +101,33 @@ test("a checkout that fails without the task is the person's to mend", async ({ 
   expect(await box.json("land 1")).toMatchObject({ status: "completed" });
 });
 
+test("code that failed before the task goes to its author once, and lands once the person has mended it", async ({
+  box,
+  crew,
+  shop,
+}) => {
+  crew.check();
+  shop.write({ "b.txt": "broken" });
+  expect(said(await crew.finish(crew.job("c", mends)), "held")).toContain(
+    "also fails on the code that this task began from",
+  );
+  expect(crew.rounds("c").map(({ prompt }) => prompt.includes("If not, change nothing"))).toEqual([false, true]);
+  shop.write({ "b.txt": LINES });
+  expect(await box.json("land 1")).toMatchObject({ status: "completed", landing: { check: { result: "passed" } } });
+  expect([shop.read("b.txt"), shop.read("c.txt")]).toEqual([LINES, "sound\n"]);
+});
+
+test("a project's key may be any folder of it, and a check that needs a shell is refused at send", async ({
+  box,
+  crew,
+  shop,
+  team,
+}) => {
+  team.configure({ projects: { [`${shop.path(".git")} `]: { check: "a && b" } } });
+  expect((await box.run("send --to coder --subject x")).stderr).toContain("without a shell");
+  expect([(await box.json("board")).total, crew.worktrees]).toEqual([0, []]);
+});
+
 test("--check adds to the project's, and work in an open window is checked too", async ({ box, crew, shop }) => {
   crew.check();
   await box.json(["send", "--to", "claude", "--subject", "x", "--no-wake", "--check", "node -e 0"]);

@@ -94,7 +94,7 @@ test.for([
   ],
 ])(
   "it is held while the person is in %s, and lands once they are back",
-  async ([, leave, back, hold], { box, crew, shop, team }) => {
+  async ([, leave, back, hold], { crew, shop, team }) => {
     const id = await crew.send(crew.job("x", says("x")));
     await team.reached("x");
     leave(shop);
@@ -103,7 +103,7 @@ test.for([
     expect((await crew.wait(id)).landing.hold).toBe(hold);
     expect([shop.read("a.txt"), shop.gitState()]).toEqual([LINES, before]);
     back(shop);
-    await box.json("wait 1 --for completed --timeout 90");
+    await team.settled();
     expect(shop.read("a.txt")).toContain("x\n");
   },
 );
@@ -136,6 +136,7 @@ test("a task that is canceled during its check never lands, and keeps its diff",
   const id = await crew.send(crew.job("c", ({ write }) => write({ c: "c\n" })));
   await crew.until(id, () => new Checkout(box, box.root).read("started") === "");
   await box.json("cancel 1");
+  await box.json("worktree remove 1");
   await team.settled();
   expect([shop.read("c"), (await team.task()).status]).toEqual([undefined, "canceled"]);
   expect((await box.run("diff 1")).stdout).toContain("+c\n");

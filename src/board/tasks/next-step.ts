@@ -11,7 +11,7 @@ import type { CallerView } from "../model/view.ts";
 export function nextStep(task: Task, view: CallerView): Suggestion | undefined {
   const { name } = view.actor;
   const { id } = task;
-  if (isOnItsWay(task)) return task.landing?.hold && mayAct(name, "land", task) ? suggest("land", id) : undefined;
+  if (isOnItsWay(task)) return mayAct(name, "land", task) ? wayToLand(task) : undefined;
   if (task.workflow) return suggest("workflow show", id);
   if (isSpokenFor(task)) return undefined;
   if (task.held) return deadEndOf(task) && mayAct(name, "cancel", task) ? suggest("show", id) : undefined;
@@ -38,4 +38,9 @@ export function nextStep(task: Task, view: CallerView): Suggestion | undefined {
     case "canceled":
       return undefined;
   }
+}
+
+/** What moves a task that is held. One that goes on by itself can be read meanwhile. */
+export function wayToLand({ id, landing }: Task): Suggestion | undefined {
+  return landing?.hold && suggest(landing.hold.folder ? "diff" : "land", id);
 }

@@ -22,12 +22,13 @@ export async function codeRows(task: Task, context: Context, most: number) {
   const files = await changedFiles(task, context);
   const commit = handIn?.commit && oneLine(handIn.commit);
   const base = handIn?.base && handIn.base !== commit && oneLine(handIn.base).slice(0, SHORT_COMMIT);
+  const isApart = task.landing?.round !== undefined && !task.landing.stint;
   const rows = {
     Changed: fileList(files, most) || (handIn && !handIn.unknown ? "no files" : undefined),
     "Not listed": handIn && gaps(handIn),
-    Commit: commit && base ? `${commit} (claimed at ${base})` : commit,
+    [isApart ? "Began at" : "Commit"]: commit && base ? `${commit} (claimed at ${base})` : commit,
     Digest: handIn?.digest && oneLine(handIn.digest),
-    "Work tree": handIn?.digest && quoted(handIn.workTree),
+    "Work tree": isApart ? undefined : handIn?.digest && quoted(handIn.workTree),
     Forced: forced && override(forced),
   };
   return { rows, isCut: files.size > most };

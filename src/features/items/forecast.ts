@@ -12,6 +12,7 @@ import { callsToAct, exceeds, type Hold, handsOverWork, type Notice, type Task }
 import { type BoardView, isKeptForRun, suitsRun } from "../../board/model/view.ts";
 import { lifeOfRun } from "../../board/runs/liveness.ts";
 import { formerRunOf } from "../../board/runs/run-rules.ts";
+import { wayToLand } from "../../board/tasks/next-step.ts";
 import { type Context, callerViewOf, isSandboxed } from "../../context/context.ts";
 import { isTemporary, plan } from "../../delivery/plan.ts";
 import { reachedBy } from "../../delivery/plan-queue.ts";
@@ -60,7 +61,7 @@ export async function forecast(task: Task, context: Context): Promise<Forecast |
 }
 
 async function ofLanding(task: Task, context: Context): Promise<Forecast> {
-  if (task.landing?.hold) return { text: await textOf(context, holdText(task)), remedy: suggest("land", task.id) };
+  if (task.landing?.hold) return { text: await textOf(context, holdText(task)), remedy: wayToLand(task) };
   return { text: progressText(task, runIn(task, context.store.state)?.id) };
 }
 

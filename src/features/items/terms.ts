@@ -40,7 +40,10 @@ export async function termsFor(
       : badOption(`${flag} needs a git repository.`, "Leave it out, or run `git init`.");
   }
   if (check !== undefined) await acceptCheck(check, checkout, context);
-  const isUsuallyInPlace = checkout !== undefined && settingsAt(checkout, setting, context).inPlace;
+  const { inPlace: isUsuallyInPlace, ...usual } = checkout === undefined ? {} : settingsAt(checkout, setting, context);
+  // One that was written by hand would otherwise be refused only once the work is done.
+  for (const command of [usual.check, usual.setup])
+    if (command && /[^\w ./:@-]/.test(command)) await checkWords(command);
   return {
     isInPlace: (inPlace ?? (isUsuallyInPlace && !worktree && !land)) || undefined,
     mode: land,
@@ -55,8 +58,12 @@ export function isThePerson(context: Context): boolean {
   return context.caller.actor.name === HUMAN && context.caller.runLevel === undefined && !isSandboxed(context);
 }
 
-async function acceptCheck(command: string, checkout: string | undefined, context: Context): Promise<void> {
+async function checkWords(command: string): Promise<void> {
   (await import("../../runs/confine/command-words.ts")).wordsOf(command);
+}
+
+async function acceptCheck(command: string, checkout: string | undefined, context: Context): Promise<void> {
+  await checkWords(command);
   if (checkout && context.caller.via !== "http" && isThePerson(context))
     (await import("../../runs/confine/own-commands.ts")).rememberAsOwn(command, checkout, context.paths);
 }

@@ -3,19 +3,25 @@ import { BridgeError } from "../../base/errors.ts";
 import { SYSTEM } from "../../base/names.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { count, oneLine } from "../../base/text.ts";
+import { SECOND } from "../../base/time.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
 import { type Context, callerViewOf, isSandboxed, scopeOf } from "../../context/context.ts";
+import { looks } from "../../context/patience.ts";
 import { removeWorktree } from "../../landing/clear.ts";
 import { taskOf } from "../../landing/tidy.ts";
+import { holdWord } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
 import { Ledger } from "../../runs/worktree/ledger.ts";
 import { openWorktree } from "../../runs/worktree/open.ts";
 import { besideChange, occupantOf } from "../../runs/worktree/release.ts";
 import { stateFolder } from "../../settings/state-folder.ts";
+import { steadyNow } from "../../system/awake-clock.ts";
 import { namesIn } from "../../system/files.ts";
 import type { Call } from "../../verbs/verb.ts";
 import { bytesIn, discardSpares, sparesIn } from "../../worktree/pool/slots.ts";
 import { requireTask } from "../items/find.ts";
+
+const DRIVER_PATIENCE = 20 * SECOND;
 
 export async function listWorktrees(context: Context, { all }: { all?: boolean }): Promise<Reply> {
   const state = stateFolder(context);
@@ -62,11 +68,13 @@ function holdsWork(ledger: Ledger): boolean {
 
 async function reasonFor(task: Task | undefined, ledger: Ledger, context: Context): Promise<string> {
   if (!task) return "it is of another board";
+  if (task.landing?.hold) return `its task is ${holdWord(task)}`;
   if (isOpen(task)) return `its task is ${task.status}`;
   if (ledger.hasChange) return "its change has not landed";
   const hasMore = !ledger.facts.worktree || (await besideChange(ledger, context)).length > 0;
   return (
-    occupantOf(ledger, context) ?? (hasMore ? "it has ignored files or commits" : "it is about to be cleared away")
+    occupantOf(ledger, context) ??
+    (hasMore ? "it has ignored files or commits" : "it goes within a day of your leaving it")
   );
 }
 
@@ -101,9 +109,13 @@ export async function remove(context: Context, { id, spare }: { id?: string; spa
     const removed = discardSpares(stateFolder(context), true);
     return { parts: [`Removed ${count(removed, "spare worktree")}.`], json: () => ({ removed }) };
   }
-  const { task, ledger } = await requireLedger(context, id);
+  const { task, ledger } = await onceLetGo(context, id);
   const isBusy = task.landing?.driver || (isOpen(task) && !task.landing?.hold);
-  const obstacle = isBusy ? `its task is ${task.status}` : occupantOf(ledger, context);
+  const obstacle = isBusy
+    ? isOpen(task)
+      ? `its task is ${task.status}`
+      : "the board is still at work in it"
+    : occupantOf(ledger, context);
   if (obstacle)
     throw new BridgeError(
       "CONFLICT",
@@ -137,6 +149,16 @@ export async function restore(context: Context, { id }: { id: string }, { signal
     }));
   }
   return { ...(await showPath(context, { id })), next: suggest("diff", task.id) };
+}
+
+/** A driver takes a moment to end a check that has just been canceled. */
+async function onceLetGo(context: Context, id: string): ReturnType<typeof requireLedger> {
+  const deadline = steadyNow() + DRIVER_PATIENCE;
+  for await (const _ of looks(context, undefined, () => deadline)) {
+    const task = await requireTask(context, id, callerViewOf(context));
+    if (isOpen(task) || !task.landing?.driver || steadyNow() >= deadline) break;
+  }
+  return requireLedger(context, id);
 }
 
 async function requireLedger(context: Context, id: string): Promise<{ task: Task; ledger: Ledger }> {

@@ -74,7 +74,7 @@ function changeLines(
     `It has changed ${firstFew(files, 5, (file) => quoted(file)) || "files"} in ${path}`,
     ...(files.length > 0
       ? [
-          `\`agentbridge diff ${task}\` shows the change. \`agentbridge land ${task}\` takes it over, if it does not land by itself.`,
+          `\`agentbridge diff ${task}\` shows the change. \`agentbridge land ${task}\` takes it over, unless it was sent to land.`,
         ]
       : []),
     ...(notInPatch.length > 0 ? [`Only in that folder: ${firstFew(notInPatch, 5, named)}`] : []),

@@ -3,7 +3,7 @@ import { count, LIST_LENGTH, oneLine, quoted, shorten } from "../../base/text.ts
 import { describeUnmet } from "../../board/inbox/dependencies.ts";
 import type { Task } from "../../board/model/task.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
-import { age, place, priorityCell, quiet, route, statusCell, statusWord } from "../../replies/cells.ts";
+import { age, place, priorityCell, quiet, route, statusCell, statusText } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { listJson, taskSummaryJson } from "../items/task-json.ts";
@@ -84,7 +84,7 @@ function taskTable(tasks: Task[], withProject: boolean): Table {
     plain: tasks.map((task) => {
       const urgency = task.priority === "normal" ? "" : ` (${task.priority})`;
       const waits = task.held ? `, waits for ${describeUnmet(task)}` : "";
-      return `${task.id} ${statusWord(task)}${urgency} ${route(task)}${hasProjects ? place(task.project) : ""} ${quoted(task.subject, 100)}${waits}`;
+      return `${task.id} ${statusText(task)}${urgency} ${route(task)}${hasProjects ? place(task.project) : ""} ${quoted(task.subject, 100)}${waits}`;
     }),
   };
 }

@@ -11,7 +11,7 @@ import { isOpen, type Origin, type Task } from "../../board/model/task.ts";
 import { nextStep } from "../../board/tasks/next-step.ts";
 import { isFar } from "../../board/team/elsewhere.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
-import { age, place, priorityCell, route, statusCell, statusWord } from "../../replies/cells.ts";
+import { age, place, priorityCell, route, statusCell, statusText } from "../../replies/cells.ts";
 import type { Cell, Reply, Table } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { codeLines, codeRows } from "../items/code-text.ts";
@@ -181,7 +181,7 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
     ...(task.workflow ? [] : [["Level", task.permissions]]),
     ["Sent", `${age(task.createdAt)} ago`],
   ];
-  const summary = [statusWord(task), route(task) + place(task.project), task.priority];
+  const summary = [statusText(task), route(task) + place(task.project), task.priority];
   if (!task.workflow) summary.push(`${task.permissions} level`);
   return {
     rows: [...rows, ...present],
