@@ -8,10 +8,6 @@ done
 . "$records/jobs/$job"
 [ -z "$id" ] || agentbridge claim "$id" || exit 1
 
-# Neither of a pair hands in before the other has its worktree, so each passes the check alone.
-: >"$records/begun/$job"
-while [ -n "$partner" ] && [ ! -e "$records/begun/$partner" ] && [ -d "$records" ]; do sleep 0.1; done
-
 [ -e "$records/written/$job" ] && is_written=1
 [ -n "$has_failed" ] && [ -z "$is_stubborn" ] && : >"$records/mended/$job"
 [ -e "$records/mended/$job" ] && flaw=
@@ -43,5 +39,8 @@ if [ -z "$is_written" ]; then
   [ -z "$removes" ] || rm -f "$removes" || exit 1
   : >"$records/written/$job"
 fi
+
+# Neither of two hands in before the other has written, so neither begins on the other's lines.
+while [ -n "$partner" ] && [ ! -e "$records/written/$partner" ] && [ -d "$records" ]; do sleep 0.1; done
 if [ -n "$id" ]; then exec agentbridge done "$id" --result "Did it."; fi
 echo "Did it."

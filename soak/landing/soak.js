@@ -27,7 +27,10 @@ const THREE_DAYS_MS = 3 * 24 * 3600 * 1000;
 const own = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 /** `plant` is a file that every process of the program loads. `first` is as for `jobsFor`. After `signal`, no more tasks are sent. */
-export async function soakLanding(box, { tasks, seed, killsATask = 0.4, first, plant, signal, onProgress }) {
+export async function soakLanding(
+  box,
+  { tasks, seed, killsATask = 0.4, first, plant, isTyping = true, signal, onProgress },
+) {
   const dice = seeded(seed);
   const groups = jobsFor(tasks, dice, first);
   const jobs = groups.flat();
@@ -54,7 +57,7 @@ export async function soakLanding(box, { tasks, seed, killsATask = 0.4, first, p
   const timer = setInterval(() => {
     writer.look();
     const isStaged = readdirSync(box.project).some((name) => name.startsWith(STAGE));
-    if (++ticks % TICKS_AN_EDIT[isStaged ? "staged" : "usual"] === 0) writer.edit();
+    if (isTyping && ++ticks % TICKS_AN_EDIT[isStaged ? "staged" : "usual"] === 0) writer.edit();
     replaceKilled();
   }, TICK_MS);
 
@@ -119,7 +122,7 @@ async function prepare(box, jobs, plant) {
   copyProgram(box, [own("killer.cjs"), plant ?? []].flat());
   box.write("records/sources.json", JSON.stringify(sources.table));
   box.write("records/kills", "");
-  for (const name of ["orders", "hit", "begun", "written", "mended", "drafts"]) box.folder(`records/${name}`);
+  for (const name of ["orders", "hit", "written", "mended", "drafts"]) box.folder(`records/${name}`);
   for (const job of jobs) box.write(`records/jobs/${job.number}`, scriptOf(job));
   // There is no bwrap among them, as a confined check could keep no record.
   for (const name of ["git", "sh", "awk", "mv", "rm", "mkdir", "sleep"])

@@ -45,7 +45,7 @@ describe.runIf(IS_LINUX)("a short landing soak", () => {
   const FORGERIES = [
     ["a task's line is gone", "lost", ({ files }, job) => files[job.files[0]].splice(0)],
     ["a line of the writer's is gone", "lost", ({ edits }, job) => edits.push({ file: job.files[0], line: "person" })],
-    ["a line is there twice", "doubled", ({ files }, job) => files[job.files[0]].push(lineOf(job))],
+    ["a line is there twice", "doubled", ({ files }, job) => files[job.files[0]].push(lineOf(job), lineOf(job))],
     ["an undone task is still there", "not taken out", (_, job) => Object.assign(job, { fate: "undone" })],
     ["no check has passed", "unchecked", ({ checks }) => checks.splice(0)],
     ["a worktree is left", "leaked", ({ left }) => left.push("worktrees/shop-1")],
@@ -60,8 +60,6 @@ describe.runIf(IS_LINUX)("a short landing soak", () => {
 
 test.runIf(IS_LINUX)("without the check of the merged tree, the checker finds that unchecked code lands", async () => {
   const plant = fileURLToPath(new URL("plants/unchecked-merge.cjs", import.meta.url));
-  const evidence = await evidenceOf({ tasks: 2, first: [["pair", "files"]], killsATask: 0, plant });
-  expect(new Set(rulesBrokenIn({ ...evidence, replacements: [] }))).toEqual(
-    new Set(["unchecked", "failing code landed"]),
-  );
+  const evidence = await evidenceOf({ tasks: 2, first: [["pair", "files"]], killsATask: 0, isTyping: false, plant });
+  expect(new Set(rulesBrokenIn(evidence))).toEqual(new Set(["unchecked", "failing code landed"]));
 });
