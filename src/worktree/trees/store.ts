@@ -39,6 +39,7 @@ const SETTINGS = `[core]
 bare = true
 compression = 1
 fsync = loose-object,index
+fsyncMethod = batch
 [gc]
 auto = 0
 [merge]
