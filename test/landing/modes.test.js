@@ -37,6 +37,7 @@ test("a task starts from the checkout as it is, and lands around the person's ed
   const [{ saw, cwd }] = crew.rounds("top");
   expect(saw).toEqual([`${LINES}staged\n`, "untracked\n", "A=1\n", " M b.txt\n?? draft\n", "21000"]);
   expect(cwd.startsWith(crew.state)).toBe(true);
+  expect(crew.rounds("top")[0].prompt).toContain("must not use git stash");
   await team.settled();
   expect(crew.worktrees).toEqual([]);
   expect(shop.git("worktree", "list").trim().split("\n")).toHaveLength(1);
@@ -124,7 +125,7 @@ test("none waits for land, its patch applies, and a follower waits with it", asy
     '2 files: +2 -1\n"a.txt": +1 -1\n"new/c.txt" (added): +1 -0\n',
   );
   expect((await box.run("land 1")).stdout).toContain("It has landed as uncommitted edits");
-  expect(said(await crew.wait(follower), "landed") ?? "No file has changed.").toBe("No file has changed.");
+  expect(said(await crew.wait(follower), "landed")).toBe("No file has changed.");
   expect(crew.rounds("next")[0].saw).toBe("new\n");
 });
 

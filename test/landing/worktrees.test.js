@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import which from "which";
@@ -211,6 +211,24 @@ test("no program that the repository names is run, and no push publishes anythin
   await box.json("undo 1");
   await team.settled();
   expect([ran(), shop.git("for-each-ref", "--format=%(refname)")]).toEqual([[], "refs/heads/main\n"]);
+});
+
+test("a checkout over the limit fails the task at once, and names the file", async ({ crew, shop }) => {
+  truncateSync(shop.write({ "dump.sql": "" }).path("dump.sql"), 3 * 1024 ** 3);
+  const task = await crew.finish(crew.job("c", () => {}));
+  expect([task.status, crew.rounds("c")]).toEqual(["failed", []]);
+  expect(task.thread.at(-1).body).toMatch(/2 GB.*dump\.sql.*--in-place/);
+});
+
+test("in a repository of dotfiles, a task's diff has nothing that is untracked", async ({ box, crew, team }) => {
+  const home = new Checkout(box, box.home).init().write({ ".profile": "1\n" });
+  home.git("add", ".profile");
+  const run = (command) => box.json(command, { cwd: home.root });
+  await run("send --to claude --subject x --no-wake");
+  await run("claim 1 --as claude");
+  await team.settled();
+  home.write({ ".profile": "2\n", ".ssh/id": "secret" });
+  expect([(await run("diff 1")).files.map(({ path }) => path), crew.worktrees]).toEqual([[".profile"], []]);
 });
 
 test("a git that is too old fails the task at once, with the way out", async ({ box, crew }) => {

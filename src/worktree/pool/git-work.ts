@@ -1,5 +1,5 @@
 // What an agent has done in git that only its worktree holds: commits on no branch, what is staged, its own submodules.
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../../settings/paths.ts";
 import { namesIn, savedJson, savedText, saveJson } from "../../system/files.ts";
@@ -55,10 +55,6 @@ export async function restoreGitWork(saves: string, { git }: Repository): Promis
       () => false,
     ));
   return isWhole ? head : undefined;
-}
-
-export function forgetGitWork(saves: string): void {
-  rmSync(saves, { recursive: true, force: true });
 }
 
 async function workIn(slot: Slot, link: Link, env: Env) {

@@ -1,6 +1,7 @@
 // Which files of a checkout are part of the work, by its own git.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isTrackedOnly } from "../capture.ts";
 import { RawTree } from "../raw-tree.ts";
 import { openRepository, type Repository } from "../repository.ts";
 import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
@@ -23,9 +24,8 @@ export interface Part {
 /** The checkout comes first. */
 export async function partsOf(repository: Repository, prefix: Raw = ""): Promise<[Part, ...Part[]]> {
   const part: Part = { prefix, repository, files: [], submodules: [], skipped: [], assumed: [] };
-  for (const line of entriesOf(
-    await repository.git(["ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"]),
-  )) {
+  const others = isTrackedOnly(repository) ? [] : ["--others", "--exclude-standard"];
+  for (const line of entriesOf(await repository.git(["ls-files", "-z", "-v", "--stage", ...others]))) {
     const tag = line[0];
     const path = line.slice(tag === "?" ? 2 : line.indexOf("\t") + 1);
     if (tag !== "?" && line.startsWith("160000", 2)) part.submodules.push(path);
