@@ -42,7 +42,7 @@ test("what cannot be done is refused with the way out, before anything is stored
     expect(`${result.error.message} ${result.error.next}`, line).toMatch(words);
   }
   expect((await box.run("fanout echo,plain hi")).code).toBe(2);
-  expect((await box.run("race echo,claude hi --permissions edit")).stderr).toContain("Add --worktree");
+  expect((await box.run("race echo,claude hi --permissions edit --in-place")).stderr).toContain("without --in-place");
   expect([team.launches, team.commits]).toEqual([[], []]);
 });
 

@@ -4,7 +4,7 @@ import { preload } from "./scratch.js";
  * The variables that make a command's file system calls go wrong. A fault names a `call` such as "rename", the start
  * of a `file` name in the data folder, how many such calls to `skip`, and how many `times` it then strikes (always, by
  * default). It writes only the first `bytes` (counted from the end if negative), throws the `error` code, or sends the
- * process a `signal`. With `during`, it strikes only while that file exists.
+ * process a `signal`. With `during`, it strikes only while that file exists, and with `isAfter` once the call is made.
  */
 export function withFaults(...faults) {
   return { ...preload("faults.cjs"), FAULTS: JSON.stringify(faults) };
@@ -17,7 +17,7 @@ export function strikes({ stderr }) {
 
 /** The call with which each step of a write begins, in order. */
 export const WRITE_STEPS = {
-  "taking the lock": { call: "utimes", file: "board.json.lock" },
+  "taking the lock": { call: "mkdir", file: "board.json.lock", isAfter: true },
   appending: { call: "write", file: "activity.jsonl" },
   syncing: { call: "fdatasync" },
   "writing head": { call: "write", file: "head" },
