@@ -39,7 +39,7 @@ export async function land(job: Job): Promise<void> {
   if (!change) throw new Held("other", `Nothing has been handed in. Run \`agentbridge land ${task.id}\`.`);
   const target = targetOf(ledger, job);
   const mode = modeOf(job, target ?? ledger.facts.target);
-  if (mode === "none") return void (await step(job, (fresh) => [waits(fresh)]));
+  if (mode === "none") return void (await step(job, (fresh) => (fresh.landing?.wants ? [] : [waits(fresh)])));
   const landing: Landing = { ...(await openTarget(target, ledger, job)), job, ledger, change };
   await (mode === "branch" ? landOnBranch(landing) : landInCheckout(landing, mode));
 }

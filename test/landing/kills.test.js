@@ -173,13 +173,15 @@ test("a spare worktree whose removal was cut short goes with the daily tidying",
   expect(existsSync(slot)).toBe(false);
 });
 
-test("a stage goes even if the kill came after its files had been taken out again", async ({ shop, strike }) => {
+test("a stage goes even if the kill came after its files had been taken out again", async ({ box, shop, strike }) => {
   await strike.kill([SECOND_FILE]);
   await strike.killAgain([FIRST_FILE, LEDGER, /^rm .*-landing-1 /]);
   expect(textsIn(shop)).toEqual([LINES, LINES]);
   // So that no further landing takes the stage down.
   shop.git("switch", "-q", "-c", "other");
-  await strike.restart();
+  // This courier stays, to see the branch come back.
+  box.start(["courier"]);
+  await until(async () => (await box.json("show 1")).landing.hold);
   expect(existsSync(shop.path(".agentbridge-landing-1"))).toBe(false);
 });
 

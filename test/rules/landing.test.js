@@ -46,6 +46,12 @@ test("one task at a time lands in a checkout, the most urgent first, and another
   expect(phases(scenario.when(drives("1")))).toEqual(["1 land", "3 land"]);
 });
 
+test("a task can be told to land just before it would be held for that, and then gets another turn", () => {
+  const scenario = given(handsIn("1", { land: { mode: "none" } }), isChecked(), drives("1"));
+  const { landing } = scenario.when(does("sam", "land", { id: "1" })).task();
+  expect(landing).toMatchObject({ wants: "land", due: true });
+});
+
 test("a task can be canceled until its files are being written", () => {
   const landing = () => given(handsIn("1"), isChecked(), drives("1"));
   expect(landing().when(does("sam", "cancel")).task().status).toBe("canceled");

@@ -136,8 +136,9 @@ export function objectionOfCode(task: Task, action: Action): BridgeError | undef
   if (action === "undo" && !landing.landed && !landing.stint)
     return refuse(`Nothing of task ${id} has landed, so it cannot be undone.`, "show");
   if (action !== "land") return undefined;
+  // One that nobody has asked to land may be just about to be held until somebody does.
   if (isOnItsWay(task))
-    return landing.hold || status === "checking" || landing.isHandedIn
+    return landing.hold || status === "checking" || landing.isHandedIn || landing.wants !== "land"
       ? undefined
       : refuse(`Task ${id} is landing already.`, "wait");
   const hasChange = landing.isUnlanded || (task.runWorktree && status !== "completed");
