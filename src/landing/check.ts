@@ -39,7 +39,7 @@ export async function checkTree(tree: string, ledger: Ledger, opened: Opened, jo
 
   const site = await forFolder(checkout, job.site);
   // An earlier copy of this job has the same path.
-  for (const drop of job.afterwards.splice(0)) await drop();
+  await dropCopies(job);
   const { slot, drop } = await openCheckCopy(
     ledger,
     tree,
@@ -53,18 +53,27 @@ export async function checkTree(tree: string, ledger: Ledger, opened: Opened, jo
     writeFileSync(join(ledger.home, "check.log"), log.join("\n"), { mode: 0o600 });
     return checked;
   };
-  const ready = await runSetup(task, slot, opened, site, signal, true);
-  if (ready && logged(ready).result !== "passed") return ready;
-  for (const command of commands) {
-    const isPersons = command === own || isOwnCommand(command, checkout, site.paths);
-    const checked = logged({
-      command,
-      ...(await runConfined({ command, isPersons, timeoutSeconds }, { slot, checkout }, site, signal)),
-    });
-    if (checked.result !== "passed") return checked;
+  try {
+    const ready = await runSetup(task, slot, opened, site, signal, true);
+    if (ready && logged(ready).result !== "passed") return ready;
+    for (const command of commands) {
+      const isPersons = command === own || isOwnCommand(command, checkout, site.paths);
+      const checked = logged({
+        command,
+        ...(await runConfined({ command, isPersons, timeoutSeconds }, { slot, checkout }, site, signal)),
+      });
+      if (checked.result !== "passed") return checked;
+    }
+  } finally {
+    // A copy that a kill leaves goes with the task's worktree. Without one, it must go while the check can still be repeated.
+    if (!task.runWorktree) await dropCopies(job);
   }
   ledger.update({ passes: [...(ledger.facts.passes ?? []), pass].slice(-MAX_PASSES) });
   return passed;
+}
+
+async function dropCopies(job: Job): Promise<void> {
+  for (const drop of job.afterwards.splice(0)) await drop();
 }
 
 export function noted(checked: Checked | undefined, { task }: Job): BoardEvent[] {

@@ -36,6 +36,13 @@ const test = base.extend({
     const send = (mode) => box.json(["dispatch", "coder", crew.job("both", editBoth), ...flags, mode]);
     await use({
       restart,
+      async killAfter(command, at) {
+        arm(at);
+        const child = box.start(command);
+        await until(() => !existsSync(order), { timeout: 90_000, what: "the kill" });
+        child.kill("SIGKILL");
+        await team.settled();
+      },
       async kill(at, mode = "files") {
         arm(at);
         await send(mode);
@@ -145,6 +152,24 @@ test.for([
     expectNothingLeft(crew, shop);
     await box.json("undo 1");
     expect([textsIn(shop), commitsIn(shop)]).toEqual([[`${LINES}mine\n`, LINES], mode === "commit" ? 2 : 0]);
+  },
+);
+
+test.for([
+  ["as it is put aside", [/^rename .*-check .*spare$/]],
+  ["while the files are written", [SECOND_FILE]],
+])(
+  "a check's copy goes though its task has no worktree, after a kill %s",
+  async ([, at], { box, crew, shop, strike, team }) => {
+    crew.check();
+    await crew.finish(crew.job("both", editBoth));
+    await box.json("undo 1");
+    await team.settled();
+    shop.write({ "c.txt": "so that the check runs again" });
+    await strike.killAfter("land 1", at);
+    await strike.restart();
+    expect([(await team.task()).status, textsIn(shop)]).toEqual(["completed", [A, B]]);
+    expectNothingLeft(crew, shop);
   },
 );
 
