@@ -9,6 +9,9 @@ import { CHECKOUT } from "../support/scratch.js";
 import { isBrief } from "./brief.js";
 import { copyOfCheckout } from "./install/checkouts.js";
 
+/** The demo stops at the first command that fails, so its last line shows that the hand-off and the landing worked. */
+const DEMO_END = "settings.txt now has: tries = 3, timeout = 30, colour = red, # My own edit.";
+
 /** Runs npm or git on the scratch machine. Only npm's way to its registry and its cache are taken from this one. */
 function toolsOn(box) {
   for (const tool of ["npm", "git", "sh", "sed", "basename", "uname", "wc"])
@@ -42,7 +45,7 @@ async function freshClone(box, run) {
 async function pack(source, box, run) {
   const clone = await freshClone(box, run);
   const downloads = box.folder("downloads");
-  if (source === "a clone") expect(await run(clone, "npm", "run", "demo")).toContain("Task 1 is completed");
+  if (source === "a clone") expect(await run(clone, "npm", "run", "demo")).toBe(DEMO_END);
   const tarball = await run(downloads, "npm", "pack", source === "a clone" ? clone : `git+${pathToFileURL(clone)}`);
   rmSync(clone, { recursive: true });
   return join(downloads, tarball);
@@ -66,9 +69,7 @@ test.for(["the checkout", ...(isBrief ? [] : ["a clone", "a git URL"])])(
       expect(await run(box.project, program, "status", "--oneliner")).toBe(
         "human in shop: 0 waiting, 0 in hand, 0 open",
       );
-      expect(await run(box.home, "node", join(CHECKOUT, "scripts", "demo.js"), program)).toContain(
-        "Task 1 is completed",
-      );
+      expect(await run(box.home, "node", join(CHECKOUT, "scripts", "demo.js"), program)).toBe(DEMO_END);
     }
   },
 );
