@@ -5,7 +5,9 @@ import { fileURLToPath } from "node:url";
 import { WRITE_STEPS, withFaults } from "../test/support/faults.js";
 
 const PROBE = fileURLToPath(new URL("probe.cjs", import.meta.url));
-const NO_NEW_FILES = ["mkdir", "writeFile"].map((call) => ({ call, error: "ENOSPC" }));
+const NO_NEW_FILES = [{ call: "mkdir" }, { call: "writeFile" }, { call: "open", file: "board.json.lock" }].map(
+  (call) => ({ ...call, error: "ENOSPC" }),
+);
 
 export const OUTAGES = {
   "no room at all": [...NO_NEW_FILES, { ...WRITE_STEPS.appending, error: "ENOSPC" }],

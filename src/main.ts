@@ -3,7 +3,7 @@ import { commandIn } from "./cli/argv.ts";
 import { everydayVerbs } from "./cli/everyday.ts";
 import { logFaults } from "./faults/listen.ts";
 
-async function main(argv: string[]): Promise<void> {
+export async function main(argv: string[]): Promise<void> {
   const name = argv.includes("--help") || argv.includes("-h") ? undefined : commandIn(argv);
   // A first word that is no command may be anything that the user has pasted.
   const logged = logFaults(name && /^[a-z-]{2,20}$/.test(name) ? name : "agentbridge");
@@ -24,5 +24,3 @@ async function main(argv: string[]): Promise<void> {
   // All output has been written. Waiting for the garbage collector would take up to 20 ms on a large board.
   process.exit();
 }
-
-void main(process.argv.slice(2));

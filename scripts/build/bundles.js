@@ -1,27 +1,31 @@
 // Which bundle holds each module. A module is in one bundle only, so any split is correct, and this one is for speed.
 import { reachedFrom } from "./modules.js";
 
+/**
+ * These run, with all that they import, as `core` is opened. Their top levels do next to nothing, and the wrapper that
+ * puts a module off until it is imported costs more than that.
+ */
+const RUN_AT_ONCE = [
+  "src/main.ts",
+  "src/hook/run.ts",
+  "src/hook/status-line.ts",
+  "src/cli/run.ts",
+  "src/features/inbox/inbox-handlers.ts",
+  "src/features/tasks/lifecycle-handlers.ts",
+  "src/features/reservations/claim-files.ts",
+  "src/features/reservations/edit-overlaps.ts",
+  "src/settings/find-program.ts",
+  "src/settings/parse-config.ts",
+  "src/worktree/survey.ts",
+  // `reading` and `runs` both need these, and should not need each other.
+  "src/base/since.ts",
+  "src/context/patience.ts",
+];
+
 /** A module goes to the first of these whose files it is among or is imported by. Dynamic imports do not count. */
 const BY_START = {
   // What hosts and agents run all day.
-  core: [
-    "src/main.ts",
-    "src/hook/run.ts",
-    "src/hook/status-line.ts",
-    "src/cli/run.ts",
-    "src/features/inbox/verbs.ts",
-    "src/features/inbox/inbox-handlers.ts",
-    "src/features/tasks/verbs.ts",
-    "src/features/tasks/lifecycle-handlers.ts",
-    "src/features/reservations/claim-files.ts",
-    "src/features/reservations/edit-overlaps.ts",
-    "src/settings/find-program.ts",
-    "src/settings/parse-config.ts",
-    "src/worktree/survey.ts",
-    // `reading` and `runs` both need these, and should not need each other.
-    "src/base/since.ts",
-    "src/context/patience.ts",
-  ],
+  core: [...RUN_AT_ONCE, "src/features/inbox/verbs.ts", "src/features/tasks/verbs.ts", "src/secrets/redactor.ts"],
   // What looks through the board, its history or a capture.
   reading: [
     "src/features/history/verbs.ts",
@@ -68,6 +72,10 @@ export const STATELESS_PACKAGES = [
   "strip-ansi",
   "wrap-ansi",
 ];
+
+export function runAtOnce(modules) {
+  return reachedFrom(RUN_AT_ONCE, modules);
+}
 
 /** The name of each module's bundle, by the module's path. */
 export function assignBundles(modules) {

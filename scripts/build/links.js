@@ -7,11 +7,14 @@ import { isOwn, resolve } from "./modules.js";
 
 export class Links {
   #bundleOf;
+  #atOnce;
   /** The exports that are asked for through a link, by module. A module's number is its place here. */
   #wanted = new Map();
 
-  constructor(modules, bundleOf, entries) {
+  /** `atOnce` are the modules that run as their bundle is opened. */
+  constructor(modules, bundleOf, entries, atOnce) {
     this.#bundleOf = bundleOf;
+    this.#atOnce = atOnce;
     const want = (path, isUsed = () => true) => {
       const names = modules.get(path).exports?.filter(isUsed) ?? [];
       this.#wanted.set(path, new Set([...(this.#wanted.get(path) ?? []), ...names]));
@@ -32,12 +35,14 @@ export class Links {
 
   /** The source of a bundle's entry. */
   entryOf(bundle) {
-    const cases = [...this.#wanted.keys()].flatMap((path, number) =>
-      this.#bundleOf.get(path) === bundle
-        ? `case ${number}: return require("${isOwn(path) ? "link:" : ""}${path}");`
-        : [],
-    );
-    return `module.exports = (number) => { switch (number) { ${cases.join("\n")} } };`;
+    const imports = [];
+    const cases = [...this.#wanted].flatMap(([path, names], number) => {
+      if (this.#bundleOf.get(path) !== bundle) return [];
+      if (!this.#atOnce.has(path)) return `case ${number}: return require("${isOwn(path) ? "link:" : ""}${path}");`;
+      imports.push(`import * as _${number} from "./${path}";`);
+      return `case ${number}: return { ${[...names].map((name) => `${name}: _${number}.${name}`)} };`;
+    });
+    return `${imports.join("\n")} module.exports = (number) => { switch (number) { ${cases.join("\n")} } };`;
   }
 
   pluginFor(bundle) {

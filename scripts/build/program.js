@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { assignBundles, STATELESS_PACKAGES } from "./bundles.js";
+import { assignBundles, runAtOnce, STATELESS_PACKAGES } from "./bundles.js";
 import { inputsOf, MANIFEST, packageNameOf, ROOT } from "./checkout.js";
 import { inkPlugin } from "./ink-plugin.js";
 import { Links } from "./links.js";
@@ -30,7 +30,7 @@ const OPTIONS = {
 export async function buildProgram(folder) {
   const modules = await readModules([MAIN, LIBRARY]);
   const bundleOf = assignBundles(modules);
-  const links = new Links(modules, bundleOf, [MAIN, LIBRARY]);
+  const links = new Links(modules, bundleOf, [MAIN, LIBRARY], runAtOnce(modules));
   const bundles = await Promise.all([...new Set(bundleOf.values())].map((name) => bundle(name, links, folder)));
   refuseCopies(bundles);
 

@@ -1,5 +1,5 @@
-import { parseExactly } from "./exact-json.ts";
 import { isTooDeep } from "./nesting.ts";
+import { parseExactly } from "./parse-exactly.ts";
 
 /** More starts than this are no answer with a few words before it. */
 const MAX_STARTS = 20;

@@ -1,5 +1,5 @@
 // A 64-bit id is more than a JavaScript number can hold, and must reach its reader as it was written.
-import { isInteger, isSafeNumber, LosslessNumber, parse, stringify } from "lossless-json";
+import { isInteger, isSafeNumber, LosslessNumber, stringify } from "lossless-json";
 
 /** A decimal with more digits than a number keeps. */
 class LongDecimal extends LosslessNumber {
@@ -18,13 +18,6 @@ export function exactNumber(digits: string, decimals: "kept" | "rounded" = "kept
 
 export function isLongNumber(value: unknown): boolean {
   return typeof value === "bigint" || value instanceof LongDecimal;
-}
-
-export function parseExactly(json: string, decimals?: "kept" | "rounded"): unknown {
-  return parse(json, null, {
-    parseNumber: (digits) => exactNumber(digits, decimals),
-    onDuplicateKey: ({ newValue }) => newValue,
-  });
 }
 
 export function exactJson(value: unknown): string {

@@ -1,6 +1,7 @@
 import { checksOf } from "../args/check.ts";
 import { valuesOf } from "../args/fields.ts";
-import { exactJson, parseExactly } from "../base/exact-json.ts";
+import { exactJson } from "../base/exact-json.ts";
+import { parseExactly } from "../base/parse-exactly.ts";
 import { type Connection, type Context, connect, withContext } from "../context/context.ts";
 import { VERBS } from "../features/all-verbs.ts";
 import { runVerb } from "../verbs/verb.ts";

@@ -82,7 +82,8 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
   }
   const stop: Stop | undefined = signal.aborted ? signal.reason : undefined;
   callOffDeadline();
-  own.abort();
+  // Without a reason Node would load and build a DOMException, which takes 1 ms.
+  own.abort("over");
   await processes.allEnded();
   log();
   files.endLaunch();

@@ -4,11 +4,6 @@ import { urlPasswordsIn } from "./url-passwords.ts";
 
 type Variables = Record<string, string | undefined>;
 
-/** A shorter value would turn up in ordinary text. */
-const LONG_ENOUGH = /^(.{8}|(?=.*\d)(?=.*[a-z]).{6})/is;
-/** Not a word such as `postgres`, which a development password often is, and which an answer may have for its own sake. */
-const UNMISTAKABLE = /^(?=.*\d)(?=.*[a-z]).{12}/is;
-
 const MAX_WORD_CHARACTERS = 4096;
 const MAX_OPEN_CHARACTERS = 320;
 const MAX_KEY_CHARACTERS = 8192;
@@ -30,7 +25,7 @@ export class Redactor {
   /** Takes the values of the variables whose names say that they are secret, of the one that is named, and in URLs. */
   learn(env: Variables, keyVariable?: string): void {
     const values = Object.entries(env).flatMap(([name, value = ""]) => [
-      ...(LONG_ENOUGH.test(value) && (name === keyVariable || holdsSecret(name, value)) ? [value] : []),
+      ...(isLongEnough(value) && (name === keyVariable || holdsSecret(name, value)) ? [value] : []),
       ...(value.includes("@") ? passwordsIn(value) : []),
     ]);
     const spellings = values.flatMap((value) => [value, escaped(value), escaped(escaped(value))]);
@@ -39,10 +34,7 @@ export class Redactor {
 
   /** For an answer, in which what only looks like a key may be what was asked for. */
   withoutOwnKeys(text: string): string {
-    return replaced(
-      text,
-      this.#secrets.filter((secret) => UNMISTAKABLE.test(secret)),
-    );
+    return replaced(text, this.#secrets.filter(isUnmistakable));
   }
 
   without(text: string): string {
@@ -104,7 +96,7 @@ function passwordsIn(url: string): string[] {
   const decoded = passwords.map(
     (password) => new URLSearchParams(`p=${password.replaceAll("+", "%2B")}`).get("p") ?? "",
   );
-  return [...passwords, ...decoded].filter((password) => LONG_ENOUGH.test(password) && /[^a-z]/.test(password));
+  return [...passwords, ...decoded].filter((password) => isLongEnough(password) && /[^a-z]/.test(password));
 }
 
 function escaped(text: string): string {
@@ -113,4 +105,18 @@ function escaped(text: string): string {
 
 function replaced(text: string, secrets: string[]): string {
   return secrets.reduce((rest, secret) => rest.replaceAll(secret, MARK), text);
+}
+
+/** A shorter value would turn up in ordinary text. */
+function isLongEnough(value: string): boolean {
+  return value.length >= 8 || (value.length >= 6 && mixesLettersAndDigits(value));
+}
+
+/** Not a word such as `postgres`, which a development password often is, and which an answer may have for its own sake. */
+function isUnmistakable(value: string): boolean {
+  return value.length >= 12 && mixesLettersAndDigits(value);
+}
+
+function mixesLettersAndDigits(value: string): boolean {
+  return /\d/.test(value) && /[a-zA-Z]/.test(value);
 }

@@ -34,7 +34,7 @@ const STAND_IN = /^([$<{[(%=*…]|\.\.\.|your|xxx)/i;
 /** No vendor's key is shorter. */
 const MIN_KEY_CHARACTERS = 20;
 const WORD = /[\w+/=.~:-]*/y;
-const IN_A_WORD = Uint8Array.from({ length: 128 }, (_, code) => endOf(WORD, String.fromCharCode(code), 0));
+const IN_A_WORD: (boolean | undefined)[] = new Array(128);
 /** Keys that secretlint lacks, or knows only at their exact length, which a line that is cut does not have. */
 const LOOSE_KEYS = new RegExp(
   [
@@ -132,7 +132,9 @@ function longWordsIn(text: string): [start: number, end: number][] {
 }
 
 function isInWord(code: number): boolean {
-  return code < IN_A_WORD.length && IN_A_WORD[code] === 1;
+  if (!(code < IN_A_WORD.length)) return false;
+  IN_A_WORD[code] ??= endOf(WORD, String.fromCharCode(code), 0) === 1;
+  return IN_A_WORD[code];
 }
 
 function withoutVendorKeys(words: string): string {

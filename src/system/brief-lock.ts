@@ -1,7 +1,7 @@
-import { lstatSync, mkdirSync, rmdirSync } from "node:fs";
+import { closeSync, lstatSync, openSync, rmdirSync, unlinkSync } from "node:fs";
 import { systemCodeOf } from "../base/errors.ts";
 import { isAhead } from "../base/time.ts";
-import { sleep } from "./files.ts";
+import { CREATE, sleep } from "./files.ts";
 
 export interface LockOptions {
   waitMs: number;
@@ -11,17 +11,20 @@ export interface LockOptions {
 
 export type Unlock = () => void;
 
-/** `tryLock` for a commit, which is over before a heartbeat would be due. Setting one up costs a command 1.5 ms. */
+/**
+ * `tryLock` for a commit, which is over before a heartbeat would be due. Setting one up costs a command 1.5 ms, and a
+ * folder in the place of this empty file another 0.4 ms.
+ */
 export function tryBriefLock(path: string, options: LockOptions): Promise<Unlock | undefined> {
   const lock = `${path}.lock`;
   const isStale = (changedAt: number) => changedAt < Date.now() - options.staleMs || isAhead(changedAt, Date.now());
   return tryUntil(lock, options, isStale, () => {
-    mkdirSync(lock);
-    return () => rmdirSync(lock);
+    closeSync(openSync(lock, CREATE, 0o600));
+    return () => unlinkSync(lock);
   });
 }
 
-/** Repeats `take` while the folder `lock` is another's. One that `isLeft` by its time is removed, once. */
+/** Repeats `take` while `lock` is another's. One that `isLeft` by its time is removed, once. */
 export async function tryUntil(
   lock: string,
   { waitMs }: LockOptions,
@@ -54,8 +57,9 @@ export async function tryUntil(
 
 function breakIf(isLeft: (changedAt: number) => boolean, lock: string): boolean {
   try {
-    if (!isLeft(lstatSync(lock).mtimeMs)) return false;
-    rmdirSync(lock);
+    const stats = lstatSync(lock);
+    if (!isLeft(stats.mtimeMs)) return false;
+    (stats.isDirectory() ? rmdirSync : unlinkSync)(lock);
     return true;
   } catch {
     // It has gone meanwhile, or cannot be removed. Either way the caller goes on as it would have.

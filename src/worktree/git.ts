@@ -1,7 +1,6 @@
 import { delimiter, dirname } from "node:path";
 import { systemCodeOf } from "../base/errors.ts";
 import { oneLine, shorten } from "../base/text.ts";
-import { redacted } from "../secrets/redactor.ts";
 import { findProgram } from "../settings/find-program.ts";
 import { projectFolders } from "../settings/known-folders.ts";
 import { type Env, isWithin, pathsOf } from "../settings/paths.ts";
@@ -30,6 +29,7 @@ export async function openGit(root: string, env: Env): Promise<Git> {
   const program = findGit(root, env);
   if (!program) throw new Error("git was not found");
   const { spawnSync } = await import("node:child_process");
+  const { redacted } = await import("../secrets/redactor.ts");
   const deadline = Date.now() + TIMEOUT_MS;
 
   return (workTree, ...args) => {

@@ -55,7 +55,7 @@ test("a hook with news syncs the journal once", async ({ box }) => {
 
 /** Runs a hook, and `meanwhile` just before it takes the lock to record. Gives its text and the next hook's. */
 async function aroundItsRecord(box, meanwhile) {
-  const env = withFaults({ call: "mkdir", file: "board.json.lock", signal: "SIGSTOP", times: 1 });
+  const env = withFaults({ call: "open", file: "board.json.lock", signal: "SIGSTOP", times: 1 });
   const hook = box.start("hook claude", { input: callOf(box, "PostToolUse"), env });
   box.servers.push(hook);
   await until(() => hook.output.stderr.includes("[fault"));

@@ -15,12 +15,14 @@ async function errorOf(running) {
   return JSON.parse(stdout).error;
 }
 
+const NO_LOCK = { call: "open", file: "board.json.lock", error: "ENOSPC" };
+
 describe("a full disk gives a clear error and the old state when the append writes", () => {
   const appends = { nothing: { error: "ENOSPC" }, "a part": { bytes: 70 }, "all but the newline": { bytes: -1 } };
   for (const [title, effect] of Object.entries(appends)) {
     test(title, async ({ box }) => {
       await box.json("send --subject first");
-      const env = withFaults({ call: "mkdir", error: "ENOSPC" }, { ...WRITE_STEPS.appending, ...effect });
+      const env = withFaults(NO_LOCK, { call: "mkdir", error: "ENOSPC" }, { ...WRITE_STEPS.appending, ...effect });
       expect(await errorOf(box.run("send --subject refused --json", { env }))).toMatchObject({
         code: "STORE_UNAVAILABLE",
         message: `There is no room left on the disk that holds ${box.data} (ENOSPC). Nothing was stored.`,

@@ -6,7 +6,7 @@ const faults = JSON.parse(process.env.FAULTS);
 const paths = new Map();
 const { writeSync } = fs;
 
-for (const call of ["open", "write", "writeFile", "fdatasync", "fsync", "rename", "mkdir", "rmdir"]) {
+for (const call of ["open", "write", "writeFile", "fdatasync", "fsync", "rename", "mkdir", "unlink"]) {
   const real = fs[`${call}Sync`];
   fs[`${call}Sync`] = (...args) => {
     const path = typeof args[0] === "number" ? paths.get(args[0]) : String(args[call === "rename" ? 1 : 0]);
@@ -27,11 +27,11 @@ function isDue(fault, call, path) {
 }
 
 function strike({ call, error, signal, bytes, isAfter }, real, args) {
-  if (isAfter) real(...args);
+  const result = isAfter ? real(...args) : undefined;
   const [fd, data, , , position] = args;
   const written = bytes === undefined ? undefined : real(fd, data.subarray(0, bytes), 0, undefined, position);
   writeSync(2, `[fault at ${call}]\n`);
   if (error) throw Object.assign(new Error(`${error}: injected, ${call}`), { code: error });
   if (signal) process.kill(process.pid, signal);
-  return isAfter ? undefined : (written ?? real(...args));
+  return isAfter ? result : (written ?? real(...args));
 }

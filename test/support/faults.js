@@ -17,13 +17,13 @@ export function strikes({ stderr }) {
 
 /** The call with which each step of a write begins, in order. */
 export const WRITE_STEPS = {
-  "taking the lock": { call: "mkdir", file: "board.json.lock", isAfter: true },
+  "taking the lock": { call: "open", file: "board.json.lock", isAfter: true },
   appending: { call: "write", file: "activity.jsonl" },
   syncing: { call: "fdatasync" },
   "writing head": { call: "write", file: "head" },
   "writing board.json": { call: "writeFile", file: "board.json" },
   "renaming board.json": { call: "rename", file: "board.json" },
-  unlocking: { call: "rmdir", file: "board.json.lock" },
+  unlocking: { call: "unlink", file: "board.json.lock" },
 };
 
 /** Resumes a child until it has ended, because one that stops itself may not have done so yet. */

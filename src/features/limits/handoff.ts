@@ -1,7 +1,7 @@
 import { BridgeError } from "../../base/errors.ts";
-import { parseExactly } from "../../base/exact-json.ts";
 import { badInput, checkText } from "../../base/input.ts";
 import { HUMAN } from "../../base/names.ts";
+import { parseExactly } from "../../base/parse-exactly.ts";
 import { quoted } from "../../base/text.ts";
 import { describeHolder, holds, isUpForGrabs } from "../../board/inbox/claims.ts";
 import { mayAct } from "../../board/model/lifecycle.ts";

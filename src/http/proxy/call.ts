@@ -1,7 +1,8 @@
 // One call to a model: from its request, through a run, to its reply.
 
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { exactJson, parseExactly } from "../../base/exact-json.ts";
+import { exactJson } from "../../base/exact-json.ts";
+import { parseExactly } from "../../base/parse-exactly.ts";
 import { type Context, withContext } from "../../context/context.ts";
 import { askAsModel, proxyAgents, proxyWorkspace } from "../../features/endpoints/proxy.ts";
 import { textOf } from "../../features/items/read.ts";

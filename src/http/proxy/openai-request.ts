@@ -1,8 +1,8 @@
 // A request to OpenAI's Chat Completions. docs/proxy.md has the same as a table.
 
 import * as z from "zod";
-import { parseExactly } from "../../base/exact-json.ts";
 import { isTooDeep } from "../../base/nesting.ts";
+import { parseExactly } from "../../base/parse-exactly.ts";
 import type { Chat, Json, Turn } from "./chat.ts";
 import {
   hint,

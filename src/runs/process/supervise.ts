@@ -60,7 +60,7 @@ export async function supervise(command: CommandLine, output: Output, supervisio
   const stopped = signal.aborted ? Promise.resolve() : once(signal, "abort", { signal: over.signal }).catch(() => {});
 
   const ending = await Promise.race([exited, stopped.then(() => STOPPED)]);
-  over.abort();
+  over.abort(ending);
   const isRunning = child.exitCode === null && child.signalCode === null;
   const marks = { [TREE_VARIABLE]: mark };
   const firstPid = steadyNow() - startedAt < YOUNG_MS ? child.pid : undefined;
