@@ -2,6 +2,7 @@ import { lookUp } from "../base/look-up.ts";
 import { HUMAN } from "../base/names.ts";
 import { DAY, HOUR, MINUTE } from "../base/time.ts";
 import { describeHolder } from "./inbox/claims.ts";
+import { needsDriver } from "./landing/turn.ts";
 import type { Board } from "./model/board.ts";
 import type { BoardEvent } from "./model/events.ts";
 import { isClosed, lastSeen } from "./model/presence.ts";
@@ -30,7 +31,7 @@ export function housekeeping(view: BoardView, { looksForStalls = true } = {}): B
   const { board, now } = view;
   const tasks = board.tasks.where((task) => task.status !== "pending" || hasDeadline(task));
   const due = deadlines(view, tasks.filter(hasDeadline)).filter(({ at }) => at <= now);
-  const closed = tasks.filter(isAtRest);
+  const closed = tasks.filter((task) => !isOpen(task) && !needsDriver(task, board));
   // A name gets one notice from a commit, so a report that would displace the sender's waits for the next.
   const isForPerson = new Set(due.filter(({ task }) => task.from === HUMAN).map(({ task }) => task.id));
   return [
@@ -97,14 +98,8 @@ function archiving(closed: Task[], now: number): BoardEvent[] {
   return closed.filter((task, index) => index < surplus || Date.parse(task.updatedAt) <= before).map(archive);
 }
 
-/** The closed tasks that `clean` moves. */
 export function closedBefore(board: Board, time: number): Task[] {
-  return board.tasks.where(isAtRest).filter((task) => Date.parse(task.updatedAt) <= time);
-}
-
-/** A driver can see only to a task that is on the board. */
-function isAtRest(task: Outline): boolean {
-  return !isOpen(task) && !task.landing?.driver && !task.landing?.wants;
+  return board.tasks.where((task) => !isOpen(task)).filter((task) => Date.parse(task.updatedAt) <= time);
 }
 
 export function archive({ id }: Task): BoardEvent {

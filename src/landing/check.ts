@@ -87,8 +87,12 @@ export async function couldNotRun(checked: Checked, job: Job): Promise<Held> {
   const lacks = (ledgerOf(job).facts.lacks ?? [])
     .slice(0, 5)
     .map((lack) => ` A worktree lacks ${lack}, so a setup may be needed.`);
-  const ways = `Put that right and run \`agentbridge land ${id}\`, or land it unchecked with \`agentbridge land ${id} --force\`.`;
+  const ways = waysOn("Put that right", id);
   return new Held("check", `The check ${sentenceOf(checked)}${lacks.join("")} ${ways}${withOutput(checked)}`);
+}
+
+export function waysOn(cure: string, id: string): string {
+  return `${cure} and run \`agentbridge land ${id}\`, or land it unchecked with \`agentbridge land ${id} --force\`.`;
 }
 
 export function sentenceOf({ command, ending }: Checked): string {

@@ -3,7 +3,7 @@
 import { namedTasks } from "../board/inbox/dependencies.ts";
 import { isMending } from "../board/landing/turn.ts";
 import type { BoardEvent } from "../board/model/events.ts";
-import type { LandingNote } from "../board/model/landing.ts";
+import { folderOfWork, type LandingNote } from "../board/model/landing.ts";
 import type { Task } from "../board/model/task.ts";
 import { isFar } from "../board/team/elsewhere.ts";
 import { forFolder } from "../runs/rights/project-environment.ts";
@@ -87,7 +87,7 @@ async function giveBack(
   const { slot } = await openWorktree(task, repository.workTree, await forFolder(repository.workTree, site), signal);
   const placed: BoardEvent = { type: "landing.placed", task: task.id, worktree: slot.folder, isUnlanded: true };
   // One from another machine that cannot go back there is for the person here.
-  const isStranded = isFar(task.runWorktree ?? task.landing?.stint?.folder ?? "");
+  const isStranded = isFar(folderOfWork(task) ?? "");
   await step(job, (fresh) => [
     placed,
     ...events({ ...fresh, runWorktree: slot.folder, ...(isStranded && { to: null }) }),

@@ -5,17 +5,16 @@ import type { Ledger } from "../runs/worktree/ledger.ts";
 import { branchAt, operationAt } from "../worktree/head.ts";
 import { type Change, merge } from "../worktree/trees/merge.ts";
 import { readCheckout } from "../worktree/trees/read-files.ts";
-import { type Checked, checkTree, couldNotRun, noted, sentenceOf, tailOf, withOutput } from "./check.ts";
+import { type Checked, checkTree, couldNotRun, noted, sentenceOf, tailOf, waysOn, withOutput } from "./check.ts";
 import { backWithConflict, backWithFailure } from "./conflict.ts";
-import { Held, type Job, ledgerOf, step } from "./job.ts";
+import { Held, handedInOf, type Job, ledgerOf, step } from "./job.ts";
 import type { Landing } from "./landing.ts";
 import { mayGoBack, sendBack } from "./send-back.ts";
 import { openSource } from "./target.ts";
 
 export async function check(job: Job): Promise<void> {
   const ledger = ledgerOf(job);
-  const { handedIn } = ledger.facts;
-  if (!handedIn) throw new Held("other", `Nothing has been handed in. Run \`agentbridge land ${job.task.id}\`.`);
+  const handedIn = handedInOf(ledger);
   const opened = handedIn.base === handedIn.tree ? undefined : await openSource(ledger, job);
   const checked = opened && (await checkTree(handedIn.tree, ledger, opened, job));
   if (checked?.result === "could_not_run") throw await couldNotRun(checked, job);
@@ -53,8 +52,7 @@ async function afterBadStart(
     return void (await step(job, (task) => [...noted(failure, job), moveTask(task, "return", { body, wake: true })]));
   }
   await step(job, () => noted(failure, job));
-  const ways = `Mend the checkout and run \`agentbridge land ${id}\`, or land it unchecked with \`agentbridge land ${id} --force\`.`;
-  throw new Held("check", `${problem} ${ways}${withOutput(failure)}`);
+  throw new Held("check", `${problem} ${waysOn("Mend the checkout", id)}${withOutput(failure)}`);
 }
 
 /** Returns whether the checkout as it is now has settled what becomes of the task. */

@@ -4,6 +4,7 @@ import type { Task } from "../board/model/task.ts";
 import { record, type Supervisor } from "../runs/monitor.ts";
 import { Ledger } from "../runs/worktree/ledger.ts";
 import { isThisProcess } from "../system/process-table.ts";
+import type { Change } from "../worktree/trees/merge.ts";
 
 /** One phase of one task, in the hands of this process. */
 export interface Job {
@@ -42,6 +43,11 @@ export async function step(job: Job, decide: (task: Task) => BoardEvent[]): Prom
     return task ? decide(task) : [];
   });
   return isTaken;
+}
+
+export function handedInOf({ facts }: Ledger): Change {
+  if (facts.handedIn) return facts.handedIn;
+  throw new Held("other", `Nothing has been handed in. Run \`agentbridge land ${facts.task}\`.`);
 }
 
 export function ledgerOf({ task, site }: Job): Ledger {

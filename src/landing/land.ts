@@ -1,6 +1,6 @@
 // Merges a task's change elsewhere, checks what that gives, and only then touches the checkout.
 import type { BoardEvent } from "../board/model/events.ts";
-import type { LandMode } from "../board/model/landing.ts";
+import { folderOfWork, type LandMode } from "../board/model/landing.ts";
 import { workTreeOf } from "../board/model/view.ts";
 import { moveTask } from "../board/tasks/move.ts";
 import { isFar } from "../board/team/elsewhere.ts";
@@ -18,7 +18,7 @@ import { type Reading, readCheckout } from "../worktree/trees/read-files.ts";
 import { type Checked, checkTree, couldNotRun, noted, sentenceOf, withOutput } from "./check.ts";
 import { commitOnHead, landOnBranch } from "./commit.ts";
 import { backWithConflict, backWithFailure } from "./conflict.ts";
-import { Held, type Job, ledgerOf, step } from "./job.ts";
+import { Held, handedInOf, type Job, ledgerOf, step } from "./job.ts";
 import type { Landing } from "./landing.ts";
 import { openTarget, requireStill, targetOf } from "./target.ts";
 import { ATTEMPTS, keepsChanging, write } from "./write.ts";
@@ -35,8 +35,7 @@ export async function land(job: Job): Promise<void> {
   if (!task.landing?.isUnlanded)
     return void (await step(job, (fresh) => [moveTask(fresh, "landed", { body: "No file has changed.", wake: true })]));
   const ledger = await withParcel(job);
-  const change = ledger.facts.handedIn;
-  if (!change) throw new Held("other", `Nothing has been handed in. Run \`agentbridge land ${task.id}\`.`);
+  const change = handedInOf(ledger);
   const target = targetOf(ledger, job);
   const mode = modeOf(job, target ?? ledger.facts.target);
   if (mode === "none") return void (await step(job, (fresh) => (fresh.landing?.wants ? [] : [waits(fresh)])));
@@ -61,7 +60,7 @@ function waits({ id }: Job["task"]): BoardEvent {
 /** Takes in a change that was made on another machine. This one has checked nothing of it yet. */
 async function withParcel(job: Job): Promise<Ledger> {
   const { task, site } = job;
-  if (!isFar(task.runWorktree ?? task.landing?.stint?.folder ?? "")) return ledgerOf(job);
+  if (!isFar(folderOfWork(task) ?? "")) return ledgerOf(job);
   const known = Ledger.of(task, site);
   const checkout = (known && targetOf(known, job)?.checkout) ?? workTreeOf(task, site.store.state) ?? "";
   if (!isKnownFolder(checkout, site.paths)) throw new Held("other", `Nothing was written, as ${notKnown(checkout)}.`);

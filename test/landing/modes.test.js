@@ -151,6 +151,25 @@ test.for([
   },
 );
 
+test("clean archives a task only once its change has been recorded", async ({ box, crew: _, shop }) => {
+  // A sandboxed command starts no courier, so the work is still to do when `clean` comes.
+  const sandboxed = { env: { CODEX_SANDBOX: "seatbelt" } };
+  await box.json("send --as claude --to codex --subject Edit --no-wake");
+  await box.json("claim 1 --as codex", sandboxed);
+  shop.write({ "c.txt": "new\n" });
+  await box.json("done 1 --as codex --no-wake", sandboxed);
+  expect((await box.json("clean --all", sandboxed)).tasks).toEqual([]);
+  expect((await box.json("clean --all")).tasks).toMatchObject([{ id: "1" }]);
+  expect((await box.json("diff 1")).files.map(({ path }) => path)).toEqual(["c.txt"]);
+});
+
+test("a task whose own run has started is not said to wait for room", async ({ box, crew: _, team }) => {
+  team.agent("slow", [[{ gate: "started" }]]);
+  await team.send("slow");
+  await team.reached("started");
+  expect((await box.run("why 1")).stdout).toMatch(/run-\d+ has it in its prompt/);
+});
+
 test("ask edits in place, dispatch lands by itself, and with --worktree either waits", async ({
   box,
   crew,

@@ -1,7 +1,7 @@
 // What a driver has to do next for a task's code, and whether it may do so now.
 
 import type { Board } from "../model/board.ts";
-import { isOnItsWay, landsHere } from "../model/landing.ts";
+import { folderOfWork, isOnItsWay, landsHere } from "../model/landing.ts";
 import { type Run, tasksOfRun } from "../model/run.ts";
 import { optionsOf } from "../model/run-options.ts";
 import { byUrgency, isOpen, type Task } from "../model/task.ts";
@@ -43,9 +43,15 @@ function mayNeedDriver({ landing }: Outline): boolean {
   return landing !== undefined && Boolean(landing.due || landing.driver || landing.behind || landing.hold?.folder);
 }
 
+/** Such a task is not archived, since a driver can see only to one that is on the board. */
+export function needsDriver(task: Task, board: Board): boolean {
+  const { driver, wants, due } = task.landing ?? {};
+  return Boolean(driver || wants || (due && phaseOf(task, board)));
+}
+
 export function phaseOf(task: Task, board: Board): Phase | undefined {
   const { status, landing = {}, runWorktree } = task;
-  const place = runWorktree ?? landing.stint?.folder;
+  const place = folderOfWork(task);
   const isHome = landsHere(task, board);
   const isWorkHere = place === undefined ? isHome : !isFar(place);
   if (landing.wants === "undo") return (landing.landed?.mode === "in-place" ? isWorkHere : isHome) ? "undo" : undefined;

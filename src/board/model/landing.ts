@@ -149,6 +149,11 @@ export function isOnItsWay({ status }: Pick<Task, "status">): boolean {
   return status === "checking" || status === "landing";
 }
 
+/** Its worktree, or else the checkout in which a session last worked on it. */
+export function folderOfWork({ runWorktree, landing }: Task): string | undefined {
+  return runWorktree ?? landing?.stint?.folder;
+}
+
 /** Whether a headless run works on it in a worktree without having been asked to. */
 export function getsWorktree({ land, runWorktree, landing }: Pick<Task, "land" | "runWorktree" | "landing">): boolean {
   return (land !== undefined && !land.isInPlace) || runWorktree !== undefined || landing?.isUnlanded === true;

@@ -143,7 +143,8 @@ function behindRuns(task: Task, { to, kind, session }: Notice & { to: string }, 
   const view = callerViewOf(context);
   const { board } = view;
   const asker = board.runs.get(session ?? "");
-  const run = asker?.job ? asker : wokenRunOf(to, task.project, board);
+  // A courier that was there already may have started the task's own run by now.
+  const run = asker?.job ? asker : (runIn(task, board) ?? wokenRunOf(to, task.project, board));
   if (!run)
     return { text: `It is queued for the next run of ${to}, which starts once there is room (runs.maxConcurrency).` };
   const queued = `It is queued for the next run of ${to}`;
