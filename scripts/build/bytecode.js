@@ -8,7 +8,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** These commands get bytecode of their own for each bundle that they load. All others share theirs. */
-const OWN_BYTECODE = ["status", "send", "claim", "done", "hook", "ask", "courier"];
+const OWN_BYTECODE = ["status", "inbox", "show", "board", "send", "claim", "done", "hook", "ask", "courier"];
 /** A rehearsal has no capture, no team's servers and no terminal, so these are compiled whole. */
 const WHOLE = ["reading.js", "team.js", "tui.js"];
 const BACKLOG = 400;
@@ -32,7 +32,7 @@ const EVERYDAY = [
   ...handOff(BACKLOG + 7),
   "hook codex",
   "inbox --as codex",
-  "board",
+  "board --as codex",
   "wait 2 --as claude",
   "show 2",
   "search A",

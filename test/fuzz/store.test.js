@@ -99,7 +99,7 @@ test("whatever a line of the journal holds, the board can be read and takes a ne
       const { call } = openBoard(box);
       const readAll = async (bridge) => {
         const replies = [inboxReply(await inbox(bridge), bridge)];
-        const tasks = await board(bridge, { all: true });
+        const { shown: tasks } = await board(bridge, { all: true });
         for (const task of tasks) replies.push(await taskReply(task, bridge));
         for (const reply of replies) plainText(reply, withFlags({})) && (await reply.json());
         return tasks.map(({ subject }) => subject);

@@ -37,6 +37,8 @@ test("a board with pages gives the same answers as one that is parsed whole", as
     "inbox --as codex --limit 35",
     "cancel 141 --as claude",
     "claim --as pi",
+    "board --limit 35",
+    "board --status pending --limit 3",
     "board",
     "agents",
   ]) {

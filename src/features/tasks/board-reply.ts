@@ -7,33 +7,28 @@ import { age, place, priorityCell, quiet, route, statusCell, statusText } from "
 import type { Reply, Table } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { listJson, taskSummaryJson } from "../items/task-json.ts";
-import type { BoardRequest } from "./list-tasks.ts";
+import type { BoardRequest, Listing } from "./list-tasks.ts";
 
-export function boardReply(
-  tasks: Task[],
-  context: Context,
-  request: BoardRequest & { limit?: number; offset?: number },
-): Reply<Shape<"Tasks">> {
-  const { limit, all, status, ready } = request;
-  const shown = tasks.slice(request.offset).slice(0, limit);
+export function boardReply({ shown, total }: Listing, context: Context, request: BoardRequest): Reply<Shape<"Tasks">> {
+  const { all, status, ready } = request;
   const project = all ? (context.chosenProject ?? null) : callerViewOf(context).project;
   const noun = [ready && "ready", status ?? (!all && !ready && "open"), "task"].filter(Boolean).join(" ");
   const flags = `${all ? " --all" : ""}${ready ? " --ready" : ""}${status ? ` --status ${status}` : ""}`;
   return {
     parts:
-      tasks.length === 0
+      total === 0
         ? [`No ${noun}s${place(project)}.`]
-        : [`${count(tasks.length, noun)}${place(project)}:`, taskTable(shown, project === null)],
+        : [`${count(total, noun)}${place(project)}:`, taskTable(shown, project === null)],
     more:
-      tasks.length > shown.length
-        ? `${tasks.length - shown.length} more: \`agentbridge board${flags} --limit ${tasks.length}\`.`
+      total > shown.length
+        ? `${total - shown.length} more: \`agentbridge board${flags} --limit ${total}\`.`
         : undefined,
     next: shown[0]
       ? suggest("show", shown[0].id, { project: elsewhere(shown[0], context) })
       : ready
         ? suggest("board")
         : suggest("send", [], { to: "NAME", subject: BLANK }),
-    json: () => listJson(shown, tasks.length, (task) => taskSummaryJson(task, context)),
+    json: () => listJson(shown, total, (task) => taskSummaryJson(task, context)),
   };
 }
 

@@ -7,17 +7,38 @@ export interface BoardRequest {
   status?: Status;
   /** Only those that can be claimed now. */
   ready?: boolean;
+  limit?: number;
+  offset?: number;
+}
+
+export interface Listing {
+  shown: Task[];
+  total: number;
 }
 
 /** The open tasks here, most urgent first. With `all`: every project's, then the closed ones, newest first. */
-export async function board(context: Context, { all, status, ready }: BoardRequest): Promise<Task[]> {
+export async function board(context: Context, request: BoardRequest): Promise<Listing> {
+  const { all, status, ready, offset = 0, limit = Number.POSITIVE_INFINITY } = request;
   await noteRead(context);
   const isInScope = scopeOf(context, all);
-  const onBoard = context.store.state.tasks.where((task) => !ready || isClaimable(task));
+  const isWanted = (task: Task) =>
+    isInScope(task) && (!ready || isClaimable(task)) && (status ? task.status === status : all || isOpen(task));
   const mayBeArchived = all && !ready && !(status && isOpen({ status }));
-  const tasks = [...onBoard, ...(mayBeArchived ? await archivedTasks(context.store) : [])]
-    .filter(isInScope)
-    .filter((task) => (status ? task.status === status : all || isOpen(task)));
-  const closed = tasks.filter((task) => !isOpen(task)).sort((a, b) => Number(b.id) - Number(a.id));
-  return [...tasks.filter(isOpen).sort(byUrgency), ...closed];
+  const archived = mayBeArchived ? await archivedTasks(context.store) : [];
+  const table = context.store.state.tasks;
+  const end = offset + limit;
+  const look = () => {
+    const tally = table.tally();
+    const tasks = [...tally.keys(), ...archived].filter(isWanted);
+    const closed = tasks.filter((task) => !isOpen(task)).sort((a, b) => Number(b.id) - Number(a.id));
+    return { tally, tasks: [...tasks.filter(isOpen).sort(byUrgency), ...closed] };
+  };
+  // A task that is near enough the top may stand for others that are too. Getting it brings those out.
+  const first = look();
+  for (const task of first.tasks.slice(0, end)) if ((first.tally.get(task) ?? 1) > 1) table.get(task.id);
+  const { tally, tasks } = look();
+  return {
+    shown: tasks.slice(offset, end),
+    total: tasks.reduce((sum, task) => sum + (tally.get(task) ?? 1), 0),
+  };
 }

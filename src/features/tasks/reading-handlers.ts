@@ -25,7 +25,7 @@ export async function dismissNews(context: Context, { ids = [], all }: { ids?: s
   return dismissedReply(await dismiss(context, { ids, all }));
 }
 
-export async function listTasks(context: Context, request: BoardRequest & { limit?: number; offset?: number }) {
+export async function listTasks(context: Context, request: BoardRequest) {
   return boardReply(await board(context, request), context, request);
 }
 
