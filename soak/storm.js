@@ -7,6 +7,8 @@ import { duringOutage, OUTAGES } from "./disk.js";
 import { startCommand } from "./faces.js";
 
 const TORN_APPENDS = [90, -1].map((bytes) => ({ ...WRITE_STEPS.appending, bytes }));
+/** Once every agent waits for the paused server, no call ends until its client gives up. */
+const LONGEST_PAUSE_MS = 5000;
 
 /** Each takes the soak's parts, and resolves once it is over. */
 export const FAULTS = {
@@ -15,7 +17,7 @@ export const FAULTS = {
   async "server paused"({ servers, random, ledger }) {
     const server = random.pick(servers);
     await server.signal("SIGSTOP");
-    await ledger.after(5 + random.below(40));
+    await Promise.race([ledger.after(5 + random.below(40)), delay(LONGEST_PAUSE_MS, undefined, { ref: false })]);
     await server.signal("SIGCONT");
   },
   "command killed at any moment": (soak) =>
