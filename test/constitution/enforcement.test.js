@@ -77,8 +77,9 @@ test("a session's commands and MCP calls share one reading", async ({ box }) => 
   const send = (threadId) => call("bridge_send", { subject: "Cart", no_wake: true }, { threadId });
   expect(await send("first")).toMatchObject({ isError: true, text: expect.stringContaining("Read all of it first") });
   await call("read_constitution", {}, { threadId: "first" });
-  await box.json(SEND, first);
+  // A server stores a reading after its reply, and before it takes the next call.
   expect((await send("second")).isError).toBe(true);
+  await box.json(SEND, first);
   await box.json("constitution", second);
   expect((await send("second")).isError).toBe(false);
   await client.close();
