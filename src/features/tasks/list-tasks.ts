@@ -35,8 +35,9 @@ export async function board(context: Context, request: BoardRequest): Promise<Li
   };
   // A task that is near enough the top may stand for others that are too. Getting it brings those out.
   const first = look();
-  for (const task of first.tasks.slice(0, end)) if ((first.tally.get(task) ?? 1) > 1) table.get(task.id);
-  const { tally, tasks } = look();
+  const standIns = first.tasks.slice(0, end).filter((task) => (first.tally.get(task) ?? 1) > 1);
+  for (const { id } of standIns) table.get(id);
+  const { tally, tasks } = standIns.length > 0 ? look() : first;
   return {
     shown: tasks.slice(offset, end),
     total: tasks.reduce((sum, task) => sum + (tally.get(task) ?? 1), 0),
