@@ -25,6 +25,7 @@ interface Watch {
   /** Its reason is a `Stop`. */
   signal: AbortSignal;
   onStart(): void;
+  onListening?(tell: (text: string) => Promise<boolean>): void;
   /** Sees each event once the account has it, and may end the launch. */
   onEvent(event: AgentEvent, account: LaunchSummary): Stop | undefined;
 }
@@ -74,6 +75,11 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
     if (!permit.program) watch.onStart();
     await permit.launcher.launch(request, {
       ...{ signal, emit, log },
+      async askPermission({ tool, subject }) {
+        emit({ type: "denied", name: tool, input: subject });
+        return { isAllowed: false, message: "Nobody can approve this." };
+      },
+      listen: (tell) => watch.onListening?.(tell),
       start: (spec) => processes.start(spec),
       file: (name, content) => files.scratchFile(name, content),
     });

@@ -157,7 +157,27 @@ export interface LaunchContext {
   file(name: string, content: string | Buffer): string;
   /** For a launcher without a process: what it has received. */
   log(text: string): void;
+  /** Asks the person, and notes a denial for the result. It never rejects, and denies once `signal` is set off. */
+  askPermission(request: PermissionRequest): Promise<Permission>;
+  /** For a host that takes a message in mid-turn. `tell` resolves to whether the host has shown that it took the text. */
+  listen(tell: (text: string) => Promise<boolean>): void;
 }
+
+/** Something that the run's level does not allow, as its host has asked for it. */
+export interface PermissionRequest {
+  /** The host's name for the tool. */
+  tool: string;
+  kind: "command" | "path" | "other";
+  /** Exactly what would be done: the whole command, the paths, or else the tool's input as JSON. */
+  subject: string;
+  /** Where a command would run, if the host says. */
+  cwd?: string;
+  /** The agent's or the host's own words. */
+  reason?: string;
+}
+
+/** `message` is for the agent to read. */
+export type Permission = { isAllowed: true } | { isAllowed: false; message: string };
 
 export interface ProcessSpec {
   args: string[];
