@@ -2,6 +2,7 @@
 const WORDS = new Set([
   ...["subject", "body", "start", "result", "answer", "summary", "reason", "detail", "message", "tail", "canceled"],
   ...["findings", "next", "blocker", "questions", "question", "approvals", "answers", "tags", "flag", "text"],
+  ...["denied"],
   ...["systemPrompt", "schema", "strengths", "skills", "skill", "unknown", "key", "files", "changedFiles", "globs"],
 ]);
 

@@ -12,6 +12,7 @@ import type { Run } from "./model/run.ts";
 import type { Task } from "./model/task.ts";
 import { evolvePostDelivery, evolvePosts } from "./posts/evolve-posts.ts";
 import { evolveRun } from "./runs/evolve-runs.ts";
+import { noteDenial } from "./runs/requests.ts";
 import { linkTask } from "./tasks/evolve-dependencies.ts";
 import { evolveImport } from "./tasks/evolve-import.ts";
 import { evolveLanding } from "./tasks/evolve-landing.ts";
@@ -51,6 +52,7 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "task.noted": {
       const task = board.tasks.get(event.task);
       if (task) addEntry(task, event.kind, event.body, context);
+      if (task && event.denied) noteDenial(task, event.denied, context);
       return;
     }
     case "task.archived":
@@ -118,6 +120,8 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "run.admitted":
     case "run.launched":
     case "run.identified":
+    case "run.asked":
+    case "run.answered":
     case "run.moved":
     case "run.canceled":
     case "run.ended":

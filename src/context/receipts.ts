@@ -25,6 +25,7 @@ export class Receipts {
   readonly #store: (events: BoardEvent[]) => Promise<unknown>;
   readonly #held: BoardEvent[] = [];
   readonly #cut: { id: string; seq?: number }[] = [];
+  readonly #whenRead: (() => void)[] = [];
   /** Set by an operation whose caller has to know that its receipt does not count. */
   onUnrecorded = (error: unknown): void => noteFault("recording a receipt", error);
 
@@ -34,6 +35,11 @@ export class Receipts {
 
   hold(events: BoardEvent[]): void {
     this.#held.push(...events);
+  }
+
+  /** For a receipt that is kept outside the journal, and counts only for text, which a person may have read. */
+  oncePrinted(note: () => void): void {
+    this.#whenRead.push(note);
   }
 
   /** Says that the reply's text lacks some of a post, or of the notice that the commit `seq` raised on a task. */
@@ -48,6 +54,7 @@ export class Receipts {
       this.#cut.some(({ id, seq = event.seq }) => id === event.task && seq === event.seq);
     const events = this.#held.splice(0).filter((event) => form === "data" || !isCut(event));
     try {
+      if (form === "text") for (const note of this.#whenRead.splice(0)) note();
       if (events.length > 0) await this.#store(events);
       return true;
     } catch (error) {

@@ -10,12 +10,16 @@ import { isPost } from "../board/model/post.ts";
 import type { BoardView } from "../board/model/view.ts";
 import { gistOf, labelOf } from "../board/posts/post-wording.ts";
 import type { Track } from "../runs/loop.ts";
+import { openRequests } from "../runs/requests/files.ts";
+import { requestGist } from "../runs/requests/wording.ts";
 import type { Permit } from "../runs/rights/permit.ts";
 import { thisProcess } from "../system/process-table.ts";
 import type { Courier } from "./courier.ts";
 import { type Notification, notify } from "./notify.ts";
 import { mayNotify, plan } from "./plan.ts";
 import { type Item, itemsOf, refOf } from "./step.ts";
+
+const MARKUP = /[<>&\\]/g;
 
 /** Tells the person of all that is due, in one notification for each cause. */
 export async function alert(courier: Courier, track: Track): Promise<void> {
@@ -41,7 +45,9 @@ export async function alert(courier: Courier, track: Track): Promise<void> {
 }
 
 async function post(items: Item[], courier: Courier): Promise<void> {
-  const failure = await notify(notificationFor(items as [Item, ...Item[]]), courier).then(() => undefined, messageOf);
+  const all = items as [Item, ...Item[]];
+  const raise = async () => notify(requestNotification(all[0], courier) ?? notificationFor(all), courier);
+  const failure = await raise().then(() => undefined, messageOf);
   const events =
     failure === undefined ? attempts(items, "os_posted") : attempts(items, "failed", shorten(oneLine(failure), 200));
   if (courier.store.hasFolder()) await courier.record(() => events);
@@ -75,14 +81,24 @@ function notificationFor([first, ...others]: [Item, ...Item[]], what = trouble(f
   const { about } = first;
   const [label, subject] = isPost(about) ? [labelOf(about), gistOf(about)] : [`Task ${about.id}`, about.subject];
   const more = others.length > 0 ? ` (and ${others.length} more)` : "";
-  const plain = shorten(oneLine(what), 240).replace(/[<>&\\]/g, " ");
+  const plain = shorten(oneLine(what), 240).replace(MARKUP, " ");
   return {
     title: `${label}: ${shorten(oneLine(subject), 200)}`,
     message: `${label}, ${plain}${more}. Run: agentbridge show ${about.id}`,
   };
 }
 
+/** A command reads differently without its `&` or `>`, so one that has any is only in the title. */
+function requestNotification({ about: { id }, notice }: Item, { store, paths }: Courier): Notification | undefined {
+  const request = notice.kind === "permission" && openRequests(store.state, paths).find(({ task }) => task === id);
+  if (!request) return undefined;
+  const title = `Task ${id}: ${request.agent} asks to ${requestGist(request)}`;
+  const lead = title.search(MARKUP) === -1 ? title : `Task ${id}: ${request.agent} asks for a permission`;
+  return { title, message: `${lead} (to answer, run: agentbridge show ${id})` };
+}
+
 function causeOf({ about, notice }: Item): string {
+  if (notice.kind === "permission") return `permission ${about.id}`;
   if (isPost(about) && !notice.hold) return JSON.stringify([notice.to, about.kind]);
   const reason = notice.hold?.reason ?? "busy";
   return reason === "hourly_limit" || reason === "wake_limit"

@@ -12,6 +12,7 @@ import { LIMIT_VERBS } from "./limits/verbs.ts";
 import { NEED_VERBS } from "./needs/verbs.ts";
 import { NOTE_VERBS } from "./notes/verbs.ts";
 import { REMOTE_VERBS } from "./remote/verbs.ts";
+import { REQUEST_VERBS } from "./requests/verbs.ts";
 import { RESERVATION_VERBS } from "./reservations/verbs.ts";
 import { ASK_VERBS } from "./runs/ask-verbs.ts";
 import { RUN_VERBS } from "./runs/verbs.ts";
@@ -32,6 +33,7 @@ export const VERBS: Verb[] = [
   ...TASK_READING_VERBS,
   ...ASK_VERBS,
   ...RUN_VERBS,
+  ...REQUEST_VERBS,
   ...LANDING_VERBS,
   ...TEAM_VERBS,
   ...DELIVERY_VERBS,

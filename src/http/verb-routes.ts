@@ -4,6 +4,7 @@ import { everyProject } from "../args/common.ts";
 import { fieldsOn, valuesOf } from "../args/fields.ts";
 import { anything } from "../results/schema.ts";
 import { type RouteOffer, runVerb, type Verb } from "../verbs/verb.ts";
+import { checkLinkToken } from "./guards.ts";
 import { placeholdersIn, type Route } from "./route.ts";
 
 export function routesOf(verbs: Verb[]): Route[] {
@@ -13,7 +14,11 @@ export function routesOf(verbs: Verb[]): Route[] {
   });
 }
 
-function routeOf(at: string, verb: Verb, { summary = verb.summary, status, canSeeAll }: RouteOffer): Route {
+function routeOf(
+  at: string,
+  verb: Verb,
+  { summary = verb.summary, status, canSeeAll, needsLinkToken }: RouteOffer,
+): Route {
   const { args = {}, words = [], result = anything } = verb;
   const fields = fieldsOn("http", args);
   const inPath = words
@@ -29,7 +34,8 @@ function routeOf(at: string, verb: Verb, { summary = verb.summary, status, canSe
     body: isRead || others.length === 0 ? undefined : others,
     reply: result,
     isHarmless: verb.isReadOnly,
-    async run({ context, given, words, c }) {
+    async run({ context, given, words, c, site }) {
+      if (needsLinkToken) checkLinkToken(c, site);
       const placed = inPath.map((field, place) => [field.name, isList(field) ? [words[place]] : words[place]]);
       const call = {
         face: "http",

@@ -42,6 +42,7 @@ const outline = {
   taskId: maybe,
   truncated: described("The answer was over 512 KiB. The log has the rest", boolean),
   leftOut: optional(described("The repository's settings that it went without, as they are not approved", texts)),
+  denied: optional(described("The calls that it was denied", texts)),
   sessionId: maybe,
   model: maybe,
   durationMs: number,

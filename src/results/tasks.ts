@@ -4,6 +4,7 @@ import { attempt, level, priority, status } from "./common.ts";
 import type { ValueOf } from "./schema.ts";
 import {
   anything,
+  boolean,
   described,
   list,
   maybe,
@@ -45,6 +46,7 @@ export const TaskSummary = object({
   workflowId: maybe,
   result: maybe,
   changedFiles: texts,
+  deniedCalls: optional(described("How many its runs were denied. The thread has them", whole)),
   createdAt: time,
   updatedAt: time,
   holder: nullable(object({ name: text, session: maybe })),
@@ -77,8 +79,31 @@ export const Diff = object({
   patch: described("For `git apply`; null with `stat`", maybe),
 });
 
+export const Request = object({
+  id: described("What `allow` takes as `request`", text),
+  runId: text,
+  agent: text,
+  tool: text,
+  kind: oneOf(["command", "path", "other"]),
+  subject: described("The whole command, the paths or the tool's input, without secrets", text),
+  cwd: text,
+  reason: maybe,
+  at: time,
+});
+export type RequestJson = ValueOf<typeof Request>;
+
+export const Settled = object({
+  taskId: text,
+  request: Request,
+  allowed: boolean,
+  always: boolean,
+  taken: described("Whether the run's supervisor has taken the answer", boolean),
+});
+export type SettledJson = ValueOf<typeof Settled>;
+
 export const Task = object({
   ...TaskSummary.properties,
+  request: optional(described("What its run asks the person for", Request)),
   body: text,
   thread: list(
     object({

@@ -16,6 +16,7 @@ import {
   time,
   whole,
 } from "./schema.ts";
+import { Request } from "./tasks.ts";
 
 export const Me = object({
   name: text,
@@ -27,8 +28,22 @@ export const Me = object({
   projects: list(object({ name: text, root: text, open: whole })),
 });
 
+/** The most pressing first. */
+export const NEED_KINDS = [
+  "permission",
+  "question",
+  "approval",
+  "blocker",
+  "stalled",
+  "failure",
+  "denied",
+  "task",
+  "message",
+] as const;
+
 export const Need = object({
-  kind: oneOf(["question", "approval", "blocker", "stalled", "failure", "task", "message"]),
+  kind: oneOf(NEED_KINDS),
+  request: optional(Request),
   id: described("A task's, or for a blocker or a message, a post's", text),
   subject: text,
   text: described("The start of the question, the request, the blocker or the reason", text),

@@ -3,9 +3,10 @@ import { messageOf } from "../base/errors.ts";
 import { oneLine, shorten } from "../base/text.ts";
 import type { RunError } from "../board/model/run.ts";
 import { WORKFLOW } from "../board/model/workflow.ts";
-import type { AgentEvent, LaunchRequest } from "../hosts/launch/launcher.ts";
+import type { AgentEvent, LaunchRequest, Permission, PermissionRequest } from "../hosts/launch/launcher.ts";
 import { withoutDeltas } from "../secrets/deltas.ts";
 import { afterAwake } from "../system/awake-clock.ts";
+import type { Asker } from "./asker.ts";
 import { LaunchSummary } from "./process/launch-summary.ts";
 import { TAIL_CHARACTERS } from "./process/output.ts";
 import { Processes } from "./process/processes.ts";
@@ -24,6 +25,8 @@ interface Watch {
   timeoutSeconds: number;
   /** Its reason is a `Stop`. */
   signal: AbortSignal;
+  /** Without it, every request is denied. */
+  asker?: Pick<Asker, "ask" | "pauses">;
   onStart(): void;
   onListening?(tell: (text: string) => Promise<boolean>): void;
   /** Sees each event once the account has it, and may end the launch. */
@@ -42,17 +45,18 @@ export interface Launched {
 }
 
 const MAX_MESSAGE_CHARACTERS = 600;
+const UNASKED: Permission = { isAllowed: false, message: "Nobody can approve this." };
 
 /** The one way in which any agent is run: once, to its end, leaving no process behind. */
 export async function launchOnce(permit: Permit, request: LaunchRequest, watch: Watch): Promise<Launched> {
-  const { files, timeoutSeconds } = watch;
+  const { files, timeoutSeconds, asker } = watch;
   const { redactor } = files;
   for (const { env = {} } of [request, ...Object.values(request.servers)])
     redactor.learn(env, request.endpoint?.keyVariable);
   const account = new LaunchSummary();
   const own = new AbortController();
   const signal = AbortSignal.any([watch.signal, own.signal]);
-  const callOffDeadline = afterAwake(timeoutSeconds * 1000, () => own.abort(timeIsUp(timeoutSeconds)));
+  const callOffDeadline = afterAwake(timeoutSeconds * 1000, () => own.abort(timeIsUp(timeoutSeconds)), asker?.pauses);
   const processes = new Processes({ ...request, ...watch, signal, program: permit.program ?? "" });
   const log = withoutDeltas(files.logStream());
 
@@ -69,15 +73,23 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
     // The last figures come with the answer, which has then been paid for.
     if (stop) setImmediate(() => account.verdict || own.abort(stop));
   };
+  const ask = async (wanted: PermissionRequest) => {
+    const { level, cwd } = request;
+    const permission = (await asker?.ask(wanted, { agent: permit.agent, level, cwd, signal, redactor })) ?? UNASKED;
+    if (!permission.isAllowed) emit({ type: "denied", name: wanted.tool, input: wanted.subject });
+    return permission;
+  };
+  let allAnswered: Promise<unknown> | undefined;
   let failure: string | undefined;
   try {
     signal.throwIfAborted();
     if (!permit.program) watch.onStart();
     await permit.launcher.launch(request, {
       ...{ signal, emit, log },
-      async askPermission({ tool, subject }) {
-        emit({ type: "denied", name: tool, input: subject });
-        return { isAllowed: false, message: "Nobody can approve this." };
+      askPermission(wanted) {
+        const answered = ask(wanted);
+        allAnswered = Promise.all([allAnswered, answered]);
+        return answered;
       },
       listen: (tell) => watch.onListening?.(tell),
       start: (spec) => processes.start(spec),
@@ -90,7 +102,7 @@ export async function launchOnce(permit: Permit, request: LaunchRequest, watch: 
   callOffDeadline();
   // Without a reason Node would load and build a DOMException, which takes 1 ms.
   own.abort("over");
-  await processes.allEnded();
+  await Promise.all([processes.allEnded(), allAnswered]);
   log();
   files.endLaunch();
 

@@ -7,9 +7,10 @@ import { optionsOf } from "../board/model/run-options.ts";
 import { isHeldBack, waitingRun } from "../board/runs/queue.ts";
 import type { Outcome } from "../board/runs/run-end.ts";
 import { afterAwake } from "../system/awake-clock.ts";
+import { Asker } from "./asker.ts";
 import { outOfTime } from "./budget.ts";
 import { openWorkplace } from "./choose-place.ts";
-import { denialNotes } from "./denials.ts";
+import { deniedCalls } from "./denials.ts";
 import { cooldownAfter, fallsBackOn, isOtherAccount } from "./fallback.ts";
 import { RunMonitor, record, type Supervisor } from "./monitor.ts";
 import { logPathOf, RunFiles } from "./process/run-files.ts";
@@ -34,6 +35,7 @@ export async function superviseRun(
   supervisor: Supervisor,
 ): Promise<void> {
   const monitor = new RunMonitor(run.id, supervisor);
+  const asker = new Asker(run, grant, monitor, supervisor);
   const { budget } = optionsOf(run);
   const task = supervisor.store.state.tasks.get(tasksOfRun(run)[0] ?? "");
   const spent = budget && task?.spent;
@@ -41,13 +43,13 @@ export async function superviseRun(
   const left =
     ((budget?.seconds ?? 0) - (spent?.seconds ?? 0)) * SECOND - Math.max(0, Date.now() - timeOf(run.createdAt));
   if (timeUp && left <= 0) monitor.stop(timeUp);
-  const callOffDeadline = timeUp && left > 0 ? afterAwake(left, () => monitor.stop(timeUp)) : undefined;
+  const callOffDeadline = timeUp && left > 0 ? afterAwake(left, () => monitor.stop(timeUp), asker.pauses) : undefined;
 
   let files: RunFiles | undefined;
   let outcome: Outcome;
   try {
     files = new RunFiles(run.id, supervisor);
-    const basics = { run, reporting, grant, monitor, files, task, spent: spent?.usage, tries: [] };
+    const basics = { run, reporting, grant, monitor, asker, files, task, spent: spent?.usage, tries: [] };
     outcome = await inItsPlace({ ...basics, supervisor: await placed(run, grant, supervisor) });
   } catch (error) {
     outcome = { status: "failed", ...failureOf(error) };
@@ -124,7 +126,8 @@ async function goThroughRoutes(
     } = tried;
     const { error } = rest;
     const last: Try = { ...rest, error: error && { ...error, tail: undefined } };
-    monitor.note(...denialNotes({ ...run, agent: last.agent }, tasksOfRun(run), denied, files.redactor));
+    if (denied.length > 0) last.denied = deniedCalls(denied, files.redactor);
+    await work.asker.noteDenied(denied, { agent: last.agent, redactor: files.redactor });
     const isProvidersLimit = !isCapped && !isGated && !isOtherAccount(route, supervisor.config);
     const coolUntil = isProvidersLimit ? cooldownAfter(route.agent, error, Date.now(), supervisor.config) : undefined;
 

@@ -7,6 +7,7 @@ import { sumUsage, type Usage } from "../board/model/usage.ts";
 import type { LaunchRequest } from "../hosts/launch/launcher.ts";
 import { countOne, nextAllowedAt } from "../settings/hourly-count.ts";
 import { withApproved } from "./approval/places.ts";
+import type { Asker } from "./asker.ts";
 import { overBudget, ownShare, unpriced } from "./budget.ts";
 import { ContextMeter } from "./context-meter.ts";
 import { leftOutNotes } from "./denials.ts";
@@ -30,6 +31,7 @@ export interface Work {
   grant: Grant;
   supervisor: Supervisor;
   monitor: RunMonitor;
+  asker: Asker;
   files: RunFiles;
   /** A run with options has only this one. */
   task: Task | undefined;
@@ -174,6 +176,7 @@ async function launch(
       files,
       timeoutSeconds,
       signal: monitor.signal,
+      asker: work.asker,
       onStart() {
         if (mayWrite && launcher.hidesTools) tried.isHarmless = false;
         monitor.note({ type: "run.launched", run: run.id, folder, level, worktree });

@@ -116,7 +116,7 @@ const DEFAULT_WAKE = {
   timeoutSeconds: 1800,
 };
 
-const DEFAULT_RUNS = { maxConcurrency: 8, maxDepth: 2, schemaRepairs: 2, maxLogMegabytes: 1024 };
+const DEFAULT_RUNS = { maxConcurrency: 8, maxDepth: 2, schemaRepairs: 2, maxLogMegabytes: 1024, approvalMinutes: 30 };
 
 const RUNS_AN_AGENT = 4;
 

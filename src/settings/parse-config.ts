@@ -157,6 +157,7 @@ const fileRule = (hosts: readonly Host[]) =>
       maxDepth: whole(1, 10),
       schemaRepairs: whole(0, 10),
       maxLogMegabytes: whole(1, 1_000_000),
+      approvalMinutes: whole(0, 10_080),
     }),
     constitution: section<Config["constitution"]>({ file: word, enforcement: oneOf(["soft", "medium", "hard"]) }),
     reservations: section<Config["reservations"]>({ onOverlap: oneOf(["warn", "refuse"]), minutes: whole(1, 10_080) }),

@@ -34,6 +34,7 @@ type LeftBehind =
   | "step"
   | "depth"
   | "abandoned"
+  | "deniedCalls"
   | "seenUnclaimedAt"
   | "seenBy"
   | "reported"

@@ -67,7 +67,9 @@ async function taskDetail(task: Task, need: Need | undefined, context: Context, 
       priority !== "normal" && { text: priority, tone: "bad" },
       quiet(`${task.permissions} level`),
     ),
-    ...(need?.kind === "stalled" ? [{ text: await textOf(context, need.text), tone: "bad" } as const] : []),
+    ...(need && ["stalled", "permission", "denied"].includes(need.kind)
+      ? [{ text: await textOf(context, need.text), tone: "bad" } as const]
+      : []),
   ];
   const detail = { title: [quiet(`Task ${id} `), bold(oneLine(subject))], offers: taskOffers(task, context), task };
   if (!isWhole) {

@@ -33,6 +33,8 @@ export const STATES: Record<Status, Span> = {
 };
 
 const NEED_TONES: Record<Need["kind"], Span["tone"]> = {
+  permission: "attention",
+  denied: "bad",
   question: "attention",
   approval: "good",
   blocker: "bad",

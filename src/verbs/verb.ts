@@ -102,6 +102,8 @@ export interface RouteOffer {
   status?: 201 | 202;
   /** With `?all`, the caller sees every project. */
   canSeeAll?: boolean;
+  /** It grants a right, so only the token in the link of `ui` will do. Agents may be given the others, or read them. */
+  needsLinkToken?: boolean;
 }
 
 export interface GlobalOptions {

@@ -111,5 +111,6 @@ async function begin(step: Step, task: Task, flow: Flow, track: Track): Promise<
   });
   if (isBegun && progress) flow.report({ step: step.name, task: task.id, ...progress });
   const started = store.state.runs.get(runId ?? "");
-  if (isAsked(started)) track(runForAnswer(started, grant ?? {}, supervisor));
+  const onRequest = () => flow.report({ step: step.name, task: task.id, state: "asking" });
+  if (isAsked(started)) track(runForAnswer(started, { ...grant, onRequest }, supervisor));
 }

@@ -22,7 +22,7 @@ export interface Flow {
 export interface Progress {
   step: string;
   task: string;
-  state: "running" | "delivered" | "approval" | "skipped" | "completed" | "failed" | "again";
+  state: "running" | "delivered" | "approval" | "asking" | "skipped" | "completed" | "failed" | "again";
   detail?: string;
 }
 

@@ -131,7 +131,15 @@ export function isKeptForAnother({ session, to }: Notice, view: CallerView): boo
   return waiting?.name === to && sessionState(session, view) !== "gone";
 }
 
-const FAILURES: ReadonlySet<NoticeKind> = new Set(["failed", "undelivered", "orphaned", "stuck", "stalled", "held"]);
+const FAILURES: ReadonlySet<NoticeKind> = new Set([
+  "failed",
+  "undelivered",
+  "orphaned",
+  "stuck",
+  "stalled",
+  "held",
+  "denied",
+]);
 
 /** A list scrolls by, or is run by a script, so a failure stays before the person until it is opened or dismissed. */
 export function staysUntilOpened({ kind, to }: Notice): boolean {

@@ -70,6 +70,10 @@ export function happening(task: Task, reason: Reason, by = "somebody"): string {
       return "its edits conflict with another task's";
     case "undone":
       return "it was undone";
+    case "permission":
+      return "its run asks for a permission";
+    case "denied":
+      return "its run was denied something";
     case "result":
       return `${assignee} completed it${inWorktree(task)}`;
     case "approved":

@@ -21,7 +21,7 @@ export type BoardEvent =
   | TaskSent
   | TaskChanged
   | TaskLinked
-  | { type: "task.noted"; task: string; kind: NoteKind; body: string }
+  | { type: "task.noted"; task: string; kind: NoteKind; body: string; denied?: { calls: number; isNews?: true } }
   | { type: "task.archived"; task: string }
   | { type: "task.restored"; task: string; record: Task }
   | DeliveryEvent
@@ -92,7 +92,7 @@ export interface ChangeDetails {
   quiet?: true;
 }
 
-export const NOTE_KINDS = ["late_result", "denied", "snapshot", "worktree"] as const;
+export const NOTE_KINDS = ["late_result", "allowed", "denied", "snapshot", "worktree"] as const;
 export type NoteKind = (typeof NOTE_KINDS)[number];
 
 /** What events add to a thread. An import may bring other kinds. */

@@ -7,6 +7,8 @@ export type RunEvent =
   | { type: "run.admitted"; run: string }
   | { type: "run.launched"; run: string; folder: string; level: Level; worktree?: string }
   | { type: "run.identified"; run: string; conversation: string }
+  | { type: "run.asked"; run: string; task: string }
+  | { type: "run.answered"; run: string }
   | { type: "run.moved"; run: string; agent: string; left: Try; coolUntil?: string }
   | { type: "run.canceled"; run: string; reason: string }
   | ({ type: "run.ended"; run: string; summary: string; coolUntil?: string } & RunEnd)

@@ -62,6 +62,10 @@ export interface Run<Words = Text> {
   /** How full its session is, and the fullest that it has been. */
   context?: ContextSize;
   peakPercent?: number;
+  /** It waits for the person to allow or deny something. What that is, the journal does not say. */
+  asking?: { task: string; since: string };
+  /** How long it has waited so before, which no budget counts. */
+  waitedMs?: number;
   /** Why it is to stop. */
   canceled?: string;
   end?: RunEnd & { at: string; summary: string; answer?: Text };
@@ -97,6 +101,8 @@ export interface Job<Words = Text> extends RunOptions {
   timeoutSeconds?: number;
   /** It waits this long for one of its routes to have the quota that it asks for. */
   quotaWaitSeconds?: number;
+  /** A program waits for its answer, so it does not wait for the person. */
+  deniesAtOnce?: true;
 }
 
 export interface Route {
@@ -133,6 +139,7 @@ export interface Try extends Omit<Route, "minRemainingPercent"> {
   usage: Usage;
   /** The repository's settings that it was kept from, as the person had not approved them. */
   leftOut?: string[];
+  denied?: string[];
   error?: RunError;
 }
 

@@ -75,6 +75,8 @@ export interface Task extends TaskDetails {
   runWorktree?: string;
   /** What its runs have used of its budget since it was sent or reopened. */
   spent?: Spent;
+  /** How many calls its runs have been denied. */
+  deniedCalls?: number;
   /** It stands for a whole workflow. */
   workflow?: WorkflowFacts;
   step?: StepFacts;
@@ -171,6 +173,8 @@ export const NOTICE_KINDS = [
   "held",
   "overlap",
   "undone",
+  "permission",
+  "denied",
   "post",
 ] as const;
 export type NoticeKind = (typeof NOTICE_KINDS)[number];

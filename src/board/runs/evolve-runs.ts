@@ -11,6 +11,7 @@ import { isOpen, lastReport, type Task } from "../model/task.ts";
 import { sumUsage, type Usage } from "../model/usage.ts";
 import { applyMove } from "../tasks/move.ts";
 import { far } from "../team/elsewhere.ts";
+import { beginAsking, endAsking } from "./requests.ts";
 
 type EventOf<Type> = Extract<RunEvent, { type: Type }>;
 
@@ -42,6 +43,12 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
       return;
     case "run.identified":
       run.conversation = event.conversation;
+      return;
+    case "run.asked":
+      beginAsking(board, run, event.task, context);
+      return;
+    case "run.answered":
+      endAsking(board, run, context);
       return;
     case "run.moved":
       coolDown(board, run, event, context);
@@ -120,7 +127,7 @@ function noteWorktree(board: Board, run: Run, path: string | undefined): void {
 
 /** A budget is for the task, or every retry and round of review would get all of it again. */
 function noteSpending(board: Board, run: Run, usage: Usage, { at }: EventContext): void {
-  const seconds = Math.max(0, timeOf(at) - timeOf(run.createdAt)) / SECOND;
+  const seconds = Math.max(0, timeOf(at) - timeOf(run.createdAt) - (run.waitedMs ?? 0)) / SECOND;
   for (const task of tasksWith(run, board).filter(isOpen)) {
     if (!task.options?.budget || !optionsOf(run).budget) continue;
     task.spent = { usage: sumUsage(task.spent?.usage, usage), seconds: (task.spent?.seconds ?? 0) + seconds };
@@ -148,6 +155,7 @@ function coolDown(
 
 function endRun(board: Board, run: Run, event: EventOf<"run.ended">, context: EventContext): Run {
   const { type: _, run: id, coolUntil: __, ...end } = event;
+  endAsking(board, run, context);
   board.runs.delete(id);
   board.sessions.delete(id);
   coolDown(board, run, event, context);

@@ -51,6 +51,7 @@ export const tried = shaped<Try>({
   durationMs: amount,
   usage,
   leftOut: maybe(listOf(text)),
+  denied: maybe(listOf(text)),
   error,
 });
 
@@ -82,6 +83,7 @@ function job<Words>(words: Reader<Words>): Reader<Job<Words>> {
     toolsets: maybeTexts,
     timeoutSeconds: maybeAmount,
     quotaWaitSeconds: maybeAmount,
+    deniesAtOnce: onlyTrue,
   });
 }
 
@@ -110,6 +112,8 @@ const RUN: Shape<Omit<Run, "job">> = {
   tries: maybe(listOf(tried)),
   context: maybe(context),
   peakPercent: maybeAmount,
+  asking: maybe(shaped({ task: id, since: time })),
+  waitedMs: maybeAmount,
   canceled: maybeText,
   end: maybe(shaped({ ...RUN_END, at: time, summary: text, answer: maybe(keptText) })),
 };

@@ -162,6 +162,7 @@ const HISTORY: Shape<
   resumeAt: maybe(status),
   reviewer: maybeText,
   abandoned: maybeCount,
+  deniedCalls: maybeCount,
   seenUnclaimedAt: maybeTime,
   seenBy: maybe(shaped({ run: text, notice })),
   reported: maybe(recordOf(validTime) as Reader<NonNullable<Task["reported"]>>),

@@ -108,7 +108,7 @@ function reportIndex({ thread = [] }: Task): number {
   return thread.findLastIndex(({ kind }) => kind === "review" || kind === "result");
 }
 
-/** A change of state makes earlier news about the task stale. Comments and hand-offs are still worth reading. */
+/** A change of state makes earlier news about the task stale. Comments, hand-offs and denials are still worth reading. */
 function closeNotices(task: Task, { action }: TaskChanged, context: EventContext): void {
   const { name } = context.actor;
   if (action === "claim") {
@@ -119,7 +119,7 @@ function closeNotices(task: Task, { action }: TaskChanged, context: EventContext
       if (notice.to === name && notice.kind !== "comment") acknowledge(task, notice, context);
     }
   }
-  const isKept = ({ kind }: Notice) => kind === "comment" || kind === "handoff";
+  const isKept = ({ kind }: Notice) => ["comment", "handoff", "permission", "denied"].includes(kind);
   task.notices = task.notices.filter((notice) => isKept(notice) && !(action === "claim" && notice.to === name));
   startAfresh(task);
 }

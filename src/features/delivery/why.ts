@@ -10,13 +10,14 @@ import { isOpen, isUnclaimed, type Task } from "../../board/model/task.ts";
 import { dutyOf } from "../../board/oversight/duty.ts";
 import { type Oversight, oversightOf } from "../../board/oversight/oversight.ts";
 import { lifeOfRun } from "../../board/runs/liveness.ts";
+import { runAskingFor } from "../../board/runs/requests.ts";
 import { nextStep } from "../../board/tasks/next-step.ts";
 import { overlapLines } from "../../board/team/overlaps.ts";
 import { type Context, callerViewOf, dispatch } from "../../context/context.ts";
 import { requireTask } from "../items/find.ts";
 import { type Forecast, forecast, howToReach, remedyFor, silenceOf } from "../items/forecast.ts";
 import { holdUp } from "../items/hold-up.ts";
-import { onlyTask } from "../items/read.ts";
+import { onlyTask, requestParts } from "../items/read.ts";
 
 export interface Explanation {
   task: Task;
@@ -51,6 +52,10 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
   if (inHand && lifeOfRun(inHand, view).state === "suspended") {
     const reason = `The process that supervises ${inHand.id} (pid ${inHand.supervisor?.pid}) is suspended, as by Ctrl-Z. The run goes on once that does, as after \`fg\`. \`agentbridge runs cancel ${inHand.id}\` ends it.`;
     return { task, waitingFor: inHand.agent, reason, next: suggest("runs wait", inHand.id) };
+  }
+  if (runAskingFor(task, view.board)) {
+    const reason = ["Its run waits for the person.", ...(await requestParts(task, context))].join("\n");
+    return { task, waitingFor: HUMAN, reason, next: suggest("wait", task.id) };
   }
   const run = view.board.runs.get(task.runId ?? "");
   if (run) {

@@ -18,22 +18,25 @@ const WORDS_CHARACTERS = 200;
 const STAYS = "stays here until you show or dismiss its task.";
 
 export function inboxReply(inbox: Inbox, context: Context): Reply<InboxJson> {
-  const { shown, missed, posts } = inbox;
+  const { shown, missed, posts, requests = [] } = inbox;
   const { total, rest } = tally(inbox);
   const { actor, project } = callerViewOf(context);
   const heading =
     total === 0
       ? `Nothing waits for ${actor.name}${place(project)}.`
       : `${count(total, "item")} for ${actor.name}${place(project)}:`;
+  const staying = shown.flatMap(({ notices }) => notices.filter(staysUntilOpened));
   const more = [
     rest > 0 ? `${rest} more: \`agentbridge inbox --limit ${total}\`.` : [],
     missed > 0 ? `${count(missed, "older item")} went to the archive unseen: \`agentbridge board --all\`.` : [],
-    shown.some(({ notices }) => notices.some(staysUntilOpened)) ? `A failure or a stall ${STAYS}` : [],
+    staying.some(({ kind }) => kind !== "denied") ? `A failure or a stall ${STAYS}` : [],
+    staying.some(({ kind }) => kind === "denied") ? `A denial ${STAYS}` : [],
   ];
   return {
-    parts: [heading, ...postLines(posts, context), ...inboxTable(shown, context)],
+    // Requests come last, where they are still on the screen.
+    parts: [heading, ...postLines(posts, context), ...inboxTable(shown, context), ...requests],
     more: more.flat().join("\n") || undefined,
-    next: postStep(posts) ?? firstStep(shown, context),
+    next: requests.length > 0 ? undefined : (postStep(posts) ?? firstStep(shown, context)),
     json: () => inboxJson(inbox, context),
   };
 }
@@ -117,7 +120,7 @@ function inboxTable(items: InboxItem[], { receipts }: Context): Table[] {
       priorityCell(task.priority),
       quiet(age(task.updatedAt)),
       oneLine(task.subject),
-      happening(task, reason, entry?.by) + words,
+      happening(task, reason, entry?.by) + denialsOf(item) + words,
     ];
   });
   const onCut = (cutRows: number[]) => {
@@ -132,7 +135,15 @@ function inboxTable(items: InboxItem[], { receipts }: Context): Table[] {
 export function itemLine(item: InboxItem, room = WORDS_CHARACTERS): string {
   const { task, reason, notices } = item;
   const hasComment = reason !== "comment" && notices.some(({ kind }) => kind === "comment");
-  return headline(task, reason, noticeOf(item), room) + (hasComment ? " (it has a new comment too)" : "");
+  return (
+    headline(task, reason, noticeOf(item), room) + denialsOf(item) + (hasComment ? " (it has a new comment too)" : "")
+  );
+}
+
+/** An agent may call a task done although it could not run its tests. */
+function denialsOf({ task: { deniedCalls }, reason }: InboxItem): string {
+  const isReport = ["result", "review", "approved", "held"].includes(reason);
+  return deniedCalls && isReport ? ` (its run was denied ${count(deniedCalls, "call")})` : "";
 }
 
 function isCutShort(item: InboxItem): boolean {
@@ -151,6 +162,7 @@ function entryOf(item: InboxItem) {
 export function firstStep(items: InboxItem[], context: Context): Suggestion | undefined {
   const view = callerViewOf(context);
   for (const item of items) {
+    if (item.reason === "permission") return suggest("show", item.task.id);
     const step = nextStep(item.task, view);
     // `why` acknowledges nothing, so it would be suggested for ever. `show` does, and leads on to it.
     const settles = step !== undefined && step.verb !== "why";

@@ -1,9 +1,11 @@
 import { BridgeError } from "../../base/errors.ts";
+import { HUMAN } from "../../base/names.ts";
 import type { Text } from "../../base/text.ts";
 import {
   acknowledgements,
   type InboxItem,
   type InboxView,
+  inboxOf,
   listReceipts,
   viewInbox,
   withReceipts,
@@ -12,6 +14,7 @@ import type { Post } from "../../board/model/post.ts";
 import { isOpen, OPEN_STATUSES, type Task } from "../../board/model/task.ts";
 import { type CallerView, isVisible } from "../../board/model/view.ts";
 import { postReceipts, waitingPosts } from "../../board/posts/post-inbox.ts";
+import { askingRuns, runAskingFor } from "../../board/runs/requests.ts";
 import { type Context, callerViewOf, noteGlance, noteRead } from "../../context/context.ts";
 import { wholeText } from "../../store/board-store.ts";
 import { requireTask } from "./find.ts";
@@ -23,13 +26,38 @@ export interface Inbox extends InboxView {
   /** Guidance, messages and checkpoints. They come first, and are not part of `total`. */
   posts: Post[];
   waitingPosts: Post[];
+  /** The whole text of each request among those shown. */
+  requests?: string[];
 }
 
 export async function inbox(context: Context, limit = Number.POSITIVE_INFINITY): Promise<Inbox> {
   const view = await summary(context, limit);
   if (view.missed > 0 && limit > 0)
     await noteGlance(context, [{ type: "agent.caught_up", name: context.caller.actor.name }]);
-  return view;
+  const requests = [];
+  for (const { task, reason } of view.shown)
+    if (reason === "permission") requests.push(...(await requestParts(task, context)));
+  return { ...view, requests };
+}
+
+/** What the task's run asks the person for, if anything, for a reply that prints it whole. */
+export async function requestParts(task: Task, context: Context): Promise<string[]> {
+  if (!runAskingFor(task, context.store.state)) return [];
+  return [(await import("./requests.ts")).presentRequest(task, context)];
+}
+
+/** A run stands still until its request is answered, so that comes first, and stays however often it has been seen. */
+function withRequestsFirst(inbox: InboxView, view: CallerView, limit: number): InboxView {
+  const ids = new Set(view.actor.name === HUMAN ? askingRuns(view.board).map(({ asking }) => asking?.task) : []);
+  const tasks = [...ids].flatMap((id) => view.board.tasks.get(id ?? "") ?? []).filter((task) => isVisible(task, view));
+  if (tasks.length === 0) return inbox;
+  const counted = inboxOf(view, tasks);
+  const first = tasks.map((task): InboxItem => {
+    const notices = counted.find((item) => item.task === task)?.notices ?? [];
+    return { task, reason: "permission", notices };
+  });
+  const shown = [...first, ...inbox.shown.filter(({ task }) => !ids.has(task.id))].slice(0, limit);
+  return { ...inbox, shown, total: inbox.total + tasks.length - counted.length };
 }
 
 /** The same for a reply that does not mention `missed`. */
@@ -37,7 +65,7 @@ export async function summary(context: Context, limit: number): Promise<Inbox> {
   const callerView = callerViewOf(context);
   const waiting = waitingPosts(callerView);
   const posts = waiting.slice(0, limit);
-  const view = viewInbox(callerView, limit);
+  const view = withRequestsFirst(viewInbox(callerView, limit), callerView, limit);
   const missed = callerView.board.agents.get(callerView.actor.name)?.missed ?? 0;
   const { shown, receipts } = listed(view.shown, context, callerView);
   await (limit === 0 ? noteGlance : noteRead)(context, [...receipts, ...postReceipts(posts, callerView)]);

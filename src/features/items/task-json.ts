@@ -2,6 +2,7 @@ import { detailText } from "../../base/attempt-detail.ts";
 import { blockedBy } from "../../board/inbox/dependencies.ts";
 import { reviewerOf } from "../../board/model/lifecycle.ts";
 import type { Task, ThreadEntry } from "../../board/model/task.ts";
+import { runAskingFor } from "../../board/runs/requests.ts";
 import type { Context } from "../../context/context.ts";
 import type { Shape } from "../../results/named.ts";
 import { PLAIN_DETAILS } from "../../results/tasks.ts";
@@ -21,6 +22,7 @@ export async function taskJson(task: Task, context: Context): Promise<Shape<"Tas
   return {
     ...summary,
     ...run,
+    ...(runAskingFor(task, context.store.state) && (await openRequestJson(task, context))),
     body: await textOf(context, task.body),
     dependencies,
     code,
@@ -28,6 +30,12 @@ export async function taskJson(task: Task, context: Context): Promise<Shape<"Tas
     delivery,
     thread,
   };
+}
+
+async function openRequestJson(task: Task, context: Context): Promise<Pick<Shape<"Task">, "request">> {
+  const { requestOf, requestJson } = await import("./requests.ts");
+  const request = requestOf(task, context);
+  return request ? { request: requestJson(request) } : {};
 }
 
 function landingJson({ land, landing }: Task): Shape<"Task">["landing"] {
@@ -67,6 +75,7 @@ export async function taskSummaryJson(task: Task, context: Context): Promise<Sha
     holder: holder && status === "working" ? { name: holder.name, session: holder.session ?? null } : null,
     result: task.result === undefined ? null : await textOf(context, task.result),
     changedFiles: await changedPaths(task, context),
+    ...(task.deniedCalls && { deniedCalls: task.deniedCalls }),
     origin: task.origin ? { source: task.origin.source, id: task.origin.id, details: task.origin.details ?? {} } : null,
     createdAt,
     updatedAt,

@@ -14,11 +14,14 @@ import { WORKFLOW } from "../../board/model/workflow.ts";
 import { dutyOf } from "../../board/oversight/duty.ts";
 import { troubleOf } from "../../board/oversight/trouble.ts";
 import { waitingPosts } from "../../board/posts/post-inbox.ts";
+import { askingRuns } from "../../board/runs/requests.ts";
 import { possibleActions } from "../../board/tasks/decide.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
+import { NEED_KINDS as KINDS } from "../../results/team.ts";
+import type { OpenRequest } from "../../runs/requests/files.ts";
+import { requestText } from "../../runs/requests/wording.ts";
 import { currentRound } from "../guidance/rounds.ts";
-
-const KINDS = ["question", "approval", "blocker", "stalled", "failure", "task", "message"] as const;
+import { askedElsewhere, requestOf, waysToSettle } from "../items/requests.ts";
 
 export interface Need {
   kind: (typeof KINDS)[number];
@@ -32,6 +35,8 @@ export interface Need {
   isYours: boolean;
   /** What settles it. `wake` is for `waitingFor`, `guide` and `message` answer `by`, and `dismiss` marks it as seen. */
   actions: (Action | "wake" | "guide" | "message" | "dismiss")[];
+  /** What a permission is asked for, if its run is on this machine. */
+  request?: OpenRequest;
 }
 
 /** The person's own first, then by urgency. It acknowledges nothing, since it may be on a screen that nobody looks at. */
@@ -41,6 +46,10 @@ export async function needs(context: Context): Promise<Need[]> {
     view.board.tasks.where(test).filter((task) => isVisible(task, view));
   const messages = waitingPosts({ ...view, actor: { name: HUMAN } }).filter(({ kind }) => kind === "message");
   const all = [
+    ...permissionNeeds(context, view),
+    ...tasksInPlay(view.board, hasUnopenedDenial)
+      .filter((task) => isVisible(task, view))
+      .map(denialNeed),
     ...tasks(mayNeedSomebody).flatMap((task) => needOf(task, view) ?? []),
     ...tasks(couldNotBegin).flatMap((step) => resumeNeed(step, view) ?? []),
     ...tasksInPlay(view.board, hasUnopenedFailure)
@@ -113,6 +122,32 @@ function failureNeed(task: Task, view: CallerView): Need {
   const words = { text: entry?.body ?? "", by: entry?.by ?? task.from, at: entry?.at ?? task.updatedAt };
   const actions = [...possibleActions(task, view).filter((action) => action === "reopen"), "dismiss" as const];
   return { ...words, kind: "failure", item: task, waitingFor: HUMAN, isYours: true, actions };
+}
+
+function permissionNeeds(context: Context, view: CallerView): Need[] {
+  return askingRuns(view.board).flatMap(({ asking, agent, machine }): Need[] => {
+    const task = asking && view.board.tasks.get(asking.task);
+    if (!task || !isVisible(task, view)) return [];
+    const request = requestOf(task, context);
+    const text = request
+      ? `${requestText(request)}\n${waysToSettle(request)}`
+      : machine && askedElsewhere(task, machine);
+    const words = { by: agent, at: asking.since, request };
+    return text
+      ? [{ ...words, text, kind: "permission", item: task, waitingFor: HUMAN, isYours: true, actions: [] }]
+      : [];
+  });
+}
+
+function hasUnopenedDenial({ notices }: Outline): boolean {
+  return notices.some(({ kind, to }) => kind === "denied" && to === HUMAN);
+}
+
+function denialNeed(task: Task): Need {
+  const notice = task.notices.findLast(({ kind }) => kind === "denied");
+  const entry = entryFor(task, "denied", notice);
+  const words = { text: entry?.body ?? "", by: task.to ?? task.from, at: entry?.at ?? task.updatedAt };
+  return { ...words, kind: "denied", item: task, waitingFor: HUMAN, isYours: true, actions: ["dismiss"] };
 }
 
 function couldNotBegin({ status, step, to }: Outline): boolean {

@@ -40,7 +40,7 @@ export interface AskRequest
     TermsRequest,
     SessionRequest,
     RouteRequest,
-    Pick<Grant, "form" | "isImpatient"> {
+    Pick<Grant, "form" | "isImpatient" | "onRequest"> {
   /** `name[@percent][:model]`. May be left out if `session` is a run's id. */
   agent?: string;
   prompt: string;
@@ -132,6 +132,7 @@ export async function draftJob(context: Context, request: AskRequest, keepsGrant
     servers: request.mcpServers,
     form: request.form,
     isImpatient: request.isImpatient,
+    onRequest: mayLaunch ? request.onRequest : undefined,
   };
   if (!mayLaunch && (grant.args || grant.servers)) {
     throw badOption(

@@ -34,6 +34,7 @@ export async function runAsk(verb: Asking, given: AskOptions, terminal: Terminal
       if (verb === "dispatch")
         return dispatchedReply(await dispatchRun(context, { ...request, agent, isUnwatched: true }), context);
       const signal = interruption.listen();
+      request.onRequest = await promptOf(context, terminal);
       if (verb === "fanout" || verb === "race") {
         const all = await askSeveral(context, { ...request, agents: splitList(agent ?? "") }, signal, verb === "race");
         return reportGroup(verb, await watch(all, context), context, options);
@@ -62,6 +63,13 @@ async function requestOf(options: AskOptions, { readFile }: Terminal): Promise<A
     attach: attach.filter((path) => path !== "-"),
     piped: attach.includes("-") ? await readFile("-", "attachment") : undefined,
   };
+}
+
+/** Undefined where nobody is at a terminal to answer. */
+async function promptOf(context: Context, { readsStdin }: Terminal): Promise<AskRequest["onRequest"]> {
+  if (readsStdin || !isTerminal(1)) return undefined;
+  const { canPrompt, promptAndSettle } = await import("../requests/prompt.ts");
+  return canPrompt(context) ? (request, settled) => promptAndSettle(request, settled, context) : undefined;
 }
 
 async function watch(all: Asked[], context: Context): Promise<Run[]> {

@@ -131,7 +131,8 @@ export function winnerOf(runs: Run[]): Run | undefined {
 async function begin(context: Context, draft: Draft, signal: AbortSignal): Promise<Asked> {
   if (signal.aborted) throw new BridgeError("ABORTED", "It was canceled before it started.", "Ask again.");
   const supervisor = draft.mayLaunch ? asSupervisor(context, signal) : undefined;
-  const run = await store(context, draft, {}, supervisor);
+  const job: Draft["job"] = { ...draft.job, deniesAtOnce: draft.grant.onRequest ? undefined : true };
+  const run = await store(context, { ...draft, job }, {}, supervisor);
   const ended = supervisor
     ? superviseHere(context, run as AskedRun, draft, supervisor)
     : import("./await-run.ts").then(({ seeThrough }) => seeThrough(context, run.id, signal));

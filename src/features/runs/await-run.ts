@@ -39,9 +39,15 @@ export async function awaitRun(
       ? dueSince + courierPatience(context)
       : Number.POSITIVE_INFINITY;
   let wasHeldBack = false;
+  let askedAt: string | undefined;
   for await (const _ of looks(context, signal, () => Math.min(deadline, strandedAt()))) {
     run = await requireRun(context, run.id);
     if (run.end || steadyNow() >= deadline || signal?.aborted) break;
+    if (run.asking && run.asking.since !== askedAt)
+      context.warn(
+        `${run.id} waits for the person to allow or deny something: \`agentbridge show ${run.asking.task}\`.`,
+      );
+    askedAt = run.asking?.since;
     const isHeld = isHeldBack(run, context.store.state);
     if (isHeld || wasHeldBack) dueSince = steadyNow();
     wasHeldBack = isHeld;

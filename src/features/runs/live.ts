@@ -10,6 +10,7 @@ import type { Context } from "../../context/context.ts";
 import { jsonText } from "../../replies/reply.ts";
 import { truncate } from "../../replies/terminal.ts";
 import { CLEAR_LINE, isTerminal, print, printPiece } from "../../system/print.ts";
+import { isScreenTaken, screenFreed } from "../../system/screen.ts";
 import type { Asked } from "./ask.ts";
 import { followRun, type RunProgress } from "./follow-run.ts";
 
@@ -27,6 +28,7 @@ export async function showEvents(
   let hasSpoken = false;
   let isLineOpen = false;
   for await (const event of followRun(context, run.id, ended)) {
+    await screenFreed();
     if (asJson) {
       await pour(`${jsonText(event)}\n`);
     } else if (event.type === "text") {
@@ -52,6 +54,7 @@ export async function showProgress(all: Asked[], context: Context): Promise<void
   const startedAt = Date.now();
   const states = new Map(all.map(({ run }) => [run.id, { agent: run.agent, doing: "waiting for its turn" }]));
   const draw = () => {
+    if (isScreenTaken()) return;
     const parts = [...states.values()].map(
       ({ agent, doing }) => `${agent}: ${all.length > 1 ? shorten(doing, 24) : doing}`,
     );

@@ -22,6 +22,7 @@ export async function resultJson(run: Run, context: Context): Promise<RunResultJ
 function outlineJson(run: Run) {
   const { id, agent, end, tries = [], createdAt = "" } = run;
   const failures = tries.map(({ agent, error }) => ({ agent, code: error?.code ?? "", message: error?.message ?? "" }));
+  const denied = triesOf(run).flatMap((one) => one.denied ?? []);
   return {
     ok: end?.status === "completed",
     runId: id,
@@ -36,6 +37,7 @@ function outlineJson(run: Run) {
     attempts: triesOf(run).reduce((sum, { launches }) => sum + launches, 0),
     fallback: tries[0] ? { from: tries[0].agent, to: agent, failures } : null,
     ...(end?.last?.leftOut && { leftOut: end.last.leftOut }),
+    ...(denied.length > 0 && { denied }),
     worktree: end?.worktree
       ? { ...end.worktree, patch: end.worktree.patch ?? null, notInPatch: end.worktree.notInPatch ?? [] }
       : null,

@@ -30,6 +30,7 @@ const TONES: Record<RunStatus, Tone> = {
 
 export function runStatusCell(run: SeenRun): Cell {
   if (run.isSuspended) return { text: "suspended", tone: "attention" };
+  if (run.asking) return { text: "asking", tone: "attention" };
   return { text: statusOfRun(run), tone: TONES[statusOfRun(run)] };
 }
 
@@ -48,19 +49,25 @@ export function headline(run: SeenRun): string {
   const { runId, agent, status, durationMs } = runSummaryJson(run);
   const usage = usageText(usageOf(run));
   const state = run.isSuspended ? "suspended" : status;
-  if (!run.end) return `${runId} of ${agent} is ${state}, ${elapsed(durationMs)} after it was asked.`;
+  const asks = run.asking ? ` ${askingText(run.asking.task)}` : "";
+  if (!run.end) return `${runId} of ${agent} is ${state}, ${elapsed(durationMs)} after it was asked.${asks}`;
   const verb = status === "completed" || status === "failed" ? status : `was ${status}`;
   return `${runId} of ${agent} ${verb} after ${elapsed(durationMs)}${usage && ` (${usage})`}.`;
 }
 
+function askingText(task: string): string {
+  return `It waits for the person to allow or deny something: \`agentbridge show ${task}\`.`;
+}
+
 /** What a caller must know beside the answer. */
-export function remarks({ runId, taskId, fallback, truncated, worktree, leftOut }: RunResultJson): string[] {
+export function remarks({ runId, taskId, fallback, truncated, worktree, leftOut, denied }: RunResultJson): string[] {
   return [
     ...(fallback?.failures.map(
       ({ agent, code, message }) => `It fell back from ${agent} (${code}: ${quoted(message)})`,
     ) ?? []),
     ...(truncated ? [`The answer is cut at 512 KiB. The rest went to the log of ${runId}.`] : []),
     ...(leftOut ? [`It ${leftOutText(leftOut)}`] : []),
+    ...(denied ? [`It was denied ${count(denied.length, "call")}:\n${quotedBlock(denied.join("\n"))}`] : []),
     ...(worktree ? changeLines(worktree, taskId) : []),
   ];
 }

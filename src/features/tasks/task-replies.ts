@@ -1,7 +1,7 @@
 import { detailText } from "../../base/attempt-detail.ts";
 import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
-import { oneLine, quoted, quotedBlock, shorten, type Text } from "../../base/text.ts";
+import { count, oneLine, quoted, quotedBlock, shorten, type Text } from "../../base/text.ts";
 import { namedTasks, stuckBehind } from "../../board/inbox/dependencies.ts";
 import { lineText, resultTitle } from "../../board/inbox/wording.ts";
 import { checkText, landedText } from "../../board/landing/wording.ts";
@@ -19,7 +19,7 @@ import { dependenciesOf } from "../items/dependencies.ts";
 import { consequences, dependencyList } from "../items/dependencies-text.ts";
 import { type Forecast, forecast } from "../items/forecast.ts";
 import { holdUp } from "../items/hold-up.ts";
-import { textOf } from "../items/read.ts";
+import { requestParts, textOf } from "../items/read.ts";
 import { chosenFor, worktreeOf } from "../items/run-options.ts";
 import { taskJson } from "../items/task-json.ts";
 import { withOverlaps } from "../reservations/overlap-text.ts";
@@ -137,8 +137,16 @@ export async function taskReply(
   const replies = [];
   for (const { kind, by, at, body, line } of entries.toReversed())
     replies.unshift(await section(`${by}, ${kind}${lineText(line)}, ${age(at)} ago`, body));
+  const request = await requestParts(task, context);
   const reply = {
-    parts: [...(lead ? [lead] : []), facts(task, dependencies, code.rows, full), ...body, ...results, ...replies],
+    parts: [
+      ...(lead ? [lead] : []),
+      facts(task, dependencies, code.rows, full),
+      ...body,
+      ...results,
+      ...replies,
+      ...request,
+    ],
     more: isCut ? `Some of it is left out: \`agentbridge show ${task.id} --full\`.` : undefined,
     next: nextOrWait(task, context),
     json: () => taskJson(task, context),
@@ -157,6 +165,7 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
   const optional = {
     Reviewer: reviewerOf(task),
     Run: task.runId,
+    Denied: task.deniedCalls ? count(task.deniedCalls, "call") : undefined,
     Options: optionsText(task),
     Worktree: worktree && quoted(worktree),
     Lands: task.landing?.landed ? undefined : task.land?.mode,

@@ -6,6 +6,7 @@ import { inboxOf } from "../../board/inbox/inbox.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import { mayAct } from "../../board/model/lifecycle.ts";
 import { callsToAct, isOpen, type NoticeKind, type Status, type Task } from "../../board/model/task.ts";
+import { runAskingFor } from "../../board/runs/requests.ts";
 import { statusesGiven } from "../../board/tasks/statuses-given.ts";
 import { type Context, callerViewOf, isSandboxed, noteRead } from "../../context/context.ts";
 import { courierPatience, looks } from "../../context/patience.ts";
@@ -61,7 +62,9 @@ export async function wait(context: Context, request: WaitRequest): Promise<Task
       );
     }
 
-    const trouble = troubleOf(task, stuck);
+    const trouble = runAskingFor(task, store.state)
+      ? `waits for the person to allow or deny something: \`agentbridge show ${id}\``
+      : troubleOf(task, stuck);
     if (trouble && trouble !== lastTrouble) context.warn(`Task ${id} ${trouble}.`);
     lastTrouble = trouble;
     const now = steadyNow();

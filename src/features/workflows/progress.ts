@@ -25,18 +25,19 @@ export class WorkflowProgress {
     const since = this.#since.get(step);
     const took = since === undefined ? "" : ` after ${duration(Date.now() - since)}`;
     if (state === "running" || state === "delivered" || state === "approval") this.#since.set(step, Date.now());
-    else this.#since.delete(step);
+    else if (state !== "asking") this.#since.delete(step);
     const words = shorten(oneLine(detail), 200);
     const lines = {
       running: `${step}: running ${words}`,
       delivered: `${step}: sent to ${words}, as task ${task}`,
       approval: `${step}: waits for approval\n${quotedBlock(shorten(detail, MAX_QUESTION_CHARACTERS))}\nRun \`${approvalCommand(task)}\`, or \`--verdict changes --body '…'\`.`,
+      asking: `${step}: waits for you to allow or deny something. Run \`agentbridge show ${task}\`.`,
       skipped: `${step}: skipped`,
       completed: `${step}: completed${took}${detail && `. ${oneLine(detail)}`}`,
       failed: `${step}: failed${took}.${detail && ` ${quoted(detail, 200)}`}`,
       again: words,
     };
-    if (!this.#isTerse || state === "approval") this.#write(`${printable(lines[state])}\n`);
+    if (!this.#isTerse || state === "approval" || state === "asking") this.#write(`${printable(lines[state])}\n`);
   }
 
   close(): void {

@@ -3,7 +3,7 @@ import { shorten } from "../../base/text.ts";
 import { sumUsage, type Usage } from "../../board/model/usage.ts";
 import type { AgentEvent, Trouble } from "../../hosts/launch/launcher.ts";
 
-const MAX_DENIALS = 50;
+export const MAX_DENIALS = 50;
 
 /** What one launch's events add up to, in bounded memory. */
 export class LaunchSummary {
@@ -35,8 +35,7 @@ export class LaunchSummary {
         this.said = "";
         return;
       case "denied":
-        if (this.denied.length < MAX_DENIALS)
-          this.denied.push(shorten(`${event.name} ${JSON.stringify(event.input) ?? ""}`, 4000));
+        if (this.denied.length < MAX_DENIALS) this.denied.push(callText(event.name, event.input));
         return;
       case "usage":
         this.usage = { ...this.usage, ...sumUsage(event.usage) };
@@ -57,6 +56,10 @@ export class LaunchSummary {
         return;
     }
   }
+}
+
+export function callText(tool: string, input: unknown): string {
+  return shorten(`${tool} ${JSON.stringify(input) ?? ""}`, 4000);
 }
 
 function troubleIn({ code, message, retryAfterMs }: Trouble): Trouble {

@@ -1,4 +1,5 @@
 import type { McpServer } from "../../hosts/launch/launcher.ts";
+import type { OpenRequest } from "../requests/files.ts";
 import type { StepCommand } from "./step-command.ts";
 
 /** What the asker adds to a run from outside the data folder, and so with its own authority. */
@@ -11,6 +12,8 @@ export interface Grant {
   isAwaited?: boolean;
   /** The asker would rather hear of a rate limit at once than wait while the host retries. */
   isImpatient?: boolean;
+  /** Is told of each request for a permission. `settled` is set off once that has its answer. */
+  onRequest?: (request: OpenRequest, settled: AbortSignal) => void;
   /** In the place of a schema. The asker has put its wording into the prompt. */
   form?: Form;
   /** For the agent that was asked, and none of its fallbacks. */

@@ -12,6 +12,8 @@ import { Age, Prose, Words } from "../parts/text.tsx";
 type Need = Shape<"Need">;
 
 const KINDS: Record<Need["kind"], { icon: Icon; tone: Tone; prompt?: string; isPost?: boolean }> = {
+  permission: { icon: CircleQuestionMark, tone: "amber" },
+  denied: { icon: OctagonAlert, tone: "red" },
   question: { icon: CircleQuestionMark, tone: "amber", prompt: "Your answer" },
   approval: { icon: Eye, tone: "violet", prompt: "A note, or what has to change" },
   blocker: { icon: OctagonAlert, tone: "red", prompt: "How to go on", isPost: true },

@@ -15,6 +15,7 @@ const NOTES: Record<Exclude<EntryKind, StoredAction | "result">, string> = {
   overlap: "found a conflict with another task",
   refused: "could not undo it",
   late_result: "reported late",
+  allowed: "noted what was allowed",
   denied: "noted the calls that were denied",
   snapshot: "took a snapshot",
   worktree: "noted where the changes are",
