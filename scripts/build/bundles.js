@@ -54,6 +54,7 @@ const BY_PACKAGE = {
 
 /** Packages that may be in several bundles, as nothing depends on there being one copy of them. */
 export const STATELESS_PACKAGES = [
+  "fastest-levenshtein",
   "jsonc-parser",
   "lossless-json",
   // These start programs.

@@ -21,6 +21,8 @@ export interface Form {
   least?: number;
   most?: number;
   isWhole?: boolean;
+  /** The fields of each of a list of objects. */
+  members?: Args;
   /** On the command line: a list that takes one word at a time, since other words may follow. */
   isOneWord?: boolean;
   /** On the command line: a text that is all the remaining words. */
@@ -62,6 +64,7 @@ interface Kinds {
   /** How many items to give. Text is capped by default, and data is whole. */
   limit: number;
   object: Record<string, unknown>;
+  objects: Record<string, unknown>[];
   /** A workflow's, each with one or more values. */
   inputs: Record<string, string[]>;
   servers: Record<string, { command: string; args?: string[]; env?: Record<string, string> }>;
@@ -97,6 +100,7 @@ export const arg = {
   number: ofKind("number"),
   limit: ofKind("limit"),
   object: ofKind("object"),
+  objects: ofKind("objects"),
   inputs: ofKind("inputs"),
   servers: ofKind("servers"),
   choice: <const Word extends string, const More extends Details = None>(

@@ -1,6 +1,6 @@
 // The checks of the faces that are given JSON. The command line never loads this.
 import * as z from "zod";
-import type { Field } from "./fields.ts";
+import { type Field, fieldsOn } from "./fields.ts";
 
 export type Check = z.ZodType;
 
@@ -56,6 +56,8 @@ function checkOf(field: Field, isText: boolean): Check {
       return numberCheck(field, isText);
     case "object":
       return z.record(z.string(), z.unknown());
+    case "objects":
+      return z.array(z.strictObject(checksOf(fieldsOn("library", field.members ?? {}))));
     case "inputs":
       return inputs;
     case "servers":

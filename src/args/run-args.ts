@@ -36,6 +36,15 @@ export const LANDING_ARGS = {
   }),
 };
 
+/** What every task of a plan may have, on any face. */
+export const STEP_ARGS = {
+  name: arg.text("what the others call it in `after`"),
+  subject: arg.text("one line", { isRequired: true }),
+  body: arg.prose("the details"),
+  to: arg.text("its assignee"),
+  after: arg.ids("the names of tasks in this plan, or the ids of others, that must complete first"),
+};
+
 export const RUN_ARGS = {
   ...TASK_RUN_ARGS,
   fallback: { ...TASK_RUN_ARGS.fallback, hint: "Agents that take over at a rate limit" },

@@ -13,7 +13,8 @@ import type { Task } from "./model/task.ts";
 import { evolvePostDelivery, evolvePosts } from "./posts/evolve-posts.ts";
 import { evolveRun } from "./runs/evolve-runs.ts";
 import { noteDenial } from "./runs/requests.ts";
-import { linkTask } from "./tasks/evolve-dependencies.ts";
+import { holdBack, linkTask } from "./tasks/evolve-dependencies.ts";
+import { editTask } from "./tasks/evolve-edit.ts";
 import { evolveImport } from "./tasks/evolve-import.ts";
 import { evolveLanding } from "./tasks/evolve-landing.ts";
 import { addEntry, changeTask, createTask } from "./tasks/evolve-task.ts";
@@ -49,6 +50,9 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "task.linked":
       linkTask(board, event, context);
       return;
+    case "task.edited":
+      editTask(board, event, context);
+      return;
     case "task.noted": {
       const task = board.tasks.get(event.task);
       if (task) addEntry(task, event.kind, event.body, context);
@@ -71,6 +75,9 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
       const post = board.posts.get(event.task);
       if (post) evolvePostDelivery(board, post, event, context);
       else evolveDelivery(board, event, context);
+      // A task that waits for others keeps its renewed notice for when they are complete.
+      const renewed = event.type === "delivery.renewed" ? board.tasks.get(event.task) : undefined;
+      if (renewed?.held) holdBack(renewed);
       return;
     }
     case "task.imported":

@@ -1,4 +1,5 @@
 import type { Verb } from "../verbs/verb.ts";
+import { BACKLOG_VERBS } from "./backlog/verbs.ts";
 import { CARE_VERBS } from "./care/verbs.ts";
 import { CONSTITUTION_VERBS } from "./constitution/verbs.ts";
 import { DELIVERY_VERBS } from "./delivery/verbs.ts";
@@ -12,6 +13,7 @@ import { LIMIT_VERBS } from "./limits/verbs.ts";
 import { NEED_VERBS } from "./needs/verbs.ts";
 import { NOTE_VERBS } from "./notes/verbs.ts";
 import { REMOTE_VERBS } from "./remote/verbs.ts";
+import { REPORT_VERBS } from "./report/verbs.ts";
 import { REQUEST_VERBS } from "./requests/verbs.ts";
 import { RESERVATION_VERBS } from "./reservations/verbs.ts";
 import { ASK_VERBS } from "./runs/ask-verbs.ts";
@@ -28,6 +30,7 @@ import { WORKFLOW_VERBS } from "./workflows/verbs.ts";
 /** Every face is made from this list. Within a heading of the help, commands come in its order. */
 export const VERBS: Verb[] = [
   ...taskVerbs(),
+  ...BACKLOG_VERBS,
   ...RESERVATION_VERBS,
   ...INBOX_VERBS,
   ...TASK_READING_VERBS,
@@ -38,6 +41,7 @@ export const VERBS: Verb[] = [
   ...TEAM_VERBS,
   ...DELIVERY_VERBS,
   ...NEED_VERBS,
+  ...REPORT_VERBS,
   ...SNAPSHOT_VERBS,
   ...ENDPOINT_VERBS,
   ...TRUST_VERBS,

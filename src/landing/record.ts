@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { quoted } from "../base/text.ts";
 import { type HandIn, MAX_RECORDED_FILES, type RecordedFile } from "../board/model/code.ts";
 import type { BoardEvent } from "../board/model/events.ts";
-import { isOnItsWay, landsHere, needsReview, type Stint } from "../board/model/landing.ts";
+import { isOnItsWay, landsHere, needsReview, type Size, type Stint } from "../board/model/landing.ts";
 import { workTreeOf } from "../board/model/view.ts";
 import { moveTask } from "../board/tasks/move.ts";
 import { record } from "../runs/monitor.ts";
@@ -22,7 +22,7 @@ import { namedFiles } from "../worktree/trees/commits.ts";
 import { editsBetween } from "../worktree/trees/edits.ts";
 import { unresolved } from "../worktree/trees/merge.ts";
 import { MAX_PARCEL_KIB, pack } from "../worktree/trees/parcel.ts";
-import { startOfPatch } from "../worktree/trees/patch.ts";
+import { startOfPatch, statsOf } from "../worktree/trees/patch.ts";
 import { Held, type Job, ledgerOf } from "./job.ts";
 import { sendBack } from "./send-back.ts";
 
@@ -71,6 +71,7 @@ async function handIn(
   ]);
   const parcel = recorded.stands === "unlanded" && site.store.isShared ? await parcelOf(ledger, job) : undefined;
   const listing = ledger.facts.stint && task.code?.handIn ? undefined : await listingOf(ledger, job);
+  const size = await sizeOf(ledger, job);
   ledger.update({
     handedIn: change,
     rounds: { ...rounds, [round]: change },
@@ -82,7 +83,7 @@ async function handIn(
     const fresh = board.tasks.get(task.id);
     // One that has been handed in again meanwhile is read again.
     if (!fresh || (fresh.landing?.due && fresh.landing.stint?.since !== landing.stint?.since)) return [];
-    const events: BoardEvent[] = [{ ...recorded, round, handIn: listing, parcel }];
+    const events: BoardEvent[] = [{ ...recorded, round, handIn: listing, size, parcel }];
     if (fresh.status !== task.status || !isOnItsWay(fresh)) return events;
     if (marked.length > 0)
       return [
@@ -96,6 +97,14 @@ async function handIn(
     const isUnreviewed = fresh.status === "landing" && needsReview({ ...fresh, landing: { ...fresh.landing, round } });
     return isUnreviewed ? [...events, moveTask(fresh, "recheck")] : events;
   });
+}
+
+/** It goes into the journal, which outlasts the ledger and reaches the other machines. */
+async function sizeOf(ledger: Ledger, { site }: Job): Promise<Size | undefined> {
+  if (!ledger.hasChange) return undefined;
+  const files = await statsOf(ledger.trees(site), ledger.facts.change);
+  const sum = (side: "added" | "removed") => files.reduce((total, file) => total + (file[side] ?? 0), 0);
+  return { files: files.length, added: sum("added"), removed: sum("removed") };
 }
 
 /** A team's journal is kept on its servers, and `redact` cannot look into a parcel. */

@@ -1,5 +1,5 @@
 // Writes the package's public types. Only the build runs this.
-import type { Field } from "../args/fields.ts";
+import { type Field, fieldsOn } from "../args/fields.ts";
 import { ACTIONS } from "../board/model/lifecycle.ts";
 import { RUN_ERROR_CODES } from "../board/model/run.ts";
 import { LEVELS } from "../board/model/task.ts";
@@ -90,7 +90,7 @@ function schemasOf(fields: Field[]): schema.Fields {
   );
 }
 
-function schemaOf({ kind, choices }: Field): Schema {
+function schemaOf({ kind, choices, members = {} }: Field): Schema {
   const { text, texts, record, optional } = schema;
   switch (kind) {
     case "text":
@@ -109,6 +109,8 @@ function schemaOf({ kind, choices }: Field): Schema {
       return schema.number;
     case "object":
       return { type: "object" };
+    case "objects":
+      return schema.list(schema.object(schemasOf(fieldsOn("library", members))));
     case "inputs":
       return record(schema.either(text, texts));
     case "servers":

@@ -1,6 +1,7 @@
 import { Failure } from "./common.ts";
 import { Activities, Activity, Change, Hit, Hits } from "./history.ts";
 import { Checkpoint, Checkpoints, Guidance, GuidanceList, Message, Messages } from "./posts.ts";
+import { Report } from "./report.ts";
 import { Artifacts, Run, RunSummary, Runs, RunTree, Stats } from "./runs.ts";
 import type { ValueOf } from "./schema.ts";
 import { Board, Diff, Task, TaskSummary, Tasks, Why } from "./tasks.ts";
@@ -32,6 +33,7 @@ export const NAMED_RESULTS = {
   Outline,
   Providers,
   Quotas,
+  Report,
   Run,
   RunSummary,
   RunTree,

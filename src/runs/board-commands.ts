@@ -5,7 +5,7 @@ export const BOARD_COMMANDS = [
   ...["send", "inbox", "show", "diff"],
   // The two verdicts are given with `review`.
   ...ACTIONS.filter((action) => action !== "approve" && action !== "changes"),
-  ...["depend", "wait", "board", "status", "whoami", "why"],
+  ...["plan", "edit", "depend", "wait", "board", "status", "whoami", "why"],
   ...["guidance", "checkpoint", "checkpoints", "constitution", "message", "messages", "log", "memory", "context"],
   ...["search", "reserve", "unreserve"],
 ];

@@ -5,6 +5,7 @@ import { BOARD_COMMANDS } from "../runs/board-commands.ts";
 export const ALLOWED_COMMANDS = [
   ...BOARD_COMMANDS,
   "activity",
+  "report",
   "agents",
   "join",
   "guide",
@@ -27,6 +28,9 @@ export const TOOLSETS = new Map([
   ["board", ours("send inbox show diff claim done question answer review update wait board status agents")],
   ["coder", ["write_checkpoint", "read_guidance", "ack_guidance", ...CONSTITUTION]],
   ["advisor", ["write_guidance", "read_checkpoints", "get_bridge_status", "read_raw_log", ...CONSTITUTION]],
-  ["team", ["send_message", "check_messages", ...ours("reserve search context log activity whoami who_coordinates")]],
+  [
+    "team",
+    ["send_message", "check_messages", ...ours("reserve search context log activity report whoami who_coordinates")],
+  ],
   ["runs", RUN_TOOLS],
 ]);

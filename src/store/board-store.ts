@@ -58,7 +58,8 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
   },
   repeatable(events, fresh) {
     const sent = events.find((event) => event.type === "task.sent");
-    const isSend = sent && !events.some(({ type }) => type === "run.started" || type === "workflow.started");
+    const isSend =
+      sent && !sent.origin && !events.some(({ type }) => type === "run.started" || type === "workflow.started");
     if (!isSend) return { events, advice: "Once the team answers, check `agentbridge activity` before you repeat it." };
     const key = sent.key ?? fresh;
     return {

@@ -83,6 +83,7 @@ const LINE = z.object({ path, number: counter, code: words });
 /** What has happened to a task's code. The code itself stays in the state folder. */
 export const LANDING = z.object({
   round: maybe(counter),
+  size: maybe(z.object({ files: counter, added: counter, removed: counter })),
   isUnlanded: maybe(z.literal(true)),
   check: maybe(z.object({ result: z.enum(CHECK_RESULTS), command: words })),
   reviewer: maybe(name),

@@ -5,6 +5,6 @@ export const UPDATE_TOOL: ToolOffer = {
   name: "bridge_update",
   toolsets: ["board"],
   description:
-    "As assignee: fail or release a task. As sender: cancel, reassign (`to`), reopen, land, undo, or depend (add `after`, or `drop`). Either: handoff (`to`), with a brief. Anyone: comment. ack: acknowledge guidance.",
+    "As assignee: fail or release a task. As sender: edit, cancel, reassign (`to`), reopen, land, undo, or depend (add `after`, or `drop`). Either: handoff (`to`). Anyone: comment. ack: acknowledge guidance.",
   mustChoose: true,
 };

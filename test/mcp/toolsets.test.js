@@ -24,7 +24,7 @@ test.for([
   [
     "team",
     "send_message check_messages bridge_reserve bridge_search bridge_context bridge_log bridge_activity bridge_wake " +
-      "bridge_whoami bridge_who_coordinates bridge_project bridge_doctor bridge_clean",
+      "bridge_whoami bridge_who_coordinates bridge_project bridge_doctor bridge_clean bridge_report",
   ],
 ])("the %s toolset has its tools", async ([name, names], { box }) => {
   const { client } = await connect(box, name);

@@ -12,7 +12,7 @@ import type { ReservationEvent } from "./reservations.ts";
 import type { RoutingEvent } from "./routing.ts";
 import type { ProcessId } from "./run.ts";
 import type { RunEvent } from "./run-events.ts";
-import type { Actor, Attempt, Call, Cause, Hold, Line, Status, Task, Unmet } from "./task.ts";
+import type { Actor, Attempt, Call, Cause, Hold, Line, Origin, Status, Task, Unmet } from "./task.ts";
 import type { TaskDetails } from "./task-details.ts";
 import type { WorkflowEvent } from "./workflow.ts";
 
@@ -22,6 +22,7 @@ export type BoardEvent =
   | TaskChanged
   | TaskLinked
   | { type: "task.noted"; task: string; kind: NoteKind; body: string; denied?: { calls: number; isNews?: true } }
+  | TaskEdited
   | { type: "task.archived"; task: string }
   | { type: "task.restored"; task: string; record: Task }
   | DeliveryEvent
@@ -50,6 +51,15 @@ export interface TaskSent extends TaskDetails {
   /** Stated here, because a dependency may be in the archive, which `evolve` cannot see. */
   unmet?: Unmet[];
   wake?: true;
+  /** The entry of a checklist or the issue that it was made of. */
+  origin?: Origin;
+}
+
+/** What is absent stays as it is. Empty `files` or `options` take the task's away. */
+export interface TaskEdited
+  extends Partial<Pick<TaskSent, "subject" | "body" | "priority" | "files" | "options" | "origin">> {
+  type: "task.edited";
+  task: string;
 }
 
 /** The task's dependencies from now on. */

@@ -59,6 +59,13 @@ export interface Landed {
   branch?: string;
 }
 
+/** Of a hand-in. The lines leave out binary files. */
+export interface Size {
+  files: number;
+  added: number;
+  removed: number;
+}
+
 /** A stretch of work in a checkout that is not the task's own. */
 export interface Stint {
   folder: string;
@@ -82,6 +89,7 @@ export interface Landing {
   /** It has been handed in, and its files are still to be read. */
   isHandedIn?: true;
   round?: number;
+  size?: Size;
   /** It has a change that is in no checkout of the sender's. */
   isUnlanded?: true;
   /** The change, for the other machines of a team. */
@@ -122,6 +130,7 @@ export interface LandingRecorded {
   /** Set for a hand-in. */
   round?: number;
   handIn?: HandIn<string>;
+  size?: Size;
   /** Absent if nothing has changed. */
   stands?: "in-place" | "unlanded";
   parcel?: string;

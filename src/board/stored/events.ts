@@ -24,7 +24,7 @@ import { type BoardEvent, NOTE_KINDS } from "../model/events.ts";
 import { STORED_ACTIONS } from "../model/lifecycle.ts";
 import { CALLS_TO_ACT } from "../model/task.ts";
 import { DETAILS } from "../model/task-details.ts";
-import { CHECK, LANDING_HOLD, landingNote, line } from "./landing.ts";
+import { CHECK, LANDING_HOLD, landingNote, line, size } from "./landing.ts";
 import { closing, postDetails, round, storedPost, wholePost } from "./posts.ts";
 import { processId } from "./processes.ts";
 import { context, RUN_END, runId, startedRun, tried } from "./runs.ts";
@@ -37,6 +37,8 @@ import {
   ids,
   level,
   NOTICE_REF,
+  origin,
+  priority,
   status,
   stepCount,
   storedTask,
@@ -57,7 +59,16 @@ const driver = maybe(processId);
 
 /** All that is taken from each type of event. */
 export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } = {
-  "task.sent": { task: id, body: text, ...DETAILS, unmet, wake: onlyTrue },
+  "task.sent": { task: id, body: text, ...DETAILS, unmet, wake: onlyTrue, origin },
+  "task.edited": {
+    task: id,
+    subject: maybeText,
+    body: maybeText,
+    priority: maybe(priority),
+    files: DETAILS.files,
+    options: DETAILS.options,
+    origin,
+  },
   "task.changed": {
     task: id,
     action: oneOf(STORED_ACTIONS),
@@ -162,6 +173,7 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
     task: id,
     round: maybeCount,
     handIn: maybe(shaped(HAND_IN)),
+    size,
     stands: maybe(oneOf(["in-place", "unlanded"])),
     parcel: maybeText,
   },

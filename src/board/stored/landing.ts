@@ -22,6 +22,7 @@ import {
   type Landing,
   type LandingHold,
   type LandingNote,
+  type Size,
   type Stint,
 } from "../model/landing.ts";
 import type { Line } from "../model/task.ts";
@@ -30,6 +31,8 @@ import { processId } from "./processes.ts";
 export const LANDING_HOLD: Shape<LandingHold> = { reason: oneOf(LANDING_HOLDS), folder: maybeText, branch: maybeText };
 export const CHECK = { result: oneOf(CHECK_RESULTS), command: text };
 export const line = maybe(shaped<Line>({ path: text, number: count, code: text }));
+
+export const size = maybe(shaped<Size>({ files: count, added: count, removed: count }));
 
 const PLACE = { folder: text, isAside: onlyTrue };
 const landed = maybe(
@@ -57,6 +60,7 @@ export function storedLanding(keptText: Reader<Text>): Reader<Landing> {
     warnedOf: maybeTexts,
     isHandedIn: onlyTrue,
     round: maybeCount,
+    size,
     isUnlanded: onlyTrue,
     parcel: maybe(keptText),
     check: maybe(shaped(CHECK)),

@@ -86,7 +86,7 @@ function noteRecord(task: Task, landing: Landing, event: LandingRecorded, contex
     task.code = { ...task.code, handIn: { ...handIn, manifest, base: task.code?.start?.commit } };
   }
   if (parcel !== undefined || round !== undefined) landing.parcel = parcel && keepText(parcel, address("parcel"));
-  if (round !== undefined) Object.assign(landing, { round, isHandedIn: undefined });
+  if (round !== undefined) Object.assign(landing, { round, size: event.size, isHandedIn: undefined });
   if (isOnItsWay(task) || round !== undefined) landing.due = true;
 }
 

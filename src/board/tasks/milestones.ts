@@ -22,6 +22,7 @@ export function nameOf({ of, status }: Milestone): string {
 export function milestonesIn(event: BoardEvent): Milestone[] {
   switch (event.type) {
     case "task.sent":
+      if (event.origin) return [];
       return [{ of: "task", status: "pending", task: event.task, to: event.to, text: event.body }];
     case "task.changed": {
       const { action, status, task, to, body } = event;

@@ -90,7 +90,9 @@ export function wakeReply(
       ? `${agent} has ${count(tasks.length, "task")} waiting.`
       : `Nothing ${first ? "is ready" : "waits"} for ${agent} here, so it was not woken.`,
     forecast?.text ?? [],
-    held.length > 0 ? `Held back by dependencies: ${namedTasks(held.map(({ id }) => id))}.` : [],
+    held.length > 0
+      ? `Held back by dependencies: ${namedTasks(held.map(({ id }) => id))}. Each is delivered once it is ready.`
+      : [],
   ];
   return {
     parts: parts.flat(),

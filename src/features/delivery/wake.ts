@@ -1,7 +1,7 @@
 import { BridgeError } from "../../base/errors.ts";
 import { HUMAN } from "../../base/names.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
-import { byUrgency, type Task } from "../../board/model/task.ts";
+import { byUrgency, isSpokenFor, type Task } from "../../board/model/task.ts";
 import { isVisible } from "../../board/model/view.ts";
 import { dutyOf } from "../../board/oversight/duty.ts";
 import { act, type Context, callerViewOf, dispatch } from "../../context/context.ts";
@@ -13,7 +13,7 @@ export interface Woken {
   agent: string;
   /** Most urgent first. With none, nobody is woken: that would only cost tokens. */
   tasks: Task[];
-  /** Those of its tasks that wait for others, and are left alone. */
+  /** Those of its tasks that wait for others, and are delivered once those are complete. */
   held: Task[];
   forecast?: Forecast;
 }
@@ -44,6 +44,11 @@ export async function wake(context: Context, input: string): Promise<Woken> {
         ...rehome(task, context),
         { type: "delivery.renewed", to: agent, task: task.id, kind },
       ]);
+    const unwoken = board.tasks.where(({ held, to }) => held !== undefined && !held.wake && to === agent);
+    for (const task of unwoken.filter((task) => isVisible(task, view) && !isSpokenFor(task))) {
+      const kind = task.status === "pending" ? "task" : "changes";
+      events.push(...rehome(task, context), { type: "delivery.renewed", to: agent, task: task.id, kind });
+    }
     return { events, ids: waiting.map(({ task }) => task.id) };
   });
   const tasks = ids.flatMap((id) => context.store.state.tasks.get(id) ?? []);

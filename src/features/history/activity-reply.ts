@@ -55,6 +55,8 @@ function deed({ event, post }: Activity): string {
   switch (event.type) {
     case "task.sent":
       return `sent task ${event.task} to ${event.to ?? "anyone"}${event.after ? `, after ${namedTasks(event.after)}` : ""}: ${quoted(event.subject, 100)}`;
+    case "task.edited":
+      return `edited task ${event.task}`;
     case "task.linked":
       return `made task ${event.task} wait for ${event.after.length > 0 ? namedTasks(event.after) : "nothing"}`;
     case "task.changed":

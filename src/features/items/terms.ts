@@ -64,6 +64,6 @@ async function checkWords(command: string): Promise<void> {
 
 async function acceptCheck(command: string, checkout: string | undefined, context: Context): Promise<void> {
   await checkWords(command);
-  if (checkout && context.caller.via !== "http" && isThePerson(context))
+  if (checkout && !context.isReadOnly && context.caller.via !== "http" && isThePerson(context))
     (await import("../../runs/confine/own-commands.ts")).rememberAsOwn(command, checkout, context.paths);
 }

@@ -52,7 +52,7 @@ export async function change(context: Context, request: ChangeRequest): Promise<
   return task;
 }
 
-async function decideStep(
+export async function decideStep(
   { action, id, force = false }: ChangeRequest,
   wanted: Change,
   context: Context,
@@ -75,7 +75,7 @@ async function meantTask(action: Action, context: Context, view: CallerView): Pr
   return action === "claim" && task.files ? (await claimFiles()).firstFree(task, context, view) : task;
 }
 
-function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequest, context: Context): Change {
+export function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequest, context: Context): Change {
   if (needs(action, "id") && id === undefined)
     throw badInput(`${action} needs the task's id.`, "Run `agentbridge board` to find it.");
   if (action === "changes" && !body?.trim()) {

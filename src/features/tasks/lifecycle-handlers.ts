@@ -10,7 +10,12 @@ import { type ChangeRequest, change } from "./change.ts";
 import { type SendRequest, send } from "./send.ts";
 import { changedReply, sentReply } from "./task-replies.ts";
 
-export async function sendTask(context: Context, request: SendRequest, { face }: Call): Promise<Reply<Shape<"Task">>> {
+export async function sendTask(
+  context: Context,
+  { plan, ...request }: SendRequest & { plan?: object[] },
+  { face }: Call,
+): Promise<Reply<Shape<"Task">>> {
+  if (plan?.length) return (await import("./plan.ts")).sendInPlaceOfOne(context, plan, request);
   // An unset shell variable would let the task start at once.
   if (face === "cli" && request.after?.length === 0)
     throw badInput("--after names no task.", "Give an id, or leave it out.");
@@ -39,4 +44,16 @@ export async function takeStep(
   return wantsData && face !== "cli"
     ? dataReply(await taskJson(task, context))
     : changedReply(task, request.action, context);
+}
+
+/** One id gets the reply of any other step, and several get a list. */
+export async function cancel(
+  context: Context,
+  request: ChangeRequest & { others?: string[] },
+  call: Call,
+): Promise<Reply> {
+  const { others = [], ...given } = request;
+  const ids = [...(given.id?.split(",") ?? []), ...others];
+  if (ids.length < 2 || call.face === "http") return takeStep(context, given, call);
+  return (await import("./cancel.ts")).cancelTasks(context, { ...given, ids });
 }

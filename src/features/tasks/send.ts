@@ -37,7 +37,10 @@ export interface Sent {
   routing?: Routing;
 }
 
-export async function send(context: Context, request: SendRequest): Promise<Sent> {
+/** All of a `task.sent` that does not depend on the state of the board. */
+export type Prepared = Omit<TaskSent, "type" | "task" | "project">;
+
+export async function prepareSend(context: Context, request: SendRequest): Promise<Prepared> {
   const details = {
     subject: checkSubject(request.subject ?? ""),
     to: request.to === undefined ? null : checkRecipient(request.to, context),
@@ -62,6 +65,11 @@ export async function send(context: Context, request: SendRequest): Promise<Sent
     context.warn(`${details.to} is both the assignee and the reviewer, and so may approve its own work.`);
   }
 
+  return { ...details, options, land };
+}
+
+export async function send(context: Context, request: SendRequest): Promise<Sent> {
+  const details = await prepareSend(context, request);
   const { id, events, routing } = await act(context, async (view) => {
     const { project, actor, board } = view;
     const earlier =
@@ -80,8 +88,6 @@ export async function send(context: Context, request: SendRequest): Promise<Sent
       task: id,
       ...place(context, view),
       ...details,
-      options,
-      land,
       to,
       unmet,
     };
@@ -102,7 +108,10 @@ function checkoutFor(context: Context): { project: string | null; checkout: stri
 }
 
 /** A task's work starts from the sender's own checkout. */
-function place({ location }: Context, { board, project }: CallerView): Pick<Task, "project" | "workTree" | "sentFrom"> {
+export function place(
+  { location }: Context,
+  { board, project }: CallerView,
+): Pick<Task, "project" | "workTree" | "sentFrom"> {
   const here = projectAt(location, board);
   if (here?.name !== project) return { project, sentFrom: here?.name };
   const workTree = location.repository?.workTree;

@@ -8,6 +8,7 @@ import { checkText, landedText } from "../../board/landing/wording.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
 import { type Action, reviewerOf } from "../../board/model/lifecycle.ts";
 import { isOpen, type Origin, type Task } from "../../board/model/task.ts";
+import { FORMER_BODY } from "../../board/tasks/evolve-edit.ts";
 import { nextStep } from "../../board/tasks/next-step.ts";
 import { isFar } from "../../board/team/elsewhere.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
@@ -107,7 +108,8 @@ export async function taskReply(
 ): Promise<Reply<Shape<"Task">>> {
   const thread = task.thread ?? [];
   const dependencies = await dependenciesOf(task, context);
-  const entries = full ? thread : thread.slice(-MAX_ENTRIES);
+  // Whoever takes the task must not go by a body that has been replaced.
+  const entries = full ? thread : thread.filter(({ kind }) => kind !== FORMER_BODY).slice(-MAX_ENTRIES);
   const code = await codeRows(task, context, full ? Number.POSITIVE_INFINITY : MAX_FILES);
   const hasLongList = dependencies.length > MAX_DEPENDENCIES || (task.files?.length ?? 0) > MAX_FILES;
   let isCut = !full && (entries.length < thread.length || hasLongList || code.isCut);

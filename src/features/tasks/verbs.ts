@@ -2,10 +2,11 @@
 
 import { type Args, arg } from "../../args/arg.ts";
 import { ORDERING_ARGS, someTask, wake } from "../../args/common.ts";
-import { LANDING_ARGS, TASK_RUN_ARGS } from "../../args/run-args.ts";
+import { LANDING_ARGS, STEP_ARGS, TASK_RUN_ARGS } from "../../args/run-args.ts";
 import { LAND_MODES } from "../../board/model/landing.ts";
 import { ACTIONS, type Action, needs, TRANSITIONS } from "../../board/model/lifecycle.ts";
 import { LEVELS } from "../../board/model/task.ts";
+import type { Schema } from "../../results/schema.ts";
 import { Task } from "../../results/tasks.ts";
 import { UPDATE_TOOL } from "../../verbs/update-tool.ts";
 import type { Verb } from "../../verbs/verb.ts";
@@ -17,7 +18,7 @@ const send = verb({
   name: "send",
   summary: "Give a task to an agent, or to whoever claims it first",
   args: {
-    subject: arg.text("one line, up to 500 characters (required)", { isNeeded: true }),
+    subject: arg.text("one line, up to 500 characters (required)", { isNeeded: true, mcp: { isNeeded: false } }),
     to: arg.text("the assignee; without one, anyone may claim it", { placeholder: "name" }),
     body: arg.prose("the details, up to 512 KiB", { hint: "All it needs: it cannot see your conversation" }),
     files: arg.list("up to 1,000 paths that it is about", { placeholder: "paths" }),
@@ -30,6 +31,8 @@ const send = verb({
       hint: "Picks the agent, if no `to`",
     }),
     key: arg.text("a second send with this key changes nothing", { hint: "Makes a repeated send harmless" }),
+    // A tool of its own would cost every conversation twice as much.
+    plan: arg.objects("", { only: ["mcp"], members: STEP_ARGS, hint: "Several tasks; `after` takes names" }),
     wake,
     ...LANDING_ARGS,
     ...TASK_RUN_ARGS,
@@ -95,9 +98,9 @@ const STEPS: Record<Action, Step> = {
     tool: "Answer a question on a task that you sent.",
   },
   cancel: {
-    summary: "Withdraw an open task",
-    args: body("why"),
-    examples: ["cancel 12"],
+    summary: "Withdraw an open task, or several: all or none",
+    args: { ...body("why"), others: arg.ids("more tasks", { only: ["cli"], placeholder: "id" }) },
+    examples: ["cancel 12", "cancel 12 13 14"],
     tool: UPDATE_TOOL,
   },
   reassign: {
@@ -194,8 +197,8 @@ function stepVerb(action: Action, { summary, args, examples, tool }: Step): Verb
       ...args,
       wake: args?.wake ?? wake,
     } as Args,
-    words: ["id"],
-    result: Task,
+    words: args?.others ? ["id", "others"] : ["id"],
+    result: Task as Schema,
     cli: examples && { heading, details: rules, examples },
     mcp:
       typeof tool === "string"
@@ -205,7 +208,8 @@ function stepVerb(action: Action, { summary, args, examples, tool }: Step): Verb
       at: `POST /api/tasks/{id}/${action}`,
       summary: `Have a task ${done}, as ${who === "anyone" ? who : `its ${who}`}`,
     },
-    run: async (context, given, call) => (await code()).takeStep(context, { wake: true, ...given, action }, call),
+    run: async (context, given, call) =>
+      (await code())[action === "cancel" ? action : "takeStep"](context, { wake: true, ...given, action }, call),
   });
 }
 

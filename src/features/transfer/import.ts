@@ -5,7 +5,6 @@ import type { BoardEvent } from "../../board/model/events.ts";
 import { isUnclaimed, lowerOf } from "../../board/model/task.ts";
 import { act, type Context } from "../../context/context.ts";
 import type { BoardData } from "../../transfer/board-data.ts";
-import { readBoardData } from "../../transfer/read.ts";
 import { type Tally, tallyOf } from "../../transfer/tally.ts";
 import { everything } from "./export.ts";
 import { numberItems } from "./import-ids.ts";
@@ -30,8 +29,7 @@ export interface Imported {
 const MAX_TRIES = 8;
 
 /** Stores all that is new in one commit, so that a kill leaves either all of it or none. */
-export async function importFrom(context: Context, path: string, dryRun = false): Promise<Imported> {
-  const data = await readBoardData(path);
+export async function importBoard(context: Context, data: BoardData, dryRun = false): Promise<Imported> {
   const preview = dryRun ? await plan(data, context, context.store.state) : undefined;
   let tries = 0;
   const { outcome } =

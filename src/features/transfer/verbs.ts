@@ -1,4 +1,5 @@
 import { arg } from "../../args/arg.ts";
+import { SHARED_ARGS } from "../../args/plan-args.ts";
 import { lazy, verb } from "../../verbs/verb.ts";
 
 const code = () => import("./handlers.ts");
@@ -18,17 +19,27 @@ export const TRANSFER_VERBS = [
   }),
   verb({
     name: "import",
-    summary: "Add the tasks of an export, of the Python agent-bridge or of beads",
+    summary: "Add the tasks of a Markdown checklist, of GitHub issues, or of another board",
     args: {
       path: arg.text("a file or a folder of up to 128 MiB; - is stdin", { isRequired: true }),
       dryRun: arg.flag("check it and count what would be added, but store nothing"),
+      ...SHARED_ARGS,
     },
     words: ["path"],
     cli: {
       heading,
       alias: "migrate",
-      examples: ["import board-backup.json", "import ~/.agent-bridge --dry-run", "import .beads/issues.jsonl"],
+      details:
+        "Another board is an export, the Python agent-bridge or beads. --to and the options after it are for a checklist or\n" +
+        "issues. Nobody is woken until `agentbridge wake NAME`.",
+      examples: [
+        "import PLAN.md --to codex --in-order",
+        "import issues.json --to claude --max-cost 2",
+        "import board-backup.json",
+        "import ~/.agent-bridge --dry-run",
+        "import .beads/issues.jsonl",
+      ],
     },
-    run: lazy(code, "importBoardFrom"),
+    run: lazy(code, "importFrom"),
   }),
 ];
