@@ -1,16 +1,34 @@
 // The plugin for one headless run of OpenCode or Kilo. Below `full`, the run's agent has no tool until this grants it.
 import { randomUUID } from "node:crypto";
 import { readFileSync, realpathSync } from "node:fs";
-import { refusalOf } from "./limits.mjs";
+import { passMessages } from "./channel.mjs";
+import { refusalAfterAsking } from "./limits.mjs";
+import { asTable, callOf, rulesOf, withoutQuestions } from "./opencode-rules.mjs";
 
 /** `limits` is absent at the `full` level. `outerEnv` undoes our variables for the programs that the host starts. */
 export function plugin(settings) {
-  const { agent, limits, permissions, banned, servers, provider, systemPrompt, images, dataFolder, outerEnv } =
-    settings;
-  return async ({ directory }) => {
+  const { agent, limits, banned, servers, provider, systemPrompt, images, dataFolder, outerEnv, channel } = settings;
+  return async ({ client, directory, worktree }) => {
     const takeStatus = watchRequests();
     let mainSession;
+    let prompt;
     let sandbox;
+    let rules;
+
+    const limitOn = (tool, args) => {
+      const call = callOf(tool, args, { ...settings, rules, directory, worktree });
+      if (call.isForbidden) return `Denied at the ${limits.level} level: the host's own rules forbid that.`;
+      return refusalAfterAsking(call, limits, channel);
+    };
+
+    // Left to its defaults, a message would take the session to another agent or model.
+    const hearMessages = () =>
+      passMessages(channel, async (text) => {
+        const { agent, model } = prompt;
+        const body = { agent, model, variant: model.variant, noReply: true, parts: [{ type: "text", text }] };
+        return !(await client.session.prompt({ path: { id: mainSession }, body })).error;
+      });
+
     return {
       async config(config) {
         if (provider) addProvider(config, provider);
@@ -25,9 +43,12 @@ export function plugin(settings) {
         const ours = Object.keys(servers).map((name) => [`${name.replace(/[^\w-]/g, "_")}_*`, "allow"]);
         config.permission = Object.fromEntries([...others, ...ours, ...banned.map((name) => [name, "deny"])]);
         if (!limits) return;
-        const otherwise = config.permission["*"] === "deny" ? "deny" : undefined;
-        const granted = permissions.map((name) => [name, narrowed(name, config.permission[name] ?? otherwise, limits)]);
-        config.agent[agent].permission = Object.fromEntries([["*", "deny"], ...granted, ...ours]);
+        rules = rulesOf(config.permission, settings);
+        config.agent[agent].permission = Object.fromEntries([
+          ["*", "deny"],
+          ...withoutQuestions(rules, limits),
+          ...ours,
+        ]);
         config.agent[agent].model = config.agent[config.default_agent ?? "build"]?.model;
       },
 
@@ -39,6 +60,7 @@ export function plugin(settings) {
           throw new Error(objection);
         }
         mainSession = sessionID;
+        prompt = message;
         parts.push(...images.map((image, index) => ({ ...partOf(image, index), sessionID, messageID: message.id })));
         report("run_started", { sessionID, model: `${message.model.providerID}/${message.model.modelID}` });
       },
@@ -64,9 +86,14 @@ export function plugin(settings) {
         // The host's own stream shows a call only once it has ended.
         if (sessionID === mainSession) report("tool_started", { part: { tool, callID, state: { input: args } } });
         if (banned.includes(tool)) throw new Error(`Denied in an offline run: the tool ${tool} is not allowed.`);
-        const command = tool === "bash" ? args.command : undefined;
-        const refusal = limits && refusalOf({ name: tool, paths: pathsOf(tool, args), command }, limits);
+        const refusal = limits && (await limitOn(tool, args));
+        // A call that fails does not reach the next hook.
+        if (sessionID === mainSession) await hearMessages();
         if (refusal) throw new Error(refusal);
+      },
+
+      async "tool.execute.after"({ sessionID }) {
+        if (sessionID === mainSession) await hearMessages();
       },
 
       async event({ event: { type, properties } }) {
@@ -135,31 +162,4 @@ function addProvider(config, { name, keyVariable, options, ...provider }) {
   // Side jobs must not take the conversation to another provider.
   config.enabled_providers = [name];
   config.small_model = undefined;
-}
-
-/** Grants a permission, but for what the user has denied or wants to be asked about in particular. */
-function narrowed(name, usersRule, { commands }) {
-  const { "*": general, ...particular } = asTable(usersRule);
-  // The limits check each command, which the host's patterns cannot: they let redirections through.
-  if (name === "bash") {
-    const denied = Object.entries(particular).filter(([, action]) => action === "deny");
-    return Object.fromEntries([["*", "deny"], ...commands.map((command) => [`${command} *`, "allow"]), ...denied]);
-  }
-  const isOpen = name === "external_directory" ? general === "allow" : general !== "deny";
-  const secrets = name === "read" && !general ? { "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow" } : {};
-  const rules = Object.entries({ "*": isOpen ? "allow" : "deny", ...secrets, ...particular });
-  // Some permissions may not be a table.
-  if (rules.length === 1) return rules[0][1];
-  // Nobody could be asked, and an unanswered question fails the whole run.
-  return Object.fromEntries(rules.map(([pattern, action]) => [pattern, action === "allow" ? action : "deny"]));
-}
-
-function pathsOf(tool, { filePath, patchText }) {
-  if (tool === "edit" || tool === "write") return [filePath];
-  if (tool !== "apply_patch") return [];
-  return patchText.split("\n").flatMap((line) => /^\s*\*\*\* (?:\w+ File|Move to):(.*)/s.exec(line)?.[1].trim() ?? []);
-}
-
-function asTable(rule) {
-  return typeof rule === "string" ? { "*": rule } : { ...rule };
 }

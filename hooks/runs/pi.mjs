@@ -1,10 +1,11 @@
 // The extension for one headless run of pi, whose flags cannot add a server or a provider, or limit a tool.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { refusalOf } from "./limits.mjs";
+import { passMessages } from "./channel.mjs";
+import { refusalAfterAsking } from "./limits.mjs";
 
 /** `limits` is absent at the `full` level. `host` is pi's own package. */
-export function plugin({ limits, servers, provider }, host) {
+export function plugin({ limits, servers, provider, channel }, host) {
   return async (pi) => {
     if (provider) pi.registerProvider(provider.name, provider);
 
@@ -15,11 +16,20 @@ export function plugin({ limits, servers, provider }, host) {
     };
     if (Object.keys(servers).length > 0) await host.createMcpExtension({ loadConfig, startupWaitMs: 60_000 })(pi);
 
-    pi.on("tool_call", ({ toolName: name, input }) => {
+    pi.on("tool_call", async ({ toolName: name, input }) => {
       // As pi itself reads a path.
       const paths = ["edit", "write"].includes(name) ? [input.path.replace(/\p{Zs}/gu, " ")] : [];
-      const reason = limits && refusalOf({ name, paths, command: name === "bash" ? input.command : undefined }, limits);
+      const call = { name, paths, command: name === "bash" ? input.command : undefined };
+      const reason = limits && (await refusalAfterAsking(call, limits, channel));
       return reason ? { block: true, reason } : undefined;
+    });
+
+    pi.on("turn_end", async ({ toolResults }) => {
+      if (toolResults.length === 0) return;
+      await passMessages(channel, async (content) => {
+        await pi.sendMessage({ customType: "agentbridge", content, display: true }, { deliverAs: "steer" });
+        return true;
+      });
     });
 
     // Its own stream has only the words of an error, and no window.

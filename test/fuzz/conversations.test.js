@@ -47,7 +47,13 @@ async function converse(launcher, script, box, wishes) {
       ...wishes,
     },
   };
-  await launcher.launch(request, { signal: new AbortController().signal, emit: (event) => events.push(event), start });
+  await launcher.launch(request, {
+    signal: new AbortController().signal,
+    emit: (event) => events.push(event),
+    askPermission: async () => ({ isAllowed: false, message: "No." }),
+    listen() {},
+    start,
+  });
   return { events, sent };
 }
 

@@ -20,6 +20,7 @@ async function eventsFrom(host, lines, box) {
     signal: new AbortController().signal,
     emit: (event) => events.push(event),
     file: (name) => join(box.root, name),
+    listen() {},
     start({ onMessage }) {
       for (const line of lines) if (typeof line === "object" && line !== null) onMessage(line);
       return { ended: Promise.resolve({ code: 0, tail: "" }) };

@@ -12,28 +12,41 @@ import type { AgentEvent, LaunchContext, LaunchRequest, Trouble } from "../launc
 import { listAt, troubleOf } from "../launch/stream.ts";
 import { Refusal } from "./refusal.ts";
 import { openSession } from "./session.ts";
+import { Steering } from "./steering.ts";
 import { Turn } from "./turn.ts";
 
 const AUTH_REQUIRED = -32000;
+/** Ends an agent that does nothing but ask for what it is denied. */
+const MAX_REMINDERS = 10;
 
 /** Starts an ACP agent, gives it one prompt, and lets it go. */
 export async function prompt(request: LaunchRequest, context: LaunchContext): Promise<void> {
   let hello: InitializeResponse | undefined;
   /** Absent until the prompt is sent: what comes earlier is a loaded session's history. */
   let turn: Turn | undefined;
+  let steering: Steering | undefined;
+  const passMessages = () => {
+    if (turn?.isUsingTool) steering?.pass();
+  };
+  const tell = async (text: string) => {
+    const isTaken = steering?.hold(text);
+    passMessages();
+    return (await isTaken) ?? false;
+  };
   const cancel = () => {
     if (turn) child.send({ jsonrpc: "2.0", method: "session/cancel", params: { sessionId: turn.sessionId } });
   };
   const { child, stream } = start(request, context, (params) => {
     const breach = turn?.update(params);
-    if (!breach) return;
+    if (!breach) return passMessages();
     cancel();
     connection.close(new Refusal("AGENT_FAILED", breach));
   });
   const connection = client({ name: "agentbridge" })
-    .onRequest("session/request_permission", ({ params }) => ({
-      outcome: turn && !context.signal.aborted ? turn.decide(params) : { outcome: "cancelled" },
-    }))
+    .onRequest("session/request_permission", async ({ params }) => {
+      const outcome = context.signal.aborted ? undefined : await turn?.decide(params);
+      return { outcome: outcome && !context.signal.aborted ? outcome : { outcome: "cancelled" } };
+    })
     .connect(stream);
   context.signal.addEventListener("abort", cancel);
 
@@ -46,14 +59,24 @@ export async function prompt(request: LaunchRequest, context: LaunchContext): Pr
     const { sessionId, model } = await openSession(agent, hello, request);
     context.emit({ type: "session", sessionId, model });
     context.signal.throwIfAborted();
-    turn = new Turn(sessionId, textAt(hello, "agentInfo", "name"), request, context.emit);
+    turn = new Turn(sessionId, textAt(hello, "agentInfo", "name"), request, context);
+    steering = Steering.of(agent, hello, sessionId);
+    if (steering) context.listen(tell);
     const pictures = request.images.map(({ mediaType, data }) => ({
       type: "image" as const,
       mimeType: mediaType,
       data: data.toString("base64"),
     }));
-    const blocks = [{ type: "text" as const, text: request.prompt }, ...pictures];
-    return turn.end(await agent.request("session/prompt", { sessionId, prompt: blocks }));
+    let blocks = [{ type: "text" as const, text: request.prompt }, ...pictures];
+    for (let reminders = 0; ; reminders++) {
+      const reply = await agent.request("session/prompt", { sessionId, prompt: blocks });
+      const ending = turn.end(steering ? await steering.lastReply(reply) : reply);
+      // Some agents end their turn at a denial, without a word.
+      const denial = turn.takeUnansweredDenial();
+      if (!denial || ending.type !== "answer" || reminders === MAX_REMINDERS) return ending;
+      context.signal.throwIfAborted();
+      blocks = [{ type: "text", text: `Your last call was denied. ${denial}` }];
+    }
   };
   try {
     context.emit(await converse(connection.agent));
@@ -64,8 +87,9 @@ export async function prompt(request: LaunchRequest, context: LaunchContext): Pr
     else if (!connection.signal.aborted && !context.signal.aborted) throw error;
   } finally {
     turn = undefined;
-    connection.close();
     child.dismiss();
+    await steering?.close(child.ended);
+    connection.close();
     await child.ended;
   }
 }

@@ -1,12 +1,16 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { LaunchRequest } from "../launch/launcher.ts";
+import type { LaunchRequest, PermissionRequest } from "../launch/launcher.ts";
 
 /** What an agent has said so far of one tool call. */
 export interface Call {
   kind?: string;
   title?: string;
   command?: string;
+  /** All that the tool is given, as JSON. */
+  input?: string;
+  /** Where the command would run. */
+  folder?: string;
   /** The MCP server whose tool it is, if the agent says so. */
   server?: string;
   paths: string[];
@@ -29,6 +33,23 @@ export function isAllowed(call: Call, request: LaunchRequest): boolean {
   return kind === "execute" && isListed && (commands.includes(command) || SIMPLE_COMMAND.test(command));
 }
 
+/** What the person would be shown. There is nothing if the agent has not said exactly what one consent would allow. */
+export function requestOf(call: Call, { level, cwd }: LaunchRequest): PermissionRequest | undefined {
+  const { kind = "other", title, command, input, folder = ".", paths } = call;
+  // Another mode would last beyond the call.
+  if (level !== "edit" || kind === "switch_mode") return undefined;
+  const reason = title === command ? undefined : title;
+  if (kind === "execute" && command)
+    return { tool: kind, kind: "command", subject: command, cwd: resolve(cwd, folder), reason };
+  const targets = paths.map((path) => targetOf(path, cwd));
+  if (WRITES.includes(kind) && paths.length > 0) {
+    return targets.includes(undefined) ? undefined : { tool: kind, kind: "path", subject: targets.join("\n"), reason };
+  }
+  // The title of a command or an edit may be the model's own words.
+  const subject = input ?? (kind === "other" ? title : undefined);
+  return subject ? { tool: title ?? kind, kind: "other", subject } : undefined;
+}
+
 /** ACP has no field for whose a tool is, but most agents put the server into the title. */
 function isToolOf(name: string, { server, title = "" }: Call): boolean {
   if (server) return server === name;
@@ -37,16 +58,23 @@ function isToolOf(name: string, { server, title = "" }: Call): boolean {
 
 /** Not in `.git`, whose hooks and settings run commands. */
 function isEditable(path: string, cwd: string): boolean {
+  const target = targetOf(path, cwd);
+  if (!target) return false;
+  const way = relative(realpathSync.native(cwd), target);
+  return !isAbsolute(way) && !way.split(sep).some((part) => part === ".." || part.toLowerCase() === ".git");
+}
+
+/** The file that a path leads to, if there is no doubt about it. */
+function targetOf(path: string, cwd: string): string | undefined {
   // After a symlink, this leads elsewhere than it seems to.
-  if (path.split(/[/\\]/).includes("..") || path.startsWith("~")) return false;
+  if (path.split(/[/\\]/).includes("..") || /^~|\n/.test(path)) return undefined;
   try {
     const target = resolve(cwd, path);
     let known = target;
     while (!lstatSync(known, { throwIfNoEntry: false }) && dirname(known) !== known) known = dirname(known);
-    const way = relative(realpathSync.native(cwd), join(realpathSync.native(known), relative(known, target)));
-    return !isAbsolute(way) && !way.split(sep).some((part) => part === ".." || part.toLowerCase() === ".git");
+    return join(realpathSync.native(known), relative(known, target));
   } catch {
     // Such as a symlink that leads nowhere yet.
-    return false;
+    return undefined;
   }
 }

@@ -1,14 +1,16 @@
 import type { RequestPermissionOutcome, RequestPermissionRequest } from "@agentclientprotocol/sdk/unstable";
 import { firstFew, quoted } from "../../base/text.ts";
 import { exceeds } from "../../board/model/task.ts";
+import { sumUsage, type Usage } from "../../board/model/usage.ts";
 import { textAt, valueAt } from "../common/host.ts";
-import type { AgentEvent, LaunchRequest } from "../launch/launcher.ts";
+import type { AgentEvent, LaunchContext, LaunchRequest } from "../launch/launcher.ts";
 import { contextOf, listAt, numberAt, troubleOf } from "../launch/stream.ts";
-import { type Call, isAllowed, WRITES } from "./permission.ts";
+import { type Call, isAllowed, requestOf, WRITES } from "./permission.ts";
 
 /** For an agent that never reports the end of its calls. */
 const MAX_OPEN_CALLS = 256;
 const MAX_KEPT_CHARACTERS = 4096;
+const BEYOND_THE_LEVEL = "This run may not do that. Do what you can without it, and give your answer.";
 
 /** What an agent does between a prompt and its answer. */
 export class Turn {
@@ -16,13 +18,32 @@ export class Turn {
   readonly #isGemini: boolean;
   readonly #request: LaunchRequest;
   readonly #emit: (event: AgentEvent) => void;
+  readonly #context: LaunchContext;
   readonly #calls = new Map<string, Call>();
+  #tokens: Usage = {};
+  /** The reason for a denial, until the agent says or does anything more. */
+  #denial: string | undefined;
 
-  constructor(sessionId: string, agent: string | undefined, request: LaunchRequest, emit: (event: AgentEvent) => void) {
+  constructor(sessionId: string, agent: string | undefined, request: LaunchRequest, context: LaunchContext) {
     this.sessionId = sessionId;
     this.#isGemini = agent === "gemini-cli";
     this.#request = request;
-    this.#emit = emit;
+    this.#context = context;
+    this.#emit = (event) => {
+      if (event.type === "text" || event.type === "tool") this.#denial = undefined;
+      context.emit(event);
+    };
+  }
+
+  /** Its model is then sure to be asked again. */
+  get isUsingTool(): boolean {
+    return this.#calls.size > 0;
+  }
+
+  takeUnansweredDenial(): string | undefined {
+    const denial = this.#denial;
+    this.#denial = undefined;
+    return denial;
   }
 
   /** Takes a `session/update`. Returns the reason if the run must be stopped. */
@@ -42,12 +63,12 @@ export class Turn {
   }
 
   /** Never chooses "always", which the agent might write into the user's settings. */
-  decide({ toolCall, options }: RequestPermissionRequest): RequestPermissionOutcome {
+  async decide({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionOutcome> {
     const call = this.#note(toolCall);
     const offered = (kind: string) => options.find((option) => option.kind === kind);
-    const consent = isAllowed(call, this.#request) ? offered("allow_once") : undefined;
-    if (!consent) this.#emit({ type: "denied", name: nameOf(call), input: toolCall.rawInput });
-    const chosen = consent ?? offered("reject_once");
+    const denial = await this.#denialOf(call, Boolean(offered("allow_once")), toolCall.rawInput);
+    this.#denial = denial ?? this.#denial;
+    const chosen = offered(denial ? "reject_once" : "allow_once");
     return chosen ? { outcome: "selected", optionId: chosen.optionId } : { outcome: "cancelled" };
   }
 
@@ -59,12 +80,27 @@ export class Turn {
       const outputTokens = output + (figure("thoughtTokens") ?? 0);
       // Agents differ in whether the input includes what was cached. The total always does.
       const inputTokens = Math.max(input, (figure("totalTokens") ?? 0) - outputTokens);
-      this.#emit({ type: "usage", usage: { inputTokens, outputTokens, ...(cachedTokens && { cachedTokens }) } });
+      this.#tokens = sumUsage(this.#tokens, { inputTokens, outputTokens, ...(cachedTokens && { cachedTokens }) });
+      this.#emit({ type: "usage", usage: this.#tokens });
     }
     const reason = textAt(response, "stopReason") ?? "";
     if (reason === "end_turn") return { type: "answer" };
     const message = `The agent stopped before it had answered in full, for the reason ${quoted(reason, 40)}.`;
     return { type: "error", code: "AGENT_FAILED", message };
+  }
+
+  /** The words for the agent, unless the level or the person allows the call. */
+  async #denialOf(call: Call, canBeAllowed: boolean, input: unknown): Promise<string | undefined> {
+    if (canBeAllowed && isAllowed(call, this.#request)) return undefined;
+    const asked = canBeAllowed ? requestOf(call, this.#request) : undefined;
+    if (asked) {
+      const answer = await this.#context.askPermission(asked);
+      if (!answer.isAllowed) return answer.message;
+      // A link may have been turned elsewhere while the person decided.
+      if (requestOf(call, this.#request)?.subject === asked.subject) return undefined;
+    }
+    this.#emit({ type: "denied", name: nameOf(call), input });
+    return BEYOND_THE_LEVEL;
   }
 
   #count(update: unknown): void {
@@ -100,12 +136,14 @@ export class Turn {
       title,
       // Gemini CLI sends no input, and has the command as the title. Elsewhere a title may be the model's own words.
       command: textAt(input, "command") ?? (this.#isGemini ? title : known?.command),
+      input: Object.keys(input ?? {}).length > 0 ? JSON.stringify(input) : known?.input,
+      folder: textAt(input, "cwd") ?? textAt(input, "workdir") ?? known?.folder,
       server: textAt(update, "_meta", "gemini-cli", "mcp", "server_name") ?? known?.server,
       paths: [...new Set([...(known?.paths ?? []), ...places.flatMap((place) => textAt(place, "path") ?? [])])],
     };
     if (!known) this.#emit({ type: "tool", id, name: textAt(update, "name") ?? nameOf(call), input });
     const kept = (text?: string) => (text && text.length <= MAX_KEPT_CHARACTERS ? text : undefined);
-    this.#calls.set(id, { ...call, title: kept(title), command: kept(call.command) });
+    this.#calls.set(id, { ...call, title: kept(title), command: kept(call.command), input: kept(call.input) });
     const [oldest = ""] = this.#calls.keys();
     if (this.#calls.size > MAX_OPEN_CALLS) this.#calls.delete(oldest);
     return call;

@@ -2,6 +2,7 @@ import { textAt } from "../common/host.ts";
 import type { AgentEvent, Exit, LaunchContext, ProcessSpec, Trouble } from "../launch/launcher.ts";
 import { numberAt, troubleOf } from "../launch/stream.ts";
 import { recordedContext } from "./files.ts";
+import { ASKED } from "./policy.ts";
 
 /** Exit codes that tell what its words often do not. The high ones are an HTTP status modulo 256. */
 const STATUS_OF_EXIT: Record<number, number> = { 41: 401, 145: 401, 173: 429 };
@@ -38,7 +39,10 @@ export async function follow(spec: ProcessSpec, home: string, { start, emit }: L
         const call = calls.get(id);
         calls.delete(id);
         measure();
-        if (call && DENIALS.includes(textAt(message, "error", "type") ?? "")) emit({ type: "denied", ...call });
+        const isDenied = DENIALS.includes(textAt(message, "error", "type") ?? "");
+        // Asking notes a denial itself.
+        const isNoted = textAt(message, "error", "message")?.includes(ASKED);
+        if (call && isDenied && !isNoted) emit({ type: "denied", ...call });
         return emit({
           type: "tool_result",
           id,

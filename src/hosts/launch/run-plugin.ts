@@ -1,7 +1,10 @@
 // pi, OpenCode and Kilo have no sandbox and few flags, so each run loads a plugin of ours from hooks/runs.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { LaunchRequest } from "./launcher.ts";
+import { textAt, valueAt } from "../common/host.ts";
+import { HeldMessages } from "./held-messages.ts";
+import type { LaunchContext, LaunchRequest, PermissionRequest } from "./launcher.ts";
+import type { Channel } from "./plugin-channel.ts";
 
 /** The name under which a host knows the model at `request.endpoint`. */
 export const HARNESS_PROVIDER = "agentbridge-endpoint";
@@ -16,12 +19,44 @@ export function pluginStub(name: string, settings: object, hostPackage?: string)
   ].join("\n");
 }
 
+/** While `use` runs the host, its plugin can ask for a permission, and fetch the messages that wait for the run. */
+export async function withPlugin(
+  { level }: LaunchRequest,
+  context: LaunchContext,
+  use: (channel: Channel) => Promise<void>,
+): Promise<void> {
+  const { withChannel } = await import("./plugin-channel.ts");
+  const messages = new HeldMessages();
+  const fetched: ((isTaken: boolean) => void)[] = [];
+  const answer = (question: unknown) => {
+    const type = textAt(question, "type");
+    if (type === "permission" && level === "edit") return context.askPermission(requestIn(question));
+    if (type === "messages") {
+      const batch = messages.take();
+      return batch ? { text: batch.text, id: fetched.push(batch.settle) - 1 } : {};
+    }
+    if (type !== "receipt") throw new Error("A run's plugin has no such question.");
+    fetched[Number(valueAt(question, "id"))]?.(valueAt(question, "isTaken") === true);
+    return {};
+  };
+  context.listen((text) => messages.add(text));
+  await withChannel(answer, use).finally(() => messages.close());
+}
+
+function requestIn(question: unknown): PermissionRequest {
+  const [tool, kind, subject, cwd, reason] = ["tool", "kind", "subject", "cwd", "reason"].map((name) =>
+    textAt(question, name),
+  );
+  if (!tool || !subject || (kind !== "command" && kind !== "path")) throw new Error("That is no request.");
+  return { tool, kind, subject, cwd, reason };
+}
+
 /** What hooks/runs/limits.mjs enforces. */
 export function limitsOf({ level, cwd, commands }: LaunchRequest, tools: string[], toolPrefixes: string[]) {
   return level === "full" ? undefined : { level, cwd, commands, tools, toolPrefixes };
 }
 
-/** Whether a tool's output is a refusal by these plugins. */
+/** Whether a tool's output is a refusal by these plugins for which nobody was asked. Asking notes a denial itself. */
 export function isRefusal(output: string | undefined): boolean {
   return /^(Error: )?Denied (at the \S+ level|in an offline run): /.test(output ?? "");
 }

@@ -5,7 +5,8 @@ import { parse } from "jsonc-parser";
 import { valueAt } from "../common/host.ts";
 import { apiBase } from "../launch/endpoint.ts";
 import type { Endpoint, LaunchContext, Launcher, LaunchRequest, RunShape } from "../launch/launcher.ts";
-import { HARNESS_PROVIDER, imageName, limitsOf, pluginStub } from "../launch/run-plugin.ts";
+import type { Channel } from "../launch/plugin-channel.ts";
+import { HARNESS_PROVIDER, imageName, limitsOf, pluginStub, withPlugin } from "../launch/run-plugin.ts";
 import { listAt } from "../launch/stream.ts";
 import { opencodeReader } from "./stream.ts";
 
@@ -36,33 +37,34 @@ function member(program: string, title: string): Launcher {
     },
 
     async launch(request, context) {
-      const { level, model, effort, session, endpoint } = request;
       if (request.args.includes("--pure") || /^(1|true)$/i.test(request.env[`${prefix}_PURE`] ?? "")) {
         const message = `A run needs a plugin of ours, so ${title} cannot use --pure or ${prefix}_PURE.`;
         context.emit({ type: "error", code: "BAD_OPTION", message });
         return;
       }
       const reader = opencodeReader(context.emit, title);
-      const { ended } = context.start({
-        args: [
-          ...["run", ...request.args, "--format", "json", "--thinking"],
-          ...(level === "full" ? ["--auto"] : ["--agent", AGENT]),
-          ...(model ? ["--model", endpoint ? `${HARNESS_PROVIDER}/${model}` : model] : []),
-          ...(effort ? ["--variant", effort] : []),
-          // Without a title, it asks a model for one.
-          ...(session ? ["--session", session.id] : ["--title", `agentbridge ${request.runId}`]),
-          ...(session?.isFork ? ["--fork"] : []),
-        ],
-        env: variablesOf(prefix, request, context),
-        stdin: request.prompt,
-        onMessage: reader.read,
+      await withPlugin(request, context, async (channel) => {
+        const env = variablesOf(prefix, request, context, channel);
+        const { ended } = context.start({ args: argsOf(request), env, stdin: request.prompt, onMessage: reader.read });
+        reader.finish(await ended);
       });
-      reader.finish(await ended);
     },
   };
 }
 
-function variablesOf(prefix: string, request: LaunchRequest, { file }: LaunchContext): Record<string, string> {
+function argsOf({ args, level, model, effort, session, endpoint, runId }: LaunchRequest): string[] {
+  return [
+    ...["run", ...args, "--format", "json", "--thinking"],
+    ...(level === "full" ? ["--auto"] : ["--agent", AGENT]),
+    ...(model ? ["--model", endpoint ? `${HARNESS_PROVIDER}/${model}` : model] : []),
+    ...(effort ? ["--variant", effort] : []),
+    // Without a title, it asks a model for one.
+    ...(session ? ["--session", session.id] : ["--title", `agentbridge ${runId}`]),
+    ...(session?.isFork ? ["--fork"] : []),
+  ];
+}
+
+function variablesOf(prefix: string, request: LaunchRequest, { file }: LaunchContext, channel: Channel) {
   const isLimited = request.level !== "full";
   const noProject = `${prefix}_DISABLE_PROJECT_CONFIG`;
   const inline = `${prefix}_CONFIG_CONTENT`;
@@ -80,7 +82,8 @@ function variablesOf(prefix: string, request: LaunchRequest, { file }: LaunchCon
   const images = request.images.map(({ name, mediaType, data }, index) => {
     return { name, mediaType, path: file(imageName(mediaType, index), data) };
   });
-  const stub = file(STUB, pluginStub("opencode.mjs", { ...settingsOf(request), images, outerEnv }));
+  const settings = { ...settingsOf(request), isKilo: prefix === "KILO", images, outerEnv, channel };
+  const stub = file(STUB, pluginStub("opencode.mjs", settings));
 
   const users: unknown = parse(request.env[inline] || "{}");
   const config = {
@@ -110,8 +113,7 @@ function settingsOf(request: LaunchRequest) {
   const permissions = [
     ...["read", "grep", "glob", "list", "todowrite", "external_directory"],
     ...(isOffline ? [] : WEB_TOOLS),
-    ...(canEdit ? ["edit"] : []),
-    ...(canEdit && request.commands.length > 0 ? ["bash"] : []),
+    ...(canEdit ? ["edit", "bash"] : []),
   ];
   const tools = [...permissions, ...(canEdit ? ["write", "apply_patch"] : [])];
   const prefixes = Object.keys(servers).map((name) => `${name.replace(/[^\w-]/g, "_")}_`);

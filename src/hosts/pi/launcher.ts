@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isUuid } from "../common/host.ts";
 import { apiBase } from "../launch/endpoint.ts";
-import type { Endpoint, Launcher, LaunchRequest, McpServer, RunShape } from "../launch/launcher.ts";
-import { HARNESS_PROVIDER, imageName, limitsOf, pluginStub } from "../launch/run-plugin.ts";
+import type { Endpoint, LaunchContext, Launcher, LaunchRequest, McpServer, RunShape } from "../launch/launcher.ts";
+import type { Channel } from "../launch/plugin-channel.ts";
+import { HARNESS_PROVIDER, imageName, limitsOf, pluginStub, withPlugin } from "../launch/run-plugin.ts";
 import { homeOf } from "../launch/stand-in.ts";
 import { piReader } from "./stream.ts";
 
@@ -17,44 +18,46 @@ export const pi: Launcher = {
   // It would take anything else for a path, or for the start of an id.
   isSession: isUuid,
   objection,
-
-  async launch(request, { emit, file, start }) {
-    const { model, effort, session, systemPrompt, endpoint, prompt } = request;
-    const tools = toolsOf(request);
-    const prefixes = Object.keys(request.servers).map((name) => `mcp__${name.replace(/\W/g, "_")}__`);
-    const limits = limitsOf(request, tools, prefixes);
-    const settings = {
-      limits,
-      servers: Object.fromEntries(Object.entries(request.servers).map(([name, server]) => [name, entryOf(server)])),
-      provider: endpoint && providerOf(endpoint, request),
-    };
-    const reader = piReader(emit);
-    const { ended } = start({
-      args: [
-        ...request.args,
-        ...["--print", "--mode", "json"],
-        ...(request.unapproved.length > 0 ? ["--no-approve"] : []),
-        ...["--extension", file("agentbridge-run.ts", pluginStub("pi.mjs", settings, PACKAGE))],
-        // It has no web tools of its own, but extensions add them.
-        ...(limits || request.isOffline ? ["--tools", [...tools, ...prefixes.map((start) => `${start}*`)].join()] : []),
-        ...((limits || request.isOffline) && prefixes.length === 0 ? ["--no-mcp"] : []),
-        ...(endpoint ? ["--provider", HARNESS_PROVIDER] : []),
-        ...(model ? ["--model", model] : []),
-        ...(effort ? ["--thinking", effort] : []),
-        ...(session ? [session.isFork ? "--fork" : "--session", session.id] : []),
-        ...(request.isEphemeral ? ["--no-session"] : []),
-        ...(systemPrompt
-          ? [...usersAdditions(request), "--append-system-prompt", file("system-prompt.md", systemPrompt)]
-          : []),
-        ...request.images.map(({ mediaType, data }, index) => `@${file(imageName(mediaType, index), data)}`),
-      ],
-      // It would run a prompt that starts with a slash as one of its commands.
-      stdin: prompt.trimStart().startsWith("/") ? `The request:\n\n${prompt}` : prompt,
-      onMessage: reader.read,
-    });
-    reader.finish(await ended);
-  },
+  launch: (request, context) => withPlugin(request, context, (channel) => run(request, context, channel)),
 };
+
+async function run(request: LaunchRequest, { emit, file, start }: LaunchContext, channel: Channel): Promise<void> {
+  const { model, effort, session, systemPrompt, endpoint, prompt } = request;
+  const tools = toolsOf(request);
+  const prefixes = Object.keys(request.servers).map((name) => `mcp__${name.replace(/\W/g, "_")}__`);
+  const limits = limitsOf(request, tools, prefixes);
+  const settings = {
+    limits,
+    channel,
+    servers: Object.fromEntries(Object.entries(request.servers).map(([name, server]) => [name, entryOf(server)])),
+    provider: endpoint && providerOf(endpoint, request),
+  };
+  const reader = piReader(emit);
+  const { ended } = start({
+    args: [
+      ...request.args,
+      ...["--print", "--mode", "json"],
+      ...(request.unapproved.length > 0 ? ["--no-approve"] : []),
+      ...["--extension", file("agentbridge-run.ts", pluginStub("pi.mjs", settings, PACKAGE))],
+      // It has no web tools of its own, but extensions add them.
+      ...(limits || request.isOffline ? ["--tools", [...tools, ...prefixes.map((start) => `${start}*`)].join()] : []),
+      ...((limits || request.isOffline) && prefixes.length === 0 ? ["--no-mcp"] : []),
+      ...(endpoint ? ["--provider", HARNESS_PROVIDER] : []),
+      ...(model ? ["--model", model] : []),
+      ...(effort ? ["--thinking", effort] : []),
+      ...(session ? [session.isFork ? "--fork" : "--session", session.id] : []),
+      ...(request.isEphemeral ? ["--no-session"] : []),
+      ...(systemPrompt
+        ? [...usersAdditions(request), "--append-system-prompt", file("system-prompt.md", systemPrompt)]
+        : []),
+      ...request.images.map(({ mediaType, data }, index) => `@${file(imageName(mediaType, index), data)}`),
+    ],
+    // It would run a prompt that starts with a slash as one of its commands.
+    stdin: prompt.trimStart().startsWith("/") ? `The request:\n\n${prompt}` : prompt,
+    onMessage: reader.read,
+  });
+  reader.finish(await ended);
+}
 
 const PACKAGE = "@earendil-works/pi-coding-agent";
 
@@ -71,10 +74,9 @@ function usersAdditions(request: LaunchRequest): string[] {
   return existsSync(file) && !request.args.includes("--append-system-prompt") ? ["--append-system-prompt", file] : [];
 }
 
-function toolsOf({ level, commands }: LaunchRequest): string[] {
+function toolsOf({ level }: LaunchRequest): string[] {
   const canEdit = level === "edit" || level === "full";
-  const hasShell = level === "full" || (canEdit && commands.length > 0);
-  return ["read", "grep", "find", "ls", ...(canEdit ? ["edit", "write"] : []), ...(hasShell ? ["bash"] : [])];
+  return ["read", "grep", "find", "ls", ...(canEdit ? ["edit", "write", "bash"] : [])];
 }
 
 function entryOf({ command, args, env = {} }: McpServer) {
