@@ -1,5 +1,6 @@
 // Prints the tables of docs/speed.md. Usage: npm run bench [-- ROUNDS]
 import { cpus } from "node:os";
+import { allowToRun } from "./approvals.js";
 import { askOverheads, floods } from "./asks.js";
 import { printBacklog } from "./backlog.js";
 import { sampleMegabytes, sampleMilliseconds } from "./commands.js";
@@ -59,6 +60,7 @@ try {
   for (const [name, values] of Object.entries(samples)) row(`MCP ${name}`, against(5, median(values), " ms", 1));
   row("MCP tools/list", against(7000, listBytes, " bytes", 0));
   row("From done until wait returns", against(100, median(await doneToWait(boxes[0], 15)), " ms", 0));
+  row("From the start of allow until the run goes on", against(200, median(await allowToRun(boxes[0], 15)), " ms", 0));
   const wake = await wakes(boxes[0], 15);
   row("A send that wakes an agent", `${(median(wake.send) / bare).toFixed(2)}×`);
   row("From the start of that send until the agent's process starts", `${median(wake.started).toFixed(0)} ms`);

@@ -97,6 +97,9 @@ export function plugin({ hooks, sessionVariable, allow }) {
       },
 
       async event({ event: { type, properties } }) {
+        // The second is only a sign of life, which shows that the prompt has gone.
+        if (type === "permission.asked") await session?.checkIn("start", { hook_event_name: "PermissionRequest" });
+        if (type === "permission.replied") await session?.checkIn("start", { hook_event_name: "Notification" });
         if (!session || properties?.sessionID !== prompt.sessionID) return;
         // A turn that has failed or was interrupted is not continued.
         if (type === "session.error") isStopFinal = true;

@@ -113,6 +113,7 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "session.told":
     case "session.joined":
     case "session.alive":
+    case "session.prompted":
     case "session.cleared":
     case "session.ended":
     case "session.forgotten":

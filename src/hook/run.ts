@@ -1,10 +1,12 @@
 import { readLoosely } from "../args/tokens.ts";
+import { noting } from "../base/faults.ts";
 import { badInput } from "../base/input.ts";
-import { connect, withContext } from "../context/context.ts";
+import { type Context, connect, record, withContext } from "../context/context.ts";
 import { checkIn } from "../features/inbox/check-in.ts";
 import { judgeEdit } from "../features/reservations/edit-guard.ts";
 import { claude } from "../hosts/claude/host.ts";
 import { editedPaths } from "../hosts/common/edits.ts";
+import { showsPrompt } from "../hosts/common/hook-format.ts";
 import { type HookReply, MOMENTS } from "../hosts/common/host.ts";
 import { callsTheBoard, isOneOff } from "../hosts/common/one-off.ts";
 import { HOSTS, hostNamed } from "../hosts/registry.ts";
@@ -48,6 +50,9 @@ async function checkInFor(args: string[]): Promise<void> {
       "This command is for hosts to run. To check in by hand, run `agentbridge inbox`.",
     );
 
+  const isPrompting = showsPrompt(input);
+  if (isPrompting !== undefined) call.moment = "other";
+
   const { reply, edits } = host.hook;
   const edited = edits && editedPaths(input, edits.tools);
   const connection = connect(
@@ -65,8 +70,8 @@ async function checkInFor(args: string[]): Promise<void> {
     isOneOff: () => !callsTheBoard(host, input) && isOneOff(host, input, process.env),
     cwd: call.cwd ?? process.cwd(),
   } as const;
-  await withContext(connection, request, (context) =>
-    checkIn(context, call, {
+  const checkedIn = await withContext(connection, request, async (context) => {
+    await checkIn(context, call, {
       fitting,
       async say({ news, bell }) {
         const { refusal, warning } = edited ? await judgeEdit(context, call.moment, edited) : {};
@@ -76,7 +81,19 @@ async function checkInFor(args: string[]): Promise<void> {
         const isWritten = await answer(reply(call, { text, bell }));
         return isWritten && (!news || input.confirms !== true || (await readConfirmation()));
       },
-    }),
+    });
+    return context;
+  });
+  if (isPrompting) await notePrompt(checkedIn);
+}
+
+/** After the hook's own signs of life, since any later one says that the prompt has been answered. */
+async function notePrompt(context: Context): Promise<void> {
+  const { actor, isBystander, runLevel } = context.caller;
+  const { session } = actor;
+  if (!session || isBystander || runLevel) return;
+  await record(context, () => ({ events: [{ type: "session.prompted", session }] }), "note").catch(
+    noting("noting a window's prompt"),
   );
 }
 

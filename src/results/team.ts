@@ -31,6 +31,7 @@ export const Me = object({
 /** The most pressing first. */
 export const NEED_KINDS = [
   "permission",
+  "window",
   "question",
   "approval",
   "blocker",
@@ -44,7 +45,7 @@ export const NEED_KINDS = [
 export const Need = object({
   kind: oneOf(NEED_KINDS),
   request: optional(Request),
-  id: described("A task's, or for a blocker or a message, a post's", text),
+  id: described("A task's; for a blocker or a message, a post's; for a window, its session's", text),
   subject: text,
   text: described("The start of the question, the request, the blocker or the reason", text),
   by: text,

@@ -58,17 +58,18 @@ export function taskOffers(task: Task, context: Context): Offer[] {
       },
     }),
   );
-  if (task.status === "failed" && acknowledgements([task], view).length > 0) offers.push(dismissOffer(id));
+  const news = task.status === "failed" ? "failure" : task.notices.some(({ kind }) => kind === "denied") && "denial";
+  if (news && acknowledgements([task], view).length > 0) offers.push(dismissOffer(id, news));
   const due = dutyOf(task, view)?.to;
   return due && due !== HUMAN ? [...offers, wakeOffer(due, id)] : offers;
 }
 
-function dismissOffer(id: string): Offer {
+function dismissOffer(id: string, news: string): Offer {
   const submit = async (_: unknown, everywhere: Context) => {
     await dismiss(await inProjectOf(everywhere, id), { ids: [id] });
-    return `The failure of task ${id} is dismissed.`;
+    return `The ${news} of task ${id} is dismissed.`;
   };
-  return { key: "d", verb: "dismiss", title: `Dismiss the failure of task ${id}`, fields: [], submit };
+  return { key: "d", verb: "dismiss", title: `Dismiss the ${news} of task ${id}`, fields: [], submit };
 }
 
 /** Why this key does nothing to a task, if it does something to others. */

@@ -10,6 +10,7 @@ import { type Finding, lastChanged } from "../board/tasks/search.ts";
 import type { Activity } from "../features/history/activity.ts";
 import { activityLine } from "../features/history/activity-reply.ts";
 import type { Need } from "../features/needs/needs.ts";
+import { isWindow } from "../features/needs/windows.ts";
 import { runStatusCell } from "../features/runs/run-replies.ts";
 import type { Lane } from "../features/tasks/lanes.ts";
 import type { Teammate } from "../features/team/roster.ts";
@@ -34,6 +35,7 @@ export const STATES: Record<Status, Span> = {
 
 const NEED_TONES: Record<Need["kind"], Span["tone"]> = {
   permission: "attention",
+  window: "attention",
   denied: "bad",
   question: "attention",
   approval: "good",
@@ -57,15 +59,26 @@ function group({ text, tone }: Span, rows: Row[]): (Row | Heading)[] {
 export type Place = (project: string | null) => Span;
 
 export function needsTable(needs: Need[], place: Place): Table {
-  const rowOf = ({ kind, item, text, by, at, waitingFor, isYours }: Need) =>
-    itemRow(item, () => [
+  const rowOf = ({ kind, item, text, by, at, waitingFor, isYours }: Need): Row => {
+    const cells = (id: string, title: string) => [
       { text: kind, tone: isYours ? NEED_TONES[kind] : "quiet" },
-      quiet(item.id),
-      plain(urgency(item) + (isPost(item) || kind === "question" ? oneLine(startOf(text)) : titleOf(item))),
+      quiet(id),
+      plain(title),
       plain(waitingFor === HUMAN ? by : `${by} → ${waitingFor ?? "anyone"}`),
       place(item.project),
       quiet(ago(at)),
-    ]);
+    ];
+    if (isWindow(item))
+      return {
+        key: item.id,
+        target: { kind: "agent", id: by },
+        cells: () => cells("", `${item.subject}: answer it there`),
+      };
+    const title = () => (isPost(item) || kind === "question" ? oneLine(startOf(text)) : titleOf(item));
+    // A task may need the person in two ways.
+    const key = kind === "permission" || kind === "denied" ? `${item.id} ${kind}` : item.id;
+    return { ...itemRow(item, () => cells(item.id, urgency(item) + title())), key };
+  };
   return {
     rows: [
       ...needs.filter(({ isYours }) => isYours).map(rowOf),

@@ -76,6 +76,8 @@ export interface Session extends SessionFacts {
   seenAt: string;
   ended?: true;
   context?: ContextSize;
+  /** When its host last asked its person for a permission. */
+  promptedAt?: string;
   /** It chose its name with `join`. */
   joined?: true;
   /** The last time that its host's wake channel was used. */

@@ -37,6 +37,8 @@ export type BoardEvent =
   | { type: "session.seen"; session: string; facts: SessionFacts }
   /** `upTo` is the last commit that the hook had read when it printed. Without it, that is the one before this. */
   | { type: "session.told"; session: string; project: string | null; upTo?: number }
+  /** Its host asks its person for a permission. */
+  | { type: "session.prompted"; session: string }
   | { type: "session.joined"; session: string; name: string }
   | { type: "session.alive" | "session.cleared" | "session.ended" | "session.forgotten"; session: string }
   | MeterEvent

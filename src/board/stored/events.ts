@@ -150,6 +150,7 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
   "session.told": { session: text, project: textOrNull, upTo: maybeCount },
   "session.joined": { session: text, name: text },
   "session.alive": { session: text },
+  "session.prompted": { session: text },
   "session.cleared": { session: text },
   "session.ended": { session: text },
   "session.forgotten": { session: text },

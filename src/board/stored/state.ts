@@ -59,6 +59,7 @@ const items = (): Record<Exclude<keyof Board, "nextId">, (item: unknown) => unkn
     ended: onlyTrue,
     context: maybe(context),
     joined: onlyTrue,
+    promptedAt: maybeTime,
     woken: maybe(shaped({ at: time, failed: onlyTrue })),
     toldUpTo: maybe(listOf(shaped({ project: textOrNull, seq: count }))),
   }),

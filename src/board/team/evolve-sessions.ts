@@ -48,6 +48,9 @@ export function evolveSession(board: Board, event: SessionEvent, context: EventC
       session.name = event.name;
       session.joined = true;
       break;
+    case "session.prompted":
+      session.promptedAt = at;
+      break;
     case "session.cleared":
       session.toldUpTo = undefined;
       session.context = undefined;

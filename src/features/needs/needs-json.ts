@@ -7,6 +7,7 @@ import { textOf } from "../items/read.ts";
 import { requestJson } from "../items/requests.ts";
 import type { Need } from "./needs.ts";
 import { needs } from "./needs.ts";
+import { isWindow } from "./windows.ts";
 
 const MAX_CHARACTERS = 4000;
 
@@ -14,8 +15,8 @@ export async function needsJson(all: Need[], context: Context, limit?: number): 
   const needs = [];
   for (const { item, text, request, ...rest } of all.slice(0, limit)) {
     const { id, project, priority } = item;
-    const subject = isPost(item) ? shorten(await textOf(context, item.body), 200) : item.subject;
-    const workflowId = isPost(item) ? null : (item.step?.workflow ?? null);
+    const subject = !isWindow(item) && isPost(item) ? shorten(await textOf(context, item.body), 200) : item.subject;
+    const workflowId = isWindow(item) || isPost(item) ? null : (item.step?.workflow ?? null);
     // Nobody can decide on a part of a request.
     const words = shorten(await textOf(context, text), request ? Number.POSITIVE_INFINITY : MAX_CHARACTERS);
     needs.push({

@@ -22,11 +22,12 @@ import type { OpenRequest } from "../../runs/requests/files.ts";
 import { requestText } from "../../runs/requests/wording.ts";
 import { currentRound } from "../guidance/rounds.ts";
 import { askedElsewhere, requestOf, waysToSettle } from "../items/requests.ts";
+import { type OpenWindow, windowNeeds } from "./windows.ts";
 
 export interface Need {
   kind: (typeof KINDS)[number];
-  /** A post for a blocker or a message, and otherwise a task. */
-  item: Task | Post;
+  /** A post for a blocker or a message, and for most a task. */
+  item: Task | Post | OpenWindow;
   text: Text;
   by: string;
   at: string;
@@ -47,6 +48,7 @@ export async function needs(context: Context): Promise<Need[]> {
   const messages = waitingPosts({ ...view, actor: { name: HUMAN } }).filter(({ kind }) => kind === "message");
   const all = [
     ...permissionNeeds(context, view),
+    ...windowNeeds(view),
     ...tasksInPlay(view.board, hasUnopenedDenial)
       .filter((task) => isVisible(task, view))
       .map(denialNeed),

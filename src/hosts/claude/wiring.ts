@@ -15,6 +15,8 @@ const EVENTS: Record<string, Moment> = {
   StopFailure: "stop",
   // Not in our plugin: a release that does not know an event can refuse all of a plugin's hooks for it.
   Interrupt: "stop",
+  // For a permission prompt that its person has left standing.
+  Notification: "start",
   FileChanged: "wake",
   SessionEnd: "end",
 };

@@ -6,6 +6,7 @@ const EVENTS: Record<string, Moment> = {
   SessionStart: "start",
   UserPromptSubmit: "prompt",
   PreToolUse: "before-tool",
+  PermissionRequest: "start",
   PostToolUse: "tool",
   Stop: "stop",
   Interrupt: "stop",

@@ -37,6 +37,16 @@ export function parseHookInput(input: Record<string, unknown>): HookCall | undef
   };
 }
 
+/**
+ * For the events that are no moment of a turn: whether the host has begun to ask its person for a permission. Their hook
+ * lines name the moment `start`, which the gate always lets through. Undefined for any other event.
+ */
+export function showsPrompt(input: Record<string, unknown>): boolean | undefined {
+  if (input.hook_event_name === "PermissionRequest") return true;
+  if (input.hook_event_name !== "Notification") return undefined;
+  return input.notification_type === "permission_prompt" || input.notification_type === "ToolPermission";
+}
+
 /** For a host with one event for each moment. `differences` gives what its input says in other ways than Claude Code's. */
 export function parserOf(
   events: Record<string, Moment>,

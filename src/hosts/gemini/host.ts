@@ -11,6 +11,7 @@ export const EVENTS: Events = {
   AfterTool: "tool",
   AfterAgent: "stop",
   SessionEnd: "end",
+  Notification: "start",
 };
 
 export const gemini: Host = {

@@ -13,6 +13,7 @@ type Need = Shape<"Need">;
 
 const KINDS: Record<Need["kind"], { icon: Icon; tone: Tone; prompt?: string; isPost?: boolean }> = {
   permission: { icon: CircleQuestionMark, tone: "amber" },
+  window: { icon: CircleQuestionMark, tone: "amber" },
   denied: { icon: OctagonAlert, tone: "red" },
   question: { icon: CircleQuestionMark, tone: "amber", prompt: "Your answer" },
   approval: { icon: Eye, tone: "violet", prompt: "A note, or what has to change" },
@@ -26,6 +27,7 @@ const KINDS: Record<Need["kind"], { icon: Icon; tone: Tone; prompt?: string; isP
 export function NeedCard({ need }: { need: Need }) {
   const { id, kind, subject, isYours, workflowId } = need;
   const { icon, tone, prompt, isPost } = KINDS[kind];
+  const isTask = !isPost && kind !== "window";
   const heading = useId();
   const steps: Record<string, string> = { claim: "claimAndFinish", dismiss: isPost ? "dismiss" : "dismissFailure" };
   const actions = need.actions.map((action) => steps[action] ?? action);
@@ -36,7 +38,7 @@ export function NeedCard({ need }: { need: Need }) {
         <Badge tone={isYours ? tone : "gray"} icon={icon}>
           {labelOf(kind)}
         </Badge>
-        <h3 id={heading}>{isPost ? title : <a href={link("tasks", id)}>{title}</a>}</h3>
+        <h3 id={heading}>{isTask ? <a href={link("tasks", id)}>{title}</a> : title}</h3>
         {need.priority !== kind && <Priority of={need.priority} />}
       </header>
       <Prose of={need.text} />
@@ -47,7 +49,7 @@ export function NeedCard({ need }: { need: Need }) {
             waits for <Who name={need.waitingFor} />
           </>
         )}
-        {!isPost && <span>#{id}</span>}
+        {isTask && <span>#{id}</span>}
         {workflowId && <Reference to="workflow" id={workflowId} />}
         <ProjectTag name={need.project} />
         <Age at={need.at} />

@@ -61,7 +61,7 @@ function Cards({ needs }: { needs: Need[] }) {
   return (
     <>
       {needs.map((need) => (
-        <NeedCard key={need.id} need={need} />
+        <NeedCard key={`${need.id} ${need.kind}`} need={need} />
       ))}
     </>
   );
