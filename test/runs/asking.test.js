@@ -61,7 +61,7 @@ test("a denial that nobody has seen needs the person until they open the task", 
 test("over HTTP only the link's token allows, and only the request that it names", async ({ box, team }) => {
   const taken = agent(team, ["?npm ci", "?npm i"]);
   await box.json("dispatch bot Go --permissions edit");
-  const [server] = await Promise.all([startServer(box, { command: "ui", args: ["--no-open"] }), asked(box, "npm ci")]);
+  const [server] = await Promise.all([startServer(box, { command: "ui" }), asked(box, "npm ci")]);
   const [{ request }] = (await server.json("GET /api/needs")).needs;
   const status = async (route, body, token = server.token) =>
     (await server.call(`POST /api/tasks/1/${route}`, body, { headers: { authorization: `Bearer ${token}` } })).status;

@@ -5,6 +5,7 @@ import { type Context, readOnly } from "../../context/context.ts";
 import { refuseAgents } from "../../context/own-terminal.ts";
 import { hooksFolder } from "../../delivery/event-hooks/backlog.ts";
 import { scratchFolder } from "../../runs/process/scratch-files.ts";
+import { rememberedFolder } from "../../runs/rights/remembered.ts";
 import { MAX_NEEDLE_CHARACTERS, MIN_NEEDLE_CHARACTERS, Needle } from "../../secrets/needle.ts";
 import { openStore } from "../../store/board-store.ts";
 import { eraseFromFile, filesBelow, setAsideIn, Tally } from "../../store/erase/files.ts";
@@ -45,7 +46,9 @@ export async function redact(context: Context, text: string): Promise<Redaction>
     await eraseFromBoard(aside, needle, erasing).catch((error) => tally.fail(folder, error));
   }
   eraseFromCopies(paths, needle, tally);
-  for (const path of [hooksFolder(paths), scratchFolder(paths, "")].flatMap((folder) => filesBelow(folder, tally)))
+  for (const path of [hooksFolder(paths), scratchFolder(paths, ""), rememberedFolder(paths)].flatMap((folder) =>
+    filesBelow(folder, tally),
+  ))
     tally.attempt(path, () => eraseFromFile(path, needle, tally));
 
   return {

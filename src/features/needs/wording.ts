@@ -14,6 +14,7 @@ export function needLine({ kind, id, subject, text }: Need): string {
 /** The command that settles it or, where there is a choice to make, shows the ways to. */
 export function stepFor({ kind, id, actions }: Need): Suggestion {
   if (actions.includes("answer")) return suggest("answer", id, { body: BLANK });
+  if (kind === "window") return suggest("agents");
   if (kind === "blocker" || kind === "message") return suggest(kind === "blocker" ? "checkpoints" : "messages");
   return suggest(kind === "stalled" ? "why" : "show", id);
 }
