@@ -1,7 +1,7 @@
 import { HUMAN } from "../../base/names.ts";
 import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
-import { duration } from "../../base/time.ts";
+import { duration, timeOf } from "../../base/time.ts";
 import { describeHolder } from "../../board/inbox/claims.ts";
 import { stuckBehind } from "../../board/inbox/dependencies.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
@@ -34,7 +34,15 @@ export interface Explanation {
 export async function why(context: Context, id: string | undefined): Promise<Explanation> {
   await dispatch(context);
   const task = await requireTask(context, id ?? onlyTask(context), callerViewOf(context));
-  return { ...(await explain(task, context)), oversight: oversightOf(task, callerViewOf(context)) };
+  const oversight = atPersonsTurn(task, context) ?? oversightOf(task, callerViewOf(context));
+  return { ...(await explain(task, context)), oversight };
+}
+
+/** The request itself has told them. */
+function atPersonsTurn(task: Task, { store }: Context): Oversight | undefined {
+  const asking = runAskingFor(task, store.state)?.asking;
+  const since = timeOf(asking?.since);
+  return asking && { who: HUMAN, cause: "persons_turn", since, hearsAt: Number.POSITIVE_INFINITY, toldAt: since };
 }
 
 async function explain(task: Task, context: Context): Promise<Explanation> {
