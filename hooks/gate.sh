@@ -33,6 +33,11 @@ is_quiet() {
     *) return 1 ;;
   esac
 
+  # The turn may have ended with a question to the person. What was not read may hold one too.
+  if [ "$moment" = stop ]; then
+    case $input in *\?* | *？* | *؟* | *[!}]) return 1 ;; esac
+  fi
+
   # A subagent of Gemini CLI has ended, and what it was told must be told again.
   case $input in *'"tool_name":"invoke_agent"'*) return 1 ;; esac
 

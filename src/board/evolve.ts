@@ -130,6 +130,7 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "run.identified":
     case "run.asked":
     case "run.answered":
+    case "run.listening":
     case "run.moved":
     case "run.canceled":
     case "run.ended":

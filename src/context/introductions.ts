@@ -1,7 +1,7 @@
 import { BridgeError } from "../base/errors.ts";
 import { checkAgentName, didYouMean } from "../base/input.ts";
 import { HUMAN } from "../base/names.ts";
-import type { SessionFacts } from "../board/model/board.ts";
+import type { Project, SessionFacts } from "../board/model/board.ts";
 import type { BoardEvent } from "../board/model/events.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import { OLLAMA } from "../settings/config.ts";
@@ -24,25 +24,27 @@ export function introductions(context: Context): BoardEvent[] {
   const { session } = caller.actor;
   const isRun = caller.runLevel !== undefined && session === context.env.AGENTBRIDGE_SESSION;
   if (session === undefined || isRun) return events;
-  const facts = sessionFacts(context, session, project?.name);
+  const facts = sessionFacts(context, session, project);
   const { id, seenAt, toldUpTo, joined, woken, context: _size, ...known } = board.sessions.get(session) ?? {};
   if (JSON.stringify(facts) !== JSON.stringify(known)) events.push({ type: "session.seen", session, facts });
   return events;
 }
 
-function sessionFacts({ store, caller }: Context, id: string, project: string | undefined): SessionFacts {
-  const { actor, via, host, hostSession, pid, serverPid, within } = caller;
+function sessionFacts({ store, caller, location }: Context, id: string, project: Project | undefined): SessionFacts {
+  const { actor, via, source, host, hostSession, pid, serverPid, within } = caller;
   const known = store.state.sessions.get(id);
   const isAlias = hostSession !== undefined && hostSession !== id && !known?.aliases?.includes(hostSession);
   const aliases = isAlias ? [...(known?.aliases ?? []), hostSession].slice(-MAX_ALIASES) : known?.aliases;
   // A command can run under any name and in any folder, so once a session is known only its hooks may restate it.
   if (known && via !== "hook") {
-    const { name, via, host, project, pid, serverPid, pidSpace, within } = known;
+    const { name, via, host, project, workTree, hasHostsName, pid, serverPid, pidSpace, within } = known;
     return {
       name,
       via,
       host,
       project,
+      workTree,
+      hasHostsName,
       aliases,
       pid: known.ended ? undefined : pid,
       serverPid: known.ended ? undefined : serverPid,
@@ -52,11 +54,14 @@ function sessionFacts({ store, caller }: Context, id: string, project: string | 
   }
   const watched = pid ?? serverPid;
   const space = via === "hook" && watched !== undefined && isRunning(watched) ? pidSpace() : undefined;
+  const workTree = location.repository?.workTree;
   return {
     name: actor.name,
     via,
     host: host?.name,
-    project,
+    project: project?.name,
+    workTree: workTree === project?.root ? undefined : workTree,
+    hasHostsName: source === "host" || source === "setup" || undefined,
     aliases,
     pid,
     serverPid,

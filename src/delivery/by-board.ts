@@ -24,6 +24,7 @@ import { boardViewOf } from "../store/board-store.ts";
 import { announceLaunch } from "./alert.ts";
 import type { Courier } from "./courier.ts";
 import { wakePrompt } from "./prompt.ts";
+import { hasEars } from "./reach.ts";
 import type { Item } from "./step.ts";
 
 export interface WokenRun {
@@ -40,6 +41,7 @@ export function runForBoard({ run, permit, items }: WokenRun, courier: Courier, 
     // A fallback gets the task itself, with a brief, and so may be an open session or the person.
     routes: () => [{ ...routeFor(run.options, run.agent), minRemainingPercent: undefined }],
     hasHeir,
+    hasEars: () => hasEars(run, courier.store.state, courier.config),
     instructions: (placed) => instructionsFor({ run, permit: placed, items }, courier),
     onStart({ level }) {
       track(announceLaunch(permit, items, courier));
@@ -90,9 +92,15 @@ async function instructionsFor({ run, permit, items }: WokenRun, courier: Courie
   return { request };
 }
 
+/** Whether the person has just given back a task that they had taken over. */
+function wasAttached({ thread = [] }: Task): boolean {
+  const moves = thread.filter(({ kind }) => kind === "attach" || kind === "release" || kind === "reopen");
+  return moves.at(-1)?.kind === "release" && moves.at(-2)?.kind === "attach";
+}
+
 /** Only on a first launch: if the conversation cannot be resumed, the retry starts a new one. */
 function conversationToResume(items: Item<Task>[]): string | undefined {
-  const isReply = ({ notice }: Item<Task>) =>
-    (notice.kind === "answer" || notice.kind === "changes") && notice.launches === 1;
+  const isReply = ({ about, notice: { kind, launches } }: Item<Task>) =>
+    launches === 1 && (kind === "answer" || kind === "changes" || (kind === "task" && wasAttached(about)));
   return items.find((item) => isReply(item) && item.about.conversation)?.about.conversation;
 }

@@ -74,7 +74,7 @@ function successorFor(task: Task, code: RunErrorCode, courier: Courier): string 
   if (isLooping || isSpokenFor(task)) return undefined;
   const hasSession = (to: string) => {
     const item: Item = { about: { ...task, to }, notice: { kind: "task", to, seq: 0, at: task.updatedAt } };
-    return reachedBy(item, openSessions(to, view, courier.config)).length > 0;
+    return reachedBy(item, openSessions(to, view, courier.config), view).length > 0;
   };
   const isReachable = (agent: string) =>
     hasSession(agent) ||

@@ -1,10 +1,12 @@
 import { isAhead, MAX_BACKOFF, MINUTE, SECOND, timeOf, unlessAhead } from "../base/time.ts";
 import { hasHeard } from "../board/inbox/news.ts";
+import { hasOnlyWindowsElsewhere, isKeptFrom, isWorthATurn } from "../board/inbox/windows.ts";
 import { runIn } from "../board/landing/turn.ts";
 import type { Board } from "../board/model/board.ts";
 import { getsWorktree } from "../board/model/landing.ts";
 import { type Run, tasksOfRun } from "../board/model/run.ts";
-import { callsToAct, handsOverWork, type Task } from "../board/model/task.ts";
+import { callsToAct, handsOverWork, type Notice, type Task } from "../board/model/task.ts";
+import type { Outline } from "../board/model/task-table.ts";
 import { type BoardView, isKeptForRun, type Placed } from "../board/model/view.ts";
 import { formerRunOf } from "../board/runs/run-rules.ts";
 import type { Settings } from "../settings/config.ts";
@@ -35,7 +37,7 @@ export function planQueue(queue: Item[], view: BoardView, settings: Settings): S
   for (const item of queue) {
     // What a run has asked for is kept for that run.
     if (board.runs.get(item.notice.session ?? "")?.job) continue;
-    const reach = reachedBy(item, sessions);
+    const reach = reachedBy(item, sessions, view);
     const isAsked = isAboutTask(item) && isAskedAgain(item);
     const isBehindRun = isRunning && !(isAboutTask(item) && hasRunToItself(item));
     // The run in progress takes whatever is not kept for an open session.
@@ -92,7 +94,7 @@ function isTaken({ about: task, notice }: Item<Task>, board: Board): boolean {
 export function planBlocker(item: Item, view: BoardView, { config }: Settings): Step[] {
   const { about, notice } = item;
   if (about.priority !== "blocker" || !notice.wake || notice.alerted) return [];
-  const isInReach = reachedBy(item, openSessions(notice.to ?? "", view, config)).some(
+  const isInReach = reachedBy(item, openSessions(notice.to ?? "", view, config), view).some(
     ({ session, isBusy, waker, isUnanswered }) =>
       session.via === "hook" && (session.machine || isBusy || waker || isUnanswered),
   );
@@ -101,23 +103,44 @@ export function planBlocker(item: Item, view: BoardView, { config }: Settings): 
   return [{ kind: "alert", at: Date.parse(notice.at) + patience, items: [item] }];
 }
 
-export function reachedBy(item: Item, sessions: OpenSession[]): OpenSession[] {
+/** No run can start for a task that was kept from the windows in other checkouts, so one of those is woken after all. */
+export function planLastResort(item: Item<Task>, view: BoardView, { config, paths }: Settings): Step[] {
+  const { notice } = item;
+  const reach = reachedBy(item, openSessions(notice.to ?? "", view, config), view);
+  const { session, waker } = reach.find(({ isBusy, waker }) => waker && !isBusy) ?? {};
+  if (!session || !waker) return [];
+  const freeAt = nextAllowedAt("idle-wakes", paths, config.wake.idleWakesPerHour);
+  return [{ kind: "wake", at: freeAt > view.now ? freeAt : 0, session, waker, items: [item] }];
+}
+
+export function needsLastResort(task: Outline, { kind, wake, hold, told, woke }: Notice, view: BoardView): boolean {
+  const isUnheard = kind === "task" && wake === true && !told && !woke;
+  return isUnheard && hold?.reason === "unavailable" && hasOnlyWindowsElsewhere(task, view);
+}
+
+export function reachedBy(item: Item, sessions: OpenSession[], view: BoardView): OpenSession[] {
   const { about, notice } = item;
   if (isAboutTask(item) && handsOverWork(notice.kind) && isKeptForRun(item.about)) return [];
   const waiting = sessions.find(({ session }) => session.id === notice.session);
   if (waiting) return [waiting];
   const { project: home, sentFrom, from, fromSession }: Placed & { fromSession?: string } = about;
-  return sessions.filter(
-    ({ session: { id, project = null } }) =>
-      (home === null || project === home || (project === sentFrom && notice.to === from)) &&
-      !((notice.kind === "task" || notice.kind === "post") && id === fromSession),
-  );
+  const isSpared = ({ session, hasAsked }: OpenSession) =>
+    notice.kind === "task" && isAboutTask(item) && (hasAsked || isKeptFrom(session, item.about, view));
+  return sessions
+    .filter(
+      ({ session: { id, project = null } }) =>
+        (home === null || project === home || (project === sentFrom && notice.to === from)) &&
+        !((notice.kind === "task" || notice.kind === "post") && id === fromSession),
+    )
+    .filter((open) => !isSpared(open));
 }
 
 /** An item wakes one session, once. */
 function wakeFor(item: Item, reach: OpenSession[], now: number): Wake | undefined {
   const { about, notice } = item;
-  const unaware = reach.filter(({ session }) => !hasHeard(session, about, notice));
+  const unaware = reach.filter(
+    ({ session, hasAsked }) => !hasHeard(session, about, notice) && isWorthATurn(notice, { id: session.id, hasAsked }),
+  );
   if (notice.woke || reach.some((open) => open.isBusy && !unaware.includes(open))) return undefined;
   const idle = unaware.find(({ isBusy, waker }) => waker && !isBusy);
   // No hook reports an interrupted turn, so a silent session may only look busy. A bell costs nothing if it is not.

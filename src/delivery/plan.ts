@@ -1,6 +1,7 @@
 import { HUMAN } from "../base/names.ts";
 import { MINUTE, timeOf, unlessAhead } from "../base/time.ts";
 import { deadlines, hasDeadline } from "../board/housekeeping.ts";
+import { hasOnlyWindowsElsewhere } from "../board/inbox/windows.ts";
 import { type Board, tasksInPlay } from "../board/model/board.ts";
 import { callsToAct, type Hold, handsOverWork, type Notice, type Task } from "../board/model/task.ts";
 import type { Outline } from "../board/model/task-table.ts";
@@ -15,7 +16,7 @@ import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { planLandings } from "./plan-landings.ts";
 import { inTurn, waitingIn } from "./plan-order.ts";
-import { planBlocker, planQueue } from "./plan-queue.ts";
+import { needsLastResort, planBlocker, planLastResort, planQueue } from "./plan-queue.ts";
 import { hold, type Item, isAboutTask, type Step, soonest } from "./step.ts";
 
 /** Longer than any notifier is given. A courier that has not reported by then is suspended, or has died out of sight. */
@@ -73,12 +74,17 @@ function readOutbox(view: BoardView, settings: Settings): { steps: Step[]; tasks
     to !== HUMAN &&
     (!hold || hold.machine !== undefined || isTemporary(hold) || hasFolderBecomeKnown(task, hold, board, settings));
   // No run will come for it, so the sessions of its assignee are to have it.
-  const isStranded = (task: Outline, { kind }: Notice) => !enabled && handsOverWork(kind) && isKeptForRun(task);
+  const isStranded = (task: Outline, { kind }: Notice) =>
+    !enabled && handsOverWork(kind) && (isKeptForRun(task) || hasOnlyWindowsElsewhere(task, view));
 
   // One pass, as it is made after every write.
   const tasks = tasksInPlay(
     board,
-    (task) => hasDeadline(task) || task.notices.some((one) => alarms(one) || wakes(task, one) || isStranded(task, one)),
+    (task) =>
+      hasDeadline(task) ||
+      task.notices.some(
+        (one) => alarms(one) || wakes(task, one) || isStranded(task, one) || needsLastResort(task, one, view),
+      ),
   );
   for (const about of [...tasks, ...board.posts.values()]) {
     for (const notice of about.notices) {
@@ -87,6 +93,8 @@ function readOutbox(view: BoardView, settings: Settings): { steps: Step[]; tasks
       else if (notice.kind === "post") steps.push(...planBlocker(item, view, settings));
       if (isAboutTask(item) && isStranded(item.about, notice))
         steps.push(...hold([item], { reason: "unavailable", detail: "wake.enabled is off" }));
+      if (isAboutTask(item) && needsLastResort(item.about, notice, view))
+        steps.push(...planLastResort(item, view, settings));
       if (!wakes(about, notice)) continue;
       const key = JSON.stringify([notice.to, about.project]);
       const queue = queues.get(key) ?? [];

@@ -18,6 +18,8 @@ export interface OpenSession {
   /** When its own hook last ran, and not a subagent's. */
   activeAt: number;
   isBusy: boolean;
+  /** It waits for its person's answer. */
+  hasAsked: boolean;
   /** Its turn may end without a hook, which only another look will show. */
   mayEndUnannounced: boolean;
   /** Absent if it cannot be woken, or has not answered the last time. */
@@ -51,7 +53,7 @@ export function hasEars({ id, agent }: Run, { sessions }: Board, config: Config)
 function describe(session: Session, view: BoardView, config: Config): OpenSession | undefined {
   const { id, name, via, woken, machine } = session;
   if (isClosed(session, view) || (machine && !view.isShared)) return undefined;
-  const { activity, activeAt } = view.presence.ofSession(session);
+  const { activity, activeAt, hasAsked } = view.presence.ofSession(session);
   const seenAt = lastSeen({ name, session: id }, view);
   const silentAt = goneAt(session, view);
   const isLive = view.now < silentAt;
@@ -77,6 +79,7 @@ function describe(session: Session, view: BoardView, config: Config): OpenSessio
     seenAt,
     activeAt,
     isBusy,
+    hasAsked,
     mayEndUnannounced,
     waker,
     isUnanswered,

@@ -1,4 +1,5 @@
 import type { Verb } from "../verbs/verb.ts";
+import { ATTACH_VERBS } from "./attach/verbs.ts";
 import { BACKLOG_VERBS } from "./backlog/verbs.ts";
 import { CARE_VERBS } from "./care/verbs.ts";
 import { CONSTITUTION_VERBS } from "./constitution/verbs.ts";
@@ -37,6 +38,7 @@ export const VERBS: Verb[] = [
   ...ASK_VERBS,
   ...RUN_VERBS,
   ...REQUEST_VERBS,
+  ...ATTACH_VERBS,
   ...LANDING_VERBS,
   ...TEAM_VERBS,
   ...DELIVERY_VERBS,

@@ -75,6 +75,7 @@ export class RunMonitor {
   readonly #supervisor: Supervisor;
   readonly #timers: NodeJS.Timeout[];
   readonly #onSignal = () => this.stop(canceled(String(this.#supervisor.signal.reason)));
+  readonly #watchers = new Set<() => void>();
   #notes: BoardEvent[] = [];
   #leave: (() => void) | undefined;
   #flushed: Promise<unknown> | undefined;
@@ -125,6 +126,13 @@ export class RunMonitor {
     });
   }
 
+  /** Calls `watcher` now, and whenever the board may have changed. Returns the function that ends this. */
+  watch(watcher: () => void): () => void {
+    this.#watchers.add(watcher);
+    watcher();
+    return () => this.#watchers.delete(watcher);
+  }
+
   async close(): Promise<void> {
     for (const timer of this.#timers) clearTimeout(timer);
     this.#supervisor.signal.removeEventListener("abort", this.#onSignal);
@@ -149,6 +157,7 @@ export class RunMonitor {
     this.#leave ??= this.#supervisor.loop.listen(() => {
       this.#look();
       this.#onChange();
+      for (const watcher of this.#watchers) watcher();
     });
   }
 }

@@ -17,6 +17,8 @@ export interface Reporting {
   routes(supervisor: Supervisor): Route[];
   /** Whether an agent outside this run takes over after this error. */
   hasHeir?(code: RunErrorCode): boolean;
+  /** Whether the run's own hooks tell it the board's news. */
+  hasEars?(): boolean;
   instructions(permit: Permit, supervisor: Supervisor): Promise<Instructions>;
   /** What to store at once when the agent has started, since its own commands follow. */
   onStart?(permit: Permit): BoardEvent[];

@@ -22,6 +22,7 @@ import type { Grant } from "./rights/grant.ts";
 import { standingIn } from "./rights/ownership.ts";
 import type { Permit } from "./rights/permit.ts";
 import { WITHOUT_VARIABLES } from "./rights/project-environment.ts";
+import { Steering } from "./steering.ts";
 import type { Workplace } from "./worktree/workplace.ts";
 
 /** A run in the hands of its supervisor. */
@@ -77,6 +78,7 @@ export async function tryAgent(permit: Permit, work: Work, hasFallback: boolean)
   const tried: Tried = { ...untried({ agent, model: first.model }), account: permit.account };
   if (launcher.cumulative && first.session) tried.sessionUsage = await usedBefore(supervisor.store, first.session.id);
 
+  const steering = new Steering(work);
   for (let request = first; ; ) {
     const stop = overBudget(budget, usedBy(work, tried.usage)) ?? takeLaunch(work, tried);
     if (stop) {
@@ -84,7 +86,10 @@ export async function tryAgent(permit: Permit, work: Work, hasFallback: boolean)
       Object.assign(tried, { ending, error });
       break;
     }
-    const { answer, error, account, ending, tail } = await launch(permit, request, work, tried, hasFallback);
+    const { answer, error, account, ending, tail } = await launch(permit, request, work, tried, {
+      hasFallback,
+      steering,
+    });
     Object.assign(tried, { ending, error, output: tail });
     if (error || !wanted || answer === undefined) break;
     if (answer.trim() === "" && !account.hasUsedTools) {
@@ -112,6 +117,7 @@ export async function tryAgent(permit: Permit, work: Work, hasFallback: boolean)
       work,
     );
   }
+  if (!tried.error) work.monitor.note(...steering.notesOfUnheard());
   const isUnpriced = tried.error?.code === "BAD_OPTION" && budget?.costUsd !== undefined;
   const isSpent = tried.error && (isUnpriced || overBudget(budget, usedBy(work, tried.usage)) !== undefined);
   return { ...tried, isSpent, durationMs: Date.now() - startedAt };
@@ -143,7 +149,7 @@ async function launch(
   request: LaunchRequest,
   work: Work,
   tried: Tried,
-  hasFallback: boolean,
+  { hasFallback, steering }: { hasFallback: boolean; steering: Steering },
 ): Promise<Launched> {
   const { run, reporting, monitor, files, supervisor } = work;
   const worktree = work.place?.worktree;
@@ -185,6 +191,7 @@ async function launch(
         if (receipts || worktree) monitor.noteNow(...(receipts ?? []));
         if (launcher.isStateless) identify(request.session && !request.session.isFork ? request.session.id : run.id);
       },
+      onListening: (tell) => steering.listen(tell),
       onEvent(event, account): Stop | undefined {
         if (event.type === "tool" && mayWrite) tried.isHarmless = false;
         if (event.type === "session" && !launcher.isStateless) identify(account.sessionId);
@@ -197,11 +204,12 @@ async function launch(
         if (event.type !== "retry" || event.code !== "RATE_LIMITED") return undefined;
         // Hosts retry for minutes, in which a fallback could be at work.
         const mayMove = hasFallback && tried.isHarmless && fallsBackOn(event.code, options);
-        const isWorthLeaving = mayMove || reporting.hasHeir?.(event.code) || work.grant.isImpatient;
+        const isWorthLeaving = mayMove || reporting.hasHeir?.(event.code) || work.grant.isProxied;
         return isWorthLeaving ? { ...event, ending: "was rate-limited" } : undefined;
       },
     },
   );
+  await steering.pause();
   const { account } = launched;
   tried.usage = usageWith(account.usage);
   tried.model = account.model ?? tried.model;

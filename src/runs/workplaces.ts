@@ -115,14 +115,14 @@ function inSlot(slot: Slot, root: string, checkout: string): Omit<Workplace, "cl
   };
 }
 
-/** A worktree in which nothing has happened goes at once, unless the task has been handed in or waits for an answer. */
+/** A worktree in which nothing has happened goes at once, unless the task has been handed in or taken over, or waits for an answer. */
 async function leave(task: Task, ledger: Ledger, work: Work): Promise<Left> {
   const { run, supervisor } = work;
   const { store } = supervisor;
   await readChange(ledger, supervisor);
   await store.refresh();
   const fresh = store.state.tasks.get(task.id);
-  const isKept = fresh && (isOnItsWay(fresh) || fresh.status === "input_required");
+  const isKept = fresh && (isOnItsWay(fresh) || fresh.status === "input_required" || fresh.takenFrom);
   const beside = run.job || !(isKept || ledger.hasChange) ? await besideChange(ledger, supervisor) : [];
   if (!ledger.hasChange && beside.length === 0 && !isKept && !occupantOf(ledger, supervisor, run.id)) {
     await whileLocked(ledger.state, keyOf(task), () => putAway(ledger, supervisor));

@@ -35,6 +35,8 @@ type LeftBehind =
   | "depth"
   | "abandoned"
   | "deniedCalls"
+  | "isPassedOn"
+  | "takenFrom"
   | "seenUnclaimedAt"
   | "seenBy"
   | "reported"

@@ -13,9 +13,14 @@ export class Desk {
     this.#rig = rig;
   }
 
-  /** It has had no prompt yet. */
-  async openClaude() {
+  /** Spares the test a host's first-run dialogs. */
+  prepare(name) {
     const box = this.#box;
+    if (name === "codex") {
+      const config = join(box.home, ".codex", "config.toml");
+      // Codex would take fast typing for a paste, and the Enter after it for a line break.
+      return void box.write(config, `disable_paste_burst = true\n${readFileSync(config, "utf8")}`);
+    }
     // What Claude Code stores of its first-run dialogs.
     const answers = {
       hasCompletedOnboarding: true,
@@ -25,7 +30,12 @@ export class Desk {
     box.write(join(box.home, ".claude.json"), JSON.stringify(answers));
     // The default mode may ask a second model whether a command is safe.
     box.write(join(box.home, ".claude", "settings.json"), JSON.stringify({ permissions: { defaultMode: "default" } }));
-    await box.json("setup --agent claude");
+  }
+
+  /** It has had no prompt yet. */
+  async openClaude() {
+    this.prepare("claude");
+    await this.#box.json("setup --agent claude");
     const window = await this.#rig.open("claude");
     await this.idle("claude");
     return window;
@@ -33,9 +43,7 @@ export class Desk {
 
   /** Its hooks are trusted in its own dialog, and it has had one prompt. */
   async openCodex() {
-    const config = join(this.#box.home, ".codex", "config.toml");
-    // Codex would take fast typing for a paste, and the Enter after it for a line break.
-    this.#box.write(config, `disable_paste_burst = true\n${readFileSync(config, "utf8")}`);
+    this.prepare("codex");
     await this.#box.json("setup --agent codex");
     const window = await this.#rig.open("codex");
     // Codex drops the keys that come just after a dialog has opened.

@@ -92,13 +92,13 @@ export class Rig {
     return this.#turn(name, ending, () => child.output.stdout + child.output.stderr);
   }
 
-  /** Opens a host's terminal UI. The window's `turn()` waits until the host asks its model. */
-  async open(name, args = [], readyText = HOSTS[name].readyText) {
+  /** Opens a host's terminal UI, or a `program` that does. The window's `turn()` waits until the host asks its model. */
+  async open(name, args = [], readyText = HOSTS[name].readyText, program = name) {
     const tmux = join(this.#box.bin, "tmux");
     if (!existsSync(tmux)) symlinkSync(systemTool("tmux"), tmux);
     const window = new Window(this.#box, name);
     this.#windows.push(window);
-    await window.open(name, ...args);
+    await window.open(program, ...args);
     await window.shows(readyText);
     const { waiting } = this.#models.get(name);
     const nextRequest = () =>

@@ -137,17 +137,17 @@ export function looksAt(who, id = "1") {
   return (scenario) => scenario.commit(who, acknowledgements([scenario.task(id)], scenario.view(who)));
 }
 
-export function opens(who) {
+export function opens(who, facts = {}) {
   const { name, session } = actorOf(who);
-  return stores(who, { type: "session.seen", session, facts: { name, via: "hook", project: "shop" } });
+  return stores(who, { type: "session.seen", session, facts: { name, via: "hook", project: "shop", ...facts } });
 }
 
 export function closes(who) {
   return stores(SYSTEM, { type: "session.ended", session: actorOf(who).session });
 }
 
-export function showsLife(who, activity = "turn") {
-  return ({ signs, now }) => signs.set(actorOf(who).session, { at: now, activeAt: now, activity });
+export function showsLife(who, activity = "turn", more = {}) {
+  return ({ signs, now }) => signs.set(actorOf(who).session, { at: now, activeAt: now, activity, ...more });
 }
 
 /** Time passes, and no command runs. */

@@ -49,7 +49,7 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
     case "delivery.attempted": {
       const task = event.outcome === "failed" ? taskInPlay(board, event.task) : undefined;
       // A task that was kept for a run is now for the sessions of its assignee.
-      return task ? [task.from, ...(task.options || task.lastAsk || task.runWorktree ? [event.to] : [])] : [];
+      return task ? [task.from, event.to] : [];
     }
     case "delivery.returned":
       return [taskInPlay(board, event.task)?.seenBy?.notice.to];

@@ -85,7 +85,7 @@ export function noteAttempt(
   const { channel, outcome, detail, hold } = event;
   addAttempt(carrier, { channel, outcome, at: context.at, to: notice.to ?? context.actor.name, detail });
   if (channel === "notification") noteAlert(notice, event, context);
-  if (channel === "hook" && context.actor.session) {
+  if ((channel === "hook" || channel === "run") && context.actor.session) {
     notice.told = [...(notice.told ?? []), context.actor.session].slice(-MAX_TOLD);
   }
   if (channel === "wake" && !hold) {

@@ -13,9 +13,10 @@ import {
   type Task,
 } from "../model/task.ts";
 import type { Outline } from "../model/task-table.ts";
-import { type CallerView, isVisible, ownRun, suitsRun } from "../model/view.ts";
+import { type CallerView, isVisible } from "../model/view.ts";
 import { holds, isUpForGrabs } from "./claims.ts";
 import { acknowledge, findNotice } from "./evolve-delivery.ts";
+import { isOffered } from "./windows.ts";
 
 /** Why a task is in an inbox: news, work in hand, or work whose holder has left it. */
 export type Reason = NoticeKind | "working" | "unattended";
@@ -67,12 +68,11 @@ export function involves({ to, from, reviewer, notices }: Outline, name: string)
 export function inboxOf(view: CallerView, tasks: Task[]): InboxItem[] {
   const items: InboxItem[] = [];
   const { name } = view.actor;
-  const run = ownRun(view);
   for (const task of tasks) {
     if (!involves(task, name) || !isVisible(task, view)) continue;
     const duty = dutyOn(task, view);
     const isWork = duty !== undefined && duty !== "question" && duty !== "review";
-    if (isWork && !suitsRun(task, run, view.board)) continue;
+    if (isWork && !isOffered(task, view)) continue;
 
     const notices = noticesFor(task, view);
     const isForAnotherSession = task.notices.some(({ to, kind }) => to === name && callsToAct(kind));
@@ -169,7 +169,6 @@ export function acknowledgements(
   view: CallerView,
   isShown: (notice: Notice) => boolean = () => true,
 ): DeliveryEvent[] {
-  const run = ownRun(view);
   const { session } = view.actor;
   // Looking at what it has just sent to its own name must not stop the task from reaching another session.
   const isOwnTask = (task: Task) => session !== undefined && task.fromSession === session;
@@ -177,7 +176,7 @@ export function acknowledgements(
     noticesFor(task, view)
       .filter(isShown)
       .filter(({ to, kind }) => to !== null && !(kind === "task" && isOwnTask(task)))
-      .filter(({ kind }) => !handsOverWork(kind) || suitsRun(task, run, view.board))
+      .filter(({ kind }) => !handsOverWork(kind) || isOffered(task, view))
       .map(({ seq, to }): DeliveryEvent => ({ type: "delivery.acknowledged", task: task.id, seq, to })),
   );
 }

@@ -1,8 +1,9 @@
 import { type Session, tasksInPlay } from "../model/board.ts";
 import { callsToAct, type Notice, type Task } from "../model/task.ts";
 import type { Outline } from "../model/task-table.ts";
-import { type CallerView, ownRun, type Placed } from "../model/view.ts";
+import { type CallerView, ownRun, type Placed, wantsRun } from "../model/view.ts";
 import { type InboxItem, inboxOf, involves, isKeptForAnother } from "./inbox.ts";
+import { isInOtherCheckout } from "./windows.ts";
 
 /**
  * What a hook should tell a session now. A new or cleared context hears all that stands. After that it hears only what
@@ -12,6 +13,9 @@ export function newsFor(toldUpTo: Session["toldUpTo"], view: CallerView): InboxI
   const me = view.actor.session ?? "";
   const inPrompt = ownRun(view)?.items ?? [];
 
+  const own = view.board.sessions.get(me);
+  const wasKept = (task: Outline) => wantsRun(task) || (own?.hasHostsName === true && isInOtherCheckout(own, task));
+
   const isNews = (task: Task, notice: Notice): boolean => {
     if (inPrompt.some((item) => item.task === task.id && item.seq === notice.seq)) return false;
     if (notice.kind === "task" && task.fromSession === me && notice.entry === undefined) return false;
@@ -19,21 +23,19 @@ export function newsFor(toldUpTo: Session["toldUpTo"], view: CallerView): InboxI
     // Results and the like go no further once one session has had them.
     if (!callsToAct(notice.kind) && notice.told && !wasToldHere) return false;
     if (!toldUpTo) return true;
-    if (notice.kind === "task" && notice.entry !== undefined && isOwnRelease(task, notice, view)) return false;
+    if (notice.kind === "task" && notice.entry !== undefined && !notice.hold && isOwnRelease(task, notice, view))
+      return false;
     // A reply that was kept for a session that has since ended can be older than this one's last check.
     if (notice.session !== undefined && notice.session !== me) return !wasToldHere;
     // So can a task that was kept for a run which then could not start.
-    if (notice.hold?.reason === "unavailable" && (task.options || task.lastAsk || task.runWorktree))
-      return !wasToldHere;
+    if (notice.hold?.reason === "unavailable" && wasKept(task)) return !wasToldHere;
     return !covers(toldUpTo, task, notice);
   };
 
   // Nearly every call comes after a few new notices or none, and need not weigh the whole board.
   const mark = toldUpTo?.find(({ project }) => project === view.project)?.seq ?? 0;
-  const mayBeNew = (task: Outline) => {
-    const mayHaveBeenKept = (task.options ?? task.lastAsk ?? task.runWorktree) !== undefined;
-    return task.notices.some(({ seq, session }) => seq > mark || session !== undefined || mayHaveBeenKept);
-  };
+  const mayBeNew = (task: Outline) =>
+    task.notices.some(({ seq, session, hold }) => seq > mark || session !== undefined || (hold && wasKept(task)));
   const tasks = tasksInPlay(view.board, (task) => (!toldUpTo || mayBeNew(task)) && involves(task, view.actor.name));
   return inboxOf(view, tasks).filter(({ task, notices }) =>
     notices.length === 0 ? !toldUpTo : notices.some((notice) => isNews(task, notice)),

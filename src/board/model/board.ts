@@ -58,6 +58,10 @@ export interface SessionFacts {
   via: "hook" | "cli" | "mcp" | "http" | "launch";
   host?: string;
   project?: string;
+  /** Its checkout, unless that is the project's main one. */
+  workTree?: string;
+  /** Nobody has given this window a name of its own. */
+  hasHostsName?: true;
   /** Later ids that the host gave the same window. */
   aliases?: string[];
   pid?: number;

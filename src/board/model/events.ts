@@ -104,7 +104,7 @@ export interface ChangeDetails {
   quiet?: true;
 }
 
-export const NOTE_KINDS = ["late_result", "allowed", "denied", "snapshot", "worktree"] as const;
+export const NOTE_KINDS = ["late_result", "allowed", "denied", "snapshot", "worktree", "unheard"] as const;
 export type NoteKind = (typeof NOTE_KINDS)[number];
 
 /** What events add to a thread. An import may bring other kinds. */

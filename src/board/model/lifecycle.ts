@@ -76,7 +76,8 @@ export const TRANSITIONS = {
     done: "finished",
   },
   fail: { who: "assignee", from: ["pending", "working"], to: () => "failed", done: "failed", needs: ["body"] },
-  release: { who: "assignee", from: ["working"], to: () => "pending", done: "released" },
+  // From `pending`, it passes the task on to a run.
+  release: { who: "assignee", from: ["pending", "working"], to: () => "pending", done: "released" },
   cancel: { who: "sender", from: OPEN_STATUSES, to: () => "canceled", done: "canceled", needs: ["id"] },
   reassign: { who: "sender", from: OPEN_STATUSES, to: () => "pending", done: "reassigned", needs: ["id", "to"] },
   reopen: {
@@ -107,6 +108,13 @@ const SYSTEM_MOVES = {
   giveUp: { from: ["working"], to: () => "failed", done: "given up", storedAs: "abandon" },
   // This is a `reassign` whose body is a brief. A fallback makes it, and so does `handoff` after checks of its own.
   handoff: { from: OPEN_STATUSES, to: () => "pending", done: "handed off" },
+
+  // The person goes on with a run's conversation in the host's own window.
+  attach: {
+    from: ["pending", "working", "input_required", "changes_requested"],
+    to: () => "working",
+    done: "taken over",
+  },
 
   admitRun: { from: ["pending", "changes_requested"], to: () => "working", done: "begun", impliedBy: "run.admitted" },
   requeueRun: {

@@ -13,6 +13,8 @@ export interface Signs {
   activity: Activity;
   /** When its own hook last said that. Its commands and its subagents show life, and say nothing of the turn. */
   activeAt: number;
+  /** Its last turn has ended with a question to its person. */
+  hasAsked: boolean;
   /** Its host was given a file to watch. */
   hasBell: boolean;
 }

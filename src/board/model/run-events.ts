@@ -9,6 +9,7 @@ export type RunEvent =
   | { type: "run.identified"; run: string; conversation: string }
   | { type: "run.asked"; run: string; task: string }
   | { type: "run.answered"; run: string }
+  | { type: "run.listening"; run: string }
   | { type: "run.moved"; run: string; agent: string; left: Try; coolUntil?: string }
   | { type: "run.canceled"; run: string; reason: string }
   | ({ type: "run.ended"; run: string; summary: string; coolUntil?: string } & RunEnd)

@@ -55,6 +55,8 @@ export interface Run<Words = Text> {
   launched?: { folder: string; level: Level };
   /** The host's own id for the conversation, once known. */
   conversation?: string;
+  /** Its host takes messages while it works. */
+  listens?: true;
   /** Set if it is on another, which has its output too. */
   machine?: string;
   /** The agents that it has left behind, for a fallback. */

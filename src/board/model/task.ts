@@ -51,6 +51,10 @@ export interface Task extends TaskDetails {
   depth?: number;
   /** It was sent to nobody in particular, and goes back to that when released. */
   unassigned?: true;
+  /** A window of its assignee has left it to a run. */
+  isPassedOn?: true;
+  /** The agent that the person has taken it over from, and that a `release` gives it back to. */
+  takenFrom?: string;
   holder?: Holder;
   /** Holders who lost the claim to someone or something else, and may still report late. */
   displaced?: string[];
@@ -141,6 +145,8 @@ export interface ThreadEntry {
   body: Text;
   /** Of a hand-off: who had the task. */
   left?: string;
+  /** Of a comment that a run has made. */
+  run?: string;
   /** Of a comment on a line. */
   line?: Line;
 }
@@ -195,7 +201,7 @@ export interface Notice {
   chain?: string;
   status?: DeliveryStatus;
   launches?: number;
-  /** Sessions whose hook has printed it. */
+  /** Sessions whose hook has printed it, and runs whose host has taken it. */
   told?: string[];
   /** Set if another raised it. */
   machine?: string;
@@ -233,7 +239,7 @@ type HoldReason = (typeof HOLD_REASONS)[number];
 export const DELIVERY_STATUSES = ["queued", "wake_launched", "acknowledged", "unavailable", "failed"] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
-export const ATTEMPT_CHANNELS = ["hook", "wake", "launch", "notification", "command"] as const;
+export const ATTEMPT_CHANNELS = ["hook", "run", "wake", "launch", "notification", "command"] as const;
 export const ATTEMPT_OUTCOMES = [
   "dispatching",
   "os_posted",

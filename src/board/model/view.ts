@@ -68,10 +68,16 @@ export function suitsRun(task: Task, run: Run | undefined, board: Board): boolea
 }
 
 /** Whether its work is kept from open sessions, which have their own model and folder. One that has claimed it keeps it. */
-export function isKeptForRun({ options, lastAsk, runWorktree, to, holder, notices }: Outline): boolean {
-  if (!(options || lastAsk || runWorktree) || to === null || to === HUMAN || (holder && !isRunId(holder.session)))
-    return false;
+export function isKeptForRun(task: Outline): boolean {
+  const { options, lastAsk, runWorktree, isPassedOn, to, holder, notices } = task;
+  if (!wantsRun(task) || to === null || to === HUMAN || (holder && !isRunId(holder.session))) return false;
   const call = notices.find(({ kind }) => handsOverWork(kind));
   if (call?.hold?.reason === "unavailable" && !call.hold.machine) return false;
-  return runWorktree !== undefined || needsRun(options, to) || (lastAsk !== undefined && call?.wake === true);
+  if (isPassedOn || runWorktree !== undefined) return true;
+  return needsRun(options, to) || (lastAsk !== undefined && call?.wake === true);
+}
+
+/** True of every task that is kept for a run, or was until none could start. */
+export function wantsRun({ options, lastAsk, runWorktree, isPassedOn }: Outline): boolean {
+  return Boolean(options || lastAsk || runWorktree || isPassedOn);
 }

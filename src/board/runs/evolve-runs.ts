@@ -50,9 +50,12 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
     case "run.answered":
       endAsking(board, run, context);
       return;
+    case "run.listening":
+      run.listens = true;
+      return;
     case "run.moved":
       coolDown(board, run, event, context);
-      Object.assign(run, { agent: event.agent, queued: true, conversation: undefined });
+      Object.assign(run, { agent: event.agent, queued: true, conversation: undefined, listens: undefined });
       Object.assign(run, { context: undefined, peakPercent: undefined });
       run.tries = [...(run.tries ?? []), event.left];
       openSession(board, run, context);
@@ -158,6 +161,7 @@ function endRun(board: Board, run: Run, event: EventOf<"run.ended">, context: Ev
   endAsking(board, run, context);
   board.runs.delete(id);
   board.sessions.delete(id);
+  run.listens = undefined;
   coolDown(board, run, event, context);
   const task = run.job && board.tasks.get(run.job.task);
   const isAnswered =

@@ -163,6 +163,7 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
   "run.identified": { run: text, conversation: text },
   "run.asked": { run: text, task: id },
   "run.answered": { run: text },
+  "run.listening": { run: text },
   "run.moved": { run: text, agent: text, left: tried, coolUntil: maybeTime },
   "run.canceled": { run: text, reason: text },
   "run.ended": { run: text, summary: text, coolUntil: maybeTime, ...RUN_END },

@@ -108,6 +108,7 @@ const RUN: Shape<Omit<Run, "job">> = {
   supervisor: maybe(processId),
   launched: maybe(shaped({ folder: text, level })),
   conversation: maybeText,
+  listens: onlyTrue,
   machine: maybeText,
   tries: maybe(listOf(tried)),
   context: maybe(context),

@@ -140,7 +140,14 @@ export const usage = shaped<Usage>({
   costUsd: maybeAmount,
 });
 
-const ENTRY: Shape<Omit<ThreadEntry, "body">> = { kind: text, by: text, at: time, left: maybeText, line };
+const ENTRY: Shape<Omit<ThreadEntry, "body">> = {
+  kind: text,
+  by: text,
+  at: time,
+  left: maybeText,
+  run: maybeText,
+  line,
+};
 
 /** What a task has come by since it was sent, apart from its texts and its notices. */
 const HISTORY: Shape<
@@ -157,6 +164,8 @@ const HISTORY: Shape<
   fromSession: maybeText,
   depth: maybeCount,
   unassigned: onlyTrue,
+  isPassedOn: onlyTrue,
+  takenFrom: maybeText,
   holder: maybe(shaped({ ...ACTOR, since: time, parked: onlyTrue, left: onlyTrue })),
   displaced: maybeTexts,
   resumeAt: maybe(status),

@@ -32,6 +32,8 @@ export const SESSION_FACTS: Shape<SessionFacts> = {
   via: orElse(oneOf(["hook", "cli", "mcp", "http", "launch"]), "cli"),
   host: maybeText,
   project: maybeText,
+  workTree: maybeText,
+  hasHostsName: onlyTrue,
   aliases: maybeTexts,
   pid: maybe(pid),
   serverPid: maybe(pid),

@@ -108,6 +108,7 @@ export const WORDING: Record<Action, Offered> & Record<StoredAction, Deed> = {
   undone: { deed: "undid", entry: "undid it" },
   expire: { deed: "expired", entry: "let it expire" },
   abandon: { deed: "took back", entry: "took it back" },
+  attach: { deed: "took over", entry: "took it over" },
   handoff: { deed: "handed off", entry: "handed it off" },
 };
 

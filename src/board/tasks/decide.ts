@@ -1,7 +1,9 @@
 import { BridgeError } from "../../base/errors.ts";
+import { HUMAN } from "../../base/names.ts";
 import { commandOf, suggest } from "../../base/suggestion.ts";
 import { describeHolder, holds, isUpForGrabs, wasDisplaced } from "../inbox/claims.ts";
 import { describeUnmet } from "../inbox/dependencies.ts";
+import { isOffered } from "../inbox/windows.ts";
 import type { BoardEvent, ChangeDetails } from "../model/events.ts";
 import { isOnItsWay } from "../model/landing.ts";
 import {
@@ -41,8 +43,9 @@ export function decideChange(task: Task, change: Change, view: CallerView): Chan
   const refusal = objection(task, change, view);
   if (!refusal) {
     const { action: _, wake, ...details } = change;
-    // Releasing says "not now", which a launch would at once undo.
-    const wakes = wake && action !== "release" ? { wake } : {};
+    // An agent that releases what it has begun says "not now", which a launch would at once undo.
+    const isPutOff = action === "release" && task.status === "working" && !task.takenFrom;
+    const wakes = wake && !isPutOff ? { wake } : {};
     if (action === "done" || action === "review") details.reviewer ??= bindingReviewer(task);
     return { events: [...restore, moveTask(task, action, { ...details, ...wakes })] };
   }
@@ -98,6 +101,8 @@ function objection(task: Task, { action, reviewer }: Change, view: CallerView): 
   if (who === "assignee" && task.runId) {
     return refuse("CONFLICT", `Task ${id} belongs to ${task.runId}, whose final message completes it.`);
   }
+  const unpassable = action === "release" && status === "pending" && whyNotPassedOn(task, view);
+  if (unpassable) return refuse("CONFLICT", `Task ${id} is pending, and ${unpassable}.`);
   if (action === "claim" && task.held) {
     const message = `Task ${id} waits for ${describeUnmet(task)}, so it cannot be claimed yet.`;
     const next = `Run \`agentbridge board --ready\` to see what can be, or \`agentbridge wait ${id}\`.`;
@@ -125,6 +130,12 @@ function objection(task: Task, { action, reviewer }: Change, view: CallerView): 
     return refuse("NOT_ALLOWED", message);
   }
   return undefined;
+}
+
+function whyNotPassedOn(task: Task, view: CallerView): string | undefined {
+  if (task.to === HUMAN) return "no run can do the person's tasks";
+  if (ownRun(view)) return "only an open session can pass a task on to a run";
+  return task.held && `waits for ${describeUnmet(task)}`;
 }
 
 export function objectionOfCode(task: Task, action: Action): BridgeError | undefined {
@@ -194,7 +205,7 @@ function withinRole(tasks: Task[], action: Action, view: CallerView): Task[] {
 /** A run means what it was launched for, before anything older that was sent with `--no-wake`. */
 function readyToClaim(tasks: Task[], view: CallerView): Task[] {
   const run = ownRun(view);
-  const ready = tasks.filter((task) => isClaimable(task) && suitsRun(task, run, view.board));
+  const ready = tasks.filter((task) => isClaimable(task) && isOffered(task, view));
   const inPrompt = ready.filter(({ id }) => run?.items.some(({ task }) => task === id));
   return inPrompt.length > 0 ? inPrompt : ready;
 }
@@ -204,5 +215,7 @@ function withinReach(tasks: Task[], action: Action, view: CallerView): Task[] {
   if (TRANSITIONS[action].who !== "assignee") return tasks;
   const held = tasks.filter((task) => task.status === "working" && holds(task, view));
   if (held.length > 0) return held;
-  return tasks.filter((task) => (task.status === "working" ? isUpForGrabs(task, view) : !task.held));
+  // Passing a task on starts a run, so it has to be named.
+  const mayBeUnclaimed = action !== "release";
+  return tasks.filter((task) => (task.status === "working" ? isUpForGrabs(task, view) : mayBeUnclaimed && !task.held));
 }

@@ -50,7 +50,7 @@ export const EFFECTS: Record<StoredAction, Effect> = {
     apply(task, { event, actor, at }) {
       task.to = actor.name;
       task.claimedIn = event.workTree;
-      task.lastAsk = undefined;
+      task.lastAsk = task.isPassedOn = undefined;
       task.holder = { ...actor, since: at };
     },
     tell: () => [],
@@ -97,7 +97,29 @@ export const EFFECTS: Record<StoredAction, Effect> = {
   changes: { tell: (task) => [assignee(task, "changes")] },
   fail: FAILURE,
   expire: FAILURE,
-  release: { endsClaim: true, apply: letGo, tell: (task) => [sender(task, "released"), assignee(task, "task")] },
+  release: {
+    endsClaim: true,
+    apply(task, { before }) {
+      if (before.status === "pending") task.isPassedOn = true;
+      letGo(task);
+      if (task.takenFrom) Object.assign(task, { to: task.takenFrom, takenFrom: undefined });
+    },
+    // Its sender has nothing to do about a task that goes on in a run.
+    tell: (task, before) => [
+      ...(before.status === "pending" || before.takenFrom ? [] : [sender(task, "released")]),
+      assignee(task, "task"),
+    ],
+  },
+  attach: {
+    endsClaim: true,
+    apply(task, { actor, at }) {
+      task.takenFrom ??= task.to ?? undefined;
+      task.to = actor.name;
+      task.holder = { ...actor, since: at };
+      task.runId = task.resumeAt = undefined;
+    },
+    tell: () => [],
+  },
   abandon: {
     endsClaim: true,
     apply(task) {
@@ -165,6 +187,7 @@ function complete(task: Task): void {
 function passOn(task: Task, { event }: Step): void {
   task.to = event.to ?? null;
   task.unassigned = task.conversation = task.abandoned = task.runId = task.lastAsk = undefined;
+  task.isPassedOn = task.takenFrom = undefined;
   letGo(task);
 }
 

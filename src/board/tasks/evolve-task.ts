@@ -46,6 +46,8 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
   const before = { ...task };
   const entry = hasEntry(event) ? addEntry(task, entryKind(event), event.body ?? "", context) : undefined;
   if (event.line) Object.assign(task.thread?.at(-1) ?? {}, { line: event.line });
+  if (event.action === "comment" && lookUp(board.runs, actor.session))
+    Object.assign(task.thread?.at(-1) ?? {}, { run: actor.session });
   task.updatedAt = context.at;
   if (!isRemark(event.action)) {
     closeNotices(task, event, context);

@@ -40,7 +40,14 @@ export function asSeenHere(event: BoardEvent, machine: string): BoardEvent | und
     case "session.seen":
       return {
         ...event,
-        facts: { ...event.facts, pid: undefined, serverPid: undefined, pidSpace: undefined, machine },
+        facts: {
+          ...event.facts,
+          workTree: undefined,
+          pid: undefined,
+          serverPid: undefined,
+          pidSpace: undefined,
+          machine,
+        },
       };
     case "task.sent":
       return { ...event, workTree: undefined, land: event.land && { machine, ...event.land } };

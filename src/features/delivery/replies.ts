@@ -76,6 +76,7 @@ function oversightJson({ who, cause, hearsAt, toldAt }: Oversight) {
 }
 
 function tryLine({ at, to, channel, outcome, detail }: Attempt): string {
+  if (channel === "run") return `  ${age(at)} ago, a run of ${to} was told in mid-turn.`;
   const what = channel === "command" ? `a command of ${to}` : `a ${channel} for ${to}`;
   return `  ${age(at)} ago, ${what} ${OUTCOMES[outcome] ?? outcome}${detail ? ` (${detailText(detail, 200)})` : ""}.`;
 }

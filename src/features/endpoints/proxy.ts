@@ -56,7 +56,7 @@ export function askAsModel(
   const there = workspace ? { ...context, location: locate(workspace), chosenProject: undefined } : context;
   const permissions = levelOf(agent, workspace);
   const ephemeral = agent.features.includes("ephemeral");
-  return ask(there, { ...request, agent: agent.name, permissions, ephemeral, isImpatient: true }, signal);
+  return ask(there, { ...request, agent: agent.name, permissions, ephemeral, isProxied: true }, signal);
 }
 
 /** Gives the function that makes a check of a JSON Schema, or throws if the schema cannot be used. */

@@ -76,6 +76,7 @@ function deed({ event, post }: Activity): string {
     case "task.archived":
       return `archived task ${event.task}`;
     case "delivery.attempted": {
+      if (event.channel === "run") return `passed ${item} to a run of ${event.to}`;
       if (event.channel === "hook" && event.outcome === "plugin_delivered") return `was told of ${item} by its hook`;
       const detail = event.detail ? ` (${detailText(event.detail, 160)})` : "";
       return `tried ${item} for ${event.to ?? "anyone"} by ${event.channel}: ${event.outcome}${detail}`;

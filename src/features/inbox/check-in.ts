@@ -1,6 +1,7 @@
 import { noting } from "../../base/faults.ts";
 import type { InboxItem } from "../../board/inbox/inbox.ts";
 import { mayGetNewsUnannounced, newsFor } from "../../board/inbox/news.ts";
+import { isWorthATurn } from "../../board/inbox/windows.ts";
 import type { Board, NoticeRef, Session } from "../../board/model/board.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import type { Post } from "../../board/model/post.ts";
@@ -12,7 +13,7 @@ import { type Context, callerViewOf, dispatch, launchingRun, record } from "../.
 import { introductions } from "../../context/introductions.ts";
 import type { HookCall } from "../../hosts/common/host.ts";
 import { lowerFlag, raiseFlags, recordFiring } from "../../store/sessions/flags.ts";
-import { hangBell, recordPresence } from "../../store/sessions/presence-files.ts";
+import { hangBell, recordPresence, recordQuestion } from "../../store/sessions/presence-files.ts";
 import { Telling } from "../../store/sessions/telling.ts";
 import { rememberTranscript } from "../../store/sessions/transcripts.ts";
 import { guardedMoments } from "../reservations/edit-guard.ts";
@@ -27,6 +28,8 @@ export interface News {
   total: number;
   /** For a session that is new to the project: its memory, and its constitution. */
   briefing?: string;
+  /** A window is in the middle of what its user has asked for. */
+  isBusy: boolean;
 }
 
 /** A hook's side of checking in. */
@@ -73,6 +76,7 @@ export async function checkIn(context: Context, call: HookCall, speaker: Speaker
   } else if (news) await note();
 
   recordPresence(store.folder, caller.actor, activityAfter(call, isTold));
+  if (call.hasAsked && !isTold) recordQuestion(store.folder, session);
   recordFiring(store.folder, caller.host?.name ?? "", call.moment);
   if (call.transcript && caller.host?.hook?.transcript)
     rememberTranscript(store.folder, session, call.transcript, call.moment === "start");
@@ -159,15 +163,26 @@ async function findNews(context: Context, call: HookCall, speaker: Speaker, isFr
   const isNewHere = !hasBeenHere(toldUpTo, view);
   const briefing = isNewHere && !isAsked(context) ? await briefingFor(context, call.isContextNew) : undefined;
   if (total === 0 && !briefing) return { events: isNewHere ? [told] : [], isSettled: true };
-  // A briefing is no reason to start or prolong a turn, and waits for the next one.
-  if (total === 0 && movesTheModel(call)) return { events: [] };
+  // What is no reason to start or prolong a turn, such as a briefing, waits for the next one.
+  if (movesTheModel(call) && !callsForTurn(items, session, call, view)) return { events: [] };
 
   const shown = speaker.fitting(items);
   const printed = [
     ...shown.posts.map((post) => printing(asShown(post, actor.name), true)),
     ...items.tasks.flatMap((item, index) => attempts(item, index < shown.tasks.length, session)),
   ];
-  return { news: { shown, total, briefing }, events: [told, ...printed] };
+  const isBusy = !movesTheModel(call) && call.moment !== "start" && context.caller.runLevel === undefined;
+  return { news: { shown, total, briefing, isBusy }, events: [told, ...printed] };
+}
+
+function callsForTurn({ posts, tasks }: Items, id: string, call: HookCall, { presence }: CallerView): boolean {
+  const window = {
+    id,
+    hasAsked: call.moment === "stop" ? call.hasAsked === true : presence.ofSession({ id }).hasAsked,
+  };
+  const isWorthIt = ({ notices }: InboxItem) =>
+    notices.length === 0 ? !window.hasAsked : notices.some((notice) => isWorthATurn(notice, window));
+  return posts.length > 0 || tasks.some(isWorthIt);
 }
 
 /** Lets the gate end this session's hooks before Node starts, until there is news again. */

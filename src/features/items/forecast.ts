@@ -4,6 +4,7 @@ import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { DAY, duration, MINUTE } from "../../base/time.ts";
 import { findNotice } from "../../board/inbox/evolve-delivery.ts";
+import { isInOtherCheckout } from "../../board/inbox/windows.ts";
 import { runIn } from "../../board/landing/turn.ts";
 import { holdText, progressText } from "../../board/landing/wording.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
@@ -21,6 +22,7 @@ import { itemsOf, type Step } from "../../delivery/step.ts";
 import { hostNamed } from "../../hosts/registry.ts";
 import { fallbacksFor } from "../../runs/fallback.ts";
 import { hostOf } from "../../settings/config.ts";
+import { windowElsewhere } from "./checkouts.ts";
 import { holdUp } from "./hold-up.ts";
 import { textOf } from "./read.ts";
 import { rehome } from "./rehome.ts";
@@ -50,14 +52,26 @@ export async function forecast(task: Task, context: Context): Promise<Forecast |
   if (to === HUMAN) return { text: "It waits in the person's inbox." };
 
   const view = callerViewOf(context);
-  const reach = reachedBy({ about: task, notice }, openSessions(to, view, context.config));
+  const reach = reachedBy({ about: task, notice }, openSessions(to, view, context.config), view);
   const { text, remedy } = await route(task, { ...notice, to }, reach, context);
   const hooked = reach.find(({ session }) => session.via === "hook")?.session;
   const caveat = hooked ? hostNamed(hooked.host)?.hook?.deafness : howToReach(to, context);
   const isBeyondLevel = reach.length > 0 && handsOverWork(notice.kind) && !exceeds(task.permissions, "plan");
   const level =
     isBeyondLevel && `The ${task.permissions} level binds only a run: an open session keeps its own permissions.`;
-  return { text: [text, absenceOf(to, view), caveat, level].filter(Boolean).join(" "), remedy };
+  const place = notice.kind === "task" && placeOfWindows(task, to, reach, context);
+  return { text: [text, place, absenceOf(to, view), caveat, level].filter(Boolean).join(" "), remedy };
+}
+
+function placeOfWindows(task: Task, to: string, reach: OpenSession[], context: Context): string | undefined {
+  const view = callerViewOf(context);
+  if (reach.length > 0) return windowElsewhere(task, reach, view, context);
+  if (isKeptForRun(task)) return undefined;
+  const windows = openSessions(to, view, context.config).filter(({ session }) => session.project === task.project);
+  if (windows.some(({ session, hasAsked }) => hasAsked && !isInOtherCheckout(session, task)))
+    return `Its open session has asked its person something, and is left alone.`;
+  const other = windowElsewhere(task, windows, view, context);
+  return other && `An open session of ${to} gets it only if no run can start. ${other}`;
 }
 
 async function ofLanding(task: Task, context: Context): Promise<Forecast> {

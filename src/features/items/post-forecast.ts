@@ -1,8 +1,10 @@
 import { HUMAN } from "../../base/names.ts";
 import { firstFew } from "../../base/text.ts";
 import { ALL, type Post } from "../../board/model/post.ts";
-import type { Notice } from "../../board/model/task.ts";
+import type { Run } from "../../board/model/run.ts";
+import type { Notice, Task } from "../../board/model/task.ts";
 import { WORKFLOW } from "../../board/model/workflow.ts";
+import { isGuidanceFor, tasksHeardBy } from "../../board/runs/remarks.ts";
 import { type Context, callerViewOf, isSandboxed } from "../../context/context.ts";
 import { plan } from "../../delivery/plan.ts";
 import { reachedBy } from "../../delivery/plan-queue.ts";
@@ -13,30 +15,42 @@ import { hostNamed } from "../../hosts/registry.ts";
 /** How a post will get to each name that has not seen it. It promises nothing that has not happened. */
 export function postForecast(post: Post, context: Context): string[] {
   const later = post.to === ALL && !post.closed ? ["Any other agent gets it when it next checks in."] : [];
-  return [...post.notices.map((notice) => route(post, notice, context)), ...outOfEarshot(post, context), ...later];
+  return [...post.notices.map((notice) => route(post, notice, context)), ...askedRuns(post, context), ...later];
 }
 
-/** Hooks say nothing to a run that was asked for, as news would take the place of its answer. */
-function outOfEarshot({ kind, closed, from, to, project }: Post, { store }: Context): string[] {
-  if (kind !== "guidance" || closed) return [];
-  const ids = [...store.state.runs.values()]
-    .filter(({ job, agent }) => job && agent !== WORKFLOW && (to === ALL ? agent !== from : agent === to))
-    .filter((run) => !run.end && (project === null || run.project === project))
-    .map(({ id }) => id);
-  if (ids.length === 0) return [];
-  const runs = firstFew(ids, 5);
+/** How a comment gets to the runs that work on its task. */
+export function runsToTell({ id }: Task, context: Context): string[] {
+  const board = context.store.state;
+  const runs = [...board.runs.values()].filter((run) => tasksHeardBy(run, board).some((task) => task.id === id));
+  return inMidTurn(runs, context);
+}
+
+/** Woken runs are covered with their name's sessions. */
+function askedRuns(post: Post, context: Context): string[] {
+  const runs = [...context.store.state.runs.values()].filter((run) => run.job && isGuidanceFor(run, post));
+  return post.closed ? [] : inMidTurn(runs, context);
+}
+
+function inMidTurn(all: Run[], { store, config, caller }: Context): string[] {
+  const runs = all.filter(({ id, agent }) => agent !== WORKFLOW && id !== caller.actor.session);
+  const hears = (run: Run) => run.listens || (!run.job && hasEars(run, store.state, config));
+  const idsOf = (some: Run[]) => some.map(({ id }) => id);
+  const [hearing, deaf] = [idsOf(runs.filter(hears)), idsOf(runs.filter((run) => !hears(run)))];
   return [
-    `It does not reach a workflow's step or an ask that is under way: ${runs}. To stop one, run \`agentbridge runs cancel ${ids[0]}\`.`,
-  ];
+    hearing.length > 0 ? `It is being passed to what is under way: ${firstFew(hearing, 5)}.` : [],
+    deaf.length > 0
+      ? `Nothing shows that it can reach ${firstFew(deaf, 5)} in mid-run. To stop one, run \`agentbridge runs cancel ${deaf[0]}\`.`
+      : [],
+  ].flat();
 }
 
 function route(post: Post, notice: Notice, context: Context): string {
   const { to, told, woke, hold } = notice;
   if (to === HUMAN || to === null) return "It waits in the person's inbox.";
-  if (told) return `${to} has been told by a hook, but has not read it.`;
+  if (told) return `${to} has been told, but has not read it.`;
   if (woke) return `An idle session of ${to} has been woken, but has not checked in yet.`;
   const view = callerViewOf(context);
-  const hooked = reachedBy({ about: post, notice }, openSessions(to, view, context.config)).filter(
+  const hooked = reachedBy({ about: post, notice }, openSessions(to, view, context.config), view).filter(
     ({ session }) => session.via === "hook" && !hostNamed(session.host)?.hook?.deafness,
   );
   if (hooked.some(({ isBusy }) => isBusy)) return `${to} is busy, and gets it after its next tool call.`;
@@ -44,7 +58,9 @@ function route(post: Post, notice: Notice, context: Context): string {
     ({ id, job, agent, project }) =>
       !job && agent === to && id !== post.fromSession && (post.project ?? project) === project,
   );
-  const hearing = runs.find((run) => hasEars(run, view.board, context.config));
+  const hearing = runs.find(
+    (run) => (run.listens && post.kind === "guidance") || hasEars(run, view.board, context.config),
+  );
   if (hearing) return `${to} is at work in ${hearing.id}, and gets it after its next tool call.`;
 
   const steps = plan(view, context).filter((step) => itemsOf(step).some((item) => item.notice === notice));

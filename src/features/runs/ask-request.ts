@@ -40,7 +40,7 @@ export interface AskRequest
     TermsRequest,
     SessionRequest,
     RouteRequest,
-    Pick<Grant, "form" | "isImpatient" | "onRequest"> {
+    Pick<Grant, "form" | "isProxied" | "onRequest"> {
   /** `name[@percent][:model]`. May be left out if `session` is a run's id. */
   agent?: string;
   prompt: string;
@@ -131,7 +131,7 @@ export async function draftJob(context: Context, request: AskRequest, keepsGrant
     args: request.args,
     servers: request.mcpServers,
     form: request.form,
-    isImpatient: request.isImpatient,
+    isProxied: request.isProxied,
     onRequest: mayLaunch ? request.onRequest : undefined,
   };
   if (!mayLaunch && (grant.args || grant.servers)) {

@@ -15,6 +15,7 @@ import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, route, statusCell, statusText } from "../../replies/cells.ts";
 import type { Cell, Reply, Table } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
+import { claimedElsewhere } from "../items/checkouts.ts";
 import { codeLines, codeRows } from "../items/code-text.ts";
 import { dependenciesOf } from "../items/dependencies.ts";
 import { consequences, dependencyList } from "../items/dependencies-text.ts";
@@ -67,7 +68,10 @@ export async function changedReply(
   const isOutOfHands = !isOpen(task) || action === "release" || isParked;
   const next = isOutOfHands ? suggest("inbox") : nextOrWait(task, context);
   const json = () => taskJson(task, context);
-  if (action === "comment") return { parts: [`Commented on task ${task.id}.`], next, json };
+  if (action === "comment") {
+    const { runsToTell } = await import("../items/post-forecast.ts");
+    return { parts: [`Commented on task ${task.id}.`, ...runsToTell(task, context)], next, json };
+  }
   const effects =
     action === "depend"
       ? [`It now follows ${task.after ? namedTasks(task.after) : "no other task"}.`]
@@ -77,8 +81,11 @@ export async function changedReply(
 }
 
 /** A session may take a task that a run has begun. */
-function whereToWork({ id, runWorktree }: Task, { location }: Context): string {
-  const isElsewhere = runWorktree && !isFar(runWorktree) && location.repository?.workTree !== runWorktree;
+function whereToWork(task: Task, context: Context): string {
+  const { id, runWorktree } = task;
+  const checkouts = claimedElsewhere(task, context);
+  if (checkouts) return ` ${checkouts}`;
+  const isElsewhere = runWorktree && !isFar(runWorktree) && context.location.repository?.workTree !== runWorktree;
   return isElsewhere ? ` Its work so far is in a worktree, so go on there: \`agentbridge worktree path ${id}\`.` : "";
 }
 

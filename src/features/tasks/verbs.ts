@@ -177,7 +177,7 @@ const STEPS: Record<Action, Step> = {
     tool: UPDATE_TOOL,
   },
   release: {
-    summary: "Give a claimed task back",
+    summary: "Give a claimed task back, or pass a pending one on to a headless run",
     args: body("how far you got"),
     examples: ["release 12"],
     tool: UPDATE_TOOL,

@@ -35,6 +35,7 @@ export const claude: Host = {
     login: ["auth", "login"],
     overrides: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
   },
+  reopen: (conversation) => ["--resume", conversation],
   hook: {
     parse: parseHookInput,
     isBorrowed,

@@ -21,6 +21,8 @@ export const codex: Host = {
   mcpSessionKey: "threadId",
   settings: { folder: ".codex", variable: "CODEX_HOME" },
   profiles: { variable: "CODEX_HOME", login: ["login"], overrides: ["CODEX_API_KEY"] },
+  // Its shared server would keep the conversation from the next run for a minute after the window has closed.
+  reopen: (conversation) => ["--no-daemon", "resume", conversation],
   hook: {
     parse: parseHookInput,
     isOwn: (input) =>

@@ -33,6 +33,7 @@ export function parseHookInput(input: Record<string, unknown>): HookCall | undef
     isWatchLost: event === "CwdChanged",
     isMuted: moment === "stop" && isStopFinal,
     isSubagent: textAt(input, "agent_id") !== undefined,
+    hasAsked: event === "Stop" && asksSomething(textAt(input, "last_assistant_message")),
     transcript: textAt(input, "transcript_path"),
   };
 }
@@ -45,6 +46,15 @@ export function showsPrompt(input: Record<string, unknown>): boolean | undefined
   if (input.hook_event_name === "PermissionRequest") return true;
   if (input.hook_event_name !== "Notification") return undefined;
   return input.notification_type === "permission_prompt" || input.notification_type === "ToolPermission";
+}
+
+/** A question may be followed by the choices, but not by much else. */
+const QUESTION_CHARACTERS = 600;
+
+/** hooks/gate.sh lets every message with one of these marks through. One in code or in a URL asks nothing. */
+export function asksSomething(message = ""): boolean {
+  const prose = message.replace(/```.*?```|`[^`\n]*`/gs, "");
+  return /\?(?![^\s*_)"'”’])|[？؟]/.test(prose.slice(-QUESTION_CHARACTERS));
 }
 
 /** For a host with one event for each moment. `differences` gives what its input says in other ways than Claude Code's. */

@@ -30,6 +30,8 @@ export interface Host {
   settings?: { folder: string; variable?: string };
   /** Set if it can keep several logins, each in a folder of its own. */
   profiles?: Profiles;
+  /** The arguments with which its program opens a run's conversation in a window. */
+  reopen?(conversation: string): string[];
   hook?: HookDialect;
   /** How a session that sits idle is woken. */
   waker?: Waker;
@@ -75,6 +77,8 @@ export interface HookCall {
   isMuted: boolean;
   /** It says nothing of what the session itself is doing, which may be sitting idle. */
   isSubagent?: boolean;
+  /** The turn ends with a question to the person. */
+  hasAsked?: boolean;
   /** Where the host keeps the conversation. */
   transcript?: string;
 }

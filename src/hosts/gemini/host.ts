@@ -1,6 +1,6 @@
 import type { Events } from "../common/entries.ts";
-import { contextOrBlock, parserOf } from "../common/hook-format.ts";
-import type { Host } from "../common/host.ts";
+import { asksSomething, contextOrBlock, parserOf } from "../common/hook-format.ts";
+import { type Host, textAt } from "../common/host.ts";
 import { geminiTranscript } from "../common/transcripts.ts";
 
 /** After `/clear` the window has a new id and nothing ties it to the old one, so that counts as an end too. */
@@ -22,10 +22,12 @@ export const gemini: Host = {
   client: /^gemini-cli-mcp-client$/,
   settings: { folder: ".gemini", variable: "GEMINI_CLI_HOME" },
   profiles: { variable: "GEMINI_CLI_HOME", login: [] },
+  reopen: (conversation) => ["--resume", conversation],
   hook: {
     parse: parserOf(EVENTS, (input, moment) => ({
       // Text added at the start makes a headless run lose its first prompt when it is resumed.
       isMuted: moment === "start" || input.stop_hook_active === true,
+      hasAsked: moment === "stop" && asksSomething(textAt(input, "prompt_response")),
       // A subagent's tool calls look like its parent's, so the subagent may have got the news.
       isContextNew: moment === "tool" && input.tool_name === "invoke_agent",
     })),

@@ -21,6 +21,7 @@ function member(name: string, title: string): Host {
     name,
     sessionVariable,
     pidVariable,
+    reopen: (conversation) => ["--session", conversation],
     client: new RegExp(`^${name}$`),
     settings: { folder: `.config/${name}`, variable },
     // Its logins lie with its data, not with its settings.

@@ -13,6 +13,7 @@ export const pi: Host = {
   client: /^pi$/,
   settings: { folder: ".pi", variable: "PI_CODING_AGENT_DIR" },
   profiles: { variable: "PI_CODING_AGENT_DIR", login: [] },
+  reopen: (conversation) => ["--session", conversation],
   hook: pluginDialect,
   oneOff: pluginOneOff,
   waker: { kind: "bell", title: "extension" },

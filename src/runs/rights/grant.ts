@@ -10,8 +10,8 @@ export interface Grant {
   isRepeat?: boolean;
   /** The asker prints the outcome itself. */
   isAwaited?: boolean;
-  /** The asker would rather hear of a rate limit at once than wait while the host retries. */
-  isImpatient?: boolean;
+  /** A program calls it as it would a model. That hears of a rate limit at once, and wants no word from the board. */
+  isProxied?: boolean;
   /** Is told of each request for a permission. `settled` is set off once that has its answer. */
   onRequest?: (request: OpenRequest, settled: AbortSignal) => void;
   /** In the place of a schema. The asker has put its wording into the prompt. */

@@ -33,9 +33,11 @@ function signsOf(session: Pick<Session, "id">, files: SessionFiles): Signs {
   const timeOf = (kind: string) => files.timeOf(`${stemOf(session.id)}.${kind}`);
   const times = ACTIVITIES.map((activity) => timeOf(activity) ?? 0);
   const newest = Math.max(...times);
+  const activity = ACTIVITIES[times.indexOf(newest)] ?? "idle";
   return {
     at: Math.max(newest, timeOf("session") ?? 0),
-    activity: ACTIVITIES[times.indexOf(newest)] ?? "idle",
+    activity,
+    hasAsked: activity === "idle" && (timeOf("asked") ?? -1) >= newest,
     activeAt: newest,
     hasBell: timeOf("bell") !== undefined,
   };
@@ -54,9 +56,14 @@ export function recordPresence(dataFolder: string, { name, session }: Actor, act
   }
 }
 
+/** After the sign that its turn has ended. Any later one outdates this. */
+export function recordQuestion(dataFolder: string, session: string): void {
+  new SessionFiles(dataFolder).touch(`${stemOf(session)}.asked`);
+}
+
 export function forgetPresence(dataFolder: string, session: string): void {
   const files = new SessionFiles(dataFolder);
-  for (const kind of ["session", "bell", "telling", "unrecorded", "transcript", ...ACTIVITIES])
+  for (const kind of ["session", "bell", "asked", "telling", "unrecorded", "transcript", ...ACTIVITIES])
     files.remove(`${stemOf(session)}.${kind}`);
 }
 

@@ -18,6 +18,7 @@ const NOTES: Record<Exclude<EntryKind, StoredAction | "result">, string> = {
   allowed: "noted what was allowed",
   denied: "noted the calls that were denied",
   snapshot: "took a snapshot",
+  unheard: "noted that a comment came too late",
   worktree: "noted where the changes are",
 };
 
