@@ -88,12 +88,14 @@ export function plugin(settings) {
         if (banned.includes(tool)) throw new Error(`Denied in an offline run: the tool ${tool} is not allowed.`);
         const refusal = limits && (await limitOn(tool, args));
         // A call that fails does not reach the next hook.
-        if (sessionID === mainSession) await hearMessages();
+        if (sessionID === mainSession && !settings.isKilo) await hearMessages();
         if (refusal) throw new Error(refusal);
       },
 
-      async "tool.execute.after"({ sessionID }) {
-        if (sessionID === mainSession) await hearMessages();
+      async "tool.execute.after"({ sessionID }, result) {
+        if (sessionID !== mainSession || !result) return;
+        // Kilo saves a message that comes in mid-turn, but keeps it from the model until the next turn.
+        await (settings.isKilo ? passMessages(channel, async (text) => addTo(result, text)) : hearMessages());
       },
 
       async event({ event: { type, properties } }) {
@@ -120,6 +122,13 @@ function objectionTo({ cwd, servers, dataFolder }, directory, sandbox) {
   const isServerNeeded = Object.keys(servers).some((name) => name !== "agentbridge" || !dataFolder);
   if (!isServerNeeded || !sandbox?.enabled || sandbox.network === "allow") return undefined;
   return 'Kilo\'s sandbox hides the MCP tools that this run needs. Set "sandbox": {"network": "allow"} in kilo.json.';
+}
+
+/** A built-in tool has output, and an MCP tool has content. */
+function addTo(result, text) {
+  if (Array.isArray(result.content)) result.content.push({ type: "text", text });
+  else result.output += `\n\n${text}`;
+  return true;
 }
 
 /** Adds a line to the host's own stream. */

@@ -49,10 +49,11 @@ async function expectToAskForCommand(name, turn, box) {
 /** The comment reaches the run in the background, so the model calls tools until it has come. */
 async function expectToHear(turn, box, rig) {
   await box.json(["comment", "1", "--body", "Keep the old endpoint"]);
-  const look = () => turn.mcp("bridge_show", { task_id: "999" });
-  const said = () => turn.request.messages.filter(({ role }) => role === "user").map(({ text }) => text);
-  for (let calls = 0; calls < 20 && !said().join().includes("Keep the old endpoint"); calls++) await look();
-  expect(said().filter((text) => text.includes("Keep the old endpoint"))).toHaveLength(1);
+  // Unlike a look at the task, this call cannot show the comment by itself.
+  const look = () => turn.mcp("bridge_board");
+  const said = () => turn.request.messages.map(({ text }) => text);
+  for (let calls = 0; calls < 20 && !said().join().includes("> Keep the old endpoint"); calls++) await look();
+  expect(said().filter((text) => text.includes("> Keep the old endpoint"))).toHaveLength(1);
   return () => expect(rig.events("delivery.attempted").filter(({ channel }) => channel === "run")).toHaveLength(1);
 }
 
