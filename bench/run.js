@@ -16,6 +16,7 @@ import { printRemote } from "./remote.js";
 import { searches } from "./search.js";
 import { seed } from "./seed.js";
 import { against, header, median, row } from "./table.js";
+import { printWaiter } from "./waiter.js";
 import { workflowChain } from "./workflows.js";
 
 const rounds = Number(process.argv[2] ?? 60);
@@ -82,6 +83,7 @@ try {
     row(`${agentTimes[index]} ms`, against(3, median(values) / median(asks.node), "×"));
   }
 
+  await printWaiter();
   await printProxy(boxes[0], rounds / 2);
 
   header("An agent that prints 1 GB of", "Time", "The supervisor's peak memory");

@@ -42,6 +42,8 @@ export function copyProgram(box, preloads) {
   fs.renameSync(box.program, real);
   const loads = [...preloads, real].map((path) => `require(${JSON.stringify(path)});\n`);
   box.write(box.program, `#!/usr/bin/env node\n${loads.join("")}`, 0o755);
+  const waiter = join(dist, "waiter.cjs");
+  box.write(waiter, loads.slice(0, -1).join("") + fs.readFileSync(waiter, "utf8"));
   fs.rmSync(join(box.bin, "agentbridge"));
   fs.symlinkSync(box.program, join(box.bin, "agentbridge"));
 }

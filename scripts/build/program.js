@@ -12,8 +12,13 @@ import { readModules } from "./modules.js";
 import { standIns } from "./stand-ins.js";
 
 export const PROGRAM = "agentbridge.cjs";
-/** The small files that Node itself loads. They load the bundles. */
-const LOADERS = { agentbridge: "src/boot.ts", index: "src/library/boot.ts", "make-bytecode": "src/bytecode/make.ts" };
+/** The small files that Node itself loads. They load the bundles, but for the waiter, which has to stay small. */
+const LOADERS = {
+  agentbridge: "src/boot.ts",
+  index: "src/library/boot.ts",
+  "make-bytecode": "src/bytecode/make.ts",
+  waiter: "src/delivery/waiting/waiter.ts",
+};
 const [MAIN, LIBRARY] = ["src/main.ts", "src/library/index.ts"];
 
 const OPTIONS = {

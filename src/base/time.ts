@@ -42,6 +42,13 @@ export function within(time: string): string {
   return `in ${waitingTime(Date.parse(time) - Date.now())}`;
 }
 
+/** Such as `at 02:15 (in 1h 59m)`, by this machine's clock. */
+export function clockTime(time: number, now: number): string {
+  const date = new Date(time);
+  const day = time - now >= DAY ? `on ${date.toDateString().slice(0, 10)} ` : "";
+  return `${day}at ${date.toTimeString().slice(0, 5)} (in ${waitingTime(time - now)})`;
+}
+
 /** How often a supervisor shows that a run is alive, and how long it may fail to. */
 export const HEARTBEAT = 5 * SECOND;
 export const LOST_AFTER = 4 * HEARTBEAT;

@@ -132,6 +132,7 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "run.answered":
     case "run.listening":
     case "run.moved":
+    case "run.held":
     case "run.canceled":
     case "run.ended":
     case "run.kept":

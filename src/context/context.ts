@@ -127,7 +127,19 @@ export async function act<D extends Decision>(
   decide: (view: CallerView) => D | Promise<D>,
 ): Promise<D> {
   await enforceConstitution(context);
-  return record(context, decide);
+  const decision = await record(context, decide);
+  const { caller, store, paths } = context;
+  if (decision.events.some(mayGrantBudget) && !caller.runLevel && !isSandboxed(context))
+    (await import("./budgets.ts")).keepBudgets(decision.events, caller.actor.name, store.state, paths);
+  return decision;
+}
+
+function mayGrantBudget(event: BoardEvent): boolean {
+  if (event.type === "task.changed") return event.action === "reopen";
+  return (
+    (event.type === "run.started" ? event.run.job : "options" in event ? event.options : undefined)?.budget !==
+    undefined
+  );
 }
 
 /** Stores a decision in the caller's name. `decide` runs again whenever another writer gets in first. */

@@ -1,7 +1,7 @@
 import { detailText } from "../base/attempt-detail.ts";
 import { messageOf } from "../base/errors.ts";
 import { HUMAN } from "../base/names.ts";
-import { oneLine, shorten } from "../base/text.ts";
+import { oneLine, shorten, startOf } from "../base/text.ts";
 import { HOUR, isoTime } from "../base/time.ts";
 import { entryFor, happening } from "../board/inbox/wording.ts";
 import { tasksInPlay } from "../board/model/board.ts";
@@ -38,7 +38,7 @@ export async function alert(courier: Courier, track: Track): Promise<void> {
     }
     return [
       ...attempts([...groups.values()].flat(), "dispatching"),
-      ...attempts(repeats, "retry_wait", "not raised again: one with the same cause was, within the hour"),
+      ...attempts(repeats, "retry_wait", "not raised again: one with the same cause was, not long ago"),
     ];
   });
   for (const items of groups.values()) track(post(items, courier));
@@ -71,6 +71,8 @@ function trouble({ about, notice }: Item): string {
       ? `from ${about.from}`
       : `from ${about.from}, not seen by ${to}: ${detailText(hold?.detail ?? "ask it to check its inbox")}`;
   }
+  const entry = kind === "held" && !about.landing?.hold ? entryFor(about, kind, notice) : undefined;
+  if (entry) return `held. ${startOf(entry.body).replace(/\.$/, "")}`;
   return to === HUMAN
     ? happening(about, kind, entryFor(about, kind, notice)?.by)
     : `not delivered to ${to}: ${detailText(hold?.detail ?? "its session has been busy for ten minutes")}`;
@@ -101,16 +103,18 @@ function causeOf({ about, notice }: Item): string {
   if (notice.kind === "permission") return `permission ${about.id}`;
   if (isPost(about) && !notice.hold) return JSON.stringify([notice.to, about.kind]);
   const reason = notice.hold?.reason ?? "busy";
-  return reason === "hourly_limit" || reason === "wake_limit"
+  if (reason === "task_budget") return JSON.stringify([reason, about.id]);
+  return reason === "hourly_limit" || reason === "wake_limit" || reason === "daily_budget"
     ? reason
     : JSON.stringify([notice.to, reason, reason === "unavailable" && notice.hold?.detail]);
 }
 
 /** Forty tasks that are stuck for one reason are one piece of news. What is addressed to the person is always news. */
 function causesAlreadyTold({ board, now }: BoardView): Set<string> {
-  const since = isoTime(now - HOUR);
+  const [lastHour, today] = [isoTime(now - HOUR), isoTime(new Date(now).setHours(0, 0, 0, 0))];
   const causes = new Set<string>();
   for (const task of tasksInPlay(board, ({ notices }) => notices.some(({ alerted }) => alerted))) {
+    const since = task.notices.some(({ hold }) => hold?.reason === "daily_budget") ? today : lastHour;
     const tries = task.attempts?.filter(({ channel, at }) => channel === "notification" && at > since) ?? [];
     const wasRaised = tries.some(
       ({ outcome }, index) => outcome === "dispatching" && tries[index + 1]?.outcome === "os_posted",

@@ -17,7 +17,8 @@ import { tryLock } from "../system/lock.ts";
 import { thisProcess } from "../system/process-table.ts";
 import { alert } from "./alert.ts";
 import { doHousekeeping } from "./housekeeping.ts";
-import { holdEvents, launch } from "./launch.ts";
+import { holdEvents, launch, liftEvents } from "./launch.ts";
+import { leaveWaiter } from "./leave-waiter.ts";
 import { giveUpOn, Suspects } from "./lost.ts";
 import { hasTurn, plan } from "./plan.ts";
 import { planLandings } from "./plan-landings.ts";
@@ -25,6 +26,7 @@ import { COURIER_LOCK_STALE_MS, locksFor, schedule } from "./start-courier.ts";
 import { type Item, isAboutTask, refOf, type Step, soonest } from "./step.ts";
 import { tidyIfDue } from "./tidy.ts";
 import { turnKeeper } from "./turns.ts";
+import { stampOf } from "./waiting/tickets.ts";
 import { wakeSession } from "./wake.ts";
 
 export interface Courier extends Supervisor {
@@ -73,6 +75,7 @@ export async function runCourier(env: Env, handedOver: CourierArgs = {}): Promis
   const turn: Turn = async () => {
     // A board that has been deleted must not be brought back from memory.
     while (!stop.signal.aborted && store.hasFolder()) {
+      const stamp = stampOf(paths);
       await store.refresh();
       if (!areSettingsFresh)
         courier.config = (await loadConfig(paths).catch(noting("reading the settings again"))) ?? courier.config;
@@ -95,7 +98,9 @@ export async function runCourier(env: Env, handedOver: CourierArgs = {}): Promis
       if (await holdOnly(locksFor(awaited, courier, view.now), locks)) continue;
       // Work that has ended since the plan was made may have left more to do.
       if (store.position.id !== seen) continue;
-      return locks.size === 0 && underWay.isEmpty ? "done" : soonest(steps) - view.now;
+      if (locks.size > 0 || !underWay.isEmpty) return soonest(steps) - view.now;
+      await leaveWaiter(planned, courier, view.now, stamp).catch(noting("leaving a process to wait"));
+      return "done";
     }
     if (!store.hasFolder()) stop.abort("its board was deleted");
     return "done";
@@ -152,6 +157,10 @@ async function take(step: Step, courier: Courier, track: Track): Promise<void> {
       return alert(courier, track);
     case "hold":
       return holdBack(step, courier);
+    case "lift":
+      return courier.record((view) =>
+        plan(view, courier).flatMap((fresh) => (fresh.kind === "lift" ? liftEvents(fresh.items) : [])),
+      );
     case "adopt":
       return adopt({ run: step.run.id }, courier, track);
     case "drive":

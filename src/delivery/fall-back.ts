@@ -16,6 +16,7 @@ import { fallbacksFor } from "../runs/fallback.ts";
 import { permit } from "../runs/rights/permit.ts";
 import { forFolder } from "../runs/rights/project-environment.ts";
 import { isRefusal, runnerOf, switchesAccount } from "../runs/rights/runner.ts";
+import { pauseHold } from "../settings/limits.ts";
 import { boardViewOf } from "../store/board-store.ts";
 import { taskBrief } from "./brief.ts";
 import type { Courier } from "./courier.ts";
@@ -83,5 +84,8 @@ function successorFor(task: Task, code: RunErrorCode, courier: Courier): string 
   return fallbacksFor(task, code, courier.config)
     .filter((name) => name !== task.to && name !== task.requiredReviewer)
     .filter((name) => !switchesAccount(runnerFor(task.to ?? ""), runnerFor(name)))
-    .find((name) => !cooldownOf(board, name, now) && (name === HUMAN || isReachable(name)));
+    .find(
+      (name) =>
+        !cooldownOf(board, name, now) && (name === HUMAN || (!pauseHold(name, courier.paths) && isReachable(name))),
+    );
 }

@@ -138,6 +138,11 @@ function newRun(
   };
 }
 
+export function liftEvents(items: Item[]): BoardEvent[] {
+  const attempt = { channel: "launch", outcome: "retry_wait", detail: "no pause or budget holds it now" } as const;
+  return items.map((item) => ({ type: "delivery.attempted", ...refOf(item), ...attempt }));
+}
+
 export function holdEvents(items: Item[], hold: Hold): BoardEvent[] {
   const outcome = hold.reason === "unavailable" || hold.reason === "chain_limit" ? "failed" : "retry_wait";
   return items.map((item) => ({

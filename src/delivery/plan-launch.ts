@@ -10,6 +10,8 @@ import { cooldownOf } from "../board/runs/quota.ts";
 import { isOtherAccount } from "../runs/fallback.ts";
 import type { Config, Settings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
+import { endOfDay } from "../settings/spending.ts";
+import { limitFinder } from "./plan-limits.ts";
 import { type Batch, hold, type Item, type Step, waitingItem } from "./step.ts";
 
 /** The runs for items that no open session will take, or the limit that stands in their way. Their turn is another matter. */
@@ -29,7 +31,16 @@ export function planLaunch(agent: string, ready: Item<Task>[], { board, now }: B
       detail: `woken agents have handed work on ${maxDepth} times over (wake.maxDepth)`,
     }),
   ];
-  const allowed = ready.filter((item) => !isSpent(item) && !isTooDeep(item));
+  const limitOf = limitFinder(settings);
+  const allowed: Item<Task>[] = [];
+  const limited = new Map<Hold, Item<Task>[]>();
+  for (const item of ready.filter((item) => !isSpent(item) && !isTooDeep(item))) {
+    const limit = limitOf(item);
+    if (limit && !limited.has(limit)) limited.set(limit, []);
+    ((limit && limited.get(limit)) ?? allowed).push(item);
+  }
+  for (const [limit, items] of limited)
+    steps.push(...heldUntil(limit.reason === "daily_budget" ? endOfDay(now) : Number.POSITIVE_INFINITY, items, limit));
 
   const coolAt = timeOf(cooldownOf(board, agent, now));
   const cooling = coolAt > now ? allowed.filter((item) => isUnderCooldown(item, config)) : [];
@@ -67,7 +78,7 @@ function isUnderCooldown(item: Item<Task>, config: Config): boolean {
 }
 
 function heldUntil(at: number, items: Item[], why: Hold): Step[] {
-  // A cap of zero never lifts, so no courier is to wait for that.
+  // A cap of zero never lifts, and neither does a pause by itself, so no process is to wait for those.
   const waits: Step[] = items.length > 0 && Number.isFinite(at) ? [{ kind: "wait", at, items }] : [];
   return [...hold(items, why), ...waits];
 }

@@ -3,7 +3,15 @@ import { MINUTE, timeOf, unlessAhead } from "../base/time.ts";
 import { deadlines, hasDeadline } from "../board/housekeeping.ts";
 import { hasOnlyWindowsElsewhere } from "../board/inbox/windows.ts";
 import { type Board, tasksInPlay } from "../board/model/board.ts";
-import { callsToAct, type Hold, handsOverWork, type Notice, type Task } from "../board/model/task.ts";
+import {
+  callsToAct,
+  endsByItself,
+  type Hold,
+  handsOverWork,
+  isPersonsLimit,
+  type Notice,
+  type Task,
+} from "../board/model/task.ts";
 import type { Outline } from "../board/model/task-table.ts";
 import { type BoardView, isKeptForRun, workTreeOf } from "../board/model/view.ts";
 import { hasWorkDue } from "../board/model/workflow.ts";
@@ -15,6 +23,7 @@ import { runLimits, type Settings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
 import { planLandings } from "./plan-landings.ts";
+import { withLimits } from "./plan-limits.ts";
 import { inTurn, waitingIn } from "./plan-order.ts";
 import { needsLastResort, planBlocker, planLastResort, planQueue } from "./plan-queue.ts";
 import { hold, type Item, isAboutTask, type Step, soonest } from "./step.ts";
@@ -103,7 +112,7 @@ function readOutbox(view: BoardView, settings: Settings): { steps: Step[]; tasks
     }
   }
   if (alerts.length > 0) steps.push({ kind: "alert", at: 0, items: alerts });
-  for (const queue of queues.values()) steps.push(...planQueue(queue, view, settings));
+  for (const queue of queues.values()) steps.push(...withLimits(planQueue(queue, view, settings), queue, settings));
   return { steps, tasks };
 }
 
@@ -132,8 +141,8 @@ export function mayNotify({ config, env }: Settings): boolean {
   return config.notify && env.AGENTBRIDGE_NOTIFY !== "0";
 }
 
-export function isTemporary({ reason }: Hold): boolean {
-  return ["backoff", "cooldown", "hourly_limit", "wake_limit", "elsewhere"].includes(reason);
+export function isTemporary(hold: Hold): boolean {
+  return hold.reason === "backoff" || hold.reason === "elsewhere" || endsByItself(hold) || isPersonsLimit(hold);
 }
 
 function hasFolderBecomeKnown(

@@ -5,15 +5,16 @@ import { envFolderOf, type Holder, ownerOf } from "../runs/rights/ownership.ts";
 import type { Settings } from "../settings/config.ts";
 import { mayWriteTrusted } from "../settings/known-folders.ts";
 import { programPath } from "../settings/paths.ts";
-import { withoutCallerVariables } from "../settings/variables.ts";
 import { type BoardStore, boardViewOf } from "../store/board-store.ts";
 import { setOutboxDue } from "../store/sessions/flags.ts";
+import { lacksWaiter, NEAR } from "./leave-waiter.ts";
 import { plan } from "./plan.ts";
 import { BUSY_PATIENCE } from "./plan-queue.ts";
-import { type Step, soonest } from "./step.ts";
+import { isTimed, type Step, soonest } from "./step.ts";
 import { HEAD_START, isKeptFor, isOthersTurn } from "./turns.ts";
+import { startDetached } from "./waiting/detach.ts";
 
-/** A courier stays for a step that is this near. Later ones are left to the next hook, command or MCP server. */
+/** A courier stays for a step that is this near. Later ones are left to a waiter, or to the next hook, command or MCP server. */
 const LINGER = BUSY_PATIENCE;
 export const COURIER_LOCK_STALE_MS = 5000;
 
@@ -31,6 +32,7 @@ export function locksFor(steps: Step[], holder: Holder, now: number): string[] {
 }
 
 function isWorthWaitingFor(step: Step, now: number): boolean {
+  if (isTimed(step)) return step.at <= now + NEAR;
   // A run or a landing in progress has its own courier. Checking on it matters only once it is overdue.
   const isOthers = step.kind === "check" || (step.kind === "land" && step.isDriven);
   return step.at <= now + (isOthers || ["housekeeping", "hold"].includes(step.kind) ? 0 : LINGER);
@@ -58,7 +60,8 @@ export async function nudge(store: BoardStore, settings: Settings): Promise<bool
   const steps = plan(view, settings);
   const isNeeded =
     steps.some(({ at }) => at <= view.now) ||
-    locksFor(steps, holder, view.now).some((lock) => !isAttended(lock, view.now));
+    locksFor(steps, holder, view.now).some((lock) => !isAttended(lock, view.now)) ||
+    lacksWaiter(steps, holder, view.now);
   if (isNeeded && !mayWriteTrusted(paths)) return false;
   const hasStarted = (isNeeded || (await hasHooksToRun(store, settings))) && (await startCourier(settings));
   await schedule(steps, holder);
@@ -87,19 +90,6 @@ function isAttended(lockPath: string, now: number): boolean {
   return lock !== undefined && Math.abs(now - lock.mtimeMs) < COURIER_LOCK_STALE_MS;
 }
 
-export async function startCourier(settings: Settings, args: string[] = []): Promise<boolean> {
-  const { paths, env } = settings;
-  const { spawn } = await import("node:child_process");
-  const { nodeProgram } = await import("../settings/find-program.ts");
-  const courier = spawn(nodeProgram(env), [programPath(), "courier", `--from=${envFolderOf(settings)}`, ...args], {
-    cwd: paths.trusted,
-    // It is no part of any run that this process may be in, and must not be ended with one.
-    env: { ...withoutCallerVariables(env), AGENTBRIDGE_HOME: paths.data, AGENTBRIDGE_CONFIG: paths.config },
-    detached: true,
-    stdio: "ignore",
-    windowsHide: true,
-  });
-  // The item is stored. If no courier could start, the next hook or command tries again.
-  courier.on("error", noting("starting a courier")).unref();
-  return courier.pid !== undefined;
+export function startCourier(settings: Settings, args: string[] = []): Promise<boolean> {
+  return startDetached([programPath(), "courier", `--from=${envFolderOf(settings)}`, ...args], settings);
 }

@@ -3,7 +3,7 @@ import type { NoticeRef, Session } from "../board/model/board.ts";
 import { type Carrier, isPost } from "../board/model/post.ts";
 import type { Run } from "../board/model/run.ts";
 import type { RunOptions } from "../board/model/run-options.ts";
-import type { Hold, Level, Notice, Task } from "../board/model/task.ts";
+import { endsByItself, type Hold, type Level, type Notice, type Task } from "../board/model/task.ts";
 import type { Waiting } from "../board/runs/queue.ts";
 import type { Waker } from "../hosts/common/host.ts";
 
@@ -30,6 +30,8 @@ export type Step = { at: number } & (
   | { kind: "wake"; session: Session; waker: Waker; items: Item[] }
   | { kind: "launch"; batch: Batch }
   | { kind: "hold"; hold: Hold; items: Item[] }
+  /** The pause or the budget that they are marked with holds them no longer. */
+  | { kind: "lift"; items: Item[] }
   | { kind: "alert"; items: Item[] }
   /** With `machines`, for one of those to take them. */
   | { kind: "wait"; items: Item[]; machines?: string[] }
@@ -45,6 +47,12 @@ export type Step = { at: number } & (
 export function hold(items: Item[], why: Hold): Step[] {
   const unmarked = items.filter(({ notice }) => notice.hold?.reason !== why.reason);
   return unmarked.length > 0 ? [{ kind: "hold", at: 0, hold: why, items: unmarked }] : [];
+}
+
+/** Whether it waits for the time at which a limit ends. */
+export function isTimed(step: Step): boolean {
+  if (!Number.isFinite(step.at)) return false;
+  return step.kind === "adopt" || (step.kind === "wait" && step.items.some(({ notice }) => endsByItself(notice.hold)));
 }
 
 export function isAboutTask(item: Item): item is Item<Task> {

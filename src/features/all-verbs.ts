@@ -13,6 +13,7 @@ import { LANDING_VERBS } from "./landing/verbs.ts";
 import { LIMIT_VERBS } from "./limits/verbs.ts";
 import { NEED_VERBS } from "./needs/verbs.ts";
 import { NOTE_VERBS } from "./notes/verbs.ts";
+import { PAUSE_VERBS } from "./pauses/verbs.ts";
 import { REMOTE_VERBS } from "./remote/verbs.ts";
 import { REPORT_VERBS } from "./report/verbs.ts";
 import { REQUEST_VERBS } from "./requests/verbs.ts";
@@ -48,6 +49,7 @@ export const VERBS: Verb[] = [
   ...ENDPOINT_VERBS,
   ...TRUST_VERBS,
   ...LIMIT_VERBS,
+  ...PAUSE_VERBS,
   ...WORKFLOW_VERBS,
   ...WORKFLOW_FILE_VERBS,
   ...GUIDANCE_VERBS,

@@ -25,7 +25,15 @@ import {
 
 export const Usage = described(
   "Null for what the agent does not report",
-  object({ inputTokens: amount, outputTokens: amount, cachedTokens: amount, costUsd: amount }),
+  object({
+    inputTokens: amount,
+    outputTokens: amount,
+    cachedTokens: amount,
+    costUsd: amount,
+    isCostPartial: optional(
+      described("Some of the work has no known cost, so costUsd is the least that it can be", boolean),
+    ),
+  }),
 );
 
 export const RunFailure = object({

@@ -1,13 +1,12 @@
 import type { Budget } from "../board/model/run.ts";
-import { tokensOf, type Usage } from "../board/model/usage.ts";
+import { type Figure, tokensOf, type Usage } from "../board/model/usage.ts";
+import { limitReached } from "../settings/limits.ts";
 import type { Stop } from "./launch-once.ts";
 
 /** Ends a run that has used this much, if that is all of its budget. */
-export function overBudget({ costUsd, tokens }: Budget = {}, used: Usage): Stop | undefined {
-  if (costUsd !== undefined && (used.costUsd ?? 0) >= costUsd)
-    return spent("ABORTED", `$${+costUsd.toFixed(6)} (--max-cost)`);
-  if (tokens !== undefined && tokensOf(used) >= tokens) return spent("ABORTED", `${tokens} tokens (--max-tokens)`);
-  return undefined;
+export function overBudget({ costUsd, tokens }: Budget = {}, usage: Usage): Stop | undefined {
+  const limit = limitReached({ costUsd, tokens }, { usage, seconds: 0 });
+  return limit && spent("ABORTED", `${limit.amount} (${limit.flag})`);
 }
 
 /** For a host that counts tokens, but does not know the model's price. */
@@ -27,7 +26,7 @@ function spent(code: Stop["code"], budget: string): Stop {
 }
 
 /** A launch's own share of figures that its host counts for the whole session. */
-export function ownShare(reported: Usage, before: Usage | undefined, cumulative: readonly (keyof Usage)[] = []): Usage {
+export function ownShare(reported: Usage, before: Usage | undefined, cumulative: readonly Figure[] = []): Usage {
   const own = { ...reported };
   for (const field of cumulative) {
     const [now, earlier = 0] = [reported[field], before?.[field]];

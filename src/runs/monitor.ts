@@ -23,6 +23,8 @@ export interface Supervisor extends Settings {
   loop: Loop;
   /** Whether this may start now, ahead of all else that waits on the board and in the outbox. */
   hasTurn(waiting: Waiting): boolean;
+  /** Set for a command, whose caller is there to hear it. */
+  warn?(message: string): void;
 }
 
 /** Commits what `decide` gives on the newest state, by default in the bridge's own name. */

@@ -1,17 +1,18 @@
 import { isBridgeError, messageOf } from "../base/errors.ts";
+import { noteFault } from "../base/faults.ts";
 import { MAX_TEXT_BYTES } from "../base/input.ts";
 import { SECOND, timeOf } from "../base/time.ts";
-import type { BoardEvent } from "../board/model/events.ts";
 import { type Route, RUN_ERROR_CODES, type Run, type RunError, type Try, tasksOfRun } from "../board/model/run.ts";
 import { optionsOf } from "../board/model/run-options.ts";
-import { isHeldBack, waitingRun } from "../board/runs/queue.ts";
 import type { Outcome } from "../board/runs/run-end.ts";
+import { pauseHold } from "../settings/limits.ts";
 import { afterAwake } from "../system/awake-clock.ts";
 import { Asker } from "./asker.ts";
 import { outOfTime } from "./budget.ts";
 import { openWorkplace } from "./choose-place.ts";
 import { deniedCalls } from "./denials.ts";
 import { cooldownAfter, fallsBackOn, isOtherAccount } from "./fallback.ts";
+import type { Stop } from "./launch-once.ts";
 import { RunMonitor, record, type Supervisor } from "./monitor.ts";
 import { logPathOf, RunFiles } from "./process/run-files.ts";
 import type { Reporting } from "./reporting.ts";
@@ -22,7 +23,9 @@ import { forFolder } from "./rights/project-environment.ts";
 import { refusalError } from "./rights/refusal.ts";
 import { isRefusal } from "./rights/runner.ts";
 import { permitCommand } from "./rights/step-command.ts";
-import { type Tried, tryAgent, untried, type Work } from "./try-agent.ts";
+import { Spending } from "./spending.ts";
+import { stopped, type Tried, tryAgent, untried, type Work } from "./try-agent.ts";
+import { mayBePutOff, waitForTurn } from "./turn.ts";
 import type { Workplace } from "./worktree/workplace.ts";
 
 const quotaGate = () => import("./quota-gate.ts");
@@ -36,29 +39,33 @@ export async function superviseRun(
 ): Promise<void> {
   const monitor = new RunMonitor(run.id, supervisor);
   const asker = new Asker(run, grant, monitor, supervisor);
-  const { budget } = optionsOf(run);
   const task = supervisor.store.state.tasks.get(tasksOfRun(run)[0] ?? "");
-  const spent = budget && task?.spent;
-  const timeUp = budget?.seconds ? outOfTime(budget.seconds) : undefined;
-  const left =
-    ((budget?.seconds ?? 0) - (spent?.seconds ?? 0)) * SECOND - Math.max(0, Date.now() - timeOf(run.createdAt));
-  if (timeUp && left <= 0) monitor.stop(timeUp);
-  const callOffDeadline = timeUp && left > 0 ? afterAwake(left, () => monitor.stop(timeUp), asker.pauses) : undefined;
-
+  let spending: Spending | undefined;
+  let deadline: Deadline | undefined;
   let files: RunFiles | undefined;
   let outcome: Outcome;
   try {
+    spending = new Spending(run, supervisor);
+    deadline = deadlineOf(run, spending, monitor, asker);
     files = new RunFiles(run.id, supervisor);
-    const basics = { run, reporting, grant, monitor, asker, files, task, spent: spent?.usage, tries: [] };
+    const basics = { run, reporting, grant, monitor, asker, files, task, spending, tries: [] };
     outcome = await inItsPlace({ ...basics, supervisor: await placed(run, grant, supervisor) });
   } catch (error) {
     outcome = { status: "failed", ...failureOf(error) };
   } finally {
-    callOffDeadline?.();
+    deadline?.callOff();
     files?.close();
   }
   if (outcome.error?.code === "ABORTED" && monitor.signal.aborted) outcome.status = "canceled";
-  if (outcome.error && timeUp && monitor.signal.reason === timeUp) outcome.isSpent = true;
+  if (outcome.error && deadline && monitor.signal.reason === deadline.stop) {
+    outcome[mayBePutOff({ run, grant, task }) ? "isPutOff" : "isSpent"] = true;
+    if (spending) spending.isOutOfTime = true;
+  }
+  try {
+    spending?.noteForTask();
+  } catch (error) {
+    noteFault("noting what a task has used", error);
+  }
   try {
     await reporting.finish(
       { ...outcome, logPath: files && logPathOf(supervisor.paths.data, run.id) },
@@ -67,6 +74,19 @@ export async function superviseRun(
   } finally {
     await monitor.close();
   }
+}
+
+interface Deadline {
+  stop: Stop;
+  callOff(): void;
+}
+
+function deadlineOf({ createdAt }: Run, { budget, before }: Spending, monitor: RunMonitor, asker: Asker): Deadline | undefined {
+  if (!budget?.seconds) return undefined;
+  const stop = outOfTime(budget.seconds);
+  const left = (budget.seconds - (before?.seconds ?? 0)) * SECOND - Math.max(0, Date.now() - timeOf(createdAt));
+  if (left <= 0) monitor.stop(stop);
+  return { stop, callOff: afterAwake(left, () => monitor.stop(stop), asker.pauses) };
 }
 
 /**
@@ -85,7 +105,8 @@ async function inItsPlace(work: Work): Promise<Outcome> {
   const tryRoute = async (route: Route, hasFallback: boolean): Promise<Tried> => {
     const shortage = route.minRemainingPercent ? await (await quotaGate()).quotaError(route, work) : undefined;
     if (shortage) return { ...untried(route), error: shortage, isGated: true };
-    await waitForTurn(work);
+    const stop = await waitForTurn(route.agent, work);
+    if (stop) return stopped(untried(route), stop, work);
     const allowed = permitFor(route, work);
     place ??= await openWorkplace(work, allowed);
     const folder = place?.placeOf(allowed.folder) ?? allowed.folder;
@@ -104,7 +125,9 @@ async function goThroughRoutes(
 ): Promise<Outcome> {
   const { run, supervisor, monitor, files } = work;
   const options = optionsOf(run);
-  const routes = work.reporting.routes(supervisor);
+  const routes = work.reporting
+    .routes(supervisor)
+    .filter(({ agent }, index) => index === 0 || !pauseHold(agent, supervisor.paths));
   if (run.job?.quotaWaitSeconds) await (await quotaGate()).waitForQuota(routes, work);
 
   for (const [index, route] of routes.entries()) {
@@ -122,6 +145,7 @@ async function goThroughRoutes(
       isCapped,
       isGated,
       isSpent,
+      isPutOff,
       ...rest
     } = tried;
     const { error } = rest;
@@ -143,10 +167,11 @@ async function goThroughRoutes(
       ]);
       continue;
     }
-    const end = { ending, output, last, sessionUsage, coolUntil, isSpent };
+    const end = { ending, output, last, sessionUsage, coolUntil, isSpent, isPutOff };
     if (!error) return { ...end, status: "completed", ...withinLimit(files.redactor.withoutOwnKeys(answer).trimEnd()) };
     const why = mayMove ? " No fallback was tried, since it may already have changed files." : "";
-    return { ...end, status: "failed", error: { ...error, message: error.message + why } };
+    const status = isPutOff && isCapped ? "canceled" : "failed";
+    return { ...end, status, error: { ...error, message: error.message + why } };
   }
   throw new Error("it names no agent");
 }
@@ -157,20 +182,6 @@ function permitFor(route: Route, { run, reporting, grant, supervisor }: Work): P
   const allowed = reporting.permit ?? permit({ ...run, route }, supervisor, grant);
   if (isRefusal(allowed)) throw refusalError(route.agent, allowed);
   return allowed;
-}
-
-async function waitForTurn({ run: { id }, supervisor, monitor }: Work): Promise<void> {
-  const admission = (): BoardEvent[] => {
-    const board = supervisor.store.state;
-    const run = board.runs.get(id);
-    const isNext = run?.queued && !isHeldBack(run, board) && supervisor.hasTurn(waitingRun(run, board));
-    return isNext ? [{ type: "run.admitted", run: id }] : [];
-  };
-  for (;;) {
-    monitor.signal.throwIfAborted();
-    if (!supervisor.store.state.runs.get(id)?.queued) return;
-    await (admission().length > 0 ? record(supervisor, admission) : monitor.changed());
-  }
 }
 
 function failureOf(thrown: unknown): Pick<Tried, "ending" | "isSpent"> & { error: RunError } {

@@ -1,11 +1,12 @@
 import { count } from "../base/text.ts";
 import { lastWindowOf } from "../board/model/meters.ts";
-import { type Route, type Run, type Try, tasksOfRun } from "../board/model/run.ts";
+import { type Route, type Run, type Try, tasksOfRun, usageOfTry } from "../board/model/run.ts";
 import { optionsOf } from "../board/model/run-options.ts";
 import { exceeds, type Task } from "../board/model/task.ts";
-import { sumUsage, type Usage } from "../board/model/usage.ts";
+import { asPart, sumUsage, type Usage } from "../board/model/usage.ts";
 import type { LaunchRequest } from "../hosts/launch/launcher.ts";
 import { countOne, nextAllowedAt } from "../settings/hourly-count.ts";
+import { dayHold } from "../settings/limits.ts";
 import { withApproved } from "./approval/places.ts";
 import type { Asker } from "./asker.ts";
 import { overBudget, ownShare, unpriced } from "./budget.ts";
@@ -23,6 +24,8 @@ import { standingIn } from "./rights/ownership.ts";
 import type { Permit } from "./rights/permit.ts";
 import { WITHOUT_VARIABLES } from "./rights/project-environment.ts";
 import { Steering } from "./steering.ts";
+import type { Spending } from "./spending.ts";
+import { type Halt, haltAt, mayBePutOff, waitForTurn, watchForPause } from "./turn.ts";
 import type { Workplace } from "./worktree/workplace.ts";
 
 /** A run in the hands of its supervisor. */
@@ -36,8 +39,7 @@ export interface Work {
   files: RunFiles;
   /** A run with options has only this one. */
   task: Task | undefined;
-  /** What that task's earlier runs have used of its budget. */
-  spent: Usage | undefined;
+  spending: Spending;
   /** Set once it has been opened. */
   place?: Workplace;
   /** The agents that have been tried so far. */
@@ -57,8 +59,14 @@ export interface Tried extends Try {
   isCapped?: boolean;
   /** It was not started, for want of quota. */
   isGated?: boolean;
-  /** The budget is used up, or cannot be kept to. */
+  /** The budget cannot be kept to, or is used up while a process waits for this run. */
   isSpent?: boolean;
+  /** It has met a pause or a budget, and leaves its work to a later run. */
+  isPutOff?: boolean;
+}
+
+export function stopped(tried: Tried, { ending, isHalted, ...error }: Halt, work: Work): Tried {
+  return { ...tried, ending, error, ...(isHalted && { isCapped: true, isPutOff: mayBePutOff(work) }) };
 }
 
 export function untried({ agent, model }: Route): Tried {
@@ -69,7 +77,7 @@ export function untried({ agent, model }: Route): Tried {
 export async function tryAgent(permit: Permit, work: Work, hasFallback: boolean): Promise<Tried> {
   const { run, supervisor, files } = work;
   const { agent, launcher } = permit;
-  const { budget } = optionsOf(run);
+  const { budget } = work.spending;
   const startedAt = Date.now();
   // A configured command that is asked may take its prompt for a program's input.
   const briefing = permit.host || !run.job ? work.place?.briefing : undefined;
@@ -79,18 +87,25 @@ export async function tryAgent(permit: Permit, work: Work, hasFallback: boolean)
   if (launcher.cumulative && first.session) tried.sessionUsage = await usedBefore(supervisor.store, first.session.id);
 
   const steering = new Steering(work);
-  for (let request = first; ; ) {
-    const stop = overBudget(budget, usedBy(work, tried.usage)) ?? takeLaunch(work, tried);
+  for (let request = first, repairs = 0, isSequel = false; ; ) {
+    const stop =
+      overBudget(budget, usedBy(work, tried.usage)) ??
+      (await waitForTurn(agent, work)) ??
+      (isSequel ? undefined : takeLaunch(work, tried));
     if (stop) {
-      const { ending, ...error } = stop;
-      Object.assign(tried, { ending, error });
+      Object.assign(tried, stopped(tried, stop, work));
       break;
     }
-    const { answer, error, account, ending, tail } = await launch(permit, request, work, tried, {
+    const { answer, error, account, ending, tail, isHalted } = await launch(permit, request, work, tried, {
       hasFallback,
       steering,
     });
     Object.assign(tried, { ending, error, output: tail });
+    isSequel = isHalted;
+    if (isHalted) {
+      request = sequelOf(request, permit, account);
+      continue;
+    }
     if (error || !wanted || answer === undefined) break;
     if (answer.trim() === "" && !account.hasUsedTools) {
       tried.error = { code: "AGENT_FAILED", message: "It ended without a word.", tail: "" };
@@ -102,13 +117,14 @@ export async function tryAgent(permit: Permit, work: Work, hasFallback: boolean)
       tried.answer = answer;
       break;
     }
-    if (tried.launches > supervisor.config.runs.schemaRepairs) {
-      const message = `After ${count(tried.launches - 1, "repair")} its answer does not fit the schema: ${problem}.`;
+    if (repairs >= supervisor.config.runs.schemaRepairs) {
+      const message = `After ${count(repairs, "repair")} its answer does not fit the schema: ${problem}.`;
       const { redactor } = files;
       const tail = redactor.without(answer).slice(-2000);
       tried.error = { code: "SCHEMA_VALIDATION_FAILED", message: redactor.without(message), tail };
       break;
     }
+    repairs++;
     files.report({ type: "repair", message: problem });
     request = await repairRequest(
       permit,
@@ -119,8 +135,24 @@ export async function tryAgent(permit: Permit, work: Work, hasFallback: boolean)
   }
   if (!tried.error) work.monitor.note(...steering.notesOfUnheard());
   const isUnpriced = tried.error?.code === "BAD_OPTION" && budget?.costUsd !== undefined;
-  const isSpent = tried.error && (isUnpriced || overBudget(budget, usedBy(work, tried.usage)) !== undefined);
-  return { ...tried, isSpent, durationMs: Date.now() - startedAt };
+  const isUsedUp = tried.error && overBudget(budget, usedBy(work, tried.usage)) !== undefined;
+  if (isUsedUp && !isUnpriced && mayBePutOff(work)) tried.isPutOff = true;
+  else tried.isSpent = isUnpriced || isUsedUp;
+  return { ...tried, durationMs: Date.now() - startedAt };
+}
+
+const GO_ON = "You were stopped in the middle of this work, and may go on now. What you had changed is still there.";
+
+/** For after a pause. A session in which no tool has run may not have been saved yet, and holds nothing worth keeping. */
+function sequelOf(
+  last: LaunchRequest,
+  { launcher }: Permit,
+  { sessionId, hasUsedTools }: Launched["account"],
+): LaunchRequest {
+  if (!hasUsedTools) return last;
+  if (sessionId && !last.isEphemeral && !launcher.isStateless && !launcher.lacks.continue)
+    return { ...last, prompt: GO_ON, images: [], session: { id: sessionId } };
+  return last.prompt.includes(GO_ON) ? last : { ...last, prompt: `${last.prompt.trimEnd()}\n\n${GO_ON}\n` };
 }
 
 /** Counts a launch against the hourly cap, or gives the error. */
@@ -138,10 +170,13 @@ function takeLaunch({ grant, reporting, supervisor: { paths, config } }: Work, t
   };
 }
 
-function usedBy({ run, tries, spent, supervisor }: Work, own: Usage): Usage {
+function usedBy({ run, tries, spending, supervisor }: Work, own: Usage): Usage {
   const { delegated } = supervisor.store.state.runs.get(run.id) ?? {};
-  return sumUsage(own, spent, delegated, ...tries.map(({ usage }) => usage));
+  return sumUsage(own, spending.before?.usage, delegated, ...tries.map(({ usage }) => usage));
 }
+
+/** Another run may have used the rest of the day's budget just now, and to a host an amount of zero means no limit. */
+const LEAST_COST = 1e-6;
 
 /** Launches once, and adds what came of it to `tried`. */
 async function launch(
@@ -150,15 +185,26 @@ async function launch(
   work: Work,
   tried: Tried,
   { hasFallback, steering }: { hasFallback: boolean; steering: Steering },
-): Promise<Launched> {
-  const { run, reporting, monitor, files, supervisor } = work;
+): Promise<Launched & { isHalted: boolean }> {
+  const { run, reporting, monitor, files, supervisor, spending } = work;
   const worktree = work.place?.worktree;
   const { agent, launcher, folder, level, timeoutSeconds } = permit;
   const options = optionsOf(run);
-  const { budget } = options;
+  const { budget } = spending;
   const mayWrite = exceeds(request.level, "plan");
   const before = request.session && tried.sessionUsage;
-  const usageWith = (reported: Usage) => sumUsage(tried.usage, ownShare(reported, before, launcher.cumulative));
+  const usageWith = (reported: Usage) => {
+    const own = ownShare(reported, before, launcher.cumulative);
+    return tried.launches > 1 ? sumUsage(asPart(tried.usage), asPart(own)) : sumUsage(own);
+  };
+  const noteSpending = (usage: Usage) =>
+    spending.note(sumUsage(...[...work.tries, { ...tried, usage }].map(usageOfTry)));
+  const halt = new AbortController();
+  const atDaysLimit = () => {
+    const hold = work.grant.command ? undefined : dayHold(supervisor);
+    return hold && haltAt(hold, work);
+  };
+  let isAtDaysLimit = false;
   let conversation: string | undefined;
   const identify = (id: string | undefined) => {
     if (!id || id === conversation || request.isEphemeral) return;
@@ -168,21 +214,26 @@ async function launch(
 
   const attempt = work.tries.reduce((sum, { launches }) => sum + launches, ++tried.launches);
   files.report({ type: "start", runId: run.id, agent, model: request.model, attempt });
-  const maxCostUsd = budget?.costUsd && budget.costUsd - (usedBy(work, tried.usage).costUsd ?? 0);
+  const costsLeft = [
+    budget?.costUsd && budget.costUsd - (usedBy(work, tried.usage).costUsd ?? 0),
+    launcher.keepsToCost && spending.costLeftToday(),
+  ].filter((left) => left !== undefined);
+  const maxCostUsd = costsLeft.length > 0 ? Math.max(LEAST_COST, Math.min(...costsLeft)) : undefined;
   const meter = new ContextMeter(run, permit, monitor, supervisor);
   const checked = await withApproved(permit, request, supervisor.paths);
   if (checked.leftOut && !tried.leftOut)
     monitor.note(...leftOutNotes({ ...run, agent }, tasksOfRun(run), checked.leftOut));
   tried.leftOut ??= checked.leftOut;
   const lastWindow = lastWindowOf(supervisor.store.state, run.id);
+  const stopWatching = watchForPause(agent, work, (reason) => halt.abort(reason));
   const launched = await launchOnce(
     checked.permit,
     { ...checked.request, maxCostUsd, lastWindow },
     {
       files,
       timeoutSeconds,
-      signal: monitor.signal,
       asker: work.asker,
+      signal: AbortSignal.any([monitor.signal, halt.signal]),
       onStart() {
         if (mayWrite && launcher.hidesTools) tried.isHarmless = false;
         monitor.note({ type: "run.launched", run: run.id, folder, level, worktree });
@@ -198,8 +249,13 @@ async function launch(
         const full = meter.take(event);
         if (full) return full;
         if (event.type === "usage" || event.type === "tool_result") {
-          const over = overBudget(budget, usedBy(work, usageWith(account.usage)));
-          return over ?? (launcher.keepsToCost ? undefined : unpriced(budget, account.usage));
+          const usage = usageWith(account.usage);
+          noteSpending(usage);
+          const over = overBudget(budget, usedBy(work, usage));
+          const own = over ?? (launcher.keepsToCost ? undefined : unpriced(budget, account.usage));
+          const days = own ? undefined : atDaysLimit();
+          isAtDaysLimit ||= days !== undefined;
+          return own ?? days;
         }
         if (event.type !== "retry" || event.code !== "RATE_LIMITED") return undefined;
         // Hosts retry for minutes, in which a fallback could be at work.
@@ -208,16 +264,22 @@ async function launch(
         return isWorthLeaving ? { ...event, ending: "was rate-limited" } : undefined;
       },
     },
-  );
+  ).finally(stopWatching);
   await steering.pause();
   const { account } = launched;
   tried.usage = usageWith(account.usage);
+  noteSpending(tried.usage);
   tried.model = account.model ?? tried.model;
   tried.denied.push(...account.denied);
   if (launcher.cumulative) tried.sessionUsage = { ...before, ...account.usage };
   const error = await meter.close(launched.error);
   const isAway = error?.code === "NOT_LOGGED_IN" && standingIn(run.job?.cwd ?? run.workTree, supervisor) === "neutral";
-  return { ...launched, error: isAway ? { ...error, message: `${error.message} ${WITHOUT_VARIABLES}` } : error };
+  const isHalted = error !== undefined && !monitor.signal.aborted && (halt.signal.aborted || isAtDaysLimit);
+  return {
+    ...launched,
+    isHalted,
+    error: isAway ? { ...error, message: `${error.message} ${WITHOUT_VARIABLES}` } : error,
+  };
 }
 
 /** Goes on in the same session where there is one. Otherwise the work is not asked for again if it could be done twice. */

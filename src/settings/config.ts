@@ -19,6 +19,8 @@ export interface Config {
   allowedHosts: string[];
   wake: typeof DEFAULT_WAKE;
   runs: typeof DEFAULT_RUNS;
+  /** For all runs on this machine together, from midnight to midnight. */
+  budget: { dailyTokens?: number; dailyCostUsd?: number };
   constitution: { file?: string; enforcement?: "soft" | "medium" | "hard" };
   reservations: { onOverlap?: "warn" | "refuse"; minutes?: number };
   /** How much of the project's memory a new session or run is given. */
@@ -162,6 +164,7 @@ function withDefaults(file: ConfigFile): Config {
     workspaces: [],
     allowedCommands: [],
     allowedHosts: [],
+    budget: {},
     constitution: {},
     reservations: {},
     memory: {},

@@ -37,6 +37,10 @@ const whole = (least: number, most: number): Rule => ({
   expected: `a whole number from ${least} to ${most}`,
   accepts: (value) => Number.isInteger(value) && Number(value) >= least && Number(value) <= most,
 });
+const amount = (most: number): Rule => ({
+  expected: `a number from 0 to ${most}`,
+  accepts: (value) => typeof value === "number" && value >= 0 && value <= most,
+});
 const oneOf = (words: readonly string[]): Rule => ({
   expected: `one of ${words.map((choice) => `"${choice}"`).join(", ")}`,
   accepts: (value) => words.includes(value as string),
@@ -149,7 +153,7 @@ const fileRule = (hosts: readonly Host[]) =>
       launchesPerChain: whole(1, 10_000),
       maxDepth: whole(1, 10_000),
       launchesPerItem: whole(1, 100),
-      cooldownMinutes: whole(0, 10_080),
+      cooldownMinutes: amount(10_080),
       timeoutSeconds: whole(1, WEEK_SECONDS),
     }),
     runs: section<Config["runs"]>({
@@ -159,6 +163,7 @@ const fileRule = (hosts: readonly Host[]) =>
       maxLogMegabytes: whole(1, 1_000_000),
       approvalMinutes: whole(0, 10_080),
     }),
+    budget: section<Config["budget"]>({ dailyTokens: whole(0, 1e12), dailyCostUsd: amount(1e6) }),
     constitution: section<Config["constitution"]>({ file: word, enforcement: oneOf(["soft", "medium", "hard"]) }),
     reservations: section<Config["reservations"]>({ onOverlap: oneOf(["warn", "refuse"]), minutes: whole(1, 10_080) }),
     memory: section<Config["memory"]>({ budgetCharacters: whole(0, 8000) }),

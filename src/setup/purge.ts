@@ -7,7 +7,7 @@ import { membershipOf } from "../store/replica/membership.ts";
 import { realPath } from "./settings-file.ts";
 
 const BOARD_FILE =
-  /^(activity\.jsonl|board\.json|head|courier|notes)(\.|$)|^(archive|log|sessions|runs|set-aside-\w+|\.DS_Store)$/;
+  /^(activity\.jsonl|board\.json|head|courier(-\d+)?|notes)(\.|$)|^(archive|log|sessions|runs|set-aside-\w+|\.DS_Store)$/;
 
 /** The data folder, if there is one. Refuses any folder that holds something besides a board. */
 export function folderToPurge(env: Env): string | undefined {

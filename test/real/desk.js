@@ -73,6 +73,7 @@ export class Desk {
   get ourProcesses() {
     return processesIn(this.#box.root).flatMap((pid) => {
       const [, program, command] = commandLineOf(pid);
+      if (command?.endsWith("waiter.cjs")) return ["waiter"];
       return [this.#box.program, join(this.#box.config, "..", "bin", "hook")].includes(program) ? [command] : [];
     });
   }

@@ -238,13 +238,13 @@ test.for([
   ["time", "--max-time 2", [never], "--max-time"],
   ["cost, by an earlier run", "--max-cost 0.2", ["claim", answers("Later")], "--max-cost"],
 ])(
-  "a sent task that has used up its %s fails, and is not tried again",
+  "a sent task that has used up its %s waits, and is not tried again",
   async ([, budget, script, flag], { box, team, expect }) => {
     team.host("claude", [[init(), ...script]]);
     await sendTo(box, "claude", budget);
     await team.settled();
-    const { status, thread } = await team.task();
-    expect([status, thread.at(-1).body]).toEqual(["failed", expect.stringContaining(flag)]);
+    const { status, delivery } = await team.task();
+    expect([status, delivery.waiting[0].reason]).toEqual(["pending", expect.stringContaining(`edit 1 ${flag} N`)]);
     expect(team.launches.length).toBeLessThan(2);
   },
 );

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { appendCommit } from "./journal-lines.js";
-import { processesIn } from "./processes.js";
+import { processesIn, waitersIn } from "./processes.js";
 import { CHECKOUT, until } from "./scratch.js";
 
 const FAKE_AGENT = join(CHECKOUT, "test", "support", "fake-agent.cjs");
@@ -133,23 +133,43 @@ export class Team {
     return processesIn(this.box.root);
   }
 
-  /** Resolves once no process is left. After that nothing more can happen, so a test may assert what did not. */
+  /**
+   * Resolves once no process is left. After that nothing more can happen, so a test may assert what did not. One that
+   * only waits for a limit to end is ended here, as by a reboot.
+   */
   settled() {
-    return until(() => this.processes.length === 0, { what: "every process to end", timeout: 90_000 });
+    const isOver = () => {
+      kill(waitersIn(this.box));
+      return this.processes.length === 0;
+    };
+    return until(isOver, { what: "every process to end", timeout: 90_000 });
+  }
+
+  /** Resolves to their ids once this many processes wait for a limit to end, and there is no other. */
+  waiting(amount = 1) {
+    const found = () => {
+      const waiters = waitersIn(this.box);
+      return waiters.length === amount && this.processes.length === amount && waiters;
+    };
+    return until(found, { what: `${amount} waiting processes, and no other`, timeout: 90_000 });
   }
 
   stop() {
     return until(() => {
       const left = this.processes;
-      for (const pid of left) {
-        try {
-          process.kill(pid, "SIGKILL");
-        } catch {
-          // It has ended by itself.
-        }
-      }
+      kill(left);
       return left.length === 0;
     });
+  }
+}
+
+function kill(pids) {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, "SIGKILL");
+    } catch {
+      // It has ended by itself.
+    }
   }
 }
 

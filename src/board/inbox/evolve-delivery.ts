@@ -66,7 +66,10 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
 
   if (hold?.reason !== notice.hold?.reason) notice.alerted = notice.alerting = undefined;
   notice.hold = hold;
+  // The person needs no notification of their own pause.
+  if (hold?.reason === "paused") notice.alerted = true;
   if (outcome === "dispatching") notice.launches = (notice.launches ?? 0) + 1;
+  if (event.isUncounted && notice.launches) notice.launches--;
   notice.status = statusAfterLaunch(outcome, notice);
   if (handsOverWork(notice.kind)) task.delivery = notice.status;
   if (notice.status === "failed") tellSender(task, "undelivered", context);

@@ -116,7 +116,14 @@ interface Shown {
 }
 
 export type DeliveryEvent =
-  | ({ type: "delivery.attempted"; hold?: Hold; session?: string; courier?: ProcessId } & NoticeRef &
+  /** With `isUncounted`, the launch that has ended is not held against the item. */
+  | ({
+      type: "delivery.attempted";
+      hold?: Hold;
+      session?: string;
+      courier?: ProcessId;
+      isUncounted?: true;
+    } & NoticeRef &
       Shown &
       Pick<Attempt, "channel" | "outcome" | "detail">)
   | ({ type: "delivery.acknowledged" } & NoticeRef & Shown)

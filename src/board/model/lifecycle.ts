@@ -106,6 +106,8 @@ const SYSTEM_MOVES = {
   // A woken run has ended, or was lost, with the task in hand. The second time, the task is given up.
   abandon: { from: ["working"], to: () => "pending", done: "taken back" },
   giveUp: { from: ["working"], to: () => "failed", done: "given up", storedAs: "abandon" },
+  // Its run has met a pause, a budget or a rate limit, which is not held against the task.
+  putOff: { from: ["pending", "changes_requested", "working"], to: () => "pending", done: "put off" },
   // This is a `reassign` whose body is a brief. A fallback makes it, and so does `handoff` after checks of its own.
   handoff: { from: OPEN_STATUSES, to: () => "pending", done: "handed off" },
 

@@ -1,5 +1,5 @@
 import type { ProcessId, Run, RunEnd, Try } from "./run.ts";
-import type { Level } from "./task.ts";
+import type { Hold, Level } from "./task.ts";
 
 export type RunEvent =
   | { type: "run.started"; run: Run<string> }
@@ -11,6 +11,8 @@ export type RunEvent =
   | { type: "run.answered"; run: string }
   | { type: "run.listening"; run: string }
   | { type: "run.moved"; run: string; agent: string; left: Try; coolUntil?: string }
+  /** Without `hold`, it waits only for its turn from now on. */
+  | { type: "run.held"; run: string; hold?: Hold }
   | { type: "run.canceled"; run: string; reason: string }
   | ({ type: "run.ended"; run: string; summary: string; coolUntil?: string } & RunEnd)
   | { type: "run.kept"; run: string; isKept: boolean };

@@ -2,8 +2,9 @@ import { quoted, type Text } from "../../base/text.ts";
 import type { NoticeRef } from "./board.ts";
 import type { ContextSize } from "./meters.ts";
 import type { RunOptions } from "./run-options.ts";
-import type { Level } from "./task.ts";
-import type { Usage } from "./usage.ts";
+import type { Hold, Level } from "./task.ts";
+import { asPart, sumUsage, type Usage } from "./usage.ts";
+import { WORKFLOW } from "./workflow.ts";
 
 export const RUN_ERROR_CODES = [
   "NOT_INSTALLED",
@@ -46,6 +47,8 @@ export interface Run<Words = Text> {
   createdAt?: string;
   /** It waits for its turn. */
   queued?: true;
+  /** It is queued until a pause or the day's budget lets it go on. Its supervisor goes by the settings, not by this. */
+  hold?: Hold;
   /** The commit from which it has waited, if that is later than the one that its id is made from. */
   queuedAt?: number;
   /** Whoever asked could not launch it, or its task waits for others, so a courier takes it once it can begin. */
@@ -171,6 +174,17 @@ export function statusOfRun({ end, queued }: Run): RunStatus {
 
 export function triesOf({ tries = [], end }: Run): Try[] {
   return end?.last ? [...tries, end.last] : tries;
+}
+
+export function usageOfTry({ agent, launches, usage }: Try): Usage {
+  // A workflow's command uses no model.
+  return launches > 0 && agent !== WORKFLOW ? asPart(usage) : usage;
+}
+
+/** Without its children's. One that is still at work, or was lost, has not said what it has used. */
+export function usageOf(run: Run): Usage {
+  const isUntold = run.launched && !run.end?.last && run.agent !== WORKFLOW;
+  return sumUsage(...triesOf(run).map(usageOfTry), isUntold ? asPart({}) : undefined);
 }
 
 /** Completes "It …". */

@@ -230,11 +230,24 @@ export const HOLD_REASONS = [
   "cooldown",
   "hourly_limit",
   "wake_limit",
+  "paused",
+  "daily_budget",
+  "task_budget",
   "chain_limit",
   "exhausted",
   "unavailable",
 ] as const;
 type HoldReason = (typeof HOLD_REASONS)[number];
+
+/** A pause or a budget. */
+export function isPersonsLimit(hold: Hold | undefined): boolean {
+  return hold?.reason === "paused" || hold?.reason === "daily_budget" || hold?.reason === "task_budget";
+}
+
+/** A limit that ends at a time that is known. */
+export function endsByItself(hold: Hold | undefined): boolean {
+  return ["cooldown", "hourly_limit", "wake_limit", "daily_budget"].includes(hold?.reason ?? "");
+}
 
 export const DELIVERY_STATUSES = ["queued", "wake_launched", "acknowledged", "unavailable", "failed"] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];

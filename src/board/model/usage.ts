@@ -6,9 +6,12 @@ export interface Usage {
   outputTokens?: number;
   cachedTokens?: number;
   costUsd?: number;
+  /** Nobody knows the cost of some of the work that this sums up, so `costUsd` is only the least that it can be. */
+  hasUnknownCost?: true;
 }
 
 export const USAGE_FIELDS = ["inputTokens", "outputTokens", "cachedTokens", "costUsd"] as const;
+export type Figure = (typeof USAGE_FIELDS)[number];
 
 export function sumUsage(...parts: (Usage | undefined)[]): Usage {
   const sum: Usage = {};
@@ -17,8 +20,19 @@ export function sumUsage(...parts: (Usage | undefined)[]): Usage {
       const amount = part?.[field];
       if (Number.isFinite(amount)) sum[field] = (sum[field] ?? 0) + Number(amount);
     }
+    if (part?.hasUnknownCost) sum.hasUnknownCost = true;
   }
   return sum;
+}
+
+/** What an agent that was launched has reported, fit to be added to other work. */
+export function asPart(usage: Usage): Usage {
+  return usage.costUsd === undefined ? { ...usage, hasUnknownCost: true } : usage;
+}
+
+/** Undefined if none of it is known. */
+export function costText({ costUsd, hasUnknownCost }: Usage, digits = 4): string | undefined {
+  return costUsd === undefined ? undefined : `${hasUnknownCost ? "at least " : ""}$${costUsd.toFixed(digits)}`;
 }
 
 export function tokensOf({ inputTokens = 0, outputTokens = 0 }: Usage): number {

@@ -102,7 +102,9 @@ function ofCall(task: Task, call: Notice, view: BoardView): Oversight {
   if (!call.wake || call.to === null) return watch(task, call.to, "unwoken", since, view);
   // An agent that is working through its queue is given longer.
   const activeAt = call.hold ? 0 : timeOf(view.board.agents.get(call.to)?.seenAt);
-  const quietSince = Math.min(Math.max(since, activeAt), since + DAY - PATIENCE.undelivered);
+  const latest = since + DAY - PATIENCE.undelivered;
+  // So is one that the person has paused.
+  const quietSince = call.hold?.reason === "paused" ? latest : Math.min(Math.max(since, activeAt), latest);
   return { ...watch(task, call.to, "undelivered", quietSince, view), since };
 }
 

@@ -1,5 +1,5 @@
 import { oneLine, shorten } from "../../base/text.ts";
-import { isoTime, MAX_BACKOFF, SECOND } from "../../base/time.ts";
+import { isoTime, MAX_BACKOFF, SECOND, timeOf } from "../../base/time.ts";
 import { findNotice } from "../inbox/evolve-delivery.ts";
 import { type Board, type NoticeRef, taskInPlay } from "../model/board.ts";
 import type { BoardEvent, TaskChanged } from "../model/events.ts";
@@ -12,10 +12,13 @@ import type { Consequences, Outcome } from "./run-end.ts";
 /** The pause before the second launch. It grows fourfold each time. */
 const FIRST_BACKOFF = 2 * SECOND;
 
+/** In the place of the most launches, for one that is not held against its items. */
+const UNCOUNTED = Number.POSITIVE_INFINITY;
+
 /** For a run that reports through the board. Its exit code proves nothing: only what it did there counts. */
 export function endOnBoard(run: Run, outcome: Outcome, view: BoardView, launchesPerItem: number): Consequences {
   const { ending: summary, output, status, coolUntil, mayMove = false } = outcome;
-  const mostLaunches = launchesPerItem + Number(mayMove);
+  const mostLaunches = isNobodysFault(outcome, view) ? UNCOUNTED : launchesPerItem + Number(mayMove);
   const instead = [...overBudget(run, outcome, view), ...handedOn(run, outcome, view)];
   const isSettled = (event: BoardEvent) => "task" in event && instead.some(({ task }) => task === event.task);
   const events = [
@@ -32,6 +35,11 @@ export function endOnBoard(run: Run, outcome: Outcome, view: BoardView, launches
   if (status !== "completed" || !hasLeftWork) return { events, end };
   const error = { code: "AGENT_FAILED", message: `It ${summary}, and left work undone.`, tail: output } as const;
   return { events, end: { ...end, status: "failed", error } };
+}
+
+/** It has met a limit that its work is going to wait for. The limit on a chain still ends a series of such runs. */
+function isNobodysFault({ isPutOff, coolUntil, mayMove }: Outcome, { now }: BoardView): boolean {
+  return isPutOff === true || (!mayMove && timeOf(coolUntil) > now);
 }
 
 /** The work that a woken run was started for, and has not brought to an end, a question or a review. */
@@ -104,16 +112,29 @@ function nextTry(
   const attempt = { type: "delivery.attempted", ...item, channel: "launch", detail } as const;
   if (launches >= mostLaunches) return { ...attempt, outcome: "failed", hold: { reason: "exhausted", detail } };
   const until = isoTime(now + Math.min(FIRST_BACKOFF * 4 ** (launches - 1), MAX_BACKOFF));
-  return { ...attempt, outcome: "retry_wait", hold: { reason: "backoff", detail, until } };
+  const isUncounted = mostLaunches === UNCOUNTED || undefined;
+  return { ...attempt, outcome: "retry_wait", hold: { reason: "backoff", detail, until }, isUncounted };
 }
 
-function givenBack(run: Run, outcome: Outcome, { board }: BoardView): BoardEvent[] {
-  const details = { body: reportOn(run, outcome), wake: run.canceled ? undefined : true } as const;
+function givenBack(run: Run, outcome: Outcome, view: BoardView): BoardEvent[] {
+  const { board } = view;
+  const body = (outcome.isPutOff ? putOffReport : reportOn)(run, outcome);
+  const details = { body, wake: run.canceled ? undefined : true } as const;
+  const moveFor = ({ abandoned }: Task) => {
+    if (!run.canceled && isNobodysFault(outcome, view)) return "putOff";
+    return abandoned && !run.canceled && !outcome.mayMove ? "giveUp" : "abandon";
+  };
   // An answer that it has not seen yet will launch the next run.
   return board.tasks
     .where(({ status }) => status === "working")
     .filter((task) => isHeldBy(task, run) && !task.notices.some(({ kind }) => kind === "answer"))
-    .map((task) => moveTask(task, task.abandoned && !run.canceled && !outcome.mayMove ? "giveUp" : "abandon", details));
+    .map((task) => moveTask(task, moveFor(task), details));
+}
+
+/** The next run reads this too. */
+export function putOffReport({ agent, id }: Run, { ending, last }: Outcome): string {
+  const rest = last?.launches ? " Any edits that it made are still there, to go on from." : "";
+  return `The run of ${agent} (${id}) ${ending}.${rest}`;
 }
 
 function isHeldBy({ id, holder }: Task, run: Run): boolean {

@@ -1,9 +1,10 @@
 import type { Board } from "../model/board.ts";
 import type { BoardEvent } from "../model/events.ts";
-import { bindingReviewer } from "../model/lifecycle.ts";
+import { bindingReviewer, isAllowedFrom } from "../model/lifecycle.ts";
 import type { Run } from "../model/run.ts";
 import type { Task } from "../model/task.ts";
 import { moveTask } from "../tasks/move.ts";
+import { putOffReport } from "./end-on-board.ts";
 import { taskOfJob } from "./evolve-runs.ts";
 import type { Consequences, Outcome } from "./run-end.ts";
 import { reasonToStop } from "./run-rules.ts";
@@ -22,7 +23,11 @@ export function endWithAnswer(run: Run, outcome: Outcome, board: Board): Consequ
   return { events, end: { summary: "ABORTED", status: "canceled", error: { code: "ABORTED", message } } };
 }
 
-function closing(task: Task, { id }: Run, { answer, error, status, quiet, handIn }: Outcome): BoardEvent {
+function closing(task: Task, run: Run, outcome: Outcome): BoardEvent {
+  const { id, canceled } = run;
+  const { answer, error, status, quiet, handIn, isPutOff } = outcome;
+  if (isPutOff && !canceled && isAllowedFrom("putOff", task.status))
+    return moveTask(task, "putOff", { body: putOffReport(run, outcome), wake: true });
   if (error) {
     const { code, message, tail } = error;
     const body = [`${id}, ${code}: ${message}`, ...(tail ? [`Its last output:\n${tail}`] : [])].join("\n");

@@ -1,13 +1,14 @@
+import { HUMAN } from "../../base/names.ts";
 import { keepText } from "../../base/text.ts";
 import { SECOND, timeOf } from "../../base/time.ts";
-import { addAttempt, findNotice } from "../inbox/evolve-delivery.ts";
+import { addAttempt, findNotice, raise } from "../inbox/evolve-delivery.ts";
 import { type Board, taskInPlay } from "../model/board.ts";
 import type { EventContext } from "../model/events.ts";
 import { isOnItsWay } from "../model/landing.ts";
-import { type Job, type Run, tasksOfRun, triesOf } from "../model/run.ts";
+import { type Job, type Run, tasksOfRun, usageOf } from "../model/run.ts";
 import type { RunEvent } from "../model/run-events.ts";
 import { optionsIn, optionsOf } from "../model/run-options.ts";
-import { isOpen, lastReport, type Task } from "../model/task.ts";
+import { type Hold, isOpen, lastReport, type Task } from "../model/task.ts";
 import { sumUsage, type Usage } from "../model/usage.ts";
 import { applyMove } from "../tasks/move.ts";
 import { far } from "../team/elsewhere.ts";
@@ -28,7 +29,7 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
       openSession(board, run, context);
       return;
     case "run.admitted":
-      run.queued = undefined;
+      run.queued = run.hold = undefined;
       if (!task) return;
       applyMove(task, "admitRun");
       task.holder = { name: run.agent, session: run.id, since: context.at };
@@ -63,6 +64,8 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
       applyMove(task, "requeueRun");
       Object.assign(task, { to: event.agent, holder: undefined, delivery: "queued" });
       return;
+    case "run.held":
+      return void holdRun(board, run, event.hold, context);
     case "run.canceled":
       run.canceled ??= event.reason;
       return;
@@ -115,6 +118,26 @@ function giveTo({ id, machine }: Run, job: Job<string>, task: Task): void {
   Object.assign(task, { runId: id, notices, options: optionsIn(job) });
   if (task.step) task.step = { ...task.step, run: id };
   else task.lastAsk = machine ? far(id, machine) : id;
+}
+
+/** It gives up its place meanwhile. Of all the runs that meet the day's budget, the first tells the person. */
+function holdRun(board: Board, run: Run, hold: Hold | undefined, context: EventContext): void {
+  const isNews =
+    hold?.reason === "daily_budget" && ![...board.runs.values()].some((one) => one.hold?.reason === hold.reason);
+  run.hold = hold;
+  const task = taskOfJob(run, board);
+  if (!task) return;
+  task.notices = task.notices.filter(({ kind }) => kind !== "held");
+  if (!hold) return;
+  run.queued = true;
+  applyMove(task, "requeueRun");
+  task.holder = undefined;
+  if (!isNews) return;
+  task.thread = [
+    ...(task.thread ?? []),
+    { kind: "held", by: context.actor.name, at: context.at, body: `It waits, as ${hold.detail}.` },
+  ];
+  raise(task, { kind: "held", to: HUMAN, entry: task.thread.length - 1 }, context);
 }
 
 function tasksWith(run: Run, board: Board): Task[] {
@@ -176,7 +199,7 @@ function endRun(board: Board, run: Run, event: EventOf<"run.ended">, context: Ev
   for (const owner of board.tasks.where((one) => one.runWorktree === run.workTree && !isOpen(one)))
     owner.landing = { ...owner.landing, due: true };
 
-  const usage = sumUsage(run.delegated, ...triesOf(run).map(({ usage }) => usage));
+  const usage = sumUsage(run.delegated, usageOf(run));
   noteSpending(board, run, usage, context);
   const parent = board.runs.get(run.parent ?? "");
   if (parent) parent.delegated = sumUsage(parent.delegated, usage);

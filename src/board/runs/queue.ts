@@ -64,7 +64,8 @@ export function waitingOnBoard(view: BoardView, except?: string): Waiting[] {
   // One that waits for quota may do so for hours, and keeps no place meanwhile.
   const runs = [...board.runs.values()]
     .filter((run) => run.queued && run.id !== except && !run.machine && !run.unattended && !run.canceled)
-    .filter((run) => !run.job?.quotaWaitSeconds && !isHeldBack(run, board) && lifeOfRun(run, view).state === "running");
+    .filter((run) => !run.job?.quotaWaitSeconds && !run.hold && !isHeldBack(run, board))
+    .filter((run) => lifeOfRun(run, view).state === "running");
   const workflows = [...board.workflows.values()]
     .filter((workflow) => workflow.id !== except && workflow.due.length > 0 && !workflow.stop)
     .filter((workflow) => lifeOfDriver(workflow, view)?.state === "running");

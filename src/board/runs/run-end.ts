@@ -16,8 +16,10 @@ export interface Outcome extends RunEnd {
   answer?: string;
   /** Its agent has met a rate limit. */
   coolUntil?: string;
-  /** It has used up its task's budget, or can get no worktree, so no other run is to follow. */
+  /** It cannot keep to its task's budget, or can get no worktree, so no other run is to follow. */
   isSpent?: boolean;
+  /** It has met a pause or a budget. Its work waits for a later run. */
+  isPutOff?: boolean;
   /** Set if it has changed code that is to be checked, or to land. */
   handIn?: LandingNote;
   /** What it has found of its task's code. */
@@ -59,9 +61,9 @@ function lastWords({ job }: Run, { answer, error }: Outcome): BoardEvent[] {
 }
 
 /** For changes that will not land by themselves. */
-function worktreeNotes(run: Run, { worktree, error }: Outcome, { board }: BoardView): BoardEvent[] {
+function worktreeNotes(run: Run, { worktree, error, isPutOff }: Outcome, { board }: BoardView): BoardEvent[] {
   const task = board.tasks.get(run.job?.task ?? "");
-  if (!worktree || !task || !(error || task.step)) return [];
+  if (!worktree || !task || isPutOff || !(error || task.step)) return [];
   const body = `Its changes are in a checkout of their own, ${worktree.path}. \`agentbridge land ${task.id}\` takes them over.`;
   return [{ type: "task.noted", task: task.id, kind: "worktree", body }];
 }

@@ -36,7 +36,7 @@ import {
 import { ROUTE, RUN_OPTIONS } from "../model/run-options.ts";
 import { DETAILS } from "../model/task-details.ts";
 import { processId } from "./processes.ts";
-import { keptText, level, NOTICE_REF, usage } from "./tasks.ts";
+import { hold, keptText, level, NOTICE_REF, usage } from "./tasks.ts";
 
 export const runId = where<string>(isRunId);
 export const context = shaped<ContextSize>({ tokens: share, window: maybe(share) });
@@ -101,6 +101,7 @@ const RUN: Shape<Omit<Run, "job">> = {
   delegated: maybe(usage),
   createdAt: maybeTime,
   queued: onlyTrue,
+  hold,
   queuedAt: maybe(count),
   options: DETAILS.options,
   isReview: onlyTrue,

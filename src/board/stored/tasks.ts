@@ -138,6 +138,7 @@ export const usage = shaped<Usage>({
   outputTokens: maybeAmount,
   cachedTokens: maybeAmount,
   costUsd: maybeAmount,
+  hasUnknownCost: onlyTrue,
 });
 
 const ENTRY: Shape<Omit<ThreadEntry, "body">> = {

@@ -109,6 +109,7 @@ export const WORDING: Record<Action, Offered> & Record<StoredAction, Deed> = {
   expire: { deed: "expired", entry: "let it expire" },
   abandon: { deed: "took back", entry: "took it back" },
   attach: { deed: "took over", entry: "took it over" },
+  putOff: { deed: "put off", entry: "put it off" },
   handoff: { deed: "handed off", entry: "handed it off" },
 };
 

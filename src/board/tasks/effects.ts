@@ -128,6 +128,14 @@ export const EFFECTS: Record<StoredAction, Effect> = {
     },
     tell: (task) => [task.status === "failed" ? sender(task, "failed") : assignee(task, "task")],
   },
+  putOff: {
+    endsClaim: true,
+    apply(task) {
+      task.runId = undefined;
+      letGo(task);
+    },
+    tell: (task) => [assignee(task, "task")],
+  },
   cancel: {
     endsClaim: true,
     apply: letGo,

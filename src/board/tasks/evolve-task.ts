@@ -56,7 +56,8 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
   }
   followMove(task, before, event, context);
 
-  const run = lookUp(board.runs, event.action === "abandon" ? before.holder?.session : actor.session);
+  const isTakenBack = event.action === "abandon" || event.action === "putOff";
+  const run = lookUp(board.runs, isTakenBack ? before.holder?.session : actor.session);
   if (run?.conversation && actor.name === task.to) task.conversation = run.conversation;
   for (const { kind, to } of event.quiet ? [] : EFFECTS[event.action].tell(task, before)) {
     if (isWorkflowsOwnNews(task, kind, to)) continue;

@@ -37,6 +37,8 @@ export function milestonesIn(event: BoardEvent): Milestone[] {
       ];
     case "run.moved":
       return [{ of: "task", status: impliedStatus("requeueRun"), run: event.run, to: event.agent }];
+    case "run.held":
+      return event.hold ? [{ of: "task", status: impliedStatus("requeueRun"), run: event.run }] : [];
     case "run.ended":
       return [{ of: "run", status: event.status, run: event.run }];
     default:

@@ -16,6 +16,7 @@ export function statusesGiven(events: BoardEvent[], { id, runId }: Pick<Task, "i
         return [];
       case "run.admitted":
         return event.run === run ? [impliedStatus("admitRun")] : [];
+      case "run.held":
       case "run.moved":
         return event.run === run ? [impliedStatus("requeueRun")] : [];
       case "workflow.started":

@@ -9,7 +9,15 @@ import type { Hold, Task } from "../model/task.ts";
 /** How far two machines' clocks may be apart. */
 const MAX_SKEW = 10 * MINUTE;
 /** Another machine may well be able to launch what one cannot. */
-const OWN_REASONS: Hold["reason"][] = ["unavailable", "hourly_limit", "wake_limit", "elsewhere"];
+const OWN_REASONS: Hold["reason"][] = [
+  "unavailable",
+  "hourly_limit",
+  "wake_limit",
+  "elsewhere",
+  "paused",
+  "daily_budget",
+  "task_budget",
+];
 
 /** The time from which patience counts. Only after a long absence is a commit much older than its arrival. */
 export function arrivalOf(madeAt: string, cameAt: string): string {
@@ -74,6 +82,11 @@ export function asSeenHere(event: BoardEvent, machine: string): BoardEvent | und
     }
     case "run.started":
       return { ...event, run: farRun(event.run, machine) };
+    case "run.held":
+      return {
+        ...event,
+        hold: event.hold && { ...event.hold, detail: `on ${machine}, ${event.hold.detail}`, machine },
+      };
     case "run.adopted":
       return { ...event, supervisor: farProcess(event.supervisor, machine) };
     case "run.launched":

@@ -1,3 +1,4 @@
+import { detailText } from "../../base/attempt-detail.ts";
 import { HUMAN } from "../../base/names.ts";
 import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
@@ -18,6 +19,7 @@ import { requireTask } from "../items/find.ts";
 import { type Forecast, forecast, howToReach, remedyFor, silenceOf } from "../items/forecast.ts";
 import { holdUp } from "../items/hold-up.ts";
 import { onlyTask, requestParts } from "../items/read.ts";
+import { goesOnAt, waits } from "../pauses/waits.ts";
 
 export interface Explanation {
   task: Task;
@@ -66,6 +68,11 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
     return { task, waitingFor: HUMAN, reason, next: suggest("wait", task.id) };
   }
   const run = view.board.runs.get(task.runId ?? "");
+  if (run?.hold) {
+    const until = waits(context).find((wait) => wait.run === run)?.until;
+    const reason = `It was asked of ${run.id}, which waits, as ${detailText(run.hold.detail)}.${goesOnAt(until)}`;
+    return { task, waitingFor: run.agent, reason, next: suggest("runs wait", run.id) };
+  }
   if (run) {
     const state = run.unattended ? "waits for a courier to start it" : run.queued ? "waits for its turn" : "is at work";
     return {

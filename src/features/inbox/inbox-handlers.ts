@@ -1,6 +1,7 @@
 import type { Context } from "../../context/context.ts";
 import type { Reply } from "../../replies/reply.ts";
 import { dataReply } from "../../replies/reply.ts";
+import { hasDayBudget } from "../../settings/limits.ts";
 import { inboxReply, STATUS_LENGTH, statusReply } from "../items/list-replies.ts";
 import { inbox, inboxTasks, show, summary } from "../items/read.ts";
 import { eachJson, taskJson } from "../items/task-json.ts";
@@ -15,7 +16,21 @@ export async function readTasks(context: Context) {
 }
 
 export async function readStatus(context: Context, options: { oneliner?: boolean }) {
-  return statusReply(await summary(context, options.oneliner ? 0 : STATUS_LENGTH), context, options);
+  const inbox = await summary(context, options.oneliner ? 0 : STATUS_LENGTH);
+  const limits =
+    !options.oneliner && mayHaveLimits(context)
+      ? (await import("../pauses/waits.ts")).limitsReport(context)
+      : undefined;
+  return statusReply(inbox, context, { ...options, limits });
+}
+
+function mayHaveLimits({ store: { state }, config }: Context): boolean {
+  const isHeld = ({ hold }: { hold?: unknown }) => hold !== undefined;
+  return (
+    hasDayBudget(config) ||
+    [...state.runs.values()].some(isHeld) ||
+    state.tasks.standIns().some(({ notices }) => notices.some(isHeld))
+  );
 }
 
 export async function showTask(context: Context, { id }: { id?: string }) {

@@ -4,6 +4,7 @@ import type { Reply } from "../../replies/reply.ts";
 import type { FileChange } from "../../setup/apply.ts";
 import type { HostReport, Report } from "../../setup/report.ts";
 import type { HostStatus, SetupStatus } from "../../setup/status.ts";
+import type { Ended } from "../pauses/end-work.ts";
 
 const DRY_RUN = "This was a dry run: nothing was written.";
 const NO_RELAYS =
@@ -37,8 +38,8 @@ export function setupReply(report: Report, isRepair = false): Reply {
 const REMAINS =
   "These stay, as they hold worktrees of runs, snapshots or workflows. Delete those that you do not need, then run `git worktree prune` in their repositories:";
 
-export function uninstallReply(report: Report & { purged: boolean; remains: string[] }): Reply {
-  const { hosts, dryRun, purged, dataFolder, remains } = report;
+export function uninstallReply(report: Report & { purged: boolean; remains: string[]; ended?: Ended }): Reply {
+  const { hosts, dryRun, purged, dataFolder, remains, ended } = report;
   const lines = hosts.flatMap((host) => [
     `${titleOf(host)}: ${outcomeOf(host, dryRun ? "would be removed" : "removed", "removed")}`,
     ...fileLines(host),
@@ -49,6 +50,10 @@ export function uninstallReply(report: Report & { purged: boolean; remains: stri
       ...diffs(report),
       ...(hosts.length > 0 ? lines : ["There is nothing of setup's to remove."]),
       ...(hosts.length > 0 && !dryRun ? ["Restart the sessions that are open, as they still call the hooks."] : []),
+      ...(ended?.runs.length
+        ? [`${dryRun ? "Would end" : "Ended"} ${ended.runs.join(", ")}. No edits are removed.`]
+        : []),
+      ...(ended?.isPaused && !dryRun ? ["The work that is left is paused, until `agentbridge resume`."] : []),
       dryRun ? DRY_RUN : data,
       ...(remains.length > 0 && !dryRun ? [REMAINS, ...remains.map((folder) => `  ${folder}`)] : []),
     ],

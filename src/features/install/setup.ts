@@ -3,6 +3,7 @@ import type { Level } from "../../board/model/task.ts";
 import { locate } from "../../context/locate.ts";
 import { loadConfig } from "../../settings/config.ts";
 import { type Env, isWithin, pathsOf } from "../../settings/paths.ts";
+import { savePauses } from "../../settings/pauses.ts";
 import { checkHosts } from "../../setup/detect.ts";
 import { folderToPurge, purge } from "../../setup/purge.ts";
 import type { Report } from "../../setup/report.ts";
@@ -11,6 +12,7 @@ import { type SetupRequest, setup } from "../../setup/setup.ts";
 import { type SetupStatus, setupStatus } from "../../setup/status.ts";
 import { commandToSetCheck } from "../../setup/suggest-check.ts";
 import { type UninstallRequest, uninstall } from "../../setup/uninstall.ts";
+import type { Ended } from "../pauses/end-work.ts";
 import { remainingCopies } from "./remains.ts";
 
 export async function wireHosts(request: SetupRequest, env: Env, cwd: string): Promise<Report> {
@@ -51,15 +53,23 @@ export async function unwireHosts(
   env: Env,
   cwd: string,
   announce: (folder: string) => Promise<unknown>,
-): Promise<Report & { purged: boolean; remains: string[] }> {
+): Promise<Report & { purged: boolean; remains: string[]; ended?: Ended }> {
   if (request.purgeData && request.agent) {
     throw badInput("--purge-data deletes the board of every host.", "Leave out either --agent or --purge-data.");
   }
   const folder = request.purgeData ? folderToPurge(env) : undefined;
   if (folder) await announce(folder);
+  // A run needs nothing of what setup wrote for its host, so it ends only with the whole.
+  const work = request.agent
+    ? undefined
+    : await (await import("../pauses/end-work.ts")).endWork(env, cwd, request.dryRun);
   const report = await uninstall(request, env, projectFolder(env, cwd));
-  if (folder && !request.dryRun) purge(folder);
-  return { ...report, purged: folder !== undefined, remains: request.agent ? [] : remainingCopies(env) };
+  if (folder && !request.dryRun) {
+    purge(folder);
+    savePauses(new Map(), pathsOf(env));
+  }
+  const ended = work?.isPaused ? { ...work, isPaused: !folder } : undefined;
+  return { ...report, purged: folder !== undefined, remains: request.agent ? [] : remainingCopies(env), ended };
 }
 
 /** In the home folder, a project's settings would be the user's own. */

@@ -2,14 +2,22 @@ import { detailText } from "../../base/attempt-detail.ts";
 import { HUMAN } from "../../base/names.ts";
 import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
-import { DAY, duration, MINUTE } from "../../base/time.ts";
+import { clockTime, DAY, duration, MINUTE } from "../../base/time.ts";
 import { findNotice } from "../../board/inbox/evolve-delivery.ts";
 import { isInOtherCheckout } from "../../board/inbox/windows.ts";
 import { runIn } from "../../board/landing/turn.ts";
 import { holdText, progressText } from "../../board/landing/wording.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
 import { lastSeen } from "../../board/model/presence.ts";
-import { callsToAct, exceeds, type Hold, handsOverWork, type Notice, type Task } from "../../board/model/task.ts";
+import {
+  callsToAct,
+  endsByItself,
+  exceeds,
+  type Hold,
+  handsOverWork,
+  type Notice,
+  type Task,
+} from "../../board/model/task.ts";
 import { type BoardView, isKeptForRun, suitsRun } from "../../board/model/view.ts";
 import { lifeOfRun } from "../../board/runs/liveness.ts";
 import { formerRunOf } from "../../board/runs/run-rules.ts";
@@ -23,6 +31,7 @@ import { hostNamed } from "../../hosts/registry.ts";
 import { fallbacksFor } from "../../runs/fallback.ts";
 import { hostOf } from "../../settings/config.ts";
 import { windowElsewhere } from "./checkouts.ts";
+import { pauseHold } from "../../settings/limits.ts";
 import { holdUp } from "./hold-up.ts";
 import { textOf } from "./read.ts";
 import { rehome } from "./rehome.ts";
@@ -114,7 +123,10 @@ async function route(
   const step = <Kind extends Step["kind"]>(kind: Kind) =>
     steps.find((step): step is Extract<Step, { kind: Kind }> => step.kind === kind && step.at <= view.now);
   const due = step("wake") ?? step("launch");
-  const hold: Hold | undefined = step("hold")?.hold ?? (due ? undefined : notice.hold);
+  const marked = due || step("lift") ? undefined : notice.hold;
+  // A task that no run has yet waits for a pause, even if a session has its turn first.
+  const isFree = !due && !reach.some(({ isBusy }) => isBusy) && !runIn(task, view.board);
+  const hold: Hold | undefined = step("hold")?.hold ?? marked ?? (isFree ? pauseHold(to, context.paths) : undefined);
   const successors =
     step("hold")?.hold.reason === "cooldown" &&
     handsOverWork(notice.kind) &&
@@ -124,7 +136,12 @@ async function route(
       text: `${to} has hit its rate limit, so it is handed to the first of these that can take it: ${successors.join(", ")}.`,
     };
   if (hold) {
-    const text = `No run starts now, as ${detailText(hold.detail)}. ${meanwhile}`;
+    const until = endsByItself(hold)
+      ? steps.find(({ kind, at }) => kind === "wait" && Number.isFinite(at))?.at
+      : undefined;
+    const after = until === undefined ? meanwhile : `It goes on by itself ${clockTime(until, view.now)}.`;
+    const text = `No run starts now, as ${detailText(hold.detail)}. ${after}`;
+    if (hold.reason === "paused" && context.caller.actor.name === HUMAN) return { text, remedy: suggest("resume", to) };
     if (hold.reason === "unavailable") return { text, remedy: await remedyFor(task, to, context) };
     return { text, remedy: hold.reason === "cooldown" || !isTemporary(hold) ? wake : undefined };
   }

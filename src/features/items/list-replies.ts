@@ -42,7 +42,11 @@ export function inboxReply(inbox: Inbox, context: Context): Reply<InboxJson> {
 }
 
 /** Always the same first line, which is all that `--oneliner` prints. */
-export function statusReply(inbox: Inbox, context: Context, { oneliner }: { oneliner?: boolean }): Reply {
+export function statusReply(
+  inbox: Inbox,
+  context: Context,
+  { oneliner, limits }: { oneliner?: boolean; limits?: { lines: string[]; json: object } },
+): Reply {
   const { actor, project } = callerViewOf(context);
   const { shown, working, posts } = inbox;
   const { total, rest } = tally(inbox);
@@ -58,12 +62,13 @@ export function statusReply(inbox: Inbox, context: Context, { oneliner }: { onel
     parts: [
       line,
       ...(open > 0 ? [`Open: ${spreadOf({ counts, blocked })}`] : []),
+      ...(limits?.lines ?? []),
       ...postLines(posts, context),
       ...inboxTable(shown, context),
     ],
     more: rest > 0 ? `${rest} more: \`agentbridge inbox\`.` : undefined,
     next: postStep(posts) ?? firstStep(shown, context),
-    json: async () => ({ ...figures(), ...(await inboxJson(inbox, context)) }),
+    json: async () => ({ ...figures(), ...limits?.json, ...(await inboxJson(inbox, context)) }),
   };
 }
 

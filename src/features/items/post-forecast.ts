@@ -11,6 +11,7 @@ import { reachedBy } from "../../delivery/plan-queue.ts";
 import { hasEars, openSessions } from "../../delivery/reach.ts";
 import { itemsOf } from "../../delivery/step.ts";
 import { hostNamed } from "../../hosts/registry.ts";
+import { pauseHold } from "../../settings/limits.ts";
 
 /** How a post will get to each name that has not seen it. It promises nothing that has not happened. */
 export function postForecast(post: Post, context: Context): string[] {
@@ -77,6 +78,6 @@ function route(post: Post, notice: Notice, context: Context): string {
     return `${to} has no session here that a hook can tell, so it waits until ${to} next checks in.${alarm}`;
   const machine = hooked.every(({ session }) => session.machine) && hooked[0]?.session.machine;
   if (machine) return `${to} has a session on ${machine}, whose follower passes it on.`;
-  const cap = steps.find((step) => step.kind === "hold")?.hold ?? hold;
+  const cap = steps.find((step) => step.kind === "hold")?.hold ?? hold ?? (notice.wake && pauseHold(to, context.paths));
   return `${to} is idle, and gets it at its next prompt.${cap ? ` It is not woken now, as ${cap.detail}.` : ""}`;
 }

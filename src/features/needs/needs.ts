@@ -1,5 +1,6 @@
 // What the person has to act on, which the terminal board and the dashboard put first.
 
+import { detailText } from "../../base/attempt-detail.ts";
 import { HUMAN } from "../../base/names.ts";
 import type { Text } from "../../base/text.ts";
 import { entryFor } from "../../board/inbox/wording.ts";
@@ -7,7 +8,7 @@ import { holdText } from "../../board/landing/wording.ts";
 import { tasksInPlay } from "../../board/model/board.ts";
 import type { Action } from "../../board/model/lifecycle.ts";
 import type { Post } from "../../board/model/post.ts";
-import { byUrgency, isOpen, isSpokenFor, lastReport, type Task } from "../../board/model/task.ts";
+import { byUrgency, isOpen, isPersonsLimit, isSpokenFor, lastReport, type Task } from "../../board/model/task.ts";
 import type { Outline } from "../../board/model/task-table.ts";
 import { type CallerView, isVisible } from "../../board/model/view.ts";
 import { WORKFLOW } from "../../board/model/workflow.ts";
@@ -23,6 +24,7 @@ import { requestText } from "../../runs/requests/wording.ts";
 import { currentRound } from "../guidance/rounds.ts";
 import { askedElsewhere, requestOf, waysToSettle } from "../items/requests.ts";
 import { type OpenWindow, windowNeeds } from "./windows.ts";
+import { goesOnAt, type Wait, waits } from "../pauses/waits.ts";
 
 export interface Need {
   kind: (typeof KINDS)[number];
@@ -46,13 +48,15 @@ export async function needs(context: Context): Promise<Need[]> {
   const tasks = (test: (task: Outline) => boolean) =>
     view.board.tasks.where(test).filter((task) => isVisible(task, view));
   const messages = waitingPosts({ ...view, actor: { name: HUMAN } }).filter(({ kind }) => kind === "message");
+  const waiting = new Map(waits(context).map((wait) => [wait.task.id, wait]));
   const all = [
     ...permissionNeeds(context, view),
     ...windowNeeds(view),
     ...tasksInPlay(view.board, hasUnopenedDenial)
       .filter((task) => isVisible(task, view))
       .map(denialNeed),
-    ...tasks(mayNeedSomebody).flatMap((task) => needOf(task, view) ?? []),
+    ...tasks(mayNeedSomebody).flatMap((task) => withTime(needOf(task, view), waiting.get(task.id)) ?? []),
+    ...[...waiting.values()].filter(({ run }) => run).map((wait) => heldRunNeed(wait, view)),
     ...tasks(couldNotBegin).flatMap((step) => resumeNeed(step, view) ?? []),
     ...tasksInPlay(view.board, hasUnopenedFailure)
       .filter((task) => isVisible(task, view))
@@ -109,6 +113,23 @@ function needOf(task: Task, view: CallerView): Need | undefined {
   if (task.to !== HUMAN || task.held || isSpokenFor(task)) return undefined;
   const actions = task.status === "working" ? among("done", "fail") : among("claim", "fail");
   return { ...base, ...words, kind: "task", text: task.body, actions };
+}
+
+/** `wake` lifts no pause and no budget. The text names what does. */
+function withTime(need: Need | undefined, wait: Wait | undefined): Need | undefined {
+  if (!wait || need?.kind !== "stalled" || typeof need.text !== "string") return need;
+  const actions = need.actions.filter((action) => action !== "wake" || !isPersonsLimit(wait.hold));
+  return { ...need, actions, text: need.text + goesOnAt(wait.until) };
+}
+
+function heldRunNeed({ task, hold, until }: Wait, view: CallerView): Need {
+  const words = {
+    text: `Its run waits, as ${detailText(hold.detail)}.${goesOnAt(until)}`,
+    by: task.from,
+    at: task.updatedAt,
+  };
+  const actions = possibleActions(task, view).filter((action) => action === "cancel");
+  return { ...words, kind: "stalled", item: task, waitingFor: task.to, isYours: true, actions };
 }
 
 function hasUnopenedFailure({ notices }: Outline): boolean {

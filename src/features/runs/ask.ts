@@ -16,6 +16,7 @@ import { storeAttachments } from "../../runs/attachments.ts";
 import { type AskedRun, runForAnswer } from "../../runs/by-answer.ts";
 import type { Supervisor } from "../../runs/monitor.ts";
 import { badOption } from "../../runs/rights/refusal.ts";
+import { holdOnAgent } from "../../settings/limits.ts";
 import { taskFinder } from "../../store/board-store.ts";
 import { findRun } from "../../store/run-shards.ts";
 import { thisProcess } from "../../system/process-table.ts";
@@ -97,6 +98,7 @@ export async function askSeveral(
   const worktree = request.worktree || isApart;
   for (const agent of agents) drafts.push(await draftJob(context, { ...request, ...share, worktree, agent }));
   refuseSharedEdits(drafts);
+  for (const draft of drafts) refuseWhileHeld(draft, context);
   refuseLongQueue(context, drafts.length);
 
   const over = new AbortController();
@@ -130,6 +132,7 @@ export function winnerOf(runs: Run[]): Run | undefined {
 
 async function begin(context: Context, draft: Draft, signal: AbortSignal): Promise<Asked> {
   if (signal.aborted) throw new BridgeError("ABORTED", "It was canceled before it started.", "Ask again.");
+  refuseWhileHeld(draft, context);
   const supervisor = draft.mayLaunch ? asSupervisor(context, signal) : undefined;
   const job: Draft["job"] = { ...draft.job, deniesAtOnce: draft.grant.onRequest ? undefined : true };
   const run = await store(context, { ...draft, job }, {}, supervisor);
@@ -139,6 +142,16 @@ async function begin(context: Context, draft: Draft, signal: AbortSignal): Promi
   // The caller may be busy with the run's events when it fails.
   ended.catch(() => {});
   return { run, ended };
+}
+
+/** Whoever asks is waiting for the answer, and would rather hear this than hang. */
+function refuseWhileHeld({ job }: Draft, context: Context): void {
+  const agent = job.routes[0]?.agent ?? "";
+  const hold = holdOnAgent(agent, context);
+  if (!hold) return;
+  const code = hold.reason === "paused" ? "NOT_ALLOWED" : "RATE_LIMITED";
+  const next = "Ask again after that, or use `agentbridge dispatch`, whose task waits.";
+  throw new BridgeError(code, `${agent} was not asked, as ${hold.detail}.`, next);
 }
 
 /** A second process would cost more than all the rest of a short run. */

@@ -3,7 +3,7 @@ import { count, oneLine, quoted } from "../../base/text.ts";
 import { duration, isoTime, LOST_AFTER } from "../../base/time.ts";
 import { levelOf, percentOf, type Thresholds } from "../../board/model/meters.ts";
 import { type Run, tasksOfRun } from "../../board/model/run.ts";
-import { tokensOf } from "../../board/model/usage.ts";
+import { costText, tokensOf } from "../../board/model/usage.ts";
 import { age, quiet } from "../../replies/cells.ts";
 import { contextJson, pressureCell, pressureText } from "../../replies/pressure.ts";
 import type { Cell, Reply, Table } from "../../replies/reply.ts";
@@ -44,6 +44,7 @@ export function psReply(live: LiveRun[], sessions: MeasuredSession[], thresholds
     if (run.unattended) return "waits for a courier";
     if (now - heartbeatAt > LOST_AFTER) return `no heartbeat for ${duration(now - heartbeatAt)}`;
     if (run.canceled) return "being canceled";
+    if (run.hold) return run.hold.reason === "paused" ? "paused" : "waits for the day's budget";
     if (run.queued && run.job?.quotaWaitSeconds) return "waits for quota";
     return outputAt ? `output ${duration(now - outputAt)} ago` : "no output yet";
   };
@@ -124,7 +125,7 @@ export function statsReply(
     ...[counts.runs, counts.completed, counts.failed, counts.canceled, counts.fallbacks].map(String),
     medianMs === null ? "-" : elapsed(medianMs),
     usage.inputTokens === undefined ? "-" : String(tokensOf(usage)),
-    usage.costUsd === undefined ? "-" : `$${usage.costUsd.toFixed(4)}`,
+    costText(usage) ?? "-",
   ]);
   const line = ([name, ...cells]: string[]) =>
     `${name}: ${cells.map((cell, index) => `${header[index + 1]?.toLowerCase()} ${cell}`).join(", ")}`;

@@ -2,7 +2,7 @@
 
 import { exactValueIn } from "../../base/answer.ts";
 import { BridgeError } from "../../base/errors.ts";
-import { type Run, type RunError, statusOfRun, tasksOfRun, triesOf } from "../../board/model/run.ts";
+import { type Run, type RunError, statusOfRun, tasksOfRun, triesOf, usageOf } from "../../board/model/run.ts";
 import { optionsOf, routeFor } from "../../board/model/run-options.ts";
 import type { Usage } from "../../board/model/usage.ts";
 import type { Context } from "../../context/context.ts";
@@ -10,7 +10,7 @@ import { contextJson } from "../../replies/pressure.ts";
 import type { Shape } from "../../results/named.ts";
 import type { RunFailureJson, RunResultJson, UsageJson } from "../../results/runs.ts";
 import { textOf } from "../items/read.ts";
-import { type RunDetails, type RunTree, type SeenRun, usageOf } from "./runs.ts";
+import type { RunDetails, RunTree, SeenRun } from "./runs.ts";
 
 export async function resultJson(run: Run, context: Context): Promise<RunResultJson> {
   const { end, job } = run;
@@ -91,13 +91,14 @@ function treeJson({ run, children, totalUsage }: RunTree): Shape<"RunTree"> {
   return { ...runSummaryJson(run), totalUsage: usageJson(totalUsage), children: children.map(treeJson) };
 }
 
-export function usageJson({ inputTokens, outputTokens, cachedTokens, costUsd }: Usage): UsageJson {
+export function usageJson({ inputTokens, outputTokens, cachedTokens, costUsd, hasUnknownCost }: Usage): UsageJson {
   return {
     inputTokens: inputTokens ?? null,
     outputTokens: outputTokens ?? null,
     cachedTokens: cachedTokens ?? null,
     // Sums of decimals leave dust.
     costUsd: costUsd === undefined ? null : +costUsd.toFixed(9),
+    ...(hasUnknownCost && costUsd !== undefined && { isCostPartial: true }),
   };
 }
 

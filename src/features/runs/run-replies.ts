@@ -2,16 +2,17 @@ import { suggest } from "../../base/suggestion.ts";
 import { count, firstFew, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts";
 import { duration, HOUR, waitingTime } from "../../base/time.ts";
 import { blockedBy, namedTasks } from "../../board/inbox/dependencies.ts";
-import { leftOutText, type Run, type RunStatus, statusOfRun, tasksOfRun } from "../../board/model/run.ts";
-import { tokensOf, type Usage } from "../../board/model/usage.ts";
+import { leftOutText, type Run, type RunStatus, statusOfRun, tasksOfRun, usageOf } from "../../board/model/run.ts";
+import { costText, tokensOf, type Usage } from "../../board/model/usage.ts";
 import type { Context } from "../../context/context.ts";
 import { place } from "../../replies/cells.ts";
 import { pressureText } from "../../replies/pressure.ts";
 import type { Cell, Reply, Tone } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import type { RunFailureJson, RunResultJson } from "../../results/runs.ts";
+import { holdOnAgent } from "../../settings/limits.ts";
 import { resultJson, runDetailsJson, runSummaryJson } from "./run-json.ts";
-import { asSeen, type RunTree, type SeenRun, showRun, usageOf } from "./runs.ts";
+import { asSeen, type RunTree, type SeenRun, showRun } from "./runs.ts";
 
 /** Hosts cut a tool's output at about 30,000 characters, and would cut our next step off with it. */
 const MAX_TEXT_CHARACTERS = 24_000;
@@ -35,9 +36,9 @@ export function runStatusCell(run: SeenRun): Cell {
 }
 
 export function usageText(usage: Usage): string {
-  const { inputTokens, outputTokens, costUsd } = usage;
+  const { inputTokens, outputTokens } = usage;
   const tokens = (inputTokens ?? outputTokens) === undefined ? [] : count(tokensOf(usage), "token");
-  return [tokens, costUsd === undefined ? [] : `$${costUsd.toFixed(4)}`].flat().join(", ");
+  return [tokens, costText(usage) ?? []].flat().join(", ");
 }
 
 export function elapsed(ms: number): string {
@@ -132,9 +133,11 @@ export function dispatchedReply(run: Run, context: Context): Reply<RunResultJson
     : run.unattended && !run.parent
       ? ["This command cannot start it from a sandbox; the next agentbridge hook or MCP server does."]
       : [];
+  const hold = holdOnAgent(run.agent, context);
+  const later = hold ? [`Nothing starts now, as ${hold.detail}. The task waits for that.`] : [];
   return {
-    parts: [`${lead} Its result will come to your inbox, as task ${run.job?.task}.`, ...start],
-    next: suggest("runs wait", run.id),
+    parts: [`${lead} Its result will come to your inbox, as task ${run.job?.task}.`, ...start, ...later],
+    next: hold && task ? suggest("wait", task.id) : suggest("runs wait", run.id),
     json: async () => ({ ...(await resultJson(run, context)), ok: true }),
   };
 }

@@ -1,7 +1,7 @@
 import { parseSince } from "../../base/since.ts";
 import { type ContextSize, percentOf } from "../../board/model/meters.ts";
 import { isClosed, lastSeen, sessionState } from "../../board/model/presence.ts";
-import { type Run, type RunStatus, statusOfRun, triesOf } from "../../board/model/run.ts";
+import { type Run, type RunStatus, statusOfRun, triesOf, usageOf } from "../../board/model/run.ts";
 import { sumUsage, type Usage } from "../../board/model/usage.ts";
 import { lifeOfRun } from "../../board/runs/liveness.ts";
 import { isHeldBack } from "../../board/runs/queue.ts";
@@ -114,10 +114,6 @@ export async function showRun(context: Context, input: string): Promise<RunDetai
   const run = await noteSeen(context, await requireRun(context, input));
   const tree = await treeOf(context, run, new Set([run.id]));
   return { ...tree, artifacts: artifactsOf(context, run.id), isKept: await isKept(context.store, run.id) };
-}
-
-export function usageOf(run: Run): Usage {
-  return sumUsage(...triesOf(run).map(({ usage }) => usage));
 }
 
 async function treeOf(context: Context, run: Run, seen: Set<string>): Promise<RunTree> {

@@ -1,5 +1,5 @@
 import { highest } from "../../board/model/meters.ts";
-import { type Run, type Try, triesOf } from "../../board/model/run.ts";
+import { type Run, type Try, triesOf, usageOf, usageOfTry } from "../../board/model/run.ts";
 import { sumUsage, type Usage } from "../../board/model/usage.ts";
 import type { Context } from "../../context/context.ts";
 import { listRuns, type MeasuredSession, type RunFilter } from "./runs.ts";
@@ -61,8 +61,19 @@ function statsOf(runs: Run[]): Stats {
     if (!end) continue;
     // One that was passed over for want of quota has not failed.
     for (const left of tries)
-      add(left.agent, { ...left, status: left.launches > 0 ? "failed" : "skipped", hasMoved: true });
-    add(agent, { usage: {}, ...end.last, status: end.status, hasMoved: false, peakPercent });
+      add(left.agent, {
+        ...left,
+        usage: usageOfTry(left),
+        status: left.launches > 0 ? "failed" : "skipped",
+        hasMoved: true,
+      });
+    add(agent, {
+      ...end.last,
+      usage: usageOf({ ...run, tries: [] }),
+      status: end.status,
+      hasMoved: false,
+      peakPercent,
+    });
     const parts = triesOf(run);
     const durationMs = parts.length > 0 ? parts.reduce((sum, part) => sum + part.durationMs, 0) : undefined;
     all.push({
@@ -70,7 +81,7 @@ function statsOf(runs: Run[]): Stats {
       hasMoved: tries.length > 0,
       durationMs,
       peakPercent,
-      usage: sumUsage(...parts.map(({ usage }) => usage)),
+      usage: usageOf(run),
     });
   }
   const names = [...byAgent.keys()].sort();

@@ -1,7 +1,7 @@
 // What it takes to run one kind of agent headless. A launcher knows flags and streams; `runs/` does all the rest.
 import type { ContextSize, QuotaWindow } from "../../board/model/meters.ts";
 import type { Level } from "../../board/model/task.ts";
-import type { Usage } from "../../board/model/usage.ts";
+import type { Figure, Usage } from "../../board/model/usage.ts";
 
 /** What a run may need beyond an answer. Schemas, text attachments and time limits are ours, and work everywhere. */
 export const FEATURES = [
@@ -42,7 +42,7 @@ export interface Launcher {
   /** It stops at `maxCostUsd` by itself, and so need not report its cost while it works. */
   keepsToCost?: true;
   /** The figures that it reports for the whole session, of which the earlier runs' share is taken off. */
-  cumulative?: readonly (keyof Usage)[];
+  cumulative?: readonly Figure[];
   /** Set if its host publishes what is left of the account's quota, which it then emits as `quota` events. */
   quota?: {
     /** Completes "It is read from …". */

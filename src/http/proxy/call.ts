@@ -3,12 +3,12 @@
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { exactJson } from "../../base/exact-json.ts";
 import { parseExactly } from "../../base/parse-exactly.ts";
+import { usageOf } from "../../board/model/run.ts";
 import { type Context, withContext } from "../../context/context.ts";
 import { askAsModel, proxyAgents, proxyWorkspace } from "../../features/endpoints/proxy.ts";
 import { textOf } from "../../features/items/read.ts";
 import type { Asked } from "../../features/runs/ask.ts";
 import { followRun } from "../../features/runs/follow-run.ts";
-import { usageOf } from "../../features/runs/runs.ts";
 import type { Provider } from "../../features/team/providers.ts";
 import { jsonBody } from "../common/input.ts";
 import type { ProxyState } from "../common/proxy-state.ts";

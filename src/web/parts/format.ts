@@ -20,6 +20,10 @@ export function dollars(amount: Amount): string {
   return typeof amount === "number" ? `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}` : NONE;
 }
 
+export function costOf({ costUsd, isCostPartial }: { costUsd: Amount; isCostPartial?: boolean }): string {
+  return `${isCostPartial ? "at least " : ""}${dollars(costUsd)}`;
+}
+
 export function percent(amount: Amount): string {
   return amount == null ? NONE : `${Math.round(amount)}%`;
 }

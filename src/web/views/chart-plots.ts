@@ -19,7 +19,7 @@ export const MEASURES: Measure[] = [
   { title: "Runs", of: ({ runs }) => runs, format: whole, isCount: true },
   { title: "Success", of: successOf, format: percent, isRate: true, max: 100 },
   { title: "Tokens", of: ({ usage }) => tokensOf(usage), format: compact, isCount: true },
-  { title: "Cost", of: ({ usage }) => usage.costUsd, format: dollars },
+  { title: "Known cost", of: ({ usage }) => usage.costUsd, format: dollars },
   { title: "Fallbacks", of: ({ fallbacks }) => fallbacks, format: whole, isCount: true },
   { title: "Median duration", of: ({ medianMs }) => medianMs, format: elapsed, isRate: true },
 ];

@@ -9,7 +9,7 @@ import { go } from "../data/route.ts";
 import { useMe } from "../data/scope.ts";
 import { Files } from "../parts/files.tsx";
 import { Deed, submitOnEnter } from "../parts/form.tsx";
-import { compact, dollars, elapsed, labelOf, tokensOf } from "../parts/format.ts";
+import { compact, costOf, elapsed, labelOf, tokensOf } from "../parts/format.ts";
 import { Pressure } from "../parts/meters.tsx";
 import { Reference, Who } from "../parts/names.tsx";
 import { Await, Facts, Page, Problem, Section } from "../parts/page.tsx";
@@ -80,11 +80,11 @@ function Details({ run }: { run: Run }) {
               )}
             </>
           ),
-          Cost: usage.costUsd !== null && dollars(usage.costUsd),
+          Cost: usage.costUsd !== null && costOf(usage),
           "With its calls":
             children.length > 0 &&
             tokensOf(totalUsage) !== null &&
-            `${compact(tokensOf(totalUsage))} tokens, ${dollars(totalUsage.costUsd)}`,
+            `${compact(tokensOf(totalUsage))} tokens, ${costOf(totalUsage)}`,
           Fallback: fallback && <Words of={`From ${fallback.from} to ${fallback.to}`} />,
           Worktree: worktree && <Words of={worktree.path} />,
         }}

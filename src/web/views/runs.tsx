@@ -15,7 +15,7 @@ import {
   useRecipients,
 } from "../parts/fields.tsx";
 import { FormDialog, Opener } from "../parts/form.tsx";
-import { compact, dollars, elapsed, labelOf, tokensOf, wokenFor } from "../parts/format.ts";
+import { compact, costOf, elapsed, labelOf, tokensOf, wokenFor } from "../parts/format.ts";
 import { Pressure } from "../parts/meters.tsx";
 import { ProjectTag, Who } from "../parts/names.tsx";
 import { Await, Empty, More, Page } from "../parts/page.tsx";
@@ -118,7 +118,7 @@ function Table({ runs, more, onMore }: { runs: Shape<"RunSummary">[]; more: bool
                   <td class="figure optional">
                     <Pressure of={context} />
                   </td>
-                  <td class="figure optional">{dollars(usage.costUsd)}</td>
+                  <td class="figure optional">{costOf(usage)}</td>
                   <td class="figure optional">
                     <Age at={createdAt} />
                   </td>
