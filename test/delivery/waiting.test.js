@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { HOUR, MINUTE } from "../support/fixtures.js";
 import { needs } from "../../src/features/needs/needs.ts";
+import { HOUR, MINUTE } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
 import { movableClock } from "../support/movable-clock.js";
 import { until } from "../support/scratch.js";
@@ -21,7 +21,9 @@ test("after a cooldown each project's work goes on by itself, with its own varia
   const waiters = await team.waiting(2);
   for (const command of ["why 1", "status"]) expect((await box.run(command)).stdout, command).toMatch(AT_A_TIME);
   expect((await openBoard(box).call({ isReadOnly: true }, needs))[0].text).toMatch(AT_A_TIME);
-  expect((await box.json("status")).limits).toMatchObject([{ reason: "cooldown", tasks: ["1"], until: expect.stringMatching(/^20/) }]);
+  expect((await box.json("status")).limits).toMatchObject([
+    { reason: "cooldown", tasks: ["1"], until: expect.stringMatching(/^20/) },
+  ]);
   expect(await team.waiting(2)).toEqual(waiters);
 
   sleep(16 * MINUTE);

@@ -52,7 +52,11 @@ test("pause --now stops one agent's runs, which go on from their work after resu
   await team.send("other");
   for (const round of [1, 2]) {
     await team.reached("never", round);
-    expect(await box.json("pause worker --now")).toMatchObject({ paused: ["worker"], stopped: [expect.stringMatching(/^run-/)], working: [] });
+    expect(await box.json("pause worker --now")).toMatchObject({
+      paused: ["worker"],
+      stopped: [expect.stringMatching(/^run-/)],
+      working: [],
+    });
     expect((await team.task()).status).toBe("pending");
     await box.json("resume worker");
   }

@@ -13,6 +13,8 @@ import { isTimed, itemsOf } from "../../delivery/step.ts";
 import { hasDayBudget, usedToday } from "../../settings/limits.ts";
 import { endOfDay } from "../../settings/spending.ts";
 
+const MAX_LINES = 5;
+
 export interface Wait {
   task: Task;
   hold: Hold;
@@ -69,8 +71,6 @@ export function limitsReport(context: Context): { lines: string[]; json: object 
   return { lines: [...lines, ...(today ? [today.line] : [])], json: { limits, today: today?.json } };
 }
 
-const MAX_LINES = 5;
-
 function todayOf({ config: { budget }, paths }: Context) {
   const usage = usedToday(paths);
   const { dailyTokens, dailyCostUsd } = budget;
@@ -78,7 +78,9 @@ function todayOf({ config: { budget }, paths }: Context) {
   const tokens = `${tokensOf(usage)}${dailyTokens === undefined ? "" : ` of ${dailyTokens}`} tokens`;
   const cost = costText(usage, 2) ?? (hasUnknownCost ? "an unknown amount" : "$0.00");
   const gap =
-    hasUnknownCost && dailyCostUsd !== undefined ? " Some runs have reported no cost, and count only in tokens." : "";
+    hasUnknownCost && dailyCostUsd !== undefined
+      ? " Some runs have reported no cost, so the true amount may be higher."
+      : "";
   return {
     line: `Used today: ${tokens}, and ${cost}${dailyCostUsd === undefined ? "" : ` of $${dailyCostUsd.toFixed(2)}`}.${gap}`,
     json: { tokens: tokensOf(usage), costUsd: costUsd ?? (hasUnknownCost ? null : 0), hasUnknownCost, ...budget },
