@@ -14,6 +14,6 @@ export function keepBudgets(events: BoardEvent[], by: string, board: Board, path
     const { budget } = task.options ?? {};
     if (event.type === "task.changed") {
       if (event.action === "reopen" && isPerson) forgetShares(taskFolder(task, paths));
-    } else if (budget && (isPerson || !keptBudget(task, paths))) keepBudget(task, budget, paths);
+    } else if (budget && !keptBudget(task, paths)) keepBudget(task, budget, paths);
   }
 }

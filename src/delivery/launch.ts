@@ -80,6 +80,7 @@ async function askedAgain({ lastAsk, items, permissions, options }: Batch, couri
   const { systemPrompt, schema, ...rest } = earlier.job;
   const job: Job<string> = {
     ...rest,
+    budget: items[0].about.options?.budget,
     systemPrompt: systemPrompt && (await wholeText(store, systemPrompt)),
     schema: schema && (await wholeText(store, schema)),
   };

@@ -48,10 +48,7 @@ export function planLaunch(agent: string, ready: Item<Task>[], { board, now }: B
   const freeAt = allowed.length > 0 ? nextAllowedAt("launches", paths, launchesPerHour) : 0;
   const cooldown = `${agent} has hit its provider's rate limit (wake.cooldownMinutes)`;
   steps.push(...heldUntil(Math.max(coolAt, freeAt), cooling, { reason: "cooldown", detail: cooldown }));
-  if (freeAt > now) {
-    const detail = `the limit of ${launchesPerHour} launches an hour is reached (wake.launchesPerHour)`;
-    return [...steps, ...heldUntil(freeAt, items, { reason: "hourly_limit", detail })];
-  }
+  if (freeAt > now) return [...steps, ...heldUntil(freeAt, items, hourlyHold(config))];
 
   const [first] = items.filter((item) => !hasRunToItself(item)).sort((a, b) => byTurn(waitingItem(a), waitingItem(b)));
   const leaders = [...items.filter(hasRunToItself), ...(first ? [first] : [])];
@@ -59,6 +56,11 @@ export function planLaunch(agent: string, ready: Item<Task>[], { board, now }: B
     ...steps,
     ...leaders.map((leader): Step => ({ kind: "launch", at: 0, batch: batchOf(leader, items, board) })),
   ];
+}
+
+export function hourlyHold({ wake }: Config): Hold {
+  const detail = `the limit of ${wake.launchesPerHour} launches an hour is reached (wake.launchesPerHour)`;
+  return { reason: "hourly_limit", detail };
 }
 
 /** There is one woken run at a time for a name in a checkout, and any number that are asked or have a worktree. */

@@ -5,6 +5,7 @@ import { sumUsage, USAGE_FIELDS, type Usage } from "../board/model/usage.ts";
 import { leftUndone } from "../board/runs/end-on-board.ts";
 import { allowanceOf, hasDayBudget, usedToday } from "../settings/limits.ts";
 import { dayFolder, keepBudget, keptBudget, saveShare, taskFolder } from "../settings/spending.ts";
+import { type Pauses, steadyNow } from "../system/awake-clock.ts";
 import { uniqueId } from "../system/files.ts";
 import { ownShare } from "./budget.ts";
 import type { Supervisor } from "./monitor.ts";
@@ -18,6 +19,7 @@ export class Spending {
   /** The deadline goes by another clock, and may come a moment before this one says so. */
   isOutOfTime = false;
   readonly #run: Run;
+  readonly #pauses: Pauses;
   readonly #supervisor: Supervisor;
   readonly #taskFolder: string | undefined;
   /** Several boards may share the settings, and each has a run of this id. */
@@ -25,8 +27,8 @@ export class Spending {
   #used: Usage = {};
   #day: { folder: string; usedBefore: Usage } | undefined;
 
-  constructor(run: Run, supervisor: Supervisor) {
-    [this.#run, this.#supervisor] = [run, supervisor];
+  constructor(run: Run, pauses: Pauses, supervisor: Supervisor) {
+    [this.#run, this.#pauses, this.#supervisor] = [run, pauses, supervisor];
     const { store, paths } = supervisor;
     const stated = optionsOf(run).budget;
     const tasks = run.job
@@ -60,7 +62,7 @@ export class Spending {
     const { id, createdAt } = this.#run;
     const usage = sumUsage(this.#used, this.#supervisor.store.state.runs.get(id)?.delegated);
     const least = this.isOutOfTime ? Math.ceil((this.budget?.seconds ?? 0) - (this.before?.seconds ?? 0)) : 0;
-    const seconds = Math.max(0, least, (Date.now() - timeOf(createdAt)) / SECOND);
+    const seconds = Math.max(0, least, (Date.now() - timeOf(createdAt) - (steadyNow() - this.#pauses.now())) / SECOND);
     saveShare(this.#taskFolder, this.#name, { usage, seconds });
   }
 

@@ -45,7 +45,7 @@ export async function superviseRun(
   let files: RunFiles | undefined;
   let outcome: Outcome;
   try {
-    spending = new Spending(run, supervisor);
+    spending = new Spending(run, asker.pauses, supervisor);
     deadline = deadlineOf(run, spending, monitor, asker);
     files = new RunFiles(run.id, supervisor);
     const basics = { run, reporting, grant, monitor, asker, files, task, spending, tries: [] };
@@ -81,7 +81,12 @@ interface Deadline {
   callOff(): void;
 }
 
-function deadlineOf({ createdAt }: Run, { budget, before }: Spending, monitor: RunMonitor, asker: Asker): Deadline | undefined {
+function deadlineOf(
+  { createdAt }: Run,
+  { budget, before }: Spending,
+  monitor: RunMonitor,
+  asker: Asker,
+): Deadline | undefined {
   if (!budget?.seconds) return undefined;
   const stop = outOfTime(budget.seconds);
   const left = (budget.seconds - (before?.seconds ?? 0)) * SECOND - Math.max(0, Date.now() - timeOf(createdAt));

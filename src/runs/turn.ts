@@ -43,7 +43,7 @@ export async function waitForTurn(agent: string, work: Work): Promise<Halt | und
       await record(supervisor, () => [...notes, { type: "run.held", run: run.id, hold }]);
       if (hold) supervisor.warn?.(`${run.id} waits, as ${hold.detail}.`);
     } else if (hold) {
-      await monitor.changed(LOOK_EVERY);
+      await work.asker.pauses.during(() => monitor.changed(LOOK_EVERY));
       const config = await loadConfig(supervisor.paths).catch(noting("reading the settings again"));
       if (config) supervisor.config.budget = config.budget;
     } else if (!current()?.queued) return undefined;

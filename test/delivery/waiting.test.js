@@ -71,3 +71,19 @@ test("uninstall ends the runs and the waiter, and leaves their work paused", asy
   await box.json("resume worker");
   expect((await box.json("wait 2")).status).toBe("completed");
 });
+
+test("a run that was dispatched after another waits for the hourly cap, and says until when", async ({ box, team }) => {
+  const sleep = movableClock(box);
+  team.configure({ wake: { launchesPerHour: 1 } });
+  team.agent("worker", [[{ gate: "go" }, ...FINISH], [{ say: "Done" }]], { permissions: ["read-only", "edit"] });
+  await team.send("worker");
+  await box.json("dispatch worker Go --after 1");
+  team.open("go");
+  await team.waiting();
+  for (const command of ["why 2", "status"])
+    expect((await box.run(command)).stdout, command).toMatch(/wake.launchesPerHour.* by itself at \d\d:\d\d/);
+  sleep(HOUR);
+  await launched(team, 2);
+  await team.waiting(0);
+  expect((await team.task("2")).result).toBe("Done");
+});

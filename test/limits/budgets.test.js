@@ -4,6 +4,7 @@ import { DAY } from "../support/fixtures.js";
 import { movableClock } from "../support/movable-clock.js";
 import { until } from "../support/scratch.js";
 import { FINISH, test } from "../support/team.js";
+import { flow, runFlow } from "../workflows/support.js";
 
 const uses = (tokens) => calls("Read", { input_tokens: tokens, output_tokens: 0 });
 
@@ -74,12 +75,47 @@ test("a task's budget is lifted by the person, and not by the journal", async ({
   expect(team.notifications).toMatchObject([{ message: expect.stringContaining("edit 1 --max-tokens N") }]);
 
   const change = (action, status) => ({ type: "task.changed", task: "1", action, status, wake: true });
-  team.writeByHand([change("cancel", "canceled"), change("reopen", "pending")]);
+  const edit = { type: "task.edited", task: "1", options: {} };
+  team.writeByHand([change("cancel", "canceled"), change("reopen", "pending"), edit]);
   expect((await box.run("why 1")).stdout).toContain("its budget of 100 tokens is used up");
   await team.waiting(0);
   expect(team.launches).toHaveLength(1);
 
-  await box.json("cancel 1");
-  await box.json("reopen 1");
+  await box.json("edit 1 --max-tokens 1000");
   expect((await box.json("wait 1")).status).toBe("completed");
+});
+
+test("a dispatched task waits at its budget, which its sender cannot raise and the person can", async ({
+  box,
+  team,
+}) => {
+  team.host("claude", [
+    [init(), uses(500), never],
+    [init(), uses(200), answers("Done")],
+  ]);
+  await box.json("dispatch claude Go --max-tokens 100 --as gemini");
+  await team.waiting(0);
+  expect((await box.run("edit 1 --max-tokens 1000 --as gemini")).stdout).toContain("the lower one still holds");
+  await team.waiting(0);
+  expect([(await team.task()).status, team.launches.length]).toEqual(["pending", 1]);
+  await box.json("edit 1 --max-tokens 1000");
+  expect(await box.json("wait 1")).toMatchObject({ status: "completed", result: "Done" });
+});
+
+test("a workflow's steps wait at the day's budget, of which the person is told once", async ({ box, team }) => {
+  movableClock(box);
+  team.desktop();
+  team.configure({ budget: { dailyTokens: 0 } });
+  team.agent("worker", [[{ say: "Done" }]], READER);
+  flow(
+    box,
+    ["one", "two"].map((id) => ({ id, agent: "worker", prompt: "Go", after: [] })),
+  );
+  const flowing = runFlow(box);
+  await until(() => team.notifications.length > 0);
+  expect((await box.run("why 2")).stdout).toMatch(/raise budget.dailyTokens.* by itself at 00:00/);
+  team.configure({ budget: { dailyTokens: 100 } });
+  expect(await flowing).toMatchObject({ exitCode: 0 });
+  await team.settled();
+  expect(team.notifications.filter(({ message }) => message.includes("raise budget.dailyTokens"))).toHaveLength(1);
 });

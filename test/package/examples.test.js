@@ -34,6 +34,10 @@ const GIVENS = {
     const issue = { id: "bd-1", title: "Cart", status: "open", created_at: "2026-01-05T09:30:00Z" };
     box.write(join(box.project, ".beads", "issues.jsonl"), JSON.stringify(issue));
   },
+  "docs/overnight.md": (box, team) => {
+    team.configure({ wake: { launchesPerHour: 0 } });
+    box.write(join(box.project, "PLAN.md"), "- [ ] Add the endpoint\n");
+  },
   "docs/raw-log.md": (box) => void box.write(join(box.home, "coder.log"), "It failed\n"),
   "docs/secrets.md": (box) => void box.write(join(box.project, "leaked-key.txt"), "a-key-that-got-out"),
   "docs/workflows.md": async (box) => {

@@ -12,6 +12,7 @@ import { requireTask } from "../items/find.ts";
 import type { OptionsRequest } from "../items/run-options.ts";
 import { taskJson } from "../items/task-json.ts";
 import { decideEdit, hasBeenSeen, objectionToEdit } from "./decide-edit.ts";
+import { budgetIn, grantBudget, isOnlyBudget } from "./edit-budget.ts";
 import { optionsAfter, unsetAmong } from "./edit-options.ts";
 
 interface EditRequest extends OptionsRequest {
@@ -32,6 +33,7 @@ export async function editTask(context: Context, request: EditRequest): Promise<
   }
   if (subject?.trim() === "") throw badInput("The subject is empty.", "Give one, or leave it out to keep the task's.");
   const unset = unsetAmong(names, request);
+  const budget = budgetIn(options, unset);
   const wanted = {
     subject: subject && checkSubject(subject),
     body: body && checkText(body, "body"),
@@ -46,19 +48,31 @@ export async function editTask(context: Context, request: EditRequest): Promise<
     const task = await requireTask(context, input, view);
     const objection = objectionToEdit(task, context);
     if (objection) throw objection;
-    const changes = { ...wanted, options: optionsAfter(task, options, unset, context) };
-    if (changes.options !== undefined && (task.runId || task.lastAsk)) {
+    // The next run of a task that was asked takes its budget from the task, and all else from the request.
+    const isNewBudget = task.lastAsk && !task.runId && Object.keys(budget).length > 0 && isOnlyBudget(options, unset);
+    const changes = {
+      ...wanted,
+      options: isNewBudget
+        ? { ...task.options, budget: { ...task.options?.budget, ...budget } }
+        : optionsAfter(task, options, unset, context),
+    };
+    if (changes.options !== undefined && !isNewBudget && (task.runId || task.lastAsk)) {
       const message = `Task ${task.id} was asked of ${task.runId ?? task.lastAsk}, whose options are part of that request.`;
       throw new BridgeError("CONFLICT", message, `Run \`agentbridge cancel ${task.id}\` if it is open, and ask again.`);
     }
     return { id: task.id, wasSeen: hasBeenSeen(task), ...(await decideEdit(task, changes, context, view)) };
   });
-  await dispatch(context);
   const task = await requireTask(context, id, callerViewOf(context));
+  const caveats = grantBudget(task, budget, context);
+  await dispatch(context);
   const json = () => taskJson(task, context);
   if (changed.length === 0) return { parts: [`Task ${id} is like that already. Nothing was changed.`], json };
   return {
-    parts: [`Changed the ${changed.join(", ")} of task ${id}.`, ...effects(task, changed, wasSeen, context)],
+    parts: [
+      `Changed the ${changed.join(", ")} of task ${id}.`,
+      ...effects(task, changed, wasSeen, context),
+      ...caveats,
+    ],
     next: suggest(isOpen(task) ? "show" : "reopen", id),
     json,
   };

@@ -68,9 +68,9 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
     return { task, waitingFor: HUMAN, reason, next: suggest("wait", task.id) };
   }
   const run = view.board.runs.get(task.runId ?? "");
-  if (run?.hold) {
-    const until = waits(context).find((wait) => wait.run === run)?.until;
-    const reason = `It was asked of ${run.id}, which waits, as ${detailText(run.hold.detail)}.${goesOnAt(until)}`;
+  const wait = run && waits(context).find((one) => one.run === run);
+  if (run && wait) {
+    const reason = `It was asked of ${run.id}, which waits, as ${detailText(wait.hold.detail)}.${goesOnAt(wait.until)}`;
     return { task, waitingFor: run.agent, reason, next: suggest("runs wait", run.id) };
   }
   if (run) {

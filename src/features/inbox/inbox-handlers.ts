@@ -28,7 +28,7 @@ function mayHaveLimits({ store: { state }, config }: Context): boolean {
   const isHeld = ({ hold }: { hold?: unknown }) => hold !== undefined;
   return (
     hasDayBudget(config) ||
-    [...state.runs.values()].some(isHeld) ||
+    [...state.runs.values()].some((run) => isHeld(run) || run.unattended) ||
     state.tasks.standIns().some(({ notices }) => notices.some(isHeld))
   );
 }

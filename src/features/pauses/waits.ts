@@ -9,6 +9,7 @@ import { isVisible } from "../../board/model/view.ts";
 import { taskOfJob } from "../../board/runs/evolve-runs.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { plan } from "../../delivery/plan.ts";
+import { hourlyHold } from "../../delivery/plan-launch.ts";
 import { isTimed, itemsOf } from "../../delivery/step.ts";
 import { hasDayBudget, usedToday } from "../../settings/limits.ts";
 import { endOfDay } from "../../settings/spending.ts";
@@ -29,7 +30,8 @@ export function waits(context: Context): Wait[] {
   const { board, now } = view;
   const isLimit = (hold: Hold | undefined) => endsByItself(hold) || isPersonsLimit(hold);
   const held = board.tasks.where(({ notices }) => notices.some(({ hold }) => isLimit(hold)));
-  const steps = held.length > 0 ? plan(view, context).filter(isTimed) : [];
+  const runs = [...board.runs.values()];
+  const steps = held.length > 0 || runs.some(({ unattended }) => unattended) ? plan(view, context).filter(isTimed) : [];
   const times = new Map(steps.flatMap((step) => itemsOf(step).map(({ about }) => [about.id, step.at] as const)));
   const inOutbox = held.flatMap((task): Wait[] => {
     const hold = task.notices.find((notice) => isLimit(notice.hold))?.hold;
@@ -37,8 +39,10 @@ export function waits(context: Context): Wait[] {
     // One whose limit has ended keeps the mark while it waits for room.
     return hold && (until !== undefined || isPersonsLimit(hold) || hold.machine) ? [{ task, hold, until }] : [];
   });
-  const inRuns = [...board.runs.values()].flatMap((run): Wait[] => {
+  const inRuns = runs.flatMap((run): Wait[] => {
     const [{ hold }, task] = [run, taskOfJob(run, board)];
+    const adoption = steps.find((step) => step.kind === "adopt" && step.run === run && step.at > now);
+    if (adoption && task) return [{ task, hold: hourlyHold(context.config), until: adoption.at, run }];
     const until = hold?.reason === "daily_budget" && !hold.machine ? endOfDay(now) : undefined;
     return hold && task ? [{ task, hold, until, run }] : [];
   });

@@ -50,7 +50,8 @@ function costOf(all: Run[]): Cost {
   const launchesOf = (run: Run) => triesOf(run).filter(({ launches }) => launches > 0);
   // One that never started its agent has cost nothing. One that was lost, or is at work, has not said what it has used.
   const runs = all.filter((run) => run.launched || launchesOf(run).length > 0 || (!run.end && !run.queued));
-  const isKnown = (run: Run) => run.end?.last && launchesOf(run).every(({ usage }) => usage.costUsd !== undefined);
+  const isKnown = (run: Run) =>
+    run.end?.last && launchesOf(run).every(({ usage }) => usage.costUsd !== undefined && !usage.hasUnknownCost);
   const usage = sumUsage(...runs.flatMap(launchesOf).map((launch) => launch.usage));
   return {
     runs: runs.length,
