@@ -22,6 +22,7 @@ import { hasRoomFor, isHeldBack, startingNow, type Waiting, waitingOnBoard } fro
 import { runLimits, type Settings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { isKnownFolder, notKnown } from "../settings/known-folders.ts";
+import { pauseHold } from "../settings/limits.ts";
 import { planLandings } from "./plan-landings.ts";
 import { withLimits } from "./plan-limits.ts";
 import { inTurn, waitingIn } from "./plan-order.ts";
@@ -102,7 +103,7 @@ function readOutbox(view: BoardView, settings: Settings): { steps: Step[]; tasks
       else if (notice.kind === "post") steps.push(...planBlocker(item, view, settings));
       if (isAboutTask(item) && isStranded(item.about, notice))
         steps.push(...hold([item], { reason: "unavailable", detail: "wake.enabled is off" }));
-      if (isAboutTask(item) && needsLastResort(item.about, notice, view))
+      if (isAboutTask(item) && needsLastResort(item.about, notice, view) && !pauseHold(notice.to ?? "", settings.paths))
         steps.push(...planLastResort(item, view, settings));
       if (!wakes(about, notice)) continue;
       const key = JSON.stringify([notice.to, about.project]);

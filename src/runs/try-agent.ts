@@ -23,8 +23,8 @@ import type { Grant } from "./rights/grant.ts";
 import { standingIn } from "./rights/ownership.ts";
 import type { Permit } from "./rights/permit.ts";
 import { WITHOUT_VARIABLES } from "./rights/project-environment.ts";
-import { Steering } from "./steering.ts";
 import type { Spending } from "./spending.ts";
+import { Steering } from "./steering.ts";
 import { type Halt, haltAt, mayBePutOff, waitForTurn, watchForPause } from "./turn.ts";
 import type { Workplace } from "./worktree/workplace.ts";
 

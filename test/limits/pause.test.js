@@ -45,6 +45,17 @@ test("while paused nothing is launched, whatever agents or the journal say, and 
   expect([(await team.task("1")).status, (await team.task("2")).result]).toEqual(["completed", "Done"]);
 });
 
+test("an idle session is woken only after resume", async ({ box, team }) => {
+  team.host("codex", [FINISH]);
+  await box.hook("codex", "Stop", "0199aaaa-bbbb-7ccc-8ddd-eeeeffff0001");
+  await box.json("pause codex");
+  expect((await box.run("send --to codex --subject Cart")).stdout).toContain("codex is paused");
+  await team.settled();
+  expect([team.queued, team.launches]).toEqual([[], []]);
+  await box.json("resume");
+  await until(() => team.queued.length > 0);
+});
+
 test("pause --now stops one agent's runs, which go on from their work after resume", async ({ box, team }) => {
   team.agent("worker", [["claim", { write: "notes" }, never], ["claim", never], FINISH]);
   team.agent("other", [["claim", { gate: "go" }, "done"]]);

@@ -23,8 +23,8 @@ import type { OpenRequest } from "../../runs/requests/files.ts";
 import { requestText } from "../../runs/requests/wording.ts";
 import { currentRound } from "../guidance/rounds.ts";
 import { askedElsewhere, requestOf, waysToSettle } from "../items/requests.ts";
-import { type OpenWindow, windowNeeds } from "./windows.ts";
 import { goesOnAt, type Wait, waits } from "../pauses/waits.ts";
+import { type OpenWindow, windowNeeds } from "./windows.ts";
 
 export interface Need {
   kind: (typeof KINDS)[number];
