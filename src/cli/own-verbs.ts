@@ -2,7 +2,7 @@
 import { arg } from "../args/arg.ts";
 import { jsonText } from "../replies/reply.ts";
 import { print } from "../system/print.ts";
-import { type Verb, verb } from "../verbs/verb.ts";
+import { lazy, type Verb, verb } from "../verbs/verb.ts";
 
 const serving = () => import("./serve.ts");
 
@@ -109,7 +109,11 @@ export function ownVerbs(allVerbs: () => Verb[]): Verb[] {
         isPersons: arg.flag("which the person asked for"),
       },
       cli: { heading: "For hosts", examples: ["courier"], isHidden: true },
-      inTerminal: async (args) => (await import("../delivery/courier.ts")).runCourier(process.env, args),
+      async inTerminal(args) {
+        const { useNeedFinder } = await import("../delivery/event-hooks/need-finder.ts");
+        useNeedFinder(lazy(() => import("../features/needs/for-hooks.ts"), "standingNeeds"));
+        await (await import("../delivery/courier.ts")).runCourier(process.env, args);
+      },
     }),
   ];
 }

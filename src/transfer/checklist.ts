@@ -13,6 +13,7 @@ const MAX_DETAIL_CHARACTERS = 200;
 const ITEM = /^(\s*(?:[-*+]|\d+[.)])\s+)\[\s*(?:([xX])\s*)?\](?![(:])(.*)$/s;
 /** Also what was meant as one, such as `-[ ] a` or `[?] a`. */
 const BOX = /^[\s>#]*(?:(?:[-*+•–—]|\d+[.)])\s*)*(?:\[\s*(?:\S\s*)?\](?![(:])|[☐☑☒])/u;
+const LEAD = /^\s*(?:(?:[-*+#]+|\d+[.)])\s+)?/;
 const OPEN_BOX = /^\s*(?:[-*+]|\d+[.)])\s*\[\s*\]/;
 
 // With HTML on, an item inside a comment is none. Nothing is ever rendered.
@@ -21,7 +22,8 @@ const markdown = new MarkdownIt({ html: true }).disable("inline");
 export function readChecklist({ name, text }: TextFile): Backlog {
   if (Buffer.byteLength(text) > MAX_BYTES)
     throw badInput(`${name} is over the limit of 8 MiB for a checklist.`, "Import it in smaller parts.");
-  const lines = text.split(/\r\n?|\n/);
+  // What is copied from a web page has no-break spaces, with which Markdown sees no list.
+  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(LEAD, (lead) => lead.replaceAll("\u00a0", " ")));
   const entries: Entry[] = [];
   /** For each line that has been read, nothing. For one that looks like work and is no task, the reason. */
   const verdicts = new Map<number, string | undefined>();
@@ -43,8 +45,9 @@ export function readChecklist({ name, text }: TextFile): Backlog {
     const body: string[] = [];
     for (let at = start + 1; at < end; at++) {
       const line = lines[at] ?? "";
-      // Markdown takes a mistyped item for more of the text before it.
-      if (BOX.test(line) && widthOf(indentOf(line)) < widthOf(marker)) continue;
+      // Markdown takes what is not indented, such as a mistyped item, for more of the text before it.
+      const least = BOX.test(line) ? widthOf(marker) : widthOf(indentOf(marker)) + 1;
+      if (line.trim() !== "" && widthOf(indentOf(line)) < least) continue;
       verdicts.set(at, tick && OPEN_BOX.test(line) ? "it is part of a ticked item" : undefined);
       body.push(line);
     }

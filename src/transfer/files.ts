@@ -32,7 +32,7 @@ export function fileReader(): ReadFile {
       throw badInput(`${name} takes the import over its limit of 128 MiB.`, "Import it in smaller parts.");
     }
     const refuse = (problem: string, next: string) =>
-      badInput(`${name} ${problem}.`, `Give an export, not a database. ${next}`);
+      badInput(`${name} ${problem}.`, `Give a list or an export, not a database. ${next}`);
     return { name, text: decodeText(Buffer.concat(chunks), refuse) };
   };
 }

@@ -11,7 +11,7 @@ const COMMAND = "gh issue list --json title,body,url,state,labels";
 
 const author = unset(z.object({ login: unset(z.string().check(z.maxLength(200))) }));
 const ISSUE = z.object({
-  title: words.check(z.regex(/\S/, "a title with words in it")),
+  title: words.check(z.regex(/\S/, "a text with words in it")),
   url: z.string().check(z.regex(/^https?:\/\/[!-~]{1,190}$/, "a link of up to 200 characters")),
   body: unset(words),
   state: unset(z.string().check(z.regex(/^(open|closed|merged)$/i, "OPEN or CLOSED"))),
@@ -33,8 +33,9 @@ export function readIssues(name: string, records: Json[]): Backlog {
   if (missing) throw badInput(`The issues in ${name} have no ${missing}.`, `List them with \`${COMMAND}\`.`);
   const notes = has("body") ? [] : [`The issues have no body. To bring their text along, use \`${COMMAND}\`.`];
   const entries = new Map<string, Entry>();
-  for (const record of records) {
-    const entry = entryOf(check(record, ISSUE));
+  for (const [index, { value, where }] of records.entries()) {
+    // `gh` prints the whole list on one line.
+    const entry = entryOf(check({ value, where: (...path) => `${where(...path)}, entry ${index + 1}` }, ISSUE));
     if (entries.has(entry.id)) notes.push(`${quoted(entry.id)} is listed again, and counts once.`);
     else entries.set(entry.id, entry);
   }

@@ -14,6 +14,7 @@ test.for([
     "other bullets",
     (text) => text.replace("- [ ] Add", "1. [ ] Add").replace("- [x] Done", "* [X] Done").replace(/^ {2}/gm, "   "),
   ],
+  ["no-break spaces", (text) => text.replace(/^(?:- \[.\] |#+ | +)/gm, (lead) => lead.replaceAll(" ", "\u00a0"))],
   ["a tab", (text) => text.replace(/^ {2}/gm, "\t")],
   [
     "a box with no space, or a hard one",
@@ -48,6 +49,11 @@ test("every line that is in no item and is no heading is named, with what is wro
     ...["11-11 it is part of ", "12-12 it has no box", "14-14 ", "15-15 Markdown reads", "16-17 "],
     ...["18-18 Markdown reads", "19-19 ", "21-21 an item begins", "23-23 an item begins"],
   ]);
+});
+
+test("a line that is not indented is named, and does not vanish with the ticked item above it", () => {
+  const { entries, unread } = read("- [x] Done", "\u001b[1m- [ ] Bold", "- [ ] Next", "Also this");
+  expect([entries.at(-1).body, unread.map(({ line }) => line)]).toEqual(["", [2, 4]]);
 });
 
 test("a title that is too long for a subject is kept whole in the body", () => {
@@ -103,5 +109,5 @@ test("an issue keeps its link, and its words are not passed off as the sender's"
   ]);
   expect(notes).toEqual([`"${url}" is listed again, and counts once.`]);
   expect(() => issues({ number: 7, title: "Crash" })).toThrow("have no url");
-  expect(() => issues(issue, { title: " ", url })).toThrow("line 1: title must be");
+  expect(() => issues(issue, { title: " ", url })).toThrow("line 1, entry 2: title must be");
 });

@@ -10,9 +10,13 @@ export type Milestone =
   | { of: "task"; status: Status; task?: string; run?: string; to?: string | null; text?: string }
   | { of: "run"; status: Exclude<RunStatus, "queued">; run: string };
 
+/** Something has come to need the person. No single event says so. */
+export const NEEDS_YOU = "needs_you";
+
 export const MILESTONES = [
   ...STATUSES.map((status) => `task.${status}`),
   ...["running", ...RUN_ENDINGS].map((status) => `run.${status}`),
+  NEEDS_YOU,
 ];
 
 export function nameOf({ of, status }: Milestone): string {

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { noteUnlessMissing } from "../../base/faults.ts";
 import { DAY, isoTime } from "../../base/time.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
-import { type Milestone, milestonesIn, nameOf } from "../../board/tasks/milestones.ts";
+import { type Milestone, milestonesIn, NEEDS_YOU, nameOf } from "../../board/tasks/milestones.ts";
 import type { EventHook, Settings } from "../../settings/config.ts";
 import { nextAllowedAt } from "../../settings/hourly-count.ts";
 import type { Paths } from "../../settings/paths.ts";
@@ -41,6 +41,10 @@ export const LOCK_STALE_MS = 5000;
 /** Every command reads the commits after the cursor, so it is moved on now and then. */
 const MAX_LAG = 100;
 
+/** These are most of a working session's commits, and leave nothing for the person to do. */
+const ROUTINE =
+  /^(session\.(seen|told|alive|cleared|measured)|delivery\.acknowledged|files\.\w+|quota\.read|constitution\.read)$/;
+
 export function hooksFolder({ trusted }: Paths): string {
   return join(trusted, "event-hooks");
 }
@@ -56,8 +60,10 @@ export async function areHooksDue(store: BoardStore, settings: Settings): Promis
   const lock = lstatSync(`${cursorPath(paths)}.lock`, { throwIfNoEntry: false });
   if (lock && Math.abs(Date.now() - lock.mtimeMs) < LOCK_STALE_MS) return false;
   let lag = 0;
-  for await (const calls of newestCalls(store, settings)) {
-    if (calls.length > 0 || ++lag > MAX_LAG)
+  const hearsOfNeeds = settings.config.eventHooks.some(({ on }) => on.includes(NEEDS_YOU));
+  for await (const { calls, events } of newestCalls(store, settings)) {
+    const mayBeNeeded = hearsOfNeeds && events.some(({ type }) => !ROUTINE.test(type));
+    if (calls.length > 0 || mayBeNeeded || ++lag > MAX_LAG)
       return nextAllowedAt("event-hook-runs", paths, RUNS_PER_HOUR) <= Date.now();
   }
   return false;
@@ -66,7 +72,7 @@ export async function areHooksDue(store: BoardStore, settings: Settings): Promis
 /** Oldest first. */
 export async function backlogOf(store: BoardStore, settings: Settings): Promise<Call[]> {
   const commits: Call[][] = [];
-  for await (const calls of newestCalls(store, settings)) commits.push(calls);
+  for await (const { calls } of newestCalls(store, settings)) commits.push(calls);
   return commits.reverse().flat();
 }
 
@@ -75,7 +81,11 @@ export function moveCursor(cursor: Cursor, { config, paths }: Settings): void {
   replaceFile(cursorPath(paths), (temporary) => writeFileSync(temporary, json));
 }
 
-async function* newestCalls(store: BoardStore, settings: Settings): AsyncGenerator<Call[]> {
+/** For each commit that the hooks have not finished with, the calls that are left, and its events. */
+async function* newestCalls(
+  store: BoardStore,
+  settings: Settings,
+): AsyncGenerator<{ calls: Call[]; events: BoardEvent[] }> {
   const cursor = readCursor(settings);
   // Hooks that are new hear nothing of what came before them, nor do any of the past of a board that has been replaced.
   // The day allows for clocks that differ.
@@ -85,8 +95,9 @@ async function* newestCalls(store: BoardStore, settings: Settings): AsyncGenerat
   for await (const commit of newestFirst(store.journal, store.position, () => {})) {
     if (Date.parse(commit.at) < since) return;
     const calls = callsFor(commit, settings.config.eventHooks);
-    if (commit.id === cursor?.commit) return yield calls.slice(cursor.made ?? calls.length);
-    yield calls;
+    const { id, events } = commit;
+    if (id !== cursor?.commit) yield { calls, events };
+    else return cursor.made === undefined ? undefined : yield { calls: calls.slice(cursor.made), events };
   }
 }
 
@@ -111,6 +122,6 @@ function readCursor({ config, paths }: Settings): Cursor | undefined {
   }
 }
 
-function digest(value: unknown): string {
+export function digest(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 }

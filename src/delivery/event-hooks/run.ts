@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { messageOf } from "../../base/errors.ts";
 import { SECOND } from "../../base/time.ts";
-import { nameOf } from "../../board/tasks/milestones.ts";
+import { NEEDS_YOU, nameOf } from "../../board/tasks/milestones.ts";
 import type { Supervisor } from "../../runs/monitor.ts";
 import { KEPT_CHARACTERS } from "../../runs/process/output.ts";
 import { CLEAN_EXIT, STOPPED, supervise } from "../../runs/process/supervise.ts";
@@ -14,9 +14,8 @@ import { withoutCallerVariables } from "../../settings/variables.ts";
 import { tryLock } from "../../system/lock.ts";
 import { backlogOf, cursorPath, hooksFolder, LOCK_STALE_MS, moveCursor, RUNS_PER_HOUR } from "./backlog.ts";
 import { noteFailure } from "./failures.ts";
+import { tellOfNeeds } from "./needs.ts";
 import { payloadOf } from "./payload.ts";
-
-type Payload = NonNullable<Awaited<ReturnType<typeof payloadOf>>>;
 
 const TIMEOUT_SECONDS = 30;
 
@@ -31,26 +30,45 @@ export async function runEventHooks(courier: Supervisor): Promise<void> {
   try {
     const commit = store.position.id;
     for (const call of await backlogOf(store, fixed)) {
-      if (!store.hasFolder() || courier.config.eventHooks.length === 0) return;
-      if (!countOne("event-hook-runs", paths, RUNS_PER_HOUR))
-        return noteFailure(`The hooks wait, as they have run ${RUNS_PER_HOUR} times in an hour.`, paths);
       const payload = await payloadOf(call, store);
-      const trouble = payload && (await runHook(call.hook, payload, courier).catch(messageOf));
-      // It is called again by the next courier.
-      if (courier.signal.aborted) return;
-      if (trouble) noteFailure(`${call.hook.command}, on ${nameOf(call.milestone)}: ${trouble}`, paths);
+      const project = (payload?.task ?? payload?.run)?.project ?? null;
+      if (payload && !(await make({ hook: call.hook, event: nameOf(call.milestone), payload, project }, courier)))
+        return;
       moveCursor(call.cursor, fixed);
     }
-    moveCursor({ commit }, fixed);
+    const isTold = await tellOfNeeds(fixed, (hook, payload, project) =>
+      make({ hook, event: NEEDS_YOU, payload, project }, courier),
+    );
+    if (isTold) moveCursor({ commit }, fixed);
   } finally {
     unlock();
   }
 }
 
+interface Delivery {
+  hook: EventHook;
+  event: string;
+  payload: object;
+  project: string | null;
+}
+
+/** Returns false if the call is left for the next courier. */
+async function make(delivery: Delivery, courier: Supervisor): Promise<boolean> {
+  const { store, paths, config } = courier;
+  if (!store.hasFolder() || config.eventHooks.length === 0) return false;
+  if (!countOne("event-hook-runs", paths, RUNS_PER_HOUR)) {
+    noteFailure(`The hooks wait, as they have run ${RUNS_PER_HOUR} times in an hour.`, paths);
+    return false;
+  }
+  const trouble = await runHook(delivery, courier).catch(messageOf);
+  if (courier.signal.aborted) return false;
+  if (trouble) noteFailure(`${delivery.hook.command}, on ${delivery.event}: ${trouble}`, paths);
+  return true;
+}
+
 /** Returns what has gone wrong, if anything. */
-async function runHook(hook: EventHook, payload: Payload, courier: Supervisor): Promise<string | undefined> {
-  const project = courier.store.state.projects.get((payload.task ?? payload.run)?.project ?? "");
-  const { env, paths, signal } = await forFolder(project?.root, courier);
+async function runHook({ hook, payload, project }: Delivery, courier: Supervisor): Promise<string | undefined> {
+  const { env, paths, signal } = await forFolder(courier.store.state.projects.get(project ?? "")?.root, courier);
   const { command, args = [], timeoutSeconds = TIMEOUT_SECONDS } = hook;
   const program = findProgram(command, env, paths.home);
   if (!program) return "the program was not found, or is not executable";

@@ -7,8 +7,8 @@ import type { Shape } from "../../results/named.ts";
 type Need = Shape<"Need">;
 
 export function needLine({ kind, id, subject, text }: Need): string {
-  const words = text === "" || text === subject ? "" : `: ${quoted(text, 300)}`;
-  return `${id} ${quoted(subject, 80)}, ${kind}${words}.`;
+  const words = text === "" || text === subject ? "." : `: ${quoted(text, 400)}`;
+  return `${id} ${quoted(subject, 80)}, ${kind}${words}`;
 }
 
 /** The command that settles it or, where there is a choice to make, shows the ways to. */

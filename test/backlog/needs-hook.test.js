@@ -1,0 +1,53 @@
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { CHECKOUT } from "../support/scratch.js";
+import { test } from "../support/team.js";
+
+/** The script in the docs, with a server of this test in the place of the push service. */
+async function phone(box, team, onTestFinished) {
+  const pushes = [];
+  const server = createServer(async (request, response) => {
+    pushes.push(Buffer.concat(await request.toArray()).toString());
+    response.end();
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => void server.close());
+  const [, script] = /```js\n(.*?)```/s.exec(readFileSync(join(CHECKOUT, "docs", "event-hooks.md"), "utf8"));
+  const local = script.replace("https://ntfy.sh", `http://127.0.0.1:${server.address().port}`);
+  expect(local).not.toContain("https:");
+  box.write(join(box.config, "..", "push.mjs"), local);
+  team.configure({ eventHooks: [{ on: ["needs_you"], command: "node", args: ["push.mjs"] }] });
+  return pushes;
+}
+
+test("the push in the docs comes once for each cause that needs the person, and for none from before it", async ({
+  box,
+  team,
+  onTestFinished,
+}) => {
+  const plan = [
+    { subject: "Old" },
+    { name: "a", subject: "Cart" },
+    ...["B", "C"].map((subject) => ({ subject, after: ["a"] })),
+  ];
+  await box.json("plan - --to gemini --no-wake", { input: JSON.stringify(plan) });
+  await box.json("question 1 --as gemini --body Earlier?");
+  const pushes = await phone(box, team, onTestFinished);
+  const after = async (...lines) => {
+    for (const line of lines) await box.json(line);
+    await team.settled();
+    return pushes.splice(0);
+  };
+
+  const asked = `Needs you in shop: 2 "Cart", question: "Which?" Run: agentbridge answer 2 --body '…'`;
+  expect(await after("question 2 --as gemini --body Which?")).toEqual([asked]);
+  expect(await after("comment 2 --body Thinking")).toEqual([]);
+  expect(await after("answer 2 --body This --no-wake", "question 2 --as gemini --body Which?")).toEqual([asked]);
+  expect(await after("answer 2 --body That --no-wake", "fail 2 --as gemini --body Impossible")).toEqual([
+    expect.stringContaining('3 "B", stalled: "It waits for task 2, which failed." (and 1 more task like it)'),
+    expect.stringContaining('2 "Cart", failure: "Impossible"'),
+  ]);
+  expect(await after("cancel 3")).toEqual([]);
+});
