@@ -87,13 +87,31 @@ export async function withContext<Result>(
   await followRepository(here);
   if (!hasSandboxMarkers(context)) rememberPlace(here.location, context);
   await doDueWork(context);
-  const result = await operation(context).finally(() =>
-    // A hook may be waiting for any change, even one that nobody has to be told of.
-    config.eventHooks.length > 0 && store.position.id !== before ? dispatch(context) : undefined,
-  );
+  const result = await (config.eventHooks.length > 0 ? tendingHooks(context, before, operation) : operation(context));
   if (!context.caller.isBystander && !isOnlyLooking(context)) recordPresence(paths.data, context.caller.actor);
   await store.mend();
   return result;
+}
+
+/** An event hook may be waiting for any change, and must not wait for the end of an `ask` or a workflow that makes it. */
+async function tendingHooks<Result>(
+  context: Context,
+  before: string | null,
+  operation: (context: Context) => Promise<Result>,
+): Promise<Result> {
+  let seen = before;
+  const look = async () => {
+    if (context.store.position.id === seen) return;
+    seen = context.store.position.id;
+    await dispatch(context);
+  };
+  const timer = setInterval(look, 1000).unref();
+  try {
+    return await operation(context);
+  } finally {
+    clearInterval(timer);
+    await look();
+  }
 }
 
 /** For a caller with no folder of its own. The board names a project's folder, so that counts only if it is known. */

@@ -51,3 +51,14 @@ test("the push in the docs comes once for each cause that needs the person, and 
   ]);
   expect(await after("cancel 3")).toEqual([]);
 });
+
+test("a hook is called while the `ask` that has set it off is still at work", async ({ box, team }) => {
+  const heard = JSON.stringify(join(box.root, "heard"));
+  team.program(
+    "patient",
+    `setInterval(() => require("node:fs").existsSync(${heard}) && process.exit(void console.log("Heard")), 25)`,
+  );
+  const args = ["-e", `require("node:fs").writeFileSync(${heard}, "")`];
+  team.configure({ eventHooks: [{ on: ["run.running"], command: "node", args }] });
+  expect(await team.ask(["patient", "Wait", "--timeout", "90"])).toMatchObject({ ok: true });
+});

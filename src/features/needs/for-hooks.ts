@@ -5,7 +5,6 @@ import { HUMAN } from "../../base/names.ts";
 import { commandOf } from "../../base/suggestion.ts";
 import { count, startOf } from "../../base/text.ts";
 import { deadEndOf } from "../../board/inbox/dependencies.ts";
-import { isPost } from "../../board/model/post.ts";
 import type { Context } from "../../context/context.ts";
 import { Receipts } from "../../context/receipts.ts";
 import type { StandingNeed } from "../../delivery/event-hooks/need-finder.ts";
@@ -43,7 +42,8 @@ export async function standingNeeds(courier: Supervisor): Promise<StandingNeed[]
 
 /** It has nothing that a comment or the clock would change, and all that tells one question or request from the next. */
 function causeOf({ kind, item, text, at, waitingFor }: Need): unknown[] {
-  if (isPost(item) || kind === "task") return [kind, item.id];
+  if (!("status" in item)) return [kind, item.id, at];
+  if (kind === "task") return [kind, item.id];
   if (item.landing?.hold && kind === "approval") return [kind, item.id, "landing", item.landing.round];
   if (kind !== "stalled") return [kind, item.id, at];
   // Forty tasks that are stuck for one reason are one piece of news.
