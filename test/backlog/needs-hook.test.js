@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { CHECKOUT } from "../support/scratch.js";
+import { CHECKOUT, until } from "../support/scratch.js";
 import { test } from "../support/team.js";
 
 /** The script in the docs, with a server of this test in the place of the push service. */
@@ -61,4 +61,24 @@ test("a hook is called while the `ask` that has set it off is still at work", as
   const args = ["-e", `require("node:fs").writeFileSync(${heard}, "")`];
   team.configure({ eventHooks: [{ on: ["run.running"], command: "node", args }] });
   expect(await team.ask(["patient", "Wait", "--timeout", "90"])).toMatchObject({ ok: true });
+});
+
+test("a run's request for a permission is pushed while the run waits", async ({ box, team, onTestFinished }) => {
+  const ask = { toolCallId: "c1", kind: "execute", title: "Run", rawInput: { command: "npm publish" } };
+  const script = {
+    initialize: [{ result: { protocolVersion: 1, agentCapabilities: {} } }],
+    "session/new": [{ result: { sessionId: "s1" } }],
+    "session/prompt": [{ ask }, { result: { stopReason: "end_turn" } }],
+  };
+  team.settings.agents.bot = {
+    ...{ command: "node", args: [join(CHECKOUT, "test", "launchers", "fake-acp.cjs")], protocol: "acp" },
+    ...{ permissions: ["edit"], env: { SCRIPT: box.write("script.json", JSON.stringify(script)) } },
+  };
+  const pushes = await phone(box, team, onTestFinished);
+  await box.json("dispatch bot Release --permissions edit");
+  await until(() => pushes.length > 0);
+  await box.json("show 1");
+  await box.json("allow 1");
+  await team.settled();
+  expect(pushes.filter((push) => push.includes("permission:"))).toEqual([expect.stringContaining("npm publish")]);
 });
