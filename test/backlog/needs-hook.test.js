@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { CHECKOUT, until } from "../support/scratch.js";
-import { test } from "../support/team.js";
+import { FINISH, test } from "../support/team.js";
 
 /** The script in the docs, with a server of this test in the place of the push service. */
 async function phone(box, team, onTestFinished) {
@@ -77,8 +77,19 @@ test("a run's request for a permission is pushed while the run waits", async ({ 
   const pushes = await phone(box, team, onTestFinished);
   await box.json("dispatch bot Release --permissions edit");
   await until(() => pushes.length > 0);
-  await box.json("show 1");
+  await box.run("show 1");
   await box.json("allow 1");
   await team.settled();
   expect(pushes.filter((push) => push.includes("permission:"))).toEqual([expect.stringContaining("npm publish")]);
+});
+
+test("one limit is one push, however many tasks come to wait for it", async ({ box, team, onTestFinished }) => {
+  team.agent("worker", [FINISH]);
+  team.configure({ wake: { launchesPerHour: 0 } });
+  const pushes = await phone(box, team, onTestFinished);
+  for (const _ of [1, 2]) {
+    await team.send("worker");
+    await team.settled();
+  }
+  expect(pushes).toEqual([expect.stringContaining("launches an hour")]);
 });
