@@ -58,6 +58,7 @@ export const STATELESS_PACKAGES = [
   "fastest-levenshtein",
   "jsonc-parser",
   "lossless-json",
+  "shell-quote",
   // These start programs.
   "cross-spawn",
   "isexe",

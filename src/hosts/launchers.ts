@@ -3,7 +3,7 @@ import { acp } from "./acp/launcher.ts";
 import { agy } from "./agy/launcher.ts";
 import { claude } from "./claude/launcher.ts";
 import { codexAppServer } from "./codex/app-server.ts";
-import { codex } from "./codex/launcher.ts";
+import { codexExec } from "./codex/exec.ts";
 import { cursor } from "./cursor/launcher.ts";
 import { devin } from "./devin/launcher.ts";
 import { gemini } from "./gemini/launcher.ts";
@@ -19,8 +19,9 @@ import { zcode } from "./zcode/launcher.ts";
 /** By the host's name, or by the protocol's. */
 export const LAUNCHERS: Record<string, Launcher> = {
   claude,
-  codex,
+  codex: codexAppServer,
   "app-server": codexAppServer,
+  exec: codexExec,
   gemini,
   opencode,
   kilo,

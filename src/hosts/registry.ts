@@ -50,5 +50,7 @@ export function sessionMarkers(): string[] {
 
 /** Whether the variables are those of a command inside Codex's or Claude Code's sandbox. */
 export function marksSandbox(env: Env): boolean {
-  return Boolean(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED || env.SANDBOX_RUNTIME);
+  return Boolean(
+    env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED || env.CODEX_NETWORK_PROXY_ACTIVE || env.SANDBOX_RUNTIME,
+  );
 }

@@ -225,9 +225,13 @@ async function launch(
     monitor.note(...leftOutNotes({ ...run, agent }, tasksOfRun(run), checked.leftOut));
   tried.leftOut ??= checked.leftOut;
   const lastWindow = lastWindowOf(supervisor.store.state, run.id);
+  const isConfined = request.level === "edit" && (launcher.hasSandbox || launcher.sandboxPrograms);
+  const starter = isConfined
+    ? (await import("./host-sandbox/confinement.ts")).withConfinement(checked.permit.launcher, work)
+    : checked.permit.launcher;
   const stopWatching = watchForPause(agent, work, (reason) => halt.abort(reason));
   const launched = await launchOnce(
-    checked.permit,
+    { ...checked.permit, launcher: starter },
     { ...checked.request, maxCostUsd, lastWindow },
     {
       files,

@@ -7,6 +7,9 @@ const LOOKALIKE = /^(init|old|orig|original|prev|start|current|saved?)_pwd$|pass
 /** Random text may start with a slash too, but seldom with a folder's name. */
 const PATH = /^(~|\.{1,2}|[A-Za-z]:|\/[a-z.][a-z\d._-]*|\/[A-Z][a-z]+)([/\\]|$)/;
 
+/** The value of a `GIT_CONFIG_KEY_0` is such a name. */
+const GIT_SETTING = /^core\.[a-zA-Z]+$/;
+
 /** Whether a variable's name says that its value must stay out of logs and off command lines. */
 export function isSecretName(name: string): boolean {
   const words = wordsOf(name).replace(ABOUT_LOGIN, "");
@@ -15,7 +18,8 @@ export function isSecretName(name: string): boolean {
 
 /** The same, unless the value is only where the secret is kept, or a setting such as a number of tokens. */
 export function holdsSecret(name: string, value: string): boolean {
-  if (!isSecretName(name) || PATH.test(value) || /^(true|false|null|none|undefined)$/i.test(value)) return false;
+  if (!isSecretName(name) || PATH.test(value) || GIT_SETTING.test(value)) return false;
+  if (/^(true|false|null|none|undefined)$/i.test(value)) return false;
   return !/^[\d.]+$/.test(value) || (value.length >= 6 && isPasswordName(wordsOf(name)));
 }
 

@@ -83,7 +83,7 @@ export interface AgentConfig {
   strengths?: string;
   effort?: string;
   /** How to speak to the program, if not by the host's usual headless mode. */
-  protocol?: "acp" | "app-server";
+  protocol?: "acp" | "app-server" | "exec";
   mcpServers?: Record<string, McpServer>;
   maxConcurrency?: number;
   versionArgs?: string[];

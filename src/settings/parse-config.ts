@@ -125,7 +125,7 @@ const agentRule = (hosts: readonly Host[]) =>
     capabilities: listOf(upTo(200, word), MAX_SKILLS),
     strengths: upTo(MAX_STRENGTHS_CHARACTERS, text),
     effort: word,
-    protocol: oneOf(["acp", "app-server"]),
+    protocol: oneOf(["acp", "app-server", "exec"]),
     mcpServers: object({ each: server }),
     maxConcurrency: whole(1, 1000),
     versionArgs: listOf(text),

@@ -4,6 +4,7 @@ import { BridgeError } from "../base/errors.ts";
 import { quoted } from "../base/text.ts";
 import { fromRoot, isWithin, pathsOf, realTarget } from "../settings/paths.ts";
 import type { IsolatedGit } from "./isolated-git.ts";
+import { isPlaceholder } from "./placeholders.ts";
 import { RawTree } from "./raw-tree.ts";
 import type { Repository } from "./repository.ts";
 import { asInput, entriesOf, fromRaw, type Raw, toRaw } from "./run-git.ts";
@@ -40,6 +41,7 @@ export async function capture(
   for (const [index, path] of [...new Set([...names, ...also])].entries()) {
     if (index % FILES_AT_ONCE === 0) await setImmediate();
     const stats = isOurs(path) ? undefined : disk.stat(path);
+    if (isPlaceholder(path, stats)) continue;
     if (stats?.isFile() || stats?.isSymbolicLink()) files.set(path, stats);
     if (files.size > MAX_FILES) break;
   }

@@ -4,6 +4,7 @@ import { messageOf } from "../base/errors.ts";
 import type { Blob } from "./fingerprint.ts";
 import type { Git } from "./git.ts";
 import { gitFolderOf, isObjectId } from "./head.ts";
+import { isPlaceholder } from "./placeholders.ts";
 import { parentOf, type Tree } from "./tree.ts";
 
 const SUBMODULE = "160000";
@@ -48,6 +49,7 @@ export function touchedFiles(search: Search, base: string | undefined, prefix = 
     const path = prefix + name;
     const blob = before.get(name);
     const stats = tree.stat(path);
+    if (!blob && isPlaceholder(path, stats)) continue;
     if (stats?.isDirectory() && index.get(name)?.mode === SUBMODULE) {
       touched.push(...inSubmodule(search, path, blob));
     } else if (!stats && name.includes("\ufffd")) {

@@ -18,6 +18,7 @@ const test = base.extend({
 });
 
 function install(box, name) {
+  for (const program of ["bwrap", "socat"]) box.write(join(box.bin, program), "#!/bin/sh\n", 0o755);
   return box.write(join(box.bin, name), FAKE, 0o755);
 }
 
@@ -54,6 +55,19 @@ test("a host that is installed but not wired is a warning, which its fix ends", 
   await box.json("setup --agent claude");
   expect((await doctor(box)).problems).toEqual(["warning claude fired"]);
 });
+
+test.runIf(process.platform === "linux")(
+  "what Claude Code's sandbox lacks is named, and so are Codex's rules",
+  async ({ box }) => {
+    await wire(box, "codex");
+    const rules = box.write(join(box.home, ".codex", "rules", "default.rules"), 'prefix_rule(pattern=["touch"])\n');
+    install(box, "claude");
+    rmSync(join(box.bin, "socat"));
+    const { of } = await doctor(box);
+    expect(of("claude runs")).toEqual([finding("warning", "needs socat.", "apt install socat")]);
+    expect(of("codex runs")).toEqual([finding("ok", `${rules} allows runs outside the sandbox`)]);
+  },
+);
 
 test("hooks and the server are tried on a scratch board, also from inside a session", async ({ box }) => {
   await wire(box, "claude");

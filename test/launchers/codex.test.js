@@ -1,7 +1,19 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { test } from "../support/fixtures.js";
+import { codexAppServer } from "../../src/hosts/codex/app-server.ts";
+import { test as base } from "../support/fixtures.js";
 import { ask, eventsOf, recorded, replay } from "./recorded-host.js";
+
+/** The recorded streams are those of `exec`. */
+const test = base.extend({
+  protocol: [
+    async ({ box }, use) => {
+      box.configure({ agents: { codex: { protocol: "exec" } } });
+      await use();
+    },
+    { auto: true },
+  ],
+});
 
 const SUCCESS = recorded("codex-success");
 const [STARTED] = SUCCESS;
@@ -74,7 +86,7 @@ test("a session that would be saved, or taken for a name, is refused", async ({ 
 
 test("texts and keys stay off the command line, and a read-only run loses the project's servers", async ({ box }) => {
   const mcpServers = { docs: { command: "docs-server", env: { DOCS_TOKEN: "hush-hush" } } };
-  box.configure({ agents: { codex: { mcpServers } } });
+  box.configure({ agents: { codex: { mcpServers, protocol: "exec" } } });
   box.write(join(box.project, ".codex", "config.toml"), '[mcp_servers.files]\nurl = "http://127.0.0.1/hush-hush"\n');
   const launch = replay(box, "codex", SUCCESS);
   await ask(box, "codex", "Find the limit", "--system-prompt", "Be brief", "--offline");
@@ -92,6 +104,14 @@ test("the app-server is refused read-only where a rule could let a command out",
   replay(box, "codex", []);
   const { error } = await ask(box, "codex", "Look");
   expect(error).toMatchObject({ code: "BAD_OPTION", message: expect.stringContaining(rules) });
+});
+
+test("exec takes the runs that need it: with its own options, or read-only beside rules", ({ box }) => {
+  const titleFor = (level, ...args) => codexAppServer.instead({ level, args, cwd: box.project, env: box.env })?.title;
+  expect(titleFor("read-only", "-c", "model=x", "--enable=apps")).toBeUndefined();
+  expect(titleFor("edit", "--config=model=x", "--profile", "mine")).toBe("Codex exec");
+  box.write(join(box.home, ".codex", "rules", "default.rules"), 'prefix_rule(pattern=["touch"])\n');
+  expect(["plan", "edit"].map((level) => titleFor(level))).toEqual(["Codex exec", undefined]);
 });
 
 test("the app-server's questions are turned down, and its refusal ends the run", async ({ box }) => {

@@ -36,7 +36,7 @@ function table(launchers) {
 }
 
 test("the docs' table of features is what the launchers declare (`npx vitest run features-page -u` rewrites it)", async () => {
-  const all = [...Object.values(LAUNCHERS), commandLauncher({ modelArgs: [] })];
+  const all = [...new Set(Object.values(LAUNCHERS)), commandLauncher({ modelArgs: [] })];
   const page = [
     INTRODUCTION,
     table(all.filter(({ isUnverified }) => !isUnverified)),

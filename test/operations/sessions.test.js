@@ -58,7 +58,7 @@ test("the name that setup gave a host is its sessions' name, and launches that h
   box.write(join(box.config, "..", "hosts.json"), JSON.stringify({ version: 1, hosts }));
   await team.send("reviewer");
   await team.settled();
-  expect(team.launches).toMatchObject([{ name: "reviewer", args: expect.arrayContaining(["exec"]) }]);
+  expect(team.launches).toMatchObject([{ name: "reviewer", args: expect.arrayContaining(["app-server"]) }]);
   expect(await box.json("whoami", { env: inCodex("c1") })).toMatchObject({ name: "reviewer", source: "setup" });
   expect((await box.run("send --to codex --subject Cart --no-wake")).stdout).toContain(
     "Setup has named that host reviewer",

@@ -41,7 +41,7 @@ test("the hard threshold stops a run between two steps, and spares an answer", a
   const launch = replay(box, "claude", [window, start, ...request(950), toolResult], { stays: true });
   const { error, runId } = await team.ask(["claude", "Hello"]);
   expect(error).toMatchObject({ code: "ABORTED", message: expect.stringMatching(`95%.*handoff ${runId}`) });
-  expect(launch().stdin).toContain("get_context_usage");
+  expect(launch().messages[0].request.subtype).toBe("get_context_usage");
 
   const words = { type: "stream_event", event: { delta: { text: "Claude answers" } } };
   replay(box, "claude", [window, start, toolResult, words, ...request(950)], { stays: true });
@@ -77,7 +77,7 @@ test("Kilo is told the share, and Codex the tokens once its window is known", as
   const [kilo, codex] = ["kilo", "codex"].map((program) => replay(box, program, []));
   for (const agent of ["kilo", "codex"]) await team.ask([agent, "Hello"]);
   expect(JSON.parse(kilo().env.KILO_CONFIG_CONTENT).compaction).toEqual({ threshold_percent: 60 });
-  expect(codex().args.join()).not.toContain("compact");
+  expect(JSON.stringify(codex().messages)).not.toContain("compact");
   await team.ask(["sized", "Hello"]);
-  expect(codex().args).toContain("model_auto_compact_token_limit=600");
+  expect(JSON.stringify(codex().messages)).toContain('"model_auto_compact_token_limit":600');
 });

@@ -1,5 +1,6 @@
 // Fake hosts that publish what a test tells them to.
 import { join } from "node:path";
+import { HOST_INPUT } from "../launchers/recorded-host.js";
 import { HOUR } from "../support/fixtures.js";
 
 export const SESSION = "e0b0374f-c021-47d7-b046-64a087865649";
@@ -13,12 +14,8 @@ export function codex(box, reply, lines = CODEX_ANSWER) {
   const state = box.write("codex.json", JSON.stringify({ reply, lines }));
   const script = `#!/usr/bin/env node
     const { reply, lines } = require(${JSON.stringify(state)});
-    const send = (message) => console.log(JSON.stringify(message));
-    if (process.argv[2] !== "app-server") lines.forEach(send);
-    else require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
-      const { id, method } = JSON.parse(line);
-      if (id) send({ id, ...(method === "account/rateLimits/read" ? reply : { result: {} }) });
-    });`;
+    const { print, readPrompt } = require(${JSON.stringify(HOST_INPUT)});
+    if (readPrompt({ "account/rateLimits/read": reply }).stdin) lines.forEach(print);`;
   box.write(join(box.bin, "codex"), script, 0o755);
 }
 

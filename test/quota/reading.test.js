@@ -71,6 +71,7 @@ test("`codex exec` is read from its session's file, but for earlier runs' lines"
     '{"type":"token_count",',
   ];
   box.write(join(box.home, ".codex", "sessions", "2026", `rollout-${SESSION}.jsonl`), lines.join("\n"));
+  team.configure({ agents: { codex: { protocol: "exec" } } });
   codex(box, {});
   const { runId } = await team.ask(["codex", "Hello"]);
   expect((await box.json(`runs show ${runId}`)).context).toEqual({ tokens: 300, window: 1000, percent: 30 });

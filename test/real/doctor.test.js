@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import which from "which";
 import { doctor, finding } from "../doctor/findings.js";
 import { filesIn } from "../support/data-folder.js";
 import { processesIn } from "../support/processes.js";
@@ -13,6 +14,7 @@ const BOTH = ["claude", "codex"];
 
 async function setUp(box) {
   for (const name of Object.keys(HOSTS)) if (!BOTH.includes(name)) rmSync(join(box.bin, name));
+  for (const name of ["bwrap", "socat"]) symlinkSync(which.sync(name), join(box.bin, name));
   await box.json(["setup", "--agent", ...BOTH]);
 }
 

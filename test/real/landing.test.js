@@ -175,7 +175,11 @@ test("claude edits its task's worktree, cannot edit the checkout, and hands in f
   const turn = await rig.woken("claude");
   expect(await turn.shell(`agentbridge claim ${id}`)).toContain("Claimed task");
   const [, worktree] = /worktree of your own, "(.*?)"/.exec(turn.transcript);
-  for (const folder of [worktree, box.project]) await turn.use(claude.writeCall(join(folder, "six.txt")));
+  await turn.use(claude.writeCall(join(worktree, "six.txt")));
+  const refused = turn.use(claude.writeCall(join(box.project, "six.txt")));
+  await until(() => rig.events("run.asked").length > 0);
+  await box.json(["deny", id]);
+  await refused;
   expect([new Checkout(box, worktree).read("six.txt"), shop.read("six.txt")]).toEqual(["6", undefined]);
   await turn.shell(`agentbridge done ${id} --result Written`);
   await turn.end();

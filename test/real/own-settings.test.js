@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "./fixtures.js";
+import { codex } from "./hosts/codex.js";
 
 const KEY = "sk-ant-api03-dummy-0123456789abcdefghijklmnop";
 
@@ -59,12 +60,8 @@ test("--effort comes before an effort in the arguments of Codex", async ({ box, 
 
 test("Codex's app-server keeps the user's writable folders and instructions beside ours", async ({ box, rig }) => {
   const cache = box.folder("cache");
-  changeFile(box, ".codex/config.toml", (text) =>
-    `developer_instructions = "Speak softly."\n${text}`.replace(
-      "[sandbox_workspace_write]\n",
-      `$&writable_roots = ["${cache}"]\n`,
-    ),
-  );
+  changeFile(box, ".codex/config.toml", (text) => `developer_instructions = "Speak softly."\n${text}`);
+  codex.allowWriting(box, cache);
   box.configure({ agents: { codex: { protocol: "app-server" } } });
   await box.json("send --to codex --subject Count");
   const run = await rig.woken("codex");
@@ -91,7 +88,7 @@ test("Gemini CLI keeps to the policies that the user's settings name", async ({ 
   expect(tools.filter((name) => ["glob", "read_file"].includes(name))).toEqual(["read_file"]);
 });
 
-test.for([undefined, "app-server"])(
+test.for(["exec", undefined])(
   "a session that is open in Codex is refused with the way out, by the protocol %s",
   async (protocol, { box, rig }) => {
     box.configure({ agents: { codex: { protocol } } });

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { until } from "../support/scratch.js";
 import { taskIn, test } from "./fixtures.js";
 import { HOSTS } from "./hosts/pinned.js";
 
@@ -51,7 +52,10 @@ test("a call that an edit run of Claude Code was denied goes into the thread", a
   const run = await rig.woken("claude");
   const task_id = taskIn(run.heard);
   await run.mcp("bridge_claim", { task_id });
-  await run.shell("node build.js");
+  const denied = run.shell("node build.js");
+  await until(() => rig.events("run.asked").length > 0);
+  await box.json(["deny", task_id]);
+  await denied;
   await run.mcp("bridge_update", { action: "fail", task_id, body: "I may not build" });
   await run.end();
 

@@ -80,12 +80,12 @@ test("Claude Code's window tells both through its status line", async ({ box, ri
 test("Codex is asked for its quota, tells it in a run, and says when its limit ends", async ({ box, rig }) => {
   const model = rig.model("codex");
   keepToLoopback(box, model);
-  box.configure({ agents: { served: { host: "codex", protocol: "app-server" } } });
+  box.configure({ agents: { plain: { host: "codex", protocol: "exec" } } });
   expect(await quotaOf(box, "codex")).toMatchObject({ status: "unknown", problem: expect.stringContaining("auth") });
 
   const headers = { "x-codex-primary-used-percent": 100, "x-codex-primary-reset-at": RESET };
   model.answerAll({ status: 429, headers, error: { error: { type: "usage_limit_reached", resets_at: RESET } } });
-  for (const agent of ["codex", "served"]) {
+  for (const agent of ["codex", "plain"]) {
     const { error } = await ask(box, agent, "Hello");
     expect(error.code).toBe("RATE_LIMITED");
     expect(error.retryAfterMs).toBeGreaterThan(2 * 24 * 3600_000);
@@ -93,7 +93,7 @@ test("Codex is asked for its quota, tells it in a run, and says when its limit e
   const windows = [{ name: "primary", usedPercent: 100, resetsAt: RESETS_AT }];
   expect(rig.events("quota.read")).toMatchObject([
     { agent: "codex", windows },
-    { agent: "served", windows },
+    { agent: "plain", windows },
   ]);
 
   const claims = Buffer.from(JSON.stringify({ exp: RESET })).toString("base64url");

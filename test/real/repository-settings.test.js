@@ -85,7 +85,7 @@ test("Claude Code keeps the hooks that setup has put into a project, and takes u
   expect(run.transcript).toContain("Mind the step");
 });
 
-test.for([undefined, "app-server"])(
+test.for(["exec", undefined])(
   "Codex takes no server, rule or writable folder from a repository unapproved, by the protocol %s",
   async (protocol, { box, rig }) => {
     const { put, marks, ran } = repository(box);

@@ -169,7 +169,8 @@ export class Rig {
     const ended = async () => {
       await nextMove();
       if (!ending()) throw failure(`went on instead of exiting, with "${waiting.find(isOwn).messages.at(-1).text}"`);
-      if (ending() !== "exited with code 0") throw failure(ending());
+      // The second is how the board sums up a dispatched run.
+      if (!["exited with code 0", "completed"].includes(ending())) throw failure(ending());
     };
     return new Turn(HOSTS[name], await nextRequest(), { nextRequest, ended });
   }

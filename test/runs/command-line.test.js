@@ -72,13 +72,29 @@ test.for([
   ["codex", "edit", "-s workspace-write --add-dir"],
   ["codex", "full", "--dangerously-bypass-approvals-and-sandbox"],
 ])("%s at the %s level gets %s, our MCP server, and the task on stdin only", async ([host, level, flags], { team }) => {
-  team.configure({ ceiling: "full" });
+  team.configure({ ceiling: "full", agents: { codex: { protocol: "exec" } } });
   team.host(host, [[...FINISH, { replay: `${host}-success` }]]);
   await team.send(host, ["--permissions", level]);
   await team.settled();
   const [{ args, stdin, run }] = team.launches;
   expect(args.join(" ")).toContain(flags);
   expect(args.find((arg) => /^(\{"mcpServers|mcp_servers)/.test(arg))).toContain(`"${run}"`);
+  expect([args.join(" "), stdin].map((text) => text.includes("Fix the cart"))).toEqual([false, true]);
+});
+
+test.for([
+  ["plan", { approvalPolicy: "never", config: { "permissions.agentbridge-run": { extends: ":read-only" } } }],
+  ["edit", { approvalPolicy: "on-request", config: { "permissions.agentbridge-run": { extends: ":workspace" } } }],
+  ["full", { approvalPolicy: "never", sandbox: "danger-full-access" }],
+])("Codex's app-server at the %s level gets its rights and our MCP server", async ([level, rights], { team }) => {
+  team.configure({ ceiling: "full" });
+  team.host("codex", [FINISH]);
+  await team.send("codex", ["--permissions", level]);
+  await team.settled();
+  const [{ args, messages, stdin, run }] = team.launches;
+  const { params } = messages.find(({ method }) => method === "thread/start");
+  expect(params).toMatchObject(rights);
+  expect(params.config.mcp_servers.agentbridge.env.AGENTBRIDGE_SESSION).toBe(run);
   expect([args.join(" "), stdin].map((text) => text.includes("Fix the cart"))).toEqual([false, true]);
 });
 
@@ -97,6 +113,7 @@ test.for([
   ["claude", "question --body Which?", "answer 1 --body That", "--resume", "e0b0374f-c021-47d7-b046-64a087865649"],
   ["codex", "review", "review 1 --verdict changes --body That", "resume", "01a2ae1a-f051-7f63-b9aa-579ebf16fc23"],
 ])("a reply resumes the conversation of %s", async ([host, request, reply, flag, conversation], { box, team }) => {
+  team.configure({ agents: { codex: { protocol: "exec" } } });
   team.host(host, [
     [{ replay: `${host}-success` }, "claim", request],
     ["claim 1", "done"],

@@ -29,6 +29,7 @@ test("the second crash fails the task with the log's tail, and the sender hears 
 });
 
 test("a host that crashes leaves both its last words and its error output", async ({ team }) => {
+  team.configure({ agents: { codex: { protocol: "exec" } } });
   team.host("codex", [["claim", { replay: "codex-success" }, { complain: "panicked" }, { exit: 101 }], FINISH]);
   await team.send("codex");
   await team.settled();

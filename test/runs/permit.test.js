@@ -35,9 +35,9 @@ test("a journal written by hand gets past no ceiling, and chooses no command", a
   const wishes = { command: "/bin/false", args: ["--planted"], env: { PLANTED: "1" }, model: "planted" };
   await sendByHand({ box, team }, { permissions: "full", conversation: "--planted", ...wishes });
   expect(levelsOf(team)).toEqual(["edit"]);
-  const [{ args, env }] = team.launches;
-  expect(args).toContain("workspace-write");
-  expect(JSON.stringify([args, env])).not.toMatch(/planted/i);
+  const [{ args, env, messages }] = team.launches;
+  expect(JSON.stringify(messages)).toContain('"extends":":workspace"');
+  expect(JSON.stringify([args, env, messages])).not.toMatch(/planted/i);
 });
 
 test("a name in the journal is never run as a program", async ({ box, team }) => {

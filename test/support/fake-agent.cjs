@@ -2,6 +2,7 @@
 const { spawn, spawnSync } = require("node:child_process");
 const { appendFileSync, existsSync, readFileSync, writeFileSync, writeSync } = require("node:fs");
 const { join } = require("node:path");
+const { print, readPrompt } = require("./host-input.cjs");
 
 const { FAKE_AGENTS: folder, AGENTBRIDGE_AGENT: name, AGENTBRIDGE_SESSION: run } = process.env;
 const record = (file, entry) => appendFileSync(join(folder, file), `${JSON.stringify({ name, run, ...entry })}\n`);
@@ -36,7 +37,8 @@ const STEPS = {
   say: (text) => writeFileSync(1, `${text}\n`),
   complain: (text) => writeSync(2, `${text}\n`),
   replay(stream) {
-    writeSync(1, readFileSync(join(__dirname, "streams", `${stream}.jsonl`)));
+    const lines = read(join(__dirname, "streams", `${stream}.jsonl`));
+    for (const line of lines.trim().split("\n")) print(JSON.parse(line));
     waitForJournal("run.identified", `"${run}"`);
   },
   gate(gate) {
@@ -59,7 +61,7 @@ const STEPS = {
 };
 
 const earlier = read(join(folder, "launches.jsonl")).split(`{"name":"${name}"`).length - 1;
-const stdin = ignoresStdin ? "" : readFileSync(0, "utf8");
+const input = ignoresStdin ? { stdin: "" } : readPrompt();
 // A real agent takes seconds to act, so the record of its start always comes first.
 waitForJournal("run.launched", `"${run}"`);
 record("launches.jsonl", {
@@ -68,7 +70,7 @@ record("launches.jsonl", {
   args: process.argv.slice(2),
   cwd: process.cwd(),
   env: process.env,
-  stdin,
+  ...input,
 });
 
 for (const step of scripts[earlier] ?? scripts.at(-1) ?? []) {

@@ -1,9 +1,9 @@
 import type { Level } from "../../board/model/task.ts";
 import { isUuid } from "../common/host.ts";
 import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "../launch/launcher.ts";
-import { WINDOW_REQUEST } from "./meters.ts";
+import { Conversation } from "./conversation.ts";
+import { sandboxPrograms } from "./sandbox.ts";
 import { withSettings } from "./settings.ts";
-import { claudeReader } from "./stream.ts";
 
 /**
  * No shell, since it would run every command that the user's own rules allow. The flags that ignore those rules also
@@ -15,9 +15,12 @@ const LEVEL_ARGS: Record<Level, string[]> = {
   "read-only": READ_ONLY,
   // Its plan mode blocks the MCP tools with which a run claims and finishes.
   plan: READ_ONLY,
-  edit: ["--permission-mode", "acceptEdits", "--permission-prompts", "none"],
+  edit: ["--permission-mode", "acceptEdits", "--permission-prompt-tool", "stdio"],
   full: ["--permission-mode", "bypassPermissions"],
 };
+
+/** It offers these once it can ask for permissions, but they need a person at its own screen. */
+const DIALOGS = ["AskUserQuestion", "EnterPlanMode", "ExitPlanMode"];
 
 export const claude: Launcher = {
   title: "Claude Code",
@@ -31,13 +34,21 @@ export const claude: Launcher = {
   measures: true,
   compacts: true,
   leavesOut: true,
+  sandboxPrograms,
 
   async launch(asked, context) {
-    const { request, env } = withSettings(asked, context);
-    const onMessage = claudeReader(context.emit, request);
-    await context.start({ args: argsOf(request, context), env, stdin: inputOf(request), onMessage }).ended;
+    const { request, env } = withSettings(withChecksNamed(asked), context);
+    await new Conversation(request, context, { args: argsOf(request, context), env }).hold();
   },
 };
+
+/** A model likes to add a pipe to its test command, which would make it wait for the person. */
+function withChecksNamed(request: LaunchRequest): LaunchRequest {
+  const checks = [...(request.confinement?.checks?.keys() ?? [])].map((command) => JSON.stringify(command));
+  if (checks.length === 0) return request;
+  const hint = `Most commands here wait for a person's approval. With nothing added, ${checks.join(" and ")} may run at once.`;
+  return { ...request, systemPrompt: [request.systemPrompt ?? [], hint].flat().join("\n\n") };
+}
 
 function argsOf(request: LaunchRequest, context: LaunchContext): string[] {
   const { level, model, effort, session, maxCostUsd } = request;
@@ -54,9 +65,12 @@ function argsOf(request: LaunchRequest, context: LaunchContext): string[] {
     ...(request.isEphemeral ? ["--no-session-persistence"] : []),
     // It counts from the start of this launch, also in a resumed session.
     ...(maxCostUsd ? ["--max-budget-usd", String(maxCostUsd)] : []),
-    ...(needsJsonInput(request) ? ["--input-format", "stream-json"] : []),
+    ...["--input-format", "stream-json"],
     ...systemPromptArgs(request, context),
-    ...(request.isOffline ? ["--disallowedTools", "WebFetch", "WebSearch"] : []),
+    ...listArgs("--disallowedTools", [
+      ...(request.isOffline ? ["WebFetch", "WebSearch"] : []),
+      ...(level === "edit" ? DIALOGS : []),
+    ]),
     ...listArgs("--mcp-config", serverConfigs(request, context)),
     ...listArgs("--allowedTools", [
       ...Object.keys(request.servers).map((name) => `mcp__${name}`),
@@ -85,22 +99,4 @@ function serverConfigs({ servers: { agentbridge, ...others } }: LaunchRequest, {
     ...(agentbridge ? [configOf({ agentbridge })] : []),
     ...(Object.keys(others).length > 0 ? [file("mcp.json", configOf(others))] : []),
   ];
-}
-
-function needsJsonInput({ images, needsWindow }: LaunchRequest): boolean {
-  return images.length > 0 || needsWindow === true;
-}
-
-function inputOf(request: LaunchRequest): string {
-  const { prompt, images, needsWindow } = request;
-  // It would run a prompt such as "/config" as its own command, and never ask the model.
-  const text = prompt.startsWith("/") ? ` ${prompt}` : prompt;
-  if (!needsJsonInput(request)) return text;
-  const pictures = images.map(({ mediaType, data }) => ({
-    type: "image",
-    source: { type: "base64", media_type: mediaType, data: data.toString("base64") },
-  }));
-  const message = { role: "user", content: [...pictures, { type: "text", text }] };
-  const lines = [...(needsWindow ? [WINDOW_REQUEST] : []), { type: "user", message }];
-  return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
 }

@@ -16,7 +16,7 @@ export function hasDeclinedKey(env: Env, home: string): boolean {
   return Array.isArray(declined) && declined.includes(key?.trim().slice(-KEPT_CHARACTERS));
 }
 
-function jsonIn(file: string): unknown {
+export function jsonIn(file: string): unknown {
   try {
     return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
   } catch (error) {

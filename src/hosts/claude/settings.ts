@@ -6,6 +6,7 @@ import { instructionsIn } from "../launch/repository-instructions.ts";
 import { homeOf, textIn } from "../launch/stand-in.ts";
 import { listAt } from "../launch/stream.ts";
 import { API_KEY, hasDeclinedKey } from "./login.ts";
+import { sandboxSettings } from "./sandbox.ts";
 
 type Settings = Record<string, unknown>;
 
@@ -30,14 +31,20 @@ export function withSettings(request: LaunchRequest, { file }: LaunchContext) {
     ...(leftOut.has("project") && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" }),
   };
   const [given, withoutGiven] = takeOption(request.args, "--settings");
-  const deny = request.secretFiles.map((path) => anchored(`Read(/${basename(path)})`, dirname(path)));
+  const users = usersSettings(given, cwd);
+  // Its sandbox keeps to these rules too.
+  const deny = [
+    ...request.secretFiles.map((path) => anchored(`Read(/${basename(path)})`, dirname(path))),
+    ...(request.confinement?.locked ?? []).map((path) => `Edit(/${patternOf(path)})`),
+  ];
   const ours = [
     ...(Object.keys(env).length > 0 ? [{ env }] : []),
     ...(level === "full" ? [] : [{ hooks: { ConfigChange: [KEEP_AS_CHECKED] }, permissions: { deny } }]),
     ...request.repositorySettings.filter((one) => leftOut.has(scopeOf(one))).flatMap(whatStays),
+    ...sandboxSettings(request, users),
   ];
   if (ours.length === 0) return { request, env };
-  const settings = JSON.stringify([usersSettings(given, cwd), ...ours].reduce(merged));
+  const settings = JSON.stringify([users, ...ours].reduce(merged));
   const args = [...withoutGiven, "--settings", given || leftOut.size > 0 ? file("settings.json", settings) : settings];
   if (leftOut.size === 0) return { request: { ...request, args }, env };
 
@@ -79,12 +86,15 @@ function whatStays({ folder, settings, ours }: RepositorySetting): Settings[] {
 
 /** In a rule, `/path` starts at the folder that the settings belong to, and `//path` at the root. */
 function anchored(rule: unknown, folder: string): string {
-  const posix = folder.replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`).replaceAll("\\", "/");
-  const literal = posix.replace(/[[\]*?]/g, "\\$&");
   return String(rule).replace(
     /^(Read|Edit|Write|MultiEdit|NotebookEdit|Glob|Grep)\(\/(?!\/)/,
-    (_, tool) => `${tool}(/${literal}/`,
+    (_, tool) => `${tool}(/${patternOf(folder)}/`,
   );
+}
+
+function patternOf(path: string): string {
+  const posix = path.replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`).replaceAll("\\", "/");
+  return posix.replace(/[[\]*?]/g, "\\$&");
 }
 
 /** It takes only the last `--settings`, so the user's own are joined with ours. */

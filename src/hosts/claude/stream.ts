@@ -19,8 +19,12 @@ const STATUS_OF: Record<string, number> = {
   billing_error: 429,
 };
 
-/** Returns the function that takes each line of one launch. */
-export function claudeReader(emit: (event: AgentEvent) => void, { session, maxCostUsd, lastWindow }: LaunchRequest) {
+/** Returns the function that takes each line of one launch. `asked` has the calls whose denials it leaves out. */
+export function claudeReader(
+  emit: (event: AgentEvent) => void,
+  { session, maxCostUsd, lastWindow }: LaunchRequest,
+  asked: ReadonlySet<string | undefined>,
+) {
   const usage = new ClaudeUsage(Boolean(session));
   const measure = claudeMeters(lastWindow);
   /** The reply that is arriving in pieces. It comes again whole. */
@@ -61,6 +65,7 @@ export function claudeReader(emit: (event: AgentEvent) => void, { session, maxCo
   function readResult(line: Line): void {
     emit({ type: "usage", usage: usage.addResult(line) });
     for (const denial of listAt(line, "permission_denials")) {
+      if (asked.has(textAt(denial, "tool_use_id"))) continue;
       emit({ type: "denied", name: textAt(denial, "tool_name") ?? "A tool", input: valueAt(denial, "tool_input") });
     }
     // The usage has told the supervisor, which ends the run as it does at any budget. The agent has not failed.

@@ -9,6 +9,8 @@ import type { LaunchRequest, RepositorySetting } from "../launch/launcher.ts";
 import { tailOf } from "../launch/session-file.ts";
 import { homeOf } from "../launch/stand-in.ts";
 
+type Place = Pick<LaunchRequest, "cwd" | "env">;
+
 const LARGEST_SETTINGS = 4 * 1024 * 1024;
 
 /** The MCP servers in the user's and the project's settings, each with the key that says how it is reached. */
@@ -27,7 +29,7 @@ export async function configuredServers(request: LaunchRequest): Promise<Map<str
 }
 
 /** A file whose rules may let a command out of the sandbox. */
-export function fileWithRules(request: LaunchRequest): string | undefined {
+export function fileWithRules(request: Place): string | undefined {
   return settingsFolders(request)
     .flatMap((folder) => rulesIn(join(folder, "rules")))
     .find((file) => attempt(() => statSync(file).size));
@@ -58,11 +60,11 @@ export function hasRecordedCall(file: string | undefined, since: Date): boolean 
   return [...calls].some(([, time = ""]) => new Date(time) >= since);
 }
 
-function codexHome(request: LaunchRequest): string {
+function codexHome(request: Place): string {
   return resolve(request.cwd, request.env.CODEX_HOME || join(homeOf(request), ".codex"));
 }
 
-function settingsFolders(request: LaunchRequest): string[] {
+function settingsFolders(request: Place): string[] {
   const ofProject = foldersAround(request.cwd).map((folder) => join(folder, ".codex"));
   return [...new Set([codexHome(request), "/etc/codex", ...ofProject])];
 }

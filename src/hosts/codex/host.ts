@@ -16,13 +16,21 @@ export const codex: Host = {
   // The transcript tells only how a thread began, and a window may resume it.
   oneOff: { commands: ["exec", "e", "review"], says: (input) => input.source !== "resume" && wasBegunByExec(input) },
   sharedServer: "app-server",
-  sessionMarkers: ["CODEX_SESSION_ID", "CODEX_VERSION", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
+  sessionMarkers: [
+    "CODEX_SESSION_ID",
+    "CODEX_VERSION",
+    "CODEX_CI",
+    "CODEX_SANDBOX",
+    "CODEX_SANDBOX_NETWORK_DISABLED",
+    "CODEX_NETWORK_PROXY_ACTIVE",
+  ],
   client: /^codex-mcp-client$/,
   mcpSessionKey: "threadId",
   settings: { folder: ".codex", variable: "CODEX_HOME" },
   profiles: { variable: "CODEX_HOME", login: ["login"], overrides: ["CODEX_API_KEY"] },
   // Its shared server would keep the conversation from the next run for a minute after the window has closed.
-  reopen: (conversation) => ["--no-daemon", "resume", conversation],
+  // A run that was stopped leaves its thread with a permission profile that the window does not have.
+  reopen: (conversation) => ["--no-daemon", "resume", conversation, "--sandbox", "workspace-write"],
   hook: {
     parse: parseHookInput,
     isOwn: (input) =>

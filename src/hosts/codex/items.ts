@@ -15,6 +15,12 @@ export function kindOf(item: unknown): string {
 export class CodexCalls {
   hasAny = false;
   readonly #open = new Set<string | undefined>();
+  readonly #asked: ReadonlySet<string | undefined> | undefined;
+
+  /** `asked` has the calls whose denials it leaves out. */
+  constructor(asked?: ReadonlySet<string | undefined>) {
+    this.#asked = asked;
+  }
 
   read(item: unknown, hasEnded: boolean): AgentEvent[] {
     const call = callOf(item);
@@ -29,7 +35,7 @@ export class CodexCalls {
     }
     this.#open.delete(id);
     const status = textAt(item, "status") ?? "completed";
-    if (status === "declined") events.push({ type: "denied", ...call });
+    if (status === "declined" && !this.#asked?.has(id)) events.push({ type: "denied", ...call });
     return [...events, { type: "tool_result", id, isError: status !== "completed", output: outputOf(item) }];
   }
 }

@@ -11,7 +11,7 @@ const NAME_OF_MINUTES: Record<number, string> = { 300: "five_hour", 10080: "seve
 
 /** Asks its app-server, which needs a ChatGPT login to answer. */
 export async function readQuota({ args }: LaunchRequest, context: LaunchContext): Promise<void> {
-  const rpc = new CodexRpc(context, ["app-server", ...settingArgs(args)], () => {});
+  const rpc = new CodexRpc(context, ["app-server", ...settingArgs(args)]);
   rpc
     .greet()
     .then(() => rpc.call("account/rateLimits/read"))
@@ -38,6 +38,13 @@ export function quotaIn(snapshot: unknown): AgentEvent[] {
     return quotaWindow(name, figure("usedPercent", "used_percent"), figure("resetsAt", "resets_at"));
   });
   return windows.length > 0 ? [{ type: "quota", windows }] : [];
+}
+
+/** What a session has used so far, as `exec` would print it. */
+export function recordedTotal(file: string | undefined): unknown {
+  return recordsSince(file, '"type":"token_count"', new Date(0))
+    .map((record) => valueAt(record, "payload", "info", "total_token_usage"))
+    .findLast(Boolean);
 }
 
 /** `exec` prints neither, but records both after each request. */

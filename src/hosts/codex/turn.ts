@@ -11,14 +11,15 @@ export class CodexTurn {
   threadId: string | undefined;
   readonly #emit: (event: AgentEvent) => void;
   readonly #onEnd: () => void;
-  readonly #calls = new CodexCalls();
+  readonly #calls: CodexCalls;
   #hasStarted = false;
   #usage: Usage | undefined;
   #lastCount: string | undefined;
   #streamedItem: string | undefined;
   #lastWords: string | undefined;
 
-  constructor(emit: (event: AgentEvent) => void, onEnd: () => void) {
+  constructor(emit: (event: AgentEvent) => void, onEnd: () => void, asked: ReadonlySet<string | undefined>) {
+    this.#calls = new CodexCalls(asked);
     this.#emit = emit;
     this.#onEnd = onEnd;
   }

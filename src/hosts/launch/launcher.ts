@@ -31,6 +31,10 @@ export interface Launcher {
   isSession?(id: string): boolean;
   /** The operating system confines its shell below `full`. */
   hasSandbox?: true;
+  /** Its host confines commands at `edit` only where the system has a sandbox, and on Linux these programs too. */
+  sandboxPrograms?: string[];
+  /** Another way to start the same host, for a run that this one cannot take. A `protocol` in the settings rules it out. */
+  instead?(run: Pick<LaunchRequest, "level" | "cwd" | "env" | "args">): Launcher | undefined;
   /** It can keep its host from `request.unapproved`. Any other is not started while there are some. */
   leavesOut?: true;
   /** It keeps no sessions, so a continued run is given its `history` from the board. */
@@ -98,7 +102,7 @@ export interface LaunchRequest extends RunShape {
   env: Record<string, string | undefined>;
   /** The names of those that the person has set for this agent. */
   ownVariables: string[];
-  /** The repository's settings that its host must not load, and, if there are any, all those that it would read. */
+  /** The repository's settings that its host would read, and those of them that it must not load. */
   repositorySettings: RepositorySetting[];
   unapproved: RepositorySetting[];
   /** Those of the variables that say who the run is. They must reach its shell, and any agentbridge server. */
@@ -113,6 +117,17 @@ export interface LaunchRequest extends RunShape {
   secretFiles: string[];
   /** Set if its shell must be able to write the board at the `edit` level. */
   dataFolder?: string;
+  /** Set at `edit`, for a launcher with `hasSandbox` or `sandboxPrograms`. */
+  confinement?: Confinement;
+}
+
+export interface Confinement {
+  /** Our own files and folders, which stay unwritable whatever the host's settings grant. */
+  locked: string[];
+  /** All that the host's sandbox needs is there. */
+  isAvailable: boolean;
+  /** Where it is not: the task's checks, if our own sandbox can run them. Each gives the words that do so. */
+  checks?: Map<string, () => string[]>;
 }
 
 /** A file or a folder of a repository's settings. */
@@ -187,6 +202,8 @@ export interface ProcessSpec {
   stdin?: string;
   /** Gets each line of stdout that is a JSON object of up to 4 Mi characters. If it throws, the line is skipped. */
   onMessage?(message: Record<string, unknown>): void;
+  /** Whether a message is kept out of the run's log, which every agent can read. */
+  isPrivate?(message: Record<string, unknown>): boolean;
   /** Gets stdout as it comes, for a program that prints plain text. */
   onText?(text: string): void;
   /** Gets each line of stderr, for a host that reports its retries only there. */
@@ -196,6 +213,8 @@ export interface ProcessSpec {
 export interface AgentProcess {
   /** Writes one line of JSON to its stdin. */
   send(message: unknown): void;
+  /** Closes its stdin, and leaves it to finish. */
+  endInput(): void;
   /** For a server whose work is done: closes its stdin, and ends it if it stays. */
   dismiss(): void;
   /** Rejects if it could not start. */

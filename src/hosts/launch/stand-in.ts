@@ -105,7 +105,7 @@ export function link(target: string, path: string): void {
   else symlinkSync(target, path, "junction");
 }
 
-export function homeOf({ env }: LaunchRequest): string {
+export function homeOf({ env }: Pick<LaunchRequest, "env">): string {
   return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
 }
 

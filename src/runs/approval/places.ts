@@ -6,6 +6,7 @@ import { exceeds } from "../../board/model/task.ts";
 import { type Place, SOURCES, type Source } from "../../hosts/common/repository-settings.ts";
 import type { Launcher, LaunchRequest } from "../../hosts/launch/launcher.ts";
 import { isWithin, type Paths, realTarget } from "../../settings/paths.ts";
+import { hasPlaceholderAt } from "../../worktree/placeholders.ts";
 import { repositoryAround } from "../rights/ownership.ts";
 import type { Permit } from "../rights/permit.ts";
 
@@ -28,7 +29,7 @@ export async function withApproved(permit: Permit, request: LaunchRequest, paths
   const repositorySettings = await (await import("./record.ts")).examineAll(places, paths);
   const unapproved = repositorySettings.filter(({ state }) => state === "waiting");
   const leftOut = unapproved.map(({ folder, name }) => join(folder, name));
-  if (leftOut.length === 0) return { permit, request };
+  if (leftOut.length === 0) return { permit, request: { ...request, repositorySettings } };
   if (launcher.leavesOut) return { permit, request: { ...request, repositorySettings, unapproved }, leftOut };
 
   const message = `${launcher.title} cannot be kept from ${leftOut.join(" and ")}, which the user has not approved. Have them run \`agentbridge trust\`.`;
@@ -51,5 +52,6 @@ export function placesOf(sources: Source[], cwd: string, paths: Paths): Place[] 
     const shared = sources.filter(({ name }) => /^\.codex\/|\.local\.json$/.test(name));
     places.push(...shared.map((source) => ({ source, folder: main })));
   }
-  return places.filter(({ source, folder }) => existsSync(join(folder, source.name)));
+  const isThere = (path: string) => existsSync(path) && !hasPlaceholderAt(path);
+  return places.filter(({ source, folder }) => isThere(join(folder, source.name)));
 }

@@ -21,7 +21,7 @@ import { portOf, removeFolder } from "../../worktree/pool/slots.ts";
 import { fromRaw } from "../../worktree/run-git.ts";
 import { STOPPED, supervise } from "../process/supervise.ts";
 import { wordsOf } from "./command-words.ts";
-import { findSandbox } from "./sandbox.ts";
+import { type Cell, findSandbox, type Sandbox } from "./sandbox.ts";
 
 const USUAL_TIMEOUT_SECONDS = 1800;
 /** The end of the output is kept, where test runners sum up. */
@@ -79,7 +79,7 @@ export async function runConfined(
   try {
     const [name = "", ...args] = wordsOf(command);
     const env = variablesFor(slot, checkout, withholdsSecrets ? withoutSecrets(settings.env) : settings.env);
-    const program = findProgram(/^[^~].*[/\\]/.test(name) ? resolve(worktree, name) : name, env, settings.paths.home);
+    const program = programFor(name, worktree, env, settings);
     if (!program) return unrun(`the program ${quoted(name, 200)} was not found`);
     const sandbox = await findSandbox(settings);
     if (typeof sandbox === "string" && !isPersons) return unrun(`it is an agent's command, and ${sandbox}`);
@@ -98,8 +98,7 @@ export async function runConfined(
     };
     const inside = typeof sandbox === "string" ? { words: [], temporary } : sandbox(cell);
     const [first = program, ...rest] = [...inside.words, program, ...args];
-    const caches =
-      inside.words.length > 0 ? CACHES.map((cache) => [cache, join(inside.temporary, "cache", cache)]) : [];
+    const caches = inside.words.length > 0 ? cachesIn(inside.temporary) : [];
 
     let kept = Buffer.alloc(0);
     let code: number | null = null;
@@ -139,6 +138,31 @@ export async function runConfined(
     callOff();
     removeFolder(temporary);
   }
+}
+
+/** The words with which an agent's own shell runs a check in our sandbox. */
+export function confinedWords(
+  command: string,
+  cell: Pick<Cell, "worktree" | "temporary" | "checkout" | "env">,
+  sandbox: Sandbox,
+  settings: Settings,
+): string[] {
+  const [name = "", ...args] = wordsOf(command);
+  const program = programFor(name, cell.worktree, cell.env, settings);
+  if (!program) throw new Error(`The program ${quoted(name, 200)} was not found.`);
+  const gitFolder = commonFolderOf(cell.checkout);
+  const { words, temporary } = sandbox({ ...cell, gitFolder, hasNetwork: false, masked: [], program });
+  const withheld = Object.keys(cell.env).filter((variable) => WITHHELD.test(variable));
+  const added = [["CI", "true"], ["TMPDIR", temporary], ...cachesIn(temporary)].map((pair) => pair.join("="));
+  return ["/usr/bin/env", ...withheld.flatMap((variable) => ["-u", variable]), ...added, ...words, program, ...args];
+}
+
+function programFor(name: string, worktree: string, env: Env, { paths }: Settings): string | undefined {
+  return findProgram(/^[^~].*[/\\]/.test(name) ? resolve(worktree, name) : name, env, paths.home);
+}
+
+function cachesIn(temporary: string): string[][] {
+  return CACHES.map((cache) => [cache, join(temporary, "cache", cache)]);
 }
 
 /** What differs for a program in this worktree. */

@@ -6,7 +6,7 @@ import { oneLine, shorten } from "../../base/text.ts";
 import { HOSTS } from "../../hosts/registry.ts";
 import type { Settings } from "../../settings/config.ts";
 import { findProgram } from "../../settings/find-program.ts";
-import { type Env, isWithin, realTarget } from "../../settings/paths.ts";
+import { type Env, isWithin, type Paths, realTarget } from "../../settings/paths.ts";
 import { stateFolder } from "../../settings/state-folder.ts";
 import { foldersOnPath } from "../../settings/variables.ts";
 import { withoutProjects } from "../rights/project-environment.ts";
@@ -15,7 +15,7 @@ export interface Cell {
   /** It may write these two, and nothing else. */
   worktree: string;
   temporary: string;
-  /** The checkout that the worktree was made from, whose code must not run, and its git folder. */
+  /** The checkout that the worktree was made from, whose code must not run, and its git folder. For work in place, it is the worktree. */
   checkout: string;
   gitFolder: string;
   hasNetwork: boolean;
@@ -55,6 +55,11 @@ export async function findSandbox(settings: Settings): Promise<Sandbox | string>
   return `bwrap does not work here (${problem}); it needs unprivileged user namespaces`;
 }
 
+/** What a host's sandbox would look for in vain on this PATH. `programs` are those that it needs beside bubblewrap. */
+export function missingFor(programs: string[], env: Env, { home }: Paths): string[] {
+  return process.platform === "linux" ? ["bwrap", ...programs].filter((name) => !findProgram(name, env, home)) : [];
+}
+
 const APART = [
   ...["--die-with-parent", "--new-session", "--cap-drop", "ALL", "--unshare-pid", "--unshare-ipc"],
   ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
@@ -62,6 +67,7 @@ const APART = [
 
 function bubblewrap(program: string, cell: Cell, settings: Settings): ReturnType<Sandbox> {
   const { worktree, temporary, checkout, gitFolder, hasNetwork, env } = cell;
+  const replaced = checkout === worktree ? [] : [checkout];
   const emptied = SOCKET_FOLDERS.filter(isFolder);
   const hidden = privatePaths(cell, settings);
   const within = (folders: string[]) => (path: string) => folders.some((folder) => isWithin(path, folder));
@@ -90,14 +96,16 @@ function bubblewrap(program: string, cell: Cell, settings: Settings): ReturnType
     ...hidden.flatMap((path) => (isFolder(path) ? ["--tmpfs", path] : ["--dev-bind", "/dev/null", path])),
     ...programs.filter(within(hidden)).filter(isNeeded).flatMap(readable),
     // Whatever still names the checkout, as an environment that lies elsewhere may, finds the worktree's files there.
-    ...["--tmpfs", checkout],
-    ...readdirSync(worktree)
-      .filter((name) => name !== ".git")
-      .flatMap((name) => ["--symlink", join(worktree, name), join(checkout, name)]),
+    ...replaced.flatMap((folder) => [
+      ...["--tmpfs", folder],
+      ...readdirSync(worktree)
+        .filter((name) => name !== ".git")
+        .flatMap((name) => ["--symlink", join(worktree, name), join(folder, name)]),
+    ]),
     ...readable(gitFolder),
     ...["--bind", worktree, worktree, ...readable(join(worktree, ".git"))],
     ...cell.masked.flatMap((path) => ["--dev-bind", "/dev/null", path]),
-    ...[checkout, ...hidden.filter(isFolder).filter((path) => !isWithin(path, checkout))].flatMap((path) => [
+    ...[...replaced, ...hidden.filter(isFolder).filter((path) => !isWithin(path, checkout))].flatMap((path) => [
       "--remount-ro",
       path,
     ]),

@@ -18,24 +18,31 @@ export class ProcessOutput implements Output {
   readonly #redactor: Redactor;
   readonly #streams: Record<"stdout" | "stderr", (chunk?: Buffer) => void>;
 
-  constructor({ onMessage, onText, onComplaint }: ProcessSpec, files: Pick<RunFiles, "logStream" | "redactor">) {
+  constructor(spec: ProcessSpec, files: Pick<RunFiles, "logStream" | "redactor">) {
+    const { onMessage, onText, onComplaint, isPrivate } = spec;
     this.#redactor = files.redactor;
     const keep = (text = "") => {
       this.#tail = (this.#tail + text.slice(-KEPT_CHARACTERS)).slice(-KEPT_CHARACTERS);
     };
+    const log = onMessage ? withoutDeltas(files.logStream()) : files.logStream();
     const readMessage = (line: string) => {
+      let isLogged = isPrivate !== undefined;
       try {
         const message = JSON.parse(line);
-        if (typeof message === "object" && message !== null) onMessage?.(message);
+        if (typeof message !== "object" || message === null) return;
+        isLogged &&= !isPrivate?.(message);
+        onMessage?.(message);
       } catch {
         keep(`${line}\n`);
+      } finally {
+        if (isLogged) log(`${line}\n`);
       }
     };
+    // Only a whole line can be told to be private.
+    const readers = isPrivate ? [lines(readMessage), (text?: string) => text ?? log()] : [log, lines(readMessage)];
     const passOn = (text?: string) => text && onText?.(text);
     this.#streams = {
-      stdout: decoded(
-        onMessage ? [withoutDeltas(files.logStream()), lines(readMessage), passOn] : [files.logStream(), keep, passOn],
-      ),
+      stdout: decoded(onMessage ? [...readers, passOn] : [log, keep, passOn]),
       stderr: decoded([files.logStream(), keep, ...(onComplaint ? [lines(onComplaint)] : [])]),
     };
   }

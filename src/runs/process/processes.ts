@@ -62,11 +62,13 @@ export class Processes {
     });
     // The launcher gets the error, from `ended`.
     this.#all.push(ended.catch(() => {}));
+    const endInput = () => void input.then((stdin) => stdin?.end());
     return {
       ended,
+      endInput,
       send: (message) => void input.then((stdin) => stdin?.writable && stdin.write(`${JSON.stringify(message)}\n`)),
       dismiss() {
-        void input.then((stdin) => stdin?.end());
+        endInput();
         setTimeout(() => dismissed.abort(), DISMISSAL_MS).unref();
       },
     };

@@ -27,16 +27,20 @@ export interface Permit extends Runner {
 /** Checks any run, however it came about, against its agent's declaration and the user's settings. */
 export function permit(request: RunRequest, settings: Settings, grant: Grant = {}): Permit | Refusal {
   const { job, workTree, route = routeFor(optionsOf(request), request.agent) } = request;
-  const runner = runnerOf(route.agent, settings, job?.harness, route.account);
-  if (isRefusal(runner)) return runner;
-  const unwakeable = job ? undefined : whyUnwakeable(runner);
+  const usual = runnerOf(route.agent, settings, job?.harness, route.account);
+  if (isRefusal(usual)) return usual;
+  const unwakeable = job ? undefined : whyUnwakeable(usual);
   if (unwakeable) return unwakeable;
   if (workTree === undefined) {
     const reason = "the task has no project, so there is no folder to run in";
     return { code: "NOT_ALLOWED", reason, next: "Send it from a project." };
   }
-  const level = levelOf(runner, request, settings);
+  const level = levelOf(usual, request, settings);
   if (typeof level !== "string") return level;
+  const { launcher, variables, settings: own } = usual;
+  const args = [...(own.args ?? []), ...(grant.args ?? [])];
+  const facts = { level, args, cwd: job?.cwd ?? workTree, env: { ...settings.env, ...variables } };
+  const runner = { ...usual, launcher: (!own.protocol && launcher.instead?.(facts)) || launcher };
   const shape = shapeFor(runner, { ...request, route }, level, grant);
   if (isRefusal(shape)) return shape;
   const timeoutSeconds = timeoutOf(runner, request, settings, grant);

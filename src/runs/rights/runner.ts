@@ -64,8 +64,8 @@ export function runnerOf(agent: string, settings: Settings, harness?: string, ac
     const able = Object.keys(LAUNCHERS).filter((name) => hostNamed(name) && !LAUNCHERS[name]?.lacks.harness);
     return refuse("BAD_OPTION", `${harnessName} cannot be a harness`, `Choose from: ${able.join(", ")}.`);
   }
-  if (own.protocol === "app-server" && host?.name !== "codex") {
-    return refuse("BAD_CONFIG", `${agent} has the protocol app-server, which only Codex speaks`);
+  if ((own.protocol === "app-server" || own.protocol === "exec") && host?.name !== "codex") {
+    return refuse("BAD_CONFIG", `${agent} has the protocol ${own.protocol}, which only Codex speaks`);
   }
   const ofHost = host && LAUNCHERS[host.name];
   const launcher = LAUNCHERS[own.protocol ?? (endpoint && !host ? "http" : "")] ?? ofHost ?? commandLauncher(own);

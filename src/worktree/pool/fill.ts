@@ -1,12 +1,12 @@
 // Makes a worktree hold a tree, with the checkout's ignored files and its git.
 import { existsSync, lutimesSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { expandHome, pathsOf } from "../../settings/paths.ts";
+import { join } from "node:path";
 import { savedText } from "../../system/files.ts";
 import { commonFolderOf } from "../head.ts";
+import { ownExcludesFile } from "../own-excludes.ts";
 import { RawTree } from "../raw-tree.ts";
 import type { Repository } from "../repository.ts";
-import { entriesOf, fromRaw, idFrom } from "../run-git.ts";
+import { entriesOf } from "../run-git.ts";
 import { editsBetween } from "../trees/edits.ts";
 import { changedFiles, type Reading, readFolder } from "../trees/read-files.ts";
 import { gitOn, type Trees } from "../trees/store.ts";
@@ -75,15 +75,9 @@ export function readWorktree(trees: Trees, slot: Slot): Promise<string> {
   });
 }
 
-async function saveExcludes(slot: Slot, { git, workTree, env }: Repository): Promise<void> {
-  const { home } = pathsOf(env);
-  const usual = join(env.XDG_CONFIG_HOME || join(env.HOME ?? home, ".config"), "git", "ignore");
-  const named = fromRaw(await idFrom(git(["config", "--default", usual, "core.excludesFile"])));
-  const files = [
-    named.startsWith("~") ? expandHome(named, env.HOME ?? home) : resolve(workTree, named),
-    join(commonFolderOf(workTree), "info", "exclude"),
-  ];
-  const patterns = files.map((file) => (named && existsSync(file) ? savedText(file, "latin1") : ""));
+async function saveExcludes(slot: Slot, repository: Repository): Promise<void> {
+  const files = [await ownExcludesFile(repository), join(commonFolderOf(repository.workTree), "info", "exclude")];
+  const patterns = files.map((file) => (file && existsSync(file) ? savedText(file, "latin1") : ""));
   writeFileSync(excludesOf(slot), patterns.join("\n"), "latin1");
 }
 

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { uniqueId } from "../../system/files.ts";
+import { isPlaceholder } from "../placeholders.ts";
 import { foldersAround, foldersOf, makeFolders, RawTree, removeIfEmpty } from "../raw-tree.ts";
 import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
 import { parentOf } from "../tree.ts";
@@ -18,7 +19,7 @@ const CACHE =
 export interface Leftovers {
   /** New or changed. A folder stands for all that it holds. */
   own: Raw[];
-  /** Caches and empty folders. */
+  /** Caches, placeholders and empty folders. */
   worthless: Raw[];
   /** Those of our copies that are as we left them. */
   intact: Copies;
@@ -106,11 +107,16 @@ export function leftoverNames(own: Raw[], folder: string): string[] {
 function isWorthless(path: Raw, isFolder: boolean, disk: RawTree): boolean {
   const isTagged = (folder: Raw) =>
     disk.stat(`${folder}/CACHEDIR.TAG`) !== undefined && !disk.stat(`${folder}/pyvenv.cfg`);
+  if (isPlaceholder(path, disk.stat(path))) return true;
   return CACHE.test(path) || [path, ...foldersAround(path)].some(isTagged) || (isFolder && isEmpty(path, disk));
 }
 
 function isEmpty(folder: Raw, disk: RawTree): boolean {
-  return disk.entriesIn(folder).every((path) => disk.folder(path) && (CACHE.test(path) || isEmpty(path, disk)));
+  return disk
+    .entriesIn(folder)
+    .every((path) =>
+      disk.folder(path) ? CACHE.test(path) || isEmpty(path, disk) : isPlaceholder(path, disk.stat(path)),
+    );
 }
 
 function moveInto(keptIn: string, path: Raw, disk: RawTree): void {

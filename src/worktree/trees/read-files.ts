@@ -4,6 +4,7 @@ import { existsSync, renameSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { isWithin } from "../../settings/paths.ts";
 import { checkSize, ownFiles } from "../capture.ts";
+import { isPlaceholder } from "../placeholders.ts";
 import { RawTree } from "../raw-tree.ts";
 import type { Repository } from "../repository.ts";
 import { asInput, entriesOf, idFrom, type Raw, type RunGit } from "../run-git.ts";
@@ -78,6 +79,7 @@ async function applyUpdate({ unread, dropped = [], known }: Update, disk: RawTre
   const present = new Map<Raw, Stats>();
   for (const path of unread) {
     const stats = disk.stat(path);
+    if (isPlaceholder(path, stats)) continue;
     if (stats?.isFile() || stats?.isSymbolicLink()) present.set(path, stats);
   }
   checkSize(present, known && Math.max(0, known - present.size));

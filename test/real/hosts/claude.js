@@ -8,6 +8,8 @@ export const claude = {
   // A mode is named, since the default one may ask a second model whether a command is safe.
   args: ["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"],
   shellCall: (command) => ({ name: "Bash", input: { command } }),
+  outsideCall: (command) => ({ name: "Bash", input: { command, dangerouslyDisableSandbox: true } }),
+  backgroundCall: (command) => ({ name: "Bash", input: { command, run_in_background: true } }),
   mcpCall: (tool, input) => ({ name: `mcp__agentbridge__${tool}`, input }),
   subagentCall: (prompt) => ({
     name: "Agent",
@@ -24,6 +26,10 @@ export const claude = {
     }));
   },
 
+  allowWriting(box, folder) {
+    changeSettings(box, (own) => ({ ...own, sandbox: { filesystem: { allowWrite: [folder] } } }));
+  },
+
   useModel(box, url) {
     const env = {
       DISABLE_AUTOUPDATER: "1",
@@ -37,7 +43,7 @@ export const claude = {
   },
 };
 
-function changeSettings(box, change) {
+export function changeSettings(box, change) {
   const file = join(box.home, ".claude", "settings.json");
   box.write(
     file,

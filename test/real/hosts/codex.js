@@ -12,6 +12,13 @@ export const codex = {
   readyText: "Trust all and continue",
   args: ["exec", "--json", "-"],
   shellCall: (cmd) => toolCall("exec_command", { cmd, yield_time_ms: YIELD_MS }, "output"),
+  outsideCall: (cmd) =>
+    toolCall(
+      "exec_command",
+      { cmd, yield_time_ms: YIELD_MS, sandbox_permissions: "require_escalated", justification: "I need it" },
+      "output",
+    ),
+  backgroundCall: (cmd) => toolCall("exec_command", { cmd, yield_time_ms: 250 }, "output"),
   mcpCall: (tool, input) => toolCall(`mcp__agentbridge__${tool}`, input, "content[0].text"),
   subagentCall: (message) => ({
     namespace: "collaboration",
@@ -29,6 +36,11 @@ export const codex = {
       join(box.home, ".codex", "rules", "default.rules"),
       `prefix_rule(pattern=["${program}"], decision="allow")\n`,
     );
+  },
+
+  allowWriting(box, folder) {
+    const config = readFileSync(configPath(box), "utf8");
+    box.write(configPath(box), config.replace("[sandbox_workspace_write]\n", `$&writable_roots = ["${folder}"]\n`));
   },
 
   useModel(box, url) {
@@ -88,10 +100,15 @@ export function addTable(box, name, values) {
 }
 
 export async function listHooks(box) {
+  return (await callServer(box, "hooks/list", { cwds: [box.project] })).result.data[0].hooks;
+}
+
+/** Starts an app-server for one call, and returns its reply. */
+export async function callServer(box, method, params) {
   const input = [
     { id: 1, method: "initialize", params: { clientInfo: { name: "agentbridge-tests", version: "0" } } },
     { method: "initialized" },
-    { id: 2, method: "hooks/list", params: { cwds: [box.project] } },
+    { id: 2, method, params },
   ].map((message) => `${JSON.stringify(message)}\n`);
   const server = box.spawn("codex", ["app-server"], { input: input.join(""), keepStdin: true });
   const reply = () => {
@@ -100,7 +117,7 @@ export async function listHooks(box) {
     return lines.map((line) => JSON.parse(line)).find(({ id }) => id === 2);
   };
   try {
-    return (await until(reply, { what: "Codex's list of hooks" })).result.data[0].hooks;
+    return await until(reply, { what: `Codex's reply to ${method}` });
   } finally {
     server.stdin.end();
     await server.ended;

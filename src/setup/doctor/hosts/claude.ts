@@ -9,6 +9,7 @@ import { failure, ok, REPAIR, type Result } from "../finding.ts";
 import { checkLive, checkLogin } from "../model.ts";
 import { trustedIsExposed } from "../settings.ts";
 import { listAt, settingsIn } from "../values.ts";
+import { checkClaudesRuns } from "./run-sandbox.ts";
 
 interface Layer {
   file: string;
@@ -21,6 +22,7 @@ export const claude: HostKnowledge = {
   checks: (subject, exam) => ({
     ...(subject.program && hasDeclinedKey(exam.env, exam.paths.home) && withoutKey(subject, exam)),
     ...(subject.hasHooks && { trust: () => checkSwitch(layersOf(exam, subject.project)) }),
+    ...(subject.program && { runs: () => checkClaudesRuns(exam) }),
     ...(subject.isSetUp && { sandbox: () => checkSandbox(layersOf(exam, subject.project), exam) }),
   }),
 };

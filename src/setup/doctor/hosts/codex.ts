@@ -9,6 +9,7 @@ import { type Check, failure, ok, type Result, skipped, warning } from "../findi
 import { checkLogin } from "../model.ts";
 import { listAt, settingsIn } from "../values.ts";
 import { checkSandbox } from "./codex-sandbox.ts";
+import { checkCodexsRuns } from "./run-sandbox.ts";
 
 const APPROVE = 'Start codex and approve them at "Hooks need review", or type /hooks there. Only you can do that.';
 
@@ -38,6 +39,7 @@ function checks(subject: Subject, exam: Exam): Record<string, Check> {
           : checkLogin(subject, scratch, exam),
       ),
     ...(hasHooks && { trust: () => tryOut(exam, async (scratch) => checkTrust(await ask(scratch), subject, exam)) }),
+    runs: () => checkCodexsRuns(exam),
     ...(isSetUp && {
       sandbox: () => tryOut(exam, async (scratch) => checkSandbox(await configIn(scratch), commandIn(scratch), exam)),
     }),

@@ -1,20 +1,22 @@
+// Codex as one command. It can neither ask for a permission nor take a message, but it can ignore the user's rules.
 import { isSecretName } from "../../secrets/secret-name.ts";
 import { textAt } from "../common/host.ts";
 import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "../launch/launcher.ts";
 import { numberAt } from "../launch/stream.ts";
 import { hasRecordedCall, sessionFile } from "./files.ts";
 import { CodexCalls, codexTrouble, kindOf, openThreadIn, UNREPORTED_CALL } from "./items.ts";
-import { recordedMeters } from "./meters.ts";
+import { recordedMeters, recordedTotal } from "./meters.ts";
 import { CODEX, promptWithInstructions, settingArgs, settingsOf, withoutUnapproved } from "./settings.ts";
 
-export const codex: Launcher = {
+export const codexExec: Launcher = {
   ...CODEX,
-  title: "Codex",
+  title: "Codex exec",
   lacks: {
     ...CODEX.lacks,
-    "max-tokens": 'It counts tokens only at the end. Set "protocol": "app-server" for the agent, or use --max-time.',
+    "max-tokens":
+      "This run needs `codex exec`, because of the agent's \"protocol\", its arguments, or Codex's rules in a run that only reads. " +
+      "That counts tokens only at the end. Use --max-time.",
   },
-  cumulative: ["inputTokens", "outputTokens", "cachedTokens"],
 
   async launch(asked, context) {
     const request = withoutUnapproved(asked);
@@ -74,6 +76,8 @@ function withoutSecrets(request: LaunchRequest) {
 
 function reader(request: LaunchRequest, { emit }: LaunchContext) {
   const startedAt = new Date();
+  // It counts for the whole session, whose earlier turns may have been taken in any other way.
+  const before = request.session && recordedTotal(sessionFile(request, request.session.id));
   const calls = new CodexCalls();
   let sessionId: string | undefined;
   let lastWords: string | undefined;
@@ -114,10 +118,15 @@ function reader(request: LaunchRequest, { emit }: LaunchContext) {
     } else if (line.type === "item.started" || line.type === "item.completed") {
       readItem(line.item, line.type === "item.completed");
     } else if (line.type === "turn.completed") {
+      const own = (name: string) => {
+        const [now, earlier = 0] = [numberAt(line, "usage", name), numberAt(before, name)];
+        // A lower figure means that it has started to count again.
+        return now !== undefined && now >= earlier ? now - earlier : now;
+      };
       const usage = {
-        inputTokens: numberAt(line, "usage", "input_tokens"),
-        outputTokens: numberAt(line, "usage", "output_tokens"),
-        cachedTokens: numberAt(line, "usage", "cached_input_tokens"),
+        inputTokens: own("input_tokens"),
+        outputTokens: own("output_tokens"),
+        cachedTokens: own("cached_input_tokens"),
       };
       emit({ type: "usage", usage });
       emit({ type: "answer", text: lastWords });
