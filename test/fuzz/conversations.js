@@ -48,14 +48,21 @@ const trouble = {
 
 export const CODEX = {
   initialize: [{ result: {} }],
-  "thread/start": [{ result: { thread: { id: "t" }, model: "large" } }],
+  "config/read": [
+    { result: { config: { sandbox_workspace_write: { writable_roots: ["/a"], network_access: false } } } },
+  ],
+  "experimentalFeature/list": [{ result: { data: [{ name: "network_proxy", enabled: true }] } }],
+  "thread/start": [
+    { result: { thread: { id: "t" }, model: "large", activePermissionProfile: { id: "agentbridge-run" } } },
+  ],
+  "turn/steer": [{ result: {} }],
   "turn/start": [
     { result: {} },
     news("turn/started"),
     news("error", { willRetry: true, error: trouble }),
     news("item/reasoning/summaryTextDelta", { delta: "Hmm" }),
     news("item/started", { item: command }),
-    { id: 7, ...news("item/commandExecution/requestApproval") },
+    { id: 7, ...news("item/commandExecution/requestApproval", { itemId: "a", command: "/bin/sh -c 'npm test'" }) },
     news("item/completed", { item: { ...command, status: "declined", aggregatedOutput: "No" } }),
     news("item/completed", {
       item: { type: "mcpToolCall", id: "b", server: "s", tool: "t", result: { content: [{ text: "Done" }] } },

@@ -22,8 +22,11 @@ async function eventsFrom(host, lines, box) {
     file: (name) => join(box.root, name),
     listen() {},
     start({ onMessage }) {
-      for (const line of lines) if (typeof line === "object" && line !== null) onMessage(line);
-      return { ended: Promise.resolve({ code: 0, tail: "" }) };
+      const play = () => {
+        for (const line of lines) if (typeof line === "object" && line !== null) onMessage(line);
+        return { code: 0, tail: "" };
+      };
+      return { send() {}, endInput() {}, dismiss() {}, ended: Promise.resolve().then(play) };
     },
   };
   const request = {
@@ -31,8 +34,10 @@ async function eventsFrom(host, lines, box) {
     ...{ images: [], history: [], identity: {}, args: [], servers: {}, commands: [], secretFiles: [] },
     ...{ ownVariables: [], repositorySettings: [], unapproved: [] },
   };
+  // The recorded streams of Codex are those of `exec`.
+  const launcher = LAUNCHERS[host === "codex" ? "exec" : host];
   // Its launcher would first furnish a home folder for each case.
-  await (host === "reasonix" ? followReasonix({}, 1000, context) : LAUNCHERS[host].launch(request, context));
+  await (host === "reasonix" ? followReasonix({}, 1000, context) : launcher.launch(request, context));
   return events;
 }
 

@@ -220,6 +220,7 @@ test.for([
     const answer = ${JSON.stringify(answer)};
     answer.item.text = process.env.PATH;
     for (const line of [answer, { type: "turn.completed" }]) console.log(JSON.stringify(line));`;
+  box.configure({ agents: { codex: { protocol: "exec" } } });
   const program = box.write("nvm/bin/codex", script, 0o755);
   const folder = join(box.root, "nvm", "bin");
   if (hasOwn) symlinkSync(process.execPath, join(folder, "node"));
