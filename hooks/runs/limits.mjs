@@ -11,7 +11,7 @@ const PLAIN_ARGUMENTS = /^(?:[\p{L}\p{N} _@+=:,./-]|'[^']*'|"(?:[^"$`\\]|\\\w)*"
 /**
  * Why a call is refused, once the person has been asked where that could help. `paths` are the files that it would
  * change, and `reads` those that it would read. `command` is what it would run, in `folder`. `needsConsent` is set if
- * the host's own rules would ask.
+ * the host's own rules would ask. `input` is the host's own, in which a check is swapped for the same in a sandbox.
  */
 export async function refusalAfterAsking(call, limits, channel) {
   const refusal = refusalOf(call, limits);
@@ -20,6 +20,7 @@ export async function refusalAfterAsking(call, limits, channel) {
   const answer = await ask(channel, { type: "permission", ...request });
   if (!answer) return refusal;
   if (answer.isAllowed !== true) return `Denied at the edit level, after asking: ${answer.message}`;
+  if (answer.instead) call.input.command = answer.instead;
   // A link may have been turned elsewhere while the person decided.
   return requestOf(call, limits)?.subject === request.subject ? undefined : refusal;
 }

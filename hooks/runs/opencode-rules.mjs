@@ -42,7 +42,15 @@ export function withoutQuestions(rules, { level }) {
 /** A call as the limits take it. `isForbidden` is set if the rules deny it, so that no answer would help. */
 export function callOf(tool, args, { rules, limits, isKilo, directory, worktree }) {
   const { command, workdir: folder, description: reason } = tool === "bash" ? args : {};
-  const call = { name: tool, paths: changedBy(tool, args), reads: readBy(tool, args), command, folder, reason };
+  const call = {
+    name: tool,
+    input: args,
+    paths: changedBy(tool, args),
+    reads: readBy(tool, args),
+    command,
+    folder,
+    reason,
+  };
   if (limits.level !== "edit") return call;
 
   const placesOf = (path) => {

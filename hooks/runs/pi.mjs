@@ -19,7 +19,7 @@ export function plugin({ limits, servers, provider, channel }, host) {
     pi.on("tool_call", async ({ toolName: name, input }) => {
       // As pi itself reads a path.
       const paths = ["edit", "write"].includes(name) ? [input.path.replace(/\p{Zs}/gu, " ")] : [];
-      const call = { name, paths, command: name === "bash" ? input.command : undefined };
+      const call = { name, input, paths, command: name === "bash" ? input.command : undefined };
       const reason = limits && (await refusalAfterAsking(call, limits, channel));
       return reason ? { block: true, reason } : undefined;
     });

@@ -225,7 +225,8 @@ async function launch(
     monitor.note(...leftOutNotes({ ...run, agent }, tasksOfRun(run), checked.leftOut));
   tried.leftOut ??= checked.leftOut;
   const lastWindow = lastWindowOf(supervisor.store.state, run.id);
-  const isConfined = request.level === "edit" && (launcher.hasSandbox || launcher.sandboxPrograms);
+  const isConfined =
+    request.level === "edit" && (launcher.hasSandbox || launcher.sandboxPrograms || launcher.confinesChecks);
   const starter = isConfined
     ? (await import("./host-sandbox/confinement.ts")).withConfinement(checked.permit.launcher, work)
     : checked.permit.launcher;

@@ -1,14 +1,26 @@
 // Each title names its host, which keeps the test out of a brief run.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import which from "which";
 import { until } from "../support/scratch.js";
+import { Checkout } from "../worktree/repository.js";
 import { test } from "./fixtures.js";
 import { HOSTS } from "./hosts/pinned.js";
 
+const CHECK = "node tests.js";
+const TESTS = `try { require("node:fs").writeFileSync(process.env.HOME + "/escaped", ""); } catch { console.log("Confined"); }`;
+
+async function setCheck(box) {
+  symlinkSync(which.sync("bwrap"), join(box.bin, "bwrap"));
+  symlinkSync(which.sync("git"), join(box.bin, "git"));
+  new Checkout(box, box.project).init().commit({ "tests.js": TESTS });
+  await box.json(["project", "set", "--check", CHECK]);
+}
+
 /** Wakes a host for a task. `decide` makes a call, and answers the request that it leads to with that command. */
 async function woken(name, { box, rig }) {
-  await box.json(["send", "--to", name, "--subject", "Build it"]);
+  await box.json(["send", "--to", name, "--subject", "Build it", "--in-place"]);
   const turn = await rig.woken(name);
   await turn.mcp("bridge_claim", { task_id: "1" });
   const asked = () => rig.events("run.asked").length;
@@ -60,7 +72,9 @@ async function expectToHear(turn, box, rig) {
 test.for(["opencode", "kilo", "pi"])(
   "%s asks for a command and a path, and hears a comment",
   async (name, { box, rig }) => {
+    await setCheck(box);
     const turn = await woken(name, { box, rig });
+    expect(await turn.shell(CHECK)).toContain("Confined");
     expect(await expectToAskForCommand(name, turn, box)).toContain("Use the copy");
     const file = join(box.folder("outside"), "limit.txt");
     expect(await turn.decide(HOSTS[name].writeCall(file), "allow")).toMatchObject({ kind: "path", subject: file });
@@ -73,7 +87,7 @@ test.for(["opencode", "kilo", "pi"])(
     }
     // Kilo would ask by itself, reject that, and end the run.
     if (name === "kilo")
-      expect(await turn.use(HOSTS.kilo.writeCall(join(box.project, ".kilo", "rules.md")))).toContain("Denied");
+      expect(await turn.use(HOSTS.kilo.writeCall(join(box.project, "AGENTS.md")))).toContain("Denied");
     const expectReceipt = await expectToHear(turn, box, rig);
     expect((await turn.finish()).match(/touch /g)).toHaveLength(1);
     expectReceipt();
@@ -89,7 +103,9 @@ test("gemini asks for a command in a folder that it was never told to trust, and
   const file = join(box.home, ".gemini", "settings.json");
   box.write(file, readFileSync(file, "utf8").replace("{", `{"hooks": ${JSON.stringify({ BeforeTool: [guard] })},`));
   const settings = readFileSync(file, "utf8");
+  await setCheck(box);
   const turn = await woken("gemini", { box, rig });
+  expect(await turn.shell(CHECK)).toContain("Confined");
   expect(await expectToAskForCommand("gemini", turn, box)).toContain("Use the copy");
   expect(await turn.shell("agentbridge whoami")).toContain("gemini");
   expect(await turn.use(HOSTS.gemini.writeCall(join(box.project, "a")))).toContain("Not today");

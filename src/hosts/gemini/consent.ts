@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { textAt } from "../common/host.ts";
+import { confinedCheck } from "../launch/checks.ts";
 import type { LaunchContext, LaunchRequest } from "../launch/launcher.ts";
 import { withChannel } from "../launch/plugin-channel.ts";
 import { pluginStub } from "../launch/run-plugin.ts";
@@ -35,10 +36,13 @@ export function withConsent(
     if (isForPolicy(command, request.commands) && !JSON.stringify(input).includes(mark)) return {};
     const cwd = resolve(request.cwd, textAt(input, "dir_path") ?? ".");
     const reason = textAt(input, "description");
-    const answer = await context.askPermission({ tool: SHELL, kind: "command", subject: command, cwd, reason });
-    if (!answer.isAllowed) return { decision: "deny", reason: `${ASKED} ${answer.message}` };
+    const wanted = { tool: SHELL, kind: "command", subject: command, cwd, reason } as const;
+    const check = confinedCheck(wanted, request);
+    const answer = check ? undefined : await context.askPermission(wanted);
+    if (answer && !answer.isAllowed) return { decision: "deny", reason: `${ASKED} ${answer.message}` };
     // The policy sees the folder with each part of a command, and this path leads to the same one.
-    return { hookSpecificOutput: { tool_input: { ...(input as object), dir_path: `${cwd}/${mark}/..` } } };
+    const marked = { ...(input as object), command: check ?? command, dir_path: `${cwd}/${mark}/..` };
+    return { hookSpecificOutput: { tool_input: marked } };
   };
   return withChannel(reply, (channel) => {
     const script = context.file("hook.mjs", pluginStub("gemini.mjs", { channel }));

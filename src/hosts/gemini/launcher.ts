@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { isUuid } from "../common/host.ts";
+import { withChecksNamed } from "../launch/checks.ts";
 import type { LaunchContext, Launcher, LaunchRequest } from "../launch/launcher.ts";
 import { homeOf, originalOf, textIn, withStandIn } from "../launch/stand-in.ts";
 import { listAt } from "../launch/stream.ts";
@@ -24,6 +25,7 @@ export const gemini: Launcher = {
   measures: true,
   compacts: true,
   leavesOut: true,
+  confinesChecks: true,
   // It would take a number for a place in its list of sessions.
   isSession: isUuid,
   objection: ({ session, isEphemeral }) =>
@@ -35,7 +37,7 @@ export const gemini: Launcher = {
     // Where a repository's settings are left out, it runs no hook at all.
     if (request.level !== "edit" || request.unapproved.length > 0) return run(request, context);
     const { withConsent } = await import("./consent.ts");
-    return withConsent(request, context, (consent) => run(request, context, consent));
+    return withConsent(request, context, (consent) => run(withChecksNamed(request), context, consent));
   },
 };
 

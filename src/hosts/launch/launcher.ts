@@ -33,6 +33,8 @@ export interface Launcher {
   hasSandbox?: true;
   /** Its host confines commands at `edit` only where the system has a sandbox, and on Linux these programs too. */
   sandboxPrograms?: string[];
+  /** Its host has no sandbox, but a command can be swapped for one that runs in ours. */
+  confinesChecks?: true;
   /** Another way to start the same host, for a run that this one cannot take. A `protocol` in the settings rules it out. */
   instead?(run: Pick<LaunchRequest, "level" | "cwd" | "env" | "args">): Launcher | undefined;
   /** It can keep its host from `request.unapproved`. Any other is not started while there are some. */
@@ -117,7 +119,7 @@ export interface LaunchRequest extends RunShape {
   secretFiles: string[];
   /** Set if its shell must be able to write the board at the `edit` level. */
   dataFolder?: string;
-  /** Set at `edit`, for a launcher with `hasSandbox` or `sandboxPrograms`. */
+  /** Set at `edit`, for a launcher with `hasSandbox`, `sandboxPrograms` or `confinesChecks`. */
   confinement?: Confinement;
 }
 

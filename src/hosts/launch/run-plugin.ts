@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { textAt, valueAt } from "../common/host.ts";
+import { confinedCheck } from "./checks.ts";
 import { HeldMessages } from "./held-messages.ts";
 import type { LaunchContext, LaunchRequest, PermissionRequest } from "./launcher.ts";
 import type { Channel } from "./plugin-channel.ts";
@@ -21,7 +22,7 @@ export function pluginStub(name: string, settings: object, hostPackage?: string)
 
 /** While `use` runs the host, its plugin can ask for a permission, and fetch the messages that wait for the run. */
 export async function withPlugin(
-  { level }: LaunchRequest,
+  request: LaunchRequest,
   context: LaunchContext,
   use: (channel: Channel) => Promise<void>,
 ): Promise<void> {
@@ -30,7 +31,11 @@ export async function withPlugin(
   const fetched: ((isTaken: boolean) => void)[] = [];
   const answer = (question: unknown) => {
     const type = textAt(question, "type");
-    if (type === "permission" && level === "edit") return context.askPermission(requestIn(question));
+    if (type === "permission" && request.level === "edit") {
+      const wanted = requestIn(question);
+      const instead = confinedCheck(wanted, request);
+      return instead ? { isAllowed: true, instead } : context.askPermission(wanted);
+    }
     if (type === "messages") {
       const batch = messages.take();
       return batch ? { text: batch.text, id: fetched.push(batch.settle) - 1 } : {};

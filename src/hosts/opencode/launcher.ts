@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
 import { valueAt } from "../common/host.ts";
+import { withChecksNamed } from "../launch/checks.ts";
 import { apiBase } from "../launch/endpoint.ts";
 import type { Endpoint, LaunchContext, Launcher, LaunchRequest, RunShape } from "../launch/launcher.ts";
 import type { Channel } from "../launch/plugin-channel.ts";
@@ -26,6 +27,7 @@ function member(program: string, title: string): Launcher {
     program,
     lacks: {},
     measures: true,
+    confinesChecks: true,
     isSession: (id) => /^ses_\w+$/.test(id),
 
     objection({ session, isEphemeral, endpoint, model }: RunShape) {
@@ -44,7 +46,7 @@ function member(program: string, title: string): Launcher {
       }
       const reader = opencodeReader(context.emit, title);
       await withPlugin(request, context, async (channel) => {
-        const env = variablesOf(prefix, request, context, channel);
+        const env = variablesOf(prefix, withChecksNamed(request), context, channel);
         const { ended } = context.start({ args: argsOf(request), env, stdin: request.prompt, onMessage: reader.read });
         reader.finish(await ended);
       });

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isUuid } from "../common/host.ts";
+import { withChecksNamed } from "../launch/checks.ts";
 import { apiBase } from "../launch/endpoint.ts";
 import type { Endpoint, LaunchContext, Launcher, LaunchRequest, McpServer, RunShape } from "../launch/launcher.ts";
 import type { Channel } from "../launch/plugin-channel.ts";
@@ -14,11 +15,13 @@ export const pi: Launcher = {
   lacks: {},
   measures: true,
   leavesOut: true,
+  confinesChecks: true,
   efforts: ["off", "minimal", "low", "medium", "high", "xhigh", "max"],
   // It would take anything else for a path, or for the start of an id.
   isSession: isUuid,
   objection,
-  launch: (request, context) => withPlugin(request, context, (channel) => run(request, context, channel)),
+  launch: (request, context) =>
+    withPlugin(request, context, (channel) => run(withChecksNamed(request), context, channel)),
 };
 
 async function run(request: LaunchRequest, { emit, file, start }: LaunchContext, channel: Channel): Promise<void> {

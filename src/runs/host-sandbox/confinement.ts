@@ -27,11 +27,12 @@ export function withConfinement(launcher: Launcher, { run, task, place, supervis
   const launch: Launcher["launch"] = async (request, context) => {
     const launchWith = (found: Omit<Confinement, "locked">, within = context) =>
       launcher.launch({ ...request, confinement: { ...found, locked: lockedPaths(request, supervisor) } }, within);
-    if (!launcher.sandboxPrograms) return launchWith({ isAvailable: true });
+    const { sandboxPrograms, confinesChecks } = launcher;
+    if (!sandboxPrograms && !confinesChecks) return launchWith({ isAvailable: true });
     const sandbox = await findSandbox(supervisor);
     if (typeof sandbox === "string") return launchWith({ isAvailable: false });
     const root = checkoutAround(request.cwd, supervisor.paths);
-    if (missingFor(launcher.sandboxPrograms, request.env, supervisor.paths).length === 0)
+    if (sandboxPrograms && missingFor(sandboxPrograms, request.env, supervisor.paths).length === 0)
       return amidPlaceholders(root, request, context, (within) => launchWith({ isAvailable: true }, within));
 
     const worktree = root ?? request.cwd;
