@@ -30,14 +30,21 @@ test.for([
   },
 );
 
-test("nothing is promised for a run that has shown no hook, or for a window that is not woken beside it", async ({
-  box,
-  team,
-}) => {
+test("nothing is promised for a run that takes no message and has shown no hook", async ({ box, team }) => {
+  team.configure({ agents: { codex: { protocol: "exec" } } });
+  team.host("codex", [["claim", { gate: "go" }, "done"]]);
+  await team.send("codex");
+  await team.reached("go");
+  const reply = await said(box, "guide --to codex --priority urgent --directive Stop");
+  expect(reply).toMatch(/at work in run-\d+, where no hook has shown/);
+});
+
+test("nothing is promised for a window that is not woken beside a run", async ({ box, team }) => {
   await runAtWork(box, team);
   const window = await openWindow(box, "s1");
+  await until(() => team.events.some(({ type }) => type === "run.listening"));
   const reply = await said(box, "guide --to claude --priority urgent --directive Stop");
-  expect(reply).toMatch(/at work in run-\d+, where no hook has shown/);
+  expect(reply).toMatch(/at work in run-\d+, and gets it after its next tool call/);
   expect(window.rung()).toBe("");
   expect(await said(box, "send --to claude --subject Look --permissions read-only")).toContain("at another level");
 });
