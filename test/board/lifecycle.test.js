@@ -26,7 +26,7 @@ function table({ hasReviewer, askedFrom, isParked }) {
     changes: ["reviewer", { review_requested: "changes_requested" }],
     done: ["assignee", { working: hasReviewer ? "review_requested" : "completed" }],
     fail: ["assignee", each(["pending", "working"], "failed")],
-    release: ["assignee", { working: "pending" }],
+    release: ["assignee", { pending: "pending", working: "pending" }],
     cancel: ["sender", each(OPEN, "canceled")],
     reassign: ["sender", each(OPEN, "pending")],
     reopen: ["sender", { failed: "pending", canceled: "pending", completed: "changes_requested" }],

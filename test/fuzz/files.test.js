@@ -8,7 +8,7 @@ import { parse, stringify } from "yaml";
 import { HOSTS } from "../../src/hosts/registry.ts";
 import { parseConfig } from "../../src/settings/parse-config.ts";
 import { V2_FORMAT } from "../../src/transfer/bridge-v2.ts";
-import { readBoardData } from "../../src/transfer/read.ts";
+import { readSource } from "../../src/transfer/read.ts";
 import { graphOf, inputsFor } from "../../src/workflows/graph.ts";
 import { parseSource } from "../../src/workflows/source.ts";
 import { test } from "../support/fixtures.js";
@@ -93,7 +93,7 @@ const BOARDS = [
 ];
 
 test("any file to import gives whole tasks, or a refusal that names it", async ({ box }) => {
-  const read = (text) => readBoardData(box.write("old.json", text));
+  const read = (text) => readSource(box.write("old.json", text));
   for (const board of BOARDS) expect((await read(pretty(board))).tasks).not.toEqual([]);
   const texts = [jsonLines(ISSUES), ...BOARDS.map(pretty)];
   const file = fc.oneof(mutated(BOARDS).map(pretty), mutated([ISSUES]).map(jsonLines), garbled(texts, SYNTAX));

@@ -15,8 +15,8 @@ test("join names one session, for its commands, hooks and MCP calls, and outrank
 
   expect(await box.json("whoami", { env })).toMatchObject({ name: "reviewer", source: "join" });
   expect((await box.json("whoami --as pi", { env })).name).toBe("pi");
-  expect((await box.hook("claude", "PostToolUse", "s1", { env })).text).toMatch(/1 item for reviewer.*\n.*Look/);
-  expect((await box.hook("claude", "PostToolUse", "s2")).text).toMatch(/1 item for claude.*\n.*Build/);
+  expect((await box.hook("claude", "PostToolUse", "s1", { env })).text).toMatch(/1 item for reviewer.*\n.*\n.*Look/);
+  expect((await box.hook("claude", "PostToolUse", "s2")).text).toMatch(/1 item for claude.*\n.*\n.*Build/);
   const mcp = await connectMcp(box, { name: "claude-code", env });
   expect((await mcp.call("bridge_inbox")).text).toContain("for reviewer");
   await mcp.client.close();

@@ -14,7 +14,7 @@ const linesOf = (page) =>
 
 /** These stay until they are stopped, or need a server or a real host. Each has tests of its own. */
 const NOT_HERE =
-  /^agentbridge (serve|ui|setup|doctor|tui(?!.*--once)|remote (connect|follow)|ask (ollama|local|codex@))\b|--min-remaining/;
+  /^agentbridge (serve|ui|attach|setup|doctor|tui(?!.*--once)|remote (connect|follow)|ask (ollama|local|codex@))\b|--min-remaining/;
 /** The stand-ins cannot review or vote, so these are only checked and planned. */
 const WORKFLOWS = /^agentbridge (pipeline|fix|ensemble|workflow run)/;
 
@@ -38,6 +38,13 @@ const GIVENS = {
     team.configure({ wake: { launchesPerHour: 0 } });
     box.write(join(box.project, "PLAN.md"), "- [ ] Add the endpoint\n");
   },
+  "docs/backlog.md": (box, team) => {
+    team.configure({ wake: { launchesPerHour: 0 } });
+    box.write(join(box.project, "PLAN.md"), "- [ ] Add the endpoint\n- [ ] Show the cart\n");
+    box.write(join(box.project, "plan.json"), blocksIn("docs/backlog.md", "json")[0]);
+    return { 12: "1" };
+  },
+  "docs/steering.md": async (box) => ({ 12: await aTask(box) }),
   "docs/raw-log.md": (box) => void box.write(join(box.home, "coder.log"), "It failed\n"),
   "docs/secrets.md": (box) => void box.write(join(box.project, "leaked-key.txt"), "a-key-that-got-out"),
   "docs/workflows.md": async (box) => {

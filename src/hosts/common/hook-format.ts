@@ -54,7 +54,7 @@ const QUESTION_CHARACTERS = 600;
 /** hooks/gate.sh lets every message with one of these marks through. One in code or in a URL asks nothing. */
 export function asksSomething(message = ""): boolean {
   const prose = message.replace(/```.*?```|`[^`\n]*`/gs, "");
-  return /\?(?![^\s*_)"'”’])|[？؟]/.test(prose.slice(-QUESTION_CHARACTERS));
+  return /\?(?![^\s*_)"'\u201d\u2019])|[\uff1f\u061f]/.test(prose.slice(-QUESTION_CHARACTERS));
 }
 
 /** For a host with one event for each moment. `differences` gives what its input says in other ways than Claude Code's. */
