@@ -39,7 +39,6 @@ const BY_START = {
   runs: [
     "src/cli/all-commands.ts",
     "src/delivery/courier.ts",
-    "src/delivery/event-hooks/need-finder.ts",
     "src/features/runs/ask-terminal.ts",
     "src/features/runs/await-run.ts",
     "src/system/watch.ts",

@@ -110,9 +110,8 @@ export function ownVerbs(allVerbs: () => Verb[]): Verb[] {
       },
       cli: { heading: "For hosts", examples: ["courier"], isHidden: true },
       async inTerminal(args) {
-        const { useNeedFinder } = await import("../delivery/event-hooks/need-finder.ts");
-        useNeedFinder(lazy(() => import("../features/needs/for-hooks.ts"), "standingNeeds"));
-        await (await import("../delivery/courier.ts")).runCourier(process.env, args);
+        const findNeeds = lazy(() => import("../features/needs/for-hooks.ts"), "standingNeeds");
+        await (await import("../delivery/courier.ts")).runCourier(process.env, args, findNeeds);
       },
     }),
   ];

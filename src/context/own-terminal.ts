@@ -6,9 +6,12 @@ import { isSandboxed } from "./context.ts";
 /** An agent in a window is outside any run, and may be outside any sandbox. */
 export function refuseAllButPerson(context: Context, what: string): void {
   refuseAgents(context, what);
-  if (context.caller.actor.name === HUMAN) return;
+  if (context.caller.actor.name !== HUMAN) throw notThePerson(what);
+}
+
+export function notThePerson(what: string): BridgeError {
   const next = "Have the user run it in a terminal of their own.";
-  throw new BridgeError("NOT_ALLOWED", `Only the person can change ${what}.`, next);
+  return new BridgeError("NOT_ALLOWED", `Only the person can change ${what}.`, next);
 }
 
 /** For a change to the settings that decides where keys and logins go. `what` is such as "the endpoints". */

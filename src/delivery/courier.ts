@@ -16,6 +16,7 @@ import { recordPresence } from "../store/sessions/presence-files.ts";
 import { tryLock } from "../system/lock.ts";
 import { thisProcess } from "../system/process-table.ts";
 import { alert } from "./alert.ts";
+import type { FindNeeds } from "./event-hooks/needs.ts";
 import { doHousekeeping } from "./housekeeping.ts";
 import { holdEvents, launch, liftEvents } from "./launch.ts";
 import { leaveWaiter } from "./leave-waiter.ts";
@@ -46,7 +47,7 @@ interface CourierArgs extends Pick<Grant, "isPersons"> {
  * Drains the outbox, supervises the runs that it starts, and returns when nothing is left to do soon. Several couriers
  * may run at once: each step is decided again inside its commit, so only one of them takes it.
  */
-export async function runCourier(env: Env, handedOver: CourierArgs = {}): Promise<void> {
+export async function runCourier(env: Env, handedOver: CourierArgs, findNeeds: FindNeeds): Promise<void> {
   const paths = pathsOf(env);
   const store = openStore(paths.data, (warning) => noteFault("using the board", warning), paths.remote);
   const stop = new AbortController();
@@ -67,7 +68,7 @@ export async function runCourier(env: Env, handedOver: CourierArgs = {}): Promis
   const underWay = new UnderWay(loop, "doing a courier's work");
   const { track } = underWay;
   const suspects = new Suspects();
-  const tendHooks = hookTender(courier, track);
+  const tendHooks = hookTender(courier, track, findNeeds);
   const inTurn = turnKeeper(courier);
   const locks = new Map<string, () => void>();
   let areSettingsFresh = true;
@@ -133,14 +134,14 @@ async function holdOnly(wanted: string[], held: Map<string, () => void>): Promis
 }
 
 /** Has the event hooks catch up whenever the journal has moved, also while they ran: a writer then starts no courier. */
-function hookTender(courier: Courier, track: Track): () => void {
+function hookTender(courier: Courier, track: Track, findNeeds: FindNeeds): () => void {
   let seen: string | null | undefined;
   let isBusy = false;
   return () => {
     const { id } = courier.store.position;
     if (isBusy || id === seen || courier.config.eventHooks.length === 0) return;
     [seen, isBusy] = [id, true];
-    const work = import("./event-hooks/run.ts").then(({ runEventHooks }) => runEventHooks(courier));
+    const work = import("./event-hooks/run.ts").then(({ runEventHooks }) => runEventHooks(courier, findNeeds));
     track(work.finally(() => (isBusy = false)));
   };
 }

@@ -8,7 +8,19 @@ import type { Supervisor } from "../../runs/monitor.ts";
 import type { EventHook } from "../../settings/config.ts";
 import { savedJson, saveJson } from "../../system/files.ts";
 import { cursorPath, digest } from "./backlog.ts";
-import { findNeeds, type StandingNeed } from "./need-finder.ts";
+
+export interface StandingNeed {
+  /** The same for as long as it stands. */
+  cause: string;
+  at: string;
+  by: string;
+  /** For a person to read, such as on a phone. */
+  message: string;
+  need: { project: string | null };
+}
+
+/** What needs the person is worked out above this layer, so the command that runs a courier says how. */
+export type FindNeeds = (courier: Supervisor) => Promise<StandingNeed[]>;
 
 interface Told {
   hooks: string;
@@ -21,6 +33,7 @@ interface Told {
 /** `call` resolves to whether to go on. Returns whether all has been told. */
 export async function tellOfNeeds(
   courier: Supervisor,
+  findNeeds: FindNeeds,
   call: (hook: EventHook, payload: object, project: string | null) => Promise<boolean>,
 ): Promise<boolean> {
   const { config, paths } = courier;

@@ -14,13 +14,13 @@ import { withoutCallerVariables } from "../../settings/variables.ts";
 import { tryLock } from "../../system/lock.ts";
 import { backlogOf, cursorPath, hooksFolder, LOCK_STALE_MS, moveCursor, RUNS_PER_HOUR } from "./backlog.ts";
 import { noteFailure } from "./failures.ts";
-import { tellOfNeeds } from "./needs.ts";
+import { type FindNeeds, tellOfNeeds } from "./needs.ts";
 import { payloadOf } from "./payload.ts";
 
 const TIMEOUT_SECONDS = 30;
 
 /** Makes the calls that are due, one at a time and in the journal's order, unless another courier is doing that. */
-export async function runEventHooks(courier: Supervisor): Promise<void> {
+export async function runEventHooks(courier: Supervisor, findNeeds: FindNeeds): Promise<void> {
   const { store, paths } = courier;
   // The cursor belongs to the hooks as they are now, whatever the courier reads meanwhile.
   const fixed = { ...courier };
@@ -36,7 +36,7 @@ export async function runEventHooks(courier: Supervisor): Promise<void> {
         return;
       moveCursor(call.cursor, fixed);
     }
-    const isTold = await tellOfNeeds(fixed, (hook, payload, project) =>
+    const isTold = await tellOfNeeds(fixed, findNeeds, (hook, payload, project) =>
       make({ hook, event: NEEDS_YOU, payload, project }, courier),
     );
     if (isTold) moveCursor({ commit }, fixed);

@@ -7,7 +7,7 @@ import { count, startOf } from "../../base/text.ts";
 import { deadEndOf } from "../../board/inbox/dependencies.ts";
 import type { Context } from "../../context/context.ts";
 import { Receipts } from "../../context/receipts.ts";
-import type { StandingNeed } from "../../delivery/event-hooks/need-finder.ts";
+import type { StandingNeed } from "../../delivery/event-hooks/needs.ts";
 import { place } from "../../replies/cells.ts";
 import type { Supervisor } from "../../runs/monitor.ts";
 import { groupBy } from "../../transfer/foreign.ts";

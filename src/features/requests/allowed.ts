@@ -2,10 +2,11 @@ import { BridgeError } from "../../base/errors.ts";
 import { badInput } from "../../base/input.ts";
 import { count, quoted, quotedBlock } from "../../base/text.ts";
 import { type Context, inProject } from "../../context/context.ts";
+import { refuseAllButPerson } from "../../context/own-terminal.ts";
 import type { Reply } from "../../replies/reply.ts";
 import { visible } from "../../runs/requests/wording.ts";
 import { forget, type Remembered, rememberedIn } from "../../runs/rights/remembered.ts";
-import { refuseAllButPerson } from "./settle.ts";
+import { RIGHTS } from "./settle.ts";
 
 export async function listAllowed(context: Context): Promise<Reply> {
   const commands = rememberedIn(folderOf(context), context);
@@ -20,7 +21,7 @@ export async function revokeAllowed(
   context: Context,
   { ids = [], all = false }: { ids?: string[]; all?: boolean },
 ): Promise<Reply> {
-  refuseAllButPerson(context);
+  refuseAllButPerson(context, RIGHTS);
   const next = "Run `agentbridge allowed` to see them.";
   if (all === ids.length > 0) throw badInput("allowed revoke needs either the ids of commands or --all.", next);
   const folder = folderOf(context);

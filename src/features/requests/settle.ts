@@ -1,11 +1,10 @@
 import { BridgeError } from "../../base/errors.ts";
 import { badInput } from "../../base/input.ts";
-import { HUMAN } from "../../base/names.ts";
 import { SECOND } from "../../base/time.ts";
 import { exceeds } from "../../board/model/task.ts";
 import { runAskingFor } from "../../board/runs/requests.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
-import { refuseAgents } from "../../context/own-terminal.ts";
+import { notThePerson, refuseAllButPerson } from "../../context/own-terminal.ts";
 import { ancestors } from "../../hosts/common/ancestors.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { SettledJson } from "../../results/tasks.ts";
@@ -26,6 +25,7 @@ interface Named {
 
 type Allowing = Named & { always?: boolean };
 
+export const RIGHTS = "what a run is allowed";
 const MAX_BODY_CHARACTERS = 4000;
 /** A supervisor takes an answer within milliseconds, unless it is suspended. */
 const PATIENCE = 6 * SECOND;
@@ -64,16 +64,6 @@ export async function deny(context: Context, args: Named & { body?: string }): P
   return answer(await requireRequest(context, args), { verdict: "denied", body }, context);
 }
 
-export function refuseAllButPerson(context: Context): void {
-  refuseAgents(context, "what a run is allowed");
-  if (context.caller.actor.name !== HUMAN) throw notThePerson();
-}
-
-function notThePerson(): BridgeError {
-  const next = "Have the user run it in a terminal of their own.";
-  return new BridgeError("NOT_ALLOWED", "Only the person can change what a run is allowed.", next);
-}
-
 async function toAllow(context: Context, args: Allowing): Promise<OpenRequest> {
   const request = await requireRequest(context, args);
   const { config, paths } = context;
@@ -88,7 +78,7 @@ async function toAllow(context: Context, args: Allowing): Promise<OpenRequest> {
 }
 
 async function requireRequest(context: Context, { id, request: meant }: Named): Promise<OpenRequest> {
-  refuseAllButPerson(context);
+  refuseAllButPerson(context, RIGHTS);
   const { store, paths } = context;
   const task = await requireTask(context, id, callerViewOf(context));
   const request = openRequests(store.state, paths).find((one) => one.task === task.id);
@@ -100,7 +90,7 @@ async function requireRequest(context: Context, { id, request: meant }: Named): 
     throw new BridgeError("NOT_FOUND", `No run of task ${task.id} is asking for anything.`, next);
   }
   // A run's command can drop the variables that say what it is, but is still below its supervisor.
-  for (const { pid } of ancestors()) if (pid === request.supervisor.pid) throw notThePerson();
+  for (const { pid } of ancestors()) if (pid === request.supervisor.pid) throw notThePerson(RIGHTS);
   if (meant !== undefined && meant !== request.id)
     throw new BridgeError("CONFLICT", `That request is not the one that is open for task ${task.id}.`, next);
   return request;

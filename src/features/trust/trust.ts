@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { BridgeError } from "../../base/errors.ts";
-import { HUMAN } from "../../base/names.ts";
 import type { Context } from "../../context/context.ts";
-import { refuseAgents } from "../../context/own-terminal.ts";
+import { refuseAllButPerson } from "../../context/own-terminal.ts";
 import { SOURCES } from "../../hosts/common/repository-settings.ts";
 import { placesOf } from "../../runs/approval/places.ts";
 import { approve, type Examined, examineAll, revokeAll } from "../../runs/approval/record.ts";
@@ -26,7 +25,7 @@ export async function listApprovable(context: Context): Promise<Approvable[]> {
 
 /** Approves the named ones as they are now, or all. */
 export async function approveSettings(context: Context, names: string[]): Promise<Approvable[]> {
-  refuseAllButPerson(context);
+  refuseAllButPerson(context, "what is approved");
   const all = await examineHere(context);
   const named = names.map((name) => {
     const path = realTarget(name.match(/^([/\\]|\w:)/) ? name : join(context.location.folder, name));
@@ -43,7 +42,7 @@ export async function approveSettings(context: Context, names: string[]): Promis
 }
 
 export async function revokeSettings(context: Context): Promise<Approvable[]> {
-  refuseAllButPerson(context);
+  refuseAllButPerson(context, "what is approved");
   const folders = (await examineHere(context)).map(({ folder }) => folder);
   for (const folder of [context.location.folder, ...folders]) revokeAll(folder, context.paths);
   return listApprovable(context);
@@ -56,12 +55,4 @@ async function examineHere({ location, paths }: Context): Promise<Examined[]> {
 
 function pathOf({ folder, name }: Examined): string {
   return join(folder, name);
-}
-
-/** An agent in a window may have written them itself. */
-function refuseAllButPerson(context: Context): void {
-  refuseAgents(context, "what is approved");
-  if (context.caller.actor.name === HUMAN) return;
-  const next = "Have the user run it in a terminal of their own.";
-  throw new BridgeError("NOT_ALLOWED", "Only the person can approve a repository's settings, or take that back.", next);
 }

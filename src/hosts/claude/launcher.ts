@@ -1,5 +1,6 @@
 import type { Level } from "../../board/model/task.ts";
 import { isUuid } from "../common/host.ts";
+import { withChecksNamed } from "../launch/checks.ts";
 import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "../launch/launcher.ts";
 import { Conversation } from "./conversation.ts";
 import { sandboxPrograms } from "./sandbox.ts";
@@ -41,14 +42,6 @@ export const claude: Launcher = {
     await new Conversation(request, context, { args: argsOf(request, context), env }).hold();
   },
 };
-
-/** A model likes to add a pipe to its test command, which would make it wait for the person. */
-function withChecksNamed(request: LaunchRequest): LaunchRequest {
-  const checks = [...(request.confinement?.checks?.keys() ?? [])].map((command) => JSON.stringify(command));
-  if (checks.length === 0) return request;
-  const hint = `Most commands here wait for a person's approval. With nothing added, ${checks.join(" and ")} may run at once.`;
-  return { ...request, systemPrompt: [request.systemPrompt ?? [], hint].flat().join("\n\n") };
-}
 
 function argsOf(request: LaunchRequest, context: LaunchContext): string[] {
   const { level, model, effort, session, maxCostUsd } = request;
