@@ -9,6 +9,7 @@ import { VERBS } from "../features/all-verbs.ts";
 import { HttpError, toHttpError } from "./common/failure.ts";
 import { checked, jsonBody } from "./common/input.ts";
 import { onceSent } from "./common/once-sent.ts";
+import { Repeats } from "./common/repeats.ts";
 import type { Exchange, Setting, Site } from "./common/site.ts";
 import { carries, checkPlace, checkToken, isForProxy, unauthorized } from "./guards.ts";
 import { openApi } from "./openapi.ts";
@@ -36,9 +37,13 @@ export function appFor(site: Site): Hono<Setting> {
   app.on(["POST", "PUT"], "*", bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }));
   app.all("/mcp", (c) => answerMcp(c, site));
   app.get("/api/openapi.json", (c) => c.json(openApi(ROUTES)));
+  const repeats = new Repeats();
   for (const route of ROUTES) {
     const [method = "", path = ""] = route.at.split(" ");
-    app.on(method, path.replace(/\{(\w+)\}/g, ":$1"), handlerOf(route, site));
+    const handler = handlerOf(route, site);
+    // An answer that only one token may get is not kept for the others.
+    const isGuarded = method === "POST" && !route.isHarmless && !route.needsLinkToken;
+    app.on(method, path.replace(/\{(\w+)\}/g, ":$1"), isGuarded ? repeats.guard(handler) : handler);
   }
   app.notFound(refuseUnknownRoute);
   app.onError((thrown, c) => {

@@ -35,6 +35,7 @@ export interface Route {
   status?: 201 | 202;
   /** It changes nothing, although it is no GET. */
   isHarmless?: boolean;
+  needsLinkToken?: boolean;
   /** Gives the JSON, or a response of its own. */
   run(request: Request): Promise<unknown>;
 }

@@ -34,6 +34,7 @@ function routeOf(
     body: isRead || others.length === 0 ? undefined : others,
     reply: result,
     isHarmless: verb.isReadOnly,
+    needsLinkToken,
     async run({ context, given, words, c, site }) {
       if (needsLinkToken) checkLinkToken(c, site);
       const placed = inPath.map((field, place) => [field.name, isList(field) ? [words[place]] : words[place]]);

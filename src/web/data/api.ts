@@ -50,7 +50,40 @@ export async function get<Answer>(path: string): Promise<Answer> {
   return (await request(path)).json();
 }
 
-export async function post<Answer>(path: string, body: object = {}, method = "POST"): Promise<Answer> {
-  const headers = { "Content-Type": "application/json" };
-  return (await request(path, { method, headers, body: JSON.stringify(body) })).json();
+/** Safe to repeat: after a lost answer, the server knows the same request again, and an edited one is a new one. */
+export function post<Answer>(path: string, body: object = {}, method = "POST"): Promise<Answer> {
+  return withKey(JSON.stringify([path, body]), (key) => send(path, body, method, key));
+}
+
+/** For a route that takes a `key`, which also holds if the server has been restarted in between. */
+export function postWithKey<Answer>(path: string, body: object): Promise<Answer> {
+  return withKey(JSON.stringify([path, body]), (key) => send(path, { ...body, key }, "POST", key));
+}
+
+async function send<Answer>(path: string, fields: object, method: string, key: string): Promise<Answer> {
+  const body = JSON.stringify(fields);
+  // Without content it is a move, which the board refuses a second time, and which may be meant again later.
+  const once: Record<string, string> = body === "{}" ? {} : { "Idempotency-Key": key };
+  return (await request(path, { method, headers: { "Content-Type": "application/json", ...once }, body })).json();
+}
+
+/** The keys of the requests that may or may not have been carried out, by their content. */
+const unanswered = new Map<string, string>();
+
+async function withKey<Answer>(content: string, work: (key: string) => Promise<Answer>): Promise<Answer> {
+  const key = unanswered.get(content) ?? `web-${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
+  unanswered.set(content, key);
+  try {
+    const answer = await work(key);
+    unanswered.delete(content);
+    return answer;
+  } catch (error) {
+    const { status } = asRefusal(error);
+    if (status === 0) {
+      const next = "Send it again as it is, which cannot store it twice. If the server has stopped, run `agentbridge ui` again.";
+      throw new Refusal("No answer came from the server, so this may have been stored.", next);
+    }
+    if (status < 500) unanswered.delete(content);
+    throw error;
+  }
 }

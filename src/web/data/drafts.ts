@@ -43,6 +43,19 @@ export function linesOf(text: string): string[] {
   return text.split("\n").flatMap((line) => line.trim() || []);
 }
 
+/** For a request, which leaves out what is not filled in. */
+export function unlessEmpty<Value extends string | string[]>(value: Value): Value | undefined {
+  return (typeof value === "string" ? value.trim() : value).length > 0 ? value : undefined;
+}
+
+export function numberOf(text: string): number | undefined {
+  return text.trim() ? Number(text) : undefined;
+}
+
+export function wordsOf(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
+}
+
 export function idsOf(text: string): string[] {
   return text.split(/[\s,#]+/).filter(Boolean);
 }

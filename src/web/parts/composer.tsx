@@ -2,6 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import { useAction } from "../data/action.ts";
 import { Refusal } from "../data/api.ts";
 import { type Binding, useDraft } from "../data/drafts.ts";
+import { labelsIn } from "../data/labels.ts";
 import { useMe } from "../data/scope.ts";
 import { Options, useRecipients } from "./fields.tsx";
 import { submitOnEnter } from "./form.tsx";
@@ -13,29 +14,35 @@ interface Props {
   actions: string[];
   /** The name of the text box. Without one, the steps take no text. */
   prompt?: string;
+  /** Tells one question or round from the next, so that what was typed for one is never offered for another. */
+  turn?: string;
+  /** Beside the usual ones, or in their place. With these, the buttons are in the order of `actions`. */
+  ownSteps?: Record<string, Step>;
 }
 
 /** Tasks and posts share one series of ids, so a reply begun in one view can be finished in another. */
-export function replyKey(id: string): string {
-  return `reply ${id}`;
+export function replyKey(id: string, turn = ""): string {
+  return `reply ${id} ${turn}`;
 }
 
 /** A text box, and a button for each step that is allowed. */
-export function Composer({ subject, actions, prompt }: Props) {
-  const draft = useDraft(replyKey(subject.id), { body: "", to: "" });
-  const { run, isBusy, refusal } = useAction(replyKey(subject.id));
-  const [last, setLast] = useState<Step>();
+export function Composer({ subject, actions, prompt, turn, ownSteps }: Props) {
+  const key = replyKey(subject.id, turn);
+  const draft = useDraft(key, { body: "", to: "" });
   const form = useRef<HTMLFormElement>(null);
+  const { run, isBusy, refusal, canForce } = useAction(key, () => labelsIn(form.current));
+  const [last, setLast] = useState<string>();
   if (useMe().readOnly || actions.length === 0) return null;
 
-  function take(step: Step, force?: true): void {
+  function take(name: string, step: Step, force?: true): void {
     const { body, to } = draft.values;
     const lack = (field: string, message: string) => {
       form.current?.querySelector<HTMLElement>(`[name=${field}]`)?.focus();
       return new Refusal(message);
     };
-    if (step === STEPS.cancel && !confirm(`Cancel task ${subject.id}?`)) return;
-    setLast(step);
+    const question = step === STEPS.cancel ? `Cancel task ${subject.id}?` : step.confirm;
+    if (question && !force && !confirm(question)) return;
+    setLast(name);
     run(async () => {
       if (step.ask && !body.trim()) throw lack("body", step.ask);
       if (step.needsRecipient && !to) throw lack("to", "Choose who gets it.");
@@ -46,10 +53,11 @@ export function Composer({ subject, actions, prompt }: Props) {
     });
   }
 
-  const steps = Object.entries(STEPS).filter(([name]) => actions.includes(name));
+  const steps = Object.entries({ ...STEPS, ...ownSteps }).filter(([name]) => actions.includes(name));
+  if (ownSteps) steps.sort(([a], [b]) => actions.indexOf(a) - actions.indexOf(b));
   // Ctrl+Enter sends what was typed. It never approves, cancels or wakes.
   const [typed] = steps.find(([name]) => ["answer", "guide", "message", "comment"].includes(name)) ?? [];
-  const mayForce = last === STEPS.approve && refusal?.status === 409 && actions.includes("approve");
+  const forced = canForce ? steps.find(([name]) => name === last) : undefined;
   return (
     <form ref={form} class="composer" onSubmit={(event) => event.preventDefault()} onKeyDown={submitOnEnter}>
       {prompt && <textarea rows={1} aria-label={prompt} placeholder={`${prompt}…`} {...draft.bind("body")} />}
@@ -60,8 +68,8 @@ export function Composer({ subject, actions, prompt }: Props) {
             <button
               type={name === typed ? "submit" : "button"}
               class={step.isPrimary ? "button primary" : name === "cancel" ? "button quiet" : "button"}
-              aria-busy={isBusy && step === last}
-              onClick={() => take(step)}
+              aria-busy={isBusy && name === last}
+              onClick={() => take(name, step)}
             >
               {step.label}
             </button>
@@ -69,9 +77,9 @@ export function Composer({ subject, actions, prompt }: Props) {
         ))}
       </div>
       <Problem of={refusal}>
-        {mayForce && last && (
-          <button type="button" class="button" onClick={() => take(last, true)}>
-            Approve anyway
+        {forced && (
+          <button type="button" class="button" onClick={() => take(...forced, true)}>
+            {forced[1].label} anyway
           </button>
         )}
       </Problem>

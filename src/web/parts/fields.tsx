@@ -22,6 +22,29 @@ export function TextField({ label, hint, rows, ...rest }: Props & { rows?: numbe
   );
 }
 
+export function NumberField({ label, hint, ...rest }: Props & { placeholder?: string }) {
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => <input type="number" min="0" step="any" {...control} {...rest} />}
+    </Field>
+  );
+}
+
+/** Its value is `yes`, or else empty. */
+export function Check({ label, name, value, onInput }: Binding & { label: string }) {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        name={name}
+        checked={value === "yes"}
+        onInput={({ currentTarget }) => onInput({ currentTarget: { value: currentTarget.checked ? "yes" : "" } })}
+      />
+      {label}
+    </label>
+  );
+}
+
 export function Options({ of }: { of: Option[] }) {
   return (
     <>

@@ -2,6 +2,7 @@ import { Plus, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "../data/action.ts";
+import { type Labels, labelsIn } from "../data/labels.ts";
 import { useMe } from "../data/scope.ts";
 import { Problem } from "./page.tsx";
 import type { Icon } from "./status.tsx";
@@ -64,12 +65,14 @@ interface DialogProps {
   /** Resolves to the words that confirm it. */
   submit(): Promise<string>;
   onClose(): void;
+  /** For an error that names a flag: a control that is named as the request's field needs no entry. */
+  labels?: Labels;
   children: ComponentChildren;
 }
 
-export function FormDialog({ title, verb, submit, onClose, children }: DialogProps) {
+export function FormDialog({ title, verb, submit, onClose, labels, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const { run, isBusy, refusal } = useAction();
+  const { run, isBusy, refusal } = useAction(undefined, () => ({ ...labelsIn(dialog.current), ...labels }));
   const close = () => dialog.current?.close();
   useLayoutEffect(() => {
     dialog.current?.showModal();
@@ -87,7 +90,7 @@ export function FormDialog({ title, verb, submit, onClose, children }: DialogPro
 
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
-      <form onSubmit={onSubmit} onKeyDown={submitOnEnter}>
+      <form onSubmit={onSubmit} onKeyDown={submitOnEnter} onInvalidCapture={unfold}>
         <header>
           <h2>{title}</h2>
           <button type="button" class="button quiet square" aria-label="Close" onClick={close}>
@@ -103,6 +106,21 @@ export function FormDialog({ title, verb, submit, onClose, children }: DialogPro
         </footer>
       </form>
     </dialog>
+  );
+}
+
+/** A browser can point at a wrong field only if that is in sight. */
+function unfold({ target }: Event): void {
+  if (target instanceof Element) target.closest("details")?.setAttribute("open", "");
+}
+
+/** The part of a form that most people leave alone. */
+export function Folded({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <details>
+      <summary>{title}</summary>
+      <div class="fields">{children}</div>
+    </details>
   );
 }
 

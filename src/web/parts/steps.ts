@@ -20,6 +20,8 @@ export interface Step {
   /** What to say where its text is missing, if it needs one. */
   ask?: string;
   needsRecipient?: boolean;
+  /** What to ask before it is taken. */
+  confirm?: string;
   isPrimary?: boolean;
   /** Resolves to the words that confirm it. */
   take(subject: Subject, given: Given): Promise<string>;

@@ -1,9 +1,18 @@
 import type { Shape } from "../../results/named.ts";
-import { pathOf, post } from "../data/api.ts";
-import { idsOf, linesOf, useDraft } from "../data/drafts.ts";
+import { pathOf, postWithKey } from "../data/api.ts";
+import { idsOf, linesOf, unlessEmpty, useDraft } from "../data/drafts.ts";
 import { useHomeProject, useMe } from "../data/scope.ts";
-import { Choice, PermissionsField, PriorityField, ProjectField, RecipientField, TextField } from "../parts/fields.tsx";
-import { FormDialog, Opener } from "../parts/form.tsx";
+import { Check, PermissionsField, PriorityField, ProjectField, RecipientField, TextField } from "../parts/fields.tsx";
+import { Folded, FormDialog, Opener } from "../parts/form.tsx";
+import {
+  LANDING_DEFAULTS,
+  LANDING_LABELS,
+  LandingFields,
+  landingOf,
+  RUN_DEFAULTS,
+  RunFields,
+  runOptionsOf,
+} from "../parts/run-fields.tsx";
 
 export function NewTask() {
   return (
@@ -15,14 +24,10 @@ export function NewTask() {
 
 function TaskForm({ onClose }: { onClose(): void }) {
   const { ceiling } = useMe();
-  const { values, bind, set, clear } = useDraft("new task", {
-    subject: "",
-    body: "",
-    to: "",
-    reviewer: "",
-    after: "",
-    files: "",
-    key: "",
+  const { values, bind, clear } = useDraft("new task", {
+    ...{ subject: "", body: "", to: "", reviewer: "", skill: "", after: "", files: "" },
+    ...LANDING_DEFAULTS,
+    ...RUN_DEFAULTS,
     wake: "yes",
     priority: "normal",
     project: useHomeProject(),
@@ -31,27 +36,23 @@ function TaskForm({ onClose }: { onClose(): void }) {
 
   async function submit(): Promise<string> {
     const { project, subject, body, priority, permissions } = values;
-    // It stays with the draft, so that sending again after a lost answer makes no second task.
-    const key = values.key || `web-${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
-    set("key", key);
-    const task = await post<Shape<"Task">>(pathOf("tasks", { project }), {
-      subject,
-      body,
-      priority,
-      permissions,
-      key,
-      wake: values.wake === "yes",
-      to: values.to || undefined,
-      reviewer: values.reviewer || undefined,
+    const task = await postWithKey<Shape<"Task">>(pathOf("tasks", { project }), {
+      ...{ subject, body, priority, permissions },
+      to: unlessEmpty(values.to),
+      reviewer: unlessEmpty(values.reviewer),
+      skill: unlessEmpty(values.skill.trim()),
       after: idsOf(values.after),
       files: linesOf(values.files),
+      wake: values.wake === "yes",
+      ...landingOf(values),
+      ...runOptionsOf(values),
     });
     clear();
     return `Task ${task.id} is sent to ${task.to ?? "anyone"}.`;
   }
 
   return (
-    <FormDialog title="New task" verb="Send task" submit={submit} onClose={onClose}>
+    <FormDialog title="New task" verb="Send task" submit={submit} onClose={onClose} labels={LANDING_LABELS}>
       <TextField label="Subject" required placeholder="What has to be done" {...bind("subject")} />
       <TextField label="Details" rows={4} {...bind("body")} />
       <div class="columns">
@@ -60,24 +61,21 @@ function TaskForm({ onClose }: { onClose(): void }) {
         <PriorityField {...bind("priority")} />
         <PermissionsField {...bind("permissions")} />
       </div>
-      <details>
-        <summary>More options</summary>
-        <div class="fields">
-          <div class="columns">
-            <RecipientField label="Reviewer" unset={["", "None"]} {...bind("reviewer")} />
-            <Choice
-              label="Wake the agent"
-              options={[
-                ["yes", "Yes"],
-                ["no", "No, only store it"],
-              ]}
-              {...bind("wake")}
-            />
-          </div>
-          <TextField label="After" hint="The ids of tasks that must be completed first." {...bind("after")} />
-          <TextField label="Files" hint="One path a line." rows={2} {...bind("files")} />
+      <Folded title="More options">
+        <div class="columns">
+          <RecipientField label="Reviewer" unset={["", "None"]} {...bind("reviewer")} />
+          <TextField label="Skill" hint="Picks the agent, if it is for anyone." {...bind("skill")} />
         </div>
-      </details>
+        <TextField label="After" hint="The ids of tasks that must be completed first." {...bind("after")} />
+        <TextField label="Files" hint="One path a line." rows={2} {...bind("files")} />
+        <Check label="Wake the agent" {...bind("wake")} />
+      </Folded>
+      <Folded title="Its code">
+        <LandingFields bind={bind} />
+      </Folded>
+      <Folded title="Run options">
+        <RunFields bind={bind} />
+      </Folded>
     </FormDialog>
   );
 }
