@@ -23,6 +23,11 @@ export const someTask = arg.id("the task; may be left out where only one fits", 
   mcp: { name: "task_id" },
   library: { isRequired: true },
 });
+/** The number of a round or a question. A tool's schema leaves the limits out, since every conversation pays for it. */
+export function ordinal(help: string) {
+  const mcp = { least: undefined, most: undefined, isWhole: false };
+  return arg.number(help, { least: 0, most: 1e6, isWhole: true, mcp });
+}
 export const days = arg.number("", { least: 0, most: 36_500 });
 
 export const ORDERING_ARGS = {

@@ -4,6 +4,7 @@ import { HUMAN } from "../base/names.ts";
 import { count, firstFew, quoted, quotedBlock, shorten, type Text } from "../base/text.ts";
 import { entryFor, resultTitle, title } from "../board/inbox/wording.ts";
 import { exceeds, handsOverWork, type Task } from "../board/model/task.ts";
+import { questionOf, roundOf } from "../board/tasks/calls.ts";
 import { lineComments } from "../runs/job-prompt.ts";
 import type { Permit } from "../runs/rights/permit.ts";
 import type { WithBoard } from "../runs/worktree/ledger.ts";
@@ -90,9 +91,10 @@ async function describe({ about: task, notice }: Item<Task>, context: string, si
   const brief = notice.kind === "task" && lastMove?.kind === "handoff" ? lastMove : undefined;
   const then = (command: string) => `\n${withHeredoc(`${context} ${command}`, process.platform)}`;
   const finish = `\`${context} claim ${id}\`, do the work, then:${then(`done ${id} --result '…'`)}`;
+  const verdict = (word: string) => `review ${id} --verdict ${word} --round ${roundOf(task)}`;
   const steps = {
-    question: `answer it:${then(`answer ${id} --body '…'`)}`,
-    review: `\`${context} show ${id}\`, check the work, note any line with \`${context} comment ${id} --at FILE:LINE --body '…'\`, then \`${context} review ${id} --verdict approve\`, or:${then(`review ${id} --verdict changes --body '…'`)}`,
+    question: `answer it:${then(`answer ${id} --question ${questionOf(task)} --body '…'`)}`,
+    review: `\`${context} show ${id}\`, check the work, note any line with \`${context} comment ${id} --at FILE:LINE --body '…'\`, then \`${context} ${verdict("approve")}\`, or:${then(`${verdict("changes")} --body '…'`)}`,
   };
   return [
     title(task, notice.kind, entry, MAX_SUBJECT_CHARACTERS),

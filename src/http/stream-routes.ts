@@ -8,6 +8,8 @@ import { badInput } from "../base/input.ts";
 import { quoted } from "../base/text.ts";
 import type { Context } from "../context/context.ts";
 import { requireRun } from "../features/items/find-run.ts";
+import { namedTask, wholePatchOf } from "../features/landing/read-change.ts";
+import { ROUND_ARGS } from "../features/landing/verbs.ts";
 import { requireArtifact } from "../features/runs/artifacts.ts";
 import { followRun } from "../features/runs/follow-run.ts";
 import { resultJson } from "../features/runs/run-json.ts";
@@ -44,6 +46,17 @@ export const STREAM_ROUTES: Route[] = [
         stream.drop();
       });
       return RESPONSE_ALREADY_SENT;
+    },
+  },
+  {
+    at: "GET /api/tasks/{id}/patch",
+    summary: "A task's whole change, for `git apply`",
+    query: fieldsOn("http", ROUND_ARGS),
+    reply: "text/plain",
+    async run({ context, words: [id], given, c }) {
+      const request = { id, ...(given as { round?: number; since?: number }) };
+      const patch = await wholePatchOf(await namedTask(request, context), request, context);
+      return c.body(patch, 200, { "Content-Type": "text/plain; charset=utf-8" });
     },
   },
   {

@@ -1,6 +1,5 @@
 // A check runs on a copy that holds exactly one tree, so nothing else that an agent has left in its worktree can make it pass.
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { quoted } from "../base/text.ts";
 import type { BoardEvent } from "../board/model/events.ts";
 import { isOwnCommand } from "../runs/confine/own-commands.ts";
@@ -20,6 +19,8 @@ const MAX_PASSES = 20;
 
 export interface Checked extends Verdict {
   command: string;
+  /** What the setup and each command have printed. Absent if nothing had to be run. */
+  log?: string;
 }
 
 export function commandsFor({ task, site }: Job, ledger: Ledger, checkout: string): string[] {
@@ -50,12 +51,12 @@ export async function checkTree(tree: string, ledger: Ledger, opened: Opened, jo
   const log: string[] = [];
   const logged = (checked: Checked): Checked => {
     log.push(`$ ${checked.command}\n${checked.output}\nIt ${checked.ending}.\n`);
-    writeFileSync(join(ledger.home, "check.log"), log.join("\n"), { mode: 0o600 });
-    return checked;
+    return { ...checked, log: log.join("\n") };
   };
   try {
     const ready = await runSetup(task, slot, opened, site, signal, true);
-    if (ready && logged(ready).result !== "passed") return ready;
+    const setUp = ready && logged(ready);
+    if (setUp && setUp.result !== "passed") return setUp;
     for (const command of commands) {
       const isPersons = command === own || isOwnCommand(command, checkout, site.paths);
       const checked = logged({
@@ -69,15 +70,19 @@ export async function checkTree(tree: string, ledger: Ledger, opened: Opened, jo
     if (!task.runWorktree) await dropCopies(job);
   }
   ledger.update({ passes: [...(ledger.facts.passes ?? []), pass].slice(-MAX_PASSES) });
-  return passed;
+  return { ...passed, log: log.join("\n") };
 }
 
 async function dropCopies(job: Job): Promise<void> {
   for (const drop of job.afterwards.splice(0)) await drop();
 }
 
-export function noted(checked: Checked | undefined, { task }: Job): BoardEvent[] {
-  return checked ? [{ type: "landing.checked", task: task.id, result: checked.result, command: checked.command }] : [];
+/** The log goes with the result, so that a later check of the code without the task does not replace it. */
+export function noted(checked: Checked | undefined, job: Job): BoardEvent[] {
+  if (!checked) return [];
+  const { result, command, log } = checked;
+  if (log !== undefined) writeFileSync(ledgerOf(job).checkLog, log, { mode: 0o600 });
+  return [{ type: "landing.checked", task: job.task.id, result, command }];
 }
 
 /** No agent can mend a check that does not start, and only a pass goes on. */

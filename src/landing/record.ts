@@ -5,6 +5,7 @@ import { type HandIn, MAX_RECORDED_FILES, type RecordedFile } from "../board/mod
 import type { BoardEvent } from "../board/model/events.ts";
 import { isOnItsWay, landsHere, needsReview, type Size, type Stint } from "../board/model/landing.ts";
 import { workTreeOf } from "../board/model/view.ts";
+import { roundOf } from "../board/tasks/calls.ts";
 import { moveTask } from "../board/tasks/move.ts";
 import { record } from "../runs/monitor.ts";
 import { openCheckout } from "../runs/worktree/checkout.ts";
@@ -65,7 +66,7 @@ async function handIn(
   const { change, handedIn, rounds, conflicts = [] } = ledger.facts;
   // `land` reads the files again, and finds them as they were unless the person has mended them.
   const isRetry = landing.wants === "land" && handedIn?.tree === change.tree && handedIn.base === change.base;
-  const round = (landing.round ?? 0) + Number(!isRetry || !landing.round);
+  const round = Math.max(roundOf(task), (landing.round ?? 0) + Number(!isRetry || !landing.round));
   const marked = await unresolved(ledger.trees(site), change.tree, [
     ...new Set([...conflicts, ...(landing.mending ?? []).map(toRaw)]),
   ]);

@@ -42,6 +42,8 @@ export const TaskSummary = object({
   blockedBy: texts,
   ...PLAIN_DETAILS,
   reviewer: maybe,
+  round: described("How often it has been handed in, with code or without. A verdict and `land` take it", whole),
+  question: described("How many questions it has had. An answer takes it", whole),
   runId: maybe,
   workflowId: maybe,
   result: maybe,
@@ -57,15 +59,26 @@ export const TaskSummary = object({
 const landing = object({
   mode: described("As its sender has chosen; null for the project's", nullable(oneOf(LAND_MODES))),
   checks: described("Those beside the project's", texts),
-  round: described("How often it has been handed in", whole),
-  check: nullable(object({ result: oneOf(CHECK_RESULTS), command: text })),
+  round: described("The last hand-in whose files have been read", whole),
+  check: nullable(
+    object({
+      result: oneOf(CHECK_RESULTS),
+      command: text,
+      log: described("The last 65,536 characters of its output, on the machine that ran it", maybe),
+    }),
+  ),
+  conflicts: described("The files for whose conflicts it last went back to its author. Kept until it closes", texts),
   hold: described("Why it waits for somebody", nullable(oneOf(LANDING_HOLDS))),
   landed: nullable(object({ mode: text, commit: maybe, branch: maybe })),
 });
 
+const FILE_ROLES = ["test", "check", "generated"] as const;
+export type FileRole = (typeof FILE_ROLES)[number];
+
 export const Diff = object({
   taskId: text,
   round: nullable(whole),
+  since: nullable(whole),
   rounds: whole,
   files: list(
     object({
@@ -74,8 +87,12 @@ export const Diff = object({
       from: maybe,
       added: nullable(whole),
       removed: nullable(whole),
+      role: described("Why a reviewer may read it more closely, or less", nullable(oneOf(FILE_ROLES))),
+      isTooLarge: described("Its text is not in `patch`", boolean),
     }),
   ),
+  conflicts: described("The files that would conflict with the checkout, while it waits for a verdict or `land`", texts),
+  isTooLarge: described("`patch` lacks some file: it has at most 1 MiB of each, and 8 MiB in all", boolean),
   patch: described("For `git apply`; null with `stat`", maybe),
 });
 
@@ -111,7 +128,9 @@ export const Task = object({
       by: text,
       at: time,
       body: text,
-      line: optional(object({ path: text, number: whole, code: text })),
+      line: optional(
+        object({ path: text, number: whole, code: text, side: optional(oneOf(["old"])), round: optional(whole) }),
+      ),
     }),
   ),
   landing: described("What becomes of its code, if the board sees to that", nullable(landing)),

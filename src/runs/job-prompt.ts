@@ -3,6 +3,7 @@ import { quoted, quotedBlock, shorten, type Text } from "../base/text.ts";
 import { lineText, resultTitle } from "../board/inbox/wording.ts";
 import type { Job } from "../board/model/run.ts";
 import { lastReport, type Task } from "../board/model/task.ts";
+import { lineCommentsOf } from "../board/tasks/calls.ts";
 import { type BoardStore, findTask, wholeText } from "../store/board-store.ts";
 import { type Attachment, isImage, loadAttachments } from "./attachments.ts";
 
@@ -11,7 +12,7 @@ const MAX_TEXT_CHARACTERS = 8000;
 const MAX_RESULTS = 10;
 const REMARKS = ["changes", "reopen", "return", "comment"];
 const MAX_REMARKS = 5;
-const MAX_LINE_COMMENTS = 50;
+const ROOM_FOR_COMMENTS = 20_000;
 
 /** What a job gives its agent, from the journal and the copies of its attachments. */
 export async function readJob(job: Job, store: BoardStore, sequel: string[] = []) {
@@ -51,21 +52,20 @@ export async function sequelTo(job: Job, store: BoardStore): Promise<string[]> {
 }
 
 /** Those since its author last handed it in, each with the line that it is about. */
-export async function lineComments({ thread = [] }: Task, store: BoardStore): Promise<string[]> {
-  const since = thread.findLastIndex(({ kind }) => kind === "review" || kind === "result");
-  const comments = thread.slice(since + 1).filter(({ line }) => line !== undefined);
-  const shown = comments.slice(0, MAX_LINE_COMMENTS);
+export async function lineComments(task: Task, store: BoardStore): Promise<string[]> {
+  const comments = lineCommentsOf(task);
   const sections: string[] = [];
-  for (const { by, line, body } of shown) {
-    const words = shorten(
-      quotedBlock(await wholeText(store, body)),
-      Math.floor((2 * MAX_TEXT_CHARACTERS) / shown.length),
-    );
-    sections.push(`${by} commented${lineText(line)}:\n${words}`);
+  let room = ROOM_FOR_COMMENTS;
+  for (const { by, line, body } of comments) {
+    const section = `${by} commented${lineText(line)}:\n${quotedBlock(await wholeText(store, body))}`;
+    if (section.length > room) {
+      const rest = `(Read the rest of the ${comments.length} comments with \`agentbridge show ${task.id} --full\`.)`;
+      return [...sections, shorten(section, Math.max(room, 1000)), rest];
+    }
+    room -= section.length;
+    sections.push(section);
   }
-  return comments.length > shown.length
-    ? [...sections, `(The task's thread has ${comments.length - shown.length} more.)`]
-    : sections;
+  return sections;
 }
 
 /** The person's words reach the agent as they are. Another agent's are quoted and attributed. */

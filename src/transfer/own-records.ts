@@ -40,6 +40,7 @@ type LeftBehind =
   | "seenUnclaimedAt"
   | "seenBy"
   | "reported"
+  | "lastRead"
   | "unmet"
   | "held";
 type Fields<Stored, Extra extends string> = Record<Exclude<keyof Stored, LeftBehind> | Extra, z.ZodMiniType>;
@@ -80,7 +81,7 @@ const CODE = z.object({
   forced: maybe(z.object({ reason: words, files: list(path), by: name, at: time })),
 });
 
-const LINE = z.object({ path, number: counter, code: words });
+const LINE = z.object({ path, number: counter, code: words, side: maybe(z.literal("old")), round: maybe(counter) });
 
 /** What has happened to a task's code. The code itself stays in the state folder. */
 export const LANDING = z.object({

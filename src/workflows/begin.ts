@@ -5,6 +5,7 @@ import { BridgeError } from "../base/errors.ts";
 import { badInput, checkText } from "../base/input.ts";
 import { HUMAN } from "../base/names.ts";
 import { quoted, shorten } from "../base/text.ts";
+import { roundOf } from "../board/tasks/calls.ts";
 import type { BoardEvent } from "../board/model/events.ts";
 import type { Job, Run } from "../board/model/run.ts";
 import { exceeds, type Level, type Task } from "../board/model/task.ts";
@@ -68,7 +69,8 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   const notes = await snapshotBefore(step, task, flow);
   if (spec.approval !== undefined) {
     const asking = move(task, "askApproval", body, { reviewer: HUMAN });
-    return { events: [...notes, begun(WORKFLOW, ""), asking], progress: { state: "approval", detail: body } };
+    const progress = { state: "approval", detail: body, round: roundOf(task) + 1 } as const;
+    return { events: [...notes, begun(WORKFLOW, ""), asking], progress };
   }
   const place = { project: task.project ?? "", items: [], depth: 1, queued: true as const, supervisor: thisProcess() };
   const asked = { task: task.id, from: task.from, subject: task.subject };

@@ -24,6 +24,8 @@ export interface Progress {
   task: string;
   state: "running" | "delivered" | "approval" | "asking" | "skipped" | "completed" | "failed" | "again";
   detail?: string;
+  /** How often an approval has been asked for. */
+  round?: number;
 }
 
 export function isMine({ driver }: Workflow): boolean {

@@ -14,11 +14,11 @@ test("each reply in a hand-off ends with the command that comes next", async ({ 
   expect(await next("inbox", codex)).toBe("Next: agentbridge claim 1");
   expect(await next("claim", codex)).toBe("Next: agentbridge done 1 --result-file - <<'EOF'\n…\nEOF");
   expect(await next("question --body Which?", codex)).toBe("Next: agentbridge wait 1");
-  expect(await next("wait", claude)).toBe("Next: agentbridge answer 1 --body-file - <<'EOF'\n…\nEOF");
+  expect(await next("wait", claude)).toBe("Next: agentbridge answer 1 --question 1 --body-file - <<'EOF'\n…\nEOF");
   expect(await next("answer --body This", claude)).toBe("Next: agentbridge wait 1");
   expect(await next("done --result Retried", codex)).toBe("Next: agentbridge wait 1");
   expect(await next("inbox", claude)).toBe("Next: agentbridge show 1");
-  expect(await next("show 1", claude)).toBe("Next: agentbridge review 1 --verdict approve");
+  expect(await next("show 1", claude)).toBe("Next: agentbridge review 1 --verdict approve --round 1");
   expect(await next("review --verdict approve", claude)).toBe("Next: agentbridge inbox");
 
   expect(await box.json("show 1")).toMatchObject({

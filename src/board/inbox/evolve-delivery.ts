@@ -53,6 +53,8 @@ export function evolveDelivery(board: Board, event: DeliveryEvent, context: Even
   if (event.type === "delivery.acknowledged") {
     const run = lookUp(board.runs, context.actor.session);
     if (run && notice.wake && callsToAct(notice.kind)) task.seenBy = { run: run.id, notice };
+    if ((notice.kind === "review" || notice.kind === "question") && notice.entry !== undefined)
+      task.lastRead = { by: context.actor.name, entry: notice.entry };
     acknowledge(task, notice, context);
     if (task.notices.length === 0) board.unread.delete(task.id);
     return;

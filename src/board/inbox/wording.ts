@@ -21,7 +21,11 @@ export function title(task: Task, reason: Reason, entry: ThreadEntry | undefined
 
 /** Such as ` on "a.ts" line 3, "return 1;"`. Empty for a comment on no line. */
 export function lineText(line: Line | undefined): string {
-  return line ? ` on ${quoted(line.path, 200)} line ${line.number}, ${quoted(line.code, 200)}` : "";
+  return line ? ` on ${placeOfLine(line, 200)}, ${quoted(line.code, 200)}` : "";
+}
+
+export function placeOfLine({ path, side, number }: Line, room: number): string {
+  return `${quoted(path, room)} ${side ? "former line" : "line"} ${number}`;
 }
 
 /** What introduces a dependency's result. */

@@ -67,6 +67,8 @@ export interface Task extends TaskDetails {
   seenUnclaimedAt?: string;
   /** The call to act that a run has seen, kept in case that run ends without acting. */
   seenBy?: { run: string; notice: Notice };
+  /** The question or the request for a review that was last read, as its index in the thread. */
+  lastRead?: { by: string; entry: number };
   /** When the person was told that it stands still, for each cause. Cleared when it moves. */
   reported?: Partial<Record<Cause | "imported", string>>;
   /** The host's own id for the last run that worked on it, so that a reply can resume that conversation. */
@@ -156,6 +158,10 @@ export interface Line {
   number: number;
   /** The line itself, as it was then. */
   code: string;
+  /** It is a line of the code before the change. */
+  side?: "old";
+  /** The hand-in that it was made on. */
+  round?: number;
 }
 
 /** These ask their recipient to act, so they may launch it. */

@@ -30,7 +30,9 @@ import { processId } from "./processes.ts";
 
 export const LANDING_HOLD: Shape<LandingHold> = { reason: oneOf(LANDING_HOLDS), folder: maybeText, branch: maybeText };
 export const CHECK = { result: oneOf(CHECK_RESULTS), command: text };
-export const line = maybe(shaped<Line>({ path: text, number: count, code: text }));
+export const line = maybe(
+  shaped<Line>({ path: text, number: count, code: text, side: maybe(oneOf(["old"])), round: maybeCount }),
+);
 
 export const size = maybe(shaped<Size>({ files: count, added: count, removed: count }));
 

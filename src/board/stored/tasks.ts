@@ -174,6 +174,7 @@ const HISTORY: Shape<
   abandoned: maybeCount,
   deniedCalls: maybeCount,
   seenUnclaimedAt: maybeTime,
+  lastRead: maybe(shaped({ by: text, entry: count })),
   seenBy: maybe(shaped({ run: text, notice })),
   reported: maybe(recordOf(validTime) as Reader<NonNullable<Task["reported"]>>),
   conversation: maybeText,

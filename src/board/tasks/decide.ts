@@ -15,13 +15,17 @@ import {
   nameInRole,
   TRANSITIONS,
 } from "../model/lifecycle.ts";
-import { byUrgency, isClaimable, type Task } from "../model/task.ts";
+import { byUrgency, isClaimable, type Line, type Task } from "../model/task.ts";
 import { type CallerView, type Decision, isVisible, ownRun, suitsRun } from "../model/view.ts";
+import { type Meant, objectionOfAge } from "./calls.ts";
 import { moveTask } from "./move.ts";
 import { nextStep } from "./next-step.ts";
 
 export interface Change extends Omit<ChangeDetails, "quiet"> {
   action: Action;
+  meant?: Meant;
+  /** They go with a verdict, whose notice speaks for them too. */
+  comments?: { line: Line; body: string }[];
 }
 
 export interface ChangeDecision extends Decision {
@@ -40,14 +44,15 @@ export function decideChange(task: Task, change: Change, view: CallerView): Chan
   const restore: BoardEvent[] = board.tasks.has(task.id)
     ? []
     : [{ type: "task.restored", task: task.id, record: task }];
-  const refusal = objection(task, change, view);
+  const refusal = objection(task, change, view) ?? objectionOfAge(task, action, change.meant ?? {}, view);
   if (!refusal) {
-    const { action: _, wake, ...details } = change;
+    const { action: _, meant: __, comments = [], wake, ...details } = change;
+    const remarks = comments.map((comment) => moveTask(task, "comment", { ...comment, quiet: true }));
     // An agent that releases what it has begun says "not now", which a launch would at once undo.
     const isPutOff = action === "release" && task.status === "working" && !task.takenFrom;
     const wakes = wake && !isPutOff ? { wake } : {};
     if (action === "done" || action === "review") details.reviewer ??= bindingReviewer(task);
-    return { events: [...restore, moveTask(task, action, { ...details, ...wakes })] };
+    return { events: [...restore, ...remarks, moveTask(task, action, { ...details, ...wakes })] };
   }
   if (!body || !REPORTS.has(action) || !wasDisplaced(task, view)) throw refusal;
   const message = `${refusal.message} The claim is no longer ${actor.name}'s; your text was kept in the thread.`;

@@ -6,6 +6,7 @@ import { isOnItsWay } from "../model/landing.ts";
 import { mayAct } from "../model/lifecycle.ts";
 import { isSpokenFor, type Task } from "../model/task.ts";
 import type { CallerView } from "../model/view.ts";
+import { questionOf, roundOf } from "./calls.ts";
 
 /** The command with which the caller can move a task on, if it is the caller's turn. */
 export function nextStep(task: Task, view: CallerView): Suggestion | undefined {
@@ -28,9 +29,9 @@ export function nextStep(task: Task, view: CallerView): Suggestion | undefined {
       if (name === task.to) return suggest("claim", id);
       return task.holder?.left ? suggest("why", id) : undefined;
     case "input_required":
-      return mayAct(name, "answer", task) ? suggest("answer", id, { body: BLANK }) : undefined;
+      return mayAct(name, "answer", task) ? wayToAnswer(id, questionOf(task)) : undefined;
     case "review_requested":
-      return mayAct(name, "approve", task) ? suggest("review", id, { verdict: "approve" }) : undefined;
+      return mayAct(name, "approve", task) ? wayToApprove(id, roundOf(task)) : undefined;
     case "checking":
     case "landing":
     case "completed":
@@ -41,6 +42,16 @@ export function nextStep(task: Task, view: CallerView): Suggestion | undefined {
 }
 
 /** What moves a task that is held. One that goes on by itself can be read meanwhile. */
-export function wayToLand({ id, landing }: Task): Suggestion | undefined {
-  return landing?.hold && suggest(landing.hold.folder ? "diff" : "land", id);
+export function wayToLand(task: Task): Suggestion | undefined {
+  const { id, landing } = task;
+  if (!landing?.hold) return undefined;
+  return landing.hold.folder ? suggest("diff", id) : suggest("land", id, { round: String(roundOf(task)) });
+}
+
+export function wayToApprove(id: string, round: number): Suggestion {
+  return suggest("review", id, { verdict: "approve", round: String(round) });
+}
+
+export function wayToAnswer(id: string, question: number): Suggestion {
+  return suggest("answer", id, { question: String(question), body: BLANK });
 }

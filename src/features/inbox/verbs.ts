@@ -17,7 +17,7 @@ export const INBOX_VERBS = [
     mcp: {
       name: "bridge_inbox",
       toolsets: ["board"],
-      description: "List what waits for you: tasks, questions, answers, reviews, results.",
+      description: "List the tasks and replies that wait for you.",
       standsFor: ["guidance list"],
     },
     http: {

@@ -3,6 +3,7 @@ import { BridgeError, messageOf } from "../../base/errors.ts";
 import { count, quoted } from "../../base/text.ts";
 import type { CodeNote, HandIn, Override } from "../../board/model/code.ts";
 import type { Task } from "../../board/model/task.ts";
+import { roundOf } from "../../board/tasks/calls.ts";
 import type { Context } from "../../context/context.ts";
 import { addedSince, changedSince } from "../../worktree/survey.ts";
 import { obstacleTo, ownWorkTree, recordedFiles } from "./place-of-work.ts";
@@ -23,7 +24,7 @@ export async function approval(task: Task, force: boolean, context: Context): Pr
     "CONFLICT",
     `Task ${task.id} was not approved: ${reason}${total > 0 ? `: ${names}` : ""}.`,
     `${remedy ?? `Have it handed in again with \`agentbridge review ${task.id} --verdict changes --body '…'\``}, ` +
-      `or approve it as it is with \`agentbridge review ${task.id} --verdict approve --force\`.`,
+      `or approve it as it is with \`agentbridge review ${task.id} --verdict approve --round ${roundOf(task)} --force\`.`,
   );
 }
 

@@ -1,10 +1,12 @@
 import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
-import { count, oneLine, startOf } from "../../base/text.ts";
+import { count, firstFew, oneLine, quoted, startOf } from "../../base/text.ts";
 import { type InboxItem, staysUntilOpened } from "../../board/inbox/inbox.ts";
-import { entryFor, happening, headline } from "../../board/inbox/wording.ts";
+import { entryFor, happening, headline, placeOfLine } from "../../board/inbox/wording.ts";
 import type { Post, PostKind } from "../../board/model/post.ts";
+import type { ThreadEntry } from "../../board/model/task.ts";
 import { fitsInLine, postLine, postStep } from "../../board/posts/post-wording.ts";
+import { lineCommentsOf } from "../../board/tasks/calls.ts";
 import { nextStep } from "../../board/tasks/next-step.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, quiet } from "../../replies/cells.ts";
@@ -15,6 +17,7 @@ import { entryJson, listJson, taskJson } from "./task-json.ts";
 
 export const STATUS_LENGTH = 5;
 const WORDS_CHARACTERS = 200;
+const COMMENTS_IN_A_LINE = 3;
 const STAYS = "stays here until you show or dismiss its task.";
 
 export function inboxReply(inbox: Inbox, context: Context): Reply<InboxJson> {
@@ -125,7 +128,7 @@ function inboxTable(items: InboxItem[], { receipts }: Context): Table[] {
       priorityCell(task.priority),
       quiet(age(task.updatedAt)),
       oneLine(task.subject),
-      happening(task, reason, entry?.by) + denialsOf(item) + words,
+      happening(task, reason, entry?.by) + denialsOf(item) + words + commentsText(item),
     ];
   });
   const onCut = (cutRows: number[]) => {
@@ -140,9 +143,20 @@ function inboxTable(items: InboxItem[], { receipts }: Context): Table[] {
 export function itemLine(item: InboxItem, room = WORDS_CHARACTERS): string {
   const { task, reason, notices } = item;
   const hasComment = reason !== "comment" && notices.some(({ kind }) => kind === "comment");
-  return (
-    headline(task, reason, noticeOf(item), room) + denialsOf(item) + (hasComment ? " (it has a new comment too)" : "")
-  );
+  const remarks = commentsText(item) || (hasComment ? " (it has a new comment too)" : "");
+  return headline(task, reason, noticeOf(item), room) + denialsOf(item) + remarks;
+}
+
+/** The comments on lines that go with a verdict. */
+function commentsOf({ task, reason }: InboxItem): ThreadEntry[] {
+  return reason === "changes" || reason === "approved" ? lineCommentsOf(task) : [];
+}
+
+function commentsText(item: InboxItem): string {
+  const comments = commentsOf(item);
+  const brief = ({ line, body }: ThreadEntry) => `${line && placeOfLine(line, 60)}: ${quoted(startOf(body), 100)}`;
+  if (comments.length === 0) return "";
+  return ` (with ${count(comments.length, "comment")}, on ${firstFew(comments, COMMENTS_IN_A_LINE, brief)})`;
 }
 
 /** An agent may call a task done although it could not run its tests. */
@@ -152,7 +166,7 @@ function denialsOf({ task: { deniedCalls }, reason }: InboxItem): string {
 }
 
 function isCutShort(item: InboxItem): boolean {
-  return startOf(entryOf(item)?.body ?? "").length > WORDS_CHARACTERS;
+  return startOf(entryOf(item)?.body ?? "").length > WORDS_CHARACTERS || commentsOf(item).length > 0;
 }
 
 function noticeOf({ reason, notices }: InboxItem) {
@@ -171,6 +185,7 @@ export function firstStep(items: InboxItem[], context: Context): Suggestion | un
     const step = nextStep(item.task, view);
     // `why` acknowledges nothing, so it would be suggested for ever. `show` does, and leads on to it.
     const settles = step !== undefined && step.verb !== "why";
+    // A claim prints the comments that a line has no room for.
     const staysUnread =
       isCutShort(item) || item.notices.length > 1 || (!settles && item.notices.some(staysUntilOpened));
     if ((staysUnread || item.reason === "review") && step?.verb !== "claim") return suggest("show", item.task.id);

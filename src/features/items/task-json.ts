@@ -3,6 +3,7 @@ import { blockedBy } from "../../board/inbox/dependencies.ts";
 import { reviewerOf } from "../../board/model/lifecycle.ts";
 import type { Task, ThreadEntry } from "../../board/model/task.ts";
 import { runAskingFor } from "../../board/runs/requests.ts";
+import { questionOf, roundOf } from "../../board/tasks/calls.ts";
 import type { Context } from "../../context/context.ts";
 import type { Shape } from "../../results/named.ts";
 import { PLAIN_DETAILS } from "../../results/tasks.ts";
@@ -26,7 +27,7 @@ export async function taskJson(task: Task, context: Context): Promise<Shape<"Tas
     body: await textOf(context, task.body),
     dependencies,
     code,
-    landing: landingJson(task),
+    landing: await landingJson(task, context),
     delivery,
     thread,
   };
@@ -38,11 +39,14 @@ async function openRequestJson(task: Task, context: Context): Promise<Pick<Shape
   return request ? { request: requestJson(request) } : {};
 }
 
-function landingJson({ land, landing }: Task): Shape<"Task">["landing"] {
+async function landingJson(task: Task, context: Context): Promise<Shape<"Task">["landing"]> {
+  const { land, landing } = task;
   if (!land && !landing) return null;
-  const { round = 0, check = null, hold, landed } = landing ?? {};
+  const { round = 0, check, hold, landed, mending = [] } = landing ?? {};
   return {
-    ...{ mode: land?.mode ?? null, checks: land?.checks ?? [], round, check, hold: hold?.reason ?? null },
+    ...{ mode: land?.mode ?? null, checks: land?.checks ?? [], round, hold: hold?.reason ?? null },
+    check: check ? { ...check, log: (await import("../../runs/worktree/check-log.ts")).checkLogOf(task, context) } : null,
+    conflicts: mending,
     landed: landed ? { mode: landed.mode, commit: landed.commit ?? null, branch: landed.branch ?? null } : null,
   };
 }
@@ -70,6 +74,8 @@ export async function taskSummaryJson(task: Task, context: Context): Promise<Sha
     blockedBy: blockedBy(task),
     ...plainDetails(task),
     reviewer: reviewerOf(task) ?? null,
+    round: roundOf(task),
+    question: questionOf(task),
     runId: task.runId ?? null,
     workflowId: task.workflow ? id : (task.step?.workflow ?? null),
     holder: holder && status === "working" ? { name: holder.name, session: holder.session ?? null } : null,

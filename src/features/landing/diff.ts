@@ -1,88 +1,94 @@
-import { BridgeError } from "../../base/errors.ts";
 import { suggest } from "../../base/suggestion.ts";
-import { count, printable, quoted, quotedBlock, shorten } from "../../base/text.ts";
+import { count, firstFew, quoted, quotedBlock, shorten } from "../../base/text.ts";
+import { acknowledgements } from "../../board/inbox/inbox.ts";
 import type { Task } from "../../board/model/task.ts";
-import { type Context, callerViewOf } from "../../context/context.ts";
+import { roundOf } from "../../board/tasks/calls.ts";
+import { nextStep } from "../../board/tasks/next-step.ts";
+import { type Context, callerViewOf, noteGlance } from "../../context/context.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
-import { withChange } from "../../runs/worktree/change.ts";
-import { isTerminal, print } from "../../system/print.ts";
+import type { FileRole } from "../../results/tasks.ts";
+import { isTerminal, print, printPiece } from "../../system/print.ts";
 import type { Terminal } from "../../verbs/verb.ts";
-import { type FileStat, patchOf, statsOf } from "../../worktree/trees/patch.ts";
-import { requireTask } from "../items/find.ts";
-import { onlyTask } from "../items/read.ts";
+import { forTerminal, page } from "./pager.ts";
+import { type DiffRequest, diffOf, namedTask, wholePatchOf } from "./read-change.ts";
 
-export interface DiffRequest {
-  id?: string;
-  stat?: boolean;
-  round?: number;
-}
+type Diff = Shape<"Diff">;
 
 /** Hosts cut a tool's output at about 30,000 characters. */
 const MAX_TEXT_CHARACTERS = 24_000;
 const MAX_LISTED = 200;
 
-export async function showDiff(context: Context, request: DiffRequest): Promise<Reply<Shape<"Diff">>> {
-  const diff = await diffOf(context, request);
-  const { taskId, files, patch } = diff;
+export const ROLE_WORDS: Record<FileRole, string> = {
+  test: "a test",
+  check: "part of the check",
+  generated: "generated",
+};
+
+export async function showDiff(context: Context, request: DiffRequest): Promise<Reply<Diff>> {
+  const task = await namedTask(request, context);
+  const diff = await diffOf(task, request, context);
+  const { taskId, files, patch, since, conflicts } = diff;
   const json = () => diff;
-  if (files.length === 0) return { parts: [`Task ${taskId} has changed no file.`], json };
+  const isLatest = await noteReading(task, request, context);
+  if (files.length === 0) return { parts: [nothing(taskId, request)], json };
   const sum = (side: "added" | "removed") => files.reduce((total, file) => total + (file[side] ?? 0), 0);
-  const lead = `Task ${taskId} changes ${count(files.length, "file")}: +${sum("added")} -${sum("removed")}`;
+  const lead = [
+    `Task ${taskId} changes ${count(files.length, "file")}${since ? ` since round ${since}` : ""}: +${sum("added")} -${sum("removed")}`,
+    ...(conflicts.length > 0 ? [`It conflicts with the checkout in ${firstFew(conflicts, 20, pathText)}.`] : []),
+  ];
+  const rounds = { round: request.round?.toString(), since: request.since?.toString() };
   if (patch === null) {
     const shown = context.caller.via === "mcp" ? files.slice(0, MAX_LISTED) : files;
-    return { parts: [lead, ...shown.map(statLine)], next: suggest("diff", taskId), json };
+    return { parts: [...lead, ...shown.map(statLine)], next: suggest("diff", taskId, rounds), json };
   }
   const block = quotedBlock(patch);
   const more =
-    block.length > MAX_TEXT_CHARACTERS
+    diff.isTooLarge || block.length > MAX_TEXT_CHARACTERS
       ? `It is cut short. In a shell, agentbridge diff ${taskId} gives all of it.`
       : undefined;
-  return { parts: [lead, shorten(block, MAX_TEXT_CHARACTERS)], more, json };
+  const next = isLatest && task.status === "review_requested" ? nextStep(task, callerViewOf(context)) : undefined;
+  return { parts: [...lead, shorten(block, MAX_TEXT_CHARACTERS)], more, next, json };
 }
 
 /** Into a pipe or a file, the patch goes byte for byte, for `git apply`. */
-export function printDiff(request: DiffRequest, { options, answer }: Terminal): Promise<void> {
-  return answer(async (context) => {
+export async function printDiff(request: DiffRequest, { options, answer }: Terminal): Promise<void> {
+  let toPage: (() => Promise<void>) | undefined;
+  await answer(async (context) => {
     if (options.json || request.stat) return showDiff(context, request);
-    const { taskId, patch } = await diffOf(context, request);
-    const text = patch?.replace(/\n$/, "");
-    if (text) await print(1, isTerminal(1) ? printable(text.replaceAll("\r\n", "\n")) : text);
-    else await print(2, `Task ${taskId} has changed no file.`);
+    const { caller, env } = context;
+    const task = await namedTask(request, context);
+    const patch = await wholePatchOf(task, request, context);
+    await noteReading(task, request, context);
+    if (patch === "") await print(2, nothing(task.id, request));
+    else if (!isTerminal(1)) await printPiece(1, patch);
+    // Some hosts run an agent's commands in a terminal of their own, where nobody would end a pager.
+    else if (caller.host || caller.runLevel || env.TERM === "dumb") await printPiece(1, forTerminal(patch, false));
+    else toPage = () => page(forTerminal(patch, !env.NO_COLOR), env);
     return undefined;
   });
+  // The receipt is for the round that was read, and another may come while the pager is open.
+  await toPage?.();
 }
 
-async function diffOf(context: Context, { id, stat, round }: DiffRequest): Promise<Shape<"Diff">> {
-  const view = callerViewOf(context);
-  const named = await requireTask(context, id ?? onlyTask(context), view);
-  // A workflow's steps share its worktree.
-  const owner = named.step && !named.landing ? view.board.tasks.get(named.step.workflow) : undefined;
-  const task = owner?.landing ? owner : named;
-  const rounds = task.landing?.round ?? 0;
-  if (round !== undefined && round > rounds)
-    throw new BridgeError(
-      "NOT_FOUND",
-      `Task ${task.id} has been handed in ${count(rounds, "time")}.`,
-      "Name an earlier round, or none.",
-    );
-  const found = await withChange(task, round, context, async (trees, change) => ({
-    files: await statsOf(trees, change),
-    patch: stat ? null : await patchOf(trees, change),
-  }));
-  if (!found && (task.landing?.landed || task.landing?.isUnlanded || task.code?.handIn?.total)) throw noChange(task);
-  return { taskId: task.id, round: round ?? null, rounds, ...(found ?? { files: [], patch: stat ? null : "" }) };
+/** Whoever has read the latest round has seen the request for its review. Returns whether it is the latest. */
+async function noteReading(task: Task, { round }: DiffRequest, context: Context): Promise<boolean> {
+  if (round !== undefined && round !== roundOf(task)) return false;
+  const receipts = acknowledgements([task], callerViewOf(context), ({ kind }) => kind === "review");
+  if (receipts.length > 0) await noteGlance(context, receipts);
+  return true;
 }
 
-export function noChange({ id }: Task): BridgeError {
-  return new BridgeError(
-    "NOT_FOUND",
-    `This machine has no record of the code of task ${id}.`,
-    `\`agentbridge show ${id}\` lists any files that it has changed.`,
-  );
+function nothing(id: string, { since }: DiffRequest): string {
+  return `Task ${id} has changed no file${since ? ` since round ${since}` : ""}.`;
 }
 
-function statLine({ path, change, from, added, removed }: FileStat): string {
-  const how = from === null ? (change === "modified" ? "" : ` (${change})`) : ` (was ${quoted(from, 300)})`;
-  return `${quoted(path, 300)}${how}: ${added === null ? "binary" : `+${added} -${removed}`}`;
+function pathText(path: string): string {
+  return quoted(path, 300);
+}
+
+function statLine({ path, change, from, added, removed, role }: Diff["files"][number]): string {
+  const how = from === null ? (change === "modified" ? "" : ` (${change})`) : ` (was ${pathText(from)})`;
+  const lines = added === null ? "binary" : `+${added} -${removed}`;
+  return `${pathText(path)}${how}: ${lines}${role ? `, ${ROLE_WORDS[role]}` : ""}`;
 }

@@ -4,7 +4,7 @@ import { badInput } from "../../base/input.ts";
 import { suggest } from "../../base/suggestion.ts";
 import type { LandMode } from "../../board/model/landing.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
-import { type Change, decideChange } from "../../board/tasks/decide.ts";
+import { type Change, decideChange, impliedTask } from "../../board/tasks/decide.ts";
 import { isFar } from "../../board/team/elsewhere.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { projectAt } from "../../context/locate.ts";
@@ -21,12 +21,12 @@ import { requireTask } from "../items/find.ts";
 import { show } from "../items/read.ts";
 import { taskJson } from "../items/task-json.ts";
 import { isThePerson } from "../items/terms.ts";
-import { lineAt } from "./line.ts";
+import { type LineComment, withLines } from "./line.ts";
 
-interface StepRequest {
+interface StepRequest extends Partial<LineComment> {
   id?: string;
   force?: boolean;
-  at?: string;
+  comments?: object[];
   mode?: LandMode;
   here?: boolean;
 }
@@ -36,12 +36,12 @@ const CALL_SECONDS = 25;
 
 export async function prepareStep(change: Change, request: StepRequest, context: Context): Promise<Change> {
   const view = callerViewOf(context);
-  const task = await requireTask(context, request.id ?? "", view);
+  const task =
+    request.id === undefined ? impliedTask(change.action, view) : await requireTask(context, request.id, view);
   // It throws if the step is not to be had, before anything is read or allowed.
   decideChange(task, change, view);
   if (change.action === "land") return { ...change, landing: await allowLanding(task, request, context) };
-  if (change.action === "comment") return { ...change, line: await lineAt(request.at ?? "", task, context) };
-  if (change.action !== "undo") throw badInput("Only a comment can be on a line.", "Leave out --at.");
+  if (change.action !== "undo") return withLines(change, request, task, context);
   const isInPlace = task.landing?.landed ? task.landing.landed.mode === "in-place" : !task.landing?.stint?.isAside;
   if (!isInPlace || request.force) return change;
   throw new BridgeError(

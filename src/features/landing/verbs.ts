@@ -1,5 +1,5 @@
 import { arg } from "../../args/arg.ts";
-import { everyProject, someTask } from "../../args/common.ts";
+import { everyProject, ordinal, someTask } from "../../args/common.ts";
 import { Diff } from "../../results/tasks.ts";
 import { type CommandOffer, lazy, verb } from "../../verbs/verb.ts";
 
@@ -14,6 +14,11 @@ const WORKTREE: CommandOffer = {
   examples: ["worktree list", "worktree path 12", "worktree remove 12", "worktree restore 12"],
 };
 
+export const ROUND_ARGS = {
+  round: ordinal("as it was handed in that time, from 1"),
+  since: ordinal("only what has changed since that round, without what others have landed"),
+};
+
 export const LANDING_VERBS = [
   verb({
     name: "diff",
@@ -21,17 +26,12 @@ export const LANDING_VERBS = [
     args: {
       id: someTask,
       stat: arg.flag("only its files, with the lines added and removed"),
-      round: arg.number("as it was handed in that time, from 1", {
-        least: 1,
-        most: 1e6,
-        isWhole: true,
-        mcp: { most: undefined, isWhole: false },
-      }),
+      ...ROUND_ARGS,
     },
     words,
     result: Diff,
     isReadOnly: true,
-    cli: { heading: "Reading", examples: ["diff 12", "diff 12 --stat", "diff 12 --round 1"] },
+    cli: { heading: "Reading", examples: ["diff 12", "diff 12 --stat", "diff 12 --round 1", "diff 12 --since 1"] },
     mcp: { name: "bridge_diff", toolsets: ["board"], description: "Read what a task has changed." },
     http: { at: "GET /api/tasks/{id}/diff" },
     library: "diff",

@@ -3,6 +3,7 @@ import type { LandMode } from "../../board/model/landing.ts";
 import { type Action, needs } from "../../board/model/lifecycle.ts";
 import type { Task } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
+import type { Meant } from "../../board/tasks/calls.ts";
 import { type Change, type ChangeDecision, decideChange, impliedTask } from "../../board/tasks/decide.ts";
 import { act, type Context, callerViewOf, dispatch } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
@@ -13,8 +14,9 @@ import { withCode } from "../items/code.ts";
 import { withDependencies } from "../items/dependencies.ts";
 import { noSuchTask, requireTask } from "../items/find.ts";
 import { rehome } from "../items/rehome.ts";
+import type { LineComment } from "../landing/line.ts";
 
-export interface ChangeRequest {
+export interface ChangeRequest extends Meant {
   action: Action;
   /** May be left out where only one task fits. */
   id?: string;
@@ -26,6 +28,10 @@ export interface ChangeRequest {
   force?: boolean;
   /** `FILE:LINE`, for a comment. */
   at?: string;
+  side?: LineComment["side"];
+  since?: number;
+  /** For a verdict. Each face checks them as `LineComment`s. */
+  comments?: object[];
   mode?: LandMode;
   here?: boolean;
   wake: boolean;
@@ -36,7 +42,8 @@ const claimFiles = () => import("../reservations/claim-files.ts");
 /** Takes any step of the lifecycle after `send`. */
 export async function change(context: Context, request: ChangeRequest): Promise<Task> {
   const checked = checkChange(request, context);
-  const isOfCode = request.action === "land" || request.action === "undo" || request.at !== undefined;
+  const isOnLines = request.at !== undefined || Boolean(request.comments?.length);
+  const isOfCode = request.action === "land" || request.action === "undo" || isOnLines;
   const wanted = isOfCode
     ? await (await import("../landing/steps.ts")).prepareStep(checked, request, context)
     : checked;
@@ -75,16 +82,19 @@ async function meantTask(action: Action, context: Context, view: CallerView): Pr
   return action === "claim" && task.files ? (await claimFiles()).firstFree(task, context, view) : task;
 }
 
-export function checkChange({ action, id, body, to, reviewer, files, wake }: ChangeRequest, context: Context): Change {
+export function checkChange(request: ChangeRequest, context: Context): Change {
+  const { action, id, body, to, reviewer, files, round, question, comments, at, wake } = request;
+  // Comments on lines say what has to change too.
+  const isWordless = !body?.trim() && !(action === "changes" && comments?.length);
   if (needs(action, "id") && id === undefined)
     throw badInput(`${action} needs the task's id.`, "Run `agentbridge board` to find it.");
-  if (action === "changes" && !body?.trim()) {
+  if (action === "changes" && isWordless) {
     throw badInput(
       "The verdict changes needs a body that says what has to change, and it is missing or empty.",
       `Run \`agentbridge review ${Number(id) || "ID"} --verdict changes --body '…'\`.`,
     );
   }
-  if (needs(action, "body") && !body?.trim()) {
+  if (needs(action, "body") && isWordless) {
     throw badInput(
       `${action} needs a body, and it is missing or empty.`,
       `Run \`agentbridge ${action} ${Number(id) || "ID"} --body '…'\`.`,
@@ -104,6 +114,7 @@ export function checkChange({ action, id, body, to, reviewer, files, wake }: Cha
   }
   return {
     action,
+    meant: action === "comment" && at === undefined ? undefined : { round, question },
     body: body === undefined ? undefined : checkText(body, action === "done" ? "result" : "body"),
     to: needs(action, "to") && to !== undefined ? checkRecipient(to, context) : undefined,
     reviewer: reviewer === undefined ? undefined : checkRecipient(reviewer, context),

@@ -8,6 +8,7 @@ import { checkText, landedText } from "../../board/landing/wording.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
 import { type Action, reviewerOf } from "../../board/model/lifecycle.ts";
 import { isOpen, type Origin, type Task } from "../../board/model/task.ts";
+import { lineCommentsOf, MAX_COMMENTS } from "../../board/tasks/calls.ts";
 import { FORMER_BODY } from "../../board/tasks/evolve-edit.ts";
 import { nextStep } from "../../board/tasks/next-step.ts";
 import { isFar } from "../../board/team/elsewhere.ts";
@@ -116,7 +117,9 @@ export async function taskReply(
   const thread = task.thread ?? [];
   const dependencies = await dependenciesOf(task, context);
   // Whoever takes the task must not go by a body that has been replaced.
-  const entries = full ? thread : thread.filter(({ kind }) => kind !== FORMER_BODY).slice(-MAX_ENTRIES);
+  const latest = thread.filter(({ kind }) => kind !== FORMER_BODY).slice(-MAX_ENTRIES);
+  const wanted = new Set([...latest, ...lineCommentsOf(task).slice(-MAX_COMMENTS)]);
+  const entries = full ? thread : thread.filter((entry) => wanted.has(entry));
   const code = await codeRows(task, context, full ? Number.POSITIVE_INFINITY : MAX_FILES);
   const hasLongList = dependencies.length > MAX_DEPENDENCIES || (task.files?.length ?? 0) > MAX_FILES;
   let isCut = !full && (entries.length < thread.length || hasLongList || code.isCut);

@@ -1,7 +1,7 @@
 // The verbs that make a task and move it on.
 
 import { type Args, arg } from "../../args/arg.ts";
-import { ORDERING_ARGS, someTask, wake } from "../../args/common.ts";
+import { ORDERING_ARGS, ordinal, someTask, wake } from "../../args/common.ts";
 import { LANDING_ARGS, STEP_ARGS, TASK_RUN_ARGS } from "../../args/run-args.ts";
 import { LAND_MODES } from "../../board/model/landing.ts";
 import { ACTIONS, type Action, needs, TRANSITIONS } from "../../board/model/lifecycle.ts";
@@ -30,7 +30,7 @@ const send = verb({
       placeholder: "name",
       hint: "Picks the agent, if no `to`",
     }),
-    key: arg.text("a second send with this key changes nothing", { hint: "Makes a repeated send harmless" }),
+    key: arg.text("a second send with this key changes nothing", { hint: "Makes a repeat harmless" }),
     // A tool of its own would cost every conversation twice as much.
     plan: arg.objects("", { only: ["mcp"], members: STEP_ARGS, hint: "Several tasks; `after` takes names" }),
     wake,
@@ -52,8 +52,7 @@ const send = verb({
   mcp: {
     name: "bridge_send",
     toolsets: ["board"],
-    description:
-      "Give a task to another agent, which is woken if it is not running. Without `to`, anyone may claim it.",
+    description: "Give a task to another agent, which is woken if need be. Without `to`, anyone may claim it.",
     project: true,
   },
   http: {
@@ -73,6 +72,17 @@ const verdict = arg.choice(["approve", "changes"], "settles a task that is revie
 const force = arg.flag("approve although the files have changed since they were handed in");
 export const reviewer = arg.text("who reviews; the sender by default", { placeholder: "name" });
 const at = arg.text("the line of the task's change that it is about", { placeholder: "file:line", hint: "FILE:LINE" });
+const side = arg.choice(["old", "new"], "old for a line of the code before the change", {
+  placeholder: "side",
+  mcp: false,
+});
+const round = ordinal("the hand-in that you have read; refused if there is a later one");
+const question = ordinal("the number of the question that you have read; refused if there is a later one");
+const since = { ...ordinal("for an old line: the `since` of the diff that showed it"), mcp: false as const };
+const comments = arg.objects("up to 100 comments on lines, of 8,000 characters each, that go with the verdict", {
+  only: ["http", "library"],
+  members: { at: { ...at, isRequired: true }, side, since, body: arg.prose("the comment", { isRequired: true }) },
+});
 const mode = arg.choice(
   LAND_MODES.filter((one) => one !== "none"),
   "in the place of the task's",
@@ -93,9 +103,12 @@ interface Step {
 const STEPS: Record<Action, Step> = {
   answer: {
     summary: "Answer the assignee's question",
-    args: { body: arg.prose("the answer", { mcp: { isRequired: true } }) },
+    args: {
+      body: arg.prose("the answer", { mcp: { isRequired: true } }),
+      question: { ...question, mcp: { ...question.mcp, name: "question_number" } },
+    },
     examples: ["answer 12 --body 'Use the staging database'"],
-    tool: "Answer a question on a task that you sent.",
+    tool: "Answer a task's question.",
   },
   cancel: {
     summary: "Withdraw an open task, or several: all or none",
@@ -120,7 +133,7 @@ const STEPS: Record<Action, Step> = {
   },
   comment: {
     summary: "Add to a task's thread",
-    args: { ...body("the comment"), at },
+    args: { ...body("the comment"), at, side, since, round },
     examples: ["comment 12 --body 'See also src/retry.ts'", "comment 12 --at src/retry.ts:40 --body 'This never ends'"],
     tool: UPDATE_TOOL,
   },
@@ -128,6 +141,7 @@ const STEPS: Record<Action, Step> = {
     summary: "Check a task's change, and bring it into the checkout",
     args: {
       mode,
+      round,
       here: arg.flag("into this checkout and its branch, wherever it was sent from", { only: ["cli"] }),
       force: arg.flag("without a check; only the person may", { mcp: false }),
     },
@@ -144,31 +158,31 @@ const STEPS: Record<Action, Step> = {
     summary: "Take a task; without an id, the most urgent one",
     args: { wake: { ...wake, mcp: false } },
     examples: ["claim", "claim 12"],
-    tool: "Take a task before working on it. Without an id, takes the most urgent.",
+    tool: "Take a task before working on it; by default the most urgent.",
   },
   question: {
     summary: "Ask the sender, and park the task",
     args: { body: arg.prose("the question", { mcp: { isRequired: true } }) },
     examples: ["question 12 --body 'Which database?'"],
-    tool: "Ask a task's sender something. The task is parked until the answer.",
+    tool: "Ask a task's sender. The task is parked until the answer.",
   },
   review: {
     summary: "Ask for a review or, with --verdict, give one as the reviewer",
-    args: { ...body("what was done, or the reviewer's remarks"), reviewer, verdict, force },
+    args: { ...body("what was done, or the reviewer's remarks"), reviewer, verdict, round, comments, force },
     examples: [
       "review 12 --body 'Retries three times' --reviewer claude",
-      "review 12 --verdict approve",
+      "review 12 --verdict approve --round 1",
       "review 12 --verdict changes --body 'Add a test'",
     ],
     tool: "Ask for a review of your work or, with `verdict`, give one.",
   },
-  approve: { summary: "Approve what was handed in", args: { force } },
-  changes: { summary: "Send back what was handed in" },
+  approve: { summary: "Approve what was handed in", args: { round, comments, force } },
+  changes: { summary: "Send back what was handed in", args: { round, comments } },
   done: {
     summary: "Finish a task",
     args: { result: arg.prose("what came of it, up to 512 KiB"), files: changedFiles },
     examples: ["done 12 --result 'Added, with a test' --files src/upload.ts"],
-    tool: "Finish a task that you claimed. The sender gets the result.",
+    tool: "Finish your task. The sender gets the result.",
   },
   fail: {
     summary: "Decline a task, or give up on it",
@@ -229,6 +243,11 @@ const update = verb({
     reviewer,
     files: changedFiles,
     at,
+    side,
+    since,
+    round,
+    question,
+    comments,
     mode,
     force,
     wake,

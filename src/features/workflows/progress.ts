@@ -21,7 +21,7 @@ export class WorkflowProgress {
       this.#write(`Workflow ${id}, ${graph.source.spec.name}, has ${count(graph.steps.length, "step")}.\n`);
   }
 
-  show({ step, task, state, detail = "" }: Progress): void {
+  show({ step, task, state, detail = "", round = 1 }: Progress): void {
     const since = this.#since.get(step);
     const took = since === undefined ? "" : ` after ${duration(Date.now() - since)}`;
     if (state === "running" || state === "delivered" || state === "approval") this.#since.set(step, Date.now());
@@ -30,7 +30,7 @@ export class WorkflowProgress {
     const lines = {
       running: `${step}: running ${words}`,
       delivered: `${step}: sent to ${words}, as task ${task}`,
-      approval: `${step}: waits for approval\n${quotedBlock(shorten(detail, MAX_QUESTION_CHARACTERS))}\nRun \`${approvalCommand(task)}\`, or \`--verdict changes --body '…'\`.`,
+      approval: `${step}: waits for approval\n${quotedBlock(shorten(detail, MAX_QUESTION_CHARACTERS))}\nRun \`${approvalCommand(task, round)}\`, or \`--verdict changes --body '…'\`.`,
       asking: `${step}: waits for you to allow or deny something. Run \`agentbridge show ${task}\`.`,
       skipped: `${step}: skipped`,
       completed: `${step}: completed${took}${detail && `. ${oneLine(detail)}`}`,

@@ -7,6 +7,7 @@ import { age, place, quiet, statusCell, statusWord } from "../../replies/cells.t
 import type { Reply, Table } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { fillGiven, fillList } from "../../workflows/template.ts";
+import { wayToApprove } from "../../board/tasks/next-step.ts";
 import { outcomeOf } from "../items/at-rest.ts";
 import { textOf } from "../items/read.ts";
 import type { Prepared } from "./start.ts";
@@ -15,8 +16,8 @@ import type { Listing, WorkflowTask, WorkflowView } from "./workflows.ts";
 const MAX_ROWS = 60;
 const MAX_TEXT_CHARACTERS = 16_000;
 
-export function approvalCommand(task: string): string {
-  return commandOf(suggest("review", task, { verdict: "approve" }));
+export function approvalCommand(task: string, round: number): string {
+  return commandOf(wayToApprove(task, round));
 }
 
 /** Its result, or why it has none. */

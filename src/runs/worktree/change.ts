@@ -1,5 +1,6 @@
 // A task's change, for whoever wants to read it. Nothing is written that stays, so this works in a sandbox too.
 import { existsSync } from "node:fs";
+import { BridgeError } from "../../base/errors.ts";
 import type { Task } from "../../board/model/task.ts";
 import { isKnownFolder } from "../../settings/known-folders.ts";
 import { ensureStateFolder, stateFolder } from "../../settings/state-folder.ts";
@@ -7,7 +8,7 @@ import { wholeText } from "../../store/board-store.ts";
 import { findGit } from "../../worktree/git.ts";
 import { readWorktree } from "../../worktree/pool/fill.ts";
 import { gitIsMissing, openRepository } from "../../worktree/repository.ts";
-import type { Change } from "../../worktree/trees/merge.ts";
+import { type Change, mergeOnTrial } from "../../worktree/trees/merge.ts";
 import { unpack } from "../../worktree/trees/parcel.ts";
 import { existingTrees, openTrees, type Trees, withoutKeeping } from "../../worktree/trees/store.ts";
 import { Ledger, type WithBoard } from "./ledger.ts";
@@ -34,10 +35,29 @@ export async function withChange<Result>(
       use(trees, await unpack(trees, parcel)),
     );
   if (!ledger) return undefined;
-  if (round !== undefined) return ledger.facts.rounds?.[round] && use(ledger.trees(site), ledger.facts.rounds[round]);
+  const handedIn = round === undefined ? undefined : ledger.facts.rounds?.[round];
+  if (round !== undefined && !handedIn) return undefined;
   return withoutKeeping(ledger.trees(site), site.paths.data, async (trees) =>
-    use(trees, await currentChange(task, ledger, trees, site)),
+    use(trees, handedIn ?? (await currentChange(task, ledger, trees, site))),
   );
+}
+
+/**
+ * What a change has gained since an earlier round. That round is first merged onto the code that the change now begins
+ * from, so what others have landed in between is on both sides. A conflict shows as git's markers being taken out.
+ */
+export async function changeSince(round: number, change: Change, task: Task, trees: Trees, site: WithBoard) {
+  const ledger = Ledger.of(task, site);
+  const earlier = ledger?.facts.rounds?.[round];
+  if (!ledger || !earlier)
+    throw new BridgeError(
+      "NOT_FOUND",
+      `This machine has no record of round ${round} of task ${task.id}.`,
+      `\`agentbridge diff ${task.id}\` shows the whole change.`,
+    );
+  const hasLanded = ledger.landings.some((written) => written.change.tree === earlier.tree);
+  if (hasLanded && earlier.base !== change.base) return change;
+  return { base: (await mergeOnTrial(trees, earlier, change.base)).tree, tree: change.tree };
 }
 
 async function currentChange(task: Task, ledger: Ledger, trees: Trees, site: WithBoard): Promise<Change> {

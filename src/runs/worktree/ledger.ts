@@ -120,6 +120,10 @@ export class Ledger {
     return join(this.home, "kept");
   }
 
+  get checkLog(): string {
+    return join(this.home, "check.log");
+  }
+
   get gitWork(): string {
     return join(this.home, "git-work");
   }

@@ -23,12 +23,10 @@ const BESIDE = "~task";
 const MARKER = `^(<<<<<<<+ ${SIDES[0]}|>>>>>>>+ ${SIDES[1]})/`;
 
 /** Applies a change to another tree. It touches no checkout. */
-export async function merge(trees: Trees, { base, tree }: Change, onto: string): Promise<Merged> {
-  if (base === onto || tree === onto) return { tree, conflicts: [] };
-  if (base === tree) return { tree: onto, conflicts: [] };
-  const commit = (of: string, ...more: string[]) => idFrom(trees.git(["commit-tree", "-m", "Merge", of, ...more]));
-  const parent = await commit(base);
-  const commits = await Promise.all([onto, tree].map((side) => commit(side, "-p", parent)));
+export async function merge(trees: Trees, change: Change, onto: string): Promise<Merged> {
+  const plain = withoutMerging(change, onto);
+  if (plain) return plain;
+  const commits = await commitsOf(trees, change, onto);
   // A marker names its side as the command line does, so each side gets a ref.
   const mark = uniqueId().slice(0, 6);
   const names = SIDES.map((side) => `${side}/${mark}`);
@@ -38,14 +36,40 @@ export async function merge(trees: Trees, { base, tree }: Change, onto: string):
       mkdirSync(dirname(ref), { recursive: true });
       writeFileSync(ref, `${commits[index]}\n`);
     }
-    const flags = ["--write-tree", "-z", "--name-only", "--no-messages"];
-    const [merged = "", ...conflicts] = entriesOf(
-      await trees.git(["merge-tree", ...flags, ...names], { mayDiffer: true }),
-    );
-    return { tree: merged, conflicts };
+    return await mergeNamed(trees, names);
   } finally {
     for (const ref of refs) rmSync(ref, { force: true });
   }
+}
+
+/** The same for a reader, who may be in a sandbox. The sides are named as `git describe` would, which needs no ref. */
+export async function mergeOnTrial(trees: Trees, change: Change, onto: string): Promise<Merged> {
+  const plain = withoutMerging(change, onto);
+  if (plain) return plain;
+  const commits = await commitsOf(trees, change, onto);
+  return mergeNamed(
+    trees,
+    SIDES.map((side, index) => `${side}-0-g${commits[index]?.slice(0, 12)}`),
+  );
+}
+
+function withoutMerging({ base, tree }: Change, onto: string): Merged | undefined {
+  if (base === onto || tree === onto) return { tree, conflicts: [] };
+  return base === tree ? { tree: onto, conflicts: [] } : undefined;
+}
+
+/** Their time is fixed, so that the same merge gives the same markers. */
+async function commitsOf({ git }: Trees, { base, tree }: Change, onto: string): Promise<string[]> {
+  const env = { GIT_AUTHOR_DATE: "@0 +0000", GIT_COMMITTER_DATE: "@0 +0000" };
+  const commit = (of: string, ...more: string[]) => idFrom(git(["commit-tree", "-m", "Merge", of, ...more], { env }));
+  const parent = await commit(base);
+  return Promise.all([onto, tree].map((side) => commit(side, "-p", parent)));
+}
+
+async function mergeNamed({ git }: Trees, names: string[]): Promise<Merged> {
+  const flags = ["--write-tree", "-z", "--name-only", "--no-messages"];
+  const [tree = "", ...conflicts] = entriesOf(await git(["merge-tree", ...flags, ...names], { mayDiffer: true }));
+  return { tree, conflicts };
 }
 
 export function inverse({ base, tree }: Change): Change {

@@ -6,8 +6,11 @@ import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
 import type { Change } from "./merge.ts";
 import { type Trees, withScratch } from "./store.ts";
 
+const MEGABYTE = 1024 * 1024;
 /** A patch is held in memory, also by a supervisor that must stay small. */
-export const MAX_PATCH_MEGABYTES = 16;
+const MAX_PATCH_MEGABYTES = 16;
+/** Git is started again after each file that fills a whole reading. */
+const MAX_READINGS = 4;
 
 export interface FileStat {
   path: string;
@@ -40,26 +43,59 @@ export async function statsOf({ git }: Trees, { base, tree }: Change): Promise<F
 }
 
 /** For `git apply`. A file whose text is not UTF-8 is given as a binary one, so that the patch can pass through JSON. */
-export async function patchOf(trees: Trees, { base, tree }: Change): Promise<string> {
-  const cutAt = MAX_PATCH_MEGABYTES * 1024 * 1024 + 1;
-  const diff = async (...settings: string[]) => {
-    const args = [...settings, "diff-tree", "-r", "-M", "--patch", "--binary", base, tree];
-    const patch = await trees.git(args, { cutAt });
-    if (patch.length < cutAt) return patch;
+export async function patchOf(trees: Trees, change: Change, megabytes = MAX_PATCH_MEGABYTES): Promise<string> {
+  const cutAt = megabytes * MEGABYTE + 1;
+  const sections = await asText(trees, async (settings) => {
+    const patch = await trees.git([...settings, ...diffOf(change)], { cutAt });
+    if (patch.length < cutAt) return byFile(patch);
     const next = "Look at it with --stat, or in its worktree.";
-    throw new BridgeError("FAILED", `The change makes a patch of more than ${MAX_PATCH_MEGABYTES} MB.`, next);
-  };
-  const patch = await diff();
-  if (isText(patch)) return fromRaw(patch);
-  const binary = await withScratch(trees, async (folder) => {
-    writeFileSync(join(folder, "attributes"), "* -diff\n");
-    return byFile(await diff("-c", "core.quotePath=true", "-c", `core.attributesFile=${join(folder, "attributes")}`));
+    throw new BridgeError("FAILED", `The change makes a patch of more than ${megabytes} MB.`, next);
   });
-  return fromRaw(
-    byFile(patch)
-      .map((section, index) => (isText(section) ? section : binary[index]))
-      .join(""),
-  );
+  return sections.join("");
+}
+
+/** The same for each of `files`, which are its `statsOf`. Undefined for one that is over a limit, in megabytes. */
+export async function patchesOf(
+  trees: Trees,
+  change: Change,
+  files: FileStat[],
+  most: { each: number; all: number },
+): Promise<(string | undefined)[]> {
+  const cutAt = MAX_PATCH_MEGABYTES * MEGABYTE;
+  const sections = await asText(trees, async (settings) => {
+    const read: (Raw | undefined)[] = [];
+    for (let reading = 0; reading < MAX_READINGS && read.length < files.length; reading++) {
+      const skip = reading > 0 ? [`--skip-to=${files[read.length]?.path}`] : [];
+      const patch = await trees.git([...settings, ...diffOf(change, ...skip)], { cutAt });
+      const some = byFile(patch);
+      // A small file that the cut has gone through is read again.
+      if (patch.length === cutAt && (some.at(-1)?.length ?? 0) <= most.each * MEGABYTE) some.pop();
+      for (const section of some) read.push(section.length > most.each * MEGABYTE ? undefined : section);
+    }
+    return read;
+  });
+  let room = most.all * MEGABYTE;
+  return files.map((_, index) => {
+    const size = Buffer.byteLength(sections[index] ?? "");
+    if (size > room) return undefined;
+    room -= size;
+    return sections[index];
+  });
+}
+
+function diffOf({ base, tree }: Change, ...flags: string[]): string[] {
+  return ["diff-tree", "-r", "-M", "--patch", "--binary", ...flags, base, tree];
+}
+
+async function asText(trees: Trees, read: (settings: string[]) => Promise<(Raw | undefined)[]>) {
+  const sections = await read([]);
+  const isFit = sections.map((section) => section === undefined || isText(section));
+  const readAsBinary = (folder: string) => {
+    writeFileSync(join(folder, "attributes"), "* -diff\n");
+    return read(["-c", "core.quotePath=true", "-c", `core.attributesFile=${join(folder, "attributes")}`]);
+  };
+  const binary = isFit.includes(false) ? await withScratch(trees, readAsBinary) : [];
+  return sections.map((section, index) => (isFit[index] ? section : binary[index])).map((raw) => raw && fromRaw(raw));
 }
 
 /** For reading: binary files are only named, and it is cut at a line's end. */
@@ -73,6 +109,12 @@ function isText(raw: Raw): boolean {
   return isUtf8(Buffer.from(raw, "latin1")) && !raw.includes("\0");
 }
 
+/** A file that has become a link, or the reverse, has two sections under the same heading. */
 function byFile(patch: Raw): Raw[] {
-  return patch.split(/(?<=\n)(?=diff --git )/);
+  const files: Raw[] = [];
+  for (const section of patch === "" ? [] : patch.split(/(?<=\n)(?=diff --git )/)) {
+    const heading = section.slice(0, section.indexOf("\n") + 1);
+    files.push(heading !== "" && files.at(-1)?.startsWith(heading) ? `${files.pop()}${section}` : section);
+  }
+  return files;
 }
