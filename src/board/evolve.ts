@@ -1,4 +1,5 @@
 import { countMissed, evolveDelivery } from "./inbox/evolve-delivery.ts";
+import { countArchived } from "./tasks/archive-counts.ts";
 import { type Board, taskInPlay } from "./model/board.ts";
 import type { BoardEvent, EventContext } from "./model/events.ts";
 import { evolveMachines } from "./model/machines.ts";
@@ -62,6 +63,7 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "task.archived":
       return archive(board, event.task);
     case "task.restored":
+      if (!board.tasks.has(event.task)) countArchived(board.archived, event.record, -1);
       board.tasks.set(event.task, taskInPlay(board, event.task) ?? structuredClone(event.record));
       board.unread.delete(event.task);
       return;
@@ -165,6 +167,7 @@ function archive(board: Board, id: string): Task | undefined {
   const task = board.tasks.get(id);
   if (!task) return;
   board.tasks.delete(id);
+  countArchived(board.archived, task, 1);
   if (task.notices.length > 0) board.unread.set(id, task);
   for (const oldest of board.unread.values()) {
     if (board.unread.size <= MAX_UNREAD) break;

@@ -1,5 +1,6 @@
 import { duration } from "../base/time.ts";
 import type { Priority, Status, Task } from "../board/model/task.ts";
+import { conditionOf } from "../board/tasks/condition.ts";
 import type { Cell, Tone } from "./reply.ts";
 
 const STATUS_TONES: Record<Status | "skipped", Tone> = {
@@ -16,18 +17,21 @@ const STATUS_TONES: Record<Status | "skipped", Tone> = {
   skipped: "quiet",
 };
 
-/** To the board, a workflow's step that was skipped is completed, so that the next can begin. */
-export function statusWord({ status, step }: Task): Status | "skipped" {
-  return step?.isSkipped && status === "completed" ? "skipped" : status;
+/** To the board, a step that was skipped, or has failed and is optional, is completed, so that the next can begin. */
+export function statusWord(task: Task): Status | "skipped" {
+  const condition = conditionOf(task);
+  return condition === "skipped" ? condition : condition === "excused" ? "failed" : task.status;
 }
 
 export function holdWord({ landing }: Task): string | undefined {
   return landing?.hold && (landing.hold.reason === "waits" ? "ready to land" : "held");
 }
 
-/** With a word on why it does not move on, if it waits for somebody. */
+/** With a word on why it does not move on, or on how it has ended. */
 export function statusText(task: Task): string {
-  return task.landing?.hold ? `${task.status} (${holdWord(task)})` : statusWord(task);
+  const condition = conditionOf(task);
+  const note = condition === "excused" ? "optional" : condition === "undone" ? condition : holdWord(task);
+  return note ? `${statusWord(task)} (${note})` : statusWord(task);
 }
 
 export function statusCell(task: Task): Cell {

@@ -53,7 +53,8 @@ const outline = {
   denied: optional(described("The calls that it was denied", texts)),
   sessionId: maybe,
   model: maybe,
-  durationMs: number,
+  durationMs: described("From the asking to the end, with any wait in the queue", number),
+  workedMs: described("How long its agents were at work; null if none began, or it was lost", amount),
   attempts: described("Launches, with those of repairs and fallbacks", whole),
   fallback: nullable(
     object({ from: text, to: text, failures: list(object({ agent: text, code: text, message: text })) }),
@@ -89,6 +90,7 @@ export const RunSummary = object({
   cwd: text,
   permissions: level,
   parent: maybe,
+  takenOverFrom: described("The agent whose task it was woken for, as that one's fallback", maybe),
   createdAt: time,
   endedAt: nullable(time),
   suspended: boolean,
@@ -102,7 +104,14 @@ const subtree: Schema<RunTreeValue> = { ref: "RunTree" };
 export const RunTree = object({ ...RunSummary.properties, totalUsage: Usage, children: list(subtree) });
 
 const artifacts = list(object({ name: text, path: text, bytes: whole }));
-export const Run = object({ ...RunTree.properties, text, data: anything, artifacts, kept: boolean });
+export const Run = object({
+  ...RunTree.properties,
+  text,
+  data: anything,
+  artifacts,
+  kept: boolean,
+  leftTo: described("The fallback that got the task which this woken run left", maybe),
+});
 export const Runs = object({ runs: list(RunSummary), total: whole, more: boolean });
 export const Artifacts = object({ artifacts, total: whole });
 

@@ -1,5 +1,6 @@
 import { CHECK_RESULTS, LAND_MODES, LANDING_HOLDS } from "../board/model/landing.ts";
-import { CAUSES } from "../board/model/task.ts";
+import { CAUSES, RESULT_WAYS } from "../board/model/task.ts";
+import { CONDITIONS } from "../board/tasks/condition.ts";
 import { attempt, level, priority, status } from "./common.ts";
 import type { ValueOf } from "./schema.ts";
 import {
@@ -31,10 +32,16 @@ export const PLAIN_DETAILS = { skill: maybe, key: maybe };
 export const TaskSummary = object({
   id: text,
   status,
+  condition: optional(
+    described("What its status leaves unsaid. `excused` is an optional step that has failed", oneOf(CONDITIONS)),
+  ),
+  asking: optional(described("Its run waits for the person to allow or deny something", boolean)),
   subject: text,
   from: text,
   to: maybe,
   project: maybe,
+  branch: described("The one that was checked out when it was sent, if it may edit", maybe),
+  folder: described("The checkout that it was sent from", maybe),
   priority,
   permissions: level,
   files: texts,
@@ -122,6 +129,7 @@ export const Task = object({
   ...TaskSummary.properties,
   request: optional(described("What its run asks the person for", Request)),
   body: text,
+  sentTo: described("Its first assignee", maybe),
   thread: list(
     object({
       kind: text,
@@ -130,6 +138,16 @@ export const Task = object({
       body: text,
       line: optional(
         object({ path: text, number: whole, code: text, side: optional(oneOf(["old"])), round: optional(whole) }),
+      ),
+      to: optional(described("Who got the task by it", text)),
+      how: optional(described("Of a result that did not simply complete the task", oneOf(RESULT_WAYS))),
+      forced: optional(described("What an approval was forced past", text)),
+      loopedBy: optional(described("The step whose loop has sent this one back", text)),
+      checks: optional(
+        described(
+          "Those that ended before the next entry",
+          list(object({ result: oneOf(CHECK_RESULTS), command: text, at: time })),
+        ),
       ),
     }),
   ),
@@ -168,7 +186,16 @@ export const Why = object({
   actions: described("The steps that the caller may take now", texts),
 });
 
-export const Board = object({ lanes: list(object({ status, total: whole, tasks: list(TaskSummary) })) });
+export const Board = object({
+  lanes: list(
+    object({
+      status,
+      total: described("With those in the archive", whole),
+      archived: described("How many are in the archive, and so not among `tasks`", whole),
+      tasks: list(TaskSummary),
+    }),
+  ),
+});
 
 export const Inbox = openObject({ tasks: list(openObject({ ...Task.properties, reason: text })), total: whole });
 export type InboxJson = ValueOf<typeof Inbox>;

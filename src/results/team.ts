@@ -60,7 +60,7 @@ export const Need = object({
 export const Needs = object({ needs: list(Need), total: whole, yours: whole });
 
 const standing = {
-  state: oneOf(["busy", "idle", "away"]),
+  state: described("`active` has no session, and has just run commands", oneOf(["busy", "idle", "active", "away"])),
   seenAt: nullable(time),
   working: texts,
   reach: list(oneOf(["hook", "wake", "launch", "notification"])),

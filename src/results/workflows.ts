@@ -41,13 +41,25 @@ export const Workflow = object({
       runId: maybe,
       result: maybe,
       status: oneOf([...STATUSES, "waiting", "skipped"]),
+      reason: described("Why it has failed or was skipped", maybe),
+      excused: described("It has failed, and the workflow went on as it is optional", boolean),
       after: described("Task ids", texts),
+      round: described("One more than the times that a loop has sent it back", whole),
+      loop: nullable(
+        object({
+          to: described("A task's id", text),
+          max: whole,
+          returns: described("Each time that it went back, and why", list(object({ at: time, reason: text }))),
+        }),
+      ),
     }),
   ),
 });
 const scope = oneOf(["user", "built-in", "project"]);
+const replacesBuiltIn = described("It is the user's own, and takes the place of a built-in one", boolean);
+
 export const Workflows = object({
-  available: list(object({ name: text, path: text, scope, description: text })),
+  available: list(object({ name: text, path: text, scope, replacesBuiltIn, description: text })),
   workflows: list(WorkflowSummary),
   total: whole,
 });
@@ -55,7 +67,15 @@ export const Outline = object({
   name: text,
   description: text,
   usesTask: boolean,
-  inputs: list(object({ name: text, description: text, list: boolean, default: nullable(texts) })),
+  inputs: list(
+    object({
+      name: text,
+      description: text,
+      list: boolean,
+      default: nullable(texts),
+      kind: described("What the file uses it as", oneOf(["text", "agent", "flag", "number"])),
+    }),
+  ),
   steps: list(
     object({
       id: text,
@@ -66,7 +86,7 @@ export const Outline = object({
     }),
   ),
 });
-/** A file with a mistake has a `problem` in place of its outline. */
+/** A file with a mistake has a `problem`. It has an outline too if only its agents, levels or schemas are at fault. */
 export const Verdict = object({
   outline: nullable(Outline),
   problem: nullable(object({ line: nullable(whole), message: text, next: text })),
@@ -76,6 +96,7 @@ export const WorkflowFile = object({
   name: text,
   path: text,
   scope,
+  replacesBuiltIn,
   format: oneOf(FORMATS),
   text,
   version: described("To be sent back with a change, so that nobody's edit is overwritten", text),

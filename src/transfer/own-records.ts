@@ -13,6 +13,7 @@ import {
   LEVELS,
   OPEN_STATUSES,
   PRIORITIES,
+  RESULT_WAYS,
   STATUSES,
   type Task,
 } from "../board/model/task.ts";
@@ -83,6 +84,19 @@ const CODE = z.object({
 
 const LINE = z.object({ path, number: counter, code: words, side: maybe(z.literal("old")), round: maybe(counter) });
 
+const ENTRY = z.object({
+  kind: name,
+  by: name,
+  at: time,
+  body: words,
+  left: maybe(name),
+  to: maybe(name),
+  how: maybe(z.enum(RESULT_WAYS)),
+  forced: maybe(words),
+  checks: maybe(list(z.object({ result: z.enum(CHECK_RESULTS), command: words, at: time }))),
+  line: maybe(LINE),
+});
+
 /** What has happened to a task's code. The code itself stays in the state folder. */
 export const LANDING = z.object({
   round: maybe(counter),
@@ -137,9 +151,8 @@ const TASK_FIELDS = {
   options: maybe(OPTIONS),
   runWorktree: maybe(path),
   sentFrom: maybe(name),
-  thread: maybe(
-    z.array(z.object({ kind: name, by: name, at: time, body: words, left: maybe(name), line: maybe(LINE) })),
-  ),
+  sentTo: maybe(z.union([name, z.literal("")])),
+  thread: maybe(z.array(ENTRY)),
   result: maybe(words),
   changedFiles: maybe(z.array(path)),
   code: maybe(CODE),

@@ -1,4 +1,5 @@
 // Reads the board for the lists. Nothing here acknowledges anything.
+import { HUMAN } from "../base/names.ts";
 import { isOpen } from "../board/model/task.ts";
 import { type Context, callerViewOf } from "../context/context.ts";
 import { activity } from "../features/history/activity.ts";
@@ -44,7 +45,7 @@ export async function survey(context: Context, earlier?: Survey): Promise<Survey
     counts: {
       ...rest.counts,
       needs: waiting.filter(({ isYours }) => isYours).length,
-      agents: team.filter(({ state }) => state !== "away").length,
+      agents: team.filter(({ name, state }) => state !== "away" && name !== HUMAN).length,
     },
     needs: waiting,
     team,

@@ -110,7 +110,7 @@ export function tasksTable(lanes: Lane[], place: Place): Table {
   };
 }
 
-const PRESENCE = { busy: "busy", idle: "good", away: "quiet" } as const;
+const PRESENCE = { busy: "busy", idle: "good", active: "good", away: "quiet" } as const;
 
 /** The tables have no header, so it names itself. */
 export function contextSpan(context: ContextSize | undefined, thresholds: Thresholds): Span {

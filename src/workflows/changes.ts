@@ -20,7 +20,7 @@ export function restored(task: Task, board: Board): BoardEvent[] {
 }
 
 /** Has those of the tasks that are closed done again, each after those that it follows. */
-export async function again(ids: string[], body: string, store: BoardStore): Promise<BoardEvent[]> {
+export async function again(ids: string[], body: string, store: BoardStore, loopedBy?: string): Promise<BoardEvent[]> {
   const find = taskFinder(store);
   const all = new Set(ids);
   const events: BoardEvent[] = [];
@@ -31,7 +31,8 @@ export async function again(ids: string[], body: string, store: BoardStore): Pro
       before.push({ id: other, status: all.has(other) ? "pending" : ((await find(other))?.status ?? "pending") });
     }
     if (!task || isOpen(task)) continue;
-    events.push(...restored(task, store.state), moveTask(task, "repeat", { body, unmet: unmetAmong(before) }));
+    const details = { body, unmet: unmetAmong(before), loopedBy };
+    events.push(...restored(task, store.state), moveTask(task, "repeat", details));
   }
   return events;
 }

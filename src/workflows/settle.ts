@@ -30,8 +30,9 @@ export async function settle(step: Step, task: Task, workflow: Workflow, flow: F
   const used = (what: string) => workflow.counts[`${what} ${name}`] ?? 0;
   const goingBack = async (what: string, indexes: number[], detail: string): Promise<Move> => {
     const ids = indexes.map((index) => stepTaskId(flow.id, index));
+    const loopedBy = what === "round" ? task.id : undefined;
     return {
-      events: [{ ...seenTo, counted: `${what} ${name}` }, ...(await again(ids, detail, store))],
+      events: [{ ...seenTo, counted: `${what} ${name}` }, ...(await again(ids, detail, store, loopedBy))],
       progress: { state: "again", detail },
     };
   };

@@ -108,7 +108,7 @@ test("agents shows each session, its work, and how it is reached", async ({ box,
   expect(await teammate(box, "codex")).toMatchObject({ state: "away", reach: [], sessions: [] });
   const { stdout } = await box.run("agents");
   expect(stdout).toContain("  session s1 in shop: idle, seen 3h ago, told by its hooks, can be woken\n");
-  expect(stdout).toMatch(/^codex: away, .*^human: no session, seen /ms);
+  expect(stdout).toMatch(/^codex: away, .*^human: active, seen /ms);
 });
 
 test("a window that resumes an old conversation stays the same session", async ({ box }) => {

@@ -14,6 +14,8 @@ export interface Board {
   tasks: TaskTable;
   /** Archived tasks whose last news somebody has still to see. */
   unread: Map<string, Task>;
+  /** How many tasks the archive holds, so that no count has to read it. */
+  archived: ArchiveCount[];
   agents: Map<string, Agent>;
   sessions: Map<string, Session>;
   projects: Map<string, Project>;
@@ -36,9 +38,16 @@ export interface Board {
   readings: Reading[];
 }
 
+/** Archived tasks that have one status, and show in the same projects. `from` is empty unless `sentFrom` is set. */
+export interface ArchiveCount extends Pick<Task, "status" | "project" | "sentFrom" | "from"> {
+  count: number;
+}
+
 export interface Agent {
   name: string;
   seenAt?: string;
+  /** When it last changed something from another machine, outside any session. */
+  calledAt?: string;
   /** Its host reported a rate limit. */
   coolUntil?: string;
   cooledAt?: string;
@@ -115,6 +124,7 @@ export function emptyBoard(): Board {
     nextId: 1,
     tasks: new TaskTable(),
     unread: new Map(),
+    archived: [],
     agents: new Map(),
     sessions: new Map(),
     projects: new Map(),
@@ -142,6 +152,7 @@ export function exportBoard(board: Board): Record<string, unknown> {
     runs: [...board.runs.values()],
     workflows: [...board.workflows.values()],
     chains: [...board.chains],
+    archived: board.archived,
     rounds: board.rounds,
     advisors: [...board.advisors],
     coordinators: [...board.coordinators],
@@ -160,6 +171,7 @@ export function importBoard(json: Record<string, unknown>, pages?: Page[]): Boar
     nextId: json.nextId as number,
     tasks: new TaskTable(indexBy(json.tasks, "id"), pages),
     unread: indexBy(json.unread, "id"),
+    archived: listIn(json.archived),
     agents: indexBy(json.agents, "name"),
     sessions: indexBy(json.sessions, "id"),
     projects: indexBy(json.projects, "name"),

@@ -99,6 +99,7 @@ export interface ChangeDetails {
   line?: Line;
   /** Of a task that is reopened. */
   unmet?: Unmet[];
+  loopedBy?: string;
   wake?: true;
   /** The sender's own command has run the agent and prints the outcome, so nothing is left to deliver. */
   quiet?: true;

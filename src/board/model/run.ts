@@ -64,6 +64,12 @@ export interface Run<Words = Text> {
   machine?: string;
   /** The agents that it has left behind, for a fallback. */
   tries?: Try[];
+  /** The agent whose task it was woken for, as that one's fallback. */
+  takenOverFrom?: string;
+  /** When its present agent was first launched. */
+  workingSince?: string;
+  /** Those that it has named with `--files`. */
+  namedFiles?: string[];
   /** How full its session is, and the fullest that it has been. */
   context?: ContextSize;
   peakPercent?: number;
@@ -174,6 +180,15 @@ export function statusOfRun({ end, queued }: Run): RunStatus {
 
 export function triesOf({ tries = [], end }: Run): Try[] {
   return end?.last ? [...tries, end.last] : tries;
+}
+
+/** How long its agents have been at work, without the wait in the queue. Undefined if none began, or it was lost. */
+export function workedMs(run: Run, now: number): number | undefined {
+  const { end, workingSince } = run;
+  if (end?.status === "lost") return undefined;
+  const parts = triesOf(run).flatMap(({ launches, durationMs }) => (launches > 0 ? durationMs : []));
+  if (!end && workingSince) parts.push(Math.max(0, now - Date.parse(workingSince)));
+  return parts.length > 0 ? parts.reduce((sum, part) => sum + part) : undefined;
 }
 
 export function usageOfTry({ agent, launches, usage }: Try): Usage {

@@ -1,6 +1,6 @@
 import type { Text } from "../../base/text.ts";
 import type { Code } from "./code.ts";
-import type { Landing } from "./landing.ts";
+import type { CheckResult, Landing } from "./landing.ts";
 import type { ProcessId, Spent } from "./run.ts";
 import type { TaskDetails } from "./task-details.ts";
 import type { StepFacts, WorkflowFacts } from "./workflow.ts";
@@ -49,6 +49,8 @@ export interface Task extends TaskDetails {
   fromSession?: string;
   /** The depth of the run that sent it. */
   depth?: number;
+  /** Its first assignee, once that has changed. Empty for anyone. */
+  sentTo?: string;
   /** It was sent to nobody in particular, and goes back to that when released. */
   unassigned?: true;
   /** A window of its assignee has left it to a run. */
@@ -140,6 +142,9 @@ export interface Holder extends Actor {
   left?: true;
 }
 
+/** A result that did not simply complete the task: it went to be checked or landed, or stands for a step that gave none. */
+export const RESULT_WAYS = ["handed_in", "skipped", "excused"] as const;
+
 export interface ThreadEntry {
   kind: string;
   by: string;
@@ -147,6 +152,15 @@ export interface ThreadEntry {
   body: Text;
   /** Of a hand-off: who had the task. */
   left?: string;
+  /** Of a hand-off or a reassignment: who got it. */
+  to?: string;
+  how?: (typeof RESULT_WAYS)[number];
+  /** Of an approval: what it was forced past. */
+  forced?: string;
+  /** Of a step that is done again: the step whose loop has sent it back. */
+  loopedBy?: string;
+  /** The checks that ended after this entry and before the next. */
+  checks?: { result: CheckResult; command: string; at: string }[];
   /** Of a comment that a run has made. */
   run?: string;
   /** Of a comment on a line. */

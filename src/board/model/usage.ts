@@ -30,9 +30,14 @@ export function asPart(usage: Usage): Usage {
   return usage.costUsd === undefined ? { ...usage, hasUnknownCost: true } : usage;
 }
 
-/** Undefined if none of it is known. */
-export function costText({ costUsd, hasUnknownCost }: Usage, digits = 4): string | undefined {
-  return costUsd === undefined ? undefined : `${hasUnknownCost ? "at least " : ""}$${costUsd.toFixed(digits)}`;
+/** Undefined if none of it is known. "At least nothing" would pass an unknown cost off as zero. */
+export function knownCost({ costUsd, hasUnknownCost }: Usage): number | undefined {
+  return costUsd === 0 && hasUnknownCost ? undefined : costUsd;
+}
+
+export function costText(usage: Usage, digits = 4): string | undefined {
+  const cost = knownCost(usage);
+  return cost === undefined ? undefined : `${usage.hasUnknownCost ? "at least " : ""}$${cost.toFixed(digits)}`;
 }
 
 export function tokensOf({ inputTokens = 0, outputTokens = 0 }: Usage): number {

@@ -44,13 +44,29 @@ export interface StepFacts {
   workflow: string;
   /** Its text is not filled in yet, so nobody may take it. */
   waits?: true;
+  /** Its condition was not met, or the workflow ended before its turn. */
   isSkipped?: true;
+  /** It has failed, and counts as complete only because it is optional. */
+  isExcused?: true;
+  loop?: Loop;
   /** The last run that worked on it. */
   run?: string;
 }
 
+/** The task that a step goes back to, and how often it may. */
+export interface Loop {
+  to: string;
+  max: number;
+}
+
 export type WorkflowEvent =
-  | ({ type: "workflow.started"; workflow: string; left: number; driver?: ProcessId } & WorkflowFacts)
+  | ({
+      type: "workflow.started";
+      workflow: string;
+      left: number;
+      driver?: ProcessId;
+      loops?: (Loop & { from: string })[];
+    } & WorkflowFacts)
   | { type: "workflow.driven"; workflow: string; driver?: ProcessId }
   | { type: "workflow.advanced"; workflow: string; handled?: string; counted?: string; stop?: WorkflowStop }
   | { type: "workflow.ended"; workflow: string }

@@ -1,4 +1,4 @@
-import { HUMAN } from "../../base/names.ts";
+import { HUMAN, SYSTEM } from "../../base/names.ts";
 import { keepText } from "../../base/text.ts";
 import { SECOND, timeOf } from "../../base/time.ts";
 import { addAttempt, findNotice, raise } from "../inbox/evolve-delivery.ts";
@@ -11,6 +11,7 @@ import { optionsIn, optionsOf } from "../model/run-options.ts";
 import { type Hold, isOpen, lastReport, type Task } from "../model/task.ts";
 import { sumUsage, type Usage } from "../model/usage.ts";
 import { applyMove } from "../tasks/move.ts";
+import { noteFirstAssignee } from "../tasks/note-history.ts";
 import { far } from "../team/elsewhere.ts";
 import { beginAsking, endAsking } from "./requests.ts";
 
@@ -37,6 +38,7 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
     case "run.launched":
       run.launched = { folder: event.folder, level: event.level };
       run.conversation = undefined;
+      run.workingSince ??= context.at;
       noteWorktree(board, run, event.worktree);
       if (!task) return;
       task.delivery = "wake_launched";
@@ -54,16 +56,19 @@ export function evolveRun(board: Board, event: RunEvent, context: EventContext):
     case "run.listening":
       run.listens = true;
       return;
-    case "run.moved":
+    case "run.moved": {
       coolDown(board, run, event, context);
       Object.assign(run, { agent: event.agent, queued: true, conversation: undefined, listens: undefined });
-      Object.assign(run, { context: undefined, peakPercent: undefined });
+      Object.assign(run, { context: undefined, peakPercent: undefined, workingSince: undefined });
       run.tries = [...(run.tries ?? []), event.left];
       openSession(board, run, context);
       if (!task) return;
       applyMove(task, "requeueRun");
+      const { to: before } = task;
       Object.assign(task, { to: event.agent, holder: undefined, delivery: "queued" });
+      noteFirstAssignee(task, before);
       return;
+    }
     case "run.held":
       return void holdRun(board, run, event.hold, context);
     case "run.canceled":
@@ -108,6 +113,8 @@ function startRun(board: Board, started: Run<string>, context: EventContext): vo
     // A retry belongs to the chain that its first launch started.
     if (notice) notice.chain ??= chain;
     if (notice?.chain) chains.add(notice.chain);
+    const cause = notice && !notice.launches ? task.thread?.[notice.entry ?? -1] : undefined;
+    if (cause?.kind === "handoff" && cause.by === SYSTEM) run.takenOverFrom ??= cause.left;
   }
   if (!job) for (const used of chains) board.chains.set(used, (board.chains.get(used) ?? 0) + 1);
 }

@@ -20,7 +20,7 @@ import {
   time,
   where,
 } from "../../base/shapes.ts";
-import type { Agent, Board, Project, Session } from "../model/board.ts";
+import type { Agent, ArchiveCount, Board, Project, Session } from "../model/board.ts";
 import type { Machine } from "../model/machines.ts";
 import type { Reading } from "../model/readings.ts";
 import type { Reservation } from "../model/reservations.ts";
@@ -28,7 +28,7 @@ import type { Workflow } from "../model/workflow.ts";
 import { round, storedPost } from "./posts.ts";
 import { processId } from "./processes.ts";
 import { context, storedRun } from "./runs.ts";
-import { ACTOR, ids, storedTask, WORKFLOW_FACTS } from "./tasks.ts";
+import { ACTOR, ids, status, storedTask, WORKFLOW_FACTS } from "./tasks.ts";
 import { MACHINE, PROJECT, QUOTA_WINDOW, SESSION_FACTS, TERMS, workflowStop } from "./team.ts";
 
 const pairOf = <T>(read: Reader<T>) =>
@@ -38,12 +38,14 @@ const pairOf = <T>(read: Reader<T>) =>
 const items = (): Record<Exclude<keyof Board, "nextId">, (item: unknown) => unknown> => ({
   tasks: storedTask,
   unread: storedTask,
+  archived: shaped<ArchiveCount>({ status, project: textOrNull, sentFrom: maybeText, from: text, count }),
   posts: storedPost,
   runs: storedRun,
   rounds: round,
   agents: shaped<Agent>({
     name: text,
     seenAt: maybeTime,
+    calledAt: maybeTime,
     coolUntil: maybeTime,
     cooledAt: maybeTime,
     windows: maybe(listOf(shaped({ model: maybeText, tokens: amount }))),

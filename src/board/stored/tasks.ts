@@ -42,6 +42,7 @@ import {
   type Notice,
   type Origin,
   PRIORITIES,
+  RESULT_WAYS,
   STATUSES,
   type Task,
   type ThreadEntry,
@@ -49,9 +50,9 @@ import {
 } from "../model/task.ts";
 import { DETAILS, type TaskDetails } from "../model/task-details.ts";
 import type { Usage } from "../model/usage.ts";
-import { MAX_STEPS, type WorkflowFacts } from "../model/workflow.ts";
+import { type Loop, MAX_STEPS, type StepFacts, type WorkflowFacts } from "../model/workflow.ts";
 import { renameOldFields } from "./format-1.ts";
-import { line, storedLanding } from "./landing.ts";
+import { CHECK, line, storedLanding } from "./landing.ts";
 import { processId } from "./processes.ts";
 
 const step = where<string | number>((value) => typeof value === "string" || typeof value === "number");
@@ -73,6 +74,7 @@ const delivery = oneOf(DELIVERY_STATUSES);
 export const stepCount = where<number>((value) => count(value) !== BAD && Number(value) <= MAX_STEPS);
 export const WORKFLOW_FACTS: Shape<WorkflowFacts> = { name: text, copy: text, steps: stepCount };
 
+export const LOOP: Shape<Loop> = { to: id, max: count };
 export const NOTICE_REF: Shape<NoticeRef> = { task: id, seq: count, to: textOrNull };
 
 export const hold = maybe(
@@ -146,6 +148,11 @@ const ENTRY: Shape<Omit<ThreadEntry, "body">> = {
   by: text,
   at: time,
   left: maybeText,
+  to: maybeText,
+  how: maybe(oneOf(RESULT_WAYS)),
+  forced: maybeText,
+  loopedBy: maybe(id),
+  checks: maybe(listOf(shaped({ ...CHECK, at: time }))),
   run: maybeText,
   line,
 };
@@ -164,6 +171,7 @@ const HISTORY: Shape<
   changedFiles: maybeTexts,
   fromSession: maybeText,
   depth: maybeCount,
+  sentTo: maybeText,
   unassigned: onlyTrue,
   isPassedOn: onlyTrue,
   takenFrom: maybeText,
@@ -183,7 +191,16 @@ const HISTORY: Shape<
   runWorktree: maybeText,
   spent: maybe(shaped({ usage, seconds: amount })),
   workflow: maybe(shaped<WorkflowFacts>(WORKFLOW_FACTS)),
-  step: maybe(shaped({ workflow: id, waits: onlyTrue, isSkipped: onlyTrue, run: maybeText })),
+  step: maybe(
+    shaped<StepFacts>({
+      workflow: id,
+      waits: onlyTrue,
+      isSkipped: onlyTrue,
+      isExcused: onlyTrue,
+      loop: maybe(shaped<Loop>(LOOP)),
+      run: maybeText,
+    }),
+  ),
   claimedIn: maybeText,
   origin,
   unmet,

@@ -20,8 +20,7 @@ export function editTask(
   if (files) task.files = files.length > 0 ? files : undefined;
   if (options) task.options = optionsIn(options);
   if (body !== undefined) {
-    if (task.body !== "")
-      task.thread = [...(task.thread ?? []), { kind: FORMER_BODY, by: actor.name, at, body: task.body }];
+    task.thread = [...(task.thread ?? []), { kind: FORMER_BODY, by: actor.name, at, body: task.body }];
     task.body = keepText(body, { seq, offset, event: index });
   }
   // A run that rewrites a task has handed out work, and is held to the same limits as if it had sent one.

@@ -1,4 +1,5 @@
 import { keepText } from "../../base/text.ts";
+import { countArchived } from "./archive-counts.ts";
 import type { Board } from "../model/board.ts";
 import type { EventContext } from "../model/events.ts";
 import type { ImportEvent, WholePost, WholeTask } from "../model/import-events.ts";
@@ -20,7 +21,10 @@ export function evolveImport(board: Board, event: ImportEvent, context: EventCon
     const task = storedTask(event.record, context);
     // `wake` is for the day that its dependencies complete.
     holdBack(task, { wake: event.wake });
-    if (event.archived) return { ...task, notices: [] };
+    if (event.archived) {
+      countArchived(board.archived, task, 1);
+      return { ...task, notices: [] };
+    }
     // An import lands nothing by itself.
     if (isOnItsWay(task)) task.landing = { ...task.landing, hold: { reason: "waits" } };
     if (isOpen(task)) task.reported = { imported: context.heardAt };

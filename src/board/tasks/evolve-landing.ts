@@ -6,6 +6,7 @@ import type { EventContext } from "../model/events.ts";
 import { isOnItsWay, type Landing, type LandingEvent, type LandingRecorded } from "../model/landing.ts";
 import type { Actor, Task } from "../model/task.ts";
 import { addEntry } from "./evolve-task.ts";
+import { noteCheck } from "./note-history.ts";
 
 /** More would make every command slower. A file that is not noted counts as the task's. */
 export const MAX_NOTED_FILES = 200;
@@ -32,6 +33,7 @@ export function evolveLanding(board: Board, event: LandingEvent, context: EventC
       return void noteRecord(task, landing, event, context);
     case "landing.checked":
       landing.check = { result: event.result, command: event.command };
+      noteCheck(task, { ...landing.check, at: context.at });
       return;
     case "landing.held": {
       const { reason, folder, branch, body, quiet } = event;

@@ -13,6 +13,7 @@ import { holdBack, tellStuck, updateFollowers } from "./evolve-dependencies.ts";
 import { noteProgress } from "./evolve-workflow.ts";
 import { followMove } from "./follow-move.ts";
 import { applyMove } from "./move.ts";
+import { noteCircumstances, noteFirstAssignee, noteNamedFiles } from "./note-history.ts";
 
 export function createTask(board: Board, event: TaskSent, context: EventContext): void {
   const { type: _, task: id, body, wake, subject, ...details } = event;
@@ -55,6 +56,9 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
     evolveCode(task, event, context);
   }
   followMove(task, before, event, context);
+  noteFirstAssignee(task, before.to);
+  if (entry !== undefined) noteCircumstances(task, before, event);
+  noteNamedFiles(board, event, actor);
 
   const isTakenBack = event.action === "abandon" || event.action === "putOff";
   const run = lookUp(board.runs, isTakenBack ? before.holder?.session : actor.session);

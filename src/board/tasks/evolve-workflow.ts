@@ -28,7 +28,7 @@ function start(
   event: Extract<WorkflowEvent, { type: "workflow.started" }>,
   { machine, seq }: EventContext,
 ): void {
-  const { workflow: id, name, copy, steps, left, driver } = event;
+  const { workflow: id, name, copy, steps, left, driver, loops = [] } = event;
   const own = board.tasks.get(id);
   if (!own) return;
   applyMove(own, "startWorkflow");
@@ -38,6 +38,10 @@ function start(
   for (const task of stepTaskIds({ id, steps }).flatMap((step) => board.tasks.get(step) ?? [])) {
     if (!task.step) Object.assign(task, { step: { workflow: id, waits: true }, notices: [] });
     if (isReadyStep(task)) due.add(task.id);
+  }
+  for (const { from, ...loop } of loops) {
+    const task = board.tasks.get(from);
+    if (task?.step) task.step = { ...task.step, loop };
   }
   board.workflows.set(id, { id, name, copy, steps, left, driver, machine, due: [...due], queuedAt: seq, counts: {} });
 }
@@ -62,6 +66,8 @@ function begin(board: Board, event: Extract<WorkflowEvent, { type: "step.begun" 
 /** Sees every change of a task's status, and every release of a step, and notes what its workflow has to look at. */
 export function noteProgress(board: Board, task: Task, before: Status, { seq }: EventContext): void {
   const workflow = board.workflows.get(task.step?.workflow ?? task.id);
+  if (task.step?.waits && task.status === "canceled" && !workflow) task.step = { ...task.step, isSkipped: true };
+  if (task.step && before === "failed" && task.status === "completed") task.step = { ...task.step, isExcused: true };
   if (!workflow) return;
   if (task.step) workflow.left += Number(before === "completed") - Number(task.status === "completed");
   const isRefused = task.to === WORKFLOW && task.status === "changes_requested";

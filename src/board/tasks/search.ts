@@ -62,6 +62,28 @@ export function eachText(item: Carrier, visit: (field: string, text: Text | unde
   if (item.origin) each("origin", [item.origin.id, ...Object.values(item.origin.details ?? {})]);
 }
 
+/** What a query's words may stand for as a whole. A part of an id or of a name would match nearly everything. */
+interface Labels {
+  ids: Set<string>;
+  names: Set<string>;
+}
+
+/** A number among other words is an id only with its `#`. */
+export function labelsIn(query: string): Labels {
+  const words = query.toLowerCase().trim().split(/\s+/);
+  const isId = (word: string) => (words.length === 1 ? /^#?\d+$/ : /^#\d+$/).test(word);
+  return { ids: new Set(words.filter(isId).map((word) => word.replace("#", ""))), names: new Set(words) };
+}
+
+/** Calls `visit` with the item's id, and with those who have a part in it, if the query names them. */
+export function eachLabel(item: Carrier, { ids, names }: Labels, visit: (field: string, text: string) => void): void {
+  if (ids.has(item.id)) visit("id", `#${item.id}`);
+  if (item.to && names.has(item.to)) visit("to", item.to);
+  if (names.has(item.from)) visit("from", item.from);
+  const reviewer = isPost(item) ? undefined : (item.reviewer ?? item.requiredReviewer);
+  if (reviewer && names.has(reviewer)) visit("reviewer", reviewer);
+}
+
 /** As in each kind's JSON. */
 const BODY_NAMES: Partial<Record<Post["kind"], string>> = { guidance: "directive", checkpoint: "summary", log: "what" };
 

@@ -7,9 +7,10 @@ import type { MeterEvent } from "../model/meters.ts";
 type SessionEvent = Exclude<Extract<BoardEvent, { type: `session.${string}` }>, MeterEvent>;
 
 /** Any commit shows that its author is around. */
-export function noteActor(board: Board, { actor, heardAt: at }: EventContext): void {
+export function noteActor(board: Board, { actor, heardAt: at, machine }: EventContext): void {
   if (actor.name === SYSTEM) return;
-  board.agents.set(actor.name, { ...board.agents.get(actor.name), name: actor.name, seenAt: at });
+  const called = machine && !actor.session ? { calledAt: at } : undefined;
+  board.agents.set(actor.name, { ...board.agents.get(actor.name), name: actor.name, seenAt: at, ...called });
   const session = lookUp(board.sessions, actor.session);
   if (session) session.seenAt = at;
 }

@@ -32,7 +32,7 @@ export async function overview(context: Context): Promise<Overview> {
   }
   const team = (await agents(context))
     .map((agent) => ({ ...agent, latest: [...latest.values(), ...unread].filter(({ from }) => from === agent.name) }))
-    .filter(({ state, working, waiting, latest }) => state !== "away" || working.length + waiting + latest.length > 0);
+    .filter(({ sessions, working, waiting, latest }) => sessions.length + working.length + waiting + latest.length > 0);
   const { board, project } = callerViewOf(context);
   const waiting = guidance.filter(isUnacknowledged);
   return {

@@ -2,6 +2,7 @@ import { detailText } from "../../base/attempt-detail.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted } from "../../base/text.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
+import type { TaskChanged } from "../../board/model/events.ts";
 import { WORDING } from "../../board/tasks/action-wording.ts";
 import { age, place, quiet } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
@@ -49,6 +50,11 @@ export function activityJson(entry: Activity): Shape<"Activity"> {
   };
 }
 
+function moveText(event: TaskChanged): string {
+  if (event.code?.forced) return "forced the approval of";
+  return event.action === "done" && event.status !== "completed" ? "handed in" : WORDING[event.action].deed;
+}
+
 function deed({ event, post }: Activity): string {
   const item = post ? `${post.kind} ${post.id}` : `task ${"task" in event ? event.task : ""}`;
   const words = "body" in event && event.body ? `: ${quoted(event.body, 100)}` : "";
@@ -60,7 +66,9 @@ function deed({ event, post }: Activity): string {
     case "task.linked":
       return `made task ${event.task} wait for ${event.after.length > 0 ? namedTasks(event.after) : "nothing"}`;
     case "task.changed":
-      return `${WORDING[event.action].deed} task ${event.task}${event.to ? ` to ${event.to}` : ""}${words}`;
+      return `${moveText(event)} task ${event.task}${event.to ? ` to ${event.to}` : ""}${words}`;
+    case "run.asked":
+      return `asked the person for a permission for ${event.run}, on task ${event.task}`;
     case "task.noted":
       return `noted on task ${event.task} (${event.kind})${words}`;
     case "landing.checked":

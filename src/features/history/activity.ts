@@ -109,5 +109,5 @@ const BOOKKEEPING =
 
 function isBookkeeping(event: Activity["event"]): boolean {
   if (event.type === "delivery.attempted") return event.outcome === "dispatching" && event.channel !== "wake";
-  return BOOKKEEPING.test(event.type);
+  return BOOKKEEPING.test(event.type) && event.type !== "run.asked";
 }

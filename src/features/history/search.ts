@@ -5,7 +5,7 @@ import { parseManifest } from "../../board/model/code.ts";
 import { type Carrier, isMemory, isPost } from "../../board/model/post.ts";
 import type { Status } from "../../board/model/task.ts";
 import type { SearchKind } from "../../board/posts/search-kinds.ts";
-import { eachText, Finding, lastChanged, MANIFEST, patternsOf } from "../../board/tasks/search.ts";
+import { eachLabel, eachText, Finding, labelsIn, lastChanged, MANIFEST, patternsOf } from "../../board/tasks/search.ts";
 import { type Context, noteRead, scopeOf } from "../../context/context.ts";
 import type { BoardStore } from "../../store/board-store.ts";
 import { readTexts } from "../../store/long-texts.ts";
@@ -24,11 +24,12 @@ export interface SearchRequest {
 }
 
 /**
- * The items that have all the words, last changed first. It reads the board and the archive rather than the journal,
- * so it sees just what `show` would, however an item got there.
+ * The items that have all the words: any whose id is among them, then the last changed. It reads the board and the
+ * archive rather than the journal, so it sees just what `show` would, however an item got there.
  */
 export async function search(context: Context, request: SearchRequest): Promise<Finding[]> {
   const patterns = patternsOf(request.query, request.phrase === true);
+  const labels = labelsIn(request.query);
   const isWanted = filterOf(request, context);
   await noteRead(context);
 
@@ -44,13 +45,15 @@ export async function search(context: Context, request: SearchRequest): Promise<
         if (typeof text === "string") look(finding, field, text);
         else unread.push({ finding, field, text });
       });
+      eachLabel(item, labels, (field, text) => finding.look(field, text));
       if (finding.isMatch) unread.length = before;
       if (finding.isMatch || unread.length > before) findings.push(finding);
     }
   }
   await readTexts(context.store, unread, ({ finding, field }, whole) => look(finding, field, whole));
 
-  return findings.filter(({ isMatch }) => isMatch).sort(newestFirst);
+  const isNamed = ({ item }: Finding) => Number(labels.ids.has(item.id));
+  return findings.filter(({ isMatch }) => isMatch).sort((a, b) => isNamed(b) - isNamed(a) || newestFirst(a, b));
 }
 
 /** Times are stored in one form, so they sort as text. */

@@ -38,7 +38,7 @@ export const HISTORY_VERBS = [
     name: "search",
     summary: "Find words in tasks, guidance, checkpoints, messages, memory and the archive",
     args: {
-      query: arg.text("an item must have them all; taken literally, in any letter case", {
+      query: arg.text("an item must have them all; taken literally, in any letter case; also #ID or a name", {
         isRequired: true,
         isPhrase: true,
         placeholder: "words",

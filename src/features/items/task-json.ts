@@ -2,8 +2,10 @@ import { detailText } from "../../base/attempt-detail.ts";
 import { blockedBy } from "../../board/inbox/dependencies.ts";
 import { reviewerOf } from "../../board/model/lifecycle.ts";
 import type { Task, ThreadEntry } from "../../board/model/task.ts";
+import { workTreeOf } from "../../board/model/view.ts";
 import { runAskingFor } from "../../board/runs/requests.ts";
 import { questionOf, roundOf } from "../../board/tasks/calls.ts";
+import { conditionOf } from "../../board/tasks/condition.ts";
 import type { Context } from "../../context/context.ts";
 import type { Shape } from "../../results/named.ts";
 import { PLAIN_DETAILS } from "../../results/tasks.ts";
@@ -25,6 +27,7 @@ export async function taskJson(task: Task, context: Context): Promise<Shape<"Tas
     ...run,
     ...(runAskingFor(task, context.store.state) && (await openRequestJson(task, context))),
     body: await textOf(context, task.body),
+    sentTo: (task.sentTo ?? task.to) || null,
     dependencies,
     code,
     landing: await landingJson(task, context),
@@ -60,13 +63,19 @@ export async function taskSummaryJson(task: Task, context: Context): Promise<Sha
     status,
     reason: hold && detailText(hold.detail),
   }));
+  const board = context.store.state;
+  const condition = conditionOf(task);
   return {
     id,
     status,
+    ...(condition && { condition }),
+    ...(runAskingFor(task, board) && { asking: true }),
     subject,
     from,
     to,
     project,
+    branch: task.land?.branch ?? null,
+    folder: workTreeOf(task, board) ?? null,
     priority,
     permissions,
     files: task.files ?? [],
@@ -96,8 +105,8 @@ function plainDetails(task: Task): Pick<Shape<"TaskSummary">, PlainDetail> {
   return Object.fromEntries(names.map((name) => [name, task[name] ?? null])) as ReturnType<typeof plainDetails>;
 }
 
-export async function entryJson({ kind, by, at, body, line }: ThreadEntry, context: Context) {
-  return { kind, by, at, body: await textOf(context, body), ...(line && { line }) };
+export async function entryJson({ left: _, run: __, ...entry }: ThreadEntry, context: Context) {
+  return { ...entry, body: await textOf(context, entry.body) };
 }
 
 export async function listJson<Item, Json>(items: Item[], total: number, convert: (item: Item) => Promise<Json>) {

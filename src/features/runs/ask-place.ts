@@ -55,7 +55,7 @@ export function placeOf(
   // A folder that only the board names could have been written there by anyone.
   const isFirstHand = named !== undefined || remembered === undefined;
   const workTree = at.repository?.workTree ?? (parent && covers(parent.workTree, cwd) ? parent.workTree : cwd);
-  if (isFirstHand && !parent && !hasSandboxMarkers(context)) rememberFolder(workTree, paths);
+  if (isFirstHand && !parent && !hasSandboxMarkers(context) && !context.isReadOnly) rememberFolder(workTree, paths);
   return { cwd, workTree, project: projectAt(at, store.state), isRepository: at.repository !== undefined };
 }
 

@@ -100,6 +100,8 @@ export async function draftJob(context: Context, request: AskRequest, keepsGrant
   const origin = earlier ?? takesOver?.run;
   const wanted = request.permissions === undefined ? undefined : oneOf(request.permissions, LEVELS, "level");
   const permissions = checkLevel(wanted ?? "read-only", context);
+  if (earlier && wanted === undefined && exceeds(earlier.permissions, "plan"))
+    context.warn(`${earlier.id} could edit, and this run is read-only. To let it edit too, add --permissions edit.`);
   const owner = request.cwd === undefined ? await worktreeToTake(origin, permissions, context) : undefined;
   const place = placeOf(context, request.cwd, origin, parent, owner !== undefined);
   const { land, wantsWorktree } = await landingOf(request, { place, permissions, origin, owner }, context);
@@ -206,7 +208,7 @@ function checkRoutes(draft: Draft, context: Context): void {
   }
 }
 
-async function schemaOf({ schema, schemaFile: path }: AskRequest): Promise<string | undefined> {
+export async function schemaOf({ schema, schemaFile: path }: AskRequest): Promise<string | undefined> {
   if (schema === undefined && path === undefined) return undefined;
   const refuse = (problem: string, next: string) =>
     badOption(`The schema ${quoted(path ?? "", 200)} ${problem}.`, next);

@@ -20,12 +20,16 @@ function subjectOf(run: Run): string {
   return run.job ? quoted(run.job.subject) : `woken for task ${tasksOfRun(run).join(", ")}`;
 }
 
+function timeText(ms: number | null): string {
+  return ms === null ? "-" : elapsed(ms);
+}
+
 export function runsReply({ runs, hasMore }: { runs: SeenRun[]; hasMore: boolean }): Reply<Shape<"Runs">> {
   const table: Table = {
     header: ["RUN", "AGENT", "STATUS", "AGO", "TOOK", "WHAT"],
     rows: runs.map((run) => [
       ...[run.id, run.agent, runStatusCell(run), quiet(age(run.createdAt ?? ""))],
-      ...[elapsed(runSummaryJson(run).durationMs), subjectOf(run)],
+      ...[timeText(runSummaryJson(run).workedMs), subjectOf(run)],
     ]),
     plain: runs.map((run) => `${headline(run)} ${subjectOf(run)}`),
   };
@@ -123,7 +127,7 @@ export function statsReply(
   const rows = [...agents, ["all", total] as const].map(([name, { usage, medianMs, ...counts }]) => [
     name,
     ...[counts.runs, counts.completed, counts.failed, counts.canceled, counts.fallbacks].map(String),
-    medianMs === null ? "-" : elapsed(medianMs),
+    timeText(medianMs),
     usage.inputTokens === undefined ? "-" : String(tokensOf(usage)),
     costText(usage) ?? "-",
   ]);

@@ -2,9 +2,9 @@
 
 import { exactValueIn } from "../../base/answer.ts";
 import { BridgeError } from "../../base/errors.ts";
-import { type Run, type RunError, statusOfRun, tasksOfRun, triesOf, usageOf } from "../../board/model/run.ts";
+import { type Run, type RunError, statusOfRun, tasksOfRun, triesOf, usageOf, workedMs } from "../../board/model/run.ts";
 import { optionsOf, routeFor } from "../../board/model/run-options.ts";
-import type { Usage } from "../../board/model/usage.ts";
+import { knownCost, type Usage } from "../../board/model/usage.ts";
 import type { Context } from "../../context/context.ts";
 import { contextJson } from "../../replies/pressure.ts";
 import type { Shape } from "../../results/named.ts";
@@ -34,6 +34,7 @@ function outlineJson(run: Run) {
     model: end?.last?.model ?? routeFor(optionsOf(run), agent).model ?? null,
     usage: usageJson(usageOf(run)),
     durationMs: (end ? Date.parse(end.at) : Date.now()) - Date.parse(createdAt),
+    workedMs: workedMs(run, Date.now()) ?? null,
     attempts: triesOf(run).reduce((sum, { launches }) => sum + launches, 0),
     fallback: tries[0] ? { from: tries[0].agent, to: agent, failures } : null,
     ...(end?.last?.leftOut && { leftOut: end.last.leftOut }),
@@ -56,7 +57,7 @@ export function refusalJson(error: BridgeError, agent: string | undefined): RunR
   return {
     ...{ ok: false, runId, taskId: null, status: runId ? "queued" : "refused", agent: agent?.split(/[@:]/)[0] ?? null },
     ...{ text: "", truncated: false, data: null, sessionId: null, model: null, usage: usageJson({}) },
-    ...{ durationMs: 0, attempts: 0, fallback: null, worktree: null, error: failureJson(error) },
+    ...{ durationMs: 0, workedMs: null, attempts: 0, fallback: null, worktree: null, error: failureJson(error) },
   };
 }
 
@@ -74,6 +75,7 @@ export function runSummaryJson(run: SeenRun) {
     cwd: launched?.folder ?? job?.cwd ?? run.workTree,
     permissions: launched?.level ?? permissions,
     parent: parent ?? null,
+    takenOverFrom: run.takenOverFrom ?? null,
     account: end?.last?.account ?? null,
     machine: run.machine ?? null,
     context: contextJson(run.context),
@@ -84,14 +86,17 @@ export function runSummaryJson(run: SeenRun) {
 
 export async function runDetailsJson(details: RunDetails, context: Context): Promise<Shape<"Run">> {
   const artifacts = details.artifacts.map(({ name, path, bytes }) => ({ name, path, bytes }));
-  return { ...(await resultJson(details.run, context)), ...treeJson(details), artifacts, kept: details.isKept };
+  const { run, isKept: kept, leftTo = null } = details;
+  return { ...(await resultJson(run, context)), ...treeJson(details), artifacts, kept, leftTo };
 }
 
 function treeJson({ run, children, totalUsage }: RunTree): Shape<"RunTree"> {
   return { ...runSummaryJson(run), totalUsage: usageJson(totalUsage), children: children.map(treeJson) };
 }
 
-export function usageJson({ inputTokens, outputTokens, cachedTokens, costUsd, hasUnknownCost }: Usage): UsageJson {
+export function usageJson(usage: Usage): UsageJson {
+  const { inputTokens, outputTokens, cachedTokens, hasUnknownCost } = usage;
+  const costUsd = knownCost(usage);
   return {
     inputTokens: inputTokens ?? null,
     outputTokens: outputTokens ?? null,

@@ -47,13 +47,13 @@ export function elapsed(ms: number): string {
 
 /** Such as `run-3 of codex completed in 4.1s (120 tokens).` */
 export function headline(run: SeenRun): string {
-  const { runId, agent, status, durationMs } = runSummaryJson(run);
+  const { runId, agent, status, durationMs, workedMs } = runSummaryJson(run);
   const usage = usageText(usageOf(run));
   const state = run.isSuspended ? "suspended" : status;
   const asks = run.asking ? ` ${askingText(run.asking.task)}` : "";
   if (!run.end) return `${runId} of ${agent} is ${state}, ${elapsed(durationMs)} after it was asked.${asks}`;
   const verb = status === "completed" || status === "failed" ? status : `was ${status}`;
-  return `${runId} of ${agent} ${verb} after ${elapsed(durationMs)}${usage && ` (${usage})`}.`;
+  return `${runId} of ${agent} ${verb}${workedMs === null ? "" : ` after ${elapsed(workedMs)}`}${usage && ` (${usage})`}.`;
 }
 
 function askingText(task: string): string {
@@ -163,6 +163,8 @@ export async function showRunReply(
     Session: sessionId,
     ContextSize: run.context && `${pressureText(run.context)} in use`,
     Parent: run.parent,
+    "Took over from": run.takenOverFrom,
+    "Fell back to": details.leftTo,
     "With its children": children.length > 0 && usageText(totalUsage),
     Kept: isKept && "yes",
   }).flatMap(([label, value]) => (value ? [[label, oneLine(value)]] : []));

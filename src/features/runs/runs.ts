@@ -1,14 +1,15 @@
+import { SYSTEM } from "../../base/names.ts";
 import { parseSince } from "../../base/since.ts";
 import { type ContextSize, percentOf } from "../../board/model/meters.ts";
 import { isClosed, lastSeen, sessionState } from "../../board/model/presence.ts";
-import { type Run, type RunStatus, statusOfRun, triesOf, usageOf } from "../../board/model/run.ts";
+import { type Run, type RunStatus, statusOfRun, tasksOfRun, triesOf, usageOf } from "../../board/model/run.ts";
 import { sumUsage, type Usage } from "../../board/model/usage.ts";
 import { lifeOfRun } from "../../board/runs/liveness.ts";
 import { isHeldBack } from "../../board/runs/queue.ts";
 import { type Context, callerViewOf, dispatch, noteRead, scopeOf } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
 import { LOG } from "../../runs/process/run-files.ts";
-import { boardViewOf } from "../../store/board-store.ts";
+import { boardViewOf, findTask } from "../../store/board-store.ts";
 import { findRun, isKept, runsNewestFirst } from "../../store/run-shards.ts";
 import { requireRun } from "../items/find-run.ts";
 import { type Artifact, artifactsOf } from "./artifacts.ts";
@@ -107,13 +108,31 @@ export interface RunTree {
 export interface RunDetails extends RunTree {
   artifacts: Artifact[];
   isKept: boolean;
+  leftTo?: string;
 }
 
 export async function showRun(context: Context, input: string): Promise<RunDetails> {
   await dispatch(context);
   const run = await noteSeen(context, await requireRun(context, input));
   const tree = await treeOf(context, run, new Set([run.id]));
-  return { ...tree, artifacts: artifactsOf(context, run.id), isKept: await isKept(context.store, run.id) };
+  const artifacts = artifactsOf(context, run.id);
+  return { ...tree, artifacts, isKept: await isKept(context.store, run.id), leftTo: await heirOf(run, context) };
+}
+
+/** A woken run's fallback gets the task itself, often after that run has ended, so only the task's thread tells of it. */
+async function heirOf(run: Run, { store }: Context): Promise<string | undefined> {
+  const { job, end, agent } = run;
+  if (job || !end?.error) return undefined;
+  for (const id of tasksOfRun(run)) {
+    const { thread = [], attempts = [] } = (await findTask(store, id)) ?? {};
+    const handoff = thread.find(({ kind, at }) => kind === "handoff" && at >= end.at);
+    if (handoff?.by !== SYSTEM || handoff.left !== agent) continue;
+    const wasTriedAgain = attempts.some(
+      ({ outcome, at }) => outcome === "launch_started" && at > end.at && at < handoff.at,
+    );
+    if (!wasTriedAgain) return handoff.to;
+  }
+  return undefined;
 }
 
 async function treeOf(context: Context, run: Run, seen: Set<string>): Promise<RunTree> {

@@ -1,6 +1,7 @@
 import { highest } from "../../board/model/meters.ts";
-import { type Run, type Try, triesOf, usageOf, usageOfTry } from "../../board/model/run.ts";
+import { type Run, type Try, usageOf, usageOfTry, workedMs } from "../../board/model/run.ts";
 import { sumUsage, type Usage } from "../../board/model/usage.ts";
+import { WORKFLOW } from "../../board/model/workflow.ts";
 import type { Context } from "../../context/context.ts";
 import { listRuns, type MeasuredSession, type RunFilter } from "./runs.ts";
 
@@ -10,8 +11,9 @@ export interface Figures {
   /** Lost ones included. */
   failed: number;
   canceled: number;
-  /** For an agent, the runs that it left to another. In the total, the runs that changed agent. */
+  /** For an agent, how often another's run took its work over. In the total, the runs that changed agent or took over. */
   fallbacks: number;
+  /** Of the time at work, as each run has it. */
   medianMs: number | null;
   /** The fullest that a session has been. */
   peakContextPercent: number | null;
@@ -23,6 +25,8 @@ interface Share extends Pick<Try, "usage"> {
   hasMoved: boolean;
   durationMs?: number;
   peakPercent?: number;
+  /** It only stands for work that went to a fallback's own run. */
+  isNoRun?: true;
 }
 
 export interface Stats {
@@ -43,7 +47,7 @@ export async function stats(context: Context, filter: RunFilter): Promise<Stats 
 export async function statsOverTime(context: Context, filter: RunFilter, periodMs: number, offsetMs: number) {
   const { runs } = await listRuns(context, filter);
   const byStart = new Map<number, Run[]>();
-  for (const run of runs.filter(({ end }) => end)) {
+  for (const run of runs.filter(isCounted)) {
     const start = Math.floor((Date.parse(run.createdAt ?? "") + offsetMs) / periodMs) * periodMs - offsetMs;
     (byStart.get(start) ?? byStart.set(start, []).get(start))?.push(run);
   }
@@ -51,35 +55,40 @@ export async function statsOverTime(context: Context, filter: RunFilter, periodM
   return { ...statsOf(runs), periods: periods.sort((a, b) => a.start - b.start) };
 }
 
+/** A workflow's command is run as agents are, but is none. */
+function isCounted({ end, agent }: Run): boolean {
+  return end !== undefined && agent !== WORKFLOW;
+}
+
 /** Of the runs that have ended. One that fell back counts for each of its agents, and once in the total. */
-function statsOf(runs: Run[]): Stats {
+export function statsOf(runs: Run[]): Stats {
   const byAgent = new Map<string, Share[]>();
   const add = (agent: string, share: Share) => (byAgent.get(agent) ?? byAgent.set(agent, []).get(agent))?.push(share);
   const all: Share[] = [];
   for (const run of runs) {
-    const { end, tries = [], agent, peakPercent } = run;
-    if (!end) continue;
+    const { end, tries = [], agent, peakPercent, takenOverFrom } = run;
+    if (!end || !isCounted(run)) continue;
+    if (takenOverFrom) add(takenOverFrom, { status: "skipped", hasMoved: true, usage: {}, isNoRun: true });
     // One that was passed over for want of quota has not failed.
     for (const left of tries)
       add(left.agent, {
-        ...left,
+        durationMs: left.launches > 0 ? left.durationMs : undefined,
         usage: usageOfTry(left),
         status: left.launches > 0 ? "failed" : "skipped",
         hasMoved: true,
       });
+    const lastPart = { ...run, tries: [] };
     add(agent, {
-      ...end.last,
-      usage: usageOf({ ...run, tries: [] }),
+      durationMs: workedMs(lastPart, Date.now()),
+      usage: usageOf(lastPart),
       status: end.status,
       hasMoved: false,
       peakPercent,
     });
-    const parts = triesOf(run);
-    const durationMs = parts.length > 0 ? parts.reduce((sum, part) => sum + part.durationMs, 0) : undefined;
     all.push({
       status: end.status,
-      hasMoved: tries.length > 0,
-      durationMs,
+      hasMoved: tries.length > 0 || takenOverFrom !== undefined,
+      durationMs: workedMs(run, Date.now()),
       peakPercent,
       usage: usageOf(run),
     });
@@ -90,16 +99,21 @@ function statsOf(runs: Run[]): Stats {
 
 function figuresOf(shares: Share[]): Figures {
   const having = (...statuses: string[]) => shares.filter(({ status }) => statuses.includes(status)).length;
-  const durations = shares.flatMap(({ durationMs }) => durationMs ?? []).sort((a, b) => a - b);
   return {
-    runs: shares.length,
+    runs: shares.filter(({ isNoRun }) => !isNoRun).length,
     completed: having("completed"),
     failed: having("failed", "lost"),
     canceled: having("canceled"),
     fallbacks: shares.filter(({ hasMoved }) => hasMoved).length,
-    medianMs: durations[Math.floor(durations.length / 2)] ?? null,
+    medianMs: medianOf(shares.flatMap(({ durationMs }) => durationMs ?? [])),
     peakContextPercent:
       shares.reduce((most: number | undefined, one) => highest(most, one.peakPercent), undefined) ?? null,
     usage: shares.reduce((sum: Usage, { usage }) => sumUsage(sum, usage), {}),
   };
+}
+
+function medianOf(values: number[]): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [below, above] = [Math.floor, Math.ceil].map((round) => sorted[round((sorted.length - 1) / 2)]);
+  return below === undefined || above === undefined ? null : (below + above) / 2;
 }

@@ -9,20 +9,26 @@ import type { Shape } from "../../results/named.ts";
 import { listJson, taskSummaryJson } from "../items/task-json.ts";
 import type { BoardRequest, Listing } from "./list-tasks.ts";
 
-export function boardReply({ shown, total }: Listing, context: Context, request: BoardRequest): Reply<Shape<"Tasks">> {
-  const { all, status, ready } = request;
+export function boardReply(listing: Listing, context: Context, request: BoardRequest): Reply<Shape<"Tasks">> {
+  const { shown, total, unlisted } = listing;
+  const { all, status, ready, archived, offset = 0 } = request;
   const project = all ? (context.chosenProject ?? null) : callerViewOf(context).project;
-  const noun = [ready && "ready", status ?? (!all && !ready && "open"), "task"].filter(Boolean).join(" ");
-  const flags = `${all ? " --all" : ""}${ready ? " --ready" : ""}${status ? ` --status ${status}` : ""}`;
+  const kinds = [archived && "archived", ready && "ready", status ?? (!all && !ready && !archived && "open")];
+  const noun = [...kinds, "task"].filter(Boolean).join(" ");
+  const flags = [all && " --all", archived && " --archived", ready && " --ready", status && ` --status ${status}`]
+    .filter(Boolean)
+    .join("");
+  const rest = total - offset - shown.length;
+  const more = [
+    rest > 0 ? `${rest} more: \`agentbridge board${flags} --limit ${total}\`.` : [],
+    unlisted ? `The archive has ${unlisted} more: \`agentbridge board --archived${flags}\`.` : [],
+  ];
   return {
     parts:
       total === 0
         ? [`No ${noun}s${place(project)}.`]
         : [`${count(total, noun)}${place(project)}:`, taskTable(shown, project === null)],
-    more:
-      total > shown.length
-        ? `${total - shown.length} more: \`agentbridge board${flags} --limit ${total}\`.`
-        : undefined,
+    more: more.flat().join("\n") || undefined,
     next: shown[0]
       ? suggest("show", shown[0].id, { project: elsewhere(shown[0], context) })
       : ready

@@ -1,3 +1,4 @@
+import { sumArchived } from "../../board/tasks/archive-counts.ts";
 import { byUrgency, isOpen, STATUSES, type Status, type Task } from "../../board/model/task.ts";
 import { isVisible } from "../../board/model/view.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
@@ -6,9 +7,11 @@ export interface Lane {
   status: Status;
   /** The most urgent first, or of closed ones the latest. */
   tasks: Task[];
+  /** How many more are in the archive. */
+  archived: number;
 }
 
-/** The board by state, without the archive. */
+/** The board by state. The archive is only counted. */
 export function lanes(context: Context): Lane[] {
   const view = callerViewOf(context);
   const tasks = view.board.tasks.where((task) => isVisible(task, view));
@@ -16,5 +19,6 @@ export function lanes(context: Context): Lane[] {
   return STATUSES.map((status) => ({
     status,
     tasks: tasks.filter((task) => task.status === status).sort(isOpen({ status }) ? byUrgency : latestFirst),
+    archived: sumArchived(view.board.archived, (some) => some.status === status && isVisible(some, view)),
   }));
 }

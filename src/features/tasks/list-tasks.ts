@@ -1,3 +1,4 @@
+import { sumArchived } from "../../board/tasks/archive-counts.ts";
 import { byUrgency, isClaimable, isOpen, type Status, type Task } from "../../board/model/task.ts";
 import { type Context, noteRead, scopeOf } from "../../context/context.ts";
 import { archivedTasks } from "../../store/board-store.ts";
@@ -7,6 +8,8 @@ export interface BoardRequest {
   status?: Status;
   /** Only those that can be claimed now. */
   ready?: boolean;
+  /** Only those in the archive. */
+  archived?: boolean;
   limit?: number;
   offset?: number;
 }
@@ -14,6 +17,8 @@ export interface BoardRequest {
 export interface Listing {
   shown: Task[];
   total: number;
+  /** How many more of this status are in the archive, where that was not looked into. */
+  unlisted?: number;
 }
 
 /** The open tasks here, most urgent first. With `all`: every project's, then the closed ones, newest first. */
@@ -21,6 +26,12 @@ export async function board(context: Context, request: BoardRequest): Promise<Li
   const { all, status, ready, offset = 0, limit = Number.POSITIVE_INFINITY } = request;
   await noteRead(context);
   const isInScope = scopeOf(context, all);
+  if (request.archived) {
+    const tasks = (await archivedTasks(context.store))
+      .filter((task) => isInScope(task) && !ready && task.status === (status ?? task.status))
+      .sort(newestFirst);
+    return { shown: tasks.slice(offset, offset + limit), total: tasks.length };
+  }
   const isWanted = (task: Task) =>
     isInScope(task) && (!ready || isClaimable(task)) && (status ? task.status === status : all || isOpen(task));
   const mayBeArchived = all && !ready && !(status && isOpen({ status }));
@@ -30,7 +41,7 @@ export async function board(context: Context, request: BoardRequest): Promise<Li
   const look = () => {
     const tally = table.tally();
     const tasks = [...tally.keys(), ...archived].filter(isWanted);
-    const closed = tasks.filter((task) => !isOpen(task)).sort((a, b) => Number(b.id) - Number(a.id));
+    const closed = tasks.filter((task) => !isOpen(task)).sort(newestFirst);
     return { tally, tasks: [...tasks.filter(isOpen).sort(byUrgency), ...closed] };
   };
   // A task that is near enough the top may stand for others that are too. Getting it brings those out.
@@ -41,5 +52,11 @@ export async function board(context: Context, request: BoardRequest): Promise<Li
   return {
     shown: tasks.slice(offset, end),
     total: tasks.reduce((sum, task) => sum + (tally.get(task) ?? 1), 0),
+    unlisted:
+      all || ready ? 0 : sumArchived(context.store.state.archived, (some) => some.status === status && isInScope(some)),
   };
+}
+
+function newestFirst(a: Task, b: Task): number {
+  return Number(b.id) - Number(a.id);
 }

@@ -31,10 +31,11 @@ export async function listTasks(context: Context, request: BoardRequest) {
 
 export async function listLanes(context: Context, { limit }: { limit: number }) {
   const shown = [];
-  for (const { status, tasks } of lanes(context))
+  for (const { status, tasks, archived } of lanes(context))
     shown.push({
       status,
-      ...(await listJson(tasks.slice(0, limit), tasks.length, (task) => taskSummaryJson(task, context))),
+      archived,
+      ...(await listJson(tasks.slice(0, limit), tasks.length + archived, (task) => taskSummaryJson(task, context))),
     });
   return dataReply({ lanes: shown });
 }

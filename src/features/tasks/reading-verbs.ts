@@ -29,13 +29,14 @@ export const TASK_READING_VERBS = [
     args: {
       all: arg.flag("every project, with closed and archived tasks"),
       ready: arg.flag("only tasks that can be claimed now"),
+      archived: arg.flag("only tasks in the archive, newest first", { mcp: false }),
       status: arg.choice(STATUSES, "only tasks in this state", { placeholder: "status" }),
       limit,
-      offset: arg.number("leave out so many of the first", { only: ["http"], least: 0, most: 1e9, isWhole: true }),
+      offset: arg.number("leave out so many of the first", { mcp: false, least: 0, most: 1e9, isWhole: true }),
     },
     result: Tasks,
     isReadOnly: true,
-    cli: { heading: "Reading", examples: ["board", "board --ready", "board --all --status failed"] },
+    cli: { heading: "Reading", examples: ["board", "board --ready", "board --all --status failed", "board --archived"] },
     mcp: {
       name: "bridge_board",
       toolsets: ["board"],

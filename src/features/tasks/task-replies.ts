@@ -7,7 +7,7 @@ import { lineText, resultTitle } from "../../board/inbox/wording.ts";
 import { checkText, landedText } from "../../board/landing/wording.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
 import { type Action, reviewerOf } from "../../board/model/lifecycle.ts";
-import { isOpen, type Origin, type Task } from "../../board/model/task.ts";
+import { isOpen, type Origin, type Task, type ThreadEntry } from "../../board/model/task.ts";
 import { lineCommentsOf, MAX_COMMENTS } from "../../board/tasks/calls.ts";
 import { FORMER_BODY } from "../../board/tasks/evolve-edit.ts";
 import { nextStep } from "../../board/tasks/next-step.ts";
@@ -147,8 +147,7 @@ export async function taskReply(
   // The thread has as much room again, and the newest entries get it first.
   room = MAX_TEXT_CHARACTERS;
   const replies = [];
-  for (const { kind, by, at, body, line } of entries.toReversed())
-    replies.unshift(await section(`${by}, ${kind}${lineText(line)}, ${age(at)} ago`, body));
+  for (const entry of entries.toReversed()) replies.unshift(await section(headingOf(entry), entry.body));
   const request = await requestParts(task, context);
   const reply = {
     parts: [
@@ -164,6 +163,11 @@ export async function taskReply(
     json: () => taskJson(task, context),
   };
   return withForecast(reply, task.held && (await holdUp(task, context, stuckBehind(task, context.store.state))));
+}
+
+function headingOf({ kind, by, at, line, to, how, forced }: ThreadEntry): string {
+  const note = forced ? "forced" : how?.replace("_", " ");
+  return `${by}, ${kind}${to ? ` to ${to}` : ""}${note ? ` (${note})` : ""}${lineText(line)}, ${age(at)} ago`;
 }
 
 function facts(task: Task, dependencies: Task[], code: Record<string, string | undefined>, full = false): Table {

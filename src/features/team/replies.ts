@@ -1,6 +1,6 @@
 import { BLANK, suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted, shorten } from "../../base/text.ts";
-import { duration, isoTime, MINUTE } from "../../base/time.ts";
+import { duration, isoTime } from "../../base/time.ts";
 import type { Profile } from "../../board/model/routing.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import type { Caller } from "../../context/identity.ts";
@@ -13,7 +13,7 @@ import type { Coordination } from "./coordinator.ts";
 import type { ProjectSummary } from "./projects.ts";
 import type { Standing, Teammate, TeamSession, Way } from "./roster.ts";
 
-const STATE_TONES: Record<Teammate["state"], Tone> = { busy: "busy", idle: "good", away: "quiet" };
+const STATE_TONES: Record<Teammate["state"], Tone> = { busy: "busy", idle: "good", active: "good", away: "quiet" };
 const MAX_IDS = 10;
 const MAX_SESSIONS = 5;
 const MAX_PROFILE_CHARACTERS = 500;
@@ -91,7 +91,7 @@ export function coordinatorReply(coordination: Coordination): Reply {
 function row(name: string, one: Standing, waiting: string): Cell[] {
   const { state, reach } = one;
   const ways = reach.length > 0 ? reach.join(", ") : quiet("inbox only");
-  return [name, { text: stateWord(one), tone: STATE_TONES[state] }, quiet(seen(one)), waiting, ways, ids(one)];
+  return [name, { text: state, tone: STATE_TONES[state] }, quiet(seen(one)), waiting, ways, ids(one)];
 }
 
 function line(name: string, one: Standing, waiting: number): string {
@@ -100,12 +100,7 @@ function line(name: string, one: Standing, waiting: number): string {
     waiting > 0 && `${waiting} waiting`,
     ...(one.reach.length > 0 ? one.reach.map((way) => WAYS[way]) : ["must read its inbox itself"]),
   ];
-  return `${name}: ${[stateWord(one), `seen ${seen(one)}`, ...notes.filter(Boolean)].join(", ")}`;
-}
-
-/** Whoever has just run a command, as the person does without a session, is hardly away. */
-function stateWord({ state, seenAt }: Standing): string {
-  return state === "away" && Date.now() - seenAt < MINUTE ? "no session" : state;
+  return `${name}: ${[one.state, `seen ${seen(one)}`, ...notes.filter(Boolean)].join(", ")}`;
 }
 
 function seen({ seenAt }: Standing): string {

@@ -1,7 +1,8 @@
 import { HUMAN } from "../../base/names.ts";
+import { MINUTE, timeOf } from "../../base/time.ts";
 import { machinesWith } from "../../board/model/machines.ts";
 import type { ContextSize } from "../../board/model/meters.ts";
-import { lastSeen, sessionsOf } from "../../board/model/presence.ts";
+import { isGone, lastSeen, sessionsOf } from "../../board/model/presence.ts";
 import type { Profile } from "../../board/model/routing.ts";
 import { isClaimable, isOpen, type Task } from "../../board/model/task.ts";
 import { type BoardView, type CallerView, isVisible } from "../../board/model/view.ts";
@@ -9,14 +10,18 @@ import { WORKFLOW } from "../../board/model/workflow.ts";
 import { type Context, callerViewOf, noteRead } from "../../context/context.ts";
 import { mayNotify } from "../../delivery/plan.ts";
 import { openSessions } from "../../delivery/reach.ts";
+import { lastCalled } from "../../store/sessions/presence-files.ts";
 import { profileOf } from "./profile.ts";
 
 const WAYS = ["hook", "wake", "launch", "notification"] as const;
 export type Way = (typeof WAYS)[number];
 
+/** An agent that works by commands alone may think for minutes between two of them. */
+const ACTIVE_FOR = 5 * MINUTE;
+
 export interface Standing {
-  /** `away` is no open session that we know of. */
-  state: "busy" | "idle" | "away";
+  /** Without an open session that we know of, it is `active` while it runs commands, and otherwise `away`. */
+  state: "busy" | "idle" | "active" | "away";
   seenAt: number;
   working: string[];
   /** How an item would get to it now. With none, it has to look by itself. */
@@ -70,7 +75,9 @@ export async function agents(context: Context): Promise<Teammate[]> {
       name,
       ...profileOf(name, context),
       coordinates: board.coordinators.get(view.project ?? "") === name,
-      state: (["busy", "idle"] as const).find((state) => sessions.some((one) => one.state === state)) ?? "away",
+      state:
+        (["busy", "idle"] as const).find((state) => sessions.some((one) => one.state === state)) ??
+        (isActive(name, working, view, context) ? "active" : "away"),
       seenAt: name === actor.name ? view.now : lastSeen({ name }, view),
       working: working.filter(({ to }) => to === name).map(({ id }) => id),
       waiting: waiting.get(name) ?? 0,
@@ -78,6 +85,14 @@ export async function agents(context: Context): Promise<Teammate[]> {
       sessions,
     };
   });
+}
+
+/** The last signs of a window that has closed, or of a run that has ended, do not count. */
+function isActive(name: string, working: Task[], view: BoardView, { paths }: Context): boolean {
+  const holdsTask = working.some(({ holder }) => holder?.name === name && !holder.session);
+  if (holdsTask && !isGone({ name }, view)) return true;
+  const calledAt = name === HUMAN ? lastSeen({ name }, view) : lastCalled(paths.data, name);
+  return view.now - Math.max(calledAt, timeOf(view.board.agents.get(name)?.calledAt)) < ACTIVE_FOR;
 }
 
 /** Everyone who has an open task here, with how many of them can be claimed. */

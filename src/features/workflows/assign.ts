@@ -8,35 +8,45 @@ import { HUMAN } from "../../base/names.ts";
 import type { Context } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
 import { isImagePath } from "../../runs/attachments.ts";
+import { isWithin, realTarget } from "../../settings/paths.ts";
 import { routesPath } from "../../settings/routes.ts";
 import type { Graph, Step } from "../../workflows/graph.ts";
 import { RUN_OPTION_NAMES } from "../../workflows/spec.ts";
 import type { Assignment, Started } from "../../workflows/started.ts";
 import { fillGiven, fillList } from "../../workflows/template.ts";
 import { confined } from "../runs/ask-place.ts";
-import { type AskRequest, draftJob } from "../runs/ask-request.ts";
+import { type AskRequest, draftJob, schemaOf } from "../runs/ask-request.ts";
 import { chooseAgent } from "../runs/choose-agent.ts";
 import { checkLevel } from "../tasks/send.ts";
+import { workflowFolders } from "./files.ts";
 
 type Where = Pick<Started, "cwd" | "origin">;
 
+/** A step that `isUndecided` gets no agent, and only its level and its schema are checked. */
 export async function assign(
   { steps, source, byId }: Graph,
   where: Where,
   context: Context,
+  isUndecided: (step: Step) => boolean = () => false,
 ): Promise<(Assignment | null)[]> {
   // A long workflow is mostly steps that differ only in their words.
   const known = new Map<string, Assignment>();
   const all: (Assignment | null)[] = [];
   for (const step of steps) {
+    let key = "schema";
     try {
       const request = step.spec.prompt === undefined || step.isOff ? undefined : requestOf(step, where, context);
-      const key = exactJson(request ?? null);
-      if (request && !known.has(key)) known.set(key, await assignment(request, context));
-      all.push(known.get(key) ?? null);
+      const likeness = exactJson(request ?? null);
+      if (request && !known.has(likeness)) {
+        await schemaOf(request.request);
+        key = step.spec.agent === undefined ? "id" : "agent";
+        checkLevel(request.level, context);
+        if (!isUndecided(step)) known.set(likeness, await assignment(request, context));
+      }
+      all.push(known.get(likeness) ?? null);
     } catch (error) {
       if (!isBridgeError(error) || error.code === "BAD_CONFIG") throw error;
-      const key = error.code === "NOT_ALLOWED" ? "permissions" : step.spec.agent === undefined ? "id" : "agent";
+      if (error.code === "NOT_ALLOWED" && key !== "schema") key = "permissions";
       if (error.code === "AMBIGUOUS" && unsetInput(step)) throw askForAgents(error, steps, source.spec.name, context);
       const fault = source.fault([...step.at, key], `in the step ${step.name}: ${error.message}`, error.next);
       throw error.code === "NOT_ALLOWED" ? Object.assign(fault, { code: error.code }) : fault;
@@ -44,8 +54,8 @@ export async function assign(
   }
   for (const { spec, index, at, name } of steps) {
     const [earlier] = byId.get(spec.session ?? "") ?? [];
-    if (!earlier || !all[index] || (all[earlier.index]?.job && all[earlier.index]?.agent === all[index].agent))
-      continue;
+    if (!earlier || !all[index] || isUndecided(earlier)) continue;
+    if (all[earlier.index]?.job && all[earlier.index]?.agent === all[index].agent) continue;
     throw source.fault(
       [...at, "session"],
       `the step ${name} cannot continue ${spec.session}, which is no run of ${all[index].agent}.`,
@@ -55,7 +65,7 @@ export async function assign(
 }
 
 /** The input that would name this step's agent, if it had been given. */
-function unsetInput({ spec: { agent = "" }, givens, isOff }: Step): string | undefined {
+export function unsetInput({ spec: { agent = "" }, givens, isOff }: Step): string | undefined {
   return isOff || fillGiven(agent, givens).trim() ? undefined : /^\{\{\s*inputs\.(\w+)\s*\}\}$/.exec(agent)?.[1];
 }
 
@@ -93,7 +103,7 @@ function requestOf({ spec, givens }: Step, where: Where, context: Context) {
     },
     cwd: resolve(where.cwd, options.cwd ?? "."),
     schema: typeof schema === "object" ? schema : undefined,
-    schemaFile: typeof schema === "string" ? confined(resolve(dirname(where.origin), schema), context) : undefined,
+    schemaFile: typeof schema === "string" ? schemaPath(resolve(dirname(where.origin), schema), context) : undefined,
   };
   const hasImage = attach.some((path) => isImagePath(fillGiven(path, givens)));
   const implied = [session ? (fork ? "fork" : "continue") : [], hasImage ? "images" : []].flat();
@@ -106,6 +116,11 @@ function requestOf({ spec, givens }: Step, where: Where, context: Context) {
     request,
     level: spec.permissions,
   };
+}
+
+/** The user's own workflows lie outside every project, and so do the schemas beside them. */
+function schemaPath(path: string, context: Context): string {
+  return isWithin(realTarget(path), realTarget(workflowFolders(context).user.root)) ? path : confined(path, context);
 }
 
 function assignment(request: ReturnType<typeof requestOf>, context: Context): Promise<Assignment> {

@@ -1,24 +1,20 @@
 // Reads, checks and saves the workflow files that `workflow run` finds by name.
 
 import { createHash } from "node:crypto";
-import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
-import { BridgeError, isBridgeError, messageOf } from "../../base/errors.ts";
+import { BridgeError, messageOf } from "../../base/errors.ts";
 import { badInput } from "../../base/input.ts";
 import { HUMAN } from "../../base/names.ts";
 import { quoted } from "../../base/text.ts";
 import { type Context, readOnly } from "../../context/context.ts";
 import { FORMATS } from "../../results/workflows.ts";
 import { isWithin, realTarget } from "../../settings/paths.ts";
-import { replaceFile } from "../../system/files.ts";
-import { graphOf, inputsFor } from "../../workflows/graph.ts";
-import { parseSource, readWorkflowText } from "../../workflows/source.ts";
-import type { Spec } from "../../workflows/spec.ts";
+import { replaceFile, uniqueId } from "../../system/files.ts";
+import { readWorkflowText } from "../../workflows/source.ts";
+import { checkWorkflowText, type Verdict } from "./check.ts";
 import { offered, type WorkflowFile, workflowFiles, workflowFolders, workflowNamed } from "./files.ts";
-export type Format = (typeof FORMATS)[number];
-
-export type Verdict =
-  { spec: Spec; problem?: undefined } | { spec?: undefined; problem: BridgeError & { line?: number } };
+type Format = (typeof FORMATS)[number];
 
 export interface OpenedFile extends WorkflowFile {
   format: Format;
@@ -35,50 +31,63 @@ export interface SaveRequest {
   version?: string;
 }
 
-export function openWorkflowFile(context: Context, name: string): OpenedFile {
+export async function openWorkflowFile(context: Context, name: string): Promise<OpenedFile> {
   const file = workflowNamed(name, context);
   const text = readWorkflowText(file.path);
-  const format = formatOf(file);
-  return { ...file, format, text, version: versionOf(text), verdict: checkWorkflowText(text, format) };
+  const verdict = await checkWorkflowText(text, file.path, context);
+  return { ...file, format: formatOf(file), text, version: versionOf(text), verdict };
 }
 
-/** All that can be checked without a task, the inputs and the agents. */
-export function checkWorkflowText(text: string, format: Format): Verdict {
-  try {
-    const source = parseSource(`workflow.${format}`, text.replace(/^\ufeff/, ""));
-    const required = Object.entries(source.spec.inputs ?? {}).filter(([, input]) => input?.default === undefined);
-    // It does for a word, an item and a loop's count alike.
-    const inputs = inputsFor(source, Object.fromEntries(required.map(([name]) => [name, ["1"]])));
-    graphOf(source, { task: "task", inputs });
-    return { spec: source.spec };
-  } catch (error) {
-    if (isBridgeError(error)) return { problem: error };
-    throw error;
-  }
+export function checkUnsaved(context: Context, { text, format, scope = "user" }: SaveRequest): Promise<Verdict> {
+  return checkWorkflowText(text, join(workflowFolders(context)[scope].folder, `workflow.${format}`), context);
 }
 
 /** A change to a built-in one is saved as the user's, which then takes its place. */
-export function saveWorkflowFile(context: Context, input: string, request: SaveRequest): OpenedFile {
-  if (context.isReadOnly) throw readOnly();
-  // The command line runs a file's commands outside any sandbox.
-  if (context.caller.actor.name !== HUMAN)
-    throw new BridgeError("NOT_ALLOWED", "Only the person may save a workflow.", "Ask the person to.");
+export async function saveWorkflowFile(context: Context, input: string, request: SaveRequest): Promise<OpenedFile> {
+  refuseOthers(context);
   const name = input.toLowerCase();
   const found = workflowFiles(context).find((file) => file.name === name);
   const existing = found?.scope === "built-in" ? undefined : found;
   const file = offered(existing ?? newFile(name, found !== undefined, request, context), context);
-  const before = existing && readWorkflowText(existing.path);
-  if (before !== undefined && request.version !== versionOf(before)) {
-    const problem = request.version === undefined ? "is there already" : "has changed since it was read";
-    const next = "Read it again and repeat your change, or save under another name.";
-    throw new BridgeError("CONFLICT", `${file.path} ${problem}. Nothing was saved.`, next);
-  }
   if ((request.format ?? formatOf(file)) !== formatOf(file))
     throw badInput(`${file.path} is not ${request.format}.`, "Keep its format, or save under another name.");
-  const { problem } = checkWorkflowText(request.text, formatOf(file));
+  const { problem } = await checkWorkflowText(request.text, file.path, context);
   if (problem) throw problem;
-  replace(file.path, before?.includes("\r\n") ? request.text.replace(/\r?\n/g, "\r\n") : request.text);
+  // Only now, since the check takes time, in which the file may change.
+  const present = workflowFiles(context).find((one) => one.name === name);
+  const before = present && readWorkflowText(present.path);
+  if (present && request.version !== versionOf(before ?? "")) throw conflict(present, request);
+  const keepsCrlf = existing && before?.includes("\r\n");
+  replace(file.path, keepsCrlf ? request.text.replace(/\r?\n/g, "\r\n") : request.text);
   return openWorkflowFile(context, name);
+}
+
+/** Returns where the user's file is kept. Its name then has an ending that no workflow has. */
+export function restoreBuiltIn(context: Context, name: string): string {
+  refuseOthers(context);
+  const { path, replacesBuiltIn } = workflowNamed(name, context);
+  if (!replacesBuiltIn)
+    throw new BridgeError("CONFLICT", `${path} takes the place of no built-in.`, "Run `agentbridge workflow list`.");
+  const kept = `${path}.${uniqueId()}.old`;
+  renameSync(path, kept);
+  return kept;
+}
+
+function refuseOthers(context: Context): void {
+  if (context.isReadOnly) throw readOnly();
+  // The command line runs a file's commands outside any sandbox.
+  if (context.caller.actor.name !== HUMAN)
+    throw new BridgeError("NOT_ALLOWED", "Only the person may save a workflow.", "Ask the person to.");
+}
+
+function conflict({ name, path, scope }: WorkflowFile, { version }: SaveRequest): BridgeError {
+  if (scope === "built-in") {
+    const message = `${name} is built in, and yours would take its place in every project. Nothing was saved.`;
+    return new BridgeError("CONFLICT", message, "Replace it, or save under another name.");
+  }
+  const problem = version === undefined ? "is there already" : "has changed since it was read";
+  const next = "Read it again and repeat your change, or save under another name.";
+  return new BridgeError("CONFLICT", `${path} ${problem}. Nothing was saved.`, next);
 }
 
 function newFile(name: string, isBuiltIn: boolean, request: SaveRequest, context: Context): WorkflowFile {
@@ -90,7 +99,7 @@ function newFile(name: string, isBuiltIn: boolean, request: SaveRequest, context
   const { folder } = workflowFolders(context)[scope];
   if (isWithin(folder, context.paths.data))
     throw badInput("The server's folder is in no project.", "Name a project, or save it as the user's.");
-  return { name, scope, path: join(folder, `${name}.${format}`) };
+  return { name, scope, path: join(folder, `${name}.${format}`), replacesBuiltIn: isBuiltIn };
 }
 
 function replace(link: string, text: string): void {

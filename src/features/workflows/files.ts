@@ -13,6 +13,7 @@ export interface WorkflowFile {
   name: string;
   path: string;
   scope: "user" | "built-in" | "project";
+  replacesBuiltIn: boolean;
 }
 
 /** Of two with one name, the first counts, so that a repository cannot put its own commands behind a familiar name. */
@@ -29,7 +30,10 @@ export function workflowFiles(context: Context): WorkflowFile[] {
             ({ name: basename(file, extname(file)).toLowerCase(), path: join(folder, file), scope }) as WorkflowFile,
         ),
     );
-  return all.filter((file) => all.find(({ name }) => name === file.name) === file);
+  const isBuiltIn = (wanted: string) => all.some(({ name, scope }) => name === wanted && scope === "built-in");
+  return all
+    .filter((file) => all.find(({ name }) => name === file.name) === file)
+    .map((file) => ({ ...file, replacesBuiltIn: file.scope === "user" && isBuiltIn(file.name) }));
 }
 
 /** Each with the root that, for a caller over HTTP, no symlink may lead out of. */

@@ -1,16 +1,18 @@
 import { commandOf, suggest } from "../../base/suggestion.ts";
 import { count, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts";
-import { isOpen, type Status, type Task } from "../../board/model/task.ts";
+import { isOpen, type Task } from "../../board/model/task.ts";
 import { WORKFLOW, worktreeNote } from "../../board/model/workflow.ts";
 import type { Context } from "../../context/context.ts";
-import { age, place, quiet, statusCell, statusWord } from "../../replies/cells.ts";
+import { age, place, quiet, statusCell, statusText } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { fillGiven, fillList } from "../../workflows/template.ts";
 import { wayToApprove } from "../../board/tasks/next-step.ts";
 import { outcomeOf } from "../items/at-rest.ts";
 import { textOf } from "../items/read.ts";
+import { eachJson } from "../items/task-json.ts";
 import type { Prepared } from "./start.ts";
+import { nameOf, roundOf, stateOf, stepJson } from "./step-json.ts";
 import type { Listing, WorkflowTask, WorkflowView } from "./workflows.ts";
 
 const MAX_ROWS = 60;
@@ -29,12 +31,11 @@ export async function endingOf(task: Task, context: Context): Promise<string> {
   );
 }
 
-function stateOf(step: Task): Status | "waiting" | "skipped" {
-  return step.held ? "waiting" : statusWord(step);
-}
-
-function nameOf({ subject }: Task): string {
-  return oneLine(subject.slice(subject.lastIndexOf(": ") + 2));
+/** Such as `2 of 5 steps complete, 1 failed, 2 skipped`. */
+function tallyOf(steps: Task[]): string {
+  const having = (state: string) => steps.filter((step) => stateOf(step) === state).length;
+  const others = ["failed", "skipped"].flatMap((state) => (having(state) > 0 ? `${having(state)} ${state}` : []));
+  return [`${having("completed")} of ${count(steps.length, "step")} complete`, ...others].join(", ");
 }
 
 export async function workflowReply(
@@ -42,18 +43,17 @@ export async function workflowReply(
   context: Context,
   { full = false } = {},
 ): Promise<Reply<Shape<"Workflow">>> {
-  const done = steps.filter(({ status }) => status === "completed").length;
-  const skipped = steps.filter((step) => stateOf(step) === "skipped").length;
   // Of a long one, what needs a look.
   const shown =
     full || steps.length <= MAX_ROWS
       ? steps
-      : steps.filter((step) => step.status !== "completed" && !step.held).slice(0, MAX_ROWS);
+      : steps.filter((step) => !["completed", "skipped", "waiting"].includes(stateOf(step))).slice(0, MAX_ROWS);
   const rows = shown.map((step) => {
-    const state = stateOf(step);
+    const state = step.held ? stateOf(step) : statusText(step);
     const cell = step.held ? quiet(state) : statusCell(step);
+    const name = `${nameOf(step)}${roundOf(step) > 1 ? `, round ${roundOf(step)}` : ""}`;
     return {
-      words: [nameOf(step), step.id, state, step.to === WORKFLOW ? "" : (step.to ?? ""), step.runId ?? ""],
+      words: [name, step.id, state, step.to === WORKFLOW ? "" : (step.to ?? ""), step.runId ?? ""],
       cell,
     };
   });
@@ -69,7 +69,7 @@ export async function workflowReply(
   const isCut = !full && (shown.length < steps.length || ending.length > MAX_TEXT_CHARACTERS);
   return {
     parts: [
-      `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${task.status}: ${done} of ${count(steps.length, "step")} complete${skipped > 0 ? `, ${skipped} of them skipped` : ""}.`,
+      `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${task.status}: ${tallyOf(steps)}.`,
       ...(rows.length > 0 ? [table] : []),
       ...shown.flatMap((step) => (worktreeNote(step) ? `${nameOf(step)}: ${oneLine(worktreeNote(step) ?? "")}` : [])),
       ...(task.landing?.round ? [await outcomeOf(task, context)] : []),
@@ -90,27 +90,9 @@ export async function workflowReply(
       result: task.status === "completed" ? ending : null,
       error: isStopped ? { code: task.status === "failed" ? "FAILED" : "ABORTED", message: ending } : undefined,
       interrupted: isInterrupted,
-      steps: await stepsJson(steps, context),
+      steps: await eachJson(steps, (step) => stepJson(step, context)),
     }),
   };
-}
-
-async function stepsJson(steps: Task[], context: Context) {
-  const all = [];
-  for (const step of steps) {
-    const result = step.status === "completed" ? await textOf(context, step.result ?? "") : null;
-    const agent = step.to === WORKFLOW ? null : step.to;
-    all.push({
-      id: nameOf(step),
-      taskId: step.id,
-      status: stateOf(step),
-      agent,
-      runId: step.step?.run ?? null,
-      after: step.after ?? [],
-      result,
-    });
-  }
-  return all;
 }
 
 function summaryJson({ id, workflow, status, subject, from, project, createdAt, updatedAt }: WorkflowTask) {
@@ -176,10 +158,12 @@ export function planReply({ graph, started }: Prepared): Reply {
 
 export function listingReply({ files, started }: Listing, limit = Number.POSITIVE_INFINITY): Reply<Shape<"Workflows">> {
   const shown = started.slice(0, limit);
+  const sourceOf = ({ scope, replacesBuiltIn }: Listing["files"][number]) =>
+    replacesBuiltIn ? `${scope}, in place of the built-in` : scope;
   const available: Table = {
     header: ["NAME", "FROM", "WHAT"],
-    rows: files.map(({ name, scope, description }) => [name, quiet(scope), oneLine(description)]),
-    plain: files.map(({ name, scope, description }) => `${oneLine(name)} (${scope}): ${oneLine(description)}`),
+    rows: files.map((file) => [file.name, quiet(sourceOf(file)), oneLine(file.description)]),
+    plain: files.map((file) => `${oneLine(file.name)} (${sourceOf(file)}): ${oneLine(file.description)}`),
   };
   const begun: Table = {
     header: ["ID", "STATUS", "AGO", "WORKFLOW"],

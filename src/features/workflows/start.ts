@@ -108,7 +108,8 @@ export async function startWorkflow(context: Context, prepared: Prepared): Promi
     const id = String(view.board.nextId);
     const { length } = graph.steps;
     const start = { type: "workflow.started", workflow: id, name, copy, steps: length, left: length } as const;
-    return { id, events: [...tasksOf(id, prepared, view), { ...start, driver: thisProcess() }] };
+    const loops = loopsOf(id, graph);
+    return { id, events: [...tasksOf(id, prepared, view), { ...start, loops, driver: thisProcess() }] };
   });
   if (
     !started.mayRunCommands &&
@@ -161,6 +162,13 @@ function showsDiff({ steps, source }: Graph): boolean {
     ...steps.flatMap(({ spec }) => [spec.prompt, spec.approval, spec.when, spec.unless].flat()),
   ];
   return texts.some((text) => placeholdersIn(String(text)).includes("diff"));
+}
+
+function loopsOf(id: string, { steps, byId }: Graph) {
+  return steps.flatMap(({ spec, index, loop, isOff }) => {
+    const [first] = byId.get(spec.loop?.to ?? "") ?? [];
+    return loop && first && !isOff ? { from: stepTaskId(id, index), to: stepTaskId(id, first.index), max: loop.max } : [];
+  });
 }
 
 function tasksOf(id: string, { graph, started, land }: Prepared, { project, board }: CallerView): BoardEvent[] {

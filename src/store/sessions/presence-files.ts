@@ -1,4 +1,5 @@
 import { writeSync } from "node:fs";
+import { HUMAN } from "../../base/names.ts";
 import { isAhead } from "../../base/time.ts";
 import type { Session } from "../../board/model/board.ts";
 import { ACTIVITIES, type Activity, type Presence, type Signs } from "../../board/model/presence.ts";
@@ -47,6 +48,7 @@ function signsOf(session: Pick<Session, "id">, files: SessionFiles): Signs {
 export function recordPresence(dataFolder: string, { name, session }: Actor, activity?: Activity): void {
   const files = new SessionFiles(dataFolder);
   if (session) files.touch(`${stemOf(session)}.${activity ?? "session"}`);
+  else if (name !== HUMAN) files.touch(`${stemOf(name)}.called`);
   files.touch(`${stemOf(name)}.name`);
   if (!session || !activity) return;
   // Signs from before the clock went back would pass for newer than this one.
@@ -54,6 +56,11 @@ export function recordPresence(dataFolder: string, { name, session }: Actor, act
     const file = `${stemOf(session)}.${kind}`;
     if (isAhead(files.timeOf(file) ?? 0, Date.now())) files.touch(file, 0);
   }
+}
+
+/** When an agent last ran a command outside any session or run. Zero if it never has. */
+export function lastCalled(dataFolder: string, name: string): number {
+  return new SessionFiles(dataFolder).timeOf(`${stemOf(name)}.called`) ?? 0;
 }
 
 /** After the sign that its turn has ended. Any later one outdates this. */
