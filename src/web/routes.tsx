@@ -3,15 +3,15 @@ import type { VNode } from "preact";
 import { Empty, Page } from "./parts/page.tsx";
 import { AgentsView } from "./views/agents.tsx";
 import { BoardView } from "./views/board.tsx";
-import { ChartsView } from "./views/charts.tsx";
-import { EditorView } from "./views/editor.tsx";
+import { ChartsView } from "./views/runs/charts.tsx";
+import { EditorView } from "./views/workflows/editor.tsx";
 import { GuidanceView } from "./views/guidance.tsx";
 import { NeedsView } from "./views/needs.tsx";
-import { RunView } from "./views/run.tsx";
-import { RunsView } from "./views/runs.tsx";
+import { RunView } from "./views/runs/run.tsx";
+import { RunsView } from "./views/runs/runs.tsx";
 import { TaskView } from "./views/task.tsx";
-import { WorkflowView } from "./views/workflow.tsx";
-import { WorkflowsView } from "./views/workflows.tsx";
+import { WorkflowView } from "./views/workflows/workflow.tsx";
+import { WorkflowsView } from "./views/workflows/workflows.tsx";
 
 export const PLACES = [
   { path: "", title: "Needs you", icon: Inbox, View: NeedsView },

@@ -1,10 +1,10 @@
 import { SquareTerminal } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Shape } from "../../results/named.ts";
-import { pathOf, post } from "../data/api.ts";
-import { useDraft } from "../data/drafts.ts";
-import { go, link } from "../data/route.ts";
-import { useHomeProject, useList } from "../data/scope.ts";
+import type { Shape } from "../../../results/named.ts";
+import { pathOf, post } from "../../data/api.ts";
+import { useDraft } from "../../data/drafts.ts";
+import { go, link } from "../../data/route.ts";
+import { useHomeProject, useList } from "../../data/scope.ts";
 import {
   Choice,
   Options,
@@ -13,14 +13,14 @@ import {
   TextField,
   useInstalled,
   useRecipients,
-} from "../parts/fields.tsx";
-import { FormDialog, Opener } from "../parts/form.tsx";
-import { compact, costOf, elapsed, labelOf, tokensOf, wokenFor } from "../parts/format.ts";
-import { Pressure } from "../parts/meters.tsx";
-import { ProjectTag, Who } from "../parts/names.tsx";
-import { Await, Empty, More, Page } from "../parts/page.tsx";
-import { Badge, StatusIcon } from "../parts/status.tsx";
-import { Age, Words } from "../parts/text.tsx";
+} from "../../parts/fields.tsx";
+import { FormDialog, Opener } from "../../parts/form.tsx";
+import { compact, costOf, elapsed, labelOf, tokensOf, wokenFor } from "../../parts/format.ts";
+import { Pressure } from "../../parts/meters.tsx";
+import { ProjectTag, Who } from "../../parts/names.tsx";
+import { Await, Empty, More, Page } from "../../parts/page.tsx";
+import { Badge, StatusIcon } from "../../parts/status.tsx";
+import { Age, Words } from "../../parts/text.tsx";
 
 const STEP = 50;
 const STATUSES: Shape<"RunSummary">["status"][] = ["queued", "running", "completed", "failed", "canceled", "lost"];

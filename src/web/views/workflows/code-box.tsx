@@ -1,6 +1,6 @@
 import type { Ref } from "preact";
 import { useRef } from "preact/hooks";
-import type { Binding } from "../data/drafts.ts";
+import type { Binding } from "../../data/drafts.ts";
 
 interface Props extends Binding {
   box: Ref<HTMLTextAreaElement>;

@@ -1,9 +1,9 @@
 import { Bot, Eye, Terminal, Vote } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Shape } from "../../results/named.ts";
-import { asRefusal, pathOf, post } from "../data/api.ts";
-import { Graph, type Node } from "../parts/graph.tsx";
-import { Loading, Section } from "../parts/page.tsx";
+import type { Shape } from "../../../results/named.ts";
+import { asRefusal, pathOf, post } from "../../data/api.ts";
+import { Graph, type Node } from "../../parts/graph.tsx";
+import { Loading, Section } from "../../parts/page.tsx";
 
 type Verdict = Shape<"Verdict">;
 

@@ -1,15 +1,15 @@
 import { Ban, Check, Ellipsis, X } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import stripAnsi from "strip-ansi";
-import { count } from "../../base/text.ts";
-import type { Shape } from "../../results/named.ts";
-import { pathOf, type Refusal } from "../data/api.ts";
-import { refresh } from "../data/resource.ts";
-import { follow } from "../data/stream.ts";
-import { type Block, Transcript } from "../data/transcript.ts";
-import { Loading, Problem, Section } from "../parts/page.tsx";
-import { plain, Words } from "../parts/text.tsx";
-import { Result } from "./task-history.tsx";
+import { count } from "../../../base/text.ts";
+import type { Shape } from "../../../results/named.ts";
+import { pathOf, type Refusal } from "../../data/api.ts";
+import { refresh } from "../../data/resource.ts";
+import { follow } from "../../data/stream.ts";
+import { type Block, Transcript } from "../../data/transcript.ts";
+import { Loading, Problem, Section } from "../../parts/page.tsx";
+import { plain, Words } from "../../parts/text.tsx";
+import { Result } from "../task-history.tsx";
 
 const CALLS = {
   open: { icon: Ellipsis, tone: "blue", label: "No result" },

@@ -1,14 +1,14 @@
 import { FilePlus, Play, Workflow } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Shape } from "../../results/named.ts";
-import { link } from "../data/route.ts";
-import { useList, useMe } from "../data/scope.ts";
-import { Opener } from "../parts/form.tsx";
-import { labelOf } from "../parts/format.ts";
-import { ProjectTag, Who } from "../parts/names.tsx";
-import { Await, Empty, More, Page, Section } from "../parts/page.tsx";
-import { Badge, Status } from "../parts/status.tsx";
-import { Age, Words } from "../parts/text.tsx";
+import type { Shape } from "../../../results/named.ts";
+import { link } from "../../data/route.ts";
+import { useList, useMe } from "../../data/scope.ts";
+import { Opener } from "../../parts/form.tsx";
+import { labelOf } from "../../parts/format.ts";
+import { ProjectTag, Who } from "../../parts/names.tsx";
+import { Await, Empty, More, Page, Section } from "../../parts/page.tsx";
+import { Badge, Status } from "../../parts/status.tsx";
+import { Age, Words } from "../../parts/text.tsx";
 import { StartForm } from "./start-workflow.tsx";
 
 const STEP = 20;

@@ -1,13 +1,13 @@
 import { ChartColumn } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Shape } from "../../results/named.ts";
-import { useLazy } from "../data/lazy.ts";
-import { useList } from "../data/scope.ts";
-import { Segments } from "../parts/form.tsx";
-import { Who } from "../parts/names.tsx";
-import { Await, Empty, Loading, Page, Problem, Scroller, Section } from "../parts/page.tsx";
-import { Words } from "../parts/text.tsx";
+import type { Shape } from "../../../results/named.ts";
+import { useLazy } from "../../data/lazy.ts";
+import { useList } from "../../data/scope.ts";
+import { Segments } from "../../parts/form.tsx";
+import { Who } from "../../parts/names.tsx";
+import { Await, Empty, Loading, Page, Problem, Scroller, Section } from "../../parts/page.tsx";
+import { Words } from "../../parts/text.tsx";
 import {
   colorOf,
   type Figures,
@@ -26,7 +26,7 @@ interface Props {
   isByTime: boolean;
 }
 
-const loadCanvas = () => import("../parts/chart-canvas.tsx");
+const loadCanvas = () => import("../../parts/chart-canvas.tsx");
 
 export function ChartsView() {
   const [range, setRange] = useState<Range>("7d");

@@ -1,14 +1,14 @@
 import { Info } from "lucide-preact";
-import type { Shape } from "../../results/named.ts";
-import { pathOf, post } from "../data/api.ts";
-import { linesOf, useDraft } from "../data/drafts.ts";
-import { useResource } from "../data/resource.ts";
-import { go } from "../data/route.ts";
-import { useHomeProject, useMe } from "../data/scope.ts";
-import { ProjectField, TextField } from "../parts/fields.tsx";
-import { FormDialog } from "../parts/form.tsx";
-import { Await, Problem } from "../parts/page.tsx";
-import { plain } from "../parts/text.tsx";
+import type { Shape } from "../../../results/named.ts";
+import { pathOf, post } from "../../data/api.ts";
+import { linesOf, useDraft } from "../../data/drafts.ts";
+import { useResource } from "../../data/resource.ts";
+import { go } from "../../data/route.ts";
+import { useHomeProject, useMe } from "../../data/scope.ts";
+import { ProjectField, TextField } from "../../parts/fields.tsx";
+import { FormDialog } from "../../parts/form.tsx";
+import { Await, Problem } from "../../parts/page.tsx";
+import { plain } from "../../parts/text.tsx";
 
 export function StartForm({ name, onClose }: { name: string; onClose(): void }) {
   const { ceiling } = useMe();

@@ -1,11 +1,11 @@
-import type { Shape } from "../../results/named.ts";
-import { pathOf } from "../data/api.ts";
-import { useResource } from "../data/resource.ts";
-import { link } from "../data/route.ts";
-import { elapsed } from "../parts/format.ts";
-import { Section } from "../parts/page.tsx";
-import { StatusIcon } from "../parts/status.tsx";
-import { Words } from "../parts/text.tsx";
+import type { Shape } from "../../../results/named.ts";
+import { pathOf } from "../../data/api.ts";
+import { useResource } from "../../data/resource.ts";
+import { link } from "../../data/route.ts";
+import { elapsed } from "../../parts/format.ts";
+import { Section } from "../../parts/page.tsx";
+import { StatusIcon } from "../../parts/status.tsx";
+import { Words } from "../../parts/text.tsx";
 
 /** More than runs may nest, so that parents written by hand cannot lead round for ever. */
 const MAX_CLIMBS = 10;

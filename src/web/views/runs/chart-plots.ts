@@ -1,9 +1,9 @@
 // The server's figures as the series that are drawn.
-import { DAY, HOUR, MINUTE } from "../../base/time.ts";
-import type { Shape } from "../../results/named.ts";
-import type { Plot } from "../parts/chart-canvas.tsx";
-import { compact, dollars, elapsed, hueOf, percent, tokensOf, whole } from "../parts/format.ts";
-import { plain } from "../parts/text.tsx";
+import { DAY, HOUR, MINUTE } from "../../../base/time.ts";
+import type { Shape } from "../../../results/named.ts";
+import type { Plot } from "../../parts/chart-canvas.tsx";
+import { compact, dollars, elapsed, hueOf, percent, tokensOf, whole } from "../../parts/format.ts";
+import { plain } from "../../parts/text.tsx";
 
 type Stats = Shape<"Stats">;
 export type Figures = Stats["total"];
