@@ -94,6 +94,7 @@ export const RunSummary = object({
   createdAt: time,
   endedAt: nullable(time),
   suspended: boolean,
+  asking: described("It waits for the person to allow or deny something", boolean),
   account: maybe,
   machine: maybe,
   context: contextSize,

@@ -6,7 +6,7 @@ import { closingOf } from "../../board/model/rounds.ts";
 import { projectOption } from "../../board/model/view.ts";
 import { type Finding, lastChanged } from "../../board/tasks/search.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
-import { age, place, quiet } from "../../replies/cells.ts";
+import { age, place, quiet, statusWord } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { type SearchRequest, search } from "./search.ts";
@@ -45,7 +45,7 @@ function hitOf({ item, field, snippet }: Finding, board: Board) {
   return {
     id: item.id,
     kind: isPost(item) ? item.kind : "task",
-    status: isPost(item) ? (closingOf(item, board)?.how ?? null) : item.status,
+    status: isPost(item) ? (closingOf(item, board)?.how ?? null) : statusWord(item),
     title: shorten(isPost(item) ? startOf(item.body) : item.subject, TITLE_CHARACTERS),
     from: item.from,
     to: item.to ?? null,

@@ -67,6 +67,7 @@ export function runSummaryJson(run: SeenRun) {
   return {
     ...outlineJson(run),
     suspended: run.isSuspended ?? false,
+    asking: run.asking !== undefined,
     kind: job ? ("asked" as const) : ("woken" as const),
     from: job?.from ?? null,
     subject: job?.subject ?? null,

@@ -70,13 +70,14 @@ export function unsetInput({ spec: { agent = "" }, givens, isOff }: Step): strin
 }
 
 /** The file is sound, so this names none of its lines. */
-function askForAgents({ message }: BridgeError, steps: Step[], workflow: string, { paths }: Context): BridgeError {
+function askForAgents({ message }: BridgeError, steps: Step[], workflow: string, context: Context): BridgeError {
   const inputs = [...new Set(steps.flatMap((step) => unsetInput(step) ?? []))];
   const flags = (form: (input: string) => string) => `\`${inputs.map(form).join(" ")}\``;
   const generic = flags((input) => `--input ${input}=AGENT`);
   const way =
     workflow === "pipeline" ? `${flags((input) => `--${input} AGENT`)} (to workflow run, ${generic})` : generic;
-  return badInput(message, `Add ${way}, or give ${routesPath(paths)} a "defaultProvider".`);
+  const step = context.caller.via === "cli" ? `Add ${way}` : `Choose an agent for each of ${inputs.join(", ")}`;
+  return badInput(message, `${step}, or give ${routesPath(context.paths)} a "defaultProvider".`);
 }
 
 function requestOf({ spec, givens }: Step, where: Where, context: Context) {

@@ -1,20 +1,44 @@
 import { useLayoutEffect } from "preact/hooks";
-import { Cell } from "./cell.ts";
+import { Cell, useCell } from "./cell.ts";
+import type { Binding } from "./drafts.ts";
 
-/** The fragment, such as `#/tasks/12`. */
+/** The fragment without its query, such as `#/tasks/12`. */
 export const route = new Cell("");
+/** What follows the `?`. A change to it keeps the view, and so the focus. */
+const query = new Cell("");
 
 let guard: { question: string; onLeave(): void } | undefined;
 
 export function startRouting(): void {
-  route.set(location.hash);
-  addEventListener("hashchange", () => {
-    if (location.hash === route.value) return;
-    if (guard && !confirm(guard.question)) return history.pushState(null, "", route.value);
-    guard?.onLeave();
-    route.set(location.hash);
-  });
+  function follow(): void {
+    const [path = "", rest = ""] = location.hash.split(/\?(.*)/s);
+    if (path !== route.value) {
+      if (guard && !confirm(guard.question)) return history.pushState(null, "", address());
+      guard?.onLeave();
+    }
+    query.set(rest);
+    route.set(path);
+  }
+  follow();
+  addEventListener("hashchange", follow);
   addEventListener("beforeunload", (event) => guard && event.preventDefault());
+}
+
+function address(): string {
+  return `${route.value || "#/"}${query.value && "?"}${query.value}`;
+}
+
+/** A view's filter, which is kept in the address, so that a reload and the way back bring it along. */
+export function useFilter(name: string): Binding & { set(value: string): void } {
+  const value = new URLSearchParams(useCell(query)).get(name) ?? "";
+  function set(value: string): void {
+    const parameters = new URLSearchParams(query.value);
+    if (value) parameters.set(name, value);
+    else parameters.delete(name);
+    query.set(parameters.toString());
+    history.replaceState(null, "", address());
+  }
+  return { name, value, set, onInput: ({ currentTarget }) => set(currentTarget.value) };
 }
 
 export function link(...segments: string[]): string {

@@ -28,7 +28,7 @@ export function useHomeProject(): string {
 }
 
 /** A list, for the switcher's project. */
-export function useList<Data>(name: string, query: Query = {}, staleness?: "time"): Loaded<Data> {
+export function useList<Data>(name: string, query: Query = {}, staleness?: "time" | "never"): Loaded<Data> {
   const project = useProject();
   return useResource<Data>(pathOf(name, { project, all: !project, ...query }), staleness);
 }

@@ -40,6 +40,11 @@ export function tokensOf({ inputTokens, outputTokens }: Shape<"RunSummary">["usa
   return inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
 }
 
+/** A run that waits is not simply running. */
+export function stateOfRun({ status, suspended, asking }: Shape<"RunSummary">): string {
+  return suspended ? "suspended" : asking ? "asking" : status;
+}
+
 /** `input_required` as `Input required`. */
 export function labelOf(name: string): string {
   return `${name}`.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());

@@ -23,6 +23,8 @@ export interface Node {
   href?: string;
   after: string[];
   loopTo?: string | null;
+  /** How often its loop has been taken. */
+  returns?: number;
 }
 
 const loadLayout = () => import("./graph-layout.ts");
@@ -57,8 +59,14 @@ export function Graph({ nodes }: { nodes: Node[] }) {
         <marker id={arrow} viewBox="0 0 8 8" refX="8" refY="4" markerWidth="5" markerHeight="5" orient="auto">
           <path d="M0,0 8,4 0,8z" />
         </marker>
-        {layout.lines.map(({ path, isLoop }) => (
-          <path key={path} class={isLoop ? "edge loop" : "edge"} d={path} marker-end={`url(#${arrow})`} />
+        {layout.lines.map(({ path, isLoop, from }) => (
+          <path
+            key={path}
+            class={isLoop ? "edge loop" : "edge"}
+            data-taken={isLoop && nodes.some(({ id, returns }) => id === from && returns)}
+            d={path}
+            marker-end={`url(#${arrow})`}
+          />
         ))}
         {nodes.map((node) => (
           <Box key={node.id} node={node} {...layout.places.get(node.id)} />
@@ -74,7 +82,7 @@ function edgesOf({ id, after, loopTo }: Node): Edge[] {
 }
 
 function Box({ node, x = 0, y = 0 }: { node: Node; x?: number; y?: number }) {
-  const { title, caption, icon: Icon, tone, isActive, href } = node;
+  const { title, caption, icon: Icon, tone, isActive, href, returns } = node;
   const box = (
     <g
       class="node"
@@ -86,8 +94,13 @@ function Box({ node, x = 0, y = 0 }: { node: Node; x?: number; y?: number }) {
       <rect {...SIZE} rx="9" />
       <Icon class="toned" x="13" y="17" size={16} />
       <text x="39" y="22">
-        {shorten(plain(title), 21)}
+        {shorten(plain(title), returns ? 14 : 21)}
       </text>
+      {returns ? (
+        <text x={SIZE.width - 10} y="22" class="returns">
+          back ×{returns}
+        </text>
+      ) : null}
       <text x="39" y="38" class="caption">
         {shorten(plain(caption), 27)}
       </text>

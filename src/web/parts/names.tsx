@@ -1,4 +1,5 @@
-import { Folder } from "lucide-preact";
+import { Folder, Workflow } from "lucide-preact";
+import { WORKFLOW } from "../../board/model/workflow.ts";
 import { link } from "../data/route.ts";
 import { useMe, useProject } from "../data/scope.ts";
 import { hueOf } from "./format.ts";
@@ -11,6 +12,14 @@ export function Avatar({ name, state }: { name: string; state?: string }) {
 }
 
 export function Who({ name }: { name: string | null }) {
+  if (name === WORKFLOW) {
+    return (
+      <span class="tag">
+        <Workflow />
+        No agent
+      </span>
+    );
+  }
   return (
     <span class="who">
       {name ? <Avatar name={name} /> : <span class="avatar nobody" />}

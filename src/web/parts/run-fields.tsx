@@ -66,17 +66,19 @@ const LANDINGS: Record<LandMode, string> = {
   none: "Only when I land it",
 };
 
+const USUAL: [string, string] = ["", "As the project does"];
+
+export function LandsField(binding: Binding) {
+  const modes = LAND_MODES.map((mode): [string, string] => [mode, LANDINGS[mode]]);
+  return <Choice label="Lands" options={[USUAL, ...modes]} {...binding} />;
+}
+
 export function LandingFields({ bind }: Group<typeof LANDING_DEFAULTS>) {
-  const usual: [string, string] = ["", "As the project does"];
   return (
     <>
       <div class="columns">
-        <Choice label="Works" options={[usual, ...Object.entries(LANDING_LABELS)]} {...bind("where")} />
-        <Choice
-          label="Lands"
-          options={[usual, ...LAND_MODES.map((mode): [string, string] => [mode, LANDINGS[mode]])]}
-          {...bind("land")}
-        />
+        <Choice label="Works" options={[USUAL, ...Object.entries(LANDING_LABELS)]} {...bind("where")} />
+        <LandsField {...bind("land")} />
       </div>
       <TextField label="Check" hint="A command that the change must pass, beside the project's." {...bind("check")} />
     </>

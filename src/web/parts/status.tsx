@@ -4,16 +4,20 @@ import {
   CircleDashed,
   CircleDot,
   CircleMinus,
+  CirclePause,
   CircleQuestionMark,
   CircleSlash,
   CircleX,
   Contrast,
   Eye,
   Flame,
+  GitMerge,
   OctagonAlert,
   RotateCcw,
+  Undo2,
 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import type { Shape } from "../../results/named.ts";
 import { labelOf } from "./format.ts";
 
 export type Tone = "gray" | "blue" | "amber" | "violet" | "green" | "red";
@@ -37,6 +41,11 @@ const LOOKS = new Map<string, [Icon, Tone]>([
   ["lost", [CircleX, "red"]],
   ["canceled", [CircleSlash, "gray"]],
   ["skipped", [CircleMinus, "gray"]],
+  ["paused", [CirclePause, "amber"]],
+  ["held", [CirclePause, "amber"]],
+  ["ready_to_land", [GitMerge, "green"]],
+  ["undone", [Undo2, "gray"]],
+  ["asking", [CircleQuestionMark, "amber"]],
 ]);
 
 export function lookOf(status: string): [Icon, Tone] {
@@ -73,6 +82,13 @@ export function Status({ of }: { of: string }) {
       {labelOf(of)}
     </Badge>
   );
+}
+
+/** What a task's status leaves unsaid, if anything. */
+export function Condition({ of: { condition, asking } }: { of: Pick<Shape<"TaskSummary">, "condition" | "asking"> }) {
+  if (asking) return <Badge tone="amber" icon={CircleQuestionMark}>Asks for a permission</Badge>;
+  if (condition === "excused") return <Badge tone="red" icon={CircleX}>Failed, optional</Badge>;
+  return condition ? <Status of={condition} /> : null;
 }
 
 /** Nothing for the normal one. */

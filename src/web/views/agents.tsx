@@ -17,7 +17,7 @@ import { NewMessage } from "./new-post.tsx";
 import { teamOf } from "./team-strip.tsx";
 
 const STEP = 30;
-const TONES = { busy: "blue", idle: "green", away: "gray" } as const;
+const TONES = { busy: "blue", idle: "green", active: "green", away: "gray" } as const;
 const REACH = {
   hook: "its hooks",
   wake: "an idle wake",
@@ -75,7 +75,7 @@ function AgentCard({ agent, quota }: { agent: Shape<"Agent">; quota?: Quota }) {
           Waiting: waiting > 0 && count(waiting, "item"),
           Sessions: sessions.length > 0 && <Sessions of={sessions} />,
           Quota: (quota?.reader || quota?.coolUntil) && <QuotaWindows of={quota} />,
-          "Reached by": labelOf(reach.map((way) => REACH[way]).join(", then ")),
+          "Reached by": labelOf(reach.map((way) => REACH[way]).join(", then ")) || "Its own look at its inbox",
           Skills: skills.length > 0 && <Words of={skills.join(", ")} />,
           Strengths: strengths && <Words of={strengths} />,
           "Last seen": seenAt ? <Age at={seenAt} /> : "Never",

@@ -1,22 +1,19 @@
-import { Link2, Search, SquareKanban, Unplug, Workflow } from "lucide-preact";
+import { Search, SquareKanban } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { firstFew } from "../../base/text.ts";
 import { isOpen, type Status } from "../../board/model/task.ts";
 import type { Shape } from "../../results/named.ts";
-import { useDraft } from "../data/drafts.ts";
-import { link } from "../data/route.ts";
+import { useFilter } from "../data/route.ts";
 import { useList } from "../data/scope.ts";
 import { labelOf, whole } from "../parts/format.ts";
-import { ProjectTag, Who } from "../parts/names.tsx";
 import { Await, Empty, More, Page } from "../parts/page.tsx";
-import { Badge, Priority, StatusIcon } from "../parts/status.tsx";
-import { Age, Words } from "../parts/text.tsx";
+import { StatusIcon } from "../parts/status.tsx";
 import { NewTask } from "./new-task.tsx";
 import { SearchResults } from "./search.tsx";
+import { TaskCard } from "./task-card.tsx";
 
 type Lane = Shape<"Board">["lanes"][number];
 
-/** Eight lanes side by side fit no screen. A column's later lanes show only while they hold something. */
+/** Ten lanes side by side fit no screen. A column's later lanes show only while they hold something. */
 const COLUMNS: Status[][] = [
   ["pending"],
   ["working", "changes_requested", "checking", "landing"],
@@ -28,13 +25,13 @@ const FIRST_CLOSED = 5;
 const STEP = 50;
 
 export function BoardView() {
-  const { values, bind } = useDraft("search", { query: "" });
-  const query = values.query.trim();
+  const { value, onInput } = useFilter("q");
+  const query = value.trim();
   const tools = (
     <>
       <label class="search">
         <Search />
-        <input type="search" aria-label="Search" placeholder="Search…" autocomplete="off" {...bind("query")} />
+        <input type="search" aria-label="Search" placeholder="Search…" autocomplete="off" value={value} onInput={onInput} />
       </label>
       <NewTask />
     </>
@@ -51,10 +48,11 @@ function Lanes() {
   const board = useList<Shape<"Board">>("board", { limit: Math.max(FIRST_OPEN, ...Object.values(widened)) });
 
   function laneOf(lane: Lane) {
-    const { status, total, tasks } = lane;
+    const { status, total, archived, tasks } = lane;
     const shown = widened[status] ?? (isOpen(lane) ? FIRST_OPEN : FIRST_CLOSED);
+    const hasMore = total - archived > shown;
     return (
-      <section key={status} class="lane" aria-label={labelOf(status)}>
+      <section key={status} id={`lane-${status}`} class="lane" aria-label={labelOf(status)} tabIndex={-1}>
         <h2>
           <StatusIcon status={status} />
           {labelOf(status)} <span class="total">{whole(total)}</span>
@@ -62,62 +60,88 @@ function Lanes() {
         {tasks.slice(0, shown).map((task) => (
           <TaskCard key={task.id} task={task} />
         ))}
-        <More when={total > shown} onClick={() => setWidened({ ...widened, [status]: shown + STEP })} />
+        <More when={hasMore} onClick={() => setWidened({ ...widened, [status]: shown + STEP })} />
+        {!hasMore && archived > 0 && <Archive lane={lane} />}
       </section>
     );
   }
 
   return (
     <Await on={board}>
-      {({ lanes }) =>
-        lanes.some(({ total }) => total > 0) ? (
-          <div class="lanes">
-            {COLUMNS.map((column) => (
-              <div key={column[0]} class="column">
-                {lanes
-                  .filter(({ status, total }) => column.includes(status) && (total > 0 || status === column[0]))
-                  .map(laneOf)}
-              </div>
-            ))}
-          </div>
-        ) : (
-          <Empty
-            icon={SquareKanban}
-            title="The board is empty"
-            command='agentbridge send --to codex --subject "Add a retry"'
-          >
-            Every task that you and your agents send each other shows here. Send the first:
-          </Empty>
-        )
-      }
+      {({ lanes }) => {
+        if (lanes.every(({ total }) => total === 0)) return <NoTasks />;
+        const columns = COLUMNS.map((column) =>
+          lanes.filter(({ status, total }) => column.includes(status) && (total > 0 || status === column[0])),
+        );
+        return (
+          <>
+            <Jumps lanes={columns.flat()} />
+            <div class="lanes">
+              {columns.map((column) => (
+                <div key={column[0]?.status} class="column">
+                  {column.map(laneOf)}
+                </div>
+              ))}
+            </div>
+          </>
+        );
+      }}
     </Await>
   );
 }
 
-function TaskCard({ task }: { task: Shape<"TaskSummary"> }) {
-  const { id, subject, to, project, priority, blockedBy, workflowId, delivery, updatedAt } = task;
-  const isUnreached = isOpen(task) && ["unavailable", "failed"].includes(delivery.status);
+/** It shows only where the columns stand below each other. */
+function Jumps({ lanes }: { lanes: Lane[] }) {
+  function jump(status: Status): void {
+    const lane = document.getElementById(`lane-${status}`);
+    lane?.focus({ preventScroll: true });
+    lane?.scrollIntoView();
+  }
   return (
-    <article class="card task linked">
-      <div class="row meta">
-        <span>#{id}</span>
-        <ProjectTag name={project} />
-        <Age at={updatedAt} />
-      </div>
-      <a class="cover" href={link(workflowId === id ? "workflows" : "tasks", id)}>
-        <Words of={subject} />
-      </a>
-      <div class="row meta">
-        {workflowId !== id && <Who name={to} />}
-        <Priority of={priority} />
-        {workflowId && <Badge icon={Workflow}>{workflowId === id ? "Workflow" : "Step"}</Badge>}
-        {blockedBy.length > 0 && <Badge icon={Link2}>After {firstFew(blockedBy, 2, (other) => `#${other}`)}</Badge>}
-        {isUnreached && (
-          <Badge tone="red" icon={Unplug}>
-            Not reached
-          </Badge>
-        )}
-      </div>
-    </article>
+    <nav class="jumps" aria-label="Lanes">
+      {lanes.map(({ status, total }) => (
+        <button key={status} type="button" class="button" onClick={() => jump(status)}>
+          <StatusIcon status={status} />
+          {labelOf(status)} <span class="total">{whole(total)}</span>
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+/** Reading it takes longer as the history grows, so that is done only on request. */
+function Archive({ lane }: { lane: Lane }) {
+  const [limit, setLimit] = useState(0);
+  if (limit === 0) {
+    return (
+      <button type="button" class="button quiet more" onClick={() => setLimit(STEP)}>
+        Show {whole(lane.archived)} archived
+      </button>
+    );
+  }
+  return <ArchivedTasks key={lane.archived} status={lane.status} limit={limit} onMore={() => setLimit(limit + STEP)} />;
+}
+
+function ArchivedTasks({ status, limit, onMore }: { status: Status; limit: number; onMore(): void }) {
+  return (
+    <Await on={useList<Shape<"Tasks">>("tasks", { archived: true, status, limit }, "never")}>
+      {({ tasks, total }) => (
+        <>
+          <h3 class="meta">Archived</h3>
+          {tasks.map((task) => (
+            <TaskCard key={task.id} task={task} />
+          ))}
+          <More when={total > tasks.length} onClick={onMore} />
+        </>
+      )}
+    </Await>
+  );
+}
+
+function NoTasks() {
+  return (
+    <Empty icon={SquareKanban} title="The board is empty" command='agentbridge send --to codex --subject "Add a retry"'>
+      Every task that you and your agents send each other shows here. Send the first:
+    </Empty>
   );
 }

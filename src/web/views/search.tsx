@@ -25,7 +25,8 @@ export function SearchResults({ query }: { query: string }) {
       {({ hits, total }) =>
         total === 0 ? (
           <Empty icon={SearchX} title="Nothing matches">
-            The search covers tasks with their threads, guidance, checkpoints and messages, archived ones too.
+            The search covers tasks with their threads, guidance, checkpoints and messages, archived ones too. It also
+            takes a name, or an id such as #12.
           </Empty>
         ) : (
           <Section title="Matches" total={total}>
@@ -43,7 +44,7 @@ export function SearchResults({ query }: { query: string }) {
 }
 
 function Hit({ hit }: { hit: Shape<"Hit"> }) {
-  const { id, kind, status, title, snippet, from, project, updatedAt } = hit;
+  const { id, kind, status, title, field, snippet, from, to, project, updatedAt } = hit;
   const isAdvice = kind === "guidance" || kind === "checkpoint";
   const href = kind === "task" ? link("tasks", id) : isAdvice ? link("guidance") : undefined;
   return (
@@ -52,7 +53,7 @@ function Hit({ hit }: { hit: Shape<"Hit"> }) {
         <a class="cover" href={href}>
           <Words of={title} />
         </a>
-        {snippet !== title && (
+        {snippet !== title && !["id", "from", "to"].includes(field) && (
           <p class="hint">
             <Words of={snippet} />
           </p>
@@ -61,6 +62,11 @@ function Hit({ hit }: { hit: Shape<"Hit"> }) {
           {kind === "task" && status ? <Status of={status} /> : <Badge>{labelOf(kind)}</Badge>}
           <span>#{id}</span>
           <Who name={from} />
+          {to && (
+            <>
+              to <Who name={to} />
+            </>
+          )}
           <ProjectTag name={project} />
           <Age at={updatedAt} />
         </div>

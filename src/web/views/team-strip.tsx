@@ -1,7 +1,8 @@
+import { WORKFLOW } from "../../board/model/workflow.ts";
 import type { Shape } from "../../results/named.ts";
 import { link } from "../data/route.ts";
 import { useAgents, useList, useMe } from "../data/scope.ts";
-import { elapsed, labelOf, wokenFor } from "../parts/format.ts";
+import { elapsed, labelOf, stateOfRun, wokenFor } from "../parts/format.ts";
 import { Pressure } from "../parts/meters.tsx";
 import { Avatar } from "../parts/names.tsx";
 import { Await, Section } from "../parts/page.tsx";
@@ -9,7 +10,7 @@ import { StatusIcon } from "../parts/status.tsx";
 import { Words } from "../parts/text.tsx";
 
 const MAX_SHOWN = 8;
-const STATES = ["busy", "idle", "away"];
+const STATES = ["busy", "active", "idle", "away"];
 
 /** Without the person, and those at work first. */
 export function teamOf(agents: Shape<"Agent">[], me: string): Shape<"Agent">[] {
@@ -75,19 +76,19 @@ function LiveRuns({ runs }: { runs: Shape<"RunSummary">[] }) {
   if (runs.length === 0) return <p class="hint">No headless run is under way.</p>;
   return (
     <ul class="card list">
-      {runs.map(({ runId, taskIds, status, subject, agent, durationMs, context }) => (
-        <li key={runId} class="linked">
-          <StatusIcon status={status} />
+      {runs.map((run) => (
+        <li key={run.runId} class="linked">
+          <StatusIcon status={stateOfRun(run)} isLabelled />
           <div class="grow">
-            <a class="clip cover" href={link("runs", runId)}>
-              <Words of={subject ?? wokenFor(taskIds)} />
+            <a class="clip cover" href={link("runs", run.runId)}>
+              <Words of={run.subject ?? wokenFor(run.taskIds)} />
             </a>
             <span class="meta clip">
-              <Words of={agent} /> · {elapsed(durationMs)}
-              {context && (
+              <Words of={run.agent === WORKFLOW ? "A command" : run.agent} /> · {elapsed(run.workedMs)}
+              {run.context && (
                 <>
                   {" "}
-                  · <Pressure of={context} prefix="context " />
+                  · <Pressure of={run.context} prefix="context " />
                 </>
               )}
             </span>

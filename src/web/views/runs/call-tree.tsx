@@ -2,7 +2,7 @@ import type { Shape } from "../../../results/named.ts";
 import { pathOf } from "../../data/api.ts";
 import { useResource } from "../../data/resource.ts";
 import { link } from "../../data/route.ts";
-import { elapsed } from "../../parts/format.ts";
+import { elapsed, stateOfRun } from "../../parts/format.ts";
 import { Section } from "../../parts/page.tsx";
 import { StatusIcon } from "../../parts/status.tsx";
 import { Words } from "../../parts/text.tsx";
@@ -35,18 +35,18 @@ function FromParent({ parent, run, current, climbs }: Required<Props> & { parent
 }
 
 function Branch({ run, current }: Props) {
-  const { runId, status, agent, subject, durationMs, children } = run;
+  const { runId, agent, subject, workedMs, children } = run;
   return (
     <li>
       <a class="line" href={link("runs", runId)} aria-current={runId === current ? "page" : undefined}>
-        <StatusIcon status={status} isLabelled />
+        <StatusIcon status={stateOfRun(run)} isLabelled />
         <span class="clip grow">
           <strong>
             <Words of={agent} />
           </strong>{" "}
           <Words of={subject} />
         </span>
-        <span class="meta">{elapsed(durationMs)}</span>
+        <span class="meta">{elapsed(workedMs)}</span>
       </a>
       {children.length > 0 && (
         <ul>

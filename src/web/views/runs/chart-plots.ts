@@ -2,7 +2,7 @@
 import { DAY, HOUR, MINUTE } from "../../../base/time.ts";
 import type { Shape } from "../../../results/named.ts";
 import type { Plot } from "../../parts/chart-canvas.tsx";
-import { compact, dollars, elapsed, hueOf, percent, tokensOf, whole } from "../../parts/format.ts";
+import { compact, costOf, dollars, elapsed, hueOf, percent, tokensOf, whole } from "../../parts/format.ts";
 import { plain } from "../../parts/text.tsx";
 
 type Stats = Shape<"Stats">;
@@ -11,6 +11,8 @@ export type Figures = Stats["total"];
 interface Measure extends Pick<Plot, "format" | "isCount" | "max"> {
   title: string;
   of(figures: Figures): number | null;
+  /** For a figure in words, where its amount alone would say too much. */
+  text?(figures: Figures): string;
   /** The agents' amounts do not add up, so they are not stacked. */
   isRate?: boolean;
 }
@@ -19,10 +21,14 @@ export const MEASURES: Measure[] = [
   { title: "Runs", of: ({ runs }) => runs, format: whole, isCount: true },
   { title: "Success", of: successOf, format: percent, isRate: true, max: 100 },
   { title: "Tokens", of: ({ usage }) => tokensOf(usage), format: compact, isCount: true },
-  { title: "Known cost", of: ({ usage }) => usage.costUsd, format: dollars },
+  { title: "Known cost", of: ({ usage }) => usage.costUsd, format: dollars, text: ({ usage }) => costOf(usage) },
   { title: "Fallbacks", of: ({ fallbacks }) => fallbacks, format: whole, isCount: true },
   { title: "Median duration", of: ({ medianMs }) => medianMs, format: elapsed, isRate: true },
 ];
+
+export function textOf({ of, format, text }: Measure, figures: Figures): string {
+  return text?.(figures) ?? format(of(figures));
+}
 
 export const RANGES = {
   "24h": { period: "hour", length: HOUR, periods: 24 },

@@ -1,8 +1,8 @@
 import { ChartColumn } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import type { Shape } from "../../../results/named.ts";
 import { useLazy } from "../../data/lazy.ts";
+import { useFilter } from "../../data/route.ts";
 import { useList } from "../../data/scope.ts";
 import { Segments } from "../../parts/form.tsx";
 import { Who } from "../../parts/names.tsx";
@@ -18,6 +18,7 @@ import {
   plotByTime,
   RANGES,
   type Range,
+  textOf,
 } from "./chart-plots.ts";
 
 interface Props {
@@ -29,8 +30,9 @@ interface Props {
 const loadCanvas = () => import("../../parts/chart-canvas.tsx");
 
 export function ChartsView() {
-  const [range, setRange] = useState<Range>("7d");
-  const [isByTime, setByTime] = useState(true);
+  const [since, by] = [useFilter("range"), useFilter("by")];
+  const range = Object.hasOwn(RANGES, since.value) ? (since.value as Range) : "7d";
+  const isByTime = by.value !== "agent";
   const loaded = useList<Shape<"Stats">>("stats", {
     since: range,
     period: RANGES[range].period,
@@ -45,7 +47,7 @@ export function ChartsView() {
           [false, "By agent"],
         ]}
         value={isByTime}
-        onChange={setByTime}
+        onChange={(wanted) => by.set(wanted ? "" : "agent")}
       />
       <Segments<Range>
         label="Range"
@@ -55,7 +57,7 @@ export function ChartsView() {
           ["30d", "30d"],
         ]}
         value={range}
-        onChange={setRange}
+        onChange={since.set}
       />
     </>
   );
@@ -75,7 +77,9 @@ export function ChartsView() {
             <div class="stack">
               <Charts stats={stats} range={range} isByTime={isByTime} />
               <Table stats={stats} range={range} isByTime={isByTime} />
-              <p class="hint">A canceled run counts as neither a success nor a failure.</p>
+              <p class="hint">
+                A canceled run counts as neither a success nor a failure. A duration leaves out the wait in the queue.
+              </p>
             </div>
           )
         }
@@ -104,7 +108,7 @@ function Charts({ stats, range, isByTime }: Props) {
           return (
             <section key={measure.title} class="card padded chart">
               <h2>{measure.title}</h2>
-              <strong>{measure.format(total)}</strong>
+              <strong>{textOf(measure, stats.total)}</strong>
               <div class="plot">
                 {total === null ? (
                   <p class="hint">No agent has reported this.</p>
@@ -176,9 +180,9 @@ function Row({ figures, children }: { figures: Figures; children: ComponentChild
   return (
     <tr>
       {children}
-      {MEASURES.map(({ title, of, format }) => (
-        <td key={title} class="figure">
-          {format(of(figures))}
+      {MEASURES.map((measure) => (
+        <td key={measure.title} class="figure">
+          {textOf(measure, figures)}
         </td>
       ))}
     </tr>

@@ -51,13 +51,18 @@ export function Output({ run, isLive }: { run: Shape<"Run">; isLive: boolean }) 
             <Piece key={block.key} block={block} />
           ))}
           {!isLive && !hasEnded && !refusal && <Loading />}
-          {isLive && <p class="note working">{run.status === "queued" ? "Waiting for its turn" : "Working"}</p>}
+          {isLive && <p class="note working">{doingOf(run)}</p>}
           {hasEnded && blocks.length === 0 && <p class="note">No output is kept of this run.</p>}
         </div>
       </Section>
       {(hasEnded || refusal) && run.text && !isAnswerShown && <Result title="Answer" text={run.text} />}
     </>
   );
+}
+
+function doingOf({ status, asking, suspended }: Shape<"Run">): string {
+  if (suspended) return "Suspended";
+  return asking ? "Waiting for you to allow or deny something" : status === "queued" ? "Waiting for its turn" : "Working";
 }
 
 function Piece({ block: { kind, text, tool } }: { block: Block }) {

@@ -1,21 +1,21 @@
 import { Download, Square } from "lucide-preact";
-import { MINUTE } from "../../../base/time.ts";
+import { MINUTE, SECOND } from "../../../base/time.ts";
+import { WORKFLOW } from "../../../board/model/workflow.ts";
 import type { Shape } from "../../../results/named.ts";
 import { useAction } from "../../data/action.ts";
 import { pathOf, post, request } from "../../data/api.ts";
-import { useDraft } from "../../data/drafts.ts";
 import { useResource } from "../../data/resource.ts";
-import { go } from "../../data/route.ts";
-import { useMe } from "../../data/scope.ts";
 import { Files } from "../../parts/files.tsx";
-import { Deed, submitOnEnter } from "../../parts/form.tsx";
-import { compact, costOf, elapsed, labelOf, tokensOf } from "../../parts/format.ts";
+import { Deed } from "../../parts/form.tsx";
+import { compact, costOf, elapsed, labelOf, stateOfRun, tokensOf } from "../../parts/format.ts";
 import { Pressure } from "../../parts/meters.tsx";
 import { Reference, Who } from "../../parts/names.tsx";
 import { Await, Facts, Page, Problem, Section } from "../../parts/page.tsx";
 import { Status } from "../../parts/status.tsx";
 import { Age, Words } from "../../parts/text.tsx";
 import { CallTree } from "./call-tree.tsx";
+import { Ending } from "./run-ending.tsx";
+import { FollowUp } from "./run-forms.tsx";
 import { Output } from "./run-output.tsx";
 
 type Run = Shape<"Run">;
@@ -26,8 +26,8 @@ export function RunView({ id }: { id: string }) {
   const isLive = loaded.data?.status === "running" || loaded.data?.status === "queued";
 
   async function cancel(): Promise<string> {
-    await post(pathOf(["runs", id, "cancel"]));
-    return `${id} is canceled.`;
+    const { status } = await post<Run>(pathOf(["runs", id, "cancel"]));
+    return `${id} is ${status}.`;
   }
 
   return (
@@ -39,9 +39,9 @@ export function RunView({ id }: { id: string }) {
               <h2 class="title">
                 <Words of={run.subject ?? `A run of ${run.agent}`} />
               </h2>
-              {run.status !== "canceled" && <Problem of={run.error} />}
+              <Ending run={run} />
               <Output run={run} isLive={isLive} />
-              {!isLive && run.sessionId && <FollowUp id={id} />}
+              {!isLive && run.sessionId && <FollowUp run={run} />}
             </div>
             <div class="stack">
               <Details run={run} />
@@ -57,20 +57,24 @@ export function RunView({ id }: { id: string }) {
 }
 
 function Details({ run }: { run: Run }) {
-  const { model, from, project, taskIds, usage, totalUsage, fallback, worktree, children, context } = run;
+  const { model, from, project, taskIds, usage, totalUsage, worktree, children, context, workedMs, durationMs } = run;
+  const waitedMs = run.status === "lost" ? 0 : durationMs - (workedMs ?? 0);
+  const hasUsedModel = run.agent !== WORKFLOW && (run.attempts > 0 || run.status === "lost");
   return (
     <Section title="Details">
       <Facts
         of={{
-          Status: <Status of={run.suspended ? "suspended" : run.status} />,
+          Status: <Status of={stateOfRun(run)} />,
           Agent: <Who name={run.agent} />,
           Model: model && <Words of={model} />,
           "Asked by": from && <Who name={from} />,
           For: taskIds.length > 0 && taskIds.map((id) => <Reference key={id} to="task" id={id} />),
           Project: project && <Words of={project} />,
+          Folder: <Words of={run.cwd} />,
           Permissions: labelOf(run.permissions),
-          Started: <Age at={run.createdAt} />,
-          Took: elapsed(run.durationMs),
+          Asked: <Age at={run.createdAt} />,
+          Waited: waitedMs >= SECOND && elapsed(waitedMs),
+          Took: workedMs !== null && elapsed(workedMs),
           Tokens: tokensOf(usage) !== null && `${compact(usage.inputTokens)} in, ${compact(usage.outputTokens)} out`,
           Context: context && (
             <>
@@ -80,13 +84,12 @@ function Details({ run }: { run: Run }) {
               )}
             </>
           ),
-          Cost: usage.costUsd !== null && costOf(usage),
+          Cost: usage.costUsd === null ? hasUsedModel && "Not reported" : costOf(usage),
           "With its calls":
             children.length > 0 &&
             tokensOf(totalUsage) !== null &&
             `${compact(tokensOf(totalUsage))} tokens, ${costOf(totalUsage)}`,
-          Fallback: fallback && <Words of={`From ${fallback.from} to ${fallback.to}`} />,
-          Worktree: worktree && <Words of={worktree.path} />,
+          Worktree: worktree && worktree.path !== run.cwd && <Words of={worktree.path} />,
         }}
       />
     </Section>
@@ -121,39 +124,5 @@ function Artifacts({ run: { runId, artifacts } }: { run: Run }) {
       </ul>
       <Problem of={refusal} />
     </Section>
-  );
-}
-
-function FollowUp({ id }: { id: string }) {
-  const { values, bind, clear } = useDraft(`continue ${id}`, { prompt: "" });
-  const { run, isBusy, refusal } = useAction();
-  if (useMe().readOnly) return null;
-
-  function onSubmit(event: Event): void {
-    event.preventDefault();
-    run(async () => {
-      const next = await post<Run>(pathOf(["runs", id, "continue"]), values);
-      clear();
-      go("runs", next.runId);
-      return `${next.agent} goes on in the same session.`;
-    });
-  }
-
-  return (
-    <form class="composer" onSubmit={onSubmit} onKeyDown={submitOnEnter}>
-      <textarea
-        required
-        rows={1}
-        aria-label="A follow-up"
-        placeholder="A follow-up in the same session…"
-        {...bind("prompt")}
-      />
-      <div class="row">
-        <button type="submit" class="button primary" aria-busy={isBusy}>
-          Continue
-        </button>
-      </div>
-      <Problem of={refusal} />
-    </form>
   );
 }

@@ -15,42 +15,45 @@ const KINDS = {
   vote: { icon: Vote, tone: "amber", caption: "Vote" },
 } as const;
 
+/** The text has no outline of its own, so this is that of an earlier one. */
+type Shown = Verdict & { isStale?: boolean };
+
 /** The server's verdict on a text, at each pause in the typing. While there is a problem, the last good outline stays. */
 export function useVerdict(
-  text: string,
+  { text, scope }: { text: string; scope: string },
   file: Verdict & { text: string; format: string },
   project: string,
   isOn: boolean,
-): Verdict {
-  const [verdict, setVerdict] = useState<Verdict>(file);
+): Shown {
+  const [verdict, setVerdict] = useState<Shown>(file);
   const { format } = file;
   useEffect(() => {
     if (!isOn) return;
     let isCurrent = true;
     const timer = setTimeout(async () => {
-      const { outline, problem } = await check(text, format, project);
-      if (isCurrent) setVerdict((last) => ({ outline: outline ?? last.outline, problem }));
+      const { outline, problem } = await check({ text, format, scope }, project);
+      if (isCurrent) setVerdict((last) => ({ outline: outline ?? last.outline, problem, isStale: !outline }));
     }, PAUSE);
     return () => {
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [text, format, project, isOn]);
+  }, [text, format, scope, project, isOn]);
   return verdict;
 }
 
-async function check(text: string, format: string, project: string): Promise<Verdict> {
+async function check(file: { text: string; format: string; scope: string }, project: string): Promise<Verdict> {
   try {
-    return await post<Verdict>(pathOf(["workflow-files", "check"], { project }), { text, format });
+    return await post<Verdict>(pathOf(["workflow-files", "check"], { project }), file);
   } catch (error) {
     const { message, next } = asRefusal(error);
     return { outline: null, problem: { line: null, message, next } };
   }
 }
 
-export function Preview({ verdict: { outline, problem } }: { verdict: Verdict }) {
+export function Preview({ verdict: { outline, problem, isStale } }: { verdict: Shown }) {
   return (
-    <Section title="Preview" tools={outline && problem && <span class="meta">As it last was valid</span>}>
+    <Section title="Preview" tools={outline && isStale && <span class="meta">As it last was valid</span>}>
       {outline ? (
         <Graph nodes={outline.steps.map(nodeOf)} />
       ) : problem ? (

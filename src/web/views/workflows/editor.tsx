@@ -1,4 +1,4 @@
-import { CircleCheck } from "lucide-preact";
+import { CircleCheck, RotateCcw } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { count } from "../../../base/text.ts";
 import type { Shape } from "../../../results/named.ts";
@@ -8,8 +8,8 @@ import { useDraft } from "../../data/drafts.ts";
 import { useResource } from "../../data/resource.ts";
 import { go, useLeaveGuard } from "../../data/route.ts";
 import { useHomeProject, useMe } from "../../data/scope.ts";
-import { Choice, TextField } from "../../parts/fields.tsx";
-import { Await, Page, Problem } from "../../parts/page.tsx";
+import { Choice, TextField, useInstalled } from "../../parts/fields.tsx";
+import { Await, Loading, Page, Problem } from "../../parts/page.tsx";
 import { Badge } from "../../parts/status.tsx";
 import { Words } from "../../parts/text.tsx";
 import { CodeBox, selectLine } from "./code-box.tsx";
@@ -17,11 +17,11 @@ import { Preview, useVerdict } from "./editor-preview.tsx";
 
 type File = Shape<"WorkflowFile">;
 
-const STARTER = `name: feature
+const starterFor = ([planner = "claude", builder = planner]: string[]) => `name: feature
 description: Plan it, ask me, then build it
 steps:
   - id: plan
-    agent: claude
+    agent: ${planner}
     prompt: "Write a short plan: {{task}}"
 
   - id: ok
@@ -30,7 +30,7 @@ steps:
 
   - id: build
     after: ok
-    agent: codex
+    agent: ${builder}
     permissions: edit
     prompt: "{{task}} {{steps.plan.result}}"
 `;
@@ -39,7 +39,8 @@ const NEW: File = {
   path: "",
   scope: "user",
   format: "yaml",
-  text: STARTER,
+  replacesBuiltIn: false,
+  text: "",
   version: "",
   outline: null,
   problem: null,
@@ -48,7 +49,18 @@ const NEW: File = {
 export function EditorView({ name }: { name?: string }) {
   // A file stays in the project that it was opened in, whatever the switcher says later.
   const [project] = useState(useHomeProject());
-  return name ? <Stored name={name} project={project} /> : <Editor opened={NEW} project={project} />;
+  return name ? <Stored name={name} project={project} /> : <Fresh project={project} />;
+}
+
+/** Its first text names agents that are installed, so that it is valid. */
+function Fresh({ project }: { project: string }) {
+  const installed = useInstalled();
+  if (installed) return <Editor opened={{ ...NEW, text: starterFor(installed) }} project={project} />;
+  return (
+    <Page title="New workflow" under="workflows">
+      <Loading />
+    </Page>
+  );
 }
 
 function Stored({ name, project }: { name: string; project: string }) {
@@ -71,8 +83,11 @@ function Editor({ opened, project }: { opened: File; project: string }) {
     name: file.name,
     scope: isCopy ? "user" : file.scope,
   });
-  const verdict = useVerdict(values.text, file, project, !readOnly);
-  const { run, isBusy, refusal } = useAction();
+  const verdict = useVerdict(values, file, project, !readOnly);
+  const { run, isBusy, refusal: lastRefusal } = useAction();
+  // A refusal is about what was sent, and goes once that has been changed.
+  const [sent, setSent] = useState("");
+  const refusal = sent === JSON.stringify(values) ? lastRefusal : undefined;
   const box = useRef<HTMLTextAreaElement>(null);
   const isChanged = values.text !== file.text;
   useLeaveGuard(isChanged && "Leave, and lose your changes to this workflow?", clear);
@@ -91,15 +106,36 @@ function Editor({ opened, project }: { opened: File; project: string }) {
     return `${saved.name} is saved.`;
   }
 
-  function onSubmit(event: Event): void {
-    event.preventDefault();
-    run(() => save(isNew || isCopy ? undefined : file.version));
+  function attempt(work: () => Promise<string>): void {
+    setSent(JSON.stringify(values));
+    run(work);
   }
 
-  const overwrite = async () => save((await get<File>(pathOf(["workflow-files", file.name], { project }))).version);
+  function onSubmit(event: Event): void {
+    event.preventDefault();
+    if (isCopy && !confirm(`Have your copy take the place of the built-in ${file.name}, in every project?`)) return;
+    attempt(() => save(isNew ? undefined : file.version));
+  }
+
+  const onDisk = () => get<File>(pathOf(["workflow-files", values.name.trim()], { project }));
+  const overwrite = async () => save((await onDisk()).version);
+
+  async function restore(): Promise<string> {
+    const { keptAs } = await post<{ keptAs: string }>(pathOf(["workflow-files", file.name, "restore"], { project }));
+    clear();
+    setFile(await onDisk());
+    return `The built-in ${file.name} is back. Yours is kept as ${keptAs}.`;
+  }
+
   const tools = !readOnly && (
     <>
       {isChanged && <Badge tone="amber">Unsaved</Badge>}
+      {file.replacesBuiltIn && !isChanged && (
+        <button type="button" class="button" onClick={() => attempt(restore)}>
+          <RotateCcw />
+          Restore the built-in
+        </button>
+      )}
       <button type="submit" form="editor" class="button primary" aria-busy={isBusy}>
         {isCopy ? "Save as yours" : "Save"}
       </button>
@@ -120,9 +156,9 @@ function Editor({ opened, project }: { opened: File; project: string }) {
             <p class="meta">{isCopy ? "Built in. A copy that you save takes its place." : <Words of={file.path} />}</p>
           )}
           <Problem of={refusal}>
-            {refusal?.status === 409 && !isNew && (
-              <button type="button" class="button" onClick={() => run(overwrite)}>
-                Overwrite it
+            {refusal?.status === 409 && (
+              <button type="button" class="button" onClick={() => attempt(overwrite)}>
+                {isNew ? "Replace it" : "Overwrite it"}
               </button>
             )}
           </Problem>

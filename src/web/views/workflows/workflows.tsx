@@ -76,14 +76,16 @@ function Started({ workflow }: { workflow: Shape<"WorkflowSummary"> }) {
   );
 }
 
-function Available({ file: { name, scope, description } }: { file: Shape<"Workflows">["available"][number] }) {
+function Available({ file }: { file: Shape<"Workflows">["available"][number] }) {
+  const { name, scope, description, replacesBuiltIn } = file;
+  const source = replacesBuiltIn ? "Yours, not the built-in" : scope === "user" ? "Yours" : labelOf(scope);
   return (
     <article class="card padded lines" aria-label={name}>
       <header class="line">
         <h3 class="clip grow">
           <Words of={name} />
         </h3>
-        <Badge tone={scope === "built-in" ? "gray" : "violet"}>{scope === "user" ? "Yours" : labelOf(scope)}</Badge>
+        <Badge tone={scope === "built-in" ? "gray" : "violet"}>{source}</Badge>
       </header>
       <p class="hint grow">
         <Words of={description} />
