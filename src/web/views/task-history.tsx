@@ -1,6 +1,4 @@
-import type { EntryKind } from "../../board/model/events.ts";
-import type { StoredAction } from "../../board/model/lifecycle.ts";
-import { WORDING } from "../../board/tasks/action-wording.ts";
+import { historyOf } from "../../board/tasks/history.ts";
 import type { Shape } from "../../results/named.ts";
 import { labelOf } from "../parts/format.ts";
 import { Avatar } from "../parts/names.tsx";
@@ -10,30 +8,9 @@ import { Age, Prose, Words } from "../parts/text.tsx";
 
 type Task = Shape<"Task">;
 
-const NOTES: Record<Exclude<EntryKind, StoredAction | "result">, string> = {
-  held: "held it",
-  overlap: "found a conflict with another task",
-  refused: "could not undo it",
-  late_result: "reported late",
-  allowed: "noted what was allowed",
-  denied: "noted the calls that were denied",
-  snapshot: "took a snapshot",
-  unheard: "noted that a comment came too late",
-  worktree: "noted where the changes are",
-};
-
-/** By the kind of a thread's entry, which is `result` where a `done` has completed the task. */
-const DEEDS = new Map([
-  ...Object.entries(WORDING).map(([action, { entry }]) => [action === "done" ? "result" : action, entry] as const),
-  ...Object.entries(NOTES),
-]);
-
 export function Thread({ task }: { task: Task }) {
-  const { from, to, createdAt, body, thread, result } = task;
-  const entries = [
-    { by: from, at: createdAt, body, deed: `sent it to ${to ?? "anyone"}` },
-    ...thread.map((entry) => ({ ...entry, deed: DEEDS.get(entry.kind) ?? `noted (${entry.kind})` })),
-  ];
+  const { thread, result } = task;
+  const entries = historyOf(task);
   const isResultTold = !result || thread.some((entry) => entry.body === result);
   return (
     <>

@@ -1,24 +1,20 @@
 import { Play, Square } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { isOpen } from "../../../board/model/task.ts";
 import type { Shape } from "../../../results/named.ts";
 import { pathOf, post } from "../../data/api.ts";
 import { useResource } from "../../data/resource.ts";
-import { link } from "../../data/route.ts";
 import { Deed } from "../../parts/form.tsx";
-import { labelOf } from "../../parts/format.ts";
-import { Graph, type Node } from "../../parts/graph.tsx";
+import { Graph } from "../../parts/graph.tsx";
 import { ProjectTag, Reference, Who } from "../../parts/names.tsx";
-import { Await, More, Page, Problem, Section } from "../../parts/page.tsx";
-import { lookOf, Status, StatusIcon } from "../../parts/status.tsx";
-import { Age, Words } from "../../parts/text.tsx";
+import { Await, Page, Problem, Section } from "../../parts/page.tsx";
+import { Status } from "../../parts/status.tsx";
+import { Age, Prose, Words } from "../../parts/text.tsx";
 import { NeedCard } from "../need-card.tsx";
 import { Result } from "../task-history.tsx";
+import { nodeOf, Steps } from "./steps.tsx";
 
 type Workflow = Shape<"Workflow">;
-type Step = Workflow["steps"][number];
 
-const FIRST_STEPS = 50;
 const MAX_NEEDS = 500;
 
 export function WorkflowView({ id }: { id: string }) {
@@ -62,23 +58,26 @@ function Controls({ workflow }: { workflow: Workflow }) {
 }
 
 function Heading({ workflow }: { workflow: Workflow }) {
-  const { subject, status, from, project, createdAt, steps, error, interrupted } = workflow;
-  const done = steps.filter((step) => step.status === "completed" || step.status === "skipped").length;
+  const { workflowId, subject, status, paused, from, project, createdAt, steps, error, interrupted } = workflow;
+  const having = (wanted: string) => steps.filter((step) => step.status === wanted).length;
+  const others = ["failed", "skipped"].flatMap((state) => (having(state) > 0 ? `, ${having(state)} ${state}` : []));
   return (
     <div class="lines">
       <h2 class="title">
         <Words of={subject} />
       </h2>
       <div class="row meta byline">
-        <Status of={status} />
+        <Status of={paused ? "paused" : status} />
         <span>
-          {done} of {steps.length} steps
+          {having("completed")} of {steps.length} steps complete{others.join("")}
         </span>
         <Who name={from} />
         <ProjectTag name={project} />
+        <Reference to="task" id={workflowId} />
         <Age at={createdAt} />
       </div>
       {status === "failed" && error && <Problem of={{ message: error.message, next: "" }} />}
+      {status === "canceled" && <Prose of={error?.message} />}
       {interrupted && <Problem of={{ message: "The process that was running it has gone.", next: "Resume it." }} />}
     </div>
   );
@@ -96,42 +95,4 @@ function Waiting({ workflow: { workflowId, project } }: { workflow: Workflow }) 
       ))}
     </Section>
   );
-}
-
-function Steps({ of }: { of: Step[] }) {
-  const [shown, setShown] = useState(FIRST_STEPS);
-  return (
-    <Section title="Steps" total={of.length}>
-      <ol class="card list">
-        {of.slice(0, shown).map(({ id, taskId, status, agent, runId, result }) => (
-          <li key={taskId}>
-            <StatusIcon status={status} isLabelled />
-            <div class="grow">
-              <a class="clip" href={link("tasks", taskId)}>
-                <Words of={id} />
-              </a>
-              {result && (
-                <span class="meta clip">
-                  <Words of={result.slice(0, 200)} />
-                </span>
-              )}
-            </div>
-            <span class="line meta">
-              {runId && <Reference to="run" id={runId} />}
-              {agent && <Who name={agent} />}
-            </span>
-          </li>
-        ))}
-      </ol>
-      <More when={of.length > shown} onClick={() => setShown(shown * 4)} />
-    </Section>
-  );
-}
-
-function nodeOf({ id, taskId, status, agent, runId, after }: Step): Node {
-  const [icon, tone] = lookOf(status);
-  const caption = [labelOf(status), agent].filter(Boolean).join(" · ");
-  const isActive = status === "working" || status === "review_requested" || status === "input_required";
-  const href = runId ? link("runs", runId) : link("tasks", taskId);
-  return { id: taskId, title: id, caption, icon, tone, isActive, href, after };
 }

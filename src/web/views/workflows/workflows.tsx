@@ -60,7 +60,7 @@ export function WorkflowsView() {
 }
 
 function Started({ workflow }: { workflow: Shape<"WorkflowSummary"> }) {
-  const { workflowId, subject, status, from, project, updatedAt } = workflow;
+  const { workflowId, subject, status, paused, from, project, updatedAt } = workflow;
   return (
     <li class="linked">
       <a class="cover clip grow" href={link("workflows", workflowId)}>
@@ -71,7 +71,7 @@ function Started({ workflow }: { workflow: Shape<"WorkflowSummary"> }) {
         <Who name={from} />
         <Age at={updatedAt} />
       </span>
-      <Status of={status} />
+      <Status of={paused ? "paused" : status} />
     </li>
   );
 }
