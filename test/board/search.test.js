@@ -41,6 +41,16 @@ test("words are literal, in any case, order and field, and an accent in either f
   for (const query of [" ", "x".repeat(1001)]) expect((await box.run(["search", query])).code).toBe(2);
 });
 
+test("an id and a name are found whole, and the item with that id comes first", async ({ box }) => {
+  await box.json("send --subject Cart --to codex --no-wake");
+  await box.json(["send", "--subject", "Follows #1", "--reviewer", "gemini"]);
+  await box.json("message --as codex --to human --body Hello");
+  expect(await found(box, ["#1"])).toEqual(["1 id", "2 subject"]);
+  expect(await found(box, ["Codex"])).toEqual(["3 from", "1 to"]);
+  expect(await found(box, ["gemini", "follows"])).toEqual(["2 subject"]);
+  for (const words of [["code"], ["3", "hello"]]) expect(await found(box, words)).toEqual([]);
+});
+
 test("a reopened task is found once, and another project's only on request", async ({ box }) => {
   await box.json("send --subject Needle");
   await box.json("cancel 1");

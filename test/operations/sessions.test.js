@@ -111,6 +111,20 @@ test("agents shows each session, its work, and how it is reached", async ({ box,
   expect(stdout).toMatch(/^codex: away, .*^human: active, seen /ms);
 });
 
+test("an agent that works by commands alone is active, until it has been silent with nothing in hand", async ({
+  box,
+}) => {
+  const stateIn = async (minutes) => {
+    const { agents } = await box.json("agents", { env: ago(-minutes * MINUTE) });
+    return agents.find(({ name }) => name === "gemini").state;
+  };
+  await box.json("send --to gemini --subject Cart --no-wake");
+  await box.json("inbox --as gemini");
+  expect([await stateIn(0), await stateIn(6)]).toEqual(["active", "away"]);
+  await box.json("claim --as gemini");
+  expect([await stateIn(6), await stateIn(31)]).toEqual(["active", "away"]);
+});
+
 test("a window that resumes an old conversation stays the same session", async ({ box }) => {
   await box.hook("claude", "SessionStart", "old");
   await box.hook("claude", "SessionEnd", "old");

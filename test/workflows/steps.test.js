@@ -162,13 +162,20 @@ test("a step is retried, an optional one may fail, and any other failure ends th
     exitCode: 1,
     error: { message: expect.stringMatching(/step c.*code 3.*Broken/s) },
   });
-  expect(statesOf(result)).toEqual(["a completed", "b completed", "skipped skipped", "c failed", "d canceled"]);
+  expect(statesOf(result)).toEqual(["a completed", "b failed", "skipped skipped", "c failed", "d skipped"]);
+  expect(result.steps).toMatchObject([
+    { round: 1, reason: null },
+    { excused: true, reason: expect.stringContaining("code 2") },
+    { reason: "Its condition was not met." },
+    { excused: false, reason: expect.stringContaining("Broken") },
+    { reason: "The workflow ended before its turn." },
+  ]);
   expect((await box.run(["workflow", "show", result.workflowId])).stdout).toContain(
-    "3 of 5 steps complete, 1 of them skipped.",
+    "1 of 5 steps complete, 2 failed, 2 skipped.",
   );
-  expect((await box.run("board --status completed")).stdout).toMatch(/^4 skipped /m);
+  expect((await box.run("board --status completed")).stdout).toMatch(/^4 skipped .*^3 failed \(optional\) /ms);
   expect((await box.run(["show", result.workflowId])).stdout).not.toContain(" level");
-  expect([team.launches.length, (await box.json("stats")).total.runs]).toEqual([2, 5]);
+  expect([team.launches.length, (await box.json("stats")).total.runs]).toEqual([2, 2]);
   expect((await box.json("inbox")).total).toBe(0);
 });
 
@@ -194,6 +201,11 @@ test("a loop goes back until the data is right, in the same session, and is boun
   ]);
   const result = await runFlow(box, ["--contract-format", "toon"]);
   expect(result.error.message).toContain('its ok is still not "true"');
+  expect(result.steps).toMatchObject([
+    { round: 2, loop: null },
+    { round: 2, loop: { to: "2", max: 1, returns: [{ reason: expect.stringContaining('"ok":false') }] } },
+    { round: 1 },
+  ]);
   expect(team.launches.map(({ name, args }) => [name, args.includes(SESSION)])).toEqual([
     ["claude", false],
     ["critic", false],
@@ -243,7 +255,7 @@ test.for(["workflow cancel 1", "cancel 1"])(
     expect((await box.run(`${command} --as gemini`)).code).toBe(5);
     await box.json(command);
     await team.settled();
-    expect(statesOf(await box.json("workflow show 1"))).toEqual(["a canceled", "b canceled"]);
+    expect(statesOf(await box.json("workflow show 1"))).toEqual(["a canceled", "b skipped"]);
     expect((await box.json("inbox --as worker")).total).toBe(0);
   },
 );
