@@ -1,41 +1,21 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { replay } from "../launchers/recorded-host.js";
 import { claudeLines, inHours, statusLine } from "../quota/hosts.js";
-import { DESKTOP, drawn, launchBrowser, PHONE, visit } from "../support/browser.js";
+import { drawn, visit } from "../support/browser.js";
+import { button, shows, withDashboard } from "../support/dashboard.js";
 import { until } from "../support/scratch.js";
-import { startServer } from "../support/server.js";
 import { test as base } from "../support/team.js";
+import { walk } from "../support/walk.js";
 
-const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 const MARKUP = `<img src=x onerror="window.owned=1"><script>window.owned=1</script><b>bold</b> &amp; [a](javascript:1)`;
 
-/** `open` starts `ui` and follows its link. No test may raise an error in the page, or ask anything of another origin. */
 const test = base.extend({
-  open: async ({ box, team }, use) => {
+  open: ({ box, team }, use) => {
     team.configure({ wake: { enabled: false } });
-    const browser = await launchBrowser(box);
-    const faults = [];
-    await use(async (options) => {
-      const server = await startServer(box, { command: "ui", env: {}, ...options });
-      const page = await browser.newPage({ viewport: DESKTOP, reducedMotion: "reduce" });
-      page.setDefaultTimeout(60_000);
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
-      page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
-      await page.goto(server.link);
-      await page.getByText("Live", { exact: true }).waitFor();
-      return { page, server };
-    });
-    await browser.close();
-    expect(faults).toEqual([]);
+    return withDashboard(box, use);
   },
 });
-
-const button = (within, name) => within.getByRole("button", { name, exact: true });
-const shows = (within, text) => within.getByText(text).first().waitFor();
 
 async function asked(box, subject, question) {
   const { id } = await box.json(["send", "--to", "codex", "--subject", subject]);
@@ -62,7 +42,7 @@ async function furnish(box, team, text) {
   await until(async () => (await box.json(`workflow show ${workflowId}`)).steps[1].status === "review_requested");
   const withText = ["", "board", "guidance", "runs", "workflows"];
   withText.push(`tasks/${task}`, `runs/${runId}`, `workflows/${workflowId}`);
-  return { withText, views: [...withText, "agents", "charts", "editor/feature"], workflowId };
+  return { withText, workflowId };
 }
 
 test("quota and context show as their hosts tell them", async ({ box, team, open }) => {
@@ -159,7 +139,7 @@ test("markup stays text in every view, and a blocker and an approval are settled
 
   await visit(page, `workflows/${workflowId}`);
   await button(page, "Approve").click();
-  await shows(page, "2 of 2 steps");
+  await shows(page, "2 of 2 steps complete");
   expect(await box.json(["wait", workflowId])).toMatchObject({ status: "completed" });
 });
 
@@ -186,34 +166,17 @@ test("a stalled delivery says why it cannot be woken, and is canceled once that 
   await shows(page, "Task 1 is canceled.");
 });
 
-test("every view passes the accessibility check in both themes, and fits a phone", async ({ box, team, open }) => {
-  const { views } = await furnish(box, team, `Fix ${"src/checkout/".repeat(12)}total.ts`);
+test("every view and dialog passes axe in both themes, works by keyboard, and fits a phone", async ({
+  box,
+  team,
+  open,
+}) => {
+  await furnish(box, team, `Fix ${"src/checkout/".repeat(12)}total.ts`);
   const { page } = await open();
-  await page.evaluate(AXE);
-  const violations = [];
-  const check = async (place, options = {}) => {
-    const found = await page.evaluate((only) => window.axe.run({ resultTypes: ["violations"], ...only }), options);
-    violations.push(...found.violations.map(({ id, nodes }) => `${place}: ${id} at ${nodes[0].target}`));
-  };
-  const inBothThemes = async (place) => {
-    await page.emulateMedia({ colorScheme: "light" });
-    await check(place);
-    await page.emulateMedia({ colorScheme: "dark" });
-    await check(`${place} in the dark`, { runOnly: ["color-contrast", "link-in-text-block"] });
-  };
-  for (const view of views) {
-    await page.setViewportSize(DESKTOP);
-    await visit(page, view);
-    await inBothThemes(view);
-    await page.setViewportSize(PHONE);
-    await until(() => page.evaluate((width) => document.documentElement.scrollWidth <= width, PHONE.width), {
-      what: `the view "${view}" to fit`,
-    });
-  }
-  await visit(page, "board");
-  await button(page, "New task").click();
-  await inBothThemes("the dialog");
-  expect(violations).toEqual([]);
+  const { routes, dialogs, faults } = await walk(page, ["board?q=fix"]);
+  expect(faults).toEqual([]);
+  expect(routes).toEqual([]);
+  expect(dialogs).toEqual([]);
 });
 
 test("the editor points at a fault, and saves a file that the CLI runs; a run's output comes live", async ({

@@ -9,7 +9,7 @@ test("a fallback from config.json shows on both woken runs and is counted, and e
   box,
   team,
 }) => {
-  team.agent("worker", [["claim", { complain: "You have hit your usage limit." }, { exit: 1 }]], { fallback: ["heir"] });
+  team.agent("worker", [["claim", { say: "You've hit your usage limit." }]], { fallback: ["heir"] });
   team.agent("heir", [["claim", "done --result Finished --files late.ts"]]);
   await team.send("worker");
   await team.settled();

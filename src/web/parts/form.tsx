@@ -50,7 +50,12 @@ export function Opener({ label, icon: Icon = Plus, isPrimary, children }: Opener
   if (useMe().readOnly) return null;
   return (
     <>
-      <button type="button" class={isPrimary ? "button primary" : "button"} onClick={() => setOpen(true)}>
+      <button
+        type="button"
+        class={isPrimary ? "button primary" : "button"}
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
         <Icon />
         {label}
       </button>
