@@ -18,6 +18,8 @@ export const wake = arg.on("false stores it without waking anybody", {
 /** For what never launches an agent. */
 export const wakeIdle = { ...wake, cli: { help: "store it, but wake no idle session for it" } };
 
+export const postKey = arg.text("a repeat with this key, within a week, changes nothing", { mcp: false });
+
 /** A task, where the caller may have only one. */
 export const someTask = arg.id("the task; may be left out where only one fits", {
   mcp: { name: "task_id" },

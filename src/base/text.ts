@@ -62,6 +62,11 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+export function sizeText(bytes: number): string {
+  if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;
+  return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
 /** Such as `a, b and 3 more`. */
 export function firstFew<Item>(items: Item[], most: number, name: (item: Item) => string = String): string {
   const named = items.slice(0, most).map((item) => name(item));

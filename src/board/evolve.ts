@@ -156,6 +156,7 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "workflow.advanced":
     case "workflow.ended":
     case "step.begun":
+    case "step.paused":
       evolveWorkflow(board, event, context);
       return;
     default:

@@ -54,7 +54,7 @@ export function checkToken(site: Site): MiddlewareHandler<Setting> {
 export function checkLinkToken(c: Exchange, { access: { browserToken } }: Site): void {
   if (browserToken && carries(c, [browserToken])) return;
   const next = "Use the token in the link that `agentbridge ui` prints, or a terminal of your own.";
-  throw new HttpError(403, "NOT_ALLOWED", "This token cannot grant a right, since an agent may have it too.", next);
+  throw new HttpError(403, "NOT_ALLOWED", "Only the person may do this, and an agent may have this token too.", next);
 }
 
 export function isForProxy(c: Exchange, { proxy }: Site): boolean {

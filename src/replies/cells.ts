@@ -3,7 +3,8 @@ import type { Priority, Status, Task } from "../board/model/task.ts";
 import { conditionOf } from "../board/tasks/condition.ts";
 import type { Cell, Tone } from "./reply.ts";
 
-const STATUS_TONES: Record<Status | "skipped", Tone> = {
+const STATUS_TONES: Record<Status | "skipped" | "paused", Tone> = {
+  paused: "attention",
   pending: "attention",
   working: "busy",
   input_required: "attention",
@@ -18,9 +19,10 @@ const STATUS_TONES: Record<Status | "skipped", Tone> = {
 };
 
 /** To the board, a step that was skipped, or has failed and is optional, is completed, so that the next can begin. */
-export function statusWord(task: Task): Status | "skipped" {
+export function statusWord(task: Task): Status | "skipped" | "paused" {
   const condition = conditionOf(task);
-  return condition === "skipped" ? condition : condition === "excused" ? "failed" : task.status;
+  if (condition === "skipped" || condition === "paused") return condition;
+  return condition === "excused" ? "failed" : task.status;
 }
 
 export function holdWord({ landing }: Task): string | undefined {

@@ -16,9 +16,12 @@ const addressed = {
 };
 const closed = nullable(object({ how: text, by: text, at: time }));
 
+const replyTo = described("The blocker or the message that it answers", nullable(object({ id: maybe, text })));
+
 export const Guidance = object({
   ...post,
   ...addressed,
+  replyTo,
   to: text,
   priority,
   directive: text,
@@ -45,7 +48,7 @@ export const Checkpoint = object({
     list(object({ guidance: maybe, number: nullable(whole), question: maybe, answer: text })),
   ),
 });
-export const Message = object({ ...post, ...addressed, to: text, priority, body: text });
+export const Message = object({ ...post, ...addressed, replyTo, to: text, priority, body: text });
 export const GuidanceList = object({ guidance: list(Guidance), total: whole });
 export const Checkpoints = object({ checkpoints: list(Checkpoint), total: whole });
 export const Messages = object({ messages: list(Message), total: whole });

@@ -1,6 +1,6 @@
 import { CHECK_RESULTS } from "../board/model/landing.ts";
+import { Need } from "./needs.ts";
 import { amount, described, list, maybe, nullable, object, oneOf, record, text, time, whole } from "./schema.ts";
-import { Need } from "./team.ts";
 
 const cost = object({
   runs: whole,

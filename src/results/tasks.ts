@@ -10,6 +10,7 @@ import {
   list,
   maybe,
   nullable,
+  number,
   object,
   oneOf,
   openObject,
@@ -113,6 +114,7 @@ export const Request = object({
   cwd: text,
   reason: maybe,
   at: time,
+  minutes: described("How long it waits for an answer before it is denied", number),
 });
 export type RequestJson = ValueOf<typeof Request>;
 

@@ -1,4 +1,4 @@
-import { contextSize, level, priority } from "./common.ts";
+import { contextSize, level } from "./common.ts";
 import {
   amount,
   boolean,
@@ -16,7 +16,6 @@ import {
   time,
   whole,
 } from "./schema.ts";
-import { Request } from "./tasks.ts";
 
 export const Me = object({
   name: text,
@@ -27,37 +26,6 @@ export const Me = object({
   version: text,
   projects: list(object({ name: text, root: text, open: whole })),
 });
-
-/** The most pressing first. */
-export const NEED_KINDS = [
-  "permission",
-  "window",
-  "question",
-  "approval",
-  "blocker",
-  "stalled",
-  "failure",
-  "denied",
-  "task",
-  "message",
-] as const;
-
-export const Need = object({
-  kind: oneOf(NEED_KINDS),
-  request: optional(Request),
-  id: described("A task's; for a blocker or a message, a post's; for a window, its session's", text),
-  subject: text,
-  text: described("The start of the question, the request, the blocker or the reason", text),
-  by: text,
-  waitingFor: maybe,
-  project: maybe,
-  priority,
-  at: time,
-  isYours: described("False where an agent is asked, and the person may step in", boolean),
-  workflowId: maybe,
-  actions: described("The task's steps that settle it, or `wake`, `guide`, `message` and `dismiss`", texts),
-});
-export const Needs = object({ needs: list(Need), total: whole, yours: whole });
 
 const standing = {
   state: described("`active` has no session, and has just run commands", oneOf(["busy", "idle", "active", "away"])),

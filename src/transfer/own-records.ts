@@ -181,6 +181,8 @@ export const POST = z.object({
   asked: maybe(list(z.object({ guidance: maybe(id), number: counter, text: z.string().check(z.maxLength(2000)) }), 20)),
   tags: items,
   replaces: maybe(list(id)),
+  replyTo: maybe(z.object({ post: maybe(id), text: z.string().check(z.maxLength(2000)) })),
+  key: maybe(label),
   about: maybe(id),
   findings: maybe(words),
   next: maybe(words),

@@ -36,6 +36,7 @@ export const STATES: Record<Status, Span> = {
 const NEED_TONES: Record<Need["kind"], Span["tone"]> = {
   permission: "attention",
   window: "attention",
+  paused: "attention",
   denied: "bad",
   question: "attention",
   approval: "good",

@@ -102,7 +102,7 @@ export interface RouteOffer {
   status?: 201 | 202;
   /** With `?all`, the caller sees every project. */
   canSeeAll?: boolean;
-  /** It grants a right, so only the token in the link of `ui` will do. Agents may be given the others, or read them. */
+  /** It is the person's alone, so only the token in the link of `ui` will do. Agents may be given the others, or read them. */
   needsLinkToken?: boolean;
 }
 

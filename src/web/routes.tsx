@@ -1,5 +1,9 @@
-import { Bot, ChartColumn, Compass, Inbox, MapPinOff, SquareKanban, SquareTerminal, Workflow } from "lucide-preact";
+import { Bot, ChartColumn, Compass, FolderGit2, Gauge, Inbox, MapPinOff, ScrollText, SquareKanban, SquareTerminal, Workflow } from "lucide-preact";
 import type { VNode } from "preact";
+import { LimitsView } from "./pages/limits.tsx";
+import { PostView } from "./pages/post.tsx";
+import { ReportView } from "./pages/report.tsx";
+import { WorktreesView } from "./pages/worktrees.tsx";
 import { Empty, Page } from "./parts/page.tsx";
 import { AgentsView } from "./views/agents.tsx";
 import { BoardView } from "./views/board.tsx";
@@ -21,6 +25,9 @@ export const PLACES = [
   { path: "runs", title: "Runs", icon: SquareTerminal, View: RunsView },
   { path: "charts", title: "Charts", icon: ChartColumn, View: ChartsView },
   { path: "workflows", title: "Workflows", icon: Workflow, View: WorkflowsView },
+  { path: "report", title: "Report", icon: ScrollText, View: ReportView },
+  { path: "limits", title: "Limits", icon: Gauge, View: LimitsView },
+  { path: "worktrees", title: "Worktrees", icon: FolderGit2, View: WorktreesView },
 ];
 
 interface Destination {
@@ -32,6 +39,7 @@ interface Destination {
 
 export function destinationOf([path = "", id]: string[]): Destination {
   if (path === "tasks" && id) return { under: "board", title: `Task ${id}`, view: <TaskView id={id} /> };
+  if (path === "posts" && id) return { title: `Post ${id}`, view: <PostView id={id} /> };
   if (path === "runs" && id) return { under: path, title: id, view: <RunView id={id} /> };
   if (path === "workflows" && id) return { under: path, title: `Workflow ${id}`, view: <WorkflowView id={id} /> };
   if (path === "editor") return { under: "workflows", title: id || "New workflow", view: <EditorView name={id} /> };

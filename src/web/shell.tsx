@@ -7,6 +7,7 @@ import { useCell } from "./data/cell.ts";
 import { connection } from "./data/live.ts";
 import { route, segmentsOf } from "./data/route.ts";
 import { useNeeds } from "./data/scope.ts";
+import { PauseSign } from "./parts/limits.tsx";
 import { Page, Problem } from "./parts/page.tsx";
 import { plain, Words } from "./parts/text.tsx";
 import { destinationOf } from "./routes.tsx";
@@ -37,7 +38,7 @@ export function Shell() {
       <Sidebar current={under} waiting={waiting} />
       <main ref={main} tabIndex={-1}>
         {useCell(connection) === "lost" && (
-          <p class="offline" data-tone="amber" role="alert">
+          <p class="sign" data-tone="amber" role="alert">
             <WifiOff />
             <span>
               The connection is lost, so this may be out of date. If the server has stopped, run{" "}
@@ -45,6 +46,7 @@ export function Shell() {
             </span>
           </p>
         )}
+        <PauseSign />
         <Boundary key={hash} title={title}>
           {view}
         </Boundary>

@@ -62,7 +62,8 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   const body = checkText((await render(spec.prompt ?? spec.approval ?? "", givens, flow, reader)).trim(), "prompt");
   // As it stands now, since a resume may have granted more, and an end taken it back.
   const { mayRunCommands, isPersons } = spec.run ? readStarted(flow.copy, flow.supervisor.paths) : flow.started;
-  if (spec.run && !mayRunCommands) refuseCommand(step, flow.id, flow.supervisor.config.ceiling);
+  const refusal = spec.run && !mayRunCommands && commandRefusal(step, flow.id, flow.supervisor.config.ceiling);
+  if (refusal) return { events: [{ type: "step.paused", task: task.id, body: `${refusal.message} ${refusal.next}` }] };
   if (runnerOfStep(step, flow)) requireWorkTree(flow);
   const isInWorktree = flow.started.hasWorktree && (runnerOfStep(step, flow) || spec.snapshot);
   const { moved, folder } = isInWorktree ? await (await import("./worktree.ts")).enterWorktree(flow) : IN_PLACE;
@@ -118,12 +119,12 @@ export async function beginningOf(step: Step, task: Task, flow: Flow): Promise<B
   };
 }
 
-/** For a workflow that has not been started or resumed from the CLI. */
-export function refuseCommand(step: Step, workflow: string, ceiling: Level): void {
-  if (ceiling === "full") return;
-  const message = `${commandLineOf(step)} would run outside any sandbox, which is allowed only once the workflow is resumed from the CLI.`;
+/** For a workflow whose commands the person has not allowed. */
+export function commandRefusal(step: Step, workflow: string, ceiling: Level): BridgeError | undefined {
+  if (ceiling === "full") return undefined;
+  const message = `${commandLineOf(step)} would run outside any sandbox, which is allowed only once the workflow is resumed from the CLI or under Needs you.`;
   const next = `The person can check it with \`agentbridge workflow resume ${workflow} --dry-run\`, and then leave out --dry-run.`;
-  throw new BridgeError("NOT_ALLOWED", message, next);
+  return new BridgeError("NOT_ALLOWED", message, next);
 }
 
 /** For showing it, and for nothing else. */

@@ -22,6 +22,10 @@ export interface PostDetails<Words = Text> {
   questions?: string[];
   approvals?: string[];
   replaces?: string[];
+  /** The blocker or the message that it answers, and the start of that. An import may have left the post behind. */
+  replyTo?: { post?: string; text: string };
+  /** Its author's second post with this key is not stored. */
+  key?: string;
   findings?: Words;
   next?: Words;
   blocker?: Words;

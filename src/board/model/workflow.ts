@@ -46,6 +46,8 @@ export interface StepFacts {
   waits?: true;
   /** Its condition was not met, or the workflow ended before its turn. */
   isSkipped?: true;
+  /** It is a command that may not run until the person resumes the workflow. */
+  isPaused?: true;
   /** It has failed, and counts as complete only because it is optional. */
   isExcused?: true;
   loop?: Loop;
@@ -70,6 +72,7 @@ export type WorkflowEvent =
   | { type: "workflow.driven"; workflow: string; driver?: ProcessId }
   | { type: "workflow.advanced"; workflow: string; handled?: string; counted?: string; stop?: WorkflowStop }
   | { type: "workflow.ended"; workflow: string }
+  | { type: "step.paused"; task: string; body: string }
   | { type: "step.begun"; task: string; to: string; body: string; how?: "delivered" | "skipped" };
 
 export function stepTaskId(workflow: string, index: number): string {
@@ -86,7 +89,11 @@ export function hasWorkDue({ due, stop, left }: Workflow): boolean {
 }
 
 export function isReadyStep(task: Task | undefined): boolean {
-  return task?.step?.waits === true && task.status === "pending" && !task.held;
+  return task?.step?.waits === true && task.status === "pending" && !task.held && !task.step.isPaused;
+}
+
+export function isPausedStep({ step, status, held }: Pick<Task, "step" | "status" | "held">): boolean {
+  return step?.isPaused === true && status === "pending" && !held;
 }
 
 /** Where a step's edits are, if not in the work tree. */

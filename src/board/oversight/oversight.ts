@@ -9,7 +9,7 @@ import { goneAt, isGone, lastSeen, sessionsOf } from "../model/presence.ts";
 import type { Run } from "../model/run.ts";
 import { type Cause, callsToAct, type Holder, isOpen, isUnclaimed, type Notice, type Task } from "../model/task.ts";
 import type { BoardView } from "../model/view.ts";
-import { hasWorkDue, stepTaskIds, WORKFLOW } from "../model/workflow.ts";
+import { hasWorkDue, isPausedStep, stepTaskIds, WORKFLOW } from "../model/workflow.ts";
 import { lifeOfDriver, lifeOfLanding, lifeOfRun } from "../runs/liveness.ts";
 import { dutyOf } from "./duty.ts";
 
@@ -45,6 +45,7 @@ export function oversightOf(task: Task, view: BoardView): Oversight | undefined 
   const { holder } = task;
   if (isOnItsWay(task)) return ofLanding(task, view);
   if (task.workflow) return ofWorkflow(task, view);
+  if (isPausedStep(task)) return personsTurn(timeOf(task.updatedAt));
   // A workflow deals with its own failed steps.
   if (deadEndOf(task) && !task.step) return watch(task, task.from, "dead_end", lastMoved(task), view);
   if (task.held || task.step?.waits)
@@ -59,7 +60,7 @@ export function oversightOf(task: Task, view: BoardView): Oversight | undefined 
 
   const who = duty ? duty.to : task.to;
   const since = lastMoved(task);
-  if (who === HUMAN) return { who, cause: "persons_turn", since, hearsAt: Number.POSITIVE_INFINITY, toldAt: since };
+  if (who === HUMAN) return personsTurn(since);
   if (call) return ofCall(task, call, view);
   if (who === WORKFLOW) return watch(task, who, "blocked", since, view);
   if (task.status === "working") return watch(task, who, "left", since, view);
@@ -140,8 +141,7 @@ function ofLanding(task: Task, view: BoardView): Oversight {
   const { from, landing, updatedAt } = task;
   const since = timeOf(updatedAt);
   if (landing?.hold?.reason === "waits" && from !== HUMAN) return watch(task, from, "ignored", since, view);
-  if (landing?.hold)
-    return { who: HUMAN, cause: "persons_turn", since, hearsAt: Number.POSITIVE_INFINITY, toldAt: since };
+  if (landing?.hold) return personsTurn(since);
   const driven = view.board.tasks.where((other) => other.landing?.driver !== undefined);
   const isMoving = landing?.behind || driven.some((other) => lifeOfLanding(other, view)?.state === "running");
   return watch(task, SYSTEM, isMoving ? "unfinished" : "halted", since, view);
@@ -154,6 +154,10 @@ function ofWorkflow(task: Task, view: BoardView): Oversight {
     return watch(task, WORKFLOW, "blocked", timeOf(task.updatedAt), view);
   const steps = workflow ? stepTaskIds(workflow).flatMap((id) => board.tasks.get(id) ?? []) : [];
   return watch(task, WORKFLOW, "halted", Math.max(...[task, ...steps].map((one) => timeOf(one.updatedAt))), view);
+}
+
+function personsTurn(since: number): Oversight {
+  return { who: HUMAN, cause: "persons_turn", since, hearsAt: Number.POSITIVE_INFINITY, toldAt: since };
 }
 
 function watch(task: Task, who: string | null, cause: Cause, since: number, view: BoardView): Oversight {

@@ -19,7 +19,7 @@ export function postTitle(post: Post): string {
 
 /** One line for a recipient. The author's words are always quoted and attributed. */
 export function postLine(post: Post, room = LINE_CHARACTERS): string {
-  const { questions = [], approvals = [], answers = [], replaces, closed } = post;
+  const { questions = [], approvals = [], answers = [], replaces, replyTo, closed } = post;
   if (closed) return `${labelOf(post)} was ${closed.how} by ${closed.by}. Disregard it: ${quoted(gistOf(post), 100)}`;
   const notes = [
     questions.length > 0 && count(questions.length, "question"),
@@ -27,7 +27,8 @@ export function postLine(post: Post, room = LINE_CHARACTERS): string {
     answers.length > 0 && count(answers.length, "answer"),
     replaces && `replaces ${replaces.slice(0, 5).join(", ")}`,
   ].filter(Boolean);
-  return `${postTitle(post)}: ${quoted(gistOf(post), room)}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
+  const asked = replyTo ? `, in reply to ${quoted(replyTo.text, room / 2)}` : "";
+  return `${postTitle(post)}${asked}: ${quoted(gistOf(post), room)}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
 }
 
 const LINE_CHARACTERS = 400;

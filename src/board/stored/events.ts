@@ -201,6 +201,7 @@ export const EVENT_SHAPES: { [One in Type]: Shape<FieldsOf<BoardEvent, One>> } =
   "workflow.driven": { workflow: id, driver },
   "workflow.advanced": { workflow: id, handled: maybe(id), counted: maybeText, stop: maybe(workflowStop) },
   "workflow.ended": { workflow: id },
+  "step.paused": { task: id, body: text },
   "step.begun": { task: id, to: text, body: text, how: maybe(oneOf(["delivered", "skipped"])) },
 };
 

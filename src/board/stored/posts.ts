@@ -33,6 +33,8 @@ export function postDetails<Words>(words: Reader<Words>): Shape<PostDetails<Word
     questions: maybeTexts,
     approvals: maybeTexts,
     replaces: maybe(ids),
+    replyTo: maybe(shaped({ post: maybe(id), text })),
+    key: maybeText,
     findings: maybeWords,
     next: maybeWords,
     blocker: maybeWords,

@@ -195,7 +195,7 @@ const HISTORY: Shape<
     shaped<StepFacts>({
       workflow: id,
       waits: onlyTrue,
-      isSkipped: onlyTrue,
+      isSkipped: onlyTrue, isPaused: onlyTrue,
       isExcused: onlyTrue,
       loop: maybe(shaped<Loop>(LOOP)),
       run: maybeText,

@@ -1,3 +1,4 @@
+import { HUMAN } from "../../base/names.ts";
 import { keepText } from "../../base/text.ts";
 import { raise } from "../inbox/evolve-delivery.ts";
 import type { Board } from "../model/board.ts";
@@ -10,6 +11,7 @@ import { applyMove } from "./move.ts";
 export function evolveWorkflow(board: Board, event: WorkflowEvent, context: EventContext): void {
   if (event.type === "workflow.started") return void start(board, event, context);
   if (event.type === "step.begun") return void begin(board, event, context);
+  if (event.type === "step.paused") return void pause(board, event, context);
   const workflow = board.workflows.get(event.workflow);
   if (!workflow) return;
   if (event.type === "workflow.driven") workflow.driver = event.driver ?? undefined;
@@ -37,6 +39,7 @@ function start(
   const due = new Set(board.workflows.get(id)?.due.filter((task) => task !== id));
   for (const task of stepTaskIds({ id, steps }).flatMap((step) => board.tasks.get(step) ?? [])) {
     if (!task.step) Object.assign(task, { step: { workflow: id, waits: true }, notices: [] });
+    else if (task.step.isPaused) Object.assign(task, { step: { ...task.step, isPaused: undefined }, notices: [] });
     if (isReadyStep(task)) due.add(task.id);
   }
   for (const { from, ...loop } of loops) {
@@ -61,6 +64,19 @@ function begin(board: Board, event: Extract<WorkflowEvent, { type: "step.begun" 
   // Its next step goes to the back of the queue, so that a wide workflow cannot keep other work out.
   if (workflow) Object.assign(workflow, { due: workflow.due.filter((id) => id !== task.id), queuedAt: seq });
   if (event.how === "delivered") raise(task, { kind: "task", to: event.to, wake: true }, context);
+}
+
+function pause(board: Board, event: Extract<WorkflowEvent, { type: "step.paused" }>, context: EventContext): void {
+  const task = board.tasks.get(event.task);
+  const workflow = board.workflows.get(task?.step?.workflow ?? "");
+  if (!task?.step || !workflow) return;
+  const { actor, seq, offset, at } = context;
+  const body = keepText(event.body, { seq, offset, event: context.event });
+  task.thread = [...(task.thread ?? []), { kind: "held", by: actor.name, at, body }];
+  task.step = { ...task.step, isPaused: true };
+  task.updatedAt = at;
+  workflow.due = workflow.due.filter((id) => id !== task.id);
+  raise(task, { kind: "held", to: HUMAN, entry: task.thread.length - 1, wake: true }, context);
 }
 
 /** Sees every change of a task's status, and every release of a step, and notes what its workflow has to look at. */

@@ -1,7 +1,7 @@
-import { detailText } from "../../base/attempt-detail.ts";
 import { BLANK, commandOf, suggest } from "../../base/suggestion.ts";
 import { count, quoted } from "../../base/text.ts";
 import { duration, isoTime, waitingTime } from "../../base/time.ts";
+import { attemptText } from "../../board/inbox/attempt-wording.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
 import type { Attempt } from "../../board/model/task.ts";
 import type { Oversight } from "../../board/oversight/oversight.ts";
@@ -17,18 +17,6 @@ import type { Woken } from "./wake.ts";
 import type { Explanation } from "./why.ts";
 
 const MAX_TRIES = 5;
-
-const OUTCOMES: Record<Attempt["outcome"], string> = {
-  dispatching: "was tried",
-  os_posted: "was raised",
-  plugin_delivered: "printed it",
-  viewed: "showed it",
-  launch_started: "started",
-  retry_wait: "was put off",
-  agent_acknowledged: "showed it, which acknowledges it",
-  claimed: "claimed it",
-  failed: "failed",
-};
 
 export function whyReply(
   { task, waitingFor, reason, waysOut, next, oversight }: Explanation,
@@ -75,10 +63,8 @@ function oversightJson({ who, cause, hearsAt, toldAt }: Oversight) {
     : { who, cause, personHearsBy: null, personToldAt: isoTime(toldAt) };
 }
 
-function tryLine({ at, to, channel, outcome, detail }: Attempt): string {
-  if (channel === "run") return `  ${age(at)} ago, a run of ${to} was told in mid-turn.`;
-  const what = channel === "command" ? `a command of ${to}` : `a ${channel} for ${to}`;
-  return `  ${age(at)} ago, ${what} ${OUTCOMES[outcome] ?? outcome}${detail ? ` (${detailText(detail, 200)})` : ""}.`;
+function tryLine(attempt: Attempt): string {
+  return `  ${age(attempt.at)} ago, ${attemptText(attempt, 200)}.`;
 }
 
 export function wakeReply(

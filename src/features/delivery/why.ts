@@ -8,6 +8,7 @@ import { stuckBehind } from "../../board/inbox/dependencies.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
 import { lastSeen, sessionState } from "../../board/model/presence.ts";
 import { isOpen, isUnclaimed, type Task } from "../../board/model/task.ts";
+import { isPausedStep } from "../../board/model/workflow.ts";
 import { dutyOf } from "../../board/oversight/duty.ts";
 import { type Oversight, oversightOf } from "../../board/oversight/oversight.ts";
 import { lifeOfRun } from "../../board/runs/liveness.ts";
@@ -83,6 +84,10 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
     };
   }
   const workflow = isOpen(task) && (task.workflow ? task.id : task.step?.waits && task.step.workflow);
+  if (workflow && isPausedStep(task)) {
+    const reason = `It is a command, so workflow ${workflow} is paused until the person resumes it.`;
+    return { task, waitingFor: HUMAN, reason, next: suggest("workflow resume", workflow, { "dry-run": true }) };
+  }
   if (workflow) {
     const reason = task.workflow
       ? "It ends with its steps."

@@ -8,7 +8,7 @@ import type { Reply } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { postForecast } from "../items/post-forecast.ts";
 import { checkpointJson, postsJson } from "../items/post-json.ts";
-import { postBlocks } from "../items/post-replies.ts";
+import { postBlocks, replyStep } from "../items/post-replies.ts";
 import type { PostList } from "../items/posts.ts";
 import { eachJson } from "../items/task-json.ts";
 import { guidanceReply } from "./guidance-replies.ts";
@@ -37,12 +37,14 @@ export async function checkpointsReply(list: PostList, context: Context): Promis
   const { shown, total } = list;
   const where = place(callerViewOf(context).project);
   const { parts, more } = await postBlocks(shown, context);
+  const last = shown.at(-1);
+  const reply = last && replyStep(last, context.caller.actor.name);
   return {
     parts: [total === 0 ? `No checkpoints${where}.` : `${count(total, "checkpoint")}${where}, oldest first:`, ...parts],
     more: [more, total > shown.length && `${total - shown.length} earlier: raise the limit to ${total}.`]
       .filter(Boolean)
       .join("\n"),
-    next: suggest("guide", [], { to: shown.at(-1)?.from ?? "all", directive: BLANK }),
+    next: reply ?? suggest("guide", [], { to: last?.from ?? "all", directive: BLANK }),
     json: async () => ({ checkpoints: await eachJson(shown, (post) => checkpointJson(post, context)), total }),
   };
 }

@@ -1,5 +1,6 @@
 import { checkName } from "../../base/input.ts";
 import { parseSince } from "../../base/since.ts";
+import { holds } from "../../board/inbox/claims.ts";
 import type { Post } from "../../board/model/post.ts";
 import { closingOf, roundStart } from "../../board/model/rounds.ts";
 import { type CallerView, isVisible } from "../../board/model/view.ts";
@@ -38,13 +39,21 @@ export async function checkpoint(context: Context, request: CheckpointRequest): 
   };
   const flag = await checkpointFlag(context, details.tags ?? []);
   return makePost(context, async (view) => {
-    const about = request.task === undefined ? undefined : (await requireTask(context, request.task, view)).id;
+    const about = request.task === undefined ? taskInHand(view) : (await requireTask(context, request.task, view)).id;
     const { askers, ...answered } = await withQuestions(details.answers, context, view);
     const recipients = details.blocker || details.answers ? [...new Set([...advisorsOf(view), ...askers])] : undefined;
     const priority = details.blocker ? "blocker" : "normal";
     const wake = (request.wake && priority === "blocker") || undefined;
     return { draft: { kind: "checkpoint", priority, ...details, ...answered, about, flag, recipients, wake } };
   });
+}
+
+/** Only if there is no doubt. */
+function taskInHand(view: CallerView): string | undefined {
+  const [only, ...others] = view.board.tasks
+    .where(({ status, to }) => status === "working" && to === view.actor.name)
+    .filter((task) => holds(task, view) && isVisible(task, view));
+  return others.length === 0 ? only?.id : undefined;
 }
 
 async function withQuestions(

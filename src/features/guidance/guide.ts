@@ -9,7 +9,7 @@ import type { CallerView } from "../../board/model/view.ts";
 import { waitsFor, whoHasHad } from "../../board/posts/post-inbox.ts";
 import { checkItems, checkWords } from "../../board/posts/post-input.ts";
 import { act, type Context, dispatch } from "../../context/context.ts";
-import { checkAddress, makePost, recipientsOf, requirePost } from "../items/posts.ts";
+import { checkAddress, makePost, recipientsOf, replyingTo, requirePost } from "../items/posts.ts";
 import { becomeAdvisor } from "./rounds.ts";
 
 export interface GuideRequest {
@@ -20,6 +20,9 @@ export interface GuideRequest {
   to?: string;
   replaces?: string[];
   withdraw?: string[];
+  /** The checkpoint whose blocker it answers. */
+  replyTo?: string;
+  key?: string;
   wake: boolean;
 }
 
@@ -49,6 +52,7 @@ export async function guide(context: Context, request: GuideRequest): Promise<Gu
     !directive?.trim() &&
     request.withdraw?.length &&
     !request.replaces?.length &&
+    request.replyTo === undefined &&
     !details.questions &&
     !details.approvals
   ) {
@@ -59,15 +63,18 @@ export async function guide(context: Context, request: GuideRequest): Promise<Gu
     return { voided: await voided() };
   }
   const body = checkWords(directive, "directive", "guide --to NAME --directive '…'");
-  const post = await makePost(context, async (view) => {
+  const decide = async (view: CallerView) => {
     const { replaced, withdrawn } = await older();
-    const to = address ?? sameTarget(replaced);
-    // Correcting a blocker's wording must not lift it.
-    const priority =
-      request.priority ?? PRIORITIES.findLast((level) => replaced.some((old) => old.priority === level)) ?? "normal";
+    const reply =
+      request.replyTo === undefined ? undefined : replyingTo(await requireBlocker(request.replyTo, context), address, view);
+    const to = reply?.draft.to ?? address ?? sameTarget(replaced);
+    // Correcting a blocker's wording must not lift it, and an agent that is blocked is idle until it is woken.
+    const kept = PRIORITIES.findLast((level) => replaced.some((old) => old.priority === level));
+    const priority = request.priority ?? kept ?? (reply ? "urgent" : "normal");
     if (replaced.length + withdrawn.length === 0) refuseTooMuch(view);
     const before = [
       ...becomeAdvisor(view),
+      ...(reply?.receipts ?? []),
       ...replaced.flatMap((old) => voiding(old, "replaced", request, view, to)),
       ...withdrawn.flatMap((old) => voiding(old, "withdrawn", request, view)),
     ];
@@ -76,7 +83,7 @@ export async function guide(context: Context, request: GuideRequest): Promise<Gu
     return {
       before,
       draft: {
-        kind: "guidance",
+        kind: "guidance" as const,
         to,
         priority,
         body,
@@ -84,10 +91,24 @@ export async function guide(context: Context, request: GuideRequest): Promise<Gu
         replaces,
         recipients: recipientsOf(to, view),
         wake,
+        ...(reply?.draft ?? carriedOver(replaced, to)),
       },
     };
-  });
+  };
+  const post = await makePost(context, decide, { kind: "guidance", key: request.key, body, to: address });
   return { post, voided: await voided() };
+}
+
+async function requireBlocker(id: string, context: Context): Promise<Post> {
+  const post = await requirePost(context, id, ["checkpoint"], "checkpoints");
+  if (post.blocker) return post;
+  throw badInput(`Checkpoint ${post.id} has no blocker to reply to.`, `Leave out --reply-to, and name ${post.from} with --to.`);
+}
+
+/** From outside any project, a correction would otherwise reach all of them. A corrected reply is still that reply. */
+function carriedOver([first, ...others]: Post[], to: string): Partial<Pick<Post, "project" | "replyTo">> {
+  if (!first || others.some(({ project }) => project !== first.project)) return {};
+  return { project: first.project, replyTo: others.length === 0 && first.to === to ? first.replyTo : undefined };
 }
 
 async function ownGuidance(ids: string[] | undefined, context: Context): Promise<Post[]> {

@@ -20,7 +20,8 @@ export async function steer(context: Context, request: GuideRequest) {
 }
 
 export async function giveGuidance(context: Context, request: GuideRequest) {
-  return guidanceNamed((await guide(context, request)).post?.id ?? "", context);
+  const { post, voided } = await guide(context, request);
+  return guidanceNamed((post ?? voided[0])?.id ?? "", context);
 }
 
 export async function withdrawGuidance(context: Context, { id, wake }: { id: string; wake: boolean }) {

@@ -1,5 +1,5 @@
 import { arg } from "../../args/arg.ts";
-import { limit, since, wakeIdle } from "../../args/common.ts";
+import { limit, postKey, since, wakeIdle } from "../../args/common.ts";
 import { PRIORITIES } from "../../board/model/task.ts";
 import { Checkpoint, Checkpoints, Guidance, GuidanceList } from "../../results/posts.ts";
 import { UPDATE_TOOL } from "../../verbs/update-tool.ts";
@@ -25,7 +25,10 @@ const GUIDE_ARGS = {
   }),
   directive: arg.prose("what to do, up to 512 KiB", {
     hint: "What to do. Required, unless you only withdraw",
-    http: { isRequired: true },
+  }),
+  replyTo: arg.id("the checkpoint whose blocker it answers and quotes; it goes to that one's author", {
+    placeholder: "id",
+    hint: "The checkpoint whose blocker this answers. Only a reply settles a blocker",
   }),
   questions: arg.repeated("to be answered in a checkpoint; up to 20", {
     hint: "Answered in a checkpoint",
@@ -46,8 +49,8 @@ const GUIDE_ARGS = {
   withdraw: arg.ids("the ids of older guidance to take back; needs no directive", {
     placeholder: "guidance",
     hint: "Older guidance to take back",
-    http: false,
   }),
+  key: postKey,
   wake: wakeIdle,
 };
 
@@ -61,6 +64,7 @@ export const GUIDANCE_VERBS = [
       examples: [
         "guide --to codex --directive 'Fix the parser first' --question 'Is the cache needed?' --approve 'Delete src/old'",
         "guide --to all --priority blocker --directive 'Do not push until the release is out'",
+        "guide --reply-to 9 --directive 'Use the test key'",
         "guide --replaces 7 --directive 'Fix the lexer first'",
         "guide --withdraw 7",
       ],
@@ -76,7 +80,7 @@ export const GUIDANCE_VERBS = [
   }),
   verb({
     name: "guidance give",
-    summary: "Give guidance",
+    summary: "Give guidance. With only `withdraw`, the answer is the first that was taken back",
     args: GUIDE_ARGS,
     result: Guidance,
     http: { at: "POST /api/guidance", status: 201 },
@@ -157,7 +161,7 @@ export const GUIDANCE_VERBS = [
         hint: "Each starts with its question's number: 12.1: Yes",
         cli: { name: "answer" },
       }),
-      task: aboutTask("the task that it is about"),
+      task: aboutTask("the task that it is about; by default the one that you hold"),
       wake: { ...wakeIdle, mcp: false },
     },
     result: Checkpoint,

@@ -1,6 +1,6 @@
-import { detailText } from "../../base/attempt-detail.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted } from "../../base/text.ts";
+import { attemptText } from "../../board/inbox/attempt-wording.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
 import type { TaskChanged } from "../../board/model/events.ts";
 import { WORDING } from "../../board/tasks/action-wording.ts";
@@ -55,7 +55,8 @@ function moveText(event: TaskChanged): string {
   return event.action === "done" && event.status !== "completed" ? "handed in" : WORDING[event.action].deed;
 }
 
-function deed({ event, post }: Activity): string {
+function deed({ event, post, others = 0 }: Activity): string {
+  const more = others > 0 ? ` and ${others} more` : "";
   const item = post ? `${post.kind} ${post.id}` : `task ${"task" in event ? event.task : ""}`;
   const words = "body" in event && event.body ? `: ${quoted(event.body, 100)}` : "";
   switch (event.type) {
@@ -86,15 +87,14 @@ function deed({ event, post }: Activity): string {
     case "delivery.attempted": {
       if (event.channel === "run") return `passed ${item} to a run of ${event.to}`;
       if (event.channel === "hook" && event.outcome === "plugin_delivered") return `was told of ${item} by its hook`;
-      const detail = event.detail ? ` (${detailText(event.detail, 160)})` : "";
-      return `tried ${item} for ${event.to ?? "anyone"} by ${event.channel}: ${event.outcome}${detail}`;
+      return `tried to deliver ${item}${more}: ${attemptText({ ...event, to: event.to ?? "anyone" }, 160)}`;
     }
     case "delivery.acknowledged":
       return `saw ${item}`;
     case "post.made":
       return `wrote ${event.kind} ${event.post}${event.to ? ` to ${event.to}` : ""}${words}`;
     case "post.acknowledged":
-      return `acknowledged ${item}`;
+      return `${post?.blocker ? "dismissed" : "acknowledged"} ${item}`;
     case "post.closed":
       return `closed ${item} as ${event.how}`;
     case "round.closed":
@@ -114,7 +114,7 @@ function deed({ event, post }: Activity): string {
     case "constitution.read":
       return "read the constitution";
     case "delivery.renewed":
-      return `asked to wake ${event.to} for task ${event.task}`;
+      return `asked to wake ${event.to} for task ${event.task}${more}`;
     case "delivery.returned":
       return `took task ${event.task} back from a run that only looked at it`;
     case "delivery.stalled":

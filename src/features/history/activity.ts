@@ -16,6 +16,8 @@ export interface Activity {
   event: BoardEvent | { type: "journal.recovered"; reason: string };
   task?: Task;
   post?: Post;
+  /** How many more tasks had the same happen to them in this commit. */
+  others?: number;
 }
 
 export interface ActivityRequest {
@@ -90,13 +92,29 @@ export async function* entriesOf(
   find: (id: string) => Promise<Task | undefined>,
 ): AsyncGenerator<Activity> {
   const all: Activity["event"][] = recovery ? [{ type: "journal.recovered", reason: recovery.reason }] : events;
-  for (const event of all.toReversed()) {
+  const others = withOthersLikeIt(all, store);
+  for (const event of [...others.keys()].reverse()) {
     if (isBookkeeping(event)) continue;
     const task = "task" in event ? await find(event.task) : undefined;
     const id = "post" in event ? event.post : "task" in event && !task ? event.task : undefined;
     const post = id === undefined ? undefined : await findPost(store, id);
-    yield { seq, at, by: actor.name, event, task, post };
+    yield { seq, at, by: actor.name, event, task, post, others: others.get(event) };
   }
+}
+
+/** A wake or a limit that is for many tasks is one line, which has the first of them. */
+function withOthersLikeIt(events: Activity["event"][], { state }: BoardStore): Map<Activity["event"], number> {
+  const firsts = new Map<unknown, Activity["event"]>();
+  const others = new Map<Activity["event"], number>();
+  for (const event of events) {
+    const isSetback = event.type === "delivery.attempted" && ["retry_wait", "failed"].includes(event.outcome);
+    const task = isSetback || event.type === "delivery.renewed" ? state.tasks.get(event.task) : undefined;
+    const likeness = task ? JSON.stringify({ ...event, task: task.project, seq: 0 }) : event;
+    const first = firsts.get(likeness) ?? event;
+    firsts.set(likeness, first);
+    others.set(first, (others.get(first) ?? -1) + 1);
+  }
+  return others;
 }
 
 function isInOtherProject(event: Activity["event"], here: string | null): boolean {

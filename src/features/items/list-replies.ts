@@ -77,7 +77,7 @@ export function statusReply(
 
 export function dismissedReply(ids: string[]): Reply<{ dismissed: string[] }> {
   return {
-    parts: [ids.length > 0 ? `Dismissed the news of ${count(ids.length, "task")}.` : "There was no news to dismiss."],
+    parts: [ids.length > 0 ? `Dismissed the news of ${count(ids.length, "item")}.` : "There was no news to dismiss."],
     json: () => ({ dismissed: ids }),
   };
 }

@@ -1,6 +1,9 @@
+import { HUMAN, SYSTEM } from "../../base/names.ts";
 import type { Text } from "../../base/text.ts";
+import type { Board } from "../../board/model/board.ts";
 import { ALL, type Post } from "../../board/model/post.ts";
 import { closingOf } from "../../board/model/rounds.ts";
+import { WORKFLOW } from "../../board/model/workflow.ts";
 import type { Context } from "../../context/context.ts";
 import type { Shape } from "../../results/named.ts";
 import type { PostList } from "./posts.ts";
@@ -15,10 +18,14 @@ interface Recipient {
   acknowledgedAt: string | null;
 }
 
-export function recipientsIn({ to, notices, receipts = [] }: Post): Recipient[] {
-  const names = new Set(
-    [to === ALL ? [] : (to ?? []), notices.flatMap(({ to }) => to ?? []), receipts.map(({ name }) => name)].flat(),
-  );
+/** Guidance to all is due to every agent of the team for as long as it stands, also to one that nothing has tried. */
+export function recipientsIn(post: Post, board: Board): Recipient[] {
+  const { kind, from, to, notices, receipts = [] } = post;
+  const team = to === ALL && kind === "guidance" && !closingOf(post, board) ? [...board.agents.keys()] : [];
+  const names = new Set([
+    ...team.filter((name) => ![from, HUMAN, SYSTEM, WORKFLOW].includes(name)),
+    ...[to === ALL ? [] : (to ?? []), notices.flatMap(({ to }) => to ?? []), receipts.map(({ name }) => name)].flat(),
+  ]);
   return [...names].sort().map((name) => {
     const { seenAt = null, acknowledgedAt = null } = receipts.find((receipt) => receipt.name === name) ?? {};
     const isTold = notices.some((notice) => notice.to === name && notice.told);
@@ -68,13 +75,15 @@ export async function checkpointJson(post: Post, context: Context): Promise<Shap
     task,
     flag,
     closed: closedJson(post, context),
-    ...deliveryJson(post),
+    ...deliveryJson(post, context),
   };
 }
 
 export async function messageJson(post: Post, context: Context): Promise<Shape<"Message">> {
   const { to = ALL, priority } = post;
-  return { ...commonJson(post), to, priority, body: await textOf(context, post.body), ...deliveryJson(post) };
+  const replyTo = post.replyTo ? { id: post.replyTo.post ?? null, text: post.replyTo.text } : null;
+  const body = await textOf(context, post.body);
+  return { ...commonJson(post), to, priority, body, replyTo, ...deliveryJson(post, context) };
 }
 
 async function noteJson(post: Post, context: Context) {
@@ -87,8 +96,8 @@ function commonJson({ id, kind, from, project, createdAt }: Post) {
   return { id, kind, from, project, createdAt };
 }
 
-function deliveryJson(post: Post) {
-  return { recipients: recipientsIn(post), attempts: post.attempts ?? [] };
+function deliveryJson(post: Post, { store }: Context) {
+  return { recipients: recipientsIn(post, store.state), attempts: post.attempts ?? [] };
 }
 
 function closedJson(post: Post, { store }: Context) {

@@ -1,5 +1,6 @@
-import { suggest } from "../../base/suggestion.ts";
+import { BLANK, type Suggestion, suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted, quotedBlock, shorten, type Text } from "../../base/text.ts";
+import type { Board } from "../../board/model/board.ts";
 import { ALL, type Post } from "../../board/model/post.ts";
 import { closingOf } from "../../board/model/rounds.ts";
 import { waitsFor } from "../../board/posts/post-inbox.ts";
@@ -20,9 +21,14 @@ export async function postReply(post: Post, context: Context, { full }: { full?:
   const isDue = post.kind === "guidance" && !post.closed && waitsFor(post, name);
   return {
     ...(await postBlocks([post], context, full)),
-    next: isDue ? suggest("guidance ack", post.id) : suggest("inbox"),
+    next: isDue ? suggest("guidance ack", post.id) : (replyStep(post, name) ?? suggest("inbox")),
     json: () => postJson(post, context),
   };
+}
+
+/** For somebody else's blocker. */
+export function replyStep({ id, from, blocker, closed }: Post, reader: string): Suggestion | undefined {
+  return blocker && !closed && from !== reader ? suggest("guide", [], { "reply-to": id, directive: BLANK }) : undefined;
 }
 
 /** Each post in full, as far as there is room for them all. */
@@ -85,6 +91,7 @@ function fieldsOf(post: Post): [label: string, text: Text][] {
     texts.flatMap((text, index) => one(texts.length > 1 ? `${label} ${index + 1}` : label, text));
   return [
     ...one("", post.body),
+    ...one(`In reply to${post.replyTo?.post ? ` ${post.replyTo.post}` : ""}`, post.replyTo?.text),
     ...one("Blocked by", post.blocker),
     ...one("Found", post.findings),
     ...one("Next step", post.next),
@@ -100,12 +107,13 @@ function fieldsOf(post: Post): [label: string, text: Text][] {
 
 function footnotes(post: Post, context: Context): string[] {
   const { name } = context.caller.actor;
+  const board = context.store.state;
   const isOnlooker =
-    post.to !== undefined && (post.from === name || !recipientsIn(post).some((one) => one.name === name));
+    post.to !== undefined && (post.from === name || !recipientsIn(post, board).some((one) => one.name === name));
   return [
     post.tags ? `Tags: ${post.tags.map((tag) => quoted(tag)).join(", ")}` : [],
     post.flag ? `Flagged: ${shorten(oneLine(post.flag), 300)}` : [],
-    isOnlooker && !post.closed ? `Delivery: ${standingOf(post)}` : [],
+    isOnlooker && !post.closed ? `Delivery: ${standingOf(post, board)}` : [],
   ].flat();
 }
 
@@ -117,9 +125,9 @@ const STATES = {
 };
 
 /** Who has got how far with it. */
-export function standingOf(post: Post): string {
+export function standingOf(post: Post, board: Board): string {
   return (
-    recipientsIn(post)
+    recipientsIn(post, board)
       .map(({ name, status }) => `${name} ${STATES[status]}`)
       .join(", ") || "nobody has had it"
   );

@@ -1,25 +1,40 @@
 import { BridgeError } from "../../base/errors.ts";
-import { checkId, toName } from "../../base/input.ts";
-import { isoTime } from "../../base/time.ts";
+import { badInput, checkId, checkLabel, toName } from "../../base/input.ts";
+import { DAY, isoTime, timeOf } from "../../base/time.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import { ALL, type Post, type PostDetails, type PostKind } from "../../board/model/post.ts";
 import type { PostMade } from "../../board/model/post-events.ts";
 import { isClosed } from "../../board/model/presence.ts";
 import { type CallerView, isVisible } from "../../board/model/view.ts";
 import { postReceipts, waitingPosts, withReceipt } from "../../board/posts/post-inbox.ts";
+import { gistOf } from "../../board/posts/post-wording.ts";
 import { act, type Context, callerViewOf, dispatch, noteRead } from "../../context/context.ts";
 import { checkRecipient } from "../../context/introductions.ts";
+import { wholeText } from "../../store/board-store.ts";
 import { findPost, postsNewestFirst } from "../../store/post-shards.ts";
 import { otherKind } from "./find.ts";
 
-type Draft = Omit<PostDetails<string>, "project"> & Pick<PostMade, "recipients" | "wake">;
+/** Its project is the caller's, unless it names one. */
+type Draft = Omit<PostDetails<string>, "project" | "key"> & Partial<Pick<PostMade, "recipients" | "wake" | "project">>;
+
+/** What a repeat must have in common with the first post of its key. */
+interface Keyed extends Pick<PostDetails<string>, "kind" | "body" | "to"> {
+  key?: string;
+}
+
+/** A longer look would read the whole archive for every post. */
+const KEYS_HOLD_FOR = 7 * DAY;
 
 /** Stores a post, after any events that go with it. */
 export async function makePost(
   context: Context,
   decide: (view: CallerView) => Promise<{ draft: Draft; before?: BoardEvent[] }>,
+  keyed?: Keyed,
 ): Promise<Post> {
-  const { id } = await act(context, async (view) => {
+  const key = checkLabel(keyed?.key, "key");
+  const { id } = await act(context, async (view): Promise<{ id: string; events: BoardEvent[] }> => {
+    const earlier = keyed && key !== undefined && (await postWithKey(keyed, context, view));
+    if (earlier) return { id: earlier.id, events: [] };
     const { draft, before = [] } = await decide(view);
     const id = String(view.board.nextId);
     const { recipients } = draft;
@@ -27,7 +42,8 @@ export async function makePost(
       type: "post.made",
       post: id,
       ...draft,
-      project: view.project,
+      key,
+      project: draft.project ?? view.project,
       recipients: recipients?.length ? recipients : undefined,
     };
     return { id, events: [...before, made] };
@@ -36,6 +52,26 @@ export async function makePost(
   if (!post) throw noSuchPost(id, "item", "activity", context);
   await dispatch(context);
   return post;
+}
+
+async function postWithKey({ key, kind, body, to }: Keyed, { store }: Context, view: CallerView) {
+  for await (const post of postsNewestFirst(store)) {
+    if (!post.origin && timeOf(post.createdAt) < view.now - KEYS_HOLD_FOR) break;
+    if (post.key !== key || post.from !== view.actor.name || !isVisible(post, view)) continue;
+    if (post.kind === kind && post.to === (to ?? post.to) && (await wholeText(store, post.body)) === body) return post;
+    const message = `That key belongs to ${post.kind} ${post.id}, which is not the same. Nothing was stored.`;
+    throw new BridgeError("CONFLICT", message, "Give this one a key of its own.");
+  }
+  return undefined;
+}
+
+/** What makes a post a reply to another. To answer a post is to have seen it. */
+export function replyingTo(post: Post, address: string | undefined, view: CallerView) {
+  const { id, kind, from, project } = post;
+  if (address !== undefined && address !== from)
+    throw badInput(`A reply to ${kind} ${id} goes to its author, ${from}.`, "Leave out --to.");
+  const receipts = view.board.posts.has(id) ? postReceipts([post], view) : [];
+  return { receipts, draft: { to: from, project, replyTo: { post: id, text: gistOf(post) } } };
 }
 
 export function checkAddress(input: string, context: Context): string {

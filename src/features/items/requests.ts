@@ -40,6 +40,7 @@ export function askedElsewhere({ id }: Task, machine: string): string {
   return `The run of task ${id} asks for a permission on ${machine}. Run \`agentbridge show ${id}\` there.`;
 }
 
-export function requestJson({ id, run, agent, tool, kind, subject, cwd, reason, at }: OpenRequest): RequestJson {
-  return { id, runId: run, agent, tool, kind, subject, cwd, reason: reason ?? null, at };
+export function requestJson(request: OpenRequest): RequestJson {
+  const { id, run, agent, tool, kind, subject, cwd, reason = null, at, minutes } = request;
+  return { id, runId: run, agent, tool, kind, subject, cwd, reason, at, minutes };
 }

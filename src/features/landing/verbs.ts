@@ -1,6 +1,8 @@
 import { arg } from "../../args/arg.ts";
 import { everyProject, ordinal, someTask } from "../../args/common.ts";
+import { object, optional, text, whole } from "../../results/schema.ts";
 import { Diff } from "../../results/tasks.ts";
+import { Worktrees } from "../../results/worktrees.ts";
 import { type CommandOffer, lazy, verb } from "../../verbs/verb.ts";
 
 const diff = () => import("./diff.ts");
@@ -43,7 +45,9 @@ export const LANDING_VERBS = [
     summary: "Each worktree with its size, and why it is there",
     args: { all: everyProject },
     isReadOnly: true,
+    result: Worktrees,
     cli: WORKTREE,
+    http: { at: "GET /api/worktrees" },
     run: lazy(code, "listWorktrees"),
   }),
   verb({
@@ -60,7 +64,9 @@ export const LANDING_VERBS = [
     summary: "Save all that a worktree holds, and take it away",
     args: { id: arg.id("a task's id"), spare: arg.flag("those that are kept for the next tasks") },
     words,
+    result: object({ taskId: optional(text), removed: whole }),
     cli: WORKTREE,
+    http: { at: ["POST /api/worktrees/{id}/remove", "POST /api/worktrees/remove"] },
     run: lazy(code, "remove"),
   }),
   verb({
@@ -68,7 +74,9 @@ export const LANDING_VERBS = [
     summary: "Bring a removed worktree back",
     args: { id },
     words,
+    result: object({ taskId: text, path: text }),
     cli: WORKTREE,
+    http: { at: "POST /api/worktrees/{id}/restore" },
     run: lazy(code, "restore"),
   }),
 ];

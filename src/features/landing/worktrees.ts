@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { BridgeError } from "../../base/errors.ts";
 import { SYSTEM } from "../../base/names.ts";
 import { suggest } from "../../base/suggestion.ts";
-import { count, oneLine } from "../../base/text.ts";
+import { count, oneLine, sizeText } from "../../base/text.ts";
 import { SECOND } from "../../base/time.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
 import { type Context, callerViewOf, isSandboxed, scopeOf } from "../../context/context.ts";
@@ -11,6 +11,7 @@ import { removeWorktree } from "../../landing/clear.ts";
 import { taskOf } from "../../landing/tidy.ts";
 import { holdWord } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
+import type { Shape } from "../../results/named.ts";
 import { Ledger } from "../../runs/worktree/ledger.ts";
 import { openWorktree } from "../../runs/worktree/open.ts";
 import { besideChange, occupantOf } from "../../runs/worktree/release.ts";
@@ -23,10 +24,10 @@ import { requireTask } from "../items/find.ts";
 
 const DRIVER_PATIENCE = 20 * SECOND;
 
-export async function listWorktrees(context: Context, { all }: { all?: boolean }): Promise<Reply> {
+export async function listWorktrees(context: Context, { all }: { all?: boolean }): Promise<Reply<Shape<"Worktrees">>> {
   const state = stateFolder(context);
   const isShown = scopeOf(context, all);
-  const worktrees: { taskId: string; status: string | null; path: string | null; bytes: number; reason: string }[] = [];
+  const worktrees: Shape<"Worktrees">["worktrees"] = [];
   for (const ledger of Ledger.all(state).filter(holdsWork)) {
     const task = await taskOf(ledger, context);
     if (task ? !isShown(task) : !all) continue;
@@ -35,7 +36,11 @@ export async function listWorktrees(context: Context, { all }: { all?: boolean }
     const reason = await reasonFor(task, ledger, context);
     worktrees.push({
       taskId: ledger.facts.task,
+      subject: task?.subject ?? null,
       status: task?.status ?? null,
+      project: task?.project ?? null,
+      checkout: ledger.facts.target.checkout,
+      branch: ledger.facts.target.branch ?? null,
       path: isThere ? ledger.folder : null,
       bytes,
       reason,
@@ -78,15 +83,9 @@ async function reasonFor(task: Task | undefined, ledger: Ledger, context: Contex
   );
 }
 
-function sizeText(bytes: number): string {
-  return bytes < 1e6
-    ? `${Math.ceil(bytes / 1e3)} kB`
-    : bytes < 1e9
-      ? `${Math.round(bytes / 1e6)} MB`
-      : `${(bytes / 1e9).toFixed(1)} GB`;
-}
+type Found = Reply<{ taskId: string; path: string }>;
 
-export async function showPath(context: Context, { id }: { id: string }): Promise<Reply> {
+export async function showPath(context: Context, { id }: { id: string }): Promise<Found> {
   const { task, ledger } = await requireLedger(context, id);
   if (existsSync(ledger.folder))
     return { parts: [ledger.folder], json: () => ({ taskId: task.id, path: ledger.folder }) };
@@ -97,7 +96,7 @@ export async function showPath(context: Context, { id }: { id: string }): Promis
   );
 }
 
-export async function remove(context: Context, { id, spare }: { id?: string; spare?: boolean }): Promise<Reply> {
+export async function remove(context: Context, { id, spare }: { id?: string; spare?: boolean }): Promise<Reply<{ taskId?: string; removed: number }>> {
   refuseConfined(context);
   if ((id === undefined) !== Boolean(spare))
     throw new BridgeError(
@@ -130,7 +129,7 @@ export async function remove(context: Context, { id, spare }: { id?: string; spa
   };
 }
 
-export async function restore(context: Context, { id }: { id: string }, { signal }: Call): Promise<Reply> {
+export async function restore(context: Context, { id }: { id: string }, { signal }: Call): Promise<Found> {
   refuseConfined(context);
   const { task, ledger } = await requireLedger(context, id);
   const { checkout } = ledger.facts.target;

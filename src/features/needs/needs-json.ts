@@ -1,36 +1,59 @@
+import { commandOf } from "../../base/suggestion.ts";
 import { shorten } from "../../base/text.ts";
+import { isoTime } from "../../base/time.ts";
 import { isPost } from "../../board/model/post.ts";
+import type { Task } from "../../board/model/task.ts";
+import { questionOf, roundOf } from "../../board/tasks/calls.ts";
 import type { Context } from "../../context/context.ts";
+import { digest } from "../../delivery/event-hooks/backlog.ts";
 import { dataReply } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { textOf } from "../items/read.ts";
 import { requestJson } from "../items/requests.ts";
-import type { Need } from "./needs.ts";
-import { needs } from "./needs.ts";
+import { eachJson } from "../items/task-json.ts";
+import { type Need, needs } from "./needs.ts";
 import { isWindow } from "./windows.ts";
+import { stepFor } from "./wording.ts";
 
 const MAX_CHARACTERS = 4000;
 
 export async function needsJson(all: Need[], context: Context, limit?: number): Promise<Shape<"Needs">> {
-  const needs = [];
-  for (const { item, text, request, ...rest } of all.slice(0, limit)) {
-    const { id, project, priority } = item;
-    const subject = !isWindow(item) && isPost(item) ? shorten(await textOf(context, item.body), 200) : item.subject;
-    const workflowId = isWindow(item) || isPost(item) ? null : (item.step?.workflow ?? null);
-    // Nobody can decide on a part of a request.
-    const words = shorten(await textOf(context, text), request ? Number.POSITIVE_INFINITY : MAX_CHARACTERS);
-    needs.push({
-      id,
-      subject,
-      text: words,
-      project,
-      priority,
-      workflowId,
-      request: request && requestJson(request),
-      ...rest,
-    });
-  }
+  const needs = await eachJson(all.slice(0, limit), (need) => needJson(need, context));
   return { needs, total: all.length, yours: all.filter(({ isYours }) => isYours).length };
+}
+
+async function needJson(need: Need, context: Context): Promise<Shape<"Need">> {
+  const { kind, item, task, request, limit, by, at, waitingFor, isYours, actions } = need;
+  const isTask = !isWindow(item) && !isPost(item);
+  const whole = await textOf(context, need.text);
+  // Nobody can decide on a part of a request.
+  const text = request ? whole : shorten(whole, MAX_CHARACTERS);
+  const json = {
+    ...{ kind, id: item.id, cause: digest(need.cause), others: need.others.map(({ id }) => id) },
+    subject: !isWindow(item) && isPost(item) ? shorten(await textOf(context, item.body), 200) : item.subject,
+    ...{ text, isCut: text !== whole, by, at, waitingFor, isYours, actions, priority: item.priority },
+    ...need.place,
+    taskId: task?.id ?? null,
+    round: isTask ? roundOf(item) : 0,
+    question: isTask ? questionOf(item) : 0,
+    workflowId: isTask ? (item.workflow ? item.id : (item.step?.workflow ?? null)) : null,
+    code: isTask && (kind === "approval" || item.landing?.hold) ? codeOf(item) : null,
+    deadEnd: need.deadEnd ?? null,
+    limit: limit
+      ? { reason: limit.reason, until: limit.until ? isoTime(limit.until) : null, paused: limit.paused ?? null }
+      : null,
+    request: request && requestJson(request),
+    commands:
+      task && actions.includes("workflow allow")
+        ? (await import("../workflows/commands.ts")).commandsOf(task, context)
+        : undefined,
+  };
+  return { ...json, next: commandOf(stepFor(json)) };
+}
+
+function codeOf({ landing, code }: Task): Shape<"Need">["code"] {
+  const size = landing?.size ?? { files: code?.handIn?.total ?? 0, added: null, removed: null };
+  return size.files > 0 ? { ...size, check: landing?.check?.result ?? null } : null;
 }
 
 export async function needsReply(context: Context, { limit }: { limit?: number }) {

@@ -1,5 +1,5 @@
 import { limit } from "../../args/common.ts";
-import { Needs } from "../../results/team.ts";
+import { Needs } from "../../results/needs.ts";
 import { lazy, verb } from "../../verbs/verb.ts";
 
 export const NEED_VERBS = [

@@ -4,18 +4,14 @@ import { firstFew, quoted } from "../../base/text.ts";
 import { timeOf } from "../../base/time.ts";
 import type { Session } from "../../board/model/board.ts";
 import { lastSeen, sessionState } from "../../board/model/presence.ts";
-import type { Task } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
-import type { Need } from "./needs.ts";
-
-/** Stands where a need has a task. Its id is its session's. */
-export type OpenWindow = Pick<Task, "id" | "subject" | "project" | "priority"> & { isWindow: true };
+import type { Found, Need, OpenWindow } from "./need.ts";
 
 export function isWindow(item: Need["item"]): item is OpenWindow {
   return "isWindow" in item;
 }
 
-export function windowNeeds(view: CallerView): Need[] {
+export function windowNeeds(view: CallerView): Found[] {
   return [...view.board.sessions.values()]
     .filter(({ project }) => view.project === null || (project ?? view.project) === view.project)
     .filter((session) => isAtPrompt(session, view))
@@ -34,7 +30,8 @@ export function windowNeeds(view: CallerView): Need[] {
         priority: "normal",
         isWindow: true,
       } as const;
-      return { kind: "window", item, text, by: name, at: promptedAt, waitingFor: HUMAN, isYours: true, actions: [] };
+      const words = { text, by: name, at: promptedAt, cause: [id, promptedAt] };
+      return { ...words, kind: "window", item, waitingFor: HUMAN, isYours: true, actions: [] };
     });
 }
 

@@ -1,20 +1,26 @@
 // A need in one line, for a report or a push.
 
 import { BLANK, type Suggestion, suggest } from "../../base/suggestion.ts";
-import { quoted } from "../../base/text.ts";
+import { count, quoted } from "../../base/text.ts";
+import { ALL } from "../../board/model/post.ts";
+import { wayToAnswer } from "../../board/tasks/next-step.ts";
 import type { Shape } from "../../results/named.ts";
 
-type Need = Shape<"Need">;
+type Need = Omit<Shape<"Need">, "next">;
 
-export function needLine({ kind, id, subject, text }: Need): string {
+export function needLine({ kind, id, subject, text, others }: Need): string {
   const words = text === "" || text === subject ? "." : `: ${quoted(text, 400)}`;
-  return `${id} ${quoted(subject, 80)}, ${kind}${words}`;
+  const more = others.length > 0 ? ` (and ${count(others.length, "more task")} like it)` : "";
+  return `${id} ${quoted(subject, 80)}, ${kind}${words}${more}`;
 }
 
 /** The command that settles it or, where there is a choice to make, shows the ways to. */
-export function stepFor({ kind, id, actions }: Need): Suggestion {
-  if (actions.includes("answer")) return suggest("answer", id, { body: BLANK });
+export function stepFor({ kind, id, actions, limit, code, question }: Need): Suggestion {
+  if (actions.includes("answer")) return wayToAnswer(id, question);
+  if (limit?.paused) return suggest("resume", limit.paused === ALL ? [] : limit.paused);
   if (kind === "window") return suggest("agents");
-  if (kind === "blocker" || kind === "message") return suggest(kind === "blocker" ? "checkpoints" : "messages");
+  if (kind === "blocker") return suggest("guide", [], { "reply-to": id, directive: BLANK });
+  if (kind === "paused") return suggest("workflow resume", id, { "dry-run": true });
+  if (kind === "approval" && code) return suggest("diff", id);
   return suggest(kind === "stalled" ? "why" : "show", id);
 }

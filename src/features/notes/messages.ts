@@ -1,25 +1,42 @@
 import { HUMAN } from "../../base/names.ts";
 import { ALL, type Post } from "../../board/model/post.ts";
 import type { Priority } from "../../board/model/task.ts";
+import type { CallerView } from "../../board/model/view.ts";
 import { checkWords } from "../../board/posts/post-input.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
-import { checkAddress, listPosts, listWaiting, makePost, type PostList, recipientsOf } from "../items/posts.ts";
+import {
+  checkAddress,
+  listPosts,
+  listWaiting,
+  makePost,
+  type PostList,
+  recipientsOf,
+  replyingTo,
+  requirePost,
+} from "../items/posts.ts";
 
 export interface MessageRequest {
   to?: string;
   body?: string;
   priority?: Priority;
+  replyTo?: string;
+  key?: string;
   wake: boolean;
 }
 
-export function message(context: Context, request: MessageRequest): Promise<Post> {
-  const { priority = "normal" } = request;
-  const to = checkAddress(request.to ?? ALL, context);
+export async function message(context: Context, request: MessageRequest): Promise<Post> {
+  const { priority = "normal", replyTo, key } = request;
+  const address = request.to === undefined ? undefined : checkAddress(request.to, context);
   const body = checkWords(request.body, "message", "message --to NAME --body '…'");
   const wake = (request.wake && priority !== "normal") || undefined;
-  return makePost(context, async (view) => ({
-    draft: { kind: "message", to, priority, body, recipients: recipientsOf(to, view), wake },
-  }));
+  const decide = async (view: CallerView) => {
+    const asked = replyTo === undefined ? undefined : await requirePost(context, replyTo, ["message"], "messages --all");
+    const reply = asked && replyingTo(asked, address, view);
+    const to = asked?.from ?? address ?? ALL;
+    const draft = { kind: "message" as const, to, priority, body, recipients: recipientsOf(to, view), wake };
+    return { before: reply?.receipts, draft: { ...draft, ...reply?.draft } };
+  };
+  return makePost(context, decide, { kind: "message", key, body, to: address });
 }
 
 /** Those that the caller has not seen. With `all`, every one from it or to it, and for the person everyone's. */

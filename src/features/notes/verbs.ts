@@ -1,5 +1,5 @@
 import { arg } from "../../args/arg.ts";
-import { limit, wakeIdle } from "../../args/common.ts";
+import { limit, postKey, wakeIdle } from "../../args/common.ts";
 import { PRIORITIES } from "../../board/model/task.ts";
 import { Message, Messages } from "../../results/posts.ts";
 import { openObject, text } from "../../results/schema.ts";
@@ -42,6 +42,8 @@ export const NOTE_VERBS = [
       to: arg.text("one agent, or all; all by default", { placeholder: "name" }),
       body: arg.prose("the message, up to 512 KiB", { isNeeded: true }),
       priority: arg.choice(PRIORITIES, "above normal, it wakes an idle session", { placeholder: "level" }),
+      replyTo: arg.id("the message that it answers and quotes; it goes to that one's author", { placeholder: "id" }),
+      key: postKey,
       wake: wakeIdle,
     },
     result: Message,

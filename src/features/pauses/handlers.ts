@@ -2,13 +2,13 @@ import { suggest } from "../../base/suggestion.ts";
 import { firstFew } from "../../base/text.ts";
 import { ALL } from "../../board/model/post.ts";
 import type { Context } from "../../context/context.ts";
-import type { Reply } from "../../replies/reply.ts";
-import { type Pauses, pauseOf } from "../../settings/pauses.ts";
+import { dataReply } from "../../replies/reply.ts";
+import { type Pauses, pauseOf, readPauses } from "../../settings/pauses.ts";
 import { pause, resume } from "./pause.ts";
 
 const MAX_LISTED = 10;
 
-export async function pauseWork(context: Context, request: { agent?: string; now?: boolean }): Promise<Reply> {
+export async function pauseWork(context: Context, request: { agent?: string; now?: boolean }) {
   const { name, pauses, stopped, working } = await pause(context, request);
   const words = name === ALL ? [] : [name];
   const sooner = request.now ? "" : ` To stop that too: \`${["agentbridge pause", ...words, "--now"].join(" ")}\`.`;
@@ -24,7 +24,7 @@ export async function pauseWork(context: Context, request: { agent?: string; now
   };
 }
 
-export async function resumeWork(context: Context, { agent }: { agent?: string }): Promise<Reply> {
+export async function resumeWork(context: Context, { agent }: { agent?: string }) {
   const { name, pauses, wasPaused } = await resume(context, agent);
   const who = name === ALL ? "Work" : name;
   const lead = wasPaused ? `${who} goes on.` : `${who} was not paused.`;
@@ -33,6 +33,10 @@ export async function resumeWork(context: Context, { agent }: { agent?: string }
     next: suggest("status"),
     json: () => ({ ...stateJson(pauses), wasPaused }),
   };
+}
+
+export async function showPauses({ paths }: Context) {
+  return dataReply(stateJson(readPauses(paths)));
 }
 
 function stateJson(pauses: Pauses) {

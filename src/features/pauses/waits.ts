@@ -54,28 +54,37 @@ export function goesOnAt(until: number | undefined): string {
   return until === undefined ? "" : ` It goes on by itself ${clockTime(until, Date.now())}.`;
 }
 
-/** For `status`: a line for each limit that work waits for, and one for the day's budget. */
-export function limitsReport(context: Context): { lines: string[]; json: object } {
-  const groups = new Map<string, Wait & { ids: string[] }>();
+type SharedWait = Wait & { ids: string[] };
+
+export function waitsByLimit(context: Context): SharedWait[] {
+  const groups = new Map<string, SharedWait>();
   for (const wait of waits(context)) {
     const key = `${wait.hold.detail} ${wait.until}`;
     groups.set(key, groups.get(key) ?? { ...wait, ids: [] });
     groups.get(key)?.ids.push(wait.task.id);
   }
-  const all = [...groups.values()];
+  return [...groups.values()];
+}
+
+export function limitsJson(all: SharedWait[]) {
+  return all.map(({ ids, hold: { reason, detail }, until }) => ({
+    ...{ reason, detail, tasks: ids },
+    until: until === undefined ? null : isoTime(until),
+  }));
+}
+
+/** For `status`: a line for each limit that work waits for, and one for the day's budget. */
+export function limitsReport(context: Context): { lines: string[]; json: object } {
+  const all = waitsByLimit(context);
   const lines = all.slice(0, MAX_LINES).map(({ ids, hold, until }) => {
     const who = ids.length > 1 ? `${count(ids.length, "task")} wait` : `Task ${ids[0]} waits`;
     return `${who}, as ${detailText(hold.detail)}.${goesOnAt(until).replace("It goes", "Work goes")}`;
   });
-  const limits = all.map(({ ids, hold: { reason, detail }, until }) => ({
-    ...{ reason, detail, tasks: ids },
-    until: until === undefined ? null : isoTime(until),
-  }));
   const today = hasDayBudget(context.config) ? todayOf(context) : undefined;
-  return { lines: [...lines, ...(today ? [today.line] : [])], json: { limits, today: today?.json } };
+  return { lines: [...lines, ...(today ? [today.line] : [])], json: { limits: limitsJson(all), today: today?.json } };
 }
 
-function todayOf({ config: { budget }, paths }: Context) {
+export function todayOf({ config: { budget }, paths }: Context) {
   const usage = usedToday(paths);
   const { dailyTokens, dailyCostUsd } = budget;
   const { costUsd, hasUnknownCost = false } = usage;

@@ -1,10 +1,10 @@
 import { BridgeError } from "../../base/errors.ts";
 import { badInput } from "../../base/input.ts";
 import { count, quoted, quotedBlock } from "../../base/text.ts";
+import { visible } from "../../base/visible.ts";
 import { type Context, inProject } from "../../context/context.ts";
 import { refuseAllButPerson } from "../../context/own-terminal.ts";
 import type { Reply } from "../../replies/reply.ts";
-import { visible } from "../../runs/requests/wording.ts";
 import { forget, type Remembered, rememberedIn } from "../../runs/rights/remembered.ts";
 import { RIGHTS } from "./settle.ts";
 

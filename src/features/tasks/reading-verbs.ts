@@ -12,14 +12,14 @@ const Dismissed = object({ dismissed: texts });
 export const TASK_READING_VERBS = [
   verb({
     name: "dismiss",
-    summary: "Take news of tasks, such as a failure, out of your inbox without opening it",
-    args: { ids: arg.ids("the tasks"), all: arg.flag("all such news; what you have to act on stays", { http: false }) },
+    summary: "Take a failure, a blocker or other news out of your inbox without opening it",
+    args: { ids: arg.ids("the tasks, blockers or messages"), all: arg.flag("all such news; what you have to act on stays", { http: false }) },
     words: ["ids"],
     result: Dismissed,
     cli: { heading: "Reading", examples: ["dismiss 12", "dismiss --all"] },
     http: {
-      at: "POST /api/tasks/{id}/dismiss",
-      summary: "Take the news of a task, such as its failure, out of the caller's inbox",
+      at: ["POST /api/tasks/{id}/dismiss", "POST /api/posts/{id}/dismiss"],
+      summary: "Take news, such as a task's failure, a blocker or a message, out of the caller's inbox",
     },
     run: lazy(code, "dismissNews"),
   }),

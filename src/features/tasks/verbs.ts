@@ -269,7 +269,9 @@ const depend = verb({
   },
   words: ["id"],
   cli: { heading: "Handing out work", examples: ["depend 12 --after 10,11", "depend 12 --drop 10"] },
+  result: Task,
   mcp: { ...UPDATE_TOOL, when: ["action", "depend"] },
+  http: { at: "POST /api/tasks/{id}/depend" },
   run: lazy(() => import("./reading-handlers.ts"), "changeDependencies"),
 });
 

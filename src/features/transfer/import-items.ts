@@ -71,6 +71,10 @@ export function translatePosts({ numbering, placement }: Translation): Item<Whol
         origin: numbering.originFor(record),
         project: placement.projectFor(record.project),
         asked: record.asked?.map((one) => ({ ...one, guidance: one.guidance && numbering.idFor(one.guidance) })),
+        replyTo: record.replyTo && {
+          ...record.replyTo,
+          post: record.replyTo.post && numbering.idFor(record.replyTo.post),
+        },
         about: record.about && numbering.idFor(record.about),
         replaces: replaces?.length ? replaces : undefined,
       },

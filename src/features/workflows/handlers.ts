@@ -1,5 +1,6 @@
 import { suggest } from "../../base/suggestion.ts";
 import type { Context } from "../../context/context.ts";
+import { refuseAllButPerson } from "../../context/own-terminal.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { Call } from "../../verbs/verb.ts";
 import { WAIT_SECONDS } from "../runs/handlers.ts";
@@ -28,6 +29,11 @@ export async function start(context: Context, request: WorkflowRequest) {
 
 export async function resume(context: Context, { id }: Named) {
   return detach(await resumeWorkflow(context, id), context);
+}
+
+export async function allowCommands(context: Context, { id, commands }: Named & { commands: string[] }) {
+  refuseAllButPerson(context, "what a workflow may run");
+  return detach(await resumeWorkflow(context, id, commands), context);
 }
 
 async function detach(begun: Begun, context: Context) {

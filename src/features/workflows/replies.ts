@@ -1,7 +1,8 @@
 import { commandOf, suggest } from "../../base/suggestion.ts";
 import { count, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts";
+import { holdText } from "../../board/landing/wording.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
-import { WORKFLOW, worktreeNote } from "../../board/model/workflow.ts";
+import { isPausedStep, WORKFLOW, worktreeNote } from "../../board/model/workflow.ts";
 import type { Context } from "../../context/context.ts";
 import { age, place, quiet, statusCell, statusText } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
@@ -15,6 +16,7 @@ import type { Prepared } from "./start.ts";
 import { nameOf, roundOf, stateOf, stepJson } from "./step-json.ts";
 import type { Listing, WorkflowTask, WorkflowView } from "./workflows.ts";
 
+const PAUSED = { text: "paused", tone: "attention" } as const;
 const MAX_ROWS = 60;
 const MAX_TEXT_CHARACTERS = 16_000;
 
@@ -65,16 +67,18 @@ export async function workflowReply(
   const ending = await endingOf(task, context);
   const block = ending && quotedBlock(full ? ending : shorten(ending, MAX_TEXT_CHARACTERS));
   const asking = steps.find(({ status }) => status === "review_requested");
+  const paused = steps.find(isPausedStep);
   const isStopped = task.status === "failed" || task.status === "canceled";
   const isCut = !full && (shown.length < steps.length || ending.length > MAX_TEXT_CHARACTERS);
   return {
     parts: [
-      `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${task.status}: ${tallyOf(steps)}.`,
+      `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${paused ? "paused" : task.status}: ${tallyOf(steps)}.`,
       ...(rows.length > 0 ? [table] : []),
       ...shown.flatMap((step) => (worktreeNote(step) ? `${nameOf(step)}: ${oneLine(worktreeNote(step) ?? "")}` : [])),
       ...(task.landing?.round ? [await outcomeOf(task, context)] : []),
       ...(isInterrupted ? ["The process that was running it has gone."] : []),
       ...(asking ? [`Task ${asking.id} waits for the approval of ${asking.reviewer}.`] : []),
+      ...(paused ? [oneLine(await textOf(context, holdText(paused)))] : []),
       ...(block ? [`${isStopped ? "Why" : "Its result"}:\n${block}`] : []),
     ],
     more: isCut ? `Some of it is left out: \`agentbridge workflow show ${task.id} --full\`.` : undefined,
@@ -82,11 +86,11 @@ export async function workflowReply(
       ? suggest("workflow resume", task.id)
       : asking
         ? suggest("show", asking.id)
-        : isOpen(task)
+        : isOpen(task) && !paused
           ? suggest("wait", task.id)
           : undefined,
     json: async () => ({
-      ...summaryJson(task),
+      ...summaryJson(task, paused !== undefined),
       result: task.status === "completed" ? ending : null,
       error: isStopped ? { code: task.status === "failed" ? "FAILED" : "ABORTED", message: ending } : undefined,
       interrupted: isInterrupted,
@@ -95,9 +99,9 @@ export async function workflowReply(
   };
 }
 
-function summaryJson({ id, workflow, status, subject, from, project, createdAt, updatedAt }: WorkflowTask) {
+function summaryJson({ id, workflow, status, subject, from, project, createdAt, updatedAt }: WorkflowTask, paused: boolean) {
   const ok = status !== "failed" && status !== "canceled";
-  return { ok, workflowId: id, name: workflow.name, status, subject, from, project, createdAt, updatedAt };
+  return { ok, workflowId: id, name: workflow.name, status, paused, subject, from, project, createdAt, updatedAt };
 }
 
 export function planReply({ graph, started }: Prepared): Reply {
@@ -156,7 +160,7 @@ export function planReply({ graph, started }: Prepared): Reply {
   };
 }
 
-export function listingReply({ files, started }: Listing, limit = Number.POSITIVE_INFINITY): Reply<Shape<"Workflows">> {
+export function listingReply({ files, started, paused }: Listing, limit = Number.POSITIVE_INFINITY): Reply<Shape<"Workflows">> {
   const shown = started.slice(0, limit);
   const sourceOf = ({ scope, replacesBuiltIn }: Listing["files"][number]) =>
     replacesBuiltIn ? `${scope}, in place of the built-in` : scope;
@@ -167,12 +171,12 @@ export function listingReply({ files, started }: Listing, limit = Number.POSITIV
   };
   const begun: Table = {
     header: ["ID", "STATUS", "AGO", "WORKFLOW"],
-    rows: shown.map((task) => [task.id, statusCell(task), quiet(age(task.createdAt)), oneLine(task.subject)]),
-    plain: shown.map(({ id, status, subject }) => `Workflow ${id} ${quoted(subject)}: ${status}`),
+    rows: shown.map((task) => [task.id, paused.has(task.id) ? PAUSED : statusCell(task), quiet(age(task.createdAt)), oneLine(task.subject)]),
+    plain: shown.map(({ id, status, subject }) => `Workflow ${id} ${quoted(subject)}: ${paused.has(id) ? PAUSED.text : status}`),
   };
   return {
     parts: [available, ...(shown.length > 0 ? ["", begun] : [])],
     more: shown.length < started.length ? `${started.length - shown.length} more: raise --limit.` : undefined,
-    json: () => ({ available: files, workflows: shown.map(summaryJson), total: started.length }),
+    json: () => ({ available: files, workflows: shown.map((task) => summaryJson(task, paused.has(task.id))), total: started.length }),
   };
 }

@@ -9,12 +9,13 @@ import { moveTask } from "../../board/tasks/move.ts";
 import { act, type Context } from "../../context/context.ts";
 import { taskFinder } from "../../store/board-store.ts";
 import { thisProcess } from "../../system/process-table.ts";
-import { refuseCommand } from "../../workflows/begin.ts";
+import { commandRefusal } from "../../workflows/begin.ts";
 import { again, restored } from "../../workflows/changes.ts";
 import { graphOf, type Step } from "../../workflows/graph.ts";
 import { findWorkTree, isInPlace, lostWorkTree, movedTo } from "../../workflows/place.ts";
 import { changeStarted, readCopy, readStarted, type Started } from "../../workflows/started.ts";
 import { assign } from "./assign.ts";
+import { commandsIn } from "./commands.ts";
 import { type Begun, grantsOf, type Prepared, refuseConfined } from "./start.ts";
 import { requireOwnWorkflow, type WorkflowTask } from "./workflows.ts";
 
@@ -55,12 +56,20 @@ function newWorkTree(
   return found;
 }
 
-/** Goes on from the journal: every step that is not complete is done again, unless it is still in somebody's hands. */
-export async function resumeWorkflow(context: Context, input: string): Promise<Begun> {
+/**
+ * Goes on from the journal: every step that is not complete is done again, unless it is still in somebody's hands.
+ * `allowed` is the commands that the person has read and allowed.
+ */
+export async function resumeWorkflow(context: Context, input: string, allowed?: string[]): Promise<Begun> {
   refuseConfined(context);
   const { store, paths } = context;
   const { task, graph, started } = await prepareResume(context, input);
   const { id, workflow: facts } = task;
+  if (allowed && JSON.stringify(allowed) !== JSON.stringify(commandsIn(graph, started))) {
+    const message = `Those are not the commands that workflow ${id} has now, so nothing was allowed.`;
+    throw new BridgeError("CONFLICT", message, "Read them again.");
+  }
+  const grants = { ...grantsOf(context), ...(allowed && { mayRunCommands: true }) };
   // The person may have worked in the tree since it stopped.
   const isUnderWay = [...store.state.runs.values()].some(
     ({ job }) => store.state.tasks.get(job?.task ?? "")?.step?.workflow === id,
@@ -72,12 +81,14 @@ export async function resumeWorkflow(context: Context, input: string): Promise<B
     const unfinished: string[] = [];
     for (const step of stepTaskIds({ id, ...facts }))
       if ((await find(step))?.status !== "completed") unfinished.push(step);
-    if (!grantsOf(context).mayRunCommands) {
+    if (!grants.mayRunCommands && own && isOpen(own)) {
       const isLeft = (index: number) => unfinished.includes(stepTaskId(id, index));
       const isNext = ({ spec, isOff, index, after }: Step) =>
         spec.run && !isOff && isLeft(index) && !after.some(isLeft);
-      // It would only stop again at once.
-      for (const step of graph.steps.filter(isNext)) refuseCommand(step, id, context.config.ceiling);
+      // It would only pause again at once.
+      const next = graph.steps.find(isNext);
+      const refusal = next && commandRefusal(next, id, context.config.ceiling);
+      if (refusal) throw refusal;
     }
     const events: BoardEvent[] = [
       ...(own && !isOpen(own) ? [...restored(own, board), moveTask(own, "repeat", { quiet: true })] : []),
@@ -88,6 +99,6 @@ export async function resumeWorkflow(context: Context, input: string): Promise<B
   });
   // Only now, since a courier that was about to end it would have taken the grants back.
   const { workTree, identity, cwd, origin, assignments } = started;
-  changeStarted(facts.copy, { workTree, identity, cwd, origin, assignments, rollbackTo, ...grantsOf(context) }, paths);
+  changeStarted(facts.copy, { workTree, identity, cwd, origin, assignments, rollbackTo, ...grants }, paths);
   return { id, graph };
 }

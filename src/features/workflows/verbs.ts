@@ -77,7 +77,7 @@ export const WORKFLOW_VERBS = [
   }),
   verb({
     name: "workflow start",
-    summary: "Start a workflow. Its `run` steps need the ceiling `full`, or a resume from the command line",
+    summary: "Start a workflow. Its `run` steps need the ceiling `full`, or the person's leave",
     args: RUN,
     result: Workflow,
     http: { at: "POST /api/workflows", status: 202 },
@@ -109,7 +109,7 @@ export const WORKFLOW_VERBS = [
   }),
   verb({
     name: "workflow resume",
-    summary: "Go on with a workflow that has failed, or was canceled or interrupted",
+    summary: "Go on with a workflow that is paused, has failed, or was canceled or interrupted",
     args: { id, ...HOW },
     words,
     result: Workflow,
@@ -117,6 +117,15 @@ export const WORKFLOW_VERBS = [
     http: { at: "POST /api/workflows/{id}/resume", status: 202 },
     run: lazy(code, "resume"),
     inTerminal: lazy(terminal, "resumeHere"),
+  }),
+  verb({
+    name: "workflow allow",
+    summary: "Resume a workflow that is paused before a command, and let all of its commands run",
+    args: { id, commands: arg.repeated("as its entry in GET /api/needs lists them", { isRequired: true }) },
+    words,
+    result: Workflow,
+    http: { at: "POST /api/workflows/{id}/allow", status: 202, needsLinkToken: true },
+    run: lazy(code, "allowCommands"),
   }),
   verb({
     name: "workflow cancel",

@@ -3,7 +3,7 @@ import { LOST_AFTER, SECOND } from "../../base/time.ts";
 import { acknowledgements } from "../../board/inbox/inbox.ts";
 import { mayAct } from "../../board/model/lifecycle.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
-import { stepTaskIds, type WorkflowFacts } from "../../board/model/workflow.ts";
+import { isPausedStep, stepTaskIds, type WorkflowFacts } from "../../board/model/workflow.ts";
 import { lifeOfDriver } from "../../board/runs/liveness.ts";
 import { decideChange } from "../../board/tasks/decide.ts";
 import { type Context, callerViewOf, dispatch, noteRead, record, scopeOf } from "../../context/context.ts";
@@ -64,7 +64,9 @@ export async function awaitWorkflow(
   const { id } = await requireWorkflow(context, input);
   const deadline = steadyNow() + seconds * SECOND;
   const isAsking = () =>
-    store.state.tasks.where(({ step, status }) => step?.workflow === id && status === "review_requested").length > 0;
+    store.state.tasks
+      .where(({ step }) => step?.workflow === id)
+      .some((step) => step.status === "review_requested" || isPausedStep(step));
   for await (const _ of looks(context, signal, () => deadline)) {
     const own = store.state.tasks.get(id);
     if (!(store.state.workflows.has(id) || (own && isInHand(own))) || isAsking() || steadyNow() >= deadline) break;
@@ -102,6 +104,8 @@ export interface Listing {
   files: (WorkflowFile & { description: string })[];
   /** Those in progress first, then the newest. */
   started: WorkflowTask[];
+  /** The ids of those that wait for the person before a command. */
+  paused: Set<string | undefined>;
 }
 
 export async function listWorkflows(context: Context, { all }: { all?: boolean }): Promise<Listing> {
@@ -115,6 +119,7 @@ export async function listWorkflows(context: Context, { all }: { all?: boolean }
     files: workflowFiles(context)
       .filter((file) => isOffered(file, context))
       .map((file) => ({ ...file, description: descriptionOf(file) })),
+    paused: new Set(store.state.tasks.where(isPausedStep).map(({ step }) => step?.workflow)),
     started: started.sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)) || Number(b.id) - Number(a.id)),
   };
 }

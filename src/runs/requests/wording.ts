@@ -1,5 +1,6 @@
 // What the person reads of a request. They decide on it, so nothing in it is cut, joined or left invisible.
 import { count, quoted } from "../../base/text.ts";
+import { visible } from "../../base/visible.ts";
 import type { PermissionRequest } from "../../hosts/launch/launcher.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
 import { MARK } from "../../secrets/shapes.ts";
@@ -8,9 +9,6 @@ import type { OpenRequest } from "./files.ts";
 export const MAX_SUBJECT_CHARACTERS = 10_000;
 const MAX_GIST_CHARACTERS = 160;
 const MAX_REASON_CHARACTERS = 400;
-
-/** All that has no shape of its own on a screen, but for the plain space and the newline. */
-const INVISIBLE = /[^\S \n]|(?!\n)[\p{C}\p{Default_Ignorable_Code_Point}]/gu;
 
 /** Undefined if more than plain words would be hidden: an agent could otherwise pass a second command off as a secret. */
 export function withoutSecrets(text: string, redactor: Redactor): string | undefined {
@@ -21,10 +19,6 @@ export function withoutSecrets(text: string, redactor: Redactor): string | undef
       .replaceAll("..", "^")
       .replace(/[\w+/=.:@%,-]/g, "");
   return syntaxOf(shown) === syntaxOf(text) ? shown : undefined;
-}
-
-export function visible(text: string): string {
-  return text.replace(INVISIBLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
 
 export function requestText(request: OpenRequest): string {

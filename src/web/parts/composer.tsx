@@ -55,8 +55,8 @@ export function Composer({ subject, actions, prompt, turn, ownSteps }: Props) {
 
   const steps = Object.entries({ ...STEPS, ...ownSteps }).filter(([name]) => actions.includes(name));
   if (ownSteps) steps.sort(([a], [b]) => actions.indexOf(a) - actions.indexOf(b));
-  // Ctrl+Enter sends what was typed. It never approves, cancels or wakes.
-  const [typed] = steps.find(([name]) => ["answer", "guide", "message", "comment"].includes(name)) ?? [];
+  // Ctrl+Enter sends what was typed. It never approves, allows, cancels or wakes.
+  const [typed] = steps.find(([name]) => ["answer", "guide", "message", "comment", "deny"].includes(name)) ?? [];
   const forced = canForce ? steps.find(([name]) => name === last) : undefined;
   return (
     <form ref={form} class="composer" onSubmit={(event) => event.preventDefault()} onKeyDown={submitOnEnter}>
@@ -67,7 +67,7 @@ export function Composer({ subject, actions, prompt, turn, ownSteps }: Props) {
             {step.needsRecipient && <Assignee {...draft.bind("to")} />}
             <button
               type={name === typed ? "submit" : "button"}
-              class={step.isPrimary ? "button primary" : name === "cancel" ? "button quiet" : "button"}
+              class={step.isPrimary ? "button primary" : name.endsWith("cancel") ? "button quiet" : "button"}
               aria-busy={isBusy && name === last}
               onClick={() => take(name, step)}
             >

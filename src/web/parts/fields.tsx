@@ -82,8 +82,8 @@ export function useRecipients(): Option[] {
   return [...names].sort().map((name) => [name, name]);
 }
 
-export function RecipientField({ unset, ...rest }: Props & { unset: Option }) {
-  return <Choice options={[unset, ...useRecipients()]} {...rest} />;
+export function RecipientField({ unset, more = [], ...rest }: Props & { unset: Option; more?: Option[] }) {
+  return <Choice options={[unset, ...more, ...useRecipients()]} {...rest} />;
 }
 
 export function ProjectField(binding: Binding) {

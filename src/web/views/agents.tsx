@@ -107,10 +107,10 @@ function Feed() {
           <>
             {entries.length === 0 && <p class="hint">Nothing has happened yet.</p>}
             <ol class="feed">
-              {entries.toReversed().map(({ seq, type, by, summary, task, at }) => (
-                <li key={`${seq} ${type} ${task}`} class={task ? "linked" : undefined}>
+              {entries.toReversed().map(({ seq, type, by, summary, task, post, at }) => (
+                <li key={`${seq} ${type} ${task ?? post}`} class={task || post ? "linked" : undefined}>
                   <Avatar name={by} />
-                  <a class="grow cover" href={task ? link("tasks", task) : undefined}>
+                  <a class="grow cover" href={task ? link("tasks", task) : post ? link("posts", post) : undefined}>
                     <strong>
                       <Words of={by} />
                     </strong>{" "}

@@ -2,6 +2,7 @@ import { Check, CheckCheck, Clock, Compass, Flag, OctagonAlert } from "lucide-pr
 import { useState } from "preact/hooks";
 import type { Shape } from "../../results/named.ts";
 import { pathOf, post } from "../data/api.ts";
+import { link } from "../data/route.ts";
 import { useList } from "../data/scope.ts";
 import { Deed, Segments } from "../parts/form.tsx";
 import { labelOf } from "../parts/format.ts";
@@ -9,11 +10,11 @@ import { ProjectTag, Reference, Who } from "../parts/names.tsx";
 import { Await, Empty, Facts, More, Page, Section } from "../parts/page.tsx";
 import { Badge, Priority } from "../parts/status.tsx";
 import { Age, Prose, Words } from "../parts/text.tsx";
-import { NewGuidance } from "./new-post.tsx";
+import { NewGuidance, ReplaceGuidance } from "./new-post.tsx";
 
 const STEP = 20;
 const RECEIPTS = {
-  queued: { icon: Clock, tone: "gray", words: "not yet told" },
+  queued: { icon: Clock, tone: "amber", words: "has not had it" },
   told: { icon: Check, tone: "gray", words: "told" },
   seen: { icon: Check, tone: "blue", words: "has seen it" },
   acknowledged: { icon: CheckCheck, tone: "green", words: "acknowledged" },
@@ -81,7 +82,7 @@ export function GuidanceView() {
   );
 }
 
-function Directive({ item }: { item: Shape<"Guidance"> }) {
+export function Directive({ item }: { item: Shape<"Guidance"> }) {
   const { id, from, to, project, priority, directive, questions, approvals, replaces, recipients, closed } = item;
 
   async function withdraw(): Promise<string> {
@@ -93,7 +94,7 @@ function Directive({ item }: { item: Shape<"Guidance"> }) {
     <article class="card padded lines">
       <div class="row meta">
         <Who name={from} /> to {to === "all" ? "all agents" : <Who name={to} />}
-        <span>#{id}</span>
+        <a href={link("posts", id)}>#{id}</a>
         <ProjectTag name={project} />
         <Priority of={priority} />
         {closed && <Badge>{labelOf(closed.how)}</Badge>}
@@ -102,26 +103,30 @@ function Directive({ item }: { item: Shape<"Guidance"> }) {
       <Prose of={directive} />
       <Facts
         of={{
+          "In reply to": item.replyTo && <Prose of={item.replyTo.text} />,
           Questions: listed(questions),
           Approved: listed(approvals),
           Replaces: replaces.map((old) => `#${old}`).join(", "),
         }}
       />
-      <div class="row">
-        <Receipts of={recipients} />
-        {!closed && <Deed label="Withdraw" work={withdraw} />}
-      </div>
+      <Receipts of={recipients} />
+      {!closed && (
+        <div class="row">
+          <ReplaceGuidance old={item} />
+          <Deed label="Withdraw" work={withdraw} />
+        </div>
+      )}
     </article>
   );
 }
 
-function Checkpoint({ item }: { item: Shape<"Checkpoint"> }) {
+export function Checkpoint({ item }: { item: Shape<"Checkpoint"> }) {
   const { id, from, project, summary, findings, next, blocker, answered, tags, task, flag, recipients, closed } = item;
   return (
     <article class="card padded lines">
       <div class="row meta">
         <Who name={from} />
-        <span>#{id}</span>
+        <a href={link("posts", id)}>#{id}</a>
         {task && <Reference to="task" id={task} />}
         <ProjectTag name={project} />
         {closed && <Badge>{labelOf(closed.how)}</Badge>}
@@ -152,9 +157,9 @@ function listed(texts: string[]) {
   return texts.length > 0 && texts.map((text) => <Prose key={text} of={text} />);
 }
 
-function Receipts({ of }: { of: Shape<"Guidance">["recipients"] }) {
+export function Receipts({ of }: { of: Shape<"Guidance">["recipients"] }) {
   return (
-    <ul class="row grow" aria-label="Recipients">
+    <ul class="row" aria-label="Recipients">
       {of.map(({ name, status }) => (
         <li key={name} class="row">
           <Badge {...RECEIPTS[status]}>

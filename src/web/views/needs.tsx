@@ -3,9 +3,9 @@ import { useRef, useState } from "preact/hooks";
 import type { Shape } from "../../results/named.ts";
 import { typedIn } from "../data/drafts.ts";
 import { FIRST_NEEDS, useNeeds } from "../data/scope.ts";
-import { replyKey } from "../parts/composer.tsx";
+import { PauseWork } from "../parts/limits.tsx";
 import { Await, Empty, More, Page, Section } from "../parts/page.tsx";
-import { NeedCard, UnsentReply } from "./need-card.tsx";
+import { draftKeyOf, NeedCard, UnsentReply } from "./need-card.tsx";
 import { NewTask } from "./new-task.tsx";
 import { TeamStrip } from "./team-strip.tsx";
 
@@ -16,11 +16,19 @@ export function NeedsView() {
   const loaded = useNeeds(limit);
   const left = useLeftWithText(loaded.data?.needs ?? []);
   return (
-    <Page title="Needs you" tools={<NewTask />}>
+    <Page
+      title="Needs you"
+      tools={
+        <>
+          <PauseWork />
+          <NewTask />
+        </>
+      }
+    >
       <div class="split">
         <div class="stack">
           {left.map((need) => (
-            <UnsentReply key={need.id} need={need} />
+            <UnsentReply key={need.cause} need={need} />
           ))}
           <Await on={loaded}>
             {({ needs, total, yours }) => (
@@ -61,7 +69,7 @@ function Cards({ needs }: { needs: Need[] }) {
   return (
     <>
       {needs.map((need) => (
-        <NeedCard key={`${need.id} ${need.kind}`} need={need} />
+        <NeedCard key={need.cause} need={need} />
       ))}
     </>
   );
@@ -70,7 +78,9 @@ function Cards({ needs }: { needs: Need[] }) {
 /** Those that have left the list while a reply was being typed. */
 function useLeftWithText(needs: Need[]): Need[] {
   const known = useRef<Need[]>([]);
-  const left = known.current.filter(({ id }) => typedIn(replyKey(id), "body") && !needs.some((need) => need.id === id));
+  const left = known.current.filter(
+    (old) => typedIn(draftKeyOf(old), "body") && !needs.some(({ cause }) => cause === old.cause),
+  );
   known.current = [...left, ...needs];
   return left;
 }

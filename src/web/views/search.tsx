@@ -45,10 +45,9 @@ export function SearchResults({ query }: { query: string }) {
 
 function Hit({ hit }: { hit: Shape<"Hit"> }) {
   const { id, kind, status, title, field, snippet, from, to, project, updatedAt } = hit;
-  const isAdvice = kind === "guidance" || kind === "checkpoint";
-  const href = kind === "task" ? link("tasks", id) : isAdvice ? link("guidance") : undefined;
+  const href = link(kind === "task" ? "tasks" : "posts", id);
   return (
-    <li class={href && "linked"}>
+    <li class="linked">
       <div class="grow lines">
         <a class="cover" href={href}>
           <Words of={title} />

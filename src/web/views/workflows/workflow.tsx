@@ -91,7 +91,7 @@ function Waiting({ workflow: { workflowId, project } }: { workflow: Workflow }) 
   return (
     <Section title="Waiting for you" total={needs.length}>
       {needs.map((need) => (
-        <NeedCard key={need.id} need={{ ...need, workflowId: null }} />
+        <NeedCard key={need.cause} need={{ ...need, workflowId: null }} />
       ))}
     </Section>
   );
