@@ -6,21 +6,24 @@ import { inputsOf, ROOT } from "./checkout.js";
 /** Returns the files that went into it, from the checkout's root, so that their licences can be listed. */
 export async function buildWeb(outdir) {
   const source = (file) => join(ROOT, "src", "web", file);
-  const { metafile } = await build({
+  const common = {
     absWorkingDir: ROOT,
-    entryPoints: ["index.html", "icon.svg", "main.tsx", "styles/style.css"].map(source),
     outdir,
     entryNames: "[name]",
     assetNames: "[name]",
     loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
     bundle: true,
-    splitting: true,
-    format: "esm",
     // The first with `light-dark()`, which the themes are made of.
     target: ["chrome123", "firefox120", "safari17.5"],
     minify: true,
     legalComments: "none",
     metafile: true,
-  });
-  return inputsOf(metafile);
+  };
+  const page = ["index.html", "icon.svg", "main.tsx", "styles/style.css"].map(source);
+  const builds = await Promise.all([
+    build({ ...common, entryPoints: page, splitting: true, format: "esm" }),
+    // Without the condition, one of its packages would look for a document.
+    build({ ...common, entryPoints: [source("review/colours/highlighter.ts")], conditions: ["worker"] }),
+  ]);
+  return builds.flatMap(({ metafile }) => inputsOf(metafile));
 }
