@@ -11,6 +11,9 @@ export interface Piece {
 const UNSEEN =
   /(?!\t|(?<=\p{Extended_Pictographic})\ufe0f|(?<=\p{Extended_Pictographic}\ufe0f?|\p{Emoji_Modifier})\u200d(?=\p{Extended_Pictographic}))[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
 
+/** Most code has nothing else, and this is far quicker to find out. */
+const PLAIN = /^[\t -~]*$/;
+
 /** `marks` begin with the line's first character. */
 export function piecesOf(text: string, marks?: Marks): Piece[] {
   const pieces: Piece[] = [];
@@ -32,7 +35,7 @@ export function piecesOf(text: string, marks?: Marks): Piece[] {
 }
 
 export function visible(text: string): string {
-  return text.replace(UNSEEN, spelled);
+  return PLAIN.test(text) ? text : text.replace(UNSEEN, spelled);
 }
 
 function spelled(character: string): string {

@@ -16,5 +16,5 @@ export type Colour = (typeof COLOURS)[number];
 export const CHANGED = 0x80;
 
 /** A longer line was not written by hand. It gets no colours, and the rest of it is shown on request. */
-export const MAX_LINE_CHARACTERS = 2000;
+export const MAX_LINE_CHARACTERS = 1000;
 ########
