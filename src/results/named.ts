@@ -3,7 +3,7 @@ import { Activities, Activity, Change, Hit, Hits } from "./history.ts";
 import { Limits, Pauses } from "./limits.ts";
 import { Need, Needs } from "./needs.ts";
 import { Checkpoint, Checkpoints, Guidance, GuidanceList, Message, Messages } from "./posts.ts";
-import { Report } from "./report.ts";
+import { Report, TaskCost } from "./report.ts";
 import { Artifacts, Run, RunSummary, Runs, RunTree, Stats } from "./runs.ts";
 import type { ValueOf } from "./schema.ts";
 import { Board, Diff, Task, TaskSummary, Tasks, Why } from "./tasks.ts";
@@ -45,6 +45,7 @@ export const NAMED_RESULTS = {
   Runs,
   Stats,
   Task,
+  TaskCost,
   TaskSummary,
   Tasks,
   Verdict,

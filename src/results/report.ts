@@ -9,6 +9,15 @@ const cost = object({
   tokens: described("The sum of what was reported; null if nothing was", amount),
 });
 
+const figures = object({ costUsd: amount, tokens: amount, seconds: amount });
+
+export const TaskCost = object({
+  cost: described("Of all its runs, and of the runs that they asked for", cost),
+  sharedRuns: described("How many of those runs also worked on other tasks", whole),
+  budget: described("The limits that hold for it", nullable(figures)),
+  spent: described("What counts against them: its runs' use since it was sent or reopened", nullable(figures)),
+});
+
 const closed = {
   id: text,
   subject: text,

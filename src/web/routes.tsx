@@ -13,6 +13,7 @@ import { GuidanceView } from "./views/guidance.tsx";
 import { NeedsView } from "./views/needs.tsx";
 import { RunView } from "./views/runs/run.tsx";
 import { RunsView } from "./views/runs/runs.tsx";
+import { ReviewView } from "./views/review.tsx";
 import { TaskView } from "./views/task.tsx";
 import { WorkflowView } from "./views/workflows/workflow.tsx";
 import { WorkflowsView } from "./views/workflows/workflows.tsx";
@@ -37,7 +38,9 @@ interface Destination {
   view: VNode;
 }
 
-export function destinationOf([path = "", id]: string[]): Destination {
+export function destinationOf([path = "", id, part]: string[]): Destination {
+  if (path === "tasks" && id && part === "review")
+    return { under: "board", title: `Review of task ${id}`, view: <ReviewView id={id} /> };
   if (path === "tasks" && id) return { under: "board", title: `Task ${id}`, view: <TaskView id={id} /> };
   if (path === "posts" && id) return { title: `Post ${id}`, view: <PostView id={id} /> };
   if (path === "runs" && id) return { under: path, title: id, view: <RunView id={id} /> };

@@ -2,6 +2,7 @@ import { arg } from "../../args/arg.ts";
 import { ORDERING_ARGS, wake } from "../../args/common.ts";
 import { PLAN_STEPS, SHARED_ARGS } from "../../args/plan-args.ts";
 import { TASK_RUN_ARGS } from "../../args/run-args.ts";
+import { TaskCost } from "../../results/report.ts";
 import { Task, Tasks } from "../../results/tasks.ts";
 import { UPDATE_TOOL } from "../../verbs/update-tool.ts";
 import { lazy, verb } from "../../verbs/verb.ts";
@@ -67,6 +68,16 @@ export const BACKLOG_VERBS = [
     http: { at: "POST /api/tasks/{id}/edit" },
     library: "edit",
     run: lazy(() => import("./edit.ts"), "editTask"),
+  }),
+  verb({
+    name: "cost",
+    summary: "What a task's runs have cost, and how much of its budget they have used",
+    args: { id: arg.id("the task", { isRequired: true }) },
+    words: ["id"],
+    result: TaskCost,
+    isReadOnly: true,
+    http: { at: "GET /api/tasks/{id}/cost" },
+    run: lazy(() => import("./cost.ts"), "showCost"),
   }),
   // On the command line and over MCP, `cancel` itself takes several ids.
   verb({

@@ -59,7 +59,7 @@ export const LANDING_DEFAULTS = { where: "", land: "", check: "" };
 /** Two flags are one choice here. */
 export const LANDING_LABELS: Labels = { worktree: "In a worktree", inPlace: "In the checkout" };
 
-const LANDINGS: Record<LandMode, string> = {
+export const LANDINGS: Record<LandMode, string> = {
   files: "As uncommitted edits",
   commit: "As a commit",
   branch: "On a new branch",

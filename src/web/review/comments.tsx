@@ -75,7 +75,7 @@ export function DraftComment({ notebook, name }: { notebook: Notebook; name: str
 }
 
 function gutterAbove(box: Element): HTMLElement[] {
-  return [...(box.closest(".remarks")?.previousElementSibling?.querySelectorAll<HTMLElement>("button.gutter") ?? [])];
+  return [...(box.closest(".remarks")?.previousElementSibling?.querySelectorAll<HTMLElement>("button.numbers") ?? [])];
 }
 
 /** Away from their lines, of which some may not be on screen. */

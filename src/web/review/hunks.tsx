@@ -92,7 +92,7 @@ function CodeRow({ row, under, onComment, marks, first }: Shared & { row: Row })
         {sides.map((side, index) => {
           const line = row[index];
           if (!line) return <div key={side} class="code-line" data-side={side} />;
-          const numbers = { class: "gutter", "data-old": line.old, "data-new": line.new };
+          const numbers = { class: "numbers", "data-old": line.old, "data-new": line.new };
           return (
             <div key={side} class="code-line" data-side={side} data-sign={line.sign}>
               {onComment && (side !== "old" || line.sign === "-") ? (
@@ -122,7 +122,7 @@ const ARROWS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 function moveByArrows(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
   const step = ARROWS[event.key];
   if (!step) return;
-  const gutters = [...event.currentTarget.querySelectorAll<HTMLElement>("button.gutter")];
+  const gutters = [...event.currentTarget.querySelectorAll<HTMLElement>("button.numbers")];
   const from = gutters.indexOf(event.target as HTMLElement);
   if (from === -1) return;
   event.preventDefault();

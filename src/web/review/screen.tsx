@@ -12,6 +12,7 @@ import { useMe } from "../data/scope.ts";
 import { CheckResult, Progress } from "../parts/landing.tsx";
 import { Who } from "../parts/names.tsx";
 import { Await, Empty, Page, Problem, Section } from "../parts/page.tsx";
+import { Place } from "../parts/place.tsx";
 import { Status } from "../parts/status.tsx";
 import { Prose, Words } from "../parts/text.tsx";
 import { Changes } from "./changes.tsx";
@@ -88,7 +89,7 @@ export function ReviewScreen({ task, why }: { task: Task; why?: Shape<"Why"> }) 
 }
 
 function Heading({ task, round }: { task: Task; round: number }) {
-  const { id, subject, status, to, project, branch } = task;
+  const { id, subject, status, to } = task;
   return (
     <div class="lines">
       <h2 class="title">
@@ -99,7 +100,7 @@ function Heading({ task, round }: { task: Task; round: number }) {
       <div class="row meta">
         <Status of={status} />
         <Who name={to} />
-        <Words of={[project, branch].filter(Boolean).join(" · ")} />
+        <Place of={task} />
       </div>
       <div class="account">
         <Prose of={task.thread.filter(isHandIn)[round - 1]?.body} />

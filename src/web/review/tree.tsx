@@ -23,7 +23,7 @@ export function FileTree({ files, sitting }: Props) {
   const [filter, setFilter] = useState("");
   const found = files.filter(({ path }) => path.toLowerCase().includes(filter.trim().toLowerCase()));
   return (
-    <nav class="tree" aria-label="Changed files">
+    <nav class="file-tree" aria-label="Changed files">
       <input
         type="search"
         aria-label="Find a file"

@@ -3,7 +3,7 @@ import type { Shape } from "../../results/named.ts";
 import { pathOf, post } from "../data/api.ts";
 import { Composer } from "../parts/composer.tsx";
 import { Section } from "../parts/page.tsx";
-import { actionsOn, STEPS, type Step, subjectOf, turnOf } from "../parts/steps.ts";
+import { actionsOn, type Step, subjectOf, TASK_STEPS, turnOf } from "../parts/steps.ts";
 import { DraftList } from "./comments.tsx";
 import { type Draft, drop, type Notebook, useNote } from "./notes.ts";
 import type { Sitting } from "./sitting.ts";
@@ -35,7 +35,7 @@ export function Verdict({ task, why, sitting }: { task: Shape<"Task">; why?: Sha
 }
 
 function stepsWith(drafts: Draft[], notebook: Notebook, task: Shape<"Task">): Record<string, Step> {
-  const { approve, changes, land, reopen, comment } = STEPS;
+  const { approve, changes, land, reopen, comment } = TASK_STEPS;
   const commentOf = ({ path, number, side, since, body }: Draft) => ({ at: `${path}:${number}`, side, since, body });
   const hasSome = drafts.length > 0;
 

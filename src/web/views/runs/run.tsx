@@ -1,9 +1,10 @@
 import { Download, Square } from "lucide-preact";
-import { MINUTE, SECOND } from "../../../base/time.ts";
+import { SECOND } from "../../../base/time.ts";
 import { WORKFLOW } from "../../../board/model/workflow.ts";
 import type { Shape } from "../../../results/named.ts";
 import { useAction } from "../../data/action.ts";
-import { pathOf, post, request } from "../../data/api.ts";
+import { pathOf, post } from "../../data/api.ts";
+import { download } from "../../data/download.ts";
 import { useResource } from "../../data/resource.ts";
 import { Files } from "../../parts/files.tsx";
 import { Deed } from "../../parts/form.tsx";
@@ -100,14 +101,7 @@ function Artifacts({ run: { runId, artifacts } }: { run: Run }) {
   const { run, refusal } = useAction();
   if (artifacts.length === 0) return null;
 
-  /** A plain link could not send the token. The type keeps a browser from ever showing the file as a page of ours. */
-  async function download(name: string): Promise<string> {
-    const response = await request(pathOf(["runs", runId, "artifacts", name]));
-    const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), MINUTE);
-    return `${name} is downloaded.`;
-  }
+  const save = (name: string) => download(pathOf(["runs", runId, "artifacts", name]), name);
 
   return (
     <Section title="Artifacts" total={artifacts.length}>
@@ -115,7 +109,7 @@ function Artifacts({ run: { runId, artifacts } }: { run: Run }) {
         {artifacts.map(({ name, bytes }) => (
           <li key={name}>
             <Download />
-            <button type="button" class="mono grow as-link" onClick={() => run(() => download(name))}>
+            <button type="button" class="mono grow as-link" onClick={() => run(() => save(name))}>
               <Words of={name} />
             </button>
             <span class="meta">{compact(bytes)}B</span>
