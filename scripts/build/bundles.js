@@ -48,6 +48,7 @@ const BY_START = {
 /** Any other goes to the first of these whose large packages it needs, or else to `commands`. */
 const BY_PACKAGE = {
   tui: /^(ink|react|yoga-layout)\b/,
+  highlight: /^refractor\b/,
   team: /^@nats-io\//,
   servers: /^(zod|hono|ajv|yaml|@hono|@modelcontextprotocol|@agentclientprotocol)\b/,
 };

@@ -1,9 +1,9 @@
 // ink awaits two things as it loads, which only an ES module may do. Without them it is a bundle like any other, with
-// stored bytecode. One is its developer tools; the other is its layout engine, which src/tui/layout-engine.ts loads.
+// stored bytecode. One is its developer tools; the other is its layout engine, which src/tui/parts/layout-engine.ts loads.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-const ENGINE = fileURLToPath(new URL("../../src/tui/layout-engine.ts", import.meta.url));
+const ENGINE = fileURLToPath(new URL("../../src/tui/parts/layout-engine.ts", import.meta.url));
 
 const REWRITES = [
   { filter: /[/\\]ink[/\\]build[/\\]reconciler\.js$/, expression: "isDev()", value: "false" },

@@ -41,7 +41,7 @@ export const MAY_IMPORT = {
   mcp: "base args hosts context replies verbs features",
   http: "base board args results hosts context replies verbs features mcp",
   library: "base board args results bytecode faults context verbs features",
-  tui: "base board system context replies verbs features",
+  tui: "base board args results system context replies verbs features",
   web: "base board results",
   cli: "base args system faults delivery context replies verbs features hook mcp http tui",
   ".": "base bytecode faults hook cli",

@@ -4,13 +4,14 @@ import { type Context, dispatch } from "../context/context.ts";
 import { followBoard } from "../features/history/follow-board.ts";
 import type { Access } from "./access.ts";
 import { compose } from "./compose.ts";
-import { detailOf } from "./detail.ts";
-import { draw } from "./draw.tsx";
-import type { Key } from "./keys.ts";
-import { quiet } from "./lines.ts";
+import { type Detail, detailOf } from "./detail.ts";
+import { draw } from "./parts/draw.tsx";
+import type { Key } from "./parts/keys.ts";
+import { quiet } from "./parts/lines.ts";
+import type { Target } from "./parts/list.ts";
 import { press } from "./press.ts";
 import { RunOutput } from "./run-output.ts";
-import { Screen } from "./screen.ts";
+import { Screen } from "./parts/screen.ts";
 import { survey } from "./survey.ts";
 import type { View } from "./view.ts";
 
@@ -114,15 +115,19 @@ export class App {
       view.notices = [];
     }, SLOW_MS);
     const outcome = await press(key, view, this.#access).catch((error) => {
-      view.notices = [{ text: this.#access.explain(error), tone: "bad" }];
+      const text = this.#access.explain(error);
+      view.notices = [{ text: view.form?.takeRefusal(text) ?? text, tone: "bad" }];
       return "refused" as const;
     });
     clearTimeout(slow);
     if (outcome === "quit") this.#stop.abort();
     if (outcome === "refused") this.#keys = [];
     if (outcome !== "submitted") return;
+    // What was drawn is from before the person's own step.
+    view.detail = undefined;
     this.#stale = "journal";
     await this.#read();
+    await this.#readExtra();
     // On to the next item, unless keys have been typed that cannot have been meant for it.
     if (view.list.hasLost && this.#keys.length === 0) view.list.move(0);
   }
@@ -147,16 +152,31 @@ export class App {
     });
   }
 
+  async #readExtra(): Promise<void> {
+    const view = this.#view;
+    const table = await view.extra?.read?.(this.#context).catch((error) => {
+      view.trouble = this.#access.explain(error);
+      return undefined;
+    });
+    if (table) view.lists.extra.update(table);
+  }
+
+  async #detailOf(target: Target): Promise<Detail> {
+    const { page, review, survey } = this.#view;
+    try {
+      const how = { isWhole: page !== undefined && !review, round: review?.reading.round };
+      const detail = await detailOf(target, this.#context, survey, how);
+      if (detail.task) await review?.follow(detail.task, this.#context);
+      return detail;
+    } catch (error) {
+      return { title: [quiet(target.id)], blocks: [{ text: this.#access.explain(error), tone: "bad" }], offers: [] };
+    }
+  }
+
   async #readDetail(): Promise<void> {
     const view = this.#view;
-    const { target, page } = view;
-    view.detail =
-      target &&
-      (await detailOf(target, this.#context, view.survey, page !== undefined).catch((error) => ({
-        title: [quiet(target.id)],
-        blocks: [{ text: this.#access.explain(error), tone: "bad" as const }],
-        offers: [],
-      })));
+    const { target } = view;
+    view.detail = target && { ...(await this.#detailOf(target)), target };
     const run = view.detail?.run;
     if (view.output?.id !== run?.id) {
       view.output?.close();

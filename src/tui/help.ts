@@ -1,5 +1,5 @@
 import { keyedActions } from "../board/tasks/action-wording.ts";
-import { type Block, bold, plain } from "./lines.ts";
+import { type Block, bold, plain } from "./parts/lines.ts";
 
 const KEYS_A_LINE = 3;
 
@@ -10,17 +10,29 @@ const KEYS: [heading: string, keys: [string, string][]][] = [
       ["1-5 Tab ← →", "change the tab"],
       ["↑ ↓ j k", "move; also PgUp, PgDn, Home and End"],
       ["Enter Esc", "open the item, which acknowledges it; go back"],
-      ["/ q", "search; quit"],
+      ["/ R W q", "search; the report; the worktrees; quit"],
     ],
   ],
   [
     "Acting",
     [
-      ["s", "send a task"],
+      ["s e B", "send a task; edit it; change its budget"],
+      ["y A n", "allow what a run asks for; allow it always; deny it"],
       ...actionKeys(),
       ["a d x", "also answer a blocker or a message; dismiss; cancel a run"],
       ["w", "wake the agent that a task waits for"],
       ["m g", "message or guide the selected agent"],
+      ["p P", "pause; resume"],
+    ],
+  ],
+  [
+    "In a diff",
+    [
+      ["v", "open the task's diff, or read it again"],
+      ["n p f l", "the next file; the one before; the list of files; the log"],
+      ["] [", "the next change; the one before"],
+      ["s", "only what is new since the last round, or all again"],
+      ["c y b", "comment on the line; approve; send back"],
     ],
   ],
   [
@@ -28,6 +40,7 @@ const KEYS: [heading: string, keys: [string, string][]][] = [
     [
       ["Enter Esc", "go on or submit; leave it, and keep the draft"],
       ["Tab ↑ ↓", "change the field"],
+      ["Ctrl-O", "show all that the command takes"],
       ["Ctrl-J", "start a new line; also Alt-Enter"],
       ["Ctrl-W U K", "delete a word, to the start, to the end"],
     ],

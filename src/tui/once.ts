@@ -1,8 +1,8 @@
 import type { Context } from "../context/context.ts";
 import { detailOf } from "./detail.ts";
-import { CHROME, type Frame, type Pane } from "./draw.tsx";
-import { bold, plain, quiet, spread } from "./lines.ts";
-import type { Target } from "./list.ts";
+import { CHROME, type Frame, type Pane } from "./parts/draw.tsx";
+import { bold, plain, quiet, spread } from "./parts/lines.ts";
+import type { Target } from "./parts/list.ts";
 import { detailPane, summaryPane } from "./panes.ts";
 import { RunOutput } from "./run-output.ts";
 import { PARTS, type Part, type Survey, TITLES } from "./survey.ts";
@@ -30,5 +30,5 @@ async function runPane(run: Target, context: Context, seen: Survey, width: numbe
   const output = new RunOutput(context, run.id, () => {});
   output.end();
   await output.done;
-  return detailPane(await detailOf(run, context, seen, true), output, width, RUN_ROWS);
+  return detailPane(await detailOf(run, context, seen, { isWhole: true }), output, width, RUN_ROWS);
 }

@@ -1,7 +1,7 @@
 import type { Detail } from "./detail.ts";
-import { CHROME, type Pane } from "./draw.tsx";
-import { type Block, bold, flow, quiet } from "./lines.ts";
-import { isRow, type Table, tabulate } from "./list.ts";
+import { CHROME, type Pane } from "./parts/draw.tsx";
+import { type Block, bold, flow, quiet } from "./parts/lines.ts";
+import { isRow, type Table, tabulate } from "./parts/list.ts";
 import type { RunOutput } from "./run-output.ts";
 
 /** The top of a table, with no selection. */

@@ -3,7 +3,7 @@ import stripAnsi from "strip-ansi";
 import { oneLine, shorten } from "../base/text.ts";
 import type { Context } from "../context/context.ts";
 import { followRun, type RunProgress } from "../features/runs/follow-run.ts";
-import { type Paragraph, quiet } from "./lines.ts";
+import { type Paragraph, quiet } from "./parts/lines.ts";
 
 const MAX_LINES = 1000;
 const MAX_LINE_CHARACTERS = 2000;

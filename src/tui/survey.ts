@@ -4,11 +4,12 @@ import { isOpen } from "../board/model/task.ts";
 import { type Context, callerViewOf } from "../context/context.ts";
 import { activity } from "../features/history/activity.ts";
 import { type Need, needs } from "../features/needs/needs.ts";
+import { standingLimits } from "../features/pauses/standing.ts";
 import { listRuns, liveRuns } from "../features/runs/runs.ts";
 import { lanes } from "../features/tasks/lanes.ts";
 import { agents, type Teammate } from "../features/team/roster.ts";
-import { quiet } from "./lines.ts";
-import type { Table } from "./list.ts";
+import { quiet, type Span } from "./parts/lines.ts";
+import type { Table } from "./parts/list.ts";
 import { activityTable, agentsTable, needsTable, type Place, runsTable, tasksTable } from "./tables.ts";
 
 export const TITLES = { needs: "Needs you", tasks: "Tasks", agents: "Agents", runs: "Runs", activity: "Activity" };
@@ -30,6 +31,8 @@ export interface Survey {
   counts: Partial<Record<Part, number>>;
   needs: Need[];
   team: Teammate[];
+  /** A pause, and the day's budget. */
+  limits: Span[];
 }
 
 /** With `earlier`, the journal has not moved since, and only what the clock and presence change is read again. */
@@ -37,7 +40,9 @@ export async function survey(context: Context, earlier?: Survey): Promise<Survey
   const place = placeFor(context);
   const [waiting, team] = [await needs(context), await agents(context)];
   const rest = earlier ?? (await surveyJournal(context, place));
+  const { pause, today } = standingLimits(context);
   return {
+    limits: [pause ? { text: pause, tone: "attention" as const } : [], today ? quiet(today) : []].flat(),
     name: context.caller.actor.name,
     scope: context.chosenProject ?? "all projects",
     tables: { ...rest.tables, needs: needsTable(waiting, place), agents: agentsTable(team, context.config.context) },

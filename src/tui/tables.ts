@@ -5,7 +5,8 @@ import { firstFew, oneLine, startOf } from "../base/text.ts";
 import { type ContextSize, percentOf, type Thresholds } from "../board/model/meters.ts";
 import { type Carrier, isPost } from "../board/model/post.ts";
 import { type Run, tasksOfRun } from "../board/model/run.ts";
-import type { Status } from "../board/model/task.ts";
+import type { Status, Task } from "../board/model/task.ts";
+import { type Condition, conditionOf } from "../board/tasks/condition.ts";
 import { type Finding, lastChanged } from "../board/tasks/search.ts";
 import type { Activity } from "../features/history/activity.ts";
 import { activityLine } from "../features/history/activity-reply.ts";
@@ -16,8 +17,8 @@ import type { Lane } from "../features/tasks/lanes.ts";
 import type { Teammate } from "../features/team/roster.ts";
 import { route } from "../replies/cells.ts";
 import { pressureCell } from "../replies/pressure.ts";
-import { ago, bold, plain, quiet, type Span } from "./lines.ts";
-import type { Heading, Row, Table, Target } from "./list.ts";
+import { ago, bold, plain, quiet, type Span } from "./parts/lines.ts";
+import type { Heading, Row, Table, Target } from "./parts/list.ts";
 
 /** In the order of the list: what waits for a reply comes before a queue that may be long. */
 export const STATES: Record<Status, Span> = {
@@ -32,6 +33,19 @@ export const STATES: Record<Status, Span> = {
   completed: { text: "Completed", tone: "good" },
   canceled: { text: "Canceled", tone: "quiet" },
 };
+
+const CONDITIONS: Record<Condition, Span> = {
+  held: { text: "Held", tone: "bad" },
+  ready_to_land: { text: "Ready to land", tone: "attention" },
+  undone: quiet("Undone"),
+  skipped: quiet("Skipped"),
+  excused: { text: "Failed, optional", tone: "bad" },
+};
+
+export function stateOf(task: Task): Span {
+  const condition = conditionOf(task);
+  return condition ? CONDITIONS[condition] : STATES[task.status];
+}
 
 const NEED_TONES: Record<Need["kind"], Span["tone"]> = {
   permission: "attention",
@@ -52,15 +66,18 @@ const itemRow = (item: Carrier, cells: Row["cells"]): Row => ({ key: item.id, ta
 const titleOf = (item: Carrier) => oneLine(isPost(item) ? startOf(item.body) : item.subject);
 const urgency = ({ priority }: Carrier) => (priority === "normal" ? "" : priority === "urgent" ? "! " : "!! ");
 
-function group({ text, tone }: Span, rows: Row[]): (Row | Heading)[] {
-  return rows.length > 0 ? [{ heading: [bold(text, tone), quiet(` ${rows.length}`)] }, ...rows] : [];
+export function group({ text, tone }: Span, rows: Row[], archived = 0): (Row | Heading)[] {
+  const amount = archived > 0 ? ` ${rows.length + archived}, ${archived} of them archived` : ` ${rows.length}`;
+  const archive = { key: `archive ${text}`, cells: () => [quiet(""), quiet("/ searches the archive")] };
+  const all = rows.length === 0 && archived > 0 ? [archive] : rows;
+  return all.length > 0 ? [{ heading: [bold(text, tone), quiet(amount)] }, ...all] : [];
 }
 
 /** How a row names its project. */
 export type Place = (project: string | null) => Span;
 
 export function needsTable(needs: Need[], place: Place): Table {
-  const rowOf = ({ kind, item, text, by, at, waitingFor, isYours }: Need): Row => {
+  const rowOf = ({ kind, item, cause, others, text, by, at, waitingFor, isYours }: Need): Row => {
     const cells = (id: string, title: string) => [
       { text: kind, tone: isYours ? NEED_TONES[kind] : "quiet" },
       quiet(id),
@@ -76,9 +93,9 @@ export function needsTable(needs: Need[], place: Place): Table {
         cells: () => cells("", `${item.subject}: answer it there`),
       };
     const title = () => (isPost(item) || kind === "question" ? oneLine(startOf(text)) : titleOf(item));
-    // A task may need the person in two ways.
-    const key = kind === "permission" || kind === "denied" ? `${item.id} ${kind}` : item.id;
-    return { ...itemRow(item, () => cells(item.id, urgency(item) + title())), key };
+    const id = others.length > 0 ? `${item.id} +${others.length}` : item.id;
+    // The next question, round or request is another row, so a key that was meant for this one does not hit it.
+    return { key: cause, target: { ...targetOf(item), cause }, cells: () => cells(id, urgency(item) + title()) };
   };
   return {
     rows: [
@@ -92,21 +109,26 @@ export function needsTable(needs: Need[], place: Place): Table {
 }
 
 export function tasksTable(lanes: Lane[], place: Place): Table {
+  const laneOf = (status: string) => lanes.find((lane) => lane.status === status);
+  const noteOf = (task: Task) =>
+    conditionOf(task)
+      ? stateOf(task)
+      : quiet(task.held ? `after ${firstFew(task.unmet ?? [], 2, ({ taskId }) => taskId)}` : "");
   const rowsOf = (status: string) =>
-    (lanes.find((lane) => lane.status === status)?.tasks ?? []).map((task) =>
+    (laneOf(status)?.tasks ?? []).map((task) =>
       itemRow(task, () => [
         quiet(task.id),
         plain(urgency(task) + titleOf(task)),
-        quiet(task.held ? `after ${firstFew(task.unmet ?? [], 2, ({ taskId }) => taskId)}` : ""),
+        noteOf(task),
         plain(route(task)),
         place(task.project),
         quiet(ago(task.updatedAt)),
       ]),
     );
   return {
-    rows: Object.entries(STATES).flatMap(([status, title]) => group(title, rowsOf(status))),
+    rows: Object.entries(STATES).flatMap(([status, title]) => group(title, rowsOf(status), laneOf(status)?.archived)),
     main: 1,
-    spare: [4, 2, 5, 3],
+    spare: [4, 5, 3, 2],
     empty: "No tasks yet.",
   };
 }
@@ -188,7 +210,7 @@ export function searchTable(findings: Finding[], query: string, place: Place): T
     const { item, field, snippet } = finding;
     return itemRow(item, () => [
       quiet(item.id),
-      isPost(item) ? plain(item.kind) : STATES[item.status],
+      isPost(item) ? plain(item.kind) : stateOf(item),
       plain(isPost(item) || field === "subject" ? oneLine(snippet) : `${titleOf(item)} · ${oneLine(snippet)}`),
       place(item.project),
       quiet(ago(lastChanged(item))),

@@ -1,19 +1,31 @@
+import type { Context } from "../context/context.ts";
 import type { Detail } from "./detail.ts";
-import type { Form } from "./form.ts";
-import type { Span } from "./lines.ts";
-import { List, type Target } from "./list.ts";
+import type { Form } from "./parts/form.ts";
+import type { Span } from "./parts/lines.ts";
+import { List, type Table, type Target } from "./parts/list.ts";
+import type { Review } from "./review/review.ts";
 import type { RunOutput } from "./run-output.ts";
 import { PARTS, type Part, type Survey } from "./survey.ts";
 
-export type Tab = Part | "search";
+export type Tab = Part | "extra";
+
+/** A search, the report or the worktrees. */
+export interface Extra {
+  name: string;
+  title: string;
+  /** Reads it again, after the person has changed something. */
+  read?(context: Context): Promise<Table>;
+}
 
 /** What is on the screen: the board as last read, and the person's place in it. */
 export class View {
   survey: Survey;
   tab: Tab = "needs";
-  readonly lists = Object.fromEntries([...PARTS, "search"].map((tab) => [tab, new List()])) as Record<Tab, List>;
-  /** While its results have a tab, with the one that it was started from. */
-  search: { query: string; from: Tab } | undefined;
+  readonly lists = Object.fromEntries([...PARTS, "extra"].map((tab) => [tab, new List()])) as Record<Tab, List>;
+  /** While it has a tab, with the one that it was started from. */
+  extra: (Extra & { from: Tab }) | undefined;
+  /** The change that is open, in place of the page or the list. */
+  review: Review | undefined;
   /** The item that is open, in place of the list. */
   page: Target | undefined;
   isHelping = false;
@@ -21,7 +33,8 @@ export class View {
   scroll = 0;
   /** How many lines of the list or the page showed last, and how far the page could scroll. */
   extent = { height: 1, maxScroll: () => 0 };
-  detail: Detail | undefined;
+  /** What was last drawn of an item, and of which. */
+  detail: (Detail & { target: Target }) | undefined;
   output: RunOutput | undefined;
   form: Form | undefined;
   /** The form that was last left with Esc, for when it is opened again. */
@@ -43,12 +56,12 @@ export class View {
   }
 
   get tabs(): Tab[] {
-    return this.search ? [...PARTS, "search"] : PARTS;
+    return this.extra ? [...PARTS, "extra"] : PARTS;
   }
 
   /** What a key acts on. */
   get target(): Target | undefined {
-    return this.page ?? this.list.selected?.target;
+    return this.review ? { kind: "task", id: this.review.reading.id } : (this.page ?? this.list.selected?.target);
   }
 
   update(survey: Survey): void {
@@ -66,10 +79,17 @@ export class View {
     this.scroll = target.kind === "run" ? Number.POSITIVE_INFINITY : 0;
   }
 
+  showExtra(extra: Extra, table: Table): void {
+    this.extra = { ...extra, from: this.tab === "extra" ? (this.extra?.from ?? "needs") : this.tab };
+    this.lists.extra.reset();
+    this.lists.extra.update(table);
+    this.goTo("extra");
+  }
+
   goTo(tab: Tab): void {
     this.tab = tab;
     this.#visited.add(tab);
-    this.page = undefined;
+    this.page = this.review = undefined;
     this.isHelping = false;
   }
 }

@@ -2,7 +2,7 @@ import { EventEmitter } from "node:events";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Player } from "../../src/capture/player.ts";
-import { readKeys } from "../../src/tui/keys.ts";
+import { readKeys } from "../../src/tui/parts/keys.ts";
 import { banner } from "../capture/terminal.js";
 import { cuts, forAll, soup } from "./support.js";
 

@@ -29,13 +29,13 @@ test("a question from the CLI is answered, and a task is sent, reassigned, appro
   const receipts = () => team.events.filter(({ type, to }) => type === "delivery.acknowledged" && to === "human");
   expect(receipts()).toEqual([]);
   await terminal.keys("Enter");
-  await terminal.shows("codex · question", "Delivery");
+  await terminal.shows("codex asked", "Delivery");
   expect(receipts()).toHaveLength(1);
 
   await terminal.keys("a", "Use quickx", "BSpace", ": ");
   await terminal.paste("用测试库\nq 👍🏽");
   await terminal.keys("Enter");
-  await terminal.shows("Task 1 is pending, for codex", "human · answer");
+  await terminal.shows("Task 1 is pending, for codex", "human answered");
   await terminal.keys("Escape");
   await terminal.shows("Nothing needs you");
   const { thread } = await box.json("show 1 --project blog");

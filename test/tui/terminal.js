@@ -12,10 +12,10 @@ export class Terminal {
   }
 
   /** A shell stays behind it, which says how it ended and whether it left the terminal's modes as they were. */
-  open(args = [], { columns = 80, rows = 24, env = [] } = {}) {
+  open(args = [], { columns = 80, rows = 24, env = [], command: name = "tui" } = {}) {
     const script = `stty=$1; shift; modes=$($stty -g); echo before; "$@"; code=$?
       [ "$modes" = "$($stty -g)" ] && echo "exit $code, modes kept"; read line`;
-    const program = ["agentbridge", "tui", ...args];
+    const program = ["agentbridge", name, ...args];
     const command = [which.sync("env"), ...env, "/bin/sh", "-c", script, "sh", which.sync("stty"), ...program];
     return this.tmux("new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, ...command);
   }

@@ -9,6 +9,8 @@ import type { RequestJson } from "../../results/tasks.ts";
 import { markSeen, type OpenRequest, openRequests } from "../../runs/requests/files.ts";
 import { requestText } from "../../runs/requests/wording.ts";
 
+export { requestText };
+
 export function requestOf({ id }: Pick<Task, "id">, { store, paths }: Context): OpenRequest | undefined {
   try {
     return openRequests(store.state, paths).find(({ task }) => task === id);

@@ -14,7 +14,7 @@ import { branchAt } from "../../worktree/head.ts";
 import { openRepository } from "../../worktree/repository.ts";
 import { fromRaw } from "../../worktree/run-git.ts";
 import { type Change, mergeOnTrial } from "../../worktree/trees/merge.ts";
-import { patchesOf, patchOf, statsOf } from "../../worktree/trees/patch.ts";
+import { byFile, patchesOf, patchOf, statsOf } from "../../worktree/trees/patch.ts";
 import type { Trees } from "../../worktree/trees/store.ts";
 import { requireTask } from "../items/find.ts";
 import { onlyTask } from "../items/read.ts";
@@ -60,6 +60,12 @@ export async function diffOf(named: Task, request: DiffRequest, context: Context
   const { files = [], conflicts = [], patch = stat ? null : "" } = found ?? {};
   const isTooLarge = files.some((file) => file.isTooLarge);
   return { taskId: task.id, round, since, rounds, files, conflicts, isTooLarge, patch };
+}
+
+/** Each file's part of the patch. That of one which is too large is empty. */
+export function sectionsOf({ files, patch }: Shape<"Diff">): string[] {
+  const sections = byFile(patch ?? "").values();
+  return files.map(({ isTooLarge }) => (isTooLarge ? "" : (sections.next().value ?? "")));
 }
 
 /** With every file, for `git apply`. */

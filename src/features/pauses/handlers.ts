@@ -47,7 +47,7 @@ function stateJson(pauses: Pauses) {
   };
 }
 
-function stateText(pauses: Pauses): string {
+export function stateText(pauses: Pauses): string {
   const { paused, except } = stateJson(pauses);
   if (!pauses.has(ALL)) return `${paused.join(", ")} ${paused.length > 1 ? "are" : "is"} paused.`;
   return `All work is paused${except.length > 0 ? `, but for that of ${except.join(", ")}` : ""}.`;

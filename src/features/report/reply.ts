@@ -77,7 +77,7 @@ function costOfTask({ cost, sharedRuns }: Closed): string {
   return costText(cost) + (sharedRuns > 0 ? `, shared with other tasks` : "");
 }
 
-function costText({ runs, costUsd, runsWithoutCost, tokens }: Cost): string {
+export function costText({ runs, costUsd, runsWithoutCost, tokens }: Cost): string {
   const amount = tokens === null ? "" : `${tokens.toLocaleString("en-US")} tokens`;
   if (costUsd === null) return `cost unknown${amount && `, ${amount} reported`}`;
   const dollars = `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`;

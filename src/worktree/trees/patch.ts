@@ -110,7 +110,7 @@ function isText(raw: Raw): boolean {
 }
 
 /** A file that has become a link, or the reverse, has two sections under the same heading. */
-function byFile(patch: Raw): Raw[] {
+export function byFile(patch: Raw): Raw[] {
   const files: Raw[] = [];
   for (const section of patch === "" ? [] : patch.split(/(?<=\n)(?=diff --git )/)) {
     const heading = section.slice(0, section.indexOf("\n") + 1);

@@ -1,6 +1,6 @@
-import type { Context } from "../context/context.ts";
+import type { Context } from "../../context/context.ts";
 import type { Key } from "./keys.ts";
-import { graphemes } from "./lines.ts";
+import { graphemes } from "./parts/lines.ts";
 
 export interface Field {
   name: string;
@@ -17,11 +17,17 @@ export interface Field {
   choices?: readonly string[];
   /** Enter does not stop at it. */
   isExtra?: boolean;
+  /** It shows only once more has been asked for. */
+  isRare?: boolean;
+  /** What the command line calls it, and so an error may. */
+  flag?: string;
 }
 
 export interface FormSpec {
-  /** Also tells one draft from another. */
+  /** It names the very thing that it is about, and so also tells one draft from another. */
   title: string;
+  /** What is being decided on. Enter does nothing else until all of it has been on the screen. */
+  text?: string;
   /** What Enter does. */
   verb: string;
   /** With none, it only asks for a confirmation. */
@@ -41,19 +47,39 @@ const CHARACTER_UNITS = 64;
 
 export class Form {
   readonly spec: FormSpec;
-  readonly inputs: Input[];
   focus: number;
+  hasAll: boolean;
+  /** Of its text: the first line to show, and the first that did not fit when it was last drawn. Infinity if all did. */
+  reading = { top: 0, next: 0 };
+  readonly #all: Input[];
 
   constructor(spec: FormSpec, draft?: Form) {
     this.spec = spec;
     this.focus = draft?.focus ?? 0;
-    this.inputs =
-      draft?.inputs ??
-      spec.fields.map((field) => ({ ...field, before: field.value ?? field.choices?.[0] ?? "", after: "" }));
+    this.hasAll = draft?.hasAll ?? !spec.fields.some(({ isRare }) => isRare);
+    this.#all = draft
+      ? draft.#all
+      : spec.fields.map((field) => ({ ...field, before: field.value ?? field.choices?.[0] ?? "", after: "" }));
+  }
+
+  /** Those that show. The rare ones come last. */
+  get inputs(): Input[] {
+    return this.hasAll ? this.#all : this.#all.filter(({ isRare }) => !isRare);
   }
 
   get values(): Record<string, string> {
-    return Object.fromEntries(this.inputs.map(({ name, before, after }) => [name, before + after]));
+    return Object.fromEntries(this.#all.map(({ name, before, after }) => [name, before + after]));
+  }
+
+  get hasUnreadText(): boolean {
+    return this.spec.text !== undefined && this.reading.next !== Number.POSITIVE_INFINITY;
+  }
+
+  /** A refusal, with the form's own names for the flags outside its commands. The fields that it names come into view. */
+  takeRefusal(message: string): string {
+    const fieldOf = (typed: string) => this.#all.find(({ flag }) => `--${flag}` === typed);
+    this.hasAll ||= message.match(/--[a-z-]+/g)?.some(fieldOf) === true;
+    return message.replace(/`[^`]*`|--[a-z-]+/g, (typed) => (fieldOf(typed) ? `“${fieldOf(typed)?.label}”` : typed));
   }
 
   /** Whether Enter submits it, or goes on to the next field. */
@@ -70,6 +96,11 @@ export class Form {
 
   press(key: Key): void {
     const { length } = this.inputs;
+    if (key.name === "ctrl-o" && !this.hasAll) {
+      this.hasAll = true;
+      this.focus = length;
+    }
+    if (key.name === "pageup") this.reading = { top: 0, next: 0 };
     const input = this.inputs[this.focus];
     if (!input) return;
     if (["enter", "tab", "down"].includes(key.name)) this.focus = (this.focus + 1) % length;

@@ -1,14 +1,15 @@
 // Text on its way to the screen. All of it passes through `clip`, which is what keeps escapes and overlong lines out.
 import stringWidth from "string-width";
 import wrap from "wrap-ansi";
-import { printable, shorten } from "../base/text.ts";
-import { duration, MINUTE } from "../base/time.ts";
-import type { Tone } from "../replies/reply.ts";
+import { printable, shorten } from "../../base/text.ts";
+import { duration, MINUTE } from "../../base/time.ts";
+import type { Tone } from "../../replies/reply.ts";
 
 export interface Span {
   text: string;
-  tone?: Tone | "accent";
+  tone?: Tone | "accent" | "keyword";
   isBold?: boolean;
+  isDim?: boolean;
 }
 
 export type Line = Span[];
@@ -30,8 +31,18 @@ export function ago(time: string | number): string {
   return ms < MINUTE ? "now" : Number.isNaN(ms) ? "" : duration(ms);
 }
 
+export function since(time: string | number): string {
+  return ago(time) === "now" ? "just now" : `${ago(time)} ago`;
+}
+
+/** Those that are there, with dots between them. */
+export function facts(...all: (Span | string | false | undefined)[]): Line {
+  const spans = all.flatMap((fact) => (fact ? (typeof fact === "string" ? plain(fact) : fact) : []));
+  return spans.flatMap((span, index) => (index > 0 ? [quiet(" · "), span] : span));
+}
+
 /** ASCII and our own symbols, which need no measuring. */
-const NARROW = /^[ -~·…→←↑↓›│─━╭╮●○]*$/;
+const NARROW = /^[ -~·…→←↑↓›│┃─━╭╮●○]*$/;
 let segmenter: Intl.Segmenter | undefined;
 
 export function graphemes(text: string): string[] {

@@ -1,9 +1,12 @@
-import { bold, clip, type Line, lineWidth, padded, plain, type Span } from "./lines.ts";
+import { bold, clip, type Line, lineWidth, padded, plain, type Span } from "./parts/lines.ts";
 
 /** What a row stands for, and a key acts on. */
 export interface Target {
-  kind: "task" | "post" | "run" | "agent";
+  /** A worktree has its task's id, or `spare`. */
+  kind: "task" | "post" | "run" | "agent" | "worktree";
   id: string;
+  /** Which need it stands for, as a task may have several. */
+  cause?: string;
 }
 
 export interface Row {
@@ -24,6 +27,8 @@ export interface Table {
   /** The columns that give way to it in a narrow pane, in this order. */
   spare: number[];
   empty: string;
+  /** It stays above the rows. */
+  caption?: Line[];
 }
 
 const GAP = 2;

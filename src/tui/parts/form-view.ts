@@ -1,7 +1,7 @@
-import { firstFew, printable } from "../base/text.ts";
+import { firstFew, printable } from "../../base/text.ts";
 import { CHROME, type Pane } from "./draw.tsx";
-import type { Form, Input } from "./form.ts";
-import { bold, graphemes, type Line, padded, plain, quiet, widthOf } from "./lines.ts";
+import type { Form, Input } from "./parts/form.ts";
+import { bold, flow, graphemes, type Line, padded, plain, quiet, widthOf } from "./parts/lines.ts";
 import type { Point } from "./screen.ts";
 
 const MAX_FIELD_ROWS = 6;
@@ -9,9 +9,11 @@ const MAX_FIELD_ROWS = 6;
 /** The caret is counted from the pane's first line of text. */
 export function formPane(form: Form, names: string[], width: number, maxHeight: number): Pane & { caret?: Point } {
   const { spec, inputs, focus } = form;
-  const room = Math.max(1, maxHeight - CHROME.rows);
+  const text = textLines(form, width - CHROME.columns, maxHeight - CHROME.rows - Math.max(1, inputs.length));
+  const room = Math.max(1, maxHeight - CHROME.rows - text.length);
   const indent = Math.min(width >> 2, Math.max(0, ...inputs.map(({ label }) => label.length))) + 2;
-  const lines: Line[] = inputs.length > 0 ? [] : [[plain("Press Enter to confirm, or Esc to leave it.")]];
+  const prompt = form.hasUnreadText ? "Press Enter to read on" : "Press Enter to confirm";
+  const lines: Line[] = inputs.length > 0 ? [] : [[plain(`${prompt}, or Esc to leave it.`)]];
   let caret: Point | undefined;
   for (const [index, input] of inputs.entries()) {
     const hasFocus = index === focus;
@@ -22,14 +24,23 @@ export function formPane(form: Form, names: string[], width: number, maxHeight: 
     lines.push(...field.lines.map((line, row) => [...padded(row === 0 ? label : plain(""), indent), ...line]));
   }
   const top = Math.max(0, (caret?.row ?? 0) - room + 1);
-  const shown = lines.slice(top, top + room);
+  const shown = [...text, ...lines.slice(top, top + room)];
   return {
     title: [bold(spec.title)],
     lines: shown,
     height: shown.length + CHROME.rows,
     isActive: true,
-    caret: caret && { ...caret, row: caret.row - top },
+    caret: caret && { ...caret, row: text.length + caret.row - top },
   };
+}
+
+/** Also notes how far the text has been shown. */
+function textLines(form: Form, width: number, height: number): Line[] {
+  if (form.spec.text === undefined || height < 1) return [];
+  const lines = flow([plain(form.spec.text)], width);
+  const { top } = form.reading;
+  form.reading.next = top + height < lines.length ? top + height : Number.POSITIVE_INFINITY;
+  return lines.slice(top, top + height);
 }
 
 function fieldLines(input: Input, names: string[], width: number, height: number): { lines: Line[]; caret: Point } {

@@ -28,7 +28,7 @@ export interface Frame {
 /** What a pane's borders and padding take. */
 export const CHROME = { columns: 4, rows: 2 };
 
-const COLOURS = { good: "green", busy: "cyan", attention: "yellow", bad: "red", accent: "blue" };
+const COLOURS = { good: "green", busy: "cyan", attention: "yellow", bad: "red", accent: "blue", keyword: "magenta" };
 const hasColour = !process.env.NO_COLOR;
 
 export function draw({ width, header, columns, footer }: Frame, { isPlain = false } = {}): string[] {
@@ -87,11 +87,11 @@ function Lines({ lines, width }: { lines: Line[]; width: number }) {
   ));
 }
 
-function styled({ text, tone, isBold }: Span) {
-  if (!tone && !isBold) return text;
+function styled({ text, tone, isBold, isDim }: Span) {
+  if (!tone && !isBold && !isDim) return text;
   const colour = hasColour && tone && tone !== "quiet" ? COLOURS[tone] : undefined;
   return (
-    <Text color={colour} dimColor={tone === "quiet" && !isBold} bold={isBold}>
+    <Text color={colour} dimColor={(tone === "quiet" || isDim) && !isBold} bold={isBold}>
       {text}
     </Text>
   );
