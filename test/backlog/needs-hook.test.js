@@ -41,10 +41,11 @@ test("the push in the docs comes once for each cause that needs the person, and 
     return pushes.splice(0);
   };
 
-  const asked = `Needs you in shop: 2 "Cart", question: "Which?" Run: agentbridge answer 2 --body '…'`;
-  expect(await after("question 2 --as gemini --body Which?")).toEqual([asked]);
+  const asked = (number) =>
+    `Needs you in shop: 2 "Cart", question: "Which?" Run: agentbridge answer 2 --question ${number} --body '…'`;
+  expect(await after("question 2 --as gemini --body Which?")).toEqual([asked(1)]);
   expect(await after("comment 2 --body Thinking")).toEqual([]);
-  expect(await after("answer 2 --body This --no-wake", "question 2 --as gemini --body Which?")).toEqual([asked]);
+  expect(await after("answer 2 --body This --no-wake", "question 2 --as gemini --body Which?")).toEqual([asked(2)]);
   expect(await after("answer 2 --body That --no-wake", "fail 2 --as gemini --body Impossible")).toEqual([
     expect.stringContaining('3 "B", stalled: "It waits for task 2, which failed." (and 1 more task like it)'),
     expect.stringContaining('2 "Cart", failure: "Impossible"'),

@@ -90,7 +90,7 @@ test("what needs the person is listed until it is settled", async ({ box, team, 
   expect(await listed()).toEqual([
     "question 2 true answer",
     "approval 3 true approve,changes",
-    "blocker 4 true guide",
+    "blocker 4 true guide,dismiss",
     "stalled 5 true wake,reassign,cancel",
     "stalled 9 true wake,reassign,cancel",
     "task 6 true claim,fail",
@@ -99,7 +99,7 @@ test("what needs the person is listed until it is settled", async ({ box, team, 
   ]);
   for (const id of [1, 2]) await server.json(`POST /api/tasks/${id}/answer`, { body: "So", wake: false });
   await server.json("POST /api/tasks/3/approve");
-  await server.json("POST /api/guidance", { to: "gemini", directive: "Use the test key" });
+  await server.json("POST /api/guidance", { replyTo: "4", directive: "Use the test key" });
   await server.json("POST /api/tasks/5/cancel");
   await server.json("POST /api/tasks/9/reassign", { to: "codex", wake: false });
   await server.json("POST /api/tasks/6/claim");
@@ -108,7 +108,7 @@ test("what needs the person is listed until it is settled", async ({ box, team, 
   expect(await listed()).toEqual([]);
 });
 
-test("a blocker stands until its agent is guided or goes on, and a wake that cannot work is a conflict", async ({
+test("a blocker stands until it is answered or its agent goes on, and a wake that cannot work is a conflict", async ({
   box,
   expect,
 }) => {
@@ -124,7 +124,8 @@ test("a blocker stands until its agent is guided or goes on, and a wake that can
     "gemini VPN",
     "pi Disk",
   ]);
-  expect(await blockersAfter("guide --to gemini --directive Skip")).toEqual(["pi Disk"]);
+  const replies = ["guide --reply-to 1 --directive Skip", "guide --reply-to 3 --directive Skip"];
+  expect(await blockersAfter(...replies)).toEqual(["pi Disk"]);
   expect(await blockersAfter("checkpoint --as pi --summary Freed")).toEqual([]);
 
   const sent = await server.call("POST /api/tasks?as=codx", { to: "cursor", subject: "Absent", wake: false });

@@ -144,11 +144,11 @@ test("a workflow that is saved over HTTP is the CLI's, and only the CLI runs its
   });
   await until(async () => (await server.json("GET /api/needs")).needs[0]?.workflowId === workflowId);
   await server.json(`POST /api/tasks/${steps[1].taskId}/approve`);
-  await until(async () => (await server.json(`GET /api/workflows/${workflowId}`)).status === "failed");
+  await until(async () => (await server.json(`GET /api/workflows/${workflowId}`)).paused);
   const { status, json } = await server.call(`POST /api/workflows/${workflowId}/resume`);
   expect([status, json.error.message]).toEqual([403, expect.stringContaining("resumed from the CLI")]);
   expect((await server.json("GET /api/needs")).needs).toMatchObject([
-    { kind: "stalled", workflowId, isYours: true, text: expect.stringContaining(`workflow resume ${workflowId}`) },
+    { kind: "paused", workflowId, isYours: true, text: expect.stringContaining(`workflow resume ${workflowId}`) },
   ]);
   expect((await box.json(`workflow resume ${workflowId}`)).result).toBe("42");
   expect((await server.json("GET /api/needs")).total).toBe(0);

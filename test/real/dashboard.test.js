@@ -131,8 +131,8 @@ test("markup stays text in every view, and a blocker and an approval are settled
 
   await visit(page, "");
   await page.getByRole("textbox", { name: "How to go on" }).fill("Take the old key");
-  await button(page, "Send guidance").click();
-  await shows(page, "Guidance is sent to gemini.");
+  await button(page, "Reply").click();
+  await shows(page, "Your reply is sent to gemini.");
   await visit(page, "guidance");
   await box.json("guidance ack --as gemini");
   await shows(page.getByRole("article").filter({ hasText: "Take the old key" }), "gemini acknowledged");

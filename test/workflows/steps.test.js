@@ -276,7 +276,7 @@ test("started over MCP, it stops at a command until the CLI resumes it, or the c
       ? ended(await call("wait_workflow", { workflow_id: /Workflow (\d+)/.exec(text)[1] }))
       : text;
   expect(await ended(await call("run_workflow", { workflow: "flow.yaml" }))).toMatch(
-    /is failed.*node -e .*writeFileSync.*resumed from the CLI/s,
+    /is paused.*node -e .*writeFileSync.*resumed from the CLI/s,
   );
   expect((await box.run("workflow resume 1 --dry-run")).stdout).toContain('b: runs ["node","-e"');
   expect(existsSync(mark)).toBe(false);
@@ -298,7 +298,7 @@ test("nothing in the journal can make a finished workflow run its commands again
   ]);
   await box.json("ps");
   await team.settled();
-  expect([readFileSync(join(box.project, "ran"), "utf8"), (await box.json("show 2")).status]).toEqual(["x", "failed"]);
+  expect([readFileSync(join(box.project, "ran"), "utf8"), (await box.json("show 2")).condition]).toEqual(["x", "paused"]);
 });
 
 test("snapshots are taken before steps that may write, and a failure names what has changed", async ({ box, team }) => {

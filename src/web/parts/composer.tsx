@@ -18,6 +18,7 @@ interface Props {
   turn?: string;
   /** Beside the usual ones, or in their place. With these, the buttons are in the order of `actions`. */
   ownSteps?: Record<string, Step>;
+  isDisabled?: boolean;
 }
 
 /** Tasks and posts share one series of ids, so a reply begun in one view can be finished in another. */
@@ -26,7 +27,7 @@ export function replyKey(id: string, turn = ""): string {
 }
 
 /** A text box, and a button for each step that is allowed. */
-export function Composer({ subject, actions, prompt, turn, ownSteps }: Props) {
+export function Composer({ subject, actions, prompt, turn, ownSteps, isDisabled }: Props) {
   const key = replyKey(subject.id, turn);
   const draft = useDraft(key, { body: "", to: "" });
   const form = useRef<HTMLFormElement>(null);
@@ -69,7 +70,9 @@ export function Composer({ subject, actions, prompt, turn, ownSteps }: Props) {
               type={name === typed ? "submit" : "button"}
               class={step.isPrimary ? "button primary" : name.endsWith("cancel") ? "button quiet" : "button"}
               aria-busy={isBusy && name === last}
-              onClick={() => take(name, step)}
+              disabled={isDisabled}
+              // By the second click of two, the next card may have moved under the pointer.
+              onClick={({ detail }) => detail < 2 && take(name, step)}
             >
               {step.label}
             </button>

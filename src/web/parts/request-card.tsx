@@ -1,3 +1,4 @@
+import { useEffect, useState } from "preact/hooks";
 import { count } from "../../base/text.ts";
 import { visible } from "../../base/visible.ts";
 import type { RequestJson } from "../../results/tasks.ts";
@@ -8,9 +9,17 @@ import { Facts } from "./page.tsx";
 import type { Step } from "./steps.ts";
 import { Prose, Words } from "./text.tsx";
 
+/** A request may take the place of another just as the person clicks. */
+const UNREAD_MS = 600;
+
 /** What a run asks the person for, whole, and the buttons that settle exactly that request. */
 export function RequestCard({ taskId, request }: { taskId: string; request: RequestJson }) {
   const { id, runId, agent, tool, kind, subject, cwd, reason, minutes } = request;
+  const [readable, setReadable] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setReadable(id), UNREAD_MS);
+    return () => clearTimeout(timer);
+  }, [id]);
   const settle = (route: string, given: object) => post(pathOf(["tasks", taskId, route]), { request: id, ...given });
   const steps: Record<string, Step> = {
     allow: {
@@ -43,7 +52,8 @@ export function RequestCard({ taskId, request }: { taskId: string; request: Requ
       />
       <Composer
         subject={{ id: taskId, by: agent, waitingFor: null, project: null }}
-        turn={`request ${id}`}
+        turn={id}
+        isDisabled={readable !== id}
         actions={kind === "command" ? ["allow", "always", "deny"] : ["allow", "deny"]}
         ownSteps={steps}
         prompt="If you deny it, what to do instead"

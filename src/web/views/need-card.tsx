@@ -140,8 +140,8 @@ function codeText({ files, added, removed, check }: NonNullable<Need["code"]>): 
   return `${count(files, "file")}${lines} · ${check ? `its check ${check.replaceAll("_", " ")}` : "not checked"}`;
 }
 
-export function draftKeyOf({ id, cause }: Need): string {
-  return replyKey(id, cause);
+export function draftKeyOf({ id, cause, request }: Need): string {
+  return replyKey(id, request?.id ?? cause);
 }
 
 export function UnsentReply({ need }: { need: Need }) {
