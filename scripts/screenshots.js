@@ -12,7 +12,7 @@ const LOOKS = {
   dark: { viewport: DESKTOP, colorScheme: "dark" },
   phone: { viewport: PHONE, colorScheme: "light", isMobile: true, hasTouch: true },
 };
-const PLACES = ["board", "agents", "guidance", "runs", "charts", "workflows"];
+const PLACES = ["board", "agents", "guidance", "runs", "charts", "workflows", "report", "limits", "worktrees"];
 
 const [folder] = process.argv.slice(2);
 if (!folder) {

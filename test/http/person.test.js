@@ -67,7 +67,7 @@ test("a workflow pauses before a command, until the person allows the commands t
 
 test("a worktree is listed, removed and restored, and its task's need has the size of its change", async ({ box, crew }) => {
   await crew.finish(
-    crew.job("edit", ({ write }) => write("new.txt", "one\n")),
+    crew.job("edit", ({ write }) => write({ "new.txt": "one\n" })),
     "--land",
     "none",
   );

@@ -47,6 +47,12 @@ export async function walk(page, more = []) {
   return { routes: [...routes].sort(), dialogs: [...dialogs].sort(), faults };
 }
 
+/** The same checks for what is on screen now. */
+export async function faultsHere(page) {
+  await page.evaluate(AXE);
+  return faultsOf(page, new URL(page.url()).hash, "body");
+}
+
 async function faultsOf(page, place, root) {
   const check = async (options) => {
     const { violations } = await page.evaluate((only) => window.axe.run({ resultTypes: ["violations"], ...only }), options);

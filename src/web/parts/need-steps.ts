@@ -2,10 +2,9 @@
 
 import { count } from "../../base/text.ts";
 import { ALL } from "../../board/model/post.ts";
-import { WORDING } from "../../board/tasks/action-wording.ts";
 import type { Shape } from "../../results/named.ts";
 import { pathOf, post, postWithKey } from "../data/api.ts";
-import { STEPS, type Step } from "./steps.ts";
+import { type Step, TASK_STEPS } from "./steps.ts";
 
 type Need = Shape<"Need">;
 
@@ -48,21 +47,13 @@ export function stepsOf(need: Need): Record<string, Step> {
   return { ...taskSteps(need), ...cures(need), ...workflowSteps(need), ...(need.others.length > 0 && groupSteps(need)) };
 }
 
-function taskSteps({ id, round, question, code }: Need): Record<string, Step> {
-  const stepOf = (action: "answer" | "approve" | "changes" | "land" | "done", meant: object): Step => {
-    const { label, outcome, ask, isPrimary } = WORDING[action].button;
-    const take: Step["take"] = (_, given) =>
-      post(pathOf(["tasks", id, action]), { ...given, ...meant }).then(() => `Task ${id} ${outcome}.`);
-    // Code is to be read first, so the link to it is the button that stands out.
-    return { label, ask, isPrimary: isPrimary && !code, take };
-  };
-  const done = stepOf("done", {});
+function taskSteps({ id, code }: Need): Record<string, Step> {
+  const { approve, land, claim, done } = TASK_STEPS;
   return {
-    answer: stepOf("answer", { question }),
-    approve: stepOf("approve", { round }),
-    changes: stepOf("changes", { round }),
-    land: stepOf("land", { round }),
-    claim: { ...done, take: (subject, given) => post(pathOf(["tasks", id, "claim"])).then(() => done.take(subject, given)) },
+    // Code is to be read first, so the link to it is the button that stands out.
+    approve: { ...approve, isPrimary: !code },
+    land: { ...land, isPrimary: !code },
+    claim: { ...done, take: (subject, given) => claim.take(subject, {}).then(() => done.take(subject, given)) },
     dismiss: { label: "Dismiss", take: () => post(pathOf(["tasks", id, "dismiss"])).then(() => `Task ${id} is dismissed.`) },
   };
 }
@@ -107,7 +98,7 @@ function groupSteps({ id, others, project }: Need): Record<string, Step> {
       label: "Reassign all",
       needsRecipient: true,
       async take(subject, given) {
-        for (const one of ids) await STEPS.reassign?.take({ ...subject, id: one }, given);
+        for (const one of ids) await TASK_STEPS.reassign.take({ ...subject, id: one }, given);
         return `${tasks} are reassigned.`;
       },
     },

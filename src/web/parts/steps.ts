@@ -1,11 +1,11 @@
-// What the person can do about a task or a post, and the request that each is.
+// What the person can do about a task, and the request that each is.
 
 import { count } from "../../base/text.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
 import { type Action, needs } from "../../board/model/lifecycle.ts";
 import { offeredActions, WORDING } from "../../board/tasks/action-wording.ts";
 import type { Shape } from "../../results/named.ts";
-import { get, pathOf, post, type Query } from "../data/api.ts";
+import { pathOf, post, type Query } from "../data/api.ts";
 
 /** The task or the post, and the people around it. */
 export type Subject = Pick<Shape<"Need">, "id" | "by" | "waitingFor" | "project"> & Partial<Turn>;
@@ -79,45 +79,12 @@ export const TASK_STEPS = Object.fromEntries(offeredActions().map((action) => [a
 >;
 const { answer, approve, changes, done, comment, ...otherActions } = TASK_STEPS;
 
-async function dismiss({ id }: Subject): Promise<string> {
-  await get(pathOf(["posts", id]));
-  return "The message is dismissed.";
-}
-
 /** In the order of their buttons. */
 export const STEPS: Record<string, Step> = {
   answer,
   approve,
   changes,
   done,
-  claimAndFinish: {
-    ...done,
-    async take(subject, given) {
-      await post(pathOf(["tasks", subject.id, "claim"]));
-      return done.take(subject, given);
-    },
-  },
-  guide: {
-    label: "Send guidance",
-    ask: "Write your guidance first.",
-    isPrimary: true,
-    async take({ by, project }, { body }) {
-      await post(pathOf("guidance", { project }), { to: by, directive: body, priority: "urgent" });
-      return `Guidance is sent to ${by}.`;
-    },
-  },
-  message: {
-    label: "Reply",
-    ask: "Write your reply first.",
-    isPrimary: true,
-    async take(subject, { body }) {
-      await post(pathOf("messages", { project: subject.project }), { to: subject.by, body });
-      await dismiss(subject);
-      return `Your reply is sent to ${subject.by}.`;
-    },
-  },
-  dismiss: { label: "Dismiss", take: dismiss },
-  dismissFailure: { label: "Dismiss", take: change("dismiss", "is dismissed") },
   wake: {
     label: "Wake again",
     isPrimary: true,

@@ -23,6 +23,7 @@ import { stepsOf } from "../parts/need-steps.ts";
 import { Place } from "../parts/place.tsx";
 import { Exact, RequestCard } from "../parts/request-card.tsx";
 import { Badge, type Icon, Priority, type Tone } from "../parts/status.tsx";
+import { turnOf } from "../parts/steps.ts";
 import { Age, Prose, Words } from "../parts/text.tsx";
 
 type Need = Shape<"Need">;
@@ -44,7 +45,7 @@ const KINDS: Record<Need["kind"], { icon: Icon; tone: Tone; prompt?: string; pag
 const MAX_LINKED = 12;
 
 export function NeedCard({ need }: { need: Need }) {
-  const { id, kind, cause, subject, isYours, taskId, workflowId, others, request, limit } = need;
+  const { id, kind, subject, isYours, taskId, workflowId, others, request, limit } = need;
   const { icon, tone, prompt, page } = KINDS[kind];
   const heading = useId();
   const title = <Words of={kind === "message" ? `From ${need.by}` : subject} />;
@@ -80,7 +81,7 @@ export function NeedCard({ need }: { need: Need }) {
       ) : (
         <>
           <Matter need={need} />
-          <Composer subject={need} turn={cause} actions={need.actions} ownSteps={stepsOf(need)} prompt={prompt} />
+          <Composer subject={need} turn={turnOfNeed(need)} actions={need.actions} ownSteps={stepsOf(need)} prompt={prompt} />
         </>
       )}
     </article>
@@ -140,8 +141,13 @@ function codeText({ files, added, removed, check }: NonNullable<Need["code"]>): 
   return `${count(files, "file")}${lines} · ${check ? `its check ${check.replaceAll("_", " ")}` : "not checked"}`;
 }
 
-export function draftKeyOf({ id, cause, request }: Need): string {
-  return replyKey(id, request?.id ?? cause);
+/** As the item's own page has it, so that a reply can be finished there. */
+function turnOfNeed(need: Need): string | undefined {
+  return need.request?.id ?? (KINDS[need.kind].page === "posts" ? undefined : turnOf(need));
+}
+
+export function draftKeyOf(need: Need): string {
+  return replyKey(need.id, turnOfNeed(need));
 }
 
 export function UnsentReply({ need }: { need: Need }) {

@@ -79,7 +79,7 @@ function Cards({ needs }: { needs: Need[] }) {
 function useLeftWithText(needs: Need[]): Need[] {
   const known = useRef<Need[]>([]);
   const left = known.current.filter(
-    (old) => typedIn(draftKeyOf(old), "body") && !needs.some(({ cause }) => cause === old.cause),
+    (old) => typedIn(draftKeyOf(old), "body") && !needs.some((need) => draftKeyOf(need) === draftKeyOf(old)),
   );
   known.current = [...left, ...needs];
   return left;

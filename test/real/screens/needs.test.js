@@ -7,6 +7,7 @@ import { askingAgent } from "../../support/asking.js";
 import { visit } from "../../support/browser.js";
 import { button, shows, withDashboard } from "../../support/dashboard.js";
 import { until } from "../../support/scratch.js";
+import { faultsHere } from "../../support/walk.js";
 
 const test = base.extend({ open: ({ box, team: _ }, use) => withDashboard(box, use) });
 
@@ -95,18 +96,21 @@ test("the person resumes work, settles requests, and sees to a worktree", async 
   await button(page, "Pause").click();
   await button(page, "Pause work").click();
   await shows(page, "Nothing is launched or woken for what waits.");
-  const job = crew.job("edit", ({ write }) => write("new.txt", "one\n"));
+  const job = crew.job("edit", ({ write }) => write({ "new.txt": "one\n" }));
   await crew.send(job, "--land", "none", "--max-time", "600");
   await box.json("dispatch bot Install --permissions edit --in-place");
   await shows(page, "and 1 more task");
   await visit(page, "limits");
   for (const text of ["All work is paused.", "and 1 more wait", "of 10m"]) await shows(page, text);
+  expect(await faultsHere(page)).toEqual([]);
   await visit(page, "");
   await button(page, "Resume all").click();
 
   await button(card(page, "npm ci"), "Allow once").click();
   const removal = card(page, "rm -r a\\u{200b}");
   await removal.getByRole("textbox").fill("Keep it");
+  await card(page, "Review the change").waitFor();
+  expect(await faultsHere(page)).toEqual([]);
   await button(removal, "Deny").click();
   page.once("dialog", (dialog) => dialog.accept());
   await button(card(page, "npm test"), "Always").click();
@@ -122,9 +126,10 @@ test("the person resumes work, settles requests, and sees to a worktree", async 
   await button(page, "Remove").click();
   await button(page, "Restore").click();
   await button(page, "Remove").waitFor();
+  expect(await faultsHere(page)).toEqual([]);
   await visit(page, "");
   await button(card(page, job), "Land").click();
-  await shows(page, "Task 1 is on its way.");
+  await shows(page, "Task 1 has landed.");
   await visit(page, "report");
   await shows(page, "1 landed, 0 failed");
 });
