@@ -32,21 +32,21 @@ export async function dashboardTimes(box, rounds) {
   return times;
 }
 
-/** The time just after the first frame that has these words. */
-function painted(page, words) {
+/** The time just after the first frame that has these words, in the first element that fits `within`. */
+export function painted(page, words, within = "body") {
   return page.evaluate(
-    (wanted) =>
+    ([wanted, selector]) =>
       new Promise((resolve, reject) => {
         setTimeout(() => reject(new Error(`The page never showed ${wanted}`)), 20_000);
         const observer = new MutationObserver(look);
         function look() {
-          if (!document.body?.textContent.includes(wanted)) return;
+          if (!document.querySelector(selector)?.textContent.includes(wanted)) return;
           observer.disconnect();
           requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
         }
         observer.observe(document, { subtree: true, childList: true, characterData: true });
         look();
       }),
-    words,
+    [words, within],
   );
 }

@@ -1,4 +1,5 @@
 import { dashboardTimes } from "./dashboard.js";
+import { printReview } from "./review.js";
 import { idleServerPercent, serverLoad } from "./server.js";
 import { against, header, median, row } from "./table.js";
 import { idleTuiPercent, tuiChanges, tuiFirstViews } from "./tui.js";
@@ -13,6 +14,8 @@ export async function printFaces(usual, crowded) {
   row("From a commit until it shows", within(200, await tuiChanges(crowded, 14)), within(200, page.needs));
   row("The same on the board view", "", within(200, page.board));
   row("Idle CPU", ...(await Promise.all([idleTuiPercent(crowded), idleServerPercent(crowded)])).map(idle));
+
+  await printReview(5);
 
   header("`serve` under load", "Measured");
   const { perSecond, lost, megabytes, milliseconds } = await serverLoad(usual, 10);

@@ -5,7 +5,7 @@ import { Who } from "../parts/names.tsx";
 import { Badge } from "../parts/status.tsx";
 import { Age, Prose, Words } from "../parts/text.tsx";
 import { type Draft, drop, keep, keyOf, type Notebook, useNote } from "./notes.ts";
-import { visible } from "./pieces.ts";
+import { visibleCode } from "./pieces.ts";
 import { placeText, type Remark } from "./places.ts";
 
 /** One that has been sent. Away from its line, it quotes the code. */
@@ -29,7 +29,7 @@ function Quote({ of }: { of: Remark["line"] | Draft }) {
       <span class="meta">
         <Words of={of.path} />, {placeText(of)}
       </span>
-      <span class="mono clip">{visible(of.code)}</span>
+      <span class="mono clip">{visibleCode(of.code)}</span>
     </div>
   );
 }

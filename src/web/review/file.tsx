@@ -9,7 +9,7 @@ import { DraftComment, SentComment } from "./comments.tsx";
 import { Hunks } from "./hunks.tsx";
 import { type Draft, keep, keyOf, setViewed, useNote } from "./notes.ts";
 import type { ChangedFile, Line } from "./patch.ts";
-import { visible } from "./pieces.ts";
+import { visible } from "../../base/visible.ts";
 import { lineOf, placeOf, type Remark } from "./places.ts";
 import { markOf, type Sitting } from "./sitting.ts";
 

@@ -5,7 +5,7 @@ import { Code } from "./code.tsx";
 import { MAX_LINE_CHARACTERS, type Marks } from "./colours/marks.ts";
 import { useMarks } from "./colours/use-marks.ts";
 import type { ChangedFile, Line } from "./patch.ts";
-import { visible } from "./pieces.ts";
+import { visibleCode } from "./pieces.ts";
 import { placeOf, placeText } from "./places.ts";
 import { blocksOf, type Row } from "./rows.ts";
 
@@ -28,7 +28,7 @@ export function Hunks({ file, isSplit, under, onComment }: Props) {
     <div class={isSplit ? "hunks two-sided" : "hunks"} onKeyDown={moveByArrows} onPointerDown={selectOneSide}>
       {hunks.map((blocks, hunk) => (
         <Fragment key={`${isSplit} ${file.headings[hunk]}`}>
-          <div class="hunk-head clip">{visible(file.headings[hunk]?.trimEnd() ?? "")}</div>
+          <div class="hunk-head clip">{visibleCode(file.headings[hunk]?.trimEnd() ?? "")}</div>
           {blocks.map((rows) => (
             <Block key={rowKey(rows[0])} rows={rows} {...shared} />
           ))}
@@ -75,7 +75,7 @@ function rowKey(row: Row | undefined): string {
 }
 
 function plainOf(rows: Row[]): string {
-  const textOf = ({ sign, text }: Line) => `${sign} ${visible(text.slice(0, MAX_LINE_CHARACTERS))}`;
+  const textOf = ({ sign, text }: Line) => `${sign} ${visibleCode(text.slice(0, MAX_LINE_CHARACTERS))}`;
   return rows.map((row) => linesIn(row).map(textOf).join("\t")).join("\n");
 }
 

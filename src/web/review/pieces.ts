@@ -1,4 +1,5 @@
 // A line of code as the stretches that look alike.
+import { visible } from "../../base/visible.ts";
 import { CHANGED, COLOURS, type Marks } from "./colours/marks.ts";
 
 export interface Piece {
@@ -27,19 +28,15 @@ export function piecesOf(text: string, marks?: Marks): Piece[] {
   }
   for (const { 0: character, index } of text.matchAll(UNSEEN)) {
     addUpTo(index);
-    pieces.push({ text: spelled(character), look: "unseen" });
+    pieces.push({ text: visible(character), look: "unseen" });
     start = index + character.length;
   }
   addUpTo(text.length);
   return pieces;
 }
 
-export function visible(text: string): string {
-  return PLAIN.test(text) ? text : text.replace(UNSEEN, spelled);
-}
-
-function spelled(character: string): string {
-  return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+export function visibleCode(text: string): string {
+  return PLAIN.test(text) ? text : text.replace(UNSEEN, visible);
 }
 
 function isSecondHalf(unit: number): boolean {

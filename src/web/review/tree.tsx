@@ -4,7 +4,7 @@ import type { Icon, Tone } from "../parts/status.tsx";
 import { goToFile } from "./file.tsx";
 import { useNote } from "./notes.ts";
 import type { ChangedFile } from "./patch.ts";
-import { visible } from "./pieces.ts";
+import { visible } from "../../base/visible.ts";
 import { markOf, type Sitting } from "./sitting.ts";
 
 interface Props {

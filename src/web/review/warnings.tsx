@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { count } from "../../base/text.ts";
 import type { Icon, Tone } from "../parts/status.tsx";
 import { goToFile } from "./file.tsx";
-import { visible } from "./pieces.ts";
+import { visible } from "../../base/visible.ts";
 import type { Diff } from "./use-diff.ts";
 
 const MAX_NAMED = 8;

@@ -7,6 +7,7 @@ import { useDraft } from "../../data/drafts.ts";
 import { useMe } from "../../data/scope.ts";
 import { Composer, replyKey } from "../../parts/composer.tsx";
 import { CheckResult, Note, Progress } from "../../parts/landing.tsx";
+import { RequestCard } from "../../parts/request-card.tsx";
 import { actionsOn, subjectOf, turnOf } from "../../parts/steps.ts";
 
 export function NextStep({ task, why }: { task: Shape<"Task">; why: Shape<"Why"> }) {
@@ -23,6 +24,11 @@ export function NextStep({ task, why }: { task: Shape<"Task">; why: Shape<"Why">
       <CheckResult task={task} />
       <Progress task={task} why={why} />
       {isOpen(why) && !isOnItsWay(why) && !task.request && <Note icon={Info} tone="gray" text={reason} />}
+      {task.request && (
+        <section class="card padded" aria-label="Its request">
+          <RequestCard taskId={task.id} request={task.request} />
+        </section>
+      )}
       {[...turns].map((earlier) => earlier !== turn && <Unsent key={earlier} name={replyKey(task.id, earlier)} />)}
       <Composer
         subject={subjectOf(task, why)}
