@@ -48,9 +48,9 @@ export async function walk(page, more = []) {
 }
 
 /** The same checks for what is on screen now. */
-export async function faultsHere(page) {
+export async function faultsHere(page, root = "body") {
   await page.evaluate(AXE);
-  return faultsOf(page, new URL(page.url()).hash, "body");
+  return faultsOf(page, new URL(page.url()).hash, root);
 }
 
 async function faultsOf(page, place, root) {

@@ -5,7 +5,7 @@ import { test as base, LINES } from "../../landing/fixtures.js";
 import { askingAgent } from "../../support/asking.js";
 import { launchFirefox, visit } from "../../support/browser.js";
 import { button, fact, shows, withDashboard } from "../../support/dashboard.js";
-import { faultsOf } from "../../support/walk.js";
+import { faultsHere } from "../../support/walk.js";
 
 const test = base.extend({
   chromium: ({ box, crew: _ }, use) => withDashboard(box, use),
@@ -71,7 +71,7 @@ async function mainPath(open, { crew, shop }, look = () => {}) {
 }
 
 test("in Chromium, a change is commented on, revised, landed and undone", async ({ chromium, crew, shop }) => {
-  await mainPath(chromium, { crew, shop }, async (page, state) => expect(await faultsOf(page, state)).toEqual([]));
+  await mainPath(chromium, { crew, shop }, async (page, state) => expect(await faultsHere(page), state).toEqual([]));
 });
 
 test("the same in Firefox", ({ firefox, crew, shop }) => mainPath(firefox, { crew, shop }));
@@ -128,7 +128,7 @@ test("odd files are shown for what they are, a held task is edited and landed, a
   expect(readFileSync(await (await download).path(), "utf8").split("+1,2,3\n")).toHaveLength(200_001);
   await page.getByText("The check passed").click();
   await shows(page, "$ node check.cjs");
-  expect(await faultsOf(page, "odd files")).toEqual([]);
+  expect(await faultsHere(page)).toEqual([]);
 
   await visit(page, `tasks/${id}`);
   expect(await Promise.all(["Branch", "Folder", "Worktree"].map((name) => fact(page, name).innerText()))).toEqual([
@@ -137,7 +137,7 @@ test("odd files are shown for what they are, a held task is edited and landed, a
     worktree,
   ]);
   await shows(fact(page, "Token limit"), "5K");
-  expect(await faultsOf(page, "a held task")).toEqual([]);
+  expect(await faultsHere(page)).toEqual([]);
   await button(page, "Edit").click();
   await page.getByLabel("Subject").fill("Odd files");
   await page.getByText("Budget and run options").click();
@@ -149,7 +149,7 @@ test("odd files are shown for what they are, a held task is edited and landed, a
   expect([subject, options.maxTokens, options.maxTimeSeconds]).toEqual(["Odd files", undefined, 600]);
   await button(page, "Land as…").click();
   await page.getByLabel("Lands").selectOption("branch");
-  expect(await faultsOf(page, "Land as", "dialog")).toEqual([]);
+  expect(await faultsHere(page, "dialog")).toEqual([]);
   await button(page.getByRole("dialog"), "Land").click();
   await shows(page, "It has landed on the new branch");
 
