@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { describedServer } from "../http/described.js";
 import { ago, DAY, HOUR, test } from "../support/fixtures.js";
 import { appendCommit } from "../support/journal-lines.js";
 
@@ -67,6 +68,14 @@ test("a cost that was not reported is never zero, and a shared run counts once",
   for (const id of [1, 2, 3]) await finish(box, id);
 
   expect((await box.json("report")).cost).toEqual({ runs: 3, costUsd: 0.25, runsWithoutCost: 2, tokens: 1250 });
+  await box.json("reopen 2 --no-wake");
+  await box.json("edit 2 --max-cost 3");
+  expect(await (await describedServer(box)).json("GET /api/tasks/2/cost")).toMatchObject({
+    cost: { runs: 2, costUsd: 0.25, runsWithoutCost: 1, tokens: 1200 },
+    sharedRuns: 1,
+    budget: { costUsd: 3, tokens: null },
+  });
+  await finish(box, 2);
   const { stdout } = await box.run("report");
   expect(stdout).toContain('"A", codex: $0.25, 1,200 tokens, shared with other tasks;');
   expect(stdout).toContain('"B", codex: at least $0.25 (no cost is known for 1 of 2 runs)');

@@ -57,6 +57,7 @@ export function DraftComment({ notebook, name }: { notebook: Notebook; name: str
     <div class="card remark draft">
       <textarea
         ref={box}
+        name={name}
         rows={2}
         maxLength={MAX_COMMENT_CHARACTERS}
         aria-label={`Your comment on ${placeText(draft)}`}

@@ -112,7 +112,9 @@ function Body({ file, sitting, remarks }: Omit<Props, "hasConflict">) {
 
   function onComment(line: Line): void {
     const draft = draftAt(line);
-    if (!(keyOf(draft) in notebook.value.drafts)) keep(notebook, draft);
+    const [begun] = document.getElementsByName(keyOf(draft));
+    if (begun) begun.focus();
+    else keep(notebook, draft);
   }
 
   return (

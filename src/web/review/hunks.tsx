@@ -100,7 +100,11 @@ function CodeRow({ row, under, onComment, marks, first }: Shared & { row: Row })
                   type="button"
                   tabIndex={line === first ? 0 : -1}
                   aria-label={`Comment on ${placeText(placeOf(line))}`}
-                  onClick={() => onComment(line)}
+                  onClick={({ currentTarget }) => {
+                    // Safari gives a button no focus when it is clicked.
+                    currentTarget.focus();
+                    onComment(line);
+                  }}
                   {...numbers}
                 />
               ) : (

@@ -33,9 +33,15 @@ export function Toolbar({ task, sitting, files = [], onShow, onRefresh }: Props)
   const [versions, earlier] = [[...now, ...rounds(task.round, "Round")], rounds(isLive ? round : round - 1, "Since round")];
   return (
     <div class="row">
-      <h2>{count(files.length, "file")}</h2>
-      <Size added={sum("added")} removed={sum("removed")} />
-      <span class="meta grow">{files.filter((file) => viewed.has(markOf(file, sitting))).length} viewed</span>
+      <div class="line tally">
+        {files.length > 0 && (
+          <>
+            <h2>{count(files.length, "file")}</h2>
+            <Size added={sum("added")} removed={sum("removed")} />
+            <span class="meta">{files.filter((file) => viewed.has(markOf(file, sitting))).length} viewed</span>
+          </>
+        )}
+      </div>
       <select
         aria-label="Round"
         value={isLive ? "" : round}
