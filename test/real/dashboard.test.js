@@ -5,6 +5,7 @@ import { claudeLines, inHours, statusLine } from "../quota/hosts.js";
 import { drawn, visit } from "../support/browser.js";
 import { button, shows, withDashboard } from "../support/dashboard.js";
 import { until } from "../support/scratch.js";
+import { stageChange } from "../support/staged-change.js";
 import { test as base } from "../support/team.js";
 import { walk } from "../support/walk.js";
 
@@ -171,12 +172,19 @@ test("every view and dialog passes axe in both themes, works by keyboard, and fi
   team,
   open,
 }) => {
+  const change = await stageChange(box, {
+    ...{ agent: "coder", subject: "Count on", files: { "count.js": "export default 5;\n" } },
+    rounds: [{ files: { "count.js": "export default 6;\n" }, result: "It is 6" }],
+  });
   await furnish(box, team, `Fix ${"src/checkout/".repeat(12)}total.ts`);
   const { page } = await open();
-  const { routes, dialogs, faults } = await walk(page, ["board?q=fix"]);
+  const { routes, dialogs, faults } = await walk(page, ["board?q=fix", `tasks/${change.id}`, "nowhere"]);
   expect(faults).toEqual([]);
-  expect(routes).toEqual([]);
-  expect(dialogs).toEqual([]);
+  // The sidebar links to every view that has no id. These show that the board has something for each of the others.
+  expect(routes).toEqual(
+    expect.arrayContaining(["tasks/*", "tasks/*/review", "posts/*", "runs/*", "workflows/*", "editor", "editor/*"]),
+  );
+  expect(dialogs).toEqual(expect.arrayContaining(["New task", "New run", "New guidance", "Start", "Edit", "Pause"]));
 });
 
 test("the editor points at a fault, and saves a file that the CLI runs; a run's output comes live", async ({

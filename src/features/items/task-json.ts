@@ -5,7 +5,7 @@ import type { Task, ThreadEntry } from "../../board/model/task.ts";
 import { workTreeOf } from "../../board/model/view.ts";
 import { runAskingFor } from "../../board/runs/requests.ts";
 import { questionOf, roundOf } from "../../board/tasks/calls.ts";
-import { conditionOf } from "../../board/tasks/condition.ts";
+import { conditionOf, isPausedWorkflow } from "../../board/tasks/condition.ts";
 import type { Context } from "../../context/context.ts";
 import type { Shape } from "../../results/named.ts";
 import { PLAIN_DETAILS } from "../../results/tasks.ts";
@@ -64,7 +64,7 @@ export async function taskSummaryJson(task: Task, context: Context): Promise<Sha
     reason: hold && detailText(hold.detail),
   }));
   const board = context.store.state;
-  const condition = conditionOf(task);
+  const condition = conditionOf(task) ?? (isPausedWorkflow(task, board) ? "paused" : undefined);
   return {
     id,
     status,

@@ -15,7 +15,7 @@ export function Thread({ task }: { task: Task }) {
   return (
     <>
       <ol class="thread" aria-label="Thread">
-        {entries.map(({ by, at, body, deed }, index) => (
+        {entries.map(({ by, at, body, deed, entry }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a thread only grows at its end
           <li key={index}>
             <Avatar name={by} />
@@ -29,6 +29,7 @@ export function Thread({ task }: { task: Task }) {
                 </span>
                 <Age at={at} />
               </div>
+              {entry?.line && <Quoted line={entry.line} />}
               <Prose of={body} />
             </div>
           </li>
@@ -36,6 +37,20 @@ export function Thread({ task }: { task: Task }) {
       </ol>
       {!isResultTold && <Result text={result} />}
     </>
+  );
+}
+
+/** The line that a comment is about, as it was then. */
+function Quoted({ line }: { line: NonNullable<Task["thread"][number]["line"]> }) {
+  const { path, number, code, side, round } = line;
+  return (
+    <div class="quoted mono">
+      <span class="meta">
+        <Words of={path} />, {side && "former "}line {number}
+        {round ? `, round ${round}` : ""}
+      </span>
+      <Words of={code} />
+    </div>
   );
 }
 
