@@ -107,7 +107,7 @@ function renamePatiently(from: string, to: string): void {
       return;
     } catch (error) {
       if (!["EPERM", "EBUSY", "EACCES"].includes(systemCodeOf(error) ?? "")) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+      block(pause);
     }
   }
   renameSync(from, to);
@@ -120,6 +120,11 @@ export function uniqueId(): string {
       .toString(36)
       .padStart(8, "0");
   return part() + part();
+}
+
+/** As `sleep`, for where nothing else in the process may run meanwhile. */
+export function block(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 export function sleep(ms: number): Promise<void> {

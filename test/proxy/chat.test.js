@@ -106,9 +106,9 @@ test("the system prompt, the history and images reach the host, and no text can 
     }),
   ]);
   await team.reached("read", 2);
-  for (const { args, stdin } of team.launches) {
+  for (const { args, messages } of team.launches) {
     expect(readFileSync(after(args, "--append-system-prompt-file"), "utf8")).toMatch(/^Be brief\.\n/);
-    const [image, { text }] = JSON.parse(stdin).message.content;
+    const [image, { text }] = messages.at(-1).message.content;
     expect(image.source).toEqual(source);
     const lines = text.split("\n").filter((line) => line.startsWith("{"));
     expect(lines.map((line) => JSON.parse(line))).toEqual([

@@ -23,6 +23,21 @@ test("no other request in a server sees the board half rebuilt", async ({ box })
   expect([server.wasRebuilt, server.state.tasks.has("1")]).toEqual([true, true]);
 });
 
+test("another's append that has changed the journal's time, but not yet its size, causes no rebuild", async ({
+  box,
+}) => {
+  const { call } = openBoard(box);
+  await call("human", send, { subject: "one" });
+  const server = new Replica(box.data, BOARD_MODEL);
+  server.catchUp();
+  const { size } = server.journal.stat();
+  const looks = [size, size + 100].map((size) => ({ size, mtimeMs: Date.now() + 100 }));
+  server.journal.stat = () => looks.shift();
+
+  server.catchUp();
+  expect([server.wasRebuilt, looks]).toEqual([false, []]);
+});
+
 test("a process that only follows the journal keeps archived tasks until another has saved them", async ({ box }) => {
   const { call } = openBoard(box);
   const follower = new Replica(box.data, BOARD_MODEL);

@@ -1,7 +1,7 @@
 import { closeSync, fdatasyncSync, fsyncSync, lstatSync, openSync, readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
-import { APPEND, openPlainFile, READ, withPlainFile } from "../../system/files.ts";
+import { APPEND, block, openPlainFile, READ, withPlainFile } from "../../system/files.ts";
 import { blank, isLineOf, plansFor } from "./erasing.ts";
 import { type Commit, FORMAT, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
 import { checkLine, lineOf, parseSummed, resum } from "./line.ts";
@@ -26,6 +26,8 @@ const NEWLINE = 10;
 const CLOSING_BRACE = 125;
 const LINE_END = Buffer.from("\n");
 const OPENING = '{"v":';
+/** How long a busy machine may hold a writer up in the middle of its append. */
+const LONGEST_APPEND_MS = 250;
 
 /** The append-only file. It hands over every line; `Chain` says which ones count. */
 export class Journal<Event> {
@@ -126,6 +128,16 @@ export class Journal<Event> {
 
   stat(): { size: number; mtimeMs: number } {
     return lstatSync(this.path, { throwIfNoEntry: false }) ?? { size: 0, mtimeMs: 0 };
+  }
+
+  /** An append changes the file's time before its size, and looks like an edit in between. This waits that out. */
+  isGrowing({ size, mtimeMs }: { size: number; mtimeMs: number }): boolean {
+    const left = LONGEST_APPEND_MS - Math.abs(Date.now() - mtimeMs);
+    for (let waited = 0, pause = 1; this.stat().size === size; waited += pause, pause *= 2) {
+      if (waited >= left) return false;
+      block(Math.min(pause, left - waited));
+    }
+    return true;
   }
 
   #open(): ReturnType<typeof openPlainFile> | undefined {

@@ -91,14 +91,11 @@ export class Replica<State, Event> {
     if (isDoubtful || isLost) this.#audit({ isDoubtful });
     this.#follow(onCommit);
 
-    const { seq, offset } = this.chain.position;
+    const { seq } = this.chain.position;
     if (syncedSeq > Math.max(seq, this.chain.damage ? this.headSeq : 0)) this.chain.noteMissing(syncedSeq);
     this.headSeq = Math.max(syncedSeq, seq);
 
-    // Changed since the last commit, yet no longer: somebody has edited it in place.
-    const { size, mtimeMs } = this.journal.stat();
-    const isEdited = head?.seq === seq && size === offset && mtimeMs > Math.max(head.mtimeMs, this.#auditedAt);
-    if (isEdited && !this.chain.damage) {
+    if (!this.chain.damage && this.#isEdited(head)) {
       this.#audit();
       this.#follow(onCommit);
     }
@@ -106,6 +103,17 @@ export class Replica<State, Event> {
     this.chain.noteMark(synced?.mark);
     if (this.chain.damage) this.archive.adoptFiles();
     else if (++this.#looks % LOOKS_A_SHEDDING === 0) this.archive.shed();
+  }
+
+  /** Whether the journal has changed since the last commit, yet is no longer. */
+  #isEdited(head: ReturnType<typeof readHead>): boolean {
+    const { seq, offset } = this.chain.position;
+    const stats = this.journal.stat();
+    const isNewerThan = (than: typeof head) =>
+      than?.seq === seq && stats.mtimeMs > Math.max(than.mtimeMs, this.#auditedAt);
+    if (stats.size !== offset || !isNewerThan(head)) return false;
+    // `head` may have been written between the look at its time and that at its text.
+    return isNewerThan(readHead(this.#headPath)) && !this.journal.isGrowing(stats);
   }
 
   get #erasedAt(): number {
