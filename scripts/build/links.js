@@ -38,11 +38,14 @@ export class Links {
     const imports = [];
     const cases = [...this.#wanted].flatMap(([path, names], number) => {
       if (this.#bundleOf.get(path) !== bundle) return [];
-      if (!this.#atOnce.has(path)) return `case ${number}: return require("${isOwn(path) ? "link:" : ""}${path}");`;
+      if (!this.#atOnce.has(path))
+        return `case ${number}: return () => require("${isOwn(path) ? "link:" : ""}${path}");`;
       imports.push(`import * as _${number} from "./${path}";`);
-      return `case ${number}: return { ${[...names].map((name) => `${name}: _${number}.${name}`)} };`;
+      return `case ${number}: return () => ({ ${[...names].map((name) => `${name}: _${number}.${name}`)} });`;
     });
-    return `${imports.join("\n")} module.exports = (number) => { switch (number) { ${cases.join("\n")} } };`;
+    // A function for each, so that a command's bytecode has the exports of only those modules that it asks for.
+    const opener = `(number) => { switch (number) { ${cases.join("\n")} } }`;
+    return `${imports.join("\n")} const opener = ${opener}; module.exports = (number) => opener(number)();`;
   }
 
   pluginFor(bundle) {

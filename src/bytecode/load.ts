@@ -1,9 +1,9 @@
 // Compiling our bundles would be half the cost of a command, so V8's bytecode is kept for each.
-import { existsSync, openSync, readFileSync } from "node:fs";
+import { existsSync, openSync } from "node:fs";
 import { Script } from "node:vm";
 import type * as Make from "./make.ts";
 import { bytecodePath } from "./path.ts";
-import { fromBytecode } from "./use.ts";
+import { fromBytecode, type Read, reader } from "./use.ts";
 
 /** Runs one of its modules, if that has not run yet, and gives its exports. */
 type Bundle = (module: number) => unknown;
@@ -47,22 +47,23 @@ function holdOthers(): void {
 }
 
 /** Undefined if the file is not of this build. Another build numbers its modules differently. */
-function sourceIn(file: string | number | undefined): string | undefined {
-  const source = file === undefined ? "" : readFileSync(file, "latin1");
+function sourceIn(file: string | number | undefined, read: Read): string | undefined {
+  const source = file === undefined ? "" : read(file).toString("latin1");
   return source.endsWith(BUILD) ? source : undefined;
 }
 
 function scriptOf(name: string): Script {
   const filename = `${__dirname}/${name}`;
-  const source = sourceIn(existsSync(filename) ? filename : undefined);
+  const read = reader();
+  const source = sourceIn(existsSync(filename) ? filename : undefined, read);
   if (!source) {
-    const earlier = sourceIn(held.get(name));
+    const earlier = sourceIn(held.get(name), read);
     if (earlier) return new Script(earlier, { filename });
     throw new Error("agentbridge was upgraded while this process ran. Start it again.");
   }
   const kept = bytecodeNameOf(name);
   return (
-    fromBytecode(bytecodePath(__dirname, kept), source, filename) ??
+    fromBytecode(bytecodePath(__dirname, kept), source, filename, read) ??
     (require(`${__dirname}/make-bytecode.cjs`) as typeof Make).withNewBytecode(__dirname, kept, source, filename)
   );
 }

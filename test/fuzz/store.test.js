@@ -27,7 +27,9 @@ test("board.json gives back what was put in, whether it is read whole or by its 
   const pages = fc.array(fc.array(item, { minLength: 2, maxLength: 4 }), { maxLength: 3 });
   return forAll(150, [pages, fc.array(item, { maxLength: 3 }), awkward], (paged, loose, text) => {
     const content = { before: [text], tasks: [...paged.flat(), ...loose], after: text };
-    const file = Buffer.concat([...toPieces(content, { field: "tasks", pages: paged })]);
+    const file = Buffer.concat(
+      Array.from(toPieces(content, { field: "tasks", pages: paged }), (piece) => Buffer.from(piece)),
+    );
     const plain = (value) => JSON.parse(JSON.stringify(value));
     expect(JSON.parse(file)).toMatchObject(plain(content));
     const read = fromPieces(file, () => new Error("A page is spoilt"));

@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { answers, calls, init, never, READER } from "../ask/steps.js";
 import { DAY } from "../support/fixtures.js";
@@ -54,6 +56,8 @@ test("a host gets what is left of the day's money, unknown cost is not summed as
   for (const agent of ["worker", "claude", "claude"]) await team.ask([agent, "Go"]);
   const limits = team.launches.slice(1).map(({ args }) => Number(args[args.indexOf("--max-budget-usd") + 1]));
   expect(limits).toEqual([0.4, expect.closeTo(0.15)]);
+  // A task that has no budget is given no folder.
+  expect(readdirSync(join(box.config, "..", "spending"))).toEqual([expect.stringMatching(/^day-/)]);
   expect((await box.run("status")).stdout).toContain("at least $0.50 of $0.40");
   expect((await box.run("stats")).stdout).toMatch(
     /claude: .*cost \$0.5000\nworker: .*cost -\nall: .*cost at least \$0.5000/,

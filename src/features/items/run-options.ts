@@ -29,15 +29,16 @@ export function hasOptions(request: OptionsRequest): boolean {
 
 /** All of them that hold for whichever agent has the task. `routes.ts` reads the rest. */
 export function optionsFrom(request: OptionsRequest): Omit<RunOptions, "routes" | "fallbackOn"> {
+  const budget = {
+    costUsd: amount(request.maxCost, "--max-cost", 1e6),
+    tokens: amount(request.maxTokens, "--max-tokens", 1e12),
+    seconds: amount(request.maxTimeSeconds, "--max-time", WEEK_SECONDS),
+  };
   return {
     effort: request.effort?.toLowerCase(),
     isOffline: request.offline || undefined,
     wantsWorktree: request.worktree || undefined,
-    budget: {
-      costUsd: amount(request.maxCost, "--max-cost", 1e6),
-      tokens: amount(request.maxTokens, "--max-tokens", 1e12),
-      seconds: amount(request.maxTimeSeconds, "--max-time", WEEK_SECONDS),
-    },
+    budget: Object.values(budget).some(Boolean) ? budget : undefined,
   };
 }
 

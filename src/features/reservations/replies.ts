@@ -1,11 +1,11 @@
 import { suggest } from "../../base/suggestion.ts";
 import { count, firstFew, oneLine, quoted } from "../../base/text.ts";
 import { duration, isoTime } from "../../base/time.ts";
-import { endOf, type Reservation, standingReservations } from "../../board/model/reservations.ts";
+import { endOf, type Reservation } from "../../board/model/reservations.ts";
 import type { CallerView } from "../../board/model/view.ts";
-import { type Overlap, overlapLines, overlapsOf } from "../../board/team/overlaps.ts";
 import { quiet } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
+import { globJson, reservedJson, warning } from "./overlap-text.ts";
 import type { Reserved } from "./reserve.ts";
 
 const MAX_NAMED = 10;
@@ -19,19 +19,6 @@ export function reservedReply({ terms, overlaps }: Reserved, view: CallerView): 
     more: task ? undefined : "When you have finished with them, run `agentbridge unreserve`.",
     next: overlaps.length > 0 ? suggest("reserve") : task ? suggest("done", task) : undefined,
     json: () => reservedJson([reservation], overlaps, view),
-  };
-}
-
-/** Adds to the reply to a claim what it has reserved, and what others hold of that. */
-export function withReserved<Json>(reply: Reply<Json>, task: string, view: CallerView): Reply<Json> {
-  const held = standingReservations(view).filter((one) => one.claim === task);
-  const overlaps = held.flatMap((one) => overlapsOf(one, view));
-  const amount = held.flatMap(({ globs }) => globs).length;
-  const notes = [`Reserved ${count(amount, "path")} while you hold it.`, ...warning(overlaps, view)];
-  return {
-    ...reply,
-    parts: reply.parts.toSpliced(1, 0, ...notes),
-    json: async () => ({ ...(await reply.json()), ...reservedJson(held, overlaps, view) }),
   };
 }
 
@@ -73,24 +60,6 @@ export function reservationsReply(list: Reservation[], view: CallerView, limit?:
   };
 }
 
-function warning(overlaps: Overlap[], view: CallerView): string[] {
-  if (overlaps.length === 0) return [];
-  return ["Warning: others work on some of these files. Agree with them first.", ...overlapLines(overlaps, view)];
-}
-
 function named(globs: string[]): string {
   return firstFew(globs, MAX_NAMED, (glob) => quoted(glob, 200));
-}
-
-function reservedJson(held: Reservation[], overlaps: Overlap[], view: CallerView) {
-  return {
-    reservations: held.flatMap((one) => one.globs.map((glob) => globJson(glob, one, view))),
-    overlaps: overlaps.map(({ path, glob, reservation }) => ({ path, ...globJson(glob, reservation, view) })),
-  };
-}
-
-function globJson(glob: string, one: Reservation, view: CallerView) {
-  const { holder, claim: task = null, project, workTree } = one;
-  const until = isoTime(endOf(one, view));
-  return { glob, holder: holder.name, session: holder.session ?? null, task, project, workTree, until };
 }

@@ -1,5 +1,3 @@
-import { randomUUID } from "node:crypto";
-
 /** The messages that have been sent to a host in mid-turn, each until the host shows that it has taken it, or ends. */
 export class Receipts {
   readonly #awaited = new Map<string | undefined, (isTaken: boolean) => void>();
@@ -10,7 +8,8 @@ export class Receipts {
 
   /** `send` gets the id by which the host is to name the message. */
   expect(send: (id: string) => void): Promise<boolean> {
-    const id = randomUUID();
+    // Every run loads this file, and an import of `node:crypto` would cost each of them milliseconds.
+    const id = crypto.randomUUID();
     return new Promise((resolve) => {
       this.#awaited.set(id, resolve);
       send(id);

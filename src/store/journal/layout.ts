@@ -20,14 +20,21 @@ const NEWLINE = 10;
 /**
  * JSON with a line for each item of a list. In pieces, so that a large board is never in memory again as one string. The
  * last field is the checksum of all but the pages, which have their own, so that a reader checks only what it uses.
+ * A page's bytes hold only until the next piece is asked for.
  */
 export function* toPieces(json: Record<string, unknown>, paging?: Paging): Generator<Buffer> {
   const extents: Extent[] = [];
   const unpaged: Buffer[] = [];
   let piece = "";
   let bytes = 0;
+  let room = Buffer.alloc(0);
+  const inRoom = (): Buffer => {
+    // No unit of a string takes more than three bytes.
+    if (room.length < piece.length * 3) room = Buffer.allocUnsafe(piece.length * 4);
+    return room.subarray(0, room.write(piece));
+  };
   const cut = ({ isPage = false } = {}): Buffer => {
-    const whole = Buffer.from(piece);
+    const whole = isPage ? inRoom() : Buffer.from(piece);
     if (!isPage) unpaged.push(whole);
     bytes += whole.length;
     piece = "";
