@@ -16,6 +16,8 @@ const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));
 /** Stands in for an agent. If it was woken, it finishes its task. */
 const AGENT = `require("fs").readFileSync(0); console.log("A");
   for (const verb of process.argv.slice(2)) require("child_process").spawnSync(process.execPath, [process.argv[1], verb]);`;
+/** They come twice, as board.json may just have been rewritten, and they would then replay nothing. */
+const READS = ["board --as codex", "board --as codex --status pending", "inbox --as codex", "show 2"];
 /** These launch only that stand-in, and notify nobody. */
 const EVERYDAY = [
   "hook codex",
@@ -29,12 +31,11 @@ const EVERYDAY = [
   "ask asked A",
   "send --as claude --to woken --subject A",
   "courier",
+  ...READS,
   ...handOff(BACKLOG + 7),
   "hook codex",
-  "inbox --as codex",
-  "board --as codex",
+  ...READS,
   "wait 2 --as claude",
-  "show 2",
   "search A",
   "tui --once",
   "mcp --as codex",
