@@ -35,7 +35,7 @@ export async function needs(context: Context): Promise<Need[]> {
   const causes = groupBy(all, ({ kind, cause }) => JSON.stringify([kind, ...cause]));
   return [...causes].flatMap(([cause, [first, ...rest]]): Need[] => {
     if (!first) return [];
-    const others = rest.flatMap(({ item }) => (isWindow(item) || isPost(item) ? [] : item));
+    const others = rest.flatMap(({ item }) => (item === first.item || isWindow(item) || isPost(item) ? [] : item));
     const isSpread = others.some(({ project }) => project !== first.item.project);
     const shared = (isSpread ? FOR_SEVERAL.slice(0, 1) : FOR_SEVERAL).filter((action) =>
       rest.every(({ actions }) => actions.includes(action)),
