@@ -85,4 +85,3 @@ async function scrolled(page, layout) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await printReview(Number(process.argv[2] ?? 5));
-########

@@ -74,4 +74,3 @@ export async function playReview(box) {
   await handedIn(2);
   return id;
 }
-########

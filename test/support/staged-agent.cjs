@@ -11,4 +11,3 @@ for (const [path, text] of Object.entries(files)) {
   writeFileSync(path, text);
 }
 execFileSync("agentbridge", ["done", "--result", result]);
-########

@@ -34,4 +34,3 @@ export async function stageChange(box, { agent, subject, files, rounds, check })
   await handedIn(1);
   return { id, handedIn };
 }
-########

@@ -22,4 +22,3 @@ export async function showCost(context: Context, { id }: { id: string }): Promis
 function figuresOf({ costUsd, tokens, seconds }: Budget) {
   return { costUsd: costUsd ?? null, tokens: tokens ?? null, seconds: seconds ?? null };
 }
-########

@@ -9,4 +9,3 @@ export async function download(path: string, name: string): Promise<string> {
   setTimeout(() => URL.revokeObjectURL(href), MINUTE);
   return `${name} is downloaded.`;
 }
-########

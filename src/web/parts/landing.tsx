@@ -75,4 +75,3 @@ export function Note({ icon: Icon, tone, text }: { icon: Icon; tone: Tone; text:
     </div>
   );
 }
-########

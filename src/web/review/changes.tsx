@@ -47,4 +47,3 @@ function Files({ files, conflicts, remarks, sitting }: Props) {
     </div>
   );
 }
-########

@@ -28,4 +28,3 @@ export function Code({ line: { text, offset, isUnended }, marks }: { line: Line;
     </span>
   );
 }
-########

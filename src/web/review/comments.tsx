@@ -104,4 +104,3 @@ function Discard({ of, onClick }: { of: Draft; onClick(): void }) {
     </button>
   );
 }
-########

@@ -154,4 +154,3 @@ function whyNoLines({ isTooLarge, added, removed, change }: ChangedFile): string
   if (added > 0 || removed) return "This file's text is not UTF-8. The patch has it.";
   return change === "added" || change === "deleted" ? "This file is empty." : "Its content is the same.";
 }
-########

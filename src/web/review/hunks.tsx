@@ -137,4 +137,3 @@ function moveByArrows(event: KeyboardEvent & { currentTarget: HTMLElement }): vo
 function selectOneSide({ target, currentTarget }: PointerEvent & { currentTarget: HTMLElement }): void {
   currentTarget.dataset.selects = (target as Element).closest<HTMLElement>("[data-side]")?.dataset.side ?? "";
 }
-########

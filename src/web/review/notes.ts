@@ -62,4 +62,3 @@ export function setViewed(notebook: Notebook, mark: string, isViewed: boolean): 
   const others = notebook.value.viewed.filter((one) => one !== mark);
   notebook.set({ ...notebook.value, viewed: isViewed ? [...others, mark] : others });
 }
-########

@@ -76,4 +76,3 @@ function hunksOf(body: string): Line[][] {
     return lines;
   });
 }
-########

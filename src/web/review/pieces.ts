@@ -47,4 +47,3 @@ function lookOf(mark: number): string {
   const colour = COLOURS[mark & ~CHANGED];
   return [colour && `is-${colour}`, mark & CHANGED && "changed"].filter(Boolean).join(" ");
 }
-########

@@ -34,4 +34,3 @@ export function lineOf({ line: { code, number, side } }: Remark, { hunks }: Chan
   const numbered = same.find((line) => line[side ?? "new"] === number) ?? same.find((line) => line.old === number);
   return numbered ?? (same.length === 1 && /\w/.test(code) ? same[0] : undefined);
 }
-########

@@ -27,4 +27,3 @@ export function sideBySide(hunk: Line[]): Row[] {
   }
   return rows;
 }
-########

@@ -159,4 +159,3 @@ function PatchButton({ sitting }: { sitting: Sitting }) {
     </>
   );
 }
-########

@@ -44,4 +44,3 @@ export function markOf({ path, version, added, removed }: ChangedFile, { round }
 export function patchQueryOf({ round, isLive, since }: Shown) {
   return { round: isLive ? undefined : round, since };
 }
-########

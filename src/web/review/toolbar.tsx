@@ -73,4 +73,3 @@ export function Toolbar({ task, sitting, files = [], onShow, onRefresh }: Props)
     </div>
   );
 }
-########

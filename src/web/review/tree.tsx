@@ -83,4 +83,3 @@ function Leaf({ name, file, sitting }: { name: string; file: ChangedFile; sittin
     </button>
   );
 }
-########

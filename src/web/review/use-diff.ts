@@ -29,4 +29,3 @@ export function useDiff(path: string, version: string): Loaded<Diff> {
   const files = useMemo(() => filesOf({ files: JSON.parse(listed), patch }), [listed, patch]);
   return { data: data && { ...data, files }, refusal };
 }
-########

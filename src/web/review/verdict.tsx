@@ -73,4 +73,3 @@ function stepsWith(drafts: Draft[], notebook: Notebook, task: Shape<"Task">): Re
     comment: afterThem(comment),
   };
 }
-########

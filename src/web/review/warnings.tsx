@@ -60,4 +60,3 @@ function Warning({ tone, icon: Icon, paths, children, offer }: Props) {
     </div>
   );
 }
-########

@@ -17,4 +17,3 @@ export function ReviewView({ id }: { id: string }) {
     </Page>
   );
 }
-########

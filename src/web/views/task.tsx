@@ -63,4 +63,3 @@ function Tools({ task, why }: { task: Task; why?: Shape<"Why"> }) {
     </>
   );
 }
-########

@@ -16,7 +16,7 @@ const file = (page, name) => page.locator(".file", { has: page.locator("h3", { h
 const textsOf = (within, selector) => within.locator(selector).allTextContents();
 
 /** From the hand-in through comments on lines and a second round to landing and undo. `look` sees each state. */
-async function mainPath(open, { crew, shop }, look = () => {}) {
+async function mainPath(open, { crew, shop }, look = async () => {}) {
   shop.commit({ "cart.js": "const tax = 0.19;\nexport const total = (sum) => sum * (1 + tax);\n" });
   crew.check();
   const first = ({ replace }) => [replace("cart.js", "0.19", "19"), replace("a.txt", "five", "FIVE")];
@@ -160,4 +160,3 @@ test("odd files are shown for what they are, a held task is edited and landed, a
   await crew.wait(taskId);
   expect(bot.taken()).toMatchObject([{ step: "?make deploy", isAllowed: true }]);
 });
-########

@@ -12,4 +12,3 @@ addEventListener("message", ({ data: { path, hunks } }: MessageEvent<Job>) => {
   }
   postMessage(marks);
 });
-########

@@ -44,4 +44,3 @@ export function languageOf(path: string): string | undefined {
   const ending = path.split(/[./]/).at(-1)?.toLowerCase() ?? "";
   return LANGUAGES.has(ending) ? ending : undefined;
 }
-########

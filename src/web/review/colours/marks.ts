@@ -17,4 +17,3 @@ export const CHANGED = 0x80;
 
 /** A longer line was not written by hand. It gets no colours, and the rest of it is shown on request. */
 export const MAX_LINE_CHARACTERS = 1000;
-########

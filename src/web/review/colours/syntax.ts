@@ -48,4 +48,3 @@ function coloursOf(code: string, language: string): Uint8Array {
   for (const token of refractor.highlight(code, language).children) paint(token, 0);
   return colours;
 }
-########

@@ -51,4 +51,3 @@ function marksOf(job: Job): Promise<Marks | undefined> {
     own.postMessage(job);
   });
 }
-########

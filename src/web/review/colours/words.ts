@@ -26,4 +26,3 @@ function compare(before: Line, after: Line, marks: Marks): void {
     if (!removed) inAfter += value.length;
   }
 }
-########

@@ -112,4 +112,3 @@ export function Dependencies({ of }: { of: Task["dependencies"] }) {
     </Section>
   );
 }
-########

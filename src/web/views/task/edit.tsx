@@ -56,4 +56,3 @@ function fieldsOf({ subject, body, priority, files, options }: Task) {
   const chosen = Object.fromEntries(Object.keys(defaults).map((name) => [name, textOf(options[name])]));
   return { ...defaults, ...chosen, subject, body, priority, files: files.join("\n") };
 }
-########

@@ -46,4 +46,3 @@ function LandForm({ task, onClose }: { task: Shape<"Task">; onClose(): void }) {
     </FormDialog>
   );
 }
-########

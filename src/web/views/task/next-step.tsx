@@ -56,4 +56,3 @@ function Unsent({ name }: { name: string }) {
     </div>
   );
 }
-########
