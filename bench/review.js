@@ -18,7 +18,8 @@ export async function printReview(rounds) {
   const box = new Scratch();
   try {
     const { firstViews, Unified, ...others } = await measure(box, rounds);
-    const longest = (tasks) => (tasks.length > 0 ? against(100, Math.max(...tasks), " ms", 0) : "none over 50 ms (limit 100)");
+    const longest = (tasks) =>
+      tasks.length > 0 ? against(100, Math.max(...tasks), " ms", 0) : "none over 50 ms (limit 100)";
     header("The review of 200 files and 20,000 changed lines", "Measured");
     row("From the click until its first file shows", against(1000, median(firstViews), " ms", 0));
     row("The longest task while scrolling to the end", longest(Unified));
@@ -32,7 +33,9 @@ function filesWith(limit) {
   const line = (file, index) =>
     `export const price${file}_${index} = (cart: Cart) => round(cart.total * ${index % 10 < 5 ? limit : 1}, "EUR"); // In cents.\n`;
   const textOf = (file) => Array.from({ length: LINES }, (_, index) => line(file, index)).join("");
-  return Object.fromEntries(Array.from({ length: FILES }, (_, file) => [`src/part${file % 10}/file${file}.ts`, textOf(file)]));
+  return Object.fromEntries(
+    Array.from({ length: FILES }, (_, file) => [`src/part${file % 10}/file${file}.ts`, textOf(file)]),
+  );
 }
 
 async function measure(box, rounds) {
@@ -50,7 +53,8 @@ async function measure(box, rounds) {
       const start = Date.now();
       await link.evaluate((element) => element.click());
       times.firstViews.push((await painted(page, "price0_0", ".code-row")) - start);
-      for (const layout of round === rounds ? ["Unified", "Side by side"] : []) times[layout] = await scrolled(page, layout);
+      for (const layout of round === rounds ? ["Unified", "Side by side"] : [])
+        times[layout] = await scrolled(page, layout);
       await page.close();
       await server.stop();
     }

@@ -23,7 +23,7 @@ export async function buildWeb(outdir) {
   const builds = await Promise.all([
     build({ ...common, entryPoints: page, splitting: true, format: "esm" }),
     // Without the condition, one of its packages would look for a document.
-    build({ ...common, entryPoints: [source("review/colours/highlighter.ts")], conditions: ["worker"] }),
+    build({ ...common, entryPoints: [source("review/lines/highlighter.ts")], conditions: ["worker"] }),
   ]);
   return builds.flatMap(({ metafile }) => inputsOf(metafile));
 }

@@ -57,7 +57,10 @@ export async function playReview(box) {
       "test/run.js": 'console.log("Test files  9 passed\\n     Tests  64 passed");\n',
     },
     rounds: [
-      { files: { "src/pay/charge.ts": charge(""), "src/pay/retry.ts": RETRY }, result: "Timeouts are tried three times." },
+      {
+        files: { "src/pay/charge.ts": charge(""), "src/pay/retry.ts": RETRY },
+        result: "Timeouts are tried three times.",
+      },
       {
         files: {
           "src/pay/charge.ts": charge(", { key: order.id }"),

@@ -1,13 +1,14 @@
 // How the dashboard reads a patch, and what it makes of a line.
 import { expect, test } from "vitest";
-import { CHANGED, COLOURS } from "../../src/web/review/colours/marks.ts";
-import { markSyntax } from "../../src/web/review/colours/syntax.ts";
-import { filesOf } from "../../src/web/review/patch.ts";
-import { piecesOf } from "../../src/web/review/pieces.ts";
+import { CHANGED, COLOURS } from "../../src/web/review/lines/marks.ts";
+import { filesOf } from "../../src/web/review/lines/patch.ts";
+import { piecesOf } from "../../src/web/review/lines/pieces.ts";
+import { sideBySide } from "../../src/web/review/lines/rows.ts";
+import { markSyntax } from "../../src/web/review/lines/syntax.ts";
 import { lineOf } from "../../src/web/review/places.ts";
-import { sideBySide } from "../../src/web/review/rows.ts";
 
-const section = (path, header, body) => `diff --git a/${path} b/${path}\n${header}\n--- a/${path}\n+++ b/${path}\n${body}`;
+const section = (path, header, body) =>
+  `diff --git a/${path} b/${path}\n${header}\n--- a/${path}\n+++ b/${path}\n${body}`;
 const only = (body) => filesOf({ files: [{ path: "a" }], patch: section("a", "index 1..2 100644", body) })[0];
 const textsOf = ({ hunks }) => hunks.flat().map(({ sign, text }) => sign + text);
 
@@ -17,7 +18,10 @@ test("each file gets its own lines, beside one that is left out, one that became
     section("link", "new file mode 120000\nindex 0..2", "@@ -0,0 +1 @@\n+target\n\\ No newline at end of file\n"),
     section("z", "index 3..4 100644", "@@ -7,2 +7,2 @@ main\n--- a/x\n+++ b/x\rdiff --git a/y b/y\n @@ -1 +1 @@\n"),
   ].join("");
-  const [big, link, z] = filesOf({ files: [{ path: "big", isTooLarge: true }, { path: "link" }, { path: "z" }], patch });
+  const [big, link, z] = filesOf({
+    files: [{ path: "big", isTooLarge: true }, { path: "link" }, { path: "z" }],
+    patch,
+  });
   expect(big).toMatchObject({ hunks: [], version: undefined });
   expect(link).toMatchObject({
     modes: { old: "100644", new: "120000" },

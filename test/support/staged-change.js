@@ -19,7 +19,10 @@ export async function stageChange(box, { agent, subject, files, rounds, check })
   const person = ["-c", "user.name=Person", "-c", "user.email=person@example.com"];
   for (const line of ["init -q -b main", "add -A", "commit -qm Start"])
     execFileSync("git", [...person, ...line.split(" ")], { cwd: box.project, env: box.env });
-  const args = [join(CHECKOUT, "test", "support", "staged-agent.cjs"), box.write("rounds.json", JSON.stringify(rounds))];
+  const args = [
+    join(CHECKOUT, "test", "support", "staged-agent.cjs"),
+    box.write("rounds.json", JSON.stringify(rounds)),
+  ];
   box.configure({
     agents: { [agent]: { command: "node", args, permissions: ["edit"] } },
     projects: { [box.project]: { check } },

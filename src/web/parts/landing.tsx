@@ -1,7 +1,7 @@
 // What has become of a task's code, for its page and its review.
 import { CircleCheck, CirclePause, CircleX, Hourglass, TriangleAlert } from "lucide-preact";
 import { landedText } from "../../board/landing/wording.ts";
-import { type Landed, isOnItsWay, type CheckResult as Result } from "../../board/model/landing.ts";
+import { isOnItsWay, type Landed, type CheckResult as Result } from "../../board/model/landing.ts";
 import type { Shape } from "../../results/named.ts";
 import { whole } from "./format.ts";
 import { Scroller } from "./page.tsx";
@@ -58,11 +58,19 @@ export function CheckResult({ task: { landing, status } }: { task: Task }) {
 export function Progress({ task, why }: { task: Task; why?: Shape<"Why"> }) {
   const { status, landing } = task;
   if (isOnItsWay(task) && why?.status === status)
-    return <Note icon={landing?.hold ? CirclePause : Hourglass} tone={landing?.hold ? "amber" : "gray"} text={why.reason} />;
+    return (
+      <Note icon={landing?.hold ? CirclePause : Hourglass} tone={landing?.hold ? "amber" : "gray"} text={why.reason} />
+    );
   if (status !== "completed" || !landing?.landed) return null;
   const { mode, commit, branch } = landing.landed;
   const how = landedText({ mode: mode as Landed["mode"], commit: commit ?? undefined, branch: branch ?? undefined });
-  return <Note icon={CircleCheck} tone="green" text={mode === "in-place" ? "It was done in the checkout." : `It has landed ${how}.`} />;
+  return (
+    <Note
+      icon={CircleCheck}
+      tone="green"
+      text={mode === "in-place" ? "It was done in the checkout." : `It has landed ${how}.`}
+    />
+  );
 }
 
 export function Note({ icon: Icon, tone, text }: { icon: Icon; tone: Tone; text: string }) {

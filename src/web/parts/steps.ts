@@ -70,7 +70,13 @@ function stepOf(action: Action): Step {
   const { outcome, ask = "Write your text first.", ...button } = WORDING[action].button;
   const take = change(action, outcome);
   const confirm = action === "undo" ? "Take this task's change out of the checkout again?" : undefined;
-  return { ...button, ask: needs(action, "body") ? ask : undefined, needsRecipient: needs(action, "to"), confirm, take };
+  return {
+    ...button,
+    ask: needs(action, "body") ? ask : undefined,
+    needsRecipient: needs(action, "to"),
+    confirm,
+    take,
+  };
 }
 
 export const TASK_STEPS = Object.fromEntries(offeredActions().map((action) => [action, stepOf(action)])) as Record<

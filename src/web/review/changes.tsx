@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import { Section } from "../parts/page.tsx";
 import { SentComment } from "./comments.tsx";
 import { FileDiff } from "./file.tsx";
-import type { ChangedFile } from "./patch.ts";
+import type { ChangedFile } from "./lines/patch.ts";
 import { isAbout, type Remark } from "./places.ts";
 import type { Sitting } from "./sitting.ts";
 import { FileTree } from "./tree.tsx";

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { count, shorten } from "../../base/text.ts";
-import { MAX_LINE_CHARACTERS, type Marks } from "./colours/marks.ts";
-import type { Line } from "./patch.ts";
-import { piecesOf } from "./pieces.ts";
+import { MAX_LINE_CHARACTERS, type Marks } from "./lines/marks.ts";
+import type { Line } from "./lines/patch.ts";
+import { piecesOf } from "./lines/pieces.ts";
 
 export function Code({ line: { text, offset, isUnended }, marks }: { line: Line; marks?: Marks }) {
   const [most, setMost] = useState(MAX_LINE_CHARACTERS);

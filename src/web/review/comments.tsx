@@ -4,8 +4,8 @@ import { MAX_COMMENT_CHARACTERS } from "../../board/tasks/calls.ts";
 import { Who } from "../parts/names.tsx";
 import { Badge } from "../parts/status.tsx";
 import { Age, Prose, Words } from "../parts/text.tsx";
+import { visibleCode } from "./lines/pieces.ts";
 import { type Draft, drop, keep, keyOf, type Notebook, useNote } from "./notes.ts";
-import { visibleCode } from "./pieces.ts";
 import { placeText, type Remark } from "./places.ts";
 
 /** One that has been sent. Away from its line, it quotes the code. */
@@ -99,7 +99,12 @@ export function DraftList({ drafts, notebook }: { drafts: Draft[]; notebook: Not
 
 function Discard({ of, onClick }: { of: Draft; onClick(): void }) {
   return (
-    <button type="button" class="button quiet square" aria-label={`Discard the comment on ${placeText(of)}`} onClick={onClick}>
+    <button
+      type="button"
+      class="button quiet square"
+      aria-label={`Discard the comment on ${placeText(of)}`}
+      onClick={onClick}
+    >
       <Trash2 />
     </button>
   );

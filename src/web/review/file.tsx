@@ -2,14 +2,14 @@ import { ChevronDown, ChevronRight, FlaskConical, ShieldAlert } from "lucide-pre
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { shorten } from "../../base/text.ts";
+import { visible } from "../../base/visible.ts";
 import { labelOf } from "../parts/format.ts";
 import { Size } from "../parts/landing.tsx";
 import { Badge } from "../parts/status.tsx";
 import { DraftComment, SentComment } from "./comments.tsx";
 import { Hunks } from "./hunks.tsx";
+import type { ChangedFile, Line } from "./lines/patch.ts";
 import { type Draft, keep, keyOf, setViewed, useNote } from "./notes.ts";
-import type { ChangedFile, Line } from "./patch.ts";
-import { visible } from "../../base/visible.ts";
 import { lineOf, placeOf, type Remark } from "./places.ts";
 import { markOf, type Sitting } from "./sitting.ts";
 
@@ -125,7 +125,12 @@ function Body({ file, sitting, remarks }: Omit<Props, "hasConflict">) {
         </p>
       ))}
       {under.has(undefined) && <div class="remarks">{under.get(undefined)}</div>}
-      <Hunks file={file} isSplit={isSplit && hasTwoSides(file)} under={under} onComment={canComment ? onComment : undefined} />
+      <Hunks
+        file={file}
+        isSplit={isSplit && hasTwoSides(file)}
+        under={under}
+        onComment={canComment ? onComment : undefined}
+      />
     </>
   );
 }

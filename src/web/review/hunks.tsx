@@ -2,12 +2,12 @@
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Code } from "./code.tsx";
-import { MAX_LINE_CHARACTERS, type Marks } from "./colours/marks.ts";
-import { useMarks } from "./colours/use-marks.ts";
-import type { ChangedFile, Line } from "./patch.ts";
-import { visibleCode } from "./pieces.ts";
+import { MAX_LINE_CHARACTERS, type Marks } from "./lines/marks.ts";
+import type { ChangedFile, Line } from "./lines/patch.ts";
+import { visibleCode } from "./lines/pieces.ts";
+import { blocksOf, type Row } from "./lines/rows.ts";
 import { placeOf, placeText } from "./places.ts";
-import { blocksOf, type Row } from "./rows.ts";
+import { useMarks } from "./use-marks.ts";
 
 interface Props {
   file: ChangedFile;

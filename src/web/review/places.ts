@@ -1,6 +1,6 @@
 // Which line of a diff a comment stands under.
 import type { Shape } from "../../results/named.ts";
-import type { ChangedFile, Line } from "./patch.ts";
+import type { ChangedFile, Line } from "./lines/patch.ts";
 
 type Entry = Shape<"Task">["thread"][number];
 export type Remark = Entry & Required<Pick<Entry, "line">>;

@@ -67,7 +67,12 @@ export function ReviewScreen({ task, why }: { task: Task; why?: Shape<"Why"> }) 
           <Warnings diff={diff.data} mended={landing?.conflicts ?? []} offer={<PatchButton sitting={sitting} />} />
         )}
         <UnsentDrafts sitting={sitting} latest={task.round} />
-        <Toolbar {...{ task, sitting }} files={diff.data?.files} onShow={show} onRefresh={() => setReadings(readings + 1)} />
+        <Toolbar
+          {...{ task, sitting }}
+          files={diff.data?.files}
+          onShow={show}
+          onRefresh={() => setReadings(readings + 1)}
+        />
         <Await on={diff}>
           {({ files, conflicts }) => (
             <>
@@ -151,7 +156,12 @@ function PatchButton({ sitting }: { sitting: Sitting }) {
   const path = pathOf(["tasks", sitting.taskId, "patch"], patchQueryOf(sitting));
   return (
     <>
-      <button type="button" class="button" aria-busy={isBusy} onClick={() => run(() => download(path, `task-${sitting.taskId}.patch`))}>
+      <button
+        type="button"
+        class="button"
+        aria-busy={isBusy}
+        onClick={() => run(() => download(path, `task-${sitting.taskId}.patch`))}
+      >
         <Download />
         Patch
       </button>

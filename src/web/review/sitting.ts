@@ -2,8 +2,8 @@
 import { isOnItsWay } from "../../board/model/landing.ts";
 import { isOpen } from "../../board/model/task.ts";
 import type { Shape } from "../../results/named.ts";
+import type { ChangedFile } from "./lines/patch.ts";
 import type { Notebook } from "./notes.ts";
-import type { ChangedFile } from "./patch.ts";
 
 type Task = Shape<"Task">;
 

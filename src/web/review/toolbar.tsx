@@ -5,8 +5,8 @@ import { storedCell } from "../data/cell.ts";
 import { Options } from "../parts/fields.tsx";
 import { Segments } from "../parts/form.tsx";
 import { Size } from "../parts/landing.tsx";
+import type { ChangedFile } from "./lines/patch.ts";
 import { useNote } from "./notes.ts";
-import type { ChangedFile } from "./patch.ts";
 import { latestOf, markOf, type Shown, type Sitting } from "./sitting.ts";
 
 /** `split`, or else empty. */
@@ -30,7 +30,10 @@ export function Toolbar({ task, sitting, files = [], onShow, onRefresh }: Props)
       `${name} ${last - index}`,
     ]);
   const now: [string, string][] = isLive || latestOf(task).isLive ? [["", "As it is now"]] : [];
-  const [versions, earlier] = [[...now, ...rounds(task.round, "Round")], rounds(isLive ? round : round - 1, "Since round")];
+  const [versions, earlier] = [
+    [...now, ...rounds(task.round, "Round")],
+    rounds(isLive ? round : round - 1, "Since round"),
+  ];
   return (
     <div class="row">
       <div class="line tally">
@@ -67,7 +70,13 @@ export function Toolbar({ task, sitting, files = [], onShow, onRefresh }: Props)
         value={layout.value}
         onChange={(value) => layout.set(value)}
       />
-      <button type="button" class="button quiet square" aria-label="Read the files again" title="Read the files again" onClick={onRefresh}>
+      <button
+        type="button"
+        class="button quiet square"
+        aria-label="Read the files again"
+        title="Read the files again"
+        onClick={onRefresh}
+      >
         <RefreshCw />
       </button>
     </div>

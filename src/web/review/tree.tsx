@@ -1,10 +1,10 @@
 import { Check, FileDiff, FileMinus, FilePlus, FileSymlink } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { visible } from "../../base/visible.ts";
 import type { Icon, Tone } from "../parts/status.tsx";
 import { goToFile } from "./file.tsx";
+import type { ChangedFile } from "./lines/patch.ts";
 import { useNote } from "./notes.ts";
-import type { ChangedFile } from "./patch.ts";
-import { visible } from "../../base/visible.ts";
 import { markOf, type Sitting } from "./sitting.ts";
 
 interface Props {
@@ -31,7 +31,11 @@ export function FileTree({ files, sitting }: Props) {
         value={filter}
         onInput={({ currentTarget }) => setFilter(currentTarget.value)}
       />
-      {found.length > 0 ? <Folder files={found} sitting={sitting} within="" /> : <p class="hint">No file has that name.</p>}
+      {found.length > 0 ? (
+        <Folder files={found} sitting={sitting} within="" />
+      ) : (
+        <p class="hint">No file has that name.</p>
+      )}
     </nav>
   );
 }

@@ -2,7 +2,7 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Shape } from "../../results/named.ts";
 import { asRefusal, get } from "../data/api.ts";
 import type { Loaded } from "../data/resource.ts";
-import { type ChangedFile, filesOf } from "./patch.ts";
+import { type ChangedFile, filesOf } from "./lines/patch.ts";
 
 export type Diff = Omit<Shape<"Diff">, "files"> & { files: ChangedFile[] };
 
@@ -18,7 +18,8 @@ export function useDiff(path: string, version: string): Loaded<Diff> {
     get<Shape<"Diff">>(path).then(
       (data) => isWanted && setLoaded({ path, data }),
       (error) =>
-        isWanted && setLoaded((old) => ({ path, data: old.path === path ? old.data : undefined, refusal: asRefusal(error) })),
+        isWanted &&
+        setLoaded((old) => ({ path, data: old.path === path ? old.data : undefined, refusal: asRefusal(error) })),
     );
     return () => {
       isWanted = false;

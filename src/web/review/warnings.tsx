@@ -2,16 +2,17 @@
 import { FileWarning, FlaskConical, GitMerge, ShieldAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { count } from "../../base/text.ts";
+import { visible } from "../../base/visible.ts";
 import type { Icon, Tone } from "../parts/status.tsx";
 import { goToFile } from "./file.tsx";
-import { visible } from "../../base/visible.ts";
 import type { Diff } from "./use-diff.ts";
 
 const MAX_NAMED = 8;
 
 /** `mended` are the files for whose conflicts it has been back to its author. */
 export function Warnings({ diff, mended, offer }: { diff: Diff; mended: string[]; offer: ComponentChildren }) {
-  const paths = (isMeant: (file: Diff["files"][number]) => boolean) => diff.files.filter(isMeant).map(({ path }) => path);
+  const paths = (isMeant: (file: Diff["files"][number]) => boolean) =>
+    diff.files.filter(isMeant).map(({ path }) => path);
   const oldTests = paths(({ role, change }) => role === "test" && change !== "added");
   return (
     <>

@@ -48,7 +48,9 @@ async function mainPath(open, { crew, shop }, look = async () => {}) {
   crew.team.open("second");
   await shows(page, "Round 2 has been handed in.");
   await crew.until(id, ({ status, round }) => status === "review_requested" && round === 2);
-  expect(crew.rounds("c")[1].prompt).toMatch(/"const tax = 19;":\n> Not percent[\s\S]*"const tax = 0.19;":\n> This was right/);
+  expect(crew.rounds("c")[1].prompt).toMatch(
+    /"const tax = 19;":\n> Not percent[\s\S]*"const tax = 0.19;":\n> This was right/,
+  );
   // Round 1 is still on screen, so nothing can be approved.
   expect(await page.getByRole("button", { name: /Approve/ }).count()).toBe(0);
   await button(page, "Show what changed").click();
@@ -59,11 +61,17 @@ async function mainPath(open, { crew, shop }, look = async () => {}) {
   await look(page, "since");
   await page.getByLabel("Compared with").selectOption("");
   await file(page, "a.txt").waitFor();
-  expect(await page.getByRole("checkbox").evaluateAll((all) => all.map(({ checked }) => checked))).toEqual([true, false]);
+  expect(await page.getByRole("checkbox").evaluateAll((all) => all.map(({ checked }) => checked))).toEqual([
+    true,
+    false,
+  ]);
 
   await button(page, "Approve and land").click();
   await shows(page, "It has landed as uncommitted edits in the checkout.");
-  expect([shop.read("cart.js").split("\n")[0], shop.read("a.txt")]).toEqual(["const tax = 0.21;", LINES.replace("five", "FIVE")]);
+  expect([shop.read("cart.js").split("\n")[0], shop.read("a.txt")]).toEqual([
+    "const tax = 0.21;",
+    LINES.replace("five", "FIVE"),
+  ]);
   await visit(page, `tasks/${id}`);
   await button(page, "Undo").click();
   await shows(page, `Task ${id} is undone.`);
@@ -102,7 +110,13 @@ test("odd files are shown for what they are, a held task is edited and landed, a
   const { id, worktree } = await crew.finish(crew.job("c", odd), "--land", "none", "--max-tokens", "5000");
   shop.write({ "a.txt": LINES.replace("five", "mine") });
   const { page } = await chromium();
-  const scripts = () => page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name).join());
+  const scripts = () =>
+    page.evaluate(() =>
+      performance
+        .getEntriesByType("resource")
+        .map(({ name }) => name)
+        .join(),
+    );
   await visit(page, `tasks/${id}`);
   expect(await scripts()).not.toMatch(/screen-|highlighter/);
   await page.getByRole("link", { name: "Review the change" }).click();

@@ -76,7 +76,8 @@ export function Spending({ id }: { id: string }) {
     const [most, amount] = [budget?.[kind] ?? null, spent?.[kind] ?? null];
     return most !== null && (amount === null ? text(most) : `${text(amount)} of ${text(most)}`);
   };
-  const reported = cost.costUsd === null ? "Not reported" : costOf({ ...cost, isCostPartial: cost.runsWithoutCost > 0 });
+  const reported =
+    cost.costUsd === null ? "Not reported" : costOf({ ...cost, isCostPartial: cost.runsWithoutCost > 0 });
   return (
     <Section title="Cost and budget">
       <Facts

@@ -1,11 +1,11 @@
 import { GitMerge } from "lucide-preact";
+import { useState } from "preact/hooks";
 import type { Shape } from "../../../results/named.ts";
 import { unlessEmpty, useDraft } from "../../data/drafts.ts";
-import { Check, Choice } from "../../parts/fields.tsx";
 import { useMe } from "../../data/scope.ts";
+import { Check, Choice } from "../../parts/fields.tsx";
 import { FormDialog } from "../../parts/form.tsx";
 import { LANDINGS } from "../../parts/run-fields.tsx";
-import { useState } from "preact/hooks";
 import { subjectOf, TASK_STEPS } from "../../parts/steps.ts";
 
 /** All that `land` takes. Its plain button is with the other steps. */
@@ -41,7 +41,11 @@ function LandForm({ task, onClose }: { task: Shape<"Task">; onClose(): void }) {
 
   return (
     <FormDialog title={`Land task ${task.id}`} verb="Land" submit={submit} onClose={onClose}>
-      <Choice label="Lands" options={[["", "As the task or its project says"], ...Object.entries(modes)]} {...bind("mode")} />
+      <Choice
+        label="Lands"
+        options={[["", "As the task or its project says"], ...Object.entries(modes)]}
+        {...bind("mode")}
+      />
       <Check label="Without a check" {...bind("force")} />
     </FormDialog>
   );

@@ -1,14 +1,15 @@
 import { diffWordsWithSpace } from "diff";
-import type { Line } from "../patch.ts";
-import { sideBySide } from "../rows.ts";
 import { CHANGED, MAX_LINE_CHARACTERS, type Marks } from "./marks.ts";
+import type { Line } from "./patch.ts";
+import { sideBySide } from "./rows.ts";
 
 /** Lines that differ in more words, or share less of their text, were rewritten, and marks would only be noise. */
 const MAX_EDITS = 60;
 const LEAST_SHARED = 0.4;
 
 export function markChangedWords(hunk: Line[], marks: Marks): void {
-  for (const [before, after] of sideBySide(hunk)) if (before && after && before !== after) compare(before, after, marks);
+  for (const [before, after] of sideBySide(hunk))
+    if (before && after && before !== after) compare(before, after, marks);
 }
 
 function compare(before: Line, after: Line, marks: Marks): void {

@@ -1,5 +1,5 @@
 // What the page and the highlighter say to each other. Only numbers come back, so no grammar can change the code shown.
-import type { Line } from "../patch.ts";
+import type { Line } from "./patch.ts";
 
 export interface Job {
   path: string;

@@ -1,6 +1,6 @@
 // A diff's patch, as the lines of each of its files.
 import { parsePatch } from "diff";
-import type { Shape } from "../../results/named.ts";
+import type { Shape } from "../../../results/named.ts";
 
 export interface Line {
   sign: " " | "+" | "-";

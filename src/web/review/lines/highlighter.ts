@@ -1,6 +1,7 @@
 // A worker, since a grammar's regular expressions can take minutes over code that was made for that.
-import { markSyntax } from "./syntax.ts";
+
 import type { Job } from "./marks.ts";
+import { markSyntax } from "./syntax.ts";
 import { markChangedWords } from "./words.ts";
 
 addEventListener("message", ({ data: { path, hunks } }: MessageEvent<Job>) => {

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { SECOND } from "../../../base/time.ts";
-import type { Job, Marks } from "./marks.ts";
+import { SECOND } from "../../base/time.ts";
+import type { Job, Marks } from "./lines/marks.ts";
 
 declare const trustedTypes:
   | { createPolicy(name: string, rules: { createScriptURL(): string }): { createScriptURL(url: string): string } }

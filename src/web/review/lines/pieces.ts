@@ -1,6 +1,6 @@
 // A line of code as the stretches that look alike.
-import { visible } from "../../base/visible.ts";
-import { CHANGED, COLOURS, type Marks } from "./colours/marks.ts";
+import { visible } from "../../../base/visible.ts";
+import { CHANGED, COLOURS, type Marks } from "./marks.ts";
 
 export interface Piece {
   text: string;

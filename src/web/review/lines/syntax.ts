@@ -1,6 +1,6 @@
-import type { Line } from "../patch.ts";
 import { languageOf, refractor } from "./languages.ts";
 import { COLOURS, type Colour, MAX_LINE_CHARACTERS, type Marks } from "./marks.ts";
+import type { Line } from "./patch.ts";
 
 type Token = ReturnType<typeof refractor.highlight>["children"][number];
 
