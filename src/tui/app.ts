@@ -9,9 +9,9 @@ import { draw } from "./parts/draw.tsx";
 import type { Key } from "./parts/keys.ts";
 import { quiet } from "./parts/lines.ts";
 import type { Target } from "./parts/list.ts";
+import { Screen } from "./parts/screen.ts";
 import { press } from "./press.ts";
 import { RunOutput } from "./run-output.ts";
-import { Screen } from "./parts/screen.ts";
 import { survey } from "./survey.ts";
 import type { View } from "./view.ts";
 

@@ -1,7 +1,7 @@
 // The lines above and below the panes.
 import { bold, flow, type Line, lineWidth, plain, quiet, type Span, spread } from "./parts/lines.ts";
-import { hasCode } from "./task-detail.ts";
 import { TITLES } from "./survey.ts";
+import { hasCode } from "./task-detail.ts";
 import type { Tab, View } from "./view.ts";
 
 const MAX_NOTICE_ROWS = 4;

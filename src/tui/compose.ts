@@ -2,12 +2,12 @@
 
 import { HUMAN } from "../base/names.ts";
 import { keyBar, noticeLines, tabBar } from "./bars.ts";
-import { CHROME, type Frame, type Pane } from "./parts/draw.tsx";
-import { formPane } from "./parts/form-view.ts";
 import type { Detail } from "./detail.ts";
 import { HELP } from "./help.ts";
-import { bold, flow, plain, quiet } from "./parts/lines.ts";
 import { detailPane, summaryPane } from "./panes.ts";
+import { CHROME, type Frame, type Pane } from "./parts/draw.tsx";
+import { formPane } from "./parts/form-view.ts";
+import { bold, flow, plain, quiet } from "./parts/lines.ts";
 import type { Point, Size } from "./parts/screen.ts";
 import { type Part, type Survey, TITLES } from "./survey.ts";
 import type { View } from "./view.ts";
@@ -40,10 +40,7 @@ export function compose(view: View, { columns: width, rows }: Size): { frame: Fr
     frame: {
       width,
       header: [tabBar(view, width)],
-      columns: [
-        { width: mainWidth, panes },
-        ...(sideWidth ? [{ width: sideWidth, panes: side() }] : []),
-      ],
+      columns: [{ width: mainWidth, panes }, ...(sideWidth ? [{ width: sideWidth, panes: side() }] : [])],
       // Laying a form out tells whether all of its text shows.
       footer: [...notices, keyBar(view, width)],
     },

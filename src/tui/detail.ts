@@ -45,7 +45,11 @@ export async function detailOf(
   if (kind === "agent") return agentDetail(id, seen.team, everywhere);
   if (kind === "run") return runDetail(await requireRun(everywhere, id));
   if (id === "spare")
-    return { title: [bold("Spare worktrees")], blocks: [plain("The next tasks use them.")], offers: worktreeOffers(id) };
+    return {
+      title: [bold("Spare worktrees")],
+      blocks: [plain("The next tasks use them.")],
+      offers: worktreeOffers(id),
+    };
   const context = await inProjectOf(everywhere, id);
   const own = seen.needs.filter(({ item, others }) => item.id === id || others.some((other) => other.id === id));
   const found = round === undefined ? (own.find((need) => need.cause === cause) ?? own[0]) : undefined;

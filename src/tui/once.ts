@@ -1,9 +1,9 @@
 import type { Context } from "../context/context.ts";
 import { detailOf } from "./detail.ts";
+import { detailPane, summaryPane } from "./panes.ts";
 import { CHROME, type Frame, type Pane } from "./parts/draw.tsx";
 import { bold, plain, quiet, spread } from "./parts/lines.ts";
 import type { Target } from "./parts/list.ts";
-import { detailPane, summaryPane } from "./panes.ts";
 import { RunOutput } from "./run-output.ts";
 import { PARTS, type Part, type Survey, TITLES } from "./survey.ts";
 

@@ -7,14 +7,14 @@ import { show } from "../features/items/read.ts";
 import { showRun } from "../features/runs/runs.ts";
 import type { Access } from "./access.ts";
 import { type Detail, detailOf } from "./detail.ts";
-import { Form, type FormSpec } from "./parts/form.ts";
-import type { Key } from "./parts/keys.ts";
-import type { Target } from "./parts/list.ts";
 import { navigate } from "./navigate.ts";
 import { whyNot } from "./offers/steps.ts";
 import { ITEM_KEYS } from "./offers/tasks.ts";
 import { pauseOffer, resumeOffer } from "./offers/team.ts";
 import { sendOffer } from "./offers/writing.ts";
+import { Form, type FormSpec } from "./parts/form.ts";
+import type { Key } from "./parts/keys.ts";
+import type { Target } from "./parts/list.ts";
 import { placeFor } from "./survey.ts";
 import { searchTable } from "./tables.ts";
 import type { View } from "./view.ts";
@@ -64,7 +64,8 @@ export async function press(key: Key, view: View, access: Access): Promise<Outco
     return void view.open(target);
   }
   const { offers, task } = await shownOf(target, view, access);
-  if (key.name === "v") return task ? openDiff(task.id, undefined, view, access) : refuse(view, "Only a task has a diff.");
+  if (key.name === "v")
+    return task ? openDiff(task.id, undefined, view, access) : refuse(view, "Only a task has a diff.");
   const offer = offers.find((one) => one.key === key.name) ?? forAll;
   if (offer) return begin(offer, view);
   return refuse(view, (task && whyNot(key.name, task)) ?? `${key.name} does nothing here. Press ? for the keys.`);

@@ -5,11 +5,11 @@ import { jsonText } from "../replies/reply.ts";
 import { print } from "../system/print.ts";
 import { Access, type Flags } from "./access.ts";
 import { App } from "./app.ts";
+import { still } from "./once.ts";
 import { draw } from "./parts/draw.tsx";
 import { loadLayoutEngine } from "./parts/layout-engine.ts";
 import { flow } from "./parts/lines.ts";
 import type { Target } from "./parts/list.ts";
-import { still } from "./once.ts";
 import { acknowledge } from "./press.ts";
 import { survey } from "./survey.ts";
 import { View } from "./view.ts";
@@ -41,7 +41,10 @@ export async function startTui(options: TuiOptions): Promise<void> {
     const width = Math.max(WIDTHS.least, Math.min(WIDTHS.most, wanted));
     const frame = await still(context, seen, width, run);
     const warnings = access.takeWarnings().map((text) => ({ text, tone: "attention" as const }));
-    const lines = draw({ ...frame, footer: flow([...seen.limits, ...warnings], width) }, { isPlain: options.json || !isatty(1) });
+    const lines = draw(
+      { ...frame, footer: flow([...seen.limits, ...warnings], width) },
+      { isPlain: options.json || !isatty(1) },
+    );
     return void (await print(1, options.json ? jsonText({ lines }) : lines.join("\n")));
   }
 

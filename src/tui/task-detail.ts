@@ -96,7 +96,8 @@ function codeBlocks(task: Task): Block[] {
     size && `${count(size.files, "file")} +${size.added} -${size.removed}`,
     check && { text: `${checkText(task)}`, tone: check.result === "passed" ? "good" : "bad" },
   );
-  const progress = wants === "undo" ? "It is being undone." : isOnItsWay(task) && !hold && progressText(task, undefined);
+  const progress =
+    wants === "undo" ? "It is being undone." : isOnItsWay(task) && !hold && progressText(task, undefined);
   return [
     ...(line.length > 0 ? [line] : []),
     ...(progress ? [{ text: progress, tone: "busy" } as const] : []),

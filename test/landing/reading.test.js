@@ -69,7 +69,11 @@ test("a diff points out tests and the check's files, and leaves out what is too 
     ["yarn.lock", "generated", false],
     ["z.ts", null, false],
   ]);
-  expect([diff.isTooLarge, diff.patch.includes("big.csv"), diff.patch.endsWith("+last\n")]).toEqual([true, false, true]);
+  expect([diff.isTooLarge, diff.patch.includes("big.csv"), diff.patch.endsWith("+last\n")]).toEqual([
+    true,
+    false,
+    true,
+  ]);
   expect((await box.run("diff 1 --stat")).stdout).toContain('"check.cjs": +1 -1, part of the check');
   expect((await box.run("diff 1")).stdout.length).toBeGreaterThan(17e6);
 });

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { LINES, test as base } from "../landing/fixtures.js";
+import { test as base, LINES } from "../landing/fixtures.js";
 import { askingAgent } from "../support/asking.js";
 import { Terminal } from "../tui/terminal.js";
 

@@ -23,7 +23,11 @@ test("a verdict that names no round is for the one that its caller was last show
   expect(scenario.refusalOf(does("rex", "approve")).message).toContain("round 2, which you have not been shown");
   expect(scenario.when(looksAt("rex"), does("rex", "approve")).task().status).toBe("completed");
   // A script reads nothing.
-  expect(handedIn().when(...again, does("rex", "approve")).task().status).toBe("completed");
+  expect(
+    handedIn()
+      .when(...again, does("rex", "approve"))
+      .task().status,
+  ).toBe("completed");
 });
 
 test("an answer belongs to one question", () => {

@@ -23,7 +23,11 @@ test("a long line is wrapped whole and highlighted, and what has no shape is spe
 });
 
 test("a form has all that its command takes, and a refusal names its fields", () => {
-  const form = new Form({ title: "", verb: "send", fields: fieldsFor("send", [{ name: "subject", label: "Subject" }]) });
+  const form = new Form({
+    title: "",
+    verb: "send",
+    fields: fieldsFor("send", [{ name: "subject", label: "Subject" }]),
+  });
   expect(form.inputs).toHaveLength(1);
   expect(form.takeRefusal("--max-cost is too high.")).toBe("“Max cost” is too high.");
   expect(form.inputs.map(({ name }) => name)).toEqual(expect.arrayContaining(["fallback", "land", "permissions"]));

@@ -57,7 +57,8 @@ async function wordsIn(commands: string[], { git }: Trees, base: string): Promis
   const manifest = await git(["cat-file", "--batch"], { input: `${base}:package.json\n` });
   const scripts = JSON.parse(fromRaw(manifest.slice(manifest.indexOf("\n") + 1)) || "{}").scripts;
   // A set also goes through what is added to it on the way.
-  for (const word of words) if (typeof scripts?.[word] === "string") for (const one of split(scripts[word])) words.add(one);
+  for (const word of words)
+    if (typeof scripts?.[word] === "string") for (const one of split(scripts[word])) words.add(one);
   return words;
 }
 

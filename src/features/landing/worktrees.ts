@@ -96,7 +96,10 @@ export async function showPath(context: Context, { id }: { id: string }): Promis
   );
 }
 
-export async function remove(context: Context, { id, spare }: { id?: string; spare?: boolean }): Promise<Reply<{ taskId?: string; removed: number }>> {
+export async function remove(
+  context: Context,
+  { id, spare }: { id?: string; spare?: boolean },
+): Promise<Reply<{ taskId?: string; removed: number }>> {
   refuseConfined(context);
   if ((id === undefined) !== Boolean(spare))
     throw new BridgeError(

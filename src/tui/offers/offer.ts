@@ -75,7 +75,12 @@ export async function callVerb(name: string, context: Context, args: Record<stri
 }
 
 /** A form with no field. */
-export function confirming(key: string, verb: string, title: string, act: (context: Context) => Promise<string>): Offer {
+export function confirming(
+  key: string,
+  verb: string,
+  title: string,
+  act: (context: Context) => Promise<string>,
+): Offer {
   return { key, verb, title, fields: [], submit: (_, context) => act(context) };
 }
 

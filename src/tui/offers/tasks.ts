@@ -31,7 +31,8 @@ export async function taskOffers(task: Task, { need, others, round }: Shown, con
   const news = status === "failed" ? "failure" : notices.some(({ kind }) => kind === "denied") && "denial";
   const due = dutyOf(task, view)?.to;
   const edits = await editOffers(task, context);
-  const dismissal = news && acknowledgements([task], view).length > 0 ? [dismissOffer(id, `the ${news} of task ${id}`)] : [];
+  const dismissal =
+    news && acknowledgements([task], view).length > 0 ? [dismissOffer(id, `the ${news} of task ${id}`)] : [];
   // Waking lifts no pause and no budget.
   const waking = due && due !== HUMAN && !notices.some(({ hold }) => isPersonsLimit(hold)) ? [wakeOffer(due, id)] : [];
   const all = [
@@ -51,7 +52,8 @@ export async function taskOffers(task: Task, { need, others, round }: Shown, con
 export function worktreeOffers(id: string): Offer[] {
   const calling = (verb: string, args: Record<string, unknown>) => async (everywhere: Context) =>
     sentences(await callVerb(`worktree ${verb}`, await inProjectOf(everywhere, id), args));
-  if (id === "spare") return [confirming("x", "remove", "Remove the spare worktrees?", calling("remove", { spare: true }))];
+  if (id === "spare")
+    return [confirming("x", "remove", "Remove the spare worktrees?", calling("remove", { spare: true }))];
   return [
     confirming("x", "remove", `Save the worktree of task ${id}, and remove it?`, calling("remove", { id })),
     confirming("o", "restore", `Bring the worktree of task ${id} back?`, calling("restore", { id })),

@@ -43,7 +43,9 @@ export async function readReview(id: string, since: number | undefined, context:
   return {
     ...{ id, subject: task.subject, round: roundOf(task), diff, sections, mended: landing?.conflicts ?? [] },
     earlier: earlier > 0 ? earlier : undefined,
-    check: text ? { text, hasPassed: landing?.check?.result === "passed", log: landing?.check?.log ?? null } : undefined,
+    check: text
+      ? { text, hasPassed: landing?.check?.result === "passed", log: landing?.check?.log ?? null }
+      : undefined,
     report: report && { by: report.by, body: (await textOf(context, report.body)).slice(0, MAX_REPORT_CHARACTERS) },
   };
 }
@@ -70,7 +72,9 @@ export function overviewRows(reading: Reading, comments: Comment[], width: numbe
     [],
   ];
   const rest: Block[] = [
-    ...(report?.body ? [[], [bold(report.by), quiet(" handed it in")], { text: report.body, margin: quiet("│ ") }] : []),
+    ...(report?.body
+      ? [[], [bold(report.by), quiet(" handed it in")], { text: report.body, margin: quiet("│ ") }]
+      : []),
     ...comments.flatMap((comment) => [[], ...commentBlocks(comment, true)]),
   ];
   const list = files.map((file, index) => ({

@@ -87,7 +87,9 @@ function whyNoLines({ isTooLarge, added, removed }: DiffFile): string {
   if (isTooLarge) return "It is too large to be shown here. `agentbridge diff` prints all of it.";
   if (added === null) return "It is a binary file.";
   const changed = added + (removed ?? 0);
-  return changed > 0 ? `Its text is not UTF-8, so its ${count(changed, "changed line")} cannot be shown.` : "No line has changed.";
+  return changed > 0
+    ? `Its text is not UTF-8, so its ${count(changed, "changed line")} cannot be shown.`
+    : "No line has changed.";
 }
 
 function isAbout({ number, side, code }: Place, line: CodeLine): boolean {
