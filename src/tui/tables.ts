@@ -37,6 +37,7 @@ export const STATES: Record<Status, Span> = {
 const CONDITIONS: Record<Condition, Span> = {
   held: { text: "Held", tone: "bad" },
   ready_to_land: { text: "Ready to land", tone: "attention" },
+  paused: { text: "Paused", tone: "attention" },
   undone: quiet("Undone"),
   skipped: quiet("Skipped"),
   excused: { text: "Failed, optional", tone: "bad" },

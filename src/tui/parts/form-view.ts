@@ -1,7 +1,7 @@
 import { firstFew, printable } from "../../base/text.ts";
 import { CHROME, type Pane } from "./draw.tsx";
-import type { Form, Input } from "./parts/form.ts";
-import { bold, flow, graphemes, type Line, padded, plain, quiet, widthOf } from "./parts/lines.ts";
+import type { Form, Input } from "./form.ts";
+import { bold, flow, graphemes, type Line, padded, plain, quiet, widthOf } from "./lines.ts";
 import type { Point } from "./screen.ts";
 
 const MAX_FIELD_ROWS = 6;

@@ -1,6 +1,6 @@
 import type { Context } from "../../context/context.ts";
 import type { Key } from "./keys.ts";
-import { graphemes } from "./parts/lines.ts";
+import { graphemes } from "./lines.ts";
 
 export interface Field {
   name: string;

@@ -1,4 +1,4 @@
-import { bold, clip, type Line, lineWidth, padded, plain, type Span } from "./parts/lines.ts";
+import { bold, clip, type Line, lineWidth, padded, plain, type Span } from "./lines.ts";
 
 /** What a row stands for, and a key acts on. */
 export interface Target {

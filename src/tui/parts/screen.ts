@@ -1,7 +1,7 @@
 // The terminal while the board has it. ink's own writer erases the scrollback for each full-screen frame, and shows
 // nothing where CI is set, so ink only lays frames out.
 import { writeSync } from "node:fs";
-import { type Key, readKeys } from "./parts/keys.ts";
+import { type Key, readKeys } from "./keys.ts";
 
 const csi = (...codes: string[]) => codes.map((code) => `\u001b[${code}`).join("");
 /** The alternate screen, marked pastes, and no wrapping even where the terminal thinks an emoji wider than we do. */
