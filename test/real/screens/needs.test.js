@@ -121,7 +121,8 @@ test("the person resumes work, settles requests, and sees to a worktree", async 
   const review = card(page, job).getByRole("link", { name: "Review the change" });
   expect(await review.getAttribute("href")).toBe("#/tasks/1/review");
   expect(await card(page, job).innerText()).toMatch(/shop.*main.*1 file, \+1/s);
-  await team.settled();
+  // A worktree stays for as long as a driver is at work in it.
+  await until(() => !team.events.findLast(({ type, task }) => type === "landing.driven" && task === "1").driver);
   await visit(page, "worktrees");
   await button(page, "Remove").click();
   await button(page, "Restore").click();
