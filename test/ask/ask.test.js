@@ -33,7 +33,7 @@ test("a host's stream gives one result, and lines that mean nothing are skipped"
     ...{ ok: true, runId: "run-1", taskId: "1", status: "completed", agent: "claude", text: "Five.", data: null },
     ...{ sessionId: SESSION, model: "big", attempts: 1, fallback: null, worktree: null, truncated: false },
     usage: { inputTokens: 100, outputTokens: 20, cachedTokens: null, costUsd: 0.25 },
-    ...{ durationMs: expect.any(Number), exitCode: 0, stderr: "" },
+    ...{ durationMs: expect.any(Number), workedMs: expect.any(Number), exitCode: 0, stderr: "" },
   });
   expect(team.launches[0].stdin).toBe("How many?");
   expect(team.launches[0].args.join(" ")).toMatch(/dontAsk.*--model big/);

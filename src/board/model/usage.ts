@@ -31,13 +31,9 @@ export function asPart(usage: Usage): Usage {
 }
 
 /** Undefined if none of it is known. "At least nothing" would pass an unknown cost off as zero. */
-export function knownCost({ costUsd, hasUnknownCost }: Usage): number | undefined {
-  return costUsd === 0 && hasUnknownCost ? undefined : costUsd;
-}
-
-export function costText(usage: Usage, digits = 4): string | undefined {
-  const cost = knownCost(usage);
-  return cost === undefined ? undefined : `${usage.hasUnknownCost ? "at least " : ""}$${cost.toFixed(digits)}`;
+export function costText({ costUsd, hasUnknownCost }: Usage, digits = 4): string | undefined {
+  if (costUsd === undefined || (costUsd === 0 && hasUnknownCost)) return undefined;
+  return `${hasUnknownCost ? "at least " : ""}$${costUsd.toFixed(digits)}`;
 }
 
 export function tokensOf({ inputTokens = 0, outputTokens = 0 }: Usage): number {

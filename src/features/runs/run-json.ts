@@ -4,7 +4,7 @@ import { exactValueIn } from "../../base/answer.ts";
 import { BridgeError } from "../../base/errors.ts";
 import { type Run, type RunError, statusOfRun, tasksOfRun, triesOf, usageOf, workedMs } from "../../board/model/run.ts";
 import { optionsOf, routeFor } from "../../board/model/run-options.ts";
-import { knownCost, type Usage } from "../../board/model/usage.ts";
+import type { Usage } from "../../board/model/usage.ts";
 import type { Context } from "../../context/context.ts";
 import { contextJson } from "../../replies/pressure.ts";
 import type { Shape } from "../../results/named.ts";
@@ -95,9 +95,7 @@ function treeJson({ run, children, totalUsage }: RunTree): Shape<"RunTree"> {
   return { ...runSummaryJson(run), totalUsage: usageJson(totalUsage), children: children.map(treeJson) };
 }
 
-export function usageJson(usage: Usage): UsageJson {
-  const { inputTokens, outputTokens, cachedTokens, hasUnknownCost } = usage;
-  const costUsd = knownCost(usage);
+export function usageJson({ inputTokens, outputTokens, cachedTokens, costUsd, hasUnknownCost }: Usage): UsageJson {
   return {
     inputTokens: inputTokens ?? null,
     outputTokens: outputTokens ?? null,

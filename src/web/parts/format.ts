@@ -20,8 +20,19 @@ export function dollars(amount: Amount): string {
   return typeof amount === "number" ? `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}` : NONE;
 }
 
-export function costOf({ costUsd, isCostPartial }: { costUsd: Amount; isCostPartial?: boolean }): string {
-  return `${isCostPartial ? "at least " : ""}${dollars(costUsd)}`;
+interface Cost {
+  costUsd: Amount;
+  isCostPartial?: boolean;
+}
+
+/** "At least nothing" would pass an unknown cost off as zero. */
+export function knownCost({ costUsd, isCostPartial }: Cost): number | null {
+  return costUsd === 0 && isCostPartial ? null : (costUsd ?? null);
+}
+
+export function costOf(cost: Cost): string {
+  const known = knownCost(cost);
+  return known === null ? NONE : `${cost.isCostPartial ? "at least " : ""}${dollars(known)}`;
 }
 
 export function percent(amount: Amount): string {

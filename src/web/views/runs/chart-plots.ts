@@ -2,7 +2,7 @@
 import { DAY, HOUR, MINUTE } from "../../../base/time.ts";
 import type { Shape } from "../../../results/named.ts";
 import type { Plot } from "../../parts/chart-canvas.tsx";
-import { compact, costOf, dollars, elapsed, hueOf, percent, tokensOf, whole } from "../../parts/format.ts";
+import { compact, costOf, dollars, elapsed, hueOf, knownCost, percent, tokensOf, whole } from "../../parts/format.ts";
 import { plain } from "../../parts/text.tsx";
 
 type Stats = Shape<"Stats">;
@@ -21,7 +21,7 @@ export const MEASURES: Measure[] = [
   { title: "Runs", of: ({ runs }) => runs, format: whole, isCount: true },
   { title: "Success", of: successOf, format: percent, isRate: true, max: 100 },
   { title: "Tokens", of: ({ usage }) => tokensOf(usage), format: compact, isCount: true },
-  { title: "Known cost", of: ({ usage }) => usage.costUsd, format: dollars, text: ({ usage }) => costOf(usage) },
+  { title: "Known cost", of: ({ usage }) => knownCost(usage), format: dollars, text: ({ usage }) => costOf(usage) },
   { title: "Fallbacks", of: ({ fallbacks }) => fallbacks, format: whole, isCount: true },
   { title: "Median duration", of: ({ medianMs }) => medianMs, format: elapsed, isRate: true },
 ];

@@ -8,7 +8,7 @@ import { download } from "../../data/download.ts";
 import { useResource } from "../../data/resource.ts";
 import { Files } from "../../parts/files.tsx";
 import { Deed } from "../../parts/form.tsx";
-import { compact, costOf, elapsed, labelOf, stateOfRun, tokensOf } from "../../parts/format.ts";
+import { compact, costOf, elapsed, knownCost, labelOf, stateOfRun, tokensOf } from "../../parts/format.ts";
 import { Pressure } from "../../parts/meters.tsx";
 import { Reference, Who } from "../../parts/names.tsx";
 import { Await, Facts, Page, Problem, Section } from "../../parts/page.tsx";
@@ -85,7 +85,7 @@ function Details({ run }: { run: Run }) {
               )}
             </>
           ),
-          Cost: usage.costUsd === null ? hasUsedModel && "Not reported" : costOf(usage),
+          Cost: knownCost(usage) === null ? hasUsedModel && "Not reported" : costOf(usage),
           "With its calls":
             children.length > 0 &&
             tokensOf(totalUsage) !== null &&
