@@ -25,7 +25,7 @@ export async function walk(page, more = []) {
   // The loop also reaches the paths that are added while it runs.
   for (const path of paths) {
     await visit(page, path);
-    const links = await page.locator("a[href^='#/']").evaluateAll((all) => all.map(({ hash }) => hash.slice(2)));
+    const links = await page.locator("a[href^='#/']").evaluateAll((all) => all.map((link) => link.getAttribute("href").slice(2)));
     for (const link of links) {
       if (!routes.has(routeOf(link)) && !paths.includes(link)) paths.push(link);
       routes.add(routeOf(link));
