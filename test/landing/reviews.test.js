@@ -38,7 +38,7 @@ test("what lands is what was approved, and a resolved conflict is reviewed again
   expect(shop.read("a.txt")).toBe(LINES.replace("five", "mine"));
 
   new Checkout(box, worktree).write({ sneaked: "in" });
-  await box.json("review 1 --verdict approve");
+  await box.json("review 1 --verdict approve --round 2");
   expect((await crew.wait(id)).status).toBe("completed");
   expect([shop.read("a.txt"), shop.read("sneaked")]).toEqual([LINES.replace("five", "mine\ntask"), undefined]);
   expect(said(await crew.until(id, (task) => said(task, "worktree")), "worktree")).toContain(

@@ -20,7 +20,7 @@ test("--once prints every part of every project, as wide as asked, and leaves th
   expect(code).toBe(0);
   expect(stdout).toMatch(/Needs you \(2\).*\n│ question +1 +Which database\? +codex +shop/);
   expect(stdout).toMatch(/Tasks \(3\).*\n│ Needs an answer 1.*\n│ 1 +Add a retry +human → codex/);
-  expect(stdout).toMatch(/codex +○ away +1 waiting/);
+  expect(stdout).toMatch(/codex +● active +1 waiting/);
   expect(stdout).toContain("No agent is running headless.");
   expect(stdout).toContain('codex asked about task 1: "Which database?"');
   expect(stdout).toContain("\\u001b[2J\\u001b]0;owned\\u0007\\u009b1m\\u202e<b>bold</b>");
