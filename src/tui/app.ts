@@ -99,7 +99,10 @@ export class App {
       this.#isDue = false;
       // Keys first: they were pressed at the lists that are on the screen, not at those that are about to be.
       for (let key = this.#keys.shift(); key; key = this.#keys.shift()) await this.#press(key);
+      const { tab, extra } = this.#view;
+      const isExtraDue = this.#stale === "journal" && tab === "extra" && extra?.isLive;
       if (this.#stale) await this.#read();
+      if (isExtraDue) await this.#readExtra();
       await this.#readDetail();
       this.#paint();
     }

@@ -158,7 +158,7 @@ function periodForm(view: View): FormSpec {
 async function showReport(since: string | undefined, view: View, context: Context): Promise<void> {
   const { reportTable } = await import("./extras.ts");
   const read = (fresh: Context) => reportTable(fresh, since);
-  view.showExtra({ name: "Report", title: "Report (R for another period)", read }, await read(context));
+  view.showExtra({ name: "Report", title: "Report (R for another period)", read, isLive: true }, await read(context));
 }
 
 async function showWorktrees(view: View, context: Context): Promise<void> {

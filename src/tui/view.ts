@@ -15,6 +15,8 @@ export interface Extra {
   title: string;
   /** Reads it again, after the person has changed something. */
   read?(context: Context): Promise<Table>;
+  /** It is cheap enough to be read again after anybody's change, while it shows. */
+  isLive?: boolean;
 }
 
 /** What is on the screen: the board as last read, and the person's place in it. */

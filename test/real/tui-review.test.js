@@ -76,8 +76,8 @@ test("a paused task is edited and resumed, and its run is allowed one request an
   await terminal.shows(/stalled +1 +Install/);
   await terminal.keys("Home", "e", " all", "Enter", "Enter");
   await terminal.shows("Changed the subject of task 1.");
-  await terminal.keys("B", "Down", "5000", "Enter");
-  await terminal.shows("Budget: 0 of 5000 tokens");
+  await terminal.keys("B", "Up", "600", "Enter");
+  await terminal.shows("Budget: 0s of 10m");
   await terminal.keys("P", "Enter");
   await terminal.shows(/permission +1 +Install all/);
 

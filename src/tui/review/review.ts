@@ -74,8 +74,8 @@ export class Review {
   get hints(): [key: string, what: string][] {
     const { earlier, diff } = this.reading;
     const hints: [string, string][] = [this.#page === 0 ? ["Enter", "open"] : ["n p", "file"]];
+    if (earlier) hints.unshift(["s", diff.since ? "all" : `since ${earlier}`]);
     if (this.#latestRound !== this.reading.round) hints.unshift(["v", `read round ${this.#latestRound}`]);
-    if (earlier) hints.push(["s", diff.since ? "all" : `since round ${earlier}`]);
     return [...hints, ["l", "log"]];
   }
 
