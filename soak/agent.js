@@ -122,12 +122,18 @@ export class Agent {
     const reviewer = pick(this.#gossip.agents.filter((other) => other !== this && other.face !== "cli"));
     await this.#take("review", { task, reviewer: reviewer.name });
     while (below(3) === 0) {
-      await reviewer.#take("changes", { task });
+      await reviewer.#judge("changes", task);
       await this.insist(() => this.call({ verb: "claim", task }));
       // Once changes have been asked for, `done` too goes back to the reviewer.
       await this.#take(pick(["review", "done"]), { task, storedAs: "review" });
     }
-    await reviewer.#take("approve", { task });
+    await reviewer.#judge("approve", task);
+  }
+
+  /** Its inbox may have shown it an earlier round, and a verdict is then refused until it has read this one. */
+  async #judge(verdict, task) {
+    await this.insist(() => this.call({ verb: "show", task }));
+    await this.#take(verdict, { task });
   }
 
   #take(verb, fields) {
