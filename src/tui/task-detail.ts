@@ -1,5 +1,5 @@
 // A task in words: briefly below its list, or with its whole history on a page of its own.
-import { detailText } from "../base/attempt-detail.ts";
+import { attemptText } from "../board/inbox/attempt-wording.ts";
 import { count, firstFew, oneLine, shorten, type Text } from "../base/text.ts";
 import { duration, SECOND } from "../base/time.ts";
 import { namedTasks } from "../board/inbox/dependencies.ts";
@@ -118,8 +118,9 @@ function budgetText({ options, spent }: Task): string {
     .join(", ");
 }
 
-function attemptLine({ at, to, channel, outcome, detail }: Attempt): Block {
-  const text = `${channel} for ${to}: ${outcome.replace("_", " ")}${detail ? ` (${detailText(detail, 300)})` : ""}`;
+function attemptLine(attempt: Attempt): Block {
+  const { at, outcome } = attempt;
+  const text = attemptText(attempt, 300);
   return { text: oneLine(text), tone: outcome === "failed" ? "bad" : undefined, margin: quiet(ago(at).padEnd(5)) };
 }
 

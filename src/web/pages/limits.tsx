@@ -7,7 +7,7 @@ import type { Shape } from "../../results/named.ts";
 import { link } from "../data/route.ts";
 import { dollars, whole } from "../parts/format.ts";
 import { type Budget, ChangeBudget, PauseWork, useLimits, usedOf } from "../parts/limits.tsx";
-import { ProjectTag, Reference } from "../parts/names.tsx";
+import { ProjectTag } from "../parts/names.tsx";
 import { Await, Empty, More, Page, Section } from "../parts/page.tsx";
 import { Badge } from "../parts/status.tsx";
 import { Sentence, Words } from "../parts/text.tsx";
@@ -53,7 +53,7 @@ function Waits({ of }: { of: Limits["limits"] }) {
       {of.map(({ detail, tasks: [first = "", ...others], until }) => (
         <li key={`${detail} ${until}`}>
           <p class="grow">
-            <Reference to="task" id={first} /> {others.length > 0 ? `and ${others.length} more wait` : "waits"}, as{" "}
+            <a class="reference" href={link("tasks", first)}>Task {first}</a> {others.length > 0 ? `and ${others.length} more wait` : "waits"}, as{" "}
             <Sentence of={detailText(detail)} />.
           </p>
           <Badge tone={until ? "blue" : "amber"}>{until ? `Goes on ${when(until)}` : "Waits for you"}</Badge>

@@ -7,6 +7,7 @@ import { useResource } from "../data/resource.ts";
 import { link } from "../data/route.ts";
 import { useProject } from "../data/scope.ts";
 import { Deed } from "../parts/form.tsx";
+import { labelOf } from "../parts/format.ts";
 import { Await, Empty, Facts, Page, Section } from "../parts/page.tsx";
 import { Place } from "../parts/place.tsx";
 import { Badge, Status } from "../parts/status.tsx";
@@ -100,7 +101,7 @@ function Card({ of, change }: { of: Worktree; change: Change }) {
       </div>
       <Facts
         of={{
-          "Kept, as": <Words of={reason} />,
+          Why: <Words of={`${labelOf(reason)}.`} />,
           Where: path ? <code>{plain(path)}</code> : "Removed. All that it held is saved.",
         }}
       />

@@ -24,7 +24,7 @@ import { Place } from "../parts/place.tsx";
 import { Exact, RequestCard } from "../parts/request-card.tsx";
 import { Badge, type Icon, Priority, type Tone } from "../parts/status.tsx";
 import { turnOf } from "../parts/steps.ts";
-import { Age, Prose, Words } from "../parts/text.tsx";
+import { Age, Prose, Sentence, Words } from "../parts/text.tsx";
 
 type Need = Shape<"Need">;
 
@@ -99,6 +99,10 @@ function Matter({ need }: { need: Need }) {
           <p class="prose">It has stopped before a command. Resuming it lets all of these run, outside any sandbox:</p>
           <Exact of={commands.join("\n")} />
         </>
+      ) : kind === "stalled" ? (
+        <p class="prose">
+          <Sentence of={text} />
+        </p>
       ) : (
         <Prose of={text} />
       )}
