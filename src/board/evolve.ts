@@ -1,5 +1,4 @@
 import { countMissed, evolveDelivery } from "./inbox/evolve-delivery.ts";
-import { countArchived } from "./tasks/archive-counts.ts";
 import { type Board, taskInPlay } from "./model/board.ts";
 import type { BoardEvent, EventContext } from "./model/events.ts";
 import { evolveMachines } from "./model/machines.ts";
@@ -14,6 +13,7 @@ import type { Task } from "./model/task.ts";
 import { evolvePostDelivery, evolvePosts } from "./posts/evolve-posts.ts";
 import { evolveRun } from "./runs/evolve-runs.ts";
 import { noteDenial } from "./runs/requests.ts";
+import { countArchived } from "./tasks/archive-counts.ts";
 import { holdBack, linkTask } from "./tasks/evolve-dependencies.ts";
 import { editTask } from "./tasks/evolve-edit.ts";
 import { evolveImport } from "./tasks/evolve-import.ts";

@@ -1,6 +1,19 @@
 import { CHECK_RESULTS } from "../board/model/landing.ts";
 import { priority } from "./common.ts";
-import { boolean, described, list, maybe, nullable, object, oneOf, optional, text, texts, time, whole } from "./schema.ts";
+import {
+  boolean,
+  described,
+  list,
+  maybe,
+  nullable,
+  object,
+  oneOf,
+  optional,
+  text,
+  texts,
+  time,
+  whole,
+} from "./schema.ts";
 import { Request } from "./tasks.ts";
 
 /** The most pressing first. */

@@ -99,7 +99,10 @@ export const Diff = object({
       isTooLarge: described("Its text is not in `patch`", boolean),
     }),
   ),
-  conflicts: described("The files that would conflict with the checkout, while it waits for a verdict or `land`", texts),
+  conflicts: described(
+    "The files that would conflict with the checkout, while it waits for a verdict or `land`",
+    texts,
+  ),
   isTooLarge: described("`patch` lacks some file: it has at most 1 MiB of each, and 8 MiB in all", boolean),
   patch: described("For `git apply`; null with `stat`", maybe),
 });

@@ -1,7 +1,8 @@
 // A task in words: briefly below its list, or with its whole history on a page of its own.
-import { attemptText } from "../board/inbox/attempt-wording.ts";
+
 import { count, firstFew, oneLine, shorten, type Text } from "../base/text.ts";
 import { duration, SECOND } from "../base/time.ts";
+import { attemptText } from "../board/inbox/attempt-wording.ts";
 import { namedTasks } from "../board/inbox/dependencies.ts";
 import { lineText } from "../board/inbox/wording.ts";
 import { checkText, landedText, progressText } from "../board/landing/wording.ts";

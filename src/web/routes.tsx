@@ -1,4 +1,16 @@
-import { Bot, ChartColumn, Compass, FolderGit2, Gauge, Inbox, MapPinOff, ScrollText, SquareKanban, SquareTerminal, Workflow } from "lucide-preact";
+import {
+  Bot,
+  ChartColumn,
+  Compass,
+  FolderGit2,
+  Gauge,
+  Inbox,
+  MapPinOff,
+  ScrollText,
+  SquareKanban,
+  SquareTerminal,
+  Workflow,
+} from "lucide-preact";
 import type { VNode } from "preact";
 import { LimitsView } from "./pages/limits.tsx";
 import { PostView } from "./pages/post.tsx";
@@ -7,14 +19,14 @@ import { WorktreesView } from "./pages/worktrees.tsx";
 import { Empty, Page } from "./parts/page.tsx";
 import { AgentsView } from "./views/agents.tsx";
 import { BoardView } from "./views/board.tsx";
-import { ChartsView } from "./views/runs/charts.tsx";
-import { EditorView } from "./views/workflows/editor.tsx";
 import { GuidanceView } from "./views/guidance.tsx";
 import { NeedsView } from "./views/needs.tsx";
+import { ReviewView } from "./views/review.tsx";
+import { ChartsView } from "./views/runs/charts.tsx";
 import { RunView } from "./views/runs/run.tsx";
 import { RunsView } from "./views/runs/runs.tsx";
-import { ReviewView } from "./views/review.tsx";
 import { TaskView } from "./views/task.tsx";
+import { EditorView } from "./views/workflows/editor.tsx";
 import { WorkflowView } from "./views/workflows/workflow.tsx";
 import { WorkflowsView } from "./views/workflows/workflows.tsx";
 

@@ -4,9 +4,14 @@ import { test } from "../support/team.js";
 import { describedServer } from "./described.js";
 
 const fileWith = (...lines) =>
-  ["name: ship", "inputs: { who: }", "steps:", "  - id: plan", "    prompt: Go", ...lines.map((line) => `    ${line}`)].join(
-    "\n",
-  );
+  [
+    "name: ship",
+    "inputs: { who: }",
+    "steps:",
+    "  - id: plan",
+    "    prompt: Go",
+    ...lines.map((line) => `    ${line}`),
+  ].join("\n");
 
 test("the editor makes the checks of a start, and replaces a built-in only when asked, with a way back", async ({
   box,
@@ -24,7 +29,10 @@ test("the editor makes the checks of a start, and replaces a built-in only when 
     [['agent: "{{inputs.who}}"', "schema: missing.json"], 7, "does not exist"],
   ]) {
     const { outline, problem } = await check(...lines);
-    expect([outline.steps.length, problem], `${lines}`).toMatchObject([1, { line, message: expect.stringContaining(words) }]);
+    expect([outline.steps.length, problem], `${lines}`).toMatchObject([
+      1,
+      { line, message: expect.stringContaining(words) },
+    ]);
   }
   expect((await server.call("PUT /api/workflow-files/ship", { text: fileWith("agent: bata") })).status).toBe(400);
   const folder = join(dirname(box.config), "workflows");
@@ -39,7 +47,9 @@ test("the editor makes the checks of a start, and replaces a built-in only when 
   const unasked = await server.call("PUT /api/workflow-files/review", { text });
   expect([unasked.status, existsSync(join(folder, "review.yaml"))]).toEqual([409, false]);
   const { version } = await server.json("GET /api/workflow-files/review");
-  expect(await server.json("PUT /api/workflow-files/review", { text, version })).toMatchObject({ replacesBuiltIn: true });
+  expect(await server.json("PUT /api/workflow-files/review", { text, version })).toMatchObject({
+    replacesBuiltIn: true,
+  });
   expect((await box.run("workflow list")).stdout).toContain("review (user, in place of the built-in)");
   expect((await server.call("POST /api/workflow-files/review/restore?as=beta")).status).toBe(403);
   const { json } = await server.call("POST /api/workflow-files/review/restore");

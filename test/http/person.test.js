@@ -8,7 +8,8 @@ import { TOKEN } from "../support/server.js";
 import { flow } from "../workflows/support.js";
 import { describedServer } from "./described.js";
 
-const withOtherToken = (server, route, body) => server.call(route, body, { headers: { authorization: `Bearer ${TOKEN}` } });
+const withOtherToken = (server, route, body) =>
+  server.call(route, body, { headers: { authorization: `Bearer ${TOKEN}` } });
 
 test("a repeated request is carried out once, and only the link's token pauses", async ({ box, team }) => {
   team.configure({ budget: { dailyTokens: 1000 } });
@@ -65,7 +66,10 @@ test("a workflow pauses before a command, until the person allows the commands t
   expect([existsSync(join(box.project, "b")), (await team.task(id)).status]).toEqual([true, "completed"]);
 });
 
-test("a worktree is listed, removed and restored, and its task's need has the size of its change", async ({ box, crew }) => {
+test("a worktree is listed, removed and restored, and its task's need has the size of its change", async ({
+  box,
+  crew,
+}) => {
   await crew.finish(
     crew.job("edit", ({ write }) => write({ "new.txt": "one\n" })),
     "--land",
@@ -77,7 +81,12 @@ test("a worktree is listed, removed and restored, and its task's need has the si
   ]);
   const listed = async () => (await server.json("GET /api/worktrees")).worktrees;
   const [{ path, ...rest }] = await listed();
-  expect(rest).toMatchObject({ taskId: "1", project: "shop", checkout: box.project, reason: "its task is ready to land" });
+  expect(rest).toMatchObject({
+    taskId: "1",
+    project: "shop",
+    checkout: box.project,
+    reason: "its task is ready to land",
+  });
   await until(async () => (await server.call("POST /api/worktrees/1/remove")).status === 200);
   expect([existsSync(path), await listed()]).toMatchObject([false, [{ path: null }]]);
   await server.json("POST /api/worktrees/1/restore");

@@ -1,5 +1,6 @@
 // The rules of Needs you: one entry for each cause, with its cure, and a reply for exactly one thing.
 import { expect } from "vitest";
+import { postLine } from "../../src/board/posts/post-wording.ts";
 import { checkpoint } from "../../src/features/guidance/checkpoints.ts";
 import { guide } from "../../src/features/guidance/guide.ts";
 import { activity } from "../../src/features/history/activity.ts";
@@ -12,7 +13,6 @@ import { change } from "../../src/features/tasks/change.ts";
 import { depend } from "../../src/features/tasks/depend.ts";
 import { dismiss } from "../../src/features/tasks/dismiss.ts";
 import { send } from "../../src/features/tasks/send.ts";
-import { postLine } from "../../src/board/posts/post-wording.ts";
 import { inWordsOf } from "../../src/web/data/labels.ts";
 import { openBoard } from "../support/in-process.js";
 import { test as base } from "../support/team.js";
@@ -137,7 +137,9 @@ test("a failure and a long message are listed, and a reply to the message quotes
   expect(await textsOf(board)).toEqual(["No key"]);
 });
 
-test("tasks behind a canceled one are one entry, which offers to reopen it or to go on without it", async ({ board }) => {
+test("tasks behind a canceled one are one entry, which offers to reopen it or to go on without it", async ({
+  board,
+}) => {
   await board.as("human", send, { to: "codex", subject: "First" });
   for (const subject of ["B", "C"]) await board.as("human", send, { to: "codex", subject, after: ["1"] });
   await board.step("human", "cancel", "1");
@@ -186,8 +188,16 @@ const LABELS = { maxCost: "Cost limit", maxTimeSeconds: "Time limit", to: "To", 
 
 test.for([
   ["--max-cost must be above 0.", "Correct it.", "“Cost limit” must be above 0. Correct it."],
-  ["It takes no --max-cost.", "No price is known. Use --max-time.", "It takes no “Cost limit”. No price is known. Use “Time limit”."],
-  ["files.2 in the body is wrong: too long.", "GET /api/openapi.json describes each request.", "“Files” is wrong: too long."],
+  [
+    "It takes no --max-cost.",
+    "No price is known. Use --max-time.",
+    "It takes no “Cost limit”. No price is known. Use “Time limit”.",
+  ],
+  [
+    "files.2 in the body is wrong: too long.",
+    "GET /api/openapi.json describes each request.",
+    "“Files” is wrong: too long.",
+  ],
   ['"--to" is no name.', "Choose another with --cwd. Or run `agentbridge send --to x`.", '"--to" is no name.'],
 ])("a form words the error %s by its own fields", ([message, next, wanted]) => {
   expect(Object.values(inWordsOf({ message, next }, LABELS)).join(" ").trim()).toBe(wanted);

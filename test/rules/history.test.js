@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { isVisible } from "../../src/board/model/view.ts";
 import { workedMs } from "../../src/board/model/run.ts";
 import { costText, sumUsage } from "../../src/board/model/usage.ts";
+import { isVisible } from "../../src/board/model/view.ts";
 import { sumArchived } from "../../src/board/tasks/archive-counts.ts";
 import { conditionOf } from "../../src/board/tasks/condition.ts";
 import { historyOf } from "../../src/board/tasks/history.ts";

@@ -25,7 +25,9 @@ export async function walk(page, more = []) {
   // The loop also reaches the paths that are added while it runs.
   for (const path of paths) {
     await visit(page, path);
-    const links = await page.locator("a[href^='#/']").evaluateAll((all) => all.map((link) => link.getAttribute("href").slice(2)));
+    const links = await page
+      .locator("a[href^='#/']")
+      .evaluateAll((all) => all.map((link) => link.getAttribute("href").slice(2)));
     for (const link of links) {
       if (!routes.has(routeOf(link)) && !paths.includes(link)) paths.push(link);
       routes.add(routeOf(link));
@@ -55,7 +57,10 @@ export async function faultsHere(page, root = "body") {
 
 async function faultsOf(page, place, root) {
   const check = async (options) => {
-    const { violations } = await page.evaluate((only) => window.axe.run({ resultTypes: ["violations"], ...only }), options);
+    const { violations } = await page.evaluate(
+      (only) => window.axe.run({ resultTypes: ["violations"], ...only }),
+      options,
+    );
     return violations.map(({ id, nodes }) => `${id} at ${nodes[0].target}`);
   };
   await page.emulateMedia({ colorScheme: "light" });
@@ -87,7 +92,9 @@ async function outOfReach(page, root) {
     [root, CONTROLS],
   );
   const left = () =>
-    page.evaluate(() => [...window.unreached].filter((one) => one.isConnected).map((one) => one.outerHTML.slice(0, 120)));
+    page.evaluate(() =>
+      [...window.unreached].filter((one) => one.isConnected).map((one) => one.outerHTML.slice(0, 120)),
+    );
   // Scrolling boxes and the browser's own bar take some presses too.
   for (let presses = 0; presses < most + 20; ) {
     const batch = Math.max(1, (await left()).length);

@@ -298,7 +298,10 @@ test("nothing in the journal can make a finished workflow run its commands again
   ]);
   await box.json("ps");
   await team.settled();
-  expect([readFileSync(join(box.project, "ran"), "utf8"), (await box.json("show 2")).condition]).toEqual(["x", "paused"]);
+  expect([readFileSync(join(box.project, "ran"), "utf8"), (await box.json("show 2")).condition]).toEqual([
+    "x",
+    "paused",
+  ]);
 });
 
 test("snapshots are taken before steps that may write, and a failure names what has changed", async ({ box, team }) => {

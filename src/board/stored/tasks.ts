@@ -195,7 +195,8 @@ const HISTORY: Shape<
     shaped<StepFacts>({
       workflow: id,
       waits: onlyTrue,
-      isSkipped: onlyTrue, isPaused: onlyTrue,
+      isSkipped: onlyTrue,
+      isPaused: onlyTrue,
       isExcused: onlyTrue,
       loop: maybe(shaped<Loop>(LOOP)),
       run: maybeText,

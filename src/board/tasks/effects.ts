@@ -158,7 +158,8 @@ export const EFFECTS: Record<StoredAction, Effect> = {
     apply(task, { event }) {
       task.result = task.abandoned = task.runId = task.spent = undefined;
       task.unmet = event.unmet;
-      if (task.step) task.step = { ...task.step, waits: true, isSkipped: undefined, isExcused: undefined, isPaused: undefined };
+      if (task.step)
+        task.step = { ...task.step, waits: true, isSkipped: undefined, isExcused: undefined, isPaused: undefined };
       letGo(task);
     },
     tell: (task) => [assignee(task, task.status === "pending" ? "task" : "changes")],

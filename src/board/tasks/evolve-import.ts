@@ -1,11 +1,11 @@
 import { keepText } from "../../base/text.ts";
-import { countArchived } from "./archive-counts.ts";
 import type { Board } from "../model/board.ts";
 import type { EventContext } from "../model/events.ts";
 import type { ImportEvent, WholePost, WholeTask } from "../model/import-events.ts";
 import { isOnItsWay } from "../model/landing.ts";
 import { type Carrier, LONG_FIELDS, type Post } from "../model/post.ts";
 import { isOpen, type Task } from "../model/task.ts";
+import { countArchived } from "./archive-counts.ts";
 import { holdBack } from "./evolve-dependencies.ts";
 
 /** Returns what goes straight to the archive, if anything. Nothing here may wake or alert anybody. */

@@ -66,7 +66,9 @@ export async function guide(context: Context, request: GuideRequest): Promise<Gu
   const decide = async (view: CallerView) => {
     const { replaced, withdrawn } = await older();
     const reply =
-      request.replyTo === undefined ? undefined : replyingTo(await requireBlocker(request.replyTo, context), address, view);
+      request.replyTo === undefined
+        ? undefined
+        : replyingTo(await requireBlocker(request.replyTo, context), address, view);
     const to = reply?.draft.to ?? address ?? sameTarget(replaced);
     // Correcting a blocker's wording must not lift it, and an agent that is blocked is idle until it is woken.
     const kept = PRIORITIES.findLast((level) => replaced.some((old) => old.priority === level));
@@ -102,7 +104,10 @@ export async function guide(context: Context, request: GuideRequest): Promise<Gu
 async function requireBlocker(id: string, context: Context): Promise<Post> {
   const post = await requirePost(context, id, ["checkpoint"], "checkpoints");
   if (post.blocker) return post;
-  throw badInput(`Checkpoint ${post.id} has no blocker to reply to.`, `Leave out --reply-to, and name ${post.from} with --to.`);
+  throw badInput(
+    `Checkpoint ${post.id} has no blocker to reply to.`,
+    `Leave out --reply-to, and name ${post.from} with --to.`,
+  );
 }
 
 /** From outside any project, a correction would otherwise reach all of them. A corrected reply is still that reply. */

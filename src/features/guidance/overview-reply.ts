@@ -34,7 +34,9 @@ export function overviewReply(overview: Overview, context: Context): Reply {
             .slice(0, 3)
             .map((post) => `  ${labelOf(post)}${where(post)}, ${age(post.createdAt)} ago: ${gist(post)}`),
         ]),
-      ...guidance.slice(0, MAX_GUIDANCE).map((post) => `${postLine(post, 120)}${where(post)}\n  ${standingOf(post, context.store.state)}`),
+      ...guidance
+        .slice(0, MAX_GUIDANCE)
+        .map((post) => `${postLine(post, 120)}${where(post)}\n  ${standingOf(post, context.store.state)}`),
     ],
     more: rest.filter(Boolean).join("\n"),
     next: suggest("checkpoints"),

@@ -48,7 +48,9 @@ async function landingJson(task: Task, context: Context): Promise<Shape<"Task">[
   const { round = 0, check, hold, landed, mending = [] } = landing ?? {};
   return {
     ...{ mode: land?.mode ?? null, checks: land?.checks ?? [], round, hold: hold?.reason ?? null },
-    check: check ? { ...check, log: (await import("../../runs/worktree/check-log.ts")).checkLogOf(task, context) } : null,
+    check: check
+      ? { ...check, log: (await import("../../runs/worktree/check-log.ts")).checkLogOf(task, context) }
+      : null,
     conflicts: mending,
     landed: landed ? { mode: landed.mode, commit: landed.commit ?? null, branch: landed.branch ?? null } : null,
   };

@@ -30,7 +30,8 @@ export async function message(context: Context, request: MessageRequest): Promis
   const body = checkWords(request.body, "message", "message --to NAME --body '…'");
   const wake = (request.wake && priority !== "normal") || undefined;
   const decide = async (view: CallerView) => {
-    const asked = replyTo === undefined ? undefined : await requirePost(context, replyTo, ["message"], "messages --all");
+    const asked =
+      replyTo === undefined ? undefined : await requirePost(context, replyTo, ["message"], "messages --all");
     const reply = asked && replyingTo(asked, address, view);
     const to = asked?.from ?? address ?? ALL;
     const draft = { kind: "message" as const, to, priority, body, recipients: recipientsOf(to, view), wake };

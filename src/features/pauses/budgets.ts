@@ -27,7 +27,11 @@ export async function showBudgets(context: Context): Promise<Reply<Shape<"Limits
       if (!budget || !spent || Object.values(budget).every((amount) => amount === undefined)) return [];
       return {
         ...{ taskId: task.id, subject: task.subject, project: task.project },
-        ...{ maxCost: budget.costUsd ?? null, maxTokens: budget.tokens ?? null, maxTimeSeconds: budget.seconds ?? null },
+        ...{
+          maxCost: budget.costUsd ?? null,
+          maxTokens: budget.tokens ?? null,
+          maxTimeSeconds: budget.seconds ?? null,
+        },
         ...{ costUsd: spent.usage.costUsd ?? null, tokens: tokensOf(spent.usage), seconds: spent.seconds },
         isUsedUp: limitReached(budget, spent) !== undefined,
       };

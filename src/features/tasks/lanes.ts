@@ -1,6 +1,6 @@
-import { sumArchived } from "../../board/tasks/archive-counts.ts";
 import { byUrgency, isOpen, STATUSES, type Status, type Task } from "../../board/model/task.ts";
 import { isVisible } from "../../board/model/view.ts";
+import { sumArchived } from "../../board/tasks/archive-counts.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 
 export interface Lane {

@@ -1,5 +1,5 @@
-import { sumArchived } from "../../board/tasks/archive-counts.ts";
 import { byUrgency, isClaimable, isOpen, type Status, type Task } from "../../board/model/task.ts";
+import { sumArchived } from "../../board/tasks/archive-counts.ts";
 import { type Context, noteRead, scopeOf } from "../../context/context.ts";
 import { archivedTasks } from "../../store/board-store.ts";
 

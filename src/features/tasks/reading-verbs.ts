@@ -13,7 +13,10 @@ export const TASK_READING_VERBS = [
   verb({
     name: "dismiss",
     summary: "Take a failure, a blocker or other news out of your inbox without opening it",
-    args: { ids: arg.ids("the tasks, blockers or messages"), all: arg.flag("all such news; what you have to act on stays", { http: false }) },
+    args: {
+      ids: arg.ids("the tasks, blockers or messages"),
+      all: arg.flag("all such news; what you have to act on stays", { http: false }),
+    },
     words: ["ids"],
     result: Dismissed,
     cli: { heading: "Reading", examples: ["dismiss 12", "dismiss --all"] },
@@ -36,7 +39,10 @@ export const TASK_READING_VERBS = [
     },
     result: Tasks,
     isReadOnly: true,
-    cli: { heading: "Reading", examples: ["board", "board --ready", "board --all --status failed", "board --archived"] },
+    cli: {
+      heading: "Reading",
+      examples: ["board", "board --ready", "board --all --status failed", "board --archived"],
+    },
     mcp: {
       name: "bridge_board",
       toolsets: ["board"],

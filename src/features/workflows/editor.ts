@@ -14,6 +14,7 @@ import { replaceFile, uniqueId } from "../../system/files.ts";
 import { readWorkflowText } from "../../workflows/source.ts";
 import { checkWorkflowText, type Verdict } from "./check.ts";
 import { offered, type WorkflowFile, workflowFiles, workflowFolders, workflowNamed } from "./files.ts";
+
 type Format = (typeof FORMATS)[number];
 
 export interface OpenedFile extends WorkflowFile {

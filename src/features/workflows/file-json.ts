@@ -33,7 +33,10 @@ function verdictJson({ spec, problem }: Verdict): Shape<"Verdict"> {
   const outline = spec ? outlineOf(spec) : null;
   if (!problem) return { outline, problem: null };
   const { line = null, message, next } = problem;
-  return { outline, problem: { line, message: line ? message.replace(/^.*?, line(?= \d+: )/, "Line") : message, next } };
+  return {
+    outline,
+    problem: { line, message: line ? message.replace(/^.*?, line(?= \d+: )/, "Line") : message, next },
+  };
 }
 
 function kindOf(name: string, usual: unknown, steps: Spec["steps"]): Shape<"Outline">["inputs"][number]["kind"] {

@@ -32,7 +32,8 @@ export const WORKFLOW_FILE_VERBS = [
   }),
   verb({
     name: "workflow save",
-    summary: "Save a workflow's file, if it is valid. To change one or replace a built-in, send the `version` that was read",
+    summary:
+      "Save a workflow's file, if it is valid. To change one or replace a built-in, send the `version` that was read",
     args: {
       name,
       text,

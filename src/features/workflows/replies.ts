@@ -3,12 +3,12 @@ import { count, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts
 import { holdText } from "../../board/landing/wording.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
 import { isPausedStep, WORKFLOW, worktreeNote } from "../../board/model/workflow.ts";
+import { wayToApprove } from "../../board/tasks/next-step.ts";
 import type { Context } from "../../context/context.ts";
 import { age, place, quiet, statusCell, statusText } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { fillGiven, fillList } from "../../workflows/template.ts";
-import { wayToApprove } from "../../board/tasks/next-step.ts";
 import { outcomeOf } from "../items/at-rest.ts";
 import { textOf } from "../items/read.ts";
 import { eachJson } from "../items/task-json.ts";
@@ -99,7 +99,10 @@ export async function workflowReply(
   };
 }
 
-function summaryJson({ id, workflow, status, subject, from, project, createdAt, updatedAt }: WorkflowTask, paused: boolean) {
+function summaryJson(
+  { id, workflow, status, subject, from, project, createdAt, updatedAt }: WorkflowTask,
+  paused: boolean,
+) {
   const ok = status !== "failed" && status !== "canceled";
   return { ok, workflowId: id, name: workflow.name, status, paused, subject, from, project, createdAt, updatedAt };
 }
@@ -160,7 +163,10 @@ export function planReply({ graph, started }: Prepared): Reply {
   };
 }
 
-export function listingReply({ files, started, paused }: Listing, limit = Number.POSITIVE_INFINITY): Reply<Shape<"Workflows">> {
+export function listingReply(
+  { files, started, paused }: Listing,
+  limit = Number.POSITIVE_INFINITY,
+): Reply<Shape<"Workflows">> {
   const shown = started.slice(0, limit);
   const sourceOf = ({ scope, replacesBuiltIn }: Listing["files"][number]) =>
     replacesBuiltIn ? `${scope}, in place of the built-in` : scope;
@@ -171,12 +177,23 @@ export function listingReply({ files, started, paused }: Listing, limit = Number
   };
   const begun: Table = {
     header: ["ID", "STATUS", "AGO", "WORKFLOW"],
-    rows: shown.map((task) => [task.id, paused.has(task.id) ? PAUSED : statusCell(task), quiet(age(task.createdAt)), oneLine(task.subject)]),
-    plain: shown.map(({ id, status, subject }) => `Workflow ${id} ${quoted(subject)}: ${paused.has(id) ? PAUSED.text : status}`),
+    rows: shown.map((task) => [
+      task.id,
+      paused.has(task.id) ? PAUSED : statusCell(task),
+      quiet(age(task.createdAt)),
+      oneLine(task.subject),
+    ]),
+    plain: shown.map(
+      ({ id, status, subject }) => `Workflow ${id} ${quoted(subject)}: ${paused.has(id) ? PAUSED.text : status}`,
+    ),
   };
   return {
     parts: [available, ...(shown.length > 0 ? ["", begun] : [])],
     more: shown.length < started.length ? `${started.length - shown.length} more: raise --limit.` : undefined,
-    json: () => ({ available: files, workflows: shown.map((task) => summaryJson(task, paused.has(task.id))), total: started.length }),
+    json: () => ({
+      available: files,
+      workflows: shown.map((task) => summaryJson(task, paused.has(task.id))),
+      total: started.length,
+    }),
   };
 }

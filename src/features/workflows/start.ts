@@ -167,7 +167,9 @@ function showsDiff({ steps, source }: Graph): boolean {
 function loopsOf(id: string, { steps, byId }: Graph) {
   return steps.flatMap(({ spec, index, loop, isOff }) => {
     const [first] = byId.get(spec.loop?.to ?? "") ?? [];
-    return loop && first && !isOff ? { from: stepTaskId(id, index), to: stepTaskId(id, first.index), max: loop.max } : [];
+    return loop && first && !isOff
+      ? { from: stepTaskId(id, index), to: stepTaskId(id, first.index), max: loop.max }
+      : [];
   });
 }
 

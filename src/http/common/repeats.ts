@@ -25,7 +25,12 @@ export class Repeats {
       const key = c.req.header("idempotency-key");
       if (!key) return handler(c);
       if (key.length > MAX_KEY_CHARACTERS)
-        throw new HttpError(400, "BAD_INPUT", `The Idempotency-Key is over ${MAX_KEY_CHARACTERS} characters.`, "Shorten it.");
+        throw new HttpError(
+          400,
+          "BAD_INPUT",
+          `The Idempotency-Key is over ${MAX_KEY_CHARACTERS} characters.`,
+          "Shorten it.",
+        );
       const bytes = new Uint8Array(await c.req.arrayBuffer());
       const content = createHash("sha256").update(`${c.req.url}\n`).update(bytes).digest("hex");
       const seen = this.#recall(key) ?? this.#begin(key, content, handler(c));

@@ -80,7 +80,8 @@ async function withKey<Answer>(content: string, work: (key: string) => Promise<A
   } catch (error) {
     const { status } = asRefusal(error);
     if (status === 0) {
-      const next = "Send it again as it is, which cannot store it twice. If the server has stopped, run `agentbridge ui` again.";
+      const next =
+        "Send it again as it is, which cannot store it twice. If the server has stopped, run `agentbridge ui` again.";
       throw new Refusal("No answer came from the server, so this may have been stored.", next);
     }
     if (status < 500) unanswered.delete(content);

@@ -6,7 +6,7 @@ import { clockTime } from "../../base/time.ts";
 import type { Shape } from "../../results/named.ts";
 import { link } from "../data/route.ts";
 import { dollars, whole } from "../parts/format.ts";
-import { type Budget, ChangeBudget, PauseWork, useLimits, usedOf } from "../parts/limits.tsx";
+import { type Budget, ChangeBudget, PauseWork, usedOf, useLimits } from "../parts/limits.tsx";
 import { ProjectTag } from "../parts/names.tsx";
 import { Await, Empty, More, Page, Section } from "../parts/page.tsx";
 import { Badge } from "../parts/status.tsx";
@@ -25,7 +25,11 @@ export function LimitsView() {
         {({ limits, today, budgets }) => (
           <div class="stack reading">
             <Section title="Waiting for a limit">
-              {limits.length > 0 ? <Waits of={limits} /> : <p class="hint">No work waits for a pause, a budget or a rate limit.</p>}
+              {limits.length > 0 ? (
+                <Waits of={limits} />
+              ) : (
+                <p class="hint">No work waits for a pause, a budget or a rate limit.</p>
+              )}
             </Section>
             <Section title="Today's budget">
               {today ? (
@@ -53,8 +57,10 @@ function Waits({ of }: { of: Limits["limits"] }) {
       {of.map(({ detail, tasks: [first = "", ...others], until }) => (
         <li key={`${detail} ${until}`}>
           <p class="grow">
-            <a class="reference" href={link("tasks", first)}>Task {first}</a> {others.length > 0 ? `and ${others.length} more wait` : "waits"}, as{" "}
-            <Sentence of={detailText(detail)} />.
+            <a class="reference" href={link("tasks", first)}>
+              Task {first}
+            </a>{" "}
+            {others.length > 0 ? `and ${others.length} more wait` : "waits"}, as <Sentence of={detailText(detail)} />.
           </p>
           <Badge tone={until ? "blue" : "amber"}>{until ? `Goes on ${when(until)}` : "Waits for you"}</Badge>
         </li>
@@ -68,11 +74,14 @@ function Today({ of }: { of: NonNullable<Limits["today"]> }) {
   const cost = costUsd === null ? "An unknown amount" : `${hasUnknownCost ? "At least " : ""}${dollars(costUsd)}`;
   return (
     <div class="card padded quota">
-      {dailyCostUsd !== null && <Share label={`${cost} of ${dollars(dailyCostUsd)}`} used={costUsd ?? 0} of={dailyCostUsd} />}
-      {dailyTokens !== null && <Share label={`${whole(tokens)} of ${whole(dailyTokens)} tokens`} used={tokens} of={dailyTokens} />}
+      {dailyCostUsd !== null && (
+        <Share label={`${cost} of ${dollars(dailyCostUsd)}`} used={costUsd ?? 0} of={dailyCostUsd} />
+      )}
+      {dailyTokens !== null && (
+        <Share label={`${whole(tokens)} of ${whole(dailyTokens)} tokens`} used={tokens} of={dailyTokens} />
+      )}
       <p class="meta">
-        It is for all projects, and begins anew {when(endsAt)}.
-        {hasUnknownCost && " Some runs have reported no cost."}
+        It is for all projects, and begins anew {when(endsAt)}.{hasUnknownCost && " Some runs have reported no cost."}
       </p>
     </div>
   );

@@ -23,7 +23,13 @@ export function PostView({ id }: { id: string }) {
       <Await on={loaded}>
         {(post) => (
           <div class="lines reading">
-            {"directive" in post ? <Directive item={post} /> : "summary" in post ? <Checkpoint item={post} /> : <NoteCard of={post} />}
+            {"directive" in post ? (
+              <Directive item={post} />
+            ) : "summary" in post ? (
+              <Checkpoint item={post} />
+            ) : (
+              <NoteCard of={post} />
+            )}
             <Reply to={post} />
           </div>
         )}

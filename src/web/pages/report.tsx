@@ -40,7 +40,12 @@ export function ReportView() {
               </Empty>
             )}
             <Tasks title="Landed" status="completed" of={report.landed} words={landingText} />
-            <Tasks title="Completed with no change to land" status="completed" of={report.completed} words={({ result }) => result} />
+            <Tasks
+              title="Completed with no change to land"
+              status="completed"
+              of={report.completed}
+              words={({ result }) => result}
+            />
             <Tasks title="Failed" status="failed" of={report.failed} words={({ reason }) => reason} />
             <Tasks title="Canceled or undone" status="canceled" of={report.canceled} words={() => ""} />
           </div>
@@ -51,7 +56,9 @@ export function ReportView() {
 }
 
 function Summary({ of: { since, landed, failed, needs, open, cost } }: { of: Report }) {
-  const spread = Object.entries(open).flatMap(([status, amount]) => (amount > 0 ? `${amount} ${labelOf(status).toLowerCase()}` : []));
+  const spread = Object.entries(open).flatMap(([status, amount]) =>
+    amount > 0 ? `${amount} ${labelOf(status).toLowerCase()}` : [],
+  );
   return (
     <div class="card padded lines">
       <h2 class="title">
@@ -102,7 +109,9 @@ function Tasks<Task extends Closed>({ title, status, of, words }: TasksProps<Tas
                   <span>#{task.id}</span>
                   <Who name={task.to} />
                   <ProjectTag name={task.project} />
-                  {task.cost.runs > 0 && <span>{costText(task.cost) + (task.sharedRuns > 0 ? ", shared with other tasks" : "")}</span>}
+                  {task.cost.runs > 0 && (
+                    <span>{costText(task.cost) + (task.sharedRuns > 0 ? ", shared with other tasks" : "")}</span>
+                  )}
                   <Age at={task.at} />
                 </div>
               </div>

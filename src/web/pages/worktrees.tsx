@@ -49,7 +49,11 @@ function List({ change }: { change: Change }) {
           <Section
             title="Of tasks"
             total={worktrees.length}
-            tools={worktrees.length > 0 && <span class="meta">{sizeText(worktrees.reduce((sum, { bytes }) => sum + bytes, 0))} in all</span>}
+            tools={
+              worktrees.length > 0 && (
+                <span class="meta">{sizeText(worktrees.reduce((sum, { bytes }) => sum + bytes, 0))} in all</span>
+              )
+            }
           >
             {worktrees.length === 0 && (
               <Empty icon={FolderGit2} title="No task has a worktree">
@@ -66,7 +70,11 @@ function List({ change }: { change: Change }) {
                 <p class="grow">
                   {count(spare.count, "empty worktree")} for the next tasks to start faster: {sizeText(spare.bytes)}.
                 </p>
-                <Deed label="Remove spares" icon={Trash2} work={() => change(["remove"], "The spares are removed.", { spare: true })} />
+                <Deed
+                  label="Remove spares"
+                  icon={Trash2}
+                  work={() => change(["remove"], "The spares are removed.", { spare: true })}
+                />
               </div>
             </Section>
           )}
@@ -78,7 +86,8 @@ function List({ change }: { change: Change }) {
 
 function Card({ of, change }: { of: Worktree; change: Change }) {
   const { taskId, subject, status, project, checkout, branch, path, bytes, reason } = of;
-  const remove = () => change([taskId, "remove"], `The worktree of task ${taskId} is removed, and all that it held is saved.`);
+  const remove = () =>
+    change([taskId, "remove"], `The worktree of task ${taskId} is removed, and all that it held is saved.`);
   const restore = () => change([taskId, "restore"], `The worktree of task ${taskId} is back.`);
   return (
     <article class="card need" aria-label={`The worktree of task ${taskId}`}>
@@ -107,7 +116,11 @@ function Card({ of, change }: { of: Worktree; change: Change }) {
       />
       {subject !== null && (
         <div class="row">
-          {path ? <Deed label="Remove" icon={Trash2} work={remove} /> : <Deed label="Restore" icon={ArchiveRestore} work={restore} />}
+          {path ? (
+            <Deed label="Remove" icon={Trash2} work={remove} />
+          ) : (
+            <Deed label="Restore" icon={ArchiveRestore} work={restore} />
+          )}
         </div>
       )}
     </article>

@@ -34,7 +34,12 @@ export function PauseSign() {
         Nothing is launched or woken for what waits.
       </p>
       {(paused.includes(ALL) ? [ALL] : paused).map((name) => (
-        <Deed key={name} label={name === ALL ? "Resume" : `Resume ${plain(name)}`} icon={Play} work={() => resume(name)} />
+        <Deed
+          key={name}
+          label={name === ALL ? "Resume" : `Resume ${plain(name)}`}
+          icon={Play}
+          work={() => resume(name)}
+        />
       ))}
     </div>
   );

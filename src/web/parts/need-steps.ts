@@ -44,7 +44,12 @@ export async function resume(name: string): Promise<string> {
 
 export function stepsOf(need: Need): Record<string, Step> {
   if (need.kind === "blocker" || need.kind === "message") return POST_STEPS;
-  return { ...taskSteps(need), ...cures(need), ...workflowSteps(need), ...(need.others.length > 0 && groupSteps(need)) };
+  return {
+    ...taskSteps(need),
+    ...cures(need),
+    ...workflowSteps(need),
+    ...(need.others.length > 0 && groupSteps(need)),
+  };
 }
 
 function taskSteps({ id, code }: Need): Record<string, Step> {
@@ -54,7 +59,10 @@ function taskSteps({ id, code }: Need): Record<string, Step> {
     approve: { ...approve, isPrimary: !code },
     land: { ...land, isPrimary: !code },
     claim: { ...done, take: (subject, given) => claim.take(subject, {}).then(() => done.take(subject, given)) },
-    dismiss: { label: "Dismiss", take: () => post(pathOf(["tasks", id, "dismiss"])).then(() => `Task ${id} is dismissed.`) },
+    dismiss: {
+      label: "Dismiss",
+      take: () => post(pathOf(["tasks", id, "dismiss"])).then(() => `Task ${id} is dismissed.`),
+    },
   };
 }
 
@@ -85,7 +93,11 @@ function workflowSteps({ id, commands }: Need): Record<string, Step> {
       "workflow allow": { label: "Allow and resume", isPrimary: true, take: step("allow", "goes on", { commands }) },
     }),
     "workflow resume": { label: "Resume workflow", take: step("resume", "goes on") },
-    "workflow cancel": { label: "Cancel workflow", confirm: `Cancel workflow ${id}?`, take: step("cancel", "is canceled") },
+    "workflow cancel": {
+      label: "Cancel workflow",
+      confirm: `Cancel workflow ${id}?`,
+      take: step("cancel", "is canceled"),
+    },
   };
 }
 

@@ -37,8 +37,15 @@ export function RequestCard({ taskId, request }: { taskId: string; request: Requ
   return (
     <div class="lines">
       <p>
-        <Words of={agent} /> asks to {kind === "command" ? "run this command" : <>use the tool <Words of={tool} /> with this</>},
-        outside any sandbox:
+        <Words of={agent} /> asks to{" "}
+        {kind === "command" ? (
+          "run this command"
+        ) : (
+          <>
+            use the tool <Words of={tool} /> with this
+          </>
+        )}
+        , outside any sandbox:
       </p>
       <Exact of={subject} />
       <Facts

@@ -86,8 +86,18 @@ export function Status({ of }: { of: string }) {
 
 /** What a task's status leaves unsaid, if anything. */
 export function Condition({ of: { condition, asking } }: { of: Pick<Shape<"TaskSummary">, "condition" | "asking"> }) {
-  if (asking) return <Badge tone="amber" icon={CircleQuestionMark}>Asks for a permission</Badge>;
-  if (condition === "excused") return <Badge tone="red" icon={CircleX}>Failed, optional</Badge>;
+  if (asking)
+    return (
+      <Badge tone="amber" icon={CircleQuestionMark}>
+        Asks for a permission
+      </Badge>
+    );
+  if (condition === "excused")
+    return (
+      <Badge tone="red" icon={CircleX}>
+        Failed, optional
+      </Badge>
+    );
   return condition ? <Status of={condition} /> : null;
 }
 

@@ -31,7 +31,14 @@ export function BoardView() {
     <>
       <label class="search">
         <Search />
-        <input type="search" aria-label="Search" placeholder="Search…" autocomplete="off" value={value} onInput={onInput} />
+        <input
+          type="search"
+          aria-label="Search"
+          placeholder="Search…"
+          autocomplete="off"
+          value={value}
+          onInput={onInput}
+        />
       </label>
       <NewTask />
     </>

@@ -81,7 +81,13 @@ export function NeedCard({ need }: { need: Need }) {
       ) : (
         <>
           <Matter need={need} />
-          <Composer subject={need} turn={turnOfNeed(need)} actions={need.actions} ownSteps={stepsOf(need)} prompt={prompt} />
+          <Composer
+            subject={need}
+            turn={turnOfNeed(need)}
+            actions={need.actions}
+            ownSteps={stepsOf(need)}
+            prompt={prompt}
+          />
         </>
       )}
     </article>

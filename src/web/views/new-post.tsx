@@ -69,7 +69,12 @@ function GuidanceForm({ old, onClose }: { old?: Guidance; onClose(): void }) {
   }
 
   return (
-    <FormDialog title={old ? `Replace guidance ${old.id}` : "New guidance"} verb="Send guidance" submit={submit} onClose={onClose}>
+    <FormDialog
+      title={old ? `Replace guidance ${old.id}` : "New guidance"}
+      verb="Send guidance"
+      submit={submit}
+      onClose={onClose}
+    >
       <TextField
         label="Directive"
         required={!values.withdraw.trim()}

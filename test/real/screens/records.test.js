@@ -127,7 +127,12 @@ test("a workflow shows its loop, a run its reason, and their forms offer what th
   const followUp = page.getByRole("form", { name: "Continue" });
   await followUp.getByLabel("A follow-up").fill("And the tests");
   // The command refuses these in a session.
-  expect(await lacking(followUp, "/api/runs/{id}/continue")).toEqual(["account", "ephemeral", "fallback", "fallbackOn"]);
+  expect(await lacking(followUp, "/api/runs/{id}/continue")).toEqual([
+    "account",
+    "ephemeral",
+    "fallback",
+    "fallbackOn",
+  ]);
   await button(followUp, "Continue").click();
   await page.getByRole("heading", { name: "And the tests" }).waitFor();
   expect(await fact(page, "Permissions").innerText()).toBe("Edit");

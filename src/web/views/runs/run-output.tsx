@@ -62,7 +62,11 @@ export function Output({ run, isLive }: { run: Shape<"Run">; isLive: boolean }) 
 
 function doingOf({ status, asking, suspended }: Shape<"Run">): string {
   if (suspended) return "Suspended";
-  return asking ? "Waiting for you to allow or deny something" : status === "queued" ? "Waiting for its turn" : "Working";
+  return asking
+    ? "Waiting for you to allow or deny something"
+    : status === "queued"
+      ? "Waiting for its turn"
+      : "Working";
 }
 
 function Piece({ block: { kind, text, tool } }: { block: Block }) {

@@ -84,7 +84,12 @@ export function StartForm({ name, onClose }: { name: string; onClose(): void }) 
         <div class="columns">
           <Choice label="Works" options={places} {...bind("inPlace")} />
           <LandsField {...bind("land")} />
-          <Choice label="Snapshots" hint="Before each step that may write." options={YES_OR_NO} {...bind("snapshots")} />
+          <Choice
+            label="Snapshots"
+            hint="Before each step that may write."
+            options={YES_OR_NO}
+            {...bind("snapshots")}
+          />
           <Choice
             label="Save the checkout first"
             hint="To go back to, if it works there and fails."
