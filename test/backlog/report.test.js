@@ -69,11 +69,11 @@ test("a cost that was not reported is never zero, and a shared run counts once",
 
   expect((await box.json("report")).cost).toEqual({ runs: 3, costUsd: 0.25, runsWithoutCost: 2, tokens: 1250 });
   await box.json("reopen 2 --no-wake");
-  await box.json("edit 2 --max-cost 3");
+  await box.json("edit 2 --max-time 60");
   expect(await (await describedServer(box)).json("GET /api/tasks/2/cost")).toMatchObject({
     cost: { runs: 2, costUsd: 0.25, runsWithoutCost: 1, tokens: 1200 },
     sharedRuns: 1,
-    budget: { costUsd: 3, tokens: null },
+    budget: { costUsd: null, seconds: 60 },
   });
   await finish(box, 2);
   const { stdout } = await box.run("report");

@@ -107,7 +107,7 @@ test("odd files are shown for what they are, a held task is edited and landed, a
       "test/a.test.js": "",
     });
   };
-  const { id, worktree } = await crew.finish(crew.job("c", odd), "--land", "none", "--max-tokens", "5000");
+  const { id, worktree } = await crew.finish(crew.job("c", odd), "--land", "none", ..."--max-time 900 --files a.txt".split(" "));
   shop.write({ "a.txt": LINES.replace("five", "mine") });
   const { page } = await chromium();
   const scripts = () =>
@@ -150,17 +150,17 @@ test("odd files are shown for what they are, a held task is edited and landed, a
     box.project,
     worktree,
   ]);
-  await shows(fact(page, "Token limit"), "5K");
+  await shows(fact(page, "Time limit"), "of 15m");
   expect(await faultsHere(page)).toEqual([]);
   await button(page, "Edit").click();
   await page.getByLabel("Subject").fill("Odd files");
   await page.getByText("Budget and run options").click();
-  await page.getByLabel("Token limit").fill("");
+  await page.getByLabel("Files", { exact: true }).fill("");
   await page.getByLabel("Time limit").fill("600");
   await button(page, "Save").click();
   await shows(fact(page, "Time limit"), "of 10m");
-  const { subject, options } = await team.task(id);
-  expect([subject, options.maxTokens, options.maxTimeSeconds]).toEqual(["Odd files", undefined, 600]);
+  const { subject, files, options } = await team.task(id);
+  expect([subject, files, options.maxTimeSeconds]).toEqual(["Odd files", [], 600]);
   await button(page, "Land as…").click();
   await page.getByLabel("Lands").selectOption("branch");
   expect(await faultsHere(page, "dialog")).toEqual([]);
