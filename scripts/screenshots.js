@@ -47,12 +47,13 @@ async function pictureReview(box, task) {
   const server = await startServer(box, { command: "ui", env: {} });
   for (const [look, options] of Object.entries(LOOKS)) {
     const page = await browser.newPage({ ...options, reducedMotion: "reduce" });
-    const shoot = (name) => page.screenshot({ path: join(folder, `${name}-${look}.png`), fullPage: look === "phone" });
+    const shoot = (name) => page.screenshot({ path: join(folder, `${name}-${look}.png`) });
     await page.goto(server.link);
     await page.getByText("Live", { exact: true }).waitFor();
     await visit(page, `tasks/${task}`);
     await shoot("reviewed-task");
     await visit(page, `tasks/${task}/review`);
+    if (look === "phone") await page.getByRole("button", { name: "charge.ts", exact: true }).click();
     await page.locator(".is-keyword").first().waitFor();
     await shoot("review");
     if (look === "light") await page.screenshot({ path: join(CHECKOUT, "docs", "review.png") });

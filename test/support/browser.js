@@ -1,4 +1,4 @@
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 export const DESKTOP = { width: 1360, height: 860 };
 export const PHONE = { width: 375, height: 740 };
@@ -9,16 +9,6 @@ export function launchBrowser(box) {
     executablePath: "/usr/bin/chromium",
     env: { HOME: box.home, PATH: "/usr/bin:/bin" },
     args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-  });
-}
-
-/** Debian's Firefox, likewise. It has none of Playwright's patches, so it is driven over WebDriver BiDi. */
-export function launchFirefox(box) {
-  return firefox.launch({
-    channel: "moz-firefox",
-    executablePath: "/usr/bin/firefox-esr",
-    env: { HOME: box.home, PATH: "/usr/bin:/bin" },
-    firefoxUserPrefs: { "network.dns.disabled": true },
   });
 }
 

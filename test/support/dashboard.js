@@ -6,8 +6,8 @@ import { startServer } from "./server.js";
  * A fixture, whose function starts `ui` and follows its link. No test may raise an error in the page, or ask anything of
  * another origin.
  */
-export async function withDashboard(box, use, launch = launchBrowser) {
-  const browser = await launch(box);
+export async function withDashboard(box, use) {
+  const browser = await launchBrowser(box);
   const faults = [];
   try {
     await use(async (options) => {

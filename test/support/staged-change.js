@@ -17,7 +17,7 @@ export async function stageChange(box, { agent, subject, files, rounds, check })
   }
   for (const [path, text] of Object.entries(files)) box.write(join(box.project, path), text);
   const person = ["-c", "user.name=Person", "-c", "user.email=person@example.com"];
-  for (const line of ["init -q -b main", "add -A", "commit -qm Start"])
+  for (const line of ["init -q", "add -A", "commit -qm Start"])
     execFileSync("git", [...person, ...line.split(" ")], { cwd: box.project, env: box.env });
   const args = [
     join(CHECKOUT, "test", "support", "staged-agent.cjs"),

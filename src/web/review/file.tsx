@@ -8,6 +8,7 @@ import { Size } from "../parts/landing.tsx";
 import { Badge } from "../parts/status.tsx";
 import { DraftComment, SentComment } from "./comments.tsx";
 import { Hunks } from "./hunks.tsx";
+import { jumpTo } from "./jump.ts";
 import type { ChangedFile, Line } from "./lines/patch.ts";
 import { type Draft, keep, keyOf, setViewed, useNote } from "./notes.ts";
 import { lineOf, placeOf, type Remark } from "./places.ts";
@@ -71,8 +72,9 @@ function anchorOf(path: string): string {
 /** The address is the router's, so this is no link. */
 export function goToFile(path: string): void {
   const section = document.getElementById(anchorOf(path));
-  section?.scrollIntoView();
-  section?.querySelector("button")?.focus({ preventScroll: true });
+  if (!section) return;
+  jumpTo(section);
+  section.querySelector("button")?.focus({ preventScroll: true });
 }
 
 function Role({ of }: { of: ChangedFile["role"] }) {

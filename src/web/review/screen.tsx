@@ -17,6 +17,7 @@ import { Status } from "../parts/status.tsx";
 import { Prose, Words } from "../parts/text.tsx";
 import { Changes } from "./changes.tsx";
 import { DraftList } from "./comments.tsx";
+import { jumpTo } from "./jump.ts";
 import { notebookOf } from "./notes.ts";
 import { remarksOf } from "./places.ts";
 import { isAtRest, latestOf, patchQueryOf, type Shown, type Sitting } from "./sitting.ts";
@@ -46,8 +47,9 @@ export function ReviewScreen({ task, why }: { task: Task; why?: Shape<"Why"> }) 
   const verdict = useRef<HTMLDivElement>(null);
 
   function toVerdict(): void {
-    verdict.current?.scrollIntoView();
-    verdict.current?.querySelector("textarea")?.focus({ preventScroll: true });
+    if (!verdict.current) return;
+    jumpTo(verdict.current);
+    verdict.current.querySelector("textarea")?.focus({ preventScroll: true });
   }
 
   const tools = (

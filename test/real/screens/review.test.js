@@ -3,26 +3,31 @@ import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { test as base, LINES } from "../../landing/fixtures.js";
 import { askingAgent } from "../../support/asking.js";
-import { launchFirefox, visit } from "../../support/browser.js";
+import { visit } from "../../support/browser.js";
 import { button, fact, shows, withDashboard } from "../../support/dashboard.js";
+import { openInFirefox } from "../../support/firefox.js";
 import { faultsHere } from "../../support/walk.js";
 
 const test = base.extend({
   chromium: ({ box, crew: _ }, use) => withDashboard(box, use),
-  firefox: ({ box, crew: _ }, use) => withDashboard(box, use, launchFirefox),
+  firefox: ({ box, crew: _ }, use) => openInFirefox(box, use),
 });
 
 const file = (page, name) => page.locator(".file", { has: page.locator("h3", { hasText: name }) });
 const textsOf = (within, selector) => within.locator(selector).allTextContents();
 
-/** From the hand-in through comments on lines and a second round to landing and undo. `look` sees each state. */
-async function mainPath(open, { crew, shop }, look = async () => {}) {
+/** The agent makes its second round once the gate "second" is open. */
+function sendTaxChange(crew, shop) {
   shop.commit({ "cart.js": "const tax = 0.19;\nexport const total = (sum) => sum * (1 + tax);\n" });
   crew.check();
   const first = ({ replace }) => [replace("cart.js", "0.19", "19"), replace("a.txt", "five", "FIVE")];
   const second = ({ replace, gate }) => [gate("second"), replace("cart.js", "19", "0.21")];
-  const id = await crew.send(crew.job("c", first, second), "--reviewer", "human");
-  const { page } = await open();
+  return crew.send(crew.job("c", first, second), "--reviewer", "human");
+}
+
+test("in Chromium, a change is commented on, revised, landed and undone", async ({ chromium, crew, shop }) => {
+  const id = await sendTaxChange(crew, shop);
+  const { page } = await chromium();
   page.on("dialog", (dialog) => dialog.accept());
   await page.getByRole("link", { name: "Review the change" }).click();
   await shows(page, "The check passed");
@@ -37,7 +42,7 @@ async function mainPath(open, { crew, shop }, look = async () => {}) {
   await page.keyboard.press("Escape");
   await button(cart, "Comment on old line 1").click();
   await cart.getByLabel("Your comment on old line 1").fill("This was right");
-  await look(page, "drafts");
+  expect(await faultsHere(page)).toEqual([]);
   for (const name of ["a.txt", "cart.js"]) await file(page, name).getByRole("checkbox").check();
   await page.reload();
   await shows(page, "2 viewed");
@@ -58,7 +63,7 @@ async function mainPath(open, { crew, shop }, look = async () => {}) {
   expect(await textsOf(page, ".file h3")).toEqual(["cart.js"]);
   await shows(cart, "Not percent");
   await button(page, "Side by side").click();
-  await look(page, "since");
+  expect(await faultsHere(page)).toEqual([]);
   await page.getByLabel("Compared with").selectOption("");
   await file(page, "a.txt").waitFor();
   expect(await page.getByRole("checkbox").evaluateAll((all) => all.map(({ checked }) => checked))).toEqual([
@@ -76,13 +81,31 @@ async function mainPath(open, { crew, shop }, look = async () => {}) {
   await button(page, "Undo").click();
   await shows(page, `Task ${id} is undone.`);
   expect(shop.git("status", "--porcelain")).toBe("");
-}
-
-test("in Chromium, a change is commented on, revised, landed and undone", async ({ chromium, crew, shop }) => {
-  await mainPath(chromium, { crew, shop }, async (page, state) => expect(await faultsHere(page), state).toEqual([]));
 });
 
-test("the same in Firefox", ({ firefox, crew, shop }) => mainPath(firefox, { crew, shop }));
+test("in Firefox too", async ({ firefox, crew, shop }) => {
+  const id = await sendTaxChange(crew, shop);
+  const { page, press, shows } = await firefox();
+  await press("Review the change");
+  await page.waitForSelector(".is-keyword");
+  await press("Comment on line 1", ".file:last-of-type");
+  await page.waitForSelector("textarea:focus");
+  await page.keyboard.type("Not percent");
+  await press("Finish review (1)");
+  await press("Request changes");
+  crew.team.open("second");
+  await crew.until(id, ({ status, round }) => status === "review_requested" && round === 2);
+  expect(crew.rounds("c")[1].prompt).toContain('"const tax = 19;":\n> Not percent');
+  await press("Show what changed");
+  await shows("const tax = 0.21;");
+  await shows("Not percent");
+  await press("Approve and land");
+  await shows("It has landed as uncommitted edits in the checkout.");
+  expect(shop.read("cart.js")).toContain("0.21");
+  await press("Undo");
+  await crew.until(id, ({ status }) => status === "canceled");
+  expect(shop.git("status", "--porcelain")).toBe("");
+});
 
 test("odd files are shown for what they are, a held task is edited and landed, and a request is allowed", async ({
   box,
@@ -107,7 +130,12 @@ test("odd files are shown for what they are, a held task is edited and landed, a
       "test/a.test.js": "",
     });
   };
-  const { id, worktree } = await crew.finish(crew.job("c", odd), "--land", "none", ..."--max-time 900 --files a.txt".split(" "));
+  const { id, worktree } = await crew.finish(
+    crew.job("c", odd),
+    "--land",
+    "none",
+    ..."--max-time 900 --files a.txt".split(" "),
+  );
   shop.write({ "a.txt": LINES.replace("five", "mine") });
   const { page } = await chromium();
   const scripts = () =>

@@ -17,13 +17,15 @@ export function NextStep({ task, why }: { task: Shape<"Task">; why: Shape<"Why">
   const [turns] = useState(() => new Set<string>());
   turns.add(turn);
   const actions = actionsOn(task, why);
+  const isOwnTurn =
+    task.request || (waitingFor === name && (actions.includes("answer") || actions.includes("approve")));
   const isUndelivered =
     isOpen(why) && waitingFor !== name && delivery.waiting.some(({ to }) => to && to === waitingFor);
   return (
     <div class="lines">
       <CheckResult task={task} />
       <Progress task={task} why={why} />
-      {isOpen(why) && !isOnItsWay(why) && !task.request && <Note icon={Info} tone="gray" text={reason} />}
+      {isOpen(why) && !isOnItsWay(why) && !isOwnTurn && <Note icon={Info} tone="gray" text={reason} />}
       {task.request && (
         <section class="card padded" aria-label="Its request">
           <RequestCard taskId={task.id} request={task.request} />
