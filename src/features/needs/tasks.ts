@@ -74,7 +74,8 @@ function heldNeed(task: Task, { reason, folder, branch }: LandingHold, actions: 
   const waitingFor = isReady ? from : HUMAN;
   // A checkout that is on another branch, or in a rebase, holds up all that is to land in it.
   const cause = folder === undefined ? [id, reason, roundOf(task)] : [reason, folder, branch];
-  const words = { text: holdText(task), by: to ?? from, at: updatedAt };
+  // Nothing is wrong with one that is ready, so what its author says of it is all there is to read.
+  const words = { text: (isReady && lastReport(task)?.body) || holdText(task), by: to ?? from, at: updatedAt };
   const kind = isReady ? "approval" : "stalled";
   return { ...words, kind, item: task, task, cause, waitingFor, isYours: waitingFor === HUMAN, actions };
 }
