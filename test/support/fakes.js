@@ -141,7 +141,7 @@ export class Team {
     const isOver = () => {
       const waiters = waitersIn(this.box);
       // With no limit met, a waiter is a leak, and is left for the test to fail on.
-      if (waiters.length > 0 && this.events.some(({ hold }) => hold?.until)) kill(waiters);
+      if (waiters.length > 0 && this.events.some(({ hold, coolUntil }) => hold?.until || coolUntil)) kill(waiters);
       return this.processes.length === 0;
     };
     return until(isOver, { what: "every process to end", timeout: 90_000 });

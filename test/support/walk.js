@@ -58,8 +58,8 @@ export async function faultsHere(page, root = "body") {
 async function faultsOf(page, place, root) {
   const check = async (options) => {
     const { violations } = await page.evaluate(
-      (only) => window.axe.run({ resultTypes: ["violations"], ...only }),
-      options,
+      ([root, only]) => window.axe.run(root === "body" ? document : root, { resultTypes: ["violations"], ...only }),
+      [root, options],
     );
     return violations.map(({ id, nodes }) => `${id} at ${nodes[0].target}`);
   };

@@ -76,7 +76,7 @@ function askForAgents({ message }: BridgeError, steps: Step[], workflow: string,
   const generic = flags((input) => `--input ${input}=AGENT`);
   const way =
     workflow === "pipeline" ? `${flags((input) => `--${input} AGENT`)} (to workflow run, ${generic})` : generic;
-  const step = context.caller.via === "cli" ? `Add ${way}` : `Choose an agent for each of ${inputs.join(", ")}`;
+  const step = context.caller.via === "cli" ? `Add ${way}` : `Choose an agent for ${inputs.join(", ")}`;
   return badInput(message, `${step}, or give ${routesPath(context.paths)} a "defaultProvider".`);
 }
 

@@ -8,7 +8,7 @@ export function Place({ of }: { of: Pick<Shape<"TaskSummary">, "project" | "bran
   const parts = [
     { name: "Project", Icon: Box, whole: project, text: project },
     { name: "Branch", Icon: GitBranch, whole: branch, text: branch },
-    { name: "Folder", Icon: Folder, whole: folder, text: folder?.replace(/^.+(?=([/\\][^/\\]+){2}$)/, "…") },
+    { name: "Folder", Icon: Folder, whole: folder, text: folder?.replace(/^.+(?=[/\\][^/\\]+$)/, "…") },
   ].filter(({ whole }) => whole);
   if (parts.length === 0) return null;
   return (

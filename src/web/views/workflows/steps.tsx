@@ -76,7 +76,7 @@ function Row({ step, target }: { step: Step; target?: string }) {
 
 export function nodeOf({ id, taskId, status, agent, runId, after, round, loop }: Step): Node {
   const [icon, tone] = lookOf(status);
-  const caption = [labelOf(status), round > 1 && `round ${round}`, agent].filter(Boolean).join(" · ");
+  const caption = [labelOf(status), round > 1 ? `round ${round}` : agent].filter(Boolean).join(" · ");
   const isActive = status === "working" || status === "review_requested" || status === "input_required";
   const href = runId ? link("runs", runId) : link("tasks", taskId);
   const way = { after, loopTo: loop?.to, returns: loop?.returns.length };
