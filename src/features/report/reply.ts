@@ -79,7 +79,8 @@ function costOfTask({ cost, sharedRuns }: Closed): string {
 
 export function costText({ runs, costUsd, runsWithoutCost, tokens }: Cost): string {
   const amount = tokens === null ? "" : `${tokens.toLocaleString("en-US")} tokens`;
-  if (costUsd === null || (costUsd === 0 && runsWithoutCost > 0)) return `cost unknown${amount && `, ${amount} reported`}`;
+  if (costUsd === null || (costUsd === 0 && runsWithoutCost > 0))
+    return `cost unknown${amount && `, ${amount} reported`}`;
   const dollars = `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`;
   if (runsWithoutCost > 0)
     return `at least ${dollars} (no cost is known for ${runsWithoutCost} of ${count(runs, "run")})`;

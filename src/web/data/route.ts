@@ -13,7 +13,10 @@ export function startRouting(): void {
   function follow(): void {
     const [path = "", rest = ""] = location.hash.split(/\?(.*)/s);
     if (path !== route.value) {
-      if (guard && !confirm(guard.question)) return history.pushState(null, "", address());
+      if (guard && !confirm(guard.question)) {
+        history.pushState(null, "", address());
+        return;
+      }
       guard?.onLeave();
     }
     query.set(rest);
