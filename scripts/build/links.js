@@ -45,7 +45,7 @@ export class Links {
     });
     // A function for each, so that a command's bytecode has the exports of only those modules that it asks for.
     const opener = `(number) => { switch (number) { ${cases.join("\n")} } }`;
-    return `${imports.join("\n")} const opener = ${opener}; module.exports = (number) => opener(number)();`;
+    return `${imports.join("\n")} const opener = ${opener}; module.exports = (number) => opener(number)?.();`;
   }
 
   pluginFor(bundle) {

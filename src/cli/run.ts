@@ -53,7 +53,7 @@ async function runParsed(parsed: Parsed, io: Io): Promise<void> {
       return new AbortController().signal;
     },
   } as const;
-  await terminal.answer((context) => runVerb(verb, context, args, call));
+  await terminal.answer((context) => runVerb(verb, context, args, call), { stopsWork: verb.stopsWork });
 }
 
 function terminalOf({ options, typed }: Parsed, io: Io): Terminal {

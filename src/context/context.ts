@@ -38,6 +38,8 @@ export interface ViewOptions {
   isEverywhere?: boolean;
   /** It leaves no trace: no change, no receipt, no housekeeping. */
   isReadOnly?: boolean;
+  /** It goes on, with a warning, if the settings cannot be read. */
+  stopsWork?: boolean;
 }
 
 /** What every operation is given: the board, the settings, and who is calling from where. */
@@ -63,8 +65,8 @@ export async function withContext<Result>(
 ): Promise<Result> {
   const { store, paths, env, warn } = connection;
   const config = await loadConfig(paths).catch((error) => {
-    // A typing mistake in the settings must not cut sessions off from their mail.
-    if (request.via !== "hook") throw error;
+    // A typing mistake in the settings must not cut sessions off from their mail, or the person from stopping them.
+    if (request.via !== "hook" && !request.stopsWork) throw error;
     return cautiousConfig(messageOf(error), paths);
   });
   for (const warning of config.warnings) warn(warning);

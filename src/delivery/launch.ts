@@ -139,8 +139,10 @@ function newRun(
   };
 }
 
+export const LIFTED = "no pause or budget holds it now";
+
 export function liftEvents(items: Item[]): BoardEvent[] {
-  const attempt = { channel: "launch", outcome: "retry_wait", detail: "no pause or budget holds it now" } as const;
+  const attempt = { channel: "launch", outcome: "retry_wait", detail: LIFTED } as const;
   return items.map((item) => ({ type: "delivery.attempted", ...refOf(item), ...attempt }));
 }
 

@@ -18,13 +18,18 @@ export function limitFinder(settings: Settings): (item: Item<Task>) => Hold | un
   };
 }
 
+/** A task's budget that was raised, but not by enough, is another limit. */
+function isSame(limit: Hold | undefined, held: Hold | undefined): boolean {
+  return limit?.reason === held?.reason && (limit?.reason !== "task_budget" || limit.detail === held?.detail);
+}
+
 /** Takes the wakes of paused agents out of the steps for a queue, and unmarks the items that are held no longer. */
 export function withLimits(steps: Step[], queue: Item[], settings: Settings): Step[] {
   const limitOf = limitFinder(settings);
   const lifted = queue
     .filter(isAboutTask)
     .filter(({ notice }) => isPersonsLimit(notice.hold) && !notice.hold?.machine)
-    .filter((item) => limitOf(item)?.reason !== item.notice.hold?.reason);
+    .filter((item) => !isSame(limitOf(item), item.notice.hold));
   const allowed = steps.flatMap((step): Step[] => {
     const pause = step.kind === "wake" && pauseHold(step.session.name, settings.paths);
     if (!pause) return [step];

@@ -16,6 +16,7 @@ const closed = {
   project: maybe,
   at: time,
   cost: described("Of all its runs, also those before the period, and of the runs that they asked for", cost),
+  deniedCalls: described("How many its runs were denied", whole),
   sharedRuns: described("How many of those runs also worked on other tasks", whole),
 };
 

@@ -17,6 +17,8 @@ export interface Verb<Of extends Args = Args, Json = unknown> {
   result?: Schema<Json>;
   /** It changes no task. It may still record that the caller has seen one. */
   isReadOnly?: boolean;
+  /** It stops work, which has to be possible while the settings have a mistake. */
+  stopsWork?: boolean;
   /** It can replace files or end processes. A change to the board only adds to the journal. */
   isDestructive?: boolean;
   /** It starts an agent, which talks to its provider. */

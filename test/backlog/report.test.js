@@ -71,5 +71,5 @@ test("a cost that was not reported is never zero, and a shared run counts once",
   expect(stdout).toContain('"A", codex: $0.25, 1,200 tokens, shared with other tasks;');
   expect(stdout).toContain('"B", codex: at least $0.25 (no cost is known for 1 of 2 runs)');
   expect(stdout).toContain('"C", codex: cost unknown, 50 tokens reported;');
-  expect(stdout).toContain("In all: 3 runs, at least $0.25 (no cost is known for 2 of 3 runs).");
+  expect(stdout).toContain("In all: 3 runs, at least $0.25 (no cost is known for 2 of 3 runs), 1,250 tokens reported.");
 });

@@ -44,6 +44,13 @@ test("its agent is launched only once it is released, with the results", async (
   expect(team.launches).toHaveLength(1);
 });
 
+test("dropping a canceled task from a chain keeps the order of the rest", async ({ box }) => {
+  for (const flags of ["", "--after 1", "--after 2"]) await send(box, flags);
+  await box.json("cancel 2 --as claude");
+  expect(await box.json("depend 3 --drop 2 --as claude")).toMatchObject({ after: ["1"], blockedBy: ["1"] });
+  expect((await box.json("depend 3 --drop 1 --as claude")).blockedBy ?? []).toEqual([]);
+});
+
 test("when one fails the sender is woken, and each way out works", async ({ box }) => {
   const window = await openWindow(box, "s1");
   await box.json("send --to codex --subject Base --no-wake");

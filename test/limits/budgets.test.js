@@ -85,6 +85,10 @@ test("a task's budget is lifted by the person, and not by the journal", async ({
   await team.waiting(0);
   expect(team.launches).toHaveLength(1);
 
+  expect((await box.run("edit 1 --max-tokens 200")).stdout).toMatch(/used up too.* 500 tokens/);
+  await team.waiting(0);
+  expect((await box.json("wait 1")).status).toBe("pending");
+  expect((await box.run("report")).stdout).toContain("It waits, as its budget of 200 tokens is used up");
   await box.json("edit 1 --max-tokens 1000");
   expect((await box.json("wait 1")).status).toBe("completed");
 });

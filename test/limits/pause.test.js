@@ -96,3 +96,15 @@ test("an ask that pause --now has stopped goes on in its conversation, and gets 
   });
   expect(team.launches[1].args.join(" ")).toContain(SESSION);
 });
+
+test("a mistake in the settings does not keep the person from stopping work", async ({ box, team }) => {
+  team.agent("worker", [["claim", { gate: "working" }]]);
+  await team.send("worker");
+  await team.reached("working");
+  box.write(box.config, '{ "budget": { "dailyCostUsd": "20" } }');
+  const { code, stderr } = await box.run("pause --now");
+  expect([code, stderr]).toEqual([0, expect.stringContaining("dailyCostUsd")]);
+  expect(team.events.filter(({ type }) => type === "run.ended")).toHaveLength(1);
+  expect((await box.json("cancel 1")).status).toBe("canceled");
+  expect((await box.run("resume")).code).toBe(2);
+});

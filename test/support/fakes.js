@@ -6,6 +6,8 @@ import { CHECKOUT, until } from "./scratch.js";
 
 const FAKE_AGENT = join(CHECKOUT, "test", "support", "fake-agent.cjs");
 
+const TIMED_HOLDS = ["cooldown", "hourly_limit", "wake_limit", "daily_budget"];
+
 /** Fake agents and a fake desktop on a scratch machine. */
 export class Team {
   constructor(box, skip) {
@@ -141,7 +143,7 @@ export class Team {
     const isOver = () => {
       const waiters = waitersIn(this.box);
       // With no limit met, a waiter is a leak, and is left for the test to fail on.
-      if (waiters.length > 0 && this.events.some(({ hold }) => hold?.until)) kill(waiters);
+      if (waiters.length > 0 && this.events.some(({ hold }) => TIMED_HOLDS.includes(hold?.reason))) kill(waiters);
       return this.processes.length === 0;
     };
     return until(isOver, { what: "every process to end", timeout: 90_000 });

@@ -3,11 +3,12 @@ import { BLANK, commandOf, suggest } from "../../base/suggestion.ts";
 import { count, quoted } from "../../base/text.ts";
 import { duration, isoTime, waitingTime } from "../../base/time.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
-import type { Attempt } from "../../board/model/task.ts";
+import type { Attempt, Task } from "../../board/model/task.ts";
 import type { Oversight } from "../../board/oversight/oversight.ts";
 import { possibleActions } from "../../board/tasks/decide.ts";
 import type { Context } from "../../context/context.ts";
 import { callerViewOf } from "../../context/context.ts";
+import { LIFTED } from "../../delivery/launch.ts";
 import { age } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
@@ -43,7 +44,7 @@ export function whyReply(
     parts: [
       `${standing(task)} ${task.from} sent it ${age(task.createdAt)} ago: ${quoted(task.subject, 100)}`,
       ...(tries.length > 0 ? tries.slice(-MAX_TRIES).map(tryLine) : ["Nothing has been tried."]),
-      [reason, ...hearingOf(oversight)].join(" "),
+      [reason, ...hearingOf(oversight, task)].join(" "),
     ],
     more: waysOut ?? (tries.length > MAX_TRIES ? `Earlier tries: \`agentbridge why ${task.id} --json\`.` : undefined),
     next,
@@ -62,11 +63,12 @@ export function whyReply(
   };
 }
 
-function hearingOf(oversight: Oversight | undefined): string[] {
+function hearingOf(oversight: Oversight | undefined, { notices }: Task): string[] {
   if (!oversight || oversight.cause === "persons_turn") return [];
   const { hearsAt, toldAt } = oversight;
   if (toldAt !== undefined) return [`The person has known of this for ${duration(Date.now() - toldAt)}.`];
-  return [`If nothing changes, the person hears of it within ${waitingTime(hearsAt - Date.now())}.`];
+  const hears = notices.some(({ alerted }) => alerted) ? "is reminded" : "hears";
+  return [`If nothing changes, the person ${hears} of it within ${waitingTime(hearsAt - Date.now())}.`];
 }
 
 function oversightJson({ who, cause, hearsAt, toldAt }: Oversight) {
@@ -76,6 +78,7 @@ function oversightJson({ who, cause, hearsAt, toldAt }: Oversight) {
 }
 
 function tryLine({ at, to, channel, outcome, detail }: Attempt): string {
+  if (detail === LIFTED) return `  ${age(at)} ago, the pause or budget that held it was changed.`;
   if (channel === "run") return `  ${age(at)} ago, a run of ${to} was told in mid-turn.`;
   const what = channel === "command" ? `a command of ${to}` : `a ${channel} for ${to}`;
   return `  ${age(at)} ago, ${what} ${OUTCOMES[outcome] ?? outcome}${detail ? ` (${detailText(detail, 200)})` : ""}.`;

@@ -12,6 +12,7 @@ export const PAUSE_VERBS = [
     summary: "Launch and wake nothing on this machine, until resume",
     args: { agent, now: arg.flag("also stop the runs that are at work, and keep their edits") },
     words: ["agent"],
+    stopsWork: true,
     cli: { heading, examples: ["pause", "pause codex --now"] },
     run: lazy(code, "pauseWork"),
   }),

@@ -30,12 +30,12 @@ export async function reportReply(
     return { ...step, options: { ...step.options, project: request.all ? away(need.project) : undefined } };
   };
   const sections: [string, string[]][] = [
-    ["Landed", landed.map((task) => `${title(task)}: ${[...landingFacts(task), costOfTask(task)].join("; ")}`)],
+    ["Landed", landed.map((task) => `${title(task)}: ${[...landingFacts(task), runFacts(task)].join("; ")}`)],
     [
       "Completed with no change to land",
-      completed.map((task) => `${title(task)}: ${costOfTask(task)}${task.result && `; ${quoted(task.result, 160)}`}`),
+      completed.map((task) => `${title(task)}: ${runFacts(task)}${task.result && `; ${quoted(task.result, 160)}`}`),
     ],
-    ["Failed", failed.map((task) => `${title(task)}: ${costOfTask(task)}; ${quoted(task.reason, 300)}`)],
+    ["Failed", failed.map((task) => `${title(task)}: ${runFacts(task)}; ${quoted(task.reason, 300)}`)],
     ["Needs you", needs.map((need) => `${needLine(need)} Run: ${commandOf(stepOf(need))}`)],
   ];
   const longest = Math.max(...sections.map(([, lines]) => lines.length));
@@ -73,8 +73,9 @@ function landingFacts({ size, check, mode, commit, branch }: Report["landed"][nu
   ];
 }
 
-function costOfTask({ cost, sharedRuns }: Closed): string {
-  return costText(cost) + (sharedRuns > 0 ? `, shared with other tasks` : "");
+function runFacts({ cost, sharedRuns, deniedCalls }: Closed): string {
+  const denied = deniedCalls > 0 ? `${count(deniedCalls, "call")} denied; ` : "";
+  return denied + costText(cost) + (sharedRuns > 0 ? `, shared with other tasks` : "");
 }
 
 function costText({ runs, costUsd, runsWithoutCost, tokens }: Cost): string {
@@ -82,6 +83,6 @@ function costText({ runs, costUsd, runsWithoutCost, tokens }: Cost): string {
   if (costUsd === null) return `cost unknown${amount && `, ${amount} reported`}`;
   const dollars = `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`;
   if (runsWithoutCost > 0)
-    return `at least ${dollars} (no cost is known for ${runsWithoutCost} of ${count(runs, "run")})`;
+    return `at least ${dollars} (no cost is known for ${runsWithoutCost} of ${count(runs, "run")})${amount && `, ${amount} reported`}`;
   return dollars + (amount && `, ${amount}`);
 }

@@ -37,7 +37,7 @@ export async function report(here: Context, request: { since?: string; all?: boo
   const words = async (text: Text = "") => shorten(await textOf(context, text), MAX_CHARACTERS);
   for (const { task, at } of closed) {
     const { id, subject, to, project, status, landing, thread } = task;
-    const head = { id, subject, to, project, at, ...costs.of(task) };
+    const head = { id, subject, to, project, at, deniedCalls: task.deniedCalls ?? 0, ...costs.of(task) };
     if (status === "canceled") result.canceled.push(head);
     else if (status === "failed")
       result.failed.push({

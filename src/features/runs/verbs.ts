@@ -118,6 +118,7 @@ export const RUN_VERBS = [
   }),
   verb({
     name: "runs cancel",
+    stopsWork: true,
     summary: "Stop a run. It returns once that has ended",
     args: { id },
     words,

@@ -41,13 +41,25 @@ export async function depend(context: Context, request: DependRequest): Promise<
     checkChange(task, added, dropping, view);
     await requireTasks(added, find, view.board);
     await refuseCycle(task.id, added, find);
-    const after = checkDependencies([...before.filter((id) => !dropping.includes(id)), ...added]) ?? [];
+    const inherited = isUnclaimed(task) ? await aheadOfEnded(dropping, find) : [];
+    const kept = [...before, ...inherited].filter((id) => !dropping.includes(id));
+    const after = checkDependencies([...new Set([...kept, ...added])]) ?? [];
     const unmet = unmetAmong(await tasksAmong(after, find));
     const event: BoardEvent = { type: "task.linked", task: task.id, after, unmet, wake: request.wake || undefined };
     return { id: task.id, events: added.length + dropping.length > 0 ? [event] : [] };
   });
   await dispatch(context);
   return requireTask(context, id, callerViewOf(context));
+}
+
+/** What those that have failed or were canceled had still to wait for. Leaving an item out must not undo a list's order. */
+async function aheadOfEnded(ids: string[], find: Finder): Promise<string[]> {
+  const ended = (await tasksAmong(ids, find)).filter(({ status }) => status === "canceled" || status === "failed");
+  const ahead = await tasksAmong(
+    ended.flatMap(({ after = [] }) => after),
+    find,
+  );
+  return ahead.filter(({ status }) => status !== "completed").map(({ id }) => id);
 }
 
 function checkChange(task: Task, added: string[], dropped: string[], { actor }: CallerView): void {

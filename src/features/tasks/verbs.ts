@@ -199,6 +199,7 @@ function stepVerb(action: Action, { summary, args, examples, tool }: Step): Verb
     } as Args,
     words: args?.others ? ["id", "others"] : ["id"],
     result: Task as Schema,
+    stopsWork: action === "cancel",
     cli: examples && { heading, details: rules, examples },
     mcp:
       typeof tool === "string"

@@ -1,17 +1,19 @@
 import { detailText } from "../../base/attempt-detail.ts";
 import { BridgeError } from "../../base/errors.ts";
+import { HUMAN } from "../../base/names.ts";
 import { SECOND } from "../../base/time.ts";
 import { deadEndOf, describeUnmet, endingOf, stuckBehind } from "../../board/inbox/dependencies.ts";
 import { inboxOf } from "../../board/inbox/inbox.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import { mayAct } from "../../board/model/lifecycle.ts";
-import { callsToAct, isOpen, type NoticeKind, type Status, type Task } from "../../board/model/task.ts";
+import { callsToAct, isOpen, isPersonsLimit, type NoticeKind, type Status, type Task } from "../../board/model/task.ts";
 import { runAskingFor } from "../../board/runs/requests.ts";
 import { statusesGiven } from "../../board/tasks/statuses-given.ts";
 import { type Context, callerViewOf, isSandboxed, noteRead } from "../../context/context.ts";
 import { courierPatience, looks } from "../../context/patience.ts";
 import { plan } from "../../delivery/plan.ts";
 import { itemsOf } from "../../delivery/step.ts";
+import { taskHold } from "../../settings/limits.ts";
 import { newestFirst } from "../../store/journal/history.ts";
 import { steadyNow } from "../../system/awake-clock.ts";
 import { requireTask } from "../items/find.ts";
@@ -86,18 +88,24 @@ export async function wait(context: Context, request: WaitRequest): Promise<Task
 function troubleOf({ notices, holder }: Task, stuck: Task | undefined): string | undefined {
   const deadEnd = stuck && deadEndOf(stuck);
   if (deadEnd) return `is stuck, as task ${deadEnd.taskId} ${endingOf(deadEnd)}`;
-  const hold = notices.find((notice) => notice.hold && notice.hold.reason !== "backoff")?.hold?.detail;
-  if (hold) return `has not been delivered: ${detailText(hold)}`;
+  const hold = notices.find((notice) => notice.hold && notice.hold.reason !== "backoff")?.hold;
+  if (hold) return `${isPersonsLimit(hold) ? "waits, as" : "has not been delivered:"} ${detailText(hold.detail)}`;
   return holder?.left && "was left unfinished by a session that has ended";
 }
 
 function needsCaller(task: Task, context: Context): boolean {
   if (task.landing?.hold) return mayAct(context.caller.actor.name, "land", task);
+  if (context.caller.actor.name === HUMAN && isOutOfBudget(task, context)) return true;
   const item = inboxOf(callerViewOf(context), [task]).at(0);
   return (
     item !== undefined &&
     [item.reason, ...item.notices.map(({ kind }) => kind)].some((kind) => callsToAct(kind as NoticeKind))
   );
+}
+
+/** Only the person can raise it. The board goes on saying that it is used up until a courier has looked. */
+function isOutOfBudget(task: Task, { paths }: Context): boolean {
+  return task.notices.some(({ hold }) => hold?.reason === "task_budget") && taskHold(task, paths) !== undefined;
 }
 
 /** A status can come and go between two looks, so the commits in between count too. */

@@ -23,6 +23,9 @@ export class Conversation {
   #tellsState = false;
   /** An answer that a waiting message is about to outdate. */
   #heldAnswer: AgentEvent | undefined;
+  /** Whether the model has replied since the last result, which is the only line that has a cost. */
+  #owesCost = false;
+  #onResult = (): void => {};
 
   constructor(request: LaunchRequest, context: LaunchContext, { args, env }: Pick<ProcessSpec, "args" | "env">) {
     this.#request = request;
@@ -36,7 +39,8 @@ export class Conversation {
     // The user's settings may hold keys.
     const isPrivate = (line: Line) => valueAt(line, "response", "response", "effective") !== undefined;
     const privacy = request.confinement?.isAvailable && { isPrivate };
-    this.#agent = context.start({ args, env: { ...env, ...TELL_STATE }, onMessage, ...privacy });
+    const beforeStop = () => (this.#owesCost && this.#state === "open" ? this.#interrupt() : undefined);
+    this.#agent = context.start({ args, env: { ...env, ...TELL_STATE }, onMessage, beforeStop, ...privacy });
   }
 
   async hold(): Promise<void> {
@@ -62,6 +66,14 @@ export class Conversation {
     return this.#state === "open" && this.#receipts.expect((uuid) => this.#agent.send({ ...userMessage(text), uuid }));
   }
 
+  /** A signal ends it without a result, and no budget would count what the run has cost. */
+  #interrupt(): Promise<void> {
+    this.#agent.send({ type: "control_request", request_id: "interrupt", request: { subtype: "interrupt" } });
+    return new Promise((resolve) => {
+      this.#onResult = resolve;
+    });
+  }
+
   #emit(event: AgentEvent): void {
     if (event.type === "answer" || event.type === "error") this.#heldAnswer = undefined;
     // A run that has answered is no longer stopped at its budget.
@@ -71,6 +83,8 @@ export class Conversation {
 
   #follow(line: Line): void {
     const { type, subtype, state } = line;
+    if (type === "stream_event" || type === "assistant" || type === "result") this.#owesCost = type !== "result";
+    if (type === "result") this.#onResult();
     if (type === "control_request") void this.#answer(line);
     else if (type === "control_response")
       this.#replies.get(textAt(line, "response", "request_id"))?.(valueAt(line, "response", "response"));

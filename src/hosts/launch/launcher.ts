@@ -210,6 +210,8 @@ export interface ProcessSpec {
   onText?(text: string): void;
   /** Gets each line of stderr, for a host that reports its retries only there. */
   onComplaint?(line: string): void;
+  /** Called when the run is stopped. The process is ended once this has resolved, or after two seconds. */
+  beforeStop?(): Promise<unknown> | undefined;
 }
 
 export interface AgentProcess {

@@ -44,6 +44,7 @@ export class Processes {
     const ended = supervise({ ...command, stdin: spec.stdin ?? "" }, output, {
       signal: AbortSignal.any([signal, dismissed.signal]),
       keepsStdin: spec.stdin === undefined,
+      beforeStop: spec.beforeStop,
       onStart: (stdin) => {
         handOver(stdin);
         if (this.#all.length === 1) onStart();

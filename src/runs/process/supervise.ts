@@ -12,12 +12,14 @@ import { GRACE_MS, KILL_MS, membersOf, signalTree, TREE_VARIABLE, untilGone } fr
 const YOUNG_MS = 2000;
 /** A process that left the group can hold the pipes open for ever. */
 const DRAIN_MS = 1000;
+const LAST_WORDS_MS = 2000;
 
 interface Supervision {
   /** Ends the process early. */
   signal: AbortSignal;
   /** For a server, which would end with its input. */
   keepsStdin?: boolean;
+  beforeStop?(): Promise<unknown> | undefined;
   onStart(stdin: Writable | null): void;
   onExit?(code: number | null): void;
 }
@@ -61,6 +63,8 @@ export async function supervise(command: CommandLine, output: Output, supervisio
 
   const ending = await Promise.race([exited, stopped.then(() => STOPPED)]);
   over.abort(ending);
+  const lastWords = ending === STOPPED && supervision.beforeStop?.();
+  if (lastWords) await Promise.race([lastWords, exited, delay(LAST_WORDS_MS, undefined, { ref: false })]);
   const isRunning = child.exitCode === null && child.signalCode === null;
   const marks = { [TREE_VARIABLE]: mark };
   const firstPid = steadyNow() - startedAt < YOUNG_MS ? child.pid : undefined;

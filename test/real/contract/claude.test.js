@@ -29,6 +29,14 @@ contract({
     ].map((call) => async (turn) => expect(await turn.use(call)).toMatch(/no such tool/i)),
 });
 
+test("Claude Code says what a run has cost before that is stopped", async ({ rig }) => {
+  const turn = await rig.ask("claude", ["claude", "Count for ever", "--max-tokens", "1"]);
+  rig.model("claude").answerAll({ call: { name: "Glob", input: { pattern: "*" } } });
+  const { error, usage } = await turn.result();
+  expect(error).toMatchObject({ code: "ABORTED", message: expect.stringContaining("--max-tokens") });
+  expect(usage.costUsd).toBeGreaterThan(0);
+});
+
 test("Claude Code keeps to a budget in dollars", async ({ rig }) => {
   const turn = await rig.ask("claude", ["claude", "Count for ever", "--max-cost", "0.0005", "--timeout", "90"]);
   rig.model("claude").answerAll({ call: { name: "Glob", input: { pattern: "*" } } });
