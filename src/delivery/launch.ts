@@ -1,4 +1,5 @@
 import { join, relative } from "node:path";
+import { LIFTED } from "../board/inbox/attempt-wording.ts";
 import type { BoardEvent } from "../board/model/events.ts";
 import type { Job, Run } from "../board/model/run.ts";
 import { type Hold, handsOverWork, lowerOf, type Task } from "../board/model/task.ts";
@@ -140,7 +141,7 @@ function newRun(
 }
 
 export function liftEvents(items: Item[]): BoardEvent[] {
-  const attempt = { channel: "launch", outcome: "retry_wait", detail: "no pause or budget holds it now" } as const;
+  const attempt = { channel: "launch", outcome: "retry_wait", detail: LIFTED } as const;
   return items.map((item) => ({ type: "delivery.attempted", ...refOf(item), ...attempt }));
 }
 

@@ -13,8 +13,12 @@ const OUTCOMES: Record<Attempt["outcome"], string> = {
   failed: "failed",
 };
 
+/** The detail of the attempt that takes a pause's or a budget's hold off an item. */
+export const LIFTED = "no pause or budget holds it now";
+
 /** Such as `a launch for codex was put off (codex is paused)`. `length` limits the detail. */
 export function attemptText({ to, channel, outcome, detail }: Omit<Attempt, "at">, length: number): string {
+  if (detail === LIFTED) return "the pause or budget that held it was changed";
   if (channel === "run") return `a run of ${to} was told in mid-turn`;
   const what = channel === "command" ? `a command of ${to}` : `a ${channel} for ${to}`;
   return `${what} ${OUTCOMES[outcome]}${detail ? ` (${detailText(detail, length)})` : ""}`;

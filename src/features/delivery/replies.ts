@@ -3,7 +3,7 @@ import { count, quoted } from "../../base/text.ts";
 import { duration, isoTime, waitingTime } from "../../base/time.ts";
 import { attemptText } from "../../board/inbox/attempt-wording.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
-import type { Attempt } from "../../board/model/task.ts";
+import type { Attempt, Task } from "../../board/model/task.ts";
 import type { Oversight } from "../../board/oversight/oversight.ts";
 import { possibleActions } from "../../board/tasks/decide.ts";
 import type { Context } from "../../context/context.ts";
@@ -31,7 +31,7 @@ export function whyReply(
     parts: [
       `${standing(task)} ${task.from} sent it ${age(task.createdAt)} ago: ${quoted(task.subject, 100)}`,
       ...(tries.length > 0 ? tries.slice(-MAX_TRIES).map(tryLine) : ["Nothing has been tried."]),
-      [reason, ...hearingOf(oversight)].join(" "),
+      [reason, ...hearingOf(oversight, task)].join(" "),
     ],
     more: waysOut ?? (tries.length > MAX_TRIES ? `Earlier tries: \`agentbridge why ${task.id} --json\`.` : undefined),
     next,
@@ -50,11 +50,12 @@ export function whyReply(
   };
 }
 
-function hearingOf(oversight: Oversight | undefined): string[] {
+function hearingOf(oversight: Oversight | undefined, { notices }: Task): string[] {
   if (!oversight || oversight.cause === "persons_turn") return [];
   const { hearsAt, toldAt } = oversight;
   if (toldAt !== undefined) return [`The person has known of this for ${duration(Date.now() - toldAt)}.`];
-  return [`If nothing changes, the person hears of it within ${waitingTime(hearsAt - Date.now())}.`];
+  const hears = notices.some(({ alerted }) => alerted) ? "is reminded" : "hears";
+  return [`If nothing changes, the person ${hears} of it within ${waitingTime(hearsAt - Date.now())}.`];
 }
 
 function oversightJson({ who, cause, hearsAt, toldAt }: Oversight) {

@@ -15,6 +15,7 @@ export const PAUSE_VERBS = [
     args: { agent, now: arg.flag("also stop the runs that are at work, and keep their edits") },
     words: ["agent"],
     result: object({ ...Pauses.properties, stopped: texts, working: texts }),
+    stopsWork: true,
     cli: { heading, examples: ["pause", "pause codex --now"] },
     http: { at: "POST /api/pause", needsLinkToken: true },
     run: lazy(code, "pauseWork"),
