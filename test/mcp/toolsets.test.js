@@ -48,7 +48,7 @@ test("a chat app outside any project steers a coder, and each reply names the ne
   );
   expect(await advisor.say("get_bridge_status")).toMatch(/blocked by "No key".*Next: read_checkpoints$/s);
   expect(await advisor.say("read_checkpoints", { agent: "codex", tags: ["deploy"], since: "1h", limit: 1 })).toMatch(
-    /in shop.*Blocked by: "No key".*Next: write_guidance {"target_agent":"codex","directive":"…"}$/s,
+    /in shop.*Blocked by: "No key".*Next: write_guidance {"reply_to":"1","directive":"…"}$/s,
   );
   await advisor.say("write_guidance", {
     ...{ directive: "Use the vault", questions: ["Did it work?"], approvals: ["Read the vault"] },
