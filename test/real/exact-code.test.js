@@ -102,7 +102,7 @@ test("a second round covers the first one's files too, over MCP as well", async 
   const { client, call } = await connectMcp(box, { args: ["--as", "claude"] });
   expect(await call("bridge_review", { verdict: "approve" })).toEqual({
     isError: true,
-    text: expect.stringContaining('bridge_review {"task_id":"1","verdict":"approve","round":1,"force":true}'),
+    text: expect.stringContaining('bridge_review {"task_id":"1","verdict":"approve","round":2,"force":true}'),
   });
   await client.close();
 });
