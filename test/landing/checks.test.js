@@ -138,7 +138,10 @@ test("--check adds to the project's, and work in an open window is checked too",
   await box.json("claim 1 --as claude");
   shop.write({ "c.txt": "sound" });
   await box.json("done 1 --as claude --result Passes");
-  expect((await crew.wait("1")).landing.check).toMatchObject({ result: "passed", command: "node check.cjs and node -e 0" });
+  expect((await crew.wait("1")).landing.check).toMatchObject({
+    result: "passed",
+    command: "node check.cjs and node -e 0",
+  });
 });
 
 test("without a sandbox, an agent's check does not run", async ({ box, crew }) => {

@@ -27,6 +27,7 @@ export function formPane(form: Form, names: string[], width: number, maxHeight: 
   const shown = [...text, ...lines.slice(top, top + room)];
   return {
     title: [bold(spec.title)],
+    note: lines.length > top + room ? `↓ ${lines.length - top - room}` : undefined,
     lines: shown,
     height: shown.length + CHROME.rows,
     isActive: true,
