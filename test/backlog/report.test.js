@@ -41,12 +41,12 @@ test("it covers a day, or reaches back to when work was last handed out, by the 
 test("a cost that was not reported is never zero, and a shared run counts once", async ({ box }) => {
   for (const subject of ["A", "B", "C"]) await send(box, subject);
   let number = 10;
-  const ran = (tasks, usage) => {
+  const ran = (tasks, usage, agent = "codex") => {
     const id = `run-${number++}`;
     const items = tasks.map((task) => ({ task, seq: 1, to: "codex" }));
     const run = {
       id,
-      agent: "codex",
+      agent,
       project: "shop",
       workTree: box.project,
       permissions: "edit",
@@ -65,6 +65,8 @@ test("a cost that was not reported is never zero, and a shared run counts once",
   ran(["1", "2"], { costUsd: 0.25, inputTokens: 1000, outputTokens: 200 });
   ran(["2"], undefined);
   ran(["3"], { inputTokens: 50 });
+  // A workflow's command has no cost to be unknown.
+  ran(["1"], {}, "workflow");
   for (const id of [1, 2, 3]) await finish(box, id);
 
   expect((await box.json("report")).cost).toEqual({ runs: 3, costUsd: 0.25, runsWithoutCost: 2, tokens: 1250 });

@@ -5,7 +5,7 @@ import { type Run, tasksOfRun, triesOf } from "../../board/model/run.ts";
 import type { Task } from "../../board/model/task.ts";
 import { sumUsage, tokensOf } from "../../board/model/usage.ts";
 import { isVisible } from "../../board/model/view.ts";
-import { stepTaskIds } from "../../board/model/workflow.ts";
+import { stepTaskIds, WORKFLOW } from "../../board/model/workflow.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import type { Shape } from "../../results/named.ts";
 import { runsNewestFirst } from "../../store/run-shards.ts";
@@ -49,7 +49,9 @@ export async function costsOf(context: Context, since: number, tasks: Task[]): P
 function costOf(all: Run[]): Cost {
   const launchesOf = (run: Run) => triesOf(run).filter(({ launches }) => launches > 0);
   // One that never started its agent has cost nothing. One that was lost, or is at work, has not said what it has used.
-  const runs = all.filter((run) => run.launched || launchesOf(run).length > 0 || (!run.end && !run.queued));
+  const hasStarted = (run: Run) => run.launched || launchesOf(run).length > 0 || (!run.end && !run.queued);
+  // A workflow's command uses no model.
+  const runs = all.filter((run) => run.agent !== WORKFLOW && hasStarted(run));
   const isKnown = (run: Run) =>
     run.end?.last && launchesOf(run).every(({ usage }) => usage.costUsd !== undefined && !usage.hasUnknownCost);
   const usage = sumUsage(...runs.flatMap(launchesOf).map((launch) => launch.usage));
