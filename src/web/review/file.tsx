@@ -30,6 +30,8 @@ export function FileDiff({ file, sitting, remarks, hasConflict }: Props) {
   const isViewed = useNote(notebook, ({ viewed }) => viewed.includes(mark));
   const [isChosenOpen, setOpen] = useState<boolean>();
   const isOpen = isChosenOpen ?? !(isViewed || role === "generated");
+  // For its height until it has been on screen.
+  const rows = isOpen ? file.hunks.reduce((sum, { length }) => sum + length + 1, 0) : 0;
 
   function onViewed({ currentTarget }: { currentTarget: HTMLInputElement }): void {
     // From the middle of a long file, closing it would leave the reader some files further down.
@@ -40,7 +42,7 @@ export function FileDiff({ file, sitting, remarks, hasConflict }: Props) {
   }
 
   return (
-    <section id={anchorOf(path)} class="card file">
+    <section id={anchorOf(path)} class="card file" style={{ "--rows": rows }}>
       <header>
         <h3>
           <button type="button" class="opener" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
