@@ -8,6 +8,7 @@ import { visibleCode } from "./lines/pieces.ts";
 import { blocksOf, type Row } from "./lines/rows.ts";
 import { placeOf, placeText } from "./places.ts";
 import { useMarks } from "./use-marks.ts";
+import { useNear } from "./use-near.ts";
 
 interface Props {
   file: ChangedFile;
@@ -40,26 +41,11 @@ export function Hunks({ file, isSplit, under, onComment }: Props) {
 
 type Shared = Pick<Props, "under" | "onComment"> & { marks?: Marks; first?: Line };
 
-const onNear = new WeakMap<Element, () => void>();
-const NEAR = "600px 0px";
-/** The second margin is for a wide window, in which the page scrolls within its frame. */
-const MARGINS = { rootMargin: NEAR, scrollMargin: NEAR };
-const observer = new IntersectionObserver((entries) => {
-  for (const { target, isIntersecting } of entries) if (isIntersecting) onNear.get(target)?.();
-}, MARGINS);
-
 function Block({ rows, onSeen, ...shared }: Shared & { rows: Row[]; onSeen(isSeen: true): void }) {
   const element = useRef<HTMLDivElement>(null);
-  const [isNear, setNear] = useState(false);
+  const isNear = useNear(element);
   useLayoutEffect(() => {
-    const block = element.current;
-    if (!block || isNear) return;
-    onNear.set(block, () => {
-      setNear(true);
-      onSeen(true);
-    });
-    observer.observe(block);
-    return () => observer.unobserve(block);
+    if (isNear) onSeen(true);
   }, [isNear, onSeen]);
   // Tab must find a draft wherever it is.
   const isDrawn = isNear || (shared.under.size > 0 && rows.flat().some((line) => line && shared.under.has(line)));
