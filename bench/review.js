@@ -11,8 +11,8 @@ import { against, header, median, row } from "./table.js";
 const FILES = 200;
 /** Half of a file's are changed, so it has as many removed and added ones together, beside its context. */
 const LINES = 100;
-/** In pixels for each frame: a whole screen, as when Page Down is held. */
-const SCROLL_STEP = 800;
+/** In pixels for each frame, which is about 30 screens a second, as when Page Down is held. */
+const SCROLL_STEP = 400;
 
 export async function printReview(rounds) {
   const box = new Scratch();

@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 const NEAR = "600px 0px";
 /** The second margin is for a wide window, in which the page scrolls within its frame. */
 const MARGINS = { rootMargin: NEAR, scrollMargin: NEAR };
-/** With all of a large diff drawn, collecting garbage would hold the page up for a tenth of a second. */
+/** The more is drawn, the longer the browser pauses to collect garbage. */
 const MAX_KEPT = 20;
 
 const setters = new WeakMap<Element, (isNear: boolean) => void>();
