@@ -9,6 +9,7 @@ import type { Task } from "../board/model/task.ts";
 import { paginate } from "../board/model/task-table.ts";
 import type { BoardView } from "../board/model/view.ts";
 import { renameOldFields } from "../board/stored/format-1.ts";
+import { countArchived } from "../board/tasks/archive-counts.ts";
 import { arrivalOf, asSeenHere, restateAsSeenHere } from "../board/team/elsewhere.ts";
 import { readCommit } from "./board-commits.ts";
 import { type ArchiveRecord, type Commit, type Model, shardByHash } from "./journal/format.ts";
@@ -37,10 +38,11 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
     for (const task of [tasks, unread, archived].flat()) renameOldFields(task);
   },
   paginate: ({ tasks }) => ({ field: "tasks", pages: paginate(tasks as Task[]) }),
-  apply(board, { events, actor, at, seq, asOf, elsewhere, recovery }, offset) {
+  apply(board, { events, actor, at, seq, asOf, elsewhere, recovery, rescued }, offset) {
     const machine = elsewhere?.machine;
     const heardAt = elsewhere ? arrivalOf(at, elsewhere.at) : at;
     if (recovery && machine) restateAsSeenHere(board, machine);
+    if (recovery) recountArchive(board, rescued);
     return events.flatMap((stored, index) => {
       const event = machine ? asSeenHere(stored, machine) : stored;
       if (!event) return [];
@@ -73,6 +75,13 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
     board.nextId = Math.max(board.nextId + lostCommits, highestMark);
   },
 };
+
+/** Damage may have taken some of the archive, and format 1 kept no counts. */
+function recountArchive(board: Board, rescued: ArchiveRecord[] = []): void {
+  board.archived = [];
+  for (const { shelf, key, value } of rescued)
+    if (shelf.startsWith("tasks-") && !board.tasks.has(key)) countArchived(board.archived, value as Task, 1);
+}
 
 export function openStore(folder: string, warn: (message: string) => void, remoteSettings?: string): BoardStore {
   return new Store(folder, BOARD_MODEL, warn, remoteSettings);
