@@ -35,6 +35,8 @@ export interface Serving extends Pick<Access, "browserToken" | "tokenFile">, Pic
 
 /** For the requests in progress when it is told to stop. Those that take longer are waiting, not writing. */
 const GRACE = 2 * SECOND;
+/** A call of the proxy gets its reply only once its host has been stopped. */
+const HOSTS_END = 5 * SECOND;
 
 export async function serve(context: Context, options: ServerOptions, signal: AbortSignal): Promise<Serving> {
   const { host, port, defaults, isForBrowser = false } = options;
@@ -60,7 +62,7 @@ export async function serve(context: Context, options: ServerOptions, signal: Ab
       ? []
       : [watchOutbox(connection, signal), followRemote(connection, { signal, isPatient: true })];
     await Promise.all([feed.follow(signal), ...tending]);
-    const timer = setTimeout(() => server.closeAllConnections(), GRACE);
+    const timer = setTimeout(() => server.closeAllConnections(), proxy ? GRACE + HOSTS_END : GRACE);
     await proxy?.allEnded();
     await once(server.close(), "close");
     clearTimeout(timer);

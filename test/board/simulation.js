@@ -6,6 +6,7 @@ import { emptyBoard } from "../../src/board/model/board.ts";
 import { MOVES } from "../../src/board/model/lifecycle.ts";
 import { dutyOf } from "../../src/board/oversight/duty.ts";
 import { endOfRun } from "../../src/board/runs/run-end.ts";
+import { questionOf, roundOf } from "../../src/board/tasks/calls.ts";
 import { decideChange, possibleActions } from "../../src/board/tasks/decide.ts";
 import { holdEvents } from "../../src/delivery/launch.ts";
 import { plan } from "../../src/delivery/plan.ts";
@@ -228,7 +229,8 @@ export class Simulation {
     const onward = possible.filter((action) => ["claim", "question", "answer", "review", "changes"].includes(action));
     const action = pick([...possible, ...onward, ...onward]);
     const to = action === "reassign" ? this.#anyName() : undefined;
-    const change = { action, to, body: "Words", wake: below(5) > 0 || undefined };
+    const meant = { round: roundOf(task), question: questionOf(task) };
+    const change = { action, to, meant, body: "Words", wake: below(5) > 0 || undefined };
     this.commit(situation.actor, decideChange(task, change, situation).events);
   }
 

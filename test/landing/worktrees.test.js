@@ -24,8 +24,15 @@ test("remove saves commits, untracked and ignored files, and restore brings them
   await team.settled();
   const copy = new Checkout(box, worktree);
   const before = [copy.files(), copy.git("log", "--format=%H")];
-  expect((await box.json("worktree list")).worktrees).toEqual([
-    { taskId: "1", status: "landing", path: worktree, bytes: expect.any(Number), reason: "its task is ready to land" },
+  expect((await box.json("worktree list")).worktrees).toMatchObject([
+    {
+      taskId: "1",
+      status: "landing",
+      branch: "main",
+      path: worktree,
+      bytes: expect.any(Number),
+      reason: "its task is ready to land",
+    },
   ]);
   await box.json("worktree remove 1");
   shop.git("gc", "-q", "--prune=now");
