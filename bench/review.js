@@ -1,4 +1,4 @@
-// The review of a large change in the dashboard. Alone: npm run build && node bench/review.js [ROUNDS]
+// The review of a large change on both screens. Alone: npm run build && node bench/review.js [ROUNDS]
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { DESKTOP, drawn, launchBrowser } from "../test/support/browser.js";
@@ -7,6 +7,7 @@ import { startServer } from "../test/support/server.js";
 import { stageChange } from "../test/support/staged-change.js";
 import { painted } from "./dashboard.js";
 import { against, header, median, row } from "./table.js";
+import { tuiReviews } from "./tui.js";
 
 const FILES = 200;
 /** Half of a file's are changed, so it has as many removed and added ones together, beside its context. */
@@ -17,11 +18,12 @@ const SCROLL_STEP = 400;
 export async function printReview(rounds) {
   const box = new Scratch();
   try {
-    const { firstViews, Unified, ...others } = await measure(box, rounds);
+    const { firstViews, inTerminal, Unified, ...others } = await measure(box, rounds);
     const longest = (tasks) =>
       tasks.length > 0 ? against(100, Math.max(...tasks), " ms", 0) : "none over 50 ms (limit 100)";
     header("The review of 200 files and 20,000 changed lines", "Measured");
     row("From the click until its first file shows", against(1000, median(firstViews), " ms", 0));
+    row("The same in `tui`, from the key", against(1000, median(inTerminal), " ms", 0));
     row("The longest task while scrolling to the end", longest(Unified));
     row("The same side by side", longest(others["Side by side"]));
   } finally {
@@ -41,8 +43,8 @@ function filesWith(limit) {
 async function measure(box, rounds) {
   const change = { files: filesWith(2), rounds: [{ files: filesWith(3), result: "Done" }] };
   await stageChange(box, { agent: "coder", subject: "Raise the prices", ...change });
+  const times = { firstViews: [], inTerminal: await tuiReviews(box, rounds, "price0_0") };
   const browser = await launchBrowser(box);
-  const times = { firstViews: [] };
   try {
     for (let round = 1; round <= rounds; round++) {
       const server = await startServer(box, { command: "ui", env: {} });

@@ -23,6 +23,23 @@ export function tuiFirstViews(box, rounds) {
   });
 }
 
+/** Milliseconds from `v` and Enter on the first of Needs you until tmux has `word`, in a new process each round. */
+export function tuiReviews(box, rounds, word) {
+  return withBoard(box, async (terminal) => {
+    const shown = listen(terminal);
+    const milliseconds = [];
+    for (let round = 0; round < rounds; round++) {
+      await terminal.tmux("respawn-pane", "-k", process.execPath, box.program, "tui");
+      await terminal.shows("v diff");
+      await delay(PAUSE_MS);
+      const [file, startedAt] = [shown(word), Date.now()];
+      await terminal.keys("v", "Enter");
+      milliseconds.push((await file) - startedAt);
+    }
+    return milliseconds;
+  });
+}
+
 export function tuiChanges(box, rounds) {
   return withBoard(box, (terminal) => changes(box, rounds, listen(terminal)));
 }

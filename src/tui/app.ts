@@ -105,6 +105,8 @@ export class App {
       if (isExtraDue) await this.#readExtra();
       await this.#readDetail();
       this.#paint();
+      // The grammars are slow to load, so a review is first shown without them.
+      if (this.#view.review && (await (await import("./review/rows.ts")).loadGrammars())) this.#isDue = true;
     }
   }
 

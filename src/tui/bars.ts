@@ -44,6 +44,7 @@ function hintsFor({ form, isHelping, page, review, detail, target, tab, survey }
     // "Enter cancel" would read as the way out of the form.
     const verb = form.spec.verb.startsWith("cancel") ? "confirm" : form.spec.verb;
     const hints: Hint[] = [["Enter", form.hasUnreadText ? "read on" : form.isAtEnd ? verb : "next"]];
+    if (!form.isAtEnd && !form.hasUnreadText) hints.push(["Ctrl-S", verb]);
     if (form.inputs.length > 1) hints.push(["Tab", "field"]);
     if (form.inputs[form.focus]?.isLong) hints.push(["Ctrl-J", "new line"]);
     if (!form.hasAll) hints.push(["Ctrl-O", "more"]);

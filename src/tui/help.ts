@@ -38,7 +38,8 @@ const KEYS: [heading: string, keys: [string, string][]][] = [
   [
     "In a form",
     [
-      ["Enter Esc", "go on or submit; leave it, and keep the draft"],
+      ["Enter", "go on, and submit from the last field"],
+      ["Ctrl-S Esc", "submit from any field; leave it, and keep the draft"],
       ["Tab ↑ ↓", "change the field"],
       ["Ctrl-O", "show all that the command takes"],
       ["Ctrl-J", "start a new line; also Alt-Enter"],

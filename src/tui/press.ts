@@ -112,7 +112,8 @@ async function fillIn(form: Form, key: Key, view: View, access: Access): Promise
     view.form = undefined;
     return undefined;
   }
-  if (key.name !== "enter" || !form.isAtEnd) return void form.press(key);
+  const submits = key.name === "ctrl-s" || (key.name === "enter" && form.isAtEnd);
+  if (!submits) return void form.press(key);
   if (form.hasUnreadText) {
     form.reading.top = form.reading.next;
     return "refused";

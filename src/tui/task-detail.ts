@@ -20,6 +20,7 @@ import { worktreeOf } from "../features/items/run-options.ts";
 import type { Place } from "../features/needs/need.ts";
 import { placeFinder } from "../features/needs/places.ts";
 import { route } from "../replies/cells.ts";
+import { allowanceOf } from "../settings/limits.ts";
 import type { Shown } from "./offers/tasks.ts";
 import { ago, type Block, bold, facts, type Line, plain, quiet, since } from "./parts/lines.ts";
 import { stateOf } from "./tables.ts";
@@ -47,7 +48,7 @@ export async function taskText(task: Task, { need, others }: Shown, context: Con
     ),
     ...placeBlocks(placeFinder(context.store.state)(project, task)),
     ...codeBlocks(task),
-    ...field("Budget", budgetText(task)),
+    ...field("Budget", budgetText(task, context)),
     ...(others.length > 0 ? [bold(`The same cause holds up ${namedTasks(others)}.`)] : []),
   ];
   if (need && TOLD_APART.includes(need.kind)) {
@@ -106,10 +107,11 @@ function codeBlocks(task: Task): Block[] {
   ];
 }
 
-function budgetText({ options, spent }: Task): string {
-  const { costUsd, tokens, seconds } = options?.budget ?? {};
+function budgetText(task: Task, { paths }: Context): string {
+  const { budget = {}, spent } = allowanceOf(task, paths) ?? {};
+  const { costUsd, tokens, seconds } = budget;
   const usage = spent?.usage ?? {};
-  const cost = costText(usage, 2) ?? (spent ? "an unknown amount" : "$0.00");
+  const cost = costText(usage, 2) ?? (usage.hasUnknownCost || tokensOf(usage) > 0 ? "an unknown cost" : "$0.00");
   return [
     costUsd === undefined ? [] : `${cost} of $${costUsd.toFixed(2)}`,
     tokens === undefined ? [] : `${tokensOf(usage)} of ${tokens} tokens`,

@@ -33,7 +33,7 @@ test("runs count against the day's budget as they work, then wait for midnight, 
   expect(team.notifications).toMatchObject([{ message: expect.stringContaining("raise budget.dailyTokens") }]);
   const { stdout } = await box.run("status");
   expect(stdout).toMatch(/2 tasks wait, as today's budget of 100 tokens is used up.* by itself at 00:00/);
-  expect(stdout).toContain("Used today: 111 of 100 tokens, and an unknown amount.");
+  expect(stdout).toContain("Used today: 111 of 100 tokens.");
 
   // A new board has no record of it.
   const elsewhere = { env: { AGENTBRIDGE_HOME: box.folder("other-board") } };

@@ -52,7 +52,11 @@ test("a change goes from its hand-in through a line comment and a second round t
 
   await terminal.keys("R");
   await terminal.shows("1 landed", /› 1 +job-c +\+2 -1, checked/);
+  shop.write({ "a.txt": LINES.replace("five", "Mine") });
   await terminal.keys("U", "Enter");
+  await terminal.shows("Task 1 is completed. It was not undone.", "Needs you (1)");
+  shop.write({ "a.txt": LINES.replace("five", "Fifth") });
+  await terminal.keys("Enter");
   await terminal.shows("Undone");
   expect([shop.read("a.txt"), shop.read("b.test.js")]).toEqual([LINES, undefined]);
   await terminal.keys("W");
@@ -68,13 +72,13 @@ test("a paused task is edited and resumed, and its run is allowed one request an
   team.configure({ agents });
   await terminal.open();
   await terminal.shows("Nothing needs you");
-  await terminal.keys("p", "Enter");
+  await terminal.keys("p", "Enter", "Enter");
   await terminal.shows("All work is paused.");
   for (const subject of ["Install", "Spare"]) await box.json(["send", "--to", "bot", "--subject", subject]);
   await terminal.shows(/stalled +1 \+1 +Install/, "The same cause holds up task 2.");
   await box.json("cancel 2");
   await terminal.shows(/stalled +1 +Install/);
-  await terminal.keys("Home", "e", " all", "Enter", "Enter");
+  await terminal.keys("Home", "e", " all", "C-s");
   await terminal.shows("Changed the subject of task 1.");
   await terminal.keys("B", "Up", "600", "Enter");
   await terminal.shows("Budget: 0s of 10m");

@@ -41,11 +41,13 @@ test("a question from the CLI is answered, and a task is sent, reassigned, appro
   const { thread } = await box.json("show 1 --project blog");
   expect(thread.at(-1)).toMatchObject({ kind: "answer", by: "human", body: "Use quick: 用测试库\nq 👍🏽" });
 
-  await terminal.keys("s", "codx", "Enter", "Enter", "Enter");
+  await terminal.keys("s", "codx", "C-s");
   await terminal.shows("Fill in “Subject”");
-  await terminal.keys("Port the parser", "Enter", "Keep the grammar", "Enter");
+  await terminal.keys("Port the parser", "Enter", "Keep the grammar", "Enter", "Enter");
+  await terminal.shows(/Reviewer +none, human/, "Enter send");
+  await terminal.keys("Enter");
   await terminal.shows("New task in shop", "Did you mean codex?", "Port the parser", "Keep the grammar");
-  await terminal.keys("Up", "Up", "Left", "e", "BTab", "BTab", "Right", "Enter");
+  await terminal.keys("Down", "Left", "e", "BTab", "BTab", "Right", "C-s");
   await terminal.shows("Sent task 2 to codex in shop");
   expect(await team.task("2")).toMatchObject({ to: "codex", body: "Keep the grammar", priority: "urgent" });
 

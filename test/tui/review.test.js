@@ -4,12 +4,13 @@ import { Form } from "../../src/tui/parts/form.ts";
 import { formPane } from "../../src/tui/parts/form-view.ts";
 import { lineWidth } from "../../src/tui/parts/lines.ts";
 import { parseFile } from "../../src/tui/review/patch.ts";
-import { fileRows } from "../../src/tui/review/rows.ts";
+import { fileRows, loadGrammars } from "../../src/tui/review/rows.ts";
 
 const FILE = { path: "a.ts", change: "modified", from: null, added: 1, removed: 1, role: null, isTooLarge: false };
 const textOf = (line) => line.map(({ text }) => text).join("");
 
-test("a long line is wrapped whole and highlighted, and what has no shape is spelled out", () => {
+test("a long line is wrapped whole and highlighted, and what has no shape is spelled out", async () => {
+  await loadGrammars();
   const code = `const a = "${"购物车".repeat(12)}"; \u001b[2J\u202e\u200b drop();`;
   const patch = parseFile(`diff --git a/a.ts b/a.ts\n--- a/a.ts\n+++ b/a.ts\n@@ -7,2 +9,2 @@\n same\n-old\n+${code}\n`);
   const comment = (code) => ({ by: "rex", body: code, line: { path: "a.ts", number: 8, side: "old", code, round: 1 } });

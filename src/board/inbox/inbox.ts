@@ -139,6 +139,7 @@ const FAILURES: ReadonlySet<NoticeKind> = new Set([
   "stalled",
   "held",
   "denied",
+  "refused",
 ]);
 
 /** A list scrolls by, or is run by a script, so a failure stays before the person until it is opened or dismissed. */

@@ -74,6 +74,8 @@ export function happening(task: Task, reason: Reason, by = "somebody"): string {
       return "its edits conflict with another task's";
     case "undone":
       return "it was undone";
+    case "refused":
+      return "its undo was refused";
     case "permission":
       return "its run asks for a permission";
     case "denied":

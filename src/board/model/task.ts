@@ -199,6 +199,7 @@ export const NOTICE_KINDS = [
   "held",
   "overlap",
   "undone",
+  "refused",
   "permission",
   "denied",
   "post",

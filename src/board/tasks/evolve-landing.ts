@@ -56,10 +56,13 @@ export function evolveLanding(board: Board, event: LandingEvent, context: EventC
     case "landing.writing":
       landing.isWriting = true;
       return;
-    case "landing.refused":
+    case "landing.refused": {
       landing.wants = undefined;
-      addEntry(task, "refused", event.body, context);
+      const entry = addEntry(task, "refused", event.body, context);
+      const to = task.thread?.findLast(({ kind }) => kind === "undo")?.by ?? task.from;
+      raise(task, { kind: "refused", to, entry, session: to === task.from ? task.fromSession : undefined }, context);
       return;
+    }
     case "landing.warned": {
       landing.warnedOf = [...(landing.warnedOf ?? []), event.other];
       const entry = addEntry(task, "overlap", event.body, context);

@@ -12,7 +12,10 @@ export function followMove(task: Task, before: Task, event: TaskChanged, context
   if (action === "comment" || !(task.landing || task.runWorktree || event.landing)) return;
   const landing: Landing = { ...task.landing };
   task.landing = landing;
-  if (action === "undo") return void Object.assign(landing, { wants: "undo", due: true });
+  if (action === "undo") {
+    task.notices = task.notices.filter(({ kind, to }) => kind !== "refused" || to !== context.actor.name);
+    return void Object.assign(landing, { wants: "undo", due: true });
+  }
   landing.hold = landing.behind = landing.isWriting = undefined;
   followStint(task, landing, note, context);
   if (note.parcel) {

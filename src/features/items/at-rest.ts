@@ -35,6 +35,11 @@ export function isInHand(task: Task): boolean {
   return task.landing?.wants === "undo" || (isOnItsWay(task) && !task.landing?.hold);
 }
 
+/** Whether the undo that was last asked for has been carried out. */
+export function isUndone({ thread = [] }: Task): boolean {
+  return thread.findLast(({ kind }) => kind === "undone" || kind === "undo")?.kind === "undone";
+}
+
 function isWithAuthor({ status, notices }: Task): boolean {
   return (
     ["changes_requested", "working"].includes(status) && !notices.some(({ hold }) => hold && hold.reason !== "backoff")

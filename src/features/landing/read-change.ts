@@ -40,15 +40,17 @@ export async function diffOf(named: Task, request: DiffRequest, context: Context
   const { stat, round = null, since = null } = request;
   const rounds = roundOf(task);
   const found = await reading(task, request, context, async (trees, change, whole) => {
+    // The checkout may have gone, which must not keep the change from being read.
+    const trial =
+      (round ?? rounds) === rounds
+        ? conflictsOf(task, whole, trees, context).catch(noting("merging a change on trial"))
+        : undefined;
     const stats = await statsOf(trees, change);
     const checkout = Ledger.of(task, context)?.facts.target.checkout ?? context.location.folder;
     const [roles, patches, conflicts] = await Promise.all([
       rolesOf(stats, checksOf(task, checkout, context), trees, whole.base),
       stat ? undefined : patchesOf(trees, change, stats, MOST_SHOWN),
-      // The checkout may have gone, which must not keep the change from being read.
-      (round ?? rounds) === rounds
-        ? conflictsOf(task, whole, trees, context).catch(noting("merging a change on trial"))
-        : undefined,
+      trial,
     ]);
     const files = stats.map((file, index) => ({
       ...file,

@@ -16,7 +16,7 @@ import { homeOf, keyOf, type Target } from "../../runs/worktree/ledger.ts";
 import { ensureStateFolder } from "../../settings/state-folder.ts";
 import type { Call } from "../../verbs/verb.ts";
 import { openRepository } from "../../worktree/repository.ts";
-import { isInHand, outcomeOf, untilAtRest } from "../items/at-rest.ts";
+import { isInHand, isUndone, outcomeOf, untilAtRest } from "../items/at-rest.ts";
 import { requireTask } from "../items/find.ts";
 import { show } from "../items/read.ts";
 import { taskJson } from "../items/task-json.ts";
@@ -90,10 +90,7 @@ export async function outcomeReply(
   await untilAtRest(context, id, { signal: call.signal, seconds });
   const task = await show(context, id);
   const outcome = await outcomeOf(task, context);
-  const isDone =
-    action === "land"
-      ? ["completed", "review_requested"].includes(task.status)
-      : task.thread?.findLast(({ kind }) => kind === "undone" || kind === "undo")?.kind === "undone";
+  const isDone = action === "land" ? ["completed", "review_requested"].includes(task.status) : isUndone(task);
   if (!isDone && !isInHand(task)) throw new BridgeError("CONFLICT", outcome, `Run \`agentbridge show ${id}\`.`);
   const next = isOpen(task) ? suggest("wait", id) : isInHand(task) ? suggest("show", id) : undefined;
   return { parts: [outcome], next, json: () => taskJson(task, context) };

@@ -12,8 +12,10 @@ import { requestText } from "../../runs/requests/wording.ts";
 import { askedElsewhere, requestOf, waysToSettle } from "../items/requests.ts";
 import type { Found } from "./need.ts";
 
+type BadNews = "failed" | "denied" | "refused";
+
 export function newsNeeds(context: Context, view: CallerView): Found[] {
-  const unopened = (news: "failed" | "denied") =>
+  const unopened = (news: BadNews) =>
     tasksInPlay(view.board, ({ notices }) => notices.some(({ kind, to }) => kind === news && to === HUMAN)).filter(
       (task) => isVisible(task, view),
     );
@@ -21,6 +23,7 @@ export function newsNeeds(context: Context, view: CallerView): Found[] {
     ...permissionNeeds(context, view),
     ...unopened("denied").map(denialNeed),
     ...unopened("failed").map((task) => failureNeed(task, view)),
+    ...unopened("refused").map(refusalNeed),
   ];
 }
 
@@ -52,7 +55,11 @@ function failureNeed(task: Task, view: CallerView): Found {
   return { ...wordsOf(task, "failed"), ...personsTurn(task), kind: "failure", actions: [...again, "dismiss"] };
 }
 
-function wordsOf(task: Task, news: "failed" | "denied") {
+function refusalNeed(task: Task): Found {
+  return { ...wordsOf(task, "refused"), ...personsTurn(task), kind: "failure", actions: ["dismiss"] };
+}
+
+function wordsOf(task: Task, news: BadNews) {
   const notice = task.notices.findLast(({ kind }) => kind === news);
   const { body = "", by = task.from, at = task.updatedAt } = entryFor(task, news, notice) ?? {};
   return { text: body, by, at, cause: [task.id, at] };

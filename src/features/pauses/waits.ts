@@ -89,13 +89,14 @@ export function todayOf({ config: { budget }, paths }: Context) {
   const { dailyTokens, dailyCostUsd } = budget;
   const { costUsd, hasUnknownCost = false } = usage;
   const tokens = `${tokensOf(usage)}${dailyTokens === undefined ? "" : ` of ${dailyTokens}`} tokens`;
-  const cost = costText(usage, 2) ?? (hasUnknownCost ? "an unknown amount" : "$0.00");
-  const gap =
-    hasUnknownCost && dailyCostUsd !== undefined
-      ? " Some runs have reported no cost, so the true amount may be higher."
-      : "";
+  const cost = costText(usage, 2) ?? (hasUnknownCost ? undefined : "$0.00");
+  const most = dailyCostUsd === undefined ? undefined : `$${dailyCostUsd.toFixed(2)}`;
+  const known = cost ? `${tokens}, and ${cost}${most ? ` of ${most}` : ""}` : tokens;
+  const gap = cost
+    ? " Some runs have reported no cost, so the true amount may be higher."
+    : ` No run has reported its cost, so nothing counts towards the limit of ${most}.`;
   return {
-    line: `Used today: ${tokens}, and ${cost}${dailyCostUsd === undefined ? "" : ` of $${dailyCostUsd.toFixed(2)}`}.${gap}`,
+    line: `Used today: ${known}.${hasUnknownCost && most ? gap : ""}`,
     json: { tokens: tokensOf(usage), costUsd: costUsd ?? (hasUnknownCost ? null : 0), hasUnknownCost, ...budget },
   };
 }

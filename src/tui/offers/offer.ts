@@ -17,7 +17,7 @@ export interface Offer extends FormSpec {
 
 export type Values = Record<string, string | undefined>;
 
-export const PRIORITY: Field = { name: "priority", label: "Priority", choices: PRIORITIES, isExtra: true };
+export const PRIORITY: Field = { name: "priority", label: "Priority", choices: PRIORITIES };
 
 /** Without a hint, it is required. */
 export function textField(label: string, hint?: string, name = "body"): Field {
@@ -49,7 +49,7 @@ function fieldOf(argument: Argument, value: unknown): Field {
   const { key, name, kind, help, choices } = argument;
   const words = kind === "on" ? key : name.replaceAll("-", " ");
   const label = words.replace(/^./, (letter) => letter.toUpperCase());
-  const field = { name: key, flag: name, label, isExtra: true, isRare: true };
+  const field = { name: key, flag: name, label, isRare: true };
   if (isFlag(argument))
     return { ...field, choices: ["no", "yes"], value: (value ?? kind === "on") === true ? "yes" : "no" };
   const text = value === undefined ? undefined : [value].flat().join(", ");

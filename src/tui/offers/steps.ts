@@ -1,4 +1,5 @@
 // The steps of a task's lifecycle. Each is for the round or the question that was on the screen.
+import { BridgeError } from "../../base/errors.ts";
 import { isAllowedFrom, nameInRole, needs, TRANSITIONS } from "../../board/model/lifecycle.ts";
 import type { Task } from "../../board/model/task.ts";
 import { keyedActions } from "../../board/tasks/action-wording.ts";
@@ -6,6 +7,7 @@ import { lineCommentsOf, questionOf, roundOf } from "../../board/tasks/calls.ts"
 import { objectionOfCode, possibleActions } from "../../board/tasks/decide.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { inProjectOf } from "../../context/project-of.ts";
+import { isInHand, isUndone, outcomeOf, untilAtRest } from "../../features/items/at-rest.ts";
 import { change } from "../../features/tasks/change.ts";
 import { changedReply } from "../../features/tasks/task-replies.ts";
 import type { Field } from "../parts/form.ts";
@@ -16,7 +18,8 @@ export const STEP_KEYS = STEPS.map(({ key }) => key);
 
 /** The screen supplies these, or the diff does. */
 const FIXED = ["id", "others", "result", "round", "question", "at", "side", "since"];
-const OUTCOMES: Record<string, string> = { claim: "Claimed task #.", undo: "Task # is being undone." };
+/** No key is taken while the outcome of an undo is waited for. */
+const UNDO_SECONDS = 5;
 
 export function stepOffers(task: Task, context: Context, round = roundOf(task)): Offer[] {
   const { id } = task;
@@ -38,10 +41,19 @@ export function stepOffers(task: Task, context: Context, round = roundOf(task)):
         const there = await inProjectOf(everywhere, id);
         const body = values.body?.trim() ? values.body : unsaid;
         const changed = await change(there, { ...requestFor(action, values), action, id, body, round, question });
-        return OUTCOMES[action]?.replace("#", id) ?? sentences(await changedReply(changed, action, there));
+        if (action === "undo") return undoOutcome(id, there);
+        return action === "claim" ? `Claimed task ${id}.` : sentences(await changedReply(changed, action, there));
       },
     };
   });
+}
+
+async function undoOutcome(id: string, context: Context): Promise<string> {
+  const task = await untilAtRest(context, id, { signal: new AbortController().signal, seconds: UNDO_SECONDS });
+  if (isInHand(task)) return `Asked to undo task ${id}. If that is refused, Needs you will say why.`;
+  const outcome = await outcomeOf(task, context);
+  if (isUndone(task)) return outcome;
+  throw new BridgeError("CONFLICT", outcome, "Press Esc to leave it.");
 }
 
 /** Why this key does nothing to a task, if it does something to others. */

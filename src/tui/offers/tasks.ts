@@ -1,6 +1,6 @@
 import { HUMAN } from "../../base/names.ts";
 import { acknowledgements } from "../../board/inbox/inbox.ts";
-import { isPersonsLimit, type Task } from "../../board/model/task.ts";
+import { isPersonsLimit, type NoticeKind, type Task } from "../../board/model/task.ts";
 import { dutyOf } from "../../board/oversight/duty.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { inProjectOf } from "../../context/project-of.ts";
@@ -28,7 +28,8 @@ export interface Shown {
 export async function taskOffers(task: Task, { need, others, round }: Shown, context: Context): Promise<Offer[]> {
   const { id, status, notices } = task;
   const view = callerViewOf(context);
-  const news = status === "failed" ? "failure" : notices.some(({ kind }) => kind === "denied") && "denial";
+  const has = (wanted: NoticeKind) => notices.some(({ kind }) => kind === wanted);
+  const news = status === "failed" ? "failure" : has("refused") ? "refused undo" : has("denied") && "denial";
   const due = dutyOf(task, view)?.to;
   const edits = await editOffers(task, context);
   const dismissal =
@@ -40,7 +41,7 @@ export async function taskOffers(task: Task, { need, others, round }: Shown, con
     ...(need?.actions.includes("budget") ? edits.toReversed() : []),
     ...(need?.actions.includes("wake") ? waking : []),
     ...(need ? await cureOffers(need, others, context) : []),
-    ...(need?.kind === "denied" ? dismissal : []),
+    ...(need?.actions[0] === "dismiss" ? dismissal : []),
     ...stepOffers(task, context, round),
     ...dismissal,
     ...waking,

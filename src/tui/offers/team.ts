@@ -94,7 +94,7 @@ export function wakeOffer(name: string, taskId?: string): Offer {
 }
 
 export function pauseOffer(agent?: string): Offer {
-  const now = { name: "now", flag: "now", label: "Stop runs too", choices: ["no", "yes"], isExtra: true };
+  const now = { name: "now", flag: "now", label: "Stop runs too", choices: ["no", "yes"] };
   return switching("p", "pause", "Pause: launch and wake nothing", [agentField(agent), now]);
 }
 

@@ -1,5 +1,6 @@
 // Sending a task, and editing one.
 import { createHash, randomUUID } from "node:crypto";
+import { HUMAN } from "../../base/names.ts";
 import type { Task } from "../../board/model/task.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { inProjectOf } from "../../context/project-of.ts";
@@ -22,7 +23,7 @@ export function sendOffer(context: Context, to?: string): Offer {
     SUBJECT,
     textField("Details", "optional"),
     PRIORITY,
-    { name: "reviewer", label: "Reviewer", isName: true, hint: "none", isExtra: true },
+    { name: "reviewer", label: "Reviewer", isName: true, hint: `none, ${HUMAN}` },
   ];
   return {
     key: "s",

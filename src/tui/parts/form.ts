@@ -15,8 +15,6 @@ export interface Field {
   /** It takes an agent's name. */
   isName?: boolean;
   choices?: readonly string[];
-  /** Enter does not stop at it. */
-  isExtra?: boolean;
   /** It shows only once more has been asked for. */
   isRare?: boolean;
   /** What the command line calls it, and so an error may. */
@@ -84,7 +82,7 @@ export class Form {
 
   /** Whether Enter submits it, or goes on to the next field. */
   get isAtEnd(): boolean {
-    return this.inputs.slice(this.focus + 1).every(({ isExtra }) => isExtra);
+    return this.focus >= this.inputs.length - 1;
   }
 
   /** Goes to the first field that must not stay empty, and returns it. */

@@ -4,7 +4,6 @@ import type { Line as Place } from "../../board/model/task.ts";
 import { ROLE_WORDS } from "../../features/landing/diff.ts";
 import type { Shape } from "../../results/named.ts";
 import { type Block, bold, flow, graphemes, type Line, plain, quiet, type Span, widthOf } from "../parts/lines.ts";
-import { highlight } from "./highlight.ts";
 import type { CodeLine, FilePatch, Hunk } from "./patch.ts";
 
 export type DiffFile = Shape<"Diff">["files"][number];
@@ -28,6 +27,15 @@ export interface Row {
 
 /** Highlighted at once, when one of them first shows. */
 const LINES_A_PIECE = 200;
+
+let highlight: ((lines: string[], path: string) => Line[]) | undefined;
+
+/** Code has no colours of its own until then. Returns whether they are new. */
+export async function loadGrammars(): Promise<boolean> {
+  if (highlight) return false;
+  ({ highlight } = await import("./highlight.ts"));
+  return true;
+}
 
 export function textRows(blocks: Block[], width: number): Row[] {
   return flow(blocks, width).map((line) => ({ line: () => line }));
@@ -106,9 +114,9 @@ function coloursOf({ lines }: Hunk, path: string): (place: number) => Line {
     const { sign, text } = lines[place] as CodeLine;
     if (sign === "-") return [{ text, tone: "bad" }];
     const texts = () => lines.slice(start, start + LINES_A_PIECE).map((line) => (line.sign === "-" ? "" : line.text));
-    const piece = pieces.get(start) ?? highlight(texts(), path);
-    pieces.set(start, piece);
-    const spans = piece[place - start] ?? [];
+    const piece = pieces.get(start) ?? highlight?.(texts(), path);
+    if (piece) pieces.set(start, piece);
+    const spans: Line = piece?.[place - start] ?? [{ text }];
     return spans.map((span) => (sign === "+" ? { ...span, tone: span.tone ?? "good" } : { ...span, isDim: true }));
   };
 }
