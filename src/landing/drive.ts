@@ -47,7 +47,8 @@ export async function drive(task: Task, phase: Phase, site: Supervisor): Promise
 function stoppedBy(error: unknown, task: Task, phase: Phase): BoardEvent[] {
   const { id } = task;
   const { message, next } = error instanceof Held ? { message: error.message, next: "" } : explained(error);
-  if (phase === "undo") return [{ type: "landing.refused", task: id, body: `It was not undone. ${message} ${next}`.trim() }];
+  if (phase === "undo")
+    return [{ type: "landing.refused", task: id, body: `It was not undone. ${message} ${next}`.trim() }];
   if (error instanceof Held && isOnItsWay(task))
     return [{ type: "landing.held", task: id, body: message, ...error.hold }];
   if (isOnItsWay(task))

@@ -1,7 +1,6 @@
 // A task in words: briefly below its list, or with its whole history on a page of its own.
 
 import { count, firstFew, oneLine, shorten, type Text } from "../base/text.ts";
-import { duration, SECOND } from "../base/time.ts";
 import { attemptText } from "../board/inbox/attempt-wording.ts";
 import { namedTasks } from "../board/inbox/dependencies.ts";
 import { lineText } from "../board/inbox/wording.ts";
@@ -9,7 +8,6 @@ import { checkText, landedText, progressText } from "../board/landing/wording.ts
 import { isOnItsWay } from "../board/model/landing.ts";
 import { reviewerOf } from "../board/model/lifecycle.ts";
 import { type Attempt, isOpen, type Task, type ThreadEntry } from "../board/model/task.ts";
-import { costText, tokensOf } from "../board/model/usage.ts";
 import { roundOf } from "../board/tasks/calls.ts";
 import { FORMER_BODY } from "../board/tasks/evolve-edit.ts";
 import { type Happening, historyOf } from "../board/tasks/history.ts";
@@ -19,8 +17,8 @@ import { requestText } from "../features/items/requests.ts";
 import { worktreeOf } from "../features/items/run-options.ts";
 import type { Place } from "../features/needs/need.ts";
 import { placeFinder } from "../features/needs/places.ts";
+import { budgetText } from "../features/pauses/standing.ts";
 import { route } from "../replies/cells.ts";
-import { allowanceOf } from "../settings/limits.ts";
 import type { Shown } from "./offers/tasks.ts";
 import { ago, type Block, bold, facts, type Line, plain, quiet, since } from "./parts/lines.ts";
 import { stateOf } from "./tables.ts";
@@ -105,20 +103,6 @@ function codeBlocks(task: Task): Block[] {
     ...(progress ? [{ text: progress, tone: "busy" } as const] : []),
     ...field("Landed", landed && landedText(landed)),
   ];
-}
-
-function budgetText(task: Task, { paths }: Context): string {
-  const { budget = {}, spent } = allowanceOf(task, paths) ?? {};
-  const { costUsd, tokens, seconds } = budget;
-  const usage = spent?.usage ?? {};
-  const cost = costText(usage, 2) ?? (usage.hasUnknownCost || tokensOf(usage) > 0 ? "an unknown cost" : "$0.00");
-  return [
-    costUsd === undefined ? [] : `${cost} of $${costUsd.toFixed(2)}`,
-    tokens === undefined ? [] : `${tokensOf(usage)} of ${tokens} tokens`,
-    seconds === undefined ? [] : `${duration((spent?.seconds ?? 0) * SECOND)} of ${duration(seconds * SECOND)}`,
-  ]
-    .flat()
-    .join(", ");
 }
 
 function attemptLine(attempt: Attempt): Block {
