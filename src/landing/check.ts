@@ -1,6 +1,8 @@
 // A check runs on a copy that holds exactly one tree, so nothing else that an agent has left in its worktree can make it pass.
+
 import { writeFileSync } from "node:fs";
 import { quoted } from "../base/text.ts";
+import { outputText } from "../board/landing/wording.ts";
 import type { BoardEvent } from "../board/model/events.ts";
 import { isOwnCommand } from "../runs/confine/own-commands.ts";
 import { runConfined, type Verdict } from "../runs/confine/run-confined.ts";
@@ -112,5 +114,5 @@ export function tailOf({ output }: Checked): string {
 }
 
 export function withOutput(checked: Checked): string {
-  return tailOf(checked) && `\nIts output ends:\n${tailOf(checked)}`;
+  return outputText(tailOf(checked));
 }

@@ -1,4 +1,5 @@
 // A failed check or a conflict goes back to the task's author a few times, and then to the person.
+import { outputText } from "../board/landing/wording.ts";
 import type { BoardEvent } from "../board/model/events.ts";
 import { type LandingNote, MAX_RETURNS } from "../board/model/landing.ts";
 import type { Task } from "../board/model/task.ts";
@@ -18,7 +19,7 @@ function hasUsedReturns({ landing }: Task, isConflict: boolean): boolean {
 export function sendBack(task: Task, problem: string, note?: LandingNote, output = ""): BoardEvent[] {
   const { id, runWorktree, workflow } = task;
   const isConflict = note?.mending !== undefined;
-  const said = output && `\nIts output ends:\n${output}`;
+  const said = outputText(output);
   const where = runWorktree && !isFar(runWorktree) ? ` in ${runWorktree}` : "";
   if (mayGoBack(task, isConflict)) {
     const request = isConflict

@@ -1,4 +1,4 @@
-import { CHECK_RESULTS } from "../board/model/landing.ts";
+import { CHECK_RESULTS, LANDING_HOLDS } from "../board/model/landing.ts";
 import { priority } from "./common.ts";
 import {
   boolean,
@@ -47,6 +47,8 @@ export const NEED_CURES = [
   "resume",
   // This raises the task's budget, with `edit`.
   "budget",
+  // This brings back the task's worktree, with `worktree restore`.
+  "restore",
   // These reopen `deadEnd`, or no longer wait for it.
   "retry",
   "drop",
@@ -77,11 +79,17 @@ export const Need = object({
   question: described("What an answer takes", whole),
   workflowId: maybe,
   code: described(
-    "The change that waits for a verdict or for landing",
+    "The change that waits for a verdict or for landing. That of a workflow under way has no size yet",
     nullable(
-      object({ files: whole, added: nullable(whole), removed: nullable(whole), check: nullable(oneOf(CHECK_RESULTS)) }),
+      object({
+        files: nullable(whole),
+        added: nullable(whole),
+        removed: nullable(whole),
+        check: nullable(oneOf(CHECK_RESULTS)),
+      }),
     ),
   ),
+  hold: optional(described("Why its change has not landed. `land` with `here` cures `branch`", oneOf(LANDING_HOLDS))),
   deadEnd: described("The failed or canceled task that it waits for", maybe),
   limit: described(
     "What it waits for, when that ends by itself, and the name that is paused, which may be `all`",

@@ -86,6 +86,7 @@ export const RunSummary = object({
   kind: oneOf(["asked", "woken"]),
   from: maybe,
   subject: maybe,
+  taskSubject: optional(described("That of the first task that it was woken for, until that is archived", text)),
   project: maybe,
   cwd: text,
   permissions: level,

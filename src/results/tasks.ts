@@ -163,6 +163,7 @@ export const Task = object({
   ),
   options: described("Its run options, under the names that send takes them by", record(anything)),
   worktree: described("The checkout of its own in which its runs work, while that exists", maybe),
+  sharesCode: optional(described("It is a step whose `diff` is the change of its workflow", boolean)),
   code: described(
     "What was handed in",
     nullable(openObject({ workTree: text, commit: maybe, files: list(openObject({ path: text, change: text })) })),

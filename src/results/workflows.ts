@@ -33,6 +33,7 @@ export const Workflow = object({
   ...WorkflowSummary.properties,
   result: maybe,
   error: optional(object({ code: text, message: text })),
+  hasCode: optional(described("It works in a worktree, or has, so `diff` shows its change", boolean)),
   interrupted: described("The process that ran it has gone, so it has to be resumed", boolean),
   steps: list(
     object({

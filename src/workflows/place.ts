@@ -1,7 +1,7 @@
 // Where a workflow works once its folder has moved. The board may say where to look, but only the identity that was
 // saved beside `config.json` says that a folder is the one in which its commands were allowed.
 import { existsSync, realpathSync } from "node:fs";
-import { join, relative } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import { BridgeError } from "../base/errors.ts";
 import { noteUnlessMissing } from "../base/faults.ts";
 import { quoted } from "../base/text.ts";
@@ -51,6 +51,11 @@ export function movedTo(workTree: string, { workTree: from, cwd, origin, assignm
         : one,
     ),
   };
+}
+
+/** A full path into the checkout becomes the same in the worktree. Any other word stays. */
+export function inWorktree(word: string, { workTree }: Place, worktree: string): string {
+  return isAbsolute(word) && isWithin(word, workTree) ? join(worktree, relative(workTree, word)) : word;
 }
 
 export function lostWorkTree(id: string, { workTree }: Place): BridgeError {

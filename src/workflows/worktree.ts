@@ -1,14 +1,13 @@
 // The one worktree in which all the steps of a workflow work.
 import { existsSync, mkdirSync } from "node:fs";
-import { isAbsolute, join, relative } from "node:path";
 import type { Task } from "../board/model/task.ts";
 import { record } from "../runs/monitor.ts";
 import { withChange } from "../runs/worktree/change.ts";
 import { openWorktree } from "../runs/worktree/open.ts";
-import { isWithin } from "../settings/paths.ts";
 import { findTask } from "../store/board-store.ts";
 import { startOfPatch } from "../worktree/trees/patch.ts";
 import type { Flow } from "./flow.ts";
+import { inWorktree } from "./place.ts";
 
 export interface Workspace {
   /** A full path into the checkout becomes the same in the worktree. Any other word stays. */
@@ -25,8 +24,7 @@ export async function enterWorktree(flow: Flow): Promise<Workspace> {
     flow.worktree = folder;
   }
   const { worktree } = flow;
-  const moved = (word: string) =>
-    isAbsolute(word) && isWithin(word, started.workTree) ? join(worktree, relative(started.workTree, word)) : word;
+  const moved = (word: string) => inWorktree(word, started, worktree);
   return {
     moved,
     folder(path) {

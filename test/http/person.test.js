@@ -66,6 +66,30 @@ test("a workflow pauses before a command, until the person allows the commands t
   expect([existsSync(join(box.project, "b")), (await team.task(id)).status]).toEqual([true, "completed"]);
 });
 
+test("a workflow's needs name its worktree, and lead to its change", async ({ box, crew, team }) => {
+  const prompt = crew.job("edit", ({ write }) => write({ "new.txt": "one\n" }));
+  flow(box, [
+    { id: "edit", agent: "coder", permissions: "edit", prompt },
+    { id: "look", after: "edit", run: ["node", "-e", "console.log(process.cwd())", join(box.project, "new.txt")] },
+    { id: "ok", after: "look", approval: "Ship it?" },
+  ]);
+  const server = await describedServer(box, { command: "ui" });
+  const need = (wanted) =>
+    until(async () => (await server.json("GET /api/needs")).needs.find(({ kind }) => kind === wanted));
+  const { workflowId: id } = await server.json("POST /api/workflows", { workflow: "flow.yaml" });
+  const { commands } = await need("paused");
+  await server.json(`POST /api/workflows/${id}/allow`, { commands });
+  const approval = await need("approval");
+  const { worktree } = await team.task(id);
+  const { hasCode, steps } = await server.json(`GET /api/workflows/${id}`);
+  const spelt = commands[0].replaceAll("\\\\", "\\").replaceAll('"', "");
+  expect(spelt).toBe(`node -e console.log(process.cwd()) ${join(worktree, "new.txt")} (in ${worktree})`);
+  expect(steps[1].result).toContain(worktree);
+  expect(approval).toMatchObject({ code: { files: null }, branch: "main", next: `agentbridge diff ${approval.id}` });
+  expect([hasCode, (await team.task(approval.id)).sharesCode]).toEqual([true, true]);
+  await server.json(`POST /api/workflows/${id}/cancel`);
+});
+
 test("a worktree is listed, removed and restored, and its task's need has the size of its change", async ({
   box,
   crew,

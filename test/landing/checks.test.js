@@ -28,6 +28,11 @@ test("after three returns it is the person's, who alone can land it unchecked", 
   const task = await crew.until(id, ({ landing }) => landing.hold);
   expect([task.status, crew.rounds("c").length, shop.read("c.txt")]).toEqual(["checking", 4, undefined]);
   expect((await box.run("inbox")).stdout).toContain("it is held");
+  await box.json("worktree remove 1");
+  const { reason } = await box.json("why 1");
+  expect(reason).toMatch(
+    /^Its worktree has been removed, and `agentbridge worktree restore 1`.* Mend it in its worktree /,
+  );
   expect((await box.run("land 1 --force --as claude")).code).toBe(5);
   expect((await box.run("land 1 --as claude")).code).toBe(4);
   expect((await box.run("land 1 --force")).stdout).toContain("unchecked");

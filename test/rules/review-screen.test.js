@@ -1,5 +1,6 @@
 // How the dashboard reads a patch, and what it makes of a line.
 import { expect, test } from "vitest";
+import { Transcript } from "../../src/web/data/transcript.ts";
 import { CHANGED, COLOURS } from "../../src/web/review/lines/marks.ts";
 import { filesOf } from "../../src/web/review/lines/patch.ts";
 import { piecesOf } from "../../src/web/review/lines/pieces.ts";
@@ -11,6 +12,20 @@ const section = (path, header, body) =>
   `diff --git a/${path} b/${path}\n${header}\n--- a/${path}\n+++ b/${path}\n${body}`;
 const only = (body) => filesOf({ files: [{ path: "a" }], patch: section("a", "index 1..2 100644", body) })[0];
 const textsOf = ({ hunks }) => hunks.flat().map(({ sign, text }) => sign + text);
+
+test.for([
+  ["before", [0, 1, 2]],
+  ["after", [0, 2, 1]],
+])("a call that is denied %s its result is one row, with the reason", ([, order]) => {
+  const events = [
+    { type: "tool", id: "1", name: "Bash", input: { command: "make" } },
+    { type: "denied", name: "Bash", input: "make" },
+    { type: "tool_result", id: "1", isError: true, output: "No" },
+  ];
+  const transcript = new Transcript();
+  for (const index of order) transcript.add(events[index]);
+  expect(transcript).toMatchObject({ toolCalls: 1, blocks: [{ tool: { state: "denied", output: "No" } }] });
+});
 
 test("each file gets its own lines, beside one that is left out, one that became a link, and code that is a patch", () => {
   const patch = [

@@ -3,6 +3,16 @@ import { type Landed, mustLand } from "../model/landing.ts";
 import type { Task } from "../model/task.ts";
 
 const SHORT_COMMIT = 12;
+const BEFORE_OUTPUT = "\nIts output ends:\n";
+
+/** What follows the board's own words about a check. */
+export function outputText(output: string): string {
+  return output && BEFORE_OUTPUT + output;
+}
+
+export function withoutOutput(text: string): string {
+  return text.split(BEFORE_OUTPUT, 1).join("");
+}
 
 export function landedText({ mode, commit = "", branch }: Landed): string {
   const short = commit.slice(0, SHORT_COMMIT);
@@ -20,6 +30,12 @@ export function checkText({ landing }: Task): string | undefined {
 /** Why a task is held. One that was imported on its way has no entry for that. */
 export function holdText({ id, thread }: Task): Text {
   return thread?.findLast(({ kind }) => kind === "held")?.body ?? `\`agentbridge land ${id}\` takes its change over.`;
+}
+
+/** The words of a hold, which were written while the worktree was there. */
+export function withoutWorktree(held: string, { id, runWorktree }: Task): string {
+  const rest = held.replace(` in ${runWorktree}`, " in its worktree");
+  return `Its worktree has been removed, and \`agentbridge worktree restore ${id}\` brings it back. ${rest}`;
 }
 
 /** What a task that is `checking` or `landing`, and is not held, waits for. */

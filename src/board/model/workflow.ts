@@ -1,4 +1,5 @@
 import { startOf } from "../../base/text.ts";
+import type { Board } from "./board.ts";
 import type { ProcessId } from "./run.ts";
 import type { Task } from "./task.ts";
 
@@ -90,6 +91,15 @@ export function hasWorkDue({ due, stop, left }: Workflow): boolean {
 
 export function isReadyStep(task: Task | undefined): boolean {
   return task?.step?.waits === true && task.status === "pending" && !task.held && !task.step.isPaused;
+}
+
+export function hasCode(workflow: Task | undefined): boolean {
+  return Boolean(workflow?.runWorktree || workflow?.landing?.round);
+}
+
+/** Whether it is a step whose change is that of its workflow. */
+export function sharesCode({ step, landing }: Task, { tasks }: Board): boolean {
+  return step !== undefined && !landing && hasCode(tasks.get(step.workflow));
 }
 
 export function isPausedStep({ step, status, held }: Pick<Task, "step" | "status" | "held">): boolean {

@@ -6,7 +6,7 @@ import { clockTime, DAY, duration, MINUTE } from "../../base/time.ts";
 import { findNotice } from "../../board/inbox/evolve-delivery.ts";
 import { isInOtherCheckout } from "../../board/inbox/windows.ts";
 import { runIn } from "../../board/landing/turn.ts";
-import { holdText, progressText } from "../../board/landing/wording.ts";
+import { holdText, progressText, withoutWorktree } from "../../board/landing/wording.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
 import { lastSeen } from "../../board/model/presence.ts";
 import {
@@ -35,6 +35,7 @@ import { windowElsewhere } from "./checkouts.ts";
 import { holdUp } from "./hold-up.ts";
 import { textOf } from "./read.ts";
 import { rehome } from "./rehome.ts";
+import { lacksWorktree } from "./run-options.ts";
 
 /** How an item will get to its recipient. It promises nothing that has not happened. */
 export interface Forecast {
@@ -83,8 +84,14 @@ function placeOfWindows(task: Task, to: string, reach: OpenSession[], context: C
   return other && `An open session of ${to} gets it only if no run can start. ${other}`;
 }
 
+/** Why a task is held, as things stand now. */
+export async function heldText(task: Task, context: Context): Promise<string> {
+  const text = await textOf(context, holdText(task));
+  return lacksWorktree(task) ? withoutWorktree(text, task) : text;
+}
+
 async function ofLanding(task: Task, context: Context): Promise<Forecast> {
-  if (task.landing?.hold) return { text: await textOf(context, holdText(task)), remedy: wayToLand(task) };
+  if (task.landing?.hold) return { text: await heldText(task, context), remedy: wayToLand(task) };
   return { text: progressText(task, runIn(task, context.store.state)?.id) };
 }
 

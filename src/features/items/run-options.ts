@@ -68,6 +68,12 @@ export function routeText({ agent, model }: Route): string {
   return model ? `${agent}:${model}` : agent;
 }
 
+/** It is held until somebody mends its files, and their folder has been removed. */
+export function lacksWorktree(task: Task): boolean {
+  const reason = task.landing?.hold?.reason;
+  return (reason === "check" || reason === "conflict") && task.runWorktree !== undefined && !worktreeOf(task);
+}
+
 /** One that held nothing new has been removed. */
 export function worktreeOf({ runWorktree }: Task): string | undefined {
   return runWorktree && (isFar(runWorktree) || existsSync(runWorktree)) ? runWorktree : undefined;

@@ -3,6 +3,7 @@ import { blockedBy } from "../../board/inbox/dependencies.ts";
 import { reviewerOf } from "../../board/model/lifecycle.ts";
 import type { Task, ThreadEntry } from "../../board/model/task.ts";
 import { workTreeOf } from "../../board/model/view.ts";
+import { sharesCode } from "../../board/model/workflow.ts";
 import { runAskingFor } from "../../board/runs/requests.ts";
 import { questionOf, roundOf } from "../../board/tasks/calls.ts";
 import { conditionOf, isPausedWorkflow } from "../../board/tasks/condition.ts";
@@ -30,6 +31,7 @@ export async function taskJson(task: Task, context: Context): Promise<Shape<"Tas
     sentTo: (task.sentTo ?? task.to) || null,
     dependencies,
     code,
+    ...(sharesCode(task, context.store.state) && { sharesCode: true }),
     landing: await landingJson(task, context),
     delivery,
     thread,

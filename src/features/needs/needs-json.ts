@@ -1,8 +1,10 @@
 import { commandOf } from "../../base/suggestion.ts";
 import { shorten } from "../../base/text.ts";
 import { isoTime } from "../../base/time.ts";
+import type { Board } from "../../board/model/board.ts";
 import { isPost } from "../../board/model/post.ts";
 import type { Task } from "../../board/model/task.ts";
+import { sharesCode } from "../../board/model/workflow.ts";
 import { questionOf, roundOf } from "../../board/tasks/calls.ts";
 import type { Context } from "../../context/context.ts";
 import { digest } from "../../delivery/event-hooks/backlog.ts";
@@ -37,7 +39,8 @@ async function needJson(need: Need, context: Context): Promise<Shape<"Need">> {
     round: isTask ? roundOf(item) : 0,
     question: isTask ? questionOf(item) : 0,
     workflowId: isTask ? (item.workflow ? item.id : (item.step?.workflow ?? null)) : null,
-    code: isTask && (kind === "approval" || item.landing?.hold) ? codeOf(item) : null,
+    code: isTask && (kind === "approval" || item.landing?.hold) ? codeOf(item, context.store.state) : null,
+    hold: isTask ? item.landing?.hold?.reason : undefined,
     deadEnd: need.deadEnd ?? null,
     limit: limit
       ? { reason: limit.reason, until: limit.until ? isoTime(limit.until) : null, paused: limit.paused ?? null }
@@ -51,7 +54,9 @@ async function needJson(need: Need, context: Context): Promise<Shape<"Need">> {
   return { ...json, next: commandOf(stepFor(json)) };
 }
 
-function codeOf({ landing, code }: Task): Shape<"Need">["code"] {
+function codeOf(task: Task, board: Board): Shape<"Need">["code"] {
+  if (sharesCode(task, board)) return { files: null, added: null, removed: null, check: null };
+  const { landing, code } = task;
   const size = landing?.size ?? { files: code?.handIn?.total ?? 0, added: null, removed: null };
   return size.files > 0 ? { ...size, check: landing?.check?.result ?? null } : null;
 }

@@ -14,6 +14,8 @@ import { troubleOf } from "../../board/oversight/trouble.ts";
 import { questionOf, roundOf } from "../../board/tasks/calls.ts";
 import { possibleActions } from "../../board/tasks/decide.ts";
 import type { Context } from "../../context/context.ts";
+import { heldText } from "../items/forecast.ts";
+import { lacksWorktree } from "../items/run-options.ts";
 import { waits } from "../pauses/waits.ts";
 import type { Found } from "./need.ts";
 import { stallFinder } from "./stalls.ts";
@@ -26,7 +28,7 @@ export async function taskNeeds(context: Context, view: CallerView): Promise<Fou
   for (const task of new Set([...view.board.tasks.where(mayNeedSomebody), ...inRuns])) {
     if (!isVisible(task, view)) continue;
     const wait = waiting.get(task.id);
-    const need = wait?.run ? "stalled" : needOf(task, view);
+    const need = wait?.run ? "stalled" : await needOf(task, view, context);
     if (need) found.push(need === "stalled" ? await stallOf(task, wait) : need);
   }
   return found;
@@ -41,11 +43,11 @@ function mayNeedSomebody({ status, to, notices, held, delivery, runId, reported,
   return !isUntouched || to === HUMAN || hasTrouble;
 }
 
-function needOf(task: Task, view: CallerView): Found | "stalled" | undefined {
+async function needOf(task: Task, view: CallerView, context: Context): Promise<Found | "stalled" | undefined> {
   if (isPausedStep(task)) return pausedNeed(task, view);
   const allowed = possibleActions(task, view);
   const among = (...actions: Action[]) => actions.filter((action) => allowed.includes(action));
-  if (task.landing?.hold) return heldNeed(task, task.landing.hold, among("land", "reopen", "cancel"));
+  if (task.landing?.hold) return heldNeed(task, task.landing.hold, among("land", "reopen", "cancel"), context);
 
   const duty = dutyOf(task, view);
   const waitingFor = duty?.to ?? task.to;
@@ -68,14 +70,17 @@ function needOf(task: Task, view: CallerView): Found | "stalled" | undefined {
   return { ...base, kind: "task", cause: [task.id], text: task.body, by: task.from, at: task.updatedAt, actions };
 }
 
-function heldNeed(task: Task, { reason, folder, branch }: LandingHold, actions: Action[]): Found {
+async function heldNeed(task: Task, hold: LandingHold, steps: Action[], context: Context): Promise<Found> {
+  const { reason, folder, branch } = hold;
+  const actions: Found["actions"] = lacksWorktree(task) ? ["restore", ...steps] : steps;
   const { id, to, from, updatedAt } = task;
   const isReady = reason === "waits";
   const waitingFor = isReady ? from : HUMAN;
   // A checkout that is on another branch, or in a rebase, holds up all that is to land in it.
   const cause = folder === undefined ? [id, reason, roundOf(task)] : [reason, folder, branch];
   // Nothing is wrong with one that is ready, so what its author says of it is all there is to read.
-  const words = { text: (isReady && lastReport(task)?.body) || holdText(task), by: to ?? from, at: updatedAt };
+  const text = (isReady && lastReport(task)?.body) || (await heldText(task, context));
+  const words = { text, by: to ?? from, at: updatedAt };
   const kind = isReady ? "approval" : "stalled";
   return { ...words, kind, item: task, task, cause, waitingFor, isYours: waitingFor === HUMAN, actions };
 }

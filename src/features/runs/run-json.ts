@@ -71,6 +71,7 @@ export function runSummaryJson(run: SeenRun) {
     kind: job ? ("asked" as const) : ("woken" as const),
     from: job?.from ?? null,
     subject: job?.subject ?? null,
+    ...(run.taskSubject && { taskSubject: run.taskSubject }),
     taskIds: tasksOfRun(run),
     project: project || null,
     cwd: launched?.folder ?? job?.cwd ?? run.workTree,

@@ -23,14 +23,17 @@ export interface RunFilter {
   since?: string;
 }
 
-/** A run with what only the system can say of it. */
+/** A run with what only the system and the board can say of it. */
 export interface SeenRun extends Run {
   /** Its supervisor is, as by Ctrl-Z. */
   isSuspended?: true;
+  taskSubject?: string;
 }
 
 export function asSeen(run: Run, { store }: Context): SeenRun {
-  return !run.end && lifeOfRun(run, boardViewOf(store)).state === "suspended" ? { ...run, isSuspended: true } : run;
+  const isSuspended = (!run.end && lifeOfRun(run, boardViewOf(store)).state === "suspended") || undefined;
+  const taskSubject = run.job ? undefined : store.state.tasks.get(tasksOfRun(run)[0] ?? "")?.subject;
+  return { ...run, isSuspended, taskSubject };
 }
 
 /** Newest first. */

@@ -44,9 +44,11 @@ export async function change(context: Context, request: ChangeRequest): Promise<
   const checked = checkChange(request, context);
   const isOnLines = request.at !== undefined || Boolean(request.comments?.length);
   const isOfCode = request.action === "land" || request.action === "undo" || isOnLines;
-  const wanted = isOfCode
-    ? await (await import("../landing/steps.ts")).prepareStep(checked, request, context)
-    : checked;
+  const there =
+    request.here && request.id !== undefined && context.caller.via === "http"
+      ? await (await import("./own-checkout.ts")).inOwnCheckout(context, request.id)
+      : context;
+  const wanted = isOfCode ? await (await import("../landing/steps.ts")).prepareStep(checked, request, there) : checked;
   const decide = (view: CallerView) => decideStep(request, wanted, context, view);
   // A large work tree takes a second to survey, and other writers would wait that long for the lock.
   // A refusal here comes again below.

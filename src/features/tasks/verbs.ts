@@ -142,7 +142,7 @@ const STEPS: Record<Action, Step> = {
     args: {
       mode,
       round,
-      here: arg.flag("into this checkout and its branch, wherever it was sent from", { only: ["cli"] }),
+      here: arg.flag("into this checkout and its branch, wherever it was sent from", { only: ["cli", "http"] }),
       force: arg.flag("without a check; only the person may", { mcp: false }),
     },
     examples: ["land 12", "land 12 --mode commit"],

@@ -2,7 +2,7 @@ import { commandOf, suggest } from "../../base/suggestion.ts";
 import { count, oneLine, quoted, quotedBlock, shorten } from "../../base/text.ts";
 import { holdText } from "../../board/landing/wording.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
-import { isPausedStep, WORKFLOW, worktreeNote } from "../../board/model/workflow.ts";
+import { hasCode, isPausedStep, WORKFLOW, worktreeNote } from "../../board/model/workflow.ts";
 import { wayToApprove } from "../../board/tasks/next-step.ts";
 import type { Context } from "../../context/context.ts";
 import { age, place, quiet, statusCell, statusText } from "../../replies/cells.ts";
@@ -93,6 +93,7 @@ export async function workflowReply(
       ...summaryJson(task, paused !== undefined),
       result: task.status === "completed" ? ending : null,
       error: isStopped ? { code: task.status === "failed" ? "FAILED" : "ABORTED", message: ending } : undefined,
+      ...(hasCode(task) && { hasCode: true }),
       interrupted: isInterrupted,
       steps: await eachJson(steps, (step) => stepJson(step, context)),
     }),

@@ -65,7 +65,7 @@ export async function resumeWorkflow(context: Context, input: string, allowed?: 
   const { store, paths } = context;
   const { task, graph, started } = await prepareResume(context, input);
   const { id, workflow: facts } = task;
-  if (allowed && JSON.stringify(allowed) !== JSON.stringify(commandsIn(graph, started))) {
+  if (allowed && JSON.stringify(allowed) !== JSON.stringify(commandsIn(graph, started, task, context))) {
     const message = `Those are not the commands that workflow ${id} has now, so nothing was allowed.`;
     throw new BridgeError("CONFLICT", message, "Read them again.");
   }

@@ -45,7 +45,8 @@ function requestOf(call: unknown, input: Record<string, unknown>): PermissionReq
     textAt(input, "description"),
     textAt(call, "decision_reason"),
   ];
-  const reason = reasons.filter(Boolean).join(" ") || undefined;
+  // For a command that leaves the sandbox, the reason that it gives is only the name of that key.
+  const reason = reasons.filter((one) => one && one !== "dangerouslyDisableSandbox").join(" ") || undefined;
   const isPlain = tool === "Bash" && Object.keys(input).every((key) => KEYS_OF_COMMAND.includes(key));
   const command = isPlain && textAt(input, "command");
   if (command) return { tool, kind: "command", subject: command, reason };

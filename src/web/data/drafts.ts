@@ -3,10 +3,29 @@ import { Cell, useCell } from "./cell.ts";
 
 const drafts = new Map<string, Cell<Record<string, string>>>();
 
+/** Is set anew whenever any draft changes. */
+const edits = new Cell({});
+
 function draftOf(key: string): Cell<Record<string, string>> {
-  const draft = drafts.get(key) ?? new Cell({});
+  const known = drafts.get(key);
+  if (known) return known;
+  const draft = new Cell<Record<string, string>>({});
+  draft.listen(() => edits.set({}));
   drafts.set(key, draft);
   return draft;
+}
+
+export function draftKeys(prefix: string): string[] {
+  return [...drafts.keys()].filter((key) => key.startsWith(prefix));
+}
+
+/** Lets the drafts whose keys begin with `prefix` outlast a reload. */
+export function keepDrafts(prefix: string, stored: Cell<string>): void {
+  const saved: [string, Record<string, string>][] = JSON.parse(stored.value || "[]");
+  for (const [key, values] of saved) draftOf(key).set({ ...values, ...draftOf(key).value });
+  const save = () => stored.set(JSON.stringify(draftKeys(prefix).map((key) => [key, draftOf(key).value])));
+  save();
+  edits.listen(save);
 }
 
 export function typedIn(key: string, field: string): string {

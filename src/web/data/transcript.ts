@@ -27,7 +27,8 @@ export class Transcript {
   add(event: Fields): void {
     const { type } = event;
     if (type === "text" || type === "thinking") this.#say(type, asText(event.text));
-    else if (type === "tool" || type === "denied") this.#call(event);
+    else if (type === "tool") this.#call(event, "open");
+    else if (type === "denied") this.#deny(event);
     else if (type === "tool_result") this.#finish(event);
     else this.#note(event);
     this.#trim();
@@ -45,16 +46,31 @@ export class Transcript {
     this.#characters += text.length;
   }
 
-  #call({ type, id, name, input }: Fields): void {
-    const state = type === "denied" ? "denied" : "open";
-    if (type === "tool") this.toolCalls++;
+  #call({ id, name, input }: Fields, state: "open" | "denied"): void {
+    this.toolCalls++;
     const tool = { id, name: detail(name), gist: gistOf(input), state, output: "" } as const;
     this.#push({ kind: "tool", text: detail(input), tool });
   }
 
+  /** A denial comes before its call's result or after it, and mostly without the call's id. */
+  #deny(event: Fields): void {
+    const [name, gist] = [detail(event.name), gistOf(event.input)];
+    const calls = this.blocks.flatMap(({ tool }) => (tool?.state === "open" || tool?.state === "failed" ? tool : []));
+    const call =
+      calls.findLast(({ id }) => id !== undefined && id === event.id) ??
+      calls.findLast((one) => one.gist === gist && (one.name === name || one.state === "open")) ??
+      calls.findLast((one) => one.name === name && one.state === "open");
+    if (call) call.state = "denied";
+    else this.#call(event, "denied");
+  }
+
   #finish({ id, isError, output }: Fields): void {
-    const tool = this.blocks.findLast(({ tool }) => tool?.state === "open" && tool.id === id)?.tool;
-    if (tool) Object.assign(tool, { state: isError ? "failed" : "done", output: detail(output) });
+    const tool = this.blocks.findLast(
+      ({ tool }) => tool && tool.id === id && tool.output === "" && isUnended(tool),
+    )?.tool;
+    if (!tool) return;
+    tool.output = detail(output);
+    if (tool.state === "open") tool.state = isError ? "failed" : "done";
   }
 
   #note(event: Fields): void {
@@ -81,6 +97,11 @@ export class Transcript {
       else first.text = first.text.slice(excess);
     }
   }
+}
+
+/** One that is denied may still get a result, with the reason. */
+function isUnended({ state }: NonNullable<Block["tool"]>): boolean {
+  return state === "open" || state === "denied";
 }
 
 function asText(value: unknown): string {

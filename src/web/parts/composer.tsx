@@ -1,7 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import { useAction } from "../data/action.ts";
 import { Refusal } from "../data/api.ts";
-import { type Binding, useDraft } from "../data/drafts.ts";
+import { type Binding, draftKeys, useDraft } from "../data/drafts.ts";
 import { labelsIn } from "../data/labels.ts";
 import { useMe } from "../data/scope.ts";
 import { Options, useRecipients } from "./fields.tsx";
@@ -87,6 +87,35 @@ export function Composer({ subject, actions, prompt, turn, ownSteps, isDisabled 
         )}
       </Problem>
     </form>
+  );
+}
+
+/** What was typed for one question or round is never offered for the next, and is not lost either. */
+export function UnsentReplies({ id, turn }: { id: string; turn: string }) {
+  // A request has its id for a turn, and a reply to one is shown under Needs you.
+  const earlier = draftKeys(replyKey(id)).filter((key) => key !== replyKey(id, turn) && /( \d+){3}$/.test(key));
+  return (
+    <>
+      {earlier.map((key) => (
+        <Unsent key={key} name={key} />
+      ))}
+    </>
+  );
+}
+
+function Unsent({ name }: { name: string }) {
+  const { values, clear } = useDraft(name, { body: "" });
+  if (!values.body) return null;
+  return (
+    <div class="card padded lines">
+      <p role="status">A new question or round has come since you wrote this, and it was not sent.</p>
+      <textarea aria-label="Your unsent reply" readOnly value={values.body} />
+      <div class="row">
+        <button type="button" class="button quiet" onClick={clear}>
+          Discard
+        </button>
+      </div>
+    </div>
   );
 }
 

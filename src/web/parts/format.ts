@@ -68,7 +68,8 @@ export function hueOf(name: string): number {
   return HUES.get(name) ?? [...name].reduce((hash, letter) => (hash * 47 + letter.charCodeAt(0)) % 360, 7);
 }
 
-/** In place of the subject that only an asked run has. */
-export function wokenFor(taskIds: string[]): string {
-  return `Woken for task ${taskIds.join(", ")}`;
+/** Only an asked run has a subject of its own. */
+export function titleOfRun({ subject, taskSubject, taskIds }: Shape<"RunSummary">): string {
+  const ids = taskIds.join(", ");
+  return subject ?? (taskSubject ? `#${ids} ${taskSubject}` : `Woken for task ${ids}`);
 }

@@ -1,8 +1,9 @@
 // What has become of a task's code, for its page and its review.
-import { CircleCheck, CirclePause, CircleX, Hourglass, TriangleAlert } from "lucide-preact";
-import { landedText } from "../../board/landing/wording.ts";
+import { CircleCheck, CirclePause, CircleX, FileDiff, Hourglass, TriangleAlert, Undo2 } from "lucide-preact";
+import { landedText, withoutOutput } from "../../board/landing/wording.ts";
 import { isOnItsWay, type Landed, type CheckResult as Result } from "../../board/model/landing.ts";
 import type { Shape } from "../../results/named.ts";
+import { link } from "../data/route.ts";
 import { whole } from "./format.ts";
 import { Scroller } from "./page.tsx";
 import type { Icon, Tone } from "./status.tsx";
@@ -22,6 +23,15 @@ export function Size({ added, removed }: { added: number | null; removed: number
         −{whole(removed)}
       </span>
     </span>
+  );
+}
+
+export function ChangeLink({ id, isToReview }: { id: string; isToReview: boolean }) {
+  return (
+    <a class={isToReview ? "button primary" : "button"} href={link("tasks", id, "review")}>
+      <FileDiff />
+      {isToReview ? "Review the change" : "See the change"}
+    </a>
   );
 }
 
@@ -56,11 +66,14 @@ export function CheckResult({ task: { landing, status } }: { task: Task }) {
 
 /** Where its change is, from the hand-in on. */
 export function Progress({ task, why }: { task: Task; why?: Shape<"Why"> }) {
-  const { status, landing } = task;
-  if (isOnItsWay(task) && why?.status === status)
-    return (
-      <Note icon={landing?.hold ? CirclePause : Hourglass} tone={landing?.hold ? "amber" : "gray"} text={why.reason} />
-    );
+  const { status, landing, condition } = task;
+  if (isOnItsWay(task) && why?.status === status) {
+    // The check's log stands beside this, on the machine that has it.
+    const text = landing?.check?.log && landing.check.result !== "passed" ? withoutOutput(why.reason) : why.reason;
+    return <Note icon={landing?.hold ? CirclePause : Hourglass} tone={landing?.hold ? "amber" : "gray"} text={text} />;
+  }
+  if (condition === "undone")
+    return <Note icon={Undo2} tone="gray" text="Its change has been taken out of the checkout again." />;
   if (status !== "completed" || !landing?.landed) return null;
   const { mode, commit, branch } = landing.landed;
   const how = landedText({ mode: mode as Landed["mode"], commit: commit ?? undefined, branch: branch ?? undefined });

@@ -3,13 +3,13 @@ import { Coins, Pause, Play } from "lucide-preact";
 import { count } from "../../base/text.ts";
 import { ALL } from "../../board/model/post.ts";
 import type { Shape } from "../../results/named.ts";
-import { pathOf, post } from "../data/api.ts";
+import { get, pathOf, post } from "../data/api.ts";
 import { useDraft } from "../data/drafts.ts";
 import { useResource } from "../data/resource.ts";
 import { useList, useMe } from "../data/scope.ts";
 import { Check, Choice, useRecipients } from "./fields.tsx";
 import { Deed, FormDialog, Opener } from "./form.tsx";
-import { compact, dollars, elapsed } from "./format.ts";
+import { dollars, elapsed, whole } from "./format.ts";
 import { resume } from "./need-steps.ts";
 import { Await } from "./page.tsx";
 import { BUDGET_DEFAULTS, BudgetFields, budgetOf } from "./run-fields.tsx";
@@ -87,11 +87,18 @@ export function useLimits() {
 export function usedOf({ costUsd, maxCost, tokens, maxTokens, seconds, maxTimeSeconds }: Budget): string {
   return [
     maxCost === null ? [] : `${costUsd === null ? "No cost reported" : dollars(costUsd)} of ${dollars(maxCost)}`,
-    maxTokens === null ? [] : `${compact(tokens)} of ${compact(maxTokens)} tokens`,
+    maxTokens === null ? [] : `${whole(tokens)} of ${whole(maxTokens)} tokens`,
     maxTimeSeconds === null ? [] : `${elapsed(seconds * 1000)} of ${elapsed(maxTimeSeconds * 1000)}`,
   ]
     .flat()
     .join(" · ");
+}
+
+/** What to say after an edit that has left a task's budget used up. */
+export async function stillUsedUp(taskId: string): Promise<string | undefined> {
+  const { budgets } = await get<Shape<"Limits">>(pathOf("limits", { all: true }));
+  const spent = budgets.find((one) => one.taskId === taskId && one.isUsedUp);
+  return spent && `Its budget is used up, so it still waits: ${usedOf(spent)}.`;
 }
 
 export function ChangeBudget({ taskId, isPrimary }: { taskId: string; isPrimary?: boolean }) {
@@ -110,6 +117,9 @@ function BudgetForm({ taskId, onClose }: { taskId: string; onClose(): void }) {
     const budget = budgetOf(values);
     if (Object.values(budget).every((amount) => amount === undefined)) throw new Error("Give a new limit first.");
     await post(pathOf(["tasks", taskId, "edit"]), budget);
+    const warning = await stillUsedUp(taskId);
+    // The dialog stays open for a higher limit.
+    if (warning) throw new Error(`The limit is set. ${warning}`);
     clear();
     return `Task ${taskId} has its new budget.`;
   }

@@ -4,7 +4,7 @@ import { count } from "../../base/text.ts";
 import { ALL } from "../../board/model/post.ts";
 import type { Shape } from "../../results/named.ts";
 import { pathOf, post, postWithKey } from "../data/api.ts";
-import { type Step, TASK_STEPS } from "./steps.ts";
+import { LAND_HERE, type Step, TASK_STEPS } from "./steps.ts";
 
 type Need = Shape<"Need">;
 
@@ -52,12 +52,12 @@ export function stepsOf(need: Need): Record<string, Step> {
   };
 }
 
-function taskSteps({ id, code }: Need): Record<string, Step> {
+function taskSteps({ id, code, hold }: Need): Record<string, Step> {
   const { approve, land, claim, done } = TASK_STEPS;
   return {
     // Code is to be read first, so the link to it is the button that stands out.
     approve: { ...approve, isPrimary: !code },
-    land: { ...land, isPrimary: !code },
+    land: { ...(hold === "branch" ? LAND_HERE : land), isPrimary: !code },
     claim: { ...done, take: (subject, given) => claim.take(subject, {}).then(() => done.take(subject, given)) },
     dismiss: {
       label: "Dismiss",
@@ -70,6 +70,10 @@ function cures({ id, others, deadEnd, limit }: Need): Record<string, Step> {
   const paused = limit?.paused ?? ALL;
   return {
     resume: { label: paused === ALL ? "Resume all" : `Resume ${paused}`, isPrimary: true, take: () => resume(paused) },
+    restore: {
+      label: "Restore worktree",
+      take: () => post(pathOf(["worktrees", id, "restore"])).then(() => `The worktree of task ${id} is back.`),
+    },
     retry: {
       label: `Reopen task ${deadEnd}`,
       isPrimary: true,

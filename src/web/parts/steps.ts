@@ -21,6 +21,7 @@ interface Given {
   comments?: object[];
   /** For `land`. */
   mode?: string;
+  here?: boolean;
 }
 
 export interface Step {
@@ -84,6 +85,12 @@ export const TASK_STEPS = Object.fromEntries(offeredActions().map((action) => [a
   Step
 >;
 const { answer, approve, changes, done, comment, ...otherActions } = TASK_STEPS;
+
+/** In the place of `land` while the checkout is on another branch, where that would only be held again. */
+export const LAND_HERE: Step = {
+  label: "Land here",
+  take: (subject, given) => TASK_STEPS.land.take(subject, { ...given, here: true }),
+};
 
 /** In the order of their buttons. */
 export const STEPS: Record<string, Step> = {

@@ -2,6 +2,8 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Shape } from "../../results/named.ts";
 import { Cell, storedCell } from "../data/cell.ts";
+import { keepDrafts } from "../data/drafts.ts";
+import { replyKey } from "../parts/composer.tsx";
 import type { Place } from "./places.ts";
 
 export interface Draft extends Place {
@@ -32,6 +34,8 @@ export function notebookOf({ id, createdAt }: Shape<"Task">): Notebook {
   const stored = storedCell("sessionStorage", name);
   const notebook = new Cell<Notes>({ drafts: {}, viewed: [], ...JSON.parse(stored.value || "{}") });
   notebook.listen(() => stored.set(JSON.stringify(notebook.value)));
+  // The note on the whole change is the task's reply, which its card and its page share.
+  keepDrafts(replyKey(id), storedCell("sessionStorage", `${name} notes`));
   notebooks.set(name, notebook);
   return notebook;
 }

@@ -1,6 +1,7 @@
 // The review of a task's change. Only this page loads it, with the libraries for diffs and colours.
 import { Download, FileCheck, History } from "lucide-preact";
 import { useMemo, useRef, useState } from "preact/hooks";
+import { isOpen } from "../../board/model/task.ts";
 import { isHandIn } from "../../board/tasks/calls.ts";
 import type { Shape } from "../../results/named.ts";
 import { useAction } from "../data/action.ts";
@@ -9,11 +10,13 @@ import { useCell } from "../data/cell.ts";
 import { download } from "../data/download.ts";
 import { link } from "../data/route.ts";
 import { useMe } from "../data/scope.ts";
+import { UnsentReplies } from "../parts/composer.tsx";
 import { CheckResult, Progress } from "../parts/landing.tsx";
 import { Who } from "../parts/names.tsx";
 import { Await, Empty, Page, Problem, Section } from "../parts/page.tsx";
 import { Place } from "../parts/place.tsx";
-import { Status } from "../parts/status.tsx";
+import { Condition, Status } from "../parts/status.tsx";
+import { turnOf } from "../parts/steps.ts";
 import { Prose, Words } from "../parts/text.tsx";
 import { Changes } from "./changes.tsx";
 import { DraftList } from "./comments.tsx";
@@ -56,7 +59,7 @@ export function ReviewScreen({ task, why }: { task: Task; why?: Shape<"Why"> }) 
     <>
       {!isLatest && <NewerRound task={task} shown={shown} onShow={show} />}
       <PatchButton sitting={sitting} />
-      {canComment && diff.data && <Finish sitting={sitting} onClick={toVerdict} />}
+      {canComment && diff.data && <Finish sitting={sitting} isDue={isOpen(task)} onClick={toVerdict} />}
     </>
   );
   return (
@@ -69,6 +72,7 @@ export function ReviewScreen({ task, why }: { task: Task; why?: Shape<"Why"> }) 
           <Warnings diff={diff.data} mended={landing?.conflicts ?? []} offer={<PatchButton sitting={sitting} />} />
         )}
         <UnsentDrafts sitting={sitting} latest={task.round} />
+        <UnsentReplies id={id} turn={turnOf(task)} />
         <Toolbar
           {...{ task, sitting }}
           files={diff.data?.files}
@@ -106,6 +110,7 @@ function Heading({ task, round }: { task: Task; round: number }) {
       </h2>
       <div class="row meta">
         <Status of={status} />
+        <Condition of={task} />
         <Who name={to} />
         <Place of={task} />
       </div>
@@ -133,8 +138,10 @@ function NewerRound({ task, shown, onShow }: { task: Task; shown: Shown; onShow(
   );
 }
 
-function Finish({ sitting: { notebook, round }, onClick }: { sitting: Sitting; onClick(): void }) {
-  const { length } = useDrafts(notebook).filter((draft) => draft.round === round);
+/** A closed task has no review to finish, unless comments have been written on it. */
+function Finish({ sitting, isDue, onClick }: { sitting: Sitting; isDue: boolean; onClick(): void }) {
+  const { length } = useDrafts(sitting.notebook).filter(({ round }) => round === sitting.round);
+  if (!isDue && length === 0) return null;
   return (
     <button type="button" class="button primary" onClick={onClick}>
       Finish review{length > 0 && ` (${length})`}

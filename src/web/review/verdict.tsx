@@ -3,7 +3,7 @@ import type { Shape } from "../../results/named.ts";
 import { pathOf, post } from "../data/api.ts";
 import { Composer } from "../parts/composer.tsx";
 import { Section } from "../parts/page.tsx";
-import { actionsOn, type Step, subjectOf, TASK_STEPS, turnOf } from "../parts/steps.ts";
+import { actionsOn, LAND_HERE, type Step, subjectOf, TASK_STEPS, turnOf } from "../parts/steps.ts";
 import { DraftList } from "./comments.tsx";
 import { type Draft, drop, type Notebook, useNote } from "./notes.ts";
 import type { Sitting } from "./sitting.ts";
@@ -68,7 +68,7 @@ function stepsWith(drafts: Draft[], notebook: Notebook, task: Shape<"Task">): Re
   return {
     approve: together({ ...approve, label: lands ? "Approve and land" : approve.label }),
     changes: together(changes),
-    land: afterThem(land),
+    land: afterThem(task.landing?.hold === "branch" ? LAND_HERE : land),
     reopen: afterThem(reopen),
     comment: afterThem(comment),
   };

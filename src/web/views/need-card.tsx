@@ -3,7 +3,6 @@ import {
   CircleQuestionMark,
   CircleX,
   Eye,
-  FileDiff,
   ListTodo,
   MessageSquare,
   OctagonAlert,
@@ -12,11 +11,13 @@ import {
 } from "lucide-preact";
 import { useId } from "preact/hooks";
 import { count } from "../../base/text.ts";
+import { withoutOutput } from "../../board/landing/wording.ts";
 import type { Shape } from "../../results/named.ts";
 import { useDraft } from "../data/drafts.ts";
 import { link } from "../data/route.ts";
 import { Composer, replyKey } from "../parts/composer.tsx";
 import { labelOf } from "../parts/format.ts";
+import { ChangeLink } from "../parts/landing.tsx";
 import { ChangeBudget } from "../parts/limits.tsx";
 import { Reference, Who } from "../parts/names.tsx";
 import { stepsOf } from "../parts/need-steps.ts";
@@ -107,7 +108,7 @@ function Matter({ need }: { need: Need }) {
         </>
       ) : kind === "stalled" ? (
         <p class="prose">
-          <Sentence of={text} />
+          <Sentence of={code ? withoutOutput(text) : text} />
         </p>
       ) : (
         <Prose of={text} />
@@ -130,10 +131,7 @@ function Matter({ need }: { need: Need }) {
       )}
       {code && (
         <div class="row">
-          <a class="button primary" href={link("tasks", id, "review")}>
-            <FileDiff />
-            Review the change
-          </a>
+          <ChangeLink id={id} isToReview />
           <span class="meta">{codeText(code)}</span>
         </div>
       )}
@@ -147,6 +145,7 @@ function Matter({ need }: { need: Need }) {
 }
 
 function codeText({ files, added, removed, check }: NonNullable<Need["code"]>): string {
+  if (files === null) return "All that its workflow has changed so far";
   const lines = added === null ? "" : `, +${added} −${removed}`;
   return `${count(files, "file")}${lines} · ${check ? `its check ${check.replaceAll("_", " ")}` : "not checked"}`;
 }

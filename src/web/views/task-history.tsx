@@ -1,12 +1,16 @@
+import { withoutOutput } from "../../board/landing/wording.ts";
 import { historyOf } from "../../board/tasks/history.ts";
 import type { Shape } from "../../results/named.ts";
 import { labelOf } from "../parts/format.ts";
 import { Avatar } from "../parts/names.tsx";
 import { Section } from "../parts/page.tsx";
 import { Badge, type Tone } from "../parts/status.tsx";
-import { Age, Prose, Words } from "../parts/text.tsx";
+import { Age, Prose, plain, Sentence, Words } from "../parts/text.tsx";
 
 type Task = Shape<"Task">;
+
+/** The board writes these itself. */
+const OWN_ENTRIES = ["held", "return", "refused", "overlap", "worktree", "snapshot"];
 
 export function Thread({ task }: { task: Task }) {
   const { thread, result } = task;
@@ -30,13 +34,24 @@ export function Thread({ task }: { task: Task }) {
                 <Age at={at} />
               </div>
               {entry?.line && <Quoted line={entry.line} />}
-              <Prose of={body} />
+              {body && OWN_ENTRIES.includes(entry?.kind ?? "") ? <OwnWords of={body} /> : <Prose of={body} />}
             </div>
           </li>
         ))}
       </ol>
       {!isResultTold && <Result text={result} />}
     </>
+  );
+}
+
+/** A check's output, which may follow them, stays as it is. */
+function OwnWords({ of }: { of: string }) {
+  const own = withoutOutput(of);
+  return (
+    <p class="prose">
+      <Sentence of={own} />
+      {plain(of.slice(own.length))}
+    </p>
   );
 }
 

@@ -1,13 +1,12 @@
-import { FileDiff } from "lucide-preact";
 import type { Shape } from "../../results/named.ts";
 import { pathOf } from "../data/api.ts";
 import { useResource } from "../data/resource.ts";
-import { link } from "../data/route.ts";
 import { Files } from "../parts/files.tsx";
+import { ChangeLink } from "../parts/landing.tsx";
 import { Await, Page } from "../parts/page.tsx";
 import { actionsOn } from "../parts/steps.ts";
 import { Words } from "../parts/text.tsx";
-import { Dependencies, Details, Spending, Whereabouts } from "./task/details.tsx";
+import { ChangedFiles, Dependencies, Details, Spending, Whereabouts } from "./task/details.tsx";
 import { EditTask } from "./task/edit.tsx";
 import { LandAs } from "./task/land.tsx";
 import { NextStep } from "./task/next-step.tsx";
@@ -35,7 +34,7 @@ export function TaskView({ id }: { id: string }) {
               <Whereabouts task={task} />
               <Spending id={id} />
               <Dependencies of={task.dependencies} />
-              <Files title="Changed files" files={task.code?.files ?? task.changedFiles.map((path) => ({ path }))} />
+              <ChangedFiles task={task} />
               <Files title="Files named" files={task.files.map((path) => ({ path }))} />
               <Delivery of={task.delivery} />
             </div>
@@ -47,19 +46,14 @@ export function TaskView({ id }: { id: string }) {
 }
 
 function Tools({ task, why }: { task: Task; why?: Shape<"Why"> }) {
-  const { id, status, landing, worktree } = task;
-  const hasCode = Boolean(worktree || landing?.round || (landing && status === "working"));
+  const { id, status, landing, worktree, sharesCode } = task;
+  const hasCode = Boolean(worktree || sharesCode || landing?.round || (landing && status === "working"));
   const isToReview = status === "review_requested" || Boolean(landing?.hold);
   return (
     <>
       <EditTask task={task} />
       <LandAs task={task} isOffered={why !== undefined && actionsOn(task, why).includes("land")} />
-      {hasCode && (
-        <a class={isToReview ? "button primary" : "button"} href={link("tasks", id, "review")}>
-          <FileDiff />
-          {isToReview ? "Review the change" : "See the change"}
-        </a>
-      )}
+      {hasCode && <ChangeLink id={id} isToReview={isToReview} />}
     </>
   );
 }

@@ -2,7 +2,7 @@ import { WORKFLOW } from "../../board/model/workflow.ts";
 import type { Shape } from "../../results/named.ts";
 import { link } from "../data/route.ts";
 import { useAgents, useList, useMe } from "../data/scope.ts";
-import { elapsed, labelOf, stateOfRun, wokenFor } from "../parts/format.ts";
+import { elapsed, labelOf, stateOfRun, titleOfRun } from "../parts/format.ts";
 import { Pressure } from "../parts/meters.tsx";
 import { Avatar } from "../parts/names.tsx";
 import { Await, Section } from "../parts/page.tsx";
@@ -81,7 +81,7 @@ function LiveRuns({ runs }: { runs: Shape<"RunSummary">[] }) {
           <StatusIcon status={stateOfRun(run)} isLabelled />
           <div class="grow">
             <a class="clip cover" href={link("runs", run.runId)}>
-              <Words of={run.subject ?? wokenFor(run.taskIds)} />
+              <Words of={titleOfRun(run)} />
             </a>
             <span class="meta clip">
               <Words of={run.agent === WORKFLOW ? "A command" : run.agent} /> · {elapsed(run.workedMs)}

@@ -49,6 +49,7 @@ test("in Chromium, a change is commented on, revised, landed and undone", async 
   await button(page, "Finish review (2)").click();
   await button(page, "Request changes").click();
   await shows(page, `Task ${id} is sent back.`);
+  await page.getByLabel("A note on the whole change").fill("And the docs");
 
   crew.team.open("second");
   await shows(page, "Round 2 has been handed in.");
@@ -58,6 +59,7 @@ test("in Chromium, a change is commented on, revised, landed and undone", async 
   );
   // Round 1 is still on screen, so nothing can be approved.
   expect(await page.getByRole("button", { name: /Approve/ }).count()).toBe(0);
+  expect(await page.getByLabel("Your unsent reply").inputValue()).toBe("And the docs");
   await button(page, "Show what changed").click();
   await shows(cart, "0.21");
   expect(await textsOf(page, ".file h3")).toEqual(["cart.js"]);
@@ -71,7 +73,14 @@ test("in Chromium, a change is commented on, revised, landed and undone", async 
     false,
   ]);
 
+  await page.reload();
+  expect(await page.getByLabel("Your unsent reply").inputValue()).toBe("And the docs");
+  expect(await page.getByLabel("A note on the whole change").inputValue()).toBe("");
+  // The checkout is on another branch by now, so only "Land here" lands it.
+  shop.git("switch", "-qc", "other");
   await button(page, "Approve and land").click();
+  await shows(page.locator(".review .meta"), "Held");
+  await button(page, "Land here").click();
   await shows(page, "It has landed as uncommitted edits in the checkout.");
   expect([shop.read("cart.js").split("\n")[0], shop.read("a.txt")]).toEqual([
     "const tax = 0.21;",
@@ -80,6 +89,11 @@ test("in Chromium, a change is commented on, revised, landed and undone", async 
   await visit(page, `tasks/${id}`);
   await button(page, "Undo").click();
   await shows(page, `Task ${id} is undone.`);
+  expect(await textsOf(page, ".thread code")).toContain(`agentbridge land ${id} --here`);
+  await page.getByRole("link", { name: "See the change" }).click();
+  await file(page, "a.txt").waitFor();
+  await shows(page, "Its change has been taken out of the checkout again.");
+  expect(await page.getByRole("button", { name: /Finish review/ }).count()).toBe(0);
   expect(shop.git("status", "--porcelain")).toBe("");
 });
 
@@ -146,6 +160,7 @@ test("odd files are shown for what they are, a held task is edited and landed, a
         .join(),
     );
   await visit(page, `tasks/${id}`);
+  await shows(page, "b.txt → renamed.txt");
   expect(await scripts()).not.toMatch(/screen-|highlighter/);
   await page.getByRole("link", { name: "Review the change" }).click();
 

@@ -2,7 +2,7 @@ import type { Shape } from "../../../results/named.ts";
 import { pathOf } from "../../data/api.ts";
 import { useResource } from "../../data/resource.ts";
 import { link } from "../../data/route.ts";
-import { elapsed, stateOfRun } from "../../parts/format.ts";
+import { elapsed, stateOfRun, titleOfRun } from "../../parts/format.ts";
 import { Section } from "../../parts/page.tsx";
 import { StatusIcon } from "../../parts/status.tsx";
 import { Words } from "../../parts/text.tsx";
@@ -35,7 +35,7 @@ function FromParent({ parent, run, current, climbs }: Required<Props> & { parent
 }
 
 function Branch({ run, current }: Props) {
-  const { runId, agent, subject, workedMs, children } = run;
+  const { runId, agent, workedMs, children } = run;
   return (
     <li>
       <a class="line" href={link("runs", runId)} aria-current={runId === current ? "page" : undefined}>
@@ -44,7 +44,7 @@ function Branch({ run, current }: Props) {
           <strong>
             <Words of={agent} />
           </strong>{" "}
-          <Words of={subject} />
+          <Words of={titleOfRun(run)} />
         </span>
         <span class="meta">{elapsed(workedMs)}</span>
       </a>

@@ -8,7 +8,7 @@ import { download } from "../../data/download.ts";
 import { useResource } from "../../data/resource.ts";
 import { Files } from "../../parts/files.tsx";
 import { Deed } from "../../parts/form.tsx";
-import { compact, costOf, elapsed, knownCost, labelOf, stateOfRun, tokensOf } from "../../parts/format.ts";
+import { compact, costOf, elapsed, knownCost, labelOf, stateOfRun, titleOfRun, tokensOf } from "../../parts/format.ts";
 import { Pressure } from "../../parts/meters.tsx";
 import { Reference, Who } from "../../parts/names.tsx";
 import { Await, Facts, Page, Problem, Section } from "../../parts/page.tsx";
@@ -38,7 +38,7 @@ export function RunView({ id }: { id: string }) {
           <div class="split">
             <div class="stack">
               <h2 class="title">
-                <Words of={run.subject ?? `A run of ${run.agent}`} />
+                <Words of={titleOfRun(run)} />
               </h2>
               <Ending run={run} />
               <Output run={run} isLive={isLive} />

@@ -5,7 +5,7 @@ import { link, useFilter } from "../../data/route.ts";
 import { useList } from "../../data/scope.ts";
 import { Options, useRecipients } from "../../parts/fields.tsx";
 import { Opener } from "../../parts/form.tsx";
-import { compact, costOf, elapsed, labelOf, stateOfRun, tokensOf, wokenFor } from "../../parts/format.ts";
+import { compact, costOf, elapsed, labelOf, stateOfRun, titleOfRun, tokensOf } from "../../parts/format.ts";
 import { Pressure } from "../../parts/meters.tsx";
 import { ProjectTag, Who } from "../../parts/names.tsx";
 import { Await, Empty, More, Page } from "../../parts/page.tsx";
@@ -85,19 +85,22 @@ function Table({ runs, more, onMore }: { runs: Shape<"RunSummary">[]; more: bool
 }
 
 function Row({ run }: { run: Shape<"RunSummary"> }) {
-  const { runId, taskIds, subject, project, fallback, takenOverFrom, agent, workedMs, usage, context, createdAt } = run;
+  const { runId, project, fallback, takenOverFrom, agent, workedMs, usage, context, createdAt } = run;
   return (
     <tr class="linked">
       <td>
         <div class="line">
           <StatusIcon status={stateOfRun(run)} isLabelled />
           <a class="cover clip" href={link("runs", runId)}>
-            <Words of={subject ?? wokenFor(taskIds)} />
+            <Words of={titleOfRun(run)} />
           </a>
           <span class="line meta optional">
             <ProjectTag name={project} />
             {(fallback || takenOverFrom) && <Badge tone="amber">Fallback</Badge>}
           </span>
+        </div>
+        <div class="meta when">
+          <Age at={createdAt} />
         </div>
       </td>
       <td>

@@ -5,11 +5,12 @@ import type { Shape } from "../../../results/named.ts";
 import { pathOf } from "../../data/api.ts";
 import { useResource } from "../../data/resource.ts";
 import { link } from "../../data/route.ts";
+import { Files } from "../../parts/files.tsx";
 import { compact, costOf, dollars, elapsed, labelOf } from "../../parts/format.ts";
 import { Reference, Who } from "../../parts/names.tsx";
 import { Facts, Section } from "../../parts/page.tsx";
 import { LANDINGS } from "../../parts/run-fields.tsx";
-import { Status, StatusIcon } from "../../parts/status.tsx";
+import { Condition, Status, StatusIcon } from "../../parts/status.tsx";
 import { Age, Words } from "../../parts/text.tsx";
 
 type Task = Shape<"Task">;
@@ -20,7 +21,11 @@ export function Details({ task }: { task: Task }) {
     <Section title="Details">
       <Facts
         of={{
-          Status: <Status of={task.status} />,
+          Status: (
+            <>
+              <Status of={task.status} /> <Condition of={task} />
+            </>
+          ),
           From: <Who name={task.from} />,
           To: <Who name={task.to} />,
           Reviewer: reviewer && <Who name={reviewer} />,
@@ -66,6 +71,20 @@ export function Whereabouts({ task: { project, branch, folder, worktree, landing
       />
     </Section>
   );
+}
+
+export function ChangedFiles({ task: { id, code, changedFiles, landing } }: { task: Task }) {
+  const has = (wanted: string) => code?.files.some(({ change }) => change === wanted);
+  if (code && landing?.round && has("added") && has("deleted"))
+    return <WithRenames id={id} round={landing.round} recorded={code.files} />;
+  return <Files title="Changed files" files={code?.files ?? changedFiles.map((path) => ({ path }))} />;
+}
+
+/** A hand-in records a renamed file as two. Only the machine that has the change can tell that they are one. */
+function WithRenames({ id, round, recorded }: { id: string; round: number; recorded: { path: string }[] }) {
+  const { data } = useResource<Shape<"Diff">>(pathOf(["tasks", id, "diff"], { stat: true, round }), "never");
+  const files = data?.files.map(({ path, from, change }) => ({ path: from ? `${from} → ${path}` : path, change }));
+  return <Files title="Changed files" files={files ?? recorded} />;
 }
 
 export function Spending({ id }: { id: string }) {

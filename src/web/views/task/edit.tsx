@@ -4,7 +4,8 @@ import { pathOf, post } from "../../data/api.ts";
 import { linesOf, unlessEmpty, useDraft } from "../../data/drafts.ts";
 import { Check, PriorityField, TextField } from "../../parts/fields.tsx";
 import { Folded, FormDialog, Opener } from "../../parts/form.tsx";
-import { RUN_DEFAULTS, RunFields, runOptionsOf } from "../../parts/run-fields.tsx";
+import { stillUsedUp } from "../../parts/limits.tsx";
+import { BUDGET_DEFAULTS, RUN_DEFAULTS, RunFields, runOptionsOf } from "../../parts/run-fields.tsx";
 
 type Task = Shape<"Task">;
 
@@ -33,7 +34,9 @@ function EditForm({ task, onClose }: { task: Task; onClose(): void }) {
     const changes = Object.fromEntries(names.map((name) => [name, wanted[name]]));
     if (names.length > 0) await post(pathOf(["tasks", task.id, "edit"]), { ...changes, unset });
     clear();
-    return names.length > 0 ? `Task ${task.id} is changed.` : `Task ${task.id} is like that already.`;
+    if (names.length === 0) return `Task ${task.id} is like that already.`;
+    const warning = names.some((name) => name in BUDGET_DEFAULTS) && (await stillUsedUp(task.id));
+    return `Task ${task.id} is changed.${warning ? ` ${warning}` : ""}`;
   }
 
   return (

@@ -5,6 +5,7 @@ import { pathOf, post } from "../../data/api.ts";
 import { useResource } from "../../data/resource.ts";
 import { Deed } from "../../parts/form.tsx";
 import { Graph } from "../../parts/graph.tsx";
+import { ChangeLink } from "../../parts/landing.tsx";
 import { ProjectTag, Reference, Who } from "../../parts/names.tsx";
 import { Await, Page, Problem, Section } from "../../parts/page.tsx";
 import { Status } from "../../parts/status.tsx";
@@ -43,7 +44,9 @@ export function WorkflowView({ id }: { id: string }) {
 }
 
 function Controls({ workflow }: { workflow: Workflow }) {
-  const { workflowId, status, interrupted } = workflow;
+  const { workflowId, status, interrupted, hasCode, steps } = workflow;
+  // Its own screen has no verdict for a step.
+  const inReview = steps.find((step) => step.status === "review_requested");
   const step = (action: string, done: string) => async () => {
     await post(pathOf(["workflows", workflowId, action]));
     return `Workflow ${workflowId} ${done}.`;
@@ -51,6 +54,7 @@ function Controls({ workflow }: { workflow: Workflow }) {
   const isStopped = interrupted || status === "failed" || status === "canceled";
   return (
     <>
+      {hasCode && <ChangeLink id={inReview?.taskId ?? workflowId} isToReview={inReview !== undefined} />}
       {isStopped && <Deed label="Resume" icon={Play} work={step("resume", "goes on")} />}
       {isOpen(workflow) && <Deed label="Cancel workflow" icon={Square} work={step("cancel", "is canceled")} />}
     </>
