@@ -3,9 +3,26 @@ import { isList } from "../args/arg.ts";
 import { everyProject } from "../args/common.ts";
 import { fieldsOn, valuesOf } from "../args/fields.ts";
 import { anything } from "../results/schema.ts";
-import { type RouteOffer, runVerb, type Verb } from "../verbs/verb.ts";
+import { type Call, type RouteOffer, runVerb, type Verb } from "../verbs/verb.ts";
+import type { Exchange } from "./common/site.ts";
 import { checkLinkToken } from "./guards.ts";
 import { placeholdersIn, type Route } from "./route.ts";
+
+/** A class, since an object with a getter of its own would keep each request in memory until the next full collection. */
+class HttpCall implements Call {
+  readonly face = "http";
+  readonly wantsData = true;
+  readonly #exchange: Exchange;
+
+  constructor(exchange: Exchange) {
+    this.#exchange = exchange;
+  }
+
+  /** Asking for it builds the whole request, which costs as much as the rest of a read. */
+  get signal(): AbortSignal {
+    return this.#exchange.req.raw.signal;
+  }
+}
 
 export function routesOf(verbs: Verb[]): Route[] {
   return verbs.flatMap((verb) => {
@@ -38,14 +55,7 @@ function routeOf(
     async run({ context, given, words, c, site }) {
       if (needsLinkToken) checkLinkToken(c, site);
       const placed = inPath.map((field, place) => [field.name, isList(field) ? [words[place]] : words[place]]);
-      const call = {
-        face: "http",
-        wantsData: true,
-        // Asking for it builds the whole request, which costs as much as the rest of a read.
-        get signal() {
-          return c.req.raw.signal;
-        },
-      } as const;
+      const call = new HttpCall(c);
       const values = valuesOf(args, fields, { ...given, ...Object.fromEntries(placed) }, call);
       return (await runVerb(verb, context, values, call)).json();
     },

@@ -19,7 +19,7 @@ import type { View } from "./view.ts";
 const BURST_MS = 40;
 /** Ages and presence are brought up to date this often, as each time may cost a frame. */
 const CLOCK_MS = 14_000;
-/** With no agent present and no run live, the clock mostly changes ages, which are shown in minutes. */
+/** With no session open and no run live, the clock mostly changes ages, which are shown in minutes. */
 const DESERTED_CLOCK_MS = 29_000;
 /** An operation that takes longer says that it is at work. */
 const SLOW_MS = 300;
@@ -84,7 +84,7 @@ export class App {
     for await (const _ of followBoard(connection, this.#stop.signal)) {
       const hasMoved = connection.store.position.id !== this.#position;
       const { team, counts, name } = this.#view.survey;
-      const isDeserted = !counts.runs && team.every((mate) => mate.state === "away" || mate.name === name);
+      const isDeserted = !counts.runs && team.every((mate) => mate.sessions.length === 0 || mate.name === name);
       if (!hasMoved && Date.now() - lookedAt < (isDeserted ? DESERTED_CLOCK_MS : CLOCK_MS)) continue;
       lookedAt = Date.now();
       this.#stale = hasMoved ? "journal" : (this.#stale ?? "clock");

@@ -45,6 +45,14 @@ export class Desk {
   async openCodex() {
     this.prepare("codex");
     await this.#box.json("setup --agent codex");
+    const window = await this.trustCodex();
+    await window.enter("Good morning");
+    await this.rest("codex", await window.turn());
+    return window;
+  }
+
+  /** Opens it, and trusts the hooks that it asks about. */
+  async trustCodex() {
     const window = await this.#rig.open("codex");
     // Codex drops the keys that come just after a dialog has opened.
     await until(async () => {
@@ -52,8 +60,6 @@ export class Desk {
       if (screen.includes("Trust all")) await window.press(screen.includes("› 2. Trust all") ? "Enter" : "2");
       return screen.includes("GPT-") && !screen.includes("Trust all");
     });
-    await window.enter("Good morning");
-    await this.rest("codex", await window.turn());
     return window;
   }
 

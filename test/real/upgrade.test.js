@@ -21,7 +21,7 @@ test.skipIf(isBrief)(
     const old = await box.json("send --to claude --subject Old --no-wake");
     expect(box.read("activity.jsonl")).toMatch(/^\{"v":1,/);
 
-    // Nothing is set up again, and Codex is not asked to trust anything anew.
+    // Nothing is set up again. Codex asks about the one new hook only when it is next started.
     await install(box, { flags: [] });
 
     const handOverBothWays = async (finish) => {
@@ -53,7 +53,7 @@ test.skipIf(isBrief)(
     // Codex's MCP servers belong to its daemon, which outlives the window.
     await desk.clear();
     for (const name of NAMES) {
-      windows[name] = await rig.open(name, [], name === "codex" ? "GPT-" : undefined);
+      windows[name] = await (name === "codex" ? desk.trustCodex() : rig.open(name));
       await windows[name].enter("Good morning");
       await desk.rest(name, await windows[name].turn());
     }

@@ -24,6 +24,8 @@ export type Outline = Omit<
 /** Fewer than this are parsed in less time than it takes to keep them apart. */
 const MIN_PAGE = 20;
 const MAX_PAGE = 200;
+/** A list shows the oldest, and a claim takes one of them, so that page is the one that is parsed most. */
+const MAX_FIRST_PAGE = 50;
 /** The newest tasks are the next to be claimed, and each change to one would have every command parse its page. */
 const NEVER_PAGED = 4;
 
@@ -169,7 +171,8 @@ export function paginate(tasks: Task[]): Task[][] {
     const page = pages.at(-1) ?? [];
     const last = page.at(-1);
     // Tasks that were held back get their notices in any order, and the last of a page must have the newest.
-    if (last && page.length < MAX_PAGE && raisedAt(last) <= raisedAt(task)) page.push(task);
+    const hasRoom = page.length < (pages.length === 1 ? MAX_FIRST_PAGE : MAX_PAGE);
+    if (last && hasRoom && raisedAt(last) <= raisedAt(task)) page.push(task);
     else pages.push([task]);
   }
   return [...groups.values()].flat().filter((page) => page.length >= MIN_PAGE);
