@@ -35,7 +35,7 @@ is_quiet() {
 
   # The turn may have ended with a question to the person. What was not read may hold one too.
   if [ "$moment" = stop ]; then
-    case $input in *\?* | *？* | *؟* | *[!}]) return 1 ;; esac
+    case $input in *\?* | *？* | *؟* | *[!\}]) return 1 ;; esac
   fi
 
   # A subagent of Gemini CLI has ended, and what it was told must be told again.
