@@ -4,7 +4,8 @@ const { randomUUID } = require("node:crypto");
 const { readFileSync, renameSync, writeFileSync } = require("node:fs");
 const { basename } = require("node:path");
 
-const { STORY_CLOCK, STORY_PLAYS } = process.env;
+const { STORY_CLOCK, STORY_PLAYS, STORY_HOST_INPUT } = process.env;
+const hostInput = require(STORY_HOST_INPUT);
 const session = randomUUID();
 
 const DIALECTS = {
@@ -23,7 +24,7 @@ const DIALECTS = {
     fail: (result) => [{ type: "result", is_error: true, result }],
   },
   codex: {
-    start: () => [{ type: "thread.started", thread_id: session }],
+    start: () => [{ method: "turn/started", params: { threadId: hostInput.THREAD } }],
     say: (text) => [{ type: "item.completed", item: { type: "agent_message", text } }],
     call(id, kind, target, aggregated_output, isError) {
       const command = kind === "read" ? `cat ${target}` : target;
@@ -33,7 +34,11 @@ const DIALECTS = {
           : { type: "command_execution", command, aggregated_output };
       return [{ type: "item.completed", item: { id, ...call, status: isError ? "failed" : "completed" } }];
     },
-    end: (_, usage) => [{ type: "turn.completed", usage }],
+    end(_, { input_tokens: inputTokens, output_tokens: outputTokens }) {
+      const used = { inputTokens, outputTokens };
+      const params = { threadId: hostInput.THREAD, tokenUsage: { total: used, last: used } };
+      return [{ method: "thread/tokenUsage/updated", params }, { type: "turn.completed" }];
+    },
     fail: (message) => [{ type: "turn.failed", error: { message } }],
   },
   gemini: {
@@ -55,8 +60,8 @@ function pass(seconds) {
 
 const host = basename(process.argv[1]);
 const dialect = DIALECTS[host];
-const print = (lines) => writeFileSync(1, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
-const prompt = readFileSync(0, "utf8");
+const print = (lines) => lines.forEach(hostInput.print);
+const prompt = hostInput.readPrompt().stdin;
 const plays = JSON.parse(readFileSync(STORY_PLAYS, "utf8"));
 const {
   steps = [],

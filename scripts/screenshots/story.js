@@ -66,6 +66,7 @@ class Story {
   constructor(box) {
     this.box = box;
     Object.assign(box.env, { STORY_CLOCK: join(box.root, "clock"), STORY_PLAYS: join(box.root, "plays.json") });
+    box.env.STORY_HOST_INPUT = here("../../test/support/host-input.cjs");
     box.env.NODE_OPTIONS = `--require ${JSON.stringify(here("clock.cjs"))}`;
     const standIn = `#!/usr/bin/env node\n${readFileSync(here("stand-in.cjs"))}`;
     for (const host of ["claude", "codex", "gemini"]) box.write(join(box.bin, host), standIn, 0o755);

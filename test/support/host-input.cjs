@@ -53,4 +53,4 @@ function print(line) {
   else tell(line.type.replace(".", "/"), { item: line.item });
 }
 
-module.exports = { nextMessage, print, readPrompt };
+module.exports = { nextMessage, print, readPrompt, THREAD };
