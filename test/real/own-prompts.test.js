@@ -25,6 +25,8 @@ test.for(["claude", "codex", "gemini", "opencode"])(
     await until(async () => (await needed()).length > 0, { what: "the window to need the person", timeout: 60_000 });
     expect(await needed()).toEqual([["window", name]]);
 
+    // Codex holds its dialog back for as long as keys are being pressed.
+    if (name === "codex") await window.shows("Yes, proceed");
     // A dialog may drop the keys that come just after it has opened.
     const pressing = setInterval(() => window.press("Enter").catch(() => {}), 500);
     await ran.finally(() => clearInterval(pressing));
