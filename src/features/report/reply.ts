@@ -80,10 +80,10 @@ function runFacts({ cost, sharedRuns, deniedCalls }: Closed): string {
 
 export function costText({ runs, costUsd, runsWithoutCost, tokens }: Cost): string {
   const amount = tokens === null ? "" : `${tokens.toLocaleString("en-US")} tokens`;
-  if (costUsd === null || (costUsd === 0 && runsWithoutCost > 0))
-    return `cost unknown${amount && `, ${amount} reported`}`;
+  const reported = amount && `, ${amount} reported`;
+  if (costUsd === null || (costUsd === 0 && runsWithoutCost > 0)) return `cost unknown${reported}`;
   const dollars = `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`;
   if (runsWithoutCost > 0)
-    return `at least ${dollars} (no cost is known for ${runsWithoutCost} of ${count(runs, "run")})${amount && `, ${amount} reported`}`;
+    return `at least ${dollars} (no cost is known for ${runsWithoutCost} of ${count(runs, "run")})${reported}`;
   return dollars + (amount && `, ${amount}`);
 }

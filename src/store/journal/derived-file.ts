@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
 import { noteFault } from "../../base/faults.ts";
 import { HOUR } from "../../base/time.ts";
-import type { Page } from "../../board/model/task-table.ts";
+import { type Page, spoiltPage } from "../../board/model/task-table.ts";
 import { CREATE, READ, replaceFile, withPlainFile } from "../../system/files.ts";
 import { FORMAT, isPosition, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
 import { fromPieces, hasSum, type Paging, toPieces } from "./layout.ts";
@@ -27,9 +27,7 @@ export function readDerived(
   let file: ReturnType<typeof parse>;
   try {
     const bytes = withPlainFile(path, READ, (fd) => readFileSync(fd));
-    file = parse(bytes, () =>
-      Object.assign(new Error(`${path} has a damaged page`), { recall: () => recall(position as Position) }),
-    );
+    file = parse(bytes, () => spoiltPage(path, () => recall(position as Position)));
   } catch (error) {
     if (systemCodeOf(error) === "ENOENT") return "missing";
     // What is wrong with its contents needs no report, since it is rebuilt.

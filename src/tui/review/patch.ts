@@ -1,6 +1,7 @@
 // One file's part of a patch, as lines that are safe to show.
 import { parsePatch } from "diff";
 import { printable } from "../../base/text.ts";
+import { escapeOf } from "../../base/visible.ts";
 
 export interface CodeLine {
   sign: "+" | "-" | " ";
@@ -45,5 +46,5 @@ export function parseFile(section: string): FilePatch {
 /** A character without a shape could hide what the code does. */
 function spelledOut(text: string): string {
   const safe = printable(text.replaceAll("\t", "    "));
-  return safe.replace(/\p{Cf}/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+  return safe.replace(/\p{Cf}/gu, escapeOf);
 }

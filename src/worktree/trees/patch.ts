@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError } from "../../base/errors.ts";
+import { sectionsByFile } from "../../base/patch-sections.ts";
 import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
 import type { Change } from "./merge.ts";
 import { type Trees, withScratch } from "./store.ts";
@@ -109,12 +110,6 @@ function isText(raw: Raw): boolean {
   return isUtf8(Buffer.from(raw, "latin1")) && !raw.includes("\0");
 }
 
-/** A file that has become a link, or the reverse, has two sections under the same heading. */
 export function byFile(patch: Raw): Raw[] {
-  const files: Raw[] = [];
-  for (const section of patch === "" ? [] : patch.split(/(?<=\n)(?=diff --git )/)) {
-    const heading = section.slice(0, section.indexOf("\n") + 1);
-    files.push(heading !== "" && files.at(-1)?.startsWith(heading) ? `${files.pop()}${section}` : section);
-  }
-  return files;
+  return patch === "" ? [] : sectionsByFile(patch).map((sections) => sections.join(""));
 }

@@ -1,5 +1,6 @@
 // A diff's patch, as the lines of each of its files.
 import { parsePatch } from "diff";
+import { sectionsByFile } from "../../../base/patch-sections.ts";
 import type { Shape } from "../../../results/named.ts";
 
 export interface Line {
@@ -24,20 +25,9 @@ export type ChangedFile = Shape<"Diff">["files"][number] & {
 };
 
 export function filesOf({ files, patch }: Pick<Shape<"Diff">, "files" | "patch">): ChangedFile[] {
-  const sections = byFile(patch ?? "");
+  const sections = sectionsByFile(patch ?? "");
   let next = 0;
   return files.map((file) => ({ ...file, ...contentOf(file.isTooLarge ? [] : (sections[next++] ?? [])) }));
-}
-
-/** A file that has become a link, or the reverse, has two sections under the same first line. */
-function byFile(patch: string): string[][] {
-  const files: string[][] = [];
-  for (const section of patch.split(/(?<=\n)(?=diff --git )/)) {
-    const last = files.at(-1);
-    if (last?.[0]?.startsWith(section.slice(0, section.indexOf("\n") + 1))) last.push(section);
-    else files.push([section]);
-  }
-  return files;
 }
 
 function contentOf(sections: string[]) {
