@@ -11,6 +11,7 @@ export const MAY_IMPORT = {
   results: "base board",
 
   // The machine.
+  platform: "base",
   bytecode: "",
   capture: "base",
   secrets: "base",
@@ -49,6 +50,12 @@ export const MAY_IMPORT = {
 
 /** These run in a browser too, so they import nothing from Node. */
 export const WITHOUT_NODE = ["base", "board", "args", "results", "web"];
+
+/** Only this folder may ask which system this is. Any other may import it, unless it runs in a browser too. */
+export const PLATFORM = "platform";
+
+/** These may also name a system, to say where another program keeps its files there. */
+export const MAY_NAME_SYSTEMS = ["hosts"];
 
 /** The most files that a folder may hold directly. */
 export const MAX_FILES = 25;

@@ -1,6 +1,8 @@
 // Compiling our bundles would be half the cost of a command, so V8's bytecode is kept for each.
+
 import { existsSync, openSync } from "node:fs";
 import { Script } from "node:vm";
+import { REPLACES_OPEN_FILES } from "../platform/facts.ts";
 import type * as Make from "./make.ts";
 import { bytecodePath } from "./path.ts";
 import { fromBytecode, type Read, reader } from "./use.ts";
@@ -35,7 +37,7 @@ function openBundle(name: string): Bundle {
   scriptOf(name).runInThisContext()(module, load, __dirname);
   bundles.set(name, module.exports);
   // A process that needs only one bundle is short. On Windows an open file would make the upgrade fail.
-  if (bundles.size === 2 && process.platform !== "win32") holdOthers();
+  if (bundles.size === 2 && REPLACES_OPEN_FILES) holdOthers();
   return module.exports;
 }
 

@@ -6,6 +6,7 @@ import { HUMAN } from "../base/names.ts";
 import { BLANK } from "../base/suggestion.ts";
 import { printable } from "../base/text.ts";
 import { type Context, connect, withContext } from "../context/context.ts";
+import { HAS_SH } from "../platform/facts.ts";
 import { type Dialect, errorText, inDialect, jsonText, plainText, type Reply, withFlags } from "../replies/reply.ts";
 import { type GlobalOptions, runVerb, type Terminal, type Verb } from "../verbs/verb.ts";
 import { commandIn } from "./argv.ts";
@@ -90,7 +91,7 @@ async function trace(error: BridgeError, command: Command | undefined, { env }: 
 
 async function textFor({ caller }: Context, reply: Reply, dialect: Dialect, io: Io): Promise<string> {
   if (caller.actor.name !== HUMAN && reply.next && Object.values(reply.next.options).includes(BLANK)) {
-    const next = withHeredoc(dialect.word(reply.next), process.platform);
+    const next = withHeredoc(dialect.word(reply.next), HAS_SH);
     return `${plainText({ ...reply, next: undefined }, dialect)}\nNext: ${printable(next)}`;
   }
   // Some hosts run an agent's commands in a terminal of their own.

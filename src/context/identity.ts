@@ -6,10 +6,11 @@ import type { Board, Session, SessionFacts } from "../board/model/board.ts";
 import { lastSeen } from "../board/model/presence.ts";
 import { type Actor, LEVELS, type Level } from "../board/model/task.ts";
 import type { BoardView } from "../board/model/view.ts";
-import { ancestors, argumentsOf, hasTerminal, starterOfHook } from "../hosts/common/ancestors.ts";
+import { argumentsOf, hasTerminal, starterOfHook } from "../hosts/common/ancestors.ts";
 import type { Host } from "../hosts/common/host.ts";
 import { HOSTS, NAME_VARIABLES } from "../hosts/registry.ts";
 import { hintedAgent, UNWIRED } from "../hosts/unwired.ts";
+import { ancestors } from "../platform/ancestors.ts";
 import type { Env } from "../settings/paths.ts";
 import type { WiredHosts } from "../settings/wired-hosts.ts";
 

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
-import { release } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
+import { desktop } from "../platform/desktop.ts";
 import { withoutProjects } from "../runs/rights/project-environment.ts";
 import { redacted } from "../secrets/redactor.ts";
 import type { Settings } from "../settings/config.ts";
@@ -26,13 +26,13 @@ export async function notify(notification: Notification, settings: Settings): Pr
   const { paths } = settings;
   // One notification may be about several projects, and needs nothing of any.
   const env = withoutProjects(settings);
-  const program = process.platform === "linux" ? findProgram("notify-send", env, paths.home) : undefined;
+  const program = ["wsl", "freedesktop"].includes(desktop()) ? findProgram("notify-send", env, paths.home) : undefined;
   if (!program) return notifyThroughLibrary(notification, env);
   try {
     await notifySend(program, notification, env);
   } catch (error) {
     // WSL seldom has a notification daemon, but the library can reach the Windows desktop from there.
-    if (!/microsoft/i.test(release())) throw error;
+    if (desktop() !== "wsl") throw error;
     await notifyThroughLibrary(notification, env);
   }
 }
@@ -65,7 +65,7 @@ async function notifyThroughLibrary({ title, message }: Notification, env: Env):
     await Promise.race([posted, timedOut]);
   } catch (error) {
     // The library's macOS program is built for Intel only, and does not start on Apple silicon without Rosetta.
-    if (process.platform !== "darwin") throw error;
+    if (desktop() !== "macos") throw error;
     const script = APPLESCRIPT.flatMap((line) => ["-e", line]);
     await promisify(execFile)("/usr/bin/osascript", [...script, title, message], { env, timeout: TIMEOUT_MS });
   } finally {

@@ -5,6 +5,7 @@ import { count, firstFew, quoted, quotedBlock, shorten, type Text } from "../bas
 import { entryFor, resultTitle, title } from "../board/inbox/wording.ts";
 import { exceeds, handsOverWork, type Task } from "../board/model/task.ts";
 import { questionOf, roundOf } from "../board/tasks/calls.ts";
+import { HAS_SH } from "../platform/facts.ts";
 import { lineComments } from "../runs/job-prompt.ts";
 import type { Permit } from "../runs/rights/permit.ts";
 import type { WithBoard } from "../runs/worktree/ledger.ts";
@@ -89,7 +90,7 @@ async function describe({ about: task, notice }: Item<Task>, context: string, si
   const entry = entryFor(task, notice.kind, notice);
   const lastMove = task.thread?.findLast(({ kind }) => kind === "handoff" || kind === "reassign");
   const brief = notice.kind === "task" && lastMove?.kind === "handoff" ? lastMove : undefined;
-  const then = (command: string) => `\n${withHeredoc(`${context} ${command}`, process.platform)}`;
+  const then = (command: string) => `\n${withHeredoc(`${context} ${command}`, HAS_SH)}`;
   const finish = `\`${context} claim ${id}\`, do the work, then:${then(`done ${id} --result '…'`)}`;
   const verdict = (word: string) => `review ${id} --verdict ${word} --round ${roundOf(task)}`;
   const steps = {

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { HOME_VARIABLE } from "../platform/facts.ts";
 
 export type Env = Record<string, string | undefined>;
 
@@ -14,9 +15,9 @@ export interface Paths {
   remote: string;
 }
 
-/** As `os.homedir`, which on POSIX looks at the same variable first, but whose module costs every command a third of a millisecond. */
+/** As `os.homedir`, which looks at the same variable first, but whose module costs every command a third of a millisecond. */
 export function homeFolder(): string {
-  return (process.platform !== "win32" && process.env.HOME) || process.getBuiltinModule("node:os").homedir();
+  return process.env[HOME_VARIABLE] || process.getBuiltinModule("node:os").homedir();
 }
 
 export function pathsOf(env: Env): Paths {

@@ -1,6 +1,8 @@
 // Which of a process's variables describe only where and how that process was started, and which only the machine.
+
 import { delimiter, isAbsolute } from "node:path";
 import { NAME_VARIABLES, sessionMarkers } from "../hosts/registry.ts";
+import { VARIABLES_IGNORE_CASE } from "../platform/facts.ts";
 import { type Env, isWithin } from "./paths.ts";
 
 /** Names the variables that were set for one run alone, so that a run which it asks for does not get them. */
@@ -43,7 +45,7 @@ const MACHINE = anyOf([
 const TOOL_FOLDERS = ["VIRTUAL_ENV", "CONDA_PREFIX"];
 
 function anyOf(patterns: string[]): RegExp {
-  return new RegExp(`^(${patterns.join("|")})$`, process.platform === "win32" ? "i" : "");
+  return new RegExp(`^(${patterns.join("|")})$`, VARIABLES_IGNORE_CASE ? "i" : "");
 }
 
 /** What a process may hand on within its own project: all but its session, sandbox, terminal and the like. */

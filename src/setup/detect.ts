@@ -4,6 +4,7 @@ import { quoted } from "../base/text.ts";
 import { programsOf } from "../hosts/common/host.ts";
 import type { WirableHost } from "../hosts/wirings.ts";
 import { WIRABLE_HOSTS, wirableHost } from "../hosts/wirings.ts";
+import { SYSTEM } from "../platform/facts.ts";
 import { findProgram } from "../settings/find-program.ts";
 import type { Machine } from "./setup-input.ts";
 
@@ -27,6 +28,6 @@ export function detect(host: WirableHost, { paths, env }: Machine): { detected: 
     .map((name) => findProgram(name, env, paths.home))
     .find(Boolean);
   if (program) return { detected: true, program };
-  const folders = host.wiring.folders?.({ home: paths.home, env, platform: process.platform }) ?? [];
+  const folders = host.wiring.folders?.({ home: paths.home, env, platform: SYSTEM }) ?? [];
   return { detected: folders.some((folder) => existsSync(folder)) };
 }

@@ -2,6 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Moment } from "../hosts/common/host.ts";
 import type { SetupInput } from "../hosts/common/wiring.ts";
+import { HAS_SH } from "../platform/facts.ts";
 import { type Paths, packageFile, programPath } from "../settings/paths.ts";
 import { readText } from "./settings-file.ts";
 
@@ -14,15 +15,13 @@ export type State = "present" | "missing" | "outdated" | "unreadable";
 
 export const SCRIPT_HEADER = "#!/bin/sh\n# Written by agentbridge setup.";
 
-const IS_WINDOWS = process.platform === "win32";
-
 function scriptPath({ trusted }: Paths, name: "agentbridge" | "hook"): string {
   return join(trusted, "bin", name);
 }
 
 /** Hosts' settings name only these, so an upgrade changes no hook line, and Codex does not ask for trust again. */
 export function scriptsOf(paths: Paths): Script[] {
-  if (IS_WINDOWS) return [];
+  if (!HAS_SH) return [];
   const start = [
     `${SCRIPT_HEADER} Changes are lost when it runs again.`,
     `[ -n "$AGENTBRIDGE_HOME" ] || export AGENTBRIDGE_HOME=${quote(paths.data)}`,
@@ -51,7 +50,7 @@ export function stateOfScript({ file, text }: Script): State {
 }
 
 export function hookOf(paths: Paths, host: string, moment: Moment): ReturnType<SetupInput["hook"]> {
-  const [command, ...first] = IS_WINDOWS ? [...windowsProgram(), "hook"] : [scriptPath(paths, "hook")];
+  const [command, ...first] = !HAS_SH ? [...windowsProgram(), "hook"] : [scriptPath(paths, "hook")];
   const args = [...first, host, moment];
   // PowerShell takes a line that starts with a quote for a string, and other shells have no `&` to say otherwise.
   const line = [command, ...args]
@@ -62,13 +61,13 @@ export function hookOf(paths: Paths, host: string, moment: Moment): ReturnType<S
 }
 
 export function serverOf(paths: Paths, args: string[]): SetupInput["server"] {
-  const [command, ...first] = IS_WINDOWS ? windowsProgram() : [scriptPath(paths, "agentbridge")];
+  const [command, ...first] = !HAS_SH ? windowsProgram() : [scriptPath(paths, "agentbridge")];
   return { command, args: [...first, ...args] };
 }
 
 /** Each way in which a host's settings may spell the path of something that only setup would name. */
 export function namesOfScripts(paths: Paths): string[] {
-  if (IS_WINDOWS) return [windowsProgram()[1]];
+  if (!HAS_SH) return [windowsProgram()[1]];
   const files = [scriptPath(paths, "hook"), scriptPath(paths, "agentbridge")];
   return files.flatMap((file) => [file, quote(file), JSON.stringify(file)]);
 }
@@ -80,5 +79,5 @@ function windowsProgram(): [string, string] {
 
 function quote(word: string): string {
   if (/^[\w./:@+-]+$/.test(word)) return word;
-  return IS_WINDOWS ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+  return !HAS_SH ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
 }

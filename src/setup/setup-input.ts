@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Env, Host } from "../hosts/common/host.ts";
 import type { SetupInput } from "../hosts/common/wiring.ts";
 import { wirableHost } from "../hosts/wirings.ts";
+import { SYSTEM } from "../platform/facts.ts";
 import { type Paths, packageFile } from "../settings/paths.ts";
 import { ALLOWED_COMMANDS, TOOLSETS } from "./allowed.ts";
 import { type Entry, entryOf } from "./entry.ts";
@@ -41,7 +42,7 @@ export function setupInputOf(host: Host, install: Install, { paths, env }: Machi
   return {
     home: paths.home,
     env: { ...env, ...Object.fromEntries(variablesOf(host).map((name) => [name, install.env[name]])) },
-    platform: process.platform,
+    platform: SYSTEM,
     project,
     hook: (moment) => hookOf(paths, host.name, moment),
     server: serverOf(paths, ["mcp", "--toolsets", toolsets.join()]),

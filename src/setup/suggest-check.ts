@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { shellWord } from "../base/shell-word.ts";
+import { shellWord } from "../platform/shell-word.ts";
 import type { Settings } from "../settings/config.ts";
 import { projectConfig } from "../settings/project-config.ts";
 import { savedText } from "../system/files.ts";

@@ -14,6 +14,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { systemCodeOf } from "../base/errors.ts";
+import { HAS_O_NOFOLLOW } from "../platform/facts.ts";
 
 export const READ = constants.O_RDONLY;
 export const APPEND = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT;
@@ -25,8 +26,7 @@ export const CREATE = constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL;
  * file's place fails instead of blocking.
  */
 export function openPlainFile(path: string, flags: number): { fd: number; stats: Stats } {
-  // Windows has no O_NOFOLLOW.
-  if (process.platform === "win32" && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
+  if (!HAS_O_NOFOLLOW && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
     throw Object.assign(new Error(`${path} is a symlink`), { code: "ELOOP" });
   const fd = openSync(path, flags | constants.O_NOFOLLOW | constants.O_NONBLOCK, 0o600);
   const stats = fstatSync(fd);

@@ -1,6 +1,7 @@
 import type { createHash, Hash } from "node:crypto";
 import { readlinkSync, readSync, type Stats } from "node:fs";
 import type { RecordedFile } from "../board/model/code.ts";
+import { HAS_FILE_MODES } from "../platform/facts.ts";
 import { READ, withPlainFile } from "../system/files.ts";
 import type { Tree } from "./tree.ts";
 
@@ -44,7 +45,7 @@ export class Fingerprints {
   equals(path: string, { mode, id }: Blob): boolean {
     const stats = this.#tree.stat(path);
     // Windows has no executable bit, and mostly no symlinks.
-    if (!stats || (modeOf(stats) !== mode && process.platform !== "win32")) return false;
+    if (!stats || (modeOf(stats) !== mode && HAS_FILE_MODES)) return false;
     const hash = this.#createHash(id.length === 40 ? "sha1" : "sha256").update(`blob ${stats.size}\0`);
     const isSame = this.#hash(path, stats, hash) === id;
     // Otherwise a fresh checkout, in which every file is new, would leave no room for those that matter.

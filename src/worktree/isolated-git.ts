@@ -3,6 +3,7 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { DAY } from "../base/time.ts";
+import { HAS_FILE_MODES } from "../platform/facts.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import { gitVariables } from "./git.ts";
 import type { Repository } from "./repository.ts";
@@ -95,7 +96,7 @@ async function privateFolder(trusted: string): Promise<string> {
 export function configOf({ objectFormat }: Pick<Repository, "objectFormat">): string {
   return `[core]
 repositoryFormatVersion = 1
-fileMode = ${process.platform !== "win32"}
+fileMode = ${HAS_FILE_MODES}
 symlinks = true
 longPaths = true
 quotePath = false

@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { breachesIn } from "../../scripts/layers/breaches.js";
 import { test } from "../support/fixtures.js";
 
-const RULES = { MAY_IMPORT: { low: "", high: "low" }, WITHOUT_NODE: ["low"], MAX_FILES: 2 };
+const RULES = { MAY_IMPORT: { low: "", high: "low" }, WITHOUT_NODE: ["low"], MAX_FILES: 2, PLATFORM: "os" };
 
 function breachesOf(box, files, rules = RULES) {
   for (const [path, text] of Object.entries(files)) box.write(join("src", path), text);
@@ -29,6 +29,19 @@ test.for([
 ])("a folder may not import one that it does not list: %s", (text, { box }) => {
   expect(breachesOf(box, { "low/a.tsx": text })).toEqual([
     "low/a.tsx imports high/b.ts, but low/ may not import high/.",
+  ]);
+});
+
+test.for([
+  ['process.platform === "x";', "process.platform"],
+  ["const { platform } = process;", "process.platform"],
+  ['import { release } from "node:os";', "the system's release"],
+  ['SYSTEM === "darwin";', '"darwin"'],
+  ["read(`/proc/self/stat`);", "/proc/"],
+  ['spawn("/bin/ps");', "/bin/ps"],
+])("only one folder may tell systems apart, and all that use Node may ask it: %s", ([text, sign], { box }) => {
+  expect(breachesOf(box, { "os/a.ts": text, "high/b.ts": `import "../os/a.ts"; ${text}` })).toEqual([
+    `high/b.ts uses ${sign}. Ask os/ for a named fact or action instead.`,
   ]);
 });
 

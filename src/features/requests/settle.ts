@@ -5,7 +5,7 @@ import { exceeds } from "../../board/model/task.ts";
 import { runAskingFor } from "../../board/runs/requests.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { notThePerson, refuseAllButPerson } from "../../context/own-terminal.ts";
-import { ancestors } from "../../hosts/common/ancestors.ts";
+import { ancestors } from "../../platform/ancestors.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { SettledJson } from "../../results/tasks.ts";
 import { type Answer, isSeen, isTaken, type OpenRequest, openRequests, settle } from "../../runs/requests/files.ts";

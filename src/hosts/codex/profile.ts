@@ -1,6 +1,8 @@
 // The permission profile of one run. Unlike a sandbox mode, it can lock our files and open the loopback.
+
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { SANDBOX } from "../../platform/facts.ts";
 import { textAt, valueAt } from "../common/host.ts";
 import type { LaunchRequest } from "../launch/launcher.ts";
 import { listAt } from "../launch/stream.ts";
@@ -8,7 +10,7 @@ import { listAt } from "../launch/stream.ts";
 export const PROFILE = "agentbridge-run";
 const PROXY = "network_proxy";
 /** Its proxy gives each command a loopback of its own on Linux. Elsewhere that would be the machine's. */
-export const PROXY_ARGS = process.platform === "linux" ? ["-c", `features.${PROXY}=true`] : [];
+export const PROXY_ARGS = SANDBOX === "bubblewrap" ? ["-c", `features.${PROXY}=true`] : [];
 
 /** Whether the reply to `experimentalFeature/list` has the proxy on. Without it, a loopback would be the whole network. */
 export function hasProxy(reply: unknown): boolean {

@@ -1,5 +1,6 @@
 // A one-off is a host that was started for one answer, as by `claude -p` in a script.
-import { isRedirected, starterOfHook } from "./ancestors.ts";
+import { isRedirected } from "../../platform/ancestors.ts";
+import { starterOfHook } from "./ancestors.ts";
 import { type Env, type Host, textAt, valueAt } from "./host.ts";
 
 type HookInput = Record<string, unknown>;

@@ -1,7 +1,9 @@
 // Headless, Gemini CLI asks nobody, and over ACP it runs no hooks around a tool, not even the user's guards. So a hook
 // of ours asks. The policy lets through only a call that the hook has marked, so one that fails to run allows nothing.
+
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
+import { HAS_SH } from "../../platform/facts.ts";
 import { textAt } from "../common/host.ts";
 import { confinedCheck } from "../launch/checks.ts";
 import type { LaunchContext, LaunchRequest } from "../launch/launcher.ts";
@@ -12,10 +14,9 @@ import { ASKED, SHELL } from "./policy.ts";
 /** The longest that a timer can wait. The supervisor ends the wait for the person. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 /** Inside its container neither the script nor the policy exists, and the hook must not block every command there. */
-const COMMAND =
-  process.platform === "win32"
-    ? "& $env:AGENTBRIDGE_HOOK_NODE $env:AGENTBRIDGE_HOOK_SCRIPT"
-    : '[ ! -e "$AGENTBRIDGE_HOOK_SCRIPT" ] || "$AGENTBRIDGE_HOOK_NODE" "$AGENTBRIDGE_HOOK_SCRIPT"';
+const COMMAND = !HAS_SH
+  ? "& $env:AGENTBRIDGE_HOOK_NODE $env:AGENTBRIDGE_HOOK_SCRIPT"
+  : '[ ! -e "$AGENTBRIDGE_HOOK_SCRIPT" ] || "$AGENTBRIDGE_HOOK_NODE" "$AGENTBRIDGE_HOOK_SCRIPT"';
 
 export interface Consent {
   /** What the policy knows an approved call by. */

@@ -1,4 +1,5 @@
 // Some hosts take settings only from their own folder. A run gets a folder of links to the user's, with a few files replaced.
+
 import {
   existsSync,
   linkSync,
@@ -15,6 +16,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
 import { noteFault } from "../../base/faults.ts";
+import { HOME_VARIABLE, MAKES_SYMLINKS } from "../../platform/facts.ts";
 import type { Furnishing } from "./hand-back.ts";
 import type { LaunchContext, LaunchRequest } from "./launcher.ts";
 
@@ -97,16 +99,15 @@ export function mirror(from: string, to: string, { files, without, lasting }: Di
   for (const [name, text] of Object.entries(files)) writeFileSync(join(to, name), text, { mode: 0o600, flag: "wx" });
 }
 
-/** Windows reserves symbolic links for administrators, but not junctions and hard links. */
 export function link(target: string, path: string): void {
   const stats = statSync(target, { throwIfNoEntry: false });
   if (!stats) return;
-  if (process.platform === "win32" && stats.isFile()) linkSync(target, path);
+  if (!MAKES_SYMLINKS && stats.isFile()) linkSync(target, path);
   else symlinkSync(target, path, "junction");
 }
 
 export function homeOf({ env }: Pick<LaunchRequest, "env">): string {
-  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+  return env[HOME_VARIABLE] || homedir();
 }
 
 /** Empty if there is no such file. */

@@ -1,4 +1,5 @@
 // For the launchers that are written from documents.
+import { LONGEST_ARGUMENT } from "../../platform/facts.ts";
 import { FEATURES, type Feature, type Launcher } from "./launcher.ts";
 
 const REASONS: Partial<Record<Feature, string>> = {
@@ -25,9 +26,6 @@ export function unverified(
     lacks: Object.fromEntries(missing.map((feature) => [feature, reasonOf(feature)])),
   };
 }
-
-/** Linux takes 128 KiB in one argument, and Windows 32 Ki characters in all. */
-const LONGEST_ARGUMENT = process.platform === "win32" ? 30_000 : 120_000;
 
 /** The reason why a text cannot go on the command line, if there is one. */
 export function argumentProblem(title: string, what: string, text = ""): string | undefined {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { SYSTEM } from "../../platform/facts.ts";
 import type { Launcher, LaunchRequest } from "../launch/launcher.ts";
 import { homeOf, originalOf, withStandIn } from "../launch/stand-in.ts";
 import { follow } from "./stream.ts";
@@ -63,6 +64,6 @@ function promptOf({ prompt, systemPrompt, session, env, isEphemeral }: LaunchReq
 
 function usualHome(request: LaunchRequest): string {
   const home = homeOf(request);
-  if (process.platform !== "win32") return join(home, ".reasonix");
+  if (SYSTEM !== "win32") return join(home, ".reasonix");
   return join(request.env.APPDATA || join(home, "AppData", "Roaming"), "reasonix");
 }

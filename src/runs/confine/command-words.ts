@@ -2,6 +2,7 @@ import { parse } from "shell-quote";
 import { badInput } from "../../base/input.ts";
 import { quoted } from "../../base/text.ts";
 import { MAX_COMMAND_CHARACTERS } from "../../board/model/landing.ts";
+import { HAS_SH } from "../../platform/facts.ts";
 
 /** Splits a command as a shell would. What only a shell can do is refused, as passing it on as words would skip half a check. */
 export function wordsOf(command: string): string[] {
@@ -14,7 +15,7 @@ export function wordsOf(command: string): string[] {
     throw refuse(`is over the limit of ${MAX_COMMAND_CHARACTERS} characters`);
   if (/[\0\r\n]/.test(command.trim())) throw refuse("has more than one line");
   // A Windows path is full of backslashes.
-  const options = { escape: process.platform === "win32" ? "^" : "\\" };
+  const options = { escape: HAS_SH ? "\\" : "^" };
   const variable = (name: string) => {
     if (name) throw refuse(`names the variable $${name}`);
     return "$";

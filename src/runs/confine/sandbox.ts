@@ -1,9 +1,11 @@
 // The system's own sandbox, for commands that run an agent's code: bubblewrap on Linux, and Seatbelt on macOS.
+
 import { execFile } from "node:child_process";
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { oneLine, shorten } from "../../base/text.ts";
 import { HOSTS } from "../../hosts/registry.ts";
+import { SANDBOX } from "../../platform/facts.ts";
 import type { Settings } from "../../settings/config.ts";
 import { findProgram } from "../../settings/find-program.ts";
 import { type Env, isWithin, type Paths, realTarget } from "../../settings/paths.ts";
@@ -43,11 +45,11 @@ const PROBE_MS = 10_000;
 
 /** A string says why there is none, and what would give one. */
 export async function findSandbox(settings: Settings): Promise<Sandbox | string> {
-  if (process.platform === "darwin") {
+  if (SANDBOX === "seatbelt") {
     const problem = await tryOut([SEATBELT, "-p", "(version 1)(allow default)", "/usr/bin/true"]);
     return problem ? `sandbox-exec does not work here (${problem})` : (cell) => seatbelt(cell, settings);
   }
-  if (process.platform !== "linux") return "this system has no sandbox that we can use; WSL has";
+  if (!SANDBOX) return "this system has no sandbox that we can use; WSL has";
   const program = findProgram("bwrap", withoutProjects(settings), settings.paths.home);
   if (!program) return "bwrap is not installed (the package bubblewrap)";
   const problem = await tryOut([program, ...APART, "--unshare-net", "--", program, "--version"]);
@@ -57,7 +59,7 @@ export async function findSandbox(settings: Settings): Promise<Sandbox | string>
 
 /** What a host's sandbox would look for in vain on this PATH. `programs` are those that it needs beside bubblewrap. */
 export function missingFor(programs: string[], env: Env, { home }: Paths): string[] {
-  return process.platform === "linux" ? ["bwrap", ...programs].filter((name) => !findProgram(name, env, home)) : [];
+  return SANDBOX === "bubblewrap" ? ["bwrap", ...programs].filter((name) => !findProgram(name, env, home)) : [];
 }
 
 const APART = [

@@ -2,19 +2,20 @@ import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { noting } from "../../base/faults.ts";
 import type { ProcessId } from "../../board/model/run.ts";
-import { pidSpace } from "../../system/process-table.ts";
+import { HAS_PROCESS_GROUPS } from "../../platform/facts.ts";
+import { pidSpace } from "../../platform/process.ts";
+import { SH_MARKED } from "../../platform/process-list.ts";
 import { GRACE_MS, hasChild, TREE_VARIABLE } from "./process-tree.ts";
 
 const NAME = "agentbridge-lifeline";
 
 /**
  * Each line names the group and the mark to end, or none. The loop ends when the pipe closes, which is the one thing
- * that a killed process still does. Where there is a
- * /proc, the mark finds what has left the group.
+ * that a killed process still does. The mark finds what has left the group.
  */
 const SCRIPT = `
-marked() { for file in $(grep -lsF "${TREE_VARIABLE}=$1" /proc/[0-9]*/environ); do file=\${file%/*}; echo "\${file##*/}"; done; }
-end() { found=; for target in "-$2" $(marked "$3"); do kill -s "$1" -- "$target" && found=1; done; [ "$found" ]; }
+${SH_MARKED}
+end() { found=; for target in "-$2" $(marked "${TREE_VARIABLE}=$3"); do kill -s "$1" -- "$target" && found=1; done; [ "$found" ]; }
 while read -r one other; do group=$one mark=$other; done
 [ "$group" ] && end TERM "$group" "$mark" && sleep "$1" && end KILL "$group" "$mark"`;
 /** Starting a watcher is a tenth of a quick workflow step, so the next launch may take over the last one's. */
@@ -28,7 +29,7 @@ let spare: { watcher: ChildProcess; timer: NodeJS.Timeout } | undefined;
  */
 export function tieToThisProcess(group: number | undefined, mark: string): () => void {
   // On Windows, Node ends the children that are not detached.
-  if (group === undefined || process.platform === "win32") return () => {};
+  if (group === undefined || !HAS_PROCESS_GROUPS) return () => {};
   const last = takeSpare();
   const watcher = last?.stdin?.writable ? last : startWatcher();
   watcher.stdin?.write(`${group} ${mark}\n`);

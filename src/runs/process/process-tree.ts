@@ -1,12 +1,12 @@
 // Finds and ends what a run has started. Only what a process has inherited makes it the run's, never a pid in the journal.
-import { type ChildProcess, spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import type { ChildProcess } from "node:child_process";
 import { systemCodeOf } from "../../base/errors.ts";
 import { noteFault } from "../../base/faults.ts";
+import { HAS_PROCESS_GROUPS } from "../../platform/facts.ts";
+import { isRunning, statOf } from "../../platform/process.ts";
+import { type Entry, endWithChildren, processes } from "../../platform/process-list.ts";
 import { steadyNow } from "../../system/awake-clock.ts";
 import { sleep } from "../../system/files.ts";
-import { isRunning, readProc, statOf } from "../../system/process-table.ts";
 
 /** Inherited by all that a run starts, so that a process which has left its group and lost its parent is still found. */
 export const TREE_VARIABLE = "AGENTBRIDGE_TREE";
@@ -15,20 +15,6 @@ export const GRACE_MS = 3000;
 /** SIGKILL takes effect at once, unless a process is stuck in the kernel. */
 export const KILL_MS = 1000;
 const POLL_MS = 5;
-const MAX_LOOKS = 20;
-const MAX_TRIED = 100;
-/** The kernel's flags for its own threads, and for a process that is exiting. Neither has a command line. */
-const HAS_NO_PROGRAM = 0x200000 | 0x4;
-
-interface Entry {
-  pid: number;
-  parent: number;
-  command: string;
-  /** With a NUL before and after each variable. */
-  variables: string;
-  /** It is just changing programs, and shows no variables for a moment. */
-  isUnsettled?: boolean;
-}
 
 interface Tree {
   /** The variables that its processes have. One without a value may have any. */
@@ -41,13 +27,9 @@ interface Tree {
 /** Signals a child's process group, and the processes that are named. */
 export function signalTree({ pid, exitCode }: ChildProcess, others: number[], signal: NodeJS.Signals): void {
   if (pid === undefined) return;
-  if (process.platform === "win32") {
-    // taskkill finds the children only while their parent lives.
-    const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-    if (exitCode === null) spawnSync(taskkill, ["/pid", String(pid), "/T", "/F"], { windowsHide: true });
-    return;
-  }
-  signalAll([-pid, ...others], signal);
+  if (HAS_PROCESS_GROUPS) signalAll([-pid, ...others], signal);
+  // The children are found only while their parent lives.
+  else if (exitCode === null) endWithChildren(pid);
 }
 
 /** Ends whatever is left of a run whose supervisor has gone. It returns once that has, so that the next run is alone. */
@@ -94,63 +76,4 @@ function signalAll(targets: number[], signal: NodeJS.Signals): void {
       if (systemCodeOf(error) !== "ESRCH" && target > 0) noteFault("ending a process of a run", error);
     }
   }
-}
-
-async function processes(firstPid = 0): Promise<Entry[]> {
-  if (process.platform === "win32") return [];
-  if (process.platform !== "linux") return fromPs();
-  // A sandbox may have its own pids, but the host's /proc, whose numbers would name other processes here.
-  if (statOf("self")?.pid !== process.pid) return [];
-  const newestPid = () => Number(readProc("loadavg").split(" ").at(-1));
-  const entries = new Map<number, Entry | undefined>();
-  for (let look = 1; ; look++) {
-    const newest = newestPid();
-    for (const pid of pidsBetween(newest >= firstPid ? firstPid : 0, newest))
-      if (!entries.has(pid) || entries.get(pid)?.isUnsettled) entries.set(pid, fromProc(pid));
-    const found = [...entries.values()].filter((entry) => entry !== undefined);
-    // One that still has its parent is found through that.
-    const isUnsettled = found.some((entry) => entry.isUnsettled && adoptsOrphans(entry.parent) && isRunning(entry.pid));
-    // A daemon may have forked, and left its first process, between the listing and the reading.
-    if (look === MAX_LOOKS || (!isUnsettled && (look > 1 || newestPid() === newest))) return found;
-    if (isUnsettled) await sleep(POLL_MS);
-  }
-}
-
-/** After a short launch there are few to try, which is quicker than listing them all. */
-function pidsBetween(first: number, newest: number): number[] {
-  if (first === 0 || newest - first > MAX_TRIED)
-    return readdirSync("/proc")
-      .map(Number)
-      .filter((pid) => pid >= first);
-  return Array.from({ length: newest - first + 1 }, (_, index) => first + index).filter((pid) =>
-    existsSync(`/proc/${pid}`),
-  );
-}
-
-/** An orphan of ours goes to one of this process's own ancestors. */
-function adoptsOrphans(pid: number): boolean {
-  for (let ancestor = process.ppid; ancestor > 0; ancestor = statOf(ancestor)?.parent ?? 0)
-    if (ancestor === pid) return true;
-  return pid === 1;
-}
-
-function fromProc(pid: number): Entry | undefined {
-  const stat = statOf(pid);
-  if (!stat || stat.flags & HAS_NO_PROGRAM) return undefined;
-  const command = readProc(`${pid}/cmdline`);
-  const variables = `\0${readProc(`${pid}/environ`)}`;
-  const isUnsettled = variables === "\0" && (command === "" || readProc(`${pid}/cmdline`) !== command);
-  return { pid, parent: stat.parent, command, variables, isUnsettled };
-}
-
-/** On macOS, `-E` puts the variables after the command, with nothing but spaces between them. */
-function fromPs(): Entry[] {
-  const args = [process.platform === "darwin" ? "-AEww" : "-Aww", "-o", "pid=,ppid=,command="];
-  const { stdout } = spawnSync("/bin/ps", args, { encoding: "utf8", maxBuffer: 1e8, env: {} });
-  return [...(stdout ?? "").matchAll(/^\s*(\d+)\s+(\d+)\s+(.*)/gm)].map(([, pid, parent, command = ""]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    command,
-    variables: `${command.replace(/ (?=\w+=)/g, "\0")}\0`,
-  }));
 }

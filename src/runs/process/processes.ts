@@ -1,5 +1,6 @@
 import type { Writable } from "node:stream";
 import type { AgentProcess, LaunchRequest, ProcessSpec } from "../../hosts/launch/launcher.ts";
+import { RUNS_BATCH_FILES } from "../../platform/facts.ts";
 import { withAdded } from "../../settings/variables.ts";
 import { ProcessOutput } from "./output.ts";
 import type { RunFiles } from "./run-files.ts";
@@ -82,6 +83,6 @@ export class Processes {
 
 function refuseTextForCmd(args: string[], { program, prompt, systemPrompt }: Setting): void {
   const hasText = [prompt, systemPrompt].some((text) => text && args.some((arg) => arg.includes(text)));
-  if (process.platform !== "win32" || !/\.(cmd|bat)$/i.test(program) || !hasText) return;
+  if (!RUNS_BATCH_FILES || !/\.(cmd|bat)$/i.test(program) || !hasText) return;
   throw new Error(`${program} runs through cmd.exe, which must not see task text. Name the real program, or use stdin`);
 }

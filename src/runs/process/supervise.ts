@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
+import { HAS_PROCESS_GROUPS } from "../../platform/facts.ts";
 import { steadyNow } from "../../system/awake-clock.ts";
 import { uniqueId } from "../../system/files.ts";
 import type { CommandLine } from "./command-line.ts";
@@ -40,7 +41,7 @@ export async function supervise(command: CommandLine, output: Output, supervisio
   const env = { ...command.env, [TREE_VARIABLE]: mark };
   const startedAt = steadyNow();
   // In its own process group, so that its children can be ended with it. On Windows that would open a console.
-  const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+  const child = spawn(program, args, { cwd, env, detached: HAS_PROCESS_GROUPS, windowsHide: true });
   await once(child, "spawn");
   child.stdout?.on("data", (chunk: Buffer) => output.take("stdout", chunk));
   child.stderr?.on("data", (chunk: Buffer) => output.take("stderr", chunk));

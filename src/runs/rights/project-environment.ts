@@ -2,6 +2,7 @@
 
 import { noting } from "../../base/faults.ts";
 import { MINUTE, SECOND } from "../../base/time.ts";
+import { HAS_SH } from "../../platform/facts.ts";
 import type { Settings } from "../../settings/config.ts";
 import { findProgram, nodeProgram } from "../../settings/find-program.ts";
 import { projectFolders } from "../../settings/known-folders.ts";
@@ -59,7 +60,7 @@ export function withoutProjects(settings: Settings): Env {
 }
 
 async function afterLogin(base: Env, home: string): Promise<Env | undefined> {
-  const program = process.platform === "win32" ? undefined : findProgram(base.SHELL ?? "", {}, home);
+  const program = HAS_SH ? findProgram(base.SHELL ?? "", {}, home) : undefined;
   if (!program) return undefined;
   const env = { ...base, AGENTBRIDGE_NODE: nodeProgram(base), AGENTBRIDGE_PRINT: PRINT };
   const chunks: Buffer[] = [];

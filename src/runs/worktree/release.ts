@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { count } from "../../base/text.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
+import { processesIn } from "../../platform/open-files.ts";
 import type { Settings } from "../../settings/config.ts";
-import { processesIn } from "../../system/open-files.ts";
 import { readWorktree } from "../../worktree/pool/fill.ts";
 import { hasGitWork, saveGitWork } from "../../worktree/pool/git-work.ts";
 import { clearLeftovers, leftoverNames, leftoversIn } from "../../worktree/pool/leftovers.ts";

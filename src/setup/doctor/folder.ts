@@ -1,25 +1,13 @@
-import { accessSync, closeSync, constants, existsSync, rmSync, statfsSync, statSync, writeSync } from "node:fs";
+import { accessSync, closeSync, constants, existsSync, rmSync, statSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { shellWord } from "../../base/shell-word.ts";
+import { HAS_FILE_MODES } from "../../platform/facts.ts";
+import { networkDiskOf } from "../../platform/network-disk.ts";
+import { shellWord } from "../../platform/shell-word.ts";
 import { cannotWrite, isDenied } from "../../store/journal/failures.ts";
 import { CREATE, openPlainFile, uniqueId, withPlainFile } from "../../system/files.ts";
 import { realPath } from "../settings-file.ts";
 import type { Exam } from "./exam.ts";
 import { failure, failureOf, ok, type Result, warning } from "./finding.ts";
-
-/** Linux's numbers for file systems. Other systems give no number that stays the same. */
-const NETWORK_DISKS = new Map([
-  [0x6969, "NFS"],
-  [0x517b, "SMB"],
-  [0xff534d42, "SMB"],
-  [0xfe534d42, "SMB"],
-  [0x01021997, "9P, such as a Windows drive under WSL"],
-  [0x5346414f, "AFS"],
-  [0x6b414653, "AFS"],
-  [0x00c36400, "Ceph"],
-  [0x786f4256, "a VirtualBox shared folder"],
-  [0x65735546, "FUSE, such as sshfs or rclone"],
-]);
 
 const SYNCED =
   /[/\\](Dropbox|OneDrive|iCloud ?Drive|Mobile Documents|CloudStorage|Google ?Drive|My Drive|Nextcloud)( [-(][^/\\]*)?([/\\]|$)/i;
@@ -65,15 +53,14 @@ function tryWriting(data: string): void {
 
 function privacy(data: string): Result[] {
   const stats = existsSync(data) ? statSync(data) : undefined;
-  if (!stats?.isDirectory() || process.platform === "win32" || (stats.mode & 0o077) === 0) return [];
+  if (!stats?.isDirectory() || !HAS_FILE_MODES || (stats.mode & 0o077) === 0) return [];
   const mode = (stats.mode & 0o777).toString(8);
   return [warning(`${data} is open to other users (mode ${mode}).`, `Run \`chmod 700 ${shellWord(data)}\`.`)];
 }
 
 function disk(data: string): Result[] {
   const path = realPath(data);
-  const type = process.platform === "linux" ? statfsSync(nearestExisting(data)).type >>> 0 : 0;
-  const network = /^\\\\(?!\?)/.test(path) ? "a Windows share" : NETWORK_DISKS.get(type);
+  const network = networkDiskOf(nearestExisting(path));
   const service = SYNCED.exec(path)?.[1];
   const place = network ? `on a network file system (${network})` : service && `in a synced folder (${service})`;
   if (!place) return [];

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { release } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { notify } from "../../delivery/notify.ts";
+import { desktop } from "../../platform/desktop.ts";
 import type { Config } from "../../settings/config.ts";
 import { findProgram } from "../../settings/find-program.ts";
 import { account, runChild } from "./child.ts";
@@ -28,7 +28,7 @@ export async function checkNotifications(config: Config, exam: Exam): Promise<Re
   if (!config.notify) return ok("Switched off in config.json.");
   if (exam.isSandboxed) return skipped("The desktop cannot be reached from a sandbox.");
 
-  const needsNotifySend = process.platform === "linux" && !/microsoft/i.test(release());
+  const needsNotifySend = desktop() === "freedesktop";
   if (needsNotifySend && !findProgram("notify-send", env, paths.home)) {
     const fix = `Install it (libnotify-bin on Debian and Ubuntu, libnotify elsewhere), ${OR_SWITCH_OFF}`;
     return warning("notify-send is not on PATH, so you will not hear of stuck tasks.", fix);

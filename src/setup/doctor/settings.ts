@@ -2,10 +2,11 @@ import { existsSync, statSync } from "node:fs";
 import { didYouMean } from "../../base/input.ts";
 import { HUMAN } from "../../base/names.ts";
 import { isSupportedNode, SUPPORTED_NODES } from "../../base/node-versions.ts";
-import { shellWord } from "../../base/shell-word.ts";
 import { count } from "../../base/text.ts";
 import { failuresPath, recentFailures } from "../../delivery/event-hooks/failures.ts";
 import { HOSTS } from "../../hosts/registry.ts";
+import { HAS_FILE_MODES } from "../../platform/facts.ts";
+import { shellWord } from "../../platform/shell-word.ts";
 import type { Config } from "../../settings/config.ts";
 import { isWithin } from "../../settings/paths.ts";
 import { realPath } from "../settings-file.ts";
@@ -62,7 +63,7 @@ function hookTrouble({ eventHooks }: Config, paths: Exam["paths"]): Result[] {
 /** Whoever can write the trusted folder chooses the commands that hooks and the courier run. */
 function exposure({ trusted, data }: Exam["paths"]): Result[] {
   if (isWithin(realPath(trusted), realPath(data))) return [trustedIsExposed(trusted, `the data folder ${data}`)];
-  if (process.platform === "win32" || !existsSync(trusted) || (statSync(trusted).mode & 0o002) === 0) return [];
+  if (!HAS_FILE_MODES || !existsSync(trusted) || (statSync(trusted).mode & 0o002) === 0) return [];
   return [
     warning(
       `Any user may write ${trusted}.`,

@@ -1,5 +1,6 @@
 // Overwrites parts of the journal's lines where they stand. No byte moves, so writers may go on appending, and the
 // addresses of long texts stay true.
+
 import {
   closeSync,
   constants,
@@ -14,9 +15,10 @@ import {
   writeSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { SYNCS_FOLDERS } from "../../platform/facts.ts";
+import { isRunning } from "../../platform/process.ts";
 import type { Range } from "../../secrets/needle.ts";
 import { CREATE, openPlainFile, READ, replaceFile, uniqueId, withPlainFile } from "../../system/files.ts";
-import { isRunning } from "../../system/process-table.ts";
 import { type Erasure, FILL, isLineOf, planPrefix, plansFor } from "../journal/erasing.ts";
 import type { Commit } from "../journal/format.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -121,9 +123,8 @@ function writeAt(fd: number, position: number, bytes: Buffer): void {
     done += writeSync(fd, bytes.subarray(done), 0, bytes.length - done, position + done);
 }
 
-/** Windows cannot sync a folder, and need not. */
 function syncFolderOf(path: string): void {
-  if (process.platform === "win32") return;
+  if (!SYNCS_FOLDERS) return;
   const folder = openSync(dirname(path), READ);
   try {
     fsyncSync(folder);

@@ -1,6 +1,7 @@
 import { closeSync, fdatasyncSync, fsyncSync, lstatSync, openSync, readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
+import { SYNCS_FOLDERS } from "../../platform/facts.ts";
 import { APPEND, block, openPlainFile, READ, withPlainFile } from "../../system/files.ts";
 import { blank, isLineOf, plansFor } from "./erasing.ts";
 import { type Commit, FORMAT, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
@@ -72,8 +73,8 @@ export class Journal<Event> {
 
   async sync({ isNew }: { isNew: boolean }): Promise<void> {
     withPlainFile(this.path, APPEND, (fd) => fdatasyncSync(fd));
-    // A new file survives a power cut only once its folder does. Windows cannot sync a folder, and need not.
-    if (!isNew || process.platform === "win32") return;
+    // A new file survives a power cut only once its folder does.
+    if (!isNew || !SYNCS_FOLDERS) return;
     const folder = openSync(dirname(this.path), READ);
     try {
       fsyncSync(folder);

@@ -4,8 +4,9 @@ import { isAhead } from "../../base/time.ts";
 import type { Session } from "../../board/model/board.ts";
 import { ACTIVITIES, type Activity, type Presence, type Signs } from "../../board/model/presence.ts";
 import type { Actor } from "../../board/model/task.ts";
+import { isRunning, pidSpace } from "../../platform/process.ts";
 import { OVERWRITE } from "../../system/files.ts";
-import { isRunning, isSuspended, pidSpace, stateOf } from "../../system/process-table.ts";
+import { isSuspended, stateOf } from "../../system/process-table.ts";
 import { SessionFiles, stemOf } from "./session-files.ts";
 import { transcriptTail } from "./transcripts.ts";
 

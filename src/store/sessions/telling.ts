@@ -1,9 +1,10 @@
 // A hook prints its news first and records that afterwards. These files keep a session's other hooks from printing the
 // same in between, and show the next hook that one has died there.
+
 import { readSync, writeSync } from "node:fs";
 import { MINUTE, SECOND } from "../../base/time.ts";
+import { isRunning, pidSpace } from "../../platform/process.ts";
 import { CREATE, READ, sleep } from "../../system/files.ts";
-import { isRunning, pidSpace } from "../../system/process-table.ts";
 import { SessionFiles, stemOf } from "./session-files.ts";
 
 /** Hosts end a hook after this long, so an older file is one that was left behind. */

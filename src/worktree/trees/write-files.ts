@@ -1,4 +1,5 @@
 // Puts edits into a checkout in which somebody may be typing. A file is replaced in one step, and only if it is as expected.
+
 import { createHash } from "node:crypto";
 import {
   chmodSync,
@@ -20,8 +21,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
+import { HAS_FILE_MODES } from "../../platform/facts.ts";
+import { isOpenForWriting } from "../../platform/open-files.ts";
 import { isPlainFolder, sleep, uniqueId } from "../../system/files.ts";
-import { isOpenForWriting } from "../../system/open-files.ts";
 import { foldersAround, makeFolders, RawTree, removeIfEmpty } from "../raw-tree.ts";
 import { fromRaw, type Raw } from "../run-git.ts";
 import { parentOf } from "../tree.ts";
@@ -167,8 +169,7 @@ function staged(folder: string, index: number) {
 function holds(file: PathLike, { mode, id }: Entry): boolean {
   const stats = lstatSync(file, { throwIfNoEntry: false });
   if (!stats || !(mode === SYMLINK ? stats.isSymbolicLink() : stats.isFile())) return false;
-  if (stats.isFile() && process.platform !== "win32" && Boolean(stats.mode & 0o100) !== (mode === EXECUTABLE))
-    return false;
+  if (stats.isFile() && HAS_FILE_MODES && Boolean(stats.mode & 0o100) !== (mode === EXECUTABLE)) return false;
   const content = mode === SYMLINK ? readlinkSync(file, "buffer") : readFileSync(file);
   const hash = createHash(id.length === 40 ? "sha1" : "sha256");
   return hash.update(`blob ${content.length}\0`).update(content).digest("hex") === id;

@@ -1,5 +1,7 @@
+import { HAS_SH } from "./facts.ts";
+
 /** A path as one word of a command that the user may paste. */
 export function shellWord(path: string): string {
   if (/^[\w@%+=:,./-]+$/.test(path)) return path;
-  return process.platform === "win32" ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
+  return !HAS_SH ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -1,7 +1,8 @@
 // What other processes have open. Only Linux says so cheaply, and elsewhere nothing is found.
 import { readdirSync, readlinkSync } from "node:fs";
 import { sep } from "node:path";
-import { readProc } from "./process-table.ts";
+import { PROCESS_SOURCE } from "./facts.ts";
+import { readProc } from "./process.ts";
 
 const WRITING = 0o3;
 
@@ -19,7 +20,7 @@ export function isOpenForWriting(paths: Set<string>): boolean {
 }
 
 function otherProcesses(): number[] {
-  const pids = process.platform === "linux" ? procNames("").map(Number) : [];
+  const pids = PROCESS_SOURCE === "proc" ? procNames("").map(Number) : [];
   return pids.filter((pid) => pid > 0 && pid !== process.pid);
 }
 

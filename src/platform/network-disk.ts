@@ -1,0 +1,22 @@
+import { statfsSync } from "node:fs";
+import { SYSTEM } from "./facts.ts";
+
+/** Linux's numbers for file systems. Other systems give no number that stays the same. */
+const NETWORK_DISKS = new Map([
+  [0x6969, "NFS"],
+  [0x517b, "SMB"],
+  [0xff534d42, "SMB"],
+  [0xfe534d42, "SMB"],
+  [0x01021997, "9P, such as a Windows drive under WSL"],
+  [0x5346414f, "AFS"],
+  [0x6b414653, "AFS"],
+  [0x00c36400, "Ceph"],
+  [0x786f4256, "a VirtualBox shared folder"],
+  [0x65735546, "FUSE, such as sshfs or rclone"],
+]);
+
+/** The kind of network file system that an existing, real path lies on, if it does. */
+export function networkDiskOf(path: string): string | undefined {
+  const type = SYSTEM === "linux" ? statfsSync(path).type >>> 0 : 0;
+  return /^\\\\(?!\?)/.test(path) ? "a Windows share" : NETWORK_DISKS.get(type);
+}
