@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOSTS_FOLDER, isInstalled, NODE_20, NODE_22, PACKAGES } from "./hosts/pinned.js";
+import { folderOf, isInstalled, NODE_20, NODE_22, PACKAGES } from "./hosts/pinned.js";
 
 installNode(NODE_20, "nodejs=20.19");
 // pi needs it.
@@ -20,7 +20,7 @@ function installNode(program, versions) {
 
 function install(name) {
   const pinned = PACKAGES[name];
-  const folder = join(HOSTS_FOLDER, name);
+  const folder = folderOf(name);
   const manifest = { private: true, dependencies: { [pinned.package]: pinned.version } };
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), JSON.stringify(manifest, null, 2));

@@ -20,8 +20,8 @@ export const PWSH = join(POWERSHELL_FOLDER, "powershell", "pwsh");
  * script puts the program in place. Those of the others would only fetch or compile optional addons.
  */
 export const HOSTS = {
-  claude: { package: "@anthropic-ai/claude-code", version: "2.1.358", needsScripts: true, ...claude },
-  codex: { package: "@openai/codex", version: "0.177.3", ...codex },
+  claude: { package: "@anthropic-ai/claude-code", ...release("claude", "2.1.358"), needsScripts: true, ...claude },
+  codex: { package: "@openai/codex", ...release("codex", "0.177.4"), ...codex },
   gemini: { package: "@google/gemini-cli", version: "0.72.0", ...gemini },
   opencode: { package: "opencode-ai", version: "1.19.5", needsScripts: true, ...opencode },
   kilo: { package: "@kilocode/cli", version: "7.7.7", needsScripts: true, ...kilo },
@@ -35,18 +35,27 @@ export const LIBRARY = {
   tape: { package: "tape", version: "4.0.0" },
 };
 
-/** Each is installed in the folder of its name. */
 export const PACKAGES = { ...HOSTS, ...LIBRARY };
 
+/** A variable such as `PIN_CLAUDE` puts another release in place of the newest, as `old-hosts.js` does. */
+function release(name, newest) {
+  const version = process.env[`PIN_${name.toUpperCase()}`] ?? newest;
+  return { version, folder: `${name}-${version}` };
+}
+
+export function folderOf(name) {
+  return join(HOSTS_FOLDER, PACKAGES[name].folder ?? name);
+}
+
 export function isInstalled(name) {
-  const manifest = join(HOSTS_FOLDER, name, "node_modules", PACKAGES[name].package, "package.json");
+  const manifest = join(folderOf(name), "node_modules", PACKAGES[name].package, "package.json");
   return existsSync(manifest) && JSON.parse(readFileSync(manifest, "utf8")).version === PACKAGES[name].version;
 }
 
 export function modulesOf(name) {
   const pinned = PACKAGES[name];
   if (!isInstalled(name)) throw new Error(`${pinned.package}@${pinned.version} is missing. Run \`npm run test:real\`.`);
-  return join(HOSTS_FOLDER, name, "node_modules");
+  return join(folderOf(name), "node_modules");
 }
 
 export function programOf(name) {
