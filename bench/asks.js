@@ -5,6 +5,7 @@ import { execute, executeWatched } from "./commands.js";
 const ANSWER = 'require("node:fs").readFileSync(0); setTimeout(() => console.log("Done"), Number(process.argv[2]));';
 /** Prints a gigabyte of the piece that it is given. As a host, it then answers. */
 const FLOOD = `#!/usr/bin/env node
+if (process.argv[2] === "--version") process.exit();
 const piece = Buffer.from(process.env.PIECE.repeat(65_536 / process.env.PIECE.length + 1));
 const { writeFileSync } = require("node:fs");
 for (let bytes = 0; bytes < 1e9; bytes += piece.length) writeFileSync(1, piece);

@@ -14,6 +14,7 @@ import { deniedCalls } from "./denials.ts";
 import { cooldownAfter, fallsBackOn, isOtherAccount } from "./fallback.ts";
 import type { Stop } from "./launch-once.ts";
 import { RunMonitor, record, type Supervisor } from "./monitor.ts";
+import { usableVersion } from "./process/host-version.ts";
 import { logPathOf, RunFiles } from "./process/run-files.ts";
 import type { Reporting } from "./reporting.ts";
 import type { Grant } from "./rights/grant.ts";
@@ -113,10 +114,11 @@ async function inItsPlace(work: Work): Promise<Outcome> {
     const stop = await waitForTurn(route.agent, work);
     if (stop) return stopped(untried(route), stop, work);
     const allowed = permitFor(route, work);
+    const version = await versionOf(allowed, work);
     place ??= await openWorkplace(work, allowed);
     const folder = place?.placeOf(allowed.folder) ?? allowed.folder;
     const variables = { ...allowed.variables, ...place?.variables?.({ ...work.supervisor.env, ...allowed.variables }) };
-    return tryAgent({ ...allowed, folder, variables }, { ...work, place }, hasFallback);
+    return tryAgent({ ...allowed, folder, variables, version }, { ...work, place }, hasFallback);
   };
   const outcome = await goThroughRoutes(work, tryRoute).catch(
     (error): Outcome => ({ status: "failed", ...failureOf(error) }),
@@ -187,6 +189,13 @@ function permitFor(route: Route, { run, reporting, grant, supervisor }: Work): P
   const allowed = reporting.permit ?? permit({ ...run, route }, supervisor, grant);
   if (isRefusal(allowed)) throw refusalError(route.agent, allowed);
   return allowed;
+}
+
+/** The program of an ACP agent may be an adapter, whose versions are not its host's. */
+async function versionOf({ host, program, settings, launcher, isOnTrust }: Permit, { supervisor, monitor }: Work) {
+  if (!host || !program || isOnTrust) return undefined;
+  const { env, paths } = supervisor;
+  return usableVersion(launcher.title, { host, program, settings }, { env, paths, signal: monitor.signal });
 }
 
 function failureOf(thrown: unknown): Pick<Tried, "ending" | "isSpent"> & { error: RunError } {

@@ -8,13 +8,15 @@ import { Unusable } from "./formats/editor.ts";
 import { stringsIn } from "./formats/tree.ts";
 import type { Receipts } from "./receipts.ts";
 import { revise } from "./revise.ts";
-import { checkWritable, fileError, makeFolder, readText, realPath, writeText } from "./settings-file.ts";
+import { fileError, isReadOnly, linkIfReadOnly, makeFolder, readText, realPath, writeText } from "./settings-file.ts";
 
 export interface FileChange {
   file: string;
   action: "created" | "changed" | "removed" | "unchanged" | "failed";
-  /** In a dry run. */
+  /** In a dry run, and for a read-only file that has entries of ours already. */
   diff?: string;
+  /** For a read-only file: what it should hold of ours, in its own format. */
+  entries?: string;
   /** Where the text is now that the user had edited. */
   saved?: string;
   error?: BridgeError;
@@ -23,6 +25,12 @@ export interface FileChange {
 export function changeOf(file: string, before: string | undefined, after: string | undefined): FileChange {
   if (before === after) return { file, action: "unchanged" };
   return { file, action: before === undefined ? "created" : after === undefined ? "removed" : "changed" };
+}
+
+/** The person has to make the change, as where a tool such as Nix makes the file. `name` is their way to it. */
+export function readOnlyChange(name: string, shown: Pick<FileChange, "diff" | "entries">): FileChange {
+  const remedy = "Make the change that is shown wherever the file comes from, or make it writable";
+  return { file: name, action: "failed", ...shown, error: fileError(name, new Unusable("read-only", { remedy })) };
 }
 
 /**
@@ -70,11 +78,15 @@ function applyToFile(
   const { text, record } = revise({ text: before, record: old }, syntax, owners, entries);
   const change = changeOf(file, before, text);
   if (text !== before) {
-    checkWritable(file);
-    if (dryRun) {
-      const ours = stringsIn([...entries, ...(old?.entries ?? [])].map(({ value }) => value));
-      change.diff = diffOf(file, before, text, syntax === "block" || syntax === "file" ? undefined : ours);
-    } else {
+    const ours = stringsIn([...entries, ...(old?.entries ?? [])].map(({ value }) => value));
+    const diffAs = (name: string) =>
+      diffOf(name, before, text, syntax === "block" || syntax === "file" ? undefined : ours);
+    if (isReadOnly(file)) {
+      const name = entries[0]?.file ?? old?.link ?? file;
+      return readOnlyChange(name, { diff: old && diffAs(name), entries: revise({}, syntax, owners, entries).text });
+    }
+    if (dryRun) change.diff = diffAs(file);
+    else {
       // A running host rewrites its own files.
       if (readText(file) !== before)
         throw new Unusable("changed meanwhile", { remedy: "Close the program that writes it" });
@@ -84,7 +96,7 @@ function applyToFile(
       else writeText(file, text);
     }
   }
-  if (record) receipts.files[file] = record;
+  if (record) receipts.files[file] = { ...record, link: linkIfReadOnly(entries[0]?.file ?? old?.link ?? file, file) };
   else delete receipts.files[file];
   return change;
 }

@@ -17,6 +17,7 @@ export interface Entry {
   path: Path;
   value: unknown;
   ifAbsent?: boolean;
+  since?: string;
   /** Whether a value runs one of setup's own scripts, and so cannot be the user's. */
   isOurs(value: unknown): boolean;
   /** Whether a list's item does this entry's job, perhaps put there by hand. */
@@ -31,7 +32,7 @@ export function entryOf(edit: Edit, { id, host }: { id: string; host: string }, 
   );
   const resembles = (item: unknown) =>
     edit.purpose === "hooks" ? hookLine.test(stringsIn(item).join(" ")) : valueAt(item, ["name"]) === "agentbridge";
-  const common = { owner: id, purpose: edit.purpose, file: edit.file, isOurs, resembles };
+  const common = { owner: id, purpose: edit.purpose, file: edit.file, since: edit.since, isOurs, resembles };
   if (edit.kind === "file" || edit.kind === "block") {
     const value = edit.kind === "block" ? withMarkers(edit.text) : edit.text;
     return { ...common, syntax: edit.kind, kind: "value", path: TEXT_PATH, value };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { BridgeError } from "../base/errors.ts";
 import type { Paths } from "../settings/paths.ts";
-import { readText, realPath, writeText } from "./settings-file.ts";
+import { linkIfReadOnly, readText, realPath, writeText } from "./settings-file.ts";
 
 const VERSION = 1;
 
@@ -19,6 +19,8 @@ const INSTALL = z.object({
   agents: z.optional(z.array(z.string())),
   /** The agents that it has a relay to. Absent without `--relays`. */
   relays: z.optional(z.array(z.string())),
+  /** The version of the host that it was wired for, if that was known. */
+  version: z.optional(z.string()),
   /** The variables that said where its settings are. */
   env: z.record(z.string(), z.string()),
 });
@@ -36,6 +38,8 @@ const RECEIPT = z.object({
 const FILE = z.object({
   syntax: z.enum(["json", "toml", "yaml", "block", "file"]),
   isCreated: z.boolean(),
+  /** The way to a read-only file. In a store such as Nix's, each change makes a new file and turns the link to it. */
+  link: z.optional(z.string()),
   entries: z.array(RECEIPT),
   /** The tables and lists that were made to hold the entries. */
   containers: z.array(z.object({ path: PATH, wasNull: z.boolean() })),
@@ -76,8 +80,9 @@ export function readReceipts(paths: Paths): Receipts {
   const { installs = [], files = {}, folders = [] } = RECEIPTS.safeParse(json).data ?? {};
   // The user may since have moved a file into a dotfiles repository, and left a link.
   const moved = Object.entries(files).map(([file, record]) => {
-    const real = realPath(file);
-    return [real, { ...record, isCreated: record.isCreated && real === file }];
+    const real = realPath(record.link ?? file);
+    const link = record.link ?? linkIfReadOnly(file, real);
+    return [real, { ...record, link, isCreated: record.isCreated && real === file }];
   });
   return { installs, files: Object.fromEntries(moved), folders };
 }

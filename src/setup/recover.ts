@@ -5,7 +5,7 @@ import { same, stringsIn } from "./formats/tree.ts";
 import { find } from "./place-entry.ts";
 import { type Receipts, readReceipts } from "./receipts.ts";
 import { documentOf, newRecord, receiptFor } from "./revise.ts";
-import { readText, realPath } from "./settings-file.ts";
+import { linkIfReadOnly, readText, realPath } from "./settings-file.ts";
 import { entriesOf, installOf, type Machine, setupInputOf } from "./setup-input.ts";
 
 interface Found {
@@ -49,7 +49,7 @@ function isAboutUs(entry: Entry, value: unknown, { paths }: Machine): boolean {
 function adopt({ files }: Receipts, entry: Entry, current: unknown): void {
   const { owner, kind, path, syntax } = entry;
   const file = realPath(entry.file);
-  const record = files[file] ?? newRecord(syntax, file === entry.file);
+  const record = files[file] ?? { ...newRecord(syntax, file === entry.file), link: linkIfReadOnly(entry.file, file) };
   files[file] = record;
   const shared = receiptFor(entry, record.entries, new Set());
   if (shared) shared.owners.push(owner);

@@ -1,3 +1,4 @@
+import type { BridgeError } from "../base/errors.ts";
 import { wirableHost } from "../hosts/wirings.ts";
 import type { FileChange } from "./apply.ts";
 import type { Install } from "./receipts.ts";
@@ -14,6 +15,12 @@ export interface HostReport {
   renamed?: boolean;
   detected?: boolean;
   afterwards?: string;
+  /** The oldest that is installed, if each is known. */
+  version?: string;
+  /** It was wired before, and is too old now. */
+  warning?: string;
+  /** It is too old, and was not wired. */
+  error?: BridgeError;
 }
 
 /** What setup or uninstall did or, in a dry run, would do. */
@@ -25,12 +32,13 @@ export interface Report {
   dataFolder: string;
 }
 
-export function hostReport({ id, host, project }: Install, changes: (FileChange & { owners: string[] })[]): HostReport {
+export function hostReport({ id, host, project, version }: Install, changes: (FileChange & { owners: string[] })[]): HostReport {
   return {
     host,
     title: wirableHost(host)?.wiring.title ?? host,
     scope: project ? "project" : "user",
     project,
+    version,
     files: changes.filter(({ owners }) => owners.includes(id)).map(({ owners: _, ...change }) => change),
   };
 }

@@ -3,6 +3,8 @@ import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { decodeText } from "../base/decode.ts";
 import { BridgeError, messageOf, systemCodeOf } from "../base/errors.ts";
+import { HAS_FILE_MODES } from "../platform/facts.ts";
+import { homeFolder } from "../settings/paths.ts";
 import { replaceFile } from "../system/files.ts";
 import { Unusable } from "./formats/editor.ts";
 
@@ -46,11 +48,33 @@ function readBytes(file: string): Buffer | undefined {
   return fs.readFileSync(file);
 }
 
-/** Goes by the mode too, since root may write anything, and a rename gets past a read-only file. */
 export function checkWritable(file: string): void {
-  const stats = fs.statSync(file, { throwIfNoEntry: false });
-  if (stats && (stats.mode & 0o222) === 0) throw new Unusable("read-only", { remedy: "Make it writable" });
-  if (stats) fs.accessSync(file, fs.constants.W_OK);
+  if (isReadOnly(file)) throw new Unusable("read-only", { remedy: "Make it and its folder writable" });
+}
+
+/** A file is replaced by a rename, so its folder counts too, or the nearest above that exists. */
+export function isReadOnly(file: string): boolean {
+  let folder = dirname(file);
+  while (!fs.existsSync(folder) && dirname(folder) !== folder) folder = dirname(folder);
+  // Windows marks folders read-only for other ends, and some systems give root such a home.
+  const hasMode = HAS_FILE_MODES && folder !== realPath(homeFolder());
+  return (fs.existsSync(file) && refusesWriting(file, true)) || refusesWriting(folder, hasMode);
+}
+
+/** Goes by the mode too, since root may write anything, and a rename gets past a read-only file. */
+function refusesWriting(path: string, hasMode: boolean): boolean {
+  try {
+    fs.accessSync(path, fs.constants.W_OK);
+    return hasMode && (fs.statSync(path).mode & 0o222) === 0;
+  } catch {
+    // That is the answer.
+    return true;
+  }
+}
+
+/** `path`, if it is a link to `real` and that is read-only. */
+export function linkIfReadOnly(path: string, real: string): string | undefined {
+  return path !== real && isReadOnly(real) ? path : undefined;
 }
 
 /** Replaces the file in one step, keeping its owner and, unless one is given, its mode. */

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Env, Host } from "../hosts/common/host.ts";
+import { isBefore } from "../hosts/common/releases.ts";
 import type { SetupInput } from "../hosts/common/wiring.ts";
 import { wirableHost } from "../hosts/wirings.ts";
 import { SYSTEM } from "../platform/facts.ts";
@@ -29,7 +30,7 @@ export function installOf(host: Host, { env }: Machine, project?: string): Insta
   };
 }
 
-/** What this version wants in the host's settings. */
+/** All that we may put into the host's settings, whichever its version. */
 export function entriesOf(install: Install, machine: Machine): Entry[] {
   const host = wirableHost(install.host);
   return (
@@ -57,9 +58,11 @@ export function setupInputOf(host: Host, install: Install, { paths, env }: Machi
   };
 }
 
-/** The entries of all installs. People link several hosts' Markdown files to one, which gets the plainest block. */
+/** The entries that each install's version takes. People link several hosts' Markdown files to one, which gets the plainest block. */
 export function entriesOfAll(installs: Install[], machine: Machine): Entry[] {
-  const entries = installs.flatMap((install) => entriesOf(install, machine));
+  const entries = installs.flatMap((install) =>
+    entriesOf(install, machine).filter(({ since }) => !since || (install.version && !isBefore(install.version, since))),
+  );
   const blocks = entries.filter(({ syntax }) => syntax === "block");
   const shortestFirst = blocks.toSorted((a, b) => String(a.value).length - String(b.value).length);
   for (const block of blocks) {

@@ -5,7 +5,7 @@ import { quoted } from "../base/text.ts";
 import type { Level } from "../board/model/task.ts";
 import type { Env } from "../hosts/common/host.ts";
 import { hostNamed } from "../hosts/registry.ts";
-import { WIRABLE_HOSTS } from "../hosts/wirings.ts";
+import { WIRABLE_HOSTS, wirableHost } from "../hosts/wirings.ts";
 import { pathsOf } from "../settings/paths.ts";
 import { TOOLSETS } from "./allowed.ts";
 import { applyEntries } from "./apply.ts";
@@ -18,6 +18,7 @@ import { type Agents, RELAY_HOSTS, withAgents } from "./relays.ts";
 import { hostReport, type Report } from "./report.ts";
 import { entriesOf, entriesOfAll, installOf, type Machine } from "./setup-input.ts";
 import type { Scope } from "./status.ts";
+import { askVersions, oldestOf, refusalOf, type Versions } from "./versions.ts";
 
 export interface SetupRequest {
   /** Without it, every detected host or, with `repair`, every wired one. */
@@ -39,12 +40,38 @@ export async function setup(request: SetupRequest, env: Env, agents: Agents, pro
   const machine = { paths: pathsOf(env), env };
   checkFolders(machine.paths);
   const ownName = (host: string) => wiredHostsOf(machine.paths)[host]?.name ?? host;
+  const versions = await askVersions(machine, request.agent && checkHosts(request.agent).map(({ name }) => name));
   const work = () => {
     const receipts = loadReceipts(machine, project);
-    const installs = withAgents(choose(request, receipts, machine, project), request.relays, agents, ownName);
-    return { receipts, report: wire(request, installs, receipts, machine) };
+    const chosen = withAgents(choose(request, receipts, machine, project), request.relays, agents, ownName);
+    const installs = chosen.map((install) => ({ ...install, version: oldestOf(versions[install.host]) }));
+    return { receipts, report: wireUsable(request, installs, versions, receipts, machine) };
   };
   return (request.dryRun ? work() : await takeTurn(machine.paths, work)).report;
+}
+
+/** A host that is too old is refused. One that is wired already is not, since it has entries to lose. */
+function wireUsable(
+  request: SetupRequest,
+  installs: Install[],
+  versions: Versions,
+  receipts: Receipts,
+  machine: Machine,
+): Report {
+  const tooOld = (name: string) => {
+    const host = wirableHost(name);
+    return host && refusalOf(host, versions[name]);
+  };
+  const refused = installs.filter(({ id, host }) => tooOld(host) && !receipts.installs.some((one) => one.id === id));
+  const name = request.as === undefined ? undefined : checkBoardName(request.as, installs);
+  const usable = installs.filter((install) => !refused.includes(install));
+  const report = wire({ ...request, as: name }, usable, receipts, machine);
+  for (const host of report.hosts) {
+    const refusal = tooOld(host.host);
+    host.warning = refusal && `${refusal.message} ${refusal.next}`;
+  }
+  report.hosts.push(...refused.map((install) => ({ ...hostReport(install, []), error: tooOld(install.host) })));
+  return report;
 }
 
 function choose(request: SetupRequest, { installs }: Receipts, machine: Machine, project?: string): Install[] {
@@ -75,8 +102,7 @@ function choose(request: SetupRequest, { installs }: Receipts, machine: Machine,
 
 function wire(request: SetupRequest, installs: Install[], receipts: Receipts, machine: Machine): Report {
   const { paths } = machine;
-  const { dryRun = false, ceiling } = request;
-  const name = request.as === undefined ? undefined : checkBoardName(request.as, installs);
+  const { dryRun = false, ceiling, as: name } = request;
   if (!dryRun) makeDataFolder(paths);
   const files = installs.length > 0 ? writeScripts(paths, receipts, dryRun) : [];
   if (ceiling) files.push(storeCeiling(ceiling, paths, dryRun));

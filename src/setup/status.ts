@@ -7,12 +7,13 @@ import { readWiredHosts } from "../settings/wired-hosts.ts";
 import { detect } from "./detect.ts";
 import type { Entry } from "./entry.ts";
 import { find, place } from "./place-entry.ts";
-import type { Install, Receipts } from "./receipts.ts";
+import type { Install, Receipt, Receipts } from "./receipts.ts";
 import { loadReceipts } from "./recover.ts";
 import { documentOf, newRecord, receiptFor } from "./revise.ts";
 import { type State, scriptsOf, stateOfScript } from "./scripts.ts";
 import { fileError, readText, realPath } from "./settings-file.ts";
 import { entriesOfAll } from "./setup-input.ts";
+import { oldestOf, type Versions } from "./versions.ts";
 
 export type Scope = "user" | "project";
 
@@ -20,7 +21,7 @@ export type Scope = "user" | "project";
 export interface EditStatus {
   purpose: Purpose;
   file: string;
-  /** `outdated` also stands for edited, and for partly there. */
+  /** `outdated` also stands for edited, for partly there, and for more than the host's version takes. */
   state: State;
   /** Why it is unreadable. */
   problem?: Pick<BridgeError, "message" | "next">;
@@ -53,10 +54,14 @@ export interface SetupStatus {
   scripts: { file: string; state: State }[];
 }
 
-/** Writes nothing. `project` is a folder in which to look for entries that have no receipts. */
-export function setupStatus(env: Env, project?: string): SetupStatus {
+/**
+ * Writes nothing. `project` is a folder in which to look for entries that have no receipts. A host whose version is
+ * not known is taken to be as it was at setup.
+ */
+export function setupStatus(env: Env, project?: string, versions: Versions = {}): SetupStatus {
   const machine = { paths: pathsOf(env), env };
   const receipts = loadReceipts(machine, project);
+  for (const install of receipts.installs) install.version = oldestOf(versions[install.host]) ?? install.version;
   const entries = entriesOfAll(receipts.installs, machine);
   const wired = readWiredHosts(machine.paths);
   return {
@@ -79,18 +84,24 @@ function installStatus(install: Install, receipts: Receipts, all: Entry[]): Inst
     entries.filter(({ purpose, file }) => purpose === entry.purpose && file === entry.file);
   const edits = entries
     .filter((entry) => together(entry)[0] === entry)
-    .map((first) => editStatus(first, together(first), receipts));
+    .map((first) => editStatus(first, together(first), entries, receipts));
   const { project, toolsets, relays } = install;
   return { scope: project ? "project" : "user", project, toolsets, relays, edits };
 }
 
-function editStatus({ purpose, file, syntax, owner }: Entry, entries: Entry[], { files }: Receipts): EditStatus {
+/** `all` are the install's entries, of any purpose. */
+function editStatus(first: Entry, entries: Entry[], all: Entry[], { files }: Receipts): EditStatus {
+  const { purpose, file, syntax, owner, path } = first;
   try {
     const document = documentOf(syntax, readText(file));
     const before = document.text;
     const receipts = files[realPath(file)]?.entries ?? [];
     const own = new Set(receipts.filter(({ owners }) => owners.includes(owner)));
     const isThere = entries.some((entry) => find(document, entry, receiptFor(entry, receipts, own)));
+    const wanted = new Set(all.map((entry) => receiptFor(entry, receipts, own)));
+    const isSurplus = (receipt: Receipt) => !wanted.has(receipt) && receipt.path[0] === path[0];
+    if ([...own].some((receipt) => isSurplus(receipt) && find(document, receipt)))
+      return { purpose, file, state: "outdated" };
     for (const entry of entries) place(document, newRecord(syntax, false), entry, receiptFor(entry, receipts, own));
     return { purpose, file, state: document.text === before ? "present" : isThere ? "outdated" : "missing" };
   } catch (error) {

@@ -164,6 +164,16 @@ test("disableAllHooks fails, unless the project's settings lift it", async ({ bo
   expect((await doctor(box)).of("claude trust")).toEqual([finding("ok", "switched on")]);
 });
 
+test("what an organisation or a variable has done to our hooks is a failure", async ({ box }) => {
+  for (const name of ["claude", "codex"]) install(box, name);
+  await box.json("setup --auto");
+  const { of } = await doctor(box, [], behaving({ managed: { allowManagedHooksOnly: true } }));
+  expect(of("claude trust")).toEqual([finding("failure", "allowManagedHooksOnly", "administrator")]);
+  expect(of("codex trust")).toEqual([finding("failure", "allow_managed_hooks_only", "administrator")]);
+  const file = editSettings(box, (settings) => Object.assign(settings, { env: { CLAUDE_CODE_SIMPLE: "1" } }));
+  expect((await doctor(box)).of("claude trust")).toEqual([finding("failure", `CLAUDE_CODE_SIMPLE is set in ${file}`)]);
+});
+
 test("Claude Code's sandbox must be granted the board, and not our settings", async ({ box }) => {
   await wire(box, "claude");
   const granting = async (...allowWrite) => {
@@ -216,7 +226,7 @@ test("inside a sandbox no program is started", async ({ box }) => {
 test("only --live calls the model, away from the user's board, folder and session", async ({ box }) => {
   install(box, "claude");
   await doctor(box);
-  expect(calls(box).map(({ command }) => command)).toEqual(["auth"]);
+  expect(calls(box).map(({ command }) => command)).toEqual(["--version", "auth"]);
   const { of } = await doctor(box, ["--live"], { env: inClaude("s1") });
   expect(of("claude live")).toEqual([finding("ok", "answered")]);
   const temporary = expect.stringContaining(box.env.TMPDIR);

@@ -1,6 +1,7 @@
 import { describe, expect } from "vitest";
 import { inClaude, test } from "../support/fixtures.js";
 import { DOCUMENTED, fire, readSettings } from "./documented.js";
+import { installClaude } from "./releases.js";
 
 function send(box, to, subject, options) {
   return box.json(["send", "--to", to, "--subject", subject, "--no-wake"], options);
@@ -76,6 +77,7 @@ test("Grok, running Cursor's hooks, takes none of Cursor's mail", async ({ box }
 });
 
 test("Claude Code, interrupted inside a tool call, is idle and keeps its news", async ({ box }) => {
+  installClaude(box, "2.1.335");
   await box.json("setup --agent claude");
   await box.hook("claude", "PreToolUse", "s-1");
   await send(box, "claude", "Count the tests");

@@ -41,6 +41,17 @@ function agent(box, script, settings) {
   };
 }
 
+test("Cursor's stored login is taken up before its session, and no other way to log in is tried", async ({ box }) => {
+  const offering = (...ids) => hello({}, { authMethods: ids.map((id) => ({ id, name: id })) });
+  const { ok, heard } = await agent(box, { initialize: offering("oauth-personal", "cursor_login") })();
+  expect(ok).toBe(true);
+  expect(heard.slice(1, 3)).toMatchObject([
+    { method: "authenticate", params: { methodId: "cursor_login" } },
+    { method: "session/new" },
+  ]);
+  expect((await agent(box, { initialize: offering("oauth-personal") })()).sent("authenticate")).toEqual([]);
+});
+
 test("an agent gets every option that it offers, and what it adds to the protocol is skipped", async ({ box }) => {
   const models = select("model", "small", [{ group: "ours", options: values("small", "large") }]);
   const usage = { inputTokens: 10, cachedReadTokens: 90, outputTokens: 5, thoughtTokens: 2, totalTokens: 107 };
@@ -193,6 +204,15 @@ test.for([
     {
       initialize: hello({}, { authMethods: [{ id: "login", description: "Run `fake login`" }] }),
       "session/new": [{ error: { code: -32000, message: "Who are you?" } }],
+    },
+  ],
+  [
+    "has no stored login",
+    "NOT_LOGGED_IN",
+    "cursor-agent login",
+    {
+      initialize: hello({}, { authMethods: [{ id: "cursor_login", name: "Cursor" }] }),
+      authenticate: [{ error: { code: -32602, message: "No browser" } }],
     },
   ],
   [

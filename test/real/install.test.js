@@ -3,16 +3,10 @@ import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { inClaude } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
-import { PWSH } from "./hosts/pinned.js";
+import { POWERSHELL_ENV, PWSH } from "./hosts/pinned.js";
 import { BUILDER } from "./install/checkouts.js";
 import { test } from "./install/machine.js";
 import { inShell, SHELLS } from "./install/terminal.js";
-
-const POWERSHELL_ENV = {
-  POWERSHELL_TELEMETRY_OPTOUT: "1",
-  POWERSHELL_UPDATECHECK: "Off",
-  DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
-};
 
 /** Each takes install.sh's flags. */
 const INSTALLERS = {

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import which from "which";
+import { isBefore } from "../../src/hosts/common/releases.ts";
 import { appendCommit } from "../support/journal-lines.js";
 import { processesIn } from "../support/processes.js";
 import { until } from "../support/scratch.js";
@@ -85,9 +86,10 @@ test.for(["claude", "codex"])(
     const id = taskIn(run.heard);
     expect(await run.shell(`agentbridge claim ${id}`)).toContain("Claimed task");
     expect(await run.shell(CHECK)).toContain("The tests pass, confined");
-    expect(await run.shell("for n in 2 3; do sum=$((sum + $(echo $n))); done; echo $sum > limit.txt")).not.toMatch(
-      /rror/,
-    );
+    // An older Claude Code cannot say that its sandbox is on, so a command that it cannot read is put to the person.
+    const loop = "for n in 2 3; do sum=$((sum + $(echo $n))); done; echo $sum > limit.txt";
+    const asksAboutLoops = name === "claude" && isBefore(host.version, "2.1.287");
+    expect(await run.shell(asksAboutLoops ? "echo 5 > limit.txt" : loop)).not.toMatch(/rror/);
     expect((await run.shell("git status --short")).match(/^\?\? .*/gm)).toEqual(["?? limit.txt"]);
     if (name === "claude") expect(await run.shell(`${COMMIT} && git log -1 --format=%s`)).toBe("New");
     expect(await run.shell(fetching)).toContain("Cut off");
@@ -156,7 +158,9 @@ test.for(["claude", "codex"])(
     const request = await requestFor(box, rig, turn, HOSTS[name].writeCall(file));
     expect(request).toMatchObject({ kind: "path", subject: file });
     await request.settle("allow");
-    expect(readFileSync(file, "utf8").trim()).toBe("6");
+    // An older Codex keeps even an approved patch in a sandbox that hides a file, as this one does the token.
+    if (name === "codex" && isBefore(HOSTS.codex.version, "0.177.3")) expect(existsSync(file)).toBe(false);
+    else expect(readFileSync(file, "utf8").trim()).toBe("6");
 
     await box.json(["comment", request.task, "--body", "Count in hex"]);
     await untilPassedOn(box, turn, 1);
@@ -164,6 +168,14 @@ test.for(["claude", "codex"])(
     expect(await turn.finish("It is A")).toMatchObject({ ok: true, text: "It is A", attempts: 1 });
   },
 );
+
+test("codex writes elsewhere once that is approved", async ({ box, rig }) => {
+  const turn = await dispatch(box, rig, "codex");
+  const file = join(box.home, "notes.txt");
+  await (await requestFor(box, rig, turn, HOSTS.codex.writeCall(file))).settle("allow");
+  expect(readFileSync(file, "utf8").trim()).toBe("6");
+  await turn.finish("Done");
+});
 
 test("no rule and no excluded command lets Claude Code out of its sandbox unasked", async ({ box, rig, shop }) => {
   link(box, "bwrap", "socat");

@@ -30,9 +30,9 @@ test("the allow-rules name each of the board's commands and tools, and nothing e
     .concat("ask_claude", "dispatch_claude", "ask_codex", "dispatch_codex")
     .filter((tool) => !/^(reset_bridge|rollback_snapshot|bridge_(wake|doctor|clean|project))$/.test(tool))
     .map((tool) => `mcp__agentbridge__${tool}`);
-  const commands = allow
-    .filter((rule) => !tools.includes(rule))
-    .map((rule) => /^Bash\(agentbridge ([\w-]+) \*\)$/.exec(rule)[1]);
+  const rules = allow.filter((rule) => !tools.includes(rule));
+  const commands = rules.flatMap((rule) => /^Bash\(agentbridge ([\w-]+) \*\)$/.exec(rule)?.[1] ?? []);
+  expect(rules).toEqual(["Bash", "PowerShell"].flatMap((tool) => commands.map((one) => `${tool}(agentbridge ${one} *)`)));
   expect(allow).toEqual(expect.arrayContaining(tools));
   expect(commands).toContain("send");
   for (const name of [

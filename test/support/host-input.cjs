@@ -4,6 +4,8 @@ const { readFileSync, readSync, writeFileSync } = require("node:fs");
 /** That of the recorded stream. */
 const THREAD = "01a2ae1a-f051-7f63-b9aa-579ebf16fc23";
 const args = process.argv.slice(2);
+// It gives no version, and that question is no launch.
+if (args[0] === "--version") process.exit();
 const isServer = args[0] === "app-server";
 const send = (message) => writeFileSync(1, `${JSON.stringify(message)}\n`);
 let threadId = THREAD;

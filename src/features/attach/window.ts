@@ -8,10 +8,12 @@ import type { Run } from "../../board/model/run.ts";
 import type { Task } from "../../board/model/task.ts";
 import { workTreeOf } from "../../board/model/view.ts";
 import type { Context } from "../../context/context.ts";
+import { isBefore } from "../../hosts/common/releases.ts";
 import { SOURCES } from "../../hosts/common/repository-settings.ts";
 import { placesOf } from "../../runs/approval/places.ts";
 import { examineAll } from "../../runs/approval/record.ts";
 import { worktreeVariables } from "../../runs/confine/run-confined.ts";
+import { usableVersion } from "../../runs/process/host-version.ts";
 import { pathForProgram } from "../../runs/process/program-path.ts";
 import { placeFor } from "../../runs/rights/place.ts";
 import { absenceOf, isRefusal, runnerOf } from "../../runs/rights/runner.ts";
@@ -64,11 +66,12 @@ export async function windowFor(task: Task, run: Run, context: Context): Promise
   );
   if (typeof place === "string") throw refuse(place, `Run \`agentbridge why ${task.id}\`.`);
   const env = withAdded(context.env, variables);
+  const version = await usableVersion(launcher.title, { host, program, settings: runner.settings }, context);
   const window = {
     title: launcher.title,
     host: host.name,
     program,
-    args: host.reopen(conversation),
+    args: host.reopen(conversation, (other) => isBefore(version, other)),
     checkout,
     ...place,
   };

@@ -19,11 +19,13 @@ export function setupReply(report: Report, isRepair = false): Reply {
   }
   const done = dryRun ? "would be wired" : "wired";
   const lines = hosts.flatMap((host) => {
+    if (host.error) return `${titleOf(host)}: not wired, as it is too old`;
     const name = host.name === host.host ? "" : ` as ${host.name}`;
     const outcome = outcomeOf(host, done, host.renamed ? done : "already wired");
     return [
       `${titleOf(host)}: ${outcome}${name}${host.detected ? "" : ", though it was not found here"}`,
       ...fileLines(host),
+      ...(host.warning ? [`  ${host.warning}`] : []),
       ...(host.relays?.length === 0 ? [NO_RELAYS] : []),
     ];
   });
@@ -31,7 +33,8 @@ export function setupReply(report: Report, isRepair = false): Reply {
   const own = report.files.some(({ action }) => action !== "unchanged") ? ["agentbridge:", ...fileLines(report)] : [];
   const changed = hosts.filter(({ files, renamed }) => renamed || files.some(({ action }) => action !== "unchanged"));
   const afterwards = new Set(changed.flatMap(({ title, afterwards }) => (afterwards ? `${title}: ${afterwards}` : [])));
-  const parts = [...lines, ...own, ...(afterwards.size > 0 ? ["", "Left for you to do:", ...afterwards] : [])];
+  const left = afterwards.size > 0 ? ["", "Left for you to do:", ...afterwards] : [];
+  const parts = [...diffs(report), ...lines, ...own, ...left];
   return { parts, next: errorsOf(report).length > 0 ? undefined : suggest("doctor"), json };
 }
 
@@ -81,7 +84,7 @@ export function setupStatusReply(status: SetupStatus): Reply {
 
 /** Once each, though two hosts may share the file. */
 export function errorsOf(report: Report): BridgeError[] {
-  return [...new Set(changesOf(report).flatMap(({ error }) => error ?? []))];
+  return [...new Set([...report.hosts, ...changesOf(report)].flatMap(({ error }) => error ?? []))];
 }
 
 function statusLines(host: HostStatus): string[] {
@@ -117,7 +120,11 @@ function changesOf({ hosts, files }: Report): FileChange[] {
 }
 
 function diffs(report: Report): string[] {
-  return [...new Set(changesOf(report).flatMap(({ diff }) => diff ?? []))];
+  const shown = changesOf(report).flatMap(({ file, diff, entries }) => [
+    diff ?? [],
+    entries ? `${file} is read-only. It needs this, beside anything of your own:\n${entries.trimEnd()}\n` : [],
+  ]);
+  return [...new Set(shown.flat())];
 }
 
 function reportJson(report: Report): unknown {
@@ -125,7 +132,7 @@ function reportJson(report: Report): unknown {
   const filesJson = (files: FileChange[]) => files.map((change) => ({ ...change, error: errorJson(change.error) }));
   return {
     ...report,
-    hosts: report.hosts.map((host) => ({ ...host, files: filesJson(host.files) })),
+    hosts: report.hosts.map((host) => ({ ...host, files: filesJson(host.files), error: errorJson(host.error) })),
     files: filesJson(report.files),
     error: errorJson(errorsOf(report)[0]),
   };

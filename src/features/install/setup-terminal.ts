@@ -13,7 +13,7 @@ type SetupOptions = SetupRequest & GlobalOptions;
 
 export async function showWiring({ agent }: { agent?: string[] }, { options }: Terminal): Promise<void> {
   refuseProjectName(options);
-  await show(setupStatusReply(wiringStatus(process.env, process.cwd(), agent)), options);
+  await show(setupStatusReply(await wiringStatus(process.env, process.cwd(), agent)), options);
 }
 
 export async function runSetup(args: SetupRequest, terminal: Terminal): Promise<void> {
@@ -43,7 +43,7 @@ export async function runUninstall(
 
 async function ask({ json, dryRun, as }: SetupOptions): Promise<SetupRequest> {
   if (!json && isTerminal(1) && process.stdin.isTTY) {
-    const { hosts } = wiringStatus(process.env, process.cwd());
+    const { hosts } = await wiringStatus(process.env, process.cwd());
     return (await import("./wizard.ts")).runWizard(hosts, await currentCeiling(process.env), as !== undefined);
   }
   if (dryRun) return {};

@@ -12,6 +12,7 @@ import { type SetupRequest, setup } from "../../setup/setup.ts";
 import { type SetupStatus, setupStatus } from "../../setup/status.ts";
 import { commandToSetCheck } from "../../setup/suggest-check.ts";
 import { type UninstallRequest, uninstall } from "../../setup/uninstall.ts";
+import { askVersions } from "../../setup/versions.ts";
 import type { Ended } from "../pauses/end-work.ts";
 import { remainingCopies } from "./remains.ts";
 
@@ -28,9 +29,9 @@ async function askableAgents(env: Env): Promise<string[]> {
   return all.filter(({ isInstalled }) => isInstalled).map(({ name }) => name);
 }
 
-export function wiringStatus(env: Env, cwd: string, agent?: string[]): SetupStatus {
+export async function wiringStatus(env: Env, cwd: string, agent?: string[]): Promise<SetupStatus> {
   const named = agent && checkHosts(agent).map(({ name }) => name);
-  const status = setupStatus(env, projectFolder(env, cwd));
+  const status = setupStatus(env, projectFolder(env, cwd), await askVersions({ env, paths: pathsOf(env) }, named));
   return { ...status, hosts: status.hosts.filter(({ host }) => named?.includes(host) ?? true) };
 }
 

@@ -10,6 +10,7 @@ import { shorten } from "../../base/text.ts";
 import { textAt } from "../common/host.ts";
 import type { AgentEvent, LaunchContext, LaunchRequest, Trouble } from "../launch/launcher.ts";
 import { listAt, troubleOf } from "../launch/stream.ts";
+import { takeUpLogin } from "./login.ts";
 import { Refusal } from "./refusal.ts";
 import { openSession } from "./session.ts";
 import { Steering } from "./steering.ts";
@@ -56,6 +57,7 @@ export async function prompt(request: LaunchRequest, context: LaunchContext): Pr
       clientCapabilities: {},
       clientInfo: { name: "agentbridge", version: VERSION },
     });
+    await takeUpLogin(agent, hello);
     const { sessionId, model } = await openSession(agent, hello, request);
     context.emit({ type: "session", sessionId, model });
     context.signal.throwIfAborted();

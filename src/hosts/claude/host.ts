@@ -4,6 +4,7 @@ import { type Env, type Host, textAt } from "../common/host.ts";
 
 export const claude: Host = {
   name: "claude",
+  releases: { oldest: "2.1.223", upgrade: "claude update", printed: /(\S+) \(Claude Code\)/ },
   // Its extension for editors sets CLAUDECODE, and no more, in the person's own terminal.
   marks: (env) =>
     Boolean(
@@ -24,6 +25,9 @@ export const claude: Host = {
     "CLAUDE_CODE_SESSION_ATTENDED",
     "CLAUDE_CODE_MESSAGING_SOCKET",
     "CLAUDE_CODE_MESSAGING_TOKEN",
+    // `--bare` and `--safe-mode` set these, and a run that inherited one would have no hooks, or no login.
+    "CLAUDE_CODE_SIMPLE",
+    "CLAUDE_CODE_SAFE_MODE",
     "CLAUDE_ENV_FILE",
     "CLAUDE_PLUGIN_ROOT",
     "CLAUDE_PROJECT_DIR",

@@ -1,10 +1,11 @@
 import type { Level } from "../../board/model/task.ts";
 import { isUuid } from "../common/host.ts";
+import { isBefore } from "../common/releases.ts";
 import { withChecksNamed } from "../launch/checks.ts";
 import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "../launch/launcher.ts";
 import { Conversation } from "./conversation.ts";
 import { sandboxPrograms } from "./sandbox.ts";
-import { withSettings } from "./settings.ts";
+import { commandRules, withSettings } from "./settings.ts";
 
 /**
  * No shell, since it would run every command that the user's own rules allow. The flags that ignore those rules also
@@ -39,11 +40,11 @@ export const claude: Launcher = {
 
   async launch(asked, context) {
     const { request, env } = withSettings(withChecksNamed(asked), context);
-    await new Conversation(request, context, { args: argsOf(request, context), env }).hold();
+    await new Conversation(request, context, { args: argsOf(request, commandRules(asked), context), env }).hold();
   },
 };
 
-function argsOf(request: LaunchRequest, context: LaunchContext): string[] {
+function argsOf(request: LaunchRequest, rules: string[], context: LaunchContext): string[] {
   const { level, model, effort, session, maxCostUsd } = request;
   return [
     // Only the partial messages count a reply's tokens.
@@ -65,10 +66,7 @@ function argsOf(request: LaunchRequest, context: LaunchContext): string[] {
       ...(level === "edit" ? DIALOGS : []),
     ]),
     ...listArgs("--mcp-config", serverConfigs(request, context)),
-    ...listArgs("--allowedTools", [
-      ...Object.keys(request.servers).map((name) => `mcp__${name}`),
-      ...request.commands.map((command) => `Bash(${command} *)`),
-    ]),
+    ...listArgs("--allowedTools", [...Object.keys(request.servers).map((name) => `mcp__${name}`), ...rules]),
   ];
 }
 
@@ -76,12 +74,12 @@ function listArgs(flag: string, values: string[]): string[] {
   return values.length > 0 ? [flag, ...values] : [];
 }
 
-function systemPromptArgs({ systemPrompt, session }: LaunchRequest, { file }: LaunchContext): string[] {
+function systemPromptArgs({ systemPrompt, session, version }: LaunchRequest, { file }: LaunchContext): string[] {
   if (!systemPrompt) return [];
   return [
     ...["--append-system-prompt-file", file("system-prompt.md", systemPrompt)],
-    // A resumed session would otherwise keep the system prompt with which it began.
-    ...(session ? ["--system-prompt-snapshot", "off"] : []),
+    // A resumed session would otherwise keep the system prompt with which it began. Earlier releases keep none.
+    ...(session && !isBefore(version, "2.1.257") ? ["--system-prompt-snapshot", "off"] : []),
   ];
 }
 

@@ -3,6 +3,7 @@ import { quote } from "shell-quote";
 import { textAt, valueAt } from "../common/host.ts";
 import type { LaunchContext, LaunchRequest, PermissionRequest } from "../launch/launcher.ts";
 import { listAt } from "../launch/stream.ts";
+import { SHELLS } from "./shells.ts";
 
 type Decision = { behavior: "allow"; updatedInput: object } | { behavior: "deny"; message: string };
 
@@ -18,7 +19,8 @@ const FILE_TOOLS = ["Read", "Edit", "MultiEdit", "Write", "NotebookEdit"];
 export async function decide(call: unknown, { confinement }: LaunchRequest, sources: Sources): Promise<Decision> {
   const input: Record<string, unknown> = { ...(valueAt(call, "input") as object) };
   const wanted = requestOf(call, input);
-  if (wanted.kind === "command" && isUnremarkable(call) && !input.dangerouslyDisableSandbox) {
+  // What follows reads and quotes a command as Bash does.
+  if (wanted.tool === "Bash" && wanted.kind === "command" && isUnremarkable(call) && !input.dangerouslyDisableSandbox) {
     if (confinement?.isAvailable && (await staysInside(wanted.subject, sources)))
       return { behavior: "allow", updatedInput: input };
     const confined = confinement?.checks?.get(wanted.subject.trim());
@@ -47,7 +49,7 @@ function requestOf(call: unknown, input: Record<string, unknown>): PermissionReq
   ];
   // For a command that leaves the sandbox, the reason that it gives is only the name of that key.
   const reason = reasons.filter((one) => one && one !== "dangerouslyDisableSandbox").join(" ") || undefined;
-  const isPlain = tool === "Bash" && Object.keys(input).every((key) => KEYS_OF_COMMAND.includes(key));
+  const isPlain = SHELLS.includes(tool) && Object.keys(input).every((key) => KEYS_OF_COMMAND.includes(key));
   const command = isPlain && textAt(input, "command");
   if (command) return { tool, kind: "command", subject: command, reason };
   const path = FILE_TOOLS.includes(tool) && (textAt(input, "file_path") ?? textAt(input, "notebook_path"));

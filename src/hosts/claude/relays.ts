@@ -16,9 +16,12 @@ export function relayFiles(input: SetupInput, folder: string): Edit[] {
   }));
 }
 
-export function relayRules({ relays }: SetupInput): string[] {
-  const tools = new Set(relays.flatMap(toolsOf));
-  return relays.length > 0 ? [...tools, "Bash(agentbridge runs show *)"] : [];
+export function relayTools({ relays }: SetupInput): string[] {
+  return [...new Set(relays.flatMap(toolsOf))];
+}
+
+export function relayCommands({ relays }: SetupInput): string[] {
+  return relays.length > 0 ? ["agentbridge runs show"] : [];
 }
 
 export function relaysIn(folder: string, { peek }: SetupInput): string[] {

@@ -4,11 +4,12 @@ import type { LaunchRequest } from "../launch/launcher.ts";
 import { homeOf } from "../launch/stand-in.ts";
 import { listAt } from "../launch/stream.ts";
 import { jsonIn } from "./login.ts";
+import { SHELLS } from "./shells.ts";
 
 export const sandboxPrograms = ["socat"];
 
 /** Without it, any allow-rule would also let its command run outside. */
-const LEAVING = "Bash(dangerouslyDisableSandbox:true)";
+const LEAVING = "dangerouslyDisableSandbox:true";
 
 /** `given` is what the agent's own `--settings` hold. */
 export function sandboxSettings(request: LaunchRequest, given: object): Record<string, unknown>[] {
@@ -25,11 +26,13 @@ export function sandboxSettings(request: LaunchRequest, given: object): Record<s
   const excluded = [given, ...settingsFiles(request).map(jsonIn)].flatMap((settings) =>
     listAt(settings, "sandbox", "excludedCommands"),
   );
-  const rules = excluded.map((pattern) => `Bash(${String(pattern).replace(/[\\()]/g, "\\$&")})`);
-  return [{ sandbox, permissions: { ask: [LEAVING, ...new Set(rules)] } }];
+  const patterns = new Set([LEAVING, ...excluded.map((pattern) => String(pattern).replace(/[\\()]/g, "\\$&"))]);
+  const ask = SHELLS.flatMap((shell) => [...patterns].map((pattern) => `${shell}(${pattern})`));
+  return [{ sandbox, permissions: { ask } }];
 }
 
-function settingsFiles(request: LaunchRequest): string[] {
+/** The user's, and those of the repository that are loaded. */
+export function settingsFiles(request: LaunchRequest): string[] {
   const { env, repositorySettings, unapproved } = request;
   const loaded = repositorySettings.filter((one) => !unapproved.includes(one) && dirname(one.name) === ".claude");
   return [

@@ -1,12 +1,14 @@
 // The settings of one run of Claude Code. Those of `--settings` come before the user's, and before their variables.
 import { basename, dirname, resolve } from "node:path";
+import { SYSTEM } from "../../platform/facts.ts";
 import { valueAt } from "../common/host.ts";
 import type { LaunchContext, LaunchRequest, RepositorySetting } from "../launch/launcher.ts";
 import { instructionsIn } from "../launch/repository-instructions.ts";
 import { homeOf, textIn } from "../launch/stand-in.ts";
 import { listAt } from "../launch/stream.ts";
-import { API_KEY, hasDeclinedKey } from "./login.ts";
-import { sandboxSettings } from "./sandbox.ts";
+import { API_KEY, hasDeclinedKey, jsonIn } from "./login.ts";
+import { sandboxSettings, settingsFiles } from "./sandbox.ts";
+import { allowRules } from "./shells.ts";
 
 type Settings = Record<string, unknown>;
 
@@ -66,6 +68,18 @@ export function withSettings(request: LaunchRequest, { file }: LaunchContext) {
     request: { ...request, systemPrompt, args: [...rest, ...added, `--setting-sources=${sources.join()}`] },
     env,
   };
+}
+
+/** The rules for the commands that the run may use unasked. It takes the request that `withSettings` was given. */
+export function commandRules(request: LaunchRequest): string[] {
+  const { commands, args, cwd, env, repositorySettings } = request;
+  if (commands.length === 0) return [];
+  const settings = [
+    usersSettings(takeOption(args, "--settings")[0], cwd),
+    ...settingsFiles(request).map(jsonIn),
+    ...repositorySettings.map((one) => one.settings),
+  ];
+  return allowRules(commands, settings, { env, platform: SYSTEM });
 }
 
 function scopeOf({ name }: RepositorySetting): string {

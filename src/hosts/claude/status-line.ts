@@ -3,7 +3,8 @@ import { type ContextSize, isContextSize, type QuotaWindow } from "../../board/m
 import { textAt, valueAt } from "../common/host.ts";
 import { quotaWindow } from "../common/quota-window.ts";
 
-const PARTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
+/** As in its own `used_percentage`, the last reply does not count. */
+const PARTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
 const MAX_WINDOWS = 8;
 
 export interface Status {

@@ -1,7 +1,9 @@
 import { join, resolve } from "node:path";
+import { parse } from "jsonc-parser";
 import type { Moment } from "../common/host.ts";
 import type { Edit, SetupInput, Wiring } from "../common/wiring.ts";
-import { relayFiles, relayRules, relaysIn } from "./relays.ts";
+import { relayCommands, relayFiles, relaysIn, relayTools } from "./relays.ts";
+import { allowRules } from "./shells.ts";
 
 const EVENTS: Record<string, Moment> = {
   SessionStart: "start",
@@ -20,6 +22,9 @@ const EVENTS: Record<string, Moment> = {
   FileChanged: "wake",
   SessionEnd: "end",
 };
+
+/** An earlier release opens a dialog about the unknown event at each start. */
+const SINCE: Record<string, string> = { Interrupt: "2.1.335" };
 
 /** Without the two texts, the user sees a wake as a "blocking error". */
 const REWAKE = { asyncRewake: true, rewakeSummary: "News on the agentbridge board", rewakeMessage: "agentbridge:" };
@@ -43,16 +48,18 @@ function foldersOf({ env, project, home }: SetupInput) {
 function edits(input: SetupInput): Edit[] {
   const { moved, folder } = foldersOf(input);
   const item = { kind: "item", format: "json", file: join(folder, "settings.json") } as const;
+  const usersFile = join(foldersOf({ ...input, project: undefined }).folder, "settings.json");
+  const settings = [item.file, usersFile].map((file) => parse(input.peek(file)));
   const rules = [
-    ...input.allow.commands.map((command) => `Bash(${command} *)`),
+    ...allowRules([...input.allow.commands, ...relayCommands(input)], settings, input),
     ...input.allow.tools.map((tool) => `mcp__agentbridge__${tool}`),
-    ...relayRules(input),
+    ...relayTools(input),
   ];
   return [
     ...Object.entries(EVENTS).map(([event, moment]): Edit => {
       const hook = { type: "command", command: input.hook(moment).line, timeout: moment === "end" ? 3 : 10 };
       const value = { hooks: [{ ...hook, ...(moment === "wake" && REWAKE) }] };
-      return { ...item, purpose: "hooks", path: ["hooks", event], value };
+      return { ...item, purpose: "hooks", path: ["hooks", event], value, since: SINCE[event] };
     }),
     {
       purpose: "mcp",

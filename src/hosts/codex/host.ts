@@ -10,6 +10,7 @@ const NUDGE =
 
 export const codex: Host = {
   name: "codex",
+  releases: { oldest: "0.150.0", upgrade: "npm install -g @openai/codex", printed: /codex-cli (\S+)/ },
   marks: (env) => Boolean(env.CODEX_THREAD_ID),
   sessionVariable: "CODEX_THREAD_ID",
   parentSession: { variable: "CODEX_SESSION_ID", mcpKey: "sessionId" },
@@ -30,7 +31,10 @@ export const codex: Host = {
   profiles: { variable: "CODEX_HOME", login: ["login"], overrides: ["CODEX_API_KEY"] },
   // Its shared server would keep the conversation from the next run for a minute after the window has closed.
   // A run that was stopped leaves its thread with a permission profile that the window does not have.
-  reopen: (conversation) => ["--no-daemon", "resume", conversation, "--sandbox", "workspace-write"],
+  reopen: (conversation, isBefore) => [
+    ...(isBefore("0.156.0") ? [] : ["--no-daemon"]),
+    ...["resume", conversation, "--sandbox", "workspace-write"],
+  ],
   hook: {
     parse: parseHookInput,
     isOwn: (input) =>

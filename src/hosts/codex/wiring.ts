@@ -26,7 +26,7 @@ const FORWARDED = [
 
 export const codexWiring: Wiring = {
   title: "Codex",
-  testedWith: "0.177.3",
+  testedWith: "0.177.4",
   moments: ["start", "prompt", "before-tool", "tool", "stop", "end"],
   edits,
   afterwards:

@@ -5,6 +5,8 @@ export interface Host {
   name: string;
   /** What its program is called, if not by that name. */
   programs?: string[];
+  /** With this, setup, doctor and each run ask its program for its version. */
+  releases?: Releases;
   /** Whether a command runs inside this host, by the variables that it sets. */
   marks?(env: Env): boolean;
   /** The variable that holds its id for the session. */
@@ -30,11 +32,20 @@ export interface Host {
   settings?: { folder: string; variable?: string };
   /** Set if it can keep several logins, each in a folder of its own. */
   profiles?: Profiles;
-  /** The arguments with which its program opens a run's conversation in a window. */
-  reopen?(conversation: string): string[];
+  /** The arguments with which its program opens a run's conversation in a window. `isBefore` is asked of its version. */
+  reopen?(conversation: string, isBefore: (version: string) => boolean): string[];
   hook?: HookDialect;
   /** How a session that sits idle is woken. */
   waker?: Waker;
+}
+
+export interface Releases {
+  /** Any before this one is refused. */
+  oldest: string;
+  /** A command that installs the newest. */
+  upgrade: string;
+  /** Finds the version in what `--version` prints, so that a wrapper's own is not taken for it. By default, the first. */
+  printed?: RegExp;
 }
 
 /** How to tell that it was started for one answer, and not as a window. */

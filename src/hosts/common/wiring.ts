@@ -37,8 +37,11 @@ export interface Relay {
 
 export type Purpose = "hooks" | "mcp" | "allow" | "sandbox" | "instructions" | "skill" | "relay";
 
-/** One entry of ours in a host's settings. Setup adds it, and uninstall takes exactly that away. */
-export type Edit = { purpose: Purpose; file: string } & (
+/**
+ * One entry of ours in a host's settings. Setup adds it, and uninstall takes exactly that away. With `since`, it is
+ * added only where every install of the host is known to be of that version or a later one.
+ */
+export type Edit = { purpose: Purpose; file: string; since?: string } & (
   | { kind: "file"; text: string }
   /** Text between our markers, in a Markdown file that is the user's. */
   | { kind: "block"; text: string }

@@ -83,6 +83,8 @@ export interface RunShape {
 /** Asks only for features that the launcher does not lack. */
 export interface LaunchRequest extends RunShape {
   runId: string;
+  /** Of its program, if its host has `releases`. Where it cannot be read, the newest is assumed. */
+  version?: string;
   /** Goes on stdin or into a file, wherever the host allows. */
   prompt: string;
   /** Adds to the host's own. Like the prompt, it stays off the command line. */

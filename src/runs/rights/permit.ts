@@ -22,6 +22,8 @@ export interface Permit extends Runner {
   level: Level;
   shape: RunShape;
   timeoutSeconds: number;
+  /** Of its program, once that has been asked. */
+  version?: string;
 }
 
 /** Checks any run, however it came about, against its agent's declaration and the user's settings. */

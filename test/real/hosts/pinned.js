@@ -14,6 +14,11 @@ export const NODE_22 = join(HOSTS_FOLDER, "node22", "bin", "node");
 export const NODE_20 = join(HOSTS_FOLDER, "node20", "bin", "node");
 export const POWERSHELL_FOLDER = join(HOSTS_FOLDER, "powershell");
 export const PWSH = join(POWERSHELL_FOLDER, "powershell", "pwsh");
+export const POWERSHELL_ENV = {
+  POWERSHELL_TELEMETRY_OPTOUT: "1",
+  POWERSHELL_UPDATECHECK: "Off",
+  DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
+};
 
 /**
  * Each key is the host's name on the board and the name of its program. With `needsScripts`, the package's install

@@ -5,10 +5,11 @@ import { valueAt } from "../../../hosts/common/host.ts";
 import { expandHome, isWithin } from "../../../settings/paths.ts";
 import { realPath } from "../../settings-file.ts";
 import { type Exam, type HostKnowledge, PLUGIN, type ScratchBoard, type Subject, tryOut } from "../exam.ts";
-import { failure, ok, REPAIR, type Result } from "../finding.ts";
+import { type Check, failure, ok, REPAIR, type Result } from "../finding.ts";
 import { checkLive, checkLogin } from "../model.ts";
 import { trustedIsExposed } from "../settings.ts";
 import { listAt, settingsIn } from "../values.ts";
+import { askPolicy, checkHooksAllowed, checkPolicy, type Policy } from "./claude-policy.ts";
 import { checkClaudesRuns } from "./run-sandbox.ts";
 
 interface Layer {
@@ -16,16 +17,35 @@ interface Layer {
   settings: unknown;
 }
 
-/** Claude Code shows none of this without a model, so its settings are read. */
+/** Each switches all hooks off. */
+const HOOKLESS_MODES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+
+/** The person's own settings are read, so that a finding can name the file. */
 export const claude: HostKnowledge = {
   hasPlugin: (exam) => deciding(layersOf(exam), "enabledPlugins", PLUGIN)?.value === true,
   checks: (subject, exam) => ({
     ...(subject.program && hasDeclinedKey(exam.env, exam.paths.home) && withoutKey(subject, exam)),
-    ...(subject.hasHooks && { trust: () => checkSwitch(layersOf(exam, subject.project)) }),
+    ...checksOfPolicy(subject, exam),
     ...(subject.program && { runs: () => checkClaudesRuns(exam) }),
     ...(subject.isSetUp && { sandbox: () => checkSandbox(layersOf(exam, subject.project), exam) }),
   }),
 };
+
+function checksOfPolicy({ program, project, hasHooks, isSetUp }: Subject, exam: Exam): Record<string, Check> {
+  const ownSwitch = () => switchedOff(layersOf(exam, project), exam);
+  if (!program) return hasHooks ? { trust: () => ownSwitch() ?? [] } : {};
+  // One start answers both checks.
+  let policy: Promise<Policy> | undefined;
+  const by = (check: typeof checkPolicy | typeof checkHooksAllowed) =>
+    tryOut(exam, async (scratch) => {
+      policy ??= askPolicy(program, scratch, exam);
+      return check(await policy, claude.hasPlugin(exam));
+    });
+  return {
+    ...(hasHooks && { trust: () => ownSwitch() ?? by(checkHooksAllowed) }),
+    ...((hasHooks || isSetUp) && { policy: () => by(checkPolicy) }),
+  };
+}
 
 /** A run goes without a key that the person has declined, so only the login that is left counts. */
 function withoutKey(subject: Subject, exam: Exam) {
@@ -58,9 +78,14 @@ function deciding(layers: Layer[], ...path: string[]): { file: string; value: un
     .find(({ value }) => value !== undefined);
 }
 
-function checkSwitch(layers: Layer[]): Result {
+function switchedOff(layers: Layer[], { env }: Exam): Result | undefined {
+  for (const name of HOOKLESS_MODES) {
+    const { file = "the environment", value = env[name] } = deciding(layers, "env", name) ?? {};
+    if (/^(1|true|yes|on)$/i.test(String(value)))
+      return failure(`${name} is set in ${file}, so none of our hooks runs.`, "Remove that variable.");
+  }
   const off = deciding(layers, "disableAllHooks");
-  if (off?.value !== true) return ok("Hooks are switched on.");
+  if (off?.value !== true) return undefined;
   return failure(`disableAllHooks is set in ${off.file}, so none of our hooks runs.`, "Remove that setting.");
 }
 

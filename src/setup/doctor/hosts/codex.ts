@@ -57,6 +57,7 @@ function askCodex(command: Omit<Command, "args">, { signal }: Exam): Promise<Ans
     { method: "initialized" },
     { id: 2, method: "hooks/list", params: { cwds: [command.cwd] } },
     { id: 3, method: "config/read", params: { cwd: command.cwd } },
+    { id: 4, method: "configRequirements/read" },
   ];
   return converse({ ...command, args: ["app-server"] }, messages, signal);
 }
@@ -75,6 +76,13 @@ function checkTrust(answers: Answers, { host, wiring, project }: Subject, { path
   const ours = listAt(listing, "hooks").filter(
     (hook) => lines.has(textAt(hook, "command") ?? "") || textAt(hook, "pluginId") === PLUGIN,
   );
+  const ban = banOnHooks(valueAt(answers.results.get(4), "requirements"));
+  if (ban && !ours.some((hook) => textAt(hook, "trustStatus") === "managed")) {
+    return failure(
+      `Your organisation's requirements for Codex have ${ban}, so none of our hooks runs.`,
+      "Only its administrator can change that. Until then, an open session hears of a task only when it checks its inbox.",
+    );
+  }
   if (ours.length === 0) {
     const trustProject = project ? ", and trust this project when Codex asks" : "";
     return failure(
@@ -89,6 +97,12 @@ function checkTrust(answers: Answers, { host, wiring, project }: Subject, { path
   if (off.length > 0)
     return warning(`Codex has ${share(off, ours)} switched off.`, "Type /hooks in Codex, and switch them on.");
   return ok(`Codex trusts our ${count(ours.length, "hook")}.`);
+}
+
+/** As it is spelt in `requirements.toml`. */
+function banOnHooks(requirements: unknown): string | undefined {
+  if (valueAt(requirements, "allowManagedHooksOnly") === true) return "allow_managed_hooks_only";
+  return valueAt(requirements, "featureRequirements", "hooks") === false ? "`hooks = false` in [features]" : undefined;
 }
 
 function share(some: unknown[], all: unknown[]): string {

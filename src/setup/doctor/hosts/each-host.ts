@@ -5,6 +5,7 @@ import { findProgram } from "../../../settings/find-program.ts";
 import { readWiredHosts } from "../../../settings/wired-hosts.ts";
 import { entriesOf, installOf } from "../../setup-input.ts";
 import { type HostStatus, type InstallStatus, setupStatus } from "../../status.ts";
+import { askVersions, type Installed } from "../../versions.ts";
 import { type Exam, type HostKnowledge, type Subject, tryOut } from "../exam.ts";
 import { type Check, type Finding, failureOf, type Results, runChecks } from "../finding.ts";
 import { checkFired, checkHookLine } from "../hooks.ts";
@@ -13,13 +14,15 @@ import { checkServer } from "../server.ts";
 import { checkProgram, checkScripts, checkWiring } from "../wiring.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
+import { checkVersions } from "./version.ts";
 
 const KNOWLEDGE: Record<string, HostKnowledge> = { claude, codex };
 
 /** Every host that is installed or wired. */
 export async function checkHosts(exam: Exam): Promise<Finding[]> {
   try {
-    const status = setupStatus(exam.env, exam.project);
+    const versions = exam.isSandboxed ? {} : await askVersions(exam);
+    const status = setupStatus(exam.env, exam.project, versions);
     const wired = readWiredHosts(exam.paths);
     // Hosts with the same toolsets run the very same command.
     const servers = new Map<string, Promise<Results>>();
@@ -31,7 +34,8 @@ export async function checkHosts(exam: Exam): Promise<Finding[]> {
     const ofHosts = WIRABLE_HOSTS.flatMap((host) => {
       const found = status.hosts.find((one) => one.host === host.name);
       if (!found || (!found.detected && found.installs.length === 0)) return [];
-      return runChecks(checksOf(host, found, { recorded: wired[host.name]?.program, server }, exam), host.name);
+      const known = { recorded: wired[host.name]?.program, installed: versions[host.name], server };
+      return runChecks(checksOf(host, found, known, exam), host.name);
     });
     return (await Promise.all([runChecks({ setup: () => checkScripts(status) }), ...ofHosts])).flat();
   } catch (error) {
@@ -41,6 +45,7 @@ export async function checkHosts(exam: Exam): Promise<Finding[]> {
 
 interface Known {
   recorded?: string;
+  installed?: Installed[];
   server(toolsets: string): Promise<Results>;
 }
 
@@ -66,6 +71,7 @@ function checksOf(host: WirableHost, status: HostStatus, known: Known, exam: Exa
   };
   return {
     program: () => checkProgram(status, recorded, exam),
+    version: () => checkVersions(host, known.installed),
     wiring: () => checkWiring(status, hasPlugin),
     ...(has("hooks") && { hook: () => tryOut(exam, (scratch) => checkHookLine(subject, scratch, exam)) }),
     ...(install && has("mcp") && { mcp: () => server(install.toolsets.join()) }),
