@@ -32,7 +32,10 @@ export interface Report {
   dataFolder: string;
 }
 
-export function hostReport({ id, host, project, version }: Install, changes: (FileChange & { owners: string[] })[]): HostReport {
+export function hostReport(
+  { id, host, project, version }: Install,
+  changes: (FileChange & { owners: string[] })[],
+): HostReport {
   return {
     host,
     title: wirableHost(host)?.wiring.title ?? host,

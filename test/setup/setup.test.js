@@ -32,7 +32,9 @@ test("the allow-rules name each of the board's commands and tools, and nothing e
     .map((tool) => `mcp__agentbridge__${tool}`);
   const rules = allow.filter((rule) => !tools.includes(rule));
   const commands = rules.flatMap((rule) => /^Bash\(agentbridge ([\w-]+) \*\)$/.exec(rule)?.[1] ?? []);
-  expect(rules).toEqual(["Bash", "PowerShell"].flatMap((tool) => commands.map((one) => `${tool}(agentbridge ${one} *)`)));
+  expect(rules).toEqual(
+    ["Bash", "PowerShell"].flatMap((tool) => commands.map((one) => `${tool}(agentbridge ${one} *)`)),
+  );
   expect(allow).toEqual(expect.arrayContaining(tools));
   expect(commands).toContain("send");
   for (const name of [

@@ -23,5 +23,6 @@ export async function takeUpLogin(agent: ClientContext, hello: unknown): Promise
     ),
     delay(PATIENCE_MS, `no answer in ${PATIENCE_MS / 1000} s`, { ref: false }),
   ]);
-  if (problem !== undefined) throw new Refusal("NOT_LOGGED_IN", `It is not logged in (${problem}). Run \`${command}\`.`);
+  if (problem !== undefined)
+    throw new Refusal("NOT_LOGGED_IN", `It is not logged in (${problem}). Run \`${command}\`.`);
 }

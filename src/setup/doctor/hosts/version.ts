@@ -13,6 +13,8 @@ export function checkVersions(host: WirableHost, installed: Installed[] = []): R
       return (refusalOf(host, installed) ? failure : warning)(refusal.message, fix);
     }
     if (one.version) return ok(installed.length > 1 ? `${one.version} (${one.program})` : one.version);
-    return skipped(`${one.program} does not say. Setup writes what suits the oldest release, and runs assume the newest.`);
+    return skipped(
+      `${one.program} does not say. Setup writes what suits the oldest release, and runs assume the newest.`,
+    );
   });
 }
