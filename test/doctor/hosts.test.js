@@ -217,10 +217,11 @@ test.for([
 
 test("inside a sandbox no program is started", async ({ box }) => {
   await wire(box, "codex");
+  const ofSetup = calls(box);
   const { of } = await doctor(box, ["--live"], { env: { CODEX_SANDBOX_NETWORK_DISABLED: "1" } });
   expect(of("store")).toEqual([finding("ok", "from this sandbox")]);
   expect(of("codex live")).toEqual([finding("skipped", "outside the sandbox")]);
-  expect(calls(box)).toEqual([]);
+  expect(calls(box)).toEqual(ofSetup);
 });
 
 test("only --live calls the model, away from the user's board, folder and session", async ({ box }) => {

@@ -27,7 +27,7 @@ test.for([
     "agentbridge status --oneliner",
     `${home.path(".config/agentbridge/bin/hook")} claude stop`,
   ]);
-  expect(permissions.allow.filter((rule) => rule.includes(" send "))).toHaveLength(1);
+  expect(permissions.allow.filter((rule) => rule.startsWith("Bash(agentbridge send "))).toHaveLength(1);
   expect(home.text(SETTINGS)).toContain("}, // not setup's");
   expect(home.text(SETTINGS)).not.toMatch(text.includes("\r") ? /[^\r]\n|^ /m : /\r|^ /m);
   expect(lstatSync(home.path(SETTINGS)).mode & 0o777).toBe(0o640);
