@@ -11,9 +11,10 @@ input=$(command -p dd bs=4096 count=1 2>/dev/null)
 
 # Whether this is an edit that a reservation or the constitution may stand against. The flag lists those as moment:tool.
 is_guarded() {
-  # The settings decide what is guarded, and nobody raises a flag for a change to them.
+  # The settings decide what is guarded, and nobody raises a flag for a change to them. The sh of macOS compares whole
+  # seconds, so only a flag that is newer than they are counts.
   config=${AGENTBRIDGE_CONFIG:-$HOME/.config/agentbridge/config.json}
-  [ "$moment" = before-tool ] && [ "$config" -nt "$flag" ] && return 0
+  [ "$moment" = before-tool ] && [ -e "$config" ] && ! [ "$flag" -nt "$config" ] && return 0
   case $guard in *",$moment:"*) ;; *) return 1 ;; esac
   case $input in
     *\"tool_name\":*) tool=${input#*\"tool_name\":} ;;

@@ -76,7 +76,7 @@ async function bundle(name, links, folder) {
     lineLimit: 1000,
     // jsonc-parser's CommonJS build loads its parts in a way that no bundler can follow.
     mainFields: ["module", "main"],
-    // node-notifier finds its helper programs relative to its own files.
+    // `open` finds its helper program relative to its own files.
     external: Object.keys(MANIFEST.dependencies),
     supported: { "dynamic-import": false },
     define: constants({ VERSION: MANIFEST.version }),

@@ -2,7 +2,7 @@
 // from the journal could make backtrack for minutes. Only `*`, `?` and `**` are special, so `[id]` is a plain name.
 
 /** A path or a glob from the root of a work tree, taken apart once for many comparisons. */
-interface Glob {
+export interface Glob {
   text: string;
   names: string[];
   /** The names before the first that has a wildcard. */
@@ -13,9 +13,14 @@ export function hasWildcard(text: string): boolean {
   return text.includes("*") || text.includes("?");
 }
 
-export function parseGlob(text: string): Glob {
-  // macOS may spell an accented name with other code points than the person did.
-  const names = text.normalize().split("/");
+/** The same for all spellings of a path that a disk takes for one. macOS may spell an accent with other code points. */
+export function pathKey(path: string, ignoresCase: boolean | undefined): string {
+  // Not to lower case, in which a Greek sigma depends on what follows it.
+  return (ignoresCase ? path.toUpperCase() : path).normalize();
+}
+
+export function parseGlob(text: string, ignoresCase?: boolean): Glob {
+  const names = pathKey(text, ignoresCase).split("/");
   // `src/**` is what lies inside `src`.
   if (names.at(-1) === "**") names.splice(-1, 0, "*");
   const firstWild = names.findIndex(hasWildcard);

@@ -9,13 +9,14 @@ import type { BoardEvent } from "../board/model/events.ts";
 import { isPost } from "../board/model/post.ts";
 import type { BoardView } from "../board/model/view.ts";
 import { gistOf, labelOf } from "../board/posts/post-wording.ts";
+import type { Notification } from "../platform/desktop.ts";
 import type { Track } from "../runs/loop.ts";
 import { openRequests } from "../runs/requests/files.ts";
 import { requestGist } from "../runs/requests/wording.ts";
 import type { Permit } from "../runs/rights/permit.ts";
 import { thisProcess } from "../system/process-table.ts";
 import type { Courier } from "./courier.ts";
-import { type Notification, notify } from "./notify.ts";
+import { notify } from "./notify.ts";
 import { mayNotify, plan } from "./plan.ts";
 import { type Item, itemsOf, refOf } from "./step.ts";
 

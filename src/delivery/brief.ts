@@ -18,6 +18,7 @@ import { type BoardStore, findTask, wholeText } from "../store/board-store.ts";
 import { postsNewestFirst } from "../store/post-shards.ts";
 import { runsNewestFirst } from "../store/run-shards.ts";
 import { diffSummary } from "../worktree/diff-summary.ts";
+import { isRecent } from "../worktree/touched.ts";
 import { fitInto, type Line, type Section } from "./brief-fit.ts";
 
 const MAX_BRIEF_CHARACTERS = 7600;
@@ -185,9 +186,10 @@ async function diffOf(workTree: string | undefined, start: Start | undefined, so
   const place = workTree === undefined ? "it has no folder" : placeFor(workTree, workTree, "read-only", source);
   if (typeof place === "string") return without(place);
   try {
-    const isUntouched = (path: string) =>
-      (lstatSync(join(place.folder, path), { throwIfNoEntry: false })?.ctimeMs ?? Number.NaN) <
-      Date.parse(start?.at ?? "");
+    const isUntouched = (path: string) => {
+      const stats = lstatSync(join(place.folder, path), { throwIfNoEntry: false });
+      return stats && start && !isRecent(stats, Date.parse(start.at));
+    };
     const files = (await diffSummary(place.folder, start?.commit, source.env)).filter(({ path }) => !isUntouched(path));
     const sum = (field: "added" | "removed") => files.reduce((total, file) => total + file[field], 0);
     const total =

@@ -3,6 +3,7 @@ import { readFileSync, readlinkSync } from "node:fs";
 import { systemCodeOf } from "../base/errors.ts";
 import { noteFault } from "../base/faults.ts";
 import { PROCESS_SOURCE } from "./facts.ts";
+import { lsof } from "./lsof.ts";
 
 export interface Ancestor {
   pid: number;
@@ -26,10 +27,14 @@ export function* ancestors(): Generator<Ancestor> {
   }
 }
 
-/** Whether another process is known to read or write something other than a terminal. Only Linux tells. */
+/** Whether another process is known to read or write something other than a terminal. Windows does not tell. */
 export function isRedirected(pid: number): boolean {
   try {
-    return [0, 1].some((fd) => !/^\/dev\/(pts|tty|console)/.test(readlinkSync(`/proc/${pid}/fd/${fd}`)));
+    const streams =
+      PROCESS_SOURCE === "proc"
+        ? [0, 1].map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`))
+        : lsof("-p", String(pid), "-d", "0,1").map(({ path }) => path);
+    return streams.some((path) => !/^\/dev\/(pts|tty|console)/.test(path));
   } catch (error) {
     unlessHidden(error);
     return false;
@@ -52,7 +57,7 @@ function fromPs(pid: number): { parent: number; words: string[] } {
   return { parent: Number(parent), words };
 }
 
-/** A process may have ended, or be another user's. */
+/** A process may have ended, or be another user's. No sandbox of macOS lets `ps` start. */
 function unlessHidden(error: unknown): void {
   if (!["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(systemCodeOf(error) ?? ""))
     noteFault("looking at the processes above this one", error);

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { statfsSync } from "node:fs";
 import { SYSTEM } from "./facts.ts";
 
@@ -17,6 +18,17 @@ const NETWORK_DISKS = new Map([
 
 /** The kind of network file system that an existing, real path lies on, if it does. */
 export function networkDiskOf(path: string): string | undefined {
+  if (SYSTEM === "darwin") return networkMountOf(path);
   const type = SYSTEM === "linux" ? statfsSync(path).type >>> 0 : 0;
   return /^\\\\(?!\?)/.test(path) ? "a Windows share" : NETWORK_DISKS.get(type);
+}
+
+/** A line is like `//me@nas/work on /Volumes/work (smbfs, nodev, mounted by me)`. Others have the option `local`. */
+function networkMountOf(path: string): string | undefined {
+  const { stdout } = spawnSync("/sbin/mount", { encoding: "utf8", env: {}, timeout: 5000 });
+  const [mount] = [...(stdout ?? "").matchAll(/ on (\/.*) \((.*)\)$/gm)]
+    .map(([, folder = "", options = ""]) => ({ folder: folder.replace(/\/?$/, "/"), options: options.split(", ") }))
+    .filter(({ folder }) => `${path}/`.startsWith(folder))
+    .sort((a, b) => b.folder.length - a.folder.length);
+  return mount?.options.includes("local") ? undefined : mount?.options[0];
 }

@@ -16,14 +16,31 @@ export interface Entry {
   pid: number;
   parent: number;
   command: string;
-  /** With a NUL before and after each variable. */
+  /** As the system shows them, which only `hasVariable` can read. */
   variables: string;
   /** It is just changing programs, and shows no variables for a moment. */
   isUnsettled?: boolean;
 }
 
-/** For `sh`: a function that prints the pids whose variables hold the text `$1`. It needs a /proc. */
-export const SH_MARKED = `marked() { for file in $(grep -lsF "$1" /proc/[0-9]*/environ); do file=\${file%/*}; echo "\${file##*/}"; done; }`;
+/** On macOS, `-E` puts the variables after the command, with nothing but spaces between them. */
+const PS_ALL = SYSTEM === "darwin" ? "-AEww" : "-Aww";
+
+/** For `sh`: a function that prints the pids of the processes with the variable `$1`, as in `NAME=word`. */
+export const SH_MARKED =
+  PROCESS_SOURCE === "proc"
+    ? `marked() { for file in $(grep -lsF "$1" /proc/[0-9]*/environ); do file=\${file%/*}; echo "\${file##*/}"; done; }`
+    : `marked() { /bin/ps ${PS_ALL} -o pid= -o command= | awk -v "mark=$1" 'index($0, " " mark) { print $1 }'; }`;
+
+/** Without a `value`, any will do. */
+export function hasVariable({ variables }: Entry, name: string, value?: string): boolean {
+  if (PROCESS_SOURCE === "proc") return variables.includes(`\0${name}=${value === undefined ? "" : `${value}\0`}`);
+  if (value === undefined) return variables.includes(` ${name}=`);
+  // `ps` spells out what is not printable ASCII, such as an accent in the home folder's name, in a way of its own.
+  const shown = value
+    .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
+    .replace(/[^ -~]+/g, "(?:M-.|M\\^.|\\\\\\d{3}|[^ -~]|\\?)+");
+  return new RegExp(` ${name}=${shown}( [^ =]+=|$)`).test(variables);
+}
 
 /** For a system without process groups. It leaves them no time. */
 export function endWithChildren(pid: number): void {
@@ -79,14 +96,14 @@ function fromProc(pid: number): Entry | undefined {
   return { pid, parent: stat.parent, command, variables, isUnsettled };
 }
 
-/** On macOS, `-E` puts the variables after the command, with nothing but spaces between them. */
 function fromPs(): Entry[] {
-  const args = [SYSTEM === "darwin" ? "-AEww" : "-Aww", "-o", "pid=,ppid=,command="];
+  // A BSD may take all that follows an `=` for the column's heading.
+  const args = [PS_ALL, "-o", "pid=", "-o", "ppid=", "-o", "command="];
   const { stdout } = spawnSync("/bin/ps", args, { encoding: "utf8", maxBuffer: 1e8, env: {} });
   return [...(stdout ?? "").matchAll(/^\s*(\d+)\s+(\d+)\s+(.*)/gm)].map(([, pid, parent, command = ""]) => ({
     pid: Number(pid),
     parent: Number(parent),
     command,
-    variables: `${command.replace(/ (?=\w+=)/g, "\0")}\0`,
+    variables: command,
   }));
 }

@@ -71,8 +71,14 @@ export async function filesOf(treeish: string, git: IsolatedGit): Promise<Raw[]>
 /** The board and our settings may lie in the work tree, and must never be saved or rolled back with it. */
 export function ownFiles({ workTree, env }: Repository): (path: Raw) => boolean {
   const { data, trusted, config } = pathsOf(env);
-  const places = [data, trusted, config].map((place) => toRaw(`${fromRoot(realTarget(place), workTree)}/`));
-  return (path) => places.some((place) => `${path}/`.startsWith(place));
+  // Many disks ignore letter case.
+  const places = [data, trusted, config].map((place) =>
+    toRaw(`${fromRoot(realTarget(place), workTree)}/`).toLowerCase(),
+  );
+  return (path) => {
+    const folded = `${path}/`.toLowerCase();
+    return places.some((place) => folded.startsWith(place));
+  };
 }
 
 /** In a repository of dotfiles, what is not tracked is no part of the work: it is the person's keys and documents. */

@@ -1,6 +1,7 @@
 import { delimiter, dirname } from "node:path";
 import { systemCodeOf } from "../base/errors.ts";
 import { oneLine, shorten } from "../base/text.ts";
+import { isGitStub } from "../platform/git-stub.ts";
 import { findProgram } from "../settings/find-program.ts";
 import { projectFolders } from "../settings/known-folders.ts";
 import { type Env, isWithin, pathsOf } from "../settings/paths.ts";
@@ -55,7 +56,7 @@ export async function openGit(root: string, env: Env): Promise<Git> {
 export function findGit(root: string, env: Env): string | undefined {
   const projects = [root, ...projectFolders(pathsOf(env))];
   const PATH = foldersOnPath(env)
-    .filter((folder) => !projects.some((project) => isWithin(folder, project)))
+    .filter((folder) => !isGitStub(folder) && !projects.some((project) => isWithin(folder, project)))
     .join(delimiter);
   return findProgram("git", { PATH }, root);
 }

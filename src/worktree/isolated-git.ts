@@ -97,6 +97,7 @@ export function configOf({ objectFormat }: Pick<Repository, "objectFormat">): st
   return `[core]
 repositoryFormatVersion = 1
 fileMode = ${HAS_FILE_MODES}
+precomposeUnicode = true
 symlinks = true
 longPaths = true
 quotePath = false

@@ -133,6 +133,15 @@ function isInMovedFolder(path: string, search: Search): boolean {
 }
 
 /** By the change time, which `cp -p`, `mv` and `touch` cannot set back. */
-function isRecent({ ctimeMs }: Stats, since: number): boolean {
-  return ctimeMs + (ctimeMs % 1000 === 0 ? COARSE_MS : TICK_MS) >= since;
+export function isRecent(stats: Stats, since: number): boolean {
+  return stats.ctimeMs + (hasWholeSeconds(stats) ? COARSE_MS : TICK_MS) >= since;
+}
+
+/** For how much longer a change to the file may leave its time as it is. Only a disk with whole seconds has such a while. */
+export function unsettledFor(stats: Stats): number {
+  return hasWholeSeconds(stats) ? Math.min(COARSE_MS, Math.max(0, stats.ctimeMs + COARSE_MS - Date.now())) : 0;
+}
+
+function hasWholeSeconds({ ctimeMs }: Stats): boolean {
+  return ctimeMs % 1000 === 0;
 }

@@ -9,8 +9,8 @@ on_path() {
 try() {
   [ "$command" = hook ] || exec "$@"
   "$@"
-  status=$?
-  [ "$status" -ge 126 ] || exit "$status"
+  code=$?
+  [ "$code" -ge 126 ] || exit "$code"
 }
 
 command=$1

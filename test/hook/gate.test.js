@@ -24,6 +24,16 @@ test.for(["/bin/sh", "/bin/bash"])(
   },
 );
 
+test("settings that are no older than the flag start Node before a tool, as macOS compares whole seconds", async ({
+  box,
+}) => {
+  box.configure({});
+  await takeTurn(box, "claude", "s1");
+  for (const file of [box.config, join(box.data, "sessions", "s1.quiet")]) utimesSync(file, 1000, 1000);
+  expect((await throughGate(box, "claude", "PreToolUse", "s1")).startedNode).toBe(true);
+  expect(await throughGate(box, "claude", "PreToolUse", "s1")).toMatchObject(SILENT);
+});
+
 test("the gate alone records whether a session is busy", async ({ box }) => {
   await takeTurn(box, "claude", "s1");
   expect(await stateOf(box, "claude")).toBe("idle");

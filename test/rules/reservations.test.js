@@ -15,6 +15,16 @@ function overlaps(board, who, wanted) {
   return overlapsOf({ ...ADA, holder: view.actor, globs: ["src/cart.js"], ...wanted }, view).map(({ glob }) => glob);
 }
 
+test.for([
+  ["src/New.js", "SRC/new.JS"],
+  ["docs/*.MD", "Docs/readme.md"],
+  ["\u039f\u0394\u039f\u03a3*", "\u03bf\u03b4\u03bf\u03c3\u03b1"],
+  ["caf\u00e9/**", "CAFE\u0301/menu"],
+])("%s is in the way of %s only on a disk that ignores letter case", ([held, wanted]) => {
+  const met = (ignoresCase) => overlaps(reserved({ globs: [held], ignoresCase }), "bob", { globs: [wanted] });
+  expect([met(true), met(undefined)]).toEqual([[held], []]);
+});
+
 test("a reservation is in the way of other names and sessions, in the same project only", () => {
   const board = reserved();
   expect(["bob", "ada@two", "ada@one", "ada"].map((who) => overlaps(board, who))).toEqual([

@@ -20,6 +20,8 @@ export interface Terms extends Address {
   minutes: number;
   /** The minutes count from the holder's last sign of life, and not from `since`. */
   isKeptAlive?: true;
+  /** The work tree's disk takes `README` and `readme` for one name. */
+  ignoresCase?: true;
 }
 
 export interface Reservation extends Terms {

@@ -69,6 +69,7 @@ export const TERMS: Shape<Terms> = {
   ),
   minutes: where((value) => typeof value === "number" && value > 0 && value <= MAX_MINUTES),
   isKeptAlive: onlyTrue,
+  ignoresCase: onlyTrue,
 };
 
 export const workflowStop = shaped<WorkflowStop>({

@@ -1,4 +1,4 @@
-import { globsOverlap, parseGlob } from "../../base/globs.ts";
+import { type Glob, globsOverlap, parseGlob } from "../../base/globs.ts";
 import { count, oneLine, quoted } from "../../base/text.ts";
 import { type Address, isOwn, type Reservation, standingReservations } from "../model/reservations.ts";
 import type { CallerView } from "../model/view.ts";
@@ -26,9 +26,12 @@ export function overlapsOf(wanted: Address & { globs: string[] }, view: CallerVi
 
 /** At most one for each path and reservation. */
 export function overlapsAmong(paths: string[], reservations: Reservation[]): Overlap[] {
-  const wanted = reservations.length > 0 ? paths.map(parseGlob) : [];
+  const parsed = new Map<boolean | undefined, Glob[]>();
   return reservations.flatMap((reservation) => {
-    const held = reservation.globs.map(parseGlob);
+    const { globs, ignoresCase } = reservation;
+    const parse = (text: string) => parseGlob(text, ignoresCase);
+    const [held, wanted] = [globs.map(parse), parsed.get(ignoresCase) ?? paths.map(parse)];
+    parsed.set(ignoresCase, wanted);
     return wanted.flatMap((path) => {
       const glob = held.find((one) => globsOverlap(path, one));
       return glob ? { path: path.text, glob: glob.text, reservation } : [];

@@ -9,7 +9,7 @@ import { gitOn, type Trees, withScratch } from "../../worktree/trees/store.ts";
 const named = (...patterns: string[]) => new RegExp(`(^|/)(${patterns.join("|").replaceAll(".", "\\.")})$`);
 const ANY = "[^/]*";
 
-const CHECK_FOLDERS = /(^|\/)\.(github\/(workflows|actions)|circleci|buildkite|ci|husky|cargo)\//;
+const CHECK_FOLDERS = /(^|\/)\.(github\/(workflows|actions)|circleci|buildkite|ci|husky|cargo)\//i;
 const CHECK_SETTINGS = named(
   "package.json|.npmrc|deno.jsonc?|biome.jsonc?|turbo.json|.gitattributes|.gitignore|.worktreeinclude",
   `[tj]sconfig${ANY}.json|.(eslint|mocha|nyc|oxlint|babel)rc${ANY}|.eslintignore`,
@@ -20,6 +20,8 @@ const CHECK_SETTINGS = named(
   `Gemfile|Rakefile|.rspec|composer.json|phpunit.xml${ANY}|${ANY}.csproj`,
   "(.gitlab-ci|.travis|azure-pipelines|.pre-commit-config).ya?ml|Jenkinsfile",
 );
+/** On the usual disks of macOS and Windows, a tool that asks for `.npmrc` also gets `.NPMRC`. */
+const CHECK_SETTINGS_IN_ANY_CASE = new RegExp(CHECK_SETTINGS, "i");
 const TEST_FOLDERS = /(^|\/)(tests?|specs?|e2e|testdata|__tests__|__snapshots__|__mocks__)\//i;
 const TESTS = named(`${ANY}[-_.](test|spec)s?.\\w+|test_${ANY}.\\w+|tests?.\\w+|${ANY}[a-z]Tests?.\\w+|${ANY}.snap`);
 const GENERATED = named(
@@ -43,7 +45,8 @@ export async function rolesOf(
   return files.map(({ path, from }) => {
     // A test that is renamed may no longer run.
     const paths = from === null ? [path] : [path, from];
-    if (paths.some((one) => words?.has(one) || CHECK_FOLDERS.test(one) || CHECK_SETTINGS.test(one))) return "check";
+    if (paths.some((one) => words?.has(one) || CHECK_FOLDERS.test(one) || CHECK_SETTINGS_IN_ANY_CASE.test(one)))
+      return "check";
     if (paths.some((one) => TEST_FOLDERS.test(one) || TESTS.test(one))) return "test";
     return (marked?.get(path) ?? GENERATED.test(path)) ? "generated" : null;
   });

@@ -9,6 +9,7 @@ import { claimQueue } from "../../board/tasks/decide.ts";
 import { type Overlap, overlapLines, overlapsOf } from "../../board/team/overlaps.ts";
 import type { Context } from "../../context/context.ts";
 import { workTreeFor } from "../../context/locate.ts";
+import { ignoresCaseIn } from "../../platform/letter-case.ts";
 import { fromRoot, isWithin } from "../../settings/paths.ts";
 import { globsFor, realPath } from "./tree-paths.ts";
 
@@ -92,6 +93,7 @@ function termsOf(task: Task, context: Context, view: CallerView, warn: Context["
     globs: globs.slice(0, MAX_GLOBS),
     minutes,
     isKeptAlive: true,
+    ignoresCase: (globs.length > 0 && ignoresCaseIn(workTree)) || undefined,
   };
 }
 

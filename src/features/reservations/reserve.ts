@@ -1,5 +1,5 @@
 import { BridgeError } from "../../base/errors.ts";
-import { globsOverlap, hasWildcard, parseGlob } from "../../base/globs.ts";
+import { globsOverlap, hasWildcard, parseGlob, pathKey } from "../../base/globs.ts";
 import { badInput } from "../../base/input.ts";
 import { HUMAN } from "../../base/names.ts";
 import { quoted } from "../../base/text.ts";
@@ -18,6 +18,7 @@ import type { CallerView } from "../../board/model/view.ts";
 import { type Overlap, overlapsOf } from "../../board/team/overlaps.ts";
 import { act, type Context, callerViewOf, noteRead } from "../../context/context.ts";
 import { workTreeFor } from "../../context/locate.ts";
+import { ignoresCaseIn } from "../../platform/letter-case.ts";
 import { isWithin } from "../../settings/paths.ts";
 import { overlapRefusal, usualMinutes } from "./claim-files.ts";
 import { globsFor } from "./tree-paths.ts";
@@ -33,13 +34,15 @@ export async function reserve(context: Context, inputs: string[], minutes?: numb
     throw badInput("A reservation lasts from 1 to 10,080 minutes.", "Give a whole number in that range, or none.");
   }
   const { workTree, globs } = place(context, inputs);
+  const ignoresCase = ignoresCaseIn(workTree) || undefined;
   return act(context, (view) => {
     const { actor: holder, project } = view;
     const own = ownIn(workTree, view);
     if (new Set([...globs, ...own.flatMap((one) => one.globs)]).size > MAX_GLOBS) throw tooMany();
     const claim = soleClaim(workTree, view);
     const isKeptAlive = (claim !== undefined && minutes === undefined) || undefined;
-    const terms = { holder, project, workTree, claim, globs, minutes: minutes ?? usualMinutes(context), isKeptAlive };
+    const lasting = { minutes: minutes ?? usualMinutes(context), isKeptAlive };
+    const terms = { holder, project, workTree, claim, globs, ...lasting, ignoresCase };
     const overlaps = overlapsOf(terms, view);
     const refusal = overlapRefusal("Nothing was reserved.", overlaps, context, view);
     if (refusal) throw refusal;
@@ -56,7 +59,7 @@ export async function unreserve(context: Context, inputs: string[]): Promise<str
     const own = isOverruling
       ? standingReservations(view).filter((one) => one.workTree === workTree)
       : ownIn(workTree, view);
-    const unknown = globs.find((glob) => !own.some((one) => one.globs.some((held) => covers(glob, held))));
+    const unknown = globs.find((glob) => !own.some((one) => one.globs.some((held) => covers(glob, held, one))));
     if (unknown !== undefined) {
       throw new BridgeError(
         "NOT_FOUND",
@@ -64,11 +67,10 @@ export async function unreserve(context: Context, inputs: string[]): Promise<str
         "Run `agentbridge reserve` to see the reservations. A part of a glob cannot be given up.",
       );
     }
-    const isMeant = (held: string) => inputs.length === 0 || globs.some((glob) => covers(glob, held));
     const events = own.map((one) => ({
       type: "files.unreserved" as const,
       ...addressOf(one),
-      globs: one.globs.filter(isMeant),
+      globs: one.globs.filter((held) => inputs.length === 0 || globs.some((glob) => covers(glob, held, one))),
     }));
     return { events: events.filter((event) => event.globs.length > 0) };
   });
@@ -113,7 +115,8 @@ function soleClaim(workTree: string, view: CallerView): string | undefined {
 }
 
 /** Whether all of `held` lies within `glob`. A folder may have been made or removed since it was reserved. */
-function covers(glob: string, held: string): boolean {
+function covers(given: string, reserved: string, { ignoresCase }: Reservation): boolean {
+  const [glob, held] = [pathKey(given, ignoresCase), pathKey(reserved, ignoresCase)];
   const folder = glob.replace(/(^|\/)\*\*$/, "");
   if (folder === "" || held === glob || held === folder || held.startsWith(`${folder}/`)) return true;
   return hasWildcard(glob) && !hasWildcard(held) && globsOverlap(parseGlob(glob), parseGlob(held));

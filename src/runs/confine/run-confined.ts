@@ -37,7 +37,7 @@ const CACHES = [
 ];
 const OF_REGISTRIES =
   /^(npm|node_auth|yarn|pnpm|bun|pip|uv|poetry|cargo_registr\w+|bundle|composer|goproxy)(_|$)|^(https?|all)_proxy$/i;
-const DOTENV = /^\.env(\.(?!example|sample|template)|$)/;
+const DOTENV = /^\.env(\.(?!example|sample|template)|$)/i;
 /** The agents' keys, and ours. */
 const WITHHELD =
   /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|OPENROUTER|DEEPSEEK|KILO|XAI|AGENTBRIDGE)_|^(GOOGLE_API_KEY|SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS)$/;

@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { oneLine, shorten } from "../../base/text.ts";
 import { HOSTS } from "../../hosts/registry.ts";
 import { SANDBOX } from "../../platform/facts.ts";
+import { seatbeltWords } from "../../platform/seatbelt.ts";
 import type { Settings } from "../../settings/config.ts";
 import { findProgram } from "../../settings/find-program.ts";
 import { type Env, isWithin, type Paths, realTarget } from "../../settings/paths.ts";
@@ -35,18 +36,21 @@ export type Sandbox = (cell: Cell) => { words: string[]; temporary: string };
 const PRIVATE = [
   ...[".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".netrc", ".git-credentials", ".claude.json"],
   ...[".config/gh", ".config/gcloud", ".local/share/keyrings", ".local/share/opencode", ".local/share/kilo"],
+  ...["Library/Keychains", "Library/Cookies"],
 ];
 /** Only a setup needs the registries. */
 const OF_REGISTRIES = [".npmrc", ".yarnrc.yml", ".pypirc", ".cargo/credentials.toml", ".gem/credentials"];
 /** A read-only mount does not keep a program from a socket, and these are where sockets lie. */
 const SOCKET_FOLDERS = ["/run", "/var/tmp", "/mnt/wsl", "/mnt/wslg"];
-const SEATBELT = "/usr/bin/sandbox-exec";
 const PROBE_MS = 10_000;
 
 /** A string says why there is none, and what would give one. */
 export async function findSandbox(settings: Settings): Promise<Sandbox | string> {
   if (SANDBOX === "seatbelt") {
-    const problem = await tryOut([SEATBELT, "-p", "(version 1)(allow default)", "/usr/bin/true"]);
+    // With every kind of rule, so that one which this macOS does not know shows here.
+    const some = ["/private/var/empty"];
+    const rules = { hidden: some, readable: some, writable: some, readOnly: some, masked: some, hasNetwork: false };
+    const problem = await tryOut([...seatbeltWords(rules), "/usr/bin/true"]);
     return problem ? `sandbox-exec does not work here (${problem})` : (cell) => seatbelt(cell, settings);
   }
   if (!SANDBOX) return "this system has no sandbox that we can use; WSL has";
@@ -74,7 +78,7 @@ function bubblewrap(program: string, cell: Cell, settings: Settings): ReturnType
   const hidden = privatePaths(cell, settings);
   const within = (folders: string[]) => (path: string) => folders.some((folder) => isWithin(path, folder));
   const readable = (path: string) => ["--ro-bind-try", path, path];
-  const programs = [...foldersOnPath(env), dirname(cell.program), dirname(realTarget(cell.program))];
+  const programs = programFolders(cell);
   const environments = [env.VIRTUAL_ENV ?? [], env.CONDA_PREFIX ?? []].flat();
   const needed = [
     ...new Set([
@@ -116,27 +120,24 @@ function bubblewrap(program: string, cell: Cell, settings: Settings): ReturnType
   return { words, temporary: "/tmp" };
 }
 
-/** Paths go in as parameters, so that none is ever read as a rule. */
 function seatbelt(cell: Cell, settings: Settings): ReturnType<Sandbox> {
-  const { worktree, temporary, checkout, gitFolder, hasNetwork, masked } = cell;
-  const paths: string[] = [];
-  const under = (...folders: string[]) =>
-    folders.map((folder) => `(subpath (param "P${paths.push(folder)}"))`).join(" ");
-  const profile = [
-    "(version 1) (allow default) (deny file-write* network* appleevent-send lsopen job-creation)",
-    `(deny file-read-data ${under(checkout, ...privatePaths(cell, settings))})`,
-    `(allow file-read-data ${under(gitFolder, worktree, temporary)})`,
-    ...(masked.length > 0 ? [`(deny file-read-data ${under(...masked)})`] : []),
-    `(allow file-write* (subpath "/dev") ${under(worktree, temporary)})`,
-    `(allow network* ${under(worktree, temporary)})`,
-    hasNetwork
-      ? '(allow network* (local ip) (remote ip) (literal "/private/var/run/mDNSResponder"))'
-      : '(allow network-bind network-inbound (local ip "localhost:*")) (allow network-outbound (remote ip "localhost:*"))',
-  ].join("\n");
-  return {
-    words: [SEATBELT, ...paths.flatMap((path, index) => ["-D", `P${index + 1}=${path}`]), "-p", profile],
-    temporary,
-  };
+  const [worktree, temporary] = [realTarget(cell.worktree), realTarget(cell.temporary)];
+  const [checkout, gitFolder] = [realTarget(cell.checkout), realTarget(cell.gitFolder)];
+  const hidden = privatePaths(cell, settings);
+  const isInHidden = (folder: string) => hidden.some((path) => folder !== path && isWithin(folder, path));
+  const words = seatbeltWords({
+    hidden: [checkout, ...hidden],
+    readable: [gitFolder, ...programFolders(cell).map(realTarget).filter(isInHidden)],
+    writable: [worktree, temporary],
+    readOnly: [join(worktree, ".git"), gitFolder],
+    masked: cell.masked.map(realTarget),
+    hasNetwork: cell.hasNetwork,
+  });
+  return { words, temporary };
+}
+
+function programFolders({ env, program }: Cell): string[] {
+  return [...foldersOnPath(env), dirname(program), dirname(realTarget(program))];
 }
 
 function privatePaths({ hasNetwork }: Cell, settings: Settings): string[] {

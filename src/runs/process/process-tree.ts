@@ -4,7 +4,7 @@ import { systemCodeOf } from "../../base/errors.ts";
 import { noteFault } from "../../base/faults.ts";
 import { HAS_PROCESS_GROUPS } from "../../platform/facts.ts";
 import { isRunning, statOf } from "../../platform/process.ts";
-import { type Entry, endWithChildren, processes } from "../../platform/process-list.ts";
+import { type Entry, endWithChildren, hasVariable, processes } from "../../platform/process-list.ts";
 import { steadyNow } from "../../system/awake-clock.ts";
 import { sleep } from "../../system/files.ts";
 
@@ -46,11 +46,10 @@ export async function endLeftovers(run: string, dataFolder: string): Promise<voi
 
 /** The marked processes, the roots, and what they have started. A courier among them serves others too, and is spared. */
 export async function membersOf({ marks, roots = [], firstPid }: Tree): Promise<number[]> {
-  const wanted = Object.entries(marks).map(([name, value]) => `\0${name}=${value === undefined ? "" : `${value}\0`}`);
   const entries = (await processes(firstPid)).filter(
     ({ pid, command }) => pid !== process.pid && !/agentbridge\.cjs.courier/.test(command),
   );
-  const isMarked = ({ variables }: Entry) => wanted.every((mark) => variables.includes(mark));
+  const isMarked = (entry: Entry) => Object.entries(marks).every(([name, value]) => hasVariable(entry, name, value));
   const found = new Set(entries.filter((entry) => isMarked(entry) || roots.includes(entry.pid)).map(({ pid }) => pid));
   // The loop also reaches those that are added while it runs.
   for (const ancestor of found) for (const { pid, parent } of entries) if (parent === ancestor) found.add(pid);

@@ -1,7 +1,5 @@
 // Brings a worktree's ignored files into line with the checkout's.
 import {
-  constants,
-  copyFileSync,
   lstatSync,
   mkdirSync,
   readFileSync,
@@ -14,8 +12,11 @@ import {
 } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { systemCodeOf } from "../../base/errors.ts";
+import { cloneFile } from "../../platform/clone-file.ts";
+import { sleep } from "../../system/files.ts";
 import { foldersOf, isAmong, makeFolders, RawTree, removeIfEmpty } from "../raw-tree.ts";
 import { fromRaw, type Raw } from "../run-git.ts";
+import { unsettledFor } from "../touched.ts";
 import { parentOf } from "../tree.ts";
 import { FILES_AT_ONCE, type Ignored } from "./ignored.ts";
 import { mayNameCheckout, mendedLink, mendedText, type Places } from "./mend.ts";
@@ -54,6 +55,14 @@ export async function copyIgnored(slot: Slot, checkout: string, ignored: Ignored
     }
   }
   saveCopies(slot, copies);
+  await untilStampsTell(slot);
+}
+
+/** Where times are whole seconds, an edit just after a copy was made would leave its stamp as it is. */
+export async function untilStampsTell({ home }: Slot): Promise<void> {
+  // The list of copies has just been written there, after them all.
+  const left = unsettledFor(lstatSync(home));
+  if (left > 0) await sleep(left);
 }
 
 function removeOutdated(copies: Copies, wanted: Map<Raw, string>, disk: RawTree): void {
@@ -80,8 +89,9 @@ function copyOne(path: Raw, stamp: string, source: RawTree, target: RawTree) {
   }
   if (there) return undefined;
   const stats = lstatSync(from);
+  const mayChangeUnseen = unsettledFor(stats) > 0;
   const isMended = writeCopy(path, stats, source, target);
-  return { source: isMended ? MADE : stamp, copy: stampOf(lstatSync(to)) };
+  return { source: isMended || mayChangeUnseen ? MADE : stamp, copy: stampOf(lstatSync(to)) };
 }
 
 /** Returns whether it had to be mended. */
@@ -95,8 +105,8 @@ function writeCopy(path: Raw, stats: Stats, source: RawTree, target: RawTree): b
   }
   const mended = mayNameCheckout(path, stats) ? mendedText(readFileSync(from, "latin1"), places) : undefined;
   if (mended !== undefined) writeFileSync(to, mended, { encoding: "latin1", mode: stats.mode, flag: "wx" });
-  // A reflink where the disk can. Never a link: tools that follow it would work on the checkout's files.
-  else copyFileSync(from, to, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+  // Never a link: tools that follow it would work on the checkout's files.
+  else cloneFile(from, to, stats.size);
   // Build tools tell by these times what is out of date.
   utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
   return mended !== undefined;

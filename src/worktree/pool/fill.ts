@@ -6,7 +6,8 @@ import { commonFolderOf } from "../head.ts";
 import { ownExcludesFile } from "../own-excludes.ts";
 import { RawTree } from "../raw-tree.ts";
 import type { Repository } from "../repository.ts";
-import { entriesOf } from "../run-git.ts";
+import { entriesOf, type Raw } from "../run-git.ts";
+import { withCaseRenames } from "../spelling.ts";
 import { editsBetween } from "../trees/edits.ts";
 import { changedFiles, type Reading, readFolder } from "../trees/read-files.ts";
 import { gitOn, type Trees } from "../trees/store.ts";
@@ -61,17 +62,30 @@ export async function switchFiles(trees: Trees, slot: Slot, tree: string, ofChec
 /** What a worktree holds now, whatever its agent has told git to overlook. */
 export function readWorktree(trees: Trees, slot: Slot): Promise<string> {
   return readFolder(trees, slot.folder, indexOf(slot), async (git) => {
-    const list = ["-c", `core.excludesFile=${excludesOf(slot)}`, "ls-files", "-z", "--others", "--exclude-standard"];
+    const list = [
+      "-c",
+      `core.excludesFile=${excludesOf(slot)}`,
+      "ls-files",
+      "-z",
+      "-t",
+      "--cached",
+      "--others",
+      "--exclude-standard",
+    ];
     const [changed, listed] = await Promise.all([changedFiles(git), git(list)]);
-    const others = entriesOf(listed).filter((path) => !path.endsWith("/"));
+    const [known, found]: [Raw[], Raw[]] = [[], []];
+    for (const line of entriesOf(listed))
+      if (!line.endsWith("/")) (line[0] === "?" ? found : known).push(line.slice(2));
+    const disk = new RawTree(slot.folder);
+    const { added: others, replaced } = withCaseRenames(found, known, disk);
     // A change to .gitignore must not make the person's .env part of the task's work.
     const copies = others.length > 0 ? readCopies(slot) : undefined;
-    const disk = new RawTree(slot.folder);
     const isOwn = (path: string) => {
       const stats = disk.stat(path);
       return stats && copies?.get(path)?.copy !== stampOf(stats);
     };
-    return { unread: [...changed, ...others.filter(isOwn)] };
+    const gone = new Set(replaced);
+    return { unread: [...changed.filter((path) => !gone.has(path)), ...others.filter(isOwn)], dropped: replaced };
   });
 }
 

@@ -5,8 +5,10 @@ import { uniqueId } from "../../system/files.ts";
 import { isPlaceholder } from "../placeholders.ts";
 import { foldersAround, foldersOf, makeFolders, RawTree, removeIfEmpty } from "../raw-tree.ts";
 import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
+import { otherSpellingsAmong } from "../spelling.ts";
 import { parentOf } from "../tree.ts";
 import { gitOn, type Trees } from "../trees/store.ts";
+import { untilStampsTell } from "./copy-ignored.ts";
 import { linksOf } from "./git-links.ts";
 import { FILES_AT_ONCE } from "./ignored.ts";
 import { type Copies, FOLDER, indexOf, MADE, readCopies, type Slot, saveCopies, stampOf } from "./slot.ts";
@@ -33,12 +35,15 @@ export async function leftoversIn(trees: Trees, slot: Slot): Promise<Leftovers> 
   const entered = new Set([...parents, ...foldersOf(parents)]);
   const disk = new RawTree(slot.folder);
   const found: Leftovers = { own: [], worthless: [], intact: new Map() };
+  const otherSpellingOf = otherSpellingsAmong([...tracked, ...entered], disk);
   const pending = [""];
   let count = 0;
   for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
     for (const entry of readdirSync(disk.onDisk(folder), { encoding: "latin1", withFileTypes: true })) {
       if (++count % FILES_AT_ONCE === 0) await setImmediate();
-      const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
+      const listed = folder === "" ? entry.name : `${folder}/${entry.name}`;
+      const isKnown = tracked.has(listed) || entered.has(listed) || copies.has(listed) || links.has(listed);
+      const path = isKnown ? listed : (otherSpellingOf(listed) ?? listed);
       const isFolder = entry.isDirectory();
       if (!isFolder && (tracked.has(path) || links.has(path))) continue;
       const copy = copies.get(path);
@@ -63,6 +68,7 @@ export async function adoptLeftovers(trees: Trees, slot: Slot): Promise<void> {
     if (stats?.isDirectory()) for (const entry of disk.entriesIn(path)) own.push(entry);
   }
   saveCopies(slot, intact);
+  await untilStampsTell(slot);
 }
 
 /** Leaves only the tree and true copies. With `keptIn`, what is the agent's own is moved there, and else it is deleted. */

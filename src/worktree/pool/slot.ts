@@ -16,7 +16,7 @@ export type Copies = Map<Raw, { source: string; copy: string }>;
 
 /** In the place of both stamps. */
 export const FOLDER = "folder";
-/** In the place of a source: it was mended for this path or made by `setup`, and so is of no use to the next task. */
+/** In the place of a source: it was mended for this path, made by `setup` or of a file that had just changed, and so is of no use to the next task. */
 export const MADE = "made";
 
 /** Any change to a file sets its change time, which no program can set back. */

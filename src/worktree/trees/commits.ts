@@ -77,7 +77,12 @@ export async function commitEdits(
       unrun.map(([path]) => path),
       `goes through the filter ${quoted(unrun[0]?.[1] ?? "", 80)}, which landing does not run`,
     );
-    await git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], asInput(paths));
+    // Where the disk ignores letter case, git would find a removed file under its new spelling.
+    const [gone, written] = [edits.filter(({ to }) => !to), edits.filter(({ to }) => to)];
+    const update = (flags: string[], some: Edit[]) =>
+      git(["update-index", ...flags, "-z", "--stdin"], asInput(some.map(({ path }) => path)));
+    if (gone.length > 0) await update(["--force-remove"], gone);
+    if (written.length > 0) await update(["--add", "--replace"], written);
     const tree = await idFrom(git(["write-tree"]));
     const args = ["commit-tree", "--no-gpg-sign", tree, ...(parent ? ["-p", parent] : [])];
     return idFrom(git(args, { input: toRaw(message) }));

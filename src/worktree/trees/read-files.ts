@@ -8,6 +8,7 @@ import { isPlaceholder } from "../placeholders.ts";
 import { RawTree } from "../raw-tree.ts";
 import type { Repository } from "../repository.ts";
 import { asInput, entriesOf, idFrom, type Raw, type RunGit } from "../run-git.ts";
+import { withEachFileOnce } from "../spelling.ts";
 import { fromTop, type Part, partsOf } from "./listing.ts";
 import { copyIndex, gitOn, type Trees, withScratch } from "./store.ts";
 
@@ -28,7 +29,11 @@ export async function readCheckout(trees: Trees, repository: Repository, also: R
   const isOurs = ownFiles(repository);
   const tree = await readFolder(trees, workTree, index, async (git) => {
     const [parts, listed, changed] = await Promise.all([listing, git(["ls-files", "-z"]), changedFiles(git)]);
-    const wanted = new Set([...fromTop(parts, ({ files }) => files), ...also]);
+    const wanted = withEachFileOnce(
+      fromTop(parts, ({ files }) => files),
+      also,
+      new RawTree(workTree),
+    );
     const known = new Set(entriesOf(listed));
     return {
       unread: [

@@ -22,10 +22,12 @@ import {
 import { join } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
 import { HAS_FILE_MODES } from "../../platform/facts.ts";
-import { isOpenForWriting } from "../../platform/open-files.ts";
+import { isStillWritten } from "../../platform/open-files.ts";
+import { steadyNow } from "../../system/awake-clock.ts";
 import { isPlainFolder, sleep, uniqueId } from "../../system/files.ts";
 import { foldersAround, makeFolders, RawTree, removeIfEmpty } from "../raw-tree.ts";
 import { fromRaw, type Raw } from "../run-git.ts";
+import { isSpeltSo, otherSpellingsAmong } from "../spelling.ts";
 import { parentOf } from "../tree.ts";
 import { type Edit, type Entry, EXECUTABLE, SYMLINK, writeEntries } from "./edits.ts";
 import type { Trees } from "./store.ts";
@@ -71,8 +73,11 @@ export function takeDown({ folder }: Stage): void {
 export function surprises({ root, edits }: Stage): Raw[] {
   const disk = new RawTree(root);
   const going = new Set(edits.flatMap(({ path, to }) => (to ? [] : path)));
+  const goingAs = otherSpellingsAmong(going, disk);
   const stays = (path: Raw): boolean =>
-    disk.folder(path) ? disk.entriesIn(path).some(stays) : disk.stat(path) !== undefined && !going.has(path);
+    disk.folder(path)
+      ? disk.entriesIn(path).some(stays)
+      : disk.stat(path) !== undefined && !going.has(path) && !goingAs(path);
   return edits.flatMap(({ path, from }) => {
     if (from) return disk.stat(path) && holds(disk.onDisk(path), from) ? [] : path;
     return [path, ...foldersAround(path).filter((folder) => !disk.folder(folder))].filter(stays);
@@ -129,9 +134,15 @@ export function writtenOf({ root, folder, edits }: Stage): Edit[] {
   const disk = new RawTree(root);
   // The person may have removed it, as `git clean -x` does.
   const hasStage = existsSync(join(folder, ".gitignore"));
+  // Before and after a change of letter case alone, both paths may lead to the file.
+  const otherSpellingOf = otherSpellingsAmong(
+    edits.flatMap(({ path, from, to }) => (from && to ? [] : path)),
+    disk,
+  );
+  const isThere = (path: Raw) => disk.stat(path) && (!otherSpellingOf(path) || isSpeltSo(path, disk));
   return edits.filter(({ path, to }, index) => {
     if (hasStage && !lstatSync(staged(folder, index).fresh, { throwIfNoEntry: false })) return true;
-    return to ? disk.stat(path) && holds(disk.onDisk(path), to) : !disk.stat(path);
+    return to ? isThere(path) && holds(disk.onDisk(path), to) : !isThere(path);
   });
 }
 
@@ -142,10 +153,13 @@ export function writtenOf({ root, folder, edits }: Stage): Edit[] {
 export async function rescueLateWrites({ root, folder, edits }: Stage): Promise<Raw[]> {
   if (!isPlainFolder(folder)) return [];
   const replaced = edits.flatMap(({ path, from }, index) =>
-    from ? [`${join(root, fromRaw(path))} (deleted)`, staged(folder, index).old] : [],
+    from ? { path: join(root, fromRaw(path)), kept: staged(folder, index).old } : [],
   );
-  for (let waited = 0; waited < WRITER_PATIENCE_MS && isOpenForWriting(new Set(replaced)); waited += 20)
-    await sleep(20);
+  if (isStillWritten(replaced)) {
+    const deadline = steadyNow() + WRITER_PATIENCE_MS;
+    do await sleep(20);
+    while (steadyNow() < deadline && isStillWritten(replaced));
+  }
   const disk = new RawTree(root);
   return edits.flatMap(({ path, from, to }, index) => {
     const { fresh, old } = staged(folder, index);
