@@ -1,8 +1,10 @@
+import { isOfUnseen } from "./check/records.js";
 import { isSuccess } from "./ledger.js";
 import { IDLER } from "./machine.js";
 
 /** So few that agents often go for the same one. */
 const OPEN_TASKS = 3;
+const MAX_READINGS = 10;
 
 /** What the agents have told each other. */
 export class Gossip {
@@ -109,7 +111,7 @@ export class Agent {
     const send = sent.findLast((call) => call.task === task);
     if (isSuccess(claim) && below(8) === 0) {
       await this.#take("question", { task });
-      await agents.find(({ name }) => name === send.as).#take("answer", { task });
+      await agents.find(({ name }) => name === send.as).#respond("answer", task);
     }
     if (isSuccess(claim) && below(6) === 0) return this.#haveReviewed(task);
     const verb = isInDoubt(claim) ? "release" : pick(["done", "done", "done", "fail", "release"]);
@@ -122,18 +124,23 @@ export class Agent {
     const reviewer = pick(this.#gossip.agents.filter((other) => other !== this && other.face !== "cli"));
     await this.#take("review", { task, reviewer: reviewer.name });
     while (below(3) === 0) {
-      await reviewer.#judge("changes", task);
+      await reviewer.#respond("changes", task);
       await this.insist(() => this.call({ verb: "claim", task }));
       // Once changes have been asked for, `done` too goes back to the reviewer.
       await this.#take(pick(["review", "done"]), { task, storedAs: "review" });
     }
-    await reviewer.#judge("approve", task);
+    await reviewer.#respond("approve", task);
   }
 
-  /** Its inbox may have shown it an earlier round, and a verdict is then refused until it has read this one. */
-  async #judge(verdict, task) {
-    await this.insist(() => this.call({ verb: "show", task }));
-    await this.#take(verdict, { task });
+  /**
+   * It may have seen an earlier round or question, and is then refused until the board knows that it has read this one.
+   * A kill or a full disk can take the receipt of that reading.
+   */
+  async #respond(verb, task) {
+    for (let tries = 0; tries < MAX_READINGS; tries++) {
+      await this.insist(() => this.call({ verb: "show", task }));
+      if (!isOfUnseen(await this.#take(verb, { task }))) return;
+    }
   }
 
   #take(verb, fields) {

@@ -9,6 +9,8 @@ export class Ledger {
   calls = [];
   /** The times between which the disk was full. */
   outages = [];
+  /** The times from each kill of a server until it was back. */
+  serverKills = [];
   /** The marks of writes that damage has taken from every file, and of those whose line alone it has taken. */
   destroyed = { commits: [], lines: [] };
   /** For each server that is never killed, its memory after each round. */

@@ -39,9 +39,12 @@ export class Server {
   async killAndRestart() {
     const running = await this.#running;
     running.isMeantToEnd = true;
+    const kill = { start: Date.now(), end: Number.POSITIVE_INFINITY };
+    this.#ledger.serverKills.push(kill);
     process.kill(running.pid, "SIGKILL");
     this.#running = running.ended.then(() => this.#run());
     await this.#running;
+    kill.end = Date.now();
   }
 
   /** In bytes. */

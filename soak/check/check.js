@@ -6,6 +6,7 @@ import {
   groupBy,
   isAccepted,
   isOfLostRun,
+  isOfUnseen,
   mayHaveActed,
   outcomeOf,
   realTimes,
@@ -70,9 +71,16 @@ function* answers(byTask, evidence) {
     const isDestroyed =
       (call.error === "NOT_FOUND" && call.isOfDestroyed) ||
       (call.workflow && kills.some(({ start }) => call.start <= start && start <= call.end));
-    if (!isRace && !isRepeat && !isDiskFull && !isDestroyed)
+    const isUnread = isOfUnseen(call) && mayHaveLostReceipt(call, byTask.get(call.task), evidence);
+    if (!isRace && !isRepeat && !isDiskFull && !isDestroyed && !isUnread)
       yield ["unexpected error", `${describe(call)} gave ${call.error}: ${call.message}`];
   }
+}
+
+/** The receipt of a `show` is stored after its reply, so a kill or a full disk can come between the two. */
+function mayHaveLostReceipt(call, ofTask, { outages, serverKills }) {
+  const show = ofTask.findLast(({ as, verb, end }) => as === call.as && verb === "show" && end <= call.start);
+  return show && [...outages, ...serverKills].some(({ start, end }) => show.start <= end && call.end >= start);
 }
 
 /** What was accepted is stored once, whole and where its caller was told. What was refused is not stored. */

@@ -34,3 +34,8 @@ export function groupBy(items, keyOf) {
   for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
   return groups;
 }
+
+/** A verdict or an answer was refused, as the board has no record that its caller has read what it is for. */
+export function isOfUnseen({ error, message }) {
+  return error === "CONFLICT" && message.includes("which you have not been shown");
+}
