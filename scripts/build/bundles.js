@@ -14,9 +14,7 @@ const RUN_AT_ONCE = [
   "src/features/tasks/lifecycle-handlers.ts",
   "src/features/reservations/claim-files.ts",
   "src/features/reservations/edit-overlaps.ts",
-  "src/settings/find-program.ts",
   "src/settings/parse-config.ts",
-  "src/worktree/survey.ts",
   // `reading` and `runs` both need these, and should not need each other.
   "src/base/since.ts",
   "src/context/patience.ts",
@@ -25,7 +23,13 @@ const RUN_AT_ONCE = [
 /** A module goes to the first of these whose files it is among or is imported by. Dynamic imports do not count. */
 const BY_START = {
   // What hosts and agents run all day.
-  core: [...RUN_AT_ONCE, "src/features/inbox/verbs.ts", "src/features/tasks/verbs.ts", "src/secrets/redactor.ts"],
+  core: [
+    ...RUN_AT_ONCE,
+    "src/features/inbox/verbs.ts",
+    "src/features/tasks/verbs.ts",
+    "src/secrets/redactor.ts",
+    "src/worktree/survey.ts",
+  ],
   // What looks through the board, its history or a capture.
   reading: [
     "src/features/history/verbs.ts",

@@ -57,12 +57,14 @@ export function listOf<T>(read: Reader<T>, least = 0, most = Number.POSITIVE_INF
       : BAD;
 }
 
-/** Removes the fields that the shape does not have. */
-export function shaped<T>(shape: NoInfer<Shape<T>>): Reader<T> {
-  const readers = shape as Record<string, Reader<unknown>>;
+/** Removes the fields that the shape does not have. A large shape comes as a function, so that only a command that reads it builds it. */
+export function shaped<T>(shape: NoInfer<Shape<T> | (() => Shape<T>)>): Reader<T> {
+  let built: Record<string, Reader<unknown>> | undefined;
   let needed: string[] | undefined;
   return (value) => {
     if (!isObject(value)) return BAD;
+    built ??= (typeof shape === "function" ? shape() : shape) as Record<string, Reader<unknown>>;
+    const readers = built;
     needed ??= Object.keys(readers).filter((field) => readers[field]?.(undefined) !== undefined);
     for (const field of needed) if (value[field] === undefined) value[field] = null;
     for (const field in value) {

@@ -41,7 +41,7 @@ const landed = maybe(
   shaped<Landed>({ mode: oneOf(["files", "commit", "branch", "in-place"]), commit: maybeText, branch: maybeText }),
 );
 
-export const landingNote = shaped<LandingNote>({
+export const landingNote = shaped<LandingNote>(() => ({
   stint: maybe(shaped(PLACE)),
   isChecked: onlyTrue,
   mending: maybeTexts,
@@ -50,10 +50,10 @@ export const landingNote = shaped<LandingNote>({
   isHere: onlyTrue,
   isHandIn: onlyTrue,
   mode: maybe(oneOf(LAND_MODES)),
-});
+}));
 
 export function storedLanding(keptText: Reader<Text>): Reader<Landing> {
-  return shaped<Landing>({
+  return shaped<Landing>(() => ({
     due: onlyTrue,
     driver: maybe(processId),
     stint: maybe(shaped<Stint>({ ...PLACE, since: time, until: maybeTime })),
@@ -76,5 +76,5 @@ export function storedLanding(keptText: Reader<Text>): Reader<Landing> {
     wants: maybe(oneOf(["land", "undo"])),
     isWriting: onlyTrue,
     landed,
-  });
+  }));
 }

@@ -47,7 +47,7 @@ export function postDetails<Words>(words: Reader<Words>): Shape<PostDetails<Word
   };
 }
 
-const HISTORY: Shape<Omit<Post, keyof PostDetails | "seq" | "notices">> = {
+const historyFields = (): Shape<Omit<Post, keyof PostDetails | "seq" | "notices">> => ({
   id,
   from: text,
   fromSession: maybeText,
@@ -56,7 +56,12 @@ const HISTORY: Shape<Omit<Post, keyof PostDetails | "seq" | "notices">> = {
   receipts: maybe(listOf(shaped({ name: text, seenAt: time, acknowledgedAt: maybeTime }))),
   closed: maybe(shaped({ how: closing, by: text, at: time })),
   origin,
-};
+});
 
-export const storedPost = shaped<Post>({ ...postDetails(keptText), ...HISTORY, seq: count, notices: listOf(notice) });
-export const wholePost = shaped<WholePost>({ ...postDetails(text), ...HISTORY, unseenBy: maybeTexts });
+export const storedPost = shaped<Post>(() => ({
+  ...postDetails(keptText),
+  ...historyFields(),
+  seq: count,
+  notices: listOf(notice),
+}));
+export const wholePost = shaped<WholePost>(() => ({ ...postDetails(text), ...historyFields(), unseenBy: maybeTexts }));

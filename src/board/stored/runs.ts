@@ -43,7 +43,7 @@ export const context = shaped<ContextSize>({ tokens: share, window: maybe(share)
 
 const errorCode = oneOf(RUN_ERROR_CODES);
 const error = maybe(shaped<RunError>({ code: errorCode, message: text, retryAfterMs: maybeAmount, tail: maybeText }));
-export const tried = shaped<Try>({
+export const tried = shaped<Try>(() => ({
   agent: text,
   model: maybeText,
   account: maybeText,
@@ -53,7 +53,7 @@ export const tried = shaped<Try>({
   leftOut: maybe(listOf(text)),
   denied: maybe(listOf(text)),
   error,
-});
+}));
 
 export const RUN_END: Shape<RunEnd> = {
   status: oneOf(RUN_ENDINGS),
@@ -65,7 +65,7 @@ export const RUN_END: Shape<RunEnd> = {
 };
 
 function job<Words>(words: Reader<Words>): Reader<Job<Words>> {
-  return shaped<Job<Words>>({
+  return shaped<Job<Words>>(() => ({
     ...RUN_OPTIONS,
     task: id,
     from: text,
@@ -84,10 +84,10 @@ function job<Words>(words: Reader<Words>): Reader<Job<Words>> {
     timeoutSeconds: maybeAmount,
     quotaWaitSeconds: maybeAmount,
     deniesAtOnce: onlyTrue,
-  });
+  }));
 }
 
-const RUN: Shape<Omit<Run, "job">> = {
+const runFields = (): Shape<Omit<Run, "job">> => ({
   id: runId,
   agent: text,
   project: text,
@@ -120,8 +120,8 @@ const RUN: Shape<Omit<Run, "job">> = {
   asking: maybe(shaped({ task: id, since: time })),
   waitedMs: maybeAmount,
   canceled: maybeText,
-  end: maybe(shaped({ ...RUN_END, at: time, summary: text, answer: maybe(keptText) })),
-};
+  end: maybe(shaped(() => ({ ...RUN_END, at: time, summary: text, answer: maybe(keptText) }))),
+});
 
-export const startedRun = shaped<Run<string>>({ ...RUN, job: maybe(job(text)) });
-export const storedRun = shaped<Run>({ ...RUN, job: maybe(job(keptText)) });
+export const startedRun = shaped<Run<string>>(() => ({ ...runFields(), job: maybe(job(text)) }));
+export const storedRun = shaped<Run>(() => ({ ...runFields(), job: maybe(job(keptText)) }));

@@ -91,7 +91,7 @@ export const ATTEMPT: Shape<Omit<Attempt, "at" | "to">> = {
   outcome: oneOf(ATTEMPT_OUTCOMES),
   detail: maybeText,
 };
-export const attempts = maybe(listOf(shaped<Attempt>({ ...ATTEMPT, at: time, to: text })));
+export const attempts = maybe(listOf(shaped<Attempt>(() => ({ ...ATTEMPT, at: time, to: text }))));
 
 const UNRAISED: Shape<Omit<Notice, "to" | "seq" | "at">> = {
   kind: oneOf(NOTICE_KINDS),
@@ -109,7 +109,7 @@ const UNRAISED: Shape<Omit<Notice, "to" | "seq" | "at">> = {
   alerted: onlyTrue,
   stall: maybe(shaped({ cause, who: textOrNull, others: maybeCount })),
 };
-export const notice = shaped<Notice>({ ...UNRAISED, to: textOrNull, seq: count, at: time });
+export const notice = shaped<Notice>(() => ({ ...UNRAISED, to: textOrNull, seq: count, at: time }));
 
 export const HAND_IN: Shape<HandIn<string>> = {
   workTree: text,
@@ -128,11 +128,11 @@ export const codeNote = shaped<CodeNote>({
 });
 
 function code<Words>(manifest: Reader<Words>): Reader<Code<Words>> {
-  return shaped<Code<Words>>({
+  return shaped<Code<Words>>(() => ({
     start: maybe(shaped({ at: time, commit: maybeText })),
     handIn: maybe(shaped({ ...HAND_IN, manifest, base: maybeText })),
     forced: maybe(shaped({ ...OVERRIDE, by: text, at: time })),
-  });
+  }));
 }
 
 export const usage = shaped<Usage>({
@@ -152,15 +152,15 @@ const ENTRY: Shape<Omit<ThreadEntry, "body">> = {
   how: maybe(oneOf(RESULT_WAYS)),
   forced: maybeText,
   loopedBy: maybe(id),
-  checks: maybe(listOf(shaped({ ...CHECK, at: time }))),
+  checks: maybe(listOf(shaped(() => ({ ...CHECK, at: time })))),
   run: maybeText,
   line,
 };
 
 /** What a task has come by since it was sent, apart from its texts and its notices. */
-const HISTORY: Shape<
+const historyFields = (): Shape<
   Omit<Task, keyof TaskDetails | "body" | "result" | "thread" | "code" | "landing" | "notices" | "held">
-> = {
+> => ({
   id,
   status,
   from: text,
@@ -175,7 +175,7 @@ const HISTORY: Shape<
   unassigned: onlyTrue,
   isPassedOn: onlyTrue,
   takenFrom: maybeText,
-  holder: maybe(shaped({ ...ACTOR, since: time, parked: onlyTrue, left: onlyTrue })),
+  holder: maybe(shaped(() => ({ ...ACTOR, since: time, parked: onlyTrue, left: onlyTrue }))),
   displaced: maybeTexts,
   resumeAt: maybe(status),
   reviewer: maybeText,
@@ -192,7 +192,7 @@ const HISTORY: Shape<
   spent: maybe(shaped({ usage, seconds: amount })),
   workflow: maybe(shaped<WorkflowFacts>(WORKFLOW_FACTS)),
   step: maybe(
-    shaped<StepFacts>({
+    shaped<StepFacts>(() => ({
       workflow: id,
       waits: onlyTrue,
       isSkipped: onlyTrue,
@@ -200,21 +200,21 @@ const HISTORY: Shape<
       isExcused: onlyTrue,
       loop: maybe(shaped<Loop>(LOOP)),
       run: maybeText,
-    }),
+    })),
   ),
   claimedIn: maybeText,
   origin,
   unmet,
-};
+});
 
-function anyFormat<T>(shape: Shape<T>): Reader<T> {
+function anyFormat<T>(shape: () => Shape<T>): Reader<T> {
   const read = shaped<T>(shape);
   return (value) => read(renameOldFields(value));
 }
 
-export const storedTask = anyFormat<Task>({
+export const storedTask = anyFormat<Task>(() => ({
   ...DETAILS,
-  ...HISTORY,
+  ...historyFields(),
   body: keptText,
   result: maybe(keptText),
   thread: maybe(listOf(shaped({ ...ENTRY, body: keptText }))),
@@ -222,14 +222,14 @@ export const storedTask = anyFormat<Task>({
   landing: maybe(storedLanding(keptText)),
   notices: listOf(notice),
   held: maybe(shaped(UNRAISED)),
-});
+}));
 
-export const wholeTask = anyFormat<WholeTask>({
+export const wholeTask = anyFormat<WholeTask>(() => ({
   ...DETAILS,
-  ...HISTORY,
+  ...historyFields(),
   body: text,
   result: maybeText,
   thread: maybe(listOf(shaped({ ...ENTRY, body: text }))),
   code: maybe(code(text)),
   landing: maybe(storedLanding(text as Reader<Text>)),
-});
+}));
