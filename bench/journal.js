@@ -8,6 +8,8 @@ export class Journal {
   seq = 0;
   id = null;
   unwritten = [];
+  /** The time of the next commits, if it is not the present. */
+  at;
 
   constructor(box) {
     this.box = box;
@@ -15,11 +17,12 @@ export class Journal {
     this.commit("claude", { type: "project.added", name: "shop", root: box.project });
   }
 
-  commit(name, ...events) {
+  /** `by` is a name or an actor. */
+  commit(by, ...events) {
     const prev = this.id;
     const seq = ++this.seq;
     this.id = `c${seq}`;
-    const entry = { v: 2, seq, id: this.id, prev, at: new Date(), actor: { name }, events };
+    const entry = { v: 2, seq, id: this.id, prev, at: new Date(this.at ?? Date.now()), actor: by.name ? by : { name: by }, events };
     this.unwritten.push(`${lineOf(entry)}\n`);
   }
 
@@ -29,7 +32,7 @@ export class Journal {
     const start = statSync(path).size;
     this.unwritten = [];
     // The product itself derives board.json and the archive.
-    const { code, stderr } = await this.box.run(["status", "--oneliner"]);
+    const { code, stderr } = await this.box.run(["status", "--oneliner"], { env: { AGENTBRIDGE_NOTIFY: "0" } });
     if (code !== 0 || stderr) throw new Error(`The seeded board is not sound: ${stderr}`);
     // It may also commit, as when it first sees the project's folder, and the next entry must follow that.
     for await (const line of createInterface(createReadStream(path, { start })))

@@ -1,12 +1,17 @@
 import { Scratch } from "../test/support/scratch.js";
 import { Journal } from "./journal.js";
+import { addWorkedTasks } from "./worked-tasks.js";
 
 const BODY =
   "Retry a failed upload three times, with a growing pause. Keep the last error for the log, and add a test.";
 const STAGE = 50_000;
+const ENTRIES_A_TASK = 9;
 
-/** A scratch board with this many open tasks, at the end of a journal of this many entries. */
-export async function seed({ open, entries }) {
+/**
+ * A scratch board with this many open tasks, at the end of a journal of about this many entries. They are untouched, or
+ * with `isWorkedOn` as a team would leave them.
+ */
+export async function seed({ open, entries, isWorkedOn = false }) {
   const box = new Scratch();
   box.configure({ ceiling: "edit" });
   const journal = new Journal(box);
@@ -24,7 +29,7 @@ export async function seed({ open, entries }) {
     return task;
   };
 
-  while (journal.seq + open < entries) {
+  while (journal.seq + open * (isWorkedOn ? ENTRIES_A_TASK : 1) < entries) {
     const task = send("codex");
     journal.commit("codex", { type: "task.changed", task, action: "claim", status: "working" });
     journal.commit("codex", {
@@ -38,7 +43,8 @@ export async function seed({ open, entries }) {
     journal.commit("agentbridge", { type: "task.archived", task });
     if (journal.unwritten.length >= STAGE) await journal.flush();
   }
-  for (let index = 0; index < open; index++) send(index % 2 === 0 ? "codex" : "gemini");
+  if (isWorkedOn) addWorkedTasks(journal, id + 1, open);
+  else for (let index = 0; index < open; index++) send(index % 2 === 0 ? "codex" : "gemini");
   await journal.flush();
   await addTeamwork(box);
   return box;

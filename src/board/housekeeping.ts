@@ -1,6 +1,6 @@
 import { lookUp } from "../base/look-up.ts";
 import { HUMAN } from "../base/names.ts";
-import { DAY, HOUR, MINUTE } from "../base/time.ts";
+import { DAY, HOUR } from "../base/time.ts";
 import { describeHolder } from "./inbox/claims.ts";
 import { needsDriver } from "./landing/turn.ts";
 import type { Board } from "./model/board.ts";
@@ -8,19 +8,18 @@ import type { BoardEvent } from "./model/events.ts";
 import { isClosed, lastSeen } from "./model/presence.ts";
 import { expiredReservations } from "./model/reservations.ts";
 import { type Holder, isOpen, type Task } from "./model/task.ts";
-import type { Outline } from "./model/task-table.ts";
+import { isOver } from "./model/task-table.ts";
 import type { BoardView } from "./model/view.ts";
+import { ARCHIVE_AFTER_DAYS, loadDue, REPORT_UNCLAIMED_AFTER } from "./oversight/look-at.ts";
 import { oversightOf } from "./oversight/oversight.ts";
 import { stalls } from "./oversight/stalls.ts";
 import { postHousekeeping } from "./posts/post-housekeeping.ts";
 import { lostJobs } from "./runs/run-end.ts";
 import { moveTask } from "./tasks/move.ts";
 
-export const ARCHIVE_AFTER_DAYS = 7;
 const EXPIRE_AFTER = 24 * HOUR;
 /** After a laptop has slept, every holder has been silent. Each gets this long to show life once the person knows. */
 const LAST_CHANCE = HOUR;
-const REPORT_UNCLAIMED_AFTER = 10 * MINUTE;
 /** Past the cap, half go at once, so that the archive is not rewritten for every task that closes. */
 const MAX_CLOSED = 200;
 const MAX_SESSIONS = 200;
@@ -29,9 +28,9 @@ const FORGET_SESSIONS_AFTER = 7 * DAY;
 /** What is due without anybody asking. Whichever command comes next does it. */
 export function housekeeping(view: BoardView, { looksForStalls = true } = {}): BoardEvent[] {
   const { board, now } = view;
-  const tasks = board.tasks.where((task) => task.status !== "pending" || hasDeadline(task));
-  const due = deadlines(view, tasks.filter(hasDeadline)).filter(({ at }) => at <= now);
-  const closed = tasks.filter((task) => !isOpen(task) && !needsDriver(task, board));
+  loadDue(view);
+  const due = deadlines(view).filter(({ at }) => at <= now);
+  const closed = closedTasks(board).filter((task) => !needsDriver(task, board));
   // A name gets one notice from a commit, so a report that would displace the sender's waits for the next.
   const isForPerson = new Set(due.filter(({ task }) => task.from === HUMAN).map(({ task }) => task.id));
   return [
@@ -53,8 +52,14 @@ function exits({ board, presence }: BoardView): BoardEvent[] {
     .map(({ id }) => ({ type: "session.ended", session: id }));
 }
 
-export function hasDeadline({ status, seenUnclaimedAt }: Outline): boolean {
-  return status === "working" || seenUnclaimedAt !== undefined;
+/** Those that have been read, or all if there are too many. */
+function closedTasks({ tasks }: Board): Task[] {
+  const read = tasks.loaded().filter((task) => !isOpen(task));
+  let count = read.length;
+  tasks.eachUnread((summary, { ids }) => {
+    if (isOver(summary)) count += ids.length;
+  });
+  return count > MAX_CLOSED ? tasks.where((task) => !isOpen(task), isOver) : read;
 }
 
 interface Deadline {
@@ -63,8 +68,12 @@ interface Deadline {
   event: BoardEvent;
 }
 
-/** The housekeeping that a sender must hear of, each with its time. A time in the future may yet move. */
-export function deadlines(view: BoardView, tasks: Task[]): Deadline[] {
+/**
+ * The housekeeping that a sender must hear of, each with its time, once `loadDue` has read the tasks. A time in the
+ * future may yet move.
+ */
+export function deadlines(view: BoardView): Deadline[] {
+  const tasks = view.board.tasks.loaded().filter((task) => task.status === "working" || task.seenUnclaimedAt);
   return tasks.flatMap((task): Deadline[] => {
     const { id, status, holder, seenUnclaimedAt } = task;
     if (status !== "working") {
@@ -99,7 +108,7 @@ function archiving(closed: Task[], now: number): BoardEvent[] {
 }
 
 export function closedBefore(board: Board, time: number): Task[] {
-  return board.tasks.where((task) => !isOpen(task)).filter((task) => Date.parse(task.updatedAt) <= time);
+  return board.tasks.where((task) => !isOpen(task), isOver).filter((task) => Date.parse(task.updatedAt) <= time);
 }
 
 export function archive({ id }: Task): BoardEvent {
@@ -114,7 +123,7 @@ function forgetting(view: BoardView): BoardEvent[] {
   const candidates = [...board.sessions.values()].filter(({ seenAt }) => isCrowded || Date.parse(seenAt) <= before);
   if (candidates.length === 0) return [];
 
-  const holders = new Set(board.tasks.where(({ holder }) => Boolean(holder)).map(({ holder }) => holder?.session));
+  const holders = new Set(board.tasks.batches().map(({ task }) => task.holder?.session));
   // A window that is merely idle would lose its bell, so those that have ended go first.
   const patience = candidates.filter(({ ended }) => !ended).length > MAX_SESSIONS ? HOUR : FORGET_SESSIONS_AFTER;
   return candidates

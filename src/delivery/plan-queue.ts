@@ -5,8 +5,8 @@ import { runIn } from "../board/landing/turn.ts";
 import type { Board } from "../board/model/board.ts";
 import { getsWorktree } from "../board/model/landing.ts";
 import { type Run, tasksOfRun } from "../board/model/run.ts";
-import { callsToAct, handsOverWork, type Notice, type Task } from "../board/model/task.ts";
-import type { Outline } from "../board/model/task-table.ts";
+import { callsToAct, handsOverWork, type Task } from "../board/model/task.ts";
+import type { NoticeOutline, Outline } from "../board/model/task-table.ts";
 import { type BoardView, isKeptForRun, type Placed } from "../board/model/view.ts";
 import { formerRunOf } from "../board/runs/run-rules.ts";
 import type { Settings } from "../settings/config.ts";
@@ -113,7 +113,7 @@ export function planLastResort(item: Item<Task>, view: BoardView, { config, path
   return [{ kind: "wake", at: freeAt > view.now ? freeAt : 0, session, waker, items: [item] }];
 }
 
-export function needsLastResort(task: Outline, { kind, wake, hold, told, woke }: Notice, view: BoardView): boolean {
+export function needsLastResort(task: Outline, { kind, wake, hold, told, woke }: NoticeOutline, view: BoardView): boolean {
   const isUnheard = kind === "task" && wake === true && !told && !woke;
   return isUnheard && hold?.reason === "unavailable" && hasOnlyWindowsElsewhere(task, view);
 }

@@ -1,6 +1,6 @@
 import { HUMAN } from "../base/names.ts";
 import { MINUTE, timeOf, unlessAhead } from "../base/time.ts";
-import { deadlines, hasDeadline } from "../board/housekeeping.ts";
+import { deadlines } from "../board/housekeeping.ts";
 import { hasOnlyWindowsElsewhere } from "../board/inbox/windows.ts";
 import { type Board, tasksInPlay } from "../board/model/board.ts";
 import {
@@ -9,10 +9,8 @@ import {
   type Hold,
   handsOverWork,
   isPersonsLimit,
-  type Notice,
-  type Task,
 } from "../board/model/task.ts";
-import type { Outline } from "../board/model/task-table.ts";
+import { isWatched, type NoticeOutline, type Outline } from "../board/model/task-table.ts";
 import { type BoardView, isKeptForRun, workTreeOf } from "../board/model/view.ts";
 import { hasWorkDue } from "../board/model/workflow.ts";
 import { nextStallAt } from "../board/oversight/stalls.ts";
@@ -35,8 +33,7 @@ const ALERT_PATIENCE = MINUTE;
 /** Reads the outbox. It changes nothing, so any command can ask whether a courier is needed. */
 export function plan(view: BoardView, settings: Settings): Step[] {
   const { board } = view;
-  const { steps: wanted, tasks } = readOutbox(view, settings);
-  const steps = inTurn([...wanted, ...adoptions(view, settings)], view, runLimits(settings.config));
+  const steps = inTurn([...readOutbox(view, settings), ...adoptions(view, settings)], view, runLimits(settings.config));
   for (const run of board.runs.values()) {
     // Its own machine takes it once the tasks before it are complete, and until then nobody keeps a heartbeat.
     const isWaitingThere = run.machine && !run.canceled && taskOfJob(run, board)?.after;
@@ -50,8 +47,7 @@ export function plan(view: BoardView, settings: Settings): Step[] {
     if (state === "dead" || state === "silent") steps.push({ kind: "drive", at: 0, workflow: workflow.id, beatAt });
   }
   steps.push(...planLandings(view, settings));
-  const timed = tasks.filter((task) => hasDeadline(task) && board.tasks.has(task.id));
-  const housekeepingAt = Math.min(soonest(deadlines(view, timed)), nextStallAt(view));
+  const housekeepingAt = Math.min(nextStallAt(view), soonest(deadlines(view)));
   if (Number.isFinite(housekeepingAt)) steps.push({ kind: "housekeeping", at: housekeepingAt });
   return mayNotify(settings) ? afterAlertsUnderWay(steps, view) : steps.filter(({ kind }) => kind !== "alert");
 }
@@ -60,13 +56,13 @@ export function plan(view: BoardView, settings: Settings): Step[] {
 export function hasTurn(waiting: Waiting, view: BoardView, settings: Settings): boolean {
   const limits = runLimits(settings.config);
   if (!hasRoomFor(waiting.agent, view.board, limits)) return false;
-  const steps = [...readOutbox(view, settings).steps, ...adoptions(view, settings)];
+  const steps = [...readOutbox(view, settings), ...adoptions(view, settings)];
   const others = [...steps.flatMap((step) => waitingIn(step, view) ?? []), ...waitingOnBoard(view, waiting.id)];
   return startingNow([...others.filter(({ id }) => id !== waiting.id), waiting], view.board, limits).has(waiting);
 }
 
-/** The steps that the notices call for, with every launch as if there were room, and the tasks that it has looked at. */
-function readOutbox(view: BoardView, settings: Settings): { steps: Step[]; tasks: Task[] } {
+/** The steps that the notices call for, with every launch as if there were room. */
+function readOutbox(view: BoardView, settings: Settings): Step[] {
   const { board } = view;
   const steps: Step[] = [];
   const alerts: Item[] = [];
@@ -74,9 +70,9 @@ function readOutbox(view: BoardView, settings: Settings): { steps: Step[]; tasks
   const { enabled } = settings.config.wake;
   const hasDesktop = mayNotify(settings);
 
-  const alarms = ({ alerted, to, hold }: Notice) =>
+  const alarms = ({ alerted, to, hold }: NoticeOutline) =>
     hasDesktop && !alerted && (to === HUMAN || (hold !== undefined && hold.reason !== "backoff"));
-  const wakes = (task: Pick<Outline, "project" | "workTree">, { wake, kind, to, hold, told, woke }: Notice) =>
+  const wakes = (task: Pick<Outline, "project" | "workTree">, { wake, kind, to, hold, told, woke }: NoticeOutline) =>
     wake &&
     (callsToAct(kind) || (!told && !woke)) &&
     enabled &&
@@ -84,17 +80,17 @@ function readOutbox(view: BoardView, settings: Settings): { steps: Step[]; tasks
     to !== HUMAN &&
     (!hold || hold.machine !== undefined || isTemporary(hold) || hasFolderBecomeKnown(task, hold, board, settings));
   // No run will come for it, so the sessions of its assignee are to have it.
-  const isStranded = (task: Outline, { kind }: Notice) =>
+  const isStranded = (task: Outline, { kind }: NoticeOutline) =>
     !enabled && handsOverWork(kind) && (isKeptForRun(task) || hasOnlyWindowsElsewhere(task, view));
 
   // One pass, as it is made after every write.
   const tasks = tasksInPlay(
     board,
     (task) =>
-      hasDeadline(task) ||
       task.notices.some(
         (one) => alarms(one) || wakes(task, one) || isStranded(task, one) || needsLastResort(task, one, view),
       ),
+    (summary) => isWatched(summary) || (!enabled && summary.names.length > 0),
   );
   for (const about of [...tasks, ...board.posts.values()]) {
     for (const notice of about.notices) {
@@ -114,7 +110,7 @@ function readOutbox(view: BoardView, settings: Settings): { steps: Step[]; tasks
   }
   if (alerts.length > 0) steps.push({ kind: "alert", at: 0, items: alerts });
   for (const queue of queues.values()) steps.push(...withLimits(planQueue(queue, view, settings), queue, settings));
-  return { steps, tasks };
+  return steps;
 }
 
 /** For the runs that have no supervisor yet. One that is to stop gets one too, which then ends it. */

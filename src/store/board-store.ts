@@ -6,7 +6,9 @@ import type { BoardEvent } from "../board/model/events.ts";
 import { type Carrier, isPost } from "../board/model/post.ts";
 import type { Run } from "../board/model/run.ts";
 import type { Task } from "../board/model/task.ts";
-import { paginate } from "../board/model/task-table.ts";
+import type { Section } from "../board/model/task-table.ts";
+import { LABELS } from "../board/paging/labels.ts";
+import { paginate } from "../board/paging/paginate.ts";
 import type { BoardView } from "../board/model/view.ts";
 import { renameOldFields } from "../board/stored/format-1.ts";
 import { countArchived } from "../board/tasks/archive-counts.ts";
@@ -31,13 +33,21 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
   empty: emptyBoard,
   readCommit,
   export: exportBoard,
-  import: importBoard,
+  import(json, sections) {
+    const board = importBoard(json, sections as Section[] | undefined);
+    if (json.labels !== LABELS) board.tasks.values();
+    return board;
+  },
   upgrade({ tasks, unread, records }, shard) {
     const archived =
       shard?.startsWith("tasks-") && Array.isArray(records) ? records.map((record) => record?.value) : [];
     for (const task of [tasks, unread, archived].flat()) renameOldFields(task);
   },
-  paginate: ({ tasks }) => ({ field: "tasks", pages: paginate(tasks as Task[]) }),
+  pagedField: "tasks",
+  paginate(board) {
+    const { unpaged, sections } = paginate(board.tasks);
+    return { json: { ...exportBoard(board, unpaged), ...(sections.length > 0 && { labels: LABELS }) }, sections };
+  },
   apply(board, { events, actor, at, seq, asOf, elsewhere, recovery, rescued }, offset) {
     const machine = elsewhere?.machine;
     const heardAt = elsewhere ? arrivalOf(at, elsewhere.at) : at;

@@ -11,6 +11,7 @@ import { send } from "../../src/features/tasks/send.ts";
 import { taskReply } from "../../src/features/tasks/task-replies.ts";
 import { plainText, withFlags } from "../../src/replies/reply.ts";
 import { Chain } from "../../src/store/journal/chain.ts";
+import { inMemory } from "../../src/store/journal/file-bytes.ts";
 import { Journal } from "../../src/store/journal/journal.ts";
 import { fromPieces, toPieces } from "../../src/store/journal/layout.ts";
 import { journalLines } from "../support/data-folder.js";
@@ -20,23 +21,26 @@ import { lineOf } from "../support/journal-lines.js";
 import { at } from "../transfer/samples.js";
 import { forAll, mutated, soup } from "./support.js";
 
-const awkward = soup(['\n "pages": ', ",", "\n", "]", '"', "\\", "語", "😀", "\0", "\u2028"], 6);
+const awkward = soup(['\n "pages": ', ',\n "parts": ', ",", "\n", "]", '"', "\\", "語", "😀", "\0", "\u2028"], 6);
 
 test("board.json gives back what was put in, whether it is read whole or by its pages", () => {
   const item = fc.record({ text: awkward, more: fc.jsonValue({ maxDepth: 1 }) });
-  const pages = fc.array(fc.array(item, { minLength: 2, maxLength: 4 }), { maxLength: 3 });
-  return forAll(150, [pages, fc.array(item, { maxLength: 3 }), awkward], (paged, loose, text) => {
-    const content = { before: [text], tasks: [...paged.flat(), ...loose], after: text };
-    const file = Buffer.concat(
-      Array.from(toPieces(content, { field: "tasks", pages: paged }), (piece) => Buffer.from(piece)),
-    );
+  const some = (one) => fc.array(one, { minLength: 1, maxLength: 3 });
+  const parts = fc.array(fc.tuple(awkward, some(fc.tuple(awkward, some(item)))), { maxLength: 3 });
+  return forAll(150, [parts, some(item), awkward], (paged, loose, text) => {
+    const content = { before: [text], tasks: loose, after: text };
+    const write = (sections) => Buffer.concat([...toPieces(content, { field: "tasks", sections })]);
+    const pagesOf = (pages) => pages.map(([label, items]) => ({ label, read: () => items }));
+    const file = write(paged.map(([label, pages]) => ({ label, pages: () => pagesOf(pages) })));
     const plain = (value) => JSON.parse(JSON.stringify(value));
-    expect(JSON.parse(file)).toMatchObject(plain(content));
-    const read = fromPieces(file, () => new Error("A page is spoilt"));
-    expect(read.json).toEqual(plain({ ...content, tasks: loose }));
-    expect(read.pages.map((page) => [page.count, page.first(), page.last(), page.read()])).toEqual(
-      plain(paged.map((page) => [page.length, page[0], page.at(-1), page])),
-    );
+    const items = paged.flatMap(([, pages]) => pages.flatMap(([, items]) => items));
+    expect(JSON.parse(file)).toMatchObject(plain({ ...content, tasks: [...loose, ...items] }));
+    const { json, sections } = fromPieces(inMemory(file), () => new Error("A page is spoilt"));
+    expect(json).toEqual(plain(content));
+    expect(sections.map((one) => [one.label, one.pages().map((page) => [page.label, page.read()])])).toEqual(plain(paged));
+    // What is stored can be copied by the section, or by the page.
+    expect(write(sections)).toEqual(file);
+    expect(write(sections.map((one) => ({ label: one.label, pages: () => one.pages() })))).toEqual(file);
   });
 });
 

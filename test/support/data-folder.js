@@ -39,7 +39,8 @@ export async function expectJournalToGiveTheRest(box) {
 /** Leaves out what depends on the order of fields. */
 function derivedFiles(folder) {
   const read = (...path) => JSON.parse(readFileSync(join(folder, ...path), "utf8"));
-  const { sum: _, pages: __, ...board } = read("board.json");
+  const { sum, pages, sections, parts, labels, ...board } = read("board.json");
+  board.tasks.sort((a, b) => a.id - b.id);
   const names = existsSync(join(folder, "archive")) ? readdirSync(join(folder, "archive")) : [];
   const shards = names
     .filter((name) => name.endsWith(".json"))

@@ -30,7 +30,7 @@ function concerned(event: BoardEvent, board: Board): (string | null | undefined)
     case "task.changed": {
       const task = taskInPlay(board, event.task);
       const names = [task?.from, task?.to, task?.reviewer, task?.requiredReviewer, event.to, event.reviewer];
-      const followers = isOpen(event) ? [] : board.tasks.waitingFor(event.task);
+      const followers = isOpen(event) ? [] : board.tasks.following(event.task);
       // Once somebody works in a checkout, the edits of every session there are noted.
       return task?.unassigned || (event.action === "claim" && event.landing)
         ? [EVERYONE]

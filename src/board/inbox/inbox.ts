@@ -10,10 +10,11 @@ import {
   isSpokenFor,
   type Notice,
   type NoticeKind,
+  rankOfPriority,
   type Task,
 } from "../model/task.ts";
-import type { Outline } from "../model/task-table.ts";
-import { type CallerView, isVisible } from "../model/view.ts";
+import { type Batch, batchOf, firstIds, type NoticeOutline, type Outline, type Summary } from "../model/task-table.ts";
+import { type CallerView, isVisible, ownRun } from "../model/view.ts";
 import { holds, isUpForGrabs } from "./claims.ts";
 import { acknowledge, findNotice } from "./evolve-delivery.ts";
 import { isOffered } from "./windows.ts";
@@ -39,25 +40,40 @@ export interface InboxView {
 
 /** All that the caller has to act on or has not seen. */
 export function viewInbox(callerView: CallerView, limit: number): InboxView {
-  const { tasks, unread } = callerView.board;
-  const look = () => {
-    const tally = tasks.tally();
-    return { tally, items: inboxOf(callerView, [...tally.keys(), ...unread.values()]) };
-  };
-  let { tally, items } = look();
-  // A task that is shown may stand for others that should be. Getting it brings those out.
-  const standIns = items.slice(0, limit).filter(({ task }) => (tally.get(task) ?? 1) > 1);
-  for (const { task } of standIns) tasks.get(task.id);
-  if (standIns.length > 0) ({ tally, items } = look());
-
-  const view = { shown: items.slice(0, limit), total: 0, working: 0, urgent: 0 };
-  for (const { task, reason } of items) {
-    const amount = tally.get(task) ?? 1;
-    view.total += amount;
-    if (reason === "working") view.working += amount;
-    else if (task.priority !== "normal") view.urgent += amount;
+  const { board } = callerView;
+  const view = { total: 0, working: 0, urgent: 0 };
+  const ranked = [];
+  for (const { task, ids } of [...batchesFor(callerView), ...Array.from(board.unread.values(), batchOf)]) {
+    const reason = reasonFor(task, callerView);
+    if (!reason) continue;
+    ranked.push({ rank: rankOf({ task, reason }), ids });
+    view.total += ids.length;
+    if (reason === "working") view.working += ids.length;
+    else if (task.priority !== "normal") view.urgent += ids.length;
   }
-  return view;
+  const first = firstIds(ranked, limit).flatMap((id) => board.unread.get(id) ?? board.tasks.get(id) ?? []);
+  return { shown: inboxOf(callerView, first), ...view };
+}
+
+/** All the tasks that may be in the caller's inbox, and some more. */
+export function batchesFor(view: CallerView): Batch[] {
+  const { tasks } = view.board;
+  // Whether a task is in its run's prompt cannot be told from an outline.
+  for (const { task } of ownRun(view)?.items ?? []) tasks.get(task);
+  return tasks.batches((summary) => mayConcern(summary, view) && isVisible(summary, view));
+}
+
+export function mayConcern({ names }: Summary, { actor }: CallerView): boolean {
+  return names.includes(actor.name) || names.includes(null);
+}
+
+/** Those in whose inbox it may be, whatever becomes of their sessions. Null is anyone. */
+export function namesWithInterest(task: Task): (string | null)[] {
+  const { status, to, from, held, notices } = task;
+  const isAssignees = status === "pending" || status === "changes_requested" || status === "working";
+  const asked = status === "input_required" ? from : status === "review_requested" ? nameInRole("reviewer", task) : [];
+  const onDuty = held || isSpokenFor(task) ? [] : isAssignees ? to : asked;
+  return [...new Set(notices.map((notice) => notice.to).concat(onDuty))].sort();
 }
 
 export function involves({ to, from, reviewer, notices }: Outline, name: string): boolean {
@@ -67,29 +83,32 @@ export function involves({ to, from, reviewer, notices }: Outline, name: string)
 /** Those of the tasks that belong in the caller's inbox, most urgent first. */
 export function inboxOf(view: CallerView, tasks: Task[]): InboxItem[] {
   const items: InboxItem[] = [];
-  const { name } = view.actor;
   for (const task of tasks) {
-    if (!involves(task, name) || !isVisible(task, view)) continue;
-    const duty = dutyOn(task, view);
-    const isWork = duty !== undefined && duty !== "question" && duty !== "review";
-    if (isWork && !isOffered(task, view)) continue;
-
-    const notices = noticesFor(task, view);
-    const isForAnotherSession = task.notices.some(({ to, kind }) => to === name && callsToAct(kind));
-    const news = notices.findLast(({ kind }) => kind !== "comment") ?? notices.at(-1);
-    const reason = news?.kind ?? (isForAnotherSession ? undefined : duty);
-    if (reason) items.push({ task, reason, notices });
+    const reason = reasonFor(task, view);
+    if (reason) items.push({ task, reason, notices: noticesFor(task, view) });
   }
-  return items.sort(inboxOrder);
+  return items.sort((a, b) => rankOf(a) - rankOf(b) || byUrgency(a.task, b.task));
+}
+
+function reasonFor(task: Outline, view: CallerView): Reason | undefined {
+  const { name } = view.actor;
+  if (!involves(task, name) || !isVisible(task, view)) return undefined;
+  const duty = dutyOn(task, view);
+  const isWork = duty !== undefined && duty !== "question" && duty !== "review";
+  if (isWork && !isOffered(task, view)) return undefined;
+
+  const notices = noticesFor(task, view);
+  const isForAnotherSession = task.notices.some(({ to, kind }) => to === name && callsToAct(kind));
+  const news = notices.findLast(({ kind }) => kind !== "comment") ?? notices.at(-1);
+  return news?.kind ?? (isForAnotherSession ? undefined : duty);
 }
 
 /** Replies come before new work of the same priority, so that a long queue cannot hide them. */
-function inboxOrder(a: InboxItem, b: InboxItem): number {
-  if (a.task.priority !== b.task.priority) return byUrgency(a.task, b.task);
-  return Number(a.reason === "task") - Number(b.reason === "task") || byUrgency(a.task, b.task);
+function rankOf({ task, reason }: { task: Outline; reason: Reason }): number {
+  return 2 * rankOfPriority(task) + Number(reason === "task");
 }
 
-function dutyOn(task: Task, view: CallerView): Reason | undefined {
+function dutyOn(task: Outline, view: CallerView): Reason | undefined {
   const { name } = view.actor;
   if (task.held || isSpokenFor(task)) return undefined;
   switch (task.status) {
@@ -115,7 +134,7 @@ function dutyOn(task: Task, view: CallerView): Reason | undefined {
 }
 
 /** A reply is kept for the session that waits for it, for as long as that session lives. */
-function noticesFor(task: Task, view: CallerView): Notice[] {
+function noticesFor<One extends NoticeOutline>(task: { from: string; notices: One[] }, view: CallerView): One[] {
   const { name, session } = view.actor;
   return task.notices.filter((notice) => {
     if (notice.to === null) return task.from !== name;
@@ -124,7 +143,7 @@ function noticesFor(task: Task, view: CallerView): Notice[] {
   });
 }
 
-export function isKeptForAnother({ session, to }: Notice, view: CallerView): boolean {
+export function isKeptForAnother({ session, to }: NoticeOutline, view: CallerView): boolean {
   if (session === undefined || session === view.actor.session) return false;
   const waiting = view.board.sessions.get(session);
   // A session that goes by another name would never be told.

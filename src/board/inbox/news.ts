@@ -1,8 +1,8 @@
 import { type Session, tasksInPlay } from "../model/board.ts";
 import { callsToAct, type Notice, type Task } from "../model/task.ts";
-import type { Outline } from "../model/task-table.ts";
-import { type CallerView, ownRun, type Placed, wantsRun } from "../model/view.ts";
-import { type InboxItem, inboxOf, involves, isKeptForAnother } from "./inbox.ts";
+import type { NoticeOutline, Outline } from "../model/task-table.ts";
+import { type CallerView, isVisible, ownRun, type Placed, wantsRun } from "../model/view.ts";
+import { type InboxItem, inboxOf, involves, isKeptForAnother, mayConcern } from "./inbox.ts";
 import { isInOtherCheckout } from "./windows.ts";
 
 /**
@@ -34,9 +34,16 @@ export function newsFor(toldUpTo: Session["toldUpTo"], view: CallerView): InboxI
 
   // Nearly every call comes after a few new notices or none, and need not weigh the whole board.
   const mark = toldUpTo?.find(({ project }) => project === view.project)?.seq ?? 0;
+  const { name } = view.actor;
   const mayBeNew = (task: Outline) =>
-    task.notices.some(({ seq, session, hold }) => seq > mark || session !== undefined || (hold && wasKept(task)));
-  const tasks = tasksInPlay(view.board, (task) => (!toldUpTo || mayBeNew(task)) && involves(task, view.actor.name));
+    task.notices.some(
+      ({ to, seq, session = me, hold }) => (to ?? name) === name && (seq > mark || session !== me || (hold && wasKept(task))),
+    );
+  const tasks = tasksInPlay(
+    view.board,
+    (task) => (!toldUpTo || mayBeNew(task)) && involves(task, name),
+    (summary) => mayConcern(summary, view) && isVisible(summary, view),
+  );
   return inboxOf(view, tasks).filter(({ task, notices }) =>
     notices.length === 0 ? !toldUpTo : notices.some((notice) => isNews(task, notice)),
   );
@@ -58,8 +65,10 @@ export function covers(toldUpTo: NonNullable<Session["toldUpTo"]>, item: Placed,
 
 /** A reply that is kept for another session becomes news here if that one falls silent, which no commit announces. */
 export function mayGetNewsUnannounced(view: CallerView): boolean {
-  const mayPassOn = (notice: Notice) => notice.to === view.actor.name && !notice.told && isKeptForAnother(notice, view);
-  return tasksInPlay(view.board, ({ notices }) => notices.some(mayPassOn)).length > 0;
+  const mayPassOn = (notice: NoticeOutline) => notice.to === view.actor.name && !notice.told && isKeptForAnother(notice, view);
+  const { tasks, unread } = view.board;
+  const outlines = tasks.batches((summary) => mayConcern(summary, view)).map(({ task }) => task);
+  return [...outlines, ...unread.values()].some(({ notices }) => notices.some(mayPassOn));
 }
 
 function isOwnRelease(task: Task, notice: Notice, { actor }: CallerView): boolean {

@@ -3,12 +3,12 @@
 import { lookUp } from "../../base/look-up.ts";
 import type { Session } from "../model/board.ts";
 import { isClosed, sessionsOf } from "../model/presence.ts";
-import { callsToAct, type Notice, type Task } from "../model/task.ts";
+import { callsToAct, type Notice } from "../model/task.ts";
 import type { Outline } from "../model/task-table.ts";
 import { type BoardView, type CallerView, ownRun, suitsRun } from "../model/view.ts";
 
 /** Whether a task's work is offered to the caller. A session that names a task may still claim one that is not. */
-export function isOffered(task: Task, view: CallerView): boolean {
+export function isOffered(task: Outline, view: CallerView): boolean {
   const { board, actor } = view;
   return suitsRun(task, ownRun(view), board) && !isKeptFrom(lookUp(board.sessions, actor.session), task, view);
 }

@@ -5,7 +5,7 @@ import { folderOfWork, isOnItsWay, landsHere } from "../model/landing.ts";
 import { type Run, tasksOfRun } from "../model/run.ts";
 import { optionsOf } from "../model/run-options.ts";
 import { byUrgency, isOpen, type Task } from "../model/task.ts";
-import type { Outline } from "../model/task-table.ts";
+import { isWatched, type Outline } from "../model/task-table.ts";
 import { type BoardView, workTreeOf } from "../model/view.ts";
 import { type Life, lifeOfLanding } from "../runs/liveness.ts";
 import { isFar } from "../team/elsewhere.ts";
@@ -25,7 +25,7 @@ const CHECKS_AT_ONCE = 4;
 /** `isLifted` says whether what a task is held for has ended by itself. */
 export function turns(view: BoardView, isLifted: (task: Task) => boolean): Turn[] {
   const { board } = view;
-  const all = board.tasks.where(mayNeedDriver).flatMap((task): Turn[] => {
+  const all = board.tasks.where(mayNeedDriver, isWatched).flatMap((task): Turn[] => {
     const life = lifeOfLanding(task, view);
     const { due, hold, behind } = task.landing ?? {};
     const isDue = life || (behind ? !isMending(board.tasks.get(behind)) : due || (hold && isLifted(task)));
@@ -39,7 +39,7 @@ export function turns(view: BoardView, isLifted: (task: Task) => boolean): Turn[
   return going;
 }
 
-function mayNeedDriver({ landing }: Outline): boolean {
+export function mayNeedDriver({ landing }: Outline): boolean {
   return landing !== undefined && Boolean(landing.due || landing.driver || landing.behind || landing.hold?.folder);
 }
 

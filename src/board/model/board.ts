@@ -6,7 +6,7 @@ import type { Reservation } from "./reservations.ts";
 import type { Round } from "./rounds.ts";
 import type { Run } from "./run.ts";
 import type { Task } from "./task.ts";
-import { type Outline, type Page, TaskTable } from "./task-table.ts";
+import { type Outline, type Section, type Summary, TaskTable } from "./task-table.ts";
 import type { Workflow } from "./workflow.ts";
 
 export interface Board {
@@ -142,7 +142,7 @@ export function emptyBoard(): Board {
 }
 
 /** The board as plain JSON. */
-export function exportBoard(board: Board): Record<string, unknown> {
+export function exportBoard(board: Board, tasks = board.tasks.values()): Record<string, unknown> {
   return {
     nextId: board.nextId,
     agents: [...board.agents.values()],
@@ -159,17 +159,17 @@ export function exportBoard(board: Board): Record<string, unknown> {
     reservations: board.reservations,
     readings: board.readings,
     posts: [...board.posts.values()],
-    tasks: board.tasks.values(),
     unread: [...board.unread.values()],
+    tasks,
   };
 }
 
 /** The reverse of `exportBoard`. Throws when given anything else. */
-export function importBoard(json: Record<string, unknown>, pages?: Page[]): Board {
+export function importBoard(json: Record<string, unknown>, sections?: Section[]): Board {
   if (!Number.isSafeInteger(json.nextId) || !Array.isArray(json.chains)) throw new TypeError("not a board");
   return {
     nextId: json.nextId as number,
-    tasks: new TaskTable(indexBy(json.tasks, "id"), pages),
+    tasks: new TaskTable(indexBy(json.tasks, "id"), sections),
     unread: indexBy(json.unread, "id"),
     archived: listIn(json.archived),
     agents: indexBy(json.agents, "name"),
@@ -204,8 +204,8 @@ function indexBy<T>(list: unknown, field: keyof T): Map<string, T> {
 }
 
 /** Looks among all the tasks that may have notices. */
-export function tasksInPlay(board: Board, test: (task: Outline) => boolean): Task[] {
-  return [...board.tasks.where(test), ...[...board.unread.values()].filter(test)];
+export function tasksInPlay(board: Board, test: (task: Outline) => boolean, within?: (summary: Summary) => boolean): Task[] {
+  return [...board.tasks.where(test, within), ...[...board.unread.values()].filter(test)];
 }
 
 export function taskInPlay(board: Board, id: string): Task | undefined {

@@ -208,7 +208,9 @@ export function needs(action: Action, argument: Argument): boolean {
   return row.needs?.includes(argument) ?? false;
 }
 
-export function mayAct(name: string, action: Action, task: Task): boolean {
+type Parties = Pick<Task, "to" | "from" | "reviewer" | "requiredReviewer">;
+
+export function mayAct(name: string, action: Action, task: Parties): boolean {
   if (action === "claim" && task.to === null) return true;
   const role = TRANSITIONS[action].who;
   if (role === "anyone") return true;
@@ -232,7 +234,7 @@ export function reviewerOf(task: Task): string | undefined {
   return bindingReviewer(task) ?? task.reviewer;
 }
 
-export function nameInRole(role: Exclude<Role, "anyone">, task: Task): string | null {
+export function nameInRole(role: Exclude<Role, "anyone">, task: Parties): string | null {
   if (role === "assignee") return task.to;
   return role === "reviewer" ? (task.reviewer ?? task.requiredReviewer ?? task.from) : task.from;
 }

@@ -35,6 +35,15 @@ export interface Presence {
   ofName(name: string): number;
 }
 
+export const NO_SIGNS: Presence = {
+  ofSession: () => ({ at: 0, activity: "idle", activeAt: 0, hasAsked: false, hasBell: false }),
+  transcriptOf: () => undefined,
+  hasExited: () => false,
+  stateOf: () => "unknown",
+  isSuspended: () => false,
+  ofName: () => 0,
+};
+
 /** Long enough for a coffee, short enough that a crashed session does not sit on its claims all day. */
 const GONE_AFTER = 30 * MINUTE;
 /** A build may take hours. But a host that crashes inside a tool call never reports its end. */

@@ -1,54 +1,105 @@
-import type { Task } from "./task.ts";
+import type { Landing } from "./landing.ts";
+import { type Holder, isOpen, type Notice, type Task } from "./task.ts";
 
-/** Stored tasks that have not been parsed yet, oldest first. */
-export interface Page {
-  count: number;
-  first(): unknown;
-  last(): unknown;
-  /** Whether this stands anywhere in their JSON. */
-  mentions(json: string): boolean;
-  read(): unknown[];
+/** A task's words, times and history. They differ from task to task, so a rule that needs one has to read the task. */
+export const PARTICULARS = [
+  ...["id", "subject", "body", "files", "key", "origin", "createdAt", "updatedAt", "after", "unmet"],
+  ...["attempts", "thread", "result", "changedFiles", "code", "conversation", "lastRead", "spent", "deniedCalls"],
+  ...["fromSession", "seenUnclaimedAt", "abandoned", "sentTo"],
+] as const;
+
+/** Its `seq` is the newest in the page, so a test may ask for notices after a point, and not before. */
+export type NoticeOutline = Omit<Notice, "at" | "entry" | "told"> & { told?: object };
+
+/** All of a task that is the same throughout a page. A task is its own outline. */
+export interface Outline extends Omit<Task, (typeof PARTICULARS)[number] | "notices" | "holder" | "landing" | "reported"> {
+  /** Only a task has one. */
+  id?: string;
+  notices: NoticeOutline[];
+  holder?: Omit<Holder, "since">;
+  landing?: Pick<Landing, "due" | "driver" | "behind" | "hold" | "mending" | "isUnlanded"> & {
+    stint?: { folder: string };
+    landed?: object;
+  };
+  reported?: Partial<Record<keyof NonNullable<Task["reported"]>, unknown>>;
 }
 
-/** What a page throws once it finds itself damaged. `recall` gives all the tasks that its file was written with. */
+/** All of a task that is the same throughout a section. `from` is empty unless `sentFrom` is set. */
+export interface Summary extends Pick<Outline, "status" | "project" | "sentFrom" | "from"> {
+  isHeld?: true;
+  /** Whose inbox it may be in. Null is anyone's. */
+  names: (string | null)[];
+  /** The courier may have something to do for it. */
+  isWatched?: true;
+  /** Of one that is being worked on. `patience` is how long that holder may be silent before anything is due. */
+  worker?: Omit<Holder, "since"> & { patience: number };
+}
+
+/** What is known of some stored tasks without reading them. */
+export interface Contents {
+  /** Lowest first. */
+  ids: number[];
+  /** The tasks that they come after. */
+  after?: number[];
+  /** The first and the last of the times at which one needs a look by housekeeping. */
+  lookAt?: [first: number, last: number];
+}
+
+export interface Page {
+  label: Contents & { outline: Outline; keys?: string[] };
+  read(): Task[];
+}
+
+export interface Section {
+  label: Contents & Summary & { hasKeys?: true };
+  pages(): Page[];
+}
+
+/** A section whose list of pages has been read, with those of them that are still unread. */
+export interface OpenSection {
+  section: Section;
+  pages: Page[];
+}
+
+/** Tasks that the rules cannot tell apart without reading them. */
+export interface Batch {
+  task: Outline;
+  /** Lowest first. */
+  ids: number[];
+}
+
+/** What a page or a section throws once it finds itself damaged. `recall` gives all the tasks that its file was written with. */
 export function spoiltPage(path: string, recall: () => unknown[]): Error {
   return Object.assign(new Error(`${path} has a damaged page`), { recall });
 }
 
-/** All of a task that is the same throughout a page, apart from when its notice was raised. */
-export type Outline = Omit<
-  Task,
-  "id" | "subject" | "body" | "files" | "key" | "origin" | "createdAt" | "updatedAt" | "attempts" | "after" | "unmet"
->;
-
-/** Fewer than this are parsed in less time than it takes to keep them apart. */
-const MIN_PAGE = 20;
-const MAX_PAGE = 200;
-/** A list shows the oldest, and a claim takes one of them, so that page is the one that is parsed most. */
-const MAX_FIRST_PAGE = 50;
-/** The newest tasks are the next to be claimed, and each change to one would have every command parse its page. */
-const NEVER_PAGED = 4;
+const everywhere = () => true;
 
 /**
- * The tasks on the board. A long queue is mostly tasks that differ only in their words, and parsing them would be most
- * of a command's time. So they stay in their pages, and one of each page answers for the rest, until they are needed.
+ * The tasks on the board. Parsing them all would be most of a command's time, so on a large board they stay on disk until
+ * they are needed. Tasks with one outline share a page, and pages with one summary a section. `within` spares the
+ * sections that cannot hold what is asked for.
  */
 export class TaskTable {
   readonly #loaded: Map<string, Task>;
-  #pages: Page[];
+  #closed: Section[];
+  #open: OpenSection[] = [];
   /** The ids that have left the table while it had pages. */
   readonly #deleted = new Set<string>();
   /** The loaded tasks, by each id in their `after`. Made on first use. */
   #followers: Map<string, Set<Task>> | undefined;
 
-  constructor(loaded = new Map<string, Task>(), pages: Page[] = []) {
+  constructor(loaded = new Map<string, Task>(), sections: Section[] = []) {
     this.#loaded = loaded;
-    this.#pages = pages;
+    this.#closed = sections;
   }
 
   get(id: string): Task | undefined {
-    const spans = (page: Page) => Number(firstOf(page).id) <= Number(id) && Number(id) <= Number(lastOf(page).id);
-    if (!this.#loaded.has(id)) this.#load((page) => spans(page) && page.mentions(`"id":${JSON.stringify(id)}`));
+    if (!this.#loaded.has(id)) {
+      const number = Number(id);
+      const hasIt = ({ ids }: Contents) => ids.includes(number);
+      this.load(hasIt, hasIt);
+    }
     return this.#loaded.get(id);
   }
 
@@ -65,66 +116,82 @@ export class TaskTable {
   delete(id: string): void {
     this.#unlink(this.get(id));
     this.#loaded.delete(id);
-    if (this.#pages.length > 0) this.#deleted.add(id);
+    if (this.#closed.length + this.#open.length > 0) this.#deleted.add(id);
   }
 
   values(): Task[] {
-    return this.where(() => true).sort((a, b) => Number(a.id) - Number(b.id));
+    return this.where(everywhere).sort((a, b) => Number(a.id) - Number(b.id));
   }
 
-  /** In no order. The newest of a page is tested for it, so the test may ask for notices after a point, not before. */
-  where(test: (task: Outline) => boolean): Task[] {
-    this.#load((page) => test(lastOf(page)));
-    const found: Task[] = [];
-    this.#loaded.forEach((task) => void (test(task) && found.push(task)));
-    return found;
+  /** In no order. */
+  where(test: (task: Outline) => boolean, within: (summary: Summary) => boolean = everywhere): Task[] {
+    this.load(within, ({ outline }) => test(outline));
+    return this.loaded().filter((task) => test(task));
   }
 
   withKey(key: string): Task[] {
-    this.#load((page) => page.mentions(`"key":${JSON.stringify(key)}`));
-    return Array.from(this.#loaded.values()).filter((task) => task.key === key);
+    this.load(
+      ({ hasKeys }) => hasKeys === true,
+      ({ keys }) => keys?.includes(key) === true,
+    );
+    return this.loaded().filter((task) => task.key === key);
   }
 
   /** The tasks that have this one in their `after`. */
   following(id: string): Task[] {
-    this.#load((page) => firstOf(page).after !== undefined && page.mentions(JSON.stringify(id)));
-    return this.#loadedFollowers(id);
+    const follows = ({ after }: Contents) => after?.includes(Number(id)) === true;
+    this.load(follows, follows);
+    if (!this.#followers) {
+      this.#followers = new Map();
+      for (const task of this.#loaded.values()) this.#link(task);
+    }
+    return [...(this.#followers.get(id) ?? [])];
   }
 
-  /** As `following`, but it may leave out those for which that task is complete, and is quick enough for every `done`. */
-  waitingFor(id: string): Task[] {
-    // The end of `"taskId":"12"`. A search is as fast as its first letter is rare.
-    this.#load((page) => firstOf(page).held !== undefined && page.mentions(`Id":${JSON.stringify(id)}`));
-    return this.#loadedFollowers(id);
+  /** For counting, and for choosing which to read. It may hold tasks from outside `within`. */
+  batches(within: (summary: Summary) => boolean = everywhere): Batch[] {
+    this.load(within, () => false);
+    const batches = this.loaded().map(batchOf);
+    for (const { section, pages } of this.#open) {
+      if (within(section.label)) for (const { label } of pages) batches.push({ task: label.outline, ids: label.ids });
+    }
+    return batches;
   }
 
-  /** For counting, and for finding the oldest: each task with how many it stands for. */
-  tally(): Map<Task, number> {
-    // This meets any damage in the first tasks, and loads nothing otherwise.
-    this.#load((page) => firstOf(page) === undefined);
-    const tally = new Map<Task, number>();
-    this.#loaded.forEach((task) => void tally.set(task, 1));
-    for (const page of this.#pages) tally.set(firstOf(page), page.count);
-    return tally;
+  /** The tasks that have been read. */
+  loaded(): Task[] {
+    return Array.from(this.#loaded.values());
   }
 
-  /** The same tasks without their numbers, which is quicker. */
-  standIns(): Task[] {
-    this.#load((page) => firstOf(page) === undefined);
-    return Array.from(this.#loaded.values()).concat(this.#pages.map(firstOf));
+  /** Goes through all the others, by their sections or their pages. */
+  eachUnread(visit: (summary: Summary, contents: Contents) => void): void {
+    for (const { label } of this.#closed) visit(label, label);
+    for (const { section, pages } of this.#open) for (const { label } of pages) visit(section.label, label);
   }
 
-  #load(isWanted: (page: Page) => boolean): void {
+  /** What a writer copies or lays out anew, beside the loaded tasks. */
+  get stored(): { closed: Section[]; open: OpenSection[] } {
+    return { closed: this.#closed, open: this.#open };
+  }
+
+  /** Reads the wanted pages of the wanted sections. */
+  load(within: (label: Section["label"]) => boolean, isWanted: (label: Page["label"], of: Summary) => boolean): void {
     try {
-      const wanted = this.#pages.filter(isWanted);
-      if (wanted.length === 0) return;
-      this.#add(wanted.flatMap((page) => page.read() as Task[]));
-      this.#pages = this.#pages.filter((page) => !wanted.includes(page));
+      const opened = this.#closed.filter(({ label }) => within(label));
+      for (const section of opened) this.#open.push({ section, pages: section.pages() });
+      if (opened.length > 0) this.#closed = this.#closed.filter((section) => !opened.includes(section));
+      for (const open of this.#open) {
+        const { label } = open.section;
+        const wanted = within(label) ? open.pages.filter((page) => isWanted(page.label, label)) : [];
+        if (wanted.length === 0) continue;
+        for (const page of wanted) this.#add(page.read());
+        open.pages = open.pages.filter((page) => !wanted.includes(page));
+      }
     } catch (error) {
       const { recall } = error as { recall?: () => Task[] };
       if (!recall) throw error;
       this.#add(recall().filter(({ id }) => !this.#loaded.has(id) && !this.#deleted.has(id)));
-      this.#pages = [];
+      [this.#closed, this.#open] = [[], []];
     }
   }
 
@@ -133,14 +200,6 @@ export class TaskTable {
       this.#loaded.set(task.id, task);
       this.#link(task);
     }
-  }
-
-  #loadedFollowers(id: string): Task[] {
-    if (!this.#followers) {
-      this.#followers = new Map();
-      this.#loaded.forEach((task) => void this.#link(task));
-    }
-    return [...(this.#followers.get(id) ?? [])];
   }
 
   #link(task: Task): void {
@@ -157,35 +216,25 @@ export class TaskTable {
   }
 }
 
-const firstOf = (page: Page) => page.first() as Task;
-const lastOf = (page: Page) => page.last() as Task;
+export function batchOf(task: Task): Batch {
+  return { task, ids: [Number(task.id)] };
+}
 
-/** Finds, among tasks in the order of their ids, those that nobody has touched and that the rules cannot tell apart. */
-export function paginate(tasks: Task[]): Task[][] {
-  const groups = new Map<string, Task[][]>();
-  for (const task of tasks.slice(0, -NEVER_PAGED)) {
-    if (task.status !== "pending" || task.thread || task.seenUnclaimedAt) continue;
-    const likeness = likenessOf(task);
-    const pages = groups.get(likeness) ?? [];
-    groups.set(likeness, pages);
-    const page = pages.at(-1) ?? [];
-    const last = page.at(-1);
-    // Tasks that were held back get their notices in any order, and the last of a page must have the newest.
-    const hasRoom = page.length < (pages.length === 1 ? MAX_FIRST_PAGE : MAX_PAGE);
-    if (last && hasRoom && raisedAt(last) <= raisedAt(task)) page.push(task);
-    else pages.push([task]);
+/** The first ids of these batches: by rank, and then the oldest. */
+export function firstIds(batches: { rank: number; ids: number[] }[], limit: number): string[] {
+  const byRank: number[][] = [];
+  for (const { rank, ids } of limit > 0 ? batches : []) {
+    byRank[rank] ??= [];
+    byRank[rank].push(...ids.slice(0, limit));
   }
-  return [...groups.values()].flat().filter((page) => page.length >= MIN_PAGE);
+  const first: string[] = [];
+  for (const ids of byRank) {
+    if (!ids || first.length >= limit) continue;
+    for (const id of new Float64Array(ids).sort().subarray(0, limit - first.length)) first.push(String(id));
+  }
+  return first;
 }
 
-function raisedAt({ notices }: Task): number {
-  return notices.find(({ kind }) => kind === "task")?.seq ?? 0;
-}
-
-function likenessOf(task: Task): string {
-  const { id, subject, body, files, key, origin, createdAt, updatedAt, attempts, notices, after, unmet, ...rest } =
-    task;
-  // A notice of any other kind came later than the task, and so may be out of order.
-  const news = notices.map(({ seq, at, ...notice }) => (notice.kind === "task" ? notice : [seq, notice]));
-  return JSON.stringify([rest, news, after !== undefined, unmet?.some(({ ended }) => ended)]);
-}
+export const isWatched = ({ isWatched }: Summary) => isWatched === true;
+export const isWorkedOn = ({ status }: Summary) => status === "working";
+export const isOver = (summary: Summary) => !isOpen(summary);

@@ -357,8 +357,13 @@ export function actorKey({ name, session }: Actor): string {
   return session ? `${name}@${session}` : name;
 }
 
+/** Zero for the most urgent. */
+export function rankOfPriority({ priority }: Pick<Task, "priority">): number {
+  return PRIORITIES.length - 1 - PRIORITIES.indexOf(priority);
+}
+
 /** Most urgent first, then oldest first. */
 export function byUrgency(a: Pick<Task, "id" | "priority">, b: Pick<Task, "id" | "priority">): number {
-  const urgency = a.priority === b.priority ? 0 : PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority);
+  const urgency = a.priority === b.priority ? 0 : rankOfPriority(a) - rankOfPriority(b);
   return urgency || Number(a.id) - Number(b.id);
 }

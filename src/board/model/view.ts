@@ -60,7 +60,7 @@ export function workTreeOf(task: Pick<Task, "workTree" | "project">, board: Boar
  * Whether work is offered to a run or, without one, to an open session. A woken run takes only what is meant for its
  * folder, its level and its options. Other work waits for a run of its own.
  */
-export function suitsRun(task: Task, run: Run | undefined, board: Board): boolean {
+export function suitsRun(task: Outline, run: Run | undefined, board: Board): boolean {
   if (!run) return !isKeptForRun(task);
   if (run.job || task.permissions !== run.permissions) return false;
   if (run.options || isKeptForRun(task) || getsWorktree(task)) return run.items.some((item) => item.task === task.id);

@@ -4,14 +4,16 @@ import { lookUp } from "../../base/look-up.ts";
 import { HUMAN, SYSTEM } from "../../base/names.ts";
 import { DAY, HOUR, timeOf } from "../../base/time.ts";
 import { deadEndOf } from "../inbox/dependencies.ts";
+import { emptyBoard } from "../model/board.ts";
 import { isOnItsWay } from "../model/landing.ts";
-import { goneAt, isGone, lastSeen, sessionsOf } from "../model/presence.ts";
-import type { Run } from "../model/run.ts";
+import { goneAt, isGone, lastSeen, NO_SIGNS, sessionsOf } from "../model/presence.ts";
+import { isRunId, type Run } from "../model/run.ts";
 import { type Cause, callsToAct, type Holder, isOpen, isUnclaimed, type Notice, type Task } from "../model/task.ts";
+import { isWatched } from "../model/task-table.ts";
 import type { BoardView } from "../model/view.ts";
 import { hasWorkDue, isPausedStep, stepTaskIds, WORKFLOW } from "../model/workflow.ts";
 import { lifeOfDriver, lifeOfLanding, lifeOfRun } from "../runs/liveness.ts";
-import { dutyOf } from "./duty.ts";
+import { dutyOf, isAnswered } from "./duty.ts";
 
 export interface Oversight {
   /** Null if anyone may. */
@@ -67,6 +69,30 @@ export function oversightOf(task: Task, view: BoardView): Oversight | undefined 
   return watch(task, who, who === null || task.reported?.imported ? "unwoken" : "ignored", since, view);
 }
 
+/** A world in which nobody has ever shown life, so that every wait is as short as it can be. */
+const deserted = (): BoardView => ({ board: emptyBoard(), now: Number.MAX_SAFE_INTEGER, presence: NO_SIGNS });
+let world: BoardView | undefined;
+
+/** The person hears of an open task no sooner than at one of these times, unless its holder is silent for `patienceWithHolder`. */
+export function earliestReports(task: Task): number[] {
+  const movedAt = timeOf(task.updatedAt);
+  const { status, holder, landing } = task;
+  const dependsOnProcess = (isOnItsWay(task) && !landing?.hold) || task.workflow || task.runId;
+  const isInHand = status === "working" && holder !== undefined;
+  if (dependsOnProcess || (isInHand && isRunId(holder.session))) return [movedAt + LEAST_PATIENCE];
+  world ??= deserted();
+  const { cause, hearsAt } = oversightOf(task, world) as Oversight;
+  if (!isInHand || isAnswered(task)) return [hearsAt];
+  const { hearsAt: unfinishedAt } = watch(task, holder.name, "unfinished", movedAt, world);
+  return cause === "left" ? [unfinishedAt] : [hearsAt, unfinishedAt];
+}
+
+/** How long the holder of a working task may be silent before the person hears of that, or the claim expires. */
+export function patienceWithHolder(task: Task): number {
+  const isNews = toldAtOf(task, "left") === undefined && task.holder?.name !== HUMAN && !isAnswered(task);
+  return isNews ? PATIENCE.left : DAY;
+}
+
 /** Nothing is wrong with these but their age, so one report does for all that wait for the same name. */
 export function isBacklog(cause: Oversight["cause"]): boolean {
   return cause === "unwoken" || cause === "blocked";
@@ -102,7 +128,8 @@ function ofCall(task: Task, call: Notice, view: BoardView): Oversight {
   const since = Math.max(timeOf(task.updatedAt), timeOf(call.at));
   if (!call.wake || call.to === null) return watch(task, call.to, "unwoken", since, view);
   // An agent that is working through its queue is given longer.
-  const activeAt = call.hold ? 0 : timeOf(view.board.agents.get(call.to)?.seenAt);
+  const seenAt = timeOf(view.board.agents.get(call.to)?.seenAt);
+  const activeAt = call.hold || isFarAhead(seenAt, view) ? 0 : seenAt;
   const latest = since + DAY - PATIENCE.undelivered;
   // So is one that the person has paused.
   const quietSince = call.hold?.reason === "paused" ? latest : Math.min(Math.max(since, activeAt), latest);
@@ -114,8 +141,7 @@ function ofHolder(task: Task, holder: Holder, view: BoardView): Oversight {
   const movedAt = timeOf(task.updatedAt);
   const toldAt = toldAtOf(task, "left");
   // A holder that comes and goes is news again only when its claim is about to expire. So is the person's own claim.
-  const patience = toldAt === undefined && holder.name !== HUMAN ? PATIENCE.left : DAY;
-  const leftAt = Math.max(seenAt + patience, movedAt + LEAST_PATIENCE);
+  const leftAt = Math.max(seenAt + patienceWithHolder(task), movedAt + LEAST_PATIENCE);
   const unfinished = watch(task, holder.name, "unfinished", movedAt, view);
   if (isGone(holder, view)) {
     const left = { who: holder.name, cause: "left", since: seenAt } as const;
@@ -142,7 +168,7 @@ function ofLanding(task: Task, view: BoardView): Oversight {
   const since = timeOf(updatedAt);
   if (landing?.hold?.reason === "waits" && from !== HUMAN) return watch(task, from, "ignored", since, view);
   if (landing?.hold) return personsTurn(since);
-  const driven = view.board.tasks.where((other) => other.landing?.driver !== undefined);
+  const driven = view.board.tasks.where((other) => other.landing?.driver !== undefined, isWatched);
   const isMoving = landing?.behind || driven.some((other) => lifeOfLanding(other, view)?.state === "running");
   return watch(task, SYSTEM, isMoving ? "unfinished" : "halted", since, view);
 }
@@ -173,7 +199,7 @@ function toldAtOf({ reported }: Task, cause: Cause): number | undefined {
 }
 
 /** A time that a wrong clock has given may not come for years. */
-function isFarAhead(time: number, { now }: BoardView): boolean {
+export function isFarAhead(time: number, { now }: BoardView): boolean {
   return time > now + 7 * DAY;
 }
 

@@ -4,28 +4,23 @@ import { timeOf } from "../../base/time.ts";
 import type { BoardEvent } from "../model/events.ts";
 import { isOpen, type Task } from "../model/task.ts";
 import type { BoardView } from "../model/view.ts";
+import { loadDue } from "./look-at.ts";
 import { isBacklog, LEAST_PATIENCE, oversightOf } from "./oversight.ts";
 
 type Stalled = Extract<BoardEvent, { type: "delivery.stalled" }>;
 
 /** When a report may next be due. A time in the future may yet move. */
 export function nextStallAt(view: BoardView): number {
-  let first = Number.POSITIVE_INFINITY;
-  for (const task of view.board.tasks.standIns()) first = Math.min(first, dueAt(task, view));
+  let first = loadDue(view);
+  for (const task of view.board.tasks.loaded()) first = Math.min(first, dueAt(task, view));
   return first;
 }
 
-/** The reports that are due. */
+/** The reports that are due, once `loadDue` has read their tasks. */
 export function stalls(view: BoardView): Stalled[] {
-  const { tasks } = view.board;
-  const overdue = () => tasks.standIns().filter((task) => dueAt(task, view) <= view.now);
-  const oldest = overdue();
-  if (oldest.length === 0) return [];
-  // Each may stand for a page of younger ones. Getting it brings those out.
-  for (const { id } of oldest) tasks.get(id);
-
+  const overdue = view.board.tasks.loaded().filter((task) => dueAt(task, view) <= view.now);
   const reports = new Map<string, Stalled>();
-  for (const task of overdue().sort((a, b) => Number(a.id) - Number(b.id))) {
+  for (const task of overdue.sort((a, b) => Number(a.id) - Number(b.id))) {
     const { who = null, cause = "persons_turn" } = oversightOf(task, view) ?? {};
     if (cause === "persons_turn") continue;
     const key = isBacklog(cause) ? JSON.stringify([cause, who, task.project]) : task.id;

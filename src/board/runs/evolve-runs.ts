@@ -2,6 +2,7 @@ import { HUMAN, SYSTEM } from "../../base/names.ts";
 import { keepText } from "../../base/text.ts";
 import { SECOND, timeOf } from "../../base/time.ts";
 import { addAttempt, findNotice, raise } from "../inbox/evolve-delivery.ts";
+import { isOver, isWatched } from "../model/task-table.ts";
 import { type Board, taskInPlay } from "../model/board.ts";
 import type { EventContext } from "../model/events.ts";
 import { isOnItsWay } from "../model/landing.ts";
@@ -203,7 +204,7 @@ function endRun(board: Board, run: Run, event: EventOf<"run.ended">, context: Ev
   // Format 1 named a worktree only here.
   noteWorktree(board, run, end.worktree?.path);
   // A closed task's worktree is cleared away only once no run works there.
-  for (const owner of board.tasks.where((one) => one.runWorktree === run.workTree && !isOpen(one)))
+  for (const owner of board.tasks.where((one) => one.runWorktree === run.workTree && !isOpen(one), isOver))
     owner.landing = { ...owner.landing, due: true };
 
   const usage = sumUsage(run.delegated, usageOf(run));
@@ -220,7 +221,8 @@ function endRun(board: Board, run: Run, event: EventOf<"run.ended">, context: Ev
 
 function forgetChains(board: Board): void {
   const inUse = new Set<string | undefined>([...board.runs.values()].map(({ chain }) => chain));
-  for (const { notices, held } of board.tasks.tally().keys()) {
+  for (const { task } of board.tasks.batches(isWatched)) {
+    const { notices, held } = task;
     // A loop must not get a fresh allowance by way of a task that waits for another.
     inUse.add(held?.chain);
     for (const { chain } of notices) inUse.add(chain);

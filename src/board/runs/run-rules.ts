@@ -2,6 +2,7 @@ import { findNotice } from "../inbox/evolve-delivery.ts";
 import type { Board, NoticeRef } from "../model/board.ts";
 import type { Run } from "../model/run.ts";
 import { actorKey, isOpen, type Task } from "../model/task.ts";
+import type { Outline } from "../model/task-table.ts";
 import type { BoardView } from "../model/view.ts";
 import { taskOfJob } from "./evolve-runs.ts";
 import { lifeOfRun } from "./liveness.ts";
@@ -38,7 +39,7 @@ export function formerRunOf(task: Task, { runs }: Board): Run | undefined {
   );
 }
 
-function wasTakenFrom({ displaced, holder }: Pick<Task, "displaced" | "holder">, { id, agent }: Run): boolean {
+function wasTakenFrom({ displaced, holder }: Outline, { id, agent }: Run): boolean {
   return holder?.session !== id && (displaced?.includes(actorKey({ name: agent, session: id })) ?? false);
 }
 

@@ -15,8 +15,10 @@ import {
   nameInRole,
   TRANSITIONS,
 } from "../model/lifecycle.ts";
-import { byUrgency, isClaimable, type Line, type Task } from "../model/task.ts";
-import { type CallerView, type Decision, isVisible, ownRun, suitsRun } from "../model/view.ts";
+import { batchesFor } from "../inbox/inbox.ts";
+import { byUrgency, isClaimable, type Line, rankOfPriority, type Task } from "../model/task.ts";
+import { firstIds, type Outline, type Summary } from "../model/task-table.ts";
+import { type CallerView, type Decision, isVisible, ownRun, type Placed, suitsRun } from "../model/view.ts";
 import { type Meant, objectionOfAge } from "./calls.ts";
 import { moveTask } from "./move.ts";
 import { nextStep } from "./next-step.ts";
@@ -164,11 +166,10 @@ export function objectionOfCode(task: Task, action: Action): BridgeError | undef
 /** The task meant by a command that names none. */
 export function impliedTask(action: Action, view: CallerView): Task {
   const { board, actor } = view;
-  // A claim takes only the first, which is never one of those that a tally leaves out.
-  const tasks =
-    action === "claim"
-      ? [...board.tasks.tally().keys()]
-      : board.tasks.where(({ status }) => isAllowedFrom(action, status));
+  const next = action === "claim" && nextToClaim(view);
+  if (next) return next;
+  const mayFit = (task: Pick<Summary, "status"> & Placed) => isAllowedFrom(action, task.status) && isVisible(task, view);
+  const tasks = board.tasks.where((task) => mayFit(task) && mayAct(actor.name, action, task), mayFit);
   const candidates = withinRole(tasks, action, view);
   const fitting = action === "claim" ? readyToClaim(candidates, view) : withinReach(candidates, action, view);
 
@@ -192,6 +193,21 @@ export function impliedTask(action: Action, view: CallerView): Task {
   const ids = fitting.slice(0, 10).map(({ id }) => id);
   const message = `${fitting.length} tasks can be ${TRANSITIONS[action].done}: ${ids.join(", ")}${fitting.length > 10 ? ", …" : ""}.`;
   throw new BridgeError("AMBIGUOUS", message, "Repeat the command with the task's id.");
+}
+
+/** The first of `claimQueue`, found without reading the rest. */
+function nextToClaim(view: CallerView): Task | undefined {
+  const { board, actor } = view;
+  const isReady = (task: Outline) =>
+    isClaimable(task) && mayAct(actor.name, "claim", task) && isVisible(task, view) && isOffered(task, view);
+  const ready = batchesFor(view).filter(({ task }) => isReady(task));
+  const ids = firstIds(
+    ready.map(({ task, ids }) => ({ rank: rankOfPriority(task), ids })),
+    1,
+  );
+  const inPrompt = ownRun(view)?.items.map(({ task }) => task) ?? [];
+  const tasks = [...new Set([...ids, ...inPrompt])].flatMap((id) => board.tasks.get(id) ?? []);
+  return readyToClaim(withinRole(tasks, "claim", view), view)[0];
 }
 
 /** All that the caller could claim, in the order in which a claim takes them. */

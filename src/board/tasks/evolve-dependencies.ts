@@ -39,8 +39,7 @@ export function updateFollowers(
 ): void {
   if (task.status === before || (isOpen(task) && isOpen({ status: before }))) return;
   const unmet = unmetAmong([task]) ?? [];
-  const followers = before === "completed" ? board.tasks.following(task.id) : board.tasks.waitingFor(task.id);
-  for (const follower of followers.filter(isOpen)) {
+  for (const follower of board.tasks.following(task.id).filter(isOpen)) {
     const others = follower.unmet?.filter(({ taskId }) => taskId !== task.id) ?? [];
     follower.unmet = [...others, ...structuredClone(unmet)];
     settle(board, follower, wake, context);

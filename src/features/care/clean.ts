@@ -1,5 +1,6 @@
 import { DAY, SECOND } from "../../base/time.ts";
-import { ARCHIVE_AFTER_DAYS, archive, closedBefore } from "../../board/housekeeping.ts";
+import { archive, closedBefore } from "../../board/housekeeping.ts";
+import { ARCHIVE_AFTER_DAYS } from "../../board/oversight/look-at.ts";
 import { needsDriver } from "../../board/landing/turn.ts";
 import type { Task } from "../../board/model/task.ts";
 import { type CallerView, isVisible } from "../../board/model/view.ts";

@@ -1,3 +1,4 @@
+import { isWatched } from "../../board/model/task-table.ts";
 import type { Context } from "../../context/context.ts";
 import type { Reply } from "../../replies/reply.ts";
 import { dataReply } from "../../replies/reply.ts";
@@ -29,7 +30,7 @@ function mayHaveLimits({ store: { state }, config }: Context): boolean {
   return (
     hasDayBudget(config) ||
     [...state.runs.values()].some((run) => isHeld(run) || run.unattended) ||
-    state.tasks.standIns().some(({ notices }) => notices.some(isHeld))
+    state.tasks.batches(isWatched).some(({ task }) => task.notices.some(isHeld))
   );
 }
 

@@ -31,7 +31,7 @@ export function dependencyList(task: Task, dependencies: Task[], most: number): 
 /** What a change has done to the tasks that follow this one. */
 export function consequences(task: Task, action: Action, { store }: Context): string[] {
   if (isOpen(task) && action !== "reopen") return [];
-  const followers = store.state.tasks.waitingFor(task.id).filter(isOpen);
+  const followers = store.state.tasks.following(task.id).filter(isOpen);
   const say = (lead: string, tasks: Task[]) =>
     tasks.length > 0 ? [`${lead} ${namedTasks(tasks.map(({ id }) => id).sort((a, b) => Number(a) - Number(b)))}.`] : [];
   const waiting = followers.filter((follower) => blockedBy(follower).includes(task.id));

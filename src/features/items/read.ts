@@ -12,7 +12,7 @@ import {
 } from "../../board/inbox/inbox.ts";
 import type { Post } from "../../board/model/post.ts";
 import { isOpen, OPEN_STATUSES, type Task } from "../../board/model/task.ts";
-import { type CallerView, isVisible } from "../../board/model/view.ts";
+import { type CallerView, isVisible, type Placed } from "../../board/model/view.ts";
 import { postReceipts, waitingPosts } from "../../board/posts/post-inbox.ts";
 import { askingRuns, runAskingFor } from "../../board/runs/requests.ts";
 import { type Context, callerViewOf, noteGlance, noteRead } from "../../context/context.ts";
@@ -126,11 +126,13 @@ export function openCounts(context: Context): OpenCounts {
   const view = callerViewOf(context);
   const counts = Object.fromEntries(OPEN_STATUSES.map((status) => [status, 0]));
   let blocked = 0;
-  for (const [task, amount] of view.board.tasks.tally()) {
-    if (!isOpen(task) || !isVisible(task, view)) continue;
+  const add = (task: Pick<Task, "status"> & Placed, amount: number, isHeld: unknown) => {
+    if (!isOpen(task) || !isVisible(task, view)) return;
     counts[task.status] = (counts[task.status] ?? 0) + amount;
-    if (task.held) blocked += amount;
-  }
+    if (isHeld) blocked += amount;
+  };
+  for (const task of view.board.tasks.loaded()) add(task, 1, task.held);
+  view.board.tasks.eachUnread((summary, { ids }) => add(summary, ids.length, summary.isHeld));
   return { counts, blocked };
 }
 

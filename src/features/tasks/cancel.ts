@@ -34,7 +34,7 @@ export async function cancelTasks(
   });
   await dispatch(context);
   const tasks = await tasksAmong(ids, taskFinder(context.store));
-  const followers = ids.flatMap((id) => context.store.state.tasks.waitingFor(id)).filter(({ held }) => held);
+  const followers = ids.flatMap((id) => context.store.state.tasks.following(id)).filter(({ held }) => held);
   const stuck = [...new Set(followers.map(({ id }) => id))].sort((a, b) => Number(a) - Number(b));
   return {
     parts: [`Canceled ${namedTasks(ids)}.`, ...(stuck.length > 0 ? [`That holds back ${namedTasks(stuck)}.`] : [])],

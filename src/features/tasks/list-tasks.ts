@@ -1,4 +1,6 @@
-import { byUrgency, isClaimable, isOpen, type Status, type Task } from "../../board/model/task.ts";
+import { isClaimable, isOpen, rankOfPriority, type Status, type Task } from "../../board/model/task.ts";
+import { firstIds, isOver, type Outline } from "../../board/model/task-table.ts";
+import type { Placed } from "../../board/model/view.ts";
 import { sumArchived } from "../../board/tasks/archive-counts.ts";
 import { type Context, noteRead, scopeOf } from "../../context/context.ts";
 import { archivedTasks } from "../../store/board-store.ts";
@@ -32,26 +34,30 @@ export async function board(context: Context, request: BoardRequest): Promise<Li
       .sort(newestFirst);
     return { shown: tasks.slice(offset, offset + limit), total: tasks.length };
   }
-  const isWanted = (task: Task) =>
-    isInScope(task) && (!ready || isClaimable(task)) && (status ? task.status === status : all || isOpen(task));
+  const mayBeWanted = (task: Pick<Task, "status"> & Placed) =>
+    isInScope(task) && (status ? task.status === status : all || isOpen(task));
+  const isWanted = (task: Outline) => mayBeWanted(task) && (!ready || isClaimable(task));
   const mayBeArchived = all && !ready && !(status && isOpen({ status }));
   const archived = mayBeArchived ? await archivedTasks(context.store) : [];
   const table = context.store.state.tasks;
   const end = offset + limit;
-  const look = () => {
-    const tally = table.tally();
-    const tasks = [...tally.keys(), ...archived].filter(isWanted);
-    const closed = tasks.filter((task) => !isOpen(task)).sort(newestFirst);
-    return { tally, tasks: [...tasks.filter(isOpen).sort(byUrgency), ...closed] };
-  };
-  // A task that is near enough the top may stand for others that are too. Getting it brings those out.
-  const first = look();
-  const standIns = first.tasks.slice(0, end).filter((task) => (first.tally.get(task) ?? 1) > 1);
-  for (const { id } of standIns) table.get(id);
-  const { tally, tasks } = standIns.length > 0 ? look() : first;
+  const open = table
+    .batches(mayBeWanted)
+    .filter(({ task }) => isOpen(task) && isWanted(task))
+    .map(({ task, ids }) => ({ rank: rankOfPriority(task), ids }));
+  const openCount = open.reduce((sum, { ids }) => sum + ids.length, 0);
+  const onBoard = table.where(
+    (task) => !isOpen(task) && isWanted(task),
+    (summary) => isOver(summary) && mayBeWanted(summary),
+  );
+  const closed = [...onBoard, ...archived.filter(isWanted)].sort(newestFirst);
+  const first = firstIds(open, end).slice(offset);
   return {
-    shown: tasks.slice(offset, end),
-    total: tasks.reduce((sum, task) => sum + (tally.get(task) ?? 1), 0),
+    shown: [
+      ...first.flatMap((id) => table.get(id) ?? []),
+      ...closed.slice(Math.max(offset - openCount, 0), Math.max(end - openCount, 0)),
+    ],
+    total: openCount + closed.length,
     unlisted:
       all || ready ? 0 : sumArchived(context.store.state.archived, (some) => some.status === status && isInScope(some)),
   };

@@ -98,10 +98,10 @@ function isActive(name: string, working: Task[], view: BoardView, { paths }: Con
 /** Everyone who has an open task here, with how many of them can be claimed. */
 function countWaiting(view: CallerView): Map<string, number> {
   const waiting = new Map<string, number>();
-  view.board.tasks.tally().forEach((amount, task) => {
-    if (task.to === null || !isOpen(task) || !isVisible(task, view)) return;
-    waiting.set(task.to, (waiting.get(task.to) ?? 0) + (isClaimable(task) ? amount : 0));
-  });
+  for (const { task, ids } of view.board.tasks.batches((summary) => isVisible(summary, view))) {
+    if (task.to === null || !isOpen(task) || !isVisible(task, view)) continue;
+    waiting.set(task.to, (waiting.get(task.to) ?? 0) + (isClaimable(task) ? ids.length : 0));
+  }
   return waiting;
 }
 

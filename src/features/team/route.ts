@@ -32,9 +32,9 @@ export function route(skill: string, reviewer: string | undefined, view: CallerV
 /** In every project, and with what is still held back, so that a plan that is sent at once is shared out. */
 function loadsOf(view: CallerView): Map<string | null, number> {
   const loads = new Map<string | null, number>();
-  for (const [task, amount] of view.board.tasks.tally()) {
+  for (const { task, ids } of view.board.tasks.batches()) {
     const { to } = dutyOf(task, view) ?? task;
-    if (isOpen(task)) loads.set(to, (loads.get(to) ?? 0) + amount);
+    if (isOpen(task)) loads.set(to, (loads.get(to) ?? 0) + ids.length);
   }
   return loads;
 }

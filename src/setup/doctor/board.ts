@@ -6,7 +6,7 @@ import { duration, MINUTE } from "../../base/time.ts";
 import type { Board } from "../../board/model/board.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import { callsToAct, type Task } from "../../board/model/task.ts";
-import type { Page } from "../../board/model/task-table.ts";
+import type { Section } from "../../store/journal/layout.ts";
 import type { BoardView } from "../../board/model/view.ts";
 import { oversightOf } from "../../board/oversight/oversight.ts";
 import { troubleOf } from "../../board/oversight/trouble.ts";
@@ -59,16 +59,16 @@ function checkSnapshot({ snapshotPath, chain, isWorthSaving, wasRebuilt }: Board
   if (typeof file === "string") return [warning(`${snapshotPath} is ${file}.`, fix)];
   if (file.isUnchecked) return [warning(`${snapshotPath} is of format 1, and has no checksum.`, fix)];
   if (wasRebuilt) return [warning(`${snapshotPath} may not agree with the journal.`, fix)];
-  if (!file.pages.every(isSound)) return [warning(`${snapshotPath} has a damaged page.`, REBUILD)];
+  if (!file.sections.every(isSound)) return [warning(`${snapshotPath} has a damaged page.`, REBUILD)];
   const lag = chain.position.seq - file.position.seq;
   if (lag <= 0) return [];
   const message = `${snapshotPath} is ${count(lag, "commit")} behind the journal`;
   return [isWorthSaving ? warning(`${message}.`, fix) : ok(`${message}, as it may be on a large board.`)];
 }
 
-function isSound(page: Page): boolean {
+function isSound(section: Section): boolean {
   try {
-    return page.read().length === page.count;
+    return section.pages().every((page) => page.read().length > 0);
   } catch {
     return false;
   }

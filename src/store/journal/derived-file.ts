@@ -1,33 +1,37 @@
-import { fstatSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { fstatSync, lstatSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
 import { noteFault } from "../../base/faults.ts";
 import { HOUR } from "../../base/time.ts";
-import { type Page, spoiltPage } from "../../board/model/task-table.ts";
-import { CREATE, READ, replaceFile, withPlainFile } from "../../system/files.ts";
+import { spoiltPage } from "../../board/model/task-table.ts";
+import { CREATE, replaceFile, withPlainFile } from "../../system/files.ts";
 import { FORMAT, isPosition, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
-import { fromPieces, hasSum, type Paging, toPieces } from "./layout.ts";
+import { bytesOf } from "./file-bytes.ts";
+import { type Bytes, fromPieces, type Paging, type Section, toPieces } from "./layout.ts";
 
 /** `board.json` or a file of the archive: something that can be rebuilt from the journal. */
 interface DerivedFile {
   position: Position;
   content: Record<string, unknown>;
   /** What `content` leaves out of its paged list. */
-  pages: Page[];
+  sections: Section[];
   bytes: number;
   /** Format 1 wrote it, so only the journal can vouch for it. */
   isUnchecked: boolean;
 }
 
-/** `recall` gives the whole paged list, as the journal had it at that position, in place of a page that is spoilt. */
+/**
+ * `recall` gives the whole paged list, as the journal had it at that position, in place of a page that is spoilt. Only
+ * with it are pages left on disk.
+ */
 export function readDerived(
   path: string,
-  recall: (position: Position) => unknown[] = () => [],
+  recall?: (position: Position) => unknown[],
 ): DerivedFile | "missing" | "unreadable" {
   let file: ReturnType<typeof parse>;
   try {
-    const bytes = withPlainFile(path, READ, (fd) => readFileSync(fd));
-    file = parse(bytes, () => spoiltPage(path, () => recall(position as Position)));
+    const bytes = bytesOf(path, { onDemand: recall !== undefined });
+    file = parse(bytes, () => spoiltPage(path, () => recall?.(position as Position) ?? []));
   } catch (error) {
     if (systemCodeOf(error) === "ENOENT") return "missing";
     // What is wrong with its contents needs no report, since it is rebuilt.
@@ -35,17 +39,17 @@ export function readDerived(
     return "unreadable";
   }
   const { format, position, seal, ...content } = file.json;
-  const { pages, bytes, isUnchecked } = file;
+  const { sections, bytes, isUnchecked } = file;
   // Only format 1 has a seal, so any other number in such a file is damage.
   if (seal === undefined) refuseNewerFormat(format, path);
   if (format !== (isUnchecked ? UNSUMMED_FORMAT : FORMAT) || !isPosition(position)) return "unreadable";
-  return { position, content, pages, bytes, isUnchecked };
+  return { position, content, sections, bytes, isUnchecked };
 }
 
-function parse(file: Buffer, onDamage: () => Error) {
-  const isUnchecked = !hasSum(file);
-  const { json, pages } = isUnchecked ? { json: JSON.parse(file.toString()), pages: [] } : fromPieces(file, onDamage);
-  return { json: { ...json } as Record<string, unknown>, pages, bytes: file.length, isUnchecked };
+function parse(file: Bytes, onDamage: () => Error) {
+  const checked = fromPieces(file, onDamage);
+  const { json, sections } = checked ?? { json: JSON.parse(file.read(0, file.size).toString()), sections: [] };
+  return { json: { ...json } as Record<string, unknown>, sections, bytes: file.size, isUnchecked: !checked };
 }
 
 /** Replaces the file by a rename, and returns its size. */

@@ -1,7 +1,6 @@
 import { BridgeError } from "../../base/errors.ts";
 import type { Actor } from "../../board/model/task.ts";
-import type { Page } from "../../board/model/task-table.ts";
-import type { Paging } from "./layout.ts";
+import type { Section } from "./layout.ts";
 
 /** Raise this with any change that an older release could misread, a new kind of event included. */
 export const FORMAT = 2;
@@ -85,11 +84,13 @@ export interface Model<State, Event> {
   repeatable(events: Event[], key: string): { events: Event[]; advice: string };
   export(state: State): Record<string, unknown>;
   /** Throws if `json` did not come from `export`. */
-  import(json: Record<string, unknown>, pages?: Page[]): State;
+  import(json: Record<string, unknown>, sections?: Section[]): State;
   /** Brings the content of a derived file of format 1 up to date, in place. `shard` is absent for `board.json`. */
   upgrade(content: Record<string, unknown>, shard?: string): void;
-  /** Which items of an export need not be parsed by every command. */
-  paginate(json: Record<string, unknown>): Paging;
+  /** The list in an export that not every command needs to parse. */
+  pagedField: string;
+  /** An export with most of that list in sections. It reads no more of them than it must, and throws if one is spoilt. */
+  paginate(state: State): { json: Record<string, unknown>; sections: Section[] };
   /** How far ids have been handed out. It only grows, and one commit may raise it by any amount. */
   mark(state: State): number;
   /** Makes sure that no id is used again which unreadable commits may have handed out. */

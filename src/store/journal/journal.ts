@@ -1,9 +1,10 @@
-import { closeSync, fdatasyncSync, fsyncSync, lstatSync, openSync, readSync, writeSync } from "node:fs";
+import { closeSync, fdatasyncSync, fsyncSync, lstatSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
 import { SYNCS_FOLDERS } from "../../platform/facts.ts";
 import { APPEND, block, openPlainFile, READ, withPlainFile } from "../../system/files.ts";
 import { blank, isLineOf, plansFor } from "./erasing.ts";
+import { readBytes } from "./file-bytes.ts";
 import { type Commit, FORMAT, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
 import { checkLine, lineOf, parseSummed, resum } from "./line.ts";
 import { OldSums } from "./old-sums.ts";
@@ -263,9 +264,4 @@ function lineAt(fd: number, offset: number): Buffer {
     const end = chunk.indexOf(NEWLINE);
     if (end !== -1 || chunk.length < bytes) return chunk.subarray(0, Math.max(end, 0));
   }
-}
-
-function readBytes(fd: number, position: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(length);
-  return buffer.subarray(0, readSync(fd, buffer, 0, length, position));
 }

@@ -1,129 +1,201 @@
-import type { Page } from "../../board/model/task-table.ts";
 import { digitsOf, SUM_DIGITS, sumAt, sumOf } from "./checksum.ts";
 
-/** Items of one list that are written first, in these groups, so that a reader can leave them unparsed. */
-export interface Paging {
-  field: string;
-  pages: unknown[][];
+/** Items that a reader can leave on disk. The label says what it may know of them meanwhile. */
+export interface Page {
+  label: unknown;
+  read(): unknown[];
 }
 
-/** Where a page lies in the file, from the separator before its first item, and the checksums of it and of its ends. */
-type Extent = [count: number, start: number, end: number, whole: number, first: number, last: number];
+/** Pages whose labels a reader can leave on disk too. */
+export interface Section {
+  label: unknown;
+  pages(): Page[];
+}
+
+/** More items for the list in `field`. */
+export interface Paging {
+  field: string;
+  sections: Section[];
+}
+
+/** A file's bytes, which need not be in memory. A range may come back short. */
+export interface Bytes {
+  size: number;
+  read(start: number, end: number): Buffer;
+}
+
+type SectionEntry = [label: unknown, bytes: number, sum: number, listBytes: number, listSum: number];
+type PageEntry = [label: unknown, bytes: number, sum: number];
 
 const PIECE_CHARACTERS = 48 * 1024;
-const PAGES_FIELD = ',\n "pages": ';
+const ITEM = ",\n  ";
+/** Every line of a page, and every list of pages, starts with its comma. So each can be copied to any place. */
+const PAGES_FIELD = '\n ],\n "pages": [\n  "The label, the length and the checksum of each page, by section"';
+const SECTIONS_FIELD = '\n ],\n "sections": ';
+const PARTS_FIELD = ',\n "parts": ';
 const SUM_FIELD = ',\n "sum": "';
 const CLOSING = '"\n}\n';
 const ENDING_BYTES = SUM_FIELD.length + SUM_DIGITS + CLOSING.length;
-const NEWLINE = 10;
+/** Enough for the last two lines. */
+const END_BYTES = 96;
 
 /**
  * JSON with a line for each item of a list. In pieces, so that a large board is never in memory again as one string. The
- * last field is the checksum of all but the pages, which have their own, so that a reader checks only what it uses.
- * A page's bytes hold only until the next piece is asked for.
+ * last field is the checksum of all but the pages and their lists, which have their own, so that a reader checks only
+ * what it uses. It throws what a damaged page does.
  */
 export function* toPieces(json: Record<string, unknown>, paging?: Paging): Generator<Buffer> {
-  const extents: Extent[] = [];
-  const unpaged: Buffer[] = [];
+  const { field: pagedField, sections = [] } = paging?.sections.length ? paging : ({} as Partial<Paging>);
+  const fields = Object.entries(json).sort(([a], [b]) => Number(a === pagedField) - Number(b === pagedField));
+  const summed: Buffer[] = [];
   let piece = "";
-  let bytes = 0;
-  let room = Buffer.alloc(0);
-  const inRoom = (): Buffer => {
-    // No unit of a string takes more than three bytes.
-    if (room.length < piece.length * 3) room = Buffer.allocUnsafe(piece.length * 4);
-    return room.subarray(0, room.write(piece));
-  };
-  const cut = ({ isPage = false } = {}): Buffer => {
-    const whole = isPage ? inRoom() : Buffer.from(piece);
-    if (!isPage) unpaged.push(whole);
-    bytes += whole.length;
+  const cut = (): Buffer => {
+    summed.push(Buffer.from(piece));
     piece = "";
-    return whole;
+    return summed.at(-1) as Buffer;
   };
 
-  for (const [index, [field, value]] of Object.entries(json).entries()) {
+  for (const [index, [field, value]] of fields.entries()) {
     piece += `${index === 0 ? "{" : ","}\n ${JSON.stringify(field)}: `;
-    if (!Array.isArray(value) || value.length === 0) {
+    const isPaged = field === pagedField;
+    if (!isPaged && (!Array.isArray(value) || value.length === 0)) {
       piece += JSON.stringify(value);
       continue;
     }
-    let separator = "[";
-    const add = (item: unknown): void => {
-      piece += `${separator}\n  ${JSON.stringify(item)}`;
-      separator = ",";
-    };
-    const pages = field === paging?.field ? paging.pages : [];
-    if (pages.length > 0) yield cut();
-    for (const page of pages) {
-      page.forEach(add);
-      const lines = cut({ isPage: true });
-      extents.push([
-        page.length,
-        bytes - lines.length,
-        bytes,
-        sumOf(lines),
-        sumOf(firstIn(lines)),
-        sumOf(lastIn(lines)),
-      ]);
-      yield lines;
-    }
-    const paged = new Set(pages.flat());
-    for (const item of value) {
-      if (!paged.has(item)) add(item);
+    piece += "[";
+    for (const [at, item] of (value as unknown[]).entries()) {
+      piece += ITEM.slice(at === 0 ? 1 : 0) + JSON.stringify(item);
       if (piece.length >= PIECE_CHARACTERS) yield cut();
     }
-    piece += "\n ]";
+    if (!isPaged) piece += "\n ]";
+    else if ((value as unknown[]).length === 0) throw new Error("A paged list starts with an item of its own.");
   }
-  if (extents.length > 0) piece += PAGES_FIELD + JSON.stringify(extents);
+
+  if (sections.length > 0) {
+    yield cut();
+    const start = summed.reduce((bytes, { length }) => bytes + length, 0);
+    const entries: SectionEntry[] = [];
+    const lists: Buffer[] = [Buffer.from(PAGES_FIELD)];
+    let end = start + PAGES_FIELD.length;
+    for (const section of sections) {
+      const { lines, list, entry } = section instanceof StoredSection ? section.copy() : laidOut(section);
+      yield lines;
+      entries.push(entry);
+      lists.push(list);
+      end += lines.length + list.length;
+    }
+    yield Buffer.concat(lists);
+    const listed = entries.map((entry) => JSON.stringify(entry)).join(ITEM);
+    piece = `${SECTIONS_FIELD}[\n  ${listed}\n ]${PARTS_FIELD}[${start},${end}]`;
+  }
   const last = cut();
-  yield Buffer.concat([last, Buffer.from(SUM_FIELD + digitsOf(sumOf(Buffer.concat(unpaged))) + CLOSING)]);
+  yield Buffer.concat([last, Buffer.from(SUM_FIELD + digitsOf(sumOf(Buffer.concat(summed))) + CLOSING)]);
 }
 
-export function hasSum(file: Buffer): boolean {
-  const ending = file.toString("latin1", Math.max(0, file.length - ENDING_BYTES));
-  return ending.startsWith(SUM_FIELD) && ending.endsWith(CLOSING);
+function laidOut(section: Section): { lines: Buffer; list: Buffer; entry: SectionEntry } {
+  const entries: PageEntry[] = [];
+  const pages = section.pages().map((page) => {
+    const bytes = page instanceof StoredPage ? page.bytes() : Buffer.from(linesOf(page.read()));
+    entries.push([page.label, bytes.length, page instanceof StoredPage ? page.sum : sumOf(bytes)]);
+    return bytes;
+  });
+  const [lines, list] = [Buffer.concat(pages), Buffer.from(linesOf([entries]))];
+  return { lines, list, entry: [section.label, lines.length, sumOf(lines), list.length, sumOf(list)] };
 }
 
-/** Checks and parses all but the pages, or throws. `onDamage` gives the error for a page that turns out to be spoilt. */
-export function fromPieces(file: Buffer, onDamage: () => Error): { json: unknown; pages: Page[] } {
-  const body = file.subarray(0, -ENDING_BYTES);
-  const check = (unpaged: Buffer) => {
-    if (sumOf(unpaged) !== sumAt(file, body.length + SUM_FIELD.length)) throw new Error("its checksum is wrong");
+const linesOf = (items: unknown[]) => items.map((item) => ITEM + JSON.stringify(item)).join("");
+
+/**
+ * Checks and parses all but the pages, or throws. `onDamage` gives the error for one that turns out to be spoilt.
+ * Undefined for a file that has no checksum.
+ */
+export function fromPieces(file: Bytes, onDamage: () => Error): { json: unknown; sections: Section[] } | undefined {
+  const ending = file.read(Math.max(0, file.size - END_BYTES), file.size);
+  const text = ending.toString("latin1");
+  if (!text.startsWith(SUM_FIELD, text.length - ENDING_BYTES) || !text.endsWith(CLOSING)) return undefined;
+  const check = (summed: Buffer) => {
+    if (sumOf(summed) !== sumAt(ending, ending.length - ENDING_BYTES + SUM_FIELD.length))
+      throw new Error("its checksum is wrong");
   };
-  // It is the last line, if it is there.
-  const at = body.lastIndexOf(NEWLINE) - 1;
-  if (body.toString("latin1", at, at + PAGES_FIELD.length) !== PAGES_FIELD) {
+  const bodyEnd = file.size - ENDING_BYTES;
+  const partsAt = text.lastIndexOf(PARTS_FIELD);
+  if (partsAt === -1) {
+    const body = file.read(0, bodyEnd);
     check(body);
-    const { sum: _, ...json } = JSON.parse(file.toString());
-    return { json, pages: [] };
+    return { json: JSON.parse(`${body.toString()}}`), sections: [] };
   }
 
-  const extents: Extent[] = JSON.parse(body.toString("utf8", at + PAGES_FIELD.length));
-  const [start, end] = [extents[0]?.[1], extents.at(-1)?.[2]];
-  check(Buffer.concat([body.subarray(0, start), body.subarray(end)]));
-  const rest = body.toString("utf8", end, at).replace(/^,/, "");
-  const json = JSON.parse(`${body.toString("utf8", 0, start)}[${rest}}`);
-  return { json, pages: extents.map((extent) => pageOf(body, extent, onDamage)) };
-}
-
-function pageOf(file: Buffer, [count, start, end, wholeSum, firstSum, lastSum]: Extent, onDamage: () => Error): Page {
-  const lines = file.subarray(start, end);
-  const checked = (bytes: Buffer, sum: number): Buffer => {
-    if (sumOf(bytes) !== sum) throw onDamage();
+  const [start, end] = JSON.parse(text.slice(partsAt + PARTS_FIELD.length, -ENDING_BYTES)) as [number, number];
+  if (!(start >= 0 && start <= end && end <= bodyEnd)) throw new Error("its parts are not in it");
+  const [head, tail] = [file.read(0, start), file.read(end, bodyEnd)];
+  check(Buffer.concat([head, tail]));
+  const listed = tail.toString("utf8", SECTIONS_FIELD.length, tail.length - (text.length - ENDING_BYTES - partsAt));
+  const entries = JSON.parse(listed) as SectionEntry[];
+  const checked: Checked = (at, length, sum) => {
+    const bytes = at + length <= file.size ? file.read(at, at + length) : undefined;
+    if (!bytes || sumOf(bytes) !== sum) throw onDamage();
     return bytes;
   };
-  let whole: Buffer | undefined;
-  let first: unknown;
-  let last: unknown;
-  const all = () => (whole ??= checked(lines, wholeSum));
-  return {
-    count,
-    first: () => (first ??= JSON.parse(checked(firstIn(lines), firstSum).toString())),
-    last: () => (last ??= JSON.parse(checked(lastIn(lines), lastSum).toString())),
-    mentions: (json) => all().includes(json),
-    read: () => JSON.parse(`[${all().toString("utf8", 1)}]`),
-  };
+  let [linesAt, listAt] = [start, end];
+  for (const entry of entries) listAt -= entry[3];
+  const sections = entries.map((entry) => {
+    const section = new StoredSection(entry, linesAt, listAt, checked);
+    linesAt += entry[1];
+    listAt += entry[3];
+    return section;
+  });
+  return { json: JSON.parse(`${head.toString()}]}`), sections };
 }
 
-const firstIn = (lines: Buffer) => lines.subarray(1, lines.indexOf(NEWLINE, 2) - 1);
-const lastIn = (lines: Buffer) => lines.subarray(lines.lastIndexOf(NEWLINE));
+type Checked = (at: number, length: number, sum: number) => Buffer;
+
+class StoredSection implements Section {
+  readonly label: unknown;
+  readonly #entry: SectionEntry;
+  readonly #linesAt: number;
+  readonly #listAt: number;
+  readonly #checked: Checked;
+
+  constructor(entry: SectionEntry, linesAt: number, listAt: number, checked: Checked) {
+    this.label = entry[0];
+    this.#entry = entry;
+    this.#linesAt = linesAt;
+    this.#listAt = listAt;
+    this.#checked = checked;
+  }
+
+  pages(): Page[] {
+    let at = this.#linesAt;
+    return (JSON.parse(this.#list().toString("utf8", 1)) as PageEntry[]).map((entry) => {
+      const page = new StoredPage(entry, at, this.#checked);
+      at += entry[1];
+      return page;
+    });
+  }
+
+  /** It is checked, or damage would stay until the journal is damaged too. */
+  copy(): ReturnType<typeof laidOut> {
+    const entry = this.#entry;
+    return { lines: this.#checked(this.#linesAt, entry[1], entry[2]), list: this.#list(), entry };
+  }
+
+  #list(): Buffer {
+    return this.#checked(this.#listAt, this.#entry[3], this.#entry[4]);
+  }
+}
+
+class StoredPage implements Page {
+  readonly label: unknown;
+  readonly sum: number;
+  readonly bytes: () => Buffer;
+
+  constructor(entry: PageEntry, at: number, checked: Checked) {
+    this.label = entry[0];
+    this.sum = entry[2];
+    this.bytes = () => checked(at, entry[1], entry[2]);
+  }
+
+  read(): unknown[] {
+    return JSON.parse(`[${this.bytes().toString("utf8", 1)}]`);
+  }
+}

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { ensurePlainFolder, isPlainFolder } from "../../system/files.ts";
 import { readDerived, writeDerived } from "../journal/derived-file.ts";
 import type { ArchiveRecord, Position } from "../journal/format.ts";
+import type { Section } from "../journal/layout.ts";
 
 type Shard = Map<string, unknown>;
 
@@ -81,7 +82,8 @@ export class Archive {
     for (const [shard, { seq }] of this.#unsaved) {
       const records = [...this.read(shard)].map(([key, value]) => ({ key, value }));
       ensurePlainFolder(this.#folder);
-      writeDerived(this.#pathOf(shard), position, { mark, records }, { field: "records", pages: pagesOf(records) });
+      const sections = sectionsOf(records.splice(RECORDS_A_PAGE));
+      writeDerived(this.#pathOf(shard), position, { mark, records }, { field: "records", sections });
       this.#noteSaved(shard, seq);
     }
   }
@@ -150,13 +152,13 @@ export class Archive {
     const take = (list: unknown[]) => {
       for (const record of list as (ArchiveRecord | null)[]) records.set(record?.key as string, record?.value);
     };
+    take(file.content.records);
     try {
-      for (const page of file.pages) take(page.read());
+      for (const page of file.sections.flatMap((section) => section.pages())) take(page.read());
     } catch {
       // A page is spoilt, and the caller rebuilds the file.
       return undefined;
     }
-    take(file.content.records);
     const isUnchecked = file.isUnchecked || file.position.seq < this.#source.erasedAt();
     const isVouchedFor = this.#source.isDamaged() || (!isUnchecked && this.#source.holds(file.position));
     const isCurrent = file.position.seq >= (this.#saved.get(shard) ?? 0);
@@ -171,9 +173,12 @@ export class Archive {
 /** V8 takes four times as long over a string of more than 128 KiB, which a whole shard of tasks would be. */
 const RECORDS_A_PAGE = 64;
 
-function pagesOf(records: unknown[]): unknown[][] {
-  const length = Math.floor(records.length / RECORDS_A_PAGE);
-  return Array.from({ length }, (_, page) => records.slice(page * RECORDS_A_PAGE, (page + 1) * RECORDS_A_PAGE));
+function sectionsOf(records: unknown[]): Section[] {
+  const pages = Array.from({ length: Math.ceil(records.length / RECORDS_A_PAGE) }, (_, page) => ({
+    label: null,
+    read: () => records.slice(page * RECORDS_A_PAGE, (page + 1) * RECORDS_A_PAGE),
+  }));
+  return pages.length > 0 ? [{ label: null, pages: () => pages }] : [];
 }
 
 /** Shard names come from the data folder and end up in a path. */

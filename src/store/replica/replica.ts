@@ -173,8 +173,21 @@ export class Replica<State, Event> {
       this.archive.save(position, this.#model.mark(this.state));
       for (const folder of [dirname(this.snapshotPath), this.#archiveFolder]) sweep(folder);
     }
-    const content = { ...this.#model.export(this.state), archive: this.archive.index };
-    const bytes = writeDerived(this.snapshotPath, position, content, this.#model.paginate(content));
+    try {
+      this.#saveSnapshot();
+    } catch (error) {
+      if (!Object(error).recall) throw error;
+      // Reading all takes a spoilt page from the journal.
+      this.#model.export(this.state);
+      if (!this.chain.damage) this.#saveSnapshot();
+    }
+  }
+
+  #saveSnapshot(): void {
+    const { position } = this.chain;
+    const { json, sections } = this.#model.paginate(this.state);
+    const paging = { field: this.#model.pagedField, sections };
+    const bytes = writeDerived(this.snapshotPath, position, { ...json, archive: this.archive.index }, paging);
     this.#snapshot = { position, bytes };
   }
 
@@ -185,7 +198,7 @@ export class Replica<State, Event> {
     if (typeof file === "string") return false;
     try {
       if (file.isUnchecked) this.#model.upgrade(file.content);
-      this.state = this.#model.import(file.content, file.pages);
+      this.state = this.#model.import(file.content, file.sections);
       this.archive = this.#newArchive((file.content.archive ?? {}) as Record<string, number>);
     } catch (error) {
       noteFault(`reading ${this.snapshotPath}`, error);
@@ -203,7 +216,7 @@ export class Replica<State, Event> {
     this.#snapshot = undefined;
     this.wasRebuilt = true;
     const json = this.#model.export(this.#replay(() => {}, seq));
-    return json[this.#model.paginate(json).field] as unknown[];
+    return json[this.#model.pagedField] as unknown[];
   }
 
   /** Reads the whole journal, and so meets damage further back than a command looks. It changes nothing. */

@@ -1,0 +1,70 @@
+// What board.json says of a task outside its own line, so that most commands need not read that line.
+
+import { timesToLookAt } from "../oversight/look-at.ts";
+import { namesWithInterest } from "../inbox/inbox.ts";
+import { mayNeedDriver } from "../landing/turn.ts";
+import { HUMAN } from "../../base/names.ts";
+import type { Notice, Task } from "../model/task.ts";
+import { type Contents, type Outline, PARTICULARS, type Summary } from "../model/task-table.ts";
+import { patienceWithHolder } from "../oversight/oversight.ts";
+
+/** Raise this with any change to what a label says. The pages of a file with another number are all read. */
+export const LABELS = 1;
+
+const IS_PARTICULAR: ReadonlySet<string> = new Set(PARTICULARS);
+
+/** Every `seq` in it is zero. */
+export function outlineOf(task: Task): Outline {
+  const { notices, holder, landing, reported } = task;
+  const outline: Record<string, unknown> = {};
+  // In one order, since the text of an outline says which page it belongs in.
+  for (const field of Object.keys(task).sort()) if (!IS_PARTICULAR.has(field)) outline[field] = task[field as keyof Task];
+  const { due, driver, behind, hold, mending, isUnlanded, stint, landed } = landing ?? {};
+  const place = stint && { folder: stint.folder };
+  const reduced: Pick<Outline, "notices" | "holder" | "landing" | "reported"> = {
+    notices: notices.map(({ at, entry, told, ...notice }) => ({ ...notice, seq: 0, told: told && [] })),
+    holder: holder && withoutTime(holder),
+    landing: landing && { due, driver, behind, hold, mending, isUnlanded, stint: place, landed: landed && {} },
+    reported: reported && Object.fromEntries(Object.keys(reported).map((cause) => [cause, true])),
+  };
+  return Object.assign(outline, reduced) as unknown as Outline;
+}
+
+export function summaryOf(task: Task): Summary {
+  const { status, project, sentFrom, from, held, holder, notices } = task;
+  return {
+    status,
+    project,
+    sentFrom,
+    from: sentFrom === undefined ? "" : from,
+    isHeld: held && true,
+    names: namesWithInterest(task),
+    isWatched: notices.some(mayNeedCourier) || held?.chain !== undefined || mayNeedDriver(task) || undefined,
+    worker: status === "working" && holder ? { ...withoutTime(holder), patience: patienceWithHolder(task) } : undefined,
+  };
+}
+
+function mayNeedCourier({ wake, hold, chain, to, alerted }: Notice): boolean {
+  return Boolean(wake || hold || chain || (to === HUMAN && !alerted));
+}
+
+function withoutTime<Of extends { since: string }>({ since, ...rest }: Of): Omit<Of, "since"> {
+  return rest;
+}
+
+export function contentsOf(task: Task): Contents {
+  return { ids: [Number(task.id)], after: task.after?.map(Number), lookAt: spanOf(timesToLookAt(task)) };
+}
+
+export function joinContents(parts: Contents[]): Contents {
+  const after = new Set(parts.flatMap((part) => part.after ?? []));
+  return {
+    ids: parts.flatMap((part) => part.ids).sort((a, b) => a - b),
+    after: after.size > 0 ? [...after] : undefined,
+    lookAt: spanOf(parts.flatMap((part) => part.lookAt ?? [])),
+  };
+}
+
+function spanOf(times: number[]): Contents["lookAt"] {
+  return times.length > 0 ? [Math.min(...times), Math.max(...times)] : undefined;
+}
