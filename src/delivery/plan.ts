@@ -90,7 +90,7 @@ function readOutbox(view: BoardView, settings: Settings): Step[] {
       task.notices.some(
         (one) => alarms(one) || wakes(task, one) || isStranded(task, one) || needsLastResort(task, one, view),
       ),
-    (summary) => isWatched(summary) || (!enabled && summary.names.length > 0),
+    (summary) => isWatched(summary) || (hasDesktop && summary.isUnannounced) || (!enabled && summary.names.length > 0),
   );
   for (const about of [...tasks, ...board.posts.values()]) {
     for (const notice of about.notices) {

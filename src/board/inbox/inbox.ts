@@ -60,11 +60,11 @@ export function batchesFor(view: CallerView): Batch[] {
   const { tasks } = view.board;
   // Whether a task is in its run's prompt cannot be told from an outline.
   for (const { task } of ownRun(view)?.items ?? []) tasks.get(task);
-  return tasks.batches((summary) => mayConcern(summary, view) && isVisible(summary, view));
+  return tasks.batches((summary) => mayConcern(summary, view));
 }
 
-export function mayConcern({ names }: Summary, { actor }: CallerView): boolean {
-  return names.includes(actor.name) || names.includes(null);
+export function mayConcern(summary: Summary, view: CallerView): boolean {
+  return (summary.names.includes(view.actor.name) || summary.names.includes(null)) && isVisible(summary, view);
 }
 
 /** Those in whose inbox it may be, whatever becomes of their sessions. Null is anyone. */

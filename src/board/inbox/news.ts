@@ -2,7 +2,7 @@ import { type Session, tasksInPlay } from "../model/board.ts";
 import { callsToAct, type Notice, type Task } from "../model/task.ts";
 import type { NoticeOutline, Outline } from "../model/task-table.ts";
 import { type CallerView, isVisible, ownRun, type Placed, wantsRun } from "../model/view.ts";
-import { type InboxItem, inboxOf, involves, isKeptForAnother, mayConcern } from "./inbox.ts";
+import { batchesFor, type InboxItem, inboxOf, involves, isKeptForAnother, mayConcern } from "./inbox.ts";
 import { isInOtherCheckout } from "./windows.ts";
 
 /**
@@ -35,14 +35,18 @@ export function newsFor(toldUpTo: Session["toldUpTo"], view: CallerView): InboxI
   // Nearly every call comes after a few new notices or none, and need not weigh the whole board.
   const mark = toldUpTo?.find(({ project }) => project === view.project)?.seq ?? 0;
   const { name } = view.actor;
+  const mayBeLeftOver = (notice: NoticeOutline) =>
+    (notice.session ?? me) !== me &&
+    (!notice.told || (callsToAct(notice.kind) && !notice.told.includes(me))) &&
+    !isKeptForAnother(notice, view);
   const mayBeNew = (task: Outline) =>
     task.notices.some(
-      ({ to, seq, session = me, hold }) => (to ?? name) === name && (seq > mark || session !== me || (hold && wasKept(task))),
+      (one) => (one.to ?? name) === name && (one.seq > mark || mayBeLeftOver(one) || (one.hold && wasKept(task))),
     );
   const tasks = tasksInPlay(
     view.board,
     (task) => (!toldUpTo || mayBeNew(task)) && involves(task, name),
-    (summary) => mayConcern(summary, view) && isVisible(summary, view),
+    (summary) => mayConcern(summary, view),
   );
   return inboxOf(view, tasks).filter(({ task, notices }) =>
     notices.length === 0 ? !toldUpTo : notices.some((notice) => isNews(task, notice)),
@@ -66,9 +70,8 @@ export function covers(toldUpTo: NonNullable<Session["toldUpTo"]>, item: Placed,
 /** A reply that is kept for another session becomes news here if that one falls silent, which no commit announces. */
 export function mayGetNewsUnannounced(view: CallerView): boolean {
   const mayPassOn = (notice: NoticeOutline) => notice.to === view.actor.name && !notice.told && isKeptForAnother(notice, view);
-  const { tasks, unread } = view.board;
-  const outlines = tasks.batches((summary) => mayConcern(summary, view)).map(({ task }) => task);
-  return [...outlines, ...unread.values()].some(({ notices }) => notices.some(mayPassOn));
+  const tasks = [...batchesFor(view).map(({ task }) => task), ...view.board.unread.values()];
+  return tasks.some((task) => task.notices.some(mayPassOn) && isVisible(task, view));
 }
 
 function isOwnRelease(task: Task, notice: Notice, { actor }: CallerView): boolean {

@@ -9,7 +9,7 @@ export const PARTICULARS = [
 ] as const;
 
 /** Its `seq` is the newest in the page, so a test may ask for notices after a point, and not before. */
-export type NoticeOutline = Omit<Notice, "at" | "entry" | "told"> & { told?: object };
+export type NoticeOutline = Omit<Notice, "at" | "entry">;
 
 /** All of a task that is the same throughout a page. A task is its own outline. */
 export interface Outline extends Omit<Task, (typeof PARTICULARS)[number] | "notices" | "holder" | "landing" | "reported"> {
@@ -31,6 +31,8 @@ export interface Summary extends Pick<Outline, "status" | "project" | "sentFrom"
   names: (string | null)[];
   /** The courier may have something to do for it. */
   isWatched?: true;
+  /** It has news for the person that their desktop has not shown. */
+  isUnannounced?: true;
   /** Of one that is being worked on. `patience` is how long that holder may be silent before anything is due. */
   worker?: Omit<Holder, "since"> & { patience: number };
 }

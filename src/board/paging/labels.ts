@@ -22,7 +22,7 @@ export function outlineOf(task: Task): Outline {
   const { due, driver, behind, hold, mending, isUnlanded, stint, landed } = landing ?? {};
   const place = stint && { folder: stint.folder };
   const reduced: Pick<Outline, "notices" | "holder" | "landing" | "reported"> = {
-    notices: notices.map(({ at, entry, told, ...notice }) => ({ ...notice, seq: 0, told: told && [] })),
+    notices: notices.map(({ at, entry, ...notice }) => ({ ...notice, seq: 0 })),
     holder: holder && withoutTime(holder),
     landing: landing && { due, driver, behind, hold, mending, isUnlanded, stint: place, landed: landed && {} },
     reported: reported && Object.fromEntries(Object.keys(reported).map((cause) => [cause, true])),
@@ -40,12 +40,13 @@ export function summaryOf(task: Task): Summary {
     isHeld: held && true,
     names: namesWithInterest(task),
     isWatched: notices.some(mayNeedCourier) || held?.chain !== undefined || mayNeedDriver(task) || undefined,
+    isUnannounced: notices.some(({ to, alerted }) => to === HUMAN && !alerted) || undefined,
     worker: status === "working" && holder ? { ...withoutTime(holder), patience: patienceWithHolder(task) } : undefined,
   };
 }
 
-function mayNeedCourier({ wake, hold, chain, to, alerted }: Notice): boolean {
-  return Boolean(wake || hold || chain || (to === HUMAN && !alerted));
+function mayNeedCourier({ wake, hold, chain }: Notice): boolean {
+  return Boolean(wake || hold || chain);
 }
 
 function withoutTime<Of extends { since: string }>({ since, ...rest }: Of): Omit<Of, "since"> {

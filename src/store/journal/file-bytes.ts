@@ -33,7 +33,15 @@ export function bytesOf(path: string, { onDemand = false } = {}): Bytes {
   };
   if (!onDemand || size <= SMALL_BYTES || !REPLACES_OPEN_FILES) return readAll();
 
-  let file: Bytes = { size, read: (start, end) => readBytes(fd, start, end - start) };
+  let room = Buffer.alloc(0);
+  let file: Bytes = {
+    size,
+    read(start, end, briefly) {
+      if (!briefly) return readBytes(fd, start, end - start);
+      if (room.length < end - start) room = Buffer.allocUnsafeSlow(2 * (end - start));
+      return room.subarray(0, readSync(fd, room, 0, end - start, start));
+    },
+  };
   setTimeout(() => {
     // If the read fails, every page counts as damaged, and is taken from the journal.
     file = inMemory(Buffer.alloc(0));
@@ -43,5 +51,5 @@ export function bytesOf(path: string, { onDemand = false } = {}): Bytes {
       noteFault(`reading ${path}`, error);
     }
   }, SECOND).unref();
-  return { size, read: (start, end) => file.read(start, end) };
+  return { size, read: (start, end, briefly) => file.read(start, end, briefly) };
 }

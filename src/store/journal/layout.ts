@@ -21,7 +21,8 @@ export interface Paging {
 /** A file's bytes, which need not be in memory. A range may come back short. */
 export interface Bytes {
   size: number;
-  read(start: number, end: number): Buffer;
+  /** With `briefly`, the bytes hold only until the next such call. */
+  read(start: number, end: number, briefly?: boolean): Buffer;
 }
 
 type SectionEntry = [label: unknown, bytes: number, sum: number, listBytes: number, listSum: number];
@@ -42,7 +43,7 @@ const END_BYTES = 96;
 /**
  * JSON with a line for each item of a list. In pieces, so that a large board is never in memory again as one string. The
  * last field is the checksum of all but the pages and their lists, which have their own, so that a reader checks only
- * what it uses. It throws what a damaged page does.
+ * what it uses. A piece holds only until the next is asked for. It throws what a damaged page does.
  */
 export function* toPieces(json: Record<string, unknown>, paging?: Paging): Generator<Buffer> {
   const { field: pagedField, sections = [] } = paging?.sections.length ? paging : ({} as Partial<Paging>);
@@ -131,8 +132,8 @@ export function fromPieces(file: Bytes, onDamage: () => Error): { json: unknown;
   check(Buffer.concat([head, tail]));
   const listed = tail.toString("utf8", SECTIONS_FIELD.length, tail.length - (text.length - ENDING_BYTES - partsAt));
   const entries = JSON.parse(listed) as SectionEntry[];
-  const checked: Checked = (at, length, sum) => {
-    const bytes = at + length <= file.size ? file.read(at, at + length) : undefined;
+  const checked: Checked = (at, length, sum, briefly) => {
+    const bytes = at + length <= file.size ? file.read(at, at + length, briefly) : undefined;
     if (!bytes || sumOf(bytes) !== sum) throw onDamage();
     return bytes;
   };
@@ -147,7 +148,7 @@ export function fromPieces(file: Bytes, onDamage: () => Error): { json: unknown;
   return { json: JSON.parse(`${head.toString()}]}`), sections };
 }
 
-type Checked = (at: number, length: number, sum: number) => Buffer;
+type Checked = (at: number, length: number, sum: number, briefly?: boolean) => Buffer;
 
 class StoredSection implements Section {
   readonly label: unknown;
@@ -176,7 +177,7 @@ class StoredSection implements Section {
   /** It is checked, or damage would stay until the journal is damaged too. */
   copy(): ReturnType<typeof laidOut> {
     const entry = this.#entry;
-    return { lines: this.#checked(this.#linesAt, entry[1], entry[2]), list: this.#list(), entry };
+    return { lines: this.#checked(this.#linesAt, entry[1], entry[2], true), list: this.#list(), entry };
   }
 
   #list(): Buffer {

@@ -14,6 +14,8 @@ import { Archive, type ArchiveSource } from "./archive.ts";
 const SMALL_BYTES = 192 * 1024;
 /** Every command replays the lag, and reads far outnumber writes. */
 const MAX_LAG_COMMITS = 16;
+/** One list's receipts are a single commit, and replaying each of them may read a page. */
+const MAX_LAG_EVENTS = 24;
 const MAX_LAG_BYTES = 256 * 1024;
 /** A process that only follows the journal never saves, and would keep all that is archived. No command looks this often. */
 const LOOKS_A_SHEDDING = 20;
@@ -43,7 +45,7 @@ export class Replica<State, Event> {
   readonly #model: Model<State, Event>;
   readonly #headPath: string;
   readonly #archiveFolder: string;
-  #snapshot: { position: Position; bytes: number } | undefined;
+  #snapshot: { position: Position; bytes: number; eventsSince: number } | undefined;
   #isLoaded = false;
   #auditedAt = 0;
   #looks = 0;
@@ -157,7 +159,8 @@ export class Replica<State, Event> {
     if (!saved || this.archive.isDue) return true;
     const lag = position.seq - saved.position.seq;
     if (saved.bytes <= SMALL_BYTES) return lag > 0;
-    return lag >= MAX_LAG_COMMITS || position.offset - saved.position.offset >= MAX_LAG_BYTES;
+    const bytes = position.offset - saved.position.offset;
+    return lag >= MAX_LAG_COMMITS || saved.eventsSince >= MAX_LAG_EVENTS || bytes >= MAX_LAG_BYTES;
   }
 
   /** Call only once the journal is synced, so that no derived file gets ahead of it in a power cut. */
@@ -188,7 +191,7 @@ export class Replica<State, Event> {
     const { json, sections } = this.#model.paginate(this.state);
     const paging = { field: this.#model.pagedField, sections };
     const bytes = writeDerived(this.snapshotPath, position, { ...json, archive: this.archive.index }, paging);
-    this.#snapshot = { position, bytes };
+    this.#snapshot = { position, bytes, eventsSince: 0 };
   }
 
   /** Returns whether what it loaded has to be checked against the whole journal. */
@@ -207,7 +210,7 @@ export class Replica<State, Event> {
     }
     this.chain = new Chain(file.position);
     this.#cleanAt = this.#erasedAt;
-    this.#snapshot = { position: file.position, bytes: file.bytes };
+    this.#snapshot = { position: file.position, bytes: file.bytes, eventsSince: 0 };
     return file.isUnchecked;
   }
 
@@ -268,6 +271,7 @@ export class Replica<State, Event> {
       const toArchive = (record: ArchiveRecord) => this.archive.add(record, commit.seq);
       this.state = this.#applyTo(this.state, commit, { start, toArchive, chain: this.chain });
       if (commit.recovery) this.#snapshot = undefined;
+      if (this.#snapshot) this.#snapshot.eventsSince += commit.events.length;
       onCommit?.(commit);
     });
   }
