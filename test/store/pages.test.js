@@ -1,8 +1,9 @@
 import { cpSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { change } from "../../src/features/tasks/change.ts";
 import { send } from "../../src/features/tasks/send.ts";
-import { snapshotOf } from "../support/data-folder.js";
+import { expectJournalToGiveTheRest, snapshotOf } from "../support/data-folder.js";
 import { test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
 
@@ -15,7 +16,7 @@ async function fillQueue(box) {
   }
   rmSync(join(box.data, "board.json"));
   await box.json("status --oneliner");
-  expect(snapshotOf(box).pages).toHaveLength(4);
+  expect(snapshotOf(box).sections).toHaveLength(3);
 }
 
 test("a board with pages gives the same answers as one that is parsed whole", async ({ box }) => {
@@ -51,7 +52,7 @@ test("a board with pages gives the same answers as one that is parsed whole", as
 test.for([
   ["in the middle", 76],
   ["in its first task", 1],
-  ["in its last task", 146],
+  ["in its last task", 140],
 ])("a page that was changed %s, with the file's time kept, is made again from the journal", async ([, id], { box }) => {
   await fillQueue(box);
   const path = join(box.data, "board.json");
@@ -69,4 +70,28 @@ test.for([
     expect(await answers()).toEqual(before);
     expect(snapshotOf(box).tasks).toEqual(JSON.parse(whole).tasks);
   }
+});
+
+test.for([
+  ["a task that nothing reads", '"任务 76"', '"任务 99"'],
+  ["the label of a page", '"priority":"urgent","project":"shop","status"', '"priority":"normal","project":"shop","status"'],
+])("damage to %s is mended by the next write of board.json", async ([, from, to], { box }) => {
+  await fillQueue(box);
+  box.write(join(box.data, "board.json"), box.read("board.json").replace(from, to));
+  expect((await box.run("doctor")).stdout).toContain("has a damaged page");
+  await openBoard(box).call("claude", send, { subject: "For another section", to: "pi" });
+  await expectJournalToGiveTheRest(box);
+});
+
+test("a process goes on with the board.json that it has opened, once another has replaced it", async ({ box }) => {
+  const writer = openBoard(box);
+  for (let index = 1; index <= 250; index++)
+    await writer.call("claude", send, { subject: `Task ${index}`, body: "x".repeat(400), to: "codex" });
+  const { store } = openBoard(box);
+  await store.refresh();
+  for (let id = 1; id <= 20; id++) await writer.call("claude", change, { id: String(id), action: "cancel" });
+  expect(store.state.tasks.get("3")).toMatchObject({ subject: "Task 3", status: "pending" });
+  expect(store.metDamage).toBe(false);
+  await store.refresh();
+  expect(["3", "21"].map((id) => store.state.tasks.get(id).status)).toEqual(["canceled", "pending"]);
 });
