@@ -22,7 +22,15 @@ export class Journal {
     const prev = this.id;
     const seq = ++this.seq;
     this.id = `c${seq}`;
-    const entry = { v: 2, seq, id: this.id, prev, at: new Date(this.at ?? Date.now()), actor: by.name ? by : { name: by }, events };
+    const entry = {
+      v: 2,
+      seq,
+      id: this.id,
+      prev,
+      at: new Date(this.at ?? Date.now()),
+      actor: by.name ? by : { name: by },
+      events,
+    };
     this.unwritten.push(`${lineOf(entry)}\n`);
   }
 

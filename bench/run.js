@@ -17,6 +17,7 @@ import { searches } from "./search.js";
 import { seed } from "./seed.js";
 import { against, header, median, row } from "./table.js";
 import { printWaiter } from "./waiter.js";
+import { printWorkedBoards } from "./worked-boards.js";
 import { workflowChain } from "./workflows.js";
 
 const rounds = Number(process.argv[2] ?? 60);
@@ -45,6 +46,8 @@ try {
     const limit = label.startsWith("status") ? 1.6 : 2;
     row(label, against(limit, base / bare, "×"), against(3, many / bare, "×"), against(10, (growth - 1) * 100, "%", 1));
   }
+
+  await printWorkedBoards(rounds);
 
   header("With 1,000 open tasks", "Measured");
   const ofHook = (name) => median(quiet[name]) / median(quiet.node);

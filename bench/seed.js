@@ -46,6 +46,8 @@ export async function seed({ open, entries, isWorkedOn = false }) {
   if (isWorkedOn) addWorkedTasks(journal, id + 1, open);
   else for (let index = 0; index < open; index++) send(index % 2 === 0 ? "codex" : "gemini");
   await journal.flush();
+  // The person's desktop has had the news of these weeks.
+  if (isWorkedOn) await box.run("courier");
   await addTeamwork(box);
   return box;
 }

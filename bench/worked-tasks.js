@@ -109,7 +109,12 @@ class Story {
     const { id, sender } = this.task;
     const files = Array.from({ length: 1 + this.random.below(6) }, (_, file) => `src/client${id}/part${file}.ts`);
     const manifest = JSON.stringify(files.map((file) => [file, "0123456789abcdef".repeat(2)]));
-    const handIn = { workTree: this.journal.box.project, commit: "0123456789".repeat(4), manifest, total: files.length };
+    const handIn = {
+      workTree: this.journal.box.project,
+      commit: "0123456789".repeat(4),
+      manifest,
+      total: files.length,
+    };
     this.step(run, "review", "review_requested", sender, { files, code: { handIn } });
     const last = { agent: run.name, launches: 1, durationMs: 9e4, usage: { inputTokens: 52_000, outputTokens: 2100 } };
     this.journal.commit("agentbridge", { type: "run.ended", run: run.session, summary: "", status: "completed", last });

@@ -14,6 +14,7 @@ const RUN_AT_ONCE = [
   "src/features/tasks/lifecycle-handlers.ts",
   "src/features/reservations/claim-files.ts",
   "src/features/reservations/edit-overlaps.ts",
+  "src/features/reservations/task-edits.ts",
   "src/settings/parse-config.ts",
   // `reading` and `runs` both need these, and should not need each other.
   "src/base/since.ts",
@@ -33,6 +34,7 @@ const BY_START = {
   // What looks through the board, its history or a capture.
   reading: [
     "src/features/history/verbs.ts",
+    "src/features/pauses/waits.ts",
     "src/features/history/raw-log-reply.ts",
     "src/features/history/search-reply.ts",
     "src/features/tasks/reading-verbs.ts",
@@ -47,6 +49,8 @@ const BY_START = {
     "src/features/runs/await-run.ts",
     "src/system/watch.ts",
   ],
+  // All that a write needs in a team.
+  team: ["src/store/remote/journal.ts"],
 };
 
 /** Any other goes to the first of these whose large packages it needs, or else to `commands`. */

@@ -25,6 +25,7 @@ const EVERYDAY = [
   ...handOff(2),
   // From here on board.json has pages, and lags, so that each command replays the commits of those before it.
   "import backlog.jsonl",
+  "comment 9 --as claude --body A",
   "reserve a --as gemini",
   "checkpoint --as codex --summary A",
   "memory add A",

@@ -113,7 +113,11 @@ export function planLastResort(item: Item<Task>, view: BoardView, { config, path
   return [{ kind: "wake", at: freeAt > view.now ? freeAt : 0, session, waker, items: [item] }];
 }
 
-export function needsLastResort(task: Outline, { kind, wake, hold, told, woke }: NoticeOutline, view: BoardView): boolean {
+export function needsLastResort(
+  task: Outline,
+  { kind, wake, hold, told, woke }: NoticeOutline,
+  view: BoardView,
+): boolean {
   const isUnheard = kind === "task" && wake === true && !told && !woke;
   return isUnheard && hold?.reason === "unavailable" && hasOnlyWindowsElsewhere(task, view);
 }

@@ -3,13 +3,7 @@ import { MINUTE, timeOf, unlessAhead } from "../base/time.ts";
 import { deadlines } from "../board/housekeeping.ts";
 import { hasOnlyWindowsElsewhere } from "../board/inbox/windows.ts";
 import { type Board, tasksInPlay } from "../board/model/board.ts";
-import {
-  callsToAct,
-  endsByItself,
-  type Hold,
-  handsOverWork,
-  isPersonsLimit,
-} from "../board/model/task.ts";
+import { callsToAct, endsByItself, type Hold, handsOverWork, isPersonsLimit } from "../board/model/task.ts";
 import { isWatched, type NoticeOutline, type Outline } from "../board/model/task-table.ts";
 import { type BoardView, isKeptForRun, workTreeOf } from "../board/model/view.ts";
 import { hasWorkDue } from "../board/model/workflow.ts";

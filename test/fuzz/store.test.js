@@ -37,7 +37,9 @@ test("board.json gives back what was put in, whether it is read whole or by its 
     expect(JSON.parse(file)).toMatchObject(plain({ ...content, tasks: [...loose, ...items] }));
     const { json, sections } = fromPieces(inMemory(file), () => new Error("A page is spoilt"));
     expect(json).toEqual(plain(content));
-    expect(sections.map((one) => [one.label, one.pages().map((page) => [page.label, page.read()])])).toEqual(plain(paged));
+    expect(sections.map((one) => [one.label, one.pages().map((page) => [page.label, page.read()])])).toEqual(
+      plain(paged),
+    );
     // What is stored can be copied by the section, or by the page.
     expect(write(sections)).toEqual(file);
     expect(write(sections.map((one) => ({ label: one.label, pages: () => one.pages() })))).toEqual(file);

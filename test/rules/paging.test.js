@@ -128,7 +128,11 @@ const QUESTIONS = {
     inAnyOrder(
       plan(view, settings)
         .filter(({ kind, at }) => kind !== "housekeeping" || at <= view.now)
-        .map((step) => [step.kind, step.at > view.now && step.at, inAnyOrder(itemsOf(step).map(({ about }) => about.id))]),
+        .map((step) => [
+          step.kind,
+          step.at > view.now && step.at,
+          inAnyOrder(itemsOf(step).map(({ about }) => about.id)),
+        ]),
     ),
 };
 
@@ -155,7 +159,9 @@ test.for([
       expect([step, question, ask({ ...whole, board }, settings)]).toEqual([step, question, ask(whole, settings)]);
       mostUnread = Math.max(mostUnread, scenario.board.tasks.loaded().length - board.tasks.loaded().length);
     }
-    const next = soonest(plan({ ...whole, board: disk.open() }, settings).filter(({ kind }) => kind === "housekeeping"));
+    const next = soonest(
+      plan({ ...whole, board: disk.open() }, settings).filter(({ kind }) => kind === "housekeeping"),
+    );
     const missed = next > whole.now ? housekeeping({ ...whole, now: Math.min(next - 1, whole.now + 30 * DAY) }) : [];
     expect(missed.filter(({ type }) => type.startsWith("delivery.") || type === "task.changed")).toEqual([]);
     const [first] = claimQueue(whole);

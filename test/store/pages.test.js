@@ -74,7 +74,11 @@ test.for([
 
 test.for([
   ["a task that nothing reads", '"任务 76"', '"任务 99"'],
-  ["the label of a page", '"priority":"urgent","project":"shop","status"', '"priority":"normal","project":"shop","status"'],
+  [
+    "the label of a page",
+    '"priority":"urgent","project":"shop","status"',
+    '"priority":"normal","project":"shop","status"',
+  ],
 ])("damage to %s is mended by the next write of board.json", async ([, from, to], { box }) => {
   await fillQueue(box);
   box.write(join(box.data, "board.json"), box.read("board.json").replace(from, to));

@@ -69,7 +69,8 @@ export function covers(toldUpTo: NonNullable<Session["toldUpTo"]>, item: Placed,
 
 /** A reply that is kept for another session becomes news here if that one falls silent, which no commit announces. */
 export function mayGetNewsUnannounced(view: CallerView): boolean {
-  const mayPassOn = (notice: NoticeOutline) => notice.to === view.actor.name && !notice.told && isKeptForAnother(notice, view);
+  const mayPassOn = (notice: NoticeOutline) =>
+    notice.to === view.actor.name && !notice.told && isKeptForAnother(notice, view);
   const tasks = [...batchesFor(view).map(({ task }) => task), ...view.board.unread.values()];
   return tasks.some((task) => task.notices.some(mayPassOn) && isVisible(task, view));
 }

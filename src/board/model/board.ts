@@ -204,7 +204,11 @@ function indexBy<T>(list: unknown, field: keyof T): Map<string, T> {
 }
 
 /** Looks among all the tasks that may have notices. */
-export function tasksInPlay(board: Board, test: (task: Outline) => boolean, within?: (summary: Summary) => boolean): Task[] {
+export function tasksInPlay(
+  board: Board,
+  test: (task: Outline) => boolean,
+  within?: (summary: Summary) => boolean,
+): Task[] {
   return [...board.tasks.where(test, within), ...[...board.unread.values()].filter(test)];
 }
 

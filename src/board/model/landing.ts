@@ -164,7 +164,11 @@ export function folderOfWork({ runWorktree, landing }: Task): string | undefined
 }
 
 /** Whether a headless run works on it in a worktree without having been asked to. */
-export function getsWorktree({ land, runWorktree, landing }: Pick<Task, "land" | "runWorktree"> & { landing?: Pick<Landing, "isUnlanded"> }): boolean {
+export function getsWorktree({
+  land,
+  runWorktree,
+  landing,
+}: Pick<Task, "land" | "runWorktree"> & { landing?: Pick<Landing, "isUnlanded"> }): boolean {
   return (land !== undefined && !land.isInPlace) || runWorktree !== undefined || landing?.isUnlanded === true;
 }
 

@@ -12,7 +12,8 @@ export const PARTICULARS = [
 export type NoticeOutline = Omit<Notice, "at" | "entry">;
 
 /** All of a task that is the same throughout a page. A task is its own outline. */
-export interface Outline extends Omit<Task, (typeof PARTICULARS)[number] | "notices" | "holder" | "landing" | "reported"> {
+export interface Outline
+  extends Omit<Task, (typeof PARTICULARS)[number] | "notices" | "holder" | "landing" | "reported"> {
   /** Only a task has one. */
   id?: string;
   notices: NoticeOutline[];

@@ -1,11 +1,11 @@
 // What board.json says of a task outside its own line, so that most commands need not read that line.
 
-import { timesToLookAt } from "../oversight/look-at.ts";
+import { HUMAN } from "../../base/names.ts";
 import { namesWithInterest } from "../inbox/inbox.ts";
 import { mayNeedDriver } from "../landing/turn.ts";
-import { HUMAN } from "../../base/names.ts";
 import type { Notice, Task } from "../model/task.ts";
 import { type Contents, type Outline, PARTICULARS, type Summary } from "../model/task-table.ts";
+import { timesToLookAt } from "../oversight/look-at.ts";
 import { patienceWithHolder } from "../oversight/oversight.ts";
 
 /** Raise this with any change to what a label says. The pages of a file with another number are all read. */
@@ -18,7 +18,8 @@ export function outlineOf(task: Task): Outline {
   const { notices, holder, landing, reported } = task;
   const outline: Record<string, unknown> = {};
   // In one order, since the text of an outline says which page it belongs in.
-  for (const field of Object.keys(task).sort()) if (!IS_PARTICULAR.has(field)) outline[field] = task[field as keyof Task];
+  for (const field of Object.keys(task).sort())
+    if (!IS_PARTICULAR.has(field)) outline[field] = task[field as keyof Task];
   const { due, driver, behind, hold, mending, isUnlanded, stint, landed } = landing ?? {};
   const place = stint && { folder: stint.folder };
   const reduced: Pick<Outline, "notices" | "holder" | "landing" | "reported"> = {

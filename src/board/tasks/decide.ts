@@ -3,6 +3,7 @@ import { HUMAN } from "../../base/names.ts";
 import { commandOf, suggest } from "../../base/suggestion.ts";
 import { describeHolder, holds, isUpForGrabs, wasDisplaced } from "../inbox/claims.ts";
 import { describeUnmet } from "../inbox/dependencies.ts";
+import { batchesFor } from "../inbox/inbox.ts";
 import { isOffered } from "../inbox/windows.ts";
 import type { BoardEvent, ChangeDetails } from "../model/events.ts";
 import { isOnItsWay } from "../model/landing.ts";
@@ -15,7 +16,6 @@ import {
   nameInRole,
   TRANSITIONS,
 } from "../model/lifecycle.ts";
-import { batchesFor } from "../inbox/inbox.ts";
 import { byUrgency, isClaimable, type Line, rankOfPriority, type Task } from "../model/task.ts";
 import { firstIds, type Outline, type Summary } from "../model/task-table.ts";
 import { type CallerView, type Decision, isVisible, ownRun, type Placed, suitsRun } from "../model/view.ts";
@@ -168,7 +168,8 @@ export function impliedTask(action: Action, view: CallerView): Task {
   const { board, actor } = view;
   const next = action === "claim" && nextToClaim(view);
   if (next) return next;
-  const mayFit = (task: Pick<Summary, "status"> & Placed) => isAllowedFrom(action, task.status) && isVisible(task, view);
+  const mayFit = (task: Pick<Summary, "status"> & Placed) =>
+    isAllowedFrom(action, task.status) && isVisible(task, view);
   const tasks = board.tasks.where((task) => mayFit(task) && mayAct(actor.name, action, task), mayFit);
   const candidates = withinRole(tasks, action, view);
   const fitting = action === "claim" ? readyToClaim(candidates, view) : withinReach(candidates, action, view);

@@ -1,9 +1,9 @@
 import { DAY, SECOND } from "../../base/time.ts";
 import { archive, closedBefore } from "../../board/housekeeping.ts";
-import { ARCHIVE_AFTER_DAYS } from "../../board/oversight/look-at.ts";
 import { needsDriver } from "../../board/landing/turn.ts";
 import type { Task } from "../../board/model/task.ts";
 import { type CallerView, isVisible } from "../../board/model/view.ts";
+import { ARCHIVE_AFTER_DAYS } from "../../board/oversight/look-at.ts";
 import { act, type Context, callerViewOf, isSandboxed } from "../../context/context.ts";
 import { looks } from "../../context/patience.ts";
 import { steadyNow } from "../../system/awake-clock.ts";

@@ -5,8 +5,8 @@ import { noteFault } from "../../base/faults.ts";
 import { HOUR } from "../../base/time.ts";
 import { spoiltPage } from "../../board/model/task-table.ts";
 import { CREATE, replaceFile, withPlainFile } from "../../system/files.ts";
-import { FORMAT, isPosition, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
 import { bytesOf } from "./file-bytes.ts";
+import { FORMAT, isPosition, type Position, refuseNewerFormat, UNSUMMED_FORMAT } from "./format.ts";
 import { type Bytes, fromPieces, type Paging, type Section, toPieces } from "./layout.ts";
 
 /** `board.json` or a file of the archive: something that can be rebuilt from the journal. */
