@@ -1,10 +1,12 @@
 import { test as base } from "../support/fixtures.js";
+import { BYSTANDERS, MAY_REUSE } from "../support/reuse.js";
 import { Desk } from "./desk.js";
 import { Rig } from "./rig.js";
 
 /** `test`, with real hosts on the scratch machine as `rig`, and their terminal UIs as `desk`. */
 export const test = base.extend({
   rig: async ({ box }, use) => {
+    Object.assign(box, { reusesProcesses: MAY_REUSE, reusable: BYSTANDERS });
     const rig = new Rig(box);
     await rig.install();
     await use(rig);

@@ -1,4 +1,5 @@
 import { test as base } from "vitest";
+import { MAY_REUSE, stopReused } from "./reuse.js";
 import { preload, Scratch } from "./scratch.js";
 
 export { preload };
@@ -7,10 +8,9 @@ export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
-/** To rule out the reuse of processes as the cause of a failure, run the tests with NEW_PROCESSES=1. */
-const MAY_REUSE = !process.env.NEW_PROCESSES && process.platform !== "win32";
 /** In these tests every command is a process of its own. */
-const ABOUT_PROCESSES = /^test\/(real\/|soak\/|package\/b|store\/(chaos|concurrency|disk)|cli\/hand-off)/;
+const ABOUT_PROCESSES =
+  /^test\/(real\/(?!dashboard|screens|tui|exact-code|completion)|soak\/|package\/b|store\/(chaos|concurrency|disk)|cli\/hand-off)/;
 
 /** `test`, with a fresh scratch machine as `box`. */
 export const test = base.extend({
@@ -18,6 +18,7 @@ export const test = base.extend({
     const box = new Scratch();
     box.reusesProcesses = MAY_REUSE && !ABOUT_PROCESSES.test(task.file.name);
     await use(box);
+    await stopReused(box.root);
     box.remove();
   },
 });

@@ -13,7 +13,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isReusable, runReusing } from "./reuse.js";
+import { isReusable, REUSABLE_COMMANDS, runReusing } from "./reuse.js";
 
 /** The variable names a copy that another user can read: see test/real/readable-checkout.js. */
 export const CHECKOUT = process.env.READABLE_CHECKOUT ?? fileURLToPath(new URL("../..", import.meta.url));
@@ -27,6 +27,8 @@ export class Scratch {
   /** The processes that listen, and would outlive the test. */
   servers = [];
   reusesProcesses = false;
+  /** Which commands do, if so. */
+  reusable = REUSABLE_COMMANDS;
 
   constructor({ parent = tmpdir(), program = PROGRAM } = {}) {
     this.program = program;
@@ -112,13 +114,14 @@ export class Scratch {
     return this.spawn(process.execPath, [this.program, ...words(args)], options);
   }
 
-  /** Runs the built CLI to its end. With `reusesProcesses`, a short command does not start a process of its own. */
+  /** Runs the built CLI to its end. With `reusesProcesses`, most commands do not start a process of its own. */
   run(args, options = {}) {
     const { cwd = this.project, input = "", env: added, ...others } = options;
     const env = { ...this.env, ...added };
-    const isPlain = this.reusesProcesses && this.program === PROGRAM && !this.user && Object.keys(others).length === 0;
-    return isPlain && isReusable(words(args), env, preload("clock.cjs").NODE_OPTIONS)
-      ? runReusing(PROGRAM, { args: words(args), cwd, env, input })
+    const isPlain = this.reusesProcesses && this.program === PROGRAM && Object.keys(others).length === 0;
+    const sharesCouriers = this.reusable.has("courier");
+    return isPlain && isReusable(words(args), env, preload("clock.cjs").NODE_OPTIONS, this.reusable)
+      ? runReusing({ program: PROGRAM, user: this.user }, { args: words(args), cwd, env, input, sharesCouriers })
       : this.start(args, options).ended;
   }
 
@@ -164,12 +167,13 @@ function words(args) {
   return typeof args === "string" ? args.split(" ") : args;
 }
 
-/** Asks until the answer is truthy, and returns it. */
-export async function until(check, { timeout = 30_000, what = String(check) } = {}) {
-  for (const deadline = Date.now() + timeout; Date.now() < deadline; ) {
+/** Asks until the answer is truthy, and returns it. The limit only ends a test that hangs. */
+export async function until(check, { timeout = 90_000, what = String(check) } = {}) {
+  for (const start = Date.now(); Date.now() < start + timeout; ) {
     const answer = await check();
     if (answer) return answer;
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    // On a busy machine, looking often would take the time from what is waited for.
+    await new Promise((resolve) => setTimeout(resolve, Math.min(25 + (Date.now() - start) / 20, 150)));
   }
   throw new Error(`Gave up waiting for ${what}`);
 }

@@ -1,5 +1,6 @@
 import { Team } from "./fakes.js";
 import { test as base } from "./fixtures.js";
+import { stopReused } from "./reuse.js";
 
 /** The script of an agent that does its most urgent task. */
 export const FINISH = ["claim", "done --result finished"];
@@ -9,6 +10,7 @@ export const test = base.extend({
   team: async ({ box, skip }, use) => {
     const team = new Team(box, skip);
     await use(team);
+    await stopReused(box.root);
     await team.stop();
   },
 }).concurrent;
