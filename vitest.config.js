@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
-const LONGEST = /\/(install|package|kilo|every-host|busy-hosts|chaos|dependencies|soak)\.test\.js$/;
+const LONGEST = /\/(install|package|kilo|every-host|busy-hosts|chaos|soak|new-verb|doctor\/hosts)\.test\.js$/;
 
 /** Otherwise a run ends with one long file, and the other cores idle. */
 class LongestFirst extends BaseSequencer {
@@ -16,7 +16,7 @@ class LongestFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     // Most tests wait for other processes, and the default would leave a machine of two cores one worker.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+    maxWorkers: Math.max(4, availableParallelism() - 1),
     sequence: { sequencer: LongestFirst },
     projects: [
       {
@@ -28,6 +28,7 @@ export default defineConfig({
           env: { HOME: join(tmpdir(), "agentbridge-no-home") },
           // Some start hundreds of processes, and some builds of Node take three times as long to start as others.
           testTimeout: 600_000,
+          hookTimeout: 300_000,
           // A test keeps its state in its scratch folder, and a new process for each file would add a tenth.
           isolate: false,
         },

@@ -33,7 +33,8 @@ test.skipIf(process.platform === "win32")("an agent can fill any text into the n
 
 test("no example in the help or in an agent's instructions puts text in double quotes", async ({ box }) => {
   const commands = [...(await box.run("--help")).stdout.matchAll(/^ {2}([a-z][a-z-]+) /gm)].map(([, name]) => name);
-  const helps = await Promise.all([...new Set(commands)].map(async (name) => (await box.run([name, "--help"])).stdout));
+  const helps = [];
+  for (const name of new Set(commands)) helps.push((await box.run([name, "--help"])).stdout);
   const examples = helps.flatMap((help) => help.match(/^ +agentbridge .*/gm) ?? []);
   expect(examples.length).toBeGreaterThan(100);
   const instructions = ["AGENTS.md", "SKILL.md"].map((name) => readFileSync(join(CHECKOUT, "templates", name), "utf8"));

@@ -1,11 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect } from "vitest";
+import { isBrief } from "./brief.js";
 import { taskIn, test } from "./fixtures.js";
 import { HOSTS } from "./hosts/pinned.js";
 import { install } from "./install/programs.js";
 
-const NAMES = Object.keys(HOSTS);
+/** In a brief run every host is set up, but the others' one hand-off is that of their contract. */
+const NAMES = isBrief ? ["claude", "codex"] : Object.keys(HOSTS);
 
 test("after one install command every host hears of a task and finishes it, and uninstall leaves no trace", async ({
   box,

@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { CHECKOUT } from "../support/scratch.js";
 
@@ -12,7 +11,8 @@ export default function setup() {
   }
   if (isOpenToAll(realpathSync(CHECKOUT))) return undefined;
 
-  const folder = mkdtempSync(join(tmpdir(), "agentbridge-checkout-"));
+  // Not in TMPDIR, which may be in memory.
+  const folder = mkdtempSync("/tmp/agentbridge-checkout-");
   const copy = join(folder, "agentbridge");
   // The hosts take up two gigabytes.
   const link = statSync(folder).dev === statSync(CHECKOUT).dev ? ["--link"] : [];

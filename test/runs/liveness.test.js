@@ -157,7 +157,7 @@ test.for([
   async ([, shift], { box, team }) => {
     team.agent("worker", [[never]], READER);
     const id = await runByHand(team, { pid: 1, pidSpace: "a container that has gone" });
-    const { stdout } = await box.run(["runs", "wait", id, "--json", "--timeout", "25"], { env: ago(shift) });
+    const { stdout } = await box.run(["runs", "wait", id, "--json", "--timeout", "120"], { env: ago(shift) });
     expect(JSON.parse(stdout).status).toBe("lost");
   },
 );

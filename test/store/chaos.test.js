@@ -9,6 +9,8 @@ import { seeded } from "../support/random.js";
 const WRITERS = 40;
 /** Of each kind: from outside at any moment, and from inside at a step of the write. */
 const HITS = 100;
+/** The other commands only make a crowd, and each costs a process. */
+const AIM_AT_ONE_IN = 3;
 /** Some writers must keep running, because it is their progress that ends a pause. */
 const MAX_PAUSED = 15;
 
@@ -40,7 +42,7 @@ class Storm {
   }
 
   async run(args) {
-    const isAimedAt = this.hits.inside < HITS && this.#random.below(4) === 0;
+    const isAimedAt = this.hits.inside < HITS && this.#random.below(AIM_AT_ONE_IN) === 0;
     const fault = isAimedAt && { signal: this.#signal(), times: 1, ...this.#random.pick(STEPS) };
     const child = this.#box.start(args, { env: fault ? withFaults(fault) : {} });
     this.#running.add(child);
@@ -69,7 +71,7 @@ class Storm {
   #advance() {
     for (const [child, left] of this.#paused) this.#paused.set(child, left - 1);
     const targets = [...this.#running].filter((child) => !this.#spared.has(child));
-    if (this.hits.outside < HITS && targets.length > 0 && this.#random.below(4) === 0) {
+    if (this.hits.outside < HITS && targets.length > 0 && this.#random.below(AIM_AT_ONE_IN) === 0) {
       const [child, signal] = [this.#random.pick(targets), this.#signal()];
       this.#spared.add(child);
       if (child.kill(signal) && signal === "SIGSTOP") this.#pause(child);

@@ -3,10 +3,13 @@ import { chromium } from "playwright-core";
 export const DESKTOP = { width: 1360, height: 860 };
 export const PHONE = { width: 375, height: 740 };
 
-/** Debian's Chromium, with the home folder of a scratch machine. It can resolve no name, so it reaches only loopback. */
-export function launchBrowser(box) {
+/**
+ * Debian's Chromium, with the home folder of a scratch machine. It can resolve no name, so it reaches only loopback.
+ * The `program` "chromium-headless-shell" is the same engine without the browser's own windows and services.
+ */
+export function launchBrowser(box, program = "chromium") {
   return chromium.launch({
-    executablePath: "/usr/bin/chromium",
+    executablePath: `/usr/bin/${program}`,
     env: { HOME: box.home, PATH: "/usr/bin:/bin" },
     args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });

@@ -7,7 +7,7 @@ import { startServer } from "./server.js";
  * another origin.
  */
 export async function withDashboard(box, use) {
-  const browser = await launchBrowser(box);
+  const browser = await launchBrowser(box, "chromium-headless-shell");
   const faults = [];
   try {
     await use(async (options) => {

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { test } from "../support/fixtures.js";
+import { test as base } from "../support/fixtures.js";
 import { connectMcp } from "../support/mcp.js";
 import { CHECKOUT, Scratch } from "../support/scratch.js";
 import { startServer } from "../support/server.js";
@@ -25,6 +25,55 @@ const GREET = `verb({
     json: () => ({ greeting: \`Hello, \${name}\`, times: howOften }),
   }),
 }),`;
+
+const VERB = [
+  ["features/care/verbs.ts", "", IMPORT],
+  ["features/care/verbs.ts", "CARE_VERBS = [", GREET],
+];
+
+const SHELVE = [
+  [
+    "board/model/lifecycle.ts",
+    "export const TRANSITIONS = {",
+    'shelve: { who: "sender", from: ["pending"], to: () => "canceled", done: "shelved", needs: ["id"] },',
+  ],
+  ["board/tasks/effects.ts", "Record<StoredAction, Effect> = {", "shelve: { apply: letGo, tell: () => [] },"],
+  [
+    "board/tasks/action-wording.ts",
+    "Record<StoredAction, Deed> = {",
+    'shelve: { deed: "shelved", entry: "shelved it", button: { label: "Shelve", outcome: "is shelved" } },',
+  ],
+  [
+    "features/tasks/verbs.ts",
+    "Record<Action, Step> = {",
+    'shelve: { summary: "Put a task aside", args: body("why"), examples: ["shelve 12"], tool: UPDATE_TOOL },',
+  ],
+];
+
+const TICKET = [
+  ["board/model/task-details.ts", "export const DETAILS = {", "ticket: maybeText,"],
+  ["features/tasks/verbs.ts", "    ...ORDERING_ARGS,", 'ticket: arg.text("its number in the tracker"),'],
+  ["features/tasks/send.ts", "extends OptionsRequest, TermsRequest {", "ticket?: string;"],
+  ["features/tasks/send.ts", "const details = {", 'ticket: checkLabel(request.ticket, "ticket"),'],
+  ["results/tasks.ts", "PLAIN_DETAILS = {", "ticket: maybe,"],
+  ["features/tasks/task-replies.ts", "const optional = {", "Ticket: task.ticket && quoted(task.ticket),"],
+];
+
+/** `test`, with a build that has all three additions as `dist`. None of them helps another, and a build takes long. */
+const test = base.extend({
+  dist: [
+    // biome-ignore lint/correctness/noEmptyPattern: vitest reads the pattern to find a fixture's dependencies
+    async ({}, use) => {
+      const builder = new Scratch();
+      try {
+        await use(await buildWith(builder, [...VERB, ...SHELVE, ...TICKET]));
+      } finally {
+        builder.remove();
+      }
+    },
+    { scope: "file" },
+  ],
+});
 
 /** A copy of the checkout, built after some edits. Each is a file under `src/`, a text in it, and what is to follow that. */
 async function buildWith(box, edits) {
@@ -50,11 +99,7 @@ async function buildWith(box, edits) {
   return join(copy, "dist");
 }
 
-test("a verb that is added to one file is on every face", async ({ box: builder }) => {
-  const dist = await buildWith(builder, [
-    ["features/care/verbs.ts", "", IMPORT],
-    ["features/care/verbs.ts", "CARE_VERBS = [", GREET],
-  ]);
+test("a verb that is added to one file is on every face", async ({ dist }) => {
   const box = new Scratch({ program: join(dist, "agentbridge.cjs") });
   onTestFinished(() => box.remove());
   const twice = { greeting: "Hello, pi", times: 2 };
@@ -88,37 +133,8 @@ test("a verb that is added to one file is on every face", async ({ box: builder 
   expect(JSON.parse((await box.spawn(process.execPath, ["-e", program]).ended).stdout)).toEqual(twice);
 });
 
-const SHELVE = [
-  [
-    "board/model/lifecycle.ts",
-    "export const TRANSITIONS = {",
-    'shelve: { who: "sender", from: ["pending"], to: () => "canceled", done: "shelved", needs: ["id"] },',
-  ],
-  ["board/tasks/effects.ts", "Record<StoredAction, Effect> = {", "shelve: { apply: letGo, tell: () => [] },"],
-  [
-    "board/tasks/action-wording.ts",
-    "Record<StoredAction, Deed> = {",
-    'shelve: { deed: "shelved", entry: "shelved it", button: { label: "Shelve", outcome: "is shelved" } },',
-  ],
-  [
-    "features/tasks/verbs.ts",
-    "Record<Action, Step> = {",
-    'shelve: { summary: "Put a task aside", args: body("why"), examples: ["shelve 12"], tool: UPDATE_TOOL },',
-  ],
-];
-
-const TICKET = [
-  ["board/model/task-details.ts", "export const DETAILS = {", "ticket: maybeText,"],
-  ["features/tasks/verbs.ts", "    ...ORDERING_ARGS,", 'ticket: arg.text("its number in the tracker"),'],
-  ["features/tasks/send.ts", "extends OptionsRequest, TermsRequest {", "ticket?: string;"],
-  ["features/tasks/send.ts", "const details = {", 'ticket: checkLabel(request.ticket, "ticket"),'],
-  ["results/tasks.ts", "PLAIN_DETAILS = {", "ticket: maybe,"],
-  ["features/tasks/task-replies.ts", "const optional = {", "Ticket: task.ticket && quoted(task.ticket),"],
-];
-
-test("a step of the lifecycle takes four files, and a field of a task five", async ({ box: builder }) => {
+test("a step of the lifecycle takes four files, and a field of a task five", async ({ dist }) => {
   expect([SHELVE, TICKET].map((edits) => new Set(edits.map(([file]) => file)).size)).toEqual([4, 5]);
-  const dist = await buildWith(builder, [...SHELVE, ...TICKET]);
   const box = new Scratch({ program: join(dist, "agentbridge.cjs") });
   onTestFinished(() => box.remove());
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test as base } from "../../support/fixtures.js";
 import { isBrief } from "../brief.js";
 import { copyOfCheckout, withSharedTarball } from "./checkouts.js";
-import { link } from "./programs.js";
+import { link, wayToRegistry } from "./programs.js";
 
 const NOBODY = { uid: 65534, gid: 65534 };
 
@@ -35,9 +35,8 @@ export const test = base.extend({
       HOME: home,
       AGENTBRIDGE_HOME: join(home, ".agentbridge"),
       TMPDIR: box.folder("tmp dir"),
-      npm_config_registry: execFileSync("npm", ["config", "get", "registry"], { encoding: "utf8" }).trim(),
+      ...wayToRegistry(),
       npm_config_cache: npmCache,
-      NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
     });
     const whileWritable = (change) => {
       execFileSync("chmod", ["-R", "u+w", checkout]);
