@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { ask } from "./channel.mjs";
 
 /** What is written there would later run as code, outside these limits. */
-const PROTECTED = /^(\.(git|pi|opencode|kilo|kilocode)|(opencode|kilo)\.jsonc?)$/i;
+const PROTECTED = /^(\.(git|pi|opencode|kilo|kilocode|qwen)|(opencode|kilo)\.jsonc?)$/i;
 /** Words and quotations in which a shell expands nothing, and which start no second command. */
 const PLAIN_ARGUMENTS = /^(?:[\p{L}\p{N} _@+=:,./-]|'[^']*'|"(?:[^"$`\\]|\\\w)*")*(?: 2>&1)?$/u;
 

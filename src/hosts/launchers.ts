@@ -2,6 +2,7 @@
 import { acp } from "./acp/launcher.ts";
 import { agy } from "./agy/launcher.ts";
 import { claude } from "./claude/launcher.ts";
+import { cline } from "./cline/launcher.ts";
 import { codexAppServer } from "./codex/app-server.ts";
 import { codexExec } from "./codex/exec.ts";
 import { cursor } from "./cursor/launcher.ts";
@@ -13,6 +14,7 @@ import { http } from "./http/launcher.ts";
 import type { Launcher } from "./launch/launcher.ts";
 import { kilo, opencode } from "./opencode/launcher.ts";
 import { pi } from "./pi/launcher.ts";
+import { qwen } from "./qwen/launcher.ts";
 import { reasonix } from "./reasonix/launcher.ts";
 import { zcode } from "./zcode/launcher.ts";
 
@@ -27,6 +29,8 @@ export const LAUNCHERS: Record<string, Launcher> = {
   kilo,
   pi,
   reasonix,
+  qwen,
+  cline,
   acp,
   http,
   zcode,

@@ -1,5 +1,6 @@
 import { agy } from "./agy/host.ts";
 import { claude } from "./claude/host.ts";
+import { cline } from "./cline/host.ts";
 import { codex } from "./codex/host.ts";
 import type { Env, Host } from "./common/host.ts";
 import { cursor } from "./cursor/host.ts";
@@ -10,6 +11,7 @@ import { grok } from "./grok/host.ts";
 import { hermes } from "./hermes/host.ts";
 import { kilo, opencode } from "./opencode/host.ts";
 import { pi } from "./pi/host.ts";
+import { qwen } from "./qwen/host.ts";
 import { reasonix } from "./reasonix/host.ts";
 import { HINTS, UNWIRED } from "./unwired.ts";
 import { zcode } from "./zcode/host.ts";
@@ -22,6 +24,8 @@ export const HOSTS: readonly Host[] = [
   kilo,
   pi,
   reasonix,
+  qwen,
+  cline,
   zcode,
   cursor,
   hermes,

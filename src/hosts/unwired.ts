@@ -9,11 +9,9 @@ import type { Env, Host } from "./common/host.ts";
 const MARKERS: Record<string, string[]> = {
   amp: ["AMP_CURRENT_THREAD_ID"],
   auggie: ["AUGMENT_AGENT"],
-  cline: ["CLINE_ACTIVE"],
   copilot: ["COPILOT_CLI", "COPILOT_AGENT"],
   goose: ["GOOSE_TERMINAL"],
   junie: ["JUNIE_DATA", "JUNIE_SHIM_PATH"],
-  qwen: ["QWEN_CODE"],
 };
 
 export const UNWIRED: readonly Host[] = Object.entries(MARKERS).map(([name, sessionMarkers]) => ({

@@ -2,6 +2,7 @@
 
 import { agyWiring } from "./agy/wiring.ts";
 import { claudeWiring } from "./claude/wiring.ts";
+import { clineWiring } from "./cline/wiring.ts";
 import { codexWiring } from "./codex/wiring.ts";
 import type { Host } from "./common/host.ts";
 import type { Wiring } from "./common/wiring.ts";
@@ -13,6 +14,7 @@ import { grokWiring } from "./grok/wiring.ts";
 import { hermesWiring } from "./hermes/wiring.ts";
 import { kiloWiring, opencodeWiring } from "./opencode/wiring.ts";
 import { piWiring } from "./pi/wiring.ts";
+import { qwenWiring } from "./qwen/wiring.ts";
 import { reasonixWiring } from "./reasonix/wiring.ts";
 import { HOSTS } from "./registry.ts";
 import { zcodeWiring } from "./zcode/wiring.ts";
@@ -27,6 +29,8 @@ const WIRINGS: Record<string, Wiring> = {
   kilo: kiloWiring,
   pi: piWiring,
   reasonix: reasonixWiring,
+  qwen: qwenWiring,
+  cline: clineWiring,
   zcode: zcodeWiring,
   cursor: cursorWiring,
   hermes: hermesWiring,

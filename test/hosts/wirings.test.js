@@ -68,6 +68,8 @@ test.for([
   ["kilo", "KILO_CONFIG_DIR", "kilo.json"],
   ["pi", "PI_CODING_AGENT_DIR", "extensions/agentbridge.js"],
   ["reasonix", "REASONIX_HOME", "config.toml"],
+  ["qwen", "QWEN_HOME", "settings.json"],
+  ["cline", "CLINE_DIR", "data/settings/cline_mcp_settings.json"],
   ["hermes", "HERMES_HOME", "config.yaml"],
   ["grok", "GROK_HOME", "hooks/agentbridge.json"],
 ])("%s is wired where %s says", async ([name, variable, file], { box }) => {

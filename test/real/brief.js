@@ -4,7 +4,7 @@
  */
 export const isBrief = Boolean(process.env.SKIP_REPEATS);
 
-const OTHER_HOST = /\b(gemini|opencode|kilo|pi|reasonix|over-acp)\b/i;
+const OTHER_HOST = /\b(gemini|opencode|kilo|pi|reasonix|qwen|cline|over-acp)\b/i;
 const KEPT = /\b(claude|codex)\b|^a woken .* finishes a /i;
 
 /** A test is about the hosts that its title names. */

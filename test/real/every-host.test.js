@@ -43,6 +43,8 @@ test("after one install command every host hears of a task and finishes it, and 
   const after = settingsIn(box.home);
   // The user's own approval of the hooks.
   after[".codex/config.toml"] = after[".codex/config.toml"].replace(/\n\[hooks\.state\..*\n.*\n/g, "");
+  // Cline notes there when it last used its provider.
+  delete before[".cline/data/settings/providers.json"];
   expect(after).toMatchObject(before);
   // Claude Code has since stored its own state in this one.
   expect(created.filter((file) => existsSync(join(box.home, file)))).toEqual([".claude.json"]);

@@ -62,9 +62,11 @@ async function expectToAskForCommand(name, turn, box) {
 async function expectToHear(turn, box, rig) {
   await box.json(["comment", "1", "--body", "Keep the old endpoint"]);
   // Unlike a look at the task, this call cannot show the comment by itself.
-  const look = () => turn.mcp("bridge_board");
-  const said = () => turn.request.messages.map(({ text }) => text);
-  for (let calls = 0; calls < 20 && !said().join().includes("> Keep the old endpoint"); calls++) await look();
+  // Some hosts end a turn that repeats one call.
+  const look = (calls) => turn.mcp(calls % 2 ? "bridge_agents" : "bridge_board");
+  // Qwen Code escapes what a hook adds.
+  const said = () => turn.request.messages.map(({ text }) => text.replaceAll("&gt;", ">"));
+  for (let calls = 0; calls < 20 && !said().join().includes("> Keep the old endpoint"); calls++) await look(calls);
   expect(said().filter((text) => text.includes("> Keep the old endpoint"))).toHaveLength(1);
   return () => expect(rig.events("delivery.attempted").filter(({ channel }) => channel === "run")).toHaveLength(1);
 }
@@ -93,6 +95,21 @@ test.for(["opencode", "kilo", "pi"])(
     expectReceipt();
   },
 );
+
+test.for(["qwen", "cline"])("%s asks for a command and a file, and hears a comment", async (name, { box, rig }) => {
+  await setCheck(box);
+  const turn = await woken(name, { box, rig });
+  expect(await turn.shell(CHECK)).toContain("Confined");
+  expect(await expectToAskForCommand(name, turn, box)).toContain("Use the copy");
+  const file = join(box.folder("outside"), "limit.txt");
+  expect(await turn.decide(HOSTS[name].writeCall(file), "allow")).toMatchObject({ kind: "path", subject: file });
+  expect(readFileSync(file, "utf8")).toBe("6");
+  await turn.shell("agentbridge done 1 --result-file - <<'EOF'\nBuilt\nEOF");
+  expect(turn.transcript).toContain("single-quoted");
+  const expectReceipt = await expectToHear(turn, box, rig);
+  expect((await turn.finish()).match(/touch /g)).toHaveLength(1);
+  expectReceipt();
+});
 
 test("gemini asks for a command in a folder that it was never told to trust, and keeps the user's hook", async ({
   box,

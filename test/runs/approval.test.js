@@ -104,7 +104,7 @@ test("only what runs a program or widens a right needs approval", async ({ box }
 });
 
 test("what setup writes into a project needs no approval, until it is changed", async ({ box }) => {
-  const hosts = "claude,codex,gemini,opencode,kilo,pi,reasonix,cursor,grok,zcode,devin";
+  const hosts = "claude,codex,gemini,opencode,kilo,pi,reasonix,qwen,cline,cursor,grok,zcode,devin";
   await box.json(["setup", "--scope", "project", "--agent", hosts]);
   expect(await waiting(box)).toEqual([]);
   put(box, ".pi/extensions/agentbridge/session.mjs", "process.exit()");

@@ -47,6 +47,11 @@ const GEMINIS = [
 /** Its servers are switched off one by one, and its allow-rules are refused where they would matter. */
 const REASONIXES = ["default_model", "language", "ui", "agent", "plugins", "permissions", "sandbox.forbid_read"];
 
+const QWENS = [
+  ...["$schema", "$version", "model.name", "ui.theme", "context.fileName", "context.fileFiltering"],
+  ...["permissions.deny", "permissions.ask", "tools.exclude", "tools.disabled", "mcp.excluded"],
+];
+
 /** By their makers' documents, these also run the hooks in Claude Code's settings. */
 const BORROWERS = ["cursor", "grok", "zcode", "devin"];
 const HEADS = ["hooks", "mcpServers", "permissionMode"];
@@ -79,6 +84,13 @@ export const SOURCES: Source[] = [
   { name: ".pi/extensions", hosts: ["pi"] },
   { name: "reasonix.toml", hosts: ["reasonix"], harmless: REASONIXES },
   { name: ".reasonix/settings.json", hosts: ["reasonix"], harmless: [] },
+  { name: ".qwen/settings.json", hosts: ["qwen"], harmless: QWENS },
+  { name: ".qwen/agentbridge", hosts: ["qwen"] },
+  ...[".qwen/.env", ".env"].map((name) => ({ name, hosts: ["qwen"], matters: steersQwen })),
+  ...[".cline/hooks", ".clinerules/hooks", ".cline/plugins", ".cline/agents"].map((name) => ({
+    name,
+    hosts: ["cline"],
+  })),
   ...[".cursor/hooks.json", ".cursor/mcp.json"].map((name) => ({ name, hosts: ["cursor"], harmless: ["version"] })),
   { name: ".grok/hooks", hosts: ["grok"], harmless: [] },
   { name: ".grok/config.toml", hosts: ["grok"], harmless: [] },
@@ -95,6 +107,13 @@ function mayAllow(rules: string): boolean {
     /[(,]\s*decision\s*=\s*!\s*[,)]/.test(rule) ? "" : rule,
   );
   return /"""|'''/.test(rules) || rest.trim() !== "";
+}
+
+/** It began as a copy of Gemini CLI, and speaks to more providers. */
+function steersQwen(variables: string): boolean {
+  return (
+    steersGemini(variables) || /^\s*(export\s+)?(QWEN_|(OPENAI|ANTHROPIC)_\w*(URL|BASE|HEADERS))/im.test(variables)
+  );
 }
 
 /** Most such files hold only the project's own variables. */

@@ -1,9 +1,9 @@
 // Gemini CLI has no flag for a server or for added instructions, and ignores a settings file that root does not own.
 
 import { join } from "node:path";
-import { type ParseError, parse } from "jsonc-parser";
 import type { Furnishing } from "../launch/hand-back.ts";
 import type { LaunchRequest } from "../launch/launcher.ts";
+import { settingsIn } from "../launch/settings-file.ts";
 import { link, mirror, textIn, withVariable } from "../launch/stand-in.ts";
 import { listAt } from "../launch/stream.ts";
 
@@ -37,11 +37,4 @@ export function furnish(folder: string, home: string, request: LaunchRequest, be
     passing: without.map((name) => join(".gemini", name)),
     additions: systemPrompt ? { [join(".gemini", "GEMINI.md")]: addition } : {},
   };
-}
-
-function settingsIn(file: string): Record<string, unknown> {
-  const errors: ParseError[] = [];
-  const settings = parse(textIn(file), errors, { allowEmptyContent: true });
-  if (errors.length > 0) throw new Error(`${file} is not valid JSON.`);
-  return settings ?? {};
 }

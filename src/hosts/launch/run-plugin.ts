@@ -20,17 +20,22 @@ export function pluginStub(name: string, settings: object, hostPackage?: string)
   ].join("\n");
 }
 
-/** While `use` runs the host, its plugin can ask for a permission, and fetch the messages that wait for the run. */
+/**
+ * While `use` runs the host, its plugin can ask for a permission, and fetch the messages that wait for the run. `more`
+ * answers the questions that only this host's plugin has, by their type.
+ */
 export async function withPlugin(
   request: LaunchRequest,
   context: LaunchContext,
   use: (channel: Channel) => Promise<void>,
+  more: Record<string, (question: unknown) => unknown> = {},
 ): Promise<void> {
   const { withChannel } = await import("./plugin-channel.ts");
   const messages = new HeldMessages();
   const fetched: ((isTaken: boolean) => void)[] = [];
   const answer = (question: unknown) => {
     const type = textAt(question, "type");
+    if (type && Object.hasOwn(more, type)) return more[type]?.(question);
     if (type === "permission" && request.level === "edit") {
       const wanted = requestIn(question);
       const instead = confinedCheck(wanted, request);

@@ -2,10 +2,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CHECKOUT } from "../../support/scratch.js";
 import { claude } from "./claude.js";
+import { cline } from "./cline.js";
 import { codex } from "./codex.js";
 import { gemini } from "./gemini.js";
 import { kilo, opencode } from "./opencode.js";
 import { pi } from "./pi.js";
+import { qwen } from "./qwen.js";
 import { reasonix } from "./reasonix.js";
 
 export const HOSTS_FOLDER = join(CHECKOUT, ".hosts");
@@ -32,6 +34,9 @@ export const HOSTS = {
   kilo: { package: "@kilocode/cli", version: "7.7.7", needsScripts: true, ...kilo },
   pi: { package: "@earendil-works/pi-coding-agent", version: "1.10.0", node: NODE_22, ...pi },
   reasonix: { package: "reasonix", version: "1.38.11", ...reasonix },
+  qwen: { package: "@qwen-code/qwen-code", version: "0.24.4", node: NODE_22, ...qwen },
+  // npm links no program for it, since two of its packages name the same one.
+  cline: { package: "cline", version: "3.0.76", program: "cline/bin/cline", ...cline },
 };
 
 /** A library for the agents to work on, whose package has its tests, and a release of their runner with few files. */
@@ -64,5 +69,5 @@ export function modulesOf(name) {
 }
 
 export function programOf(name) {
-  return join(modulesOf(name), ".bin", name);
+  return join(modulesOf(name), PACKAGES[name].program ?? join(".bin", name));
 }
