@@ -1,8 +1,16 @@
 [ -x "$node" ] && [ -r "$program" ] && exec "$node" "$program" "$@"
 
-# A version manager has removed Node or the package, so what is on PATH stands in. A relative entry could be a repository's.
+# A version manager has removed Node or the package, so what is on PATH stands in. A relative entry could be a repository's,
+# and the answer of `command -v` does not show one where sh is bash, as on macOS.
+rest=$PATH: absolute=
+while [ -n "$rest" ]; do
+  case $rest in /*) absolute=${absolute:+$absolute:}${rest%%:*} ;; esac
+  rest=${rest#*:}
+done
+PATH=$absolute
+
 on_path() {
-  found=$(command -v "$1") && [ "${found#/}" != "$found" ] && ! [ "$found" -ef "$0" ]
+  [ -n "$PATH" ] && found=$(command -v "$1") && ! [ "$found" -ef "$0" ]
 }
 
 # A hook's own exit codes are all below a shell's 126 and 127, which say that a program could not be run.

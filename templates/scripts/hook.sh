@@ -1,7 +1,10 @@
 # The package has been moved or removed. The gate of the one on PATH stands in, if that is laid out as npm does it.
-if ! [ -r "$gate" ] && found=$(command -v agentbridge) && [ "${found#/}" != "$found" ]; then
-  gate=${found%/*}/../lib/node_modules/agentbridge/hooks/gate.sh
-fi
+# A relative entry could be a repository's, and the answer of `command -v` does not show one where sh is bash.
+rest=$PATH:
+while ! [ -r "$gate" ] && [ -n "$rest" ]; do
+  case $rest in /*) [ -x "${rest%%:*}/agentbridge" ] && gate=${rest%%:*}/../lib/node_modules/agentbridge/hooks/gate.sh ;; esac
+  rest=${rest#*:}
+done
 # shellcheck source=/dev/null
 [ -r "$gate" ] && . "$gate"
 

@@ -92,4 +92,7 @@ test("neither the script itself nor a repository's program stands in", async ({ 
     const { stdout } = await wired.hook("start", "SessionStart", { PATH: `${folder}:${box.bin}` });
     expect(JSON.parse(stdout)).toEqual({ systemMessage: expect.any(String) });
   }
+  // As the sh of macOS, bash makes the path of a program absolute.
+  const args = ["--posix", join(wired.folder, "agentbridge"), "whoami"];
+  expect((await box.spawn("/bin/bash", args, { env: { PATH: `bin:${box.bin}` } }).ended).code).toBe(127);
 });
