@@ -5,6 +5,7 @@ import { claude } from "./claude/launcher.ts";
 import { cline } from "./cline/launcher.ts";
 import { codexAppServer } from "./codex/app-server.ts";
 import { codexExec } from "./codex/exec.ts";
+import { copilot } from "./copilot/launcher.ts";
 import { cursor } from "./cursor/launcher.ts";
 import { devin } from "./devin/launcher.ts";
 import { gemini } from "./gemini/launcher.ts";
@@ -24,6 +25,7 @@ export const LAUNCHERS: Record<string, Launcher> = {
   codex: codexAppServer,
   "app-server": codexAppServer,
   exec: codexExec,
+  copilot,
   gemini,
   opencode,
   kilo,

@@ -3,6 +3,7 @@ import { claude } from "./claude/host.ts";
 import { cline } from "./cline/host.ts";
 import { codex } from "./codex/host.ts";
 import type { Env, Host } from "./common/host.ts";
+import { copilot } from "./copilot/host.ts";
 import { cursor } from "./cursor/host.ts";
 import { devin } from "./devin/host.ts";
 import { claudeDesktop, vscode, windsurf, zed } from "./editors/host.ts";
@@ -19,6 +20,7 @@ import { zcode } from "./zcode/host.ts";
 export const HOSTS: readonly Host[] = [
   claude,
   codex,
+  copilot,
   gemini,
   opencode,
   kilo,

@@ -9,7 +9,6 @@ import type { Env, Host } from "./common/host.ts";
 const MARKERS: Record<string, string[]> = {
   amp: ["AMP_CURRENT_THREAD_ID"],
   auggie: ["AUGMENT_AGENT"],
-  copilot: ["COPILOT_CLI", "COPILOT_AGENT"],
   goose: ["GOOSE_TERMINAL"],
   junie: ["JUNIE_DATA", "JUNIE_SHIM_PATH"],
 };

@@ -6,6 +6,7 @@ import { clineWiring } from "./cline/wiring.ts";
 import { codexWiring } from "./codex/wiring.ts";
 import type { Host } from "./common/host.ts";
 import type { Wiring } from "./common/wiring.ts";
+import { copilotWiring } from "./copilot/wiring.ts";
 import { cursorWiring } from "./cursor/wiring.ts";
 import { devinWiring } from "./devin/wiring.ts";
 import { claudeDesktopWiring, vscodeWiring, windsurfWiring, zedWiring } from "./editors/wiring.ts";
@@ -24,6 +25,7 @@ export type WirableHost = Host & { wiring: Wiring };
 const WIRINGS: Record<string, Wiring> = {
   claude: claudeWiring,
   codex: codexWiring,
+  copilot: copilotWiring,
   gemini: geminiWiring,
   opencode: opencodeWiring,
   kilo: kiloWiring,

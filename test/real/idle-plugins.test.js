@@ -1,14 +1,16 @@
 import { expect } from "vitest";
 import { until } from "../support/scratch.js";
 import { taskIn, test } from "./fixtures.js";
+import { HOSTS } from "./hosts/pinned.js";
 
 async function isIdle(box, name) {
   return (await box.json("agents")).agents.some((agent) => agent.name === name && agent.state === "idle");
 }
 
-test.for(["opencode", "kilo", "pi"])(
+test.for(["copilot", "opencode", "kilo", "pi"])(
   "%s on a terminal hears before it stops, and is woken when idle with no key pressed",
   async (name, { box, rig }) => {
+    HOSTS[name].trust?.(box);
     await rig.wire(name);
     const window = await rig.open(name);
     await window.enter("Good morning");

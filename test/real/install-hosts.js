@@ -3,12 +3,13 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { folderOf, isInstalled, NODE_20, NODE_22, PACKAGES } from "./hosts/pinned.js";
+import { folderOf, isInstalled, NODE_20, NODE_22, PACKAGES, programOf } from "./hosts/pinned.js";
 
 installNode(NODE_20, "nodejs=20.19");
 // pi needs it.
 installNode(NODE_22, "nodejs>=22.19,<23");
 for (const name of Object.keys(PACKAGES)) if (!isInstalled(name)) install(name);
+for (const [name, { afterInstall, version }] of Object.entries(PACKAGES)) afterInstall?.(programOf(name), version);
 
 function installNode(program, versions) {
   if (existsSync(program)) return;

@@ -4,7 +4,7 @@ import { HOSTS } from "./hosts/pinned.js";
 
 const send = (box, to, subject) => box.json(["send", "--to", to, "--subject", subject, "--no-wake"]);
 
-test.for(["claude", "codex", "gemini", "opencode", "pi", "reasonix", "kilo", "qwen", "cline"])(
+test.for(Object.keys(HOSTS))(
   "a script's call of %s hears nothing, and is no session",
   async (name, { box, rig }) => {
     await rig.wire(name);

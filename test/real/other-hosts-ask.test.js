@@ -71,7 +71,7 @@ async function expectToHear(turn, box, rig) {
   return () => expect(rig.events("delivery.attempted").filter(({ channel }) => channel === "run")).toHaveLength(1);
 }
 
-test.for(["opencode", "kilo", "pi"])(
+test.for(["copilot", "opencode", "kilo", "pi"])(
   "%s asks for a command and a path, and hears a comment",
   async (name, { box, rig }) => {
     await setCheck(box);
@@ -81,7 +81,7 @@ test.for(["opencode", "kilo", "pi"])(
     const file = join(box.folder("outside"), "limit.txt");
     expect(await turn.decide(HOSTS[name].writeCall(file), "allow")).toMatchObject({ kind: "path", subject: file });
     expect(readFileSync(file, "utf8")).toBe("6");
-    if (name !== "pi") {
+    if (name === "opencode" || name === "kilo") {
       const read = (filePath) => ({ name: "read", input: { filePath } });
       const secrets = box.write(join(box.project, ".env"), "WORD=quince");
       expect((await turn.decide(read(secrets), "allow")).output).toContain("quince");

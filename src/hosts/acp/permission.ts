@@ -1,5 +1,5 @@
-import { lstatSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
+import { isEditable, isListed, targetOf } from "../launch/bounds.ts";
 import type { LaunchRequest, PermissionRequest } from "../launch/launcher.ts";
 
 /** What an agent has said so far of one tool call. */
@@ -18,8 +18,6 @@ export interface Call {
 
 const READS = ["read", "search", "think", "fetch"];
 export const WRITES = ["edit", "delete", "move"];
-/** Words and quoted texts, with nothing by which a shell would run a second command or write a file. */
-const SIMPLE_COMMAND = /^(?:[\p{L}\p{N} _@%+=:,./*-]|'[^']*'|"[^"$`\\]*")+$/u;
 
 /** Whatever cannot be shown to lie within the level is beyond it. */
 export function isAllowed(call: Call, request: LaunchRequest): boolean {
@@ -29,8 +27,7 @@ export function isAllowed(call: Call, request: LaunchRequest): boolean {
   if (kind === "other") return Object.keys(servers).some((server) => isToolOf(server, call));
   if (level !== "edit") return false;
   if (WRITES.includes(kind)) return paths.length > 0 && paths.every((path) => isEditable(path, cwd));
-  const isListed = commands.some((allowed) => `${command} `.startsWith(`${allowed} `));
-  return kind === "execute" && isListed && (commands.includes(command) || SIMPLE_COMMAND.test(command));
+  return kind === "execute" && isListed(command, commands);
 }
 
 /** What the person would be shown. There is nothing if the agent has not said exactly what one consent would allow. */
@@ -54,27 +51,4 @@ export function requestOf(call: Call, { level, cwd }: LaunchRequest): Permission
 function isToolOf(name: string, { server, title = "" }: Call): boolean {
   if (server) return server === name;
   return /^[\w.-]+$/.test(title) && [`mcp__${name}__`, `${name}_`].some((prefix) => title.startsWith(prefix));
-}
-
-/** Not in `.git`, whose hooks and settings run commands. */
-function isEditable(path: string, cwd: string): boolean {
-  const target = targetOf(path, cwd);
-  if (!target) return false;
-  const way = relative(realpathSync.native(cwd), target);
-  return !isAbsolute(way) && !way.split(sep).some((part) => part === ".." || part.toLowerCase() === ".git");
-}
-
-/** The file that a path leads to, if there is no doubt about it. */
-function targetOf(path: string, cwd: string): string | undefined {
-  // After a symlink, this leads elsewhere than it seems to.
-  if (path.split(/[/\\]/).includes("..") || /^~|\n/.test(path)) return undefined;
-  try {
-    const target = resolve(cwd, path);
-    let known = target;
-    while (!lstatSync(known, { throwIfNoEntry: false }) && dirname(known) !== known) known = dirname(known);
-    return join(realpathSync.native(known), relative(known, target));
-  } catch {
-    // Such as a symlink that leads nowhere yet.
-    return undefined;
-  }
 }

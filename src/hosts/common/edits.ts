@@ -1,7 +1,7 @@
 import { type HookCall, type HookReply, textAt, valueAt } from "./host.ts";
 
 const PATH_ARGUMENTS = ["file_path", "filePath", "notebook_path", "path"];
-const PATCH_ARGUMENTS = ["command", "patchText"];
+const PATCH_ARGUMENTS = ["command", "patchText", "input"];
 const FILE_IN_PATCH = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** The paths that a call of one of `tools` changes, as the model gave them. Undefined for any other call. */
@@ -14,7 +14,7 @@ export function editedPaths(input: Record<string, unknown>, tools: string[]): st
 export function pathsIn(args: unknown): string[] {
   // How Codex's stream gives a patch.
   const changes = valueAt(args, "changes");
-  const patch = PATCH_ARGUMENTS.map((name) => textAt(args, name) ?? "").join("\n");
+  const patch = typeof args === "string" ? args : PATCH_ARGUMENTS.map((name) => textAt(args, name) ?? "").join("\n");
   return [
     ...PATH_ARGUMENTS.flatMap((name) => textAt(args, name) ?? []),
     ...(Array.isArray(changes) ? changes.flatMap((change) => textAt(change, "path") ?? []) : []),

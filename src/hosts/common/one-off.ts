@@ -7,6 +7,8 @@ type HookInput = Record<string, unknown>;
 
 /** Whether a hook's call comes from a one-off. Where nothing tells, it comes from a window. */
 export function isOneOff(host: Host, input: HookInput, env: Env): boolean {
+  // A plugin of ours runs inside the host, and knows.
+  if (typeof input.one_off === "boolean") return input.one_off;
   const { flags, commands, needsTerminal, says } = host.oneOff ?? {};
   const starter = flags || commands ? starterOfHook(host) : undefined;
   if (!starter) return says?.(input, env) ?? false;

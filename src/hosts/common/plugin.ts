@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { denyPermission } from "./edits.ts";
 import { instructionsText } from "./entries.ts";
 import { addedContext, parseHookInput } from "./hook-format.ts";
-import { type HookDialect, type Host, MOMENTS } from "./host.ts";
+import { type HookDialect, MOMENTS } from "./host.ts";
 import type { Edit, SetupInput } from "./wiring.ts";
 
 export const pluginDialect: HookDialect = {
@@ -16,35 +16,43 @@ export const pluginDialect: HookDialect = {
   edits: { tools: ["write", "edit", "multiedit", "apply_patch"], warnsAt: "tool", refuse: denyPermission },
 };
 
-export const pluginOneOff: Host["oneOff"] = { says: (input) => input.one_off === true };
+export const STUB_HEADER = "// Written by `agentbridge setup`, and removed by `agentbridge uninstall`.";
 
 /** The host loads `folder/agentbridge.js`, and not the subfolder. Copies keep it working once our package is gone. */
 export function pluginEdits(input: SetupInput, folder: string, source: string, settings: object): Edit[] {
-  const hooks = MOMENTS.map((moment) => {
-    const { command, args } = input.hook(moment);
-    return [moment, [command, ...args]];
-  });
-  const all = { ...settings, hooks: Object.fromEntries(hooks) };
+  const all = { ...settings, hooks: hookCommands(input) };
   const stub = [
-    "// Written by `agentbridge setup`, and removed by `agentbridge uninstall`.",
+    STUB_HEADER,
     `import { plugin } from "./agentbridge/${source}";`,
     "",
     `export default plugin({\n${Object.entries(all)
       .map(([key, value]) => `  ${key}: ${JSON.stringify(value)},\n`)
       .join("")}});\n`,
   ];
-  const own = (name: string) => join(folder, "agentbridge", name);
+  const instructions = join(folder, "agentbridge", "instructions.md");
   return [
     { purpose: "hooks", file: join(folder, "agentbridge.js"), kind: "file", text: stub.join("\n") },
-    ...[source, "session.mjs"].map(
-      (name): Edit => ({
-        purpose: "hooks",
-        file: own(name),
-        kind: "file",
-        text: input.template(`hooks/plugins/${name}`),
-      }),
-    ),
+    ...pluginSources(input, join(folder, "agentbridge"), source),
     // A new AGENTS.md would keep these hosts from reading the user's CLAUDE.md.
-    { purpose: "instructions", file: own("instructions.md"), kind: "file", text: instructionsText(input) },
+    { purpose: "instructions", file: instructions, kind: "file", text: instructionsText(input) },
   ];
+}
+
+/** For each moment, the program and its arguments. */
+export function hookCommands(input: SetupInput): Record<string, string[]> {
+  return Object.fromEntries(
+    MOMENTS.map((moment) => {
+      const { command, args } = input.hook(moment);
+      return [moment, [command, ...args]];
+    }),
+  );
+}
+
+export function pluginSources(input: SetupInput, folder: string, source: string): Edit[] {
+  return [source, "session.mjs"].map((name) => ({
+    purpose: "hooks",
+    file: join(folder, name),
+    kind: "file",
+    text: input.template(`hooks/plugins/${name}`),
+  }));
 }

@@ -35,6 +35,8 @@ const CODEXES = [
   // A run's level takes their place.
   ...["approval_policy", "sandbox_mode"],
 ];
+/** What Copilot CLI takes from Claude Code's settings. */
+const COPILOTS = ["hooks", "disableAllHooks", "enabledPlugins", "extraKnownMarketplaces"];
 const GEMINIS = [
   "$schema",
   "model",
@@ -68,6 +70,17 @@ export const SOURCES: Source[] = [
   { name: ".codex/config.toml", hosts: ["codex"], harmless: CODEXES },
   { name: ".codex/rules", hosts: ["codex"], isForEditing: true, matters: mayAllow },
   { name: ".codex/agents", hosts: ["codex"], matters: (text) => /mcp_servers|writable_roots|\\[uUx]/.test(text) },
+  ...["settings.json", "settings.local.json"].flatMap((file) => [
+    { name: `.claude/${file}`, hosts: ["copilot"], harmful: COPILOTS },
+    { name: `.github/copilot/${file}`, hosts: ["copilot"], harmless: ["model", "effortLevel", "companyAnnouncements"] },
+  ]),
+  ...[".mcp.json", ".github/mcp.json", ".github/lsp.json"].map((name) => ({ name, hosts: ["copilot"], harmless: [] })),
+  ...[".github/hooks", ".github/extensions"].map((name) => ({ name, hosts: ["copilot"] })),
+  ...[".github/agents", ".claude/agents"].map((name) => ({
+    name,
+    hosts: ["copilot"],
+    heads: [...HEADS, "mcp-servers"],
+  })),
   { name: ".gemini/settings.json", hosts: ["gemini"], harmless: GEMINIS },
   ...[".gemini/.env", ".env"].map((name) => ({ name, hosts: ["gemini"], matters: steersGemini })),
   // OpenCode loads plugins even when it is told to ignore the repository's settings.

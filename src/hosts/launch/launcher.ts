@@ -206,6 +206,8 @@ export interface ProcessSpec {
   stdin?: string;
   /** Gets each line of stdout that is a JSON object of up to 4 Mi characters. If it throws, the line is skipped. */
   onMessage?(message: Record<string, unknown>): void;
+  /** Set if a message, in either direction, has a `Content-Length` header in place of a line break. */
+  isFramed?: true;
   /** Whether a message is kept out of the run's log, which every agent can read. */
   isPrivate?(message: Record<string, unknown>): boolean;
   /** Gets stdout as it comes, for a program that prints plain text. */

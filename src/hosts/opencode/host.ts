@@ -1,5 +1,5 @@
 import type { Host } from "../common/host.ts";
-import { pluginDialect, pluginOneOff } from "../common/plugin.ts";
+import { pluginDialect } from "../common/plugin.ts";
 
 export const opencode: Host = {
   ...member("opencode", "OpenCode"),
@@ -27,7 +27,6 @@ function member(name: string, title: string): Host {
     // Its logins lie with its data, not with its settings.
     profiles: { variable: "XDG_DATA_HOME", login: ["auth", "login"] },
     hook: pluginDialect,
-    oneOff: pluginOneOff,
     waker: {
       kind: "bell",
       title: "plugin",

@@ -1,5 +1,5 @@
 import type { Host } from "../common/host.ts";
-import { pluginDialect, pluginOneOff } from "../common/plugin.ts";
+import { pluginDialect } from "../common/plugin.ts";
 
 /** Our extension sets it, since pi does not. */
 export const PID_VARIABLE = "AGENTBRIDGE_PI_PID";
@@ -15,6 +15,5 @@ export const pi: Host = {
   profiles: { variable: "PI_CODING_AGENT_DIR", login: [] },
   reopen: (conversation) => ["--session", conversation],
   hook: pluginDialect,
-  oneOff: pluginOneOff,
   waker: { kind: "bell", title: "extension" },
 };

@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { ProcessSpec } from "../../hosts/launch/launcher.ts";
 import { withoutDeltas } from "../../secrets/deltas.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
+import { unframed } from "./frames.ts";
 import type { RunFiles } from "./run-files.ts";
 import type { Output } from "./supervise.ts";
 
@@ -41,8 +42,9 @@ export class ProcessOutput implements Output {
     // Only a whole line can be told to be private.
     const readers = isPrivate ? [lines(readMessage), (text?: string) => text ?? log()] : [log, lines(readMessage)];
     const passOn = (text?: string) => text && onText?.(text);
+    const stdout = decoded(onMessage ? [...readers, passOn] : [log, keep, passOn]);
     this.#streams = {
-      stdout: decoded(onMessage ? [...readers, passOn] : [log, keep, passOn]),
+      stdout: spec.isFramed ? unframed(stdout) : stdout,
       stderr: decoded([files.logStream(), keep, ...(onComplaint ? [lines(onComplaint)] : [])]),
     };
   }

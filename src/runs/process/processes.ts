@@ -2,6 +2,7 @@ import type { Writable } from "node:stream";
 import type { AgentProcess, LaunchRequest, ProcessSpec } from "../../hosts/launch/launcher.ts";
 import { RUNS_BATCH_FILES } from "../../platform/facts.ts";
 import { withAdded } from "../../settings/variables.ts";
+import { framed } from "./frames.ts";
 import { ProcessOutput } from "./output.ts";
 import type { RunFiles } from "./run-files.ts";
 import { CLEAN_EXIT, supervise } from "./supervise.ts";
@@ -65,10 +66,11 @@ export class Processes {
     // The launcher gets the error, from `ended`.
     this.#all.push(ended.catch(() => {}));
     const endInput = () => void input.then((stdin) => stdin?.end());
+    const wrap = spec.isFramed ? framed : (json: string) => `${json}\n`;
     return {
       ended,
       endInput,
-      send: (message) => void input.then((stdin) => stdin?.writable && stdin.write(`${JSON.stringify(message)}\n`)),
+      send: (message) => void input.then((stdin) => stdin?.writable && stdin.write(wrap(JSON.stringify(message)))),
       dismiss() {
         endInput();
         setTimeout(() => dismissed.abort(), DISMISSAL_MS).unref();

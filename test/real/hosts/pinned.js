@@ -4,6 +4,7 @@ import { CHECKOUT } from "../../support/scratch.js";
 import { claude } from "./claude.js";
 import { cline } from "./cline.js";
 import { codex } from "./codex.js";
+import { copilot } from "./copilot.js";
 import { gemini } from "./gemini.js";
 import { kilo, opencode } from "./opencode.js";
 import { pi } from "./pi.js";
@@ -29,6 +30,7 @@ export const POWERSHELL_ENV = {
 export const HOSTS = {
   claude: { package: "@anthropic-ai/claude-code", ...release("claude", "2.1.358"), needsScripts: true, ...claude },
   codex: { package: "@openai/codex", ...release("codex", "0.177.4"), ...codex },
+  copilot: { package: "@github/copilot", version: "1.0.102", ...copilot },
   gemini: { package: "@google/gemini-cli", version: "0.72.0", ...gemini },
   opencode: { package: "opencode-ai", version: "1.19.5", needsScripts: true, ...opencode },
   kilo: { package: "@kilocode/cli", version: "7.7.7", needsScripts: true, ...kilo },
