@@ -193,20 +193,23 @@ test("a turn that is broken off is no answer", () => {
   expect(eventsOf(["session.idle", { aborted: true }])).toMatchObject([{ type: "error", code: "AGENT_FAILED" }]);
 });
 
-test("another version of the protocol gets no session", async ({ box }) => {
+test.for([
+  [{ protocolVersion: 4, version: "2.0.0" }, "Upgrade agentbridge"],
+  [{ protocolVersion: 3, version: "1.0.99" }, "copilot update"],
+])("a server that says %j gets no session", async ([result, advice], { box }) => {
   const [events, methods] = [[], []];
   const start = ({ onMessage }) => {
     const agent = {
       send({ id, method }) {
         methods.push(method);
-        onMessage({ id, result: { protocolVersion: 4 } });
+        onMessage({ id, result });
       },
     };
     return Object.assign(agent, { ended: new Promise((dismiss) => Object.assign(agent, { dismiss })) });
   };
   await copilot.launch(requestIn(box), { start, emit: (event) => events.push(event) });
   expect(methods).toEqual(["connect"]);
-  expect(events).toMatchObject([{ type: "error", message: expect.stringContaining("Upgrade") }]);
+  expect(events).toMatchObject([{ type: "error", message: expect.stringContaining(advice) }]);
 });
 
 test("messages with a header become lines, however they are cut, and other output stays", () => {

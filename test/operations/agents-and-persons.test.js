@@ -34,7 +34,7 @@ test.for([
   [{ CLAUDECODE: "1", CLAUDE_CODE_CHILD_SESSION: "1" }, "claude"],
   [{ CLAUDECODE: "1", CLAUDE_CODE_ENTRYPOINT: "cli" }, "claude"],
   [{ ...inCodex("x1"), AI_AGENT: "nimbus" }, "codex"],
-  [{ COPILOT_CLI: "1", AGENTBRIDGE_RUN_HOST: "command", AGENTBRIDGE_AGENT: "helper" }, "helper"],
+  [{ GOOSE_TERMINAL: "1", AGENTBRIDGE_RUN_HOST: "command", AGENTBRIDGE_AGENT: "helper" }, "helper"],
   [{ AGENT: "build-07", GOOSE_PROVIDER: "openai" }, "human"],
 ])("the markers %j make the caller %s", async ([env, name], { box }) => {
   expect(await nameWith(box, env)).toBe(name);

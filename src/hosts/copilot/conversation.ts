@@ -1,6 +1,7 @@
 // One run of Copilot CLI, from the start of its server to the end of its turn.
 import { messageOf } from "../../base/errors.ts";
 import { textAt, valueAt } from "../common/host.ts";
+import { isBefore } from "../common/releases.ts";
 import { withChecksNamed } from "../launch/checks.ts";
 import { HeldMessages } from "../launch/held-messages.ts";
 import type { LaunchContext, LaunchRequest } from "../launch/launcher.ts";
@@ -12,6 +13,8 @@ import { CopilotTurn, copilotTrouble } from "./turn.ts";
 
 /** A level is kept by hooks and requests as this version of its protocol has them. */
 const PROTOCOL_VERSION = 3;
+/** It ignores an option that it does not know, so an older one might load what a run must not. */
+const OLDEST = "1.0.102";
 
 export async function converse(request: LaunchRequest, context: LaunchContext): Promise<void> {
   const approvals = new Approvals(request, context);
@@ -84,9 +87,11 @@ export async function converse(request: LaunchRequest, context: LaunchContext): 
 
 async function openSession(request: LaunchRequest, rpc: CopilotRpc): Promise<unknown> {
   const hello = await rpc.call("connect");
+  if (isBefore(textAt(hello, "version"), OLDEST))
+    throw new Error(`A run needs Copilot CLI ${OLDEST} or later. Run \`copilot update\`.`);
   if (Number(valueAt(hello, "protocolVersion")) !== PROTOCOL_VERSION)
     throw new Error(
-      `This Copilot CLI does not speak version ${PROTOCOL_VERSION} of its protocol. Upgrade it and agentbridge.`,
+      `This Copilot CLI does not speak version ${PROTOCOL_VERSION} of its protocol. Upgrade agentbridge.`,
     );
   const [settings, servers] = await Promise.all([
     rpc.call("user.settings.get"),

@@ -1,6 +1,7 @@
-import { dirname, join } from "node:path";
+import { dirname, join, parse } from "node:path";
 import { exceeds } from "../../board/model/task.ts";
 import type { LaunchRequest } from "../../hosts/launch/launcher.ts";
+import { hostNamed } from "../../hosts/registry.ts";
 import type { Settings } from "../../settings/config.ts";
 import { findProgram, nodeProgram } from "../../settings/find-program.ts";
 import { type Env, programPath, realTarget, tokenPath } from "../../settings/paths.ts";
@@ -52,7 +53,7 @@ function configuredServers({ settings }: Permit, { env, paths }: Settings): Laun
 }
 
 function identityVariables(
-  { agent, host, level, settings }: Permit,
+  { agent, host, level, settings, command = "" }: Permit,
   runId: string,
   { paths, env }: Settings,
 ): Record<string, string> {
@@ -66,7 +67,8 @@ function identityVariables(
     AGENT_BRIDGE_NAME: agent,
     AGENT_ID: agent,
     AGENTBRIDGE_SESSION: runId,
-    AGENTBRIDGE_RUN_HOST: host?.name ?? "command",
+    // A configured command may be a host's program, which must not be taken for a host that the run has started.
+    AGENTBRIDGE_RUN_HOST: (host ?? hostNamed(parse(command).name))?.name ?? "command",
     AGENTBRIDGE_PERMISSIONS: level,
   };
 }

@@ -105,6 +105,14 @@ test("copilot needs no model but the run's, knows no cost, and refuses an unknow
   expect(JSON.parse(stdout).error).toMatchObject({ code: "BAD_OPTION", message: expect.stringContaining("not found") });
 });
 
+test("over ACP, copilot acts under the name that it is configured with", async ({ box, rig }) => {
+  const helper = { protocol: "acp", command: "copilot", args: ["--acp"] };
+  box.configure({ ceiling: "full", agents: { helper } });
+  const turn = await rig.ask("copilot", ["helper", "Who are you?", "--permissions", "full"]);
+  expect(await turn.shell("agentbridge whoami")).toContain("You are helper");
+  await turn.finish("The helper");
+});
+
 test.for([
   ["openai", openaiChat],
   ["anthropic", anthropicMessages],
