@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { doctor, finding } from "../doctor/findings.js";
 import { until } from "../support/scratch.js";
 import { withGit } from "../workflows/support.js";
 import { taskIn, test } from "./fixtures.js";
@@ -138,24 +139,31 @@ test("attach opens a run of copilot in its worktree", async ({ box, rig }) => {
   expect(existsSync(join(box.project, "notes.txt"))).toBe(true);
 });
 
-test("doctor finds nothing wrong with copilot, and reaches its model", async ({ box, rig }) => {
+test("doctor reaches copilot's model, and misses only the extension of a window", async ({ box, rig }) => {
   await rig.wire("copilot");
-  rig.model("copilot").dismiss();
-  await box.spawn("copilot", ["-p", "Hello"], { env: { AGENTBRIDGE_AGENT: "copilot" } }).ended;
+  const script = await rig.start("copilot", "Hello");
+  await script.mcp("bridge_agents");
+  await script.end();
   for (const name of Object.keys(HOSTS)) if (name !== "copilot") rmSync(join(box.bin, name));
-  const { findings } = JSON.parse((await box.run("doctor --live --json")).stdout);
-  const own = findings.filter(({ host }) => host === "copilot");
-  expect(own.map(({ check }) => check)).toEqual(expect.arrayContaining(["wiring", "hook", "mcp", "fired", "live"]));
-  expect(own.filter(({ status }) => status !== "ok")).toEqual([]);
+  const report = doctor(box, ["--live"]);
+  const probe = await until(() => rig.model("copilot").waiting.shift(), { timeout: 60_000 });
+  probe.answer({ text: `pong${/the number (\d+)/.exec(probe.messages.at(-1).text)[1]}` });
+  const { problems, of } = await report;
+  expect(problems.filter((problem) => problem.includes("copilot"))).toEqual(["warning copilot fired"]);
+  expect(of("copilot fired")).toEqual([finding("warning", "hooks: start.", /^Open a window/)]);
+  expect(of("copilot live")).toEqual([finding("ok", "it ran our hooks")]);
 });
 
 test("copilot summarises at context.compactPercent, within a turn", async ({ box, rig }) => {
-  box.configure({ context: { compactPercent: 10 } });
+  box.configure({ ceiling: "full", context: { compactPercent: 10 } });
   const turn = await rig.ask("copilot", ["copilot", "Look around", "--permissions", "full"]);
-  const { log } = rig.model("copilot");
-  const fill = copilot.shellCall('for n in {1..1500}; do echo "Fact $n"; done');
-  rig.model("copilot").answerAll({ call: fill, tokens: 40_000 });
-  await until(() => log.some((line) => /summar/i.test(line)), { timeout: 60_000, what: "a request for a summary" });
-  rig.model("copilot").dismiss();
+  const model = rig.model("copilot");
+  const isSummarising = () => model.log.some((line) => /summar/i.test(line));
+  await turn.shell("echo 1");
+  expect(isSummarising()).toBe(false);
+  // This fills less than a quarter of the window.
+  turn.request.answer({ call: copilot.shellCall('for n in {1..1500}; do echo "Fact $n"; done'), tokens: 25_000 });
+  await until(isSummarising, { timeout: 60_000, what: "a request for a summary" });
+  model.dismiss();
   expect(await turn.result()).toMatchObject({ ok: true });
 });

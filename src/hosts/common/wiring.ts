@@ -70,6 +70,8 @@ export interface Wiring {
   relayed?(input: SetupInput): string[];
   /** What is left for the user to do after setup. */
   afterwards?: string;
+  /** What to do about a hook that never runs while others do, where a prompt would not help. */
+  whenSilent?: Partial<Record<Moment, string>>;
   /** Arguments with which the program exits with 0 only if it is logged in, and the command that logs in. */
   login?: { args: string[]; fix: string };
   /** Arguments for one small call to its model. The prompt goes to stdin, or replaces `{{prompt}}`. */

@@ -1,15 +1,16 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
-import { instructionsText, settingsFile, skill } from "../common/entries.ts";
-import { MOMENTS, valueAt } from "../common/host.ts";
+import { instructionsText, momentsOf, settingsFile, skill } from "../common/entries.ts";
+import { valueAt } from "../common/host.ts";
 import { hookCommands, pluginSources, STUB_HEADER } from "../common/plugin.ts";
 import type { Edit, SetupInput, Wiring } from "../common/wiring.ts";
 import { allowingHooks, checkInHooks } from "./hook-files.ts";
+import { EVENTS } from "./host.ts";
 
 export const copilotWiring: Wiring = {
   title: "Copilot CLI",
   testedWith: "1.0.102",
-  moments: [...MOMENTS],
+  moments: [...momentsOf(EVENTS), "wake"],
   edits(input) {
     const { project, env, home } = input;
     const folder = project ? join(project, ".github") : env.COPILOT_HOME || join(home, ".copilot");
@@ -31,6 +32,10 @@ export const copilotWiring: Wiring = {
     ];
   },
   afterwards: "Restart the sessions that are open.",
+  whenSilent: {
+    start:
+      "Open a window of Copilot CLI. It can be woken only if `enabledFeatureFlags.EXTENSIONS` is true in its settings.",
+  },
   probe: ["--silent"],
 };
 

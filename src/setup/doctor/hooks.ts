@@ -42,7 +42,9 @@ export function checkFired({ host, wiring }: Subject, { paths }: Exam): Result {
     return warning(`${title} has never run our hooks.`, afterwards ? `${afterwards} ${use}` : use);
 
   const overdue = silent.filter((moment) => !RARE.includes(moment));
-  if (overdue.length > 0) return warning(`${title} has never run these hooks: ${overdue.join(", ")}.`, use);
+  const fixes = new Set(overdue.map((moment) => wiring.whenSilent?.[moment] ?? use));
+  if (overdue.length > 0)
+    return warning(`${title} has never run these hooks: ${overdue.join(", ")}.`, [...fixes].join(" "));
   const last = Math.max(...fired.map((moment) => lastFired(paths.data, host.name, moment) ?? 0));
   const rest = silent.length > 0 ? ` Not yet needed: ${silent.join(", ")}.` : "";
   return ok(`${fired.join(", ")}; the last ${duration(Date.now() - last)} ago.${rest}`);
