@@ -4,25 +4,22 @@ import { HOSTS } from "./hosts/pinned.js";
 
 const send = (box, to, subject) => box.json(["send", "--to", to, "--subject", subject, "--no-wake"]);
 
-test.for(Object.keys(HOSTS))(
-  "a script's call of %s hears nothing, and is no session",
-  async (name, { box, rig }) => {
-    await rig.wire(name);
-    await box.json(`send --as ${name} --to human --subject Asked --no-wake`);
-    await box.json("claim 1");
-    await box.json("done 1 --result Answered --no-wake");
-    await send(box, name, "Came before");
+test.for(Object.keys(HOSTS))("a script's call of %s hears nothing, and is no session", async (name, { box, rig }) => {
+  await rig.wire(name);
+  await box.json(`send --as ${name} --to human --subject Asked --no-wake`);
+  await box.json("claim 1");
+  await box.json("done 1 --result Answered --no-wake");
+  await send(box, name, "Came before");
 
-    const turn = await rig.start(name, "Write a commit message.", { isNamed: false });
-    expect(turn.transcript).not.toMatch(/Answered|Came before/);
-    await send(box, name, "Came meanwhile");
-    await turn.end("Fix the cart");
-    expect(
-      [...rig.events("session.seen"), ...rig.events("delivery.attempted")].filter(({ actor }) => actor.name === name),
-    ).toEqual([]);
-    expect((await box.json(`inbox --as ${name}`)).total).toBe(3);
-  },
-);
+  const turn = await rig.start(name, "Write a commit message.", { isNamed: false });
+  expect(turn.transcript).not.toMatch(/Answered|Came before/);
+  await send(box, name, "Came meanwhile");
+  await turn.end("Fix the cart");
+  expect(
+    [...rig.events("session.seen"), ...rig.events("delivery.attempted")].filter(({ actor }) => actor.name === name),
+  ).toEqual([]);
+  expect((await box.json(`inbox --as ${name}`)).total).toBe(3);
+});
 
 test.for([
   ["claude", "shell"],
