@@ -1,12 +1,13 @@
 import { test as base } from "../support/fixtures.js";
-import { BYSTANDERS, MAY_REUSE } from "../support/reuse.js";
+import { MAY_REUSE } from "../support/reuse.js";
 import { Desk } from "./desk.js";
 import { Rig } from "./rig.js";
 
 /** `test`, with real hosts on the scratch machine as `rig`, and their terminal UIs as `desk`. */
 export const test = base.extend({
   rig: async ({ box }, use) => {
-    Object.assign(box, { reusesProcesses: MAY_REUSE, reusable: BYSTANDERS });
+    // Setup only prepares the test. All that meets a host has a process of its own.
+    Object.assign(box, { reusesProcesses: MAY_REUSE, reusable: new Set(["setup"]) });
     const rig = new Rig(box);
     await rig.install();
     await use(rig);

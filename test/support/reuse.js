@@ -24,9 +24,6 @@ export const REUSABLE_COMMANDS = new Set(
   land undo diff worktree snapshot workflow pipeline fix ensemble setup uninstall doctor`.split(/\s+/),
 );
 
-/** For a test of real hosts or servers. These only prepare it or look on, and all else has a process of its own. */
-export const BYSTANDERS = new Set(["setup", "agents", "show", "board", "ps"]);
-
 const idle = new Set();
 /** The command that each other process is running. */
 const busy = new Map();
@@ -61,7 +58,7 @@ export function runReusing(runner, { args, cwd, env, input = "", ...manner }, on
     child.on("message", ({ courier, result, isSpent }) => {
       if (!hasBegun) onBegun?.();
       hasBegun = true;
-      if (courier) runReusing(runner, courier, () => tell(child, "courier"));
+      if (courier) void runReusing(runner, courier, () => tell(child, "courier"));
       if (!result) return;
       busy.delete(child);
       if (isSpent || idle.size >= MAX_IDLE) child.kill("SIGKILL");

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { Team } from "../../support/fakes.js";
-import { BYSTANDERS, MAY_REUSE } from "../../support/reuse.js";
 import { Scratch, until } from "../../support/scratch.js";
 import { Line, Nats } from "./nats.js";
 
@@ -9,8 +8,6 @@ export const ORIGIN = "git@example.com:acme/shop.git";
 /** A scratch machine with fake agents as `team`, whose checkout has a git remote. */
 export class Machine extends Scratch {
   team = new Team(this);
-  reusesProcesses = MAY_REUSE;
-  reusable = BYSTANDERS;
 
   constructor({ origin = ORIGIN, folder = "shop" } = {}) {
     super();
