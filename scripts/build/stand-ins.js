@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { packageNameOf } from "./checkout.js";
 
 /** What libraries load at start-up and we never use. Together they would add 15 ms or more to every write. */
@@ -30,6 +31,11 @@ export const standIns = {
     bundler.onResolve({ filter }, ({ path, importer }) => {
       const standIn = STAND_INS.find(({ library, name }) => name === path && packageNameOf(importer) === library);
       return standIn && { path, namespace: "stand-in", pluginData: standIn.code };
+    });
+    // For a default import, esbuild reads every property. On Windows, reading `title` ends Node if the console has none.
+    bundler.onResolve({ filter: /^(node:)?process$/ }, ({ path, importer }) => {
+      const isDefault = /^import [\w$]+ from ["'](node:)?process["']/m.test(readFileSync(importer, "utf8"));
+      return isDefault ? { path, namespace: "stand-in", pluginData: "export default process;" } : undefined;
     });
     bundler.onLoad({ filter: /./, namespace: "stand-in" }, ({ pluginData }) => ({ contents: pluginData }));
   },

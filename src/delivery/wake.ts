@@ -6,6 +6,7 @@ import type { BoardEvent } from "../board/model/events.ts";
 import type { Track } from "../runs/loop.ts";
 import { KEPT_CHARACTERS } from "../runs/process/output.ts";
 import { pathForProgram } from "../runs/process/program-path.ts";
+import { withoutShim } from "../runs/process/without-shim.ts";
 import { programOf } from "../runs/rights/permit.ts";
 import { forFolder } from "../runs/rights/project-environment.ts";
 import { redacted } from "../secrets/redactor.ts";
@@ -66,9 +67,10 @@ async function useChannel(step: Wake, anyCourier: Courier): Promise<void> {
   if (typeof found !== "object" || !found.program) throw new Error(`the program of ${session.host} was not found`);
 
   const env = { ...withoutCallerVariables(courier.env), ...pathForProgram(found, courier.env), ...found.settings.env };
-  const child = spawn(found.program, waker.args(hostIdOf(session)), {
+  const command = withoutShim({ program: found.program, args: waker.args(hostIdOf(session)), env });
+  const child = spawn(command.program, command.args, {
     cwd: courier.paths.trusted,
-    env,
+    env: command.env,
     stdio: ["ignore", "ignore", "pipe"],
     timeout: COMMAND_TIMEOUT_MS,
     signal: courier.signal,

@@ -7,6 +7,8 @@ import { PROCESS_SOURCE, SYSTEM } from "./facts.ts";
 import { isRunning, readProc, statOf } from "./process.ts";
 
 const POLL_MS = 5;
+/** It asks a service of Windows, which may hang. */
+const TASKKILL_MS = 10_000;
 const MAX_LOOKS = 20;
 const MAX_TRIED = 100;
 /** The kernel's flags for its own threads, and for a process that is exiting. Neither has a command line. */
@@ -45,7 +47,7 @@ export function hasVariable({ variables }: Entry, name: string, value?: string):
 /** For a system without process groups. It leaves them no time. */
 export function endWithChildren(pid: number): void {
   const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-  spawnSync(taskkill, ["/pid", String(pid), "/T", "/F"], { windowsHide: true });
+  spawnSync(taskkill, ["/pid", String(pid), "/T", "/F"], { stdio: "ignore", timeout: TASKKILL_MS, windowsHide: true });
 }
 
 /** Those before `firstPid` may be left out. */

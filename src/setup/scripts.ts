@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Moment } from "../hosts/common/host.ts";
 import type { SetupInput } from "../hosts/common/wiring.ts";
@@ -74,7 +74,9 @@ export function namesOfScripts(paths: Paths): string[] {
 
 /** Forward slashes work in cmd.exe, PowerShell and Git Bash alike. */
 function windowsProgram(): [string, string] {
-  return [process.execPath.replaceAll("\\", "/"), programPath().replaceAll("\\", "/")];
+  // fnm gives each terminal a link of its own to Node. Other version managers' links outlast what they lead to.
+  const node = process.execPath.includes("fnm_multishells") ? realpathSync(process.execPath) : process.execPath;
+  return [node.replaceAll("\\", "/"), programPath().replaceAll("\\", "/")];
 }
 
 function quote(word: string): string {

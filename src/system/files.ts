@@ -6,6 +6,7 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
+  type PathLike,
   readdirSync,
   readFileSync,
   renameSync,
@@ -100,17 +101,21 @@ export function namesIn(folder: string): string[] {
 /** Windows refuses a rename while a reader or a virus scanner has either file open. */
 const RENAME_PAUSES = [5, 10, 20, 40, 80, 160];
 
-function renamePatiently(from: string, to: string): void {
+export function renamePatiently(from: PathLike, to: PathLike): void {
+  patiently(() => renameSync(from, to));
+}
+
+/** Repeats `rename` for a third of a second while it is refused. */
+export function patiently<T>(rename: () => T): T {
   for (const pause of RENAME_PAUSES) {
     try {
-      renameSync(from, to);
-      return;
+      return rename();
     } catch (error) {
       if (!["EPERM", "EBUSY", "EACCES"].includes(systemCodeOf(error) ?? "")) throw error;
       block(pause);
     }
   }
-  renameSync(from, to);
+  return rename();
 }
 
 /** Unique enough among processes that cannot see each other's ids. Loading `node:crypto` would cost 6 ms a command. */

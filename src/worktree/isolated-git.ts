@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { DAY } from "../base/time.ts";
 import { HAS_FILE_MODES } from "../platform/facts.ts";
+import { canMakeSymlinks } from "../platform/links.ts";
 import { type Env, pathsOf } from "../settings/paths.ts";
 import { gitVariables } from "./git.ts";
 import type { Repository } from "./repository.ts";
@@ -38,7 +39,7 @@ export async function withIsolatedGit<Result>(
     await writeFile(join(folder, "info/attributes"), `${AS_ON_DISK} !diff\n`);
     await writeFile(join(folder, "objects/info/alternates"), `${objects}\n`);
     return await use(
-      gitRunner(program, ["--no-pager"], workTree, {
+      gitRunner(program, ownOptions(), workTree, {
         ...gitVariables(env),
         HOME: folder,
         XDG_CONFIG_HOME: folder,
@@ -50,6 +51,11 @@ export async function withIsolatedGit<Result>(
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+/** For a git with our own config. Where no symlink can be made, it writes a file that holds the target, as the person's does. */
+export function ownOptions(): string[] {
+  return ["--no-pager", ...(canMakeSymlinks() ? [] : ["-c", "core.symlinks=false"])];
 }
 
 /** The same git, with the objects in these folders as well. */
@@ -92,7 +98,7 @@ async function privateFolder(trusted: string): Promise<string> {
   }
 }
 
-/** Objects are for their owner alone, and always loose, so that snapshots can share them. */
+/** Objects are for their owner alone, and always loose, so that snapshots can share them. Git for Windows refuses a size of 4g. */
 export function configOf({ objectFormat }: Pick<Repository, "objectFormat">): string {
   return `[core]
 repositoryFormatVersion = 1
@@ -102,7 +108,7 @@ symlinks = true
 longPaths = true
 quotePath = false
 sharedRepository = 0600
-bigFileThreshold = 4g
+bigFileThreshold = 4095m
 fsync = loose-object
 fsyncMethod = batch
 [extensions]

@@ -2,7 +2,7 @@ import { HOSTS } from "./hosts/pinned.js";
 
 /**
  * CI runs every test of Claude Code and Codex, but only the hand-offs of the other hosts. It also leaves out further
- * builds of the package.
+ * builds of the package, and under Wine all but windows/everyday.test.js.
  */
 export const isBrief = Boolean(process.env.SKIP_REPEATS);
 

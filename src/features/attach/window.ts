@@ -15,6 +15,7 @@ import { examineAll } from "../../runs/approval/record.ts";
 import { worktreeVariables } from "../../runs/confine/run-confined.ts";
 import { usableVersion } from "../../runs/process/host-version.ts";
 import { pathForProgram } from "../../runs/process/program-path.ts";
+import { withoutShim } from "../../runs/process/without-shim.ts";
 import { placeFor } from "../../runs/rights/place.ts";
 import { absenceOf, isRefusal, runnerOf } from "../../runs/rights/runner.ts";
 import { isSessionOf } from "../../runs/rights/shape.ts";
@@ -102,7 +103,7 @@ async function refuseUnapproved(host: string, folder: string, { paths }: Context
 
 /** Resolves once the person has closed it. The run must have ended. */
 export async function openWindow(task: Task, run: Run, context: Context, signal: AbortSignal): Promise<void> {
-  const { title, host, program, args, env, checkout, folder } = await windowFor(task, run, context);
+  const { title, host, program, args, env, checkout, folder } = withoutShim(await windowFor(task, run, context));
   const worktree = task.runWorktree ? await openWorktree(task, checkout, context, signal) : undefined;
   const cwd = worktree ? join(worktree.slot.folder, relative(checkout, folder)) : folder;
   mkdirSync(cwd, { recursive: true });

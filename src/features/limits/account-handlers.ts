@@ -3,6 +3,7 @@ import spawn from "cross-spawn";
 import { BridgeError, messageOf } from "../../base/errors.ts";
 import { badInput } from "../../base/input.ts";
 import type { Context } from "../../context/context.ts";
+import { withoutShim } from "../../runs/process/without-shim.ts";
 import type { Call } from "../../verbs/verb.ts";
 import { accountAddedReply, accountRemovedReply, accountsReply, accountUsedReply } from "./account-replies.ts";
 import { addAccount, listAccounts, loginCommand, removeAccount, useAccount } from "./accounts.ts";
@@ -36,7 +37,7 @@ export async function add(context: Context, request: Named & { login: boolean; m
 }
 
 function logIn(context: Context, agent: string, name: string, more: string[], isJson: boolean | undefined): void {
-  const { program, args, cwd, env } = loginCommand(context, agent, name, more);
+  const { program, args, cwd, env } = withoutShim(loginCommand(context, agent, name, more));
   const { status, signal, error } = spawn.sync(program, args, { cwd, env, stdio: [0, isJson ? 2 : 1, 2] });
   if (status === 0) return;
   const ending = error ? `could not start (${messageOf(error)})` : `ended with ${signal ?? `code ${status}`}`;

@@ -41,7 +41,8 @@ export function takeInventory(folder: string, facts: Omit<Inventory, "given">): 
   const given = filesIn(folder).map((name) => {
     const stats = lstatSync(join(folder, name));
     // A copy of the settings has the run's own rights and servers, which must never become the user's.
-    const isFaithful = stats.isSymbolicLink() || stats.nlink > 1 || name in facts.additions;
+    const isFaithful =
+      stats.isSymbolicLink() || name in facts.additions || isSameFile(join(folder, name), join(facts.original, name));
     const source = isFaithful ? stampOf(join(facts.original, name)) : undefined;
     return [name, { own: contentOf(join(folder, name)), source }];
   });

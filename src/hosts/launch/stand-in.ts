@@ -1,6 +1,7 @@
 // Some hosts take settings only from their own folder. A run gets a folder of links to the user's, with a few files replaced.
 
 import {
+  copyFileSync,
   existsSync,
   linkSync,
   mkdirSync,
@@ -102,8 +103,18 @@ export function mirror(from: string, to: string, { files, without, lasting }: Di
 export function link(target: string, path: string): void {
   const stats = statSync(target, { throwIfNoEntry: false });
   if (!stats) return;
-  if (!MAKES_SYMLINKS && stats.isFile()) linkSync(target, path);
+  if (!MAKES_SYMLINKS && stats.isFile()) linkOrCopy(target, path);
   else symlinkSync(target, path, "junction");
+}
+
+/** No hard link reaches another drive. What the host saves in a copy is handed back afterwards. */
+function linkOrCopy(target: string, path: string): void {
+  try {
+    linkSync(target, path);
+  } catch (error) {
+    if (systemCodeOf(error) !== "EXDEV") throw error;
+    copyFileSync(target, path);
+  }
 }
 
 export function homeOf({ env }: Pick<LaunchRequest, "env">): string {

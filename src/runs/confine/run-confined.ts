@@ -1,6 +1,6 @@
 // Runs a project's check or setup in a worktree.
 import { lstatSync, mkdirSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { isBridgeError, messageOf } from "../../base/errors.ts";
 import { quoted } from "../../base/text.ts";
@@ -125,7 +125,7 @@ export async function runConfined(
     );
     signal.throwIfAborted();
     // Its reader works in another folder.
-    const output = redacted(stripVTControlCharacters(kept.toString()), settings.env).replaceAll(`${worktree}/`, "");
+    const output = redacted(stripVTControlCharacters(kept.toString()), settings.env).replaceAll(worktree + sep, "");
     if (ending === STOPPED) return unrun(`it was stopped after ${timeoutSeconds} s`, output);
     if (code === 0) return { result: "passed", ending: "passed", output };
     return isVerdict(code, output)

@@ -25,11 +25,16 @@ interface Tree {
 }
 
 /** Signals a child's process group, and the processes that are named. */
-export function signalTree({ pid, exitCode }: ChildProcess, others: number[], signal: NodeJS.Signals): void {
+export function signalTree(child: ChildProcess, others: number[], signal: NodeJS.Signals): void {
+  const { pid, exitCode, signalCode } = child;
   if (pid === undefined) return;
   if (HAS_PROCESS_GROUPS) signalAll([-pid, ...others], signal);
   // The children are found only while their parent lives.
-  else if (exitCode === null) endWithChildren(pid);
+  else if (exitCode === null && signalCode === null) {
+    endWithChildren(pid);
+    // That takes a program which a policy may forbid, and the host at least must end.
+    child.kill();
+  }
 }
 
 /** Ends whatever is left of a run whose supervisor has gone. It returns once that has, so that the next run is alone. */

@@ -1,11 +1,12 @@
 import type { Writable } from "node:stream";
 import type { AgentProcess, LaunchRequest, ProcessSpec } from "../../hosts/launch/launcher.ts";
-import { RUNS_BATCH_FILES } from "../../platform/facts.ts";
+import { isBatchFile } from "../../platform/shim.ts";
 import { withAdded } from "../../settings/variables.ts";
 import { framed } from "./frames.ts";
 import { ProcessOutput } from "./output.ts";
 import type { RunFiles } from "./run-files.ts";
 import { CLEAN_EXIT, supervise } from "./supervise.ts";
+import { withoutShim } from "./without-shim.ts";
 
 /** Time for a server to exit by itself once its input has ended. */
 const DISMISSAL_MS = 1500;
@@ -83,8 +84,8 @@ export class Processes {
   }
 }
 
-function refuseTextForCmd(args: string[], { program, prompt, systemPrompt }: Setting): void {
+function refuseTextForCmd(args: string[], { program, env, prompt, systemPrompt }: Setting): void {
   const hasText = [prompt, systemPrompt].some((text) => text && args.some((arg) => arg.includes(text)));
-  if (!RUNS_BATCH_FILES || !/\.(cmd|bat)$/i.test(program) || !hasText) return;
+  if (!hasText || !isBatchFile(withoutShim({ program, args, env }).program)) return;
   throw new Error(`${program} runs through cmd.exe, which must not see task text. Name the real program, or use stdin`);
 }

@@ -8,6 +8,7 @@ import { uniqueId } from "../../system/files.ts";
 import type { CommandLine } from "./command-line.ts";
 import { tieToThisProcess } from "./lifeline.ts";
 import { GRACE_MS, KILL_MS, membersOf, signalTree, TREE_VARIABLE, untilGone } from "./process-tree.ts";
+import { withoutShim } from "./without-shim.ts";
 
 /** No system uses up its pids in this time. A longer launch can afford a look at every process. */
 const YOUNG_MS = 2000;
@@ -36,9 +37,9 @@ export const STOPPED = "was stopped";
 
 /** Runs a process to its end, leaves none of its tree behind, and says how it ended. Throws if it cannot start. */
 export async function supervise(command: CommandLine, output: Output, supervision: Supervision): Promise<string> {
-  const { program, args, cwd, stdin } = command;
+  const { program, args, cwd, stdin, env: given } = withoutShim(command);
   const mark = uniqueId();
-  const env = { ...command.env, [TREE_VARIABLE]: mark };
+  const env = { ...given, [TREE_VARIABLE]: mark };
   const startedAt = steadyNow();
   // In its own process group, so that its children can be ended with it. On Windows that would open a console.
   const child = spawn(program, args, { cwd, env, detached: HAS_PROCESS_GROUPS, windowsHide: true });

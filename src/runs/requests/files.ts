@@ -1,13 +1,13 @@
 // A request lies beside `config.json`, where no sandboxed agent can write. The person is shown that file and nothing
 // from the journal, and answers by renaming it. Only one rename can succeed, so a request is settled once.
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
 import type { Board } from "../../board/model/board.ts";
 import type { ProcessId } from "../../board/model/run.ts";
 import type { PermissionRequest } from "../../hosts/launch/launcher.ts";
 import { type Paths, realTarget } from "../../settings/paths.ts";
-import { namesIn, savedJson, savedText, saveJson } from "../../system/files.ts";
+import { namesIn, renamePatiently, savedJson, savedText, saveJson } from "../../system/files.ts";
 import { stateOf } from "../../system/process-table.ts";
 import { scratchFolder } from "../process/scratch-files.ts";
 
@@ -58,7 +58,7 @@ export function settle(request: OpenRequest, { verdict, body }: Answer, paths: P
   const folder = folderOf(request, paths);
   return unlessGone(() => {
     if (body) writeFileSync(join(folder, "body"), body, { mode: 0o600 });
-    renameSync(openFileOf(request, paths), join(folder, verdict));
+    renamePatiently(openFileOf(request, paths), join(folder, verdict));
   });
 }
 

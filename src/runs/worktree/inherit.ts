@@ -1,12 +1,13 @@
 // A conversation that is continued or handed off goes on as a new task. Its worktree goes along, under the same path,
 // since hosts keep their sessions by folder.
-import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { SYSTEM } from "../../base/names.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
 import { moveTask } from "../../board/tasks/move.ts";
 import { findTask } from "../../store/board-store.ts";
+import { renamePatiently } from "../../system/files.ts";
 import type { Opened } from "./checkout.ts";
 import { homeOf, keyOf, Ledger, type WithBoard, whileLocked } from "./ledger.ts";
 
@@ -23,7 +24,7 @@ export async function inherit(task: Task, { state, repository }: Opened, site: W
     old.update({ isPassedOn: task.id });
     const home = homeOf(state, keyOf(task));
     mkdirSync(home, { recursive: true, mode: 0o700 });
-    for (const saved of [old.kept, old.gitWork].filter(existsSync)) renameSync(saved, join(home, basename(saved)));
+    for (const saved of [old.kept, old.gitWork].filter(existsSync)) renamePatiently(saved, join(home, basename(saved)));
     const ledger = new Ledger(state, keyOf(task), { task: task.id, name, target, change, basedAt });
     ledger.update({ worktree, lacks, builtOn, conflicts });
     old.update({ name: `${name}-before-${task.id}`, worktree: undefined });

@@ -1,7 +1,8 @@
 // Makes a data folder a replica of a team's stream, whichever of the two has the board.
-import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { isoTime } from "../../base/time.ts";
+import { renamePatiently } from "../../system/files.ts";
 import { Chain } from "../journal/chain.ts";
 import type { Position } from "../journal/format.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -82,6 +83,16 @@ export async function publish<Event>(file: Journal<Event>, upTo: number, remote:
 export function setAside(folder: string): string {
   const aside = join(folder, `set-aside-${isoTime(Date.now()).replace(/\W/g, "")}`);
   mkdirSync(aside, { mode: 0o700 });
-  for (const name of BOARD_FILES) if (existsSync(join(folder, name))) renameSync(join(folder, name), join(aside, name));
+  const move = (from: string, to: string) => {
+    for (const name of BOARD_FILES) if (existsSync(join(from, name))) renamePatiently(join(from, name), join(to, name));
+  };
+  try {
+    move(folder, aside);
+  } catch (error) {
+    // Windows does not move a folder in which a file is open, and half a board is of no use in either place.
+    move(aside, folder);
+    rmdirSync(aside);
+    throw error;
+  }
   return aside;
 }

@@ -6,13 +6,13 @@ import {
   readlinkSync,
   rmSync,
   type Stats,
-  symlinkSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { systemCodeOf } from "../../base/errors.ts";
 import { cloneFile } from "../../platform/clone-file.ts";
+import { linkLike } from "../../platform/links.ts";
 import { sleep } from "../../system/files.ts";
 import { foldersOf, isAmong, makeFolders, RawTree, removeIfEmpty } from "../raw-tree.ts";
 import { fromRaw, type Raw } from "../run-git.ts";
@@ -100,8 +100,8 @@ function writeCopy(path: Raw, stats: Stats, source: RawTree, target: RawTree): b
   const places: Places = { checkout: source.root, worktree: target.root };
   if (stats.isSymbolicLink()) {
     const mended = mendedLink(fromRaw(path), readlinkSync(from), places);
-    symlinkSync(mended ?? readlinkSync(from, "buffer"), to);
-    return mended !== undefined;
+    const isSymlink = linkLike(from, mended ?? readlinkSync(from, "buffer"), to);
+    return mended !== undefined || !isSymlink;
   }
   const mended = mayNameCheckout(path, stats) ? mendedText(readFileSync(from, "latin1"), places) : undefined;
   if (mended !== undefined) writeFileSync(to, mended, { encoding: "latin1", mode: stats.mode, flag: "wx" });

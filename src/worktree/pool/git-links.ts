@@ -2,7 +2,7 @@
 // a new link, so nothing that one has done in git shows in the next.
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { isWithin } from "../../settings/paths.ts";
 import { namesIn, savedJson, savedText, saveJson, sleep } from "../../system/files.ts";
 import { commonFolderOf, gitFolderOf } from "../head.ts";
@@ -102,7 +102,8 @@ async function addWorktree(slot: Slot, link: Link, { git }: Repository): Promise
   const own = gitFolderOf(empty);
   const dotGit = dotGitOf(slot, link);
   if (!lstatSync(dotGit, { throwIfNoEntry: false })?.isDirectory()) pointAt(own, dotGit);
-  writeFileSync(join(own, "gitdir"), `${dotGit}\n`);
+  // Git finds the worktree by taking `/.git` off this, on Windows too.
+  writeFileSync(join(own, "gitdir"), `${dotGit.replaceAll(sep, "/")}\n`);
   rmSync(dirname(empty), { recursive: true, force: true });
   return own;
 }

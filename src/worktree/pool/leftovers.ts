@@ -1,7 +1,7 @@
 // What a worktree holds beside its tree and our copies. It looks at the disk, because git leaves out what is ignored.
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { uniqueId } from "../../system/files.ts";
+import { renamePatiently, uniqueId } from "../../system/files.ts";
 import { isPlaceholder } from "../placeholders.ts";
 import { foldersAround, foldersOf, makeFolders, RawTree, removeIfEmpty } from "../raw-tree.ts";
 import { entriesOf, fromRaw, type Raw } from "../run-git.ts";
@@ -98,7 +98,7 @@ export function bringBack(keptIn: string, slot: Slot): void {
     const target = new RawTree(slot.folder);
     if (kept.folder(path) && target.folder(path)) for (const entry of kept.entriesIn(path)) bring(entry);
     else if (!target.folder(path) && !(kept.folder(path) && target.stat(path)))
-      renameSync(kept.onDisk(path), target.onDisk(path));
+      renamePatiently(kept.onDisk(path), target.onDisk(path));
     if (kept.folder(path)) removeIfEmpty(kept.onDisk(path));
   };
   bring("");
@@ -129,7 +129,7 @@ function moveInto(keptIn: string, path: Raw, disk: RawTree): void {
   mkdirSync(keptIn, { recursive: true });
   const isFree = makeFolders(parentOf(path), keptIn) && !new RawTree(keptIn).stat(path);
   // An earlier one that could not be brought back keeps its place.
-  renameSync(
+  renamePatiently(
     disk.onDisk(path),
     new RawTree(keptIn).onDisk(isFree ? path : `${path.replaceAll("/", "-")}-${uniqueId().slice(0, 4)}`),
   );

@@ -1,7 +1,7 @@
 // An environment that was set up in a checkout names that checkout: Python's editable installs, the first lines of scripts,
 // absolute links, PATH. Left so, tests in a worktree would run the checkout's code, and pass whatever the task has done.
 import { readFileSync, type Stats } from "node:fs";
-import { delimiter, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { type Env, isWithin, realTarget } from "../../settings/paths.ts";
 import { namesIn } from "../../system/files.ts";
 import { type Raw, toRaw } from "../run-git.ts";
@@ -12,6 +12,8 @@ export interface Places {
 }
 
 const MAX_BYTES = 1024 * 1024;
+/** A file may spell a backslash as a slash, or doubled as in Python and JSON. */
+const SEPARATOR = sep === "/" ? /\//g : /\\\\?|\//g;
 const EDITABLE = /(\.pth|\.egg-link|__editable__[^/]*\.py)$/;
 /** Python's, the scripts of any environment, pnpm's, Bundler's, Dart's and dotenv files. */
 const NAMES_CHECKOUT =
@@ -25,7 +27,8 @@ export function mayNameCheckout(path: Raw, { size }: Stats): boolean {
 
 /** Undefined if it needs no mending. */
 export function mendedText(text: Raw, { checkout, worktree }: Places): Raw | undefined {
-  const mended = text.includes("\0") ? text : text.replace(mentionsOf(toRaw(checkout)), () => toRaw(worktree));
+  const spelt = (mention: string) => toRaw(worktree).replaceAll(sep, mention.match(SEPARATOR)?.at(-1) ?? sep);
+  const mended = text.includes("\0") ? text : text.replace(mentionsOf(toRaw(checkout)), spelt);
   return mended === text ? undefined : mended;
 }
 
@@ -80,5 +83,6 @@ function counterpart(path: string, { checkout, worktree }: Places): string {
 
 /** Not where it is only the start of a neighbour's name. */
 function mentionsOf(folder: string): RegExp {
-  return new RegExp(`${folder.replace(/[^\w/]/g, "\\$&")}(?![\\w.-])`, "g");
+  const names = folder.split(sep).map((name) => name.replace(/\W/g, "\\$&"));
+  return new RegExp(`${names.join(`(?:${SEPARATOR.source})`)}(?![\\w.-])`, "g");
 }

@@ -1,10 +1,10 @@
 // Worktrees are used again, so that only what differs has to be copied. A slot is what we know of one, and it keeps the
 // files while no task has them. They are moved to a path of the task's own, as hosts keep their sessions by folder.
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
 import { DAY } from "../../base/time.ts";
-import { namesIn, savedText, uniqueId } from "../../system/files.ts";
+import { namesIn, renamePatiently, savedText, uniqueId } from "../../system/files.ts";
 import { RawTree } from "../raw-tree.ts";
 import { unlinkGit } from "./git-links.ts";
 import type { Slot } from "./slot.ts";
@@ -37,7 +37,7 @@ export function takeSlot(folder: string, repository: string, state: string): Slo
     if (savedText(join(home, "repository")) !== repository || !claim(home, folder)) continue;
     const slot = { number, home, folder };
     // It may have been discarded since it was listed.
-    if (existsSync(join(home, "spare"))) renameSync(join(home, "spare"), folder);
+    if (existsSync(join(home, "spare"))) renamePatiently(join(home, "spare"), folder);
     else mkdirSync(folder);
     return slot;
   }
@@ -57,7 +57,7 @@ export function takeSlot(folder: string, repository: string, state: string): Slo
 export function putAside(slot: Slot, state: string): void {
   const { home, folder } = slot;
   unlinkGit(slot);
-  renameSync(folder, join(home, "spare"));
+  renamePatiently(folder, join(home, "spare"));
   rmSync(join(home, "owner"));
   for (const spare of sparesIn(state).slice(MAX_SPARES)) discardSpare(spare, state);
 }
@@ -69,7 +69,7 @@ export function discardSlot(slot: Slot, state: string): void {
   mkdirSync(trash, { recursive: true });
   // Moved first, so that a kill leaves no half of either.
   for (const [index, path] of [slot.folder, slot.home].entries())
-    if (existsSync(path)) renameSync(path, join(trash, String(index)));
+    if (existsSync(path)) renamePatiently(path, join(trash, String(index)));
   removeFolder(trash);
 }
 

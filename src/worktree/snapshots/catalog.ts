@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { BridgeError } from "../../base/errors.ts";
@@ -6,7 +6,7 @@ import { noteFault } from "../../base/faults.ts";
 import { badInput } from "../../base/input.ts";
 import { quoted } from "../../base/text.ts";
 import { DAY, isoTime } from "../../base/time.ts";
-import { READ, withPlainFile } from "../../system/files.ts";
+import { READ, renamePatiently, withPlainFile } from "../../system/files.ts";
 import { gitFolderOf, isObjectId } from "../head.ts";
 import type { IsolatedGit } from "../isolated-git.ts";
 import type { Repository } from "../repository.ts";
@@ -67,7 +67,7 @@ export function addSnapshot({ folder }: Draft, commit: string, label: Label): Sn
     mode: 0o600,
     flush: true,
   });
-  renameSync(folder, objects);
+  renamePatiently(folder, objects);
   return { id, commit, ...label, objects };
 }
 

@@ -1,22 +1,12 @@
 // Snapshots lie in the repository's git folder, so they move and go with it, but apart from its objects and refs, so no
 // push, clone or `git gc` meets them. Each is a folder with every git object that it needs, and comes or goes in one rename.
 
-import {
-  chmodSync,
-  copyFileSync,
-  existsSync,
-  linkSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  statSync,
-} from "node:fs";
+import { chmodSync, copyFileSync, existsSync, linkSync, mkdirSync, mkdtempSync, readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { BridgeError, messageOf, systemCodeOf } from "../../base/errors.ts";
-import { ensurePlainFolder, isPlainFolder, uniqueId } from "../../system/files.ts";
+import { ensurePlainFolder, isPlainFolder, renamePatiently, uniqueId } from "../../system/files.ts";
 import { type IsolatedGit, reading, writing } from "../isolated-git.ts";
 import { PRIVATE_FOLDER } from "../layout.ts";
 import type { Repository } from "../repository.ts";
@@ -107,7 +97,7 @@ export function loosePath(objects: string, id: string): string {
 export async function discard(folder: string): Promise<void> {
   const going = join(dirname(folder), UNFINISHED + uniqueId());
   try {
-    renameSync(folder, going);
+    renamePatiently(folder, going);
   } catch (error) {
     // Another process was quicker.
     if (systemCodeOf(error) !== "ENOENT") throw error;

@@ -1,8 +1,8 @@
 // Moves a checked-out branch together with its index, under git's own lock, so that no git command sees one without the other.
-import { linkSync, lstatSync, renameSync, rmSync } from "node:fs";
+import { linkSync, lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError, systemCodeOf } from "../../base/errors.ts";
-import { sleep } from "../../system/files.ts";
+import { renamePatiently, sleep } from "../../system/files.ts";
 import { gitFolderOf } from "../head.ts";
 import type { Repository } from "../repository.ts";
 import { asInput, entriesOf, idFrom, type Raw } from "../run-git.ts";
@@ -67,7 +67,7 @@ export async function moveCheckedOut(repository: Repository, move: BranchMove, r
     const now = await commitAt(repository, move.ref);
     if (now !== move.to && now !== move.from) return isAncestor(repository, move.to, now);
     if (now !== move.to) await moveRef(repository, move, reason);
-    renameSync(lock, index);
+    renamePatiently(lock, index);
     return true;
   } finally {
     releaseIndex(repository);
@@ -78,7 +78,8 @@ export async function moveCheckedOut(repository: Repository, move: BranchMove, r
 export function releaseIndex({ workTree }: Repository): void {
   const index = join(gitFolderOf(workTree), "index");
   const [draft, lock] = [`${index}.agentbridge`, `${index}.lock`];
-  const [ours, held] = [draft, lock].map((file) => lstatSync(file, { throwIfNoEntry: false })?.ino);
+  // The file ids of Windows are too long for a number, and neighbours would look alike.
+  const [ours, held] = [draft, lock].map((file) => lstatSync(file, { bigint: true, throwIfNoEntry: false })?.ino);
   if (ours !== undefined && ours === held) rmSync(lock);
   for (const file of [draft, `${draft}.lock`]) rmSync(file, { force: true });
 }

@@ -1,8 +1,9 @@
 // Turns the files of a folder into a tree. An index that is kept between calls spares reading those that have not changed.
 import { createHash } from "node:crypto";
-import { existsSync, renameSync, type Stats } from "node:fs";
+import { existsSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { isWithin } from "../../settings/paths.ts";
+import { renamePatiently } from "../../system/files.ts";
 import { checkSize, ownFiles } from "../capture.ts";
 import { isPlaceholder } from "../placeholders.ts";
 import { RawTree } from "../raw-tree.ts";
@@ -67,7 +68,7 @@ export async function readFolder(
         const git = gitOn(trees, folder, index);
         const tree = await applyUpdate(await findUpdate(git), new RawTree(folder), git);
         // An index must not name objects that are about to go.
-        if (isWithin(index, trees.folder) && existsSync(index)) renameSync(index, kept);
+        if (isWithin(index, trees.folder) && existsSync(index)) renamePatiently(index, kept);
         return tree;
       });
     } catch (error) {

@@ -1,23 +1,13 @@
 // A git folder of our own, in which the states of checkouts and worktrees are kept as trees, byte for byte as on disk.
 // It borrows nothing from any repository, so no `git gc` there can spoil it, and no push or clone can publish it.
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  renameSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { BridgeError, messageOf } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
-import { uniqueId } from "../../system/files.ts";
+import { renamePatiently, uniqueId } from "../../system/files.ts";
 import { gitVariables } from "../git.ts";
-import { AS_ON_DISK, configOf, HEAD, reading, writing } from "../isolated-git.ts";
+import { AS_ON_DISK, configOf, HEAD, ownOptions, reading, writing } from "../isolated-git.ts";
 import type { Repository } from "../repository.ts";
 import { gitRunner, type RunGit } from "../run-git.ts";
 
@@ -62,7 +52,7 @@ export async function openTrees(state: string, source: Source): Promise<Trees> {
 export function existingTrees(state: string, { program, env, objectFormat }: Source): Trees {
   const folder = join(state, `trees-${objectFormat}`);
   const own = { HOME: folder, XDG_CONFIG_HOME: folder, GIT_CONFIG_NOSYSTEM: "1", GIT_DIR: folder };
-  const git = gitRunner(program, ["--no-pager"], folder, { ...gitVariables(env), ...own });
+  const git = gitRunner(program, ownOptions(), folder, { ...gitVariables(env), ...own });
   return { folder, scratch: join(folder, "scratch"), objectFormat, git };
 }
 
@@ -79,7 +69,7 @@ function create(trees: Trees): void {
   const files = { HEAD, config: configOf(trees) + SETTINGS, "info/attributes": `${AS_ON_DISK} !merge\n` };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(draft, name), content, { flush: true });
   try {
-    renameSync(draft, trees.folder);
+    renamePatiently(draft, trees.folder);
   } catch (error) {
     rmSync(draft, { recursive: true, force: true });
     // Another process may have been quicker.

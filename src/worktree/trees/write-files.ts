@@ -22,9 +22,10 @@ import {
 import { join } from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
 import { HAS_FILE_MODES } from "../../platform/facts.ts";
+import { canMakeSymlinks } from "../../platform/links.ts";
 import { isStillWritten } from "../../platform/open-files.ts";
 import { steadyNow } from "../../system/awake-clock.ts";
-import { isPlainFolder, sleep, uniqueId } from "../../system/files.ts";
+import { isPlainFolder, patiently, renamePatiently, sleep, uniqueId } from "../../system/files.ts";
 import { foldersAround, makeFolders, RawTree, removeIfEmpty } from "../raw-tree.ts";
 import { fromRaw, type Raw } from "../run-git.ts";
 import { isSpeltSo, otherSpellingsAmong } from "../spelling.ts";
@@ -101,10 +102,14 @@ function swapOne({ root, folder }: Stage, index: number, { path, from, to }: Edi
   if (!stats || !holds(file, from)) return false;
   if (to && to.mode !== SYMLINK && stats.isFile()) chmodSync(fresh, modeLike(stats.mode, to));
   if (to && stats.isFile()) keepAlso(file, old);
-  if (lstatSync(file, { throwIfNoEntry: false })?.ino !== stats.ino) return false;
-  if (to) renameSync(fresh, file);
-  else {
-    renameSync(file, old);
+  const isSwapped = patiently(() => {
+    if (lstatSync(file, { throwIfNoEntry: false })?.ino !== stats.ino) return false;
+    if (to) renameSync(fresh, file);
+    else renameSync(file, old);
+    return true;
+  });
+  if (!isSwapped) return false;
+  if (!to) {
     rmSync(fresh);
     for (const around of foldersAround(path)) if (!removeIfEmpty(disk.onDisk(around))) break;
   }
@@ -118,7 +123,7 @@ function add(root: string, path: Raw, { mode }: Entry, fresh: string): boolean {
   if (disk.folder(path)) removeEmptyFolders(path, disk);
   try {
     // Unlike a rename, these fail if somebody has just made the file.
-    if (mode === SYMLINK) symlinkSync(readlinkSync(fresh, "buffer"), file);
+    if (mode === SYMLINK && canMakeSymlinks()) symlinkSync(readlinkSync(fresh, "buffer"), file);
     else linkSync(fresh, file);
   } catch (error) {
     if (systemCodeOf(error) === "EEXIST") return false;
@@ -171,7 +176,7 @@ export async function rescueLateWrites({ root, folder, edits }: Stage): Promise<
     const place = isUntouched ? path : `${path}.yours-${uniqueId().slice(0, 4)}`;
     makeFolders(parentOf(path), root);
     if (isUntouched) writeFileSync(fresh, "");
-    renameSync(old, disk.onDisk(place));
+    renamePatiently(old, disk.onDisk(place));
     return isUntouched ? [] : place;
   });
 }
@@ -182,9 +187,11 @@ function staged(folder: string, index: number) {
 
 function holds(file: PathLike, { mode, id }: Entry): boolean {
   const stats = lstatSync(file, { throwIfNoEntry: false });
-  if (!stats || !(mode === SYMLINK ? stats.isSymbolicLink() : stats.isFile())) return false;
+  if (!stats) return false;
+  const isLink = stats.isSymbolicLink();
+  if (isLink ? mode !== SYMLINK : !stats.isFile() || (mode === SYMLINK && canMakeSymlinks())) return false;
   if (stats.isFile() && HAS_FILE_MODES && Boolean(stats.mode & 0o100) !== (mode === EXECUTABLE)) return false;
-  const content = mode === SYMLINK ? readlinkSync(file, "buffer") : readFileSync(file);
+  const content = isLink ? readlinkSync(file, "buffer") : readFileSync(file);
   const hash = createHash(id.length === 40 ? "sha1" : "sha256");
   return hash.update(`blob ${content.length}\0`).update(content).digest("hex") === id;
 }
