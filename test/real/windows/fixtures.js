@@ -15,8 +15,6 @@ const PATIENCE_MS = 180_000;
 
 /** A person's account: a home folder, a board and a project, with an environment that is built from nothing. */
 class Account {
-  #settings = {};
-
   constructor(wine, name) {
     this.wine = wine;
     this.home = `C:\\users\\${name}`;
@@ -57,18 +55,17 @@ class Account {
     return existsSync(this.unix(path)) ? readFileSync(this.unix(path), "utf8") : undefined;
   }
 
+  /** Adds to the settings. */
   configure(settings) {
-    this.write(
-      `${this.home}\\.config\\agentbridge\\config.json`,
-      JSON.stringify(Object.assign(this.#settings, settings)),
-    );
+    const file = `${this.home}\\.config\\agentbridge\\config.json`;
+    this.write(file, JSON.stringify({ ...JSON.parse(this.read(file) ?? "{}"), ...settings }));
   }
 
-  /** Defines an agent whose program npm has installed, and which runs this script. */
+  /** Defines the one agent, whose program npm has installed and runs this script. */
   agent(name, script, settings) {
     this.write(`${this.home}\\${name}.js`, script);
     const agent = { command: "fake-host", permissions: ["read-only", "edit"], ...settings };
-    this.configure({ agents: { ...this.#settings.agents, [name]: agent } });
+    this.configure({ agents: { [name]: agent } });
   }
 
   spawn(program, args, { cwd = this.project, env, ...options } = {}) {
