@@ -74,8 +74,7 @@ test("Claude Code's window tells both through its status line", async ({ box, ri
   await until(() => rig.events("quota.read").length > 0 && rig.events("session.measured").length > 0);
   expect(await quotaOf(box, "claude")).toMatchObject({ remainingPercent: 58, resetsAt: RESETS_AT });
   const { sessions } = (await box.json("agents")).agents.find(({ name }) => name === "claude");
-  // The line may be drawn before the reply's own ten tokens have come, and so few are not worth a second entry.
-  expect(sessions).toMatchObject([{ context: { tokens: expect.toBeOneOf([50_000, 50_010]), window: 200_000 } }]);
+  expect(sessions).toMatchObject([{ context: { tokens: 50_000, window: 200_000 } }]);
 });
 
 test("Codex is asked for its quota, tells it in a run, and says when its limit ends", async ({ box, rig }) => {
