@@ -24,6 +24,8 @@ export const RUNS_BATCH_FILES = isWindows;
 export const HAS_PROCESS_GROUPS = !isWindows;
 /** Linux takes 128 KiB in one argument, and Windows 32 Ki characters in all. */
 export const LONGEST_ARGUMENT = isWindows ? 30_000 : 120_000;
+/** The same for a configured command, whose prompt has the line nearly to itself. */
+export const COMMAND_ARGUMENT_KIB = isWindows ? 30 : 128;
 export const HOME_VARIABLE = isWindows ? "USERPROFILE" : "HOME";
 export const VARIABLES_IGNORE_CASE = isWindows;
 /** What tells of other processes. */

@@ -1,3 +1,4 @@
+import { COMMAND_ARGUMENT_KIB } from "../../platform/facts.ts";
 import type { Launcher, LaunchRequest, Trouble } from "./launcher.ts";
 
 interface CommandSettings {
@@ -7,9 +8,6 @@ interface CommandSettings {
   modelArgs?: string[];
   modelArgsIndex?: number;
 }
-
-/** Linux takes no longer argument. */
-const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 
 const LIMIT =
   "(hit|reached|exceeded) (your |the )?(usage|rate) limit|(usage|rate) limit (reached|exceeded)|429 too many requests";
@@ -61,8 +59,10 @@ export function commandLauncher(settings: CommandSettings): Launcher {
 }
 
 function unfitAsArgument(prompt: string): string | undefined {
-  const isFit = !prompt.includes("\0") && Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
-  return isFit ? undefined : "The prompt is over 128 KiB or has a NUL character, so it cannot be an argument.";
+  const isFit = !prompt.includes("\0") && Buffer.byteLength(prompt) < COMMAND_ARGUMENT_KIB * 1024;
+  return isFit
+    ? undefined
+    : `The prompt is over ${COMMAND_ARGUMENT_KIB} KiB or has a NUL character, so it cannot be an argument.`;
 }
 
 function argsFor(settings: CommandSettings, { args, prompt, cwd, runId, model }: LaunchRequest): string[] {

@@ -24,6 +24,13 @@ test("a workflow runs an agent and a batch file", async ({ pc }) => {
   expect(JSON.parse((await pc.json("workflow run flow.json")).result)).toEqual(["two words"]);
 });
 
+test("a prompt may be longer than cmd.exe takes, and one that Windows cannot take is refused", async ({ pc }) => {
+  pc.agent("helper", "console.log(prompt.length)", { inputMode: "argument" });
+  const ask = (length) => pc.start("ask helper -", { input: "a".repeat(length) }).ended;
+  expect(await outputOf(ask(20_000))).toBe("20000\n");
+  expect((await ask(40_000)).stderr).toContain("over 30 KiB");
+});
+
 test("a run's request waits until the person allows it", async ({ pc }) => {
   pc.write("asking.cjs", readFileSync(join(CHECKOUT, "test", "support", "asking-agent.cjs")));
   const log = `${pc.home}\\steps.jsonl`;
