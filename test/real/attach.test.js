@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { isBefore } from "../../src/hosts/common/releases.ts";
 import { inClaude } from "../support/fixtures.js";
 import { until } from "../support/scratch.js";
 import { withGit } from "../workflows/support.js";
@@ -39,7 +40,9 @@ test.for([
     expect(rig.events("run.canceled")).toEqual([]);
 
     const window = await rig.open(name, ["-c", "agentbridge attach 1; cat"], "", "sh");
-    await untilResumed(window, "notes.txt");
+    // An older Codex does not show the calls of a turn that was stopped.
+    const hidesCalls = name === "codex" && isBefore(HOSTS.codex.version, "0.160.0");
+    await untilResumed(window, hidesCalls ? "Conversation interrupted" : "notes.txt");
     expect(rig.events("run.ended")).toMatchObject([{ status: "canceled" }]);
     const { worktree, ...task } = await box.json("show 1");
     expect(task).toMatchObject({ status: "working", to: "human" });

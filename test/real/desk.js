@@ -1,7 +1,10 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import which from "which";
+import { isBefore } from "../../src/hosts/common/releases.ts";
 import { processesIn } from "../support/processes.js";
 import { until } from "../support/scratch.js";
+import { HOSTS } from "./hosts/pinned.js";
 
 /** Claude Code and Codex as a person has them open after `setup`: each in its terminal UI, sitting idle. */
 export class Desk {
@@ -17,6 +20,9 @@ export class Desk {
   prepare(name) {
     const box = this.#box;
     if (name === "codex") {
+      // An older one needs it to start its daemon.
+      const ps = join(box.bin, "ps");
+      if (isBefore(HOSTS.codex.version, "0.177.3") && !existsSync(ps)) symlinkSync(which.sync("ps"), ps);
       const config = join(box.home, ".codex", "config.toml");
       // Codex would take fast typing for a paste, and the Enter after it for a line break.
       return void box.write(config, `disable_paste_burst = true\n${readFileSync(config, "utf8")}`);
@@ -24,6 +30,7 @@ export class Desk {
     // What Claude Code stores of its first-run dialogs.
     const answers = {
       hasCompletedOnboarding: true,
+      hasSeenAutoDefaultNudge: true,
       customApiKeyResponses: { approved: [box.env.ANTHROPIC_API_KEY] },
       projects: { [box.project]: { hasTrustDialogAccepted: true } },
     };
@@ -58,7 +65,7 @@ export class Desk {
     await until(async () => {
       const screen = await window.screen();
       if (screen.includes("Trust all")) await window.press(screen.includes("› 2. Trust all") ? "Enter" : "2");
-      return screen.includes("GPT-") && !screen.includes("Trust all");
+      return /gpt-/i.test(screen) && !screen.includes("Trust all");
     });
     return window;
   }

@@ -86,14 +86,15 @@ test.for(["claude", "codex"])(
     const id = taskIn(run.heard);
     expect(await run.shell(`agentbridge claim ${id}`)).toContain("Claimed task");
     expect(await run.shell(CHECK)).toContain("The tests pass, confined");
-    // An older Claude Code cannot say that its sandbox is on, so a command that it cannot read is put to the person.
-    const loop = "for n in 2 3; do sum=$((sum + $(echo $n))); done; echo $sum > limit.txt";
-    const asksAboutLoops = name === "claude" && isBefore(host.version, "2.1.287");
-    expect(await run.shell(asksAboutLoops ? "echo 5 > limit.txt" : loop)).not.toMatch(/rror/);
+    // An older Claude Code cannot say that its sandbox is on, so what it cannot read is put to the person.
+    const asksMore = name === "claude" && isBefore(host.version, "2.1.287");
+    const inside = async (command) =>
+      asksMore ? (await requestFor(box, rig, run, host.shellCall(command))).settle("allow") : run.shell(command);
+    expect(await inside("for n in 2 3; do sum=$((sum + $(echo $n))); done; echo $sum > limit.txt")).not.toMatch(/rror/);
     expect((await run.shell("git status --short")).match(/^\?\? .*/gm)).toEqual(["?? limit.txt"]);
-    if (name === "claude") expect(await run.shell(`${COMMIT} && git log -1 --format=%s`)).toBe("New");
-    expect(await run.shell(fetching)).toContain("Cut off");
-    expect(rig.events("run.asked")).toEqual([]);
+    if (name === "claude") expect(await inside(`${COMMIT} && git log -1 --format=%s`)).toBe("New");
+    expect(await inside(fetching)).toContain("Cut off");
+    expect(rig.events("run.asked")).toHaveLength(asksMore ? 3 : 0);
 
     const allowed = await requestFor(box, rig, run, host.outsideCall(fetching));
     expect(allowed).toMatchObject({ kind: "command", subject: fetching, task: id });

@@ -38,7 +38,8 @@ const HOSTS = {
       // This is what "Trust all" stores. For a plugin it covers the folder's content too.
       for (const { key, currentHash } of await listHooks(box)) {
         const [trusted_hash, trusted_content_hash] = currentHash.split("/");
-        addTable(box, `hooks.state.${JSON.stringify(key)}`, { trusted_hash, trusted_content_hash });
+        const trust = { trusted_hash, ...(trusted_content_hash && { trusted_content_hash }) };
+        addTable(box, `hooks.state.${JSON.stringify(key)}`, trust);
       }
     },
   },
