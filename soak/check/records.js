@@ -36,6 +36,6 @@ export function groupBy(items, keyOf) {
 }
 
 /** A verdict or an answer was refused, as the board has no record that its caller has read what it is for. */
-export function isOfUnseen({ error, message }) {
+export function isOfUnseen({ error, message = "" }) {
   return error === "CONFLICT" && message.includes("which you have not been shown");
 }

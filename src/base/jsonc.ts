@@ -1,5 +1,5 @@
 // JSON that people write by hand, with comments and trailing commas.
-import { getNodeValue, type Node, type ParseOptions, parseTree, printParseErrorCode, visit } from "jsonc-parser";
+import { getNodeValue, type Node, type ParseOptions, parse, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import { MAX_NESTING, TOO_DEEP } from "./nesting.ts";
 import { quoted } from "./text.ts";
 
@@ -25,6 +25,16 @@ export function jsoncValue(text: string, refuse: RefuseAt): unknown {
   const root = jsoncTree(text, refuse);
   // The parser's objects have no prototype, which validators take for another type.
   return root && structuredClone(getNodeValue(root));
+}
+
+/** What can be made out of a file whose faults another reader reports. Undefined if it is too deep to be read. */
+export function roughValue(text: string): unknown {
+  try {
+    checkNesting(text, (problem) => new Error(problem));
+  } catch {
+    return undefined;
+  }
+  return parse(text);
 }
 
 function checkNesting(text: string, refuse: RefuseAt): void {

@@ -6,7 +6,10 @@ import { ago, DAY, HOUR, inCodex, test } from "../support/fixtures.js";
 import { openBoard } from "../support/in-process.js";
 
 const SEND = "send --as claude --to codex --subject work --no-wake";
-const onBoard = (box) => snapshotOf(box).tasks.map(({ id }) => id);
+const onBoard = (box) =>
+  snapshotOf(box)
+    .tasks.map(({ id }) => id)
+    .sort((a, b) => a - b);
 
 async function runAll(box, env, commands) {
   for (const command of commands) await box.json(command, { env });

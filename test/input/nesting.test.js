@@ -20,6 +20,7 @@ test.for([
   ["a broken import", "export.json", "[".repeat(400_000), (file) => ["import", file]],
   ["a schema", "schema.json", `{"enum": ${DEEP}}`, (file) => ["ask", "echo", "Go", "--schema", file]],
   ["a host's settings", "home/.claude/settings.json", `{"a": ${DEEP}}`, () => ["setup", "--agent", "claude"]],
+  ["Copilot CLI's settings", "home/.copilot/settings.json", `{"a": ${DEEP}}`, () => ["setup", "--agent", "copilot"]],
 ])("deep nesting in %s meets a stated limit", async ([, path, text, args], { box, team }) => {
   team.program("echo", "console.log(prompt)");
   const { code, stdout, stderr } = await box.run(args(box.write(path, text)));

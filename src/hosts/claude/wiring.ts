@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { parse } from "jsonc-parser";
+import { roughValue } from "../../base/jsonc.ts";
 import type { Moment } from "../common/host.ts";
 import type { Edit, SetupInput, Wiring } from "../common/wiring.ts";
 import { relayCommands, relayFiles, relaysIn, relayTools } from "./relays.ts";
@@ -49,7 +49,7 @@ function edits(input: SetupInput): Edit[] {
   const { moved, folder } = foldersOf(input);
   const item = { kind: "item", format: "json", file: join(folder, "settings.json") } as const;
   const usersFile = join(foldersOf({ ...input, project: undefined }).folder, "settings.json");
-  const settings = [item.file, usersFile].map((file) => parse(input.peek(file)));
+  const settings = [item.file, usersFile].map((file) => roughValue(input.peek(file)));
   const rules = [
     ...allowRules([...input.allow.commands, ...relayCommands(input)], settings, input),
     ...input.allow.tools.map((tool) => `mcp__agentbridge__${tool}`),

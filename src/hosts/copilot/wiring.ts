@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { parse } from "jsonc-parser";
+import { roughValue } from "../../base/jsonc.ts";
 import { instructionsText, momentsOf, settingsFile, skill } from "../common/entries.ts";
 import { valueAt } from "../common/host.ts";
 import { hookCommands, pluginSources, STUB_HEADER } from "../common/plugin.ts";
@@ -55,7 +55,7 @@ function extension(folder: string, input: SetupInput): Edit[] {
 
 /** Extensions are experimental. This loads them, and neither turns on the other experiments nor lets the agent write any. */
 function extensionSwitches(file: string, { peek }: SetupInput): Edit[] {
-  if (valueAt(parse(peek(file)), "experimental") === true) return [];
+  if (valueAt(roughValue(peek(file)), "experimental") === true) return [];
   const unlessSet = { purpose: "hooks", file, kind: "value", format: "json", ifAbsent: true } as const;
   return [
     { ...unlessSet, path: ["enabledFeatureFlags", "EXTENSIONS"], value: true },
