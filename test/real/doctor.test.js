@@ -14,6 +14,8 @@ const BOTH = ["claude", "codex"];
 
 async function setUp(box) {
   for (const name of Object.keys(HOSTS)) if (!BOTH.includes(name)) rmSync(join(box.bin, name));
+  // By this, Cline's editor extension is known.
+  rmSync(join(box.home, ".cline"), { recursive: true });
   for (const name of ["bwrap", "socat"]) symlinkSync(which.sync(name), join(box.bin, name));
   await box.json(["setup", "--agent", ...BOTH]);
 }

@@ -9,7 +9,7 @@ import { Window } from "./window.js";
 /** Linked one by one, since the folders that hold them may hold the machine's own agents too. */
 const SYSTEM_TOOLS = ["sh", "bash", "env", "cat", "touch"];
 /** Only ends a test that hangs: a host can take many seconds to start on a busy machine. */
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 180_000;
 const IS_ROOT = process.getuid?.() === 0;
 const NOBODY = { uid: 65534, gid: 65534 };
 

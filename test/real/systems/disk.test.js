@@ -60,7 +60,7 @@ test("a change of letter case lands, and an ignored file that is edited at once 
       .sort();
   expect(names()).toEqual(["A.txt", "Docs", "lib"]);
   expect((await box.run("diff 1 --stat")).stdout).not.toMatch(/docs/i);
-  const kept = readdirSync(crew.state, { recursive: true }).filter((path) => /kept/.test(path) && !/kept$/.test(path));
+  const kept = readdirSync(crew.state, { recursive: true }).filter((path) => /^tasks\/.*\/kept\//.test(path));
   expect(kept).toEqual([expect.stringMatching(/\.env$/)]);
   await box.json("undo 1");
   expect(names()).toEqual(["Docs", "Lib", "a.txt"]);
