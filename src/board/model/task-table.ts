@@ -51,6 +51,8 @@ export interface Contents {
 export interface Page {
   label: Contents & { outline: Outline; keys?: string[] };
   read(): Task[];
+  /** The JSON of each task, if it is at hand. */
+  lines?: string[];
 }
 
 export interface Section {

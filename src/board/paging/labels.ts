@@ -13,8 +13,32 @@ export const LABELS = 1;
 
 const IS_PARTICULAR: ReadonlySet<string> = new Set(PARTICULARS);
 
+export interface Labelled {
+  task: Task;
+  json: string;
+  outline: Outline;
+  outlineKey: string;
+  summary: Summary;
+  summaryKey: string;
+  contents: Contents;
+}
+
+/** A process that lives on writes the same tasks again and again, and few have changed in between. */
+const known = new WeakMap<Task, Labelled>();
+
+export function labelled(task: Task): Labelled {
+  const json = JSON.stringify(task);
+  const last = known.get(task);
+  if (last?.json === json) return last;
+  const [outline, summary] = [outlineOf(task), summaryOf(task)];
+  const keys = { outlineKey: JSON.stringify(outline), summaryKey: JSON.stringify(summary) };
+  const fresh = { task, json, outline, summary, ...keys, contents: contentsOf(task) };
+  known.set(task, fresh);
+  return fresh;
+}
+
 /** Every `seq` in it is zero. */
-export function outlineOf(task: Task): Outline {
+function outlineOf(task: Task): Outline {
   const { notices, holder, landing, reported } = task;
   const outline: Record<string, unknown> = {};
   // In one order, since the text of an outline says which page it belongs in.
@@ -31,7 +55,7 @@ export function outlineOf(task: Task): Outline {
   return Object.assign(outline, reduced) as unknown as Outline;
 }
 
-export function summaryOf(task: Task): Summary {
+function summaryOf(task: Task): Summary {
   const { status, project, sentFrom, from, held, holder, notices } = task;
   return {
     status,
@@ -54,7 +78,7 @@ function withoutTime<Of extends { since: string }>({ since, ...rest }: Of): Omit
   return rest;
 }
 
-export function contentsOf(task: Task): Contents {
+function contentsOf(task: Task): Contents {
   return { ids: [Number(task.id)], after: task.after?.map(Number), lookAt: spanOf(timesToLookAt(task)) };
 }
 

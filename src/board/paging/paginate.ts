@@ -2,7 +2,7 @@
 
 import type { Task } from "../model/task.ts";
 import type { Outline, Page, Section, Summary, TaskTable } from "../model/task-table.ts";
-import { contentsOf, joinContents, outlineOf, summaryOf } from "./labels.ts";
+import { joinContents, type Labelled, labelled } from "./labels.ts";
 
 /** Fewer than this are parsed in less time than it takes to keep them apart. */
 const MIN_PAGED = 48;
@@ -18,7 +18,7 @@ interface Pile {
   /** As they are stored, for as long as nothing has to change. */
   sections: Section[];
   pages: Page[];
-  tasks: Task[];
+  tasks: Labelled[];
   isChanged?: true;
 }
 
@@ -32,8 +32,7 @@ export function paginate(table: TaskTable): { unpaged: Task[]; sections: Section
   const unpaged = loaded.sort((a, b) => (a.updatedAt < b.updatedAt ? 1 : -1)).splice(0, NEVER_PAGED);
 
   const piles = new Map<string, Pile>();
-  const pileOf = (summary: Summary) => {
-    const key = JSON.stringify(summary);
+  const pileOf = (summary: Summary, key = JSON.stringify(summary)) => {
     const pile = piles.get(key) ?? { summary, sections: [], pages: [], tasks: [] };
     piles.set(key, pile);
     return pile;
@@ -45,7 +44,11 @@ export function paginate(table: TaskTable): { unpaged: Task[]; sections: Section
     if (sizeOf(pages) === section.label.ids.length) pile.sections.push(section);
     else Object.assign(pile, { isChanged: true }).pages.push(...pages);
   }
-  for (const task of loaded) Object.assign(pileOf(summaryOf(task)), { isChanged: true }).tasks.push(task);
+  for (const task of loaded.map(labelled)) {
+    const pile = pileOf(task.summary, task.summaryKey);
+    pile.isChanged = true;
+    pile.tasks.push(task);
+  }
 
   const sections = [...piles.values()].flatMap((pile) => (pile.isChanged ? sectionsOf(pile) : pile.sections));
   return { unpaged: unpaged.sort(byId), sections };
@@ -60,16 +63,15 @@ function firstUnread(table: TaskTable): number | undefined {
 }
 
 function sectionsOf({ summary, sections, pages, tasks }: Pile): Section[] {
-  const groups = new Map<string, { outline: Outline; pages: Page[]; tasks: Task[] }>();
-  const groupOf = (outline: Outline) => {
-    const key = JSON.stringify(outline);
+  const groups = new Map<string, { outline: Outline; pages: Page[]; tasks: Labelled[] }>();
+  const groupOf = (outline: Outline, key = JSON.stringify(outline)) => {
     const group = groups.get(key) ?? { outline, pages: [], tasks: [] };
     groups.set(key, group);
     return group;
   };
   for (const page of [...pages, ...sections.flatMap((section) => section.pages())])
     groupOf(withSeqs(page.label.outline, () => 0)).pages.push(page);
-  for (const task of tasks) groupOf(outlineOf(task)).tasks.push(task);
+  for (const task of tasks) groupOf(task.outline, task.outlineKey).tasks.push(task);
 
   const parts: Page[][] = [];
   let room = 0;
@@ -86,19 +88,19 @@ function sectionsOf({ summary, sections, pages, tasks }: Pile): Section[] {
 }
 
 /** Stored pages that are not half full are taken apart, or each write would leave one more. */
-function pagesOf(outline: Outline, stored: Page[], tasks: Task[]): Page[] {
+function pagesOf(outline: Outline, stored: Page[], tasks: Labelled[]): Page[] {
   if (tasks.length === 0) return stored;
   const kept: Page[] = [];
   let before = 0;
   for (const page of stored.sort((a, b) => firstOf(a) - firstOf(b))) {
     if (page.label.ids.length * 2 > roomAfter(before)) kept.push(page);
-    else tasks.push(...page.read());
+    else tasks.push(...page.read().map(labelled));
     before += page.label.ids.length;
   }
-  tasks.sort(byId);
+  tasks.sort((a, b) => byId(a.task, b.task));
   const made: Page[] = [];
   for (let at = 0; at < tasks.length; ) {
-    const id = Number(tasks[at]?.id);
+    const id = Number(tasks[at]?.task.id);
     const room = roomAfter(at + sizeOf(kept.filter((page) => firstOf(page) < id)));
     made.push(pageOf(outline, tasks.slice(at, at + room)));
     at += room;
@@ -106,13 +108,15 @@ function pagesOf(outline: Outline, stored: Page[], tasks: Task[]): Page[] {
   return [...kept, ...made];
 }
 
-function pageOf(outline: Outline, tasks: Task[]): Page {
+function pageOf(outline: Outline, parts: Labelled[]): Page {
+  const tasks = parts.map(({ task }) => task);
   const newest = (index: number) => Math.max(...tasks.map(({ notices }) => notices[index]?.seq ?? 0));
   const keys = tasks.flatMap(({ key }) => key ?? []);
-  const contents = joinContents(tasks.map(contentsOf));
+  const contents = joinContents(parts.map((part) => part.contents));
   return {
     label: { outline: withSeqs(outline, newest), ...contents, keys: keys.length > 0 ? keys : undefined },
     read: () => tasks,
+    lines: parts.map(({ json }) => json),
   };
 }
 

@@ -17,6 +17,8 @@ type Recipient = Pick<Notice, "kind" | "to">;
 interface Effect {
   /** A holder that did not take this step itself has lost the task by it, and may still report late. */
   endsClaim?: true;
+  /** So has a run that was woken for it, and has not claimed it. */
+  withdraws?: true;
   /** The task has its new status already. */
   apply?(task: Task, step: Step): void;
   /** A name gets one notice from a commit, and the last counts. */
@@ -112,6 +114,7 @@ export const EFFECTS: Record<StoredAction, Effect> = {
   },
   attach: {
     endsClaim: true,
+    withdraws: true,
     apply(task, { actor, at }) {
       task.takenFrom ??= task.to ?? undefined;
       task.to = actor.name;
@@ -138,16 +141,19 @@ export const EFFECTS: Record<StoredAction, Effect> = {
   },
   cancel: {
     endsClaim: true,
+    withdraws: true,
     apply: letGo,
     tell: (task, before) => [...lastAssignee(before, "canceled"), sender(task, "canceled")],
   },
   reassign: {
     endsClaim: true,
+    withdraws: true,
     apply: passOn,
     tell: (task, before) => [...lastAssignee(before, "reassigned"), assignee(task, "task")],
   },
   handoff: {
     endsClaim: true,
+    withdraws: true,
     apply(task, step) {
       if (task.to) Object.assign(task.thread?.at(-1) ?? {}, { left: task.to });
       passOn(task, step);

@@ -6,7 +6,7 @@ import type { Board } from "../model/board.ts";
 import { evolveCode } from "../model/code.ts";
 import type { EntryKind, EventContext, TaskChanged, TaskSent } from "../model/events.ts";
 import { isRemark } from "../model/lifecycle.ts";
-import { actorKey, type Notice, type NoticeKind, type Task } from "../model/task.ts";
+import { type Actor, actorKey, type Notice, type NoticeKind, type Task } from "../model/task.ts";
 import { WORKFLOW } from "../model/workflow.ts";
 import { asksForReview, EFFECTS } from "./effects.ts";
 import { holdBack, tellStuck, updateFollowers } from "./evolve-dependencies.ts";
@@ -53,6 +53,7 @@ export function changeTask(board: Board, event: TaskChanged, context: EventConte
   if (!isRemark(event.action)) {
     closeNotices(task, event, context);
     move(task, before, event, context);
+    if (EFFECTS[event.action].withdraws) displaceRuns(board, task, actor);
     evolveCode(task, event, context);
   }
   followMove(task, before, event, context);
@@ -136,10 +137,20 @@ function move(task: Task, before: Task, event: TaskChanged, { actor, at }: Event
   applyMove(task, event);
   if (event.files) task.changedFiles = [...new Set([...(task.changedFiles ?? []), ...event.files])];
   const { holder } = task;
-  if (endsClaim && holder && actorKey(holder) !== actorKey(actor)) {
-    task.displaced = [...new Set([...(task.displaced ?? []), actorKey(holder)])];
-  }
+  if (endsClaim && holder && actorKey(holder) !== actorKey(actor)) displace(task, holder);
   apply?.(task, { event, before, actor, at });
+}
+
+/** A woken run has the task in its prompt, and may work on it without ever claiming it. */
+function displaceRuns({ runs }: Board, task: Task, actor: Actor): void {
+  for (const { id, agent, job, items } of runs.values()) {
+    if (!job && id !== actor.session && items.some((item) => item.task === task.id))
+      displace(task, { name: agent, session: id });
+  }
+}
+
+function displace(task: Task, actor: Actor): void {
+  task.displaced = [...new Set([...(task.displaced ?? []), actorKey(actor)])];
 }
 
 const FOR_THE_HOLDER: ReadonlySet<NoticeKind> = new Set(["answer", "changes", "approved", "canceled", "reassigned"]);

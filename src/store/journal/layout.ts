@@ -4,6 +4,8 @@ import { digitsOf, SUM_DIGITS, sumAt, sumOf } from "./checksum.ts";
 export interface Page {
   label: unknown;
   read(): unknown[];
+  /** The JSON of each item, if it is at hand. */
+  lines?: string[];
 }
 
 /** Pages whose labels a reader can leave on disk too. */
@@ -86,7 +88,7 @@ export function* toPieces(json: Record<string, unknown>, paging?: Paging): Gener
       end += lines.length + list.length;
     }
     yield Buffer.concat(lists);
-    const listed = entries.map((entry) => JSON.stringify(entry)).join(ITEM);
+    const listed = entries.map(toJson).join(ITEM);
     piece = `${SECTIONS_FIELD}[\n  ${listed}\n ]${PARTS_FIELD}[${start},${end}]`;
   }
   const last = cut();
@@ -96,15 +98,16 @@ export function* toPieces(json: Record<string, unknown>, paging?: Paging): Gener
 function laidOut(section: Section): { lines: Buffer; list: Buffer; entry: SectionEntry } {
   const entries: PageEntry[] = [];
   const pages = section.pages().map((page) => {
-    const bytes = page instanceof StoredPage ? page.bytes() : Buffer.from(linesOf(page.read()));
+    const bytes = page instanceof StoredPage ? page.bytes() : bytesOf(page.lines ?? page.read().map(toJson));
     entries.push([page.label, bytes.length, page instanceof StoredPage ? page.sum : sumOf(bytes)]);
     return bytes;
   });
-  const [lines, list] = [Buffer.concat(pages), Buffer.from(linesOf([entries]))];
+  const [lines, list] = [Buffer.concat(pages), bytesOf([toJson(entries)])];
   return { lines, list, entry: [section.label, lines.length, sumOf(lines), list.length, sumOf(list)] };
 }
 
-const linesOf = (items: unknown[]) => items.map((item) => ITEM + JSON.stringify(item)).join("");
+const toJson = (item: unknown) => JSON.stringify(item);
+const bytesOf = (lines: string[]) => Buffer.from(ITEM + lines.join(ITEM));
 
 /**
  * Checks and parses all but the pages, or throws. `onDamage` gives the error for one that turns out to be spoilt.
