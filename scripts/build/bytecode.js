@@ -8,7 +8,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** These commands get bytecode of their own for each bundle that they load. That takes 0.6 MB each, so all others share theirs. */
-const OWN_BYTECODE = ["status", "inbox", "board", "send", "claim", "done", "hook", "ask"];
+const OWN_BYTECODE = ["status", "inbox", "board", "send", "claim", "done", "hook", "ask", "show", "search"];
 /** A rehearsal has no capture, no team's servers and no terminal, so these are compiled whole. */
 const WHOLE = ["reading.js", "team.js", "tui.js"];
 const BACKLOG = 400;

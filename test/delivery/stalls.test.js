@@ -72,11 +72,11 @@ test("a review that a window has seen and left reaches the desktop, the inbox, w
 
 test("a backlog that nobody is woken for makes one report, and stays in its pages", async ({ box }) => {
   const board = openBoard(box);
-  for (let task = 0; task < 55; task++)
+  for (let task = 0; task < 135; task++)
     await board.call("claude", send, { to: "codex", subject: "Later", wake: false });
   const later = { env: ago(-2 * DAY) };
   expect((await box.run("inbox", later)).stdout).toContain(
-    "over a day for codex, and nobody is woken for it (and 54 more",
+    "over a day for codex, and nobody is woken for it (and 134 more",
   );
   expect((await box.json("dismiss --all", later)).dismissed).toHaveLength(1);
   expect((await box.json("inbox", later)).total).toBe(0);

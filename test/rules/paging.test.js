@@ -146,7 +146,7 @@ test.for([
   const scenario = given();
   const disk = new Disk(scenario);
   scenario.when(uses(settings), ...SESSIONS.map((session) => opens(session)));
-  for (let task = 0; task < 90; task++) scenario.when(anySend(random, scenario));
+  for (let task = 0; task < 140; task++) scenario.when(anySend(random, scenario));
   let mostUnread = 0;
 
   for (let step = 0; step < 600; step++) {

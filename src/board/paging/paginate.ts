@@ -5,7 +5,7 @@ import type { Outline, Page, Section, Summary, TaskTable } from "../model/task-t
 import { joinContents, type Labelled, labelled } from "./labels.ts";
 
 /** Fewer than this are parsed in less time than it takes to keep them apart. */
-const MIN_PAGED = 48;
+const MIN_PAGED = 128;
 /** The tasks that have just moved are the next to move again, and each command would read their pages to replay that. */
 const NEVER_PAGED = 6;
 /** Lists and claims take the oldest, so a page is as large as all those before it, within these limits. */
