@@ -37,6 +37,13 @@ export const standIns = {
       const isDefault = /^import [\w$]+ from ["'](node:)?process["']/m.test(readFileSync(importer, "utf8"));
       return isDefault ? { path, namespace: "stand-in", pluginData: "export default process;" } : undefined;
     });
+    // Its compiler has written the values of these enums into the code. Building them too would take a read into a garbage collection.
+    bundler.onLoad({ filter: /jsonc-parser[/\\]lib[/\\]esm[/\\](main|impl[/\\]scanner)\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        /^\(function \((CharacterCodes|ScanError|SyntaxKind|ParseErrorCode)\)/gm,
+        "/* @__PURE__ */ $&",
+      ),
+    }));
     bundler.onLoad({ filter: /./, namespace: "stand-in" }, ({ pluginData }) => ({ contents: pluginData }));
   },
 };
