@@ -14,6 +14,8 @@ const PLAIN_ARGUMENTS = /^(?:[\p{L}\p{N} _@+=:,./-]|'[^']*'|"(?:[^"$`\\]|\\\w)*"
  * the host's own rules would ask. `input` is the host's own, in which a check is swapped for the same in a sandbox.
  */
 export async function refusalAfterAsking(call, limits, channel) {
+  if (call.paths?.some((path) => isInOriginal(path, limits)))
+    return `Denied at the ${limits.level} level: that file is in the person's checkout. Yours is in ${limits.cwd}.`;
   const refusal = refusalOf(call, limits);
   const request = refusal && requestOf(call, limits);
   if (!request) return refusal;
@@ -64,6 +66,12 @@ function isOffered(name, { tools, toolPrefixes }) {
 
 function startsWith(allowed, command) {
   return `${command} `.startsWith(`${allowed} `);
+}
+
+/** No answer of the person's would get such an edit past our check before each edit. */
+function isInOriginal(path, { cwd, original }) {
+  const [target, root] = original ? [targetOf(path, cwd), targetOf(original, cwd)] : [];
+  return Boolean(target && root) && target.startsWith(root + sep) && !isEditable(path, cwd);
 }
 
 function isEditable(path, cwd) {

@@ -5,6 +5,7 @@ import type { BoardEvent } from "../board/model/events.ts";
 import type { Run, RunErrorCode } from "../board/model/run.ts";
 import { routeFor } from "../board/model/run-options.ts";
 import { handsOverWork, type Task } from "../board/model/task.ts";
+import { wasNeverUsable } from "../board/runs/end-on-board.ts";
 import { endOfRun } from "../board/runs/run-end.ts";
 import { BOARD_COMMANDS } from "../runs/board-commands.ts";
 import { runBriefing } from "../runs/briefing.ts";
@@ -31,9 +32,11 @@ export interface WokenRun {
   run: Run;
   permit: Permit;
   items: Item<Task>[];
+  /** Takes its launch out of the hour's count again. */
+  uncount?(): void;
 }
 
-export function runForBoard({ run, permit, items }: WokenRun, courier: Courier, track: Track): Promise<void> {
+export function runForBoard({ run, permit, items, uncount }: WokenRun, courier: Courier, track: Track): Promise<void> {
   const work = items.filter(({ notice }) => handsOverWork(notice.kind)).map(({ about }) => about);
   const hasHeir = (code: RunErrorCode) => work.some((task) => fallbacksFor(task, code, courier.config).length > 0);
   const reporting: Reporting = {
@@ -50,6 +53,7 @@ export function runForBoard({ run, permit, items }: WokenRun, courier: Courier, 
       return launchAttempts(run, "launch_started", `${run.id}, at the ${level} level${lack}`);
     },
     async finish(outcome, notes) {
+      if (wasNeverUsable(outcome)) uncount?.();
       // The cooldown hands on the tasks that have no fallback of their own, with those that come later.
       const heirs = work.some(({ options }) => options?.fallbackOn)
         ? await (await import("./fall-back.ts")).heirsOf(run, outcome, courier).catch(noting("finding a fallback"))

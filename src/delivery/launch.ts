@@ -68,7 +68,7 @@ export async function launch(due: Extract<Step, { kind: "launch" }>, anyCourier:
   const run = started && courier.store.state.runs.get(started.id);
   if (isAsked(run)) track(runForAnswer(run, { isRepeat: true }, anyCourier));
   else if (run && started?.woken)
-    track(runForBoard({ run, permit: started.woken.permit, items: started.batch.items }, courier, track));
+    track(runForBoard({ run, ...started.woken, items: started.batch.items }, courier, track));
 }
 
 const NO_RECORD: Refusal = { code: "NOT_FOUND", reason: "the record of how it was asked is gone", next: "Ask anew." };

@@ -20,7 +20,7 @@ import type { Reporting } from "./reporting.ts";
 import type { Grant } from "./rights/grant.ts";
 import { checkoutAround } from "./rights/ownership.ts";
 import { type Permit, permit } from "./rights/permit.ts";
-import { forFolder } from "./rights/project-environment.ts";
+import { forFolder, withWithheld } from "./rights/project-environment.ts";
 import { refusalError } from "./rights/refusal.ts";
 import { isRefusal } from "./rights/runner.ts";
 import { permitCommand } from "./rights/step-command.ts";
@@ -102,7 +102,7 @@ function deadlineOf(
 function placed({ job, project, unattended }: Run, grant: Grant, supervisor: Supervisor) {
   if (!job || grant.command) return supervisor;
   const isAskersOwn = !project && !unattended && !grant.isRepeat && !checkoutAround(job.cwd, supervisor.paths);
-  return isAskersOwn ? supervisor : forFolder(job.cwd, supervisor);
+  return isAskersOwn ? withWithheld(supervisor) : forFolder(job.cwd, supervisor);
 }
 
 /** The place is opened once the first agent may start, and closed however the last has ended. */
@@ -118,7 +118,8 @@ async function inItsPlace(work: Work): Promise<Outcome> {
     place ??= await openWorkplace(work, allowed);
     const folder = place?.placeOf(allowed.folder) ?? allowed.folder;
     const variables = { ...allowed.variables, ...place?.variables?.({ ...work.supervisor.env, ...allowed.variables }) };
-    return tryAgent({ ...allowed, folder, variables, version }, { ...work, place }, hasFallback);
+    const original = place?.worktree && work.run.workTree;
+    return tryAgent({ ...allowed, folder, variables, version, original }, { ...work, place }, hasFallback);
   };
   const outcome = await goThroughRoutes(work, tryRoute).catch(
     (error): Outcome => ({ status: "failed", ...failureOf(error) }),

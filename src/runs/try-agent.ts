@@ -20,9 +20,8 @@ import { usedBefore } from "./past.ts";
 import type { RunFiles } from "./process/run-files.ts";
 import type { Reporting } from "./reporting.ts";
 import type { Grant } from "./rights/grant.ts";
-import { standingIn } from "./rights/ownership.ts";
 import type { Permit } from "./rights/permit.ts";
-import { WITHOUT_VARIABLES } from "./rights/project-environment.ts";
+import { lackOfVariables } from "./rights/project-environment.ts";
 import type { Spending } from "./spending.ts";
 import { Steering } from "./steering.ts";
 import { type Halt, haltAt, mayBePutOff, waitForTurn, watchForPause } from "./turn.ts";
@@ -278,12 +277,12 @@ async function launch(
   tried.denied.push(...account.denied);
   if (launcher.cumulative) tried.sessionUsage = { ...before, ...account.usage };
   const error = await meter.close(launched.error);
-  const isAway = error?.code === "NOT_LOGGED_IN" && standingIn(run.job?.cwd ?? run.workTree, supervisor) === "neutral";
+  const lack = error?.code === "NOT_LOGGED_IN" && lackOfVariables(run.job?.cwd ?? run.workTree, supervisor);
   const isHalted = error !== undefined && !monitor.signal.aborted && (halt.signal.aborted || isAtDaysLimit);
   return {
     ...launched,
     isHalted,
-    error: isAway ? { ...error, message: `${error.message} ${WITHOUT_VARIABLES}` } : error,
+    error: lack ? { ...error, message: `${error.message} ${lack}` } : error,
   };
 }
 

@@ -1,7 +1,7 @@
 // Which of a process's variables describe only where and how that process was started, and which only the machine.
 
 import { delimiter, isAbsolute } from "node:path";
-import { NAME_VARIABLES, sessionMarkers } from "../hosts/registry.ts";
+import { HOSTS, NAME_VARIABLES, sessionMarkers } from "../hosts/registry.ts";
 import { VARIABLES_IGNORE_CASE } from "../platform/facts.ts";
 import { type Env, isWithin } from "./paths.ts";
 
@@ -10,7 +10,7 @@ const ADDED_VARIABLE = "AGENTBRIDGE_ADDED";
 
 const CALLER_VARIABLES = anyOf([
   // With the server's token, an agent could act as the person.
-  "AGENTBRIDGE_(TOKEN|TREE|SESSION|RUN_HOST|PERMISSIONS|HOOK_INPUT|ADDED)",
+  "AGENTBRIDGE_(TOKEN|TREE|SESSION|RUN_HOST|PERMISSIONS|HOOK_INPUT|ADDED|WITHHELD)",
   // The sandbox and the editor that a host works in.
   "SANDBOX_RUNTIME|CLAUDE_CODE_SSE_PORT|ENABLE_IDE_INTEGRATION|GEMINI_CLI_IDE_.*|VSCODE_.*|ELECTRON_RUN_AS_NODE|NVIM",
   "CLAUDE_CODE_CHILD_SESSION|CLAUDE_CODE_EXECPATH|CLAUDE_EFFORT|CLAUDE_PLUGIN_.*|CODEX_INTERNAL_.*|GEMINI_(PROJECT_DIR|CWD)",
@@ -57,6 +57,13 @@ export function withoutCallerVariables(env: Env): Env {
     ...Object.entries(COMPANIONS).flatMap(([sign, names]) => (env[sign] ? names : [])),
   ]);
   return Object.fromEntries(Object.entries(env).filter(([name]) => !named.has(name) && !CALLER_VARIABLES.test(name)));
+}
+
+/** The variables that this environment lacks, and that a host which it comes from may have kept from it. */
+export function withheldFrom(env: Env): string[] {
+  const hosts = HOSTS.filter(({ withholds, sessionMarkers }) => withholds && sessionMarkers?.some((name) => env[name]));
+  const names = [...(env.AGENTBRIDGE_WITHHELD?.split(",") ?? []), ...hosts.flatMap(({ withholds = [] }) => withholds)];
+  return [...new Set(names)].filter((name) => env[name] === undefined);
 }
 
 /** Gives a run more variables, and notes which of them are its alone. One that is undefined is taken out. */

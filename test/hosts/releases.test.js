@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
+import { sandboxFault } from "../../src/hosts/claude/sandbox.ts";
 import { isBefore, versionIn } from "../../src/hosts/common/releases.ts";
 import { HOSTS, hostNamed } from "../../src/hosts/registry.ts";
 import { OLD_RELEASES } from "../real/hosts/old-releases.js";
@@ -57,16 +58,30 @@ test("a run has only its release's flags, and asks again once the program has ch
 
 test("a configured command that is too old is refused by name, until it is upgraded", async ({ box, team }) => {
   const command = installClaude(box, "2.1.100", box.folder("old"));
-  team.configure({ agents: { elder: { host: "claude", command } }, wake: { launchesPerItem: 1 } });
+  team.configure({ agents: { elder: { host: "claude", command } }, wake: { launchesPerHour: 2 } });
   box.write(join(box.config, "..", "host-versions.json"), "{ damaged");
   const words = `Claude Code 2.1.100 (${command}) is too old: agentbridge needs ${oldest} or later. Upgrade it, as with \`claude update\`.`;
   expect((await team.ask(["elder", "Hello"])).error).toMatchObject({ code: "NOT_INSTALLED", message: words });
 
   const { id } = await team.send("elder");
   await team.settled();
-  expect((await box.run(["why", id])).stdout).toContain("2.1.100");
+  expect((await box.run(["why", id])).stdout).toContain(words);
+  expect((await box.json(["show", id])).delivery.status).toBe("unavailable");
+  expect((await box.json("runs list")).runs).toHaveLength(2);
   expect(new Set(callsOfClaude(box))).toEqual(new Set(["--version"]));
 
   installClaude(box, oldest, box.folder("old"));
   expect(await team.ask(["elder", "Hello"])).toMatchObject({ ok: true, text: "Done" });
+});
+
+test("as root, an older Claude Code is run without its sandbox, in which it could start no command", () => {
+  const getuid = vi.spyOn(process, "getuid");
+  const faults = (uid) =>
+    getuid.mockReturnValue(uid) && ["2.1.240", "2.1.358", undefined].map(sandboxFault).map(Boolean);
+  const [ofRoot, ofUser] = [0, 1000].map(faults);
+  getuid.mockRestore();
+  expect([ofRoot, ofUser]).toEqual([
+    [true, false, false],
+    [false, false, false],
+  ]);
 });

@@ -174,3 +174,11 @@ test("Gemini CLI's hook marks only a command that the person has allowed", async
   });
   expect(context.asked.at(-1)).toMatchObject({ kind: "command", subject: "make good", cwd: join(box.project, "src") });
 });
+
+test("an edit of the checkout that a worktree is a copy of is refused without asking", async ({ box }) => {
+  const limits = { ...limitsIn(box.folder("worktree")), original: box.project };
+  const refusal = await refusalAfterAsking(write(join(box.project, "a.txt")), limits, undefined);
+  expect(refusal).toContain("that file is in the person's checkout");
+  expect(isRefusal(refusal)).toBe(true);
+  expect(await refusalAfterAsking(write("a.txt"), limits, undefined)).toBeUndefined();
+});

@@ -230,3 +230,16 @@ test.for([
   expect(code).toBe(0);
   expect(stdout.split(delimiter)[0]).toBe(hasOwn ? folder : apps);
 });
+
+test("a key that Copilot CLI keeps from its commands reaches the run from the profile, and nothing else does", async ({
+  box,
+  team,
+}) => {
+  const { shop, seen } = twoProjects(box, team);
+  const profile = readFileSync(shop.env.SHELL, "utf8").replace("export", "export ANTHROPIC_API_KEY=dummy");
+  box.write(shop.env.SHELL, profile, 0o755);
+  await team.send("probe", [], { ...shop, env: { ...shop.env, COPILOT_LOADER_PID: "1" } });
+  const env = await seen("agent");
+  expect(env).toMatchObject({ ...shop.env, ANTHROPIC_API_KEY: "dummy" });
+  expect([env.PERSONS_KEY, env.AGENTBRIDGE_WITHHELD]).toEqual([undefined, undefined]);
+});

@@ -74,8 +74,20 @@ function unacknowledged(run: Run, outcome: Outcome, { board, now }: BoardView, m
   return run.items.flatMap((item) => {
     const task = taskInPlay(board, item.task);
     const notice = task && findNotice(task, item);
+    if (notice && wasNeverUsable(outcome)) return unavailable(item, outcome);
     return notice ? nextTry(item, notice, detail, run.canceled ? 0 : mostLaunches, now) : [];
   });
+}
+
+/** Its program has turned out to be too old, or to be gone, before anything was started. Trying again would not help. */
+export function wasNeverUsable({ error, last }: Outcome): boolean {
+  return error?.code === "NOT_INSTALLED" && !last?.launches;
+}
+
+function unavailable(item: NoticeRef, { error }: Outcome): BoardEvent {
+  const detail = error?.message.replace(/\.$/, "") ?? "";
+  const hold = { reason: "unavailable", detail } as const;
+  return { type: "delivery.attempted", ...item, channel: "launch", outcome: "failed", detail, hold, isUncounted: true };
 }
 
 /**

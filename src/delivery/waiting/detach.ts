@@ -1,7 +1,7 @@
 import { noting } from "../../base/faults.ts";
 import { HAS_PROCESS_GROUPS } from "../../platform/facts.ts";
 import type { Env, Paths } from "../../settings/paths.ts";
-import { withoutCallerVariables } from "../../settings/variables.ts";
+import { withheldFrom, withoutCallerVariables } from "../../settings/variables.ts";
 
 /**
  * Without process groups, a run or a host's MCP server is ended with all that descends from it. This script starts Node
@@ -18,7 +18,12 @@ export async function startDetached(args: string[], { paths, env }: { paths: Pat
   const child = spawn(nodeProgram(env), HAS_PROCESS_GROUPS ? args : ["-e", GO_BETWEEN, "--", ...args], {
     cwd: paths.trusted,
     // It is no part of any run that this process may be in, and must not be ended with one.
-    env: { ...withoutCallerVariables(env), AGENTBRIDGE_HOME: paths.data, AGENTBRIDGE_CONFIG: paths.config },
+    env: {
+      ...withoutCallerVariables(env),
+      AGENTBRIDGE_HOME: paths.data,
+      AGENTBRIDGE_CONFIG: paths.config,
+      AGENTBRIDGE_WITHHELD: withheldFrom(env).join() || undefined,
+    },
     detached: true,
     stdio: "ignore",
     windowsHide: true,

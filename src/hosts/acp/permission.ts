@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { isEditable, isListed, targetOf } from "../launch/bounds.ts";
 import type { LaunchRequest, PermissionRequest } from "../launch/launcher.ts";
 
@@ -23,11 +23,22 @@ export const WRITES = ["edit", "delete", "move"];
 export function isAllowed(call: Call, request: LaunchRequest): boolean {
   const { kind = "other", command = "", paths } = call;
   const { level, cwd, commands, servers } = request;
-  if (level === "full" || READS.includes(kind)) return true;
+  if (level === "full") return true;
+  if (READS.includes(kind)) return !namesSecret(call, request);
   if (kind === "other") return Object.keys(servers).some((server) => isToolOf(server, call));
   if (level !== "edit") return false;
   if (WRITES.includes(kind)) return paths.length > 0 && paths.every((path) => isEditable(path, cwd));
   return kind === "execute" && isListed(command, commands);
+}
+
+/** Each agent has its own fields for paths, so every text in the input counts as one. */
+function namesSecret({ paths, input = "null" }: Call, { cwd, secretFiles = [] }: LaunchRequest): boolean {
+  const texts = [...paths];
+  JSON.parse(input, (_, value) => (typeof value === "string" ? texts.push(value) : value));
+  return texts.some((text) => {
+    const target = targetOf(text.trim(), cwd);
+    return secretFiles.some((secret) => (target ? target === secret : basename(text.trim()) === basename(secret)));
+  });
 }
 
 /** What the person would be shown. There is nothing if the agent has not said exactly what one consent would allow. */

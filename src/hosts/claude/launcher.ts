@@ -4,7 +4,7 @@ import { isBefore } from "../common/releases.ts";
 import { withChecksNamed } from "../launch/checks.ts";
 import type { LaunchContext, Launcher, LaunchRequest, McpServer } from "../launch/launcher.ts";
 import { Conversation } from "./conversation.ts";
-import { sandboxPrograms } from "./sandbox.ts";
+import { sandboxFault, sandboxPrograms } from "./sandbox.ts";
 import { commandRules, withSettings } from "./settings.ts";
 
 /**
@@ -37,6 +37,7 @@ export const claude: Launcher = {
   compacts: true,
   leavesOut: true,
   sandboxPrograms,
+  sandboxFault,
 
   async launch(asked, context) {
     const { request, env } = withSettings(withChecksNamed(asked), context);

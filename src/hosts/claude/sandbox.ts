@@ -1,5 +1,6 @@
 // Claude Code's sandbox, as a run at `edit` has it. Claude Code joins these lists with the user's and the project's.
 import { dirname, join } from "node:path";
+import { isBefore } from "../common/releases.ts";
 import type { LaunchRequest } from "../launch/launcher.ts";
 import { homeOf } from "../launch/stand-in.ts";
 import { listAt } from "../launch/stream.ts";
@@ -7,6 +8,14 @@ import { jsonIn } from "./login.ts";
 import { SHELLS } from "./shells.ts";
 
 export const sandboxPrograms = ["socat"];
+
+/** The oldest release whose sandbox is known to start a command as root. In 2.1.240 it starts none. */
+const WORKS_AS_ROOT = "2.1.358";
+
+export function sandboxFault(version: string | undefined): string | undefined {
+  const isAtFault = process.getuid?.() === 0 && isBefore(version, WORKS_AS_ROOT);
+  return isAtFault ? `for root, its sandbox is used only from ${WORKS_AS_ROOT} on` : undefined;
+}
 
 /** Without it, any allow-rule would also let its command run outside. */
 const LEAVING = "dangerouslyDisableSandbox:true";

@@ -24,6 +24,8 @@ export interface Host {
   sharedServer?: string;
   /** What it sets for one session only. A process that we launch must not inherit these. */
   sessionMarkers?: string[];
+  /** The variables that it keeps from all that it starts, and that other hosts' runs may need. */
+  withholds?: string[];
   /** Its `clientInfo.name` over MCP. */
   client?: RegExp;
   /** The key in a tool call's `_meta` that holds its id for the session. */

@@ -34,6 +34,7 @@ export const copilot: Host = {
   sessionVariable: "COPILOT_AGENT_SESSION_ID",
   sharedServer: "--headless",
   sessionMarkers: ["COPILOT_CLI", "COPILOT_AGENT", "COPILOT_LOADER_PID", "COPILOT_SUPERVISED"],
+  withholds: ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_API_KEY"],
   client: /^copilot-cli$/,
   settings: { folder: ".copilot", variable: "COPILOT_HOME" },
   profiles: {

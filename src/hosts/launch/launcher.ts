@@ -33,6 +33,8 @@ export interface Launcher {
   hasSandbox?: true;
   /** Its host confines commands at `edit` only where the system has a sandbox, and on Linux these programs too. */
   sandboxPrograms?: string[];
+  /** Why that sandbox does not work in this release, if it does not. */
+  sandboxFault?(version: string | undefined): string | undefined;
   /** Its host has no sandbox, but a command can be swapped for one that runs in ours. */
   confinesChecks?: true;
   /** Another way to start the same host, for a run that this one cannot take. A `protocol` in the settings rules it out. */
@@ -102,6 +104,8 @@ export interface LaunchRequest extends RunShape {
   /** The run is to be stopped at a share of the window, so that must be known while it works. */
   needsWindow?: boolean;
   cwd: string;
+  /** The checkout that `cwd` is a copy of, if the run has a worktree. It may not edit that, whoever allows it. */
+  original?: string;
   /** The environment that its process gets. */
   env: Record<string, string | undefined>;
   /** The names of those that the person has set for this agent. */

@@ -62,8 +62,8 @@ function requestIn(question: unknown): PermissionRequest {
 }
 
 /** What hooks/runs/limits.mjs enforces. */
-export function limitsOf({ level, cwd, commands }: LaunchRequest, tools: string[], toolPrefixes: string[]) {
-  return level === "full" ? undefined : { level, cwd, commands, tools, toolPrefixes };
+export function limitsOf({ level, cwd, original, commands }: LaunchRequest, tools: string[], toolPrefixes: string[]) {
+  return level === "full" ? undefined : { level, cwd, original, commands, tools, toolPrefixes };
 }
 
 /** Whether a tool's output is a refusal by these plugins for which nobody was asked. Asking notes a denial itself. */

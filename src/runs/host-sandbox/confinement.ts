@@ -32,7 +32,8 @@ export function withConfinement(launcher: Launcher, { run, task, place, supervis
     const sandbox = await findSandbox(supervisor);
     if (typeof sandbox === "string") return launchWith({ isAvailable: false });
     const root = checkoutAround(request.cwd, supervisor.paths);
-    if (sandboxPrograms && missingFor(sandboxPrograms, request.env, supervisor.paths).length === 0)
+    const isSound = sandboxPrograms && !launcher.sandboxFault?.(request.version);
+    if (isSound && missingFor(sandboxPrograms, request.env, supervisor.paths).length === 0)
       return amidPlaceholders(root, request, context, (within) => launchWith({ isAvailable: true }, within));
 
     const worktree = root ?? request.cwd;

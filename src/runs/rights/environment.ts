@@ -28,7 +28,7 @@ export function baseRequest(
   const token = tokenPath(userSettings.paths);
   return {
     ...shape,
-    ...{ runId, identity, version: permit.version, cwd: folder, images: [], history: [] },
+    ...{ runId, identity, version: permit.version, cwd: folder, original: permit.original, images: [], history: [] },
     ...{ ownVariables: Object.keys(settings.env ?? {}), repositorySettings: [], unapproved: [] },
     env: withOurProgram({ ...env, ...pathForProgram(permit, env) }, userSettings),
     compactAtPercent: userSettings.config.context.compactPercent,

@@ -24,6 +24,8 @@ export interface Permit extends Runner {
   timeoutSeconds: number;
   /** Of its program, once that has been asked. */
   version?: string;
+  /** The checkout that its folder is a copy of, once it has a worktree. */
+  original?: string;
 }
 
 /** Checks any run, however it came about, against its agent's declaration and the user's settings. */

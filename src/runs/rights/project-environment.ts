@@ -7,7 +7,7 @@ import type { Settings } from "../../settings/config.ts";
 import { findProgram, nodeProgram } from "../../settings/find-program.ts";
 import { projectFolders } from "../../settings/known-folders.ts";
 import { type Env, isWithin, realTarget } from "../../settings/paths.ts";
-import { machineVariables, withoutCallerVariables } from "../../settings/variables.ts";
+import { machineVariables, withheldFrom, withoutCallerVariables } from "../../settings/variables.ts";
 import { supervise } from "../process/supervise.ts";
 import { checkoutAround, envFolderOf, type Holder, standingIn } from "./ownership.ts";
 
@@ -22,7 +22,9 @@ const PRINT = 'process.stdout.write("\\0" + JSON.stringify(process.env) + "\\0")
 /** The same in sh, bash, zsh and fish. */
 const COMMAND = 'exec "$AGENTBRIDGE_NODE" -e "$AGENTBRIDGE_PRINT"';
 
-export const WITHOUT_VARIABLES =
+const WITHOUT_KEYS =
+  "The host that it was sent from keeps API keys from its commands: export the key in your shell's profile.";
+const WITHOUT_VARIABLES =
   "It had none of its project's variables: ask from a shell there, or export the key in your shell's profile.";
 
 const made = new WeakMap<Env, { at: number; env: Promise<Env> }>();
@@ -32,11 +34,29 @@ const made = new WeakMap<Env, { at: number; env: Promise<Env> }>();
  * project, or in none. Otherwise it is the person's, as a new terminal would have it.
  */
 export async function forFolder<H extends Holder>(folder: string | undefined, holder: H): Promise<H> {
-  if (standingIn(folder, holder) !== "foreign") return holder;
-  const env = await personalEnvironment(holder);
+  if (standingIn(folder, holder) !== "foreign") return withWithheld(holder);
+  return withChanges(holder, { env: await personalEnvironment(holder), envFolder: holder.paths.home });
+}
+
+/** A key that the caller's host has kept from us is taken from the person's profile. */
+export async function withWithheld<H extends Holder>(holder: H): Promise<H> {
+  const names = withheldFrom(holder.env);
+  if (names.length === 0) return holder;
+  const personal = await personalEnvironment(holder);
+  const found = Object.entries(personal).filter(([name]) => names.includes(name));
+  return found.length > 0 ? withChanges(holder, { env: { ...holder.env, ...Object.fromEntries(found) } }) : holder;
+}
+
+function withChanges<H extends Holder>(holder: H, changes: Pick<Settings, "env" | "envFolder">): H {
   // A courier reads the settings again while it works, which a copy would miss.
   const config = { get: () => holder.config, enumerable: true };
-  return Object.defineProperty({ ...holder, env, envFolder: holder.paths.home }, "config", config);
+  return Object.defineProperty({ ...holder, ...changes }, "config", config);
+}
+
+/** Why a run may have found no login, if its environment is the likely cause. */
+export function lackOfVariables(folder: string, holder: Holder): string | undefined {
+  if (standingIn(folder, holder) === "neutral") return WITHOUT_VARIABLES;
+  return withheldFrom(holder.env).length > 0 ? WITHOUT_KEYS : undefined;
 }
 
 /** The machine's variables, and what the person's login shell adds to them in the home folder: PATH, keys and proxies. */

@@ -26,6 +26,8 @@ export interface Subject {
   wiring: Wiring;
   /** Absent for an app that has no command line, or whose program has gone. */
   program?: string;
+  /** Of that program, if it says. */
+  version?: string;
   /** The folder that it is wired for, if not for the user. */
   project?: string;
   /** Whether it has our hooks: from the plugin, or just as setup would write them now. */

@@ -26,7 +26,7 @@ export const claude: HostKnowledge = {
   checks: (subject, exam) => ({
     ...(subject.program && hasDeclinedKey(exam.env, exam.paths.home) && withoutKey(subject, exam)),
     ...checksOfPolicy(subject, exam),
-    ...(subject.program && { runs: () => checkClaudesRuns(exam) }),
+    ...(subject.program && { runs: () => checkClaudesRuns(exam, subject.version) }),
     ...(subject.isSetUp && { sandbox: () => checkSandbox(layersOf(exam, subject.project), exam) }),
   }),
 };

@@ -62,6 +62,7 @@ function checksOf(host: WirableHost, status: HostStatus, known: Known, exam: Exa
   const hasPlugin = own?.hasPlugin(exam) ?? false;
   const hasHooks = hasPlugin || has("hooks");
   const subject: Subject = {
+    version: known.installed?.find((one) => one.program === program)?.version,
     host,
     wiring,
     program,

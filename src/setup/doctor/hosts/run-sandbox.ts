@@ -1,4 +1,4 @@
-import { sandboxPrograms } from "../../../hosts/claude/sandbox.ts";
+import { sandboxFault, sandboxPrograms } from "../../../hosts/claude/sandbox.ts";
 import { fileWithRules } from "../../../hosts/codex/files.ts";
 import { findSandbox, missingFor } from "../../../runs/confine/sandbox.ts";
 import { cautiousConfig } from "../../../settings/config.ts";
@@ -8,8 +8,10 @@ import { ok, type Result, skipped, warning } from "../finding.ts";
 const UNSANDBOXED = "A run at the edit level has to ask you for most commands";
 
 /** Whether a run of Claude Code gets its sandbox. */
-export async function checkClaudesRuns({ env, paths, isSandboxed }: Exam): Promise<Result> {
+export async function checkClaudesRuns({ env, paths, isSandboxed }: Exam, version?: string): Promise<Result> {
   if (isSandboxed) return skipped("Run doctor outside the sandbox to check this.");
+  const fault = sandboxFault(version);
+  if (fault) return warning(`${UNSANDBOXED}: ${fault}.`, "Upgrade it, or work as another user.");
   const missing = missingFor(sandboxPrograms, env, paths).map((name) => (name === "bwrap" ? "bubblewrap" : name));
   if (missing.length > 0) {
     const fix = `Use your package manager, as in \`sudo apt install ${missing.join(" ")}\`.`;
