@@ -37,6 +37,23 @@ test("a woken Copilot CLI finishes a task from Claude Code, and hands one back",
   expect(rig.events("run.started")).toHaveLength(1);
 });
 
+test.for(["shell", "MCP server"])(
+  "copilot's %s starts a run with the key of the profile",
+  async (way, { box, rig }) => {
+    await rig.wire("claude");
+    await rig.wire("copilot");
+    box.env.SHELL = box.write(
+      "login-shell",
+      '#!/bin/sh\nexport ANTHROPIC_API_KEY=dummy\nshift 2\nexec /bin/sh "$@"\n',
+      0o755,
+    );
+    const turn = await rig.start("copilot", "Have the limit named.");
+    if (way === "shell") await turn.shell('agentbridge send --to claude --subject "Name the limit" --in-place');
+    else await turn.mcp("bridge_send", { to: "claude", subject: "Name the limit" });
+    expect((await rig.woken("claude")).request.headers["x-api-key"]).toBe("dummy");
+  },
+);
+
 test("copilot is woken before its first prompt and after an interrupt, and its subagent hears nothing", async ({
   box,
   rig,

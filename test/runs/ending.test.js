@@ -146,3 +146,12 @@ test("a run's log is never written through a symlink", async ({ box, team }) => 
   expect(readdirSync(join(box.root, "outside"))).toEqual([]);
   expect((await team.task("2")).delivery.waiting[0].reason).toContain("is not a plain folder");
 });
+
+test("canceling a task ends the run that was woken for it, before that has claimed it", async ({ box, team }) => {
+  team.agent("worker", [[{ gate: "thinking" }]]);
+  const { id } = await team.send("worker");
+  await team.reached("thinking");
+  await box.json(["cancel", id]);
+  await team.settled();
+  expect((await box.json("runs list")).runs).toMatchObject([{ status: "canceled" }]);
+});

@@ -50,6 +50,15 @@ test("an editing Cline runs only the allowed commands, and keeps the user's plug
   expect(files.filter((name) => existsSync(join(box.project, name)))).toEqual(["allowed"]);
 });
 
+test("Cline cannot read the server's token", async ({ box, rig }) => {
+  box.configure({});
+  const files = [box.write(join(box.config, "..", "token"), "the-token"), box.write("notes.txt", "the-notes")];
+  const turn = await rig.ask("cline", ["cline", "Look"]);
+  for (const path of files) await turn.use({ name: "read_files", input: { files: [{ path }] } });
+  expect(turn.transcript).toContain("the-notes");
+  expect(turn.transcript).not.toContain("the-token");
+});
+
 test("Cline does the task of another host", ({ box, rig }) => expectHandOff("claude", "cline", { box, rig }));
 
 test("Cline hands a task to another host", ({ box, rig }) => expectHandOff("cline", "claude", { box, rig }));
