@@ -1,7 +1,7 @@
 import { readLoosely } from "../args/tokens.ts";
 import { noting } from "../base/faults.ts";
 import { badInput } from "../base/input.ts";
-import { type Context, connect, record, withContext } from "../context/context.ts";
+import { type Context, callerViewOf, connect, record, withContext } from "../context/context.ts";
 import { checkIn } from "../features/inbox/check-in.ts";
 import { judgeEdit } from "../features/reservations/edit-guard.ts";
 import { claude } from "../hosts/claude/host.ts";
@@ -51,7 +51,7 @@ async function checkInFor(args: string[]): Promise<void> {
     );
 
   const isPrompting = showsPrompt(input);
-  if (isPrompting !== undefined) call.moment = "other";
+  if (isPrompting !== undefined && call.moment !== "stop") call.moment = "other";
 
   const { reply, edits } = host.hook;
   const edited = edits && editedPaths(input, edits.tools);
@@ -71,6 +71,8 @@ async function checkInFor(args: string[]): Promise<void> {
     cwd: call.cwd ?? process.cwd(),
   } as const;
   const checkedIn = await withContext(connection, request, async (context) => {
+    // A host also says that it is idle after a turn that has ended as usual, whose question to the person must stand.
+    if (isPrompting === false && isIdle(context, call.session)) call.moment = "other";
     await checkIn(context, call, {
       fitting,
       async say({ news, bell }) {
@@ -85,6 +87,11 @@ async function checkInFor(args: string[]): Promise<void> {
     return context;
   });
   if (isPrompting) await notePrompt(checkedIn);
+}
+
+function isIdle(context: Context, hostSession: string): boolean {
+  const { actor, presence } = callerViewOf(context);
+  return presence.ofSession({ id: actor.session ?? hostSession }).activity === "idle";
 }
 
 /** After the hook's own signs of life, since any later one says that the prompt has been answered. */

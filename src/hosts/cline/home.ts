@@ -1,6 +1,6 @@
 // Cline takes plugins, servers and the choice of tools only from files, so a run gets its own beside links to the user's.
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { textAt, valueAt } from "../common/host.ts";
 import type { LaunchRequest } from "../launch/launcher.ts";
 import { settingsIn } from "../launch/settings-file.ts";
@@ -53,8 +53,11 @@ export function furnish(request: LaunchRequest, plugin: string): Furnished {
 }
 
 /** The model is not offered these. It would have to ask for most of them anyway. */
-function toolsBeyond({ level, isOffline }: LaunchRequest): string[] {
+function toolsBeyond({ level, isOffline, cwd, secretFiles }: LaunchRequest): string[] {
+  // A search names no path that could be judged, and reads the whole working folder.
+  const wouldFindSecret = level !== "full" && secretFiles.some((file) => file.startsWith(join(cwd, sep)));
   return [
+    ...(wouldFindSecret ? ["search_codebase"] : []),
     ...(isOffline ? ["fetch_web_content", "web_search"] : []),
     ...(level === "full" ? [] : ["spawn_agent"]),
     ...(level === "full" || level === "edit" ? [] : ["run_commands", "editor", "apply_patch"]),

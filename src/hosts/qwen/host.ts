@@ -19,6 +19,8 @@ export const qwen: Host = {
     parse(input) {
       // After `/clear` the window has a new id and nothing ties it to the old one, so every end counts as one.
       const call = parseHookInput({ ...input, reason: undefined });
+      // No other hook runs for a turn that the user interrupts.
+      if (call && input.notification_type === "idle_prompt") return { ...call, moment: "stop", isMuted: true };
       // Only the listener of hooks/plugins/qwen.mjs reports a start, and the model gets nothing from it.
       return call?.moment === "start" ? { ...call, isMuted: true } : call;
     },

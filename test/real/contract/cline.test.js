@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { processesIn } from "../../support/processes.js";
 import { test } from "../fixtures.js";
@@ -62,3 +62,12 @@ test("Cline cannot read the server's token", async ({ box, rig }) => {
 test("Cline does the task of another host", ({ box, rig }) => expectHandOff("claude", "cline", { box, rig }));
 
 test("Cline hands a task to another host", ({ box, rig }) => expectHandOff("cline", "claude", { box, rig }));
+
+test("Cline has no search in a folder that holds the server's token", async ({ box, rig }) => {
+  box.write(join(dirname(box.config), "token"), "the-token-itself");
+  const turn = await rig.ask("cline", ["cline", "Look around"], { cwd: dirname(dirname(box.config)) });
+  const tools = turn.request.body.tools.map((tool) => tool.function.name);
+  expect(tools).toContain("read_files");
+  expect(tools).not.toContain("search_codebase");
+  await turn.finish("Done");
+});

@@ -14,6 +14,8 @@ export async function expectHandOff(from, to, { box, rig }) {
 
   const worker = await rig.woken(to);
   expect(worker.heard).toContain("Uploads fail now and then");
+  // No settings hold this key.
+  if (to === "claude") expect(worker.request.headers["x-api-key"]).toBe("dummy");
   const id = taskIn(worker.heard);
   expect(await worker.shell(`agentbridge claim ${id}`)).toContain(`Claimed task ${id}`);
   await worker.use(HOSTS[to].writeCall(join(box.project, "retry.txt")));

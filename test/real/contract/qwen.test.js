@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { until } from "../../support/scratch.js";
+import { withGit } from "../../workflows/support.js";
 import { test } from "../fixtures.js";
 import { qwen } from "../hosts/qwen.js";
 import { expectHandOff } from "./hand-off.js";
@@ -57,3 +59,24 @@ test("an editing Qwen Code runs only the allowed commands, whatever the user's r
 test("Qwen Code does the task of another host", ({ box, rig }) => expectHandOff("claude", "qwen", { box, rig }));
 
 test("Qwen Code hands a task to another host", ({ box, rig }) => expectHandOff("qwen", "claude", { box, rig }));
+
+test("Qwen Code's edit of the person's checkout is refused without asking", async ({ box, rig }) => {
+  withGit(box);
+  await box.json(["send", "--to", "qwen", "--subject", "Migrate the orders"]);
+  const run = await rig.woken("qwen");
+  const file = join(box.project, "stray.txt");
+  expect(await run.use(qwen.writeCall(file))).toContain("in the person's checkout");
+  expect(rig.events("run.asked")).toEqual([]);
+  expect(existsSync(file)).toBe(false);
+});
+
+test("Qwen Code is idle after Esc", async ({ rig, desk }) => {
+  await rig.wire("qwen");
+  const window = await rig.open("qwen");
+  await desk.idle("qwen");
+  await window.enter("Good morning");
+  (await window.turn()).request.answer({ call: qwen.shellCall("touch notes") });
+  await until(() => rig.events("session.prompted").length > 0, { timeout: 60_000 });
+  await window.press("Escape");
+  await desk.idle("qwen");
+});
