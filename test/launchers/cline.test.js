@@ -13,7 +13,7 @@ function furnished(box, files, more = {}) {
   for (const [name, content] of Object.entries(files)) {
     box.write(join(box.home, ".cline", name), typeof content === "string" ? content : JSON.stringify(content));
   }
-  const request = { level: "edit", servers: {}, ...more, env: { HOME: box.home, ...more.env } };
+  const request = { level: "edit", servers: {}, secretFiles: [], ...more, env: { HOME: box.home, ...more.env } };
   return furnish(request, box.write("run/plugin.js", ""));
 }
 
