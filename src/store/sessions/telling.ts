@@ -9,6 +9,8 @@ import { SessionFiles, stemOf } from "./session-files.ts";
 
 /** Hosts end a hook after this long, so an older file is one that was left behind. */
 const ABANDONED_AFTER = 10 * SECOND;
+/** A file that is still empty after this long is of a hook that was killed just as it had made it. */
+const SIGNED_WITHIN = SECOND;
 /** The host's turn stands still meanwhile. News that a hook gives up on is left to the next. */
 const PATIENCE = 3 * SECOND;
 /** While the journal cannot be written, the same news would otherwise come at every tool call. */
@@ -37,12 +39,13 @@ export class Telling {
   /** `unrecordable` means that what is told now will probably not be recorded. */
   async begin(): Promise<"ours" | "busy" | "unrecordable"> {
     const deadline = process.uptime() + PATIENCE / SECOND;
+    const holder = `${process.pid} ${pidSpace()}`;
     for (let refusals = 0; refusals < 3; ) {
-      this.#isOurs = this.#files.use(this.#file, CREATE, (fd) => writeSync(fd, `${process.pid} ${pidSpace()}`));
+      this.#isOurs = this.#files.use(this.#file, CREATE, (fd) => writeSync(fd, holder));
       if (this.#isOurs)
         return isWithin(this.#files.timeOf(this.#failure), PAUSE_AFTER_FAILURE) ? "unrecordable" : "ours";
       const since = this.#files.timeOf(this.#file);
-      if (isWithin(since, ABANDONED_AFTER) && !this.#hasHolderExited()) {
+      if (isWithin(since, ABANDONED_AFTER) && !this.#hasHolderExited(since)) {
         if (process.uptime() > deadline) return "busy";
         await sleep(5);
         continue;
@@ -66,12 +69,13 @@ export class Telling {
     this.#isOurs = false;
   }
 
-  #hasHolderExited(): boolean {
+  #hasHolderExited(since: number | undefined): boolean {
     const buffer = Buffer.alloc(100);
     let length = 0;
     this.#files.use(this.#file, READ, (fd) => {
       length = readSync(fd, buffer);
     });
+    if (length === 0) return !isWithin(since, SIGNED_WITHIN);
     const [pid, space] = buffer.toString("utf8", 0, length).split(" ");
     return space === pidSpace() && Number(pid) > 0 && !isRunning(Number(pid));
   }
