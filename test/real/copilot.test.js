@@ -44,7 +44,7 @@ test.for(["shell", "MCP server"])(
     await rig.wire("copilot");
     box.env.SHELL = box.write(
       "login-shell",
-      '#!/bin/sh\nexport ANTHROPIC_API_KEY=dummy\nshift 2\nexec /bin/sh "$@"\n',
+      `#!/bin/sh\nexport ANTHROPIC_API_KEY=dummy ANTHROPIC_BASE_URL=${box.env.ANTHROPIC_BASE_URL}\nshift 2\nexec /bin/sh "$@"\n`,
       0o755,
     );
     const turn = await rig.start("copilot", "Have the limit named.");

@@ -243,3 +243,15 @@ test("a key that Copilot CLI keeps from its commands reaches the run from the pr
   expect(env).toMatchObject({ ...shop.env, ANTHROPIC_API_KEY: "dummy" });
   expect([env.PERSONS_KEY, env.AGENTBRIDGE_WITHHELD]).toEqual([undefined, undefined]);
 });
+
+test("the profile's key does not go to a server that only the project names", async ({ box, team }) => {
+  const { shop, seen } = twoProjects(box, team);
+  box.write(
+    shop.env.SHELL,
+    readFileSync(shop.env.SHELL, "utf8").replace("export", "export ANTHROPIC_API_KEY=dummy"),
+    0o755,
+  );
+  const own = { COPILOT_LOADER_PID: "1", ANTHROPIC_BASE_URL: "http://127.0.0.1:9" };
+  await team.send("probe", [], { ...shop, env: { ...shop.env, ...own } });
+  expect(await seen("agent")).not.toHaveProperty("ANTHROPIC_API_KEY");
+});

@@ -34,7 +34,11 @@ export const copilot: Host = {
   sessionVariable: "COPILOT_AGENT_SESSION_ID",
   sharedServer: "--headless",
   sessionMarkers: ["COPILOT_CLI", "COPILOT_AGENT", "COPILOT_LOADER_PID", "COPILOT_SUPERVISED"],
-  withholds: ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_API_KEY"],
+  withholds: [
+    ...["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_API_KEY", "AZURE_OPENAI_API_ENDPOINT"],
+    ...["COPILOT_GITHUB_TOKEN", "COPILOT_OFFLINE"],
+    ...["COPILOT_PROVIDER_BASE_URL", "COPILOT_PROVIDER_API_KEY", "COPILOT_PROVIDER_TYPE"],
+  ],
   client: /^copilot-cli$/,
   settings: { folder: ".copilot", variable: "COPILOT_HOME" },
   profiles: {

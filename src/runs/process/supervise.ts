@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { Writable } from "node:stream";
-import { setTimeout as delay } from "node:timers/promises";
+import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { HAS_PROCESS_GROUPS } from "../../platform/facts.ts";
 import { steadyNow } from "../../system/awake-clock.ts";
@@ -74,7 +74,9 @@ export async function supervise(command: CommandLine, output: Output, supervisio
   const others = tree.filter((pid) => pid !== child.pid);
   signalTree(child, others, "SIGTERM");
   await Promise.all([Promise.race([exited, delay(GRACE_MS, undefined, { ref: false })]), untilGone(others, GRACE_MS)]);
-  const isDrained = await Promise.race([closed, delay(DRAIN_MS, false, { ref: false })]);
+  // If this process has stood still, the timer comes due before what is in the pipes has been looked at.
+  const isLate = delay(DRAIN_MS, false, { ref: false }).then(nextTurn);
+  const isDrained = await Promise.race([closed, isLate]);
   const stubborn = tree.length > 0 || !isDrained ? await membersOf({ marks, roots: tree }) : [];
   signalTree(child, stubborn, "SIGKILL");
   await Promise.all([Promise.race([exited, delay(KILL_MS, undefined, { ref: false })]), untilGone(stubborn, KILL_MS)]);

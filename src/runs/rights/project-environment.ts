@@ -23,7 +23,7 @@ const PRINT = 'process.stdout.write("\\0" + JSON.stringify(process.env) + "\\0")
 const COMMAND = 'exec "$AGENTBRIDGE_NODE" -e "$AGENTBRIDGE_PRINT"';
 
 const WITHOUT_KEYS =
-  "The host that it was sent from keeps API keys from its commands: export the key in your shell's profile.";
+  "The host that it was sent from keeps API keys from its commands: run `agentbridge wake` from your shell, or export the key in its profile.";
 const WITHOUT_VARIABLES =
   "It had none of its project's variables: ask from a shell there, or export the key in your shell's profile.";
 
@@ -43,7 +43,12 @@ export async function withWithheld<H extends Holder>(holder: H): Promise<H> {
   const names = withheldFrom(holder.env);
   if (names.length === 0) return holder;
   const personal = await personalEnvironment(holder);
-  const found = Object.entries(personal).filter(([name]) => names.includes(name));
+  // The person's key must not go to a server that only the project has chosen.
+  const isRedirected = (name: string) => {
+    const server = name.replace(/_API_KEY$/, "_BASE_URL");
+    return holder.env[server] !== undefined && holder.env[server] !== personal[server];
+  };
+  const found = Object.entries(personal).filter(([name]) => names.includes(name) && !isRedirected(name));
   return found.length > 0 ? withChanges(holder, { env: { ...holder.env, ...Object.fromEntries(found) } }) : holder;
 }
 
