@@ -29,7 +29,8 @@ test("board.json gives back what was put in, whether it is read whole or by its 
   const parts = fc.array(fc.tuple(awkward, some(fc.tuple(awkward, some(item)))), { maxLength: 3 });
   return forAll(150, [parts, some(item), awkward], (paged, loose, text) => {
     const content = { before: [text], tasks: loose, after: text };
-    const write = (sections) => Buffer.concat([...toPieces(content, { field: "tasks", sections })]);
+    const write = (sections) =>
+      Buffer.concat(Array.from(toPieces(content, { field: "tasks", sections }), (piece) => Buffer.from(piece)));
     const pagesOf = (pages) => pages.map(([label, items]) => ({ label, read: () => items }));
     const file = write(paged.map(([label, pages]) => ({ label, pages: () => pagesOf(pages) })));
     const plain = (value) => JSON.parse(JSON.stringify(value));

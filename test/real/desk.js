@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
-import { isBefore } from "../../src/hosts/common/releases.ts";
 import { processesIn } from "../support/processes.js";
 import { until } from "../support/scratch.js";
 import { HOSTS } from "./hosts/pinned.js";
@@ -22,7 +21,9 @@ export class Desk {
     if (name === "codex") {
       // An older one needs it to start its daemon.
       const ps = join(box.bin, "ps");
-      if (isBefore(HOSTS.codex.version, "0.177.3") && !existsSync(ps)) symlinkSync(which.sync("ps"), ps);
+      // The benchmark loads this file too, and so cannot import `isBefore` from the source.
+      const needsPs = HOSTS.codex.version.localeCompare("0.177.3", "en", { numeric: true }) < 0;
+      if (needsPs && !existsSync(ps)) symlinkSync(which.sync("ps"), ps);
       const config = join(box.home, ".codex", "config.toml");
       // Codex would take fast typing for a paste, and the Enter after it for a line break.
       return void box.write(config, `disable_paste_burst = true\n${readFileSync(config, "utf8")}`);

@@ -54,7 +54,7 @@ class Disk {
 
 function written(board) {
   const { json, sections } = BOARD_MODEL.paginate(board);
-  return Buffer.concat([...toPieces(json, { field: "tasks", sections })]);
+  return Buffer.concat(Array.from(toPieces(json, { field: "tasks", sections }), (piece) => Buffer.from(piece)));
 }
 
 function anySend({ below, pick }, { board }) {
