@@ -1,8 +1,9 @@
 import { sumUsage, type Usage } from "../../board/model/usage.ts";
 import { prompt } from "../acp/client.ts";
 import { valueAt } from "../common/host.ts";
+import { isForBoard } from "../launch/bounds.ts";
 import { confinedCheck, withChecksNamed } from "../launch/checks.ts";
-import type { LaunchContext, LaunchRequest, Permission, PermissionRequest } from "../launch/launcher.ts";
+import type { LaunchContext, LaunchRequest, Permission } from "../launch/launcher.ts";
 import { pluginStub, withPlugin } from "../launch/run-plugin.ts";
 import { contextOf, numberAt } from "../launch/stream.ts";
 import { commandOf, inPlainAcp } from "./dialect.ts";
@@ -19,7 +20,8 @@ export function run(request: LaunchRequest, context: LaunchContext): Promise<voi
   /** Over ACP a denial has no words, and Cline would tell the model to ask its user. */
   const denials: string[] = [];
   const askPermission: LaunchContext["askPermission"] = async (wanted) => {
-    const answer = isForBoard(wanted, request) ? WORD_IT_OTHERWISE : await context.askPermission(wanted);
+    const isReport = wanted.kind === "command" && isForBoard(wanted.subject, request.commands);
+    const answer = isReport ? WORD_IT_OTHERWISE : await context.askPermission(wanted);
     if (!answer.isAllowed) denials.push(answer.message);
     return answer;
   };
@@ -50,12 +52,6 @@ export function run(request: LaunchRequest, context: LaunchContext): Promise<voi
     return prompt(plain, { ...context, start, askPermission });
   };
   return withPlugin(request, context, use, questions);
-}
-
-/** A report to the board must not wait for the person, when the agent need only word it otherwise. */
-function isForBoard({ kind, subject }: PermissionRequest, { commands }: LaunchRequest): boolean {
-  const begins = (allowed: string) => allowed.startsWith("agentbridge ") && `${subject} `.startsWith(`${allowed} `);
-  return kind === "command" && commands.some(begins);
 }
 
 /** A reply has no cost if Cline does not know the model's price. */

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import { pathsIn } from "../common/edits.ts";
 import { textAt, valueAt } from "../common/host.ts";
-import { isEditable, isListed, targetOf } from "../launch/bounds.ts";
+import { isEditable, isForBoard, isListed, targetOf } from "../launch/bounds.ts";
 import type { LaunchRequest, PermissionRequest } from "../launch/launcher.ts";
 import { EDIT_TOOLS } from "./host.ts";
 
@@ -85,8 +85,7 @@ export function verdictOn(action: Action, request: LaunchRequest): Verdict {
   // PowerShell ends a quotation at a typographic mark too.
   if (isListed(command, commands) && !(action.tool === "powershell" && /[\u2018-\u201e]/.test(command)))
     return "within";
-  // A report to the board must not wait for the person, when the agent need only word it otherwise.
-  return commands.some((allowed) => allowed.startsWith("agentbridge ") && `${command} `.startsWith(`${allowed} `))
+  return isForBoard(command, commands)
     ? refuse("a command of the board must stand alone, with plain or single-quoted arguments.")
     : "beyond";
 }

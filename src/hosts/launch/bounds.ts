@@ -7,8 +7,17 @@ const SIMPLE_COMMAND = /^(?:[\p{L}\p{N} _@%+=:,./*-]|'[^']*'|"[^"$`\\]*")+$/u;
 
 /** Whether it is one of `commands`, with nothing added but plain arguments. */
 export function isListed(command: string, commands: string[]): boolean {
-  const isBegun = commands.some((allowed) => `${command} `.startsWith(`${allowed} `));
+  const isBegun = commands.some((allowed) => beginsWith(command, allowed));
   return isBegun && (commands.includes(command) || SIMPLE_COMMAND.test(command));
+}
+
+/** A report to the board must not wait for the person, when the agent need only word it otherwise. */
+export function isForBoard(command: string, commands: string[]): boolean {
+  return commands.some((allowed) => allowed.startsWith("agentbridge ") && beginsWith(command, allowed));
+}
+
+function beginsWith(command: string, words: string): boolean {
+  return `${command} `.startsWith(`${words} `);
 }
 
 /** Not in `.git`, whose hooks and settings run commands. */

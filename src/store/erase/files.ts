@@ -7,9 +7,10 @@ import type { Needle, Range } from "../../secrets/needle.ts";
 import { CREATE, isPlainFolder, READ, replaceFile, withPlainFile } from "../../system/files.ts";
 import { readDerived } from "../journal/derived-file.ts";
 import { blank } from "../journal/erasing.ts";
+import { readBytes } from "../journal/file-bytes.ts";
 import { checkLine, resum } from "../journal/line.ts";
 import { type MayErase, sortOut } from "./json-strings.ts";
-import { bytesAt, fill, READ_WRITE } from "./lines.ts";
+import { fill, READ_WRITE } from "./lines.ts";
 
 const WINDOW_BYTES = 8 * 1024 * 1024;
 /** More than the longest text takes up in its longest spelling, or a line of a run's events. */
@@ -92,7 +93,7 @@ export function eraseFromFile(path: string, needle: Needle, tally: Tally, mayEra
   for (let start: number | undefined = 0; start !== undefined; ) {
     const base: number = start;
     const raw = withPlainFile(path, READ, (fd, { size }) =>
-      bytesAt(fd, base, Math.max(0, Math.min(WINDOW_BYTES, size - base))).toString("latin1"),
+      readBytes(fd, base, Math.max(0, Math.min(WINDOW_BYTES, size - base))).toString("latin1"),
     );
     const found = needle.findIn(raw);
     const { erasable, kept } = mayErase ? sortOut(raw, found, mayErase) : { erasable: found, kept: [] };

@@ -9,7 +9,6 @@ import {
   fsyncSync,
   openSync,
   readdirSync,
-  readSync,
   rmSync,
   writeFileSync,
   writeSync,
@@ -20,6 +19,7 @@ import { isRunning } from "../../platform/process.ts";
 import type { Range } from "../../secrets/needle.ts";
 import { CREATE, openPlainFile, READ, replaceFile, uniqueId, withPlainFile } from "../../system/files.ts";
 import { type Erasure, FILL, isLineOf, planPrefix, plansFor } from "../journal/erasing.ts";
+import { readBytes } from "../journal/file-bytes.ts";
 import type { Commit } from "../journal/format.ts";
 import type { Journal } from "../journal/journal.ts";
 import { checkLine, resum } from "../journal/line.ts";
@@ -43,7 +43,7 @@ export function* rawLines(journal: Journal<unknown>, from: number): Generator<Ra
   try {
     for (const lines of journal.read(from)) {
       const base = lines[0]?.start ?? 0;
-      const chunk = bytesAt(fd, base, (lines.at(-1)?.end ?? base) - base);
+      const chunk = readBytes(fd, base, (lines.at(-1)?.end ?? base) - base);
       for (const [index, { start, end, commit }] of lines.entries()) {
         // Where a newline is spoilt, an unreadable line holds a readable one.
         const last = Math.min(end, lines[index + 1]?.start ?? end) - 1;
@@ -85,17 +85,12 @@ export function fill(fd: number, base: number, ranges: Range[]): void {
   for (const [start, end] of ranges) writeAt(fd, base + start, Buffer.alloc(end - start, FILL));
 }
 
-export function bytesAt(fd: number, position: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(length);
-  return buffer.subarray(0, readSync(fd, buffer, 0, length, position));
-}
-
 function carryOut(journal: Journal<unknown>, erasures: Erasure[]): void {
   const unsummed: Buffer[] = [];
   withPlainFile(journal.path, READ_WRITE, (fd, { size }) => {
     for (const erasure of erasures) {
       const { start, length, ranges } = erasure;
-      const read = () => bytesAt(fd, start, length);
+      const read = () => readBytes(fd, start, length);
       if (start + length > size || !isLineOf(erasure, read())) continue;
       fill(fd, start, ranges);
       // It is read again each time, since another text may be being erased from the same line.
