@@ -44,7 +44,6 @@ const GIVENS = {
     box.write(join(box.project, "plan.json"), blocksIn("docs/backlog.md", "json")[0]);
     return { 12: "1" };
   },
-  "docs/steering.md": async (box) => ({ 12: await aTask(box) }),
   "docs/raw-log.md": (box) => void box.write(join(box.home, "coder.log"), "It failed\n"),
   "docs/secrets.md": (box) => void box.write(join(box.project, "leaked-key.txt"), "a-key-that-got-out"),
   "docs/workflows.md": async (box) => {
