@@ -10,6 +10,7 @@ import { findTask } from "../store/board-store.ts";
 import { namesIn } from "../system/files.ts";
 import { findGit } from "../worktree/git.ts";
 import { discardSlot, discardSpares, removeFolder, slotsInUse } from "../worktree/pool/slots.ts";
+import { collect } from "../worktree/trees/collect.ts";
 import { existingTrees } from "../worktree/trees/store.ts";
 import { clearIfStale } from "./clear.ts";
 
@@ -35,7 +36,7 @@ export async function tidyWorktrees(site: WithBoard): Promise<void> {
     if (/-(check|review)$/.test(slot.folder) && isOlder(join(slot.home, "owner"), SCRATCH_DAYS))
       discardSlot(slot, state);
   discardSpares(state);
-  await collectTrees(state, site, `${SCRATCH_DAYS}.days.ago`);
+  await collectTrees(state, site);
 }
 
 /** Undefined for a task of another board. */
@@ -54,38 +55,22 @@ function holdsNothingUnlanded(ledger: Ledger): boolean {
   );
 }
 
-/** Has git delete the objects that no ledger and no index needs, and pack the others. */
-async function collectTrees(state: string, { env }: WithBoard, expiry: string): Promise<void> {
+/** The ledgers and the indexes name what is still needed. */
+async function collectTrees(state: string, { env }: WithBoard): Promise<void> {
   const program = findGit(state, env);
   for (const objectFormat of ["sha1", "sha256"] as const) {
     const trees = program && existingTrees(state, { program, env, objectFormat });
-    if (!trees || !existsSync(trees.folder)) continue;
-    const { folder, scratch, git } = trees;
+    // Nothing in a new folder is old enough to go.
+    if (!trees || !isOlder(join(trees.folder, "HEAD"), SCRATCH_DAYS)) continue;
+    const { folder, scratch } = trees;
     for (const name of namesIn(scratch))
       if (isOlder(join(scratch, name), SCRATCH_DAYS)) removeFolder(join(scratch, name));
     const indexes = namesIn(join(folder, "indexes")).map((name) => join(folder, "indexes", name));
     for (const index of indexes) if (isOlder(index, RECORD_DAYS)) rmSync(index);
     const named =
       JSON.stringify(Ledger.all(state).map(({ facts }) => facts)).match(/\b[0-9a-f]{40}([0-9a-f]{24})?\b/g) ?? [];
-    const ids = new Set<string>(named);
-    // A slot of the other format has no tree here.
-    for (const index of [
-      ...indexes,
-      ...namesIn(join(state, "slots")).map((slot) => join(state, "slots", slot, "index")),
-    ].filter(existsSync))
-      ids.add((await git(["write-tree"], { env: { GIT_INDEX_FILE: index } }).catch(() => "")).trim());
-    const needed =
-      (await git(["cat-file", "--batch-check"], { input: [...ids].map((id) => `${id}\n`).join("") })).match(
-        /^\w+(?= tree )/gm,
-      ) ?? [];
-    const kept = (await git(["for-each-ref", "--format=%(refname)", "refs/kept"])).split("\n").filter(Boolean);
-    const wanted = new Set(needed.map((id) => `refs/kept/${id}`));
-    const changes = [
-      ...kept.filter((ref) => !wanted.has(ref)).map((ref) => `delete ${ref}\n`),
-      ...needed.map((id) => `update refs/kept/${id} ${id}\n`),
-    ];
-    await git(["update-ref", "--stdin"], { input: changes.join("") });
-    await git(["-c", "repack.writeBitmaps=false", "-c", "gc.packRefs=false", "gc", "--quiet", `--prune=${expiry}`]);
+    const ofSlots = namesIn(join(state, "slots")).map((slot) => join(state, "slots", slot, "index"));
+    await collect(trees, { ids: named, indexes: [...indexes, ...ofSlots].filter(existsSync) }, SCRATCH_DAYS);
   }
 }
 

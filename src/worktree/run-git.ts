@@ -10,6 +10,9 @@ import type { Env } from "../settings/paths.ts";
 const TIMEOUT_MINUTES = 5;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
+/** A git that syncs its new objects in a batch says this of one that it could not put in place, and still exits with 0. */
+const LOST_OBJECT = "error: unable to write file ";
+
 export const MAKE_ROOM = "Make room on the disk. `agentbridge worktree list` shows what the worktrees take.";
 
 /** Bytes, one to a character (latin1), because neither a file's name nor its content need be UTF-8. */
@@ -46,10 +49,10 @@ export function gitRunner(program: string, first: string[], folder: string, base
         },
         (error, stdout, stderr) => {
           const isAnswer = !error || stdout.length === cutAt || (mayDiffer && error.code === 1 && stdout.length > 0);
-          if (isAnswer) return resolve(stdout.toString("latin1"));
+          if (isAnswer && !stderr.includes(LOST_OBJECT)) return resolve(stdout.toString("latin1"));
           const said = redacted(stderr.toString(), base).trim() || `error ${systemCodeOf(error)}`;
           const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
-          reject(failure(`git ${command}`, error.killed ? `it took more than ${TIMEOUT_MINUTES} minutes` : said));
+          reject(failure(`git ${command}`, error?.killed ? `it took more than ${TIMEOUT_MINUTES} minutes` : said));
         },
       );
       // The exit status says why git has stopped reading, and that its input ended early.

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, rmSync, symlinkSync, truncateSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, rmSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import which from "which";
@@ -249,4 +249,17 @@ test("a git that is too old fails the task at once, with the way out", async ({ 
   const task = await crew.finish(crew.job("c", () => {}));
   expect([task.status, crew.rounds("c")]).toEqual(["failed", []]);
   expect(task.thread.at(-1).body).toMatch(/need git 2\.38.*2\.34\.1.*--in-place/);
+});
+
+test("a task can be undone after the record of trees has been packed", async ({ box, crew, shop, team }) => {
+  await crew.finish(crew.job("first", ({ write }) => write({ "new.txt": "1" })));
+  await team.settled();
+  const trees = join(crew.state, "trees-sha1");
+  for (const name of readdirSync(trees, { recursive: true })) utimesSync(join(trees, name), 1, 1);
+  rmSync(join(box.config, "..", "snapshots-tidied"));
+  await crew.finish(crew.job("second", ({ write }) => write({ "other.txt": "2" })));
+  await team.settled();
+  expect(readdirSync(join(trees, "objects", "pack"))).toContainEqual(expect.stringMatching(/\.pack$/));
+  await box.json("undo 1");
+  expect([shop.read("new.txt"), shop.read("other.txt")]).toEqual([undefined, "2"]);
 });
