@@ -1,4 +1,4 @@
-// A request to Anthropic's Messages. docs/proxy.md has the same as a table.
+// A request to Anthropic's Messages. docs/proxy.md lists the same parameters.
 import * as z from "zod";
 import type { Chat, Part, ToolCall, Turn } from "./chat.ts";
 import {

@@ -1,4 +1,4 @@
-// A request to OpenAI's Chat Completions. docs/proxy.md has the same as a table.
+// A request to OpenAI's Chat Completions. docs/proxy.md lists the same parameters.
 
 import * as z from "zod";
 import { isTooDeep } from "../../base/nesting.ts";
