@@ -46,6 +46,7 @@ const GIVENS = {
   },
   "docs/raw-log.md": (box) => void box.write(join(box.home, "coder.log"), "It failed\n"),
   "docs/secrets.md": (box) => void box.write(join(box.project, "leaked-key.txt"), "a-key-that-got-out"),
+  "docs/snapshots.md": async (box) => ({ "3f9a1c2e": (await box.json("snapshot create")).id }),
   "docs/workflows.md": async (box) => {
     box.write(join(box.project, "feature.yaml"), blocksIn("docs/workflows.md", "yaml")[0]);
     box.write(join(box.project, "src", "cart.ts"), "Before");
