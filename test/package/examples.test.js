@@ -28,7 +28,10 @@ const GIVENS = {
   "docs/handoff.md": async (box) => ({ 12: await aTask(box), "run-7": await anAsk(box) }),
   // Run options need a run, which the stand-ins may not start.
   "docs/run-options.md": (_, team) => team.configure({ wake: { launchesPerHour: 0 } }),
-  "docs/runs.md": async (box) => ({ "run-12": await anAsk(box) }),
+  "docs/runs.md": async (box, team) => {
+    team.configure({ wake: { launchesPerHour: 0 } });
+    return { "run-12": await anAsk(box) };
+  },
   "docs/import.md": (box) => {
     box.write(join(box.home, ".agent-bridge", "board.json"), '{ "version": 1, "tasks": [] }');
     const issue = { id: "bd-1", title: "Cart", status: "open", created_at: "2026-01-05T09:30:00Z" };
