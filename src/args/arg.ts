@@ -27,6 +27,8 @@ export interface Form {
   isOneWord?: boolean;
   /** On the command line: a text that is all the remaining words. */
   isPhrase?: boolean;
+  /** On the command line: a part of its command's `shorthand` that has no flag. */
+  isFlagless?: boolean;
   /** On the command line: the words after `--`. */
   isAfterDashes?: boolean;
   /** On the command line: a text that may only come from a file. */

@@ -45,9 +45,15 @@ export function wordsOf({ args = {}, words = [] }: Verb): Field[] {
   return words.flatMap((key) => fields.find((field) => field.key === key) ?? []);
 }
 
+/** The arguments that may follow those, without their flags. */
+export function shorthandOf({ args = {}, cli }: Verb): Field[] {
+  const fields = fieldsOn("cli", args);
+  return cli?.shorthand?.flatMap((key) => fields.find((field) => field.key === key) ?? []) ?? [];
+}
+
 export function optionsOf({ args = {}, words = [] }: Verb): Option[] {
   return fieldsOn("cli", args)
-    .filter(({ key }) => !words.includes(key))
+    .filter(({ key, isFlagless }) => !words.includes(key) && !isFlagless)
     .flatMap((field): Option[] => {
       const { kind, name, opposite, isFromFile } = field;
       if (opposite) return [field, { ...field, name: `no-${name}`, help: opposite, form: "opposite" }];

@@ -10,10 +10,12 @@ import {
   GLOBAL_OPTIONS,
   optionsOf,
   placeholderOf,
+  shorthandOf,
   takesMany,
   takesRest,
   wordsOf,
 } from "./commands.ts";
+import { ALL_TOPICS } from "./topics.ts";
 
 type Kind = Topic | "files";
 
@@ -96,6 +98,7 @@ function optionsAt(place: Place): Field[] {
 function flagsAt(place: Place): Completion[] {
   const helps = new Map(optionsAt(place).map(({ name, help }) => [name, help]));
   if (!place.command) helps.set("version", "print the version");
+  if (place.words.join() === "help") helps.set("all", "list every command");
   helps.set("help", "explain it");
   return [...helps].map(([name, description]) => ({ word: `--${name}`, description }));
 }
@@ -105,7 +108,8 @@ async function valuesAt(place: Place, commands: Command[]): Promise<Completion[]
   if (option) return valuesOf(option, placeholderOf(option), option.name, command);
   if (words.length === 0 || words.join() === "help") {
     const named = commands.map(({ name, summary }) => ({ word: name, description: summary }));
-    return [...named, { word: "help", description: "Explain a command" }];
+    const topics = ALL_TOPICS.map(({ name, about }) => ({ word: name, description: about }));
+    return [...named, ...(words.length > 0 ? topics : [{ word: "help", description: "Explain a command or a topic" }])];
   }
   if (!command) return [];
   const hasActions = command.verbs.length > 1;
@@ -115,9 +119,9 @@ async function valuesAt(place: Place, commands: Command[]): Promise<Completion[]
     );
   const position = words.length - (hasActions ? 2 : 1);
   const slot = verbsAt(place)
-    .flatMap(wordsOf)
+    .flatMap((verb) => [...wordsOf(verb), ...shorthandOf(verb).slice(0, -1)])
     .find((word, index) => index === position || (takesRest(word) && index < position));
-  return slot ? valuesOf(slot, slot.placeholder ?? slot.name, command.name, command) : [];
+  return slot ? valuesOf(slot, slot.placeholder ?? slot.name, slot.key === "to" ? "to" : command.name, command) : [];
 }
 
 /** `owner` is the flag that takes the value or, for a word, the command. */

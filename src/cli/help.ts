@@ -1,34 +1,17 @@
-// The help, which commander lays out. Only `--help` loads it.
+// The help of one command, which commander lays out.
 import { Argument, Command as Layout, Option as Line } from "commander";
 import type { Field } from "../args/fields.ts";
-import { actionOf, HEADINGS, type Verb } from "../verbs/verb.ts";
-import { type Command, GLOBAL_OPTIONS, optionsOf, placeholderOf, takesMany, takesRest, wordsOf } from "./commands.ts";
-
-const TOUR = [
-  "send --to codex --subject 'Add a retry to the upload client'",
-  "inbox --as codex",
-  "claim 1 --as codex",
-  "done 1 --as codex --result 'Added, with a test'",
-  "wait 1",
-];
-
-const EXIT_CODES = "Exit codes: 0 done, 1 failed, 2 bad input, 3 not found, 4 conflict, 5 not allowed, 124 timed out.";
-
-export function overallHelp(commands: Command[]): string {
-  const program = new Layout("agentbridge")
-    .description("One task board for all your coding agents. Installed as both agentbridge and bridge.")
-    .version(VERSION)
-    .helpCommand("help [command]", "Explain a command")
-    .configureHelp({ subcommandTerm: (command) => command.name() });
-  for (const option of GLOBAL_OPTIONS) program.addOption(lineOf(option, option.help));
-  for (const { name, summary, heading, isHidden } of commands.toSorted((a, b) => rankOf(a) - rankOf(b)))
-    program.command(name, { hidden: isHidden }).helpGroup(`${heading}:`).summary(summary);
-  return `${program.helpInformation()}\n${examplesOf(TOUR)}\n\n${EXIT_CODES}`;
-}
-
-function rankOf({ heading }: Command): number {
-  return HEADINGS.indexOf(heading);
-}
+import { actionOf, type Verb } from "../verbs/verb.ts";
+import {
+  type Command,
+  GLOBAL_OPTIONS,
+  optionsOf,
+  placeholderOf,
+  shorthandOf,
+  takesMany,
+  takesRest,
+  wordsOf,
+} from "./commands.ts";
 
 export function helpOf({ name, alias, summary, details, examples, verbs }: Command): string {
   const layout = new Layout("agentbridge").command(name).description(details ? `${summary}.\n${details}` : summary);
@@ -39,7 +22,7 @@ export function helpOf({ name, alias, summary, details, examples, verbs }: Comma
     const actions = verbs.flatMap((verb) => actionOf(verb) ?? []);
     layout.addArgument(new Argument("[action]", usual ? `${usual} by default` : verbs[1]?.summary).choices(actions));
   }
-  const words = merged(verbs, wordsOf, (_, place) => String(place));
+  const words = merged(verbs, placesOf, (_, place) => String(place));
   for (const [place, { field, help }] of words.entries()) {
     // Commander lays out only one that takes the rest.
     const term = `${field.placeholder ?? field.name}${takesRest(field) && place === words.length - 1 ? "..." : ""}`;
@@ -50,6 +33,16 @@ export function helpOf({ name, alias, summary, details, examples, verbs }: Comma
     layout.addOption(lineOf(field, help));
   for (const option of GLOBAL_OPTIONS) layout.addOption(lineOf(option, option.help));
   return `${layout.helpInformation()}\n${examplesOf(examples)}`;
+}
+
+/** All that a verb takes without a flag. */
+export function placesOf(verb: Verb): Field[] {
+  const short = shorthandOf(verb).map((field, place, all) => ({
+    ...field,
+    placeholder: place === all.length - 1 ? "text" : field.key === "to" ? "agent" : field.name,
+    help: field.isFlagless ? field.help : `as --${field.name}${field.kind === "prose" ? "; - is stdin" : ""}`,
+  }));
+  return [...wordsOf(verb), ...short];
 }
 
 /** The fields of all of a command's actions, each once, with the actions that take it. */

@@ -7,25 +7,8 @@ import { type Command, GLOBAL_OPTIONS, type Option, optionsOf } from "./commands
 
 const MAX_FLAGS_NAMED = 12;
 
-/** Commands that people expect, and that no likeness of spelling would lead from. */
-const GUESSES = new Map([
-  ["upgrade", "Pull the repository, and run its installer again."],
-  ["list", "Run `agentbridge board`."],
-  ["tasks", "Run `agentbridge board`."],
-  ["ack", "Run `agentbridge guidance ack`."],
-  ["approve", "Run `agentbridge review ID --verdict approve`."],
-  ["version", "Run `agentbridge --version`."],
-]);
-
 export function noCommand(): BridgeError {
   return badInput("No command was given.", seeHelp());
-}
-
-export function unknownCommand(word: string, commands: Command[]): BridgeError {
-  const guess = GUESSES.get(word);
-  if (guess) return badInput(`There is no ${word} command.`, guess);
-  const names = commands.flatMap(({ name, isHidden }) => (isHidden ? [] : name));
-  return badInput(`Unknown command ${quoted(word, 60)}.${didYouMean(word.slice(0, 64), names)}`, seeHelp());
 }
 
 export function unknownAction(word: string, command: Command): BridgeError {
@@ -69,8 +52,22 @@ export function missing(what: string, verb: Verb, command: Command): BridgeError
 }
 
 export function tooManyWords(verb: Verb, command: Command): BridgeError {
-  const hint = "A text of several words needs quotes, and most go after an option. ";
+  const hint = "A text of several words needs quotes. ";
   return badInput(`There are too many arguments for ${verb.name}.`, hint + exampleOf(verb, command) + seeHelp(command));
+}
+
+export function givenTwice(word: string, { name }: Option, command: Command): BridgeError {
+  return badInput(
+    `${quoted(word, 60)} stands in the place of --${name}, which was given too.`,
+    `Leave one of them out. A text of several words needs quotes. ${seeHelp(command)}`,
+  );
+}
+
+export function idForText(word: string, { name, isFlagless }: Option, verb: Verb): BridgeError {
+  return badInput(
+    `${quoted(word, 60)} looks like an id, where ${verb.name} takes a text.`,
+    isFlagless ? "Say in words what is to be done." : `If it is the text, give it after --${name}.`,
+  );
 }
 
 function exampleOf({ name }: Verb, { examples }: Command): string {

@@ -21,14 +21,14 @@ export function ownVerbs(allVerbs: () => Verb[]): Verb[] {
         once: arg.flag("print one frame and exit; it needs no terminal, and acknowledges nothing"),
         run: arg.id("follow this run's output"),
       },
-      cli: { heading: "Watching", examples: ["tui", "tui --project shop", "tui --once", "tui --run run-12"] },
+      cli: { heading: "Reading", examples: ["tui", "tui --project shop", "tui --once", "tui --run run-12"] },
       inTerminal: async (args, { options }) => (await import("../tui/start.ts")).startTui({ ...args, ...options }),
     }),
     verb({
       name: "ui",
       summary: "Show the dashboard in a browser",
       args: { port: port(0), readOnly, open: arg.flag("open it in the browser") },
-      cli: { heading: "Watching", examples: ["ui --open", "ui --read-only --port 8788"] },
+      cli: { heading: "Reading", examples: ["ui --open", "ui --read-only --port 8788"] },
       inTerminal: async (args, terminal) => (await serving()).runServer(args, terminal, true),
     }),
     verb({
@@ -43,7 +43,7 @@ export function ownVerbs(allVerbs: () => Verb[]): Verb[] {
         toolsets: arg.list(`those of /mcp: ${TOOLSETS}`, { placeholder: "names" }),
       },
       cli: {
-        heading: "Watching",
+        heading: "For hosts",
         examples: ["serve", "serve --proxy", "serve --host 0.0.0.0 --toolsets board,advisor"],
       },
       inTerminal: async (args, terminal) => (await serving()).runServer(args, terminal, false),

@@ -3,23 +3,9 @@ import { type KnownOptions, splitLine } from "../args/tokens.ts";
 import { badInput } from "../base/input.ts";
 import { actionOf, type GlobalOptions, type Verb } from "../verbs/verb.ts";
 import { commandIn } from "./argv.ts";
-import {
-  type Command,
-  commandNamed,
-  GLOBAL_OPTIONS,
-  type Option,
-  optionsOf,
-  takesMany,
-  takesRest,
-  wordsOf,
-} from "./commands.ts";
+import { type Command, commandNamed, GLOBAL_OPTIONS, type Option, optionsOf, takesMany } from "./commands.ts";
 import * as mistake from "./mistakes.ts";
-
-/** An argument as it was typed: a flag has no values. */
-export interface Typed {
-  option: Option;
-  values: string[];
-}
+import { placeWords, type Typed } from "./place-words.ts";
 
 export interface Parsed {
   verb: Verb;
@@ -27,8 +13,9 @@ export interface Parsed {
   options: GlobalOptions;
 }
 
-/** The line asks for the version, or for the help: of one command, or of all. */
-export type Question = { asks: "version" } | { asks: "help"; command?: Command };
+/** A line that runs nothing. Help is `about` a command or a topic, or else about all of them. */
+export type Question =
+  { asks: "version" } | { asks: "help"; about?: string; isAll?: boolean } | { asks: "unknown"; word: string };
 
 interface Tokens {
   flags: Map<string, string[]>;
@@ -37,29 +24,24 @@ interface Tokens {
   beforeDashes: number;
 }
 
-export function parse(argv: string[], commands: Command[]): Parsed | Question {
+export function parse(argv: string[], commands: Command[], alone?: Verb): Parsed | Question {
   const name = commandIn(argv);
-  if (name === "help") return helpAskedIn(argv.slice(argv.indexOf(name) + 1), commands);
+  const isAll = argv.includes("--all");
+  if (name === "help") return { asks: "help", about: commandIn(argv.slice(argv.indexOf(name) + 1)), isAll };
   const command = commandNamed(name, commands);
-  if (name !== undefined && !command) throw mistake.unknownCommand(name, commands);
+  if (name !== undefined && !command) return { asks: "unknown", word: name };
   const known = [...GLOBAL_OPTIONS, ...(command?.verbs.flatMap(optionsOf) ?? [])];
   const tokens = tokensOf(argv, known, command);
   if (tokens === "version") return { asks: "version" };
-  if (tokens === "help") return { asks: "help", command };
+  if (tokens === "help") return { asks: "help", about: name, isAll };
   if (command) return parsedAs(command, tokens);
-  // With no command at all, the help is an answer for a person but not for a program.
-  if (tokens.flags.has("json")) throw mistake.noCommand();
-  return { asks: "help" };
+  // A program that has left out its command has made a mistake.
+  const { flags } = tokens;
+  if (!alone || flags.has("json")) throw mistake.noCommand();
+  return { verb: alone, typed: [], options: { as: flags.get("as")?.at(-1), project: flags.get("project")?.at(-1) } };
 }
 
-function helpAskedIn(argv: string[], commands: Command[]): Question {
-  const name = commandIn(argv);
-  const command = commandNamed(name, commands);
-  if (name !== undefined && name !== "help" && !command) throw mistake.unknownCommand(name, commands);
-  return { asks: "help", command };
-}
-
-function tokensOf(args: string[], known: Option[], command: Command | undefined): Tokens | Question["asks"] {
+function tokensOf(args: string[], known: Option[], command: Command | undefined): Tokens | "help" | "version" {
   const options: KnownOptions = {};
   for (const option of known)
     options[option.name] = {
@@ -105,9 +87,11 @@ function parsedAs(command: Command, { flags, words, beforeDashes }: Tokens): Par
   const verb = action === undefined ? command.verbs[0] : command.verbs.find((one) => actionOf(one) === action);
   if (!verb) throw mistake.unknownAction(action ?? "", command);
   const skipped = action === undefined ? 1 : 2;
-  const typed = placed(words.slice(skipped), beforeDashes - skipped, verb, command);
-
   const own = optionsOf(verb);
+  const flagged = own.filter(({ name }) => flags.has(name)).map(({ key }) => key);
+  const line = { words: words.slice(skipped), beforeDashes: beforeDashes - skipped, flagged };
+  const typed = placeWords(line, verb, command);
+
   const options: GlobalOptions = {};
   for (const [name, values] of flags) {
     const option = own.find((one) => one.name === name);
@@ -119,17 +103,4 @@ function parsedAs(command: Command, { flags, words, beforeDashes }: Tokens): Par
   const missing = own.find(({ name, isRequired }) => isRequired && !flags.has(name));
   if (missing) throw mistake.missing(`--${missing.name}`, verb, command);
   return { verb, typed, options };
-}
-
-function placed(words: string[], beforeDashes: number, verb: Verb, command: Command): Typed[] {
-  const slots = wordsOf(verb);
-  const afterDashes = slots.some((slot) => slot.isAfterDashes) ? words.splice(Math.max(beforeDashes, 0)) : [];
-  const typed = slots.flatMap((option) => {
-    const values = option.isAfterDashes ? afterDashes : words.splice(0, takesRest(option) ? words.length : 1);
-    if (values.length === 0 && option.isRequired)
-      throw mistake.missing(`<${option.placeholder ?? option.name}>`, verb, command);
-    return values.length > 0 ? { option, values } : [];
-  });
-  if (words.length > 0) throw mistake.tooManyWords(verb, command);
-  return typed;
 }

@@ -18,16 +18,18 @@ import { argsOf, stdinReaders } from "./values.ts";
 
 export interface Program {
   verbs: Verb[];
-  /** Answers `--help` and `--version`. */
+  /** What runs if no command is named. */
+  alone?: Verb;
+  /** Answers `--help`, `--version` and a word that is no command. */
   explain?(question: Question, commands: Command[]): Promise<string>;
 }
 
-export async function runCli(argv: string[], { verbs, explain }: Program, io = PROCESS_IO): Promise<void> {
+export async function runCli(argv: string[], { verbs, alone, explain }: Program, io = PROCESS_IO): Promise<void> {
   const commands = commandsOf(verbs);
   // Until the line has been parsed, this is the best guess at how to report that it cannot be.
   let options: GlobalOptions = { json: argv.includes("--json") };
   try {
-    const parsed = parse(argv, commands);
+    const parsed = parse(argv, commands, alone);
     if ("asks" in parsed) return void (await io.print(1, (await explain?.(parsed, commands)) ?? ""));
     options = parsed.options;
     await runParsed(parsed, io);

@@ -8,7 +8,8 @@ import { commandOfVerb, type Verb } from "../verbs/verb.ts";
 import type { Option } from "./commands.ts";
 import type { Io } from "./io.ts";
 import { seeHelp } from "./mistakes.ts";
-import type { Parsed, Typed } from "./parse.ts";
+import type { Parsed } from "./parse.ts";
+import type { Typed } from "./place-words.ts";
 import { readTextFrom } from "./text-file.ts";
 
 export async function argsOf({ verb, typed, options }: Parsed, io: Io): Promise<Record<string, unknown>> {

@@ -1,6 +1,7 @@
 import { duration } from "../base/time.ts";
 import type { Priority, Status, Task } from "../board/model/task.ts";
 import { conditionOf } from "../board/tasks/condition.ts";
+import { inWords } from "../board/tasks/status-words.ts";
 import type { Cell, Tone } from "./reply.ts";
 
 const STATUS_TONES: Record<Status | "skipped" | "paused", Tone> = {
@@ -33,7 +34,7 @@ export function holdWord({ landing }: Task): string | undefined {
 export function statusText(task: Task): string {
   const condition = conditionOf(task);
   const note = condition === "excused" ? "optional" : condition === "undone" ? condition : holdWord(task);
-  return note ? `${statusWord(task)} (${note})` : statusWord(task);
+  return inWords(statusWord(task)) + (note ? ` (${note})` : "");
 }
 
 export function statusCell(task: Task): Cell {

@@ -56,28 +56,28 @@ export interface CommandOffer {
   details?: string;
   /** Without the program's name. */
   examples: string[];
+  /** Options that may also be typed without their flag, after the verb's words. The last of them is a text. */
+  shorthand?: readonly string[];
   alias?: string;
   isHidden?: boolean;
   /** For a command whose JSON has a form of its own, even for a mistyped flag. */
   refuseAsJson?(error: BridgeError): Promise<void>;
 }
 
-/** Those of the help, in its order. */
-export const HEADINGS = [
-  "Handing out work",
-  "Doing work",
-  "Running agents",
-  "Working past a limit",
-  "Workflows",
-  "Reading",
-  "Watching",
-  "Team",
-  "Guidance",
-  "Bringing data in and out",
-  "Installing and checking",
-  "For hosts",
-] as const;
-export type Heading = (typeof HEADINGS)[number];
+/** Each is a topic of the help. */
+export type Heading =
+  | "Handing out work"
+  | "Doing work"
+  | "Reading"
+  | "Landing changes"
+  | "Running agents"
+  | "Workflows"
+  | "Working past a limit"
+  | "Guidance"
+  | "Team"
+  | "Bringing data in and out"
+  | "Installing and checking"
+  | "For hosts";
 
 export const TOOLSET_NAMES = ["board", "coder", "advisor", "team", "runs"] as const;
 export type Toolset = (typeof TOOLSET_NAMES)[number];

@@ -57,9 +57,9 @@ test.for(CASES)("%s is refused with its cause and a next step", async ([, args, 
 test.for([
   [["tasks"], "`agentbridge board`"],
   [["approve", "1"], "--verdict approve"],
-  [["send", "codex", "Add a retry"], "`agentbridge send --to codex --subject"],
-  [["done", "Three tries"], "after --result"],
-  [["comment", "Looks fine"], "after --body"],
+  [["send", "codex", "Add", "a", "retry"], "`agentbridge send codex 'Add a retry"],
+  [["done", "3", "4"], "after --result"],
+  [["comment", "Looks fine"], "`agentbridge comment 12 '"],
   [["setup", "claude"], "after --agent"],
   [["workflow", "run", "review", "--implementer", "codex"], "--input NAME=VALUE"],
 ])("the natural guess %j is shown the right form", async ([args, form], { box }) => {

@@ -12,7 +12,7 @@ async function offers(box, line, options) {
 }
 
 test("exactly the commands and flags of the help are offered", async ({ box }) => {
-  const overview = (await box.run("--help")).stdout.split("Examples:")[0];
+  const overview = (await box.run("help --all")).stdout;
   const commands = [...overview.matchAll(/^ {2}([a-z][a-z-]+) /gm)].map(([, name]) => name);
   expect(commands).toContain("completion");
   expect((await offers(box, "")).sort()).toEqual(commands.sort());
@@ -25,12 +25,13 @@ test("exactly the commands and flags of the help are offered", async ({ box }) =
 
 test.for([
   ["--as codex --json inb", ["inbox"]],
-  ["help sen", ["send"]],
+  ["help sen", ["send", "sending"]],
+  ["review 1 ", ["approve", "changes"]],
   ["agents ", ["list", "add", "remove"]],
   ["completion z", ["zsh"]],
   ["review 1 --verdict ", ["approve", "changes"]],
   ["board --status=ca", ["--status=canceled"]],
-  ["send --subject --to ", []],
+  ["send pi --subject --to ", []],
   ["send --subject=sen", []],
   ["send --files a b ", "files"],
   ["send --files a --priority u", ["urgent"]],
@@ -55,6 +56,8 @@ test("names and ids come from the board, which is left untouched", async ({ box 
   expect(await offers(box, "claim 1 ", asCodex)).toEqual([]);
   expect(await offers(box, "reopen ", asCodex)).toEqual(["2"]);
   expect(await offers(box, "reassign 1 --to t", asCodex)).toEqual(["tester", "translator"]);
+  for (const line of ["send t", "reassign 1 t"])
+    expect(await offers(box, line, asCodex)).toEqual(["tester", "translator"]);
   expect(await offers(box, "--project ", asCodex)).toEqual(["blog", "shop"]);
   expect(files()).toEqual(before);
 });

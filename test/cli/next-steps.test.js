@@ -32,7 +32,7 @@ test.skipIf(process.platform === "win32")("an agent can fill any text into the n
 });
 
 test("no example in the help or in an agent's instructions puts text in double quotes", async ({ box }) => {
-  const commands = [...(await box.run("--help")).stdout.matchAll(/^ {2}([a-z][a-z-]+) /gm)].map(([, name]) => name);
+  const commands = [...(await box.run("help --all")).stdout.matchAll(/^ {2}([a-z][a-z-]+) /gm)].map(([, name]) => name);
   const helps = [];
   for (const name of new Set(commands)) helps.push((await box.run([name, "--help"])).stdout);
   const examples = helps.flatMap((help) => help.match(/^ +agentbridge .*/gm) ?? []);
@@ -52,7 +52,7 @@ test("a run's id in place of a task's leads to the runs command", async ({ box }
 
 test("the help of review says who may ask and who may judge", async ({ box }) => {
   const { stdout } = await box.run(["review", "--help"]);
-  expect(stdout).toMatch(/Who: assignee.*\nWith --verdict: reviewer. When the task is: review_requested/);
+  expect(stdout).toMatch(/Who: assignee.*\nWith --verdict: reviewer. When the task is: in review/);
 });
 
 test.for([

@@ -110,12 +110,3 @@ test("wait returns when the task closes, and with 124 when time runs out", async
   expect(await forEnd).toMatchObject({ status: "completed", result: "Fixed" });
   expect((await box.run("wait 1 --for review_requested")).code).toBe(4);
 });
-
-test("every command's help has an example, and the overview is grouped", async ({ box }) => {
-  const { stdout } = await box.run("--help");
-  expect(stdout).toMatch(/Handing out work:\n {2}send [\s\S]*Reading:\n {2}inbox [\s\S]*Examples:/);
-  const names = [...stdout.matchAll(/^ {2}([a-z]+) {2,}/gm)].map(([, name]) => name).filter((name) => name !== "help");
-  expect(names.length).toBeGreaterThan(20);
-  for (const name of names)
-    expect((await box.run([name, "--help"])).stdout).toContain(`Examples:\n  agentbridge ${name}`);
-});

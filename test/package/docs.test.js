@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
+import { referencePage } from "../../scripts/reference/page.js";
 import { test } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
 
@@ -19,13 +20,18 @@ function pagesIn(folder) {
 test("every command line in the docs uses commands and flags that exist", async ({ box }) => {
   const lines = PAGES.flatMap(({ text }) => [...text.matchAll(/(?:^|`|\$ )agentbridge ([a-z][a-z-]*)([^`\n]*)/gm)]);
   expect(lines.length).toBeGreaterThan(5);
-  const overview = (await box.run("--help")).stdout;
+  const overview = (await box.run("help --all")).stdout;
   const helps = new Map();
   for (const [line, command, rest] of lines) {
     expect(overview, line).toContain(`\n  ${command} `);
     if (!helps.has(command)) helps.set(command, (await box.run([command, "--help"])).stdout);
     for (const [flag] of rest.matchAll(/--[a-z-]+/g)) expect(helps.get(command), line).toContain(flag);
   }
+});
+
+test("the reference is what the tables of verbs give", () => {
+  const page = readFileSync(join(CHECKOUT, "docs", "reference.md"), "utf8").replaceAll("\r\n", "\n");
+  expect(page, "Run `node scripts/reference.js`").toBe(referencePage());
 });
 
 test("every link between the docs leads to a file", () => {

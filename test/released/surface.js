@@ -15,7 +15,7 @@ export async function surfaceOf(box) {
 }
 
 async function commands(box) {
-  const overview = (await box.run("--help")).stdout.split("\nExamples:")[0];
+  const overview = (await box.run("help --all")).stdout;
   const lines = [];
   for (const [, name] of overview.matchAll(/^ {2}([a-z][a-z-]*) /gm)) {
     if (name === "help") continue;

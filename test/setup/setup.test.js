@@ -51,7 +51,7 @@ test("the allow-rules name each of the board's commands and tools, and nothing e
     "export",
   ])
     expect(commands).not.toContain(name);
-  const help = (await box.run("--help")).stdout;
+  const help = (await box.run("help --all")).stdout;
   for (const name of commands) expect(help).toContain(`\n  ${name} `);
 });
 

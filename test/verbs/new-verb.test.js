@@ -104,7 +104,7 @@ test("a verb that is added to one file is on every face", async ({ dist }) => {
   onTestFinished(() => box.remove());
   const twice = { greeting: "Hello, pi", times: 2 };
 
-  expect((await box.run("--help")).stdout).toMatch(/^ {2}greet +Say hello to somebody$/m);
+  expect((await box.run("help team")).stdout).toMatch(/^ {2}greet +Say hello to somebody$/m);
   expect((await box.run("greet --help")).stdout).toMatch(/--how-often <n> +once by default/);
   expect((await box.run("complete -- greet --how")).stdout).toContain("--how-often");
   expect(await box.json("greet pi --how-often 2")).toEqual(twice);

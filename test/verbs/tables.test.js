@@ -57,6 +57,7 @@ function sourceTexts() {
 
 /** Why a command that we advise would be refused, if it would. */
 function faultIn([name, action], flags) {
+  if (name === "help") return undefined;
   const command = commandNamed(name, commands);
   if (!command) return `no command ${name}`;
   const isAction = command.verbs.length > 1 && /^[a-z]+$/.test(action ?? "");

@@ -192,7 +192,7 @@ test("bad input is refused with its cause", async ({ box, shop }) => {
     ["create", /^2 .*more than 2 GB.*"huge"/],
     ["create", /^2 .*is not in a git repository/, { cwd: box.folder("plain") }],
     ["create", /^1 git was not found/, { env: { PATH: "" } }],
-    ["create Before", /^2 .*too many arguments.*\n.*create --message/],
+    ["create Before it", /^2 .*too many arguments.*\n.*create 'Before/],
     [`create --message ${"x".repeat(201)}`, /^2 .*200 characters/],
     ["rollback", /^2 .*needs <snapshot>/],
     ["rollback HEAD~1", /^2 .*not a snapshot's id/],

@@ -22,6 +22,7 @@ import { type CallerView, type Decision, isVisible, ownRun, type Placed, suitsRu
 import { type Meant, objectionOfAge } from "./calls.ts";
 import { moveTask } from "./move.ts";
 import { nextStep } from "./next-step.ts";
+import { inWords } from "./status-words.ts";
 
 export interface Change extends Omit<ChangeDetails, "quiet"> {
   action: Action;
@@ -91,7 +92,7 @@ function objection(task: Task, { action, reviewer }: Change, view: CallerView): 
   if (!isAllowedFrom(action, status)) {
     const isHandedIn = status === "review_requested" && (action === "done" || action === "review");
     const way = isHandedIn ? " To hand it in again, ask its reviewer in a comment for the verdict changes." : "";
-    return refuse("CONFLICT", `Task ${id} is ${status}, so it cannot be ${done}.${way}`);
+    return refuse("CONFLICT", `Task ${id} is ${inWords(status)}, so it cannot be ${done}.${way}`);
   }
   const ofCode = objectionOfCode(task, action);
   if (ofCode) return ofCode;

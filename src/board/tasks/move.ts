@@ -10,12 +10,13 @@ import {
   storedAction,
 } from "../model/lifecycle.ts";
 import type { Status, Task } from "../model/task.ts";
+import { inWords } from "./status-words.ts";
 
 /** The only way to make a `task.changed`. Callers check the status first, so that they can say what to do instead. */
 export function moveTask(task: Task, move: Move, details: ChangeDetails = {}): TaskChanged {
   const { id, status } = task;
   if (!isAllowedFrom(move, status)) {
-    const message = `Task ${id} is ${status}, so it cannot be ${MOVES[move].done}.`;
+    const message = `Task ${id} is ${inWords(status)}, so it cannot be ${MOVES[move].done}.`;
     throw new BridgeError("CONFLICT", message, `Run \`agentbridge show ${id}\`.`);
   }
   const step = { action: storedAction(move), status: statusAfter(move, task, details.landing) };

@@ -1,4 +1,5 @@
 // The person takes a task over from its run.
+
 import { isatty } from "node:tty";
 import { BridgeError } from "../../base/errors.ts";
 import { HUMAN } from "../../base/names.ts";
@@ -10,6 +11,7 @@ import { isRunId, type Run, tasksOfRun } from "../../board/model/run.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
 import { leftUndone } from "../../board/runs/end-on-board.ts";
 import { moveTask } from "../../board/tasks/move.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import { act, type Context, callerViewOf, dispatch } from "../../context/context.ts";
 import type { Reply } from "../../replies/reply.ts";
 import { runsNewestFirst } from "../../store/run-shards.ts";
@@ -79,7 +81,7 @@ function refuseUnfit(task: Task, run: Run): void {
     );
   if (!isAllowedFrom("attach", status) || held)
     throw refuse(
-      `Task ${id} ${held ? "waits for other tasks" : `is ${status}`}, so it cannot be taken over.`,
+      `Task ${id} ${held ? "waits for other tasks" : `is ${inWords(status)}`}, so it cannot be taken over.`,
       isOpen(task) ? `why ${id}` : `reopen ${id} --no-wake`,
     );
   if (run.machine) throw refuse(`${run.id} is on ${run.machine}, which has its conversation.`, `why ${id}`);
@@ -116,7 +118,7 @@ function afterwards(task: Task, others: string[], context: Context): Reply {
   const left =
     others.length > 0 ? [`The run has also left ${namedTasks(others)}, which \`agentbridge wake\` starts again.`] : [];
   if (status !== "working" || task.holder?.name !== HUMAN)
-    return { parts: [`Task ${id} is ${status}.`, ...left], json };
+    return { parts: [`Task ${id} is ${inWords(status)}.`, ...left], json };
   return {
     parts: [`Task ${id} is yours.`, ...left],
     more: `\`agentbridge release ${id}\` gives it back to ${takenFrom}, and \`agentbridge attach ${id}\` opens the window again.`,

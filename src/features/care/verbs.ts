@@ -11,7 +11,7 @@ export const CARE_VERBS = [
       all: arg.flag("all that are closed"),
       dryRun: arg.flag("only list them"),
     },
-    cli: { heading: "Team", examples: ["clean --days 1 --dry-run", "clean --all"] },
+    cli: { heading: "Bringing data in and out", examples: ["clean --days 1 --dry-run", "clean --all"] },
     mcp: {
       name: "bridge_clean",
       toolsets: ["team"],
@@ -28,7 +28,7 @@ export const CARE_VERBS = [
       text: arg.prose("the text, of 8 to 16,000 characters; - is stdin", { isFromFile: true, isRequired: true }),
     },
     cli: {
-      heading: "Installing and checking",
+      heading: "Bringing data in and out",
       examples: ["redact --text-file leaked-key.txt", "redact --text-file -"],
     },
     run: lazy(() => import("./redact-reply.ts"), "eraseText"),

@@ -61,11 +61,12 @@ export const GUIDANCE_VERBS = [
     args: GUIDE_ARGS,
     cli: {
       heading: "Guidance",
+      shorthand: ["to", "directive"],
       examples: [
-        "guide --to codex --directive 'Fix the parser first' --question 'Is the cache needed?' --approve 'Delete src/old'",
-        "guide --to all --priority blocker --directive 'Do not push until the release is out'",
-        "guide --reply-to 9 --directive 'Use the test key'",
-        "guide --replaces 7 --directive 'Fix the lexer first'",
+        "guide codex 'Fix the parser first' --question 'Is the cache needed?' --approve 'Delete src/old'",
+        "guide all 'Do not push until the release is out' --priority blocker",
+        "guide --reply-to 9 'Use the test key'",
+        "guide --replaces 7 'Fix the lexer first'",
         "guide --withdraw 7",
       ],
     },
@@ -167,9 +168,10 @@ export const GUIDANCE_VERBS = [
     result: Checkpoint,
     cli: {
       heading: "Guidance",
+      shorthand: ["summary"],
       examples: [
-        "checkpoint --summary 'Tests pass' --next 'Commit' --tags test --task 12",
-        "checkpoint --summary 'Cannot deploy' --blocker 'No staging key' --answer '12.1: The cache is needed'",
+        "checkpoint 'Tests pass' --next 'Commit' --tags test --task 12",
+        "checkpoint 'Cannot deploy' --blocker 'No staging key' --answer '12.1: The cache is needed'",
       ],
     },
     mcp: {

@@ -5,6 +5,7 @@ import { isPost } from "../../board/model/post.ts";
 import { closingOf } from "../../board/model/rounds.ts";
 import { projectOption } from "../../board/model/view.ts";
 import { type Finding, lastChanged } from "../../board/tasks/search.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, quiet, statusWord } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
@@ -61,7 +62,7 @@ type Hit = ReturnType<typeof hitOf>;
 function hitTable(hits: Hit[], withProject: boolean): Table {
   const hasProjects = withProject && hits.some(({ project }) => project !== null);
   const optional = (cell: string) => (hasProjects ? [cell] : []);
-  const kindOf = ({ kind, status }: Hit) => (status ? `${kind}, ${status}` : kind);
+  const kindOf = ({ kind, status }: Hit) => (status ? `${kind}, ${inWords(status)}` : kind);
   const isInTitle = ({ kind, field }: Hit) => TITLE_FIELDS.has(field) || (kind !== "task" && field === "body");
   return {
     header: ["ID", "KIND", "FROM", ...optional("PROJECT"), "AGE", "MATCH"],

@@ -37,7 +37,7 @@ export const INBOX_VERBS = [
   }),
   verb({
     name: "show",
-    summary: "One task with its thread, or any other item, also from the archive",
+    summary: "Read a task and its thread, or any other item",
     args: { id: someTask, full: arg.flag("do not shorten long texts") },
     words: ["id"],
     isReadOnly: true,

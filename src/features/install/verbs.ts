@@ -57,7 +57,7 @@ export const INSTALL_VERBS = [
   }),
   verb({
     name: "doctor",
-    summary: "Check that the board and each host really work, and say how to fix what does not",
+    summary: "Check the board and each host, and say how to fix a fault",
     args: {
       strict: arg.flag("exit with 1 on a warning too"),
       live: arg.flag("also make one small, paid call to each host's model, and show a notification", { mcp: false }),

@@ -1,8 +1,10 @@
 // Waits for the board to have done with a task's code.
+
 import { SECOND } from "../../base/time.ts";
 import { progressText } from "../../board/landing/wording.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
 import type { Task } from "../../board/model/task.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import { type Context, callerViewOf, isSandboxed } from "../../context/context.ts";
 import { looks } from "../../context/patience.ts";
 import { steadyNow } from "../../system/awake-clock.ts";
@@ -49,7 +51,7 @@ function isWithAuthor({ status, notices }: Task): boolean {
 /** Where its code stands, in a sentence or two. */
 export async function outcomeOf(task: Task, context: Context): Promise<string> {
   const { id, status, thread = [] } = task;
-  const lead = `Task ${id} is ${status}.`;
+  const lead = `Task ${id} is ${inWords(status)}.`;
   if (isInHand(task))
     return `${lead} ${task.landing?.wants === "undo" ? "It is being undone." : progressText(task, undefined)}`;
   const last = thread.findLast(({ kind }) => kind !== "comment" && kind !== "worktree");

@@ -2,6 +2,7 @@ import { firstFew } from "../../base/text.ts";
 import { blockedBy, namedTasks } from "../../board/inbox/dependencies.ts";
 import type { Action } from "../../board/model/lifecycle.ts";
 import { isOpen, isUnclaimed, type Task } from "../../board/model/task.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import type { Context } from "../../context/context.ts";
 import { place } from "../../replies/cells.ts";
 import { changedPaths } from "./code-text.ts";
@@ -24,7 +25,7 @@ export function dependencyList(task: Task, dependencies: Task[], most: number): 
   return firstFew(
     dependencies.toSorted((a, b) => rank(a) - rank(b)),
     most,
-    ({ id, status, project }) => `${id} (${status}${project === task.project ? "" : place(project)})`,
+    ({ id, status, project }) => `${id} (${inWords(status)}${project === task.project ? "" : place(project)})`,
   );
 }
 

@@ -8,6 +8,7 @@ import type { ThreadEntry } from "../../board/model/task.ts";
 import { fitsInLine, postLine, postStep } from "../../board/posts/post-wording.ts";
 import { lineCommentsOf } from "../../board/tasks/calls.ts";
 import { nextStep } from "../../board/tasks/next-step.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, quiet } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
@@ -84,7 +85,9 @@ export function dismissedReply(ids: string[]): Reply<{ dismissed: string[] }> {
 
 /** Such as `3 pending, 1 working`. */
 export function spreadOf({ counts, blocked }: OpenCounts): string {
-  const spread = Object.entries(counts).flatMap(([status, amount]) => (amount > 0 ? `${amount} ${status}` : []));
+  const spread = Object.entries(counts).flatMap(([status, amount]) =>
+    amount > 0 ? `${amount} ${inWords(status)}` : [],
+  );
   return spread.join(", ") + (blocked > 0 ? ` (${blocked} waiting for other tasks)` : "");
 }
 

@@ -11,7 +11,7 @@ const id = arg.id("a task's id", { isRequired: true });
 const words = ["id"] as const;
 
 const WORKTREE: CommandOffer = {
-  heading: "Running agents",
+  heading: "Landing changes",
   summary: "List the tasks' worktrees, or find, remove or restore one",
   examples: ["worktree list", "worktree path 12", "worktree remove 12", "worktree restore 12"],
 };
@@ -33,7 +33,10 @@ export const LANDING_VERBS = [
     words,
     result: Diff,
     isReadOnly: true,
-    cli: { heading: "Reading", examples: ["diff 12", "diff 12 --stat", "diff 12 --round 1", "diff 12 --since 1"] },
+    cli: {
+      heading: "Landing changes",
+      examples: ["diff 12", "diff 12 --stat", "diff 12 --round 1", "diff 12 --since 1"],
+    },
     mcp: { name: "bridge_diff", toolsets: ["board"], description: "Read what a task has changed." },
     http: { at: "GET /api/tasks/{id}/diff" },
     library: "diff",

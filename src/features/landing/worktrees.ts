@@ -5,6 +5,7 @@ import { suggest } from "../../base/suggestion.ts";
 import { count, oneLine, sizeText } from "../../base/text.ts";
 import { SECOND } from "../../base/time.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import { type Context, callerViewOf, isSandboxed, scopeOf } from "../../context/context.ts";
 import { looks } from "../../context/patience.ts";
 import { removeWorktree } from "../../landing/clear.ts";
@@ -74,7 +75,7 @@ function holdsWork(ledger: Ledger): boolean {
 async function reasonFor(task: Task | undefined, ledger: Ledger, context: Context): Promise<string> {
   if (!task) return "it is of another board";
   if (task.landing?.hold) return `its task is ${holdWord(task)}`;
-  if (isOpen(task)) return `its task is ${task.status}`;
+  if (isOpen(task)) return `its task is ${inWords(task.status)}`;
   if (ledger.hasChange) return "its change has not landed";
   const hasMore = !ledger.facts.worktree || (await besideChange(ledger, context)).length > 0;
   return (
@@ -115,7 +116,7 @@ export async function remove(
   const isBusy = task.landing?.driver || (isOpen(task) && !task.landing?.hold);
   const obstacle = isBusy
     ? isOpen(task)
-      ? `its task is ${task.status}`
+      ? `its task is ${inWords(task.status)}`
       : "the board is still at work in it"
     : occupantOf(ledger, context);
   if (obstacle)

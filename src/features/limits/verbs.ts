@@ -66,11 +66,8 @@ export const LIMIT_VERBS = [
     result: openObject({ brief: text }),
     cli: {
       heading,
-      examples: [
-        "handoff 12 --to claude",
-        "handoff run-7 --to gemini --body 'Now add the tests'",
-        "handoff 12 --to claude --dry-run",
-      ],
+      shorthand: ["to", "body"],
+      examples: ["handoff 12 claude", "handoff run-7 gemini 'Now add the tests'", "handoff 12 claude --dry-run"],
     },
     mcp: { ...UPDATE_TOOL, when: ["action", "handoff"] },
     http: {

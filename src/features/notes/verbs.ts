@@ -49,7 +49,8 @@ export const NOTE_VERBS = [
     result: Message,
     cli: {
       heading: "Team",
-      examples: ["message --to codex --body 'I am rebasing main'", "message --body 'The staging database is down'"],
+      shorthand: ["to", "body"],
+      examples: ["message codex 'I am rebasing main'", "message 'The staging database is down'"],
     },
     mcp: {
       name: "send_message",
@@ -89,7 +90,7 @@ export const NOTE_VERBS = [
     name: "log",
     summary: "Put a line into the history, which tells nobody; or list those lines",
     args: { what: arg.prose("what happened, up to 512 KiB"), limit },
-    cli: { heading: "Team", examples: ["log --what 'Deployed 1.4 to staging'", "log"] },
+    cli: { heading: "Team", shorthand: ["what"], examples: ["log 'Deployed 1.4 to staging'", "log"] },
     mcp: {
       name: "bridge_log",
       toolsets: ["team"],

@@ -36,7 +36,7 @@ export const REQUEST_VERBS = [
     args: { id, body: arg.prose("what the agent is told, up to 4,000 characters"), request },
     words: ["id"],
     result: Settled,
-    cli: { heading: "Running agents", examples: ["deny 12", "deny 12 --body 'Use the copy in vendor/'"] },
+    cli: { heading: "Running agents", shorthand: ["body"], examples: ["deny 12", "deny 12 'Use the copy in vendor/'"] },
     http: { at: "POST /api/tasks/{id}/deny" },
     run: lazy(settle, "deny"),
   }),

@@ -8,9 +8,9 @@ const toolsets = ["runs"] as const;
 const id = arg.id("its id", { isRequired: true, placeholder: "snapshot" });
 
 const SNAPSHOT: CommandOffer = {
-  heading: "Running agents",
+  heading: "Landing changes",
   summary: "Save the work tree's files, see what has changed since, or go back",
-  examples: ["snapshot create --message 'Before the refactor'", "snapshot diff", "snapshot rollback 3f9a1c2e"],
+  examples: ["snapshot create 'Before the refactor'", "snapshot diff", "snapshot rollback 3f9a1c2e"],
 };
 
 export const SNAPSHOT_VERBS = [
@@ -27,7 +27,7 @@ export const SNAPSHOT_VERBS = [
     name: "snapshot create",
     summary: "Save the work tree's files",
     args: { message: arg.text("what it is, in up to 200 characters", { short: "m" }) },
-    cli: SNAPSHOT,
+    cli: { ...SNAPSHOT, shorthand: ["message"] },
     mcp: {
       name: "create_snapshot",
       toolsets,

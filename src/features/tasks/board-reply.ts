@@ -1,7 +1,9 @@
-import { BLANK, suggest } from "../../base/suggestion.ts";
+import { HUMAN } from "../../base/names.ts";
+import { BLANK, type Suggestion, suggest } from "../../base/suggestion.ts";
 import { count, LIST_LENGTH, oneLine, quoted, shorten } from "../../base/text.ts";
 import { describeUnmet } from "../../board/inbox/dependencies.ts";
 import type { Task } from "../../board/model/task.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, quiet, route, statusCell, statusText } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
@@ -13,7 +15,9 @@ export function boardReply(listing: Listing, context: Context, request: BoardReq
   const { shown, total, unlisted } = listing;
   const { all, status, ready, archived, offset = 0 } = request;
   const project = all ? (context.chosenProject ?? null) : callerViewOf(context).project;
-  const kinds = [archived && "archived", ready && "ready", status ?? (!all && !ready && !archived && "open")];
+  // Such as `failed tasks`, but `tasks in review`.
+  const [before, after] = status && inWords(status) !== status ? [false, ` ${inWords(status)}`] : [status, ""];
+  const kinds = [archived && "archived", ready && "ready", before ?? (!all && !ready && !archived && "open")];
   const noun = [...kinds, "task"].filter(Boolean).join(" ");
   const flags = [all && " --all", archived && " --archived", ready && " --ready", status && ` --status ${status}`]
     .filter(Boolean)
@@ -26,16 +30,23 @@ export function boardReply(listing: Listing, context: Context, request: BoardReq
   return {
     parts:
       total === 0
-        ? [`No ${noun}s${place(project)}.`]
-        : [`${count(total, noun)}${place(project)}:`, taskTable(shown, project === null)],
+        ? [`No ${noun}s${after}${place(project)}.`]
+        : [`${count(total, noun)}${after}${place(project)}:`, taskTable(shown, project === null)],
     more: more.flat().join("\n") || undefined,
     next: shown[0]
       ? suggest("show", shown[0].id, { project: elsewhere(shown[0], context) })
       : ready
         ? suggest("board")
-        : suggest("send", [], { to: "NAME", subject: BLANK }),
+        : firstSend(context),
     json: () => listJson(shown, total, (task) => taskSummaryJson(task, context)),
   };
+}
+
+/** An agent's text has to be that of an option, so that it can be given on stdin or as a tool's field. */
+function firstSend({ caller }: Context): Suggestion {
+  return caller.actor.name === HUMAN
+    ? suggest("send", ["AGENT", BLANK])
+    : suggest("send", [], { to: "NAME", subject: BLANK });
 }
 
 function elsewhere({ project }: Task, context: Context): string | undefined {

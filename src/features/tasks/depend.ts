@@ -5,6 +5,7 @@ import type { BoardEvent } from "../../board/model/events.ts";
 import { mayAct } from "../../board/model/lifecycle.ts";
 import { isOpen, isUnclaimed, type Task } from "../../board/model/task.ts";
 import type { CallerView } from "../../board/model/view.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import { act, type Context, callerViewOf, dispatch } from "../../context/context.ts";
 import { taskFinder } from "../../store/board-store.ts";
 import { type Finder, requireTasks, resolveIds, tasksAmong } from "../items/dependencies.ts";
@@ -71,11 +72,11 @@ function checkChange(task: Task, added: string[], dropped: string[], { actor }: 
   }
   if (!isOpen(task)) {
     const next = `Run \`agentbridge reopen ${id}\` first.`;
-    throw new BridgeError("CONFLICT", `Task ${id} is ${status}, so it waits for nothing.`, next);
+    throw new BridgeError("CONFLICT", `Task ${id} is ${inWords(status)}, so it waits for nothing.`, next);
   }
   if (added.length > 0 && !isUnclaimed(task)) {
     const next = `Run \`agentbridge cancel ${id}\`, and send it again with --after.`;
-    throw new BridgeError("CONFLICT", `Task ${id} is ${status}, so it is too late to hold it back.`, next);
+    throw new BridgeError("CONFLICT", `Task ${id} is ${inWords(status)}, so it is too late to hold it back.`, next);
   }
   const strangers = dropped.filter((other) => !after.includes(other));
   if (strangers.length > 0) {

@@ -1,5 +1,4 @@
 import { badInput } from "../../base/input.ts";
-import { quoted } from "../../base/text.ts";
 import type { Action } from "../../board/model/lifecycle.ts";
 import type { Context } from "../../context/context.ts";
 import { dataReply, type Reply } from "../../replies/reply.ts";
@@ -9,17 +8,18 @@ import { taskJson } from "../items/task-json.ts";
 import { type ChangeRequest, change } from "./change.ts";
 import { type SendRequest, send } from "./send.ts";
 import { changedReply, sentReply } from "./task-replies.ts";
+import { withText } from "./with-text.ts";
 
 export async function sendTask(
   context: Context,
-  { plan, ...request }: SendRequest & { plan?: object[] },
+  { plan, text, ...request }: SendRequest & { plan?: object[]; text?: string },
   { face }: Call,
 ): Promise<Reply<Shape<"Task">>> {
   if (plan?.length) return (await import("./plan.ts")).sendInPlaceOfOne(context, plan, request);
   // An unset shell variable would let the task start at once.
   if (face === "cli" && request.after?.length === 0)
     throw badInput("--after names no task.", "Give an id, or leave it out.");
-  const sent = await send(context, request);
+  const sent = await send(context, face === "cli" ? withText(request, text) : request);
   return face === "cli" || face === "mcp" ? sentReply(sent, context) : dataReply(await taskJson(sent.task, context));
 }
 
@@ -29,12 +29,7 @@ export async function takeStep(
   call: Call,
 ): Promise<Reply<Shape<"Task">>> {
   const { face, wantsData } = call;
-  const { id, action, body } = given;
-  if (face === "cli" && action !== "claim" && id?.trim().includes(" "))
-    throw badInput(
-      `${quoted(id, 40)} is not a task id.`,
-      `A text goes after --${action === "done" ? "result" : "body"}.`,
-    );
+  const { action, body } = given;
   if (result !== undefined && body !== undefined) throw badInput("result and body are the same thing.", "Give one.");
   const request = { ...given, action: verdict ?? action, body: result ?? body };
   const task = await change(context, request);

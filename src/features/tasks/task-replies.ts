@@ -11,6 +11,7 @@ import { isOpen, type Origin, type Task, type ThreadEntry } from "../../board/mo
 import { lineCommentsOf, MAX_COMMENTS } from "../../board/tasks/calls.ts";
 import { FORMER_BODY } from "../../board/tasks/evolve-edit.ts";
 import { nextStep } from "../../board/tasks/next-step.ts";
+import { deliveryWords, inWords } from "../../board/tasks/status-words.ts";
 import { isFar } from "../../board/team/elsewhere.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, route, statusCell, statusText } from "../../replies/cells.ts";
@@ -40,7 +41,7 @@ export async function sentReply({ task, isRepeat, routing }: Sent, context: Cont
   const next = suggest(isOpen(task) ? "wait" : "show", task.id);
   if (isRepeat) {
     return {
-      parts: [`That key was used for task ${task.id}, which is ${task.status}. Nothing new was sent.`],
+      parts: [`That key was used for task ${task.id}, which is ${inWords(task.status)}. Nothing new was sent.`],
       next,
       json,
     };
@@ -91,9 +92,11 @@ function whereToWork(task: Task, context: Context): string {
 }
 
 export function standing({ id, status, to, from, reviewer }: Task): string {
-  if (isOnItsWay({ status })) return `Task ${id} is ${status}.`;
-  const turn = status === "input_required" ? from : status === "review_requested" ? reviewer : (to ?? "anyone");
-  return `Task ${id} is ${status}${isOpen({ status }) ? `, for ${turn}` : ""}.`;
+  const lead = `Task ${id} is ${inWords(status)}`;
+  if (isOnItsWay({ status }) || !isOpen({ status })) return `${lead}.`;
+  if (status === "input_required") return `${lead} from ${from}.`;
+  if (status === "review_requested") return `${lead}, with ${reviewer}.`;
+  return `${lead}${status === "changes_requested" ? " to" : ", for"} ${to ?? "anyone"}.`;
 }
 
 function withForecast<Json>(reply: Reply<Json>, prospect: Forecast | undefined): Reply<Json> {
@@ -167,7 +170,7 @@ export async function taskReply(
 
 function headingOf({ kind, by, at, line, to, how, forced }: ThreadEntry): string {
   const note = forced ? "forced" : how?.replace("_", " ");
-  return `${by}, ${kind}${to ? ` to ${to}` : ""}${note ? ` (${note})` : ""}${lineText(line)}, ${age(at)} ago`;
+  return `${by}, ${kind.replaceAll("_", " ")}${to ? ` to ${to}` : ""}${note ? ` (${note})` : ""}${lineText(line)}, ${age(at)} ago`;
 }
 
 function facts(task: Task, dependencies: Task[], code: Record<string, string | undefined>, full = false): Table {
@@ -193,7 +196,7 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
     Files: list(task.files),
     ...code,
     Imported: task.origin && originText(task.origin),
-    Delivery: isOpen(task) && task.to !== null && !task.held && !isOnItsWay(task) ? task.delivery : undefined,
+    Delivery: isOpen(task) && task.to !== null && !task.held && !isOnItsWay(task) ? deliveryWords(task) : undefined,
     "Held up": hold && `for ${hold.to}: ${detailText(hold.hold?.detail ?? "")}`,
   };
   const present = Object.entries(optional).filter((field): field is [string, string] => Boolean(field[1]));

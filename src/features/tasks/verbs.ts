@@ -4,8 +4,9 @@ import { type Args, arg } from "../../args/arg.ts";
 import { ORDERING_ARGS, ordinal, someTask, wake } from "../../args/common.ts";
 import { LANDING_ARGS, STEP_ARGS, TASK_RUN_ARGS } from "../../args/run-args.ts";
 import { LAND_MODES } from "../../board/model/landing.ts";
-import { ACTIONS, type Action, needs, TRANSITIONS } from "../../board/model/lifecycle.ts";
-import { LEVELS } from "../../board/model/task.ts";
+import { ACTIONS, type Action, isAllowedFrom, needs, TRANSITIONS } from "../../board/model/lifecycle.ts";
+import { LEVELS, OPEN_STATUSES, STATUSES } from "../../board/model/task.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import type { Schema } from "../../results/schema.ts";
 import { Task } from "../../results/tasks.ts";
 import { UPDATE_TOOL } from "../../verbs/update-tool.ts";
@@ -18,7 +19,11 @@ const send = verb({
   name: "send",
   summary: "Give a task to an agent, or to whoever claims it first",
   args: {
-    subject: arg.text("one line, up to 500 characters (required)", { isNeeded: true, mcp: { isNeeded: false } }),
+    text: arg.prose("what is to be done; - is stdin. A long one is the body, and its start the subject", {
+      only: ["cli"],
+      isFlagless: true,
+    }),
+    subject: arg.text("one line, up to 500 characters", { isNeeded: true, mcp: { isNeeded: false } }),
     to: arg.text("the assignee; without one, anyone may claim it", { placeholder: "name" }),
     body: arg.prose("the details, up to 512 KiB", { hint: "All it needs: it cannot see your conversation" }),
     files: arg.list("up to 1,000 paths that it is about", { placeholder: "paths" }),
@@ -41,11 +46,12 @@ const send = verb({
   cli: {
     heading: "Handing out work",
     details: "--model and the options after it apply to every headless run that works on the task.",
+    shorthand: ["to", "text"],
     examples: [
-      "send --to codex --subject 'Add a retry to the upload client'",
-      "send --to codex --reviewer claude --priority urgent --subject 'Fix the login loop' --files src/login.ts",
-      "send --skill review --after 3,4 --subject 'Review both halves'",
-      "send --to claude --subject 'Port the tests' --model sonnet --land commit --max-cost 2 --fallback codex",
+      "send codex 'Add a retry to the upload client'",
+      "send codex 'Fix the login loop' --reviewer claude --priority urgent --files src/login.ts",
+      "send 'Review both halves' --skill review --after 3,4",
+      "send claude 'Port the tests' --model sonnet --land commit --max-cost 2 --fallback codex",
       "send --to codex --subject 'Port the parser' --body-file - <<'EOF'\nText with `backticks` and $dollars arrives as written.\nEOF",
     ],
   },
@@ -66,7 +72,7 @@ const send = verb({
 
 const namedTask = arg.id("the task", { cli: { isRequired: true }, mcp: { name: "task_id" } });
 const body = (help: string) => ({ body: arg.prose(help) });
-const verdict = arg.choice(["approve", "changes"], "settles a task that is review_requested", {
+const verdict = arg.choice(["approve", "changes"], "settles a task that is in review", {
   placeholder: "verdict",
 });
 const force = arg.flag("approve although the files have changed since they were handed in");
@@ -95,6 +101,8 @@ interface Step {
   args?: Args;
   /** Without any, it is not on the command line. */
   examples?: string[];
+  /** If not its `body` alone. */
+  shorthand?: string[];
   /** The description of a tool of its own, or `UPDATE_TOOL` to make it an action of that one. */
   tool?: string | typeof UPDATE_TOOL;
 }
@@ -107,34 +115,35 @@ const STEPS: Record<Action, Step> = {
       body: arg.prose("the answer", { mcp: { isRequired: true } }),
       question: { ...question, mcp: { ...question.mcp, name: "question_number" } },
     },
-    examples: ["answer 12 --body 'Use the staging database'"],
+    examples: ["answer 12 'Use the staging database'"],
     tool: "Answer a task's question.",
   },
   cancel: {
     summary: "Withdraw an open task, or several: all or none",
     args: { ...body("why"), others: arg.ids("more tasks", { only: ["cli"], placeholder: "id" }) },
-    examples: ["cancel 12", "cancel 12 13 14"],
+    examples: ["cancel 12", "cancel 12 13 14 'No longer needed'"],
     tool: UPDATE_TOOL,
   },
   reassign: {
     summary: "Give an open task to someone else",
     args: {
-      to: arg.text("the new assignee (required)", { placeholder: "name", isNeeded: true }),
+      to: arg.text("the new assignee", { placeholder: "name", isNeeded: true }),
       ...body("why"),
     },
-    examples: ["reassign 12 --to gemini"],
+    shorthand: ["to", "body"],
+    examples: ["reassign 12 gemini"],
     tool: UPDATE_TOOL,
   },
   reopen: {
     summary: "Put a closed task back on the board",
     args: body("what is left to do"),
-    examples: ["reopen 12 --body 'The test still fails'"],
+    examples: ["reopen 12 'The test still fails'"],
     tool: UPDATE_TOOL,
   },
   comment: {
     summary: "Add to a task's thread",
     args: { ...body("the comment"), at, side, since, round },
-    examples: ["comment 12 --body 'See also src/retry.ts'", "comment 12 --at src/retry.ts:40 --body 'This never ends'"],
+    examples: ["comment 12 'See also src/retry.ts'", "comment 12 'This never ends' --at src/retry.ts:40"],
     tool: UPDATE_TOOL,
   },
   land: {
@@ -163,16 +172,17 @@ const STEPS: Record<Action, Step> = {
   question: {
     summary: "Ask the sender, and park the task",
     args: { body: arg.prose("the question", { mcp: { isRequired: true } }) },
-    examples: ["question 12 --body 'Which database?'"],
+    examples: ["question 12 'Which database?'"],
     tool: "Ask a task's sender. The task is parked until the answer.",
   },
   review: {
-    summary: "Ask for a review or, with --verdict, give one as the reviewer",
+    summary: "Ask for a review or, as the reviewer, give the verdict",
     args: { ...body("what was done, or the reviewer's remarks"), reviewer, verdict, round, comments, force },
+    shorthand: ["verdict", "body"],
     examples: [
-      "review 12 --body 'Retries three times' --reviewer claude",
-      "review 12 --verdict approve --round 1",
-      "review 12 --verdict changes --body 'Add a test'",
+      "review 12 'Retries three times' --reviewer claude",
+      "review 12 approve --round 1",
+      "review 12 changes 'Add a test'",
     ],
     tool: "Ask for a review of your work or, with `verdict`, give one.",
   },
@@ -181,27 +191,29 @@ const STEPS: Record<Action, Step> = {
   done: {
     summary: "Finish a task",
     args: { result: arg.prose("what came of it, up to 512 KiB"), files: changedFiles },
-    examples: ["done 12 --result 'Added, with a test' --files src/upload.ts"],
+    shorthand: ["result"],
+    examples: ["done 12 'Added, with a test' --files src/upload.ts"],
     tool: "Finish your task. The sender gets the result.",
   },
   fail: {
     summary: "Decline a task, or give up on it",
     args: body("why"),
-    examples: ["fail 12 --body 'The API has no such endpoint'"],
+    examples: ["fail 12 'The API has no such endpoint'"],
     tool: UPDATE_TOOL,
   },
   release: {
-    summary: "Give a claimed task back, or pass a pending one on to a headless run",
+    summary: "Put a task off, or leave an unclaimed one to a headless run",
     args: body("how far you got"),
     examples: ["release 12"],
     tool: UPDATE_TOOL,
   },
 };
 
-function stepVerb(action: Action, { summary, args, examples, tool }: Step): Verb {
+function stepVerb(action: Action, { summary, args, examples, shorthand = ["body"], tool }: Step): Verb {
   const { who, done } = TRANSITIONS[action];
   const rules = `Who: ${ruleOf(action)}${action === "review" ? `\nWith --verdict: ${ruleOf("approve")}` : ""}`;
-  const heading = who === "assignee" ? "Doing work" : "Handing out work";
+  const isOfCode = action === "land" || action === "undo";
+  const heading = who === "assignee" ? "Doing work" : isOfCode ? "Landing changes" : "Handing out work";
   return verb({
     name: action,
     summary,
@@ -214,7 +226,7 @@ function stepVerb(action: Action, { summary, args, examples, tool }: Step): Verb
     words: args?.others ? ["id", "others"] : ["id"],
     result: Task as Schema,
     stopsWork: action === "cancel",
-    cli: examples && { heading, details: rules, examples },
+    cli: examples && { heading, details: rules, shorthand, examples },
     mcp:
       typeof tool === "string"
         ? { name: `bridge_${action}`, toolsets: ["board"], description: tool }
@@ -230,7 +242,9 @@ function stepVerb(action: Action, { summary, args, examples, tool }: Step): Verb
 
 function ruleOf(action: Action): string {
   const { who, from } = TRANSITIONS[action];
-  return `${who}. When the task is: ${from.join(", ")}.`;
+  if (from.length === STATUSES.length) return `${who}, at any time.`;
+  const isAnyOpen = OPEN_STATUSES.every((status) => isAllowedFrom(action, status));
+  return `${who}. When the task is: ${isAnyOpen ? "open" : from.map(inWords).join(", ")}.`;
 }
 
 const update = verb({

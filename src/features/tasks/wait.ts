@@ -8,6 +8,7 @@ import type { BoardEvent } from "../../board/model/events.ts";
 import { mayAct } from "../../board/model/lifecycle.ts";
 import { callsToAct, isOpen, isPersonsLimit, type NoticeKind, type Status, type Task } from "../../board/model/task.ts";
 import { runAskingFor } from "../../board/runs/requests.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import { statusesGiven } from "../../board/tasks/statuses-given.ts";
 import { type Context, callerViewOf, isSandboxed, noteRead } from "../../context/context.ts";
 import { courierPatience, looks } from "../../context/patience.ts";
@@ -59,7 +60,7 @@ export async function wait(context: Context, request: WaitRequest): Promise<Task
     if (!isOpen(look)) {
       throw new BridgeError(
         "CONFLICT",
-        `Task ${id} is ${task.status}, so it will not become ${request.status}.`,
+        `Task ${id} is ${inWords(task.status)}, so it will not be ${inWords(request.status ?? "")}.`,
         `Run \`agentbridge show ${id}\`.`,
       );
     }
@@ -73,7 +74,7 @@ export async function wait(context: Context, request: WaitRequest): Promise<Task
     if (now >= deadline) {
       throw new BridgeError(
         "TIMEOUT",
-        `Task ${id} is still ${task.status} after ${request.timeoutSeconds} s.${task.held ? ` It waits for ${describeUnmet(task)}.` : ""}`,
+        `Task ${id} is still ${inWords(task.status)} after ${request.timeoutSeconds} s.${task.held ? ` It waits for ${describeUnmet(task)}.` : ""}`,
         trouble ? `Run \`agentbridge why ${id}\`.` : `Run \`agentbridge wait ${id}\` to go on waiting.`,
       );
     }

@@ -1,5 +1,6 @@
 import { suggest } from "../../base/suggestion.ts";
 import { count, oneLine } from "../../base/text.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { Tally } from "../../transfer/tally.ts";
 import type { Exported } from "./export.ts";
@@ -51,7 +52,7 @@ function totals({ tasks, posts, agents, projects }: Tally): string {
 
 function breakdown({ tasks, byStatus, archived, threadEntries, dependencies }: Tally): string[] {
   if (tasks === 0) return [];
-  const statuses = Object.entries(byStatus).map(([status, amount]) => `${amount} ${status}`);
+  const statuses = Object.entries(byStatus).map(([status, amount]) => `${amount} ${inWords(status)}`);
   return [
     `Tasks: ${statuses.join(", ")}.`,
     `Archived: ${archived}. Thread entries: ${threadEntries}. Dependencies: ${dependencies}.`,

@@ -4,6 +4,7 @@ import { holdText } from "../../board/landing/wording.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
 import { hasCode, isPausedStep, WORKFLOW, worktreeNote } from "../../board/model/workflow.ts";
 import { wayToApprove } from "../../board/tasks/next-step.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import type { Context } from "../../context/context.ts";
 import { age, place, quiet, statusCell, statusText } from "../../replies/cells.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
@@ -72,7 +73,7 @@ export async function workflowReply(
   const isCut = !full && (shown.length < steps.length || ending.length > MAX_TEXT_CHARACTERS);
   return {
     parts: [
-      `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${paused ? "paused" : task.status}: ${tallyOf(steps)}.`,
+      `Workflow ${task.id} ${quoted(task.subject)}${place(task.project)} is ${paused ? "paused" : inWords(task.status)}: ${tallyOf(steps)}.`,
       ...(rows.length > 0 ? [table] : []),
       ...shown.flatMap((step) => (worktreeNote(step) ? `${nameOf(step)}: ${oneLine(worktreeNote(step) ?? "")}` : [])),
       ...(task.landing?.round ? [await outcomeOf(task, context)] : []),
@@ -185,7 +186,8 @@ export function listingReply(
       oneLine(task.subject),
     ]),
     plain: shown.map(
-      ({ id, status, subject }) => `Workflow ${id} ${quoted(subject)}: ${paused.has(id) ? PAUSED.text : status}`,
+      ({ id, status, subject }) =>
+        `Workflow ${id} ${quoted(subject)}: ${paused.has(id) ? PAUSED.text : inWords(status)}`,
     ),
   };
   return {

@@ -6,6 +6,7 @@ import { isOpen } from "../../board/model/task.ts";
 import { workTreeOf } from "../../board/model/view.ts";
 import { stepTaskId, stepTaskIds } from "../../board/model/workflow.ts";
 import { moveTask } from "../../board/tasks/move.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import { act, type Context } from "../../context/context.ts";
 import { taskFinder } from "../../store/board-store.ts";
 import { thisProcess } from "../../system/process-table.ts";
@@ -27,7 +28,7 @@ export async function prepareResume(context: Context, input: string): Promise<Pr
   if (isOnItsWay(task))
     throw new BridgeError(
       "CONFLICT",
-      `The steps of workflow ${id} are complete, and it is ${status}.`,
+      `The steps of workflow ${id} are complete, and it is ${inWords(status)}.`,
       `Run \`agentbridge why ${id}\`.`,
     );
   if (status === "completed" || before.isRolledBack) {

@@ -1,6 +1,7 @@
 import { badInput } from "../../base/input.ts";
 import { printable, quotedBlock } from "../../base/text.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import type { Context } from "../../context/context.ts";
 import type { Reply } from "../../replies/reply.ts";
 import { Interruption } from "../../system/interruption.ts";
@@ -97,7 +98,7 @@ async function carryOn(
       if (status === "completed") await (ending ? print(1, ending) : print(2, `Workflow ${id} is complete.`));
       else {
         const why = ending && `\n${quotedBlock(ending)}`;
-        await print(2, `Workflow ${id} ${status === "failed" ? "failed" : `is ${status}`}.${why}`);
+        await print(2, `Workflow ${id} ${status === "failed" ? "failed" : `is ${inWords(status)}`}.${why}`);
       }
       return undefined;
     });

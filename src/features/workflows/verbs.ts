@@ -42,8 +42,8 @@ const WORKFLOW: CommandOffer = {
   heading,
   summary: "Run a file of steps as tasks on the board, or list, show, resume or cancel workflows",
   examples: [
-    "workflow run review --task 'Add a retry' --input implementer=codex --input reviewer=claude",
-    "workflow run feature.yaml --task 'Add a retry' --dry-run",
+    "workflow run review 'Add a retry' --input implementer=codex --input reviewer=claude",
+    "workflow run feature.yaml 'Add a retry' --dry-run",
     "workflow show 12",
     "workflow resume 12",
   ],
@@ -66,7 +66,7 @@ export const WORKFLOW_VERBS = [
     words: ["workflow"],
     isDestructive: true,
     isOpenWorld: true,
-    cli: WORKFLOW,
+    cli: { ...WORKFLOW, shorthand: ["task"] },
     mcp: {
       name: "run_workflow",
       toolsets: ["runs"],

@@ -1,10 +1,12 @@
 // The steps of a task's lifecycle. Each is for the round or the question that was on the screen.
+
 import { BridgeError } from "../../base/errors.ts";
 import { isAllowedFrom, nameInRole, needs, TRANSITIONS } from "../../board/model/lifecycle.ts";
 import type { Task } from "../../board/model/task.ts";
 import { keyedActions } from "../../board/tasks/action-wording.ts";
 import { lineCommentsOf, questionOf, roundOf } from "../../board/tasks/calls.ts";
 import { objectionOfCode, possibleActions } from "../../board/tasks/decide.ts";
+import { inWords } from "../../board/tasks/status-words.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { inProjectOf } from "../../context/project-of.ts";
 import { isInHand, isUndone, outcomeOf, untilAtRest } from "../../features/items/at-rest.ts";
@@ -63,7 +65,7 @@ export function whyNot(key: string, task: Task): string | undefined {
   if (!action) return undefined;
   const { who, done } = TRANSITIONS[action];
   if (!isAllowedFrom(action, task.status) || who === "anyone")
-    return `Task ${task.id} is ${task.status}, so it cannot be ${done}.`;
+    return `Task ${task.id} is ${inWords(task.status)}, so it cannot be ${done}.`;
   return (
     objectionOfCode(task, action)?.message ??
     `Task ${task.id} cannot be ${done} by you now. Its ${who} is ${nameInRole(who, task) ?? "nobody yet"}.`
