@@ -95,5 +95,5 @@ function uninstall() {
   npm(["uninstall", "--global", "agentbridge"], { cwd: PREFIX, prefix: PREFIX });
   removeCompletion();
   console.log(`Removed agentbridge from ${PREFIX}. Your board and your settings are kept.`);
-  console.log(`Runs under way, ${STAYING} are not stopped.`);
+  console.log(`If you have ${STAYING} running, stop them yourself.`);
 }
