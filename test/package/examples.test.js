@@ -27,7 +27,6 @@ const GIVENS = {
   "docs/guidance.md": () => ({ 7: "3" }),
   "docs/handoff.md": async (box) => ({ 12: await aTask(box), "run-7": await anAsk(box) }),
   // Run options need a run, which the stand-ins may not start.
-  "docs/run-options.md": (_, team) => team.configure({ wake: { launchesPerHour: 0 } }),
   "docs/runs.md": async (box, team) => {
     team.configure({ wake: { launchesPerHour: 0 } });
     return { "run-12": await anAsk(box) };
