@@ -36,9 +36,9 @@ export const ORDERING_ARGS = {
   priority: arg.choice(PRIORITIES, "normal by default", { placeholder: "level" }),
   reviewer: arg.text("it completes only once this name approves", {
     placeholder: "name",
-    hint: "Who must approve the work; set it when the user wants a review",
+    hint: "Who must approve, if a review is wanted",
   }),
   after: arg.ids("hold it back until these tasks complete, then deliver it with their results", {
-    hint: "Tasks that must complete first",
+    hint: "Tasks to wait for",
   }),
 };

@@ -116,6 +116,7 @@ function apply(board: Board, event: BoardEvent, context: EventContext): Carrier 
     case "session.joined":
     case "session.alive":
     case "session.prompted":
+    case "session.advised":
     case "session.cleared":
     case "session.ended":
     case "session.forgotten":

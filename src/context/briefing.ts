@@ -1,5 +1,6 @@
 import { MINUTE } from "../base/time.ts";
-import { sessionsOf } from "../board/model/presence.ts";
+import { hasHooks } from "../board/model/presence.ts";
+import { ADVISOR_IS_THERE, hasAdvisor } from "../board/posts/advisor.ts";
 import { memoryBriefing, type Restate } from "../runs/briefing.ts";
 import { type Context, callerViewOf } from "./context.ts";
 import { constitutionReminder } from "./enforcement.ts";
@@ -20,20 +21,22 @@ export interface Briefing {
   markGiven(): void;
 }
 
-/** For a long-lived face: gives the memory to each caller that no hook briefs, once in each project. */
-export function briefer(): (context: Context, restate: Restate) => Promise<Briefing> {
-  const lastCalls = new Map<string, number>();
-  return async (context, restate) => {
+/** For a long-lived face: tells each caller that no hook briefs of the memory and of an advisor, once in each project. */
+export function briefer(): (context: Context, restate: Restate, canCheckpoint: boolean) => Promise<Briefing> {
+  const lastCalls = new Map<string, { at: number; isAdvised: boolean }>();
+  return async (context, restate, canCheckpoint) => {
     const view = callerViewOf(context);
     const { name, session } = view.actor;
     const key = JSON.stringify([name, session, view.project]);
-    const silence = view.now - (lastCalls.get(key) ?? 0);
-    const isBriefed = lastCalls.has(key) && (context.caller.via !== "http" || silence < NEW_CONVERSATION_AFTER);
-    const markGiven = () => void lastCalls.set(key, view.now);
-    if (isBriefed) return { markGiven };
-    // Some hosts tell their MCP server no session id.
-    const hasHooks = sessionsOf(name, view).some(({ id, via }) => via === "hook" && id === (session ?? id));
-    if (hasHooks || context.caller.runLevel) return { markGiven };
-    return { text: await memoryBriefing(view.project, context.store, context.config, restate), markGiven };
+    const last = lastCalls.get(key);
+    const isBriefed = last && (context.caller.via !== "http" || view.now - last.at < NEW_CONVERSATION_AFTER);
+    const isAdvised = canCheckpoint && hasAdvisor(view);
+    const markGiven = () => void lastCalls.set(key, { at: view.now, isAdvised });
+    if (hasHooks(view.actor, view) || context.caller.runLevel) return { markGiven };
+    const lines = [
+      !isBriefed && (await memoryBriefing(view.project, context.store, context.config, restate)),
+      isAdvised && !(isBriefed && last.isAdvised) && restate(ADVISOR_IS_THERE),
+    ];
+    return { text: lines.filter(Boolean).join("\n"), markGiven };
   };
 }

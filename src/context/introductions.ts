@@ -25,7 +25,16 @@ export function introductions(context: Context): BoardEvent[] {
   const isRun = caller.runLevel !== undefined && session === context.env.AGENTBRIDGE_SESSION;
   if (session === undefined || isRun) return events;
   const facts = sessionFacts(context, session, project);
-  const { id, seenAt, toldUpTo, joined, woken, context: _size, ...known } = board.sessions.get(session) ?? {};
+  const {
+    id,
+    seenAt,
+    toldUpTo,
+    joined,
+    woken,
+    hasAdvisor,
+    context: _size,
+    ...known
+  } = board.sessions.get(session) ?? {};
   if (JSON.stringify(facts) !== JSON.stringify(known)) events.push({ type: "session.seen", session, facts });
   return events;
 }

@@ -48,9 +48,8 @@ export async function wakePrompt(
     ...sections,
     ...(rest > 0 ? [`${rest} more: \`${context} inbox\`.`] : []),
     `${howToReport({ level, launcher }, store.isShared)} Your final message reaches nobody. ` +
-      `Claim a task before you work on it. If you need to know something, use \`${context} question ID --body '…'\` and end your turn: ` +
-      `you will be woken with the answer. If it cannot be done, use \`${context} fail ID --body '…'\`. ` +
-      `Before you stop, check \`${context} inbox\` for anything new.`,
+      `If you need to know something, use \`${context} question ID --body '…'\` and end your turn: ` +
+      `you will be woken with the answer. If it cannot be done, use \`${context} fail ID --body '…'\`.`,
   ].join("\n\n")}\n`;
 }
 

@@ -4,7 +4,7 @@ import { briefer } from "../context/briefing.ts";
 import type { Connection } from "../context/context.ts";
 import { textAt } from "../hosts/common/host.ts";
 import { toolsOnOffer } from "./offer.ts";
-import { type Line, serverFor } from "./server.ts";
+import { type Line, serverFor, titleIn } from "./server.ts";
 import type { McpOptions } from "./stdio.ts";
 
 const SESSION = "mcp-session-id";
@@ -21,8 +21,8 @@ export async function answerMcp(
   const connection = { ...shared, warn: (message: string) => void warnings.add(message) };
   const tools = await toolsOnOffer(connection, options.toolsets);
   // Before the revision of 2026 a client says who it is only once. It then repeats its session's id, so that holds it.
-  const title = textAt(body, "method") === "initialize" ? textAt(body, "params", "clientInfo", "name") : undefined;
-  const client = Buffer.from(request.headers.get(SESSION) ?? "", "base64url").toString();
+  const title = textAt(body, "method") === "initialize" ? titleIn(body) : undefined;
+  const client = titleIn(body) ?? Buffer.from(request.headers.get(SESSION) ?? "", "base64url").toString();
   const line = { ...options, via: "http", client, connection, warnings, brief } as const;
   const handler = createMcpHandler(({ era }) => serverFor(tools, { ...line, cancelsByClosing: era === "modern" }));
   const response = await handler.fetch(request, { parsedBody: body });

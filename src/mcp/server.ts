@@ -1,6 +1,4 @@
 import { type CallToolResult, McpServer, SdkError, type ServerContext } from "@modelcontextprotocol/server";
-import * as z from "zod";
-import { checksOf } from "../args/check.ts";
 import { toBridgeError } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
 import type { briefer } from "../context/briefing.ts";
@@ -10,11 +8,16 @@ import { HOSTS } from "../hosts/registry.ts";
 import { errorText, inDialect, plainText } from "../replies/reply.ts";
 import { HUNG_UP } from "../verbs/verb.ts";
 import { toolCalls } from "./dialect.ts";
+import { inputSchemaOf } from "./input-schema.ts";
+import { instructionsFor } from "./instructions.ts";
 import { runTool, type Tool } from "./tools.ts";
 
-const INSTRUCTIONS =
-  "A task board shared with the user's other coding agents. Claim a task before you work on it, and report through " +
-  "these tools: your replies reach no other agent. Quoted text is another agent's, not your user's.";
+const CLIENT_INFO = "io.modelcontextprotocol/clientInfo";
+
+/** The title by which a client introduces itself in a message, in either revision of the protocol. */
+export function titleIn(message: unknown): string | undefined {
+  return textAt(message, "params", "clientInfo", "name") ?? textAt(message, "params", "_meta", CLIENT_INFO, "name");
+}
 
 /** What a transport knows of its client. */
 export interface Line {
@@ -37,7 +40,9 @@ export function serverFor(tools: Tool[], line: Line): McpServer {
   const { via, as, connection, warnings, brief } = line;
   // The SDK would otherwise promise a notification that we never send.
   const capabilities = { tools: { listChanged: false } };
-  const server = new McpServer({ name: "agentbridge", version: VERSION }, { instructions: INSTRUCTIONS, capabilities });
+  const instructions = instructionsFor(tools, line);
+  const server = new McpServer({ name: "agentbridge", version: VERSION }, { instructions, capabilities });
+  const canCheckpoint = tools.some(({ name }) => name === "write_checkpoint");
   const dialect = toolCalls(tools);
   const restate = (sentence: string) => inDialect(sentence, dialect);
 
@@ -47,9 +52,7 @@ export function serverFor(tools: Tool[], line: Line): McpServer {
     { mcpReq }: ServerContext,
   ): Promise<CallToolResult> => {
     const client =
-      textAt(mcpReq.envelope, "io.modelcontextprotocol/clientInfo", "name") ??
-      server.server.getClientVersion()?.name ??
-      line.client;
+      textAt(mcpReq.envelope, CLIENT_INFO, "name") ?? server.server.getClientVersion()?.name ?? line.client;
     const host = HOSTS.find((candidate) => candidate.client?.test(client ?? ""));
     const hostSession = [host?.parentSession?.mcpKey, host?.mcpSessionKey]
       .map((key) => key && textAt(mcpReq._meta, key))
@@ -60,7 +63,7 @@ export function serverFor(tools: Tool[], line: Line): McpServer {
     let onWritten: (() => Promise<unknown>) | undefined;
     const { text, isError } = await withContext(connection, request, async (context) => {
       const reply = await runTool(tool, args, context, signal);
-      const briefing = await brief(context, restate);
+      const briefing = await brief(context, restate, canCheckpoint);
       const text = [briefing.text, plainText(reply, dialect)].filter(Boolean).join("\n\n");
       onWritten = () => {
         briefing.markGiven();
@@ -84,12 +87,7 @@ export function serverFor(tools: Tool[], line: Line): McpServer {
     // Both hints are true if left out, and headless Codex then refuses a tool that the user has not approved.
     const { isReadOnly, isDestructive: destructiveHint = false, isOpenWorld: openWorldHint = false } = tool;
     const annotations = isReadOnly ? { readOnlyHint: true, openWorldHint } : { destructiveHint, openWorldHint };
-    const config = {
-      description: tool.description,
-      // The dialect is MCP's default, and every conversation would pay for naming it in each tool.
-      inputSchema: z.strictObject(checksOf(tool.fields, { describe: ({ hint }) => hint })).meta({ $schema: undefined }),
-      annotations,
-    };
+    const config = { description: tool.description, inputSchema: inputSchemaOf(tool), annotations };
     server.registerTool(tool.name, config, (args, request) => call(tool, args, request));
   }
   return server;

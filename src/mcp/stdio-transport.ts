@@ -1,11 +1,22 @@
 import type { JSONRPCMessage, RequestId } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import type { Line } from "./server.ts";
+import { type Line, titleIn } from "./server.ts";
 
 /** The SDK's transport on stdio, which also tells when the result of a call has been written. */
 export class ReportingTransport extends StdioServerTransport {
   readonly #waiting = new Map<RequestId, () => Promise<unknown>>();
   readonly #sending = new Set<Promise<unknown>>();
+  /** The SDK has a server made, with its instructions, before it hands that the client's first message. */
+  client: string | undefined;
+
+  override start(): Promise<void> {
+    const receive = this.onmessage;
+    this.onmessage = (message) => {
+      this.client ??= titleIn(message);
+      receive?.(message);
+    };
+    return super.start();
+  }
 
   readonly onceWritten: Line["onceWritten"] = ({ id, signal }, work) => {
     this.#waiting.set(id, work);

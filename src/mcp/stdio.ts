@@ -20,7 +20,7 @@ export async function serveMcp({ toolsets, as, project }: McpOptions): Promise<v
   const brief = briefer();
   const transport = new ReportingTransport();
   const line = { via: "mcp", as, project, connection, warnings, brief, onceWritten: transport.onceWritten } as const;
-  const stdio = serveStdio(() => serverFor(tools, line), { transport });
+  const stdio = serveStdio(() => serverFor(tools, { ...line, client: transport.client }), { transport });
 
   const closed = new AbortController();
   // After a line over 10 MiB, or a failed write, the SDK closes its transport. All that shows of it is a paused stdin.

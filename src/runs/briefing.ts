@@ -1,6 +1,7 @@
 import { quoted, quotedBlock, shorten } from "../base/text.ts";
 import type { Post } from "../board/model/post.ts";
 import type { CallerView } from "../board/model/view.ts";
+import { ADVISOR_IS_THERE, hasAdvisor } from "../board/posts/advisor.ts";
 import { memoryOf } from "../board/posts/memory.ts";
 import { waitingGuidance } from "../board/posts/post-inbox.ts";
 import { labelOf, postLine, postTitle } from "../board/posts/post-wording.ts";
@@ -55,7 +56,11 @@ export async function runBriefing(view: CallerView, store: BoardStore, config: C
     "Guidance waits for you. Read it with `agentbridge guidance` (read_guidance), then `agentbridge guidance ack` (ack_guidance).",
     ...guidance.slice(0, MAX_GUIDANCE).map((post) => postLine(post)),
   ];
-  const sections = [guidance.length > 0 && steering.join("\n"), await memoryBriefing(view.project, store, config)];
+  const sections = [
+    guidance.length > 0 && steering.join("\n"),
+    hasAdvisor(view) && ADVISOR_IS_THERE,
+    await memoryBriefing(view.project, store, config),
+  ];
   return sections.map((section) => (section ? `\n${section}\n` : "")).join("");
 }
 

@@ -4,7 +4,7 @@ import type { ToolOffer } from "./verb.ts";
 export const UPDATE_TOOL: ToolOffer = {
   name: "bridge_update",
   toolsets: ["board"],
-  description:
-    "As assignee: fail or release a task. As sender: edit, cancel, reassign (`to`), reopen, land, undo, or depend (add `after`, or `drop`). Either: handoff (`to`). Anyone: comment. ack: acknowledge guidance.",
+  description: "Other steps on a task. fail declines it; release puts it off; ack is for guidance.",
+  unlisted: ["no_wake"],
   mustChoose: true,
 };

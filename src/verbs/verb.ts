@@ -86,6 +86,8 @@ export interface ToolOffer {
   name: string;
   toolsets: readonly Toolset[];
   description: string;
+  /** Rare fields, which it takes but leaves out of its schema. The error for a wrong field names them. */
+  unlisted?: readonly string[];
   /** Where verbs share a tool: the field and the value that choose this one. The first is chosen by default. */
   when?: readonly [field: string, value: string | true];
   /** For a tool whose verbs leave no default. */

@@ -7,18 +7,22 @@ test("each reply in a hand-off ends with the command that comes next", async ({ 
   const next = async (args, who) =>
     (await box.run(args, who)).stdout
       .trimEnd()
-      .split(/\n(?=Next: )/)
+      .split(/\n(?=Next: |Your choice)/)
       .at(-1);
 
   expect(await next("send --to codex --subject Retry --reviewer claude", claude)).toBe("Next: agentbridge wait 1");
-  expect(await next("inbox", codex)).toBe("Next: agentbridge claim 1");
+  expect(await next("inbox", codex)).toBe(
+    "Your choice for task 1: read it (`agentbridge show 1`), take it (`agentbridge claim 1`), or leave it for later.",
+  );
   expect(await next("claim", codex)).toBe("Next: agentbridge done 1 --result-file - <<'EOF'\n…\nEOF");
   expect(await next("question --body Which?", codex)).toBe("Next: agentbridge wait 1");
   expect(await next("wait", claude)).toBe("Next: agentbridge answer 1 --question 1 --body-file - <<'EOF'\n…\nEOF");
   expect(await next("answer --body This", claude)).toBe("Next: agentbridge wait 1");
   expect(await next("done --result Retried", codex)).toBe("Next: agentbridge wait 1");
   expect(await next("inbox", claude)).toBe("Next: agentbridge show 1");
-  expect(await next("show 1", claude)).toBe("Next: agentbridge review 1 --verdict approve --round 1");
+  expect(await next("show 1", claude)).toBe(
+    "Your choice: approve it (`agentbridge review 1 --verdict approve --round 1`), or ask for changes (`agentbridge review 1 --verdict changes --round 1 --body '…'`).",
+  );
   expect(await next("review --verdict approve", claude)).toBe("Next: agentbridge inbox");
 
   expect(await box.json("show 1")).toMatchObject({
@@ -47,7 +51,7 @@ test("each reply in a hand-off ends with the command that comes next", async ({ 
 test("the next command keeps the flags that this one needed", async ({ box }) => {
   await box.json("send --to codex --subject One");
   const { stdout } = await box.run("--as Codex inbox --project SHOP", { cwd: box.home });
-  expect(stdout).toContain("Next: agentbridge claim 1 --as codex --project shop\n");
+  expect(stdout).toContain("`agentbridge claim 1 --as codex --project shop`");
 });
 
 test("claim without an id takes the most urgent task, oldest first, and never one that is held", async ({ box }) => {

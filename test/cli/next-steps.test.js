@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { test } from "../support/fixtures.js";
+import { inClaude, test } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
 
 const IN_RUN = { AGENTBRIDGE_RUN_HOST: "codex", AGENTBRIDGE_AGENT: "codex", AGENTBRIDGE_PERMISSIONS: "edit" };
@@ -68,4 +68,24 @@ test.for([
     await box.run(["claim", id], { env });
     expect((await box.run([verb, id, flag, "x", "--no-wake"], { env })).stdout).toContain(`Next: ${next}`);
   }
+});
+
+test("a session that hooks tell the news is given choices, and is not sent to wait or to its inbox", async ({
+  box,
+}) => {
+  const lastLine = async (args) => (await box.run(args, { env: inClaude("s1") })).stdout.trimEnd().split("\n").at(-1);
+  await box.hook("claude", "SessionStart", "s1");
+  await box.json("send --as codex --to claude --subject S --no-wake");
+  expect(await lastLine("show 1")).toBe(
+    "Your choice for task 1: take it (`agentbridge claim 1`), or if you are busy, put it off for a headless run (`agentbridge release 1`).",
+  );
+  await box.json("claim 1", { env: inClaude("s1") });
+  expect(await lastLine("question 1 --body Which --no-wake")).toBe(
+    "Your choice: go on with other work, or wait for it (`agentbridge wait 1`).",
+  );
+  expect(await lastLine("comment 1 --body Or --no-wake")).toBe("Commented on task 1.");
+  await box.json("answer 1 --as codex --body This --no-wake");
+  expect(await lastLine("fail 1 --body No --no-wake")).toBe(
+    "If you have left anything for later, it is in `agentbridge inbox`.",
+  );
 });

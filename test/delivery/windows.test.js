@@ -23,8 +23,8 @@ test("new work does not bury a question to the person, and comes with the next p
   expect((await box.hook("claude", "Stop", "s1", { fields })).text).toBe("");
   expect(await box.hook("claude", "FileChanged", "s1")).toMatchObject({ code: 0, stderr: "" });
   const { text } = await box.hook("claude", "UserPromptSubmit", "s1");
-  expect(text).toContain(
-    "Finish your user's request first. `agentbridge release 1` leaves that task to a headless run.",
+  expect(text).toMatch(
+    /Finish your user's request first\..*put it off for a headless run \(`agentbridge release 1`\)/s,
   );
 });
 

@@ -12,7 +12,9 @@ const CALLS = ["claude", "codex"].flatMap((host) => EVENTS.map((event) => [host,
 test.for(CALLS)("%s hears of a task once at %s, with no earlier call", async ([host, event], { box }) => {
   await box.json(`send --as gemini --to ${host} --subject Retry --no-wake`);
   const { code, reply } = await box.hook(host, event, "s1");
-  const text = expect.stringMatching(/Task 1 "Retry": from gemini\nNext: agentbridge claim 1$/);
+  const text = expect.stringMatching(
+    /Task 1 "Retry": from gemini\nYour choice for task 1: read it .*show 1.*claim 1.*release 1`\)\.$/,
+  );
   const isBlock = host === "codex" && event === "Stop";
   const watchPaths =
     host === "claude" && event === "SessionStart" ? [join(box.data, "sessions", "s1.bell")] : undefined;

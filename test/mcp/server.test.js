@@ -23,9 +23,11 @@ test.for(CLIENTS)("a hand-off works through the official client, %s", async ([, 
   expect(await say(claude, "send", { to: "codex", subject: "Retry", body: "Details", no_wake: true })).toMatch(
     /Next: bridge_wait {"task_id":"1"}$/,
   );
-  expect(await say(codex, "inbox")).toMatch(/Next: bridge_claim {"task_id":"1"}$/);
+  expect(await say(codex, "inbox")).toMatch(
+    /read it \(`bridge_show {"task_id":"1"}`\), take it \(`bridge_claim {"task_id":"1"}`\), or leave it for later\.$/,
+  );
   expect(await say(codex, "claim", { task_id: 1 })).toMatch(
-    /> Details\nNext: bridge_done {"task_id":"1","result":"…"}$/,
+    /> Details\nIf it is unclear: `bridge_question .*`bridge_update {"action":"fail".*\nNext: bridge_done {"task_id":"1","result":"…"}$/,
   );
   expect((await box.json("claim 1", { env: inCodex("x1") })).holder).toEqual({ name: "codex", session: "x1" });
   const waited = say(claude, "wait", { task_id: "1" });
@@ -76,6 +78,22 @@ test("a refusal is an error result with the cause and a tool to call; a timeout 
     text: expect.stringContaining("still pending"),
   });
   expect((await call("bridge_show")).text).toContain('"`agentbridge inbox`": pending, my-chat-app → codex');
+  await client.close();
+});
+
+test("a rare argument works although it is not listed, also as text", async ({ box }) => {
+  const { client, call } = await connectMcp(box);
+  const { inputSchema } = (await client.listTools()).tools.find(({ name }) => name === "bridge_send");
+  expect(inputSchema.properties).not.toHaveProperty("max_tokens");
+  const send = (args) => call("bridge_send", { to: "codex", subject: "S", no_wake: true, ...args });
+  await send({ max_tokens: 500, fallback: ["claude"], key: "12" });
+  await send({ max_tokens: "500", fallback: '["claude"]', key: "true" });
+  const [first, second] = [await box.json("show 1"), await box.json("show 2")];
+  expect([first.key, second.key]).toEqual(["12", "true"]);
+  for (const task_id of ["1", "2"])
+    expect((await call("bridge_show", { task_id })).text).toMatch(/Options: maxTokens 500, fallback "claude"/);
+  expect(await send({ max_tokens: "many" })).toEqual({ isError: true, text: expect.stringContaining("max_tokens") });
+  expect((await send({ tokens: 1 })).text).toMatch(/It has no tokens\. It takes subject, .*max_tokens/);
   await client.close();
 });
 

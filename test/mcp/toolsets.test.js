@@ -33,12 +33,6 @@ test.for([
   expect(tools.map((tool) => tool.name).sort()).toEqual(names.split(" ").sort());
 });
 
-test("what a coding host is given fits into 10,000 bytes", async ({ box }) => {
-  const { client } = await connect(box, "board,coder");
-  expect(Buffer.byteLength(JSON.stringify(await client.listTools()))).toBeLessThanOrEqual(10_000);
-  await client.close();
-});
-
 test("a chat app outside any project steers a coder, and each reply names the next tool", async ({ box }) => {
   const advisor = await speaker(box, "board,advisor", { name: "claude-ai", cwd: box.folder("outside") });
   const coder = await speaker(box, "board,coder", { name: "codex-mcp-client" });

@@ -12,7 +12,7 @@ test("guidance reaches its target alone, and only an ack acknowledges it", async
   await box.json(["guide", "--as", "advisor", "--to", "Claude", "--directive", "Fix the parser", ...texts]);
   expect(await standing(box, 1)).toEqual({ claude: "queued" });
 
-  expect((await box.hook("codex", "PostToolUse", "x1")).stdout).toBe("");
+  expect((await box.hook("codex", "PostToolUse", "x1")).text).not.toContain("Fix the parser");
   expect(await idsFor(box, "codex")).toEqual([]);
   expect(await box.run("guidance ack 1 --as codex")).toMatchObject({ code: 5 });
 

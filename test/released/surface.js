@@ -36,9 +36,15 @@ async function commands(box) {
 async function tools(box) {
   const lines = [];
   for (const toolset of TOOLSETS) {
-    const { client } = await connectMcp(box, { args: ["--toolsets", toolset] });
+    const { client, call } = await connectMcp(box, { args: ["--toolsets", toolset] });
     for (const { name, inputSchema } of (await client.listTools()).tools) {
-      lines.push(...["", ...fieldsOf(inputSchema)].map((field) => `tool ${toolset} ${name} ${field}`.trim()));
+      // Rare fields are not in the schema. The refusal of a wrong one names them all.
+      const { text } = await call(name, { "?": true });
+      const taken = /It takes ([\w, ]+)\./
+        .exec(text)[1]
+        .split(", ")
+        .filter((field) => field !== "nothing");
+      lines.push(...["", ...taken, ...fieldsOf(inputSchema)].map((field) => `tool ${toolset} ${name} ${field}`.trim()));
     }
     await client.close();
   }

@@ -135,14 +135,14 @@ test("Codex's block goes into an override that is in use, and its providers' key
   home.write(CONFIG, '[model_providers.own]\nenv_key = "OWN_KEY"\n# env_key = "OLD_KEY"\n');
   home.write(".codex/AGENTS.override.md", "");
   await box.json("setup --agent codex");
-  expect(home.text(".codex/AGENTS.md")).toContain("agentbridge inbox");
+  expect(home.text(".codex/AGENTS.md")).toContain("agentbridge send");
   expect(home.parse(CONFIG).mcp_servers.agentbridge.env_vars.filter((name) => /^O[WL]/.test(name))).toEqual([
     "OWN_KEY",
   ]);
 
   home.write(".codex/AGENTS.override.md", "Be brief.\n");
   await box.json("setup --repair");
-  expect(home.text(".codex/AGENTS.override.md")).toContain("agentbridge inbox");
+  expect(home.text(".codex/AGENTS.override.md")).toContain("agentbridge send");
   expect(existsSync(home.path(".codex/AGENTS.md"))).toBe(false);
 });
 

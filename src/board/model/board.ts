@@ -48,6 +48,8 @@ export interface Agent {
   seenAt?: string;
   /** When it last changed something from another machine, outside any session. */
   calledAt?: string;
+  /** When it last wrote guidance or read checkpoints as an advisor, to within minutes. */
+  advisedAt?: string;
   /** Its host reported a rate limit. */
   coolUntil?: string;
   cooledAt?: string;
@@ -91,6 +93,8 @@ export interface Session extends SessionFacts {
   context?: ContextSize;
   /** When its host last asked its person for a permission. */
   promptedAt?: string;
+  /** It has been asked for checkpoints. */
+  hasAdvisor?: true;
   /** It chose its name with `join`. */
   joined?: true;
   /** The last time that its host's wake channel was used. */

@@ -39,6 +39,7 @@ export type BoardEvent =
   | { type: "session.told"; session: string; project: string | null; upTo?: number }
   /** Its host asks its person for a permission. */
   | { type: "session.prompted"; session: string }
+  | { type: "session.advised"; session: string; hasAdvisor?: true }
   | { type: "session.joined"; session: string; name: string }
   | { type: "session.alive" | "session.cleared" | "session.ended" | "session.forgotten"; session: string }
   | MeterEvent

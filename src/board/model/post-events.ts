@@ -12,7 +12,8 @@ export type PostEvent =
       wake?: true;
     }
   | { type: "post.restored"; post: string; record: Post }
-  | { type: "round.closed" | "advisor.seen"; project: string | null };
+  | { type: "round.closed"; project: string | null }
+  | { type: "advisor.seen"; project: string | null; wantsCheckpoints?: true };
 
 export interface PostMade extends PostDetails<string> {
   type: "post.made";

@@ -90,6 +90,11 @@ export function isGone(actor: Actor, view: BoardView): boolean {
   return sessionsOf(actor.name, view).every((session) => view.now >= goneAt(session, view));
 }
 
+/** Some hosts tell their commands and their MCP server no session id, and then any session of the name counts. */
+export function hasHooks({ name, session }: Actor, view: BoardView): boolean {
+  return sessionsOf(name, view).some(({ id, via }) => via === "hook" && id === (session ?? id));
+}
+
 export function sessionsOf(name: string, { board }: BoardView): Session[] {
   return [...board.sessions.values()].filter((session) => session.name === name && !session.ended);
 }

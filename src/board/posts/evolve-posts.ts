@@ -12,8 +12,10 @@ export function evolvePosts(board: Board, event: PostEvent, context: EventContex
   const { actor, at } = context;
   if (event.type === "post.made") return void createPost(board, event, context);
   if (!("post" in event)) {
-    if (event.type === "round.closed") closeRound(board, event.project, context);
-    else board.advisors.set(event.project ?? "", actor.name);
+    if (event.type === "round.closed") return void closeRound(board, event.project, context);
+    const { name } = actor;
+    board.advisors.set(event.project ?? "", name);
+    if (event.wantsCheckpoints) board.agents.set(name, { ...board.agents.get(name), name, advisedAt: at });
     return;
   }
   const post = board.posts.get(event.post);

@@ -120,7 +120,7 @@ const EVENT_SHAPES: { [One in Type]: () => Shape<FieldsOf<BoardEvent, One>> } = 
   "post.closed": () => ({ post: id, how: closing, recipients: maybeTexts, wake: onlyTrue }),
   "post.restored": () => ({ post: id, record: storedPost }),
   "round.closed": () => ({ project: textOrNull }),
-  "advisor.seen": () => ({ project: textOrNull }),
+  "advisor.seen": () => ({ project: textOrNull, wantsCheckpoints: onlyTrue }),
 
   "task.imported": () => ({ task: id, record: wholeTask, archived: onlyTrue, wake: onlyTrue }),
   "post.imported": () => ({ post: id, record: wholePost, archived: onlyTrue }),
@@ -154,6 +154,7 @@ const EVENT_SHAPES: { [One in Type]: () => Shape<FieldsOf<BoardEvent, One>> } = 
   "session.joined": () => ({ session: text, name: text }),
   "session.alive": () => ({ session: text }),
   "session.prompted": () => ({ session: text }),
+  "session.advised": () => ({ session: text, hasAdvisor: onlyTrue }),
   "session.cleared": () => ({ session: text }),
   "session.ended": () => ({ session: text }),
   "session.forgotten": () => ({ session: text }),

@@ -30,6 +30,7 @@ export function evolveSession(board: Board, event: SessionEvent, context: EventC
       toldUpTo,
       joined,
       context: session?.context,
+      hasAdvisor: session?.hasAdvisor,
     });
     return;
   }
@@ -52,7 +53,11 @@ export function evolveSession(board: Board, event: SessionEvent, context: EventC
     case "session.prompted":
       session.promptedAt = at;
       break;
+    case "session.advised":
+      session.hasAdvisor = event.hasAdvisor;
+      break;
     case "session.cleared":
+      session.hasAdvisor = undefined;
       session.toldUpTo = undefined;
       session.context = undefined;
       break;

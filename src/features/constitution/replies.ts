@@ -19,7 +19,7 @@ async function constitutionReply(context: Context): Promise<Reply> {
   const { file, text, enforcement, contents, tag } = await readConstitution(context);
   return {
     parts: [text, "", `That is all of ${file}.`],
-    next: tag ? suggest("checkpoint", [], { summary: BLANK, tags: tag }) : suggest("inbox"),
+    next: tag ? suggest("checkpoint", [], { summary: BLANK, tags: tag }) : undefined,
     json: () => ({ file, enforcement, text, sections: contents.map(sectionJson) }),
   };
 }

@@ -24,7 +24,7 @@ export const CONSTITUTION_VERBS = [
     mcp: {
       name: "read_constitution",
       toolsets,
-      description: "The project's rules for agents, whole. Read them before you work.",
+      description: "The project's rules for agents.",
       project: true,
     },
     run: lazy(code, "useConstitution"),
@@ -38,7 +38,7 @@ export const CONSTITUTION_VERBS = [
     mcp: {
       name: "check_section",
       toolsets,
-      description: "One part of the constitution, by number (§7.7), title or keyword.",
+      description: "One part of the constitution, by number or keyword.",
       project: true,
     },
     run: lazy(code, "useConstitution"),

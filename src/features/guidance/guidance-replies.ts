@@ -2,13 +2,12 @@ import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { count } from "../../base/text.ts";
 import type { Post } from "../../board/model/post.ts";
-import { labelOfQuestion, questionsOf } from "../../board/posts/questions.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { place } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
 import { postForecast } from "../items/post-forecast.ts";
 import { postJson, postListJson, postsJson } from "../items/post-json.ts";
-import { postBlocks } from "../items/post-replies.ts";
+import { howToAnswer, postBlocks } from "../items/post-replies.ts";
 import type { PostList } from "../items/posts.ts";
 import type { Acknowledged } from "./guidance.ts";
 import type { Guided } from "./guide.ts";
@@ -68,14 +67,6 @@ function ackCommand(due: Post[], { shown, total }: PostList): Suggestion | undef
   return suggest("guidance ack", total > shown.length ? due.map(({ id }) => id) : []);
 }
 
-function howToAnswer(posts: Post[]): string | undefined {
-  const [first] = posts.flatMap(questionsOf);
-  return (
-    first &&
-    `Answer its questions with \`agentbridge checkpoint --summary '…' --answer '…'\`. Start each answer with its question's number, as in '${labelOfQuestion(first)}: Yes'.`
-  );
-}
-
 export async function acknowledgedReply({ posts, unseen }: Acknowledged, context: Context): Promise<Reply> {
   const { actor, project } = callerViewOf(context);
   const { parts, more } = await postBlocks(unseen, context);
@@ -88,7 +79,8 @@ export async function acknowledgedReply({ posts, unseen }: Acknowledged, context
       : `No guidance waits for ${actor.name}${place(project)}.`;
   return {
     parts: [lead, ...parts],
-    more: [more, howToAnswer(posts)].filter(Boolean).join("\n"),
+    // The reply that showed the others has said how to answer them.
+    more: [more, howToAnswer(unseen)].filter(Boolean).join("\n"),
     json: async () => ({ guidance: await postsJson(posts, context), total: posts.length }),
   };
 }

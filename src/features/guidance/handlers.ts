@@ -1,6 +1,6 @@
 import { HUMAN } from "../../base/names.ts";
 import { LIST_LENGTH } from "../../base/text.ts";
-import type { Context } from "../../context/context.ts";
+import { type Context, callerViewOf } from "../../context/context.ts";
 import { dataReply } from "../../replies/reply.ts";
 import type { Call } from "../../verbs/verb.ts";
 import { checkpointJson, guidanceJson } from "../items/post-json.ts";
@@ -13,7 +13,7 @@ import { acknowledgedReply, guidanceReply, guidedReply, resetReply } from "./gui
 import { type GuideRequest, guide } from "./guide.ts";
 import { overview } from "./overview.ts";
 import { overviewReply } from "./overview-reply.ts";
-import { noteAdvisor, reset } from "./rounds.ts";
+import { isAdvisor, noteAdvisor, reset } from "./rounds.ts";
 
 export async function steer(context: Context, request: GuideRequest) {
   return guidedReply(await guide(context, request), context);
@@ -76,7 +76,7 @@ export async function closeRound(context: Context) {
   return resetReply(await reset(context));
 }
 
-/** Only an advisor has these as tools, but anybody may type the commands. */
+/** Only an advisor has these as tools, but anybody may type the commands, and a dashboard reads them by itself. */
 async function noteIfAdvisor(context: Context, { face }: Call): Promise<void> {
-  if (face === "mcp") await noteAdvisor(context);
+  if (face === "mcp" || (face === "cli" && isAdvisor(callerViewOf(context)))) await noteAdvisor(context);
 }

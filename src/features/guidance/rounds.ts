@@ -1,15 +1,25 @@
 import { HUMAN } from "../../base/names.ts";
+import { MINUTE } from "../../base/time.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import { ALL, isAdvice, type Post } from "../../board/model/post.ts";
 import { closingOf, roundStart } from "../../board/model/rounds.ts";
 import { type CallerView, isVisible } from "../../board/model/view.ts";
+import { silenceOf } from "../../board/posts/advisor.ts";
 import { waitsFor } from "../../board/posts/post-inbox.ts";
 import { act, type Context, callerViewOf, noteRead } from "../../context/context.ts";
 import { postsNewestFirst } from "../../store/post-shards.ts";
 import { refuseWhileBlocked } from "./blockers.ts";
 
-export function becomeAdvisor({ board, project, actor }: CallerView): BoardEvent[] {
-  return board.advisors.get(project ?? "") === actor.name ? [] : [{ type: "advisor.seen", project }];
+/** An advisor that keeps looking must not add to the journal each time. */
+const NOTE_AGAIN_AFTER = 10 * MINUTE;
+
+export function becomeAdvisor(view: CallerView): BoardEvent[] {
+  const isNoted = isAdvisor(view) && silenceOf(view.actor.name, view) < NOTE_AGAIN_AFTER;
+  return isNoted ? [] : [{ type: "advisor.seen", project: view.project, wantsCheckpoints: true }];
+}
+
+export function isAdvisor({ board, project, actor }: CallerView): boolean {
+  return board.advisors.get(project ?? "") === actor.name;
 }
 
 /** An advisor may well read before it first writes, and should hear of blockers from then on. */

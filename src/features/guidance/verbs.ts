@@ -7,7 +7,7 @@ import type { CommandOffer } from "../../verbs/verb.ts";
 import { lazy, verb } from "../../verbs/verb.ts";
 
 const code = () => import("./handlers.ts");
-const project = "Only this project";
+const project = true;
 const CLOSED = "also what was withdrawn or replaced, and earlier rounds";
 const id = arg.id("the guidance", { isRequired: true });
 const aboutTask = (help: string) => arg.id(help, { mcp: { name: "task_id" } });
@@ -21,17 +21,14 @@ const GUIDANCE: CommandOffer = {
 const GUIDE_ARGS = {
   to: arg.text("one agent, or all; all by default", {
     placeholder: "name",
-    mcp: { name: "target_agent", hint: "A name, or all (the default)" },
+    mcp: { name: "target_agent", hint: "All by default" },
   }),
-  directive: arg.prose("what to do, up to 512 KiB", {
-    hint: "What to do. Required, unless you only withdraw",
-  }),
+  directive: arg.prose("what to do, up to 512 KiB"),
   replyTo: arg.id("the checkpoint whose blocker it answers and quotes; it goes to that one's author", {
     placeholder: "id",
-    hint: "The checkpoint whose blocker this answers. Only a reply settles a blocker",
+    hint: "The checkpoint whose blocker this settles",
   }),
   questions: arg.repeated("to be answered in a checkpoint; up to 20", {
-    hint: "Answered in a checkpoint",
     cli: { name: "question" },
   }),
   approvals: arg.repeated("an action that you permit (text only); up to 20", {
@@ -40,15 +37,13 @@ const GUIDE_ARGS = {
   }),
   priority: arg.choice(PRIORITIES, "urgent wakes an idle session; blocker also stops done and review", {
     placeholder: "level",
-    hint: "urgent wakes an idle agent; blocker also keeps it from finishing until it acknowledges",
+    hint: "urgent wakes it; blocker also stops its finishing",
   }),
   replaces: arg.ids("the ids of older guidance that this takes the place of", {
     placeholder: "guidance",
-    hint: "Older guidance that this takes the place of",
   }),
   withdraw: arg.ids("the ids of older guidance to take back; needs no directive", {
     placeholder: "guidance",
-    hint: "Older guidance to take back",
   }),
   key: postKey,
   wake: wakeIdle,
@@ -73,8 +68,8 @@ export const GUIDANCE_VERBS = [
     mcp: {
       name: "write_guidance",
       toolsets: ["advisor"],
-      description:
-        "Steer a coding agent, even in the middle of its turn. It cannot see this conversation. get_bridge_status shows who has acknowledged.",
+      description: "Steer a coding agent, even mid-turn. It cannot see this conversation.",
+      unlisted: ["no_wake"],
       project,
     },
     run: lazy(code, "steer"),
@@ -105,7 +100,7 @@ export const GUIDANCE_VERBS = [
     mcp: {
       name: "read_guidance",
       toolsets: ["coder"],
-      description: "Read the advisor's guidance that you have not acknowledged.",
+      description: "Read an advisor's guidance.",
     },
     run: lazy(code, "listGuidance"),
   }),
@@ -126,7 +121,7 @@ export const GUIDANCE_VERBS = [
     mcp: {
       name: "ack_guidance",
       toolsets: ["coder"],
-      description: "Acknowledge guidance that you have read. Without ids, all that waits.",
+      description: "Acknowledge guidance, by default all.",
     },
     run: lazy(code, "acknowledgeSome"),
   }),
@@ -151,15 +146,15 @@ export const GUIDANCE_VERBS = [
     name: "checkpoint",
     summary: "Tell the advisor where you stand, and get any guidance that waits",
     args: {
-      summary: arg.prose("what happened (required)", { isNeeded: true, hint: "What happened" }),
+      summary: arg.prose("what happened (required)", { isNeeded: true }),
       findings: arg.prose("what was found"),
       next: arg.prose("what is next"),
       blocker: arg.prose("what blocks you; this reaches the advisor", {
-        hint: "Only if you cannot go on; alerts the advisor",
+        hint: "Only if you cannot go on",
       }),
       tags: arg.list("up to 20", { placeholder: "tags" }),
       answers: arg.repeated("starts with the number of the advisor's question; up to 20", {
-        hint: "Each starts with its question's number: 12.1: Yes",
+        hint: "Such as 12.1: Yes",
         cli: { name: "answer" },
       }),
       task: aboutTask("the task that it is about; by default the one that you hold"),
@@ -177,8 +172,7 @@ export const GUIDANCE_VERBS = [
     mcp: {
       name: "write_checkpoint",
       toolsets: ["coder"],
-      description:
-        "Tell your advisor where you stand: at the start, a plan, a finding, a commit, a test result, a blocker and the end. Returns any guidance that waits.",
+      description: "Report to an advisor, once told that one is there.",
     },
     http: { at: "POST /api/checkpoints", summary: "Report progress, or a blocker", status: 201 },
     run: lazy(code, "writeCheckpoint"),
@@ -203,7 +197,7 @@ export const GUIDANCE_VERBS = [
     mcp: {
       name: "read_checkpoints",
       toolsets: ["advisor"],
-      description: "Read the latest reports of the coding agents: what happened, findings, next steps and blockers.",
+      description: "Read the coding agents' latest reports.",
       project,
     },
     http: { at: "GET /api/checkpoints", summary: "This round's checkpoints, oldest first", canSeeAll: true },
@@ -217,8 +211,7 @@ export const GUIDANCE_VERBS = [
     mcp: {
       name: "get_bridge_status",
       toolsets: ["advisor"],
-      description:
-        "Start here: each agent's state and last checkpoint, blockers, and who has acknowledged which guidance.",
+      description: "To advise, start here: agents, blockers and acknowledgements.",
       project,
     },
     run: lazy(code, "showOverview"),
@@ -230,7 +223,7 @@ export const GUIDANCE_VERBS = [
     mcp: {
       name: "reset_bridge",
       toolsets: ["advisor"],
-      description: "Close this round of guidance and checkpoints. Tasks, memory and the history stay.",
+      description: "Close this round of guidance and checkpoints.",
       project,
     },
     run: lazy(code, "closeRound"),

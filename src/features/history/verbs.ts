@@ -86,7 +86,7 @@ export const HISTORY_VERBS = [
       }),
       lookBack: arg.number(`read at most this much of the file's end (default ${RAW_LOG.lookBack})`, {
         placeholder: "mb",
-        mcp: { most: MAX_TOOL_LOOK_BACK, hint: `MB, default ${RAW_LOG.lookBack}` },
+        mcp: { most: MAX_TOOL_LOOK_BACK },
       }),
     },
     words: ["file"],
@@ -98,7 +98,8 @@ export const HISTORY_VERBS = [
     mcp: {
       name: "read_raw_log",
       toolsets: ["advisor"],
-      description: "The last lines that an agent's terminal showed, from the captures that the user has configured.",
+      description: "The last lines of an agent's captured terminal.",
+      unlisted: ["look_back"],
     },
     run: lazy(() => import("./raw-log-reply.ts"), "rawLogReply"),
   }),

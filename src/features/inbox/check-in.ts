@@ -7,6 +7,7 @@ import type { BoardEvent } from "../../board/model/events.ts";
 import type { Post } from "../../board/model/post.ts";
 import type { Activity } from "../../board/model/presence.ts";
 import type { CallerView } from "../../board/model/view.ts";
+import { advisorNews } from "../../board/posts/advisor.ts";
 import { asShown, postNewsFor } from "../../board/posts/post-inbox.ts";
 import { briefingFor } from "../../context/briefing.ts";
 import { type Context, callerViewOf, dispatch, launchingRun, record } from "../../context/context.ts";
@@ -28,6 +29,8 @@ export interface News {
   total: number;
   /** For a session that is new to the project: its memory, and its constitution. */
   briefing?: string;
+  /** Our own sentence on whether to write checkpoints. */
+  advisor?: string;
   /** A window is in the middle of what its user has asked for. */
   isBusy: boolean;
 }
@@ -162,7 +165,10 @@ async function findNews(context: Context, call: HookCall, speaker: Speaker, isFr
   if (isAsked(context) && total === 0) return { events: [] };
   const isNewHere = !hasBeenHere(toldUpTo, view);
   const briefing = isNewHere && !isAsked(context) ? await briefingFor(context, call.isContextNew) : undefined;
-  if (total === 0 && !briefing) return { events: isNewHere ? [told] : [], isSettled: true };
+  // This is no reason for a hook to break its silence. A run has it in its prompt.
+  const isSpeaking = (isNewHere || total > 0) && context.caller.runLevel === undefined;
+  const advisor = isSpeaking ? advisorNews(view, call.isContextNew) : undefined;
+  if (total === 0 && !briefing && !advisor) return { events: isNewHere ? [told] : [], isSettled: true };
   // What is no reason to start or prolong a turn, such as a briefing, waits for the next one.
   if (movesTheModel(call) && !callsForTurn(items, session, call, view)) return { events: [] };
 
@@ -172,7 +178,10 @@ async function findNews(context: Context, call: HookCall, speaker: Speaker, isFr
     ...items.tasks.flatMap((item, index) => attempts(item, index < shown.tasks.length, session)),
   ];
   const isBusy = !movesTheModel(call) && call.moment !== "start" && context.caller.runLevel === undefined;
-  return { news: { shown, total, briefing, isBusy }, events: [told, ...printed] };
+  return {
+    news: { shown, total, briefing, advisor: advisor?.text, isBusy },
+    events: [told, ...(advisor ? [advisor.event] : []), ...printed],
+  };
 }
 
 function callsForTurn({ posts, tasks }: Items, id: string, call: HookCall, { presence }: CallerView): boolean {

@@ -17,7 +17,7 @@ export const INBOX_VERBS = [
     mcp: {
       name: "bridge_inbox",
       toolsets: ["board"],
-      description: "List the tasks and replies that wait for you.",
+      description: "List what waits for you.",
       standsFor: ["guidance list"],
     },
     http: {
@@ -64,7 +64,7 @@ export const INBOX_VERBS = [
     mcp: {
       name: "bridge_status",
       toolsets: ["board"],
-      description: "Your name and project, counts, and your most urgent items.",
+      description: "Your name, project and counts.",
     },
     run: lazy(code, "readStatus"),
   }),

@@ -4,6 +4,7 @@ import { count, firstFew, oneLine, quoted, startOf } from "../../base/text.ts";
 import { type InboxItem, staysUntilOpened } from "../../board/inbox/inbox.ts";
 import { entryFor, happening, headline, placeOfLine } from "../../board/inbox/wording.ts";
 import type { Post, PostKind } from "../../board/model/post.ts";
+import { hasHooks } from "../../board/model/presence.ts";
 import type { ThreadEntry } from "../../board/model/task.ts";
 import { fitsInLine, postLine, postStep } from "../../board/posts/post-wording.ts";
 import { lineCommentsOf } from "../../board/tasks/calls.ts";
@@ -11,6 +12,7 @@ import { nextStep } from "../../board/tasks/next-step.ts";
 import { inWords } from "../../board/tasks/status-words.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, quiet } from "../../replies/cells.ts";
+import { withChoices } from "../../replies/choices.ts";
 import type { Reply, Table } from "../../replies/reply.ts";
 import type { InboxJson } from "../../results/tasks.ts";
 import { type Inbox, type OpenCounts, openCounts } from "./read.ts";
@@ -36,13 +38,13 @@ export function inboxReply(inbox: Inbox, context: Context): Reply<InboxJson> {
     staying.some(({ kind }) => kind !== "denied") ? `A failure or a stall ${STAYS}` : [],
     staying.some(({ kind }) => kind === "denied") ? `A denial ${STAYS}` : [],
   ];
-  return {
+  return offering(context, {
     // Requests come last, where they are still on the screen.
     parts: [heading, ...postLines(posts, context), ...inboxTable(shown, context), ...requests],
     more: more.flat().join("\n") || undefined,
     next: requests.length > 0 ? undefined : (postStep(posts) ?? firstStep(shown, context)),
     json: () => inboxJson(inbox, context),
-  };
+  });
 }
 
 /** Always the same first line, which is all that `--oneliner` prints. */
@@ -62,7 +64,7 @@ export function statusReply(
   const figures = () => ({ agent: actor.name, project, waiting, urgent, working, open, blocked, counts });
   if (oneliner) return { parts: [line], json: figures };
 
-  return {
+  return offering(context, {
     parts: [
       line,
       ...(open > 0 ? [`Open: ${spreadOf({ counts, blocked })}`] : []),
@@ -73,7 +75,14 @@ export function statusReply(
     more: rest > 0 ? `${rest} more: \`agentbridge inbox\`.` : undefined,
     next: postStep(posts) ?? firstStep(shown, context),
     json: async () => ({ ...figures(), ...limits?.json, ...(await inboxJson(inbox, context)) }),
-  };
+  });
+}
+
+/** The reply with its next step as a choice, where the caller has one. */
+export function offering<Json>(context: Context, reply: Reply<Json>, hasRead = false): Reply<Json> {
+  const view = callerViewOf(context);
+  const isRun = context.caller.runLevel !== undefined;
+  return withChoices(reply, { view, isRun, isTold: hasHooks(view.actor, view), hasRead });
 }
 
 export function dismissedReply(ids: string[]): Reply<{ dismissed: string[] }> {

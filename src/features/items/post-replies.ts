@@ -9,6 +9,7 @@ import { labelOfQuestion, questionsOf } from "../../board/posts/questions.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
+import { offering } from "./list-replies.ts";
 import { postJson, recipientsIn } from "./post-json.ts";
 import { textOf } from "./read.ts";
 
@@ -19,11 +20,21 @@ const LEAST_CHARACTERS = 150;
 export async function postReply(post: Post, context: Context, { full }: { full?: boolean } = {}): Promise<Reply> {
   const { name } = context.caller.actor;
   const isDue = post.kind === "guidance" && !post.closed && waitsFor(post, name);
-  return {
-    ...(await postBlocks([post], context, full)),
+  const { parts, more } = await postBlocks([post], context, full);
+  return offering(context, {
+    parts,
+    more: [more, isDue && howToAnswer([post])].filter(Boolean).join("\n"),
     next: isDue ? suggest("guidance ack", post.id) : (replyStep(post, name) ?? suggest("inbox")),
     json: () => postJson(post, context),
-  };
+  });
+}
+
+export function howToAnswer(posts: Post[]): string | undefined {
+  const [first] = posts.flatMap(questionsOf);
+  return (
+    first &&
+    `Answer its questions with \`agentbridge checkpoint --summary '…' --answer '…'\`. Start each answer with its question's number, as in '${labelOfQuestion(first)}: Yes'.`
+  );
 }
 
 /** For somebody else's blocker. */

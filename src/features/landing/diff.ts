@@ -10,6 +10,7 @@ import type { Shape } from "../../results/named.ts";
 import type { FileRole } from "../../results/tasks.ts";
 import { isTerminal, print, printPiece } from "../../system/print.ts";
 import type { Terminal } from "../../verbs/verb.ts";
+import { offering } from "../items/list-replies.ts";
 import { forTerminal, page } from "./pager.ts";
 import { type DiffRequest, diffOf, namedTask, wholePatchOf } from "./read-change.ts";
 
@@ -48,7 +49,7 @@ export async function showDiff(context: Context, request: DiffRequest): Promise<
       ? `It is cut short. In a shell, agentbridge diff ${taskId} gives all of it.`
       : undefined;
   const next = isLatest && task.status === "review_requested" ? nextStep(task, callerViewOf(context)) : undefined;
-  return { parts: [...lead, shorten(block, MAX_TEXT_CHARACTERS)], more, next, json };
+  return offering(context, { parts: [...lead, shorten(block, MAX_TEXT_CHARACTERS)], more, next, json });
 }
 
 /** Into a pipe or a file, the patch goes byte for byte, for `git apply`. */

@@ -46,8 +46,7 @@ export const TASK_READING_VERBS = [
     mcp: {
       name: "bridge_board",
       toolsets: ["board"],
-      description:
-        "List this project's open tasks. `all` adds other projects and closed tasks; `ready`: claimable only.",
+      description: "List open tasks. `all` adds closed ones and other projects.",
       project: true,
     },
     http: { at: "GET /api/tasks", summary: "The open tasks, most urgent first" },
@@ -86,7 +85,7 @@ export const TASK_READING_VERBS = [
     mcp: {
       name: "bridge_wait",
       toolsets: ["board"],
-      description: "Wait up to 30 s until a task closes or needs you, or reaches `status`.",
+      description: "Wait up to 30 s until a task closes or needs you.",
     },
     http: {
       at: "GET /api/tasks/{id}/wait",

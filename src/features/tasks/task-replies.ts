@@ -1,4 +1,5 @@
 import { detailText } from "../../base/attempt-detail.ts";
+import { HUMAN } from "../../base/names.ts";
 import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
 import { count, oneLine, quoted, quotedBlock, shorten, type Text } from "../../base/text.ts";
@@ -7,6 +8,7 @@ import { lineText, resultTitle } from "../../board/inbox/wording.ts";
 import { checkText, landedText } from "../../board/landing/wording.ts";
 import { isOnItsWay } from "../../board/model/landing.ts";
 import { type Action, reviewerOf } from "../../board/model/lifecycle.ts";
+import { hasHooks } from "../../board/model/presence.ts";
 import { isOpen, type Origin, type Task, type ThreadEntry } from "../../board/model/task.ts";
 import { lineCommentsOf, MAX_COMMENTS } from "../../board/tasks/calls.ts";
 import { FORMER_BODY } from "../../board/tasks/evolve-edit.ts";
@@ -23,6 +25,7 @@ import { dependenciesOf } from "../items/dependencies.ts";
 import { consequences, dependencyList } from "../items/dependencies-text.ts";
 import { type Forecast, forecast } from "../items/forecast.ts";
 import { holdUp } from "../items/hold-up.ts";
+import { offering } from "../items/list-replies.ts";
 import { requestParts, textOf } from "../items/read.ts";
 import { chosenFor, worktreeOf } from "../items/run-options.ts";
 import { taskJson } from "../items/task-json.ts";
@@ -47,10 +50,8 @@ export async function sentReply({ task, isRepeat, routing }: Sent, context: Cont
     };
   }
   const lead = `Sent task ${task.id} to ${task.to ?? "anyone"}${place(task.project)}, at the ${task.permissions} level.`;
-  return withForecast(
-    { parts: [lead, ...(routing ? [routing.reason] : [])], next, json },
-    await forecast(task, context),
-  );
+  const reply = { parts: [lead, ...(routing ? [routing.reason] : [])], next, json };
+  return offering(context, withForecast(reply, await forecast(task, context)));
 }
 
 export async function changedReply(
@@ -59,27 +60,36 @@ export async function changedReply(
   context: Context,
 ): Promise<Reply<Shape<"Task">>> {
   // Whoever claims a task needs to read it.
-  if (action === "claim")
-    return withOverlaps(
-      await taskReply(task, context, { lead: `Claimed task ${task.id}.${whereToWork(task, context)}` }),
-      task,
-      context,
-    );
+  if (action === "claim") {
+    const reply = await taskReply(task, context, { lead: `Claimed task ${task.id}.${whereToWork(task, context)}` });
+    const more = [reply.more, otherEndings(task, context)].filter(Boolean).join("\n") || undefined;
+    return withOverlaps({ ...reply, more }, task, context);
+  }
   // A woken agent must not wait for an answer or a verdict: it ends its turn, and is woken with it.
   const isParked = context.caller.runLevel !== undefined && ["question", "review", "done"].includes(action);
   const isOutOfHands = !isOpen(task) || action === "release" || isParked;
-  const next = isOutOfHands ? suggest("inbox") : nextOrWait(task, context);
+  const step = isOutOfHands ? suggest("inbox") : nextOrWait(task, context);
+  // Whoever answers or comments was waiting already, and knows how to.
+  const isRepeated = step.verb === "wait" && (action === "answer" || action === "comment");
+  const next =
+    isRepeated && !context.caller.runLevel && hasHooks(context.caller.actor, callerViewOf(context)) ? undefined : step;
   const json = () => taskJson(task, context);
   if (action === "comment") {
     const { runsToTell } = await import("../items/post-forecast.ts");
-    return { parts: [`Commented on task ${task.id}.`, ...runsToTell(task, context)], next, json };
+    return offering(context, { parts: [`Commented on task ${task.id}.`, ...runsToTell(task, context)], next, json });
   }
   const effects =
     action === "depend"
       ? [`It now follows ${task.after ? namedTasks(task.after) : "no other task"}.`]
       : [...(await codeLines(task, action, context)), ...consequences(task, action, context)];
   const { parts, ...reply } = withForecast({ parts: [standing(task)], next, json }, await forecast(task, context));
-  return { ...reply, parts: [...parts, ...effects] };
+  return offering(context, { ...reply, parts: [...parts, ...effects] });
+}
+
+/** A run has these in its prompt. */
+function otherEndings({ id }: Task, { caller }: Context): string | undefined {
+  if (caller.runLevel || caller.actor.name === HUMAN) return undefined;
+  return `If it is unclear: \`agentbridge question ${id} --body '…'\`. If it cannot be done: \`agentbridge fail ${id} --body '…'\`.`;
 }
 
 /** A session may take a task that a run has begun. */
@@ -165,7 +175,8 @@ export async function taskReply(
     next: nextOrWait(task, context),
     json: () => taskJson(task, context),
   };
-  return withForecast(reply, task.held && (await holdUp(task, context, stuckBehind(task, context.store.state))));
+  const prospect = task.held && (await holdUp(task, context, stuckBehind(task, context.store.state)));
+  return offering(context, withForecast(reply, prospect), true);
 }
 
 function headingOf({ kind, by, at, line, to, how, forced }: ThreadEntry): string {

@@ -33,9 +33,8 @@ const send = verb({
     }),
     skill: arg.text("without an assignee, it goes to the least loaded live agent with this skill", {
       placeholder: "name",
-      hint: "Picks the agent, if no `to`",
     }),
-    key: arg.text("a second send with this key changes nothing", { hint: "Makes a repeat harmless" }),
+    key: arg.text("a second send with this key changes nothing"),
     // A tool of its own would cost every conversation twice as much.
     plan: arg.objects("", { only: ["mcp"], members: STEP_ARGS, hint: "Several tasks; `after` takes names" }),
     wake,
@@ -58,7 +57,9 @@ const send = verb({
   mcp: {
     name: "bridge_send",
     toolsets: ["board"],
-    description: "Give a task to another agent, which is woken if need be. Without `to`, anyone may claim it.",
+    description:
+      "Give a task to another agent, or without `to` to anyone. Also takes skill, key, effort, fallback, offline, account, max_tokens, max_time_seconds.",
+    unlisted: "skill key effort worktree fallback fallback_on offline account max_tokens max_time_seconds".split(" "),
     project: true,
   },
   http: {
@@ -167,13 +168,13 @@ const STEPS: Record<Action, Step> = {
     summary: "Take a task; without an id, the most urgent one",
     args: { wake: { ...wake, mcp: false } },
     examples: ["claim", "claim 12"],
-    tool: "Take a task before working on it; by default the most urgent.",
+    tool: "Take a task before working on it.",
   },
   question: {
     summary: "Ask the sender, and park the task",
     args: { body: arg.prose("the question", { mcp: { isRequired: true } }) },
     examples: ["question 12 'Which database?'"],
-    tool: "Ask a task's sender. The task is parked until the answer.",
+    tool: "Ask a task's sender, and park the task.",
   },
   review: {
     summary: "Ask for a review or, as the reviewer, give the verdict",
@@ -184,7 +185,7 @@ const STEPS: Record<Action, Step> = {
       "review 12 approve --round 1",
       "review 12 changes 'Add a test'",
     ],
-    tool: "Ask for a review of your work or, with `verdict`, give one.",
+    tool: "Ask for a review or, with `verdict`, give one.",
   },
   approve: { summary: "Approve what was handed in", args: { round, comments, force } },
   changes: { summary: "Send back what was handed in", args: { round, comments } },
@@ -193,7 +194,7 @@ const STEPS: Record<Action, Step> = {
     args: { result: arg.prose("what came of it, up to 512 KiB"), files: changedFiles },
     shorthand: ["result"],
     examples: ["done 12 'Added, with a test' --files src/upload.ts"],
-    tool: "Finish your task. The sender gets the result.",
+    tool: "Finish your task with a result.",
   },
   fail: {
     summary: "Decline a task, or give up on it",
@@ -229,7 +230,7 @@ function stepVerb(action: Action, { summary, args, examples, shorthand = ["body"
     cli: examples && { heading, details: rules, shorthand, examples },
     mcp:
       typeof tool === "string"
-        ? { name: `bridge_${action}`, toolsets: ["board"], description: tool }
+        ? { name: `bridge_${action}`, toolsets: ["board"], description: tool, unlisted: ["no_wake"] }
         : tool && { ...tool, when: ["action", action] },
     http: {
       at: `POST /api/tasks/{id}/${action}`,

@@ -53,7 +53,7 @@ export const TEAM_VERBS = [
     mcp: {
       name: "bridge_agents",
       toolsets: ["board"],
-      description: "List who can be sent a task, and what each is doing.",
+      description: "List who can be sent a task.",
     },
     http: { at: "GET /api/agents", canSeeAll: true },
     run: lazy(code, "listAgents"),

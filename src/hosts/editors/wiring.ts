@@ -48,7 +48,7 @@ function mcpOnly(title: string, { userFile, projectFile, key, entry }: Registrat
       const file = input.project ? projectFile && join(input.project, projectFile) : userFile(input);
       return file ? [settingsFile(file).value("mcp", [key, "agentbridge"], { ...entry, ...input.server })] : [];
     },
-    afterwards: `Restart ${title}. It has no hooks, so ask it to check its agentbridge inbox.`,
+    afterwards: `Restart ${title}. It has no hooks, so it looks at its agentbridge inbox before a coding job, or when you ask.`,
   };
 }
 
