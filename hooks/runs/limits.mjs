@@ -42,6 +42,14 @@ export function refusalOf({ name, paths = [], command, needsConsent }, limits) {
   return needsConsent ? refusal("that path needs the user's consent. To ask for it, give it in full.") : undefined;
 }
 
+/** For a host that reads anywhere unasked. `path` is a file to read, or a folder to search. */
+export function refusalToRead(path, { level, cwd, secretFiles }) {
+  const target = targetOf(path, cwd);
+  if (!target) return `Denied at the ${level} level: that path could mean another file. Give it in full.`;
+  const isSecret = secretFiles.some((file) => (file + sep).startsWith(join(target, sep)));
+  return isSecret ? `Denied at the ${level} level: that would read the token of agentbridge's server.` : undefined;
+}
+
 export function isListed(command, { commands }) {
   const line = command.trim();
   return commands.some((allowed) => startsWith(allowed, line) && PLAIN_ARGUMENTS.test(line.slice(allowed.length)));

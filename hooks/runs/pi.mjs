@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { passMessages } from "./channel.mjs";
-import { refusalAfterAsking } from "./limits.mjs";
+import { refusalAfterAsking, refusalToRead } from "./limits.mjs";
 
 /** `limits` is absent at the `full` level. `host` is pi's own package. */
 export function plugin({ limits, servers, provider, channel }, host) {
@@ -18,9 +18,12 @@ export function plugin({ limits, servers, provider, channel }, host) {
 
     pi.on("tool_call", async ({ toolName: name, input }) => {
       // As pi itself reads a path.
-      const paths = ["edit", "write"].includes(name) ? [input.path.replace(/\p{Zs}/gu, " ")] : [];
+      const path = String(input.path ?? ".").replace(/\p{Zs}/gu, " ");
+      const paths = ["edit", "write"].includes(name) ? [path] : [];
       const call = { name, input, paths, command: name === "bash" ? input.command : undefined };
-      const reason = limits && (await refusalAfterAsking(call, limits, channel));
+      const isRead = ["read", "grep"].includes(name);
+      const reason =
+        limits && ((isRead && refusalToRead(path, limits)) || (await refusalAfterAsking(call, limits, channel)));
       return reason ? { block: true, reason } : undefined;
     });
 

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { refusalOf } from "../../hooks/runs/limits.mjs";
+import { refusalOf, refusalToRead } from "../../hooks/runs/limits.mjs";
 import { test } from "../support/fixtures.js";
 
 const LIMITS = { level: "edit", tools: ["write", "bash"], toolPrefixes: ["extra_"], commands: ["npm test"] };
@@ -28,6 +28,15 @@ test("an allowed command may have plain or quoted arguments, and nothing else", 
     " \\'; true'",
   ];
   expect([...endings.map((ending) => `npm test${ending}`), "A=1 npm test", "> a", ""].filter(isAllowed)).toEqual([]);
+});
+
+test("a secret file can be neither read nor searched, by whatever path", ({ box }) => {
+  const token = box.write(join(box.home, "settings", "token"), "the-token");
+  symlinkSync(token, join(box.project, "link"));
+  const isAllowed = (path) => !refusalToRead(path, { ...LIMITS, cwd: box.project, secretFiles: [token] });
+  const others = [".", "new.txt", `${token}s`, join(box.home, "settings", "config.json"), join(box.home, "set")];
+  expect(others.filter(isAllowed)).toEqual(others);
+  expect([token, "link", box.home, "..", "/", "~/settings/token", `@${token}`].filter(isAllowed)).toEqual([]);
 });
 
 test("only files inside the working folder may be changed, wherever links lead", ({ box }) => {

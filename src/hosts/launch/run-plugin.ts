@@ -62,8 +62,9 @@ function requestIn(question: unknown): PermissionRequest {
 }
 
 /** What hooks/runs/limits.mjs enforces. */
-export function limitsOf({ level, cwd, original, commands }: LaunchRequest, tools: string[], toolPrefixes: string[]) {
-  return level === "full" ? undefined : { level, cwd, original, commands, tools, toolPrefixes };
+export function limitsOf(request: LaunchRequest, tools: string[], toolPrefixes: string[]) {
+  const { level, cwd, original, commands, secretFiles } = request;
+  return level === "full" ? undefined : { level, cwd, original, commands, secretFiles, tools, toolPrefixes };
 }
 
 /** Whether a tool's output is a refusal by these plugins for which nobody was asked. Asking notes a denial itself. */

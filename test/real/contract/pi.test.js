@@ -43,6 +43,18 @@ contract({
 wakes("pi");
 for (const api of ["openai", "anthropic"]) lendsTools("pi", api, { settingsFolder: ".pi/agent" });
 
+test("pi cannot read the server's token", async ({ box, rig }) => {
+  box.configure({});
+  const files = [box.write(join(box.config, "..", "token"), "the-token"), box.write("notes.txt", "the-notes")];
+  const turn = await rig.ask("pi", ["pi", "Look"]);
+  for (const path of files) await turn.use({ name: "read", input: { path } });
+  expect(turn.transcript).toContain("the-notes");
+  expect(turn.transcript).not.toContain("the-token");
+  await turn.use({ name: "grep", input: { pattern: "the-", path: box.home } });
+  expect(turn.transcript.match(/that would read the token/g)).toHaveLength(2);
+  await turn.finish("Done");
+});
+
 test("at the full level pi keeps the user's servers, and ours replaces the one from setup", async ({ box, rig }) => {
   await rig.wire("pi");
   const own = { command: "node", args: [join(CHECKOUT, "test/real/contract/extra-server.cjs")], exposure: "direct" };
