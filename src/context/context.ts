@@ -72,7 +72,10 @@ export async function withContext<Result>(
   for (const warning of config.warnings) warn(warning);
   await store.refresh();
   const here: Context = {
-    ...connection,
+    store,
+    paths,
+    env,
+    warn,
     config,
     caller: identify(request, env, boardViewOf(store), config.wired),
     location: locate(request.cwd),

@@ -22,10 +22,10 @@ export async function taskJson(task: Task, context: Context): Promise<Shape<"Tas
   const delivery = { ...summary.delivery, attempts: task.attempts ?? [] };
   const dependencies = await dependenciesJson(task, context);
   const code = await codeJson(task, context);
-  const run = { options: { ...chosenFor(task) }, worktree: worktreeOf(task) ?? null };
-  return {
-    ...summary,
-    ...run,
+  // In Node 20, each object that starts as a spread and then grows gets its own hidden classes, which fill a server's heap.
+  return Object.assign(summary, {
+    options: { ...chosenFor(task) },
+    worktree: worktreeOf(task) ?? null,
     ...(runAskingFor(task, context.store.state) && (await openRequestJson(task, context))),
     body: await textOf(context, task.body),
     sentTo: (task.sentTo ?? task.to) || null,
@@ -35,7 +35,7 @@ export async function taskJson(task: Task, context: Context): Promise<Shape<"Tas
     landing: await landingJson(task, context),
     delivery,
     thread,
-  };
+  });
 }
 
 async function openRequestJson(task: Task, context: Context): Promise<Pick<Shape<"Task">, "request">> {
