@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { ACTIONS, MOVES, STORED_ACTIONS } from "../../src/board/model/lifecycle.ts";
 import { moveTask } from "../../src/board/tasks/move.ts";
+import { inWords } from "../../src/board/tasks/status-words.ts";
 import { test } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
 
@@ -37,7 +38,7 @@ test.for(Object.entries(SYSTEM_MOVES))("the system's move %s is made only where 
   const [from, to, action] = row;
   for (const status of [...OPEN, ...CLOSED]) {
     const make = () => moveTask({ id: "1", status }, move, { body: "Why" });
-    if (!from.includes(status)) expect(make).toThrow(`Task 1 is ${status}, so it cannot be`);
+    if (!from.includes(status)) expect(make).toThrow(`Task 1 is ${inWords(status)}, so it cannot be`);
     else expect(make()).toEqual({ type: "task.changed", task: "1", action, status: to, body: "Why" });
   }
 });

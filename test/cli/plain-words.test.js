@@ -48,3 +48,11 @@ test("a task goes its whole way without flags, and no reply names a state as pro
     body: "Fix the cart\n\nIt counts twice.\n",
   });
 });
+
+test("the person is told once how an agent is reached, and is not sent to wait in vain", async ({ box }) => {
+  const advice = "An open Codex can be reached only";
+  const reply = async (line) => (await box.run(line)).stdout;
+  expect(await reply("send codex One --no-wake")).toMatch(new RegExp(`${advice}.*\nNext: agentbridge wake codex\n$`));
+  expect(await reply("send codex Two --no-wake")).not.toContain(advice);
+  expect(await reply("why 2")).toContain(advice);
+});

@@ -63,14 +63,15 @@ test("a configured command that is too old is refused by name, until it is upgra
   const words = `Claude Code 2.1.100 (${command}) is too old: agentbridge needs ${oldest} or later. Upgrade it, as with \`claude update\`.`;
   expect((await team.ask(["elder", "Hello"])).error).toMatchObject({ code: "NOT_INSTALLED", message: words });
 
-  const { id } = await team.send("elder");
+  for (const line of ["agents", "providers", "send elder Hello"]) expect((await box.run(line)).stdout).toContain(words);
   await team.settled();
-  expect((await box.run(["why", id])).stdout).toContain(words);
-  expect((await box.json(["show", id])).delivery.status).toBe("unavailable");
+  expect((await box.run("why 2")).stdout).toContain(words);
+  expect((await box.json("show 2")).delivery.status).toBe("unavailable");
   expect((await box.json("runs list")).runs).toHaveLength(2);
   expect(new Set(callsOfClaude(box))).toEqual(new Set(["--version"]));
 
   installClaude(box, oldest, box.folder("old"));
+  expect((await box.run("agents")).stdout).not.toContain("too old");
   expect(await team.ask(["elder", "Hello"])).toMatchObject({ ok: true, text: "Done" });
 });
 

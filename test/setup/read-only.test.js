@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs"
 import { dirname } from "node:path";
 import { expect } from "vitest";
 import { WIRABLE_HOSTS } from "../../src/hosts/wirings.ts";
+import { checkWiring } from "../../src/setup/doctor/wiring.ts";
 import { SETTINGS, test } from "./machine.js";
 
 const filesOf = ({ stdout }) => JSON.parse(stdout).hosts.flatMap(({ files }) => files);
@@ -51,6 +52,15 @@ test("setup and its dry run print the entries, and uninstall follows the link to
   await box.json("setup --repair");
   keepInStore(box, link, copied.replace("sk-secret", "sk-other"));
   await box.json("setup --repair");
+
+  keepInStore(box, link, JSON.stringify({ ...own, ...entries, hooks: undefined }));
+  const [missing] = checkWiring(
+    (await box.json("setup status")).hosts.find(({ host }) => host === "claude"),
+    false,
+  );
+  const [, advised] = /^It is read-only.*`agentbridge (.*)`/.exec(missing.fix);
+  expect((await box.run(advised)).stdout).toContain("SessionStart");
+  keepInStore(box, link, copied);
 
   const { code, stdout } = await box.run("uninstall");
   expect(code).toBe(2);

@@ -1,3 +1,4 @@
+import { HUMAN } from "../../base/names.ts";
 import type { Suggestion } from "../../base/suggestion.ts";
 import { BLANK, suggest } from "../../base/suggestion.ts";
 import { holds, isUpForGrabs } from "../inbox/claims.ts";
@@ -54,4 +55,9 @@ export function wayToApprove(id: string, round: number): Suggestion {
 
 export function wayToAnswer(id: string, question: number): Suggestion {
   return suggest("answer", id, { question: String(question), body: BLANK });
+}
+
+/** An agent's text has to be that of an option, so that it can be given on stdin or as a tool's field. */
+export function wayToSend(caller: string): Suggestion {
+  return caller === HUMAN ? suggest("send", ["AGENT", BLANK]) : suggest("send", [], { to: "NAME", subject: BLANK });
 }

@@ -2,7 +2,6 @@ import type { Task } from "../model/task.ts";
 
 const WORDS: Record<string, string> = {
   input_required: "waiting for an answer",
-  checking: "being checked",
   review_requested: "in review",
   changes_requested: "sent back",
 };

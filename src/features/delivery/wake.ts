@@ -53,7 +53,7 @@ export async function wake(context: Context, input: string): Promise<Woken> {
   });
   const tasks = ids.flatMap((id) => context.store.state.tasks.get(id) ?? []);
   const [first] = tasks;
-  const prospect = first && (await forecast(first, context));
+  const prospect = first && (await forecast(first, context, true));
   await dispatch(context);
   if (first && prospect?.remedy && agent !== HUMAN) {
     throw new BridgeError(

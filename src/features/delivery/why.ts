@@ -54,7 +54,7 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
     const { text, waysOut, remedy } = await holdUp(task, context, stuckBehind(task, view.board));
     return { task, waitingFor: null, reason: text, waysOut, next: remedy ?? suggest("wait", task.id) };
   }
-  const landing = isOnItsWay(task) && (await forecast(task, context));
+  const landing = isOnItsWay(task) && (await forecast(task, context, true));
   if (landing) {
     const waitingFor = task.landing?.hold ? task.from : null;
     return { task, waitingFor, reason: landing.text, next: landing.remedy ?? suggest("wait", task.id) };
@@ -104,7 +104,7 @@ async function explain(task: Task, context: Context): Promise<Explanation> {
     const reason = ["It cannot be claimed while others have its files.", ...overlapLines(taken, claimant)].join(" ");
     return { task, waitingFor, reason, next: suggest("reserve") };
   }
-  const { text, remedy } = (await forecast(task, context)) ?? (await afterDelivery(task, context));
+  const { text, remedy } = (await forecast(task, context, true)) ?? (await afterDelivery(task, context));
   const ownMove = waitingFor === view.actor.name ? nextStep(task, view) : undefined;
   return { task, waitingFor, reason: text, next: ownMove ?? remedy ?? suggest("wait", task.id) };
 }

@@ -2,7 +2,7 @@ import { detailText } from "../../base/attempt-detail.ts";
 import { HUMAN } from "../../base/names.ts";
 import type { Suggestion } from "../../base/suggestion.ts";
 import { suggest } from "../../base/suggestion.ts";
-import { clockTime, DAY, duration, MINUTE } from "../../base/time.ts";
+import { clockTime, DAY, duration, MINUTE, timeOf } from "../../base/time.ts";
 import { findNotice } from "../../board/inbox/evolve-delivery.ts";
 import { isInOtherCheckout } from "../../board/inbox/windows.ts";
 import { runIn } from "../../board/landing/turn.ts";
@@ -18,7 +18,7 @@ import {
   type Notice,
   type Task,
 } from "../../board/model/task.ts";
-import { type BoardView, isKeptForRun, suitsRun } from "../../board/model/view.ts";
+import { type BoardView, type CallerView, isKeptForRun, suitsRun } from "../../board/model/view.ts";
 import { lifeOfRun } from "../../board/runs/liveness.ts";
 import { formerRunOf } from "../../board/runs/run-rules.ts";
 import { wayToLand } from "../../board/tasks/next-step.ts";
@@ -46,8 +46,11 @@ export interface Forecast {
   waysOut?: string;
 }
 
-/** For the person or agent whose turn it now is. */
-export async function forecast(task: Task, context: Context): Promise<Forecast | undefined> {
+/** Advice that a send has given is not given again within this time. */
+const ADVICE_LASTS = 10 * MINUTE;
+
+/** For the person or agent whose turn it now is. With `isAsked`, it also says what the caller has just been told. */
+export async function forecast(task: Task, context: Context, isAsked = false): Promise<Forecast | undefined> {
   if (task.held) return holdUp(task, context);
   if (isOnItsWay(task)) return ofLanding(task, context);
   const notice = task.notices.findLast(({ kind }) => callsToAct(kind));
@@ -59,7 +62,8 @@ export async function forecast(task: Task, context: Context): Promise<Forecast |
       remedy: suggest("reassign", task.id, { to: "NAME" }),
     };
   }
-  if (to === HUMAN) return { text: "It waits in the person's inbox." };
+  if (to === HUMAN)
+    return { text: `It waits in ${context.caller.actor.name === HUMAN ? "your" : "the person's"} inbox.` };
 
   const view = callerViewOf(context);
   const reach = reachedBy({ about: task, notice }, openSessions(to, view, context.config), view);
@@ -70,7 +74,14 @@ export async function forecast(task: Task, context: Context): Promise<Forecast |
   const level =
     isBeyondLevel && `The ${task.permissions} level binds only a run: an open session keeps its own permissions.`;
   const place = notice.kind === "task" && placeOfWindows(task, to, reach, context);
-  return { text: [text, place, absenceOf(to, view), caveat, level].filter(Boolean).join(" "), remedy };
+  const advice = !isAsked && wasJustAdvised(task, notice, view) ? [] : [absenceOf(to, view), caveat];
+  return { text: [text, place, ...advice, level].filter(Boolean).join(" "), remedy };
+}
+
+/** Only this task and the one before it are looked at, so that a send reads no more of a large board. */
+function wasJustAdvised(task: Task, { kind, to }: Notice, { board, actor, now }: CallerView): boolean {
+  const sent = kind === "task" ? board.tasks.get(String(Number(task.id) - 1)) : task;
+  return actor.name === HUMAN && sent?.from === HUMAN && sent.to === to && now - timeOf(sent.createdAt) < ADVICE_LASTS;
 }
 
 function placeOfWindows(task: Task, to: string, reach: OpenSession[], context: Context): string | undefined {
@@ -167,9 +178,11 @@ async function route(
     const permit = due.batch.lastAsk
       ? due.batch
       : (await import("../../runs/rights/permit.ts")).permit(due.batch, context);
-    return "reason" in permit
-      ? { text: `No run can start, as ${permit.reason}. ${later}`, remedy: await remedyFor(task, to, context) }
-      : { text: `A headless run of ${to} is being started.` };
+    if ("reason" in permit)
+      return { text: `No run can start, as ${permit.reason}. ${later}`, remedy: await remedyFor(task, to, context) };
+    const [tooOld] = (await import("../../runs/rights/permit.ts")).oldHostsAmong([to], context);
+    if (tooOld) return { text: `A headless run of ${to} is tried, but the last one was refused. ${tooOld}` };
+    return { text: `A headless run of ${to} is being started.` };
   }
   if (reach.length === 0 || (steps.length === 0 && !reach.some(({ isBusy }) => isBusy)))
     return behindRuns(task, notice, context);

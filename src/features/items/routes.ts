@@ -37,7 +37,7 @@ export function routeOf(input: string, flag: string | undefined, context: Contex
     throw badOption(`In ${quoted(input, 80)}, the share of the quota comes after the model.`, next);
   }
   const agent = checkRecipient(name, context);
-  if (agent === HUMAN) throw badOption("The person cannot be run.", "Run `agentbridge send --to human --subject '…'`.");
+  if (agent === HUMAN) throw badOption("The person cannot be run.", "Run `agentbridge send human '…'`.");
   const least =
     percent === undefined ? undefined : /^\d+(\.\d+)?%?$/.test(percent) ? Number.parseFloat(percent) : Number.NaN;
   return { agent, model, minRemainingPercent: checkPercent(least, `What follows the @ in ${quoted(input, 80)}`) };

@@ -1,14 +1,17 @@
 // What `agentbridge` says if it is given no command. It is also run just to see that it is there, so it marks nothing as seen.
+
 import { HUMAN } from "../../base/names.ts";
-import { BLANK, commandOf, suggest } from "../../base/suggestion.ts";
+import { commandOf, suggest } from "../../base/suggestion.ts";
 import { count, oneLine, quoted, shorten } from "../../base/text.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
 import { viewInbox } from "../../board/inbox/inbox.ts";
+import { wayToSend } from "../../board/tasks/next-step.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { place } from "../../replies/cells.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
 import { requestText } from "../../runs/requests/wording.ts";
+import { remedyFor } from "../items/forecast.ts";
 import { inboxReply, spreadOf } from "../items/list-replies.ts";
 import { inbox, openCounts } from "../items/read.ts";
 import { curesOf } from "./cures.ts";
@@ -31,7 +34,8 @@ async function personsReply(context: Context): Promise<Reply> {
   const view = callerViewOf(context);
   const everywhere = { ...context, isEverywhere: true };
   const all = (await needs(everywhere)).filter(({ isYours }) => isYours);
-  const json = await needsJson(all, everywhere, MAX_NEEDS);
+  const shown = await Promise.all(all.slice(0, MAX_NEEDS).map((need) => withoutVainWake(need, everywhere)));
+  const json = await needsJson(shown, everywhere);
   const named = new Set(all.flatMap(({ item, others }) => [item, ...others].map(({ id }) => id)));
   const news = viewInbox(view, Number.POSITIVE_INFINITY).shown.filter(({ task }) => !named.has(task.id)).length;
   const open = spreadOf(openCounts(context));
@@ -41,19 +45,27 @@ async function personsReply(context: Context): Promise<Reply> {
     all.length > MAX_NEEDS && `${all.length - MAX_NEEDS} more: \`agentbridge tui\`.`,
     open && `Open${place(view.project)}: ${open}. \`agentbridge board\` lists them.`,
     news > 0 && `There is news of ${count(news, "task")}: \`agentbridge inbox\`.`,
-    !isConnected && "Setup has not connected any of your coding agents yet.",
+    !isConnected && `Setup has not connected your coding agents yet${all.length > 0 ? ": `agentbridge setup`" : ""}.`,
     isEmpty && HELP,
   ];
   return {
     parts: [
       all.length === 0 ? "Nothing needs you." : `${count(all.length, "thing")} need${all.length === 1 ? "s" : ""} you:`,
-      ...json.needs.flatMap((need, index) => ["", ...linesOf(need, all[index]?.request, view.project, context)]),
+      ...json.needs.flatMap((need, index) => ["", ...linesOf(need, shown[index]?.request, view.project, context)]),
       ...(all.length > 0 && more.some(Boolean) ? [""] : []),
     ],
     more: more.filter(Boolean).join("\n") || undefined,
-    next: isConnected ? (isEmpty ? suggest("send", ["AGENT", BLANK]) : undefined) : suggest("setup"),
+    next: !isConnected && all.length === 0 ? suggest("setup") : isEmpty ? wayToSend(HUMAN) : undefined,
     json: () => json,
   };
+}
+
+/** Waking is no cure where there is nothing to wake or to launch. */
+async function withoutVainWake(need: Need, context: Context): Promise<Need> {
+  const { task, waitingFor, actions } = need;
+  if (!task || !waitingFor || !actions.includes("wake")) return need;
+  const { verb } = await remedyFor(task, waitingFor, context);
+  return verb === "wake" ? need : { ...need, actions: actions.filter((action) => action !== "wake") };
 }
 
 /** A plugin or an entry in the settings connects an agent without setup. */

@@ -1,8 +1,8 @@
-import { HUMAN } from "../../base/names.ts";
-import { BLANK, type Suggestion, suggest } from "../../base/suggestion.ts";
+import { suggest } from "../../base/suggestion.ts";
 import { count, LIST_LENGTH, oneLine, quoted, shorten } from "../../base/text.ts";
 import { describeUnmet } from "../../board/inbox/dependencies.ts";
 import type { Task } from "../../board/model/task.ts";
+import { wayToSend } from "../../board/tasks/next-step.ts";
 import { inWords } from "../../board/tasks/status-words.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { age, place, priorityCell, quiet, route, statusCell, statusText } from "../../replies/cells.ts";
@@ -37,16 +37,9 @@ export function boardReply(listing: Listing, context: Context, request: BoardReq
       ? suggest("show", shown[0].id, { project: elsewhere(shown[0], context) })
       : ready
         ? suggest("board")
-        : firstSend(context),
+        : wayToSend(context.caller.actor.name),
     json: () => listJson(shown, total, (task) => taskSummaryJson(task, context)),
   };
-}
-
-/** An agent's text has to be that of an option, so that it can be given on stdin or as a tool's field. */
-function firstSend({ caller }: Context): Suggestion {
-  return caller.actor.name === HUMAN
-    ? suggest("send", ["AGENT", BLANK])
-    : suggest("send", [], { to: "NAME", subject: BLANK });
 }
 
 function elsewhere({ project }: Task, context: Context): string | undefined {

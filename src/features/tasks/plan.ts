@@ -140,7 +140,7 @@ async function planReply(tasks: Task[], isRepeat: boolean, context: Context): Pr
   const firsts = ready.filter(({ to }, index) => ready.findIndex((other) => other.to === to) === index);
   const prospects: string[] = [];
   for (const task of isRepeat ? [] : firsts) {
-    const prospect = await forecast(task, context);
+    const prospect = await forecast(task, context, true);
     if (prospect) prospects.push(`Task ${task.id}: ${prospect.text}`);
   }
   const lead = isRepeat ? "That key was used before, and nothing new was sent. It made" : "Sent";

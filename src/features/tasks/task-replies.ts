@@ -51,7 +51,7 @@ export async function sentReply({ task, isRepeat, routing }: Sent, context: Cont
   }
   const lead = `Sent task ${task.id} to ${task.to ?? "anyone"}${place(task.project)}, at the ${task.permissions} level.`;
   const reply = { parts: [lead, ...(routing ? [routing.reason] : [])], next, json };
-  return offering(context, withForecast(reply, await forecast(task, context)));
+  return offering(context, withForecast(reply, await forecast(task, context), context));
 }
 
 export async function changedReply(
@@ -82,7 +82,11 @@ export async function changedReply(
     action === "depend"
       ? [`It now follows ${task.after ? namedTasks(task.after) : "no other task"}.`]
       : [...(await codeLines(task, action, context)), ...consequences(task, action, context)];
-  const { parts, ...reply } = withForecast({ parts: [standing(task)], next, json }, await forecast(task, context));
+  const { parts, ...reply } = withForecast(
+    { parts: [standing(task)], next, json },
+    await forecast(task, context),
+    context,
+  );
   return offering(context, { ...reply, parts: [...parts, ...effects] });
 }
 
@@ -109,17 +113,20 @@ export function standing({ id, status, to, from, reviewer }: Task): string {
   return `${lead}${status === "changes_requested" ? " to" : ", for"} ${to ?? "anyone"}.`;
 }
 
-function withForecast<Json>(reply: Reply<Json>, prospect: Forecast | undefined): Reply<Json> {
+function withForecast<Json>(reply: Reply<Json>, prospect: Forecast | undefined, { caller }: Context): Reply<Json> {
   if (!prospect) return reply;
   const { text, waysOut, remedy } = prospect;
   const parts = [...reply.parts, text];
-  return waysOut
-    ? { ...reply, parts, more: [reply.more ?? [], waysOut].flat().join("\n"), next: remedy }
-    : { ...reply, parts };
+  if (waysOut) return { ...reply, parts, more: [reply.more ?? [], waysOut].flat().join("\n"), next: remedy };
+  // The person would wait for what does not move by itself.
+  const isVain = caller.actor.name === HUMAN && reply.next?.verb === "wait";
+  return { ...reply, parts, next: (isVain && remedy) || reply.next };
 }
 
 function nextOrWait(task: Task, context: Context): Suggestion {
-  return nextStep(task, callerViewOf(context)) ?? (isOpen(task) ? suggest("wait", task.id) : suggest("inbox"));
+  const isHeldUp = context.caller.actor.name === HUMAN && task.notices.some(({ hold }) => hold);
+  const otherwise = isOpen(task) ? suggest(isHeldUp ? "why" : "wait", task.id) : suggest("inbox");
+  return nextStep(task, callerViewOf(context)) ?? otherwise;
 }
 
 export async function taskReply(
@@ -176,7 +183,7 @@ export async function taskReply(
     json: () => taskJson(task, context),
   };
   const prospect = task.held && (await holdUp(task, context, stuckBehind(task, context.store.state)));
-  return offering(context, withForecast(reply, prospect), true);
+  return offering(context, withForecast(reply, prospect, context), true);
 }
 
 function headingOf({ kind, by, at, line, to, how, forced }: ThreadEntry): string {

@@ -3,6 +3,8 @@ import type { Context } from "../../context/context.ts";
 import { callerViewOf } from "../../context/context.ts";
 import type { Reply } from "../../replies/reply.ts";
 import { dataReply } from "../../replies/reply.ts";
+import { oldHostsAmong } from "../../runs/rights/permit.ts";
+import type { Call } from "../../verbs/verb.ts";
 import { whoCoordinates } from "./coordinator.ts";
 import { profileOf } from "./profile.ts";
 import { initProject, listProjects, showProject } from "./projects.ts";
@@ -10,8 +12,16 @@ import { addedReply, agentsReply, coordinatorReply, projectReply, projectsReply,
 import { agents } from "./roster.ts";
 import { addAgent, type Description, join, removeAgent } from "./team.ts";
 
-export async function listAgents(context: Context) {
-  return agentsReply(await agents(context));
+export async function listAgents(context: Context, _: unknown, { wantsData }: Call) {
+  const team = await agents(context);
+  const reply = agentsReply(team, context);
+  const warnings = wantsData
+    ? []
+    : oldHostsAmong(
+        team.map(({ name }) => name),
+        context,
+      );
+  return { ...reply, parts: [...reply.parts, ...warnings] };
 }
 
 export async function addName(context: Context, { name: input, ...description }: Description & { name: string }) {

@@ -2,6 +2,7 @@ import { oneLine } from "../../base/text.ts";
 import type { Context } from "../../context/context.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
+import { oldHostsAmong } from "../../runs/rights/permit.ts";
 import type { Provider } from "./providers.ts";
 import { providers } from "./providers.ts";
 
@@ -32,5 +33,16 @@ export function providersReply(all: Provider[]): Reply<Shape<"Providers">> {
 }
 
 export async function listProviders(context: Context, options: { versions?: boolean }) {
-  return providersReply(await providers(context, options));
+  const all = await providers(context, options);
+  const reply = providersReply(all);
+  return {
+    ...reply,
+    parts: [
+      ...reply.parts,
+      ...oldHostsAmong(
+        all.map(({ name }) => name),
+        context,
+      ),
+    ],
+  };
 }

@@ -1,7 +1,8 @@
-import { BLANK, suggest } from "../../base/suggestion.ts";
+import { suggest } from "../../base/suggestion.ts";
 import { oneLine, quoted, shorten } from "../../base/text.ts";
 import { duration, isoTime } from "../../base/time.ts";
 import type { Profile } from "../../board/model/routing.ts";
+import { wayToSend } from "../../board/tasks/next-step.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import type { Caller } from "../../context/identity.ts";
 import { place, quiet } from "../../replies/cells.ts";
@@ -24,7 +25,7 @@ const WAYS: Record<Way, string> = {
   notification: "gets notifications",
 };
 
-export function agentsReply(team: Teammate[]): Reply<Shape<"Agents">> {
+export function agentsReply(team: Teammate[], { caller }: Context): Reply<Shape<"Agents">> {
   // One session has nothing to add to its name's line.
   const listed = ({ sessions }: Teammate) => (sessions.length > 1 ? sessions.slice(0, MAX_SESSIONS) : []);
   const label = ({ id, project }: TeamSession) => `  session ${shorten(oneLine(id), 14)}${place(project)}`;
@@ -50,7 +51,7 @@ export function agentsReply(team: Teammate[]): Reply<Shape<"Agents">> {
         plain,
       },
     ],
-    next: suggest("send", [], { to: "NAME", subject: BLANK }),
+    next: wayToSend(caller.actor.name),
     json: () => ({
       agents: team.map((agent) => ({
         ...withTime(agent),
@@ -100,7 +101,7 @@ function line(name: string, one: Standing, waiting: number): string {
     waiting > 0 && `${waiting} waiting`,
     ...(one.reach.length > 0 ? one.reach.map((way) => WAYS[way]) : ["must read its inbox itself"]),
   ];
-  return `${name}: ${[one.state, `seen ${seen(one)}`, ...notes.filter(Boolean)].join(", ")}`;
+  return `${name}: ${[one.state, one.seenAt === 0 ? "never seen" : `seen ${seen(one)}`, ...notes.filter(Boolean)].join(", ")}`;
 }
 
 function seen({ seenAt }: Standing): string {

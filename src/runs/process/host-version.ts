@@ -2,10 +2,11 @@
 import { mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { BridgeError } from "../../base/errors.ts";
 import { noteFault } from "../../base/faults.ts";
 import { HOUR, SECOND } from "../../base/time.ts";
 import type { Host } from "../../hosts/common/host.ts";
-import { tooOld, versionIn } from "../../hosts/common/releases.ts";
+import { isBefore, tooOld, versionIn } from "../../hosts/common/releases.ts";
 import type { Env, Paths } from "../../settings/paths.ts";
 import { withoutCallerVariables } from "../../settings/variables.ts";
 import { savedJson, saveJson } from "../../system/files.ts";
@@ -65,25 +66,44 @@ export async function askVersion(asked: HostProgram, { env, paths, signal }: Mac
 
 /** The version for a run, which is remembered until the program's file changes. Throws if it is too old. */
 export async function usableVersion(title: string, asked: HostProgram, machine: Machine): Promise<string | undefined> {
-  const { host, program, settings } = asked;
-  if (!host.releases) return undefined;
-  // Not in the data folder, where an agent could write a version that spares its run a flag.
-  const file = join(machine.paths.trusted, "host-versions.json");
+  const { host, program } = asked;
+  const { releases } = host;
+  if (!releases) return undefined;
+  const file = fileIn(machine.paths);
   const remembered = recentIn(file);
   const stamp = stampOf(program);
-  const key = JSON.stringify([host.name, program, settings?.versionArgs]);
-  if (remembered[key]?.stamp === stamp) return remembered[key].version;
+  const key = keyOf(asked);
+  const known = remembered[key];
+  // One that was too old is asked again, so that an upgrade behind a shim counts at once.
+  if (known?.stamp === stamp && !isBefore(known.version, releases.oldest)) return known.version;
 
   const version = await askVersion(asked, machine);
-  const refusal = tooOld(title, { program, version }, host.releases);
-  // A refusal is not remembered, so an upgrade counts at once.
-  if (refusal) throw refusal;
   try {
     if (!machine.signal?.aborted) saveJson(file, { ...remembered, [key]: { stamp, at: Date.now(), version } });
   } catch (error) {
     noteFault("remembering a host's version", error);
   }
+  const refusal = tooOld(title, { program, version }, releases);
+  if (refusal) throw refusal;
   return version;
+}
+
+/** What `usableVersion` last threw for this very file, if anything. */
+export function knownRefusal(title: string, asked: HostProgram, paths: Paths): BridgeError | undefined {
+  const { host, program } = asked;
+  if (!host.releases) return undefined;
+  const known = recentIn(fileIn(paths))[keyOf(asked)];
+  const refusal = tooOld(title, { program, version: known?.version }, host.releases);
+  return refusal && known?.stamp === stampOf(program) ? refusal : undefined;
+}
+
+/** Not in the data folder, where an agent could write a version that spares its run a flag. */
+function fileIn({ trusted }: Paths): string {
+  return join(trusted, "host-versions.json");
+}
+
+function keyOf({ host, program, settings }: HostProgram): string {
+  return JSON.stringify([host.name, program, settings?.versionArgs]);
 }
 
 function recentIn(file: string): Remembered {

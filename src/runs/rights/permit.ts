@@ -3,6 +3,7 @@ import { optionsOf, routeFor } from "../../board/model/run-options.ts";
 import { exceeds, LEVELS, type Level, lowerOf } from "../../board/model/task.ts";
 import type { RunShape } from "../../hosts/launch/launcher.ts";
 import type { Settings } from "../../settings/config.ts";
+import { knownRefusal } from "../process/host-version.ts";
 import type { Grant } from "./grant.ts";
 import { placeFor } from "./place.ts";
 import { absenceOf, isRefusal, type Refusal, type Runner, runnerOf } from "./runner.ts";
@@ -60,6 +61,18 @@ export function permit(request: RunRequest, settings: Settings, grant: Grant = {
 export function programOf(agent: string, settings: Settings): Runner | string {
   const runner = runnerOf(agent, settings);
   return isRefusal(runner) ? runner.reason : (whyUnwakeable(runner)?.reason ?? runner);
+}
+
+/** A warning for each program of these agents that a run has lately found to be too old. It starts no program. */
+export function oldHostsAmong(agents: string[], settings: Settings): string[] {
+  const warnings = agents.flatMap((agent) => {
+    const runner = runnerOf(agent, settings);
+    if (isRefusal(runner) || !runner.host || !runner.program || runner.isOnTrust) return [];
+    const asked = { host: runner.host, program: runner.program, settings: runner.settings };
+    const refusal = knownRefusal(runner.launcher.title, asked, settings.paths);
+    return refusal ? `${refusal.message} ${refusal.next}` : [];
+  });
+  return [...new Set(warnings)];
 }
 
 function whyUnwakeable(runner: Runner): Refusal | undefined {

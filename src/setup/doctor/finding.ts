@@ -1,4 +1,5 @@
 import { isBridgeError, messageOf } from "../../base/errors.ts";
+import { isReadOnly, realPath } from "../settings-file.ts";
 
 type Verdict = "ok" | "skipped" | "warning" | "failure";
 
@@ -19,6 +20,13 @@ export type Check = () => Results | Promise<Results>;
 export type Results = Result | Result[];
 
 export const REPAIR = "Run `agentbridge setup --repair`.";
+
+/** For what setup has to write into a host's settings. */
+export function fixFor(file: string): string {
+  return isReadOnly(realPath(file))
+    ? "It is read-only, so make the change wherever the file comes from. `agentbridge setup --repair --dry-run` shows it."
+    : REPAIR;
+}
 
 export function ok(message: string): Result {
   return { status: "ok", message };

@@ -1,7 +1,7 @@
 import { findProgram } from "../../settings/find-program.ts";
 import type { EditStatus, HostStatus, SetupStatus } from "../status.ts";
 import type { Exam } from "./exam.ts";
-import { failure, ok, REPAIR, type Result, warning } from "./finding.ts";
+import { failure, fixFor, ok, REPAIR, type Result, warning } from "./finding.ts";
 
 const NOUNS: Record<EditStatus["purpose"], string> = {
   hooks: "hooks",
@@ -47,9 +47,10 @@ export function checkWiring({ host, title, installs }: HostStatus, hasPlugin: bo
 function problemWith({ purpose, file, state, problem }: EditStatus): Result[] {
   if (state === "present") return [];
   if (problem) return [failure(problem.message, problem.next)];
-  if (state === "outdated") return [warning(`Out of date or edited: our ${NOUNS[purpose]} in ${file}.`, REPAIR)];
+  const fix = fixFor(file);
+  if (state === "outdated") return [warning(`Out of date or edited: our ${NOUNS[purpose]} in ${file}.`, fix)];
   const isVital = purpose === "hooks" || purpose === "mcp";
-  return [(isVital ? failure : warning)(`Missing: our ${NOUNS[purpose]} in ${file}.`, REPAIR)];
+  return [(isVital ? failure : warning)(`Missing: our ${NOUNS[purpose]} in ${file}.`, fix)];
 }
 
 /** `recorded` is where setup found the program. A courier with no useful PATH depends on that. */

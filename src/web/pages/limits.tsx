@@ -100,7 +100,7 @@ function Budgets({ of }: { of: Budget[] }) {
   const [shown, setShown] = useState(FIRST_BUDGETS);
   if (of.length === 0) {
     return (
-      <Empty icon={Coins} title="No open task has a budget" command='agentbridge send --subject "…" --max-cost 2'>
+      <Empty icon={Coins} title="No open task has a budget" command='agentbridge send codex "…" --max-cost 2'>
         A task stops at its limit of cost, tokens or time. Set one under Run options in New task, or with:
       </Empty>
     );

@@ -147,7 +147,7 @@ function ArchivedTasks({ status, limit, onMore }: { status: Status; limit: numbe
 
 function NoTasks() {
   return (
-    <Empty icon={SquareKanban} title="The board is empty" command='agentbridge send --to codex --subject "Add a retry"'>
+    <Empty icon={SquareKanban} title="The board is empty" command='agentbridge send codex "Add a retry"'>
       Every task that you and your agents send each other shows here. Send the first:
     </Empty>
   );

@@ -35,11 +35,7 @@ export function NeedsView() {
               <>
                 <Section title="Waiting for you" total={yours}>
                   {yours === 0 && (
-                    <Empty
-                      icon={CheckCheck}
-                      title="Nothing needs you"
-                      command='agentbridge send --to codex --subject "…"'
-                    >
+                    <Empty icon={CheckCheck} title="Nothing needs you" command='agentbridge send codex "…"'>
                       Questions, approvals, blockers and stalled deliveries show here as they come. To hand out work:
                     </Empty>
                   )}

@@ -5,7 +5,7 @@ import { valueAt } from "../../../hosts/common/host.ts";
 import { expandHome, isWithin } from "../../../settings/paths.ts";
 import { realPath } from "../../settings-file.ts";
 import { type Exam, type HostKnowledge, PLUGIN, type ScratchBoard, type Subject, tryOut } from "../exam.ts";
-import { type Check, failure, ok, REPAIR, type Result } from "../finding.ts";
+import { type Check, failure, fixFor, ok, type Result } from "../finding.ts";
 import { checkLive, checkLogin } from "../model.ts";
 import { trustedIsExposed } from "../settings.ts";
 import { listAt, settingsIn } from "../values.ts";
@@ -99,7 +99,7 @@ function checkSandbox(layers: Layer[], { paths }: Exam): Result[] {
   return [
     around(paths.data)
       ? ok("Its settings let the sandbox write the board.")
-      : failure(`Its sandbox is on, and may not write ${paths.data}.`, REPAIR),
+      : failure(`Its sandbox is on, and may not write ${paths.data}.`, fixFor(layers.at(-1)?.file ?? "")),
     ...(exposing ? [trustedIsExposed(paths.trusted, `${exposing}, which Claude Code's sandbox may write`)] : []),
   ];
 }
