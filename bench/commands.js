@@ -13,6 +13,7 @@ function round(box, measure) {
   };
   results.node = measure(box, ["-e", "0"]).value;
   run("status --oneliner", ["status", "--oneliner", "--as", "codex"]);
+  run("inbox", ["inbox", "--as", "gemini"]);
   const sent = run("send --no-wake", ["send", "--as", "claude", "--to", "codex", "--subject", "Measure", "--no-wake"]);
   const [, id] = /task (\d+)/.exec(sent);
   const call = { session_id: "bench", cwd: box.project, hook_event_name: "PostToolUse" };

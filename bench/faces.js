@@ -1,11 +1,10 @@
 import { dashboardTimes } from "./dashboard.js";
-import { printReview } from "./review.js";
 import { idleServerPercent, serverLoad } from "./server.js";
 import { against, header, median, row } from "./table.js";
 import { idleTuiPercent, tuiChanges, tuiFirstViews } from "./tui.js";
 
-/** The tables of the terminal board, the dashboard and the server. */
-export async function printFaces(usual, crowded) {
+/** The terminal board and the dashboard. */
+export async function printFaces(crowded) {
   const within = (limit, values) => against(limit, median(values), " ms", 0);
   const idle = (percent) => against(1, percent, "%");
   header("With 10,000 open tasks", "`tui`", "`ui`");
@@ -14,9 +13,9 @@ export async function printFaces(usual, crowded) {
   row("From a commit until it shows", within(200, await tuiChanges(crowded, 14)), within(200, page.needs));
   row("The same on the board view", "", within(200, page.board));
   row("Idle CPU", ...(await Promise.all([idleTuiPercent(crowded), idleServerPercent(crowded)])).map(idle));
+}
 
-  await printReview(5);
-
+export async function printServer(usual) {
   header("`serve` under load", "Measured");
   const { perSecond, lost, megabytes, milliseconds } = await serverLoad(usual, 10);
   row("Requests answered in a second", perSecond.toFixed(0));

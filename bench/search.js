@@ -46,7 +46,7 @@ async function seedItems(items) {
 export async function searches(history, rounds) {
   const items = await seedItems(100_000);
   const cases = [
-    ["100,000 entries, a rare word", history, "19000", /^1 match/],
+    ["100,000 entries, a rare word", history, "17000", /^1 match/],
     ["100,000 entries, a word in every task", history, "upload", /^\d{5} matches/],
     ["100,000 items, a rare word", items, RARE, /^1 match/],
     ["100,000 items, a word in every one", items, "upload", /^100000 matches/],

@@ -7,30 +7,16 @@ const BODY =
 const STAGE = 50_000;
 const ENTRIES_A_TASK = 9;
 
-/**
- * A scratch board with this many open tasks, at the end of a journal of about this many entries. They are untouched, or
- * with `isWorkedOn` as a team would leave them.
- */
-export async function seed({ open, entries, isWorkedOn = false }) {
+/** A scratch board with this many open tasks, as a team would leave them, at the end of a journal of about this many entries. */
+export async function seed({ open, entries }) {
   const box = new Scratch();
   box.configure({ ceiling: "edit" });
   const journal = new Journal(box);
   let id = 0;
-  const send = (to) => {
+  while (journal.seq + open * ENTRIES_A_TASK < entries) {
     const task = String(++id);
-    const details = { project: "shop", to, priority: "normal", permissions: "edit" };
-    journal.commit("claude", {
-      type: "task.sent",
-      task,
-      subject: `Add a retry to upload client ${task}`,
-      body: BODY,
-      ...details,
-    });
-    return task;
-  };
-
-  while (journal.seq + open * (isWorkedOn ? ENTRIES_A_TASK : 1) < entries) {
-    const task = send("codex");
+    const details = { project: "shop", to: "codex", priority: "normal", permissions: "edit", body: BODY };
+    journal.commit("claude", { type: "task.sent", task, subject: `Add a retry to upload client ${task}`, ...details });
     journal.commit("codex", { type: "task.changed", task, action: "claim", status: "working" });
     journal.commit("codex", {
       type: "task.changed",
@@ -43,11 +29,10 @@ export async function seed({ open, entries, isWorkedOn = false }) {
     journal.commit("agentbridge", { type: "task.archived", task });
     if (journal.unwritten.length >= STAGE) await journal.flush();
   }
-  if (isWorkedOn) addWorkedTasks(journal, id + 1, open);
-  else for (let index = 0; index < open; index++) send(index % 2 === 0 ? "codex" : "gemini");
+  addWorkedTasks(journal, id + 1, open);
   await journal.flush();
   // The person's desktop has had the news of these weeks.
-  if (isWorkedOn) await box.run("courier");
+  await box.run("courier");
   await addTeamwork(box);
   return box;
 }
