@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { printBacklog } from "./backlog.js";
 import { printFaces, printServer } from "./faces.js";
+import { printImport } from "./import.js";
 import { printLanding } from "./landing.js";
 import { printProxy } from "./proxy.js";
 import { printRemote } from "./remote.js";
@@ -41,6 +42,7 @@ const PARTS = {
   floods: async () => tables.printFloods(await usual()),
   workflows: tables.printWorkflows,
   search: async () => tables.printSearches(await usual()),
+  import: () => printImport(),
   captures: tables.printCaptures,
   wakes: tables.printIdleWakes,
   faces: async () => printFaces(await crowded()),

@@ -8,7 +8,7 @@ import type { BoardEvent } from "./model/events.ts";
 import { isClosed, lastSeen } from "./model/presence.ts";
 import { expiredReservations } from "./model/reservations.ts";
 import { type Holder, isOpen, type Task } from "./model/task.ts";
-import { isOver } from "./model/task-table.ts";
+import { countOf, isOver } from "./model/task-table.ts";
 import type { BoardView } from "./model/view.ts";
 import { ARCHIVE_AFTER_DAYS, loadDue, REPORT_UNCLAIMED_AFTER } from "./oversight/look-at.ts";
 import { oversightOf } from "./oversight/oversight.ts";
@@ -21,7 +21,7 @@ const EXPIRE_AFTER = 24 * HOUR;
 /** After a laptop has slept, every holder has been silent. Each gets this long to show life once the person knows. */
 const LAST_CHANCE = HOUR;
 /** Past the cap, half go at once, so that the archive is not rewritten for every task that closes. */
-const MAX_CLOSED = 200;
+export const MAX_CLOSED = 200;
 const MAX_SESSIONS = 200;
 const FORGET_SESSIONS_AFTER = 7 * DAY;
 
@@ -56,8 +56,8 @@ function exits({ board, presence }: BoardView): BoardEvent[] {
 function closedTasks({ tasks }: Board): Task[] {
   const read = tasks.loaded().filter((task) => !isOpen(task));
   let count = read.length;
-  tasks.eachUnread((summary, { ids }) => {
-    if (isOver(summary)) count += ids.length;
+  tasks.eachUnread((summary, contents) => {
+    if (isOver(summary)) count += countOf(contents);
   });
   return count > MAX_CLOSED ? tasks.where((task) => !isOpen(task), isOver) : read;
 }

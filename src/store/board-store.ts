@@ -9,6 +9,7 @@ import type { Task } from "../board/model/task.ts";
 import type { Section } from "../board/model/task-table.ts";
 import type { BoardView } from "../board/model/view.ts";
 import { LABELS } from "../board/paging/labels.ts";
+import { unpackOnUse } from "../board/paging/packed-ids.ts";
 import { paginate } from "../board/paging/paginate.ts";
 import { renameOldFields } from "../board/stored/format-1.ts";
 import { countArchived } from "../board/tasks/archive-counts.ts";
@@ -33,8 +34,10 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
   empty: emptyBoard,
   readCommit,
   export: exportBoard,
-  import(json, sections) {
-    const board = importBoard(json, sections as Section[] | undefined);
+  import(json, stored = []) {
+    const sections = stored as Section[];
+    for (const { label } of sections) unpackOnUse(label);
+    const board = importBoard(json, sections);
     if (json.labels !== LABELS) board.tasks.values();
     return board;
   },
@@ -137,7 +140,7 @@ export async function archivedTasks(store: BoardStore): Promise<Task[]> {
   return tasks;
 }
 
-/** An import puts hundreds of texts into one commit, and they are mostly asked for one after another. */
+/** An import puts many texts into one commit, and they are mostly asked for one after another. */
 let lastRead: { store: BoardStore; head: string | null; commit?: Commit<BoardEvent> } | undefined;
 
 export async function wholeText(store: BoardStore, text: Text): Promise<string> {

@@ -104,8 +104,16 @@ export class Store<State, Event> {
     return this.#replica.archive.read(name);
   }
 
-  /** Stores what `decide` gives, durably and exactly once, or throws. Returns the draft that was stored. */
-  commit<D extends Draft<Event>>(decide: () => D | Promise<D>): Promise<D> {
+  /** For a command that goes through more than fits into memory. Whatever it holds of the old state is of no more use. */
+  unload(): Promise<void> {
+    return this.#inTurn(async () => this.#view.unload());
+  }
+
+  /**
+   * Stores what `decide` gives, durably and exactly once, or throws. Returns the draft that was stored. For as long as
+   * `goesOn` says so of a draft that is in the journal, another commit follows it, and all share one sync.
+   */
+  commit<D extends Draft<Event>>(decide: () => D | Promise<D>, goesOn?: (stored: D) => boolean): Promise<D> {
     return this.#inTurn(async () => {
       this.#view.withoutNotes();
       const remote = this.isShared ? (this.remote ?? (await this.openRemote())) : undefined;
@@ -113,7 +121,8 @@ export class Store<State, Event> {
       try {
         const writer = this.#writer(remote);
         if (remote) await writer.passOn(this.notes);
-        const draft = await writer.appendUntilWon(decide);
+        let draft = await writer.appendUntilWon(decide);
+        while (goesOn?.(draft)) draft = await writer.appendUntilWon(decide);
         await writer.sync({ hasAppended: draft.events.length > 0 });
         await writer.save().catch((error) => this.#warn(`Stored, but board.json is behind: ${messageOf(error)}`));
         return draft;

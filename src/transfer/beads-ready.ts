@@ -2,7 +2,7 @@
 import { quoted } from "../base/text.ts";
 import { groupBy } from "./foreign.ts";
 
-interface Issue {
+export interface Issue {
   id: string;
   status?: string;
   closed_at?: string;
@@ -19,6 +19,12 @@ const AT_WORK = ["in_progress", "hooked"];
 const KNOWN_STATUSES = ["open", "closed", "blocked", "deferred", "pinned", ...AT_WORK];
 /** Without a limit, a file that is one long line of parents would take quadratic time. */
 const MAX_ANCESTORS = 100;
+
+/** The flags that are set on it. */
+export function flagsOf(issue: Issue): Record<string, true> | undefined {
+  const set = Object.keys(FLAGS).filter((field) => issue[field] === true || issue[field] === 1);
+  return set.length > 0 ? Object.fromEntries(set.map((field) => [field, true])) : undefined;
+}
 
 export function isKnownStatus(status: string): boolean {
   return KNOWN_STATUSES.includes(status);
@@ -59,7 +65,7 @@ export class Readiness {
   reasonToSetAside(issue: Issue): string | undefined {
     const { status = "open", issue_type: type = "" } = issue;
     if (NOT_WORK.includes(type)) return `a record of the type ${type}`;
-    const flag = Object.entries(FLAGS).find(([field]) => issue[field] === true || issue[field] === 1);
+    const flag = Object.entries(FLAGS).find(([field]) => issue[field] === true);
     if (flag) return flag[1];
     if (isAtWork(issue)) return undefined;
     const until = [issue, ...this.#ancestorsOf(issue)].find((one) => Date.parse(one.defer_until ?? "") > this.#now);

@@ -3,11 +3,12 @@ import { HUMAN, SYSTEM } from "../base/names.ts";
 import { count, quoted } from "../base/text.ts";
 import type { WholeEntry, WholeTask } from "../board/model/import-events.ts";
 import type { Status } from "../board/model/task.ts";
-import { isAtWork, isClosed, isKnownStatus, Readiness } from "./beads-ready.ts";
-import { type BoardData, emptyBoardData } from "./board-data.ts";
+import { flagsOf, isAtWork, isClosed, isKnownStatus, type Issue as Linked, Readiness } from "./beads-ready.ts";
+import { addTask, type BoardData, emptyBoardData, whereOf } from "./board-data.ts";
 import { label, list, looseName, time, unset, words } from "./fields.ts";
 import { addNote, foreignTask, groupBy } from "./foreign.ts";
-import { badRecord, check, type Json } from "./json.ts";
+import { badRecord, check, type Listed } from "./json.ts";
+import { Stash } from "./stash.ts";
 
 const BEADS = "beads";
 
@@ -46,38 +47,55 @@ const BOOKKEEPING = new Set(["_type", "content_hash", "source_repo", "compaction
 const MAX_DETAIL_CHARACTERS = 500;
 const MAX_DETAILS = 40;
 
-export function readBeads(lines: Json[]): BoardData {
+/** What stays in memory of an issue until all have been read. */
+interface Brief extends Linked, Pick<Listed, "place" | "whereIs"> {
+  slot: number;
+}
+
+export function readBeads(lines: Iterable<Listed>): BoardData {
   const data = emptyBoardData("beads");
-  const all: { issue: Issue; line: Json }[] = [];
+  const issues = new Stash<Issue>();
+  const latest = new Map<string, Brief>();
+  let repeats = 0;
   for (const line of lines) {
-    if ((line.value as { _type?: unknown } | null)?._type !== "memory") all.push({ issue: check(line, ISSUE), line });
-    else addNote(data, BEADS, { kind: "convention", project: null, body: check(line, MEMORY).value });
+    if ((line.value as { _type?: unknown } | null)?._type === "memory") {
+      addNote(data, BEADS, { kind: "convention", project: null, body: check(line, MEMORY).value });
+      continue;
+    }
+    const issue = check(line, ISSUE);
+    const rival = latest.get(issue.id);
+    if (rival) repeats++;
+    if (!rival || replaces(issue, line, issues.get(rival.slot), rival))
+      latest.set(issue.id, briefOf(issue, line, issues.put(issue)));
   }
-  const latest = [...groupBy(all, ({ issue }) => issue.id).values()].map(newestOf);
-  const kept = latest.filter(({ issue }) => issue.status !== "tombstone");
-  const issues = kept.map(({ issue }) => issue);
-  const readiness = new Readiness(issues, Date.now());
-  for (const { issue, line } of kept) {
-    const record = taskOf(issue, readiness);
-    data.tasks.push({ record, where: () => line.where() });
-    const { status = "open" } = issue;
+  const kept = [...latest.values()].filter(({ status }) => status !== "tombstone");
+  const readiness = new Readiness(kept, Date.now());
+  for (const brief of kept) {
+    // The brief's id is in memory already, and the copy's would be there a second time.
+    const record = taskOf({ ...issues.get(brief.slot), id: brief.id }, brief, readiness);
+    addTask(data, record, brief);
+    const { status = "open" } = brief;
     if (!isKnownStatus(status))
       data.notes.push(`The status ${quoted(status)} has no match here, and becomes ${record.status}.`);
   }
-  const [repeats, deleted] = [all.length - latest.length, latest.length - kept.length];
+  const deleted = latest.size - kept.length;
   if (repeats > 0) data.notes.push(`Left out: ${count(repeats, "older line")} of issues that occur more than once.`);
   if (deleted > 0) data.notes.push(`Left out: ${count(deleted, "deleted issue")}.`);
   return data;
 }
 
+function briefOf(issue: Issue, { place, whereIs }: Listed, slot: number): Brief {
+  const { id, status, issue_type, defer_until, dependencies } = issue;
+  // Only a status that we do not know needs it.
+  const closed_at = status === "closed" ? undefined : issue.closed_at;
+  const brief = { id, status, closed_at, issue_type, defer_until, dependencies, slot, place, whereIs };
+  return Object.assign(brief, flagsOf(issue));
+}
+
 /** A git merge may keep both sides' lines of one issue. */
-function newestOf<Version extends { issue: Issue; line: Json }>(versions: Version[]): Version {
-  return versions.reduce((best, next) => {
-    if (best.issue.created_at === next.issue.created_at) {
-      return (next.issue.updated_at ?? "") >= (best.issue.updated_at ?? "") ? next : best;
-    }
-    throw badRecord(next.line.where(), `another issue has the id ${quoted(next.issue.id)} too (${best.line.where()})`);
-  });
+function replaces(issue: Issue, line: Listed, rival: Issue, rivalsLine: Brief): boolean {
+  if (rival.created_at === issue.created_at) return (issue.updated_at ?? "") >= (rival.updated_at ?? "");
+  throw badRecord(line.where(), `another issue has the id ${quoted(issue.id)} too (${whereOf(rivalsLine)})`);
 }
 
 function statusOf(issue: Issue, setAside: string | undefined): Status {
@@ -87,11 +105,11 @@ function statusOf(issue: Issue, setAside: string | undefined): Status {
   return isAtWork(issue) ? "working" : "pending";
 }
 
-function taskOf(issue: Issue, readiness: Readiness): WholeTask {
+function taskOf(issue: Issue, brief: Brief, readiness: Readiness): WholeTask {
   const { id, status: was = "open", priority, assignee: to, created_by: from = HUMAN, created_at: createdAt } = issue;
   const links = groupBy(issue.dependencies ?? [], ({ type = "blocks" }) => type);
   links.delete("blocks");
-  const setAside = readiness.reasonToSetAside(issue);
+  const setAside = readiness.reasonToSetAside(brief);
   const status = statusOf(issue, setAside);
 
   const details: Record<string, string> = {};
@@ -128,7 +146,7 @@ function taskOf(issue: Issue, readiness: Readiness): WholeTask {
     priority: priority === 0 ? "blocker" : priority === 1 ? "urgent" : "normal",
     createdAt,
     updatedAt: issue.updated_at,
-    after: readiness.waitsOf(issue),
+    after: readiness.waitsOf(brief),
     thread: threadOf(issue, status, setAside),
   } as const;
   return foreignTask(BEADS, task, details);

@@ -2,14 +2,16 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { systemCodeOf } from "../base/errors.ts";
-import { type BoardData, emptyBoardData } from "./board-data.ts";
+import { addTask, type BoardData, emptyBoardData } from "./board-data.ts";
 import { V1_REVIEW, V1_TASK, type V1Review, v1Task } from "./bridge-v1-tasks.ts";
 import { label, list, looseName, nameFor, path, time, unset, words } from "./fields.ts";
 import { type ReadFile, type TextFile, unreadable } from "./files.ts";
 import { AGENT_BRIDGE, addGoal, addNote, groupBy, ignoreWakeCommand, projectOrNone } from "./foreign.ts";
-import { check, type Json, parseJson, parseJsonLines } from "./json.ts";
+import { check, isList, itemsOf, type Json, parseJson } from "./json.ts";
+import { parseJsonLines } from "./json-lines.ts";
+import { parseLongJson } from "./long-json.ts";
 
-const BOARD = z.object({ tasks: z.array(V1_TASK), coordinator: unset(looseName) });
+const BOARD = z.object({ coordinator: unset(looseName) });
 const PROJECT = z.object({ id: unset(looseName), workspace: unset(path), goal: unset(words) });
 const ACTIVITY = z.object({ action: z.string() });
 const LOG = z.object({ agent: looseName, ts: time, what: unset(words) });
@@ -30,7 +32,7 @@ interface Home {
 /** A `board.json` or an `archive.json` by itself. */
 export function readV1File(json: Json): BoardData {
   const data = emptyBoardData("agent-bridge-v1");
-  if (Array.isArray(json.value)) addArchive(data, json, {});
+  if (isList(json)) addArchive(data, json, {});
   else addBoard(data, json, {});
   return data;
 }
@@ -64,9 +66,9 @@ async function addProject(data: BoardData, folder: string, read: ReadFile): Prom
   }
   const home = { name, reviews: groupBy(requests, ({ task_id }) => task_id) };
   const board = await optional("board.json");
-  if (board) addBoard(data, parseJson(board), home);
+  if (board) addBoard(data, parseLongJson(board), home);
   const archive = await optional("archive.json");
-  if (archive) addArchive(data, parseJson(archive), home);
+  if (archive) addArchive(data, parseLongJson(archive), home);
 
   const context = await optional("CONTEXT.md");
   if (context) addContext(data, context, project);
@@ -80,25 +82,28 @@ async function addProject(data: BoardData, folder: string, read: ReadFile): Prom
 }
 
 function addBoard(data: BoardData, json: Json, { name, reviews }: Home): void {
-  const { tasks, coordinator } = check(json, BOARD);
-  for (const [index, task] of tasks.entries()) {
-    data.tasks.push({ record: v1Task(task, name, reviews?.get(task.id)), where: () => json.where("tasks", index) });
+  const { coordinator } = check(json, BOARD);
+  let project = name;
+  for (const item of itemsOf(json, "tasks")) {
+    const task = check(item, V1_TASK);
+    addTask(data, v1Task(task, name, reviews?.get(task.id)), item);
+    if (item.place === 0) project ??= task.project;
   }
-  if (coordinator) data.coordinators.push({ project: projectOrNone(name ?? tasks[0]?.project), name: coordinator });
+  if (coordinator) data.coordinators.push({ project: projectOrNone(project), name: coordinator });
 }
 
 /** Archiving writes two files, so a kill in between leaves a task in both, and later in the archive twice. */
 function addArchive(data: BoardData, json: Json, { name, reviews }: Home): void {
-  const taken = new Set(data.tasks.map(({ record }) => record.id));
-  const tasks = check(json, z.array(V1_TASK));
-  const latest = new Map(tasks.map(({ id }, index) => [id, index]));
-  for (const [index, task] of tasks.entries()) {
-    if (taken.has(task.id) || latest.get(task.id) !== index) {
+  const taken = new Set(data.tasks.map(({ id }) => id));
+  const latest = new Map<unknown, number>();
+  for (const { value, place } of itemsOf(json)) latest.set(Object(value).id, place);
+  for (const item of itemsOf(json)) {
+    const task = check(item, V1_TASK);
+    if (taken.has(task.id) || latest.get(task.id) !== item.place) {
       data.notes.push("A task that is in the archive and on the board, or archived twice, counts once.");
       continue;
     }
-    const record = v1Task(task, name, reviews?.get(task.id));
-    data.tasks.push({ record, archived: true, where: () => json.where(index) });
+    addTask(data, v1Task(task, name, reviews?.get(task.id)), item, { archived: true });
   }
 }
 

@@ -1,39 +1,84 @@
-import { createReadStream } from "node:fs";
-import { decodeText } from "../base/decode.ts";
-import { type BridgeError, messageOf, systemCodeOf } from "../base/errors.ts";
+import { createReadStream, statSync } from "node:fs";
+import { textDecoder } from "../base/decode.ts";
+import { type BridgeError, isBridgeError, messageOf, systemCodeOf } from "../base/errors.ts";
 import { badInput } from "../base/input.ts";
+import { Spool } from "./spool.ts";
 
-/** An import is one line of the journal, which has to fit into one string with room to spare. */
-export const MAX_IMPORT_BYTES = 128 * 1024 * 1024;
+/** A recovery restates the whole board in one string, which V8 ends at 512 MB. */
+export const MAX_IMPORT_BYTES = 384 * 1024 * 1024;
+export const IMPORT_LIMIT = `${MAX_IMPORT_BYTES / 1024 / 1024} MiB`;
+const CHUNK_BYTES = 64 * 1024;
 
 export interface TextFile {
   name: string;
   text: string;
 }
 
-export type ReadFile = (path: string) => Promise<TextFile>;
+/** Our own copy of an input, as UTF-8. Only `text` brings all of it into memory. */
+export class InputFile implements TextFile {
+  readonly name: string;
+  readonly size: number;
+  readonly #spool: Spool;
+  readonly #start: number;
+
+  /** It is what the spool holds from `start` on. */
+  constructor(name: string, spool: Spool, start: number) {
+    this.name = name;
+    this.size = spool.size - start;
+    this.#spool = spool;
+    this.#start = start;
+  }
+
+  get text(): string {
+    return this.slice(0, this.size);
+  }
+
+  /** By bytes. */
+  slice(start: number, end: number): string {
+    return this.#bytes(start, end).toString();
+  }
+
+  *chunks(): Generator<{ start: number; bytes: Buffer }> {
+    for (let start = 0; start < this.size; start += CHUNK_BYTES)
+      yield { start, bytes: this.#bytes(start, start + CHUNK_BYTES) };
+  }
+
+  #bytes(start: number, end: number): Buffer {
+    return this.#spool.bytes(this.#start + start, this.#start + Math.min(end, this.size));
+  }
+}
+
+export type ReadFile = (path: string) => Promise<InputFile>;
 
 /** Reads the files of one import, which share one limit. `-` is standard input. */
 export function fileReader(): ReadFile {
-  let bytes = 0;
+  const spool = new Spool();
+  let room = MAX_IMPORT_BYTES;
   return async (path) => {
     const name = path === "-" ? "Standard input" : path;
-    const chunks: Buffer[] = [];
+    const tooLarge = () =>
+      badInput(`${name} takes the import over its limit of ${IMPORT_LIMIT}.`, "Import it in smaller parts.");
+    const decode = textDecoder((problem, next) =>
+      badInput(`${name} ${problem}.`, `Give a list or an export, not a database. ${next}`),
+    );
+    const start = spool.size;
     try {
+      if (path !== "-" && statSync(path).size > room) throw tooLarge();
+      // A pipe may hand over less than a byte-order mark, so a short chunk waits for the next.
+      let short = Buffer.alloc(0);
       for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
-        chunks.push(chunk);
-        bytes += chunk.length;
-        if (bytes > MAX_IMPORT_BYTES) break;
+        room -= chunk.length;
+        if (room < 0) throw tooLarge();
+        short = Buffer.concat([short, chunk]);
+        if (short.length < CHUNK_BYTES) continue;
+        spool.add(decode(short, { stream: true }));
+        short = Buffer.alloc(0);
       }
+      spool.add(decode(short));
     } catch (error) {
-      throw unreadable(name, error);
+      throw isBridgeError(error) ? error : unreadable(name, error);
     }
-    if (bytes > MAX_IMPORT_BYTES) {
-      throw badInput(`${name} takes the import over its limit of 128 MiB.`, "Import it in smaller parts.");
-    }
-    const refuse = (problem: string, next: string) =>
-      badInput(`${name} ${problem}.`, `Give a list or an export, not a database. ${next}`);
-    return { name, text: decodeText(Buffer.concat(chunks), refuse) };
+    return new InputFile(name, spool, start);
   };
 }
 

@@ -7,7 +7,7 @@ import { isoTime } from "../base/time.ts";
 import type { WholeEntry, WholePost, WholeTask } from "../board/model/import-events.ts";
 import type { Origin } from "../board/model/task.ts";
 import { MAX_MEMORY_CHARACTERS } from "../board/posts/memory.ts";
-import type { BoardData } from "./board-data.ts";
+import { addPost, type BoardData } from "./board-data.ts";
 
 /** Both versions of the Python program, whose tasks keep their ids from one to the other. */
 export const AGENT_BRIDGE = "agent-bridge";
@@ -72,7 +72,7 @@ export function addNote(data: BoardData, source: string, { kind, project, body, 
     createdAt: at ?? isoTime(Date.now()),
     origin: { source, id },
   };
-  data.posts.push({ record });
+  addPost(data, record);
 }
 
 /** agent-bridge files under `default` whatever is sent from outside its projects. */

@@ -15,6 +15,16 @@ const STRICT = { disallowComments: true };
 export interface Json {
   value: unknown;
   where(...path: Path): string;
+  /** What an error calls it, if it is a part of a larger value. */
+  path?: Path;
+  /** The items of the list in that field, or of the value itself, if they are too many to be taken from `value`. */
+  longList?(field: string | undefined): Iterable<unknown> | undefined;
+}
+
+/** One of many records. Keeping its `place` and `whereIs` keeps none of its text in memory. */
+export interface Listed extends Json {
+  place: number;
+  whereIs(place: number): string;
 }
 
 export function badRecord(where: string, problem: string, remedy = "Correct or remove that record"): BridgeError {
@@ -50,18 +60,32 @@ function endsEarly(text: string): boolean {
   return errors.some(({ offset }) => offset >= text.trimEnd().length);
 }
 
-export function parseJsonLines({ name, text }: TextFile): Json[] {
-  return text
-    .split(/\r\n?|\n/)
-    .flatMap((line, index) => (line.trim() ? parseJson({ name, text: line }, index + 1) : []));
+export function isList(json: Json): boolean {
+  return json.longList?.(undefined) !== undefined || Array.isArray(json.value);
+}
+
+/** The items of the list in a field, or of the value itself, one at a time. */
+export function* itemsOf(json: Json, field?: string): Generator<Listed> {
+  const outer = field === undefined ? [] : [field];
+  const whereIs = (index: number) => json.where(...outer, index);
+  const list = () => (field === undefined ? json.value : Object(json.value)[field]);
+  const values =
+    json.longList?.(field) ??
+    check({ value: list(), where: () => json.where(...outer), path: outer }, z.array(z.unknown()));
+  let next = 0;
+  for (const value of values) {
+    const path = [...outer, next];
+    yield { value, path, where: (...inner) => json.where(...path, ...inner), place: next++, whereIs };
+  }
 }
 
 /** The value as the schema reads it, or an error that names the line and the field. */
-export function check<Schema extends z.ZodMiniType>({ value, where }: Json, schema: Schema): z.output<Schema> {
+export function check<Schema extends z.ZodMiniType>(json: Json, schema: Schema): z.output<Schema> {
+  const { value, where, path: outer = [] } = json;
   const result = z.safeParse(schema, value, { error: expectation, reportInput: true });
   if (result.success) return result.data;
   const [{ path, message, input }] = result.error.issues as [z.core.$ZodIssue];
-  const steps = path.map((step, index) =>
+  const steps = [...outer, ...path].map((step, index) =>
     typeof step === "number" ? `[${step}]` : `${index > 0 ? "." : ""}${String(step)}`,
   );
   const field = shorten(oneLine(steps.join("")), 120) || "the record";

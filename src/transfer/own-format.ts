@@ -2,8 +2,9 @@ import * as z from "zod/mini";
 import { BridgeError } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
 import { isoTime } from "../base/time.ts";
-import type { BoardData, Item } from "./board-data.ts";
-import { check, type Json } from "./json.ts";
+import type { WholePost, WholeTask } from "../board/model/import-events.ts";
+import { addPost, addTask, type BoardData, emptyBoardData, type Frame, type Marks } from "./board-data.ts";
+import { check, itemsOf, type Json } from "./json.ts";
 import { EXPORT, POST, TASK } from "./own-records.ts";
 
 export const OWN_FORMAT = "agentbridge-export";
@@ -19,43 +20,49 @@ export function readOwn(json: Json): BoardData {
       "Upgrade agentbridge, then repeat the command.",
     );
   }
-  const { tasks, posts, ...rest } = check(json, EXPORT);
-  return {
-    format: "agentbridge",
-    ...rest,
-    tasks: tasks.map(({ archived, noWake, open, ...record }, index) => ({
-      record: { ...record, unassigned: open },
-      archived,
-      noWake,
-      where: () => json.where("tasks", index),
-    })),
-    posts: posts.map(({ archived, ...record }, index) => ({
-      record,
-      archived,
-      where: () => json.where("posts", index),
-    })),
-    notes: [],
-  };
+  const data = { ...emptyBoardData("agentbridge"), ...check(json, EXPORT) };
+  for (const item of itemsOf(json, "tasks")) {
+    const { archived, noWake, open, ...record } = check(item, TASK);
+    addTask(data, { ...record, unassigned: open }, item, { archived, noWake });
+  }
+  for (const item of itemsOf(json, "posts")) {
+    const { archived, ...record } = check(item, POST);
+    addPost(data, record, item, { archived });
+  }
+  return data;
+}
+
+export interface Outgoing<Whole> extends Marks {
+  record: Whole;
 }
 
 /** One JSON value with a record on each line, so that it suits `jq`, `grep` and `diff` alike. */
-export function* ownLines(data: BoardData): Generator<string> {
-  const { nextId, projects, agents, coordinators, advisors, rounds } = data;
+export function* ownLines(
+  { nextId, projects, agents, coordinators, advisors, rounds }: Frame,
+  tasks: Iterable<Outgoing<WholeTask>>,
+  posts: Iterable<Outgoing<WholePost>>,
+): Generator<string> {
   const header = { format: OWN_FORMAT, version: FORMAT_VERSION, exportedAt: isoTime(Date.now()), nextId };
   yield `${JSON.stringify(header).slice(0, -1)},`;
-  const tasks = data.tasks.map((item) => fieldsOf(item, TASK.shape, { open: item.record.unassigned }));
-  const posts = data.posts.map((item) => fieldsOf(item, POST.shape));
-  const lists = Object.entries<object[]>({ projects, agents, coordinators, advisors, rounds, tasks, posts });
-  for (const [name, records] of lists) {
-    yield `"${name}":[`;
-    // Escaped, control characters are the same value and cannot drive a terminal.
-    for (const [index, record] of records.entries())
-      yield printable(JSON.stringify(record)) + (index < records.length - 1 ? "," : "");
-    yield name === lists.at(-1)?.[0] ? "]}" : "],";
-  }
+  for (const [name, records] of Object.entries<object[]>({ projects, agents, coordinators, advisors, rounds }))
+    yield* listLines(name, records, (record) => record);
+  yield* listLines("tasks", tasks, (item) => fieldsOf(item, TASK.shape, { open: item.record.unassigned }));
+  yield* listLines("posts", posts, (item) => fieldsOf(item, POST.shape), "]}");
 }
 
-function fieldsOf({ record, archived, noWake }: Item<object>, shape: object, renamed?: object): object {
+function* listLines<Item>(name: string, items: Iterable<Item>, recordOf: (item: Item) => object, end = "],") {
+  yield `"${name}":[`;
+  let line: string | undefined;
+  for (const item of items) {
+    if (line) yield `${line},`;
+    // Escaped, control characters are the same value and cannot drive a terminal.
+    line = printable(JSON.stringify(recordOf(item)));
+  }
+  if (line) yield line;
+  yield end;
+}
+
+function fieldsOf({ record, archived, noWake }: Outgoing<object>, shape: object, renamed?: object): object {
   const all: Record<string, unknown> = {
     ...record,
     ...renamed,

@@ -196,6 +196,7 @@ export const POST = z.object({
 
 const office = z.object({ project, name });
 
+/** All but its `tasks` and `posts`, which are read one at a time. */
 export const EXPORT = z.object({
   nextId: counter.check(z.gte(1)),
   projects: z.array(z.object({ name, root: maybe(path) })),
@@ -205,6 +206,4 @@ export const EXPORT = z.object({
   coordinators: z.array(office),
   advisors: z.array(office),
   rounds: z.array(z.object({ project, lastId: counter, by: name, at: time })),
-  tasks: z.array(TASK),
-  posts: z.array(POST),
 });

@@ -1,19 +1,21 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { badInput, MAX_DEPENDENCIES, MAX_TEXT_BYTES } from "../base/input.ts";
+import { badInput } from "../base/input.ts";
 import { quoted } from "../base/text.ts";
 import type { Backlog } from "./backlog.ts";
 import { readBeads } from "./beads.ts";
-import type { BoardData } from "./board-data.ts";
+import { type BoardData, type Item, whereOf } from "./board-data.ts";
 import { readV1File, readV1Folder } from "./bridge-v1.ts";
 import { readV2, V2_FORMAT } from "./bridge-v2.ts";
 import { readChecklist } from "./checklist.ts";
-import { fileReader, type TextFile } from "./files.ts";
+import { fileReader, type InputFile } from "./files.ts";
 import { isIssue, readIssues } from "./github.ts";
-import { badRecord, type Json, parseJson, parseJsonLines } from "./json.ts";
+import { badRecord, isList, itemsOf, type Json, type Listed } from "./json.ts";
+import { hasRecordLines, parseJsonLines } from "./json-lines.ts";
+import { parseLongJson } from "./long-json.ts";
 import { OWN_FORMAT, readOwn } from "./own-format.ts";
 
-const MAX_ITEMS = 200_000;
+const OPENING_BYTES = 4096;
 const WHAT_IS_READ =
   "Give a Markdown checklist, a list of GitHub issues, an agentbridge export, an agent-bridge folder, board.json or export, or the issues.jsonl of beads.";
 
@@ -22,27 +24,14 @@ export async function readSource(path: string): Promise<BoardData | Backlog> {
   const isFolder = path !== "-" && existsSync(path) && statSync(path).isDirectory();
   const data = isFolder ? await readFolder(path) : await readFile(path);
   if ("entries" in data) return data;
-  const items = [...data.tasks, ...data.posts];
-  if (items.length > MAX_ITEMS) {
-    throw badInput(
-      `${path} holds ${items.length} tasks and posts; the limit is 200,000.`,
-      "Import it in smaller parts.",
-    );
-  }
-  for (const { record, where = () => path } of items) {
-    // A body may be put together from several fields, each within the limit.
-    if (Buffer.byteLength(record.body) > MAX_TEXT_BYTES) throw badRecord(where(), "its texts add up to over 512 KiB");
-    if ("after" in record && (record.after?.length ?? 0) > MAX_DEPENDENCIES)
-      throw badRecord(where(), "it waits for over 1,000 tasks");
-  }
-  const seen = new Map<string, () => string>();
-  for (const { record, where } of items) {
-    const first = seen.get(record.id);
-    if (first && where) throw badRecord(where(), `the id ${quoted(record.id)} is used twice (also in ${first()})`);
-    if (where) seen.set(record.id, where);
+  const seen = new Map<string, Item>();
+  for (const item of [...data.tasks, ...data.posts].filter(({ whereIs }) => whereIs)) {
+    const first = seen.get(item.id);
+    if (first) throw badRecord(whereOf(item), `the id ${quoted(item.id)} is used twice (also in ${whereOf(first)})`);
+    seen.set(item.id, item);
   }
   // The same note twice in one second has one id.
-  return { ...data, posts: [...new Map(data.posts.map((post) => [post.record.id, post])).values()] };
+  return { ...data, posts: [...new Map(data.posts.map((post) => [post.id, post])).values()] };
 }
 
 function readFolder(folder: string): Promise<BoardData | Backlog> {
@@ -63,41 +52,43 @@ async function readFile(path: string): Promise<BoardData | Backlog> {
 }
 
 /** Goes by what the file holds, as its name may be anything. */
-function parseFile(file: TextFile): BoardData | Backlog {
-  if (file.text.trim() === "") throw badInput(`${file.name} is empty.`, WHAT_IS_READ);
-  if (isMarkdown(file)) return readChecklist(file);
-  const readRecords = (records: Json[]) =>
-    isIssue(records[0]?.value) ? readIssues(file.name, records) : readBeads(records);
-  if (hasRecordLines(file)) return readRecords(parseJsonLines(file));
-  const json = parseJson(file);
-  const { format, tasks, position, title } = Object(json.value);
+function parseFile(file: InputFile): BoardData | Backlog {
+  if (!/^\s*(?:\{|\[\s*\{)/.test(file.slice(0, OPENING_BYTES))) {
+    const { name, text } = file;
+    if (text.trim() === "") throw badInput(`${name} is empty.`, WHAT_IS_READ);
+    if (isMarkdown(name, text)) return readChecklist({ name, text });
+  }
+  const readRecords = (records: () => Iterable<Listed>) => {
+    const [first] = records();
+    return isIssue(first?.value) ? readIssues(file.name, [...records()]) : readBeads(records());
+  };
+  if (hasRecordLines(file)) return readRecords(() => parseJsonLines(file));
+  const json = parseLongJson(file);
+  if (isList(json)) {
+    const [first] = itemsOf(json);
+    // `bd list --json` and `gh issue list --json` print their issues as a list.
+    const hasIssues = Object(first?.value).title !== undefined || isIssue(first?.value);
+    return hasIssues ? readRecords(() => recordsIn(json)) : readV1File(json);
+  }
+  const fields = Object(json.value);
+  const { format, position, title } = fields;
   if (format === OWN_FORMAT) return readOwn(json);
   if (format === V2_FORMAT) return readV2(json);
   if (typeof format === "number" && position !== undefined) throw dataFolder(file.name);
-  if (format === undefined && tasks !== undefined) return readV1File(json);
-  if (title !== undefined) return readRecords([json]);
-  if (!Array.isArray(json.value))
-    throw badInput(`${file.name} is JSON, but in no format that can be imported.`, WHAT_IS_READ);
-  // `bd list --json` and `gh issue list --json` print their issues as a list.
-  if (json.value[0]?.title === undefined && !isIssue(json.value[0])) return readV1File(json);
-  return readRecords(json.value.map((value, index) => ({ value, where: (...inner) => json.where(index, ...inner) })));
+  if (format === undefined && "tasks" in fields) return readV1File(json);
+  if (title !== undefined) return readRecords(() => [{ ...json, place: 0, whereIs: () => json.where() }]);
+  throw badInput(`${file.name} is JSON, but in no format that can be imported.`, WHAT_IS_READ);
+}
+
+/** An error names their fields as it does those of a record on a line of its own. */
+function* recordsIn(list: Json): Generator<Listed> {
+  for (const item of itemsOf(list)) yield { ...item, path: [] };
 }
 
 /** What is neither plainly JSON nor has a list item or a heading is left to the JSON parser, which says where it is broken. */
-function isMarkdown({ name, text }: TextFile): boolean {
+function isMarkdown(name: string, text: string): boolean {
   if (/^\s*(?:\{|\[\s*(?:\{|\]\s*$))/.test(text)) return false;
   return /\.(md|markdown)$/i.test(name) || /^[ \t]*(?:[-*+#]|\d+[.)]|\[[ xX]\])[\s[#]/m.test(text);
-}
-
-/** Whether the first line is a record, whole or broken, and not the start of a longer value. */
-function hasRecordLines({ text }: TextFile): boolean {
-  const [first = "", second] = text.trim().split(/[\r\n]+/, 2);
-  return (
-    first.startsWith("{") &&
-    second !== undefined &&
-    (first.trimEnd().endsWith("}") || second.startsWith("{")) &&
-    !first.trimEnd().endsWith("[")
-  );
 }
 
 function dataFolder(name: string) {

@@ -1,5 +1,5 @@
 import { STATUSES } from "../board/model/task.ts";
-import type { BoardData } from "./board-data.ts";
+import type { TaskItem } from "./board-data.ts";
 
 export interface Tally {
   tasks: number;
@@ -13,22 +13,18 @@ export interface Tally {
   projects: number;
 }
 
-export function tallyOf({
-  tasks,
-  posts,
-  agents,
-  projects,
-}: Pick<BoardData, "tasks" | "posts" | "agents" | "projects">): Tally {
-  const records = tasks.map(({ record }) => record);
-  const statuses = STATUSES.map((status) => [status, records.filter((task) => task.status === status).length] as const);
+export type Counted = Pick<TaskItem, "status" | "archived" | "threadEntries">;
+
+export function tallyOf(
+  tasks: Counted[],
+  others: Pick<Tally, "dependencies" | "posts" | "agents" | "projects">,
+): Tally {
+  const statuses = STATUSES.map((status) => [status, tasks.filter((task) => task.status === status).length] as const);
   return {
     tasks: tasks.length,
     archived: tasks.filter(({ archived }) => archived).length,
     byStatus: Object.fromEntries(statuses.filter(([, amount]) => amount > 0)),
-    threadEntries: records.reduce((sum, { thread = [] }) => sum + thread.length, 0),
-    dependencies: records.reduce((sum, { after = [] }) => sum + after.length, 0),
-    posts: posts.length,
-    agents: agents.length,
-    projects: projects.length,
+    threadEntries: tasks.reduce((sum, { threadEntries }) => sum + threadEntries, 0),
+    ...others,
   };
 }

@@ -100,7 +100,7 @@ test("any file to import gives whole tasks, or a refusal that names it", async (
   await forAll(300, [file], async (text) => {
     const { value, refusal } = await attempt(() => read(text));
     if (refusal) return expect(refusal.message).toContain("old.json");
-    for (const { record } of value.tasks) {
+    for (const record of value.tasks.map(({ slot }) => value.wholeTasks.get(slot))) {
       expect(record).toMatchObject({
         id: expect.any(String),
         subject: expect.stringMatching(/\S/),

@@ -46,6 +46,8 @@ export function journalContract(test) {
       status: "open",
       created_at: "2026-01-05T09:30:00Z",
       description: body(n),
+      // A task is never cut in two, so this makes one commit of several megabytes.
+      comments: Array(n === 15 ? 15 : 0).fill({ text: body(n), created_at: "2026-01-05T09:30:00Z" }),
     }));
     await here.json(["import", here.write("issues.jsonl", issues.map((issue) => JSON.stringify(issue)).join("\n"))]);
     const { id } = await quietly(there, "send --subject After");

@@ -76,6 +76,6 @@ test("one bad file stops the whole of a folder", async ({ box }) => {
 test("a path that is missing, holds no board or is too large is refused", async ({ box }) => {
   expect((await box.run("import nothing.json")).stderr).toContain("nothing.json cannot be read (ENOENT)");
   expect((await box.run(["import", box.bin])).stderr).toContain("holds no projects folder");
-  truncateSync(box.write("huge", ""), 128 * 1024 * 1024 + 1);
-  expect((await box.run(["import", join(box.root, "huge")])).stderr).toContain("limit of 128 MiB");
+  truncateSync(box.write("huge", ""), 384 * 1024 * 1024 + 1);
+  expect((await box.run(["import", join(box.root, "huge")])).stderr).toContain("limit of 384 MiB");
 });

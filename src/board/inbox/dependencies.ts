@@ -48,12 +48,15 @@ export function namedTasks(ids: string[]): string {
   return `task${ids.length === 1 ? "" : "s"} ${firstFew(ids, MAX_NAMED)}`;
 }
 
-/** A cycle that can be reached from `starts`, as a path that ends where it began: each task on it follows the next. */
+/**
+ * A cycle that can be reached from `starts`, as a path that ends where it began: each task on it follows the next. If
+ * there is none, `cleared` has all that can be reached, each after those that it follows.
+ */
 export function findCycle(
   starts: Iterable<string>,
   afterOf: (id: string) => string[] | undefined,
+  cleared = new Set<string>(),
 ): string[] | undefined {
-  const cleared = new Set<string>();
   // A chain may be longer than the call stack is deep.
   const path: string[] = [];
   const onPath = new Set<string>();

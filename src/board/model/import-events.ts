@@ -28,7 +28,7 @@ export type ImportEvent =
   | { type: "post.imported"; post: string; record: WholePost; archived?: true }
   | BoardImported;
 
-/** Ends an import. Rounds and the counter are given only where the ids were kept. */
+/** Ends an import's first commit. The counter sets its ids aside. Rounds are given only where the ids were kept. */
 interface BoardImported {
   type: "board.imported";
   format: string;

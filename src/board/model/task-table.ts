@@ -46,6 +46,8 @@ export interface Contents {
   after?: number[];
   /** The first and the last of the times at which one needs a look by housekeeping. */
   lookAt?: [first: number, last: number];
+  /** How a large section stores its ids: each as its distance from the one before. Using `ids` then takes time. */
+  packed?: { count: number; first: number; last: number; ids: string; after?: string };
 }
 
 export interface Page {
@@ -80,6 +82,15 @@ export function spoiltPage(path: string, recall: () => unknown[]): Error {
 
 const everywhere = () => true;
 
+function holds(contents: Contents, id: number): boolean {
+  const { packed } = contents;
+  return (!packed || (id >= packed.first && id <= packed.last)) && contents.ids.includes(id);
+}
+
+export function countOf(contents: Contents): number {
+  return contents.packed?.count ?? contents.ids.length;
+}
+
 /**
  * The tasks on the board. Parsing them all would be most of a command's time, so on a large board they stay on disk until
  * they are needed. Tasks with one outline share a page, and pages with one summary a section. `within` spares the
@@ -102,10 +113,20 @@ export class TaskTable {
   get(id: string): Task | undefined {
     if (!this.#loaded.has(id)) {
       const number = Number(id);
-      const hasIt = ({ ids }: Contents) => ids.includes(number);
+      const hasIt = (contents: Contents) => holds(contents, number);
       this.load(hasIt, hasIt);
     }
     return this.#loaded.get(id);
+  }
+
+  /** It reads no page. */
+  statusOf(id: string): Task["status"] | undefined {
+    const number = Number(id);
+    let status = this.#loaded.get(id)?.status;
+    this.eachUnread((summary, contents) => {
+      if (holds(contents, number)) status ??= summary.status;
+    });
+    return status;
   }
 
   has(id: string): boolean {

@@ -9,7 +9,7 @@ import { timesToLookAt } from "../oversight/look-at.ts";
 import { patienceWithHolder } from "../oversight/oversight.ts";
 
 /** Raise this with any change to what a label says. The pages of a file with another number are all read. */
-export const LABELS = 1;
+export const LABELS = 2;
 
 const IS_PARTICULAR: ReadonlySet<string> = new Set(PARTICULARS);
 

@@ -3,6 +3,7 @@
 import type { Task } from "../model/task.ts";
 import type { Outline, Page, Section, Summary, TaskTable } from "../model/task-table.ts";
 import { joinContents, type Labelled, labelled } from "./labels.ts";
+import { withPackedIds } from "./packed-ids.ts";
 
 /** Fewer than this are parsed in less time than it takes to keep them apart. */
 const MIN_PAGED = 128;
@@ -37,7 +38,7 @@ export function paginate(table: TaskTable): { unpaged: Task[]; sections: Section
     piles.set(key, pile);
     return pile;
   };
-  const pileOfSection = ({ label: { ids, after, lookAt, hasKeys, ...summary } }: Section) => pileOf(summary);
+  const pileOfSection = ({ label: { ids, after, packed, lookAt, hasKeys, ...summary } }: Section) => pileOf(summary);
   for (const section of closed) pileOfSection(section).sections.push(section);
   for (const { section, pages } of open) {
     const pile = pileOfSection(section);
@@ -83,7 +84,7 @@ function sectionsOf({ summary, sections, pages, tasks }: Pile): Section[] {
   return parts.map((part) => {
     const labels = part.map(({ label }) => label);
     const hasKeys = labels.some(({ keys }) => keys) || undefined;
-    return { label: { ...summary, ...joinContents(labels), hasKeys }, pages: () => part };
+    return { label: withPackedIds({ ...summary, ...joinContents(labels), hasKeys }), pages: () => part };
   });
 }
 

@@ -103,7 +103,7 @@ function deed({ event, post, others = 0 }: Activity): string {
     case "post.imported":
       return `imported ${item}`;
     case "board.imported":
-      return `finished an import (${oneLine(event.format)})`;
+      return `ran an import (${oneLine(event.format)})`;
     case "agent.described":
       return `described the agent ${event.name}`;
     case "coordinator.set":

@@ -11,7 +11,7 @@ interface Change {
   hasMore: boolean;
 }
 
-/** An import is one commit of any size. */
+/** One commit may hold any number of events, as those of an import do. */
 const MAX_ENTRIES = 100;
 
 /**

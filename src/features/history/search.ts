@@ -50,7 +50,7 @@ export async function search(context: Context, request: SearchRequest): Promise<
       if (finding.isMatch || unread.length > before) findings.push(finding);
     }
   }
-  await readTexts(context.store, unread, ({ finding, field }, whole) => look(finding, field, whole));
+  readTexts(context.store, unread, ({ finding, field }, whole) => look(finding, field, whole));
 
   const isNamed = ({ item }: Finding) => Number(labels.ids.has(item.id));
   return findings.filter(({ isMatch }) => isMatch).sort((a, b) => isNamed(b) - isNamed(a) || newestFirst(a, b));

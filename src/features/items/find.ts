@@ -36,6 +36,7 @@ export async function resolveId({ store }: Context, input: string, view: CallerV
     if (mayBeOld) throw noSuchTask(input);
     return checkId(input);
   }
+  if (ids.length === 1) return ids[0] as string;
   const here: string[] = [];
   for (const id of ids) {
     const task = await findTask(store, id);

@@ -12,6 +12,7 @@ import {
 } from "../../board/inbox/inbox.ts";
 import type { Post } from "../../board/model/post.ts";
 import { isOpen, OPEN_STATUSES, type Task } from "../../board/model/task.ts";
+import { countOf } from "../../board/model/task-table.ts";
 import { type CallerView, isVisible, type Placed } from "../../board/model/view.ts";
 import { postReceipts, waitingPosts } from "../../board/posts/post-inbox.ts";
 import { askingRuns, runAskingFor } from "../../board/runs/requests.ts";
@@ -132,7 +133,7 @@ export function openCounts(context: Context): OpenCounts {
     if (isHeld) blocked += amount;
   };
   for (const task of view.board.tasks.loaded()) add(task, 1, task.held);
-  view.board.tasks.eachUnread((summary, { ids }) => add(summary, ids.length, summary.isHeld));
+  view.board.tasks.eachUnread((summary, contents) => add(summary, countOf(contents), summary.isHeld));
   return { counts, blocked };
 }
 

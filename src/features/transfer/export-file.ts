@@ -8,7 +8,7 @@ const OPENING = new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${OWN_FORMAT}"`);
 const OPENING_BYTES = 256;
 
 /** Replaces the file in one step, so that a failure leaves the last export as it was. */
-export function writeExport(path: string, lines: string[], force: boolean): void {
+export function writeExport(path: string, lines: Iterable<string>, force: boolean): void {
   try {
     checkReplaceable(path, force);
     // The board is private, and so is its copy: a plain file is made for its owner alone.

@@ -2,19 +2,21 @@ import { badInput } from "../../base/input.ts";
 import { SYSTEM } from "../../base/names.ts";
 import type { LongText, Text } from "../../base/text.ts";
 import type { WholePost, WholeTask } from "../../board/model/import-events.ts";
-import { LONG_FIELDS, type Post } from "../../board/model/post.ts";
+import { isPost, LONG_FIELDS, type Post } from "../../board/model/post.ts";
 import { closingOf } from "../../board/model/rounds.ts";
 import type { Task } from "../../board/model/task.ts";
 import type { Context } from "../../context/context.ts";
 import { isWithin, realTarget } from "../../settings/paths.ts";
-import { archivedTasks, type BoardStore } from "../../store/board-store.ts";
-import { readTexts } from "../../store/long-texts.ts";
+import type { BoardStore } from "../../store/board-store.ts";
+import { everyTask } from "../../store/every-task.ts";
+import { type LongLines, readTexts } from "../../store/long-texts.ts";
 import { postsNewestFirst } from "../../store/post-shards.ts";
-import { type BoardData, emptyBoardData, type Office } from "../../transfer/board-data.ts";
-import { MAX_IMPORT_BYTES } from "../../transfer/files.ts";
-import { ownLines } from "../../transfer/own-format.ts";
+import type { Frame, Office } from "../../transfer/board-data.ts";
+import { IMPORT_LIMIT, MAX_IMPORT_BYTES } from "../../transfer/files.ts";
+import { type Outgoing, ownLines } from "../../transfer/own-format.ts";
 import { LANDING } from "../../transfer/own-records.ts";
-import { type Tally, tallyOf } from "../../transfer/tally.ts";
+import { Stash } from "../../transfer/stash.ts";
+import { type Counted, type Tally, tallyOf } from "../../transfer/tally.ts";
 import { writeExport } from "./export-file.ts";
 import { hasFolder } from "./import-projects.ts";
 
@@ -22,6 +24,9 @@ export interface Exported {
   file: string;
   counts: Tally;
 }
+
+/** This many records have their whole texts in memory at a time. */
+const RECORDS_A_PART = 2000;
 
 export async function exportToFile(context: Context, path: string, force = false): Promise<Exported> {
   if (path === "") throw badInput("The file's name is empty.", "Run `agentbridge export FILE`.");
@@ -35,34 +40,63 @@ export async function exportToFile(context: Context, path: string, force = false
 }
 
 /** The whole board, whichever project the caller is in. */
-export async function exportLines(context: Context): Promise<{ lines: string[]; counts: Tally }> {
+export async function exportLines(context: Context): Promise<{ lines: Iterable<string>; counts: Tally }> {
+  const { store } = context;
   if (context.chosenProject) context.warn("An export holds every project, whatever --project says.");
-  if (context.store.state.workflows.size > 0)
+  if (store.state.workflows.size > 0)
     context.warn("A workflow in progress cannot go on from an export, which has only its tasks.");
-  const data = await pack(context);
-  const lines = [...ownLines(data)];
-  if (lines.reduce((bytes, line) => bytes + Buffer.byteLength(line) + 1, 0) > MAX_IMPORT_BYTES) {
-    context.warn("This export is over the 128 MiB that import reads. To move the board, copy its activity.jsonl.");
+  await store.unload();
+  const board = store.state;
+
+  // They are stored in no order, and written in that of their ids.
+  const stash = new Stash<Outgoing<object>>();
+  const tasks: (Counted & { id: number; slot: number })[] = [];
+  let dependencies = 0;
+  await everyTask(store, (task, archived) => {
+    const record = { ...task, landing: task.landing && LANDING.parse(task.landing) };
+    const slot = stash.put({ record, archived, noWake: task.held && !task.held.wake });
+    tasks.push({ id: Number(task.id), slot, status: task.status, archived, threadEntries: task.thread?.length ?? 0 });
+    dependencies += task.after?.length ?? 0;
+  });
+  const postSlots: number[] = [];
+  for await (const post of postsNewestFirst(store)) {
+    const unseenBy = post.notices.flatMap(({ to }) => to ?? []);
+    // The end of a round is written into each post, since a round means nothing once ids have changed.
+    const record = { ...post, closed: closingOf(post, board), unseenBy: unseenBy.length > 0 ? unseenBy : undefined };
+    postSlots.push(stash.put({ record, archived: !board.posts.has(post.id) }));
   }
-  return { lines, counts: tallyOf(data) };
+
+  const longLines: LongLines = new Map();
+  function* withTexts<Whole>(slots: number[]): Generator<Outgoing<Whole>> {
+    for (let at = 0; at < slots.length; at += RECORDS_A_PART) {
+      const part = slots.slice(at, at + RECORDS_A_PART).map((slot) => stash.get(slot));
+      fillInTexts(store, part as Outgoing<Task | Post>[], longLines);
+      yield* part as Outgoing<Whole>[];
+    }
+  }
+  const frame = frameOf(context);
+  const taskSlots = tasks.sort((a, b) => a.id - b.id).map(({ slot }) => slot);
+  const lines = ownLines(frame, withTexts<WholeTask>(taskSlots), withTexts<WholePost>(postSlots.reverse()));
+  const [agents, projects] = [frame.agents.length, frame.projects.length];
+  const counts = tallyOf(tasks, { dependencies, posts: postSlots.length, agents, projects });
+  return { lines: warningOfSize(lines, context), counts };
 }
 
-/** Every task and post, from the board and the archive, oldest first. */
-export async function everything(store: BoardStore): Promise<{ tasks: Task[]; posts: Post[] }> {
-  const tasks = [...store.state.tasks.values(), ...(await archivedTasks(store))];
-  const posts: Post[] = [];
-  for await (const post of postsNewestFirst(store)) posts.push(post);
-  return { tasks: tasks.sort((a, b) => Number(a.id) - Number(b.id)), posts: posts.reverse() };
+function* warningOfSize(lines: Iterable<string>, { warn }: Context): Generator<string> {
+  let bytes = 0;
+  for (const line of lines) {
+    bytes += Buffer.byteLength(line) + 1;
+    yield line;
+  }
+  if (bytes > MAX_IMPORT_BYTES)
+    warn(`This export is over the ${IMPORT_LIMIT} that import reads. To move the board, copy its activity.jsonl.`);
 }
 
-async function pack({ store, paths }: Context): Promise<BoardData> {
-  const { tasks, posts } = structuredClone(await everything(store));
-  await fillInTexts(store, tasks, posts);
+function frameOf({ store, paths }: Context): Frame {
   const board = store.state;
   const offices = (names: Map<string, string>): Office[] =>
     [...names].map(([project, name]) => ({ project: project || null, name }));
   return {
-    ...emptyBoardData("agentbridge"),
     nextId: board.nextId,
     projects: [...board.projects.values()].map((project) =>
       hasFolder(project, paths) ? { name: project.name, root: project.root } : { name: project.name },
@@ -73,34 +107,25 @@ async function pack({ store, paths }: Context): Promise<BoardData> {
     coordinators: offices(board.coordinators),
     advisors: offices(board.advisors),
     rounds: board.rounds,
-    tasks: tasks.map((task) => ({
-      record: { ...task, landing: task.landing && LANDING.parse(task.landing) } as WholeTask,
-      archived: !board.tasks.has(task.id),
-      noWake: task.held && !task.held.wake,
-    })),
-    posts: posts.map((post) => {
-      const unseenBy = post.notices.flatMap(({ to }) => to ?? []);
-      // The end of a round is written into each post, since a round means nothing once ids have changed.
-      const record = { ...post, closed: closingOf(post, board), unseenBy: unseenBy.length > 0 ? unseenBy : undefined };
-      return { record: record as WholePost, archived: !board.posts.has(post.id) };
-    }),
   };
 }
 
 /** Replaces each address in the journal by its text. */
-async function fillInTexts(store: BoardStore, tasks: Task[], posts: Post[]): Promise<void> {
+function fillInTexts(store: BoardStore, items: Outgoing<Task | Post>[], longLines: LongLines): void {
   const wanted: { text: LongText; put(whole: string): void }[] = [];
   const want = <Field extends string>(owner: Partial<Record<Field, Text>> | undefined, field: Field) => {
     const text: Text | undefined = owner?.[field];
     if (owner && typeof text === "object")
       wanted.push({ text, put: (whole) => Object.assign(owner, { [field]: whole }) });
   };
-  for (const task of tasks) {
-    want(task, "body");
-    want(task, "result");
-    want(task.code?.handIn, "manifest");
-    for (const entry of task.thread ?? []) want(entry, "body");
+  for (const { record } of items) {
+    if (isPost(record)) for (const field of LONG_FIELDS) want(record, field);
+    else {
+      want(record, "body");
+      want(record, "result");
+      want(record.code?.handIn, "manifest");
+      for (const entry of record.thread ?? []) want(entry, "body");
+    }
   }
-  for (const post of posts) for (const field of LONG_FIELDS) want(post, field);
-  await readTexts(store, wanted, (text, whole) => text.put(whole));
+  readTexts(store, wanted, (text, whole) => text.put(whole), longLines);
 }

@@ -20,6 +20,8 @@ export function exportBoardTo({ file, force }: { file: string; force?: boolean }
 export async function importFrom(context: Context, request: ImportRequest) {
   const { path, dryRun, ...options } = request;
   if (path === "") throw badInput("The path is empty.", "Run `agentbridge import PATH`.");
+  // Reading may take long enough for all of a large board.json to be brought into memory.
+  await context.store.unload();
   const source = await readSource(path);
   if ("entries" in source) return backlogReply(await importBacklog(context, source, request));
   // An empty list may as well be one of issues.

@@ -1,89 +1,109 @@
 import { oneLine } from "../../base/text.ts";
 import { describeCycle, findCycle } from "../../board/inbox/dependencies.ts";
-import type { WholePost, WholeTask } from "../../board/model/import-events.ts";
-import { OWN_SOURCE } from "../../board/model/import-events.ts";
-import type { Post } from "../../board/model/post.ts";
-import type { Origin, Task } from "../../board/model/task.ts";
-import type { BoardData, Item } from "../../transfer/board-data.ts";
+import { OWN_SOURCE, type WholePost, type WholeTask } from "../../board/model/import-events.ts";
+import type { Origin } from "../../board/model/task.ts";
+import { type BoardData, type Item, type PostItem, type TaskItem, whereOf } from "../../transfer/board-data.ts";
 import { badRecord } from "../../transfer/json.ts";
+import type { Present, Standing } from "./import-present.ts";
 
-export interface Numbering {
+/** Which ids the source's items get here. */
+export class Numbering {
   /** What the board does not have yet, in the order of its ids here. */
-  tasks: Item<WholeTask>[];
-  posts: Item<WholePost>[];
-  keepsIds: boolean;
+  readonly tasks: TaskItem[];
+  readonly posts: PostItem[];
+  /** The same tasks, each after those that it waits for. However few of them get stored, none waits for one that is not. */
+  readonly storingOrder: TaskItem[];
+  readonly keepsIds: boolean;
+  /** Of the new items, unless they keep their ids. Others may take ids until the first commit. */
+  firstId: number;
+
+  readonly #data: BoardData;
+  readonly #present: Present;
+  /** Those that are new come first. */
+  readonly #items: (TaskItem | PostItem)[];
+  readonly #places = new Map<string, number>();
+
+  constructor(data: BoardData, present: Present, nextId: number) {
+    [this.#data, this.#present, this.firstId] = [data, present, nextId];
+    const inOrder = this.#isOwn
+      ? [...data.tasks, ...data.posts].sort((a, b) => Number(a.id) - Number(b.id))
+      : [...byTime(data.tasks), ...byTime(data.posts)];
+    const fresh = inOrder.filter((item) => !present.twins.has(item));
+    this.#items = fresh.concat(inOrder.filter((item) => present.twins.has(item)));
+    for (const [place, { id }] of this.#items.entries()) this.#places.set(id, place);
+    this.tasks = fresh.filter(isTask);
+    this.posts = fresh.filter((item): item is PostItem => !isTask(item));
+    this.keepsIds = this.#isOwn && (nextId === 1 || wasBegunWithItsIds(fresh, present, nextId));
+    this.storingOrder = inStoringOrder(this.tasks);
+  }
+
+  get #isOwn(): boolean {
+    return this.#data.format === "agentbridge";
+  }
+
+  /** The first id that the import leaves free. */
+  get nextId(): number {
+    const { tasks, posts } = this;
+    if (!this.keepsIds) return this.firstId + tasks.length + posts.length;
+    return Math.max(this.#data.nextId ?? 1, ...[tasks, posts].map((items) => Number(items.at(-1)?.id ?? 0) + 1));
+  }
+
   /** The id here for an id of the source, whether its item is new or came earlier. */
-  idFor(sourceId: string, source?: string): string | undefined;
-  originFor(record: WholeTask | WholePost): Origin | undefined;
-  /** How many tasks are here already, but have changed in the source since. */
-  outdated: number;
-}
-
-type Known = Pick<Task, "id" | "origin" | "createdAt"> & { kind?: string };
-
-export function numberItems(data: BoardData, present: { tasks: Task[]; posts: Post[] }, nextId: number): Numbering {
-  const isOwn = data.format === "agentbridge";
-  const keepsIds = isOwn && nextId === 1;
-  const here = new Map([...present.tasks, ...present.posts].map((item) => [identityOf(item), item]));
-  const ids = new Map<string, string>();
-  const fresh = new Set<Item<Known>>();
-  let outdated = 0;
-  let next = nextId;
-
-  const byTime = (a: Item<Known>, b: Item<Known>) => Date.parse(a.record.createdAt) - Date.parse(b.record.createdAt);
-  const inOrder: Item<WholeTask | WholePost>[] = isOwn
-    ? [...data.tasks, ...data.posts].sort((a, b) => Number(a.record.id) - Number(b.record.id))
-    : [...data.tasks.toSorted(byTime), ...data.posts.toSorted(byTime)];
-  for (const item of inOrder) {
-    const { record } = item;
-    const twin = here.get(identityOf(record));
-    ids.set(record.id, twin?.id ?? (keepsIds ? record.id : String(next++)));
-    if (!twin) fresh.add(item);
-    else if ("updatedAt" in twin && "updatedAt" in record && record.updatedAt > twin.updatedAt) outdated++;
+  idFor(sourceId: string): string | undefined {
+    const place = this.#places.get(sourceId);
+    if (place === undefined) return undefined;
+    const twin = this.#present.twins.get(this.#items[place] as Item);
+    return twin?.id ?? (this.keepsIds ? sourceId : String(this.firstId + place));
   }
 
-  const earlier = earlierImports(present.tasks);
-  const newOf = <Whole extends Known>(items: Item<Whole>[]) =>
-    items.filter((item) => fresh.has(item)).sort((a, b) => Number(ids.get(a.record.id)) - Number(ids.get(b.record.id)));
-  const tasks = newOf(data.tasks);
-  refuseCycle(tasks);
-  return {
-    tasks,
-    posts: newOf(data.posts),
-    keepsIds,
-    outdated,
-    idFor: (id, source) => ids.get(id) ?? (isOwn ? undefined : earlier.get(`${source} ${id}`)),
-    originFor({ id, origin }) {
-      if (!isOwn || ids.get(id) === id) return origin;
-      return origin ? { ...origin, details: { ...origin.details, previousId: id } } : { source: OWN_SOURCE, id };
-    },
-  };
-}
-
-/**
- * What stays the same however often an item is exported and imported. The time tells apart two boards' task 1, or two
- * repositories' bd-1. Another program's notes may have no time, but their ids are made from their words.
- */
-function identityOf({ id, origin, createdAt, kind }: Known): string {
-  const source = origin?.source ?? OWN_SOURCE;
-  return JSON.stringify([source, origin?.id ?? id, kind && source !== OWN_SOURCE ? "" : createdAt]);
-}
-
-/** A source that is imported in parts may name a task of an earlier part. An id that two tasks had names neither. */
-function earlierImports(tasks: Task[]): Map<string, string | undefined> {
-  const ids = new Map<string, string | undefined>();
-  for (const { id, origin } of tasks) {
-    const key = `${origin?.source} ${origin?.id}`;
-    if (origin) ids.set(key, ids.has(key) ? undefined : id);
+  /** The tasks here that it comes after, as they stood when the import began, and the ids that name no task. */
+  dependenciesOf({ after = [], origin }: TaskItem): { found: Standing[]; missing: string[] } {
+    const found = new Map<string, Standing>();
+    const missing: string[] = [];
+    for (const id of after) {
+      const task = this.#standingOf(id, origin?.source);
+      if (task) found.set(task.id, task);
+      else missing.push(id);
+    }
+    return { found: [...found.values()], missing };
   }
-  return ids;
+
+  originFor({ id, origin }: WholeTask | WholePost): Origin | undefined {
+    if (!this.#isOwn || this.idFor(id) === id) return origin;
+    return origin ? { ...origin, details: { ...origin.details, previousId: id } } : { source: OWN_SOURCE, id };
+  }
+
+  #standingOf(sourceId: string, source: string | undefined): Standing | undefined {
+    const item = this.#items[this.#places.get(sourceId) ?? -1];
+    // A source that is imported in parts may name a task of an earlier part.
+    if (!item) return this.#isOwn ? undefined : this.#present.earlier.get(`${source} ${sourceId}`);
+    if (!isTask(item)) return undefined;
+    return { id: this.idFor(sourceId) as string, status: this.#present.twins.get(item)?.status ?? item.status };
+  }
+}
+
+function isTask(item: TaskItem | PostItem): item is TaskItem {
+  return "status" in item;
+}
+
+/** Every time has been brought into one form, in which it sorts as text. */
+function byTime<One extends Item>(items: One[]): One[] {
+  return items.toSorted((a, b) => Number(a.createdAt > b.createdAt) - Number(a.createdAt < b.createdAt));
+}
+
+/** An import that was cut short has left some items under their own ids, and the ids of the rest set aside. */
+function wasBegunWithItsIds(fresh: Item[], { twins, ids }: Present, nextId: number): boolean {
+  for (const [item, twin] of twins) if (item.id !== twin.id) return false;
+  return twins.size > 0 && fresh.every(({ id }) => Number(id) < nextId && !ids.has(Number(id)));
 }
 
 /** No task that is here already waits for a new one, so any cycle lies among the new. */
-function refuseCycle(tasks: Item<WholeTask>[]): void {
-  const byId = new Map(tasks.map((item) => [item.record.id, item]));
-  const cycle = findCycle(byId.keys(), (id) => byId.get(id)?.record.after);
-  if (!cycle) return;
-  const where = byId.get(cycle[0] ?? "")?.where?.() ?? "The source";
+function inStoringOrder(tasks: TaskItem[]): TaskItem[] {
+  const byId = new Map<string, TaskItem>();
+  for (const task of tasks) byId.set(task.id, task);
+  const order = new Set<string>();
+  const cycle = findCycle(byId.keys(), (id) => byId.get(id)?.after, order);
+  if (!cycle) return [...order].flatMap((id) => byId.get(id) ?? []);
+  const where = whereOf(byId.get(cycle[0] as string) as TaskItem);
   throw badRecord(where, `these tasks wait for each other, so none could start: ${oneLine(describeCycle(cycle))}`);
 }

@@ -17,9 +17,13 @@ export interface Placement {
 }
 
 /** A project is the one here with its folder, or else with its name, unless that is plainly another. */
-export function placeProjects(data: BoardData, context: Context, board: Board): Placement {
+export function placeProjects(
+  data: BoardData,
+  incoming: Map<string, string | undefined>,
+  context: Context,
+  board: Board,
+): Placement {
   const { paths, location, chosenProject } = context;
-  const incoming = projectsIn(data);
   const known = new Map(board.projects);
   // The caller's repository joins the board in this same commit, unless the source has its own name for it.
   const here = projectAt(location, board);
@@ -74,7 +78,7 @@ function standInFolder(name: string, { data }: Paths): string {
 }
 
 /** Each name that the source uses, with its folder if that is a full path on this system. */
-function projectsIn({
+export function projectsIn({
   projects,
   tasks,
   posts,
@@ -85,9 +89,8 @@ function projectsIn({
   const roots = new Map(
     projects.map(({ name, root }) => [name, root && isAbsolute(root) ? realTarget(root) : undefined]),
   );
-  const records = [...tasks, ...posts].map(({ record }) => record);
-  const names = [...records, ...coordinators, ...advisors, ...rounds].map(({ project }) => project);
-  for (const name of [...names, ...tasks.map(({ record }) => record.sentFrom)]) {
+  const names = [...tasks, ...posts, ...coordinators, ...advisors, ...rounds].map(({ project }) => project);
+  for (const name of [...names, ...tasks.map(({ sentFrom }) => sentFrom)]) {
     if (name && !roots.has(name)) roots.set(name, undefined);
   }
   return roots;

@@ -1,25 +1,23 @@
 import { SYSTEM } from "../../base/names.ts";
 import type { Board } from "../../board/model/board.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
-import type { WholeTask } from "../../board/model/import-events.ts";
 import { ALL } from "../../board/model/post.ts";
 import { toSkills } from "../../board/model/routing.ts";
 import { isOpen } from "../../board/model/task.ts";
-import type { BoardData, Item, Office } from "../../transfer/board-data.ts";
+import type { BoardData, Office, TaskItem } from "../../transfer/board-data.ts";
 import type { Placement } from "./import-projects.ts";
 
+/** A reply to an open task needs somebody to go to, even if the source has no list of agents. */
+export function partiesTo(tasks: TaskItem[]): Set<string> {
+  const names = new Set<string>();
+  for (const { from, to, reviewer, requiredReviewer } of tasks.filter(isOpen))
+    for (const name of [from, to, reviewer, requiredReviewer]) if (name) names.add(name);
+  return names;
+}
+
 /** Fills in what the board does not know of its team. What it does know stands. */
-export function teamEvents(
-  data: BoardData,
-  tasks: Item<WholeTask>[],
-  placement: Placement,
-  board: Board,
-): BoardEvent[] {
+export function teamEvents(data: BoardData, parties: Set<string>, placement: Placement, board: Board): BoardEvent[] {
   const coordinators = vacancies(data.coordinators, board.coordinators, placement);
-  // A reply to an open task needs somebody to go to, even if the source has no list of agents.
-  const parties = tasks.flatMap(({ record }) =>
-    isOpen(record) ? [record.from, record.to, record.reviewer, record.requiredReviewer] : [],
-  );
   const names = new Set([...[...data.agents, ...coordinators].map(({ name }) => name), ...parties]);
   const events: BoardEvent[] = [];
   for (const name of names) {

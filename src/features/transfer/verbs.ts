@@ -21,7 +21,7 @@ export const TRANSFER_VERBS = [
     name: "import",
     summary: "Add the tasks of a Markdown checklist, of GitHub issues, or of another board",
     args: {
-      path: arg.text("a file or a folder of up to 128 MiB; - is stdin", { isRequired: true }),
+      path: arg.text("a file or a folder of up to 384 MiB; - is stdin", { isRequired: true }),
       dryRun: arg.flag("check it and count what would be added, but store nothing"),
       ...SHARED_ARGS,
     },

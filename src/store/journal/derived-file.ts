@@ -16,6 +16,7 @@ interface DerivedFile {
   /** What `content` leaves out of its paged list. */
   sections: Section[];
   bytes: number;
+  leaveOnDisk: Bytes["leaveOnDisk"];
   /** Format 1 wrote it, so only the journal can vouch for it. */
   isUnchecked: boolean;
 }
@@ -39,17 +40,18 @@ export function readDerived(
     return "unreadable";
   }
   const { format, position, seal, ...content } = file.json;
-  const { sections, bytes, isUnchecked } = file;
+  const { sections, bytes, leaveOnDisk, isUnchecked } = file;
   // Only format 1 has a seal, so any other number in such a file is damage.
   if (seal === undefined) refuseNewerFormat(format, path);
   if (format !== (isUnchecked ? UNSUMMED_FORMAT : FORMAT) || !isPosition(position)) return "unreadable";
-  return { position, content, sections, bytes, isUnchecked };
+  return { position, content, sections, bytes, leaveOnDisk, isUnchecked };
 }
 
 function parse(file: Bytes, onDamage: () => Error) {
   const checked = fromPieces(file, onDamage);
   const { json, sections } = checked ?? { json: JSON.parse(file.read(0, file.size).toString()), sections: [] };
-  return { json: { ...json } as Record<string, unknown>, sections, bytes: file.size, isUnchecked: !checked };
+  const { size: bytes, leaveOnDisk } = file;
+  return { json: { ...json } as Record<string, unknown>, sections, bytes, leaveOnDisk, isUnchecked: !checked };
 }
 
 /** Replaces the file by a rename, and returns its size. */

@@ -42,14 +42,28 @@ export function bytesOf(path: string, { onDemand = false } = {}): Bytes {
       return room.subarray(0, readSync(fd, room, 0, end - start, start));
     },
   };
-  setTimeout(() => {
-    // If the read fails, every page counts as damaged, and is taken from the journal.
-    file = inMemory(Buffer.alloc(0));
+  let isOpen = true;
+  // Every page then counts as damaged, and is taken from the journal.
+  const giveUp = () => {
+    [file, isOpen] = [inMemory(Buffer.alloc(0)), false];
+  };
+  const timer = setTimeout(() => {
+    giveUp();
     try {
       file = readAll();
     } catch (error) {
       noteFault(`reading ${path}`, error);
     }
   }, SECOND).unref();
-  return { size, read: (start, end, briefly) => file.read(start, end, briefly) };
+  return {
+    size,
+    read: (start, end, briefly) => file.read(start, end, briefly),
+    leaveOnDisk() {
+      clearTimeout(timer);
+      return () => {
+        if (isOpen) closeSync(fd);
+        giveUp();
+      };
+    },
+  };
 }

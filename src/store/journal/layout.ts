@@ -25,6 +25,8 @@ export interface Bytes {
   size: number;
   /** With `briefly`, the bytes hold only until the next such call. */
   read(start: number, end: number, briefly?: boolean): Buffer;
+  /** Keeps a file that is open from being read as a whole later. Returns what closes it. */
+  leaveOnDisk?(): () => void;
 }
 
 type SectionEntry = [label: unknown, bytes: number, sum: number, listBytes: number, listSum: number];

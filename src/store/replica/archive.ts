@@ -95,9 +95,10 @@ export class Archive {
   }
 
   /** Lets go of the records that another process has saved. Only a whole journal can vouch for its files. */
-  shed(): void {
+  shed(syncedSeq: number): void {
     for (const [shard, { seq }] of this.#unsaved) {
-      const file = this.#readFile(shard);
+      // Nobody saves what has not been synced.
+      const file = seq <= syncedSeq ? this.#readFile(shard) : undefined;
       if (file?.isSound && file.seq >= seq) this.#noteSaved(shard, seq);
     }
   }

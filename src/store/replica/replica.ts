@@ -8,6 +8,7 @@ import { cannotRead } from "../journal/failures.ts";
 import { type ArchiveRecord, BEGINNING, type Commit, type Model, type Position } from "../journal/format.ts";
 import { readHead, writeHead } from "../journal/head.ts";
 import { Journal } from "../journal/journal.ts";
+import type { Bytes } from "../journal/layout.ts";
 import { Archive, type ArchiveSource } from "./archive.ts";
 
 /** Up to this size `board.json` is rewritten after every commit. A larger one may lag by the amounts below. */
@@ -41,6 +42,8 @@ export class Replica<State, Event> {
   wasRebuilt = false;
   /** The last commit that the model has failed to apply. */
   unapplied: { id: string; error: unknown } | undefined;
+  /** Of the `board.json` that it has loaded. */
+  leaveOnDisk: Bytes["leaveOnDisk"];
 
   readonly #model: Model<State, Event>;
   readonly #headPath: string;
@@ -104,7 +107,7 @@ export class Replica<State, Event> {
     if (this.chain.damage || this.#erasedAt > this.#cleanAt) this.#forgetErased();
     this.chain.noteMark(synced?.mark);
     if (this.chain.damage) this.archive.adoptFiles();
-    else if (++this.#looks % LOOKS_A_SHEDDING === 0) this.archive.shed();
+    else if (++this.#looks % LOOKS_A_SHEDDING === 0) this.archive.shed(syncedSeq);
   }
 
   /** Whether the journal has changed since the last commit, yet is no longer. */
@@ -199,6 +202,7 @@ export class Replica<State, Event> {
     const file = readDerived(this.snapshotPath, (position) => this.#recall(position));
     this.wasRebuilt = file === "unreadable";
     if (typeof file === "string") return false;
+    this.leaveOnDisk = file.leaveOnDisk;
     try {
       if (file.isUnchecked) this.#model.upgrade(file.content);
       this.state = this.#model.import(file.content, file.sections);

@@ -53,6 +53,15 @@ export class View<State, Event> {
     if (this.hasNotes || membership !== this.#membership) this.#readAnew(membership);
   }
 
+  /** Forgets all that has been read, and leaves the pages on disk. Nobody else in this process may be reading the state. */
+  unload(): void {
+    const close = this.replica.leaveOnDisk?.();
+    this.#readAnew(membershipOf(this.#folder));
+    close?.();
+    this.withNotes();
+    this.replica.leaveOnDisk?.();
+  }
+
   /** Aside, since others in this process may be reading the state. */
   #readAnew(membership: number | undefined): void {
     const replica = new Replica(this.#folder, this.#model);
