@@ -82,6 +82,8 @@ export const BOARD_MODEL: Model<Board, BoardEvent> = {
       advice: `Repeat it with --key ${sent.key ? "as before" : key}, which cannot make a second task.`,
     };
   },
+  // Only the first commit of an import ends otherwise.
+  isOfSeries: (events) => events.at(-1)?.type === "task.imported" || events.at(-1)?.type === "post.imported",
   mark: (board) => board.nextId,
   // Without a mark, which a journal written by hand may lack, each lost commit is taken to have used one id.
   skipIds(board, lostCommits, highestMark) {

@@ -116,6 +116,7 @@ export class Store<State, Event> {
   commit<D extends Draft<Event>>(decide: () => D | Promise<D>, goesOn?: (stored: D) => boolean): Promise<D> {
     return this.#inTurn(async () => {
       this.#view.withoutNotes();
+      if (goesOn) this.#replica.writesSeries = true;
       const remote = this.isShared ? (this.remote ?? (await this.openRemote())) : undefined;
       const unlock = await tryBriefLock(this.#replica.snapshotPath, LOCK);
       try {

@@ -82,6 +82,8 @@ export interface Model<State, Event> {
   announce(commit: Commit<Event>, state: State, folder: string): void;
   /** For a write whose outcome may never be heard: its events in a form that is safe to repeat, and how to do that. */
   repeatable(events: Event[], key: string): { events: Event[]; advice: string };
+  /** Whether its writer makes many such commits in a row, and saves the derived files after each batch of them. */
+  isOfSeries(events: Event[]): boolean;
   export(state: State): Record<string, unknown>;
   /** Throws if `json` did not come from `export`. */
   import(json: Record<string, unknown>, sections?: Section[]): State;

@@ -18,6 +18,8 @@ const MAX_LAG_COMMITS = 16;
 /** One list's receipts are a single commit, and replaying each of them may read a page. */
 const MAX_LAG_EVENTS = 24;
 const MAX_LAG_BYTES = 256 * 1024;
+/** The writer of a series of commits saves well within this time, unless it has been killed. */
+const SERIES_PATIENCE_MS = 10_000;
 /** A process that only follows the journal never saves, and would keep all that is archived. No command looks this often. */
 const LOOKS_A_SHEDDING = 20;
 
@@ -44,6 +46,8 @@ export class Replica<State, Event> {
   unapplied: { id: string; error: unknown } | undefined;
   /** Of the `board.json` that it has loaded. */
   leaveOnDisk: Bytes["leaveOnDisk"];
+  /** This process is the one that writes a series of commits. */
+  writesSeries = false;
 
   readonly #model: Model<State, Event>;
   readonly #headPath: string;
@@ -52,6 +56,7 @@ export class Replica<State, Event> {
   #isLoaded = false;
   #auditedAt = 0;
   #looks = 0;
+  #seriesAt = 0;
   /** The state holds no text that was erased up to this commit. */
   #cleanAt = 0;
   #onDisk: { version: string; erasedAt: number } | undefined;
@@ -159,7 +164,10 @@ export class Replica<State, Event> {
     const { position, damage } = this.chain;
     if (damage || position.seq === 0) return false;
     const saved = this.#snapshot;
-    if (!saved || this.archive.isDue) return true;
+    if (!saved) return true;
+    // Anyone else would only chase that writer, and put older files in the place of its own.
+    if (!this.writesSeries && Math.abs(Date.now() - this.#seriesAt) < SERIES_PATIENCE_MS) return false;
+    if (this.archive.isDue) return true;
     const lag = position.seq - saved.position.seq;
     if (saved.bytes <= SMALL_BYTES) return lag > 0;
     const bytes = position.offset - saved.position.offset;
@@ -276,6 +284,7 @@ export class Replica<State, Event> {
       this.state = this.#applyTo(this.state, commit, { start, toArchive, chain: this.chain });
       if (commit.recovery) this.#snapshot = undefined;
       if (this.#snapshot) this.#snapshot.eventsSince += commit.events.length;
+      if (!commit.elsewhere && this.#model.isOfSeries(commit.events)) this.#seriesAt = Date.parse(commit.at);
       onCommit?.(commit);
     });
   }
