@@ -46,9 +46,11 @@ export interface Contents {
   after?: number[];
   /** The first and the last of the times at which one needs a look by housekeeping. */
   lookAt?: [first: number, last: number];
-  /** How a large section stores its ids: each as its distance from the one before. Using `ids` then takes time. */
-  packed?: { count: number; first: number; last: number; ids: string; after?: string };
+  /** How a large section stores its ids: in one text, with `width` digits for each. Using `ids` then takes time. */
+  packed?: { width: number; last: number; ids: string; after?: string };
 }
+
+export const PACKED_RADIX = 36;
 
 export interface Page {
   label: Contents & { outline: Outline; keys?: string[] };
@@ -84,11 +86,21 @@ const everywhere = () => true;
 
 function holds(contents: Contents, id: number): boolean {
   const { packed } = contents;
-  return (!packed || (id >= packed.first && id <= packed.last)) && contents.ids.includes(id);
+  if (!packed) return contents.ids.includes(id);
+  const { width, last, ids } = packed;
+  for (let low = 0, high = id <= last ? ids.length / width : 0; low < high; ) {
+    const middle = (low + high) >> 1;
+    const found = Number.parseInt(ids.slice(middle * width, (middle + 1) * width), PACKED_RADIX);
+    if (found === id) return true;
+    if (found < id) low = middle + 1;
+    else high = middle;
+  }
+  return false;
 }
 
 export function countOf(contents: Contents): number {
-  return contents.packed?.count ?? contents.ids.length;
+  const { packed } = contents;
+  return packed ? packed.ids.length / packed.width : contents.ids.length;
 }
 
 /**

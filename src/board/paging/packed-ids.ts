@@ -1,5 +1,5 @@
 // Every command parses the labels of all sections, and on a very large board nearly all of that would be ids.
-import type { Contents } from "../model/task-table.ts";
+import { type Contents, PACKED_RADIX } from "../model/task-table.ts";
 
 /** Fewer ids than this are parsed in less time than it takes to unpack them. */
 const MIN_PACKED = 512;
@@ -8,8 +8,10 @@ const MIN_PACKED = 512;
 export function withPackedIds<Label extends Contents>(label: Label): Label {
   const { ids, after, ...rest } = label;
   if (ids.length < MIN_PACKED) return label;
-  const span = { count: ids.length, first: ids[0], last: ids.at(-1) };
-  const packed = { ...span, ids: gapsOf(ids), after: after && gapsOf(after.toSorted((a, b) => a - b)) };
+  const highest = ids.concat(after ?? []).reduce((a, b) => Math.max(a, b));
+  const width = highest.toString(PACKED_RADIX).length;
+  const pack = (list: number[]) => list.map((id) => id.toString(PACKED_RADIX).padStart(width, "0")).join("");
+  const packed = { width, last: ids.at(-1), ids: pack(ids), after: after && pack(after) };
   return unpackOnUse({ ...rest, packed } as Label);
 }
 
@@ -17,20 +19,19 @@ export function withPackedIds<Label extends Contents>(label: Label): Label {
 export function unpackOnUse<Label extends Contents>(label: Label): Label {
   const { packed } = label;
   if (!packed) return label;
-  let ids: number[] | undefined;
-  let after: number[] | undefined;
-  return Object.defineProperties(label, {
-    ids: { get: () => (ids ??= idsIn(packed.ids)), configurable: true },
-    after: { get: () => (after ??= packed.after ? idsIn(packed.after) : undefined), configurable: true },
-  });
+  const lazily = (text: string | undefined) => {
+    let ids: number[] | undefined;
+    const get = () => {
+      if (text) ids ??= unpack(text, packed.width);
+      return ids;
+    };
+    return { get, configurable: true };
+  };
+  return Object.defineProperties(label, { ids: lazily(packed.ids), after: lazily(packed.after) });
 }
 
-function gapsOf(ids: number[]): string {
-  return ids.map((id, index) => id - (ids[index - 1] ?? 0)).join();
-}
-
-function idsIn(gaps: string): number[] {
-  const ids = JSON.parse(`[${gaps}]`) as number[];
-  for (let at = 1; at < ids.length; at++) ids[at] = (ids[at] as number) + (ids[at - 1] as number);
+function unpack(text: string, width: number): number[] {
+  const ids: number[] = [];
+  for (let at = 0; at < text.length; at += width) ids.push(Number.parseInt(text.slice(at, at + width), PACKED_RADIX));
   return ids;
 }
