@@ -71,6 +71,10 @@ is_quiet() {
   [ -f "$sign" ] && [ -f "$fired" ] && command -p touch -c -h -- "$sign" "$fired" || return 1
   # A sign that is newer still is from before the clock went back, and so is the time below.
   for other in idle turn tool; do [ "$sessions/$session.$other" -nt "$sign" ] && return 1; done
+  # A reply that is kept for another session may pass to this one. A turn must not end, or start, without that news.
+  if [ -e "$sessions/$session.until" ] && [ "$moment" != before-tool ]; then
+    [ "$moment" = tool ] && [ "$sessions/$session.until" -nt "$sign" ] || return 1
+  fi
   # This file's time is when the outbox next needs attention, and the sign's time is now.
   [ ! -e "$sessions/due" ] || [ "$sessions/due" -nt "$sign" ]
 }

@@ -116,8 +116,27 @@ test("a reply that was kept for a session passes on when that one falls silent",
   await box.json("send --to pi --subject Mine --no-wake", { env: { ...inClaude("s1"), ...ago(29 * MINUTE) } });
   await box.json("question 1 --as pi --body Which --no-wake");
   await takeTurn(box, "claude", "s2");
-  expect((await tool(box, "s2")).stdout).toBe("");
+  // The gate goes by the real clock, so the time that it was given is moved instead.
+  const until = join(box.data, "sessions", "s2.until");
+  expect(statSync(until).mtimeMs).toBeLessThan(Date.now() + MINUTE);
+  utimesSync(until, 1, 1);
   expect((await tool(box, "s2", { env: ago(-2 * MINUTE) })).stdout).toContain("pi asks");
+  expect(existsSync(until)).toBe(false);
+});
+
+test("a reply that is kept for another window starts Node at a turn's ends, and not at each tool call", async ({
+  box,
+}) => {
+  await box.hook("claude", "Stop", "s1");
+  await box.json("send --to pi --subject Mine --no-wake", { env: inClaude("s1") });
+  await box.json("question 1 --as pi --body Which --no-wake");
+  await takeTurn(box, "claude", "s2");
+  const started = [];
+  for (const event of ["UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"])
+    if ((await throughGate(box, "claude", event, "s2")).startedNode) started.push(event);
+  expect(started).toEqual(["UserPromptSubmit", "Stop"]);
+  await box.hook("claude", "SessionEnd", "s1");
+  expect((await tool(box, "s2")).stdout).toContain("pi asks");
 });
 
 test("any session's hook starts the courier for a sandboxed send, and then falls silent again", async ({

@@ -4,7 +4,7 @@ import { DAY, HOUR, MINUTE } from "../../src/base/time.ts";
 import { evolve } from "../../src/board/evolve.ts";
 import { housekeeping } from "../../src/board/housekeeping.ts";
 import { viewInbox } from "../../src/board/inbox/inbox.ts";
-import { mayGetNewsUnannounced, newsFor } from "../../src/board/inbox/news.ts";
+import { newsFor, nextLookForNews } from "../../src/board/inbox/news.ts";
 import { emptyBoard, exportBoard } from "../../src/board/model/board.ts";
 import { claimQueue, impliedTask, possibleActions } from "../../src/board/tasks/decide.ts";
 import { plan } from "../../src/delivery/plan.ts";
@@ -121,7 +121,7 @@ const QUESTIONS = {
     return [listed(shown), counts];
   },
   news: (view) => listed(newsFor(view.board.sessions.get(view.actor.session)?.toldUpTo, view)),
-  "news to come": mayGetNewsUnannounced,
+  "news to come": nextLookForNews,
   claim: (view) => outcomeOf(() => impliedTask("claim", view).id),
   done: (view) => outcomeOf(() => impliedTask("done", view).id),
   plan: (view, settings) =>

@@ -1,9 +1,13 @@
+import { MINUTE } from "../../base/time.ts";
 import { type Session, tasksInPlay } from "../model/board.ts";
+import { goneAt } from "../model/presence.ts";
 import { callsToAct, type Notice, type Task } from "../model/task.ts";
 import type { NoticeOutline, Outline } from "../model/task-table.ts";
 import { type CallerView, isVisible, ownRun, type Placed, wantsRun } from "../model/view.ts";
 import { batchesFor, type InboxItem, inboxOf, involves, isKeptForAnother, mayConcern } from "./inbox.ts";
 import { isInOtherCheckout } from "./windows.ts";
+
+const CRASH_NOTICED_WITHIN = MINUTE;
 
 /**
  * What a hook should tell a session now. A new or cleared context hears all that stands. After that it hears only what
@@ -67,12 +71,22 @@ export function covers(toldUpTo: NonNullable<Session["toldUpTo"]>, item: Placed,
   );
 }
 
-/** A reply that is kept for another session becomes news here if that one falls silent, which no commit announces. */
-export function mayGetNewsUnannounced(view: CallerView): boolean {
+/**
+ * A reply that is kept for another session becomes news here if that one falls silent or crashes, which no commit
+ * announces. This is when to look for that, if there is such a reply.
+ */
+export function nextLookForNews(view: CallerView): number | undefined {
   const mayPassOn = (notice: NoticeOutline) =>
     notice.to === view.actor.name && !notice.told && isKeptForAnother(notice, view);
   const tasks = [...batchesFor(view).map(({ task }) => task), ...view.board.unread.values()];
-  return tasks.some((task) => task.notices.some(mayPassOn) && isVisible(task, view));
+  const kept = tasks.flatMap((task) => (isVisible(task, view) ? task.notices.filter(mayPassOn) : []));
+  const keepers = [...new Set(kept.map(({ session = "" }) => session))].flatMap(
+    (id) => view.board.sessions.get(id) ?? [],
+  );
+  if (keepers.length === 0) return undefined;
+  // A run counts as there for as long as it is on the board, however long it has been silent.
+  const silences = keepers.map((session) => goneAt(session, view)).filter((at) => at > view.now);
+  return Math.min(view.now + CRASH_NOTICED_WITHIN, ...silences);
 }
 
 function isOwnRelease(task: Task, notice: Notice, { actor }: CallerView): boolean {

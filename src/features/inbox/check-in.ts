@@ -1,6 +1,6 @@
 import { noting } from "../../base/faults.ts";
 import type { InboxItem } from "../../board/inbox/inbox.ts";
-import { mayGetNewsUnannounced, newsFor } from "../../board/inbox/news.ts";
+import { newsFor, nextLookForNews } from "../../board/inbox/news.ts";
 import { isWorthATurn } from "../../board/inbox/windows.ts";
 import type { Board, NoticeRef, Session } from "../../board/model/board.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
@@ -202,14 +202,17 @@ async function spareNextHooks(context: Context, call: HookCall): Promise<void> {
   const { seq } = store.position;
   const moments = guardedMoments(context);
   const guard = { moments, tools: caller.host.hook?.edits?.tools ?? [] };
-  lowerFlag(store.folder, { session, host: caller.host.name, hostSession: call.session, cwd: call.cwd, guard });
+  const until = nextLookForNews(callerViewOf(context));
+  lowerFlag(store.folder, { session, host: caller.host.name, hostSession: call.session, cwd: call.cwd, guard, until });
   // A writer may have raised the flag between our read and now.
   const isStillSo = await store
     .refresh()
     .then(
       () =>
         store.position.seq === seq ||
-        (isUpToDate(context) && guardedMoments(context).every((moment) => moments.includes(moment))),
+        (isUpToDate(context) &&
+          (until !== undefined || nextLookForNews(callerViewOf(context)) === undefined) &&
+          guardedMoments(context).every((moment) => moments.includes(moment))),
       noting("reading the board again after a hook"),
     );
   if (!isStillSo) raiseFlags(store.folder, [{ id: call.session }]);
@@ -221,7 +224,7 @@ function isUpToDate(context: Context): boolean {
   // Writers raise the flags of the sessions that the board knows, by the names that it knows them under.
   if (known?.via !== "hook" || known.name !== view.actor.name || introductions(context).length > 0) return false;
   if (!hasBeenHere(known.toldUpTo, view) || postNewsFor(known.toldUpTo, view).length > 0) return false;
-  return newsFor(known.toldUpTo, view).length === 0 && !mayGetNewsUnannounced(view);
+  return newsFor(known.toldUpTo, view).length === 0;
 }
 
 /** An item that was only counted needs no record, as the session's mark covers it, unless it was another session's. */

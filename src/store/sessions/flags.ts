@@ -15,11 +15,13 @@ interface Listener {
   cwd?: string;
   /** The tool calls that need a look, even while it has no news. */
   guard: { moments: string[]; tools: string[] };
+  /** Set if it may get news without a commit. Then only the hooks of its tool calls are spared, and only until this time. */
+  until?: number;
 }
 
 const DUE = "due";
 
-export function lowerFlag(dataFolder: string, { session, host, hostSession, cwd, guard }: Listener): void {
+export function lowerFlag(dataFolder: string, { session, host, hostSession, cwd, guard, until }: Listener): void {
   const files = new SessionFiles(dataFolder);
   const stem = stemOf(session);
   // The gate creates nothing.
@@ -29,6 +31,8 @@ export function lowerFlag(dataFolder: string, { session, host, hostSession, cwd,
   const calls = guard.moments.flatMap((moment) => guard.tools.map((tool) => `${moment}:${tool},`));
   const line = `${stem} ${host} ,${calls.join("")} ${cwd === undefined ? "" : JSON.stringify(cwd)}\n`;
   files.remove(flagOf(hostSession));
+  if (until === undefined) files.remove(`${stem}.until`);
+  else if (!files.touch(`${stem}.until`, until)) return;
   files.use(flagOf(hostSession), CREATE, (fd) => writeSync(fd, line));
 }
 
