@@ -3,6 +3,7 @@ import type { Context } from "../../context/context.ts";
 import type { Reply } from "../../replies/reply.ts";
 import { dataReply } from "../../replies/reply.ts";
 import { hasDayBudget } from "../../settings/limits.ts";
+import { findPost } from "../../store/post-shards.ts";
 import { inboxReply, STATUS_LENGTH, statusReply } from "../items/list-replies.ts";
 import { inbox, inboxTasks, show, summary } from "../items/read.ts";
 import { eachJson, taskJson } from "../items/task-json.ts";
@@ -40,8 +41,10 @@ export async function showTask(context: Context, { id }: { id?: string }) {
 
 export async function showItem(context: Context, { id, full }: { id?: string; full?: boolean }): Promise<Reply> {
   if (id?.startsWith("run-")) return (await import("../runs/run-replies.ts")).showRunReply(context, id, { full });
-  const mayBePost = id !== undefined && !context.store.state.tasks.has(id);
-  const post = mayBePost ? await (await import("../items/posts.ts")).showPost(context, id) : undefined;
+  // The code for posts is in another bundle, which an archived task or an old id should not have to load.
+  const digits = /^#?0*(\d{1,15})$/.exec(id?.trim() ?? "")?.[1];
+  const isPost = digits && !context.store.state.tasks.has(digits) && (await findPost(context.store, digits));
+  const post = isPost && (await (await import("../items/posts.ts")).showPost(context, digits));
   if (post) return (await import("../items/post-replies.ts")).postReply(post, context, { full });
   return taskReply(await show(context, id), context, { full });
 }
