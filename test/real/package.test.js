@@ -9,8 +9,10 @@ import { CHECKOUT } from "../support/scratch.js";
 import { isBrief } from "./brief.js";
 import { copyOfCheckout } from "./install/checkouts.js";
 
-/** The demo stops at the first command that fails, so its last line shows that the hand-off and the landing worked. */
+/** The demo stops at the first command that fails. By its last line, two scripted runs have landed, and one is undone. */
 const DEMO_END = "settings.txt now has: tries = 3, timeout = 30, colour = red, # My own edit.";
+
+const lastLine = (output) => output.split("\n").at(-1);
 
 /** Runs npm or git on the scratch machine. Only npm's way to its registry and its cache are taken from this one. */
 function toolsOn(box) {
@@ -28,7 +30,7 @@ function toolsOn(box) {
   return async (cwd, command, ...args) => {
     const { code, stdout, stderr } = await box.spawn(command, args, { cwd, env }).ended;
     expect(code, stdout + stderr).toBe(0);
-    return stdout.trim().split("\n").at(-1);
+    return stdout.trim();
   };
 }
 
@@ -45,10 +47,10 @@ async function freshClone(box, run) {
 async function pack(source, box, run) {
   const clone = await freshClone(box, run);
   const downloads = box.folder("downloads");
-  if (source === "a clone") expect(await run(clone, "npm", "run", "demo")).toBe(DEMO_END);
+  if (source === "a clone") expect(lastLine(await run(clone, "npm", "run", "demo"))).toBe(DEMO_END);
   const tarball = await run(downloads, "npm", "pack", source === "a clone" ? clone : `git+${pathToFileURL(clone)}`);
   rmSync(clone, { recursive: true });
-  return join(downloads, tarball);
+  return join(downloads, lastLine(tarball));
 }
 
 function bytesIn(folder) {
@@ -57,7 +59,7 @@ function bytesIn(folder) {
 }
 
 test.for(["the checkout", ...(isBrief ? [] : ["a clone", "a git URL"])])(
-  "packed from %s and installed elsewhere, it takes at most 25 MB and runs the hand-off",
+  "packed from %s and installed elsewhere, it takes at most 25 MB, runs the hand-off and lands checked tasks",
   async (source, { box }) => {
     const run = toolsOn(box);
     const tarball = source === "the checkout" ? process.env.TARBALL : await pack(source, box, run);
@@ -69,7 +71,10 @@ test.for(["the checkout", ...(isBrief ? [] : ["a clone", "a git URL"])])(
       expect(await run(box.project, program, "status", "--oneliner")).toBe(
         "human in shop: 0 waiting, 0 in hand, 0 open",
       );
-      expect(await run(box.home, "node", join(CHECKOUT, "scripts", "demo.js"), program)).toBe(DEMO_END);
+      const demo = await run(box.home, "node", join(CHECKOUT, "scripts", "demo.js"), program);
+      expect(demo.match(/^Check.*passed/gm), demo).toHaveLength(2);
+      expect(demo).toContain("settings.txt now has: tries = 5, timeout = 30");
+      expect(lastLine(demo)).toBe(DEMO_END);
     }
   },
 );

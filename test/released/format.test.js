@@ -1,5 +1,5 @@
 // format-1/ is a data folder as format 1 wrote it, in the course of a day of all kinds of work, and answers.json is what commands then
-// said of it. Neither may ever be changed. A new format gets a folder of its own.
+// said of it. format-2/ is the same for format 2, from make-format-2.js. None may ever be changed. A new format gets a folder of its own.
 import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,8 +9,11 @@ import { expectJournalToGiveTheRest, journalLines, snapshotOf } from "../support
 import { withFaults } from "../support/faults.js";
 import { ago, test } from "../support/fixtures.js";
 
-const FOLDER = fileURLToPath(new URL("format-1", import.meta.url));
-const { at, answers } = JSON.parse(readFileSync(join(FOLDER, "answers.json"), "utf8"));
+const [FORMAT_1, FORMAT_2] = ["format-1", "format-2"].map((name) => {
+  const folder = fileURLToPath(new URL(name, import.meta.url));
+  return { folder, ...JSON.parse(readFileSync(join(folder, "answers.json"), "utf8")) };
+});
+const { folder: FOLDER, answers } = FORMAT_1;
 const OLD_LINES = readFileSync(join(FOLDER, "data", "activity.jsonl"), "utf8").split("\n").length - 1;
 
 /** Git does not keep the times by which a derived file vouches for itself. */
@@ -27,9 +30,9 @@ function keepOnlyTheJournal(data) {
 }
 
 /** Returns the options for a command of that day, as housekeeping would find everything overdue now. */
-function restore(box, prepare = restoreSeals) {
+function restore(box, prepare = restoreSeals, { folder, at } = FORMAT_1) {
   rmSync(box.data, { recursive: true, force: true });
-  cpSync(join(FOLDER, "data"), box.data, { recursive: true });
+  cpSync(join(folder, "data"), box.data, { recursive: true });
   prepare(box.data);
   box.configure({ wake: { enabled: false } });
   return { cwd: box.home, env: ago(Date.now() - Date.parse(at)) };
@@ -42,17 +45,24 @@ async function contentsOf(box, then) {
 }
 
 test.for([
-  ["as it was left", restoreSeals],
-  ["as a copy", () => {}],
-  ["from its journal alone", keepOnlyTheJournal],
-])("a data folder of format 1 opens whole, %s, and can be written to", async ([, prepare], { box }) => {
-  const then = restore(box, prepare);
+  [1, "as it was left", restoreSeals],
+  [1, "as a copy", () => {}],
+  [1, "from its journal alone", keepOnlyTheJournal],
+  // A journal that is newer than `head` would have its derived files made again.
+  [2, "as it was left", (data) => utimesSync(join(data, "activity.jsonl"), 0, 0)],
+  [2, "from its journal alone", keepOnlyTheJournal],
+])("a data folder of format %i opens whole, %s, and can be written to", async ([format, , prepare], { box }) => {
+  const released = format === 1 ? FORMAT_1 : FORMAT_2;
+  const { answers } = released;
+  const then = restore(box, prepare, released);
   for (const [command, answer] of Object.entries(answers)) {
     const { stdout, stderr } = await box.run(`${command} --as devin --json`, then);
-    expect([JSON.parse(stdout), stderr], command).toMatchObject([answer, ""]);
+    const warning = command === "export -" ? expect.stringMatching(/^.*A workflow in progress.*\n$/) : "";
+    expect([JSON.parse(stdout), stderr], command).toMatchObject([answer, warning]);
   }
   const { id } = await box.json("send --subject New", then);
-  expect(Number(id)).toBeGreaterThan(Math.max(...answers["board --all"].tasks.map((task) => Number(task.id))));
+  const { tasks } = answers["export -"] ?? answers["board --all"];
+  expect(Number(id)).toBeGreaterThan(Math.max(...tasks.map((task) => Number(task.id))));
   expect(await box.json("send --subject Again --key once --project shop", then)).toMatchObject({ subject: "Archived" });
 });
 
