@@ -5,6 +5,7 @@ import { isoTime } from "../base/time.ts";
 import type { BoardEvent } from "../board/model/events.ts";
 import { type Run, tasksOfRun } from "../board/model/run.ts";
 import { exceeds, type Level } from "../board/model/task.ts";
+import { isWorkedOn } from "../board/model/task-table.ts";
 import type { Permission, PermissionRequest } from "../hosts/launch/launcher.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import { realTarget } from "../settings/paths.ts";
@@ -158,7 +159,10 @@ export class Asker {
   /** The one that it has in hand comes first. */
   #tasks(): string[] {
     const { tasks } = this.#supervisor.store.state;
-    const inHand = tasks.where(({ status, holder }) => status === "working" && holder?.session === this.#run.id);
+    const inHand = tasks.where(
+      ({ status, holder }) => status === "working" && holder?.session === this.#run.id,
+      isWorkedOn,
+    );
     return [...inHand.map(({ id }) => id), ...tasksOfRun(this.#run).filter((id) => tasks.has(id))];
   }
 

@@ -6,7 +6,11 @@ import { housekeeping } from "../../src/board/housekeeping.ts";
 import { viewInbox } from "../../src/board/inbox/inbox.ts";
 import { newsFor, nextLookForNews } from "../../src/board/inbox/news.ts";
 import { emptyBoard, exportBoard } from "../../src/board/model/board.ts";
+import { actorKey } from "../../src/board/model/task.ts";
+import { endOnBoard } from "../../src/board/runs/end-on-board.ts";
+import { reasonToStop } from "../../src/board/runs/run-rules.ts";
 import { claimQueue, impliedTask, possibleActions } from "../../src/board/tasks/decide.ts";
+import { tasksAtWorkIn } from "../../src/board/tasks/evolve-landing.ts";
 import { plan } from "../../src/delivery/plan.ts";
 import { itemsOf, soonest } from "../../src/delivery/step.ts";
 import { BOARD_MODEL } from "../../src/store/board-store.ts";
@@ -189,4 +193,27 @@ test("a command reads only the tasks that it shows, however many have threads an
   expect(view.board.tasks.loaded()).toHaveLength(6);
   expect(viewInbox(view, 20).shown).toHaveLength(20);
   expect(view.board.tasks.loaded().length).toBeLessThan(50);
+});
+
+test("an edit hook and a run's supervisor find their few tasks without opening the other sections", () => {
+  const scenario = given();
+  const disk = new Disk(scenario);
+  for (let task = 1; task <= 200; task++) scenario.when(sends("claude", "gemini"), passes(1000));
+  for (const id of ["1", "2"]) scenario.when(does("gemini", "claim", { id }), passes(1000));
+  for (let task = 0; task < 10; task++) scenario.when(sends("claude", "pi"), passes(1000));
+  const run = { id: "run-9", agent: "gemini", items: [] };
+  disk.save(({ tasks }) => {
+    tasks.get("1").landing = { stint: { folder: "/shop" } };
+    tasks.get("2").holder.session = run.id;
+    tasks.get("3").displaced = [actorKey({ name: "gemini", session: "run-8" })];
+    tasks.get("4").seenBy = { run: run.id, notice: tasks.get("4").notices[0] };
+  });
+  const board = disk.open();
+  board.runs.set("run-8", { ...run, id: "run-8" });
+  expect(tasksAtWorkIn("/shop", board).map(({ id }) => id)).toEqual(["1"]);
+  const outcome = { status: "failed", ending: "crashed" };
+  const { events } = endOnBoard(run, outcome, { ...scenario.view("human"), board }, 3);
+  expect([...new Set(events.map(({ task }) => task))].sort()).toEqual(["2", "4"]);
+  expect(Math.max(...board.tasks.stored.closed.map(({ label }) => label.ids.length))).toBeGreaterThan(190);
+  expect(reasonToStop("run-8", board)).toBe("task 3 was given to somebody else");
 });

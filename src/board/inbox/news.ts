@@ -1,6 +1,6 @@
 import { MINUTE } from "../../base/time.ts";
 import { type Session, tasksInPlay } from "../model/board.ts";
-import { goneAt } from "../model/presence.ts";
+import { goneAt, sessionsOf } from "../model/presence.ts";
 import { callsToAct, type Notice, type Task } from "../model/task.ts";
 import type { NoticeOutline, Outline } from "../model/task-table.ts";
 import { type CallerView, isVisible, ownRun, type Placed, wantsRun } from "../model/view.ts";
@@ -76,16 +76,12 @@ export function covers(toldUpTo: NonNullable<Session["toldUpTo"]>, item: Placed,
  * announces. This is when to look for that, if there is such a reply.
  */
 export function nextLookForNews(view: CallerView): number | undefined {
-  const mayPassOn = (notice: NoticeOutline) =>
-    notice.to === view.actor.name && !notice.told && isKeptForAnother(notice, view);
+  const { name, session: me } = view.actor;
+  const mayPassOn = (notice: NoticeOutline) => notice.to === name && !notice.told && isKeptForAnother(notice, view);
   const tasks = [...batchesFor(view).map(({ task }) => task), ...view.board.unread.values()];
-  const kept = tasks.flatMap((task) => (isVisible(task, view) ? task.notices.filter(mayPassOn) : []));
-  const keepers = [...new Set(kept.map(({ session = "" }) => session))].flatMap(
-    (id) => view.board.sessions.get(id) ?? [],
-  );
-  if (keepers.length === 0) return undefined;
-  // A run counts as there for as long as it is on the board, however long it has been silent.
-  const silences = keepers.map((session) => goneAt(session, view)).filter((at) => at > view.now);
+  if (!tasks.some((task) => task.notices.some(mayPassOn) && isVisible(task, view))) return undefined;
+  const others = sessionsOf(name, view).filter(({ id }) => id !== me);
+  const silences = others.map((session) => goneAt(session, view)).filter((at) => at > view.now);
   return Math.min(view.now + CRASH_NOTICED_WITHIN, ...silences);
 }
 

@@ -34,6 +34,11 @@ export interface Summary extends Pick<Outline, "status" | "project" | "sentFrom"
   isWatched?: true;
   /** It has news for the person that their desktop has not shown. */
   isUnannounced?: true;
+  /** The checkout in which it is being worked on. */
+  workedIn?: string;
+  /** It has been taken from somebody. */
+  hasDisplaced?: true;
+  isSeenByRun?: true;
   /** Of one that is being worked on. `patience` is how long that holder may be silent before anything is due. */
   worker?: Omit<Holder, "since"> & { patience: number };
 }

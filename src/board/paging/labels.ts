@@ -9,7 +9,7 @@ import { timesToLookAt } from "../oversight/look-at.ts";
 import { patienceWithHolder } from "../oversight/oversight.ts";
 
 /** Raise this with any change to what a label says. The pages of a file with another number are all read. */
-export const LABELS = 2;
+export const LABELS = 3;
 
 const IS_PARTICULAR: ReadonlySet<string> = new Set(PARTICULARS);
 
@@ -56,7 +56,7 @@ function outlineOf(task: Task): Outline {
 }
 
 function summaryOf(task: Task): Summary {
-  const { status, project, sentFrom, from, held, holder, notices } = task;
+  const { status, project, sentFrom, from, held, holder, notices, landing, displaced, seenBy } = task;
   return {
     status,
     project,
@@ -66,6 +66,9 @@ function summaryOf(task: Task): Summary {
     names: namesWithInterest(task),
     isWatched: notices.some(mayNeedCourier) || held?.chain !== undefined || mayNeedDriver(task) || undefined,
     isUnannounced: notices.some(({ to, alerted }) => to === HUMAN && !alerted) || undefined,
+    workedIn: status === "working" ? landing?.stint?.folder : undefined,
+    hasDisplaced: displaced && true,
+    isSeenByRun: seenBy?.run !== undefined || undefined,
     worker: status === "working" && holder ? { ...withoutTime(holder), patience: patienceWithHolder(task) } : undefined,
   };
 }

@@ -5,6 +5,7 @@ import { type Board, type NoticeRef, taskInPlay } from "../model/board.ts";
 import type { BoardEvent, TaskChanged } from "../model/events.ts";
 import { type Run, tasksOfRun } from "../model/run.ts";
 import { isClaimable, type Notice, type Task } from "../model/task.ts";
+import { isWorkedOn } from "../model/task-table.ts";
 import type { BoardView } from "../model/view.ts";
 import { moveTask } from "../tasks/move.ts";
 import type { Consequences, Outcome } from "./run-end.ts";
@@ -98,7 +99,10 @@ function onlySeen(run: Run, outcome: Outcome, { board, now }: BoardView, mostLau
   const detail = failureOf(run, outcome, "acting on it");
   const hasEndedWell = outcome.status === "completed";
   return board.tasks
-    .where(({ seenBy, status }) => seenBy?.run === run.id && status !== "working")
+    .where(
+      ({ seenBy, status }) => seenBy?.run === run.id && status !== "working",
+      ({ isSeenByRun }) => isSeenByRun === true,
+    )
     .flatMap((task): BoardEvent[] => {
       const notice = task.seenBy?.notice;
       if (!notice || (hasEndedWell && isClaimable(task))) return [];
@@ -138,7 +142,10 @@ function givenBack(run: Run, outcome: Outcome, view: BoardView): BoardEvent[] {
   };
   // An answer that it has not seen yet will launch the next run.
   return board.tasks
-    .where(({ status }) => status === "working")
+    .where(
+      ({ status, holder }) => status === "working" && (holder?.session === run.id || holder?.parked === true),
+      isWorkedOn,
+    )
     .filter((task) => isHeldBy(task, run) && !task.notices.some(({ kind }) => kind === "answer"))
     .map((task) => moveTask(task, moveFor(task), details));
 }

@@ -19,7 +19,10 @@ export function reasonToStop(id: string, board: Board): string | undefined {
 
 /** A woken run that has been relieved of a task may never hear of it, and would go on editing for it. */
 function lossOfWork(run: Run, board: Board): string | undefined {
-  const [lost] = board.tasks.where((task) => wasTakenFrom(task, run));
+  const [lost] = board.tasks.where(
+    (task) => wasTakenFrom(task, run),
+    ({ hasDisplaced }) => hasDisplaced === true,
+  );
   if (!lost) return undefined;
   const isWaiting = (item: NoticeRef) => {
     const task = board.tasks.get(item.task);

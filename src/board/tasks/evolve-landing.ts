@@ -97,7 +97,10 @@ function noteRecord(task: Task, landing: Landing, event: LandingRecorded, contex
 
 /** The tasks that somebody is working on in this checkout. */
 export function tasksAtWorkIn(workTree: string, { tasks }: Board): Task[] {
-  return tasks.where(({ status, landing }) => status === "working" && landing?.stint?.folder === workTree);
+  return tasks.where(
+    ({ status, landing }) => status === "working" && landing?.stint?.folder === workTree,
+    ({ workedIn }) => workedIn === workTree,
+  );
 }
 
 /** Where an edit by this caller is noted. Some hosts give their commands no session, and then only the name can tell. */

@@ -4,6 +4,7 @@ import { firstFew, quoted } from "../../base/text.ts";
 import { timeOf } from "../../base/time.ts";
 import type { Session } from "../../board/model/board.ts";
 import { lastSeen, sessionState } from "../../board/model/presence.ts";
+import { isWorkedOn } from "../../board/model/task-table.ts";
 import type { CallerView } from "../../board/model/view.ts";
 import type { Found, Need, OpenWindow } from "./need.ts";
 
@@ -16,7 +17,10 @@ export function windowNeeds(view: CallerView): Found[] {
     .filter(({ project }) => view.project === null || (project ?? view.project) === view.project)
     .filter((session) => isAtPrompt(session, view))
     .map(({ id, name, project = null, pid, promptedAt = "" }) => {
-      const held = view.board.tasks.where(({ status, holder }) => status === "working" && holder?.session === id);
+      const held = view.board.tasks.where(
+        ({ status, holder }) => status === "working" && holder?.session === id,
+        isWorkedOn,
+      );
       const facts = [
         pid ? `process ${pid}` : [],
         held.length > 0 ? `on task ${firstFew(held, 3, (task) => task.id)}` : [],

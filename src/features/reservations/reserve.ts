@@ -14,6 +14,7 @@ import {
   standingReservations,
   type Terms,
 } from "../../board/model/reservations.ts";
+import { isWorkedOn } from "../../board/model/task-table.ts";
 import type { CallerView } from "../../board/model/view.ts";
 import { type Overlap, overlapsOf } from "../../board/team/overlaps.ts";
 import { act, type Context, callerViewOf, noteRead } from "../../context/context.ts";
@@ -109,7 +110,7 @@ function ownIn(workTree: string, view: CallerView): Reservation[] {
 /** With several tasks in hand, there is no telling which one the files are for. */
 function soleClaim(workTree: string, view: CallerView): string | undefined {
   const claims = view.board.tasks
-    .where(({ status, claimedIn }) => status === "working" && claimedIn === workTree)
+    .where(({ status, claimedIn }) => status === "working" && claimedIn === workTree, isWorkedOn)
     .filter((task) => holds(task, view));
   return claims.length === 1 ? claims[0]?.id : undefined;
 }

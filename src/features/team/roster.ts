@@ -5,6 +5,7 @@ import type { ContextSize } from "../../board/model/meters.ts";
 import { isGone, lastSeen, sessionsOf } from "../../board/model/presence.ts";
 import type { Profile } from "../../board/model/routing.ts";
 import { isClaimable, isOpen, type Task } from "../../board/model/task.ts";
+import type { Outline, Summary } from "../../board/model/task-table.ts";
 import { type BoardView, type CallerView, isVisible } from "../../board/model/view.ts";
 import { WORKFLOW } from "../../board/model/workflow.ts";
 import { type Context, callerViewOf, noteRead } from "../../context/context.ts";
@@ -48,10 +49,8 @@ export async function agents(context: Context): Promise<Teammate[]> {
   const view = callerViewOf(context);
   const { board, actor } = view;
   const { config } = context;
-  const working = board.tasks
-    .where(({ status }) => status === "working")
-    .filter((task) => isVisible(task, view))
-    .sort((a, b) => Number(a.id) - Number(b.id));
+  const isShown = (task: Outline | Summary) => task.status === "working" && isVisible(task, view);
+  const working = board.tasks.where(isShown, isShown).sort((a, b) => Number(a.id) - Number(b.id));
   const waiting = countWaiting(view);
   const { programOf } = await import("../../runs/rights/permit.ts");
   const names = new Set([
