@@ -7,7 +7,7 @@ const NAMES = ["claude", "codex", "gemini", "reviewer"];
 const START = Date.UTC(2026, 0, 1);
 
 const text = (n, characters) => `${n}: ${WORDS.repeat(Math.ceil(characters / WORDS.length)).slice(0, characters)}`;
-export const oldId = (n) => (Math.imul(n, 0x9e3779b1) >>> 0).toString(16).padStart(12, "0");
+const oldId = (n) => (Math.imul(n, 0x9e3779b1) >>> 0).toString(16).padStart(12, "0");
 
 /** Half are finished. A fifth wait for another, near or far, earlier or later. Half have a body too long for board.json. */
 function sample(n, total) {

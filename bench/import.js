@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Scratch } from "../test/support/scratch.js";
 import { execute, executeWatched } from "./commands.js";
-import { oldId, SOURCES, writeSource } from "./import-sources.js";
+import { SOURCES, writeSource } from "./import-sources.js";
 import { against, header, median, row } from "./table.js";
 
 const TASKS = 100_000;
@@ -36,9 +36,9 @@ export function printImport(sources = ["beads"]) {
   }
 }
 
-/** Of an open task and of an archived one, each with a long text, and by their old ids, which take longer to find. */
+/** Of an open task and of an archived one, each with a long text. */
 function slowestShow(box) {
-  const commands = [["-e", "0"], ...[50_024, 50_025].map((n) => [box.program, "show", oldId(n), "--full"])];
+  const commands = [["-e", "0"], ...["50025", "50026"].map((id) => [box.program, "show", id, "--full"])];
   const rounds = Array.from({ length: ROUNDS }, () => commands.map((args) => execute(box, args).value));
   const [bare, ...shows] = commands.map((_, index) => median(rounds.map((round) => round[index])));
   return Math.max(...shows) / bare;
