@@ -67,12 +67,15 @@ function install({ agent, as }, setupFlags) {
     npm(["install", "--global", `./${tarball}`], { cwd: build, prefix: PREFIX });
 
     const failure = "The program is installed, but setup did not finish. Put right what it says, then run this again.";
+    // Setup gives advice on the project that it runs in, which the clone is not.
+    const cwd = work;
     // Also the hosts and projects that these flags do not cover.
-    const repairs = isUpgrade ? node([PROGRAM, "setup", "--repair"], { failure }) : "";
+    const repairs = isUpgrade ? node([PROGRAM, "setup", "--repair"], { cwd, failure }) : "";
     // Its questions were answered when those hosts were wired.
     const isSettled = setupFlags.length === 0 && /: (already )?wired\b/.test(repairs);
-    if (isSettled || /: wired\b/.test(repairs)) console.log(repairs);
-    if (!isSettled) node([PROGRAM, "setup", ...setupFlags], { stdio: "inherit", failure });
+    if (isSettled) console.log(repairs);
+    else if (/: wired\b/.test(repairs)) console.log(repairs.replace(/^Next: .*\n/m, ""));
+    if (!isSettled) node([PROGRAM, "setup", ...setupFlags], { cwd, stdio: "inherit", failure });
     roundTrip(join(work, "trial"));
     console.log(`\nInstalled agentbridge ${node([PROGRAM, "--version"], {}).trim()}.`);
     console.log("On a scratch board, a task was sent, claimed and finished, and its result came back.");

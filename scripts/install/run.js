@@ -24,9 +24,12 @@ export function node(args, options) {
 /** On Windows npm is a batch file, which needs a shell. So no argument holds a folder, or anything else to quote. */
 export function npm(args, { cwd, prefix }) {
   const words = [...args, "--ignore-scripts", "--no-audit", "--no-fund"];
+  // npm looks for the machine's settings, such as its registry, proxy and certificates, under the prefix.
+  const globalconfig = prefix && npm(["config", "get", "globalconfig"], { cwd }).trim();
+  const place = { npm_config_prefix: prefix, NPM_CONFIG_PREFIX: prefix, npm_config_globalconfig: globalconfig };
   const options = {
     cwd,
-    env: { ...process.env, ...(prefix && { npm_config_prefix: prefix, NPM_CONFIG_PREFIX: prefix }) },
+    env: { ...process.env, ...(prefix && place) },
     failure: `\`npm ${args.join(" ")}\` failed. Put right what it says, then run this again.`,
   };
   return IS_WINDOWS ? run(`npm ${words.join(" ")}`, [], { ...options, shell: true }) : run("npm", words, options);

@@ -22,6 +22,30 @@ export function commandOf({ verb, words, options }: Suggestion): string {
   return ["agentbridge", verb, ...words.map(asWord), ...flags].join(" ");
 }
 
+/** The options that a person may give without their flags, in the order of their places. */
+export const SHORT_FORMS: Record<string, string[]> = {
+  send: ["to", "subject"],
+  message: ["to", "body"],
+  reassign: ["to", "body"],
+  handoff: ["to", "body"],
+  review: ["verdict", "body"],
+  done: ["result"],
+  answer: ["body"],
+  comment: ["body"],
+  question: ["body"],
+  fail: ["body"],
+  reopen: ["body"],
+};
+
+/** One of our own commands as a person types it. An agent keeps the flags, which a tool's fields and stdin go by. */
+export function inShort(command: string): string {
+  const [head = "", ...flags] = command.split(" --");
+  const names = SHORT_FORMS[head.split(" ")[1] ?? ""] ?? [];
+  const placed = names.flatMap((name) => flags.filter((flag) => flag.startsWith(`${name} `)));
+  const words = placed.map((flag) => flag.slice(flag.indexOf(" ") + 1));
+  return [[head, ...words].join(" "), ...flags.filter((flag) => !placed.includes(flag))].join(" --");
+}
+
 function asWord(value: string): string {
   // Compiling the second expression takes most of a millisecond, which most words can do without.
   const isPlain = /^[\w.-]+$/.test(value) || (value !== BLANK && /^[\p{L}\p{M}\p{N}_@%+=:,./-]+$/u.test(value));

@@ -24,29 +24,35 @@ export interface Program {
   explain?(question: Question, commands: Command[]): Promise<string>;
 }
 
+/** Who has called is known only once the board is open. */
+interface Reader {
+  isPerson?: boolean;
+}
+
 export async function runCli(argv: string[], { verbs, alone, explain }: Program, io = PROCESS_IO): Promise<void> {
   const commands = commandsOf(verbs);
   // Until the line has been parsed, this is the best guess at how to report that it cannot be.
   let options: GlobalOptions = { json: argv.includes("--json") };
+  const reader: Reader = {};
   try {
     const parsed = parse(argv, commands, alone);
     if ("asks" in parsed) return void (await io.print(1, (await explain?.(parsed, commands)) ?? ""));
     options = parsed.options;
-    await runParsed(parsed, io);
+    await runParsed(parsed, reader, io);
   } catch (thrown) {
     const error = toBridgeError(thrown);
     const command = commandNamed(commandIn(argv), commands);
     io.setExitCode(exitCodeOf(error));
     if (error === thrown) await trace(error, command, io);
     if (options.json && command?.refuseAsJson) await command.refuseAsJson(error);
-    else await report(error, options, io).catch(noting("printing an error"));
+    else await report(error, options, reader, io).catch(noting("printing an error"));
   }
 }
 
-async function runParsed(parsed: Parsed, io: Io): Promise<void> {
+async function runParsed(parsed: Parsed, reader: Reader, io: Io): Promise<void> {
   const { verb, options } = parsed;
   const args = await argsOf(parsed, io);
-  const terminal = terminalOf(parsed, io);
+  const terminal = terminalOf(parsed, reader, io);
   if (verb.inTerminal) return verb.inTerminal(args, terminal);
   const call = {
     face: "cli",
@@ -59,7 +65,7 @@ async function runParsed(parsed: Parsed, io: Io): Promise<void> {
   await terminal.answer((context) => runVerb(verb, context, args, call), { stopsWork: verb.stopsWork });
 }
 
-function terminalOf({ options, typed }: Parsed, io: Io): Terminal {
+function terminalOf({ options, typed }: Parsed, reader: Reader, io: Io): Terminal {
   const warned = new Set<string>();
   const connection = connect(io.env, (message) => {
     if (!warned.has(message)) void io.print(2, printable(`agentbridge: ${message}`));
@@ -72,12 +78,13 @@ function terminalOf({ options, typed }: Parsed, io: Io): Terminal {
     readFile: (path, name) => readTextFrom(path, name, io),
     answer: (operation, viewOptions) =>
       withContext(connection, { via: "cli", as, project, cwd: io.cwd(), ...viewOptions }, async (context) => {
+        reader.isPerson = context.caller.actor.name === HUMAN;
         const reply = await operation(context);
         if (reply?.isFailure) io.setExitCode(1);
         if (reply)
           await io.print(
             1,
-            json ? jsonText(await reply.json()) : await textFor(context, reply, dialectOf(options), io),
+            json ? jsonText(await reply.json()) : await textFor(context, reply, dialectOf(options, reader), io),
           );
         if (!io.hasLostOutput()) await context.receipts.record(json ? "data" : "text");
       }),
@@ -104,14 +111,15 @@ async function textFor({ caller }: Context, reply: Reply, dialect: Dialect, io: 
   return plainText(reply, dialect, (table) => renderTable(table, columns));
 }
 
-function dialectOf({ as, project }: GlobalOptions, error?: BridgeError): Dialect {
+function dialectOf({ as, project }: GlobalOptions, { isPerson }: Reader, error?: BridgeError): Dialect {
   // A flag that was itself the mistake must not be part of the advice.
-  if (error?.code === "BAD_INPUT" || error?.code === "UNKNOWN_PROJECT") return withFlags({ as: toName(as ?? "") });
-  return withFlags({ as: toName(as ?? ""), project: toName(project ?? "") });
+  if (error?.code === "BAD_INPUT" || error?.code === "UNKNOWN_PROJECT")
+    return withFlags({ as: toName(as ?? "") }, isPerson);
+  return withFlags({ as: toName(as ?? ""), project: toName(project ?? "") }, isPerson);
 }
 
-async function report(error: BridgeError, options: GlobalOptions, io: Io): Promise<void> {
-  const dialect = dialectOf(options, error);
+async function report(error: BridgeError, options: GlobalOptions, reader: Reader, io: Io): Promise<void> {
+  const dialect = dialectOf(options, reader, error);
   const { code, message, next } = error;
   if (options.json) await io.print(1, jsonText({ error: { code, message, next: inDialect(next, dialect) } }));
   else await io.print(2, errorText(error, dialect));

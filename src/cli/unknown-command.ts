@@ -11,10 +11,17 @@ const PUT_OFF = "To put a task off, run `agentbridge release ID`.";
 const GUESSES = new Map([
   ["upgrade", "Pull the repository, and run its installer again."],
   ["list", "Run `agentbridge board`."],
+  ["ls", "Run `agentbridge board`."],
   ["tasks", "Run `agentbridge board`."],
   ["view", "Run `agentbridge show ID`."],
   ["ack", "Run `agentbridge guidance ack`."],
-  ["approve", "Run `agentbridge review ID --verdict approve`."],
+  ["approve", "For a change, run `agentbridge review ID approve`. For a permission, run `agentbridge allow ID`."],
+  ["stop", "To stop one task, run `agentbridge cancel ID`. To stop all runs, run `agentbridge pause --now`."],
+  [
+    "retry",
+    "For a task that has failed, run `agentbridge reopen ID`. For one that stands still, run `agentbridge why ID`.",
+  ],
+  ["config", "The settings are in config.json. `agentbridge doctor` says where that is."],
   ["version", "Run `agentbridge --version`."],
   ["defer", PUT_OFF],
   ["postpone", PUT_OFF],

@@ -29,7 +29,7 @@ export function sendBack(task: Task, problem: string, note?: LandingNote, output
   }
   const ways = [
     `${isConflict ? "Resolve" : "Mend"} it${where} and run \`agentbridge land ${id}\``,
-    workflow ? [] : `give it back with \`agentbridge reopen ${id} --body '…'\``,
+    workflow ? [] : `give it back with \`agentbridge reopen ${id} '…'\``,
     isConflict ? [] : `land it unchecked with \`agentbridge land ${id} --force\``,
     "or cancel it",
   ];

@@ -23,12 +23,14 @@ export function withChoices<Json>(reply: Reply<Json>, reader: Reader): Reply<Jso
 export function choicesFor(step: Suggestion, { view, isRun, isTold, hasRead }: Reader): string | undefined {
   const { verb, words, options } = step;
   const [id = ""] = words;
-  if (view.actor.name === HUMAN) return undefined;
+  const isPerson = view.actor.name === HUMAN;
   if (verb === "review") {
     const changes = suggest(verb, id, { ...options, verdict: "changes", body: BLANK });
-    return `Your choice: approve it (${code(step)}), or ask for changes (${code(changes)}).`;
+    const hasChange = view.board.tasks.get(id)?.landing?.round !== undefined;
+    const read = isPerson && hasChange ? `read the change (${code(suggest("diff", id))}), ` : "";
+    return `Your choice: ${read}approve it (${code(step)}), or ask for changes (${code(changes)}).`;
   }
-  if (isRun) return undefined;
+  if (isPerson || isRun) return undefined;
   if (verb === "claim") {
     const { status, to } = view.board.tasks.get(id) ?? {};
     const read = hasRead ? "" : `read it (${code(suggest("show", id))}), `;

@@ -1,5 +1,5 @@
 import { exactJson } from "../base/exact-json.ts";
-import { commandOf, type Suggestion } from "../base/suggestion.ts";
+import { commandOf, inShort, type Suggestion } from "../base/suggestion.ts";
 import { printable } from "../base/text.ts";
 
 /** A verb's result, ready for any reader. */
@@ -63,7 +63,8 @@ export function jsonText(value: unknown): string {
 }
 
 /** The dialect of a shell in which these flags were needed. */
-export function withFlags({ as, project }: { as?: string; project?: string }): Dialect {
-  const restate = (command: string) => `${command}${as ? ` --as ${as}` : ""}${project ? ` --project ${project}` : ""}`;
+export function withFlags({ as, project }: { as?: string; project?: string }, isShort = false): Dialect {
+  const restate = (command: string) =>
+    `${isShort ? inShort(command) : command}${as ? ` --as ${as}` : ""}${project ? ` --project ${project}` : ""}`;
   return { word: (suggestion) => restate(commandOf(suggestion)), restate };
 }

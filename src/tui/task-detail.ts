@@ -101,7 +101,7 @@ function codeBlocks(task: Task): Block[] {
   return [
     ...(line.length > 0 ? [line] : []),
     ...(progress ? [{ text: progress, tone: "busy" } as const] : []),
-    ...field("Landed", landed && landedText(landed)),
+    ...field("Landed", landed && !isOpen(task) ? landedText(landed) : undefined),
   ];
 }
 

@@ -59,6 +59,8 @@ test("the first 429 goes to the next installed fallback, and starts a cooldown",
   });
   expect(await team.task()).toMatchObject({ to: "spare", status: "completed" });
   expect((await box.run("send --to claude --subject More")).stdout).toContain("rate limit");
+  await team.settled();
+  expect((await box.run("report")).stdout).toContain("It waits, as claude has hit");
   const { agents, total } = await box.json("stats");
   expect([total, agents[0]]).toMatchObject([
     { runs: 1, completed: 1, fallbacks: 1 },

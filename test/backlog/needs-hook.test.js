@@ -42,7 +42,7 @@ test("the push in the docs comes once for each cause that needs the person, and 
   };
 
   const asked = (number) =>
-    `Needs you in shop: 2 "Cart", question: "Which?" Run: agentbridge answer 2 --question ${number} --body '…'`;
+    `Needs you in shop: 2 "Cart", question: "Which?" Run: agentbridge answer 2 '…' --question ${number}`;
   expect(await after("question 2 --as gemini --body Which?")).toEqual([asked(1)]);
   expect(await after("comment 2 --body Thinking")).toEqual([]);
   expect(await after("answer 2 --body This --no-wake", "question 2 --as gemini --body Which?")).toEqual([asked(2)]);

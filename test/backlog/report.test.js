@@ -26,7 +26,7 @@ test("it covers a day, or reaches back to when work was last handed out, by the 
   expect([ids(monday.completed), monday.failed]).toMatchObject([["2"], [{ id: "3", reason: "Impossible" }]]);
   const { stdout } = await box.run("report");
   expect(stdout).toMatch(/^In the last 3d in shop: 0 landed, 1 failed, 1 for you\./);
-  expect(stdout).toContain(`4 "Unclear", question: "Which?" Run: agentbridge answer 4 --question 1 --body '…'`);
+  expect(stdout).toContain(`4 "Unclear", question: "Which?" Run: agentbridge answer 4 '…' --question 1`);
 
   await send(box, "Monday");
   expect(await box.json("report")).toMatchObject({ completed: [], failed: [{ id: "3" }] });

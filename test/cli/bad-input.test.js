@@ -56,7 +56,9 @@ test.for(CASES)("%s is refused with its cause and a next step", async ([, args, 
 
 test.for([
   [["tasks"], "`agentbridge board`"],
-  [["approve", "1"], "--verdict approve"],
+  [["approve", "1"], "review ID approve"],
+  [["stop", "1"], "cancel ID"],
+  [["retry", "1"], "reopen ID"],
   [["send", "codex", "Add", "a", "retry"], "`agentbridge send codex 'Add a retry"],
   [["done", "3", "4"], "after --result"],
   [["comment", "Looks fine"], "`agentbridge comment 12 '"],

@@ -1,4 +1,6 @@
 import { expect } from "vitest";
+import { inShort, SHORT_FORMS } from "../../src/base/suggestion.ts";
+import { VERBS } from "../../src/features/all-verbs.ts";
 import { withText } from "../../src/features/tasks/with-text.ts";
 import { test } from "../support/fixtures.js";
 
@@ -55,4 +57,30 @@ test("the person is told once how an agent is reached, and is not sent to wait i
   expect(await reply("send codex One --no-wake")).toMatch(new RegExp(`${advice}.*\nNext: agentbridge wake codex\n$`));
   expect(await reply("send codex Two --no-wake")).not.toContain(advice);
   expect(await reply("why 2")).toContain(advice);
+  expect(await reply("why 2")).toContain("If nothing changes, you are told of it");
+  expect(await reply("why 2 --as claude")).toContain("If nothing changes, the person is told of it");
+});
+
+test("a command is shortened only to what its verb takes without flags", () => {
+  for (const [name, options] of Object.entries(SHORT_FORMS)) {
+    const places = VERBS.find((verb) => verb.name === name).cli.shorthand;
+    expect(places.map((key) => (key === "text" ? "subject" : key))).toEqual(options);
+  }
+  expect(inShort("agentbridge review 1 --round 2 --body '…' --verdict changes --force")).toBe(
+    "agentbridge review 1 changes '…' --round 2 --force",
+  );
+});
+
+test("the person gets the short form of a command in every reply, and an agent the flags", async ({ box }) => {
+  box.configure({ notify: false, wake: { enabled: false } });
+  for (const line of ["send codex Cart", "claim 1 --as codex", "question 1 Which --as codex"]) await box.json(line);
+  for (const line of ["inbox", "show 1", "why 1", "report"])
+    expect((await box.run(line)).stdout).toContain("Next: agentbridge answer 1 '…' --question 1\n");
+  expect((await box.run("comment 1")).stderr).toContain("`agentbridge comment 1 '…'`");
+  expect((await box.run("comment 1 --as codex")).stderr).toContain("`agentbridge comment 1 --body '…' --as codex`");
+
+  for (const line of ["answer 1 This", "claim 1 --as codex", "review 1 Ready --as codex"]) await box.json(line);
+  expect((await box.run("comment 1 Wrong")).stdout).toContain(
+    "approve it (`agentbridge review 1 approve --round 1`), or ask for changes (`agentbridge review 1 changes '…' --round 1`).",
+  );
 });

@@ -37,6 +37,7 @@ test.for([
   expect((await box.run("inbox", { env: ago(-3 * DAY) })).stdout).toContain("it has not reached critic");
   await team.settled();
   expect([team.launches.length, team.notifications.length]).toEqual([launches, 1]);
+  expect((await box.run("wait 1")).stdout).toContain("Held up: for critic");
 });
 
 test("a review that a window has seen and left reaches the desktop, the inbox, why, doctor and Needs you", async ({

@@ -32,6 +32,7 @@ test("what lands is what was approved, and a resolved conflict is reviewed again
     "human",
   );
   const { worktree } = await crew.wait(id);
+  expect((await box.run("show 1")).stdout).toContain("Your choice: read the change (`agentbridge diff 1`), approve it");
   shop.write({ "a.txt": LINES.replace("five", "mine") });
   await box.json("review 1 --verdict approve");
   await crew.until(id, ({ status, landing }) => status === "review_requested" && landing.round === 2);
@@ -44,6 +45,18 @@ test("what lands is what was approved, and a resolved conflict is reviewed again
   expect(said(await crew.until(id, (task) => said(task, "worktree")), "worktree")).toContain(
     "edited after the hand-in",
   );
+});
+
+test("work in the checkout is not shown as landed while it is open", async ({ box, crew, shop }) => {
+  crew.check();
+  await box.json("send pi Cart --reviewer human --no-wake");
+  await box.json("claim 1 --as pi");
+  shop.write({ "a.txt": "new\n" });
+  await box.json("done 1 Ready --as pi");
+  await box.json("wait 1");
+  expect((await box.run("show 1")).stdout).not.toContain("Landed:");
+  await box.json("review 1 approve");
+  expect((await box.run("wait 1")).stdout).toContain("Landed: it was done in the checkout");
 });
 
 test.for([

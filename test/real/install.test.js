@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect } from "vitest";
 import { inClaude } from "../support/fixtures.js";
 import { CHECKOUT } from "../support/scratch.js";
@@ -97,6 +98,14 @@ test("a host that does not exist is refused before anything is installed", async
   expect(readdirSync(machine.home)).toEqual([]);
 });
 
+test("npm keeps the machine's own settings when it installs under our prefix", async ({ box, machine }) => {
+  const script = `const { npm } = await import(${JSON.stringify(pathToFileURL(join(machine.checkout, "scripts/install/run.js")))});
+    const files = [undefined, process.env.HOME].map((prefix) => npm(["config", "get", "globalconfig"], { prefix }));
+    console.log(JSON.stringify(files));`;
+  const [usual, ours] = JSON.parse(await succeeds(box.spawn("node", ["--input-type=module", "-e", script]).ended));
+  expect([usual, ours]).toEqual([expect.stringContaining("npmrc"), usual]);
+});
+
 /** On an installed machine: a second install replaces the program, which outlives its checkout and completes. */
 async function upgrade(box, machine) {
   const { checkout, home, bin, whileWritable } = machine;
@@ -118,6 +127,7 @@ async function upgrade(box, machine) {
   writeFileSync(settings, JSON.stringify({ ...wired, hooks: { ...wired.hooks, Stop: undefined } }, null, 2));
   const output = await install();
   expect(output).toContain("until you restart them");
+  expect(output).not.toContain("project set --check");
   expect(output).toContain("Claude Code: wired as writer");
   expect(JSON.parse(readFileSync(settings, "utf8"))).toEqual(wired);
   expect(output).not.toMatch(/not on your PATH|Warning/);

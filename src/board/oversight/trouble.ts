@@ -2,7 +2,7 @@ import { detailText } from "../../base/attempt-detail.ts";
 import { duration } from "../../base/time.ts";
 import { deadEndOf, endingOf } from "../inbox/dependencies.ts";
 import { standstill } from "../inbox/wording.ts";
-import { callsToAct, isPersonsLimit, type Task } from "../model/task.ts";
+import { callsToAct, endsByItself, isPersonsLimit, type Task } from "../model/task.ts";
 import type { BoardView } from "../model/view.ts";
 import { isStuck, oversightOf } from "./oversight.ts";
 
@@ -18,7 +18,8 @@ export function troubleOf(task: Task, view: BoardView): string | undefined {
   const call = task.notices.findLast(({ kind }) => callsToAct(kind));
   const what = call?.kind === "answer" ? "The answer" : call?.kind === "changes" ? "The request for changes" : "It";
   // It may have been stopped in the middle of its work.
-  if (call?.hold && isPersonsLimit(call.hold)) return `It waits, as ${detailText(call.hold.detail)}.`;
+  if (call?.hold && (isPersonsLimit(call.hold) || endsByItself(call.hold)))
+    return `It waits, as ${detailText(call.hold.detail)}.`;
   if (call?.hold && call.hold.reason !== "backoff")
     return `${what} has not reached ${who}: ${detailText(call.hold.detail)}.`;
   if (call?.alerted) return `${what} has not reached ${who}, whose session has been busy for ten minutes.`;

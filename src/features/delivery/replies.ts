@@ -1,3 +1,4 @@
+import { HUMAN } from "../../base/names.ts";
 import { BLANK, commandOf, suggest } from "../../base/suggestion.ts";
 import { count, quoted } from "../../base/text.ts";
 import { duration, isoTime, waitingTime } from "../../base/time.ts";
@@ -31,7 +32,7 @@ export function whyReply(
     parts: [
       `${standing(task)} ${task.from} sent it ${age(task.createdAt)} ago: ${quoted(task.subject, 100)}`,
       ...(tries.length > 0 ? tries.slice(-MAX_TRIES).map(tryLine) : ["Nothing has been tried."]),
-      [reason, ...hearingOf(oversight, task)].join(" "),
+      [reason, ...hearingOf(oversight, task, context.caller.actor.name === HUMAN)].join(" "),
     ],
     more: waysOut ?? (tries.length > MAX_TRIES ? `Earlier tries: \`agentbridge why ${task.id} --json\`.` : undefined),
     next,
@@ -50,12 +51,15 @@ export function whyReply(
   };
 }
 
-function hearingOf(oversight: Oversight | undefined, { notices }: Task): string[] {
+function hearingOf(oversight: Oversight | undefined, { notices }: Task, isPerson: boolean): string[] {
   if (!oversight || oversight.cause === "persons_turn") return [];
   const { hearsAt, toldAt } = oversight;
-  if (toldAt !== undefined) return [`The person has known of this for ${duration(Date.now() - toldAt)}.`];
-  const hears = notices.some(({ alerted }) => alerted) ? "is reminded" : "hears";
-  return [`If nothing changes, the person ${hears} of it within ${waitingTime(hearsAt - Date.now())}.`];
+  if (toldAt !== undefined)
+    return isPerson ? [] : [`The person has known of this for ${duration(Date.now() - toldAt)}.`];
+  const told = notices.some(({ alerted }) => alerted) ? "reminded" : "told";
+  return [
+    `If nothing changes, ${isPerson ? "you are" : "the person is"} ${told} of it within ${waitingTime(hearsAt - Date.now())}.`,
+  ];
 }
 
 function oversightJson({ who, cause, hearsAt, toldAt }: Oversight) {

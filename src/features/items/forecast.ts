@@ -69,7 +69,9 @@ export async function forecast(task: Task, context: Context, isAsked = false): P
   const reach = reachedBy({ about: task, notice }, openSessions(to, view, context.config), view);
   const { text, remedy } = await route(task, { ...notice, to }, reach, context);
   const hooked = reach.find(({ session }) => session.via === "hook")?.session;
-  const caveat = hooked ? hostNamed(hooked.host)?.hook?.deafness : howToReach(to, context);
+  // How to reach a window is beside the point for a task that no window will get.
+  const isForRun = isKeptForRun(task) || runIn(task, view.board) !== undefined;
+  const caveat = hooked ? hostNamed(hooked.host)?.hook?.deafness : !isForRun && howToReach(to, context);
   const isBeyondLevel = reach.length > 0 && handsOverWork(notice.kind) && !exceeds(task.permissions, "plan");
   const level =
     isBeyondLevel && `The ${task.permissions} level binds only a run: an open session keeps its own permissions.`;

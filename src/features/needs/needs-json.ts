@@ -1,4 +1,4 @@
-import { commandOf } from "../../base/suggestion.ts";
+import { commandOf, inShort } from "../../base/suggestion.ts";
 import { shorten } from "../../base/text.ts";
 import { isoTime } from "../../base/time.ts";
 import type { Board } from "../../board/model/board.ts";
@@ -51,7 +51,7 @@ async function needJson(need: Need, context: Context): Promise<Shape<"Need">> {
         ? (await import("../workflows/commands.ts")).commandsOf(task, context)
         : undefined,
   };
-  return { ...json, next: commandOf(stepFor(json)) };
+  return { ...json, next: inShort(commandOf(stepFor(json))) };
 }
 
 function codeOf(task: Task, board: Board): Shape<"Need">["code"] {

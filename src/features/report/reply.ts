@@ -1,4 +1,4 @@
-import { commandOf, suggest } from "../../base/suggestion.ts";
+import { commandOf, inShort, suggest } from "../../base/suggestion.ts";
 import { count, quoted } from "../../base/text.ts";
 import { waitingTime } from "../../base/time.ts";
 import { namedTasks } from "../../board/inbox/dependencies.ts";
@@ -36,7 +36,7 @@ export async function reportReply(
       completed.map((task) => `${title(task)}: ${runFacts(task)}${task.result && `; ${quoted(task.result, 160)}`}`),
     ],
     ["Failed", failed.map((task) => `${title(task)}: ${runFacts(task)}; ${quoted(task.reason, 300)}`)],
-    ["Needs you", needs.map((need) => `${needLine(need)} Run: ${commandOf(stepOf(need))}`)],
+    ["Needs you", needs.map((need) => `${needLine(need)} Run: ${inShort(commandOf(stepOf(need)))}`)],
   ];
   const longest = Math.max(...sections.map(([, lines]) => lines.length));
   const tally = `${landed.length} landed, ${failed.length} failed, ${needs.length} for you`;

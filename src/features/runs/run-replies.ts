@@ -161,7 +161,7 @@ export async function showRunReply(
     Model: model,
     Account: run.end?.last?.account,
     Session: sessionId,
-    ContextSize: run.context && `${pressureText(run.context)} in use`,
+    Context: run.context && `${pressureText(run.context)} in use`,
     Parent: run.parent,
     "Took over from": run.takenOverFrom,
     "Fell back to": details.leftTo,

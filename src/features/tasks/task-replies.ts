@@ -188,7 +188,7 @@ export async function taskReply(
 
 function headingOf({ kind, by, at, line, to, how, forced }: ThreadEntry): string {
   const note = forced ? "forced" : how?.replace("_", " ");
-  return `${by}, ${kind.replaceAll("_", " ")}${to ? ` to ${to}` : ""}${note ? ` (${note})` : ""}${lineText(line)}, ${age(at)} ago`;
+  return `${by}, ${kind === "putOff" ? "put off" : kind.replaceAll("_", " ")}${to ? ` to ${to}` : ""}${note ? ` (${note})` : ""}${lineText(line)}, ${age(at)} ago`;
 }
 
 function facts(task: Task, dependencies: Task[], code: Record<string, string | undefined>, full = false): Table {
@@ -207,7 +207,8 @@ function facts(task: Task, dependencies: Task[], code: Record<string, string | u
     Worktree: worktree && quoted(worktree),
     Lands: task.landing?.landed ? undefined : task.land?.mode,
     Check: checkText(task) ?? list(task.land?.checks),
-    Landed: task.landing?.landed && landedText(task.landing.landed),
+    // Work in the checkout is recorded as landed when it is handed in, before its check and its review.
+    Landed: task.landing?.landed && !isOpen(task) ? landedText(task.landing.landed) : undefined,
     Workflow: task.step?.workflow,
     Skill: task.skill && quoted(task.skill),
     After: dependencyList(task, dependencies, full ? dependencies.length : MAX_DEPENDENCIES),

@@ -6,7 +6,15 @@ import { deadEndOf, describeUnmet, endingOf, stuckBehind } from "../../board/inb
 import { inboxOf } from "../../board/inbox/inbox.ts";
 import type { BoardEvent } from "../../board/model/events.ts";
 import { mayAct } from "../../board/model/lifecycle.ts";
-import { callsToAct, isOpen, isPersonsLimit, type NoticeKind, type Status, type Task } from "../../board/model/task.ts";
+import {
+  callsToAct,
+  endsByItself,
+  isOpen,
+  isPersonsLimit,
+  type NoticeKind,
+  type Status,
+  type Task,
+} from "../../board/model/task.ts";
 import { runAskingFor } from "../../board/runs/requests.ts";
 import { inWords } from "../../board/tasks/status-words.ts";
 import { statusesGiven } from "../../board/tasks/statuses-given.ts";
@@ -90,17 +98,25 @@ function troubleOf({ notices, holder }: Task, stuck: Task | undefined): string |
   const deadEnd = stuck && deadEndOf(stuck);
   if (deadEnd) return `is stuck, as task ${deadEnd.taskId} ${endingOf(deadEnd)}`;
   const hold = notices.find((notice) => notice.hold && notice.hold.reason !== "backoff")?.hold;
-  if (hold) return `${isPersonsLimit(hold) ? "waits, as" : "has not been delivered:"} ${detailText(hold.detail)}`;
+  if (hold)
+    return `${isPersonsLimit(hold) || endsByItself(hold) ? "waits, as" : "has not been delivered:"} ${detailText(hold.detail)}`;
   return holder?.left && "was left unfinished by a session that has ended";
 }
 
 function needsCaller(task: Task, context: Context): boolean {
   if (task.landing?.hold) return mayAct(context.caller.actor.name, "land", task);
-  if (context.caller.actor.name === HUMAN && isOutOfBudget(task, context)) return true;
+  if (context.caller.actor.name === HUMAN && (isOutOfBudget(task, context) || isGivenUp(task))) return true;
   const item = inboxOf(callerViewOf(context), [task]).at(0);
   return (
     item !== undefined &&
     [item.reason, ...item.notices.map(({ kind }) => kind)].some((kind) => callsToAct(kind as NoticeKind))
+  );
+}
+
+/** No more launches are tried until the person steps in. */
+function isGivenUp({ notices }: Task): boolean {
+  return notices.some(
+    ({ kind, hold }) => callsToAct(kind) && (hold?.reason === "exhausted" || hold?.reason === "chain_limit"),
   );
 }
 

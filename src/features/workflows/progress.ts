@@ -1,3 +1,4 @@
+import { inShort } from "../../base/suggestion.ts";
 import { count, oneLine, printable, quoted, quotedBlock, shorten } from "../../base/text.ts";
 import { duration } from "../../base/time.ts";
 import { CLEAR_LINE, isTerminal, printPiece } from "../../system/print.ts";
@@ -30,7 +31,7 @@ export class WorkflowProgress {
     const lines = {
       running: `${step}: running ${words}`,
       delivered: `${step}: sent to ${words}, as task ${task}`,
-      approval: `${step}: waits for approval\n${quotedBlock(shorten(detail, MAX_QUESTION_CHARACTERS))}\nRun \`${approvalCommand(task, round)}\`, or \`--verdict changes --body '…'\`.`,
+      approval: `${step}: waits for approval\n${quotedBlock(shorten(detail, MAX_QUESTION_CHARACTERS))}\nRun \`${inShort(approvalCommand(task, round))}\`, or \`changes '…'\` in place of \`approve\`.`,
       asking: `${step}: waits for you to allow or deny something. Run \`agentbridge show ${task}\`.`,
       skipped: `${step}: skipped`,
       completed: `${step}: completed${took}${detail && `. ${oneLine(detail)}`}`,
