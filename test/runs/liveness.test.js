@@ -13,10 +13,12 @@ const isAlive = (pid) => commandOf(pid) !== "";
 const linuxOnly = (team) => team.skip(process.platform !== "linux", "it looks at processes through /proc");
 
 /** Kills a courier together with the shell that would end its run, as a lack of memory might. */
-function killWithLifeline(courier) {
+async function killWithLifeline(courier) {
   const children = readProc(courier, `task/${courier}/children`).split(" ").filter(Boolean);
   const lifeline = children.find((pid) => commandOf(pid).includes("agentbridge-lifeline"));
   for (const pid of [lifeline, courier]) process.kill(Number(pid), "SIGKILL");
+  // On a busy machine it may still be there when the next command looks.
+  await until(() => !/\) [^ZX] /.test(readProc(courier, "stat")));
 }
 
 /** Puts a run on the board that has this supervisor, and returns its id. */
@@ -99,7 +101,7 @@ test("what is left of a run whose courier died is ended before the next run star
   await team.send("worker");
   await team.reached("never");
   const [first] = team.launches;
-  killWithLifeline(first.courier);
+  await killWithLifeline(first.courier);
   await box.json("why 1", later(MINUTE));
   await team.reached("second");
   expect(isAlive(first.pid)).toBe(false);
