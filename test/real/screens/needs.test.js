@@ -21,8 +21,8 @@ function loseAnswer(page, path) {
 /** The options of a verb for which the open dialog has no control. */
 async function notOffered(page, name) {
   const controls = await page.locator("dialog [name]").evaluateAll((all) => all.map((control) => control.name));
-  const options = fieldsOn("cli", VERBS.find((verb) => verb.name === name).args).map(({ key }) => key);
-  return options.filter((option) => !controls.includes(option));
+  const fields = fieldsOn("cli", VERBS.find((verb) => verb.name === name).args);
+  return fields.flatMap(({ key, isFlagless }) => (isFlagless || controls.includes(key) ? [] : key));
 }
 
 test("a reply and a draft belong to one thing, and a form is whole and safe to repeat", async ({ box, team, open }) => {
