@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { PROGRAM, rivalFor } from "./places.js";
@@ -34,5 +34,16 @@ export function addCompletion() {
 }
 
 export function removeCompletion() {
-  for (const { path } of FILES) if (existsSync(path) && readFileSync(path, "utf8").includes(MARK)) rmSync(path);
+  for (const { path } of FILES) if (existsSync(path) && readFileSync(path, "utf8").includes(MARK)) remove(path);
+}
+
+/** Installing may have made the file's folder and the shell's above it, so those go too if they are empty. */
+function remove(path) {
+  rmSync(path);
+  try {
+    rmdirSync(dirname(path));
+    rmdirSync(dirname(dirname(path)));
+  } catch {
+    // It holds other files, is a link, or is not ours to remove.
+  }
 }

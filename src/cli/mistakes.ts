@@ -3,7 +3,7 @@ import type { BridgeError } from "../base/errors.ts";
 import { badInput, didYouMean } from "../base/input.ts";
 import { quoted } from "../base/text.ts";
 import { actionOf, type Verb } from "../verbs/verb.ts";
-import { type Command, GLOBAL_OPTIONS, type Option, optionsOf } from "./commands.ts";
+import { type Command, GLOBAL_OPTIONS, type Option, optionsOf, wordsOf } from "./commands.ts";
 
 const MAX_FLAGS_NAMED = 12;
 
@@ -51,9 +51,19 @@ export function missing(what: string, verb: Verb, command: Command): BridgeError
   return badInput(`${verb.name} needs ${what}.`, exampleOf(verb, command) + seeHelp(command));
 }
 
-export function tooManyWords(verb: Verb, command: Command): BridgeError {
-  const hint = "A text of several words needs quotes. ";
-  return badInput(`There are too many arguments for ${verb.name}.`, hint + exampleOf(verb, command) + seeHelp(command));
+export function tooManyWords(words: string[], verb: Verb, command: Command): BridgeError {
+  const hint = surplusHint(words, verb, command);
+  return badInput(`There are too many arguments for ${verb.name}.`, hint + seeHelp(command));
+}
+
+function surplusHint(words: string[], verb: Verb, command: Command): string {
+  if (words.some((word) => /^--[a-z-]+$/.test(word))) return "Options go before --. ";
+  const [only = ""] = words.length === 1 ? words : [];
+  const takesNoId = verb.name === command.name && wordsOf(verb).length === 0;
+  if (takesNoId && /^\d{1,15}$/.test(only)) return `To read one task, run \`agentbridge show ${only}\`. `;
+  const takesText = Object.values(verb.args ?? {}).some(({ kind }) => kind === "text" || kind === "prose");
+  const hint = takesText && words.length + wordsOf(verb).length > 1 ? "A text of several words needs quotes. " : "";
+  return hint + exampleOf(verb, command);
 }
 
 export function givenTwice(word: string, { name }: Option, command: Command): BridgeError {

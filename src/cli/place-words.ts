@@ -42,7 +42,7 @@ export function placeWords({ words, beforeDashes, flagged }: Line, verb: Verb, c
   if (word === undefined) return typed;
   // Where nothing else goes by its place, a single word is as likely meant as an action, as in `log list`.
   const isAlone = verb.name === command.name && slots.length + shorthand.length + sentence.length === 0;
-  if (!text || more.length > 0 || isAlone) throw mistake.tooManyWords(verb, command);
+  if (!text || more.length > 0 || isAlone) throw mistake.tooManyWords([word, ...more], verb, command);
   if (flagged.includes(text.key)) throw mistake.givenTwice(word, text, command);
   // `done 12 13` must not finish one task with the other's id for its result.
   if (isIds(word)) throw mistake.idForText(word, text, verb);

@@ -7,7 +7,7 @@ import { byUrgency, type Hold, handsOverWork, type Task } from "../board/model/t
 import { type BoardView, levelFor, workTreeOf } from "../board/model/view.ts";
 import { byTurn } from "../board/runs/queue.ts";
 import { cooldownOf } from "../board/runs/quota.ts";
-import { isOtherAccount } from "../runs/fallback.ts";
+import { fallbacksFor, isOtherAccount } from "../runs/fallback.ts";
 import type { Config, Settings } from "../settings/config.ts";
 import { nextAllowedAt } from "../settings/hourly-count.ts";
 import { endOfDay } from "../settings/spending.ts";
@@ -43,9 +43,12 @@ export function planLaunch(agent: string, ready: Item<Task>[], { board, now }: B
     steps.push(...heldUntil(limit.reason === "daily_budget" ? endOfDay(now) : Number.POSITIVE_INFINITY, items, limit));
 
   const coolAt = timeOf(cooldownOf(board, agent, now));
-  const cooling = coolAt > now ? allowed.filter((item) => isUnderCooldown(item, config)) : [];
-  const items = allowed.filter((item) => !cooling.includes(item));
   const freeAt = allowed.length > 0 ? nextAllowedAt("launches", paths, launchesPerHour) : 0;
+  // The limit that ends last is the one to name, unless the cooldown hands the task on.
+  const isCooling = (item: Item<Task>) =>
+    isUnderCooldown(item, config) && (coolAt >= freeAt || fallbacksFor(item.about, "RATE_LIMITED", config).length > 0);
+  const cooling = coolAt > now ? allowed.filter(isCooling) : [];
+  const items = allowed.filter((item) => !cooling.includes(item));
   const cooldown = `${agent} has hit its provider's rate limit (wake.cooldownMinutes)`;
   steps.push(...heldUntil(Math.max(coolAt, freeAt), cooling, { reason: "cooldown", detail: cooldown }));
   if (freeAt > now) return [...steps, ...heldUntil(freeAt, items, hourlyHold(config))];

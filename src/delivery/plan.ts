@@ -74,8 +74,8 @@ function readOutbox(view: BoardView, settings: Settings): Step[] {
     to !== HUMAN &&
     (!hold || hold.machine !== undefined || isTemporary(hold) || hasFolderBecomeKnown(task, hold, board, settings));
   // No run will come for it, so the sessions of its assignee are to have it.
-  const isStranded = (task: Outline, { kind }: NoticeOutline) =>
-    !enabled && handsOverWork(kind) && (isKeptForRun(task) || hasOnlyWindowsElsewhere(task, view));
+  const isStranded = (task: Outline, { kind, wake }: NoticeOutline) =>
+    !enabled && handsOverWork(kind) && (isKeptForRun(task) || (wake === true && hasOnlyWindowsElsewhere(task, view)));
 
   // One pass, as it is made after every write.
   const tasks = tasksInPlay(

@@ -31,6 +31,7 @@ const CASES = [
   ["an id that is no number", ["show", "abc"], 2, "not a task id"],
   ["an unknown id", ["claim", "9"], 3, "no task 9"],
   ["a question without text", ["question", "1"], 2, "needs a body"],
+  ["an answer of one word without an id", ["answer", "yes"], 2, "was read as the task's id"],
   ["a limit that is no number", ["board", "--limit", "ten"], 2, "whole number"],
   ["an ambiguous date", ["activity", "--since", "01/02/2026"], 2, "not a time"],
   ["two ways to clean", ["clean", "--all", "--days", "1"], 2, "cannot be used with"],

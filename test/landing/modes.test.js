@@ -238,9 +238,7 @@ test("undo takes back one task, and changes nothing where that conflicts", async
     stderr: expect.stringContaining('"a.txt" have been edited since'),
   });
   expect(shop.files()).toEqual(before);
-  const refusal = { id: "2", kind: "failure", text: expect.stringMatching(/^It was not undone\. Its lines in/) };
-  expect((await box.json("report")).needs).toMatchObject([refusal]);
-  await box.json("show 2");
+  // The command has said so itself.
   expect((await box.json("report")).needs).toEqual([]);
   expect(await box.json("land 1")).toMatchObject({ status: "completed" });
   expect(shop.read("new/c.txt")).toBe("new\n");

@@ -80,6 +80,19 @@ test.for(PAGES.filter((page) => linesOf(page).some((line) => !NOT_HERE.test(line
   },
 );
 
+test("the first steps call no model, however slowly they are typed", async ({ box, team }) => {
+  withGit(box);
+  team.host("codex", [[{ replay: "codex-success" }]]);
+  for (const line of linesOf("docs/first-steps.md")) {
+    const { code, stdout, stderr } = await box.spawn("/bin/sh", ["-c", line]).ended;
+    expect(code, `${line}\n${stderr}`).toBe(0);
+    expect(stdout, line).not.toContain("headless run");
+    await team.settled();
+  }
+  const { status, delivery } = await box.json("show 1");
+  expect([status, delivery.attempts.filter(({ channel }) => channel === "launch")]).toEqual(["completed", []]);
+});
+
 test("every example of config.json is accepted without a warning", async ({ box }) => {
   const isSettings = (block) =>
     /^\{\s*(\/\/.*\s*)?"(ceiling|agents|eventHooks|context|proxy|constitution|rawLog)"/.test(block);

@@ -18,6 +18,14 @@ test.for(["approve", "changes"])("%s for an earlier round is refused, also witho
   expect(scenario.when(does("rex", verdict, { body: "So", meant: { round: 2 } })).events).toHaveLength(1);
 });
 
+test("a reviewer who gives no verdict is told of both, and not just to approve", () => {
+  expect(handedIn().refusalOf(does("rex", "review", { body: "reject" }))).toMatchObject({
+    code: "NOT_ALLOWED",
+    message: "Task 1 waits for your verdict, which is either approve or changes.",
+    next: expect.stringMatching(/changes .* or .*approve/),
+  });
+});
+
 test("a verdict that names no round is for the one that its caller was last shown", () => {
   const scenario = handedIn().when(looksAt("rex"), ...again);
   expect(scenario.refusalOf(does("rex", "approve")).message).toContain("round 2, which you have not been shown");

@@ -136,6 +136,15 @@ test("a cooldown holds back a wake, but not one under another account", async ({
   expect(due(scenario)).toEqual(["hold 1", "launch 2"]);
 });
 
+test("where the hourly cap outlasts a cooldown, the cap is named", async ({ box }) => {
+  const scenario = (await on(box)).when(wakes("ann"), launches(), ends("1", LIMITED), passes(MINUTE));
+  const holdsAt = async (launchesPerHour) =>
+    plan(scenario.view("human"), await settingsOf(box, { wake: { launchesPerHour } })).flatMap(
+      ({ hold }) => hold?.reason ?? [],
+    );
+  expect([await holdsAt(20), await holdsAt(0)]).toEqual([["cooldown"], ["hourly_limit"]]);
+});
+
 test("a task that was asked is asked again when it is reopened, also in a cooldown and beside a session", async ({
   box,
 }) => {

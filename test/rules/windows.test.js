@@ -56,6 +56,8 @@ test("where no run can start, the window elsewhere is woken and told after all",
 test("with waking off, or with no wake, it is offered to the only window that there is", async ({ box }) => {
   expect((await on(box)).when(...ASIDE, sends("human", "claude")).inbox("claude@aside")).toEqual(["1 task"]);
   expect(due((await on(box, { wake: { enabled: false } })).when(...ASIDE, wakes("claude")))).toEqual(["hold 1"]);
+  const unwoken = (await on(box, { wake: { enabled: false } })).when(...ASIDE, sends("human", "claude"));
+  expect([due(unwoken), unwoken.inbox("claude@aside")]).toEqual([[], ["1 task"]]);
 });
 
 test("a window that has asked its person something is woken for an answer, but not for new work", async ({ box }) => {

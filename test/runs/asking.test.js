@@ -33,6 +33,7 @@ test("a woken run is allowed one request and denied the next, and cannot answer 
   await asked(box, "rm -r a && ls");
   await until(() => team.notifications.length === 2);
   expect((await box.run([])).stdout).toMatch(/\n {2}> rm -r a && ls\n.*agentbridge allow 1\n {2}agentbridge deny 1\n/s);
+  expect((await box.run("report")).stdout).toContain(', permission: "bot asks to run a command: rm -r a && ls" Run: ');
   expect(await box.run("allow 1")).toMatchObject({ code: 4, stderr: expect.stringContaining("not been shown") });
   await box.json(["deny", "1", "--body", "Keep it"]);
   await team.settled();

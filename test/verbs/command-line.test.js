@@ -105,3 +105,15 @@ test.for([
 ])("%s is refused", async ([line, cause]) => {
   await expect(read(line)).rejects.toMatchObject({ code: "BAD_INPUT", message: expect.stringContaining(cause) });
 });
+
+test.for([
+  ["status 2", /^To read one task, run `agentbridge show 2`\. Run/],
+  ["log 2", /^To read one task/],
+  ["status all", /^For example/],
+  ["send codex -- -x --no-wake", /^Options go before --\./],
+  ["send codex Fix it", /^A text of several words needs quotes/],
+  ["snapshot create Before it", /^A text of several words needs quotes/],
+  ["log Deployed it", /^A text of several words needs quotes/],
+])("the advice for %s fits the mistake", async ([line, advice]) => {
+  await expect(read(line)).rejects.toMatchObject({ next: expect.stringMatching(advice) });
+});

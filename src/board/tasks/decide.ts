@@ -84,6 +84,12 @@ function objection(task: Task, { action, reviewer }: Change, view: CallerView): 
     // Whoever comes second to an open task has lost a race, not overstepped a role.
     if (action === "claim" && task.unassigned)
       return refuse("CONFLICT", `Task ${id} was already claimed by ${task.to}.`);
+    // A word that is no verdict, such as "reject", was read as a request for a review.
+    if (action === "review" && status === "review_requested" && mayAct(view.actor.name, "approve", task)) {
+      const message = `Task ${id} waits for your verdict, which is either approve or changes.`;
+      const next = `Run \`agentbridge review ${id} --verdict changes --body '…'\` or \`agentbridge review ${id} --verdict approve\`.`;
+      return new BridgeError("NOT_ALLOWED", message, next);
+    }
     const name = nameInRole(who, task);
     if (name === null) return refuse("NOT_ALLOWED", `Task ${id} has no assignee yet, so it cannot be ${done}.`);
     const message = `Task ${id} can be ${done} only by its ${who}, ${name}. You are ${view.actor.name}.`;

@@ -4,6 +4,7 @@ import { type Code, type FileChange, MAX_RECORDED_FILES, type RecordedFile } fro
 import type { Task } from "../../board/model/task.ts";
 import type { Context } from "../../context/context.ts";
 import { recordedFiles } from "./place-of-work.ts";
+import { worktreeOf } from "./run-options.ts";
 
 const FILES_IN_A_REPLY = 10;
 const SHORT_COMMIT = 12;
@@ -28,7 +29,8 @@ export async function codeRows(task: Task, context: Context, most: number) {
     "Not listed": handIn && gaps(handIn),
     [isApart ? "Began at" : "Commit"]: commit && base ? `${commit} (claimed at ${base})` : commit,
     Digest: handIn?.digest && oneLine(handIn.digest),
-    "Work tree": isApart ? undefined : handIn?.digest && quoted(handIn.workTree),
+    "Worked in":
+      isApart || handIn?.workTree === worktreeOf(task) ? undefined : handIn?.digest && quoted(handIn.workTree),
     Forced: forced && override(forced),
   };
   return { rows, isCut: files.size > most };

@@ -2,11 +2,13 @@
 import { BridgeError } from "../../base/errors.ts";
 import { badInput } from "../../base/input.ts";
 import { suggest } from "../../base/suggestion.ts";
+import { acknowledgements } from "../../board/inbox/inbox.ts";
 import type { LandMode } from "../../board/model/landing.ts";
 import { isOpen, type Task } from "../../board/model/task.ts";
+import type { CallerView } from "../../board/model/view.ts";
 import { type Change, decideChange, impliedTask } from "../../board/tasks/decide.ts";
 import { isFar } from "../../board/team/elsewhere.ts";
-import { type Context, callerViewOf } from "../../context/context.ts";
+import { type Context, callerViewOf, record } from "../../context/context.ts";
 import { projectAt } from "../../context/locate.ts";
 import type { Reply } from "../../replies/reply.ts";
 import type { Shape } from "../../results/named.ts";
@@ -91,7 +93,18 @@ export async function outcomeReply(
   const task = await show(context, id);
   const outcome = await outcomeOf(task, context);
   const isDone = action === "land" ? ["completed", "review_requested"].includes(task.status) : isUndone(task);
-  if (!isDone && !isInHand(task)) throw new BridgeError("CONFLICT", outcome, `Run \`agentbridge show ${id}\`.`);
+  if (!isDone && !isInHand(task)) {
+    if (action === "undo" && call.face === "cli") await noteRefusalShown(id, context);
+    throw new BridgeError("CONFLICT", outcome, `Run \`agentbridge show ${id}\`.`);
+  }
   const next = isOpen(task) ? suggest("wait", id) : isInHand(task) ? suggest("show", id) : undefined;
   return { parts: [outcome], next, json: () => taskJson(task, context) };
+}
+
+/** A command that fails leaves no receipts, but this error tells all of the refusal, so that is no news afterwards. */
+async function noteRefusalShown(id: string, context: Context): Promise<void> {
+  const decide = async (view: CallerView) => ({
+    events: acknowledgements([await requireTask(context, id, view)], view, ({ kind }) => kind === "refused"),
+  });
+  await record(context, decide, "note");
 }

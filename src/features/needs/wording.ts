@@ -5,10 +5,12 @@ import { count, quoted } from "../../base/text.ts";
 import { ALL } from "../../board/model/post.ts";
 import { wayToAnswer } from "../../board/tasks/next-step.ts";
 import type { Shape } from "../../results/named.ts";
+import { requestGist } from "../../runs/requests/wording.ts";
 
 type Need = Omit<Shape<"Need">, "next">;
 
-export function needLine({ kind, id, subject, text, others }: Need): string {
+export function needLine({ kind, id, subject, text: whole, others, request }: Need): string {
+  const text = request ? `${request.agent} asks to ${requestGist(request)}` : whole;
   const words = text === "" || text === subject ? "." : `: ${quoted(text, 400)}`;
   const more = others.length > 0 ? ` (and ${count(others.length, "more task")} like it)` : "";
   return `${id} ${quoted(subject, 80)}, ${kind}${words}${more}`;

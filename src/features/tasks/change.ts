@@ -1,4 +1,5 @@
 import { badInput, checkFiles, checkText } from "../../base/input.ts";
+import { quoted } from "../../base/text.ts";
 import type { LandMode } from "../../board/model/landing.ts";
 import { type Action, needs } from "../../board/model/lifecycle.ts";
 import type { Task } from "../../board/model/task.ts";
@@ -97,8 +98,9 @@ export function checkChange(request: ChangeRequest, context: Context): Change {
     );
   }
   if (needs(action, "body") && isWordless) {
+    const misread = id && /^\p{L}+$/u.test(id) ? ` ${quoted(id, 40)} was read as the task's id.` : "";
     throw badInput(
-      `${action} needs a body, and it is missing or empty.`,
+      `${action} needs a body, and it is missing or empty.${misread}`,
       `Run \`agentbridge ${action} ${Number(id) || "ID"} --body '…'\`.`,
     );
   }

@@ -37,13 +37,13 @@ export function requestText(request: OpenRequest): string {
 }
 
 /** For one line. It has the whole subject or none of it. */
-export function requestGist(request: PermissionRequest): string {
+export function requestGist(request: Pick<PermissionRequest, "kind" | "tool" | "subject">): string {
   const subject = visible(request.subject);
   const fits = subject.length <= MAX_GIST_CHARACTERS && !subject.includes("\n");
   return `${deedOf(request)}${fits ? `: ${subject}` : ` (${sizeOf(request.subject)})`}`;
 }
 
-function deedOf({ kind, tool }: PermissionRequest): string {
+function deedOf({ kind, tool }: Pick<PermissionRequest, "kind" | "tool">): string {
   if (kind === "command") return "run a command";
   return `use the tool ${quoted(tool, 100)}${kind === "path" ? " on a path" : ""}`;
 }
