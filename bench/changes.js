@@ -1,18 +1,30 @@
 import { setTimeout as delay } from "node:timers/promises";
 
-/** Milliseconds from the time in a new task's commit until the time that `shown` gives for its subject, for each round. */
-export async function changes(box, rounds, shown) {
+/** Milliseconds from the time that `commit` gives for storing a new subject until the time that `shown` gives, for each round. */
+async function changes(rounds, shown, commit) {
   const milliseconds = [];
   for (let round = 0; round < rounds; round++) {
     // So that a round does not pay for the one before.
     await delay(500);
     const subject = `Change-${Date.now()}`;
-    const [shownAt, sent] = await Promise.all([
-      shown(subject),
-      box.json(["send", "--as", "claude", "--to", "human", "--subject", subject, "--priority", "urgent", "--no-wake"]),
-    ]);
-    milliseconds.push(shownAt - Date.parse(sent.createdAt));
-    await box.json(["cancel", sent.id, "--as", "claude", "--no-wake"]);
+    const [shownAt, storedAt] = await Promise.all([shown(subject), commit(subject)]);
+    milliseconds.push(shownAt - Date.parse(storedAt));
   }
   return milliseconds;
+}
+
+export function sends(box, rounds, shown) {
+  return changes(rounds, shown, async (subject) => {
+    const sent = await box.json(["send", "--as", "claude", "--to", "codex", "--subject", subject, "--no-wake"]);
+    return sent.createdAt;
+  });
+}
+
+/** Edits the first task that `screen` names. A new one would come after thousands of others, and never show. */
+export function edits(box, rounds, shown, screen) {
+  const [, id] = /upload client (\d+)/.exec(screen);
+  return changes(rounds, shown, async (subject) => {
+    const edited = await box.json(["edit", id, "--subject", subject, "--no-wake"]);
+    return edited.updatedAt;
+  });
 }

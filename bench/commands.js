@@ -20,6 +20,8 @@ function round(box, measure) {
   if (!run("hook with news", ["hook", "codex"], JSON.stringify(call))) throw new Error("The hook had no news.");
   run("claim", ["claim", id, "--as", "codex"]);
   run("done", ["done", id, "--as", "codex", "--result", "Measured."]);
+  // With an even number of commits in a round, the rewrite of board.json would always fall to the same command.
+  execute(box, [box.program, "reserve", "src/part0", "--as", "gemini", "--minutes", "600"]);
   return results;
 }
 

@@ -1,11 +1,11 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { DESKTOP, launchBrowser, visit } from "../test/support/browser.js";
 import { startServer } from "../test/support/server.js";
-import { changes } from "./changes.js";
+import { edits } from "./changes.js";
 
 /**
  * Milliseconds until the first view is painted, from the start of loading the link into a browser with an empty cache and a
- * server that has answered nothing yet; and from a commit until its task is painted, in that view and on the board.
+ * server that has answered nothing yet; and from a commit until its change is painted, in that view and on the board.
  */
 export async function dashboardTimes(box, rounds) {
   const browser = await launchBrowser(box);
@@ -19,9 +19,9 @@ export async function dashboardTimes(box, rounds) {
       await page.goto(server.link, { waitUntil: "commit" });
       times.firstViews.push((await painted(page, "Waiting for you")) - start);
       if (round === rounds) {
-        times.needs = await changes(box, rounds * 2, (subject) => painted(page, subject));
+        times.needs = await editsOn(page, box, rounds * 2);
         await visit(page, "board");
-        times.board = await changes(box, rounds * 2, (subject) => painted(page, subject));
+        times.board = await editsOn(page, box, rounds * 2);
       }
       await page.close();
       await server.stop();
@@ -30,6 +30,11 @@ export async function dashboardTimes(box, rounds) {
     await browser.close();
   }
   return times;
+}
+
+async function editsOn(page, box, rounds) {
+  await painted(page, "upload client");
+  return edits(box, rounds, (subject) => painted(page, subject), await page.innerText("body"));
 }
 
 /** The time just after the first frame that has these words, in the first element that fits `within`. */

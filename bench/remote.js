@@ -2,7 +2,7 @@ import { createReadStream, statSync, watch } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { Network } from "../test/real/remote/machines.js";
-import { changes } from "./changes.js";
+import { sends } from "./changes.js";
 import { sampleMilliseconds } from "./commands.js";
 import { idlePercent } from "./idle.js";
 import { seed } from "./seed.js";
@@ -24,7 +24,7 @@ export async function printRemote(rounds) {
     row("Publishing 100,000 entries", `${(await seconds(() => first.json(["remote", "connect", url]))).toFixed(1)} s`);
     row("A new machine catches up on them", against(15, await seconds(() => second.connect(url)), " s", 1));
     const follower = await second.follow();
-    const arrivals = await changes(first, 21, (subject) => arrivalIn(second, subject));
+    const arrivals = await sends(first, 21, (subject) => arrivalIn(second, subject));
     row("From a send's commit until the other machine's replica has it", against(50, median(arrivals), " ms", 0));
     row("An idle follower's CPU", against(1, await idlePercent(follower.pid), "%"));
 

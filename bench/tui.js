@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { Terminal } from "../test/tui/terminal.js";
-import { changes } from "./changes.js";
+import { edits } from "./changes.js";
 import { idlePercent } from "./idle.js";
 
 const SIZE = { columns: 140, rows: 40 };
@@ -41,7 +41,7 @@ export function tuiReviews(box, rounds, word) {
 }
 
 export function tuiChanges(box, rounds) {
-  return withBoard(box, (terminal) => changes(box, rounds, listen(terminal)));
+  return withBoard(box, async (terminal) => edits(box, rounds, listen(terminal), await terminal.screen()));
 }
 
 export function idleTuiPercent(box) {
