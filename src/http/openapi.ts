@@ -15,7 +15,7 @@ export function openApi(routes: Route[]): object {
   };
   const jsonOf = (schema: Schema, unnamed: string) => {
     // A copy, since another route may have the same result under its own name.
-    if (!names.has(schema)) names.set({ ...schema }, unnamed);
+    if (!refer(schema)) names.set({ ...schema }, unnamed);
     return { "application/json": { schema: { $ref: refer(schema) ?? COMPONENTS + unnamed } } };
   };
 

@@ -119,6 +119,7 @@ function schemaOf({ kind, choices, members = {} }: Field): Schema {
 }
 
 function typeOf(one: Schema): string {
+  if (one.ref) return one.ref;
   if (one === RunResult) return "RunResult";
   const named = [...NAMED].find(([known]) => one.properties && known.properties === one.properties);
   const choice = Object.entries(CHOICES).find(([, words]) => words === one.enum);

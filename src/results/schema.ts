@@ -9,7 +9,7 @@ export interface Schema<Value = unknown> {
   properties?: Fields;
   additionalProperties?: Schema;
   description?: string;
-  /** The name of a result, for one that holds itself. */
+  /** The name of a result that it stands for. */
   ref?: string;
   isOptional?: boolean;
   /** Never set. It only carries the type. */

@@ -1,7 +1,7 @@
 import { CHECK_RESULTS, LAND_MODES, LANDING_HOLDS } from "../board/model/landing.ts";
 import { CAUSES, RESULT_WAYS } from "../board/model/task.ts";
 import { CONDITIONS } from "../board/tasks/condition.ts";
-import { attempt, level, priority, status } from "./common.ts";
+import { attempt, level, PLAIN_DETAILS, priority, status } from "./common.ts";
 import type { ValueOf } from "./schema.ts";
 import {
   anything,
@@ -26,9 +26,6 @@ const delivery = object({
   status: oneOf(["queued", "wake_launched", "acknowledged", "unavailable", "failed"]),
   waiting: list(object({ kind: text, to: maybe, status: text, reason: optional(text) })),
 });
-
-/** The details that a task's JSON has as they were sent, or as null. */
-export const PLAIN_DETAILS = { skill: maybe, key: maybe };
 
 export const TaskSummary = object({
   id: text,

@@ -55,7 +55,7 @@ const TICKET = [
   ["features/tasks/verbs.ts", "    ...ORDERING_ARGS,", 'ticket: arg.text("its number in the tracker"),'],
   ["features/tasks/send.ts", "extends OptionsRequest, TermsRequest {", "ticket?: string;"],
   ["features/tasks/send.ts", "const details = {", 'ticket: checkLabel(request.ticket, "ticket"),'],
-  ["results/tasks.ts", "PLAIN_DETAILS = {", "ticket: maybe,"],
+  ["results/common.ts", "PLAIN_DETAILS = {", "ticket: maybe,"],
   ["features/tasks/task-replies.ts", "const optional = {", "Ticket: task.ticket && quoted(task.ticket),"],
 ];
 

@@ -7,13 +7,16 @@ import { LAND_MODES } from "../../board/model/landing.ts";
 import { ACTIONS, type Action, isAllowedFrom, needs, TRANSITIONS } from "../../board/model/lifecycle.ts";
 import { LEVELS, OPEN_STATUSES, STATUSES } from "../../board/model/task.ts";
 import { inWords } from "../../board/tasks/status-words.ts";
+import type { Shape } from "../../results/named.ts";
 import type { Schema } from "../../results/schema.ts";
-import { Task } from "../../results/tasks.ts";
 import { UPDATE_TOOL } from "../../verbs/update-tool.ts";
 import type { Verb } from "../../verbs/verb.ts";
 import { lazy, verb } from "../../verbs/verb.ts";
 
 const code = () => import("./lifecycle-handlers.ts");
+
+/** By its name, so that the everyday commands need not build every result that has to do with tasks. */
+const Task: Schema<Shape<"Task">> = { ref: "Task" };
 
 const send = verb({
   name: "send",
