@@ -8,8 +8,21 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** These commands get bytecode of their own for each bundle that they load. That takes 0.6 MB each, so all others share theirs. */
-const OWN_BYTECODE = ["status", "inbox", "board", "send", "claim", "done", "hook", "ask", "show", "search"];
-/** A rehearsal has no capture, no team's servers and no terminal, so these are compiled whole. */
+const OWN_BYTECODE = [
+  "status",
+  "inbox",
+  "board",
+  "send",
+  "claim",
+  "done",
+  "hook",
+  "ask",
+  "run",
+  "show",
+  "search",
+  "raw-log",
+];
+/** A rehearsal has no real capture, no team's servers and no terminal, so these are compiled whole. */
 const WHOLE = ["reading.js", "team.js", "tui.js"];
 const BACKLOG = 400;
 const RECORDER = fileURLToPath(new URL("record-bytecode.cjs", import.meta.url));
@@ -30,14 +43,16 @@ const EVERYDAY = [
   "checkpoint --as codex --summary A",
   "memory add A",
   "ask asked A",
+  "run asked A",
   "send --as claude --to woken --subject A",
   "courier",
   ...READS,
-  ...handOff(BACKLOG + 7),
+  ...handOff(BACKLOG + 8),
   "hook codex",
   ...READS,
   "wait 2 --as claude",
   "search A",
+  "raw-log backlog.jsonl",
   "tui --once",
   "mcp --as codex",
 ];

@@ -21,7 +21,7 @@ export const MAY_IMPORT = {
   faults: "base secrets system settings",
   store: "base board secrets system",
   worktree: "base board secrets system settings",
-  transfer: "base board",
+  transfer: "base board system",
 
   // Getting work done.
   runs: "base board secrets system hosts settings store worktree",
@@ -40,7 +40,7 @@ export const MAY_IMPORT = {
   // The faces.
   hook: "args base board system hosts context replies features",
   mcp: "base args hosts context replies verbs features",
-  http: "base board args results hosts context replies verbs features mcp",
+  http: "base board args results system hosts context replies verbs features mcp",
   library: "base board args results bytecode faults context verbs features",
   tui: "base board args results system context replies verbs features",
   web: "base board results",

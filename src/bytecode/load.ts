@@ -74,5 +74,5 @@ function scriptOf(name: string): Script {
 function bytecodeNameOf(bundle: string): string {
   const command = process.argv.slice(2).find((word) => !word.startsWith("-")) ?? "";
   const own = `${bundle}.${command}`;
-  return /^[a-z]+$/.test(command) && existsSync(bytecodePath(__dirname, own) ?? "") ? own : bundle;
+  return /^[a-z-]+$/.test(command) && existsSync(bytecodePath(__dirname, own) ?? "") ? own : bundle;
 }

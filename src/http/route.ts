@@ -9,6 +9,7 @@ import { HUMAN } from "../base/names.ts";
 import { type Context, readOnly, withContext } from "../context/context.ts";
 import { inProjectOf } from "../context/project-of.ts";
 import type { Schema } from "../results/schema.ts";
+import { limitGarbage } from "../system/garbage.ts";
 import { checked, jsonBody } from "./common/input.ts";
 import { onceSent } from "./common/once-sent.ts";
 import type { Exchange, Site } from "./common/site.ts";
@@ -85,6 +86,7 @@ export function handlerOf(definition: Route, site: Site): (c: Exchange) => Promi
       return { result, receipts: context.receipts };
     });
     onceSent(c, () => receipts.record("data"));
+    limitGarbage(20);
     if (result instanceof Response) return result;
     if (warnings.size > 0) c.header("Agentbridge-Warnings", headerOf([...warnings]));
     return c.body(exactJson(result), definition.status ?? 200, { "Content-Type": "application/json" });

@@ -1,4 +1,4 @@
-import { limitGarbage } from "./garbage.ts";
+import { limitGarbage } from "../system/garbage.ts";
 import { Spool } from "./spool.ts";
 
 /** Values that are put away until they are needed. Each comes back as a copy, by way of JSON. */

@@ -3,12 +3,17 @@ import { join } from "node:path";
 import which from "which";
 import { until } from "../support/scratch.js";
 
+let terminals = 0;
+
 /** `agentbridge tui` on a terminal of a given size: a tmux server on a socket in the scratch folder. */
 export class Terminal {
   #box;
+  #socket;
 
   constructor(box) {
     this.#box = box;
+    // A server that is still ending would take a new session with it.
+    this.#socket = join(box.root, `tui-${++terminals}.socket`);
   }
 
   /** A shell stays behind it, which says how it ended and whether it left the terminal's modes as they were. */
@@ -66,7 +71,7 @@ export class Terminal {
   }
 
   start(args, options) {
-    const words = ["-u", "-f", "/dev/null", "-S", join(this.#box.root, "tui.socket"), ...args];
+    const words = ["-u", "-f", "/dev/null", "-S", this.#socket, ...args];
     return this.#box.spawn(which.sync("tmux"), words, { env: { LANG: "C.UTF-8" }, ...options });
   }
 

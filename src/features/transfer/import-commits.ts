@@ -5,7 +5,7 @@ import { isOpen } from "../../board/model/task.ts";
 import type { Context } from "../../context/context.ts";
 import { type BoardStore, findTask } from "../../store/board-store.ts";
 import { newestFirst } from "../../store/journal/history.ts";
-import { collectGarbage } from "../../transfer/garbage.ts";
+import { collectGarbage } from "../../system/garbage.ts";
 import { postEvent, type Translation, taskEvent } from "./import-items.ts";
 import type { Standing } from "./import-present.ts";
 

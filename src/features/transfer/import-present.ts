@@ -3,8 +3,8 @@ import type { Task } from "../../board/model/task.ts";
 import type { BoardStore } from "../../store/board-store.ts";
 import { everyTask } from "../../store/every-task.ts";
 import { postsNewestFirst } from "../../store/post-shards.ts";
+import { limitGarbage } from "../../system/garbage.ts";
 import type { BoardData, Item } from "../../transfer/board-data.ts";
-import { limitGarbage } from "../../transfer/garbage.ts";
 
 export type Standing = Pick<Task, "id" | "status">;
 

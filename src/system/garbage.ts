@@ -1,19 +1,19 @@
-// V8 lets the heap grow to four times what is in use before it collects, which would be most of a large import's memory.
+// V8 lets the heap grow to four times what is in use before it collects, which would be most of the memory of a large
+// import or a busy server.
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-const MAX_GROWTH_BYTES = 40 * 1024 * 1024;
 const CALLS_A_LOOK = 256;
 
 let calls = 0;
 let inUse: number | undefined;
 let collect: (() => void) | undefined;
 
-/** To be called for each record of many. */
-export function limitGarbage(): void {
+/** To be called for each record or request of many. */
+export function limitGarbage(megabytes = 40): void {
   if (++calls % CALLS_A_LOOK !== 0) return;
   inUse ??= heldBytes();
-  if (heldBytes() > inUse + MAX_GROWTH_BYTES) collectGarbage();
+  if (heldBytes() > inUse + megabytes * 1024 * 1024) collectGarbage();
 }
 
 export function collectGarbage(): void {
