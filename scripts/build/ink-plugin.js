@@ -5,6 +5,8 @@ import { fileURLToPath } from "node:url";
 
 const ENGINE = fileURLToPath(new URL("../../src/tui/parts/layout-engine.ts", import.meta.url));
 
+const YOGA = /[/\\]yoga-wasm-base64-esm\.js$/;
+
 const REWRITES = [
   { filter: /[/\\]ink[/\\]build[/\\]reconciler\.js$/, expression: "isDev()", value: "false" },
   // These keep every line that was ever drawn, and a board stays open for days.
@@ -15,7 +17,9 @@ const REWRITES = [
   },
   { filter: /[/\\]ink[/\\]build[/\\]wrap-text\.js$/, expression: "cache[cacheKey] = wrappedText;", value: "" },
   // The WebAssembly is in that file itself, so it never has to find another.
-  { filter: /[/\\]yoga-wasm-base64-esm\.js$/, expression: "import.meta.url", value: "undefined" },
+  { filter: YOGA, expression: "import.meta.url", value: "undefined" },
+  // It would decode that with `fetch`, which takes Node 20 ms to load.
+  { filter: YOGA, expression: "typeof fetch", value: '"undefined"' },
   {
     filter: /[/\\]node_modules[/\\](react|react-reconciler|scheduler)[/\\][^/\\]+\.js$/,
     expression: "process.env.NODE_ENV",
@@ -28,12 +32,14 @@ export const inkPlugin = {
   setup(bundler) {
     bundler.onResolve({ filter: /^yoga-layout$/ }, () => ({ path: ENGINE }));
     const used = new Set();
-    for (const rewrite of REWRITES) {
-      const { filter, expression, value } = rewrite;
+    for (const filter of new Set(REWRITES.map(({ filter }) => filter))) {
       bundler.onLoad({ filter }, ({ path }) => {
-        const text = readFileSync(path, "utf8");
-        if (text.includes(expression)) used.add(rewrite);
-        return { contents: text.replaceAll(expression, value) };
+        let contents = readFileSync(path, "utf8");
+        for (const rewrite of REWRITES.filter((one) => one.filter === filter)) {
+          if (contents.includes(rewrite.expression)) used.add(rewrite);
+          contents = contents.replaceAll(rewrite.expression, rewrite.value);
+        }
+        return { contents };
       });
     }
     bundler.onEnd(() => ({

@@ -1,5 +1,6 @@
 // Bundles the dashboard for a browser: index.html and its assets, side by side in one folder.
-import { join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { inputsOf, ROOT } from "./checkout.js";
 
@@ -25,5 +26,15 @@ export async function buildWeb(outdir) {
     // Without the condition, one of its packages would look for a document.
     build({ ...common, entryPoints: [source("review/lines/highlighter.ts")], conditions: ["worker"] }),
   ]);
+  announceChunks(join(outdir, "index.html"), builds[0].metafile);
   return builds.flatMap(({ metafile }) => inputsOf(metafile));
+}
+
+/** A browser would otherwise ask for what main.js imports only once it has parsed that. */
+function announceChunks(page, { outputs }) {
+  const { imports } = Object.values(outputs).find(({ entryPoint }) => entryPoint?.endsWith("main.tsx"));
+  const links = imports
+    .filter(({ kind }) => kind === "import-statement")
+    .map(({ path }) => `<link rel="modulepreload" href="${basename(path)}">`);
+  writeFileSync(page, readFileSync(page, "utf8").replace("</head>", `${links.join("")}</head>`));
 }

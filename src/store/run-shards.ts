@@ -34,8 +34,12 @@ export async function* runsNewestFirst(store: BoardStore): AsyncGenerator<Run> {
   for (const shard of [...new Set(names)].sort((a, b) => numberIn(b) - numberIn(a))) {
     const runs = new Map([...(await store.shard(shard))].filter(([key]) => isRunId(key)) as [string, Run][]);
     for (const run of active) if (shardOf(run.id) === shard && !runs.has(run.id)) runs.set(run.id, run);
-    yield* [...runs.values()].sort((a, b) => numberIn(b.id) - numberIn(a.id));
+    yield* newestFirst(runs);
   }
+}
+
+export function newestFirst(runs: ReadonlyMap<string, Run>): Run[] {
+  return [...runs.values()].sort((a, b) => numberIn(b.id) - numberIn(a.id));
 }
 
 function shardOf(id: string): string {

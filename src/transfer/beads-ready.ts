@@ -1,6 +1,7 @@
 // Which issues beads would offer as work, by the rules of `bd ready`.
+
+import { groupBy } from "../base/group-by.ts";
 import { quoted } from "../base/text.ts";
-import { groupBy } from "./foreign.ts";
 
 export interface Issue {
   id: string;

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { groupBy } from "../base/group-by.ts";
 import { HUMAN, SYSTEM } from "../base/names.ts";
 import { count, quoted } from "../base/text.ts";
 import type { WholeEntry, WholeTask } from "../board/model/import-events.ts";
@@ -6,7 +7,7 @@ import type { Status } from "../board/model/task.ts";
 import { flagsOf, isAtWork, isClosed, isKnownStatus, type Issue as Linked, Readiness } from "./beads-ready.ts";
 import { addTask, type BoardData, emptyBoardData, whereOf } from "./board-data.ts";
 import { label, list, looseName, time, unset, words } from "./fields.ts";
-import { addNote, foreignTask, groupBy } from "./foreign.ts";
+import { addNote, foreignTask } from "./foreign.ts";
 import { badRecord, check, type Listed } from "./json.ts";
 import { Stash } from "./stash.ts";
 

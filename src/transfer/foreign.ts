@@ -87,9 +87,3 @@ export function addGoal(data: BoardData, project: string | null, goal: string | 
 export function ignoreWakeCommand(data: BoardData, agent: string): void {
   data.notes.push(`The wake command of ${agent} is not adopted. To launch it, define it in config.json.`);
 }
-
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}

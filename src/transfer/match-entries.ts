@@ -2,9 +2,9 @@
 
 import { createHash } from "node:crypto";
 import { distance } from "fastest-levenshtein";
+import { groupBy } from "../base/group-by.ts";
 import { isOpen, isUnclaimed, type Task } from "../board/model/task.ts";
 import type { Entry } from "./backlog.ts";
-import { groupBy } from "./foreign.ts";
 
 /** What a subject and a body were at the last import, whatever `edit` has made of the task since. */
 export interface Digest {

@@ -1,5 +1,6 @@
 // On the usual disks of macOS and Windows, one file answers to several paths, which git takes for several files.
 import { pathKey } from "../base/globs.ts";
+import { groupBy } from "../base/group-by.ts";
 import { foldersAround, foldersOf, type RawTree } from "./raw-tree.ts";
 import { fromRaw, type Raw } from "./run-git.ts";
 import { parentOf } from "./tree.ts";
@@ -10,18 +11,9 @@ export function otherSpellingsAmong(paths: Iterable<Raw>, disk: RawTree): (path:
   return (path) => {
     const stats = disk.stat(path);
     if (!stats) return undefined;
-    byKey ??= groupByKey(paths);
+    byKey ??= groupBy([...paths], (other) => keyOf(other));
     return byKey.get(keyOf(path))?.find((other) => other !== path && disk.stat(other)?.ino === stats.ino);
   };
-}
-
-function groupByKey(paths: Iterable<Raw>): Map<string, Raw[]> {
-  const groups = new Map<string, Raw[]>();
-  for (const path of paths) {
-    const key = keyOf(path);
-    groups.set(key, [...(groups.get(key) ?? []), path]);
-  }
-  return groups;
 }
 
 function keyOf(path: Raw, ignoresCase = true): string {

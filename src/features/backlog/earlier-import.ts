@@ -2,12 +2,12 @@
 
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { groupBy } from "../../base/group-by.ts";
 import type { Task } from "../../board/model/task.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { workTreeAt } from "../../context/locate.ts";
 import { fromRoot, isWithin, realTarget } from "../../settings/paths.ts";
 import type { Backlog, Entry } from "../../transfer/backlog.ts";
-import { groupBy } from "../../transfer/foreign.ts";
 import { digestIn, digestOf, matchEntries } from "../../transfer/match-entries.ts";
 
 interface Earlier {

@@ -1,5 +1,6 @@
 // What the person has to act on, which the terminal board and the dashboard put first.
 
+import { groupBy } from "../../base/group-by.ts";
 import { HUMAN } from "../../base/names.ts";
 import { isPost, type Post } from "../../board/model/post.ts";
 import { byUrgency } from "../../board/model/task.ts";
@@ -7,7 +8,6 @@ import type { CallerView } from "../../board/model/view.ts";
 import { waitingPosts } from "../../board/posts/post-inbox.ts";
 import { type Context, callerViewOf } from "../../context/context.ts";
 import { NEED_KINDS as KINDS } from "../../results/needs.ts";
-import { groupBy } from "../../transfer/foreign.ts";
 import { openBlockers } from "../guidance/open-blockers.ts";
 import type { Found, Need } from "./need.ts";
 import { newsNeeds } from "./news.ts";

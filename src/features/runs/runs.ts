@@ -10,7 +10,7 @@ import { type Context, callerViewOf, dispatch, noteRead, scopeOf } from "../../c
 import { checkRecipient } from "../../context/introductions.ts";
 import { LOG } from "../../runs/process/run-files.ts";
 import { boardViewOf, findTask } from "../../store/board-store.ts";
-import { findRun, isKept, runsNewestFirst } from "../../store/run-shards.ts";
+import { findRun, isKept, newestFirst, runsNewestFirst } from "../../store/run-shards.ts";
 import { requireRun } from "../items/find-run.ts";
 import { type Artifact, artifactsOf } from "./artifacts.ts";
 import { noteSeen } from "./await-run.ts";
@@ -44,7 +44,9 @@ export async function listRuns(context: Context, filter: RunFilter, limit = Numb
   const since = filter.since === undefined ? Number.NEGATIVE_INFINITY : parseSince(filter.since);
   const isHere = scopeOf(context, filter.all);
   const runs: SeenRun[] = [];
-  for await (const run of runsNewestFirst(context.store)) {
+  // The dashboard asks for these after every commit, and the history has none.
+  const isLive = filter.status === "running" || filter.status === "queued";
+  for await (const run of isLive ? newestFirst(context.store.state.runs) : runsNewestFirst(context.store)) {
     if (Date.parse(run.createdAt ?? "") < since) break;
     const isAgents = agent === undefined || [run, ...triesOf(run)].some((one) => one.agent === agent);
     const hasStatus = filter.status === undefined || statusOfRun(run) === filter.status;
