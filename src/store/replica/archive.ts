@@ -71,7 +71,7 @@ export class Archive {
     if (!this.#saved.has(shard) && !this.#unsaved.has(shard)) return new Map();
     const file = this.#readFile(shard);
     const isExpected = this.#saved.has(shard) && !this.#rebuilt.has(shard);
-    if (isExpected && !file?.isSound) this.#rebuild();
+    if (isExpected && !file?.isSound) this.#rebuild(shard);
     // After damage to the journal, even a file of format 1 may be the only copy of its records.
     const stored = file && (!file.isUnchecked || this.#source.isDamaged()) ? file.records : new Map();
     for (const [key, value] of this.#unsaved.get(shard)?.records ?? []) stored.set(key, value);
@@ -131,8 +131,9 @@ export class Archive {
   }
 
   /** One pass over the journal mends every shard that needs it. */
-  #rebuild(): void {
-    const broken = new Map<string, Shard>();
+  #rebuild(wanted: string): void {
+    // Another process may have mended its file by now, but the caller goes on with what it has read.
+    const broken = new Map<string, Shard>([[wanted, new Map()]]);
     for (const shard of this.#saved.keys()) {
       if (!this.#rebuilt.has(shard) && !this.#readFile(shard)?.isSound) broken.set(shard, new Map());
     }
