@@ -97,6 +97,7 @@ test("a window's diff begins at its claim, and leaves out others' edits and what
     return Promise.all(["PreToolUse", "PostToolUse"].map((event) => box.hook("claude", event, session, { fields })));
   };
   shop.write({ before: "mine\n" });
+  await box.pastTick();
   for (const session of ["own", "other"]) await box.hook("claude", "SessionStart", session);
   await box.json("send --to claude --subject x --no-wake");
   await box.json("claim 1", { env: inClaude("own") });

@@ -16,6 +16,7 @@ test("the brief has the thread, checkpoints, decisions and the diff, and reaches
   team.agent("heir", [FINISH]);
   await team.send("gemini", ["--body", "Totals are off by a cent", "--no-wake"]);
   box.write("shop/mine.txt", "From before\n");
+  await box.pastTick();
   await box.json("claim 1 --as gemini");
   await box.json("question 1 --as gemini --body Round-up?");
   await box.json("answer 1 --body Half-even --no-wake");

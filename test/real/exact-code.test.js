@@ -1,9 +1,8 @@
-import { chmodSync, existsSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { test as base } from "../support/fixtures.js";
 import { connectMcp } from "../support/mcp.js";
-import { until } from "../support/scratch.js";
 
 /** `shop` is a real repository with one commit, and task 1 waits for codex. */
 const test = base.extend({
@@ -23,10 +22,8 @@ const test = base.extend({
   },
 }).concurrent;
 
-/** File times are coarse, so what was written just before a claim may count as its work. */
 async function claim(box, options, id = "1") {
-  const { ctimeMs } = statSync(box.write("now", ""));
-  await until(() => Date.now() > ctimeMs + 20);
+  await box.pastTick();
   await box.json(`claim ${id} --as codex`, options);
 }
 

@@ -140,6 +140,12 @@ export class Scratch {
     return { ...result, reply, text: reply?.hookSpecificOutput?.additionalContext ?? reply?.reason ?? "" };
   }
 
+  /** File times are coarse, so what was written just before a claim would count as its work. */
+  async pastTick() {
+    const written = Date.now();
+    await until(() => Date.now() > written + 20);
+  }
+
   read(name) {
     return readFileSync(join(this.data, name), "utf8");
   }
