@@ -24,7 +24,8 @@ export function sends(box, rounds, shown) {
 export function edits(box, rounds, shown, screen) {
   const [, id] = /upload client (\d+)/.exec(screen);
   return changes(rounds, shown, async (subject) => {
-    const edited = await box.json(["edit", id, "--subject", subject, "--no-wake"]);
+    // Outside any project, the tasks of all can be named.
+    const edited = await box.json(["edit", id, "--subject", subject], { cwd: box.home });
     return edited.updatedAt;
   });
 }

@@ -41,7 +41,11 @@ export function tuiReviews(box, rounds, word) {
 }
 
 export function tuiChanges(box, rounds) {
-  return withBoard(box, async (terminal) => edits(box, rounds, listen(terminal), await terminal.screen()));
+  return withBoard(box, async (terminal) => {
+    await terminal.keys("2");
+    await terminal.shows("upload client");
+    return edits(box, rounds, listen(terminal), await terminal.screen());
+  });
 }
 
 export function idleTuiPercent(box) {
