@@ -21,6 +21,8 @@ const BURST_MS = 40;
 const CLOCK_MS = 14_000;
 /** With no session open and no run live, the clock mostly changes ages, which are shown in minutes. */
 const DESERTED_CLOCK_MS = 29_000;
+/** On a board so large that a look at the clock is dear, the looks are this many times their cost apart, within a limit. */
+const CLOCK_SPACING = { factor: 400, mostMs: 120_000 };
 /** An operation that takes longer says that it is at work. */
 const SLOW_MS = 300;
 
@@ -36,6 +38,7 @@ export class App {
   #position: string | null;
   #drawn = "";
   #isDue = true;
+  #clockSpacingMs = 0;
   #wake = (): void => {};
   #outputTimer: NodeJS.Timeout | undefined;
 
@@ -85,7 +88,8 @@ export class App {
       const hasMoved = connection.store.position.id !== this.#position;
       const { team, counts, name } = this.#view.survey;
       const isDeserted = !counts.runs && team.every((mate) => mate.sessions.length === 0 || mate.name === name);
-      if (!hasMoved && Date.now() - lookedAt < (isDeserted ? DESERTED_CLOCK_MS : CLOCK_MS)) continue;
+      const pause = Math.max(isDeserted ? DESERTED_CLOCK_MS : CLOCK_MS, this.#clockSpacingMs);
+      if (!hasMoved && Date.now() - lookedAt < pause) continue;
       lookedAt = Date.now();
       this.#stale = hasMoved ? "journal" : (this.#stale ?? "clock");
       this.#poke();
@@ -151,10 +155,13 @@ export class App {
       // That finds a run whose supervisor has died.
       if (view.survey.counts.runs) await dispatch(context);
     };
+    const before = process.cpuUsage();
     // Housekeeping, which notices that a holder has gone, is left for a quiet moment.
     await (isQuiet ? access.act(look) : access.read(look)).catch((error) => {
       view.trouble = access.explain(error);
     });
+    const costMs = process.cpuUsage(before).user / 1000;
+    if (isQuiet) this.#clockSpacingMs = Math.min(costMs * CLOCK_SPACING.factor, CLOCK_SPACING.mostMs);
   }
 
   async #readExtra(): Promise<void> {
