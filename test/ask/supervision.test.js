@@ -69,6 +69,18 @@ test("a cancel reaches a command that has been suspended", async ({ box, team })
   await team.settled();
 });
 
+test("a cancel also reaches a command that is suspended while it ends its run", async ({ box, team }) => {
+  team.agent("worker", [[{ ignore: "SIGTERM" }, never]], READER);
+  const child = box.start("ask worker Go");
+  await team.reached("never");
+  const cancel = box.json("runs cancel run-1");
+  await until(() => box.read("activity.jsonl").includes('"run.canceled"'));
+  await box.json("status");
+  child.kill("SIGSTOP");
+  expect(await cancel).toMatchObject({ status: "canceled" });
+  await team.settled();
+});
+
 test("a run whose output nobody reads any more is canceled", async ({ box, team }) => {
   team.agent("worker", [[{ gate: "go" }, { say: "More" }, never]], READER);
   const child = box.start("run worker Go");

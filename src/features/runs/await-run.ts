@@ -16,6 +16,8 @@ import { steadyNow } from "../../system/awake-clock.ts";
 import { isSuspended, stateOf } from "../../system/process-table.ts";
 import { requireRun } from "../items/find-run.ts";
 
+const SUSPENSION_LOOK = 5 * SECOND;
+
 interface Patience {
   timeoutSeconds?: number;
   /** Ends the wait, and leaves the run alone. */
@@ -97,9 +99,12 @@ export async function cancelRun(
     if (run.unattended) return { events: endOfRun(run, canceledOutcome(reason), view) };
     return { events: [{ type: "run.canceled", run: id, reason }] };
   });
-  await getPastSuspension(context, id, reason);
-  const run = await awaitRun(context, id, { timeoutSeconds: (2 * LOST_AFTER) / SECOND });
-  if (run.end) return run;
+  // Its supervisor may be suspended at any moment of the wait.
+  for (let waited = 0; waited < 2 * LOST_AFTER; waited += SUSPENSION_LOOK) {
+    await getPastSuspension(context, id, reason);
+    const run = await awaitRun(context, id, { timeoutSeconds: SUSPENSION_LOOK / SECOND });
+    if (run.end) return run;
+  }
   throw new BridgeError(
     "TIMEOUT",
     `${id} is to be canceled, but its supervisor has not ended it.`,
