@@ -11,7 +11,7 @@ export function otherSpellingsAmong(paths: Iterable<Raw>, disk: RawTree): (path:
   return (path) => {
     const stats = disk.stat(path);
     if (!stats) return undefined;
-    byKey ??= groupBy([...paths], (other) => keyOf(other));
+    byKey ??= groupBy(paths, keyOf);
     return byKey.get(keyOf(path))?.find((other) => other !== path && disk.stat(other)?.ino === stats.ino);
   };
 }
