@@ -15,12 +15,16 @@ test("every bundle is ASCII, since the program reads them as Latin-1", () => {
   expect(bundles.filter((name) => !isAscii(read(name)))).toEqual([]);
 });
 
-test.for(["status", "send", "hook"])("V8 accepts the bytecode of %s, and the rehearsal has added to it", (command) => {
-  const cachedData = read(`bytecode/${OWN}/core.js.${command}.cache`);
-  const unrehearsed = new Script(`${read("core.js", "latin1")} `).createCachedData();
-  expect(cachedData.length).toBeGreaterThan(1.5 * unrehearsed.length);
-  expect(new Script(read("core.js", "latin1"), { cachedData }).cachedDataRejected).toBe(false);
-});
+// `raw-log` is rehearsed last of those with bytecode of their own, so it shows a rehearsal that has stopped early.
+test.for(["status", "send", "hook", "raw-log"])(
+  "V8 accepts the bytecode of %s, and the rehearsal has added to it",
+  (command) => {
+    const cachedData = read(`bytecode/${OWN}/core.js.${command}.cache`);
+    const unrehearsed = new Script(`${read("core.js", "latin1")} `).createCachedData();
+    expect(cachedData.length).toBeGreaterThan(1.5 * unrehearsed.length);
+    expect(new Script(read("core.js", "latin1"), { cachedData }).cachedDataRejected).toBe(false);
+  },
+);
 
 test("a process refuses a bundle of another build, as an upgrade would leave it", async ({ box }) => {
   box.program = box.copyOfPackage("package");

@@ -34,10 +34,6 @@ test.for([
   expect(await compiledBy(box, program)).toEqual([]);
 });
 
-test("the build's rehearsal gets as far as the last command that has bytecode of its own", ({ box }) => {
-  expect(cachesIn(dirname(box.program))).toContainEqual(expect.stringContaining("core.js.raw-log.cache"));
-});
-
 test("a process with other V8 flags leaves the bytecode to the others", async ({ box }) => {
   const program = box.copyOfPackage("package");
   await compiledBy(box, program, { NODE_OPTIONS: "--max-old-space-size=500" });
